@@ -1,0 +1,181 @@
+// Package kernel holds the inner loops of the HMM algorithms, in assembly for
+// AVX2 and AVX-512 and in portable Go.
+//
+// All data are rows with one lane per state, padded to [Stride] lanes. Padding
+// holds 0 in probabilities and -Inf in logs. The assembly checks no bounds, so
+// the methods of [Set] check lengths, and callers check row indexes.
+package kernel
+
+import "unsafe"
+
+//go:generate go run -C generator . -out ../kernel_amd64.s -stubs ../stubs_amd64.go -pkg kernel
+
+// Level is an instruction set.
+type Level int
+
+// The levels, from slowest to fastest.
+const (
+	Portable Level = iota
+	AVX2
+	AVX512
+)
+
+func (l Level) String() string { return [...]string{"portable", "avx2", "avx512"}[l] }
+
+// Stride returns the number of lanes in a row for the given number of states.
+func Stride(states int) int {
+	switch {
+	case states <= 2:
+		return 2
+	case states <= 4:
+		return 4
+	}
+	return (states + 7) &^ 7
+}
+
+// Floats returns n zeros that start on a cache line, with capacity to finish
+// the last line. A vector that straddles two lines costs two loads.
+func Floats(n int) []float64 {
+	block := make([]float64, n+15)
+	skip := int(-uintptr(unsafe.Pointer(&block[0])) % 64 / 8)
+	return block[skip : skip+n]
+}
+
+// routines is one implementation of every kernel. The Set methods document them.
+type routines struct {
+	panel        int  // columns per panel of a packed matrix; 0 for all
+	backpointers bool // whether max leaves backpointers, not scores, in After
+
+	sum       func(matrix, table []float64, rows []int32, before, after, scales []float64, states, stride, advance int, reverse bool) (exponent int, least float64)
+	max       func(matrix, table []float64, rows []int32, before, after []float64, states, stride int)
+	combine   func(alpha, beta, scales []float64, stride int)
+	outer     func(dst, left, right []float64, states, stride int)
+	scatter   func(table []float64, rows []int32, src []float64, stride int)
+	quadratic func(dst, values, terms []float64, stride int)
+	normalize func(logs, offsets []float64, stride int)
+	exp       func(dst, src []float64, floor, zeroBelow float64)
+	moments   func(dst, weights, values, centers []float64, stride int)
+}
+
+// Set is the kernels for one number of states.
+type Set struct {
+	States, Stride int
+	run            *routines
+}
+
+// For returns the kernels of a level, which must not exceed [Best].
+func For(level Level, states int) Set {
+	stride := Stride(states)
+	return Set{States: states, Stride: stride, run: routinesFor(level, stride)}
+}
+
+// Pack lays out a States × States matrix for Sum or Max: as panels of columns,
+// each stored row by row, so that a step reads memory once, in order.
+func (k Set) Pack(entry func(row, column int) float64, padding float64) []float64 {
+	panel := k.run.panel
+	if panel == 0 {
+		panel = k.Stride
+	}
+	packed := Floats(k.Stride * k.Stride)
+	for i := range packed {
+		packed[i] = padding
+	}
+	for first := 0; first < k.States; first += panel {
+		width := min(panel, k.Stride-first)
+		for row := range k.States {
+			for column := first; column < min(first+width, k.States); column++ {
+				packed[first*k.States+row*width+column-first] = entry(row, column)
+			}
+		}
+	}
+	return packed
+}
+
+// Sweep describes a run of consecutive steps.
+type Sweep struct {
+	Matrix []float64 // from Pack
+	Table  []float64 // emissions; step t uses row Rows[t]+1
+	Rows   []int32
+
+	// Before has a row per step and one more. A step multiplies its Before row
+	// by its emissions to give its After row, and that by Matrix to give the
+	// next Before row.
+	Before, After []float64
+	Scales        []float64 // per step, the power of two that Sum applied to the next Before row
+
+	Reverse bool // Sum only: run from the last row of Before to the first
+	InPlace bool // Sum only: Before and After are one row each, overwritten at every step
+}
+
+// Sum runs the forward recursion, or with a transposed matrix the backward one.
+// It returns the sum of -log2(Scales), and the least nonzero After value to
+// within one bit, by which the caller detects a coming underflow.
+func (k Set) Sum(s *Sweep) (exponent int, least float64) {
+	advance := k.Stride
+	if s.InPlace {
+		advance = 0
+	}
+	steps := len(s.Rows)
+	_ = s.Before[steps*advance+k.Stride-1]
+	_ = s.After[(steps-1)*advance+k.Stride-1]
+	_ = s.Scales[steps-1]
+	return k.run.sum(s.Matrix, s.Table, s.Rows, s.Before, s.After, s.Scales, k.States, k.Stride, advance, s.Reverse)
+}
+
+// Max runs the Viterbi recursion on logs. After is left for [Set.Trace] alone.
+func (k Set) Max(s *Sweep) {
+	lanes := len(s.Rows) * k.Stride
+	k.run.max(s.Matrix, s.Table, s.Rows, s.Before[:lanes+k.Stride], s.After[:lanes], k.States, k.Stride)
+}
+
+// Combine turns each row of beta into the posterior alpha∘beta / z, where z is
+// alpha·beta, and multiplies the row of alpha by its scale / z.
+func (k Set) Combine(alpha, beta, scales []float64) {
+	lanes := len(scales) * k.Stride
+	k.run.combine(alpha[:lanes], beta[:lanes], scales, k.Stride)
+}
+
+// Outer adds the outer product of each row of left and right to the Stride × Stride matrix dst.
+func (k Set) Outer(dst, left, right []float64) {
+	// The kernel passes over both inputs many times, so feed it what fits in cache.
+	chunk := max(2048, 64*k.Stride) / k.Stride * k.Stride
+	for at := 0; at < len(left); at += chunk {
+		end := min(at+chunk, len(left))
+		k.run.outer(dst[:k.Stride*k.Stride], left[at:end], right[at:end], k.States, k.Stride)
+	}
+}
+
+// Scatter adds row t of src to row rows[t]+1 of table.
+func (k Set) Scatter(table []float64, rows []int32, src []float64) {
+	k.run.scatter(table, rows, src[:len(rows)*k.Stride], k.Stride)
+}
+
+// LeastTerm bounds the quadratic from below, so that no value has log density -Inf.
+const LeastTerm = -1e280
+
+// Quadratic adds c + d(g + hd), where d = values[t] - m, to row t of dst.
+// The rows of terms are m, h, g and c. A NaN value adds nothing.
+func (k Set) Quadratic(dst, values, terms []float64) {
+	k.run.quadratic(dst[:len(values)*k.Stride], values, terms[:4*k.Stride], k.Stride)
+}
+
+// leastOffset stands in for the maximum of a row that is all -Inf.
+const leastOffset = -1e300
+
+// Normalize moves the maximum of each row of logs into offsets, adding to what is there.
+func (k Set) Normalize(logs, offsets []float64) {
+	k.run.normalize(logs[:len(offsets)*k.Stride], offsets, k.Stride)
+}
+
+// Exp sets dst to exp(max(src, floor)), or to 0 where src < zeroBelow. It needs
+// src <= 0 and floor >= -700, and slices from [Floats]: it finishes the last cache line.
+func (k Set) Exp(dst, src []float64, floor, zeroBelow float64) {
+	lanes := (len(src) + 7) &^ 7
+	k.run.exp(dst[:lanes], src[:lanes], floor, zeroBelow)
+}
+
+// Moments sets the three rows of dst to the sums of w, wd and wd², where w is
+// row t of weights and d = values[t] - centers. It skips NaN values.
+func (k Set) Moments(dst, weights, values, centers []float64) {
+	k.run.moments(dst[:3*k.Stride], weights[:len(values)*k.Stride], values, centers[:k.Stride], k.Stride)
+}

@@ -1,0 +1,147 @@
+package kernel
+
+import "math"
+
+// portable holds the Go twin of each assembly kernel.
+var portable = routines{
+	sum: sumGo, max: maxGo, combine: combineGo, outer: outerGo, scatter: scatterGo,
+	quadratic: quadraticGo, normalize: normalizeGo, exp: expGo, moments: momentsGo,
+}
+
+func sumGo(matrix, table []float64, rows []int32, before, after, scales []float64, states, stride, advance int, reverse bool) (exponent int, least float64) {
+	least = math.Inf(1)
+	for step := range rows {
+		t, from, to := step, step, step+1
+		if reverse {
+			t = len(rows) - 1 - step
+			from, to = t+1, t
+		}
+		x := after[t*advance:][:stride]
+		entry, emission := before[from*advance:][:stride], table[int(rows[t]+1)*stride:][:stride]
+		var top uint64
+		for i := range x {
+			x[i] = entry[i] * emission[i]
+			top = max(top, math.Float64bits(x[i]))
+			if x[i] < least && x[i] != 0 {
+				least = x[i]
+			}
+		}
+		scales[t] = math.Float64frombits((2046 - top>>52) << 52)
+		exponent += int(top>>52) - 1023
+
+		next := before[to*advance:][:stride]
+		for j := 0; j < stride; j += 2 {
+			var even, odd float64
+			for i, share := range x[:states] {
+				even += share * matrix[i*stride+j]
+				odd += share * matrix[i*stride+j+1]
+			}
+			next[j], next[j+1] = even*scales[t], odd*scales[t]
+		}
+	}
+	return exponent, least
+}
+
+func maxGo(matrix, table []float64, rows []int32, before, after []float64, states, stride int) {
+	for t, row := range rows {
+		x := after[t*stride:][:stride]
+		for i := range x {
+			x[i] = before[t*stride+i] + table[int(row+1)*stride+i]
+		}
+		next := before[(t+1)*stride:][:stride]
+		for j := range next {
+			best := math.Inf(-1)
+			for i, score := range x[:states] {
+				if candidate := score + matrix[i*stride+j]; candidate > best {
+					best = candidate
+				}
+			}
+			next[j] = best
+		}
+	}
+}
+
+func combineGo(alpha, beta, scales []float64, stride int) {
+	for t, scale := range scales {
+		a, b := alpha[t*stride:][:stride], beta[t*stride:][:stride]
+		total := 0.0
+		for i := range a {
+			total += a[i] * b[i]
+		}
+		for i := range a {
+			share := a[i] / total
+			a[i], b[i] = share*scale, share*b[i]
+		}
+	}
+}
+
+func outerGo(dst, left, right []float64, states, stride int) {
+	for at := 0; at < len(left); at += stride {
+		for i, x := range left[at : at+states] {
+			row := dst[i*stride:][:stride]
+			for j, y := range right[at:][:stride] {
+				row[j] += x * y
+			}
+		}
+	}
+}
+
+func scatterGo(table []float64, rows []int32, src []float64, stride int) {
+	for t, row := range rows {
+		dst := table[int(row+1)*stride:][:stride]
+		for i, x := range src[t*stride:][:stride] {
+			dst[i] += x
+		}
+	}
+}
+
+func quadraticGo(dst, values, terms []float64, stride int) {
+	m, h, g, c := terms[:stride], terms[stride:], terms[2*stride:], terms[3*stride:]
+	for t, value := range values {
+		if math.IsNaN(value) {
+			continue
+		}
+		for i := range m {
+			d := value - m[i]
+			dst[t*stride+i] += max(d*(g[i]+h[i]*d), LeastTerm) + c[i]
+		}
+	}
+}
+
+func normalizeGo(logs, offsets []float64, stride int) {
+	for t := range offsets {
+		row, top := logs[t*stride:][:stride], leastOffset
+		for _, x := range row {
+			top = max(top, x)
+		}
+		for i := range row {
+			row[i] -= top
+		}
+		offsets[t] += top
+	}
+}
+
+func expGo(dst, src []float64, floor, zeroBelow float64) {
+	for i, x := range src {
+		if x < zeroBelow {
+			dst[i] = 0
+		} else {
+			dst[i] = math.Exp(max(x, floor))
+		}
+	}
+}
+
+func momentsGo(dst, weights, values, centers []float64, stride int) {
+	clear(dst)
+	for t, value := range values {
+		if math.IsNaN(value) {
+			continue
+		}
+		for i, weight := range weights[t*stride:][:stride] {
+			d := value - centers[i]
+			dst[i] += weight
+			dst[stride+i] += weight * d
+			dst[2*stride+i] += weight * d * d
+		}
+	}
+}
