@@ -1,0 +1,195 @@
+package hmm
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sync"
+)
+
+// Every start climbs until it is nearly level, and the finalists go on to the
+// top. An early cut would favour quick starts, which are often the wrong ones.
+const (
+	heatIterations = 200
+	heatTolerance  = 2e-7 // per observation
+	finalists      = 4
+)
+
+// A climb is Baum-Welch from one starting point.
+type climb struct {
+	start         int
+	params        Params
+	history       []float64
+	logLikelihood float64
+	objective     float64
+	visits        []float64 // expected steps in each state
+	converged     bool
+	collapsed     bool
+}
+
+// better ranks sound models before collapsed ones, then by objective, then by start.
+func better(a, b *climb) int {
+	if a.collapsed != b.collapsed {
+		if a.collapsed {
+			return 1
+		}
+		return -1
+	}
+	return cmp.Or(cmp.Compare(b.objective, a.objective), a.start-b.start)
+}
+
+// restarts spends about the same time on any data, within bounds.
+func (f *fitter) restarts(template *Model) int {
+	const budget = 2e9
+	isMixture := slices.ContainsFunc(template.Shapes(), func(s Shape) bool { return s.Components > 1 })
+	switch {
+	case f.Restarts > 0:
+		return f.Restarts
+	case f.Init != nil, (f.labeled || template.n == 1) && !isMixture:
+		return 1
+	case f.labeled:
+		return 8
+	}
+	return max(8, min(64, int(budget/float64(f.steps)/float64(template.work+400))))
+}
+
+// search returns the best climb.
+func (f *fitter) search(template *Model) (*climb, error) {
+	starts := f.restarts(template)
+	f.planned = float64(max(f.States, f.UpToStates) - f.States + 1)
+	progress := 1000 / float64(starts+min(starts, finalists))
+	finishedBefore := f.finished.Load()
+	var mu sync.Mutex
+	var leaders []*climb
+	done := 0.0
+	record := func(c *climb) {
+		mu.Lock()
+		defer mu.Unlock()
+		leaders = append(leaders, c)
+		slices.SortFunc(leaders, better)
+		leaders = leaders[:min(len(leaders), finalists)]
+		done += progress
+		f.finished.Store(finishedBefore + int64(done))
+	}
+
+	iterations, tolerance := f.MaxIter, f.Tol
+	if starts > 1 {
+		if iterations = min(iterations, heatIterations); tolerance > 0 {
+			tolerance = max(tolerance, heatTolerance*float64(f.observations))
+		}
+	}
+	err := f.inParallel(starts, func(run scheduler, w *Workspace, i int) error {
+		m, err := f.startingPoint(w, template, i)
+		if err != nil {
+			return err
+		}
+		c := &climb{start: i, params: m.given}
+		if err := f.climb(run, c, iterations, tolerance); err != nil {
+			return err
+		}
+		record(c)
+		return nil
+	})
+	if err == nil && starts > 1 {
+		final := leaders
+		leaders = nil
+		err = f.inParallel(len(final), func(run scheduler, _ *Workspace, i int) error {
+			defer record(final[i])
+			return f.climb(run, final[i], f.MaxIter, f.Tol)
+		})
+	}
+	if err != nil {
+		return nil, err
+	}
+	return leaders[0], nil
+}
+
+// inParallel gives each task a thread or, if they are too few for that, gives each in turn the whole crew.
+func (f *fitter) inParallel(count int, task func(run scheduler, w *Workspace, i int) error) error {
+	if count >= f.Threads || count > len(f.data) {
+		return f.crew.each(count, func(w *Workspace, i int) error { return task(alone(w), w, i) })
+	}
+	for i := range count {
+		if err := task(f.crew.each, f.crew.spaces[0], i); err != nil {
+			return cmp.Or(f.crew.cause, err)
+		}
+	}
+	return nil
+}
+
+// climb updates c until it converges or has made the given number of updates in all.
+func (f *fitter) climb(run scheduler, c *climb, iterations int, tolerance float64) error {
+	if len(c.history) >= iterations && c.visits != nil {
+		c.converged = false
+		return nil
+	}
+	m, err := Adopt(c.params)
+	if err != nil {
+		return err
+	}
+	counts, err := f.expect(run, m)
+	if err != nil {
+		return err
+	}
+	c.objective, c.converged = counts.LogLikelihood+m.logPrior(f.Smoothing), false
+	for len(c.history) < iterations && !c.converged {
+		if m, err = m.update(counts, &f.Options); err != nil {
+			return err
+		}
+		if counts, err = f.expect(run, m); err != nil {
+			return err
+		}
+		objective := counts.LogLikelihood + m.logPrior(f.Smoothing)
+		c.objective, c.converged = objective, math.Abs(objective-c.objective) < tolerance
+		c.history = append(c.history, counts.LogLikelihood)
+	}
+	c.params, c.logLikelihood, c.collapsed = m.given, counts.LogLikelihood, false
+	c.visits = mapped(identity(m.n), func(i int) float64 { return sum(counts.Transition[i]) + counts.Stop[i] })
+	for i, e := range m.emitters {
+		if g, ok := e.emitter.(*gaussian); ok && g.collapsed(&counts.Emissions[i], &f.Options) {
+			c.collapsed = true
+		}
+	}
+	return nil
+}
+
+// expect is the E-step. Chunks are summed in a fixed order, so threads change no bit.
+func (f *fitter) expect(run scheduler, m *Model) (*Counts, error) {
+	chunks := f.chunks(m)
+	parts := make([]*Counts, len(chunks))
+	err := run(len(chunks), func(w *Workspace, i int) error {
+		counter := m.NewCounter()
+		for k := range chunks[i] {
+			if err := counter.add(w, &chunks[i][k].source); err != nil {
+				return &SequenceError{chunks[i][k].index, err}
+			}
+		}
+		parts[i] = counter.Counts()
+		return w.spend(20_000 + int(m.Size())) // making and merging counts is work too
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, part := range parts[1:] {
+		parts[0].add(part)
+	}
+	return parts[0], nil
+}
+
+// chunkCount keeps each chunk's work far above the cost of its own counts.
+func (f *fitter) chunkCount(states int, modelSize float64) int {
+	work := float64(f.steps) * float64(400+states*states)
+	return int(max(1, min(work/(2e6+200*modelSize), 64, float64(len(f.data)))))
+}
+
+// chunks splits the data into parts with about equally many steps.
+func (f *fitter) chunks(m *Model) (chunks [][]sample) {
+	count := f.chunkCount(m.n, EstimateSize(m.n, 0, m.Shapes()))
+	first, steps := 0, 0
+	for i := 0; i < len(f.data) && len(chunks) < count-1; i++ {
+		if steps += f.data[i].Len(); steps*count >= (len(chunks)+1)*f.steps {
+			chunks, first = append(chunks, f.data[first:i+1]), i+1
+		}
+	}
+	return append(chunks, f.data[first:])
+}

@@ -1,0 +1,236 @@
+package hmm
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"gonum.org/v1/gonum/floats"
+)
+
+// Categorical emits one symbol of an alphabet.
+type Categorical struct {
+	Prob [][]float64 // [state][symbol]
+
+	// Unknown, if not nil, is each state's probability of a symbol outside the
+	// alphabet; its row of Prob sums to 1 with it. Otherwise such a symbol is an error.
+	Unknown []float64
+
+	// Spelling, if not nil, scores rare and unknown words by how they are written. It needs Unknown.
+	Spelling *Spelling
+}
+
+// Shape implements [Emission].
+func (c Categorical) Shape() Shape {
+	shape := Shape{Family: CategoricalFamily, Channels: 1, Unknown: c.Unknown != nil}
+	if len(c.Prob) > 0 {
+		shape.Symbols = len(c.Prob[0])
+	}
+	if c.Spelling != nil {
+		shape.Words = c.Spelling.Words
+	}
+	return shape
+}
+
+func (c Categorical) reordered(order []int) Emission {
+	copied := Categorical{Prob: mapped(picked(c.Prob, order), slices.Clone), Unknown: picked(c.Unknown, order)}
+	if c.Spelling != nil {
+		copied.Spelling = &Spelling{slices.Clone(c.Spelling.Words), picked(c.Spelling.Tokens, order)}
+	}
+	return copied
+}
+
+type categorical struct {
+	Categorical // rescaled
+	given       Categorical
+	k           kernel.Set
+	symbols     int
+	logs        func() []float64 // see layOut
+	guesser     func() *guesser  // nil without Spelling
+}
+
+func (c Categorical) compile(k kernel.Set) (emitter, error) {
+	e := &categorical{Categorical: c, given: c, k: k, symbols: c.Shape().Symbols}
+	var err error
+	if e.Prob, e.Unknown, err = distributions("emission", c.Prob, k.States, e.symbols, "unknown", c.Unknown); err != nil {
+		return nil, err
+	}
+	if c.Spelling != nil {
+		if err := c.Spelling.check(e); err != nil {
+			return nil, err
+		}
+		e.guesser = sync.OnceValue(func() *guesser { return newGuesser(e) })
+	}
+	e.logs = sync.OnceValue(func() []float64 { return e.layOut(logProb, negInf) })
+	return e, nil
+}
+
+// layOut returns f of the probabilities as kernel rows: a missing step's, each symbol's, and an unknown symbol's.
+func (e *categorical) layOut(f func(float64) float64, padding float64) []float64 {
+	n, stride := e.k.States, e.k.Stride
+	table := kernel.Floats((e.symbols + 2) * stride)
+	for symbol := Missing; symbol <= e.symbols; symbol++ {
+		row := table[(symbol+1)*stride:][:stride]
+		for i := range n {
+			switch symbol {
+			case Missing:
+				row[i] = 1
+			case e.symbols:
+				row[i] = valueOr(e.Unknown, i, 0)
+			default:
+				row[i] = e.Prob[i][symbol]
+			}
+		}
+		if e.guesser != nil && symbol != Missing && symbol < e.symbols {
+			e.guesser().complete(row[:n], symbol)
+		}
+		for i, p := range row[:n] {
+			row[i] = f(p)
+		}
+		fill(row[n:], padding)
+	}
+	return table
+}
+
+// leastPeak returns the least, over possible symbols, of the symbol's highest probability.
+func (e *categorical) leastPeak() float64 {
+	peaks := make([]float64, e.symbols+1)
+	for i, row := range e.Prob {
+		for symbol, p := range row {
+			peaks[symbol] = max(peaks[symbol], p)
+		}
+		peaks[e.symbols] = max(peaks[e.symbols], valueOr(e.Unknown, i, 0))
+	}
+	least := 1.0
+	for _, peak := range peaks {
+		if peak > 0 {
+			least = min(least, peak)
+		}
+	}
+	return least
+}
+
+func (e *categorical) check(channels []Channel, steps int) (plain bool, err error) {
+	c := &channels[0]
+	if len(c.Symbols) != steps || len(c.Values) != 0 {
+		return false, errChannelShape
+	}
+	plain = true
+	rows := uint32(e.symbols + 1)
+	for t, symbol := range c.Symbols {
+		if uint32(symbol+1) < rows {
+			continue
+		}
+		if symbol < 0 || e.Unknown == nil {
+			return false, &ValueError{t, float64(symbol), "is not a symbol of the model"}
+		}
+		plain = plain && int(symbol) == e.symbols && (e.guesser == nil || len(c.Unseen) == 0)
+	}
+	return plain, nil
+}
+
+func (e *categorical) cost() int { return 4 * e.k.Stride }
+
+func (e *categorical) addLogs(w *Workspace, rows, offsets []float64, channels []Channel, lo int) {
+	c, stride, logs := &channels[0], e.k.Stride, e.logs()
+	for t, symbol := range c.Symbols[lo:][:len(offsets)] {
+		emission := logs[(min(int(symbol), e.symbols)+1)*stride:][:stride]
+		if unseen := int(symbol) - e.symbols; e.guesser != nil && unseen >= 0 && unseen < len(c.Unseen) {
+			emission = sized(&w.scratch[0], stride)
+			clear(emission)
+			e.guesser().guess(emission[:e.k.States], c.Unseen[unseen])
+			for i, p := range emission {
+				emission[i] = math.Log(p)
+			}
+		}
+		floats.Add(rows[t*stride:][:stride], emission)
+	}
+}
+
+func (e *categorical) newCounts() EmissionCounts {
+	counts := EmissionCounts{table: kernel.Floats((e.symbols + 2) * e.k.Stride), Symbols: make([][]float64, e.symbols+1)}
+	for symbol := range counts.Symbols {
+		counts.Symbols[symbol] = counts.table[(symbol+1)*e.k.Stride:][:e.k.States]
+	}
+	return counts
+}
+
+func (e *categorical) tally(_ *Workspace, counts *EmissionCounts, gamma []float64, channels []Channel, lo int) {
+	symbols := channels[0].Symbols[lo:][:len(gamma)/e.k.Stride]
+	if last := int32(e.symbols); e.Unknown != nil && slices.Max(symbols) > last {
+		symbols = mapped(symbols, func(symbol int32) int32 { return min(symbol, last) })
+	}
+	e.k.Scatter(counts.table, symbols, gamma)
+}
+
+// update gives the pseudocount to the unknown share, and to symbols that the
+// data lack, but not to every pair of state and symbol: the model stays sparse.
+func (e *categorical) update(counts *EmissionCounts, o *Options) (Emission, error) {
+	if o.Freeze&FreezeEmission != 0 {
+		return e.given, nil
+	}
+	n := e.k.States
+	next := Categorical{Prob: matrix(n, e.symbols), Unknown: slices.Clone(counts.Symbols[e.symbols])}
+	tokens, singles := make([]float64, n), make([]float64, n)
+	for symbol, row := range counts.Symbols[:e.symbols] {
+		total := 0.0
+		for i, count := range row {
+			if e.Prob[i][symbol] > 0 {
+				next.Prob[i][symbol], total = count, total+count
+			}
+		}
+		for i := range row {
+			if total == 0 && e.Prob[i][symbol] > 0 {
+				next.Prob[i][symbol] = o.Smoothing
+			}
+			if tokens[i] += next.Prob[i][symbol]; total < 1.5 {
+				singles[i] += next.Prob[i][symbol]
+			}
+		}
+	}
+	spelled := e.Spelling != nil && o.Smoothing > 0
+	for i := range n {
+		if next.Unknown[i] += o.Smoothing; spelled {
+			next.Unknown[i] += singles[i] // Good and Turing's estimate of the unseen
+		}
+		total := tokens[i] + next.Unknown[i]
+		if tokens[i] < leastCount {
+			next.Prob[i], next.Unknown[i] = e.Prob[i], valueOr(e.Unknown, i, 0)
+			continue
+		}
+		next.Prob[i], next.Unknown[i] = divided(next.Prob[i], total), next.Unknown[i]/total
+	}
+	if nonzeros(next.Unknown) == 0 {
+		next.Unknown = nil
+	} else if spelled {
+		next.Spelling = &Spelling{e.Spelling.Words, tokens}
+	}
+	return next, nil
+}
+
+func (e *categorical) parameters(o *Options) (count int) {
+	if o.Freeze&FreezeEmission != 0 {
+		return 0
+	}
+	for _, row := range e.Prob {
+		count += max(0, nonzeros(row)-1)
+	}
+	return count
+}
+
+func (e *categorical) expect(states []float64) []Expectation {
+	next := Expectation{Symbols: make([]float64, e.symbols)}
+	for i, p := range states {
+		floats.AddScaled(next.Symbols, p, e.Prob[i])
+		next.Unknown += p * valueOr(e.Unknown, i, 0)
+	}
+	return []Expectation{next}
+}
+
+func (e *categorical) sampler(rng *random) func(state int, channels []Channel) {
+	draw := rng.chooser(e.k.States, func(state int) []float64 { return e.Prob[state] })
+	return func(state int, channels []Channel) {
+		channels[0].Symbols = append(channels[0].Symbols, int32(draw(state)))
+	}
+}

@@ -1,0 +1,109 @@
+package hmm
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// A crew shares out tasks between the calling goroutine and helpers that end
+// with each call. Only the caller polls, so poll may use what is bound to its thread.
+type crew struct {
+	spaces []*Workspace // the first is the caller's
+	poll   func() error
+	halted atomic.Bool
+	cause  error
+}
+
+var errHalted = errors.New("halted")
+
+func newCrew(threads int, poll func() error) *crew {
+	c := &crew{poll: poll, spaces: make([]*Workspace, threads)}
+	for i := range c.spaces {
+		c.spaces[i] = &Workspace{Interrupt: func() error {
+			if i == 0 && c.cause == nil {
+				if c.cause = poll(); c.cause != nil {
+					c.halted.Store(true)
+				}
+			}
+			if c.halted.Load() {
+				return errHalted
+			}
+			return nil
+		}}
+	}
+	return c
+}
+
+// A scheduler runs tasks 0 up to count, and returns the error of the first that fails.
+type scheduler func(count int, task func(w *Workspace, i int) error) error
+
+// alone returns the scheduler that runs every task in w.
+func alone(w *Workspace) scheduler {
+	return func(count int, task func(*Workspace, int) error) error {
+		for i := range count {
+			if err := task(w, i); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+// each is the crew's scheduler.
+func (c *crew) each(count int, task func(w *Workspace, i int) error) error {
+	errs := make([]error, count)
+	var next atomic.Int64
+	var failed atomic.Bool
+	work := func(w *Workspace) {
+		for !failed.Load() {
+			i := int(next.Add(1) - 1)
+			if i >= count {
+				return
+			}
+			if errs[i] = recovering(func() error { return task(w, i) }); errs[i] != nil {
+				failed.Store(true)
+			}
+		}
+	}
+	var helpers sync.WaitGroup
+	for _, w := range c.spaces[1:max(1, min(len(c.spaces), count))] {
+		helpers.Go(func() { work(w) })
+	}
+	work(c.spaces[0])
+	if count > 1 && len(c.spaces) > 1 {
+		c.await(&helpers)
+	}
+	return cmp.Or(c.cause, cmp.Or(errs...))
+}
+
+func (c *crew) await(helpers *sync.WaitGroup) {
+	done := make(chan struct{})
+	go func() {
+		helpers.Wait()
+		close(done)
+	}()
+	ticker := time.NewTicker(5 * time.Millisecond)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-done:
+			return
+		case <-ticker.C:
+			_ = c.spaces[0].Interrupt() // the cause is kept in the crew
+		}
+	}
+}
+
+// recovering keeps a panic on a helper's goroutine from ending the whole process.
+func recovering(task func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	return task()
+}

@@ -1,0 +1,251 @@
+package hmm
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"runtime"
+	"slices"
+	"sync/atomic"
+)
+
+// A Report describes a fit.
+type Report struct {
+	LogLikelihood float64 // of the observations under the returned model
+	// History holds the log-likelihood after each update of the winning start.
+	// With labels it is that of the observations and the labels together.
+	History   []float64
+	Converged bool // false at the iteration cap
+
+	AIC, BIC     float64
+	Parameters   int // free ones: neither frozen nor structural zeros
+	Sequences    int
+	Observations int64
+
+	Candidates []Report // one for each number of states tried, if there were several
+	States     int
+	AtRangeEnd bool // a number of states just outside the range might do better
+}
+
+// Fit learns a model by Baum-Welch from several starting points, and returns the best.
+// The same sequences and options give the same bits, whatever their order and the number of threads.
+// Unless there is an Init, states are ordered by the rising mean of the first
+// channel or, if that is categorical, by their falling share of the data.
+func Fit(sequences []Sequence, o Options) (*Model, Report, error) {
+	if o.Smoothing == Auto {
+		o.Smoothing = defaultSmoothing
+	}
+	f, err := newFitter(sequences, nil, o)
+	if err != nil {
+		return nil, Report{}, err
+	}
+	if !slices.ContainsFunc(sequences, func(s Sequence) bool { return s.Len() > 1 }) {
+		return nil, Report{}, errors.New("no sequence has two consecutive steps, so there are no transitions to learn; " +
+			"check that the steps of one sequence are grouped together")
+	}
+	low, high := f.States, max(f.States, f.UpToStates)
+	var best *Model
+	var report Report
+	var candidates []Report
+	for states := low; states <= high; states++ {
+		m, candidate, err := f.fit(states)
+		if err != nil {
+			return nil, Report{}, err
+		}
+		if candidates = append(candidates, candidate); best == nil || candidate.BIC < report.BIC {
+			best, report = m, candidate
+		}
+	}
+	if high > low {
+		report.Candidates, report.AtRangeEnd = candidates, report.States == high || report.States == low && low > 1
+	}
+	return best, report, nil
+}
+
+// A fitter holds what the fits for every number of states share.
+type fitter struct {
+	Options
+	data         []sample // in an order that depends on their content alone
+	steps        int
+	observations int64
+	labeled      bool
+	crew         *crew
+
+	planned  float64      // starts in all
+	finished atomic.Int64 // thousandths of a start
+}
+
+type sample struct {
+	source
+	index int // as the caller numbered it
+}
+
+func newFitter(sequences []Sequence, labels [][]int32, o Options) (*fitter, error) {
+	if err := cmp.Or(o.check(), o.checkStart()); err != nil {
+		return nil, err
+	}
+	f := &fitter{Options: o, labeled: labels != nil, data: make([]sample, len(sequences))}
+	checker := o.Init
+	if checker != nil {
+		f.States, f.UpToStates, f.Shapes = checker.n, 0, checker.Shapes()
+	}
+	if f.Threads <= 0 {
+		f.Threads = runtime.GOMAXPROCS(0)
+	}
+	f.crew = newCrew(f.Threads, f.poll)
+	var err error
+	if checker == nil {
+		if checker, err = flatModel(1, f.Shapes); err != nil {
+			return nil, err
+		}
+	}
+	for i, seq := range sequences {
+		src, err := checker.checkForFitting(seq)
+		if err != nil {
+			return nil, &SequenceError{i, err}
+		}
+		if f.labeled {
+			src.labels, src.direct = labels[i], false
+		}
+		f.data[i] = sample{src, i}
+		f.steps += seq.Len()
+		f.observations += observations(seq)
+		if f.crew.spaces[0].spend(100+20*seq.Len()) != nil {
+			return nil, f.crew.cause
+		}
+	}
+	if f.observations == 0 {
+		return nil, errors.New("there are no observations to fit")
+	}
+	if f.Tol == Auto {
+		f.Tol = max(1e-6, 1e-9*float64(f.observations))
+	}
+	slices.SortFunc(f.data, func(a, b sample) int {
+		if f.crew.halted.Load() || f.crew.spaces[0].spend(200) != nil {
+			return 0 // ends the sort quickly
+		}
+		return cmp.Or(compareSources(a.source, b.source), a.index-b.index)
+	})
+	return f, cmp.Or(f.crew.cause, CheckMemory(f.memoryNeeded(), f.MemoryLimit))
+}
+
+func (f *fitter) poll() error {
+	if f.Progress != nil && f.planned > 0 {
+		f.Progress(min(1, float64(f.finished.Load())/1000/f.planned))
+	}
+	if f.Interrupt != nil {
+		return f.Interrupt()
+	}
+	return nil
+}
+
+// memoryNeeded estimates the peak for the largest number of states, besides the sequences themselves.
+func (f *fitter) memoryNeeded() float64 {
+	n := max(f.States, f.UpToStates)
+	shapes := mapped(f.Shapes, func(s Shape) Shape {
+		s.Components, s.Full = max(s.Components, f.Components), s.Full || f.Covariance == Full || f.Covariance == Tied
+		return s
+	})
+	model, longest := EstimateSize(n, 0, shapes), 0
+	for _, s := range f.data {
+		longest = max(longest, s.Len())
+	}
+	block := smoothingBlock(longest, 2*n)
+	perThread := model + 8*float64(2*n)*float64(7*block+longest/block) + 4*float64(longest)
+	// Some shares of a model: the parameters of each finalist, and the counts of each chunk.
+	return float64(f.Threads)*perThread + model*float64(finalists+f.chunkCount(n, model))/4 + 100*float64(len(f.data))
+}
+
+func (f *fitter) fit(states int) (*Model, Report, error) {
+	template, err := f.template(states)
+	if err != nil {
+		return nil, Report{}, err
+	}
+	winner, err := f.search(template)
+	if err != nil {
+		return nil, Report{}, err
+	}
+	m, err := f.finish(winner)
+	if err != nil {
+		return nil, Report{}, err
+	}
+	report := Report{
+		LogLikelihood: winner.logLikelihood, History: winner.history, Converged: winner.converged, States: states,
+		Parameters: template.parameters(&f.Options), Sequences: len(f.data), Observations: f.observations,
+	}
+	if f.labeled || f.Init == nil {
+		if report.LogLikelihood, err = f.logLikelihood(m); err != nil {
+			return nil, Report{}, err
+		}
+	}
+	report.AIC = 2*float64(report.Parameters) - 2*report.LogLikelihood
+	report.BIC = math.Log(float64(f.observations))*float64(report.Parameters) - 2*report.LogLikelihood
+	return m, report, nil
+}
+
+// finish turns the winning climb into the model that is returned.
+func (f *fitter) finish(winner *climb) (*Model, error) {
+	p := winner.params
+	if f.Init != nil {
+		return Adopt(p)
+	}
+	if f.Smoothing > 0 {
+		p.Emissions = mapped(p.Emissions, pruned)
+	}
+	if f.labeled {
+		return f.withSpelling(p)
+	}
+	keys := mapped(winner.visits, func(visits float64) float64 { return -visits })
+	if m, err := Adopt(p); err != nil {
+		return nil, err
+	} else if f.Shapes[0].Family != CategoricalFamily {
+		for i := range keys {
+			only := make([]float64, m.n)
+			only[i] = 1
+			keys[i] = m.emitters[0].expect(only)[0].Mean
+		}
+	}
+	order := identity(len(keys))
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(keys[a], keys[b]) })
+	return Adopt(p.reordered(order))
+}
+
+// pruned drops the emissions that EM was driving to 0, so that the model is stored sparsely.
+// Each symbol keeps the states that explain it.
+func pruned(e Emission) Emission {
+	c, ok := e.(Categorical)
+	if !ok {
+		return e
+	}
+	c.Prob = mapped(c.Prob, slices.Clone)
+	negligible := 1e-10 / float64(len(c.Prob[0]))
+	for symbol := range c.Prob[0] {
+		peak := 0.0
+		for _, row := range c.Prob {
+			peak = max(peak, row[symbol])
+		}
+		for _, row := range c.Prob {
+			if row[symbol] < negligible*peak {
+				row[symbol] = 0
+			}
+		}
+	}
+	return c
+}
+
+// logLikelihood returns that of the observations alone.
+func (f *fitter) logLikelihood(m *Model) (float64, error) {
+	chunks := f.chunks(m)
+	totals := make([]float64, len(chunks))
+	err := f.crew.each(len(chunks), func(w *Workspace, i int) error {
+		for _, s := range chunks[i] {
+			logLikelihood, err := w.LogLikelihood(m, s.Sequence)
+			if err != nil {
+				return err
+			}
+			totals[i] += logLikelihood
+		}
+		return nil
+	})
+	return sum(totals), err
+}

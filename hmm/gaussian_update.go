@@ -1,0 +1,249 @@
+package hmm
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// relativeFloor is the default least variance, as a share of the channel's own.
+const relativeFloor = 1e-6
+
+func (e *gaussian) newCounts() EmissionCounts {
+	return EmissionCounts{
+		Moments: newMoments(len(e.layers)*e.k.States, e.channels, e.joint != nil),
+		Data:    newMoments(1, e.channels, false),
+	}
+}
+
+func (e *gaussian) tally(w *Workspace, counts *EmissionCounts, gamma []float64, channels []Channel, lo int) {
+	n, stride := e.k.States, e.k.Stride
+	steps := len(gamma) / stride
+	for c := range channels {
+		counts.Data[0].addValues(c, channels[c].Values[lo:][:steps])
+	}
+	var shares []float64
+	if len(e.layers) > 1 {
+		shares, _ = e.responsibilities(w, steps, channels, lo)
+	}
+	for j, layer := range e.layers {
+		weights, moments := gamma, counts.Moments[j*n:][:n]
+		if shares != nil {
+			weights = shares[j*len(gamma):][:len(gamma)]
+			floats.Mul(weights, gamma)
+			for t := range steps {
+				for i := range moments {
+					moments[i].Weight += weights[t*stride+i]
+				}
+			}
+		}
+		if e.joint != nil {
+			e.joint.tally(w, moments, j, weights, channels, lo)
+			continue
+		}
+		for c, terms := range layer.terms {
+			centers := sized(&w.scratch[1], stride)
+			copy(centers, terms)
+			w.tallyChannel(e.k, moments, c, weights, channels[c].Values[lo:][:steps], centers)
+		}
+	}
+}
+
+// floors returns the least variance of each channel.
+func floors(data *Moments, o *Options) []float64 {
+	return mapped(identity(len(data.Mean)), func(c int) float64 {
+		if o.MinVariance > 0 {
+			return o.MinVariance
+		}
+		scale := data.Scatter[c] / data.Count[c]
+		if !(scale > 0) { // a constant channel, or an absent one
+			if scale = data.Mean[c] * data.Mean[c]; scale == 0 {
+				scale = 1
+			}
+		}
+		return max(relativeFloor*scale, 1e-300)
+	})
+}
+
+// covarianceType resolves the default: what the model already has.
+func (e *gaussian) covarianceType(o *Options) Covariance {
+	switch {
+	case o.Covariance != DefaultCovariance:
+		return o.Covariance
+	case e.joint != nil:
+		return Full
+	}
+	return Diagonal
+}
+
+var errNoCovariances = errors.New("the counts hold no covariances, because the model has none; start from a model with a covariance matrix")
+
+func (e *gaussian) update(counts *EmissionCounts, o *Options) (Emission, error) {
+	if o.Freeze&FreezeEmission != 0 {
+		return e.Gaussian, nil
+	}
+	kind := e.covarianceType(o)
+	if (kind == Full || kind == Tied) && e.joint == nil && e.channels > 1 {
+		return nil, errNoCovariances
+	}
+	next := e.reordered(identity(e.k.States)).(Gaussian)
+	least := floors(&counts.Data[0], o)
+	pool := spread{channels: e.channels}
+	for i, mixture := range next.States {
+		weights := make([]float64, len(mixture.Components))
+		for j := range mixture.Components {
+			normal, moments := &mixture.Components[j], &counts.Moments[j*e.k.States+i]
+			weights[j] = moments.Weight
+			for c, count := range moments.Count {
+				if count >= leastCount && o.Freeze&FreezeMean == 0 {
+					normal.Mean[c] = moments.Mean[c]
+				}
+			}
+			pool.add(normal, moments)
+			// Components are tied within their state, and plain states to each other.
+			lastTied := j == len(weights)-1 && (len(e.layers) > 1 || i == len(next.States)-1)
+			if o.Freeze&FreezeVariance == 0 && (kind != Tied || lastTied) {
+				pool.settle(kind, least)
+				pool = spread{channels: e.channels}
+			}
+		}
+		if total := sum(weights); len(weights) > 1 && total >= leastCount {
+			next.States[i].Weights = divided(weights, total)
+		}
+	}
+	return next, nil
+}
+
+// A spread pools the scatter of the normals that are to share a covariance.
+type spread struct {
+	channels       int
+	members        []*Normal
+	count, scatter []float64
+}
+
+// add pools the scatter about the normal's mean, which is not that of the data if it is frozen.
+func (s *spread) add(normal *Normal, m *Moments) {
+	if s.members = append(s.members, normal); s.count == nil {
+		s.count, s.scatter = make([]float64, s.channels), make([]float64, len(m.Scatter))
+	}
+	floats.Add(s.count, m.Count)
+	for at, scatter := range m.Scatter {
+		a, b := at, at
+		if m.full() {
+			a, b = at/s.channels, at%s.channels
+		}
+		s.scatter[at] += scatter + m.Count[a]*(m.Mean[a]-normal.Mean[a])*(m.Mean[b]-normal.Mean[b])
+	}
+}
+
+// settle gives the members the likeliest covariance of a kind that respects the floors.
+// Where there are no data they keep what they had.
+func (s *spread) settle(kind Covariance, least []float64) {
+	d, old := s.channels, s.members[0]
+	var shared Normal
+	if d > 1 && (kind == Full || kind == Tied) {
+		if s.count[0] < leastCount {
+			return
+		}
+		shared.Covariance = floored(divided(s.scatter, s.count[0]), least)
+	} else {
+		diagonal := s.scatter
+		if len(s.scatter) > d {
+			diagonal = mapped(identity(d), func(c int) float64 { return s.scatter[c*d+c] })
+		}
+		shared.Variance = mapped(identity(d), func(c int) float64 {
+			scatter, count, floor := diagonal[c], s.count[c], least[c]
+			if kind == Spherical {
+				scatter, count, floor = sum(diagonal), sum(s.count), sum(least)/float64(d)
+			}
+			if count < leastCount {
+				return old.covariance(c, c)
+			}
+			return max(scatter/count, floor)
+		})
+	}
+	for _, normal := range s.members {
+		normal.Variance, normal.Covariance = shared.Variance, shared.Covariance
+	}
+}
+
+// floored returns the likeliest covariance that exceeds the floors in every
+// direction: in units of the floors, it has no eigenvalue below 1.
+func floored(estimate, least []float64) [][]float64 {
+	d := len(least)
+	units := mapped(least, math.Sqrt)
+	result, scaled := matrix(d, d), mat.NewSymDense(d, nil)
+	for a := range d {
+		for b := range a + 1 {
+			result[a][b], result[b][a] = estimate[a*d+b], estimate[a*d+b]
+			scaled.SetSym(a, b, estimate[a*d+b]/units[a]/units[b])
+		}
+	}
+	var eigen mat.EigenSym
+	if !eigen.Factorize(scaled, true) {
+		return result // not finite, which validation reports
+	}
+	var vectors mat.Dense
+	eigen.VectorsTo(&vectors)
+	for k, value := range eigen.Values(nil) {
+		if value >= 1 {
+			break
+		}
+		for a := range d {
+			for b := range d {
+				result[a][b] += (1 - value) * (vectors.At(a, k) * units[a] * (vectors.At(b, k) * units[b]))
+			}
+		}
+	}
+	// A floor far below the variances can vanish in rounding; keep clear of singular.
+	var cholesky mat.Cholesky
+	for jitter := 1e-14; jitter < 1 && !cholesky.Factorize(mat.NewSymDense(d, slices.Concat(result...))); jitter *= 10 {
+		for a := range d {
+			result[a][a] *= 1 + jitter
+		}
+	}
+	return result
+}
+
+// collapsed reports whether a normal sits on a handful of steps with its
+// variance at the floor: a spike of high likelihood and no meaning.
+func (e *gaussian) collapsed(counts *EmissionCounts, o *Options) bool {
+	const handful = 10
+	least := floors(&counts.Data[0], o)
+	for i, mixture := range e.States {
+		for j, normal := range mixture.Components {
+			for c, count := range counts.Moments[j*e.k.States+i].Count {
+				if count < handful && normal.covariance(c, c) <= 2*least[c] || e.joint != nil && count < float64(e.channels+1) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+func (e *gaussian) parameters(o *Options) int {
+	if o.Freeze&FreezeEmission != 0 {
+		return 0
+	}
+	normals, d := 0, e.channels
+	for _, mixture := range e.States {
+		normals += max(1, nonzeros(mixture.Weights))
+	}
+	count := normals - e.k.States
+	if o.Freeze&FreezeMean == 0 {
+		count += normals * d
+	}
+	if o.Freeze&FreezeVariance != 0 {
+		return count
+	}
+	tied := 1
+	if len(e.layers) > 1 {
+		tied = e.k.States
+	}
+	triangle := d * (d + 1) / 2
+	return count + [...]int{Diagonal: normals * d, Full: normals * triangle, Tied: tied * triangle, Spherical: normals}[e.covarianceType(o)]
+}

@@ -1,0 +1,121 @@
+package hmm
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Auto, as the value of an option, leaves the choice to the fit.
+const Auto = -1
+
+// Covariance is a constraint on the covariances of a [Gaussian].
+type Covariance int
+
+// The constraints.
+const (
+	DefaultCovariance Covariance = iota // Full if the starting model has covariances, else Diagonal
+	Diagonal                            // a variance per channel
+	Full                                // a matrix per normal
+	Tied                                // one matrix for all states or, in mixtures, for each state
+	Spherical                           // one variance per normal
+)
+
+// Freeze is a set of parts that a fit holds as they are in Init.
+type Freeze int
+
+// The parts. Transitions include Stop, and means include Poisson rates.
+const (
+	FreezeStart Freeze = 1 << iota
+	FreezeTransition
+	FreezeEmission
+	FreezeMean
+	FreezeVariance
+)
+
+// Options steer a fit. Start from [DefaultOptions].
+type Options struct {
+	// States is the number of states. If UpToStates is larger, every number up
+	// to it is fitted and the lowest BIC wins.
+	States, UpToStates int
+	// Shapes gives the Family of each emission, the Channels of a Gaussian and the
+	// Symbols of a categorical one. With Words, FitLabeled models rare words.
+	Shapes []Shape
+	// Init, if not nil, replaces the three above. Its order of states and its zeros are kept.
+	Init   *Model
+	Freeze Freeze
+
+	Covariance  Covariance
+	Components  int     // of each Gaussian mixture; 0 means 1
+	MinVariance float64 // 0 means a millionth of each channel's variance
+	Stop        bool    // learn the probabilities of ending
+
+	// Smoothing is a pseudocount for each start, transition, stop and unknown
+	// share. 0 gives the maximum-likelihood estimate. Auto is 0.001, or 0.1 with labels.
+	Smoothing float64
+	MaxIter   int
+	// Tol ends a fit when an update gains less in log-likelihood. With 0 there
+	// are exactly MaxIter updates. Auto is 1e-9 per observation, and at least 1e-6.
+	Tol float64
+	// Restarts is the number of starting points. Auto is from 8 to 64, fewer for
+	// costlier data, or 1 with Init or labels.
+	Restarts int
+	Seed     uint64
+
+	Threads     int   // 0 means all cores; the result does not depend on it
+	MemoryLimit int64 // bytes; 0 means none
+	// Interrupt and Progress, if not nil, are called every few milliseconds, on
+	// the caller's goroutine only. An error from Interrupt ends the fit.
+	Interrupt func() error
+	Progress  func(share float64)
+}
+
+const (
+	defaultSmoothing        = 1e-3
+	defaultLabeledSmoothing = 0.1
+)
+
+// DefaultOptions returns the options for a fit with the given number of states and emissions.
+func DefaultOptions(states int, shapes ...Shape) Options {
+	return Options{States: states, Shapes: shapes, Smoothing: Auto, MaxIter: 1000, Tol: Auto, Restarts: Auto}
+}
+
+func (o *Options) check() error {
+	for _, option := range []struct {
+		name             string
+		value, low, high float64
+		automatic        bool
+	}{
+		{"Smoothing", o.Smoothing, 0, 1e18, true},
+		{"Tol", o.Tol, 0, 1e300, true},
+		{"MinVariance", o.MinVariance, 0, 1e300, false},
+		{"MaxIter", float64(o.MaxIter), 0, 1e9, false},
+		{"Restarts", float64(o.Restarts), 0, MaxRestarts, true},
+		{"Components", float64(o.Components), 0, MaxComponents, false},
+		{"States", float64(o.States), 0, MaxStates, false},
+		{"UpToStates", float64(o.UpToStates), 0, MaxStates, false},
+		{"Covariance", float64(o.Covariance), 0, float64(Spherical), false},
+	} {
+		if inRange := option.value >= option.low && option.value <= option.high; !inRange && (!option.automatic || option.value != Auto) {
+			return fmt.Errorf("%s is %v; it must be from %v to %v", option.name, option.value, option.low, option.high)
+		}
+	}
+	return nil
+}
+
+func (o *Options) checkStart() error {
+	switch {
+	case o.Init != nil:
+		return nil
+	case o.Freeze != 0:
+		return errors.New("freeze holds parts of a starting model; give one as init")
+	case o.States < 1 || len(o.Shapes) == 0:
+		return errors.New("a fit needs States and Shapes, or Init")
+	}
+	for _, shape := range o.Shapes {
+		if shape.Family < CategoricalFamily || shape.Family > PoissonFamily || shape.Channels < 0 || shape.Channels > MaxChannels ||
+			shape.Family == CategoricalFamily && shape.Symbols < 1 {
+			return fmt.Errorf("a shape needs a family, at most %d channels and, if categorical, symbols", MaxChannels)
+		}
+	}
+	return nil
+}

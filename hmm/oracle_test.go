@@ -1,0 +1,242 @@
+package hmm
+
+import (
+	"flag"
+	"math"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat/distmv"
+	"gonum.org/v1/gonum/stat/distuv"
+	"pgregory.net/rapid"
+)
+
+// TestMain seeds the property tests; -rapid.seed on the command line still wins.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func near(t rapid.TB, what string, got, want, tolerance float64) {
+	t.Helper()
+	if got != want && !(math.Abs(got-want) <= tolerance*max(1, math.Abs(want)) && !math.IsInf(want, 0)) {
+		t.Fatalf("%s is %v, want %v", what, got, want)
+	}
+}
+
+// oracle computes from the definitions, sharing no code with the package.
+type oracle struct {
+	Params
+	emission [][]float64 // logs, [step][state]
+}
+
+func newOracle(p Params, seq Sequence) oracle {
+	o := oracle{p, matrix(seq.Len(), len(p.Start))}
+	for t, row := range o.emission {
+		for i := range row {
+			channels := seq
+			for _, e := range p.Emissions {
+				width := e.Shape().Channels
+				row[i] += logDensity(e, i, channels[:width], t)
+				channels = channels[width:]
+			}
+		}
+	}
+	return o
+}
+
+func logDensity(e Emission, state int, channels []Channel, t int) float64 {
+	if !Sequence(channels).observed(t) {
+		return 0
+	}
+	switch e := e.(type) {
+	case Categorical:
+		return math.Log(e.Prob[state][channels[0].Symbols[t]])
+	case Poisson:
+		return distuv.Poisson{Lambda: e.Rate[state]}.LogProb(channels[0].Values[t])
+	}
+	var present []int
+	var x, terms []float64
+	for c, channel := range channels {
+		if !math.IsNaN(channel.Values[t]) {
+			present, x = append(present, c), append(x, channel.Values[t])
+		}
+	}
+	mixture := e.(Gaussian).States[state]
+	for j, component := range mixture.Components {
+		whole, _ := distmv.NewNormal(component.Mean, mat.NewSymDense(len(channels), slices.Concat(component.covarianceMatrix()...)), nil)
+		marginal, _ := whole.MarginalNormal(present, nil)
+		terms = append(terms, math.Log(valueOr(mixture.Weights, j, 1))+marginal.LogProb(x))
+	}
+	return floats.LogSumExp(terms)
+}
+
+func (o oracle) pathLogProb(path []int32) float64 {
+	total := math.Log(o.Start[path[0]]) + math.Log(valueOr(o.Stop, int(path[len(path)-1]), 1))
+	for t, state := range path {
+		if total += o.emission[t][state]; t > 0 {
+			total += math.Log(o.Transition[path[t-1]][state])
+		}
+	}
+	return total
+}
+
+// enumerate returns every path, best first.
+func (o oracle) enumerate() (paths []Path) {
+	var extend func(prefix []int32)
+	extend = func(prefix []int32) {
+		if len(prefix) == len(o.emission) {
+			paths = append(paths, Path{slices.Clone(prefix), o.pathLogProb(prefix)})
+			return
+		}
+		for state := range int32(len(o.Start)) {
+			extend(append(prefix, state))
+		}
+	}
+	extend(nil)
+	slices.SortStableFunc(paths, func(a, b Path) int { return -slices.Compare([]float64{a.LogProb}, []float64{b.LogProb}) })
+	return paths
+}
+
+// forward runs the recursion in logs, with LogSumExp or Max as the sum.
+func (o oracle) forward(add func([]float64) float64) (alpha [][]float64, total float64) {
+	n := len(o.Start)
+	alpha, terms := matrix(len(o.emission), n), make([]float64, n)
+	for t := range alpha {
+		for j := range n {
+			entering := math.Log(o.Start[j])
+			if t > 0 {
+				for i := range n {
+					terms[i] = alpha[t-1][i] + math.Log(o.Transition[i][j])
+				}
+				entering = add(terms)
+			}
+			alpha[t][j] = entering + o.emission[t][j]
+		}
+	}
+	for i := range n {
+		terms[i] = alpha[len(alpha)-1][i] + math.Log(valueOr(o.Stop, i, 1))
+	}
+	return alpha, add(terms)
+}
+
+func (o oracle) backward() [][]float64 {
+	n := len(o.Start)
+	beta, terms := matrix(len(o.emission), n), make([]float64, n)
+	for t := len(beta) - 1; t >= 0; t-- {
+		for i := range n {
+			if beta[t][i] = math.Log(valueOr(o.Stop, i, 1)); t < len(beta)-1 {
+				for j := range n {
+					terms[j] = math.Log(o.Transition[i][j]) + o.emission[t+1][j] + beta[t+1][j]
+				}
+				beta[t][i] = floats.LogSumExp(terms)
+			}
+		}
+	}
+	return beta
+}
+
+// A scenario is a random model, awkward on purpose, with data.
+type scenario struct {
+	*Model
+	oracle
+	seq Sequence
+}
+
+type generator struct {
+	*random
+	zeros, tiny float64 // chances for each probability
+}
+
+func (g generator) distribution(size int) []float64 {
+	weights := make([]float64, size)
+	for i := range weights {
+		switch chance := g.Float64(); {
+		case chance < g.zeros:
+		case chance < g.zeros+g.tiny:
+			weights[i] = math.Pow(10, -300*g.Float64())
+		default:
+			weights[i] = g.Float64()
+		}
+	}
+	weights[g.IntN(size)] += 0.1
+	return divided(weights, sum(weights))
+}
+
+func (g generator) emission(kind string, n int) Emission {
+	switch kind {
+	case "categorical":
+		return Categorical{Prob: mapped(identity(n), func(int) []float64 { return g.distribution(3) })}
+	case "poisson":
+		return Poisson{mapped(identity(n), func(int) float64 { return 30 * g.open() })}
+	}
+	apart := [...]float64{1, 40}[g.IntN(2)]
+	return Gaussian{mapped(identity(n), func(int) (m Mixture) {
+		if m.Weights = []float64{1}; kind == "mixture" {
+			m.Weights = g.distribution(1 + g.IntN(3))
+		}
+		for range m.Weights {
+			normal := Normal{Mean: []float64{apart * g.normal(), g.normal()}, Variance: []float64{0.5 + g.open(), 0.5 + g.open()}}
+			if shared := 0.4 * g.open(); kind == "full" {
+				normal.Variance, normal.Covariance = nil, [][]float64{{normal.Variance[0], shared}, {shared, normal.Variance[1]}}
+			}
+			m.Components = append(m.Components, normal)
+		}
+		return m
+	})}
+}
+
+var emissionKinds = [][]string{{"categorical"}, {"categorical"}, {"categorical"}, {"diag"}, {"full"}, {"mixture"}, {"poisson"}, {"poisson", "categorical", "diag"}}
+
+func (g generator) params(n int, stop bool, kinds []string) Params {
+	p := Params{Start: g.distribution(n), Emissions: mapped(kinds, func(kind string) Emission { return g.emission(kind, n) })}
+	for range n {
+		if !stop {
+			p.Transition = append(p.Transition, g.distribution(n))
+			continue
+		}
+		row := g.distribution(n + 1)
+		p.Transition, p.Stop = append(p.Transition, row[:n]), append(p.Stop, row[n])
+	}
+	return p
+}
+
+// sequence comes from another model of the same kind, with holes.
+func (g generator) sequence(length int, kinds []string) Sequence {
+	_, seq, _ := must(New(generator{random: g.random}.params(3, false, kinds))).Sample(length, g.Uint64())
+	for _, c := range seq {
+		for range length / 5 {
+			if t := g.IntN(length); c.Symbols != nil {
+				c.Symbols[t] = Missing
+			} else {
+				c.Values[t] = math.NaN()
+			}
+		}
+	}
+	return seq
+}
+
+func drawScenario(t *rapid.T, states, length *rapid.Generator[int]) scenario {
+	g := generator{
+		newRandom(rapid.Uint64().Draw(t, "seed"), 0),
+		rapid.SampledFrom([]float64{0, 0.3, 0.6, 0.98}).Draw(t, "zeros"), rapid.SampledFrom([]float64{0, 0.2}).Draw(t, "tiny"),
+	}
+	kinds := rapid.SampledFrom(emissionKinds).Draw(t, "kinds")
+	p := g.params(states.Draw(t, "states"), rapid.Bool().Draw(t, "stop"), kinds)
+	seq := g.sequence(length.Draw(t, "length"), kinds)
+	level := kernel.Level(rapid.IntRange(0, int(kernel.Best())).Draw(t, "level"))
+	return scenario{must(compile(p, level)), newOracle(p, seq), seq}
+}

@@ -1,0 +1,55 @@
+package hmm
+
+import "fmt"
+
+// MaxSampleLength is the most steps in a sample.
+const MaxSampleLength = 100_000_000
+
+// Sample draws states and observations for the given number of steps, or until
+// a state stops. A seed gives the same sample on every platform. Symbols come
+// from the alphabet alone.
+func (m *Model) Sample(length int, seed uint64) ([]int32, Sequence, error) {
+	return new(Workspace).Sample(m, length, seed)
+}
+
+// Sample is [Model.Sample].
+func (w *Workspace) Sample(m *Model, length int, seed uint64) ([]int32, Sequence, error) {
+	if length < 0 || length > MaxSampleLength {
+		return nil, nil, fmt.Errorf("length is %d; it must be from 0 to %d", length, MaxSampleLength)
+	}
+	if err := w.reserve(float64(length) * float64(4+8*m.channels)); err != nil {
+		return nil, nil, err
+	}
+	rng := newRandom(seed, 0)
+	samplers := mapped(m.emitters, func(e placed) func(int, []Channel) { return e.sampler(rng) })
+	next := rng.chooser(m.n, func(state int) []float64 {
+		return append(m.transition[state][:m.n:m.n], valueOr(m.stop, state, 0))
+	})
+	states, seq := []int32{}, make(Sequence, m.channels)
+	if m.stop == nil {
+		states = make([]int32, 0, length)
+		for i, e := range m.emitters {
+			reserveSteps(e.of(seq), m.given.Emissions[i].Shape().Family, length)
+		}
+	}
+	for state := rng.choose(cumulative(m.start)); len(states) < length && state < m.n; state = next(state) {
+		states = append(states, int32(state))
+		for i, e := range m.emitters {
+			samplers[i](state, e.of(seq))
+		}
+		if err := w.spend(100 * m.channels * m.channels); err != nil {
+			return nil, nil, err
+		}
+	}
+	return states, seq, nil
+}
+
+func reserveSteps(channels []Channel, family Family, steps int) {
+	for i := range channels {
+		if family == CategoricalFamily {
+			channels[i].Symbols = make([]int32, 0, steps)
+		} else {
+			channels[i].Values = make([]float64, 0, steps)
+		}
+	}
+}

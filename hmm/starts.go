@@ -1,0 +1,192 @@
+package hmm
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+)
+
+// flatModel returns a model in which everything is possible and all states are alike.
+func flatModel(n int, shapes []Shape) (*Model, error) {
+	uniform := func(size int) []float64 { return filled(size, 1/float64(size)) }
+	return Adopt(Params{
+		Start: uniform(n), Transition: slices.Repeat([][]float64{uniform(n)}, n),
+		Emissions: mapped(shapes, func(s Shape) Emission {
+			switch d := max(1, s.Channels); s.Family {
+			case GaussianFamily:
+				return Normals(slices.Repeat([]Normal{{Mean: make([]float64, d), Variance: filled(d, 1)}}, n)...)
+			case PoissonFamily:
+				return Poisson{filled(n, 1)}
+			}
+			return Categorical{Prob: slices.Repeat([][]float64{uniform(s.Symbols)}, n)}
+		}),
+	})
+}
+
+// template returns a model with the structure that the options ask for.
+func (f *fitter) template(states int) (m *Model, err error) {
+	if m = f.Init; m == nil {
+		if m, err = flatModel(states, f.Shapes); err != nil {
+			return nil, err
+		}
+	}
+	for _, shape := range m.Shapes() {
+		if f.Init != nil && shape.Family == GaussianFamily && f.Components > 0 && shape.Components > 1 && shape.Components != f.Components {
+			return nil, fmt.Errorf("components is %d, but the starting model has %d; leave it out", f.Components, shape.Components)
+		}
+	}
+	return f.conform(m, newRandom(f.Seed, 0))
+}
+
+// conform gives a model the stops, covariance matrices and mixture components that it lacks.
+func (f *fitter) conform(m *Model, rng *random) (*Model, error) {
+	p := m.Params()
+	if f.Stop && p.Stop == nil && f.Freeze&FreezeTransition == 0 {
+		stop := float64(len(f.data)) / float64(f.steps+len(f.data))
+		p.Stop = filled(m.n, stop)
+		p.Transition = mapped(m.transition, func(row []float64) []float64 { return divided(row, 1/(1-stop)) })
+	}
+	for _, emission := range p.Emissions {
+		g, ok := emission.(Gaussian)
+		if !ok || f.Freeze&FreezeEmission != 0 {
+			continue
+		}
+		for i, mixture := range g.States {
+			if len(mixture.Components) == 1 && f.Components > 1 {
+				g.States[i] = split(mixture.Components[0], f.Components, rng)
+			}
+			for j, normal := range g.States[i].Components {
+				if (f.Covariance == Full || f.Covariance == Tied) && len(normal.Mean) > 1 {
+					g.States[i].Components[j] = Normal{Mean: normal.Mean, Covariance: normal.covarianceMatrix()}
+				}
+			}
+		}
+	}
+	return Adopt(p)
+}
+
+// split turns a normal into narrower ones at random places, with the same mean and variances overall.
+func split(normal Normal, components int, rng *random) Mixture {
+	const between = 0.6 // the share of the variance that goes into the distances
+	mixture := Mixture{Weights: filled(components, 1/float64(components))}
+	for range components {
+		part := normal.clone()
+		for _, row := range append(part.Covariance, part.Variance) {
+			floats.Scale(1-between, row)
+		}
+		mixture.Components = append(mixture.Components, part)
+	}
+	for c := range normal.Mean {
+		places := mapped(mixture.Weights, func(float64) float64 { return rng.normal() })
+		mean, deviation := stat.PopMeanStdDev(places, nil)
+		for j, part := range mixture.Components {
+			part.Mean[c] += (places[j] - mean) / deviation * math.Sqrt(between*normal.covariance(c, c))
+		}
+	}
+	return mixture
+}
+
+// startingPoint returns start number i: a guess at every step's state, counted as if it were known.
+func (f *fitter) startingPoint(w *Workspace, template *Model, i int) (*Model, error) {
+	if f.Init != nil && i == 0 {
+		return template, nil
+	}
+	rng, o, base := newRandom(f.Seed, uint64(i)+1), f.Options, template
+	if f.Init == nil {
+		// Mixtures and covariances would be counted against meaningless means, so they come afterwards.
+		var err error
+		if base, err = flatModel(template.n, f.Shapes); err != nil {
+			return nil, err
+		}
+		if o.Covariance != Spherical {
+			o.Covariance = Diagonal
+		}
+	}
+	guess, blur, err := f.guesser(w, template.n, i, rng)
+	if err != nil {
+		return nil, err
+	}
+	counter := base.NewCounter()
+	for k := range f.data {
+		src := &f.data[k].source
+		labels, err := guess(src)
+		if err == nil {
+			err = counter.addAssigned(w, src, labels, blur)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	counts := counter.Counts()
+	for _, row := range append([][]float64{counts.Start, counts.Stop}, counts.Transition...) {
+		floats.AddConst((1+blur*sum(row))/float64(template.n), row)
+	}
+	m, err := base.update(counts, &o)
+	if err != nil {
+		return nil, err
+	}
+	return f.conform(m, rng)
+}
+
+// A guess assigns each step of a sequence a state, or Missing.
+type guess func(src *source) ([]int32, error)
+
+// guesser varies its method with the start, because no one method suits all data:
+// regimes show in long windows, but vowels and consonants in single steps.
+// blur is the weight that each step gives to all states, so that none is ruled out.
+func (f *fitter) guesser(w *Workspace, states, start int, rng *random) (g guess, blur float64, err error) {
+	if f.labeled {
+		known := 0
+		for _, s := range f.data {
+			for _, label := range s.labels {
+				if label != Missing {
+					known++
+				}
+			}
+		}
+		return func(src *source) ([]int32, error) { return src.labels, nil }, 0.01 * float64(1+known) / float64(f.steps), nil
+	}
+	symbolic := !slices.ContainsFunc(f.Shapes, func(s Shape) bool { return s.Family != CategoricalFamily })
+	blur = [...]float64{0.001, 0.03, 0.3}[start%3]
+	if symbolic {
+		blur = [...]float64{0.3, 0.1, 1}[start%3]
+	}
+	window := 1
+	if start%2 == 1 {
+		longest := max(4, min(float64(f.steps)/float64(4*states), 4096))
+		window = int(2 * math.Pow(longest/2, rng.open()))
+	} else if symbolic {
+		return f.partitionSymbols(states, rng), blur, nil
+	}
+	g, err = f.clusterWindows(w, states, window, rng)
+	return g, blur, err
+}
+
+// partitionSymbols deals out the symbols of one channel among the states.
+func (f *fitter) partitionSymbols(states int, rng *random) guess {
+	channel := rng.IntN(len(f.Shapes))
+	symbols := f.Shapes[channel].Symbols
+	// With few symbols some are dealt twice, so that every state has one.
+	cards := max(symbols, states)
+	owners := make([][]int32, symbols)
+	deck := rng.Perm(symbols)
+	for card, state := range rng.Perm(cards) {
+		if state >= states {
+			state = rng.IntN(states)
+		}
+		owners[deck[card%symbols]] = append(owners[deck[card%symbols]], int32(state))
+	}
+	return func(src *source) ([]int32, error) {
+		labels := make([]int32, src.Len())
+		for t := range labels {
+			labels[t] = Missing
+			if symbol := int(src.Sequence[channel].Symbols[t]); symbol != Missing && symbol < symbols {
+				labels[t] = owners[symbol][rng.IntN(len(owners[symbol]))]
+			}
+		}
+		return labels, nil
+	}
+}

@@ -1,0 +1,99 @@
+package hmm
+
+import "github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+
+// A Cell holds the textbook's quantities for one step t and one state i.
+type Cell struct {
+	LogAlpha float64 // log P(steps up to t, state i at t)
+	LogBeta  float64 // log P(steps after t | state i at t)
+	Gamma    float64 // P(state i at t | all steps); NaN if the sequence is impossible
+	LogDelta float64 // log probability of the best path that is in i at t, with the steps up to t
+	Psi      int32   // that path's state at t-1; -1 if there is none
+}
+
+// Trellis returns the cells for every step and state; the one for (t, i) is at t × States + i.
+func (m *Model) Trellis(seq Sequence) ([]Cell, error) { return new(Workspace).Trellis(m, seq) }
+
+// Trellis is [Model.Trellis].
+func (w *Workspace) Trellis(m *Model, seq Sequence) ([]Cell, error) {
+	length := seq.Len()
+	var b block
+	delta, err := w.allScores(&b, m, seq, 128*float64(length)*float64(m.kernels.Stride))
+	if err != nil || length == 0 {
+		return nil, err
+	}
+	alpha, beta := &w.forward, &w.backward
+	alpha.begin(m, &m.forward, true, length, true)
+	beta.begin(m, &m.backward, true, length, true)
+	copy(beta.beforeRow(length), beta.beforeRow(0))
+	for _, p := range []*pass{alpha, beta} {
+		if err := p.run(w, &b, length); err != nil {
+			return nil, err
+		}
+	}
+
+	cells := make([]Cell, length*m.n)
+	offset, levels := 0.0, 0.0
+	for t := range length {
+		offset += valueOr(b.offsets, t, 0)
+		levels += alpha.scales[t]
+		forward, backward := wides(alpha.afterRow(t)), wides(beta.beforeRow(t+1))
+		total := wideDot(forward, backward)
+		for i := range m.n {
+			cell := &cells[t*m.n+i]
+			*cell = Cell{LogAlpha: forward[i].log() + levels*logLevel + offset, LogDelta: delta[t][i] + offset, Gamma: nan, Psi: -1}
+			if total.mantissa > 0 {
+				cell.Gamma = min(1, forward[i].times(backward[i]).over(total))
+			}
+			if t > 0 {
+				cell.Psi = int32(m.forward.edges().bestInto(i, delta[t-1]))
+			}
+		}
+		if err := w.spend(m.work + 100*m.n); err != nil {
+			return nil, err
+		}
+	}
+	offset = 0
+	for t := length - 1; t >= 0; t-- {
+		for i, x := range wides(beta.beforeRow(t + 1)) {
+			cells[t*m.n+i].LogBeta = x.log() + offset
+		}
+		offset += valueOr(b.offsets, t, 0) + beta.scales[t]*logLevel
+		if err := w.spend(100 * m.n); err != nil {
+			return nil, err
+		}
+	}
+	return cells, nil
+}
+
+// allScores scores the whole sequence into b and returns the Viterbi scores
+// of every step, without b's offsets, unless the caller's need for memory is too great.
+func (w *Workspace) allScores(b *block, m *Model, seq Sequence, need float64) ([][]float64, error) {
+	src, err := m.check(seq)
+	if err == nil {
+		err = w.reserve(need)
+	}
+	length, stride := seq.Len(), m.kernels.Stride
+	if err != nil || length == 0 {
+		return nil, err
+	}
+	if err := w.score(b, m, &src, 0, length, asLogs|asProbs); err != nil {
+		return nil, err
+	}
+	s := kernel.Sweep{Before: kernel.Floats((length + 1) * stride), After: kernel.Floats(length * stride)}
+	copy(s.Before, m.logStart)
+	if err := w.runMax(m, b, &s, 0, length); err != nil {
+		return nil, err
+	}
+	scores := make([][]float64, length)
+	for t := range scores {
+		scores[t] = s.After[t*stride:][:m.n]
+		for i, emission := range b.logRow(t, stride)[:m.n] {
+			scores[t][i] = s.Before[t*stride+i] + emission
+		}
+		if err := w.spend(10 * m.n); err != nil {
+			return nil, err
+		}
+	}
+	return scores, nil
+}
