@@ -47,7 +47,7 @@ func Fit(sequences []Sequence, o Options) (*Model, Report, error) {
 	var best *Model
 	var report Report
 	var candidates []Report
-	for states := low; states <= high; states++ {
+	for states := low; states <= high && (best == nil || f.Patience <= 0 || states-report.States <= f.Patience); states++ {
 		m, candidate, err := f.fit(states)
 		if err != nil {
 			return nil, Report{}, err

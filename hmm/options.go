@@ -37,6 +37,8 @@ type Options struct {
 	// States is the number of states. If UpToStates is larger, every number up
 	// to it is fitted and the lowest BIC wins.
 	States, UpToStates int
+	// Patience, if not 0, ends that search once so many numbers in a row have not won.
+	Patience int
 	// Shapes gives the Family of each emission, the Channels of a Gaussian and the
 	// Symbols of a categorical one. With Words, FitLabeled models rare words.
 	Shapes []Shape

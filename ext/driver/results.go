@@ -1,0 +1,154 @@
+package driver
+
+import (
+	"database/sql/driver"
+	"encoding/json"
+	"fmt"
+)
+
+// Sequence returns steps as an argument for obs. A step is a string, a number,
+// nil for a missing one, or a slice or map of those for several channels.
+func Sequence[T any](steps ...T) driver.Valuer { return sequence[T](steps) }
+
+type sequence[T any] []T
+
+func (s sequence[T]) Value() (driver.Value, error) {
+	text, err := json.Marshal(append([]T{}, s...))
+	return string(text), err
+}
+
+// A Label is the name of a state or a symbol, whether results spell it as a string or as a number.
+type Label string
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (l *Label) UnmarshalJSON(text []byte) error {
+	if text[0] == '"' || text[0] == 'n' {
+		return json.Unmarshal(text, (*string)(l))
+	}
+	*l = Label(text)
+	return nil
+}
+
+// scan replaces a result. NULL is an error; scan into a pointer or a [sql.Null] to allow it.
+func scan[T any](into *T, source any) error {
+	*into = *new(T)
+	switch text := source.(type) {
+	case string:
+		return json.Unmarshal([]byte(text), into)
+	case []byte:
+		return json.Unmarshal(text, into)
+	}
+	return fmt.Errorf("cannot scan %v into %T; for a result that may be NULL, scan into a pointer or sql.Null", source, *into)
+}
+
+// Viterbi is the result of hmm_viterbi.
+type Viterbi struct {
+	Path    []Label `json:"path"` // nil if the sequence is impossible
+	LogProb float64 `json:"log_prob"`
+	Prob    float64 `json:"prob"`
+	Missing int     `json:"missing"`
+	Unknown int     `json:"unknown"`
+}
+
+// Scan implements [sql.Scanner].
+func (r *Viterbi) Scan(source any) error { return scan(r, source) }
+
+// Prob is the result of hmm_prob.
+type Prob struct {
+	LogProb float64 `json:"log_prob"`
+	Prob    float64 `json:"prob"`
+	Length  int     `json:"length"`
+	Missing int     `json:"missing"`
+	Unknown int     `json:"unknown"`
+}
+
+// Scan implements [sql.Scanner].
+func (r *Prob) Scan(source any) error { return scan(r, source) }
+
+// Posterior is the result of hmm_posterior.
+type Posterior struct {
+	Path  []Label             `json:"path"`
+	Probs []map[Label]float64 `json:"probs"`
+}
+
+// Scan implements [sql.Scanner].
+func (r *Posterior) Scan(source any) error { return scan(r, source) }
+
+// Filter is the result of hmm_filter, and its argument previous. The zero value starts afresh.
+type Filter struct {
+	State    Label             `json:"state"`
+	Probs    map[Label]float64 `json:"probs"`
+	LogProb  float64           `json:"log_prob"`
+	Length   int               `json:"length"`
+	LogProbs map[Label]float64 `json:"log_probs,omitempty"`
+}
+
+// Scan implements [sql.Scanner].
+func (r *Filter) Scan(source any) error { return scan(r, source) }
+
+// Value implements [driver.Valuer].
+func (r Filter) Value() (driver.Value, error) {
+	text, err := json.Marshal(r)
+	return string(text), err
+}
+
+// Forecast is the result of hmm_forecast.
+type Forecast []struct {
+	States map[Label]float64 `json:"states"`
+	Obs    json.RawMessage   `json:"obs"` // its form depends on the family
+}
+
+// Scan implements [sql.Scanner].
+func (r *Forecast) Scan(source any) error { return scan(r, source) }
+
+// Sample is the result of hmm_sample.
+type Sample struct {
+	Path []Label `json:"path"`
+	Obs  []any   `json:"obs"`
+}
+
+// Scan implements [sql.Scanner].
+func (r *Sample) Scan(source any) error { return scan(r, source) }
+
+// Model is a document, as hmm_model and the fits return it. As an argument it is its JSON, unchanged.
+type Model struct {
+	JSON string `json:"-"`
+
+	States     []Label                     `json:"states"`
+	Channels   []Label                     `json:"channels"`
+	Start      map[Label]float64           `json:"start"`
+	Transition map[Label]map[Label]float64 `json:"transition"`
+	Stop       map[Label]float64           `json:"stop"`
+	Family     json.RawMessage             `json:"family"`
+	Emission   map[Label]json.RawMessage   `json:"emission"` // its form depends on the family
+	Fit        *Fit                        `json:"fit"`
+}
+
+// Fit is the report of a fit.
+type Fit struct {
+	LogLikelihood float64   `json:"log_likelihood"`
+	History       []float64 `json:"history"`
+	Iterations    int       `json:"iterations"`
+	Converged     bool      `json:"converged"`
+	AIC           float64   `json:"aic"`
+	BIC           float64   `json:"bic"`
+	Parameters    int       `json:"parameters"`
+	Sequences     int       `json:"sequences"`
+	Observations  int       `json:"observations"`
+
+	Candidates []Fit `json:"candidates"`
+	States     int   `json:"states"` // in a candidate
+	AtRangeEnd bool  `json:"at_range_end"`
+}
+
+// Scan implements [sql.Scanner].
+func (r *Model) Scan(source any) error {
+	err := scan(r, source)
+	if err == nil {
+		r.JSON = fmt.Sprintf("%s", source)
+	}
+	return err
+}
+
+// Value implements [driver.Valuer].
+func (r Model) Value() (driver.Value, error) { return r.JSON, nil }

@@ -1,0 +1,205 @@
+package ext
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+)
+
+// Final is NULL for a group without sequences.
+func (f *fit) Final() (sqlite.Value, error) {
+	if err := f.joinRows(); err != nil || len(f.obs) == 0 {
+		return sqlite.NullValue, err
+	}
+	text, err := f.learn()
+	if failure, ok := errors.AsType[*hmm.SequenceError](err); ok {
+		err = f.inSequence(failure.Sequence, explainImpossible(failure.Err))
+	}
+	return sqlite.JSONValue(text), pointToStreaming(err)
+}
+
+func explainImpossible(err error) error {
+	if _, ok := errors.AsType[*hmm.ImpossibleError](err); ok {
+		return fmt.Errorf("%w; training keeps a model's zeros, so replace those that the data contradict, or leave the sequence out", err)
+	}
+	return err
+}
+
+func (f *fit) learn() ([]byte, error) {
+	layout, err := f.layout()
+	if err != nil {
+		return nil, err
+	}
+	sequences, err := f.readAll(layout, f.obs)
+	if err != nil {
+		return nil, err
+	}
+	var states *sequence.Names
+	var labels [][]int32
+	if f.labeled {
+		if states, labels, err = f.readLabels(sequences); err != nil {
+			return nil, err
+		}
+	}
+
+	o := &f.options.Options
+	if f.start != nil {
+		o.Init, states = f.start.Model, f.start.States
+	} else if o.States == 0 {
+		f.options.ChooseStates()
+	}
+	o.Threads, o.Interrupt, o.Progress = f.s.threads, f.s.conn.Interrupted, f.s.progress
+	o.MemoryLimit = max(1, f.s.work.MemoryLimit-int64(f.bytes))
+	var fitted *hmm.Model
+	var report hmm.Report
+	if f.labeled {
+		fitted, report, err = hmm.FitLabeled(sequences, labels, *o)
+	} else {
+		fitted, report, err = hmm.Fit(sequences, *o)
+	}
+	if refusal, ok := errors.AsType[*hmm.MemoryError](err); ok {
+		refusal.Need, refusal.Limit = refusal.Need+int64(f.bytes), f.s.work.MemoryLimit
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	if states == nil {
+		states = sequence.Numbered(fitted.States())
+	}
+	m, err := document.Name(fitted, states, layout)
+	if err != nil {
+		return nil, err
+	}
+	return m.JSON(document.Report(&report), &f.s.pace)
+}
+
+func (f *fit) survey(texts [][]byte) (*sequence.Survey, error) {
+	survey := &sequence.Survey{Pace: &f.s.pace}
+	for i, text := range texts {
+		if text != nil {
+			if err := survey.Add(text); err != nil {
+				return nil, f.inSequence(i, err)
+			}
+		}
+	}
+	return survey, nil
+}
+
+// layout returns how to read the data and, unless there is a starting model, sets the shapes to fit.
+func (f *fit) layout() (*sequence.Layout, error) {
+	if f.start != nil {
+		return &f.start.Layout, nil
+	}
+	survey, err := f.survey(f.obs)
+	if err != nil {
+		return nil, err
+	}
+	channels, err := survey.Channels()
+	if err != nil {
+		return nil, err
+	}
+	families, independent, err := f.options.Families(channels)
+	if f.options.Family == nil {
+		families, err = survey.Families()
+	}
+	if err != nil {
+		return nil, err
+	}
+	layout, err := survey.Layout(channels, families, f.obs)
+	if err != nil {
+		return nil, err
+	}
+	f.options.Shapes = shapes(layout, independent, f.labeled)
+	return layout, f.options.CheckFamilies(layout)
+}
+
+func shapes(layout *sequence.Layout, independent, labeled bool) (shapes []hmm.Shape) {
+	if !independent && !slices.ContainsFunc(layout.Channels, func(c sequence.Channel) bool { return c.Family != hmm.GaussianFamily }) {
+		return []hmm.Shape{{Family: hmm.GaussianFamily, Channels: len(layout.Channels)}}
+	}
+	for _, channel := range layout.Channels {
+		shape := hmm.Shape{Family: channel.Family}
+		if channel.Symbols != nil {
+			if shape.Symbols = channel.Symbols.Len(); labeled && len(layout.Channels) == 1 {
+				shape.Words = channel.Symbols.List
+			}
+		}
+		shapes = append(shapes, shape)
+	}
+	return shapes
+}
+
+// readAll scans the texts, and lets go of each as it does. A nil text gives a nil sequence.
+func (f *fit) readAll(layout *sequence.Layout, texts [][]byte) ([]hmm.Sequence, error) {
+	sequences := make([]hmm.Sequence, len(texts))
+	for i, text := range texts {
+		if text == nil {
+			continue
+		}
+		if _, err := f.s.reader.Read(layout, text); err != nil {
+			return nil, f.inSequence(i, err)
+		}
+		sequences[i], texts[i] = f.s.reader.Keep(), nil
+		for _, channel := range sequences[i] {
+			f.bytes += 72 + 4*len(channel.Symbols) + 8*len(channel.Values) + 32*len(channel.Unseen)
+		}
+		f.bytes -= len(text)
+		if err := hmm.CheckMemory(float64(f.bytes), f.s.work.MemoryLimit); err != nil {
+			return nil, err
+		}
+	}
+	return sequences, nil
+}
+
+// readLabels takes NULL in place of a sequence's labels as all of them missing.
+func (f *fit) readLabels(sequences []hmm.Sequence) (states *sequence.Names, labels [][]int32, err error) {
+	if states, err = f.labelNames(); err != nil {
+		return nil, nil, err
+	}
+	layout := &sequence.Layout{Owner: "the starting model's states", Names: sequence.Numbered(1), Channels: []sequence.Channel{{Symbols: states}}}
+	read, err := f.readAll(layout, f.labels)
+	if err != nil {
+		return nil, nil, fmt.Errorf("in the labels, %w", err)
+	}
+	for i, seq := range read {
+		if seq == nil {
+			labels = append(labels, slices.Repeat([]int32{hmm.Missing}, sequences[i].Len()))
+		} else {
+			labels = append(labels, seq[0].Symbols)
+		}
+	}
+	return states, labels, nil
+}
+
+func (f *fit) labelNames() (*sequence.Names, error) {
+	if f.start != nil {
+		return f.start.States, nil
+	}
+	survey, err := f.survey(f.labels)
+	if err != nil {
+		return nil, fmt.Errorf("in the labels, %w", err)
+	}
+	channels, err := survey.Channels()
+	if err != nil || channels.Len() > 1 {
+		return nil, errors.New("there must be at least one label, and each must be a string, a number or null; hmm_fit learns without labels")
+	}
+	layout, err := survey.Layout(channels, []hmm.Family{hmm.CategoricalFamily}, slices.DeleteFunc(slices.Clone(f.labels), func(text []byte) bool { return text == nil }))
+	if err != nil {
+		return nil, err
+	}
+	states := layout.Channels[0].Symbols
+	if states.Len() > hmm.MaxStates {
+		return nil, fmt.Errorf("there are %d different labels, but a model has at most %d states; check the order of the arguments", states.Len(), hmm.MaxStates)
+	}
+	if o := f.options; o.States != 0 && (o.States != states.Len() || o.UpToStates > o.States) {
+		return nil, fmt.Errorf("the labels give %d states (%s); leave out the option states", states.Len(), states)
+	}
+	f.options.States = states.Len()
+	return states, nil
+}

@@ -1,0 +1,78 @@
+package document
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+)
+
+// leastLogProb is the log of the smallest share that "probs" holds with all its digits.
+const leastLogProb = -690
+
+// WriteBelief writes the result of hmm_filter.
+func (m *Model) WriteBelief(w *jsontext.Writer, b hmm.Belief) {
+	state, probs := -1, []float64(nil)
+	if b.Steps > 0 && !math.IsInf(b.LogLikelihood, -1) {
+		state = hmm.Argmax(b.LogProbs)
+		for _, x := range b.LogProbs {
+			probs = append(probs, math.Exp(x))
+		}
+	}
+	w.Open('{').Key("state").Raw(m.States.JSON(state))
+	m.States.WriteReals(w.Key("probs"), probs, true)
+	w.Key("log_prob").Real(b.LogLikelihood)
+	w.Key("length").Int(b.Steps)
+	if slices.ContainsFunc(b.LogProbs, func(x float64) bool { return x < leastLogProb && !math.IsInf(x, -1) }) {
+		m.States.WriteReals(w.Key("log_probs"), b.LogProbs, true)
+	}
+	w.Close('}')
+}
+
+// ParseBelief reads the result of WriteBelief.
+func (m *Model) ParseBelief(text []byte) (b hmm.Belief, err error) {
+	if b, err = m.parseBelief(text); err != nil {
+		err = fmt.Errorf("previous must be a result of hmm_filter with this model, or NULL: %w", err)
+	}
+	return b, err
+}
+
+func (m *Model) parseBelief(text []byte) (b hmm.Belief, err error) {
+	doc, err := jsontext.Parse(text, nil)
+	if err != nil {
+		return b, err
+	}
+	members, err := fields(doc, "it", "state", "probs", "log_prob", "length", "log_probs")
+	if err != nil {
+		return b, err
+	}
+	if b.Steps, err = wholeNumber(members["length"], "length", 0, 1<<53); err != nil || b.Steps == 0 {
+		return b, err
+	}
+	if b.LogLikelihood, err = number(members["log_prob"], "log_prob"); err != nil {
+		return b, err
+	}
+	states := axis{"state", m.States}
+	if members["log_probs"] != nil {
+		b.LogProbs, err = states.allNumbers(members["log_probs"], "log_probs")
+	} else {
+		b.LogProbs, err = states.numbers(members["probs"], "probs")
+		for i, p := range b.LogProbs {
+			b.LogProbs[i] = math.Log(p)
+		}
+	}
+	total := 0.0
+	for i, x := range b.LogProbs {
+		if total += math.Exp(x); x <= -jsontext.Huge {
+			b.LogProbs[i] = math.Inf(-1)
+		}
+	}
+	if b.LogLikelihood <= -jsontext.Huge {
+		b.LogLikelihood = math.Inf(-1)
+	} else if err == nil && !(math.Abs(total-1) < 1e-6) {
+		err = fmt.Errorf("its probabilities sum to %v, not 1", total)
+	}
+	return b, err
+}

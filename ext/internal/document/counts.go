@@ -1,0 +1,138 @@
+package document
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+)
+
+// Fingerprint identifies the model's names and parameters, so that counts cannot be applied to another.
+func (m *Model) Fingerprint(pace *jsontext.Pace) (string, error) {
+	text, err := m.JSON(nil, pace)
+	digest := sha256.Sum256(text)
+	return hex.EncodeToString(digest[:8]), err
+}
+
+// WriteCounts returns the result of hmm_counts. Its lists run over the model's states and symbols in order.
+func WriteCounts(c *hmm.Counts, fingerprint string, pace *jsontext.Pace) (_ []byte, err error) {
+	var w jsontext.Writer
+	list := func(key string, count int, write func(i int) (size int)) {
+		if count == 0 {
+			return
+		}
+		w.Key(key).Open('[')
+		for i := 0; i < count && err == nil; i++ {
+			if size := write(i); err == nil {
+				err = pace.Spend(size)
+			}
+		}
+		w.Close(']')
+	}
+	matrix := func(key string, rows [][]float64) {
+		list(key, len(rows), func(i int) int {
+			w.Reals(rows[i])
+			return len(rows[i])
+		})
+	}
+	moments := func(key string, all []hmm.Moments) {
+		list(key, len(all), func(i int) int {
+			w.Open('{').Key("weight").Real(all[i].Weight)
+			w.Key("count").Reals(all[i].Count)
+			w.Key("mean").Reals(all[i].Mean)
+			w.Key("scatter").Reals(all[i].Scatter)
+			w.Close('}')
+			return len(all[i].Scatter)
+		})
+	}
+	w.Open('{').Key("format").Int(Format)
+	w.Key("model").Text(fingerprint)
+	w.Key("log_likelihood").Real(c.LogLikelihood)
+	w.Key("sequences").Int(int(c.Sequences))
+	w.Key("observations").Int(int(c.Observations))
+	w.Key("start").Reals(c.Start)
+	w.Key("stop").Reals(c.Stop)
+	matrix("transition", c.Transition)
+	list("emission", len(c.Emissions), func(i int) int {
+		w.Open('{')
+		matrix("symbols", c.Emissions[i].Symbols)
+		moments("moments", c.Emissions[i].Moments)
+		moments("data", c.Emissions[i].Data)
+		w.Close('}')
+		return 1
+	})
+	w.Close('}')
+	return w.Bytes, err
+}
+
+// A countsReader keeps its first error, so that the reading can run straight through.
+type countsReader struct {
+	pace *jsontext.Pace
+	err  error
+}
+
+// ParseCounts reads the result of WriteCounts. [hmm.Counts.Add] checks its shape.
+func ParseCounts(text []byte, fingerprint string, pace *jsontext.Pace) (*hmm.Counts, error) {
+	r := &countsReader{pace: pace}
+	var doc value
+	if doc, r.err = jsontext.Parse(text, pace); r.err == nil {
+		if err := checkFormat(doc); err != nil {
+			return nil, fmt.Errorf("the counts: %w", err)
+		}
+	}
+	top := r.fields(doc, "format", "model", "log_likelihood", "sequences", "observations", "start", "stop", "transition", "emission")
+	c := &hmm.Counts{
+		LogLikelihood: r.number(top["log_likelihood"]), Sequences: r.count(top["sequences"]), Observations: r.count(top["observations"]),
+		Start: r.numbers(top["start"]), Stop: r.numbers(top["stop"]), Transition: listOf(r, top["transition"], r.numbers),
+		Emissions: listOf(r, top["emission"], func(v value) hmm.EmissionCounts {
+			e := r.fields(v, "symbols", "moments", "data")
+			return hmm.EmissionCounts{Symbols: listOf(r, e["symbols"], r.numbers), Moments: listOf(r, e["moments"], r.moments), Data: listOf(r, e["data"], r.moments)}
+		}),
+	}
+	if r.err != nil {
+		return nil, fmt.Errorf("the counts must be a result of hmm_counts, unchanged: %w", r.err)
+	}
+	if top["model"].Text() != fingerprint {
+		return nil, errors.New("the counts come from a different model; give hmm_update the model that hmm_counts was given")
+	}
+	return c, nil
+}
+
+func (r *countsReader) fields(v value, known ...string) (members map[string]value) {
+	if r.err == nil {
+		members, r.err = fields(v, "the JSON", known...)
+	}
+	return members
+}
+
+func (r *countsReader) number(v value) (x float64) {
+	if r.err == nil {
+		x, r.err = number(v, "the JSON")
+	}
+	return x
+}
+
+func (r *countsReader) count(v value) int64 { return int64(math.Min(r.number(v), 1<<53)) }
+
+func (r *countsReader) numbers(v value) []float64 { return listOf(r, v, r.number) }
+
+func (r *countsReader) moments(v value) hmm.Moments {
+	m := r.fields(v, "weight", "count", "mean", "scatter")
+	return hmm.Moments{Weight: r.number(m["weight"]), Count: r.numbers(m["count"]), Mean: r.numbers(m["mean"]), Scatter: r.numbers(m["scatter"])}
+}
+
+func listOf[T any](r *countsReader, v value, read func(value) T) (list []T) {
+	for _, item := range v.Items() {
+		if list = append(list, read(item)); r.err == nil {
+			r.err = r.pace.Spend(1)
+		}
+		if r.err != nil {
+			break
+		}
+	}
+	return list
+}

@@ -1,0 +1,110 @@
+// Package document gives models their names, and reads and writes the JSON that
+// describes models, fitting options and counts.
+package document
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+)
+
+// Format is the version of the documents that are written, and the newest that is read.
+const Format = 1
+
+// A Model is a validated model with its names. It is never changed.
+type Model struct {
+	*hmm.Model
+	Params hmm.Params // as they were given
+	States *sequence.Names
+	Layout sequence.Layout
+	Fit    jsontext.Value // the report of the fit that made it, or nil
+}
+
+// New validates parameters. symbols has an alphabet for each categorical channel, and nil for the others.
+// owner is what messages call the model.
+func New(owner string, p hmm.Params, states, channels *sequence.Names, symbols []*sequence.Names) (*Model, error) {
+	compiled, err := hmm.Adopt(p)
+	if bad, ok := errors.AsType[*hmm.ParamError](err); ok && bad.State >= 0 {
+		err = fmt.Errorf("%s of state %s %s", bad.Part, jsontext.Excerpt(states.List[bad.State]), bad.Problem)
+	}
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{Model: compiled, Params: p, States: states, Layout: sequence.Layout{Owner: owner, Names: channels}}
+	for _, shape := range compiled.Shapes() {
+		for range shape.Channels {
+			m.Layout.Channels = append(m.Layout.Channels, sequence.Channel{Family: shape.Family, Unknown: shape.Unknown, Spelled: shape.Words != nil})
+		}
+	}
+	if len(m.Layout.Channels) != channels.Len() {
+		return nil, fmt.Errorf("the emissions have %d channels, but %d are named (%s)", len(m.Layout.Channels), channels.Len(), channels)
+	}
+	for c := range symbols {
+		m.Layout.Channels[c].Symbols = symbols[c]
+	}
+	return m, nil
+}
+
+// Name gives a fitted model the names of its states and of its data.
+func Name(fitted *hmm.Model, states *sequence.Names, layout *sequence.Layout) (*Model, error) {
+	symbols := make([]*sequence.Names, len(layout.Channels))
+	for c, channel := range layout.Channels {
+		symbols[c] = channel.Symbols
+	}
+	return New("the model", fitted.Params(), states, layout.Names, symbols)
+}
+
+// Size estimates the bytes that the model holds when in full use.
+func (m *Model) Size() int64 {
+	size := m.Model.Size() + 2048 + int64(len(m.Fit))
+	add := func(names *sequence.Names) {
+		for _, name := range names.List {
+			size += 300 + 2*int64(len(name))
+		}
+	}
+	add(m.States)
+	for _, channel := range m.Layout.Channels {
+		if channel.Symbols != nil {
+			add(channel.Symbols)
+		}
+	}
+	return size
+}
+
+// ParseFamily reads the name of a family.
+func ParseFamily(name string) (hmm.Family, error) {
+	for family := hmm.CategoricalFamily; family <= hmm.PoissonFamily; family++ {
+		if name == family.String() {
+			return family, nil
+		}
+	}
+	return 0, fmt.Errorf("family %s is unknown; use categorical, gaussian or poisson", jsontext.Excerpt(name))
+}
+
+// A Budget holds back parameters that would not fit in memory.
+type Budget struct {
+	Limit int64
+	used  float64
+}
+
+// Spend accounts for part of a model before it is allocated.
+func (b *Budget) Spend(states int, shapes ...hmm.Shape) error {
+	if states > hmm.MaxStates {
+		return fmt.Errorf("it has %d states; the limit is %d", states, hmm.MaxStates)
+	}
+	chain := hmm.EstimateSize(states, 0, nil)
+	b.used += hmm.EstimateSize(states, 0, shapes) - chain
+	return hmm.CheckMemory(chain+b.used, b.Limit)
+}
+
+// Matrix returns zeros.
+func Matrix(rows, columns int) [][]float64 {
+	matrix := make([][]float64, rows)
+	for i := range matrix {
+		matrix[i] = make([]float64, columns)
+	}
+	return matrix
+}

@@ -1,0 +1,184 @@
+package document
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+)
+
+// "auto" counts states up from 1, until two more have not helped.
+const autoStates, autoPatience = 12, 2
+
+// Options are the fitting options as given. Family and Init need the data and the database to be understood.
+type Options struct {
+	hmm.Options
+	Family, Init jsontext.Value
+}
+
+var optionNames = []string{
+	"states", "family", "covariance", "components", "min_variance", "init", "freeze",
+	"max_iter", "tol", "restarts", "seed", "smoothing", "stop",
+}
+
+// ParseOptions reads an object of options, or a bare number of states. Empty text gives the defaults.
+func ParseOptions(text []byte, pace *jsontext.Pace) (*Options, error) {
+	o := &Options{Options: hmm.DefaultOptions(0)}
+	if _, bare := jsontext.ParseDecimal(text); bare || string(text) == "auto" {
+		return o, o.set("states", jsontext.AppendString(nil, text))
+	}
+	if len(text) == 0 {
+		return o, nil
+	}
+	doc, err := jsontext.Parse(slices.Clone(text), pace)
+	if _, malformed := errors.AsType[*jsontext.SyntaxError](err); malformed {
+		err = fmt.Errorf("the options must be a number of states or a JSON object: %w", err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	members, err := fields(doc, "the options", optionNames...)
+	for i := 0; i < len(optionNames) && err == nil; i++ {
+		if v := members[optionNames[i]]; v != nil {
+			err = o.set(optionNames[i], v)
+		}
+	}
+	return o, err
+}
+
+func (o *Options) set(name string, v value) (err error) {
+	what := "option " + name
+	atLeast := func(least float64, words string) float64 {
+		x, ok := v.Float()
+		if !ok || x < least || x > 1e18 && name == "smoothing" || x > 1e300 {
+			err = fmt.Errorf("%s is %s; it must be a finite number %s", what, v, words)
+		}
+		return x
+	}
+	switch name {
+	case "states":
+		err = o.setStates(v)
+	case "family":
+		o.Family = v
+	case "init":
+		o.Init = v
+	case "covariance":
+		var index int
+		index, err = oneOf(v, what, "diag", "full", "tied", "spherical")
+		o.Covariance = hmm.Diagonal + hmm.Covariance(index)
+	case "freeze":
+		err = o.setFreeze(v)
+	case "components":
+		o.Components, err = wholeNumber(v, what, 1, hmm.MaxComponents)
+	case "max_iter":
+		o.MaxIter, err = wholeNumber(v, what, 0, 1e6)
+	case "restarts":
+		o.Restarts, err = wholeNumber(v, what, 1, hmm.MaxRestarts)
+	case "seed":
+		seed, ok := jsontext.PlainInt(v.Text())
+		if o.Seed = uint64(seed); !ok {
+			err = fmt.Errorf("%s is %s; it must be a whole number", what, v)
+		}
+	case "min_variance":
+		o.MinVariance = atLeast(math.SmallestNonzeroFloat64, "above 0")
+	case "tol":
+		o.Tol = atLeast(0, "from 0")
+	case "smoothing":
+		o.Smoothing = atLeast(0, "from 0")
+	case "stop": // json_object has no booleans, only 0 and 1
+		if o.Stop = v.Text() == "true" || v.Text() == "1"; !o.Stop && v.Text() != "false" && v.Text() != "0" {
+			err = fmt.Errorf("%s is %s; it must be true or false", what, v)
+		}
+	}
+	return err
+}
+
+func oneOf(v value, what string, choices ...string) (int, error) {
+	if index := slices.Index(choices, v.Text()); index >= 0 {
+		return index, nil
+	}
+	return 0, fmt.Errorf("%s is %s; it must be one of: %s", what, v, strings.Join(choices, ", "))
+}
+
+// ChooseStates sets states to "auto".
+func (o *Options) ChooseStates() { o.States, o.UpToStates, o.Patience = 1, autoStates, autoPatience }
+
+func (o *Options) setStates(v value) (err error) {
+	const what = "option states"
+	if v.Text() == "auto" {
+		o.ChooseStates()
+		return nil
+	}
+	if v.Kind() != jsontext.Array {
+		if o.States, err = wholeNumber(v, what, 1, hmm.MaxStates); err != nil {
+			err = fmt.Errorf(`%w, "auto" or [low, high]`, err)
+		}
+		return err
+	}
+	ends, err := axis{"end", sequence.Numbered(2)}.spread(v, what)
+	if err == nil {
+		o.States, err = wholeNumber(ends[0], "the low end of "+what, 1, hmm.MaxStates)
+	}
+	if err == nil {
+		o.UpToStates, err = wholeNumber(ends[1], "the high end of "+what, o.States, hmm.MaxStates)
+	}
+	return err
+}
+
+func (o *Options) setFreeze(v value) error {
+	if v.Kind() != jsontext.Array {
+		v = slices.Concat([]byte("["), v, []byte("]"))
+	}
+	for _, part := range v.Items() {
+		index, err := oneOf(part, "a part in option freeze", "start", "transition", "emission", "mean", "variance")
+		if err != nil {
+			return err
+		}
+		o.Freeze |= hmm.FreezeStart << index
+	}
+	return nil
+}
+
+// Families returns the family of each channel, as the option gives them.
+func (o *Options) Families(channels *sequence.Names) (families []hmm.Family, independent bool, err error) {
+	return readFamilies(o.Family, channels)
+}
+
+// CheckAgainst returns an error for an option that contradicts a starting model.
+func (o *Options) CheckAgainst(m *Model) error {
+	if o.States != 0 && (o.States != m.States.Len() || o.UpToStates > o.States) {
+		return fmt.Errorf("option states does not match the starting model, which has %d; leave it out", m.States.Len())
+	}
+	if o.Family != nil {
+		families, _, err := o.Families(m.Layout.Names)
+		if err != nil {
+			return err
+		}
+		for c, family := range families {
+			if has := m.Layout.Channels[c].Family; has != family {
+				return fmt.Errorf("option family is %s, but the starting model's is %s; leave it out", family, has)
+			}
+		}
+	}
+	return o.CheckFamilies(&m.Layout)
+}
+
+// CheckFamilies returns an error for an option that would have no effect on data with this layout.
+func (o *Options) CheckFamilies(layout *sequence.Layout) error {
+	has := func(family hmm.Family) bool {
+		return slices.ContainsFunc(layout.Channels, func(c sequence.Channel) bool { return c.Family == family })
+	}
+	switch {
+	case has(hmm.GaussianFamily):
+	case o.Covariance != hmm.DefaultCovariance || o.Components > 1 || o.MinVariance > 0 || o.Freeze&hmm.FreezeVariance != 0:
+		return fmt.Errorf(`covariance, components, min_variance and a frozen variance apply to the gaussian family, but this is %s; leave them out, or give "family"`, layout.Channels[0].Family)
+	case o.Freeze&hmm.FreezeMean != 0 && !has(hmm.PoissonFamily):
+		return errors.New(`a categorical model has no mean to freeze; freeze "emission"`)
+	}
+	return nil
+}

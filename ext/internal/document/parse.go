@@ -1,0 +1,227 @@
+package document
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+)
+
+type parser struct {
+	top              map[string]value
+	states, channels axis
+	symbols          []*sequence.Names
+	budget           Budget
+	pace             *jsontext.Pace
+}
+
+// Parse reads a model document. The model shares no memory with text.
+func Parse(text []byte, memoryLimit int64, pace *jsontext.Pace) (*Model, error) {
+	doc, err := jsontext.Parse(text, pace)
+	if err == nil {
+		var m *Model
+		if m, err = (&parser{budget: Budget{Limit: memoryLimit}, pace: pace}).model(doc); err == nil {
+			return m, nil
+		}
+	}
+	return nil, fmt.Errorf("invalid model document: %w", err)
+}
+
+func (p *parser) model(doc value) (m *Model, err error) {
+	if err := checkFormat(doc); err != nil {
+		return nil, err
+	}
+	p.top, err = fields(doc, "the model", "format", "family", "states", "channels", "symbols", "start", "transition", "stop", "emission", "unknown", "rare_words", "fit")
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range []string{"start", "transition", "emission"} {
+		if p.top[key] == nil {
+			return nil, fmt.Errorf("it has no %q; a model needs start, transition and emission", key)
+		}
+	}
+	params, err := p.chain()
+	if err != nil {
+		return nil, err
+	}
+	if params.Emissions, err = p.emissions(); err != nil {
+		return nil, err
+	}
+	if m, err = New("the model", params, p.states.Names, p.channels.Names, p.symbols); err != nil {
+		return nil, err
+	}
+	if fit := p.top["fit"]; fit != nil && fit.Kind() != jsontext.Object {
+		return nil, fmt.Errorf("fit is %s; it must be the report of a fit, or be left out", fit)
+	}
+	m.Fit = slices.Clone(p.top["fit"])
+	return m, hmm.CheckMemory(float64(m.Size()), p.budget.Limit)
+}
+
+func (p *parser) of(part string, state int) string {
+	return part + " of state " + jsontext.Excerpt(p.states.List[state])
+}
+
+func (p *parser) chain() (params hmm.Params, err error) {
+	p.states.noun = "state"
+	if p.states.Names, err = declaredOrImplied(p.top["states"], "states", p.top["transition"], p.top["emission"]); err != nil {
+		return params, err
+	}
+	if p.states.Len() == 0 {
+		return params, errors.New("it has no states; a model needs at least one")
+	}
+	if err := p.budget.Spend(p.states.Len()); err != nil {
+		return params, err
+	}
+	if params.Start, err = p.states.numbers(p.top["start"], "start"); err != nil {
+		return params, err
+	}
+	if p.top["stop"] != nil {
+		if params.Stop, err = p.states.numbers(p.top["stop"], "stop"); err != nil {
+			return params, err
+		}
+	}
+	rows, err := p.states.spread(p.top["transition"], "transition")
+	if err != nil {
+		return params, err
+	}
+	params.Transition, err = p.matrix(rows, p.states, "transition")
+	return params, err
+}
+
+// matrix reads a row for each state.
+func (p *parser) matrix(rows []value, columns axis, part string) (matrix [][]float64, err error) {
+	matrix = make([][]float64, len(rows))
+	for i, row := range rows {
+		if matrix[i], err = columns.numbers(row, p.of(part, i)); err != nil {
+			return nil, err
+		}
+		if err := p.pace.Spend(columns.Len()); err != nil {
+			return nil, err
+		}
+	}
+	return matrix, nil
+}
+
+func (p *parser) emissions() ([]hmm.Emission, error) {
+	rows, err := p.states.spread(p.top["emission"], "emission")
+	if err != nil {
+		return nil, err
+	}
+	spec := p.top["family"]
+	if err := p.findChannels(spec, rows[0]); err != nil {
+		return nil, err
+	}
+	families, independent, err := readFamilies(spec, p.channels.Names)
+	if err != nil {
+		return nil, err
+	}
+	p.symbols = make([]*sequence.Names, len(families))
+	unknowns := make([]value, len(rows))
+	if p.top["unknown"] != nil {
+		if unknowns, err = p.states.spread(p.top["unknown"], "unknown"); err != nil {
+			return nil, err
+		}
+	}
+	if (len(families) > 1 || families[0] != hmm.CategoricalFamily) && p.top["rare_words"] != nil {
+		return nil, errors.New("rare_words needs a single categorical channel; leave it out")
+	}
+	if independent || families[0] == hmm.CategoricalFamily && len(families) > 1 {
+		return p.independent(families, rows, unknowns)
+	}
+	return p.family(families[0], 0, p.channels, rows, p.top["symbols"], unknowns)
+}
+
+// findChannels takes the channels from their list, else from the families, else from the first state's emission.
+func (p *parser) findChannels(family, first value) (err error) {
+	implied := family
+	for family.Kind() == jsontext.String && family.Text() != "categorical" && first.Kind() == jsontext.Object {
+		members := first
+		first = nil
+		for key, member := range members.Items() {
+			switch key.Text() {
+			case "mean", "rate":
+				implied = member
+			case "components":
+				for _, first = range member.Items() {
+					break
+				}
+			}
+		}
+	}
+	if implied.Kind() < jsontext.Array {
+		implied = value("[0]")
+	}
+	p.channels.noun = "channel"
+	if p.channels.Names, err = declaredOrImplied(p.top["channels"], "channels", implied); err != nil {
+		return err
+	}
+	if count := p.channels.Len(); count < 1 || count > hmm.MaxChannels {
+		return fmt.Errorf("it has %d channels; a model has from 1 to %d", count, hmm.MaxChannels)
+	}
+	return nil
+}
+
+// readFamilies reads one family for all channels, or an independent one for each.
+func readFamilies(spec value, channels *sequence.Names) (families []hmm.Family, independent bool, err error) {
+	items := slices.Repeat([]value{spec}, channels.Len())
+	if independent = spec.Kind() >= jsontext.Array; independent {
+		if items, err = (axis{"channel", channels}).spread(spec, "family"); err != nil {
+			return nil, false, err
+		}
+	}
+	families = make([]hmm.Family, len(items))
+	for c, item := range items {
+		if item == nil && independent {
+			return nil, false, fmt.Errorf("family has none for channel %s; give one for each", jsontext.Excerpt(channels.List[c]))
+		} else if item != nil {
+			if families[c], err = ParseFamily(item.Text()); err != nil {
+				return nil, false, err
+			}
+		}
+	}
+	return families, independent, nil
+}
+
+// independent reads emissions in which each state's part runs over the channels.
+func (p *parser) independent(families []hmm.Family, rows, unknowns []value) (emissions []hmm.Emission, err error) {
+	byChannel := func(perState []value, part string) ([][]value, error) {
+		columns := make([][]value, len(families))
+		for i, v := range perState {
+			items := make([]value, len(families))
+			if v != nil {
+				if items, err = p.channels.spread(v, p.of(part, i)); err != nil {
+					return nil, err
+				}
+			}
+			for c := range columns {
+				columns[c] = append(columns[c], items[c])
+			}
+		}
+		return columns, nil
+	}
+	channelRows, err := byChannel(rows, "emission")
+	if err != nil {
+		return nil, err
+	}
+	channelUnknowns, err := byChannel(unknowns, "unknown")
+	if err != nil {
+		return nil, err
+	}
+	symbols := make([]value, len(families))
+	if p.top["symbols"] != nil {
+		if symbols, err = p.channels.spread(p.top["symbols"], "symbols"); err != nil {
+			return nil, err
+		}
+	}
+	for c, family := range families {
+		emission, err := p.family(family, c, axis{"channel", sequence.Numbered(1)}, channelRows[c], symbols[c], channelUnknowns[c])
+		if err != nil {
+			return nil, fmt.Errorf("channel %s: %w", jsontext.Excerpt(p.channels.List[c]), err)
+		}
+		emissions = append(emissions, emission...)
+	}
+	return emissions, nil
+}

@@ -1,0 +1,179 @@
+package document
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
+)
+
+type value = jsontext.Value
+
+// fields returns the members of an object by key. A null member counts as absent.
+func fields(v value, what string, known ...string) (map[string]value, error) {
+	if v.Kind() != jsontext.Object {
+		return nil, fmt.Errorf("%s is %s; it must be an object with keys from: %s", what, v, strings.Join(known, ", "))
+	}
+	members, seen := map[string]value{}, map[string]bool{}
+	for key, member := range v.Items() {
+		name := key.Text()
+		if !slices.Contains(known, name) {
+			return nil, fmt.Errorf("key %s in %s is unknown (the known ones: %s)", key, what, strings.Join(known, ", "))
+		}
+		if seen[name] {
+			return nil, fmt.Errorf("key %s in %s is repeated; give it once", key, what)
+		}
+		if seen[name] = true; member.Kind() != jsontext.Null {
+			members[name] = member
+		}
+	}
+	return members, nil
+}
+
+// An axis is the states, symbols or channels that a list or an object runs over.
+type axis struct {
+	noun string
+	*sequence.Names
+}
+
+// spread returns the items of a list or an object, one for each name. An absent one is nil.
+func (a axis) spread(v value, what string) ([]value, error) {
+	items := make([]value, a.Len())
+	return items, a.each(v, what, func(i int, item value) error {
+		if item.Kind() != jsontext.Null {
+			items[i] = item
+		}
+		return nil
+	})
+}
+
+func (a axis) each(v value, what string, visit func(index int, item value) error) error {
+	if v.Kind() < jsontext.Array {
+		return fmt.Errorf("%s is %s; it must be a list, or an object keyed by %s", what, v, a.noun)
+	}
+	var scratch []byte
+	seen, count := make([]bool, a.Len()), 0
+	for key, item := range v.Items() {
+		index, known := count, count < a.Len()
+		if count++; key != nil {
+			if index, known = a.Find(key.Name(&scratch)); !known {
+				return fmt.Errorf("%s names the undeclared %s %s (the %ss: %s)", what, a.noun, key, a.noun, a.Names)
+			}
+			if seen[index] {
+				return fmt.Errorf("%s repeats the %s %s; give it once", what, a.noun, key)
+			}
+		}
+		if known {
+			seen[index] = true
+			if err := visit(index, item); err != nil {
+				return err
+			}
+		}
+	}
+	if v.Kind() == jsontext.Array && count != a.Len() {
+		return fmt.Errorf("%s has %d values for %d %ss; give one for each", what, count, a.Len(), a.noun)
+	}
+	return nil
+}
+
+// numbers reads one number for each name, with 0 for an absent one.
+func (a axis) numbers(v value, what string) ([]float64, error) {
+	numbers := make([]float64, a.Len())
+	if v == nil {
+		return numbers, nil
+	}
+	return numbers, a.each(v, what, func(i int, item value) (err error) {
+		numbers[i], err = number(item, what)
+		return err
+	})
+}
+
+// allNumbers reads a number for every name. With one name, it may stand bare.
+func (a axis) allNumbers(v value, what string) ([]float64, error) {
+	if v.Kind() < jsontext.Array && a.Len() == 1 {
+		x, err := number(v, what)
+		return []float64{x}, err
+	}
+	numbers, err := a.numbers(v, what)
+	if err == nil && v.Len() != a.Len() {
+		err = fmt.Errorf("%s has %d values for %d %ss; give one for each", what, v.Len(), a.Len(), a.noun)
+	}
+	return numbers, err
+}
+
+func number(v value, what string) (float64, error) {
+	x, ok := v.Float()
+	if !ok || math.IsInf(x, 0) {
+		return 0, fmt.Errorf("%s holds %s; it needs a finite number", what, v)
+	}
+	return x + 0, nil // a table cannot store -0
+}
+
+func wholeNumber(v value, what string, low, high int) (int, error) {
+	if x, ok := v.Float(); ok && x == math.Floor(x) && x >= float64(low) && x <= float64(high) {
+		return int(x), nil
+	}
+	return 0, fmt.Errorf("%s is %s; it must be a whole number from %d to %d", what, v, low, high)
+}
+
+// names reads a list of names.
+func names(v value, what string) (*sequence.Names, error) {
+	if v.Kind() != jsontext.Array {
+		return nil, fmt.Errorf("%s is %s; it must be a list of names", what, v)
+	}
+	list := sequence.NewNames()
+	for _, item := range v.Items() {
+		name := item.Text()
+		if kind := item.Kind(); kind != jsontext.String && kind != jsontext.Number || name == "" {
+			return nil, fmt.Errorf("%s holds %s; a name is a number or text that is not empty", what, item)
+		}
+		if _, added := list.Add(name); !added {
+			return nil, fmt.Errorf("%s repeats the name %s; give it once", what, item)
+		}
+	}
+	return list, nil
+}
+
+// impliedNames returns the names that lists or objects run over: 0, 1, 2... or their keys, as they first appear.
+func impliedNames(what string, values ...value) (*sequence.Names, error) {
+	list := sequence.NewNames()
+	for _, v := range values {
+		if v.Kind() == jsontext.Array && list.Len() == 0 {
+			return sequence.Numbered(v.Len()), nil
+		}
+		for key := range v.Items() {
+			if string(key) == `""` {
+				return nil, fmt.Errorf("one of the %s has an empty name; give it one", what)
+			} else if key != nil {
+				list.Add(key.Text())
+			}
+		}
+	}
+	return list, nil
+}
+
+// declaredOrImplied returns the names that declared lists or, without it, that the values imply.
+func declaredOrImplied(declared value, what string, values ...value) (*sequence.Names, error) {
+	if declared != nil {
+		return names(declared, what)
+	}
+	return impliedNames(what, values...)
+}
+
+// checkFormat comes before any other look at an object, since a newer format may have new keys.
+func checkFormat(doc value) error {
+	for key, v := range doc.Items() {
+		if key.Text() != "format" || v.Kind() == jsontext.Null {
+			continue
+		}
+		format, err := wholeNumber(v, "format", 1, math.MaxInt32)
+		if err == nil && format > Format {
+			err = fmt.Errorf("it has format %d, but this release reads up to format %d; upgrade sqlite-hmm", format, Format)
+		}
+		return err
+	}
+	return nil
+}

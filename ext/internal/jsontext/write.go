@@ -1,0 +1,76 @@
+package jsontext
+
+import "strconv"
+
+// AppendString appends text as a JSON string. Like SQLite, it escapes only what it must, and keeps every other byte.
+func AppendString[T string | []byte](dst []byte, text T) []byte {
+	const hex = "0123456789abcdef"
+	dst = append(dst, '"')
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '"' || c == '\\':
+			dst = append(dst, '\\', c)
+		case c >= ' ':
+			dst = append(dst, c)
+		case c == '\n':
+			dst = append(dst, `\n`...)
+		case c == '\t':
+			dst = append(dst, `\t`...)
+		default:
+			dst = append(dst, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
+		}
+	}
+	return append(dst, '"')
+}
+
+// A Writer builds JSON, and puts the commas between its values.
+type Writer struct{ Bytes []byte }
+
+func (w *Writer) separated() []byte {
+	if n := len(w.Bytes); n > 0 && w.Bytes[n-1] != '[' && w.Bytes[n-1] != '{' && w.Bytes[n-1] != ':' {
+		return append(w.Bytes, ',')
+	}
+	return w.Bytes
+}
+
+// Open begins an array or an object with its bracket.
+func (w *Writer) Open(bracket byte) *Writer {
+	w.Bytes = append(w.separated(), bracket)
+	return w
+}
+
+// Close ends one.
+func (w *Writer) Close(bracket byte) { w.Bytes = append(w.Bytes, bracket) }
+
+// Key begins a member of an object.
+func (w *Writer) Key(key string) *Writer {
+	w.Bytes = append(AppendString(w.separated(), key), ':')
+	return w
+}
+
+// Raw writes text that is JSON already.
+func (w *Writer) Raw(json string) { w.Bytes = append(w.separated(), json...) }
+
+// Text writes a string.
+func (w *Writer) Text(text string) { w.Bytes = AppendString(w.separated(), text) }
+
+// Int writes an integer.
+func (w *Writer) Int(n int) { w.Bytes = strconv.AppendInt(w.separated(), int64(n), 10) }
+
+// Bool writes true or false.
+func (w *Writer) Bool(b bool) { w.Bytes = strconv.AppendBool(w.separated(), b) }
+
+// Real writes a number as [AppendReal] does.
+func (w *Writer) Real(x float64) { w.Bytes = AppendReal(w.separated(), x) }
+
+// Plain writes a number as [AppendPlain] does.
+func (w *Writer) Plain(x float64) { w.Bytes = AppendPlain(w.separated(), x) }
+
+// Reals writes an array of numbers.
+func (w *Writer) Reals(values []float64) {
+	w.Open('[')
+	for _, x := range values {
+		w.Real(x)
+	}
+	w.Close(']')
+}

@@ -1,0 +1,87 @@
+package sequence
+
+import (
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+)
+
+// spellings holds each name as results show it.
+type spellings struct {
+	values  []sqlite.Value
+	json    []string
+	longest int
+	// slots holds each name's JSON and a comma, with their length in the last byte, if all fit.
+	slots [][slotSize]byte
+}
+
+const slotSize = 32
+
+func (n *Names) spellings() *spellings {
+	n.spellOnce.Do(func() {
+		s := &n.spelled
+		for _, name := range n.List {
+			value, json := sqlite.TextValue(name), name
+			if number, ok := jsontext.PlainInt(name); ok {
+				value = sqlite.IntValue(number)
+			} else {
+				json = string(jsontext.AppendString(nil, name))
+			}
+			s.values, s.json, s.longest = append(s.values, value), append(s.json, json), max(s.longest, len(json))
+		}
+		if s.longest+1 < slotSize {
+			s.slots = make([][slotSize]byte, n.Len())
+			for i, json := range s.json {
+				s.slots[i][slotSize-1] = byte(copy(s.slots[i][:], json+","))
+			}
+		}
+	})
+	return &n.spelled
+}
+
+// Longest returns the most bytes that a name takes as JSON.
+func (n *Names) Longest() int { return n.spellings().longest }
+
+// PathSize returns the bytes that WritePath needs, or for a short path a bound on them.
+func (n *Names) PathSize(path []int32) int {
+	s := n.spellings()
+	size := len(path) * (s.longest + 1)
+	if size > 1<<20 {
+		size = len(path)
+		for _, state := range path {
+			size += len(s.json[state])
+		}
+	}
+	return size + 2
+}
+
+// WritePath writes the names of a path as an array, given its PathSize.
+func (n *Names) WritePath(w *jsontext.Writer, path []int32, size int) {
+	const roomForTheRest = 256
+	w.Open('[')
+	s, out := n.spellings(), slices.Grow(w.Bytes, size+roomForTheRest)
+	if s.slots == nil {
+		for _, state := range path {
+			out = append(append(out, s.json[state]...), ',')
+		}
+	} else {
+		out = appendSlots(out, s.slots, path)
+	}
+	if len(path) > 0 {
+		out = out[:len(out)-1]
+	}
+	w.Bytes = append(out, ']')
+}
+
+// appendSlots copies whole slots, which takes no branch on their length, and lets the next overwrite the excess.
+func appendSlots(out []byte, slots [][slotSize]byte, path []int32) []byte {
+	at := len(out)
+	out = out[:cap(out)]
+	for _, state := range path {
+		slot := slots[state]
+		*(*[slotSize]byte)(out[at:]) = slot
+		at += int(slot[slotSize-1])
+	}
+	return out[:at]
+}

@@ -1,0 +1,325 @@
+package sequence
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+)
+
+// Text returns the JSON of a sequence argument that is not NULL, in the value itself or in scratch.
+// It checks only that this opens an array.
+func Text(v sqlite.Value, scratch *[]byte, pace *jsontext.Pace) (text []byte, err error) {
+	if text = v.Bytes(); v.Type == sqlite.Blob {
+		if text, err = jsontext.FromBlob(text, scratch, pace); err != nil {
+			return nil, err
+		}
+	}
+	at, first := jsontext.Peek(text, 0)
+	if first == '[' {
+		return text[at:], nil
+	}
+	found := jsontext.Excerpt(text)
+	if v.IsNumber() {
+		found = v.String()
+	}
+	return nil, fmt.Errorf("a sequence must be a JSON array, but this is %s; "+
+		"for one observation per row use the row form (..., t, value) or hmm_seq(t, value), and for text use hmm_split(text)", found)
+}
+
+// A Reader scans sequences into memory that it reuses.
+type Reader struct {
+	Pace        *jsontext.Pace
+	MemoryLimit int64
+
+	// Unknown counts the symbols outside the alphabet in the latest sequence.
+	Unknown int
+
+	layout  *Layout
+	seq     hmm.Sequence
+	steps   int
+	scratch []byte
+	chunk   *chunk
+}
+
+// Read scans the result of [Text] in one pass. The sequence is valid until the next call.
+func (r *Reader) Read(layout *Layout, text []byte) (hmm.Sequence, error) {
+	if err := r.reset(layout, text); err != nil {
+		return nil, err
+	}
+	at, first := jsontext.Peek(text, 1)
+	closed := first == ']'
+	if closed {
+		at++
+	}
+	for !closed {
+		var err error
+		before := r.steps
+		switch only := &layout.Channels[0]; {
+		case len(layout.Channels) > 1:
+			at, closed, err = r.step(text, at)
+		case only.Family == hmm.CategoricalFamily:
+			at, closed, err = r.symbols(text, at, only.Symbols.tokens())
+		default:
+			at, closed, err = r.numbers(text, at)
+		}
+		if err == nil {
+			err = r.Pace.Spend((r.steps - before) * len(r.seq))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return r.seq, jsontext.ExpectEnd(text, at)
+}
+
+const longText = 1 << 16
+
+func (r *Reader) reset(layout *Layout, text []byte) error {
+	r.layout, r.steps, r.Unknown = layout, 0, 0
+	r.seq = slices.Grow(r.seq[:0], len(layout.Channels))[:len(layout.Channels)]
+	for c := range r.seq {
+		channel := &r.seq[c]
+		channel.Symbols, channel.Values, channel.Unseen = channel.Symbols[:0], channel.Values[:0], channel.Unseen[:0]
+	}
+	if len(text) < longText || len(r.seq) > 1 {
+		return nil
+	}
+	// Growing by doubling would leave as much garbage as there is data.
+	steps := 1 + bytes.Count(text, []byte{','})
+	if err := hmm.CheckMemory(8*float64(steps), r.MemoryLimit); err != nil {
+		return err
+	}
+	if layout.Channels[0].Family == hmm.CategoricalFamily {
+		r.seq[0].Symbols = slices.Grow(r.seq[0].Symbols, steps+1)
+	} else {
+		r.seq[0].Values = slices.Grow(r.seq[0].Values, steps)
+	}
+	return nil
+}
+
+// symbols reads about a chunk of steps of one categorical channel.
+func (r *Reader) symbols(text []byte, at int, table *tokenTable) (next int, closed bool, err error) {
+	if at == len(text) {
+		return r.step(text, at)
+	}
+	if r.chunk == nil {
+		r.chunk = new(chunk)
+	}
+	base, end := at, min(at+chunkSize, len(text))
+	commas := r.chunk.load(text[base:end])
+	if end == len(text) && text[end-1] == ']' {
+		commas = append(commas, uint16(end-1-base))
+	}
+	channel := &r.seq[0]
+	for {
+		channel.Symbols = slices.Grow(channel.Symbols, len(commas))
+		matched := table.match(channel.Symbols[r.steps:cap(channel.Symbols)], r.chunk, uint(at-base), commas)
+		if matched > 0 {
+			r.steps += matched
+			channel.Symbols, at = channel.Symbols[:r.steps], base+int(commas[matched-1])+1
+			if commas = commas[matched:]; len(commas) == 0 {
+				return at, text[at-1] == ']', nil
+			}
+		}
+		if at, closed, err = r.step(text, at); err != nil || closed {
+			return at, closed, err
+		}
+		for len(commas) > 0 && base+int(commas[0]) < at {
+			commas = commas[1:]
+		}
+		if len(commas) == 0 {
+			return at, false, nil
+		}
+	}
+}
+
+// numbers reads a stretch of steps of one numeric channel.
+func (r *Reader) numbers(text []byte, at int) (next int, closed bool, err error) {
+	values := r.seq[0].Values
+	for range chunkSize {
+		if at < len(text) && text[at] == ' ' {
+			at++
+		}
+		x, end := jsontext.ScanNumber(text, at)
+		if end == at || end == len(text) || text[end] != ',' {
+			break
+		}
+		values, at = append(values, x), end+1
+	}
+	r.seq[0].Values, r.steps = values, len(values)
+	return r.step(text, at)
+}
+
+// step reads any one step, and the comma or bracket after it.
+func (r *Reader) step(text []byte, at int) (next int, closed bool, err error) {
+	for c := range r.seq {
+		if channel := &r.seq[c]; r.layout.Channels[c].Family == hmm.CategoricalFamily {
+			channel.Symbols = append(channel.Symbols, hmm.Missing)
+		} else {
+			channel.Values = append(channel.Values, math.NaN())
+		}
+	}
+	// Steps such as null are short in the text and long in memory.
+	if len(r.seq) > 1 && r.steps%1024 == 1023 {
+		if err := hmm.CheckMemory(16*float64(r.steps)*float64(len(r.seq)), r.MemoryLimit); err != nil {
+			return 0, false, err
+		}
+	}
+	at, first := jsontext.Peek(text, at)
+	switch {
+	case first == '[' || first == '{':
+		at, err = r.channels(text, at)
+	case len(r.seq) == 1:
+		at, err = r.observation(0, text, at)
+	default:
+		at, err = r.wholeStep(text, at)
+	}
+	if err != nil {
+		return 0, false, err
+	}
+	r.steps++
+	if at, first = jsontext.Peek(text, at); first != ',' && first != ']' {
+		return 0, false, jsontext.Expected("a comma or ]", text, at)
+	}
+	return at + 1, first == ']', nil
+}
+
+// wholeStep reads a bare value where several channels are due: a missing step, or channels that were turned into a string.
+func (r *Reader) wholeStep(text []byte, at int) (int, error) {
+	end, err := jsontext.Skip(text, at)
+	if err != nil {
+		return 0, err
+	}
+	value := jsontext.Value(text[at:end])
+	if isMissing(value) {
+		return end, nil
+	}
+	if inner := []byte(value.Text()); value.Kind() == jsontext.String && holdsChannels(inner) {
+		_, err = r.channels(inner, 0)
+		return end, err
+	}
+	return 0, r.wrongWidth(value.String())
+}
+
+func (r *Reader) wrongWidth(found string) error {
+	return fmt.Errorf("the step at position %d is %s, but %s has %d channels (%s); give an array or an object of them",
+		r.steps, found, r.layout.Owner, len(r.seq), r.layout.Names)
+}
+
+func (r *Reader) channels(text []byte, start int) (int, error) {
+	var given [hmm.MaxChannels]bool
+	count := 0
+	end, err := jsontext.Walk(text, start, func(key jsontext.Value, at int) (int, error) {
+		c := count
+		if count++; key != nil {
+			var known bool
+			if c, known = r.layout.Names.Find(key.Name(&r.scratch)); !known {
+				return 0, fmt.Errorf("channel %s at position %d is not in %s (its channels: %s)", key, r.steps, r.layout.Owner, r.layout.Names)
+			}
+			if given[c] {
+				return 0, fmt.Errorf("channel %s is repeated at position %d; give each channel once", key, r.steps)
+			}
+			given[c] = true
+		} else if c >= len(r.seq) {
+			return jsontext.Skip(text, at)
+		}
+		return r.observation(c, text, at)
+	})
+	if err == nil && text[start] == '[' && count != len(r.seq) {
+		err = r.wrongWidth(jsontext.Value(text[start:end]).String())
+	}
+	return end, err
+}
+
+func isMissing(v jsontext.Value) bool { return v.Kind() == jsontext.Null || string(v) == `""` }
+
+func notAnObservation(value jsontext.Value, position int) error {
+	return fmt.Errorf("value %s at position %d is not an observation; use a string, a number or null", value, position)
+}
+
+func (r *Reader) observation(c int, text []byte, at int) (int, error) {
+	spec, channel := &r.layout.Channels[c], &r.seq[c]
+	if spec.Family != hmm.CategoricalFamily {
+		if x, end := jsontext.ScanNumber(text, at); end > at {
+			channel.Values[r.steps] = x
+			return end, nil
+		}
+	}
+	end, err := jsontext.Skip(text, at)
+	if err != nil {
+		return 0, err
+	}
+	value := jsontext.Value(text[at:end])
+	switch {
+	case isMissing(value):
+	case value.Kind() != jsontext.String && value.Kind() != jsontext.Number:
+		return 0, notAnObservation(value, r.steps)
+	case spec.Family == hmm.CategoricalFamily:
+		channel.Symbols[r.steps], err = r.symbol(spec, channel, value)
+	default:
+		var ok bool
+		if channel.Values[r.steps], ok = jsontext.ParseDecimal(value.Name(&r.scratch)); !ok {
+			err = fmt.Errorf("value %s at position %d is not a number, which the %s family needs; if it marks a gap, use NULL, as nullif(value, 'NA') does",
+				value, r.steps, spec.Family)
+		}
+	}
+	return end, err
+}
+
+func (r *Reader) symbol(spec *Channel, channel *hmm.Channel, value jsontext.Value) (int32, error) {
+	name := value.Name(&r.scratch)
+	if symbol, known := spec.Symbols.Find(name); known {
+		return int32(symbol), nil
+	}
+	if !spec.Unknown {
+		return 0, fmt.Errorf("symbol %s at position %d is not in %s (its symbols: %s)", value, r.steps, r.layout.Owner, spec.Symbols)
+	}
+	r.Unknown++
+	symbol := spec.Symbols.Len() + len(channel.Unseen)
+	if spec.Spelled {
+		channel.Unseen = append(channel.Unseen, string(name))
+	}
+	return int32(symbol), nil
+}
+
+// Missing counts the absent observations in the latest sequence.
+func (r *Reader) Missing() (count int) {
+	for c := range r.seq {
+		for _, symbol := range r.seq[c].Symbols {
+			count -= int(symbol >> 31)
+		}
+		for _, x := range r.seq[c].Values {
+			if math.IsNaN(x) {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+// Keep returns a copy of the latest sequence.
+func (r *Reader) Keep() hmm.Sequence {
+	kept := make(hmm.Sequence, len(r.seq))
+	for c, channel := range r.seq {
+		kept[c].Symbols = append(kept[c].Symbols, channel.Symbols...)
+		kept[c].Values = append(kept[c].Values, channel.Values...)
+		kept[c].Unseen = append(kept[c].Unseen, channel.Unseen...)
+	}
+	return kept
+}
+
+// Trim releases the reader's memory if it holds more than about the given bytes.
+func (r *Reader) Trim(bytes int) {
+	held := cap(r.scratch)
+	for _, channel := range r.seq[:cap(r.seq)] {
+		held += 4*cap(channel.Symbols) + 8*cap(channel.Values) + 32*cap(channel.Unseen)
+	}
+	if held > bytes {
+		r.seq, r.scratch = nil, nil
+	}
+}

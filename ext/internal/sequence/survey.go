@@ -1,0 +1,238 @@
+package sequence
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+)
+
+// A Survey finds the channels, families and alphabets of data that have no model yet.
+// What it finds does not depend on the order of the sequences.
+type Survey struct {
+	Pace *jsontext.Pace
+
+	byName   map[string]*survey // from objects
+	byPlace  []*survey          // from arrays and bare values
+	scratch  []byte
+	position int
+}
+
+// survey is what one channel has held.
+type survey struct {
+	name  string
+	place int // the last that it had in an object
+
+	numbers, words  int
+	fraction, whole string // examples: a number with a fraction, and a whole one besides 0 and 1
+	word            string
+	symbols         *Names // collected on the second pass only
+}
+
+// Add looks at the result of [Text].
+func (s *Survey) Add(text []byte) error { return s.walk(text, s.count) }
+
+func (s *Survey) walk(text []byte, visit func(*survey, jsontext.Value)) error {
+	observe := func(channel *survey, text []byte, at int) (int, error) {
+		end, err := jsontext.Skip(text, at)
+		if err != nil {
+			return 0, err
+		}
+		switch value := jsontext.Value(text[at:end]); {
+		case isMissing(value):
+		case value.Kind() == jsontext.String || value.Kind() == jsontext.Number:
+			visit(channel, value)
+		default:
+			return 0, notAnObservation(value, s.position)
+		}
+		return end, s.Pace.Spend(1)
+	}
+	s.position = -1
+	end, err := jsontext.Walk(text, 0, func(_ jsontext.Value, start int) (int, error) {
+		s.position++
+		if _, first := jsontext.Peek(text, start); first != '[' && first != '{' {
+			if first == 'n' || start+1 < len(text) && first == '"' && text[start+1] == '"' {
+				return jsontext.Skip(text, start)
+			}
+			if err := s.setWidth(1); err != nil {
+				return 0, err
+			}
+			return observe(s.byPlace[0], text, start)
+		}
+		if text[start] == '[' {
+			end, err := jsontext.Skip(text, start)
+			if err == nil {
+				err = s.setWidth(jsontext.Value(text[start:end]).Len())
+			}
+			if err != nil {
+				return 0, err
+			}
+		}
+		place := -1
+		return jsontext.Walk(text, start, func(key jsontext.Value, at int) (int, error) {
+			if place++; key == nil {
+				return observe(s.byPlace[place], text, at)
+			}
+			channel, err := s.named(key, place)
+			if err != nil {
+				return 0, err
+			}
+			return observe(channel, text, at)
+		})
+	})
+	if err != nil {
+		return err
+	}
+	return jsontext.ExpectEnd(text, end)
+}
+
+var errTooManyChannels = fmt.Errorf("a step has more than %d channels, which is the limit; check that no sequence is nested in another", hmm.MaxChannels)
+
+func (s *Survey) setWidth(width int) error {
+	switch {
+	case width == len(s.byPlace) && width > 0:
+		return nil
+	case width > hmm.MaxChannels:
+		return errTooManyChannels
+	case width == 0:
+		return fmt.Errorf("the step at position %d is []; use null for a missing step", s.position)
+	case s.byPlace != nil:
+		return fmt.Errorf("the step at position %d has %d channels, but others have %d; use null for a missing one", s.position, width, len(s.byPlace))
+	}
+	for place := range width {
+		s.byPlace = append(s.byPlace, &survey{name: strconv.Itoa(place)})
+	}
+	return nil
+}
+
+func (s *Survey) named(key jsontext.Value, place int) (*survey, error) {
+	name := key.Name(&s.scratch)
+	channel := s.byName[string(name)]
+	if channel == nil {
+		if len(s.byName) == hmm.MaxChannels {
+			return nil, errTooManyChannels
+		}
+		if len(name) == 0 {
+			return nil, fmt.Errorf("a channel at position %d has an empty name; give it one", s.position)
+		}
+		if channel = (&survey{name: string(name)}); s.byName == nil {
+			s.byName = map[string]*survey{}
+		}
+		s.byName[channel.name] = channel
+	}
+	channel.place = max(channel.place, place)
+	return channel, nil
+}
+
+func (s *Survey) count(channel *survey, value jsontext.Value) {
+	text := []byte(value)
+	if value.Kind() == jsontext.String {
+		text = value.Name(&s.scratch)
+	}
+	x, numeric := jsontext.ParseDecimal(text)
+	example := &channel.word
+	switch {
+	case !numeric:
+		channel.words++
+	case x != math.Floor(x):
+		channel.numbers, example = channel.numbers+1, &channel.fraction
+	case x != 0 && x != 1:
+		channel.numbers, example = channel.numbers+1, &channel.whole
+	default:
+		channel.numbers++
+		return
+	}
+	if *example == "" {
+		*example = value.String()
+	}
+}
+
+// Channels returns the names of the channels.
+func (s *Survey) Channels() (*Names, error) {
+	if s.byName != nil && s.byPlace != nil {
+		return nil, errors.New("some steps name their channels and others do not; use json_object or json_array throughout")
+	}
+	names := NewNames()
+	for _, channel := range s.channels() {
+		names.Add(channel.name)
+	}
+	if names.Len() == 0 {
+		return nil, errors.New("there are no observations to fit; every value is missing")
+	}
+	return names, nil
+}
+
+func (s *Survey) channels() []*survey {
+	channels := slices.Clone(s.byPlace)
+	for _, channel := range s.byName {
+		channels = append(channels, channel)
+	}
+	slices.SortFunc(channels[len(s.byPlace):], func(a, b *survey) int { return cmp.Or(a.place-b.place, cmp.Compare(a.name, b.name)) })
+	return channels
+}
+
+// Families chooses a family for each channel where the data leave no doubt.
+func (s *Survey) Families() ([]hmm.Family, error) {
+	channels := s.channels()
+	families := make([]hmm.Family, len(channels))
+	hasWords := slices.ContainsFunc(channels, func(c *survey) bool { return c.words > 0 })
+	hasFractions := slices.ContainsFunc(channels, func(c *survey) bool { return c.fraction != "" })
+	for i, c := range channels {
+		where := "the values"
+		if len(channels) > 1 {
+			where += " of channel " + jsontext.Excerpt(c.name)
+		}
+		switch {
+		case c.words == 0 && (c.fraction != "" || hasFractions && !hasWords):
+			families[i] = hmm.GaussianFamily
+		case c.words > c.numbers, c.words == 0 && c.whole == "":
+			families[i] = hmm.CategoricalFamily
+		case c.words > 0:
+			return nil, fmt.Errorf(`%s are mostly numbers, but one is %s; if it marks a gap, use NULL, as nullif(value, 'NA') does; `+
+				`if they are all symbols, give the option "family": "categorical"`, where, c.word)
+		default:
+			return nil, fmt.Errorf(`%s are whole numbers such as %s, which may be counts, measurements or symbols; `+
+				`say which with the option "family": "poisson", "gaussian" or "categorical"`, where, c.whole)
+		}
+	}
+	return families, nil
+}
+
+// Layout collects the alphabets of the categorical channels from the sequences that were added.
+func (s *Survey) Layout(names *Names, families []hmm.Family, texts [][]byte) (*Layout, error) {
+	channels := s.channels()
+	for i, channel := range channels {
+		if families[i] == hmm.CategoricalFamily {
+			channel.symbols = NewNames()
+		}
+	}
+	for i := 0; i < len(texts) && slices.Contains(families, hmm.CategoricalFamily); i++ {
+		if err := s.walk(texts[i], s.collect); err != nil {
+			return nil, err
+		}
+	}
+	layout := &Layout{Owner: "the data", Names: names}
+	for i, channel := range channels {
+		if layout.Channels = append(layout.Channels, Channel{Family: families[i]}); channel.symbols == nil {
+			continue
+		}
+		if layout.Channels[i].Symbols = channel.symbols.Sorted(); channel.symbols.Len() == 0 {
+			return nil, fmt.Errorf("channel %s has no observations; leave it out", jsontext.Excerpt(channel.name))
+		}
+	}
+	return layout, nil
+}
+
+func (s *Survey) collect(channel *survey, value jsontext.Value) {
+	if channel.symbols != nil {
+		name := value.Name(&s.scratch)
+		if _, known := channel.symbols.Find(name); !known {
+			channel.symbols.Add(string(name))
+		}
+	}
+}

@@ -1,0 +1,190 @@
+// Scalar and aggregate functions.
+#include <string.h>
+
+#include "_cgo_export.h"
+#include "bridge.h"
+
+SQLITE_EXTENSION_INIT3
+
+enum {
+  JSON_SUBTYPE = 'J',
+  // Auxiliary data with a negative index lasts for one run of a statement. SQLite
+  // does not promise that; without it each call merely counts as a run of its own.
+  RUN_INDEX = -0x484d4d,
+};
+
+typedef struct {
+  bridge_conn *conn;
+  uintptr_t handle;
+} function;
+
+typedef struct {
+  uintptr_t handle;
+  bridge_run *run;
+} group;
+
+int bridge_unpack(sqlite3_value *from, bridge_value *to) {
+  *to = (bridge_value){.type = sqlite3_value_type(from)};
+  switch (to->type) {
+    case SQLITE_INTEGER:
+      to->number = (uint64_t)sqlite3_value_int64(from);
+      break;
+    case SQLITE_FLOAT: {
+      double real = sqlite3_value_double(from);
+      memcpy(&to->number, &real, sizeof real);
+      break;
+    }
+    case SQLITE_TEXT:
+      if (sqlite3_value_subtype(from) == JSON_SUBTYPE) to->type = BRIDGE_JSON;
+      to->bytes = (const char *)sqlite3_value_text(from);
+      if (!to->bytes) return SQLITE_NOMEM;
+      to->size = sqlite3_value_bytes(from);
+      break;
+    case SQLITE_BLOB:
+      to->bytes = sqlite3_value_blob(from);
+      to->size = to->bytes ? sqlite3_value_bytes(from) : 0;
+  }
+  return SQLITE_OK;
+}
+
+void bridge_result(sqlite3_context *context, int type, uint64_t number, const char *bytes, int64_t size) {
+  double real;
+  switch (type) {
+    case SQLITE_INTEGER:
+      sqlite3_result_int64(context, (sqlite3_int64)number);
+      return;
+    case SQLITE_FLOAT:
+      memcpy(&real, &number, sizeof real);
+      sqlite3_result_double(context, real);
+      return;
+    case SQLITE_BLOB:
+      sqlite3_result_blob64(context, size ? bytes : "", size, SQLITE_TRANSIENT);
+      return;
+    case SQLITE_TEXT:
+    case BRIDGE_JSON:
+      sqlite3_result_text64(context, size ? bytes : "", size, SQLITE_TRANSIENT, SQLITE_UTF8);
+      break;
+    case BRIDGE_STATIC_JSON:
+      sqlite3_result_text(context, bytes, -1, SQLITE_STATIC);
+      break;
+    default:
+      return;
+  }
+  if (type != SQLITE_TEXT) sqlite3_result_subtype(context, JSON_SUBTYPE);
+}
+
+void bridge_error(sqlite3_context *context, int code, const char *message, int size) {
+  sqlite3_result_error(context, message, size);
+  sqlite3_result_error_code(context, code);
+}
+
+void bridge_pin(sqlite3_context *context, uintptr_t token) { sqlite3_set_auxdata(context, 0, (void *)token, NULL); }
+
+static void release_run(bridge_run *run) {
+  if (--run->references > 0) return;
+  bridge_release(run->conn);
+  free(run);
+}
+
+static void end_run(void *data) {
+  bridge_run *run = data;
+  run->running = 0;
+  if (!bridge_forked) goEndRun(run);
+  release_run(run);
+}
+
+static bridge_run *current_run(sqlite3_context *context, bridge_conn *conn) {
+  // One statement in a trigger may change rows that the next reads, all within one run.
+  int changes = sqlite3_total_changes(conn->db);
+  bridge_run *run = sqlite3_get_auxdata(context, RUN_INDEX);
+  if (run && run->changes != changes) {
+    run->changes = changes;
+    run->since = ++conn->clock;
+  }
+  if (run || !(run = malloc(sizeof *run))) return run;
+  *run = (bridge_run){.conn = conn, .since = ++conn->clock, .changes = changes, .references = 1, .running = 1};
+  conn->references++;
+  sqlite3_set_auxdata(context, RUN_INDEX, run, end_run);
+  return sqlite3_get_auxdata(context, RUN_INDEX);
+}
+
+// begin fills in a call, or reports why it cannot be made.
+static int begin(bridge_call *call, sqlite3_context *context, int argc, sqlite3_value **argv) {
+  if (bridge_forked) {
+    sqlite3_result_error(context, bridge_fork_message, -1);
+    return 0;
+  }
+  call->context = context;
+  call->function = ((function *)sqlite3_user_data(context))->handle;
+  call->aggregate = call->pinned = 0;
+  call->argc = argc;
+  call->result.type = BRIDGE_DELIVERED;
+  for (int i = 0; i < argc; i++) {
+    if (bridge_unpack(argv[i], &call->args[i]) != SQLITE_OK) {
+      sqlite3_result_error_nomem(context);
+      return 0;
+    }
+  }
+  return 1;
+}
+
+static void join_run(bridge_call *call) {
+  bridge_conn *conn = ((function *)sqlite3_user_data(call->context))->conn;
+  call->run = current_run(call->context, conn);
+  call->since = call->run ? call->run->since : ++conn->clock;
+}
+
+static void deliver(bridge_call *call) {
+  bridge_result(call->context, call->result.type, call->result.number, call->text, call->result.size);
+}
+
+static void scalar(sqlite3_context *context, int argc, sqlite3_value **argv) {
+  bridge_call call;
+  if (!begin(&call, context, argc, argv)) return;
+  join_run(&call);
+  if (argc > 0 && call.args[0].size > 0) call.pinned = (uintptr_t)sqlite3_get_auxdata(context, 0);
+  goScalar(&call);
+  deliver(&call);
+}
+
+static void step(sqlite3_context *context, int argc, sqlite3_value **argv) {
+  bridge_call call;
+  if (!begin(&call, context, argc, argv)) return;
+  group *g = sqlite3_aggregate_context(context, sizeof *g);
+  if (!g) {
+    sqlite3_result_error_nomem(context);
+    return;
+  }
+  join_run(&call);
+  if (!g->run && (g->run = call.run)) g->run->references++;
+  call.aggregate = g->handle;
+  goStep(&call);
+  g->handle = call.aggregate;
+}
+
+// SQLite also calls this to clean up after an error. It has no auxiliary data here.
+static void final(sqlite3_context *context) {
+  bridge_call call;
+  group *g = sqlite3_aggregate_context(context, 0);
+  if (begin(&call, context, 0, NULL)) {
+    call.aggregate = g ? g->handle : 0;
+    call.run = g && g->run && g->run->running ? g->run : NULL;
+    goFinal(&call);
+    deliver(&call);
+  }
+  if (g && g->run) release_run(g->run);
+}
+
+static void destroy(void *data) {
+  bridge_release(((function *)data)->conn);
+  free(data);
+}
+
+int bridge_create_function(bridge_conn *conn, const char *name, int argc, int flags, int aggregate, uintptr_t handle) {
+  function *f = malloc(sizeof *f);
+  if (!f) return SQLITE_NOMEM;
+  *f = (function){conn, handle};
+  conn->references++;
+  return sqlite3_create_function_v2(conn->db, name, argc, SQLITE_UTF8 | flags, f, aggregate ? NULL : scalar,
+                                    aggregate ? step : NULL, aggregate ? final : NULL, destroy);
+}

@@ -1,0 +1,140 @@
+package sqlite
+
+// #include "bridge.h"
+import "C"
+
+import (
+	"fmt"
+	"runtime/cgo"
+	"unsafe"
+)
+
+// Flags describe a function to SQLite.
+type Flags int
+
+// The flags.
+const (
+	Deterministic Flags = C.SQLITE_DETERMINISTIC
+	Innocuous     Flags = C.SQLITE_INNOCUOUS
+	DirectOnly    Flags = C.SQLITE_DIRECTONLY
+	ReadsJSON     Flags = C.SQLITE_SUBTYPE
+	ReturnsJSON   Flags = C.SQLITE_RESULT_SUBTYPE
+)
+
+// A Call is one call of a function, or one row of an aggregate.
+type Call C.bridge_call
+
+// Args returns the arguments.
+func (c *Call) Args() []Value { return values(&c.args[0], c.argc) }
+
+// Since returns the [Conn.Clock] at which the statement began.
+func (c *Call) Since() uint64 { return uint64(c.since) }
+
+// Pin attaches a nonzero token to a scalar's first argument. While that is the same constant, Pinned returns it.
+func (c *Call) Pin(token uintptr) { C.bridge_pin(c.context, C.uintptr_t(token)) }
+
+// Pinned returns the token from [Call.Pin], or 0.
+func (c *Call) Pinned() uintptr { return uintptr(c.pinned) }
+
+// An Aggregate accumulates one group. Final is not called after Step has failed.
+type Aggregate interface {
+	Step(*Call) error
+	Final() (Value, error)
+}
+
+// A Function is a scalar function, or an aggregate one.
+type Function struct {
+	Name      string
+	Arity     int
+	Flags     Flags
+	Scalar    func(*Call) (Value, error)
+	Aggregate func() Aggregate
+	// Static lets an aggregate's large JSON results be shared rather than copied; see [Conn.StaticID].
+	Static bool
+
+	conn *Conn
+}
+
+// CreateFunction registers a function.
+func (c *Conn) CreateFunction(f Function) error {
+	f.conn = c
+	var aggregate C.int
+	if f.Aggregate != nil {
+		aggregate = 1
+	}
+	return c.check(withCString(f.Name, func(name *C.char) C.int {
+		return C.bridge_create_function(c.c, name, C.int(f.Arity), C.int(f.Flags), aggregate, c.own(&f))
+	}))
+}
+
+func (c *Call) target() *Function { return cgo.Handle(c.function).Value().(*Function) }
+
+// finish hands over a result. A short one goes back in the call, which saves a crossing into C.
+func (c *Call) finish(f *Function, result Value, err error) {
+	switch {
+	case err != nil:
+		code, message := f.conn.report(f.Name, err)
+		C.bridge_error(c.context, code, message.chars(), C.int(message.size))
+	case result.size > MaxLength:
+		c.finish(f, result, fmt.Errorf("the result is over SQLite's limit of %d bytes; work on shorter sequences", MaxLength))
+	case result.size > C.BRIDGE_INLINE_TEXT:
+		result.resultOf(c.context)
+	default:
+		copy(unsafe.Slice((*byte)(unsafe.Pointer(&c.text[0])), len(c.text)), result.Bytes())
+		c.result._type, c.result.size, c.result.number = C.int32_t(result.Type), C.int32_t(result.size), C.uint64_t(result.number)
+	}
+}
+
+//export goScalar
+func goScalar(c *C.bridge_call) {
+	call := (*Call)(c)
+	f := call.target()
+	var result Value
+	err := guarded(func() (err error) {
+		result, err = f.Scalar(call)
+		return err
+	})
+	call.finish(f, result, err)
+}
+
+type group struct {
+	Aggregate
+	failed bool
+}
+
+//export goStep
+func goStep(c *C.bridge_call) {
+	call := (*Call)(c)
+	if c.aggregate == 0 {
+		c.aggregate = C.uintptr_t(newHandle(&group{Aggregate: call.target().Aggregate()}))
+	}
+	g := cgo.Handle(c.aggregate).Value().(*group)
+	if err := guarded(func() error { return g.Step(call) }); err != nil {
+		g.failed = true
+		call.finish(call.target(), Value{}, err)
+	}
+}
+
+//export goFinal
+func goFinal(c *C.bridge_call) {
+	call := (*Call)(c)
+	f := call.target()
+	var g *group
+	if handle := cgo.Handle(c.aggregate); handle != 0 {
+		g = handle.Value().(*group)
+		deleteHandle(handle)
+	} else {
+		g = &group{Aggregate: f.Aggregate()}
+	}
+	if g.failed {
+		return
+	}
+	var result Value
+	err := guarded(func() (err error) {
+		result, err = g.Final()
+		return err
+	})
+	if err != nil || !f.Static || c.run == nil || !f.conn.static.deliver(c, result) {
+		call.finish(f, result, err)
+	}
+}

@@ -1,0 +1,96 @@
+// Statements that the extension runs on its own connection.
+#include "bridge.h"
+
+SQLITE_EXTENSION_INIT3
+
+// A prepared statement makes sqlite3_close fail, but SQLite first disconnects
+// virtual tables. The keeper is a table whose one job is to finalize ours then.
+typedef struct {
+  sqlite3_vtab base;
+  bridge_conn *conn;
+} keeper;
+
+static int connect_keeper(sqlite3 *db, void *conn, int argc, const char *const *argv, sqlite3_vtab **out, char **error) {
+  int code = sqlite3_declare_vtab(db, "CREATE TABLE x(unused)");
+  if (code != SQLITE_OK) return code;
+  keeper *k = calloc(1, sizeof *k);
+  if (!k) return SQLITE_NOMEM;
+  k->conn = conn;
+  k->conn->keeper_connected = 1;
+  *out = &k->base;
+  return SQLITE_OK;
+}
+
+static int disconnect_keeper(sqlite3_vtab *table) {
+  bridge_conn *conn = ((keeper *)table)->conn;
+  for (int i = 0; i < BRIDGE_MAX_KEPT; i++) {
+    // Some hosts finalize every statement they can find before closing.
+    sqlite3_stmt *live = NULL;
+    while (conn->kept[i] && (live = sqlite3_next_stmt(conn->db, live)) && live != conn->kept[i]) continue;
+    if (live) sqlite3_finalize(live);
+    conn->kept[i] = NULL;
+  }
+  conn->keeper_connected = 0;
+  free(table);
+  return SQLITE_OK;
+}
+
+static int plan_keeper(sqlite3_vtab *table, sqlite3_index_info *plan) { return SQLITE_OK; }
+
+static int open_keeper(sqlite3_vtab *table, sqlite3_vtab_cursor **cursor) {
+  table->zErrMsg = sqlite3_mprintf("this table is internal to the extension and has no rows");
+  return SQLITE_ERROR;
+}
+
+static void release(void *conn) { bridge_release(conn); }
+
+int bridge_create_keeper(bridge_conn *conn, const char *name) {
+  static const sqlite3_module module = {
+      .xConnect = connect_keeper, .xDisconnect = disconnect_keeper, .xBestIndex = plan_keeper, .xOpen = open_keeper};
+  conn->references++;
+  return sqlite3_create_module_v2(conn->db, name, &module, conn, release);
+}
+
+int bridge_prepare(bridge_conn *conn, const char *sql, sqlite3_stmt **statement) {
+  return sqlite3_prepare_v2(conn->db, sql, -1, statement, NULL);
+}
+
+int bridge_bind(sqlite3_stmt *statement, int index, int type, uint64_t number, const char *bytes, int size) {
+  if (type == SQLITE_INTEGER) return sqlite3_bind_int64(statement, index, (sqlite3_int64)number);
+  if (type == SQLITE_NULL) return sqlite3_bind_null(statement, index);
+  return sqlite3_bind_text(statement, index, size ? bytes : "", size, SQLITE_TRANSIENT);
+}
+
+int bridge_step(sqlite3_stmt *statement, bridge_value *row, int *columns, int *recompiled) {
+  int code = sqlite3_step(statement);
+  *recompiled = sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_REPREPARE, 1);
+  *columns = sqlite3_data_count(statement);
+  if (*columns > BRIDGE_MAX_ARGS) return SQLITE_RANGE;
+  for (int i = 0; i < *columns; i++) {
+    // The value is protected: our caller, SQLite itself, holds the connection's mutex.
+    if (bridge_unpack(sqlite3_column_value(statement, i), &row[i]) != SQLITE_OK) return SQLITE_NOMEM;
+  }
+  return code;
+}
+
+void bridge_done(sqlite3_stmt *statement, int keep) {
+  if (keep) {
+    sqlite3_reset(statement);
+  } else {
+    sqlite3_finalize(statement);
+  }
+}
+
+int bridge_exec(bridge_conn *conn, const char *sql) { return sqlite3_exec(conn->db, sql, NULL, NULL, NULL); }
+
+int bridge_interrupted(bridge_conn *conn) {
+  if (sqlite3_libversion_number() >= 3041000) return sqlite3_is_interrupted(conn->db);
+  // Older versions have no such call, but refuse any new statement while interrupted.
+  return bridge_exec(conn, "SELECT 1") == SQLITE_INTERRUPT;
+}
+
+int bridge_autocommit(bridge_conn *conn) { return sqlite3_get_autocommit(conn->db); }
+
+const char *bridge_message(bridge_conn *conn) { return sqlite3_errmsg(conn->db); }
+
+const char *bridge_version(void) { return sqlite3_libversion(); }

@@ -1,0 +1,91 @@
+package sqlite
+
+// #include "bridge.h"
+import "C"
+
+type statement struct {
+	slot         int // in the connection's kept statements
+	busy         bool
+	compilations int
+}
+
+// KeepStatements lets [Conn.Query] keep what it prepares, by registering a
+// table of the given name that releases it all when the host closes.
+func (c *Conn) KeepStatements(table string) error {
+	c.keeper = table
+	return c.check(withCString(table, func(name *C.char) C.int { return C.bridge_create_keeper(c.c, name) }))
+}
+
+// Exec runs statements and discards their rows.
+func (c *Conn) Exec(sql string) error {
+	return c.check(withCString(sql, func(text *C.char) C.int { return C.bridge_exec(c.c, text) }))
+}
+
+// InTransaction reports whether the host has begun a transaction.
+func (c *Conn) InTransaction() bool { return C.bridge_autocommit(c.c) == 0 }
+
+// Compilations counts how often a query has been compiled, as it is after each change of schema.
+func (c *Conn) Compilations(sql string) int { return c.statements[sql].compilations }
+
+// Query runs one of a fixed set of statements, with integer, text or NULL
+// arguments. Queries made within visit see the same version of the database.
+func (c *Conn) Query(sql string, visit func(row []Value) error, args ...Value) error {
+	s := c.statements[sql]
+	if s == nil {
+		s = &statement{slot: len(c.statements)}
+		c.statements[sql] = s
+	}
+	prepared, keep, err := c.acquire(s, sql)
+	if err != nil {
+		return err
+	}
+	defer func(wasBusy bool) {
+		s.busy = wasBusy
+		C.bridge_done(prepared, keep)
+	}(s.busy)
+	s.busy = true
+	for i, arg := range args {
+		if err := c.check(C.bridge_bind(prepared, C.int(i+1), C.int(arg.Type), C.uint64_t(arg.number), arg.chars(), C.int(arg.size))); err != nil {
+			return err
+		}
+	}
+	var out struct {
+		row                 [C.BRIDGE_MAX_ARGS]C.bridge_value
+		columns, recompiled C.int
+	}
+	for {
+		code := C.bridge_step(prepared, &out.row[0], &out.columns, &out.recompiled)
+		s.compilations += int(out.recompiled)
+		if code == C.SQLITE_DONE {
+			return nil
+		}
+		if code != C.SQLITE_ROW {
+			return c.check(code)
+		}
+		if err := visit(values(&out.row[0], out.columns)); err != nil {
+			return err
+		}
+	}
+}
+
+func (c *Conn) acquire(s *statement, sql string) (prepared *C.sqlite3_stmt, keep C.int, err error) {
+	keepable := !s.busy && s.slot < C.BRIDGE_MAX_KEPT
+	if keepable && c.c.kept[s.slot] != nil {
+		return c.c.kept[s.slot], 1, nil
+	}
+	if c.c.keeper_connected == 0 && c.keeper != "" {
+		// Naming the keeper connects it. If that fails, nothing is kept.
+		unused, _ := c.prepare("SELECT 1 FROM main." + c.keeper)
+		C.bridge_done(unused, 0)
+	}
+	s.compilations++
+	if prepared, err = c.prepare(sql); err == nil && keepable && c.c.keeper_connected != 0 {
+		c.c.kept[s.slot], keep = prepared, 1
+	}
+	return prepared, keep, err
+}
+
+func (c *Conn) prepare(sql string) (prepared *C.sqlite3_stmt, err error) {
+	code := withCString(sql, func(text *C.char) C.int { return C.bridge_prepare(c.c, text, &prepared) })
+	return prepared, c.check(code)
+}

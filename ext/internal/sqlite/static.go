@@ -1,0 +1,56 @@
+package sqlite
+
+// #include "bridge.h"
+import "C"
+
+import "unsafe"
+
+// A join evaluates a table-valued function's arguments once per outer row, and
+// SQLite copies a subquery's result each time, unless that is static text. So
+// large results are kept until the statement ends, as its own literals are. That
+// also lets the function recognise them without reading them.
+const (
+	leastStaticBytes = 4 << 10
+	mostStaticBytes  = 64 << 20 // per connection; further results are copied as usual
+)
+
+type staticTexts struct {
+	ids    map[*byte]uint64
+	byRun  map[*C.bridge_run][]Value
+	bytes  int
+	lastID uint64
+}
+
+func (s *staticTexts) deliver(call *C.bridge_call, result Value) bool {
+	size := int(result.size)
+	if result.Type != JSON || size < leastStaticBytes || s.bytes+size > mostStaticBytes {
+		return false
+	}
+	if s.ids == nil {
+		s.ids, s.byRun = map[*byte]uint64{}, map[*C.bridge_run][]Value{}
+	}
+	copied := unsafe.Slice((*byte)(C.malloc(C.size_t(size+1))), size+1)
+	copied[copy(copied, result.Bytes())] = 0
+	kept := Value{Type: C.BRIDGE_STATIC_JSON, size: result.size, bytes: &copied[0]}
+	s.lastID++
+	s.ids[kept.bytes], s.byRun[call.run], s.bytes = s.lastID, append(s.byRun[call.run], kept), s.bytes+size
+	kept.resultOf(call.context)
+	return true
+}
+
+func (s *staticTexts) release(run *C.bridge_run) {
+	for _, kept := range s.byRun[run] {
+		delete(s.ids, kept.bytes)
+		s.bytes -= int(kept.size)
+		C.free(unsafe.Pointer(kept.bytes))
+	}
+	delete(s.byRun, run)
+}
+
+// StaticID returns a number that identifies the content of a static result, or 0 for any other value.
+func (c *Conn) StaticID(v Value) uint64 {
+	if v.size < leastStaticBytes {
+		return 0
+	}
+	return c.static.ids[v.bytes]
+}

@@ -1,0 +1,109 @@
+package sqlite
+
+// #include "bridge.h"
+import "C"
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+	"unsafe"
+)
+
+// A Type is a storage class, with JSON text set apart from other text.
+type Type int32
+
+// The types.
+const (
+	Integer Type = C.SQLITE_INTEGER
+	Real    Type = C.SQLITE_FLOAT
+	Text    Type = C.SQLITE_TEXT
+	Blob    Type = C.SQLITE_BLOB
+	Null    Type = C.SQLITE_NULL
+	JSON    Type = C.BRIDGE_JSON
+)
+
+// A Value is an SQL value. It does not own its bytes: those of an argument last
+// until the call returns. Its layout is that of bridge_value.
+type Value struct {
+	Type   Type
+	size   int32
+	number uint64
+	bytes  *byte
+}
+
+// MaxLength is the most bytes in a value, and SQLite's own default limit.
+const MaxLength = 1_000_000_000
+
+// NullValue is NULL.
+var NullValue = Value{Type: Null}
+
+// IntValue returns an INTEGER.
+func IntValue(n int64) Value { return Value{Type: Integer, number: uint64(n)} }
+
+// RealValue returns a REAL. SQLite turns NaN into NULL.
+func RealValue(x float64) Value { return Value{Type: Real, number: math.Float64bits(x)} }
+
+// TextValue returns TEXT.
+func TextValue(text string) Value {
+	return Value{Type: Text, size: int32(min(len(text), math.MaxInt32)), bytes: unsafe.StringData(text)}
+}
+
+// JSONValue returns TEXT that SQLite's JSON functions take as JSON.
+func JSONValue(text []byte) Value {
+	return Value{Type: JSON, size: int32(min(len(text), math.MaxInt32)), bytes: unsafe.SliceData(text)}
+}
+
+// Int returns the value of an INTEGER.
+func (v Value) Int() int64 { return int64(v.number) }
+
+// Float returns the value of an INTEGER or a REAL.
+func (v Value) Float() float64 {
+	if v.Type == Integer {
+		return float64(v.Int())
+	}
+	return math.Float64frombits(v.number)
+}
+
+// Bytes returns the content of text or a blob, which must not be changed.
+func (v Value) Bytes() []byte { return unsafe.Slice(v.bytes, v.size) }
+
+// IsText reports whether v is text, JSON or not.
+func (v Value) IsText() bool { return v.Type == Text || v.Type == JSON }
+
+// IsNumber reports whether v is an INTEGER or a REAL.
+func (v Value) IsNumber() bool { return v.Type == Integer || v.Type == Real }
+
+// Clone returns a value that owns its bytes.
+func (v Value) Clone() Value {
+	v.bytes = unsafe.SliceData(bytes.Clone(v.Bytes()))
+	return v
+}
+
+// Equal reports whether two values have the same type and content.
+func (v Value) Equal(other Value) bool {
+	return (v.Type == other.Type || v.IsText() && other.IsText()) && v.number == other.number && bytes.Equal(v.Bytes(), other.Bytes())
+}
+
+// String returns a copy of text, or the plain spelling of anything else.
+func (v Value) String() string {
+	switch v.Type {
+	case Integer:
+		return strconv.FormatInt(v.Int(), 10)
+	case Real:
+		return strconv.FormatFloat(v.Float(), 'g', -1, 64)
+	case Null:
+		return "NULL"
+	}
+	return string(v.Bytes())
+}
+
+func (v Value) chars() *C.char { return (*C.char)(unsafe.Pointer(v.bytes)) }
+
+func (v Value) resultOf(context *C.sqlite3_context) {
+	C.bridge_result(context, C.int(v.Type), C.uint64_t(v.number), v.chars(), C.int64_t(v.size))
+}
+
+func values(first *C.bridge_value, count C.int) []Value {
+	return unsafe.Slice((*Value)(unsafe.Pointer(first)), count)
+}

@@ -1,0 +1,161 @@
+package ext
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+)
+
+// numeric applies NUMERIC affinity to a value.
+func (s *session) numeric(v sqlite.Value) (sqlite.Value, error) {
+	if !v.IsText() {
+		return v, nil
+	}
+	if _, ok := jsontext.ParseDecimal(v.Bytes()); !ok {
+		return v, nil
+	}
+	if n, err := strconv.ParseInt(strings.TrimSpace(jsontext.Borrow(v.Bytes())), 10, 64); err == nil {
+		return sqlite.IntValue(n), nil
+	}
+	// SQLite may round the last bit otherwise than Go does, and a join must find its own text equal.
+	err := s.conn.Query("SELECT CAST(?1 AS NUMERIC)", func(row []sqlite.Value) error {
+		v = row[0]
+		return nil
+	}, v)
+	return v, err
+}
+
+// sqlValue returns a JSON value as SQL. A string that plainly spells a whole number is that number.
+func sqlValue(v jsontext.Value) sqlite.Value {
+	switch v.Kind() {
+	case jsontext.Null:
+		return sqlite.NullValue
+	case jsontext.String, jsontext.Number:
+		text := jsontext.Borrow(v.Name(new([]byte)))
+		if n, ok := jsontext.PlainInt(text); ok {
+			return sqlite.IntValue(n)
+		}
+		if v.Kind() == jsontext.String {
+			return sqlite.TextValue(text)
+		}
+		x, _ := v.Float()
+		return sqlite.RealValue(x)
+	}
+	return sqlite.JSONValue(v)
+}
+
+// elements returns the items of an argument that is a JSON array, which must have one for each step.
+func (s *session) elements(d *decoding, argument int) ([]sqlite.Value, error) {
+	text, err := s.text(d, argument)
+	if err == nil {
+		err = s.hold(d, 24*d.seq.Len())
+	}
+	if err != nil {
+		return nil, err
+	}
+	values, count := make([]sqlite.Value, 0, d.seq.Len()), 0
+	end, err := jsontext.Walk(text, 0, func(_ jsontext.Value, at int) (int, error) {
+		end, err := jsontext.Skip(text, at)
+		if err != nil {
+			return 0, err
+		}
+		if count++; count <= cap(values) {
+			values = append(values, sqlValue(text[at:end]))
+		}
+		return end, s.pace.Spend(1)
+	})
+	if err != nil {
+		return nil, err
+	}
+	if count != d.seq.Len() {
+		return nil, fmt.Errorf("there are %d for %d steps; make them from the same rows, with hmm_seq(t, t)", count, d.seq.Len())
+	}
+	return values, jsontext.ExpectEnd(text, end)
+}
+
+func (s *session) readKeys(d *decoding) error {
+	if d.keys != nil || d.args[2].Type == sqlite.Null {
+		return nil
+	}
+	keys, err := s.elements(d, 2)
+	for i := 0; i < len(keys) && err == nil; i++ {
+		keys[i], err = s.numeric(keys[i])
+	}
+	if err != nil {
+		return fmt.Errorf("keys: %w", err)
+	}
+	d.keys = keys
+	return nil
+}
+
+func (d *decoding) key(position int) sqlite.Value {
+	if d.keys == nil {
+		return sqlite.IntValue(int64(position))
+	}
+	return d.keys[position]
+}
+
+// A keyIndex finds the steps whose key may equal a value.
+type keyIndex struct {
+	first map[indexKey]int32
+	next  []int32 // the following step with the same key, or -1
+}
+
+type indexKey struct {
+	number float64
+	text   string
+}
+
+func indexKeyOf(v sqlite.Value) indexKey {
+	if v.IsNumber() {
+		return indexKey{number: v.Float()}
+	}
+	return indexKey{text: jsontext.Borrow(v.Bytes())}
+}
+
+// firstWith returns the first step that a lookup by pos or t may want, or -1.
+func (s *session) firstWith(d *decoding, wanted sqlite.Value, byKey bool) (int, error) {
+	wanted, err := s.numeric(wanted)
+	if err != nil || wanted.Type == sqlite.Null {
+		return -1, err
+	}
+	if !byKey {
+		if x := wanted.Float(); wanted.IsNumber() && x >= 0 && x < float64(d.seq.Len()) && x == math.Floor(x) {
+			return int(x), nil
+		}
+		return -1, nil
+	}
+	if d.index == nil {
+		if err := s.indexKeys(d); err != nil {
+			return -1, err
+		}
+	}
+	if position, ok := d.index.first[indexKeyOf(wanted)]; ok {
+		return int(position), nil
+	}
+	return -1, nil
+}
+
+func (s *session) indexKeys(d *decoding) error {
+	if err := s.hold(d, 64*len(d.keys)); err != nil {
+		return err
+	}
+	index := &keyIndex{make(map[indexKey]int32, len(d.keys)), make([]int32, len(d.keys))}
+	for position := len(d.keys) - 1; position >= 0; position-- {
+		key := indexKeyOf(d.keys[position])
+		next, repeated := index.first[key]
+		if !repeated {
+			next = -1
+		}
+		index.first[key], index.next[position] = int32(position), next
+		if err := s.pace.Spend(1); err != nil {
+			return err
+		}
+	}
+	d.index = index
+	return nil
+}

@@ -1,0 +1,56 @@
+package ext
+
+import (
+	"bytes"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
+)
+
+// A memo holds the answers for the latest sequence, because SQLite evaluates a
+// result again for each use of it, as in r ->> 'path', r ->> 'log_prob'.
+type memo struct {
+	obs     []byte
+	answers [4]answer
+	count   int // answers given for obs; the oldest are overwritten
+}
+
+type answer struct {
+	asker  *question
+	model  *store.Entry
+	extra  sqlite.Value
+	result sqlite.Value
+	buffer []byte // holds the result
+}
+
+func (m *memo) recall(asker *question, model *store.Entry, obs, extra sqlite.Value) (sqlite.Value, bool) {
+	if m.count > 0 && bytes.Equal(m.obs, obs.Bytes()) {
+		for i := range min(m.count, len(m.answers)) {
+			if a := &m.answers[i]; a.asker == asker && a.model == model && a.extra.Equal(extra) {
+				return a.result, true
+			}
+		}
+		return sqlite.Value{}, false
+	}
+	m.count = 0
+	return sqlite.Value{}, false
+}
+
+// remember follows a failed recall. It takes over buffer, and returns a spare one.
+func (m *memo) remember(asker *question, model *store.Entry, obs, extra, result sqlite.Value, buffer []byte) []byte {
+	if m.count == 0 {
+		m.obs = append(m.obs[:0], obs.Bytes()...)
+	}
+	a := &m.answers[m.count%len(m.answers)]
+	spare := a.buffer
+	*a = answer{asker, model, extra.Clone(), result, buffer}
+	m.count++
+	return spare[:0]
+}
+
+func (m *memo) forget() {
+	m.obs, m.count = trimmed(m.obs), 0
+	for i := range m.answers {
+		m.answers[i] = answer{buffer: trimmed(m.answers[i].buffer)}
+	}
+}

@@ -1,0 +1,140 @@
+package ext
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+)
+
+const maxForecast = 1_000_000
+
+// filter starts afresh if previous is NULL, so that a trigger needs no special first case.
+func filter(s *session, m *document.Model, seq hmm.Sequence, previous sqlite.Value) (_ sqlite.Value, err error) {
+	var belief hmm.Belief
+	if previous.Type != sqlite.Null {
+		text, err := s.json(previous)
+		if err == nil {
+			belief, err = m.ParseBelief(text)
+		}
+		if err != nil {
+			return sqlite.NullValue, err
+		}
+	}
+	s.forwardRuns++
+	if belief, err = s.work.Filter(m.Model, belief, seq); err != nil {
+		return sqlite.NullValue, err
+	}
+	w, _ := s.begin(0)
+	m.WriteBelief(w, belief)
+	return sqlite.JSONValue(w.Bytes), nil
+}
+
+func forecast(s *session, m *document.Model, seq hmm.Sequence, ahead sqlite.Value) (_ sqlite.Value, err error) {
+	steps := int64(1)
+	if ahead.Type != sqlite.Null {
+		if steps, err = wholeNumber(ahead, "steps", 0, maxForecast); err != nil {
+			return sqlite.NullValue, err
+		}
+	}
+	size := keyedSize(m.States.List) + 3*keyedSize(m.Layout.Names.List)
+	for _, channel := range m.Layout.Channels {
+		if channel.Symbols != nil {
+			size += keyedSize(channel.Symbols.List)
+		}
+	}
+	w, err := s.begin(float64(steps) * size)
+	if err != nil {
+		return sqlite.NullValue, err
+	}
+	s.forwardRuns++
+	belief, err := s.work.Filter(m.Model, hmm.Belief{}, seq)
+	if err != nil {
+		return sqlite.NullValue, err
+	}
+	forecasts, err := m.Forecast(belief)
+	if err != nil {
+		return sqlite.NullValue, err
+	}
+	w.Open('[')
+	for f := range forecasts {
+		if steps--; steps < 0 || err != nil {
+			break
+		}
+		writeForecast(w, m, f)
+		err = s.pace.Spend(int(size) / 20 * (1 + m.States.Len()/16))
+	}
+	w.Close(']')
+	return sqlite.JSONValue(w.Bytes), err
+}
+
+func writeForecast(w *jsontext.Writer, m *document.Model, f hmm.Forecast) {
+	defer w.Close('}')
+	if w.Open('{'); m.Params.Stop != nil {
+		w.Key("survival").Real(f.Survival)
+	}
+	if f.States == nil {
+		w.Raw(`"states":null,"obs":null`)
+		return
+	}
+	m.States.WriteReals(w.Key("states"), f.States, true)
+	w.Key("obs")
+	m.Layout.WriteChannels(w, func(c int) {
+		if symbols := m.Layout.Channels[c].Symbols; symbols != nil {
+			symbols.WriteReals(w, f.Channels[c].Symbols, true)
+			return
+		}
+		w.Open('{').Key("mean").Real(f.Channels[c].Mean)
+		w.Key("variance").Real(f.Channels[c].Variance)
+		w.Close('}')
+	})
+	if m.Layout.Simple() && m.Layout.Channels[0].Unknown {
+		w.Key("unknown").Real(f.Channels[0].Unknown)
+	}
+}
+
+func (s *session) sample(call *sqlite.Call) (sqlite.Value, error) {
+	m, err := s.model(call)
+	if m == nil {
+		return sqlite.NullValue, err
+	}
+	length, err := wholeNumber(call.Args()[1], "length", 0, hmm.MaxSampleLength)
+	seed := rand.Int64()
+	if arg := optional(call.Args(), 2); arg.Type != sqlite.Null && err == nil {
+		seed, err = wholeNumber(arg, "seed", math.MinInt64, math.MaxInt64)
+	}
+	stepSize := float64(m.States.Longest() + 1)
+	for c, channel := range m.Layout.Channels {
+		if stepSize += float64(len(m.Layout.Names.List[c])); channel.Symbols != nil {
+			stepSize += float64(channel.Symbols.Longest())
+		} else {
+			stepSize += 20
+		}
+	}
+	if m.Params.Stop == nil && err == nil { // refuse before drawing what could not be returned
+		_, err = s.begin(float64(length) * stepSize)
+	}
+	if err != nil {
+		return sqlite.NullValue, err
+	}
+	path, seq, err := s.work.Sample(m.Model.Model, int(length), uint64(seed))
+	if err != nil {
+		return sqlite.NullValue, err
+	}
+	w, err := s.begin(float64(len(path)) * stepSize)
+	if err != nil {
+		return sqlite.NullValue, err
+	}
+	m.States.WritePath(w.Open('{').Key("path"), path, m.States.PathSize(path))
+	w.Key("obs").Open('[')
+	for t := 0; t < len(path) && err == nil; t++ {
+		m.Layout.AppendStep(w, seq, t)
+		err = s.pace.Spend(len(seq))
+	}
+	w.Close(']')
+	w.Close('}')
+	return sqlite.JSONValue(w.Bytes), err
+}

@@ -1,0 +1,121 @@
+package ext
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+)
+
+// counts is the aggregate hmm_counts(model, obs).
+type counts struct {
+	s       *session
+	model   groupModel
+	counter *hmm.Counter
+	row     int
+}
+
+func (s *session) newCounts() sqlite.Aggregate { return &counts{s: s, row: -1} }
+
+func (c *counts) Step(call *sqlite.Call) error {
+	first, err := c.model.check(c.s, call)
+	if err != nil || c.model.Entry == nil {
+		return err
+	}
+	if c.row++; first {
+		c.counter = c.model.NewCounter()
+	}
+	if call.Args()[1].Type == sqlite.Null {
+		return nil
+	}
+	seq, err := c.s.read(&c.model.Layout, call.Args()[1])
+	if err == nil {
+		err = c.counter.Add(&c.s.work, seq)
+	}
+	if err != nil {
+		return fmt.Errorf("sequence %d: %w", c.row, explainImpossible(err))
+	}
+	return nil
+}
+
+func (c *counts) Final() (sqlite.Value, error) {
+	if c.counter == nil {
+		return sqlite.NullValue, nil
+	}
+	fingerprint, err := c.model.Fingerprint(&c.s.pace)
+	if err != nil {
+		return sqlite.NullValue, err
+	}
+	text, err := document.WriteCounts(c.counter.Counts(), fingerprint, &c.s.pace)
+	return sqlite.JSONValue(text), err
+}
+
+// update is the aggregate hmm_update(model, counts [, options]).
+type update struct {
+	s           *session
+	model       groupModel
+	argument    constant
+	options     *document.Options
+	fingerprint string
+	total       *hmm.Counts
+}
+
+func (s *session) newUpdate() sqlite.Aggregate { return &update{s: s} }
+
+func (u *update) Step(call *sqlite.Call) error {
+	if _, err := u.model.check(u.s, call); err != nil || u.model.Entry == nil {
+		return err
+	}
+	first, err := u.argument.check("the options argument", optional(call.Args(), 2))
+	if first {
+		err = u.begin()
+	}
+	if err != nil || call.Args()[1].Type == sqlite.Null {
+		return err
+	}
+	text, err := u.s.json(call.Args()[1])
+	if err != nil {
+		return err
+	}
+	part, err := document.ParseCounts(text, u.fingerprint, &u.s.pace)
+	if err != nil {
+		return err
+	}
+	return u.total.Add(part)
+}
+
+func (u *update) begin() (err error) {
+	if u.options, err = u.s.options(u.argument.value); err != nil {
+		return err
+	}
+	if u.options.Init != nil {
+		return errors.New("option init does not apply, since the first argument is the model to update; leave it out")
+	}
+	if err := u.options.CheckAgainst(u.model.Model); err != nil {
+		return err
+	}
+	u.total = u.model.NewCounts()
+	u.fingerprint, err = u.model.Fingerprint(&u.s.pace)
+	return err
+}
+
+func (u *update) Final() (sqlite.Value, error) {
+	if u.total == nil {
+		return sqlite.NullValue, nil
+	}
+	if u.total.Observations == 0 {
+		return sqlite.NullValue, errors.New("the counts hold no observations; check that hmm_counts was given rows")
+	}
+	next, err := u.model.Update(u.total, u.options.Options)
+	if err != nil {
+		return sqlite.NullValue, err
+	}
+	m, err := document.Name(next, u.model.States, &u.model.Layout)
+	if err != nil {
+		return sqlite.NullValue, err
+	}
+	text, err := m.JSON(nil, &u.s.pace)
+	return sqlite.JSONValue(text), err
+}
