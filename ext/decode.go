@@ -65,7 +65,7 @@ func writeProbability(w *jsontext.Writer, logProb float64) {
 	w.Raw(`"log_prob":`)
 	w.Real(logProb)
 	w.Raw(`"prob":`)
-	w.Real(math.Exp(logProb))
+	w.Rounded(math.Exp(logProb))
 }
 
 func (s *session) finishWithGaps(w *jsontext.Writer) sqlite.Value {

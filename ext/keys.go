@@ -1,8 +1,10 @@
 package ext
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -101,8 +103,10 @@ func (d *decoding) key(position int) sqlite.Value {
 
 // A keyIndex finds the steps whose key may equal a value.
 type keyIndex struct {
-	first map[indexKey]int32
-	next  []int32 // the following step with the same key, or -1
+	// Keys in strictly rising order, as hmm_seq(t, t) mostly gives them, need no map.
+	latest int // the step found last, since lookups tend to come in order too
+	first  map[indexKey]int32
+	next   []int32
 }
 
 type indexKey struct {
@@ -115,6 +119,36 @@ func indexKeyOf(v sqlite.Value) indexKey {
 		return indexKey{number: v.Float()}
 	}
 	return indexKey{text: jsontext.Borrow(v.Bytes())}
+}
+
+func (a indexKey) compare(b indexKey) int {
+	return cmp.Or(cmp.Compare(a.number, b.number), strings.Compare(a.text, b.text))
+}
+
+func (x *keyIndex) find(keys []sqlite.Value, wanted indexKey) int {
+	if x.first != nil {
+		if position, ok := x.first[wanted]; ok {
+			return int(position)
+		}
+		return -1
+	}
+	if x.latest++; x.latest < len(keys) && indexKeyOf(keys[x.latest]) == wanted {
+		return x.latest
+	}
+	var found bool
+	x.latest, found = slices.BinarySearchFunc(keys, wanted, func(key sqlite.Value, wanted indexKey) int { return indexKeyOf(key).compare(wanted) })
+	if !found {
+		return -1
+	}
+	return x.latest
+}
+
+// after returns the following step with the same key, or -1.
+func (x *keyIndex) after(position int) int {
+	if x.next == nil {
+		return -1
+	}
+	return int(x.next[position])
 }
 
 // firstWith returns the first step that a lookup by pos or t may want, or -1.
@@ -134,17 +168,22 @@ func (s *session) firstWith(d *decoding, wanted sqlite.Value, byKey bool) (int, 
 			return -1, err
 		}
 	}
-	if position, ok := d.index.first[indexKeyOf(wanted)]; ok {
-		return int(position), nil
-	}
-	return -1, nil
+	return d.index.find(d.keys, indexKeyOf(wanted)), nil
 }
 
 func (s *session) indexKeys(d *decoding) error {
+	rising := 1
+	for rising < len(d.keys) && indexKeyOf(d.keys[rising-1]).compare(indexKeyOf(d.keys[rising])) < 0 {
+		rising++
+	}
+	if rising == len(d.keys) {
+		d.index = &keyIndex{}
+		return nil
+	}
 	if err := s.hold(d, 64*len(d.keys)); err != nil {
 		return err
 	}
-	index := &keyIndex{make(map[indexKey]int32, len(d.keys)), make([]int32, len(d.keys))}
+	index := &keyIndex{first: make(map[indexKey]int32, len(d.keys)), next: make([]int32, len(d.keys))}
 	for position := len(d.keys) - 1; position >= 0; position-- {
 		key := indexKeyOf(d.keys[position])
 		next, repeated := index.first[key]

@@ -104,7 +104,7 @@ func (r *stepRows) Next(row []sqlite.Value) (id int, ok bool, err error) {
 	case stepPos:
 		r.position = -1
 	case stepT:
-		r.position = int(r.index.next[t])
+		r.position = r.index.after(t)
 	default:
 		r.position++
 	}

@@ -44,7 +44,7 @@ type chain struct {
 	directTable       func() []float64
 	logStart, logStop []float64
 	logMatrix         func() []float64
-	logInto           func() []float64 // n × n, transposed
+	logInto           func() []float64 // transposed, as plain rows
 }
 
 // direction is the chain as the forward or the backward recursion sees it.
@@ -93,13 +93,7 @@ func (m *Model) compileChain(level kernel.Level) {
 	m.logStart = append(mapped(m.start, logProb), filled(m.kernels.Stride-m.n, negInf)...)
 	m.logStop = mapped(stop, logProb)
 	m.logInto = sync.OnceValue(func() []float64 {
-		logs := make([]float64, m.n*m.n)
-		for i, row := range m.transition {
-			for j, p := range row {
-				logs[j*m.n+i] = logProb(p)
-			}
-		}
-		return logs
+		return kernel.For(kernel.Portable, m.n).Pack(func(j, i int) float64 { return logProb(from(i, j)) }, negInf)
 	})
 	m.logMatrix = sync.OnceValue(func() []float64 {
 		return m.kernels.Pack(func(i, j int) float64 { return logProb(from(i, j)) }, negInf)
@@ -112,7 +106,7 @@ func (m *Model) newDirection(entry, exit vector, transition func(i, j int) float
 		matrix: sync.OnceValue(func() []float64 {
 			return m.kernels.Pack(func(i, j int) float64 { return m.raise(transition(i, j)) }, 0)
 		}),
-		edges: sync.OnceValue(func() *edges { return newEdges(m.n, m.edgeCount, transition) }),
+		edges: sync.OnceValue(func() *edges { return m.newEdges(transition) }),
 	}
 }
 

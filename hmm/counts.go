@@ -89,9 +89,10 @@ func (c *Counts) accepts(other *Counts) bool {
 
 // A Counter accumulates the E-step over any number of sequences in constant memory.
 type Counter struct {
-	m      *Model
-	counts *Counts
-	flow   []float64 // transition counts that are yet to be multiplied by their probabilities
+	m        *Model
+	counts   *Counts
+	flow     []float64 // transition counts that are yet to be multiplied by their probabilities
+	edgeFlow []float64 // transition counts in the order of the edges
 }
 
 // NewCounter returns a counter that has seen no data.
@@ -169,17 +170,22 @@ func (c *Counter) countStates(w *Workspace, src *source, lo int, gamma []float64
 // countTransitions adds the transitions out of the first steps of the block that w is visiting.
 func (c *Counter) countTransitions(w *Workspace, steps int) error {
 	m, alpha, beta := c.m, &w.forward, &w.backward
-	batch := max(8, 8*pollEvery/m.work)
-	if alpha.exact {
-		batch = 1
+	batch, byEdge := max(8, 8*pollEvery/m.work), alpha.exact || m.sparse
+	if byEdge {
+		if batch = 1; c.edgeFlow == nil {
+			c.edgeFlow = make([]float64, m.edgeCount)
+		}
 	} else if c.flow == nil {
 		c.flow = kernel.Floats(alpha.width * alpha.width)
 	}
 	for t := 0; t < steps; t += batch {
 		end := min(t+batch, steps)
-		if alpha.exact {
-			c.countEdges(wides(alpha.afterRow(t)), wides(beta.afterRow(t+1)))
-		} else {
+		switch {
+		case alpha.exact:
+			m.forward.edges().addFlow(c.edgeFlow, wides(alpha.afterRow(t)), wides(beta.afterRow(t+1)))
+		case byEdge:
+			m.forward.edges().addScaledFlow(c.edgeFlow, alpha.afterRow(t), beta.afterRow(t+1))
+		default:
 			m.kernels.Outer(c.flow, alpha.after[t*alpha.width:end*alpha.width], beta.after[(t+1)*alpha.width:])
 		}
 		if err := w.spend((end - t) * m.work); err != nil {
@@ -187,16 +193,6 @@ func (c *Counter) countTransitions(w *Workspace, steps int) error {
 		}
 	}
 	return nil
-}
-
-func (c *Counter) countEdges(from, to []wide) {
-	out := c.m.backward.edges()
-	for i, alpha := range from {
-		for edge := out.starts[i]; edge < out.starts[i+1]; edge++ {
-			j := out.from[edge]
-			c.counts.Transition[i][j] += alpha.times(out.weights[edge]).times(to[j]).float()
-		}
-	}
 }
 
 // Counts returns the counts so far. Later calls of Add change them.
@@ -209,7 +205,15 @@ func (c *Counter) Counts() *Counts {
 				}
 			}
 		}
-		c.flow = nil
 	}
+	if c.edgeFlow != nil {
+		edges := c.m.forward.edges()
+		for j := range c.m.n {
+			for edge := edges.starts[j]; edge < edges.starts[j+1]; edge++ {
+				c.counts.Transition[edges.from[edge]][j] += c.edgeFlow[edge]
+			}
+		}
+	}
+	c.flow, c.edgeFlow = nil, nil
 	return c.counts
 }

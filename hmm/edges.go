@@ -1,82 +1,73 @@
 package hmm
 
-import (
-	"math"
+import "slices"
 
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
-)
-
-// edges lists the nonzero transitions by destination, and runs the recursions
-// at a cost in proportion to their number.
+// edges lists the nonzero transitions by destination, and runs the exact
+// recursions at a cost in proportion to their number.
 type edges struct {
-	starts  []int32 // the edges into state j are starts[j] up to starts[j+1]
-	from    []int32
-	weights []wide
-	logs    []float64
+	starts   []int32 // the edges into state j are starts[j] up to starts[j+1]
+	from, to []int32
+
+	probs, logs []float64
+	raised      []float64 // as the scaled recursion needs them
+	band        *band     // nil unless the edges lie on a few diagonals
 }
 
-func newEdges(states, count int, transition func(i, j int) float64) *edges {
-	e := &edges{make([]int32, 1, states+1), make([]int32, 0, count), make([]wide, 0, count), make([]float64, 0, count)}
-	for j := range states {
-		for i := range states {
+func (m *Model) newEdges(transition func(i, j int) float64) *edges {
+	e := &edges{starts: make([]int32, 1, m.n+1), from: make([]int32, 0, m.edgeCount), to: make([]int32, 0, m.edgeCount), probs: make([]float64, 0, m.edgeCount)}
+	for j := range m.n {
+		for i := range m.n {
 			if p := transition(i, j); p > 0 {
-				e.from, e.weights, e.logs = append(e.from, int32(i)), append(e.weights, widen(p)), append(e.logs, logProb(p))
+				e.from, e.to, e.probs = append(e.from, int32(i)), append(e.to, int32(j)), append(e.probs, p)
 			}
 		}
 		e.starts = append(e.starts, int32(len(e.from)))
+	}
+	e.logs, e.raised, e.band = mapped(e.probs, logProb), e.probs, newBand(e, m.kernels)
+	if m.edgeCount > 0 && slices.Min(e.probs) < raisedFloor {
+		e.raised = mapped(e.probs, m.raise)
 	}
 	return e
 }
 
 // propagate sets next to x times the transition matrix.
-func (e *edges) propagate(next, x []wide) {
-	from, weights, ends := e.from, e.weights[:len(e.from)], e.starts[1:][:len(next)]
-	edge := 0
-	for j := range next {
+func (e *edges) propagate(next, x []wide, scratch *[]float64) {
+	if e.band != nil {
+		e.band.propagate(next, x, scratch)
+		return
+	}
+	from, probs, edge := e.from, e.probs[:len(e.from)], 0
+	for j, end := range e.starts[1:][:len(next)] {
 		total := wideZero
-		if end := int(ends[j]); edge < end {
-			total = x[from[edge]].times(weights[edge])
-			for edge++; edge < end; edge++ {
-				if term := x[from[edge]].times(weights[edge]); term.level == total.level {
-					total.mantissa += term.mantissa
-				} else {
-					total = total.plus(term)
-				}
+		for ; edge < int(end); edge++ {
+			weight := wide{probs[edge], 0}
+			if weight.mantissa < levelDown {
+				weight = weight.normal()
+			}
+			switch term := x[from[edge]].times(weight); {
+			case term.level == total.level:
+				total.mantissa += term.mantissa
+			case term.level > total.level+2:
+				total = term
+			default:
+				total = total.plus(term)
 			}
 		}
 		next[j] = total.normal()
 	}
 }
 
-// max is the twin of [kernel.Set.Max].
-func (e *edges) max(s *kernel.Sweep, stride int) {
-	states := len(e.starts) - 1
-	from, logs, ends := e.from, e.logs[:len(e.from)], e.starts[1:]
-	none := math.Float64bits(negInf)
-	for t, row := range s.Rows {
-		scores := s.After[t*stride:][:states]
-		entry, emission := s.Before[t*stride:][:states], s.Table[int(row+1)*stride:][:states]
-		for i := range scores {
-			scores[i] = entry[i] + emission[i]
+// addFlow adds from(i) × A(i, j) × to(j) to the flow of each edge.
+func (e *edges) addFlow(flow []float64, from, to []wide) {
+	sources, targets, probs := e.from[:len(flow)], e.to[:len(flow)], e.probs[:len(flow)]
+	for edge := range flow {
+		switch product := from[sources[edge]].times(to[targets[edge]]); {
+		case product.level < -5:
+		case probs[edge] >= levelDown:
+			flow[edge] += wide{product.mantissa * probs[edge], product.level}.float()
+		default:
+			flow[edge] += product.normal().times(widen(probs[edge])).float()
 		}
-		next := s.Before[(t+1)*stride:][:len(ends)]
-		edge := 0
-		for j, end := range ends {
-			// No score is positive, so the best has the lowest bits, and integers compare without a branch.
-			best := none
-			for ; edge < int(end); edge++ {
-				best = min(best, math.Float64bits(scores[from[edge]]+logs[edge]))
-			}
-			next[j] = math.Float64frombits(best)
-		}
-	}
-}
-
-// trace is the twin of [kernel.Set.Trace].
-func (e *edges) trace(path []int32, s *kernel.Sweep, stride, state int) {
-	for t := len(path) - 1; t >= 0; t-- {
-		state = e.bestInto(state, s.After[t*stride:])
-		path[t] = int32(state)
 	}
 }
 

@@ -61,7 +61,7 @@ func (m *Model) predict(b Belief) (vector, error) {
 		return vector{}, fmt.Errorf("a belief needs a log probability for each of the %d states", m.n)
 	}
 	next := make([]wide, m.n)
-	m.forward.edges().propagate(next, mapped(b.LogProbs, wideFromLog))
+	m.forward.edges().propagate(next, mapped(b.LogProbs, wideFromLog), new([]float64))
 	return m.newVector(next), nil
 }
 

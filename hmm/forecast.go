@@ -26,6 +26,7 @@ func (m *Model) Forecast(b Belief) (iter.Seq[Forecast], error) {
 	first, err := m.predict(b)
 	return func(yield func(Forecast) bool) {
 		shares, ones := append([]wide(nil), first.exact...), mapped(filled(m.n, 1), widen)
+		var scratch []float64
 		for next := make([]wide, m.n); ; shares, next = next, shares {
 			var f Forecast
 			if total := wideDot(shares, ones); total.mantissa > 0 {
@@ -40,7 +41,7 @@ func (m *Model) Forecast(b Belief) (iter.Seq[Forecast], error) {
 			if !yield(f) {
 				return
 			}
-			m.forward.edges().propagate(next, shares)
+			m.forward.edges().propagate(next, shares, &scratch)
 		}
 	}, err
 }

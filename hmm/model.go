@@ -121,7 +121,7 @@ func (m *Model) Size() int64 { return int64(EstimateSize(m.n, m.edgeCount, m.Sha
 // EstimateSize returns the [Model.Size] of a model that is yet to be built.
 func EstimateSize(states, nonzeroTransitions int, shapes []Shape) float64 {
 	stride := float64(kernel.Stride(states))
-	bytes := 2048 + 8*6*stride*stride + 2*28*float64(nonzeroTransitions)
+	bytes := 2048 + 8*6*stride*stride + 2*32*float64(nonzeroTransitions) + 2*16*min(4*float64(nonzeroTransitions), 1<<20)
 	for _, shape := range shapes {
 		bytes += 8 * stride * shape.floatsPerState()
 	}

@@ -236,6 +236,14 @@ func drawScenario(t *rapid.T, states, length *rapid.Generator[int]) scenario {
 	}
 	kinds := rapid.SampledFrom(emissionKinds).Draw(t, "kinds")
 	p := g.params(states.Draw(t, "states"), rapid.Bool().Draw(t, "stop"), kinds)
+	if n := len(p.Start); n > 8 && p.Stop == nil && rapid.Bool().Draw(t, "banded") {
+		for i := range p.Transition {
+			clear(p.Transition[i])
+			for k, prob := range g.distribution(3) {
+				p.Transition[i][(i+n+k*k-1)%n] = prob
+			}
+		}
+	}
 	seq := g.sequence(length.Draw(t, "length"), kinds)
 	level := kernel.Level(rapid.IntRange(0, int(kernel.Best())).Draw(t, "level"))
 	return scenario{must(compile(p, level)), newOracle(p, seq), seq}

@@ -10,9 +10,10 @@ import (
 // errUnderflow says that the scaled recursion cannot be trusted and must be repeated exactly.
 var errUnderflow = errors.New("underflow")
 
-// withFallback runs an algorithm on the vector kernels, and on wide numbers if they do not suffice.
+// withFallback runs an algorithm on scaled floats, and on wide numbers if those do not suffice.
 func (m *Model) withFallback(run func(exact bool) error) error {
-	if !m.sparse {
+	// A long band is as quick on wide numbers, and would nearly always come to need them.
+	if !m.sparse || m.forward.edges().band == nil {
 		if err := run(false); !errors.Is(err, errUnderflow) {
 			return err
 		}
@@ -31,6 +32,8 @@ type pass struct {
 
 	before, after []float64
 	scales        []float64 // if exact, the levels taken out of each row of after
+
+	scratch []float64
 
 	exponent int     // the powers of two taken out so far
 	logScale float64 // and the log of the other factors
@@ -95,11 +98,18 @@ func (p *pass) run(w *Workspace, b *block, steps int) error {
 }
 
 func (p *pass) runScaled(b *block, lo, hi int) (trusted bool) {
-	exponent, least := p.m.kernels.Sum(&kernel.Sweep{
-		Matrix: p.dir.matrix(), Table: b.probs, Rows: b.rows[lo:hi],
+	s := kernel.Sweep{
+		Table: b.probs, Rows: b.rows[lo:hi],
 		Before: p.before[lo*p.advance:], After: p.after[lo*p.advance:], Scales: p.scales[lo:],
 		Reverse: p.dir.reverse, InPlace: p.advance == 0,
-	})
+	}
+	exponent, least := 0, 0.0
+	if p.m.sparse {
+		exponent, least = p.dir.edges().sum(&s, p.width)
+	} else {
+		s.Matrix = p.dir.matrix()
+		exponent, least = p.m.kernels.Sum(&s)
+	}
 	p.exponent += exponent
 	if !p.m.mixing {
 		return least >= leastShare
@@ -123,7 +133,7 @@ func (p *pass) runExact(b *block, lo, hi int) {
 		x, row := wides(p.afterRow(t)), int(b.rows[t]+1)*stride
 		p.scales[t] = emitExact(x, wides(p.beforeRow(from)), b.probs[row:], b.logs[row:])
 		p.logScale += p.scales[t] * logLevel
-		edges.propagate(wides(p.beforeRow(to)), x)
+		edges.propagate(wides(p.beforeRow(to)), x, &p.scratch)
 	}
 }
 
@@ -132,11 +142,13 @@ func emitExact(x, entry []wide, probs, logs []float64) float64 {
 	top := negInf
 	entry, probs = entry[:len(x)], probs[:len(x)]
 	for i := range x {
-		emission := wide{probs[i], 0}
-		if probs[i] < levelDown {
-			emission = wideFromLog(logs[i])
+		product := wide{entry[i].mantissa * probs[i], entry[i].level}
+		if product.mantissa < levelDown {
+			if probs[i] < levelDown && entry[i].mantissa > 0 {
+				product = entry[i].times(wideFromLog(logs[i]))
+			}
+			product = product.normal()
 		}
-		product := entry[i].times(emission).normal()
 		if x[i] = product; product.level > top {
 			top = product.level
 		}

@@ -156,9 +156,10 @@ func (w *Workspace) combine(m *Model, steps int) []float64 {
 	for t := range steps {
 		a, b := wides(alpha.afterRow(t)), wides(beta.beforeRow(t+1))
 		total := wideDot(a, b)
+		inverse, row := wide{1 / total.mantissa, -total.level}.normal(), gamma[t*stride:][:len(a)]
 		for i := range a {
-			gamma[t*stride+i] = a[i].times(b[i]).over(total)
-			a[i] = wide{a[i].mantissa / total.mantissa, a[i].level - total.level}
+			a[i] = a[i].times(inverse)
+			row[i] = a[i].times(b[i]).float()
 		}
 	}
 	return gamma

@@ -1,7 +1,6 @@
 package hmm
 
 import (
-	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -26,15 +25,15 @@ type Spelling struct {
 	Tokens []float64 // how many words each state emitted in training
 }
 
-// Stored models depend on these. They were chosen by cross-validation on training data.
-var (
-	rareCount    = 10.5 // a word is rare if seen fewer times
-	suffixPrior  = 4.0  // the weight, in words, of the shorter suffix
-	lowerPrior   = 1.0  // the weight of the suffixes against the lower-case form
-	unseenWeight = 0.5
+// Stored models depend on these. They were chosen by five-fold cross-validation
+// on the training parts of an English and a Chinese treebank.
+const (
+	rareCount     = 10.5 // a word is rare if seen fewer times
+	longestSuffix = 5
+	suffixPrior   = 4   // the weight, in words, of the shorter suffix
+	lowerShare    = 0.8 // the weight of the lower-case form against the suffixes
+	unseenWeight  = 0.5
 )
-
-const longestSuffix = 5
 
 func (s *Spelling) check(e *categorical) error {
 	if len(s.Words) != e.symbols || len(s.Tokens) != e.k.States || e.Unknown == nil {
@@ -144,15 +143,10 @@ func (g *guesser) guess(probs []float64, word string) {
 		}
 		return counts != nil
 	})
-	if lower := strings.ToLower(word); lower != word {
-		if symbol, seen := g.symbols[lower]; seen {
-			total := g.count(symbol)
-			weight := math.Min(total, 1)
-			for i := range probs {
-				if total > 0 {
-					probs[i] = (weight*g.e.Prob[i][symbol]*g.perProb[i]/total + lowerPrior*probs[i]) / (weight + lowerPrior)
-				}
-			}
+	lower := strings.ToLower(word)
+	if symbol, known := g.symbols[lower]; known && lower != word {
+		for i, total := 0, g.count(symbol); i < len(probs) && total > 0; i++ {
+			probs[i] += lowerShare * (g.e.Prob[i][symbol]*g.perProb[i]/total - probs[i])
 		}
 	}
 	for i := range probs {

@@ -37,6 +37,12 @@ func wides(row []float64) []wide {
 	return unsafe.Slice((*wide)(unsafe.Pointer(unsafe.SliceData(row))), len(row)/2)
 }
 
+// isMantissa reports, with one comparison, whether x is in [2^-256, 1].
+func isMantissa(x float64) bool {
+	const least, one = (1023 - 256) << 52, 1023 << 52
+	return math.Float64bits(x)-least <= one-least
+}
+
 func (a wide) normal() wide {
 	if a.mantissa > 1 {
 		return wide{a.mantissa * levelDown, a.level + 1}
@@ -74,17 +80,15 @@ func (a wide) over(b wide) float64 {
 	return wide{a.mantissa / b.mantissa, a.level - b.level}.float()
 }
 
+// halfLevels holds 2^(128 × level) for the levels from -6 to 6, beyond which a float is 0 or infinite.
+var halfLevels = [...]float64{0x1p-768, 0x1p-640, 0x1p-512, 0x1p-384, 0x1p-256, 0x1p-128, 1, 0x1p128, 0x1p256, 0x1p384, 0x1p512, 0x1p640, 0x1p768}
+
 func (a wide) float() float64 {
-	if !(a.level >= -5) {
+	if !(a.level >= -6) {
 		return 0
 	}
-	for ; a.level < 0; a.level++ {
-		a.mantissa *= levelDown
-	}
-	for range int(min(a.level, 8)) {
-		a.mantissa *= levelUp
-	}
-	return a.mantissa
+	half := halfLevels[min(int(a.level), 6)+6]
+	return a.mantissa * half * half
 }
 
 func (a wide) log() float64 { return math.Log(a.mantissa) + a.level*logLevel }
@@ -92,7 +96,11 @@ func (a wide) log() float64 { return math.Log(a.mantissa) + a.level*logLevel }
 func wideDot(a, b []wide) wide {
 	total := wideZero
 	for i := range a {
-		total = total.plus(a[i].times(b[i]))
+		if term := a[i].times(b[i]); term.level == total.level {
+			total.mantissa += term.mantissa
+		} else if term.level > total.level-3 {
+			total = total.plus(term)
+		}
 	}
 	return total.normal()
 }

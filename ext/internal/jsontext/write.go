@@ -1,6 +1,9 @@
 package jsontext
 
-import "strconv"
+import (
+	"bytes"
+	"strconv"
+)
 
 // AppendString appends text as a JSON string. Like SQLite, it escapes only what it must, and keeps every other byte.
 func AppendString[T string | []byte](dst []byte, text T) []byte {
@@ -62,6 +65,18 @@ func (w *Writer) Bool(b bool) { w.Bytes = strconv.AppendBool(w.separated(), b) }
 
 // Real writes a number as [AppendReal] does.
 func (w *Writer) Real(x float64) { w.Bytes = AppendReal(w.separated(), x) }
+
+// Rounded writes a number to 15 digits, for one that has no more: 0.125 rather than 0.12499999999999997.
+func (w *Writer) Rounded(x float64) {
+	if x == 0 || x > 1e14 {
+		w.Real(x)
+		return
+	}
+	start := len(w.Bytes)
+	if w.Bytes = strconv.AppendFloat(w.separated(), x, 'g', 15, 64); x > 0.5 && !bytes.Contains(w.Bytes[start:], []byte(".")) {
+		w.Bytes = append(w.Bytes, ".0"...)
+	}
+}
 
 // Plain writes a number as [AppendPlain] does.
 func (w *Writer) Plain(x float64) { w.Bytes = AppendPlain(w.separated(), x) }

@@ -113,7 +113,7 @@ func (r *Reader) symbols(text []byte, at int, table *tokenTable) (next int, clos
 	base, end := at, min(at+chunkSize, len(text))
 	commas := r.chunk.load(text[base:end])
 	if end == len(text) && text[end-1] == ']' {
-		commas = append(commas, uint16(end-1-base))
+		commas, r.chunk.text[end-1-base] = append(commas, uint16(end-1-base)), ','
 	}
 	channel := &r.seq[0]
 	for {

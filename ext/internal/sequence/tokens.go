@@ -13,7 +13,7 @@ import (
 // each piece up among the exact JSON spellings of the alphabet. A piece that
 // matches is valid JSON by construction, and any other goes to the parser.
 
-//go:generate go run -C ../../../hmm/internal/kernel/generator ./commas -out ../../../../ext/internal/sequence/commas_amd64.s -stubs ../../../../ext/internal/sequence/stubs_amd64.go -pkg sequence
+//go:generate go run -C ../../../hmm/internal/kernel/generator ./scanner -out ../../../../ext/internal/sequence/scanner_amd64.s -stubs ../../../../ext/internal/sequence/stubs_amd64.go -pkg sequence
 
 const (
 	chunkSize    = 4096
@@ -42,16 +42,16 @@ func findCommasGo(c *chunk, size int) (count int) {
 	return count
 }
 
+// A token includes the comma after it, so equal words mean equal lengths.
 type token struct {
-	a, b, c uint64 // its bytes, and zeros after them
-	length  int32  // 0 in an empty slot
+	a, b, c uint64 // its bytes, and zeros after them; all 0 in an empty slot
 	symbol  int32
 }
 
-// tokenMasks keeps the first so many bytes of a token.
-var tokenMasks = func() (masks [32][4]uint64) {
+// tokenMasks keeps the first so many bytes of a piece, and its comma.
+var tokenMasks = func() (masks [longestToken][4]uint64) {
 	for length := range masks {
-		for at := range min(length, longestToken) {
+		for at := range min(length+1, longestToken) {
 			masks[length][at/8] |= 0xff << (at % 8 * 8)
 		}
 	}
@@ -70,9 +70,9 @@ func (n *Names) tokens() *tokenTable {
 		var tokens []token
 		add := func(spelling string, symbol int) {
 			var padded [longestToken]byte
-			if copy(padded[:], spelling) == len(spelling) {
+			if copy(padded[:], spelling+",") > len(spelling) {
 				word := func(i int) uint64 { return binary.LittleEndian.Uint64(padded[8*i:]) }
-				tokens = append(tokens, token{word(0), word(1), word(2), int32(len(spelling)), int32(symbol)})
+				tokens = append(tokens, token{word(0), word(1), word(2), int32(symbol)})
 			}
 		}
 		for symbol, name := range n.List {
@@ -102,7 +102,7 @@ func newTokenTable(tokens []token) (best *tokenTable) {
 		collisions := 0
 		for _, t := range tokens {
 			slot := trial.home(t.a, t.b, t.c)
-			for ; trial.slots[slot].length != 0; slot = (slot + 1) % uint64(len(trial.slots)) {
+			for ; trial.slots[slot].a != 0; slot = (slot + 1) % uint64(len(trial.slots)) {
 				collisions++
 			}
 			trial.slots[slot] = t
@@ -121,30 +121,27 @@ func (t *tokenTable) home(a, b, c uint64) uint64 {
 	return (a + bits.RotateLeft64(b, 21) + bits.RotateLeft64(c, 43)) * t.multiplier >> (t.shift & 63)
 }
 
-// match looks up the pieces of a chunk from start on that end at commas, until one
-// is not a known spelling. It returns how many it wrote to symbols.
-func (t *tokenTable) match(symbols []int32, c *chunk, start uint, commas []uint16) int {
-	symbols = symbols[:len(commas)]
+// matchGo looks up the pieces of a chunk from start on that end at commas, until
+// one is not a known spelling. It returns how many it wrote to symbols.
+func (t *tokenTable) matchGo(symbols []int32, text *chunk, start uint, commas []uint16) int {
 	for i, comma := range commas {
-		if c.text[start%chunkSize] == ' ' { // as Python writes them
+		if text.text[start] == ' ' { // as Python writes them
 			start++
 		}
 		length := uint(comma) - start
-		if length-1 >= longestToken {
+		if length >= longestToken {
 			return i
 		}
-		piece, mask := c.text[start%chunkSize:][:longestToken], &tokenMasks[length%32]
-		a, b, rest := binary.LittleEndian.Uint64(piece)&mask[0], binary.LittleEndian.Uint64(piece[8:])&mask[1], binary.LittleEndian.Uint64(piece[16:])&mask[2]
-		slot := t.home(a, b, rest)
-		found := &t.slots[slot]
-		for (found.a^a)|(found.b^b)|(found.c^rest)|(uint64(found.length)^uint64(length)) != 0 {
-			if found.length == 0 {
-				return i
-			}
-			slot = (slot + 1) & uint64(len(t.slots)-1)
-			found = &t.slots[slot]
+		piece, mask := text.text[start:][:longestToken], &tokenMasks[length]
+		a, b, c := binary.LittleEndian.Uint64(piece)&mask[0], binary.LittleEndian.Uint64(piece[8:])&mask[1], binary.LittleEndian.Uint64(piece[16:])&mask[2]
+		slot := t.home(a, b, c)
+		for ; t.slots[slot].a != 0 && (t.slots[slot].a^a)|(t.slots[slot].b^b)|(t.slots[slot].c^c) != 0; slot &= uint64(len(t.slots) - 1) {
+			slot++
 		}
-		symbols[i], start = found.symbol, uint(comma)+1
+		if t.slots[slot].a == 0 {
+			return i
+		}
+		symbols[i], start = t.slots[slot].symbol, uint(comma)+1
 	}
 	return len(commas)
 }

@@ -57,10 +57,12 @@ static int plan_table(sqlite3_vtab *v, sqlite3_index_info *plan) {
   plan->estimatedRows = 1000;
   for (int column = 0; complete && column < table->columns; column++) {
     int i = table->lookups >> column & 1 ? equality(plan, column) : -1;
+    // A join on text can use no index for our numbers, so only a real one should beat looking up here.
+    if (i == -2) plan->estimatedCost = plan->estimatedRows = 1000000;
     if (i < 0 || sqlite3_stricmp(sqlite3_vtab_collation(plan, i), "BINARY") != 0) continue;
     plan->aConstraintUsage[i].argvIndex = ++given;
     plan->idxNum |= (column + 1) << BRIDGE_LOOKUP_SHIFT;
-    plan->estimatedCost = 30;
+    plan->estimatedCost = 100;
     plan->estimatedRows = 1;
     break;
   }

@@ -8,7 +8,7 @@ import "golang.org/x/sys/cpu"
 // GODEBUG=cpu.avx512f=off or cpu.avx2=off lowers it.
 func Best() Level {
 	switch {
-	case !cpu.X86.HasAVX2 || !cpu.X86.HasFMA:
+	case !cpu.X86.HasAVX2 || !cpu.X86.HasFMA || !cpu.X86.HasBMI1:
 		return Portable
 	case cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ:
 		return AVX512
@@ -16,27 +16,49 @@ func Best() Level {
 	return AVX2
 }
 
-// A routine's suffix is its number of lanes. Those named Small keep a whole row in one register.
+// A routine's suffix is its number of lanes or, after Of, of states.
 var (
-	small2 = routines{0, true, sumSmall2, maxSmall2, combine2, outer2, scatter2, quadratic2, normalize2, exp4, moments2}
-	small4 = routines{0, true, sumSmall4, maxSmall4, combine4, outer4, scatter4, quadratic4, normalize4, exp4, moments4}
-	small8 = routines{0, true, sumSmall8, maxSmall8, combine8, outer8, scatter8, quadratic8, normalize8, exp8, moments8}
-	tiled4 = routines{32, false, sumTiled4, maxTiled4, combine4, outerTiled4, scatter4, quadratic4, normalize4, exp4, moments4}
-	tiled8 = routines{64, false, sumTiled8, maxTiled8, combine8, outer8, scatter8, quadratic8, normalize8, exp8, moments8}
+	lanes4 = routines{32, sumTiled4, maxTiled4, trace4, band4, combine4, outerTiled4, scatter4, quadratic4, normalize4, exp4, moments4}
+	lanes8 = routines{64, sumTiled8, maxTiled8, trace8, band8, combine8, outer8, scatter8, quadratic8, normalize8, exp8, moments8}
+
+	oneRegister = [...]routines{
+		2: {0, sumOf2, maxOf2, nil, nil, combine2, outer2, scatter2, quadratic2, normalize2, exp4, moments2},
+		3: {0, sumOf3, maxOf3, nil, nil, combine4, outer4, scatter4, quadratic4, normalize4, exp4, moments4},
+		4: {0, sumOf4, maxOf4, nil, nil, combine4, outer4, scatter4, quadratic4, normalize4, exp4, moments4},
+		5: {0, sumOf5, maxOf5, nil, band8, combine8, outer8, scatter8, quadratic8, normalize8, exp8, moments8},
+		6: {0, sumOf6, maxOf6, nil, band8, combine8, outer8, scatter8, quadratic8, normalize8, exp8, moments8},
+		7: {0, sumOf7, maxOf7, nil, band8, combine8, outer8, scatter8, quadratic8, normalize8, exp8, moments8},
+		8: {0, sumOf8, maxOf8, nil, band8, combine8, outer8, scatter8, quadratic8, normalize8, exp8, moments8},
+	}
 )
 
-func routinesFor(level Level, stride int) *routines {
+func routinesFor(level Level, states int) *routines {
 	switch {
 	case level == Portable:
 		return &portable
-	case stride == 2:
-		return &small2
-	case stride == 4:
-		return &small4
+	case states <= 4 || states <= 8 && level == AVX512:
+		return &oneRegister[max(2, states)]
 	case level == AVX2:
-		return &tiled4
-	case stride == 8:
-		return &small8
+		return &lanes4
 	}
-	return &tiled8
+	return &lanes8
+}
+
+// Peak runs the arithmetic of Sum, or of Max, on registers alone, and returns
+// how many matrix entries that stands for. Benchmarks measure the processor's limit with it.
+func Peak(viterbi bool, rounds int) (entries int) {
+	const vectors = 12
+	switch level := Best(); {
+	case level == Portable:
+		return 0
+	case level == AVX2 && viterbi:
+		peakMax4(rounds)
+	case level == AVX2:
+		peakSum4(rounds)
+	case viterbi:
+		peakMax8(rounds)
+	default:
+		peakSum8(rounds)
+	}
+	return rounds * vectors * 4 * int(Best())
 }

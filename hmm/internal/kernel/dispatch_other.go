@@ -6,3 +6,6 @@ package kernel
 func Best() Level { return Portable }
 
 func routinesFor(Level, int) *routines { return &portable }
+
+// Peak measures nothing without vector kernels.
+func Peak(bool, int) (entries int) { return 0 }

@@ -43,11 +43,12 @@ func Floats(n int) []float64 {
 
 // routines is one implementation of every kernel. The Set methods document them.
 type routines struct {
-	panel        int  // columns per panel of a packed matrix; 0 for all
-	backpointers bool // whether max leaves backpointers, not scores, in After
+	panel int // columns per panel of a packed matrix; 0 for all
 
 	sum       func(matrix, table []float64, rows []int32, before, after, scales []float64, states, stride, advance int, reverse bool) (exponent int, least float64)
 	max       func(matrix, table []float64, rows []int32, before, after []float64, states, stride int)
+	trace     func(path []int32, before, after, into []float64, stride, state int) // nil if max leaves backpointers
+	band      func(dst, src, weights []float64, offsets []int, stride int)
 	combine   func(alpha, beta, scales []float64, stride int)
 	outer     func(dst, left, right []float64, states, stride int)
 	scatter   func(table []float64, rows []int32, src []float64, stride int)
@@ -65,8 +66,7 @@ type Set struct {
 
 // For returns the kernels of a level, which must not exceed [Best].
 func For(level Level, states int) Set {
-	stride := Stride(states)
-	return Set{States: states, Stride: stride, run: routinesFor(level, stride)}
+	return Set{States: states, Stride: Stride(states), run: routinesFor(level, states)}
 }
 
 // Pack lays out a States × States matrix for Sum or Max: as panels of columns,
@@ -126,6 +126,18 @@ func (k Set) Sum(s *Sweep) (exponent int, least float64) {
 func (k Set) Max(s *Sweep) {
 	lanes := len(s.Rows) * k.Stride
 	k.run.max(s.Matrix, s.Table, s.Rows, s.Before[:lanes+k.Stride], s.After[:lanes], k.States, k.Stride)
+}
+
+// Vectorized reports whether the kernels are assembly.
+func (k Set) Vectorized() bool { return k.run != &portable }
+
+// Band multiplies a vector by a banded matrix, in numbers of the form mantissa ×
+// 2^(256 × level). dst is a row of mantissas and one of levels, and so is weights for
+// each diagonal. So is src, but with longer rows: lane j of diagonal d takes lane
+// j + offsets[d] of them. The offsets must rise from 0 or more, and the stride be at least 8.
+func (k Set) Band(dst, src, weights []float64, offsets []int) {
+	_ = src[len(src)/2+offsets[len(offsets)-1]+k.Stride-1]
+	k.run.band(dst[:2*k.Stride], src, weights[:2*len(offsets)*k.Stride], offsets, k.Stride)
 }
 
 // Combine turns each row of beta into the posterior alpha∘beta / z, where z is

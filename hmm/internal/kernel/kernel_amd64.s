@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func sumSmall2(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
+// func sumOf2(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
 // Requires: AVX, SSE2
-TEXT ·sumSmall2(SB), NOSPLIT, $32-192
+TEXT ·sumOf2(SB), NOSPLIT, $32-192
 	MOVQ     rows_base+48(FP), AX
 	MOVQ     before_base+72(FP), CX
 	MOVQ     after_base+96(FP), DX
@@ -93,52 +93,6 @@ GLOBL c0000000000000001<>(SB), RODATA|NOPTR, $8
 DATA c7fe0000000000000<>+0(SB)/8, $0x7fe0000000000000
 GLOBL c7fe0000000000000<>(SB), RODATA|NOPTR, $8
 
-// func maxSmall2(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
-// Requires: AVX
-TEXT ·maxSmall2(SB), NOSPLIT, $24-136
-	MOVQ    rows_base+48(FP), AX
-	MOVQ    before_base+72(FP), CX
-	MOVQ    after_base+96(FP), DX
-	MOVQ    stride+128(FP), BX
-	SHLQ    $0x03, BX
-	MOVQ    table_base+24(FP), SI
-	MOVQ    SI, (SP)
-	MOVQ    rows_len+56(FP), SI
-	MOVQ    SI, 8(SP)
-	MOVQ    stride+128(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    SI, 16(SP)
-	MOVQ    matrix_base+0(FP), SI
-	VMOVUPD (CX), X0
-	CMPQ    8(SP), $0x00
-	JLE     done5
-
-loop4:
-	MOVLQSX   (AX), DI
-	INCQ      DI
-	IMULQ     BX, DI
-	ADDQ      (SP), DI
-	VADDPD    (DI), X0, X0
-	VPERMILPD $0x00, X0, X1
-	VPERMILPD $0x03, X0, X0
-	VADDPD    (SI), X1, X1
-	VADDPD    16(SI), X0, X0
-	VMAXPD    X1, X0, X0
-	ADDQ      BX, CX
-	VMOVUPD   X0, (CX)
-	VXORPD    X2, X2, X2
-	VCMPPD    $0x01, X0, X1, X1
-	VPSUBQ    X1, X2, X2
-	VMOVUPD   X2, (DX)
-	ADDQ      $0x04, AX
-	ADDQ      BX, DX
-	DECQ      8(SP)
-	JNZ       loop4
-
-done5:
-	VZEROUPPER
-	RET
-
 // func combine2(alpha []float64, beta []float64, scales []float64, stride int)
 // Requires: AVX, FMA3
 TEXT ·combine2(SB), NOSPLIT, $0-80
@@ -150,25 +104,25 @@ TEXT ·combine2(SB), NOSPLIT, $0-80
 	VMOVDDUP c3ff0000000000000<>+0(SB), X0
 	MOVQ     scales_len+56(FP), SI
 	CMPQ     SI, $0x00
-	JLE      done7
+	JLE      done5
 
-loop6:
+loop4:
 	VXORPD X1, X1, X1
 	XORQ   DI, DI
 
-loop8:
+loop6:
 	VMOVUPD     (AX)(DI*1), X2
 	VFMADD231PD (CX)(DI*1), X2, X1
 	ADDQ        $0x00000010, DI
 	CMPQ        DI, BX
-	JLT         loop8
+	JLT         loop6
 	VPERMILPD   $0x55, X1, X2
 	VADDPD      X2, X1, X1
 	VDIVPD      X1, X0, X1
 	VMOVDDUP    (DX), X2
 	XORQ        DI, DI
 
-loop9:
+loop7:
 	VMULPD  (AX)(DI*1), X1, X3
 	VMULPD  (CX)(DI*1), X3, X4
 	VMOVUPD X4, (CX)(DI*1)
@@ -176,14 +130,14 @@ loop9:
 	VMOVUPD X3, (AX)(DI*1)
 	ADDQ    $0x00000010, DI
 	CMPQ    DI, BX
-	JLT     loop9
+	JLT     loop7
 	ADDQ    BX, AX
 	ADDQ    BX, CX
 	ADDQ    $0x08, DX
 	DECQ    SI
-	JNZ     loop6
+	JNZ     loop4
 
-done7:
+done5:
 	VZEROUPPER
 	RET
 
@@ -199,10 +153,10 @@ TEXT ·outer2(SB), NOSPLIT, $0-88
 	SHLQ $0x03, CX
 	XORQ DX, DX
 
-loop10:
+loop8:
 	XORQ BX, BX
 
-loop11:
+loop9:
 	MOVQ   left_base+24(FP), SI
 	MOVQ   right_base+48(FP), DI
 	LEAQ   (SI)(DX*8), SI
@@ -211,7 +165,7 @@ loop11:
 	VXORPD X1, X1, X1
 	XORQ   R8, R8
 
-step12:
+step10:
 	VMOVUPD     (DI)(R8*1), X2
 	VMOVDDUP    (SI)(R8*1), X3
 	VFMADD231PD X3, X2, X0
@@ -219,7 +173,7 @@ step12:
 	VFMADD231PD X3, X2, X1
 	ADDQ        AX, R8
 	CMPQ        R8, CX
-	JLT         step12
+	JLT         step10
 	MOVQ        DX, SI
 	IMULQ       AX, SI
 	MOVQ        dst_base+0(FP), DI
@@ -232,10 +186,10 @@ step12:
 	ADDQ        AX, SI
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, AX
-	JLT         loop11
+	JLT         loop9
 	ADDQ        $0x00000002, DX
 	CMPQ        DX, states+72(FP)
-	JLT         loop10
+	JLT         loop8
 	VZEROUPPER
 	RET
 
@@ -249,28 +203,28 @@ TEXT ·scatter2(SB), NOSPLIT, $0-80
 	SHLQ $0x03, BX
 	MOVQ rows_len+32(FP), SI
 	CMPQ SI, $0x00
-	JLE  done14
+	JLE  done12
 
-loop13:
+loop11:
 	MOVLQSX (CX), DI
 	INCQ    DI
 	IMULQ   BX, DI
 	ADDQ    AX, DI
 	XORQ    R8, R8
 
-loop15:
+loop13:
 	VMOVUPD (DX)(R8*1), X0
 	VADDPD  (DI)(R8*1), X0, X0
 	VMOVUPD X0, (DI)(R8*1)
 	ADDQ    $0x00000010, R8
 	CMPQ    R8, BX
-	JLT     loop15
+	JLT     loop13
 	ADDQ    $0x04, CX
 	ADDQ    BX, DX
 	DECQ    SI
-	JNZ     loop13
+	JNZ     loop11
 
-done14:
+done12:
 	VZEROUPPER
 	RET
 
@@ -282,7 +236,7 @@ TEXT ·quadratic2(SB), NOSPLIT, $0-80
 	VMOVDDUP cfa11a0fc668aac70<>+0(SB), X0
 	XORQ     CX, CX
 
-loop16:
+loop14:
 	MOVQ    terms_base+48(FP), DX
 	VMOVUPD (DX)(CX*1), X1
 	ADDQ    AX, DX
@@ -296,12 +250,12 @@ loop16:
 	MOVQ    dst_base+0(FP), BX
 	MOVQ    values_len+32(FP), SI
 	CMPQ    SI, $0x00
-	JLE     done18
+	JLE     done16
 
-loop17:
+loop15:
 	VMOVDDUP    (DX), X5
 	VUCOMISD    X5, X5
-	JPS         missing19
+	JPS         missing17
 	VSUBPD      X1, X5, X5
 	VMOVUPD     X3, X6
 	VFMADD231PD X2, X5, X6
@@ -311,16 +265,16 @@ loop17:
 	VADDPD      (BX)(CX*1), X5, X5
 	VMOVUPD     X5, (BX)(CX*1)
 
-missing19:
+missing17:
 	ADDQ $0x08, DX
 	ADDQ AX, BX
 	DECQ SI
-	JNZ  loop17
+	JNZ  loop15
 
-done18:
+done16:
 	ADDQ $0x00000010, CX
 	CMPQ CX, AX
-	JLT  loop16
+	JLT  loop14
 	VZEROUPPER
 	RET
 
@@ -336,36 +290,36 @@ TEXT ·normalize2(SB), NOSPLIT, $0-56
 	SHLQ $0x03, DX
 	MOVQ offsets_len+32(FP), BX
 	CMPQ BX, $0x00
-	JLE  done21
+	JLE  done19
 
-loop20:
+loop18:
 	VMOVDDUP cfe37e43c8800759c<>+0(SB), X0
 	XORQ     SI, SI
 
-loop22:
+loop20:
 	VMAXPD    (AX)(SI*1), X0, X0
 	ADDQ      $0x00000010, SI
 	CMPQ      SI, DX
-	JLT       loop22
+	JLT       loop20
 	VPERMILPD $0x55, X0, X1
 	VMAXPD    X1, X0, X0
 	XORQ      SI, SI
 
-loop23:
+loop21:
 	VMOVUPD (AX)(SI*1), X1
 	VSUBPD  X0, X1, X1
 	VMOVUPD X1, (AX)(SI*1)
 	ADDQ    $0x00000010, SI
 	CMPQ    SI, DX
-	JLT     loop23
+	JLT     loop21
 	VADDSD  (CX), X0, X0
 	VMOVSD  X0, (CX)
 	ADDQ    DX, AX
 	ADDQ    $0x08, CX
 	DECQ    BX
-	JNZ     loop20
+	JNZ     loop18
 
-done21:
+done19:
 	VZEROUPPER
 	RET
 
@@ -379,7 +333,7 @@ TEXT ·moments2(SB), NOSPLIT, $0-104
 	SHLQ $0x03, AX
 	XORQ CX, CX
 
-loop24:
+loop22:
 	MOVQ    centers_base+72(FP), DX
 	VMOVUPD (DX)(CX*1), X0
 	VXORPD  X1, X1, X1
@@ -389,12 +343,12 @@ loop24:
 	MOVQ    weights_base+24(FP), BX
 	MOVQ    values_len+56(FP), SI
 	CMPQ    SI, $0x00
-	JLE     done26
+	JLE     done24
 
-loop25:
+loop23:
 	VMOVDDUP    (DX), X4
 	VUCOMISD    X4, X4
-	JPS         missing27
+	JPS         missing25
 	VMOVUPD     (BX)(CX*1), X5
 	VSUBPD      X0, X4, X4
 	VMULPD      X4, X5, X6
@@ -402,13 +356,13 @@ loop25:
 	VADDPD      X6, X2, X2
 	VFMADD231PD X6, X4, X3
 
-missing27:
+missing25:
 	ADDQ $0x08, DX
 	ADDQ AX, BX
 	DECQ SI
-	JNZ  loop25
+	JNZ  loop23
 
-done26:
+done24:
 	MOVQ    dst_base+0(FP), DX
 	VMOVUPD X1, (DX)(CX*1)
 	ADDQ    AX, DX
@@ -418,13 +372,13 @@ done26:
 	ADDQ    AX, DX
 	ADDQ    $0x00000010, CX
 	CMPQ    CX, AX
-	JLT     loop24
+	JLT     loop22
 	VZEROUPPER
 	RET
 
-// func sumSmall4(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
+// func sumOf3(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
 // Requires: AVX, AVX2, SSE2
-TEXT ·sumSmall4(SB), NOSPLIT, $32-192
+TEXT ·sumOf3(SB), NOSPLIT, $32-192
 	MOVQ         rows_base+48(FP), AX
 	MOVQ         before_base+72(FP), CX
 	MOVQ         after_base+96(FP), DX
@@ -442,7 +396,7 @@ TEXT ·sumSmall4(SB), NOSPLIT, $32-192
 	MOVQ         $0x00000004, 24(SP)
 	IMUL3Q       $-1023, 8(SP), DI
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward28
+	JEQ          forward26
 	MOVQ         8(SP), R8
 	DECQ         R8
 	LEAQ         (AX)(R8*4), AX
@@ -454,13 +408,164 @@ TEXT ·sumSmall4(SB), NOSPLIT, $32-192
 	NEGQ         16(SP)
 	NEGQ         24(SP)
 
-forward28:
+forward26:
 	MOVQ    matrix_base+0(FP), R8
 	VMOVUPD (CX), Y1
+	CMPQ    8(SP), $0x00
+	JLE     done28
+
+loop27:
+	MOVLQSX      (AX), R9
+	INCQ         R9
+	IMULQ        BX, R9
+	ADDQ         (SP), R9
+	VMULPD       (R9), Y1, Y1
+	VMOVUPD      Y1, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Y2
+	VPSUBQ       Y2, Y1, Y2
+	VMINPD       Y0, Y2, Y0
+	VPERMPD      $0x00, Y1, Y2
+	VPERMPD      $0x55, Y1, Y3
+	VPERMPD      $0xaa, Y1, Y1
+	VMAXPD       Y3, Y1, Y4
+	VMAXPD       Y2, Y4, Y4
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y5
+	VANDPD       Y5, Y4, Y4
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y5
+	VPSUBQ       Y4, Y5, Y5
+	VMOVSD       X5, (SI)
+	VMOVQ        X4, R9
+	SHRQ         $0x34, R9
+	ADDQ         R9, DI
+	VMULPD       (R8), Y2, Y2
+	VMULPD       32(R8), Y3, Y3
+	VMULPD       64(R8), Y1, Y1
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y2, Y1, Y1
+	VMULPD       Y5, Y1, Y1
+	ADDQ         16(SP), CX
+	VMOVUPD      Y1, (CX)
+	MOVQ         24(SP), R9
+	ADDQ         R9, AX
+	LEAQ         (SI)(R9*2), SI
+	ADDQ         16(SP), DX
+	DECQ         8(SP)
+	JNZ          loop27
+
+done28:
+	MOVQ      DI, exponent+176(FP)
+	VPERMILPD $0x55, Y0, Y1
+	VMINPD    Y1, Y0, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VMINPD    Y1, Y0, Y0
+	MOVSD     X0, least+184(FP)
+	VZEROUPPER
+	RET
+
+// func maxOf3(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
+// Requires: AVX, AVX2
+TEXT ·maxOf3(SB), NOSPLIT, $24-136
+	MOVQ    rows_base+48(FP), AX
+	MOVQ    before_base+72(FP), CX
+	MOVQ    after_base+96(FP), DX
+	MOVQ    stride+128(FP), BX
+	SHLQ    $0x03, BX
+	MOVQ    table_base+24(FP), SI
+	MOVQ    SI, (SP)
+	MOVQ    rows_len+56(FP), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    stride+128(FP), SI
+	SHLQ    $0x03, SI
+	MOVQ    SI, 16(SP)
+	MOVQ    matrix_base+0(FP), SI
+	VMOVUPD (CX), Y0
 	CMPQ    8(SP), $0x00
 	JLE     done30
 
 loop29:
+	MOVLQSX      (AX), DI
+	INCQ         DI
+	IMULQ        BX, DI
+	ADDQ         (SP), DI
+	VADDPD       (DI), Y0, Y0
+	VPERMPD      $0x00, Y0, Y1
+	VPERMPD      $0x55, Y0, Y2
+	VPERMPD      $0xaa, Y0, Y0
+	VADDPD       (SI), Y1, Y1
+	VADDPD       32(SI), Y2, Y2
+	VADDPD       64(SI), Y0, Y0
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y1, Y0, Y0
+	ADDQ         BX, CX
+	VMOVUPD      Y0, (CX)
+	VXORPD       Y3, Y3, Y3
+	VBROADCASTSD c0000000000000008<>+0(SB), Y4
+	VCMPPD       $0x01, Y0, Y1, Y1
+	VANDPD       Y1, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VCMPPD       $0x01, Y0, Y2, Y2
+	VANDPD       Y2, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X1
+	VPSLLQ       $0x10, X1, X1
+	VPOR         X1, X3, X3
+	VMOVDDUP     c000000000a020800<>+0(SB), X1
+	VPSHUFB      X1, X3, X3
+	VMOVQ        X3, (DX)
+	ADDQ         $0x04, AX
+	ADDQ         BX, DX
+	DECQ         8(SP)
+	JNZ          loop29
+
+done30:
+	VZEROUPPER
+	RET
+
+DATA c0000000000000008<>+0(SB)/8, $0x0000000000000008
+GLOBL c0000000000000008<>(SB), RODATA|NOPTR, $8
+
+DATA c000000000a020800<>+0(SB)/8, $0x000000000a020800
+GLOBL c000000000a020800<>(SB), RODATA|NOPTR, $8
+
+// func sumOf4(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
+// Requires: AVX, AVX2, SSE2
+TEXT ·sumOf4(SB), NOSPLIT, $32-192
+	MOVQ         rows_base+48(FP), AX
+	MOVQ         before_base+72(FP), CX
+	MOVQ         after_base+96(FP), DX
+	MOVQ         stride+152(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+24(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+56(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         advance+160(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	MOVQ         scales_base+120(FP), SI
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y0
+	MOVQ         $0x00000004, 24(SP)
+	IMUL3Q       $-1023, 8(SP), DI
+	CMPB         reverse+168(FP), $0x00
+	JEQ          forward31
+	MOVQ         8(SP), R8
+	DECQ         R8
+	LEAQ         (AX)(R8*4), AX
+	LEAQ         (SI)(R8*8), SI
+	IMULQ        16(SP), R8
+	ADDQ         R8, DX
+	ADDQ         R8, CX
+	ADDQ         16(SP), CX
+	NEGQ         16(SP)
+	NEGQ         24(SP)
+
+forward31:
+	MOVQ    matrix_base+0(FP), R8
+	VMOVUPD (CX), Y1
+	CMPQ    8(SP), $0x00
+	JLE     done33
+
+loop32:
 	MOVLQSX      (AX), R9
 	INCQ         R9
 	IMULQ        BX, R9
@@ -500,9 +605,9 @@ loop29:
 	LEAQ         (SI)(R9*2), SI
 	ADDQ         16(SP), DX
 	DECQ         8(SP)
-	JNZ          loop29
+	JNZ          loop32
 
-done30:
+done33:
 	MOVQ      DI, exponent+176(FP)
 	VPERMILPD $0x55, Y0, Y1
 	VMINPD    Y1, Y0, Y0
@@ -512,9 +617,9 @@ done30:
 	VZEROUPPER
 	RET
 
-// func maxSmall4(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
+// func maxOf4(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
 // Requires: AVX, AVX2
-TEXT ·maxSmall4(SB), NOSPLIT, $24-136
+TEXT ·maxOf4(SB), NOSPLIT, $24-136
 	MOVQ    rows_base+48(FP), AX
 	MOVQ    before_base+72(FP), CX
 	MOVQ    after_base+96(FP), DX
@@ -530,43 +635,50 @@ TEXT ·maxSmall4(SB), NOSPLIT, $24-136
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Y0
 	CMPQ    8(SP), $0x00
-	JLE     done32
+	JLE     done35
 
-loop31:
-	MOVLQSX (AX), DI
-	INCQ    DI
-	IMULQ   BX, DI
-	ADDQ    (SP), DI
-	VADDPD  (DI), Y0, Y0
-	VPERMPD $0x00, Y0, Y1
-	VPERMPD $0x55, Y0, Y2
-	VPERMPD $0xaa, Y0, Y3
-	VPERMPD $0xff, Y0, Y0
-	VADDPD  (SI), Y1, Y1
-	VADDPD  32(SI), Y2, Y2
-	VADDPD  64(SI), Y3, Y3
-	VADDPD  96(SI), Y0, Y0
-	VMAXPD  Y1, Y2, Y4
-	VMAXPD  Y3, Y0, Y0
-	VMAXPD  Y4, Y0, Y0
-	ADDQ    BX, CX
-	VMOVUPD Y0, (CX)
-	VXORPD  Y4, Y4, Y4
-	VCMPPD  $0x01, Y0, Y1, Y1
-	VPSUBQ  Y1, Y4, Y4
-	VCMPPD  $0x01, Y0, Y2, Y2
-	VANDPD  Y1, Y2, Y2
-	VPSUBQ  Y2, Y4, Y4
-	VCMPPD  $0x01, Y0, Y3, Y3
-	VANDPD  Y2, Y3, Y3
-	VPSUBQ  Y3, Y4, Y4
-	VMOVUPD Y4, (DX)
-	ADDQ    $0x04, AX
-	ADDQ    BX, DX
-	DECQ    8(SP)
-	JNZ     loop31
+loop34:
+	MOVLQSX      (AX), DI
+	INCQ         DI
+	IMULQ        BX, DI
+	ADDQ         (SP), DI
+	VADDPD       (DI), Y0, Y0
+	VPERMPD      $0x00, Y0, Y1
+	VPERMPD      $0x55, Y0, Y2
+	VPERMPD      $0xaa, Y0, Y3
+	VPERMPD      $0xff, Y0, Y0
+	VADDPD       (SI), Y1, Y1
+	VADDPD       32(SI), Y2, Y2
+	VADDPD       64(SI), Y3, Y3
+	VADDPD       96(SI), Y0, Y0
+	VMAXPD       Y1, Y2, Y4
+	VMAXPD       Y3, Y0, Y0
+	VMAXPD       Y4, Y0, Y0
+	ADDQ         BX, CX
+	VMOVUPD      Y0, (CX)
+	VXORPD       Y4, Y4, Y4
+	VBROADCASTSD c0000000000000008<>+0(SB), Y5
+	VCMPPD       $0x01, Y0, Y1, Y1
+	VANDPD       Y1, Y5, Y5
+	VPADDQ       Y5, Y4, Y4
+	VCMPPD       $0x01, Y0, Y2, Y2
+	VANDPD       Y2, Y5, Y5
+	VPADDQ       Y5, Y4, Y4
+	VCMPPD       $0x01, Y0, Y3, Y3
+	VANDPD       Y3, Y5, Y5
+	VPADDQ       Y5, Y4, Y4
+	VEXTRACTI128 $0x01, Y4, X1
+	VPSLLQ       $0x10, X1, X1
+	VPOR         X1, X4, X4
+	VMOVDDUP     c000000000a020800<>+0(SB), X1
+	VPSHUFB      X1, X4, X4
+	VMOVQ        X4, (DX)
+	ADDQ         $0x04, AX
+	ADDQ         BX, DX
+	DECQ         8(SP)
+	JNZ          loop34
 
-done32:
+done35:
 	VZEROUPPER
 	RET
 
@@ -581,18 +693,18 @@ TEXT ·combine4(SB), NOSPLIT, $0-80
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y0
 	MOVQ         scales_len+56(FP), SI
 	CMPQ         SI, $0x00
-	JLE          done34
+	JLE          done37
 
-loop33:
+loop36:
 	VXORPD Y1, Y1, Y1
 	XORQ   DI, DI
 
-loop35:
+loop38:
 	VMOVUPD      (AX)(DI*1), Y2
 	VFMADD231PD  (CX)(DI*1), Y2, Y1
 	ADDQ         $0x00000020, DI
 	CMPQ         DI, BX
-	JLT          loop35
+	JLT          loop38
 	VPERMILPD    $0x55, Y1, Y2
 	VADDPD       Y2, Y1, Y1
 	VPERMPD      $0x4e, Y1, Y2
@@ -601,7 +713,7 @@ loop35:
 	VBROADCASTSD (DX), Y2
 	XORQ         DI, DI
 
-loop36:
+loop39:
 	VMULPD  (AX)(DI*1), Y1, Y3
 	VMULPD  (CX)(DI*1), Y3, Y4
 	VMOVUPD Y4, (CX)(DI*1)
@@ -609,14 +721,14 @@ loop36:
 	VMOVUPD Y3, (AX)(DI*1)
 	ADDQ    $0x00000020, DI
 	CMPQ    DI, BX
-	JLT     loop36
+	JLT     loop39
 	ADDQ    BX, AX
 	ADDQ    BX, CX
 	ADDQ    $0x08, DX
 	DECQ    SI
-	JNZ     loop33
+	JNZ     loop36
 
-done34:
+done37:
 	VZEROUPPER
 	RET
 
@@ -629,10 +741,10 @@ TEXT ·outer4(SB), NOSPLIT, $0-88
 	SHLQ $0x03, CX
 	XORQ DX, DX
 
-loop37:
+loop40:
 	XORQ BX, BX
 
-loop38:
+loop41:
 	MOVQ   left_base+24(FP), SI
 	MOVQ   right_base+48(FP), DI
 	LEAQ   (SI)(DX*8), SI
@@ -643,7 +755,7 @@ loop38:
 	VXORPD Y3, Y3, Y3
 	XORQ   R8, R8
 
-step39:
+step42:
 	VMOVUPD      (DI)(R8*1), Y4
 	VBROADCASTSD (SI)(R8*1), Y5
 	VFMADD231PD  Y5, Y4, Y0
@@ -655,7 +767,7 @@ step39:
 	VFMADD231PD  Y5, Y4, Y3
 	ADDQ         AX, R8
 	CMPQ         R8, CX
-	JLT          step39
+	JLT          step42
 	MOVQ         DX, SI
 	IMULQ        AX, SI
 	MOVQ         dst_base+0(FP), DI
@@ -674,10 +786,10 @@ step39:
 	ADDQ         AX, SI
 	ADDQ         $0x00000020, BX
 	CMPQ         BX, AX
-	JLT          loop38
+	JLT          loop41
 	ADDQ         $0x00000004, DX
 	CMPQ         DX, states+72(FP)
-	JLT          loop37
+	JLT          loop40
 	VZEROUPPER
 	RET
 
@@ -691,28 +803,28 @@ TEXT ·scatter4(SB), NOSPLIT, $0-80
 	SHLQ $0x03, BX
 	MOVQ rows_len+32(FP), SI
 	CMPQ SI, $0x00
-	JLE  done41
+	JLE  done44
 
-loop40:
+loop43:
 	MOVLQSX (CX), DI
 	INCQ    DI
 	IMULQ   BX, DI
 	ADDQ    AX, DI
 	XORQ    R8, R8
 
-loop42:
+loop45:
 	VMOVUPD (DX)(R8*1), Y0
 	VADDPD  (DI)(R8*1), Y0, Y0
 	VMOVUPD Y0, (DI)(R8*1)
 	ADDQ    $0x00000020, R8
 	CMPQ    R8, BX
-	JLT     loop42
+	JLT     loop45
 	ADDQ    $0x04, CX
 	ADDQ    BX, DX
 	DECQ    SI
-	JNZ     loop40
+	JNZ     loop43
 
-done41:
+done44:
 	VZEROUPPER
 	RET
 
@@ -724,7 +836,7 @@ TEXT ·quadratic4(SB), NOSPLIT, $0-80
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	XORQ         CX, CX
 
-loop43:
+loop46:
 	MOVQ    terms_base+48(FP), DX
 	VMOVUPD (DX)(CX*1), Y1
 	ADDQ    AX, DX
@@ -738,12 +850,12 @@ loop43:
 	MOVQ    dst_base+0(FP), BX
 	MOVQ    values_len+32(FP), SI
 	CMPQ    SI, $0x00
-	JLE     done45
+	JLE     done48
 
-loop44:
+loop47:
 	VBROADCASTSD (DX), Y5
 	VUCOMISD     X5, X5
-	JPS          missing46
+	JPS          missing49
 	VSUBPD       Y1, Y5, Y5
 	VMOVUPD      Y3, Y6
 	VFMADD231PD  Y2, Y5, Y6
@@ -753,16 +865,16 @@ loop44:
 	VADDPD       (BX)(CX*1), Y5, Y5
 	VMOVUPD      Y5, (BX)(CX*1)
 
-missing46:
+missing49:
 	ADDQ $0x08, DX
 	ADDQ AX, BX
 	DECQ SI
-	JNZ  loop44
+	JNZ  loop47
 
-done45:
+done48:
 	ADDQ $0x00000020, CX
 	CMPQ CX, AX
-	JLT  loop43
+	JLT  loop46
 	VZEROUPPER
 	RET
 
@@ -775,38 +887,38 @@ TEXT ·normalize4(SB), NOSPLIT, $0-56
 	SHLQ $0x03, DX
 	MOVQ offsets_len+32(FP), BX
 	CMPQ BX, $0x00
-	JLE  done48
+	JLE  done51
 
-loop47:
+loop50:
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y0
 	XORQ         SI, SI
 
-loop49:
+loop52:
 	VMAXPD    (AX)(SI*1), Y0, Y0
 	ADDQ      $0x00000020, SI
 	CMPQ      SI, DX
-	JLT       loop49
+	JLT       loop52
 	VPERMILPD $0x55, Y0, Y1
 	VMAXPD    Y1, Y0, Y0
 	VPERMPD   $0x4e, Y0, Y1
 	VMAXPD    Y1, Y0, Y0
 	XORQ      SI, SI
 
-loop50:
+loop53:
 	VMOVUPD (AX)(SI*1), Y1
 	VSUBPD  Y0, Y1, Y1
 	VMOVUPD Y1, (AX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DX
-	JLT     loop50
+	JLT     loop53
 	VADDSD  (CX), X0, X0
 	VMOVSD  X0, (CX)
 	ADDQ    DX, AX
 	ADDQ    $0x08, CX
 	DECQ    BX
-	JNZ     loop47
+	JNZ     loop50
 
-done48:
+done51:
 	VZEROUPPER
 	RET
 
@@ -817,7 +929,7 @@ TEXT ·moments4(SB), NOSPLIT, $0-104
 	SHLQ $0x03, AX
 	XORQ CX, CX
 
-loop51:
+loop54:
 	MOVQ    centers_base+72(FP), DX
 	VMOVUPD (DX)(CX*1), Y0
 	VXORPD  Y1, Y1, Y1
@@ -827,12 +939,12 @@ loop51:
 	MOVQ    weights_base+24(FP), BX
 	MOVQ    values_len+56(FP), SI
 	CMPQ    SI, $0x00
-	JLE     done53
+	JLE     done56
 
-loop52:
+loop55:
 	VBROADCASTSD (DX), Y4
 	VUCOMISD     X4, X4
-	JPS          missing54
+	JPS          missing57
 	VMOVUPD      (BX)(CX*1), Y5
 	VSUBPD       Y0, Y4, Y4
 	VMULPD       Y4, Y5, Y6
@@ -840,13 +952,13 @@ loop52:
 	VADDPD       Y6, Y2, Y2
 	VFMADD231PD  Y6, Y4, Y3
 
-missing54:
+missing57:
 	ADDQ $0x08, DX
 	ADDQ AX, BX
 	DECQ SI
-	JNZ  loop52
+	JNZ  loop55
 
-done53:
+done56:
 	MOVQ    dst_base+0(FP), DX
 	VMOVUPD Y1, (DX)(CX*1)
 	ADDQ    AX, DX
@@ -856,13 +968,13 @@ done53:
 	ADDQ    AX, DX
 	ADDQ    $0x00000020, CX
 	CMPQ    CX, AX
-	JLT     loop51
+	JLT     loop54
 	VZEROUPPER
 	RET
 
-// func sumSmall8(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
+// func sumOf5(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
 // Requires: AVX, AVX512DQ, AVX512F, SSE2
-TEXT ·sumSmall8(SB), NOSPLIT, $32-192
+TEXT ·sumOf5(SB), NOSPLIT, $32-192
 	MOVQ         rows_base+48(FP), AX
 	MOVQ         before_base+72(FP), CX
 	MOVQ         after_base+96(FP), DX
@@ -880,7 +992,7 @@ TEXT ·sumSmall8(SB), NOSPLIT, $32-192
 	MOVQ         $0x00000004, 24(SP)
 	IMUL3Q       $-1023, 8(SP), DI
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward55
+	JEQ          forward58
 	MOVQ         8(SP), R8
 	DECQ         R8
 	LEAQ         (AX)(R8*4), AX
@@ -892,13 +1004,571 @@ TEXT ·sumSmall8(SB), NOSPLIT, $32-192
 	NEGQ         16(SP)
 	NEGQ         24(SP)
 
-forward55:
+forward58:
 	MOVQ    matrix_base+0(FP), R8
 	VMOVUPD (CX), Z1
 	CMPQ    8(SP), $0x00
-	JLE     done57
+	JLE     done60
 
-loop56:
+loop59:
+	MOVLQSX      (AX), R9
+	INCQ         R9
+	IMULQ        BX, R9
+	ADDQ         (SP), R9
+	VMULPD       (R9), Z1, Z1
+	VMOVUPD      Z1, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z2
+	VPSUBQ       Z2, Z1, Z2
+	VMINPD       Z0, Z2, Z0
+	VBROADCASTSD c0000000000000000<>+0(SB), Z2
+	VPERMPD      Z1, Z2, Z2
+	VBROADCASTSD c0000000000000001<>+0(SB), Z3
+	VPERMPD      Z1, Z3, Z3
+	VBROADCASTSD c0000000000000002<>+0(SB), Z4
+	VPERMPD      Z1, Z4, Z4
+	VBROADCASTSD c0000000000000003<>+0(SB), Z5
+	VPERMPD      Z1, Z5, Z5
+	VBROADCASTSD c0000000000000004<>+0(SB), Z6
+	VPERMPD      Z1, Z6, Z1
+	VMAXPD       Z2, Z3, Z6
+	VMAXPD       Z5, Z1, Z7
+	VMAXPD       Z4, Z7, Z7
+	VMAXPD       Z6, Z7, Z6
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z7
+	VANDPD       Z7, Z6, Z6
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z7
+	VPSUBQ       Z6, Z7, Z7
+	VMOVSD       X7, (SI)
+	VMOVQ        X6, R9
+	SHRQ         $0x34, R9
+	ADDQ         R9, DI
+	VMULPD       (R8), Z2, Z2
+	VMULPD       64(R8), Z3, Z3
+	VMULPD       128(R8), Z4, Z4
+	VMULPD       192(R8), Z5, Z5
+	VMULPD       256(R8), Z1, Z1
+	VADDPD       Z2, Z3, Z2
+	VADDPD       Z5, Z1, Z1
+	VADDPD       Z4, Z1, Z1
+	VADDPD       Z2, Z1, Z1
+	VMULPD       Z7, Z1, Z1
+	ADDQ         16(SP), CX
+	VMOVUPD      Z1, (CX)
+	MOVQ         24(SP), R9
+	ADDQ         R9, AX
+	LEAQ         (SI)(R9*2), SI
+	ADDQ         16(SP), DX
+	DECQ         8(SP)
+	JNZ          loop59
+
+done60:
+	MOVQ       DI, exponent+176(FP)
+	VPERMILPD  $0x55, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	MOVSD      X0, least+184(FP)
+	VZEROUPPER
+	RET
+
+DATA c0000000000000000<>+0(SB)/8, $0x0000000000000000
+GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $8
+
+DATA c0000000000000002<>+0(SB)/8, $0x0000000000000002
+GLOBL c0000000000000002<>(SB), RODATA|NOPTR, $8
+
+DATA c0000000000000003<>+0(SB)/8, $0x0000000000000003
+GLOBL c0000000000000003<>(SB), RODATA|NOPTR, $8
+
+DATA c0000000000000004<>+0(SB)/8, $0x0000000000000004
+GLOBL c0000000000000004<>(SB), RODATA|NOPTR, $8
+
+// func maxOf5(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·maxOf5(SB), NOSPLIT, $24-136
+	MOVQ    rows_base+48(FP), AX
+	MOVQ    before_base+72(FP), CX
+	MOVQ    after_base+96(FP), DX
+	MOVQ    stride+128(FP), BX
+	SHLQ    $0x03, BX
+	MOVQ    table_base+24(FP), SI
+	MOVQ    SI, (SP)
+	MOVQ    rows_len+56(FP), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    stride+128(FP), SI
+	SHLQ    $0x03, SI
+	MOVQ    SI, 16(SP)
+	MOVQ    matrix_base+0(FP), SI
+	VMOVUPD (CX), Z0
+	CMPQ    8(SP), $0x00
+	JLE     done62
+
+loop61:
+	MOVLQSX      (AX), DI
+	INCQ         DI
+	IMULQ        BX, DI
+	ADDQ         (SP), DI
+	VADDPD       (DI), Z0, Z0
+	VBROADCASTSD c0000000000000000<>+0(SB), Z1
+	VPERMPD      Z0, Z1, Z1
+	VBROADCASTSD c0000000000000001<>+0(SB), Z2
+	VPERMPD      Z0, Z2, Z2
+	VBROADCASTSD c0000000000000002<>+0(SB), Z3
+	VPERMPD      Z0, Z3, Z3
+	VBROADCASTSD c0000000000000003<>+0(SB), Z4
+	VPERMPD      Z0, Z4, Z4
+	VBROADCASTSD c0000000000000004<>+0(SB), Z5
+	VPERMPD      Z0, Z5, Z0
+	VADDPD       (SI), Z1, Z1
+	VADDPD       64(SI), Z2, Z2
+	VADDPD       128(SI), Z3, Z3
+	VADDPD       192(SI), Z4, Z4
+	VADDPD       256(SI), Z0, Z0
+	VMAXPD       Z1, Z2, Z5
+	VMAXPD       Z4, Z0, Z0
+	VMAXPD       Z3, Z0, Z0
+	VMAXPD       Z5, Z0, Z0
+	ADDQ         BX, CX
+	VMOVUPD      Z0, (CX)
+	VXORPD       Z5, Z5, Z5
+	VBROADCASTSD c0000000000000008<>+0(SB), Z6
+	KXNORW       K0, K0, K1
+	VCMPPD       $0x01, Z0, Z1, K1, K1
+	VPADDQ       Z6, Z5, K1, Z5
+	VCMPPD       $0x01, Z0, Z2, K1, K1
+	VPADDQ       Z6, Z5, K1, Z5
+	VCMPPD       $0x01, Z0, Z3, K1, K1
+	VPADDQ       Z6, Z5, K1, Z5
+	VCMPPD       $0x01, Z0, Z4, K1, K1
+	VPADDQ       Z6, Z5, K1, Z5
+	VPMOVQB      Z5, (DX)
+	ADDQ         $0x04, AX
+	ADDQ         BX, DX
+	DECQ         8(SP)
+	JNZ          loop61
+
+done62:
+	VZEROUPPER
+	RET
+
+// func sumOf6(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·sumOf6(SB), NOSPLIT, $32-192
+	MOVQ         rows_base+48(FP), AX
+	MOVQ         before_base+72(FP), CX
+	MOVQ         after_base+96(FP), DX
+	MOVQ         stride+152(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+24(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+56(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         advance+160(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	MOVQ         scales_base+120(FP), SI
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
+	MOVQ         $0x00000004, 24(SP)
+	IMUL3Q       $-1023, 8(SP), DI
+	CMPB         reverse+168(FP), $0x00
+	JEQ          forward63
+	MOVQ         8(SP), R8
+	DECQ         R8
+	LEAQ         (AX)(R8*4), AX
+	LEAQ         (SI)(R8*8), SI
+	IMULQ        16(SP), R8
+	ADDQ         R8, DX
+	ADDQ         R8, CX
+	ADDQ         16(SP), CX
+	NEGQ         16(SP)
+	NEGQ         24(SP)
+
+forward63:
+	MOVQ    matrix_base+0(FP), R8
+	VMOVUPD (CX), Z1
+	CMPQ    8(SP), $0x00
+	JLE     done65
+
+loop64:
+	MOVLQSX      (AX), R9
+	INCQ         R9
+	IMULQ        BX, R9
+	ADDQ         (SP), R9
+	VMULPD       (R9), Z1, Z1
+	VMOVUPD      Z1, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z2
+	VPSUBQ       Z2, Z1, Z2
+	VMINPD       Z0, Z2, Z0
+	VBROADCASTSD c0000000000000000<>+0(SB), Z2
+	VPERMPD      Z1, Z2, Z2
+	VBROADCASTSD c0000000000000001<>+0(SB), Z3
+	VPERMPD      Z1, Z3, Z3
+	VBROADCASTSD c0000000000000002<>+0(SB), Z4
+	VPERMPD      Z1, Z4, Z4
+	VBROADCASTSD c0000000000000003<>+0(SB), Z5
+	VPERMPD      Z1, Z5, Z5
+	VBROADCASTSD c0000000000000004<>+0(SB), Z6
+	VPERMPD      Z1, Z6, Z6
+	VBROADCASTSD c0000000000000005<>+0(SB), Z7
+	VPERMPD      Z1, Z7, Z1
+	VMAXPD       Z3, Z4, Z7
+	VMAXPD       Z2, Z7, Z7
+	VMAXPD       Z6, Z1, Z8
+	VMAXPD       Z5, Z8, Z8
+	VMAXPD       Z7, Z8, Z7
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z8
+	VANDPD       Z8, Z7, Z7
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z8
+	VPSUBQ       Z7, Z8, Z8
+	VMOVSD       X8, (SI)
+	VMOVQ        X7, R9
+	SHRQ         $0x34, R9
+	ADDQ         R9, DI
+	VMULPD       (R8), Z2, Z2
+	VMULPD       64(R8), Z3, Z3
+	VMULPD       128(R8), Z4, Z4
+	VMULPD       192(R8), Z5, Z5
+	VMULPD       256(R8), Z6, Z6
+	VMULPD       320(R8), Z1, Z1
+	VADDPD       Z3, Z4, Z3
+	VADDPD       Z2, Z3, Z2
+	VADDPD       Z6, Z1, Z1
+	VADDPD       Z5, Z1, Z1
+	VADDPD       Z2, Z1, Z1
+	VMULPD       Z8, Z1, Z1
+	ADDQ         16(SP), CX
+	VMOVUPD      Z1, (CX)
+	MOVQ         24(SP), R9
+	ADDQ         R9, AX
+	LEAQ         (SI)(R9*2), SI
+	ADDQ         16(SP), DX
+	DECQ         8(SP)
+	JNZ          loop64
+
+done65:
+	MOVQ       DI, exponent+176(FP)
+	VPERMILPD  $0x55, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	MOVSD      X0, least+184(FP)
+	VZEROUPPER
+	RET
+
+DATA c0000000000000005<>+0(SB)/8, $0x0000000000000005
+GLOBL c0000000000000005<>(SB), RODATA|NOPTR, $8
+
+// func maxOf6(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·maxOf6(SB), NOSPLIT, $24-136
+	MOVQ    rows_base+48(FP), AX
+	MOVQ    before_base+72(FP), CX
+	MOVQ    after_base+96(FP), DX
+	MOVQ    stride+128(FP), BX
+	SHLQ    $0x03, BX
+	MOVQ    table_base+24(FP), SI
+	MOVQ    SI, (SP)
+	MOVQ    rows_len+56(FP), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    stride+128(FP), SI
+	SHLQ    $0x03, SI
+	MOVQ    SI, 16(SP)
+	MOVQ    matrix_base+0(FP), SI
+	VMOVUPD (CX), Z0
+	CMPQ    8(SP), $0x00
+	JLE     done67
+
+loop66:
+	MOVLQSX      (AX), DI
+	INCQ         DI
+	IMULQ        BX, DI
+	ADDQ         (SP), DI
+	VADDPD       (DI), Z0, Z0
+	VBROADCASTSD c0000000000000000<>+0(SB), Z1
+	VPERMPD      Z0, Z1, Z1
+	VBROADCASTSD c0000000000000001<>+0(SB), Z2
+	VPERMPD      Z0, Z2, Z2
+	VBROADCASTSD c0000000000000002<>+0(SB), Z3
+	VPERMPD      Z0, Z3, Z3
+	VBROADCASTSD c0000000000000003<>+0(SB), Z4
+	VPERMPD      Z0, Z4, Z4
+	VBROADCASTSD c0000000000000004<>+0(SB), Z5
+	VPERMPD      Z0, Z5, Z5
+	VBROADCASTSD c0000000000000005<>+0(SB), Z6
+	VPERMPD      Z0, Z6, Z0
+	VADDPD       (SI), Z1, Z1
+	VADDPD       64(SI), Z2, Z2
+	VADDPD       128(SI), Z3, Z3
+	VADDPD       192(SI), Z4, Z4
+	VADDPD       256(SI), Z5, Z5
+	VADDPD       320(SI), Z0, Z0
+	VMAXPD       Z2, Z3, Z6
+	VMAXPD       Z1, Z6, Z6
+	VMAXPD       Z5, Z0, Z0
+	VMAXPD       Z4, Z0, Z0
+	VMAXPD       Z6, Z0, Z0
+	ADDQ         BX, CX
+	VMOVUPD      Z0, (CX)
+	VXORPD       Z6, Z6, Z6
+	VBROADCASTSD c0000000000000008<>+0(SB), Z7
+	KXNORW       K0, K0, K1
+	VCMPPD       $0x01, Z0, Z1, K1, K1
+	VPADDQ       Z7, Z6, K1, Z6
+	VCMPPD       $0x01, Z0, Z2, K1, K1
+	VPADDQ       Z7, Z6, K1, Z6
+	VCMPPD       $0x01, Z0, Z3, K1, K1
+	VPADDQ       Z7, Z6, K1, Z6
+	VCMPPD       $0x01, Z0, Z4, K1, K1
+	VPADDQ       Z7, Z6, K1, Z6
+	VCMPPD       $0x01, Z0, Z5, K1, K1
+	VPADDQ       Z7, Z6, K1, Z6
+	VPMOVQB      Z6, (DX)
+	ADDQ         $0x04, AX
+	ADDQ         BX, DX
+	DECQ         8(SP)
+	JNZ          loop66
+
+done67:
+	VZEROUPPER
+	RET
+
+// func sumOf7(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·sumOf7(SB), NOSPLIT, $32-192
+	MOVQ         rows_base+48(FP), AX
+	MOVQ         before_base+72(FP), CX
+	MOVQ         after_base+96(FP), DX
+	MOVQ         stride+152(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+24(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+56(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         advance+160(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	MOVQ         scales_base+120(FP), SI
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
+	MOVQ         $0x00000004, 24(SP)
+	IMUL3Q       $-1023, 8(SP), DI
+	CMPB         reverse+168(FP), $0x00
+	JEQ          forward68
+	MOVQ         8(SP), R8
+	DECQ         R8
+	LEAQ         (AX)(R8*4), AX
+	LEAQ         (SI)(R8*8), SI
+	IMULQ        16(SP), R8
+	ADDQ         R8, DX
+	ADDQ         R8, CX
+	ADDQ         16(SP), CX
+	NEGQ         16(SP)
+	NEGQ         24(SP)
+
+forward68:
+	MOVQ    matrix_base+0(FP), R8
+	VMOVUPD (CX), Z1
+	CMPQ    8(SP), $0x00
+	JLE     done70
+
+loop69:
+	MOVLQSX      (AX), R9
+	INCQ         R9
+	IMULQ        BX, R9
+	ADDQ         (SP), R9
+	VMULPD       (R9), Z1, Z1
+	VMOVUPD      Z1, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z2
+	VPSUBQ       Z2, Z1, Z2
+	VMINPD       Z0, Z2, Z0
+	VBROADCASTSD c0000000000000000<>+0(SB), Z2
+	VPERMPD      Z1, Z2, Z2
+	VBROADCASTSD c0000000000000001<>+0(SB), Z3
+	VPERMPD      Z1, Z3, Z3
+	VBROADCASTSD c0000000000000002<>+0(SB), Z4
+	VPERMPD      Z1, Z4, Z4
+	VBROADCASTSD c0000000000000003<>+0(SB), Z5
+	VPERMPD      Z1, Z5, Z5
+	VBROADCASTSD c0000000000000004<>+0(SB), Z6
+	VPERMPD      Z1, Z6, Z6
+	VBROADCASTSD c0000000000000005<>+0(SB), Z7
+	VPERMPD      Z1, Z7, Z7
+	VBROADCASTSD c0000000000000006<>+0(SB), Z8
+	VPERMPD      Z1, Z8, Z1
+	VMAXPD       Z3, Z4, Z8
+	VMAXPD       Z2, Z8, Z8
+	VMAXPD       Z5, Z6, Z9
+	VMAXPD       Z7, Z1, Z10
+	VMAXPD       Z9, Z10, Z9
+	VMAXPD       Z8, Z9, Z8
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z9
+	VANDPD       Z9, Z8, Z8
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z9
+	VPSUBQ       Z8, Z9, Z9
+	VMOVSD       X9, (SI)
+	VMOVQ        X8, R9
+	SHRQ         $0x34, R9
+	ADDQ         R9, DI
+	VMULPD       (R8), Z2, Z2
+	VMULPD       64(R8), Z3, Z3
+	VMULPD       128(R8), Z4, Z4
+	VMULPD       192(R8), Z5, Z5
+	VMULPD       256(R8), Z6, Z6
+	VMULPD       320(R8), Z7, Z7
+	VMULPD       384(R8), Z1, Z1
+	VADDPD       Z3, Z4, Z3
+	VADDPD       Z2, Z3, Z2
+	VADDPD       Z5, Z6, Z3
+	VADDPD       Z7, Z1, Z1
+	VADDPD       Z3, Z1, Z1
+	VADDPD       Z2, Z1, Z1
+	VMULPD       Z9, Z1, Z1
+	ADDQ         16(SP), CX
+	VMOVUPD      Z1, (CX)
+	MOVQ         24(SP), R9
+	ADDQ         R9, AX
+	LEAQ         (SI)(R9*2), SI
+	ADDQ         16(SP), DX
+	DECQ         8(SP)
+	JNZ          loop69
+
+done70:
+	MOVQ       DI, exponent+176(FP)
+	VPERMILPD  $0x55, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	MOVSD      X0, least+184(FP)
+	VZEROUPPER
+	RET
+
+DATA c0000000000000006<>+0(SB)/8, $0x0000000000000006
+GLOBL c0000000000000006<>(SB), RODATA|NOPTR, $8
+
+// func maxOf7(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·maxOf7(SB), NOSPLIT, $24-136
+	MOVQ    rows_base+48(FP), AX
+	MOVQ    before_base+72(FP), CX
+	MOVQ    after_base+96(FP), DX
+	MOVQ    stride+128(FP), BX
+	SHLQ    $0x03, BX
+	MOVQ    table_base+24(FP), SI
+	MOVQ    SI, (SP)
+	MOVQ    rows_len+56(FP), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    stride+128(FP), SI
+	SHLQ    $0x03, SI
+	MOVQ    SI, 16(SP)
+	MOVQ    matrix_base+0(FP), SI
+	VMOVUPD (CX), Z0
+	CMPQ    8(SP), $0x00
+	JLE     done72
+
+loop71:
+	MOVLQSX      (AX), DI
+	INCQ         DI
+	IMULQ        BX, DI
+	ADDQ         (SP), DI
+	VADDPD       (DI), Z0, Z0
+	VBROADCASTSD c0000000000000000<>+0(SB), Z1
+	VPERMPD      Z0, Z1, Z1
+	VBROADCASTSD c0000000000000001<>+0(SB), Z2
+	VPERMPD      Z0, Z2, Z2
+	VBROADCASTSD c0000000000000002<>+0(SB), Z3
+	VPERMPD      Z0, Z3, Z3
+	VBROADCASTSD c0000000000000003<>+0(SB), Z4
+	VPERMPD      Z0, Z4, Z4
+	VBROADCASTSD c0000000000000004<>+0(SB), Z5
+	VPERMPD      Z0, Z5, Z5
+	VBROADCASTSD c0000000000000005<>+0(SB), Z6
+	VPERMPD      Z0, Z6, Z6
+	VBROADCASTSD c0000000000000006<>+0(SB), Z7
+	VPERMPD      Z0, Z7, Z0
+	VADDPD       (SI), Z1, Z1
+	VADDPD       64(SI), Z2, Z2
+	VADDPD       128(SI), Z3, Z3
+	VADDPD       192(SI), Z4, Z4
+	VADDPD       256(SI), Z5, Z5
+	VADDPD       320(SI), Z6, Z6
+	VADDPD       384(SI), Z0, Z0
+	VMAXPD       Z2, Z3, Z7
+	VMAXPD       Z1, Z7, Z7
+	VMAXPD       Z4, Z5, Z8
+	VMAXPD       Z6, Z0, Z0
+	VMAXPD       Z8, Z0, Z0
+	VMAXPD       Z7, Z0, Z0
+	ADDQ         BX, CX
+	VMOVUPD      Z0, (CX)
+	VXORPD       Z7, Z7, Z7
+	VBROADCASTSD c0000000000000008<>+0(SB), Z8
+	KXNORW       K0, K0, K1
+	VCMPPD       $0x01, Z0, Z1, K1, K1
+	VPADDQ       Z8, Z7, K1, Z7
+	VCMPPD       $0x01, Z0, Z2, K1, K1
+	VPADDQ       Z8, Z7, K1, Z7
+	VCMPPD       $0x01, Z0, Z3, K1, K1
+	VPADDQ       Z8, Z7, K1, Z7
+	VCMPPD       $0x01, Z0, Z4, K1, K1
+	VPADDQ       Z8, Z7, K1, Z7
+	VCMPPD       $0x01, Z0, Z5, K1, K1
+	VPADDQ       Z8, Z7, K1, Z7
+	VCMPPD       $0x01, Z0, Z6, K1, K1
+	VPADDQ       Z8, Z7, K1, Z7
+	VPMOVQB      Z7, (DX)
+	ADDQ         $0x04, AX
+	ADDQ         BX, DX
+	DECQ         8(SP)
+	JNZ          loop71
+
+done72:
+	VZEROUPPER
+	RET
+
+// func sumOf8(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·sumOf8(SB), NOSPLIT, $32-192
+	MOVQ         rows_base+48(FP), AX
+	MOVQ         before_base+72(FP), CX
+	MOVQ         after_base+96(FP), DX
+	MOVQ         stride+152(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+24(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+56(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         advance+160(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	MOVQ         scales_base+120(FP), SI
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
+	MOVQ         $0x00000004, 24(SP)
+	IMUL3Q       $-1023, 8(SP), DI
+	CMPB         reverse+168(FP), $0x00
+	JEQ          forward73
+	MOVQ         8(SP), R8
+	DECQ         R8
+	LEAQ         (AX)(R8*4), AX
+	LEAQ         (SI)(R8*8), SI
+	IMULQ        16(SP), R8
+	ADDQ         R8, DX
+	ADDQ         R8, CX
+	ADDQ         16(SP), CX
+	NEGQ         16(SP)
+	NEGQ         24(SP)
+
+forward73:
+	MOVQ    matrix_base+0(FP), R8
+	VMOVUPD (CX), Z1
+	CMPQ    8(SP), $0x00
+	JLE     done75
+
+loop74:
 	MOVLQSX      (AX), R9
 	INCQ         R9
 	IMULQ        BX, R9
@@ -962,9 +1632,9 @@ loop56:
 	LEAQ         (SI)(R9*2), SI
 	ADDQ         16(SP), DX
 	DECQ         8(SP)
-	JNZ          loop56
+	JNZ          loop74
 
-done57:
+done75:
 	MOVQ       DI, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
 	VMINPD     Z1, Z0, Z0
@@ -976,30 +1646,12 @@ done57:
 	VZEROUPPER
 	RET
 
-DATA c0000000000000000<>+0(SB)/8, $0x0000000000000000
-GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $8
-
-DATA c0000000000000002<>+0(SB)/8, $0x0000000000000002
-GLOBL c0000000000000002<>(SB), RODATA|NOPTR, $8
-
-DATA c0000000000000003<>+0(SB)/8, $0x0000000000000003
-GLOBL c0000000000000003<>(SB), RODATA|NOPTR, $8
-
-DATA c0000000000000004<>+0(SB)/8, $0x0000000000000004
-GLOBL c0000000000000004<>(SB), RODATA|NOPTR, $8
-
-DATA c0000000000000005<>+0(SB)/8, $0x0000000000000005
-GLOBL c0000000000000005<>(SB), RODATA|NOPTR, $8
-
-DATA c0000000000000006<>+0(SB)/8, $0x0000000000000006
-GLOBL c0000000000000006<>(SB), RODATA|NOPTR, $8
-
 DATA c0000000000000007<>+0(SB)/8, $0x0000000000000007
 GLOBL c0000000000000007<>(SB), RODATA|NOPTR, $8
 
-// func maxSmall8(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
+// func maxOf8(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·maxSmall8(SB), NOSPLIT, $24-136
+TEXT ·maxOf8(SB), NOSPLIT, $24-136
 	MOVQ    rows_base+48(FP), AX
 	MOVQ    before_base+72(FP), CX
 	MOVQ    after_base+96(FP), DX
@@ -1015,9 +1667,9 @@ TEXT ·maxSmall8(SB), NOSPLIT, $24-136
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Z0
 	CMPQ    8(SP), $0x00
-	JLE     done59
+	JLE     done77
 
-loop58:
+loop76:
 	MOVLQSX      (AX), DI
 	INCQ         DI
 	IMULQ        BX, DI
@@ -1057,7 +1709,7 @@ loop58:
 	ADDQ         BX, CX
 	VMOVUPD      Z0, (CX)
 	VXORPD       Z8, Z8, Z8
-	VBROADCASTSD c0000000000000001<>+0(SB), Z9
+	VBROADCASTSD c0000000000000008<>+0(SB), Z9
 	KXNORW       K0, K0, K1
 	VCMPPD       $0x01, Z0, Z1, K1, K1
 	VPADDQ       Z9, Z8, K1, Z8
@@ -1073,13 +1725,13 @@ loop58:
 	VPADDQ       Z9, Z8, K1, Z8
 	VCMPPD       $0x01, Z0, Z7, K1, K1
 	VPADDQ       Z9, Z8, K1, Z8
-	VMOVUPD      Z8, (DX)
+	VPMOVQB      Z8, (DX)
 	ADDQ         $0x04, AX
 	ADDQ         BX, DX
 	DECQ         8(SP)
-	JNZ          loop58
+	JNZ          loop76
 
-done59:
+done77:
 	VZEROUPPER
 	RET
 
@@ -1094,18 +1746,18 @@ TEXT ·combine8(SB), NOSPLIT, $0-80
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z0
 	MOVQ         scales_len+56(FP), SI
 	CMPQ         SI, $0x00
-	JLE          done61
+	JLE          done79
 
-loop60:
+loop78:
 	VXORPD Z1, Z1, Z1
 	XORQ   DI, DI
 
-loop62:
+loop80:
 	VMOVUPD      (AX)(DI*1), Z2
 	VFMADD231PD  (CX)(DI*1), Z2, Z1
 	ADDQ         $0x00000040, DI
 	CMPQ         DI, BX
-	JLT          loop62
+	JLT          loop80
 	VPERMILPD    $0x55, Z1, Z2
 	VADDPD       Z2, Z1, Z1
 	VPERMPD      $0x4e, Z1, Z2
@@ -1116,7 +1768,7 @@ loop62:
 	VBROADCASTSD (DX), Z2
 	XORQ         DI, DI
 
-loop63:
+loop81:
 	VMULPD  (AX)(DI*1), Z1, Z3
 	VMULPD  (CX)(DI*1), Z3, Z4
 	VMOVUPD Z4, (CX)(DI*1)
@@ -1124,14 +1776,14 @@ loop63:
 	VMOVUPD Z3, (AX)(DI*1)
 	ADDQ    $0x00000040, DI
 	CMPQ    DI, BX
-	JLT     loop63
+	JLT     loop81
 	ADDQ    BX, AX
 	ADDQ    BX, CX
 	ADDQ    $0x08, DX
 	DECQ    SI
-	JNZ     loop60
+	JNZ     loop78
 
-done61:
+done79:
 	VZEROUPPER
 	RET
 
@@ -1144,10 +1796,10 @@ TEXT ·outer8(SB), NOSPLIT, $0-88
 	SHLQ $0x03, CX
 	XORQ DX, DX
 
-loop64:
+loop82:
 	XORQ BX, BX
 
-loop65:
+loop83:
 	MOVQ   left_base+24(FP), SI
 	MOVQ   right_base+48(FP), DI
 	LEAQ   (SI)(DX*8), SI
@@ -1162,7 +1814,7 @@ loop65:
 	VXORPD Z7, Z7, Z7
 	XORQ   R8, R8
 
-step66:
+step84:
 	VMOVUPD      (DI)(R8*1), Z8
 	VBROADCASTSD (SI)(R8*1), Z9
 	VFMADD231PD  Z9, Z8, Z0
@@ -1182,7 +1834,7 @@ step66:
 	VFMADD231PD  Z9, Z8, Z7
 	ADDQ         AX, R8
 	CMPQ         R8, CX
-	JLT          step66
+	JLT          step84
 	MOVQ         DX, SI
 	IMULQ        AX, SI
 	MOVQ         dst_base+0(FP), DI
@@ -1213,10 +1865,10 @@ step66:
 	ADDQ         AX, SI
 	ADDQ         $0x00000040, BX
 	CMPQ         BX, AX
-	JLT          loop65
+	JLT          loop83
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, states+72(FP)
-	JLT          loop64
+	JLT          loop82
 	VZEROUPPER
 	RET
 
@@ -1230,28 +1882,28 @@ TEXT ·scatter8(SB), NOSPLIT, $0-80
 	SHLQ $0x03, BX
 	MOVQ rows_len+32(FP), SI
 	CMPQ SI, $0x00
-	JLE  done68
+	JLE  done86
 
-loop67:
+loop85:
 	MOVLQSX (CX), DI
 	INCQ    DI
 	IMULQ   BX, DI
 	ADDQ    AX, DI
 	XORQ    R8, R8
 
-loop69:
+loop87:
 	VMOVUPD (DX)(R8*1), Z0
 	VADDPD  (DI)(R8*1), Z0, Z0
 	VMOVUPD Z0, (DI)(R8*1)
 	ADDQ    $0x00000040, R8
 	CMPQ    R8, BX
-	JLT     loop69
+	JLT     loop87
 	ADDQ    $0x04, CX
 	ADDQ    BX, DX
 	DECQ    SI
-	JNZ     loop67
+	JNZ     loop85
 
-done68:
+done86:
 	VZEROUPPER
 	RET
 
@@ -1263,7 +1915,7 @@ TEXT ·quadratic8(SB), NOSPLIT, $0-80
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	XORQ         CX, CX
 
-loop70:
+loop88:
 	MOVQ    terms_base+48(FP), DX
 	VMOVUPD (DX)(CX*1), Z1
 	ADDQ    AX, DX
@@ -1277,12 +1929,12 @@ loop70:
 	MOVQ    dst_base+0(FP), BX
 	MOVQ    values_len+32(FP), SI
 	CMPQ    SI, $0x00
-	JLE     done72
+	JLE     done90
 
-loop71:
+loop89:
 	VBROADCASTSD (DX), Z5
 	VUCOMISD     X5, X5
-	JPS          missing73
+	JPS          missing91
 	VSUBPD       Z1, Z5, Z5
 	VMOVUPD      Z3, Z6
 	VFMADD231PD  Z2, Z5, Z6
@@ -1292,16 +1944,16 @@ loop71:
 	VADDPD       (BX)(CX*1), Z5, Z5
 	VMOVUPD      Z5, (BX)(CX*1)
 
-missing73:
+missing91:
 	ADDQ $0x08, DX
 	ADDQ AX, BX
 	DECQ SI
-	JNZ  loop71
+	JNZ  loop89
 
-done72:
+done90:
 	ADDQ $0x00000040, CX
 	CMPQ CX, AX
-	JLT  loop70
+	JLT  loop88
 	VZEROUPPER
 	RET
 
@@ -1314,17 +1966,17 @@ TEXT ·normalize8(SB), NOSPLIT, $0-56
 	SHLQ $0x03, DX
 	MOVQ offsets_len+32(FP), BX
 	CMPQ BX, $0x00
-	JLE  done75
+	JLE  done93
 
-loop74:
+loop92:
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z0
 	XORQ         SI, SI
 
-loop76:
+loop94:
 	VMAXPD     (AX)(SI*1), Z0, Z0
 	ADDQ       $0x00000040, SI
 	CMPQ       SI, DX
-	JLT        loop76
+	JLT        loop94
 	VPERMILPD  $0x55, Z0, Z1
 	VMAXPD     Z1, Z0, Z0
 	VPERMPD    $0x4e, Z0, Z1
@@ -1333,21 +1985,21 @@ loop76:
 	VMAXPD     Z1, Z0, Z0
 	XORQ       SI, SI
 
-loop77:
+loop95:
 	VMOVUPD (AX)(SI*1), Z1
 	VSUBPD  Z0, Z1, Z1
 	VMOVUPD Z1, (AX)(SI*1)
 	ADDQ    $0x00000040, SI
 	CMPQ    SI, DX
-	JLT     loop77
+	JLT     loop95
 	VADDSD  (CX), X0, X0
 	VMOVSD  X0, (CX)
 	ADDQ    DX, AX
 	ADDQ    $0x08, CX
 	DECQ    BX
-	JNZ     loop74
+	JNZ     loop92
 
-done75:
+done93:
 	VZEROUPPER
 	RET
 
@@ -1358,7 +2010,7 @@ TEXT ·moments8(SB), NOSPLIT, $0-104
 	SHLQ $0x03, AX
 	XORQ CX, CX
 
-loop78:
+loop96:
 	MOVQ    centers_base+72(FP), DX
 	VMOVUPD (DX)(CX*1), Z0
 	VXORPD  Z1, Z1, Z1
@@ -1368,12 +2020,12 @@ loop78:
 	MOVQ    weights_base+24(FP), BX
 	MOVQ    values_len+56(FP), SI
 	CMPQ    SI, $0x00
-	JLE     done80
+	JLE     done98
 
-loop79:
+loop97:
 	VBROADCASTSD (DX), Z4
 	VUCOMISD     X4, X4
-	JPS          missing81
+	JPS          missing99
 	VMOVUPD      (BX)(CX*1), Z5
 	VSUBPD       Z0, Z4, Z4
 	VMULPD       Z4, Z5, Z6
@@ -1381,13 +2033,13 @@ loop79:
 	VADDPD       Z6, Z2, Z2
 	VFMADD231PD  Z6, Z4, Z3
 
-missing81:
+missing99:
 	ADDQ $0x08, DX
 	ADDQ AX, BX
 	DECQ SI
-	JNZ  loop79
+	JNZ  loop97
 
-done80:
+done98:
 	MOVQ    dst_base+0(FP), DX
 	VMOVUPD Z1, (DX)(CX*1)
 	ADDQ    AX, DX
@@ -1397,7 +2049,69 @@ done80:
 	ADDQ    AX, DX
 	ADDQ    $0x00000040, CX
 	CMPQ    CX, AX
-	JLT     loop78
+	JLT     loop96
+	VZEROUPPER
+	RET
+
+// func maxOf2(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
+// Requires: AVX
+TEXT ·maxOf2(SB), NOSPLIT, $24-136
+	MOVQ      rows_base+48(FP), AX
+	MOVQ      before_base+72(FP), CX
+	MOVQ      after_base+96(FP), DX
+	MOVQ      stride+128(FP), BX
+	SHLQ      $0x03, BX
+	MOVQ      table_base+24(FP), SI
+	MOVQ      SI, (SP)
+	MOVQ      rows_len+56(FP), SI
+	MOVQ      SI, 8(SP)
+	MOVQ      stride+128(FP), SI
+	SHLQ      $0x03, SI
+	MOVQ      SI, 16(SP)
+	MOVQ      matrix_base+0(FP), SI
+	VMOVUPD   (CX), X0
+	VPERMILPD $0x00, X0, X1
+	VPERMILPD $0x03, X0, X0
+	VMOVUPD   (SI), X2
+	VMOVDDUP  8(SI), X3
+	VMOVUPD   16(SI), X4
+	VMOVDDUP  24(SI), X5
+	CMPQ      8(SP), $0x00
+	JLE       done101
+
+loop100:
+	MOVLQSX   (AX), SI
+	INCQ      SI
+	IMULQ     BX, SI
+	ADDQ      (SP), SI
+	VMOVDDUP  (SI), X6
+	VADDPD    X6, X1, X1
+	VADDPD    X2, X1, X6
+	VADDPD    X3, X1, X7
+	VMOVDDUP  8(SI), X1
+	VADDPD    X1, X0, X0
+	VADDPD    X4, X0, X1
+	VADDPD    X5, X0, X0
+	VMAXPD    X6, X1, X1
+	VMAXPD    X7, X0, X0
+	VUNPCKLPD X7, X6, X6
+	VUNPCKLPD X0, X1, X7
+	ADDQ      BX, CX
+	VMOVUPD   X7, (CX)
+	VXORPD    X8, X8, X8
+	VMOVDDUP  c0000000000000008<>+0(SB), X9
+	VCMPPD    $0x01, X7, X6, X6
+	VANDPD    X6, X9, X9
+	VPADDQ    X9, X8, X8
+	VMOVDDUP  c000000000a020800<>+0(SB), X6
+	VPSHUFB   X6, X8, X8
+	VMOVQ     X8, (DX)
+	ADDQ      $0x04, AX
+	ADDQ      BX, DX
+	DECQ      8(SP)
+	JNZ       loop100
+
+done101:
 	VZEROUPPER
 	RET
 
@@ -1410,10 +2124,10 @@ TEXT ·outerTiled4(SB), NOSPLIT, $0-88
 	SHLQ $0x03, CX
 	XORQ DX, DX
 
-loop82:
+loop102:
 	XORQ BX, BX
 
-loop83:
+loop103:
 	MOVQ   left_base+24(FP), SI
 	MOVQ   right_base+48(FP), DI
 	LEAQ   (SI)(DX*8), SI
@@ -1428,7 +2142,7 @@ loop83:
 	VXORPD Y7, Y7, Y7
 	XORQ   R8, R8
 
-step84:
+step104:
 	VMOVUPD      (DI)(R8*1), Y8
 	VBROADCASTSD (SI)(R8*1), Y9
 	VFMADD231PD  Y9, Y8, Y0
@@ -1448,7 +2162,7 @@ step84:
 	VFMADD231PD  Y9, Y8, Y7
 	ADDQ         AX, R8
 	CMPQ         R8, CX
-	JLT          step84
+	JLT          step104
 	MOVQ         DX, SI
 	IMULQ        AX, SI
 	MOVQ         dst_base+0(FP), DI
@@ -1479,10 +2193,10 @@ step84:
 	ADDQ         AX, SI
 	ADDQ         $0x00000020, BX
 	CMPQ         BX, AX
-	JLT          loop83
+	JLT          loop103
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, states+72(FP)
-	JLT          loop82
+	JLT          loop102
 	VZEROUPPER
 	RET
 
@@ -1506,7 +2220,7 @@ TEXT ·sumTiled4(SB), NOSPLIT, $32-192
 	MOVQ         $0x00000004, 24(SP)
 	IMUL3Q       $-1023, 8(SP), DI
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward85
+	JEQ          forward105
 	MOVQ         8(SP), R8
 	DECQ         R8
 	LEAQ         (AX)(R8*4), AX
@@ -1518,19 +2232,227 @@ TEXT ·sumTiled4(SB), NOSPLIT, $32-192
 	NEGQ         16(SP)
 	NEGQ         24(SP)
 
-forward85:
-	CMPQ 8(SP), $0x00
-	JLE  done87
+forward105:
+	CMPQ    BX, $0x00000040
+	JNE     wider106
+	VMOVUPD (CX), Y1
+	VMOVUPD 32(CX), Y2
+	CMPQ    8(SP), $0x00
+	JLE     done108
 
-loop86:
-	VXORPD  Y1, Y1, Y1
+loop107:
+	MOVLQSX      (AX), R8
+	INCQ         R8
+	IMULQ        BX, R8
+	ADDQ         (SP), R8
+	VXORPD       Y3, Y3, Y3
+	VMULPD       (R8), Y1, Y1
+	VMOVUPD      Y1, (DX)
+	VMAXPD       Y1, Y3, Y3
+	VBROADCASTSD c0000000000000001<>+0(SB), Y4
+	VPSUBQ       Y4, Y1, Y1
+	VMINPD       Y0, Y1, Y0
+	VMULPD       32(R8), Y2, Y1
+	VMOVUPD      Y1, 32(DX)
+	VMAXPD       Y1, Y3, Y3
+	VBROADCASTSD c0000000000000001<>+0(SB), Y2
+	VPSUBQ       Y2, Y1, Y1
+	VMINPD       Y0, Y1, Y0
+	ADDQ         16(SP), CX
+	VPERMILPD    $0x55, Y3, Y1
+	VMAXPD       Y1, Y3, Y1
+	VPERMPD      $0x4e, Y1, Y2
+	VMAXPD       Y2, Y1, Y1
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y2
+	VANDPD       Y2, Y1, Y2
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y1
+	VPSUBQ       Y2, Y1, Y1
+	VMOVSD       X1, (SI)
+	VMOVQ        X2, R8
+	SHRQ         $0x34, R8
+	ADDQ         R8, DI
+	MOVQ         matrix_base+0(FP), R8
+	VBROADCASTSD c0000000000000000<>+0(SB), Y3
+	VBROADCASTSD c0000000000000000<>+0(SB), Y7
+	VBROADCASTSD c0000000000000000<>+0(SB), Y8
+	VBROADCASTSD c0000000000000000<>+0(SB), Y9
+	VBROADCASTSD c0000000000000000<>+0(SB), Y2
+	VBROADCASTSD c0000000000000000<>+0(SB), Y4
+	VBROADCASTSD c0000000000000000<>+0(SB), Y5
+	VBROADCASTSD c0000000000000000<>+0(SB), Y6
+	XORQ         R9, R9
+
+loop109:
+	VBROADCASTSD (DX)(R9*8), Y10
+	VFMADD231PD  (R8), Y10, Y3
+	VFMADD231PD  32(R8), Y10, Y2
+	VBROADCASTSD 8(DX)(R9*8), Y10
+	VFMADD231PD  64(R8), Y10, Y7
+	VFMADD231PD  96(R8), Y10, Y4
+	VBROADCASTSD 16(DX)(R9*8), Y10
+	VFMADD231PD  128(R8), Y10, Y8
+	VFMADD231PD  160(R8), Y10, Y5
+	VBROADCASTSD 24(DX)(R9*8), Y10
+	VFMADD231PD  192(R8), Y10, Y9
+	VFMADD231PD  224(R8), Y10, Y6
+	ADDQ         $0x00000100, R8
+	ADDQ         $0x00000004, R9
+	CMPQ         R9, states+144(FP)
+	JLT          loop109
+	VADDPD       Y3, Y7, Y3
+	VADDPD       Y8, Y9, Y7
+	VADDPD       Y3, Y7, Y3
+	VMULPD       Y1, Y3, Y3
+	VMOVUPD      Y3, (CX)
+	VADDPD       Y2, Y4, Y2
+	VADDPD       Y5, Y6, Y4
+	VADDPD       Y2, Y4, Y2
+	VMULPD       Y1, Y2, Y2
+	VMOVUPD      Y2, 32(CX)
+	VMOVAPD      Y3, Y1
+	VMOVAPD      Y2, Y2
+	MOVQ         24(SP), R8
+	ADDQ         R8, AX
+	LEAQ         (SI)(R8*2), SI
+	ADDQ         16(SP), DX
+	DECQ         8(SP)
+	JNZ          loop107
+
+done108:
+	MOVQ      DI, exponent+176(FP)
+	VPERMILPD $0x55, Y0, Y1
+	VMINPD    Y1, Y0, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VMINPD    Y1, Y0, Y0
+	MOVSD     X0, least+184(FP)
+	VZEROUPPER
+	RET
+
+wider106:
+	CMPQ    BX, $0x00000080
+	JNE     wider110
+	VMOVUPD (CX), Y1
+	VMOVUPD 32(CX), Y2
+	VMOVUPD 64(CX), Y3
+	VMOVUPD 96(CX), Y4
+	CMPQ    8(SP), $0x00
+	JLE     done112
+
+loop111:
+	MOVLQSX      (AX), R8
+	INCQ         R8
+	IMULQ        BX, R8
+	ADDQ         (SP), R8
+	VXORPD       Y5, Y5, Y5
+	VMULPD       (R8), Y1, Y1
+	VMOVUPD      Y1, (DX)
+	VMAXPD       Y1, Y5, Y5
+	VBROADCASTSD c0000000000000001<>+0(SB), Y6
+	VPSUBQ       Y6, Y1, Y1
+	VMINPD       Y0, Y1, Y0
+	VMULPD       32(R8), Y2, Y1
+	VMOVUPD      Y1, 32(DX)
+	VMAXPD       Y1, Y5, Y5
+	VBROADCASTSD c0000000000000001<>+0(SB), Y2
+	VPSUBQ       Y2, Y1, Y1
+	VMINPD       Y0, Y1, Y0
+	VMULPD       64(R8), Y3, Y1
+	VMOVUPD      Y1, 64(DX)
+	VMAXPD       Y1, Y5, Y5
+	VBROADCASTSD c0000000000000001<>+0(SB), Y2
+	VPSUBQ       Y2, Y1, Y1
+	VMINPD       Y0, Y1, Y0
+	VMULPD       96(R8), Y4, Y1
+	VMOVUPD      Y1, 96(DX)
+	VMAXPD       Y1, Y5, Y5
+	VBROADCASTSD c0000000000000001<>+0(SB), Y2
+	VPSUBQ       Y2, Y1, Y1
+	VMINPD       Y0, Y1, Y0
+	ADDQ         16(SP), CX
+	VPERMILPD    $0x55, Y5, Y1
+	VMAXPD       Y1, Y5, Y1
+	VPERMPD      $0x4e, Y1, Y2
+	VMAXPD       Y2, Y1, Y1
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y2
+	VANDPD       Y2, Y1, Y2
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y1
+	VPSUBQ       Y2, Y1, Y1
+	VMOVSD       X1, (SI)
+	VMOVQ        X2, R8
+	SHRQ         $0x34, R8
+	ADDQ         R8, DI
+	MOVQ         matrix_base+0(FP), R8
+	VBROADCASTSD c0000000000000000<>+0(SB), Y5
+	VBROADCASTSD c0000000000000000<>+0(SB), Y9
+	VBROADCASTSD c0000000000000000<>+0(SB), Y2
+	VBROADCASTSD c0000000000000000<>+0(SB), Y8
+	VBROADCASTSD c0000000000000000<>+0(SB), Y3
+	VBROADCASTSD c0000000000000000<>+0(SB), Y7
+	VBROADCASTSD c0000000000000000<>+0(SB), Y4
+	VBROADCASTSD c0000000000000000<>+0(SB), Y6
+	XORQ         R9, R9
+
+loop113:
+	VBROADCASTSD (DX)(R9*8), Y10
+	VFMADD231PD  (R8), Y10, Y5
+	VFMADD231PD  32(R8), Y10, Y2
+	VFMADD231PD  64(R8), Y10, Y3
+	VFMADD231PD  96(R8), Y10, Y4
+	VBROADCASTSD 8(DX)(R9*8), Y10
+	VFMADD231PD  128(R8), Y10, Y9
+	VFMADD231PD  160(R8), Y10, Y8
+	VFMADD231PD  192(R8), Y10, Y7
+	VFMADD231PD  224(R8), Y10, Y6
+	ADDQ         $0x00000100, R8
+	ADDQ         $0x00000002, R9
+	CMPQ         R9, states+144(FP)
+	JLT          loop113
+	VADDPD       Y5, Y9, Y5
+	VMULPD       Y1, Y5, Y5
+	VMOVUPD      Y5, (CX)
+	VADDPD       Y2, Y8, Y2
+	VMULPD       Y1, Y2, Y2
+	VMOVUPD      Y2, 32(CX)
+	VADDPD       Y3, Y7, Y3
+	VMULPD       Y1, Y3, Y3
+	VMOVUPD      Y3, 64(CX)
+	VADDPD       Y4, Y6, Y4
+	VMULPD       Y1, Y4, Y4
+	VMOVUPD      Y4, 96(CX)
+	VMOVAPD      Y5, Y1
+	VMOVAPD      Y2, Y2
+	VMOVAPD      Y3, Y3
+	VMOVAPD      Y4, Y4
+	MOVQ         24(SP), R8
+	ADDQ         R8, AX
+	LEAQ         (SI)(R8*2), SI
+	ADDQ         16(SP), DX
+	DECQ         8(SP)
+	JNZ          loop111
+
+done112:
+	MOVQ      DI, exponent+176(FP)
+	VPERMILPD $0x55, Y0, Y1
+	VMINPD    Y1, Y0, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VMINPD    Y1, Y0, Y0
+	MOVSD     X0, least+184(FP)
+	VZEROUPPER
+	RET
+
+wider110:
+	CMPQ 8(SP), $0x00
+	JLE  done115
+
+loop114:
 	MOVLQSX (AX), R8
 	INCQ    R8
 	IMULQ   BX, R8
 	ADDQ    (SP), R8
+	VXORPD  Y1, Y1, Y1
 	XORQ    R9, R9
 
-loop88:
+loop116:
 	VMOVUPD      (CX)(R9*1), Y2
 	VMULPD       (R8)(R9*1), Y2, Y2
 	VMOVUPD      Y2, (DX)(R9*1)
@@ -1540,7 +2462,8 @@ loop88:
 	VMINPD       Y0, Y2, Y0
 	ADDQ         $0x00000020, R9
 	CMPQ         R9, BX
-	JLT          loop88
+	JLT          loop116
+	ADDQ         16(SP), CX
 	VPERMILPD    $0x55, Y1, Y2
 	VMAXPD       Y2, Y1, Y1
 	VPERMPD      $0x4e, Y1, Y2
@@ -1553,14 +2476,13 @@ loop88:
 	VMOVQ        X1, R8
 	SHRQ         $0x34, R8
 	ADDQ         R8, DI
-	ADDQ         16(SP), CX
 	MOVQ         matrix_base+0(FP), R8
 	MOVQ         CX, R9
 	MOVQ         BX, R10
 
-full89:
+full117:
 	CMPQ         R10, $0x00000100
-	JLT          narrow90
+	JLT          narrow118
 	VBROADCASTSD c0000000000000000<>+0(SB), Y1
 	VBROADCASTSD c0000000000000000<>+0(SB), Y3
 	VBROADCASTSD c0000000000000000<>+0(SB), Y4
@@ -1571,7 +2493,7 @@ full89:
 	VBROADCASTSD c0000000000000000<>+0(SB), Y9
 	XORQ         R11, R11
 
-loop92:
+loop120:
 	VBROADCASTSD (DX)(R11*8), Y10
 	VFMADD231PD  (R8), Y10, Y1
 	VFMADD231PD  32(R8), Y10, Y3
@@ -1584,31 +2506,31 @@ loop92:
 	ADDQ         $0x00000100, R8
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, states+144(FP)
-	JLT          loop92
+	JLT          loop120
 	VMULPD       Y2, Y1, Y1
 	VMOVUPD      Y1, (R9)
-	VMULPD       Y2, Y3, Y1
-	VMOVUPD      Y1, 32(R9)
-	VMULPD       Y2, Y4, Y1
-	VMOVUPD      Y1, 64(R9)
-	VMULPD       Y2, Y5, Y1
-	VMOVUPD      Y1, 96(R9)
-	VMULPD       Y2, Y6, Y1
-	VMOVUPD      Y1, 128(R9)
-	VMULPD       Y2, Y7, Y1
-	VMOVUPD      Y1, 160(R9)
-	VMULPD       Y2, Y8, Y1
-	VMOVUPD      Y1, 192(R9)
-	VMULPD       Y2, Y9, Y1
-	VMOVUPD      Y1, 224(R9)
+	VMULPD       Y2, Y3, Y3
+	VMOVUPD      Y3, 32(R9)
+	VMULPD       Y2, Y4, Y4
+	VMOVUPD      Y4, 64(R9)
+	VMULPD       Y2, Y5, Y5
+	VMOVUPD      Y5, 96(R9)
+	VMULPD       Y2, Y6, Y6
+	VMOVUPD      Y6, 128(R9)
+	VMULPD       Y2, Y7, Y7
+	VMOVUPD      Y7, 160(R9)
+	VMULPD       Y2, Y8, Y8
+	VMOVUPD      Y8, 192(R9)
+	VMULPD       Y2, Y9, Y9
+	VMOVUPD      Y9, 224(R9)
 	ADDQ         $0x00000100, R9
 	SUBQ         $0x00000100, R10
-	JNZ          full89
-	JMP          done91
+	JNZ          full117
+	JMP          done119
 
-narrow90:
+narrow118:
 	CMPQ         R10, $0x00000040
-	JNE          wider93
+	JNE          wider121
 	VBROADCASTSD c0000000000000000<>+0(SB), Y1
 	VBROADCASTSD c0000000000000000<>+0(SB), Y3
 	VBROADCASTSD c0000000000000000<>+0(SB), Y4
@@ -1619,7 +2541,7 @@ narrow90:
 	VBROADCASTSD c0000000000000000<>+0(SB), Y9
 	XORQ         R10, R10
 
-loop94:
+loop122:
 	VBROADCASTSD (DX)(R10*8), Y10
 	VFMADD231PD  (R8), Y10, Y1
 	VFMADD231PD  32(R8), Y10, Y6
@@ -1635,7 +2557,7 @@ loop94:
 	ADDQ         $0x00000100, R8
 	ADDQ         $0x00000004, R10
 	CMPQ         R10, states+144(FP)
-	JLT          loop94
+	JLT          loop122
 	VADDPD       Y1, Y3, Y1
 	VADDPD       Y4, Y5, Y3
 	VADDPD       Y1, Y3, Y1
@@ -1646,11 +2568,11 @@ loop94:
 	VADDPD       Y1, Y3, Y1
 	VMULPD       Y2, Y1, Y1
 	VMOVUPD      Y1, 32(R9)
-	JMP          done91
+	JMP          done119
 
-wider93:
+wider121:
 	CMPQ         R10, $0x00000080
-	JNE          wider95
+	JNE          wider123
 	VBROADCASTSD c0000000000000000<>+0(SB), Y1
 	VBROADCASTSD c0000000000000000<>+0(SB), Y3
 	VBROADCASTSD c0000000000000000<>+0(SB), Y4
@@ -1661,7 +2583,7 @@ wider93:
 	VBROADCASTSD c0000000000000000<>+0(SB), Y9
 	XORQ         R10, R10
 
-loop96:
+loop124:
 	VBROADCASTSD (DX)(R10*8), Y10
 	VFMADD231PD  (R8), Y10, Y1
 	VFMADD231PD  32(R8), Y10, Y4
@@ -1675,7 +2597,7 @@ loop96:
 	ADDQ         $0x00000100, R8
 	ADDQ         $0x00000002, R10
 	CMPQ         R10, states+144(FP)
-	JLT          loop96
+	JLT          loop124
 	VADDPD       Y1, Y3, Y1
 	VMULPD       Y2, Y1, Y1
 	VMOVUPD      Y1, (R9)
@@ -1688,11 +2610,11 @@ loop96:
 	VADDPD       Y8, Y9, Y1
 	VMULPD       Y2, Y1, Y1
 	VMOVUPD      Y1, 96(R9)
-	JMP          done91
+	JMP          done119
 
-wider95:
+wider123:
 	CMPQ         R10, $0x000000c0
-	JNE          wider97
+	JNE          wider125
 	VBROADCASTSD c0000000000000000<>+0(SB), Y1
 	VBROADCASTSD c0000000000000000<>+0(SB), Y3
 	VBROADCASTSD c0000000000000000<>+0(SB), Y4
@@ -1701,7 +2623,7 @@ wider95:
 	VBROADCASTSD c0000000000000000<>+0(SB), Y7
 	XORQ         R10, R10
 
-loop98:
+loop126:
 	VBROADCASTSD (DX)(R10*8), Y8
 	VFMADD231PD  (R8), Y8, Y1
 	VFMADD231PD  32(R8), Y8, Y3
@@ -1712,31 +2634,31 @@ loop98:
 	ADDQ         $0x000000c0, R8
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, states+144(FP)
-	JLT          loop98
+	JLT          loop126
 	VMULPD       Y2, Y1, Y1
 	VMOVUPD      Y1, (R9)
-	VMULPD       Y2, Y3, Y1
-	VMOVUPD      Y1, 32(R9)
-	VMULPD       Y2, Y4, Y1
-	VMOVUPD      Y1, 64(R9)
-	VMULPD       Y2, Y5, Y1
-	VMOVUPD      Y1, 96(R9)
-	VMULPD       Y2, Y6, Y1
-	VMOVUPD      Y1, 128(R9)
-	VMULPD       Y2, Y7, Y1
-	VMOVUPD      Y1, 160(R9)
-	JMP          done91
+	VMULPD       Y2, Y3, Y3
+	VMOVUPD      Y3, 32(R9)
+	VMULPD       Y2, Y4, Y4
+	VMOVUPD      Y4, 64(R9)
+	VMULPD       Y2, Y5, Y5
+	VMOVUPD      Y5, 96(R9)
+	VMULPD       Y2, Y6, Y6
+	VMOVUPD      Y6, 128(R9)
+	VMULPD       Y2, Y7, Y7
+	VMOVUPD      Y7, 160(R9)
+	JMP          done119
 
-wider97:
-done91:
+wider125:
+done119:
 	MOVQ 24(SP), R8
 	ADDQ R8, AX
 	LEAQ (SI)(R8*2), SI
 	ADDQ 16(SP), DX
 	DECQ 8(SP)
-	JNZ  loop86
+	JNZ  loop114
 
-done87:
+done115:
 	MOVQ      DI, exponent+176(FP)
 	VPERMILPD $0x55, Y0, Y1
 	VMINPD    Y1, Y0, Y0
@@ -1747,46 +2669,214 @@ done87:
 	RET
 
 // func maxTiled4(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
-// Requires: AVX
+// Requires: AVX, FMA3
 TEXT ·maxTiled4(SB), NOSPLIT, $24-136
-	MOVQ rows_base+48(FP), AX
-	MOVQ before_base+72(FP), CX
-	MOVQ after_base+96(FP), DX
-	MOVQ stride+128(FP), BX
-	SHLQ $0x03, BX
-	MOVQ table_base+24(FP), SI
-	MOVQ SI, (SP)
-	MOVQ rows_len+56(FP), SI
-	MOVQ SI, 8(SP)
-	MOVQ stride+128(FP), SI
-	SHLQ $0x03, SI
-	MOVQ SI, 16(SP)
-	CMPQ 8(SP), $0x00
-	JLE  done100
+	MOVQ         rows_base+48(FP), AX
+	MOVQ         before_base+72(FP), CX
+	MOVQ         after_base+96(FP), DX
+	MOVQ         stride+128(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+24(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+56(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         stride+128(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y0
+	CMPQ         BX, $0x00000040
+	JNE          wider127
+	VMOVUPD      (CX), Y1
+	VMOVUPD      32(CX), Y2
+	CMPQ         8(SP), $0x00
+	JLE          done129
 
-loop99:
+loop128:
+	MOVLQSX      (AX), SI
+	INCQ         SI
+	IMULQ        BX, SI
+	ADDQ         (SP), SI
+	VADDPD       (SI), Y1, Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       32(SI), Y2, Y1
+	VMOVUPD      Y1, 32(DX)
+	ADDQ         16(SP), CX
+	MOVQ         matrix_base+0(FP), SI
+	VBROADCASTSD cfff0000000000000<>+0(SB), Y1
+	VBROADCASTSD cfff0000000000000<>+0(SB), Y6
+	VBROADCASTSD cfff0000000000000<>+0(SB), Y7
+	VBROADCASTSD cfff0000000000000<>+0(SB), Y8
+	VBROADCASTSD cfff0000000000000<>+0(SB), Y2
+	VBROADCASTSD cfff0000000000000<>+0(SB), Y3
+	VBROADCASTSD cfff0000000000000<>+0(SB), Y4
+	VBROADCASTSD cfff0000000000000<>+0(SB), Y5
+	XORQ         DI, DI
+
+loop130:
+	VBROADCASTSD (DX)(DI*8), Y9
+	VMOVUPD      (SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y1, Y1
+	VMOVUPD      32(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y2, Y2
+	VBROADCASTSD 8(DX)(DI*8), Y9
+	VMOVUPD      64(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y6, Y6
+	VMOVUPD      96(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y3, Y3
+	VBROADCASTSD 16(DX)(DI*8), Y9
+	VMOVUPD      128(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y7, Y7
+	VMOVUPD      160(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y4, Y4
+	VBROADCASTSD 24(DX)(DI*8), Y9
+	VMOVUPD      192(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y8, Y8
+	VMOVUPD      224(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y5, Y5
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, states+120(FP)
+	JLT          loop130
+	VMAXPD       Y1, Y6, Y1
+	VMAXPD       Y7, Y8, Y6
+	VMAXPD       Y1, Y6, Y1
+	VMOVUPD      Y1, (CX)
+	VMAXPD       Y2, Y3, Y2
+	VMAXPD       Y4, Y5, Y3
+	VMAXPD       Y2, Y3, Y2
+	VMOVUPD      Y2, 32(CX)
+	VMOVAPD      Y1, Y1
+	VMOVAPD      Y2, Y2
+	ADDQ         $0x04, AX
+	ADDQ         BX, DX
+	DECQ         8(SP)
+	JNZ          loop128
+
+done129:
+	VZEROUPPER
+	RET
+
+wider127:
+	CMPQ    BX, $0x00000080
+	JNE     wider131
+	VMOVUPD (CX), Y1
+	VMOVUPD 32(CX), Y2
+	VMOVUPD 64(CX), Y3
+	VMOVUPD 96(CX), Y4
+	CMPQ    8(SP), $0x00
+	JLE     done133
+
+loop132:
+	MOVLQSX      (AX), SI
+	INCQ         SI
+	IMULQ        BX, SI
+	ADDQ         (SP), SI
+	VADDPD       (SI), Y1, Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       32(SI), Y2, Y1
+	VMOVUPD      Y1, 32(DX)
+	VADDPD       64(SI), Y3, Y1
+	VMOVUPD      Y1, 64(DX)
+	VADDPD       96(SI), Y4, Y1
+	VMOVUPD      Y1, 96(DX)
+	ADDQ         16(SP), CX
+	MOVQ         matrix_base+0(FP), SI
+	VBROADCASTSD cfff0000000000000<>+0(SB), Y1
+	VBROADCASTSD cfff0000000000000<>+0(SB), Y8
+	VBROADCASTSD cfff0000000000000<>+0(SB), Y2
+	VBROADCASTSD cfff0000000000000<>+0(SB), Y7
+	VBROADCASTSD cfff0000000000000<>+0(SB), Y3
+	VBROADCASTSD cfff0000000000000<>+0(SB), Y6
+	VBROADCASTSD cfff0000000000000<>+0(SB), Y4
+	VBROADCASTSD cfff0000000000000<>+0(SB), Y5
+	XORQ         DI, DI
+
+loop134:
+	VBROADCASTSD (DX)(DI*8), Y9
+	VMOVUPD      (SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y1, Y1
+	VMOVUPD      32(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y2, Y2
+	VMOVUPD      64(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y3, Y3
+	VMOVUPD      96(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y4, Y4
+	VBROADCASTSD 8(DX)(DI*8), Y9
+	VMOVUPD      128(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y8, Y8
+	VMOVUPD      160(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y7, Y7
+	VMOVUPD      192(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y6, Y6
+	VMOVUPD      224(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y5, Y5
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x00000002, DI
+	CMPQ         DI, states+120(FP)
+	JLT          loop134
+	VMAXPD       Y1, Y8, Y1
+	VMOVUPD      Y1, (CX)
+	VMAXPD       Y2, Y7, Y2
+	VMOVUPD      Y2, 32(CX)
+	VMAXPD       Y3, Y6, Y3
+	VMOVUPD      Y3, 64(CX)
+	VMAXPD       Y4, Y5, Y4
+	VMOVUPD      Y4, 96(CX)
+	VMOVAPD      Y1, Y1
+	VMOVAPD      Y2, Y2
+	VMOVAPD      Y3, Y3
+	VMOVAPD      Y4, Y4
+	ADDQ         $0x04, AX
+	ADDQ         BX, DX
+	DECQ         8(SP)
+	JNZ          loop132
+
+done133:
+	VZEROUPPER
+	RET
+
+wider131:
+	CMPQ 8(SP), $0x00
+	JLE  done136
+
+loop135:
 	MOVLQSX (AX), SI
 	INCQ    SI
 	IMULQ   BX, SI
 	ADDQ    (SP), SI
 	XORQ    DI, DI
 
-loop101:
-	VMOVUPD (CX)(DI*1), Y0
-	VADDPD  (SI)(DI*1), Y0, Y0
-	VMOVUPD Y0, (DX)(DI*1)
+loop137:
+	VMOVUPD (CX)(DI*1), Y1
+	VADDPD  (SI)(DI*1), Y1, Y1
+	VMOVUPD Y1, (DX)(DI*1)
 	ADDQ    $0x00000020, DI
 	CMPQ    DI, BX
-	JLT     loop101
+	JLT     loop137
 	ADDQ    16(SP), CX
 	MOVQ    matrix_base+0(FP), SI
 	MOVQ    CX, DI
 	MOVQ    BX, R8
 
-full102:
+full138:
 	CMPQ         R8, $0x00000100
-	JLT          narrow103
-	VBROADCASTSD cfff0000000000000<>+0(SB), Y0
+	JLT          narrow139
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y3
@@ -1794,47 +2884,55 @@ full102:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y5
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y6
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y7
+	VBROADCASTSD cfff0000000000000<>+0(SB), Y8
 	XORQ         R9, R9
 
-loop105:
-	VBROADCASTSD (DX)(R9*8), Y8
-	VADDPD       (SI), Y8, Y9
-	VMAXPD       Y9, Y0, Y0
-	VADDPD       32(SI), Y8, Y9
-	VMAXPD       Y9, Y1, Y1
-	VADDPD       64(SI), Y8, Y9
-	VMAXPD       Y9, Y2, Y2
-	VADDPD       96(SI), Y8, Y9
-	VMAXPD       Y9, Y3, Y3
-	VADDPD       128(SI), Y8, Y9
-	VMAXPD       Y9, Y4, Y4
-	VADDPD       160(SI), Y8, Y9
-	VMAXPD       Y9, Y5, Y5
-	VADDPD       192(SI), Y8, Y9
-	VMAXPD       Y9, Y6, Y6
-	VADDPD       224(SI), Y8, Y8
-	VMAXPD       Y8, Y7, Y7
+loop141:
+	VBROADCASTSD (DX)(R9*8), Y9
+	VMOVUPD      (SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y1, Y1
+	VMOVUPD      32(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y2, Y2
+	VMOVUPD      64(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y3, Y3
+	VMOVUPD      96(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y4, Y4
+	VMOVUPD      128(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y5, Y5
+	VMOVUPD      160(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y6, Y6
+	VMOVUPD      192(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y7, Y7
+	VMOVUPD      224(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y8, Y8
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+120(FP)
-	JLT          loop105
-	VMOVUPD      Y0, (DI)
-	VMOVUPD      Y1, 32(DI)
-	VMOVUPD      Y2, 64(DI)
-	VMOVUPD      Y3, 96(DI)
-	VMOVUPD      Y4, 128(DI)
-	VMOVUPD      Y5, 160(DI)
-	VMOVUPD      Y6, 192(DI)
-	VMOVUPD      Y7, 224(DI)
+	JLT          loop141
+	VMOVUPD      Y1, (DI)
+	VMOVUPD      Y2, 32(DI)
+	VMOVUPD      Y3, 64(DI)
+	VMOVUPD      Y4, 96(DI)
+	VMOVUPD      Y5, 128(DI)
+	VMOVUPD      Y6, 160(DI)
+	VMOVUPD      Y7, 192(DI)
+	VMOVUPD      Y8, 224(DI)
 	ADDQ         $0x00000100, DI
 	SUBQ         $0x00000100, R8
-	JNZ          full102
-	JMP          done104
+	JNZ          full138
+	JMP          done140
 
-narrow103:
+narrow139:
 	CMPQ         R8, $0x00000040
-	JNE          wider106
-	VBROADCASTSD cfff0000000000000<>+0(SB), Y0
+	JNE          wider142
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y3
@@ -1842,47 +2940,55 @@ narrow103:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y5
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y6
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y7
+	VBROADCASTSD cfff0000000000000<>+0(SB), Y8
 	XORQ         R8, R8
 
-loop107:
-	VBROADCASTSD (DX)(R8*8), Y8
-	VADDPD       (SI), Y8, Y9
-	VMAXPD       Y9, Y0, Y0
-	VADDPD       32(SI), Y8, Y8
-	VMAXPD       Y8, Y4, Y4
-	VBROADCASTSD 8(DX)(R8*8), Y8
-	VADDPD       64(SI), Y8, Y9
-	VMAXPD       Y9, Y1, Y1
-	VADDPD       96(SI), Y8, Y8
-	VMAXPD       Y8, Y5, Y5
-	VBROADCASTSD 16(DX)(R8*8), Y8
-	VADDPD       128(SI), Y8, Y9
-	VMAXPD       Y9, Y2, Y2
-	VADDPD       160(SI), Y8, Y8
-	VMAXPD       Y8, Y6, Y6
-	VBROADCASTSD 24(DX)(R8*8), Y8
-	VADDPD       192(SI), Y8, Y9
-	VMAXPD       Y9, Y3, Y3
-	VADDPD       224(SI), Y8, Y8
-	VMAXPD       Y8, Y7, Y7
+loop143:
+	VBROADCASTSD (DX)(R8*8), Y9
+	VMOVUPD      (SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y1, Y1
+	VMOVUPD      32(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y5, Y5
+	VBROADCASTSD 8(DX)(R8*8), Y9
+	VMOVUPD      64(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y2, Y2
+	VMOVUPD      96(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y6, Y6
+	VBROADCASTSD 16(DX)(R8*8), Y9
+	VMOVUPD      128(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y3, Y3
+	VMOVUPD      160(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD 24(DX)(R8*8), Y9
+	VMOVUPD      192(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y4, Y4
+	VMOVUPD      224(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y8, Y8
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop107
-	VMAXPD       Y0, Y1, Y0
-	VMAXPD       Y2, Y3, Y1
-	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, (DI)
-	VMAXPD       Y4, Y5, Y0
-	VMAXPD       Y6, Y7, Y1
-	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 32(DI)
-	JMP          done104
+	JLT          loop143
+	VMAXPD       Y1, Y2, Y1
+	VMAXPD       Y3, Y4, Y2
+	VMAXPD       Y1, Y2, Y1
+	VMOVUPD      Y1, (DI)
+	VMAXPD       Y5, Y6, Y1
+	VMAXPD       Y7, Y8, Y2
+	VMAXPD       Y1, Y2, Y1
+	VMOVUPD      Y1, 32(DI)
+	JMP          done140
 
-wider106:
+wider142:
 	CMPQ         R8, $0x00000080
-	JNE          wider108
-	VBROADCASTSD cfff0000000000000<>+0(SB), Y0
+	JNE          wider144
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y3
@@ -1890,91 +2996,259 @@ wider106:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y5
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y6
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y7
+	VBROADCASTSD cfff0000000000000<>+0(SB), Y8
 	XORQ         R8, R8
 
-loop109:
-	VBROADCASTSD (DX)(R8*8), Y8
-	VADDPD       (SI), Y8, Y9
-	VMAXPD       Y9, Y0, Y0
-	VADDPD       32(SI), Y8, Y9
-	VMAXPD       Y9, Y2, Y2
-	VADDPD       64(SI), Y8, Y9
-	VMAXPD       Y9, Y4, Y4
-	VADDPD       96(SI), Y8, Y8
-	VMAXPD       Y8, Y6, Y6
-	VBROADCASTSD 8(DX)(R8*8), Y8
-	VADDPD       128(SI), Y8, Y9
-	VMAXPD       Y9, Y1, Y1
-	VADDPD       160(SI), Y8, Y9
-	VMAXPD       Y9, Y3, Y3
-	VADDPD       192(SI), Y8, Y9
-	VMAXPD       Y9, Y5, Y5
-	VADDPD       224(SI), Y8, Y8
-	VMAXPD       Y8, Y7, Y7
+loop145:
+	VBROADCASTSD (DX)(R8*8), Y9
+	VMOVUPD      (SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y1, Y1
+	VMOVUPD      32(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y3, Y3
+	VMOVUPD      64(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y5, Y5
+	VMOVUPD      96(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD 8(DX)(R8*8), Y9
+	VMOVUPD      128(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y2, Y2
+	VMOVUPD      160(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y4, Y4
+	VMOVUPD      192(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y6, Y6
+	VMOVUPD      224(SI), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMAXPD       Y10, Y8, Y8
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000002, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop109
-	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, (DI)
-	VMAXPD       Y2, Y3, Y0
-	VMOVUPD      Y0, 32(DI)
-	VMAXPD       Y4, Y5, Y0
-	VMOVUPD      Y0, 64(DI)
-	VMAXPD       Y6, Y7, Y0
-	VMOVUPD      Y0, 96(DI)
-	JMP          done104
+	JLT          loop145
+	VMAXPD       Y1, Y2, Y1
+	VMOVUPD      Y1, (DI)
+	VMAXPD       Y3, Y4, Y1
+	VMOVUPD      Y1, 32(DI)
+	VMAXPD       Y5, Y6, Y1
+	VMOVUPD      Y1, 64(DI)
+	VMAXPD       Y7, Y8, Y1
+	VMOVUPD      Y1, 96(DI)
+	JMP          done140
 
-wider108:
+wider144:
 	CMPQ         R8, $0x000000c0
-	JNE          wider110
-	VBROADCASTSD cfff0000000000000<>+0(SB), Y0
+	JNE          wider146
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y3
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y4
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y5
+	VBROADCASTSD cfff0000000000000<>+0(SB), Y6
 	XORQ         R8, R8
 
-loop111:
-	VBROADCASTSD (DX)(R8*8), Y6
-	VADDPD       (SI), Y6, Y7
-	VMAXPD       Y7, Y0, Y0
-	VADDPD       32(SI), Y6, Y7
-	VMAXPD       Y7, Y1, Y1
-	VADDPD       64(SI), Y6, Y7
-	VMAXPD       Y7, Y2, Y2
-	VADDPD       96(SI), Y6, Y7
-	VMAXPD       Y7, Y3, Y3
-	VADDPD       128(SI), Y6, Y7
-	VMAXPD       Y7, Y4, Y4
-	VADDPD       160(SI), Y6, Y6
-	VMAXPD       Y6, Y5, Y5
+loop147:
+	VBROADCASTSD (DX)(R8*8), Y7
+	VMOVUPD      (SI), Y8
+	VFMADD231PD  Y0, Y7, Y8
+	VMAXPD       Y8, Y1, Y1
+	VMOVUPD      32(SI), Y8
+	VFMADD231PD  Y0, Y7, Y8
+	VMAXPD       Y8, Y2, Y2
+	VMOVUPD      64(SI), Y8
+	VFMADD231PD  Y0, Y7, Y8
+	VMAXPD       Y8, Y3, Y3
+	VMOVUPD      96(SI), Y8
+	VFMADD231PD  Y0, Y7, Y8
+	VMAXPD       Y8, Y4, Y4
+	VMOVUPD      128(SI), Y8
+	VFMADD231PD  Y0, Y7, Y8
+	VMAXPD       Y8, Y5, Y5
+	VMOVUPD      160(SI), Y8
+	VFMADD231PD  Y0, Y7, Y8
+	VMAXPD       Y8, Y6, Y6
 	ADDQ         $0x000000c0, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop111
-	VMOVUPD      Y0, (DI)
-	VMOVUPD      Y1, 32(DI)
-	VMOVUPD      Y2, 64(DI)
-	VMOVUPD      Y3, 96(DI)
-	VMOVUPD      Y4, 128(DI)
-	VMOVUPD      Y5, 160(DI)
-	JMP          done104
+	JLT          loop147
+	VMOVUPD      Y1, (DI)
+	VMOVUPD      Y2, 32(DI)
+	VMOVUPD      Y3, 64(DI)
+	VMOVUPD      Y4, 96(DI)
+	VMOVUPD      Y5, 128(DI)
+	VMOVUPD      Y6, 160(DI)
+	JMP          done140
 
-wider110:
-done104:
+wider146:
+done140:
 	ADDQ $0x04, AX
 	ADDQ BX, DX
 	DECQ 8(SP)
-	JNZ  loop99
+	JNZ  loop135
 
-done100:
+done136:
 	VZEROUPPER
 	RET
 
 DATA cfff0000000000000<>+0(SB)/8, $0xfff0000000000000
 GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $8
+
+// func trace4(path []int32, before []float64, after []float64, into []float64, stride int, state int)
+// Requires: AVX, BMI, CMOV
+TEXT ·trace4(SB), NOSPLIT, $0-112
+	MOVQ    stride+96(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    state+104(FP), CX
+	MOVQ    path_len+8(FP), DX
+	MOVQ    path_base+0(FP), BX
+	MOVQ    before_base+24(FP), SI
+	MOVQ    after_base+48(FP), DI
+	MOVQ    into_base+72(FP), R8
+	MOVQ    DX, R9
+	MOVQ    AX, R10
+	IMULQ   AX, R9
+	ADDQ    R9, SI
+	ADDQ    R9, DI
+	CMPQ    R10, $0x00000200
+	CMOVQGT c0000000000000200<>+0(SB), R10
+	CMPQ    DX, $0x00
+	JLE     done149
+
+loop148:
+	VBROADCASTSD (SI)(CX*8), Y0
+	MOVQ         CX, R9
+	IMULQ        AX, R9
+	ADDQ         R8, R9
+	SUBQ         AX, SI
+	SUBQ         AX, DI
+	XORQ         R11, R11
+
+group150:
+	LEAQ    (R11)(R10*1), CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	XORQ    R12, R12
+
+vector151:
+	SUBQ      $0x20, CX
+	VMOVUPD   (DI)(CX*1), Y1
+	VADDPD    (R9)(CX*1), Y1, Y1
+	VCMPPD    $0x05, Y0, Y1, Y1
+	VMOVMSKPD Y1, R13
+	SHLQ      $0x04, R12
+	ORQ       R13, R12
+	CMPQ      CX, R11
+	JGT       vector151
+	TZCNTQ    R12, CX
+	JCC       found152
+	ADDQ      R10, R11
+	CMPQ      R11, AX
+	JLT       group150
+	XORQ      R11, R11
+	XORQ      CX, CX
+
+found152:
+	SHRQ $0x03, R11
+	ADDQ R11, CX
+	MOVL CX, -4(BX)(DX*4)
+	DECQ DX
+	JNZ  loop148
+
+done149:
+	VZEROUPPER
+	RET
+
+DATA c0000000000000200<>+0(SB)/8, $0x0000000000000200
+GLOBL c0000000000000200<>(SB), RODATA|NOPTR, $8
+
+// func band4(dst []float64, src []float64, weights []float64, offsets []int, stride int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·band4(SB), NOSPLIT, $0-104
+	MOVQ         stride+96(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         src_len+32(FP), CX
+	SHLQ         $0x02, CX
+	VBROADCASTSD c4070000000000000<>+0(SB), Y0
+	VBROADCASTSD c43300000000003ff<>+0(SB), Y1
+	VBROADCASTSD c4330000000000000<>+0(SB), Y2
+	XORQ         DX, DX
+
+loop153:
+	VBROADCASTSD cffefffffffffffff<>+0(SB), Y3
+	VXORPD       Y4, Y4, Y4
+	MOVQ         offsets_base+72(FP), BX
+	MOVQ         weights_base+48(FP), SI
+	ADDQ         DX, SI
+	MOVQ         offsets_len+80(FP), DI
+	CMPQ         DI, $0x00
+	JLE          done155
+
+loop154:
+	MOVQ    (BX), R8
+	LEAQ    (DX)(R8*8), R8
+	MOVQ    src_base+24(FP), R9
+	ADDQ    R9, R8
+	VMOVUPD (R8)(CX*1), Y5
+	VADDPD  (SI)(AX*1), Y5, Y5
+	VMAXPD  Y5, Y3, Y3
+	ADDQ    $0x08, BX
+	LEAQ    (SI)(AX*2), SI
+	DECQ    DI
+	JNZ     loop154
+
+done155:
+	MOVQ offsets_base+72(FP), BX
+	MOVQ weights_base+48(FP), SI
+	ADDQ DX, SI
+	MOVQ offsets_len+80(FP), DI
+	CMPQ DI, $0x00
+	JLE  done157
+
+loop156:
+	MOVQ        (BX), R8
+	LEAQ        (DX)(R8*8), R8
+	MOVQ        src_base+24(FP), R9
+	ADDQ        R9, R8
+	VMOVUPD     (R8)(CX*1), Y5
+	VADDPD      (SI)(AX*1), Y5, Y5
+	VSUBPD      Y3, Y5, Y5
+	VFMADD213PD Y1, Y0, Y5
+	VMAXPD      Y2, Y5, Y5
+	VPSLLQ      $0x34, Y5, Y5
+	VMOVUPD     (R8), Y6
+	VMULPD      (SI), Y6, Y6
+	VFMADD231PD Y6, Y5, Y4
+	ADDQ        $0x08, BX
+	LEAQ        (SI)(AX*2), SI
+	DECQ        DI
+	JNZ         loop156
+
+done157:
+	MOVQ    dst_base+0(FP), BX
+	ADDQ    DX, BX
+	VMOVUPD Y4, (BX)
+	VMOVUPD Y3, (BX)(AX*1)
+	ADDQ    $0x00000020, DX
+	CMPQ    DX, AX
+	JLT     loop153
+	VZEROUPPER
+	RET
+
+DATA c4070000000000000<>+0(SB)/8, $0x4070000000000000
+GLOBL c4070000000000000<>(SB), RODATA|NOPTR, $8
+
+DATA c43300000000003ff<>+0(SB)/8, $0x43300000000003ff
+GLOBL c43300000000003ff<>(SB), RODATA|NOPTR, $8
+
+DATA c4330000000000000<>+0(SB)/8, $0x4330000000000000
+GLOBL c4330000000000000<>(SB), RODATA|NOPTR, $8
+
+DATA cffefffffffffffff<>+0(SB)/8, $0xffefffffffffffff
+GLOBL cffefffffffffffff<>(SB), RODATA|NOPTR, $8
 
 // func exp4(dst []float64, src []float64, floor float64, zeroBelow float64)
 // Requires: AVX, AVX2, FMA3
@@ -1990,9 +3264,9 @@ TEXT ·exp4(SB), NOSPLIT, $0-64
 	VBROADCASTSD c3c7abc9e3b39803f<>+0(SB), Y5
 	SHRQ         $0x02, DX
 	CMPQ         DX, $0x00
-	JLE          done113
+	JLE          done159
 
-loop112:
+loop158:
 	VMOVUPD      (CX), Y6
 	VMAXPD       Y0, Y6, Y7
 	VMOVUPD      Y2, Y8
@@ -2033,9 +3307,9 @@ loop112:
 	ADDQ         $0x20, CX
 	ADDQ         $0x20, AX
 	DECQ         DX
-	JNZ          loop112
+	JNZ          loop158
 
-done113:
+done159:
 	VZEROUPPER
 	RET
 
@@ -2102,9 +3376,9 @@ TEXT ·peakSum4(SB), NOSPLIT, $0-8
 	VXORPD       Y12, Y12, Y12
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done115
+	JLE          done161
 
-loop114:
+loop160:
 	VFMADD231PD Y0, Y0, Y1
 	VFMADD231PD Y0, Y0, Y2
 	VFMADD231PD Y0, Y0, Y3
@@ -2118,17 +3392,17 @@ loop114:
 	VFMADD231PD Y0, Y0, Y11
 	VFMADD231PD Y0, Y0, Y12
 	DECQ        AX
-	JNZ         loop114
+	JNZ         loop160
 
-done115:
+done161:
 	VZEROUPPER
 	RET
 
 // func peakMax4(rounds int)
-// Requires: AVX
+// Requires: AVX, FMA3
 TEXT ·peakMax4(SB), NOSPLIT, $0-8
 	VBROADCASTSD c3fe0000000000000<>+0(SB), Y0
-	VXORPD       Y1, Y1, Y1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	VXORPD       Y2, Y2, Y2
 	VXORPD       Y3, Y3, Y3
 	VXORPD       Y4, Y4, Y4
@@ -2140,39 +3414,52 @@ TEXT ·peakMax4(SB), NOSPLIT, $0-8
 	VXORPD       Y10, Y10, Y10
 	VXORPD       Y11, Y11, Y11
 	VXORPD       Y12, Y12, Y12
+	VXORPD       Y13, Y13, Y13
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done117
+	JLE          done163
 
-loop116:
-	VADDPD Y0, Y0, Y13
-	VMAXPD Y13, Y1, Y1
-	VADDPD Y0, Y0, Y13
-	VMAXPD Y13, Y2, Y2
-	VADDPD Y0, Y0, Y13
-	VMAXPD Y13, Y3, Y3
-	VADDPD Y0, Y0, Y13
-	VMAXPD Y13, Y4, Y4
-	VADDPD Y0, Y0, Y13
-	VMAXPD Y13, Y5, Y5
-	VADDPD Y0, Y0, Y13
-	VMAXPD Y13, Y6, Y6
-	VADDPD Y0, Y0, Y13
-	VMAXPD Y13, Y7, Y7
-	VADDPD Y0, Y0, Y13
-	VMAXPD Y13, Y8, Y8
-	VADDPD Y0, Y0, Y13
-	VMAXPD Y13, Y9, Y9
-	VADDPD Y0, Y0, Y13
-	VMAXPD Y13, Y10, Y10
-	VADDPD Y0, Y0, Y13
-	VMAXPD Y13, Y11, Y11
-	VADDPD Y0, Y0, Y13
-	VMAXPD Y13, Y12, Y12
-	DECQ   AX
-	JNZ    loop116
+loop162:
+	VMOVUPD     Y0, Y14
+	VFMADD231PD Y1, Y0, Y14
+	VMAXPD      Y14, Y2, Y2
+	VMOVUPD     Y0, Y14
+	VFMADD231PD Y1, Y0, Y14
+	VMAXPD      Y14, Y3, Y3
+	VMOVUPD     Y0, Y14
+	VFMADD231PD Y1, Y0, Y14
+	VMAXPD      Y14, Y4, Y4
+	VMOVUPD     Y0, Y14
+	VFMADD231PD Y1, Y0, Y14
+	VMAXPD      Y14, Y5, Y5
+	VMOVUPD     Y0, Y14
+	VFMADD231PD Y1, Y0, Y14
+	VMAXPD      Y14, Y6, Y6
+	VMOVUPD     Y0, Y14
+	VFMADD231PD Y1, Y0, Y14
+	VMAXPD      Y14, Y7, Y7
+	VMOVUPD     Y0, Y14
+	VFMADD231PD Y1, Y0, Y14
+	VMAXPD      Y14, Y8, Y8
+	VMOVUPD     Y0, Y14
+	VFMADD231PD Y1, Y0, Y14
+	VMAXPD      Y14, Y9, Y9
+	VMOVUPD     Y0, Y14
+	VFMADD231PD Y1, Y0, Y14
+	VMAXPD      Y14, Y10, Y10
+	VMOVUPD     Y0, Y14
+	VFMADD231PD Y1, Y0, Y14
+	VMAXPD      Y14, Y11, Y11
+	VMOVUPD     Y0, Y14
+	VFMADD231PD Y1, Y0, Y14
+	VMAXPD      Y14, Y12, Y12
+	VMOVUPD     Y0, Y14
+	VFMADD231PD Y1, Y0, Y14
+	VMAXPD      Y14, Y13, Y13
+	DECQ        AX
+	JNZ         loop162
 
-done117:
+done163:
 	VZEROUPPER
 	RET
 
@@ -2196,7 +3483,7 @@ TEXT ·sumTiled8(SB), NOSPLIT, $32-192
 	MOVQ         $0x00000004, 24(SP)
 	IMUL3Q       $-1023, 8(SP), DI
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward118
+	JEQ          forward164
 	MOVQ         8(SP), R8
 	DECQ         R8
 	LEAQ         (AX)(R8*4), AX
@@ -2208,19 +3495,336 @@ TEXT ·sumTiled8(SB), NOSPLIT, $32-192
 	NEGQ         16(SP)
 	NEGQ         24(SP)
 
-forward118:
-	CMPQ 8(SP), $0x00
-	JLE  done120
+forward164:
+	CMPQ    BX, $0x00000080
+	JNE     wider165
+	VMOVUPD (CX), Z1
+	VMOVUPD 64(CX), Z2
+	CMPQ    8(SP), $0x00
+	JLE     done167
 
-loop119:
-	VXORPD  Z1, Z1, Z1
+loop166:
+	MOVLQSX      (AX), R8
+	INCQ         R8
+	IMULQ        BX, R8
+	ADDQ         (SP), R8
+	VXORPD       Z3, Z3, Z3
+	VMULPD       (R8), Z1, Z1
+	VMOVUPD      Z1, (DX)
+	VMAXPD       Z1, Z3, Z3
+	VBROADCASTSD c0000000000000001<>+0(SB), Z4
+	VPSUBQ       Z4, Z1, Z1
+	VMINPD       Z0, Z1, Z0
+	VMULPD       64(R8), Z2, Z1
+	VMOVUPD      Z1, 64(DX)
+	VMAXPD       Z1, Z3, Z3
+	VBROADCASTSD c0000000000000001<>+0(SB), Z2
+	VPSUBQ       Z2, Z1, Z1
+	VMINPD       Z0, Z1, Z0
+	ADDQ         16(SP), CX
+	VPERMILPD    $0x55, Z3, Z1
+	VMAXPD       Z1, Z3, Z1
+	VPERMPD      $0x4e, Z1, Z2
+	VMAXPD       Z2, Z1, Z1
+	VSHUFF64X2   $0x4e, Z1, Z1, Z2
+	VMAXPD       Z2, Z1, Z1
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z2
+	VANDPD       Z2, Z1, Z2
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z1
+	VPSUBQ       Z2, Z1, Z1
+	VMOVSD       X1, (SI)
+	VMOVQ        X2, R8
+	SHRQ         $0x34, R8
+	ADDQ         R8, DI
+	MOVQ         matrix_base+0(FP), R8
+	VBROADCASTSD c0000000000000000<>+0(SB), Z3
+	VBROADCASTSD c0000000000000000<>+0(SB), Z7
+	VBROADCASTSD c0000000000000000<>+0(SB), Z8
+	VBROADCASTSD c0000000000000000<>+0(SB), Z9
+	VBROADCASTSD c0000000000000000<>+0(SB), Z2
+	VBROADCASTSD c0000000000000000<>+0(SB), Z4
+	VBROADCASTSD c0000000000000000<>+0(SB), Z5
+	VBROADCASTSD c0000000000000000<>+0(SB), Z6
+	XORQ         R9, R9
+
+loop168:
+	VBROADCASTSD (DX)(R9*8), Z10
+	VFMADD231PD  (R8), Z10, Z3
+	VFMADD231PD  64(R8), Z10, Z2
+	VBROADCASTSD 8(DX)(R9*8), Z10
+	VFMADD231PD  128(R8), Z10, Z7
+	VFMADD231PD  192(R8), Z10, Z4
+	VBROADCASTSD 16(DX)(R9*8), Z10
+	VFMADD231PD  256(R8), Z10, Z8
+	VFMADD231PD  320(R8), Z10, Z5
+	VBROADCASTSD 24(DX)(R9*8), Z10
+	VFMADD231PD  384(R8), Z10, Z9
+	VFMADD231PD  448(R8), Z10, Z6
+	ADDQ         $0x00000200, R8
+	ADDQ         $0x00000004, R9
+	CMPQ         R9, states+144(FP)
+	JLT          loop168
+	VADDPD       Z3, Z7, Z3
+	VADDPD       Z8, Z9, Z7
+	VADDPD       Z3, Z7, Z3
+	VMULPD       Z1, Z3, Z3
+	VMOVUPD      Z3, (CX)
+	VADDPD       Z2, Z4, Z2
+	VADDPD       Z5, Z6, Z4
+	VADDPD       Z2, Z4, Z2
+	VMULPD       Z1, Z2, Z2
+	VMOVUPD      Z2, 64(CX)
+	VMOVAPD      Z3, Z1
+	VMOVAPD      Z2, Z2
+	MOVQ         24(SP), R8
+	ADDQ         R8, AX
+	LEAQ         (SI)(R8*2), SI
+	ADDQ         16(SP), DX
+	DECQ         8(SP)
+	JNZ          loop166
+
+done167:
+	MOVQ       DI, exponent+176(FP)
+	VPERMILPD  $0x55, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	MOVSD      X0, least+184(FP)
+	VZEROUPPER
+	RET
+
+wider165:
+	CMPQ    BX, $0x000000c0
+	JNE     wider169
+	VMOVUPD (CX), Z1
+	VMOVUPD 64(CX), Z2
+	VMOVUPD 128(CX), Z3
+	CMPQ    8(SP), $0x00
+	JLE     done171
+
+loop170:
+	MOVLQSX      (AX), R8
+	INCQ         R8
+	IMULQ        BX, R8
+	ADDQ         (SP), R8
+	VXORPD       Z4, Z4, Z4
+	VMULPD       (R8), Z1, Z1
+	VMOVUPD      Z1, (DX)
+	VMAXPD       Z1, Z4, Z4
+	VBROADCASTSD c0000000000000001<>+0(SB), Z5
+	VPSUBQ       Z5, Z1, Z1
+	VMINPD       Z0, Z1, Z0
+	VMULPD       64(R8), Z2, Z1
+	VMOVUPD      Z1, 64(DX)
+	VMAXPD       Z1, Z4, Z4
+	VBROADCASTSD c0000000000000001<>+0(SB), Z2
+	VPSUBQ       Z2, Z1, Z1
+	VMINPD       Z0, Z1, Z0
+	VMULPD       128(R8), Z3, Z1
+	VMOVUPD      Z1, 128(DX)
+	VMAXPD       Z1, Z4, Z4
+	VBROADCASTSD c0000000000000001<>+0(SB), Z2
+	VPSUBQ       Z2, Z1, Z1
+	VMINPD       Z0, Z1, Z0
+	ADDQ         16(SP), CX
+	VPERMILPD    $0x55, Z4, Z1
+	VMAXPD       Z1, Z4, Z1
+	VPERMPD      $0x4e, Z1, Z2
+	VMAXPD       Z2, Z1, Z1
+	VSHUFF64X2   $0x4e, Z1, Z1, Z2
+	VMAXPD       Z2, Z1, Z1
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z2
+	VANDPD       Z2, Z1, Z2
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z1
+	VPSUBQ       Z2, Z1, Z1
+	VMOVSD       X1, (SI)
+	VMOVQ        X2, R8
+	SHRQ         $0x34, R8
+	ADDQ         R8, DI
+	MOVQ         matrix_base+0(FP), R8
+	VBROADCASTSD c0000000000000000<>+0(SB), Z4
+	VBROADCASTSD c0000000000000000<>+0(SB), Z7
+	VBROADCASTSD c0000000000000000<>+0(SB), Z2
+	VBROADCASTSD c0000000000000000<>+0(SB), Z6
+	VBROADCASTSD c0000000000000000<>+0(SB), Z3
+	VBROADCASTSD c0000000000000000<>+0(SB), Z5
+	XORQ         R9, R9
+
+loop172:
+	VBROADCASTSD (DX)(R9*8), Z8
+	VFMADD231PD  (R8), Z8, Z4
+	VFMADD231PD  64(R8), Z8, Z2
+	VFMADD231PD  128(R8), Z8, Z3
+	VBROADCASTSD 8(DX)(R9*8), Z8
+	VFMADD231PD  192(R8), Z8, Z7
+	VFMADD231PD  256(R8), Z8, Z6
+	VFMADD231PD  320(R8), Z8, Z5
+	ADDQ         $0x00000180, R8
+	ADDQ         $0x00000002, R9
+	CMPQ         R9, states+144(FP)
+	JLT          loop172
+	VADDPD       Z4, Z7, Z4
+	VMULPD       Z1, Z4, Z4
+	VMOVUPD      Z4, (CX)
+	VADDPD       Z2, Z6, Z2
+	VMULPD       Z1, Z2, Z2
+	VMOVUPD      Z2, 64(CX)
+	VADDPD       Z3, Z5, Z3
+	VMULPD       Z1, Z3, Z3
+	VMOVUPD      Z3, 128(CX)
+	VMOVAPD      Z4, Z1
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z3, Z3
+	MOVQ         24(SP), R8
+	ADDQ         R8, AX
+	LEAQ         (SI)(R8*2), SI
+	ADDQ         16(SP), DX
+	DECQ         8(SP)
+	JNZ          loop170
+
+done171:
+	MOVQ       DI, exponent+176(FP)
+	VPERMILPD  $0x55, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	MOVSD      X0, least+184(FP)
+	VZEROUPPER
+	RET
+
+wider169:
+	CMPQ    BX, $0x00000100
+	JNE     wider173
+	VMOVUPD (CX), Z1
+	VMOVUPD 64(CX), Z2
+	VMOVUPD 128(CX), Z3
+	VMOVUPD 192(CX), Z4
+	CMPQ    8(SP), $0x00
+	JLE     done175
+
+loop174:
+	MOVLQSX      (AX), R8
+	INCQ         R8
+	IMULQ        BX, R8
+	ADDQ         (SP), R8
+	VXORPD       Z5, Z5, Z5
+	VMULPD       (R8), Z1, Z1
+	VMOVUPD      Z1, (DX)
+	VMAXPD       Z1, Z5, Z5
+	VBROADCASTSD c0000000000000001<>+0(SB), Z6
+	VPSUBQ       Z6, Z1, Z1
+	VMINPD       Z0, Z1, Z0
+	VMULPD       64(R8), Z2, Z1
+	VMOVUPD      Z1, 64(DX)
+	VMAXPD       Z1, Z5, Z5
+	VBROADCASTSD c0000000000000001<>+0(SB), Z2
+	VPSUBQ       Z2, Z1, Z1
+	VMINPD       Z0, Z1, Z0
+	VMULPD       128(R8), Z3, Z1
+	VMOVUPD      Z1, 128(DX)
+	VMAXPD       Z1, Z5, Z5
+	VBROADCASTSD c0000000000000001<>+0(SB), Z2
+	VPSUBQ       Z2, Z1, Z1
+	VMINPD       Z0, Z1, Z0
+	VMULPD       192(R8), Z4, Z1
+	VMOVUPD      Z1, 192(DX)
+	VMAXPD       Z1, Z5, Z5
+	VBROADCASTSD c0000000000000001<>+0(SB), Z2
+	VPSUBQ       Z2, Z1, Z1
+	VMINPD       Z0, Z1, Z0
+	ADDQ         16(SP), CX
+	VPERMILPD    $0x55, Z5, Z1
+	VMAXPD       Z1, Z5, Z1
+	VPERMPD      $0x4e, Z1, Z2
+	VMAXPD       Z2, Z1, Z1
+	VSHUFF64X2   $0x4e, Z1, Z1, Z2
+	VMAXPD       Z2, Z1, Z1
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z2
+	VANDPD       Z2, Z1, Z2
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z1
+	VPSUBQ       Z2, Z1, Z1
+	VMOVSD       X1, (SI)
+	VMOVQ        X2, R8
+	SHRQ         $0x34, R8
+	ADDQ         R8, DI
+	MOVQ         matrix_base+0(FP), R8
+	VBROADCASTSD c0000000000000000<>+0(SB), Z5
+	VBROADCASTSD c0000000000000000<>+0(SB), Z9
+	VBROADCASTSD c0000000000000000<>+0(SB), Z2
+	VBROADCASTSD c0000000000000000<>+0(SB), Z8
+	VBROADCASTSD c0000000000000000<>+0(SB), Z3
+	VBROADCASTSD c0000000000000000<>+0(SB), Z7
+	VBROADCASTSD c0000000000000000<>+0(SB), Z4
+	VBROADCASTSD c0000000000000000<>+0(SB), Z6
+	XORQ         R9, R9
+
+loop176:
+	VBROADCASTSD (DX)(R9*8), Z10
+	VFMADD231PD  (R8), Z10, Z5
+	VFMADD231PD  64(R8), Z10, Z2
+	VFMADD231PD  128(R8), Z10, Z3
+	VFMADD231PD  192(R8), Z10, Z4
+	VBROADCASTSD 8(DX)(R9*8), Z10
+	VFMADD231PD  256(R8), Z10, Z9
+	VFMADD231PD  320(R8), Z10, Z8
+	VFMADD231PD  384(R8), Z10, Z7
+	VFMADD231PD  448(R8), Z10, Z6
+	ADDQ         $0x00000200, R8
+	ADDQ         $0x00000002, R9
+	CMPQ         R9, states+144(FP)
+	JLT          loop176
+	VADDPD       Z5, Z9, Z5
+	VMULPD       Z1, Z5, Z5
+	VMOVUPD      Z5, (CX)
+	VADDPD       Z2, Z8, Z2
+	VMULPD       Z1, Z2, Z2
+	VMOVUPD      Z2, 64(CX)
+	VADDPD       Z3, Z7, Z3
+	VMULPD       Z1, Z3, Z3
+	VMOVUPD      Z3, 128(CX)
+	VADDPD       Z4, Z6, Z4
+	VMULPD       Z1, Z4, Z4
+	VMOVUPD      Z4, 192(CX)
+	VMOVAPD      Z5, Z1
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z3, Z3
+	VMOVAPD      Z4, Z4
+	MOVQ         24(SP), R8
+	ADDQ         R8, AX
+	LEAQ         (SI)(R8*2), SI
+	ADDQ         16(SP), DX
+	DECQ         8(SP)
+	JNZ          loop174
+
+done175:
+	MOVQ       DI, exponent+176(FP)
+	VPERMILPD  $0x55, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	MOVSD      X0, least+184(FP)
+	VZEROUPPER
+	RET
+
+wider173:
+	CMPQ 8(SP), $0x00
+	JLE  done178
+
+loop177:
 	MOVLQSX (AX), R8
 	INCQ    R8
 	IMULQ   BX, R8
 	ADDQ    (SP), R8
+	VXORPD  Z1, Z1, Z1
 	XORQ    R9, R9
 
-loop121:
+loop179:
 	VMOVUPD      (CX)(R9*1), Z2
 	VMULPD       (R8)(R9*1), Z2, Z2
 	VMOVUPD      Z2, (DX)(R9*1)
@@ -2230,7 +3834,8 @@ loop121:
 	VMINPD       Z0, Z2, Z0
 	ADDQ         $0x00000040, R9
 	CMPQ         R9, BX
-	JLT          loop121
+	JLT          loop179
+	ADDQ         16(SP), CX
 	VPERMILPD    $0x55, Z1, Z2
 	VMAXPD       Z2, Z1, Z1
 	VPERMPD      $0x4e, Z1, Z2
@@ -2245,14 +3850,13 @@ loop121:
 	VMOVQ        X1, R8
 	SHRQ         $0x34, R8
 	ADDQ         R8, DI
-	ADDQ         16(SP), CX
 	MOVQ         matrix_base+0(FP), R8
 	MOVQ         CX, R9
 	MOVQ         BX, R10
 
-full122:
+full180:
 	CMPQ         R10, $0x00000200
-	JLT          narrow123
+	JLT          narrow181
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -2263,7 +3867,7 @@ full122:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z9
 	XORQ         R11, R11
 
-loop125:
+loop183:
 	VBROADCASTSD (DX)(R11*8), Z10
 	VFMADD231PD  (R8), Z10, Z1
 	VFMADD231PD  64(R8), Z10, Z3
@@ -2276,38 +3880,38 @@ loop125:
 	ADDQ         $0x00000200, R8
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, states+144(FP)
-	JLT          loop125
+	JLT          loop183
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R9)
-	VMULPD       Z2, Z3, Z1
-	VMOVUPD      Z1, 64(R9)
-	VMULPD       Z2, Z4, Z1
-	VMOVUPD      Z1, 128(R9)
-	VMULPD       Z2, Z5, Z1
-	VMOVUPD      Z1, 192(R9)
-	VMULPD       Z2, Z6, Z1
-	VMOVUPD      Z1, 256(R9)
-	VMULPD       Z2, Z7, Z1
-	VMOVUPD      Z1, 320(R9)
-	VMULPD       Z2, Z8, Z1
-	VMOVUPD      Z1, 384(R9)
-	VMULPD       Z2, Z9, Z1
-	VMOVUPD      Z1, 448(R9)
+	VMULPD       Z2, Z3, Z3
+	VMOVUPD      Z3, 64(R9)
+	VMULPD       Z2, Z4, Z4
+	VMOVUPD      Z4, 128(R9)
+	VMULPD       Z2, Z5, Z5
+	VMOVUPD      Z5, 192(R9)
+	VMULPD       Z2, Z6, Z6
+	VMOVUPD      Z6, 256(R9)
+	VMULPD       Z2, Z7, Z7
+	VMOVUPD      Z7, 320(R9)
+	VMULPD       Z2, Z8, Z8
+	VMOVUPD      Z8, 384(R9)
+	VMULPD       Z2, Z9, Z9
+	VMOVUPD      Z9, 448(R9)
 	ADDQ         $0x00000200, R9
 	SUBQ         $0x00000200, R10
-	JNZ          full122
-	JMP          done124
+	JNZ          full180
+	JMP          done182
 
-narrow123:
+narrow181:
 	CMPQ         R10, $0x00000040
-	JNE          wider126
+	JNE          wider184
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
 	VBROADCASTSD c0000000000000000<>+0(SB), Z5
 	XORQ         R10, R10
 
-loop127:
+loop185:
 	VBROADCASTSD (DX)(R10*8), Z6
 	VFMADD231PD  (R8), Z6, Z1
 	VBROADCASTSD 8(DX)(R10*8), Z6
@@ -2319,17 +3923,17 @@ loop127:
 	ADDQ         $0x00000100, R8
 	ADDQ         $0x00000004, R10
 	CMPQ         R10, states+144(FP)
-	JLT          loop127
+	JLT          loop185
 	VADDPD       Z1, Z3, Z1
 	VADDPD       Z4, Z5, Z3
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R9)
-	JMP          done124
+	JMP          done182
 
-wider126:
+wider184:
 	CMPQ         R10, $0x00000080
-	JNE          wider128
+	JNE          wider186
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -2340,7 +3944,7 @@ wider126:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z9
 	XORQ         R10, R10
 
-loop129:
+loop187:
 	VBROADCASTSD (DX)(R10*8), Z10
 	VFMADD231PD  (R8), Z10, Z1
 	VFMADD231PD  64(R8), Z10, Z6
@@ -2356,7 +3960,7 @@ loop129:
 	ADDQ         $0x00000200, R8
 	ADDQ         $0x00000004, R10
 	CMPQ         R10, states+144(FP)
-	JLT          loop129
+	JLT          loop187
 	VADDPD       Z1, Z3, Z1
 	VADDPD       Z4, Z5, Z3
 	VADDPD       Z1, Z3, Z1
@@ -2367,11 +3971,11 @@ loop129:
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 64(R9)
-	JMP          done124
+	JMP          done182
 
-wider128:
+wider186:
 	CMPQ         R10, $0x000000c0
-	JNE          wider130
+	JNE          wider188
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -2380,7 +3984,7 @@ wider128:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z7
 	XORQ         R10, R10
 
-loop131:
+loop189:
 	VBROADCASTSD (DX)(R10*8), Z8
 	VFMADD231PD  (R8), Z8, Z1
 	VFMADD231PD  64(R8), Z8, Z4
@@ -2392,7 +3996,7 @@ loop131:
 	ADDQ         $0x00000180, R8
 	ADDQ         $0x00000002, R10
 	CMPQ         R10, states+144(FP)
-	JLT          loop131
+	JLT          loop189
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R9)
@@ -2402,11 +4006,11 @@ loop131:
 	VADDPD       Z6, Z7, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 128(R9)
-	JMP          done124
+	JMP          done182
 
-wider130:
+wider188:
 	CMPQ         R10, $0x00000100
-	JNE          wider132
+	JNE          wider190
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -2417,7 +4021,7 @@ wider130:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z9
 	XORQ         R10, R10
 
-loop133:
+loop191:
 	VBROADCASTSD (DX)(R10*8), Z10
 	VFMADD231PD  (R8), Z10, Z1
 	VFMADD231PD  64(R8), Z10, Z4
@@ -2431,7 +4035,7 @@ loop133:
 	ADDQ         $0x00000200, R8
 	ADDQ         $0x00000002, R10
 	CMPQ         R10, states+144(FP)
-	JLT          loop133
+	JLT          loop191
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R9)
@@ -2444,11 +4048,11 @@ loop133:
 	VADDPD       Z8, Z9, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 192(R9)
-	JMP          done124
+	JMP          done182
 
-wider132:
+wider190:
 	CMPQ         R10, $0x00000140
-	JNE          wider134
+	JNE          wider192
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -2456,7 +4060,7 @@ wider132:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z6
 	XORQ         R10, R10
 
-loop135:
+loop193:
 	VBROADCASTSD (DX)(R10*8), Z7
 	VFMADD231PD  (R8), Z7, Z1
 	VFMADD231PD  64(R8), Z7, Z3
@@ -2466,22 +4070,22 @@ loop135:
 	ADDQ         $0x00000140, R8
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, states+144(FP)
-	JLT          loop135
+	JLT          loop193
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R9)
-	VMULPD       Z2, Z3, Z1
-	VMOVUPD      Z1, 64(R9)
-	VMULPD       Z2, Z4, Z1
-	VMOVUPD      Z1, 128(R9)
-	VMULPD       Z2, Z5, Z1
-	VMOVUPD      Z1, 192(R9)
-	VMULPD       Z2, Z6, Z1
-	VMOVUPD      Z1, 256(R9)
-	JMP          done124
+	VMULPD       Z2, Z3, Z3
+	VMOVUPD      Z3, 64(R9)
+	VMULPD       Z2, Z4, Z4
+	VMOVUPD      Z4, 128(R9)
+	VMULPD       Z2, Z5, Z5
+	VMOVUPD      Z5, 192(R9)
+	VMULPD       Z2, Z6, Z6
+	VMOVUPD      Z6, 256(R9)
+	JMP          done182
 
-wider134:
+wider192:
 	CMPQ         R10, $0x00000180
-	JNE          wider136
+	JNE          wider194
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -2490,7 +4094,7 @@ wider134:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z7
 	XORQ         R10, R10
 
-loop137:
+loop195:
 	VBROADCASTSD (DX)(R10*8), Z8
 	VFMADD231PD  (R8), Z8, Z1
 	VFMADD231PD  64(R8), Z8, Z3
@@ -2501,24 +4105,24 @@ loop137:
 	ADDQ         $0x00000180, R8
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, states+144(FP)
-	JLT          loop137
+	JLT          loop195
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R9)
-	VMULPD       Z2, Z3, Z1
-	VMOVUPD      Z1, 64(R9)
-	VMULPD       Z2, Z4, Z1
-	VMOVUPD      Z1, 128(R9)
-	VMULPD       Z2, Z5, Z1
-	VMOVUPD      Z1, 192(R9)
-	VMULPD       Z2, Z6, Z1
-	VMOVUPD      Z1, 256(R9)
-	VMULPD       Z2, Z7, Z1
-	VMOVUPD      Z1, 320(R9)
-	JMP          done124
+	VMULPD       Z2, Z3, Z3
+	VMOVUPD      Z3, 64(R9)
+	VMULPD       Z2, Z4, Z4
+	VMOVUPD      Z4, 128(R9)
+	VMULPD       Z2, Z5, Z5
+	VMOVUPD      Z5, 192(R9)
+	VMULPD       Z2, Z6, Z6
+	VMOVUPD      Z6, 256(R9)
+	VMULPD       Z2, Z7, Z7
+	VMOVUPD      Z7, 320(R9)
+	JMP          done182
 
-wider136:
+wider194:
 	CMPQ         R10, $0x000001c0
-	JNE          wider138
+	JNE          wider196
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -2528,7 +4132,7 @@ wider136:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z8
 	XORQ         R10, R10
 
-loop139:
+loop197:
 	VBROADCASTSD (DX)(R10*8), Z9
 	VFMADD231PD  (R8), Z9, Z1
 	VFMADD231PD  64(R8), Z9, Z3
@@ -2540,33 +4144,33 @@ loop139:
 	ADDQ         $0x000001c0, R8
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, states+144(FP)
-	JLT          loop139
+	JLT          loop197
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R9)
-	VMULPD       Z2, Z3, Z1
-	VMOVUPD      Z1, 64(R9)
-	VMULPD       Z2, Z4, Z1
-	VMOVUPD      Z1, 128(R9)
-	VMULPD       Z2, Z5, Z1
-	VMOVUPD      Z1, 192(R9)
-	VMULPD       Z2, Z6, Z1
-	VMOVUPD      Z1, 256(R9)
-	VMULPD       Z2, Z7, Z1
-	VMOVUPD      Z1, 320(R9)
-	VMULPD       Z2, Z8, Z1
-	VMOVUPD      Z1, 384(R9)
-	JMP          done124
+	VMULPD       Z2, Z3, Z3
+	VMOVUPD      Z3, 64(R9)
+	VMULPD       Z2, Z4, Z4
+	VMOVUPD      Z4, 128(R9)
+	VMULPD       Z2, Z5, Z5
+	VMOVUPD      Z5, 192(R9)
+	VMULPD       Z2, Z6, Z6
+	VMOVUPD      Z6, 256(R9)
+	VMULPD       Z2, Z7, Z7
+	VMOVUPD      Z7, 320(R9)
+	VMULPD       Z2, Z8, Z8
+	VMOVUPD      Z8, 384(R9)
+	JMP          done182
 
-wider138:
-done124:
+wider196:
+done182:
 	MOVQ 24(SP), R8
 	ADDQ R8, AX
 	LEAQ (SI)(R8*2), SI
 	ADDQ 16(SP), DX
 	DECQ 8(SP)
-	JNZ  loop119
+	JNZ  loop177
 
-done120:
+done178:
 	MOVQ       DI, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
 	VMINPD     Z1, Z0, Z0
@@ -2581,44 +4185,285 @@ done120:
 // func maxTiled8(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
 // Requires: AVX, AVX512F
 TEXT ·maxTiled8(SB), NOSPLIT, $24-136
-	MOVQ rows_base+48(FP), AX
-	MOVQ before_base+72(FP), CX
-	MOVQ after_base+96(FP), DX
-	MOVQ stride+128(FP), BX
-	SHLQ $0x03, BX
-	MOVQ table_base+24(FP), SI
-	MOVQ SI, (SP)
-	MOVQ rows_len+56(FP), SI
-	MOVQ SI, 8(SP)
-	MOVQ stride+128(FP), SI
-	SHLQ $0x03, SI
-	MOVQ SI, 16(SP)
-	CMPQ 8(SP), $0x00
-	JLE  done141
+	MOVQ         rows_base+48(FP), AX
+	MOVQ         before_base+72(FP), CX
+	MOVQ         after_base+96(FP), DX
+	MOVQ         stride+128(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+24(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+56(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         stride+128(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z0
+	CMPQ         BX, $0x00000080
+	JNE          wider198
+	VMOVUPD      (CX), Z1
+	VMOVUPD      64(CX), Z2
+	CMPQ         8(SP), $0x00
+	JLE          done200
 
-loop140:
+loop199:
+	MOVLQSX      (AX), SI
+	INCQ         SI
+	IMULQ        BX, SI
+	ADDQ         (SP), SI
+	VADDPD       (SI), Z1, Z1
+	VMOVUPD      Z1, (DX)
+	VADDPD       64(SI), Z2, Z1
+	VMOVUPD      Z1, 64(DX)
+	ADDQ         16(SP), CX
+	MOVQ         matrix_base+0(FP), SI
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z7
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z4
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z5
+	XORQ         DI, DI
+
+loop201:
+	VBROADCASTSD (DX)(DI*8), Z9
+	VMOVUPD      (SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z1, Z1
+	VMOVUPD      64(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z2, Z2
+	VBROADCASTSD 8(DX)(DI*8), Z9
+	VMOVUPD      128(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z6, Z6
+	VMOVUPD      192(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z3, Z3
+	VBROADCASTSD 16(DX)(DI*8), Z9
+	VMOVUPD      256(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z7, Z7
+	VMOVUPD      320(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z4, Z4
+	VBROADCASTSD 24(DX)(DI*8), Z9
+	VMOVUPD      384(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z8, Z8
+	VMOVUPD      448(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z5, Z5
+	ADDQ         $0x00000200, SI
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, states+120(FP)
+	JLT          loop201
+	VMAXPD       Z1, Z6, Z1
+	VMAXPD       Z7, Z8, Z6
+	VMAXPD       Z1, Z6, Z1
+	VMOVUPD      Z1, (CX)
+	VMAXPD       Z2, Z3, Z2
+	VMAXPD       Z4, Z5, Z3
+	VMAXPD       Z2, Z3, Z2
+	VMOVUPD      Z2, 64(CX)
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z2, Z2
+	ADDQ         $0x04, AX
+	ADDQ         BX, DX
+	DECQ         8(SP)
+	JNZ          loop199
+
+done200:
+	VZEROUPPER
+	RET
+
+wider198:
+	CMPQ    BX, $0x000000c0
+	JNE     wider202
+	VMOVUPD (CX), Z1
+	VMOVUPD 64(CX), Z2
+	VMOVUPD 128(CX), Z3
+	CMPQ    8(SP), $0x00
+	JLE     done204
+
+loop203:
+	MOVLQSX      (AX), SI
+	INCQ         SI
+	IMULQ        BX, SI
+	ADDQ         (SP), SI
+	VADDPD       (SI), Z1, Z1
+	VMOVUPD      Z1, (DX)
+	VADDPD       64(SI), Z2, Z1
+	VMOVUPD      Z1, 64(DX)
+	VADDPD       128(SI), Z3, Z1
+	VMOVUPD      Z1, 128(DX)
+	ADDQ         16(SP), CX
+	MOVQ         matrix_base+0(FP), SI
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z5
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z4
+	XORQ         DI, DI
+
+loop205:
+	VBROADCASTSD (DX)(DI*8), Z7
+	VMOVUPD      (SI), Z8
+	VFMADD231PD  Z0, Z7, Z8
+	VMAXPD       Z8, Z1, Z1
+	VMOVUPD      64(SI), Z8
+	VFMADD231PD  Z0, Z7, Z8
+	VMAXPD       Z8, Z2, Z2
+	VMOVUPD      128(SI), Z8
+	VFMADD231PD  Z0, Z7, Z8
+	VMAXPD       Z8, Z3, Z3
+	VBROADCASTSD 8(DX)(DI*8), Z7
+	VMOVUPD      192(SI), Z8
+	VFMADD231PD  Z0, Z7, Z8
+	VMAXPD       Z8, Z6, Z6
+	VMOVUPD      256(SI), Z8
+	VFMADD231PD  Z0, Z7, Z8
+	VMAXPD       Z8, Z5, Z5
+	VMOVUPD      320(SI), Z8
+	VFMADD231PD  Z0, Z7, Z8
+	VMAXPD       Z8, Z4, Z4
+	ADDQ         $0x00000180, SI
+	ADDQ         $0x00000002, DI
+	CMPQ         DI, states+120(FP)
+	JLT          loop205
+	VMAXPD       Z1, Z6, Z1
+	VMOVUPD      Z1, (CX)
+	VMAXPD       Z2, Z5, Z2
+	VMOVUPD      Z2, 64(CX)
+	VMAXPD       Z3, Z4, Z3
+	VMOVUPD      Z3, 128(CX)
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z3, Z3
+	ADDQ         $0x04, AX
+	ADDQ         BX, DX
+	DECQ         8(SP)
+	JNZ          loop203
+
+done204:
+	VZEROUPPER
+	RET
+
+wider202:
+	CMPQ    BX, $0x00000100
+	JNE     wider206
+	VMOVUPD (CX), Z1
+	VMOVUPD 64(CX), Z2
+	VMOVUPD 128(CX), Z3
+	VMOVUPD 192(CX), Z4
+	CMPQ    8(SP), $0x00
+	JLE     done208
+
+loop207:
+	MOVLQSX      (AX), SI
+	INCQ         SI
+	IMULQ        BX, SI
+	ADDQ         (SP), SI
+	VADDPD       (SI), Z1, Z1
+	VMOVUPD      Z1, (DX)
+	VADDPD       64(SI), Z2, Z1
+	VMOVUPD      Z1, 64(DX)
+	VADDPD       128(SI), Z3, Z1
+	VMOVUPD      Z1, 128(DX)
+	VADDPD       192(SI), Z4, Z1
+	VMOVUPD      Z1, 192(DX)
+	ADDQ         16(SP), CX
+	MOVQ         matrix_base+0(FP), SI
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z7
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z4
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z5
+	XORQ         DI, DI
+
+loop209:
+	VBROADCASTSD (DX)(DI*8), Z9
+	VMOVUPD      (SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z1, Z1
+	VMOVUPD      64(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z2, Z2
+	VMOVUPD      128(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z3, Z3
+	VMOVUPD      192(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z4, Z4
+	VBROADCASTSD 8(DX)(DI*8), Z9
+	VMOVUPD      256(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z8, Z8
+	VMOVUPD      320(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z7, Z7
+	VMOVUPD      384(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z6, Z6
+	VMOVUPD      448(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z5, Z5
+	ADDQ         $0x00000200, SI
+	ADDQ         $0x00000002, DI
+	CMPQ         DI, states+120(FP)
+	JLT          loop209
+	VMAXPD       Z1, Z8, Z1
+	VMOVUPD      Z1, (CX)
+	VMAXPD       Z2, Z7, Z2
+	VMOVUPD      Z2, 64(CX)
+	VMAXPD       Z3, Z6, Z3
+	VMOVUPD      Z3, 128(CX)
+	VMAXPD       Z4, Z5, Z4
+	VMOVUPD      Z4, 192(CX)
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z3, Z3
+	VMOVAPD      Z4, Z4
+	ADDQ         $0x04, AX
+	ADDQ         BX, DX
+	DECQ         8(SP)
+	JNZ          loop207
+
+done208:
+	VZEROUPPER
+	RET
+
+wider206:
+	CMPQ 8(SP), $0x00
+	JLE  done211
+
+loop210:
 	MOVLQSX (AX), SI
 	INCQ    SI
 	IMULQ   BX, SI
 	ADDQ    (SP), SI
 	XORQ    DI, DI
 
-loop142:
-	VMOVUPD (CX)(DI*1), Z0
-	VADDPD  (SI)(DI*1), Z0, Z0
-	VMOVUPD Z0, (DX)(DI*1)
+loop212:
+	VMOVUPD (CX)(DI*1), Z1
+	VADDPD  (SI)(DI*1), Z1, Z1
+	VMOVUPD Z1, (DX)(DI*1)
 	ADDQ    $0x00000040, DI
 	CMPQ    DI, BX
-	JLT     loop142
+	JLT     loop212
 	ADDQ    16(SP), CX
 	MOVQ    matrix_base+0(FP), SI
 	MOVQ    CX, DI
 	MOVQ    BX, R8
 
-full143:
+full213:
 	CMPQ         R8, $0x00000200
-	JLT          narrow144
-	VBROADCASTSD cfff0000000000000<>+0(SB), Z0
+	JLT          narrow214
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -2626,79 +4471,91 @@ full143:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z5
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z7
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R9, R9
 
-loop146:
-	VBROADCASTSD (DX)(R9*8), Z8
-	VADDPD       (SI), Z8, Z9
-	VMAXPD       Z9, Z0, Z0
-	VADDPD       64(SI), Z8, Z9
-	VMAXPD       Z9, Z1, Z1
-	VADDPD       128(SI), Z8, Z9
-	VMAXPD       Z9, Z2, Z2
-	VADDPD       192(SI), Z8, Z9
-	VMAXPD       Z9, Z3, Z3
-	VADDPD       256(SI), Z8, Z9
-	VMAXPD       Z9, Z4, Z4
-	VADDPD       320(SI), Z8, Z9
-	VMAXPD       Z9, Z5, Z5
-	VADDPD       384(SI), Z8, Z9
-	VMAXPD       Z9, Z6, Z6
-	VADDPD       448(SI), Z8, Z8
-	VMAXPD       Z8, Z7, Z7
+loop216:
+	VBROADCASTSD (DX)(R9*8), Z9
+	VMOVUPD      (SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z1, Z1
+	VMOVUPD      64(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z2, Z2
+	VMOVUPD      128(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z3, Z3
+	VMOVUPD      192(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z4, Z4
+	VMOVUPD      256(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z5, Z5
+	VMOVUPD      320(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z6, Z6
+	VMOVUPD      384(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z7, Z7
+	VMOVUPD      448(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z8, Z8
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+120(FP)
-	JLT          loop146
-	VMOVUPD      Z0, (DI)
-	VMOVUPD      Z1, 64(DI)
-	VMOVUPD      Z2, 128(DI)
-	VMOVUPD      Z3, 192(DI)
-	VMOVUPD      Z4, 256(DI)
-	VMOVUPD      Z5, 320(DI)
-	VMOVUPD      Z6, 384(DI)
-	VMOVUPD      Z7, 448(DI)
+	JLT          loop216
+	VMOVUPD      Z1, (DI)
+	VMOVUPD      Z2, 64(DI)
+	VMOVUPD      Z3, 128(DI)
+	VMOVUPD      Z4, 192(DI)
+	VMOVUPD      Z5, 256(DI)
+	VMOVUPD      Z6, 320(DI)
+	VMOVUPD      Z7, 384(DI)
+	VMOVUPD      Z8, 448(DI)
 	ADDQ         $0x00000200, DI
 	SUBQ         $0x00000200, R8
-	JNZ          full143
-	JMP          done145
+	JNZ          full213
+	JMP          done215
 
-narrow144:
+narrow214:
 	CMPQ         R8, $0x00000040
-	JNE          wider147
-	VBROADCASTSD cfff0000000000000<>+0(SB), Z0
+	JNE          wider217
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z4
 	XORQ         R8, R8
 
-loop148:
-	VBROADCASTSD (DX)(R8*8), Z4
-	VADDPD       (SI), Z4, Z4
-	VMAXPD       Z4, Z0, Z0
-	VBROADCASTSD 8(DX)(R8*8), Z4
-	VADDPD       64(SI), Z4, Z4
-	VMAXPD       Z4, Z1, Z1
-	VBROADCASTSD 16(DX)(R8*8), Z4
-	VADDPD       128(SI), Z4, Z4
-	VMAXPD       Z4, Z2, Z2
-	VBROADCASTSD 24(DX)(R8*8), Z4
-	VADDPD       192(SI), Z4, Z4
-	VMAXPD       Z4, Z3, Z3
+loop218:
+	VBROADCASTSD (DX)(R8*8), Z5
+	VMOVUPD      (SI), Z6
+	VFMADD231PD  Z0, Z5, Z6
+	VMAXPD       Z6, Z1, Z1
+	VBROADCASTSD 8(DX)(R8*8), Z5
+	VMOVUPD      64(SI), Z6
+	VFMADD231PD  Z0, Z5, Z6
+	VMAXPD       Z6, Z2, Z2
+	VBROADCASTSD 16(DX)(R8*8), Z5
+	VMOVUPD      128(SI), Z6
+	VFMADD231PD  Z0, Z5, Z6
+	VMAXPD       Z6, Z3, Z3
+	VBROADCASTSD 24(DX)(R8*8), Z5
+	VMOVUPD      192(SI), Z6
+	VFMADD231PD  Z0, Z5, Z6
+	VMAXPD       Z6, Z4, Z4
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop148
-	VMAXPD       Z0, Z1, Z0
-	VMAXPD       Z2, Z3, Z1
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, (DI)
-	JMP          done145
+	JLT          loop218
+	VMAXPD       Z1, Z2, Z1
+	VMAXPD       Z3, Z4, Z2
+	VMAXPD       Z1, Z2, Z1
+	VMOVUPD      Z1, (DI)
+	JMP          done215
 
-wider147:
+wider217:
 	CMPQ         R8, $0x00000080
-	JNE          wider149
-	VBROADCASTSD cfff0000000000000<>+0(SB), Z0
+	JNE          wider219
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -2706,47 +4563,153 @@ wider147:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z5
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z7
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R8, R8
 
-loop150:
-	VBROADCASTSD (DX)(R8*8), Z8
-	VADDPD       (SI), Z8, Z9
-	VMAXPD       Z9, Z0, Z0
-	VADDPD       64(SI), Z8, Z8
-	VMAXPD       Z8, Z4, Z4
-	VBROADCASTSD 8(DX)(R8*8), Z8
-	VADDPD       128(SI), Z8, Z9
-	VMAXPD       Z9, Z1, Z1
-	VADDPD       192(SI), Z8, Z8
-	VMAXPD       Z8, Z5, Z5
-	VBROADCASTSD 16(DX)(R8*8), Z8
-	VADDPD       256(SI), Z8, Z9
-	VMAXPD       Z9, Z2, Z2
-	VADDPD       320(SI), Z8, Z8
-	VMAXPD       Z8, Z6, Z6
-	VBROADCASTSD 24(DX)(R8*8), Z8
-	VADDPD       384(SI), Z8, Z9
-	VMAXPD       Z9, Z3, Z3
-	VADDPD       448(SI), Z8, Z8
-	VMAXPD       Z8, Z7, Z7
+loop220:
+	VBROADCASTSD (DX)(R8*8), Z9
+	VMOVUPD      (SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z1, Z1
+	VMOVUPD      64(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z5, Z5
+	VBROADCASTSD 8(DX)(R8*8), Z9
+	VMOVUPD      128(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z2, Z2
+	VMOVUPD      192(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z6, Z6
+	VBROADCASTSD 16(DX)(R8*8), Z9
+	VMOVUPD      256(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z3, Z3
+	VMOVUPD      320(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z7, Z7
+	VBROADCASTSD 24(DX)(R8*8), Z9
+	VMOVUPD      384(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z4, Z4
+	VMOVUPD      448(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z8, Z8
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop150
-	VMAXPD       Z0, Z1, Z0
-	VMAXPD       Z2, Z3, Z1
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, (DI)
-	VMAXPD       Z4, Z5, Z0
-	VMAXPD       Z6, Z7, Z1
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 64(DI)
-	JMP          done145
+	JLT          loop220
+	VMAXPD       Z1, Z2, Z1
+	VMAXPD       Z3, Z4, Z2
+	VMAXPD       Z1, Z2, Z1
+	VMOVUPD      Z1, (DI)
+	VMAXPD       Z5, Z6, Z1
+	VMAXPD       Z7, Z8, Z2
+	VMAXPD       Z1, Z2, Z1
+	VMOVUPD      Z1, 64(DI)
+	JMP          done215
 
-wider149:
+wider219:
 	CMPQ         R8, $0x000000c0
-	JNE          wider151
-	VBROADCASTSD cfff0000000000000<>+0(SB), Z0
+	JNE          wider221
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z4
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z5
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
+	XORQ         R8, R8
+
+loop222:
+	VBROADCASTSD (DX)(R8*8), Z7
+	VMOVUPD      (SI), Z8
+	VFMADD231PD  Z0, Z7, Z8
+	VMAXPD       Z8, Z1, Z1
+	VMOVUPD      64(SI), Z8
+	VFMADD231PD  Z0, Z7, Z8
+	VMAXPD       Z8, Z3, Z3
+	VMOVUPD      128(SI), Z8
+	VFMADD231PD  Z0, Z7, Z8
+	VMAXPD       Z8, Z5, Z5
+	VBROADCASTSD 8(DX)(R8*8), Z7
+	VMOVUPD      192(SI), Z8
+	VFMADD231PD  Z0, Z7, Z8
+	VMAXPD       Z8, Z2, Z2
+	VMOVUPD      256(SI), Z8
+	VFMADD231PD  Z0, Z7, Z8
+	VMAXPD       Z8, Z4, Z4
+	VMOVUPD      320(SI), Z8
+	VFMADD231PD  Z0, Z7, Z8
+	VMAXPD       Z8, Z6, Z6
+	ADDQ         $0x00000180, SI
+	ADDQ         $0x00000002, R8
+	CMPQ         R8, states+120(FP)
+	JLT          loop222
+	VMAXPD       Z1, Z2, Z1
+	VMOVUPD      Z1, (DI)
+	VMAXPD       Z3, Z4, Z1
+	VMOVUPD      Z1, 64(DI)
+	VMAXPD       Z5, Z6, Z1
+	VMOVUPD      Z1, 128(DI)
+	JMP          done215
+
+wider221:
+	CMPQ         R8, $0x00000100
+	JNE          wider223
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z4
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z5
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z7
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
+	XORQ         R8, R8
+
+loop224:
+	VBROADCASTSD (DX)(R8*8), Z9
+	VMOVUPD      (SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z1, Z1
+	VMOVUPD      64(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z3, Z3
+	VMOVUPD      128(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z5, Z5
+	VMOVUPD      192(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z7, Z7
+	VBROADCASTSD 8(DX)(R8*8), Z9
+	VMOVUPD      256(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z2, Z2
+	VMOVUPD      320(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z4, Z4
+	VMOVUPD      384(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z6, Z6
+	VMOVUPD      448(SI), Z10
+	VFMADD231PD  Z0, Z9, Z10
+	VMAXPD       Z10, Z8, Z8
+	ADDQ         $0x00000200, SI
+	ADDQ         $0x00000002, R8
+	CMPQ         R8, states+120(FP)
+	JLT          loop224
+	VMAXPD       Z1, Z2, Z1
+	VMOVUPD      Z1, (DI)
+	VMAXPD       Z3, Z4, Z1
+	VMOVUPD      Z1, 64(DI)
+	VMAXPD       Z5, Z6, Z1
+	VMOVUPD      Z1, 128(DI)
+	VMAXPD       Z7, Z8, Z1
+	VMOVUPD      Z1, 192(DI)
+	JMP          done215
+
+wider223:
+	CMPQ         R8, $0x00000140
+	JNE          wider225
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -2754,37 +4717,80 @@ wider149:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z5
 	XORQ         R8, R8
 
-loop152:
+loop226:
 	VBROADCASTSD (DX)(R8*8), Z6
-	VADDPD       (SI), Z6, Z7
-	VMAXPD       Z7, Z0, Z0
-	VADDPD       64(SI), Z6, Z7
-	VMAXPD       Z7, Z2, Z2
-	VADDPD       128(SI), Z6, Z6
-	VMAXPD       Z6, Z4, Z4
-	VBROADCASTSD 8(DX)(R8*8), Z6
-	VADDPD       192(SI), Z6, Z7
+	VMOVUPD      (SI), Z7
+	VFMADD231PD  Z0, Z6, Z7
 	VMAXPD       Z7, Z1, Z1
-	VADDPD       256(SI), Z6, Z7
+	VMOVUPD      64(SI), Z7
+	VFMADD231PD  Z0, Z6, Z7
+	VMAXPD       Z7, Z2, Z2
+	VMOVUPD      128(SI), Z7
+	VFMADD231PD  Z0, Z6, Z7
 	VMAXPD       Z7, Z3, Z3
-	VADDPD       320(SI), Z6, Z6
-	VMAXPD       Z6, Z5, Z5
-	ADDQ         $0x00000180, SI
-	ADDQ         $0x00000002, R8
+	VMOVUPD      192(SI), Z7
+	VFMADD231PD  Z0, Z6, Z7
+	VMAXPD       Z7, Z4, Z4
+	VMOVUPD      256(SI), Z7
+	VFMADD231PD  Z0, Z6, Z7
+	VMAXPD       Z7, Z5, Z5
+	ADDQ         $0x00000140, SI
+	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop152
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, (DI)
-	VMAXPD       Z2, Z3, Z0
-	VMOVUPD      Z0, 64(DI)
-	VMAXPD       Z4, Z5, Z0
-	VMOVUPD      Z0, 128(DI)
-	JMP          done145
+	JLT          loop226
+	VMOVUPD      Z1, (DI)
+	VMOVUPD      Z2, 64(DI)
+	VMOVUPD      Z3, 128(DI)
+	VMOVUPD      Z4, 192(DI)
+	VMOVUPD      Z5, 256(DI)
+	JMP          done215
 
-wider151:
-	CMPQ         R8, $0x00000100
-	JNE          wider153
-	VBROADCASTSD cfff0000000000000<>+0(SB), Z0
+wider225:
+	CMPQ         R8, $0x00000180
+	JNE          wider227
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z4
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z5
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
+	XORQ         R8, R8
+
+loop228:
+	VBROADCASTSD (DX)(R8*8), Z7
+	VMOVUPD      (SI), Z8
+	VFMADD231PD  Z0, Z7, Z8
+	VMAXPD       Z8, Z1, Z1
+	VMOVUPD      64(SI), Z8
+	VFMADD231PD  Z0, Z7, Z8
+	VMAXPD       Z8, Z2, Z2
+	VMOVUPD      128(SI), Z8
+	VFMADD231PD  Z0, Z7, Z8
+	VMAXPD       Z8, Z3, Z3
+	VMOVUPD      192(SI), Z8
+	VFMADD231PD  Z0, Z7, Z8
+	VMAXPD       Z8, Z4, Z4
+	VMOVUPD      256(SI), Z8
+	VFMADD231PD  Z0, Z7, Z8
+	VMAXPD       Z8, Z5, Z5
+	VMOVUPD      320(SI), Z8
+	VFMADD231PD  Z0, Z7, Z8
+	VMAXPD       Z8, Z6, Z6
+	ADDQ         $0x00000180, SI
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, states+120(FP)
+	JLT          loop228
+	VMOVUPD      Z1, (DI)
+	VMOVUPD      Z2, 64(DI)
+	VMOVUPD      Z3, 128(DI)
+	VMOVUPD      Z4, 192(DI)
+	VMOVUPD      Z5, 256(DI)
+	VMOVUPD      Z6, 320(DI)
+	JMP          done215
+
+wider227:
+	CMPQ         R8, $0x000001c0
+	JNE          wider229
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -2794,158 +4800,188 @@ wider151:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z7
 	XORQ         R8, R8
 
-loop154:
+loop230:
 	VBROADCASTSD (DX)(R8*8), Z8
-	VADDPD       (SI), Z8, Z9
-	VMAXPD       Z9, Z0, Z0
-	VADDPD       64(SI), Z8, Z9
-	VMAXPD       Z9, Z2, Z2
-	VADDPD       128(SI), Z8, Z9
-	VMAXPD       Z9, Z4, Z4
-	VADDPD       192(SI), Z8, Z8
-	VMAXPD       Z8, Z6, Z6
-	VBROADCASTSD 8(DX)(R8*8), Z8
-	VADDPD       256(SI), Z8, Z9
+	VMOVUPD      (SI), Z9
+	VFMADD231PD  Z0, Z8, Z9
 	VMAXPD       Z9, Z1, Z1
-	VADDPD       320(SI), Z8, Z9
+	VMOVUPD      64(SI), Z9
+	VFMADD231PD  Z0, Z8, Z9
+	VMAXPD       Z9, Z2, Z2
+	VMOVUPD      128(SI), Z9
+	VFMADD231PD  Z0, Z8, Z9
 	VMAXPD       Z9, Z3, Z3
-	VADDPD       384(SI), Z8, Z9
+	VMOVUPD      192(SI), Z9
+	VFMADD231PD  Z0, Z8, Z9
+	VMAXPD       Z9, Z4, Z4
+	VMOVUPD      256(SI), Z9
+	VFMADD231PD  Z0, Z8, Z9
 	VMAXPD       Z9, Z5, Z5
-	VADDPD       448(SI), Z8, Z8
-	VMAXPD       Z8, Z7, Z7
-	ADDQ         $0x00000200, SI
-	ADDQ         $0x00000002, R8
-	CMPQ         R8, states+120(FP)
-	JLT          loop154
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, (DI)
-	VMAXPD       Z2, Z3, Z0
-	VMOVUPD      Z0, 64(DI)
-	VMAXPD       Z4, Z5, Z0
-	VMOVUPD      Z0, 128(DI)
-	VMAXPD       Z6, Z7, Z0
-	VMOVUPD      Z0, 192(DI)
-	JMP          done145
-
-wider153:
-	CMPQ         R8, $0x00000140
-	JNE          wider155
-	VBROADCASTSD cfff0000000000000<>+0(SB), Z0
-	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
-	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
-	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
-	VBROADCASTSD cfff0000000000000<>+0(SB), Z4
-	XORQ         R8, R8
-
-loop156:
-	VBROADCASTSD (DX)(R8*8), Z5
-	VADDPD       (SI), Z5, Z6
-	VMAXPD       Z6, Z0, Z0
-	VADDPD       64(SI), Z5, Z6
-	VMAXPD       Z6, Z1, Z1
-	VADDPD       128(SI), Z5, Z6
-	VMAXPD       Z6, Z2, Z2
-	VADDPD       192(SI), Z5, Z6
-	VMAXPD       Z6, Z3, Z3
-	VADDPD       256(SI), Z5, Z5
-	VMAXPD       Z5, Z4, Z4
-	ADDQ         $0x00000140, SI
-	ADDQ         $0x00000001, R8
-	CMPQ         R8, states+120(FP)
-	JLT          loop156
-	VMOVUPD      Z0, (DI)
-	VMOVUPD      Z1, 64(DI)
-	VMOVUPD      Z2, 128(DI)
-	VMOVUPD      Z3, 192(DI)
-	VMOVUPD      Z4, 256(DI)
-	JMP          done145
-
-wider155:
-	CMPQ         R8, $0x00000180
-	JNE          wider157
-	VBROADCASTSD cfff0000000000000<>+0(SB), Z0
-	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
-	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
-	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
-	VBROADCASTSD cfff0000000000000<>+0(SB), Z4
-	VBROADCASTSD cfff0000000000000<>+0(SB), Z5
-	XORQ         R8, R8
-
-loop158:
-	VBROADCASTSD (DX)(R8*8), Z6
-	VADDPD       (SI), Z6, Z7
-	VMAXPD       Z7, Z0, Z0
-	VADDPD       64(SI), Z6, Z7
-	VMAXPD       Z7, Z1, Z1
-	VADDPD       128(SI), Z6, Z7
-	VMAXPD       Z7, Z2, Z2
-	VADDPD       192(SI), Z6, Z7
-	VMAXPD       Z7, Z3, Z3
-	VADDPD       256(SI), Z6, Z7
-	VMAXPD       Z7, Z4, Z4
-	VADDPD       320(SI), Z6, Z6
-	VMAXPD       Z6, Z5, Z5
-	ADDQ         $0x00000180, SI
-	ADDQ         $0x00000001, R8
-	CMPQ         R8, states+120(FP)
-	JLT          loop158
-	VMOVUPD      Z0, (DI)
-	VMOVUPD      Z1, 64(DI)
-	VMOVUPD      Z2, 128(DI)
-	VMOVUPD      Z3, 192(DI)
-	VMOVUPD      Z4, 256(DI)
-	VMOVUPD      Z5, 320(DI)
-	JMP          done145
-
-wider157:
-	CMPQ         R8, $0x000001c0
-	JNE          wider159
-	VBROADCASTSD cfff0000000000000<>+0(SB), Z0
-	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
-	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
-	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
-	VBROADCASTSD cfff0000000000000<>+0(SB), Z4
-	VBROADCASTSD cfff0000000000000<>+0(SB), Z5
-	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
-	XORQ         R8, R8
-
-loop160:
-	VBROADCASTSD (DX)(R8*8), Z7
-	VADDPD       (SI), Z7, Z8
-	VMAXPD       Z8, Z0, Z0
-	VADDPD       64(SI), Z7, Z8
-	VMAXPD       Z8, Z1, Z1
-	VADDPD       128(SI), Z7, Z8
-	VMAXPD       Z8, Z2, Z2
-	VADDPD       192(SI), Z7, Z8
-	VMAXPD       Z8, Z3, Z3
-	VADDPD       256(SI), Z7, Z8
-	VMAXPD       Z8, Z4, Z4
-	VADDPD       320(SI), Z7, Z8
-	VMAXPD       Z8, Z5, Z5
-	VADDPD       384(SI), Z7, Z7
-	VMAXPD       Z7, Z6, Z6
+	VMOVUPD      320(SI), Z9
+	VFMADD231PD  Z0, Z8, Z9
+	VMAXPD       Z9, Z6, Z6
+	VMOVUPD      384(SI), Z9
+	VFMADD231PD  Z0, Z8, Z9
+	VMAXPD       Z9, Z7, Z7
 	ADDQ         $0x000001c0, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop160
-	VMOVUPD      Z0, (DI)
-	VMOVUPD      Z1, 64(DI)
-	VMOVUPD      Z2, 128(DI)
-	VMOVUPD      Z3, 192(DI)
-	VMOVUPD      Z4, 256(DI)
-	VMOVUPD      Z5, 320(DI)
-	VMOVUPD      Z6, 384(DI)
-	JMP          done145
+	JLT          loop230
+	VMOVUPD      Z1, (DI)
+	VMOVUPD      Z2, 64(DI)
+	VMOVUPD      Z3, 128(DI)
+	VMOVUPD      Z4, 192(DI)
+	VMOVUPD      Z5, 256(DI)
+	VMOVUPD      Z6, 320(DI)
+	VMOVUPD      Z7, 384(DI)
+	JMP          done215
 
-wider159:
-done145:
+wider229:
+done215:
 	ADDQ $0x04, AX
 	ADDQ BX, DX
 	DECQ 8(SP)
-	JNZ  loop140
+	JNZ  loop210
 
-done141:
+done211:
+	VZEROUPPER
+	RET
+
+// func trace8(path []int32, before []float64, after []float64, into []float64, stride int, state int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI, CMOV
+TEXT ·trace8(SB), NOSPLIT, $0-112
+	MOVQ    stride+96(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    state+104(FP), CX
+	MOVQ    path_len+8(FP), DX
+	MOVQ    path_base+0(FP), BX
+	MOVQ    before_base+24(FP), SI
+	MOVQ    after_base+48(FP), DI
+	MOVQ    into_base+72(FP), R8
+	MOVQ    DX, R9
+	MOVQ    AX, R10
+	IMULQ   AX, R9
+	ADDQ    R9, SI
+	ADDQ    R9, DI
+	CMPQ    R10, $0x00000200
+	CMOVQGT c0000000000000200<>+0(SB), R10
+	CMPQ    DX, $0x00
+	JLE     done232
+
+loop231:
+	VBROADCASTSD (SI)(CX*8), Z0
+	MOVQ         CX, R9
+	IMULQ        AX, R9
+	ADDQ         R8, R9
+	SUBQ         AX, SI
+	SUBQ         AX, DI
+	XORQ         R11, R11
+
+group233:
+	LEAQ    (R11)(R10*1), CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	XORQ    R12, R12
+
+vector234:
+	SUBQ    $0x40, CX
+	VMOVUPD (DI)(CX*1), Z1
+	VADDPD  (R9)(CX*1), Z1, Z1
+	VCMPPD  $0x05, Z0, Z1, K1
+	KMOVB   K1, R13
+	SHLQ    $0x08, R12
+	ORQ     R13, R12
+	CMPQ    CX, R11
+	JGT     vector234
+	TZCNTQ  R12, CX
+	JCC     found235
+	ADDQ    R10, R11
+	CMPQ    R11, AX
+	JLT     group233
+	XORQ    R11, R11
+	XORQ    CX, CX
+
+found235:
+	SHRQ $0x03, R11
+	ADDQ R11, CX
+	MOVL CX, -4(BX)(DX*4)
+	DECQ DX
+	JNZ  loop231
+
+done232:
+	VZEROUPPER
+	RET
+
+// func band8(dst []float64, src []float64, weights []float64, offsets []int, stride int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·band8(SB), NOSPLIT, $0-104
+	MOVQ         stride+96(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         src_len+32(FP), CX
+	SHLQ         $0x02, CX
+	VBROADCASTSD c4070000000000000<>+0(SB), Z0
+	VBROADCASTSD c43300000000003ff<>+0(SB), Z1
+	VBROADCASTSD c4330000000000000<>+0(SB), Z2
+	XORQ         DX, DX
+
+loop236:
+	VBROADCASTSD cffefffffffffffff<>+0(SB), Z3
+	VXORPD       Z4, Z4, Z4
+	MOVQ         offsets_base+72(FP), BX
+	MOVQ         weights_base+48(FP), SI
+	ADDQ         DX, SI
+	MOVQ         offsets_len+80(FP), DI
+	CMPQ         DI, $0x00
+	JLE          done238
+
+loop237:
+	MOVQ    (BX), R8
+	LEAQ    (DX)(R8*8), R8
+	MOVQ    src_base+24(FP), R9
+	ADDQ    R9, R8
+	VMOVUPD (R8)(CX*1), Z5
+	VADDPD  (SI)(AX*1), Z5, Z5
+	VMAXPD  Z5, Z3, Z3
+	ADDQ    $0x08, BX
+	LEAQ    (SI)(AX*2), SI
+	DECQ    DI
+	JNZ     loop237
+
+done238:
+	MOVQ offsets_base+72(FP), BX
+	MOVQ weights_base+48(FP), SI
+	ADDQ DX, SI
+	MOVQ offsets_len+80(FP), DI
+	CMPQ DI, $0x00
+	JLE  done240
+
+loop239:
+	MOVQ        (BX), R8
+	LEAQ        (DX)(R8*8), R8
+	MOVQ        src_base+24(FP), R9
+	ADDQ        R9, R8
+	VMOVUPD     (R8)(CX*1), Z5
+	VADDPD      (SI)(AX*1), Z5, Z5
+	VSUBPD      Z3, Z5, Z5
+	VFMADD213PD Z1, Z0, Z5
+	VMAXPD      Z2, Z5, Z5
+	VPSLLQ      $0x34, Z5, Z5
+	VMOVUPD     (R8), Z6
+	VMULPD      (SI), Z6, Z6
+	VFMADD231PD Z6, Z5, Z4
+	ADDQ        $0x08, BX
+	LEAQ        (SI)(AX*2), SI
+	DECQ        DI
+	JNZ         loop239
+
+done240:
+	MOVQ    dst_base+0(FP), BX
+	ADDQ    DX, BX
+	VMOVUPD Z4, (BX)
+	VMOVUPD Z3, (BX)(AX*1)
+	ADDQ    $0x00000040, DX
+	CMPQ    DX, AX
+	JLT     loop236
 	VZEROUPPER
 	RET
 
@@ -2963,9 +4999,9 @@ TEXT ·exp8(SB), NOSPLIT, $0-64
 	VBROADCASTSD c3c7abc9e3b39803f<>+0(SB), Z5
 	SHRQ         $0x03, DX
 	CMPQ         DX, $0x00
-	JLE          done162
+	JLE          done242
 
-loop161:
+loop241:
 	VMOVUPD      (CX), Z6
 	VMAXPD       Z0, Z6, Z7
 	VMOVUPD      Z2, Z8
@@ -3006,9 +5042,9 @@ loop161:
 	ADDQ         $0x40, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          loop161
+	JNZ          loop241
 
-done162:
+done242:
 	VZEROUPPER
 	RET
 
@@ -3030,9 +5066,9 @@ TEXT ·peakSum8(SB), NOSPLIT, $0-8
 	VXORPD       Z12, Z12, Z12
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done164
+	JLE          done244
 
-loop163:
+loop243:
 	VFMADD231PD Z0, Z0, Z1
 	VFMADD231PD Z0, Z0, Z2
 	VFMADD231PD Z0, Z0, Z3
@@ -3046,9 +5082,9 @@ loop163:
 	VFMADD231PD Z0, Z0, Z11
 	VFMADD231PD Z0, Z0, Z12
 	DECQ        AX
-	JNZ         loop163
+	JNZ         loop243
 
-done164:
+done244:
 	VZEROUPPER
 	RET
 
@@ -3056,7 +5092,7 @@ done164:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·peakMax8(SB), NOSPLIT, $0-8
 	VBROADCASTSD c3fe0000000000000<>+0(SB), Z0
-	VXORPD       Z1, Z1, Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	VXORPD       Z2, Z2, Z2
 	VXORPD       Z3, Z3, Z3
 	VXORPD       Z4, Z4, Z4
@@ -3068,38 +5104,51 @@ TEXT ·peakMax8(SB), NOSPLIT, $0-8
 	VXORPD       Z10, Z10, Z10
 	VXORPD       Z11, Z11, Z11
 	VXORPD       Z12, Z12, Z12
+	VXORPD       Z13, Z13, Z13
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done166
+	JLE          done246
 
-loop165:
-	VADDPD Z0, Z0, Z13
-	VMAXPD Z13, Z1, Z1
-	VADDPD Z0, Z0, Z13
-	VMAXPD Z13, Z2, Z2
-	VADDPD Z0, Z0, Z13
-	VMAXPD Z13, Z3, Z3
-	VADDPD Z0, Z0, Z13
-	VMAXPD Z13, Z4, Z4
-	VADDPD Z0, Z0, Z13
-	VMAXPD Z13, Z5, Z5
-	VADDPD Z0, Z0, Z13
-	VMAXPD Z13, Z6, Z6
-	VADDPD Z0, Z0, Z13
-	VMAXPD Z13, Z7, Z7
-	VADDPD Z0, Z0, Z13
-	VMAXPD Z13, Z8, Z8
-	VADDPD Z0, Z0, Z13
-	VMAXPD Z13, Z9, Z9
-	VADDPD Z0, Z0, Z13
-	VMAXPD Z13, Z10, Z10
-	VADDPD Z0, Z0, Z13
-	VMAXPD Z13, Z11, Z11
-	VADDPD Z0, Z0, Z13
-	VMAXPD Z13, Z12, Z12
-	DECQ   AX
-	JNZ    loop165
+loop245:
+	VMOVUPD     Z0, Z14
+	VFMADD231PD Z1, Z0, Z14
+	VMAXPD      Z14, Z2, Z2
+	VMOVUPD     Z0, Z14
+	VFMADD231PD Z1, Z0, Z14
+	VMAXPD      Z14, Z3, Z3
+	VMOVUPD     Z0, Z14
+	VFMADD231PD Z1, Z0, Z14
+	VMAXPD      Z14, Z4, Z4
+	VMOVUPD     Z0, Z14
+	VFMADD231PD Z1, Z0, Z14
+	VMAXPD      Z14, Z5, Z5
+	VMOVUPD     Z0, Z14
+	VFMADD231PD Z1, Z0, Z14
+	VMAXPD      Z14, Z6, Z6
+	VMOVUPD     Z0, Z14
+	VFMADD231PD Z1, Z0, Z14
+	VMAXPD      Z14, Z7, Z7
+	VMOVUPD     Z0, Z14
+	VFMADD231PD Z1, Z0, Z14
+	VMAXPD      Z14, Z8, Z8
+	VMOVUPD     Z0, Z14
+	VFMADD231PD Z1, Z0, Z14
+	VMAXPD      Z14, Z9, Z9
+	VMOVUPD     Z0, Z14
+	VFMADD231PD Z1, Z0, Z14
+	VMAXPD      Z14, Z10, Z10
+	VMOVUPD     Z0, Z14
+	VFMADD231PD Z1, Z0, Z14
+	VMAXPD      Z14, Z11, Z11
+	VMOVUPD     Z0, Z14
+	VFMADD231PD Z1, Z0, Z14
+	VMAXPD      Z14, Z12, Z12
+	VMOVUPD     Z0, Z14
+	VFMADD231PD Z1, Z0, Z14
+	VMAXPD      Z14, Z13, Z13
+	DECQ        AX
+	JNZ         loop245
 
-done166:
+done246:
 	VZEROUPPER
 	RET

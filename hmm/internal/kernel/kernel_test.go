@@ -85,10 +85,7 @@ func (in *inputs) viterbi(draw func() float64) []float64 {
 		Before: in.rows(steps+1, none, in.tiedLog), After: in.rows(steps, 0, in.prob),
 	}
 	in.Max(&s)
-	into := make([]float64, in.States*in.States)
-	for i := range into {
-		into[i] = entry(i%in.States, i/in.States)
-	}
+	into := For(Portable, in.States).Pack(func(j, i int) float64 { return entry(i, j) }, none)
 	last := s.Before[steps*in.Stride:]
 	path := make([]int32, steps)
 	in.Trace(path, &s, into, slices.Index(last, slices.Max(last)))
@@ -106,6 +103,19 @@ var kernelRuns = map[string]func(in *inputs) []float64{
 	"backward inplace": func(in *inputs) []float64 { return in.sum(true, true) },
 	"viterbi":          func(in *inputs) []float64 { return in.viterbi(in.logProb) },
 	"viterbi ties":     func(in *inputs) []float64 { return in.viterbi(in.tiedLog) },
+	"band": func(in *inputs) []float64 {
+		if in.States <= 4 {
+			return nil
+		}
+		level := func() float64 { return math.Floor(2 * in.logProb()) }
+		var weights []float64
+		for range 3 {
+			weights = slices.Concat(weights, in.rows(1, 0, in.prob), in.rows(1, math.Inf(-1), level))
+		}
+		dst := in.rows(2, 0, in.prob)
+		in.Band(dst, slices.Concat(in.rows(2, 0, in.prob), in.rows(2, 0, level)), weights, []int{0, 1, 5})
+		return dst
+	},
 	"combine": func(in *inputs) []float64 {
 		alpha, beta := in.rows(steps, 0, in.rng.Float64), in.rows(steps, 0, in.rng.Float64)
 		in.Combine(alpha, beta, slices.Repeat([]float64{0.25}, steps))

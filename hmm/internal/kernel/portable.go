@@ -4,7 +4,7 @@ import "math"
 
 // portable holds the Go twin of each assembly kernel.
 var portable = routines{
-	sum: sumGo, max: maxGo, combine: combineGo, outer: outerGo, scatter: scatterGo,
+	sum: sumGo, max: maxGo, trace: traceGo, band: bandGo, combine: combineGo, outer: outerGo, scatter: scatterGo,
 	quadratic: quadraticGo, normalize: normalizeGo, exp: expGo, moments: momentsGo,
 }
 
@@ -58,6 +58,35 @@ func maxGo(matrix, table []float64, rows []int32, before, after []float64, state
 			}
 			next[j] = best
 		}
+	}
+}
+
+func traceGo(path []int32, before, after, into []float64, stride, state int) {
+	for t := len(path) - 1; t >= 0; t-- {
+		best, entering := before[(t+1)*stride+state], into[state*stride:][:stride]
+		for i, score := range after[t*stride:][:stride] {
+			if score+entering[i] >= best {
+				state = i
+				break
+			}
+		}
+		path[t] = int32(state)
+	}
+}
+
+func bandGo(dst, src, weights []float64, offsets []int, stride int) {
+	for j := range stride {
+		level := func(d int) float64 { return src[len(src)/2+offsets[d]+j] + weights[(2*d+1)*stride+j] }
+		total, top := 0.0, -math.MaxFloat64
+		for d := range offsets {
+			top = max(top, level(d))
+		}
+		for d, offset := range offsets {
+			if below := level(d) - top; below > -4 {
+				total += math.Ldexp(src[offset+j]*weights[2*d*stride+j], 256*int(below))
+			}
+		}
+		dst[j], dst[stride+j] = total, top
 	}
 }
 

@@ -5,10 +5,7 @@
 package kernel
 
 //go:noescape
-func sumSmall2(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
-
-//go:noescape
-func maxSmall2(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
+func sumOf2(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
 
 //go:noescape
 func combine2(alpha []float64, beta []float64, scales []float64, stride int)
@@ -29,10 +26,16 @@ func normalize2(logs []float64, offsets []float64, stride int)
 func moments2(dst []float64, weights []float64, values []float64, centers []float64, stride int)
 
 //go:noescape
-func sumSmall4(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
+func sumOf3(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
 
 //go:noescape
-func maxSmall4(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
+func maxOf3(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
+
+//go:noescape
+func sumOf4(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
+
+//go:noescape
+func maxOf4(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
 
 //go:noescape
 func combine4(alpha []float64, beta []float64, scales []float64, stride int)
@@ -53,10 +56,28 @@ func normalize4(logs []float64, offsets []float64, stride int)
 func moments4(dst []float64, weights []float64, values []float64, centers []float64, stride int)
 
 //go:noescape
-func sumSmall8(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
+func sumOf5(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
 
 //go:noescape
-func maxSmall8(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
+func maxOf5(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
+
+//go:noescape
+func sumOf6(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
+
+//go:noescape
+func maxOf6(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
+
+//go:noescape
+func sumOf7(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
+
+//go:noescape
+func maxOf7(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
+
+//go:noescape
+func sumOf8(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
+
+//go:noescape
+func maxOf8(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
 
 //go:noescape
 func combine8(alpha []float64, beta []float64, scales []float64, stride int)
@@ -77,6 +98,9 @@ func normalize8(logs []float64, offsets []float64, stride int)
 func moments8(dst []float64, weights []float64, values []float64, centers []float64, stride int)
 
 //go:noescape
+func maxOf2(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
+
+//go:noescape
 func outerTiled4(dst []float64, left []float64, right []float64, states int, stride int)
 
 //go:noescape
@@ -84,6 +108,12 @@ func sumTiled4(matrix []float64, table []float64, rows []int32, before []float64
 
 //go:noescape
 func maxTiled4(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
+
+//go:noescape
+func trace4(path []int32, before []float64, after []float64, into []float64, stride int, state int)
+
+//go:noescape
+func band4(dst []float64, src []float64, weights []float64, offsets []int, stride int)
 
 //go:noescape
 func exp4(dst []float64, src []float64, floor float64, zeroBelow float64)
@@ -97,6 +127,12 @@ func sumTiled8(matrix []float64, table []float64, rows []int32, before []float64
 
 //go:noescape
 func maxTiled8(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
+
+//go:noescape
+func trace8(path []int32, before []float64, after []float64, into []float64, stride int, state int)
+
+//go:noescape
+func band8(dst []float64, src []float64, weights []float64, offsets []int, stride int)
 
 //go:noescape
 func exp8(dst []float64, src []float64, floor float64, zeroBelow float64)

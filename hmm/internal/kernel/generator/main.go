@@ -7,8 +7,11 @@ import . "github.com/mmcloughlin/avo/build"
 func main() {
 	ConstraintExpr("!purego")
 	for _, v := range []vector{2, 4, 8} {
-		v.sumSmall()
-		v.maxSmall()
+		for states := max(2, int(v)/2+1); states <= int(v); states++ {
+			if v.sumSmall(states); states > 2 {
+				v.maxSmall(states)
+			}
+		}
 		v.combine()
 		v.outer(v.name("outer"), int(v))
 		v.scatter()
@@ -16,10 +19,13 @@ func main() {
 		v.normalize()
 		v.moments()
 	}
+	maxOfTwo()
 	vector(4).outer("outerTiled4", 8)
 	for _, v := range []vector{4, 8} {
 		v.sumTiled()
 		v.maxTiled()
+		v.trace()
+		v.band()
 		v.exp()
 		v.peak("peakSum", v.multiplyAdd)
 		v.peak("peakMax", v.addMax)

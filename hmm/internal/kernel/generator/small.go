@@ -1,16 +1,19 @@
 package main
 
 import (
+	"fmt"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// With up to 8 states a step is bound by latency, so these kernels keep the row in a register.
+// With up to 8 states a step is bound by latency, so there is a kernel for each
+// number of states that keeps the row in a register.
 
-// spread returns, for each lane of x, a register filled with it.
-func (v vector) spread(x reg.VecVirtual) []reg.VecVirtual {
-	lanes := make([]reg.VecVirtual, v)
+// spread returns, for each of the first lanes of x, a register filled with it.
+func (v vector) spread(x reg.VecVirtual, count int) []reg.VecVirtual {
+	lanes := make([]reg.VecVirtual, count)
 	for i := range lanes {
 		lanes[i] = v.register()
 		switch v {
@@ -25,15 +28,15 @@ func (v vector) spread(x reg.VecVirtual) []reg.VecVirtual {
 	return lanes
 }
 
-func (v vector) sumSmall() {
-	begin(v.name("sumSmall"), sumSignature)
+func (v vector) sumSmall(states int) {
+	begin(fmt.Sprint("sumOf", states), sumSignature)
 	s, matrix := v.newScaling(), base("matrix")
 	entry := v.load(at(s.before, 0))
 	s.sumSteps(func() {
 		x := v.apply(VMULPD, at(s.emissions(), 0), entry)
 		VMOVUPD(x, at(s.after, 0))
 		s.watch(x)
-		lanes := v.spread(x)
+		lanes := v.spread(x, states)
 		scale := s.scaleFor(v.fold(VMAXPD, lanes))
 		for i, lane := range lanes {
 			VMULPD(at(matrix, i*v.bytes()), lane, lane)
@@ -44,43 +47,74 @@ func (v vector) sumSmall() {
 	})
 }
 
-func (v vector) maxSmall() {
-	begin(v.name("maxSmall"), maxSignature)
+func (v vector) maxSmall(states int) {
+	begin(fmt.Sprint("maxOf", states), maxSignature)
 	s, matrix := v.newSweep("stride"), base("matrix")
 	entry := v.load(at(s.before, 0))
 	s.maxSteps(func() {
-		candidates := v.spread(v.apply(VADDPD, at(s.emissions(), 0), entry))
+		candidates := v.spread(v.apply(VADDPD, at(s.emissions(), 0), entry), states)
 		for i, candidate := range candidates {
 			VADDPD(at(matrix, i*v.bytes()), candidate, candidate)
 		}
 		half := len(candidates) / 2
 		VMAXPD(v.fold(VMAXPD, candidates[:half]), v.fold(VMAXPD, candidates[half:]), entry)
-		ADDQ(s.stride, s.before)
-		VMOVUPD(entry, at(s.before, 0))
-		VMOVUPD(v.firstWinner(candidates, entry), at(s.after, 0))
+		s.record(candidates, entry)
 	})
 }
 
-// firstWinner counts, in each lane, the candidates that come before the first one to equal best.
-func (v vector) firstWinner(candidates []reg.VecVirtual, best reg.VecVirtual) reg.VecVirtual {
+// maxOfTwo keeps each state's score in a register of its own, so that no step waits for a shuffle.
+func maxOfTwo() {
+	const v = vector(2)
+	begin("maxOf2", maxSignature)
+	s, matrix := v.newSweep("stride"), base("matrix")
+	scores := v.spread(v.load(at(s.before, 0)), 2)
+	var first, second [2]reg.VecVirtual
+	for i := range first {
+		first[i], second[i] = v.load(at(matrix, 16*i)), v.broadcast(at(matrix, 16*i+8))
+	}
+	s.maxSteps(func() {
+		emissions := s.emissions()
+		var candidates, intoSecond []reg.VecVirtual
+		for i, score := range scores {
+			x := v.apply(VADDPD, v.broadcast(at(emissions, 8*i)), score)
+			candidates, intoSecond = append(candidates, v.apply(VADDPD, first[i], x)), append(intoSecond, v.apply(VADDPD, second[i], x))
+		}
+		// Only the first lane of a score is on the critical path, and only that lane is right.
+		VMAXPD(candidates[0], candidates[1], scores[0])
+		VMAXPD(intoSecond[0], intoSecond[1], scores[1])
+		s.record([]reg.VecVirtual{v.apply(VUNPCKLPD, intoSecond[0], candidates[0]), nil}, v.apply(VUNPCKLPD, scores[1], scores[0]))
+	})
+}
+
+// record stores the best scores as the next Before row, and in the After row a
+// byte for each lane: 8 times the number of candidates that precede the first to equal the best.
+func (s sweep) record(candidates []reg.VecVirtual, best reg.VecVirtual) {
 	const less = 1
-	count := v.zero()
+	ADDQ(s.stride, s.before)
+	VMOVUPD(best, at(s.before, 0))
+	count, eight := s.zero(), s.broadcast(bits(8))
 	losers := candidates[:len(candidates)-1]
-	if v == 8 {
-		losing, one := K(), v.broadcast(bits(1))
+	if s.vector == 8 {
+		losing := K()
 		KXNORW(reg.K0, reg.K0, losing)
 		for _, candidate := range losers {
 			VCMPPD(U8(less), best, candidate, losing, losing)
-			VPADDQ(one, count, losing, count)
+			VPADDQ(eight, count, losing, count)
 		}
-		return count
+		VPMOVQB(count, at(s.after, 0))
+		return
 	}
-	for i, losing := range losers {
+	for _, losing := range losers {
 		VCMPPD(U8(less), best, losing, losing)
-		if i > 0 {
-			VANDPD(losers[i-1], losing, losing)
-		}
-		VPSUBQ(losing, count, count)
+		VANDPD(losing, eight, eight)
+		VPADDQ(eight, count, count)
 	}
-	return count
+	if s.vector == 4 {
+		high := XMM()
+		VEXTRACTI128(U8(1), count, high)
+		VPSLLQ(U8(16), high, high)
+		VPOR(high, count.AsX(), count.AsX())
+	}
+	VPSHUFB(vector(2).broadcast(bits(0x0a02_0800)), count.AsX(), count.AsX())
+	VMOVQ(count.AsX(), at(s.after, 0))
 }

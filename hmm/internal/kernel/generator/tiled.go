@@ -14,63 +14,106 @@ const panelVectors = 8
 // semiring is the arithmetic of a vector-matrix product.
 type semiring struct {
 	identity   float64
+	times      func(...Op)
+	plus       func(...Op)
 	accumulate func(entry Op, x, total reg.VecVirtual)
-	merge      func(...Op)
-	finish     func(total reg.VecVirtual) reg.VecVirtual
+
+	// rescale, if not nil, sees each vector of an After row, and then gives the factor for the next Before row.
+	rescale func() (observe func(x reg.VecVirtual), scale func() reg.VecVirtual)
 }
 
-func (v vector) multiplyAdd(entry Op, x, total reg.VecVirtual) { VFMADD231PD(entry, x, total) }
+func (v vector) multiplyAdd() func(entry Op, x, total reg.VecVirtual) {
+	return func(entry Op, x, total reg.VecVirtual) { VFMADD231PD(entry, x, total) }
+}
 
-func (v vector) addMax(entry Op, x, total reg.VecVirtual) {
-	VMAXPD(v.apply(VADDPD, entry, x), total, total)
+// addMax adds by multiplying with 1, which is exact. On AMD that runs beside VMAXPD, where VADDPD queues with it.
+func (v vector) addMax() func(entry Op, x, total reg.VecVirtual) {
+	one := v.constant(1)
+	return func(entry Op, x, total reg.VecVirtual) {
+		candidate := v.load(entry)
+		VFMADD231PD(one, x, candidate)
+		VMAXPD(candidate, total, total)
+	}
 }
 
 func (v vector) sumTiled() {
 	begin(v.name("sumTiled"), sumSignature)
 	s := v.newScaling()
-	s.sumSteps(func() {
+	s.tiled(s.sumSteps, semiring{0, VMULPD, VADDPD, v.multiplyAdd(), func() (func(reg.VecVirtual), func() reg.VecVirtual) {
 		top := v.zero()
-		s.emit(VMULPD, func(x reg.VecVirtual) {
+		observe := func(x reg.VecVirtual) {
 			VMAXPD(x, top, top)
 			s.watch(x)
-		})
-		scale := s.scaleFor(v.reduce(VMAXPD, top))
-		s.product(semiring{0, v.multiplyAdd, VADDPD, func(total reg.VecVirtual) reg.VecVirtual {
-			return v.apply(VMULPD, scale, total)
-		}})
-	})
+		}
+		return observe, func() reg.VecVirtual { return s.scaleFor(v.reduce(VMAXPD, top)) }
+	}})
 }
 
 func (v vector) maxTiled() {
 	begin(v.name("maxTiled"), maxSignature)
 	s := v.newSweep("stride")
-	s.maxSteps(func() {
-		s.emit(VADDPD, func(reg.VecVirtual) {})
-		s.product(semiring{math.Inf(-1), v.addMax, VMAXPD, func(total reg.VecVirtual) reg.VecVirtual { return total }})
-	})
+	s.tiled(s.maxSteps, semiring{math.Inf(-1), VADDPD, VMAXPD, v.addMax(), nil})
 }
 
-// emit combines the Before row with the step's emissions into the After row.
-func (s sweep) emit(instruction func(...Op), observe func(x reg.VecVirtual)) {
-	emissions := s.emissions()
-	upTo(s.stride, s.bytes(), func(offset reg.Register) {
-		x := s.apply(instruction, indexed(emissions, offset), s.load(indexed(s.before, offset)))
-		VMOVUPD(x, indexed(s.after, offset))
+// tiled emits a loop for each stride whose row fits in a few registers, which
+// spares each step a trip through memory, and one loop for all the wider ones.
+func (s sweep) tiled(steps func(step func()), ring semiring) {
+	for lanes := 2 * int(s.vector); lanes <= 4*int(s.vector); lanes += 8 {
+		wider := newLabel("wider")
+		CMPQ(s.stride, U32(8*lanes))
+		JNE(LabelRef(wider))
+		entry := make([]reg.VecVirtual, lanes/int(s.vector))
+		for i := range entry {
+			entry[i] = s.load(at(s.before, i*s.bytes()))
+		}
+		steps(func() { s.narrowStep(ring, entry) })
+		Label(wider)
+	}
+	steps(func() { s.wideStep(ring) })
+}
+
+// emit stores an After row, whose vectors each visits, and returns the scale of the next Before row, or nil.
+func (s sweep) emit(ring semiring, each func(visit func(entry reg.VecVirtual, emission, after Mem))) reg.VecVirtual {
+	observe, scale := func(reg.VecVirtual) {}, func() reg.VecVirtual { return nil }
+	if ring.rescale != nil {
+		observe, scale = ring.rescale()
+	}
+	each(func(entry reg.VecVirtual, emission, after Mem) {
+		x := s.apply(ring.times, emission, entry)
+		VMOVUPD(x, after)
 		observe(x)
 	})
+	ADDQ(s.advance, s.before)
+	return scale()
 }
 
-// product multiplies the After row by the matrix into the next Before row:
-// full panels first, then one narrower panel chosen by what is left.
-func (s sweep) product(ring semiring) {
-	ADDQ(s.advance, s.before)
+func (s sweep) narrowStep(ring semiring, entry []reg.VecVirtual) {
+	emissions := s.emissions()
+	scale := s.emit(ring, func(visit func(reg.VecVirtual, Mem, Mem)) {
+		for i := range entry {
+			visit(entry[i], at(emissions, i*s.bytes()), at(s.after, i*s.bytes()))
+		}
+	})
+	for i, next := range s.panel(ring, scale, len(entry), base("matrix"), s.before) {
+		VMOVAPD(next, entry[i])
+	}
+}
+
+// wideStep takes full panels first, then one narrower panel chosen by what is left.
+func (s sweep) wideStep(ring semiring) {
+	emissions := s.emissions()
+	scale := s.emit(ring, func(visit func(reg.VecVirtual, Mem, Mem)) {
+		upTo(s.stride, s.bytes(), func(offset reg.Register) {
+			visit(s.load(indexed(s.before, offset)), indexed(emissions, offset), indexed(s.after, offset))
+		})
+	})
 	matrix, out, left := base("matrix"), clone(s.before), clone(s.stride)
 	full, narrow, done := newLabel("full"), newLabel("narrow"), newLabel("done")
 
 	Label(full)
 	CMPQ(left, U32(panelVectors*s.bytes()))
 	JLT(LabelRef(narrow))
-	s.panel(ring, panelVectors, matrix, out)
+	s.panel(ring, scale, panelVectors, matrix, out)
 	ADDQ(U32(panelVectors*s.bytes()), out)
 	SUBQ(U32(panelVectors*s.bytes()), left)
 	JNZ(LabelRef(full))
@@ -81,20 +124,17 @@ func (s sweep) product(ring semiring) {
 		wider := newLabel("wider")
 		CMPQ(left, U32(8*lanes))
 		JNE(LabelRef(wider))
-		s.panel(ring, lanes/int(s.vector), matrix, out)
+		s.panel(ring, scale, lanes/int(s.vector), matrix, out)
 		JMP(LabelRef(done))
 		Label(wider)
 	}
 	Label(done)
 }
 
-// panel computes width vectors of the product. A narrow panel takes several
-// matrix rows at a time, running into the padding, to keep its accumulators many.
-func (s sweep) panel(ring semiring, width int, matrix, out reg.Register) {
-	unroll := 1
-	for unroll < 4 && 2*unroll*width <= panelVectors {
-		unroll *= 2
-	}
+// panel stores and returns width vectors of the product. A narrow panel takes
+// several matrix rows at a time, running into the padding, to keep its accumulators many.
+func (s sweep) panel(ring semiring, scale reg.VecVirtual, width int, matrix, out reg.Register) (results []reg.VecVirtual) {
+	unroll := max(1, min(4, panelVectors/width))
 	totals := make([][]reg.VecVirtual, width)
 	for column := range totals {
 		for range unroll {
@@ -111,15 +151,21 @@ func (s sweep) panel(ring semiring, width int, matrix, out reg.Register) {
 		ADDQ(U32(unroll*width*s.bytes()), matrix)
 	})
 	for column := range totals {
-		VMOVUPD(ring.finish(s.fold(ring.merge, totals[column])), at(out, column*s.bytes()))
+		result := s.fold(ring.plus, totals[column])
+		if scale != nil {
+			VMULPD(scale, result, result)
+		}
+		VMOVUPD(result, at(out, column*s.bytes()))
+		results = append(results, result)
 	}
+	return results
 }
 
 // peak emits a loop of a kernel's arithmetic on registers alone, 12 vectors a
 // round. The benchmarks measure the processor's limit with it.
-func (v vector) peak(kernel string, accumulate func(entry Op, x, total reg.VecVirtual)) {
+func (v vector) peak(kernel string, arithmetic func() func(entry Op, x, total reg.VecVirtual)) {
 	TEXT(v.name(kernel), NOSPLIT, "func(rounds int)")
-	x := v.constant(0.5)
+	x, accumulate := v.constant(0.5), arithmetic()
 	var totals []reg.VecVirtual
 	for range 12 {
 		totals = append(totals, v.zero())

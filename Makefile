@@ -1,0 +1,65 @@
+# Building, testing and the demo need only Go, a C compiler and make.
+
+GO ?= go
+SUFFIX := $(if $(filter darwin,$(shell $(GO) env GOOS)),dylib,so)
+BUILD := $(GO) build -trimpath -ldflags '-s -w'
+
+# The tools that lint, benchmarks and packaging need; make tools installs them here.
+TOOLS ?= $(HOME)/.cache/sqlite-hmm/tools
+PYTHON ?= $(TOOLS)/bin/python
+GENERATOR := hmm/internal/kernel/generator
+
+.PHONY: build library test demo tools lint generate fuzz stress bench accuracy dist clean
+
+build: library
+	$(BUILD) -o dist/sqlite-hmm ./cmd/sqlite-hmm
+
+library:
+	$(BUILD) -buildmode=c-shared -o dist/hmm.$(SUFFIX) ./cmd/libhmm
+	@rm -f dist/hmm.h
+
+test: build
+	$(GO) test ./...
+
+demo:
+	@$(GO) run ./examples/demo
+
+tools:
+	micromamba create --yes --quiet --prefix $(TOOLS) --channel conda-forge --file .ci/conda.txt
+
+lint:
+	test -z "$$(gofmt -l . | tee /dev/stderr)"
+	$(GO) vet ./...
+	$(GO) vet -tags purego ./...
+	$(GO) vet -C $(GENERATOR) ./...
+	$(TOOLS)/bin/golangci-lint run
+	cd $(GENERATOR) && $(TOOLS)/bin/golangci-lint run
+	$(TOOLS)/bin/ruff check .
+	$(TOOLS)/bin/ruff format --check .
+	$(TOOLS)/bin/mypy --config-file .mypy.ini
+
+generate:
+	$(GO) generate ./...
+
+FUZZTIME ?= 5m
+fuzz:
+	for package in jsontext sequence document; do \
+	  for target in $$($(GO) test -list '^Fuzz' ./ext/internal/$$package | grep '^Fuzz'); do \
+	    $(GO) test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) ./ext/internal/$$package || exit 1; \
+	  done; \
+	done
+
+stress: library
+	HMM_STRESS=1 $(GO) test -count=1 -v -run '^TestStress' ./ext/...
+
+bench: library
+	$(PYTHON) cmd/bench/speed.py $(ONLY)
+
+accuracy: library
+	$(PYTHON) cmd/bench/accuracy.py
+
+dist:
+	cmd/package/dist.sh $(PYTHON)
+
+clean:
+	rm -rf dist

@@ -1,0 +1,73 @@
+"""What the benchmarks share: connections, timing, checks and tables."""
+
+import json
+import math
+import sqlite3
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[2]
+LIBRARY = str(ROOT / "dist" / "hmm")
+
+
+def connect(path: str = ":memory:") -> sqlite3.Connection:
+    db = sqlite3.connect(path, isolation_level=None)
+    db.enable_load_extension(True)
+    db.load_extension(LIBRARY)
+    return db
+
+
+def scalar(db: sqlite3.Connection, sql: str, *args: object) -> Any:
+    return db.execute(sql, args).fetchone()[0]
+
+
+def counter(db: sqlite3.Connection, name: str) -> int:
+    return int(json.loads(scalar(db, "SELECT hmm_debug()"))[name])
+
+
+def fastest[T](run: Callable[[], T], at_least: int = 3, seconds: float = 0.3) -> tuple[float, T]:
+    """Returns the best time of several runs, and the result."""
+    best, runs, began = math.inf, 0, time.perf_counter()
+    while True:
+        start = time.perf_counter()
+        result = run()
+        end = time.perf_counter()
+        best, runs = min(best, end - start), runs + 1
+        if runs >= at_least and end - began >= seconds:
+            return best, result
+        del result  # so that the next run does not pay for freeing it
+
+
+def side_by_side(*runs: Callable[[], object], rounds: int = 5) -> list[float]:
+    """Returns the best time of each. They take turns, so that a busy spell of the machine hits them all."""
+    turns = [[fastest(run, at_least=1, seconds=0.05)[0] for run in runs] for _ in range(rounds)]
+    return [min(times) for times in zip(*turns, strict=True)]
+
+
+def require(condition: bool, failure: str) -> None:
+    if not condition:
+        raise SystemExit(f"wrong answer: {failure}")
+
+
+def agree(ours: float, theirs: float, what: str, tolerance: float = 1e-9) -> None:
+    require(math.isclose(ours, theirs, rel_tol=tolerance), f"{what}: {ours} against {theirs}")
+
+
+def judged(figure: str, met: bool) -> str:
+    return figure if met else f"**{figure}** (short)"
+
+
+def ratio(value: float, target: float) -> str:
+    return judged(f"{value:.1f}×", value >= target)
+
+
+def table(title: str, *header: str) -> None:
+    print(f"\n### {title}\n")
+    row(header)
+    print("|" + "---|" * len(header))
+
+
+def row(cells: Sequence[object]) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)

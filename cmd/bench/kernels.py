@@ -1,0 +1,130 @@
+"""Package hmm alone, beside the inner loops of hmmlearn and GHMM."""
+
+import json
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from harness import ROOT, agree, connect, fastest, judged, ratio, row, scalar, table
+from hmmlearn import _hmmc
+from workload import SYMBOLS, Workload
+
+ALGORITHMS = ("forward", "viterbi", "e-step")
+Timings = dict[str, tuple[float, float]]  # nanoseconds per step, and the answer
+
+
+def draw(document: dict[str, Any], steps: int) -> list[int]:
+    obs = json.loads(scalar(connect(), "SELECT hmm_sample(?, ?, 1) -> 'obs'", json.dumps(document), steps))
+    return [SYMBOLS.index(symbol) for symbol in obs]
+
+
+def ours(tools: Path, document: dict[str, Any], obs: list[int]) -> Timings:
+    case = json.dumps(document | {"obs": obs})
+    output = subprocess.run([tools / "timing"], input=case, capture_output=True, text=True, check=True).stdout
+    return {name: (result["ns"], result["answer"]) for name, result in json.loads(output).items()}
+
+
+def ghmm(tools: Path, document: dict[str, Any], obs: list[int]) -> Timings:
+    tables = [np.ravel(document[key]) for key in ("start", "transition", "emission")]
+    numbers = np.concatenate([[len(document["start"]), len(SYMBOLS), len(obs)], *tables, obs])
+    case = " ".join(map(repr, numbers.tolist()))
+    output = subprocess.run([tools / "ghmm"], input=case, capture_output=True, text=True, check=True).stderr
+    lines = [line.split() for line in output.splitlines() if line.startswith("result")]
+    return {name: (float(line[1]), float(line[2])) for name, line in zip(ALGORITHMS, lines, strict=True)}
+
+
+def hmmlearn(workload: Workload, obs: list[int]) -> Timings:
+    """Forward and Viterbi are its C++ loops alone, given their emissions ready made."""
+    peer, steps = workload.peer(), np.array(obs).reshape(-1, 1)
+    frames = np.ascontiguousarray(peer.emissionprob_[:, obs].T)
+    log_frames = np.log(frames)
+    runs = {
+        "forward": lambda: _hmmc.forward_scaling(peer.startprob_, peer.transmat_, frames)[0],
+        "viterbi": lambda: _hmmc.viterbi(peer.startprob_, peer.transmat_, log_frames)[0],
+        "e-step": lambda: peer._do_estep(steps, [len(obs)])[1],
+    }
+    timed = {name: fastest(run, at_least=2) for name, run in runs.items()}
+    return {name: (seconds * 1e9 / len(obs), answer) for name, (seconds, answer) in timed.items()}
+
+
+def against_peers(tools: Path) -> None:
+    table(
+        "Kernels alone (ns per step: ours / hmmlearn / GHMM; target 2× at 2 states, 5× from 8)",
+        *("States", "Forward", "Ratio", "Viterbi", "Ratio", "E-step", "Ratio"),
+    )
+    for states in (2, 5, 8, 17, 64, 256):
+        workload = Workload.random("categorical", states)
+        obs = draw(workload.document, 10_000 if states < 256 else 2_000)
+        mine, peers = ours(tools, workload.document, obs), [hmmlearn(workload, obs), ghmm(tools, workload.document, obs)]
+        cells: list[object] = [states]
+        for name in ALGORITHMS:
+            for peer in peers:
+                agree(mine[name][1], peer[name][1], name)
+            times = [timings[name][0] for timings in (mine, *peers)]
+            cells += [" / ".join(f"{t:,.1f}" for t in times), ratio(min(times[1:]) / times[0], 5 if states >= 8 else 2)]
+        row(cells)
+
+
+def against_peak(tools: Path) -> None:
+    table("64 states against the core's arithmetic peak (ns per step; target 60%)", "", "Ours", "Peak", "Share")
+    document = Workload.random("categorical", 64).document
+    mine = ours(tools, document, draw(document, 10_000))
+    for name in ALGORITHMS[:2]:
+        took, peak = mine[name][0], mine[f"{name} peak"][0]
+        row([name, f"{took:.1f}", f"{peak:.1f}", judged(f"{peak / took:.0%}", peak / took >= 0.6)])
+
+
+def sparse_against_dense(tools: Path) -> None:
+    table(
+        "1,024 states with 3 transitions each (µs per step: sparse / dense; target 20×)",
+        *("Pattern", "Forward", "Ratio", "Viterbi", "Ratio", "E-step", "Ratio"),
+    )
+    n, rng = 1024, np.random.default_rng(1)
+    for pattern in ("banded", "scattered"):
+        transition = np.zeros((n, n))
+        for i in range(n):
+            targets = (i + np.arange(3)) % n if pattern == "banded" else rng.choice(n, 3, replace=False)
+            transition[i, targets] = rng.dirichlet(np.full(3, 5))
+        document = Workload.random("categorical", n).document | {"transition": transition.tolist()}
+        obs = draw(document, 2_000)
+        sparse = ours(tools, document, obs)
+        # Too small to change an answer, but not zero.
+        dense = ours(tools, document | {"transition": np.maximum(transition, 1e-29).tolist()}, obs)
+        cells: list[object] = [pattern]
+        for name in ALGORITHMS:
+            agree(sparse[name][1], dense[name][1], f"sparse {name}")
+            quick, slow = sparse[name][0], dense[name][0]
+            cells += [f"{quick / 1000:.1f} / {slow / 1000:.0f}", ratio(slow / quick, 20)]
+        row(cells)
+
+
+def exact_fallback(tools: Path) -> None:
+    table(
+        "The exact fallback, on left-to-right models that underflow (ns per step)",
+        *("States", "Forward", "hmmlearn in logs", "Ratio"),
+    )
+    for states in (2, 5, 17, 64):
+        workload = Workload.random("categorical", states)
+        transition = 0.9 * np.eye(states) + 0.1 * np.eye(states, k=1)
+        transition[-1, -1] = 1
+        workload.document |= {"transition": transition.tolist()}
+        obs, peer = draw(workload.document, 10_000), workload.peer()
+        frames = np.log(np.ascontiguousarray(peer.emissionprob_[:, obs].T))
+        seconds, (answer, _) = fastest(lambda p=peer, f=frames: _hmmc.forward_log(p.startprob_, p.transmat_, f))  # type: ignore[misc]
+        took, mine = ours(tools, workload.document, obs)["forward"]
+        agree(mine, answer, "left-to-right forward")
+        theirs = seconds * 1e9 / len(obs)
+        row([states, f"{took:.1f}", f"{theirs:,.0f}", ratio(theirs / took, 0)])
+
+
+def kernels() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        tools = Path(folder)
+        subprocess.run(["go", "build", "-o", tools / "timing", "./hmm/internal/timing"], cwd=ROOT, check=True)
+        source = Path(__file__).with_name("ghmm_timing.c")
+        # Debian's GHMM needs the LAPACK of ATLAS without saying so.
+        subprocess.run(["cc", "-O2", "-o", tools / "ghmm", source, "-lghmm", "-Wl,--no-as-needed", "-llapack_atlas"], check=True)
+        for section in (against_peers, against_peak, sparse_against_dense, exact_fallback):
+            section(tools)

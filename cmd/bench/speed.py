@@ -1,0 +1,31 @@
+"""Prints the tables of docs/performance.md. Arguments choose sections; a wrong answer ends the run."""
+
+import sqlite3
+import sys
+
+import against_python
+import hmmlearn
+import in_sqlite
+import kernels
+from harness import connect, scalar
+
+SECTIONS = {
+    "queries": against_python.queries,
+    "fitting": against_python.fitting,
+    "kernels": kernels.kernels,
+    "json": in_sqlite.against_json,
+    "steps": in_sqlite.steps,
+    "joins": in_sqlite.joins,
+    "threads": in_sqlite.threads,
+    "tagger": in_sqlite.point_query,
+    "growth": in_sqlite.growth,
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(SECTIONS):
+        raise SystemExit(f"unknown section {unknown.pop()}; choose from: {', '.join(SECTIONS)}")
+    kernel = scalar(connect(), "SELECT hmm_debug() ->> 'kernel'")
+    python = sys.version.split()[0]
+    print(f"Kernel {kernel}, SQLite {sqlite3.sqlite_version}, Python {python}, hmmlearn {hmmlearn.__version__}.")
+    for name in sys.argv[1:] or SECTIONS:
+        SECTIONS[name]()

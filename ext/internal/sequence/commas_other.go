@@ -1,5 +1,0 @@
-//go:build !amd64 || purego
-
-package sequence
-
-func findCommas(c *chunk, size int) int { return findCommasGo(c, size) }
