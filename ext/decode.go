@@ -31,7 +31,7 @@ func (s *session) onSequence(ask question) func(*sqlite.Call) (sqlite.Value, err
 		}
 		result, err := ask(s, model.Model, seq, extra)
 		if err == nil {
-			s.out.Bytes = s.memo.remember(&ask, model, obs, extra, result, s.out.Bytes)
+			s.out.Bytes = s.memo.remember(&ask, model, extra, result, s.out.Bytes)
 		}
 		return result, err
 	}

@@ -2,6 +2,8 @@ package ext
 
 import (
 	"bytes"
+	"fmt"
+	"hash/maphash"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
@@ -10,7 +12,8 @@ import (
 // A memo holds the answers for the latest sequence, because SQLite evaluates a
 // result again for each use of it, as in r ->> 'path', r ->> 'log_prob'.
 type memo struct {
-	obs     []byte
+	obs     []byte // a copy or, of a long sequence, the length and a seeded hash
+	probe   []byte // the same for the sequence being asked about
 	answers [4]answer
 	count   int // answers given for obs; the oldest are overwritten
 }
@@ -24,7 +27,10 @@ type answer struct {
 }
 
 func (m *memo) recall(asker *question, model *store.Entry, obs, extra sqlite.Value) (sqlite.Value, bool) {
-	if m.count > 0 && bytes.Equal(m.obs, obs.Bytes()) {
+	if m.probe = obs.Bytes(); len(m.probe) > keptBytes {
+		m.probe = fmt.Appendf(nil, "#%d %d", len(m.probe), maphash.Bytes(hashSeed, m.probe))
+	}
+	if m.count > 0 && bytes.Equal(m.obs, m.probe) {
 		for i := range min(m.count, len(m.answers)) {
 			if a := &m.answers[i]; a.asker == asker && a.model == model && a.extra.Equal(extra) {
 				return a.result, true
@@ -37,9 +43,9 @@ func (m *memo) recall(asker *question, model *store.Entry, obs, extra sqlite.Val
 }
 
 // remember follows a failed recall. It takes over buffer, and returns a spare one.
-func (m *memo) remember(asker *question, model *store.Entry, obs, extra, result sqlite.Value, buffer []byte) []byte {
+func (m *memo) remember(asker *question, model *store.Entry, extra, result sqlite.Value, buffer []byte) []byte {
 	if m.count == 0 {
-		m.obs = append(m.obs[:0], obs.Bytes()...)
+		m.obs = append(m.obs[:0], m.probe...)
 	}
 	a := &m.answers[m.count%len(m.answers)]
 	spare := a.buffer
@@ -49,7 +55,7 @@ func (m *memo) remember(asker *question, model *store.Entry, obs, extra, result 
 }
 
 func (m *memo) forget() {
-	m.obs, m.count = trimmed(m.obs), 0
+	m.obs, m.probe, m.count = trimmed(m.obs), nil, 0
 	for i := range m.answers {
 		m.answers[i] = answer{buffer: trimmed(m.answers[i].buffer)}
 	}

@@ -59,14 +59,22 @@ func (e *edges) propagate(next, x []wide, scratch *[]float64) {
 
 // addFlow adds from(i) × A(i, j) × to(j) to the flow of each edge.
 func (e *edges) addFlow(flow []float64, from, to []wide) {
-	sources, targets, probs := e.from[:len(flow)], e.to[:len(flow)], e.probs[:len(flow)]
-	for edge := range flow {
-		switch product := from[sources[edge]].times(to[targets[edge]]); {
-		case product.level < -5:
-		case probs[edge] >= levelDown:
-			flow[edge] += wide{product.mantissa * probs[edge], product.level}.float()
-		default:
-			flow[edge] += product.normal().times(widen(probs[edge])).float()
+	const vanishing = -5 // below this level a product is 0 as a float
+	top := negInf
+	for _, source := range from {
+		if source.level > top {
+			top = source.level
+		}
+	}
+	for j, target := range to {
+		for edge := e.starts[j]; edge < e.starts[j+1] && top+target.level >= vanishing; edge++ {
+			switch product, p := from[e.from[edge]].times(target), e.probs[edge]; {
+			case product.level < vanishing:
+			case p >= levelDown:
+				flow[edge] += wide{product.mantissa * p, product.level}.float()
+			default:
+				flow[edge] += product.normal().times(widen(p)).float()
+			}
 		}
 	}
 }

@@ -21,7 +21,7 @@ func FitLabeled(sequences []Sequence, labels [][]int32, o Options) (*Model, Repo
 	}
 	for i, seq := range sequences {
 		if len(labels[i]) != seq.Len() {
-			return nil, Report{}, &SequenceError{i, fmt.Errorf("it has %d steps but %d labels; give one label, or null, per step", seq.Len(), len(labels[i]))}
+			return nil, Report{}, &SequenceError{i, fmt.Errorf("its steps number %d but its labels %d; give one label, or null, per step", seq.Len(), len(labels[i]))}
 		}
 		if t := slices.IndexFunc(labels[i], func(label int32) bool { return label < Missing || int(label) >= o.States }); t >= 0 {
 			return nil, Report{}, &SequenceError{i, &ValueError{t, float64(labels[i][t]), "is not the label of a state"}}

@@ -74,9 +74,13 @@ func (a axis) each(v value, what string, visit func(index int, item value) error
 		}
 	}
 	if v.Kind() == jsontext.Array && count != a.Len() {
-		return fmt.Errorf("%s has %d values for %d %ss; give one for each", what, count, a.Len(), a.noun)
+		return a.wrongLength(what, count)
 	}
 	return nil
+}
+
+func (a axis) wrongLength(what string, count int) error {
+	return fmt.Errorf("%s has %s for %s; give one for each", what, sequence.Count(count, "value"), sequence.Count(a.Len(), a.noun))
 }
 
 // numbers reads one number for each name, with 0 for an absent one.
@@ -99,7 +103,7 @@ func (a axis) allNumbers(v value, what string) ([]float64, error) {
 	}
 	numbers, err := a.numbers(v, what)
 	if err == nil && v.Len() != a.Len() {
-		err = fmt.Errorf("%s has %d values for %d %ss; give one for each", what, v.Len(), a.Len(), a.noun)
+		err = a.wrongLength(what, v.Len())
 	}
 	return numbers, err
 }

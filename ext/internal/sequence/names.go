@@ -105,6 +105,14 @@ func (n *Names) String() string {
 	return strings.Join(list, ", ")
 }
 
+// Count spells a number of things for a message.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
 // Value returns a name as SQL: a number if it plainly spells a whole one. For -1 it returns NULL.
 func (n *Names) Value(index int) sqlite.Value {
 	if index < 0 {

@@ -207,8 +207,8 @@ func (r *Reader) wholeStep(text []byte, at int) (int, error) {
 }
 
 func (r *Reader) wrongWidth(found string) error {
-	return fmt.Errorf("the step at position %d is %s, but %s has %d channels (%s); give an array or an object of them",
-		r.steps, found, r.layout.Owner, len(r.seq), r.layout.Names)
+	return fmt.Errorf("the step at position %d is %s, but %s has %s (%s); give a value for each, in an array or an object",
+		r.steps, found, r.layout.Owner, Count(len(r.seq), "channel"), r.layout.Names)
 }
 
 func (r *Reader) channels(text []byte, start int) (int, error) {

@@ -102,7 +102,7 @@ func (s *Survey) setWidth(width int) error {
 	case width == 0:
 		return fmt.Errorf("the step at position %d is []; use null for a missing step", s.position)
 	case s.byPlace != nil:
-		return fmt.Errorf("the step at position %d has %d channels, but others have %d; use null for a missing one", s.position, width, len(s.byPlace))
+		return fmt.Errorf("the step at position %d has %s, but others have %d; use null for a missing one", s.position, Count(width, "channel"), len(s.byPlace))
 	}
 	for place := range width {
 		s.byPlace = append(s.byPlace, &survey{name: strconv.Itoa(place)})

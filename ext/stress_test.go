@@ -1,0 +1,151 @@
+package ext_test
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
+)
+
+// scaled is the full size under make stress, and a quick one otherwise.
+func scaled(quick, full int) int {
+	if os.Getenv("HMM_STRESS") != "" {
+		return full
+	}
+	return quick
+}
+
+// bigModel takes many pages to store.
+func bigModel(version int) string {
+	const symbols = 500
+	row := slices.Repeat([]float64{1.0 / symbols}, symbols)
+	row[version], row[9] = 0, 2.0/symbols
+	return string(must(json.Marshal(map[string]any{
+		"start": []int{version, 1 - version}, "transition": [][]int{{version, 1 - version}, {1, 0}}, "emission": [][]float64{row, row},
+	})))
+}
+
+// saveUntilKilled runs in a child process.
+func saveUntilKilled(path string) {
+	db := must(driver.Open(path + "&_cache_size=2")) // so that pages reach the file mid-statement
+	fmt.Println("ready")
+	for version := 0; ; version = 1 - version {
+		db.MustExec("SELECT hmm_init(); INSERT INTO hmm_save VALUES ('big', ?)", bigModel(version))
+	}
+}
+
+func TestStressKills(t *testing.T) {
+	if os.Getenv("HMM_EMULATED") != "" {
+		t.Skip("an emulated test cannot start itself")
+	}
+	memory := open(t, ":memory:")
+	whole := []string{get[string](memory, "SELECT hmm_model(?)", bigModel(0)), get[string](memory, "SELECT hmm_model(?)", bigModel(1))}
+	objects := get[int](open(t, withModels(t)), "SELECT count(*) FROM sqlite_master")
+	rng, outcomes := rand.New(rand.NewPCG(1, 1)), map[string]int{}
+	for kill := range scaled(20, 200) {
+		file := filepath.Join(t.TempDir(), "victim.db")
+		path := file + "?_journal_mode=" + []string{"DELETE", "WAL"}[kill%2]
+		victim := exec.Command(os.Args[0])
+		victim.Env = append(os.Environ(), "HMM_TEST_VICTIM="+path)
+		ready := bufio.NewReader(must(victim.StdoutPipe()))
+		must(0, victim.Start())
+		must(ready.ReadString('\n'))
+		// From 0.2 to 100 ms, as often within hmm_init as within the saves.
+		time.Sleep(time.Duration(float64(200*time.Microsecond) * float64(int(1)<<rng.IntN(9)) * (1 + rng.Float64())))
+		must(0, victim.Process.Kill())
+		_ = victim.Wait() // it was killed
+
+		db := must(driver.Open(path))
+		if result := get[string](db, "PRAGMA integrity_check"); result != "ok" {
+			t.Fatalf("kill %d: %s", kill, result)
+		}
+		switch found := get[int](db, "SELECT count(*) FROM sqlite_master"); {
+		case found == 0:
+			outcomes["no tables"]++
+		case found != objects:
+			t.Fatalf("kill %d left %d of %d schema objects", kill, found, objects)
+		case get[int](db, "SELECT (SELECT count(*) FROM hmm_models) + count(*) FROM hmm_emissions") == 0:
+			outcomes["no model"]++
+		case slices.Contains(whole, get[string](db, "SELECT hmm_model('big')")):
+			outcomes["a whole model"]++
+		default:
+			t.Fatalf("kill %d left a mix of two models", kill)
+		}
+		must(0, db.Close())
+	}
+	t.Log(outcomes)
+}
+
+func TestStressEndurance(t *testing.T) {
+	host := compiled(t, "endurance")
+	output := run(t, "", host, library(), withModels(t), strconv.Itoa(scaled(500, 10_000)), strconv.Itoa(scaled(30_000, 1_000_000)))
+	type reading struct {
+		Phase                   string
+		Files, Resident, Malloc int
+		Debug                   struct {
+			Handles, Goroutines int
+			Heap                int `json:"heap_bytes"`
+		}
+	}
+	phases := map[string][]reading{}
+	for line := range strings.Lines(output) {
+		var r reading
+		must(0, json.Unmarshal([]byte(line), &r))
+		phases[r.Phase] = append(phases[r.Phase], r)
+	}
+	for _, phase := range []string{"cycles", "calls"} {
+		early, late := phases[phase][2], phases[phase][9]
+		t.Logf("after 30%% and 100%%:\n%+v\n%+v", early, late)
+		if late.Files != early.Files || late.Debug.Handles != early.Debug.Handles || late.Debug.Goroutines > early.Debug.Goroutines ||
+			late.Malloc > early.Malloc+16<<10 || late.Debug.Heap > early.Debug.Heap+2<<20 || late.Resident > early.Resident+8<<20 {
+			t.Errorf("%s: something grows", phase)
+		}
+	}
+}
+
+func TestStressManyModels(t *testing.T) {
+	db, models := open(t, withModels(t)), scaled(5000, 100_000)
+	db.MustExec(`WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?) INSERT INTO hmm_save SELECT 'user ' || i, 'm0' FROM n`, models)
+	if used := get[int](db, "SELECT count(hmm_loglik(id, '[0]')) FROM hmm_models WHERE id > 3"); used != models {
+		t.Fatalf("used %d models", used)
+	}
+	t.Log(get[string](db, "SELECT hmm_debug()"))
+	if cached := get[int](db, "SELECT hmm_debug() ->> 'cached_models'"); cached > 4096 {
+		t.Errorf("%d models are cached", cached)
+	}
+}
+
+// TestStressInterrupts reports waits, which are for people to judge. It fails only if a call or the connection does.
+func TestStressInterrupts(t *testing.T) {
+	path := withModels(t)
+	db := open(t, path)
+	db.MustExec(`CREATE TABLE long AS SELECT hmm_sample('weather', ?, 1) -> 'obs' obs;
+		CREATE TABLE medium AS SELECT hmm_sample('weather', 20000, 1) -> 'obs' obs;
+		CREATE TABLE docs AS SELECT hmm_fit('["dry","damp","soggy","dryish"]', json_object('states', ?, 'max_iter', 0, 'restarts', 1)) doc;
+		INSERT INTO hmm_save SELECT 'large', doc FROM docs;`, scaled(10_000, 20_000_000), scaled(20, 1024))
+	calls := []string{
+		"SELECT hmm_fit(obs, 60) FROM medium",
+		"SELECT hmm_viterbi('large', obs) FROM medium",
+		"SELECT count(*) FROM medium, hmm_paths('weather', obs, 10000)",
+		"SELECT hmm_viterbi('weather', obs) FROM long",
+		"SELECT hmm_fit(obs, 3) FROM long",
+		"SELECT hmm_counts('weather', obs) FROM long",
+		"SELECT hmm_counts('large', obs) FROM medium",
+		"SELECT hmm_posterior('large', obs) FROM medium",
+		"SELECT hmm_model(doc) FROM docs",
+		"SELECT hmm_forecast('large', '[]', 10000)",
+		"SELECT hmm_sample('m0', 50000000)",
+		"WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2000000) SELECT hmm_seq(random(), i) FROM n",
+	}
+	t.Log("\n" + run(t, "", append([]string{compiled(t, "interrupt"), library(), path}, calls[:scaled(1, len(calls))]...)...))
+}
