@@ -1,0 +1,65 @@
+package chart
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+func (f *Figure) transitionPlot() *plot.Plot {
+	p, n := plot.New(), len(f.States)
+	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = "Transitions", "to", "from"
+	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = -0.5, float64(n)-0.5, -0.5, float64(n)-0.5
+	p.X.Tick.Marker, p.Y.Tick.Marker = namedTicks(f.States), namedTicks(f.States)
+	p.Y.Scale = plot.InvertedScale{Normalizer: plot.LinearScale{}}
+	if n > 5 {
+		p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/2, draw.XRight, draw.YCenter
+	}
+	style := p.Y.Tick.Label
+	style.XAlign, style.YAlign = draw.XCenter, draw.YCenter
+	p.Add(painter(func(c draw.Canvas, at func(x, y float64) vg.Point) {
+		for i, row := range f.Transition {
+			for j, prob := range row {
+				x, y := float64(j), float64(i)
+				if prob > 0 {
+					c.FillPolygon(tint(0, math.Sqrt(min(1, prob))), rectangle(at(x-0.5, y-0.5), at(x+0.5, y+0.5)))
+				}
+				if style.Color = color.Black; prob > 0.5 {
+					style.Color = color.White
+				}
+				if n <= 8 {
+					c.FillText(style, at(x, y), fmt.Sprintf("%.3f", prob))
+				}
+			}
+		}
+	}))
+	return p
+}
+
+func (f *Figure) convergencePlot() *plot.Plot {
+	p := plot.New()
+	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = "Convergence", "iteration", "log-likelihood"
+	p.X.Min, p.X.Max = 1, float64(max(2, len(f.History)))
+	p.Y.Min, p.Y.Max = padded(slices.Min(f.History), slices.Max(f.History))
+	var ticks plot.ConstantTicks
+	step := int(niceStep(float64(len(f.History)), 6))
+	for i := max(1, step); i <= len(f.History); i += max(1, step) {
+		ticks = append(ticks, plot.Tick{Value: float64(i), Label: strconv.Itoa(i)})
+	}
+	p.X.Tick.Marker, p.Y.Tick.Marker = ticks, plainTicks
+	p.Add(painter(func(c draw.Canvas, at func(x, y float64) vg.Point) {
+		line := make([]vg.Point, len(f.History))
+		for i, value := range f.History {
+			line[i] = at(float64(i+1), value)
+		}
+		c.StrokeLines(draw.LineStyle{Color: tint(0, 1), Width: 1.5}, line)
+		c.DrawGlyphNoClip(draw.GlyphStyle{Color: tint(0, 1), Radius: 2.5, Shape: draw.CircleGlyph{}}, line[len(line)-1])
+	}))
+	return p
+}

@@ -1,0 +1,235 @@
+package chart
+
+import (
+	"cmp"
+	"image/color"
+	"maps"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// A Series is one decoded sequence.
+type Series struct {
+	Title, XLabel string
+	X             []float64 // rising
+	Calendar      bool      // whether X is Unix seconds
+	Channels      []Channel
+	Path          []int
+	Posterior     [][]float64 // [state][step]
+}
+
+// A Channel has Values, with NaN for a gap, or Symbols, with "" for one.
+type Channel struct {
+	Name    string
+	Values  []float64
+	Symbols []string
+}
+
+// A longer series is drawn in so many bins, about one to a pixel.
+const mostBins = 1200
+
+// bins visits the steps lo up to hi of each bin, with its edges.
+func (s *Series) bins(count int, visit func(lo, hi int, left, right float64)) {
+	steps := len(s.X)
+	edge := func(t int) float64 { return (s.X[max(0, t-1)] + s.X[min(t, steps-1)]) / 2 }
+	count = min(count, steps)
+	for bin := range count {
+		lo, hi := bin*steps/count, (bin+1)*steps/count
+		visit(lo, hi, edge(lo), edge(hi))
+	}
+}
+
+func (f *Figure) seriesPlots() (plots []*plot.Plot) {
+	s := f.Series
+	for _, channel := range s.Channels {
+		p := plot.New()
+		p.Y.Label.Text = label(channel.Name, 22)
+		p.Add(painter(s.shade))
+		switch {
+		case channel.Symbols == nil:
+			s.addValues(p, channel.Values)
+		case len(s.X) <= mostBins/3:
+			s.addSymbols(p, channel.Symbols)
+		default:
+			s.addShares(p, channel.Symbols)
+		}
+		plots = append(plots, p)
+	}
+	posterior := plot.New()
+	posterior.Y.Label.Text, posterior.X.Label.Text = "P(state)", label(s.XLabel, 60)
+	posterior.Y.Min, posterior.Y.Max, posterior.Y.Tick.Marker = 0, 1, roundTicks(2)
+	posterior.Add(painter(s.stackPosterior))
+	addKey(posterior, f.States, func(i int) color.Color { return tint(i, 0.85) })
+	plots = append(plots, posterior)
+	plots[0].Title.Text, plots[0].Title.Padding = label(s.Title, 90), 2*plots[0].Title.Padding+4
+
+	var ticks plot.Ticker = roundTicks(10)
+	if s.Calendar {
+		ticks = plot.TickerFunc(calendarTicks)
+	}
+	for _, p := range plots {
+		p.X.Min, p.X.Max, p.X.Tick.Marker = s.X[0], s.X[len(s.X)-1], ticks
+		if p.X.Padding, p.Y.Padding = 0, 0; p.X.Min == p.X.Max {
+			p.X.Min, p.X.Max = padded(p.X.Min, p.X.Max)
+		}
+	}
+	return plots
+}
+
+// shade colours the background by the commonest state of each bin.
+func (s *Series) shade(c draw.Canvas, at func(x, y float64) vg.Point) {
+	previous, votes := -1, make([]int, len(s.Posterior))
+	s.bins(mostBins, func(lo, hi int, left, _ float64) {
+		clear(votes)
+		for _, state := range s.Path[lo:hi] {
+			votes[state]++
+		}
+		// Each run is painted to the end, and the next covers the rest, which leaves no seams.
+		if state := slices.Index(votes, slices.Max(votes)); state != previous {
+			c.FillPolygon(tint(state, 0.28), rectangle(vg.Point{X: at(left, 0).X, Y: c.Min.Y}, c.Max))
+			previous = state
+		}
+	})
+}
+
+func (s *Series) stackPosterior(c draw.Canvas, at func(x, y float64) vg.Point) {
+	tops := slices.Repeat([]float64{1}, min(mostBins, len(s.X)))
+	for state, probs := range slices.Backward(s.Posterior) {
+		outline, bin := []vg.Point{c.Min}, 0
+		s.bins(mostBins, func(lo, hi int, left, right float64) {
+			outline = append(outline, at(left, tops[bin]), at(right, tops[bin]))
+			tops[bin], bin = max(0, tops[bin]-stat.Mean(probs[lo:hi], nil)), bin+1
+		})
+		c.FillPolygon(tint(state, 0.85), append(outline, vg.Point{X: c.Max.X, Y: c.Min.Y}))
+	}
+}
+
+func extent(values []float64) (low, high float64) {
+	low, high = math.Inf(1), math.Inf(-1)
+	for _, x := range values {
+		if !math.IsNaN(x) {
+			low, high = min(low, x), max(high, x)
+		}
+	}
+	return low, high
+}
+
+var ink = color.Gray{Y: 30}
+
+func dot(c draw.Canvas, at vg.Point, radius vg.Length) {
+	c.DrawGlyphNoClip(draw.GlyphStyle{Color: ink, Radius: radius, Shape: draw.CircleGlyph{}}, at)
+}
+
+// addValues draws a line through each bin's lowest and highest value, broken at gaps.
+func (s *Series) addValues(p *plot.Plot, values []float64) {
+	p.Y.Min, p.Y.Max = padded(extent(values))
+	p.Y.Tick.Marker = plainTicks
+	p.Add(painter(func(c draw.Canvas, at func(x, y float64) vg.Point) {
+		var line []vg.Point
+		finish := func() {
+			if len(line) == 2 {
+				dot(c, line[0], 1)
+			}
+			if len(line) > 0 {
+				c.StrokeLines(draw.LineStyle{Color: ink, Width: 0.7}, line)
+			}
+			line = nil
+		}
+		s.bins(mostBins, func(lo, hi int, _, _ float64) {
+			if low, high := extent(values[lo:hi]); low > high {
+				finish()
+			} else {
+				line = append(line, at(s.X[(lo+hi)/2], low), at(s.X[(lo+hi)/2], high))
+			}
+		})
+		finish()
+	}))
+}
+
+// commonest returns at most so many symbols, and says of any symbol which of them it counts as.
+func commonest(symbols []string, most int) (names []string, index func(string) int) {
+	counts := map[string]int{}
+	for _, symbol := range symbols {
+		counts[symbol]++
+	}
+	delete(counts, "")
+	names = slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	if len(names) > most {
+		names = append(names[:most-1], "(others)")
+	}
+	return names, func(symbol string) int {
+		if i := slices.Index(names, symbol); i >= 0 || symbol == "" {
+			return i
+		}
+		return most - 1
+	}
+}
+
+func (s *Series) addSymbols(p *plot.Plot, symbols []string) {
+	names, index := commonest(symbols, 8)
+	p.Y.Min, p.Y.Max, p.Y.Tick.Marker = -0.6, float64(len(names))-0.4, namedTicks(names)
+	p.Add(painter(func(c draw.Canvas, at func(x, y float64) vg.Point) {
+		for t, symbol := range symbols {
+			if i := index(symbol); i >= 0 {
+				dot(c, at(s.X[t], float64(i)), 1.5)
+			}
+		}
+	}))
+}
+
+// addShares draws how common each symbol is along a series too long for a dot per step.
+func (s *Series) addShares(p *plot.Plot, symbols []string) {
+	names, index := commonest(symbols, 5)
+	shares, xs := make([][]float64, len(names)), []float64{}
+	s.bins(min(100, len(symbols)/25), func(lo, hi int, left, right float64) {
+		xs = append(xs, (left+right)/2)
+		for i := range shares {
+			shares[i] = append(shares[i], 0)
+		}
+		for _, symbol := range symbols[lo:hi] {
+			if i := index(symbol); i >= 0 {
+				shares[i][len(xs)-1] += 1 / float64(hi-lo)
+			}
+		}
+	})
+	p.Y.Min, p.Y.Max = padded(extent(slices.Concat(shares...)))
+	p.Y.Label.Text, p.Y.Tick.Marker = "share of "+label(p.Y.Label.Text, 13), plainTicks
+	colour := func(i int) color.Color {
+		return [...]color.Color{ink, tint(9, 1), tint(8, 1), tint(11, 1), tint(7, 1)}[i]
+	}
+	p.Add(painter(func(c draw.Canvas, at func(x, y float64) vg.Point) {
+		for i := range shares {
+			line := make([]vg.Point, len(xs))
+			for bin, x := range xs {
+				line[bin] = at(x, shares[i][bin])
+			}
+			c.StrokeLines(draw.LineStyle{Color: colour(i), Width: 1}, line)
+		}
+	}))
+	addKey(p, names, colour)
+}
+
+// addKey uses the room of a title for a row of names, where it hides no data.
+func addKey(p *plot.Plot, names []string, colour func(int) color.Color) {
+	const swatch = 8
+	style := p.Y.Tick.Label
+	style.XAlign, style.YAlign = draw.XLeft, draw.YCenter
+	p.Title.Text, p.Title.Padding = " ", swatch
+	p.Add(painter(func(c draw.Canvas, _ func(x, y float64) vg.Point) {
+		at := vg.Point{X: c.Min.X, Y: c.Max.Y + swatch}
+		for i, name := range names {
+			if name = label(name, 16); at.X+2*swatch+style.Width(name) > c.Max.X {
+				c.FillText(style, at, "…")
+				return
+			}
+			c.FillPolygon(colour(i), rectangle(at.Add(vg.Point{Y: -swatch / 2}), at.Add(vg.Point{X: swatch, Y: swatch / 2})))
+			c.FillText(style, at.Add(vg.Point{X: 1.4 * swatch}), name)
+			at.X += 2.6*swatch + style.Width(name)
+		}
+	}))
+}

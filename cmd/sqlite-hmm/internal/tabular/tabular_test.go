@@ -1,0 +1,128 @@
+package tabular
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+// read returns the columns and rows as one line of text, after any notes.
+func read(t *testing.T, content string, o Options) (string, error) {
+	table, err := Read(t.Context(), strings.NewReader(content), o)
+	if err != nil {
+		return "", err
+	}
+	text := strings.Join(table.Notes, "; ")
+	for _, c := range table.Columns {
+		text += fmt.Sprintf("[%s %s]", c.Name, c.Type)
+	}
+	if err := table.Each(t.Context(), func(row []any) error {
+		text += fmt.Sprint(row)
+		return nil
+	}); err != nil {
+		t.Fatalf("a file that was found sound cannot be read: %v", err)
+	}
+	return text, nil
+}
+
+const clean = "day,site,flow\n2024-01-13,Zürich,1234.5\n2024-02-01,Bern,-2\n2024-02-02,Bern,\n"
+
+func TestSameResultAsACleanFile(t *testing.T) {
+	const want = "[day TEXT][site TEXT][flow REAL][2024-01-13 Zürich 1234.5][2024-02-01 Bern -2][2024-02-02 Bern <nil>]"
+	swap := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(swap(",", "\t", "\n", "\r\n"))
+	for name, c := range map[string]struct {
+		content string
+		Options
+	}{
+		"clean":           {content: clean},
+		"BOM and CRLF":    {content: "\ufeff" + swap("\n", "\r\n")},
+		"CR":              {content: swap("\n", "\r")},
+		"Excel's Unicode": {content: utf16},
+		"Latin-1":         {swap("ü", "\xfc"), Options{Encoding: "latin1"}},
+		"decomposed":      {content: swap("ü", "u\u0308")},
+		"European":        {content: swap(",", ";", "1234.5", "1.234,5", "2024-01-13", "13.01.2024", "2024-02-01", "01.02.2024", "2024-02-02", "02.02.2024")},
+		"American":        {content: swap("1234.5", `"1,234.5"`, "-2\n", "(2)\n", "2024-01-13", "1/13/2024", "2024-02-01", "2/1/2024", "2024-02-02", `"Feb 2, 2024"`)},
+		"typeset":         {content: swap("1234.5", "1\u202f234.5", "-2\n", "−２\n")},
+		"title":           {content: "Flow report,,\nExported,today\n\n" + clean},
+		"sep line":        {content: "sep=|\n" + swap(",", "|")},
+		"padding":         {content: swap(",", " , ", "\n", ",\n") + ",,,\n  \n"},
+		"NA":              {content: swap("Bern,\n", "Bern,NA\n")},
+		"own marker":      {swap("Bern,\n", "Bern,-999\n"), Options{Missing: []string{"-999"}}},
+		"units and total": {swap("flow\n", "flow\n,,m³/s\n") + "Total,,1232.5\n", Options{Skip: []int{2, 6}}},
+		"no header":       {swap("day,site,flow\n", ""), Options{Columns: []string{"day", "site", "flow"}}},
+		"JSON Lines":      {content: `{"day": "2024-01-13", "site": "Z\u00fcrich", "flow": 1234.5}` + "\n\n" + `{"flow": "-2", "site": "Bern", "day": "2024-02-01"}` + "\n" + `{"day": "2024-02-02", "site": "Bern"}`},
+	} {
+		if got, err := read(t, c.content, c.Options); err != nil || !strings.HasSuffix(got, want) {
+			t.Errorf("%s gives %s, %v", name, got, err)
+		}
+	}
+}
+
+func TestValues(t *testing.T) {
+	for content, want := range map[string]string{
+		"id,n\n007,12.0\n12,1e2\n":                       "[id TEXT][n INTEGER][007 12][12 100]",
+		"x\n1.250\n2.125\n":                              "[x REAL][1.25][2.125]",
+		"x;y\n1.250;0,5\n":                               "[x INTEGER][y REAL][1250 0.5]",
+		"word\ttag\n\"\tQ\n-\tP\nhi\tI\n\"\tQ\n":         "[word TEXT][tag TEXT][\" Q][- P][hi I][\" Q]",
+		",x\n0,a\n1,b\n":                                 "[column1 INTEGER][x TEXT][0 a][1 b]",
+		"at\n2024-01-13T10:00Z\n13 Jan 2024 1:05 pm\n":   "[at TEXT][2024-01-13 10:00:00Z][2024-01-13 13:05:00]",
+		">one first\nAc\ng\n>two\nT\n":                   "[sequence TEXT][position INTEGER][base TEXT][one 1 A][one 2 C][one 3 G][two 1 T]",
+		"date\n45304\n":                                  "serial dates",
+		"x\n1\n\n2\n":                                    "passed over blank lines, the first above line 4",
+		`{"a": [1, 2], "b": true}` + "\n" + `{"c": 1.5}`: "[a TEXT][b TEXT][c REAL][[1, 2] true <nil>][<nil> <nil> 1.5]",
+	} {
+		if got, err := read(t, content, Options{}); err != nil || !strings.Contains(got, want) {
+			t.Errorf("%q gives %s, %v", content, got, err)
+		}
+	}
+}
+
+var refusals = map[string]string{
+	"":                                 "it is empty",
+	"a,b\n":                            "no rows",
+	"PK\x03\x04\x00\x00":               "not text",
+	"a\nZ\xfcrich\n":                   "line 2 is not UTF-8",
+	"day\n01/02/2024\n":                `line 2, column "day": "01/02/2024" may have the day or the month first; say which with --dates`,
+	"day\n13/01/2024\n01/13/2024\n":    "is written another way than",
+	"day\n2024-01-01\n2024-02-30\n":    `"2024-02-30" is not a plain date`,
+	"a;b\nx;1.250\n":                   "say which with --decimal",
+	"a,b\nx,\"1,250\"\n":               "say which with --decimal",
+	"x\n1\n2\n#DIV/0!\n":               `line 4, column "x": "#DIV/0!" is not a plain number`,
+	"x\n5%\n6%\n":                      `"5%" is not a plain number`,
+	"sky\nsun\nNA\nrain\n":             `"NA" may be a word or mark a missing value`,
+	"name,n\nx,1\nTotal,1\n":           "row of totals; leave it out with --skip 3",
+	"a,b\n-,-\n1,2\n":                  "row of units",
+	"2024-01-01,1.5\n2024-01-02,2.5\n": "should be the header",
+	"x\n1,5\n2,5\n":                    "should be the header",
+	"a,b\n1,2\n3\n4,5\n":               "line 3 has 1 fields",
+	"a,b\n1,\"open\n2,x\n":             "line 2 has a stray or unclosed quote",
+	"a,A\n1,2\n":                       "two columns are named",
+	`[{"a": 1}]`:                       "it opens an array",
+	`{"a": 1, "a": 2}`:                 "twice",
+	">a\nAC\n>a\nGT\n":                 "empty or taken",
+	">a\nAC1\n":                        "line 2 has '1'",
+}
+
+func TestRefusals(t *testing.T) {
+	for content, want := range refusals {
+		if got, err := read(t, content, Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives %s, %v; want %s", content, got, err, want)
+		}
+	}
+}
+
+// FuzzFile checks that whatever passes the first reading passes the second.
+func FuzzFile(f *testing.F) {
+	f.Add(clean)
+	for content := range refusals {
+		f.Add(content)
+	}
+	f.Fuzz(func(t *testing.T, content string) {
+		if got, err := read(t, content, Options{}); err == nil && got == "" {
+			t.Fatal("a file with rows gives no columns")
+		}
+	})
+}
