@@ -43,9 +43,9 @@ generate:
 
 FUZZTIME ?= 5m
 fuzz:
-	for package in jsontext sequence document; do \
-	  for target in $$($(GO) test -list '^Fuzz' ./ext/internal/$$package | grep '^Fuzz'); do \
-	    $(GO) test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) ./ext/internal/$$package || exit 1; \
+	for package in ext/internal/jsontext ext/internal/sequence ext/internal/document cmd/sqlite-hmm/internal/tabular; do \
+	  for target in $$($(GO) test -list '^Fuzz' ./$$package | grep '^Fuzz'); do \
+	    $(GO) test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) ./$$package || exit 1; \
 	  done; \
 	done
 

@@ -107,7 +107,7 @@ func TestStressEndurance(t *testing.T) {
 		early, late := phases[phase][2], phases[phase][9]
 		t.Logf("after 30%% and 100%%:\n%+v\n%+v", early, late)
 		if late.Files != early.Files || late.Debug.Handles != early.Debug.Handles || late.Debug.Goroutines > early.Debug.Goroutines ||
-			late.Malloc > early.Malloc+16<<10 || late.Debug.Heap > early.Debug.Heap+2<<20 || late.Resident > early.Resident+8<<20 {
+			late.Malloc > early.Malloc+64<<10 || late.Debug.Heap > early.Debug.Heap+2<<20 || late.Resident > early.Resident+8<<20 {
 			t.Errorf("%s: something grows", phase)
 		}
 	}

@@ -66,12 +66,30 @@ def likelihoods(db: sqlite3.Connection) -> None:
         ours = json.loads(model)["fit"]["log_likelihood"]
         peer = hmmlearn_defaults(db, name, group, value, family, states)
         reached = judged(f"{ours:.2f}", ours >= best - max(0.5, 1e-4 * abs(best)))
-        row([f"{name}, {family}, {states} states", "log-likelihood", reached, f"{best:.2f}", f"hmmlearn {peer:.2f}", took])
+        row(
+            [
+                f"{name}, {family}, {states} states",
+                "log-likelihood",
+                reached,
+                f"{best:.2f}",
+                f"hmmlearn {peer:.2f}",
+                took,
+            ]
+        )
 
     channels = "json_array(ozone, solar_r, wind, temp)"
     model, took = timed_fit(db, f"SELECT hmm_fit(1, date, {channels}, 2) FROM airquality")
     ours = json.loads(model)["fit"]["log_likelihood"]
-    row(["airquality, 4 channels with gaps, 2 states", "log-likelihood", f"{ours:.2f}", "", "hmmlearn takes no gaps", took])
+    row(
+        [
+            "airquality, 4 channels with gaps, 2 states",
+            "log-likelihood",
+            f"{ours:.2f}",
+            "",
+            "hmmlearn takes no gaps",
+            took,
+        ]
+    )
 
 
 def sentences(db: sqlite3.Connection, name: str, word: str) -> Tagged:
@@ -99,11 +117,15 @@ def word_f1(truth: Iterable[list[Any]], guesses: Iterable[list[Any]]) -> float:
 def nltk_taggers(train: Tagged) -> dict[str, Any]:
     second_order = TnT()
     second_order.train(train)
-    first_order = HiddenMarkovModelTrainer().train_supervised(train, lambda counts, bins: LidstoneProbDist(counts, 0.1, bins))
+    first_order = HiddenMarkovModelTrainer().train_supervised(
+        train, lambda counts, bins: LidstoneProbDist(counts, 0.1, bins)
+    )
     return {"NLTK HMM": first_order, "TnT": second_order}
 
 
-def tagging(db: sqlite3.Connection, train: str, test: str, word: str, score: Callable[..., float], target: float) -> None:
+def tagging(
+    db: sqlite3.Connection, train: str, test: str, word: str, score: Callable[..., float], target: float
+) -> None:
     model, took = timed_fit(db, f"SELECT hmm_fit_labeled(sentence, position, {word}, tag) FROM {train}")
     db.execute("INSERT INTO hmm_save VALUES (?, ?)", [train, model])
     sql = f"SELECT hmm_viterbi(?, position, {word}) -> 'path' FROM {test} GROUP BY sentence + 0"
@@ -127,7 +149,16 @@ def occupancy(db: sqlite3.Connection) -> None:
               FROM occupancy WHERE split <> 'train' GROUP BY split"""
     for split, truth, path in db.execute(sql).fetchall():
         ours = accuracy([json.loads(truth)], [json.loads(path)])
-        row([f"occupancy, {split}", "accuracy, %", judged(f"{ours:.2f}", ours >= 97), 97, "hmmlearn takes no labels", took])
+        row(
+            [
+                f"occupancy, {split}",
+                "accuracy, %",
+                judged(f"{ours:.2f}", ours >= 97),
+                97,
+                "hmmlearn takes no labels",
+                took,
+            ]
+        )
 
 
 def main() -> None:

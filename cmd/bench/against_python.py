@@ -34,7 +34,9 @@ def time_viterbi(workload: Workload, db: sqlite3.Connection) -> tuple[float, flo
         path, ends = names[states].tolist(), list(itertools.accumulate(lengths))
         return total, [json.dumps({"path": path[end - n : end]}) for end, n in zip(ends, lengths, strict=True)]
 
-    ours, theirs = side_by_side(lambda: scalar(db, "SELECT count(hmm_viterbi(model_id, obs)) FROM sequences"), python, rounds=3)
+    ours, theirs = side_by_side(
+        lambda: scalar(db, "SELECT count(hmm_viterbi(model_id, obs)) FROM sequences"), python, rounds=3
+    )
     rows, (total, paths) = db.execute("SELECT hmm_viterbi(model_id, obs) FROM sequences"), python()
     results = [json.loads(result) for (result,) in rows]
     agree(sum(result["log_prob"] for result in results), total, "Viterbi log probability")

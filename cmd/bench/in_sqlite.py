@@ -29,9 +29,15 @@ def against_json() -> None:
 
 
 def steps() -> None:
-    table("hmm_steps at 4 states (target 100 ns a row)", "Columns read", "ns per row", "Viterbi, posterior, forward runs")
+    table(
+        "hmm_steps at 4 states (target 100 ns a row)", "Columns read", "ns per row", "Viterbi, posterior, forward runs"
+    )
     db, names = Workload.random("categorical", 4).store(20, 10_000), ("viterbi_runs", "posterior_runs", "forward_runs")
-    for columns in ("state", "state, prob", "pos, t, observed, state, prob, filtered, filtered_prob, predicted, surprise"):
+    for columns in (
+        "state",
+        "state, prob",
+        "pos, t, observed, state, prob, filtered, filtered_prob, predicted, surprise",
+    ):
         reads = " AND ".join(f"{column} IS NOT NULL" for column in columns.split(", "))
         sql = f"SELECT count(*) FROM sequences, hmm_steps(model_id, obs) WHERE {reads}"
         before = [counter(db, name) for name in names]
@@ -81,7 +87,9 @@ def peak_megabytes(rows: int, length: int) -> float:
     with tempfile.NamedTemporaryFile(suffix=".db") as file:
         Workload.random("categorical", 16).store(rows, length, file.name).close()
         script = f".load '{LIBRARY}'\n{DECODE};\n.shell grep VmHWM /proc/$PPID/status\n"
-        output = subprocess.run(["sqlite3", "-bail", file.name], input=script, capture_output=True, text=True, check=True)
+        output = subprocess.run(
+            ["sqlite3", "-bail", file.name], input=script, capture_output=True, text=True, check=True
+        )
     words = output.stdout.split()
     require(str(rows) in words, "the shell lost rows")
     return int(words[words.index("VmHWM:") + 1]) * 1024 / 1e6
@@ -98,8 +106,18 @@ def growth() -> None:
         databases = [workload.store(*shape) for shape in shapes]
         for function in ("hmm_viterbi", "hmm_loglik", "hmm_counts"):
             call = f"{function}(1, obs)" if function == "hmm_counts" else f"count({function}(1, obs))"
-            small, large = side_by_side(*(partial(scalar, db, f"SELECT {call} FROM sequences") for db in databases), rounds=3)
-            row([function, name, f"{small * 1e3:.1f}", f"{large * 1e3:.1f}", judged(f"{large / small:.1f}×", large <= 12 * small)])
+            small, large = side_by_side(
+                *(partial(scalar, db, f"SELECT {call} FROM sequences") for db in databases), rounds=3
+            )
+            row(
+                [
+                    function,
+                    name,
+                    f"{small * 1e3:.1f}",
+                    f"{large * 1e3:.1f}",
+                    judged(f"{large / small:.1f}×", large <= 12 * small),
+                ]
+            )
     table("Peak memory of the shell decoding at 16 states (target 500 MB)", "Rows", "Row length", "MB")
     for rows, length in ((10_000, 20), (1_000_000, 20), (1, 10_000_000)):
         peak = peak_megabytes(rows, length)
@@ -129,10 +147,16 @@ def point_query() -> None:
     db = connect()
     load(db, "pos_en_ewt_train", "pos_en_ewt_test")
     scalar(db, "SELECT hmm_init()")
-    db.execute("INSERT INTO hmm_save SELECT 'pos', hmm_fit_labeled(sentence, position, word, tag) FROM pos_en_ewt_train")
+    db.execute(
+        "INSERT INTO hmm_save SELECT 'pos', hmm_fit_labeled(sentence, position, word, tag) FROM pos_en_ewt_train"
+    )
     sentences = db.execute("SELECT hmm_seq(position, word) FROM pos_en_ewt_test GROUP BY sentence").fetchall()
     sql = "SELECT hmm_viterbi('pos', ?)"
     first = fastest(lambda: db.execute(sql, sentences[0]).fetchall(), at_least=1, seconds=0)[0]
     each = fastest(lambda: [db.execute(sql, sentence).fetchall() for sentence in sentences])[0] / len(sentences)
-    table("A one-row query on the stored English tagger, from Python (target 30 µs)", "First", "Later, mean over the test set")
+    table(
+        "A one-row query on the stored English tagger, from Python (target 30 µs)",
+        "First",
+        "Later, mean over the test set",
+    )
     row([f"{first * 1e3:.0f} ms", judged(f"{each * 1e6:.1f} µs", each < 30e-6)])

@@ -57,7 +57,10 @@ def against_peers(tools: Path) -> None:
     for states in (2, 5, 8, 17, 64, 256):
         workload = Workload.random("categorical", states)
         obs = draw(workload.document, 10_000 if states < 256 else 2_000)
-        mine, peers = ours(tools, workload.document, obs), [hmmlearn(workload, obs), ghmm(tools, workload.document, obs)]
+        mine, peers = (
+            ours(tools, workload.document, obs),
+            [hmmlearn(workload, obs), ghmm(tools, workload.document, obs)],
+        )
         cells: list[object] = [states]
         for name in ALGORITHMS:
             for peer in peers:
@@ -125,6 +128,8 @@ def kernels() -> None:
         subprocess.run(["go", "build", "-o", tools / "timing", "./hmm/internal/timing"], cwd=ROOT, check=True)
         source = Path(__file__).with_name("ghmm_timing.c")
         # Debian's GHMM needs the LAPACK of ATLAS without saying so.
-        subprocess.run(["cc", "-O2", "-o", tools / "ghmm", source, "-lghmm", "-Wl,--no-as-needed", "-llapack_atlas"], check=True)
+        subprocess.run(
+            ["cc", "-O2", "-o", tools / "ghmm", source, "-lghmm", "-Wl,--no-as-needed", "-llapack_atlas"], check=True
+        )
         for section in (against_peers, against_peak, sparse_against_dense, exact_fallback):
             section(tools)

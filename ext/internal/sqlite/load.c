@@ -1,5 +1,7 @@
 // Joining a connection, and refusing the hosts that cannot be served safely.
+#ifndef _WIN32
 #include <pthread.h>
+#endif
 
 #include "_cgo_export.h"
 #include "bridge.h"
