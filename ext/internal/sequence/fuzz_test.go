@@ -19,7 +19,9 @@ import (
 
 var alphabet = NewNames("a", "dry", "3", "2.5", "03", "a,b", `q"`, "null", "é", "]", strings.Repeat("long", 5)+"x", strings.Repeat("long", 9))
 
-func simple(channel Channel) *Layout { return &Layout{Names: Numbered(1), Channels: []Channel{channel}} }
+func simple(channel Channel) *Layout {
+	return &Layout{Names: Numbered(1), Channels: []Channel{channel}}
+}
 
 // plainSteps reads an array of strings, numbers and nulls with encoding/json.
 func plainSteps(text string) (steps []any, valid, plain bool) {
