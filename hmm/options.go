@@ -5,7 +5,7 @@ import (
 	"fmt"
 )
 
-// Auto, as the value of an option, leaves the choice to the fit.
+// Auto is the value of an option that leaves the choice to the fit.
 const Auto = -1
 
 // Covariance is a constraint on the covariances of a [Gaussian].

@@ -91,7 +91,7 @@ func (r *Rows) Add(t, value, label sqlite.Value) (err error) {
 
 func (r *Rows) time(of row) string {
 	if of.timeSize == 0 {
-		return of.moment.String()
+		return of.String()
 	}
 	return string(r.data[of.at:][:of.timeSize])
 }
