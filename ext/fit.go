@@ -80,7 +80,7 @@ func (f *fit) learn() ([]byte, error) {
 }
 
 func (f *fit) survey(texts [][]byte) (*sequence.Survey, error) {
-	survey := &sequence.Survey{Pace: &f.s.pace}
+	survey := &sequence.Survey{Pace: &f.s.pace, MemoryLimit: f.s.work.MemoryLimit}
 	for i, text := range texts {
 		if text != nil {
 			if err := survey.Add(text); err != nil {

@@ -193,6 +193,13 @@ func TestFork(t *testing.T) {
 	}
 }
 
+func TestInterruptedInitLeavesNothing(t *testing.T) {
+	python := systemPython(t)
+	if output := run(t, "", python, "testdata/hosts/interrupt_init.py", library()); output != "['all tables', 'no tables']\n" {
+		t.Errorf("the outcomes are %s", output)
+	}
+}
+
 // compiled builds one of the C hosts.
 func compiled(t *testing.T, name string) string {
 	systemShell(t) // which brings the shared library

@@ -65,7 +65,7 @@ func forecast(s *session, m *document.Model, seq hmm.Sequence, ahead sqlite.Valu
 			break
 		}
 		writeForecast(w, m, f)
-		err = s.pace.Spend(int(size) / 20 * (1 + m.States.Len()/16))
+		err = w.Spend(&s.pace, int(size)/20*(1+m.States.Len()/16))
 	}
 	w.Close(']')
 	return sqlite.JSONValue(w.Bytes), err
@@ -132,7 +132,7 @@ func (s *session) sample(call *sqlite.Call) (sqlite.Value, error) {
 	w.Key("obs").Open('[')
 	for t := 0; t < len(path) && err == nil; t++ {
 		m.Layout.AppendStep(w, seq, t)
-		err = s.pace.Spend(len(seq))
+		err = w.Spend(&s.pace, len(seq))
 	}
 	w.Close(']')
 	w.Close('}')

@@ -115,8 +115,8 @@ func (s *session) json(arg sqlite.Value) ([]byte, error) {
 // begin starts a result that will take at most about the given bytes.
 func (s *session) begin(bytes float64) (*jsontext.Writer, error) {
 	s.out.Bytes = s.out.Bytes[:0]
-	if bytes > sqlite.MaxLength {
-		return nil, fmt.Errorf("the result would take about %.0f bytes, over SQLite's limit of %d; ask for fewer steps, or use hmm_steps", bytes, sqlite.MaxLength)
+	if bytes > jsontext.MaxLength {
+		return nil, fmt.Errorf("the result would take about %.0f bytes, over SQLite's limit of %d; ask for fewer steps, or use hmm_steps", bytes, jsontext.MaxLength)
 	}
 	return &s.out, hmm.CheckMemory(bytes, s.work.MemoryLimit)
 }

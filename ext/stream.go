@@ -79,7 +79,7 @@ func (u *update) Step(call *sqlite.Call) error {
 	if err != nil {
 		return err
 	}
-	part, err := document.ParseCounts(text, u.fingerprint, &u.s.pace)
+	part, err := u.model.ParseCounts(text, u.fingerprint, &u.s.pace)
 	if err != nil {
 		return err
 	}

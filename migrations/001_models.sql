@@ -71,9 +71,9 @@ CREATE TABLE hmm_fits (
 CREATE TABLE hmm_revisions (
   model_id INTEGER PRIMARY KEY,
   name     TEXT,
-  revision INTEGER NOT NULL
+  revision INTEGER NOT NULL,
+  UNIQUE (name, model_id)
 );
-CREATE INDEX hmm_revisions_name ON hmm_revisions (name);
 
 CREATE TRIGGER hmm_revisions_update AFTER UPDATE OF revision ON hmm_revisions BEGIN
   DELETE FROM hmm_fits WHERE model_id = OLD.model_id;

@@ -2,7 +2,8 @@
 // hmm_init() runs it; so can the shell's .read, in order, inside a transaction.
 //
 // A released file is never changed. A change of schema is a new file, which
-// ends by setting hmm_schema.version to its own number.
+// ends by setting hmm_schema.version to its own number. It avoids CREATE INDEX,
+// which expires the statement that hmm_init keeps ready to undo an interrupted run.
 package migrations
 
 import _ "embed"

@@ -28,7 +28,7 @@ func WriteCounts(c *hmm.Counts, fingerprint string, pace *jsontext.Pace) (_ []by
 		w.Key(key).Open('[')
 		for i := 0; i < count && err == nil; i++ {
 			if size := write(i); err == nil {
-				err = pace.Spend(size)
+				err = w.Spend(pace, size)
 			}
 		}
 		w.Close(']')
@@ -72,12 +72,13 @@ func WriteCounts(c *hmm.Counts, fingerprint string, pace *jsontext.Pace) (_ []by
 // A countsReader keeps its first error, so that the reading can run straight through.
 type countsReader struct {
 	pace *jsontext.Pace
+	room int64 // for further items
 	err  error
 }
 
 // ParseCounts reads the result of WriteCounts. [hmm.Counts.Add] checks its shape.
-func ParseCounts(text []byte, fingerprint string, pace *jsontext.Pace) (*hmm.Counts, error) {
-	r := &countsReader{pace: pace}
+func (m *Model) ParseCounts(text []byte, fingerprint string, pace *jsontext.Pace) (*hmm.Counts, error) {
+	r := &countsReader{pace: pace, room: m.Model.Size() / 8}
 	var doc value
 	if doc, r.err = jsontext.Parse(text, pace); r.err == nil {
 		if err := checkFormat(doc); err != nil {
@@ -129,6 +130,9 @@ func listOf[T any](r *countsReader, v value, read func(value) T) (list []T) {
 	for _, item := range v.Items() {
 		if list = append(list, read(item)); r.err == nil {
 			r.err = r.pace.Spend(1)
+		}
+		if r.room--; r.room < 0 {
+			r.err = errors.New("they are larger than the model's")
 		}
 		if r.err != nil {
 			break

@@ -27,7 +27,7 @@ func (p *parser) family(family hmm.Family, first int, channels axis, rows []valu
 		return []hmm.Emission{emission}, err
 	}
 	var err error
-	if p.symbols[first], err = declaredOrImplied(symbols, "symbols", rows...); err != nil {
+	if p.symbols[first], err = p.names(symbols, "symbols", rows...); err != nil {
 		return nil, err
 	}
 	emission, err := p.categorical(rows, axis{"symbol", p.symbols[first]}, unknowns)

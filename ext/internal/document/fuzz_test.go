@@ -100,7 +100,7 @@ func FuzzResults(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text []byte, which uint8) {
 		m := models[int(which)%len(models)]
 		_, seq, _ := m.Sample(3, 1)
-		if counts, err := ParseCounts(text, "model", nil); err == nil {
+		if counts, err := m.ParseCounts(text, "model", nil); err == nil {
 			if next, err := m.Update(counts, hmm.DefaultOptions(0)); err == nil && math.IsNaN(must(next.LogLikelihood(seq))) {
 				t.Fatal("the updated model gives NaN")
 			}

@@ -62,7 +62,7 @@ func (m *Model) Size() int64 {
 	size := m.Model.Size() + 2048 + int64(len(m.Fit))
 	add := func(names *sequence.Names) {
 		for _, name := range names.List {
-			size += 300 + 2*int64(len(name))
+			size += sequence.NameBytes + 2*int64(len(name))
 		}
 	}
 	add(m.States)

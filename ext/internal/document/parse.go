@@ -20,6 +20,10 @@ type parser struct {
 
 // Parse reads a model document. The model shares no memory with text.
 func Parse(text []byte, memoryLimit int64, pace *jsontext.Pace) (*Model, error) {
+	// The shortest number, with its comma, grows fourfold when read.
+	if err := hmm.CheckMemory(4*float64(len(text)), memoryLimit); err != nil {
+		return nil, err
+	}
 	doc, err := jsontext.Parse(text, pace)
 	if err == nil {
 		var m *Model
@@ -66,7 +70,7 @@ func (p *parser) of(part string, state int) string {
 
 func (p *parser) chain() (params hmm.Params, err error) {
 	p.states.noun = "state"
-	if p.states.Names, err = declaredOrImplied(p.top["states"], "states", p.top["transition"], p.top["emission"]); err != nil {
+	if p.states.Names, err = p.names(p.top["states"], "states", p.top["transition"], p.top["emission"]); err != nil {
 		return params, err
 	}
 	if p.states.Len() == 0 {
@@ -155,7 +159,7 @@ func (p *parser) findChannels(family, first value) (err error) {
 		implied = value("[0]")
 	}
 	p.channels.noun = "channel"
-	if p.channels.Names, err = declaredOrImplied(p.top["channels"], "channels", implied); err != nil {
+	if p.channels.Names, err = p.names(p.top["channels"], "channels", implied); err != nil {
 		return err
 	}
 	if count := p.channels.Len(); count < 1 || count > hmm.MaxChannels {

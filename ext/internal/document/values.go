@@ -123,50 +123,6 @@ func wholeNumber(v value, what string, low, high int) (int, error) {
 	return 0, fmt.Errorf("%s is %s; it must be a whole number from %d to %d", what, v, low, high)
 }
 
-// names reads a list of names.
-func names(v value, what string) (*sequence.Names, error) {
-	if v.Kind() != jsontext.Array {
-		return nil, fmt.Errorf("%s is %s; it must be a list of names", what, v)
-	}
-	list := sequence.NewNames()
-	for _, item := range v.Items() {
-		name := item.Text()
-		if kind := item.Kind(); kind != jsontext.String && kind != jsontext.Number || name == "" {
-			return nil, fmt.Errorf("%s holds %s; a name is a number or text that is not empty", what, item)
-		}
-		if _, added := list.Add(name); !added {
-			return nil, fmt.Errorf("%s repeats the name %s; give it once", what, item)
-		}
-	}
-	return list, nil
-}
-
-// impliedNames returns the names that lists or objects run over: 0, 1, 2... or their keys, as they first appear.
-func impliedNames(what string, values ...value) (*sequence.Names, error) {
-	list := sequence.NewNames()
-	for _, v := range values {
-		if v.Kind() == jsontext.Array && list.Len() == 0 {
-			return sequence.Numbered(v.Len()), nil
-		}
-		for key := range v.Items() {
-			if string(key) == `""` {
-				return nil, fmt.Errorf("one of the %s has an empty name; give it one", what)
-			} else if key != nil {
-				list.Add(key.Text())
-			}
-		}
-	}
-	return list, nil
-}
-
-// declaredOrImplied returns the names that declared lists or, without it, that the values imply.
-func declaredOrImplied(declared value, what string, values ...value) (*sequence.Names, error) {
-	if declared != nil {
-		return names(declared, what)
-	}
-	return impliedNames(what, values...)
-}
-
 // checkFormat comes before any other look at an object, since a newer format may have new keys.
 func checkFormat(doc value) error {
 	for key, v := range doc.Items() {

@@ -59,7 +59,7 @@ func (w *writer) perState(key string, write func(state int)) {
 		if w.err == nil {
 			w.Key(name)
 			write(i)
-			w.err = w.pace.Spend(w.States.Len() + (len(w.Bytes)-before)/16)
+			w.err = w.Spend(w.pace, w.States.Len()+(len(w.Bytes)-before)/16)
 		}
 	}
 	w.Close('}')

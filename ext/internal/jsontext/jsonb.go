@@ -126,7 +126,7 @@ func appendContainer(dst []byte, object bool, payload []byte, depth int, pace *P
 		if object && count%2 == 0 && dst[start] != '"' {
 			return nil, errBlob
 		}
-		if err := pace.Spend(1); err != nil {
+		if err := (&Writer{dst}).Spend(pace, 1); err != nil {
 			return nil, err
 		}
 	}

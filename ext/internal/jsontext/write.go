@@ -2,6 +2,7 @@ package jsontext
 
 import (
 	"bytes"
+	"fmt"
 	"strconv"
 )
 
@@ -28,6 +29,20 @@ func AppendString[T string | []byte](dst []byte, text T) []byte {
 
 // A Writer builds JSON, and puts the commas between its values.
 type Writer struct{ Bytes []byte }
+
+// MaxLength is the most bytes in a text, and SQLite's own default limit.
+const MaxLength = 1_000_000_000
+
+// ErrTooLong reports a text over MaxLength.
+var ErrTooLong = fmt.Errorf("the JSON would be over SQLite's limit of %d bytes; work on less at a time", MaxLength)
+
+// Spend is [Pace.Spend] for values that have been written. It also fails once the text is too long.
+func (w *Writer) Spend(pace *Pace, values int) error {
+	if len(w.Bytes) > MaxLength {
+		return ErrTooLong
+	}
+	return pace.Spend(values)
+}
 
 func (w *Writer) separated() []byte {
 	if n := len(w.Bytes); n > 0 && w.Bytes[n-1] != '[' && w.Bytes[n-1] != '{' && w.Bytes[n-1] != ':' {

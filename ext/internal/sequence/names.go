@@ -23,6 +23,9 @@ type Names struct {
 	table                *tokenTable
 }
 
+// NameBytes is about what a name takes in full use, besides its text.
+const NameBytes = 300
+
 // NewNames returns the given names, which must differ.
 func NewNames(list ...string) *Names {
 	n := &Names{index: make(map[string]int, len(list))}

@@ -280,6 +280,9 @@ func (r *Reader) symbol(spec *Channel, channel *hmm.Channel, value jsontext.Valu
 		return 0, fmt.Errorf("symbol %s at position %d is not in %s (its symbols: %s)", value, r.steps, r.layout.Owner, spec.Symbols)
 	}
 	r.Unknown++
+	if err := hmm.CheckMemory(48*float64(len(channel.Unseen)), r.MemoryLimit); err != nil {
+		return 0, err
+	}
 	symbol := spec.Symbols.Len() + len(channel.Unseen)
 	if spec.Spelled {
 		channel.Unseen = append(channel.Unseen, string(name))

@@ -15,12 +15,14 @@ import (
 // A Survey finds the channels, families and alphabets of data that have no model yet.
 // What it finds does not depend on the order of the sequences.
 type Survey struct {
-	Pace *jsontext.Pace
+	Pace        *jsontext.Pace
+	MemoryLimit int64
 
 	byName   map[string]*survey // from objects
 	byPlace  []*survey          // from arrays and bare values
 	scratch  []byte
 	position int
+	symbols  int // collected so far
 }
 
 // survey is what one channel has held.
@@ -37,7 +39,7 @@ type survey struct {
 // Add looks at the result of [Text].
 func (s *Survey) Add(text []byte) error { return s.walk(text, s.count) }
 
-func (s *Survey) walk(text []byte, visit func(*survey, jsontext.Value)) error {
+func (s *Survey) walk(text []byte, visit func(*survey, jsontext.Value) error) error {
 	observe := func(channel *survey, text []byte, at int) (int, error) {
 		end, err := jsontext.Skip(text, at)
 		if err != nil {
@@ -46,7 +48,9 @@ func (s *Survey) walk(text []byte, visit func(*survey, jsontext.Value)) error {
 		switch value := jsontext.Value(text[at:end]); {
 		case isMissing(value):
 		case value.Kind() == jsontext.String || value.Kind() == jsontext.Number:
-			visit(channel, value)
+			if err := visit(channel, value); err != nil {
+				return 0, err
+			}
 		default:
 			return 0, notAnObservation(value, s.position)
 		}
@@ -129,7 +133,7 @@ func (s *Survey) named(key jsontext.Value, place int) (*survey, error) {
 	return channel, nil
 }
 
-func (s *Survey) count(channel *survey, value jsontext.Value) {
+func (s *Survey) count(channel *survey, value jsontext.Value) error {
 	text := []byte(value)
 	if value.Kind() == jsontext.String {
 		text = value.Name(&s.scratch)
@@ -145,11 +149,12 @@ func (s *Survey) count(channel *survey, value jsontext.Value) {
 		channel.numbers, example = channel.numbers+1, &channel.whole
 	default:
 		channel.numbers++
-		return
+		return nil
 	}
 	if *example == "" {
 		*example = value.String()
 	}
+	return nil
 }
 
 // Channels returns the names of the channels.
@@ -159,7 +164,9 @@ func (s *Survey) Channels() (*Names, error) {
 	}
 	names := NewNames()
 	for _, channel := range s.channels() {
-		names.Add(channel.name)
+		if names.Add(channel.name); channel.numbers+channel.words == 0 {
+			return nil, fmt.Errorf("channel %s has no observations; leave it out", jsontext.Excerpt(channel.name))
+		}
 	}
 	if names.Len() == 0 {
 		return nil, errors.New("there are no observations to fit; every value is missing")
@@ -218,21 +225,22 @@ func (s *Survey) Layout(names *Names, families []hmm.Family, texts [][]byte) (*L
 	}
 	layout := &Layout{Owner: "the data", Names: names}
 	for i, channel := range channels {
-		if layout.Channels = append(layout.Channels, Channel{Family: families[i]}); channel.symbols == nil {
-			continue
-		}
-		if layout.Channels[i].Symbols = channel.symbols.Sorted(); channel.symbols.Len() == 0 {
-			return nil, fmt.Errorf("channel %s has no observations; leave it out", jsontext.Excerpt(channel.name))
+		if layout.Channels = append(layout.Channels, Channel{Family: families[i]}); channel.symbols != nil {
+			layout.Channels[i].Symbols = channel.symbols.Sorted()
 		}
 	}
 	return layout, nil
 }
 
-func (s *Survey) collect(channel *survey, value jsontext.Value) {
-	if channel.symbols != nil {
-		name := value.Name(&s.scratch)
-		if _, known := channel.symbols.Find(name); !known {
-			channel.symbols.Add(string(name))
-		}
+func (s *Survey) collect(channel *survey, value jsontext.Value) error {
+	if channel.symbols == nil {
+		return nil
 	}
+	name := value.Name(&s.scratch)
+	if _, known := channel.symbols.Find(name); known {
+		return nil
+	}
+	channel.symbols.Add(string(name))
+	s.symbols++
+	return hmm.CheckMemory(NameBytes*float64(s.symbols), s.MemoryLimit)
 }

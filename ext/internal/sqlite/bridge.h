@@ -37,7 +37,7 @@ typedef struct {
 typedef struct {
   bridge_conn *conn;
   uint64_t since;
-  int changes, references, running;
+  int changes, references, running, failed;
 } bridge_run;
 
 typedef struct {

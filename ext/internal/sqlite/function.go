@@ -4,7 +4,7 @@ package sqlite
 import "C"
 
 import (
-	"fmt"
+	"math"
 	"runtime/cgo"
 	"unsafe"
 )
@@ -36,7 +36,7 @@ func (c *Call) Pin(token uintptr) { C.bridge_pin(c.context, C.uintptr_t(token)) 
 // Pinned returns the token from [Call.Pin], or 0.
 func (c *Call) Pinned() uintptr { return uintptr(c.pinned) }
 
-// An Aggregate accumulates one group. Final is not called after Step has failed.
+// An Aggregate accumulates one group. Final is not called once any of our functions has failed in the statement.
 type Aggregate interface {
 	Step(*Call) error
 	Final() (Value, error)
@@ -73,10 +73,13 @@ func (c *Call) target() *Function { return cgo.Handle(c.function).Value().(*Func
 func (c *Call) finish(f *Function, result Value, err error) {
 	switch {
 	case err != nil:
+		if c.run != nil {
+			c.run.failed = 1
+		}
 		code, message := f.conn.report(f.Name, err)
 		C.bridge_error(c.context, code, message.chars(), C.int(message.size))
-	case result.size > MaxLength:
-		c.finish(f, result, fmt.Errorf("the result is over SQLite's limit of %d bytes; work on shorter sequences", MaxLength))
+	case result.size == math.MaxInt32: // cut short; SQLite itself refuses what is merely over its limit
+		c.finish(f, result, &Error{C.SQLITE_TOOBIG, "the result is too big for SQLite; work on less at a time"})
 	case result.size > C.BRIDGE_INLINE_TEXT:
 		result.resultOf(c.context)
 	default:
@@ -126,7 +129,7 @@ func goFinal(c *C.bridge_call) {
 	} else {
 		g = &group{Aggregate: f.Aggregate()}
 	}
-	if g.failed {
+	if g.failed || c.run != nil && c.run.failed != 0 {
 		return
 	}
 	var result Value

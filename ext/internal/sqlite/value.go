@@ -32,9 +32,6 @@ type Value struct {
 	bytes  *byte
 }
 
-// MaxLength is the most bytes in a value, and SQLite's own default limit.
-const MaxLength = 1_000_000_000
-
 // NullValue is NULL.
 var NullValue = Value{Type: Null}
 

@@ -72,7 +72,7 @@ func (l *layout) row(cells ...any) {
 		}
 	}
 	l.Close(']')
-	l.err = l.pace.Spend(len(cells))
+	l.err = l.Spend(l.pace, len(cells))
 }
 
 func (l *layout) states() {

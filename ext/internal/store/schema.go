@@ -53,23 +53,32 @@ func Init(conn *sqlite.Conn) (err error) {
 	if current, err := version(conn); err != nil || current == SchemaVersion {
 		return err
 	}
-	// IMMEDIATE waits for other writers, where upgrading a read lock would fail at once.
-	begin, commit, rollback := "BEGIN IMMEDIATE", "COMMIT", "ROLLBACK"
-	if conn.InTransaction() {
-		begin, commit, rollback = "SAVEPOINT hmm_init", "RELEASE hmm_init", "ROLLBACK TO hmm_init; RELEASE hmm_init"
-	}
-	if err = conn.Exec(begin); err == nil {
-		if err = migrate(conn); err == nil {
-			err = conn.Exec(commit)
-		}
-		if err != nil && conn.InTransaction() {
-			_ = conn.Exec(rollback) // err says more than a second failure could
-		}
-	}
-	if err != nil {
+	if err = atomically(conn, migrate); err != nil {
 		return fmt.Errorf("cannot create the model tables: %w; run SELECT hmm_init() alone on a writable database, or pass models as JSON documents", err)
 	}
 	return nil
+}
+
+func atomically(conn *sqlite.Conn, work func(*sqlite.Conn) error) error {
+	// IMMEDIATE waits for other writers, where upgrading a read lock would fail at once.
+	beginWriting := func() error { return conn.Query("BEGIN IMMEDIATE", nil) }
+	nested, commit, rollback := conn.InTransaction(), "COMMIT", "ROLLBACK"
+	err := beginWriting() // within a transaction this fails, but leaves the statement compiled
+	if nested {
+		err, commit, rollback = conn.Exec("SAVEPOINT hmm_init"), "RELEASE hmm_init", "ROLLBACK TO hmm_init; RELEASE hmm_init"
+	}
+	if err != nil {
+		return err
+	}
+	if err = work(conn); err == nil {
+		err = conn.Exec(commit)
+	}
+	if err != nil && conn.InTransaction() && conn.Exec(rollback) != nil {
+		// After an interrupt not even ROLLBACK compiles. But a write that is already compiled
+		// gets interrupted in turn, and then SQLite rolls back the transaction itself.
+		_ = beginWriting()
+	}
+	return err
 }
 
 func migrate(conn *sqlite.Conn) error {

@@ -133,3 +133,9 @@ SELECT hmm_fit_labeled('["a","b"]', NULL);
 --> error: there must be at least one label
 SELECT hmm_fit_labeled('[0,1]', '["A","C"]', '{"init": "m0"}');
 --> error: in the labels, sequence 0: symbol "C" at position 1 is not in the starting model
+SELECT hmm_fit('[[0.5,null],[1,null]]', 1);
+--> error: channel "1" has no observations
+
+-- SQLite finishes its aggregates even after an error. Left to itself, this fit would take days.
+SELECT hmm_fit(1, i, i + 0.5, '{"states": 200, "restarts": 10000, "tol": 0}'), hmm_seq(nullif(i, 1999), 0) FROM n;
+--> error: hmm_seq: t is NULL

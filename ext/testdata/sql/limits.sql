@@ -52,6 +52,12 @@ SELECT hmm_fit('[0,1]', 1000);
 --> error: hmm_counts and hmm_update
 SELECT hmm_model(json_object('states', json_group_array(i), 'start', 1, 'transition', 1, 'emission', 1)) FROM n;
 --> error: over the memory limit
+SELECT hmm_model(json_object('start', 1, 'transition', json(obs), 'emission', 1)) FROM many;
+--> error: over the memory limit
+SELECT hmm_fit(obs, 1) FROM (SELECT json_group_array('word ' || (a.i * 5 + b.i)) obs FROM n a, n b WHERE b.i < 5);
+--> error: over the memory limit
+SELECT hmm_update('m0', json_set(c, '$.start', json((SELECT obs FROM long)))) FROM (SELECT hmm_counts('m0', '[0]') c);
+--> error: they are larger than the model's
 SELECT hmm_counts('m0', '[0,1,1,0,1,0,0,0,1,1]') ->> 'sequences' FROM n a, n b WHERE b.i < 50;
 --> 100000
 
