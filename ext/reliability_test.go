@@ -208,3 +208,18 @@ func TestFormat1StillOpens(t *testing.T) {
 		})
 	}
 }
+
+func TestNoAllocationPerRow(t *testing.T) {
+	db := open(t, withModels(t))
+	db.MustExec(`CREATE TABLE sequences AS WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 5000)
+		SELECT hmm_sample('weather', 20, i) -> 'obs' obs FROM n`)
+	db.MustExec("CREATE TABLE long AS SELECT hmm_sample('weather', 50000, 1) -> 'obs' obs")
+	for _, query := range []string{
+		"SELECT count(hmm_viterbi('weather', obs)) FROM sequences", "SELECT count(hmm_loglik(1, obs) + hmm_prob(1, obs)) FROM sequences",
+		"SELECT length(hmm_counts(1, obs)) FROM sequences", "SELECT count(observed || state || prob || surprise) FROM long, hmm_steps(1, obs)",
+	} {
+		if allocations := testing.AllocsPerRun(1, func() { get[int](db, query) }); allocations > 500 {
+			t.Errorf("%s allocates %v times", query, allocations)
+		}
+	}
+}

@@ -57,6 +57,9 @@ JOINS = {
     "series of 1,000, interleaved": """
         WITH q AS (SELECT gauge, hmm_seq(t, value) obs, hmm_seq(t, t) keys FROM readings GROUP BY gauge)
         SELECT count(s.state) FROM readings r {join} q USING (gauge) {join} hmm_steps(1, obs, keys) s ON s.t = r.t""",
+    "the same, by rowid": """
+        WITH q AS (SELECT hmm_seq(t, value) obs, hmm_seq(t, rowid) keys FROM readings GROUP BY gauge)
+        SELECT count(s.state) FROM q CROSS JOIN hmm_steps(1, obs, keys) s {join} readings r ON r.rowid = s.t""",
 }
 
 

@@ -79,8 +79,9 @@ func appendSlots(out []byte, slots [][slotSize]byte, path []int32) []byte {
 	at := len(out)
 	out = out[:cap(out)]
 	for _, state := range path {
-		slot := slots[state]
-		*(*[slotSize]byte)(out[at:]) = slot
+		// In halves, which the compiler moves without a call.
+		slot, to := &slots[state], (*[slotSize]byte)(out[at:])
+		*(*[16]byte)(to[:]), *(*[16]byte)(to[16:]) = [16]byte(slot[:]), [16]byte(slot[16:])
 		at += int(slot[slotSize-1])
 	}
 	return out[:at]

@@ -4,95 +4,6 @@
 
 #include "textflag.h"
 
-// func sumOf2(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
-// Requires: AVX, SSE2
-TEXT ·sumOf2(SB), NOSPLIT, $32-192
-	MOVQ     rows_base+48(FP), AX
-	MOVQ     before_base+72(FP), CX
-	MOVQ     after_base+96(FP), DX
-	MOVQ     stride+152(FP), BX
-	SHLQ     $0x03, BX
-	MOVQ     table_base+24(FP), SI
-	MOVQ     SI, (SP)
-	MOVQ     rows_len+56(FP), SI
-	MOVQ     SI, 8(SP)
-	MOVQ     advance+160(FP), SI
-	SHLQ     $0x03, SI
-	MOVQ     SI, 16(SP)
-	MOVQ     scales_base+120(FP), SI
-	VMOVDDUP c7ff0000000000000<>+0(SB), X0
-	MOVQ     $0x00000004, 24(SP)
-	IMUL3Q   $-1023, 8(SP), DI
-	CMPB     reverse+168(FP), $0x00
-	JEQ      forward1
-	MOVQ     8(SP), R8
-	DECQ     R8
-	LEAQ     (AX)(R8*4), AX
-	LEAQ     (SI)(R8*8), SI
-	IMULQ    16(SP), R8
-	ADDQ     R8, DX
-	ADDQ     R8, CX
-	ADDQ     16(SP), CX
-	NEGQ     16(SP)
-	NEGQ     24(SP)
-
-forward1:
-	MOVQ    matrix_base+0(FP), R8
-	VMOVUPD (CX), X1
-	CMPQ    8(SP), $0x00
-	JLE     done3
-
-loop2:
-	MOVLQSX   (AX), R9
-	INCQ      R9
-	IMULQ     BX, R9
-	ADDQ      (SP), R9
-	VMULPD    (R9), X1, X1
-	VMOVUPD   X1, (DX)
-	VMOVDDUP  c0000000000000001<>+0(SB), X2
-	VPSUBQ    X2, X1, X2
-	VMINPD    X0, X2, X0
-	VPERMILPD $0x00, X1, X2
-	VPERMILPD $0x03, X1, X1
-	VMAXPD    X2, X1, X3
-	VMOVDDUP  c7ff0000000000000<>+0(SB), X4
-	VANDPD    X4, X3, X3
-	VMOVDDUP  c7fe0000000000000<>+0(SB), X4
-	VPSUBQ    X3, X4, X4
-	VMOVSD    X4, (SI)
-	VMOVQ     X3, R9
-	SHRQ      $0x34, R9
-	ADDQ      R9, DI
-	VMULPD    (R8), X2, X2
-	VMULPD    16(R8), X1, X1
-	VADDPD    X2, X1, X1
-	VMULPD    X4, X1, X1
-	ADDQ      16(SP), CX
-	VMOVUPD   X1, (CX)
-	MOVQ      24(SP), R9
-	ADDQ      R9, AX
-	LEAQ      (SI)(R9*2), SI
-	ADDQ      16(SP), DX
-	DECQ      8(SP)
-	JNZ       loop2
-
-done3:
-	MOVQ      DI, exponent+176(FP)
-	VPERMILPD $0x55, X0, X1
-	VMINPD    X1, X0, X0
-	MOVSD     X0, least+184(FP)
-	VZEROUPPER
-	RET
-
-DATA c7ff0000000000000<>+0(SB)/8, $0x7ff0000000000000
-GLOBL c7ff0000000000000<>(SB), RODATA|NOPTR, $8
-
-DATA c0000000000000001<>+0(SB)/8, $0x0000000000000001
-GLOBL c0000000000000001<>(SB), RODATA|NOPTR, $8
-
-DATA c7fe0000000000000<>+0(SB)/8, $0x7fe0000000000000
-GLOBL c7fe0000000000000<>(SB), RODATA|NOPTR, $8
-
 // func combine2(alpha []float64, beta []float64, scales []float64, stride int)
 // Requires: AVX, FMA3
 TEXT ·combine2(SB), NOSPLIT, $0-80
@@ -104,25 +15,25 @@ TEXT ·combine2(SB), NOSPLIT, $0-80
 	VMOVDDUP c3ff0000000000000<>+0(SB), X0
 	MOVQ     scales_len+56(FP), SI
 	CMPQ     SI, $0x00
-	JLE      done5
+	JLE      done2
 
-loop4:
+loop1:
 	VXORPD X1, X1, X1
 	XORQ   DI, DI
 
-loop6:
+loop3:
 	VMOVUPD     (AX)(DI*1), X2
 	VFMADD231PD (CX)(DI*1), X2, X1
 	ADDQ        $0x00000010, DI
 	CMPQ        DI, BX
-	JLT         loop6
+	JLT         loop3
 	VPERMILPD   $0x55, X1, X2
 	VADDPD      X2, X1, X1
 	VDIVPD      X1, X0, X1
 	VMOVDDUP    (DX), X2
 	XORQ        DI, DI
 
-loop7:
+loop4:
 	VMULPD  (AX)(DI*1), X1, X3
 	VMULPD  (CX)(DI*1), X3, X4
 	VMOVUPD X4, (CX)(DI*1)
@@ -130,14 +41,14 @@ loop7:
 	VMOVUPD X3, (AX)(DI*1)
 	ADDQ    $0x00000010, DI
 	CMPQ    DI, BX
-	JLT     loop7
+	JLT     loop4
 	ADDQ    BX, AX
 	ADDQ    BX, CX
 	ADDQ    $0x08, DX
 	DECQ    SI
-	JNZ     loop4
+	JNZ     loop1
 
-done5:
+done2:
 	VZEROUPPER
 	RET
 
@@ -153,10 +64,10 @@ TEXT ·outer2(SB), NOSPLIT, $0-88
 	SHLQ $0x03, CX
 	XORQ DX, DX
 
-loop8:
+loop5:
 	XORQ BX, BX
 
-loop9:
+loop6:
 	MOVQ   left_base+24(FP), SI
 	MOVQ   right_base+48(FP), DI
 	LEAQ   (SI)(DX*8), SI
@@ -165,7 +76,7 @@ loop9:
 	VXORPD X1, X1, X1
 	XORQ   R8, R8
 
-step10:
+step7:
 	VMOVUPD     (DI)(R8*1), X2
 	VMOVDDUP    (SI)(R8*1), X3
 	VFMADD231PD X3, X2, X0
@@ -173,7 +84,7 @@ step10:
 	VFMADD231PD X3, X2, X1
 	ADDQ        AX, R8
 	CMPQ        R8, CX
-	JLT         step10
+	JLT         step7
 	MOVQ        DX, SI
 	IMULQ       AX, SI
 	MOVQ        dst_base+0(FP), DI
@@ -186,10 +97,10 @@ step10:
 	ADDQ        AX, SI
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, AX
-	JLT         loop9
+	JLT         loop6
 	ADDQ        $0x00000002, DX
 	CMPQ        DX, states+72(FP)
-	JLT         loop8
+	JLT         loop5
 	VZEROUPPER
 	RET
 
@@ -203,28 +114,28 @@ TEXT ·scatter2(SB), NOSPLIT, $0-80
 	SHLQ $0x03, BX
 	MOVQ rows_len+32(FP), SI
 	CMPQ SI, $0x00
-	JLE  done12
+	JLE  done9
 
-loop11:
+loop8:
 	MOVLQSX (CX), DI
 	INCQ    DI
 	IMULQ   BX, DI
 	ADDQ    AX, DI
 	XORQ    R8, R8
 
-loop13:
+loop10:
 	VMOVUPD (DX)(R8*1), X0
 	VADDPD  (DI)(R8*1), X0, X0
 	VMOVUPD X0, (DI)(R8*1)
 	ADDQ    $0x00000010, R8
 	CMPQ    R8, BX
-	JLT     loop13
+	JLT     loop10
 	ADDQ    $0x04, CX
 	ADDQ    BX, DX
 	DECQ    SI
-	JNZ     loop11
+	JNZ     loop8
 
-done12:
+done9:
 	VZEROUPPER
 	RET
 
@@ -236,7 +147,7 @@ TEXT ·quadratic2(SB), NOSPLIT, $0-80
 	VMOVDDUP cfa11a0fc668aac70<>+0(SB), X0
 	XORQ     CX, CX
 
-loop14:
+loop11:
 	MOVQ    terms_base+48(FP), DX
 	VMOVUPD (DX)(CX*1), X1
 	ADDQ    AX, DX
@@ -250,12 +161,12 @@ loop14:
 	MOVQ    dst_base+0(FP), BX
 	MOVQ    values_len+32(FP), SI
 	CMPQ    SI, $0x00
-	JLE     done16
+	JLE     done13
 
-loop15:
+loop12:
 	VMOVDDUP    (DX), X5
 	VUCOMISD    X5, X5
-	JPS         missing17
+	JPS         missing14
 	VSUBPD      X1, X5, X5
 	VMOVUPD     X3, X6
 	VFMADD231PD X2, X5, X6
@@ -265,16 +176,16 @@ loop15:
 	VADDPD      (BX)(CX*1), X5, X5
 	VMOVUPD     X5, (BX)(CX*1)
 
-missing17:
+missing14:
 	ADDQ $0x08, DX
 	ADDQ AX, BX
 	DECQ SI
-	JNZ  loop15
+	JNZ  loop12
 
-done16:
+done13:
 	ADDQ $0x00000010, CX
 	CMPQ CX, AX
-	JLT  loop14
+	JLT  loop11
 	VZEROUPPER
 	RET
 
@@ -290,36 +201,36 @@ TEXT ·normalize2(SB), NOSPLIT, $0-56
 	SHLQ $0x03, DX
 	MOVQ offsets_len+32(FP), BX
 	CMPQ BX, $0x00
-	JLE  done19
+	JLE  done16
 
-loop18:
+loop15:
 	VMOVDDUP cfe37e43c8800759c<>+0(SB), X0
 	XORQ     SI, SI
 
-loop20:
+loop17:
 	VMAXPD    (AX)(SI*1), X0, X0
 	ADDQ      $0x00000010, SI
 	CMPQ      SI, DX
-	JLT       loop20
+	JLT       loop17
 	VPERMILPD $0x55, X0, X1
 	VMAXPD    X1, X0, X0
 	XORQ      SI, SI
 
-loop21:
+loop18:
 	VMOVUPD (AX)(SI*1), X1
 	VSUBPD  X0, X1, X1
 	VMOVUPD X1, (AX)(SI*1)
 	ADDQ    $0x00000010, SI
 	CMPQ    SI, DX
-	JLT     loop21
+	JLT     loop18
 	VADDSD  (CX), X0, X0
 	VMOVSD  X0, (CX)
 	ADDQ    DX, AX
 	ADDQ    $0x08, CX
 	DECQ    BX
-	JNZ     loop18
+	JNZ     loop15
 
-done19:
+done16:
 	VZEROUPPER
 	RET
 
@@ -333,7 +244,7 @@ TEXT ·moments2(SB), NOSPLIT, $0-104
 	SHLQ $0x03, AX
 	XORQ CX, CX
 
-loop22:
+loop19:
 	MOVQ    centers_base+72(FP), DX
 	VMOVUPD (DX)(CX*1), X0
 	VXORPD  X1, X1, X1
@@ -343,12 +254,12 @@ loop22:
 	MOVQ    weights_base+24(FP), BX
 	MOVQ    values_len+56(FP), SI
 	CMPQ    SI, $0x00
-	JLE     done24
+	JLE     done21
 
-loop23:
+loop20:
 	VMOVDDUP    (DX), X4
 	VUCOMISD    X4, X4
-	JPS         missing25
+	JPS         missing22
 	VMOVUPD     (BX)(CX*1), X5
 	VSUBPD      X0, X4, X4
 	VMULPD      X4, X5, X6
@@ -356,13 +267,13 @@ loop23:
 	VADDPD      X6, X2, X2
 	VFMADD231PD X6, X4, X3
 
-missing25:
+missing22:
 	ADDQ $0x08, DX
 	ADDQ AX, BX
 	DECQ SI
-	JNZ  loop23
+	JNZ  loop20
 
-done24:
+done21:
 	MOVQ    dst_base+0(FP), DX
 	VMOVUPD X1, (DX)(CX*1)
 	ADDQ    AX, DX
@@ -372,7 +283,7 @@ done24:
 	ADDQ    AX, DX
 	ADDQ    $0x00000010, CX
 	CMPQ    CX, AX
-	JLT     loop22
+	JLT     loop19
 	VZEROUPPER
 	RET
 
@@ -396,7 +307,7 @@ TEXT ·sumOf3(SB), NOSPLIT, $32-192
 	MOVQ         $0x00000004, 24(SP)
 	IMUL3Q       $-1023, 8(SP), DI
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward26
+	JEQ          forward23
 	MOVQ         8(SP), R8
 	DECQ         R8
 	LEAQ         (AX)(R8*4), AX
@@ -408,13 +319,13 @@ TEXT ·sumOf3(SB), NOSPLIT, $32-192
 	NEGQ         16(SP)
 	NEGQ         24(SP)
 
-forward26:
+forward23:
 	MOVQ    matrix_base+0(FP), R8
 	VMOVUPD (CX), Y1
 	CMPQ    8(SP), $0x00
-	JLE     done28
+	JLE     done25
 
-loop27:
+loop24:
 	MOVLQSX      (AX), R9
 	INCQ         R9
 	IMULQ        BX, R9
@@ -450,9 +361,9 @@ loop27:
 	LEAQ         (SI)(R9*2), SI
 	ADDQ         16(SP), DX
 	DECQ         8(SP)
-	JNZ          loop27
+	JNZ          loop24
 
-done28:
+done25:
 	MOVQ      DI, exponent+176(FP)
 	VPERMILPD $0x55, Y0, Y1
 	VMINPD    Y1, Y0, Y0
@@ -461,6 +372,15 @@ done28:
 	MOVSD     X0, least+184(FP)
 	VZEROUPPER
 	RET
+
+DATA c7ff0000000000000<>+0(SB)/8, $0x7ff0000000000000
+GLOBL c7ff0000000000000<>(SB), RODATA|NOPTR, $8
+
+DATA c0000000000000001<>+0(SB)/8, $0x0000000000000001
+GLOBL c0000000000000001<>(SB), RODATA|NOPTR, $8
+
+DATA c7fe0000000000000<>+0(SB)/8, $0x7fe0000000000000
+GLOBL c7fe0000000000000<>(SB), RODATA|NOPTR, $8
 
 // func maxOf3(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
 // Requires: AVX, AVX2
@@ -480,9 +400,9 @@ TEXT ·maxOf3(SB), NOSPLIT, $24-136
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Y0
 	CMPQ    8(SP), $0x00
-	JLE     done30
+	JLE     done27
 
-loop29:
+loop26:
 	MOVLQSX      (AX), DI
 	INCQ         DI
 	IMULQ        BX, DI
@@ -515,9 +435,9 @@ loop29:
 	ADDQ         $0x04, AX
 	ADDQ         BX, DX
 	DECQ         8(SP)
-	JNZ          loop29
+	JNZ          loop26
 
-done30:
+done27:
 	VZEROUPPER
 	RET
 
@@ -547,7 +467,7 @@ TEXT ·sumOf4(SB), NOSPLIT, $32-192
 	MOVQ         $0x00000004, 24(SP)
 	IMUL3Q       $-1023, 8(SP), DI
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward31
+	JEQ          forward28
 	MOVQ         8(SP), R8
 	DECQ         R8
 	LEAQ         (AX)(R8*4), AX
@@ -559,13 +479,13 @@ TEXT ·sumOf4(SB), NOSPLIT, $32-192
 	NEGQ         16(SP)
 	NEGQ         24(SP)
 
-forward31:
+forward28:
 	MOVQ    matrix_base+0(FP), R8
 	VMOVUPD (CX), Y1
 	CMPQ    8(SP), $0x00
-	JLE     done33
+	JLE     done30
 
-loop32:
+loop29:
 	MOVLQSX      (AX), R9
 	INCQ         R9
 	IMULQ        BX, R9
@@ -605,9 +525,9 @@ loop32:
 	LEAQ         (SI)(R9*2), SI
 	ADDQ         16(SP), DX
 	DECQ         8(SP)
-	JNZ          loop32
+	JNZ          loop29
 
-done33:
+done30:
 	MOVQ      DI, exponent+176(FP)
 	VPERMILPD $0x55, Y0, Y1
 	VMINPD    Y1, Y0, Y0
@@ -635,9 +555,9 @@ TEXT ·maxOf4(SB), NOSPLIT, $24-136
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Y0
 	CMPQ    8(SP), $0x00
-	JLE     done35
+	JLE     done32
 
-loop34:
+loop31:
 	MOVLQSX      (AX), DI
 	INCQ         DI
 	IMULQ        BX, DI
@@ -676,9 +596,9 @@ loop34:
 	ADDQ         $0x04, AX
 	ADDQ         BX, DX
 	DECQ         8(SP)
-	JNZ          loop34
+	JNZ          loop31
 
-done35:
+done32:
 	VZEROUPPER
 	RET
 
@@ -693,18 +613,18 @@ TEXT ·combine4(SB), NOSPLIT, $0-80
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y0
 	MOVQ         scales_len+56(FP), SI
 	CMPQ         SI, $0x00
-	JLE          done37
+	JLE          done34
 
-loop36:
+loop33:
 	VXORPD Y1, Y1, Y1
 	XORQ   DI, DI
 
-loop38:
+loop35:
 	VMOVUPD      (AX)(DI*1), Y2
 	VFMADD231PD  (CX)(DI*1), Y2, Y1
 	ADDQ         $0x00000020, DI
 	CMPQ         DI, BX
-	JLT          loop38
+	JLT          loop35
 	VPERMILPD    $0x55, Y1, Y2
 	VADDPD       Y2, Y1, Y1
 	VPERMPD      $0x4e, Y1, Y2
@@ -713,7 +633,7 @@ loop38:
 	VBROADCASTSD (DX), Y2
 	XORQ         DI, DI
 
-loop39:
+loop36:
 	VMULPD  (AX)(DI*1), Y1, Y3
 	VMULPD  (CX)(DI*1), Y3, Y4
 	VMOVUPD Y4, (CX)(DI*1)
@@ -721,14 +641,14 @@ loop39:
 	VMOVUPD Y3, (AX)(DI*1)
 	ADDQ    $0x00000020, DI
 	CMPQ    DI, BX
-	JLT     loop39
+	JLT     loop36
 	ADDQ    BX, AX
 	ADDQ    BX, CX
 	ADDQ    $0x08, DX
 	DECQ    SI
-	JNZ     loop36
+	JNZ     loop33
 
-done37:
+done34:
 	VZEROUPPER
 	RET
 
@@ -741,10 +661,10 @@ TEXT ·outer4(SB), NOSPLIT, $0-88
 	SHLQ $0x03, CX
 	XORQ DX, DX
 
-loop40:
+loop37:
 	XORQ BX, BX
 
-loop41:
+loop38:
 	MOVQ   left_base+24(FP), SI
 	MOVQ   right_base+48(FP), DI
 	LEAQ   (SI)(DX*8), SI
@@ -755,7 +675,7 @@ loop41:
 	VXORPD Y3, Y3, Y3
 	XORQ   R8, R8
 
-step42:
+step39:
 	VMOVUPD      (DI)(R8*1), Y4
 	VBROADCASTSD (SI)(R8*1), Y5
 	VFMADD231PD  Y5, Y4, Y0
@@ -767,7 +687,7 @@ step42:
 	VFMADD231PD  Y5, Y4, Y3
 	ADDQ         AX, R8
 	CMPQ         R8, CX
-	JLT          step42
+	JLT          step39
 	MOVQ         DX, SI
 	IMULQ        AX, SI
 	MOVQ         dst_base+0(FP), DI
@@ -786,10 +706,10 @@ step42:
 	ADDQ         AX, SI
 	ADDQ         $0x00000020, BX
 	CMPQ         BX, AX
-	JLT          loop41
+	JLT          loop38
 	ADDQ         $0x00000004, DX
 	CMPQ         DX, states+72(FP)
-	JLT          loop40
+	JLT          loop37
 	VZEROUPPER
 	RET
 
@@ -803,28 +723,28 @@ TEXT ·scatter4(SB), NOSPLIT, $0-80
 	SHLQ $0x03, BX
 	MOVQ rows_len+32(FP), SI
 	CMPQ SI, $0x00
-	JLE  done44
+	JLE  done41
 
-loop43:
+loop40:
 	MOVLQSX (CX), DI
 	INCQ    DI
 	IMULQ   BX, DI
 	ADDQ    AX, DI
 	XORQ    R8, R8
 
-loop45:
+loop42:
 	VMOVUPD (DX)(R8*1), Y0
 	VADDPD  (DI)(R8*1), Y0, Y0
 	VMOVUPD Y0, (DI)(R8*1)
 	ADDQ    $0x00000020, R8
 	CMPQ    R8, BX
-	JLT     loop45
+	JLT     loop42
 	ADDQ    $0x04, CX
 	ADDQ    BX, DX
 	DECQ    SI
-	JNZ     loop43
+	JNZ     loop40
 
-done44:
+done41:
 	VZEROUPPER
 	RET
 
@@ -836,7 +756,7 @@ TEXT ·quadratic4(SB), NOSPLIT, $0-80
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	XORQ         CX, CX
 
-loop46:
+loop43:
 	MOVQ    terms_base+48(FP), DX
 	VMOVUPD (DX)(CX*1), Y1
 	ADDQ    AX, DX
@@ -850,12 +770,12 @@ loop46:
 	MOVQ    dst_base+0(FP), BX
 	MOVQ    values_len+32(FP), SI
 	CMPQ    SI, $0x00
-	JLE     done48
+	JLE     done45
 
-loop47:
+loop44:
 	VBROADCASTSD (DX), Y5
 	VUCOMISD     X5, X5
-	JPS          missing49
+	JPS          missing46
 	VSUBPD       Y1, Y5, Y5
 	VMOVUPD      Y3, Y6
 	VFMADD231PD  Y2, Y5, Y6
@@ -865,16 +785,16 @@ loop47:
 	VADDPD       (BX)(CX*1), Y5, Y5
 	VMOVUPD      Y5, (BX)(CX*1)
 
-missing49:
+missing46:
 	ADDQ $0x08, DX
 	ADDQ AX, BX
 	DECQ SI
-	JNZ  loop47
+	JNZ  loop44
 
-done48:
+done45:
 	ADDQ $0x00000020, CX
 	CMPQ CX, AX
-	JLT  loop46
+	JLT  loop43
 	VZEROUPPER
 	RET
 
@@ -887,38 +807,38 @@ TEXT ·normalize4(SB), NOSPLIT, $0-56
 	SHLQ $0x03, DX
 	MOVQ offsets_len+32(FP), BX
 	CMPQ BX, $0x00
-	JLE  done51
+	JLE  done48
 
-loop50:
+loop47:
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y0
 	XORQ         SI, SI
 
-loop52:
+loop49:
 	VMAXPD    (AX)(SI*1), Y0, Y0
 	ADDQ      $0x00000020, SI
 	CMPQ      SI, DX
-	JLT       loop52
+	JLT       loop49
 	VPERMILPD $0x55, Y0, Y1
 	VMAXPD    Y1, Y0, Y0
 	VPERMPD   $0x4e, Y0, Y1
 	VMAXPD    Y1, Y0, Y0
 	XORQ      SI, SI
 
-loop53:
+loop50:
 	VMOVUPD (AX)(SI*1), Y1
 	VSUBPD  Y0, Y1, Y1
 	VMOVUPD Y1, (AX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DX
-	JLT     loop53
+	JLT     loop50
 	VADDSD  (CX), X0, X0
 	VMOVSD  X0, (CX)
 	ADDQ    DX, AX
 	ADDQ    $0x08, CX
 	DECQ    BX
-	JNZ     loop50
+	JNZ     loop47
 
-done51:
+done48:
 	VZEROUPPER
 	RET
 
@@ -929,7 +849,7 @@ TEXT ·moments4(SB), NOSPLIT, $0-104
 	SHLQ $0x03, AX
 	XORQ CX, CX
 
-loop54:
+loop51:
 	MOVQ    centers_base+72(FP), DX
 	VMOVUPD (DX)(CX*1), Y0
 	VXORPD  Y1, Y1, Y1
@@ -939,12 +859,12 @@ loop54:
 	MOVQ    weights_base+24(FP), BX
 	MOVQ    values_len+56(FP), SI
 	CMPQ    SI, $0x00
-	JLE     done56
+	JLE     done53
 
-loop55:
+loop52:
 	VBROADCASTSD (DX), Y4
 	VUCOMISD     X4, X4
-	JPS          missing57
+	JPS          missing54
 	VMOVUPD      (BX)(CX*1), Y5
 	VSUBPD       Y0, Y4, Y4
 	VMULPD       Y4, Y5, Y6
@@ -952,13 +872,13 @@ loop55:
 	VADDPD       Y6, Y2, Y2
 	VFMADD231PD  Y6, Y4, Y3
 
-missing57:
+missing54:
 	ADDQ $0x08, DX
 	ADDQ AX, BX
 	DECQ SI
-	JNZ  loop55
+	JNZ  loop52
 
-done56:
+done53:
 	MOVQ    dst_base+0(FP), DX
 	VMOVUPD Y1, (DX)(CX*1)
 	ADDQ    AX, DX
@@ -968,7 +888,7 @@ done56:
 	ADDQ    AX, DX
 	ADDQ    $0x00000020, CX
 	CMPQ    CX, AX
-	JLT     loop54
+	JLT     loop51
 	VZEROUPPER
 	RET
 
@@ -992,7 +912,7 @@ TEXT ·sumOf5(SB), NOSPLIT, $32-192
 	MOVQ         $0x00000004, 24(SP)
 	IMUL3Q       $-1023, 8(SP), DI
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward58
+	JEQ          forward55
 	MOVQ         8(SP), R8
 	DECQ         R8
 	LEAQ         (AX)(R8*4), AX
@@ -1004,13 +924,13 @@ TEXT ·sumOf5(SB), NOSPLIT, $32-192
 	NEGQ         16(SP)
 	NEGQ         24(SP)
 
-forward58:
+forward55:
 	MOVQ    matrix_base+0(FP), R8
 	VMOVUPD (CX), Z1
 	CMPQ    8(SP), $0x00
-	JLE     done60
+	JLE     done57
 
-loop59:
+loop56:
 	MOVLQSX      (AX), R9
 	INCQ         R9
 	IMULQ        BX, R9
@@ -1059,9 +979,9 @@ loop59:
 	LEAQ         (SI)(R9*2), SI
 	ADDQ         16(SP), DX
 	DECQ         8(SP)
-	JNZ          loop59
+	JNZ          loop56
 
-done60:
+done57:
 	MOVQ       DI, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
 	VMINPD     Z1, Z0, Z0
@@ -1103,9 +1023,9 @@ TEXT ·maxOf5(SB), NOSPLIT, $24-136
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Z0
 	CMPQ    8(SP), $0x00
-	JLE     done62
+	JLE     done59
 
-loop61:
+loop58:
 	MOVLQSX      (AX), DI
 	INCQ         DI
 	IMULQ        BX, DI
@@ -1147,9 +1067,9 @@ loop61:
 	ADDQ         $0x04, AX
 	ADDQ         BX, DX
 	DECQ         8(SP)
-	JNZ          loop61
+	JNZ          loop58
 
-done62:
+done59:
 	VZEROUPPER
 	RET
 
@@ -1173,7 +1093,7 @@ TEXT ·sumOf6(SB), NOSPLIT, $32-192
 	MOVQ         $0x00000004, 24(SP)
 	IMUL3Q       $-1023, 8(SP), DI
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward63
+	JEQ          forward60
 	MOVQ         8(SP), R8
 	DECQ         R8
 	LEAQ         (AX)(R8*4), AX
@@ -1185,13 +1105,13 @@ TEXT ·sumOf6(SB), NOSPLIT, $32-192
 	NEGQ         16(SP)
 	NEGQ         24(SP)
 
-forward63:
+forward60:
 	MOVQ    matrix_base+0(FP), R8
 	VMOVUPD (CX), Z1
 	CMPQ    8(SP), $0x00
-	JLE     done65
+	JLE     done62
 
-loop64:
+loop61:
 	MOVLQSX      (AX), R9
 	INCQ         R9
 	IMULQ        BX, R9
@@ -1245,9 +1165,9 @@ loop64:
 	LEAQ         (SI)(R9*2), SI
 	ADDQ         16(SP), DX
 	DECQ         8(SP)
-	JNZ          loop64
+	JNZ          loop61
 
-done65:
+done62:
 	MOVQ       DI, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
 	VMINPD     Z1, Z0, Z0
@@ -1280,9 +1200,9 @@ TEXT ·maxOf6(SB), NOSPLIT, $24-136
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Z0
 	CMPQ    8(SP), $0x00
-	JLE     done67
+	JLE     done64
 
-loop66:
+loop63:
 	MOVLQSX      (AX), DI
 	INCQ         DI
 	IMULQ        BX, DI
@@ -1330,9 +1250,9 @@ loop66:
 	ADDQ         $0x04, AX
 	ADDQ         BX, DX
 	DECQ         8(SP)
-	JNZ          loop66
+	JNZ          loop63
 
-done67:
+done64:
 	VZEROUPPER
 	RET
 
@@ -1356,7 +1276,7 @@ TEXT ·sumOf7(SB), NOSPLIT, $32-192
 	MOVQ         $0x00000004, 24(SP)
 	IMUL3Q       $-1023, 8(SP), DI
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward68
+	JEQ          forward65
 	MOVQ         8(SP), R8
 	DECQ         R8
 	LEAQ         (AX)(R8*4), AX
@@ -1368,13 +1288,13 @@ TEXT ·sumOf7(SB), NOSPLIT, $32-192
 	NEGQ         16(SP)
 	NEGQ         24(SP)
 
-forward68:
+forward65:
 	MOVQ    matrix_base+0(FP), R8
 	VMOVUPD (CX), Z1
 	CMPQ    8(SP), $0x00
-	JLE     done70
+	JLE     done67
 
-loop69:
+loop66:
 	MOVLQSX      (AX), R9
 	INCQ         R9
 	IMULQ        BX, R9
@@ -1433,9 +1353,9 @@ loop69:
 	LEAQ         (SI)(R9*2), SI
 	ADDQ         16(SP), DX
 	DECQ         8(SP)
-	JNZ          loop69
+	JNZ          loop66
 
-done70:
+done67:
 	MOVQ       DI, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
 	VMINPD     Z1, Z0, Z0
@@ -1468,9 +1388,9 @@ TEXT ·maxOf7(SB), NOSPLIT, $24-136
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Z0
 	CMPQ    8(SP), $0x00
-	JLE     done72
+	JLE     done69
 
-loop71:
+loop68:
 	MOVLQSX      (AX), DI
 	INCQ         DI
 	IMULQ        BX, DI
@@ -1524,9 +1444,9 @@ loop71:
 	ADDQ         $0x04, AX
 	ADDQ         BX, DX
 	DECQ         8(SP)
-	JNZ          loop71
+	JNZ          loop68
 
-done72:
+done69:
 	VZEROUPPER
 	RET
 
@@ -1550,7 +1470,7 @@ TEXT ·sumOf8(SB), NOSPLIT, $32-192
 	MOVQ         $0x00000004, 24(SP)
 	IMUL3Q       $-1023, 8(SP), DI
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward73
+	JEQ          forward70
 	MOVQ         8(SP), R8
 	DECQ         R8
 	LEAQ         (AX)(R8*4), AX
@@ -1562,13 +1482,13 @@ TEXT ·sumOf8(SB), NOSPLIT, $32-192
 	NEGQ         16(SP)
 	NEGQ         24(SP)
 
-forward73:
+forward70:
 	MOVQ    matrix_base+0(FP), R8
 	VMOVUPD (CX), Z1
 	CMPQ    8(SP), $0x00
-	JLE     done75
+	JLE     done72
 
-loop74:
+loop71:
 	MOVLQSX      (AX), R9
 	INCQ         R9
 	IMULQ        BX, R9
@@ -1632,9 +1552,9 @@ loop74:
 	LEAQ         (SI)(R9*2), SI
 	ADDQ         16(SP), DX
 	DECQ         8(SP)
-	JNZ          loop74
+	JNZ          loop71
 
-done75:
+done72:
 	MOVQ       DI, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
 	VMINPD     Z1, Z0, Z0
@@ -1667,9 +1587,9 @@ TEXT ·maxOf8(SB), NOSPLIT, $24-136
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Z0
 	CMPQ    8(SP), $0x00
-	JLE     done77
+	JLE     done74
 
-loop76:
+loop73:
 	MOVLQSX      (AX), DI
 	INCQ         DI
 	IMULQ        BX, DI
@@ -1729,9 +1649,9 @@ loop76:
 	ADDQ         $0x04, AX
 	ADDQ         BX, DX
 	DECQ         8(SP)
-	JNZ          loop76
+	JNZ          loop73
 
-done77:
+done74:
 	VZEROUPPER
 	RET
 
@@ -1746,18 +1666,18 @@ TEXT ·combine8(SB), NOSPLIT, $0-80
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z0
 	MOVQ         scales_len+56(FP), SI
 	CMPQ         SI, $0x00
-	JLE          done79
+	JLE          done76
 
-loop78:
+loop75:
 	VXORPD Z1, Z1, Z1
 	XORQ   DI, DI
 
-loop80:
+loop77:
 	VMOVUPD      (AX)(DI*1), Z2
 	VFMADD231PD  (CX)(DI*1), Z2, Z1
 	ADDQ         $0x00000040, DI
 	CMPQ         DI, BX
-	JLT          loop80
+	JLT          loop77
 	VPERMILPD    $0x55, Z1, Z2
 	VADDPD       Z2, Z1, Z1
 	VPERMPD      $0x4e, Z1, Z2
@@ -1768,7 +1688,7 @@ loop80:
 	VBROADCASTSD (DX), Z2
 	XORQ         DI, DI
 
-loop81:
+loop78:
 	VMULPD  (AX)(DI*1), Z1, Z3
 	VMULPD  (CX)(DI*1), Z3, Z4
 	VMOVUPD Z4, (CX)(DI*1)
@@ -1776,14 +1696,14 @@ loop81:
 	VMOVUPD Z3, (AX)(DI*1)
 	ADDQ    $0x00000040, DI
 	CMPQ    DI, BX
-	JLT     loop81
+	JLT     loop78
 	ADDQ    BX, AX
 	ADDQ    BX, CX
 	ADDQ    $0x08, DX
 	DECQ    SI
-	JNZ     loop78
+	JNZ     loop75
 
-done79:
+done76:
 	VZEROUPPER
 	RET
 
@@ -1796,10 +1716,10 @@ TEXT ·outer8(SB), NOSPLIT, $0-88
 	SHLQ $0x03, CX
 	XORQ DX, DX
 
-loop82:
+loop79:
 	XORQ BX, BX
 
-loop83:
+loop80:
 	MOVQ   left_base+24(FP), SI
 	MOVQ   right_base+48(FP), DI
 	LEAQ   (SI)(DX*8), SI
@@ -1814,7 +1734,7 @@ loop83:
 	VXORPD Z7, Z7, Z7
 	XORQ   R8, R8
 
-step84:
+step81:
 	VMOVUPD      (DI)(R8*1), Z8
 	VBROADCASTSD (SI)(R8*1), Z9
 	VFMADD231PD  Z9, Z8, Z0
@@ -1834,7 +1754,7 @@ step84:
 	VFMADD231PD  Z9, Z8, Z7
 	ADDQ         AX, R8
 	CMPQ         R8, CX
-	JLT          step84
+	JLT          step81
 	MOVQ         DX, SI
 	IMULQ        AX, SI
 	MOVQ         dst_base+0(FP), DI
@@ -1865,10 +1785,10 @@ step84:
 	ADDQ         AX, SI
 	ADDQ         $0x00000040, BX
 	CMPQ         BX, AX
-	JLT          loop83
+	JLT          loop80
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, states+72(FP)
-	JLT          loop82
+	JLT          loop79
 	VZEROUPPER
 	RET
 
@@ -1882,28 +1802,28 @@ TEXT ·scatter8(SB), NOSPLIT, $0-80
 	SHLQ $0x03, BX
 	MOVQ rows_len+32(FP), SI
 	CMPQ SI, $0x00
-	JLE  done86
+	JLE  done83
 
-loop85:
+loop82:
 	MOVLQSX (CX), DI
 	INCQ    DI
 	IMULQ   BX, DI
 	ADDQ    AX, DI
 	XORQ    R8, R8
 
-loop87:
+loop84:
 	VMOVUPD (DX)(R8*1), Z0
 	VADDPD  (DI)(R8*1), Z0, Z0
 	VMOVUPD Z0, (DI)(R8*1)
 	ADDQ    $0x00000040, R8
 	CMPQ    R8, BX
-	JLT     loop87
+	JLT     loop84
 	ADDQ    $0x04, CX
 	ADDQ    BX, DX
 	DECQ    SI
-	JNZ     loop85
+	JNZ     loop82
 
-done86:
+done83:
 	VZEROUPPER
 	RET
 
@@ -1915,7 +1835,7 @@ TEXT ·quadratic8(SB), NOSPLIT, $0-80
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	XORQ         CX, CX
 
-loop88:
+loop85:
 	MOVQ    terms_base+48(FP), DX
 	VMOVUPD (DX)(CX*1), Z1
 	ADDQ    AX, DX
@@ -1929,12 +1849,12 @@ loop88:
 	MOVQ    dst_base+0(FP), BX
 	MOVQ    values_len+32(FP), SI
 	CMPQ    SI, $0x00
-	JLE     done90
+	JLE     done87
 
-loop89:
+loop86:
 	VBROADCASTSD (DX), Z5
 	VUCOMISD     X5, X5
-	JPS          missing91
+	JPS          missing88
 	VSUBPD       Z1, Z5, Z5
 	VMOVUPD      Z3, Z6
 	VFMADD231PD  Z2, Z5, Z6
@@ -1944,16 +1864,16 @@ loop89:
 	VADDPD       (BX)(CX*1), Z5, Z5
 	VMOVUPD      Z5, (BX)(CX*1)
 
-missing91:
+missing88:
 	ADDQ $0x08, DX
 	ADDQ AX, BX
 	DECQ SI
-	JNZ  loop89
+	JNZ  loop86
 
-done90:
+done87:
 	ADDQ $0x00000040, CX
 	CMPQ CX, AX
-	JLT  loop88
+	JLT  loop85
 	VZEROUPPER
 	RET
 
@@ -1966,17 +1886,17 @@ TEXT ·normalize8(SB), NOSPLIT, $0-56
 	SHLQ $0x03, DX
 	MOVQ offsets_len+32(FP), BX
 	CMPQ BX, $0x00
-	JLE  done93
+	JLE  done90
 
-loop92:
+loop89:
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z0
 	XORQ         SI, SI
 
-loop94:
+loop91:
 	VMAXPD     (AX)(SI*1), Z0, Z0
 	ADDQ       $0x00000040, SI
 	CMPQ       SI, DX
-	JLT        loop94
+	JLT        loop91
 	VPERMILPD  $0x55, Z0, Z1
 	VMAXPD     Z1, Z0, Z0
 	VPERMPD    $0x4e, Z0, Z1
@@ -1985,21 +1905,21 @@ loop94:
 	VMAXPD     Z1, Z0, Z0
 	XORQ       SI, SI
 
-loop95:
+loop92:
 	VMOVUPD (AX)(SI*1), Z1
 	VSUBPD  Z0, Z1, Z1
 	VMOVUPD Z1, (AX)(SI*1)
 	ADDQ    $0x00000040, SI
 	CMPQ    SI, DX
-	JLT     loop95
+	JLT     loop92
 	VADDSD  (CX), X0, X0
 	VMOVSD  X0, (CX)
 	ADDQ    DX, AX
 	ADDQ    $0x08, CX
 	DECQ    BX
-	JNZ     loop92
+	JNZ     loop89
 
-done93:
+done90:
 	VZEROUPPER
 	RET
 
@@ -2010,7 +1930,7 @@ TEXT ·moments8(SB), NOSPLIT, $0-104
 	SHLQ $0x03, AX
 	XORQ CX, CX
 
-loop96:
+loop93:
 	MOVQ    centers_base+72(FP), DX
 	VMOVUPD (DX)(CX*1), Z0
 	VXORPD  Z1, Z1, Z1
@@ -2020,12 +1940,12 @@ loop96:
 	MOVQ    weights_base+24(FP), BX
 	MOVQ    values_len+56(FP), SI
 	CMPQ    SI, $0x00
-	JLE     done98
+	JLE     done95
 
-loop97:
+loop94:
 	VBROADCASTSD (DX), Z4
 	VUCOMISD     X4, X4
-	JPS          missing99
+	JPS          missing96
 	VMOVUPD      (BX)(CX*1), Z5
 	VSUBPD       Z0, Z4, Z4
 	VMULPD       Z4, Z5, Z6
@@ -2033,13 +1953,13 @@ loop97:
 	VADDPD       Z6, Z2, Z2
 	VFMADD231PD  Z6, Z4, Z3
 
-missing99:
+missing96:
 	ADDQ $0x08, DX
 	ADDQ AX, BX
 	DECQ SI
-	JNZ  loop97
+	JNZ  loop94
 
-done98:
+done95:
 	MOVQ    dst_base+0(FP), DX
 	VMOVUPD Z1, (DX)(CX*1)
 	ADDQ    AX, DX
@@ -2049,7 +1969,102 @@ done98:
 	ADDQ    AX, DX
 	ADDQ    $0x00000040, CX
 	CMPQ    CX, AX
-	JLT     loop96
+	JLT     loop93
+	VZEROUPPER
+	RET
+
+// func sumOf2(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
+// Requires: AVX, SSE2
+TEXT ·sumOf2(SB), NOSPLIT, $32-192
+	MOVQ     rows_base+48(FP), AX
+	MOVQ     before_base+72(FP), CX
+	MOVQ     after_base+96(FP), DX
+	MOVQ     stride+152(FP), BX
+	SHLQ     $0x03, BX
+	MOVQ     table_base+24(FP), SI
+	MOVQ     SI, (SP)
+	MOVQ     rows_len+56(FP), SI
+	MOVQ     SI, 8(SP)
+	MOVQ     advance+160(FP), SI
+	SHLQ     $0x03, SI
+	MOVQ     SI, 16(SP)
+	MOVQ     scales_base+120(FP), SI
+	VMOVDDUP c7ff0000000000000<>+0(SB), X0
+	MOVQ     $0x00000004, 24(SP)
+	IMUL3Q   $-1023, 8(SP), DI
+	CMPB     reverse+168(FP), $0x00
+	JEQ      forward97
+	MOVQ     8(SP), R8
+	DECQ     R8
+	LEAQ     (AX)(R8*4), AX
+	LEAQ     (SI)(R8*8), SI
+	IMULQ    16(SP), R8
+	ADDQ     R8, DX
+	ADDQ     R8, CX
+	ADDQ     16(SP), CX
+	NEGQ     16(SP)
+	NEGQ     24(SP)
+
+forward97:
+	MOVQ      matrix_base+0(FP), R8
+	VMOVUPD   (R8), X1
+	VMOVUPD   16(R8), X2
+	VSHUFPD   $0x02, X2, X1, X3
+	VSHUFPD   $0x02, X1, X2, X1
+	VPERMILPD $0x01, X3, X2
+	VPERMILPD $0x01, X1, X4
+	VMOVUPD   (CX), X5
+	VPERMILPD $0x01, X5, X6
+	VMOVDDUP  c3ff0000000000000<>+0(SB), X7
+	CMPQ      8(SP), $0x00
+	JLE       done99
+
+loop98:
+	MOVLQSX   (AX), R8
+	INCQ      R8
+	IMULQ     BX, R8
+	ADDQ      (SP), R8
+	VMOVUPD   (R8), X8
+	VPERMILPD $0x01, X8, X9
+	VMULPD    X5, X8, X8
+	VMULPD    X7, X8, X8
+	VMULPD    X6, X9, X9
+	VMULPD    X7, X9, X9
+	VMOVUPD   X8, (DX)
+	VMOVDDUP  c0000000000000001<>+0(SB), X5
+	VPSUBQ    X5, X8, X5
+	VMINPD    X0, X5, X0
+	VMULPD    X3, X8, X5
+	VMULPD    X1, X9, X6
+	VADDPD    X5, X6, X5
+	VMULPD    X2, X9, X6
+	VMULPD    X4, X8, X7
+	VADDPD    X6, X7, X6
+	VMAXPD    X8, X9, X7
+	VMOVDDUP  c7ff0000000000000<>+0(SB), X8
+	VANDPD    X8, X7, X7
+	VMOVDDUP  c7fe0000000000000<>+0(SB), X8
+	VPSUBQ    X7, X8, X8
+	VMOVSD    X8, (SI)
+	VMOVQ     X7, R8
+	SHRQ      $0x34, R8
+	ADDQ      R8, DI
+	VMOVAPD   X8, X7
+	ADDQ      16(SP), CX
+	VMULPD    X7, X5, X8
+	VMOVUPD   X8, (CX)
+	MOVQ      24(SP), R8
+	ADDQ      R8, AX
+	LEAQ      (SI)(R8*2), SI
+	ADDQ      16(SP), DX
+	DECQ      8(SP)
+	JNZ       loop98
+
+done99:
+	MOVQ      DI, exponent+176(FP)
+	VPERMILPD $0x55, X0, X1
+	VMINPD    X1, X0, X0
+	MOVSD     X0, least+184(FP)
 	VZEROUPPER
 	RET
 

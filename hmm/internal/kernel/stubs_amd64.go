@@ -5,9 +5,6 @@
 package kernel
 
 //go:noescape
-func sumOf2(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
-
-//go:noescape
 func combine2(alpha []float64, beta []float64, scales []float64, stride int)
 
 //go:noescape
@@ -96,6 +93,9 @@ func normalize8(logs []float64, offsets []float64, stride int)
 
 //go:noescape
 func moments8(dst []float64, weights []float64, values []float64, centers []float64, stride int)
+
+//go:noescape
+func sumOf2(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
 
 //go:noescape
 func maxOf2(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)

@@ -7,10 +7,9 @@ import . "github.com/mmcloughlin/avo/build"
 func main() {
 	ConstraintExpr("!purego")
 	for _, v := range []vector{2, 4, 8} {
-		for states := max(2, int(v)/2+1); states <= int(v); states++ {
-			if v.sumSmall(states); states > 2 {
-				v.maxSmall(states)
-			}
+		for states := max(3, int(v)/2+1); states <= int(v); states++ {
+			v.sumSmall(states)
+			v.maxSmall(states)
 		}
 		v.combine()
 		v.outer(v.name("outer"), int(v))
@@ -19,6 +18,7 @@ func main() {
 		v.normalize()
 		v.moments()
 	}
+	sumOfTwo()
 	maxOfTwo()
 	vector(4).outer("outerTiled4", 8)
 	for _, v := range []vector{4, 8} {

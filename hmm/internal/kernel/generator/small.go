@@ -62,6 +62,38 @@ func (v vector) maxSmall(states int) {
 	})
 }
 
+// sumOfTwo keeps the row both ways round, so that no step waits for a shuffle.
+// It also leaves each scale to the next step, where that is ready in time.
+func sumOfTwo() {
+	const v = vector(2)
+	begin("sumOf2", sumSignature)
+	s, matrix := v.newScaling(), base("matrix")
+	both := func(r reg.VecVirtual) [2]reg.VecVirtual {
+		flipped := v.register()
+		VPERMILPD(U8(1), r, flipped)
+		return [2]reg.VecVirtual{r, flipped}
+	}
+	first, second, stay, move := v.load(at(matrix, 0)), v.load(at(matrix, 16)), v.register(), v.register()
+	VSHUFPD(U8(2), second, first, stay)
+	VSHUFPD(U8(2), first, second, move)
+	stays, moves, unscaled, scale := both(stay), both(move), both(v.load(at(s.before, 0))), v.constant(1)
+	s.sumSteps(func() {
+		x := both(v.load(at(s.emissions(), 0)))
+		for i := range x {
+			VMULPD(unscaled[i], x[i], x[i])
+			VMULPD(scale, x[i], x[i])
+		}
+		VMOVUPD(x[0], at(s.after, 0))
+		s.watch(x[0])
+		for i := range x {
+			VADDPD(v.apply(VMULPD, stays[i], x[i]), v.apply(VMULPD, moves[i], x[1-i]), unscaled[i])
+		}
+		VMOVAPD(s.scaleFor(v.apply(VMAXPD, x[0], x[1])), scale)
+		ADDQ(s.advance, s.before)
+		VMOVUPD(v.apply(VMULPD, scale, unscaled[0]), at(s.before, 0))
+	})
+}
+
 // maxOfTwo keeps each state's score in a register of its own, so that no step waits for a shuffle.
 func maxOfTwo() {
 	const v = vector(2)
