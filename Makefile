@@ -16,7 +16,6 @@ build: library
 
 library:
 	$(BUILD) -buildmode=c-shared -o dist/hmm.$(SUFFIX) ./cmd/libhmm
-	@rm -f dist/hmm.h
 
 test: build
 	$(GO) test ./...

@@ -17,7 +17,6 @@ archive() {
   command -v "$compiler" >/dev/null || { echo "make dist needs $compiler; docs/development.md lists the packages" >&2; exit 1; }
   "${build[@]}" -buildmode=c-shared -o "$stage/$name/$library" ./cmd/libhmm
   "${build[@]}" -o "$stage/$name/sqlite-hmm$suffix" ./cmd/sqlite-hmm
-  rm "$stage/$name/hmm.h"
   cp -R README.md CHANGELOG.md docs "$stage/$name"
   if [ "$os" = windows ]; then
     (cd "$stage" && zip -qr "$dist/$name.zip" "$name")
