@@ -2,6 +2,7 @@ package hmm
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
 	"sync"
@@ -25,6 +26,7 @@ type climb struct {
 	visits        []float64 // expected steps in each state
 	converged     bool
 	collapsed     bool
+	zerosMatter   bool // whether a softened model has given other counts
 }
 
 // better ranks sound models before collapsed ones, then by objective, then by start.
@@ -127,7 +129,7 @@ func (f *fitter) climb(run scheduler, c *climb, iterations int, tolerance float6
 	if err != nil {
 		return err
 	}
-	counts, err := f.expect(run, m)
+	counts, err := f.expectQuickly(run, c, m)
 	if err != nil {
 		return err
 	}
@@ -136,7 +138,7 @@ func (f *fitter) climb(run scheduler, c *climb, iterations int, tolerance float6
 		if m, err = m.update(counts, &f.Options); err != nil {
 			return err
 		}
-		if counts, err = f.expect(run, m); err != nil {
+		if counts, err = f.expectQuickly(run, c, m); err != nil {
 			return err
 		}
 		objective := counts.LogLikelihood + m.logPrior(f.Smoothing)
@@ -144,13 +146,28 @@ func (f *fitter) climb(run scheduler, c *climb, iterations int, tolerance float6
 		c.history = append(c.history, counts.LogLikelihood)
 	}
 	c.params, c.logLikelihood, c.collapsed = m.given, counts.LogLikelihood, false
-	c.visits = mapped(identity(m.n), func(i int) float64 { return sum(counts.Transition[i]) + counts.Stop[i] })
+	c.visits = mapped(identity(m.n), counts.visits)
 	for i, e := range m.emitters {
 		if g, ok := e.emitter.(*gaussian); ok && g.collapsed(&counts.Emissions[i], &f.Options) {
 			c.collapsed = true
 		}
 	}
 	return nil
+}
+
+// expectQuickly tries the softened model, until that has once failed in this climb.
+func (f *fitter) expectQuickly(run scheduler, c *climb, m *Model) (*Counts, error) {
+	if !c.zerosMatter && !f.labeled {
+		if soft := m.softened(); soft != nil {
+			counts, err := f.expect(run, soft)
+			// Only the true model can say where a sequence becomes impossible.
+			if _, impossible := errors.AsType[*ImpossibleError](err); !impossible && (err != nil || m.harden(counts)) {
+				return counts, err
+			}
+			c.zerosMatter = true
+		}
+	}
+	return f.expect(run, m)
 }
 
 // expect is the E-step. Chunks are summed in a fixed order, so threads change no bit.

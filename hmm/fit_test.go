@@ -226,3 +226,25 @@ func TestRandomDistributions(t *testing.T) {
 		near(t, "Poisson variance over rate", variance/rate, 1, 0.06)
 	}
 }
+
+func TestSofteningChangesNoCount(t *testing.T) {
+	outcomes := map[bool]int{}
+	rapid.Check(t, func(t *rapid.T) {
+		s := drawScenario(t, rapid.IntRange(2, 5), rapid.IntRange(20, 200))
+		soft := s.softened()
+		if soft == nil || must(s.LogLikelihood(s.seq)) == negInf {
+			return
+		}
+		got, want := countAll(soft, []Sequence{s.seq}), countAll(s.Model, []Sequence{s.seq})
+		sound := s.harden(got)
+		if outcomes[sound]++; sound {
+			near(t, "log-likelihood", got.LogLikelihood, want.LogLikelihood, 1e-12)
+			if !floats.EqualApprox(slices.Concat(got.Transition...), slices.Concat(want.Transition...), 1e-10) {
+				t.Fatalf("transition counts are %v, want %v", got.Transition, want.Transition)
+			}
+		}
+	})
+	if outcomes[true] == 0 || outcomes[false] == 0 {
+		t.Errorf("the cases do not cover both outcomes: %v", outcomes)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"gonum.org/v1/gonum/floats"
 )
 
 // errUnderflow says that the scaled recursion cannot be trusted and must be repeated exactly.
@@ -92,7 +93,7 @@ func (p *pass) run(w *Workspace, b *block, steps int) error {
 		}
 	}
 	if b.offsets != nil {
-		p.logScale += sum(b.offsets[:steps])
+		p.logScale += floats.Sum(b.offsets[:steps])
 	}
 	return nil
 }

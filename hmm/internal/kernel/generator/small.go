@@ -15,17 +15,22 @@ import (
 func (v vector) spread(x reg.VecVirtual, count int) []reg.VecVirtual {
 	lanes := make([]reg.VecVirtual, count)
 	for i := range lanes {
-		lanes[i] = v.register()
-		switch v {
-		case 2:
-			VPERMILPD(U8(3*i), x, lanes[i])
-		case 4:
-			VPERMPD(U8(0x55*i), x, lanes[i])
-		default:
-			VPERMPD(x, v.broadcast(bits(uint64(i))), lanes[i])
-		}
+		lanes[i] = v.lane(x, i)
 	}
 	return lanes
+}
+
+func (v vector) lane(x reg.VecVirtual, i int) reg.VecVirtual {
+	r := v.register()
+	switch v {
+	case 2:
+		VPERMILPD(U8(3*i), x, r)
+	case 4:
+		VPERMPD(U8(0x55*i), x, r)
+	default:
+		VPERMPD(x, v.broadcast(bits(uint64(i))), r)
+	}
+	return r
 }
 
 func (v vector) sumSmall(states int) {

@@ -73,28 +73,29 @@ func (s sweep) tiled(steps func(step func()), ring semiring) {
 }
 
 // emit stores an After row, whose vectors each visits, and returns the scale of the next Before row, or nil.
-func (s sweep) emit(ring semiring, each func(visit func(entry reg.VecVirtual, emission, after Mem))) reg.VecVirtual {
+func (s sweep) emit(ring semiring, each func(visit func(entry reg.VecVirtual, emission, after Mem) reg.VecVirtual)) reg.VecVirtual {
 	observe, scale := func(reg.VecVirtual) {}, func() reg.VecVirtual { return nil }
 	if ring.rescale != nil {
 		observe, scale = ring.rescale()
 	}
-	each(func(entry reg.VecVirtual, emission, after Mem) {
+	each(func(entry reg.VecVirtual, emission, after Mem) reg.VecVirtual {
 		x := s.apply(ring.times, emission, entry)
 		VMOVUPD(x, after)
 		observe(x)
+		return x
 	})
 	ADDQ(s.advance, s.before)
 	return scale()
 }
 
 func (s sweep) narrowStep(ring semiring, entry []reg.VecVirtual) {
-	emissions := s.emissions()
-	scale := s.emit(ring, func(visit func(reg.VecVirtual, Mem, Mem)) {
+	emissions, after := s.emissions(), make([]reg.VecVirtual, len(entry))
+	scale := s.emit(ring, func(visit func(reg.VecVirtual, Mem, Mem) reg.VecVirtual) {
 		for i := range entry {
-			visit(entry[i], at(emissions, i*s.bytes()), at(s.after, i*s.bytes()))
+			after[i] = visit(entry[i], at(emissions, i*s.bytes()), at(s.after, i*s.bytes()))
 		}
 	})
-	for i, next := range s.panel(ring, scale, len(entry), base("matrix"), s.before) {
+	for i, next := range s.panel(ring, scale, len(entry), base("matrix"), s.before, after) {
 		VMOVAPD(next, entry[i])
 	}
 }
@@ -102,7 +103,7 @@ func (s sweep) narrowStep(ring semiring, entry []reg.VecVirtual) {
 // wideStep takes full panels first, then one narrower panel chosen by what is left.
 func (s sweep) wideStep(ring semiring) {
 	emissions := s.emissions()
-	scale := s.emit(ring, func(visit func(reg.VecVirtual, Mem, Mem)) {
+	scale := s.emit(ring, func(visit func(reg.VecVirtual, Mem, Mem) reg.VecVirtual) {
 		upTo(s.stride, s.bytes(), func(offset reg.Register) {
 			visit(s.load(indexed(s.before, offset)), indexed(emissions, offset), indexed(s.after, offset))
 		})
@@ -113,7 +114,7 @@ func (s sweep) wideStep(ring semiring) {
 	Label(full)
 	CMPQ(left, U32(panelVectors*s.bytes()))
 	JLT(LabelRef(narrow))
-	s.panel(ring, scale, panelVectors, matrix, out)
+	s.panel(ring, scale, panelVectors, matrix, out, nil)
 	ADDQ(U32(panelVectors*s.bytes()), out)
 	SUBQ(U32(panelVectors*s.bytes()), left)
 	JNZ(LabelRef(full))
@@ -124,32 +125,50 @@ func (s sweep) wideStep(ring semiring) {
 		wider := newLabel("wider")
 		CMPQ(left, U32(8*lanes))
 		JNE(LabelRef(wider))
-		s.panel(ring, scale, lanes/int(s.vector), matrix, out)
+		s.panel(ring, scale, lanes/int(s.vector), matrix, out, nil)
 		JMP(LabelRef(done))
 		Label(wider)
 	}
 	Label(done)
 }
 
-// panel stores and returns width vectors of the product. A narrow panel takes
-// several matrix rows at a time, running into the padding, to keep its accumulators many.
-func (s sweep) panel(ring semiring, scale reg.VecVirtual, width int, matrix, out reg.Register) (results []reg.VecVirtual) {
-	unroll := max(1, min(4, panelVectors/width))
+// panel stores and returns width vectors of the product. The After row is in the
+// given registers or, if nil, in memory. A narrow panel deals the matrix rows out
+// among several accumulators, and its loop runs on into the padding.
+func (s sweep) panel(ring semiring, scale reg.VecVirtual, width int, matrix, out reg.Register, after []reg.VecVirtual) (results []reg.VecVirtual) {
+	unroll := max(1, min(4, 2*int(s.vector)/width))
+	if after == nil {
+		unroll = max(1, min(4, panelVectors/width))
+	}
 	totals := make([][]reg.VecVirtual, width)
 	for column := range totals {
 		for range unroll {
 			totals[column] = append(totals[column], s.constant(ring.identity))
 		}
 	}
-	upTo(argument("states"), unroll, func(state reg.Register) {
-		for row := range unroll {
-			x := s.broadcast(Mem{Base: s.after, Index: state, Scale: 8, Disp: 8 * row})
-			for column := range totals {
-				ring.accumulate(at(matrix, (row*width+column)*s.bytes()), x, totals[column][row])
-			}
+	take := func(row int, x reg.VecVirtual) {
+		for column := range totals {
+			ring.accumulate(at(matrix, (row*width+column)*s.bytes()), x, totals[column][row%unroll])
 		}
-		ADDQ(U32(unroll*width*s.bytes()), matrix)
-	})
+	}
+	if after == nil {
+		upTo(argument("states"), unroll, func(state reg.Register) {
+			for row := range unroll {
+				take(row, s.broadcast(Mem{Base: s.after, Index: state, Scale: 8, Disp: 8 * row}))
+			}
+			ADDQ(U32(unroll*width*s.bytes()), matrix)
+		})
+	} else {
+		done, lanes := newLabel("done"), width*int(s.vector)
+		for row := range lanes {
+			if row > lanes-8 {
+				CMPQ(argument("states"), U8(row))
+				JEQ(LabelRef(done))
+			}
+			take(row, s.lane(after[row/int(s.vector)], row%int(s.vector)))
+		}
+		Label(done)
+	}
 	for column := range totals {
 		result := s.fold(ring.plus, totals[column])
 		if scale != nil {
