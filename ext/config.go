@@ -44,7 +44,7 @@ func (s *session) debug(*sqlite.Call) (sqlite.Value, error) {
 	metrics.Read(heap)
 	models, bytes := s.models.Cached()
 
-	w, _ := s.begin(0)
+	w := s.beginShort()
 	w.Open('{').Key("version").Text(Version)
 	w.Key("go").Text(runtime.Version())
 	w.Key("platform").Text(runtime.GOOS + "/" + runtime.GOARCH)

@@ -47,18 +47,17 @@ func viterbi(s *session, m *document.Model, seq hmm.Sequence, _ sqlite.Value) (s
 	if err != nil {
 		return sqlite.NullValue, err
 	}
-	size := m.States.PathSize(path.States)
-	w, err := s.begin(float64(size))
+	w, err := s.begin(float64(m.States.PathSize(path.States)))
 	if err != nil {
 		return sqlite.NullValue, err
 	}
 	if w.Raw(`{"path":`); path.States == nil {
 		w.Raw("null")
 	} else {
-		m.States.WritePath(w, path.States, size)
+		err = m.States.WritePath(w, path.States, &s.pace)
 	}
 	writeProbability(w, path.LogProb)
-	return s.finishWithGaps(w), nil
+	return s.finishWithGaps(w), err
 }
 
 func writeProbability(w *jsontext.Writer, logProb float64) {
@@ -87,7 +86,7 @@ func loglik(s *session, m *document.Model, seq hmm.Sequence, _ sqlite.Value) (sq
 
 func prob(s *session, m *document.Model, seq hmm.Sequence, extra sqlite.Value) (sqlite.Value, error) {
 	logProb, err := loglik(s, m, seq, extra)
-	w, _ := s.begin(0)
+	w := s.beginShort()
 	writeProbability(w.Open('{'), logProb.Float())
 	w.Key("length").Int(seq.Len())
 	return s.finishWithGaps(w), err
@@ -112,12 +111,12 @@ func keyedSize(names []string) (bytes float64) {
 }
 
 func posterior(s *session, m *document.Model, seq hmm.Sequence, _ sqlite.Value) (sqlite.Value, error) {
-	w, err := s.begin(float64(seq.Len()) * keyedSize(m.States.List))
+	size := float64(seq.Len()) * keyedSize(m.States.List)
+	w, err := s.begin(size + float64(seq.Len()*(m.States.Longest()+1)))
 	if err != nil {
 		return sqlite.NullValue, err
 	}
-	var probs jsontext.Writer
-	path := make([]int32, seq.Len())
+	probs, path := jsontext.Writer{Bytes: jsontext.Grow(nil, int(size))}, make([]int32, seq.Len())
 	probs.Open('[')
 	possible, err := s.posterior(m, seq, func(t int, step []float64) {
 		path[t] = int32(hmm.Argmax(step))
@@ -126,8 +125,10 @@ func posterior(s *session, m *document.Model, seq hmm.Sequence, _ sqlite.Value) 
 	if probs.Close(']'); !possible || err != nil {
 		return sqlite.JSONValue([]byte(`{"path":null,"probs":null}`)), err
 	}
-	m.States.WritePath(w.Open('{').Key("path"), path, m.States.PathSize(path))
-	w.Key("probs").Raw(jsontext.Borrow(probs.Bytes))
+	if err := m.States.WritePath(w.Open('{').Key("path"), path, &s.pace); err != nil {
+		return sqlite.NullValue, err
+	}
+	w.Bytes, err = jsontext.AppendPaced(w.Key("probs").Bytes, probs.Bytes, &s.pace)
 	w.Close('}')
-	return sqlite.JSONValue(w.Bytes), nil
+	return sqlite.JSONValue(w.Bytes), err
 }

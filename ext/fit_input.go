@@ -1,7 +1,6 @@
 package ext
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 
@@ -101,10 +100,12 @@ func (f *fit) addSequence(obs, labels sqlite.Value) (err error) {
 	var texts [2][]byte
 	for i, arg := range []sqlite.Value{obs, labels} {
 		if arg.Type != sqlite.Null {
-			if texts[i], err = sequence.Text(arg, &f.s.scratch, &f.s.pace); err != nil {
+			if texts[i], err = sequence.Text(arg, &f.s.scratch, &f.s.pace); err == nil {
+				texts[i], err = jsontext.AppendPaced(nil, texts[i], &f.s.pace)
+			}
+			if err != nil {
 				return err
 			}
-			texts[i] = bytes.Clone(texts[i])
 		}
 	}
 	f.obs, f.labels = append(f.obs, texts[0]), append(f.labels, texts[1])

@@ -28,7 +28,7 @@ func filter(s *session, m *document.Model, seq hmm.Sequence, previous sqlite.Val
 	if belief, err = s.work.Filter(m.Model, belief, seq); err != nil {
 		return sqlite.NullValue, err
 	}
-	w, _ := s.begin(0)
+	w := s.beginShort()
 	m.WriteBelief(w, belief)
 	return sqlite.JSONValue(w.Bytes), nil
 }
@@ -115,7 +115,7 @@ func (s *session) sample(call *sqlite.Call) (sqlite.Value, error) {
 		}
 	}
 	if m.Params.Stop == nil && err == nil { // refuse before drawing what could not be returned
-		_, err = s.begin(float64(length) * stepSize)
+		err = s.fits(float64(length) * stepSize)
 	}
 	if err != nil {
 		return sqlite.NullValue, err
@@ -128,7 +128,7 @@ func (s *session) sample(call *sqlite.Call) (sqlite.Value, error) {
 	if err != nil {
 		return sqlite.NullValue, err
 	}
-	m.States.WritePath(w.Open('{').Key("path"), path, m.States.PathSize(path))
+	err = m.States.WritePath(w.Open('{').Key("path"), path, &s.pace)
 	w.Key("obs").Open('[')
 	for t := 0; t < len(path) && err == nil; t++ {
 		m.Layout.AppendStep(w, seq, t)

@@ -112,13 +112,27 @@ func (s *session) json(arg sqlite.Value) ([]byte, error) {
 	return arg.Bytes(), nil
 }
 
+// fits returns an error unless a result of about the given bytes can be returned.
+func (s *session) fits(bytes float64) error {
+	if bytes > jsontext.MaxLength {
+		return fmt.Errorf("the result could take %.0f bytes, over SQLite's limit of %d; ask for fewer steps, or use hmm_steps", bytes, jsontext.MaxLength)
+	}
+	return hmm.CheckMemory(bytes, s.work.MemoryLimit)
+}
+
 // begin starts a result that will take at most about the given bytes.
 func (s *session) begin(bytes float64) (*jsontext.Writer, error) {
-	s.out.Bytes = s.out.Bytes[:0]
-	if bytes > jsontext.MaxLength {
-		return nil, fmt.Errorf("the result would take about %.0f bytes, over SQLite's limit of %d; ask for fewer steps, or use hmm_steps", bytes, jsontext.MaxLength)
+	if err := s.fits(bytes); err != nil {
+		return nil, err
 	}
-	return &s.out, hmm.CheckMemory(bytes, s.work.MemoryLimit)
+	s.out.Bytes = jsontext.Grow(s.out.Bytes[:0], int(bytes)+512)
+	return &s.out, nil
+}
+
+// beginShort starts a result whose size needs no check.
+func (s *session) beginShort() *jsontext.Writer {
+	s.out.Bytes = s.out.Bytes[:0]
+	return &s.out
 }
 
 // optional returns an argument, or NULL if the call has too few.

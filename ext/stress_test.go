@@ -132,19 +132,21 @@ func TestStressInterrupts(t *testing.T) {
 	db.MustExec(`CREATE TABLE long AS SELECT hmm_sample('weather', ?, 1) -> 'obs' obs;
 		CREATE TABLE medium AS SELECT hmm_sample('weather', 20000, 1) -> 'obs' obs;
 		CREATE TABLE docs AS SELECT hmm_fit('["dry","damp","soggy","dryish"]', json_object('states', ?, 'max_iter', 0, 'restarts', 1)) doc;
-		INSERT INTO hmm_save SELECT 'large', doc FROM docs;`, scaled(10_000, 20_000_000), scaled(20, 1024))
+		INSERT INTO hmm_save SELECT 'large', doc FROM docs;`, scaled(10_000, 10_000_000), scaled(20, 1024))
 	calls := []string{
 		"SELECT hmm_fit(obs, 60) FROM medium",
 		"SELECT hmm_viterbi('large', obs) FROM medium",
 		"SELECT count(*) FROM medium, hmm_paths('weather', obs, 10000)",
+		"SELECT unicode(obs) FROM long", // SQLite's own reading of the value, which nothing interrupts
 		"SELECT hmm_viterbi('weather', obs) FROM long",
+		"SELECT count(surprise + prob) FROM long, hmm_steps('weather', obs)",
 		"SELECT hmm_fit(obs, 3) FROM long",
 		"SELECT hmm_counts('weather', obs) FROM long",
 		"SELECT hmm_counts('large', obs) FROM medium",
 		"SELECT hmm_posterior('large', obs) FROM medium",
 		"SELECT hmm_model(doc) FROM docs",
 		"SELECT hmm_forecast('large', '[]', 10000)",
-		"SELECT hmm_sample('m0', 50000000)",
+		"SELECT hmm_sample('weather', 10000000)",
 		"WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2000000) SELECT hmm_seq(random(), i) FROM n",
 	}
 	t.Log("\n" + run(t, "", append([]string{compiled(t, "interrupt"), library(), path}, calls[:scaled(1, len(calls))]...)...))

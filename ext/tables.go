@@ -78,11 +78,12 @@ func (s *session) paths(q *sqlite.Query) (sqlite.Rows, error) {
 	return &listRows{d, 0, len(d.paths), func(row []sqlite.Value, index int) error {
 		path := d.paths[index]
 		if w.Bytes = w.Bytes[:0]; used&(1<<pathColumn) != 0 {
-			size := d.model.States.PathSize(path.States)
-			if _, err := s.begin(float64(size)); err != nil {
+			if err := s.fits(float64(d.model.States.PathSize(path.States))); err != nil {
 				return err
 			}
-			d.model.States.WritePath(&w, path.States, size)
+			if err := d.model.States.WritePath(&w, path.States, &s.pace); err != nil {
+				return err
+			}
 		}
 		row[0], row[pathColumn] = sqlite.IntValue(int64(index+1)), sqlite.JSONValue(w.Bytes)
 		row[2], row[3] = sqlite.RealValue(path.LogProb), sqlite.RealValue(math.Exp(path.LogProb))

@@ -98,15 +98,21 @@ type Counter struct {
 // NewCounter returns a counter that has seen no data.
 func (m *Model) NewCounter() *Counter { return &Counter{m: m, counts: m.NewCounts()} }
 
-// Add counts one sequence. An impossible one gives an [*ImpossibleError].
+// Add counts one sequence. An impossible or invalid one is an error that changes
+// nothing, but after an interrupt the counter holds part of the sequence.
 func (c *Counter) Add(w *Workspace, seq Sequence) error {
 	src, err := c.m.checkForFitting(seq)
 	if err != nil {
 		return err
 	}
-	c.counts.Sequences++
-	c.counts.Observations += observations(seq)
-	return c.add(w, &src)
+	observations, err := w.observations(seq)
+	if err == nil {
+		err = c.add(w, &src)
+	}
+	if err == nil {
+		c.counts.Sequences, c.counts.Observations = c.counts.Sequences+1, c.counts.Observations+observations
+	}
+	return err
 }
 
 // largestFitted keeps sums of squares finite.
@@ -122,13 +128,16 @@ func (m *Model) checkForFitting(seq Sequence) (source, error) {
 	return src, err
 }
 
-func observations(seq Sequence) (count int64) {
-	for t := range seq.Len() {
-		if seq.observed(t) {
-			count++
+func (w *Workspace) observations(seq Sequence) (count int64, err error) {
+	for t, length := 0, seq.Len(); t < length && err == nil; {
+		for end := min(t+4096, length); t < end; t++ {
+			if seq.observed(t) {
+				count++
+			}
 		}
+		err = w.spend(20 * min(4096, length))
 	}
-	return count
+	return count, err
 }
 
 func (c *Counter) add(w *Workspace, src *source) error {
@@ -141,7 +150,9 @@ func (c *Counter) add(w *Workspace, src *source) error {
 		}
 		return c.countStates(w, src, lo, gamma)
 	})
-	c.counts.LogLikelihood += logLikelihood
+	if err == nil {
+		c.counts.LogLikelihood += logLikelihood
+	}
 	return err
 }
 

@@ -108,11 +108,11 @@ func newFitter(sequences []Sequence, labels [][]int32, o Options) (*fitter, erro
 			src.labels, src.direct = labels[i], false
 		}
 		f.data[i] = sample{src, i}
-		f.steps += seq.Len()
-		f.observations += observations(seq)
-		if f.crew.spaces[0].spend(100+20*seq.Len()) != nil {
+		observations, err := f.crew.spaces[0].observations(seq)
+		if err != nil {
 			return nil, f.crew.cause
 		}
+		f.steps, f.observations = f.steps+seq.Len(), f.observations+observations
 	}
 	if f.observations == 0 {
 		return nil, errors.New("there are no observations to fit")

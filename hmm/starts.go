@@ -159,14 +159,14 @@ func (f *fitter) guesser(w *Workspace, states, start int, rng *random) (g guess,
 		longest := max(4, min(float64(f.steps)/float64(4*states), 4096))
 		window = int(2 * math.Pow(longest/2, rng.open()))
 	} else if symbolic {
-		return f.partitionSymbols(states, rng), blur, nil
+		return f.partitionSymbols(w, states, rng), blur, nil
 	}
 	g, err = f.clusterWindows(w, states, window, rng)
 	return g, blur, err
 }
 
 // partitionSymbols deals out the symbols of one channel among the states.
-func (f *fitter) partitionSymbols(states int, rng *random) guess {
+func (f *fitter) partitionSymbols(w *Workspace, states int, rng *random) guess {
 	channel := rng.IntN(len(f.Shapes))
 	symbols := f.Shapes[channel].Symbols
 	// With few symbols some are dealt twice, so that every state has one.
@@ -185,6 +185,9 @@ func (f *fitter) partitionSymbols(states int, rng *random) guess {
 			labels[t] = Missing
 			if symbol := int(src.Sequence[channel].Symbols[t]); symbol != Missing && symbol < symbols {
 				labels[t] = owners[symbol][rng.IntN(len(owners[symbol]))]
+			}
+			if err := w.spend(50); err != nil {
+				return nil, err
 			}
 		}
 		return labels, nil

@@ -110,7 +110,10 @@ func (d *decoder) allocate() error {
 	sized(&d.before, window)
 	sized(&d.after, window)
 	sized(&d.w.checkpoints, d.blocks*stride)
-	d.path = slices.Grow(d.path[:0], length)[:length]
+	if cap(d.path) < length {
+		d.path = make([]int32, length)
+	}
+	d.path = d.path[:length]
 	d.assumed = slices.Grow(d.assumed[:0], d.blocks)[:d.blocks]
 	return nil
 }

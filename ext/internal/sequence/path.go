@@ -43,35 +43,31 @@ func (n *Names) spellings() *spellings {
 // Longest returns the most bytes that a name takes as JSON.
 func (n *Names) Longest() int { return n.spellings().longest }
 
-// PathSize returns the bytes that WritePath needs, or for a short path a bound on them.
-func (n *Names) PathSize(path []int32) int {
-	s := n.spellings()
-	size := len(path) * (s.longest + 1)
-	if size > 1<<20 {
-		size = len(path)
-		for _, state := range path {
-			size += len(s.json[state])
-		}
-	}
-	return size + 2
-}
+// PathSize bounds the bytes that WritePath needs.
+func (n *Names) PathSize(path []int32) int { return len(path)*(n.Longest()+1) + 2 }
 
-// WritePath writes the names of a path as an array, given its PathSize.
-func (n *Names) WritePath(w *jsontext.Writer, path []int32, size int) {
+// WritePath writes the names of a path as an array.
+func (n *Names) WritePath(w *jsontext.Writer, path []int32, pace *jsontext.Pace) error {
 	const roomForTheRest = 256
 	w.Open('[')
-	s, out := n.spellings(), slices.Grow(w.Bytes, size+roomForTheRest)
-	if s.slots == nil {
-		for _, state := range path {
-			out = append(append(out, s.json[state]...), ',')
+	s, out := n.spellings(), jsontext.Grow(w.Bytes, n.PathSize(path)+roomForTheRest)
+	for part := range slices.Chunk(path, 1<<14) {
+		if s.slots != nil {
+			out = appendSlots(out, s.slots, part)
+		} else {
+			for _, state := range part {
+				out = append(append(out, s.json[state]...), ',')
+			}
 		}
-	} else {
-		out = appendSlots(out, s.slots, path)
+		if err := pace.Spend(len(part) / 8); err != nil {
+			return err
+		}
 	}
 	if len(path) > 0 {
 		out = out[:len(out)-1]
 	}
 	w.Bytes = append(out, ']')
+	return nil
 }
 
 // appendSlots copies whole slots, which takes no branch on their length, and lets the next overwrite the excess.

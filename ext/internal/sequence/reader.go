@@ -94,10 +94,11 @@ func (r *Reader) reset(layout *Layout, text []byte) error {
 	if err := hmm.CheckMemory(8*float64(steps), r.MemoryLimit); err != nil {
 		return err
 	}
-	if layout.Channels[0].Family == hmm.CategoricalFamily {
-		r.seq[0].Symbols = slices.Grow(r.seq[0].Symbols, steps+1)
-	} else {
-		r.seq[0].Values = slices.Grow(r.seq[0].Values, steps)
+	switch only, symbolic := &r.seq[0], layout.Channels[0].Family == hmm.CategoricalFamily; {
+	case symbolic && cap(only.Symbols) <= steps:
+		only.Symbols = make([]int32, 0, steps+1)
+	case !symbolic && cap(only.Values) < steps:
+		only.Values = make([]float64, 0, steps)
 	}
 	return nil
 }
@@ -305,8 +306,13 @@ func (r *Reader) Missing() (count int) {
 	return count
 }
 
-// Keep returns a copy of the latest sequence.
+// Keep returns the latest sequence for good: a copy or, if it is long and fills them, the reader's own buffers.
 func (r *Reader) Keep() hmm.Sequence {
+	if first := r.seq[0]; r.steps > longText && 2*r.steps > cap(first.Symbols)+cap(first.Values) {
+		kept := r.seq
+		r.seq = nil
+		return kept
+	}
 	kept := make(hmm.Sequence, len(r.seq))
 	for c, channel := range r.seq {
 		kept[c].Symbols = append(kept[c].Symbols, channel.Symbols...)

@@ -29,7 +29,7 @@ int main(int argc, char **argv) {
   if (sqlite3_load_extension(db, argv[1], NULL, NULL)) return 2;
   for (int i = 3; i < argc; i++) {
     double longest = -1;
-    for (long delay = 20; delay < 1000; delay = delay * 3 / 2) {
+    for (long delay = 20; delay < 2000; delay = delay * 3 / 2) {
       pthread_t thread;
       pthread_create(&thread, NULL, interrupt_after, (void *)delay);
       int code = sqlite3_exec(db, argv[i], NULL, NULL, NULL);
