@@ -30,9 +30,10 @@ func (w *Workspace) Posterior(m *Model, seq Sequence, visit func(t int, probs []
 					probs[i] = 1
 				}
 			}
-			visit(lo+t, probs)
-			if err := w.spend(100 * m.n); err != nil {
-				return err
+			if visit(lo+t, probs); t%16 == 0 {
+				if err := w.spend(1600 * m.n); err != nil {
+					return err
+				}
 			}
 		}
 		return nil

@@ -60,7 +60,7 @@ def judged(figure: str, met: bool) -> str:
 
 
 def ratio(value: float, target: float) -> str:
-    return judged(f"{value:.1f}×", value >= target)
+    return judged(f"{math.floor(10 * value) / 10}×", value >= target)
 
 
 def table(title: str, *header: str) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import multiprocessing
+import sqlite3
 import subprocess
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
@@ -12,6 +13,12 @@ from harness import LIBRARY, connect, counter, fastest, judged, require, row, sc
 from workload import Workload
 
 DECODE = "SELECT count(hmm_viterbi(model_id, obs)) FROM sequences"
+
+
+def tenfold(small: sqlite3.Connection, large: sqlite3.Connection, sql: str) -> list[str]:
+    """The small query is timed ten at a time, since a short run more easily meets a quiet moment."""
+    ten, once = side_by_side(lambda: [scalar(small, sql) for _ in range(10)], partial(scalar, large, sql), rounds=4)
+    return [f"{ten * 100:.1f}", f"{once * 1000:.1f}", judged(f"{10 * once / ten:.1f}×", once <= 1.2 * ten)]
 
 
 def against_json() -> None:
@@ -80,9 +87,7 @@ def joins() -> None:
                 before = counter(db, "viterbi_runs")
                 require(scalar(db, sql) == rows, "the join lost rows")
                 decodes = (counter(db, "viterbi_runs") - before) / (1 if name == "one series" else rows // 1000)
-            times = side_by_side(*(partial(scalar, db, sql) for db in databases.values()))
-            growth = judged(f"{times[1] / times[0]:.1f}×", times[1] <= 12 * times[0])
-            row([name, join, *(f"{t * 1000:.1f}" for t in times), growth, f"{decodes:g}"])
+            row([name, join, *tenfold(databases[10_000], databases[100_000], sql), f"{decodes:g}"])
 
 
 def peak_megabytes(rows: int, length: int) -> float:
@@ -106,21 +111,10 @@ def growth() -> None:
         "length: 100,000 to 1,000,000": ((1, 100_000), (1, 1_000_000)),
         "length: 1,000,000 to 10,000,000": ((1, 1_000_000), (1, 10_000_000)),
     }.items():
-        databases = [workload.store(*shape) for shape in shapes]
+        small, large = (workload.store(*shape) for shape in shapes)
         for function in ("hmm_viterbi", "hmm_loglik", "hmm_counts"):
             call = f"{function}(1, obs)" if function == "hmm_counts" else f"count({function}(1, obs))"
-            small, large = side_by_side(
-                *(partial(scalar, db, f"SELECT {call} FROM sequences") for db in databases), rounds=3
-            )
-            row(
-                [
-                    function,
-                    name,
-                    f"{small * 1e3:.1f}",
-                    f"{large * 1e3:.1f}",
-                    judged(f"{large / small:.1f}×", large <= 12 * small),
-                ]
-            )
+            row([function, name, *tenfold(small, large, f"SELECT {call} FROM sequences")])
     table("Peak memory of the shell decoding at 16 states (target 500 MB)", "Rows", "Row length", "MB")
     for rows, length in ((10_000, 20), (1_000_000, 20), (1, 10_000_000)):
         peak = peak_megabytes(rows, length)

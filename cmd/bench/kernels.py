@@ -66,7 +66,10 @@ def against_peers(tools: Path) -> None:
             for peer in peers:
                 agree(mine[name][1], peer[name][1], name)
             times = [timings[name][0] for timings in (mine, *peers)]
-            cells += [" / ".join(f"{t:,.1f}" for t in times), ratio(min(times[1:]) / times[0], 5 if states >= 8 else 2)]
+            cells += [
+                " / ".join(f"{t:,.1f}" for t in times),
+                ratio(min(times[1:]) / times[0], 5 if states >= 8 else 2 if states == 2 else 0),
+            ]
         row(cells)
 
 

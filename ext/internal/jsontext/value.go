@@ -63,12 +63,40 @@ func (v Value) Items() iter.Seq2[Value, Value] {
 		}
 		// v is valid, so the only error is the one that stops the walk.
 		_, _ = Walk(v, 0, func(key Value, at int) (int, error) {
-			end, err := Skip(v, at)
+			end, err := v.itemEnd(at)
 			if err == nil && !yield(key, v[at:end]) {
 				err = errStop
 			}
 			return end, err
 		})
+	}
+}
+
+var structural = [256]bool{'"': true, '[': true, ']': true, '{': true, '}': true}
+
+// itemEnd is Skip for valid JSON, in which only brackets and strings need a look.
+func (v Value) itemEnd(at int) (end int, err error) {
+	if v[at] != '[' && v[at] != '{' {
+		return Skip(v, at)
+	}
+	for depth := 0; ; at++ {
+		for !structural[v[at]] {
+			at++
+		}
+		switch v[at] {
+		case '"':
+			for at++; v[at] != '"'; at++ {
+				if v[at] == '\\' {
+					at++
+				}
+			}
+		case '[', '{':
+			depth++
+		default:
+			if depth--; depth == 0 {
+				return at + 1, nil
+			}
+		}
 	}
 }
 

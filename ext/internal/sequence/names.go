@@ -7,20 +7,20 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
 // Names numbers the states, symbols or channels of a model. Once it is in use, nothing is added.
+// Like all that a connection holds, it is for one goroutine at a time.
 type Names struct {
 	List  []string
 	index map[string]int
 
-	spellOnce, tableOnce sync.Once
-	spelled              spellings
-	table                *tokenTable
+	// Built on first use.
+	spelled spellings
+	table   *tokenTable
 }
 
 // NameBytes is about what a name takes in full use, besides its text.

@@ -19,25 +19,29 @@ type spellings struct {
 const slotSize = 32
 
 func (n *Names) spellings() *spellings {
-	n.spellOnce.Do(func() {
-		s := &n.spelled
-		for _, name := range n.List {
-			value, json := sqlite.TextValue(name), name
-			if number, ok := jsontext.PlainInt(name); ok {
-				value = sqlite.IntValue(number)
-			} else {
-				json = string(jsontext.AppendString(nil, name))
-			}
-			s.values, s.json, s.longest = append(s.values, value), append(s.json, json), max(s.longest, len(json))
-		}
-		if s.longest+1 < slotSize {
-			s.slots = make([][slotSize]byte, n.Len())
-			for i, json := range s.json {
-				s.slots[i][slotSize-1] = byte(copy(s.slots[i][:], json+","))
-			}
-		}
-	})
+	if n.spelled.values == nil {
+		n.spell()
+	}
 	return &n.spelled
+}
+
+func (n *Names) spell() {
+	s := &n.spelled
+	for _, name := range n.List {
+		value, json := sqlite.TextValue(name), name
+		if number, ok := jsontext.PlainInt(name); ok {
+			value = sqlite.IntValue(number)
+		} else {
+			json = string(jsontext.AppendString(nil, name))
+		}
+		s.values, s.json, s.longest = append(s.values, value), append(s.json, json), max(s.longest, len(json))
+	}
+	if s.longest+1 < slotSize {
+		s.slots = make([][slotSize]byte, n.Len())
+		for i, json := range s.json {
+			s.slots[i][slotSize-1] = byte(copy(s.slots[i][:], json+","))
+		}
+	}
 }
 
 // Longest returns the most bytes that a name takes as JSON.

@@ -66,7 +66,7 @@ type tokenTable struct {
 }
 
 func (n *Names) tokens() *tokenTable {
-	n.tableOnce.Do(func() {
+	if n.table == nil {
 		var tokens []token
 		add := func(spelling string, symbol int) {
 			var padded [longestToken]byte
@@ -84,7 +84,7 @@ func (n *Names) tokens() *tokenTable {
 		add("null", hmm.Missing)
 		add(`""`, hmm.Missing)
 		n.table = newTokenTable(tokens)
-	})
+	}
 	return n.table
 }
 

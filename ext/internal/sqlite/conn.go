@@ -5,7 +5,7 @@
 // sqlite3.h and sqlite3ext.h are SQLite's own, and in the public domain.
 package sqlite
 
-// #cgo CFLAGS: -Wall
+// #cgo CFLAGS: -Wall -fvisibility=hidden
 // #include "bridge.h"
 import "C"
 

@@ -6,9 +6,6 @@
 #include "_cgo_export.h"
 #include "bridge.h"
 
-#ifndef _WIN32
-__attribute__((visibility("hidden")))
-#endif
 SQLITE_EXTENSION_INIT1
 
 volatile int bridge_forked;

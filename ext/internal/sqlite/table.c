@@ -78,7 +78,7 @@ static int refuse_after_fork(sqlite3_vtab *v) {
 static int open_cursor(sqlite3_vtab *v, sqlite3_vtab_cursor **out) {
   if (bridge_forked) return refuse_after_fork(v);
   bridge_table *table = ((vtab *)v)->table;
-  bridge_cursor *cursor = malloc(sizeof *cursor + BRIDGE_BATCH_ROWS * (table->columns + 1) * sizeof(bridge_value));
+  bridge_cursor *cursor = calloc(1, sizeof *cursor + BRIDGE_BATCH_ROWS * (table->columns + 1) * sizeof(bridge_value));
   if (!cursor) return SQLITE_NOMEM;
   *cursor = (bridge_cursor){.table = table, .since = ++table->conn->clock, .cells = (bridge_value *)(cursor + 1)};
   goOpen(cursor);

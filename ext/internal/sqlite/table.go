@@ -5,6 +5,7 @@ import "C"
 
 import (
 	"fmt"
+	"math/bits"
 	"runtime/cgo"
 	"strings"
 	"unsafe"
@@ -159,12 +160,14 @@ func (cur *cursor) fill(c *C.bridge_cursor) error {
 			break
 		}
 		row := cells[rows*width:][:width]
-		for i, v := range cur.row {
-			if row[i] = (cell{Type: v.Type, size: v.size, number: v.number}); v.size > 0 {
-				row[i].number, text = uint64(len(text)), append(text, v.Bytes()...)
+		for used := cur.query.Used; used != 0; used &= used - 1 {
+			i := bits.TrailingZeros(used)
+			v, to := &cur.row[i], &row[i]
+			if to.Type, to.size, to.number = v.Type, v.size, v.number; v.size > 0 {
+				to.number, text = uint64(len(text)), append(text, v.Bytes()...)
 			}
 		}
-		row[width-1] = cell{number: uint64(id)}
+		row[width-1].number = uint64(id)
 	}
 	if size := C.size_t(len(text)); size > c.text_capacity {
 		C.free(unsafe.Pointer(c.text))
