@@ -79,7 +79,7 @@ def against_peak(tools: Path) -> None:
     mine = ours(tools, document, draw(document, 10_000))
     for name in ALGORITHMS[:2]:
         took, peak = mine[name][0], mine[f"{name} peak"][0]
-        row([name, f"{took:.1f}", f"{peak:.1f}", judged(f"{peak / took:.0%}", peak / took >= 0.6)])
+        row([name, f"{took:.1f}", f"{peak:.1f}", judged(f"{peak / took:.1%}", peak / took >= 0.6)])
 
 
 def sparse_against_dense(tools: Path) -> None:
