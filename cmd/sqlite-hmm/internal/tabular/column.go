@@ -22,6 +22,7 @@ type Column struct {
 	dressed        int   // numbers with a currency or percent sign
 	serials        int   // numbers in the range of a spreadsheet's dates
 	gap            place // the first marker that could hardly be a word
+	marks          bool  // whether it has one of the other markers
 	identifiers    bool
 }
 
@@ -74,6 +75,7 @@ func (c *Column) observe(cell string, line int, o *Options) {
 	case slices.Contains(likelyGaps, cell):
 		c.gap = cmp.Or(c.gap, at)
 	case slices.Contains(gaps, cell):
+		c.marks = true
 	case c.numbers.observe(at, parseNumber):
 		if c.serials == c.cells && serialDate.MatchString(cell) {
 			c.serials++
@@ -118,7 +120,7 @@ var (
 
 func (c *Column) kind() *kind {
 	switch {
-	case c.verbatim:
+	case c.verbatim, c.cells == 0 && c.marks:
 		return nil
 	case c.dates.parsed > 0 && 2*c.dates.parsed >= c.cells:
 		return &dateKind

@@ -70,6 +70,7 @@ func TestValues(t *testing.T) {
 		",x\n0,a\n1,b\n":                                 "[column1 INTEGER][x TEXT][0 a][1 b]",
 		"at\n2024-01-13T10:00Z\n13 Jan 2024 1:05 pm\n":   "[at TEXT][2024-01-13 10:00:00Z][2024-01-13 13:05:00]",
 		">one first\nAc\ng\n>two\nT\n":                   "[sequence TEXT][position INTEGER][base TEXT][one 1 A][one 2 C][one 3 G][two 1 T]",
+		"n,strand\n1,-\n2,.\n":                           "[n INTEGER][strand TEXT][1 -][2 .]",
 		"date\n45304\n":                                  "serial dates",
 		"x\n1\n\n2\n":                                    "passed over blank lines, the first above line 4",
 		`{"a": [1, 2], "b": true}` + "\n" + `{"c": 1.5}`: "[a TEXT][b TEXT][c REAL][[1, 2] true <nil>][<nil> <nil> 1.5]",
