@@ -101,9 +101,12 @@ func (paint painter) Plot(c draw.Canvas, p *plot.Plot) {
 // Okabe and Ito's colours, which stay distinct to most colour-blind eyes, and then some of Tol's.
 var palette = []uint32{0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 0xf0e442, 0x999999, 0x332288, 0x882255, 0x999933, 0x44aa99}
 
-// tint returns colour number i, from white at strength 0 to full at 1.
+// tint returns colour number i, from white at strength 0 to full at 1. Each round of the palette is darker.
 func tint(i int, strength float64) color.Color {
-	channel := func(shift int) uint8 { return uint8(255 - strength*float64(255-palette[i%len(palette)]>>shift&255)) }
+	channel := func(shift int) uint8 {
+		full := float64(palette[i%len(palette)]>>shift&255) / float64(1+i/len(palette))
+		return uint8(255 - strength*(255-full))
+	}
 	return color.RGBA{R: channel(16), G: channel(8), B: channel(0), A: 255}
 }
 

@@ -214,22 +214,32 @@ func (s *Series) addShares(p *plot.Plot, symbols []string) {
 	addKey(p, names, colour)
 }
 
-// addKey uses the room of a title for a row of names, where it hides no data.
+// addKey uses the room of a title for rows of names, where they hide no data.
 func addKey(p *plot.Plot, names []string, colour func(int) color.Color) {
-	const swatch = 8
+	const swatch, rowHeight, mostRows, width = 8, 13, 3, 0.8 * pageWidth
 	style := p.Y.Tick.Label
 	style.XAlign, style.YAlign = draw.XLeft, draw.YCenter
-	p.Title.Text, p.Title.Padding = " ", swatch
-	p.Add(painter(func(c draw.Canvas, _ func(x, y float64) vg.Point) {
-		at := vg.Point{X: c.Min.X, Y: c.Max.Y + swatch}
-		for i, name := range names {
-			if name = label(name, 16); at.X+2*swatch+style.Width(name) > c.Max.X {
-				c.FillText(style, at, "…")
-				return
+	var places []vg.Point
+	var next vg.Point
+	for _, name := range names {
+		size := 2.6*swatch + style.Width(label(name, 16))
+		if next.X+size > width {
+			if next.Y == (mostRows-1)*rowHeight {
+				break
 			}
+			next = vg.Point{Y: next.Y + rowHeight}
+		}
+		places, next.X = append(places, next), next.X+size
+	}
+	p.Title.Text, p.Title.Padding = " ", swatch+next.Y
+	p.Add(painter(func(c draw.Canvas, _ func(x, y float64) vg.Point) {
+		for i, place := range places {
+			at := vg.Point{X: c.Min.X + place.X, Y: c.Max.Y + swatch + next.Y - place.Y}
 			c.FillPolygon(colour(i), rectangle(at.Add(vg.Point{Y: -swatch / 2}), at.Add(vg.Point{X: swatch, Y: swatch / 2})))
-			c.FillText(style, at.Add(vg.Point{X: 1.4 * swatch}), name)
-			at.X += 2.6*swatch + style.Width(name)
+			c.FillText(style, at.Add(vg.Point{X: 1.4 * swatch}), label(names[i], 16))
+		}
+		if len(places) < len(names) {
+			c.FillText(style, vg.Point{X: c.Min.X + next.X, Y: c.Max.Y + swatch}, "…")
 		}
 	}))
 }
