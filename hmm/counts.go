@@ -219,10 +219,8 @@ func (c *Counter) Counts() *Counts {
 	}
 	if c.edgeFlow != nil {
 		edges := c.m.forward.edges()
-		for j := range c.m.n {
-			for edge := edges.starts[j]; edge < edges.starts[j+1]; edge++ {
-				c.counts.Transition[edges.from[edge]][j] += c.edgeFlow[edge]
-			}
+		for edge, flow := range c.edgeFlow {
+			c.counts.Transition[edges.from[edge]][edges.to[edge]] += flow
 		}
 	}
 	c.flow, c.edgeFlow = nil, nil

@@ -71,8 +71,8 @@ type fitter struct {
 	labeled      bool
 	crew         *crew
 
-	planned  float64      // starts in all
-	finished atomic.Int64 // thousandths of a start
+	planned  float64      // searches, one for each number of states
+	finished atomic.Int64 // thousandths of a search
 }
 
 type sample struct {
@@ -196,9 +196,11 @@ func (f *fitter) finish(winner *climb) (*Model, error) {
 		return f.withSpelling(p)
 	}
 	keys := mapped(winner.visits, func(visits float64) float64 { return -visits })
-	if m, err := Adopt(p); err != nil {
-		return nil, err
-	} else if f.Shapes[0].Family != CategoricalFamily {
+	if f.Shapes[0].Family != CategoricalFamily {
+		m, err := Adopt(p)
+		if err != nil {
+			return nil, err
+		}
 		for i := range keys {
 			only := make([]float64, m.n)
 			only[i] = 1

@@ -34,7 +34,7 @@ func (f *fitter) template(states int) (m *Model, err error) {
 		}
 	}
 	for _, shape := range m.Shapes() {
-		if f.Init != nil && shape.Family == GaussianFamily && f.Components > 0 && shape.Components > 1 && shape.Components != f.Components {
+		if f.Components > 0 && shape.Components > 1 && shape.Components != f.Components {
 			return nil, fmt.Errorf("components is %d, but the starting model has %d; leave it out", f.Components, shape.Components)
 		}
 	}
