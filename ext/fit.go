@@ -82,10 +82,8 @@ func (f *fit) learn() ([]byte, error) {
 func (f *fit) survey(texts [][]byte) (*sequence.Survey, error) {
 	survey := &sequence.Survey{Pace: &f.s.pace, MemoryLimit: f.s.work.MemoryLimit}
 	for i, text := range texts {
-		if text != nil {
-			if err := survey.Add(text); err != nil {
-				return nil, f.inSequence(i, err)
-			}
+		if err := survey.Add(text); err != nil {
+			return nil, f.inSequence(i, err)
 		}
 	}
 	return survey, nil
@@ -189,7 +187,7 @@ func (f *fit) labelNames() (*sequence.Names, error) {
 	if err != nil || channels.Len() > 1 {
 		return nil, errors.New("there must be at least one label, and each must be a string, a number or null; hmm_fit learns without labels")
 	}
-	layout, err := survey.Layout(channels, []hmm.Family{hmm.CategoricalFamily}, slices.DeleteFunc(slices.Clone(f.labels), func(text []byte) bool { return text == nil }))
+	layout, err := survey.Layout(channels, []hmm.Family{hmm.CategoricalFamily}, f.labels)
 	if err != nil {
 		return nil, err
 	}
@@ -197,7 +195,7 @@ func (f *fit) labelNames() (*sequence.Names, error) {
 	if states.Len() > hmm.MaxStates {
 		return nil, fmt.Errorf("there are %d different labels, but a model has at most %d states; check the order of the arguments", states.Len(), hmm.MaxStates)
 	}
-	if o := f.options; o.States != 0 && (o.States != states.Len() || o.UpToStates > o.States) {
+	if !f.options.AllowsStates(states.Len()) {
 		return nil, fmt.Errorf("the labels give %d states (%s); leave out the option states", states.Len(), states)
 	}
 	f.options.States = states.Len()

@@ -3,6 +3,7 @@ package ext
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
@@ -158,9 +159,9 @@ func (f *fit) inSequence(index int, err error) error {
 
 // joinRows turns the rows into the JSON that the other form is given.
 func (f *fit) joinRows() error {
-	nest := f.start == nil || mayNest(&f.start.Layout)
-	for _, rows := range f.groups {
-		nest = nest && (f.start != nil || !rows.Bare())
+	nest := !slices.ContainsFunc(f.groups, (*sequence.Rows).Bare)
+	if f.start != nil {
+		nest = mayNest(&f.start.Layout)
 	}
 	for i, rows := range f.groups {
 		if err := rows.Sort(&f.s.pace); err != nil {

@@ -3,7 +3,6 @@ package ext
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -158,8 +157,8 @@ func (s *session) firstWith(d *decoding, wanted sqlite.Value, byKey bool) (int, 
 		return -1, err
 	}
 	if !byKey {
-		if x := wanted.Float(); wanted.IsNumber() && x >= 0 && x < float64(d.seq.Len()) && x == math.Floor(x) {
-			return int(x), nil
+		if position, ok := wanted.Whole(); ok && position >= 0 && position < int64(d.seq.Len()) {
+			return int(position), nil
 		}
 		return -1, nil
 	}

@@ -3,7 +3,6 @@ package ext
 import (
 	"errors"
 	"fmt"
-	"math"
 	"runtime"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
@@ -145,9 +144,9 @@ func optional(args []sqlite.Value, index int) sqlite.Value {
 
 // wholeNumber reads an argument that is a number, or the text of one.
 func wholeNumber(arg sqlite.Value, name string, low, high int64) (int64, error) {
-	n, ok := jsontext.PlainInt(arg.String())
-	if x := arg.Float(); arg.Type == sqlite.Real && x == math.Floor(x) && math.Abs(x) < 1<<63 {
-		n, ok = int64(x), true
+	n, ok := arg.Whole()
+	if !ok {
+		n, ok = jsontext.PlainInt(arg.String())
 	}
 	if !ok || n < low || n > high {
 		return 0, fmt.Errorf("%s is %s; it must be a whole number from %d to %d", name, shown(arg), low, high)

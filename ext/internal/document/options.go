@@ -149,9 +149,14 @@ func (o *Options) Families(channels *sequence.Names) (families []hmm.Family, ind
 	return readFamilies(o.Family, channels)
 }
 
+// AllowsStates reports whether the option states is absent, or asks for just that many.
+func (o *Options) AllowsStates(count int) bool {
+	return o.States == 0 || o.States == count && o.UpToStates <= o.States
+}
+
 // CheckAgainst returns an error for an option that contradicts a starting model.
 func (o *Options) CheckAgainst(m *Model) error {
-	if o.States != 0 && (o.States != m.States.Len() || o.UpToStates > o.States) {
+	if !o.AllowsStates(m.States.Len()) {
 		return fmt.Errorf("option states does not match the starting model, which has %d; leave it out", m.States.Len())
 	}
 	if o.Family != nil {

@@ -36,10 +36,13 @@ type survey struct {
 	symbols         *Names // collected on the second pass only
 }
 
-// Add looks at the result of [Text].
+// Add looks at the result of [Text]. A nil text holds nothing.
 func (s *Survey) Add(text []byte) error { return s.walk(text, s.count) }
 
 func (s *Survey) walk(text []byte, visit func(*survey, jsontext.Value) error) error {
+	if text == nil {
+		return nil
+	}
 	observe := func(channel *survey, text []byte, at int) (int, error) {
 		end, err := jsontext.Skip(text, at)
 		if err != nil {

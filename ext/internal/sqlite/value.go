@@ -62,6 +62,14 @@ func (v Value) Float() float64 {
 	return math.Float64frombits(v.number)
 }
 
+// Whole returns the value of an INTEGER, or of a REAL that equals one.
+func (v Value) Whole() (n int64, ok bool) {
+	if x := v.Float(); v.Type == Real && x == math.Floor(x) && math.Abs(x) < 1<<63 {
+		return int64(x), true
+	}
+	return v.Int(), v.Type == Integer
+}
+
 // Bytes returns the content of text or a blob, which must not be changed.
 func (v Value) Bytes() []byte { return unsafe.Slice(v.bytes, v.size) }
 

@@ -3,7 +3,6 @@ package store
 import (
 	"errors"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 
@@ -69,15 +68,11 @@ func (s *Store) Find(arg sqlite.Value, since uint64) (*Entry, error) {
 
 // keyOf returns a key that borrows the argument's text.
 func (s *Store) keyOf(arg sqlite.Value) (key, error) {
+	if id, ok := arg.Whole(); ok {
+		return key{id: id}, nil
+	}
 	text := arg.Bytes()
-	switch arg.Type {
-	case sqlite.Integer:
-		return key{id: arg.Int()}, nil
-	case sqlite.Real:
-		if x := arg.Float(); x == math.Floor(x) && math.Abs(x) < 1<<63 {
-			return key{id: int64(x)}, nil
-		}
-	case sqlite.Blob:
+	if arg.Type == sqlite.Blob {
 		var err error
 		if text, err = jsontext.FromBlob(text, new([]byte), s.Pace); err != nil {
 			return key{}, fmt.Errorf("the model: %w", err)
