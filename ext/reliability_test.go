@@ -163,10 +163,23 @@ func TestJSONBFromSQLite(t *testing.T) {
 	}
 }
 
+// nothingLeftBehind returns a check that there are as many handles and goroutines as now.
+func nothingLeftBehind(t *testing.T) func() {
+	handles, goroutines := sqlite.LiveHandles(), runtime.NumGoroutine()
+	return func() {
+		for tries := 0; runtime.NumGoroutine() > goroutines && tries < 1000; tries++ {
+			time.Sleep(time.Millisecond) // for database/sql's own watchers
+		}
+		if sqlite.LiveHandles() != handles || runtime.NumGoroutine() > goroutines {
+			t.Errorf("handles went from %d to %d, goroutines from %d to %d", handles, sqlite.LiveHandles(), goroutines, runtime.NumGoroutine())
+		}
+	}
+}
+
 func TestCancellingLeavesNothingBehind(t *testing.T) {
 	db := open(t, withModels(t))
 	db.MustExec("CREATE TABLE long AS SELECT hmm_sample('weather', 100000, 1) -> 'obs' obs")
-	handles, goroutines := sqlite.LiveHandles(), runtime.NumGoroutine()
+	defer nothingLeftBehind(t)()
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
 	// Left alone, this would take days.
@@ -177,18 +190,14 @@ func TestCancellingLeavesNothingBehind(t *testing.T) {
 	if got := get[int](db, "SELECT count(*) FROM (SELECT 1 FROM long, hmm_steps('weather', obs) LIMIT 200)"); got != 200 {
 		t.Errorf("afterwards a query gives %d rows", got)
 	}
-	for tries := 0; runtime.NumGoroutine() > goroutines && tries < 1000; tries++ {
-		time.Sleep(time.Millisecond) // for database/sql's own watchers
-	}
-	if sqlite.LiveHandles() != handles || runtime.NumGoroutine() > goroutines {
-		t.Errorf("handles went from %d to %d, goroutines from %d to %d", handles, sqlite.LiveHandles(), goroutines, runtime.NumGoroutine())
-	}
 }
 
 func TestPanicBecomesAnError(t *testing.T) {
 	db := must(driver.Open(":memory:", driver.WithProgress(func(float64) { panic("boom") })))
 	defer func() { must(0, db.Close()) }()
-	_ = wantError(t, db, `SELECT hmm_fit(hmm_split(hex(randomblob(20000)), ''), '{"states": 2, "family": "categorical"}')`, "hmm_fit: internal error: boom")
+	defer nothingLeftBehind(t)()
+	// A worker left behind would go on for minutes.
+	_ = wantError(t, db, `SELECT hmm_fit(hmm_split(hex(zeroblob(200000)) || 'F', ''), '{"states": 100, "family": "categorical", "tol": 0}')`, "hmm_fit: internal error: boom")
 	if got := get[string](db, "SELECT hmm_split('a')"); got != `["a"]` {
 		t.Errorf("afterwards a query gives %s", got)
 	}

@@ -13,7 +13,6 @@ import (
 // with each call. Only the caller polls, so poll may use what is bound to its thread.
 type crew struct {
 	spaces []*Workspace // the first is the caller's
-	poll   func() error
 	halted atomic.Bool
 	cause  error
 }
@@ -21,11 +20,11 @@ type crew struct {
 var errHalted = errors.New("halted")
 
 func newCrew(threads int, poll func() error) *crew {
-	c := &crew{poll: poll, spaces: make([]*Workspace, threads)}
+	c := &crew{spaces: make([]*Workspace, threads)}
 	for i := range c.spaces {
 		c.spaces[i] = &Workspace{Interrupt: func() error {
 			if i == 0 && c.cause == nil {
-				if c.cause = poll(); c.cause != nil {
+				if c.cause = recovering(poll); c.cause != nil {
 					c.halted.Store(true)
 				}
 			}
@@ -98,7 +97,8 @@ func (c *crew) await(helpers *sync.WaitGroup) {
 	}
 }
 
-// recovering keeps a panic on a helper's goroutine from ending the whole process.
+// recovering turns a panic into an error. On a helper it would end the whole
+// process, and on the caller it would leave the helpers running.
 func recovering(task func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
