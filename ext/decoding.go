@@ -117,7 +117,11 @@ func (s *session) newDecoding(model *store.Entry, args []sqlite.Value) (*decodin
 	}
 	d := &decoding{model: model, seq: s.reader.Keep(), unknown: s.reader.Unknown > 0}
 	for _, arg := range args {
-		d.args = append(d.args, arg.Clone())
+		kept, err := s.keep(arg)
+		if err != nil {
+			return nil, err
+		}
+		d.args = append(d.args, kept)
 	}
 	return d, s.hold(d, len(args[0].Bytes())+len(args[1].Bytes())+len(optional(args, 2).Bytes())+8*len(d.seq)*d.seq.Len())
 }

@@ -77,7 +77,7 @@ func (s *session) options(arg sqlite.Value) (*document.Options, error) {
 }
 
 func (f *fit) setOptions(arg sqlite.Value, since uint64) error {
-	first, err := f.argument.check("the options argument", arg)
+	first, err := f.argument.check(f.s, "the options argument", arg)
 	if !first {
 		return err
 	}
@@ -85,7 +85,7 @@ func (f *fit) setOptions(arg sqlite.Value, since uint64) error {
 		return err
 	}
 	// Tables are read now: SQLite also calls Final while it cleans up after an error.
-	start, err := f.s.models.Find(sqlite.TextValue(f.options.Init.Text()), since)
+	start, err := f.s.models.Find(sqlite.TextValue(jsontext.Borrow(f.options.Init.Name(new([]byte)))), since)
 	if err != nil {
 		return fmt.Errorf("option init: %w", err)
 	}

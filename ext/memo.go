@@ -49,7 +49,7 @@ func (m *memo) remember(asker *question, model *store.Entry, extra, result sqlit
 	}
 	a := &m.answers[m.count%len(m.answers)]
 	spare := a.buffer
-	*a = answer{asker, model, extra.Clone(), result, buffer}
+	*a = answer{asker, model, extra.WithBytes(bytes.Clone(extra.Bytes())), result, buffer}
 	m.count++
 	return spare[:0]
 }

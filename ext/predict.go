@@ -55,18 +55,11 @@ func forecast(s *session, m *document.Model, seq hmm.Sequence, ahead sqlite.Valu
 	if err != nil {
 		return sqlite.NullValue, err
 	}
-	forecasts, err := m.Forecast(belief)
-	if err != nil {
-		return sqlite.NullValue, err
-	}
 	w.Open('[')
-	for f := range forecasts {
-		if steps--; steps < 0 || err != nil {
-			break
-		}
+	err = s.work.Forecast(m.Model, belief, int(steps), func(f hmm.Forecast) error {
 		writeForecast(w, m, f)
-		err = w.Spend(&s.pace, int(size)/20*(1+m.States.Len()/16))
-	}
+		return w.Spend(&s.pace, int(size)/20)
+	})
 	w.Close(']')
 	return sqlite.JSONValue(w.Bytes), err
 }

@@ -16,10 +16,11 @@ type constant struct {
 }
 
 // check reports whether this is the first row.
-func (c *constant) check(name string, arg sqlite.Value) (first bool, err error) {
+func (c *constant) check(s *session, name string, arg sqlite.Value) (first bool, err error) {
 	if !c.seen {
-		c.value, c.seen = arg.Clone(), true
-		return true, nil
+		c.value, err = s.keep(arg)
+		c.seen = err == nil
+		return c.seen, err
 	}
 	if !c.value.Equal(arg) {
 		return false, fmt.Errorf("%s changes within a group, from %s to %s; add it to GROUP BY", name, shown(c.value), shown(arg))
@@ -35,7 +36,7 @@ type groupModel struct {
 
 func (g *groupModel) check(s *session, call *sqlite.Call) (first bool, err error) {
 	arg := call.Args()[0]
-	if first, err = g.argument.check("the model", arg); first && arg.Type != sqlite.Null {
+	if first, err = g.argument.check(s, "the model", arg); first && arg.Type != sqlite.Null {
 		g.Entry, err = s.models.Find(arg, call.Since())
 	}
 	return first, err

@@ -134,6 +134,15 @@ func (s *session) beginShort() *jsontext.Writer {
 	return &s.out
 }
 
+// keep returns an argument that outlasts its call.
+func (s *session) keep(arg sqlite.Value) (sqlite.Value, error) {
+	copied, err := jsontext.AppendPaced(nil, arg.Bytes(), &s.pace)
+	if err != nil {
+		return sqlite.NullValue, err
+	}
+	return arg.WithBytes(copied), nil
+}
+
 // optional returns an argument, or NULL if the call has too few.
 func optional(args []sqlite.Value, index int) sqlite.Value {
 	if index < len(args) {

@@ -25,14 +25,16 @@ func (c *counts) Step(call *sqlite.Call) error {
 		return err
 	}
 	if c.row++; first {
-		c.counter = c.model.NewCounter()
+		if c.counter, err = c.s.work.NewCounter(c.model.Model.Model); err != nil {
+			return err
+		}
 	}
 	if call.Args()[1].Type == sqlite.Null {
 		return nil
 	}
 	seq, err := c.s.read(&c.model.Layout, call.Args()[1])
 	if err == nil {
-		err = c.counter.Add(&c.s.work, seq)
+		err = c.counter.Add(seq)
 	}
 	if err != nil {
 		return fmt.Errorf("sequence %d: %w", c.row, explainImpossible(err))
@@ -48,7 +50,11 @@ func (c *counts) Final() (sqlite.Value, error) {
 	if err != nil {
 		return sqlite.NullValue, err
 	}
-	text, err := document.WriteCounts(c.counter.Counts(), fingerprint, &c.s.pace)
+	total, err := c.counter.Counts()
+	if err != nil {
+		return sqlite.NullValue, err
+	}
+	text, err := document.WriteCounts(total, fingerprint, &c.s.pace)
 	return sqlite.JSONValue(text), err
 }
 
@@ -68,7 +74,7 @@ func (u *update) Step(call *sqlite.Call) error {
 	if _, err := u.model.check(u.s, call); err != nil || u.model.Entry == nil {
 		return err
 	}
-	first, err := u.argument.check("the options argument", optional(call.Args(), 2))
+	first, err := u.argument.check(u.s, "the options argument", optional(call.Args(), 2))
 	if first {
 		err = u.begin()
 	}
@@ -83,7 +89,7 @@ func (u *update) Step(call *sqlite.Call) error {
 	if err != nil {
 		return err
 	}
-	return u.total.Add(part)
+	return u.s.work.AddCounts(u.total, part)
 }
 
 func (u *update) begin() (err error) {
@@ -96,7 +102,13 @@ func (u *update) begin() (err error) {
 	if err := u.options.CheckAgainst(u.model.Model); err != nil {
 		return err
 	}
-	u.total = u.model.NewCounts()
+	none, err := u.s.work.NewCounter(u.model.Model.Model)
+	if err == nil {
+		u.total, err = none.Counts()
+	}
+	if err != nil {
+		return err
+	}
 	u.fingerprint, err = u.model.Fingerprint(&u.s.pace)
 	return err
 }
@@ -108,7 +120,7 @@ func (u *update) Final() (sqlite.Value, error) {
 	if u.total.Observations == 0 {
 		return sqlite.NullValue, errors.New("the counts hold no observations; check that hmm_counts was given rows")
 	}
-	next, err := u.model.Update(u.total, u.options.Options)
+	next, err := u.s.work.Update(u.model.Model.Model, u.total, u.options.Options)
 	if err != nil {
 		return sqlite.NullValue, err
 	}

@@ -148,6 +148,9 @@ func TestStressInterrupts(t *testing.T) {
 		"SELECT hmm_forecast('large', '[]', 10000)",
 		"SELECT hmm_sample('weather', 10000000)",
 		"WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2000000) SELECT hmm_seq(random(), i) FROM n",
+		`SELECT hmm_config('memory_limit', 8e9); SELECT hmm_fit('["a","b","a"]', '{"states": 4096, "restarts": 2, "stop": true}')`,
+		`SELECT hmm_fit(1, key / 256, step, '{"states": 40, "covariance": "full"}') FROM (
+			SELECT key, json_group_array(random() / 1e18) step FROM medium, json_each(obs) GROUP BY key / 256 LIMIT 20)`,
 	}
 	t.Log("\n" + run(t, "", append([]string{compiled(t, "interrupt"), library(), path}, calls[:scaled(1, len(calls))]...)...))
 }

@@ -17,9 +17,9 @@ type band struct {
 }
 
 func newBand(e *edges, k kernel.Set) *band {
-	const leastStates, mostPadding = 16, 4
+	const leastStates, mostPadding, mostWeights = 16, 4, 1 << 20
 	n := k.States
-	if n < leastStates || !k.Vectorized() || len(e.from) == 0 {
+	if n < leastStates || !k.Vectorized() || len(e.from) == 0 || len(e.from) > mostWeights {
 		return nil
 	}
 	diagonalOf := func(edge int) int { return (int(e.from[edge]-e.to[edge])+n+n/2)%n - n/2 }
@@ -33,7 +33,7 @@ func newBand(e *edges, k kernel.Set) *band {
 			b.offsets, b.halo = append(b.offsets, diagonal), max(b.halo, diagonal, -diagonal)
 		}
 	}
-	if len(b.offsets)*n > min(mostPadding*len(e.from), 1<<20) {
+	if len(b.offsets)*n > min(mostPadding*len(e.from), mostWeights) {
 		return nil
 	}
 	b.weights = kernel.Floats(2 * len(b.offsets) * k.Stride)

@@ -85,8 +85,8 @@ func (f *fitter) search(template *Model) (*climb, error) {
 		if err != nil {
 			return err
 		}
-		c := &climb{start: i, params: m.given}
-		if err := f.climb(run, c, iterations, tolerance); err != nil {
+		c := &climb{start: i}
+		if err := f.climb(run, w, c, m, iterations, tolerance); err != nil {
 			return err
 		}
 		record(c)
@@ -95,9 +95,17 @@ func (f *fitter) search(template *Model) (*climb, error) {
 	if err == nil && starts > 1 {
 		final := leaders
 		leaders = nil
-		err = f.inParallel(len(final), func(run scheduler, _ *Workspace, i int) error {
-			defer record(final[i])
-			return f.climb(run, final[i], f.MaxIter, f.Tol)
+		err = f.inParallel(len(final), func(run scheduler, w *Workspace, i int) error {
+			c := final[i]
+			defer record(c)
+			if c.converged = false; len(c.history) >= f.MaxIter {
+				return nil
+			}
+			m, err := w.Adopt(c.params)
+			if err != nil {
+				return err
+			}
+			return f.climb(run, w, c, m, f.MaxIter, f.Tol)
 		})
 	}
 	if err != nil {
@@ -112,43 +120,35 @@ func (f *fitter) inParallel(count int, task func(run scheduler, w *Workspace, i 
 		return f.crew.each(count, func(w *Workspace, i int) error { return task(alone(w), w, i) })
 	}
 	for i := range count {
-		if err := task(f.crew.each, f.crew.spaces[0], i); err != nil {
-			return cmp.Or(f.crew.cause, err)
+		if err := task(f.crew.each, f.crew.caller(), i); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// climb updates c until it converges or has made the given number of updates in all.
-func (f *fitter) climb(run scheduler, c *climb, iterations int, tolerance float64) error {
-	if len(c.history) >= iterations && c.visits != nil {
-		c.converged = false
-		return nil
-	}
-	m, err := Adopt(c.params)
+// climb updates m until it converges, or c has had the given number of updates in all.
+func (f *fitter) climb(run scheduler, w *Workspace, c *climb, m *Model, iterations int, tolerance float64) error {
+	counts, err := f.expectQuickly(run, w, c, m)
 	if err != nil {
 		return err
 	}
-	counts, err := f.expectQuickly(run, c, m)
-	if err != nil {
-		return err
-	}
-	c.objective, c.converged = counts.LogLikelihood+m.logPrior(f.Smoothing), false
+	c.objective = counts.LogLikelihood + m.logPrior(w, f.Smoothing)
 	for len(c.history) < iterations && !c.converged {
-		if m, err = m.update(counts, &f.Options); err != nil {
+		if m, err = m.update(w, counts, &f.Options); err != nil {
 			return err
 		}
-		if counts, err = f.expectQuickly(run, c, m); err != nil {
+		if counts, err = f.expectQuickly(run, w, c, m); err != nil {
 			return err
 		}
-		objective := counts.LogLikelihood + m.logPrior(f.Smoothing)
+		objective := counts.LogLikelihood + m.logPrior(w, f.Smoothing)
 		c.objective, c.converged = objective, math.Abs(objective-c.objective) < tolerance
 		c.history = append(c.history, counts.LogLikelihood)
 	}
 	c.params, c.logLikelihood, c.collapsed = m.given, counts.LogLikelihood, false
 	c.visits = mapped(identity(m.n), counts.visits)
 	for i, e := range m.emitters {
-		if g, ok := e.emitter.(*gaussian); ok && g.collapsed(&counts.Emissions[i], &f.Options) {
+		if g, ok := e.emitter.(*gaussian); ok && g.collapsed(w, &counts.Emissions[i], &f.Options) {
 			c.collapsed = true
 		}
 	}
@@ -156,39 +156,40 @@ func (f *fitter) climb(run scheduler, c *climb, iterations int, tolerance float6
 }
 
 // expectQuickly tries the softened model, until that has once failed in this climb.
-func (f *fitter) expectQuickly(run scheduler, c *climb, m *Model) (*Counts, error) {
+func (f *fitter) expectQuickly(run scheduler, w *Workspace, c *climb, m *Model) (*Counts, error) {
 	if !c.zerosMatter && !f.labeled {
-		if soft := m.softened(); soft != nil {
-			counts, err := f.expect(run, soft)
+		if soft := m.softened(w); soft != nil {
+			counts, err := f.expect(run, w, soft)
 			// Only the true model can say where a sequence becomes impossible.
-			if _, impossible := errors.AsType[*ImpossibleError](err); !impossible && (err != nil || m.harden(counts)) {
+			if _, impossible := errors.AsType[*ImpossibleError](err); !impossible && (err != nil || m.harden(w, counts)) {
 				return counts, err
 			}
 			c.zerosMatter = true
 		}
 	}
-	return f.expect(run, m)
+	return f.expect(run, w, m)
 }
 
 // expect is the E-step. Chunks are summed in a fixed order, so threads change no bit.
-func (f *fitter) expect(run scheduler, m *Model) (*Counts, error) {
+func (f *fitter) expect(run scheduler, w *Workspace, m *Model) (*Counts, error) {
 	chunks := f.chunks(m)
 	parts := make([]*Counts, len(chunks))
-	err := run(len(chunks), func(w *Workspace, i int) error {
-		counter := m.NewCounter()
+	err := run(len(chunks), func(w *Workspace, i int) (err error) {
+		counter := w.newCounter(m)
 		for k := range chunks[i] {
-			if err := counter.add(w, &chunks[i][k].source); err != nil {
+			if err := counter.add(&chunks[i][k].source); err != nil {
 				return &SequenceError{chunks[i][k].index, err}
 			}
 		}
-		parts[i] = counter.Counts()
-		return w.spend(20_000 + int(m.Size())) // making and merging counts is work too
+		w.spend(20_000 + int(m.Size())) // making counts is work too
+		parts[i], err = counter.Counts()
+		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	for _, part := range parts[1:] {
-		parts[0].add(part)
+		parts[0].add(w, part)
 	}
 	return parts[0], nil
 }

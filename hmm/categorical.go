@@ -3,7 +3,6 @@ package hmm
 import (
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"gonum.org/v1/gonum/floats"
@@ -33,8 +32,8 @@ func (c Categorical) Shape() Shape {
 	return shape
 }
 
-func (c Categorical) reordered(order []int) Emission {
-	copied := Categorical{Prob: mapped(picked(c.Prob, order), slices.Clone), Unknown: picked(c.Unknown, order)}
+func (c Categorical) reordered(w *Workspace, order []int) Emission {
+	copied := Categorical{Prob: w.mapRows(picked(c.Prob, order), slices.Clone), Unknown: picked(c.Unknown, order)}
 	if c.Spelling != nil {
 		copied.Spelling = &Spelling{slices.Clone(c.Spelling.Words), picked(c.Spelling.Tokens, order)}
 	}
@@ -46,30 +45,30 @@ type categorical struct {
 	given       Categorical
 	k           kernel.Set
 	symbols     int
-	logs        func() []float64 // see layOut
-	guesser     func() *guesser  // nil without Spelling
+	logs        lazy[[]float64] // see layOut
+	guesser     lazy[*guesser]  // nil without Spelling
 }
 
-func (c Categorical) compile(k kernel.Set) (emitter, error) {
+func (c Categorical) compile(w *Workspace, k kernel.Set) (emitter, error) {
 	e := &categorical{Categorical: c, given: c, k: k, symbols: c.Shape().Symbols}
 	var err error
-	if e.Prob, e.Unknown, err = distributions("emission", c.Prob, k.States, e.symbols, "unknown", c.Unknown); err != nil {
+	if e.Prob, e.Unknown, err = w.distributions("emission", c.Prob, k.States, e.symbols, "unknown", c.Unknown); err != nil {
 		return nil, err
 	}
 	if c.Spelling != nil {
 		if err := c.Spelling.check(e); err != nil {
 			return nil, err
 		}
-		e.guesser = sync.OnceValue(func() *guesser { return newGuesser(e) })
+		e.guesser = lazily(e.newGuesser)
 	}
-	e.logs = sync.OnceValue(func() []float64 { return e.layOut(logProb, negInf) })
+	e.logs = lazily(func(w *Workspace) []float64 { return e.layOut(w, logProb, negInf) })
 	return e, nil
 }
 
 // layOut returns f of the probabilities as kernel rows: a missing step's, each symbol's, and an unknown symbol's.
-func (e *categorical) layOut(f func(float64) float64, padding float64) []float64 {
+func (e *categorical) layOut(w *Workspace, f func(float64) float64, padding float64) []float64 {
 	n, stride := e.k.States, e.k.Stride
-	table := kernel.Floats((e.symbols + 2) * stride)
+	table := kernel.Uncleared((e.symbols + 2) * stride)
 	for symbol := Missing; symbol <= e.symbols; symbol++ {
 		row := table[(symbol+1)*stride:][:stride]
 		for i := range n {
@@ -83,24 +82,35 @@ func (e *categorical) layOut(f func(float64) float64, padding float64) []float64
 			}
 		}
 		if e.guesser != nil && symbol != Missing && symbol < e.symbols {
-			e.guesser().complete(row[:n], symbol)
+			e.guesser(w).complete(row[:n], symbol)
 		}
 		for i, p := range row[:n] {
 			row[i] = f(p)
 		}
 		fill(row[n:], padding)
+		w.handle(stride)
 	}
 	return table
 }
 
-// leastPeak returns the least, over possible symbols, of the symbol's highest probability.
-func (e *categorical) leastPeak() float64 {
-	peaks := make([]float64, e.symbols+1)
-	for i, row := range e.Prob {
+// peaks returns each symbol's highest probability.
+func (c Categorical) peaks(w *Workspace) []float64 {
+	peaks := make([]float64, len(c.Prob[0]))
+	for _, row := range w.rows(c.Prob) {
 		for symbol, p := range row {
-			peaks[symbol] = max(peaks[symbol], p)
+			if p > peaks[symbol] {
+				peaks[symbol] = p
+			}
 		}
-		peaks[e.symbols] = max(peaks[e.symbols], valueOr(e.Unknown, i, 0))
+	}
+	return peaks
+}
+
+// leastPeak returns the least peak of a possible symbol, the unknown one included.
+func (e *categorical) leastPeak(w *Workspace) float64 {
+	peaks := e.peaks(w)
+	if e.Unknown != nil {
+		peaks = append(peaks, slices.Max(e.Unknown))
 	}
 	least := 1.0
 	for _, peak := range peaks {
@@ -133,13 +143,13 @@ func (e *categorical) check(channels []Channel, steps int) (plain bool, err erro
 func (e *categorical) cost() int { return 4 * e.k.Stride }
 
 func (e *categorical) addLogs(w *Workspace, rows, offsets []float64, channels []Channel, lo int) {
-	c, stride, logs := &channels[0], e.k.Stride, e.logs()
+	c, stride, logs := &channels[0], e.k.Stride, e.logs(w)
 	for t, symbol := range c.Symbols[lo:][:len(offsets)] {
 		emission := logs[(min(int(symbol), e.symbols)+1)*stride:][:stride]
 		if unseen := int(symbol) - e.symbols; e.guesser != nil && unseen >= 0 && unseen < len(c.Unseen) {
 			emission = sized(&w.scratch[0], stride)
 			clear(emission)
-			e.guesser().guess(emission[:e.k.States], c.Unseen[unseen])
+			e.guesser(w).guess(emission[:e.k.States], c.Unseen[unseen])
 			for i, p := range emission {
 				emission[i] = math.Log(p)
 			}
@@ -148,8 +158,8 @@ func (e *categorical) addLogs(w *Workspace, rows, offsets []float64, channels []
 	}
 }
 
-func (e *categorical) newCounts() EmissionCounts {
-	counts := EmissionCounts{table: kernel.Floats((e.symbols + 2) * e.k.Stride), Symbols: make([][]float64, e.symbols+1)}
+func (e *categorical) newCounts(w *Workspace) EmissionCounts {
+	counts := EmissionCounts{table: w.zeros((e.symbols + 2) * e.k.Stride), Symbols: make([][]float64, e.symbols+1)}
 	for symbol := range counts.Symbols {
 		counts.Symbols[symbol] = counts.table[(symbol+1)*e.k.Stride:][:e.k.States]
 	}
@@ -166,14 +176,14 @@ func (e *categorical) tally(_ *Workspace, counts *EmissionCounts, gamma []float6
 
 // update gives the pseudocount to the unknown share, and to symbols that the
 // data lack, but not to every pair of state and symbol: the model stays sparse.
-func (e *categorical) update(counts *EmissionCounts, o *Options) (Emission, error) {
+func (e *categorical) update(w *Workspace, counts *EmissionCounts, o *Options) (Emission, error) {
 	if o.Freeze&FreezeEmission != 0 {
 		return e.given, nil
 	}
 	n := e.k.States
-	next := Categorical{Prob: matrix(n, e.symbols), Unknown: slices.Clone(counts.Symbols[e.symbols])}
+	next := Categorical{Prob: w.matrix(n, e.symbols), Unknown: slices.Clone(counts.Symbols[e.symbols])}
 	tokens, singles := make([]float64, n), make([]float64, n)
-	for symbol, row := range counts.Symbols[:e.symbols] {
+	for symbol, row := range w.rows(counts.Symbols[:e.symbols]) {
 		total := 0.0
 		for i, count := range row {
 			if e.Prob[i][symbol] > 0 {
@@ -199,7 +209,9 @@ func (e *categorical) update(counts *EmissionCounts, o *Options) (Emission, erro
 			next.Prob[i], next.Unknown[i] = e.Prob[i], valueOr(e.Unknown, i, 0)
 			continue
 		}
-		next.Prob[i], next.Unknown[i] = divided(next.Prob[i], total), next.Unknown[i]/total
+		divide(next.Prob[i], total)
+		next.Unknown[i] /= total
+		w.handle(e.symbols)
 	}
 	if nonzeros(next.Unknown) == 0 {
 		next.Unknown = nil
@@ -209,27 +221,27 @@ func (e *categorical) update(counts *EmissionCounts, o *Options) (Emission, erro
 	return next, nil
 }
 
-func (e *categorical) parameters(o *Options) (count int) {
+func (e *categorical) parameters(w *Workspace, o *Options) (count int) {
 	if o.Freeze&FreezeEmission != 0 {
 		return 0
 	}
-	for _, row := range e.Prob {
+	for _, row := range w.rows(e.Prob) {
 		count += max(0, nonzeros(row)-1)
 	}
 	return count
 }
 
-func (e *categorical) expect(states []float64) []Expectation {
+func (e *categorical) expect(w *Workspace, states []float64) []Expectation {
 	next := Expectation{Symbols: make([]float64, e.symbols)}
-	for i, p := range states {
-		floats.AddScaled(next.Symbols, p, e.Prob[i])
-		next.Unknown += p * valueOr(e.Unknown, i, 0)
+	for i, row := range w.rows(e.Prob) {
+		floats.AddScaled(next.Symbols, states[i], row)
+		next.Unknown += states[i] * valueOr(e.Unknown, i, 0)
 	}
 	return []Expectation{next}
 }
 
-func (e *categorical) sampler(rng *random) func(state int, channels []Channel) {
-	draw := rng.chooser(e.k.States, func(state int) []float64 { return e.Prob[state] })
+func (e *categorical) sampler(w *Workspace, rng *random) func(state int, channels []Channel) {
+	draw := rng.chooser(w, e.k.States, func(state int) []float64 { return e.Prob[state] })
 	return func(state int, channels []Channel) {
 		channels[0].Symbols = append(channels[0].Symbols, int32(draw(state)))
 	}

@@ -2,7 +2,6 @@ package hmm
 
 import (
 	"math"
-	"sync"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 )
@@ -41,18 +40,18 @@ type chain struct {
 
 	forward, backward direction
 
-	directTable       func() []float64
+	directTable       lazy[[]float64]
 	logStart, logStop []float64
-	logMatrix         func() []float64
-	logInto           func() []float64 // transposed, as plain rows
+	logMatrix         lazy[[]float64]
+	logInto           lazy[[]float64] // transposed, as plain rows
 }
 
 // direction is the chain as the forward or the backward recursion sees it.
 type direction struct {
 	reverse     bool
 	entry, exit vector
-	matrix      func() []float64
-	edges       func() *edges
+	matrix      lazy[[]float64]
+	edges       lazy[*edges]
 }
 
 // vector is one probability per state, in both representations.
@@ -61,9 +60,9 @@ type vector struct {
 	exact  []wide
 }
 
-func (m *Model) compileChain(level kernel.Level) {
-	m.mixing = m.table == nil || m.table.leastPeak() >= leastMixing
-	for _, row := range m.transition {
+func (m *Model) compileChain(w *Workspace, level kernel.Level) {
+	m.mixing = m.table == nil || m.table.leastPeak(w) >= leastMixing
+	for _, row := range w.rows(m.transition) {
 		m.edgeCount += nonzeros(row)
 		for _, p := range row {
 			m.mixing = m.mixing && p >= leastMixing
@@ -83,31 +82,34 @@ func (m *Model) compileChain(level kernel.Level) {
 	if stop == nil {
 		stop = filled(m.n, 1)
 	}
-	from := func(i, j int) float64 { return m.transition[i][j] }
-	into := func(i, j int) float64 { return m.transition[j][i] }
 	first, last := m.newVector(mapped(m.start, widen)), m.newVector(mapped(stop, widen))
-	m.forward, m.backward = m.newDirection(first, last, from), m.newDirection(last, first, into)
-	m.backward.reverse = true
+	m.forward, m.backward = m.newDirection(first, last, false), m.newDirection(last, first, true)
 
-	m.directTable = sync.OnceValue(func() []float64 { return m.table.layOut(m.raise, 0) })
+	m.directTable = lazily(func(w *Workspace) []float64 { return m.table.layOut(w, m.raise, 0) })
 	m.logStart = append(mapped(m.start, logProb), filled(m.kernels.Stride-m.n, negInf)...)
 	m.logStop = mapped(stop, logProb)
-	m.logInto = sync.OnceValue(func() []float64 {
-		return kernel.For(kernel.Portable, m.n).Pack(func(j, i int) float64 { return logProb(from(i, j)) }, negInf)
-	})
-	m.logMatrix = sync.OnceValue(func() []float64 {
-		return m.kernels.Pack(func(i, j int) float64 { return logProb(from(i, j)) }, negInf)
-	})
+	m.logMatrix = m.packed(m.kernels, false, logProb)
+	m.logInto = m.packed(kernel.For(kernel.Portable, m.n), true, logProb)
 }
 
-func (m *Model) newDirection(entry, exit vector, transition func(i, j int) float64) direction {
+func (m *Model) newDirection(entry, exit vector, reverse bool) direction {
 	return direction{
-		entry: entry, exit: exit,
-		matrix: sync.OnceValue(func() []float64 {
-			return m.kernels.Pack(func(i, j int) float64 { return m.raise(transition(i, j)) }, 0)
-		}),
-		edges: sync.OnceValue(func() *edges { return m.newEdges(transition) }),
+		reverse: reverse, entry: entry, exit: exit,
+		matrix: m.packed(m.kernels, reverse, m.raise),
+		edges:  lazily(func(w *Workspace) *edges { return m.newEdges(w, reverse) }),
 	}
+}
+
+// packed returns f of the transitions as k lays them out, padded with f(0).
+func (m *Model) packed(k kernel.Set, transposed bool, f func(float64) float64) lazy[[]float64] {
+	return lazily(func(w *Workspace) []float64 {
+		return k.Pack(func(i, j int) float64 {
+			if w.handle(1); transposed {
+				i, j = j, i
+			}
+			return f(m.transition[i][j])
+		}, f(0))
+	})
 }
 
 func (m *Model) newVector(exact []wide) vector {

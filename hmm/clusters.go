@@ -21,7 +21,7 @@ type lens struct {
 	weights []float64 // per channel, so that starts attend to different ones
 }
 
-func (f *fitter) newLens(w *Workspace, window int, rng *random) (*lens, error) {
+func (f *fitter) newLens(w *Workspace, window int, rng *random) *lens {
 	l := &lens{window: window}
 	for _, shape := range f.Shapes {
 		for range max(1, shape.Channels) {
@@ -29,16 +29,14 @@ func (f *fitter) newLens(w *Workspace, window int, rng *random) (*lens, error) {
 			l.weights = append(l.weights, math.Exp(rng.normal()/2))
 		}
 	}
-	l.data = newMoments(1, len(l.buckets), false)[0]
+	l.data = w.newMoments(1, len(l.buckets), false)[0]
 	for _, s := range f.data {
 		for c, channel := range s.Sequence {
 			l.data.addValues(c, channel.Values)
 		}
-		if err := w.spend(10 * s.Len() * len(l.buckets)); err != nil {
-			return nil, err
-		}
+		w.spend(10 * s.Len() * len(l.buckets))
 	}
-	return l, nil
+	return l
 }
 
 // point appends the features of the window that starts at step lo: the roots of
@@ -74,11 +72,8 @@ func (l *lens) point(features []float64, seq Sequence, lo int) []float64 {
 }
 
 // clusterWindows guesses that windows which look alike are in the same state.
-func (f *fitter) clusterWindows(w *Workspace, states, window int, rng *random) (guess, error) {
-	l, err := f.newLens(w, window, rng)
-	if err != nil {
-		return nil, err
-	}
+func (f *fitter) clusterWindows(w *Workspace, states, window int, rng *random) guess {
+	l := f.newLens(w, window, rng)
 	ends, total := make([]int, len(f.data)), 0
 	for k, s := range f.data {
 		total += s.Len()
@@ -90,10 +85,11 @@ func (f *fitter) clusterWindows(w *Workspace, states, window int, rng *random) (
 		k := sort.SearchInts(ends, step+1)
 		lo := step - (ends[k] - f.data[k].Len())
 		points[i] = l.point(nil, f.data[k].Sequence, lo-lo%window)
+		w.spend(20 * window * len(points[i]))
 	}
-	centers, err := kMeans(w, points, states, rng)
+	centers := kMeans(w, points, states, rng)
 	var point []float64
-	return func(src *source) ([]int32, error) {
+	return func(src *source) []int32 {
 		labels := make([]int32, src.Len())
 		for lo := 0; lo < len(labels); lo += window {
 			point = l.point(point[:0], src.Sequence, lo)
@@ -101,17 +97,15 @@ func (f *fitter) clusterWindows(w *Workspace, states, window int, rng *random) (
 			for t := lo; t < min(lo+window, len(labels)); t++ {
 				labels[t] = state
 			}
-			if err := w.spend((20*window + 4*states) * len(point)); err != nil {
-				return nil, err
-			}
+			w.spend((20*window + 4*states) * len(point))
 		}
-		return labels, nil
-	}, err
+		return labels
+	}
 }
 
 // kMeans seeds centers far apart, as k-means++ does, or less so, which outliers
 // sway less. It then takes a random few of Lloyd's steps, to keep starts varied.
-func kMeans(w *Workspace, points [][]float64, k int, rng *random) ([][]float64, error) {
+func kMeans(w *Workspace, points [][]float64, k int, rng *random) [][]float64 {
 	power := [...]float64{1, 1, 0.5, 0.1}[rng.IntN(4)]
 	centers, chances := make([][]float64, k), filled(len(points), math.MaxFloat64/float64(2*len(points)))
 	for i := range centers {
@@ -119,9 +113,7 @@ func kMeans(w *Workspace, points [][]float64, k int, rng *random) ([][]float64, 
 		for p, point := range points {
 			chances[p] = min(chances[p], math.Pow(squaredDistance(point, centers[i]), power))
 		}
-		if err := w.spend(len(points) * (200 + 4*len(points[0]))); err != nil {
-			return nil, err
-		}
+		w.spend(len(points) * (200 + 4*len(points[0])))
 	}
 	for range [...]int{8, 0, 2}[rng.IntN(3)] {
 		sums, sizes := matrix(k, len(points[0])), make([]float64, k)
@@ -129,9 +121,7 @@ func kMeans(w *Workspace, points [][]float64, k int, rng *random) ([][]float64, 
 			i := nearest(centers, point)
 			floats.Add(sums[i], point)
 			sizes[i]++
-			if err := w.spend(4 * k * len(point)); err != nil {
-				return nil, err
-			}
+			w.spend(4 * k * len(point))
 		}
 		for i, size := range sizes {
 			if size > 0 {
@@ -139,7 +129,7 @@ func kMeans(w *Workspace, points [][]float64, k int, rng *random) ([][]float64, 
 			}
 		}
 	}
-	return centers, nil
+	return centers
 }
 
 func nearest(centers [][]float64, point []float64) (best int) {

@@ -23,19 +23,24 @@ func newCrew(threads int, poll func() error) *crew {
 	c := &crew{spaces: make([]*Workspace, threads)}
 	for i := range c.spaces {
 		c.spaces[i] = &Workspace{Interrupt: func() error {
-			if i == 0 && c.cause == nil {
-				if c.cause = recovering(poll); c.cause != nil {
-					c.halted.Store(true)
-				}
-			}
 			if c.halted.Load() {
 				return errHalted
 			}
 			return nil
 		}}
 	}
+	c.caller().Interrupt = func() error {
+		if c.cause == nil {
+			c.cause = recovering(poll)
+			c.halted.Store(c.cause != nil)
+		}
+		return c.cause
+	}
 	return c
 }
+
+// caller returns the calling goroutine's workspace.
+func (c *crew) caller() *Workspace { return c.spaces[0] }
 
 // A scheduler runs tasks 0 up to count, and returns the error of the first that fails.
 type scheduler func(count int, task func(w *Workspace, i int) error) error
@@ -72,7 +77,7 @@ func (c *crew) each(count int, task func(w *Workspace, i int) error) error {
 	for _, w := range c.spaces[1:max(1, min(len(c.spaces), count))] {
 		helpers.Go(func() { work(w) })
 	}
-	work(c.spaces[0])
+	work(c.caller())
 	if count > 1 && len(c.spaces) > 1 {
 		c.await(&helpers)
 	}
@@ -92,7 +97,7 @@ func (c *crew) await(helpers *sync.WaitGroup) {
 		case <-done:
 			return
 		case <-ticker.C:
-			_ = c.spaces[0].Interrupt() // the cause is kept in the crew
+			_ = c.caller().Interrupt() // the cause is kept in the crew
 		}
 	}
 }
@@ -105,5 +110,6 @@ func recovering(task func() error) (err error) {
 			err = fmt.Errorf("internal error: %v", cause)
 		}
 	}()
+	defer catchInterruption(&err)
 	return task()
 }

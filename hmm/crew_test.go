@@ -25,7 +25,7 @@ func TestNoHelperOutlivesAFailedPoll(t *testing.T) {
 					defer running.Add(-1)
 					begun.Done()
 					begun.Wait() // so that each has one task
-					for err == nil && (callerWorks || w != c.spaces[0]) {
+					for err == nil && (callerWorks || w != c.caller()) {
 						err = w.Interrupt()
 					}
 					return err

@@ -39,7 +39,7 @@ func distribution(part string, state int, probs []float64, size int, extraName s
 }
 
 // distributions applies distribution to one row per state. extras may be nil.
-func distributions(part string, rows [][]float64, states, size int, extraName string, extras []float64) ([][]float64, []float64, error) {
+func (w *Workspace) distributions(part string, rows [][]float64, states, size int, extraName string, extras []float64) ([][]float64, []float64, error) {
 	if len(rows) != states {
 		return nil, nil, badParam(part, -1, "has %d rows for %d states", len(rows), states)
 	}
@@ -47,8 +47,8 @@ func distributions(part string, rows [][]float64, states, size int, extraName st
 		return nil, nil, badParam(extraName, -1, needsNumber, len(extras), states)
 	}
 	rows, extras = slices.Clone(rows), slices.Clone(extras)
-	for i := range rows {
-		row, extra, err := distribution(part, i, rows[i], size, extraName, valueOr(extras, i, 0))
+	for i, given := range w.rows(rows) {
+		row, extra, err := distribution(part, i, given, size, extraName, valueOr(extras, i, 0))
 		if err != nil {
 			return nil, nil, err
 		}
@@ -73,11 +73,15 @@ func sum(values []float64) (total float64) {
 	return total
 }
 
-func divided(values []float64, by float64) []float64 {
-	quotients := make([]float64, len(values))
-	for i, x := range values {
-		quotients[i] = x / by
+func divide(values []float64, by float64) {
+	for i := range values {
+		values[i] /= by
 	}
+}
+
+func divided(values []float64, by float64) []float64 {
+	quotients := slices.Clone(values)
+	divide(quotients, by)
 	return quotients
 }
 
@@ -109,9 +113,12 @@ func Argmax(values []float64) (best int) {
 }
 
 // matrix returns zeros as rows of one block.
-func matrix(rows, columns int) [][]float64 {
-	block, views := make([]float64, rows*columns), make([][]float64, rows)
+func matrix(rows, columns int) [][]float64 { return rowsOf(make([]float64, rows*columns), rows) }
+
+func rowsOf(block []float64, rows int) [][]float64 {
+	views := make([][]float64, rows)
 	for i := range views {
+		columns := len(block) / rows
 		views[i] = block[i*columns:][:columns:columns]
 	}
 	return views

@@ -9,24 +9,39 @@ type edges struct {
 	from, to []int32
 
 	probs, logs []float64
-	raised      []float64 // as the scaled recursion needs them
+	raised      []float64 // as the scaled recursion of a sparse model needs them
 	band        *band     // nil unless the edges lie on a few diagonals
 }
 
-func (m *Model) newEdges(transition func(i, j int) float64) *edges {
-	e := &edges{starts: make([]int32, 1, m.n+1), from: make([]int32, 0, m.edgeCount), to: make([]int32, 0, m.edgeCount), probs: make([]float64, 0, m.edgeCount)}
-	for j := range m.n {
-		for i := range m.n {
-			if p := transition(i, j); p > 0 {
-				e.from, e.to, e.probs = append(e.from, int32(i)), append(e.to, int32(j)), append(e.probs, p)
+func (m *Model) newEdges(w *Workspace, reverse bool) *edges {
+	each := func(visit func(from, to int, p float64)) {
+		for i, row := range w.rows(m.transition) {
+			for j, p := range row {
+				if p > 0 && reverse {
+					visit(j, i, p)
+				} else if p > 0 {
+					visit(i, j, p)
+				}
 			}
 		}
-		e.starts = append(e.starts, int32(len(e.from)))
 	}
-	e.logs, e.raised, e.band = mapped(e.probs, logProb), e.probs, newBand(e, m.kernels)
-	if m.edgeCount > 0 && slices.Min(e.probs) < raisedFloor {
+	e := &edges{starts: make([]int32, m.n+1), from: w.zeroIndexes(m.edgeCount), to: w.zeroIndexes(m.edgeCount)}
+	each(func(_, to int, _ float64) { e.starts[to+1]++ })
+	for j := range m.n {
+		e.starts[j+1] += e.starts[j]
+	}
+	e.probs, e.logs = w.zeros(m.edgeCount), w.zeros(m.edgeCount)
+	next := slices.Clone(e.starts)
+	each(func(from, to int, p float64) {
+		edge := next[to]
+		e.from[edge], e.to[edge], next[to] = int32(from), int32(to), edge+1
+		e.probs[edge], e.logs[edge] = p, logProb(p)
+		w.handle(20)
+	})
+	if m.sparse {
 		e.raised = mapped(e.probs, m.raise)
 	}
+	e.band = newBand(e, m.kernels)
 	return e
 }
 

@@ -5,9 +5,9 @@ import "github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 // An Emission is a [Categorical], a [Gaussian] or a [Poisson].
 type Emission interface {
 	Shape() Shape
-	compile(k kernel.Set) (emitter, error)
+	compile(w *Workspace, k kernel.Set) (emitter, error)
 	// reordered returns a deep copy whose state i is state order[i].
-	reordered(order []int) Emission
+	reordered(w *Workspace, order []int) Emission
 }
 
 // A Family is a kind of emission.
@@ -56,18 +56,18 @@ type emitter interface {
 	// that all states share to offsets, which has one element per step.
 	addLogs(w *Workspace, rows, offsets []float64, channels []Channel, lo int)
 
-	newCounts() EmissionCounts
+	newCounts(w *Workspace) EmissionCounts
 	// tally adds the steps from lo on, weighted by the rows of gamma.
 	tally(w *Workspace, counts *EmissionCounts, gamma []float64, channels []Channel, lo int)
 	// update returns the emission that best explains counts.
-	update(counts *EmissionCounts, o *Options) (Emission, error)
+	update(w *Workspace, counts *EmissionCounts, o *Options) (Emission, error)
 	// parameters counts the numbers that update is free to choose.
-	parameters(o *Options) int
+	parameters(w *Workspace, o *Options) int
 
 	// expect describes each channel's next observation, given a distribution over states.
-	expect(states []float64) []Expectation
+	expect(w *Workspace, states []float64) []Expectation
 	// sampler returns a function that appends one observation to each channel.
-	sampler(rng *random) func(state int, channels []Channel)
+	sampler(w *Workspace, rng *random) func(state int, channels []Channel)
 }
 
 // placed is an emitter with the range of channels that it reads.

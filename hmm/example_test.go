@@ -88,12 +88,8 @@ func ExampleModel_Filter() {
 }
 
 func ExampleModel_Forecast() {
-	ahead := 0
-	for forecast := range check(weather.Forecast(hmm.Belief{})) {
+	for _, forecast := range check(weather.Forecast(hmm.Belief{}, 3)) {
 		fmt.Printf("%.5f\n", forecast.States)
-		if ahead++; ahead == 3 {
-			break
-		}
 	}
 	// Output:
 	// [1.00000 0.00000 0.00000]
@@ -123,14 +119,14 @@ func ExampleFitLabeled() {
 }
 
 func ExampleCounter() {
-	var workspace hmm.Workspace
 	counter := weather.NewCounter()
 	for _, seq := range []hmm.Sequence{hmm.Symbols(dry, damp, soggy), hmm.Symbols(dry, dry, dryish)} {
-		if err := counter.Add(&workspace, seq); err != nil {
+		if err := counter.Add(seq); err != nil {
 			log.Fatal(err)
 		}
 	}
-	better := check(weather.Update(counter.Counts(), hmm.DefaultOptions(0)))
-	fmt.Println(counter.Counts().Observations, better.Params().Start)
+	counts := check(counter.Counts())
+	better := check(weather.Update(counts, hmm.DefaultOptions(0)))
+	fmt.Println(counts.Observations, better.Params().Start)
 	// Output: 6 [1 0 0]
 }

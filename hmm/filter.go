@@ -25,19 +25,20 @@ func (m *Model) Filter(previous Belief, seq Sequence) (Belief, error) {
 }
 
 // Filter is [Model.Filter].
-func (w *Workspace) Filter(m *Model, previous Belief, seq Sequence) (Belief, error) {
+func (w *Workspace) Filter(m *Model, previous Belief, seq Sequence) (_ Belief, err error) {
+	defer catchInterruption(&err)
 	src, err := m.check(seq)
 	if err != nil {
 		return Belief{}, err
 	}
 	dir := m.forward
-	if dir.entry, err = m.predict(previous); err != nil || seq.Len() == 0 {
+	if dir.entry, err = w.predict(m, previous); err != nil || seq.Len() == 0 {
 		return previous, err
 	}
 	dir.exit = m.newVector(slices.Repeat([]wide{{1, 0}}, m.n))
 
 	next := Belief{LogProbs: make([]float64, m.n), Steps: previous.Steps + seq.Len()}
-	err = m.withFallback(func(exact bool) error {
+	err = w.withFallback(m, func(exact bool) error {
 		next.LogLikelihood, err = w.runForward(m, &dir, &src, exact)
 		return err
 	})
@@ -53,7 +54,7 @@ func (w *Workspace) Filter(m *Model, previous Belief, seq Sequence) (Belief, err
 }
 
 // predict returns the probability of going on into each state.
-func (m *Model) predict(b Belief) (vector, error) {
+func (w *Workspace) predict(m *Model, b Belief) (vector, error) {
 	if b.Steps == 0 {
 		return m.forward.entry, nil
 	}
@@ -61,7 +62,7 @@ func (m *Model) predict(b Belief) (vector, error) {
 		return vector{}, fmt.Errorf("a belief needs a log probability for each of the %d states", m.n)
 	}
 	next := make([]wide, m.n)
-	m.forward.edges().propagate(next, mapped(b.LogProbs, wideFromLog), new([]float64))
+	m.forward.edges(w).propagate(next, mapped(b.LogProbs, wideFromLog), new([]float64))
 	return m.newVector(next), nil
 }
 
@@ -78,7 +79,8 @@ type Estimate struct {
 func (m *Model) Track(seq Sequence) ([]Estimate, error) { return new(Workspace).Track(m, seq) }
 
 // Track is [Model.Track].
-func (w *Workspace) Track(m *Model, seq Sequence) ([]Estimate, error) {
+func (w *Workspace) Track(m *Model, seq Sequence) (_ []Estimate, err error) {
+	defer catchInterruption(&err)
 	src, err := m.check(seq)
 	if err == nil {
 		err = w.reserve(24 * float64(seq.Len()))
@@ -87,7 +89,7 @@ func (w *Workspace) Track(m *Model, seq Sequence) ([]Estimate, error) {
 		return nil, err
 	}
 	estimates := make([]Estimate, seq.Len())
-	return estimates, m.withFallback(func(exact bool) error {
+	return estimates, w.withFallback(m, func(exact bool) error {
 		return w.track(m, &src, exact, func(t int, e Estimate) { estimates[t] = e })
 	})
 }
@@ -99,9 +101,7 @@ func (w *Workspace) track(m *Model, src *source, exact bool, visit func(t int, e
 	var b block
 	for lo := 0; lo < length; lo += m.slice {
 		steps := min(m.slice, length-lo)
-		if err := w.score(&b, m, src, lo, lo+steps, p.reads()); err != nil {
-			return err
-		}
+		w.score(&b, m, src, lo, lo+steps, p.reads())
 		if err := p.run(w, &b, steps); err != nil {
 			return err
 		}

@@ -31,7 +31,8 @@ type Report struct {
 // The same sequences and options give the same bits, whatever their order and the number of threads.
 // Unless there is an Init, states are ordered by the rising mean of the first
 // channel or, if that is categorical, by their falling share of the data.
-func Fit(sequences []Sequence, o Options) (*Model, Report, error) {
+func Fit(sequences []Sequence, o Options) (_ *Model, _ Report, err error) {
+	defer catchInterruption(&err)
 	if o.Smoothing == Auto {
 		o.Smoothing = defaultSmoothing
 	}
@@ -93,9 +94,10 @@ func newFitter(sequences []Sequence, labels [][]int32, o Options) (*fitter, erro
 		f.Threads = runtime.GOMAXPROCS(0)
 	}
 	f.crew = newCrew(f.Threads, f.poll)
+	w := f.crew.caller()
 	var err error
 	if checker == nil {
-		if checker, err = flatModel(1, f.Shapes); err != nil {
+		if checker, err = w.flatModel(1, f.Shapes); err != nil {
 			return nil, err
 		}
 	}
@@ -108,11 +110,7 @@ func newFitter(sequences []Sequence, labels [][]int32, o Options) (*fitter, erro
 			src.labels, src.direct = labels[i], false
 		}
 		f.data[i] = sample{src, i}
-		observations, err := f.crew.spaces[0].observations(seq)
-		if err != nil {
-			return nil, f.crew.cause
-		}
-		f.steps, f.observations = f.steps+seq.Len(), f.observations+observations
+		f.steps, f.observations = f.steps+seq.Len(), f.observations+w.observations(seq)
 	}
 	if f.observations == 0 {
 		return nil, errors.New("there are no observations to fit")
@@ -121,12 +119,10 @@ func newFitter(sequences []Sequence, labels [][]int32, o Options) (*fitter, erro
 		f.Tol = max(1e-6, 1e-9*float64(f.observations))
 	}
 	slices.SortFunc(f.data, func(a, b sample) int {
-		if f.crew.halted.Load() || f.crew.spaces[0].spend(200) != nil {
-			return 0 // ends the sort quickly
-		}
+		w.spend(200)
 		return cmp.Or(compareSources(a.source, b.source), a.index-b.index)
 	})
-	return f, cmp.Or(f.crew.cause, CheckMemory(f.memoryNeeded(), f.MemoryLimit))
+	return f, CheckMemory(f.memoryNeeded(), f.MemoryLimit)
 }
 
 func (f *fitter) poll() error {
@@ -143,7 +139,7 @@ func (f *fitter) poll() error {
 func (f *fitter) memoryNeeded() float64 {
 	n := max(f.States, f.UpToStates)
 	shapes := mapped(f.Shapes, func(s Shape) Shape {
-		s.Components, s.Full = max(s.Components, f.Components), s.Full || f.Covariance == Full || f.Covariance == Tied
+		s.Components, s.Full = max(s.Components, f.Components), s.Full || f.Covariance.isMatrix()
 		return s
 	})
 	model, longest := EstimateSize(n, 0, shapes), 0
@@ -171,7 +167,7 @@ func (f *fitter) fit(states int) (*Model, Report, error) {
 	}
 	report := Report{
 		LogLikelihood: winner.logLikelihood, History: winner.history, Converged: winner.converged, States: states,
-		Parameters: template.parameters(&f.Options), Sequences: len(f.data), Observations: f.observations,
+		Parameters: template.parameters(f.crew.caller(), &f.Options), Sequences: len(f.data), Observations: f.observations,
 	}
 	if f.labeled || f.Init == nil {
 		if report.LogLikelihood, err = f.logLikelihood(m); err != nil {
@@ -181,58 +177,6 @@ func (f *fitter) fit(states int) (*Model, Report, error) {
 	report.AIC = 2*float64(report.Parameters) - 2*report.LogLikelihood
 	report.BIC = math.Log(float64(f.observations))*float64(report.Parameters) - 2*report.LogLikelihood
 	return m, report, nil
-}
-
-// finish turns the winning climb into the model that is returned.
-func (f *fitter) finish(winner *climb) (*Model, error) {
-	p := winner.params
-	if f.Init != nil {
-		return Adopt(p)
-	}
-	if f.Smoothing > 0 {
-		p.Emissions = mapped(p.Emissions, pruned)
-	}
-	if f.labeled {
-		return f.withSpelling(p)
-	}
-	keys := mapped(winner.visits, func(visits float64) float64 { return -visits })
-	if f.Shapes[0].Family != CategoricalFamily {
-		m, err := Adopt(p)
-		if err != nil {
-			return nil, err
-		}
-		for i := range keys {
-			only := make([]float64, m.n)
-			only[i] = 1
-			keys[i] = m.emitters[0].expect(only)[0].Mean
-		}
-	}
-	order := identity(len(keys))
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(keys[a], keys[b]) })
-	return Adopt(p.reordered(order))
-}
-
-// pruned drops the emissions that EM was driving to 0, so that the model is stored sparsely.
-// Each symbol keeps the states that explain it.
-func pruned(e Emission) Emission {
-	c, ok := e.(Categorical)
-	if !ok {
-		return e
-	}
-	c.Prob = mapped(c.Prob, slices.Clone)
-	negligible := 1e-10 / float64(len(c.Prob[0]))
-	for symbol := range c.Prob[0] {
-		peak := 0.0
-		for _, row := range c.Prob {
-			peak = max(peak, row[symbol])
-		}
-		for _, row := range c.Prob {
-			if row[symbol] < negligible*peak {
-				row[symbol] = 0
-			}
-		}
-	}
-	return c
 }
 
 // logLikelihood returns that of the observations alone.

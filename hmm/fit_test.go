@@ -27,9 +27,9 @@ func drawFit(t *rapid.T) ([]Sequence, Options) {
 func countAll(m *Model, sequences []Sequence) *Counts {
 	counter := m.NewCounter()
 	for _, seq := range sequences {
-		must(0, counter.Add(new(Workspace), seq))
+		must(0, counter.Add(seq))
 	}
-	return counter.Counts()
+	return must(counter.Counts())
 }
 
 func TestObjectiveNeverFalls(t *testing.T) {
@@ -43,7 +43,7 @@ func TestObjectiveNeverFalls(t *testing.T) {
 		previous := negInf
 		for iteration := range 20 {
 			counts := countAll(m, sequences)
-			objective := counts.LogLikelihood + m.logPrior(o.Smoothing)
+			objective := counts.LogLikelihood + m.logPrior(new(Workspace), o.Smoothing)
 			if !(objective >= previous-1e-7*math.Abs(objective)-1e-9) {
 				t.Fatalf("update %d lowered the objective from %v to %v", iteration, previous, objective)
 			}
@@ -208,7 +208,7 @@ func TestParameterCounts(t *testing.T) {
 		{Options{}, 1 + 4 + 4}, {Options{Covariance: Full}, 1 + 4 + 6}, {Options{Covariance: Tied}, 1 + 4 + 3},
 		{Options{Covariance: Spherical}, 1 + 4 + 2}, {Options{Freeze: FreezeMean | FreezeTransition}, 4}, {Options{Freeze: FreezeEmission}, 1},
 	} {
-		if got := m.parameters(&c.o); got != c.want {
+		if got := m.parameters(new(Workspace), &c.o); got != c.want {
 			t.Errorf("%+v has %d parameters, want %d", c.o, got, c.want)
 		}
 	}
@@ -231,12 +231,12 @@ func TestSofteningChangesNoCount(t *testing.T) {
 	outcomes := map[bool]int{}
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawScenario(t, rapid.IntRange(2, 5), rapid.IntRange(20, 200))
-		soft := s.softened()
+		soft := s.softened(new(Workspace))
 		if soft == nil || must(s.LogLikelihood(s.seq)) == negInf {
 			return
 		}
 		got, want := countAll(soft, []Sequence{s.seq}), countAll(s.Model, []Sequence{s.seq})
-		sound := s.harden(got)
+		sound := s.harden(new(Workspace), got)
 		if outcomes[sound]++; sound {
 			near(t, "log-likelihood", got.LogLikelihood, want.LogLikelihood, 1e-12)
 			if !floats.EqualApprox(slices.Concat(got.Transition...), slices.Concat(want.Transition...), 1e-10) {

@@ -7,7 +7,8 @@ func (m *Model) LogLikelihood(seq Sequence) (float64, error) {
 }
 
 // LogLikelihood is [Model.LogLikelihood]. Its memory does not grow with the sequence.
-func (w *Workspace) LogLikelihood(m *Model, seq Sequence) (float64, error) {
+func (w *Workspace) LogLikelihood(m *Model, seq Sequence) (_ float64, err error) {
+	defer catchInterruption(&err)
 	src, err := m.check(seq)
 	if err != nil {
 		return 0, err
@@ -19,7 +20,7 @@ func (w *Workspace) logLikelihood(m *Model, src *source) (logLikelihood float64,
 	if src.Len() == 0 {
 		return 0, nil
 	}
-	err = m.withFallback(func(exact bool) error {
+	err = w.withFallback(m, func(exact bool) error {
 		logLikelihood, err = w.runForward(m, &m.forward, src, exact)
 		return err
 	})
@@ -32,9 +33,7 @@ func (w *Workspace) runForward(m *Model, dir *direction, src *source, exact bool
 	p.begin(m, dir, exact, min(length, m.slice), false)
 	var b block
 	for lo := 0; lo < length; lo += m.slice {
-		if err := w.score(&b, m, src, lo, min(lo+m.slice, length), p.reads()); err != nil {
-			return 0, err
-		}
+		w.score(&b, m, src, lo, min(lo+m.slice, length), p.reads())
 		if err := p.run(w, &b, len(b.rows)); err != nil {
 			return 0, err
 		}

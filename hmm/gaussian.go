@@ -45,14 +45,15 @@ func (g Gaussian) Shape() Shape {
 	return shape
 }
 
-func (g Gaussian) reordered(order []int) Emission {
+func (g Gaussian) reordered(w *Workspace, order []int) Emission {
 	return Gaussian{mapped(picked(g.States, order), func(m Mixture) Mixture {
-		return Mixture{slices.Clone(m.Weights), mapped(m.Components, Normal.clone)}
+		return Mixture{slices.Clone(m.Weights), mapped(m.Components, w.cloneNormal)}
 	})}
 }
 
-func (n Normal) clone() Normal {
-	return Normal{slices.Clone(n.Mean), slices.Clone(n.Variance), mapped(n.Covariance, slices.Clone)}
+func (w *Workspace) cloneNormal(n Normal) Normal {
+	w.handle(2 * len(n.Mean))
+	return Normal{slices.Clone(n.Mean), slices.Clone(n.Variance), w.mapRows(n.Covariance, slices.Clone)}
 }
 
 // covariance returns one entry of the covariance matrix, however it is stored.
@@ -119,7 +120,7 @@ type layer struct {
 	terms      [][]float64 // for kernel.Quadratic, per channel
 }
 
-func (g Gaussian) compile(k kernel.Set) (emitter, error) {
+func (g Gaussian) compile(w *Workspace, k kernel.Set) (emitter, error) {
 	shape := g.Shape()
 	if len(g.States) != k.States {
 		return nil, badParam("emission", -1, "has %d rows for %d states", len(g.States), k.States)
@@ -130,20 +131,21 @@ func (g Gaussian) compile(k kernel.Set) (emitter, error) {
 	e := &gaussian{Gaussian: g, k: k, channels: shape.Channels, layers: make([]layer, shape.Components)}
 	for j := range e.layers {
 		e.layers[j] = layer{filled(k.Stride, negInf), mapped(identity(e.channels), func(int) []float64 { return newTerms(k) })}
+		w.handle(4 * e.channels * k.Stride)
 	}
 	for i := range g.States {
-		if err := e.placeState(i); err != nil {
+		if err := e.placeState(w, i); err != nil {
 			return nil, err
 		}
 	}
 	var err error
 	if shape.Full {
-		e.joint, err = newMarginals(e)
+		e.joint, err = newMarginals(w, e)
 	}
 	return e, err
 }
 
-func (e *gaussian) placeState(i int) error {
+func (e *gaussian) placeState(w *Workspace, i int) error {
 	mixture, stride := e.States[i], e.k.Stride
 	weights, err := mixture.rescaledWeights(i)
 	if err != nil {
@@ -153,6 +155,7 @@ func (e *gaussian) placeState(i int) error {
 		if err := normal.check(i, e.channels); err != nil {
 			return err
 		}
+		w.handle(e.channels * (10 + len(normal.Covariance)))
 		e.layers[j].logWeights[i] = logProb(weights[j])
 		for c, terms := range e.layers[j].terms {
 			variance := normal.covariance(c, c)
@@ -204,6 +207,7 @@ func (e *gaussian) addLayer(w *Workspace, rows []float64, j int, channels []Chan
 	}
 	for c, terms := range e.layers[j].terms {
 		e.k.Quadratic(rows, channels[c].Values[lo:][:len(rows)/e.k.Stride], terms)
+		w.spend(len(rows))
 	}
 }
 
@@ -246,7 +250,7 @@ func (e *gaussian) responsibilities(w *Workspace, steps int, channels []Channel,
 	return shares, logTotals
 }
 
-func (e *gaussian) expect(states []float64) []Expectation {
+func (e *gaussian) expect(w *Workspace, states []float64) []Expectation {
 	expectations := make([]Expectation, e.channels)
 	for c := range expectations {
 		var weights, means, variances []float64
@@ -257,12 +261,13 @@ func (e *gaussian) expect(states []float64) []Expectation {
 			}
 		}
 		expectations[c] = mixed(weights, means, variances)
+		w.handle(10 * len(weights))
 	}
 	return expectations
 }
 
-func (e *gaussian) sampler(rng *random) func(state int, channels []Channel) {
-	component := rng.chooser(e.k.States, func(state int) []float64 { return e.States[state].Weights })
+func (e *gaussian) sampler(w *Workspace, rng *random) func(state int, channels []Channel) {
+	component := rng.chooser(w, e.k.States, func(state int) []float64 { return e.States[state].Weights })
 	factors, noise := map[*Normal][][]float64{}, make([]float64, e.channels)
 	return func(state int, channels []Channel) {
 		normal := &e.States[state].Components[max(0, component(state))]

@@ -35,14 +35,14 @@ type factor struct {
 	logNorm float64   // of the observed channels
 }
 
-func newMarginals(e *gaussian) (*marginals, error) {
+func newMarginals(w *Workspace, e *gaussian) (*marginals, error) {
 	m := &marginals{e: e, patterns: map[channelSet]*pattern{}}
 	var err error
-	m.complete, err = m.newPattern(channelSet{})
+	m.complete, err = m.newPattern(w, channelSet{})
 	return m, err
 }
 
-func (m *marginals) newPattern(missing channelSet) (p *pattern, err error) {
+func (m *marginals) newPattern(w *Workspace, missing channelSet) (p *pattern, err error) {
 	d := m.e.channels
 	p = &pattern{factors: make([][]factor, len(m.e.States))}
 	for _, wanted := range []uint64{0, 1} {
@@ -60,6 +60,7 @@ func (m *marginals) newPattern(missing channelSet) (p *pattern, err error) {
 				err = badParam("covariance", i, "is not positive definite; raise the variances or lower the covariances")
 			}
 			p.factors[i] = append(p.factors[i], f)
+			w.spend(d * d * (d + 50))
 		}
 	}
 	return p, err
@@ -91,7 +92,7 @@ func (p *pattern) factorize(normal Normal) (f factor, ok bool) {
 }
 
 // at reads step t into x and returns its pattern.
-func (m *marginals) at(x []float64, channels []Channel, t int) *pattern {
+func (m *marginals) at(w *Workspace, x []float64, channels []Channel, t int) *pattern {
 	var missing channelSet
 	complete := true
 	for c := range x {
@@ -104,15 +105,20 @@ func (m *marginals) at(x []float64, channels []Channel, t int) *pattern {
 		return m.complete
 	}
 	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.patterns[missing] == nil {
-		if len(m.patterns)*(16+len(x)*len(x))*len(m.e.layers)*len(m.e.States) > patternFloats {
-			clear(m.patterns)
-		}
-		// In another order a valid matrix can fail only by rounding, which factorize mends.
-		m.patterns[missing], _ = m.newPattern(missing)
+	p := m.patterns[missing]
+	m.mu.Unlock()
+	if p != nil {
+		return p
 	}
-	return m.patterns[missing]
+	// In another order a valid matrix can fail only by rounding, which factorize mends.
+	p, _ = m.newPattern(w, missing) // unlocked, since a goroutine that waited could not be interrupted
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if len(m.patterns)*(16+len(x)*len(x))*len(m.e.layers)*len(m.e.States) > patternFloats {
+		clear(m.patterns)
+	}
+	m.patterns[missing] = p
+	return p
 }
 
 // whiten sets z to the observed deviations from the mean in standard units, and returns their squared length.
@@ -134,7 +140,7 @@ func (m *marginals) addLogs(w *Workspace, rows []float64, j int, channels []Chan
 	scratch := sized(&w.scratch[1], 2*d)
 	x, z := scratch[:d], scratch[d:]
 	for t := range len(rows) / k.Stride {
-		p, row := m.at(x, channels, lo+t), rows[t*k.Stride:][:k.Stride]
+		p, row := m.at(w, x, channels, lo+t), rows[t*k.Stride:][:k.Stride]
 		fill(row[k.States:], negInf)
 		for i, factors := range p.factors {
 			if j < len(factors) {
@@ -143,6 +149,7 @@ func (m *marginals) addLogs(w *Workspace, rows []float64, j int, channels []Chan
 					term = kernel.LeastTerm
 				}
 				row[i] += factors[j].logNorm + term
+				w.spend(d * d)
 			}
 		}
 	}
@@ -155,7 +162,7 @@ func (m *marginals) tally(w *Workspace, moments []Moments, j int, weights []floa
 	scratch := sized(&w.scratch[1], 2*d)
 	x, z := scratch[:d], scratch[d:]
 	for t := range len(weights) / k.Stride {
-		p := m.at(x, channels, lo+t)
+		p := m.at(w, x, channels, lo+t)
 		for i, weight := range weights[t*k.Stride:][:k.States] {
 			if weight == 0 || p.observed == 0 {
 				continue
@@ -164,6 +171,7 @@ func (m *marginals) tally(w *Workspace, moments []Moments, j int, weights []floa
 				p.impute(x, z, m.e.States[i].Components[j].Mean, p.factors[i][j].lower, weight, moments[i].Scatter)
 			}
 			moments[i].addPoint(weight, x)
+			w.spend(d * d * (4 + d - p.observed))
 		}
 	}
 }

@@ -12,10 +12,10 @@ import (
 // relativeFloor is the default least variance, as a share of the channel's own.
 const relativeFloor = 1e-6
 
-func (e *gaussian) newCounts() EmissionCounts {
+func (e *gaussian) newCounts(w *Workspace) EmissionCounts {
 	return EmissionCounts{
-		Moments: newMoments(len(e.layers)*e.k.States, e.channels, e.joint != nil),
-		Data:    newMoments(1, e.channels, false),
+		Moments: w.newMoments(len(e.layers)*e.k.States, e.channels, e.joint != nil),
+		Data:    w.newMoments(1, e.channels, false),
 	}
 }
 
@@ -48,6 +48,7 @@ func (e *gaussian) tally(w *Workspace, counts *EmissionCounts, gamma []float64, 
 			centers := sized(&w.scratch[1], stride)
 			copy(centers, terms)
 			w.tallyChannel(e.k, moments, c, weights, channels[c].Values[lo:][:steps], centers)
+			w.spend(len(weights) + 20*n)
 		}
 	}
 }
@@ -81,15 +82,15 @@ func (e *gaussian) covarianceType(o *Options) Covariance {
 
 var errNoCovariances = errors.New("the counts hold no covariances, because the model has none; start from a model with a covariance matrix")
 
-func (e *gaussian) update(counts *EmissionCounts, o *Options) (Emission, error) {
+func (e *gaussian) update(w *Workspace, counts *EmissionCounts, o *Options) (Emission, error) {
 	if o.Freeze&FreezeEmission != 0 {
 		return e.Gaussian, nil
 	}
 	kind := e.covarianceType(o)
-	if (kind == Full || kind == Tied) && e.joint == nil && e.channels > 1 {
+	if kind.isMatrix() && e.joint == nil && e.channels > 1 {
 		return nil, errNoCovariances
 	}
-	next := e.reordered(identity(e.k.States)).(Gaussian)
+	next := e.reordered(w, identity(e.k.States)).(Gaussian)
 	least := floors(&counts.Data[0], o)
 	pool := spread{channels: e.channels}
 	for i, mixture := range next.States {
@@ -103,10 +104,11 @@ func (e *gaussian) update(counts *EmissionCounts, o *Options) (Emission, error) 
 				}
 			}
 			pool.add(normal, moments)
+			w.handle(10 * len(moments.Scatter))
 			// Components are tied within their state, and plain states to each other.
 			lastTied := j == len(weights)-1 && (len(e.layers) > 1 || i == len(next.States)-1)
 			if o.Freeze&FreezeVariance == 0 && (kind != Tied || lastTied) {
-				pool.settle(kind, least)
+				pool.settle(w, kind, least)
 				pool = spread{channels: e.channels}
 			}
 		}
@@ -141,14 +143,15 @@ func (s *spread) add(normal *Normal, m *Moments) {
 
 // settle gives the members the likeliest covariance of a kind that respects the floors.
 // Where there are no data they keep what they had.
-func (s *spread) settle(kind Covariance, least []float64) {
+func (s *spread) settle(w *Workspace, kind Covariance, least []float64) {
 	d, old := s.channels, s.members[0]
 	var shared Normal
-	if d > 1 && (kind == Full || kind == Tied) {
+	if d > 1 && kind.isMatrix() {
 		if s.count[0] < leastCount {
 			return
 		}
 		shared.Covariance = floored(divided(s.scatter, s.count[0]), least)
+		w.handle(d * d * d)
 	} else {
 		diagonal := s.scatter
 		if len(s.scatter) > d {
@@ -210,11 +213,12 @@ func floored(estimate, least []float64) [][]float64 {
 
 // collapsed reports whether a normal sits on a handful of steps with its
 // variance at the floor: a spike of high likelihood and no meaning.
-func (e *gaussian) collapsed(counts *EmissionCounts, o *Options) bool {
+func (e *gaussian) collapsed(w *Workspace, counts *EmissionCounts, o *Options) bool {
 	const handful = 10
 	least := floors(&counts.Data[0], o)
 	for i, mixture := range e.States {
 		for j, normal := range mixture.Components {
+			w.handle(e.channels)
 			for c, count := range counts.Moments[j*e.k.States+i].Count {
 				if count < handful && normal.covariance(c, c) <= 2*least[c] || e.joint != nil && count < float64(e.channels+1) {
 					return true
@@ -225,7 +229,7 @@ func (e *gaussian) collapsed(counts *EmissionCounts, o *Options) bool {
 	return false
 }
 
-func (e *gaussian) parameters(o *Options) int {
+func (e *gaussian) parameters(_ *Workspace, o *Options) int {
 	if o.Freeze&FreezeEmission != 0 {
 		return 0
 	}

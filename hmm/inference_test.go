@@ -82,11 +82,11 @@ func checkAgainstLogSpace(t rapid.TB, s scenario) {
 		}
 	}
 	counter := s.NewCounter()
-	if err := counter.Add(new(Workspace), s.seq); err != nil {
+	if err := counter.Add(s.seq); err != nil {
 		t.Fatal(err)
 	}
-	near(t, "log-likelihood of the counts", counter.Counts().LogLikelihood, total, 1e-10)
-	for i, row := range counter.Counts().Transition {
+	near(t, "log-likelihood of the counts", must(counter.Counts()).LogLikelihood, total, 1e-10)
+	for i, row := range must(counter.Counts()).Transition {
 		for j, count := range row {
 			near(t, "transition count", count, transitions[i][j], tolerance)
 		}
@@ -175,7 +175,7 @@ func TestFilterTrackAndTrellis(t *testing.T) {
 					near(t, "gamma", cell.Gamma, math.Exp(row[i]+beta[step][i]-total), 1e-7)
 				}
 			}
-			forecast := firstForecast(s.Model, belief)
+			forecast := must(s.Forecast(belief, 1))[0]
 			belief = must(s.Filter(belief, mapped(s.seq, func(c Channel) Channel {
 				if c.Symbols != nil {
 					return Channel{Symbols: c.Symbols[step : step+1]}
@@ -199,13 +199,6 @@ func TestFilterTrackAndTrellis(t *testing.T) {
 	})
 }
 
-func firstForecast(m *Model, b Belief) Forecast {
-	for forecast := range must(m.Forecast(b)) {
-		return forecast
-	}
-	panic("no forecast")
-}
-
 func TestHotPathsAllocateNothing(t *testing.T) {
 	for _, kinds := range emissionKinds {
 		for _, zeros := range []float64{0, 0.98} {
@@ -213,11 +206,11 @@ func TestHotPathsAllocateNothing(t *testing.T) {
 			p := g.params(70, false, kinds)
 			p.Emissions = generator{random: g.random}.params(70, false, kinds).Emissions
 			m, seq, w := must(New(p)), g.sequence(200, kinds), new(Workspace)
-			counter := m.NewCounter()
+			counter := w.newCounter(m)
 			for name, run := range map[string]func(){
 				"Viterbi":       func() { must(w.Viterbi(m, seq)) },
 				"LogLikelihood": func() { must(w.LogLikelihood(m, seq)) },
-				"Counter.Add":   func() { must(0, counter.Add(w, seq)) },
+				"Counter.Add":   func() { must(0, counter.Add(seq)) },
 			} {
 				if allocations := testing.AllocsPerRun(2, run); allocations > 0 {
 					t.Errorf("%s on %v allocates %v times", name, kinds, allocations)
@@ -227,11 +220,10 @@ func TestHotPathsAllocateNothing(t *testing.T) {
 	}
 }
 
-func TestLimitsAndInterrupts(t *testing.T) {
+func TestMemoryLimit(t *testing.T) {
 	kinds := []string{"categorical"}
 	g := generator{random: newRandom(4, 4)}
 	m, seq := must(New(g.params(20, false, kinds))), g.sequence(100_000, kinds)
-	stop := errors.New("stop")
 	for name, run := range map[string]func(w *Workspace) error{
 		"Viterbi":   func(w *Workspace) error { _, err := w.Viterbi(m, seq); return err },
 		"Posterior": func(w *Workspace) error { return w.Posterior(m, seq, func(int, []float64) {}) },
@@ -241,14 +233,11 @@ func TestLimitsAndInterrupts(t *testing.T) {
 		"Sample":    func(w *Workspace) error { _, _, err := w.Sample(m, 100_000, 1); return err },
 		"Fit": func(w *Workspace) error {
 			o := DefaultOptions(3, m.Shapes()...)
-			o.Interrupt, o.MemoryLimit = w.Interrupt, w.MemoryLimit
+			o.MemoryLimit = w.MemoryLimit
 			_, _, err := Fit([]Sequence{seq}, o)
 			return err
 		},
 	} {
-		if err := run(&Workspace{Interrupt: func() error { return stop }}); !errors.Is(err, stop) {
-			t.Errorf("interrupting %s gives %v", name, err)
-		}
 		if _, refused := errors.AsType[*MemoryError](run(&Workspace{MemoryLimit: 100_000})); !refused {
 			t.Errorf("%s ignores the memory limit", name)
 		}

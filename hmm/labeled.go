@@ -9,7 +9,8 @@ import (
 
 // FitLabeled learns a model from sequences whose states are known, by counting.
 // Where a label is [Missing], EM fills it in. States keep the numbers of their labels.
-func FitLabeled(sequences []Sequence, labels [][]int32, o Options) (*Model, Report, error) {
+func FitLabeled(sequences []Sequence, labels [][]int32, o Options) (_ *Model, _ Report, err error) {
+	defer catchInterruption(&err)
 	if o.Smoothing == Auto {
 		o.Smoothing = defaultLabeledSmoothing
 	}
@@ -36,32 +37,31 @@ func FitLabeled(sequences []Sequence, labels [][]int32, o Options) (*Model, Repo
 
 // withSpelling adds the model of rare words, which EM runs without, by one more update of the emissions.
 func (f *fitter) withSpelling(p Params) (*Model, error) {
-	m, err := Adopt(p)
+	w := f.crew.caller()
+	m, err := w.Adopt(p)
 	if err != nil || m.table == nil || f.Shapes[0].Words == nil || f.Smoothing == 0 {
 		return m, err
 	}
-	counts, err := f.expect(f.crew.each, m)
+	counts, err := f.expect(f.crew.each, w, m)
 	if err != nil {
 		return nil, err
 	}
 	spelled := *m.table
 	spelled.Spelling = &Spelling{Words: f.Shapes[0].Words}
-	emission, err := spelled.update(&counts.Emissions[0], &f.Options)
+	emission, err := spelled.update(w, &counts.Emissions[0], &f.Options)
 	if err != nil {
 		return nil, err
 	}
 	p.Emissions = []Emission{emission}
-	return Adopt(p)
+	return w.Adopt(p)
 }
 
 // addLabeled counts a sequence whose every state is known.
-func (c *Counter) addLabeled(w *Workspace, src *source) error {
+func (c *Counter) addLabeled(src *source) error {
 	m, labels := c.m, src.labels
 	var b block
 	for lo := 0; lo < len(labels); lo += m.slice {
-		if err := w.score(&b, m, src, lo, min(lo+m.slice, len(labels)), asLogs); err != nil {
-			return err
-		}
+		c.w.score(&b, m, src, lo, min(lo+m.slice, len(labels)), asLogs)
 		for t, offset := range b.offsets {
 			state := labels[lo+t]
 			entering := m.start[state]
@@ -79,15 +79,16 @@ func (c *Counter) addLabeled(w *Workspace, src *source) error {
 			return &ImpossibleError{len(labels)}
 		}
 	}
-	return c.addAssigned(w, src, labels, 0)
+	c.addAssigned(src, labels, 0)
+	return nil
 }
 
 // addAssigned counts each step for its label, and with the weight blur for all states alike.
-func (c *Counter) addAssigned(w *Workspace, src *source, labels []int32, blur float64) error {
+func (c *Counter) addAssigned(src *source, labels []int32, blur float64) {
 	m, stride := c.m, c.m.kernels.Stride
 	for lo := 0; lo < len(labels); lo += m.slice {
 		part := labels[lo:min(lo+m.slice, len(labels))]
-		gamma := sized(&w.scratch[3], len(part)*stride)
+		gamma := sized(&c.w.scratch[3], len(part)*stride)
 		clear(gamma)
 		for t, label := range part {
 			if blur > 0 {
@@ -100,9 +101,6 @@ func (c *Counter) addAssigned(w *Workspace, src *source, labels []int32, blur fl
 				c.counts.Transition[labels[lo+t-1]][label]++
 			}
 		}
-		if err := c.countStates(w, src, lo, gamma); err != nil {
-			return err
-		}
+		c.countStates(src, lo, gamma)
 	}
-	return nil
 }

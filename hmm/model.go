@@ -21,12 +21,12 @@ type Params struct {
 }
 
 // reordered returns a deep copy whose state i is state order[i] of p.
-func (p Params) reordered(order []int) Params {
+func (p Params) reordered(w *Workspace, order []int) Params {
 	return Params{
 		Start:      picked(p.Start, order),
-		Transition: mapped(order, func(i int) []float64 { return picked(p.Transition[i], order) }),
+		Transition: w.mapRows(picked(p.Transition, order), func(row []float64) []float64 { return picked(row, order) }),
 		Stop:       picked(p.Stop, order),
-		Emissions:  mapped(p.Emissions, func(e Emission) Emission { return e.reordered(order) }),
+		Emissions:  mapped(p.Emissions, func(e Emission) Emission { return e.reordered(w, order) }),
 	}
 }
 
@@ -57,9 +57,15 @@ func New(p Params) (*Model, error) {
 }
 
 // Adopt is [New] without the copy: the caller must never change p's slices again.
-func Adopt(p Params) (*Model, error) { return compile(p, kernel.Best()) }
+func Adopt(p Params) (*Model, error) { return new(Workspace).Adopt(p) }
 
-func compile(p Params, level kernel.Level) (*Model, error) {
+// Adopt is the function [Adopt].
+func (w *Workspace) Adopt(p Params) (_ *Model, err error) {
+	defer catchInterruption(&err)
+	return w.compile(p, kernel.Best())
+}
+
+func (w *Workspace) compile(p Params, level kernel.Level) (*Model, error) {
 	n := len(p.Start)
 	if n < 1 || n > MaxStates {
 		return nil, badParam("start", -1, "has %d states; a model has from 1 to %d", n, MaxStates)
@@ -74,17 +80,17 @@ func compile(p Params, level kernel.Level) (*Model, error) {
 	if m.start, _, err = distribution("start", -1, p.Start, n, "", 0); err != nil {
 		return nil, err
 	}
-	if m.transition, m.stop, err = distributions("transition", p.Transition, n, n, "stop", p.Stop); err != nil {
+	if m.transition, m.stop, err = w.distributions("transition", p.Transition, n, n, "stop", p.Stop); err != nil {
 		return nil, err
 	}
-	if err := m.compileEmissions(); err != nil {
+	if err := m.compileEmissions(w); err != nil {
 		return nil, err
 	}
-	m.compileChain(level)
+	m.compileChain(w, level)
 	return m, nil
 }
 
-func (m *Model) compileEmissions() error {
+func (m *Model) compileEmissions(w *Workspace) error {
 	if len(m.given.Emissions) == 0 || slices.Contains(m.given.Emissions, nil) {
 		return badParam("emission", -1, "is missing")
 	}
@@ -93,7 +99,7 @@ func (m *Model) compileEmissions() error {
 		if m.channels+width > MaxChannels {
 			return badParam("emission", -1, "has more than %d channels", MaxChannels)
 		}
-		e, err := emission.compile(m.kernels)
+		e, err := emission.compile(w, m.kernels)
 		if err != nil {
 			return err
 		}
@@ -110,7 +116,10 @@ func (m *Model) compileEmissions() error {
 func (m *Model) States() int { return m.n }
 
 // Params returns a copy of the parameters as they were given.
-func (m *Model) Params() Params { return m.given.reordered(identity(m.n)) }
+func (m *Model) Params() Params { return m.given.reordered(new(Workspace), identity(m.n)) }
+
+// SharedParams is [Model.Params] without the copy: the caller must never change its slices.
+func (m *Model) SharedParams() Params { return m.given }
 
 // Shapes describes the emissions.
 func (m *Model) Shapes() []Shape { return mapped(m.given.Emissions, Emission.Shape) }

@@ -15,12 +15,12 @@ type Moments struct {
 	Scatter []float64 // sums of squared deviations for each channel, or their products as a full matrix
 }
 
-func newMoments(n, channels int, full bool) []Moments {
+func (w *Workspace) newMoments(n, channels int, full bool) []Moments {
 	scatter := channels
 	if full {
 		scatter *= channels
 	}
-	rows, moments := matrix(n, 2*channels+scatter), make([]Moments, n)
+	rows, moments := w.matrix(n, 2*channels+scatter), make([]Moments, n)
 	for i, row := range rows {
 		moments[i] = Moments{Count: row[:channels], Mean: row[channels : 2*channels], Scatter: row[2*channels:]}
 	}

@@ -20,6 +20,8 @@ const (
 	Spherical                           // one variance per normal
 )
 
+func (c Covariance) isMatrix() bool { return c == Full || c == Tied }
+
 // Freeze is a set of parts that a fit holds as they are in Init.
 type Freeze int
 

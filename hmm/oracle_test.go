@@ -246,5 +246,5 @@ func drawScenario(t *rapid.T, states, length *rapid.Generator[int]) scenario {
 	}
 	seq := g.sequence(length.Draw(t, "length"), kinds)
 	level := kernel.Level(rapid.IntRange(0, int(kernel.Best())).Draw(t, "level"))
-	return scenario{must(compile(p, level)), newOracle(p, seq), seq}
+	return scenario{must(new(Workspace).compile(p, level)), newOracle(p, seq), seq}
 }

@@ -12,9 +12,9 @@ import (
 var errUnderflow = errors.New("underflow")
 
 // withFallback runs an algorithm on scaled floats, and on wide numbers if those do not suffice.
-func (m *Model) withFallback(run func(exact bool) error) error {
+func (w *Workspace) withFallback(m *Model, run func(exact bool) error) error {
 	// A long band is as quick on wide numbers, and would nearly always come to need them.
-	if !m.sparse || m.forward.edges().band == nil {
+	if !m.sparse || m.forward.edges(w).band == nil {
 		if err := run(false); !errors.Is(err, errUnderflow) {
 			return err
 		}
@@ -84,13 +84,11 @@ func (p *pass) run(w *Workspace, b *block, steps int) error {
 			lo, hi = steps-hi, steps-lo
 		}
 		if p.exact {
-			p.runExact(b, lo, hi)
-		} else if !p.runScaled(b, lo, hi) {
+			p.runExact(w, b, lo, hi)
+		} else if !p.runScaled(w, b, lo, hi) {
 			return errUnderflow
 		}
-		if err := w.spend((hi - lo) * m.work); err != nil {
-			return err
-		}
+		w.spend((hi - lo) * m.work)
 	}
 	if b.offsets != nil {
 		p.logScale += floats.Sum(b.offsets[:steps])
@@ -98,7 +96,7 @@ func (p *pass) run(w *Workspace, b *block, steps int) error {
 	return nil
 }
 
-func (p *pass) runScaled(b *block, lo, hi int) (trusted bool) {
+func (p *pass) runScaled(w *Workspace, b *block, lo, hi int) (trusted bool) {
 	s := kernel.Sweep{
 		Table: b.probs, Rows: b.rows[lo:hi],
 		Before: p.before[lo*p.advance:], After: p.after[lo*p.advance:], Scales: p.scales[lo:],
@@ -106,9 +104,9 @@ func (p *pass) runScaled(b *block, lo, hi int) (trusted bool) {
 	}
 	exponent, least := 0, 0.0
 	if p.m.sparse {
-		exponent, least = p.dir.edges().sum(&s, p.width)
+		exponent, least = p.dir.edges(w).sum(&s, p.width)
 	} else {
-		s.Matrix = p.dir.matrix()
+		s.Matrix = p.dir.matrix(w)
 		exponent, least = p.m.kernels.Sum(&s)
 	}
 	p.exponent += exponent
@@ -123,8 +121,8 @@ func (p *pass) runScaled(b *block, lo, hi int) (trusted bool) {
 	return p.scales[first] <= 1/leastShare
 }
 
-func (p *pass) runExact(b *block, lo, hi int) {
-	edges, stride := p.dir.edges(), p.m.kernels.Stride
+func (p *pass) runExact(w *Workspace, b *block, lo, hi int) {
+	edges, stride := p.dir.edges(w), p.m.kernels.Stride
 	for step := lo; step < hi; step++ {
 		t, from, to := step, step, step+1
 		if p.dir.reverse {

@@ -23,7 +23,8 @@ type detour struct {
 }
 
 // BestPaths is [Model.BestPaths]. It takes about k × length × states operations beyond Viterbi.
-func (w *Workspace) BestPaths(m *Model, seq Sequence, k int) ([]Path, error) {
+func (w *Workspace) BestPaths(m *Model, seq Sequence, k int) (_ []Path, err error) {
+	defer catchInterruption(&err)
 	if k < 1 || k > MaxPaths {
 		return nil, fmt.Errorf("k is %d; it must be from 1 to %d", k, MaxPaths)
 	}
@@ -43,7 +44,7 @@ func (w *Workspace) BestPaths(m *Model, seq Sequence, k int) ([]Path, error) {
 		queue.offer(detour{score + m.logStop[i] + offset, -1, length - 1, int32(i)})
 	}
 	var paths []Path
-	for edges := m.forward.edges(); queue.trim() > 0; {
+	for edges := m.forward.edges(w); queue.trim() > 0; {
 		next := queue.pop()
 		states := make([]int32, length)
 		if next.parent >= 0 {
@@ -61,9 +62,7 @@ func (w *Workspace) BestPaths(m *Model, seq Sequence, k int) ([]Path, error) {
 					queue.offer(detour{next.logProb - (best - (delta[t][i] + logs[edge])), len(paths), t, i})
 				}
 			}
-			if err := w.spend(20 * len(from)); err != nil {
-				return nil, err
-			}
+			w.spend(20 * len(from))
 		}
 		paths = append(paths, Path{states, next.logProb})
 	}

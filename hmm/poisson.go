@@ -17,7 +17,7 @@ type Poisson struct {
 // Shape implements [Emission].
 func (Poisson) Shape() Shape { return Shape{Family: PoissonFamily, Channels: 1} }
 
-func (p Poisson) reordered(order []int) Emission { return Poisson{picked(p.Rate, order)} }
+func (p Poisson) reordered(_ *Workspace, order []int) Emission { return Poisson{picked(p.Rate, order)} }
 
 const (
 	largestCount = 1 << 53
@@ -34,7 +34,7 @@ type poisson struct {
 	hasZero bool
 }
 
-func (p Poisson) compile(k kernel.Set) (emitter, error) {
+func (p Poisson) compile(_ *Workspace, k kernel.Set) (emitter, error) {
 	if len(p.Rate) != k.States {
 		return nil, badParam("rate", -1, needsNumber, len(p.Rate), k.States)
 	}
@@ -112,8 +112,8 @@ func (e *poisson) addLogsWithCare(rows, values []float64) {
 	}
 }
 
-func (e *poisson) newCounts() EmissionCounts {
-	return EmissionCounts{Moments: newMoments(e.k.States, 1, false)}
+func (e *poisson) newCounts(w *Workspace) EmissionCounts {
+	return EmissionCounts{Moments: w.newMoments(e.k.States, 1, false)}
 }
 
 func (e *poisson) tally(w *Workspace, counts *EmissionCounts, gamma []float64, channels []Channel, lo int) {
@@ -122,10 +122,10 @@ func (e *poisson) tally(w *Workspace, counts *EmissionCounts, gamma []float64, c
 	w.tallyChannel(e.k, counts.Moments, 0, gamma, channels[0].Values[lo:][:len(gamma)/e.k.Stride], centers)
 }
 
-func (e *poisson) update(counts *EmissionCounts, o *Options) (Emission, error) {
+func (e *poisson) update(_ *Workspace, counts *EmissionCounts, o *Options) (Emission, error) {
 	rates := slices.Clone(e.Rate)
 	for i, moments := range counts.Moments {
-		if e.parameters(o) > 0 && moments.Count[0] >= leastCount && rates[i] > 0 {
+		if o.Freeze&(FreezeEmission|FreezeMean) == 0 && moments.Count[0] >= leastCount && rates[i] > 0 {
 			if rates[i] = max(0, moments.Mean[0]); o.Smoothing > 0 {
 				rates[i] = max(rates[i], leastSmoothedRate)
 			}
@@ -134,18 +134,18 @@ func (e *poisson) update(counts *EmissionCounts, o *Options) (Emission, error) {
 	return Poisson{rates}, nil
 }
 
-func (e *poisson) parameters(o *Options) int {
+func (e *poisson) parameters(_ *Workspace, o *Options) int {
 	if o.Freeze&(FreezeEmission|FreezeMean) != 0 {
 		return 0
 	}
 	return nonzeros(e.Rate)
 }
 
-func (e *poisson) expect(states []float64) []Expectation {
+func (e *poisson) expect(_ *Workspace, states []float64) []Expectation {
 	return []Expectation{mixed(states, e.Rate, e.Rate)}
 }
 
-func (e *poisson) sampler(rng *random) func(state int, channels []Channel) {
+func (e *poisson) sampler(_ *Workspace, rng *random) func(state int, channels []Channel) {
 	return func(state int, channels []Channel) {
 		channels[0].Values = append(channels[0].Values, min(largestCount, rng.poisson(e.Rate[state])))
 	}

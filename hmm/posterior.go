@@ -17,12 +17,13 @@ func (m *Model) Posterior(seq Sequence) ([][]float64, error) {
 
 // Posterior is [Model.Posterior], but hands each step in turn to visit, which
 // must not keep probs. Its memory grows with the square root of the length.
-func (w *Workspace) Posterior(m *Model, seq Sequence, visit func(t int, probs []float64)) error {
+func (w *Workspace) Posterior(m *Model, seq Sequence, visit func(t int, probs []float64)) (err error) {
+	defer catchInterruption(&err)
 	src, err := m.check(seq)
 	if err != nil {
 		return err
 	}
-	_, err = w.smooth(m, &src, func(lo int, gamma []float64) error {
+	_, err = w.smooth(m, &src, func(lo int, gamma []float64) {
 		for t := range len(gamma) / m.kernels.Stride {
 			probs := gamma[t*m.kernels.Stride:][:m.n]
 			for i, p := range probs {
@@ -30,13 +31,9 @@ func (w *Workspace) Posterior(m *Model, seq Sequence, visit func(t int, probs []
 					probs[i] = 1
 				}
 			}
-			if visit(lo+t, probs); t%16 == 0 {
-				if err := w.spend(1600 * m.n); err != nil {
-					return err
-				}
-			}
+			visit(lo+t, probs)
+			w.spend(100 * m.n)
 		}
-		return nil
 	})
 	return err
 }
@@ -53,11 +50,11 @@ func smoothingBlock(length, width int) int {
 // smooth runs forward-backward and returns the log-likelihood. It gives visit
 // the posterior rows of each block in order, and none if it fails. During a
 // visit the two passes hold the block's rows, as [Counter.countTransitions] needs them.
-func (w *Workspace) smooth(m *Model, src *source, visit func(lo int, gamma []float64) error) (logLikelihood float64, err error) {
+func (w *Workspace) smooth(m *Model, src *source, visit func(lo int, gamma []float64)) (logLikelihood float64, err error) {
 	if src.Len() == 0 {
 		return 0, nil
 	}
-	err = m.withFallback(func(exact bool) error {
+	err = w.withFallback(m, func(exact bool) error {
 		logLikelihood, err = w.smoothBlocks(m, src, exact, visit)
 		return err
 	})
@@ -68,7 +65,7 @@ func (w *Workspace) smooth(m *Model, src *source, visit func(lo int, gamma []flo
 }
 
 // smoothBlocks lets neighbouring blocks share a step, so that every transition lies within one.
-func (w *Workspace) smoothBlocks(m *Model, src *source, exact bool, visit func(lo int, gamma []float64) error) (logLikelihood float64, err error) {
+func (w *Workspace) smoothBlocks(m *Model, src *source, exact bool, visit func(lo int, gamma []float64)) (logLikelihood float64, err error) {
 	length, width := src.Len(), m.rowWidth(exact)
 	size := smoothingBlock(length, width)
 	blocks := max(1, (length-1+size-1)/size)
@@ -91,9 +88,7 @@ func (w *Workspace) smoothBlocks(m *Model, src *source, exact bool, visit func(l
 	var b block
 	for k := range blocks {
 		lo, hi := k*size, min((k+1)*size+1, length)
-		if err := w.score(&b, m, src, lo, hi, alpha.reads()); err != nil {
-			return 0, err
-		}
+		w.score(&b, m, src, lo, hi, alpha.reads())
 		copy(beta.beforeRow(hi-lo), w.checkpoints[k*width:])
 		if err := beta.run(w, &b, hi-lo); err != nil {
 			return 0, err
@@ -115,9 +110,7 @@ func (w *Workspace) smoothBlocks(m *Model, src *source, exact bool, visit func(l
 				return 0, err
 			}
 		}
-		if err := visit(lo, w.combine(m, steps)); err != nil {
-			return 0, err
-		}
+		visit(lo, w.combine(m, steps))
 		copy(alpha.beforeRow(0), alpha.beforeRow(steps))
 	}
 	return logLikelihood, nil
@@ -134,9 +127,7 @@ func (w *Workspace) checkpointBackward(m *Model, src *source, exact bool, size, 
 		if k == 0 {
 			return nil
 		}
-		if err := w.score(&b, m, src, k*size+1, min((k+1)*size+1, src.Len()), beta.reads()); err != nil {
-			return err
-		}
+		w.score(&b, m, src, k*size+1, min((k+1)*size+1, src.Len()), beta.reads())
 		if err := beta.run(w, &b, len(b.rows)); err != nil {
 			return err
 		}

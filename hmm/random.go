@@ -34,11 +34,12 @@ func (r *random) choose(totals []float64) int {
 }
 
 // chooser returns a function that draws from the weights of any of n states.
-func (r *random) chooser(n int, weights func(state int) []float64) func(state int) int {
+func (r *random) chooser(w *Workspace, n int, weights func(state int) []float64) func(state int) int {
 	totals := make([][]float64, n)
 	return func(state int) int {
 		if totals[state] == nil {
 			totals[state] = cumulative(weights(state))
+			w.handle(len(totals[state]))
 		}
 		return r.choose(totals[state])
 	}

@@ -13,7 +13,8 @@ func (m *Model) Sample(length int, seed uint64) ([]int32, Sequence, error) {
 }
 
 // Sample is [Model.Sample].
-func (w *Workspace) Sample(m *Model, length int, seed uint64) ([]int32, Sequence, error) {
+func (w *Workspace) Sample(m *Model, length int, seed uint64) (_ []int32, _ Sequence, err error) {
+	defer catchInterruption(&err)
 	if length < 0 || length > MaxSampleLength {
 		return nil, nil, fmt.Errorf("length is %d; it must be from 0 to %d", length, MaxSampleLength)
 	}
@@ -21,8 +22,8 @@ func (w *Workspace) Sample(m *Model, length int, seed uint64) ([]int32, Sequence
 		return nil, nil, err
 	}
 	rng := newRandom(seed, 0)
-	samplers := mapped(m.emitters, func(e placed) func(int, []Channel) { return e.sampler(rng) })
-	next := rng.chooser(m.n, func(state int) []float64 {
+	samplers := mapped(m.emitters, func(e placed) func(int, []Channel) { return e.sampler(w, rng) })
+	next := rng.chooser(w, m.n, func(state int) []float64 {
 		return append(m.transition[state][:m.n:m.n], valueOr(m.stop, state, 0))
 	})
 	states, seq := []int32{}, make(Sequence, m.channels)
@@ -37,9 +38,7 @@ func (w *Workspace) Sample(m *Model, length int, seed uint64) ([]int32, Sequence
 		for i, e := range m.emitters {
 			samplers[i](state, e.of(seq))
 		}
-		if err := w.spend(100 * m.channels * m.channels); err != nil {
-			return nil, nil, err
-		}
+		w.spend(100 * m.channels * m.channels)
 	}
 	return states, seq, nil
 }

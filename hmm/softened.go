@@ -18,23 +18,23 @@ const (
 )
 
 // softened returns nil where softening would gain nothing.
-func (m *Model) softened() *Model {
+func (m *Model) softened(w *Workspace) *Model {
 	if m.mixing || m.sparse {
 		return nil
 	}
 	soft := *m
 	soft.chain = chain{}
-	soft.transition = mapped(m.transition, func(row []float64) []float64 {
+	soft.transition = w.mapRows(m.transition, func(row []float64) []float64 {
 		return mapped(row, func(p float64) float64 { return math.Max(p, leastMixing) })
 	})
-	soft.compileChain(kernel.Best())
+	soft.compileChain(w, kernel.Best())
 	return &soft
 }
 
 // harden turns the counts of m's softened model into m's own, and reports whether they can stand.
-func (m *Model) harden(counts *Counts) bool {
+func (m *Model) harden(w *Workspace, counts *Counts) bool {
 	raised := 0.0
-	for i, row := range m.transition {
+	for i, row := range w.rows(m.transition) {
 		for j, p := range row {
 			if p < leastMixing {
 				raised += counts.Transition[i][j]

@@ -92,7 +92,7 @@ type guesser struct {
 	byEnding map[ending][]float64
 }
 
-func newGuesser(e *categorical) *guesser {
+func (e *categorical) newGuesser(w *Workspace) *guesser {
 	n := e.k.States
 	g := &guesser{e, make(map[string]int, e.symbols), make([]float64, n), filled(n, 1), map[ending][]float64{}}
 	for i, tokens := range e.Spelling.Tokens {
@@ -103,6 +103,7 @@ func newGuesser(e *categorical) *guesser {
 	counts := make([]float64, n)
 	for symbol, word := range e.Spelling.Words {
 		g.symbols[word] = symbol
+		w.handle(longestSuffix * (n + 100))
 		total := g.count(symbol)
 		if total == 0 || total >= rareCount {
 			continue

@@ -10,9 +10,9 @@ import (
 )
 
 // flatModel returns a model in which everything is possible and all states are alike.
-func flatModel(n int, shapes []Shape) (*Model, error) {
+func (w *Workspace) flatModel(n int, shapes []Shape) (*Model, error) {
 	uniform := func(size int) []float64 { return filled(size, 1/float64(size)) }
-	return Adopt(Params{
+	return w.Adopt(Params{
 		Start: uniform(n), Transition: slices.Repeat([][]float64{uniform(n)}, n),
 		Emissions: mapped(shapes, func(s Shape) Emission {
 			switch d := max(1, s.Channels); s.Family {
@@ -28,8 +28,9 @@ func flatModel(n int, shapes []Shape) (*Model, error) {
 
 // template returns a model with the structure that the options ask for.
 func (f *fitter) template(states int) (m *Model, err error) {
+	w := f.crew.caller()
 	if m = f.Init; m == nil {
-		if m, err = flatModel(states, f.Shapes); err != nil {
+		if m, err = w.flatModel(states, f.Shapes); err != nil {
 			return nil, err
 		}
 	}
@@ -38,42 +39,48 @@ func (f *fitter) template(states int) (m *Model, err error) {
 			return nil, fmt.Errorf("components is %d, but the starting model has %d; leave it out", f.Components, shape.Components)
 		}
 	}
-	return f.conform(m, newRandom(f.Seed, 0))
+	return f.conform(w, m, newRandom(f.Seed, 0))
 }
 
 // conform gives a model the stops, covariance matrices and mixture components that it lacks.
-func (f *fitter) conform(m *Model, rng *random) (*Model, error) {
-	p := m.Params()
+func (f *fitter) conform(w *Workspace, m *Model, rng *random) (*Model, error) {
+	p, changed := m.given, false
 	if f.Stop && p.Stop == nil && f.Freeze&FreezeTransition == 0 {
 		stop := float64(len(f.data)) / float64(f.steps+len(f.data))
-		p.Stop = filled(m.n, stop)
-		p.Transition = mapped(m.transition, func(row []float64) []float64 { return divided(row, 1/(1-stop)) })
+		p.Stop, changed = filled(m.n, stop), true
+		p.Transition = w.mapRows(m.transition, func(row []float64) []float64 { return divided(row, 1/(1-stop)) })
 	}
-	for _, emission := range p.Emissions {
-		g, ok := emission.(Gaussian)
-		if !ok || f.Freeze&FreezeEmission != 0 {
-			continue
-		}
-		for i, mixture := range g.States {
-			if len(mixture.Components) == 1 && f.Components > 1 {
-				g.States[i] = split(mixture.Components[0], f.Components, rng)
-			}
-			for j, normal := range g.States[i].Components {
-				if (f.Covariance == Full || f.Covariance == Tied) && len(normal.Mean) > 1 {
-					g.States[i].Components[j] = Normal{Mean: normal.Mean, Covariance: normal.covarianceMatrix()}
-				}
-			}
+	p.Emissions = slices.Clone(p.Emissions)
+	for e, emission := range p.Emissions {
+		if g, ok := emission.(Gaussian); ok && f.Freeze&FreezeEmission == 0 && (f.Components > 1 || f.Covariance.isMatrix()) {
+			p.Emissions[e], changed = Gaussian{mapped(g.States, func(m Mixture) Mixture { return f.conformMixture(w, m, rng) })}, true
 		}
 	}
-	return Adopt(p)
+	if !changed {
+		return m, nil
+	}
+	return w.Adopt(p)
+}
+
+func (f *fitter) conformMixture(w *Workspace, m Mixture, rng *random) Mixture {
+	if len(m.Components) == 1 && f.Components > 1 {
+		m = split(w, m.Components[0], f.Components, rng)
+	}
+	return Mixture{m.Weights, mapped(m.Components, func(n Normal) Normal {
+		if !f.Covariance.isMatrix() || len(n.Mean) == 1 {
+			return n
+		}
+		w.handle(len(n.Mean) * len(n.Mean))
+		return Normal{Mean: n.Mean, Covariance: n.covarianceMatrix()}
+	})}
 }
 
 // split turns a normal into narrower ones at random places, with the same mean and variances overall.
-func split(normal Normal, components int, rng *random) Mixture {
+func split(w *Workspace, normal Normal, components int, rng *random) Mixture {
 	const between = 0.6 // the share of the variance that goes into the distances
 	mixture := Mixture{Weights: filled(components, 1/float64(components))}
 	for range components {
-		part := normal.clone()
+		part := w.cloneNormal(normal)
 		for _, row := range append(part.Covariance, part.Variance) {
 			floats.Scale(1-between, row)
 		}
@@ -98,46 +105,40 @@ func (f *fitter) startingPoint(w *Workspace, template *Model, i int) (*Model, er
 	if f.Init == nil {
 		// Mixtures and covariances would be counted against meaningless means, so they come afterwards.
 		var err error
-		if base, err = flatModel(template.n, f.Shapes); err != nil {
+		if base, err = w.flatModel(template.n, f.Shapes); err != nil {
 			return nil, err
 		}
 		if o.Covariance != Spherical {
 			o.Covariance = Diagonal
 		}
 	}
-	guess, blur, err := f.guesser(w, template.n, i, rng)
-	if err != nil {
-		return nil, err
-	}
-	counter := base.NewCounter()
+	guess, blur := f.guesser(w, template.n, i, rng)
+	counter := w.newCounter(base)
 	for k := range f.data {
 		src := &f.data[k].source
-		labels, err := guess(src)
-		if err == nil {
-			err = counter.addAssigned(w, src, labels, blur)
-		}
-		if err != nil {
-			return nil, err
-		}
+		counter.addAssigned(src, guess(src), blur)
 	}
-	counts := counter.Counts()
-	for _, row := range append([][]float64{counts.Start, counts.Stop}, counts.Transition...) {
-		floats.AddConst((1+blur*sum(row))/float64(template.n), row)
-	}
-	m, err := base.update(counts, &o)
+	counts, err := counter.Counts()
 	if err != nil {
 		return nil, err
 	}
-	return f.conform(m, rng)
+	for _, row := range w.rows(append([][]float64{counts.Start, counts.Stop}, counts.Transition...)) {
+		floats.AddConst((1+blur*sum(row))/float64(template.n), row)
+	}
+	m, err := base.update(w, counts, &o)
+	if err != nil {
+		return nil, err
+	}
+	return f.conform(w, m, rng)
 }
 
 // A guess assigns each step of a sequence a state, or Missing.
-type guess func(src *source) ([]int32, error)
+type guess func(src *source) []int32
 
 // guesser varies its method with the start, because no one method suits all data:
 // regimes show in long windows, but vowels and consonants in single steps.
 // blur is the weight that each step gives to all states, so that none is ruled out.
-func (f *fitter) guesser(w *Workspace, states, start int, rng *random) (g guess, blur float64, err error) {
+func (f *fitter) guesser(w *Workspace, states, start int, rng *random) (g guess, blur float64) {
 	if f.labeled {
 		known := 0
 		for _, s := range f.data {
@@ -147,7 +148,7 @@ func (f *fitter) guesser(w *Workspace, states, start int, rng *random) (g guess,
 				}
 			}
 		}
-		return func(src *source) ([]int32, error) { return src.labels, nil }, 0.01 * float64(1+known) / float64(f.steps), nil
+		return func(src *source) []int32 { return src.labels }, 0.01 * float64(1+known) / float64(f.steps)
 	}
 	symbolic := !slices.ContainsFunc(f.Shapes, func(s Shape) bool { return s.Family != CategoricalFamily })
 	blur = [...]float64{0.001, 0.03, 0.3}[start%3]
@@ -159,10 +160,9 @@ func (f *fitter) guesser(w *Workspace, states, start int, rng *random) (g guess,
 		longest := max(4, min(float64(f.steps)/float64(4*states), 4096))
 		window = int(2 * math.Pow(longest/2, rng.open()))
 	} else if symbolic {
-		return f.partitionSymbols(w, states, rng), blur, nil
+		return f.partitionSymbols(w, states, rng), blur
 	}
-	g, err = f.clusterWindows(w, states, window, rng)
-	return g, blur, err
+	return f.clusterWindows(w, states, window, rng), blur
 }
 
 // partitionSymbols deals out the symbols of one channel among the states.
@@ -179,17 +179,15 @@ func (f *fitter) partitionSymbols(w *Workspace, states int, rng *random) guess {
 		}
 		owners[deck[card%symbols]] = append(owners[deck[card%symbols]], int32(state))
 	}
-	return func(src *source) ([]int32, error) {
+	return func(src *source) []int32 {
 		labels := make([]int32, src.Len())
 		for t := range labels {
 			labels[t] = Missing
 			if symbol := int(src.Sequence[channel].Symbols[t]); symbol != Missing && symbol < symbols {
 				labels[t] = owners[symbol][rng.IntN(len(owners[symbol]))]
 			}
-			if err := w.spend(50); err != nil {
-				return nil, err
-			}
+			w.spend(50)
 		}
-		return labels, nil
+		return labels
 	}
 }

@@ -15,7 +15,8 @@ type Cell struct {
 func (m *Model) Trellis(seq Sequence) ([]Cell, error) { return new(Workspace).Trellis(m, seq) }
 
 // Trellis is [Model.Trellis].
-func (w *Workspace) Trellis(m *Model, seq Sequence) ([]Cell, error) {
+func (w *Workspace) Trellis(m *Model, seq Sequence) (_ []Cell, err error) {
+	defer catchInterruption(&err)
 	length := seq.Len()
 	var b block
 	delta, err := w.allScores(&b, m, seq, 128*float64(length)*float64(m.kernels.Stride))
@@ -46,12 +47,10 @@ func (w *Workspace) Trellis(m *Model, seq Sequence) ([]Cell, error) {
 				cell.Gamma = min(1, forward[i].times(backward[i]).over(total))
 			}
 			if t > 0 {
-				cell.Psi = int32(m.forward.edges().bestInto(i, delta[t-1]))
+				cell.Psi = int32(m.forward.edges(w).bestInto(i, delta[t-1]))
 			}
 		}
-		if err := w.spend(m.work + 100*m.n); err != nil {
-			return nil, err
-		}
+		w.spend(m.work + 100*m.n)
 	}
 	offset = 0
 	for t := length - 1; t >= 0; t-- {
@@ -59,9 +58,7 @@ func (w *Workspace) Trellis(m *Model, seq Sequence) ([]Cell, error) {
 			cells[t*m.n+i].LogBeta = x.log() + offset
 		}
 		offset += valueOr(b.offsets, t, 0) + beta.scales[t]*logLevel
-		if err := w.spend(100 * m.n); err != nil {
-			return nil, err
-		}
+		w.spend(100 * m.n)
 	}
 	return cells, nil
 }
@@ -77,23 +74,17 @@ func (w *Workspace) allScores(b *block, m *Model, seq Sequence, need float64) ([
 	if err != nil || length == 0 {
 		return nil, err
 	}
-	if err := w.score(b, m, &src, 0, length, asLogs|asProbs); err != nil {
-		return nil, err
-	}
+	w.score(b, m, &src, 0, length, asLogs|asProbs)
 	s := kernel.Sweep{Before: kernel.Floats((length + 1) * stride), After: kernel.Floats(length * stride)}
 	copy(s.Before, m.logStart)
-	if err := w.runMax(m, b, &s, 0, length); err != nil {
-		return nil, err
-	}
+	w.runMax(m, b, &s, 0, length)
 	scores := make([][]float64, length)
 	for t := range scores {
 		scores[t] = s.After[t*stride:][:m.n]
 		for i, emission := range b.logRow(t, stride)[:m.n] {
 			scores[t][i] = s.Before[t*stride+i] + emission
 		}
-		if err := w.spend(10 * m.n); err != nil {
-			return nil, err
-		}
+		w.spend(10 * m.n)
 	}
 	return scores, nil
 }

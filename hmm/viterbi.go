@@ -18,9 +18,9 @@ func (m *Model) Viterbi(seq Sequence) (Path, error) { return new(Workspace).Vite
 
 // Viterbi is [Model.Viterbi]. The states are valid until the next call.
 // Besides the path, its memory grows with the square root of the length.
-func (w *Workspace) Viterbi(m *Model, seq Sequence) (Path, error) {
+func (w *Workspace) Viterbi(m *Model, seq Sequence) (_ Path, err error) {
+	defer catchInterruption(&err)
 	d := &w.decoder
-	var err error
 	if d.src, err = m.check(seq); err != nil {
 		return Path{}, err
 	}
@@ -61,11 +61,7 @@ func (d *decoder) decode() (Path, error) {
 	copy(d.w.checkpoints, m.logStart)
 	logProb := 0.0
 	for k := range d.blocks {
-		offset, err := d.run(k)
-		if err != nil {
-			return Path{}, err
-		}
-		logProb += offset
+		logProb += d.run(k)
 		if k == d.blocks-1 {
 			break
 		}
@@ -93,7 +89,8 @@ func (d *decoder) decode() (Path, error) {
 	}
 	d.path[length-1] = int32(best)
 	d.traceWindow(d.blocks-1, best)
-	return Path{d.path, logProb + scores[best]}, d.mendGuesses()
+	d.mendGuesses()
+	return Path{d.path, logProb + scores[best]}, nil
 }
 
 func (d *decoder) allocate() error {
@@ -124,21 +121,19 @@ func (d *decoder) sweep(k int) kernel.Sweep {
 }
 
 // run computes block k from its checkpoint and returns what it took out of the scores.
-func (d *decoder) run(k int) (offset float64, err error) {
+func (d *decoder) run(k int) (offset float64) {
 	m, stride := d.m, d.m.kernels.Stride
 	lo := k * d.size
 	steps := min(d.size, d.src.Len()-lo)
-	if err := d.w.score(&d.block, m, &d.src, lo, lo+steps, asLogs); err != nil {
-		return 0, err
-	}
+	d.w.score(&d.block, m, &d.src, lo, lo+steps, asLogs)
 	s := d.sweep(k)
 	copy(s.Before, d.w.checkpoints[k*stride:][:stride])
 	offset = sum(d.block.offsets)
-	if err := d.w.runMax(m, &d.block, &s, 0, steps); err != nil || d.src.direct {
-		return offset, err
+	if d.w.runMax(m, &d.block, &s, 0, steps); d.src.direct {
+		return offset
 	}
 	if top := slices.Max(s.Before[steps*stride:][:m.n]); top > leastPreciseScore || top == negInf {
-		return offset, nil
+		return offset
 	}
 	// A far outlier hit every reachable state. Go again, taking each step's best out as it comes.
 	for t := range steps {
@@ -149,29 +144,24 @@ func (d *decoder) run(k int) (offset float64, err error) {
 			}
 		}
 		offset += recenter(emission)
-		if err := d.w.runMax(m, &d.block, &s, t, t+1); err != nil {
-			return 0, err
-		}
+		d.w.runMax(m, &d.block, &s, t, t+1)
 	}
-	return offset, nil
+	return offset
 }
 
 // runMax takes the Viterbi recursion over steps lo up to hi of a block, in the rows of s.
-func (w *Workspace) runMax(m *Model, b *block, s *kernel.Sweep, lo, hi int) error {
+func (w *Workspace) runMax(m *Model, b *block, s *kernel.Sweep, lo, hi int) {
 	stride := m.kernels.Stride
 	for ; lo < hi; lo += m.slice {
 		part := kernel.Sweep{Table: b.logs, Rows: b.rows[lo:min(lo+m.slice, hi)], Before: s.Before[lo*stride:], After: s.After[lo*stride:]}
 		if m.sparse {
-			m.forward.edges().max(&part, stride)
+			m.forward.edges(w).max(&part, stride)
 		} else {
-			part.Matrix = m.logMatrix()
+			part.Matrix = m.logMatrix(w)
 			m.kernels.Max(&part)
 		}
-		if err := w.spend(len(part.Rows) * m.work); err != nil {
-			return err
-		}
+		w.spend(len(part.Rows) * m.work)
 	}
-	return nil
 }
 
 // recenter subtracts the largest of some logs from all of them, and returns it.
@@ -193,11 +183,11 @@ func (d *decoder) trace(k, state int) {
 	d.assumed[k] = int32(state)
 	switch {
 	case m.sparse:
-		m.forward.edges().trace(path, &s, m.kernels.Stride, state)
+		m.forward.edges(d.w).trace(path, &s, m.kernels.Stride, state)
 	case m.kernels.HasBackpointers():
 		m.kernels.Trace(path, &s, nil, state)
 	default:
-		m.kernels.Trace(path, &s, m.logInto(), state)
+		m.kernels.Trace(path, &s, m.logInto(d.w), state)
 	}
 }
 
@@ -208,14 +198,11 @@ func (d *decoder) traceWindow(last, state int) {
 	}
 }
 
-func (d *decoder) mendGuesses() error {
+func (d *decoder) mendGuesses() {
 	for k := d.blocks - 2; k >= 0; k-- {
 		if next := d.path[(k+1)*d.size]; next != d.assumed[k] {
-			if _, err := d.run(k); err != nil {
-				return err
-			}
+			d.run(k)
 			d.trace(k, int(next))
 		}
 	}
-	return nil
 }

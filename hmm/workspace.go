@@ -34,17 +34,6 @@ func (w *Workspace) Trim(bytes int) {
 	}
 }
 
-// pollEvery is the number of operations between calls of Interrupt.
-const pollEvery = 1 << 21
-
-func (w *Workspace) spend(work int) error {
-	if w.spent += work; w.spent < pollEvery || w.Interrupt == nil {
-		return nil
-	}
-	w.spent = 0
-	return w.Interrupt()
-}
-
 func (w *Workspace) reserve(bytes float64) error { return CheckMemory(bytes, w.MemoryLimit) }
 
 // sized resizes a buffer, leaving its contents undefined.
@@ -73,16 +62,16 @@ const (
 )
 
 // score fills b with the emissions of steps lo up to hi.
-func (w *Workspace) score(b *block, m *Model, src *source, lo, hi int, want form) error {
+func (w *Workspace) score(b *block, m *Model, src *source, lo, hi int, want form) {
 	if src.direct {
 		*b = block{rows: src.Sequence[0].Symbols[lo:hi]}
 		if want&asLogs != 0 {
-			b.logs = m.table.logs()
+			b.logs = m.table.logs(w)
 		}
 		if want&asProbs != 0 {
-			b.probs = m.directTable()
+			b.probs = m.directTable(w)
 		}
-		return nil
+		return
 	}
 	steps, stride := hi-lo, m.kernels.Stride
 	for len(w.counting) < steps {
@@ -109,11 +98,8 @@ func (w *Workspace) score(b *block, m *Model, src *source, lo, hi int, want form
 			b.probs = sized(&w.probs, steps*stride)
 			m.kernels.Exp(b.probs[at*stride:], logs, floor, zeroBelow)
 		}
-		if err := w.spend((end - at) * m.work); err != nil {
-			return err
-		}
+		w.spend((end - at) * m.work)
 	}
-	return nil
 }
 
 // keepLabeled rules out every state but the label at each step that has one.

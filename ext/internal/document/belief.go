@@ -44,7 +44,7 @@ func (m *Model) parseBelief(text []byte) (b hmm.Belief, err error) {
 	if err != nil {
 		return b, err
 	}
-	members, err := fields(doc, "it", "state", "probs", "log_prob", "length", "log_probs")
+	members, err := fields(doc, nil, "it", "state", "probs", "log_prob", "length", "log_probs")
 	if err != nil {
 		return b, err
 	}
@@ -54,7 +54,7 @@ func (m *Model) parseBelief(text []byte) (b hmm.Belief, err error) {
 	if b.LogLikelihood, err = number(members["log_prob"], "log_prob"); err != nil {
 		return b, err
 	}
-	states := axis{"state", m.States}
+	states := axis{noun: "state", Names: m.States}
 	if members["log_probs"] != nil {
 		b.LogProbs, err = states.allNumbers(members["log_probs"], "log_probs")
 	} else {

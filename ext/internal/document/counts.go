@@ -14,8 +14,11 @@ import (
 // Fingerprint identifies the model's names and parameters, so that counts cannot be applied to another.
 func (m *Model) Fingerprint(pace *jsontext.Pace) (string, error) {
 	text, err := m.JSON(nil, pace)
-	digest := sha256.Sum256(text)
-	return hex.EncodeToString(digest[:8]), err
+	digest := sha256.New()
+	if err == nil {
+		err = pace.Chunks(text, func(part []byte) { digest.Write(part) })
+	}
+	return hex.EncodeToString(digest.Sum(nil)[:8]), err
 }
 
 // WriteCounts returns the result of hmm_counts. Its lists run over the model's states and symbols in order.
@@ -81,7 +84,7 @@ func (m *Model) ParseCounts(text []byte, fingerprint string, pace *jsontext.Pace
 	r := &countsReader{pace: pace, room: m.Model.Size() / 8}
 	var doc value
 	if doc, r.err = jsontext.Parse(text, pace); r.err == nil {
-		if err := checkFormat(doc); err != nil {
+		if err := checkFormat(doc, pace); err != nil {
 			return nil, fmt.Errorf("the counts: %w", err)
 		}
 	}
@@ -105,7 +108,7 @@ func (m *Model) ParseCounts(text []byte, fingerprint string, pace *jsontext.Pace
 
 func (r *countsReader) fields(v value, known ...string) (members map[string]value) {
 	if r.err == nil {
-		members, r.err = fields(v, "the JSON", known...)
+		members, r.err = fields(v, r.pace, "the JSON", known...)
 	}
 	return members
 }
@@ -127,16 +130,14 @@ func (r *countsReader) moments(v value) hmm.Moments {
 }
 
 func listOf[T any](r *countsReader, v value, read func(value) T) (list []T) {
-	for _, item := range v.Items() {
-		if list = append(list, read(item)); r.err == nil {
-			r.err = r.pace.Spend(1)
-		}
-		if r.room--; r.room < 0 {
-			r.err = errors.New("they are larger than the model's")
-		}
-		if r.err != nil {
-			break
-		}
+	if r.err == nil {
+		r.err = v.Each(r.pace, func(_, item value) error {
+			if r.room--; r.room < 0 {
+				return errors.New("they are larger than the model's")
+			}
+			list = append(list, read(item))
+			return r.err
+		})
 	}
 	return list
 }

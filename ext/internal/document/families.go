@@ -30,7 +30,7 @@ func (p *parser) family(family hmm.Family, first int, channels axis, rows []valu
 	if p.symbols[first], err = p.names(symbols, "symbols", rows...); err != nil {
 		return nil, err
 	}
-	emission, err := p.categorical(rows, axis{"symbol", p.symbols[first]}, unknowns)
+	emission, err := p.categorical(rows, axis{"symbol", p.symbols[first], p.pace}, unknowns)
 	return []hmm.Emission{emission}, err
 }
 
@@ -58,7 +58,7 @@ func (p *parser) categorical(rows []value, symbols axis, unknowns []value) (c hm
 		}
 	}
 	if p.top["rare_words"] != nil {
-		members, err := fields(p.top["rare_words"], "rare_words", "tokens")
+		members, err := fields(p.top["rare_words"], p.pace, "rare_words", "tokens")
 		if err != nil {
 			return c, err
 		}
@@ -78,7 +78,7 @@ func looksNumeric(keys *sequence.Names) bool {
 func (p *parser) poisson(rows []value, channels axis) ([]hmm.Emission, error) {
 	rates := Matrix(channels.Len(), len(rows))
 	for i, row := range rows {
-		members, err := fields(row, p.of("emission", i), "rate")
+		members, err := fields(row, p.pace, p.of("emission", i), "rate")
 		if err != nil {
 			return nil, err
 		}
@@ -103,15 +103,12 @@ func (p *parser) gaussian(rows []value, channels axis) (g hmm.Gaussian, err erro
 		if g.States[i], err = p.mixture(row, i, channels); err != nil {
 			return g, err
 		}
-		if err := p.pace.Spend(len(row)); err != nil {
-			return g, err
-		}
 	}
 	return g, p.budget.Spend(len(rows), g.Shape())
 }
 
 func (p *parser) mixture(row value, state int, channels axis) (m hmm.Mixture, err error) {
-	members, err := fields(row, p.of("emission", state), "mean", "variance", "covariance", "weights", "components")
+	members, err := fields(row, p.pace, p.of("emission", state), "mean", "variance", "covariance", "weights", "components")
 	if err != nil {
 		return m, err
 	}
@@ -121,7 +118,7 @@ func (p *parser) mixture(row value, state int, channels axis) (m hmm.Mixture, er
 		if len(members) != 2 || members["components"].Kind() != jsontext.Array || count < 1 || count > hmm.MaxComponents {
 			return m, fmt.Errorf("%s must have just weights and a list of 1 to %d components", p.of("emission", state), hmm.MaxComponents)
 		}
-		numbered := axis{"component", sequence.Numbered(count)}
+		numbered := axis{"component", sequence.Numbered(count), p.pace}
 		if m.Weights, err = numbered.allNumbers(members["weights"], p.of("weights", state)); err != nil {
 			return m, err
 		}
@@ -139,7 +136,7 @@ func (p *parser) mixture(row value, state int, channels axis) (m hmm.Mixture, er
 }
 
 func (p *parser) normal(v value, state int, channels axis) (n hmm.Normal, err error) {
-	members, err := fields(v, p.of("emission", state), "mean", "variance", "covariance")
+	members, err := fields(v, p.pace, p.of("emission", state), "mean", "variance", "covariance")
 	if err != nil {
 		return n, err
 	}

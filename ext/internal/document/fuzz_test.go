@@ -90,10 +90,10 @@ func FuzzResults(f *testing.F) {
 		m := must(Parse([]byte(text), fuzzMemory, nil))
 		_, seq, _ := m.Sample(9, 1)
 		counter := m.NewCounter()
-		must(0, counter.Add(new(hmm.Workspace), seq))
+		must(0, counter.Add(seq))
 		var belief jsontext.Writer
 		m.WriteBelief(&belief, must(m.Filter(hmm.Belief{}, seq)))
-		f.Add(must(WriteCounts(counter.Counts(), "model", nil)), uint8(i))
+		f.Add(must(WriteCounts(must(counter.Counts()), "model", nil)), uint8(i))
 		f.Add(belief.Bytes, uint8(i))
 		models = append(models, m)
 	}

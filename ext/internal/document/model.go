@@ -25,15 +25,19 @@ type Model struct {
 
 // New validates parameters. symbols has an alphabet for each categorical channel, and nil for the others.
 // owner is what messages call the model.
-func New(owner string, p hmm.Params, states, channels *sequence.Names, symbols []*sequence.Names) (*Model, error) {
-	compiled, err := hmm.Adopt(p)
+func New(owner string, p hmm.Params, states, channels *sequence.Names, symbols []*sequence.Names, pace *jsontext.Pace) (*Model, error) {
+	compiled, err := (&hmm.Workspace{Interrupt: pace.Poll}).Adopt(p)
 	if bad, ok := errors.AsType[*hmm.ParamError](err); ok && bad.State >= 0 {
 		err = fmt.Errorf("%s of state %s %s", bad.Part, jsontext.Excerpt(states.List[bad.State]), bad.Problem)
 	}
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{Model: compiled, Params: p, States: states, Layout: sequence.Layout{Owner: owner, Names: channels}}
+	return named(owner, compiled, states, channels, symbols)
+}
+
+func named(owner string, compiled *hmm.Model, states, channels *sequence.Names, symbols []*sequence.Names) (*Model, error) {
+	m := &Model{Model: compiled, Params: compiled.SharedParams(), States: states, Layout: sequence.Layout{Owner: owner, Names: channels}}
 	for _, shape := range compiled.Shapes() {
 		for range shape.Channels {
 			m.Layout.Channels = append(m.Layout.Channels, sequence.Channel{Family: shape.Family, Unknown: shape.Unknown, Spelled: shape.Words != nil})
@@ -54,7 +58,7 @@ func Name(fitted *hmm.Model, states *sequence.Names, layout *sequence.Layout) (*
 	for c, channel := range layout.Channels {
 		symbols[c] = channel.Symbols
 	}
-	return New("the model", fitted.Params(), states, layout.Names, symbols)
+	return named("the model", fitted, states, layout.Names, symbols)
 }
 
 // Size estimates the bytes that the model holds when in full use.

@@ -27,7 +27,7 @@ func (p *parser) names(declared value, what string, values ...value) (*sequence.
 		if _, added := list.Add(name); !added {
 			return nil, fmt.Errorf("%s repeats the name %s; give it once", what, item)
 		}
-		if err := p.afford(list); err != nil {
+		if err := p.afford(list, item); err != nil {
 			return nil, err
 		}
 	}
@@ -42,7 +42,7 @@ func (p *parser) impliedNames(what string, values []value) (*sequence.Names, err
 		if numbered && list.Len() > 0 {
 			continue
 		}
-		for key := range v.Items() {
+		for key, item := range v.Items() {
 			name := key.Text()
 			if numbered {
 				name = strconv.Itoa(list.Len())
@@ -50,7 +50,7 @@ func (p *parser) impliedNames(what string, values []value) (*sequence.Names, err
 				return nil, fmt.Errorf("one of the %s has an empty name; give it one", what)
 			}
 			list.Add(name)
-			if err := p.afford(list); err != nil {
+			if err := p.afford(list, item); err != nil {
 				return nil, err
 			}
 		}
@@ -61,6 +61,6 @@ func (p *parser) impliedNames(what string, values []value) (*sequence.Names, err
 	return list, nil
 }
 
-func (p *parser) afford(list *sequence.Names) error {
-	return cmp.Or(hmm.CheckMemory(sequence.NameBytes*float64(list.Len()), p.budget.Limit), p.pace.Spend(2))
+func (p *parser) afford(list *sequence.Names, item value) error {
+	return cmp.Or(hmm.CheckMemory(sequence.NameBytes*float64(list.Len()), p.budget.Limit), p.pace.Spend(2+len(item)/jsontext.BytesPerValue))
 }

@@ -35,14 +35,18 @@ func ParseOptions(text []byte, pace *jsontext.Pace) (*Options, error) {
 	if len(text) == 0 {
 		return o, nil
 	}
-	doc, err := jsontext.Parse(slices.Clone(text), pace)
+	text, err := jsontext.AppendPaced(nil, text, pace)
+	if err != nil {
+		return nil, err
+	}
+	doc, err := jsontext.Parse(text, pace)
 	if _, malformed := errors.AsType[*jsontext.SyntaxError](err); malformed {
 		err = fmt.Errorf("the options must be a number of states or a JSON object: %w", err)
 	}
 	if err != nil {
 		return nil, err
 	}
-	members, err := fields(doc, "the options", optionNames...)
+	members, err := fields(doc, pace, "the options", optionNames...)
 	for i := 0; i < len(optionNames) && err == nil; i++ {
 		if v := members[optionNames[i]]; v != nil {
 			err = o.set(optionNames[i], v)
@@ -120,7 +124,7 @@ func (o *Options) setStates(v value) (err error) {
 		}
 		return err
 	}
-	ends, err := axis{"end", sequence.Numbered(2)}.spread(v, what)
+	ends, err := axis{noun: "end", Names: sequence.Numbered(2)}.spread(v, what)
 	if err == nil {
 		o.States, err = wholeNumber(ends[0], "the low end of "+what, 1, hmm.MaxStates)
 	}
@@ -146,7 +150,7 @@ func (o *Options) setFreeze(v value) error {
 
 // Families returns the family of each channel, as the option gives them.
 func (o *Options) Families(channels *sequence.Names) (families []hmm.Family, independent bool, err error) {
-	return readFamilies(o.Family, channels)
+	return readFamilies(o.Family, axis{noun: "channel", Names: channels})
 }
 
 // AllowsStates reports whether the option states is absent, or asks for just that many.

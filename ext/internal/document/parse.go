@@ -35,10 +35,10 @@ func Parse(text []byte, memoryLimit int64, pace *jsontext.Pace) (*Model, error) 
 }
 
 func (p *parser) model(doc value) (m *Model, err error) {
-	if err := checkFormat(doc); err != nil {
+	if err := checkFormat(doc, p.pace); err != nil {
 		return nil, err
 	}
-	p.top, err = fields(doc, "the model", "format", "family", "states", "channels", "symbols", "start", "transition", "stop", "emission", "unknown", "rare_words", "fit")
+	p.top, err = fields(doc, p.pace, "the model", "format", "family", "states", "channels", "symbols", "start", "transition", "stop", "emission", "unknown", "rare_words", "fit")
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func (p *parser) model(doc value) (m *Model, err error) {
 	if params.Emissions, err = p.emissions(); err != nil {
 		return nil, err
 	}
-	if m, err = New("the model", params, p.states.Names, p.channels.Names, p.symbols); err != nil {
+	if m, err = New("the model", params, p.states.Names, p.channels.Names, p.symbols, p.pace); err != nil {
 		return nil, err
 	}
 	if fit := p.top["fit"]; fit != nil && fit.Kind() != jsontext.Object {
@@ -69,7 +69,7 @@ func (p *parser) of(part string, state int) string {
 }
 
 func (p *parser) chain() (params hmm.Params, err error) {
-	p.states.noun = "state"
+	p.states = axis{noun: "state", pace: p.pace}
 	if p.states.Names, err = p.names(p.top["states"], "states", p.top["transition"], p.top["emission"]); err != nil {
 		return params, err
 	}
@@ -102,7 +102,7 @@ func (p *parser) matrix(rows []value, columns axis, part string) (matrix [][]flo
 		if matrix[i], err = columns.numbers(row, p.of(part, i)); err != nil {
 			return nil, err
 		}
-		if err := p.pace.Spend(columns.Len()); err != nil {
+		if err := p.pace.Spend(columns.Len() / 8); err != nil {
 			return nil, err
 		}
 	}
@@ -118,7 +118,7 @@ func (p *parser) emissions() ([]hmm.Emission, error) {
 	if err := p.findChannels(spec, rows[0]); err != nil {
 		return nil, err
 	}
-	families, independent, err := readFamilies(spec, p.channels.Names)
+	families, independent, err := readFamilies(spec, p.channels)
 	if err != nil {
 		return nil, err
 	}
@@ -158,7 +158,7 @@ func (p *parser) findChannels(family, first value) (err error) {
 	if implied.Kind() < jsontext.Array {
 		implied = value("[0]")
 	}
-	p.channels.noun = "channel"
+	p.channels = axis{noun: "channel", pace: p.pace}
 	if p.channels.Names, err = p.names(p.top["channels"], "channels", implied); err != nil {
 		return err
 	}
@@ -169,10 +169,10 @@ func (p *parser) findChannels(family, first value) (err error) {
 }
 
 // readFamilies reads one family for all channels, or an independent one for each.
-func readFamilies(spec value, channels *sequence.Names) (families []hmm.Family, independent bool, err error) {
+func readFamilies(spec value, channels axis) (families []hmm.Family, independent bool, err error) {
 	items := slices.Repeat([]value{spec}, channels.Len())
 	if independent = spec.Kind() >= jsontext.Array; independent {
-		if items, err = (axis{"channel", channels}).spread(spec, "family"); err != nil {
+		if items, err = channels.spread(spec, "family"); err != nil {
 			return nil, false, err
 		}
 	}
@@ -221,7 +221,7 @@ func (p *parser) independent(families []hmm.Family, rows, unknowns []value) (emi
 		}
 	}
 	for c, family := range families {
-		emission, err := p.family(family, c, axis{"channel", sequence.Numbered(1)}, channelRows[c], symbols[c], channelUnknowns[c])
+		emission, err := p.family(family, c, axis{"channel", sequence.Numbered(1), p.pace}, channelRows[c], symbols[c], channelUnknowns[c])
 		if err != nil {
 			return nil, fmt.Errorf("channel %s: %w", jsontext.Excerpt(p.channels.List[c]), err)
 		}

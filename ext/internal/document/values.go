@@ -13,30 +13,31 @@ import (
 type value = jsontext.Value
 
 // fields returns the members of an object by key. A null member counts as absent.
-func fields(v value, what string, known ...string) (map[string]value, error) {
+func fields(v value, pace *jsontext.Pace, what string, known ...string) (map[string]value, error) {
 	if v.Kind() != jsontext.Object {
 		return nil, fmt.Errorf("%s is %s; it must be an object with keys from: %s", what, v, strings.Join(known, ", "))
 	}
 	members, seen := map[string]value{}, map[string]bool{}
-	for key, member := range v.Items() {
+	return members, v.Each(pace, func(key, member value) error {
 		name := key.Text()
 		if !slices.Contains(known, name) {
-			return nil, fmt.Errorf("key %s in %s is unknown (the known ones: %s)", key, what, strings.Join(known, ", "))
+			return fmt.Errorf("key %s in %s is unknown (the known ones: %s)", key, what, strings.Join(known, ", "))
 		}
 		if seen[name] {
-			return nil, fmt.Errorf("key %s in %s is repeated; give it once", key, what)
+			return fmt.Errorf("key %s in %s is repeated; give it once", key, what)
 		}
 		if seen[name] = true; member.Kind() != jsontext.Null {
 			members[name] = member
 		}
-	}
-	return members, nil
+		return nil
+	})
 }
 
 // An axis is the states, symbols or channels that a list or an object runs over.
 type axis struct {
 	noun string
 	*sequence.Names
+	pace *jsontext.Pace
 }
 
 // spread returns the items of a list or an object, one for each name. An absent one is nil.
@@ -56,7 +57,7 @@ func (a axis) each(v value, what string, visit func(index int, item value) error
 	}
 	var scratch []byte
 	seen, count := make([]bool, a.Len()), 0
-	for key, item := range v.Items() {
+	err := v.Each(a.pace, func(key, item value) error {
 		index, known := count, count < a.Len()
 		if count++; key != nil {
 			if index, known = a.Find(key.Name(&scratch)); !known {
@@ -66,17 +67,16 @@ func (a axis) each(v value, what string, visit func(index int, item value) error
 				return fmt.Errorf("%s repeats the %s %s; give it once", what, a.noun, key)
 			}
 		}
-		if known {
-			seen[index] = true
-			if err := visit(index, item); err != nil {
-				return err
-			}
+		if !known {
+			return nil
 		}
-	}
-	if v.Kind() == jsontext.Array && count != a.Len() {
+		seen[index] = true
+		return visit(index, item)
+	})
+	if err == nil && v.Kind() == jsontext.Array && count != a.Len() {
 		return a.wrongLength(what, count)
 	}
-	return nil
+	return err
 }
 
 func (a axis) wrongLength(what string, count int) error {
@@ -124,16 +124,15 @@ func wholeNumber(v value, what string, low, high int) (int, error) {
 }
 
 // checkFormat comes before any other look at an object, since a newer format may have new keys.
-func checkFormat(doc value) error {
-	for key, v := range doc.Items() {
+func checkFormat(doc value, pace *jsontext.Pace) error {
+	return doc.Each(pace, func(key, v value) error {
 		if key.Text() != "format" || v.Kind() == jsontext.Null {
-			continue
+			return nil
 		}
 		format, err := wholeNumber(v, "format", 1, math.MaxInt32)
 		if err == nil && format > Format {
 			err = fmt.Errorf("it has format %d, but this release reads up to format %d; upgrade sqlite-hmm", format, Format)
 		}
 		return err
-	}
-	return nil
+	})
 }

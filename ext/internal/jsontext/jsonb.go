@@ -126,9 +126,11 @@ func appendContainer(dst []byte, object bool, payload []byte, depth int, pace *P
 		if object && count%2 == 0 && dst[start] != '"' {
 			return nil, errBlob
 		}
-		if err := (&Writer{dst}).Spend(pace, 1); err != nil {
+		w := Writer{dst, start}
+		if err := w.Spend(pace, 1); err != nil {
 			return nil, err
 		}
+		dst = w.Bytes
 	}
 	if object && count%2 == 1 {
 		return nil, errBlob

@@ -201,21 +201,3 @@ func ExpectEnd(text []byte, at int) error {
 	}
 	return nil
 }
-
-// A Pace calls Interrupt once in a while during long work. A nil Pace never does.
-type Pace struct {
-	Interrupt func() error
-	spent     int
-}
-
-// Spend accounts for some values, each taking up to about 100 ns.
-func (p *Pace) Spend(values int) error {
-	if p == nil {
-		return nil
-	}
-	if p.spent += values; p.spent < 1<<15 {
-		return nil
-	}
-	p.spent = 0
-	return p.Interrupt()
-}

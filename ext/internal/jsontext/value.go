@@ -2,6 +2,7 @@ package jsontext
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"iter"
 )
@@ -58,28 +59,39 @@ var errStop = errors.New("stop")
 // Items returns the keys and values of an object, or nil and the elements of an array.
 func (v Value) Items() iter.Seq2[Value, Value] {
 	return func(yield func(key, value Value) bool) {
-		if v.Kind() < Array {
-			return
-		}
-		// v is valid, so the only error is the one that stops the walk.
-		_, _ = Walk(v, 0, func(key Value, at int) (int, error) {
-			end, err := v.itemEnd(at)
-			if err == nil && !yield(key, v[at:end]) {
-				err = errStop
+		// Without a pace, the only error is the one that stops the walk.
+		_ = v.Each(nil, func(key, value Value) error {
+			if !yield(key, value) {
+				return errStop
 			}
-			return end, err
+			return nil
 		})
 	}
+}
+
+// Each is [Value.Items] for what may be very long. An error from visit ends it.
+func (v Value) Each(pace *Pace, visit func(key, value Value) error) error {
+	if v.Kind() < Array {
+		return nil
+	}
+	_, err := Walk(v, 0, func(key Value, at int) (int, error) {
+		end, err := v.itemEnd(at, pace)
+		if err == nil {
+			err = visit(key, v[at:end])
+		}
+		return end, cmp.Or(err, pace.Spend(1))
+	})
+	return err
 }
 
 var structural = [256]bool{'"': true, '[': true, ']': true, '{': true, '}': true}
 
 // itemEnd is Skip for valid JSON, in which only brackets and strings need a look.
-func (v Value) itemEnd(at int) (end int, err error) {
+func (v Value) itemEnd(at int, pace *Pace) (end int, err error) {
 	if v[at] != '[' && v[at] != '{' {
 		return Skip(v, at)
 	}
-	for depth := 0; ; at++ {
+	for depth, paid := 0, at; ; at++ {
 		for !structural[v[at]] {
 			at++
 		}
@@ -96,6 +108,10 @@ func (v Value) itemEnd(at int) (end int, err error) {
 			if depth--; depth == 0 {
 				return at + 1, nil
 			}
+			if err := pace.Spend(1 + (at-paid)/BytesPerValue); err != nil {
+				return 0, err
+			}
+			paid = at
 		}
 	}
 }

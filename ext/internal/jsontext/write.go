@@ -2,6 +2,7 @@ package jsontext
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strconv"
 )
@@ -28,7 +29,10 @@ func AppendString[T string | []byte](dst []byte, text T) []byte {
 }
 
 // A Writer builds JSON, and puts the commas between its values.
-type Writer struct{ Bytes []byte }
+type Writer struct {
+	Bytes []byte
+	spent int // the length at the latest Spend
+}
 
 // MaxLength is the most bytes in a text, and SQLite's own default limit.
 const MaxLength = 1_000_000_000
@@ -37,11 +41,18 @@ const MaxLength = 1_000_000_000
 var ErrTooLong = fmt.Errorf("the JSON would be over SQLite's limit of %d bytes; work on less at a time", MaxLength)
 
 // Spend is [Pace.Spend] for values that have been written. It also fails once the text is too long.
-func (w *Writer) Spend(pace *Pace, values int) error {
-	if len(w.Bytes) > MaxLength {
+func (w *Writer) Spend(pace *Pace, values int) (err error) {
+	const quickCopy = 1 << 20
+	size := len(w.Bytes)
+	if size > MaxLength {
 		return ErrTooLong
 	}
-	return pace.Spend(values)
+	// Make room before append has to, since nothing interrupts its copying.
+	if latest := size - w.spent; size > quickCopy && cap(w.Bytes)-size < min(2*latest, 16*quickCopy) {
+		w.Bytes, err = AppendPaced(Grow(nil, 2*size), w.Bytes, pace)
+	}
+	w.spent = size
+	return cmp.Or(err, pace.Spend(values))
 }
 
 func (w *Writer) separated() []byte {

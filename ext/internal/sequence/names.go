@@ -73,7 +73,7 @@ func (n *Names) Numbered() bool {
 }
 
 // Sorted returns the names in an order that depends on them alone: whole numbers by value, then text.
-func (n *Names) Sorted() *Names {
+func (n *Names) Sorted(pace *jsontext.Pace) (*Names, error) {
 	type keyed struct {
 		number float64
 		name   string
@@ -85,12 +85,13 @@ func (n *Names) Sorted() *Names {
 			keys[i].number = float64(number)
 		}
 	}
-	slices.SortFunc(keys, func(a, b keyed) int { return cmp.Or(cmp.Compare(a.number, b.number), strings.Compare(a.name, b.name)) })
+	err := jsontext.SortPaced(keys, pace, func(a, b keyed) int { return cmp.Or(cmp.Compare(a.number, b.number), strings.Compare(a.name, b.name)) })
 	sorted := NewNames()
-	for _, key := range keys {
-		sorted.Add(key.name)
+	for i := 0; i < len(keys) && err == nil; i++ {
+		sorted.Add(keys[i].name)
+		err = pace.Spend(2)
 	}
-	return sorted
+	return sorted, err
 }
 
 // String lists the first few names for a message.

@@ -3,7 +3,6 @@ package sequence
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
@@ -103,16 +102,8 @@ func (r *Rows) Size() int { return 100 + 48*cap(r.rows) + cap(r.data) + len(r.da
 func (r *Rows) Bare() bool { return r.bare }
 
 // Sort puts the rows in order of t.
-func (r *Rows) Sort(pace *jsontext.Pace) (err error) {
-	slices.SortFunc(r.rows, func(a, b row) int {
-		if err == nil {
-			err = pace.Spend(1)
-		}
-		if err != nil {
-			return 0 // ends the sort quickly
-		}
-		return a.compare(b.moment)
-	})
+func (r *Rows) Sort(pace *jsontext.Pace) error {
+	err := jsontext.SortPaced(r.rows, pace, func(a, b row) int { return a.compare(b.moment) })
 	for i := 1; i < len(r.rows) && err == nil; i++ {
 		if r.rows[i].compare(r.rows[i-1].moment) == 0 {
 			err = fmt.Errorf("t %s is repeated; a sequence has one row for each t, so group by what tells the sequences apart", r.time(r.rows[i]))

@@ -229,7 +229,10 @@ func (s *Survey) Layout(names *Names, families []hmm.Family, texts [][]byte) (*L
 	layout := &Layout{Owner: "the data", Names: names}
 	for i, channel := range channels {
 		if layout.Channels = append(layout.Channels, Channel{Family: families[i]}); channel.symbols != nil {
-			layout.Channels[i].Symbols = channel.symbols.Sorted()
+			var err error
+			if layout.Channels[i].Symbols, err = channel.symbols.Sorted(s.Pace); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return layout, nil

@@ -79,9 +79,9 @@ func (v Value) IsText() bool { return v.Type == Text || v.Type == JSON }
 // IsNumber reports whether v is an INTEGER or a REAL.
 func (v Value) IsNumber() bool { return v.Type == Integer || v.Type == Real }
 
-// Clone returns a value that owns its bytes.
-func (v Value) Clone() Value {
-	v.bytes = unsafe.SliceData(bytes.Clone(v.Bytes()))
+// WithBytes returns the value with a copy of its bytes in their place.
+func (v Value) WithBytes(copied []byte) Value {
+	v.bytes = unsafe.SliceData(copied[:v.size])
 	return v
 }
 

@@ -44,7 +44,7 @@ func load(s *Store, id sqlite.Value, owner string) (*document.Model, error) {
 			return nil, err
 		}
 	}
-	m, err := document.New(owner, l.params, l.states, l.channels, l.symbols)
+	m, err := document.New(owner, l.params, l.states, l.channels, l.symbols, s.Pace)
 	if err != nil {
 		return nil, err
 	}

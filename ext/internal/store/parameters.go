@@ -134,6 +134,9 @@ func (l *loader) categorical(c, _ int) (hmm.Emission, error) {
 	e := hmm.Categorical{Prob: document.Matrix(l.states.Len(), symbols.Len()), Unknown: l.unknown}
 	for _, row := range l.emissions[c] {
 		e.Prob[row.state][row.symbol] += row.prob
+		if err := l.Pace.Spend(4); err != nil {
+			return nil, err
+		}
 	}
 	if e.Unknown == nil {
 		e.Unknown = l.perState("unknown", c)
@@ -214,5 +217,5 @@ func (l *loader) normal(at parameter, width int) (n hmm.Normal, err error) {
 		}
 		n.Variance = nil
 	}
-	return n, nil
+	return n, l.Pace.Spend(width * width)
 }

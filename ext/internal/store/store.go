@@ -56,7 +56,9 @@ func (s *Store) Find(arg sqlite.Value, since uint64) (*Entry, error) {
 		if e.Model, err = document.Parse(sqlite.TextValue(k.text).Bytes(), s.MemoryLimit, s.Pace); err != nil {
 			return nil, err
 		}
-		s.add(e, k)
+		if err := s.add(e, k); err != nil {
+			return nil, err
+		}
 	default:
 		if e, err = s.refresh(k); err != nil {
 			return nil, err
@@ -90,10 +92,15 @@ func (s *Store) keyOf(arg sqlite.Value) (key, error) {
 	return key{text: name}, nil
 }
 
-func (s *Store) add(e *Entry, k key) {
-	e.key = key{k.id, strings.Clone(k.text)}
+func (s *Store) add(e *Entry, k key) error {
+	text, err := jsontext.AppendPaced(nil, sqlite.TextValue(k.text).Bytes(), s.Pace)
+	if err != nil {
+		return err
+	}
+	e.key = key{k.id, jsontext.Borrow(text)}
 	s.cache.add(e, s.MemoryLimit)
 	s.Loads++
+	return nil
 }
 
 const revisionQuery = `SELECT s.version, m.id, m.name, r.revision FROM main.hmm_schema s
@@ -164,7 +171,9 @@ func (s *Store) current(k key, schemaVersion, id, name, revision sqlite.Value) (
 			}
 			return nil, err
 		}
-		s.add(e, k)
+		if err := s.add(e, k); err != nil {
+			return nil, err
+		}
 	}
 	e.checked = s.Conn.Clock()
 	return e, nil

@@ -6,7 +6,10 @@
 // the methods of [Set] check lengths, and callers check row indexes.
 package kernel
 
-import "unsafe"
+import (
+	"strings"
+	"unsafe"
+)
 
 //go:generate go run -C generator . -out ../kernel_amd64.s -stubs ../stubs_amd64.go -pkg kernel
 
@@ -35,8 +38,18 @@ func Stride(states int) int {
 
 // Floats returns n zeros that start on a cache line, with capacity to finish
 // the last line. A vector that straddles two lines costs two loads.
-func Floats(n int) []float64 {
-	block := make([]float64, n+15)
+func Floats(n int) []float64 { return aligned(make([]float64, n+15), n) }
+
+// Uncleared is [Floats] with undefined contents, which spares a large table one long wait.
+func Uncleared(n int) []float64 {
+	// A Builder is the standard library's one source of uncleared memory. No string of it is kept.
+	var b strings.Builder
+	b.Grow(8 * (n + 15))
+	b.WriteByte(0)
+	return aligned(unsafe.Slice((*float64)(unsafe.Pointer(unsafe.StringData(b.String()))), n+15), n)
+}
+
+func aligned(block []float64, n int) []float64 {
 	skip := int(-uintptr(unsafe.Pointer(&block[0])) % 64 / 8)
 	return block[skip : skip+n]
 }
@@ -76,17 +89,20 @@ func (k Set) Pack(entry func(row, column int) float64, padding float64) []float6
 	if panel == 0 {
 		panel = k.Stride
 	}
-	packed := Floats(k.Stride * k.Stride)
-	for i := range packed {
-		packed[i] = padding
-	}
+	packed := Uncleared(k.Stride * k.Stride)[:0]
 	for first := 0; first < k.States; first += panel {
-		width := min(panel, k.Stride-first)
 		for row := range k.States {
-			for column := first; column < min(first+width, k.States); column++ {
-				packed[first*k.States+row*width+column-first] = entry(row, column)
+			for column := first; column < min(first+panel, k.Stride); column++ {
+				if column < k.States {
+					packed = append(packed, entry(row, column))
+				} else {
+					packed = append(packed, padding)
+				}
 			}
 		}
+	}
+	for len(packed) < k.Stride*k.Stride {
+		packed = append(packed, padding)
 	}
 	return packed
 }

@@ -53,9 +53,9 @@ func main() {
 		"forward": fastest(seq.Len(), func() float64 { return check(w.LogLikelihood(m, seq)) }),
 		"viterbi": fastest(seq.Len(), func() float64 { return check(w.Viterbi(m, seq)).LogProb }),
 		"e-step": fastest(seq.Len(), func() float64 {
-			counter := m.NewCounter()
-			check(0, counter.Add(w, seq))
-			return counter.Counts().LogLikelihood
+			counter := check(w.NewCounter(m))
+			check(0, counter.Add(seq))
+			return check(counter.Counts()).LogLikelihood
 		}),
 		"forward peak": peak(false),
 		"viterbi peak": peak(true),
