@@ -102,7 +102,7 @@ func (w *Workspace) track(m *Model, src *source, exact bool, visit func(t int, e
 	for lo := 0; lo < length; lo += m.slice {
 		steps := min(m.slice, length-lo)
 		w.score(&b, m, src, lo, lo+steps, p.reads())
-		if err := p.run(w, &b, steps); err != nil {
+		if err := p.run(w, &b, 0, steps); err != nil {
 			return err
 		}
 		for t := range steps {

@@ -34,7 +34,7 @@ func (w *Workspace) runForward(m *Model, dir *direction, src *source, exact bool
 	var b block
 	for lo := 0; lo < length; lo += m.slice {
 		w.score(&b, m, src, lo, min(lo+m.slice, length), p.reads())
-		if err := p.run(w, &b, len(b.rows)); err != nil {
+		if err := p.run(w, &b, 0, len(b.rows)); err != nil {
 			return 0, err
 		}
 	}

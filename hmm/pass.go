@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
-	"gonum.org/v1/gonum/floats"
 )
 
 // errUnderflow says that the scaled recursion cannot be trusted and must be repeated exactly.
@@ -75,50 +74,84 @@ func (p *pass) beforeRow(t int) []float64 { return p.before[t*p.advance:][:p.wid
 
 func (p *pass) afterRow(t int) []float64 { return p.after[t*p.advance:][:p.width] }
 
-// run takes the first steps of a block, from row 0 of before or, in reverse, from row steps.
-func (p *pass) run(w *Workspace, b *block, steps int) error {
+// run takes steps lo up to hi of a block, from row lo of before or, in reverse, from row hi.
+func (p *pass) run(w *Workspace, b *block, lo, hi int) error {
 	m := p.m
-	for done := 0; done < steps; done += m.slice {
-		lo, hi := done, min(done+m.slice, steps)
-		if p.dir.reverse {
-			lo, hi = steps-hi, steps-lo
-		}
+	for done := 0; done < hi-lo; done += m.slice {
+		first, end := p.slice(lo, hi, done)
 		if p.exact {
-			p.runExact(w, b, lo, hi)
-		} else if !p.runScaled(w, b, lo, hi) {
+			p.runExact(w, b, first, end)
+		} else if !p.runScaled(w, b, first, end) {
 			return errUnderflow
 		}
-		w.spend((hi - lo) * m.work)
+		w.spend((end - first) * m.work)
 	}
-	if b.offsets != nil {
-		p.logScale += floats.Sum(b.offsets[:steps])
-	}
+	p.logScale += b.offset(lo, hi)
 	return nil
 }
 
+// runBoth has the forward and the backward pass take the first steps of a block.
+func (w *Workspace) runBoth(b *block, steps int) error {
+	alpha, beta, m := &w.forward, &w.backward, w.forward.m
+	if alpha.exact || m.sparse {
+		if err := beta.run(w, b, 0, steps); err != nil {
+			return err
+		}
+		return alpha.run(w, b, 0, steps)
+	}
+	for done := 0; done < steps; done += m.slice {
+		first, end := alpha.slice(0, steps, done)
+		var forward, backward kernel.Sweep
+		alpha.aim(w, &forward, b, first, end)
+		beta.aim(w, &backward, b, steps-end, steps-first)
+		if m.kernels.SumBoth(&forward, &backward); !alpha.accept(&forward) || !beta.accept(&backward) {
+			return errUnderflow
+		}
+		w.spend(2 * (end - first) * m.work)
+	}
+	offset := b.offset(0, steps)
+	alpha.logScale, beta.logScale = alpha.logScale+offset, beta.logScale+offset
+	return nil
+}
+
+// slice returns the next of the steps lo up to hi, once some are done.
+func (p *pass) slice(lo, hi, done int) (first, end int) {
+	if p.dir.reverse {
+		return max(lo, hi-done-p.m.slice), hi - done
+	}
+	return lo + done, min(hi, lo+done+p.m.slice)
+}
+
 func (p *pass) runScaled(w *Workspace, b *block, lo, hi int) (trusted bool) {
-	s := kernel.Sweep{
-		Table: b.probs, Rows: b.rows[lo:hi],
-		Before: p.before[lo*p.advance:], After: p.after[lo*p.advance:], Scales: p.scales[lo:],
-		Reverse: p.dir.reverse, InPlace: p.advance == 0,
-	}
-	exponent, least := 0, 0.0
-	if p.m.sparse {
-		exponent, least = p.dir.edges(w).sum(&s, p.width)
+	var s kernel.Sweep
+	if p.aim(w, &s, b, lo, hi); p.m.sparse {
+		p.dir.edges(w).sum(&s, p.width)
 	} else {
-		s.Matrix = p.dir.matrix(w)
-		exponent, least = p.m.kernels.Sum(&s)
+		p.m.kernels.Sum(&s)
 	}
-	p.exponent += exponent
-	if !p.m.mixing {
-		return least >= leastShare
+	return p.accept(&s)
+}
+
+// aim sets up a sweep over some steps of a scaled pass.
+func (p *pass) aim(w *Workspace, s *kernel.Sweep, b *block, lo, hi int) {
+	s.Table, s.Rows = b.probs, b.rows[lo:hi]
+	s.Before, s.After, s.Scales = p.before[lo*p.advance:], p.after[lo*p.advance:], p.scales[lo:hi]
+	if s.Reverse, s.InPlace = p.dir.reverse, p.advance == 0; !p.m.sparse {
+		s.Matrix = p.dir.matrix(w)
+	}
+}
+
+// accept takes in a finished sweep, and reports whether it can be trusted.
+func (p *pass) accept(s *kernel.Sweep) bool {
+	if p.exponent += s.Exponent; !p.m.mixing {
+		return s.Least >= leastShare
 	}
 	// Only the entry vector, which may hold zeros, can starve a mixing model.
-	first := lo
-	if p.dir.reverse {
-		first = hi - 1
+	first := s.Scales[0]
+	if s.Reverse {
+		first = s.Scales[len(s.Scales)-1]
 	}
-	return p.scales[first] <= 1/leastShare
+	return first <= 1/leastShare
 }
 
 func (p *pass) runExact(w *Workspace, b *block, lo, hi int) {

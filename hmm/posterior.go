@@ -90,20 +90,19 @@ func (w *Workspace) smoothBlocks(m *Model, src *source, exact bool, visit func(l
 		lo, hi := k*size, min((k+1)*size+1, length)
 		w.score(&b, m, src, lo, hi, alpha.reads())
 		copy(beta.beforeRow(hi-lo), w.checkpoints[k*width:])
-		if err := beta.run(w, &b, hi-lo); err != nil {
+		steps := size
+		if hi == length {
+			steps = hi - lo
+		} else if err := beta.run(w, &b, steps, hi-lo); err != nil {
+			return 0, err
+		}
+		if err := w.runBoth(&b, steps); err != nil {
 			return 0, err
 		}
 		if k == 0 {
 			if total, err := beta.logTotal(0, &m.backward.exit); err != nil || total == negInf {
 				return total, err
 			}
-		}
-		steps := size
-		if hi == length {
-			steps = hi - lo
-		}
-		if err := alpha.run(w, &b, steps); err != nil {
-			return 0, err
 		}
 		if hi == length {
 			if logLikelihood, err = alpha.logTotal(steps-1, &m.forward.exit); err != nil {
@@ -128,7 +127,7 @@ func (w *Workspace) checkpointBackward(m *Model, src *source, exact bool, size, 
 			return nil
 		}
 		w.score(&b, m, src, k*size+1, min((k+1)*size+1, src.Len()), beta.reads())
-		if err := beta.run(w, &b, len(b.rows)); err != nil {
+		if err := beta.run(w, &b, 0, len(b.rows)); err != nil {
 			return err
 		}
 	}

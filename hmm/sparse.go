@@ -10,7 +10,7 @@ import (
 // These stand in for the kernels where few transitions are nonzero.
 
 // sum is the twin of [kernel.Set.Sum].
-func (e *edges) sum(s *kernel.Sweep, stride int) (exponent int, least float64) {
+func (e *edges) sum(s *kernel.Sweep, stride int) {
 	states, advance := len(e.starts)-1, stride
 	if s.InPlace {
 		advance = 0
@@ -30,12 +30,12 @@ func (e *edges) sum(s *kernel.Sweep, stride int) (exponent int, least float64) {
 			x[i] = entry[i] * emission[i]
 			top, leastBits = max(top, math.Float64bits(x[i])), min(leastBits, math.Float64bits(x[i])-1)
 		}
-		s.Scales[t], exponent = math.Float64frombits((2046-top>>52)<<52), exponent+int(top>>52)-1023
+		s.Scales[t], s.Exponent = math.Float64frombits((2046-top>>52)<<52), s.Exponent+int(top>>52)-1023
 		next := s.Before[to*advance:][:stride]
 		e.multiply(next[:states], x, s.Scales[t])
 		clear(next[states:])
 	}
-	return exponent, math.Float64frombits(leastBits)
+	s.Least = math.Float64frombits(leastBits)
 }
 
 func (e *edges) multiply(next, x []float64, scale float64) {

@@ -27,10 +27,8 @@ func (w *Workspace) Trellis(m *Model, seq Sequence) (_ []Cell, err error) {
 	alpha.begin(m, &m.forward, true, length, true)
 	beta.begin(m, &m.backward, true, length, true)
 	copy(beta.beforeRow(length), beta.beforeRow(0))
-	for _, p := range []*pass{alpha, beta} {
-		if err := p.run(w, &b, length); err != nil {
-			return nil, err
-		}
+	if err := w.runBoth(&b, length); err != nil {
+		return nil, err
 	}
 
 	cells := make([]Cell, length*m.n)

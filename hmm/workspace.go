@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"gonum.org/v1/gonum/floats"
 )
 
 // A Workspace holds memory that is reused from one call to the next. The zero
@@ -27,7 +28,7 @@ type Workspace struct {
 
 // Trim releases the workspace's memory if it holds more than about the given bytes.
 func (w *Workspace) Trim(bytes int) {
-	floats := cap(w.checkpoints) + 3*cap(w.logs) + 2*cap(w.forward.before) + 2*cap(w.backward.before) +
+	floats := cap(w.checkpoints) + 3*cap(w.probs) + 2*cap(w.forward.before) + 2*cap(w.backward.before) +
 		2*cap(w.decoder.before) + cap(w.decoder.path)/2 + cap(w.scratch[0]) + cap(w.scratch[3])
 	if 8*floats > bytes {
 		*w = Workspace{Interrupt: w.Interrupt, MemoryLimit: w.MemoryLimit}
@@ -77,7 +78,11 @@ func (w *Workspace) score(b *block, m *Model, src *source, lo, hi int, want form
 	for len(w.counting) < steps {
 		w.counting = append(w.counting, int32(len(w.counting)-1))
 	}
-	*b = block{rows: w.counting[:steps], logs: sized(&w.logs, steps*stride), offsets: sized(&w.offsets, steps)}
+	// Unless both forms are wanted, they share one table.
+	*b = block{rows: w.counting[:steps], probs: sized(&w.probs, steps*stride), offsets: sized(&w.offsets, steps)}
+	if b.logs = b.probs; want == asLogs|asProbs {
+		b.logs = sized(&w.logs, steps*stride)
+	}
 	floor, zeroBelow := logRaisedFloor, -math.MaxFloat64
 	if m.mixing {
 		floor, zeroBelow = logNegligible, logNegligible
@@ -95,7 +100,6 @@ func (w *Workspace) score(b *block, m *Model, src *source, lo, hi int, want form
 		}
 		m.kernels.Normalize(logs, offsets)
 		if want&asProbs != 0 {
-			b.probs = sized(&w.probs, steps*stride)
 			m.kernels.Exp(b.probs[at*stride:], logs, floor, zeroBelow)
 		}
 		w.spend((end - at) * m.work)
@@ -112,6 +116,14 @@ func keepLabeled(logs []float64, labels []int32, stride int) {
 			row[label] = kept
 		}
 	}
+}
+
+// offset returns the sum of the offsets of some steps.
+func (b *block) offset(lo, hi int) float64 {
+	if b.offsets == nil {
+		return 0
+	}
+	return floats.Sum(b.offsets[lo:hi])
 }
 
 // logRow returns the row of logs for step t.

@@ -59,6 +59,7 @@ type routines struct {
 	panel int // columns per panel of a packed matrix; 0 for all
 
 	sum       func(matrix, table []float64, rows []int32, before, after, scales []float64, states, stride, advance int, reverse bool) (exponent int, least float64)
+	sumBoth   bothWays // nil where one recursion keeps the processor busy
 	max       func(matrix, table []float64, rows []int32, before, after []float64, states, stride int)
 	trace     func(path []int32, before, after, into []float64, stride, state int) // nil if max leaves backpointers
 	band      func(dst, src, weights []float64, offsets []int, stride int)
@@ -70,6 +71,9 @@ type routines struct {
 	exp       func(dst, src []float64, floor, zeroBelow float64)
 	moments   func(dst, weights, values, centers []float64, stride int)
 }
+
+type bothWays = func(matrix, table []float64, rows []int32, before, after, scales, matrixBack []float64, rowsBack []int32, beforeBack, afterBack, scalesBack []float64,
+	stride int) (exponent int, least float64, exponentBack int, leastBack float64)
 
 // Set is the kernels for one number of states.
 type Set struct {
@@ -121,21 +125,39 @@ type Sweep struct {
 
 	Reverse bool // Sum only: run from the last row of Before to the first
 	InPlace bool // Sum only: Before and After are one row each, overwritten at every step
+
+	// Sum sets these to the sum of -log2(Scales), and to the least nonzero After
+	// value to within one bit, by which the caller detects a coming underflow.
+	Exponent int
+	Least    float64
 }
 
 // Sum runs the forward recursion, or with a transposed matrix the backward one.
-// It returns the sum of -log2(Scales), and the least nonzero After value to
-// within one bit, by which the caller detects a coming underflow.
-func (k Set) Sum(s *Sweep) (exponent int, least float64) {
-	advance := k.Stride
-	if s.InPlace {
-		advance = 0
+func (k Set) Sum(s *Sweep) {
+	s.Exponent, s.Least = k.run.sum(s.Matrix, s.Table, s.Rows, s.Before, s.After, s.Scales, k.States, k.Stride, k.checkedAdvance(s), s.Reverse)
+}
+
+// SumBoth is Sum of a forward and a reverse sweep, which have one Table and equally many steps, and are not in place.
+func (k Set) SumBoth(f, b *Sweep) {
+	if k.run.sumBoth == nil {
+		k.Sum(b)
+		k.Sum(f)
+		return
+	}
+	f.Exponent, f.Least, b.Exponent, b.Least = k.run.sumBoth(f.Matrix, f.Table, f.Rows, f.Before, f.After, f.Scales,
+		b.Matrix, b.Rows[:len(f.Rows)], b.Before, b.After, b.Scales, min(k.checkedAdvance(f), k.checkedAdvance(b)))
+}
+
+// checkedAdvance returns the lanes from one step's rows to the next, once it has checked their lengths.
+func (k Set) checkedAdvance(s *Sweep) (advance int) {
+	if !s.InPlace {
+		advance = k.Stride
 	}
 	steps := len(s.Rows)
 	_ = s.Before[steps*advance+k.Stride-1]
 	_ = s.After[(steps-1)*advance+k.Stride-1]
 	_ = s.Scales[steps-1]
-	return k.run.sum(s.Matrix, s.Table, s.Rows, s.Before, s.After, s.Scales, k.States, k.Stride, advance, s.Reverse)
+	return advance
 }
 
 // Max runs the Viterbi recursion on logs. After is left for [Set.Trace] alone.

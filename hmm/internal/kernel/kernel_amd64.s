@@ -289,7 +289,7 @@ done21:
 
 // func sumOf3(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
 // Requires: AVX, AVX2, SSE2
-TEXT ·sumOf3(SB), NOSPLIT, $32-192
+TEXT ·sumOf3(SB), NOSPLIT, $40-192
 	MOVQ         rows_base+48(FP), AX
 	MOVQ         before_base+72(FP), CX
 	MOVQ         after_base+96(FP), DX
@@ -302,35 +302,37 @@ TEXT ·sumOf3(SB), NOSPLIT, $32-192
 	MOVQ         advance+160(FP), SI
 	SHLQ         $0x03, SI
 	MOVQ         SI, 16(SP)
-	MOVQ         scales_base+120(FP), SI
+	IMUL3Q       $-1023, 8(SP), SI
+	MOVQ         scales_base+120(FP), DI
+	MOVQ         SI, 24(SP)
+	MOVQ         $0x00000004, SI
+	MOVQ         SI, 32(SP)
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Y0
-	MOVQ         $0x00000004, 24(SP)
-	IMUL3Q       $-1023, 8(SP), DI
 	CMPB         reverse+168(FP), $0x00
 	JEQ          forward23
-	MOVQ         8(SP), R8
-	DECQ         R8
-	LEAQ         (AX)(R8*4), AX
-	LEAQ         (SI)(R8*8), SI
-	IMULQ        16(SP), R8
-	ADDQ         R8, DX
-	ADDQ         R8, CX
+	MOVQ         8(SP), SI
+	DECQ         SI
+	LEAQ         (AX)(SI*4), AX
+	LEAQ         (DI)(SI*8), DI
+	IMULQ        16(SP), SI
+	ADDQ         SI, DX
+	ADDQ         SI, CX
 	ADDQ         16(SP), CX
 	NEGQ         16(SP)
-	NEGQ         24(SP)
+	NEGQ         32(SP)
 
 forward23:
-	MOVQ    matrix_base+0(FP), R8
+	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Y1
 	CMPQ    8(SP), $0x00
 	JLE     done25
 
 loop24:
-	MOVLQSX      (AX), R9
-	INCQ         R9
-	IMULQ        BX, R9
-	ADDQ         (SP), R9
-	VMULPD       (R9), Y1, Y1
+	MOVLQSX      (AX), R8
+	INCQ         R8
+	IMULQ        BX, R8
+	ADDQ         (SP), R8
+	VMULPD       (R8), Y1, Y1
 	VMOVUPD      Y1, (DX)
 	VBROADCASTSD c0000000000000001<>+0(SB), Y2
 	VPSUBQ       Y2, Y1, Y2
@@ -344,27 +346,28 @@ loop24:
 	VANDPD       Y5, Y4, Y4
 	VBROADCASTSD c7fe0000000000000<>+0(SB), Y5
 	VPSUBQ       Y4, Y5, Y5
-	VMOVSD       X5, (SI)
-	VMOVQ        X4, R9
-	SHRQ         $0x34, R9
-	ADDQ         R9, DI
-	VMULPD       (R8), Y2, Y2
-	VMULPD       32(R8), Y3, Y3
-	VMULPD       64(R8), Y1, Y1
+	VMOVSD       X5, (DI)
+	VMOVQ        X4, R8
+	SHRQ         $0x34, R8
+	ADDQ         R8, 24(SP)
+	VMULPD       (SI), Y2, Y2
+	VMULPD       32(SI), Y3, Y3
+	VMULPD       64(SI), Y1, Y1
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y2, Y1, Y1
 	VMULPD       Y5, Y1, Y1
 	ADDQ         16(SP), CX
 	VMOVUPD      Y1, (CX)
-	MOVQ         24(SP), R9
-	ADDQ         R9, AX
-	LEAQ         (SI)(R9*2), SI
+	MOVQ         32(SP), R8
+	ADDQ         R8, AX
+	LEAQ         (DI)(R8*2), DI
 	ADDQ         16(SP), DX
 	DECQ         8(SP)
 	JNZ          loop24
 
 done25:
-	MOVQ      DI, exponent+176(FP)
+	MOVQ      24(SP), AX
+	MOVQ      AX, exponent+176(FP)
 	VPERMILPD $0x55, Y0, Y1
 	VMINPD    Y1, Y0, Y0
 	VPERMPD   $0x4e, Y0, Y1
@@ -381,6 +384,144 @@ GLOBL c0000000000000001<>(SB), RODATA|NOPTR, $8
 
 DATA c7fe0000000000000<>+0(SB)/8, $0x7fe0000000000000
 GLOBL c7fe0000000000000<>(SB), RODATA|NOPTR, $8
+
+// func bothOf3(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, matrixBack []float64, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+// Requires: AVX, AVX2, SSE2
+TEXT ·bothOf3(SB), NOSPLIT, $64-304
+	MOVQ         rows_base+48(FP), AX
+	MOVQ         before_base+72(FP), CX
+	MOVQ         after_base+96(FP), DX
+	MOVQ         stride+264(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+24(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+56(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         stride+264(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	MOVQ         rowsBack_base+168(FP), SI
+	MOVQ         beforeBack_base+192(FP), DI
+	MOVQ         afterBack_base+216(FP), R8
+	MOVQ         BX, 24(SP)
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scales_base+120(FP), R10
+	MOVQ         R9, 32(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 40(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y0
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scalesBack_base+240(FP), R11
+	MOVQ         R9, 48(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 56(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y1
+	MOVQ         8(SP), R9
+	DECQ         R9
+	LEAQ         (SI)(R9*4), SI
+	LEAQ         (R11)(R9*8), R11
+	IMULQ        24(SP), R9
+	ADDQ         R9, R8
+	ADDQ         R9, DI
+	ADDQ         24(SP), DI
+	NEGQ         24(SP)
+	NEGQ         56(SP)
+	MOVQ         matrix_base+0(FP), R9
+	VMOVUPD      (CX), Y2
+	MOVQ         matrixBack_base+144(FP), R12
+	VMOVUPD      (DI), Y3
+	CMPQ         8(SP), $0x00
+	JLE          done27
+
+loop26:
+	MOVLQSX      (AX), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Y2, Y2
+	VMOVUPD      Y2, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Y4
+	VPSUBQ       Y4, Y2, Y4
+	VMINPD       Y0, Y4, Y0
+	VPERMPD      $0x00, Y2, Y4
+	VPERMPD      $0x55, Y2, Y5
+	VPERMPD      $0xaa, Y2, Y2
+	VMAXPD       Y5, Y2, Y6
+	VMAXPD       Y4, Y6, Y6
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y7
+	VANDPD       Y7, Y6, Y6
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y7
+	VPSUBQ       Y6, Y7, Y7
+	VMOVSD       X7, (R10)
+	VMOVQ        X6, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 32(SP)
+	VMULPD       (R9), Y4, Y4
+	VMULPD       32(R9), Y5, Y5
+	VMULPD       64(R9), Y2, Y2
+	VADDPD       Y5, Y2, Y2
+	VADDPD       Y4, Y2, Y2
+	VMULPD       Y7, Y2, Y2
+	ADDQ         16(SP), CX
+	VMOVUPD      Y2, (CX)
+	MOVQ         40(SP), R13
+	ADDQ         R13, AX
+	LEAQ         (R10)(R13*2), R10
+	ADDQ         16(SP), DX
+	MOVLQSX      (SI), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Y3, Y3
+	VMOVUPD      Y3, (R8)
+	VBROADCASTSD c0000000000000001<>+0(SB), Y4
+	VPSUBQ       Y4, Y3, Y4
+	VMINPD       Y1, Y4, Y1
+	VPERMPD      $0x00, Y3, Y4
+	VPERMPD      $0x55, Y3, Y5
+	VPERMPD      $0xaa, Y3, Y3
+	VMAXPD       Y5, Y3, Y6
+	VMAXPD       Y4, Y6, Y6
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y7
+	VANDPD       Y7, Y6, Y6
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y7
+	VPSUBQ       Y6, Y7, Y7
+	VMOVSD       X7, (R11)
+	VMOVQ        X6, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 48(SP)
+	VMULPD       (R12), Y4, Y4
+	VMULPD       32(R12), Y5, Y5
+	VMULPD       64(R12), Y3, Y3
+	VADDPD       Y5, Y3, Y3
+	VADDPD       Y4, Y3, Y3
+	VMULPD       Y7, Y3, Y3
+	ADDQ         24(SP), DI
+	VMOVUPD      Y3, (DI)
+	MOVQ         56(SP), R13
+	ADDQ         R13, SI
+	LEAQ         (R11)(R13*2), R11
+	ADDQ         24(SP), R8
+	DECQ         8(SP)
+	JNZ          loop26
+
+done27:
+	MOVQ      32(SP), AX
+	MOVQ      AX, exponent+272(FP)
+	VPERMILPD $0x55, Y0, Y2
+	VMINPD    Y2, Y0, Y0
+	VPERMPD   $0x4e, Y0, Y2
+	VMINPD    Y2, Y0, Y0
+	MOVSD     X0, least+280(FP)
+	MOVQ      48(SP), AX
+	MOVQ      AX, exponentBack+288(FP)
+	VPERMILPD $0x55, Y1, Y0
+	VMINPD    Y0, Y1, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VMINPD    Y1, Y0, Y0
+	MOVSD     X0, leastBack+296(FP)
+	VZEROUPPER
+	RET
 
 // func maxOf3(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
 // Requires: AVX, AVX2
@@ -400,9 +541,9 @@ TEXT ·maxOf3(SB), NOSPLIT, $24-136
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Y0
 	CMPQ    8(SP), $0x00
-	JLE     done27
+	JLE     done29
 
-loop26:
+loop28:
 	MOVLQSX      (AX), DI
 	INCQ         DI
 	IMULQ        BX, DI
@@ -435,9 +576,9 @@ loop26:
 	ADDQ         $0x04, AX
 	ADDQ         BX, DX
 	DECQ         8(SP)
-	JNZ          loop26
+	JNZ          loop28
 
-done27:
+done29:
 	VZEROUPPER
 	RET
 
@@ -449,7 +590,7 @@ GLOBL c000000000a020800<>(SB), RODATA|NOPTR, $8
 
 // func sumOf4(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
 // Requires: AVX, AVX2, SSE2
-TEXT ·sumOf4(SB), NOSPLIT, $32-192
+TEXT ·sumOf4(SB), NOSPLIT, $40-192
 	MOVQ         rows_base+48(FP), AX
 	MOVQ         before_base+72(FP), CX
 	MOVQ         after_base+96(FP), DX
@@ -462,35 +603,37 @@ TEXT ·sumOf4(SB), NOSPLIT, $32-192
 	MOVQ         advance+160(FP), SI
 	SHLQ         $0x03, SI
 	MOVQ         SI, 16(SP)
-	MOVQ         scales_base+120(FP), SI
+	IMUL3Q       $-1023, 8(SP), SI
+	MOVQ         scales_base+120(FP), DI
+	MOVQ         SI, 24(SP)
+	MOVQ         $0x00000004, SI
+	MOVQ         SI, 32(SP)
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Y0
-	MOVQ         $0x00000004, 24(SP)
-	IMUL3Q       $-1023, 8(SP), DI
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward28
-	MOVQ         8(SP), R8
-	DECQ         R8
-	LEAQ         (AX)(R8*4), AX
-	LEAQ         (SI)(R8*8), SI
-	IMULQ        16(SP), R8
-	ADDQ         R8, DX
-	ADDQ         R8, CX
+	JEQ          forward30
+	MOVQ         8(SP), SI
+	DECQ         SI
+	LEAQ         (AX)(SI*4), AX
+	LEAQ         (DI)(SI*8), DI
+	IMULQ        16(SP), SI
+	ADDQ         SI, DX
+	ADDQ         SI, CX
 	ADDQ         16(SP), CX
 	NEGQ         16(SP)
-	NEGQ         24(SP)
+	NEGQ         32(SP)
 
-forward28:
-	MOVQ    matrix_base+0(FP), R8
+forward30:
+	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Y1
 	CMPQ    8(SP), $0x00
-	JLE     done30
+	JLE     done32
 
-loop29:
-	MOVLQSX      (AX), R9
-	INCQ         R9
-	IMULQ        BX, R9
-	ADDQ         (SP), R9
-	VMULPD       (R9), Y1, Y1
+loop31:
+	MOVLQSX      (AX), R8
+	INCQ         R8
+	IMULQ        BX, R8
+	ADDQ         (SP), R8
+	VMULPD       (R8), Y1, Y1
 	VMOVUPD      Y1, (DX)
 	VBROADCASTSD c0000000000000001<>+0(SB), Y2
 	VPSUBQ       Y2, Y1, Y2
@@ -506,34 +649,181 @@ loop29:
 	VANDPD       Y6, Y5, Y5
 	VBROADCASTSD c7fe0000000000000<>+0(SB), Y6
 	VPSUBQ       Y5, Y6, Y6
-	VMOVSD       X6, (SI)
-	VMOVQ        X5, R9
-	SHRQ         $0x34, R9
-	ADDQ         R9, DI
-	VMULPD       (R8), Y2, Y2
-	VMULPD       32(R8), Y3, Y3
-	VMULPD       64(R8), Y4, Y4
-	VMULPD       96(R8), Y1, Y1
+	VMOVSD       X6, (DI)
+	VMOVQ        X5, R8
+	SHRQ         $0x34, R8
+	ADDQ         R8, 24(SP)
+	VMULPD       (SI), Y2, Y2
+	VMULPD       32(SI), Y3, Y3
+	VMULPD       64(SI), Y4, Y4
+	VMULPD       96(SI), Y1, Y1
 	VADDPD       Y2, Y3, Y2
 	VADDPD       Y4, Y1, Y1
 	VADDPD       Y2, Y1, Y1
 	VMULPD       Y6, Y1, Y1
 	ADDQ         16(SP), CX
 	VMOVUPD      Y1, (CX)
-	MOVQ         24(SP), R9
-	ADDQ         R9, AX
-	LEAQ         (SI)(R9*2), SI
+	MOVQ         32(SP), R8
+	ADDQ         R8, AX
+	LEAQ         (DI)(R8*2), DI
 	ADDQ         16(SP), DX
 	DECQ         8(SP)
-	JNZ          loop29
+	JNZ          loop31
 
-done30:
-	MOVQ      DI, exponent+176(FP)
+done32:
+	MOVQ      24(SP), AX
+	MOVQ      AX, exponent+176(FP)
 	VPERMILPD $0x55, Y0, Y1
 	VMINPD    Y1, Y0, Y0
 	VPERMPD   $0x4e, Y0, Y1
 	VMINPD    Y1, Y0, Y0
 	MOVSD     X0, least+184(FP)
+	VZEROUPPER
+	RET
+
+// func bothOf4(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, matrixBack []float64, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+// Requires: AVX, AVX2, SSE2
+TEXT ·bothOf4(SB), NOSPLIT, $64-304
+	MOVQ         rows_base+48(FP), AX
+	MOVQ         before_base+72(FP), CX
+	MOVQ         after_base+96(FP), DX
+	MOVQ         stride+264(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+24(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+56(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         stride+264(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	MOVQ         rowsBack_base+168(FP), SI
+	MOVQ         beforeBack_base+192(FP), DI
+	MOVQ         afterBack_base+216(FP), R8
+	MOVQ         BX, 24(SP)
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scales_base+120(FP), R10
+	MOVQ         R9, 32(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 40(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y0
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scalesBack_base+240(FP), R11
+	MOVQ         R9, 48(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 56(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y1
+	MOVQ         8(SP), R9
+	DECQ         R9
+	LEAQ         (SI)(R9*4), SI
+	LEAQ         (R11)(R9*8), R11
+	IMULQ        24(SP), R9
+	ADDQ         R9, R8
+	ADDQ         R9, DI
+	ADDQ         24(SP), DI
+	NEGQ         24(SP)
+	NEGQ         56(SP)
+	MOVQ         matrix_base+0(FP), R9
+	VMOVUPD      (CX), Y2
+	MOVQ         matrixBack_base+144(FP), R12
+	VMOVUPD      (DI), Y3
+	CMPQ         8(SP), $0x00
+	JLE          done34
+
+loop33:
+	MOVLQSX      (AX), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Y2, Y2
+	VMOVUPD      Y2, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Y4
+	VPSUBQ       Y4, Y2, Y4
+	VMINPD       Y0, Y4, Y0
+	VPERMPD      $0x00, Y2, Y4
+	VPERMPD      $0x55, Y2, Y5
+	VPERMPD      $0xaa, Y2, Y6
+	VPERMPD      $0xff, Y2, Y2
+	VMAXPD       Y4, Y5, Y7
+	VMAXPD       Y6, Y2, Y8
+	VMAXPD       Y7, Y8, Y7
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y8
+	VANDPD       Y8, Y7, Y7
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y8
+	VPSUBQ       Y7, Y8, Y8
+	VMOVSD       X8, (R10)
+	VMOVQ        X7, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 32(SP)
+	VMULPD       (R9), Y4, Y4
+	VMULPD       32(R9), Y5, Y5
+	VMULPD       64(R9), Y6, Y6
+	VMULPD       96(R9), Y2, Y2
+	VADDPD       Y4, Y5, Y4
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y4, Y2, Y2
+	VMULPD       Y8, Y2, Y2
+	ADDQ         16(SP), CX
+	VMOVUPD      Y2, (CX)
+	MOVQ         40(SP), R13
+	ADDQ         R13, AX
+	LEAQ         (R10)(R13*2), R10
+	ADDQ         16(SP), DX
+	MOVLQSX      (SI), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Y3, Y3
+	VMOVUPD      Y3, (R8)
+	VBROADCASTSD c0000000000000001<>+0(SB), Y4
+	VPSUBQ       Y4, Y3, Y4
+	VMINPD       Y1, Y4, Y1
+	VPERMPD      $0x00, Y3, Y4
+	VPERMPD      $0x55, Y3, Y5
+	VPERMPD      $0xaa, Y3, Y6
+	VPERMPD      $0xff, Y3, Y3
+	VMAXPD       Y4, Y5, Y7
+	VMAXPD       Y6, Y3, Y8
+	VMAXPD       Y7, Y8, Y7
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y8
+	VANDPD       Y8, Y7, Y7
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y8
+	VPSUBQ       Y7, Y8, Y8
+	VMOVSD       X8, (R11)
+	VMOVQ        X7, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 48(SP)
+	VMULPD       (R12), Y4, Y4
+	VMULPD       32(R12), Y5, Y5
+	VMULPD       64(R12), Y6, Y6
+	VMULPD       96(R12), Y3, Y3
+	VADDPD       Y4, Y5, Y4
+	VADDPD       Y6, Y3, Y3
+	VADDPD       Y4, Y3, Y3
+	VMULPD       Y8, Y3, Y3
+	ADDQ         24(SP), DI
+	VMOVUPD      Y3, (DI)
+	MOVQ         56(SP), R13
+	ADDQ         R13, SI
+	LEAQ         (R11)(R13*2), R11
+	ADDQ         24(SP), R8
+	DECQ         8(SP)
+	JNZ          loop33
+
+done34:
+	MOVQ      32(SP), AX
+	MOVQ      AX, exponent+272(FP)
+	VPERMILPD $0x55, Y0, Y2
+	VMINPD    Y2, Y0, Y0
+	VPERMPD   $0x4e, Y0, Y2
+	VMINPD    Y2, Y0, Y0
+	MOVSD     X0, least+280(FP)
+	MOVQ      48(SP), AX
+	MOVQ      AX, exponentBack+288(FP)
+	VPERMILPD $0x55, Y1, Y0
+	VMINPD    Y0, Y1, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VMINPD    Y1, Y0, Y0
+	MOVSD     X0, leastBack+296(FP)
 	VZEROUPPER
 	RET
 
@@ -555,9 +845,9 @@ TEXT ·maxOf4(SB), NOSPLIT, $24-136
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Y0
 	CMPQ    8(SP), $0x00
-	JLE     done32
+	JLE     done36
 
-loop31:
+loop35:
 	MOVLQSX      (AX), DI
 	INCQ         DI
 	IMULQ        BX, DI
@@ -596,9 +886,9 @@ loop31:
 	ADDQ         $0x04, AX
 	ADDQ         BX, DX
 	DECQ         8(SP)
-	JNZ          loop31
+	JNZ          loop35
 
-done32:
+done36:
 	VZEROUPPER
 	RET
 
@@ -613,18 +903,18 @@ TEXT ·combine4(SB), NOSPLIT, $0-80
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y0
 	MOVQ         scales_len+56(FP), SI
 	CMPQ         SI, $0x00
-	JLE          done34
+	JLE          done38
 
-loop33:
+loop37:
 	VXORPD Y1, Y1, Y1
 	XORQ   DI, DI
 
-loop35:
+loop39:
 	VMOVUPD      (AX)(DI*1), Y2
 	VFMADD231PD  (CX)(DI*1), Y2, Y1
 	ADDQ         $0x00000020, DI
 	CMPQ         DI, BX
-	JLT          loop35
+	JLT          loop39
 	VPERMILPD    $0x55, Y1, Y2
 	VADDPD       Y2, Y1, Y1
 	VPERMPD      $0x4e, Y1, Y2
@@ -633,7 +923,7 @@ loop35:
 	VBROADCASTSD (DX), Y2
 	XORQ         DI, DI
 
-loop36:
+loop40:
 	VMULPD  (AX)(DI*1), Y1, Y3
 	VMULPD  (CX)(DI*1), Y3, Y4
 	VMOVUPD Y4, (CX)(DI*1)
@@ -641,14 +931,14 @@ loop36:
 	VMOVUPD Y3, (AX)(DI*1)
 	ADDQ    $0x00000020, DI
 	CMPQ    DI, BX
-	JLT     loop36
+	JLT     loop40
 	ADDQ    BX, AX
 	ADDQ    BX, CX
 	ADDQ    $0x08, DX
 	DECQ    SI
-	JNZ     loop33
+	JNZ     loop37
 
-done34:
+done38:
 	VZEROUPPER
 	RET
 
@@ -661,10 +951,10 @@ TEXT ·outer4(SB), NOSPLIT, $0-88
 	SHLQ $0x03, CX
 	XORQ DX, DX
 
-loop37:
+loop41:
 	XORQ BX, BX
 
-loop38:
+loop42:
 	MOVQ   left_base+24(FP), SI
 	MOVQ   right_base+48(FP), DI
 	LEAQ   (SI)(DX*8), SI
@@ -675,7 +965,7 @@ loop38:
 	VXORPD Y3, Y3, Y3
 	XORQ   R8, R8
 
-step39:
+step43:
 	VMOVUPD      (DI)(R8*1), Y4
 	VBROADCASTSD (SI)(R8*1), Y5
 	VFMADD231PD  Y5, Y4, Y0
@@ -687,7 +977,7 @@ step39:
 	VFMADD231PD  Y5, Y4, Y3
 	ADDQ         AX, R8
 	CMPQ         R8, CX
-	JLT          step39
+	JLT          step43
 	MOVQ         DX, SI
 	IMULQ        AX, SI
 	MOVQ         dst_base+0(FP), DI
@@ -706,10 +996,10 @@ step39:
 	ADDQ         AX, SI
 	ADDQ         $0x00000020, BX
 	CMPQ         BX, AX
-	JLT          loop38
+	JLT          loop42
 	ADDQ         $0x00000004, DX
 	CMPQ         DX, states+72(FP)
-	JLT          loop37
+	JLT          loop41
 	VZEROUPPER
 	RET
 
@@ -723,28 +1013,28 @@ TEXT ·scatter4(SB), NOSPLIT, $0-80
 	SHLQ $0x03, BX
 	MOVQ rows_len+32(FP), SI
 	CMPQ SI, $0x00
-	JLE  done41
+	JLE  done45
 
-loop40:
+loop44:
 	MOVLQSX (CX), DI
 	INCQ    DI
 	IMULQ   BX, DI
 	ADDQ    AX, DI
 	XORQ    R8, R8
 
-loop42:
+loop46:
 	VMOVUPD (DX)(R8*1), Y0
 	VADDPD  (DI)(R8*1), Y0, Y0
 	VMOVUPD Y0, (DI)(R8*1)
 	ADDQ    $0x00000020, R8
 	CMPQ    R8, BX
-	JLT     loop42
+	JLT     loop46
 	ADDQ    $0x04, CX
 	ADDQ    BX, DX
 	DECQ    SI
-	JNZ     loop40
+	JNZ     loop44
 
-done41:
+done45:
 	VZEROUPPER
 	RET
 
@@ -756,7 +1046,7 @@ TEXT ·quadratic4(SB), NOSPLIT, $0-80
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	XORQ         CX, CX
 
-loop43:
+loop47:
 	MOVQ    terms_base+48(FP), DX
 	VMOVUPD (DX)(CX*1), Y1
 	ADDQ    AX, DX
@@ -770,12 +1060,12 @@ loop43:
 	MOVQ    dst_base+0(FP), BX
 	MOVQ    values_len+32(FP), SI
 	CMPQ    SI, $0x00
-	JLE     done45
+	JLE     done49
 
-loop44:
+loop48:
 	VBROADCASTSD (DX), Y5
 	VUCOMISD     X5, X5
-	JPS          missing46
+	JPS          missing50
 	VSUBPD       Y1, Y5, Y5
 	VMOVUPD      Y3, Y6
 	VFMADD231PD  Y2, Y5, Y6
@@ -785,16 +1075,16 @@ loop44:
 	VADDPD       (BX)(CX*1), Y5, Y5
 	VMOVUPD      Y5, (BX)(CX*1)
 
-missing46:
+missing50:
 	ADDQ $0x08, DX
 	ADDQ AX, BX
 	DECQ SI
-	JNZ  loop44
+	JNZ  loop48
 
-done45:
+done49:
 	ADDQ $0x00000020, CX
 	CMPQ CX, AX
-	JLT  loop43
+	JLT  loop47
 	VZEROUPPER
 	RET
 
@@ -807,38 +1097,38 @@ TEXT ·normalize4(SB), NOSPLIT, $0-56
 	SHLQ $0x03, DX
 	MOVQ offsets_len+32(FP), BX
 	CMPQ BX, $0x00
-	JLE  done48
+	JLE  done52
 
-loop47:
+loop51:
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y0
 	XORQ         SI, SI
 
-loop49:
+loop53:
 	VMAXPD    (AX)(SI*1), Y0, Y0
 	ADDQ      $0x00000020, SI
 	CMPQ      SI, DX
-	JLT       loop49
+	JLT       loop53
 	VPERMILPD $0x55, Y0, Y1
 	VMAXPD    Y1, Y0, Y0
 	VPERMPD   $0x4e, Y0, Y1
 	VMAXPD    Y1, Y0, Y0
 	XORQ      SI, SI
 
-loop50:
+loop54:
 	VMOVUPD (AX)(SI*1), Y1
 	VSUBPD  Y0, Y1, Y1
 	VMOVUPD Y1, (AX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DX
-	JLT     loop50
+	JLT     loop54
 	VADDSD  (CX), X0, X0
 	VMOVSD  X0, (CX)
 	ADDQ    DX, AX
 	ADDQ    $0x08, CX
 	DECQ    BX
-	JNZ     loop47
+	JNZ     loop51
 
-done48:
+done52:
 	VZEROUPPER
 	RET
 
@@ -849,7 +1139,7 @@ TEXT ·moments4(SB), NOSPLIT, $0-104
 	SHLQ $0x03, AX
 	XORQ CX, CX
 
-loop51:
+loop55:
 	MOVQ    centers_base+72(FP), DX
 	VMOVUPD (DX)(CX*1), Y0
 	VXORPD  Y1, Y1, Y1
@@ -859,12 +1149,12 @@ loop51:
 	MOVQ    weights_base+24(FP), BX
 	MOVQ    values_len+56(FP), SI
 	CMPQ    SI, $0x00
-	JLE     done53
+	JLE     done57
 
-loop52:
+loop56:
 	VBROADCASTSD (DX), Y4
 	VUCOMISD     X4, X4
-	JPS          missing54
+	JPS          missing58
 	VMOVUPD      (BX)(CX*1), Y5
 	VSUBPD       Y0, Y4, Y4
 	VMULPD       Y4, Y5, Y6
@@ -872,13 +1162,13 @@ loop52:
 	VADDPD       Y6, Y2, Y2
 	VFMADD231PD  Y6, Y4, Y3
 
-missing54:
+missing58:
 	ADDQ $0x08, DX
 	ADDQ AX, BX
 	DECQ SI
-	JNZ  loop52
+	JNZ  loop56
 
-done53:
+done57:
 	MOVQ    dst_base+0(FP), DX
 	VMOVUPD Y1, (DX)(CX*1)
 	ADDQ    AX, DX
@@ -888,13 +1178,13 @@ done53:
 	ADDQ    AX, DX
 	ADDQ    $0x00000020, CX
 	CMPQ    CX, AX
-	JLT     loop51
+	JLT     loop55
 	VZEROUPPER
 	RET
 
 // func sumOf5(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
 // Requires: AVX, AVX512DQ, AVX512F, SSE2
-TEXT ·sumOf5(SB), NOSPLIT, $32-192
+TEXT ·sumOf5(SB), NOSPLIT, $40-192
 	MOVQ         rows_base+48(FP), AX
 	MOVQ         before_base+72(FP), CX
 	MOVQ         after_base+96(FP), DX
@@ -907,35 +1197,37 @@ TEXT ·sumOf5(SB), NOSPLIT, $32-192
 	MOVQ         advance+160(FP), SI
 	SHLQ         $0x03, SI
 	MOVQ         SI, 16(SP)
-	MOVQ         scales_base+120(FP), SI
+	IMUL3Q       $-1023, 8(SP), SI
+	MOVQ         scales_base+120(FP), DI
+	MOVQ         SI, 24(SP)
+	MOVQ         $0x00000004, SI
+	MOVQ         SI, 32(SP)
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
-	MOVQ         $0x00000004, 24(SP)
-	IMUL3Q       $-1023, 8(SP), DI
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward55
-	MOVQ         8(SP), R8
-	DECQ         R8
-	LEAQ         (AX)(R8*4), AX
-	LEAQ         (SI)(R8*8), SI
-	IMULQ        16(SP), R8
-	ADDQ         R8, DX
-	ADDQ         R8, CX
+	JEQ          forward59
+	MOVQ         8(SP), SI
+	DECQ         SI
+	LEAQ         (AX)(SI*4), AX
+	LEAQ         (DI)(SI*8), DI
+	IMULQ        16(SP), SI
+	ADDQ         SI, DX
+	ADDQ         SI, CX
 	ADDQ         16(SP), CX
 	NEGQ         16(SP)
-	NEGQ         24(SP)
+	NEGQ         32(SP)
 
-forward55:
-	MOVQ    matrix_base+0(FP), R8
+forward59:
+	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Z1
 	CMPQ    8(SP), $0x00
-	JLE     done57
+	JLE     done61
 
-loop56:
-	MOVLQSX      (AX), R9
-	INCQ         R9
-	IMULQ        BX, R9
-	ADDQ         (SP), R9
-	VMULPD       (R9), Z1, Z1
+loop60:
+	MOVLQSX      (AX), R8
+	INCQ         R8
+	IMULQ        BX, R8
+	ADDQ         (SP), R8
+	VMULPD       (R8), Z1, Z1
 	VMOVUPD      Z1, (DX)
 	VBROADCASTSD c0000000000000001<>+0(SB), Z2
 	VPSUBQ       Z2, Z1, Z2
@@ -958,15 +1250,15 @@ loop56:
 	VANDPD       Z7, Z6, Z6
 	VBROADCASTSD c7fe0000000000000<>+0(SB), Z7
 	VPSUBQ       Z6, Z7, Z7
-	VMOVSD       X7, (SI)
-	VMOVQ        X6, R9
-	SHRQ         $0x34, R9
-	ADDQ         R9, DI
-	VMULPD       (R8), Z2, Z2
-	VMULPD       64(R8), Z3, Z3
-	VMULPD       128(R8), Z4, Z4
-	VMULPD       192(R8), Z5, Z5
-	VMULPD       256(R8), Z1, Z1
+	VMOVSD       X7, (DI)
+	VMOVQ        X6, R8
+	SHRQ         $0x34, R8
+	ADDQ         R8, 24(SP)
+	VMULPD       (SI), Z2, Z2
+	VMULPD       64(SI), Z3, Z3
+	VMULPD       128(SI), Z4, Z4
+	VMULPD       192(SI), Z5, Z5
+	VMULPD       256(SI), Z1, Z1
 	VADDPD       Z2, Z3, Z2
 	VADDPD       Z5, Z1, Z1
 	VADDPD       Z4, Z1, Z1
@@ -974,15 +1266,16 @@ loop56:
 	VMULPD       Z7, Z1, Z1
 	ADDQ         16(SP), CX
 	VMOVUPD      Z1, (CX)
-	MOVQ         24(SP), R9
-	ADDQ         R9, AX
-	LEAQ         (SI)(R9*2), SI
+	MOVQ         32(SP), R8
+	ADDQ         R8, AX
+	LEAQ         (DI)(R8*2), DI
 	ADDQ         16(SP), DX
 	DECQ         8(SP)
-	JNZ          loop56
+	JNZ          loop60
 
-done57:
-	MOVQ       DI, exponent+176(FP)
+done61:
+	MOVQ       24(SP), AX
+	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
 	VMINPD     Z1, Z0, Z0
 	VPERMPD    $0x4e, Z0, Z1
@@ -1005,6 +1298,174 @@ GLOBL c0000000000000003<>(SB), RODATA|NOPTR, $8
 DATA c0000000000000004<>+0(SB)/8, $0x0000000000000004
 GLOBL c0000000000000004<>(SB), RODATA|NOPTR, $8
 
+// func bothOf5(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, matrixBack []float64, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·bothOf5(SB), NOSPLIT, $64-304
+	MOVQ         rows_base+48(FP), AX
+	MOVQ         before_base+72(FP), CX
+	MOVQ         after_base+96(FP), DX
+	MOVQ         stride+264(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+24(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+56(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         stride+264(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	MOVQ         rowsBack_base+168(FP), SI
+	MOVQ         beforeBack_base+192(FP), DI
+	MOVQ         afterBack_base+216(FP), R8
+	MOVQ         BX, 24(SP)
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scales_base+120(FP), R10
+	MOVQ         R9, 32(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 40(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scalesBack_base+240(FP), R11
+	MOVQ         R9, 48(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 56(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z1
+	MOVQ         8(SP), R9
+	DECQ         R9
+	LEAQ         (SI)(R9*4), SI
+	LEAQ         (R11)(R9*8), R11
+	IMULQ        24(SP), R9
+	ADDQ         R9, R8
+	ADDQ         R9, DI
+	ADDQ         24(SP), DI
+	NEGQ         24(SP)
+	NEGQ         56(SP)
+	MOVQ         matrix_base+0(FP), R9
+	VMOVUPD      (CX), Z2
+	MOVQ         matrixBack_base+144(FP), R12
+	VMOVUPD      (DI), Z3
+	CMPQ         8(SP), $0x00
+	JLE          done63
+
+loop62:
+	MOVLQSX      (AX), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Z2, Z2
+	VMOVUPD      Z2, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z4
+	VPSUBQ       Z4, Z2, Z4
+	VMINPD       Z0, Z4, Z0
+	VBROADCASTSD c0000000000000000<>+0(SB), Z4
+	VPERMPD      Z2, Z4, Z4
+	VBROADCASTSD c0000000000000001<>+0(SB), Z5
+	VPERMPD      Z2, Z5, Z5
+	VBROADCASTSD c0000000000000002<>+0(SB), Z6
+	VPERMPD      Z2, Z6, Z6
+	VBROADCASTSD c0000000000000003<>+0(SB), Z7
+	VPERMPD      Z2, Z7, Z7
+	VBROADCASTSD c0000000000000004<>+0(SB), Z8
+	VPERMPD      Z2, Z8, Z2
+	VMAXPD       Z4, Z5, Z8
+	VMAXPD       Z7, Z2, Z9
+	VMAXPD       Z6, Z9, Z9
+	VMAXPD       Z8, Z9, Z8
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z9
+	VANDPD       Z9, Z8, Z8
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z9
+	VPSUBQ       Z8, Z9, Z9
+	VMOVSD       X9, (R10)
+	VMOVQ        X8, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 32(SP)
+	VMULPD       (R9), Z4, Z4
+	VMULPD       64(R9), Z5, Z5
+	VMULPD       128(R9), Z6, Z6
+	VMULPD       192(R9), Z7, Z7
+	VMULPD       256(R9), Z2, Z2
+	VADDPD       Z4, Z5, Z4
+	VADDPD       Z7, Z2, Z2
+	VADDPD       Z6, Z2, Z2
+	VADDPD       Z4, Z2, Z2
+	VMULPD       Z9, Z2, Z2
+	ADDQ         16(SP), CX
+	VMOVUPD      Z2, (CX)
+	MOVQ         40(SP), R13
+	ADDQ         R13, AX
+	LEAQ         (R10)(R13*2), R10
+	ADDQ         16(SP), DX
+	MOVLQSX      (SI), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Z3, Z3
+	VMOVUPD      Z3, (R8)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z4
+	VPSUBQ       Z4, Z3, Z4
+	VMINPD       Z1, Z4, Z1
+	VBROADCASTSD c0000000000000000<>+0(SB), Z4
+	VPERMPD      Z3, Z4, Z4
+	VBROADCASTSD c0000000000000001<>+0(SB), Z5
+	VPERMPD      Z3, Z5, Z5
+	VBROADCASTSD c0000000000000002<>+0(SB), Z6
+	VPERMPD      Z3, Z6, Z6
+	VBROADCASTSD c0000000000000003<>+0(SB), Z7
+	VPERMPD      Z3, Z7, Z7
+	VBROADCASTSD c0000000000000004<>+0(SB), Z8
+	VPERMPD      Z3, Z8, Z3
+	VMAXPD       Z4, Z5, Z8
+	VMAXPD       Z7, Z3, Z9
+	VMAXPD       Z6, Z9, Z9
+	VMAXPD       Z8, Z9, Z8
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z9
+	VANDPD       Z9, Z8, Z8
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z9
+	VPSUBQ       Z8, Z9, Z9
+	VMOVSD       X9, (R11)
+	VMOVQ        X8, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 48(SP)
+	VMULPD       (R12), Z4, Z4
+	VMULPD       64(R12), Z5, Z5
+	VMULPD       128(R12), Z6, Z6
+	VMULPD       192(R12), Z7, Z7
+	VMULPD       256(R12), Z3, Z3
+	VADDPD       Z4, Z5, Z4
+	VADDPD       Z7, Z3, Z3
+	VADDPD       Z6, Z3, Z3
+	VADDPD       Z4, Z3, Z3
+	VMULPD       Z9, Z3, Z3
+	ADDQ         24(SP), DI
+	VMOVUPD      Z3, (DI)
+	MOVQ         56(SP), R13
+	ADDQ         R13, SI
+	LEAQ         (R11)(R13*2), R11
+	ADDQ         24(SP), R8
+	DECQ         8(SP)
+	JNZ          loop62
+
+done63:
+	MOVQ       32(SP), AX
+	MOVQ       AX, exponent+272(FP)
+	VPERMILPD  $0x55, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	MOVSD      X0, least+280(FP)
+	MOVQ       48(SP), AX
+	MOVQ       AX, exponentBack+288(FP)
+	VPERMILPD  $0x55, Z1, Z0
+	VMINPD     Z0, Z1, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	MOVSD      X0, leastBack+296(FP)
+	VZEROUPPER
+	RET
+
 // func maxOf5(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·maxOf5(SB), NOSPLIT, $24-136
@@ -1023,9 +1484,9 @@ TEXT ·maxOf5(SB), NOSPLIT, $24-136
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Z0
 	CMPQ    8(SP), $0x00
-	JLE     done59
+	JLE     done65
 
-loop58:
+loop64:
 	MOVLQSX      (AX), DI
 	INCQ         DI
 	IMULQ        BX, DI
@@ -1067,15 +1528,15 @@ loop58:
 	ADDQ         $0x04, AX
 	ADDQ         BX, DX
 	DECQ         8(SP)
-	JNZ          loop58
+	JNZ          loop64
 
-done59:
+done65:
 	VZEROUPPER
 	RET
 
 // func sumOf6(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
 // Requires: AVX, AVX512DQ, AVX512F, SSE2
-TEXT ·sumOf6(SB), NOSPLIT, $32-192
+TEXT ·sumOf6(SB), NOSPLIT, $40-192
 	MOVQ         rows_base+48(FP), AX
 	MOVQ         before_base+72(FP), CX
 	MOVQ         after_base+96(FP), DX
@@ -1088,35 +1549,37 @@ TEXT ·sumOf6(SB), NOSPLIT, $32-192
 	MOVQ         advance+160(FP), SI
 	SHLQ         $0x03, SI
 	MOVQ         SI, 16(SP)
-	MOVQ         scales_base+120(FP), SI
+	IMUL3Q       $-1023, 8(SP), SI
+	MOVQ         scales_base+120(FP), DI
+	MOVQ         SI, 24(SP)
+	MOVQ         $0x00000004, SI
+	MOVQ         SI, 32(SP)
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
-	MOVQ         $0x00000004, 24(SP)
-	IMUL3Q       $-1023, 8(SP), DI
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward60
-	MOVQ         8(SP), R8
-	DECQ         R8
-	LEAQ         (AX)(R8*4), AX
-	LEAQ         (SI)(R8*8), SI
-	IMULQ        16(SP), R8
-	ADDQ         R8, DX
-	ADDQ         R8, CX
+	JEQ          forward66
+	MOVQ         8(SP), SI
+	DECQ         SI
+	LEAQ         (AX)(SI*4), AX
+	LEAQ         (DI)(SI*8), DI
+	IMULQ        16(SP), SI
+	ADDQ         SI, DX
+	ADDQ         SI, CX
 	ADDQ         16(SP), CX
 	NEGQ         16(SP)
-	NEGQ         24(SP)
+	NEGQ         32(SP)
 
-forward60:
-	MOVQ    matrix_base+0(FP), R8
+forward66:
+	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Z1
 	CMPQ    8(SP), $0x00
-	JLE     done62
+	JLE     done68
 
-loop61:
-	MOVLQSX      (AX), R9
-	INCQ         R9
-	IMULQ        BX, R9
-	ADDQ         (SP), R9
-	VMULPD       (R9), Z1, Z1
+loop67:
+	MOVLQSX      (AX), R8
+	INCQ         R8
+	IMULQ        BX, R8
+	ADDQ         (SP), R8
+	VMULPD       (R8), Z1, Z1
 	VMOVUPD      Z1, (DX)
 	VBROADCASTSD c0000000000000001<>+0(SB), Z2
 	VPSUBQ       Z2, Z1, Z2
@@ -1142,16 +1605,16 @@ loop61:
 	VANDPD       Z8, Z7, Z7
 	VBROADCASTSD c7fe0000000000000<>+0(SB), Z8
 	VPSUBQ       Z7, Z8, Z8
-	VMOVSD       X8, (SI)
-	VMOVQ        X7, R9
-	SHRQ         $0x34, R9
-	ADDQ         R9, DI
-	VMULPD       (R8), Z2, Z2
-	VMULPD       64(R8), Z3, Z3
-	VMULPD       128(R8), Z4, Z4
-	VMULPD       192(R8), Z5, Z5
-	VMULPD       256(R8), Z6, Z6
-	VMULPD       320(R8), Z1, Z1
+	VMOVSD       X8, (DI)
+	VMOVQ        X7, R8
+	SHRQ         $0x34, R8
+	ADDQ         R8, 24(SP)
+	VMULPD       (SI), Z2, Z2
+	VMULPD       64(SI), Z3, Z3
+	VMULPD       128(SI), Z4, Z4
+	VMULPD       192(SI), Z5, Z5
+	VMULPD       256(SI), Z6, Z6
+	VMULPD       320(SI), Z1, Z1
 	VADDPD       Z3, Z4, Z3
 	VADDPD       Z2, Z3, Z2
 	VADDPD       Z6, Z1, Z1
@@ -1160,15 +1623,16 @@ loop61:
 	VMULPD       Z8, Z1, Z1
 	ADDQ         16(SP), CX
 	VMOVUPD      Z1, (CX)
-	MOVQ         24(SP), R9
-	ADDQ         R9, AX
-	LEAQ         (SI)(R9*2), SI
+	MOVQ         32(SP), R8
+	ADDQ         R8, AX
+	LEAQ         (DI)(R8*2), DI
 	ADDQ         16(SP), DX
 	DECQ         8(SP)
-	JNZ          loop61
+	JNZ          loop67
 
-done62:
-	MOVQ       DI, exponent+176(FP)
+done68:
+	MOVQ       24(SP), AX
+	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
 	VMINPD     Z1, Z0, Z0
 	VPERMPD    $0x4e, Z0, Z1
@@ -1181,6 +1645,184 @@ done62:
 
 DATA c0000000000000005<>+0(SB)/8, $0x0000000000000005
 GLOBL c0000000000000005<>(SB), RODATA|NOPTR, $8
+
+// func bothOf6(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, matrixBack []float64, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·bothOf6(SB), NOSPLIT, $64-304
+	MOVQ         rows_base+48(FP), AX
+	MOVQ         before_base+72(FP), CX
+	MOVQ         after_base+96(FP), DX
+	MOVQ         stride+264(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+24(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+56(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         stride+264(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	MOVQ         rowsBack_base+168(FP), SI
+	MOVQ         beforeBack_base+192(FP), DI
+	MOVQ         afterBack_base+216(FP), R8
+	MOVQ         BX, 24(SP)
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scales_base+120(FP), R10
+	MOVQ         R9, 32(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 40(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scalesBack_base+240(FP), R11
+	MOVQ         R9, 48(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 56(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z1
+	MOVQ         8(SP), R9
+	DECQ         R9
+	LEAQ         (SI)(R9*4), SI
+	LEAQ         (R11)(R9*8), R11
+	IMULQ        24(SP), R9
+	ADDQ         R9, R8
+	ADDQ         R9, DI
+	ADDQ         24(SP), DI
+	NEGQ         24(SP)
+	NEGQ         56(SP)
+	MOVQ         matrix_base+0(FP), R9
+	VMOVUPD      (CX), Z2
+	MOVQ         matrixBack_base+144(FP), R12
+	VMOVUPD      (DI), Z3
+	CMPQ         8(SP), $0x00
+	JLE          done70
+
+loop69:
+	MOVLQSX      (AX), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Z2, Z2
+	VMOVUPD      Z2, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z4
+	VPSUBQ       Z4, Z2, Z4
+	VMINPD       Z0, Z4, Z0
+	VBROADCASTSD c0000000000000000<>+0(SB), Z4
+	VPERMPD      Z2, Z4, Z4
+	VBROADCASTSD c0000000000000001<>+0(SB), Z5
+	VPERMPD      Z2, Z5, Z5
+	VBROADCASTSD c0000000000000002<>+0(SB), Z6
+	VPERMPD      Z2, Z6, Z6
+	VBROADCASTSD c0000000000000003<>+0(SB), Z7
+	VPERMPD      Z2, Z7, Z7
+	VBROADCASTSD c0000000000000004<>+0(SB), Z8
+	VPERMPD      Z2, Z8, Z8
+	VBROADCASTSD c0000000000000005<>+0(SB), Z9
+	VPERMPD      Z2, Z9, Z2
+	VMAXPD       Z5, Z6, Z9
+	VMAXPD       Z4, Z9, Z9
+	VMAXPD       Z8, Z2, Z10
+	VMAXPD       Z7, Z10, Z10
+	VMAXPD       Z9, Z10, Z9
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z10
+	VANDPD       Z10, Z9, Z9
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z10
+	VPSUBQ       Z9, Z10, Z10
+	VMOVSD       X10, (R10)
+	VMOVQ        X9, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 32(SP)
+	VMULPD       (R9), Z4, Z4
+	VMULPD       64(R9), Z5, Z5
+	VMULPD       128(R9), Z6, Z6
+	VMULPD       192(R9), Z7, Z7
+	VMULPD       256(R9), Z8, Z8
+	VMULPD       320(R9), Z2, Z2
+	VADDPD       Z5, Z6, Z5
+	VADDPD       Z4, Z5, Z4
+	VADDPD       Z8, Z2, Z2
+	VADDPD       Z7, Z2, Z2
+	VADDPD       Z4, Z2, Z2
+	VMULPD       Z10, Z2, Z2
+	ADDQ         16(SP), CX
+	VMOVUPD      Z2, (CX)
+	MOVQ         40(SP), R13
+	ADDQ         R13, AX
+	LEAQ         (R10)(R13*2), R10
+	ADDQ         16(SP), DX
+	MOVLQSX      (SI), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Z3, Z3
+	VMOVUPD      Z3, (R8)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z4
+	VPSUBQ       Z4, Z3, Z4
+	VMINPD       Z1, Z4, Z1
+	VBROADCASTSD c0000000000000000<>+0(SB), Z4
+	VPERMPD      Z3, Z4, Z4
+	VBROADCASTSD c0000000000000001<>+0(SB), Z5
+	VPERMPD      Z3, Z5, Z5
+	VBROADCASTSD c0000000000000002<>+0(SB), Z6
+	VPERMPD      Z3, Z6, Z6
+	VBROADCASTSD c0000000000000003<>+0(SB), Z7
+	VPERMPD      Z3, Z7, Z7
+	VBROADCASTSD c0000000000000004<>+0(SB), Z8
+	VPERMPD      Z3, Z8, Z8
+	VBROADCASTSD c0000000000000005<>+0(SB), Z9
+	VPERMPD      Z3, Z9, Z3
+	VMAXPD       Z5, Z6, Z9
+	VMAXPD       Z4, Z9, Z9
+	VMAXPD       Z8, Z3, Z10
+	VMAXPD       Z7, Z10, Z10
+	VMAXPD       Z9, Z10, Z9
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z10
+	VANDPD       Z10, Z9, Z9
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z10
+	VPSUBQ       Z9, Z10, Z10
+	VMOVSD       X10, (R11)
+	VMOVQ        X9, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 48(SP)
+	VMULPD       (R12), Z4, Z4
+	VMULPD       64(R12), Z5, Z5
+	VMULPD       128(R12), Z6, Z6
+	VMULPD       192(R12), Z7, Z7
+	VMULPD       256(R12), Z8, Z8
+	VMULPD       320(R12), Z3, Z3
+	VADDPD       Z5, Z6, Z5
+	VADDPD       Z4, Z5, Z4
+	VADDPD       Z8, Z3, Z3
+	VADDPD       Z7, Z3, Z3
+	VADDPD       Z4, Z3, Z3
+	VMULPD       Z10, Z3, Z3
+	ADDQ         24(SP), DI
+	VMOVUPD      Z3, (DI)
+	MOVQ         56(SP), R13
+	ADDQ         R13, SI
+	LEAQ         (R11)(R13*2), R11
+	ADDQ         24(SP), R8
+	DECQ         8(SP)
+	JNZ          loop69
+
+done70:
+	MOVQ       32(SP), AX
+	MOVQ       AX, exponent+272(FP)
+	VPERMILPD  $0x55, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	MOVSD      X0, least+280(FP)
+	MOVQ       48(SP), AX
+	MOVQ       AX, exponentBack+288(FP)
+	VPERMILPD  $0x55, Z1, Z0
+	VMINPD     Z0, Z1, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	MOVSD      X0, leastBack+296(FP)
+	VZEROUPPER
+	RET
 
 // func maxOf6(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -1200,9 +1842,9 @@ TEXT ·maxOf6(SB), NOSPLIT, $24-136
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Z0
 	CMPQ    8(SP), $0x00
-	JLE     done64
+	JLE     done72
 
-loop63:
+loop71:
 	MOVLQSX      (AX), DI
 	INCQ         DI
 	IMULQ        BX, DI
@@ -1250,15 +1892,15 @@ loop63:
 	ADDQ         $0x04, AX
 	ADDQ         BX, DX
 	DECQ         8(SP)
-	JNZ          loop63
+	JNZ          loop71
 
-done64:
+done72:
 	VZEROUPPER
 	RET
 
 // func sumOf7(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
 // Requires: AVX, AVX512DQ, AVX512F, SSE2
-TEXT ·sumOf7(SB), NOSPLIT, $32-192
+TEXT ·sumOf7(SB), NOSPLIT, $40-192
 	MOVQ         rows_base+48(FP), AX
 	MOVQ         before_base+72(FP), CX
 	MOVQ         after_base+96(FP), DX
@@ -1271,35 +1913,37 @@ TEXT ·sumOf7(SB), NOSPLIT, $32-192
 	MOVQ         advance+160(FP), SI
 	SHLQ         $0x03, SI
 	MOVQ         SI, 16(SP)
-	MOVQ         scales_base+120(FP), SI
+	IMUL3Q       $-1023, 8(SP), SI
+	MOVQ         scales_base+120(FP), DI
+	MOVQ         SI, 24(SP)
+	MOVQ         $0x00000004, SI
+	MOVQ         SI, 32(SP)
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
-	MOVQ         $0x00000004, 24(SP)
-	IMUL3Q       $-1023, 8(SP), DI
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward65
-	MOVQ         8(SP), R8
-	DECQ         R8
-	LEAQ         (AX)(R8*4), AX
-	LEAQ         (SI)(R8*8), SI
-	IMULQ        16(SP), R8
-	ADDQ         R8, DX
-	ADDQ         R8, CX
+	JEQ          forward73
+	MOVQ         8(SP), SI
+	DECQ         SI
+	LEAQ         (AX)(SI*4), AX
+	LEAQ         (DI)(SI*8), DI
+	IMULQ        16(SP), SI
+	ADDQ         SI, DX
+	ADDQ         SI, CX
 	ADDQ         16(SP), CX
 	NEGQ         16(SP)
-	NEGQ         24(SP)
+	NEGQ         32(SP)
 
-forward65:
-	MOVQ    matrix_base+0(FP), R8
+forward73:
+	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Z1
 	CMPQ    8(SP), $0x00
-	JLE     done67
+	JLE     done75
 
-loop66:
-	MOVLQSX      (AX), R9
-	INCQ         R9
-	IMULQ        BX, R9
-	ADDQ         (SP), R9
-	VMULPD       (R9), Z1, Z1
+loop74:
+	MOVLQSX      (AX), R8
+	INCQ         R8
+	IMULQ        BX, R8
+	ADDQ         (SP), R8
+	VMULPD       (R8), Z1, Z1
 	VMOVUPD      Z1, (DX)
 	VBROADCASTSD c0000000000000001<>+0(SB), Z2
 	VPSUBQ       Z2, Z1, Z2
@@ -1328,17 +1972,17 @@ loop66:
 	VANDPD       Z9, Z8, Z8
 	VBROADCASTSD c7fe0000000000000<>+0(SB), Z9
 	VPSUBQ       Z8, Z9, Z9
-	VMOVSD       X9, (SI)
-	VMOVQ        X8, R9
-	SHRQ         $0x34, R9
-	ADDQ         R9, DI
-	VMULPD       (R8), Z2, Z2
-	VMULPD       64(R8), Z3, Z3
-	VMULPD       128(R8), Z4, Z4
-	VMULPD       192(R8), Z5, Z5
-	VMULPD       256(R8), Z6, Z6
-	VMULPD       320(R8), Z7, Z7
-	VMULPD       384(R8), Z1, Z1
+	VMOVSD       X9, (DI)
+	VMOVQ        X8, R8
+	SHRQ         $0x34, R8
+	ADDQ         R8, 24(SP)
+	VMULPD       (SI), Z2, Z2
+	VMULPD       64(SI), Z3, Z3
+	VMULPD       128(SI), Z4, Z4
+	VMULPD       192(SI), Z5, Z5
+	VMULPD       256(SI), Z6, Z6
+	VMULPD       320(SI), Z7, Z7
+	VMULPD       384(SI), Z1, Z1
 	VADDPD       Z3, Z4, Z3
 	VADDPD       Z2, Z3, Z2
 	VADDPD       Z5, Z6, Z3
@@ -1348,15 +1992,16 @@ loop66:
 	VMULPD       Z9, Z1, Z1
 	ADDQ         16(SP), CX
 	VMOVUPD      Z1, (CX)
-	MOVQ         24(SP), R9
-	ADDQ         R9, AX
-	LEAQ         (SI)(R9*2), SI
+	MOVQ         32(SP), R8
+	ADDQ         R8, AX
+	LEAQ         (DI)(R8*2), DI
 	ADDQ         16(SP), DX
 	DECQ         8(SP)
-	JNZ          loop66
+	JNZ          loop74
 
-done67:
-	MOVQ       DI, exponent+176(FP)
+done75:
+	MOVQ       24(SP), AX
+	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
 	VMINPD     Z1, Z0, Z0
 	VPERMPD    $0x4e, Z0, Z1
@@ -1369,6 +2014,194 @@ done67:
 
 DATA c0000000000000006<>+0(SB)/8, $0x0000000000000006
 GLOBL c0000000000000006<>(SB), RODATA|NOPTR, $8
+
+// func bothOf7(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, matrixBack []float64, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·bothOf7(SB), NOSPLIT, $64-304
+	MOVQ         rows_base+48(FP), AX
+	MOVQ         before_base+72(FP), CX
+	MOVQ         after_base+96(FP), DX
+	MOVQ         stride+264(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+24(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+56(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         stride+264(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	MOVQ         rowsBack_base+168(FP), SI
+	MOVQ         beforeBack_base+192(FP), DI
+	MOVQ         afterBack_base+216(FP), R8
+	MOVQ         BX, 24(SP)
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scales_base+120(FP), R10
+	MOVQ         R9, 32(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 40(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scalesBack_base+240(FP), R11
+	MOVQ         R9, 48(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 56(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z1
+	MOVQ         8(SP), R9
+	DECQ         R9
+	LEAQ         (SI)(R9*4), SI
+	LEAQ         (R11)(R9*8), R11
+	IMULQ        24(SP), R9
+	ADDQ         R9, R8
+	ADDQ         R9, DI
+	ADDQ         24(SP), DI
+	NEGQ         24(SP)
+	NEGQ         56(SP)
+	MOVQ         matrix_base+0(FP), R9
+	VMOVUPD      (CX), Z2
+	MOVQ         matrixBack_base+144(FP), R12
+	VMOVUPD      (DI), Z3
+	CMPQ         8(SP), $0x00
+	JLE          done77
+
+loop76:
+	MOVLQSX      (AX), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Z2, Z2
+	VMOVUPD      Z2, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z4
+	VPSUBQ       Z4, Z2, Z4
+	VMINPD       Z0, Z4, Z0
+	VBROADCASTSD c0000000000000000<>+0(SB), Z4
+	VPERMPD      Z2, Z4, Z4
+	VBROADCASTSD c0000000000000001<>+0(SB), Z5
+	VPERMPD      Z2, Z5, Z5
+	VBROADCASTSD c0000000000000002<>+0(SB), Z6
+	VPERMPD      Z2, Z6, Z6
+	VBROADCASTSD c0000000000000003<>+0(SB), Z7
+	VPERMPD      Z2, Z7, Z7
+	VBROADCASTSD c0000000000000004<>+0(SB), Z8
+	VPERMPD      Z2, Z8, Z8
+	VBROADCASTSD c0000000000000005<>+0(SB), Z9
+	VPERMPD      Z2, Z9, Z9
+	VBROADCASTSD c0000000000000006<>+0(SB), Z10
+	VPERMPD      Z2, Z10, Z2
+	VMAXPD       Z5, Z6, Z10
+	VMAXPD       Z4, Z10, Z10
+	VMAXPD       Z7, Z8, Z11
+	VMAXPD       Z9, Z2, Z12
+	VMAXPD       Z11, Z12, Z11
+	VMAXPD       Z10, Z11, Z10
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z11
+	VANDPD       Z11, Z10, Z10
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z11
+	VPSUBQ       Z10, Z11, Z11
+	VMOVSD       X11, (R10)
+	VMOVQ        X10, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 32(SP)
+	VMULPD       (R9), Z4, Z4
+	VMULPD       64(R9), Z5, Z5
+	VMULPD       128(R9), Z6, Z6
+	VMULPD       192(R9), Z7, Z7
+	VMULPD       256(R9), Z8, Z8
+	VMULPD       320(R9), Z9, Z9
+	VMULPD       384(R9), Z2, Z2
+	VADDPD       Z5, Z6, Z5
+	VADDPD       Z4, Z5, Z4
+	VADDPD       Z7, Z8, Z5
+	VADDPD       Z9, Z2, Z2
+	VADDPD       Z5, Z2, Z2
+	VADDPD       Z4, Z2, Z2
+	VMULPD       Z11, Z2, Z2
+	ADDQ         16(SP), CX
+	VMOVUPD      Z2, (CX)
+	MOVQ         40(SP), R13
+	ADDQ         R13, AX
+	LEAQ         (R10)(R13*2), R10
+	ADDQ         16(SP), DX
+	MOVLQSX      (SI), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Z3, Z3
+	VMOVUPD      Z3, (R8)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z4
+	VPSUBQ       Z4, Z3, Z4
+	VMINPD       Z1, Z4, Z1
+	VBROADCASTSD c0000000000000000<>+0(SB), Z4
+	VPERMPD      Z3, Z4, Z4
+	VBROADCASTSD c0000000000000001<>+0(SB), Z5
+	VPERMPD      Z3, Z5, Z5
+	VBROADCASTSD c0000000000000002<>+0(SB), Z6
+	VPERMPD      Z3, Z6, Z6
+	VBROADCASTSD c0000000000000003<>+0(SB), Z7
+	VPERMPD      Z3, Z7, Z7
+	VBROADCASTSD c0000000000000004<>+0(SB), Z8
+	VPERMPD      Z3, Z8, Z8
+	VBROADCASTSD c0000000000000005<>+0(SB), Z9
+	VPERMPD      Z3, Z9, Z9
+	VBROADCASTSD c0000000000000006<>+0(SB), Z10
+	VPERMPD      Z3, Z10, Z3
+	VMAXPD       Z5, Z6, Z10
+	VMAXPD       Z4, Z10, Z10
+	VMAXPD       Z7, Z8, Z11
+	VMAXPD       Z9, Z3, Z12
+	VMAXPD       Z11, Z12, Z11
+	VMAXPD       Z10, Z11, Z10
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z11
+	VANDPD       Z11, Z10, Z10
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z11
+	VPSUBQ       Z10, Z11, Z11
+	VMOVSD       X11, (R11)
+	VMOVQ        X10, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 48(SP)
+	VMULPD       (R12), Z4, Z4
+	VMULPD       64(R12), Z5, Z5
+	VMULPD       128(R12), Z6, Z6
+	VMULPD       192(R12), Z7, Z7
+	VMULPD       256(R12), Z8, Z8
+	VMULPD       320(R12), Z9, Z9
+	VMULPD       384(R12), Z3, Z3
+	VADDPD       Z5, Z6, Z5
+	VADDPD       Z4, Z5, Z4
+	VADDPD       Z7, Z8, Z5
+	VADDPD       Z9, Z3, Z3
+	VADDPD       Z5, Z3, Z3
+	VADDPD       Z4, Z3, Z3
+	VMULPD       Z11, Z3, Z3
+	ADDQ         24(SP), DI
+	VMOVUPD      Z3, (DI)
+	MOVQ         56(SP), R13
+	ADDQ         R13, SI
+	LEAQ         (R11)(R13*2), R11
+	ADDQ         24(SP), R8
+	DECQ         8(SP)
+	JNZ          loop76
+
+done77:
+	MOVQ       32(SP), AX
+	MOVQ       AX, exponent+272(FP)
+	VPERMILPD  $0x55, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	MOVSD      X0, least+280(FP)
+	MOVQ       48(SP), AX
+	MOVQ       AX, exponentBack+288(FP)
+	VPERMILPD  $0x55, Z1, Z0
+	VMINPD     Z0, Z1, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	MOVSD      X0, leastBack+296(FP)
+	VZEROUPPER
+	RET
 
 // func maxOf7(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -1388,9 +2221,9 @@ TEXT ·maxOf7(SB), NOSPLIT, $24-136
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Z0
 	CMPQ    8(SP), $0x00
-	JLE     done69
+	JLE     done79
 
-loop68:
+loop78:
 	MOVLQSX      (AX), DI
 	INCQ         DI
 	IMULQ        BX, DI
@@ -1444,15 +2277,15 @@ loop68:
 	ADDQ         $0x04, AX
 	ADDQ         BX, DX
 	DECQ         8(SP)
-	JNZ          loop68
+	JNZ          loop78
 
-done69:
+done79:
 	VZEROUPPER
 	RET
 
 // func sumOf8(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
 // Requires: AVX, AVX512DQ, AVX512F, SSE2
-TEXT ·sumOf8(SB), NOSPLIT, $32-192
+TEXT ·sumOf8(SB), NOSPLIT, $40-192
 	MOVQ         rows_base+48(FP), AX
 	MOVQ         before_base+72(FP), CX
 	MOVQ         after_base+96(FP), DX
@@ -1465,35 +2298,37 @@ TEXT ·sumOf8(SB), NOSPLIT, $32-192
 	MOVQ         advance+160(FP), SI
 	SHLQ         $0x03, SI
 	MOVQ         SI, 16(SP)
-	MOVQ         scales_base+120(FP), SI
+	IMUL3Q       $-1023, 8(SP), SI
+	MOVQ         scales_base+120(FP), DI
+	MOVQ         SI, 24(SP)
+	MOVQ         $0x00000004, SI
+	MOVQ         SI, 32(SP)
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
-	MOVQ         $0x00000004, 24(SP)
-	IMUL3Q       $-1023, 8(SP), DI
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward70
-	MOVQ         8(SP), R8
-	DECQ         R8
-	LEAQ         (AX)(R8*4), AX
-	LEAQ         (SI)(R8*8), SI
-	IMULQ        16(SP), R8
-	ADDQ         R8, DX
-	ADDQ         R8, CX
+	JEQ          forward80
+	MOVQ         8(SP), SI
+	DECQ         SI
+	LEAQ         (AX)(SI*4), AX
+	LEAQ         (DI)(SI*8), DI
+	IMULQ        16(SP), SI
+	ADDQ         SI, DX
+	ADDQ         SI, CX
 	ADDQ         16(SP), CX
 	NEGQ         16(SP)
-	NEGQ         24(SP)
+	NEGQ         32(SP)
 
-forward70:
-	MOVQ    matrix_base+0(FP), R8
+forward80:
+	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Z1
 	CMPQ    8(SP), $0x00
-	JLE     done72
+	JLE     done82
 
-loop71:
-	MOVLQSX      (AX), R9
-	INCQ         R9
-	IMULQ        BX, R9
-	ADDQ         (SP), R9
-	VMULPD       (R9), Z1, Z1
+loop81:
+	MOVLQSX      (AX), R8
+	INCQ         R8
+	IMULQ        BX, R8
+	ADDQ         (SP), R8
+	VMULPD       (R8), Z1, Z1
 	VMOVUPD      Z1, (DX)
 	VBROADCASTSD c0000000000000001<>+0(SB), Z2
 	VPSUBQ       Z2, Z1, Z2
@@ -1525,18 +2360,18 @@ loop71:
 	VANDPD       Z10, Z9, Z9
 	VBROADCASTSD c7fe0000000000000<>+0(SB), Z10
 	VPSUBQ       Z9, Z10, Z10
-	VMOVSD       X10, (SI)
-	VMOVQ        X9, R9
-	SHRQ         $0x34, R9
-	ADDQ         R9, DI
-	VMULPD       (R8), Z2, Z2
-	VMULPD       64(R8), Z3, Z3
-	VMULPD       128(R8), Z4, Z4
-	VMULPD       192(R8), Z5, Z5
-	VMULPD       256(R8), Z6, Z6
-	VMULPD       320(R8), Z7, Z7
-	VMULPD       384(R8), Z8, Z8
-	VMULPD       448(R8), Z1, Z1
+	VMOVSD       X10, (DI)
+	VMOVQ        X9, R8
+	SHRQ         $0x34, R8
+	ADDQ         R8, 24(SP)
+	VMULPD       (SI), Z2, Z2
+	VMULPD       64(SI), Z3, Z3
+	VMULPD       128(SI), Z4, Z4
+	VMULPD       192(SI), Z5, Z5
+	VMULPD       256(SI), Z6, Z6
+	VMULPD       320(SI), Z7, Z7
+	VMULPD       384(SI), Z8, Z8
+	VMULPD       448(SI), Z1, Z1
 	VADDPD       Z2, Z3, Z2
 	VADDPD       Z4, Z5, Z3
 	VADDPD       Z2, Z3, Z2
@@ -1547,15 +2382,16 @@ loop71:
 	VMULPD       Z10, Z1, Z1
 	ADDQ         16(SP), CX
 	VMOVUPD      Z1, (CX)
-	MOVQ         24(SP), R9
-	ADDQ         R9, AX
-	LEAQ         (SI)(R9*2), SI
+	MOVQ         32(SP), R8
+	ADDQ         R8, AX
+	LEAQ         (DI)(R8*2), DI
 	ADDQ         16(SP), DX
 	DECQ         8(SP)
-	JNZ          loop71
+	JNZ          loop81
 
-done72:
-	MOVQ       DI, exponent+176(FP)
+done82:
+	MOVQ       24(SP), AX
+	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
 	VMINPD     Z1, Z0, Z0
 	VPERMPD    $0x4e, Z0, Z1
@@ -1568,6 +2404,204 @@ done72:
 
 DATA c0000000000000007<>+0(SB)/8, $0x0000000000000007
 GLOBL c0000000000000007<>(SB), RODATA|NOPTR, $8
+
+// func bothOf8(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, matrixBack []float64, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·bothOf8(SB), NOSPLIT, $64-304
+	MOVQ         rows_base+48(FP), AX
+	MOVQ         before_base+72(FP), CX
+	MOVQ         after_base+96(FP), DX
+	MOVQ         stride+264(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+24(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+56(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         stride+264(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	MOVQ         rowsBack_base+168(FP), SI
+	MOVQ         beforeBack_base+192(FP), DI
+	MOVQ         afterBack_base+216(FP), R8
+	MOVQ         BX, 24(SP)
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scales_base+120(FP), R10
+	MOVQ         R9, 32(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 40(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scalesBack_base+240(FP), R11
+	MOVQ         R9, 48(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 56(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z1
+	MOVQ         8(SP), R9
+	DECQ         R9
+	LEAQ         (SI)(R9*4), SI
+	LEAQ         (R11)(R9*8), R11
+	IMULQ        24(SP), R9
+	ADDQ         R9, R8
+	ADDQ         R9, DI
+	ADDQ         24(SP), DI
+	NEGQ         24(SP)
+	NEGQ         56(SP)
+	MOVQ         matrix_base+0(FP), R9
+	VMOVUPD      (CX), Z2
+	MOVQ         matrixBack_base+144(FP), R12
+	VMOVUPD      (DI), Z3
+	CMPQ         8(SP), $0x00
+	JLE          done84
+
+loop83:
+	MOVLQSX      (AX), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Z2, Z2
+	VMOVUPD      Z2, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z4
+	VPSUBQ       Z4, Z2, Z4
+	VMINPD       Z0, Z4, Z0
+	VBROADCASTSD c0000000000000000<>+0(SB), Z4
+	VPERMPD      Z2, Z4, Z4
+	VBROADCASTSD c0000000000000001<>+0(SB), Z5
+	VPERMPD      Z2, Z5, Z5
+	VBROADCASTSD c0000000000000002<>+0(SB), Z6
+	VPERMPD      Z2, Z6, Z6
+	VBROADCASTSD c0000000000000003<>+0(SB), Z7
+	VPERMPD      Z2, Z7, Z7
+	VBROADCASTSD c0000000000000004<>+0(SB), Z8
+	VPERMPD      Z2, Z8, Z8
+	VBROADCASTSD c0000000000000005<>+0(SB), Z9
+	VPERMPD      Z2, Z9, Z9
+	VBROADCASTSD c0000000000000006<>+0(SB), Z10
+	VPERMPD      Z2, Z10, Z10
+	VBROADCASTSD c0000000000000007<>+0(SB), Z11
+	VPERMPD      Z2, Z11, Z2
+	VMAXPD       Z4, Z5, Z11
+	VMAXPD       Z6, Z7, Z12
+	VMAXPD       Z11, Z12, Z11
+	VMAXPD       Z8, Z9, Z12
+	VMAXPD       Z10, Z2, Z13
+	VMAXPD       Z12, Z13, Z12
+	VMAXPD       Z11, Z12, Z11
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z12
+	VANDPD       Z12, Z11, Z11
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z12
+	VPSUBQ       Z11, Z12, Z12
+	VMOVSD       X12, (R10)
+	VMOVQ        X11, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 32(SP)
+	VMULPD       (R9), Z4, Z4
+	VMULPD       64(R9), Z5, Z5
+	VMULPD       128(R9), Z6, Z6
+	VMULPD       192(R9), Z7, Z7
+	VMULPD       256(R9), Z8, Z8
+	VMULPD       320(R9), Z9, Z9
+	VMULPD       384(R9), Z10, Z10
+	VMULPD       448(R9), Z2, Z2
+	VADDPD       Z4, Z5, Z4
+	VADDPD       Z6, Z7, Z5
+	VADDPD       Z4, Z5, Z4
+	VADDPD       Z8, Z9, Z5
+	VADDPD       Z10, Z2, Z2
+	VADDPD       Z5, Z2, Z2
+	VADDPD       Z4, Z2, Z2
+	VMULPD       Z12, Z2, Z2
+	ADDQ         16(SP), CX
+	VMOVUPD      Z2, (CX)
+	MOVQ         40(SP), R13
+	ADDQ         R13, AX
+	LEAQ         (R10)(R13*2), R10
+	ADDQ         16(SP), DX
+	MOVLQSX      (SI), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Z3, Z3
+	VMOVUPD      Z3, (R8)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z4
+	VPSUBQ       Z4, Z3, Z4
+	VMINPD       Z1, Z4, Z1
+	VBROADCASTSD c0000000000000000<>+0(SB), Z4
+	VPERMPD      Z3, Z4, Z4
+	VBROADCASTSD c0000000000000001<>+0(SB), Z5
+	VPERMPD      Z3, Z5, Z5
+	VBROADCASTSD c0000000000000002<>+0(SB), Z6
+	VPERMPD      Z3, Z6, Z6
+	VBROADCASTSD c0000000000000003<>+0(SB), Z7
+	VPERMPD      Z3, Z7, Z7
+	VBROADCASTSD c0000000000000004<>+0(SB), Z8
+	VPERMPD      Z3, Z8, Z8
+	VBROADCASTSD c0000000000000005<>+0(SB), Z9
+	VPERMPD      Z3, Z9, Z9
+	VBROADCASTSD c0000000000000006<>+0(SB), Z10
+	VPERMPD      Z3, Z10, Z10
+	VBROADCASTSD c0000000000000007<>+0(SB), Z11
+	VPERMPD      Z3, Z11, Z3
+	VMAXPD       Z4, Z5, Z11
+	VMAXPD       Z6, Z7, Z12
+	VMAXPD       Z11, Z12, Z11
+	VMAXPD       Z8, Z9, Z12
+	VMAXPD       Z10, Z3, Z13
+	VMAXPD       Z12, Z13, Z12
+	VMAXPD       Z11, Z12, Z11
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z12
+	VANDPD       Z12, Z11, Z11
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z12
+	VPSUBQ       Z11, Z12, Z12
+	VMOVSD       X12, (R11)
+	VMOVQ        X11, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 48(SP)
+	VMULPD       (R12), Z4, Z4
+	VMULPD       64(R12), Z5, Z5
+	VMULPD       128(R12), Z6, Z6
+	VMULPD       192(R12), Z7, Z7
+	VMULPD       256(R12), Z8, Z8
+	VMULPD       320(R12), Z9, Z9
+	VMULPD       384(R12), Z10, Z10
+	VMULPD       448(R12), Z3, Z3
+	VADDPD       Z4, Z5, Z4
+	VADDPD       Z6, Z7, Z5
+	VADDPD       Z4, Z5, Z4
+	VADDPD       Z8, Z9, Z5
+	VADDPD       Z10, Z3, Z3
+	VADDPD       Z5, Z3, Z3
+	VADDPD       Z4, Z3, Z3
+	VMULPD       Z12, Z3, Z3
+	ADDQ         24(SP), DI
+	VMOVUPD      Z3, (DI)
+	MOVQ         56(SP), R13
+	ADDQ         R13, SI
+	LEAQ         (R11)(R13*2), R11
+	ADDQ         24(SP), R8
+	DECQ         8(SP)
+	JNZ          loop83
+
+done84:
+	MOVQ       32(SP), AX
+	MOVQ       AX, exponent+272(FP)
+	VPERMILPD  $0x55, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	MOVSD      X0, least+280(FP)
+	MOVQ       48(SP), AX
+	MOVQ       AX, exponentBack+288(FP)
+	VPERMILPD  $0x55, Z1, Z0
+	VMINPD     Z0, Z1, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	MOVSD      X0, leastBack+296(FP)
+	VZEROUPPER
+	RET
 
 // func maxOf8(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -1587,9 +2621,9 @@ TEXT ·maxOf8(SB), NOSPLIT, $24-136
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Z0
 	CMPQ    8(SP), $0x00
-	JLE     done74
+	JLE     done86
 
-loop73:
+loop85:
 	MOVLQSX      (AX), DI
 	INCQ         DI
 	IMULQ        BX, DI
@@ -1649,9 +2683,9 @@ loop73:
 	ADDQ         $0x04, AX
 	ADDQ         BX, DX
 	DECQ         8(SP)
-	JNZ          loop73
+	JNZ          loop85
 
-done74:
+done86:
 	VZEROUPPER
 	RET
 
@@ -1666,18 +2700,18 @@ TEXT ·combine8(SB), NOSPLIT, $0-80
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z0
 	MOVQ         scales_len+56(FP), SI
 	CMPQ         SI, $0x00
-	JLE          done76
+	JLE          done88
 
-loop75:
+loop87:
 	VXORPD Z1, Z1, Z1
 	XORQ   DI, DI
 
-loop77:
+loop89:
 	VMOVUPD      (AX)(DI*1), Z2
 	VFMADD231PD  (CX)(DI*1), Z2, Z1
 	ADDQ         $0x00000040, DI
 	CMPQ         DI, BX
-	JLT          loop77
+	JLT          loop89
 	VPERMILPD    $0x55, Z1, Z2
 	VADDPD       Z2, Z1, Z1
 	VPERMPD      $0x4e, Z1, Z2
@@ -1688,7 +2722,7 @@ loop77:
 	VBROADCASTSD (DX), Z2
 	XORQ         DI, DI
 
-loop78:
+loop90:
 	VMULPD  (AX)(DI*1), Z1, Z3
 	VMULPD  (CX)(DI*1), Z3, Z4
 	VMOVUPD Z4, (CX)(DI*1)
@@ -1696,14 +2730,14 @@ loop78:
 	VMOVUPD Z3, (AX)(DI*1)
 	ADDQ    $0x00000040, DI
 	CMPQ    DI, BX
-	JLT     loop78
+	JLT     loop90
 	ADDQ    BX, AX
 	ADDQ    BX, CX
 	ADDQ    $0x08, DX
 	DECQ    SI
-	JNZ     loop75
+	JNZ     loop87
 
-done76:
+done88:
 	VZEROUPPER
 	RET
 
@@ -1716,10 +2750,10 @@ TEXT ·outer8(SB), NOSPLIT, $0-88
 	SHLQ $0x03, CX
 	XORQ DX, DX
 
-loop79:
+loop91:
 	XORQ BX, BX
 
-loop80:
+loop92:
 	MOVQ   left_base+24(FP), SI
 	MOVQ   right_base+48(FP), DI
 	LEAQ   (SI)(DX*8), SI
@@ -1734,7 +2768,7 @@ loop80:
 	VXORPD Z7, Z7, Z7
 	XORQ   R8, R8
 
-step81:
+step93:
 	VMOVUPD      (DI)(R8*1), Z8
 	VBROADCASTSD (SI)(R8*1), Z9
 	VFMADD231PD  Z9, Z8, Z0
@@ -1754,7 +2788,7 @@ step81:
 	VFMADD231PD  Z9, Z8, Z7
 	ADDQ         AX, R8
 	CMPQ         R8, CX
-	JLT          step81
+	JLT          step93
 	MOVQ         DX, SI
 	IMULQ        AX, SI
 	MOVQ         dst_base+0(FP), DI
@@ -1785,10 +2819,10 @@ step81:
 	ADDQ         AX, SI
 	ADDQ         $0x00000040, BX
 	CMPQ         BX, AX
-	JLT          loop80
+	JLT          loop92
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, states+72(FP)
-	JLT          loop79
+	JLT          loop91
 	VZEROUPPER
 	RET
 
@@ -1802,28 +2836,28 @@ TEXT ·scatter8(SB), NOSPLIT, $0-80
 	SHLQ $0x03, BX
 	MOVQ rows_len+32(FP), SI
 	CMPQ SI, $0x00
-	JLE  done83
+	JLE  done95
 
-loop82:
+loop94:
 	MOVLQSX (CX), DI
 	INCQ    DI
 	IMULQ   BX, DI
 	ADDQ    AX, DI
 	XORQ    R8, R8
 
-loop84:
+loop96:
 	VMOVUPD (DX)(R8*1), Z0
 	VADDPD  (DI)(R8*1), Z0, Z0
 	VMOVUPD Z0, (DI)(R8*1)
 	ADDQ    $0x00000040, R8
 	CMPQ    R8, BX
-	JLT     loop84
+	JLT     loop96
 	ADDQ    $0x04, CX
 	ADDQ    BX, DX
 	DECQ    SI
-	JNZ     loop82
+	JNZ     loop94
 
-done83:
+done95:
 	VZEROUPPER
 	RET
 
@@ -1835,7 +2869,7 @@ TEXT ·quadratic8(SB), NOSPLIT, $0-80
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	XORQ         CX, CX
 
-loop85:
+loop97:
 	MOVQ    terms_base+48(FP), DX
 	VMOVUPD (DX)(CX*1), Z1
 	ADDQ    AX, DX
@@ -1849,12 +2883,12 @@ loop85:
 	MOVQ    dst_base+0(FP), BX
 	MOVQ    values_len+32(FP), SI
 	CMPQ    SI, $0x00
-	JLE     done87
+	JLE     done99
 
-loop86:
+loop98:
 	VBROADCASTSD (DX), Z5
 	VUCOMISD     X5, X5
-	JPS          missing88
+	JPS          missing100
 	VSUBPD       Z1, Z5, Z5
 	VMOVUPD      Z3, Z6
 	VFMADD231PD  Z2, Z5, Z6
@@ -1864,16 +2898,16 @@ loop86:
 	VADDPD       (BX)(CX*1), Z5, Z5
 	VMOVUPD      Z5, (BX)(CX*1)
 
-missing88:
+missing100:
 	ADDQ $0x08, DX
 	ADDQ AX, BX
 	DECQ SI
-	JNZ  loop86
+	JNZ  loop98
 
-done87:
+done99:
 	ADDQ $0x00000040, CX
 	CMPQ CX, AX
-	JLT  loop85
+	JLT  loop97
 	VZEROUPPER
 	RET
 
@@ -1886,17 +2920,17 @@ TEXT ·normalize8(SB), NOSPLIT, $0-56
 	SHLQ $0x03, DX
 	MOVQ offsets_len+32(FP), BX
 	CMPQ BX, $0x00
-	JLE  done90
+	JLE  done102
 
-loop89:
+loop101:
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z0
 	XORQ         SI, SI
 
-loop91:
+loop103:
 	VMAXPD     (AX)(SI*1), Z0, Z0
 	ADDQ       $0x00000040, SI
 	CMPQ       SI, DX
-	JLT        loop91
+	JLT        loop103
 	VPERMILPD  $0x55, Z0, Z1
 	VMAXPD     Z1, Z0, Z0
 	VPERMPD    $0x4e, Z0, Z1
@@ -1905,21 +2939,21 @@ loop91:
 	VMAXPD     Z1, Z0, Z0
 	XORQ       SI, SI
 
-loop92:
+loop104:
 	VMOVUPD (AX)(SI*1), Z1
 	VSUBPD  Z0, Z1, Z1
 	VMOVUPD Z1, (AX)(SI*1)
 	ADDQ    $0x00000040, SI
 	CMPQ    SI, DX
-	JLT     loop92
+	JLT     loop104
 	VADDSD  (CX), X0, X0
 	VMOVSD  X0, (CX)
 	ADDQ    DX, AX
 	ADDQ    $0x08, CX
 	DECQ    BX
-	JNZ     loop89
+	JNZ     loop101
 
-done90:
+done102:
 	VZEROUPPER
 	RET
 
@@ -1930,7 +2964,7 @@ TEXT ·moments8(SB), NOSPLIT, $0-104
 	SHLQ $0x03, AX
 	XORQ CX, CX
 
-loop93:
+loop105:
 	MOVQ    centers_base+72(FP), DX
 	VMOVUPD (DX)(CX*1), Z0
 	VXORPD  Z1, Z1, Z1
@@ -1940,12 +2974,12 @@ loop93:
 	MOVQ    weights_base+24(FP), BX
 	MOVQ    values_len+56(FP), SI
 	CMPQ    SI, $0x00
-	JLE     done95
+	JLE     done107
 
-loop94:
+loop106:
 	VBROADCASTSD (DX), Z4
 	VUCOMISD     X4, X4
-	JPS          missing96
+	JPS          missing108
 	VMOVUPD      (BX)(CX*1), Z5
 	VSUBPD       Z0, Z4, Z4
 	VMULPD       Z4, Z5, Z6
@@ -1953,13 +2987,13 @@ loop94:
 	VADDPD       Z6, Z2, Z2
 	VFMADD231PD  Z6, Z4, Z3
 
-missing96:
+missing108:
 	ADDQ $0x08, DX
 	ADDQ AX, BX
 	DECQ SI
-	JNZ  loop94
+	JNZ  loop106
 
-done95:
+done107:
 	MOVQ    dst_base+0(FP), DX
 	VMOVUPD Z1, (DX)(CX*1)
 	ADDQ    AX, DX
@@ -1969,13 +3003,13 @@ done95:
 	ADDQ    AX, DX
 	ADDQ    $0x00000040, CX
 	CMPQ    CX, AX
-	JLT     loop93
+	JLT     loop105
 	VZEROUPPER
 	RET
 
 // func sumOf2(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
 // Requires: AVX, SSE2
-TEXT ·sumOf2(SB), NOSPLIT, $32-192
+TEXT ·sumOf2(SB), NOSPLIT, $40-192
 	MOVQ     rows_base+48(FP), AX
 	MOVQ     before_base+72(FP), CX
 	MOVQ     after_base+96(FP), DX
@@ -1988,27 +3022,29 @@ TEXT ·sumOf2(SB), NOSPLIT, $32-192
 	MOVQ     advance+160(FP), SI
 	SHLQ     $0x03, SI
 	MOVQ     SI, 16(SP)
-	MOVQ     scales_base+120(FP), SI
+	IMUL3Q   $-1023, 8(SP), SI
+	MOVQ     scales_base+120(FP), DI
+	MOVQ     SI, 24(SP)
+	MOVQ     $0x00000004, SI
+	MOVQ     SI, 32(SP)
 	VMOVDDUP c7ff0000000000000<>+0(SB), X0
-	MOVQ     $0x00000004, 24(SP)
-	IMUL3Q   $-1023, 8(SP), DI
 	CMPB     reverse+168(FP), $0x00
-	JEQ      forward97
-	MOVQ     8(SP), R8
-	DECQ     R8
-	LEAQ     (AX)(R8*4), AX
-	LEAQ     (SI)(R8*8), SI
-	IMULQ    16(SP), R8
-	ADDQ     R8, DX
-	ADDQ     R8, CX
+	JEQ      forward109
+	MOVQ     8(SP), SI
+	DECQ     SI
+	LEAQ     (AX)(SI*4), AX
+	LEAQ     (DI)(SI*8), DI
+	IMULQ    16(SP), SI
+	ADDQ     SI, DX
+	ADDQ     SI, CX
 	ADDQ     16(SP), CX
 	NEGQ     16(SP)
-	NEGQ     24(SP)
+	NEGQ     32(SP)
 
-forward97:
-	MOVQ      matrix_base+0(FP), R8
-	VMOVUPD   (R8), X1
-	VMOVUPD   16(R8), X2
+forward109:
+	MOVQ      matrix_base+0(FP), SI
+	VMOVUPD   (SI), X1
+	VMOVUPD   16(SI), X2
 	VSHUFPD   $0x02, X2, X1, X3
 	VSHUFPD   $0x02, X1, X2, X1
 	VPERMILPD $0x01, X3, X2
@@ -2017,14 +3053,14 @@ forward97:
 	VPERMILPD $0x01, X5, X6
 	VMOVDDUP  c3ff0000000000000<>+0(SB), X7
 	CMPQ      8(SP), $0x00
-	JLE       done99
+	JLE       done111
 
-loop98:
-	MOVLQSX   (AX), R8
-	INCQ      R8
-	IMULQ     BX, R8
-	ADDQ      (SP), R8
-	VMOVUPD   (R8), X8
+loop110:
+	MOVLQSX   (AX), SI
+	INCQ      SI
+	IMULQ     BX, SI
+	ADDQ      (SP), SI
+	VMOVUPD   (SI), X8
 	VPERMILPD $0x01, X8, X9
 	VMULPD    X5, X8, X8
 	VMULPD    X7, X8, X8
@@ -2045,26 +3081,153 @@ loop98:
 	VANDPD    X8, X7, X7
 	VMOVDDUP  c7fe0000000000000<>+0(SB), X8
 	VPSUBQ    X7, X8, X8
-	VMOVSD    X8, (SI)
-	VMOVQ     X7, R8
-	SHRQ      $0x34, R8
-	ADDQ      R8, DI
+	VMOVSD    X8, (DI)
+	VMOVQ     X7, SI
+	SHRQ      $0x34, SI
+	ADDQ      SI, 24(SP)
 	VMOVAPD   X8, X7
 	ADDQ      16(SP), CX
 	VMULPD    X7, X5, X8
 	VMOVUPD   X8, (CX)
-	MOVQ      24(SP), R8
-	ADDQ      R8, AX
-	LEAQ      (SI)(R8*2), SI
+	MOVQ      32(SP), SI
+	ADDQ      SI, AX
+	LEAQ      (DI)(SI*2), DI
 	ADDQ      16(SP), DX
 	DECQ      8(SP)
-	JNZ       loop98
+	JNZ       loop110
 
-done99:
-	MOVQ      DI, exponent+176(FP)
+done111:
+	MOVQ      24(SP), AX
+	MOVQ      AX, exponent+176(FP)
 	VPERMILPD $0x55, X0, X1
 	VMINPD    X1, X0, X0
 	MOVSD     X0, least+184(FP)
+	VZEROUPPER
+	RET
+
+// func bothOf2(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, matrixBack []float64, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+// Requires: AVX, SSE2
+TEXT ·bothOf2(SB), NOSPLIT, $64-304
+	MOVQ     rows_base+48(FP), AX
+	MOVQ     before_base+72(FP), CX
+	MOVQ     after_base+96(FP), DX
+	MOVQ     stride+264(FP), BX
+	SHLQ     $0x03, BX
+	MOVQ     table_base+24(FP), SI
+	MOVQ     SI, (SP)
+	MOVQ     rows_len+56(FP), SI
+	MOVQ     SI, 8(SP)
+	MOVQ     stride+264(FP), SI
+	SHLQ     $0x03, SI
+	MOVQ     SI, 16(SP)
+	MOVQ     rowsBack_base+168(FP), SI
+	MOVQ     beforeBack_base+192(FP), DI
+	MOVQ     afterBack_base+216(FP), R8
+	MOVQ     BX, 24(SP)
+	IMUL3Q   $-1023, 8(SP), R9
+	MOVQ     scales_base+120(FP), R10
+	MOVQ     R9, 32(SP)
+	MOVQ     $0x00000004, R9
+	MOVQ     R9, 40(SP)
+	VMOVDDUP c7ff0000000000000<>+0(SB), X0
+	IMUL3Q   $-1023, 8(SP), R9
+	MOVQ     scalesBack_base+240(FP), R11
+	MOVQ     R9, 48(SP)
+	MOVQ     $0x00000004, R9
+	MOVQ     R9, 56(SP)
+	VMOVDDUP c7ff0000000000000<>+0(SB), X1
+	MOVQ     8(SP), R9
+	DECQ     R9
+	LEAQ     (SI)(R9*4), SI
+	LEAQ     (R11)(R9*8), R11
+	IMULQ    24(SP), R9
+	ADDQ     R9, R8
+	ADDQ     R9, DI
+	ADDQ     24(SP), DI
+	NEGQ     24(SP)
+	NEGQ     56(SP)
+	MOVQ     matrix_base+0(FP), R9
+	VMOVUPD  (CX), X2
+	MOVQ     matrixBack_base+144(FP), R12
+	VMOVUPD  (DI), X3
+	CMPQ     8(SP), $0x00
+	JLE      done113
+
+loop112:
+	MOVLQSX   (AX), R13
+	INCQ      R13
+	IMULQ     BX, R13
+	ADDQ      (SP), R13
+	VMULPD    (R13), X2, X2
+	VMOVUPD   X2, (DX)
+	VMOVDDUP  c0000000000000001<>+0(SB), X4
+	VPSUBQ    X4, X2, X4
+	VMINPD    X0, X4, X0
+	VPERMILPD $0x00, X2, X4
+	VPERMILPD $0x03, X2, X2
+	VMAXPD    X4, X2, X5
+	VMOVDDUP  c7ff0000000000000<>+0(SB), X6
+	VANDPD    X6, X5, X5
+	VMOVDDUP  c7fe0000000000000<>+0(SB), X6
+	VPSUBQ    X5, X6, X6
+	VMOVSD    X6, (R10)
+	VMOVQ     X5, R13
+	SHRQ      $0x34, R13
+	ADDQ      R13, 32(SP)
+	VMULPD    (R9), X4, X4
+	VMULPD    16(R9), X2, X2
+	VADDPD    X4, X2, X2
+	VMULPD    X6, X2, X2
+	ADDQ      16(SP), CX
+	VMOVUPD   X2, (CX)
+	MOVQ      40(SP), R13
+	ADDQ      R13, AX
+	LEAQ      (R10)(R13*2), R10
+	ADDQ      16(SP), DX
+	MOVLQSX   (SI), R13
+	INCQ      R13
+	IMULQ     BX, R13
+	ADDQ      (SP), R13
+	VMULPD    (R13), X3, X3
+	VMOVUPD   X3, (R8)
+	VMOVDDUP  c0000000000000001<>+0(SB), X4
+	VPSUBQ    X4, X3, X4
+	VMINPD    X1, X4, X1
+	VPERMILPD $0x00, X3, X4
+	VPERMILPD $0x03, X3, X3
+	VMAXPD    X4, X3, X5
+	VMOVDDUP  c7ff0000000000000<>+0(SB), X6
+	VANDPD    X6, X5, X5
+	VMOVDDUP  c7fe0000000000000<>+0(SB), X6
+	VPSUBQ    X5, X6, X6
+	VMOVSD    X6, (R11)
+	VMOVQ     X5, R13
+	SHRQ      $0x34, R13
+	ADDQ      R13, 48(SP)
+	VMULPD    (R12), X4, X4
+	VMULPD    16(R12), X3, X3
+	VADDPD    X4, X3, X3
+	VMULPD    X6, X3, X3
+	ADDQ      24(SP), DI
+	VMOVUPD   X3, (DI)
+	MOVQ      56(SP), R13
+	ADDQ      R13, SI
+	LEAQ      (R11)(R13*2), R11
+	ADDQ      24(SP), R8
+	DECQ      8(SP)
+	JNZ       loop112
+
+done113:
+	MOVQ      32(SP), AX
+	MOVQ      AX, exponent+272(FP)
+	VPERMILPD $0x55, X0, X2
+	VMINPD    X2, X0, X0
+	MOVSD     X0, least+280(FP)
+	MOVQ      48(SP), AX
+	MOVQ      AX, exponentBack+288(FP)
+	VPERMILPD $0x55, X1, X0
+	VMINPD    X0, X1, X0
+	MOVSD     X0, leastBack+296(FP)
 	VZEROUPPER
 	RET
 
@@ -2092,9 +3255,9 @@ TEXT ·maxOf2(SB), NOSPLIT, $24-136
 	VMOVUPD   16(SI), X4
 	VMOVDDUP  24(SI), X5
 	CMPQ      8(SP), $0x00
-	JLE       done101
+	JLE       done115
 
-loop100:
+loop114:
 	MOVLQSX   (AX), SI
 	INCQ      SI
 	IMULQ     BX, SI
@@ -2124,9 +3287,9 @@ loop100:
 	ADDQ      $0x04, AX
 	ADDQ      BX, DX
 	DECQ      8(SP)
-	JNZ       loop100
+	JNZ       loop114
 
-done101:
+done115:
 	VZEROUPPER
 	RET
 
@@ -2139,10 +3302,10 @@ TEXT ·outerTiled4(SB), NOSPLIT, $0-88
 	SHLQ $0x03, CX
 	XORQ DX, DX
 
-loop102:
+loop116:
 	XORQ BX, BX
 
-loop103:
+loop117:
 	MOVQ   left_base+24(FP), SI
 	MOVQ   right_base+48(FP), DI
 	LEAQ   (SI)(DX*8), SI
@@ -2157,7 +3320,7 @@ loop103:
 	VXORPD Y7, Y7, Y7
 	XORQ   R8, R8
 
-step104:
+step118:
 	VMOVUPD      (DI)(R8*1), Y8
 	VBROADCASTSD (SI)(R8*1), Y9
 	VFMADD231PD  Y9, Y8, Y0
@@ -2177,7 +3340,7 @@ step104:
 	VFMADD231PD  Y9, Y8, Y7
 	ADDQ         AX, R8
 	CMPQ         R8, CX
-	JLT          step104
+	JLT          step118
 	MOVQ         DX, SI
 	IMULQ        AX, SI
 	MOVQ         dst_base+0(FP), DI
@@ -2208,16 +3371,16 @@ step104:
 	ADDQ         AX, SI
 	ADDQ         $0x00000020, BX
 	CMPQ         BX, AX
-	JLT          loop103
+	JLT          loop117
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, states+72(FP)
-	JLT          loop102
+	JLT          loop116
 	VZEROUPPER
 	RET
 
 // func sumTiled4(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
 // Requires: AVX, AVX2, FMA3, SSE2
-TEXT ·sumTiled4(SB), NOSPLIT, $32-192
+TEXT ·sumTiled4(SB), NOSPLIT, $40-192
 	MOVQ         rows_base+48(FP), AX
 	MOVQ         before_base+72(FP), CX
 	MOVQ         after_base+96(FP), DX
@@ -2230,44 +3393,46 @@ TEXT ·sumTiled4(SB), NOSPLIT, $32-192
 	MOVQ         advance+160(FP), SI
 	SHLQ         $0x03, SI
 	MOVQ         SI, 16(SP)
-	MOVQ         scales_base+120(FP), SI
+	IMUL3Q       $-1023, 8(SP), SI
+	MOVQ         scales_base+120(FP), DI
+	MOVQ         SI, 24(SP)
+	MOVQ         $0x00000004, SI
+	MOVQ         SI, 32(SP)
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Y0
-	MOVQ         $0x00000004, 24(SP)
-	IMUL3Q       $-1023, 8(SP), DI
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward105
-	MOVQ         8(SP), R8
-	DECQ         R8
-	LEAQ         (AX)(R8*4), AX
-	LEAQ         (SI)(R8*8), SI
-	IMULQ        16(SP), R8
-	ADDQ         R8, DX
-	ADDQ         R8, CX
+	JEQ          forward119
+	MOVQ         8(SP), SI
+	DECQ         SI
+	LEAQ         (AX)(SI*4), AX
+	LEAQ         (DI)(SI*8), DI
+	IMULQ        16(SP), SI
+	ADDQ         SI, DX
+	ADDQ         SI, CX
 	ADDQ         16(SP), CX
 	NEGQ         16(SP)
-	NEGQ         24(SP)
+	NEGQ         32(SP)
 
-forward105:
+forward119:
 	CMPQ    BX, $0x00000040
-	JNE     wider106
+	JNE     wider120
 	VMOVUPD (CX), Y1
 	VMOVUPD 32(CX), Y2
 	CMPQ    8(SP), $0x00
-	JLE     done108
+	JLE     done122
 
-loop107:
-	MOVLQSX      (AX), R8
-	INCQ         R8
-	IMULQ        BX, R8
-	ADDQ         (SP), R8
+loop121:
+	MOVLQSX      (AX), SI
+	INCQ         SI
+	IMULQ        BX, SI
+	ADDQ         (SP), SI
 	VXORPD       Y3, Y3, Y3
-	VMULPD       (R8), Y1, Y1
+	VMULPD       (SI), Y1, Y1
 	VMOVUPD      Y1, (DX)
 	VMAXPD       Y1, Y3, Y3
 	VBROADCASTSD c0000000000000001<>+0(SB), Y4
 	VPSUBQ       Y4, Y1, Y4
 	VMINPD       Y0, Y4, Y0
-	VMULPD       32(R8), Y2, Y2
+	VMULPD       32(SI), Y2, Y2
 	VMOVUPD      Y2, 32(DX)
 	VMAXPD       Y2, Y3, Y3
 	VBROADCASTSD c0000000000000001<>+0(SB), Y4
@@ -2282,11 +3447,11 @@ loop107:
 	VANDPD       Y4, Y3, Y3
 	VBROADCASTSD c7fe0000000000000<>+0(SB), Y4
 	VPSUBQ       Y3, Y4, Y4
-	VMOVSD       X4, (SI)
-	VMOVQ        X3, R8
-	SHRQ         $0x34, R8
-	ADDQ         R8, DI
-	MOVQ         matrix_base+0(FP), R8
+	VMOVSD       X4, (DI)
+	VMOVQ        X3, SI
+	SHRQ         $0x34, SI
+	ADDQ         SI, 24(SP)
+	MOVQ         matrix_base+0(FP), SI
 	VBROADCASTSD c0000000000000000<>+0(SB), Y3
 	VBROADCASTSD c0000000000000000<>+0(SB), Y5
 	VBROADCASTSD c0000000000000000<>+0(SB), Y6
@@ -2296,45 +3461,45 @@ loop107:
 	VBROADCASTSD c0000000000000000<>+0(SB), Y10
 	VBROADCASTSD c0000000000000000<>+0(SB), Y11
 	VPERMPD      $0x00, Y1, Y12
-	VFMADD231PD  (R8), Y12, Y3
-	VFMADD231PD  32(R8), Y12, Y8
+	VFMADD231PD  (SI), Y12, Y3
+	VFMADD231PD  32(SI), Y12, Y8
 	CMPQ         states+144(FP), $0x01
-	JEQ          done109
+	JEQ          done123
 	VPERMPD      $0x55, Y1, Y12
-	VFMADD231PD  64(R8), Y12, Y5
-	VFMADD231PD  96(R8), Y12, Y9
+	VFMADD231PD  64(SI), Y12, Y5
+	VFMADD231PD  96(SI), Y12, Y9
 	CMPQ         states+144(FP), $0x02
-	JEQ          done109
+	JEQ          done123
 	VPERMPD      $0xaa, Y1, Y12
-	VFMADD231PD  128(R8), Y12, Y6
-	VFMADD231PD  160(R8), Y12, Y10
+	VFMADD231PD  128(SI), Y12, Y6
+	VFMADD231PD  160(SI), Y12, Y10
 	CMPQ         states+144(FP), $0x03
-	JEQ          done109
+	JEQ          done123
 	VPERMPD      $0xff, Y1, Y1
-	VFMADD231PD  192(R8), Y1, Y7
-	VFMADD231PD  224(R8), Y1, Y11
+	VFMADD231PD  192(SI), Y1, Y7
+	VFMADD231PD  224(SI), Y1, Y11
 	CMPQ         states+144(FP), $0x04
-	JEQ          done109
+	JEQ          done123
 	VPERMPD      $0x00, Y2, Y1
-	VFMADD231PD  256(R8), Y1, Y3
-	VFMADD231PD  288(R8), Y1, Y8
+	VFMADD231PD  256(SI), Y1, Y3
+	VFMADD231PD  288(SI), Y1, Y8
 	CMPQ         states+144(FP), $0x05
-	JEQ          done109
+	JEQ          done123
 	VPERMPD      $0x55, Y2, Y1
-	VFMADD231PD  320(R8), Y1, Y5
-	VFMADD231PD  352(R8), Y1, Y9
+	VFMADD231PD  320(SI), Y1, Y5
+	VFMADD231PD  352(SI), Y1, Y9
 	CMPQ         states+144(FP), $0x06
-	JEQ          done109
+	JEQ          done123
 	VPERMPD      $0xaa, Y2, Y1
-	VFMADD231PD  384(R8), Y1, Y6
-	VFMADD231PD  416(R8), Y1, Y10
+	VFMADD231PD  384(SI), Y1, Y6
+	VFMADD231PD  416(SI), Y1, Y10
 	CMPQ         states+144(FP), $0x07
-	JEQ          done109
+	JEQ          done123
 	VPERMPD      $0xff, Y2, Y1
-	VFMADD231PD  448(R8), Y1, Y7
-	VFMADD231PD  480(R8), Y1, Y11
+	VFMADD231PD  448(SI), Y1, Y7
+	VFMADD231PD  480(SI), Y1, Y11
 
-done109:
+done123:
 	VADDPD  Y3, Y5, Y1
 	VADDPD  Y6, Y7, Y2
 	VADDPD  Y1, Y2, Y1
@@ -2347,15 +3512,16 @@ done109:
 	VMOVUPD Y2, 32(CX)
 	VMOVAPD Y1, Y1
 	VMOVAPD Y2, Y2
-	MOVQ    24(SP), R8
-	ADDQ    R8, AX
-	LEAQ    (SI)(R8*2), SI
+	MOVQ    32(SP), SI
+	ADDQ    SI, AX
+	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop107
+	JNZ     loop121
 
-done108:
-	MOVQ      DI, exponent+176(FP)
+done122:
+	MOVQ      24(SP), AX
+	MOVQ      AX, exponent+176(FP)
 	VPERMILPD $0x55, Y0, Y1
 	VMINPD    Y1, Y0, Y0
 	VPERMPD   $0x4e, Y0, Y1
@@ -2364,41 +3530,41 @@ done108:
 	VZEROUPPER
 	RET
 
-wider106:
+wider120:
 	CMPQ    BX, $0x00000080
-	JNE     wider110
+	JNE     wider124
 	VMOVUPD (CX), Y1
 	VMOVUPD 32(CX), Y2
 	VMOVUPD 64(CX), Y3
 	VMOVUPD 96(CX), Y4
 	CMPQ    8(SP), $0x00
-	JLE     done112
+	JLE     done126
 
-loop111:
-	MOVLQSX      (AX), R8
-	INCQ         R8
-	IMULQ        BX, R8
-	ADDQ         (SP), R8
+loop125:
+	MOVLQSX      (AX), SI
+	INCQ         SI
+	IMULQ        BX, SI
+	ADDQ         (SP), SI
 	VXORPD       Y5, Y5, Y5
-	VMULPD       (R8), Y1, Y1
+	VMULPD       (SI), Y1, Y1
 	VMOVUPD      Y1, (DX)
 	VMAXPD       Y1, Y5, Y5
 	VBROADCASTSD c0000000000000001<>+0(SB), Y6
 	VPSUBQ       Y6, Y1, Y6
 	VMINPD       Y0, Y6, Y0
-	VMULPD       32(R8), Y2, Y2
+	VMULPD       32(SI), Y2, Y2
 	VMOVUPD      Y2, 32(DX)
 	VMAXPD       Y2, Y5, Y5
 	VBROADCASTSD c0000000000000001<>+0(SB), Y6
 	VPSUBQ       Y6, Y2, Y6
 	VMINPD       Y0, Y6, Y0
-	VMULPD       64(R8), Y3, Y3
+	VMULPD       64(SI), Y3, Y3
 	VMOVUPD      Y3, 64(DX)
 	VMAXPD       Y3, Y5, Y5
 	VBROADCASTSD c0000000000000001<>+0(SB), Y6
 	VPSUBQ       Y6, Y3, Y6
 	VMINPD       Y0, Y6, Y0
-	VMULPD       96(R8), Y4, Y4
+	VMULPD       96(SI), Y4, Y4
 	VMOVUPD      Y4, 96(DX)
 	VMAXPD       Y4, Y5, Y5
 	VBROADCASTSD c0000000000000001<>+0(SB), Y6
@@ -2413,11 +3579,11 @@ loop111:
 	VANDPD       Y6, Y5, Y5
 	VBROADCASTSD c7fe0000000000000<>+0(SB), Y6
 	VPSUBQ       Y5, Y6, Y6
-	VMOVSD       X6, (SI)
-	VMOVQ        X5, R8
-	SHRQ         $0x34, R8
-	ADDQ         R8, DI
-	MOVQ         matrix_base+0(FP), R8
+	VMOVSD       X6, (DI)
+	VMOVQ        X5, SI
+	SHRQ         $0x34, SI
+	ADDQ         SI, 24(SP)
+	MOVQ         matrix_base+0(FP), SI
 	VBROADCASTSD c0000000000000000<>+0(SB), Y5
 	VBROADCASTSD c0000000000000000<>+0(SB), Y7
 	VBROADCASTSD c0000000000000000<>+0(SB), Y8
@@ -2427,101 +3593,101 @@ loop111:
 	VBROADCASTSD c0000000000000000<>+0(SB), Y12
 	VBROADCASTSD c0000000000000000<>+0(SB), Y13
 	VPERMPD      $0x00, Y1, Y14
-	VFMADD231PD  (R8), Y14, Y5
-	VFMADD231PD  32(R8), Y14, Y8
-	VFMADD231PD  64(R8), Y14, Y10
-	VFMADD231PD  96(R8), Y14, Y12
+	VFMADD231PD  (SI), Y14, Y5
+	VFMADD231PD  32(SI), Y14, Y8
+	VFMADD231PD  64(SI), Y14, Y10
+	VFMADD231PD  96(SI), Y14, Y12
 	VPERMPD      $0x55, Y1, Y14
-	VFMADD231PD  128(R8), Y14, Y7
-	VFMADD231PD  160(R8), Y14, Y9
-	VFMADD231PD  192(R8), Y14, Y11
-	VFMADD231PD  224(R8), Y14, Y13
+	VFMADD231PD  128(SI), Y14, Y7
+	VFMADD231PD  160(SI), Y14, Y9
+	VFMADD231PD  192(SI), Y14, Y11
+	VFMADD231PD  224(SI), Y14, Y13
 	VPERMPD      $0xaa, Y1, Y14
-	VFMADD231PD  256(R8), Y14, Y5
-	VFMADD231PD  288(R8), Y14, Y8
-	VFMADD231PD  320(R8), Y14, Y10
-	VFMADD231PD  352(R8), Y14, Y12
+	VFMADD231PD  256(SI), Y14, Y5
+	VFMADD231PD  288(SI), Y14, Y8
+	VFMADD231PD  320(SI), Y14, Y10
+	VFMADD231PD  352(SI), Y14, Y12
 	VPERMPD      $0xff, Y1, Y1
-	VFMADD231PD  384(R8), Y1, Y7
-	VFMADD231PD  416(R8), Y1, Y9
-	VFMADD231PD  448(R8), Y1, Y11
-	VFMADD231PD  480(R8), Y1, Y13
+	VFMADD231PD  384(SI), Y1, Y7
+	VFMADD231PD  416(SI), Y1, Y9
+	VFMADD231PD  448(SI), Y1, Y11
+	VFMADD231PD  480(SI), Y1, Y13
 	VPERMPD      $0x00, Y2, Y1
-	VFMADD231PD  512(R8), Y1, Y5
-	VFMADD231PD  544(R8), Y1, Y8
-	VFMADD231PD  576(R8), Y1, Y10
-	VFMADD231PD  608(R8), Y1, Y12
+	VFMADD231PD  512(SI), Y1, Y5
+	VFMADD231PD  544(SI), Y1, Y8
+	VFMADD231PD  576(SI), Y1, Y10
+	VFMADD231PD  608(SI), Y1, Y12
 	VPERMPD      $0x55, Y2, Y1
-	VFMADD231PD  640(R8), Y1, Y7
-	VFMADD231PD  672(R8), Y1, Y9
-	VFMADD231PD  704(R8), Y1, Y11
-	VFMADD231PD  736(R8), Y1, Y13
+	VFMADD231PD  640(SI), Y1, Y7
+	VFMADD231PD  672(SI), Y1, Y9
+	VFMADD231PD  704(SI), Y1, Y11
+	VFMADD231PD  736(SI), Y1, Y13
 	VPERMPD      $0xaa, Y2, Y1
-	VFMADD231PD  768(R8), Y1, Y5
-	VFMADD231PD  800(R8), Y1, Y8
-	VFMADD231PD  832(R8), Y1, Y10
-	VFMADD231PD  864(R8), Y1, Y12
+	VFMADD231PD  768(SI), Y1, Y5
+	VFMADD231PD  800(SI), Y1, Y8
+	VFMADD231PD  832(SI), Y1, Y10
+	VFMADD231PD  864(SI), Y1, Y12
 	VPERMPD      $0xff, Y2, Y1
-	VFMADD231PD  896(R8), Y1, Y7
-	VFMADD231PD  928(R8), Y1, Y9
-	VFMADD231PD  960(R8), Y1, Y11
-	VFMADD231PD  992(R8), Y1, Y13
+	VFMADD231PD  896(SI), Y1, Y7
+	VFMADD231PD  928(SI), Y1, Y9
+	VFMADD231PD  960(SI), Y1, Y11
+	VFMADD231PD  992(SI), Y1, Y13
 	VPERMPD      $0x00, Y3, Y1
-	VFMADD231PD  1024(R8), Y1, Y5
-	VFMADD231PD  1056(R8), Y1, Y8
-	VFMADD231PD  1088(R8), Y1, Y10
-	VFMADD231PD  1120(R8), Y1, Y12
+	VFMADD231PD  1024(SI), Y1, Y5
+	VFMADD231PD  1056(SI), Y1, Y8
+	VFMADD231PD  1088(SI), Y1, Y10
+	VFMADD231PD  1120(SI), Y1, Y12
 	CMPQ         states+144(FP), $0x09
-	JEQ          done113
+	JEQ          done127
 	VPERMPD      $0x55, Y3, Y1
-	VFMADD231PD  1152(R8), Y1, Y7
-	VFMADD231PD  1184(R8), Y1, Y9
-	VFMADD231PD  1216(R8), Y1, Y11
-	VFMADD231PD  1248(R8), Y1, Y13
+	VFMADD231PD  1152(SI), Y1, Y7
+	VFMADD231PD  1184(SI), Y1, Y9
+	VFMADD231PD  1216(SI), Y1, Y11
+	VFMADD231PD  1248(SI), Y1, Y13
 	CMPQ         states+144(FP), $0x0a
-	JEQ          done113
+	JEQ          done127
 	VPERMPD      $0xaa, Y3, Y1
-	VFMADD231PD  1280(R8), Y1, Y5
-	VFMADD231PD  1312(R8), Y1, Y8
-	VFMADD231PD  1344(R8), Y1, Y10
-	VFMADD231PD  1376(R8), Y1, Y12
+	VFMADD231PD  1280(SI), Y1, Y5
+	VFMADD231PD  1312(SI), Y1, Y8
+	VFMADD231PD  1344(SI), Y1, Y10
+	VFMADD231PD  1376(SI), Y1, Y12
 	CMPQ         states+144(FP), $0x0b
-	JEQ          done113
+	JEQ          done127
 	VPERMPD      $0xff, Y3, Y1
-	VFMADD231PD  1408(R8), Y1, Y7
-	VFMADD231PD  1440(R8), Y1, Y9
-	VFMADD231PD  1472(R8), Y1, Y11
-	VFMADD231PD  1504(R8), Y1, Y13
+	VFMADD231PD  1408(SI), Y1, Y7
+	VFMADD231PD  1440(SI), Y1, Y9
+	VFMADD231PD  1472(SI), Y1, Y11
+	VFMADD231PD  1504(SI), Y1, Y13
 	CMPQ         states+144(FP), $0x0c
-	JEQ          done113
+	JEQ          done127
 	VPERMPD      $0x00, Y4, Y1
-	VFMADD231PD  1536(R8), Y1, Y5
-	VFMADD231PD  1568(R8), Y1, Y8
-	VFMADD231PD  1600(R8), Y1, Y10
-	VFMADD231PD  1632(R8), Y1, Y12
+	VFMADD231PD  1536(SI), Y1, Y5
+	VFMADD231PD  1568(SI), Y1, Y8
+	VFMADD231PD  1600(SI), Y1, Y10
+	VFMADD231PD  1632(SI), Y1, Y12
 	CMPQ         states+144(FP), $0x0d
-	JEQ          done113
+	JEQ          done127
 	VPERMPD      $0x55, Y4, Y1
-	VFMADD231PD  1664(R8), Y1, Y7
-	VFMADD231PD  1696(R8), Y1, Y9
-	VFMADD231PD  1728(R8), Y1, Y11
-	VFMADD231PD  1760(R8), Y1, Y13
+	VFMADD231PD  1664(SI), Y1, Y7
+	VFMADD231PD  1696(SI), Y1, Y9
+	VFMADD231PD  1728(SI), Y1, Y11
+	VFMADD231PD  1760(SI), Y1, Y13
 	CMPQ         states+144(FP), $0x0e
-	JEQ          done113
+	JEQ          done127
 	VPERMPD      $0xaa, Y4, Y1
-	VFMADD231PD  1792(R8), Y1, Y5
-	VFMADD231PD  1824(R8), Y1, Y8
-	VFMADD231PD  1856(R8), Y1, Y10
-	VFMADD231PD  1888(R8), Y1, Y12
+	VFMADD231PD  1792(SI), Y1, Y5
+	VFMADD231PD  1824(SI), Y1, Y8
+	VFMADD231PD  1856(SI), Y1, Y10
+	VFMADD231PD  1888(SI), Y1, Y12
 	CMPQ         states+144(FP), $0x0f
-	JEQ          done113
+	JEQ          done127
 	VPERMPD      $0xff, Y4, Y1
-	VFMADD231PD  1920(R8), Y1, Y7
-	VFMADD231PD  1952(R8), Y1, Y9
-	VFMADD231PD  1984(R8), Y1, Y11
-	VFMADD231PD  2016(R8), Y1, Y13
+	VFMADD231PD  1920(SI), Y1, Y7
+	VFMADD231PD  1952(SI), Y1, Y9
+	VFMADD231PD  1984(SI), Y1, Y11
+	VFMADD231PD  2016(SI), Y1, Y13
 
-done113:
+done127:
 	VADDPD  Y5, Y7, Y1
 	VMULPD  Y6, Y1, Y1
 	VMOVUPD Y1, (CX)
@@ -2538,15 +3704,16 @@ done113:
 	VMOVAPD Y2, Y2
 	VMOVAPD Y3, Y3
 	VMOVAPD Y4, Y4
-	MOVQ    24(SP), R8
-	ADDQ    R8, AX
-	LEAQ    (SI)(R8*2), SI
+	MOVQ    32(SP), SI
+	ADDQ    SI, AX
+	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop111
+	JNZ     loop125
 
-done112:
-	MOVQ      DI, exponent+176(FP)
+done126:
+	MOVQ      24(SP), AX
+	MOVQ      AX, exponent+176(FP)
 	VPERMILPD $0x55, Y0, Y1
 	VMINPD    Y1, Y0, Y0
 	VPERMPD   $0x4e, Y0, Y1
@@ -2555,29 +3722,29 @@ done112:
 	VZEROUPPER
 	RET
 
-wider110:
+wider124:
 	CMPQ 8(SP), $0x00
-	JLE  done115
+	JLE  done129
 
-loop114:
-	MOVLQSX (AX), R8
-	INCQ    R8
-	IMULQ   BX, R8
-	ADDQ    (SP), R8
+loop128:
+	MOVLQSX (AX), SI
+	INCQ    SI
+	IMULQ   BX, SI
+	ADDQ    (SP), SI
 	VXORPD  Y1, Y1, Y1
-	XORQ    R9, R9
+	XORQ    R8, R8
 
-loop116:
-	VMOVUPD      (CX)(R9*1), Y2
-	VMULPD       (R8)(R9*1), Y2, Y2
-	VMOVUPD      Y2, (DX)(R9*1)
+loop130:
+	VMOVUPD      (CX)(R8*1), Y2
+	VMULPD       (SI)(R8*1), Y2, Y2
+	VMOVUPD      Y2, (DX)(R8*1)
 	VMAXPD       Y2, Y1, Y1
 	VBROADCASTSD c0000000000000001<>+0(SB), Y3
 	VPSUBQ       Y3, Y2, Y2
 	VMINPD       Y0, Y2, Y0
-	ADDQ         $0x00000020, R9
-	CMPQ         R9, BX
-	JLT          loop116
+	ADDQ         $0x00000020, R8
+	CMPQ         R8, BX
+	JLT          loop130
 	ADDQ         16(SP), CX
 	VPERMILPD    $0x55, Y1, Y2
 	VMAXPD       Y2, Y1, Y1
@@ -2587,65 +3754,17 @@ loop116:
 	VANDPD       Y2, Y1, Y1
 	VBROADCASTSD c7fe0000000000000<>+0(SB), Y2
 	VPSUBQ       Y1, Y2, Y2
-	VMOVSD       X2, (SI)
-	VMOVQ        X1, R8
-	SHRQ         $0x34, R8
-	ADDQ         R8, DI
-	MOVQ         matrix_base+0(FP), R8
-	MOVQ         CX, R9
-	MOVQ         BX, R10
+	VMOVSD       X2, (DI)
+	VMOVQ        X1, SI
+	SHRQ         $0x34, SI
+	ADDQ         SI, 24(SP)
+	MOVQ         matrix_base+0(FP), SI
+	MOVQ         CX, R8
+	MOVQ         BX, R9
 
-full117:
-	CMPQ         R10, $0x00000100
-	JLT          narrow118
-	VBROADCASTSD c0000000000000000<>+0(SB), Y1
-	VBROADCASTSD c0000000000000000<>+0(SB), Y3
-	VBROADCASTSD c0000000000000000<>+0(SB), Y4
-	VBROADCASTSD c0000000000000000<>+0(SB), Y5
-	VBROADCASTSD c0000000000000000<>+0(SB), Y6
-	VBROADCASTSD c0000000000000000<>+0(SB), Y7
-	VBROADCASTSD c0000000000000000<>+0(SB), Y8
-	VBROADCASTSD c0000000000000000<>+0(SB), Y9
-	XORQ         R11, R11
-
-loop120:
-	VBROADCASTSD (DX)(R11*8), Y10
-	VFMADD231PD  (R8), Y10, Y1
-	VFMADD231PD  32(R8), Y10, Y3
-	VFMADD231PD  64(R8), Y10, Y4
-	VFMADD231PD  96(R8), Y10, Y5
-	VFMADD231PD  128(R8), Y10, Y6
-	VFMADD231PD  160(R8), Y10, Y7
-	VFMADD231PD  192(R8), Y10, Y8
-	VFMADD231PD  224(R8), Y10, Y9
-	ADDQ         $0x00000100, R8
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, states+144(FP)
-	JLT          loop120
-	VMULPD       Y2, Y1, Y1
-	VMOVUPD      Y1, (R9)
-	VMULPD       Y2, Y3, Y3
-	VMOVUPD      Y3, 32(R9)
-	VMULPD       Y2, Y4, Y4
-	VMOVUPD      Y4, 64(R9)
-	VMULPD       Y2, Y5, Y5
-	VMOVUPD      Y5, 96(R9)
-	VMULPD       Y2, Y6, Y6
-	VMOVUPD      Y6, 128(R9)
-	VMULPD       Y2, Y7, Y7
-	VMOVUPD      Y7, 160(R9)
-	VMULPD       Y2, Y8, Y8
-	VMOVUPD      Y8, 192(R9)
-	VMULPD       Y2, Y9, Y9
-	VMOVUPD      Y9, 224(R9)
-	ADDQ         $0x00000100, R9
-	SUBQ         $0x00000100, R10
-	JNZ          full117
-	JMP          done119
-
-narrow118:
-	CMPQ         R10, $0x00000040
-	JNE          wider121
+full131:
+	CMPQ         R9, $0x00000100
+	JLT          narrow132
 	VBROADCASTSD c0000000000000000<>+0(SB), Y1
 	VBROADCASTSD c0000000000000000<>+0(SB), Y3
 	VBROADCASTSD c0000000000000000<>+0(SB), Y4
@@ -2656,38 +3775,86 @@ narrow118:
 	VBROADCASTSD c0000000000000000<>+0(SB), Y9
 	XORQ         R10, R10
 
-loop122:
+loop134:
 	VBROADCASTSD (DX)(R10*8), Y10
-	VFMADD231PD  (R8), Y10, Y1
-	VFMADD231PD  32(R8), Y10, Y6
-	VBROADCASTSD 8(DX)(R10*8), Y10
-	VFMADD231PD  64(R8), Y10, Y3
-	VFMADD231PD  96(R8), Y10, Y7
-	VBROADCASTSD 16(DX)(R10*8), Y10
-	VFMADD231PD  128(R8), Y10, Y4
-	VFMADD231PD  160(R8), Y10, Y8
-	VBROADCASTSD 24(DX)(R10*8), Y10
-	VFMADD231PD  192(R8), Y10, Y5
-	VFMADD231PD  224(R8), Y10, Y9
-	ADDQ         $0x00000100, R8
-	ADDQ         $0x00000004, R10
+	VFMADD231PD  (SI), Y10, Y1
+	VFMADD231PD  32(SI), Y10, Y3
+	VFMADD231PD  64(SI), Y10, Y4
+	VFMADD231PD  96(SI), Y10, Y5
+	VFMADD231PD  128(SI), Y10, Y6
+	VFMADD231PD  160(SI), Y10, Y7
+	VFMADD231PD  192(SI), Y10, Y8
+	VFMADD231PD  224(SI), Y10, Y9
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x00000001, R10
 	CMPQ         R10, states+144(FP)
-	JLT          loop122
+	JLT          loop134
+	VMULPD       Y2, Y1, Y1
+	VMOVUPD      Y1, (R8)
+	VMULPD       Y2, Y3, Y3
+	VMOVUPD      Y3, 32(R8)
+	VMULPD       Y2, Y4, Y4
+	VMOVUPD      Y4, 64(R8)
+	VMULPD       Y2, Y5, Y5
+	VMOVUPD      Y5, 96(R8)
+	VMULPD       Y2, Y6, Y6
+	VMOVUPD      Y6, 128(R8)
+	VMULPD       Y2, Y7, Y7
+	VMOVUPD      Y7, 160(R8)
+	VMULPD       Y2, Y8, Y8
+	VMOVUPD      Y8, 192(R8)
+	VMULPD       Y2, Y9, Y9
+	VMOVUPD      Y9, 224(R8)
+	ADDQ         $0x00000100, R8
+	SUBQ         $0x00000100, R9
+	JNZ          full131
+	JMP          done133
+
+narrow132:
+	CMPQ         R9, $0x00000040
+	JNE          wider135
+	VBROADCASTSD c0000000000000000<>+0(SB), Y1
+	VBROADCASTSD c0000000000000000<>+0(SB), Y3
+	VBROADCASTSD c0000000000000000<>+0(SB), Y4
+	VBROADCASTSD c0000000000000000<>+0(SB), Y5
+	VBROADCASTSD c0000000000000000<>+0(SB), Y6
+	VBROADCASTSD c0000000000000000<>+0(SB), Y7
+	VBROADCASTSD c0000000000000000<>+0(SB), Y8
+	VBROADCASTSD c0000000000000000<>+0(SB), Y9
+	XORQ         R9, R9
+
+loop136:
+	VBROADCASTSD (DX)(R9*8), Y10
+	VFMADD231PD  (SI), Y10, Y1
+	VFMADD231PD  32(SI), Y10, Y6
+	VBROADCASTSD 8(DX)(R9*8), Y10
+	VFMADD231PD  64(SI), Y10, Y3
+	VFMADD231PD  96(SI), Y10, Y7
+	VBROADCASTSD 16(DX)(R9*8), Y10
+	VFMADD231PD  128(SI), Y10, Y4
+	VFMADD231PD  160(SI), Y10, Y8
+	VBROADCASTSD 24(DX)(R9*8), Y10
+	VFMADD231PD  192(SI), Y10, Y5
+	VFMADD231PD  224(SI), Y10, Y9
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x00000004, R9
+	CMPQ         R9, states+144(FP)
+	JLT          loop136
 	VADDPD       Y1, Y3, Y1
 	VADDPD       Y4, Y5, Y3
 	VADDPD       Y1, Y3, Y1
 	VMULPD       Y2, Y1, Y1
-	VMOVUPD      Y1, (R9)
+	VMOVUPD      Y1, (R8)
 	VADDPD       Y6, Y7, Y1
 	VADDPD       Y8, Y9, Y3
 	VADDPD       Y1, Y3, Y1
 	VMULPD       Y2, Y1, Y1
-	VMOVUPD      Y1, 32(R9)
-	JMP          done119
+	VMOVUPD      Y1, 32(R8)
+	JMP          done133
 
-wider121:
-	CMPQ         R10, $0x00000080
-	JNE          wider123
+wider135:
+	CMPQ         R9, $0x00000080
+	JNE          wider137
 	VBROADCASTSD c0000000000000000<>+0(SB), Y1
 	VBROADCASTSD c0000000000000000<>+0(SB), Y3
 	VBROADCASTSD c0000000000000000<>+0(SB), Y4
@@ -2696,85 +3863,86 @@ wider121:
 	VBROADCASTSD c0000000000000000<>+0(SB), Y7
 	VBROADCASTSD c0000000000000000<>+0(SB), Y8
 	VBROADCASTSD c0000000000000000<>+0(SB), Y9
-	XORQ         R10, R10
+	XORQ         R9, R9
 
-loop124:
-	VBROADCASTSD (DX)(R10*8), Y10
-	VFMADD231PD  (R8), Y10, Y1
-	VFMADD231PD  32(R8), Y10, Y4
-	VFMADD231PD  64(R8), Y10, Y6
-	VFMADD231PD  96(R8), Y10, Y8
-	VBROADCASTSD 8(DX)(R10*8), Y10
-	VFMADD231PD  128(R8), Y10, Y3
-	VFMADD231PD  160(R8), Y10, Y5
-	VFMADD231PD  192(R8), Y10, Y7
-	VFMADD231PD  224(R8), Y10, Y9
-	ADDQ         $0x00000100, R8
-	ADDQ         $0x00000002, R10
-	CMPQ         R10, states+144(FP)
-	JLT          loop124
+loop138:
+	VBROADCASTSD (DX)(R9*8), Y10
+	VFMADD231PD  (SI), Y10, Y1
+	VFMADD231PD  32(SI), Y10, Y4
+	VFMADD231PD  64(SI), Y10, Y6
+	VFMADD231PD  96(SI), Y10, Y8
+	VBROADCASTSD 8(DX)(R9*8), Y10
+	VFMADD231PD  128(SI), Y10, Y3
+	VFMADD231PD  160(SI), Y10, Y5
+	VFMADD231PD  192(SI), Y10, Y7
+	VFMADD231PD  224(SI), Y10, Y9
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x00000002, R9
+	CMPQ         R9, states+144(FP)
+	JLT          loop138
 	VADDPD       Y1, Y3, Y1
 	VMULPD       Y2, Y1, Y1
-	VMOVUPD      Y1, (R9)
+	VMOVUPD      Y1, (R8)
 	VADDPD       Y4, Y5, Y1
 	VMULPD       Y2, Y1, Y1
-	VMOVUPD      Y1, 32(R9)
+	VMOVUPD      Y1, 32(R8)
 	VADDPD       Y6, Y7, Y1
 	VMULPD       Y2, Y1, Y1
-	VMOVUPD      Y1, 64(R9)
+	VMOVUPD      Y1, 64(R8)
 	VADDPD       Y8, Y9, Y1
 	VMULPD       Y2, Y1, Y1
-	VMOVUPD      Y1, 96(R9)
-	JMP          done119
+	VMOVUPD      Y1, 96(R8)
+	JMP          done133
 
-wider123:
-	CMPQ         R10, $0x000000c0
-	JNE          wider125
+wider137:
+	CMPQ         R9, $0x000000c0
+	JNE          wider139
 	VBROADCASTSD c0000000000000000<>+0(SB), Y1
 	VBROADCASTSD c0000000000000000<>+0(SB), Y3
 	VBROADCASTSD c0000000000000000<>+0(SB), Y4
 	VBROADCASTSD c0000000000000000<>+0(SB), Y5
 	VBROADCASTSD c0000000000000000<>+0(SB), Y6
 	VBROADCASTSD c0000000000000000<>+0(SB), Y7
-	XORQ         R10, R10
+	XORQ         R9, R9
 
-loop126:
-	VBROADCASTSD (DX)(R10*8), Y8
-	VFMADD231PD  (R8), Y8, Y1
-	VFMADD231PD  32(R8), Y8, Y3
-	VFMADD231PD  64(R8), Y8, Y4
-	VFMADD231PD  96(R8), Y8, Y5
-	VFMADD231PD  128(R8), Y8, Y6
-	VFMADD231PD  160(R8), Y8, Y7
-	ADDQ         $0x000000c0, R8
-	ADDQ         $0x00000001, R10
-	CMPQ         R10, states+144(FP)
-	JLT          loop126
+loop140:
+	VBROADCASTSD (DX)(R9*8), Y8
+	VFMADD231PD  (SI), Y8, Y1
+	VFMADD231PD  32(SI), Y8, Y3
+	VFMADD231PD  64(SI), Y8, Y4
+	VFMADD231PD  96(SI), Y8, Y5
+	VFMADD231PD  128(SI), Y8, Y6
+	VFMADD231PD  160(SI), Y8, Y7
+	ADDQ         $0x000000c0, SI
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, states+144(FP)
+	JLT          loop140
 	VMULPD       Y2, Y1, Y1
-	VMOVUPD      Y1, (R9)
+	VMOVUPD      Y1, (R8)
 	VMULPD       Y2, Y3, Y3
-	VMOVUPD      Y3, 32(R9)
+	VMOVUPD      Y3, 32(R8)
 	VMULPD       Y2, Y4, Y4
-	VMOVUPD      Y4, 64(R9)
+	VMOVUPD      Y4, 64(R8)
 	VMULPD       Y2, Y5, Y5
-	VMOVUPD      Y5, 96(R9)
+	VMOVUPD      Y5, 96(R8)
 	VMULPD       Y2, Y6, Y6
-	VMOVUPD      Y6, 128(R9)
+	VMOVUPD      Y6, 128(R8)
 	VMULPD       Y2, Y7, Y7
-	VMOVUPD      Y7, 160(R9)
-	JMP          done119
+	VMOVUPD      Y7, 160(R8)
+	JMP          done133
 
-wider125:
-done119:
-	MOVQ 24(SP), R8
-	ADDQ R8, AX
-	LEAQ (SI)(R8*2), SI
+wider139:
+done133:
+	MOVQ 32(SP), SI
+	ADDQ SI, AX
+	LEAQ (DI)(SI*2), DI
 	ADDQ 16(SP), DX
 	DECQ 8(SP)
-	JNZ  loop114
+	JNZ  loop128
 
-done115:
-	MOVQ      DI, exponent+176(FP)
+done129:
+	MOVQ      24(SP), AX
+	MOVQ      AX, exponent+176(FP)
 	VPERMILPD $0x55, Y0, Y1
 	VMINPD    Y1, Y0, Y0
 	VPERMPD   $0x4e, Y0, Y1
@@ -2800,13 +3968,13 @@ TEXT ·maxTiled4(SB), NOSPLIT, $24-136
 	MOVQ         SI, 16(SP)
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y0
 	CMPQ         BX, $0x00000040
-	JNE          wider127
+	JNE          wider141
 	VMOVUPD      (CX), Y1
 	VMOVUPD      32(CX), Y2
 	CMPQ         8(SP), $0x00
-	JLE          done129
+	JLE          done143
 
-loop128:
+loop142:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -2833,7 +4001,7 @@ loop128:
 	VFMADD231PD  Y0, Y11, Y12
 	VMAXPD       Y12, Y7, Y7
 	CMPQ         states+120(FP), $0x01
-	JEQ          done130
+	JEQ          done144
 	VPERMPD      $0x55, Y1, Y11
 	VMOVUPD      64(SI), Y12
 	VFMADD231PD  Y0, Y11, Y12
@@ -2842,7 +4010,7 @@ loop128:
 	VFMADD231PD  Y0, Y11, Y12
 	VMAXPD       Y12, Y8, Y8
 	CMPQ         states+120(FP), $0x02
-	JEQ          done130
+	JEQ          done144
 	VPERMPD      $0xaa, Y1, Y11
 	VMOVUPD      128(SI), Y12
 	VFMADD231PD  Y0, Y11, Y12
@@ -2851,7 +4019,7 @@ loop128:
 	VFMADD231PD  Y0, Y11, Y12
 	VMAXPD       Y12, Y9, Y9
 	CMPQ         states+120(FP), $0x03
-	JEQ          done130
+	JEQ          done144
 	VPERMPD      $0xff, Y1, Y1
 	VMOVUPD      192(SI), Y11
 	VFMADD231PD  Y0, Y1, Y11
@@ -2860,7 +4028,7 @@ loop128:
 	VFMADD231PD  Y0, Y1, Y11
 	VMAXPD       Y11, Y10, Y10
 	CMPQ         states+120(FP), $0x04
-	JEQ          done130
+	JEQ          done144
 	VPERMPD      $0x00, Y2, Y1
 	VMOVUPD      256(SI), Y11
 	VFMADD231PD  Y0, Y1, Y11
@@ -2869,7 +4037,7 @@ loop128:
 	VFMADD231PD  Y0, Y1, Y11
 	VMAXPD       Y11, Y7, Y7
 	CMPQ         states+120(FP), $0x05
-	JEQ          done130
+	JEQ          done144
 	VPERMPD      $0x55, Y2, Y1
 	VMOVUPD      320(SI), Y11
 	VFMADD231PD  Y0, Y1, Y11
@@ -2878,7 +4046,7 @@ loop128:
 	VFMADD231PD  Y0, Y1, Y11
 	VMAXPD       Y11, Y8, Y8
 	CMPQ         states+120(FP), $0x06
-	JEQ          done130
+	JEQ          done144
 	VPERMPD      $0xaa, Y2, Y1
 	VMOVUPD      384(SI), Y11
 	VFMADD231PD  Y0, Y1, Y11
@@ -2887,7 +4055,7 @@ loop128:
 	VFMADD231PD  Y0, Y1, Y11
 	VMAXPD       Y11, Y9, Y9
 	CMPQ         states+120(FP), $0x07
-	JEQ          done130
+	JEQ          done144
 	VPERMPD      $0xff, Y2, Y1
 	VMOVUPD      448(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -2896,7 +4064,7 @@ loop128:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y10, Y10
 
-done130:
+done144:
 	VMAXPD  Y3, Y4, Y1
 	VMAXPD  Y5, Y6, Y2
 	VMAXPD  Y1, Y2, Y1
@@ -2910,23 +4078,23 @@ done130:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop128
+	JNZ     loop142
 
-done129:
+done143:
 	VZEROUPPER
 	RET
 
-wider127:
+wider141:
 	CMPQ    BX, $0x00000080
-	JNE     wider131
+	JNE     wider145
 	VMOVUPD (CX), Y1
 	VMOVUPD 32(CX), Y2
 	VMOVUPD 64(CX), Y3
 	VMOVUPD 96(CX), Y4
 	CMPQ    8(SP), $0x00
-	JLE     done133
+	JLE     done147
 
-loop132:
+loop146:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -3067,7 +4235,7 @@ loop132:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y11, Y11
 	CMPQ         states+120(FP), $0x09
-	JEQ          done134
+	JEQ          done148
 	VPERMPD      $0x55, Y3, Y1
 	VMOVUPD      1152(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -3082,7 +4250,7 @@ loop132:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y12, Y12
 	CMPQ         states+120(FP), $0x0a
-	JEQ          done134
+	JEQ          done148
 	VPERMPD      $0xaa, Y3, Y1
 	VMOVUPD      1280(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -3097,7 +4265,7 @@ loop132:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y11, Y11
 	CMPQ         states+120(FP), $0x0b
-	JEQ          done134
+	JEQ          done148
 	VPERMPD      $0xff, Y3, Y1
 	VMOVUPD      1408(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -3112,7 +4280,7 @@ loop132:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y12, Y12
 	CMPQ         states+120(FP), $0x0c
-	JEQ          done134
+	JEQ          done148
 	VPERMPD      $0x00, Y4, Y1
 	VMOVUPD      1536(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -3127,7 +4295,7 @@ loop132:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y11, Y11
 	CMPQ         states+120(FP), $0x0d
-	JEQ          done134
+	JEQ          done148
 	VPERMPD      $0x55, Y4, Y1
 	VMOVUPD      1664(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -3142,7 +4310,7 @@ loop132:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y12, Y12
 	CMPQ         states+120(FP), $0x0e
-	JEQ          done134
+	JEQ          done148
 	VPERMPD      $0xaa, Y4, Y1
 	VMOVUPD      1792(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -3157,7 +4325,7 @@ loop132:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y11, Y11
 	CMPQ         states+120(FP), $0x0f
-	JEQ          done134
+	JEQ          done148
 	VPERMPD      $0xff, Y4, Y1
 	VMOVUPD      1920(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -3172,7 +4340,7 @@ loop132:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y12, Y12
 
-done134:
+done148:
 	VMAXPD  Y5, Y6, Y1
 	VMOVUPD Y1, (CX)
 	VMAXPD  Y7, Y8, Y2
@@ -3188,38 +4356,38 @@ done134:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop132
+	JNZ     loop146
 
-done133:
+done147:
 	VZEROUPPER
 	RET
 
-wider131:
+wider145:
 	CMPQ 8(SP), $0x00
-	JLE  done136
+	JLE  done150
 
-loop135:
+loop149:
 	MOVLQSX (AX), SI
 	INCQ    SI
 	IMULQ   BX, SI
 	ADDQ    (SP), SI
 	XORQ    DI, DI
 
-loop137:
+loop151:
 	VMOVUPD (CX)(DI*1), Y1
 	VADDPD  (SI)(DI*1), Y1, Y1
 	VMOVUPD Y1, (DX)(DI*1)
 	ADDQ    $0x00000020, DI
 	CMPQ    DI, BX
-	JLT     loop137
+	JLT     loop151
 	ADDQ    16(SP), CX
 	MOVQ    matrix_base+0(FP), SI
 	MOVQ    CX, DI
 	MOVQ    BX, R8
 
-full138:
+full152:
 	CMPQ         R8, $0x00000100
-	JLT          narrow139
+	JLT          narrow153
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y3
@@ -3230,7 +4398,7 @@ full138:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y8
 	XORQ         R9, R9
 
-loop141:
+loop155:
 	VBROADCASTSD (DX)(R9*8), Y9
 	VMOVUPD      (SI), Y10
 	VFMADD231PD  Y0, Y9, Y10
@@ -3259,7 +4427,7 @@ loop141:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+120(FP)
-	JLT          loop141
+	JLT          loop155
 	VMOVUPD      Y1, (DI)
 	VMOVUPD      Y2, 32(DI)
 	VMOVUPD      Y3, 64(DI)
@@ -3270,12 +4438,12 @@ loop141:
 	VMOVUPD      Y8, 224(DI)
 	ADDQ         $0x00000100, DI
 	SUBQ         $0x00000100, R8
-	JNZ          full138
-	JMP          done140
+	JNZ          full152
+	JMP          done154
 
-narrow139:
+narrow153:
 	CMPQ         R8, $0x00000040
-	JNE          wider142
+	JNE          wider156
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y3
@@ -3286,7 +4454,7 @@ narrow139:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y8
 	XORQ         R8, R8
 
-loop143:
+loop157:
 	VBROADCASTSD (DX)(R8*8), Y9
 	VMOVUPD      (SI), Y10
 	VFMADD231PD  Y0, Y9, Y10
@@ -3318,7 +4486,7 @@ loop143:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop143
+	JLT          loop157
 	VMAXPD       Y1, Y2, Y1
 	VMAXPD       Y3, Y4, Y2
 	VMAXPD       Y1, Y2, Y1
@@ -3327,11 +4495,11 @@ loop143:
 	VMAXPD       Y7, Y8, Y2
 	VMAXPD       Y1, Y2, Y1
 	VMOVUPD      Y1, 32(DI)
-	JMP          done140
+	JMP          done154
 
-wider142:
+wider156:
 	CMPQ         R8, $0x00000080
-	JNE          wider144
+	JNE          wider158
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y3
@@ -3342,7 +4510,7 @@ wider142:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y8
 	XORQ         R8, R8
 
-loop145:
+loop159:
 	VBROADCASTSD (DX)(R8*8), Y9
 	VMOVUPD      (SI), Y10
 	VFMADD231PD  Y0, Y9, Y10
@@ -3372,7 +4540,7 @@ loop145:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000002, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop145
+	JLT          loop159
 	VMAXPD       Y1, Y2, Y1
 	VMOVUPD      Y1, (DI)
 	VMAXPD       Y3, Y4, Y1
@@ -3381,11 +4549,11 @@ loop145:
 	VMOVUPD      Y1, 64(DI)
 	VMAXPD       Y7, Y8, Y1
 	VMOVUPD      Y1, 96(DI)
-	JMP          done140
+	JMP          done154
 
-wider144:
+wider158:
 	CMPQ         R8, $0x000000c0
-	JNE          wider146
+	JNE          wider160
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y3
@@ -3394,7 +4562,7 @@ wider144:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y6
 	XORQ         R8, R8
 
-loop147:
+loop161:
 	VBROADCASTSD (DX)(R8*8), Y7
 	VMOVUPD      (SI), Y8
 	VFMADD231PD  Y0, Y7, Y8
@@ -3417,23 +4585,23 @@ loop147:
 	ADDQ         $0x000000c0, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop147
+	JLT          loop161
 	VMOVUPD      Y1, (DI)
 	VMOVUPD      Y2, 32(DI)
 	VMOVUPD      Y3, 64(DI)
 	VMOVUPD      Y4, 96(DI)
 	VMOVUPD      Y5, 128(DI)
 	VMOVUPD      Y6, 160(DI)
-	JMP          done140
+	JMP          done154
 
-wider146:
-done140:
+wider160:
+done154:
 	ADDQ $0x04, AX
 	ADDQ BX, DX
 	DECQ 8(SP)
-	JNZ  loop135
+	JNZ  loop149
 
-done136:
+done150:
 	VZEROUPPER
 	RET
 
@@ -3459,9 +4627,9 @@ TEXT ·trace4(SB), NOSPLIT, $0-112
 	CMPQ    R10, $0x00000200
 	CMOVQGT c0000000000000200<>+0(SB), R10
 	CMPQ    DX, $0x00
-	JLE     done149
+	JLE     done163
 
-loop148:
+loop162:
 	VBROADCASTSD (SI)(CX*8), Y0
 	MOVQ         CX, R9
 	IMULQ        AX, R9
@@ -3470,13 +4638,13 @@ loop148:
 	SUBQ         AX, DI
 	XORQ         R11, R11
 
-group150:
+group164:
 	LEAQ    (R11)(R10*1), R12
 	CMPQ    R12, AX
 	CMOVQGT AX, R12
 	XORQ    R13, R13
 
-vector151:
+vector165:
 	SUBQ      $0x20, R12
 	VMOVUPD   (DI)(R12*1), Y1
 	VADDPD    (R9)(R12*1), Y1, Y1
@@ -3485,28 +4653,28 @@ vector151:
 	SHLQ      $0x04, R13
 	ORQ       R14, R13
 	CMPQ      R12, R11
-	JGT       vector151
+	JGT       vector165
 	TZCNTQ    R13, R13
-	JCC       found152
+	JCC       found166
 	ADDQ      R10, R11
 	CMPQ      R11, AX
-	JLT       group150
+	JLT       group164
 	XORQ      R11, R11
 	XORQ      R13, R13
 
-found152:
+found166:
 	SHRQ $0x03, R11
 	ADDQ R11, R13
 	CMPQ R13, CX
-	JEQ  stays153
+	JEQ  stays167
 	MOVQ R13, CX
 
-stays153:
+stays167:
 	MOVL CX, -4(BX)(DX*4)
 	DECQ DX
-	JNZ  loop148
+	JNZ  loop162
 
-done149:
+done163:
 	VZEROUPPER
 	RET
 
@@ -3525,7 +4693,7 @@ TEXT ·band4(SB), NOSPLIT, $0-104
 	VBROADCASTSD c4330000000000000<>+0(SB), Y2
 	XORQ         DX, DX
 
-loop154:
+loop168:
 	VBROADCASTSD cffefffffffffffff<>+0(SB), Y3
 	VXORPD       Y4, Y4, Y4
 	MOVQ         offsets_base+72(FP), BX
@@ -3533,9 +4701,9 @@ loop154:
 	ADDQ         DX, SI
 	MOVQ         offsets_len+80(FP), DI
 	CMPQ         DI, $0x00
-	JLE          done156
+	JLE          done170
 
-loop155:
+loop169:
 	MOVQ    (BX), R8
 	LEAQ    (DX)(R8*8), R8
 	MOVQ    src_base+24(FP), R9
@@ -3546,17 +4714,17 @@ loop155:
 	ADDQ    $0x08, BX
 	LEAQ    (SI)(AX*2), SI
 	DECQ    DI
-	JNZ     loop155
+	JNZ     loop169
 
-done156:
+done170:
 	MOVQ offsets_base+72(FP), BX
 	MOVQ weights_base+48(FP), SI
 	ADDQ DX, SI
 	MOVQ offsets_len+80(FP), DI
 	CMPQ DI, $0x00
-	JLE  done158
+	JLE  done172
 
-loop157:
+loop171:
 	MOVQ        (BX), R8
 	LEAQ        (DX)(R8*8), R8
 	MOVQ        src_base+24(FP), R9
@@ -3573,16 +4741,16 @@ loop157:
 	ADDQ        $0x08, BX
 	LEAQ        (SI)(AX*2), SI
 	DECQ        DI
-	JNZ         loop157
+	JNZ         loop171
 
-done158:
+done172:
 	MOVQ    dst_base+0(FP), BX
 	ADDQ    DX, BX
 	VMOVUPD Y4, (BX)
 	VMOVUPD Y3, (BX)(AX*1)
 	ADDQ    $0x00000020, DX
 	CMPQ    DX, AX
-	JLT     loop154
+	JLT     loop168
 	VZEROUPPER
 	RET
 
@@ -3612,9 +4780,9 @@ TEXT ·exp4(SB), NOSPLIT, $0-64
 	VBROADCASTSD c3c7abc9e3b39803f<>+0(SB), Y5
 	SHRQ         $0x02, DX
 	CMPQ         DX, $0x00
-	JLE          done160
+	JLE          done174
 
-loop159:
+loop173:
 	VMOVUPD      (CX), Y6
 	VMAXPD       Y0, Y6, Y7
 	VMOVUPD      Y2, Y8
@@ -3655,9 +4823,9 @@ loop159:
 	ADDQ         $0x20, CX
 	ADDQ         $0x20, AX
 	DECQ         DX
-	JNZ          loop159
+	JNZ          loop173
 
-done160:
+done174:
 	VZEROUPPER
 	RET
 
@@ -3724,9 +4892,9 @@ TEXT ·peakSum4(SB), NOSPLIT, $0-8
 	VXORPD       Y12, Y12, Y12
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done162
+	JLE          done176
 
-loop161:
+loop175:
 	VFMADD231PD Y0, Y0, Y1
 	VFMADD231PD Y0, Y0, Y2
 	VFMADD231PD Y0, Y0, Y3
@@ -3740,9 +4908,9 @@ loop161:
 	VFMADD231PD Y0, Y0, Y11
 	VFMADD231PD Y0, Y0, Y12
 	DECQ        AX
-	JNZ         loop161
+	JNZ         loop175
 
-done162:
+done176:
 	VZEROUPPER
 	RET
 
@@ -3765,9 +4933,9 @@ TEXT ·peakMax4(SB), NOSPLIT, $0-8
 	VXORPD       Y13, Y13, Y13
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done164
+	JLE          done178
 
-loop163:
+loop177:
 	VMOVUPD     Y0, Y14
 	VFMADD231PD Y1, Y0, Y14
 	VMAXPD      Y14, Y2, Y2
@@ -3805,15 +4973,15 @@ loop163:
 	VFMADD231PD Y1, Y0, Y14
 	VMAXPD      Y14, Y13, Y13
 	DECQ        AX
-	JNZ         loop163
+	JNZ         loop177
 
-done164:
+done178:
 	VZEROUPPER
 	RET
 
 // func sumTiled8(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
 // Requires: AVX, AVX512DQ, AVX512F, SSE2
-TEXT ·sumTiled8(SB), NOSPLIT, $32-192
+TEXT ·sumTiled8(SB), NOSPLIT, $40-192
 	MOVQ         rows_base+48(FP), AX
 	MOVQ         before_base+72(FP), CX
 	MOVQ         after_base+96(FP), DX
@@ -3826,44 +4994,46 @@ TEXT ·sumTiled8(SB), NOSPLIT, $32-192
 	MOVQ         advance+160(FP), SI
 	SHLQ         $0x03, SI
 	MOVQ         SI, 16(SP)
-	MOVQ         scales_base+120(FP), SI
+	IMUL3Q       $-1023, 8(SP), SI
+	MOVQ         scales_base+120(FP), DI
+	MOVQ         SI, 24(SP)
+	MOVQ         $0x00000004, SI
+	MOVQ         SI, 32(SP)
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
-	MOVQ         $0x00000004, 24(SP)
-	IMUL3Q       $-1023, 8(SP), DI
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward165
-	MOVQ         8(SP), R8
-	DECQ         R8
-	LEAQ         (AX)(R8*4), AX
-	LEAQ         (SI)(R8*8), SI
-	IMULQ        16(SP), R8
-	ADDQ         R8, DX
-	ADDQ         R8, CX
+	JEQ          forward179
+	MOVQ         8(SP), SI
+	DECQ         SI
+	LEAQ         (AX)(SI*4), AX
+	LEAQ         (DI)(SI*8), DI
+	IMULQ        16(SP), SI
+	ADDQ         SI, DX
+	ADDQ         SI, CX
 	ADDQ         16(SP), CX
 	NEGQ         16(SP)
-	NEGQ         24(SP)
+	NEGQ         32(SP)
 
-forward165:
+forward179:
 	CMPQ    BX, $0x00000080
-	JNE     wider166
+	JNE     wider180
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	CMPQ    8(SP), $0x00
-	JLE     done168
+	JLE     done182
 
-loop167:
-	MOVLQSX      (AX), R8
-	INCQ         R8
-	IMULQ        BX, R8
-	ADDQ         (SP), R8
+loop181:
+	MOVLQSX      (AX), SI
+	INCQ         SI
+	IMULQ        BX, SI
+	ADDQ         (SP), SI
 	VXORPD       Z3, Z3, Z3
-	VMULPD       (R8), Z1, Z1
+	VMULPD       (SI), Z1, Z1
 	VMOVUPD      Z1, (DX)
 	VMAXPD       Z1, Z3, Z3
 	VBROADCASTSD c0000000000000001<>+0(SB), Z4
 	VPSUBQ       Z4, Z1, Z4
 	VMINPD       Z0, Z4, Z0
-	VMULPD       64(R8), Z2, Z2
+	VMULPD       64(SI), Z2, Z2
 	VMOVUPD      Z2, 64(DX)
 	VMAXPD       Z2, Z3, Z3
 	VBROADCASTSD c0000000000000001<>+0(SB), Z4
@@ -3880,11 +5050,11 @@ loop167:
 	VANDPD       Z4, Z3, Z3
 	VBROADCASTSD c7fe0000000000000<>+0(SB), Z4
 	VPSUBQ       Z3, Z4, Z4
-	VMOVSD       X4, (SI)
-	VMOVQ        X3, R8
-	SHRQ         $0x34, R8
-	ADDQ         R8, DI
-	MOVQ         matrix_base+0(FP), R8
+	VMOVSD       X4, (DI)
+	VMOVQ        X3, SI
+	SHRQ         $0x34, SI
+	ADDQ         SI, 24(SP)
+	MOVQ         matrix_base+0(FP), SI
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z5
 	VBROADCASTSD c0000000000000000<>+0(SB), Z6
@@ -3895,84 +5065,84 @@ loop167:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z11
 	VBROADCASTSD c0000000000000000<>+0(SB), Z12
 	VPERMPD      Z1, Z12, Z12
-	VFMADD231PD  (R8), Z12, Z3
-	VFMADD231PD  64(R8), Z12, Z8
+	VFMADD231PD  (SI), Z12, Z3
+	VFMADD231PD  64(SI), Z12, Z8
 	VBROADCASTSD c0000000000000001<>+0(SB), Z12
 	VPERMPD      Z1, Z12, Z12
-	VFMADD231PD  128(R8), Z12, Z5
-	VFMADD231PD  192(R8), Z12, Z9
+	VFMADD231PD  128(SI), Z12, Z5
+	VFMADD231PD  192(SI), Z12, Z9
 	VBROADCASTSD c0000000000000002<>+0(SB), Z12
 	VPERMPD      Z1, Z12, Z12
-	VFMADD231PD  256(R8), Z12, Z6
-	VFMADD231PD  320(R8), Z12, Z10
+	VFMADD231PD  256(SI), Z12, Z6
+	VFMADD231PD  320(SI), Z12, Z10
 	VBROADCASTSD c0000000000000003<>+0(SB), Z12
 	VPERMPD      Z1, Z12, Z12
-	VFMADD231PD  384(R8), Z12, Z7
-	VFMADD231PD  448(R8), Z12, Z11
+	VFMADD231PD  384(SI), Z12, Z7
+	VFMADD231PD  448(SI), Z12, Z11
 	VBROADCASTSD c0000000000000004<>+0(SB), Z12
 	VPERMPD      Z1, Z12, Z12
-	VFMADD231PD  512(R8), Z12, Z3
-	VFMADD231PD  576(R8), Z12, Z8
+	VFMADD231PD  512(SI), Z12, Z3
+	VFMADD231PD  576(SI), Z12, Z8
 	VBROADCASTSD c0000000000000005<>+0(SB), Z12
 	VPERMPD      Z1, Z12, Z12
-	VFMADD231PD  640(R8), Z12, Z5
-	VFMADD231PD  704(R8), Z12, Z9
+	VFMADD231PD  640(SI), Z12, Z5
+	VFMADD231PD  704(SI), Z12, Z9
 	VBROADCASTSD c0000000000000006<>+0(SB), Z12
 	VPERMPD      Z1, Z12, Z12
-	VFMADD231PD  768(R8), Z12, Z6
-	VFMADD231PD  832(R8), Z12, Z10
+	VFMADD231PD  768(SI), Z12, Z6
+	VFMADD231PD  832(SI), Z12, Z10
 	VBROADCASTSD c0000000000000007<>+0(SB), Z12
 	VPERMPD      Z1, Z12, Z1
-	VFMADD231PD  896(R8), Z1, Z7
-	VFMADD231PD  960(R8), Z1, Z11
+	VFMADD231PD  896(SI), Z1, Z7
+	VFMADD231PD  960(SI), Z1, Z11
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  1024(R8), Z1, Z3
-	VFMADD231PD  1088(R8), Z1, Z8
+	VFMADD231PD  1024(SI), Z1, Z3
+	VFMADD231PD  1088(SI), Z1, Z8
 	CMPQ         states+144(FP), $0x09
-	JEQ          done169
+	JEQ          done183
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  1152(R8), Z1, Z5
-	VFMADD231PD  1216(R8), Z1, Z9
+	VFMADD231PD  1152(SI), Z1, Z5
+	VFMADD231PD  1216(SI), Z1, Z9
 	CMPQ         states+144(FP), $0x0a
-	JEQ          done169
+	JEQ          done183
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  1280(R8), Z1, Z6
-	VFMADD231PD  1344(R8), Z1, Z10
+	VFMADD231PD  1280(SI), Z1, Z6
+	VFMADD231PD  1344(SI), Z1, Z10
 	CMPQ         states+144(FP), $0x0b
-	JEQ          done169
+	JEQ          done183
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  1408(R8), Z1, Z7
-	VFMADD231PD  1472(R8), Z1, Z11
+	VFMADD231PD  1408(SI), Z1, Z7
+	VFMADD231PD  1472(SI), Z1, Z11
 	CMPQ         states+144(FP), $0x0c
-	JEQ          done169
+	JEQ          done183
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  1536(R8), Z1, Z3
-	VFMADD231PD  1600(R8), Z1, Z8
+	VFMADD231PD  1536(SI), Z1, Z3
+	VFMADD231PD  1600(SI), Z1, Z8
 	CMPQ         states+144(FP), $0x0d
-	JEQ          done169
+	JEQ          done183
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  1664(R8), Z1, Z5
-	VFMADD231PD  1728(R8), Z1, Z9
+	VFMADD231PD  1664(SI), Z1, Z5
+	VFMADD231PD  1728(SI), Z1, Z9
 	CMPQ         states+144(FP), $0x0e
-	JEQ          done169
+	JEQ          done183
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  1792(R8), Z1, Z6
-	VFMADD231PD  1856(R8), Z1, Z10
+	VFMADD231PD  1792(SI), Z1, Z6
+	VFMADD231PD  1856(SI), Z1, Z10
 	CMPQ         states+144(FP), $0x0f
-	JEQ          done169
+	JEQ          done183
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  1920(R8), Z1, Z7
-	VFMADD231PD  1984(R8), Z1, Z11
+	VFMADD231PD  1920(SI), Z1, Z7
+	VFMADD231PD  1984(SI), Z1, Z11
 
-done169:
+done183:
 	VADDPD  Z3, Z5, Z1
 	VADDPD  Z6, Z7, Z2
 	VADDPD  Z1, Z2, Z1
@@ -3985,15 +5155,16 @@ done169:
 	VMOVUPD Z2, 64(CX)
 	VMOVAPD Z1, Z1
 	VMOVAPD Z2, Z2
-	MOVQ    24(SP), R8
-	ADDQ    R8, AX
-	LEAQ    (SI)(R8*2), SI
+	MOVQ    32(SP), SI
+	ADDQ    SI, AX
+	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop167
+	JNZ     loop181
 
-done168:
-	MOVQ       DI, exponent+176(FP)
+done182:
+	MOVQ       24(SP), AX
+	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
 	VMINPD     Z1, Z0, Z0
 	VPERMPD    $0x4e, Z0, Z1
@@ -4004,34 +5175,34 @@ done168:
 	VZEROUPPER
 	RET
 
-wider166:
+wider180:
 	CMPQ    BX, $0x000000c0
-	JNE     wider170
+	JNE     wider184
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	CMPQ    8(SP), $0x00
-	JLE     done172
+	JLE     done186
 
-loop171:
-	MOVLQSX      (AX), R8
-	INCQ         R8
-	IMULQ        BX, R8
-	ADDQ         (SP), R8
+loop185:
+	MOVLQSX      (AX), SI
+	INCQ         SI
+	IMULQ        BX, SI
+	ADDQ         (SP), SI
 	VXORPD       Z4, Z4, Z4
-	VMULPD       (R8), Z1, Z1
+	VMULPD       (SI), Z1, Z1
 	VMOVUPD      Z1, (DX)
 	VMAXPD       Z1, Z4, Z4
 	VBROADCASTSD c0000000000000001<>+0(SB), Z5
 	VPSUBQ       Z5, Z1, Z5
 	VMINPD       Z0, Z5, Z0
-	VMULPD       64(R8), Z2, Z2
+	VMULPD       64(SI), Z2, Z2
 	VMOVUPD      Z2, 64(DX)
 	VMAXPD       Z2, Z4, Z4
 	VBROADCASTSD c0000000000000001<>+0(SB), Z5
 	VPSUBQ       Z5, Z2, Z5
 	VMINPD       Z0, Z5, Z0
-	VMULPD       128(R8), Z3, Z3
+	VMULPD       128(SI), Z3, Z3
 	VMOVUPD      Z3, 128(DX)
 	VMAXPD       Z3, Z4, Z4
 	VBROADCASTSD c0000000000000001<>+0(SB), Z5
@@ -4048,11 +5219,11 @@ loop171:
 	VANDPD       Z5, Z4, Z4
 	VBROADCASTSD c7fe0000000000000<>+0(SB), Z5
 	VPSUBQ       Z4, Z5, Z5
-	VMOVSD       X5, (SI)
-	VMOVQ        X4, R8
-	SHRQ         $0x34, R8
-	ADDQ         R8, DI
-	MOVQ         matrix_base+0(FP), R8
+	VMOVSD       X5, (DI)
+	VMOVQ        X4, SI
+	SHRQ         $0x34, SI
+	ADDQ         SI, 24(SP)
+	MOVQ         matrix_base+0(FP), SI
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
 	VBROADCASTSD c0000000000000000<>+0(SB), Z6
 	VBROADCASTSD c0000000000000000<>+0(SB), Z7
@@ -4067,140 +5238,140 @@ loop171:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z16
 	VBROADCASTSD c0000000000000000<>+0(SB), Z17
 	VPERMPD      Z1, Z17, Z17
-	VFMADD231PD  (R8), Z17, Z4
-	VFMADD231PD  64(R8), Z17, Z9
-	VFMADD231PD  128(R8), Z17, Z13
+	VFMADD231PD  (SI), Z17, Z4
+	VFMADD231PD  64(SI), Z17, Z9
+	VFMADD231PD  128(SI), Z17, Z13
 	VBROADCASTSD c0000000000000001<>+0(SB), Z17
 	VPERMPD      Z1, Z17, Z17
-	VFMADD231PD  192(R8), Z17, Z6
-	VFMADD231PD  256(R8), Z17, Z10
-	VFMADD231PD  320(R8), Z17, Z14
+	VFMADD231PD  192(SI), Z17, Z6
+	VFMADD231PD  256(SI), Z17, Z10
+	VFMADD231PD  320(SI), Z17, Z14
 	VBROADCASTSD c0000000000000002<>+0(SB), Z17
 	VPERMPD      Z1, Z17, Z17
-	VFMADD231PD  384(R8), Z17, Z7
-	VFMADD231PD  448(R8), Z17, Z11
-	VFMADD231PD  512(R8), Z17, Z15
+	VFMADD231PD  384(SI), Z17, Z7
+	VFMADD231PD  448(SI), Z17, Z11
+	VFMADD231PD  512(SI), Z17, Z15
 	VBROADCASTSD c0000000000000003<>+0(SB), Z17
 	VPERMPD      Z1, Z17, Z17
-	VFMADD231PD  576(R8), Z17, Z8
-	VFMADD231PD  640(R8), Z17, Z12
-	VFMADD231PD  704(R8), Z17, Z16
+	VFMADD231PD  576(SI), Z17, Z8
+	VFMADD231PD  640(SI), Z17, Z12
+	VFMADD231PD  704(SI), Z17, Z16
 	VBROADCASTSD c0000000000000004<>+0(SB), Z17
 	VPERMPD      Z1, Z17, Z17
-	VFMADD231PD  768(R8), Z17, Z4
-	VFMADD231PD  832(R8), Z17, Z9
-	VFMADD231PD  896(R8), Z17, Z13
+	VFMADD231PD  768(SI), Z17, Z4
+	VFMADD231PD  832(SI), Z17, Z9
+	VFMADD231PD  896(SI), Z17, Z13
 	VBROADCASTSD c0000000000000005<>+0(SB), Z17
 	VPERMPD      Z1, Z17, Z17
-	VFMADD231PD  960(R8), Z17, Z6
-	VFMADD231PD  1024(R8), Z17, Z10
-	VFMADD231PD  1088(R8), Z17, Z14
+	VFMADD231PD  960(SI), Z17, Z6
+	VFMADD231PD  1024(SI), Z17, Z10
+	VFMADD231PD  1088(SI), Z17, Z14
 	VBROADCASTSD c0000000000000006<>+0(SB), Z17
 	VPERMPD      Z1, Z17, Z17
-	VFMADD231PD  1152(R8), Z17, Z7
-	VFMADD231PD  1216(R8), Z17, Z11
-	VFMADD231PD  1280(R8), Z17, Z15
+	VFMADD231PD  1152(SI), Z17, Z7
+	VFMADD231PD  1216(SI), Z17, Z11
+	VFMADD231PD  1280(SI), Z17, Z15
 	VBROADCASTSD c0000000000000007<>+0(SB), Z17
 	VPERMPD      Z1, Z17, Z1
-	VFMADD231PD  1344(R8), Z1, Z8
-	VFMADD231PD  1408(R8), Z1, Z12
-	VFMADD231PD  1472(R8), Z1, Z16
+	VFMADD231PD  1344(SI), Z1, Z8
+	VFMADD231PD  1408(SI), Z1, Z12
+	VFMADD231PD  1472(SI), Z1, Z16
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  1536(R8), Z1, Z4
-	VFMADD231PD  1600(R8), Z1, Z9
-	VFMADD231PD  1664(R8), Z1, Z13
+	VFMADD231PD  1536(SI), Z1, Z4
+	VFMADD231PD  1600(SI), Z1, Z9
+	VFMADD231PD  1664(SI), Z1, Z13
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  1728(R8), Z1, Z6
-	VFMADD231PD  1792(R8), Z1, Z10
-	VFMADD231PD  1856(R8), Z1, Z14
+	VFMADD231PD  1728(SI), Z1, Z6
+	VFMADD231PD  1792(SI), Z1, Z10
+	VFMADD231PD  1856(SI), Z1, Z14
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  1920(R8), Z1, Z7
-	VFMADD231PD  1984(R8), Z1, Z11
-	VFMADD231PD  2048(R8), Z1, Z15
+	VFMADD231PD  1920(SI), Z1, Z7
+	VFMADD231PD  1984(SI), Z1, Z11
+	VFMADD231PD  2048(SI), Z1, Z15
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  2112(R8), Z1, Z8
-	VFMADD231PD  2176(R8), Z1, Z12
-	VFMADD231PD  2240(R8), Z1, Z16
+	VFMADD231PD  2112(SI), Z1, Z8
+	VFMADD231PD  2176(SI), Z1, Z12
+	VFMADD231PD  2240(SI), Z1, Z16
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  2304(R8), Z1, Z4
-	VFMADD231PD  2368(R8), Z1, Z9
-	VFMADD231PD  2432(R8), Z1, Z13
+	VFMADD231PD  2304(SI), Z1, Z4
+	VFMADD231PD  2368(SI), Z1, Z9
+	VFMADD231PD  2432(SI), Z1, Z13
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  2496(R8), Z1, Z6
-	VFMADD231PD  2560(R8), Z1, Z10
-	VFMADD231PD  2624(R8), Z1, Z14
+	VFMADD231PD  2496(SI), Z1, Z6
+	VFMADD231PD  2560(SI), Z1, Z10
+	VFMADD231PD  2624(SI), Z1, Z14
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  2688(R8), Z1, Z7
-	VFMADD231PD  2752(R8), Z1, Z11
-	VFMADD231PD  2816(R8), Z1, Z15
+	VFMADD231PD  2688(SI), Z1, Z7
+	VFMADD231PD  2752(SI), Z1, Z11
+	VFMADD231PD  2816(SI), Z1, Z15
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  2880(R8), Z1, Z8
-	VFMADD231PD  2944(R8), Z1, Z12
-	VFMADD231PD  3008(R8), Z1, Z16
+	VFMADD231PD  2880(SI), Z1, Z8
+	VFMADD231PD  2944(SI), Z1, Z12
+	VFMADD231PD  3008(SI), Z1, Z16
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
-	VFMADD231PD  3072(R8), Z1, Z4
-	VFMADD231PD  3136(R8), Z1, Z9
-	VFMADD231PD  3200(R8), Z1, Z13
+	VFMADD231PD  3072(SI), Z1, Z4
+	VFMADD231PD  3136(SI), Z1, Z9
+	VFMADD231PD  3200(SI), Z1, Z13
 	CMPQ         states+144(FP), $0x11
-	JEQ          done173
+	JEQ          done187
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
-	VFMADD231PD  3264(R8), Z1, Z6
-	VFMADD231PD  3328(R8), Z1, Z10
-	VFMADD231PD  3392(R8), Z1, Z14
+	VFMADD231PD  3264(SI), Z1, Z6
+	VFMADD231PD  3328(SI), Z1, Z10
+	VFMADD231PD  3392(SI), Z1, Z14
 	CMPQ         states+144(FP), $0x12
-	JEQ          done173
+	JEQ          done187
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
-	VFMADD231PD  3456(R8), Z1, Z7
-	VFMADD231PD  3520(R8), Z1, Z11
-	VFMADD231PD  3584(R8), Z1, Z15
+	VFMADD231PD  3456(SI), Z1, Z7
+	VFMADD231PD  3520(SI), Z1, Z11
+	VFMADD231PD  3584(SI), Z1, Z15
 	CMPQ         states+144(FP), $0x13
-	JEQ          done173
+	JEQ          done187
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
-	VFMADD231PD  3648(R8), Z1, Z8
-	VFMADD231PD  3712(R8), Z1, Z12
-	VFMADD231PD  3776(R8), Z1, Z16
+	VFMADD231PD  3648(SI), Z1, Z8
+	VFMADD231PD  3712(SI), Z1, Z12
+	VFMADD231PD  3776(SI), Z1, Z16
 	CMPQ         states+144(FP), $0x14
-	JEQ          done173
+	JEQ          done187
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
-	VFMADD231PD  3840(R8), Z1, Z4
-	VFMADD231PD  3904(R8), Z1, Z9
-	VFMADD231PD  3968(R8), Z1, Z13
+	VFMADD231PD  3840(SI), Z1, Z4
+	VFMADD231PD  3904(SI), Z1, Z9
+	VFMADD231PD  3968(SI), Z1, Z13
 	CMPQ         states+144(FP), $0x15
-	JEQ          done173
+	JEQ          done187
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
-	VFMADD231PD  4032(R8), Z1, Z6
-	VFMADD231PD  4096(R8), Z1, Z10
-	VFMADD231PD  4160(R8), Z1, Z14
+	VFMADD231PD  4032(SI), Z1, Z6
+	VFMADD231PD  4096(SI), Z1, Z10
+	VFMADD231PD  4160(SI), Z1, Z14
 	CMPQ         states+144(FP), $0x16
-	JEQ          done173
+	JEQ          done187
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
-	VFMADD231PD  4224(R8), Z1, Z7
-	VFMADD231PD  4288(R8), Z1, Z11
-	VFMADD231PD  4352(R8), Z1, Z15
+	VFMADD231PD  4224(SI), Z1, Z7
+	VFMADD231PD  4288(SI), Z1, Z11
+	VFMADD231PD  4352(SI), Z1, Z15
 	CMPQ         states+144(FP), $0x17
-	JEQ          done173
+	JEQ          done187
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
-	VFMADD231PD  4416(R8), Z1, Z8
-	VFMADD231PD  4480(R8), Z1, Z12
-	VFMADD231PD  4544(R8), Z1, Z16
+	VFMADD231PD  4416(SI), Z1, Z8
+	VFMADD231PD  4480(SI), Z1, Z12
+	VFMADD231PD  4544(SI), Z1, Z16
 
-done173:
+done187:
 	VADDPD  Z4, Z6, Z1
 	VADDPD  Z7, Z8, Z2
 	VADDPD  Z1, Z2, Z1
@@ -4219,15 +5390,16 @@ done173:
 	VMOVAPD Z1, Z1
 	VMOVAPD Z2, Z2
 	VMOVAPD Z3, Z3
-	MOVQ    24(SP), R8
-	ADDQ    R8, AX
-	LEAQ    (SI)(R8*2), SI
+	MOVQ    32(SP), SI
+	ADDQ    SI, AX
+	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop171
+	JNZ     loop185
 
-done172:
-	MOVQ       DI, exponent+176(FP)
+done186:
+	MOVQ       24(SP), AX
+	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
 	VMINPD     Z1, Z0, Z0
 	VPERMPD    $0x4e, Z0, Z1
@@ -4238,41 +5410,41 @@ done172:
 	VZEROUPPER
 	RET
 
-wider170:
+wider184:
 	CMPQ    BX, $0x00000100
-	JNE     wider174
+	JNE     wider188
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	VMOVUPD 192(CX), Z4
 	CMPQ    8(SP), $0x00
-	JLE     done176
+	JLE     done190
 
-loop175:
-	MOVLQSX      (AX), R8
-	INCQ         R8
-	IMULQ        BX, R8
-	ADDQ         (SP), R8
+loop189:
+	MOVLQSX      (AX), SI
+	INCQ         SI
+	IMULQ        BX, SI
+	ADDQ         (SP), SI
 	VXORPD       Z5, Z5, Z5
-	VMULPD       (R8), Z1, Z1
+	VMULPD       (SI), Z1, Z1
 	VMOVUPD      Z1, (DX)
 	VMAXPD       Z1, Z5, Z5
 	VBROADCASTSD c0000000000000001<>+0(SB), Z6
 	VPSUBQ       Z6, Z1, Z6
 	VMINPD       Z0, Z6, Z0
-	VMULPD       64(R8), Z2, Z2
+	VMULPD       64(SI), Z2, Z2
 	VMOVUPD      Z2, 64(DX)
 	VMAXPD       Z2, Z5, Z5
 	VBROADCASTSD c0000000000000001<>+0(SB), Z6
 	VPSUBQ       Z6, Z2, Z6
 	VMINPD       Z0, Z6, Z0
-	VMULPD       128(R8), Z3, Z3
+	VMULPD       128(SI), Z3, Z3
 	VMOVUPD      Z3, 128(DX)
 	VMAXPD       Z3, Z5, Z5
 	VBROADCASTSD c0000000000000001<>+0(SB), Z6
 	VPSUBQ       Z6, Z3, Z6
 	VMINPD       Z0, Z6, Z0
-	VMULPD       192(R8), Z4, Z4
+	VMULPD       192(SI), Z4, Z4
 	VMOVUPD      Z4, 192(DX)
 	VMAXPD       Z4, Z5, Z5
 	VBROADCASTSD c0000000000000001<>+0(SB), Z6
@@ -4289,11 +5461,11 @@ loop175:
 	VANDPD       Z6, Z5, Z5
 	VBROADCASTSD c7fe0000000000000<>+0(SB), Z6
 	VPSUBQ       Z5, Z6, Z6
-	VMOVSD       X6, (SI)
-	VMOVQ        X5, R8
-	SHRQ         $0x34, R8
-	ADDQ         R8, DI
-	MOVQ         matrix_base+0(FP), R8
+	VMOVSD       X6, (DI)
+	VMOVQ        X5, SI
+	SHRQ         $0x34, SI
+	ADDQ         SI, 24(SP)
+	MOVQ         matrix_base+0(FP), SI
 	VBROADCASTSD c0000000000000000<>+0(SB), Z5
 	VBROADCASTSD c0000000000000000<>+0(SB), Z7
 	VBROADCASTSD c0000000000000000<>+0(SB), Z8
@@ -4312,212 +5484,212 @@ loop175:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z21
 	VBROADCASTSD c0000000000000000<>+0(SB), Z22
 	VPERMPD      Z1, Z22, Z22
-	VFMADD231PD  (R8), Z22, Z5
-	VFMADD231PD  64(R8), Z22, Z10
-	VFMADD231PD  128(R8), Z22, Z14
-	VFMADD231PD  192(R8), Z22, Z18
+	VFMADD231PD  (SI), Z22, Z5
+	VFMADD231PD  64(SI), Z22, Z10
+	VFMADD231PD  128(SI), Z22, Z14
+	VFMADD231PD  192(SI), Z22, Z18
 	VBROADCASTSD c0000000000000001<>+0(SB), Z22
 	VPERMPD      Z1, Z22, Z22
-	VFMADD231PD  256(R8), Z22, Z7
-	VFMADD231PD  320(R8), Z22, Z11
-	VFMADD231PD  384(R8), Z22, Z15
-	VFMADD231PD  448(R8), Z22, Z19
+	VFMADD231PD  256(SI), Z22, Z7
+	VFMADD231PD  320(SI), Z22, Z11
+	VFMADD231PD  384(SI), Z22, Z15
+	VFMADD231PD  448(SI), Z22, Z19
 	VBROADCASTSD c0000000000000002<>+0(SB), Z22
 	VPERMPD      Z1, Z22, Z22
-	VFMADD231PD  512(R8), Z22, Z8
-	VFMADD231PD  576(R8), Z22, Z12
-	VFMADD231PD  640(R8), Z22, Z16
-	VFMADD231PD  704(R8), Z22, Z20
+	VFMADD231PD  512(SI), Z22, Z8
+	VFMADD231PD  576(SI), Z22, Z12
+	VFMADD231PD  640(SI), Z22, Z16
+	VFMADD231PD  704(SI), Z22, Z20
 	VBROADCASTSD c0000000000000003<>+0(SB), Z22
 	VPERMPD      Z1, Z22, Z22
-	VFMADD231PD  768(R8), Z22, Z9
-	VFMADD231PD  832(R8), Z22, Z13
-	VFMADD231PD  896(R8), Z22, Z17
-	VFMADD231PD  960(R8), Z22, Z21
+	VFMADD231PD  768(SI), Z22, Z9
+	VFMADD231PD  832(SI), Z22, Z13
+	VFMADD231PD  896(SI), Z22, Z17
+	VFMADD231PD  960(SI), Z22, Z21
 	VBROADCASTSD c0000000000000004<>+0(SB), Z22
 	VPERMPD      Z1, Z22, Z22
-	VFMADD231PD  1024(R8), Z22, Z5
-	VFMADD231PD  1088(R8), Z22, Z10
-	VFMADD231PD  1152(R8), Z22, Z14
-	VFMADD231PD  1216(R8), Z22, Z18
+	VFMADD231PD  1024(SI), Z22, Z5
+	VFMADD231PD  1088(SI), Z22, Z10
+	VFMADD231PD  1152(SI), Z22, Z14
+	VFMADD231PD  1216(SI), Z22, Z18
 	VBROADCASTSD c0000000000000005<>+0(SB), Z22
 	VPERMPD      Z1, Z22, Z22
-	VFMADD231PD  1280(R8), Z22, Z7
-	VFMADD231PD  1344(R8), Z22, Z11
-	VFMADD231PD  1408(R8), Z22, Z15
-	VFMADD231PD  1472(R8), Z22, Z19
+	VFMADD231PD  1280(SI), Z22, Z7
+	VFMADD231PD  1344(SI), Z22, Z11
+	VFMADD231PD  1408(SI), Z22, Z15
+	VFMADD231PD  1472(SI), Z22, Z19
 	VBROADCASTSD c0000000000000006<>+0(SB), Z22
 	VPERMPD      Z1, Z22, Z22
-	VFMADD231PD  1536(R8), Z22, Z8
-	VFMADD231PD  1600(R8), Z22, Z12
-	VFMADD231PD  1664(R8), Z22, Z16
-	VFMADD231PD  1728(R8), Z22, Z20
+	VFMADD231PD  1536(SI), Z22, Z8
+	VFMADD231PD  1600(SI), Z22, Z12
+	VFMADD231PD  1664(SI), Z22, Z16
+	VFMADD231PD  1728(SI), Z22, Z20
 	VBROADCASTSD c0000000000000007<>+0(SB), Z22
 	VPERMPD      Z1, Z22, Z1
-	VFMADD231PD  1792(R8), Z1, Z9
-	VFMADD231PD  1856(R8), Z1, Z13
-	VFMADD231PD  1920(R8), Z1, Z17
-	VFMADD231PD  1984(R8), Z1, Z21
+	VFMADD231PD  1792(SI), Z1, Z9
+	VFMADD231PD  1856(SI), Z1, Z13
+	VFMADD231PD  1920(SI), Z1, Z17
+	VFMADD231PD  1984(SI), Z1, Z21
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  2048(R8), Z1, Z5
-	VFMADD231PD  2112(R8), Z1, Z10
-	VFMADD231PD  2176(R8), Z1, Z14
-	VFMADD231PD  2240(R8), Z1, Z18
+	VFMADD231PD  2048(SI), Z1, Z5
+	VFMADD231PD  2112(SI), Z1, Z10
+	VFMADD231PD  2176(SI), Z1, Z14
+	VFMADD231PD  2240(SI), Z1, Z18
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  2304(R8), Z1, Z7
-	VFMADD231PD  2368(R8), Z1, Z11
-	VFMADD231PD  2432(R8), Z1, Z15
-	VFMADD231PD  2496(R8), Z1, Z19
+	VFMADD231PD  2304(SI), Z1, Z7
+	VFMADD231PD  2368(SI), Z1, Z11
+	VFMADD231PD  2432(SI), Z1, Z15
+	VFMADD231PD  2496(SI), Z1, Z19
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  2560(R8), Z1, Z8
-	VFMADD231PD  2624(R8), Z1, Z12
-	VFMADD231PD  2688(R8), Z1, Z16
-	VFMADD231PD  2752(R8), Z1, Z20
+	VFMADD231PD  2560(SI), Z1, Z8
+	VFMADD231PD  2624(SI), Z1, Z12
+	VFMADD231PD  2688(SI), Z1, Z16
+	VFMADD231PD  2752(SI), Z1, Z20
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  2816(R8), Z1, Z9
-	VFMADD231PD  2880(R8), Z1, Z13
-	VFMADD231PD  2944(R8), Z1, Z17
-	VFMADD231PD  3008(R8), Z1, Z21
+	VFMADD231PD  2816(SI), Z1, Z9
+	VFMADD231PD  2880(SI), Z1, Z13
+	VFMADD231PD  2944(SI), Z1, Z17
+	VFMADD231PD  3008(SI), Z1, Z21
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  3072(R8), Z1, Z5
-	VFMADD231PD  3136(R8), Z1, Z10
-	VFMADD231PD  3200(R8), Z1, Z14
-	VFMADD231PD  3264(R8), Z1, Z18
+	VFMADD231PD  3072(SI), Z1, Z5
+	VFMADD231PD  3136(SI), Z1, Z10
+	VFMADD231PD  3200(SI), Z1, Z14
+	VFMADD231PD  3264(SI), Z1, Z18
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  3328(R8), Z1, Z7
-	VFMADD231PD  3392(R8), Z1, Z11
-	VFMADD231PD  3456(R8), Z1, Z15
-	VFMADD231PD  3520(R8), Z1, Z19
+	VFMADD231PD  3328(SI), Z1, Z7
+	VFMADD231PD  3392(SI), Z1, Z11
+	VFMADD231PD  3456(SI), Z1, Z15
+	VFMADD231PD  3520(SI), Z1, Z19
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  3584(R8), Z1, Z8
-	VFMADD231PD  3648(R8), Z1, Z12
-	VFMADD231PD  3712(R8), Z1, Z16
-	VFMADD231PD  3776(R8), Z1, Z20
+	VFMADD231PD  3584(SI), Z1, Z8
+	VFMADD231PD  3648(SI), Z1, Z12
+	VFMADD231PD  3712(SI), Z1, Z16
+	VFMADD231PD  3776(SI), Z1, Z20
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
-	VFMADD231PD  3840(R8), Z1, Z9
-	VFMADD231PD  3904(R8), Z1, Z13
-	VFMADD231PD  3968(R8), Z1, Z17
-	VFMADD231PD  4032(R8), Z1, Z21
+	VFMADD231PD  3840(SI), Z1, Z9
+	VFMADD231PD  3904(SI), Z1, Z13
+	VFMADD231PD  3968(SI), Z1, Z17
+	VFMADD231PD  4032(SI), Z1, Z21
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
-	VFMADD231PD  4096(R8), Z1, Z5
-	VFMADD231PD  4160(R8), Z1, Z10
-	VFMADD231PD  4224(R8), Z1, Z14
-	VFMADD231PD  4288(R8), Z1, Z18
+	VFMADD231PD  4096(SI), Z1, Z5
+	VFMADD231PD  4160(SI), Z1, Z10
+	VFMADD231PD  4224(SI), Z1, Z14
+	VFMADD231PD  4288(SI), Z1, Z18
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
-	VFMADD231PD  4352(R8), Z1, Z7
-	VFMADD231PD  4416(R8), Z1, Z11
-	VFMADD231PD  4480(R8), Z1, Z15
-	VFMADD231PD  4544(R8), Z1, Z19
+	VFMADD231PD  4352(SI), Z1, Z7
+	VFMADD231PD  4416(SI), Z1, Z11
+	VFMADD231PD  4480(SI), Z1, Z15
+	VFMADD231PD  4544(SI), Z1, Z19
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
-	VFMADD231PD  4608(R8), Z1, Z8
-	VFMADD231PD  4672(R8), Z1, Z12
-	VFMADD231PD  4736(R8), Z1, Z16
-	VFMADD231PD  4800(R8), Z1, Z20
+	VFMADD231PD  4608(SI), Z1, Z8
+	VFMADD231PD  4672(SI), Z1, Z12
+	VFMADD231PD  4736(SI), Z1, Z16
+	VFMADD231PD  4800(SI), Z1, Z20
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
-	VFMADD231PD  4864(R8), Z1, Z9
-	VFMADD231PD  4928(R8), Z1, Z13
-	VFMADD231PD  4992(R8), Z1, Z17
-	VFMADD231PD  5056(R8), Z1, Z21
+	VFMADD231PD  4864(SI), Z1, Z9
+	VFMADD231PD  4928(SI), Z1, Z13
+	VFMADD231PD  4992(SI), Z1, Z17
+	VFMADD231PD  5056(SI), Z1, Z21
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
-	VFMADD231PD  5120(R8), Z1, Z5
-	VFMADD231PD  5184(R8), Z1, Z10
-	VFMADD231PD  5248(R8), Z1, Z14
-	VFMADD231PD  5312(R8), Z1, Z18
+	VFMADD231PD  5120(SI), Z1, Z5
+	VFMADD231PD  5184(SI), Z1, Z10
+	VFMADD231PD  5248(SI), Z1, Z14
+	VFMADD231PD  5312(SI), Z1, Z18
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
-	VFMADD231PD  5376(R8), Z1, Z7
-	VFMADD231PD  5440(R8), Z1, Z11
-	VFMADD231PD  5504(R8), Z1, Z15
-	VFMADD231PD  5568(R8), Z1, Z19
+	VFMADD231PD  5376(SI), Z1, Z7
+	VFMADD231PD  5440(SI), Z1, Z11
+	VFMADD231PD  5504(SI), Z1, Z15
+	VFMADD231PD  5568(SI), Z1, Z19
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
-	VFMADD231PD  5632(R8), Z1, Z8
-	VFMADD231PD  5696(R8), Z1, Z12
-	VFMADD231PD  5760(R8), Z1, Z16
-	VFMADD231PD  5824(R8), Z1, Z20
+	VFMADD231PD  5632(SI), Z1, Z8
+	VFMADD231PD  5696(SI), Z1, Z12
+	VFMADD231PD  5760(SI), Z1, Z16
+	VFMADD231PD  5824(SI), Z1, Z20
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
-	VFMADD231PD  5888(R8), Z1, Z9
-	VFMADD231PD  5952(R8), Z1, Z13
-	VFMADD231PD  6016(R8), Z1, Z17
-	VFMADD231PD  6080(R8), Z1, Z21
+	VFMADD231PD  5888(SI), Z1, Z9
+	VFMADD231PD  5952(SI), Z1, Z13
+	VFMADD231PD  6016(SI), Z1, Z17
+	VFMADD231PD  6080(SI), Z1, Z21
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
-	VFMADD231PD  6144(R8), Z1, Z5
-	VFMADD231PD  6208(R8), Z1, Z10
-	VFMADD231PD  6272(R8), Z1, Z14
-	VFMADD231PD  6336(R8), Z1, Z18
+	VFMADD231PD  6144(SI), Z1, Z5
+	VFMADD231PD  6208(SI), Z1, Z10
+	VFMADD231PD  6272(SI), Z1, Z14
+	VFMADD231PD  6336(SI), Z1, Z18
 	CMPQ         states+144(FP), $0x19
-	JEQ          done177
+	JEQ          done191
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
-	VFMADD231PD  6400(R8), Z1, Z7
-	VFMADD231PD  6464(R8), Z1, Z11
-	VFMADD231PD  6528(R8), Z1, Z15
-	VFMADD231PD  6592(R8), Z1, Z19
+	VFMADD231PD  6400(SI), Z1, Z7
+	VFMADD231PD  6464(SI), Z1, Z11
+	VFMADD231PD  6528(SI), Z1, Z15
+	VFMADD231PD  6592(SI), Z1, Z19
 	CMPQ         states+144(FP), $0x1a
-	JEQ          done177
+	JEQ          done191
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
-	VFMADD231PD  6656(R8), Z1, Z8
-	VFMADD231PD  6720(R8), Z1, Z12
-	VFMADD231PD  6784(R8), Z1, Z16
-	VFMADD231PD  6848(R8), Z1, Z20
+	VFMADD231PD  6656(SI), Z1, Z8
+	VFMADD231PD  6720(SI), Z1, Z12
+	VFMADD231PD  6784(SI), Z1, Z16
+	VFMADD231PD  6848(SI), Z1, Z20
 	CMPQ         states+144(FP), $0x1b
-	JEQ          done177
+	JEQ          done191
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
-	VFMADD231PD  6912(R8), Z1, Z9
-	VFMADD231PD  6976(R8), Z1, Z13
-	VFMADD231PD  7040(R8), Z1, Z17
-	VFMADD231PD  7104(R8), Z1, Z21
+	VFMADD231PD  6912(SI), Z1, Z9
+	VFMADD231PD  6976(SI), Z1, Z13
+	VFMADD231PD  7040(SI), Z1, Z17
+	VFMADD231PD  7104(SI), Z1, Z21
 	CMPQ         states+144(FP), $0x1c
-	JEQ          done177
+	JEQ          done191
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
-	VFMADD231PD  7168(R8), Z1, Z5
-	VFMADD231PD  7232(R8), Z1, Z10
-	VFMADD231PD  7296(R8), Z1, Z14
-	VFMADD231PD  7360(R8), Z1, Z18
+	VFMADD231PD  7168(SI), Z1, Z5
+	VFMADD231PD  7232(SI), Z1, Z10
+	VFMADD231PD  7296(SI), Z1, Z14
+	VFMADD231PD  7360(SI), Z1, Z18
 	CMPQ         states+144(FP), $0x1d
-	JEQ          done177
+	JEQ          done191
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
-	VFMADD231PD  7424(R8), Z1, Z7
-	VFMADD231PD  7488(R8), Z1, Z11
-	VFMADD231PD  7552(R8), Z1, Z15
-	VFMADD231PD  7616(R8), Z1, Z19
+	VFMADD231PD  7424(SI), Z1, Z7
+	VFMADD231PD  7488(SI), Z1, Z11
+	VFMADD231PD  7552(SI), Z1, Z15
+	VFMADD231PD  7616(SI), Z1, Z19
 	CMPQ         states+144(FP), $0x1e
-	JEQ          done177
+	JEQ          done191
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
-	VFMADD231PD  7680(R8), Z1, Z8
-	VFMADD231PD  7744(R8), Z1, Z12
-	VFMADD231PD  7808(R8), Z1, Z16
-	VFMADD231PD  7872(R8), Z1, Z20
+	VFMADD231PD  7680(SI), Z1, Z8
+	VFMADD231PD  7744(SI), Z1, Z12
+	VFMADD231PD  7808(SI), Z1, Z16
+	VFMADD231PD  7872(SI), Z1, Z20
 	CMPQ         states+144(FP), $0x1f
-	JEQ          done177
+	JEQ          done191
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
-	VFMADD231PD  7936(R8), Z1, Z9
-	VFMADD231PD  8000(R8), Z1, Z13
-	VFMADD231PD  8064(R8), Z1, Z17
-	VFMADD231PD  8128(R8), Z1, Z21
+	VFMADD231PD  7936(SI), Z1, Z9
+	VFMADD231PD  8000(SI), Z1, Z13
+	VFMADD231PD  8064(SI), Z1, Z17
+	VFMADD231PD  8128(SI), Z1, Z21
 
-done177:
+done191:
 	VADDPD  Z5, Z7, Z1
 	VADDPD  Z8, Z9, Z2
 	VADDPD  Z1, Z2, Z1
@@ -4542,15 +5714,16 @@ done177:
 	VMOVAPD Z2, Z2
 	VMOVAPD Z3, Z3
 	VMOVAPD Z4, Z4
-	MOVQ    24(SP), R8
-	ADDQ    R8, AX
-	LEAQ    (SI)(R8*2), SI
+	MOVQ    32(SP), SI
+	ADDQ    SI, AX
+	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop175
+	JNZ     loop189
 
-done176:
-	MOVQ       DI, exponent+176(FP)
+done190:
+	MOVQ       24(SP), AX
+	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
 	VMINPD     Z1, Z0, Z0
 	VPERMPD    $0x4e, Z0, Z1
@@ -4561,29 +5734,29 @@ done176:
 	VZEROUPPER
 	RET
 
-wider174:
+wider188:
 	CMPQ 8(SP), $0x00
-	JLE  done179
+	JLE  done193
 
-loop178:
-	MOVLQSX (AX), R8
-	INCQ    R8
-	IMULQ   BX, R8
-	ADDQ    (SP), R8
+loop192:
+	MOVLQSX (AX), SI
+	INCQ    SI
+	IMULQ   BX, SI
+	ADDQ    (SP), SI
 	VXORPD  Z1, Z1, Z1
-	XORQ    R9, R9
+	XORQ    R8, R8
 
-loop180:
-	VMOVUPD      (CX)(R9*1), Z2
-	VMULPD       (R8)(R9*1), Z2, Z2
-	VMOVUPD      Z2, (DX)(R9*1)
+loop194:
+	VMOVUPD      (CX)(R8*1), Z2
+	VMULPD       (SI)(R8*1), Z2, Z2
+	VMOVUPD      Z2, (DX)(R8*1)
 	VMAXPD       Z2, Z1, Z1
 	VBROADCASTSD c0000000000000001<>+0(SB), Z3
 	VPSUBQ       Z3, Z2, Z2
 	VMINPD       Z0, Z2, Z0
-	ADDQ         $0x00000040, R9
-	CMPQ         R9, BX
-	JLT          loop180
+	ADDQ         $0x00000040, R8
+	CMPQ         R8, BX
+	JLT          loop194
 	ADDQ         16(SP), CX
 	VPERMILPD    $0x55, Z1, Z2
 	VMAXPD       Z2, Z1, Z1
@@ -4595,17 +5768,17 @@ loop180:
 	VANDPD       Z2, Z1, Z1
 	VBROADCASTSD c7fe0000000000000<>+0(SB), Z2
 	VPSUBQ       Z1, Z2, Z2
-	VMOVSD       X2, (SI)
-	VMOVQ        X1, R8
-	SHRQ         $0x34, R8
-	ADDQ         R8, DI
-	MOVQ         matrix_base+0(FP), R8
-	MOVQ         CX, R9
-	MOVQ         BX, R10
+	VMOVSD       X2, (DI)
+	VMOVQ        X1, SI
+	SHRQ         $0x34, SI
+	ADDQ         SI, 24(SP)
+	MOVQ         matrix_base+0(FP), SI
+	MOVQ         CX, R8
+	MOVQ         BX, R9
 
-full181:
-	CMPQ         R10, $0x00000200
-	JLT          narrow182
+full195:
+	CMPQ         R9, $0x00000200
+	JLT          narrow196
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -4614,313 +5787,314 @@ full181:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z7
 	VBROADCASTSD c0000000000000000<>+0(SB), Z8
 	VBROADCASTSD c0000000000000000<>+0(SB), Z9
-	XORQ         R11, R11
-
-loop184:
-	VBROADCASTSD (DX)(R11*8), Z10
-	VFMADD231PD  (R8), Z10, Z1
-	VFMADD231PD  64(R8), Z10, Z3
-	VFMADD231PD  128(R8), Z10, Z4
-	VFMADD231PD  192(R8), Z10, Z5
-	VFMADD231PD  256(R8), Z10, Z6
-	VFMADD231PD  320(R8), Z10, Z7
-	VFMADD231PD  384(R8), Z10, Z8
-	VFMADD231PD  448(R8), Z10, Z9
-	ADDQ         $0x00000200, R8
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, states+144(FP)
-	JLT          loop184
-	VMULPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (R9)
-	VMULPD       Z2, Z3, Z3
-	VMOVUPD      Z3, 64(R9)
-	VMULPD       Z2, Z4, Z4
-	VMOVUPD      Z4, 128(R9)
-	VMULPD       Z2, Z5, Z5
-	VMOVUPD      Z5, 192(R9)
-	VMULPD       Z2, Z6, Z6
-	VMOVUPD      Z6, 256(R9)
-	VMULPD       Z2, Z7, Z7
-	VMOVUPD      Z7, 320(R9)
-	VMULPD       Z2, Z8, Z8
-	VMOVUPD      Z8, 384(R9)
-	VMULPD       Z2, Z9, Z9
-	VMOVUPD      Z9, 448(R9)
-	ADDQ         $0x00000200, R9
-	SUBQ         $0x00000200, R10
-	JNZ          full181
-	JMP          done183
-
-narrow182:
-	CMPQ         R10, $0x00000040
-	JNE          wider185
-	VBROADCASTSD c0000000000000000<>+0(SB), Z1
-	VBROADCASTSD c0000000000000000<>+0(SB), Z3
-	VBROADCASTSD c0000000000000000<>+0(SB), Z4
-	VBROADCASTSD c0000000000000000<>+0(SB), Z5
-	XORQ         R10, R10
-
-loop186:
-	VBROADCASTSD (DX)(R10*8), Z6
-	VFMADD231PD  (R8), Z6, Z1
-	VBROADCASTSD 8(DX)(R10*8), Z6
-	VFMADD231PD  64(R8), Z6, Z3
-	VBROADCASTSD 16(DX)(R10*8), Z6
-	VFMADD231PD  128(R8), Z6, Z4
-	VBROADCASTSD 24(DX)(R10*8), Z6
-	VFMADD231PD  192(R8), Z6, Z5
-	ADDQ         $0x00000100, R8
-	ADDQ         $0x00000004, R10
-	CMPQ         R10, states+144(FP)
-	JLT          loop186
-	VADDPD       Z1, Z3, Z1
-	VADDPD       Z4, Z5, Z3
-	VADDPD       Z1, Z3, Z1
-	VMULPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (R9)
-	JMP          done183
-
-wider185:
-	CMPQ         R10, $0x00000080
-	JNE          wider187
-	VBROADCASTSD c0000000000000000<>+0(SB), Z1
-	VBROADCASTSD c0000000000000000<>+0(SB), Z3
-	VBROADCASTSD c0000000000000000<>+0(SB), Z4
-	VBROADCASTSD c0000000000000000<>+0(SB), Z5
-	VBROADCASTSD c0000000000000000<>+0(SB), Z6
-	VBROADCASTSD c0000000000000000<>+0(SB), Z7
-	VBROADCASTSD c0000000000000000<>+0(SB), Z8
-	VBROADCASTSD c0000000000000000<>+0(SB), Z9
-	XORQ         R10, R10
-
-loop188:
-	VBROADCASTSD (DX)(R10*8), Z10
-	VFMADD231PD  (R8), Z10, Z1
-	VFMADD231PD  64(R8), Z10, Z6
-	VBROADCASTSD 8(DX)(R10*8), Z10
-	VFMADD231PD  128(R8), Z10, Z3
-	VFMADD231PD  192(R8), Z10, Z7
-	VBROADCASTSD 16(DX)(R10*8), Z10
-	VFMADD231PD  256(R8), Z10, Z4
-	VFMADD231PD  320(R8), Z10, Z8
-	VBROADCASTSD 24(DX)(R10*8), Z10
-	VFMADD231PD  384(R8), Z10, Z5
-	VFMADD231PD  448(R8), Z10, Z9
-	ADDQ         $0x00000200, R8
-	ADDQ         $0x00000004, R10
-	CMPQ         R10, states+144(FP)
-	JLT          loop188
-	VADDPD       Z1, Z3, Z1
-	VADDPD       Z4, Z5, Z3
-	VADDPD       Z1, Z3, Z1
-	VMULPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (R9)
-	VADDPD       Z6, Z7, Z1
-	VADDPD       Z8, Z9, Z3
-	VADDPD       Z1, Z3, Z1
-	VMULPD       Z2, Z1, Z1
-	VMOVUPD      Z1, 64(R9)
-	JMP          done183
-
-wider187:
-	CMPQ         R10, $0x000000c0
-	JNE          wider189
-	VBROADCASTSD c0000000000000000<>+0(SB), Z1
-	VBROADCASTSD c0000000000000000<>+0(SB), Z3
-	VBROADCASTSD c0000000000000000<>+0(SB), Z4
-	VBROADCASTSD c0000000000000000<>+0(SB), Z5
-	VBROADCASTSD c0000000000000000<>+0(SB), Z6
-	VBROADCASTSD c0000000000000000<>+0(SB), Z7
-	XORQ         R10, R10
-
-loop190:
-	VBROADCASTSD (DX)(R10*8), Z8
-	VFMADD231PD  (R8), Z8, Z1
-	VFMADD231PD  64(R8), Z8, Z4
-	VFMADD231PD  128(R8), Z8, Z6
-	VBROADCASTSD 8(DX)(R10*8), Z8
-	VFMADD231PD  192(R8), Z8, Z3
-	VFMADD231PD  256(R8), Z8, Z5
-	VFMADD231PD  320(R8), Z8, Z7
-	ADDQ         $0x00000180, R8
-	ADDQ         $0x00000002, R10
-	CMPQ         R10, states+144(FP)
-	JLT          loop190
-	VADDPD       Z1, Z3, Z1
-	VMULPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (R9)
-	VADDPD       Z4, Z5, Z1
-	VMULPD       Z2, Z1, Z1
-	VMOVUPD      Z1, 64(R9)
-	VADDPD       Z6, Z7, Z1
-	VMULPD       Z2, Z1, Z1
-	VMOVUPD      Z1, 128(R9)
-	JMP          done183
-
-wider189:
-	CMPQ         R10, $0x00000100
-	JNE          wider191
-	VBROADCASTSD c0000000000000000<>+0(SB), Z1
-	VBROADCASTSD c0000000000000000<>+0(SB), Z3
-	VBROADCASTSD c0000000000000000<>+0(SB), Z4
-	VBROADCASTSD c0000000000000000<>+0(SB), Z5
-	VBROADCASTSD c0000000000000000<>+0(SB), Z6
-	VBROADCASTSD c0000000000000000<>+0(SB), Z7
-	VBROADCASTSD c0000000000000000<>+0(SB), Z8
-	VBROADCASTSD c0000000000000000<>+0(SB), Z9
-	XORQ         R10, R10
-
-loop192:
-	VBROADCASTSD (DX)(R10*8), Z10
-	VFMADD231PD  (R8), Z10, Z1
-	VFMADD231PD  64(R8), Z10, Z4
-	VFMADD231PD  128(R8), Z10, Z6
-	VFMADD231PD  192(R8), Z10, Z8
-	VBROADCASTSD 8(DX)(R10*8), Z10
-	VFMADD231PD  256(R8), Z10, Z3
-	VFMADD231PD  320(R8), Z10, Z5
-	VFMADD231PD  384(R8), Z10, Z7
-	VFMADD231PD  448(R8), Z10, Z9
-	ADDQ         $0x00000200, R8
-	ADDQ         $0x00000002, R10
-	CMPQ         R10, states+144(FP)
-	JLT          loop192
-	VADDPD       Z1, Z3, Z1
-	VMULPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (R9)
-	VADDPD       Z4, Z5, Z1
-	VMULPD       Z2, Z1, Z1
-	VMOVUPD      Z1, 64(R9)
-	VADDPD       Z6, Z7, Z1
-	VMULPD       Z2, Z1, Z1
-	VMOVUPD      Z1, 128(R9)
-	VADDPD       Z8, Z9, Z1
-	VMULPD       Z2, Z1, Z1
-	VMOVUPD      Z1, 192(R9)
-	JMP          done183
-
-wider191:
-	CMPQ         R10, $0x00000140
-	JNE          wider193
-	VBROADCASTSD c0000000000000000<>+0(SB), Z1
-	VBROADCASTSD c0000000000000000<>+0(SB), Z3
-	VBROADCASTSD c0000000000000000<>+0(SB), Z4
-	VBROADCASTSD c0000000000000000<>+0(SB), Z5
-	VBROADCASTSD c0000000000000000<>+0(SB), Z6
-	XORQ         R10, R10
-
-loop194:
-	VBROADCASTSD (DX)(R10*8), Z7
-	VFMADD231PD  (R8), Z7, Z1
-	VFMADD231PD  64(R8), Z7, Z3
-	VFMADD231PD  128(R8), Z7, Z4
-	VFMADD231PD  192(R8), Z7, Z5
-	VFMADD231PD  256(R8), Z7, Z6
-	ADDQ         $0x00000140, R8
-	ADDQ         $0x00000001, R10
-	CMPQ         R10, states+144(FP)
-	JLT          loop194
-	VMULPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (R9)
-	VMULPD       Z2, Z3, Z3
-	VMOVUPD      Z3, 64(R9)
-	VMULPD       Z2, Z4, Z4
-	VMOVUPD      Z4, 128(R9)
-	VMULPD       Z2, Z5, Z5
-	VMOVUPD      Z5, 192(R9)
-	VMULPD       Z2, Z6, Z6
-	VMOVUPD      Z6, 256(R9)
-	JMP          done183
-
-wider193:
-	CMPQ         R10, $0x00000180
-	JNE          wider195
-	VBROADCASTSD c0000000000000000<>+0(SB), Z1
-	VBROADCASTSD c0000000000000000<>+0(SB), Z3
-	VBROADCASTSD c0000000000000000<>+0(SB), Z4
-	VBROADCASTSD c0000000000000000<>+0(SB), Z5
-	VBROADCASTSD c0000000000000000<>+0(SB), Z6
-	VBROADCASTSD c0000000000000000<>+0(SB), Z7
-	XORQ         R10, R10
-
-loop196:
-	VBROADCASTSD (DX)(R10*8), Z8
-	VFMADD231PD  (R8), Z8, Z1
-	VFMADD231PD  64(R8), Z8, Z3
-	VFMADD231PD  128(R8), Z8, Z4
-	VFMADD231PD  192(R8), Z8, Z5
-	VFMADD231PD  256(R8), Z8, Z6
-	VFMADD231PD  320(R8), Z8, Z7
-	ADDQ         $0x00000180, R8
-	ADDQ         $0x00000001, R10
-	CMPQ         R10, states+144(FP)
-	JLT          loop196
-	VMULPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (R9)
-	VMULPD       Z2, Z3, Z3
-	VMOVUPD      Z3, 64(R9)
-	VMULPD       Z2, Z4, Z4
-	VMOVUPD      Z4, 128(R9)
-	VMULPD       Z2, Z5, Z5
-	VMOVUPD      Z5, 192(R9)
-	VMULPD       Z2, Z6, Z6
-	VMOVUPD      Z6, 256(R9)
-	VMULPD       Z2, Z7, Z7
-	VMOVUPD      Z7, 320(R9)
-	JMP          done183
-
-wider195:
-	CMPQ         R10, $0x000001c0
-	JNE          wider197
-	VBROADCASTSD c0000000000000000<>+0(SB), Z1
-	VBROADCASTSD c0000000000000000<>+0(SB), Z3
-	VBROADCASTSD c0000000000000000<>+0(SB), Z4
-	VBROADCASTSD c0000000000000000<>+0(SB), Z5
-	VBROADCASTSD c0000000000000000<>+0(SB), Z6
-	VBROADCASTSD c0000000000000000<>+0(SB), Z7
-	VBROADCASTSD c0000000000000000<>+0(SB), Z8
 	XORQ         R10, R10
 
 loop198:
-	VBROADCASTSD (DX)(R10*8), Z9
-	VFMADD231PD  (R8), Z9, Z1
-	VFMADD231PD  64(R8), Z9, Z3
-	VFMADD231PD  128(R8), Z9, Z4
-	VFMADD231PD  192(R8), Z9, Z5
-	VFMADD231PD  256(R8), Z9, Z6
-	VFMADD231PD  320(R8), Z9, Z7
-	VFMADD231PD  384(R8), Z9, Z8
-	ADDQ         $0x000001c0, R8
+	VBROADCASTSD (DX)(R10*8), Z10
+	VFMADD231PD  (SI), Z10, Z1
+	VFMADD231PD  64(SI), Z10, Z3
+	VFMADD231PD  128(SI), Z10, Z4
+	VFMADD231PD  192(SI), Z10, Z5
+	VFMADD231PD  256(SI), Z10, Z6
+	VFMADD231PD  320(SI), Z10, Z7
+	VFMADD231PD  384(SI), Z10, Z8
+	VFMADD231PD  448(SI), Z10, Z9
+	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, states+144(FP)
 	JLT          loop198
 	VMULPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (R9)
+	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
-	VMOVUPD      Z3, 64(R9)
+	VMOVUPD      Z3, 64(R8)
 	VMULPD       Z2, Z4, Z4
-	VMOVUPD      Z4, 128(R9)
+	VMOVUPD      Z4, 128(R8)
 	VMULPD       Z2, Z5, Z5
-	VMOVUPD      Z5, 192(R9)
+	VMOVUPD      Z5, 192(R8)
 	VMULPD       Z2, Z6, Z6
-	VMOVUPD      Z6, 256(R9)
+	VMOVUPD      Z6, 256(R8)
 	VMULPD       Z2, Z7, Z7
-	VMOVUPD      Z7, 320(R9)
+	VMOVUPD      Z7, 320(R8)
 	VMULPD       Z2, Z8, Z8
-	VMOVUPD      Z8, 384(R9)
-	JMP          done183
+	VMOVUPD      Z8, 384(R8)
+	VMULPD       Z2, Z9, Z9
+	VMOVUPD      Z9, 448(R8)
+	ADDQ         $0x00000200, R8
+	SUBQ         $0x00000200, R9
+	JNZ          full195
+	JMP          done197
 
-wider197:
-done183:
-	MOVQ 24(SP), R8
-	ADDQ R8, AX
-	LEAQ (SI)(R8*2), SI
+narrow196:
+	CMPQ         R9, $0x00000040
+	JNE          wider199
+	VBROADCASTSD c0000000000000000<>+0(SB), Z1
+	VBROADCASTSD c0000000000000000<>+0(SB), Z3
+	VBROADCASTSD c0000000000000000<>+0(SB), Z4
+	VBROADCASTSD c0000000000000000<>+0(SB), Z5
+	XORQ         R9, R9
+
+loop200:
+	VBROADCASTSD (DX)(R9*8), Z6
+	VFMADD231PD  (SI), Z6, Z1
+	VBROADCASTSD 8(DX)(R9*8), Z6
+	VFMADD231PD  64(SI), Z6, Z3
+	VBROADCASTSD 16(DX)(R9*8), Z6
+	VFMADD231PD  128(SI), Z6, Z4
+	VBROADCASTSD 24(DX)(R9*8), Z6
+	VFMADD231PD  192(SI), Z6, Z5
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x00000004, R9
+	CMPQ         R9, states+144(FP)
+	JLT          loop200
+	VADDPD       Z1, Z3, Z1
+	VADDPD       Z4, Z5, Z3
+	VADDPD       Z1, Z3, Z1
+	VMULPD       Z2, Z1, Z1
+	VMOVUPD      Z1, (R8)
+	JMP          done197
+
+wider199:
+	CMPQ         R9, $0x00000080
+	JNE          wider201
+	VBROADCASTSD c0000000000000000<>+0(SB), Z1
+	VBROADCASTSD c0000000000000000<>+0(SB), Z3
+	VBROADCASTSD c0000000000000000<>+0(SB), Z4
+	VBROADCASTSD c0000000000000000<>+0(SB), Z5
+	VBROADCASTSD c0000000000000000<>+0(SB), Z6
+	VBROADCASTSD c0000000000000000<>+0(SB), Z7
+	VBROADCASTSD c0000000000000000<>+0(SB), Z8
+	VBROADCASTSD c0000000000000000<>+0(SB), Z9
+	XORQ         R9, R9
+
+loop202:
+	VBROADCASTSD (DX)(R9*8), Z10
+	VFMADD231PD  (SI), Z10, Z1
+	VFMADD231PD  64(SI), Z10, Z6
+	VBROADCASTSD 8(DX)(R9*8), Z10
+	VFMADD231PD  128(SI), Z10, Z3
+	VFMADD231PD  192(SI), Z10, Z7
+	VBROADCASTSD 16(DX)(R9*8), Z10
+	VFMADD231PD  256(SI), Z10, Z4
+	VFMADD231PD  320(SI), Z10, Z8
+	VBROADCASTSD 24(DX)(R9*8), Z10
+	VFMADD231PD  384(SI), Z10, Z5
+	VFMADD231PD  448(SI), Z10, Z9
+	ADDQ         $0x00000200, SI
+	ADDQ         $0x00000004, R9
+	CMPQ         R9, states+144(FP)
+	JLT          loop202
+	VADDPD       Z1, Z3, Z1
+	VADDPD       Z4, Z5, Z3
+	VADDPD       Z1, Z3, Z1
+	VMULPD       Z2, Z1, Z1
+	VMOVUPD      Z1, (R8)
+	VADDPD       Z6, Z7, Z1
+	VADDPD       Z8, Z9, Z3
+	VADDPD       Z1, Z3, Z1
+	VMULPD       Z2, Z1, Z1
+	VMOVUPD      Z1, 64(R8)
+	JMP          done197
+
+wider201:
+	CMPQ         R9, $0x000000c0
+	JNE          wider203
+	VBROADCASTSD c0000000000000000<>+0(SB), Z1
+	VBROADCASTSD c0000000000000000<>+0(SB), Z3
+	VBROADCASTSD c0000000000000000<>+0(SB), Z4
+	VBROADCASTSD c0000000000000000<>+0(SB), Z5
+	VBROADCASTSD c0000000000000000<>+0(SB), Z6
+	VBROADCASTSD c0000000000000000<>+0(SB), Z7
+	XORQ         R9, R9
+
+loop204:
+	VBROADCASTSD (DX)(R9*8), Z8
+	VFMADD231PD  (SI), Z8, Z1
+	VFMADD231PD  64(SI), Z8, Z4
+	VFMADD231PD  128(SI), Z8, Z6
+	VBROADCASTSD 8(DX)(R9*8), Z8
+	VFMADD231PD  192(SI), Z8, Z3
+	VFMADD231PD  256(SI), Z8, Z5
+	VFMADD231PD  320(SI), Z8, Z7
+	ADDQ         $0x00000180, SI
+	ADDQ         $0x00000002, R9
+	CMPQ         R9, states+144(FP)
+	JLT          loop204
+	VADDPD       Z1, Z3, Z1
+	VMULPD       Z2, Z1, Z1
+	VMOVUPD      Z1, (R8)
+	VADDPD       Z4, Z5, Z1
+	VMULPD       Z2, Z1, Z1
+	VMOVUPD      Z1, 64(R8)
+	VADDPD       Z6, Z7, Z1
+	VMULPD       Z2, Z1, Z1
+	VMOVUPD      Z1, 128(R8)
+	JMP          done197
+
+wider203:
+	CMPQ         R9, $0x00000100
+	JNE          wider205
+	VBROADCASTSD c0000000000000000<>+0(SB), Z1
+	VBROADCASTSD c0000000000000000<>+0(SB), Z3
+	VBROADCASTSD c0000000000000000<>+0(SB), Z4
+	VBROADCASTSD c0000000000000000<>+0(SB), Z5
+	VBROADCASTSD c0000000000000000<>+0(SB), Z6
+	VBROADCASTSD c0000000000000000<>+0(SB), Z7
+	VBROADCASTSD c0000000000000000<>+0(SB), Z8
+	VBROADCASTSD c0000000000000000<>+0(SB), Z9
+	XORQ         R9, R9
+
+loop206:
+	VBROADCASTSD (DX)(R9*8), Z10
+	VFMADD231PD  (SI), Z10, Z1
+	VFMADD231PD  64(SI), Z10, Z4
+	VFMADD231PD  128(SI), Z10, Z6
+	VFMADD231PD  192(SI), Z10, Z8
+	VBROADCASTSD 8(DX)(R9*8), Z10
+	VFMADD231PD  256(SI), Z10, Z3
+	VFMADD231PD  320(SI), Z10, Z5
+	VFMADD231PD  384(SI), Z10, Z7
+	VFMADD231PD  448(SI), Z10, Z9
+	ADDQ         $0x00000200, SI
+	ADDQ         $0x00000002, R9
+	CMPQ         R9, states+144(FP)
+	JLT          loop206
+	VADDPD       Z1, Z3, Z1
+	VMULPD       Z2, Z1, Z1
+	VMOVUPD      Z1, (R8)
+	VADDPD       Z4, Z5, Z1
+	VMULPD       Z2, Z1, Z1
+	VMOVUPD      Z1, 64(R8)
+	VADDPD       Z6, Z7, Z1
+	VMULPD       Z2, Z1, Z1
+	VMOVUPD      Z1, 128(R8)
+	VADDPD       Z8, Z9, Z1
+	VMULPD       Z2, Z1, Z1
+	VMOVUPD      Z1, 192(R8)
+	JMP          done197
+
+wider205:
+	CMPQ         R9, $0x00000140
+	JNE          wider207
+	VBROADCASTSD c0000000000000000<>+0(SB), Z1
+	VBROADCASTSD c0000000000000000<>+0(SB), Z3
+	VBROADCASTSD c0000000000000000<>+0(SB), Z4
+	VBROADCASTSD c0000000000000000<>+0(SB), Z5
+	VBROADCASTSD c0000000000000000<>+0(SB), Z6
+	XORQ         R9, R9
+
+loop208:
+	VBROADCASTSD (DX)(R9*8), Z7
+	VFMADD231PD  (SI), Z7, Z1
+	VFMADD231PD  64(SI), Z7, Z3
+	VFMADD231PD  128(SI), Z7, Z4
+	VFMADD231PD  192(SI), Z7, Z5
+	VFMADD231PD  256(SI), Z7, Z6
+	ADDQ         $0x00000140, SI
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, states+144(FP)
+	JLT          loop208
+	VMULPD       Z2, Z1, Z1
+	VMOVUPD      Z1, (R8)
+	VMULPD       Z2, Z3, Z3
+	VMOVUPD      Z3, 64(R8)
+	VMULPD       Z2, Z4, Z4
+	VMOVUPD      Z4, 128(R8)
+	VMULPD       Z2, Z5, Z5
+	VMOVUPD      Z5, 192(R8)
+	VMULPD       Z2, Z6, Z6
+	VMOVUPD      Z6, 256(R8)
+	JMP          done197
+
+wider207:
+	CMPQ         R9, $0x00000180
+	JNE          wider209
+	VBROADCASTSD c0000000000000000<>+0(SB), Z1
+	VBROADCASTSD c0000000000000000<>+0(SB), Z3
+	VBROADCASTSD c0000000000000000<>+0(SB), Z4
+	VBROADCASTSD c0000000000000000<>+0(SB), Z5
+	VBROADCASTSD c0000000000000000<>+0(SB), Z6
+	VBROADCASTSD c0000000000000000<>+0(SB), Z7
+	XORQ         R9, R9
+
+loop210:
+	VBROADCASTSD (DX)(R9*8), Z8
+	VFMADD231PD  (SI), Z8, Z1
+	VFMADD231PD  64(SI), Z8, Z3
+	VFMADD231PD  128(SI), Z8, Z4
+	VFMADD231PD  192(SI), Z8, Z5
+	VFMADD231PD  256(SI), Z8, Z6
+	VFMADD231PD  320(SI), Z8, Z7
+	ADDQ         $0x00000180, SI
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, states+144(FP)
+	JLT          loop210
+	VMULPD       Z2, Z1, Z1
+	VMOVUPD      Z1, (R8)
+	VMULPD       Z2, Z3, Z3
+	VMOVUPD      Z3, 64(R8)
+	VMULPD       Z2, Z4, Z4
+	VMOVUPD      Z4, 128(R8)
+	VMULPD       Z2, Z5, Z5
+	VMOVUPD      Z5, 192(R8)
+	VMULPD       Z2, Z6, Z6
+	VMOVUPD      Z6, 256(R8)
+	VMULPD       Z2, Z7, Z7
+	VMOVUPD      Z7, 320(R8)
+	JMP          done197
+
+wider209:
+	CMPQ         R9, $0x000001c0
+	JNE          wider211
+	VBROADCASTSD c0000000000000000<>+0(SB), Z1
+	VBROADCASTSD c0000000000000000<>+0(SB), Z3
+	VBROADCASTSD c0000000000000000<>+0(SB), Z4
+	VBROADCASTSD c0000000000000000<>+0(SB), Z5
+	VBROADCASTSD c0000000000000000<>+0(SB), Z6
+	VBROADCASTSD c0000000000000000<>+0(SB), Z7
+	VBROADCASTSD c0000000000000000<>+0(SB), Z8
+	XORQ         R9, R9
+
+loop212:
+	VBROADCASTSD (DX)(R9*8), Z9
+	VFMADD231PD  (SI), Z9, Z1
+	VFMADD231PD  64(SI), Z9, Z3
+	VFMADD231PD  128(SI), Z9, Z4
+	VFMADD231PD  192(SI), Z9, Z5
+	VFMADD231PD  256(SI), Z9, Z6
+	VFMADD231PD  320(SI), Z9, Z7
+	VFMADD231PD  384(SI), Z9, Z8
+	ADDQ         $0x000001c0, SI
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, states+144(FP)
+	JLT          loop212
+	VMULPD       Z2, Z1, Z1
+	VMOVUPD      Z1, (R8)
+	VMULPD       Z2, Z3, Z3
+	VMOVUPD      Z3, 64(R8)
+	VMULPD       Z2, Z4, Z4
+	VMOVUPD      Z4, 128(R8)
+	VMULPD       Z2, Z5, Z5
+	VMOVUPD      Z5, 192(R8)
+	VMULPD       Z2, Z6, Z6
+	VMOVUPD      Z6, 256(R8)
+	VMULPD       Z2, Z7, Z7
+	VMOVUPD      Z7, 320(R8)
+	VMULPD       Z2, Z8, Z8
+	VMOVUPD      Z8, 384(R8)
+	JMP          done197
+
+wider211:
+done197:
+	MOVQ 32(SP), SI
+	ADDQ SI, AX
+	LEAQ (DI)(SI*2), DI
 	ADDQ 16(SP), DX
 	DECQ 8(SP)
-	JNZ  loop178
+	JNZ  loop192
 
-done179:
-	MOVQ       DI, exponent+176(FP)
+done193:
+	MOVQ       24(SP), AX
+	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
 	VMINPD     Z1, Z0, Z0
 	VPERMPD    $0x4e, Z0, Z1
@@ -4948,13 +6122,13 @@ TEXT ·maxTiled8(SB), NOSPLIT, $24-136
 	MOVQ         SI, 16(SP)
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z0
 	CMPQ         BX, $0x00000080
-	JNE          wider199
+	JNE          wider213
 	VMOVUPD      (CX), Z1
 	VMOVUPD      64(CX), Z2
 	CMPQ         8(SP), $0x00
-	JLE          done201
+	JLE          done215
 
-loop200:
+loop214:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -5046,7 +6220,7 @@ loop200:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z7, Z7
 	CMPQ         states+120(FP), $0x09
-	JEQ          done202
+	JEQ          done216
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1152(SI), Z11
@@ -5056,7 +6230,7 @@ loop200:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z8, Z8
 	CMPQ         states+120(FP), $0x0a
-	JEQ          done202
+	JEQ          done216
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1280(SI), Z11
@@ -5066,7 +6240,7 @@ loop200:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z9, Z9
 	CMPQ         states+120(FP), $0x0b
-	JEQ          done202
+	JEQ          done216
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1408(SI), Z11
@@ -5076,7 +6250,7 @@ loop200:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z10, Z10
 	CMPQ         states+120(FP), $0x0c
-	JEQ          done202
+	JEQ          done216
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1536(SI), Z11
@@ -5086,7 +6260,7 @@ loop200:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z7, Z7
 	CMPQ         states+120(FP), $0x0d
-	JEQ          done202
+	JEQ          done216
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1664(SI), Z11
@@ -5096,7 +6270,7 @@ loop200:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z8, Z8
 	CMPQ         states+120(FP), $0x0e
-	JEQ          done202
+	JEQ          done216
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1792(SI), Z11
@@ -5106,7 +6280,7 @@ loop200:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z9, Z9
 	CMPQ         states+120(FP), $0x0f
-	JEQ          done202
+	JEQ          done216
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1920(SI), Z2
@@ -5116,7 +6290,7 @@ loop200:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z10, Z10
 
-done202:
+done216:
 	VMAXPD  Z3, Z4, Z1
 	VMAXPD  Z5, Z6, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -5130,22 +6304,22 @@ done202:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop200
+	JNZ     loop214
 
-done201:
+done215:
 	VZEROUPPER
 	RET
 
-wider199:
+wider213:
 	CMPQ    BX, $0x000000c0
-	JNE     wider203
+	JNE     wider217
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	CMPQ    8(SP), $0x00
-	JLE     done205
+	JLE     done219
 
-loop204:
+loop218:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -5358,7 +6532,7 @@ loop204:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z12, Z12
 	CMPQ         states+120(FP), $0x11
-	JEQ          done206
+	JEQ          done220
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3264(SI), Z2
@@ -5371,7 +6545,7 @@ loop204:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z13, Z13
 	CMPQ         states+120(FP), $0x12
-	JEQ          done206
+	JEQ          done220
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3456(SI), Z2
@@ -5384,7 +6558,7 @@ loop204:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z14, Z14
 	CMPQ         states+120(FP), $0x13
-	JEQ          done206
+	JEQ          done220
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3648(SI), Z2
@@ -5397,7 +6571,7 @@ loop204:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z15, Z15
 	CMPQ         states+120(FP), $0x14
-	JEQ          done206
+	JEQ          done220
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3840(SI), Z2
@@ -5410,7 +6584,7 @@ loop204:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z12, Z12
 	CMPQ         states+120(FP), $0x15
-	JEQ          done206
+	JEQ          done220
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4032(SI), Z2
@@ -5423,7 +6597,7 @@ loop204:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z13, Z13
 	CMPQ         states+120(FP), $0x16
-	JEQ          done206
+	JEQ          done220
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4224(SI), Z2
@@ -5436,7 +6610,7 @@ loop204:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z14, Z14
 	CMPQ         states+120(FP), $0x17
-	JEQ          done206
+	JEQ          done220
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4416(SI), Z2
@@ -5449,7 +6623,7 @@ loop204:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z15, Z15
 
-done206:
+done220:
 	VMAXPD  Z4, Z5, Z1
 	VMAXPD  Z6, Z7, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -5468,23 +6642,23 @@ done206:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop204
+	JNZ     loop218
 
-done205:
+done219:
 	VZEROUPPER
 	RET
 
-wider203:
+wider217:
 	CMPQ    BX, $0x00000100
-	JNE     wider207
+	JNE     wider221
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	VMOVUPD 192(CX), Z4
 	CMPQ    8(SP), $0x00
-	JLE     done209
+	JLE     done223
 
-loop208:
+loop222:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -5866,7 +7040,7 @@ loop208:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z17, Z17
 	CMPQ         states+120(FP), $0x19
-	JEQ          done210
+	JEQ          done224
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6400(SI), Z2
@@ -5882,7 +7056,7 @@ loop208:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z18, Z18
 	CMPQ         states+120(FP), $0x1a
-	JEQ          done210
+	JEQ          done224
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6656(SI), Z2
@@ -5898,7 +7072,7 @@ loop208:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z19, Z19
 	CMPQ         states+120(FP), $0x1b
-	JEQ          done210
+	JEQ          done224
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6912(SI), Z2
@@ -5914,7 +7088,7 @@ loop208:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z20, Z20
 	CMPQ         states+120(FP), $0x1c
-	JEQ          done210
+	JEQ          done224
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7168(SI), Z2
@@ -5930,7 +7104,7 @@ loop208:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z17, Z17
 	CMPQ         states+120(FP), $0x1d
-	JEQ          done210
+	JEQ          done224
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7424(SI), Z2
@@ -5946,7 +7120,7 @@ loop208:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z18, Z18
 	CMPQ         states+120(FP), $0x1e
-	JEQ          done210
+	JEQ          done224
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7680(SI), Z2
@@ -5962,7 +7136,7 @@ loop208:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z19, Z19
 	CMPQ         states+120(FP), $0x1f
-	JEQ          done210
+	JEQ          done224
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7936(SI), Z2
@@ -5978,7 +7152,7 @@ loop208:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z20, Z20
 
-done210:
+done224:
 	VMAXPD  Z5, Z6, Z1
 	VMAXPD  Z7, Z8, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -6002,38 +7176,38 @@ done210:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop208
+	JNZ     loop222
 
-done209:
+done223:
 	VZEROUPPER
 	RET
 
-wider207:
+wider221:
 	CMPQ 8(SP), $0x00
-	JLE  done212
+	JLE  done226
 
-loop211:
+loop225:
 	MOVLQSX (AX), SI
 	INCQ    SI
 	IMULQ   BX, SI
 	ADDQ    (SP), SI
 	XORQ    DI, DI
 
-loop213:
+loop227:
 	VMOVUPD (CX)(DI*1), Z1
 	VADDPD  (SI)(DI*1), Z1, Z1
 	VMOVUPD Z1, (DX)(DI*1)
 	ADDQ    $0x00000040, DI
 	CMPQ    DI, BX
-	JLT     loop213
+	JLT     loop227
 	ADDQ    16(SP), CX
 	MOVQ    matrix_base+0(FP), SI
 	MOVQ    CX, DI
 	MOVQ    BX, R8
 
-full214:
+full228:
 	CMPQ         R8, $0x00000200
-	JLT          narrow215
+	JLT          narrow229
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -6044,7 +7218,7 @@ full214:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R9, R9
 
-loop217:
+loop231:
 	VBROADCASTSD (DX)(R9*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -6073,7 +7247,7 @@ loop217:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+120(FP)
-	JLT          loop217
+	JLT          loop231
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
@@ -6084,19 +7258,19 @@ loop217:
 	VMOVUPD      Z8, 448(DI)
 	ADDQ         $0x00000200, DI
 	SUBQ         $0x00000200, R8
-	JNZ          full214
-	JMP          done216
+	JNZ          full228
+	JMP          done230
 
-narrow215:
+narrow229:
 	CMPQ         R8, $0x00000040
-	JNE          wider218
+	JNE          wider232
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z4
 	XORQ         R8, R8
 
-loop219:
+loop233:
 	VBROADCASTSD (DX)(R8*8), Z5
 	VMOVUPD      (SI), Z6
 	VFMADD231PD  Z0, Z5, Z6
@@ -6116,16 +7290,16 @@ loop219:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop219
+	JLT          loop233
 	VMAXPD       Z1, Z2, Z1
 	VMAXPD       Z3, Z4, Z2
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
-	JMP          done216
+	JMP          done230
 
-wider218:
+wider232:
 	CMPQ         R8, $0x00000080
-	JNE          wider220
+	JNE          wider234
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -6136,7 +7310,7 @@ wider218:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R8, R8
 
-loop221:
+loop235:
 	VBROADCASTSD (DX)(R8*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -6168,7 +7342,7 @@ loop221:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop221
+	JLT          loop235
 	VMAXPD       Z1, Z2, Z1
 	VMAXPD       Z3, Z4, Z2
 	VMAXPD       Z1, Z2, Z1
@@ -6177,11 +7351,11 @@ loop221:
 	VMAXPD       Z7, Z8, Z2
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, 64(DI)
-	JMP          done216
+	JMP          done230
 
-wider220:
+wider234:
 	CMPQ         R8, $0x000000c0
-	JNE          wider222
+	JNE          wider236
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -6190,7 +7364,7 @@ wider220:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
 	XORQ         R8, R8
 
-loop223:
+loop237:
 	VBROADCASTSD (DX)(R8*8), Z7
 	VMOVUPD      (SI), Z8
 	VFMADD231PD  Z0, Z7, Z8
@@ -6214,18 +7388,18 @@ loop223:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000002, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop223
+	JLT          loop237
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
 	VMAXPD       Z3, Z4, Z1
 	VMOVUPD      Z1, 64(DI)
 	VMAXPD       Z5, Z6, Z1
 	VMOVUPD      Z1, 128(DI)
-	JMP          done216
+	JMP          done230
 
-wider222:
+wider236:
 	CMPQ         R8, $0x00000100
-	JNE          wider224
+	JNE          wider238
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -6236,7 +7410,7 @@ wider222:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R8, R8
 
-loop225:
+loop239:
 	VBROADCASTSD (DX)(R8*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -6266,7 +7440,7 @@ loop225:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000002, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop225
+	JLT          loop239
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
 	VMAXPD       Z3, Z4, Z1
@@ -6275,11 +7449,11 @@ loop225:
 	VMOVUPD      Z1, 128(DI)
 	VMAXPD       Z7, Z8, Z1
 	VMOVUPD      Z1, 192(DI)
-	JMP          done216
+	JMP          done230
 
-wider224:
+wider238:
 	CMPQ         R8, $0x00000140
-	JNE          wider226
+	JNE          wider240
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -6287,7 +7461,7 @@ wider224:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z5
 	XORQ         R8, R8
 
-loop227:
+loop241:
 	VBROADCASTSD (DX)(R8*8), Z6
 	VMOVUPD      (SI), Z7
 	VFMADD231PD  Z0, Z6, Z7
@@ -6307,17 +7481,17 @@ loop227:
 	ADDQ         $0x00000140, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop227
+	JLT          loop241
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
 	VMOVUPD      Z4, 192(DI)
 	VMOVUPD      Z5, 256(DI)
-	JMP          done216
+	JMP          done230
 
-wider226:
+wider240:
 	CMPQ         R8, $0x00000180
-	JNE          wider228
+	JNE          wider242
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -6326,7 +7500,7 @@ wider226:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
 	XORQ         R8, R8
 
-loop229:
+loop243:
 	VBROADCASTSD (DX)(R8*8), Z7
 	VMOVUPD      (SI), Z8
 	VFMADD231PD  Z0, Z7, Z8
@@ -6349,18 +7523,18 @@ loop229:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop229
+	JLT          loop243
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
 	VMOVUPD      Z4, 192(DI)
 	VMOVUPD      Z5, 256(DI)
 	VMOVUPD      Z6, 320(DI)
-	JMP          done216
+	JMP          done230
 
-wider228:
+wider242:
 	CMPQ         R8, $0x000001c0
-	JNE          wider230
+	JNE          wider244
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -6370,7 +7544,7 @@ wider228:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z7
 	XORQ         R8, R8
 
-loop231:
+loop245:
 	VBROADCASTSD (DX)(R8*8), Z8
 	VMOVUPD      (SI), Z9
 	VFMADD231PD  Z0, Z8, Z9
@@ -6396,7 +7570,7 @@ loop231:
 	ADDQ         $0x000001c0, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop231
+	JLT          loop245
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
@@ -6404,16 +7578,16 @@ loop231:
 	VMOVUPD      Z5, 256(DI)
 	VMOVUPD      Z6, 320(DI)
 	VMOVUPD      Z7, 384(DI)
-	JMP          done216
+	JMP          done230
 
-wider230:
-done216:
+wider244:
+done230:
 	ADDQ $0x04, AX
 	ADDQ BX, DX
 	DECQ 8(SP)
-	JNZ  loop211
+	JNZ  loop225
 
-done212:
+done226:
 	VZEROUPPER
 	RET
 
@@ -6436,9 +7610,9 @@ TEXT ·trace8(SB), NOSPLIT, $0-112
 	CMPQ    R10, $0x00000200
 	CMOVQGT c0000000000000200<>+0(SB), R10
 	CMPQ    DX, $0x00
-	JLE     done233
+	JLE     done247
 
-loop232:
+loop246:
 	VBROADCASTSD (SI)(CX*8), Z0
 	MOVQ         CX, R9
 	IMULQ        AX, R9
@@ -6447,13 +7621,13 @@ loop232:
 	SUBQ         AX, DI
 	XORQ         R11, R11
 
-group234:
+group248:
 	LEAQ    (R11)(R10*1), R12
 	CMPQ    R12, AX
 	CMOVQGT AX, R12
 	XORQ    R13, R13
 
-vector235:
+vector249:
 	SUBQ    $0x40, R12
 	VMOVUPD (DI)(R12*1), Z1
 	VADDPD  (R9)(R12*1), Z1, Z1
@@ -6462,28 +7636,28 @@ vector235:
 	SHLQ    $0x08, R13
 	ORQ     R14, R13
 	CMPQ    R12, R11
-	JGT     vector235
+	JGT     vector249
 	TZCNTQ  R13, R13
-	JCC     found236
+	JCC     found250
 	ADDQ    R10, R11
 	CMPQ    R11, AX
-	JLT     group234
+	JLT     group248
 	XORQ    R11, R11
 	XORQ    R13, R13
 
-found236:
+found250:
 	SHRQ $0x03, R11
 	ADDQ R11, R13
 	CMPQ R13, CX
-	JEQ  stays237
+	JEQ  stays251
 	MOVQ R13, CX
 
-stays237:
+stays251:
 	MOVL CX, -4(BX)(DX*4)
 	DECQ DX
-	JNZ  loop232
+	JNZ  loop246
 
-done233:
+done247:
 	VZEROUPPER
 	RET
 
@@ -6499,7 +7673,7 @@ TEXT ·band8(SB), NOSPLIT, $0-104
 	VBROADCASTSD c4330000000000000<>+0(SB), Z2
 	XORQ         DX, DX
 
-loop238:
+loop252:
 	VBROADCASTSD cffefffffffffffff<>+0(SB), Z3
 	VXORPD       Z4, Z4, Z4
 	MOVQ         offsets_base+72(FP), BX
@@ -6507,9 +7681,9 @@ loop238:
 	ADDQ         DX, SI
 	MOVQ         offsets_len+80(FP), DI
 	CMPQ         DI, $0x00
-	JLE          done240
+	JLE          done254
 
-loop239:
+loop253:
 	MOVQ    (BX), R8
 	LEAQ    (DX)(R8*8), R8
 	MOVQ    src_base+24(FP), R9
@@ -6520,17 +7694,17 @@ loop239:
 	ADDQ    $0x08, BX
 	LEAQ    (SI)(AX*2), SI
 	DECQ    DI
-	JNZ     loop239
+	JNZ     loop253
 
-done240:
+done254:
 	MOVQ offsets_base+72(FP), BX
 	MOVQ weights_base+48(FP), SI
 	ADDQ DX, SI
 	MOVQ offsets_len+80(FP), DI
 	CMPQ DI, $0x00
-	JLE  done242
+	JLE  done256
 
-loop241:
+loop255:
 	MOVQ        (BX), R8
 	LEAQ        (DX)(R8*8), R8
 	MOVQ        src_base+24(FP), R9
@@ -6547,16 +7721,16 @@ loop241:
 	ADDQ        $0x08, BX
 	LEAQ        (SI)(AX*2), SI
 	DECQ        DI
-	JNZ         loop241
+	JNZ         loop255
 
-done242:
+done256:
 	MOVQ    dst_base+0(FP), BX
 	ADDQ    DX, BX
 	VMOVUPD Z4, (BX)
 	VMOVUPD Z3, (BX)(AX*1)
 	ADDQ    $0x00000040, DX
 	CMPQ    DX, AX
-	JLT     loop238
+	JLT     loop252
 	VZEROUPPER
 	RET
 
@@ -6574,9 +7748,9 @@ TEXT ·exp8(SB), NOSPLIT, $0-64
 	VBROADCASTSD c3c7abc9e3b39803f<>+0(SB), Z5
 	SHRQ         $0x03, DX
 	CMPQ         DX, $0x00
-	JLE          done244
+	JLE          done258
 
-loop243:
+loop257:
 	VMOVUPD      (CX), Z6
 	VMAXPD       Z0, Z6, Z7
 	VMOVUPD      Z2, Z8
@@ -6617,9 +7791,9 @@ loop243:
 	ADDQ         $0x40, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          loop243
+	JNZ          loop257
 
-done244:
+done258:
 	VZEROUPPER
 	RET
 
@@ -6641,9 +7815,9 @@ TEXT ·peakSum8(SB), NOSPLIT, $0-8
 	VXORPD       Z12, Z12, Z12
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done246
+	JLE          done260
 
-loop245:
+loop259:
 	VFMADD231PD Z0, Z0, Z1
 	VFMADD231PD Z0, Z0, Z2
 	VFMADD231PD Z0, Z0, Z3
@@ -6657,9 +7831,9 @@ loop245:
 	VFMADD231PD Z0, Z0, Z11
 	VFMADD231PD Z0, Z0, Z12
 	DECQ        AX
-	JNZ         loop245
+	JNZ         loop259
 
-done246:
+done260:
 	VZEROUPPER
 	RET
 
@@ -6682,9 +7856,9 @@ TEXT ·peakMax8(SB), NOSPLIT, $0-8
 	VXORPD       Z13, Z13, Z13
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done248
+	JLE          done262
 
-loop247:
+loop261:
 	VMOVUPD     Z0, Z14
 	VFMADD231PD Z1, Z0, Z14
 	VMAXPD      Z14, Z2, Z2
@@ -6722,8 +7896,8 @@ loop247:
 	VFMADD231PD Z1, Z0, Z14
 	VMAXPD      Z14, Z13, Z13
 	DECQ        AX
-	JNZ         loop247
+	JNZ         loop261
 
-done248:
+done262:
 	VZEROUPPER
 	RET

@@ -63,14 +63,22 @@ func (in *inputs) values() []float64 {
 	return values
 }
 
-func (in *inputs) sum(reverse, inPlace bool) []float64 {
-	s := Sweep{
+func (in *inputs) sweep(reverse, inPlace bool) *Sweep {
+	return &Sweep{
 		Matrix: in.Pack(in.matrix(in.prob), 0), Table: in.rows(symbols, 0, in.prob), Rows: in.indexes(),
 		Before: in.rows(steps+1, 0, in.rng.Float64), After: in.rows(steps, 0, in.prob), Scales: in.values(),
 		Reverse: reverse, InPlace: inPlace,
 	}
-	exponent, least := in.Sum(&s)
-	return slices.Concat(s.Before, s.After, s.Scales, []float64{float64(exponent), least})
+}
+
+func outputs(s *Sweep) []float64 {
+	return slices.Concat(s.Before, s.After, s.Scales, []float64{float64(s.Exponent), s.Least})
+}
+
+func (in *inputs) sum(reverse, inPlace bool) []float64 {
+	s := in.sweep(reverse, inPlace)
+	in.Sum(s)
+	return outputs(s)
 }
 
 func (in *inputs) matrix(draw func() float64) func(i, j int) float64 {
@@ -103,6 +111,12 @@ var kernelRuns = map[string]func(in *inputs) []float64{
 	"backward inplace": func(in *inputs) []float64 { return in.sum(true, true) },
 	"viterbi":          func(in *inputs) []float64 { return in.viterbi(in.logProb) },
 	"viterbi ties":     func(in *inputs) []float64 { return in.viterbi(in.tiedLog) },
+	"both ways": func(in *inputs) []float64 {
+		forward, backward := in.sweep(false, false), in.sweep(true, false)
+		backward.Table = forward.Table
+		in.SumBoth(forward, backward)
+		return slices.Concat(outputs(forward), outputs(backward))
+	},
 	"band": func(in *inputs) []float64 {
 		if in.States <= 4 {
 			return nil

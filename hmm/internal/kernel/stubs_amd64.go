@@ -26,10 +26,16 @@ func moments2(dst []float64, weights []float64, values []float64, centers []floa
 func sumOf3(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
 
 //go:noescape
+func bothOf3(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, matrixBack []float64, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+
+//go:noescape
 func maxOf3(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
 
 //go:noescape
 func sumOf4(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
+
+//go:noescape
+func bothOf4(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, matrixBack []float64, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
 
 //go:noescape
 func maxOf4(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
@@ -56,10 +62,16 @@ func moments4(dst []float64, weights []float64, values []float64, centers []floa
 func sumOf5(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
 
 //go:noescape
+func bothOf5(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, matrixBack []float64, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+
+//go:noescape
 func maxOf5(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
 
 //go:noescape
 func sumOf6(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
+
+//go:noescape
+func bothOf6(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, matrixBack []float64, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
 
 //go:noescape
 func maxOf6(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
@@ -68,10 +80,16 @@ func maxOf6(matrix []float64, table []float64, rows []int32, before []float64, a
 func sumOf7(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
 
 //go:noescape
+func bothOf7(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, matrixBack []float64, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+
+//go:noescape
 func maxOf7(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
 
 //go:noescape
 func sumOf8(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
+
+//go:noescape
+func bothOf8(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, matrixBack []float64, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
 
 //go:noescape
 func maxOf8(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
@@ -96,6 +114,9 @@ func moments8(dst []float64, weights []float64, values []float64, centers []floa
 
 //go:noescape
 func sumOf2(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
+
+//go:noescape
+func bothOf2(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, matrixBack []float64, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
 
 //go:noescape
 func maxOf2(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)

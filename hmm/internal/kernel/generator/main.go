@@ -9,6 +9,7 @@ func main() {
 	for _, v := range []vector{2, 4, 8} {
 		for states := max(3, int(v)/2+1); states <= int(v); states++ {
 			v.sumSmall(states)
+			v.sumBoth(states)
 			v.maxSmall(states)
 		}
 		v.combine()
@@ -19,6 +20,7 @@ func main() {
 		v.moments()
 	}
 	sumOfTwo()
+	vector(2).sumBoth(2)
 	maxOfTwo()
 	vector(4).outer("outerTiled4", 8)
 	for _, v := range []vector{4, 8} {

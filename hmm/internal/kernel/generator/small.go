@@ -35,9 +35,20 @@ func (v vector) lane(x reg.VecVirtual, i int) reg.VecVirtual {
 
 func (v vector) sumSmall(states int) {
 	begin(fmt.Sprint("sumOf", states), sumSignature)
-	s, matrix := v.newScaling(), base("matrix")
+	sumSteps(v.newScaling().inRegister(states))
+}
+
+// sumBoth fills the waits of the forward recursion with the backward one.
+func (v vector) sumBoth(states int) {
+	begin(fmt.Sprint("bothOf", states), bothSignature)
+	forward, backward := v.bothWays()
+	sumSteps(forward.inRegister(states), backward.inRegister(states))
+}
+
+func (s scaling) inRegister(states int) recursion {
+	v, matrix := s.vector, base("matrix"+s.suffix)
 	entry := v.load(at(s.before, 0))
-	s.sumSteps(func() {
+	return recursion{s, func() {
 		x := v.apply(VMULPD, at(s.emissions(), 0), entry)
 		VMOVUPD(x, at(s.after, 0))
 		s.watch(x)
@@ -49,7 +60,7 @@ func (v vector) sumSmall(states int) {
 		VMULPD(scale, v.fold(VADDPD, lanes), entry)
 		ADDQ(s.advance, s.before)
 		VMOVUPD(entry, at(s.before, 0))
-	})
+	}}
 }
 
 func (v vector) maxSmall(states int) {
@@ -82,7 +93,7 @@ func sumOfTwo() {
 	VSHUFPD(U8(2), second, first, stay)
 	VSHUFPD(U8(2), first, second, move)
 	stays, moves, unscaled, scale := both(stay), both(move), both(v.load(at(s.before, 0))), v.constant(1)
-	s.sumSteps(func() {
+	sumSteps(recursion{s, func() {
 		x := both(v.load(at(s.emissions(), 0)))
 		for i := range x {
 			VMULPD(unscaled[i], x[i], x[i])
@@ -96,7 +107,7 @@ func sumOfTwo() {
 		VMOVAPD(s.scaleFor(v.apply(VMAXPD, x[0], x[1])), scale)
 		ADDQ(s.advance, s.before)
 		VMOVUPD(v.apply(VMULPD, scale, unscaled[0]), at(s.before, 0))
-	})
+	}})
 }
 
 // maxOfTwo keeps each state's score in a register of its own, so that no step waits for a shuffle.

@@ -11,6 +11,9 @@ import (
 const (
 	sumSignature = "func(matrix, table []float64, rows []int32, before, after, scales []float64, states, stride, advance int, reverse bool) (exponent int, least float64)"
 	maxSignature = "func(matrix, table []float64, rows []int32, before, after []float64, states, stride int)"
+	// The suffix Back marks the backward recursion's parameters.
+	bothSignature = "func(matrix, table []float64, rows []int32, before, after, scales, matrixBack []float64, rowsBack []int32, beforeBack, afterBack, scalesBack []float64, stride int) " +
+		"(exponent int, least float64, exponentBack int, leastBack float64)"
 )
 
 // sweep holds what the small and the tiled kernels share: the walk over steps.
@@ -48,20 +51,44 @@ func (s sweep) maxSteps(step func()) {
 // scaling is the state that a sum kernel carries besides its rows.
 type scaling struct {
 	sweep
-	scales, exponent reg.Register
-	direction        Mem
-	least            reg.VecVirtual
+	suffix    string // of its parameters and results
+	scales    reg.Register
+	exponent  Mem
+	direction Mem
+	least     reg.VecVirtual
 }
 
-func (v vector) newScaling() scaling {
-	s := scaling{sweep: v.newSweep("advance"), scales: base("scales"), exponent: GP64(), least: v.constant(math.Inf(1))}
-	s.direction = AllocLocal(8)
-	MOVQ(U32(4), s.direction)
-	IMUL3Q(I32(-1023), s.steps, s.exponent)
+func (s sweep) scaled(suffix string) scaling {
+	exponent := GP64()
+	IMUL3Q(I32(-1023), s.steps, exponent)
+	return scaling{
+		sweep: s, suffix: suffix, scales: base("scales" + suffix),
+		exponent: spill(exponent), direction: spill(clone(U32(4))), least: s.constant(math.Inf(1)),
+	}
+}
 
-	forward := newLabel("forward")
+// newScaling goes in the direction that the caller asks for.
+func (v vector) newScaling() scaling {
+	s, forward := v.newSweep("advance").scaled(""), newLabel("forward")
 	CMPB(argument("reverse"), U8(0))
 	JEQ(LabelRef(forward))
+	s.reverse()
+	Label(forward)
+	return s
+}
+
+// bothWays returns the forward and the backward recursion of bothSignature.
+func (v vector) bothWays() (forward, backward scaling) {
+	s := v.newSweep("stride")
+	back := s
+	back.rows, back.before, back.after, back.advance = base("rowsBack"), base("beforeBack"), base("afterBack"), spill(s.stride)
+	forward, backward = s.scaled(""), back.scaled("Back")
+	backward.reverse()
+	return forward, backward
+}
+
+// reverse moves to the last step and turns around.
+func (s scaling) reverse() {
 	last := clone(s.steps)
 	DECQ(last)
 	LEAQ(Mem{Base: s.rows, Index: last, Scale: 4}, s.rows)
@@ -72,8 +99,6 @@ func (v vector) newScaling() scaling {
 	ADDQ(s.advance, s.before)
 	NEGQ(s.advance)
 	NEGQ(s.direction)
-	Label(forward)
-	return s
 }
 
 // watch lowers least to the nonzero lanes of x. Subtracting one bit turns zero
@@ -94,16 +119,26 @@ func (s scaling) scaleFor(top reg.VecVirtual) reg.VecVirtual {
 	return scale
 }
 
-// sumSteps emits step once for each step, in the direction asked for.
-func (s scaling) sumSteps(step func()) {
-	repeat(s.steps, func() {
-		step()
-		direction := clone(s.direction)
-		ADDQ(direction, s.rows)
-		LEAQ(Mem{Base: s.scales, Index: direction, Scale: 2}, s.scales)
-		ADDQ(s.advance, s.after)
+// A recursion is a scaling with what emits one of its steps.
+type recursion struct {
+	scaling
+	step func()
+}
+
+// sumSteps emits the loop of one recursion, or of several that take their steps in turn.
+func sumSteps(recursions ...recursion) {
+	repeat(recursions[0].steps, func() {
+		for _, r := range recursions {
+			r.step()
+			direction := clone(r.direction)
+			ADDQ(direction, r.rows)
+			LEAQ(Mem{Base: r.scales, Index: direction, Scale: 2}, r.scales)
+			ADDQ(r.advance, r.after)
+		}
 	})
-	Store(s.exponent, Return("exponent"))
-	Store(s.reduce(VMINPD, s.least).AsX(), Return("least"))
+	for _, r := range recursions {
+		Store(clone(r.exponent), Return("exponent"+r.suffix))
+		Store(r.reduce(VMINPD, r.least).AsX(), Return("least"+r.suffix))
+	}
 	end()
 }

@@ -39,7 +39,7 @@ func (v vector) addMax() func(entry Op, x, total reg.VecVirtual) {
 func (v vector) sumTiled() {
 	begin(v.name("sumTiled"), sumSignature)
 	s := v.newScaling()
-	s.tiled(s.sumSteps, semiring{0, VMULPD, VADDPD, v.multiplyAdd(), func() (func(reg.VecVirtual), func() reg.VecVirtual) {
+	s.tiled(func(step func()) { sumSteps(recursion{s, step}) }, semiring{0, VMULPD, VADDPD, v.multiplyAdd(), func() (func(reg.VecVirtual), func() reg.VecVirtual) {
 		top := v.zero()
 		observe := func(x reg.VecVirtual) {
 			VMAXPD(x, top, top)
