@@ -4,6 +4,8 @@
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "sqlite3.h"
 
@@ -47,16 +49,24 @@ static void call(sqlite3 *db, int which) {
 
 static int print_debug(void *unused, int columns, char **values, char **names) { return printf("\"debug\":%s}\n", values[0]) < 0; }
 
-static void report(const char *phase, sqlite3 *db) {
+// The Go runtime opens two anonymous descriptors for good at its first timer, whenever that comes.
+static int count_files(void) {
   int files = 0;
-  long resident = 0;
   DIR *open_files = opendir("/proc/self/fd");
-  while (readdir(open_files)) files++;
+  for (struct dirent *entry; (entry = readdir(open_files));) {
+    char target[12] = "";
+    files += readlinkat(dirfd(open_files), entry->d_name, target, sizeof target - 1) > 0 && strcmp(target, "anon_inode:") != 0;
+  }
   closedir(open_files);
+  return files;
+}
+
+static void report(const char *phase, sqlite3 *db) {
+  long resident = 0;
   FILE *statm = fopen("/proc/self/statm", "r");
   require(fscanf(statm, "%*d %ld", &resident) == 1, db, "statm");
   fclose(statm);
-  printf("{\"phase\":\"%s\",\"files\":%d,\"resident\":%ld,\"malloc\":%zu,", phase, files, resident * 4096, mallinfo2().uordblks);
+  printf("{\"phase\":\"%s\",\"files\":%d,\"resident\":%ld,\"malloc\":%zu,", phase, count_files(), resident * 4096, mallinfo2().uordblks);
   sqlite3_exec(db, "SELECT hmm_debug()", print_debug, NULL, NULL);
 }
 
