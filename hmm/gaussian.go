@@ -181,7 +181,7 @@ func (e *gaussian) check(channels []Channel, steps int) (bool, error) {
 func (e *gaussian) cost() int {
 	perLane := 8 * e.channels
 	if e.joint != nil {
-		perLane *= 4 * e.channels
+		perLane += 30 + e.channels*e.channels
 	}
 	if len(e.layers) > 1 {
 		perLane += 100

@@ -135,20 +135,35 @@ func (p *pattern) whiten(z, x, mean, lower []float64) (distance float64) {
 	return distance
 }
 
+// logDensity bounds a distance that has overflowed, so that no value is impossible.
+func (f *factor) logDensity(distance float64) float64 {
+	if !(-distance/2 > kernel.LeastTerm) {
+		return f.logNorm + kernel.LeastTerm
+	}
+	return f.logNorm - distance/2
+}
+
 func (m *marginals) addLogs(w *Workspace, rows []float64, j int, channels []Channel, lo int) {
 	k, d := m.e.k, m.e.channels
-	scratch := sized(&w.scratch[1], 2*d)
-	x, z := scratch[:d], scratch[d:]
-	for t := range len(rows) / k.Stride {
-		p, row := m.at(w, x, channels, lo+t), rows[t*k.Stride:][:k.Stride]
-		fill(row[k.States:], negInf)
+	b, batched := newBatch(w, channels, lo, len(rows)/k.Stride)
+	for i, factors := range m.complete.factors {
+		if batched && j < len(factors) {
+			for t, distance := range b.distances(m.e.States[i].Components[j].Mean, factors[j].lower) {
+				if b.complete[t] == 1 {
+					rows[t*k.Stride+i] += factors[j].logDensity(distance)
+				}
+			}
+		}
+	}
+	for t, complete := range b.complete {
+		row := rows[t*k.Stride:][:k.Stride]
+		if fill(row[k.States:], negInf); complete == 1 {
+			continue
+		}
+		p := m.at(w, b.x, channels, lo+t)
 		for i, factors := range p.factors {
 			if j < len(factors) {
-				term := -p.whiten(z, x, m.e.States[i].Components[j].Mean, factors[j].lower) / 2
-				if !(term > kernel.LeastTerm) {
-					term = kernel.LeastTerm
-				}
-				row[i] += factors[j].logNorm + term
+				row[i] += factors[j].logDensity(p.whiten(b.z, b.x, m.e.States[i].Components[j].Mean, factors[j].lower))
 				w.spend(d * d)
 			}
 		}
@@ -159,18 +174,23 @@ func (m *marginals) addLogs(w *Workspace, rows []float64, j int, channels []Chan
 // counts with its mean and covariance given the observed ones, as EM requires.
 func (m *marginals) tally(w *Workspace, moments []Moments, j int, weights []float64, channels []Channel, lo int) {
 	k, d := m.e.k, m.e.channels
-	scratch := sized(&w.scratch[1], 2*d)
-	x, z := scratch[:d], scratch[d:]
-	for t := range len(weights) / k.Stride {
-		p := m.at(w, x, channels, lo+t)
+	b, batched := newBatch(w, channels, lo, len(weights)/k.Stride)
+	for i := 0; i < k.States && batched; i++ {
+		b.tally(&moments[i], weights[i:], k.Stride)
+	}
+	for t, complete := range b.complete {
+		if complete == 1 {
+			continue
+		}
+		p := m.at(w, b.x, channels, lo+t)
 		for i, weight := range weights[t*k.Stride:][:k.States] {
 			if weight == 0 || p.observed == 0 {
 				continue
 			}
 			if p.observed < d {
-				p.impute(x, z, m.e.States[i].Components[j].Mean, p.factors[i][j].lower, weight, moments[i].Scatter)
+				p.impute(b.x, b.z, m.e.States[i].Components[j].Mean, p.factors[i][j].lower, weight, moments[i].Scatter)
 			}
-			moments[i].addPoint(weight, x)
+			moments[i].addPoint(weight, b.x)
 			w.spend(d * d * (4 + d - p.observed))
 		}
 	}
