@@ -13,7 +13,7 @@ type Counter struct {
 	m        *Model
 	counts   *Counts
 	flow     []float64 // transition counts that are yet to be multiplied by their probabilities
-	edgeFlow []float64 // transition counts in the order of the edges
+	edgeFlow []float64 // transition counts in the order of the backward edges
 }
 
 // NewCounter returns a counter that has seen no data.
@@ -69,7 +69,7 @@ func (c *Counter) add(src *source) error {
 		return c.addLabeled(src)
 	}
 	logLikelihood, err := c.w.smooth(c.m, src, func(lo int, gamma []float64) {
-		c.countTransitions(min(len(gamma)/c.m.kernels.Stride, src.Len()-1-lo))
+		c.countTransitions(gamma, min(len(gamma)/c.m.kernels.Stride, src.Len()-1-lo))
 		c.countStates(src, lo, gamma)
 	})
 	if err == nil {
@@ -98,7 +98,7 @@ func (c *Counter) countStates(src *source, lo int, gamma []float64) {
 }
 
 // countTransitions adds the transitions out of the first steps of the block that the workspace is visiting.
-func (c *Counter) countTransitions(steps int) {
+func (c *Counter) countTransitions(gamma []float64, steps int) {
 	w, m, alpha, beta := c.w, c.m, &c.w.forward, &c.w.backward
 	batch, byEdge := max(8, 8*pollEvery/m.work), alpha.exact || m.sparse
 	if byEdge {
@@ -112,9 +112,9 @@ func (c *Counter) countTransitions(steps int) {
 		end := min(t+batch, steps)
 		switch {
 		case alpha.exact:
-			m.forward.edges(w).addFlow(c.edgeFlow, wides(alpha.afterRow(t)), wides(beta.afterRow(t+1)))
+			m.backward.edges(w).addFlow(c.edgeFlow, gamma[t*m.kernels.Stride:], wides(alpha.afterRow(t)), wides(beta.afterRow(t+1)))
 		case byEdge:
-			m.forward.edges(w).addScaledFlow(c.edgeFlow, alpha.afterRow(t), beta.afterRow(t+1))
+			m.backward.edges(w).addScaledFlow(c.edgeFlow, alpha.afterRow(t), beta.afterRow(t+1))
 		default:
 			m.kernels.Outer(c.flow, alpha.after[t*alpha.width:end*alpha.width], beta.after[(t+1)*alpha.width:])
 		}
@@ -135,9 +135,9 @@ func (c *Counter) Counts() (_ *Counts, err error) {
 		}
 	}
 	if c.edgeFlow != nil {
-		edges := c.m.forward.edges(c.w)
+		edges := c.m.backward.edges(c.w)
 		for edge, flow := range c.edgeFlow {
-			c.counts.Transition[edges.from[edge]][edges.to[edge]] += flow
+			c.counts.Transition[edges.to[edge]][edges.from[edge]] += flow
 			c.w.handle(2)
 		}
 	}

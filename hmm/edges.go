@@ -72,22 +72,17 @@ func (e *edges) propagate(next, x []wide, scratch *[]float64) {
 	}
 }
 
-// addFlow adds from(i) × A(i, j) × to(j) to the flow of each edge.
-func (e *edges) addFlow(flow []float64, from, to []wide) {
-	const vanishing = -5 // below this level a product is 0 as a float
-	top := negInf
-	for _, source := range from {
-		if source.level > top {
-			top = source.level
+// addFlow adds alpha(i) × A(i, j) × beta(j) to the flow of each edge of the backward
+// direction, which lists them by i. Where a state's posterior is 0, so is its flow.
+func (e *edges) addFlow(flow, posterior []float64, alpha, beta []wide) {
+	for i, source := range alpha {
+		if posterior[i] == 0 {
+			continue
 		}
-	}
-	for j, target := range to {
-		for edge := e.starts[j]; edge < e.starts[j+1] && top+target.level >= vanishing; edge++ {
-			switch product, p := from[e.from[edge]].times(target), e.probs[edge]; {
-			case product.level < vanishing:
-			case p >= levelDown:
+		for edge := e.starts[i]; edge < e.starts[i+1]; edge++ {
+			if product, p := source.times(beta[e.from[edge]]), e.probs[edge]; p >= levelDown {
 				flow[edge] += wide{product.mantissa * p, product.level}.float()
-			default:
+			} else {
 				flow[edge] += product.normal().times(widen(p)).float()
 			}
 		}

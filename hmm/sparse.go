@@ -50,10 +50,10 @@ func (e *edges) multiply(next, x []float64, scale float64) {
 }
 
 // addScaledFlow is [edges.addFlow] for rows of floats.
-func (e *edges) addScaledFlow(flow, from, to []float64) {
-	sources, targets, probs := e.from[:len(flow)], e.to[:len(flow)], e.probs[:len(flow)]
+func (e *edges) addScaledFlow(flow, alpha, beta []float64) {
+	sources, targets, probs := e.to[:len(flow)], e.from[:len(flow)], e.probs[:len(flow)]
 	for edge := range flow {
-		flow[edge] += from[sources[edge]] * probs[edge] * to[targets[edge]]
+		flow[edge] += alpha[sources[edge]] * probs[edge] * beta[targets[edge]]
 	}
 }
 
