@@ -30,14 +30,25 @@ var (
 		7: {0, sumOf7, bothOf7, maxOf7, nil, band8, combine8, outer8, scatter8, quadratic8, normalize8, exp8, moments8},
 		8: {0, sumOf8, bothOf8, maxOf8, nil, band8, combine8, outer8, scatter8, quadratic8, normalize8, exp8, moments8},
 	}
+
+	// Exp pays no heed to rows, so it takes the widest vectors however few the states.
+	oneRegister512 = func() [len(oneRegister)]routines {
+		widened := oneRegister
+		for states := range widened {
+			widened[states].exp = exp8
+		}
+		return widened
+	}()
 )
 
 func routinesFor(level Level, states int) *routines {
 	switch {
 	case level == Portable:
 		return &portable
-	case states <= 4 || states <= 8 && level == AVX512:
+	case states <= 4 && level == AVX2:
 		return &oneRegister[max(2, states)]
+	case states <= 8 && level == AVX512:
+		return &oneRegister512[max(2, states)]
 	case level == AVX2:
 		return &lanes4
 	}
