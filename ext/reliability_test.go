@@ -177,14 +177,15 @@ func nothingLeftBehind(t *testing.T) func() {
 }
 
 func TestCancellingLeavesNothingBehind(t *testing.T) {
-	db := open(t, withModels(t))
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	db := must(driver.Open(withModels(t), driver.WithProgress(func(float64) { cancel() })))
+	defer func() { must(0, db.Close()) }()
 	db.MustExec("CREATE TABLE long AS SELECT hmm_sample('weather', 100000, 1) -> 'obs' obs")
 	defer nothingLeftBehind(t)()
-	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
-	defer cancel()
 	// Left alone, this would take days.
 	err := db.GetContext(ctx, new(string), `SELECT hmm_fit(obs, '{"states": 100, "restarts": 1000, "tol": 0}') FROM long`)
-	if !errors.Is(err, context.DeadlineExceeded) {
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("the error is %v", err)
 	}
 	if got := get[int](db, "SELECT count(*) FROM (SELECT 1 FROM long, hmm_steps('weather', obs) LIMIT 200)"); got != 200 {

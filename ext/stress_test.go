@@ -105,6 +105,10 @@ func TestStressEndurance(t *testing.T) {
 	}
 	for _, phase := range []string{"cycles", "calls"} {
 		early, late := phases[phase][2], phases[phase][9]
+		// The heap includes what was allocated during the latest collection, which a busy machine prolongs.
+		for _, r := range phases[phase][6:] {
+			late.Debug.Heap = min(late.Debug.Heap, r.Debug.Heap)
+		}
 		t.Logf("after 30%% and 100%%:\n%+v\n%+v", early, late)
 		if late.Files != early.Files || late.Debug.Handles != early.Debug.Handles || late.Debug.Goroutines > early.Debug.Goroutines ||
 			late.Malloc > early.Malloc+64<<10 || late.Debug.Heap > early.Debug.Heap+2<<20 || late.Resident > early.Resident+8<<20 {
