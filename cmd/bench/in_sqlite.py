@@ -15,10 +15,10 @@ from workload import Workload
 DECODE = "SELECT count(hmm_viterbi(model_id, obs)) FROM sequences"
 
 
-def tenfold(small: sqlite3.Connection, large: sqlite3.Connection, sql: str) -> list[str]:
+def tenfold(small: sqlite3.Connection, large: sqlite3.Connection, sql: str, judge: bool = True) -> list[str]:
     """The small query is timed ten at a time, since a short run more easily meets a quiet moment."""
     ten, once = side_by_side(lambda: [scalar(small, sql) for _ in range(10)], partial(scalar, large, sql), rounds=4)
-    return [f"{ten * 100:.1f}", f"{once * 1000:.1f}", judged(f"{10 * once / ten:.1f}×", once <= 1.2 * ten)]
+    return [f"{ten * 100:.1f}", f"{once * 1000:.1f}", judged(f"{10 * once / ten:.1f}×", once <= 1.2 * ten or not judge)]
 
 
 def against_json() -> None:
@@ -69,6 +69,16 @@ JOINS = {
         SELECT count(s.state) FROM q CROSS JOIN hmm_steps(1, obs, keys) s {join} readings r ON r.rowid = s.t""",
 }
 
+# The same work for SQLite without the extension, which shows how that part grows.
+JOIN_CONTROLS = {
+    "interleaved, SQLite alone": """
+        WITH q AS (SELECT gauge, json_group_array(value) obs, json_group_array(t) keys FROM readings GROUP BY gauge)
+        SELECT count(unicode(obs) + unicode(keys)) FROM readings r JOIN q USING (gauge)""",
+    "by rowid, SQLite alone": """
+        WITH q AS (SELECT json_group_array(value) obs, json_group_array(rowid) keys FROM readings GROUP BY gauge)
+        SELECT count(r.value) FROM q CROSS JOIN json_each(keys) s JOIN readings r ON r.rowid = s.value""",
+}
+
 
 def joins() -> None:
     table(
@@ -88,6 +98,8 @@ def joins() -> None:
                 require(scalar(db, sql) == rows, "the join lost rows")
                 decodes = (counter(db, "viterbi_runs") - before) / (1 if name == "one series" else rows // 1000)
             row([name, join, *tenfold(databases[10_000], databases[100_000], sql), f"{decodes:g}"])
+    for name, sql in JOIN_CONTROLS.items():
+        row([name, "JOIN", *tenfold(databases[10_000], databases[100_000], sql, judge=False), ""])
 
 
 def peak_megabytes(rows: int, length: int) -> float:
@@ -115,6 +127,8 @@ def growth() -> None:
         for function in ("hmm_viterbi", "hmm_loglik", "hmm_counts"):
             call = f"{function}(1, obs)" if function == "hmm_counts" else f"count({function}(1, obs))"
             row([function, name, *tenfold(small, large, f"SELECT {call} FROM sequences")])
+        read = "SELECT count(unicode(obs)) FROM sequences"
+        row(["SQLite alone, reading the values", name, *tenfold(small, large, read, judge=False)])
     table("Peak memory of the shell decoding at 16 states (target 500 MB)", "Rows", "Row length", "MB")
     for rows, length in ((10_000, 20), (1_000_000, 20), (1, 10_000_000)):
         peak = peak_megabytes(rows, length)
