@@ -150,8 +150,7 @@ func (s *spread) settle(w *Workspace, kind Covariance, least []float64) {
 		if s.count[0] < leastCount {
 			return
 		}
-		shared.Covariance = floored(divided(s.scatter, s.count[0]), least)
-		w.handle(d * d * d)
+		shared.Covariance = floored(w, divided(s.scatter, s.count[0]), least)
 	} else {
 		diagonal := s.scatter
 		if len(s.scatter) > d {
@@ -175,40 +174,54 @@ func (s *spread) settle(w *Workspace, kind Covariance, least []float64) {
 
 // floored returns the likeliest covariance that exceeds the floors in every
 // direction: in units of the floors, it has no eigenvalue below 1.
-func floored(estimate, least []float64) [][]float64 {
+func floored(w *Workspace, estimate, least []float64) [][]float64 {
 	d := len(least)
 	units := mapped(least, math.Sqrt)
-	result, scaled := matrix(d, d), mat.NewSymDense(d, nil)
+	result, excess := matrix(d, d), mat.NewSymDense(d, nil)
 	for a := range d {
 		for b := range a + 1 {
 			result[a][b], result[b][a] = estimate[a*d+b], estimate[a*d+b]
-			scaled.SetSym(a, b, estimate[a*d+b]/units[a]/units[b])
+			excess.SetSym(a, b, estimate[a*d+b]/units[a]/units[b])
 		}
+		excess.SetSym(a, a, excess.At(a, a)-1)
 	}
-	var eigen mat.EigenSym
-	if !eigen.Factorize(scaled, true) {
-		return result // not finite, which validation reports
+	var cholesky mat.Cholesky
+	definite := func(m mat.Symmetric) bool {
+		defer w.handle(d * d * d)
+		return cholesky.Factorize(m)
 	}
-	var vectors mat.Dense
-	eigen.VectorsTo(&vectors)
-	for k, value := range eigen.Values(nil) {
-		if value >= 1 {
-			break
-		}
-		for a := range d {
-			for b := range d {
-				result[a][b] += (1 - value) * (vectors.At(a, k) * units[a] * (vectors.At(b, k) * units[b]))
-			}
-		}
+	if !definite(excess) { // rarely, and eigenvalues cost ten times as much
+		raiseToFloors(w, result, excess, units)
 	}
 	// A floor far below the variances can vanish in rounding; keep clear of singular.
-	var cholesky mat.Cholesky
-	for jitter := 1e-14; jitter < 1 && !cholesky.Factorize(mat.NewSymDense(d, slices.Concat(result...))); jitter *= 10 {
+	for jitter := 1e-14; jitter < 1 && !definite(mat.NewSymDense(d, slices.Concat(result...))); jitter *= 10 {
 		for a := range d {
 			result[a][a] *= 1 + jitter
 		}
 	}
 	return result
+}
+
+// raiseToFloors adds to a covariance what cancels the negative eigenvalues of its excess over the floors.
+func raiseToFloors(w *Workspace, covariance [][]float64, excess *mat.SymDense, units []float64) {
+	var eigen mat.EigenSym
+	if !eigen.Factorize(excess, true) {
+		return // not finite, which validation reports
+	}
+	var vectors mat.Dense
+	eigen.VectorsTo(&vectors)
+	for k, value := range eigen.Values(nil) {
+		if value >= 0 {
+			break
+		}
+		direction := mat.Col(nil, k, &vectors)
+		floats.Mul(direction, units)
+		for a, row := range w.rows(covariance) {
+			for b := range row {
+				row[b] -= value * (direction[a] * direction[b])
+			}
+		}
+	}
 }
 
 // collapsed reports whether a normal sits on a handful of steps with its
