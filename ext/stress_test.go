@@ -135,6 +135,8 @@ func TestStressInterrupts(t *testing.T) {
 	db := open(t, path)
 	db.MustExec(`CREATE TABLE long AS SELECT hmm_sample('weather', ?, 1) -> 'obs' obs;
 		CREATE TABLE medium AS SELECT hmm_sample('weather', 20000, 1) -> 'obs' obs;
+		CREATE TABLE wide AS SELECT hmm_seq(t, step) obs FROM (
+			SELECT key / 256 t, json_group_array(random() / 1e18) step FROM medium, json_each(obs) WHERE t < 20000 / 256 GROUP BY t);
 		CREATE TABLE docs AS SELECT hmm_fit('["dry","damp","soggy","dryish"]', json_object('states', ?, 'max_iter', 0, 'restarts', 1)) doc;
 		INSERT INTO hmm_save SELECT 'large', doc FROM docs;`, scaled(10_000, 10_000_000), scaled(20, 1024))
 	calls := []string{
@@ -153,8 +155,7 @@ func TestStressInterrupts(t *testing.T) {
 		"SELECT hmm_sample('weather', 10000000)",
 		"WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2000000) SELECT hmm_seq(random(), i) FROM n",
 		`SELECT hmm_config('memory_limit', 8e9); SELECT hmm_fit('["a","b","a"]', '{"states": 4096, "restarts": 2, "stop": true}')`,
-		`SELECT hmm_fit(1, key / 256, step, '{"states": 40, "covariance": "full"}') FROM (
-			SELECT key, json_group_array(random() / 1e18) step FROM medium, json_each(obs) GROUP BY key / 256 LIMIT 20)`,
+		`SELECT hmm_fit(obs, '{"states": 8, "covariance": "full"}') FROM wide`,
 	}
 	t.Log("\n" + run(t, "", append([]string{compiled(t, "interrupt"), library(), path}, calls[:scaled(1, len(calls))]...)...))
 }

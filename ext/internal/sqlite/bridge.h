@@ -11,7 +11,8 @@
 enum {
   BRIDGE_JSON = 6,        // text with the JSON subtype, after SQLite's five types
   BRIDGE_STATIC_JSON = 7, // the same, ending in NUL, in memory that outlives the statement
-  BRIDGE_DELIVERED = 8,   // the result has been set already
+  BRIDGE_OWNED_JSON = 8,  // likewise, in memory from bridge_allocate that SQLite takes over
+  BRIDGE_DELIVERED = 9,   // the result has been set already
   BRIDGE_MAX_ARGS = 8,
   BRIDGE_INLINE_TEXT = 2048,
   BRIDGE_BATCH_ROWS = 128,
@@ -85,6 +86,8 @@ extern const char bridge_fork_message[];
 int bridge_create_function(bridge_conn *conn, const char *name, int argc, int flags, int aggregate, uintptr_t handle);
 int bridge_unpack(sqlite3_value *from, bridge_value *to);
 void bridge_result(sqlite3_context *context, int type, uint64_t number, const char *bytes, int64_t size);
+void *bridge_allocate(int64_t size);
+void bridge_free(void *memory);
 void bridge_error(sqlite3_context *context, int code, const char *message, int size);
 void bridge_pin(sqlite3_context *context, uintptr_t token);
 

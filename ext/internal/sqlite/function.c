@@ -67,11 +67,18 @@ void bridge_result(sqlite3_context *context, int type, uint64_t number, const ch
     case BRIDGE_STATIC_JSON:
       sqlite3_result_text(context, bytes, -1, SQLITE_STATIC);
       break;
+    case BRIDGE_OWNED_JSON:
+      sqlite3_result_text(context, bytes, -1, sqlite3_free);
+      break;
     default:
       return;
   }
   if (type != SQLITE_TEXT) sqlite3_result_subtype(context, JSON_SUBTYPE);
 }
+
+void *bridge_allocate(int64_t size) { return sqlite3_malloc64(size); }
+
+void bridge_free(void *memory) { sqlite3_free(memory); }
 
 void bridge_error(sqlite3_context *context, int code, const char *message, int size) {
   sqlite3_result_error(context, message, size);

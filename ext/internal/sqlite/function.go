@@ -80,12 +80,37 @@ func (c *Call) finish(f *Function, result Value, err error) {
 		C.bridge_error(c.context, code, message.chars(), C.int(message.size))
 	case result.size == math.MaxInt32: // cut short; SQLite itself refuses what is merely over its limit
 		c.finish(f, result, &Error{C.SQLITE_TOOBIG, "the result is too big for SQLite; work on less at a time"})
+	case result.Type == JSON && result.size > copiedAtOnce:
+		if err := f.conn.deliverInParts(c.context, result.Bytes()); err != nil {
+			c.finish(f, result, err)
+		}
 	case result.size > C.BRIDGE_INLINE_TEXT:
 		result.resultOf(c.context)
 	default:
 		copy(unsafe.Slice((*byte)(unsafe.Pointer(&c.text[0])), len(c.text)), result.Bytes())
 		c.result._type, c.result.size, c.result.number = C.int32_t(result.Type), C.int32_t(result.size), C.uint64_t(result.number)
 	}
+}
+
+const copiedAtOnce = 1 << 20
+
+// deliverInParts makes SQLite's copy of a long result, since nothing interrupts SQLite when it makes its own.
+func (c *Conn) deliverInParts(context *C.sqlite3_context, json []byte) error {
+	memory := C.bridge_allocate(C.int64_t(len(json) + 1))
+	if memory == nil {
+		return &Error{C.SQLITE_NOMEM, "out of memory"}
+	}
+	copied := unsafe.Slice((*byte)(memory), len(json)+1)
+	for at := 0; at < len(json); at += copiedAtOnce {
+		if err := c.Interrupted(); err != nil {
+			C.bridge_free(memory)
+			return err
+		}
+		copy(copied[at:], json[at:min(at+copiedAtOnce, len(json))])
+	}
+	copied[len(json)] = 0
+	C.bridge_result(context, C.BRIDGE_OWNED_JSON, 0, (*C.char)(memory), 0)
+	return nil
 }
 
 //export goScalar

@@ -92,3 +92,8 @@ SELECT hmm_filter('weather', '["dry"]', hmm_filter('m0', '[0]'));
 -- A seed gives this sample on every platform.
 SELECT hmm_sample('weather', 5, 1), hmm_sample('m0', 0, 1), hmm_sample('m0', 200) = hmm_sample('m0', 200);
 --> {"path":["sun","cloud","rain","rain","cloud"],"obs":["dry","dry","soggy","soggy","dry"]}|{"path":[],"obs":[]}|0
+
+-- A result of several megabytes is written and handed over in parts, and is still JSON.
+SELECT length(r), json_array_length(r, '$[0].path'), r ->> '$[0].path[#-1]'
+FROM (SELECT json_array(hmm_sample('{"states": ["é€"], "start": [1], "transition": [[1]], "emission": [[1]]}', 400000)) r);
+--> 2800020|400000|é€
