@@ -7,11 +7,15 @@ import "slices"
 type edges struct {
 	starts   []int32 // the edges into state j are starts[j] up to starts[j+1]
 	from, to []int32
+	// spans lists the states by their number of edges, so that the processor foresees where each loop ends.
+	spans []span
 
 	probs, logs []float64
 	raised      []float64 // as the scaled recursion of a sparse model needs them
 	band        *band     // nil unless the edges lie on a few diagonals
 }
+
+type span struct{ state, first, end int32 }
 
 func (m *Model) newEdges(w *Workspace, reverse bool) *edges {
 	each := func(visit func(from, to int, p float64)) {
@@ -25,11 +29,13 @@ func (m *Model) newEdges(w *Workspace, reverse bool) *edges {
 			}
 		}
 	}
-	e := &edges{starts: make([]int32, m.n+1), from: w.zeroIndexes(m.edgeCount), to: w.zeroIndexes(m.edgeCount)}
+	e := &edges{starts: make([]int32, m.n+1), from: zerosOf[int32](w, m.edgeCount), to: zerosOf[int32](w, m.edgeCount)}
 	each(func(_, to int, _ float64) { e.starts[to+1]++ })
 	for j := range m.n {
 		e.starts[j+1] += e.starts[j]
+		e.spans = append(e.spans, span{int32(j), e.starts[j], e.starts[j+1]})
 	}
+	slices.SortStableFunc(e.spans, func(a, b span) int { return int((a.end - a.first) - (b.end - b.first)) })
 	e.probs, e.logs = w.zeros(m.edgeCount), w.zeros(m.edgeCount)
 	next := slices.Clone(e.starts)
 	each(func(from, to int, p float64) {
@@ -51,10 +57,10 @@ func (e *edges) propagate(next, x []wide, scratch *[]float64) {
 		e.band.propagate(next, x, scratch)
 		return
 	}
-	from, probs, edge := e.from, e.probs[:len(e.from)], 0
-	for j, end := range e.starts[1:][:len(next)] {
+	from, probs := e.from, e.probs[:len(e.from)]
+	for _, s := range e.spans {
 		total := wideZero
-		for ; edge < int(end); edge++ {
+		for edge := s.first; edge < s.end; edge++ {
 			weight := wide{probs[edge], 0}
 			if weight.mantissa < levelDown {
 				weight = weight.normal()
@@ -68,7 +74,7 @@ func (e *edges) propagate(next, x []wide, scratch *[]float64) {
 				total = total.plus(term)
 			}
 		}
-		next[j] = total.normal()
+		next[s.state] = total.normal()
 	}
 }
 

@@ -76,8 +76,10 @@ func (w *Workspace) zeros(n int) []float64 {
 	return table
 }
 
-func (w *Workspace) zeroIndexes(n int) []int32 {
-	return unsafe.Slice((*int32)(unsafe.Pointer(unsafe.SliceData(w.zeros(n/2+1)))), n)
+// zerosOf is [Workspace.zeros] for the other types that hold no pointers.
+func zerosOf[T int32 | Estimate | Cell](w *Workspace, n int) []T {
+	floats := w.zeros(n*int(unsafe.Sizeof(*new(T)))/8 + 1)
+	return unsafe.Slice((*T)(unsafe.Pointer(&floats[0])), n)
 }
 
 // matrix is likewise the function [matrix].

@@ -39,13 +39,13 @@ func (e *edges) sum(s *kernel.Sweep, stride int) {
 }
 
 func (e *edges) multiply(next, x []float64, scale float64) {
-	from, probs, edge := e.from, e.raised[:len(e.from)], 0
-	for j, end := range e.starts[1:][:len(next)] {
+	from, probs := e.from, e.raised[:len(e.from)]
+	for _, s := range e.spans {
 		total := 0.0
-		for upTo := from[:end]; edge < len(upTo); edge++ {
+		for edge, upTo := uint(s.first), from[:s.end]; edge < uint(len(upTo)); edge++ {
 			total += x[upTo[edge]] * probs[edge]
 		}
-		next[j] = total * scale
+		next[s.state] = total * scale
 	}
 }
 
@@ -67,14 +67,14 @@ func (e *edges) max(s *kernel.Sweep, stride int) {
 }
 
 func (e *edges) relax(next, scores []float64) {
-	from, logs, edge := e.from, e.logs[:len(e.from)], 0
-	for j, end := range e.starts[1:][:len(next)] {
+	from, logs := e.from, e.logs[:len(e.from)]
+	for _, s := range e.spans {
 		// No score is positive, so the best has the lowest bits, and integers compare without a branch.
 		best := math.Float64bits(negInf)
-		for upTo := from[:end]; edge < len(upTo); edge++ {
+		for edge, upTo := uint(s.first), from[:s.end]; edge < uint(len(upTo)); edge++ {
 			best = min(best, math.Float64bits(scores[upTo[edge]]+logs[edge]))
 		}
-		next[j] = math.Float64frombits(best)
+		next[s.state] = math.Float64frombits(best)
 	}
 }
 
