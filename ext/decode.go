@@ -116,7 +116,7 @@ func posterior(s *session, m *document.Model, seq hmm.Sequence, _ sqlite.Value) 
 	if err != nil {
 		return sqlite.NullValue, err
 	}
-	probs, path := jsontext.Writer{Bytes: jsontext.Grow(nil, int(size))}, make([]int32, seq.Len())
+	probs, path := jsontext.Writer{Bytes: jsontext.Grow[byte](nil, int(size))}, make([]int32, seq.Len())
 	probs.Open('[')
 	possible, err := s.posterior(m, seq, func(t int, step []float64) {
 		path[t] = int32(hmm.Argmax(step))

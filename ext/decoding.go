@@ -3,6 +3,7 @@ package ext
 import (
 	"hash/maphash"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
@@ -138,7 +139,7 @@ func (s *session) decode(d *decoding) error {
 	}
 	path, err := s.viterbi(d.model.Model, d.seq)
 	if err == nil && path.States != nil {
-		d.path = append([]int32{}, path.States...)
+		d.path, err = jsontext.AppendPaced([]int32{}, path.States, &s.pace)
 	}
 	d.decoded, d.bytes = err == nil, d.bytes+4*len(d.path)
 	return err

@@ -3,6 +3,7 @@ package ext
 import (
 	"math"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
@@ -72,8 +73,8 @@ func (s *session) weighPath(d *decoding) error {
 	if err := s.hold(d, 8*len(d.path)); err != nil {
 		return err
 	}
-	probs := make([]float64, len(d.path))
-	_, err := s.posterior(d.model.Model, d.seq, func(t int, step []float64) { probs[t] = step[d.path[t]] })
+	probs := jsontext.Grow[float64](nil, len(d.path))
+	_, err := s.posterior(d.model.Model, d.seq, func(t int, step []float64) { probs = append(probs, step[d.path[t]]) })
 	if err == nil {
 		d.probs = probs
 	}

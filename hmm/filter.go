@@ -88,7 +88,7 @@ func (w *Workspace) Track(m *Model, seq Sequence) (_ []Estimate, err error) {
 	if err != nil {
 		return nil, err
 	}
-	estimates := make([]Estimate, seq.Len())
+	estimates := zerosOf[Estimate](w, seq.Len())
 	return estimates, w.withFallback(m, func(exact bool) error {
 		return w.track(m, &src, exact, func(t int, e Estimate) { estimates[t] = e })
 	})

@@ -31,7 +31,7 @@ func (w *Workspace) Trellis(m *Model, seq Sequence) (_ []Cell, err error) {
 		return nil, err
 	}
 
-	cells := make([]Cell, length*m.n)
+	cells := zerosOf[Cell](w, length*m.n)
 	offset, levels := 0.0, 0.0
 	for t := range length {
 		offset += valueOr(b.offsets, t, 0)
@@ -73,7 +73,7 @@ func (w *Workspace) allScores(b *block, m *Model, seq Sequence, need float64) ([
 		return nil, err
 	}
 	w.score(b, m, &src, 0, length, asLogs|asProbs)
-	s := kernel.Sweep{Before: kernel.Floats((length + 1) * stride), After: kernel.Floats(length * stride)}
+	s := kernel.Sweep{Before: w.zeros((length + 1) * stride), After: w.zeros(length * stride)}
 	copy(s.Before, m.logStart)
 	w.runMax(m, b, &s, 0, length)
 	scores := make([][]float64, length)

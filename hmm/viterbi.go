@@ -108,7 +108,7 @@ func (d *decoder) allocate() error {
 	sized(&d.after, window)
 	sized(&d.w.checkpoints, d.blocks*stride)
 	if cap(d.path) < length {
-		d.path = make([]int32, length)
+		d.path = zerosOf[int32](d.w, length)
 	}
 	d.path = d.path[:length]
 	d.assumed = slices.Grow(d.assumed[:0], d.blocks)[:d.blocks]

@@ -16,7 +16,7 @@ func (m *Model) Fingerprint(pace *jsontext.Pace) (string, error) {
 	text, err := m.JSON(nil, pace)
 	digest := sha256.New()
 	if err == nil {
-		err = pace.Chunks(text, func(part []byte) { digest.Write(part) })
+		err = jsontext.InParts(text, pace, func(part []byte) { digest.Write(part) })
 	}
 	return hex.EncodeToString(digest.Sum(nil)[:8]), err
 }

@@ -35,11 +35,11 @@ func (p *Pace) Poll() error {
 	return p.Interrupt()
 }
 
-// Chunks hands a long text to use in parts.
-func (p *Pace) Chunks(text []byte, use func(part []byte)) error {
-	for part := range slices.Chunk(text, 1<<16) {
+// InParts hands what may be very long to use, a part at a time.
+func InParts[T plain](items []T, pace *Pace, use func(part []T)) error {
+	for part := range slices.Chunk(items, 1<<16) {
 		use(part)
-		if err := p.Spend(len(part) / BytesPerValue); err != nil {
+		if err := pace.Spend(len(part) / BytesPerValue); err != nil {
 			return err
 		}
 	}
@@ -60,22 +60,25 @@ func SortPaced[T any](items []T, pace *Pace, compare func(a, b T) int) (err erro
 	return err
 }
 
-// Grow returns text with room for n more bytes. Unlike slices.Grow it does not
+type plain interface{ byte | int32 | float64 }
+
+// Grow returns items with room for n more. Unlike slices.Grow it does not
 // clear that room, which for a large n is a long wait that nothing can interrupt.
-func Grow(text []byte, n int) []byte {
-	if n <= cap(text)-len(text) {
-		return text
+func Grow[T plain](items []T, n int) []T {
+	if n <= cap(items)-len(items) {
+		return items
 	}
 	// A Builder is the standard library's one source of uncleared memory. No string of it is kept.
 	var b strings.Builder
-	b.Grow(len(text) + max(n, len(text)))
+	size := int(unsafe.Sizeof(items[0]))
+	b.Grow(size * (len(items) + max(n, len(items))))
 	b.WriteByte(0)
-	return append(unsafe.Slice(unsafe.StringData(b.String()), b.Cap())[:0], text...)
+	return append(unsafe.Slice((*T)(unsafe.Pointer(unsafe.StringData(b.String()))), b.Cap()/size)[:0], items...)
 }
 
 // AppendPaced is append for what may be very long.
-func AppendPaced(dst, src []byte, pace *Pace) ([]byte, error) {
+func AppendPaced[T plain](dst, src []T, pace *Pace) ([]T, error) {
 	dst = Grow(dst, len(src))
-	err := pace.Chunks(src, func(part []byte) { dst = append(dst, part...) })
+	err := InParts(src, pace, func(part []T) { dst = append(dst, part...) })
 	return dst, err
 }

@@ -49,7 +49,7 @@ func (w *Writer) Spend(pace *Pace, values int) (err error) {
 	}
 	// Make room before append has to, since nothing interrupts its copying.
 	if latest := size - w.spent; size > quickCopy && cap(w.Bytes)-size < min(2*latest, 16*quickCopy) {
-		w.Bytes, err = AppendPaced(Grow(nil, 2*size), w.Bytes, pace)
+		w.Bytes, err = AppendPaced(Grow[byte](nil, 2*size), w.Bytes, pace)
 	}
 	w.spent = size
 	return cmp.Or(err, pace.Spend(values))
