@@ -13,7 +13,8 @@ type band struct {
 	k       kernel.Set
 	halo    int       // the farthest that a diagonal lies from the main one
 	offsets []int     // of each diagonal's sources, in a row that begins with the halo
-	weights []float64 // for each diagonal, a row of mantissas and one of levels
+	weights []float64 // a row of wide numbers for each diagonal
+	slots   []int32   // the place of each edge among those
 }
 
 func newBand(e *edges, k kernel.Set) *band {
@@ -36,14 +37,15 @@ func newBand(e *edges, k kernel.Set) *band {
 	if len(b.offsets)*n > min(mostPadding*len(e.from), mostWeights) {
 		return nil
 	}
-	b.weights = kernel.Floats(2 * len(b.offsets) * k.Stride)
-	for d := range b.offsets {
-		fill(b.weights[(2*d+1)*k.Stride:][:k.Stride], negInf)
+	b.weights, b.slots = kernel.Floats(2*len(b.offsets)*k.Stride), make([]int32, len(e.probs))
+	weights := wides(b.weights)
+	for i := range weights {
+		weights[i] = wideZero
 	}
 	for edge, p := range e.probs {
 		d, _ := slices.BinarySearch(b.offsets, diagonalOf(edge))
-		at, weight := 2*d*k.Stride+int(e.to[edge]), widen(p)
-		b.weights[at], b.weights[at+k.Stride] = weight.mantissa, weight.level
+		b.slots[edge] = int32(d*k.Stride) + e.to[edge]
+		weights[b.slots[edge]] = widen(p)
 	}
 	for d := range b.offsets {
 		b.offsets[d] += b.halo
@@ -51,24 +53,27 @@ func newBand(e *edges, k kernel.Set) *band {
 	return b
 }
 
+// layOut returns a spare row as the kernels pad it, and a copy of x with its halo on both sides.
+func (b *band) layOut(x []wide, scratch *[]float64) (spare, haloed []float64) {
+	rows := sized(scratch, 4*(b.k.Stride+b.halo))
+	spare, haloed = rows[:2*b.k.Stride], rows[2*b.k.Stride:]
+	rest := wides(haloed)
+	for _, part := range [...][]wide{x[len(x)-b.halo:], x, x[:b.halo]} {
+		rest = rest[copy(rest, part):]
+	}
+	clear(rest)
+	clear(spare[2*len(x):])
+	return spare, haloed
+}
+
 func (b *band) propagate(next, x []wide, scratch *[]float64) {
-	n, stride := len(x), b.k.Stride
-	width := stride + 2*b.halo
-	rows := sized(scratch, 2*stride+2*width)
-	out, in := rows[:2*stride], rows[2*stride:]
-	mantissas, levels := in[b.halo:][:n], in[width+b.halo:][:n]
-	for i, source := range x {
-		mantissas[i], levels[i] = source.mantissa, source.level
-	}
-	for row := range slices.Chunk(in, width) {
-		copy(row[:b.halo], row[n:])
-		clear(row[b.halo+n+copy(row[b.halo+n:], row[b.halo:2*b.halo]):])
-	}
-	b.k.Band(out, in, b.weights, b.offsets)
-	mantissas, levels = out[:len(next)], out[stride:][:len(next)]
-	for j := range next {
-		if next[j] = (wide{mantissas[j], levels[j]}); !isMantissa(mantissas[j]) {
-			next[j] = next[j].normal()
-		}
-	}
+	product, haloed := b.layOut(x, scratch)
+	b.k.Band(product, haloed, b.weights, b.offsets)
+	copy(next, wides(product))
+}
+
+func (b *band) addFlow(flow, posterior []float64, alpha, beta []wide, scratch *[]float64) {
+	padded, haloed := b.layOut(beta, scratch)
+	copy(wides(padded), alpha)
+	b.k.Flow(flow, posterior, padded, haloed, b.weights, b.offsets)
 }

@@ -13,7 +13,7 @@ type Counter struct {
 	m        *Model
 	counts   *Counts
 	flow     []float64 // transition counts that are yet to be multiplied by their probabilities
-	edgeFlow []float64 // transition counts in the order of the backward edges
+	edgeFlow []float64 // transition counts at the slots of the backward edges
 }
 
 // NewCounter returns a counter that has seen no data.
@@ -103,7 +103,7 @@ func (c *Counter) countTransitions(gamma []float64, steps int) {
 	batch, byEdge := max(8, 8*pollEvery/m.work), alpha.exact || m.sparse
 	if byEdge {
 		if batch = 1; c.edgeFlow == nil {
-			c.edgeFlow = w.zeros(m.edgeCount)
+			c.edgeFlow = w.zeros(m.backward.edges(w).flowSize())
 		}
 	} else if c.flow == nil {
 		c.flow = w.zeros(alpha.width * alpha.width)
@@ -112,7 +112,7 @@ func (c *Counter) countTransitions(gamma []float64, steps int) {
 		end := min(t+batch, steps)
 		switch {
 		case alpha.exact:
-			m.backward.edges(w).addFlow(c.edgeFlow, gamma[t*m.kernels.Stride:], wides(alpha.afterRow(t)), wides(beta.afterRow(t+1)))
+			m.backward.edges(w).addFlow(c.edgeFlow, gamma[t*m.kernels.Stride:], wides(alpha.afterRow(t)), wides(beta.afterRow(t+1)), &beta.scratch)
 		case byEdge:
 			m.backward.edges(w).addScaledFlow(c.edgeFlow, alpha.afterRow(t), beta.afterRow(t+1))
 		default:
@@ -136,8 +136,8 @@ func (c *Counter) Counts() (_ *Counts, err error) {
 	}
 	if c.edgeFlow != nil {
 		edges := c.m.backward.edges(c.w)
-		for edge, flow := range c.edgeFlow {
-			c.counts.Transition[edges.to[edge]][edges.from[edge]] += flow
+		for edge, target := range edges.from {
+			c.counts.Transition[edges.to[edge]][target] += c.edgeFlow[edges.slot(edge)]
 			c.w.handle(2)
 		}
 	}

@@ -78,9 +78,28 @@ func (e *edges) propagate(next, x []wide, scratch *[]float64) {
 	}
 }
 
+// flowSize returns the length of a flow, which holds a number for each edge at its slot.
+func (e *edges) flowSize() int {
+	if e.band != nil {
+		return len(wides(e.band.weights))
+	}
+	return len(e.from)
+}
+
+func (e *edges) slot(edge int) int {
+	if e.band != nil {
+		return int(e.band.slots[edge])
+	}
+	return edge
+}
+
 // addFlow adds alpha(i) × A(i, j) × beta(j) to the flow of each edge of the backward
 // direction, which lists them by i. Where a state's posterior is 0, so is its flow.
-func (e *edges) addFlow(flow, posterior []float64, alpha, beta []wide) {
+func (e *edges) addFlow(flow, posterior []float64, alpha, beta []wide, scratch *[]float64) {
+	if e.band != nil {
+		e.band.addFlow(flow, posterior, alpha, beta, scratch)
+		return
+	}
 	for i, source := range alpha {
 		if posterior[i] == 0 {
 			continue

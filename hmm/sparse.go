@@ -49,7 +49,7 @@ func (e *edges) multiply(next, x []float64, scale float64) {
 	}
 }
 
-// addScaledFlow is [edges.addFlow] for rows of floats.
+// addScaledFlow is [edges.addFlow] for rows of floats, on which no band runs.
 func (e *edges) addScaledFlow(flow, alpha, beta []float64) {
 	sources, targets, probs := e.to[:len(flow)], e.from[:len(flow)], e.probs[:len(flow)]
 	for edge := range flow {

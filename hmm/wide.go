@@ -37,12 +37,6 @@ func wides(row []float64) []wide {
 	return unsafe.Slice((*wide)(unsafe.Pointer(unsafe.SliceData(row))), len(row)/2)
 }
 
-// isMantissa reports, with one comparison, whether x is in [2^-256, 1].
-func isMantissa(x float64) bool {
-	const least, one = (1023 - 256) << 52, 1023 << 52
-	return math.Float64bits(x)-least <= one-least
-}
-
 func (a wide) normal() wide {
 	if a.mantissa > 1 {
 		return wide{a.mantissa * levelDown, a.level + 1}

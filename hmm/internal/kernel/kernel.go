@@ -63,6 +63,7 @@ type routines struct {
 	max       func(matrix, table []float64, rows []int32, before, after []float64, states, stride int)
 	trace     func(path []int32, before, after, into []float64, stride, state int) // nil if max leaves backpointers
 	band      func(dst, src, weights []float64, offsets []int, stride int)
+	flow      func(dst, posterior, own, src, weights []float64, offsets []int, stride int)
 	combine   func(alpha, beta, scales []float64, stride int)
 	outer     func(dst, left, right []float64, states, stride int)
 	scatter   func(table []float64, rows []int32, src []float64, stride int)
@@ -169,13 +170,24 @@ func (k Set) Max(s *Sweep) {
 // Vectorized reports whether the kernels are assembly.
 func (k Set) Vectorized() bool { return k.run != &portable }
 
-// Band multiplies a vector by a banded matrix, in numbers of the form mantissa ×
-// 2^(256 × level). dst is a row of mantissas and one of levels, and so is weights for
-// each diagonal. So is src, but with longer rows: lane j of diagonal d takes lane
-// j + offsets[d] of them. The offsets must rise from 0 or more, and the stride be at least 8.
+// Band multiplies a vector by a banded matrix. Each lane is a pair of floats, which stands
+// for mantissa × 2^(256 × level), and in dst has a mantissa in (2^-256, 1] or is (0, -Inf).
+// Weights has a row for each diagonal, and lane j of diagonal d takes lane j + offsets[d]
+// of src. The offsets must rise from 0 or more, and the stride be at least 8.
 func (k Set) Band(dst, src, weights []float64, offsets []int) {
-	_ = src[len(src)/2+offsets[len(offsets)-1]+k.Stride-1]
-	k.run.band(dst[:2*k.Stride], src, weights[:2*len(offsets)*k.Stride], offsets, k.Stride)
+	src, weights = k.banded(src, weights, offsets)
+	k.run.band(dst[:2*k.Stride], src, weights, offsets, k.Stride)
+}
+
+// Flow multiplies each term of [Set.Band] by its lane of own, and adds it to dst, which has
+// a row of plain floats for each diagonal. It may skip the lanes where posterior is 0.
+func (k Set) Flow(dst, posterior, own, src, weights []float64, offsets []int) {
+	src, weights = k.banded(src, weights, offsets)
+	k.run.flow(dst[:len(offsets)*k.Stride], posterior[:k.Stride], own[:2*k.Stride], src, weights, offsets, k.Stride)
+}
+
+func (k Set) banded(src, weights []float64, offsets []int) (_, _ []float64) {
+	return src[:2*(offsets[len(offsets)-1]+k.Stride)], weights[:2*len(offsets)*k.Stride]
 }
 
 // Combine turns each row of beta into the posterior alpha∘beta / z, where z is

@@ -4684,73 +4684,95 @@ GLOBL c0000000000000200<>(SB), RODATA|NOPTR, $8
 // func band4(dst []float64, src []float64, weights []float64, offsets []int, stride int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·band4(SB), NOSPLIT, $0-104
-	MOVQ         stride+96(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         src_len+32(FP), CX
-	SHLQ         $0x02, CX
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         stride+96(FP), CX
+	SHLQ         $0x03, CX
 	VBROADCASTSD c4070000000000000<>+0(SB), Y0
 	VBROADCASTSD c43300000000003ff<>+0(SB), Y1
 	VBROADCASTSD c4330000000000000<>+0(SB), Y2
 	XORQ         DX, DX
 
 loop168:
-	VBROADCASTSD cffefffffffffffff<>+0(SB), Y3
+	VBROADCASTSD cfff0000000000000<>+0(SB), Y3
 	VXORPD       Y4, Y4, Y4
 	MOVQ         offsets_base+72(FP), BX
-	MOVQ         weights_base+48(FP), SI
-	ADDQ         DX, SI
-	MOVQ         offsets_len+80(FP), DI
-	CMPQ         DI, $0x00
+	MOVQ         src_base+24(FP), SI
+	MOVQ         weights_base+48(FP), DI
+	LEAQ         (SI)(DX*2), SI
+	LEAQ         (DI)(DX*2), DI
+	MOVQ         offsets_len+80(FP), R8
+	CMPQ         R8, $0x00
 	JLE          done170
 
 loop169:
-	MOVQ    (BX), R8
-	LEAQ    (DX)(R8*8), R8
-	MOVQ    src_base+24(FP), R9
-	ADDQ    R9, R8
-	VMOVUPD (R8)(CX*1), Y5
-	VADDPD  (SI)(AX*1), Y5, Y5
-	VMAXPD  Y5, Y3, Y3
-	ADDQ    $0x08, BX
-	LEAQ    (SI)(AX*2), SI
-	DECQ    DI
-	JNZ     loop169
+	MOVQ      (BX), R9
+	SHLQ      $0x04, R9
+	VMOVUPD   (SI)(R9*1), Y5
+	VMOVUPD   32(SI)(R9*1), Y6
+	VMOVUPD   (DI), Y7
+	VMOVUPD   32(DI), Y8
+	VADDPD    Y5, Y7, Y5
+	VADDPD    Y6, Y8, Y6
+	VUNPCKHPD Y6, Y5, Y5
+	VMAXPD    Y5, Y3, Y3
+	ADDQ      $0x08, BX
+	LEAQ      (DI)(CX*2), DI
+	DECQ      R8
+	JNZ       loop169
 
 done170:
 	MOVQ offsets_base+72(FP), BX
-	MOVQ weights_base+48(FP), SI
-	ADDQ DX, SI
-	MOVQ offsets_len+80(FP), DI
-	CMPQ DI, $0x00
+	MOVQ src_base+24(FP), SI
+	MOVQ weights_base+48(FP), DI
+	LEAQ (SI)(DX*2), SI
+	LEAQ (DI)(DX*2), DI
+	MOVQ offsets_len+80(FP), R8
+	CMPQ R8, $0x00
 	JLE  done172
 
 loop171:
-	MOVQ        (BX), R8
-	LEAQ        (DX)(R8*8), R8
-	MOVQ        src_base+24(FP), R9
-	ADDQ        R9, R8
-	VMOVUPD     (R8)(CX*1), Y5
-	VADDPD      (SI)(AX*1), Y5, Y5
+	MOVQ        (BX), R9
+	SHLQ        $0x04, R9
+	VMOVUPD     (SI)(R9*1), Y5
+	VMOVUPD     32(SI)(R9*1), Y6
+	VMOVUPD     (DI), Y7
+	VMOVUPD     32(DI), Y8
+	VMULPD      Y5, Y7, Y9
+	VMULPD      Y6, Y8, Y10
+	VUNPCKLPD   Y10, Y9, Y9
+	VADDPD      Y5, Y7, Y5
+	VADDPD      Y6, Y8, Y6
+	VUNPCKHPD   Y6, Y5, Y5
 	VSUBPD      Y3, Y5, Y5
 	VFMADD213PD Y1, Y0, Y5
 	VMAXPD      Y2, Y5, Y5
 	VPSLLQ      $0x34, Y5, Y5
-	VMOVUPD     (R8), Y6
-	VMULPD      (SI), Y6, Y6
-	VFMADD231PD Y6, Y5, Y4
+	VFMADD231PD Y9, Y5, Y4
 	ADDQ        $0x08, BX
-	LEAQ        (SI)(AX*2), SI
-	DECQ        DI
+	LEAQ        (DI)(CX*2), DI
+	DECQ        R8
 	JNZ         loop171
 
 done172:
-	MOVQ    dst_base+0(FP), BX
-	ADDQ    DX, BX
-	VMOVUPD Y4, (BX)
-	VMOVUPD Y3, (BX)(AX*1)
-	ADDQ    $0x00000020, DX
-	CMPQ    DX, AX
-	JLT     loop168
+	VBROADCASTSD c000fffffffffffff<>+0(SB), Y5
+	VPADDQ       Y5, Y4, Y5
+	VPSRLQ       $0x3c, Y5, Y5
+	VPSLLQ       $0x3c, Y5, Y6
+	VBROADCASTSD c6ff0000000000000<>+0(SB), Y7
+	VPSUBQ       Y6, Y7, Y6
+	VBROADCASTSD c4330000000000003<>+0(SB), Y7
+	VBROADCASTSD c4330000000000000<>+0(SB), Y8
+	VPADDQ       Y8, Y5, Y5
+	VSUBPD       Y7, Y5, Y5
+	VMULPD       Y6, Y4, Y4
+	VADDPD       Y5, Y3, Y3
+	VUNPCKLPD    Y3, Y4, Y5
+	VMOVUPD      Y5, (AX)(DX*2)
+	VUNPCKHPD    Y3, Y4, Y3
+	VMOVUPD      Y3, 32(AX)(DX*2)
+	ADDQ         $0x00000020, DX
+	CMPQ         DX, CX
+	JLT          loop168
 	VZEROUPPER
 	RET
 
@@ -4763,8 +4785,89 @@ GLOBL c43300000000003ff<>(SB), RODATA|NOPTR, $8
 DATA c4330000000000000<>+0(SB)/8, $0x4330000000000000
 GLOBL c4330000000000000<>(SB), RODATA|NOPTR, $8
 
-DATA cffefffffffffffff<>+0(SB)/8, $0xffefffffffffffff
-GLOBL cffefffffffffffff<>(SB), RODATA|NOPTR, $8
+DATA c000fffffffffffff<>+0(SB)/8, $0x000fffffffffffff
+GLOBL c000fffffffffffff<>(SB), RODATA|NOPTR, $8
+
+DATA c6ff0000000000000<>+0(SB)/8, $0x6ff0000000000000
+GLOBL c6ff0000000000000<>(SB), RODATA|NOPTR, $8
+
+DATA c4330000000000003<>+0(SB)/8, $0x4330000000000003
+GLOBL c4330000000000003<>(SB), RODATA|NOPTR, $8
+
+// func flow4(dst []float64, posterior []float64, own []float64, src []float64, weights []float64, offsets []int, stride int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·flow4(SB), NOSPLIT, $0-152
+	MOVQ         stride+144(FP), AX
+	SHLQ         $0x03, AX
+	VBROADCASTSD c4060000000000000<>+0(SB), Y0
+	VBROADCASTSD c43300000000003ff<>+0(SB), Y1
+	VBROADCASTSD c4330000000000000<>+0(SB), Y2
+	VBROADCASTSD c4018000000000000<>+0(SB), Y3
+	XORQ         CX, CX
+
+loop173:
+	MOVQ      posterior_base+24(FP), DX
+	VMOVUPD   (DX)(CX*1), Y4
+	VPTEST    Y4, Y4
+	JZ        next174
+	MOVQ      own_base+48(FP), DX
+	VMOVUPD   (DX)(CX*2), Y4
+	VMOVUPD   32(DX)(CX*2), Y5
+	VUNPCKLPD Y5, Y4, Y6
+	VUNPCKHPD Y5, Y4, Y4
+	MOVQ      dst_base+0(FP), DX
+	MOVQ      offsets_base+120(FP), BX
+	MOVQ      src_base+72(FP), SI
+	MOVQ      weights_base+96(FP), DI
+	LEAQ      (SI)(CX*2), SI
+	LEAQ      (DI)(CX*2), DI
+	MOVQ      offsets_len+128(FP), R8
+	CMPQ      R8, $0x00
+	JLE       done176
+
+loop175:
+	MOVQ        (BX), R9
+	SHLQ        $0x04, R9
+	VMOVUPD     (SI)(R9*1), Y5
+	VMOVUPD     32(SI)(R9*1), Y7
+	VMOVUPD     (DI), Y8
+	VMOVUPD     32(DI), Y9
+	VADDPD      Y5, Y8, Y10
+	VADDPD      Y7, Y9, Y11
+	VUNPCKHPD   Y11, Y10, Y10
+	VADDPD      Y4, Y10, Y10
+	VMINPD      Y10, Y3, Y10
+	VFMADD213PD Y1, Y0, Y10
+	VMAXPD      Y2, Y10, Y10
+	VPSLLQ      $0x34, Y10, Y10
+	VMULPD      Y10, Y6, Y11
+	VMULPD      Y5, Y8, Y5
+	VMULPD      Y7, Y9, Y7
+	VUNPCKLPD   Y7, Y5, Y5
+	VMULPD      Y10, Y5, Y5
+	VMULPD      Y11, Y5, Y5
+	VPERMPD     $0xd8, Y5, Y5
+	VADDPD      (DX)(CX*1), Y5, Y5
+	VMOVUPD     Y5, (DX)(CX*1)
+	ADDQ        AX, DX
+	ADDQ        $0x08, BX
+	LEAQ        (DI)(AX*2), DI
+	DECQ        R8
+	JNZ         loop175
+
+done176:
+next174:
+	ADDQ $0x00000020, CX
+	CMPQ CX, AX
+	JLT  loop173
+	VZEROUPPER
+	RET
+
+DATA c4060000000000000<>+0(SB)/8, $0x4060000000000000
+GLOBL c4060000000000000<>(SB), RODATA|NOPTR, $8
+
+DATA c4018000000000000<>+0(SB)/8, $0x4018000000000000
+GLOBL c4018000000000000<>(SB), RODATA|NOPTR, $8
 
 // func exp4(dst []float64, src []float64, floor float64, zeroBelow float64)
 // Requires: AVX, AVX2, FMA3
@@ -4780,9 +4883,9 @@ TEXT ·exp4(SB), NOSPLIT, $0-64
 	VBROADCASTSD c3c7abc9e3b39803f<>+0(SB), Y5
 	SHRQ         $0x02, DX
 	CMPQ         DX, $0x00
-	JLE          done174
+	JLE          done178
 
-loop173:
+loop177:
 	VMOVUPD      (CX), Y6
 	VMAXPD       Y0, Y6, Y7
 	VMOVUPD      Y2, Y8
@@ -4823,9 +4926,9 @@ loop173:
 	ADDQ         $0x20, CX
 	ADDQ         $0x20, AX
 	DECQ         DX
-	JNZ          loop173
+	JNZ          loop177
 
-done174:
+done178:
 	VZEROUPPER
 	RET
 
@@ -4892,9 +4995,9 @@ TEXT ·peakSum4(SB), NOSPLIT, $0-8
 	VXORPD       Y12, Y12, Y12
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done176
+	JLE          done180
 
-loop175:
+loop179:
 	VFMADD231PD Y0, Y0, Y1
 	VFMADD231PD Y0, Y0, Y2
 	VFMADD231PD Y0, Y0, Y3
@@ -4908,9 +5011,9 @@ loop175:
 	VFMADD231PD Y0, Y0, Y11
 	VFMADD231PD Y0, Y0, Y12
 	DECQ        AX
-	JNZ         loop175
+	JNZ         loop179
 
-done176:
+done180:
 	VZEROUPPER
 	RET
 
@@ -4933,9 +5036,9 @@ TEXT ·peakMax4(SB), NOSPLIT, $0-8
 	VXORPD       Y13, Y13, Y13
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done178
+	JLE          done182
 
-loop177:
+loop181:
 	VMOVUPD     Y0, Y14
 	VFMADD231PD Y1, Y0, Y14
 	VMAXPD      Y14, Y2, Y2
@@ -4973,9 +5076,9 @@ loop177:
 	VFMADD231PD Y1, Y0, Y14
 	VMAXPD      Y14, Y13, Y13
 	DECQ        AX
-	JNZ         loop177
+	JNZ         loop181
 
-done178:
+done182:
 	VZEROUPPER
 	RET
 
@@ -5001,7 +5104,7 @@ TEXT ·sumTiled8(SB), NOSPLIT, $40-192
 	MOVQ         SI, 32(SP)
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward179
+	JEQ          forward183
 	MOVQ         8(SP), SI
 	DECQ         SI
 	LEAQ         (AX)(SI*4), AX
@@ -5013,15 +5116,15 @@ TEXT ·sumTiled8(SB), NOSPLIT, $40-192
 	NEGQ         16(SP)
 	NEGQ         32(SP)
 
-forward179:
+forward183:
 	CMPQ    BX, $0x00000080
-	JNE     wider180
+	JNE     wider184
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	CMPQ    8(SP), $0x00
-	JLE     done182
+	JLE     done186
 
-loop181:
+loop185:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -5100,49 +5203,49 @@ loop181:
 	VFMADD231PD  1024(SI), Z1, Z3
 	VFMADD231PD  1088(SI), Z1, Z8
 	CMPQ         states+144(FP), $0x09
-	JEQ          done183
+	JEQ          done187
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1152(SI), Z1, Z5
 	VFMADD231PD  1216(SI), Z1, Z9
 	CMPQ         states+144(FP), $0x0a
-	JEQ          done183
+	JEQ          done187
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1280(SI), Z1, Z6
 	VFMADD231PD  1344(SI), Z1, Z10
 	CMPQ         states+144(FP), $0x0b
-	JEQ          done183
+	JEQ          done187
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1408(SI), Z1, Z7
 	VFMADD231PD  1472(SI), Z1, Z11
 	CMPQ         states+144(FP), $0x0c
-	JEQ          done183
+	JEQ          done187
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1536(SI), Z1, Z3
 	VFMADD231PD  1600(SI), Z1, Z8
 	CMPQ         states+144(FP), $0x0d
-	JEQ          done183
+	JEQ          done187
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1664(SI), Z1, Z5
 	VFMADD231PD  1728(SI), Z1, Z9
 	CMPQ         states+144(FP), $0x0e
-	JEQ          done183
+	JEQ          done187
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1792(SI), Z1, Z6
 	VFMADD231PD  1856(SI), Z1, Z10
 	CMPQ         states+144(FP), $0x0f
-	JEQ          done183
+	JEQ          done187
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1920(SI), Z1, Z7
 	VFMADD231PD  1984(SI), Z1, Z11
 
-done183:
+done187:
 	VADDPD  Z3, Z5, Z1
 	VADDPD  Z6, Z7, Z2
 	VADDPD  Z1, Z2, Z1
@@ -5160,9 +5263,9 @@ done183:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop181
+	JNZ     loop185
 
-done182:
+done186:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -5175,16 +5278,16 @@ done182:
 	VZEROUPPER
 	RET
 
-wider180:
+wider184:
 	CMPQ    BX, $0x000000c0
-	JNE     wider184
+	JNE     wider188
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	CMPQ    8(SP), $0x00
-	JLE     done186
+	JLE     done190
 
-loop185:
+loop189:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -5322,56 +5425,56 @@ loop185:
 	VFMADD231PD  3136(SI), Z1, Z9
 	VFMADD231PD  3200(SI), Z1, Z13
 	CMPQ         states+144(FP), $0x11
-	JEQ          done187
+	JEQ          done191
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3264(SI), Z1, Z6
 	VFMADD231PD  3328(SI), Z1, Z10
 	VFMADD231PD  3392(SI), Z1, Z14
 	CMPQ         states+144(FP), $0x12
-	JEQ          done187
+	JEQ          done191
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3456(SI), Z1, Z7
 	VFMADD231PD  3520(SI), Z1, Z11
 	VFMADD231PD  3584(SI), Z1, Z15
 	CMPQ         states+144(FP), $0x13
-	JEQ          done187
+	JEQ          done191
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3648(SI), Z1, Z8
 	VFMADD231PD  3712(SI), Z1, Z12
 	VFMADD231PD  3776(SI), Z1, Z16
 	CMPQ         states+144(FP), $0x14
-	JEQ          done187
+	JEQ          done191
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3840(SI), Z1, Z4
 	VFMADD231PD  3904(SI), Z1, Z9
 	VFMADD231PD  3968(SI), Z1, Z13
 	CMPQ         states+144(FP), $0x15
-	JEQ          done187
+	JEQ          done191
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  4032(SI), Z1, Z6
 	VFMADD231PD  4096(SI), Z1, Z10
 	VFMADD231PD  4160(SI), Z1, Z14
 	CMPQ         states+144(FP), $0x16
-	JEQ          done187
+	JEQ          done191
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  4224(SI), Z1, Z7
 	VFMADD231PD  4288(SI), Z1, Z11
 	VFMADD231PD  4352(SI), Z1, Z15
 	CMPQ         states+144(FP), $0x17
-	JEQ          done187
+	JEQ          done191
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  4416(SI), Z1, Z8
 	VFMADD231PD  4480(SI), Z1, Z12
 	VFMADD231PD  4544(SI), Z1, Z16
 
-done187:
+done191:
 	VADDPD  Z4, Z6, Z1
 	VADDPD  Z7, Z8, Z2
 	VADDPD  Z1, Z2, Z1
@@ -5395,9 +5498,9 @@ done187:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop185
+	JNZ     loop189
 
-done186:
+done190:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -5410,17 +5513,17 @@ done186:
 	VZEROUPPER
 	RET
 
-wider184:
+wider188:
 	CMPQ    BX, $0x00000100
-	JNE     wider188
+	JNE     wider192
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	VMOVUPD 192(CX), Z4
 	CMPQ    8(SP), $0x00
-	JLE     done190
+	JLE     done194
 
-loop189:
+loop193:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -5633,7 +5736,7 @@ loop189:
 	VFMADD231PD  6272(SI), Z1, Z14
 	VFMADD231PD  6336(SI), Z1, Z18
 	CMPQ         states+144(FP), $0x19
-	JEQ          done191
+	JEQ          done195
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  6400(SI), Z1, Z7
@@ -5641,7 +5744,7 @@ loop189:
 	VFMADD231PD  6528(SI), Z1, Z15
 	VFMADD231PD  6592(SI), Z1, Z19
 	CMPQ         states+144(FP), $0x1a
-	JEQ          done191
+	JEQ          done195
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  6656(SI), Z1, Z8
@@ -5649,7 +5752,7 @@ loop189:
 	VFMADD231PD  6784(SI), Z1, Z16
 	VFMADD231PD  6848(SI), Z1, Z20
 	CMPQ         states+144(FP), $0x1b
-	JEQ          done191
+	JEQ          done195
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  6912(SI), Z1, Z9
@@ -5657,7 +5760,7 @@ loop189:
 	VFMADD231PD  7040(SI), Z1, Z17
 	VFMADD231PD  7104(SI), Z1, Z21
 	CMPQ         states+144(FP), $0x1c
-	JEQ          done191
+	JEQ          done195
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7168(SI), Z1, Z5
@@ -5665,7 +5768,7 @@ loop189:
 	VFMADD231PD  7296(SI), Z1, Z14
 	VFMADD231PD  7360(SI), Z1, Z18
 	CMPQ         states+144(FP), $0x1d
-	JEQ          done191
+	JEQ          done195
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7424(SI), Z1, Z7
@@ -5673,7 +5776,7 @@ loop189:
 	VFMADD231PD  7552(SI), Z1, Z15
 	VFMADD231PD  7616(SI), Z1, Z19
 	CMPQ         states+144(FP), $0x1e
-	JEQ          done191
+	JEQ          done195
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7680(SI), Z1, Z8
@@ -5681,7 +5784,7 @@ loop189:
 	VFMADD231PD  7808(SI), Z1, Z16
 	VFMADD231PD  7872(SI), Z1, Z20
 	CMPQ         states+144(FP), $0x1f
-	JEQ          done191
+	JEQ          done195
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7936(SI), Z1, Z9
@@ -5689,7 +5792,7 @@ loop189:
 	VFMADD231PD  8064(SI), Z1, Z17
 	VFMADD231PD  8128(SI), Z1, Z21
 
-done191:
+done195:
 	VADDPD  Z5, Z7, Z1
 	VADDPD  Z8, Z9, Z2
 	VADDPD  Z1, Z2, Z1
@@ -5719,9 +5822,9 @@ done191:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop189
+	JNZ     loop193
 
-done190:
+done194:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -5734,11 +5837,11 @@ done190:
 	VZEROUPPER
 	RET
 
-wider188:
+wider192:
 	CMPQ 8(SP), $0x00
-	JLE  done193
+	JLE  done197
 
-loop192:
+loop196:
 	MOVLQSX (AX), SI
 	INCQ    SI
 	IMULQ   BX, SI
@@ -5746,7 +5849,7 @@ loop192:
 	VXORPD  Z1, Z1, Z1
 	XORQ    R8, R8
 
-loop194:
+loop198:
 	VMOVUPD      (CX)(R8*1), Z2
 	VMULPD       (SI)(R8*1), Z2, Z2
 	VMOVUPD      Z2, (DX)(R8*1)
@@ -5756,7 +5859,7 @@ loop194:
 	VMINPD       Z0, Z2, Z0
 	ADDQ         $0x00000040, R8
 	CMPQ         R8, BX
-	JLT          loop194
+	JLT          loop198
 	ADDQ         16(SP), CX
 	VPERMILPD    $0x55, Z1, Z2
 	VMAXPD       Z2, Z1, Z1
@@ -5776,9 +5879,9 @@ loop194:
 	MOVQ         CX, R8
 	MOVQ         BX, R9
 
-full195:
+full199:
 	CMPQ         R9, $0x00000200
-	JLT          narrow196
+	JLT          narrow200
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -5789,7 +5892,7 @@ full195:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z9
 	XORQ         R10, R10
 
-loop198:
+loop202:
 	VBROADCASTSD (DX)(R10*8), Z10
 	VFMADD231PD  (SI), Z10, Z1
 	VFMADD231PD  64(SI), Z10, Z3
@@ -5802,7 +5905,7 @@ loop198:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, states+144(FP)
-	JLT          loop198
+	JLT          loop202
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -5821,19 +5924,19 @@ loop198:
 	VMOVUPD      Z9, 448(R8)
 	ADDQ         $0x00000200, R8
 	SUBQ         $0x00000200, R9
-	JNZ          full195
-	JMP          done197
+	JNZ          full199
+	JMP          done201
 
-narrow196:
+narrow200:
 	CMPQ         R9, $0x00000040
-	JNE          wider199
+	JNE          wider203
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
 	VBROADCASTSD c0000000000000000<>+0(SB), Z5
 	XORQ         R9, R9
 
-loop200:
+loop204:
 	VBROADCASTSD (DX)(R9*8), Z6
 	VFMADD231PD  (SI), Z6, Z1
 	VBROADCASTSD 8(DX)(R9*8), Z6
@@ -5845,17 +5948,17 @@ loop200:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop200
+	JLT          loop204
 	VADDPD       Z1, Z3, Z1
 	VADDPD       Z4, Z5, Z3
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
-	JMP          done197
+	JMP          done201
 
-wider199:
+wider203:
 	CMPQ         R9, $0x00000080
-	JNE          wider201
+	JNE          wider205
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -5866,7 +5969,7 @@ wider199:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z9
 	XORQ         R9, R9
 
-loop202:
+loop206:
 	VBROADCASTSD (DX)(R9*8), Z10
 	VFMADD231PD  (SI), Z10, Z1
 	VFMADD231PD  64(SI), Z10, Z6
@@ -5882,7 +5985,7 @@ loop202:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop202
+	JLT          loop206
 	VADDPD       Z1, Z3, Z1
 	VADDPD       Z4, Z5, Z3
 	VADDPD       Z1, Z3, Z1
@@ -5893,11 +5996,11 @@ loop202:
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 64(R8)
-	JMP          done197
+	JMP          done201
 
-wider201:
+wider205:
 	CMPQ         R9, $0x000000c0
-	JNE          wider203
+	JNE          wider207
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -5906,7 +6009,7 @@ wider201:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z7
 	XORQ         R9, R9
 
-loop204:
+loop208:
 	VBROADCASTSD (DX)(R9*8), Z8
 	VFMADD231PD  (SI), Z8, Z1
 	VFMADD231PD  64(SI), Z8, Z4
@@ -5918,7 +6021,7 @@ loop204:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop204
+	JLT          loop208
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
@@ -5928,11 +6031,11 @@ loop204:
 	VADDPD       Z6, Z7, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 128(R8)
-	JMP          done197
+	JMP          done201
 
-wider203:
+wider207:
 	CMPQ         R9, $0x00000100
-	JNE          wider205
+	JNE          wider209
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -5943,7 +6046,7 @@ wider203:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z9
 	XORQ         R9, R9
 
-loop206:
+loop210:
 	VBROADCASTSD (DX)(R9*8), Z10
 	VFMADD231PD  (SI), Z10, Z1
 	VFMADD231PD  64(SI), Z10, Z4
@@ -5957,7 +6060,7 @@ loop206:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop206
+	JLT          loop210
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
@@ -5970,11 +6073,11 @@ loop206:
 	VADDPD       Z8, Z9, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 192(R8)
-	JMP          done197
+	JMP          done201
 
-wider205:
+wider209:
 	CMPQ         R9, $0x00000140
-	JNE          wider207
+	JNE          wider211
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -5982,7 +6085,7 @@ wider205:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z6
 	XORQ         R9, R9
 
-loop208:
+loop212:
 	VBROADCASTSD (DX)(R9*8), Z7
 	VFMADD231PD  (SI), Z7, Z1
 	VFMADD231PD  64(SI), Z7, Z3
@@ -5992,7 +6095,7 @@ loop208:
 	ADDQ         $0x00000140, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop208
+	JLT          loop212
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -6003,11 +6106,11 @@ loop208:
 	VMOVUPD      Z5, 192(R8)
 	VMULPD       Z2, Z6, Z6
 	VMOVUPD      Z6, 256(R8)
-	JMP          done197
+	JMP          done201
 
-wider207:
+wider211:
 	CMPQ         R9, $0x00000180
-	JNE          wider209
+	JNE          wider213
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -6016,7 +6119,7 @@ wider207:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z7
 	XORQ         R9, R9
 
-loop210:
+loop214:
 	VBROADCASTSD (DX)(R9*8), Z8
 	VFMADD231PD  (SI), Z8, Z1
 	VFMADD231PD  64(SI), Z8, Z3
@@ -6027,7 +6130,7 @@ loop210:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop210
+	JLT          loop214
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -6040,11 +6143,11 @@ loop210:
 	VMOVUPD      Z6, 256(R8)
 	VMULPD       Z2, Z7, Z7
 	VMOVUPD      Z7, 320(R8)
-	JMP          done197
+	JMP          done201
 
-wider209:
+wider213:
 	CMPQ         R9, $0x000001c0
-	JNE          wider211
+	JNE          wider215
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -6054,7 +6157,7 @@ wider209:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z8
 	XORQ         R9, R9
 
-loop212:
+loop216:
 	VBROADCASTSD (DX)(R9*8), Z9
 	VFMADD231PD  (SI), Z9, Z1
 	VFMADD231PD  64(SI), Z9, Z3
@@ -6066,7 +6169,7 @@ loop212:
 	ADDQ         $0x000001c0, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop212
+	JLT          loop216
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -6081,18 +6184,18 @@ loop212:
 	VMOVUPD      Z7, 320(R8)
 	VMULPD       Z2, Z8, Z8
 	VMOVUPD      Z8, 384(R8)
-	JMP          done197
+	JMP          done201
 
-wider211:
-done197:
+wider215:
+done201:
 	MOVQ 32(SP), SI
 	ADDQ SI, AX
 	LEAQ (DI)(SI*2), DI
 	ADDQ 16(SP), DX
 	DECQ 8(SP)
-	JNZ  loop192
+	JNZ  loop196
 
-done193:
+done197:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -6122,13 +6225,13 @@ TEXT ·maxTiled8(SB), NOSPLIT, $24-136
 	MOVQ         SI, 16(SP)
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z0
 	CMPQ         BX, $0x00000080
-	JNE          wider213
+	JNE          wider217
 	VMOVUPD      (CX), Z1
 	VMOVUPD      64(CX), Z2
 	CMPQ         8(SP), $0x00
-	JLE          done215
+	JLE          done219
 
-loop214:
+loop218:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -6220,7 +6323,7 @@ loop214:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z7, Z7
 	CMPQ         states+120(FP), $0x09
-	JEQ          done216
+	JEQ          done220
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1152(SI), Z11
@@ -6230,7 +6333,7 @@ loop214:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z8, Z8
 	CMPQ         states+120(FP), $0x0a
-	JEQ          done216
+	JEQ          done220
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1280(SI), Z11
@@ -6240,7 +6343,7 @@ loop214:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z9, Z9
 	CMPQ         states+120(FP), $0x0b
-	JEQ          done216
+	JEQ          done220
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1408(SI), Z11
@@ -6250,7 +6353,7 @@ loop214:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z10, Z10
 	CMPQ         states+120(FP), $0x0c
-	JEQ          done216
+	JEQ          done220
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1536(SI), Z11
@@ -6260,7 +6363,7 @@ loop214:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z7, Z7
 	CMPQ         states+120(FP), $0x0d
-	JEQ          done216
+	JEQ          done220
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1664(SI), Z11
@@ -6270,7 +6373,7 @@ loop214:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z8, Z8
 	CMPQ         states+120(FP), $0x0e
-	JEQ          done216
+	JEQ          done220
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1792(SI), Z11
@@ -6280,7 +6383,7 @@ loop214:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z9, Z9
 	CMPQ         states+120(FP), $0x0f
-	JEQ          done216
+	JEQ          done220
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1920(SI), Z2
@@ -6290,7 +6393,7 @@ loop214:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z10, Z10
 
-done216:
+done220:
 	VMAXPD  Z3, Z4, Z1
 	VMAXPD  Z5, Z6, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -6304,22 +6407,22 @@ done216:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop214
+	JNZ     loop218
 
-done215:
+done219:
 	VZEROUPPER
 	RET
 
-wider213:
+wider217:
 	CMPQ    BX, $0x000000c0
-	JNE     wider217
+	JNE     wider221
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	CMPQ    8(SP), $0x00
-	JLE     done219
+	JLE     done223
 
-loop218:
+loop222:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -6532,7 +6635,7 @@ loop218:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z12, Z12
 	CMPQ         states+120(FP), $0x11
-	JEQ          done220
+	JEQ          done224
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3264(SI), Z2
@@ -6545,7 +6648,7 @@ loop218:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z13, Z13
 	CMPQ         states+120(FP), $0x12
-	JEQ          done220
+	JEQ          done224
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3456(SI), Z2
@@ -6558,7 +6661,7 @@ loop218:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z14, Z14
 	CMPQ         states+120(FP), $0x13
-	JEQ          done220
+	JEQ          done224
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3648(SI), Z2
@@ -6571,7 +6674,7 @@ loop218:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z15, Z15
 	CMPQ         states+120(FP), $0x14
-	JEQ          done220
+	JEQ          done224
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3840(SI), Z2
@@ -6584,7 +6687,7 @@ loop218:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z12, Z12
 	CMPQ         states+120(FP), $0x15
-	JEQ          done220
+	JEQ          done224
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4032(SI), Z2
@@ -6597,7 +6700,7 @@ loop218:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z13, Z13
 	CMPQ         states+120(FP), $0x16
-	JEQ          done220
+	JEQ          done224
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4224(SI), Z2
@@ -6610,7 +6713,7 @@ loop218:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z14, Z14
 	CMPQ         states+120(FP), $0x17
-	JEQ          done220
+	JEQ          done224
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4416(SI), Z2
@@ -6623,7 +6726,7 @@ loop218:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z15, Z15
 
-done220:
+done224:
 	VMAXPD  Z4, Z5, Z1
 	VMAXPD  Z6, Z7, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -6642,23 +6745,23 @@ done220:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop218
+	JNZ     loop222
 
-done219:
+done223:
 	VZEROUPPER
 	RET
 
-wider217:
+wider221:
 	CMPQ    BX, $0x00000100
-	JNE     wider221
+	JNE     wider225
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	VMOVUPD 192(CX), Z4
 	CMPQ    8(SP), $0x00
-	JLE     done223
+	JLE     done227
 
-loop222:
+loop226:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -7040,7 +7143,7 @@ loop222:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z17, Z17
 	CMPQ         states+120(FP), $0x19
-	JEQ          done224
+	JEQ          done228
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6400(SI), Z2
@@ -7056,7 +7159,7 @@ loop222:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z18, Z18
 	CMPQ         states+120(FP), $0x1a
-	JEQ          done224
+	JEQ          done228
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6656(SI), Z2
@@ -7072,7 +7175,7 @@ loop222:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z19, Z19
 	CMPQ         states+120(FP), $0x1b
-	JEQ          done224
+	JEQ          done228
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6912(SI), Z2
@@ -7088,7 +7191,7 @@ loop222:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z20, Z20
 	CMPQ         states+120(FP), $0x1c
-	JEQ          done224
+	JEQ          done228
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7168(SI), Z2
@@ -7104,7 +7207,7 @@ loop222:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z17, Z17
 	CMPQ         states+120(FP), $0x1d
-	JEQ          done224
+	JEQ          done228
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7424(SI), Z2
@@ -7120,7 +7223,7 @@ loop222:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z18, Z18
 	CMPQ         states+120(FP), $0x1e
-	JEQ          done224
+	JEQ          done228
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7680(SI), Z2
@@ -7136,7 +7239,7 @@ loop222:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z19, Z19
 	CMPQ         states+120(FP), $0x1f
-	JEQ          done224
+	JEQ          done228
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7936(SI), Z2
@@ -7152,7 +7255,7 @@ loop222:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z20, Z20
 
-done224:
+done228:
 	VMAXPD  Z5, Z6, Z1
 	VMAXPD  Z7, Z8, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -7176,38 +7279,38 @@ done224:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop222
+	JNZ     loop226
 
-done223:
+done227:
 	VZEROUPPER
 	RET
 
-wider221:
+wider225:
 	CMPQ 8(SP), $0x00
-	JLE  done226
+	JLE  done230
 
-loop225:
+loop229:
 	MOVLQSX (AX), SI
 	INCQ    SI
 	IMULQ   BX, SI
 	ADDQ    (SP), SI
 	XORQ    DI, DI
 
-loop227:
+loop231:
 	VMOVUPD (CX)(DI*1), Z1
 	VADDPD  (SI)(DI*1), Z1, Z1
 	VMOVUPD Z1, (DX)(DI*1)
 	ADDQ    $0x00000040, DI
 	CMPQ    DI, BX
-	JLT     loop227
+	JLT     loop231
 	ADDQ    16(SP), CX
 	MOVQ    matrix_base+0(FP), SI
 	MOVQ    CX, DI
 	MOVQ    BX, R8
 
-full228:
+full232:
 	CMPQ         R8, $0x00000200
-	JLT          narrow229
+	JLT          narrow233
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -7218,7 +7321,7 @@ full228:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R9, R9
 
-loop231:
+loop235:
 	VBROADCASTSD (DX)(R9*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -7247,7 +7350,7 @@ loop231:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+120(FP)
-	JLT          loop231
+	JLT          loop235
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
@@ -7258,19 +7361,19 @@ loop231:
 	VMOVUPD      Z8, 448(DI)
 	ADDQ         $0x00000200, DI
 	SUBQ         $0x00000200, R8
-	JNZ          full228
-	JMP          done230
+	JNZ          full232
+	JMP          done234
 
-narrow229:
+narrow233:
 	CMPQ         R8, $0x00000040
-	JNE          wider232
+	JNE          wider236
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z4
 	XORQ         R8, R8
 
-loop233:
+loop237:
 	VBROADCASTSD (DX)(R8*8), Z5
 	VMOVUPD      (SI), Z6
 	VFMADD231PD  Z0, Z5, Z6
@@ -7290,16 +7393,16 @@ loop233:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop233
+	JLT          loop237
 	VMAXPD       Z1, Z2, Z1
 	VMAXPD       Z3, Z4, Z2
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
-	JMP          done230
+	JMP          done234
 
-wider232:
+wider236:
 	CMPQ         R8, $0x00000080
-	JNE          wider234
+	JNE          wider238
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -7310,7 +7413,7 @@ wider232:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R8, R8
 
-loop235:
+loop239:
 	VBROADCASTSD (DX)(R8*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -7342,7 +7445,7 @@ loop235:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop235
+	JLT          loop239
 	VMAXPD       Z1, Z2, Z1
 	VMAXPD       Z3, Z4, Z2
 	VMAXPD       Z1, Z2, Z1
@@ -7351,11 +7454,11 @@ loop235:
 	VMAXPD       Z7, Z8, Z2
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, 64(DI)
-	JMP          done230
+	JMP          done234
 
-wider234:
+wider238:
 	CMPQ         R8, $0x000000c0
-	JNE          wider236
+	JNE          wider240
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -7364,7 +7467,7 @@ wider234:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
 	XORQ         R8, R8
 
-loop237:
+loop241:
 	VBROADCASTSD (DX)(R8*8), Z7
 	VMOVUPD      (SI), Z8
 	VFMADD231PD  Z0, Z7, Z8
@@ -7388,18 +7491,18 @@ loop237:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000002, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop237
+	JLT          loop241
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
 	VMAXPD       Z3, Z4, Z1
 	VMOVUPD      Z1, 64(DI)
 	VMAXPD       Z5, Z6, Z1
 	VMOVUPD      Z1, 128(DI)
-	JMP          done230
+	JMP          done234
 
-wider236:
+wider240:
 	CMPQ         R8, $0x00000100
-	JNE          wider238
+	JNE          wider242
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -7410,7 +7513,7 @@ wider236:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R8, R8
 
-loop239:
+loop243:
 	VBROADCASTSD (DX)(R8*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -7440,7 +7543,7 @@ loop239:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000002, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop239
+	JLT          loop243
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
 	VMAXPD       Z3, Z4, Z1
@@ -7449,11 +7552,11 @@ loop239:
 	VMOVUPD      Z1, 128(DI)
 	VMAXPD       Z7, Z8, Z1
 	VMOVUPD      Z1, 192(DI)
-	JMP          done230
+	JMP          done234
 
-wider238:
+wider242:
 	CMPQ         R8, $0x00000140
-	JNE          wider240
+	JNE          wider244
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -7461,7 +7564,7 @@ wider238:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z5
 	XORQ         R8, R8
 
-loop241:
+loop245:
 	VBROADCASTSD (DX)(R8*8), Z6
 	VMOVUPD      (SI), Z7
 	VFMADD231PD  Z0, Z6, Z7
@@ -7481,17 +7584,17 @@ loop241:
 	ADDQ         $0x00000140, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop241
+	JLT          loop245
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
 	VMOVUPD      Z4, 192(DI)
 	VMOVUPD      Z5, 256(DI)
-	JMP          done230
+	JMP          done234
 
-wider240:
+wider244:
 	CMPQ         R8, $0x00000180
-	JNE          wider242
+	JNE          wider246
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -7500,7 +7603,7 @@ wider240:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
 	XORQ         R8, R8
 
-loop243:
+loop247:
 	VBROADCASTSD (DX)(R8*8), Z7
 	VMOVUPD      (SI), Z8
 	VFMADD231PD  Z0, Z7, Z8
@@ -7523,18 +7626,18 @@ loop243:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop243
+	JLT          loop247
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
 	VMOVUPD      Z4, 192(DI)
 	VMOVUPD      Z5, 256(DI)
 	VMOVUPD      Z6, 320(DI)
-	JMP          done230
+	JMP          done234
 
-wider242:
+wider246:
 	CMPQ         R8, $0x000001c0
-	JNE          wider244
+	JNE          wider248
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -7544,7 +7647,7 @@ wider242:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z7
 	XORQ         R8, R8
 
-loop245:
+loop249:
 	VBROADCASTSD (DX)(R8*8), Z8
 	VMOVUPD      (SI), Z9
 	VFMADD231PD  Z0, Z8, Z9
@@ -7570,7 +7673,7 @@ loop245:
 	ADDQ         $0x000001c0, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop245
+	JLT          loop249
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
@@ -7578,16 +7681,16 @@ loop245:
 	VMOVUPD      Z5, 256(DI)
 	VMOVUPD      Z6, 320(DI)
 	VMOVUPD      Z7, 384(DI)
-	JMP          done230
+	JMP          done234
 
-wider244:
-done230:
+wider248:
+done234:
 	ADDQ $0x04, AX
 	ADDQ BX, DX
 	DECQ 8(SP)
-	JNZ  loop225
+	JNZ  loop229
 
-done226:
+done230:
 	VZEROUPPER
 	RET
 
@@ -7610,9 +7713,9 @@ TEXT ·trace8(SB), NOSPLIT, $0-112
 	CMPQ    R10, $0x00000200
 	CMOVQGT c0000000000000200<>+0(SB), R10
 	CMPQ    DX, $0x00
-	JLE     done247
+	JLE     done251
 
-loop246:
+loop250:
 	VBROADCASTSD (SI)(CX*8), Z0
 	MOVQ         CX, R9
 	IMULQ        AX, R9
@@ -7621,13 +7724,13 @@ loop246:
 	SUBQ         AX, DI
 	XORQ         R11, R11
 
-group248:
+group252:
 	LEAQ    (R11)(R10*1), R12
 	CMPQ    R12, AX
 	CMOVQGT AX, R12
 	XORQ    R13, R13
 
-vector249:
+vector253:
 	SUBQ    $0x40, R12
 	VMOVUPD (DI)(R12*1), Z1
 	VADDPD  (R9)(R12*1), Z1, Z1
@@ -7636,103 +7739,199 @@ vector249:
 	SHLQ    $0x08, R13
 	ORQ     R14, R13
 	CMPQ    R12, R11
-	JGT     vector249
+	JGT     vector253
 	TZCNTQ  R13, R13
-	JCC     found250
+	JCC     found254
 	ADDQ    R10, R11
 	CMPQ    R11, AX
-	JLT     group248
+	JLT     group252
 	XORQ    R11, R11
 	XORQ    R13, R13
 
-found250:
+found254:
 	SHRQ $0x03, R11
 	ADDQ R11, R13
 	CMPQ R13, CX
-	JEQ  stays251
+	JEQ  stays255
 	MOVQ R13, CX
 
-stays251:
+stays255:
 	MOVL CX, -4(BX)(DX*4)
 	DECQ DX
-	JNZ  loop246
+	JNZ  loop250
 
-done247:
+done251:
 	VZEROUPPER
 	RET
 
 // func band8(dst []float64, src []float64, weights []float64, offsets []int, stride int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·band8(SB), NOSPLIT, $0-104
-	MOVQ         stride+96(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         src_len+32(FP), CX
-	SHLQ         $0x02, CX
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         stride+96(FP), CX
+	SHLQ         $0x03, CX
 	VBROADCASTSD c4070000000000000<>+0(SB), Z0
 	VBROADCASTSD c43300000000003ff<>+0(SB), Z1
 	VBROADCASTSD c4330000000000000<>+0(SB), Z2
 	XORQ         DX, DX
 
-loop252:
-	VBROADCASTSD cffefffffffffffff<>+0(SB), Z3
+loop256:
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
 	VXORPD       Z4, Z4, Z4
 	MOVQ         offsets_base+72(FP), BX
-	MOVQ         weights_base+48(FP), SI
-	ADDQ         DX, SI
-	MOVQ         offsets_len+80(FP), DI
-	CMPQ         DI, $0x00
-	JLE          done254
+	MOVQ         src_base+24(FP), SI
+	MOVQ         weights_base+48(FP), DI
+	LEAQ         (SI)(DX*2), SI
+	LEAQ         (DI)(DX*2), DI
+	MOVQ         offsets_len+80(FP), R8
+	CMPQ         R8, $0x00
+	JLE          done258
 
-loop253:
-	MOVQ    (BX), R8
-	LEAQ    (DX)(R8*8), R8
-	MOVQ    src_base+24(FP), R9
-	ADDQ    R9, R8
-	VMOVUPD (R8)(CX*1), Z5
-	VADDPD  (SI)(AX*1), Z5, Z5
-	VMAXPD  Z5, Z3, Z3
-	ADDQ    $0x08, BX
-	LEAQ    (SI)(AX*2), SI
-	DECQ    DI
-	JNZ     loop253
+loop257:
+	MOVQ      (BX), R9
+	SHLQ      $0x04, R9
+	VMOVUPD   (SI)(R9*1), Z5
+	VMOVUPD   64(SI)(R9*1), Z6
+	VMOVUPD   (DI), Z7
+	VMOVUPD   64(DI), Z8
+	VADDPD    Z5, Z7, Z5
+	VADDPD    Z6, Z8, Z6
+	VUNPCKHPD Z6, Z5, Z5
+	VMAXPD    Z5, Z3, Z3
+	ADDQ      $0x08, BX
+	LEAQ      (DI)(CX*2), DI
+	DECQ      R8
+	JNZ       loop257
 
-done254:
+done258:
 	MOVQ offsets_base+72(FP), BX
-	MOVQ weights_base+48(FP), SI
-	ADDQ DX, SI
-	MOVQ offsets_len+80(FP), DI
-	CMPQ DI, $0x00
-	JLE  done256
+	MOVQ src_base+24(FP), SI
+	MOVQ weights_base+48(FP), DI
+	LEAQ (SI)(DX*2), SI
+	LEAQ (DI)(DX*2), DI
+	MOVQ offsets_len+80(FP), R8
+	CMPQ R8, $0x00
+	JLE  done260
 
-loop255:
-	MOVQ        (BX), R8
-	LEAQ        (DX)(R8*8), R8
-	MOVQ        src_base+24(FP), R9
-	ADDQ        R9, R8
-	VMOVUPD     (R8)(CX*1), Z5
-	VADDPD      (SI)(AX*1), Z5, Z5
+loop259:
+	MOVQ        (BX), R9
+	SHLQ        $0x04, R9
+	VMOVUPD     (SI)(R9*1), Z5
+	VMOVUPD     64(SI)(R9*1), Z6
+	VMOVUPD     (DI), Z7
+	VMOVUPD     64(DI), Z8
+	VMULPD      Z5, Z7, Z9
+	VMULPD      Z6, Z8, Z10
+	VUNPCKLPD   Z10, Z9, Z9
+	VADDPD      Z5, Z7, Z5
+	VADDPD      Z6, Z8, Z6
+	VUNPCKHPD   Z6, Z5, Z5
 	VSUBPD      Z3, Z5, Z5
 	VFMADD213PD Z1, Z0, Z5
 	VMAXPD      Z2, Z5, Z5
 	VPSLLQ      $0x34, Z5, Z5
-	VMOVUPD     (R8), Z6
-	VMULPD      (SI), Z6, Z6
-	VFMADD231PD Z6, Z5, Z4
+	VFMADD231PD Z9, Z5, Z4
 	ADDQ        $0x08, BX
-	LEAQ        (SI)(AX*2), SI
-	DECQ        DI
-	JNZ         loop255
+	LEAQ        (DI)(CX*2), DI
+	DECQ        R8
+	JNZ         loop259
 
-done256:
-	MOVQ    dst_base+0(FP), BX
-	ADDQ    DX, BX
-	VMOVUPD Z4, (BX)
-	VMOVUPD Z3, (BX)(AX*1)
-	ADDQ    $0x00000040, DX
-	CMPQ    DX, AX
-	JLT     loop252
+done260:
+	VBROADCASTSD c000fffffffffffff<>+0(SB), Z5
+	VPADDQ       Z5, Z4, Z5
+	VPSRLQ       $0x3c, Z5, Z5
+	VPSLLQ       $0x3c, Z5, Z6
+	VBROADCASTSD c6ff0000000000000<>+0(SB), Z7
+	VPSUBQ       Z6, Z7, Z6
+	VBROADCASTSD c4330000000000003<>+0(SB), Z7
+	VBROADCASTSD c4330000000000000<>+0(SB), Z8
+	VPADDQ       Z8, Z5, Z5
+	VSUBPD       Z7, Z5, Z5
+	VMULPD       Z6, Z4, Z4
+	VADDPD       Z5, Z3, Z3
+	VUNPCKLPD    Z3, Z4, Z5
+	VMOVUPD      Z5, (AX)(DX*2)
+	VUNPCKHPD    Z3, Z4, Z3
+	VMOVUPD      Z3, 64(AX)(DX*2)
+	ADDQ         $0x00000040, DX
+	CMPQ         DX, CX
+	JLT          loop256
 	VZEROUPPER
 	RET
+
+// func flow8(dst []float64, posterior []float64, own []float64, src []float64, weights []float64, offsets []int, stride int)
+// Requires: AVX, AVX512F
+TEXT ·flow8(SB), NOSPLIT, $0-152
+	MOVQ         stride+144(FP), AX
+	SHLQ         $0x03, AX
+	VBROADCASTSD c4060000000000000<>+0(SB), Z0
+	VBROADCASTSD c43300000000003ff<>+0(SB), Z1
+	VBROADCASTSD c4330000000000000<>+0(SB), Z2
+	VBROADCASTSD c4018000000000000<>+0(SB), Z3
+	XORQ         CX, CX
+
+loop261:
+	MOVQ      posterior_base+24(FP), DX
+	VMOVUPD   (DX)(CX*1), Z4
+	VPTESTMQ  Z4, Z4, K1
+	KORTESTW  K1, K1
+	JZ        next262
+	MOVQ      own_base+48(FP), DX
+	VMOVUPD   (DX)(CX*2), Z4
+	VMOVUPD   64(DX)(CX*2), Z5
+	VUNPCKLPD Z5, Z4, Z6
+	VUNPCKHPD Z5, Z4, Z4
+	MOVQ      dst_base+0(FP), DX
+	MOVQ      offsets_base+120(FP), BX
+	MOVQ      src_base+72(FP), SI
+	MOVQ      weights_base+96(FP), DI
+	LEAQ      (SI)(CX*2), SI
+	LEAQ      (DI)(CX*2), DI
+	MOVQ      offsets_len+128(FP), R8
+	CMPQ      R8, $0x00
+	JLE       done264
+
+loop263:
+	MOVQ        (BX), R9
+	SHLQ        $0x04, R9
+	VMOVUPD     (SI)(R9*1), Z5
+	VMOVUPD     64(SI)(R9*1), Z7
+	VMOVUPD     (DI), Z8
+	VMOVUPD     64(DI), Z9
+	VADDPD      Z5, Z8, Z10
+	VADDPD      Z7, Z9, Z11
+	VUNPCKHPD   Z11, Z10, Z10
+	VADDPD      Z4, Z10, Z10
+	VMINPD      Z10, Z3, Z10
+	VFMADD213PD Z1, Z0, Z10
+	VMAXPD      Z2, Z10, Z10
+	VPSLLQ      $0x34, Z10, Z10
+	VMULPD      Z10, Z6, Z11
+	VMULPD      Z5, Z8, Z5
+	VMULPD      Z7, Z9, Z7
+	VUNPCKLPD   Z7, Z5, Z5
+	VMULPD      Z10, Z5, Z5
+	VMULPD      Z11, Z5, Z5
+	VPMOVZXBQ   c0705030106040200<>+0(SB), Z7
+	VPERMPD     Z5, Z7, Z5
+	VADDPD      (DX)(CX*1), Z5, Z5
+	VMOVUPD     Z5, (DX)(CX*1)
+	ADDQ        AX, DX
+	ADDQ        $0x08, BX
+	LEAQ        (DI)(AX*2), DI
+	DECQ        R8
+	JNZ         loop263
+
+done264:
+next262:
+	ADDQ $0x00000040, CX
+	CMPQ CX, AX
+	JLT  loop261
+	VZEROUPPER
+	RET
+
+DATA c0705030106040200<>+0(SB)/8, $0x0705030106040200
+GLOBL c0705030106040200<>(SB), RODATA|NOPTR, $8
 
 // func exp8(dst []float64, src []float64, floor float64, zeroBelow float64)
 // Requires: AVX, AVX512F
@@ -7748,9 +7947,9 @@ TEXT ·exp8(SB), NOSPLIT, $0-64
 	VBROADCASTSD c3c7abc9e3b39803f<>+0(SB), Z5
 	SHRQ         $0x03, DX
 	CMPQ         DX, $0x00
-	JLE          done258
+	JLE          done266
 
-loop257:
+loop265:
 	VMOVUPD      (CX), Z6
 	VMAXPD       Z0, Z6, Z7
 	VMOVUPD      Z2, Z8
@@ -7791,9 +7990,9 @@ loop257:
 	ADDQ         $0x40, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          loop257
+	JNZ          loop265
 
-done258:
+done266:
 	VZEROUPPER
 	RET
 
@@ -7815,9 +8014,9 @@ TEXT ·peakSum8(SB), NOSPLIT, $0-8
 	VXORPD       Z12, Z12, Z12
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done260
+	JLE          done268
 
-loop259:
+loop267:
 	VFMADD231PD Z0, Z0, Z1
 	VFMADD231PD Z0, Z0, Z2
 	VFMADD231PD Z0, Z0, Z3
@@ -7831,9 +8030,9 @@ loop259:
 	VFMADD231PD Z0, Z0, Z11
 	VFMADD231PD Z0, Z0, Z12
 	DECQ        AX
-	JNZ         loop259
+	JNZ         loop267
 
-done260:
+done268:
 	VZEROUPPER
 	RET
 
@@ -7856,9 +8055,9 @@ TEXT ·peakMax8(SB), NOSPLIT, $0-8
 	VXORPD       Z13, Z13, Z13
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done262
+	JLE          done270
 
-loop261:
+loop269:
 	VMOVUPD     Z0, Z14
 	VFMADD231PD Z1, Z0, Z14
 	VMAXPD      Z14, Z2, Z2
@@ -7896,8 +8095,8 @@ loop261:
 	VFMADD231PD Z1, Z0, Z14
 	VMAXPD      Z14, Z13, Z13
 	DECQ        AX
-	JNZ         loop261
+	JNZ         loop269
 
-done262:
+done270:
 	VZEROUPPER
 	RET

@@ -46,6 +46,15 @@ func (in *inputs) tiedLog() float64 { return -float64(in.rng.IntN(4)) }
 
 func (in *inputs) logProb() float64 { return math.Log(in.prob()) }
 
+// pairs draws rows of mantissas and levels, with zeros, and with mantissas at both ends of their range.
+func (in *inputs) pairs(count int) []float64 {
+	var pairs []float64
+	for _, p := range in.rows(count, 0, in.prob) {
+		pairs = append(pairs, math.Ldexp(math.Ceil(p)*(1+p)/2, -255*in.rng.IntN(2)), math.Ceil(math.Log(p)))
+	}
+	return pairs
+}
+
 func (in *inputs) indexes() []int32 {
 	rows := make([]int32, steps)
 	for t := range rows {
@@ -121,13 +130,27 @@ var kernelRuns = map[string]func(in *inputs) []float64{
 		if in.States <= 4 {
 			return nil
 		}
-		level := func() float64 { return math.Floor(2 * in.logProb()) }
-		var weights []float64
-		for range 3 {
-			weights = slices.Concat(weights, in.rows(1, 0, in.prob), in.rows(1, math.Inf(-1), level))
-		}
 		dst := in.rows(2, 0, in.prob)
-		in.Band(dst, slices.Concat(in.rows(2, 0, in.prob), in.rows(2, 0, level)), weights, []int{0, 1, 5})
+		in.Band(dst, in.pairs(2), in.pairs(3), []int{0, 1, 5})
+		return dst
+	},
+	"flow": func(in *inputs) []float64 {
+		if in.States <= 4 {
+			return nil
+		}
+		dst, posterior, own := in.rows(3, 0, func() float64 { return 0 }), in.rows(1, 0, in.rng.Float64), in.pairs(1)
+		for j := range in.States {
+			if own[2*j+1] += 3; j%24 >= 7 && j%24 < 17 {
+				posterior[j], own[2*j] = 0, 0
+			}
+		}
+		for range 2 {
+			in.Flow(dst, posterior, own, in.pairs(2), in.pairs(3), []int{0, 1, 5})
+		}
+		// Subnormal products have too few digits to compare.
+		for i := range dst {
+			dst[i] += 0x1p-1000
+		}
 		return dst
 	},
 	"combine": func(in *inputs) []float64 {

@@ -4,7 +4,7 @@ import "math"
 
 // portable holds the Go twin of each assembly kernel.
 var portable = routines{
-	sum: sumGo, max: maxGo, trace: traceGo, band: bandGo, combine: combineGo, outer: outerGo, scatter: scatterGo,
+	sum: sumGo, max: maxGo, trace: traceGo, band: bandGo, flow: flowGo, combine: combineGo, outer: outerGo, scatter: scatterGo,
 	quadratic: quadraticGo, normalize: normalizeGo, exp: expGo, moments: momentsGo,
 }
 
@@ -74,19 +74,39 @@ func traceGo(path []int32, before, after, into []float64, stride, state int) {
 	}
 }
 
+// pairProduct returns the product of the first pairs of a and b.
+func pairProduct(a, b []float64) (mantissa, level float64) { return a[0] * b[0], a[1] + b[1] }
+
 func bandGo(dst, src, weights []float64, offsets []int, stride int) {
 	for j := range stride {
-		level := func(d int) float64 { return src[len(src)/2+offsets[d]+j] + weights[(2*d+1)*stride+j] }
-		total, top := 0.0, -math.MaxFloat64
-		for d := range offsets {
-			top = max(top, level(d))
+		total, top := 0.0, math.Inf(-1)
+		for d, offset := range offsets {
+			_, level := pairProduct(src[2*(offset+j):], weights[2*(d*stride+j):])
+			top = max(top, level)
 		}
 		for d, offset := range offsets {
-			if below := level(d) - top; below > -4 {
-				total += math.Ldexp(src[offset+j]*weights[2*d*stride+j], 256*int(below))
+			if mantissa, level := pairProduct(src[2*(offset+j):], weights[2*(d*stride+j):]); level-top > -4 {
+				total += math.Ldexp(mantissa, 256*int(level-top))
 			}
 		}
-		dst[j], dst[stride+j] = total, top
+		if total > 1 {
+			total, top = total*0x1p-256, top+1
+		}
+		for total > 0 && total <= 0x1p-256 {
+			total, top = total*0x1p256, top-1
+		}
+		dst[2*j], dst[2*j+1] = total, top
+	}
+}
+
+func flowGo(dst, _, own, src, weights []float64, offsets []int, stride int) {
+	for d, offset := range offsets {
+		for j := range stride {
+			mantissa, level := pairProduct(src[2*(offset+j):], weights[2*(d*stride+j):])
+			if level += own[2*j+1]; level > -8 {
+				dst[d*stride+j] += math.Ldexp(own[2*j]*mantissa, 256*int(min(level, 6)))
+			}
+		}
 	}
 }
 

@@ -137,6 +137,9 @@ func trace4(path []int32, before []float64, after []float64, into []float64, str
 func band4(dst []float64, src []float64, weights []float64, offsets []int, stride int)
 
 //go:noescape
+func flow4(dst []float64, posterior []float64, own []float64, src []float64, weights []float64, offsets []int, stride int)
+
+//go:noescape
 func exp4(dst []float64, src []float64, floor float64, zeroBelow float64)
 
 func peakSum4(rounds int)
@@ -154,6 +157,9 @@ func trace8(path []int32, before []float64, after []float64, into []float64, str
 
 //go:noescape
 func band8(dst []float64, src []float64, weights []float64, offsets []int, stride int)
+
+//go:noescape
+func flow8(dst []float64, posterior []float64, own []float64, src []float64, weights []float64, offsets []int, stride int)
 
 //go:noescape
 func exp8(dst []float64, src []float64, floor float64, zeroBelow float64)

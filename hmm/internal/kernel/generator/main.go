@@ -28,6 +28,7 @@ func main() {
 		v.maxTiled()
 		v.trace()
 		v.band()
+		v.flow()
 		v.exp()
 		v.peak("peakSum", v.multiplyAdd)
 		v.peak("peakMax", v.addMax)
