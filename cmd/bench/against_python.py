@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from harness import agree, fastest, ratio, require, row, scalar, side_by_side, table
+from harness import agree, ratio, require, row, scalar, side_by_side, table
 from workload import Workload
 
 STATES = (2, 5, 17, 64, 256)
@@ -80,10 +80,11 @@ def time_fit(workload: Workload, db: sqlite3.Connection) -> tuple[float, float]:
         options["min_variance"] = 1e-9  # hmmlearn has no floor
     db.execute("INSERT INTO hmm_save VALUES ('start', ?)", [json.dumps(options.pop("init"))])
     sql, text = "SELECT hmm_fit(obs, ?) FROM sequences", json.dumps(options | {"init": "start"})
-    ours, fitted = fastest(lambda: scalar(db, sql, text))
-    theirs, peer = fastest(lambda: start.peer(10).fit(*workload.read(db)), at_least=1)
+    in_sql, peers = partial(scalar, db, sql, text), []
+    rounds = 5 if len(start.document["states"]) < 64 else 1  # large models take hmmlearn many seconds
+    ours, theirs = side_by_side(in_sql, lambda: peers.append(start.peer(10).fit(*workload.read(db))), rounds=rounds)
     # hmmlearn records the likelihood before each update, and we after it.
-    agree(json.loads(fitted)["fit"]["history"][8], peer.monitor_.history[-1], "fitted log-likelihood", 1e-8)
+    agree(json.loads(in_sql())["fit"]["history"][8], peers[0].monitor_.history[-1], "fitted log-likelihood", 1e-8)
     return ours, theirs
 
 

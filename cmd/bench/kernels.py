@@ -3,6 +3,8 @@
 import json
 import subprocess
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +51,12 @@ def hmmlearn(workload: Workload, obs: list[int]) -> Timings:
     return {name: (seconds * 1e9 / len(obs), answer) for name, (seconds, answer) in timed.items()}
 
 
+def in_turns(*contenders: Callable[[], Timings]) -> list[Timings]:
+    """Returns the best timings of each. They take turns, so that a busy spell of the machine hits them all."""
+    turns = [[run() for run in contenders] for _ in range(3)]
+    return [{name: min(turn[name] for turn in own) for name in own[0]} for own in zip(*turns, strict=True)]
+
+
 def against_peers(tools: Path) -> None:
     table(
         "Kernels alone (ns per step: ours / hmmlearn / GHMM; target 2× at 2 states, 5× from 8)",
@@ -57,9 +65,10 @@ def against_peers(tools: Path) -> None:
     for states in (2, 5, 8, 17, 64, 256):
         workload = Workload.random("categorical", states)
         obs = draw(workload.document, 10_000 if states < 256 else 2_000)
-        mine, peers = (
-            ours(tools, workload.document, obs),
-            [hmmlearn(workload, obs), ghmm(tools, workload.document, obs)],
+        mine, *peers = in_turns(
+            partial(ours, tools, workload.document, obs),
+            partial(hmmlearn, workload, obs),
+            partial(ghmm, tools, workload.document, obs),
         )
         cells: list[object] = [states]
         for name in ALGORITHMS:
@@ -76,7 +85,7 @@ def against_peers(tools: Path) -> None:
 def against_peak(tools: Path) -> None:
     table("64 states against the core's arithmetic peak (ns per step; target 60%)", "", "Ours", "Peak", "Share")
     document = Workload.random("categorical", 64).document
-    mine = ours(tools, document, draw(document, 10_000))
+    (mine,) = in_turns(partial(ours, tools, document, draw(document, 10_000)))
     for name in ALGORITHMS[:2]:
         took, peak = mine[name][0], mine[f"{name} peak"][0]
         row([name, f"{took:.1f}", f"{peak:.1f}", judged(f"{peak / took:.1%}", peak / took >= 0.6)])
@@ -95,9 +104,9 @@ def sparse_against_dense(tools: Path) -> None:
             transition[i, targets] = rng.dirichlet(np.full(3, 5))
         document = Workload.random("categorical", n).document | {"transition": transition.tolist()}
         obs = draw(document, 2_000)
-        sparse = ours(tools, document, obs)
         # Too small to change an answer, but not zero.
-        dense = ours(tools, document | {"transition": np.maximum(transition, 1e-29).tolist()}, obs)
+        raised = document | {"transition": np.maximum(transition, 1e-29).tolist()}
+        sparse, dense = in_turns(partial(ours, tools, document, obs), partial(ours, tools, raised, obs))
         cells: list[object] = [pattern]
         for name in ALGORITHMS:
             agree(sparse[name][1], dense[name][1], f"sparse {name}")
