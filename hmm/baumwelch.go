@@ -194,10 +194,12 @@ func (f *fitter) expect(run scheduler, w *Workspace, m *Model) (*Counts, error) 
 	return parts[0], nil
 }
 
-// chunkCount keeps each chunk's work far above the cost of its own counts.
+// chunkCount keeps each chunk's work well above the cost of its own counts. Past
+// a few chunks it asks for more work still, since all their counts are held at once.
 func (f *fitter) chunkCount(states int, modelSize float64) int {
 	work := float64(f.steps) * float64(400+states*states)
-	return int(max(1, min(work/(2e6+200*modelSize), 64, float64(len(f.data)))))
+	few, many := min(4, work/(2e6+20*modelSize)), min(64, work/(2e6+200*modelSize))
+	return min(len(f.data), int(max(1, few, many)))
 }
 
 // chunks splits the data into parts with about equally many steps.
