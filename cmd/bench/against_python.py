@@ -81,7 +81,7 @@ def time_fit(workload: Workload, db: sqlite3.Connection) -> tuple[float, float]:
     db.execute("INSERT INTO hmm_save VALUES ('start', ?)", [json.dumps(options.pop("init"))])
     sql, text = "SELECT hmm_fit(obs, ?) FROM sequences", json.dumps(options | {"init": "start"})
     in_sql, peers = partial(scalar, db, sql, text), []
-    rounds = 5 if len(start.document["states"]) < 64 else 1  # large models take hmmlearn many seconds
+    rounds = 5 if len(start.document["states"]) < 64 else 2  # large models take hmmlearn many seconds
     ours, theirs = side_by_side(in_sql, lambda: peers.append(start.peer(10).fit(*workload.read(db))), rounds=rounds)
     # hmmlearn records the likelihood before each update, and we after it.
     agree(json.loads(in_sql())["fit"]["history"][8], peers[0].monitor_.history[-1], "fitted log-likelihood", 1e-8)
