@@ -116,10 +116,10 @@ func posterior(s *session, m *document.Model, seq hmm.Sequence, _ sqlite.Value) 
 	if err != nil {
 		return sqlite.NullValue, err
 	}
-	probs, path := jsontext.Writer{Bytes: jsontext.Grow[byte](nil, int(size))}, make([]int32, seq.Len())
+	probs, path := jsontext.Writer{Bytes: jsontext.Grow[byte](nil, int(size))}, jsontext.Grow[int32](nil, seq.Len())
 	probs.Open('[')
-	possible, err := s.posterior(m, seq, func(t int, step []float64) {
-		path[t] = int32(hmm.Argmax(step))
+	possible, err := s.posterior(m, seq, func(_ int, step []float64) {
+		path = append(path, int32(hmm.Argmax(step)))
 		m.States.WriteReals(&probs, step, true)
 	})
 	if probs.Close(']'); !possible || err != nil {

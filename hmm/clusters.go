@@ -90,7 +90,7 @@ func (f *fitter) clusterWindows(w *Workspace, states, window int, rng *random) g
 	centers := kMeans(w, points, states, rng)
 	var point []float64
 	return func(src *source) []int32 {
-		labels := make([]int32, src.Len())
+		labels := zerosOf[int32](w, src.Len())
 		for lo := 0; lo < len(labels); lo += window {
 			point = l.point(point[:0], src.Sequence, lo)
 			state := int32(nearest(centers, point))

@@ -76,10 +76,20 @@ func (w *Workspace) zeros(n int) []float64 {
 	return table
 }
 
-// zerosOf is [Workspace.zeros] for the other types that hold no pointers.
-func zerosOf[T int32 | Estimate | Cell](w *Workspace, n int) []T {
+// zerosOf is [Workspace.zeros] for any of the types that hold no pointers.
+func zerosOf[T int32 | float64 | Estimate | Cell](w *Workspace, n int) []T {
 	floats := w.zeros(n*int(unsafe.Sizeof(*new(T)))/8 + 1)
 	return unsafe.Slice((*T)(unsafe.Pointer(&floats[0])), n)
+}
+
+// withRoom likewise returns a copy of items with a capacity of n.
+func withRoom[T int32 | float64](w *Workspace, items []T, n int) []T {
+	moved := zerosOf[T](w, n)[:0]
+	for part := range slices.Chunk(items, 1<<12) {
+		moved = append(moved, part...)
+		w.handle(len(part))
+	}
+	return moved
 }
 
 // matrix is likewise the function [matrix].

@@ -46,7 +46,7 @@ func (w *Workspace) BestPaths(m *Model, seq Sequence, k int) (_ []Path, err erro
 	var paths []Path
 	for edges := m.forward.edges(w); queue.trim() > 0; {
 		next := queue.pop()
-		states := make([]int32, length)
+		states := zerosOf[int32](w, length)
 		if next.parent >= 0 {
 			copy(states, paths[next.parent].States)
 		}

@@ -26,14 +26,23 @@ func (w *Workspace) Sample(m *Model, length int, seed uint64) (_ []int32, _ Sequ
 	next := rng.chooser(w, m.n, func(state int) []float64 {
 		return append(m.transition[state][:m.n:m.n], valueOr(m.stop, state, 0))
 	})
-	states, seq := []int32{}, make(Sequence, m.channels)
-	if m.stop == nil {
-		states = make([]int32, 0, length)
+	var states []int32
+	seq := make(Sequence, m.channels)
+	makeRoom := func() {
+		steps := length
+		if m.stop != nil {
+			steps = min(length, 16+2*len(states))
+		}
+		states = withRoom(w, states, steps)
 		for i, e := range m.emitters {
-			reserveSteps(e.of(seq), m.given.Emissions[i].Shape().Family, length)
+			w.reserveSteps(e.of(seq), m.given.Emissions[i].Shape().Family, steps)
 		}
 	}
+	makeRoom()
 	for state := rng.choose(cumulative(m.start)); len(states) < length && state < m.n; state = next(state) {
+		if len(states) == cap(states) {
+			makeRoom()
+		}
 		states = append(states, int32(state))
 		for i, e := range m.emitters {
 			samplers[i](state, e.of(seq))
@@ -43,12 +52,12 @@ func (w *Workspace) Sample(m *Model, length int, seed uint64) (_ []int32, _ Sequ
 	return states, seq, nil
 }
 
-func reserveSteps(channels []Channel, family Family, steps int) {
+func (w *Workspace) reserveSteps(channels []Channel, family Family, steps int) {
 	for i := range channels {
 		if family == CategoricalFamily {
-			channels[i].Symbols = make([]int32, 0, steps)
+			channels[i].Symbols = withRoom(w, channels[i].Symbols, steps)
 		} else {
-			channels[i].Values = make([]float64, 0, steps)
+			channels[i].Values = withRoom(w, channels[i].Values, steps)
 		}
 	}
 }

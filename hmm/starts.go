@@ -180,7 +180,7 @@ func (f *fitter) partitionSymbols(w *Workspace, states int, rng *random) guess {
 		owners[deck[card%symbols]] = append(owners[deck[card%symbols]], int32(state))
 	}
 	return func(src *source) []int32 {
-		labels := make([]int32, src.Len())
+		labels := zerosOf[int32](w, src.Len())
 		for t := range labels {
 			labels[t] = Missing
 			if symbol := int(src.Sequence[channel].Symbols[t]); symbol != Missing && symbol < symbols {

@@ -96,9 +96,9 @@ func (r *Reader) reset(layout *Layout, text []byte) error {
 	}
 	switch only, symbolic := &r.seq[0], layout.Channels[0].Family == hmm.CategoricalFamily; {
 	case symbolic && cap(only.Symbols) <= steps:
-		only.Symbols = make([]int32, 0, steps+1)
+		only.Symbols = jsontext.Grow[int32](nil, steps+1)
 	case !symbolic && cap(only.Values) < steps:
-		only.Values = make([]float64, 0, steps)
+		only.Values = jsontext.Grow[float64](nil, steps)
 	}
 	return nil
 }

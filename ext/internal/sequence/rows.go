@@ -134,7 +134,7 @@ func (r *Rows) Labels(pace *jsontext.Pace) ([]byte, error) {
 }
 
 func (r *Rows) array(pace *jsontext.Pace, element func(dst []byte, next row) []byte) ([]byte, error) {
-	out := append(make([]byte, 0, len(r.data)+len(r.rows)+2), '[')
+	out := append(jsontext.Grow[byte](nil, len(r.data)+len(r.rows)+2), '[')
 	for i, next := range r.rows {
 		if i > 0 {
 			out = append(out, ',')
