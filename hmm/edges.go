@@ -11,7 +11,7 @@ type edges struct {
 	spans []span
 
 	probs, logs []float64
-	raised      []float64 // as the scaled recursion of a sparse model needs them
+	raised      []float64 // as the scaled recursion of a sparse model without a band needs them
 	band        *band     // nil unless the edges lie on a few diagonals
 }
 
@@ -44,10 +44,9 @@ func (m *Model) newEdges(w *Workspace, reverse bool) *edges {
 		e.probs[edge], e.logs[edge] = p, logProb(p)
 		w.handle(20)
 	})
-	if m.sparse {
+	if e.band = newBand(e, m.kernels); m.sparse && e.band == nil {
 		e.raised = mapped(e.probs, m.raise)
 	}
-	e.band = newBand(e, m.kernels)
 	return e
 }
 
