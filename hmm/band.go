@@ -39,9 +39,7 @@ func newBand(e *edges, k kernel.Set) *band {
 	}
 	b.weights, b.slots = kernel.Floats(2*len(b.offsets)*k.Stride), make([]int32, len(e.probs))
 	weights := wides(b.weights)
-	for i := range weights {
-		weights[i] = wideZero
-	}
+	fill(weights, wideZero)
 	for edge, p := range e.probs {
 		d, _ := slices.BinarySearch(b.offsets, diagonalOf(edge))
 		b.slots[edge] = int32(d*k.Stride) + e.to[edge]

@@ -87,7 +87,7 @@ func divided(values []float64, by float64) []float64 {
 
 func filled(n int, x float64) []float64 { return slices.Repeat([]float64{x}, n) }
 
-func fill(values []float64, x float64) {
+func fill[T any](values []T, x T) {
 	for i := range values {
 		values[i] = x
 	}
@@ -113,12 +113,13 @@ func Argmax(values []float64) (best int) {
 }
 
 // matrix returns zeros as rows of one block.
-func matrix(rows, columns int) [][]float64 { return rowsOf(make([]float64, rows*columns), rows) }
+func matrix(rows, columns int) [][]float64 {
+	return rowsOf(make([]float64, rows*columns), rows, columns)
+}
 
-func rowsOf(block []float64, rows int) [][]float64 {
+func rowsOf(block []float64, rows, columns int) [][]float64 {
 	views := make([][]float64, rows)
 	for i := range views {
-		columns := len(block) / rows
 		views[i] = block[i*columns:][:columns:columns]
 	}
 	return views

@@ -93,7 +93,9 @@ func withRoom[T int32 | float64](w *Workspace, items []T, n int) []T {
 }
 
 // matrix is likewise the function [matrix].
-func (w *Workspace) matrix(rows, columns int) [][]float64 { return rowsOf(w.zeros(rows*columns), rows) }
+func (w *Workspace) matrix(rows, columns int) [][]float64 {
+	return rowsOf(w.zeros(rows*columns), rows, columns)
+}
 
 // A lazy is a table that is built on first use. Goroutines that come at the
 // same time each build it, since one that waited could not be interrupted.

@@ -101,9 +101,10 @@ func (w *Workspace) runBoth(b *block, steps int) error {
 	}
 	for done := 0; done < steps; done += m.slice {
 		first, end := alpha.slice(0, steps, done)
+		firstBack, endBack := beta.slice(0, steps, done)
 		var forward, backward kernel.Sweep
 		alpha.aim(w, &forward, b, first, end)
-		beta.aim(w, &backward, b, steps-end, steps-first)
+		beta.aim(w, &backward, b, firstBack, endBack)
 		if m.kernels.SumBoth(&forward, &backward); !alpha.accept(&forward) || !beta.accept(&backward) {
 			return errUnderflow
 		}
