@@ -5,6 +5,7 @@ import math
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -40,10 +41,18 @@ def fastest[T](run: Callable[[], T], at_least: int = 3, seconds: float = 0.3) ->
         del result  # so that the next run does not pay for freeing it
 
 
+def in_turns[T](runs: Sequence[Callable[[], T]], rounds: int) -> list[tuple[T, ...]]:
+    """Returns the results of each. They take turns, so that a busy spell of the machine hits them all."""
+    return list(zip(*([run() for run in runs] for _ in range(rounds)), strict=True))
+
+
 def side_by_side(*runs: Callable[[], object], rounds: int = 5) -> list[float]:
-    """Returns the best time of each. They take turns, so that a busy spell of the machine hits them all."""
-    turns = [[fastest(run, at_least=1, seconds=0.05)[0] for run in runs] for _ in range(rounds)]
-    return [min(times) for times in zip(*turns, strict=True)]
+    """Returns the best time of each."""
+
+    def time_of(run: Callable[[], object]) -> float:
+        return fastest(run, at_least=1, seconds=0.05)[0]
+
+    return [min(times) for times in in_turns([partial(time_of, run) for run in runs], rounds)]
 
 
 def require(condition: bool, failure: str) -> None:

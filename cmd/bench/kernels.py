@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from harness import ROOT, agree, connect, fastest, judged, ratio, row, scalar, table
+from harness import ROOT, agree, connect, fastest, in_turns, judged, ratio, row, scalar, table
 from hmmlearn import _hmmc
 from workload import SYMBOLS, Workload
 
@@ -51,10 +51,8 @@ def hmmlearn(workload: Workload, obs: list[int]) -> Timings:
     return {name: (seconds * 1e9 / len(obs), answer) for name, (seconds, answer) in timed.items()}
 
 
-def in_turns(*contenders: Callable[[], Timings]) -> list[Timings]:
-    """Returns the best timings of each. They take turns, so that a busy spell of the machine hits them all."""
-    turns = [[run() for run in contenders] for _ in range(3)]
-    return [{name: min(turn[name] for turn in own) for name in own[0]} for own in zip(*turns, strict=True)]
+def best_timings(*contenders: Callable[[], Timings]) -> list[Timings]:
+    return [{name: min(turn[name] for turn in own) for name in own[0]} for own in in_turns(contenders, rounds=3)]
 
 
 def against_peers(tools: Path) -> None:
@@ -65,7 +63,7 @@ def against_peers(tools: Path) -> None:
     for states in (2, 5, 8, 17, 64, 256):
         workload = Workload.random("categorical", states)
         obs = draw(workload.document, 10_000 if states < 256 else 2_000)
-        mine, *peers = in_turns(
+        mine, *peers = best_timings(
             partial(ours, tools, workload.document, obs),
             partial(hmmlearn, workload, obs),
             partial(ghmm, tools, workload.document, obs),
@@ -85,7 +83,7 @@ def against_peers(tools: Path) -> None:
 def against_peak(tools: Path) -> None:
     table("64 states against the core's arithmetic peak (ns per step; target 60%)", "", "Ours", "Peak", "Share")
     document = Workload.random("categorical", 64).document
-    (mine,) = in_turns(partial(ours, tools, document, draw(document, 10_000)))
+    (mine,) = best_timings(partial(ours, tools, document, draw(document, 10_000)))
     for name in ALGORITHMS[:2]:
         took, peak = mine[name][0], mine[f"{name} peak"][0]
         row([name, f"{took:.1f}", f"{peak:.1f}", judged(f"{peak / took:.1%}", peak / took >= 0.6)])
@@ -106,7 +104,7 @@ def sparse_against_dense(tools: Path) -> None:
         obs = draw(document, 2_000)
         # Too small to change an answer, but not zero.
         raised = document | {"transition": np.maximum(transition, 1e-29).tolist()}
-        sparse, dense = in_turns(partial(ours, tools, document, obs), partial(ours, tools, raised, obs))
+        sparse, dense = best_timings(partial(ours, tools, document, obs), partial(ours, tools, raised, obs))
         cells: list[object] = [pattern]
         for name in ALGORITHMS:
             agree(sparse[name][1], dense[name][1], f"sparse {name}")
