@@ -3,6 +3,7 @@ module github.com/sqlite-hmm/sqlite-hmm
 go 1.26.0
 
 require (
+	github.com/hashicorp/golang-lru/v2 v2.0.7
 	github.com/jmoiron/sqlx v1.4.0
 	github.com/mattn/go-sqlite3 v1.14.55
 	github.com/rivo/uniseg v0.4.7

@@ -19,14 +19,16 @@ type decoding struct {
 	seq       hmm.Sequence
 	unknown   bool // whether seq has symbols outside the alphabet
 	bytes     int
+	firstID   int64
 
-	decoded   bool
-	path      []int32 // nil if impossible
-	probs     []float64
-	estimates []hmm.Estimate
-	observed  []sqlite.Value
-	keys      []sqlite.Value
-	index     *keyIndex
+	decoded      bool
+	path         []int32 // nil if impossible
+	probs        []float64
+	estimates    []hmm.Estimate
+	observed     []sqlite.Value
+	keys         []sqlite.Value
+	comparedKeys []sqlite.Value // the keys as NUMERIC affinity compares them
+	index        *keyIndex
 
 	runs  []hmm.Run
 	paths []hmm.Path
@@ -35,6 +37,23 @@ type decoding struct {
 
 // Argument implements part of [sqlite.Rows].
 func (d *decoding) Argument(index int) sqlite.Value { return d.args[index] }
+
+// FirstID implements part of [sqlite.Rows].
+func (d *decoding) FirstID() int64 {
+	if d.firstID == 0 {
+		var hash maphash.Hash
+		hash.SetSeed(hashSeed)
+		for _, arg := range d.args {
+			if whole, ok := arg.Whole(); ok {
+				arg = sqlite.IntValue(whole)
+			}
+			maphash.WriteComparable(&hash, [...]int64{arg.Int(), int64(len(arg.Bytes()))})
+			_, _ = hash.Write(arg.Bytes()) // it cannot fail
+		}
+		d.firstID = int64(hash.Sum64() >> 2)
+	}
+	return d.firstID
+}
 
 // decodings serves a join, which scans a table-valued function once for each
 // outer row. It lasts while the function has cursors open.

@@ -76,7 +76,7 @@ func (f *fit) learn() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m.JSON(document.Report(&report), &f.s.pace)
+	return m.JSON(m.Report(&report), &f.s.pace)
 }
 
 func (f *fit) survey(texts [][]byte) (*sequence.Survey, error) {

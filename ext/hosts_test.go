@@ -239,8 +239,21 @@ func TestLoadingTwiceAndWithoutTheExtension(t *testing.T) {
 
 func TestMigrationsByHand(t *testing.T) {
 	shell := systemShell(t)
-	input := ".read ../migrations/001_models.sql\n.load " + library() + "\n.read testdata/sql/models.inc\nSELECT count(*) FROM hmm_models;"
-	if output := run(t, input, shell); output != "1\n3\n" {
+	input := ".read ../migrations/001_models.sql\n.read ../migrations/002_edits.sql\n.load " + library() + "\n.read testdata/sql/models.inc\nSELECT count(*) FROM hmm_models;"
+	if output := run(t, input, shell); output != "2\n3\n" {
+		t.Errorf("got %q", output)
+	}
+}
+
+func TestHandlersInstalledAfterLoading(t *testing.T) {
+	if output := run(t, "", compiled(t, "signals"), library()); output != "interrupted, signals handled: 1, left blocked: 0\n" {
+		t.Errorf("got %q", output)
+	}
+}
+
+func TestProgressHandlerStopsAFit(t *testing.T) {
+	output := run(t, "", systemPython(t), "testdata/hosts/time_limit.py", library())
+	if output != "in the fit interrupted\nin its scan interrupted\n[\"a\"]\n" {
 		t.Errorf("got %q", output)
 	}
 }

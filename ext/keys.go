@@ -1,6 +1,7 @@
 package ext
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -83,13 +84,23 @@ func (s *session) readKeys(d *decoding) error {
 		return nil
 	}
 	keys, err := s.elements(d, 2)
+	compared, shared := keys, true
 	for i := 0; i < len(keys) && err == nil; i++ {
-		keys[i], err = s.numeric(keys[i])
+		var number sqlite.Value
+		if number, err = s.numeric(keys[i]); number.Type == keys[i].Type {
+			continue
+		}
+		if plain := jsontext.AppendPlain(s.scratch[:0], number.Float()); bytes.Equal(plain, keys[i].Bytes()) {
+			keys[i] = number
+		} else if shared { // the number would lose the key's spelling, as 7 would that of 007
+			compared, shared = slices.Clone(keys), false
+		}
+		compared[i] = number
 	}
 	if err != nil {
 		return fmt.Errorf("keys: %w", err)
 	}
-	d.keys = keys
+	d.keys, d.comparedKeys = keys, compared
 	return nil
 }
 
@@ -167,24 +178,24 @@ func (s *session) firstWith(d *decoding, wanted sqlite.Value, byKey bool) (int, 
 			return -1, err
 		}
 	}
-	return d.index.find(d.keys, indexKeyOf(wanted)), nil
+	return d.index.find(d.comparedKeys, indexKeyOf(wanted)), nil
 }
 
 func (s *session) indexKeys(d *decoding) error {
 	rising := 1
-	for rising < len(d.keys) && indexKeyOf(d.keys[rising-1]).compare(indexKeyOf(d.keys[rising])) < 0 {
+	for rising < len(d.comparedKeys) && indexKeyOf(d.comparedKeys[rising-1]).compare(indexKeyOf(d.comparedKeys[rising])) < 0 {
 		rising++
 	}
-	if rising == len(d.keys) {
+	if rising == len(d.comparedKeys) {
 		d.index = &keyIndex{}
 		return nil
 	}
-	if err := s.hold(d, 64*len(d.keys)); err != nil {
+	if err := s.hold(d, 64*len(d.comparedKeys)); err != nil {
 		return err
 	}
-	index := &keyIndex{first: make(map[indexKey]int32, len(d.keys)), next: make([]int32, len(d.keys))}
-	for position := len(d.keys) - 1; position >= 0; position-- {
-		key := indexKeyOf(d.keys[position])
+	index := &keyIndex{first: make(map[indexKey]int32, len(d.comparedKeys)), next: make([]int32, len(d.comparedKeys))}
+	for position := len(d.comparedKeys) - 1; position >= 0; position-- {
+		key := indexKeyOf(d.comparedKeys[position])
 		next, repeated := index.first[key]
 		if !repeated {
 			next = -1

@@ -8,12 +8,19 @@ import (
 )
 
 func (s *session) initTables(*sqlite.Call) (sqlite.Value, error) {
-	return sqlite.IntValue(int64(store.SchemaVersion)), store.Init(s.conn)
+	version, err := store.Init(s.conn)
+	return sqlite.IntValue(int64(version)), err
 }
 
 func (s *session) document(call *sqlite.Call) (sqlite.Value, error) {
-	m, err := s.model(call)
-	if m == nil {
+	var m *store.Entry
+	var err error
+	if model, database := call.Args()[0], optional(call.Args(), 1); model.Type != sqlite.Null && database.Type != sqlite.Null {
+		m, err = s.models.FindIn(database.String(), model, call.Since())
+	} else {
+		m, err = s.model(call)
+	}
+	if m == nil || err != nil {
 		return sqlite.NullValue, err
 	}
 	fit, err := s.models.Fit(m)

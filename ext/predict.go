@@ -3,9 +3,11 @@ package ext
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
@@ -15,10 +17,11 @@ const maxForecast = 1_000_000
 // filter starts afresh if previous is NULL, so that a trigger needs no special first case.
 func filter(s *session, m *document.Model, seq hmm.Sequence, previous sqlite.Value) (_ sqlite.Value, err error) {
 	var belief hmm.Belief
+	restarted := false
 	if previous.Type != sqlite.Null {
 		text, err := s.json(previous)
 		if err == nil {
-			belief, err = m.ParseBelief(text)
+			belief, restarted, err = m.ParseBelief(text)
 		}
 		if err != nil {
 			return sqlite.NullValue, err
@@ -29,7 +32,7 @@ func filter(s *session, m *document.Model, seq hmm.Sequence, previous sqlite.Val
 		return sqlite.NullValue, err
 	}
 	w := s.beginShort()
-	m.WriteBelief(w, belief)
+	m.WriteBelief(w, belief, restarted)
 	return sqlite.JSONValue(w.Bytes), nil
 }
 
@@ -40,7 +43,7 @@ func forecast(s *session, m *document.Model, seq hmm.Sequence, ahead sqlite.Valu
 			return sqlite.NullValue, err
 		}
 	}
-	size := keyedSize(m.States.List) + 3*keyedSize(m.Layout.Names.List)
+	size := keyedSize(m.States.List) + 4*keyedSize(m.Layout.Names.List)
 	for _, channel := range m.Layout.Channels {
 		if channel.Symbols != nil {
 			size += keyedSize(channel.Symbols.List)
@@ -84,8 +87,14 @@ func writeForecast(w *jsontext.Writer, m *document.Model, f hmm.Forecast) {
 		w.Key("variance").Real(f.Channels[c].Variance)
 		w.Close('}')
 	})
-	if m.Layout.Simple() && m.Layout.Channels[0].Unknown {
-		w.Key("unknown").Real(f.Channels[0].Unknown)
+	if slices.ContainsFunc(m.Layout.Channels, func(c sequence.Channel) bool { return c.Unknown }) {
+		m.Layout.WriteChannels(w.Key("unknown"), func(c int) {
+			if m.Layout.Channels[c].Symbols != nil {
+				w.Real(f.Channels[c].Unknown)
+			} else {
+				w.Raw("null")
+			}
+		})
 	}
 }
 

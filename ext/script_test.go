@@ -148,10 +148,10 @@ func TestEveryFunctionIsDocumentedAndTested(t *testing.T) {
 	}
 	manual := string(must(os.ReadFile("../docs/sql.md"))) + string(must(os.ReadFile("../docs/models.md")))
 	for _, name := range names {
-		if !strings.Contains(manual, "`"+name) {
+		if !regexp.MustCompile("`" + name + `\b`).MatchString(manual) {
 			t.Errorf("%s is not in the manual", name)
 		}
-		if !strings.Contains(tests, name) {
+		if !regexp.MustCompile(`\b` + name + `\b`).MatchString(tests) {
 			t.Errorf("%s has no test", name)
 		}
 	}

@@ -124,8 +124,10 @@ func TestStressManyModels(t *testing.T) {
 		t.Fatalf("used %d models", used)
 	}
 	t.Log(get[string](db, "SELECT hmm_debug()"))
-	if cached := get[int](db, "SELECT hmm_debug() ->> 'cached_models'"); cached > 4096 {
-		t.Errorf("%d models are cached", cached)
+	const limit = 1 << 20
+	db.MustExec("SELECT hmm_config('memory_limit', ?)", limit)
+	if cached := get[int](db, "SELECT hmm_debug() ->> 'cached_bytes' WHERE hmm_loglik(1, '[]') = 0"); cached > limit {
+		t.Errorf("%d bytes of models are cached", cached)
 	}
 }
 

@@ -18,26 +18,20 @@ const (
 
 // A climb is Baum-Welch from one starting point.
 type climb struct {
-	start         int
-	params        Params
-	history       []float64
-	logLikelihood float64
-	objective     float64
-	visits        []float64 // expected steps in each state
-	converged     bool
-	collapsed     bool
-	zerosMatter   bool // whether a softened model has given other counts
+	start                  int
+	params                 Params
+	history                []float64
+	logLikelihood          float64
+	objective              float64
+	visits                 []float64 // expected steps in each state
+	converged              bool
+	collapseGain, gridGain float64
+	zerosMatter            bool // whether a softened model has given other counts
 }
 
-// better ranks sound models before collapsed ones, then by objective, then by start.
+// better ranks by objective, less what is owed to collapsed normals and to the grid, and then by start.
 func better(a, b *climb) int {
-	if a.collapsed != b.collapsed {
-		if a.collapsed {
-			return 1
-		}
-		return -1
-	}
-	return cmp.Or(cmp.Compare(b.objective, a.objective), a.start-b.start)
+	return cmp.Or(cmp.Compare(b.objective-b.collapseGain-b.gridGain, a.objective-a.collapseGain-a.gridGain), a.start-b.start)
 }
 
 // restarts spends about the same time on any data, within bounds.
@@ -145,11 +139,12 @@ func (f *fitter) climb(run scheduler, w *Workspace, c *climb, m *Model, iteratio
 		c.objective, c.converged = objective, math.Abs(objective-c.objective) < tolerance
 		c.history = append(c.history, counts.LogLikelihood)
 	}
-	c.params, c.logLikelihood, c.collapsed = m.given, counts.LogLikelihood, false
+	c.params, c.logLikelihood, c.collapseGain, c.gridGain = m.given, counts.LogLikelihood, 0, 0
 	c.visits = mapped(identity(m.n), counts.visits)
 	for i, e := range m.emitters {
-		if g, ok := e.emitter.(*gaussian); ok && g.collapsed(w, &counts.Emissions[i], &f.Options) {
-			c.collapsed = true
+		if g, ok := e.emitter.(*gaussian); ok {
+			c.collapseGain += g.collapseGain(w, &counts.Emissions[i])
+			c.gridGain += g.gridGain(w, &counts.Emissions[i])
 		}
 	}
 	return nil
@@ -170,12 +165,22 @@ func (f *fitter) expectQuickly(run scheduler, w *Workspace, c *climb, m *Model) 
 	return f.expect(run, w, m)
 }
 
+// newCounter returns a counter whose counts know the floors of the fit's data.
+func (f *fitter) newCounter(w *Workspace, m *Model) *Counter {
+	counter := w.newCounter(m)
+	for i, floors := range f.floors {
+		counter.counts.Emissions[i].floors = floors
+	}
+	return counter
+}
+
 // expect is the E-step. Chunks are summed in a fixed order, so threads change no bit.
 func (f *fitter) expect(run scheduler, w *Workspace, m *Model) (*Counts, error) {
 	chunks := f.chunks(m)
 	parts := make([]*Counts, len(chunks))
 	err := run(len(chunks), func(w *Workspace, i int) (err error) {
-		counter := w.newCounter(m)
+		counter := f.newCounter(w, m)
+		counter.unlabeledWeight = f.unlabeledWeight
 		for k := range chunks[i] {
 			if err := counter.add(&chunks[i][k].source); err != nil {
 				return &SequenceError{chunks[i][k].index, err}

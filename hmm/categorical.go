@@ -16,6 +16,10 @@ type Categorical struct {
 	// alphabet; its row of Prob sums to 1 with it. Otherwise such a symbol is an error.
 	Unknown []float64
 
+	// Backoff lets a state emit the symbols for which its Prob is 0, as it does unknown ones. It needs Unknown.
+	// Without it, two channels could each rule out the states that the other allows.
+	Backoff bool
+
 	// Spelling, if not nil, scores rare and unknown words by how they are written. It needs Unknown.
 	Spelling *Spelling
 }
@@ -33,7 +37,7 @@ func (c Categorical) Shape() Shape {
 }
 
 func (c Categorical) reordered(w *Workspace, order []int) Emission {
-	copied := Categorical{Prob: w.mapRows(picked(c.Prob, order), slices.Clone), Unknown: picked(c.Unknown, order)}
+	copied := Categorical{Prob: w.mapRows(picked(c.Prob, order), slices.Clone), Unknown: picked(c.Unknown, order), Backoff: c.Backoff}
 	if c.Spelling != nil {
 		copied.Spelling = &Spelling{slices.Clone(c.Spelling.Words), picked(c.Spelling.Tokens, order)}
 	}
@@ -54,6 +58,9 @@ func (c Categorical) compile(w *Workspace, k kernel.Set) (emitter, error) {
 	var err error
 	if e.Prob, e.Unknown, err = w.distributions("emission", c.Prob, k.States, e.symbols, "unknown", c.Unknown); err != nil {
 		return nil, err
+	}
+	if c.Backoff && (c.Unknown == nil || c.Spelling != nil) {
+		return nil, badParam("backoff", -1, "needs an unknown share for each state, and no rare words")
 	}
 	if c.Spelling != nil {
 		if err := c.Spelling.check(e); err != nil {
@@ -78,7 +85,9 @@ func (e *categorical) layOut(w *Workspace, f func(float64) float64, padding floa
 			case e.symbols:
 				row[i] = valueOr(e.Unknown, i, 0)
 			default:
-				row[i] = e.Prob[i][symbol]
+				if row[i] = e.Prob[i][symbol]; row[i] == 0 && e.Backoff {
+					row[i] = e.Unknown[i]
+				}
 			}
 		}
 		if e.guesser != nil && symbol != Missing && symbol < e.symbols {
@@ -188,6 +197,8 @@ func (e *categorical) update(w *Workspace, counts *EmissionCounts, o *Options) (
 		for i, count := range row {
 			if e.Prob[i][symbol] > 0 {
 				next.Prob[i][symbol], total = count, total+count
+			} else if e.Backoff {
+				next.Unknown[i] += count
 			}
 		}
 		for i := range row {
@@ -217,6 +228,8 @@ func (e *categorical) update(w *Workspace, counts *EmissionCounts, o *Options) (
 		next.Unknown = nil
 	} else if spelled {
 		next.Spelling = &Spelling{e.Spelling.Words, tokens}
+	} else {
+		next.Backoff = e.Backoff
 	}
 	return next, nil
 }

@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	sampledWindows = 1000
-	symbolBuckets  = 32 // a larger alphabet is folded into these
+	sampledWindows   = 1000
+	sampledQuantiles = 128
+	symbolBuckets    = 32 // a larger alphabet is folded into these
 )
 
 // A lens turns a window of steps into a point, in units that do not depend on those of the data.
@@ -19,6 +20,9 @@ type lens struct {
 	buckets []int // per channel; 0 for a numeric one
 	data    Moments
 	weights []float64 // per channel, so that starts attend to different ones
+	// quantiles, if not nil, holds a sorted sample of each channel, and numbers count by their rank in it.
+	// Regimes of very different scales are then equally far apart.
+	quantiles [][]float64
 }
 
 func (f *fitter) newLens(w *Workspace, window int, rng *random) *lens {
@@ -59,7 +63,11 @@ func (l *lens) point(features []float64, seq Sequence, lo int) []float64 {
 			var count, total, squares float64
 			unit := math.Sqrt(l.data.Scatter[c] / l.data.Count[c])
 			for _, x := range seq[c].Values[lo:hi] {
-				if z := (x - l.data.Mean[c]) / unit; !math.IsNaN(z) && !math.IsInf(z, 0) {
+				z := (x - l.data.Mean[c]) / unit
+				if l.quantiles != nil && !math.IsNaN(x) {
+					z = math.Sqrt(12) * (float64(sort.SearchFloat64s(l.quantiles[c], x))/float64(len(l.quantiles[c])) - 0.5)
+				}
+				if !math.IsNaN(z) && !math.IsInf(z, 0) {
 					count, total, squares = count+1, total+z, squares+z*z
 				}
 			}
@@ -72,19 +80,36 @@ func (l *lens) point(features []float64, seq Sequence, lo int) []float64 {
 }
 
 // clusterWindows guesses that windows which look alike are in the same state.
-func (f *fitter) clusterWindows(w *Workspace, states, window int, rng *random) guess {
+func (f *fitter) clusterWindows(w *Workspace, states, window int, byRank bool, rng *random) guess {
 	l := f.newLens(w, window, rng)
 	ends, total := make([]int, len(f.data)), 0
 	for k, s := range f.data {
 		total += s.Len()
 		ends[k] = total
 	}
-	points := make([][]float64, max(sampledWindows, 2*states))
-	for i := range points {
+	randomStep := func() (Sequence, int) {
 		step := rng.IntN(total)
 		k := sort.SearchInts(ends, step+1)
-		lo := step - (ends[k] - f.data[k].Len())
-		points[i] = l.point(nil, f.data[k].Sequence, lo-lo%window)
+		return f.data[k].Sequence, step - (ends[k] - f.data[k].Len())
+	}
+	if byRank {
+		l.quantiles = make([][]float64, len(l.buckets))
+		for range sampledQuantiles {
+			seq, t := randomStep()
+			for c, channel := range seq {
+				if l.buckets[c] == 0 && !math.IsNaN(channel.Values[t]) {
+					l.quantiles[c] = append(l.quantiles[c], channel.Values[t])
+				}
+			}
+		}
+		for _, sample := range l.quantiles {
+			slices.Sort(sample)
+		}
+	}
+	points := make([][]float64, max(sampledWindows, 2*states))
+	for i := range points {
+		seq, lo := randomStep()
+		points[i] = l.point(nil, seq, lo-lo%window)
 		w.spend(20 * window * len(points[i]))
 	}
 	centers := kMeans(w, points, states, rng)

@@ -14,6 +14,8 @@ type Counter struct {
 	counts   *Counts
 	flow     []float64 // transition counts that are yet to be multiplied by their probabilities
 	edgeFlow []float64 // transition counts at the slots of the backward edges
+
+	unlabeledWeight float64 // in the emissions, of a step without a label
 }
 
 // NewCounter returns a counter that has seen no data.
@@ -26,7 +28,7 @@ func (w *Workspace) NewCounter(m *Model) (_ *Counter, err error) {
 }
 
 func (w *Workspace) newCounter(m *Model) *Counter {
-	return &Counter{w: w, m: m, counts: m.newCounts(w)}
+	return &Counter{w: w, m: m, counts: m.newCounts(w), unlabeledWeight: 1}
 }
 
 // Add counts one sequence. An impossible or invalid one is an error that changes nothing.
@@ -37,6 +39,11 @@ func (c *Counter) Add(seq Sequence) (err error) {
 		err = c.add(&src)
 	}
 	if err == nil {
+		for i, e := range c.m.emitters {
+			if seq.Len() > 0 {
+				c.counts.Emissions[i].summarize(c.w, e.of(seq))
+			}
+		}
 		c.counts.Sequences, c.counts.Observations = c.counts.Sequences+1, c.counts.Observations+c.w.observations(seq)
 	}
 	return err
@@ -87,6 +94,11 @@ func (c *Counter) countStates(src *source, lo int, gamma []float64) {
 	}
 	if lo+steps == src.Len() {
 		floats.Add(c.counts.Stop, gamma[(steps-1)*stride:][:m.n])
+	}
+	for t := 0; t < steps && c.unlabeledWeight < 1; t++ {
+		if src.labels[lo+t] == Missing {
+			floats.Scale(c.unlabeledWeight, gamma[t*stride:][:m.n])
+		}
 	}
 	for at := 0; at < steps; at += m.slice {
 		end := min(at+m.slice, steps)

@@ -23,9 +23,12 @@ type Counts struct {
 type EmissionCounts struct {
 	Symbols [][]float64 // categorical: [symbol][state], with the unknown symbols as one last row
 	Moments []Moments   // numeric: component j of state i is at j × states + i
-	Data    []Moments   // Gaussian: one summary of all the data, for the variance floor
+	Data    []Moments   // Gaussian: one summary of all the data
+	// Gaussian: one for each channel, for the variance floor. Counts without any get a floor from Data.
+	Resolution []Resolution
 
-	table []float64 // the kernel rows under Symbols
+	table  []float64 // the kernel rows under Symbols
+	floors []floor   // in a fit, which finds them once, in place of Resolution
 }
 
 // NewCounts returns the counts of no data.
@@ -73,6 +76,10 @@ func (c *Counts) add(w *Workspace, other *Counts) {
 		for i := range counts.Data {
 			c.Emissions[e].Data[i].add(&counts.Data[i])
 		}
+		for i := range counts.Resolution {
+			c.Emissions[e].Resolution[i].add(&counts.Resolution[i])
+			w.handle(10 * len(counts.Resolution[i].Values))
+		}
 	}
 }
 
@@ -89,7 +96,8 @@ func (c *Counts) accepts(w *Workspace, other *Counts) bool {
 	return other.Sequences >= 0 && other.Observations >= 0 &&
 		counts(c.Start, other.Start) && counts(c.Stop, other.Stop) && slices.EqualFunc(c.Transition, other.Transition, counts) &&
 		slices.EqualFunc(c.Emissions, other.Emissions, func(a, b EmissionCounts) bool {
-			return slices.EqualFunc(a.Symbols, b.Symbols, counts) &&
+			resolved := slices.EqualFunc(a.Resolution, b.Resolution, func(_, r Resolution) bool { return r.valid() })
+			return (resolved || b.Resolution == nil) && slices.EqualFunc(a.Symbols, b.Symbols, counts) &&
 				slices.EqualFunc(a.Moments, b.Moments, moments) && slices.EqualFunc(a.Data, b.Data, moments)
 		})
 }

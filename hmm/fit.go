@@ -22,6 +22,8 @@ type Report struct {
 	Sequences    int
 	Observations int64
 
+	Warnings []Warning
+
 	Candidates []Report // one for each number of states tried, if there were several
 	States     int
 	AtRangeEnd bool // a number of states just outside the range might do better
@@ -48,13 +50,15 @@ func Fit(sequences []Sequence, o Options) (_ *Model, _ Report, err error) {
 	var best *Model
 	var report Report
 	var candidates []Report
+	least := math.Inf(1)
 	for states := low; states <= high && (best == nil || f.Patience <= 0 || states-report.States <= f.Patience); states++ {
-		m, candidate, err := f.fit(states)
+		m, candidate, gridGain, err := f.fit(states)
 		if err != nil {
 			return nil, Report{}, err
 		}
-		if candidates = append(candidates, candidate); best == nil || candidate.BIC < report.BIC {
-			best, report = m, candidate
+		candidates = append(candidates, candidate)
+		if score := candidate.BIC + 2*gridGain; best == nil || score < least {
+			best, report, least = m, candidate, score
 		}
 	}
 	if high > low {
@@ -70,7 +74,10 @@ type fitter struct {
 	steps        int
 	observations int64
 	labeled      bool
-	crew         *crew
+	floors       [][]floor // the least variances, for each emission
+	// unlabeledWeight is what a step without a label weighs in the emissions.
+	unlabeledWeight float64
+	crew            *crew
 
 	planned  float64      // searches, one for each number of states
 	finished atomic.Int64 // thousandths of a search
@@ -85,7 +92,7 @@ func newFitter(sequences []Sequence, labels [][]int32, o Options) (*fitter, erro
 	if err := cmp.Or(o.check(), o.checkStart()); err != nil {
 		return nil, err
 	}
-	f := &fitter{Options: o, labeled: labels != nil, data: make([]sample, len(sequences))}
+	f := &fitter{Options: o, labeled: labels != nil, data: make([]sample, len(sequences)), unlabeledWeight: 1}
 	checker := o.Init
 	if checker != nil {
 		f.States, f.UpToStates, f.Shapes = checker.n, 0, checker.Shapes()
@@ -122,7 +129,25 @@ func newFitter(sequences []Sequence, labels [][]int32, o Options) (*fitter, erro
 		w.spend(200)
 		return cmp.Or(compareSources(a.source, b.source), a.index-b.index)
 	})
+	for _, e := range checker.emitters {
+		f.floors = append(f.floors, f.findFloors(e, checker.channels == 1))
+	}
 	return f, CheckMemory(f.memoryNeeded(), f.MemoryLimit)
+}
+
+func (f *fitter) findFloors(e placed, alone bool) []floor {
+	g, ok := e.emitter.(*gaussian)
+	if !ok {
+		return nil
+	}
+	w := f.crew.caller()
+	counts := EmissionCounts{Data: w.newMoments(1, g.channels, false), Resolution: make([]Resolution, g.channels)}
+	for _, s := range f.data {
+		if s.Len() > 0 && f.MinVariance == 0 {
+			counts.summarize(w, e.of(s.Sequence))
+		}
+	}
+	return counts.findFloors(&f.Options, alone)
 }
 
 func (f *fitter) poll() error {
@@ -152,18 +177,23 @@ func (f *fitter) memoryNeeded() float64 {
 	return float64(f.Threads)*perThread + model*float64(finalists+f.chunkCount(n, model))/4 + 100*float64(len(f.data))
 }
 
-func (f *fitter) fit(states int) (*Model, Report, error) {
+func (f *fitter) fit(states int) (_ *Model, _ Report, gridGain float64, _ error) {
 	template, err := f.template(states)
 	if err != nil {
-		return nil, Report{}, err
+		return nil, Report{}, 0, err
+	}
+	if f.labeled {
+		if f.unlabeledWeight, err = f.chooseUnlabeledWeight(template); err != nil {
+			return nil, Report{}, 0, err
+		}
 	}
 	winner, err := f.search(template)
 	if err != nil {
-		return nil, Report{}, err
+		return nil, Report{}, 0, err
 	}
 	m, err := f.finish(winner)
 	if err != nil {
-		return nil, Report{}, err
+		return nil, Report{}, 0, err
 	}
 	report := Report{
 		LogLikelihood: winner.logLikelihood, History: winner.history, Converged: winner.converged, States: states,
@@ -171,12 +201,13 @@ func (f *fitter) fit(states int) (*Model, Report, error) {
 	}
 	if f.labeled || f.Init == nil {
 		if report.LogLikelihood, err = f.logLikelihood(m); err != nil {
-			return nil, Report{}, err
+			return nil, Report{}, 0, err
 		}
 	}
 	report.AIC = 2*float64(report.Parameters) - 2*report.LogLikelihood
 	report.BIC = math.Log(float64(f.observations))*float64(report.Parameters) - 2*report.LogLikelihood
-	return m, report, nil
+	report.Warnings, err = f.warnings(m, winner.visits, &report)
+	return m, report, winner.gridGain, err
 }
 
 // logLikelihood returns that of the observations alone.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -13,7 +14,7 @@ import (
 
 func drawFit(t *rapid.T) ([]Sequence, Options) {
 	g := generator{random: newRandom(rapid.Uint64().Draw(t, "seed"), 0)}
-	kinds := rapid.SampledFrom(emissionKinds).Draw(t, "kinds")
+	kinds := drawKinds(t)
 	lengths := append(rapid.SliceOfN(rapid.IntRange(1, 40), 0, 3).Draw(t, "lengths"), 30)
 	o := DefaultOptions(rapid.IntRange(1, 4).Draw(t, "states"), mapped(g.params(1, false, kinds).Emissions, Emission.Shape)...)
 	o.Covariance = Covariance(rapid.IntRange(0, int(Spherical)).Draw(t, "covariance"))
@@ -246,5 +247,57 @@ func TestSofteningChangesNoCount(t *testing.T) {
 	})
 	if outcomes[true] == 0 || outcomes[false] == 0 {
 		t.Errorf("the cases do not cover both outcomes: %v", outcomes)
+	}
+}
+
+// A state that sits on the two closest of many values has the highest likelihood, and no meaning.
+func TestASpikeDoesNotWin(t *testing.T) {
+	rng := newRandom(7, 7)
+	values := mapped(identity(60), func(int) float64 { return rng.normal() })
+	values[30], values[31] = 2.5, 2.5+1e-9
+	m, _, err := Fit([]Sequence{Values(values...)}, DefaultOptions(2, Shape{Family: GaussianFamily}))
+	for _, state := range must(m, err).Params().Emissions[0].(Gaussian).States {
+		if variance := state.Components[0].Variance[0]; variance < 1e-4 {
+			t.Errorf("a state has the variance %v", variance)
+		}
+	}
+}
+
+func TestOnlyGaussianShapesHaveSeveralChannels(t *testing.T) {
+	seq := Sequence{{Values: []float64{1, 2}}, {Values: []float64{3, 4}}}
+	_, _, err := Fit([]Sequence{seq}, DefaultOptions(2, Shape{Family: PoissonFamily, Channels: 2}))
+	if err == nil || !strings.Contains(err.Error(), "give a shape for each channel") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestUnlabeledStepsHelpATrueModel(t *testing.T) {
+	unit := func(mean float64) Normal { return Normal{Mean: []float64{mean}, Variance: []float64{1}} }
+	truth := must(New(Params{
+		Start: []float64{0.5, 0.5}, Transition: [][]float64{{0.95, 0.05}, {0.05, 0.95}}, Emissions: []Emission{Normals(unit(0), unit(2))},
+	}))
+	const samples, spacing = 10, 500
+	var allRows, labeledRows float64 // squared errors of the means
+	for seed := range uint64(samples) {
+		labels, seq, _ := truth.Sample(8000, seed)
+		for step := range labels {
+			if step%spacing != 0 {
+				labels[step] = Missing
+			}
+		}
+		m, _, err := FitLabeled([]Sequence{seq}, [][]int32{labels}, DefaultOptions(2, truth.Shapes()...))
+		for i, state := range must(m, err).Params().Emissions[0].(Gaussian).States {
+			var known []float64
+			for step, label := range labels {
+				if int(label) == i {
+					known = append(known, seq[0].Values[step])
+				}
+			}
+			allRows += math.Pow(state.Components[0].Mean[0]-float64(2*i), 2)
+			labeledRows += math.Pow(stat.Mean(known, nil)-float64(2*i), 2)
+		}
+	}
+	if allRows > labeledRows/2 {
+		t.Errorf("the squared error is %v, and from the labelled steps alone %v", allRows, labeledRows)
 	}
 }

@@ -9,22 +9,28 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// relativeFloor is the default least variance, as a share of the channel's own.
-const relativeFloor = 1e-6
-
 func (e *gaussian) newCounts(w *Workspace) EmissionCounts {
 	return EmissionCounts{
-		Moments: w.newMoments(len(e.layers)*e.k.States, e.channels, e.joint != nil),
-		Data:    w.newMoments(1, e.channels, false),
+		Moments:    w.newMoments(len(e.layers)*e.k.States, e.channels, e.joint != nil),
+		Data:       w.newMoments(1, e.channels, false),
+		Resolution: make([]Resolution, e.channels),
+	}
+}
+
+// summarize adds a sequence to what the variance floors are found from.
+func (counts *EmissionCounts) summarize(w *Workspace, channels []Channel) {
+	for c := range counts.Resolution {
+		for part := range slices.Chunk(channels[c].Values, 1<<14) {
+			counts.Data[0].addValues(c, part)
+			counts.Resolution[c].addValues(part)
+			w.handle(4 * len(part))
+		}
 	}
 }
 
 func (e *gaussian) tally(w *Workspace, counts *EmissionCounts, gamma []float64, channels []Channel, lo int) {
 	n, stride := e.k.States, e.k.Stride
 	steps := len(gamma) / stride
-	for c := range channels {
-		counts.Data[0].addValues(c, channels[c].Values[lo:][:steps])
-	}
 	var shares []float64
 	if len(e.layers) > 1 {
 		shares, _ = e.responsibilities(w, steps, channels, lo)
@@ -53,19 +59,22 @@ func (e *gaussian) tally(w *Workspace, counts *EmissionCounts, gamma []float64, 
 	}
 }
 
-// floors returns the least variance of each channel.
-func floors(data *Moments, o *Options) []float64 {
-	return mapped(identity(len(data.Mean)), func(c int) float64 {
-		if o.MinVariance > 0 {
-			return o.MinVariance
+// findFloors returns the least variance of each channel. alone says that the model has no other.
+func (counts *EmissionCounts) findFloors(o *Options, alone bool) []floor {
+	if counts.floors != nil || counts.Data == nil {
+		return counts.floors
+	}
+	data := &counts.Data[0]
+	return mapped(identity(len(data.Mean)), func(c int) floor {
+		switch {
+		case o.MinVariance > 0:
+			return floor{variance: o.MinVariance}
+		case counts.Resolution != nil && len(counts.Resolution[c].Values) > 0:
+			return counts.Resolution[c].floor(alone)
+		case data.Scatter[c] > 0: // counts stored in format 1 have nothing else
+			return floor{variance: max(1e-6*data.Scatter[c]/data.Count[c], leastFloor)}
 		}
-		scale := data.Scatter[c] / data.Count[c]
-		if !(scale > 0) { // a constant channel, or an absent one
-			if scale = data.Mean[c] * data.Mean[c]; scale == 0 {
-				scale = 1
-			}
-		}
-		return max(relativeFloor*scale, 1e-300)
+		return constantFloor(data.Mean[c])
 	})
 }
 
@@ -91,7 +100,7 @@ func (e *gaussian) update(w *Workspace, counts *EmissionCounts, o *Options) (Emi
 		return nil, errNoCovariances
 	}
 	next := e.reordered(w, identity(e.k.States)).(Gaussian)
-	least := floors(&counts.Data[0], o)
+	least := mapped(counts.floors, func(f floor) float64 { return f.variance })
 	pool := spread{channels: e.channels}
 	for i, mixture := range next.States {
 		weights := make([]float64, len(mixture.Components))
@@ -224,22 +233,70 @@ func raiseToFloors(w *Workspace, covariance [][]float64, excess *mat.SymDense, u
 	}
 }
 
-// collapsed reports whether a normal sits on a handful of steps with its
-// variance at the floor: a spike of high likelihood and no meaning.
-func (e *gaussian) collapsed(w *Workspace, counts *EmissionCounts, o *Options) bool {
+// collapseGain returns the log-likelihood that normals owe to having shrunk onto a handful of steps:
+// what they would lose with the typical variance of the others. Such a spike has no meaning, unless
+// it wins even without that gain, as one on a glitch does.
+func (e *gaussian) collapseGain(w *Workspace, counts *EmissionCounts) (gain float64) {
 	const handful = 10
-	least := floors(&counts.Data[0], o)
+	for c, floor := range counts.floors {
+		var spikes, sound, soundLogs float64
+		for i, mixture := range e.States {
+			w.handle(10 * len(mixture.Components))
+			for j, normal := range mixture.Components {
+				count, variance := counts.Moments[j*e.k.States+i].Count[c], normal.covariance(c, c)
+				// With no more steps than channels, a covariance is singular in all but count − 1 directions.
+				singular := e.joint != nil && count < float64(c+2)
+				if count < handful && variance <= 2*floor.variance || singular {
+					spikes += count
+				} else {
+					sound, soundLogs = sound+count, soundLogs+count*math.Log(variance/floor.variance)
+				}
+			}
+		}
+		if sound > 0 {
+			gain += spikes * max(0, soundLogs/sound) / 2
+		}
+	}
+	return gain
+}
+
+// gridGain returns the log-likelihood that normals owe to their [floor.logMass].
+func (e *gaussian) gridGain(w *Workspace, counts *EmissionCounts) (gain float64) {
 	for i, mixture := range e.States {
 		for j, normal := range mixture.Components {
 			w.handle(e.channels)
 			for c, count := range counts.Moments[j*e.k.States+i].Count {
-				if count < handful && normal.covariance(c, c) <= 2*least[c] || e.joint != nil && count < float64(e.channels+1) {
-					return true
-				}
+				gain += count * counts.floors[c].logMass(normal.Mean[c], normal.covariance(c, c))
 			}
 		}
 	}
-	return false
+	return gain
+}
+
+// atFloor finds a channel in which a state's variance, given the earlier channels, is at its floor.
+func (e *gaussian) atFloor(w *Workspace, state int, floors []floor) (channel int, found bool) {
+	const margin = 1.001
+	for _, normal := range e.States[state].Components {
+		if normal.Covariance == nil {
+			for c, variance := range normal.Variance {
+				if variance <= margin*floors[c].variance {
+					return c, true
+				}
+			}
+			continue
+		}
+		excess := normal.covarianceMatrix()
+		for c := range excess {
+			excess[c][c] -= margin * floors[c].variance
+		}
+		w.handle(e.channels * e.channels * e.channels / 6)
+		for c, row := range portableCholesky(excess) {
+			if row[c] == 0 {
+				return c, true
+			}
+		}
+	}
+	return 0, false
 }
 
 func (e *gaussian) parameters(_ *Workspace, o *Options) int {

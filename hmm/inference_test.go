@@ -68,6 +68,7 @@ func checkAgainstLogSpace(t rapid.TB, s scenario) {
 		return
 	}
 	near(t, "log probability of the path", s.pathLogProb(path.States), best, 1e-10)
+	checkAgreement(t, s.Model, s.seq)
 
 	beta, posterior, transitions := s.backward(), must(s.Posterior(s.seq)), matrix(s.n, s.n)
 	const tolerance = 1e-8

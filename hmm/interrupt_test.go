@@ -105,3 +105,18 @@ func TestInterruptAtAnyMomentLeavesAllUsable(t *testing.T) {
 		})
 	}
 }
+
+// With a small model that has run before, all the work is in the steps.
+func TestLongSequencesAreInterrupted(t *testing.T) {
+	kinds, stop := []string{"categorical"}, errors.New("stop")
+	g := generator{random: newRandom(4, 4)}
+	m, seq := must(New(g.params(3, false, kinds))), g.sequence(100_000, kinds)
+	for _, name := range []string{"LogLikelihood", "Viterbi", "BestPaths", "Trellis", "Track", "Filter", "Counter", "Posterior"} {
+		w := new(Workspace)
+		must(interruptibles[name](w, m, seq))
+		w.spent, w.Interrupt = 0, func() error { return stop }
+		if _, err := interruptibles[name](w, m, seq); !errors.Is(err, stop) {
+			t.Errorf("%s gives %v", name, err)
+		}
+	}
+}

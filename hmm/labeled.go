@@ -32,7 +32,8 @@ func FitLabeled(sequences []Sequence, labels [][]int32, o Options) (_ *Model, _ 
 	if err != nil {
 		return nil, Report{}, err
 	}
-	return f.fit(f.States)
+	m, report, _, err := f.fit(f.States)
+	return m, report, err
 }
 
 // withSpelling adds the model of rare words, which EM runs without, by one more update of the emissions.

@@ -50,7 +50,7 @@ type Options struct {
 
 	Covariance  Covariance
 	Components  int     // of each Gaussian mixture; 0 means 1
-	MinVariance float64 // 0 means a millionth of each channel's variance
+	MinVariance float64 // 0 means what each channel's [Resolution] gives
 	Stop        bool    // learn the probabilities of ending
 
 	// Smoothing is a pseudocount for each start, transition, stop and unknown
@@ -116,6 +116,9 @@ func (o *Options) checkStart() error {
 		return errors.New("a fit needs States and Shapes, or Init")
 	}
 	for _, shape := range o.Shapes {
+		if shape.Family != GaussianFamily && shape.Channels > 1 {
+			return fmt.Errorf("a shape has %d channels, but only a Gaussian one may have several; give a shape for each channel", shape.Channels)
+		}
 		if shape.Family < CategoricalFamily || shape.Family > PoissonFamily || shape.Channels < 0 || shape.Channels > MaxChannels ||
 			shape.Family == CategoricalFamily && shape.Symbols < 1 {
 			return fmt.Errorf("a shape needs a family, at most %d channels and, if categorical, symbols", MaxChannels)

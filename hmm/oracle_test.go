@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
@@ -185,12 +186,12 @@ func (g generator) emission(kind string, n int) Emission {
 	}
 	apart := [...]float64{1, 40}[g.IntN(2)]
 	return Gaussian{mapped(identity(n), func(int) (m Mixture) {
-		if m.Weights = []float64{1}; kind == "mixture" {
+		if m.Weights = []float64{1}; strings.Contains(kind, "mixture") {
 			m.Weights = g.distribution(1 + g.IntN(3))
 		}
 		for range m.Weights {
 			normal := Normal{Mean: []float64{apart * g.normal(), g.normal()}, Variance: []float64{0.5 + g.open(), 0.5 + g.open()}}
-			if shared := 0.4 * g.open(); kind == "full" {
+			if shared := 0.4 * g.open(); strings.Contains(kind, "full") {
 				normal.Variance, normal.Covariance = nil, [][]float64{{normal.Variance[0], shared}, {shared, normal.Variance[1]}}
 			}
 			m.Components = append(m.Components, normal)
@@ -200,6 +201,12 @@ func (g generator) emission(kind string, n int) Emission {
 }
 
 var emissionKinds = [][]string{{"categorical"}, {"categorical"}, {"categorical"}, {"diag"}, {"full"}, {"mixture"}, {"poisson"}, {"poisson", "categorical", "diag"}}
+
+// drawKinds draws any combination of families, and often the single one that has a path of its own.
+func drawKinds(t *rapid.T) []string {
+	kind := rapid.SampledFrom([]string{"categorical", "diag", "full", "mixture", "full mixture", "poisson"})
+	return rapid.OneOf(rapid.Just([]string{"categorical"}), rapid.SliceOfN(kind, 1, 3), rapid.SliceOfN(kind, 1, 2)).Draw(t, "kinds")
+}
 
 func (g generator) params(n int, stop bool, kinds []string) Params {
 	p := Params{Start: g.distribution(n), Emissions: mapped(kinds, func(kind string) Emission { return g.emission(kind, n) })}
@@ -234,7 +241,7 @@ func drawScenario(t *rapid.T, states, length *rapid.Generator[int]) scenario {
 		newRandom(rapid.Uint64().Draw(t, "seed"), 0),
 		rapid.SampledFrom([]float64{0, 0.3, 0.6, 0.98}).Draw(t, "zeros"), rapid.SampledFrom([]float64{0, 0.2}).Draw(t, "tiny"),
 	}
-	kinds := rapid.SampledFrom(emissionKinds).Draw(t, "kinds")
+	kinds := drawKinds(t)
 	p := g.params(states.Draw(t, "states"), rapid.Bool().Draw(t, "stop"), kinds)
 	if n := len(p.Start); n > 8 && p.Stop == nil && rapid.Bool().Draw(t, "banded") {
 		for i := range p.Transition {

@@ -30,7 +30,7 @@ func (w *Workspace) BestPaths(m *Model, seq Sequence, k int) (_ []Path, err erro
 	}
 	length := seq.Len()
 	var b block
-	delta, err := w.allScores(&b, m, seq, float64(length)*float64(24+32*m.kernels.Stride+4*k))
+	delta, offsets, err := w.allScores(&b, m, seq, float64(length)*float64(24+32*m.kernels.Stride+4*k))
 	if err != nil {
 		return nil, err
 	}
@@ -39,9 +39,9 @@ func (w *Workspace) BestPaths(m *Model, seq Sequence, k int) (_ []Path, err erro
 	}
 
 	queue := shortlist{room: k, bar: negInf}
-	offset := sum(b.offsets)
+	offset := sum(offsets) // added last, since a far outlier makes it large enough to hide every difference
 	for i, score := range delta[length-1] {
-		queue.offer(detour{score + m.logStop[i] + offset, -1, length - 1, int32(i)})
+		queue.offer(detour{score + m.logStop[i], -1, length - 1, int32(i)})
 	}
 	var paths []Path
 	for edges := m.forward.edges(w); queue.trim() > 0; {
@@ -64,7 +64,7 @@ func (w *Workspace) BestPaths(m *Model, seq Sequence, k int) (_ []Path, err erro
 			}
 			w.spend(20 * len(from))
 		}
-		paths = append(paths, Path{states, next.logProb})
+		paths = append(paths, Path{states, next.logProb + offset})
 	}
 	return paths, nil
 }

@@ -113,7 +113,7 @@ func (f *fitter) startingPoint(w *Workspace, template *Model, i int) (*Model, er
 		}
 	}
 	guess, blur := f.guesser(w, template.n, i, rng)
-	counter := w.newCounter(base)
+	counter := f.newCounter(w, base)
 	for k := range f.data {
 		src := &f.data[k].source
 		counter.addAssigned(src, guess(src), blur)
@@ -121,6 +121,12 @@ func (f *fitter) startingPoint(w *Workspace, template *Model, i int) (*Model, er
 	counts, err := counter.Counts()
 	if err != nil {
 		return nil, err
+	}
+	for _, e := range counts.Emissions {
+		for symbol := 0; symbol < len(e.Symbols) && blur == noBlur; symbol++ {
+			floats.AddConst(symbolBlur*sum(e.Symbols[symbol])/float64(template.n), e.Symbols[symbol])
+			w.handle(template.n)
+		}
 	}
 	for _, row := range w.rows(append([][]float64{counts.Start, counts.Stop}, counts.Transition...)) {
 		floats.AddConst((1+blur*sum(row))/float64(template.n), row)
@@ -132,6 +138,14 @@ func (f *fitter) startingPoint(w *Workspace, template *Model, i int) (*Model, er
 	return f.conform(w, m, rng)
 }
 
+const (
+	// noBlur only gives a state without steps the parameters of all the data. Any real blur lets
+	// one far value widen every state, until those near each other are alike.
+	noBlur = 1e-150
+	// symbolBlur then keeps every symbol possible in every state.
+	symbolBlur = 0.01
+)
+
 // A guess assigns each step of a sequence a state, or Missing.
 type guess func(src *source) []int32
 
@@ -140,18 +154,10 @@ type guess func(src *source) []int32
 // blur is the weight that each step gives to all states, so that none is ruled out.
 func (f *fitter) guesser(w *Workspace, states, start int, rng *random) (g guess, blur float64) {
 	if f.labeled {
-		known := 0
-		for _, s := range f.data {
-			for _, label := range s.labels {
-				if label != Missing {
-					known++
-				}
-			}
-		}
-		return func(src *source) []int32 { return src.labels }, 0.01 * float64(1+known) / float64(f.steps)
+		return func(src *source) []int32 { return src.labels }, 0.01 * float64(1+f.knownLabels()) / float64(f.steps)
 	}
 	symbolic := !slices.ContainsFunc(f.Shapes, func(s Shape) bool { return s.Family != CategoricalFamily })
-	blur = [...]float64{0.001, 0.03, 0.3}[start%3]
+	blur = [...]float64{noBlur, 0.03, 0.3}[start%3]
 	if symbolic {
 		blur = [...]float64{0.3, 0.1, 1}[start%3]
 	}
@@ -162,7 +168,7 @@ func (f *fitter) guesser(w *Workspace, states, start int, rng *random) (g guess,
 	} else if symbolic {
 		return f.partitionSymbols(w, states, rng), blur
 	}
-	return f.clusterWindows(w, states, window, rng), blur
+	return f.clusterWindows(w, states, window, blur == noBlur && start%12 < 9 && start > 0, rng), blur
 }
 
 // partitionSymbols deals out the symbols of one channel among the states.

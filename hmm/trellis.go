@@ -1,6 +1,9 @@
 package hmm
 
-import "github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+import (
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"gonum.org/v1/gonum/floats"
+)
 
 // A Cell holds the textbook's quantities for one step t and one state i.
 type Cell struct {
@@ -19,7 +22,7 @@ func (w *Workspace) Trellis(m *Model, seq Sequence) (_ []Cell, err error) {
 	defer catchInterruption(&err)
 	length := seq.Len()
 	var b block
-	delta, err := w.allScores(&b, m, seq, 128*float64(length)*float64(m.kernels.Stride))
+	delta, deltaOffsets, err := w.allScores(&b, m, seq, 128*float64(length)*float64(m.kernels.Stride))
 	if err != nil || length == 0 {
 		return nil, err
 	}
@@ -32,15 +35,16 @@ func (w *Workspace) Trellis(m *Model, seq Sequence) (_ []Cell, err error) {
 	}
 
 	cells := zerosOf[Cell](w, length*m.n)
-	offset, levels := 0.0, 0.0
+	offset, deltaOffset, levels := 0.0, 0.0, 0.0
 	for t := range length {
 		offset += valueOr(b.offsets, t, 0)
+		deltaOffset += deltaOffsets[t]
 		levels += alpha.scales[t]
 		forward, backward := wides(alpha.afterRow(t)), wides(beta.beforeRow(t+1))
 		total := wideDot(forward, backward)
 		for i := range m.n {
 			cell := &cells[t*m.n+i]
-			*cell = Cell{LogAlpha: forward[i].log() + levels*logLevel + offset, LogDelta: delta[t][i] + offset, Gamma: nan, Psi: -1}
+			*cell = Cell{LogAlpha: forward[i].log() + levels*logLevel + offset, LogDelta: delta[t][i] + deltaOffset, Gamma: nan, Psi: -1}
 			if total.mantissa > 0 {
 				cell.Gamma = min(1, forward[i].times(backward[i]).over(total))
 			}
@@ -61,28 +65,30 @@ func (w *Workspace) Trellis(m *Model, seq Sequence) (_ []Cell, err error) {
 	return cells, nil
 }
 
-// allScores scores the whole sequence into b and returns the Viterbi scores
-// of every step, without b's offsets, unless the caller's need for memory is too great.
-func (w *Workspace) allScores(b *block, m *Model, seq Sequence, need float64) ([][]float64, error) {
+// allScores scores the whole sequence into b, unless the caller's need for memory is too great.
+// It returns the Viterbi scores of every step, and what it took out of them at each.
+func (w *Workspace) allScores(b *block, m *Model, seq Sequence, need float64) (scores [][]float64, offsets []float64, err error) {
 	src, err := m.check(seq)
 	if err == nil {
 		err = w.reserve(need)
 	}
 	length, stride := seq.Len(), m.kernels.Stride
 	if err != nil || length == 0 {
-		return nil, err
+		return nil, nil, err
 	}
 	w.score(b, m, &src, 0, length, asLogs|asProbs)
-	s := kernel.Sweep{Before: w.zeros((length + 1) * stride), After: w.zeros(length * stride)}
+	scores, offsets = w.matrix(length, m.n), w.zeros(length)
+	step := block{rows: []int32{-1}, logs: kernel.Floats(stride)}
+	s := kernel.Sweep{Before: kernel.Floats(2 * stride), After: kernel.Floats(stride)}
 	copy(s.Before, m.logStart)
-	w.runMax(m, b, &s, 0, length)
-	scores := make([][]float64, length)
 	for t := range scores {
-		scores[t] = s.After[t*stride:][:m.n]
-		for i, emission := range b.logRow(t, stride)[:m.n] {
-			scores[t][i] = s.Before[t*stride+i] + emission
+		copy(step.logs, b.logRow(t, stride))
+		if b.offsets != nil {
+			offsets[t] = b.offsets[t] + recenterReachable(step.logs[:m.n], s.Before)
 		}
-		w.spend(10 * m.n)
+		floats.AddTo(scores[t], s.Before[:m.n], step.logs[:m.n])
+		w.runMax(m, &step, &s, 0, 1)
+		copy(s.Before, s.Before[stride:][:m.n])
 	}
-	return scores, nil
+	return scores, offsets, nil
 }

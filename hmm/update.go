@@ -41,7 +41,9 @@ func (m *Model) update(w *Workspace, counts *Counts, o *Options) (*Model, error)
 	next.Emissions = make([]Emission, len(m.emitters))
 	for i, e := range m.emitters {
 		var err error
-		if next.Emissions[i], err = e.update(w, &counts.Emissions[i], o); err != nil {
+		own := counts.Emissions[i]
+		own.floors = own.findFloors(o, m.channels == 1)
+		if next.Emissions[i], err = e.update(w, &own, o); err != nil {
 			return nil, err
 		}
 	}

@@ -87,10 +87,11 @@ func (d *decoder) decode() (Path, error) {
 	if scores[best] == negInf {
 		return Path{LogProb: negInf}, nil
 	}
+	logProb += scores[best]
 	d.path[length-1] = int32(best)
 	d.traceWindow(d.blocks-1, best)
 	d.mendGuesses()
-	return Path{d.path, logProb + scores[best]}, nil
+	return Path{d.path, logProb}, nil
 }
 
 func (d *decoder) allocate() error {
@@ -137,16 +138,20 @@ func (d *decoder) run(k int) (offset float64) {
 	}
 	// A far outlier hit every reachable state. Go again, taking each step's best out as it comes.
 	for t := range steps {
-		emission := d.block.logRow(t, stride)[:m.n]
-		for i := range emission {
-			if s.Before[t*stride+i] == negInf {
-				emission[i] = negInf
-			}
-		}
-		offset += recenter(emission)
+		offset += recenterReachable(d.block.logRow(t, stride)[:m.n], s.Before[t*stride:])
 		d.w.runMax(m, &d.block, &s, t, t+1)
 	}
 	return offset
+}
+
+// recenterReachable is [recenter] for a step's emissions, among the states that a path can enter.
+func recenterReachable(emission, entry []float64) float64 {
+	for i := range emission {
+		if entry[i] == negInf {
+			emission[i] = negInf
+		}
+	}
+	return recenter(emission)
 }
 
 // runMax takes the Viterbi recursion over steps lo up to hi of a block, in the rows of s.

@@ -26,10 +26,19 @@ type Workspace struct {
 	scratch              [4][]float64
 }
 
-// Trim releases the workspace's memory if it holds more than about the given bytes.
+// Trim lets go of the last model and sequence, and releases the workspace's
+// memory if it holds more than about the given bytes.
 func (w *Workspace) Trim(bytes int) {
-	floats := cap(w.checkpoints) + 3*cap(w.probs) + 2*cap(w.forward.before) + 2*cap(w.backward.before) +
-		2*cap(w.decoder.before) + cap(w.decoder.path)/2 + cap(w.scratch[0]) + cap(w.scratch[3])
+	floats := cap(w.checkpoints) + cap(w.logs) + cap(w.probs) + cap(w.offsets) + cap(w.counting)/2 +
+		cap(w.decoder.before) + cap(w.decoder.after) + cap(w.decoder.path)/2
+	for _, p := range []*pass{&w.forward, &w.backward} {
+		floats += cap(p.before) + cap(p.after) + cap(p.scales) + cap(p.scratch)
+		p.m, p.dir = nil, nil
+	}
+	for _, buffer := range w.scratch {
+		floats += cap(buffer)
+	}
+	w.decoder.m, w.decoder.src, w.decoder.block = nil, source{}, block{}
 	if 8*floats > bytes {
 		*w = Workspace{Interrupt: w.Interrupt, MemoryLimit: w.MemoryLimit}
 	}

@@ -11,5 +11,8 @@ import _ "embed"
 //go:embed 001_models.sql
 var models string
 
+//go:embed 002_edits.sql
+var edits string
+
 // All returns the migrations in order: number i+1 is at index i.
-func All() []string { return []string{models} }
+func All() []string { return []string{models, edits} }

@@ -14,3 +14,11 @@ EXPORT int sqlite3_hmm_init(void *db, char **error, const void *api) { return br
 
 // SQLite tries this name first, so the file may be renamed.
 EXPORT int sqlite3_extension_init(void *db, char **error, const void *api) { return sqlite3_hmm_init(db, error, api); }
+
+void bridge_before_runtime(void);
+void bridge_after_runtime(void);
+
+// Go starts in a constructor without a priority, which is linked before this file's.
+__attribute__((constructor(101))) static void before_runtime(void) { bridge_before_runtime(); }
+
+__attribute__((constructor)) static void after_runtime(void) { bridge_after_runtime(); }

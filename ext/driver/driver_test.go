@@ -75,3 +75,17 @@ func TestPlainDriverStaysPlain(t *testing.T) {
 		t.Error("a path that cannot be opened gives no error")
 	}
 }
+
+func TestForecastsSumToOne(t *testing.T) {
+	db, err := driver.Open(":memory:")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = db.Close() }()
+	var forecast driver.Forecast
+	err = db.Get(&forecast, `SELECT hmm_forecast('{"start": [1], "transition": [[0.5]], "stop": [0.5],
+		"emission": [[0.75]], "unknown": [0.25]}', '[0]')`)
+	if err != nil || forecast[0].Survival != 0.5 || string(forecast[0].Unknown) != "0.25" {
+		t.Errorf("got %+v, %v", forecast, err)
+	}
+}

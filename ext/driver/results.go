@@ -81,6 +81,8 @@ type Filter struct {
 	LogProb  float64           `json:"log_prob"`
 	Length   int               `json:"length"`
 	LogProbs map[Label]float64 `json:"log_probs,omitempty"`
+	// Restarted says that previous was about other states, so the filter began afresh.
+	Restarted bool `json:"restarted,omitempty"`
 }
 
 // Scan implements [sql.Scanner].
@@ -93,9 +95,22 @@ func (r Filter) Value() (driver.Value, error) {
 }
 
 // Forecast is the result of hmm_forecast.
-type Forecast []struct {
-	States map[Label]float64 `json:"states"`
-	Obs    json.RawMessage   `json:"obs"` // its form depends on the family
+type Forecast []ForecastStep
+
+// A ForecastStep describes one future step.
+type ForecastStep struct {
+	Survival float64           `json:"survival"` // the chance that the sequence lasts this long
+	States   map[Label]float64 `json:"states"`
+	Obs      json.RawMessage   `json:"obs"` // its form depends on the family
+	// Unknown is the chance of a symbol outside the alphabet: a number, or one for each channel as in Obs.
+	Unknown json.RawMessage `json:"unknown,omitempty"`
+}
+
+// UnmarshalJSON implements [json.Unmarshaler]. Only a model with stop writes a survival below 1.
+func (s *ForecastStep) UnmarshalJSON(text []byte) error {
+	type plain ForecastStep
+	s.Survival = 1
+	return json.Unmarshal(text, (*plain)(s))
 }
 
 // Scan implements [sql.Scanner].
@@ -135,10 +150,17 @@ type Fit struct {
 	Parameters    int       `json:"parameters"`
 	Sequences     int       `json:"sequences"`
 	Observations  int       `json:"observations"`
+	Warnings      []Warning `json:"warnings"`
 
 	Candidates []Fit `json:"candidates"`
 	States     int   `json:"states"` // in a candidate
 	AtRangeEnd bool  `json:"at_range_end"`
+}
+
+// A Warning reports a weakness of a fit that no default can mend.
+type Warning struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
 }
 
 // Scan implements [sql.Scanner].

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -13,7 +14,7 @@ import (
 const leastLogProb = -690
 
 // WriteBelief writes the result of hmm_filter.
-func (m *Model) WriteBelief(w *jsontext.Writer, b hmm.Belief) {
+func (m *Model) WriteBelief(w *jsontext.Writer, b hmm.Belief, restarted bool) {
 	state, probs := -1, []float64(nil)
 	if b.Steps > 0 && !math.IsInf(b.LogLikelihood, -1) {
 		state = hmm.Argmax(b.LogProbs)
@@ -28,15 +29,39 @@ func (m *Model) WriteBelief(w *jsontext.Writer, b hmm.Belief) {
 	if slices.ContainsFunc(b.LogProbs, func(x float64) bool { return x < leastLogProb && !math.IsInf(x, -1) }) {
 		m.States.WriteReals(w.Key("log_probs"), b.LogProbs, true)
 	}
+	if restarted {
+		w.Key("restarted").Bool(true)
+	}
 	w.Close('}')
 }
 
-// ParseBelief reads the result of WriteBelief.
-func (m *Model) ParseBelief(text []byte) (b hmm.Belief, err error) {
-	if b, err = m.parseBelief(text); err != nil {
-		err = fmt.Errorf("previous must be a result of hmm_filter with this model, or NULL: %w", err)
+var errOtherStates = errors.New("the belief is about other states")
+
+// ParseBelief reads the result of WriteBelief. One that is about other states, as after a
+// renaming or a refit, gives the belief before the first step and reports that it restarted.
+func (m *Model) ParseBelief(text []byte) (b hmm.Belief, restarted bool, err error) {
+	b, err = m.parseBelief(text)
+	if errors.Is(err, errOtherStates) {
+		return hmm.Belief{}, true, nil
 	}
-	return b, err
+	if err != nil {
+		err = fmt.Errorf("previous must be a result of hmm_filter, or NULL: %w", err)
+	}
+	return b, false, err
+}
+
+// hasOtherStates reports whether a belief's probabilities are keyed by other names than the model's states.
+func (m *Model) hasOtherStates(probs value) bool {
+	if probs.Kind() != jsontext.Object || probs.Len() == 0 {
+		return false
+	}
+	var scratch []byte
+	for name := range probs.Items() {
+		if _, known := m.States.Find(name.Name(&scratch)); !known {
+			return true
+		}
+	}
+	return probs.Len() < m.States.Len()
 }
 
 func (m *Model) parseBelief(text []byte) (b hmm.Belief, err error) {
@@ -44,7 +69,7 @@ func (m *Model) parseBelief(text []byte) (b hmm.Belief, err error) {
 	if err != nil {
 		return b, err
 	}
-	members, err := fields(doc, nil, "it", "state", "probs", "log_prob", "length", "log_probs")
+	members, err := fields(doc, nil, "it", "state", "probs", "log_prob", "length", "log_probs", "restarted")
 	if err != nil {
 		return b, err
 	}
@@ -53,6 +78,9 @@ func (m *Model) parseBelief(text []byte) (b hmm.Belief, err error) {
 	}
 	if b.LogLikelihood, err = number(members["log_prob"], "log_prob"); err != nil {
 		return b, err
+	}
+	if m.hasOtherStates(members["probs"]) {
+		return b, errOtherStates
 	}
 	states := axis{noun: "state", Names: m.States}
 	if members["log_probs"] != nil {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
@@ -52,7 +53,11 @@ func WriteCounts(c *hmm.Counts, fingerprint string, pace *jsontext.Pace) (_ []by
 			return len(all[i].Scatter)
 		})
 	}
-	w.Open('{').Key("format").Int(Format)
+	format := 1
+	if slices.ContainsFunc(c.Emissions, func(e hmm.EmissionCounts) bool { return e.Resolution != nil }) {
+		format = 2
+	}
+	w.Open('{').Key("format").Int(format)
 	w.Key("model").Text(fingerprint)
 	w.Key("log_likelihood").Real(c.LogLikelihood)
 	w.Key("sequences").Int(int(c.Sequences))
@@ -65,12 +70,23 @@ func WriteCounts(c *hmm.Counts, fingerprint string, pace *jsontext.Pace) (_ []by
 		matrix("symbols", c.Emissions[i].Symbols)
 		moments("moments", c.Emissions[i].Moments)
 		moments("data", c.Emissions[i].Data)
+		resolutions := c.Emissions[i].Resolution
+		list("resolution", len(resolutions), func(channel int) int {
+			w.Open('{').Key("values").Reals(resolutions[channel].Values)
+			w.Key("counts").Reals(resolutions[channel].Counts)
+			w.Key("least_change").Real(resolutions[channel].LeastChange)
+			w.Close('}')
+			return 2 * len(resolutions[channel].Values)
+		})
 		w.Close('}')
 		return 1
 	})
 	w.Close('}')
 	return w.Bytes, err
 }
+
+// resolutionItems bounds the numbers in one channel's [hmm.Resolution].
+const resolutionItems = 2048
 
 // A countsReader keeps its first error, so that the reading can run straight through.
 type countsReader struct {
@@ -81,7 +97,7 @@ type countsReader struct {
 
 // ParseCounts reads the result of WriteCounts. [hmm.Counts.Add] checks its shape.
 func (m *Model) ParseCounts(text []byte, fingerprint string, pace *jsontext.Pace) (*hmm.Counts, error) {
-	r := &countsReader{pace: pace, room: m.Model.Size() / 8}
+	r := &countsReader{pace: pace, room: m.Model.Size()/8 + resolutionItems*int64(len(m.Layout.Channels))}
 	var doc value
 	if doc, r.err = jsontext.Parse(text, pace); r.err == nil {
 		if err := checkFormat(doc, pace); err != nil {
@@ -93,8 +109,11 @@ func (m *Model) ParseCounts(text []byte, fingerprint string, pace *jsontext.Pace
 		LogLikelihood: r.number(top["log_likelihood"]), Sequences: r.count(top["sequences"]), Observations: r.count(top["observations"]),
 		Start: r.numbers(top["start"]), Stop: r.numbers(top["stop"]), Transition: listOf(r, top["transition"], r.numbers),
 		Emissions: listOf(r, top["emission"], func(v value) hmm.EmissionCounts {
-			e := r.fields(v, "symbols", "moments", "data")
-			return hmm.EmissionCounts{Symbols: listOf(r, e["symbols"], r.numbers), Moments: listOf(r, e["moments"], r.moments), Data: listOf(r, e["data"], r.moments)}
+			e := r.fields(v, "symbols", "moments", "data", "resolution")
+			return hmm.EmissionCounts{
+				Symbols: listOf(r, e["symbols"], r.numbers), Moments: listOf(r, e["moments"], r.moments),
+				Data: listOf(r, e["data"], r.moments), Resolution: listOf(r, e["resolution"], r.resolution),
+			}
 		}),
 	}
 	if r.err != nil {
@@ -127,6 +146,11 @@ func (r *countsReader) numbers(v value) []float64 { return listOf(r, v, r.number
 func (r *countsReader) moments(v value) hmm.Moments {
 	m := r.fields(v, "weight", "count", "mean", "scatter")
 	return hmm.Moments{Weight: r.number(m["weight"]), Count: r.numbers(m["count"]), Mean: r.numbers(m["mean"]), Scatter: r.numbers(m["scatter"])}
+}
+
+func (r *countsReader) resolution(v value) hmm.Resolution {
+	m := r.fields(v, "values", "counts", "least_change")
+	return hmm.Resolution{Values: r.numbers(m["values"]), Counts: r.numbers(m["counts"]), LeastChange: r.number(m["least_change"])}
 }
 
 func listOf[T any](r *countsReader, v value, read func(value) T) (list []T) {

@@ -57,6 +57,11 @@ func (p *parser) categorical(rows []value, symbols axis, unknowns []value) (c hm
 			}
 		}
 	}
+	if p.top["backoff"] != nil {
+		if c.Backoff, err = boolean(p.top["backoff"], "backoff"); err != nil {
+			return c, err
+		}
+	}
 	if p.top["rare_words"] != nil {
 		members, err := fields(p.top["rare_words"], p.pace, "rare_words", "tokens")
 		if err != nil {

@@ -92,7 +92,7 @@ func FuzzResults(f *testing.F) {
 		counter := m.NewCounter()
 		must(0, counter.Add(seq))
 		var belief jsontext.Writer
-		m.WriteBelief(&belief, must(m.Filter(hmm.Belief{}, seq)))
+		m.WriteBelief(&belief, must(m.Filter(hmm.Belief{}, seq)), false)
 		f.Add(must(WriteCounts(must(counter.Counts()), "model", nil)), uint8(i))
 		f.Add(belief.Bytes, uint8(i))
 		models = append(models, m)
@@ -105,7 +105,7 @@ func FuzzResults(f *testing.F) {
 				t.Fatal("the updated model gives NaN")
 			}
 		}
-		if previous, err := m.ParseBelief(text); err == nil {
+		if previous, _, err := m.ParseBelief(text); err == nil {
 			if next, err := m.Filter(previous, seq); err == nil && math.IsNaN(next.LogLikelihood+next.LogProbs[0]) {
 				t.Fatalf("filtering gives %v", next)
 			}

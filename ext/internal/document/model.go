@@ -11,8 +11,8 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
 
-// Format is the version of the documents that are written, and the newest that is read.
-const Format = 1
+// Format is the newest version of documents. Each is written in the oldest that can hold it.
+const Format = 2
 
 // A Model is a validated model with its names. It is never changed.
 type Model struct {

@@ -94,10 +94,8 @@ func (o *Options) set(name string, v value) (err error) {
 		o.Tol = atLeast(0, "from 0")
 	case "smoothing":
 		o.Smoothing = atLeast(0, "from 0")
-	case "stop": // json_object has no booleans, only 0 and 1
-		if o.Stop = v.Text() == "true" || v.Text() == "1"; !o.Stop && v.Text() != "false" && v.Text() != "0" {
-			err = fmt.Errorf("%s is %s; it must be true or false", what, v)
-		}
+	case "stop":
+		o.Stop, err = boolean(v, what)
 	}
 	return err
 }

@@ -38,7 +38,7 @@ func (p *parser) model(doc value) (m *Model, err error) {
 	if err := checkFormat(doc, p.pace); err != nil {
 		return nil, err
 	}
-	p.top, err = fields(doc, p.pace, "the model", "format", "family", "states", "channels", "symbols", "start", "transition", "stop", "emission", "unknown", "rare_words", "fit")
+	p.top, err = fields(doc, p.pace, "the model", "format", "family", "states", "channels", "symbols", "start", "transition", "stop", "emission", "unknown", "backoff", "rare_words", "fit")
 	if err != nil {
 		return nil, err
 	}

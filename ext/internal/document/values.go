@@ -116,6 +116,17 @@ func number(v value, what string) (float64, error) {
 	return x + 0, nil // a table cannot store -0
 }
 
+// boolean also reads 0 and 1, since json_object has no booleans.
+func boolean(v value, what string) (bool, error) {
+	switch v.Text() {
+	case "true", "1":
+		return true, nil
+	case "false", "0":
+		return false, nil
+	}
+	return false, fmt.Errorf("%s is %s; it must be true or false", what, v)
+}
+
 func wholeNumber(v value, what string, low, high int) (int, error) {
 	if x, ok := v.Float(); ok && x == math.Floor(x) && x >= float64(low) && x <= float64(high) {
 		return int(x), nil

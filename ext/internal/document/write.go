@@ -18,7 +18,11 @@ type writer struct {
 // JSON returns the model's document, with the given report of its fit, if any.
 func (m *Model) JSON(fit []byte, pace *jsontext.Pace) ([]byte, error) {
 	w := &writer{Model: m, pace: pace}
-	w.Open('{').Key("format").Int(Format)
+	format := 1
+	if m.backoff() {
+		format = 2
+	}
+	w.Open('{').Key("format").Int(format)
 	w.header()
 	m.States.WriteReals(w.Key("start"), m.Params.Start, false)
 	w.perState("transition", func(i int) { m.States.WriteReals(&w.Writer, m.Params.Transition[i], false) })
@@ -27,11 +31,21 @@ func (m *Model) JSON(fit []byte, pace *jsontext.Pace) ([]byte, error) {
 	}
 	w.perState("emission", w.emission)
 	w.unknown()
+	if m.backoff() {
+		w.Key("backoff").Bool(true)
+	}
 	if fit != nil {
 		w.Key("fit").Raw(jsontext.Borrow(fit))
 	}
 	w.Close('}')
 	return w.Bytes, w.err
+}
+
+func (m *Model) backoff() bool {
+	return slices.ContainsFunc(m.Params.Emissions, func(e hmm.Emission) bool {
+		c, ok := e.(hmm.Categorical)
+		return ok && c.Backoff
+	})
 }
 
 func (w *writer) has(test func(sequence.Channel) bool) bool {
@@ -164,7 +178,7 @@ func (w *writer) unknown() {
 }
 
 // Report returns the "fit" member of a document.
-func Report(r *hmm.Report) []byte {
+func (m *Model) Report(r *hmm.Report) []byte {
 	var w jsontext.Writer
 	scores := func(r *hmm.Report) {
 		w.Key("log_likelihood").Real(r.LogLikelihood)
@@ -178,6 +192,13 @@ func Report(r *hmm.Report) []byte {
 	w.Key("iterations").Int(len(r.History))
 	w.Key("sequences").Int(r.Sequences)
 	w.Key("observations").Int(int(r.Observations))
+	w.Key("warnings").Open('[')
+	for _, warning := range r.Warnings {
+		w.Open('{').Key("code").Text(warning.Code)
+		w.Key("message").Text(m.warningMessage(warning))
+		w.Close('}')
+	}
+	w.Close(']')
 	if r.Candidates != nil {
 		w.Key("at_range_end").Bool(r.AtRangeEnd)
 		w.Key("candidates").Open('[')
@@ -191,4 +212,15 @@ func Report(r *hmm.Report) []byte {
 	w.Key("history").Reals(r.History)
 	w.Close('}')
 	return w.Bytes
+}
+
+func (m *Model) warningMessage(warning hmm.Warning) string {
+	if warning.State < 0 {
+		return warning.Problem
+	}
+	subject := "state " + jsontext.Excerpt(m.States.List[warning.State])
+	if warning.Channel >= 0 && !m.Layout.Simple() {
+		subject += " in channel " + jsontext.Excerpt(m.Layout.Names.List[warning.Channel])
+	}
+	return subject + " " + warning.Problem
 }

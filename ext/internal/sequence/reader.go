@@ -187,10 +187,12 @@ func (r *Reader) Keep() hmm.Sequence {
 	return kept
 }
 
-// Trim releases the reader's memory if it holds more than about the given bytes.
+// Trim lets go of the last layout, and releases the reader's memory if it holds more than about the given bytes.
 func (r *Reader) Trim(bytes int) {
+	r.layout = nil
 	held := cap(r.scratch)
 	for _, channel := range r.seq[:cap(r.seq)] {
+		clear(channel.Unseen[:cap(channel.Unseen)])
 		held += 4*cap(channel.Symbols) + 8*cap(channel.Values) + 32*cap(channel.Unseen)
 	}
 	if held > bytes {

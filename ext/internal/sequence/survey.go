@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
@@ -30,10 +29,8 @@ type survey struct {
 	name  string
 	place int // the last that it had in an object
 
-	numbers, words  int
-	fraction, whole string // examples: a number with a fraction, and a whole one besides 0 and 1
-	word            string
-	symbols         *Names // collected on the second pass only
+	evidence
+	symbols *Names // collected on the second pass only
 }
 
 // Add looks at the result of [Text]. A nil text holds nothing.
@@ -141,22 +138,7 @@ func (s *Survey) count(channel *survey, value jsontext.Value) error {
 	if value.Kind() == jsontext.String {
 		text = value.Name(&s.scratch)
 	}
-	x, numeric := jsontext.ParseDecimal(text)
-	example := &channel.word
-	switch {
-	case !numeric:
-		channel.words++
-	case x != math.Floor(x):
-		channel.numbers, example = channel.numbers+1, &channel.fraction
-	case x != 0 && x != 1:
-		channel.numbers, example = channel.numbers+1, &channel.whole
-	default:
-		channel.numbers++
-		return nil
-	}
-	if *example == "" {
-		*example = value.String()
-	}
+	channel.add(text, value)
 	return nil
 }
 
@@ -167,7 +149,7 @@ func (s *Survey) Channels() (*Names, error) {
 	}
 	names := NewNames()
 	for _, channel := range s.channels() {
-		if names.Add(channel.name); channel.numbers+channel.words == 0 {
+		if names.Add(channel.name); !channel.observed() {
 			return nil, fmt.Errorf("channel %s has no observations; leave it out", jsontext.Excerpt(channel.name))
 		}
 	}
@@ -197,17 +179,9 @@ func (s *Survey) Families() ([]hmm.Family, error) {
 		if len(channels) > 1 {
 			where += " of channel " + jsontext.Excerpt(c.name)
 		}
-		switch {
-		case c.words == 0 && (c.fraction != "" || hasFractions && !hasWords):
-			families[i] = hmm.GaussianFamily
-		case c.words > c.numbers, c.words == 0 && c.whole == "":
-			families[i] = hmm.CategoricalFamily
-		case c.words > 0:
-			return nil, fmt.Errorf(`%s are mostly numbers, but one is %s; if it marks a gap, use NULL, as nullif(value, 'NA') does; `+
-				`if they are all symbols, give the option "family": "categorical"`, where, c.word)
-		default:
-			return nil, fmt.Errorf(`%s are whole numbers such as %s, which may be counts, measurements or symbols; `+
-				`say which with the option "family": "poisson", "gaussian" or "categorical"`, where, c.whole)
+		var err error
+		if families[i], err = c.family(where, hasFractions && !hasWords); err != nil {
+			return nil, err
 		}
 	}
 	return families, nil

@@ -16,7 +16,7 @@ enum {
   BRIDGE_MAX_ARGS = 8,
   BRIDGE_INLINE_TEXT = 2048,
   BRIDGE_BATCH_ROWS = 128,
-  BRIDGE_MAX_KEPT = 32,
+  BRIDGE_MAX_KEPT = 160,
 };
 
 typedef struct {
@@ -31,6 +31,9 @@ typedef struct {
   int references;
   uint64_t clock; // ticks when a statement starts, or finds that rows have changed
   int keeper_connected;
+  int hosted;  // whether the library was loaded, rather than built into a Go program
+  int holding; // whether a long call is holding signals back
+  int64_t guarded_at;
   sqlite3_stmt *kept[BRIDGE_MAX_KEPT];
 } bridge_conn;
 
@@ -95,13 +98,19 @@ void bridge_pin(sqlite3_context *context, uintptr_t token);
 int bridge_create_keeper(bridge_conn *conn, const char *name);
 int bridge_prepare(bridge_conn *conn, const char *sql, sqlite3_stmt **statement);
 int bridge_bind(sqlite3_stmt *statement, int index, int type, uint64_t number, const char *bytes, int size);
-int bridge_step(sqlite3_stmt *statement, bridge_value *row, int *columns, int *recompiled);
+int bridge_step(bridge_conn *conn, sqlite3_stmt *statement, bridge_value *row, int *columns, int *recompiled);
 void bridge_done(sqlite3_stmt *statement, int keep);
 int bridge_exec(bridge_conn *conn, const char *sql);
 int bridge_interrupted(bridge_conn *conn);
 int bridge_autocommit(bridge_conn *conn);
+const char *bridge_database(bridge_conn *conn, int index);
 const char *bridge_message(bridge_conn *conn);
 const char *bridge_version(void);
+
+// signals.c
+void bridge_guard_handlers(bridge_conn *conn, int now);
+void bridge_hold_signals(bridge_conn *conn);
+void bridge_admit_signals(bridge_conn *conn);
 
 // table.c
 int bridge_create_table(const char *name, bridge_table *table);

@@ -16,6 +16,7 @@ import (
 	"runtime/cgo"
 	"sync"
 	"sync/atomic"
+	"time"
 	"unsafe"
 )
 
@@ -31,6 +32,8 @@ type Conn struct {
 	keeper     string
 	statements map[string]*statement
 	static     staticTexts
+	progressAt time.Time // when the progress handler last had its turn
+	databases  []string
 }
 
 // A Setup registers functions on a new connection.
@@ -142,6 +145,12 @@ func IsGeneric(err error) bool {
 	return ok && e.Code == C.SQLITE_ERROR
 }
 
+// IsUnwritable reports whether err says that a database is read-only, or locked by another writer.
+func IsUnwritable(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && (e.Code&0xff == C.SQLITE_READONLY || e.Code&0xff == C.SQLITE_BUSY)
+}
+
 // Renamed is an error that is reported under another name than that of the function which returns it.
 type Renamed struct {
 	Function string
@@ -163,6 +172,9 @@ func (c *Conn) report(function string, err error) (C.int, Value) {
 	if e, ok := errors.AsType[*Error](err); ok && e.Code&0xff != C.SQLITE_SCHEMA {
 		code = e.Code
 	}
+	if code == C.SQLITE_INTERRUPT {
+		return C.int(code), TextValue(errInterrupted.Message) // hosts such as Datasette know it by SQLite's own word
+	}
 	return C.int(code), TextValue(function + ": " + err.Error())
 }
 
@@ -171,14 +183,6 @@ func (c *Conn) check(code C.int) error {
 		return nil
 	}
 	return &Error{int(code), C.GoString(C.bridge_message(c.c))}
-}
-
-// Interrupted returns an error if the host has asked for the running statement to stop.
-func (c *Conn) Interrupted() error {
-	if C.bridge_interrupted(c.c) != 0 {
-		return &Error{C.SQLITE_INTERRUPT, "interrupted"}
-	}
-	return nil
 }
 
 // Clock returns a time that can be compared with the Since of a call or a query:

@@ -108,6 +108,7 @@ static bridge_run *current_run(sqlite3_context *context, bridge_conn *conn) {
     run->changes = changes;
     run->since = ++conn->clock;
   }
+  bridge_guard_handlers(conn, !run);
   if (run || !(run = malloc(sizeof *run))) return run;
   *run = (bridge_run){.conn = conn, .since = ++conn->clock, .changes = changes, .references = 1, .running = 1};
   conn->references++;
@@ -141,7 +142,10 @@ static void join_run(bridge_call *call) {
   call->since = call->run ? call->run->since : ++conn->clock;
 }
 
+static bridge_conn *conn_of(bridge_call *call) { return ((function *)sqlite3_user_data(call->context))->conn; }
+
 static void deliver(bridge_call *call) {
+  bridge_admit_signals(conn_of(call));
   bridge_result(call->context, call->result.type, call->result.number, call->text, call->result.size);
 }
 
@@ -166,6 +170,7 @@ static void step(sqlite3_context *context, int argc, sqlite3_value **argv) {
   if (!g->run && (g->run = call.run)) g->run->references++;
   call.aggregate = g->handle;
   goStep(&call);
+  bridge_admit_signals(conn_of(&call));
   g->handle = call.aggregate;
 }
 
@@ -176,6 +181,7 @@ static void final(sqlite3_context *context) {
   if (begin(&call, context, 0, NULL)) {
     call.aggregate = g ? g->handle : 0;
     call.run = g && g->run && g->run->running ? g->run : NULL;
+    bridge_guard_handlers(conn_of(&call), 0);
     goFinal(&call);
     deliver(&call);
   }

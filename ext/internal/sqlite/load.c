@@ -45,6 +45,8 @@ int bridge_load(sqlite3 *db, char **error, const sqlite3_api_routines *api, uint
   if (!conn) return SQLITE_NOMEM;
   conn->db = db;
   conn->references = 1;
+  conn->hosted = !setup;
+  bridge_guard_handlers(conn, 1);
   char *message = goLoad(conn, setup);
   bridge_release(conn);
   if (!message) return SQLITE_OK;
@@ -56,6 +58,7 @@ int bridge_load(sqlite3 *db, char **error, const sqlite3_api_routines *api, uint
 // Each registered function and module holds a reference, since SQLite destroys them in any order.
 void bridge_release(bridge_conn *conn) {
   if (--conn->references > 0) return;
+  bridge_guard_handlers(conn, 1);
   if (!bridge_forked) goClose(conn);
   free(conn);
 }

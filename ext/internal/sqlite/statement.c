@@ -61,8 +61,11 @@ int bridge_bind(sqlite3_stmt *statement, int index, int type, uint64_t number, c
   return sqlite3_bind_text(statement, index, size ? bytes : "", size, SQLITE_TRANSIENT);
 }
 
-int bridge_step(sqlite3_stmt *statement, bridge_value *row, int *columns, int *recompiled) {
+int bridge_step(bridge_conn *conn, sqlite3_stmt *statement, bridge_value *row, int *columns, int *recompiled) {
+  int holding = conn->holding;
+  bridge_admit_signals(conn); // the statement may call the host's own code
   int code = sqlite3_step(statement);
+  if (holding) bridge_hold_signals(conn);
   *recompiled = sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_REPREPARE, 1);
   *columns = sqlite3_data_count(statement);
   if (*columns > BRIDGE_MAX_ARGS) return SQLITE_RANGE;
@@ -84,9 +87,18 @@ void bridge_done(sqlite3_stmt *statement, int keep) {
 int bridge_exec(bridge_conn *conn, const char *sql) { return sqlite3_exec(conn->db, sql, NULL, NULL, NULL); }
 
 int bridge_interrupted(bridge_conn *conn) {
-  if (sqlite3_libversion_number() >= 3041000) return sqlite3_is_interrupted(conn->db);
+  bridge_admit_signals(conn); // a handler for Ctrl-C runs here
+  bridge_guard_handlers(conn, 0);
   // Older versions have no such call, but refuse any new statement while interrupted.
-  return bridge_exec(conn, "SELECT 1") == SQLITE_INTERRUPT;
+  int interrupted = sqlite3_libversion_number() >= 3041000 ? sqlite3_is_interrupted(conn->db)
+                                                           : bridge_exec(conn, "SELECT 1") == SQLITE_INTERRUPT;
+  bridge_hold_signals(conn);
+  return interrupted;
+}
+
+// bridge_database returns NULL past the last database, and for all of them before SQLite 3.39.
+const char *bridge_database(bridge_conn *conn, int index) {
+  return sqlite3_libversion_number() >= 3039000 ? sqlite3_db_name(conn->db, index) : NULL;
 }
 
 int bridge_autocommit(bridge_conn *conn) { return sqlite3_get_autocommit(conn->db); }

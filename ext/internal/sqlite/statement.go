@@ -3,6 +3,8 @@ package sqlite
 // #include "bridge.h"
 import "C"
 
+import "strings"
+
 type statement struct {
 	slot         int // in the connection's kept statements
 	busy         bool
@@ -23,6 +25,30 @@ func (c *Conn) Exec(sql string) error {
 
 // InTransaction reports whether the host has begun a transaction.
 func (c *Conn) InTransaction() bool { return C.bridge_autocommit(c.c) == 0 }
+
+// Databases returns the names of the main database and the attached ones, until it is next called.
+func (c *Conn) Databases() ([]string, error) {
+	const firstAttached = 2 // after main and temp
+	c.databases = append(c.databases[:0], "main")
+	for index := C.int(firstAttached); ; index++ {
+		name := C.bridge_database(c.c, index)
+		if name == nil {
+			break
+		}
+		c.databases = append(c.databases, C.GoString(name))
+	}
+	if len(c.databases) > 1 || C.bridge_database(c.c, 0) != nil {
+		return c.databases, nil
+	}
+	err := c.Query("SELECT name FROM pragma_database_list WHERE seq >= 2", func(row []Value) error {
+		c.databases = append(c.databases, row[0].String())
+		return nil
+	})
+	return c.databases, err
+}
+
+// Quote returns a name as an SQL identifier.
+func Quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
 // Compilations counts how often a query has been compiled, as it is after each change of schema.
 func (c *Conn) Compilations(sql string) int { return c.statements[sql].compilations }
@@ -54,7 +80,7 @@ func (c *Conn) Query(sql string, visit func(row []Value) error, args ...Value) e
 		columns, recompiled C.int
 	}
 	for {
-		code := C.bridge_step(prepared, &out.row[0], &out.columns, &out.recompiled)
+		code := C.bridge_step(c.c, prepared, &out.row[0], &out.columns, &out.recompiled)
 		s.compilations += int(out.recompiled)
 		if code == C.SQLITE_DONE {
 			return nil

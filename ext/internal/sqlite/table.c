@@ -81,6 +81,7 @@ static int open_cursor(sqlite3_vtab *v, sqlite3_vtab_cursor **out) {
   bridge_cursor *cursor = calloc(1, sizeof *cursor + BRIDGE_BATCH_ROWS * (table->columns + 1) * sizeof(bridge_value));
   if (!cursor) return SQLITE_NOMEM;
   *cursor = (bridge_cursor){.table = table, .since = ++table->conn->clock, .cells = (bridge_value *)(cursor + 1)};
+  bridge_guard_handlers(table->conn, 1);
   goOpen(cursor);
   *out = &cursor->base;
   return SQLITE_OK;
@@ -100,13 +101,21 @@ static int filter(sqlite3_vtab_cursor *base, int plan, const char *unused, int a
   for (int i = 0; i < argc; i++) {
     if (bridge_unpack(argv[i], &args[i]) != SQLITE_OK) return SQLITE_NOMEM;
   }
-  return goFilter((bridge_cursor *)base, plan, args, argc);
+  bridge_cursor *cursor = (bridge_cursor *)base;
+  bridge_guard_handlers(cursor->table->conn, 0);
+  int code = goFilter(cursor, plan, args, argc);
+  bridge_admit_signals(cursor->table->conn);
+  return code;
 }
 
 static int next(sqlite3_vtab_cursor *base) {
   bridge_cursor *cursor = (bridge_cursor *)base;
   if (++cursor->row < cursor->rows || !cursor->more) return SQLITE_OK;
-  return bridge_forked ? refuse_after_fork(base->pVtab) : goNextBatch(cursor);
+  if (bridge_forked) return refuse_after_fork(base->pVtab);
+  bridge_guard_handlers(cursor->table->conn, 0);
+  int code = goNextBatch(cursor);
+  bridge_admit_signals(cursor->table->conn);
+  return code;
 }
 
 static int eof(sqlite3_vtab_cursor *base) {
@@ -133,7 +142,8 @@ static int column(sqlite3_vtab_cursor *base, sqlite3_context *context, int index
 
 static int rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *out) {
   bridge_cursor *cursor = (bridge_cursor *)base;
-  *out = (sqlite3_int64)cell(cursor, cursor->table->columns)->number;
+  if (bridge_forked) return refuse_after_fork(base->pVtab);
+  *out = goFirstID(cursor) + (sqlite3_int64)cell(cursor, cursor->table->columns)->number;
   return SQLITE_OK;
 }
 

@@ -43,6 +43,9 @@ type Rows interface {
 	Next(row []Value) (id int, ok bool, err error)
 	// Argument returns an argument of the query.
 	Argument(index int) Value
+	// FirstID returns the rowid of row number 0. SQLite takes rows with one rowid for the same row
+	// when it joins the branches of an OR, so other arguments must give a distant one.
+	FirstID() int64
 }
 
 // CreateTable registers a table-valued function.
@@ -126,6 +129,9 @@ func goArgument(c *C.bridge_cursor, index C.int, context *C.sqlite3_context) {
 		rows.Argument(int(index)).resultOf(context)
 	}
 }
+
+//export goFirstID
+func goFirstID(c *C.bridge_cursor) C.int64_t { return C.int64_t(cursorOf(c).rows.FirstID()) }
 
 // serve runs prepare and then fills the next batch.
 func (cur *cursor) serve(c *C.bridge_cursor, prepare func() error) C.int {

@@ -1,21 +1,29 @@
 package store
 
 import (
-	"container/list"
+	"fmt"
+	"math"
 
+	"github.com/hashicorp/golang-lru/v2/simplelru"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 )
 
-// The cache drops the models used longest ago to stay within both bounds, but always keeps the latest.
-const (
-	mostCachedBytes  = 256 << 20
-	mostCachedModels = 4096
-)
+// The cache drops the models used longest ago to stay within this, but always keeps the latest.
+const mostCachedBytes = 256 << 20
 
 // A key is an id, or else the text of a name or a document.
 type key struct {
-	id   int64
-	text string
+	id       int64
+	text     string
+	database string // empty for any
+}
+
+func (k key) String() string {
+	if k.text == "" {
+		return fmt.Sprint("with id ", k.id)
+	}
+	return "named " + jsontext.Excerpt(k.text)
 }
 
 // An Entry is a model in the cache.
@@ -23,69 +31,65 @@ type Entry struct {
 	*document.Model
 	Token uintptr // unique on the connection
 
-	key     key
-	size    int64
-	element *list.Element
+	key  key
+	size int64
 
 	// For a stored model:
-	stored       bool
+	database     *database
 	id, revision int64
 	name         string
+	fingerprint  string // once it has been compared with another database's
 	checked      uint64 // the connection's clock when the revision was last read
 }
 
 type cache struct {
-	byID      map[int64]*Entry
-	byText    map[string]*Entry
+	entries   *simplelru.LRU[key, *Entry]
+	latest    *Entry // spares a lookup for each row of a query on one model
 	byToken   map[uintptr]*Entry
-	recency   list.List
 	bytes     int64
 	lastToken uintptr
 }
 
+func (c *cache) len() int { return len(c.byToken) }
+
 func (c *cache) find(k key) *Entry {
-	if k.text == "" {
-		return c.byID[k.id]
+	if c.entries != nil && (c.latest == nil || c.latest.key != k) {
+		c.latest, _ = c.entries.Get(k)
 	}
-	return c.byText[k.text]
+	return c.latest
 }
 
 // add takes an entry whose key owns its text.
 func (c *cache) add(e *Entry, memoryLimit int64) {
-	if c.byID == nil {
-		c.byID, c.byText, c.byToken = map[int64]*Entry{}, map[string]*Entry{}, map[uintptr]*Entry{}
+	if c.entries == nil {
+		c.byToken = map[uintptr]*Entry{}
+		c.entries, _ = simplelru.NewLRU(math.MaxInt, c.forget) // it fails only for a size below 1
 	}
-	if old := c.find(e.key); old != nil {
-		c.remove(old)
-	}
-	if e.key.text == "" {
-		c.byID[e.key.id] = e
-	} else {
-		c.byText[e.key.text] = e
-	}
+	c.entries.Remove(e.key)
 	c.lastToken++
-	e.Token, e.size, e.element = c.lastToken, e.Size()+int64(len(e.key.text)), c.recency.PushFront(e)
-	c.byToken[e.Token], c.bytes = e, c.bytes+e.size
-	for c.recency.Len() > 1 && (c.bytes > min(mostCachedBytes, memoryLimit) || c.recency.Len() > mostCachedModels) {
-		c.remove(c.recency.Back().Value.(*Entry))
+	e.Token = c.lastToken
+	e.size = e.Size() + int64(len(e.key.text))
+	c.entries.Add(e.key, e)
+	c.byToken[e.Token] = e
+	c.latest = e
+	c.bytes += e.size
+	for c.len() > 1 && c.bytes > min(mostCachedBytes, memoryLimit) {
+		c.entries.RemoveOldest()
 	}
 }
 
-func (c *cache) remove(e *Entry) {
-	if e.key.text == "" {
-		delete(c.byID, e.key.id)
-	} else {
-		delete(c.byText, e.key.text)
-	}
+func (c *cache) forget(_ key, e *Entry) {
 	delete(c.byToken, e.Token)
-	c.recency.Remove(e.element)
 	c.bytes -= e.size
+	if c.latest == e {
+		c.latest = nil
+	}
 }
 
 func (c *cache) dropStored() {
 	for _, e := range c.byToken {
-		if e.stored {
-			c.remove(e)
+		if e.Stored() {
+			c.entries.Remove(e.key)
 		}
 	}
 }

@@ -17,14 +17,16 @@ import (
 // A loader reads one model. Users edit these rows by hand, so it trusts nothing in them.
 type loader struct {
 	*Store
-	id     sqlite.Value
-	budget document.Budget
+	database *database
+	id       sqlite.Value
+	budget   document.Budget
 
 	params      hmm.Params
 	states      *sequence.Names
 	channels    *sequence.Names
 	families    []hmm.Family // nil if the model has no rows in hmm_channels
 	independent bool
+	backoff     bool
 
 	symbols    []*sequence.Names
 	emissions  [][]emissionRow // per channel
@@ -37,8 +39,8 @@ type emissionRow struct {
 	prob          float64
 }
 
-func load(s *Store, id sqlite.Value, owner string) (*document.Model, error) {
-	l := &loader{Store: s, id: id, budget: document.Budget{Limit: s.MemoryLimit}, states: sequence.NewNames(), channels: sequence.NewNames()}
+func load(s *Store, d *database, id sqlite.Value, owner string) (*document.Model, error) {
+	l := &loader{Store: s, database: d, id: id, budget: document.Budget{Limit: s.MemoryLimit}, states: sequence.NewNames(), channels: sequence.NewNames()}
 	for _, read := range []func() error{l.readStates, l.readTransitions, l.readChannels, l.readEmissions, l.readParameters, l.buildEmissions} {
 		if err := read(); err != nil {
 			return nil, err
@@ -54,7 +56,7 @@ func load(s *Store, id sqlite.Value, owner string) (*document.Model, error) {
 // rows visits the model's rows of a table, and says which table an error is in.
 func (l *loader) rows(table, columns, order string, visit func(row []sqlite.Value) error) error {
 	count := 0.0
-	return l.Conn.Query("SELECT "+columns+" FROM main."+table+" WHERE model_id = ?1"+order, func(row []sqlite.Value) error {
+	return l.database.query("SELECT "+columns+" FROM %[1]s."+table+" WHERE model_id = ?1"+order, func(row []sqlite.Value) error {
 		if err := visit(row); err != nil {
 			return fmt.Errorf("in %s, %w", table, err)
 		}

@@ -94,6 +94,12 @@ func (l *loader) buildEmissions() error {
 		}
 		l.params.Emissions = append(l.params.Emissions, emission)
 	}
+	for i, emission := range l.params.Emissions {
+		if c, ok := emission.(hmm.Categorical); ok {
+			c.Backoff = l.backoff // for all channels or none, as in a document
+			l.params.Emissions[i] = c
+		}
+	}
 	for c, family := range l.families {
 		if family != hmm.CategoricalFamily && l.symbols[c] != nil {
 			return fmt.Errorf("hmm_emissions has rows for channel %s, whose family is %s; delete them", jsontext.Excerpt(l.channels.List[c]), family)
@@ -140,6 +146,9 @@ func (l *loader) categorical(c, _ int) (hmm.Emission, error) {
 	}
 	if e.Unknown == nil {
 		e.Unknown = l.perState("unknown", c)
+	}
+	if backoff := l.perState("backoff", c); slices.Contains(backoff, 1) {
+		l.backoff = true
 	}
 	if len(l.families) == 1 {
 		if tokens := l.perState("tokens", c); tokens != nil {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
@@ -17,10 +18,12 @@ func (s *Store) CheckSave(name sqlite.Value) error {
 		}
 		return fmt.Errorf("the name is %s; it must be text that is not all digits and does not start with {, such as 'model_' || id", text)
 	}
-	return s.Conn.Query("SELECT max(version) FROM main.hmm_schema", func(row []sqlite.Value) error {
-		_, err := readVersion(row[0])
-		return err
-	})
+	// A function is not told which database's trigger calls it.
+	databases, err := s.databases()
+	for i := 0; i < len(databases) && err == nil; i++ {
+		_, err = databases[i].version()
+	}
+	return err
 }
 
 // A layout writes a model as the rows that the trigger of hmm_save inserts.
@@ -144,6 +147,9 @@ func (l *layout) parameters(first int, e hmm.Emission) {
 	}
 	switch e := e.(type) {
 	case hmm.Categorical:
+		if e.Backoff {
+			perState("backoff", slices.Repeat([]float64{1}, l.States.Len()))
+		}
 		if len(l.Layout.Channels) > 1 {
 			perState("unknown", e.Unknown)
 		} else if e.Spelling != nil {

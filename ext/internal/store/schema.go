@@ -5,25 +5,22 @@ package store
 import (
 	"errors"
 	"fmt"
-	"regexp"
-	"strings"
-	"sync"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/migrations"
 )
 
-// SchemaVersion is the version of the tables that this release reads and writes.
+// SchemaVersion is the version of the tables that this release creates. It also reads and writes the earlier ones.
 var SchemaVersion = len(migrations.All())
 
 var errNoTables = errors.New("this database has no model tables yet; run SELECT hmm_init() and save a model, or pass a JSON document as the model")
 
 // version returns 0 if there are no tables.
-func version(conn *sqlite.Conn) (int, error) {
+func (d *database) version() (int, error) {
 	found, exists := 0, false
-	err := conn.Query("SELECT 1 FROM main.sqlite_master WHERE name = 'hmm_schema'", func([]sqlite.Value) error {
+	err := d.query("SELECT 1 FROM %[1]s.sqlite_master WHERE name = 'hmm_schema'", func([]sqlite.Value) error {
 		exists = true
-		return conn.Query("SELECT max(version) FROM main.hmm_schema", func(row []sqlite.Value) (err error) {
+		return d.query("SELECT max(version) FROM %[1]s.hmm_schema", func(row []sqlite.Value) (err error) {
 			found, err = readVersion(row[0])
 			return err
 		})
@@ -48,15 +45,21 @@ func damaged(cause error) error {
 	return fmt.Errorf("the model tables are damaged (%w); restore them from a backup, or drop every hmm_ table and view and run SELECT hmm_init()", cause)
 }
 
-// Init creates or upgrades the tables, all or nothing.
-func Init(conn *sqlite.Conn) (err error) {
-	if current, err := version(conn); err != nil || current == SchemaVersion {
-		return err
+// Init creates or upgrades the tables of the main database, all or nothing, and returns their version.
+// Tables that cannot be written stay as they are, since every version works.
+func Init(conn *sqlite.Conn) (int, error) {
+	current, err := newDatabase(conn, "main").version()
+	if err != nil || current == SchemaVersion {
+		return current, err
 	}
-	if err = atomically(conn, migrate); err != nil {
-		return fmt.Errorf("cannot create the model tables: %w; run SELECT hmm_init() alone on a writable database, or pass models as JSON documents", err)
+	switch err = atomically(conn, migrate); {
+	case err == nil:
+		return SchemaVersion, nil
+	case current > 0 && sqlite.IsUnwritable(err):
+		return current, nil
 	}
-	return nil
+	return 0, fmt.Errorf("cannot create the model tables: %w; "+
+		"run SELECT hmm_init() alone on a writable database, or pass models as JSON documents", err)
 }
 
 func atomically(conn *sqlite.Conn, work func(*sqlite.Conn) error) error {
@@ -82,27 +85,9 @@ func atomically(conn *sqlite.Conn, work func(*sqlite.Conn) error) error {
 }
 
 func migrate(conn *sqlite.Conn) error {
-	current, err := version(conn) // again, since another connection may have been first
+	current, err := newDatabase(conn, "main").version() // again, since another connection may have been first
 	for ; current < SchemaVersion && err == nil; current++ {
 		err = conn.Exec(migrations.All()[current])
 	}
 	return err
-}
-
-var countTriggers = sync.OnceValues(func() (query string, want int64) {
-	var names []string
-	for _, match := range regexp.MustCompile(`CREATE TRIGGER (\w+) AFTER`).FindAllStringSubmatch(strings.Join(migrations.All(), ""), -1) {
-		names = append(names, match[1])
-	}
-	return "SELECT count(*) FROM main.sqlite_master WHERE type = 'trigger' AND name IN ('" + strings.Join(names, "', '") + "')", int64(len(names))
-})
-
-// hasTriggers reports whether revisions can be trusted. Tools that rebuild a table drop its triggers.
-func hasTriggers(conn *sqlite.Conn) (intact bool, err error) {
-	query, want := countTriggers()
-	err = conn.Query(query, func(row []sqlite.Value) error {
-		intact = row[0].Int() == want
-		return nil
-	})
-	return intact, err
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -20,20 +21,19 @@ type Store struct {
 	// How many models have been read from rows or documents, and how many revisions checked.
 	Loads, Checks int
 
-	cache        cache
-	reading      bool
-	compilations int // of revisionQuery, when the cache was last emptied
-	triggers     bool
+	cache    cache
+	reading  bool
+	attached []*database
 }
 
 // Cached returns the number of models in the cache, and a bound on their bytes.
-func (s *Store) Cached() (models int, bytes int64) { return s.cache.recency.Len(), s.cache.bytes }
+func (s *Store) Cached() (models int, bytes int64) { return s.cache.len(), s.cache.bytes }
 
 // Document returns the cached document with a token, or nil.
 func (s *Store) Document(token uintptr) *Entry { return s.cache.byToken[token] }
 
 // Stored reports whether the model came from the tables.
-func (e *Entry) Stored() bool { return e.stored }
+func (e *Entry) Stored() bool { return e.database != nil }
 
 func allDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
@@ -43,28 +43,29 @@ func isDocument(text []byte) bool {
 }
 
 // Find returns the model that an argument other than NULL stands for, as it is for a statement that began at since.
-func (s *Store) Find(arg sqlite.Value, since uint64) (*Entry, error) {
+func (s *Store) Find(arg sqlite.Value, since uint64) (*Entry, error) { return s.FindIn("", arg, since) }
+
+// FindIn is [Store.Find] within one database, or within all if its name is empty.
+func (s *Store) FindIn(database string, arg sqlite.Value, since uint64) (*Entry, error) {
 	k, err := s.keyOf(arg)
 	if err != nil {
 		return nil, err
 	}
-	e := s.cache.find(k)
-	switch {
-	case e != nil && (!e.stored || e.checked >= since):
-	case isDocument(sqlite.TextValue(k.text).Bytes()):
-		e = &Entry{}
-		if e.Model, err = document.Parse(sqlite.TextValue(k.text).Bytes(), s.MemoryLimit, s.Pace); err != nil {
-			return nil, err
-		}
-		if err := s.add(e, k); err != nil {
-			return nil, err
-		}
-	default:
-		if e, err = s.refresh(k); err != nil {
-			return nil, err
-		}
+	k.database = database
+	if e := s.cache.find(k); e != nil && (!e.Stored() || e.checked >= since) {
+		return e, nil
 	}
-	s.cache.recency.MoveToFront(e.element)
+	text := sqlite.TextValue(k.text).Bytes()
+	if !isDocument(text) {
+		return s.refresh(k)
+	}
+	e := &Entry{}
+	if e.Model, err = document.Parse(text, s.MemoryLimit, s.Pace); err != nil {
+		return nil, err
+	}
+	if err := s.add(e, k); err != nil {
+		return nil, err
+	}
 	return e, nil
 }
 
@@ -97,18 +98,14 @@ func (s *Store) add(e *Entry, k key) error {
 	if err != nil {
 		return err
 	}
-	e.key = key{k.id, jsontext.Borrow(text)}
+	e.key = key{k.id, jsontext.Borrow(text), strings.Clone(k.database)}
 	s.cache.add(e, s.MemoryLimit)
 	s.Loads++
 	return nil
 }
 
-const revisionQuery = `SELECT s.version, m.id, m.name, r.revision FROM main.hmm_schema s
-	LEFT JOIN main.hmm_models m ON m.id = coalesce(?1, (SELECT id FROM main.hmm_models WHERE name = ?2))
-	LEFT JOIN main.hmm_revisions r ON r.model_id = m.id LIMIT 1`
-
 // refresh checks a stored model's revision, and reads the model if that has changed.
-func (s *Store) refresh(k key) (e *Entry, err error) {
+func (s *Store) refresh(k key) (*Entry, error) {
 	if s.reading {
 		return nil, errors.New("reading the model tables called an hmm function that needs them; they must be plain tables")
 	}
@@ -116,99 +113,109 @@ func (s *Store) refresh(k key) (e *Entry, err error) {
 	defer func() { s.reading = false }()
 
 	s.Checks++
-	id, name := sqlite.IntValue(k.id), sqlite.TextValue(k.text)
-	if k.text != "" {
-		id = sqlite.NullValue
+	holders, err := s.holders(k)
+	if err == nil && len(holders) > 1 {
+		err = s.checkAlike(k, holders)
 	}
-	// The rows are read while this query is open, so that they are all of one version.
-	err = s.Conn.Query(revisionQuery, func(row []sqlite.Value) (err error) {
-		e, err = s.current(k, row[0], row[1], row[2], row[3])
-		return err
-	}, id, name)
-	if err == nil && e != nil {
-		return e, nil
-	}
-	if err != nil && !sqlite.IsGeneric(err) {
+	if err != nil {
 		return nil, err
 	}
-	switch found, versionErr := version(s.Conn); {
-	case versionErr != nil:
-		return nil, versionErr
-	case found == 0:
-		return nil, errNoTables
-	}
-	return nil, damaged(err)
+	return s.current(holders[0], k)
 }
 
-func (s *Store) current(k key, schemaVersion, id, name, revision sqlite.Value) (*Entry, error) {
-	if found, err := readVersion(schemaVersion); err != nil {
-		return nil, err
-	} else if found < SchemaVersion {
-		return nil, errors.New("the model tables are from an earlier release; run SELECT hmm_init() to upgrade them")
-	}
-	if compilations := s.Conn.Compilations(revisionQuery); compilations != s.compilations {
-		s.cache.dropStored()
-		intact, err := hasTriggers(s.Conn)
+// checkAlike returns an error if databases hold different models under one key, since a
+// function is not told which database's view or trigger calls it.
+func (s *Store) checkAlike(k key, holders []*database) error {
+	var first string
+	for _, d := range holders {
+		e, err := s.current(d, key{k.id, k.text, d.name})
+		if err == nil && e.fingerprint == "" {
+			e.fingerprint, err = e.Fingerprint(s.Pace)
+		}
 		if err != nil {
-			return nil, err
+			return err
 		}
-		s.compilations, s.triggers = compilations, intact
-	}
-	if id.Type == sqlite.Null {
-		return nil, s.notFound(k)
-	}
-	e := s.cache.find(k)
-	if e == nil || !s.triggers || revision.Type != sqlite.Integer || e.revision != revision.Int() || e.id != id.Int() || e.name != string(name.Bytes()) {
-		e = &Entry{stored: true, id: id.Int(), revision: revision.Int(), name: string(name.Bytes())}
-		owner := "model " + jsontext.Excerpt(e.name)
-		if name.Type == sqlite.Null {
-			owner = "model " + id.String()
+		if first = cmp.Or(first, e.fingerprint); e.fingerprint != first {
+			return fmt.Errorf("the databases %s each have a model %s, and they differ; choose one with hmm_model(model, database)",
+				namesOf(holders), k)
 		}
-		var err error
-		if e.Model, err = load(s, id, owner); err != nil {
-			if _, fromSQLite := errors.AsType[*sqlite.Error](err); !fromSQLite {
-				err = fmt.Errorf("invalid %s: %w", owner, err)
+	}
+	return nil
+}
+
+func (s *Store) current(d *database, k key) (e *Entry, err error) {
+	err = d.readRevision(k, func(r revision) error {
+		if compilations := s.Conn.Compilations(d.revisionQuery); compilations != d.compilations {
+			s.cache.dropStored()
+			if d.triggers, err = d.hasTriggers(r.schemaVersion); err != nil {
+				return err
 			}
-			return nil, err
+			d.compilations = compilations
 		}
-		if err := s.add(e, k); err != nil {
-			return nil, err
+		if r.id.Type == sqlite.Null {
+			return notFound(d, k)
 		}
+		if e = s.cache.find(k); e == nil || !e.isAt(d, r) {
+			if e, err = s.read(d, k, r); err != nil {
+				return err
+			}
+		}
+		e.checked = s.Conn.Clock()
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	e.checked = s.Conn.Clock()
 	return e, nil
 }
 
-func (s *Store) notFound(k key) error {
+func (e *Entry) isAt(d *database, r revision) bool {
+	return e.database == d && d.triggers && r.number.Type == sqlite.Integer && e.revision == r.number.Int() &&
+		e.id == r.id.Int() && e.name == string(r.name.Bytes())
+}
+
+func (s *Store) read(d *database, k key, r revision) (e *Entry, err error) {
+	e = &Entry{database: d, id: r.id.Int(), revision: r.number.Int(), name: string(r.name.Bytes())}
+	owner := "model " + jsontext.Excerpt(e.name)
+	if r.name.Type == sqlite.Null {
+		owner = "model " + r.id.String()
+	}
+	if e.Model, err = load(s, d, r.id, owner); err != nil {
+		if _, fromSQLite := errors.AsType[*sqlite.Error](err); !fromSQLite {
+			err = fmt.Errorf("invalid %s: %w", owner, err)
+		}
+		return nil, err
+	}
+	return e, s.add(e, k)
+}
+
+func notFound(d *database, k key) error {
 	names := sequence.NewNames()
-	err := s.Conn.Query("SELECT coalesce(name, id) FROM main.hmm_models ORDER BY id LIMIT 12", func(row []sqlite.Value) error {
+	err := d.query("SELECT coalesce(name, id) FROM %[1]s.hmm_models ORDER BY id LIMIT 12", func(row []sqlite.Value) error {
 		names.Add(row[0].String())
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	wanted, known := "named "+jsontext.Excerpt(k.text), "it is empty"
-	if k.text == "" {
-		wanted = fmt.Sprint("with id ", k.id)
-	}
+	known := "it is empty"
 	if names.Len() > 0 {
 		known = "its first models: " + names.String()
 	}
-	return fmt.Errorf("hmm_models has no model %s (%s); save one with INSERT INTO hmm_save(name, model)", wanted, known)
+	return fmt.Errorf("hmm_models has no model %s (%s); save one with INSERT INTO hmm_save(name, model)", k, known)
 }
 
 // Fit returns the report of the fit that made a model, or nil.
 func (s *Store) Fit(e *Entry) (fit []byte, err error) {
-	if !e.stored {
+	if !e.Stored() {
 		return e.Fit, nil
 	}
-	if !s.triggers || s.reading { // an edit may have gone unnoticed
+	if !e.database.triggers || s.reading { // an edit may have gone unnoticed
 		return nil, nil
 	}
 	s.reading = true
 	defer func() { s.reading = false }()
-	err = s.Conn.Query("SELECT fit FROM main.hmm_fits JOIN main.hmm_revisions USING (model_id) WHERE model_id = ?1 AND revision = ?2",
+	err = e.database.query("SELECT fit FROM %[1]s.hmm_fits JOIN %[1]s.hmm_revisions USING (model_id) WHERE model_id = ?1 AND revision = ?2",
 		func(row []sqlite.Value) error {
 			report, err := jsontext.Parse([]byte(row[0].String()), nil)
 			if fit = report; err != nil || report.Kind() != jsontext.Object {

@@ -57,7 +57,7 @@ SELECT hmm_model(hmm_fit('[0,0.1,-0.1,0.2]', '{"smoothing": 0, "init": {"family"
 
 -- Variances that would collapse.
 SELECT hmm_model(hmm_fit(1, i, 10 * (i >= 100), '{"states": 2, "family": "gaussian"}')) -> 'emission' FROM n WHERE i < 200;
---> {"0":{"mean":0.000…,"variance":0.000025},"1":{"mean":10.0,"variance":0.000025}}
+--> {"0":{"mean":0.000…,"variance":0.159…},"1":{"mean":10.0,"variance":0.159…}}
 SELECT hmm_model(hmm_fit(1, i, json_array(i % 7 + 0.5, 3), 2)) ->> '$.emission."0".variance[1]' FROM n WHERE i < 200;
 --> 0.000009
 SELECT hmm_loglik(hmm_fit(1, i, json_array(i % 7 + 0.5, 2 * (i % 7) + 1), '{"states": 2, "covariance": "full"}'), '[[1,5]]') > -9e999 FROM n WHERE i < 200;

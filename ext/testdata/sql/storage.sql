@@ -5,7 +5,7 @@ SELECT hmm_viterbi(1, '[]');
 --> error: hmm_viterbi: this database has no model tables yet; run SELECT hmm_init()
 BEGIN;
 SELECT hmm_init();
---> 1
+--> 2
 ROLLBACK;
 SELECT count(*) FROM sqlite_master;
 --> 0
@@ -17,7 +17,7 @@ SELECT count(*) FROM sqlite_master;
 DROP TABLE hmm_fits;
 .read models.inc
 SELECT hmm_init(), hmm_version() GLOB '[0-9]*.[0-9]*.[0-9]*';
---> 1|1
+--> 2|1
 
 SELECT hmm_loglik(2, '[0]') = hmm_loglik('2', '[0]'), hmm_loglik(2.0, '[0]') = hmm_loglik(CAST(hmm_model('m0') AS BLOB), '[0]');
 --> 1|1
@@ -111,7 +111,7 @@ SELECT hmm_save_cell(hmm_save_rows('x', 'stuck') -> '$.states[0]', 1);
 --> 1.0
 
 -- An edit drops the report; deleting or replacing a model deletes its rows; ids are not reused.
-UPDATE hmm_transitions SET prob = prob WHERE model_id = 4;
+UPDATE hmm_transitions SET prob = prob - 0.001 WHERE model_id = 4;
 SELECT hmm_model('coin') -> 'fit', hmm_model('copy') ->> '$.fit.observations';
 --> NULL|3
 DELETE FROM hmm_models WHERE name = 'copy';
@@ -138,9 +138,9 @@ SELECT hmm_model('weather');
 INSERT INTO hmm_parameters (model_id, state, parameter, value) VALUES (2, 'A', 'rate', 1);
 SELECT hmm_model(2);
 --> error: the "rate" of state "A" … has no place in a categorical emission
-UPDATE hmm_schema SET version = 2;
+UPDATE hmm_schema SET version = 3;
 SELECT hmm_model(2);
---> error: the model tables have version 2, but this release reads up to version 1; upgrade
+--> error: the model tables have version 3, but this release reads up to version 2; upgrade
 SELECT hmm_init();
 --> error: upgrade sqlite-hmm
 INSERT INTO hmm_save VALUES ('x', '{"start": [1], "transition": [[1]], "emission": [[1]]}');
@@ -149,8 +149,8 @@ DELETE FROM hmm_schema;
 SELECT hmm_model(2);
 --> error: the model tables are damaged
 ROLLBACK;
-SELECT hmm_model('{"format": 2, "new": 1}');
---> error: it has format 2, but this release reads up to format 1
+SELECT hmm_model('{"format": 3, "new": 1}');
+--> error: it has format 3, but this release reads up to format 2
 
 -- Without its triggers a table is read again for each statement.
 DROP TRIGGER hmm_states_update;

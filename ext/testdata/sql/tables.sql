@@ -86,8 +86,8 @@ SELECT observed FROM hmm_steps((SELECT hmm_fit('[[0.5,1],[2,3]]', 1)), '[[1,null
 -- Filtering in parts.
 SELECT hmm_filter('m0', '[]'), hmm_filter('m0', '[0]', hmm_filter('m0', '[]')) = hmm_filter('m0', '[0]'), hmm_filter('m0', '[]', hmm_filter('m0', '[0]'));
 --> {"state":null,"probs":{},"log_prob":0.0,"length":0}|1|{"state":"A","probs":{"A":0.818182…,"B":0.181818…},"log_prob":-0.597837…,"length":1}
-SELECT hmm_filter('weather', '["dry"]', hmm_filter('m0', '[0]'));
---> error: previous must be a result of hmm_filter with this model, or NULL: probs names the undeclared state "A"
+SELECT hmm_filter('weather', '["dry"]', hmm_viterbi('m0', '[0]'));
+--> error: previous must be a result of hmm_filter, or NULL: key "path"
 
 -- A seed gives this sample on every platform.
 SELECT hmm_sample('weather', 5, 1), hmm_sample('m0', 0, 1), hmm_sample('m0', 200) = hmm_sample('m0', 200);
