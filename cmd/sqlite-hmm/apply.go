@@ -11,20 +11,24 @@ import (
 // An application runs a stored model over a source.
 type application struct {
 	source
-	model, format, into string
-	replace             bool
+	model, format, into     string
+	replace, checked, force bool
 }
 
 func decodeCommand() *cobra.Command {
-	return new(application).command((*application).decodeQuery, &cobra.Command{
+	a := &application{checked: true}
+	cmd := a.command((*application).decodeQuery, &cobra.Command{
 		Use:   "decode DB --model NAME --table TABLE --value COLUMN",
 		Short: "Give each row its state",
 		Long: `Give the rows, sequence by sequence in order of time, with two more columns: state, from the
 most probable path, and prob, the probability of that state. Both use the whole
-sequence, later rows included, and are empty if the model finds it impossible.`,
+sequence, later rows included. Rows that the model does not fit are refused; with
+--force they are decoded, and an impossible sequence gets empty states.`,
 		Example: `  sqlite-hmm decode river.db --model regimes --table flow --time day --value flow
   sqlite-hmm decode text.db --model tagger --table words --by sentence --value word --into tagged`,
 	})
+	forceFlag(cmd, &a.force)
+	return cmd
 }
 
 func scoreCommand() *cobra.Command {
@@ -52,6 +56,9 @@ func (a *application) command(query func(*application, *driver.Model) string, cm
 				return err
 			}
 			model, err := db.model(a.model)
+			if err == nil && a.checked && !a.force {
+				err = a.checkFit(db, a.model, model)
+			}
 			if err != nil {
 				return err
 			}
@@ -96,8 +103,8 @@ func unused(name string, taken ...string) string {
 // The unary plus keeps a new table from turning a state named 01 into 1.
 func (a *application) decodeQuery(model *driver.Model) string {
 	return fmt.Sprintf(`SELECT r.*, +s.state AS %s, s.prob AS %s
-		FROM (%s) q CROSS JOIN hmm_steps(?, q.obs, q.rowids) s CROSS JOIN %s ON r._rowid_ = s.t ORDER BY q.first, s.pos`,
-		unused("state", a.columns...), unused("prob", a.columns...), a.sequences(model), a.from)
+		FROM (%s) q CROSS JOIN hmm_steps(?, q.obs, q.rowids) s CROSS JOIN %s ON %s = s.t ORDER BY q.first, s.pos`,
+		unused("state", a.columns...), unused("prob", a.columns...), a.sequences(model), a.from, a.rowid)
 }
 
 func (a *application) scoreQuery(model *driver.Model) string {
@@ -106,10 +113,10 @@ func (a *application) scoreQuery(model *driver.Model) string {
 		name = "name AS " + quote(a.by) + ", "
 	}
 	return fmt.Sprintf(`SELECT %s steps AS %s, total AS %s, total / seen AS %s FROM (
-		SELECT %s AS name, count(*) AS steps, sum(coalesce(%s) IS NOT NULL) AS seen, hmm_loglik(?, %s, %s) AS total, min(r._rowid_) AS first FROM %s GROUP BY 1
+		SELECT %s AS name, count(*) AS steps, sum(coalesce(%s) IS NOT NULL) AS seen, hmm_loglik(?, %s, %s) AS total, min(%s) AS first FROM %s GROUP BY 1
 		) ORDER BY first`,
 		name, unused("length", a.by), unused("log_prob", a.by), unused("log_prob_per_step", a.by),
-		a.sequence(), a.anyValue(), a.order(), a.value(model), a.from)
+		a.sequence(), a.anyValue(), a.order(), a.value(model), a.rowid, a.from)
 }
 
 // anyValue returns the arguments of a coalesce that is NULL only if a row has no observation.

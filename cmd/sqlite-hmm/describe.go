@@ -149,7 +149,10 @@ func describe(to io.Writer, name string, m *driver.Model) error {
 	for _, state := range m.States {
 		header = append(header, string(state))
 	}
-	matrix.begin(header)
+	if m.Stop != nil {
+		header = append(header, "(end)")
+	}
+	matrix.begin(header[:min(len(header), mostInMatrix+2)])
 	for _, state := range m.States {
 		emits, err := c.summarize(m.Emission[state])
 		if err != nil {
@@ -161,6 +164,9 @@ func describe(to io.Writer, name string, m *driver.Model) error {
 		}
 		for _, next := range m.States[:min(len(m.States), mostInMatrix)] {
 			row = append(row, figure(fmt.Sprintf("%.3f", m.Transition[state][next])))
+		}
+		if m.Stop != nil {
+			row = append(row, figure(fmt.Sprintf("%.3f", m.Stop[state])))
 		}
 		_, _ = states.row([]any{string(state), figure(fmt.Sprintf("%.3f", m.Start[state])), stay, emits}), matrix.row(row)
 	}
@@ -184,9 +190,12 @@ func describeFit(say func(string, ...any), fit *driver.Fit) {
 		scores = append(scores, fmt.Sprintf("%d: %.1f", candidate.States, candidate.BIC))
 	}
 	if scores != nil {
-		say("The number of states has the lowest BIC (%s).", strings.Join(scores, ", "))
+		say("The number of states was chosen by BIC (%s).", strings.Join(scores, ", "))
 	}
 	if fit.AtRangeEnd {
 		say("That is the end of the range tried, so one beyond it may do better.")
+	}
+	for _, warning := range fit.Warnings {
+		say("Warning (%s): %s.", printable(warning.Code), printable(warning.Message))
 	}
 }

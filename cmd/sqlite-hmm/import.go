@@ -23,7 +23,7 @@ func importCommand() *cobra.Command {
 	var im importer
 	cmd := &cobra.Command{
 		Use:   "import DB FILE --table TABLE",
-		Short: "Read a CSV, TSV, JSON Lines or FASTA file into a new table",
+		Short: "Read a CSV, TSV, JSON Lines, FASTA or FASTQ file into a new table",
 		Long: `Read a file, or with - standard input, into a new table: all of it or nothing.
 The database is created if need be. Numbers become numbers, dates become ISO 8601,
 and gaps become NULL. Where a file could mean two things, a message names the
@@ -37,16 +37,20 @@ line and the flag that settles it.`,
 	flags := cmd.Flags()
 	flags.StringVar(&im.table, "table", "", "the table to create")
 	flags.BoolVar(&im.replace, "replace", false, "replace the table if it exists")
-	choiceFlag(cmd, &im.Format, "format", "the kind of file (default: by its content)", "csv", "tsv", "jsonl", "fasta")
+	choiceFlag(cmd, &im.Format, "format", "the kind of file (default: by its content)", "csv", "tsv", "jsonl", "fasta", "fastq")
 	flags.StringVar(&im.Encoding, "encoding", "", "the encoding of a file without a byte-order mark (default UTF-8)")
 	flags.StringVar(&im.Delimiter, "delimiter", "", `what separates fields, such as ';' or '\t'`)
 	choiceFlag(cmd, &im.Decimal, "decimal", "the decimal mark", ".", ",")
-	choiceFlag(cmd, &im.Dates, "dates", "whether the day or the month comes first", "dmy", "mdy")
+	choiceFlag(cmd, &im.Dates, "dates", "the order of day, month and year", "dmy", "mdy", "ymd")
+	flags.IntVar(&im.FirstYear, "first-year", 0, "the earliest `year` that two digits can mean")
+	choiceFlag(cmd, &im.Quotes, "quotes", "whether a double quote opens a field", "yes", "no")
+	choiceFlag(cmd, &im.EmptyRows, "empty-rows", "whether an empty row is nothing, a missing step or the end of a sequence", "skip", "keep", "split")
 	flags.IntVar(&im.HeaderLine, "header-line", 0, "the `line` that names the columns")
 	flags.StringSliceVar(&im.Columns, "columns", nil, "the `names` of the columns, if the file has no header")
 	flags.IntSliceVar(&im.Skip, "skip", nil, "`lines` to leave out")
 	flags.StringArrayVar(&im.Missing, "na", nil, "a `text` that marks a missing value; may be repeated")
 	flags.StringSliceVar(&im.Text, "text", nil, "`columns` to keep as text, unconverted")
+	flags.StringSliceVar(&im.Number, "number", nil, "`columns` that are numbers, though they look like codes")
 	require(cmd, "table")
 	return cmd
 }

@@ -18,7 +18,8 @@ import (
 
 type plotter struct {
 	source
-	model, out, kind, only string
+	model, out, kind, drawn string
+	force                   bool
 }
 
 func plotCommand() *cobra.Command {
@@ -38,7 +39,7 @@ convergence of the fit. The series needs --table and --value.`,
 				return fmt.Errorf("--out is %q; it must end in .png or .svg", p.out)
 			case p.kind == "series" && p.table == "":
 				return errors.New("--kind series needs --table and --value")
-			case p.only != "" && p.by == "":
+			case p.drawn != "" && p.by == "":
 				return errors.New("--sequence needs --by")
 			}
 			return nil
@@ -50,8 +51,9 @@ convergence of the fit. The series needs --table and --value.`,
 	modelFlag(cmd, &p.model)
 	p.addFlags(cmd)
 	cmd.Flags().StringVar(&p.out, "out", "", "the `file` to write: .png or .svg")
-	cmd.Flags().StringVar(&p.only, "sequence", "", "the `value` of the --by column to draw (default: the first)")
+	cmd.Flags().StringVar(&p.drawn, "sequence", "", "the `value` of the --by column to draw (default: the first)")
 	choiceFlag(cmd, &p.kind, "kind", "what to draw", "all", "series", "transitions", "convergence")
+	forceFlag(cmd, &p.force)
 	cmd.MarkFlagsRequiredTogether("table", "value")
 	require(cmd, "out")
 	return cmd
@@ -74,6 +76,9 @@ func (p *plotter) run(cmd *cobra.Command, db *database) error {
 			row := make([]float64, len(model.States))
 			for j, next := range model.States {
 				row[j] = model.Transition[state][next]
+			}
+			if model.Stop != nil {
+				row = append(row, model.Stop[state])
 			}
 			figure.Transition = append(figure.Transition, row)
 		}
@@ -102,17 +107,22 @@ func (p *plotter) series(db *database, model *driver.Model, states []string) (*c
 	if err := p.resolve(db); err != nil {
 		return nil, err
 	}
+	if !p.force {
+		if err := p.checkFit(db, p.model, model); err != nil {
+			return nil, err
+		}
+	}
 	var name, obs, rowids string
 	err := db.query("SELECT name, obs, rowids FROM ("+p.sequences(model)+") WHERE ?1 IN ('', CAST(name AS TEXT)) ORDER BY first LIMIT 1",
-		[]any{p.only}, func([]string) {}, func(row []any) error {
+		[]any{p.drawn}, func([]string) {}, func(row []any) error {
 			name, obs, rowids = plain(row[0]), plain(row[1]), plain(row[2])
 			return nil
 		})
 	switch {
 	case err != nil:
 		return nil, err
-	case obs == "" && p.only != "":
-		return nil, fmt.Errorf("no row of %q has %s = %q", p.table, p.by, p.only)
+	case obs == "" && p.drawn != "":
+		return nil, fmt.Errorf("no row of %q has %s = %q", p.table, p.by, p.drawn)
 	case obs == "":
 		return nil, fmt.Errorf("table %q has no rows", p.table)
 	}
@@ -156,7 +166,7 @@ func (p *plotter) readSteps(db *database, s *chart.Series, model *driver.Model, 
 		}
 		symbolic[i] = c.families[min(channel, len(c.families)-1)] == "categorical"
 	}
-	query += " FROM hmm_steps(?, ?, ?) s CROSS JOIN " + p.from + " ON r._rowid_ = s.t"
+	query += " FROM hmm_steps(?, ?, ?) s CROSS JOIN " + p.from + " ON " + p.rowid + " = s.t"
 	return db.query(query, []any{p.model, obs, rowids}, func([]string) {}, func(row []any) error {
 		if row[0] == nil {
 			return fmt.Errorf("model %q gives this sequence probability 0, so it has no states to draw", p.model)

@@ -17,6 +17,8 @@ type source struct {
 
 	columns []string
 	from    string
+	only    string // if not empty, the one value column that is not read as missing
+	rowid   string // by a name that no column hides
 }
 
 const columnsQuery = "SELECT name FROM pragma_table_xinfo(?) WHERE hidden <> 1"
@@ -59,6 +61,13 @@ func (s *source) resolve(db *database, others ...*string) (err error) {
 		return fmt.Errorf("--value needs the name of a column (%q has: %s)", s.table, strings.Join(s.columns, ", "))
 	}
 
+	aliases := []string{"_rowid_", "rowid", "oid"}
+	free := slices.IndexFunc(aliases, func(alias string) bool { return indexFold(s.columns, alias) < 0 })
+	if free < 0 {
+		return fmt.Errorf("table %q has columns named _rowid_, rowid and oid, which hide its own rowid; rename one", s.table)
+	}
+	s.rowid = "r." + aliases[free]
+
 	var hasRowid bool
 	err = db.get(&hasRowid, "SELECT count(*) FROM pragma_table_list WHERE name = ? COLLATE NOCASE AND type = 'table' AND NOT wr", s.table)
 	if s.from = "main." + quote(s.table) + " r"; err == nil && !hasRowid {
@@ -75,7 +84,7 @@ func column(name string) string { return "r." + quote(name) }
 
 func (s *source) order() string {
 	if s.time == "" {
-		return "r._rowid_"
+		return s.rowid
 	}
 	return column(s.time)
 }
@@ -100,7 +109,7 @@ func (s *source) value(model *driver.Model) string {
 	}
 	if model != nil && channels == nil {
 		for _, name := range s.values {
-			parts = append(parts, column(name))
+			parts = append(parts, s.channel(name))
 		}
 		return "json_array(" + strings.Join(parts, ", ") + ")"
 	}
@@ -109,15 +118,22 @@ func (s *source) value(model *driver.Model) string {
 		if i := indexFold(channels, name); i >= 0 {
 			key = channels[i]
 		}
-		parts = append(parts, literal(key), column(name))
+		parts = append(parts, literal(key), s.channel(name))
 	}
 	return "json_object(" + strings.Join(parts, ", ") + ")"
 }
 
+func (s *source) channel(name string) string {
+	if s.only != "" && s.only != name {
+		return "NULL"
+	}
+	return column(name)
+}
+
 // sequences returns a query for each sequence's name, obs and rowids, and the first of those.
 func (s *source) sequences(model *driver.Model) string {
-	return fmt.Sprintf("SELECT %s AS name, hmm_seq(%s, %s) AS obs, hmm_seq(%[2]s, r._rowid_) AS rowids, min(r._rowid_) AS first FROM %[4]s GROUP BY 1",
-		s.sequence(), s.order(), s.value(model), s.from)
+	return fmt.Sprintf("SELECT %s AS name, hmm_seq(%s, %s) AS obs, hmm_seq(%[2]s, %[4]s) AS rowids, min(%[4]s) AS first FROM %[5]s GROUP BY 1",
+		s.sequence(), s.order(), s.value(model), s.rowid, s.from)
 }
 
 func modelFlag(cmd *cobra.Command, name *string) {

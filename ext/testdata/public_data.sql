@@ -52,3 +52,12 @@ FROM (SELECT split, hmm_seq(position, reading) obs, hmm_seq(position, occupancy)
      hmm_steps('room', obs, truth) GROUP BY split;
 --> test1|1
 --> test2|1
+
+-- With a label at every 400th step, or every 20th.
+SELECT every, avg(state = t) >= 0.95
+FROM (SELECT every, hmm_fit_labeled(sequence, position, reading, iif(position % every = 0, occupancy, NULL)) model
+      FROM sensors, (SELECT 400 every UNION SELECT 20) WHERE split = 'train' GROUP BY every),
+     (SELECT hmm_seq(position, reading) obs, hmm_seq(position, occupancy) truth FROM sensors WHERE split = 'test2'),
+     hmm_steps(model, obs, truth) GROUP BY every;
+--> 20|1
+--> 400|1

@@ -19,7 +19,7 @@ import (
 type Figure struct {
 	States     []string
 	Series     *Series
-	Transition [][]float64
+	Transition [][]float64 // with one more column, for ending, if the model has stops
 	History    []float64
 }
 

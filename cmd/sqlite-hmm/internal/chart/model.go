@@ -15,8 +15,9 @@ import (
 func (f *Figure) transitionPlot() *plot.Plot {
 	p, n := plot.New(), len(f.States)
 	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = "Transitions", "to", "from"
-	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = -0.5, float64(n)-0.5, -0.5, float64(n)-0.5
-	p.X.Tick.Marker, p.Y.Tick.Marker = namedTicks(f.States), namedTicks(f.States)
+	targets := append(slices.Clip(f.States), "(end)")[:len(f.Transition[0])]
+	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = -0.5, float64(len(targets))-0.5, -0.5, float64(n)-0.5
+	p.X.Tick.Marker, p.Y.Tick.Marker = namedTicks(targets), namedTicks(f.States)
 	p.Y.Scale = plot.InvertedScale{Normalizer: plot.LinearScale{}}
 	if n > 5 {
 		p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/2, draw.XRight, draw.YCenter

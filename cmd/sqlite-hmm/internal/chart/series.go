@@ -30,20 +30,6 @@ type Channel struct {
 	Symbols []string
 }
 
-// A longer series is drawn in so many bins, about one to a pixel.
-const mostBins = 1200
-
-// bins visits the steps lo up to hi of each bin, with its edges.
-func (s *Series) bins(count int, visit func(lo, hi int, left, right float64)) {
-	steps := len(s.X)
-	edge := func(t int) float64 { return (s.X[max(0, t-1)] + s.X[min(t, steps-1)]) / 2 }
-	count = min(count, steps)
-	for bin := range count {
-		lo, hi := bin*steps/count, (bin+1)*steps/count
-		visit(lo, hi, edge(lo), edge(hi))
-	}
-}
-
 func (f *Figure) seriesPlots() (plots []*plot.Plot) {
 	s := f.Series
 	for _, channel := range s.Channels {
@@ -83,29 +69,34 @@ func (f *Figure) seriesPlots() (plots []*plot.Plot) {
 
 // shade colours the background by the commonest state of each bin.
 func (s *Series) shade(c draw.Canvas, at func(x, y float64) vg.Point) {
-	previous, votes := -1, make([]int, len(s.Posterior))
-	s.bins(mostBins, func(lo, hi int, left, _ float64) {
-		clear(votes)
-		for _, state := range s.Path[lo:hi] {
-			votes[state]++
+	votes := make([]int, len(s.Posterior))
+	for _, stretch := range s.stretches(mostBins) {
+		previous, end := -1, vg.Point{X: at(stretch[len(stretch)-1].right, 0).X, Y: c.Max.Y}
+		for _, b := range stretch {
+			clear(votes)
+			for _, state := range s.Path[b.lo:b.hi] {
+				votes[state]++
+			}
+			// Each run is painted to the end, and the next covers the rest, which leaves no seams.
+			if state := slices.Index(votes, slices.Max(votes)); state != previous {
+				c.FillPolygon(tint(state, 0.28), rectangle(vg.Point{X: at(b.left, 0).X, Y: c.Min.Y}, end))
+				previous = state
+			}
 		}
-		// Each run is painted to the end, and the next covers the rest, which leaves no seams.
-		if state := slices.Index(votes, slices.Max(votes)); state != previous {
-			c.FillPolygon(tint(state, 0.28), rectangle(vg.Point{X: at(left, 0).X, Y: c.Min.Y}, c.Max))
-			previous = state
-		}
-	})
+	}
 }
 
 func (s *Series) stackPosterior(c draw.Canvas, at func(x, y float64) vg.Point) {
-	tops := slices.Repeat([]float64{1}, min(mostBins, len(s.X)))
-	for state, probs := range slices.Backward(s.Posterior) {
-		outline, bin := []vg.Point{c.Min}, 0
-		s.bins(mostBins, func(lo, hi int, left, right float64) {
-			outline = append(outline, at(left, tops[bin]), at(right, tops[bin]))
-			tops[bin], bin = max(0, tops[bin]-stat.Mean(probs[lo:hi], nil)), bin+1
-		})
-		c.FillPolygon(tint(state, 0.85), append(outline, vg.Point{X: c.Max.X, Y: c.Min.Y}))
+	for _, stretch := range s.stretches(mostBins) {
+		tops := slices.Repeat([]float64{1}, len(stretch))
+		for state, probs := range slices.Backward(s.Posterior) {
+			outline := []vg.Point{at(stretch[0].left, 0)}
+			for i, b := range stretch {
+				outline = append(outline, at(b.left, tops[i]), at(b.right, tops[i]))
+				tops[i] = max(0, tops[i]-stat.Mean(probs[b.lo:b.hi], nil))
+			}
+			c.FillPolygon(tint(state, 0.85), append(outline, at(stretch[len(stretch)-1].right, 0)))
+		}
 	}
 }
 
@@ -125,7 +116,7 @@ func dot(c draw.Canvas, at vg.Point, radius vg.Length) {
 	c.DrawGlyphNoClip(draw.GlyphStyle{Color: ink, Radius: radius, Shape: draw.CircleGlyph{}}, at)
 }
 
-// addValues draws a line through each bin's lowest and highest value, broken at gaps.
+// addValues draws a line through each bin's lowest and highest value, broken at gaps and outages.
 func (s *Series) addValues(p *plot.Plot, values []float64) {
 	p.Y.Min, p.Y.Max = padded(extent(values))
 	p.Y.Tick.Marker = plainTicks
@@ -140,14 +131,17 @@ func (s *Series) addValues(p *plot.Plot, values []float64) {
 			}
 			line = nil
 		}
-		s.bins(mostBins, func(lo, hi int, _, _ float64) {
-			if low, high := extent(values[lo:hi]); low > high {
-				finish()
-			} else {
-				line = append(line, at(s.X[(lo+hi)/2], low), at(s.X[(lo+hi)/2], high))
+		for _, stretch := range s.stretches(mostBins) {
+			for _, b := range stretch {
+				low, high := extent(values[b.lo:b.hi])
+				if x := s.X[(b.lo+b.hi)/2]; low <= high {
+					line = append(line, at(x, low), at(x, high))
+				} else {
+					finish()
+				}
 			}
-		})
-		finish()
+			finish()
+		}
 	}))
 }
 
@@ -185,30 +179,33 @@ func (s *Series) addSymbols(p *plot.Plot, symbols []string) {
 // addShares draws how common each symbol is along a series too long for a dot per step.
 func (s *Series) addShares(p *plot.Plot, symbols []string) {
 	names, index := commonest(symbols, 5)
-	shares, xs := make([][]float64, len(names)), []float64{}
-	s.bins(min(100, len(symbols)/25), func(lo, hi int, left, right float64) {
-		xs = append(xs, (left+right)/2)
+	stretches := s.stretches(min(100, len(symbols)/25))
+	shares := make([][]float64, len(names)) // [symbol][bin]
+	for _, b := range slices.Concat(stretches...) {
 		for i := range shares {
 			shares[i] = append(shares[i], 0)
 		}
-		for _, symbol := range symbols[lo:hi] {
+		for _, symbol := range symbols[b.lo:b.hi] {
 			if i := index(symbol); i >= 0 {
-				shares[i][len(xs)-1] += 1 / float64(hi-lo)
+				shares[i][len(shares[i])-1] += 1 / float64(b.hi-b.lo)
 			}
 		}
-	})
+	}
 	p.Y.Min, p.Y.Max = padded(extent(slices.Concat(shares...)))
 	p.Y.Label.Text, p.Y.Tick.Marker = "share of "+label(p.Y.Label.Text, 13), plainTicks
 	colour := func(i int) color.Color {
 		return [...]color.Color{ink, tint(9, 1), tint(8, 1), tint(11, 1), tint(7, 1)}[i]
 	}
 	p.Add(painter(func(c draw.Canvas, at func(x, y float64) vg.Point) {
-		for i := range shares {
-			line := make([]vg.Point, len(xs))
-			for bin, x := range xs {
-				line[bin] = at(x, shares[i][bin])
+		for i, rest := range shares {
+			for _, stretch := range stretches {
+				var line []vg.Point
+				for k, b := range stretch {
+					line = append(line, at((b.left+b.right)/2, rest[k]))
+				}
+				c.StrokeLines(draw.LineStyle{Color: colour(i), Width: 1}, line)
+				rest = rest[len(stretch):]
 			}
-			c.StrokeLines(draw.LineStyle{Color: colour(i), Width: 1}, line)
 		}
 	}))
 	addKey(p, names, colour)

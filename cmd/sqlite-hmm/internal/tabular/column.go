@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -14,7 +15,8 @@ type Column struct {
 	Type string // INTEGER, REAL or TEXT
 
 	verbatim bool
-	parse    func(cell string, reading int) any // nil for text
+	numeric  bool                                           // whether a flag says so
+	parse    func(cell string, reading int, o *Options) any // nil for text
 	reading  int
 
 	cells          int
@@ -23,43 +25,22 @@ type Column struct {
 	serials        int   // numbers in the range of a spreadsheet's dates
 	gap            place // the first marker that could hardly be a word
 	marks          bool  // whether it has one of the other markers
-	identifiers    bool
+	ownName        int   // cells that equal its name
+
+	// Whether it has numbers such as 950 and 1.250, and dates such as 13.02.2024.
+	bareWhole, paddedFraction, dottedDates bool
+	// In JSON, whether it has strings, and other values.
+	strings, others bool
+
+	identifiers
+	order
 }
 
-// A place is a cell that a message can point to. Its line is 0 if there is none.
-type place struct {
-	line int
-	cell string
-}
-
-// evidence is how a column's cells fare under the two readings of numbers, or of dates.
-type evidence struct {
-	parsed    int      // under either
-	stray     place    // the first that neither takes
-	rulesOut  [2]place // the first that only the other reading takes
-	ambiguous place    // the first that they read differently
-	fraction  [2]bool
-}
-
-func (e *evidence) observe(at place, parse func(string, int) any) bool {
-	values := [2]any{parse(at.cell, 0), parse(at.cell, 1)}
-	switch {
-	case values[0] == nil && values[1] == nil:
-		e.stray = cmp.Or(e.stray, at)
-		return false
-	case values[0] == nil:
-		e.rulesOut[0] = cmp.Or(e.rulesOut[0], at)
-	case values[1] == nil:
-		e.rulesOut[1] = cmp.Or(e.rulesOut[1], at)
-	case values[0] != values[1]:
-		e.ambiguous = cmp.Or(e.ambiguous, at)
-	}
-	for reading, value := range values {
-		_, isFraction := value.(float64)
-		e.fraction[reading] = e.fraction[reading] || isFraction
-	}
-	e.parsed++
-	return true
+// order is whether a column's numbers keep rising, as positions and times do.
+type order struct {
+	last       float64
+	falls      bool
+	increments int // rows in which it rose by exactly 1
 }
 
 // Among numbers and dates all of these mark a gap. Among words the first few might, and the rest are words.
@@ -76,16 +57,37 @@ func (c *Column) observe(cell string, line int, o *Options) {
 		c.gap = cmp.Or(c.gap, at)
 	case slices.Contains(gaps, cell):
 		c.marks = true
-	case c.numbers.observe(at, parseNumber):
-		if c.serials == c.cells && serialDate.MatchString(cell) {
-			c.serials++
-		}
-		c.cells, c.identifiers, c.dates.stray = c.cells+1, c.identifiers || isIdentifier(cell), cmp.Or(c.dates.stray, at)
+	case c.numbers.observe(at, &numberKind, o):
+		c.observeNumber(at)
 	default:
-		if c.cells++; !c.dates.observe(at, parseDate) && isDressedNumber(cell) {
+		c.cells++
+		if c.dates.observe(at, &dateKind, o) {
+			c.dottedDates = c.dottedDates || strings.Index(cell, ".") < len("2024.") && strings.Count(cell, ".") > 1
+		} else if isDressedNumber(cell) {
 			c.dressed++
 		}
 	}
+	if cell == c.Name {
+		c.ownName++
+	}
+}
+
+func (c *Column) observeNumber(at place) {
+	if c.serials == c.cells && serialDate.MatchString(at.cell) {
+		c.serials++
+	}
+	x, err := strconv.ParseFloat(at.cell, 64)
+	if c.cells > 0 && x == c.last+1 {
+		c.increments++
+	}
+	c.falls = c.falls || err != nil || c.cells > 0 && x <= c.last
+	c.last = x
+	c.cells++
+	c.dates.stray = cmp.Or(c.dates.stray, at)
+	pointed := strings.Contains(at.cell, ".")
+	c.bareWhole = c.bareWhole || !pointed && x != 0
+	c.paddedFraction = c.paddedFraction || pointed && strings.HasSuffix(at.cell, "0")
+	c.identifiers.observe(at)
 }
 
 func (c *Column) value(cell string, o *Options) (value any, ok bool) {
@@ -95,7 +97,7 @@ func (c *Column) value(cell string, o *Options) (value any, ok bool) {
 	case c.parse == nil:
 		return cell, true
 	}
-	value = c.parse(cell, c.reading)
+	value = c.parse(cell, c.reading, o)
 	return value, value != nil
 }
 
@@ -103,28 +105,15 @@ func (c *Column) refuse(at place, problem, remedy string) error {
 	return fmt.Errorf("line %d, column %q: %q %s; %s, or keep the column as text with --text %[2]q", at.line, c.Name, at.cell, problem, remedy)
 }
 
-// A kind is numbers or dates, with the words for what can go wrong in reading them.
-type kind struct {
-	noun      string
-	parse     func(string, int) any
-	of        func(*Column) *evidence
-	flag      string
-	choices   [2]string
-	ambiguity string
-}
-
-var (
-	numberKind = kind{"number", parseNumber, func(c *Column) *evidence { return &c.numbers }, "--decimal", [2]string{".", ","}, "may have a decimal mark or a thousands separator"}
-	dateKind   = kind{"date", parseDate, func(c *Column) *evidence { return &c.dates }, "--dates", [2]string{"dmy", "mdy"}, "may have the day or the month first"}
-)
-
 func (c *Column) kind() *kind {
 	switch {
 	case c.verbatim, c.cells == 0 && c.marks:
 		return nil
 	case c.dates.parsed > 0 && 2*c.dates.parsed >= c.cells:
 		return &dateKind
-	case 2*(c.numbers.parsed+c.dressed) >= c.cells:
+	case c.strings && !c.others && !c.numeric:
+		return nil
+	case c.numeric, 2*(c.numbers.parsed+c.dressed) >= c.cells:
 		return &numberKind
 	}
 	return nil
@@ -139,13 +128,16 @@ var totalLabel = regexp.MustCompile(`(?i)^(grand |sub)?(totals?|sum|summe|gesamt
 
 // settle chooses each column's type, given the last record.
 func (t *Table) settle(last []string, lastLine int) error {
-	for _, name := range t.options.Text {
+	for _, name := range slices.Concat(t.options.Text, t.options.Number) {
 		if t.column(name) < 0 {
-			return fmt.Errorf("it has no column %q for --text", name)
+			return fmt.Errorf("it has no column %q for --text or --number", name)
 		}
 	}
 	if i := slices.IndexFunc(last, func(cell string) bool { return cell != "" }); i >= 0 && len(last) > 1 && !t.Columns[i].verbatim && totalLabel.MatchString(last[i]) {
 		return t.Columns[i].refuse(place{lastLine, last[i]}, "looks like the label of a row of totals", fmt.Sprint("leave it out with --skip ", lastLine))
+	}
+	if err := cmp.Or(t.settleEmptyRows(), t.settleHeader()); err != nil {
+		return err
 	}
 	for _, c := range t.Columns {
 		if err := t.settleColumn(c); err != nil {
@@ -159,24 +151,30 @@ func (t *Table) settleColumn(c *Column) (err error) {
 	c.Type = "TEXT"
 	k := c.kind()
 	if k == nil {
-		if c.gap.line > 0 {
+		if c.gap.found() && !c.strings {
 			return c.refuse(c.gap, "may be a word or mark a missing value", fmt.Sprintf("make it missing with --na %q", c.gap.cell))
 		}
 		return nil
 	}
-	if stray := k.of(c).stray; stray.line > 0 {
+	if stray := k.of(c).stray; stray.found() {
 		return c.refuse(stray, "is not a plain "+k.noun+", in a column of them",
 			fmt.Sprintf("mend it, make it missing with --na %q, leave the line out with --skip %d", stray.cell, stray.line))
 	}
 	if c.reading, err = t.chooseReading(c, k); err != nil {
 		return err
 	}
-	switch c.parse = k.parse; {
+	c.parse = k.parse
+	switch {
 	case k == &dateKind:
-	case c.numbers.fraction[c.reading] && !c.identifiers:
+		if at := c.dates.century[c.reading]; at.found() {
+			return c.refuse(at, "may be in this century or the last", "give the earliest year that it can mean, as with --first-year 1930")
+		}
+	case c.holdsIdentifiers():
+		c.parse = func(cell string, _ int, _ *Options) any { return cell }
+	case c.doubt.found() && !c.numeric:
+		return c.refuse(c.doubt, c.why, fmt.Sprintf("read it as numbers with --number %q", c.Name))
+	case c.numbers.fraction[c.reading]:
 		c.Type = "REAL"
-	case c.identifiers:
-		c.parse = func(cell string, _ int) any { return cell }
 	default:
 		c.Type = "INTEGER"
 	}
@@ -184,37 +182,4 @@ func (t *Table) settleColumn(c *Column) (err error) {
 		t.Notes = append(t.Notes, fmt.Sprintf("column %q seems to hold a spreadsheet's serial dates; they stay numbers, which order the rows just as well", c.Name))
 	}
 	return nil
-}
-
-// chooseReading goes by the flag, then by the column, then by the file's other columns.
-func (t *Table) chooseReading(c *Column, k *kind) (int, error) {
-	e, given := k.of(c), t.options.Decimal
-	if k == &dateKind {
-		given = t.options.Dates
-	}
-	if reading := slices.Index(k.choices[:], given); reading >= 0 {
-		if at := e.rulesOut[reading]; at.line > 0 {
-			return 0, c.refuse(at, fmt.Sprintf("is no %s under %s %s", k.noun, k.flag, given), "mend it")
-		}
-		return reading, nil
-	}
-	ruledOut := [2]bool{e.rulesOut[0].line > 0, e.rulesOut[1].line > 0}
-	if ruledOut[0] && ruledOut[1] {
-		return 0, c.refuse(e.rulesOut[0], fmt.Sprintf("is written another way than %q in line %d", e.rulesOut[1].cell, e.rulesOut[1].line), "make them agree")
-	}
-	if !ruledOut[0] && !ruledOut[1] && e.ambiguous.line > 0 {
-		for _, other := range t.Columns {
-			for reading, at := range k.of(other).rulesOut {
-				ruledOut[reading] = ruledOut[reading] || at.line > 0 && other.kind() == k
-			}
-		}
-		usualPoint := k == &numberKind && t.likelyPoint && !ruledOut[0] && strings.Contains(e.ambiguous.cell, ".")
-		if ruledOut[0] == ruledOut[1] && !usualPoint {
-			return 0, c.refuse(e.ambiguous, k.ambiguity, fmt.Sprintf("say which with %s %s or %[1]s %[3]s", k.flag, k.choices[0], k.choices[1]))
-		}
-	}
-	if ruledOut[0] {
-		return 1, nil
-	}
-	return 0, nil
 }

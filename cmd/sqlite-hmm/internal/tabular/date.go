@@ -1,7 +1,9 @@
 package tabular
 
 import (
+	"cmp"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -17,31 +19,64 @@ var clockLayouts = func() (layouts []string) {
 	return layouts
 }()
 
+// Without a flag, a two-digit year is one of the hundred from this, as POSIX has it.
+const usualFirstYear = 1969
+
+// centuryInDoubt reports whether a cell's two-digit year was read as one that is yet to come.
+func centuryInDoubt(cell, date string) bool {
+	year := date[:len("2006")]
+	return !strings.Contains(cell, year) && year > strconv.Itoa(time.Now().Year()+1)
+}
+
+// monthNumber takes a month's name, or three or more letters of it. It returns 0 for any other word.
+func monthNumber(name string) int {
+	for month := time.January; month <= time.December; month++ {
+		if strings.HasPrefix(strings.ToLower(month.String()), strings.ToLower(name)) {
+			return int(month)
+		}
+	}
+	return 0
+}
+
+// arrange puts the three parts of a date in order, or reports that the reading does not take them.
+func arrange(first, second, third string, dotted bool, reading int) (year, month, day string, ok bool) {
+	isName := func(part string) bool { return part[0] > '9' }
+	switch {
+	case len(first) == 4 && !isName(first):
+		return first, second, third, true
+	case isName(first):
+		return third, first, second, true
+	case isName(second) && (reading != yearFirst || len(third) == 4):
+		return third, second, first, true
+	case len(third) == 2 && dotted && (len(first) < 2 || len(second) < 2): // a version, such as 1.2.10
+		return "", "", "", false
+	case reading == yearFirst:
+		return first, second, third, len(first) == 2
+	case reading == monthFirst && !dotted:
+		return third, first, second, true
+	}
+	return third, second, first, true
+}
+
 // parseDate returns a date, with its time if it has one, as ISO 8601 text, or nil.
-// The reading matters only where day and month are both numbers and the year comes last.
-func parseDate(cell string, reading int) any {
+// A two-digit year is one of the hundred from firstYear, which may be 0.
+func parseDate(cell string, reading, firstYear int) any {
 	parts := dateForm.FindStringSubmatch(strings.TrimSpace(cell))
 	if parts == nil {
 		return nil
 	}
-	isName := func(part string) bool { return part[0] > '9' }
-	day, month, year := parts[1], parts[3], parts[4]
-	switch dotted := parts[2] == "."; {
-	case len(day) == 4 && !isName(day):
-		day, year = year, day
-	case len(year) == 2 && dotted && (len(day) < 2 || len(month) < 2): // a version, such as 1.2.10
+	year, month, day, ok := arrange(parts[1], parts[3], parts[4], parts[2] == ".", reading)
+	if !ok {
 		return nil
-	case isName(day), !isName(month) && reading == monthFirst && !dotted:
-		day, month = month, day
 	}
-	monthLayout, yearLayout := "1", "2006"
-	if isName(month) {
-		monthLayout, month = "Jan", month[:3]
+	if !allDigits(month) {
+		month = strconv.Itoa(monthNumber(month))
 	}
-	if len(year) == 2 {
-		yearLayout = "06"
+	if digits, err := strconv.Atoi(year); err == nil && len(year) == 2 {
+		firstYear = cmp.Or(firstYear, usualFirstYear)
+		year = strconv.Itoa(firstYear + (digits-firstYear%100+100)%100)
 	}
-	date, err := time.Parse("2 "+monthLayout+" "+yearLayout, day+" "+month+" "+year)
+	date, err := time.Parse("2 1 2006", day+" "+month+" "+year)
 	if err != nil {
 		return nil
 	}

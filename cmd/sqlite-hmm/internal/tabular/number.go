@@ -10,12 +10,6 @@ import (
 	"golang.org/x/text/width"
 )
 
-// The two readings of a number, and of a date.
-const (
-	decimalPoint, dayFirst   = 0, 0
-	decimalComma, monthFirst = 1, 1
-)
-
 var numberForms = [2]*regexp.Regexp{
 	decimalPoint: regexp.MustCompile(`^[-+]?((\d+|[1-9]\d{0,2}([, ']\d{3})+)(\.\d*)?|\.\d+)([eE][-+]?\d+)?$`),
 	decimalComma: regexp.MustCompile(`^[-+]?((\d+|[1-9]\d{0,2}([. ']\d{3})+)(,\d+)?|,\d+)([eE][-+]?\d+)?$`),
@@ -70,15 +64,6 @@ func parsePlain(cell string) any {
 	}
 }
 
-// isIdentifier reports whether digits would lose something as a number, as 007 would.
-func isIdentifier(cell string) bool {
-	if len(cell) < 2 || cell[0] != '0' && len(cell) < 19 {
-		return false
-	}
-	n, err := strconv.ParseInt(cell, 10, 64)
-	return allDigits(cell) && (err != nil || strconv.FormatInt(n, 10) != cell)
-}
-
 // isDressedNumber reports whether a cell is a number with a currency or percent sign.
 func isDressedNumber(cell string) bool {
 	bare := strings.Map(func(r rune) rune {
@@ -92,5 +77,5 @@ func isDressedNumber(cell string) bool {
 
 func looksLikeData(cell string) bool {
 	return parseNumber(cell, decimalPoint) != nil || parseNumber(cell, decimalComma) != nil ||
-		parseDate(cell, dayFirst) != nil || parseDate(cell, monthFirst) != nil
+		parseDate(cell, dayFirst, 0) != nil || parseDate(cell, monthFirst, 0) != nil || parseDate(cell, yearFirst, 0) != nil
 }

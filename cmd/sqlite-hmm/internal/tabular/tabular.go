@@ -1,4 +1,4 @@
-// Package tabular reads CSV, JSON Lines and FASTA files, as people save them, into typed rows.
+// Package tabular reads CSV, JSON Lines, FASTA and FASTQ files, as people save them, into typed rows.
 // Where a file could mean two things it refuses, naming the line and the flag that settles it.
 package tabular
 
@@ -21,16 +21,20 @@ import (
 
 // Options settle what a file leaves open. The zero value settles nothing.
 type Options struct {
-	Format     string // csv, tsv, jsonl or fasta
+	Format     string // csv, tsv, jsonl, fasta or fastq
 	Encoding   string
 	Delimiter  string
 	Decimal    string // "." or ","
-	Dates      string // dmy or mdy
+	Dates      string // dmy, mdy or ymd
+	FirstYear  int    // of the hundred that a two-digit year can mean
+	Quotes     string // yes or no: whether a quote opens a field
+	EmptyRows  string // skip, keep or split
 	HeaderLine int
 	Columns    []string // for a file without a header
 	Skip       []int    // lines
 	Missing    []string // further spellings of a missing value
 	Text       []string // columns to keep as they are
+	Number     []string // columns that are numbers, however much they look like codes
 }
 
 // A Table is a file that has been read once and found sound.
@@ -42,10 +46,11 @@ type Table struct {
 	file    io.ReadSeeker
 	options Options
 	scan    func(text io.Reader, visit visitor) error
-	// Whether 1.234 can only be a fraction, for want of any sign that the file writes decimal commas.
-	likelyPoint bool
-	notedBlanks bool
-	quoted      bool // whether tab-separated fields may be in quotes
+
+	delimiter     rune
+	quoted        bool // whether fields may be in quotes
+	guessedHeader bool
+	emptyRows     emptyRows
 }
 
 // A visitor takes one record. It may have fewer cells than there are columns.
@@ -55,7 +60,7 @@ const sampleSize = 256 << 10
 
 // Read goes through a file to find its columns and their types. It holds no rows in memory.
 func Read(ctx context.Context, file io.ReadSeeker, o Options) (*Table, error) {
-	t := &Table{file: file, options: o, likelyPoint: true}
+	t := &Table{file: file, options: o}
 	text, err := t.text()
 	if err != nil {
 		return nil, err
@@ -97,10 +102,6 @@ func (t *Table) checkPlace(line, previous int, cells []string) error {
 	if dashes && previous == 0 && !slices.Contains(t.options.Missing, "-") {
 		return fmt.Errorf("line %d holds only dashes, so it may be a row of units; leave it out with --skip %[1]d, or keep it as missing values with --na -", line)
 	}
-	if len(t.Columns) == 1 && previous > 0 && line > previous+1 && !t.notedBlanks && t.options.Skip == nil {
-		t.Notes = append(t.Notes, fmt.Sprintf("passed over blank lines, the first above line %d; if they are missing values, write NA in them", line))
-		t.notedBlanks = true
-	}
 	return nil
 }
 
@@ -119,14 +120,18 @@ func (t *Table) chooseFormat(sample []byte) error {
 	case bytes.HasPrefix(start, []byte("```")):
 		return errors.New("it begins with a Markdown code fence; remove the lines with ```")
 	case format != "":
-	case start[0] == '>':
+	case fastaStart.Match(start):
 		format = "fasta"
+	case fastqStart.Match(start):
+		format = "fastq"
 	case start[0] == '{' || start[0] == '[' && bytes.HasPrefix(bytes.TrimSpace(start[1:]), []byte("{")):
 		format = "jsonl"
 	}
 	switch format {
 	case "fasta":
 		t.useFASTA()
+	case "fastq":
+		t.useFASTQ()
 	case "jsonl":
 		t.useJSONLines()
 	case "tsv":
@@ -221,6 +226,8 @@ func (t *Table) column(name string) int {
 }
 
 func (t *Table) addColumn(name string) {
-	verbatim := slices.ContainsFunc(t.options.Text, func(text string) bool { return strings.EqualFold(text, name) })
-	t.Columns = append(t.Columns, &Column{Name: name, verbatim: verbatim})
+	isIn := func(names []string) bool {
+		return slices.ContainsFunc(names, func(given string) bool { return strings.EqualFold(given, name) })
+	}
+	t.Columns = append(t.Columns, &Column{Name: name, verbatim: isIn(t.options.Text), numeric: isIn(t.options.Number)})
 }

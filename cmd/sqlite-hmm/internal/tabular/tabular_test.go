@@ -63,17 +63,29 @@ func TestSameResultAsACleanFile(t *testing.T) {
 
 func TestValues(t *testing.T) {
 	for content, want := range map[string]string{
-		"id,n\n007,12.0\n12,1e2\n":                       "[id TEXT][n INTEGER][007 12][12 100]",
-		"x\n1.250\n2.125\n":                              "[x REAL][1.25][2.125]",
-		"x;y\n1.250;0,5\n":                               "[x INTEGER][y REAL][1250 0.5]",
-		"word\ttag\n\"\tQ\n-\tP\nhi\tI\n\"\tQ\n":         "[word TEXT][tag TEXT][\" Q][- P][hi I][\" Q]",
-		",x\n0,a\n1,b\n":                                 "[column1 INTEGER][x TEXT][0 a][1 b]",
-		"at\n2024-01-13T10:00Z\n13 Jan 2024 1:05 pm\n":   "[at TEXT][2024-01-13 10:00:00Z][2024-01-13 13:05:00]",
-		">one first\nAc\ng\n>two\nT\n":                   "[sequence TEXT][position INTEGER][base TEXT][one 1 A][one 2 C][one 3 G][two 1 T]",
-		"n,strand\n1,-\n2,.\n":                           "[n INTEGER][strand TEXT][1 -][2 .]",
-		"date\n45304\n":                                  "serial dates",
-		"x\n1\n\n2\n":                                    "passed over blank lines, the first above line 4",
-		`{"a": [1, 2], "b": true}` + "\n" + `{"c": 1.5}`: "[a TEXT][b TEXT][c REAL][[1, 2] true <nil>][<nil> <nil> 1.5]",
+		"id,n\n007,12.0\n12,1e2\n":                     "[id TEXT][n INTEGER][007 12][12 100]",
+		"x\n1.250\n2.125\n":                            "[x REAL][1.25][2.125]",
+		"x;y\n1.250;0,5\n":                             "[x INTEGER][y REAL][1250 0.5]",
+		"word\ttag\n\"\tQ\n-\tP\nhi\tI\n\"\tQ\n":       "[word TEXT][tag TEXT][\" Q][- P][hi I][\" Q]",
+		",x\n0,a\n1,b\n":                               "[column1 INTEGER][x TEXT][0 a][1 b]",
+		"at\n2024-01-13T10:00Z\n13 Jan 2024 1:05 pm\n": "[at TEXT][2024-01-13 10:00:00Z][2024-01-13 13:05:00]",
+		">one first\nAc\ng\n>two\nT\n":                 "[sequence TEXT][position INTEGER][base TEXT][one 1 A][one 2 C][one 3 G][two 1 T]",
+		"n,strand\n1,-\n2,.\n":                         "[n INTEGER][strand TEXT][1 -][2 .]",
+		"who,n\nMartin 3 12,1\n":                       "[Martin 3 12 1]",
+		"day\n31 Dec 99\n1 Sept 00\n":                  "[1999-12-31][2000-09-01]",
+		"id\n1E5\n1.10\n":                              "[id TEXT][1E5][1.10]",
+		`{"a": "1.10"}` + "\n" + `{"a": "1.1"}` + "\n" + `{"a": "NA"}`: "[a TEXT][1.10][1.1][NA]",
+		"YR   MON  TEMP\n1990   1  23.1\n1990  10  25.4\n":             "[YR INTEGER][MON INTEGER][TEMP REAL][1990 1 23.1][1990 10 25.4]",
+		"taken at\n2024-01-13 10:00\n":                                 "[taken at TEXT][2024-01-13 10:00:00]",
+		"@r1 first\nAc\n+\n@I\n@r2\nG\n+\n!\n":                         "[quality INTEGER][r1 1 A 31][r1 2 C 40][r2 1 G 0]",
+		";a comment\n>one\nAC\n":                                       "[one 1 A][one 2 C]",
+		";one old\n;more\nAC\n":                                        "[one 1 A][one 2 C]",
+		"a\tb\n\"two\nlines\"\t1\n":                                    "[two\nlines 1]",
+		"w\n\na\n\nb\n":                                                "[w TEXT][a][b]",
+		"w,n\na,1\nb,2\n,\nc,3\nd,4\n":                                 "[b 2][c 3]",
+		"date\n45304\n":                                                "serial dates",
+		"t,x\n1,5\n\n2,4\n":                                            "passed over empty rows, the first in line 3",
+		`{"a": [1, 2], "b": true}` + "\n" + `{"c": 1.5}`:               "[a TEXT][b TEXT][c REAL][[1, 2] true <nil>][<nil> <nil> 1.5]",
 	} {
 		if got, err := read(t, content, Options{}); err != nil || !strings.Contains(got, want) {
 			t.Errorf("%q gives %s, %v", content, got, err)
@@ -86,7 +98,7 @@ var refusals = map[string]string{
 	"a,b\n":                            "no rows",
 	"PK\x03\x04\x00\x00":               "not text",
 	"a\nZ\xfcrich\n":                   "line 2 is not UTF-8",
-	"day\n01/02/2024\n":                `line 2, column "day": "01/02/2024" may have the day or the month first; say which with --dates`,
+	"day\n01/02/2024\n":                `line 2, column "day": "01/02/2024" may have the day, the month or the year first; say which with --dates dmy or --dates mdy,`,
 	"day\n13/01/2024\n01/13/2024\n":    "is written another way than",
 	"day\n2024-01-01\n2024-02-30\n":    `"2024-02-30" is not a plain date`,
 	"a;b\nx;1.250\n":                   "say which with --decimal",
@@ -111,6 +123,40 @@ func TestRefusals(t *testing.T) {
 	for content, want := range refusals {
 		if got, err := read(t, content, Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %s, %v; want %s", content, got, err, want)
+		}
+	}
+}
+
+// Each file is refused with a message that names a flag, and read rightly with that flag.
+func TestFlagsSettleDoubts(t *testing.T) {
+	for _, c := range []struct {
+		content, flag string
+		Options
+		want string
+	}{
+		{"d\n24-01-30\n24-01-31\n24-02-01\n", "--dates ymd", Options{Dates: "ymd"}, "[2024-01-30][2024-01-31][2024-02-01]"},
+		{"d\n25/12/68\n25/12/69\n", "--first-year", Options{FirstYear: 1930}, "[1968-12-25][1969-12-25]"},
+		{"d\tn\n13.02.2024\t950\n14.02.2024\t1.250\n", "--decimal ,", Options{Decimal: ","}, "[2024-02-14 1250]"},
+		{"d\tn\n13.02.2024\t2.125\n", "--decimal .", Options{Decimal: "."}, "[2024-02-13 2.125]"},
+		{"a,n\nx,950\ny,1.250\n", "--decimal ,", Options{Decimal: ","}, "[y 1250]"},
+		{"part\n1.10\n1.1\n", `--text "part"`, Options{Text: []string{"part"}}, "[1.10][1.1]"},
+		{"part\n1E5\n7\n", `--number "part"`, Options{Number: []string{"part"}}, "[100000][7]"},
+		{"w\tn\n\"hi\t1\nyou\t2\nthere\"\t3\n", "--quotes no", Options{Quotes: "no"}, `["hi 1][you 2][there" 3]`},
+		{"w\n\"hi\nyou\nthere\"\n", "--quotes yes", Options{Quotes: "yes"}, "[hi\nyou\nthere]"},
+		{"word tag\nShe PRON\n", "--delimiter ' '", Options{Delimiter: " "}, "[She PRON]"},
+		{"H\nT\nH\n", "--columns", Options{Columns: []string{"toss"}}, "[toss TEXT][H][T][H]"},
+		{"a,b\n1,2\n,\n3,4\n", "--empty-rows keep", Options{EmptyRows: "keep"}, "[1 2][<nil> <nil>][3 4]"},
+		{"x\n1\n\n2\n", "--empty-rows skip", Options{EmptyRows: "skip"}, "[1][2]"},
+		{
+			"We\tP\nrun\tV\n\nCats\tN\nsit\tV\n", "--empty-rows split or --empty-rows skip; also name the columns with --columns",
+			Options{EmptyRows: "split", Columns: []string{"word", "tag"}}, "[We P 1 1][run V 1 2][Cats N 2 1][sit V 2 2]",
+		},
+	} {
+		if got, err := read(t, c.content, Options{}); err == nil || !strings.Contains(err.Error(), c.flag) {
+			t.Errorf("%q gives %s, %v; want a mention of %s", c.content, got, err, c.flag)
+		}
+		if got, err := read(t, c.content, c.Options); err != nil || !strings.HasSuffix(got, c.want) {
+			t.Errorf("%q with its flag gives %s, %v", c.content, got, err)
 		}
 	}
 }

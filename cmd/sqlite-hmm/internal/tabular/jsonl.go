@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -52,42 +50,13 @@ func (t *Table) object(line string) (cells []string, err error) {
 			return nil, fmt.Errorf("it has the key %q twice", name)
 		}
 		seen[i], cells = true, append(cells, make([]string, len(t.Columns)-len(cells))...)
+		c := t.Columns[i]
+		c.strings = c.strings || raw[0] == '"'
+		c.others = c.others || raw[0] != '"' && raw[0] != 'n'
 		if cells[i] = string(raw); raw[0] == '"' || raw[0] == 'n' {
 			cells[i] = ""
 			err = json.Unmarshal(raw, &cells[i])
 		}
 	}
 	return cells, err
-}
-
-// useFASTA gives a row for each letter, in upper case, since lower case only marks repeats.
-func (t *Table) useFASTA() {
-	t.Columns = []*Column{{Name: "sequence", verbatim: true}, {Name: "position"}, {Name: "base", verbatim: true}}
-	t.scan = func(text io.Reader, visit visitor) error {
-		name, position, seen := "", 0, map[string]bool{}
-		return t.lines(text, func(number int, line string) error {
-			if title, opens := strings.CutPrefix(strings.TrimSpace(line), ">"); opens {
-				if name, position = append(strings.Fields(title), "")[0], 0; name == "" || seen[name] {
-					return fmt.Errorf("line %d gives a sequence the name %q, which is empty or taken; give each its own", number, name)
-				}
-				seen[name] = true
-				return nil
-			}
-			for _, letter := range strings.ToUpper(line) {
-				switch {
-				case letter == ';': // a comment
-					return nil
-				case unicode.IsSpace(letter):
-					continue
-				case name == "" || (letter < 'A' || letter > 'Z') && letter != '*' && letter != '-':
-					return fmt.Errorf("line %d has %q; FASTA has a line that starts with >, and then letters", number, letter)
-				}
-				position++
-				if err := visit(number, []string{name, strconv.Itoa(position), string(letter)}); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
 }

@@ -1,0 +1,60 @@
+package tabular
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// identifiers is what suggests that a column's digits are names, whose spelling matters.
+type identifiers struct {
+	padded    bool             // some would lose digits as numbers, as 007 would
+	notWhole  bool             // some are not plain whole numbers
+	fractions map[string]place // the spelling of each, by its digits without the last zeros
+
+	doubt place
+	why   string
+}
+
+// mostFractions bounds the memory of the search for 1.10 beside 1.1.
+const mostFractions = 1 << 14
+
+var (
+	identifierName = regexp.MustCompile(`(?i:(^|[^a-z])(id|code|key|sku|version|zip))$|[a-z]I[Dd]$`)
+	// Programs write such a number as 1e5, 1E+05 or 1.0E5.
+	bareExponent = regexp.MustCompile(`^\d+E\d+$`)
+)
+
+func (ids *identifiers) observe(at place) {
+	if allDigits(at.cell) {
+		n, err := strconv.ParseInt(at.cell, 10, 64)
+		ids.padded = ids.padded || err != nil || at.cell[0] == '0' && strconv.FormatInt(n, 10) != at.cell
+		return
+	}
+	ids.notWhole = ids.notWhole || !allDigits(strings.TrimPrefix(at.cell, "-"))
+	if ids.doubt.found() {
+		return
+	}
+	if strings.Contains(at.cell, "E") && bareExponent.MatchString(at.cell) {
+		ids.doubt, ids.why = at, "may be a number or a code"
+	}
+	if whole, fraction, _ := strings.Cut(at.cell, "."); !allDigits(whole) || !allDigits(fraction) {
+		return
+	}
+	digits := strings.TrimRight(at.cell, "0")
+	switch first, seen := ids.fractions[digits]; {
+	case seen && first.cell != at.cell:
+		ids.doubt, ids.why = at, fmt.Sprintf("would become the same number as %q in line %d", first.cell, first.line)
+	case !seen && len(ids.fractions) < mostFractions:
+		if ids.fractions == nil {
+			ids.fractions = map[string]place{}
+		}
+		cell := strings.Clone(at.cell) // or it would keep its whole line alive
+		ids.fractions[cell[:len(digits)]] = place{at.line, cell}
+	}
+}
+
+func (c *Column) holdsIdentifiers() bool {
+	return !c.numeric && (c.padded || c.notWhole && identifierName.MatchString(c.Name))
+}
