@@ -231,10 +231,17 @@ func TestLargeCallsLeaveSmallBuffers(t *testing.T) {
 		return stats.HeapAlloc
 	}
 	before := live()
-	// One fills the reader's buffers, and the other the workspace's.
-	get[int](db, "SELECT length(hmm_viterbi(?, '[' || replace(hex(zeroblob(?)), '00', ? || ',') || 'null]'))", wide, steps, vector)
-	get[int](db, "SELECT count(*) FROM hmm_trellis(?, hmm_split(hex(zeroblob(100000)), ''))", coin(0))
-	if after := live(); after > before+8<<20 {
-		t.Errorf("%d MB more are live", (after-before)>>20)
+	for buffers, run := range map[string]func(){
+		"reader's": func() {
+			get[int](db, "SELECT length(hmm_viterbi(?, '[' || replace(hex(zeroblob(?)), '00', ? || ',') || 'null]'))", wide, steps, vector)
+		},
+		"workspace's": func() {
+			get[int](db, "SELECT count(*) FROM hmm_trellis(?, hmm_split(hex(zeroblob(100000)), ''))", coin(0))
+		},
+	} {
+		run()
+		if after := live(); after > before+8<<20 {
+			t.Errorf("after filling the %s buffers, %d MB more are live", buffers, (after-before)>>20)
+		}
 	}
 }

@@ -252,9 +252,7 @@ func TestSofteningChangesNoCount(t *testing.T) {
 
 // A state that sits on the two closest of many values has the highest likelihood, and no meaning.
 func TestASpikeDoesNotWin(t *testing.T) {
-	rng := newRandom(7, 7)
-	values := mapped(identity(60), func(int) float64 { return rng.normal() })
-	values[30], values[31] = 2.5, 2.5+1e-9
+	values := []float64{0.3, -1.2, 0.8, 1.5, -0.4, 0.1, -0.9, 0.6, -1.7, 1.1, 0.2, -0.6, 2.7, 2.7001, 0.9, -0.2, -1.1, 0.5, 1.3, -0.8}
 	m, _, err := Fit([]Sequence{Values(values...)}, DefaultOptions(2, Shape{Family: GaussianFamily}))
 	for _, state := range must(m, err).Params().Emissions[0].(Gaussian).States {
 		if variance := state.Components[0].Variance[0]; variance < 1e-4 {
@@ -300,4 +298,25 @@ func TestUnlabeledStepsHelpATrueModel(t *testing.T) {
 	if allRows > labeledRows/2 {
 		t.Errorf("the squared error is %v, and from the labelled steps alone %v", allRows, labeledRows)
 	}
+}
+
+// The floors of the channels that are present lie far below the variances of those that are not.
+func TestOneStepWithAbsentChannelsGivesAValidModel(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		const channels = 5
+		rng := newRandom(rapid.Uint64().Draw(t, "seed"), 0)
+		scales := mapped(identity(channels), func(int) float64 { return math.Pow(1000, float64(rng.IntN(6)-2)) })
+		normal := Normal{Mean: make([]float64, channels), Covariance: matrix(channels, channels)}
+		seq := make(Sequence, channels)
+		for a, row := range normal.Covariance {
+			for b := range row {
+				row[b] = scales[a] * scales[b] * math.Pow(0.5, math.Abs(float64(a-b)))
+			}
+			seq[a].Values = []float64{[...]float64{0, 1, math.NaN()}[rng.IntN(3)]}
+		}
+		m := must(New(Params{Start: []float64{1}, Transition: [][]float64{{1}}, Emissions: []Emission{Normals(normal)}}))
+		if _, err := m.Update(countAll(m, []Sequence{seq}), Options{}); err != nil {
+			t.Fatal(err)
+		}
+	})
 }

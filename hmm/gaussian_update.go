@@ -202,8 +202,11 @@ func floored(w *Workspace, estimate, least []float64) [][]float64 {
 	if !definite(excess) { // rarely, and eigenvalues cost ten times as much
 		raiseToFloors(w, result, excess, units)
 	}
-	// A floor far below the variances can vanish in rounding; keep clear of singular.
-	for jitter := 1e-14; jitter < 1 && !definite(mat.NewSymDense(d, slices.Concat(result...))); jitter *= 10 {
+	// A floor far below the other variances can vanish in rounding. Restore it, and keep clear of singular.
+	for a := range d {
+		result[a][a] = max(result[a][a], least[a])
+	}
+	for jitter := 1e-14; jitter < 1e14 && !definite(mat.NewSymDense(d, slices.Concat(result...))); jitter *= 10 {
 		for a := range d {
 			result[a][a] *= 1 + jitter
 		}

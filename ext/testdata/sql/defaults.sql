@@ -59,8 +59,8 @@ SELECT hmm_fit_labeled(1, i, z, i * i % 7 < 2) ->> '$.fit.warnings[0].code' FROM
 --> labels_disagree
 
 -- A few labels are not outvoted by a larger pattern that has nothing to do with them.
-CREATE TABLE room AS SELECT a.i, a.high busy, json_array(4 * a.high + a.z, 30 * (a.i / 400 % 2) + b.z) step FROM noise a JOIN noise b ON b.i = 1599 - a.i;
-INSERT INTO hmm_save SELECT 'few', hmm_fit_labeled(1, i, step, iif(i % 70 = 0, busy, NULL)) FROM room;
+CREATE TABLE room AS SELECT a.i, a.high busy, json_array(4 * a.high + a.z, 30 * (a.i / 60 % 2) + b.z, 20 * (a.i / 60 % 2) + a.z * b.z) step FROM noise a JOIN noise b ON b.i = 1599 - a.i;
+INSERT INTO hmm_save SELECT 'few', hmm_fit_labeled(1, i, step, iif(i % 53 = 0, busy, NULL)) FROM room;
 SELECT avg(state = t) > 0.95 FROM hmm_steps('few', (SELECT hmm_seq(i, step) FROM room), (SELECT hmm_seq(i, busy) FROM room));
 --> 1
 
@@ -73,12 +73,3 @@ UNION ALL SELECT hmm_fit(obs, '{"init": "start", "max_iter": 1}') ->> '$.emissio
 --> 0.159154943091895
 --> 0.159154943091895
 
--- One step with absent channels still gives a valid model.
-INSERT INTO hmm_save VALUES ('joint', '{"family": "gaussian", "start": [0.5, 0.5], "transition": [[0.5, 0.5], [0.5, 0.5]], "emission": [
-  {"mean": [0, 0, 0], "covariance": [[1, 0.5, 0], [0.5, 1, 0], [0, 0, 1]]}, {"mean": [9, 9, 9], "covariance": [[2, 1, 1], [1, 2, 1], [1, 1, 2]]}]}');
-SELECT min(hmm_loglik(model, obs) > -1000) FROM (
-  SELECT obs, hmm_update('joint', counts, '{"smoothing": 0}') model FROM (
-    SELECT obs, hmm_counts('joint', obs) counts
-    FROM (SELECT json_array(iif(i % 2, json_array(x, NULL, NULL), json_array(NULL, x, x))) obs FROM (SELECT i, iif(i < 2, 0, iif(i < 4, 1e-12, z * i)) x FROM noise WHERE i < 40))
-    GROUP BY obs) GROUP BY obs);
---> 1
