@@ -13,7 +13,7 @@ const (
 	folds = 4
 	// A fold stops early, since it only has to show where a weight leads.
 	foldIterations = 30
-	foldTolerance  = 1e-5 // per observation
+	foldTolerance  = 1e-5  // per observation
 	negligibleLoss = 0.002 // per label
 )
 

@@ -1,6 +1,8 @@
 """Package hmm alone, beside the inner loops of hmmlearn and GHMM."""
 
 import json
+import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Callable
@@ -22,10 +24,23 @@ def draw(document: dict[str, Any], steps: int) -> list[int]:
     return [SYMBOLS.index(symbol) for symbol in obs]
 
 
+def go_benchmark(binary: Path, name: str, case: Path | None = None) -> str:
+    command = [str(binary), "-test.run=^$", f"-test.bench={name}", "-test.benchtime=200ms"]
+    environment = os.environ | {"HMM_BENCH_CASE": str(case or "")}
+    return subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
+
+
 def ours(tools: Path, document: dict[str, Any], obs: list[int]) -> Timings:
-    case = json.dumps(document | {"obs": obs})
-    output = subprocess.run([tools / "timing"], input=case, capture_output=True, text=True, check=True).stdout
-    return {name: (result["ns"], result["answer"]) for name, result in json.loads(output).items()}
+    case = tools / "case.json"
+    case.write_text(json.dumps(document | {"obs": obs}))
+    output = go_benchmark(tools / "hmm.test", "Case", case)
+    results = re.findall(r"(\S+) ns/step.*?answer (\S+)", output, re.DOTALL)
+    return {name: (float(ns), float(answer)) for name, (ns, answer) in zip(ALGORITHMS, results, strict=True)}
+
+
+def peaks(tools: Path, states: int) -> Timings:
+    results = re.findall(r"Peak/([a-z]+).* (\S+) ps/entry", go_benchmark(tools / "kernel.test", "Peak"))
+    return {name: (float(ps) / 1000 * states**2, 0) for name, ps in results}
 
 
 def ghmm(tools: Path, document: dict[str, Any], obs: list[int]) -> Timings:
@@ -83,9 +98,9 @@ def against_peers(tools: Path) -> None:
 def against_peak(tools: Path) -> None:
     table("64 states against the core's arithmetic peak (ns per step; target 60%)", "", "Ours", "Peak", "Share")
     document = Workload.random("categorical", 64).document
-    (mine,) = best_timings(partial(ours, tools, document, draw(document, 10_000)))
+    mine, limits = best_timings(partial(ours, tools, document, draw(document, 10_000)), partial(peaks, tools, 64))
     for name in ALGORITHMS[:2]:
-        took, peak = mine[name][0], mine[f"{name} peak"][0]
+        took, peak = mine[name][0], limits[name][0]
         row([name, f"{took:.1f}", f"{peak:.1f}", judged(f"{peak / took:.1%}", peak / took >= 0.6)])
 
 
@@ -135,7 +150,7 @@ def exact_fallback(tools: Path) -> None:
 def kernels() -> None:
     with tempfile.TemporaryDirectory() as folder:
         tools = Path(folder)
-        subprocess.run(["go", "build", "-o", tools / "timing", "./hmm/internal/timing"], cwd=ROOT, check=True)
+        subprocess.run(["go", "test", "-c", "-o", tools, "./hmm", "./hmm/internal/kernel"], cwd=ROOT, check=True)
         source = Path(__file__).with_name("ghmm_timing.c")
         # Debian's GHMM needs the LAPACK of ATLAS without saying so.
         subprocess.run(

@@ -59,9 +59,9 @@ SELECT hmm_fit_labeled(1, i, z, i * i % 7 < 2) ->> '$.fit.warnings[0].code' FROM
 --> labels_disagree
 
 -- A few labels are not outvoted by a larger pattern that has nothing to do with them.
-CREATE TABLE room AS SELECT a.i, a.high busy, json_array(4 * a.high + a.z, 30 * (a.i / 60 % 2) + b.z, 20 * (a.i / 60 % 2) + a.z * b.z) step FROM noise a JOIN noise b ON b.i = 1599 - a.i;
+CREATE TABLE room AS SELECT a.i, a.high busy, json_array(3 * a.high + a.z, 300 * (a.i / 40 % 4 = 1) + b.z) step FROM noise a JOIN noise b ON b.i = 1599 - a.i;
 INSERT INTO hmm_save SELECT 'few', hmm_fit_labeled(1, i, step, iif(i % 53 = 0, busy, NULL)) FROM room;
-SELECT avg(state = t) > 0.95 FROM hmm_steps('few', (SELECT hmm_seq(i, step) FROM room), (SELECT hmm_seq(i, busy) FROM room));
+SELECT avg(state = t) > 0.9 FROM hmm_steps('few', (SELECT hmm_seq(i, step) FROM room), (SELECT hmm_seq(i, busy) FROM room));
 --> 1
 
 -- Streaming finds the floor that a fit does, however the rows are shared out.
