@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"pgregory.net/rapid"
 )
 
@@ -24,7 +26,7 @@ func checkAgreement(t rapid.TB, m *Model, seq Sequence) {
 		t.Fatalf("the first of the best paths is %v, but Viterbi gives %v", ranked[0].States, path.States)
 	}
 	last := int(path.States[length-1])
-	logStop := math.Log(valueOr(m.SharedParams().Stop, last, 1))
+	logStop := math.Log(vec.AtOr(m.SharedParams().Stop, last, 1))
 	near(t, "the path's last delta", cells[(length-1)*n+last].LogDelta+logStop, path.LogProb, 1e-10)
 	near(t, "log-likelihood of the counts", counts.LogLikelihood, total, 1e-10)
 	if m.SharedParams().Stop == nil {
@@ -41,14 +43,14 @@ func checkAgreement(t rapid.TB, m *Model, seq Sequence) {
 	near(t, "total surprise", -surprise, belief.LogLikelihood, 1e-9)
 	near(t, "last filtered probability", estimates[length-1].Prob, math.Exp(slices.Max(belief.LogProbs)), 1e-7)
 	for i := range visits {
-		near(t, "counted visits", sum(counts.Transition[i])+counts.Stop[i], visits[i], 1e-6)
+		near(t, "counted visits", vec.Sum(counts.Transition[i])+counts.Stop[i], visits[i], 1e-6)
 	}
 }
 
 // The oracle's own logs lose their digits beside a far outlier, so here the algorithms check each other.
 func TestAlgorithmsAgreeOnOutliers(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		g, kinds := generator{random: newRandom(rapid.Uint64().Draw(t, "seed"), 0)}, drawKinds(t)
+		g, kinds := generator{Random: stats.NewRandom(rapid.Uint64().Draw(t, "seed"), 0)}, drawKinds(t)
 		m := must(New(g.params(rapid.IntRange(2, 9).Draw(t, "states"), false, kinds)))
 		seq := g.sequence(rapid.IntRange(2, 600).Draw(t, "length"), kinds)
 		if values := seq[g.IntN(len(seq))].Values; values != nil {
@@ -61,7 +63,7 @@ func TestAlgorithmsAgreeOnOutliers(t *testing.T) {
 // Sticky states that overlap make the decoder guess wrongly at the end of a window, and go over blocks again.
 func TestAlgorithmsAgreeAcrossWindows(t *testing.T) {
 	for _, kind := range []string{"categorical", "diag", "full", "mixture", "full mixture", "poisson"} {
-		g := generator{random: newRandom(2, 2)}
+		g := generator{Random: stats.NewRandom(2, 2)}
 		p := g.params(2, false, []string{kind})
 		for kind == "mixture" && p.Emissions[0].Shape().Components < 2 {
 			p = g.params(2, false, []string{kind})
@@ -74,7 +76,7 @@ func TestAlgorithmsAgreeAcrossWindows(t *testing.T) {
 			_, half, _ := must(New(p)).Sample(length, 1)
 			halves = append(halves, half)
 		}
-		seq := mapped(identity(len(halves[0])), func(c int) Channel {
+		seq := vec.Generate(len(halves[0]), func(c int) Channel {
 			return Channel{
 				Symbols: slices.Concat(halves[0][c].Symbols, halves[1][c].Symbols),
 				Values:  slices.Concat(halves[0][c].Values, halves[1][c].Values),

@@ -2,10 +2,12 @@ package hmm
 
 import (
 	"errors"
-	"math"
-	"slices"
 
-	"gonum.org/v1/gonum/floats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/train"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // Counts are the expected counts of the E-step: all that [Model.Update] needs to know of the data.
@@ -23,22 +25,62 @@ type Counts struct {
 type EmissionCounts struct {
 	Symbols [][]float64 // categorical: [symbol][state], with the unknown symbols as one last row
 	Moments []Moments   // numeric: component j of state i is at j × states + i
-	Data    []Moments   // Gaussian: one summary of all the data
-	// Gaussian: one for each channel, for the variance floor. Counts without any get a floor from Data.
+	Data    []Moments   // continuous: one summary of all the data
+	// Continuous: one for each channel, for the variance floor. Counts without any get a floor from Data.
 	Resolution []Resolution
+}
 
-	table  []float64 // the kernel rows under Symbols
-	floors []floor   // in a fit, which finds them once, in place of Resolution
+// Moments summarise weighted observations, or a family's sufficient statistics of them.
+// They are kept about their own mean, so that data far from 0 lose no precision.
+type Moments struct {
+	Weight  float64   // of the steps given to a mixture's component
+	Count   []float64 // the weight observed in each channel
+	Mean    []float64
+	Scatter []float64 // sums of squared deviations for each channel, or their products as a full matrix
+}
+
+// A Resolution summarises the values of one channel, so that the spacing δ of the grid that they
+// were rounded to can be found. The least variance of a fit is δ²/2π.
+type Resolution struct {
+	// Values holds the distinct values in rising order or, of many, the lowest and the highest.
+	// Counts says how often each was seen.
+	Values, Counts []float64
+	// LeastChange is the smallest change from one step to the next, or 0 if there was none.
+	LeastChange float64
+}
+
+// internal returns counts that share c's slices.
+func (c *Counts) internal() *train.Counts {
+	return &train.Counts{
+		LogLikelihood: c.LogLikelihood, Sequences: c.Sequences, Observations: c.Observations,
+		Start: c.Start, Stop: c.Stop, Transition: c.Transition,
+		Emissions: vec.Map(c.Emissions, func(e EmissionCounts) emit.Counts {
+			return emit.Counts{
+				Symbols: e.Symbols, Moments: view[stats.Moments](e.Moments),
+				Data: view[stats.Moments](e.Data), Resolution: view[stats.Resolution](e.Resolution),
+			}
+		}),
+	}
+}
+
+// share makes c share the slices of other.
+func (c *Counts) share(other *train.Counts) *Counts {
+	c.setTotals(other)
+	c.Start, c.Stop, c.Transition = other.Start, other.Stop, other.Transition
+	c.Emissions = vec.Map(other.Emissions, func(e emit.Counts) EmissionCounts {
+		return EmissionCounts{e.Symbols, view[Moments](e.Moments), view[Moments](e.Data), view[Resolution](e.Resolution)}
+	})
+	return c
+}
+
+func (c *Counts) setTotals(other *train.Counts) {
+	c.LogLikelihood, c.Sequences, c.Observations = other.LogLikelihood, other.Sequences, other.Observations
 }
 
 // NewCounts returns the counts of no data.
-func (m *Model) NewCounts() *Counts { return m.newCounts(new(Workspace)) }
-
-func (m *Model) newCounts(w *Workspace) *Counts {
-	return &Counts{
-		Start: make([]float64, m.n), Stop: make([]float64, m.n), Transition: w.matrix(m.n, m.n),
-		Emissions: mapped(m.emitters, func(e placed) EmissionCounts { return e.newCounts(w) }),
-	}
+func (m *Model) NewCounts() *Counts {
+	none := train.NewCounts(new(work.Meter), m.compiled)
+	return new(Counts).share(&none)
 }
 
 var errForeignCounts = errors.New("the counts are damaged or come from a different model")
@@ -48,56 +90,33 @@ func (c *Counts) Add(other *Counts) error { return new(Workspace).AddCounts(c, o
 
 // AddCounts is [Counts.Add], but after an interrupt c is of no further use.
 func (w *Workspace) AddCounts(c, other *Counts) (err error) {
-	defer catchInterruption(&err)
-	if !c.accepts(w, other) {
+	defer finish(&err)
+	meter, total, part := &w.begin().Meter, c.internal(), other.internal()
+	if !total.Accepts(meter, part) {
 		return errForeignCounts
 	}
-	c.add(w, other)
+	total.Add(meter, part)
+	c.setTotals(total)
 	return nil
 }
 
-func (c *Counts) add(w *Workspace, other *Counts) {
-	c.LogLikelihood += other.LogLikelihood
-	c.Sequences += other.Sequences
-	c.Observations += other.Observations
-	floats.Add(c.Start, other.Start)
-	floats.Add(c.Stop, other.Stop)
-	for i, row := range w.rows(other.Transition) {
-		floats.Add(c.Transition[i], row)
-	}
-	for e, counts := range other.Emissions {
-		for symbol, row := range w.rows(counts.Symbols) {
-			floats.Add(c.Emissions[e].Symbols[symbol], row)
-		}
-		for i := range counts.Moments {
-			c.Emissions[e].Moments[i].add(&counts.Moments[i])
-			w.handle(4 * len(counts.Moments[i].Scatter))
-		}
-		for i := range counts.Data {
-			c.Emissions[e].Data[i].add(&counts.Data[i])
-		}
-		for i := range counts.Resolution {
-			c.Emissions[e].Resolution[i].add(&counts.Resolution[i])
-			w.handle(10 * len(counts.Resolution[i].Values))
-		}
-	}
+// Update returns the model that best explains counts which m gave: one M-step.
+// It reads the options Covariance, MinVariance, Freeze, Stop and Smoothing.
+// Zeros in m stay zeros, and a state without data keeps its parameters.
+func (m *Model) Update(counts *Counts, o Options) (*Model, error) {
+	return new(Workspace).Update(m, counts, o)
 }
 
-// accepts reports whether other has the shape of c, and holds only numbers that counts can be.
-func (c *Counts) accepts(w *Workspace, other *Counts) bool {
-	finite := func(a, b []float64) bool {
-		w.handle(len(b))
-		return len(a) == len(b) && !slices.ContainsFunc(b, func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) })
+// Update is [Model.Update].
+func (w *Workspace) Update(m *Model, counts *Counts, o Options) (_ *Model, err error) {
+	defer finish(&err)
+	if err := o.check(); err != nil {
+		return nil, err
 	}
-	counts := func(a, b []float64) bool { return finite(a, b) && slices.Min(b) >= 0 }
-	moments := func(a, b Moments) bool {
-		return b.Weight >= 0 && counts(a.Count, b.Count) && finite(a.Mean, b.Mean) && finite(a.Scatter, b.Scatter)
+	meter, given := &w.begin().Meter, counts.internal()
+	if none := train.NewCounts(meter, m.compiled); !none.Accepts(meter, given) {
+		return nil, errForeignCounts
 	}
-	return other.Sequences >= 0 && other.Observations >= 0 &&
-		counts(c.Start, other.Start) && counts(c.Stop, other.Stop) && slices.EqualFunc(c.Transition, other.Transition, counts) &&
-		slices.EqualFunc(c.Emissions, other.Emissions, func(a, b EmissionCounts) bool {
-			resolved := slices.EqualFunc(a.Resolution, b.Resolution, func(_, r Resolution) bool { return r.valid() })
-			return (resolved || b.Resolution == nil) && slices.EqualFunc(a.Symbols, b.Symbols, counts) &&
-				slices.EqualFunc(a.Moments, b.Moments, moments) && slices.EqualFunc(a.Data, b.Data, moments)
-		})
+	options := o.forUpdate(defaultSmoothing)
+	return modelOf(train.Update(meter, m.compiled, given, &options))
 }

@@ -1,5 +1,5 @@
-// Package hmm implements hidden Markov models with categorical, Gaussian,
-// Gaussian-mixture and Poisson emissions.
+// Package hmm implements hidden Markov models whose emissions are categorical,
+// Gaussian, mixtures of Gaussians, or of another of the [Families].
 //
 // States and symbols are integers from 0. A [Model] is immutable and safe for
 // concurrent use. Its methods answer one question each; the same methods on a

@@ -1,14 +1,8 @@
 package hmm
 
-import "fmt"
-
-// Limits, set well above real use.
-const (
-	MaxStates     = 4096
-	MaxChannels   = 256
-	MaxComponents = 256
-	MaxPaths      = 10_000
-	MaxRestarts   = 10_000
+import (
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // A ParamError reports an invalid model parameter.
@@ -18,16 +12,7 @@ type ParamError struct {
 	Problem string
 }
 
-func (e *ParamError) Error() string {
-	if e.State < 0 {
-		return e.Part + " " + e.Problem
-	}
-	return fmt.Sprintf("%s of state %d %s", e.Part, e.State, e.Problem)
-}
-
-func badParam(part string, state int, format string, args ...any) error {
-	return &ParamError{part, state, fmt.Sprintf(format, args...)}
-}
+func (e *ParamError) Error() string { return (*fault.Param)(e).Error() }
 
 // A ValueError reports an observation that a model cannot take.
 type ValueError struct {
@@ -36,18 +21,14 @@ type ValueError struct {
 	Problem  string
 }
 
-func (e *ValueError) Error() string {
-	return fmt.Sprintf("value %v at position %d %s", e.Value, e.Position, e.Problem)
-}
+func (e *ValueError) Error() string { return (*fault.Value)(e).Error() }
 
 // An ImpossibleError reports a sequence of probability 0 where a result needs more.
 type ImpossibleError struct {
 	Position int // the first step that no path reaches; the length if no path can stop
 }
 
-func (e *ImpossibleError) Error() string {
-	return fmt.Sprintf("the model gives probability 0 from position %d on", e.Position)
-}
+func (e *ImpossibleError) Error() string { return (*fault.Impossible)(e).Error() }
 
 // A SequenceError says which of several sequences caused an error.
 type SequenceError struct {
@@ -55,7 +36,7 @@ type SequenceError struct {
 	Err      error
 }
 
-func (e *SequenceError) Error() string { return fmt.Sprintf("sequence %d: %v", e.Sequence, e.Err) }
+func (e *SequenceError) Error() string { return (*fault.Sequence)(e).Error() }
 
 func (e *SequenceError) Unwrap() error { return e.Err }
 
@@ -64,15 +45,40 @@ type MemoryError struct {
 	Need, Limit int64 // bytes
 }
 
-func (e *MemoryError) Error() string {
-	return fmt.Sprintf("this needs about %d bytes, over the memory limit of %d", e.Need, e.Limit)
-}
+func (e *MemoryError) Error() string { return (*work.MemoryError)(e).Error() }
 
 // CheckMemory returns a [*MemoryError] if need exceeds limit, where 0 means none.
 // The need is a float so that products of sizes cannot overflow.
 func CheckMemory(need float64, limit int64) error {
-	if limit > 0 && need > float64(limit) {
-		return &MemoryError{Need: int64(min(need, 1<<62)), Limit: limit}
+	if err := work.CheckMemory(need, limit); err != nil {
+		return exported(err)
 	}
 	return nil
+}
+
+// finish must be deferred by each exported function that works. It turns an
+// interrupt into an error, and gives every error this package's type.
+func finish(err *error) {
+	if panicked := recover(); panicked != nil {
+		work.Caught(panicked, err)
+	} else if *err != nil {
+		*err = exported(*err)
+	}
+}
+
+//nolint:errorlint // the internal packages wrap errors only in a fault.Sequence
+func exported(err error) error {
+	switch e := err.(type) {
+	case *fault.Param:
+		return (*ParamError)(e)
+	case *fault.Value:
+		return (*ValueError)(e)
+	case *fault.Impossible:
+		return (*ImpossibleError)(e)
+	case *fault.Sequence:
+		return &SequenceError{e.Sequence, exported(e.Err)}
+	case *work.MemoryError:
+		return (*MemoryError)(e)
+	}
+	return err
 }

@@ -7,22 +7,26 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/train"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 	"pgregory.net/rapid"
 )
 
 func drawFit(t *rapid.T) ([]Sequence, Options) {
-	g := generator{random: newRandom(rapid.Uint64().Draw(t, "seed"), 0)}
+	g := generator{Random: stats.NewRandom(rapid.Uint64().Draw(t, "seed"), 0)}
 	kinds := drawKinds(t)
 	lengths := append(rapid.SliceOfN(rapid.IntRange(1, 40), 0, 3).Draw(t, "lengths"), 30)
-	o := DefaultOptions(rapid.IntRange(1, 4).Draw(t, "states"), mapped(g.params(1, false, kinds).Emissions, Emission.Shape)...)
+	o := DefaultOptions(rapid.IntRange(1, 4).Draw(t, "states"), vec.Map(g.params(1, false, kinds).Emissions, Emission.Shape)...)
 	o.Covariance = Covariance(rapid.IntRange(0, int(Spherical)).Draw(t, "covariance"))
 	o.Components = rapid.IntRange(1, 2).Draw(t, "components")
 	o.Smoothing = rapid.SampledFrom([]float64{0, 0.001, 2}).Draw(t, "smoothing")
 	o.Stop = rapid.Bool().Draw(t, "stop")
 	o.Restarts, o.MaxIter = 3, 15
-	return mapped(lengths, func(length int) Sequence { return g.sequence(length, kinds) }), o
+	return vec.Map(lengths, func(length int) Sequence { return g.sequence(length, kinds) }), o
 }
 
 func countAll(m *Model, sequences []Sequence) *Counts {
@@ -41,10 +45,10 @@ func TestObjectiveNeverFalls(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		previous := negInf
+		previous := vec.NegInf
 		for iteration := range 20 {
 			counts := countAll(m, sequences)
-			objective := counts.LogLikelihood + m.logPrior(new(Workspace), o.Smoothing)
+			objective := counts.LogLikelihood + train.LogPrior(new(work.Meter), m.compiled, o.Smoothing)
 			if !(objective >= previous-1e-7*math.Abs(objective)-1e-9) {
 				t.Fatalf("update %d lowered the objective from %v to %v", iteration, previous, objective)
 			}
@@ -64,7 +68,7 @@ func TestFittedModelsAreValidAndReported(t *testing.T) {
 		if o.Smoothing == 0 {
 			return
 		}
-		strange := mapped(sequences[0], func(c Channel) Channel {
+		strange := vec.Map(sequences[0], func(c Channel) Channel {
 			if c.Symbols != nil {
 				return Channel{Symbols: []int32{2, 1, 0, 99, 0}}
 			}
@@ -78,9 +82,9 @@ func TestFittedModelsAreValidAndReported(t *testing.T) {
 
 func TestFitIgnoresOrderAndThreads(t *testing.T) {
 	for _, kinds := range emissionKinds[2:] {
-		g := generator{random: newRandom(5, 5)}
-		sequences := mapped(identity(40), func(int) Sequence { return g.sequence(1000, kinds) })
-		o := DefaultOptions(3, mapped(g.params(1, false, kinds).Emissions, Emission.Shape)...)
+		g := generator{Random: stats.NewRandom(5, 5)}
+		sequences := vec.Generate(40, func(int) Sequence { return g.sequence(1000, kinds) })
+		o := DefaultOptions(3, vec.Map(g.params(1, false, kinds).Emissions, Emission.Shape)...)
 		o.Restarts, o.MaxIter = 3, 3
 		var first Params
 		for _, o.Threads = range []int{1, 2, 7} {
@@ -156,8 +160,8 @@ func TestRefittingASampleRecoversTheModel(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if !floats.EqualApprox(slices.Concat(m.transition...), slices.Concat(truth.transition...), 0.015) {
-				t.Errorf("transitions are %v", m.transition)
+			if !floats.EqualApprox(slices.Concat(m.given.Transition...), slices.Concat(truth.given.Transition...), 0.015) {
+				t.Errorf("transitions are %v", m.given.Transition)
 			}
 			// Wilks: twice the gain over the truth is about chi-squared in the parameters.
 			if gain := report.LogLikelihood - must(truth.LogLikelihood(seq)); gain < 0 || gain > 2*float64(report.Parameters) {
@@ -196,7 +200,7 @@ func TestPartlyLabeledData(t *testing.T) {
 	if rates := must(m, err).Params().Emissions[0].(Poisson).Rate; !floats.EqualApprox(rates, []float64{12, 4}, 0.03) {
 		t.Errorf("rates are %v", rates)
 	}
-	near(t, "chance of staying", m.transition[0][0], 0.9, 0.02)
+	near(t, "chance of staying", m.given.Transition[0][0], 0.9, 0.02)
 }
 
 func TestParameterCounts(t *testing.T) {
@@ -209,35 +213,22 @@ func TestParameterCounts(t *testing.T) {
 		{Options{}, 1 + 4 + 4}, {Options{Covariance: Full}, 1 + 4 + 6}, {Options{Covariance: Tied}, 1 + 4 + 3},
 		{Options{Covariance: Spherical}, 1 + 4 + 2}, {Options{Freeze: FreezeMean | FreezeTransition}, 4}, {Options{Freeze: FreezeEmission}, 1},
 	} {
-		if got := m.parameters(new(Workspace), &c.o); got != c.want {
+		if got := train.FreeParameters(new(work.Meter), m.compiled, new(c.o.forUpdate(0))); got != c.want {
 			t.Errorf("%+v has %d parameters, want %d", c.o, got, c.want)
 		}
 	}
 }
 
-func TestRandomDistributions(t *testing.T) {
-	rng := newRandom(1, 1)
-	for _, x := range []float64{1e-300, 0.3, 0.70711, 1, 1.5, 12345.678} {
-		near(t, "portableLog", portableLog(x), math.Log(x), 1e-15)
-	}
-	for _, rate := range []float64{0.5, 29, 100, 1e4, 1e12} {
-		const draws = 20_000
-		mean, variance := stat.MeanVariance(mapped(identity(draws), func(int) float64 { return rng.poisson(rate) }), nil)
-		near(t, "standard errors of the Poisson mean", (mean-rate)/math.Sqrt(rate/draws), 0, 4)
-		near(t, "Poisson variance over rate", variance/rate, 1, 0.06)
-	}
-}
-
-func TestSofteningChangesNoCount(t *testing.T) {
+func TestTransitionFloorChangesNoCount(t *testing.T) {
 	outcomes := map[bool]int{}
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawScenario(t, rapid.IntRange(2, 5), rapid.IntRange(20, 200))
-		soft := s.softened(new(Workspace))
-		if soft == nil || must(s.LogLikelihood(s.seq)) == negInf {
+		floored := train.WithTransitionFloor(new(work.Meter), s.compiled)
+		if floored == nil || must(s.LogLikelihood(s.seq)) == vec.NegInf {
 			return
 		}
-		got, want := countAll(soft, []Sequence{s.seq}), countAll(s.Model, []Sequence{s.seq})
-		sound := s.harden(new(Workspace), got)
+		got, want := countAll(&Model{compiled: floored}, []Sequence{s.seq}), countAll(s.Model, []Sequence{s.seq})
+		sound := train.UndoTransitionFloor(new(work.Meter), s.compiled, got.internal())
 		if outcomes[sound]++; sound {
 			near(t, "log-likelihood", got.LogLikelihood, want.LogLikelihood, 1e-12)
 			if !floats.EqualApprox(slices.Concat(got.Transition...), slices.Concat(want.Transition...), 1e-10) {
@@ -304,9 +295,9 @@ func TestUnlabeledStepsHelpATrueModel(t *testing.T) {
 func TestOneStepWithAbsentChannelsGivesAValidModel(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		const channels = 5
-		rng := newRandom(rapid.Uint64().Draw(t, "seed"), 0)
-		scales := mapped(identity(channels), func(int) float64 { return math.Pow(1000, float64(rng.IntN(6)-2)) })
-		normal := Normal{Mean: make([]float64, channels), Covariance: matrix(channels, channels)}
+		rng := stats.NewRandom(rapid.Uint64().Draw(t, "seed"), 0)
+		scales := vec.Generate(channels, func(int) float64 { return math.Pow(1000, float64(rng.IntN(6)-2)) })
+		normal := Normal{Mean: make([]float64, channels), Covariance: vec.Matrix(channels, channels)}
 		seq := make(Sequence, channels)
 		for a, row := range normal.Covariance {
 			for b := range row {

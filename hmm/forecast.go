@@ -1,6 +1,6 @@
 package hmm
 
-import "math"
+import "github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 
 // A Forecast describes one future step, given that the sequence lasts that long.
 type Forecast struct {
@@ -30,45 +30,19 @@ func (m *Model) Forecast(b Belief, steps int) ([]Forecast, error) {
 
 // Forecast is [Model.Forecast], but hands each step in turn to visit, whose error ends it.
 func (w *Workspace) Forecast(m *Model, b Belief, steps int, visit func(Forecast) error) (err error) {
-	defer catchInterruption(&err)
-	first, err := w.predict(m, b)
-	if err != nil {
-		return err
-	}
-	shares, next, ones := append([]wide(nil), first.exact...), make([]wide, m.n), mapped(filled(m.n, 1), widen)
-	for step := range steps {
-		if step > 0 {
-			m.forward.edges(w).propagate(next, shares, &w.scratch[0])
-			shares, next = next, shares
-			w.handle(m.edgeCount)
+	defer finish(&err)
+	inner := w.begin()
+	return inner.Forecast(&m.compiled.Model, infer.Belief(b), steps, func(survival float64, states []float64) error {
+		if states == nil {
+			return visit(Forecast{})
 		}
-		var f Forecast
-		if total := wideDot(shares, ones); total.mantissa > 0 {
-			if f.Survival = 1; m.stop != nil {
-				f.Survival = math.Min(1, total.float())
-			}
-			f.States = mapped(shares, func(x wide) float64 { return x.over(total) })
-			for _, e := range m.emitters {
-				f.Channels = append(f.Channels, e.expect(w, f.States)...)
-			}
+		f := Forecast{Survival: 1, States: states}
+		if m.given.Stop != nil {
+			f.Survival = survival
 		}
-		if err := visit(f); err != nil {
-			return err
+		for _, e := range m.compiled.Emissions.Emitters {
+			f.Channels = append(f.Channels, view[Expectation](e.Predict(&inner.Meter, states))...)
 		}
-	}
-	return nil
-}
-
-// mixed returns the mean and variance of a mixture, by the law of total variance.
-func mixed(weights, means, variances []float64) Expectation {
-	var e Expectation
-	for i, weight := range weights {
-		e.Mean += weight * means[i]
-	}
-	for i, weight := range weights {
-		if d := means[i] - e.Mean; weight > 0 {
-			e.Variance += weight * (variances[i] + d*d)
-		}
-	}
-	return e
+		return visit(f)
+	})
 }

@@ -6,7 +6,10 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 )
@@ -16,12 +19,12 @@ func TestAgainstEnumeration(t *testing.T) {
 		for range 5 {
 			s := drawScenario(t, rapid.IntRange(1, 5), rapid.IntRange(1, 5))
 			paths := s.enumerate()
-			total := floats.LogSumExp(mapped(paths, func(p Path) float64 { return p.LogProb }))
+			total := floats.LogSumExp(vec.Map(paths, func(p Path) float64 { return p.LogProb }))
 			near(t, "log-likelihood", must(s.LogLikelihood(s.seq)), total, 1e-10)
 			viterbi := must(s.Viterbi(s.seq))
 			near(t, "best log probability", viterbi.LogProb, paths[0].LogProb, 1e-10)
 
-			paths = slices.DeleteFunc(paths, func(p Path) bool { return p.LogProb == negInf })
+			paths = slices.DeleteFunc(paths, func(p Path) bool { return p.LogProb == vec.NegInf })
 			k := rapid.IntRange(1, 40).Draw(t, "k")
 			best := must(s.BestPaths(s.seq, k))
 			if len(best) != min(k, len(paths)) {
@@ -36,13 +39,13 @@ func TestAgainstEnumeration(t *testing.T) {
 			}
 
 			posterior, err := s.Posterior(s.seq)
-			if total == negInf {
+			if total == vec.NegInf {
 				if _, impossible := errors.AsType[*ImpossibleError](err); !impossible || viterbi.States != nil {
 					t.Fatalf("an impossible sequence gave the path %v and the error %v", viterbi.States, err)
 				}
 				continue
 			}
-			want := matrix(s.seq.Len(), s.n)
+			want := vec.Matrix(s.seq.Len(), s.States())
 			for _, path := range paths {
 				for step, state := range path.States {
 					want[step][state] += math.Exp(path.LogProb - total)
@@ -64,20 +67,20 @@ func checkAgainstLogSpace(t rapid.TB, s scenario) {
 	near(t, "log-likelihood", must(s.LogLikelihood(s.seq)), total, 1e-10)
 	path := must(s.Viterbi(s.seq))
 	near(t, "best log probability", path.LogProb, best, 1e-10)
-	if total == negInf {
+	if total == vec.NegInf {
 		return
 	}
 	near(t, "log probability of the path", s.pathLogProb(path.States), best, 1e-10)
 	checkAgreement(t, s.Model, s.seq)
 
-	beta, posterior, transitions := s.backward(), must(s.Posterior(s.seq)), matrix(s.n, s.n)
+	beta, posterior, transitions := s.backward(), must(s.Posterior(s.seq)), vec.Matrix(s.States(), s.States())
 	const tolerance = 1e-8
 	for step := range alpha {
 		// Each step's own total cancels the rounding that the oracle has piled up.
-		total := floats.LogSumExp(floats.AddTo(make([]float64, s.n), alpha[step], beta[step]))
-		for i := range s.n {
+		total := floats.LogSumExp(floats.AddTo(make([]float64, s.States()), alpha[step], beta[step]))
+		for i := range s.States() {
 			near(t, "posterior", posterior[step][i], math.Exp(alpha[step][i]+beta[step][i]-total), tolerance)
-			for j := 0; j < s.n && step > 0; j++ {
+			for j := 0; j < s.States() && step > 0; j++ {
 				transitions[i][j] += math.Exp(alpha[step-1][i] + math.Log(s.Transition[i][j]) + s.emission[step][j] + beta[step][j] - total)
 			}
 		}
@@ -112,9 +115,9 @@ func TestCheckpointsChangeNothing(t *testing.T) {
 		"counts": {5, 140_000, 0, []string{"poisson"}}, "exact": {5, 140_000, 0.7, []string{"poisson"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			g := generator{newRandom(1, 1), c.zeros, 0}
+			g := generator{stats.NewRandom(1, 1), c.zeros, 0}
 			p, seq := g.params(c.states, false, c.kinds), g.sequence(c.length, c.kinds)
-			if must(must(New(p)).LogLikelihood(seq)) == negInf || smoothingBlock(c.length, kernel.Stride(c.states)) == c.length {
+			if must(must(New(p)).LogLikelihood(seq)) == vec.NegInf || infer.SmoothingBlock(c.length, kernel.Stride(c.states)) == c.length {
 				t.Fatal("this case tests no checkpoints")
 			}
 			checkAgainstLogSpace(t, scenario{must(New(p)), newOracle(p, seq), seq})
@@ -168,16 +171,16 @@ func TestFilterTrackAndTrellis(t *testing.T) {
 		before := 0.0
 		for step, row := range alpha {
 			for i := range row {
-				cell := cells[step*s.n+i]
+				cell := cells[step*s.States()+i]
 				near(t, "log alpha", cell.LogAlpha, row[i], 1e-10)
 				near(t, "log beta", cell.LogBeta, beta[step][i], 1e-10)
 				near(t, "log delta", cell.LogDelta, delta[step][i], 1e-10)
-				if total > negInf {
+				if total > vec.NegInf {
 					near(t, "gamma", cell.Gamma, math.Exp(row[i]+beta[step][i]-total), 1e-7)
 				}
 			}
 			forecast := must(s.Forecast(belief, 1))[0]
-			belief = must(s.Filter(belief, mapped(s.seq, func(c Channel) Channel {
+			belief = must(s.Filter(belief, vec.Map(s.seq, func(c Channel) Channel {
 				if c.Symbols != nil {
 					return Channel{Symbols: c.Symbols[step : step+1]}
 				}
@@ -185,7 +188,7 @@ func TestFilterTrackAndTrellis(t *testing.T) {
 			})))
 			prefix, e := floats.LogSumExp(row), estimates[step]
 			near(t, "resumed log-likelihood", belief.LogLikelihood, prefix, 1e-10)
-			if prefix == negInf {
+			if prefix == vec.NegInf {
 				if e.Filtered != -1 {
 					t.Fatalf("state %d is filtered at an impossible step", e.Filtered)
 				}
@@ -203,11 +206,11 @@ func TestFilterTrackAndTrellis(t *testing.T) {
 func TestHotPathsAllocateNothing(t *testing.T) {
 	for _, kinds := range emissionKinds {
 		for _, zeros := range []float64{0, 0.98} {
-			g := generator{newRandom(3, 3), zeros, 0}
+			g := generator{stats.NewRandom(3, 3), zeros, 0}
 			p := g.params(70, false, kinds)
-			p.Emissions = generator{random: g.random}.params(70, false, kinds).Emissions
+			p.Emissions = generator{Random: g.Random}.params(70, false, kinds).Emissions
 			m, seq, w := must(New(p)), g.sequence(200, kinds), new(Workspace)
-			counter := w.newCounter(m)
+			counter := must(w.NewCounter(m))
 			for name, run := range map[string]func(){
 				"Viterbi":       func() { must(w.Viterbi(m, seq)) },
 				"LogLikelihood": func() { must(w.LogLikelihood(m, seq)) },
@@ -223,7 +226,7 @@ func TestHotPathsAllocateNothing(t *testing.T) {
 
 func TestMemoryLimit(t *testing.T) {
 	kinds := []string{"categorical"}
-	g := generator{random: newRandom(4, 4)}
+	g := generator{Random: stats.NewRandom(4, 4)}
 	m, seq := must(New(g.params(20, false, kinds))), g.sequence(100_000, kinds)
 	for name, run := range map[string]func(w *Workspace) error{
 		"Viterbi":   func(w *Workspace) error { _, err := w.Viterbi(m, seq); return err },

@@ -5,6 +5,9 @@ import (
 	"reflect"
 	"slices"
 	"testing"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 type interruptible func(w *Workspace, m *Model, seq Sequence) (any, error)
@@ -28,7 +31,7 @@ func parameters(m *Model, _ Report, err error) (any, error) {
 }
 
 func oneUpdate(w *Workspace, m *Model) Options {
-	o := DefaultOptions(m.n, m.Shapes()...)
+	o := DefaultOptions(m.States(), m.Shapes()...)
 	o.MaxIter, o.Restarts, o.Threads, o.Interrupt = 1, 1, 1, w.Interrupt
 	return o
 }
@@ -76,7 +79,7 @@ var interruptibles = map[string]interruptible{
 // With two steps, nearly all the work is in validating the model, laying out its tables and updating it.
 func TestInterruptAtAnyMomentLeavesAllUsable(t *testing.T) {
 	kinds, stop := []string{"categorical"}, errors.New("stop")
-	g := generator{random: newRandom(4, 4)}
+	g := generator{Random: stats.NewRandom(4, 4)}
 	p, seq := g.params(480, false, kinds), g.sequence(2, kinds)
 	for name, run := range interruptibles {
 		t.Run(name, func(t *testing.T) {
@@ -85,7 +88,8 @@ func TestInterruptAtAnyMomentLeavesAllUsable(t *testing.T) {
 			m, w := must(Adopt(p)), new(Workspace)
 			for moment := 1; ; moment += 1 + moment/4 {
 				polls := 0
-				w.spent, w.Interrupt = 0, func() error {
+				w.inner.Meter = work.Meter{}
+				w.Interrupt = func() error {
 					if polls++; polls >= moment {
 						return stop
 					}
@@ -109,12 +113,13 @@ func TestInterruptAtAnyMomentLeavesAllUsable(t *testing.T) {
 // With a small model that has run before, all the work is in the steps.
 func TestLongSequencesAreInterrupted(t *testing.T) {
 	kinds, stop := []string{"categorical"}, errors.New("stop")
-	g := generator{random: newRandom(4, 4)}
+	g := generator{Random: stats.NewRandom(4, 4)}
 	m, seq := must(New(g.params(3, false, kinds))), g.sequence(100_000, kinds)
 	for _, name := range []string{"LogLikelihood", "Viterbi", "BestPaths", "Trellis", "Track", "Filter", "Counter", "Posterior"} {
 		w := new(Workspace)
 		must(interruptibles[name](w, m, seq))
-		w.spent, w.Interrupt = 0, func() error { return stop }
+		w.inner.Meter = work.Meter{}
+		w.Interrupt = func() error { return stop }
 		if _, err := interruptibles[name](w, m, seq); !errors.Is(err, stop) {
 			t.Errorf("%s gives %v", name, err)
 		}

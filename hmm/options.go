@@ -3,6 +3,10 @@ package hmm
 import (
 	"errors"
 	"fmt"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/train"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
 
 // Auto is the value of an option that leaves the choice to the fit.
@@ -19,8 +23,6 @@ const (
 	Tied                                // one matrix for all states or, in mixtures, for each state
 	Spherical                           // one variance per normal
 )
-
-func (c Covariance) isMatrix() bool { return c == Full || c == Tied }
 
 // Freeze is a set of parts that a fit holds as they are in Init.
 type Freeze int
@@ -116,13 +118,51 @@ func (o *Options) checkStart() error {
 		return errors.New("a fit needs States and Shapes, or Init")
 	}
 	for _, shape := range o.Shapes {
-		if shape.Family != GaussianFamily && shape.Channels > 1 {
-			return fmt.Errorf("a shape has %d channels, but only a Gaussian one may have several; give a shape for each channel", shape.Channels)
-		}
-		if shape.Family < CategoricalFamily || shape.Family > PoissonFamily || shape.Channels < 0 || shape.Channels > MaxChannels ||
-			shape.Family == CategoricalFamily && shape.Symbols < 1 {
+		known := shape.Family >= 0 && int(shape.Family) < len(families)
+		if !known || shape.Channels < 0 || shape.Channels > MaxChannels || shape.Family == CategoricalFamily && shape.Symbols < 1 {
 			return fmt.Errorf("a shape needs a family, at most %d channels and, if categorical, symbols", MaxChannels)
+		}
+		if shape.Channels > 1 && !shape.Family.Describe().Joint {
+			return fmt.Errorf("a %s shape has %d channels, but it takes one; give a shape for each channel", shape.Family, shape.Channels)
 		}
 	}
 	return nil
+}
+
+// forUpdate takes the smoothing that Auto stands for.
+func (o *Options) forUpdate(smoothing float64) train.UpdateOptions {
+	if o.Smoothing != Auto {
+		smoothing = o.Smoothing
+	}
+	return train.UpdateOptions{
+		Options: emit.Options{
+			Covariance:     emit.Covariance(o.Covariance),
+			MinVariance:    o.MinVariance,
+			Smoothing:      smoothing,
+			FreezeAll:      o.Freeze&FreezeEmission != 0,
+			FreezeMean:     o.Freeze&FreezeMean != 0,
+			FreezeVariance: o.Freeze&FreezeVariance != 0,
+		},
+		FreezeStart:      o.Freeze&FreezeStart != 0,
+		FreezeTransition: o.Freeze&FreezeTransition != 0,
+		Stop:             o.Stop,
+	}
+}
+
+func (o *Options) forFit(smoothing float64) train.Options {
+	options := train.Options{
+		UpdateOptions: o.forUpdate(smoothing),
+		Components:    o.Components, MaxIter: o.MaxIter, Tol: o.Tol, Restarts: o.Restarts, Seed: o.Seed,
+		Threads: o.Threads, MemoryLimit: o.MemoryLimit, Interrupt: o.Interrupt, Progress: o.Progress,
+	}
+	if o.Init != nil {
+		options.Init, options.States = o.Init.compiled, o.Init.States()
+		return options
+	}
+	options.States, options.UpToStates, options.Patience = o.States, o.UpToStates, o.Patience
+	options.Like = vec.Map(o.Shapes, func(s Shape) emit.Params { return families[s.Family].like(s) })
+	if len(o.Shapes) == 1 && o.Shapes[0].Family == CategoricalFamily {
+		options.Words = o.Shapes[0].Words
+	}
+	return options
 }

@@ -9,6 +9,10 @@ import (
 	"testing"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distmv"
@@ -45,7 +49,7 @@ type oracle struct {
 }
 
 func newOracle(p Params, seq Sequence) oracle {
-	o := oracle{p, matrix(seq.Len(), len(p.Start))}
+	o := oracle{p, vec.Matrix(seq.Len(), len(p.Start))}
 	for t, row := range o.emission {
 		for i := range row {
 			channels := seq
@@ -60,7 +64,7 @@ func newOracle(p Params, seq Sequence) oracle {
 }
 
 func logDensity(e Emission, state int, channels []Channel, t int) float64 {
-	if !Sequence(channels).observed(t) {
+	if !Sequence(channels).internal().Observed(t) {
 		return 0
 	}
 	switch e := e.(type) {
@@ -78,15 +82,15 @@ func logDensity(e Emission, state int, channels []Channel, t int) float64 {
 	}
 	mixture := e.(Gaussian).States[state]
 	for j, component := range mixture.Components {
-		whole, _ := distmv.NewNormal(component.Mean, mat.NewSymDense(len(channels), slices.Concat(component.covarianceMatrix()...)), nil)
+		whole, _ := distmv.NewNormal(component.Mean, mat.NewSymDense(len(channels), slices.Concat(covarianceOf(component)...)), nil)
 		marginal, _ := whole.MarginalNormal(present, nil)
-		terms = append(terms, math.Log(valueOr(mixture.Weights, j, 1))+marginal.LogProb(x))
+		terms = append(terms, math.Log(vec.AtOr(mixture.Weights, j, 1))+marginal.LogProb(x))
 	}
 	return floats.LogSumExp(terms)
 }
 
 func (o oracle) pathLogProb(path []int32) float64 {
-	total := math.Log(o.Start[path[0]]) + math.Log(valueOr(o.Stop, int(path[len(path)-1]), 1))
+	total := math.Log(o.Start[path[0]]) + math.Log(vec.AtOr(o.Stop, int(path[len(path)-1]), 1))
 	for t, state := range path {
 		if total += o.emission[t][state]; t > 0 {
 			total += math.Log(o.Transition[path[t-1]][state])
@@ -115,7 +119,7 @@ func (o oracle) enumerate() (paths []Path) {
 // forward runs the recursion in logs, with LogSumExp or Max as the sum.
 func (o oracle) forward(add func([]float64) float64) (alpha [][]float64, total float64) {
 	n := len(o.Start)
-	alpha, terms := matrix(len(o.emission), n), make([]float64, n)
+	alpha, terms := vec.Matrix(len(o.emission), n), make([]float64, n)
 	for t := range alpha {
 		for j := range n {
 			entering := math.Log(o.Start[j])
@@ -129,17 +133,17 @@ func (o oracle) forward(add func([]float64) float64) (alpha [][]float64, total f
 		}
 	}
 	for i := range n {
-		terms[i] = alpha[len(alpha)-1][i] + math.Log(valueOr(o.Stop, i, 1))
+		terms[i] = alpha[len(alpha)-1][i] + math.Log(vec.AtOr(o.Stop, i, 1))
 	}
 	return alpha, add(terms)
 }
 
 func (o oracle) backward() [][]float64 {
 	n := len(o.Start)
-	beta, terms := matrix(len(o.emission), n), make([]float64, n)
+	beta, terms := vec.Matrix(len(o.emission), n), make([]float64, n)
 	for t := len(beta) - 1; t >= 0; t-- {
 		for i := range n {
-			if beta[t][i] = math.Log(valueOr(o.Stop, i, 1)); t < len(beta)-1 {
+			if beta[t][i] = math.Log(vec.AtOr(o.Stop, i, 1)); t < len(beta)-1 {
 				for j := range n {
 					terms[j] = math.Log(o.Transition[i][j]) + o.emission[t+1][j] + beta[t+1][j]
 				}
@@ -158,7 +162,7 @@ type scenario struct {
 }
 
 type generator struct {
-	*random
+	*stats.Random
 	zeros, tiny float64 // chances for each probability
 }
 
@@ -174,24 +178,24 @@ func (g generator) distribution(size int) []float64 {
 		}
 	}
 	weights[g.IntN(size)] += 0.1
-	return divided(weights, sum(weights))
+	return vec.Divided(weights, vec.Sum(weights))
 }
 
 func (g generator) emission(kind string, n int) Emission {
 	switch kind {
 	case "categorical":
-		return Categorical{Prob: mapped(identity(n), func(int) []float64 { return g.distribution(3) })}
+		return Categorical{Prob: vec.Generate(n, func(int) []float64 { return g.distribution(3) })}
 	case "poisson":
-		return Poisson{mapped(identity(n), func(int) float64 { return 30 * g.open() })}
+		return Poisson{vec.Generate(n, func(int) float64 { return 30 * g.Open() })}
 	}
 	apart := [...]float64{1, 40}[g.IntN(2)]
-	return Gaussian{mapped(identity(n), func(int) (m Mixture) {
+	return Gaussian{vec.Generate(n, func(int) (m Mixture) {
 		if m.Weights = []float64{1}; strings.Contains(kind, "mixture") {
 			m.Weights = g.distribution(1 + g.IntN(3))
 		}
 		for range m.Weights {
-			normal := Normal{Mean: []float64{apart * g.normal(), g.normal()}, Variance: []float64{0.5 + g.open(), 0.5 + g.open()}}
-			if shared := 0.4 * g.open(); strings.Contains(kind, "full") {
+			normal := Normal{Mean: []float64{apart * g.Normal(), g.Normal()}, Variance: []float64{0.5 + g.Open(), 0.5 + g.Open()}}
+			if shared := 0.4 * g.Open(); strings.Contains(kind, "full") {
 				normal.Variance, normal.Covariance = nil, [][]float64{{normal.Variance[0], shared}, {shared, normal.Variance[1]}}
 			}
 			m.Components = append(m.Components, normal)
@@ -209,7 +213,7 @@ func drawKinds(t *rapid.T) []string {
 }
 
 func (g generator) params(n int, stop bool, kinds []string) Params {
-	p := Params{Start: g.distribution(n), Emissions: mapped(kinds, func(kind string) Emission { return g.emission(kind, n) })}
+	p := Params{Start: g.distribution(n), Emissions: vec.Map(kinds, func(kind string) Emission { return g.emission(kind, n) })}
 	for range n {
 		if !stop {
 			p.Transition = append(p.Transition, g.distribution(n))
@@ -223,7 +227,7 @@ func (g generator) params(n int, stop bool, kinds []string) Params {
 
 // sequence comes from another model of the same kind, with holes.
 func (g generator) sequence(length int, kinds []string) Sequence {
-	_, seq, _ := must(New(generator{random: g.random}.params(3, false, kinds))).Sample(length, g.Uint64())
+	_, seq, _ := must(New(generator{Random: g.Random}.params(3, false, kinds))).Sample(length, g.Uint64())
 	for _, c := range seq {
 		for range length / 5 {
 			if t := g.IntN(length); c.Symbols != nil {
@@ -238,7 +242,7 @@ func (g generator) sequence(length int, kinds []string) Sequence {
 
 func drawScenario(t *rapid.T, states, length *rapid.Generator[int]) scenario {
 	g := generator{
-		newRandom(rapid.Uint64().Draw(t, "seed"), 0),
+		stats.NewRandom(rapid.Uint64().Draw(t, "seed"), 0),
 		rapid.SampledFrom([]float64{0, 0.3, 0.6, 0.98}).Draw(t, "zeros"), rapid.SampledFrom([]float64{0, 0.2}).Draw(t, "tiny"),
 	}
 	kinds := drawKinds(t)
@@ -253,5 +257,16 @@ func drawScenario(t *rapid.T, states, length *rapid.Generator[int]) scenario {
 	}
 	seq := g.sequence(length.Draw(t, "length"), kinds)
 	level := kernel.Level(rapid.IntRange(0, int(kernel.Best())).Draw(t, "level"))
-	return scenario{must(new(Workspace).compile(p, level)), newOracle(p, seq), seq}
+	return scenario{must(modelOf(model.CompileFor(new(work.Meter), p.internal(), level))), newOracle(p, seq), seq}
+}
+
+func covarianceOf(n Normal) [][]float64 {
+	if n.Covariance != nil {
+		return n.Covariance
+	}
+	covariance := vec.Matrix(len(n.Mean), len(n.Mean))
+	for c, variance := range n.Variance {
+		covariance[c][c] = variance
+	}
+	return covariance
 }

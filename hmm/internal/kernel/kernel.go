@@ -6,10 +6,7 @@
 // the methods of [Set] check lengths, and callers check row indexes.
 package kernel
 
-import (
-	"strings"
-	"unsafe"
-)
+import "github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 
 //go:generate go run -C generator . -out ../kernel_amd64.s -stubs ../stubs_amd64.go -pkg kernel
 
@@ -34,24 +31,6 @@ func Stride(states int) int {
 		return 4
 	}
 	return (states + 7) &^ 7
-}
-
-// Floats returns n zeros that start on a cache line, with capacity to finish
-// the last line. A vector that straddles two lines costs two loads.
-func Floats(n int) []float64 { return aligned(make([]float64, n+15), n) }
-
-// Uncleared is [Floats] with undefined contents, which spares a large table one long wait.
-func Uncleared(n int) []float64 {
-	// A Builder is the standard library's one source of uncleared memory. No string of it is kept.
-	var b strings.Builder
-	b.Grow(8 * (n + 15))
-	b.WriteByte(0)
-	return aligned(unsafe.Slice((*float64)(unsafe.Pointer(unsafe.StringData(b.String()))), n+15), n)
-}
-
-func aligned(block []float64, n int) []float64 {
-	skip := int(-uintptr(unsafe.Pointer(&block[0])) % 64 / 8)
-	return block[skip : skip+n]
 }
 
 // routines is one implementation of every kernel. The Set methods document them.
@@ -79,12 +58,13 @@ type bothWays = func(matrix, table []float64, rows []int32, before, after, scale
 // Set is the kernels for one number of states.
 type Set struct {
 	States, Stride int
+	Level          Level
 	run            *routines
 }
 
 // For returns the kernels of a level, which must not exceed [Best].
 func For(level Level, states int) Set {
-	return Set{States: states, Stride: Stride(states), run: routinesFor(level, states)}
+	return Set{States: states, Stride: Stride(states), Level: level, run: routinesFor(level, states)}
 }
 
 // Pack lays out a States × States matrix for Sum or Max: as panels of columns,
@@ -94,7 +74,7 @@ func (k Set) Pack(entry func(row, column int) float64, padding float64) []float6
 	if panel == 0 {
 		panel = k.Stride
 	}
-	packed := Uncleared(k.Stride * k.Stride)[:0]
+	packed := work.UnclearedFloats(k.Stride * k.Stride)[:0]
 	for first := 0; first < k.States; first += panel {
 		for row := range k.States {
 			for column := first; column < min(first+panel, k.Stride); column++ {
@@ -179,9 +159,9 @@ func (k Set) Band(dst, src, weights []float64, offsets []int) {
 	k.run.band(dst[:2*k.Stride], src, weights, offsets, k.Stride)
 }
 
-// Flow multiplies each term of [Set.Band] by its lane of own, and adds it to dst, which has
+// BandCounts multiplies each term of [Set.Band] by its lane of own, and adds it to dst, which has
 // a row of plain floats for each diagonal. It may skip the lanes where posterior is 0.
-func (k Set) Flow(dst, posterior, own, src, weights []float64, offsets []int) {
+func (k Set) BandCounts(dst, posterior, own, src, weights []float64, offsets []int) {
 	src, weights = k.banded(src, weights, offsets)
 	k.run.flow(dst[:len(offsets)*k.Stride], posterior[:k.Stride], own[:2*k.Stride], src, weights, offsets, k.Stride)
 }
@@ -230,7 +210,7 @@ func (k Set) Normalize(logs, offsets []float64) {
 }
 
 // Exp sets dst to exp(max(src, floor)), or to 0 where src < zeroBelow. It needs
-// src <= 0 and floor >= -700, and slices from [Floats]: it finishes the last cache line.
+// src <= 0 and floor >= -700, and slices from [work.Floats]: it finishes the last cache line.
 func (k Set) Exp(dst, src []float64, floor, zeroBelow float64) {
 	lanes := (len(src) + 7) &^ 7
 	k.run.exp(dst[:lanes], src[:lanes], floor, zeroBelow)

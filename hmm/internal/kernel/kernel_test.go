@@ -145,7 +145,7 @@ var kernelRuns = map[string]func(in *inputs) []float64{
 			}
 		}
 		for range 2 {
-			in.Flow(dst, posterior, own, in.pairs(2), in.pairs(3), []int{0, 1, 5})
+			in.BandCounts(dst, posterior, own, in.pairs(2), in.pairs(3), []int{0, 1, 5})
 		}
 		// Subnormal products have too few digits to compare.
 		for i := range dst {

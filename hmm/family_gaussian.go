@@ -1,0 +1,143 @@
+package hmm
+
+import (
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+)
+
+// Gaussian emits a number in each of one or more channels, any of which may be missing.
+type Gaussian struct {
+	States []Mixture
+}
+
+// A Mixture is a weighted sum of normal distributions.
+type Mixture struct {
+	Weights    []float64 // may be nil for one component
+	Components []Normal
+}
+
+// A Normal has a mean for each channel, and either variances or a covariance matrix.
+type Normal struct {
+	Mean       []float64
+	Variance   []float64
+	Covariance [][]float64
+}
+
+// Normals returns the Gaussian emission with one normal distribution per state.
+func Normals(states ...Normal) Gaussian {
+	return Gaussian{vec.Map(states, func(n Normal) Mixture { return Mixture{Components: []Normal{n}} })}
+}
+
+// Shape implements [Emission].
+func (g Gaussian) Shape() Shape {
+	shape := g.internal().Shape()
+	return Shape{Family: GaussianFamily, Channels: shape.Channels, Components: shape.Components, Full: shape.Full}
+}
+
+func (g Gaussian) internal() emit.Params {
+	return emit.Gaussian{States: vec.Map(g.States, func(m Mixture) emit.Mixture {
+		return emit.Mixture{Weights: m.Weights, Components: view[emit.Normal](m.Components)}
+	})}
+}
+
+var gaussianFamily = family{
+	Description: Description{Name: "gaussian", Parameters: []string{"mean", "variance"}, Joint: true, ForReadings: true},
+	like:        func(s Shape) emit.Params { return emit.StandardGaussian(max(1, s.Channels)) },
+	export: func(p emit.Params) Emission {
+		if g, ok := p.(emit.Gaussian); ok {
+			return Gaussian{vec.Map(g.States, func(m emit.Mixture) Mixture {
+				return Mixture{m.Weights, view[Normal](m.Components)}
+			})}
+		}
+		return nil
+	},
+	build: buildGaussian,
+}
+
+func (g Gaussian) parameters(state int) (list []Parameter) {
+	mixture := g.States[state]
+	for j, n := range mixture.Components {
+		add := func(name string, channel, other int, value float64) {
+			list = append(list, Parameter{name, state, channel, j, other, value})
+		}
+		if mixture.Weights != nil {
+			add(WeightParameter, 0, 0, mixture.Weights[j])
+		}
+		for a, mean := range n.Mean {
+			add("mean", a, 0, mean)
+			if n.Covariance == nil {
+				add("variance", a, 0, n.Variance[a])
+				continue
+			}
+			add("variance", a, 0, n.Covariance[a][a])
+			for b, x := range n.Covariance[a] {
+				if b != a {
+					add(CovarianceParameter, a, b, x)
+				}
+			}
+		}
+	}
+	return list
+}
+
+func buildGaussian(states, channels int, lookup Lookup) (Emission, error) {
+	g := Gaussian{States: make([]Mixture, states)}
+	for state := range g.States {
+		mixture := &g.States[state]
+		for j := range MaxComponents {
+			weight, weighted := lookup(Parameter{Name: WeightParameter, State: state, Component: j})
+			if !weighted && j > 0 {
+				break
+			}
+			normal, err := buildNormal(state, j, channels, lookup)
+			if err != nil {
+				return nil, err
+			}
+			mixture.Components = append(mixture.Components, normal)
+			if !weighted {
+				break
+			}
+			mixture.Weights = append(mixture.Weights, weight)
+		}
+	}
+	return g, nil
+}
+
+// buildNormal takes an absent covariance as its mirror image, or else as 0.
+func buildNormal(state, component, channels int, lookup Lookup) (n Normal, err error) {
+	at := func(name string, channel, other int) Parameter {
+		return Parameter{Name: name, State: state, Channel: channel, Component: component, Other: other}
+	}
+	n.Mean, n.Variance = make([]float64, channels), make([]float64, channels)
+	for a := range channels {
+		if n.Mean[a], err = lookup.require(at("mean", a, 0)); err != nil {
+			return n, err
+		}
+		if n.Variance[a], err = lookup.require(at("variance", a, 0)); err != nil {
+			return n, err
+		}
+		for b := range a {
+			lower, hasLower := lookup(at(CovarianceParameter, a, b))
+			upper, hasUpper := lookup(at(CovarianceParameter, b, a))
+			switch {
+			case !hasLower && !hasUpper:
+				continue
+			case !hasLower:
+				lower = upper
+			case !hasUpper:
+				upper = lower
+			}
+			if n.Covariance == nil {
+				n.Covariance = vec.Matrix(channels, channels)
+			}
+			n.Covariance[a][b], n.Covariance[b][a] = lower, upper
+		}
+	}
+	if n.Covariance != nil {
+		for a, variance := range n.Variance {
+			n.Covariance[a][a] = variance
+		}
+		n.Variance = nil
+	}
+	return n, nil
+}

@@ -1,0 +1,113 @@
+package hmm
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Poisson emits one count: a whole number from 0 to 2^53.
+//
+//	log P(x) = x log(rate) − rate − log x!
+type Poisson struct {
+	Rate []float64 // each state's mean
+}
+
+// Shape implements [Emission].
+func (Poisson) Shape() Shape { return Shape{Family: PoissonFamily, Channels: 1} }
+
+func (p Poisson) internal() emit.Params {
+	return emit.Scalars{Family: poisson{}, Columns: [][]float64{p.Rate}}
+}
+
+var poissonFamily = scalarFamily("poisson", poisson{}, func(columns [][]float64) Emission { return Poisson{columns[0]} })
+
+const (
+	largestCount = 1 << 53
+	// leastSmoothedRate keeps every count possible in a model fitted with smoothing.
+	leastSmoothedRate = 1e-6
+	// Above this count, the terms of the plain formula cancel and lose too many digits.
+	largestPlainCount = 1 << 16
+)
+
+type poisson struct{}
+
+var poissonDescription = emit.Description{
+	Parameters: []emit.Parameter{{
+		Name: "rate", Role: emit.MeanRole, Default: 1, ZeroStays: true,
+		Allows: func(rate float64) bool { return rate >= 0 && rate <= largestCount }, Range: "from 0 to 2^53",
+	}},
+	Statistics:  1,
+	Supports:    func(x float64) bool { return x >= 0 && x <= largestCount && x == math.Floor(x) },
+	Unsupported: "is not a count; the poisson family takes whole numbers from 0",
+}
+
+func (poisson) Describe() *emit.Description { return &poissonDescription }
+
+func (poisson) Densities(k kernel.Set, states [][]float64) emit.Densities {
+	terms, hasZero := emit.NewQuadratic(k), false
+	for i, params := range states {
+		terms[2*k.Stride+i], terms[3*k.Stride+i] = vec.Log(params[0]), -params[0]
+		hasZero = hasZero || params[0] == 0
+	}
+	return func(rows, offsets, values []float64, _ *work.Buffer) {
+		if hasZero || slices.ContainsFunc(values, func(x float64) bool { return x > largestPlainCount }) {
+			emit.AddEach(k, rows, values, states, poissonLogProb)
+			return
+		}
+		k.Quadratic(rows, values, terms)
+		table := logFactorials()
+		for t, x := range values {
+			if x < float64(len(table)) {
+				offsets[t] -= table[int(x)]
+			} else if !math.IsNaN(x) {
+				offsets[t] -= logFactorial(x)
+			}
+		}
+	}
+}
+
+var logFactorials = sync.OnceValue(func() []float64 {
+	return vec.Generate(4096, func(x int) float64 { return logFactorial(float64(x)) })
+})
+
+func logFactorial(x float64) float64 {
+	result, _ := math.Lgamma(x + 1)
+	return result
+}
+
+func poissonLogProb(params []float64, x float64) float64 {
+	switch rate := params[0]; {
+	case x == 0:
+		return -rate
+	case rate == 0:
+		return vec.NegInf
+	case x <= largestPlainCount || math.Abs(rate-x) > x/2:
+		return distuv.Poisson{Lambda: rate}.LogProb(x)
+	default: // Stirling's series, with the large terms cancelled by hand
+		excess := (rate - x) / x
+		return x*(math.Log1p(excess)-excess) - math.Log(2*math.Pi*x)/2 - 1/(12*x)
+	}
+}
+
+func (poisson) Statistic(_ int, _, values []float64) []float64 { return values }
+
+func (poisson) Estimate(params []float64, moments *stats.Moments, c emit.Constraints) {
+	params[0] = max(0, moments.Mean[0])
+	if c.Smoothed {
+		params[0] = max(params[0], leastSmoothedRate)
+	}
+}
+
+func (poisson) MeanVariance(params []float64) (mean, variance float64) { return params[0], params[0] }
+
+func (poisson) Sample(params []float64, rng *stats.Random) float64 {
+	return min(largestCount, rng.Poisson(params[0]))
+}

@@ -1,0 +1,109 @@
+// Package chain holds a model's Markov chain in the forms that the algorithms read.
+package chain
+
+import (
+	"math"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+// A Chain is the transitions between states. Each method takes a slice of steps, so that the call
+// costs nothing beside them. at is the position in the sequence of the slice's first step, for
+// chains whose matrix varies. What is passed by pointer must live in a workspace, or it escapes.
+type Chain interface {
+	// Sum runs the forward recursion on scaled floats or, in reverse, the backward one.
+	Sum(m *work.Meter, at int, s *kernel.Sweep)
+	// SumBoth is Sum of a forward and a reverse sweep of equally many steps.
+	SumBoth(m *work.Meter, forwardAt, backwardAt int, forward, backward *kernel.Sweep)
+	// SumExtended is Sum on numbers of extended range.
+	SumExtended(m *work.Meter, at int, s *ExtendedSweep)
+	// NeedsExtended reports whether scaled floats are not worth a try.
+	NeedsExtended(m *work.Meter) bool
+
+	// Max runs the Viterbi recursion on logs.
+	Max(m *work.Meter, at int, s *kernel.Sweep)
+	// Trace fills path with the best states of a finished Max, given the state that follows them.
+	Trace(m *work.Meter, at int, s *kernel.Sweep, path []int32, state int)
+
+	// NewCounter returns what counts the expected transitions.
+	NewCounter() Counter
+
+	// Predecessors lists the ways to enter each state from position at.
+	Predecessors(m *work.Meter, at int) *Edges
+}
+
+// Markov is a chain with its ends, and with what the algorithms need to plan a pass over it.
+type Markov struct {
+	Chain
+	Kernels kernel.Set
+	States  int
+	Edges   int // nonzero transitions
+
+	Start, Stop       Vector // Stop is all 1 in a model without stops
+	LogStart, LogStop []float64
+
+	Mixing bool // see package wide
+	Sparse bool // whether following nonzero transitions beats the vector kernels
+
+	StepCost   int // rough operations for one step, with its emissions
+	SliceSteps int // between chances to interrupt; their rows fit the first-level cache
+}
+
+// A Vector is one probability for each state, in both representations.
+type Vector struct {
+	Scaled   []float64
+	Extended []wide.Number
+}
+
+// Emissions is what a chain's plan depends on besides its own numbers.
+type Emissions struct {
+	StepCost int
+	// AllowMixing is false if some symbol is so rare in every state that it could underflow.
+	AllowMixing bool
+}
+
+// New returns the chain of valid probabilities, dense or sparse as suits them. stop may be nil.
+func New(m *work.Meter, k kernel.Set, start []float64, transition [][]float64, stop []float64, e Emissions) *Markov {
+	n := k.States
+	c := &Markov{Kernels: k, States: n, Mixing: e.AllowMixing}
+	for _, row := range m.Rows(transition) {
+		c.Edges += vec.Nonzeros(row)
+		for _, p := range row {
+			c.Mixing = c.Mixing && p >= wide.LeastMixing
+		}
+	}
+	// The cost of following one edge, in entries of a dense product.
+	edgeCost := [...]int{kernel.Portable: 4, kernel.AVX2: 20, kernel.AVX512: 32}[k.Level]
+	c.Sparse = edgeCost*(c.Edges+n) < n*n
+	c.StepCost = 100 + min(n*n, edgeCost*c.Edges) + e.StepCost
+	c.SliceSteps = max(1, min(work.PollEvery/c.StepCost, 4096/k.Stride))
+
+	if stop == nil {
+		stop = vec.Filled(n, 1)
+	}
+	c.Start = c.NewVector(vec.Map(start, wide.New))
+	c.Stop = c.NewVector(vec.Map(stop, wide.New))
+	c.LogStart = append(vec.Map(start, vec.LogProb), vec.Filled(k.Stride-n, vec.NegInf)...)
+	c.LogStop = vec.Map(stop, vec.LogProb)
+
+	if c.Sparse {
+		c.Chain = newSparse(c, transition)
+	} else {
+		c.Chain = newDense(c, transition)
+	}
+	return c
+}
+
+// NewVector returns probabilities with their scaled form.
+func (c *Markov) NewVector(extended []wide.Number) Vector {
+	scaled, raise := make([]float64, c.Kernels.Stride), wide.Raiser(c.Mixing)
+	for i, x := range extended {
+		if x.Mantissa > 0 {
+			scaled[i] = raise(max(x.Float(), math.SmallestNonzeroFloat64))
+		}
+	}
+	return Vector{scaled, extended}
+}

@@ -1,0 +1,175 @@
+// Package emit turns observations into log densities, and expected counts into new emissions.
+// It works on kernel rows, which have one lane for each state.
+package emit
+
+import (
+	"errors"
+	"iter"
+	"math"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+// Missing is the symbol, or label, of a step at which nothing was observed.
+const Missing = -1
+
+// Limits on a model's emissions.
+const (
+	MaxChannels   = 256
+	MaxComponents = 256
+)
+
+// A Channel is one series of observations, as package hmm documents it.
+type Channel struct {
+	Symbols []int32
+	Unseen  []string
+	Values  []float64
+}
+
+// A Sequence has a channel for each of the model's, all of one length.
+type Sequence []Channel
+
+// Len returns the number of steps.
+func (s Sequence) Len() int {
+	if len(s) == 0 {
+		return 0
+	}
+	return max(len(s[0].Symbols), len(s[0].Values))
+}
+
+// Observed reports whether any channel has an observation at step t.
+func (s Sequence) Observed(t int) bool {
+	for i := range s {
+		if c := &s[i]; len(c.Symbols) > 0 && c.Symbols[t] != Missing || len(c.Values) > 0 && !math.IsNaN(c.Values[t]) {
+			return true
+		}
+	}
+	return false
+}
+
+// Params are an emission's numbers before validation: [Categorical], [Gaussian] or [Scalars].
+type Params interface {
+	Shape() Shape
+	Compile(m *work.Meter, k kernel.Set) (Emitter, error)
+	// Reordered returns a deep copy whose state i is state order[i].
+	Reordered(m *work.Meter, order []int) Params
+	// Flat returns parameters for the same channels under which all states are alike.
+	Flat(states int) Params
+}
+
+// A Shape is the size of an emission.
+type Shape struct {
+	Channels       int
+	Symbols, Words int // 0 unless it is categorical
+	Components     int
+	Full           bool // whether it has covariances
+	Continuous     bool // whether it needs a floor under its variances
+}
+
+// FloatsPerState bounds the memory of a compiled emission.
+func (s Shape) FloatsPerState() float64 {
+	channels := float64(max(1, s.Channels))
+	perComponent := 16 + 8*channels
+	if s.Full {
+		perComponent += 4 * channels * channels
+	}
+	return 4*float64(s.Symbols) + (longestSuffix+1)*float64(s.Words) + perComponent*float64(max(1, s.Components))
+}
+
+// An Emitter is an emission ready to run. It sees only its own channels, and takes a slice of steps at a time.
+type Emitter interface {
+	// Check validates a sequence. It is direct if its symbols can index a table of emissions as they are.
+	Check(channels Sequence, steps int) (direct bool, err error)
+	// StepCost is the rough number of operations for one step.
+	StepCost() int
+	// AddLogs adds the log densities of the steps from lo on to rows, or the part that
+	// all states share to offsets, which has an element for each step.
+	AddLogs(w *Workspace, rows, offsets []float64, channels Sequence, lo int)
+
+	NewCounts(m *work.Meter) Counts
+	// Count adds the steps from lo on, weighted by the rows of gamma.
+	Count(w *Workspace, counts *Counts, gamma []float64, channels Sequence, lo int)
+	// Update is the M-step: it returns the parameters that best explain counts, whose Floors are set.
+	Update(m *work.Meter, counts *Counts, o *Options) (Params, error)
+	// FreeParameters counts the numbers that Update chooses.
+	FreeParameters(m *work.Meter, o *Options) int
+
+	// Predict describes each channel's next observation, given a distribution over states.
+	Predict(m *work.Meter, states []float64) []Prediction
+	// Sampler returns a function that appends one observation to each channel.
+	Sampler(m *work.Meter, rng *stats.Random) func(state int, channels Sequence)
+}
+
+// A Numeric emitter is one whose states have means.
+type Numeric interface {
+	Emitter
+	// Mean returns a state's mean in the first channel.
+	Mean(state int) float64
+	// Spreads lists the distributions that counts give to channel c: one for each state, or each component.
+	Spreads(counts *Counts, c int) iter.Seq[Spread]
+	// AtFloor finds a channel in which a state's variance is at its floor.
+	AtFloor(m *work.Meter, state int, floors []stats.Floor) (channel int, found bool)
+}
+
+// A Spread is one channel of a distribution, with the expected number of steps that it explains.
+type Spread struct {
+	Count, Mean, Variance float64
+	// Singular says that the steps are too few to fill a covariance matrix as far as this channel.
+	Singular bool
+}
+
+// A Prediction describes a future observation in one channel.
+type Prediction struct {
+	Symbols []float64
+	Unknown float64
+
+	Mean, Variance float64
+}
+
+// Covariance is a constraint on the covariances of a [Gaussian].
+type Covariance int
+
+// The constraints, as package hmm documents them.
+const (
+	DefaultCovariance Covariance = iota
+	Diagonal
+	Full
+	Tied
+	Spherical
+)
+
+// IsMatrix reports whether channels may covary.
+func (c Covariance) IsMatrix() bool { return c == Full || c == Tied }
+
+// Options steer an M-step.
+type Options struct {
+	Covariance  Covariance
+	MinVariance float64
+	Smoothing   float64
+
+	FreezeAll, FreezeMean, FreezeVariance bool
+}
+
+var errChannelShape = errors.New(
+	"channels must be equally long, with Symbols where the model is categorical and Values elsewhere")
+
+// checkValues refuses infinities, and the values that supports rejects.
+func checkValues(channels Sequence, steps int, supports func(float64) bool, problem string) error {
+	for _, c := range channels {
+		if len(c.Values) != steps || len(c.Symbols) != 0 {
+			return errChannelShape
+		}
+		for t, x := range c.Values {
+			if math.IsInf(x, 0) {
+				return &fault.Value{Position: t, Value: x, Problem: "is infinite; use a missing value in its place"}
+			}
+			if supports != nil && !math.IsNaN(x) && !supports(x) {
+				return &fault.Value{Position: t, Value: x, Problem: problem}
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,187 @@
+package emit
+
+import (
+	"errors"
+	"iter"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+	"gonum.org/v1/gonum/floats"
+)
+
+func (e *gaussian) NewCounts(meter *work.Meter) Counts {
+	counts := Counts{Moments: stats.NewMoments(meter, len(e.layers)*e.k.States, e.channels, e.joint != nil)}
+	return counts.withSummary(meter, e.channels)
+}
+
+func (e *gaussian) Count(w *Workspace, counts *Counts, gamma []float64, channels Sequence, lo int) {
+	n, stride := e.k.States, e.k.Stride
+	steps := len(gamma) / stride
+	var shares []float64
+	if len(e.layers) > 1 {
+		shares, _ = e.responsibilities(w, steps, channels, lo)
+	}
+	for j, layer := range e.layers {
+		weights, moments := gamma, counts.Moments[j*n:][:n]
+		if shares != nil {
+			weights = shares[j*len(gamma):][:len(gamma)]
+			floats.Mul(weights, gamma)
+			for t := range steps {
+				for i := range moments {
+					moments[i].Weight += weights[t*stride+i]
+				}
+			}
+		}
+		if e.joint != nil {
+			e.joint.count(w, moments, j, weights, channels, lo)
+			continue
+		}
+		for c, terms := range layer.terms {
+			copy(w.centers.Resize(stride), terms)
+			w.countChannel(e.k, moments, c, weights, channels[c].Values[lo:][:steps])
+			w.Add(len(weights) + 20*n)
+		}
+	}
+}
+
+// covarianceType resolves the default: what the model already has.
+func (e *gaussian) covarianceType(o *Options) Covariance {
+	switch {
+	case o.Covariance != DefaultCovariance:
+		return o.Covariance
+	case e.joint != nil:
+		return Full
+	}
+	return Diagonal
+}
+
+var errNoCovariances = errors.New("the counts hold no covariances, because the model has none; start from a model with a covariance matrix")
+
+func (e *gaussian) Update(meter *work.Meter, counts *Counts, o *Options) (Params, error) {
+	if o.FreezeAll {
+		return e.Gaussian, nil
+	}
+	kind := e.covarianceType(o)
+	if kind.IsMatrix() && e.joint == nil && e.channels > 1 {
+		return nil, errNoCovariances
+	}
+	next := e.Reordered(meter, vec.Identity(e.k.States)).(Gaussian)
+	least := vec.Map(counts.Floors, func(f stats.Floor) float64 { return f.Variance })
+	pool := pooledScatter{channels: e.channels}
+	for i, mixture := range next.States {
+		weights := make([]float64, len(mixture.Components))
+		for j := range mixture.Components {
+			normal, moments := &mixture.Components[j], &counts.Moments[j*e.k.States+i]
+			weights[j] = moments.Weight
+			for c, count := range moments.Count {
+				if count >= stats.LeastCount && !o.FreezeMean {
+					normal.Mean[c] = moments.Mean[c]
+				}
+			}
+			pool.add(normal, moments)
+			meter.AddNumbers(10 * len(moments.Scatter))
+			// Components are tied within their state, and plain states to each other.
+			lastTied := j == len(weights)-1 && (len(e.layers) > 1 || i == len(next.States)-1)
+			if !o.FreezeVariance && (kind != Tied || lastTied) {
+				pool.estimate(meter, kind, least)
+				pool = pooledScatter{channels: e.channels}
+			}
+		}
+		if total := vec.Sum(weights); len(weights) > 1 && total >= stats.LeastCount {
+			next.States[i].Weights = vec.Divided(weights, total)
+		}
+	}
+	return next, nil
+}
+
+// A pooledScatter pools the scatter of the normals that are to share a covariance.
+type pooledScatter struct {
+	channels       int
+	members        []*Normal
+	count, scatter []float64
+}
+
+// add pools the scatter about the normal's mean, which is not that of the data if it is frozen.
+func (s *pooledScatter) add(normal *Normal, m *stats.Moments) {
+	if s.members = append(s.members, normal); s.count == nil {
+		s.count, s.scatter = make([]float64, s.channels), make([]float64, len(m.Scatter))
+	}
+	floats.Add(s.count, m.Count)
+	for at, scatter := range m.Scatter {
+		a, b := at, at
+		if m.Full() {
+			a, b = at/s.channels, at%s.channels
+		}
+		s.scatter[at] += scatter + m.Count[a]*(m.Mean[a]-normal.Mean[a])*(m.Mean[b]-normal.Mean[b])
+	}
+}
+
+// estimate gives the members the likeliest covariance of a kind that respects the floors.
+// Where there are no data they keep what they had.
+func (s *pooledScatter) estimate(meter *work.Meter, kind Covariance, least []float64) {
+	d, old := s.channels, s.members[0]
+	var shared Normal
+	if d > 1 && kind.IsMatrix() {
+		if s.count[0] < stats.LeastCount {
+			return
+		}
+		shared.Covariance = floored(meter, vec.Divided(s.scatter, s.count[0]), least)
+	} else {
+		diagonal := s.scatter
+		if len(s.scatter) > d {
+			diagonal = vec.Generate(d, func(c int) float64 { return s.scatter[c*d+c] })
+		}
+		shared.Variance = vec.Generate(d, func(c int) float64 {
+			scatter, count, floor := diagonal[c], s.count[c], least[c]
+			if kind == Spherical {
+				scatter, count, floor = vec.Sum(diagonal), vec.Sum(s.count), vec.Sum(least)/float64(d)
+			}
+			if count < stats.LeastCount {
+				return old.covariance(c, c)
+			}
+			return max(scatter/count, floor)
+		})
+	}
+	for _, normal := range s.members {
+		normal.Variance, normal.Covariance = shared.Variance, shared.Covariance
+	}
+}
+
+func (e *gaussian) Spreads(counts *Counts, c int) iter.Seq[Spread] {
+	return func(yield func(Spread) bool) {
+		for i, mixture := range e.States {
+			for j, normal := range mixture.Components {
+				count := counts.Moments[j*e.k.States+i].Count[c]
+				// A covariance of so many steps is singular in all but count − 1 directions.
+				singular := e.joint != nil && count < float64(c+2)
+				if !yield(Spread{count, normal.Mean[c], normal.covariance(c, c), singular}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (e *gaussian) FreeParameters(_ *work.Meter, o *Options) int {
+	if o.FreezeAll {
+		return 0
+	}
+	normals, d := 0, e.channels
+	for _, mixture := range e.States {
+		normals += max(1, vec.Nonzeros(mixture.Weights))
+	}
+	count := normals - e.k.States
+	if !o.FreezeMean {
+		count += normals * d
+	}
+	if o.FreezeVariance {
+		return count
+	}
+	tied := 1
+	if len(e.layers) > 1 {
+		tied = e.k.States
+	}
+	triangle := d * (d + 1) / 2
+	return count + [...]int{Diagonal: normals * d, Full: normals * triangle, Tied: tied * triangle, Spherical: normals}[e.covarianceType(o)]
+}

@@ -1,0 +1,128 @@
+package emit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+// A Set is a model's emitters, which are independent given the state and take a sequence's channels in order.
+type Set struct {
+	Emitters []Placed
+	Channels int
+	Kernels  kernel.Set
+
+	table *categorical // the emitter, if there is just one and it is categorical
+
+	plan       Plan
+	tableProbs *work.Lazy[[]float64]
+}
+
+// Placed is an emitter with the range of channels that it reads.
+type Placed struct {
+	Emitter
+	First, End int
+}
+
+// Of returns the emitter's own channels.
+func (p Placed) Of(seq Sequence) Sequence { return seq[p.First:p.End] }
+
+// Compile validates emissions. The set scores nothing until it is [Set.Planned].
+func Compile(m *work.Meter, k kernel.Set, emissions []Params) (*Set, error) {
+	if len(emissions) == 0 || slices.Contains(emissions, nil) {
+		return nil, fault.BadParam("emission", -1, "is missing")
+	}
+	s := &Set{Kernels: k}
+	for _, params := range emissions {
+		end := s.Channels + params.Shape().Channels
+		if end > MaxChannels {
+			return nil, fault.BadParam("emission", -1, "has more than %d channels", MaxChannels)
+		}
+		e, err := params.Compile(m, k)
+		if err != nil {
+			return nil, err
+		}
+		s.Emitters = append(s.Emitters, Placed{e, s.Channels, end})
+		s.Channels = end
+	}
+	if len(s.Emitters) == 1 {
+		s.table, _ = s.Emitters[0].Emitter.(*categorical)
+	}
+	return s, nil
+}
+
+// StepCost is the rough number of operations for one step.
+func (s *Set) StepCost() (cost int) {
+	for _, e := range s.Emitters {
+		cost += e.StepCost()
+	}
+	return cost
+}
+
+// AllowMixing reports whether every possible step is likely enough in some state not to underflow.
+// That holds by construction unless symbols index a table directly, since other rows are normalised.
+func (s *Set) AllowMixing(m *work.Meter) bool {
+	return s.table == nil || s.table.leastPeak(m) >= wide.LeastMixing
+}
+
+// A Plan is what scoring needs to know of the chain that will read it.
+type Plan struct {
+	Mixing               bool
+	StepCost, SliceSteps int
+}
+
+// Planned returns the set as a chain needs it.
+func (s *Set) Planned(plan Plan) *Set {
+	planned := *s
+	planned.plan = plan
+	if s.table != nil {
+		planned.tableProbs = &work.Lazy[[]float64]{Build: func(m *work.Meter) []float64 {
+			return s.table.layOut(m, wide.Raiser(plan.Mixing), 0)
+		}}
+	}
+	return &planned
+}
+
+// A Source is a sequence that a set has checked.
+type Source struct {
+	Sequence
+	Labels []int32 // known states, or nil
+	direct bool    // whether its symbols index the one emission table as they are
+}
+
+// Check validates a sequence, and sets src to it.
+func (s *Set) Check(src *Source, seq Sequence) error {
+	*src = Source{Sequence: seq, direct: s.table != nil}
+	steps := seq.Len()
+	if steps == 0 && len(seq) <= 1 {
+		return nil
+	}
+	if len(seq) != s.Channels {
+		return fmt.Errorf("the sequence has %d channels, but the model has %d", len(seq), s.Channels)
+	}
+	for _, e := range s.Emitters {
+		direct, err := e.Check(e.Of(seq), steps)
+		if err != nil {
+			return err
+		}
+		src.direct = src.direct && direct
+	}
+	return nil
+}
+
+// SetLabels gives a checked sequence its known states.
+func (src *Source) SetLabels(labels []int32) { src.Labels, src.direct = labels, false }
+
+// Compare orders sequences by content, so that a fit ignores the order they came in.
+func Compare(a, b *Source) int {
+	order := slices.CompareFunc(a.Sequence, b.Sequence, func(a, b Channel) int {
+		return cmp.Or(
+			slices.Compare(a.Symbols, b.Symbols), slices.Compare(a.Values, b.Values), slices.Compare(a.Unseen, b.Unseen))
+	})
+	return cmp.Or(order, slices.Compare(a.Labels, b.Labels))
+}

@@ -1,0 +1,89 @@
+package infer
+
+import (
+	"math"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+// An Estimate is what was known at one step, as package hmm documents it.
+type Estimate struct {
+	Predicted int32
+	Filtered  int32
+	Prob      float64
+	Surprise  float64
+}
+
+// Track returns an estimate for each step.
+func (w *Workspace) Track(m *Model, src *emit.Source) ([]Estimate, error) {
+	if err := w.Reserve(24 * float64(src.Len())); err != nil {
+		return nil, err
+	}
+	estimates := work.Zeros[Estimate](&w.Meter, src.Len())
+	return estimates, w.withFallback(m, func(extended bool) error {
+		return w.track(m, src, extended, func(t int, e Estimate) { estimates[t] = e })
+	})
+}
+
+func (w *Workspace) track(m *Model, src *emit.Source, extended bool, visit func(t int, e Estimate)) error {
+	length := src.Len()
+	alpha := w.beginForward(m, &m.Start, extended, min(length, m.SliceSteps), true)
+	previous := wide.One // the total of the last step, on the scale of this one
+	var b emit.Block
+	for lo := 0; lo < length; lo += m.SliceSteps {
+		steps := min(m.SliceSteps, length-lo)
+		w.score(&b, m, src, lo, lo+steps, alpha.reads())
+		if err := alpha.run(&w.Meter, &b, 0, steps); err != nil {
+			return err
+		}
+		for t := range steps {
+			var e Estimate
+			var total wide.Number
+			e.Predicted, _, _ = alpha.summarize(alpha.beforeRow(t))
+			e.Filtered, e.Prob, total = alpha.summarize(alpha.afterRow(t))
+			if !extended && m.Mixing && total.Mantissa == 0 {
+				return errUnderflow
+			}
+			gain := total.DividedBy(previous)
+			previous = total
+			if extended {
+				gain.Level += alpha.scales[t]
+			} else {
+				previous.Mantissa *= alpha.scales[t]
+			}
+			e.Surprise = 0 - (gain.Log() + vec.AtOr(b.Offsets, t, 0))
+			visit(lo+t, e)
+		}
+		copy(alpha.beforeRow(0), alpha.beforeRow(steps))
+	}
+	return nil
+}
+
+// summarize returns a row's largest entry, its share and the row's total.
+func (r *recursion) summarize(row []float64) (best int32, share float64, total wide.Number) {
+	if !r.extended {
+		top, all := vec.Argmax(row), vec.Sum(row)
+		if all == 0 {
+			return -1, math.NaN(), wide.Zero
+		}
+		return int32(top), row[top] / all, wide.From(all)
+	}
+	total = wide.Zero
+	for _, x := range wide.View(row) {
+		total = total.Plus(x)
+	}
+	total = total.Normal()
+	if total.Mantissa == 0 {
+		return -1, math.NaN(), wide.Zero
+	}
+	best = -1
+	for i, x := range wide.View(row) {
+		if candidate := x.Over(total); candidate > share {
+			best, share = int32(i), candidate
+		}
+	}
+	return best, share, total
+}

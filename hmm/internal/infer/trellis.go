@@ -1,0 +1,89 @@
+package infer
+
+import (
+	"math"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+	"gonum.org/v1/gonum/floats"
+)
+
+// A Cell holds the textbook's quantities for one step and one state, as package hmm documents them.
+type Cell struct {
+	LogAlpha float64
+	LogBeta  float64
+	Gamma    float64
+	LogDelta float64
+	Psi      int32
+}
+
+// Trellis returns the cells for every step and state; the one for (t, i) is at t × States + i.
+func (w *Workspace) Trellis(m *Model, src *emit.Source) ([]Cell, error) {
+	length, n := src.Len(), m.States
+	if err := w.Reserve(128 * float64(length) * float64(m.Kernels.Stride)); err != nil || length == 0 {
+		return nil, err
+	}
+	var b emit.Block
+	w.score(&b, m, src, 0, length, emit.AsLogs|emit.AsProbs)
+	delta, deltaOffsets := w.allDeltas(m, &b)
+	alpha := w.beginForward(m, &m.Start, true, length, true)
+	beta := w.beginBackward(m, true, length, true)
+	copy(beta.beforeRow(length), beta.beforeRow(0))
+	if err := w.runBoth(&b, length); err != nil {
+		return nil, err
+	}
+
+	cells := work.Zeros[Cell](&w.Meter, length*n)
+	offset, deltaOffset, levels := 0.0, 0.0, 0.0
+	for t := range length {
+		offset += vec.AtOr(b.Offsets, t, 0)
+		deltaOffset += deltaOffsets[t]
+		levels += alpha.scales[t]
+		forward, backward := wide.View(alpha.afterRow(t)), wide.View(beta.beforeRow(t+1))
+		total, edges := wide.Dot(forward, backward), m.Predecessors(&w.Meter, max(0, t-1))
+		for i := range n {
+			cell := &cells[t*n+i]
+			cell.LogAlpha = forward[i].Log() + levels*wide.LogLevel + offset
+			cell.LogDelta = delta[t][i] + deltaOffset
+			cell.Gamma, cell.Psi = math.NaN(), -1
+			if total.Mantissa > 0 {
+				cell.Gamma = min(1, forward[i].Times(backward[i]).Over(total))
+			}
+			if t > 0 {
+				cell.Psi = int32(edges.BestInto(i, delta[t-1]))
+			}
+		}
+		w.Add(m.StepCost + 100*n)
+	}
+	offset = 0
+	for t := length - 1; t >= 0; t-- {
+		for i, x := range wide.View(beta.beforeRow(t + 1)) {
+			cells[t*n+i].LogBeta = x.Log() + offset
+		}
+		offset += vec.AtOr(b.Offsets, t, 0) + beta.scales[t]*wide.LogLevel
+		w.Add(100 * n)
+	}
+	return cells, nil
+}
+
+// allDeltas returns the Viterbi scores of every step of a block, and what it took out of them at each.
+func (w *Workspace) allDeltas(m *Model, b *emit.Block) (delta [][]float64, offsets []float64) {
+	n, stride := m.States, m.Kernels.Stride
+	delta, offsets = w.Matrix(len(b.Rows), n), w.Floats(len(b.Rows))
+	step := emit.Block{Rows: []int32{-1}, Logs: work.Floats(stride)}
+	before, after := work.Floats(2*stride), work.Floats(stride)
+	copy(before, m.LogStart)
+	for t := range delta {
+		step.First = t
+		copy(step.Logs, b.LogRow(t, stride))
+		if b.Offsets != nil {
+			offsets[t] = b.Offsets[t] + subtractReachableMax(step.Logs[:n], before)
+		}
+		floats.AddTo(delta[t], before[:n], step.Logs[:n])
+		w.runMax(m, &step, before, after, 0, 1)
+		copy(before, before[stride:][:n])
+	}
+	return delta, offsets
+}

@@ -1,0 +1,115 @@
+// Package model validates parameters, and joins a chain to its emissions.
+package model
+
+import (
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+// MaxStates is the most states in a model.
+const MaxStates = 4096
+
+// Params are the numbers that define a model.
+type Params struct {
+	Start      []float64
+	Transition [][]float64
+	Stop       []float64 // may be nil
+	Emissions  []emit.Params
+}
+
+// Reordered returns a deep copy whose state i is state order[i] of p.
+func (p Params) Reordered(m *work.Meter, order []int) Params {
+	pick := func(row []float64) []float64 { return vec.Pick(row, order) }
+	return Params{
+		Start:      pick(p.Start),
+		Transition: m.MapRows(vec.Pick(p.Transition, order), pick),
+		Stop:       pick(p.Stop),
+		Emissions:  vec.Map(p.Emissions, func(e emit.Params) emit.Params { return e.Reordered(m, order) }),
+	}
+}
+
+// Shapes returns the shape of each emission.
+func (p Params) Shapes() []emit.Shape { return vec.Map(p.Emissions, emit.Params.Shape) }
+
+// A Model is validated and ready to run. It is never changed.
+type Model struct {
+	infer.Model
+	Given    Params
+	Rescaled Params // its chain alone
+}
+
+// Compile validates p, and keeps its slices.
+func Compile(meter *work.Meter, p Params) (*Model, error) { return CompileFor(meter, p, kernel.Best()) }
+
+// CompileFor is [Compile] for an instruction set.
+func CompileFor(meter *work.Meter, p Params, level kernel.Level) (*Model, error) {
+	n := len(p.Start)
+	if n < 1 || n > MaxStates {
+		return nil, fault.BadParam("start", -1, "has %d states; a model has from 1 to %d", n, MaxStates)
+	}
+	for i, prob := range p.Start {
+		if !(prob >= 0) {
+			return nil, fault.BadParam("start", i, "is %v; probabilities lie between 0 and 1", prob)
+		}
+	}
+	m := &Model{Given: p}
+	var err error
+	if m.Rescaled.Start, _, err = (stats.Distribution{Part: "start", Size: n}).Rescale(-1, p.Start, 0); err != nil {
+		return nil, err
+	}
+	rows := stats.Distribution{Part: "transition", Extra: "stop", Size: n}
+	if m.Rescaled.Transition, m.Rescaled.Stop, err = rows.RescaleRows(meter, n, p.Transition, p.Stop); err != nil {
+		return nil, err
+	}
+	if m.Emissions, err = emit.Compile(meter, kernel.For(level, n), p.Emissions); err != nil {
+		return nil, err
+	}
+	m.buildChain(meter)
+	return m, nil
+}
+
+func (m *Model) buildChain(meter *work.Meter) {
+	e, p := m.Emissions, &m.Rescaled
+	demands := chain.Emissions{StepCost: e.StepCost(), AllowMixing: e.AllowMixing(meter)}
+	m.Markov = chain.New(meter, e.Kernels, p.Start, p.Transition, p.Stop, demands)
+	m.Emissions = e.Planned(emit.Plan{Mixing: m.Mixing, StepCost: m.StepCost, SliceSteps: m.SliceSteps})
+}
+
+// WithTransitions returns the model with other transitions, which it does not check.
+func (m *Model) WithTransitions(meter *work.Meter, transition [][]float64) *Model {
+	changed := *m
+	changed.Rescaled.Transition = transition
+	changed.buildChain(meter)
+	return &changed
+}
+
+// Flat returns a model of the given emissions' channels in which everything is possible and all states are alike.
+func Flat(meter *work.Meter, states int, like []emit.Params) (*Model, error) {
+	return Compile(meter, Params{
+		Start:      vec.Uniform(states),
+		Transition: slices.Repeat([][]float64{vec.Uniform(states)}, states),
+		Emissions:  vec.Map(like, func(e emit.Params) emit.Params { return e.Flat(states) }),
+	})
+}
+
+// Size returns a bound on the bytes that the model holds once every algorithm has run on it.
+func (m *Model) Size() float64 { return EstimateSize(m.States, m.Edges, m.Given.Shapes()) }
+
+// EstimateSize returns the [Model.Size] of a model that is yet to be built.
+func EstimateSize(states, edges int, shapes []emit.Shape) float64 {
+	const matrices, edgeBytes, bandBytes = 6, 32, 16
+	stride := float64(kernel.Stride(states))
+	bytes := 2048 + 8*matrices*stride*stride + 2*edgeBytes*float64(edges) + 2*bandBytes*min(4*float64(edges), 1<<20)
+	for _, shape := range shapes {
+		bytes += 8 * stride * shape.FloatsPerState()
+	}
+	return bytes
+}

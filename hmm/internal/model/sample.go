@@ -1,0 +1,57 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+// Sample draws states and observations for the given number of steps, or until a state stops.
+func (m *Model) Sample(meter *work.Meter, length int, seed uint64) ([]int32, emit.Sequence, error) {
+	emitters, channels, p := m.Emissions.Emitters, m.Emissions.Channels, &m.Rescaled
+	if err := meter.Reserve(float64(length) * float64(4+8*channels)); err != nil {
+		return nil, nil, err
+	}
+	rng := stats.NewRandom(seed, 0)
+	samplers := vec.Map(emitters, func(e emit.Placed) func(int, emit.Sequence) { return e.Sampler(meter, rng) })
+	next := rng.Chooser(meter, m.States, func(state int) []float64 {
+		return append(slices.Clip(p.Transition[state]), vec.AtOr(p.Stop, state, 0))
+	})
+	var states []int32
+	seq := make(emit.Sequence, channels)
+	makeRoom := func() {
+		steps := length
+		if p.Stop != nil {
+			steps = min(length, 16+2*len(states))
+		}
+		states = work.WithRoom(meter, states, steps)
+		for i, e := range emitters {
+			reserveSteps(meter, e.Of(seq), m.Given.Emissions[i].Shape().Symbols > 0, steps)
+		}
+	}
+	makeRoom()
+	for state := rng.Choose(stats.Cumulative(p.Start)); len(states) < length && state < m.States; state = next(state) {
+		if len(states) == cap(states) {
+			makeRoom()
+		}
+		states = append(states, int32(state))
+		for i, e := range emitters {
+			samplers[i](state, e.Of(seq))
+		}
+		meter.Add(100 * channels * channels)
+	}
+	return states, seq, nil
+}
+
+func reserveSteps(meter *work.Meter, channels emit.Sequence, symbolic bool, steps int) {
+	for i := range channels {
+		if symbolic {
+			channels[i].Symbols = work.WithRoom(meter, channels[i].Symbols, steps)
+		} else {
+			channels[i].Values = work.WithRoom(meter, channels[i].Values, steps)
+		}
+	}
+}

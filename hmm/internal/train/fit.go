@@ -1,0 +1,216 @@
+package train
+
+import (
+	"errors"
+	"math"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+// Options steer a fit, as package hmm documents them. Tol and Restarts are below 0 for automatic.
+type Options struct {
+	UpdateOptions
+	States, UpToStates, Patience int
+	// Like has an emission of each family and size to be fitted. With Words, a labelled fit models rare words.
+	Like  []emit.Params
+	Words []string
+	Init  *model.Model
+
+	Components int
+	MaxIter    int
+	Tol        float64
+	Restarts   int
+	Seed       uint64
+
+	Threads     int
+	MemoryLimit int64
+	Interrupt   func() error
+	Progress    func(share float64)
+}
+
+// A Result is a fitted model with what is known of the fit.
+type Result struct {
+	Model         *model.Model
+	LogLikelihood float64
+	History       []float64
+	Converged     bool
+	Parameters    int
+	Observations  int64
+	Warnings      []Warning
+
+	gridGain float64
+}
+
+// AIC returns 2k − 2 log L.
+func (r *Result) AIC() float64 { return 2*float64(r.Parameters) - 2*r.LogLikelihood }
+
+// BIC returns k log n − 2 log L.
+func (r *Result) BIC() float64 {
+	return math.Log(float64(r.Observations))*float64(r.Parameters) - 2*r.LogLikelihood
+}
+
+// Fit returns a result for each number of states that it tries, and the index of the best, which
+// alone keeps its model. labels is nil, or has the known states of each sequence.
+func Fit(sequences []emit.Sequence, labels [][]int32, o Options) (results []Result, best int, err error) {
+	f, err := newFitter(sequences, labels, o)
+	if err != nil {
+		return nil, 0, err
+	}
+	if !f.labeled && !slices.ContainsFunc(sequences, func(s emit.Sequence) bool { return s.Len() > 1 }) {
+		return nil, 0, errors.New("no sequence has two consecutive steps, so there are no transitions to learn; " +
+			"check that the steps of one sequence are grouped together")
+	}
+	score := func(r *Result) float64 { return r.BIC() + 2*r.gridGain }
+	for i := 0; f.States+i <= max(f.States, f.UpToStates) && (f.Patience <= 0 || i-best <= f.Patience); i++ {
+		result, err := f.fit(f.States + i)
+		if err != nil {
+			return nil, 0, err
+		}
+		results = append(results, result)
+		loser := i
+		if score(&result) < score(&results[best]) {
+			loser, best = best, i
+		}
+		if loser != best {
+			results[loser].Model = nil
+		}
+	}
+	return results, best, nil
+}
+
+// A fitter holds what the fits for every number of states share.
+type fitter struct {
+	Options
+	*dataset
+	labeled bool
+	pool    *work.Pool[infer.Workspace]
+	// unlabeledWeight is what a step without a label weighs in the emissions.
+	unlabeledWeight float64
+
+	finished atomic.Int64 // thousandths of a search, of which there is one for each number of states
+}
+
+func newFitter(sequences []emit.Sequence, labels [][]int32, o Options) (*fitter, error) {
+	f := &fitter{Options: o, labeled: labels != nil, unlabeledWeight: 1}
+	if f.Threads <= 0 {
+		f.Threads = runtime.GOMAXPROCS(0)
+	}
+	f.pool = work.NewPool(f.Threads, func(w *infer.Workspace) *work.Meter { return &w.Meter }, f.poll)
+	checker := o.Init
+	var err error
+	if checker != nil {
+		f.States, f.UpToStates, f.Like = checker.States, 0, checker.Given.Emissions
+	} else if checker, err = model.Flat(f.meter(), 1, f.Like); err != nil {
+		return nil, err
+	}
+	if f.dataset, err = newDataset(f.meter(), checker, sequences, labels, &f.UpdateOptions.Options); err != nil {
+		return nil, err
+	}
+	if f.Tol < 0 {
+		f.Tol = max(1e-6, 1e-9*float64(f.observations))
+	}
+	return f, work.CheckMemory(f.memoryNeeded(), f.MemoryLimit)
+}
+
+// meter returns the calling goroutine's.
+func (f *fitter) meter() *work.Meter { return &f.pool.Caller().Meter }
+
+func (f *fitter) poll() error {
+	if f.Progress != nil && f.dataset != nil {
+		searches := max(f.States, f.UpToStates) - f.States + 1
+		f.Progress(min(1, float64(f.finished.Load())/1000/float64(searches)))
+	}
+	if f.Interrupt != nil {
+		return f.Interrupt()
+	}
+	return nil
+}
+
+// memoryNeeded estimates the peak for the largest number of states, besides the sequences themselves.
+func (f *fitter) memoryNeeded() float64 {
+	n := max(f.States, f.UpToStates)
+	shapes := vec.Map(f.Like, func(e emit.Params) emit.Shape {
+		s := e.Shape()
+		s.Words = max(s.Words, len(f.Words))
+		s.Components = max(s.Components, f.Components)
+		s.Full = s.Full || f.Covariance.IsMatrix()
+		return s
+	})
+	size, longest := model.EstimateSize(n, 0, shapes), 0
+	for _, s := range f.data {
+		longest = max(longest, s.Len())
+	}
+	block := infer.SmoothingBlock(longest, 2*n)
+	perThread := size + 8*float64(2*n)*float64(7*block+longest/block) + 4*float64(longest)
+	// Some shares of a model: the parameters of each finalist, and the counts of each chunk.
+	return float64(f.Threads)*perThread + size*float64(finalists+f.chunkCount(n, size))/4 + 100*float64(len(f.data))
+}
+
+func (f *fitter) fit(states int) (Result, error) {
+	template, err := f.template(states)
+	if err != nil {
+		return Result{}, err
+	}
+	if f.labeled {
+		if f.unlabeledWeight, err = f.chooseUnlabeledWeight(template); err != nil {
+			return Result{}, err
+		}
+	}
+	winner, err := f.search(template)
+	if err != nil {
+		return Result{}, err
+	}
+	r := Result{
+		LogLikelihood: winner.logLikelihood,
+		History:       winner.history,
+		Converged:     winner.converged,
+		Parameters:    FreeParameters(f.meter(), template, &f.UpdateOptions),
+		Observations:  f.observations,
+		gridGain:      winner.gridGain,
+	}
+	if r.Model, err = f.finish(winner); err != nil {
+		return Result{}, err
+	}
+	if f.labeled || f.Init == nil {
+		if r.LogLikelihood, err = f.logLikelihood(r.Model); err != nil {
+			return Result{}, err
+		}
+	}
+	r.Warnings, err = f.warnings(&r, winner.visits)
+	return r, err
+}
+
+// sumOverData adds up a function of each sequence, in an order that threads do not change.
+func (f *fitter) sumOverData(m *model.Model, of func(w *infer.Workspace, s *sample) (float64, error)) (float64, error) {
+	chunks := f.chunks(m)
+	totals := make([]float64, len(chunks))
+	err := f.pool.Each(len(chunks), func(w *infer.Workspace, i int) error {
+		for k := range chunks[i] {
+			x, err := of(w, &chunks[i][k])
+			if err != nil {
+				return err
+			}
+			totals[i] += x
+		}
+		return nil
+	})
+	return vec.Sum(totals), err
+}
+
+// logLikelihood returns that of the observations alone.
+func (f *fitter) logLikelihood(m *model.Model) (float64, error) {
+	return f.sumOverData(m, func(w *infer.Workspace, s *sample) (float64, error) {
+		var src emit.Source
+		if err := m.Emissions.Check(&src, s.Sequence); err != nil {
+			return 0, err
+		}
+		return w.LogLikelihood(&m.Model, &src)
+	})
+}

@@ -1,0 +1,155 @@
+package train
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+	"gonum.org/v1/gonum/floats"
+)
+
+// template returns a model with the structure that the options ask for.
+func (f *fitter) template(states int) (m *model.Model, err error) {
+	m = f.Init
+	if m == nil {
+		if m, err = model.Flat(f.meter(), states, f.Like); err != nil {
+			return nil, err
+		}
+	}
+	for _, shape := range m.Given.Shapes() {
+		if f.Components > 0 && shape.Components > 1 && shape.Components != f.Components {
+			return nil, fmt.Errorf("components is %d, but the starting model has %d; leave it out", f.Components, shape.Components)
+		}
+	}
+	return f.withStructure(f.meter(), m, stats.NewRandom(f.Seed, 0))
+}
+
+// withStructure gives a model the stops, covariance matrices and mixture components that it lacks.
+func (f *fitter) withStructure(meter *work.Meter, m *model.Model, rng *stats.Random) (*model.Model, error) {
+	p, changed := m.Given, false
+	if f.Stop && p.Stop == nil && !f.FreezeTransition {
+		stop := float64(len(f.data)) / float64(f.steps+len(f.data))
+		p.Stop = vec.Filled(m.States, stop)
+		p.Transition = meter.MapRows(m.Rescaled.Transition, func(row []float64) []float64 {
+			return vec.Divided(row, 1/(1-stop))
+		})
+		changed = true
+	}
+	p.Emissions = slices.Clone(p.Emissions)
+	for i, e := range p.Emissions {
+		if g, ok := e.(emit.Gaussian); ok && !f.FreezeAll && (f.Components > 1 || f.Covariance.IsMatrix()) {
+			p.Emissions[i] = g.WithStructure(meter, f.Components, f.Covariance, rng)
+			changed = true
+		}
+	}
+	if !changed {
+		return m, nil
+	}
+	return model.Compile(meter, p)
+}
+
+// startingPoint returns start number i: a guess at every step's state, counted as if it were known.
+func (f *fitter) startingPoint(w *infer.Workspace, template *model.Model, i int) (*model.Model, error) {
+	if f.Init != nil && i == 0 {
+		return template, nil
+	}
+	meter, n := &w.Meter, template.States
+	rng, o, base := stats.NewRandom(f.Seed, uint64(i)+1), f.UpdateOptions, template
+	if f.Init == nil {
+		// Mixtures and covariances would be counted against meaningless means, so they come afterwards.
+		var err error
+		if base, err = model.Flat(meter, n, f.Like); err != nil {
+			return nil, err
+		}
+		if o.Covariance != emit.Spherical {
+			o.Covariance = emit.Diagonal
+		}
+	}
+	label, uniformWeight := f.initialLabeler(meter, n, i, rng)
+	counter := f.newCounter(w, base)
+	for k := range f.data {
+		src := &f.data[k].Source
+		counter.addAssigned(src, label(src), uniformWeight)
+	}
+	counts := counter.Counts()
+	for _, e := range counts.Emissions {
+		for symbol := 0; symbol < len(e.Symbols) && uniformWeight == vanishingWeight; symbol++ {
+			floats.AddConst(uniformSymbolWeight*vec.Sum(e.Symbols[symbol])/float64(n), e.Symbols[symbol])
+			meter.AddNumbers(n)
+		}
+	}
+	for _, row := range meter.Rows(append([][]float64{counts.Start, counts.Stop}, counts.Transition...)) {
+		floats.AddConst((1+uniformWeight*vec.Sum(row))/float64(n), row)
+	}
+	m, err := Update(meter, base, counts, &o)
+	if err != nil {
+		return nil, err
+	}
+	return f.withStructure(meter, m, rng)
+}
+
+const (
+	// vanishingWeight only gives a state without steps the parameters of all the data. Any real
+	// uniform weight lets one far value widen every state, until those near each other are alike.
+	vanishingWeight = 1e-150
+	// uniformSymbolWeight then keeps every symbol possible in every state.
+	uniformSymbolWeight = 0.01
+)
+
+// A labeler assigns each step of a sequence a state, or Missing.
+type labeler func(src *emit.Source) []int32
+
+// initialLabeler varies its method with the start, because no one method suits all data:
+// regimes show in long windows, but vowels and consonants in single steps.
+// uniformWeight is what each step gives to all states, so that none is ruled out.
+func (f *fitter) initialLabeler(meter *work.Meter, states, start int, rng *stats.Random) (_ labeler, uniformWeight float64) {
+	if f.labeled {
+		return func(src *emit.Source) []int32 { return src.Labels }, 0.01 * float64(1+f.knownLabels()) / float64(f.steps)
+	}
+	symbolic := !slices.ContainsFunc(f.Like, func(e emit.Params) bool { return e.Shape().Symbols == 0 })
+	uniformWeight = [...]float64{vanishingWeight, 0.03, 0.3}[start%3]
+	if symbolic {
+		uniformWeight = [...]float64{0.3, 0.1, 1}[start%3]
+	}
+	window := 1
+	if start%2 == 1 {
+		longest := max(4, min(float64(f.steps)/float64(4*states), 4096))
+		window = int(2 * math.Pow(longest/2, rng.Open()))
+	} else if symbolic {
+		return f.partitionSymbols(meter, states, rng), uniformWeight
+	}
+	byRank := uniformWeight == vanishingWeight && start%12 < 9 && start > 0
+	return f.clusterWindows(meter, states, window, byRank, rng), uniformWeight
+}
+
+// partitionSymbols shares out the symbols of one channel among the states, at random.
+func (f *fitter) partitionSymbols(meter *work.Meter, states int, rng *stats.Random) labeler {
+	channel := rng.IntN(len(f.Like))
+	symbols := f.Like[channel].Shape().Symbols
+	owners, order := make([][]int32, symbols), rng.Perm(symbols)
+	// With few symbols some get several owners, so that every state has one.
+	for i, state := range rng.Perm(max(symbols, states)) {
+		if state >= states {
+			state = rng.IntN(states)
+		}
+		symbol := order[i%symbols]
+		owners[symbol] = append(owners[symbol], int32(state))
+	}
+	return func(src *emit.Source) []int32 {
+		labels := work.Zeros[int32](meter, src.Len())
+		for t := range labels {
+			labels[t] = emit.Missing
+			if symbol := int(src.Sequence[channel].Symbols[t]); symbol != emit.Missing && symbol < symbols {
+				labels[t] = owners[symbol][rng.IntN(len(owners[symbol]))]
+			}
+			meter.Add(50)
+		}
+		return labels
+	}
+}

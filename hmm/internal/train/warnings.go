@@ -1,0 +1,95 @@
+package train
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+)
+
+// A Warning reports a weakness of a fit, as package hmm documents it.
+type Warning struct {
+	Code    string
+	State   int
+	Channel int
+	Problem string
+}
+
+// The codes of warnings.
+const (
+	VarianceAtFloor = "variance_at_floor"
+	UnusedState     = "unused_state"
+	FewObservations = "few_observations"
+	NotConverged    = "not_converged"
+	LabelsDisagree  = "labels_disagree"
+)
+
+const (
+	leastUsedVisits    = 0.5
+	leastSteadyVisits  = 2.5
+	valuesPerParameter = 2
+	mostDisagreement   = 0.25
+	mostWarningsOfCode = 10
+)
+
+// warnings judges a result. visits are in the order of its states.
+func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err error) {
+	counts := map[string]int{}
+	warn := func(code string, state, channel int, format string, args ...any) {
+		counts[code]++
+		if counts[code] <= mostWarningsOfCode {
+			warnings = append(warnings, Warning{code, state, channel, fmt.Sprintf(format, args...)})
+		}
+	}
+	if !r.Converged && f.Tol > 0 {
+		warn(NotConverged, -1, -1, "the fit had not converged after %d updates; raise max_iter", len(r.History))
+	}
+	if f.observations*int64(r.Model.Emissions.Channels) < valuesPerParameter*int64(r.Parameters) {
+		warn(FewObservations, -1, -1, "%d observations are too few for %d parameters; use more data or fewer states",
+			f.observations, r.Parameters)
+	}
+	for state, steps := range visits {
+		if steps < leastUsedVisits {
+			warn(UnusedState, state, -1, "explains none of the data; use fewer states")
+		} else if steps < leastSteadyVisits {
+			warn(FewObservations, state, -1, "rests on only %.0f of the steps; if those are glitches, make them missing", steps)
+		}
+	}
+	for i, e := range r.Model.Emissions.Emitters {
+		for state := 0; state < len(visits) && f.floors[i] != nil && !f.FreezeAll && !f.FreezeVariance; state++ {
+			channel, found := e.Emitter.(emit.Numeric).AtFloor(f.meter(), state, f.floors[i])
+			if found && visits[state] >= leastUsedVisits {
+				warn(VarianceAtFloor, state, e.First+channel,
+					"has the least variance allowed, so its values may be stuck, repeated or copied from other channels")
+			}
+		}
+	}
+	if !f.labeled {
+		return warnings, nil
+	}
+	share, err := f.disagreement(r.Model)
+	if share > mostDisagreement {
+		warn(LabelsDisagree, -1, -1, "without its labels, the model decodes %.0f%% of the labelled steps otherwise; "+
+			"check the labels and the channels", 100*share)
+	}
+	return warnings, err
+}
+
+// disagreement returns the share of the labels that the Viterbi path of the observations alone misses.
+func (f *fitter) disagreement(m *model.Model) (float64, error) {
+	misses, err := f.sumOverData(m, func(w *infer.Workspace, s *sample) (misses float64, err error) {
+		if !slices.ContainsFunc(s.Labels, func(label int32) bool { return label != emit.Missing }) {
+			return 0, nil
+		}
+		path, err := w.Viterbi(&m.Model, s.Sequence)
+		for t, state := range path.States {
+			if s.Labels[t] != emit.Missing && s.Labels[t] != state {
+				misses++
+			}
+		}
+		return misses, err
+	})
+	return misses / float64(max(1, f.knownLabels())), err
+}
