@@ -31,8 +31,8 @@ type Chain interface {
 	// NewCounter returns what counts the expected transitions.
 	NewCounter() Counter
 
-	// Predecessors lists the ways to enter each state from position at.
-	Predecessors(m *work.Meter, at int) *Edges
+	// Predecessors lists the ways to enter each state from position at, and from any as early as since.
+	Predecessors(m *work.Meter, at int) (edges *Edges, since int)
 }
 
 // Markov is a chain with its ends, and with what the algorithms need to plan a pass over it.

@@ -33,7 +33,7 @@ func (c *matrix) init(plan *Markov, rows [][]float64) {
 	}
 }
 
-func (c *matrix) Predecessors(m *work.Meter, _ int) *Edges { return c.edges[forward].Get(m) }
+func (c *matrix) Predecessors(m *work.Meter, _ int) (*Edges, int) { return c.edges[forward].Get(m), 0 }
 
 func (c *matrix) NewCounter() Counter { return &matrixCounter{matrix: c} }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -46,8 +47,12 @@ func (w *Workspace) BestPaths(m *Model, src *emit.Source, k int) ([]Path, error)
 			copy(states, paths[next.parent].States)
 		}
 		states[next.at] = next.state
-		for t := next.at - 1; t >= 0; t-- {
-			edges, into := m.Predecessors(&w.Meter, t), int(states[t+1])
+		var edges *chain.Edges
+		for t, since := next.at-1, length; t >= 0; t-- {
+			if t < since {
+				edges, since = m.Predecessors(&w.Meter, t)
+			}
+			into := int(states[t+1])
 			states[t] = int32(edges.BestInto(into, delta[t]))
 			from, logs := edges.Into(into)
 			best := delta[t][states[t]] + logs[slices.Index(from, states[t])]

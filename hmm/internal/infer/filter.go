@@ -53,7 +53,8 @@ func (w *Workspace) Predict(m *Model, b Belief) (chain.Vector, error) {
 		return chain.Vector{}, fmt.Errorf("a belief needs a log probability for each of the %d states", m.States)
 	}
 	next := make([]wide.Number, m.States)
-	m.Predecessors(&w.Meter, 0).Propagate(next, vec.Map(b.LogProbs, wide.Exp), &w.halo)
+	edges, _ := m.Predecessors(&w.Meter, 0)
+	edges.Propagate(next, vec.Map(b.LogProbs, wide.Exp), &w.halo)
 	return m.NewVector(next), nil
 }
 
@@ -68,7 +69,8 @@ func (w *Workspace) Forecast(m *Model, b Belief, steps int, visit func(survival 
 	ones := slices.Repeat([]wide.Number{wide.One}, m.States)
 	for step := range steps {
 		if step > 0 {
-			m.Predecessors(&w.Meter, step-1).Propagate(next, shares, &w.halo)
+			edges, _ := m.Predecessors(&w.Meter, step-1)
+			edges.Propagate(next, shares, &w.halo)
 			shares, next = next, shares
 			w.AddNumbers(m.Edges)
 		}

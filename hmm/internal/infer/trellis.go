@@ -3,6 +3,7 @@ package infer
 import (
 	"math"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
@@ -42,7 +43,7 @@ func (w *Workspace) Trellis(m *Model, src *emit.Source) ([]Cell, error) {
 		deltaOffset += deltaOffsets[t]
 		levels += alpha.scales[t]
 		forward, backward := wide.View(alpha.afterRow(t)), wide.View(beta.beforeRow(t+1))
-		total, edges := wide.Dot(forward, backward), m.Predecessors(&w.Meter, max(0, t-1))
+		total := wide.Dot(forward, backward)
 		for i := range n {
 			cell := &cells[t*n+i]
 			cell.LogAlpha = forward[i].Log() + levels*wide.LogLevel + offset
@@ -51,11 +52,8 @@ func (w *Workspace) Trellis(m *Model, src *emit.Source) ([]Cell, error) {
 			if total.Mantissa > 0 {
 				cell.Gamma = min(1, forward[i].Times(backward[i]).Over(total))
 			}
-			if t > 0 {
-				cell.Psi = int32(edges.BestInto(i, delta[t-1]))
-			}
 		}
-		w.Add(m.StepCost + 100*n)
+		w.Add(100 * n)
 	}
 	offset = 0
 	for t := length - 1; t >= 0; t-- {
@@ -65,7 +63,22 @@ func (w *Workspace) Trellis(m *Model, src *emit.Source) ([]Cell, error) {
 		offset += vec.AtOr(b.Offsets, t, 0) + beta.scales[t]*wide.LogLevel
 		w.Add(100 * n)
 	}
+	w.findBackpointers(m, cells, delta)
 	return cells, nil
+}
+
+// findBackpointers sets ψₜ(j) = argmaxᵢ δₜ₋₁(i) + log A(i, j).
+func (w *Workspace) findBackpointers(m *Model, cells []Cell, delta [][]float64) {
+	var edges *chain.Edges
+	for t, since := len(delta)-2, len(delta); t >= 0; t-- {
+		if t < since {
+			edges, since = m.Predecessors(&w.Meter, t)
+		}
+		for j := range m.States {
+			cells[(t+1)*m.States+j].Psi = int32(edges.BestInto(j, delta[t]))
+		}
+		w.Add(m.StepCost)
+	}
 }
 
 // allDeltas returns the Viterbi scores of every step of a block, and what it took out of them at each.

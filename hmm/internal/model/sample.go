@@ -16,7 +16,10 @@ func (m *Model) Sample(meter *work.Meter, length int, seed uint64) ([]int32, emi
 		return nil, nil, err
 	}
 	rng := stats.NewRandom(seed, 0)
-	samplers := vec.Map(emitters, func(e emit.Placed) func(int, emit.Sequence) { return e.Sampler(meter, rng) })
+	samplers := make([]func(int, emit.Sequence), len(emitters))
+	for i, e := range emitters {
+		samplers[i] = e.Sampler(meter, rng)
+	}
 	next := rng.Chooser(meter, m.States, func(state int) []float64 {
 		return append(slices.Clip(p.Transition[state]), vec.AtOr(p.Stop, state, 0))
 	})

@@ -24,11 +24,11 @@ type Counts struct {
 
 // NewCounts returns the counts of no data.
 func NewCounts(meter *work.Meter, m *model.Model) Counts {
+	n := m.States
+	ends := make([]float64, 2*n)
 	return Counts{
-		Start:      make([]float64, m.States),
-		Stop:       make([]float64, m.States),
-		Transition: meter.Matrix(m.States, m.States),
-		Emissions:  vec.Map(m.Emissions.Emitters, func(e emit.Placed) emit.Counts { return e.NewCounts(meter) }),
+		Start: ends[:n:n], Stop: ends[n:], Transition: meter.Matrix(n, n),
+		Emissions: vec.Map(m.Emissions.Emitters, func(e emit.Placed) emit.Counts { return e.NewCounts(meter) }),
 	}
 }
 
