@@ -7,7 +7,7 @@ BUILD := $(GO) build -trimpath -ldflags '-s -w'
 # The tools that lint, benchmarks and packaging need; make tools installs them here.
 TOOLS ?= $(HOME)/.cache/sqlite-hmm/tools
 PYTHON ?= $(TOOLS)/bin/python
-GENERATOR := hmm/internal/kernel/generator
+GENERATOR := cmd/generate
 
 .PHONY: build library test demo tools lint generate fuzz stress bench accuracy dist clean
 

@@ -1,118 +1,25 @@
-// Package ext implements the SQL functions. Go programs reach them through
+// Package ext registers the SQL functions. Go programs reach them through
 // package driver, and every other host through the library built from cmd/libhmm.
 package ext
 
 import (
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlfunc"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
 )
 
 // Version is the release.
 const Version = "0.1.0"
 
-const (
-	// A function that may read the model tables is never deterministic, or an
-	// index on it would go corrupt. It is innocuous so that views and triggers
-	// can call it under trusted_schema=off.
-	reads     = sqlite.Innocuous
-	readsJSON = sqlite.Innocuous | sqlite.ReturnsJSON
-	takesRows = sqlite.ReadsJSON
-	pureJSON  = sqlite.Innocuous | sqlite.Deterministic | sqlite.ReturnsJSON
-)
+func init() { sqlite.OnLoad = Setup(nil, nil) }
 
-// functions lists every scalar and aggregate function.
-func (s *session) functions() []sqlite.Function {
-	return []sqlite.Function{
-		{Name: "hmm_viterbi", Arity: 2, Flags: readsJSON, Scalar: s.onSequence(viterbi)},
-		{Name: "hmm_prob", Arity: 2, Flags: readsJSON, Scalar: s.onSequence(prob)},
-		{Name: "hmm_loglik", Arity: 2, Flags: reads, Scalar: s.onSequence(loglik)},
-		{Name: "hmm_posterior", Arity: 2, Flags: readsJSON, Scalar: s.onSequence(posterior)},
-		{Name: "hmm_filter", Arity: 2, Flags: readsJSON, Scalar: s.onSequence(filter)},
-		{Name: "hmm_filter", Arity: 3, Flags: readsJSON, Scalar: s.onSequence(filter)},
-		{Name: "hmm_forecast", Arity: 2, Flags: readsJSON, Scalar: s.onSequence(forecast)},
-		{Name: "hmm_forecast", Arity: 3, Flags: readsJSON, Scalar: s.onSequence(forecast)},
-		{Name: "hmm_sample", Arity: 2, Flags: readsJSON, Scalar: s.sample},
-		{Name: "hmm_sample", Arity: 3, Flags: readsJSON, Scalar: s.sample},
-		{Name: "hmm_model", Arity: 1, Flags: readsJSON, Scalar: s.document},
-		{Name: "hmm_model", Arity: 2, Flags: readsJSON, Scalar: s.document},
-		{Name: "hmm_split", Arity: 1, Flags: pureJSON, Scalar: s.split},
-		{Name: "hmm_split", Arity: 2, Flags: pureJSON, Scalar: s.split},
-		{Name: "hmm_config", Arity: 1, Flags: sqlite.DirectOnly, Scalar: s.config},
-		{Name: "hmm_config", Arity: 2, Flags: sqlite.DirectOnly, Scalar: s.config},
-		{Name: "hmm_init", Arity: 0, Flags: sqlite.DirectOnly, Scalar: s.initTables},
-		{Name: "hmm_version", Arity: 0, Flags: reads, Scalar: version},
-		{Name: "hmm_debug", Arity: 0, Flags: readsJSON, Scalar: s.debug},
-
-		{Name: "hmm_viterbi", Arity: 3, Flags: readsJSON | takesRows, Aggregate: s.onRows(viterbi)},
-		{Name: "hmm_prob", Arity: 3, Flags: readsJSON | takesRows, Aggregate: s.onRows(prob)},
-		{Name: "hmm_loglik", Arity: 3, Flags: reads | takesRows, Aggregate: s.onRows(loglik)},
-		{Name: "hmm_seq", Arity: 2, Flags: pureJSON | takesRows, Aggregate: s.newSeq, Static: true},
-		{Name: "hmm_fit", Arity: 2, Flags: readsJSON, Aggregate: s.newFit(fitForm{})},
-		{Name: "hmm_fit", Arity: 4, Flags: readsJSON | takesRows, Aggregate: s.newFit(fitForm{rows: true})},
-		{Name: "hmm_fit_labeled", Arity: 2, Flags: readsJSON, Aggregate: s.newFit(fitForm{labeled: true})},
-		{Name: "hmm_fit_labeled", Arity: 3, Flags: readsJSON, Aggregate: s.newFit(fitForm{labeled: true})},
-		{Name: "hmm_fit_labeled", Arity: 4, Flags: readsJSON | takesRows, Aggregate: s.newFit(fitForm{rows: true, labeled: true})},
-		{Name: "hmm_fit_labeled", Arity: 5, Flags: readsJSON | takesRows, Aggregate: s.newFit(fitForm{rows: true, labeled: true})},
-		{Name: "hmm_counts", Arity: 2, Flags: readsJSON, Aggregate: s.newCounts},
-		{Name: "hmm_update", Arity: 2, Flags: readsJSON, Aggregate: s.newUpdate},
-		{Name: "hmm_update", Arity: 3, Flags: readsJSON, Aggregate: s.newUpdate},
-
-		// The trigger of the view hmm_save calls these, so stored schemas depend on them.
-		{Name: "hmm_save_rows", Arity: 2, Flags: readsJSON, Scalar: s.saveRows},
-		{Name: "hmm_save_cell", Arity: 2, Flags: reads, Scalar: s.saveCell},
-	}
-}
-
-// tables lists every table-valued function.
-func (s *session) tables() []sqlite.Table {
-	return []sqlite.Table{
-		{
-			Name: "hmm_steps", Arguments: []string{"model", "obs", "keys"}, Required: 2, Lookups: []int{stepPos, stepT},
-			Columns: []string{
-				"pos INTEGER", "t NUMERIC", "observed NUMERIC", "state NUMERIC", "prob REAL",
-				"filtered NUMERIC", "filtered_prob REAL", "predicted NUMERIC", "surprise REAL",
-			},
-			Select: s.steps,
-		},
-		{
-			Name: "hmm_runs", Arguments: []string{"model", "obs", "keys"}, Required: 2,
-			Columns: []string{"state NUMERIC", "first_pos INTEGER", "last_pos INTEGER", "first_t NUMERIC", "last_t NUMERIC", "length INTEGER"},
-			Select:  s.runs,
-		},
-		{
-			Name: "hmm_paths", Arguments: []string{"model", "obs", "k"}, Required: 3,
-			Columns: []string{"rank INTEGER", "path TEXT", "log_prob REAL", "prob REAL"},
-			Select:  s.paths,
-		},
-		{
-			Name: "hmm_trellis", Arguments: []string{"model", "obs"}, Required: 2, Lookups: []int{trellisPos},
-			Columns: []string{
-				"pos INTEGER", "state NUMERIC", "alpha REAL", "beta REAL", "gamma REAL", "delta REAL", "psi NUMERIC",
-				"log_alpha REAL", "log_beta REAL", "log_delta REAL",
-			},
-			Select: s.trellis,
-		},
-	}
-}
-
-func init() { sqlite.OnLoad = Setup(nil) }
-
-// Setup returns what registers everything on a connection, for package driver.
-// progress, if not nil, hears how far each fit has come, from 0 to 1.
-func Setup(progress func(share float64)) sqlite.Setup {
+// Setup returns what registers everything on a connection, for package driver. progress, if not
+// nil, hears how far each fit has come, from 0 to 1. remedies replaces the advice in errors, by topic.
+func Setup(progress func(share float64), remedies map[string]string) sqlite.Setup {
 	return func(conn *sqlite.Conn) error {
-		s := newSession(conn, progress)
-		for _, f := range s.functions() {
-			if err := conn.CreateFunction(f); err != nil {
-				return err
-			}
-		}
-		for _, t := range s.tables() {
-			s.decodings[t.Name] = new(decodings)
-			t.OnIdle = func() { s.endScans(t.Name) }
-			if err := conn.CreateTable(t); err != nil {
-				return err
-			}
-		}
-		return conn.KeepStatements("hmm_statement_keeper")
+		return sqlfunc.Register(conn, sqlfunc.Host{Version: Version, Progress: progress, Remedies: remedies})
 	}
 }
+
+// CheckName returns an error unless a model can be saved under a name.
+func CheckName(name string) error { return store.CheckName(name) }

@@ -22,6 +22,15 @@ type database struct {
 
 var uriEscapes = strings.NewReplacer("%", "%25", "?", "%3f", "#", "%23")
 
+// remedies speak of flags where those of SQL would not help.
+var remedies = map[string]string{
+	driver.NoTables:     "make a model with sqlite-hmm fit",
+	driver.NoModel:      "make one with sqlite-hmm fit",
+	driver.RepeatedTime: "a sequence has one row for each time, so name the column that tells the sequences apart with --by",
+	driver.ChooseFamily: "say which with --family: one of " + strings.Join(familyNames(), ", "),
+	driver.AllSymbols:   "if they are all symbols, give --family categorical",
+}
+
 // withDatabase opens a database that must exist.
 func withDatabase(cmd *cobra.Command, path string, use func(*database) error, options ...driver.Option) error {
 	name := path
@@ -31,7 +40,7 @@ func withDatabase(cmd *cobra.Command, path string, use func(*database) error, op
 		}
 		name = "file:" + uriEscapes.Replace(filepath.ToSlash(filepath.Clean(path))) + "?mode=rw&_synchronous=full"
 	}
-	pool, err := driver.Open(name, options...)
+	pool, err := driver.Open(name, append(options, driver.WithRemedies(remedies))...)
 	if err != nil {
 		return fmt.Errorf("cannot open %q: %w", path, errors.Unwrap(err))
 	}

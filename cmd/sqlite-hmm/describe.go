@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
 
 func count(n int, noun string) string {
@@ -53,6 +54,11 @@ func channelsOf(m *driver.Model) *channels {
 	return c
 }
 
+// family returns that of a channel.
+func (c *channels) family(i int) hmm.Description {
+	return hmm.Families()[slices.Index(familyNames(), c.families[min(i, len(c.families)-1)])].Describe()
+}
+
 func (c *channels) name(i int) string {
 	if i < len(c.names) {
 		return c.names[i] + " "
@@ -70,30 +76,57 @@ func (n *numbers) UnmarshalJSON(text []byte) error {
 	return json.Unmarshal(text, (*[]float64)(n))
 }
 
-type numericEmission struct {
-	Rate, Mean, Variance, Weights numbers
-	Covariance                    [][]float64
-	Components                    []numericEmission
+// summarizeNumeric describes a state's emission in any numeric family, whose channels begin at first.
+func (c *channels) summarizeNumeric(emission json.RawMessage, family hmm.Description, first int) (string, error) {
+	var joint struct {
+		Weights    numbers
+		Components []json.RawMessage
+		Covariance [][]float64
+	}
+	var members map[string]json.RawMessage
+	err := cmp.Or(json.Unmarshal(emission, &joint), json.Unmarshal(emission, &members))
+	var parts []string
+	for j := 0; j < len(joint.Components) && err == nil; j++ {
+		var part string
+		part, err = c.summarizeNumeric(joint.Components[j], family, first)
+		parts = append(parts, fmt.Sprintf("%.0f%% (%s)", 100*joint.Weights[j], part))
+	}
+	values := map[string]numbers{}
+	for _, name := range family.Parameters {
+		if members[name] != nil && err == nil {
+			var byChannel numbers
+			err = json.Unmarshal(members[name], &byChannel)
+			values[name] = byChannel
+		}
+	}
+	for i, row := range joint.Covariance {
+		values["variance"] = append(values["variance"], row[i])
+	}
+	for i := range values[family.Parameters[0]] {
+		parts = append(parts, c.name(first+i)+summarizeChannel(family.Parameters, values, i))
+	}
+	return strings.Join(parts, ", "), err
 }
 
-func (c *channels) summarizeNumeric(e numericEmission, first int) string {
-	var parts []string
-	for j, component := range e.Components {
-		parts = append(parts, fmt.Sprintf("%.0f%% (%s)", 100*e.Weights[j], c.summarizeNumeric(component, first)))
+// summarizeChannel gives a mean and a spread as "mean ± deviation", and other parameters by name.
+func summarizeChannel(names []string, values map[string]numbers, channel int) string {
+	deviation := 0.0
+	if values["variance"] != nil {
+		deviation = math.Sqrt(values["variance"][channel])
+	} else if values["sd"] != nil {
+		deviation = values["sd"][channel]
 	}
-	for i, rate := range e.Rate {
-		parts = append(parts, c.name(first+i)+"rate "+rounded(rate, 4))
-	}
-	for i, mean := range e.Mean {
-		if e.Covariance != nil {
-			e.Variance = append(e.Variance, e.Covariance[i][i])
-		}
+	if deviation > 0 {
 		// Enough digits of the mean to see the deviation in it.
-		deviation := math.Sqrt(e.Variance[i])
+		mean := values["mean"][channel]
 		digits := int(min(15, max(4, math.Log10(math.Abs(mean)/deviation)+2)))
-		parts = append(parts, c.name(first+i)+rounded(mean, digits)+" ± "+rounded(deviation, 3))
+		return rounded(mean, digits) + " ± " + rounded(deviation, 3)
 	}
-	return strings.Join(parts, ", ")
+	var parts []string
+	for _, name := range names {
+		parts = append(parts, name+" "+rounded(values[name][channel], 4))
+	}
+	return strings.Join(parts, " ")
 }
 
 func summarizeSymbols(probs map[string]float64) string {
@@ -117,14 +150,12 @@ func (c *channels) summarize(emission json.RawMessage) (string, error) {
 	parts := make([]string, len(items))
 	for i, item := range items {
 		var symbols map[string]float64
-		var numeric numericEmission
 		var err error
-		if c.families[i] == "categorical" {
+		if family := c.family(i); family.Numeric() {
+			parts[i], err = c.summarizeNumeric(item, family, i)
+		} else {
 			err = json.Unmarshal(item, &symbols)
 			parts[i] = c.name(i) + summarizeSymbols(symbols)
-		} else {
-			err = json.Unmarshal(item, &numeric)
-			parts[i] = c.summarizeNumeric(numeric, i)
 		}
 		if err != nil {
 			return "", err

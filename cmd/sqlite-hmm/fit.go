@@ -1,15 +1,18 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
+	"github.com/sqlite-hmm/sqlite-hmm/ext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 	"golang.org/x/term"
 )
 
@@ -39,11 +42,11 @@ With --label it counts the known states; otherwise it finds them. Ctrl-C leaves 
 	flags.StringVar(&f.name, "name", "", "the name to store the model under")
 	flags.StringVar(&f.label, "label", "", "the `column` that holds known states; it may have gaps")
 	flags.StringVar(&f.states, "states", "", "the `number` of states, or auto (the default)")
-	flags.StringSliceVar(&f.families, "family", nil, "categorical, gaussian or poisson: one `family`, or one for each value column")
+	flags.StringSliceVar(&f.families, "family", nil, "one `family`, or one for each value column: "+strings.Join(familyNames(), ", "))
 	flags.StringVar(&f.options, "options", "{}", "further fitting options, as `JSON`")
 	flags.BoolVar(&f.replace, "replace", false, "replace a model of the same name")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("label", completions(columnsQuery)))
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("family", cobra.FixedCompletions([]string{"categorical", "gaussian", "poisson"}, cobra.ShellCompDirectiveNoFileComp)))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("family", cobra.FixedCompletions(familyNames(), cobra.ShellCompDirectiveNoFileComp)))
 	require(cmd, "table", "value", "name")
 	return cmd
 }
@@ -69,7 +72,12 @@ func (f *fitter) run(cmd *cobra.Command, args []string) error {
 	}, progress)
 }
 
-var errRehearsal = errors.New("only a rehearsal")
+func familyNames() (names []string) {
+	for _, family := range hmm.Families() {
+		names = append(names, family.String())
+	}
+	return names
+}
 
 func (f *fitter) fit(db *database) (*driver.Model, error) {
 	options, err := f.allOptions()
@@ -80,13 +88,7 @@ func (f *fitter) fit(db *database) (*driver.Model, error) {
 		return nil, err
 	}
 	// Whatever would stop the saving should do so before a long fit.
-	err = db.transaction(func() error {
-		if err := f.save(db, `{"start": [1], "transition": [[1]], "emission": [[1]]}`); err != nil {
-			return err
-		}
-		return errRehearsal
-	})
-	if !errors.Is(err, errRehearsal) {
+	if err := cmp.Or(ext.CheckName(f.name), db.transaction(func() error { return f.checkFree(db) })); err != nil {
 		return nil, err
 	}
 
@@ -117,16 +119,20 @@ func (f *fitter) allOptions() (string, error) {
 	return asJSON(options), nil
 }
 
-func (f *fitter) save(db *database, document string) error {
-	var taken bool
-	if err := db.exec("SELECT hmm_init()"); err != nil {
-		return err
+func (f *fitter) checkFree(db *database) error {
+	taken, err := db.hasTable("hmm_models")
+	if taken {
+		err = db.get(&taken, "SELECT count(*) FROM hmm_models WHERE name = ?", f.name)
 	}
-	if err := db.get(&taken, "SELECT count(*) FROM hmm_models WHERE name = ?", f.name); err != nil {
-		return err
-	}
-	if taken && !f.replace {
+	if err == nil && taken && !f.replace {
 		return fmt.Errorf("model %q exists; choose another name, or give --replace", f.name)
+	}
+	return err
+}
+
+func (f *fitter) save(db *database, document string) error {
+	if err := cmp.Or(f.checkFree(db), db.exec("SELECT hmm_init()")); err != nil {
+		return err
 	}
 	return db.exec("INSERT INTO hmm_save (name, model) VALUES (?, ?)", f.name, document)
 }

@@ -34,21 +34,13 @@ func main() {
 		fmt.Fprintln(os.Stderr, "sqlite-hmm: interrupted")
 		os.Exit(exitInterrupted)
 	case ran:
-		fmt.Fprintln(os.Stderr, "sqlite-hmm:", printable(inFlags.Replace(failed.Error())))
+		fmt.Fprintln(os.Stderr, "sqlite-hmm:", printable(failed.Error()))
 		os.Exit(exitFailure)
 	default:
 		fmt.Fprintf(os.Stderr, "sqlite-hmm: %v\nSee '%s --help'.\n", err, cmd.CommandPath())
 		os.Exit(exitUsage)
 	}
 }
-
-// inFlags rewords the remedies of SQL errors for the command line.
-var inFlags = strings.NewReplacer(
-	`the option "family": `, "--family ",
-	"so group by what tells the sequences apart", "so name the column that tells the sequences apart with --by",
-	"save one with INSERT INTO hmm_save(name, model)", "make one with sqlite-hmm fit",
-	"run SELECT hmm_init() and save a model, or pass a JSON document as the model", "make a model with sqlite-hmm fit",
-)
 
 // A failure is an error of a command that was called correctly.
 type failure struct{ error }

@@ -164,7 +164,7 @@ func (p *plotter) readSteps(db *database, s *chart.Series, model *driver.Model, 
 		if named := indexFold(c.names, name); named >= 0 {
 			channel = named
 		}
-		symbolic[i] = c.families[min(channel, len(c.families)-1)] == "categorical"
+		symbolic[i] = !c.family(channel).Numeric()
 	}
 	query += " FROM hmm_steps(?, ?, ?) s CROSS JOIN " + p.from + " ON " + p.rowid + " = s.t"
 	return db.query(query, []any{p.model, obs, rowids}, func([]string) {}, func(row []any) error {

@@ -23,6 +23,7 @@ import (
 	"github.com/jmoiron/sqlx"
 	"github.com/mattn/go-sqlite3"
 	"github.com/sqlite-hmm/sqlite-hmm/ext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
@@ -41,6 +42,20 @@ type Option func(*connector)
 // It is called within the query, and must not use the database.
 func WithProgress(report func(share float64)) Option {
 	return func(c *connector) { c.progress = report }
+}
+
+// The topics of [WithRemedies].
+const (
+	NoTables     = advice.NoTables     // the database has no model tables
+	NoModel      = advice.NoModel      // it has no such model
+	RepeatedTime = advice.RepeatedTime // two rows of a sequence have one t
+	ChooseFamily = advice.ChooseFamily // whole numbers could be of any family
+	AllSymbols   = advice.AllSymbols   // what looks like spoiled numbers may be symbols
+)
+
+// WithRemedies replaces the advice at the end of some errors, by topic, for a program whose users write no SQL.
+func WithRemedies(remedies map[string]string) Option {
+	return func(c *connector) { c.remedies = remedies }
 }
 
 // Open opens a database, creating the file if need be. path may be any data source name that mattn/go-sqlite3 takes.
@@ -64,6 +79,7 @@ func Open(path string, options ...Option) (*sqlx.DB, error) {
 type connector struct {
 	path     string
 	progress func(float64)
+	remedies map[string]string
 }
 
 func (c *connector) Connect(context.Context) (driver.Conn, error) { return c.Open(c.path) }
@@ -75,6 +91,6 @@ func (c *connector) Open(path string) (conn driver.Conn, err error) {
 	if code := C.sqlite3_auto_extension((*[0]byte)(sqlite.GatedEntry())); code != 0 {
 		return nil, sqlite3.ErrNo(code)
 	}
-	sqlite.Gate(ext.Setup(c.progress), func() { conn, err = new(sqlite3.SQLiteDriver).Open(path) })
+	sqlite.Gate(ext.Setup(c.progress, c.remedies), func() { conn, err = new(sqlite3.SQLiteDriver).Open(path) })
 	return conn, err
 }

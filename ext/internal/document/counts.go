@@ -10,20 +10,21 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // Fingerprint identifies the model's names and parameters, so that counts cannot be applied to another.
-func (m *Model) Fingerprint(pace *jsontext.Pace) (string, error) {
-	text, err := m.JSON(nil, pace)
+func (m *Model) Fingerprint(meter *work.Meter) (string, error) {
+	text, err := m.JSON(nil, meter)
 	digest := sha256.New()
 	if err == nil {
-		err = jsontext.InParts(text, pace, func(part []byte) { digest.Write(part) })
+		err = work.InParts(meter, text, func(part []byte) { digest.Write(part) })
 	}
 	return hex.EncodeToString(digest.Sum(nil)[:8]), err
 }
 
 // WriteCounts returns the result of hmm_counts. Its lists run over the model's states and symbols in order.
-func WriteCounts(c *hmm.Counts, fingerprint string, pace *jsontext.Pace) (_ []byte, err error) {
+func WriteCounts(c *hmm.Counts, fingerprint string, meter *work.Meter) (_ []byte, err error) {
 	var w jsontext.Writer
 	list := func(key string, count int, write func(i int) (size int)) {
 		if count == 0 {
@@ -32,7 +33,7 @@ func WriteCounts(c *hmm.Counts, fingerprint string, pace *jsontext.Pace) (_ []by
 		w.Key(key).Open('[')
 		for i := 0; i < count && err == nil; i++ {
 			if size := write(i); err == nil {
-				err = w.Spend(pace, size)
+				err = w.AddValues(meter, size)
 			}
 		}
 		w.Close(']')
@@ -90,17 +91,17 @@ const resolutionItems = 2048
 
 // A countsReader keeps its first error, so that the reading can run straight through.
 type countsReader struct {
-	pace *jsontext.Pace
-	room int64 // for further items
-	err  error
+	meter *work.Meter
+	room  int64 // for further items
+	err   error
 }
 
 // ParseCounts reads the result of WriteCounts. [hmm.Counts.Add] checks its shape.
-func (m *Model) ParseCounts(text []byte, fingerprint string, pace *jsontext.Pace) (*hmm.Counts, error) {
-	r := &countsReader{pace: pace, room: m.Model.Size()/8 + resolutionItems*int64(len(m.Layout.Channels))}
+func (m *Model) ParseCounts(text []byte, fingerprint string, meter *work.Meter) (*hmm.Counts, error) {
+	r := &countsReader{meter: meter, room: m.Model.Size()/8 + resolutionItems*int64(len(m.Layout.Channels))}
 	var doc value
-	if doc, r.err = jsontext.Parse(text, pace); r.err == nil {
-		if err := checkFormat(doc, pace); err != nil {
+	if doc, r.err = jsontext.Parse(text, meter); r.err == nil {
+		if err := checkFormat(doc, meter); err != nil {
 			return nil, fmt.Errorf("the counts: %w", err)
 		}
 	}
@@ -127,7 +128,7 @@ func (m *Model) ParseCounts(text []byte, fingerprint string, pace *jsontext.Pace
 
 func (r *countsReader) fields(v value, known ...string) (members map[string]value) {
 	if r.err == nil {
-		members, r.err = fields(v, r.pace, "the JSON", known...)
+		members, r.err = fields(v, r.meter, "the JSON", known...)
 	}
 	return members
 }
@@ -155,7 +156,7 @@ func (r *countsReader) resolution(v value) hmm.Resolution {
 
 func listOf[T any](r *countsReader, v value, read func(value) T) (list []T) {
 	if r.err == nil {
-		r.err = v.Each(r.pace, func(_, item value) error {
+		r.err = v.Each(r.meter, func(_, item value) error {
 			if r.room--; r.room < 0 {
 				return errors.New("they are larger than the model's")
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // Format is the newest version of documents. Each is written in the oldest that can hold it.
@@ -25,8 +26,8 @@ type Model struct {
 
 // New validates parameters. symbols has an alphabet for each categorical channel, and nil for the others.
 // owner is what messages call the model.
-func New(owner string, p hmm.Params, states, channels *sequence.Names, symbols []*sequence.Names, pace *jsontext.Pace) (*Model, error) {
-	compiled, err := (&hmm.Workspace{Interrupt: pace.Poll}).Adopt(p)
+func New(owner string, p hmm.Params, states, channels *sequence.Names, symbols []*sequence.Names, meter *work.Meter) (*Model, error) {
+	compiled, err := (&hmm.Workspace{Interrupt: meter.Poll}).Adopt(p)
 	if bad, ok := errors.AsType[*hmm.ParamError](err); ok && bad.State >= 0 {
 		err = fmt.Errorf("%s of state %s %s", bad.Part, jsontext.Excerpt(states.List[bad.State]), bad.Problem)
 	}
@@ -80,12 +81,12 @@ func (m *Model) Size() int64 {
 
 // ParseFamily reads the name of a family.
 func ParseFamily(name string) (hmm.Family, error) {
-	for family := hmm.CategoricalFamily; family <= hmm.PoissonFamily; family++ {
+	for _, family := range hmm.Families() {
 		if name == family.String() {
 			return family, nil
 		}
 	}
-	return 0, fmt.Errorf("family %s is unknown; use categorical, gaussian or poisson", jsontext.Excerpt(name))
+	return 0, fmt.Errorf("family %s is unknown; use one of %s", jsontext.Excerpt(name), sequence.FamilyNames())
 }
 
 // A Budget holds back parameters that would not fit in memory.

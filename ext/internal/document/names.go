@@ -8,6 +8,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // names returns what declared lists or, without it, what the values run over.
@@ -62,5 +63,5 @@ func (p *parser) impliedNames(what string, values []value) (*sequence.Names, err
 }
 
 func (p *parser) afford(list *sequence.Names, item value) error {
-	return cmp.Or(hmm.CheckMemory(sequence.NameBytes*float64(list.Len()), p.budget.Limit), p.pace.Spend(2+len(item)/jsontext.BytesPerValue))
+	return cmp.Or(hmm.CheckMemory(sequence.NameBytes*float64(list.Len()), p.budget.Limit), p.meter.AddValues(2+len(item)/work.BytesPerValue))
 }

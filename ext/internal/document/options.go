@@ -10,6 +10,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // "auto" counts states up from 1, until two more have not helped.
@@ -27,7 +28,7 @@ var optionNames = []string{
 }
 
 // ParseOptions reads an object of options, or a bare number of states. Empty text gives the defaults.
-func ParseOptions(text []byte, pace *jsontext.Pace) (*Options, error) {
+func ParseOptions(text []byte, meter *work.Meter) (*Options, error) {
 	o := &Options{Options: hmm.DefaultOptions(0)}
 	if _, bare := jsontext.ParseDecimal(text); bare || string(text) == "auto" {
 		return o, o.set("states", jsontext.AppendString(nil, text))
@@ -35,18 +36,18 @@ func ParseOptions(text []byte, pace *jsontext.Pace) (*Options, error) {
 	if len(text) == 0 {
 		return o, nil
 	}
-	text, err := jsontext.AppendPaced(nil, text, pace)
+	text, err := work.Append(meter, nil, text)
 	if err != nil {
 		return nil, err
 	}
-	doc, err := jsontext.Parse(text, pace)
+	doc, err := jsontext.Parse(text, meter)
 	if _, malformed := errors.AsType[*jsontext.SyntaxError](err); malformed {
 		err = fmt.Errorf("the options must be a number of states or a JSON object: %w", err)
 	}
 	if err != nil {
 		return nil, err
 	}
-	members, err := fields(doc, pace, "the options", optionNames...)
+	members, err := fields(doc, meter, "the options", optionNames...)
 	for i := 0; i < len(optionNames) && err == nil; i++ {
 		if v := members[optionNames[i]]; v != nil {
 			err = o.set(optionNames[i], v)
@@ -177,15 +178,27 @@ func (o *Options) CheckAgainst(m *Model) error {
 
 // CheckFamilies returns an error for an option that would have no effect on data with this layout.
 func (o *Options) CheckFamilies(layout *sequence.Layout) error {
-	has := func(family hmm.Family) bool {
-		return slices.ContainsFunc(layout.Channels, func(c sequence.Channel) bool { return c.Family == family })
+	var joint, continuous, numeric bool
+	for _, channel := range layout.Channels {
+		family := channel.Family.Describe()
+		joint = joint || family.Joint
+		continuous = continuous || family.Numeric() && !family.Whole
+		numeric = numeric || family.Numeric()
 	}
+	unused := ""
 	switch {
-	case has(hmm.GaussianFamily):
-	case o.Covariance != hmm.DefaultCovariance || o.Components > 1 || o.MinVariance > 0 || o.Freeze&hmm.FreezeVariance != 0:
-		return fmt.Errorf(`covariance, components, min_variance and a frozen variance apply to the gaussian family, but this is %s; leave them out, or give "family"`, layout.Channels[0].Family)
-	case o.Freeze&hmm.FreezeMean != 0 && !has(hmm.PoissonFamily):
+	case !joint && o.Covariance != hmm.DefaultCovariance:
+		unused = "covariance"
+	case !joint && o.Components > 1:
+		unused = "components"
+	case !continuous && o.MinVariance > 0:
+		unused = "min_variance"
+	case !continuous && o.Freeze&hmm.FreezeVariance != 0:
+		unused = "a frozen variance"
+	case !numeric && o.Freeze&hmm.FreezeMean != 0:
 		return errors.New(`a categorical model has no mean to freeze; freeze "emission"`)
+	default:
+		return nil
 	}
-	return nil
+	return fmt.Errorf(`%s does not apply to the %s family; leave it out, or give another "family"`, unused, layout.Channels[0].Family)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 type parser struct {
@@ -15,19 +16,19 @@ type parser struct {
 	states, channels axis
 	symbols          []*sequence.Names
 	budget           Budget
-	pace             *jsontext.Pace
+	meter            *work.Meter
 }
 
 // Parse reads a model document. The model shares no memory with text.
-func Parse(text []byte, memoryLimit int64, pace *jsontext.Pace) (*Model, error) {
+func Parse(text []byte, memoryLimit int64, meter *work.Meter) (*Model, error) {
 	// The shortest number, with its comma, grows fourfold when read.
 	if err := hmm.CheckMemory(4*float64(len(text)), memoryLimit); err != nil {
 		return nil, err
 	}
-	doc, err := jsontext.Parse(text, pace)
+	doc, err := jsontext.Parse(text, meter)
 	if err == nil {
 		var m *Model
-		if m, err = (&parser{budget: Budget{Limit: memoryLimit}, pace: pace}).model(doc); err == nil {
+		if m, err = (&parser{budget: Budget{Limit: memoryLimit}, meter: meter}).model(doc); err == nil {
 			return m, nil
 		}
 	}
@@ -35,10 +36,10 @@ func Parse(text []byte, memoryLimit int64, pace *jsontext.Pace) (*Model, error) 
 }
 
 func (p *parser) model(doc value) (m *Model, err error) {
-	if err := checkFormat(doc, p.pace); err != nil {
+	if err := checkFormat(doc, p.meter); err != nil {
 		return nil, err
 	}
-	p.top, err = fields(doc, p.pace, "the model", "format", "family", "states", "channels", "symbols", "start", "transition", "stop", "emission", "unknown", "backoff", "rare_words", "fit")
+	p.top, err = fields(doc, p.meter, "the model", "format", "family", "states", "channels", "symbols", "start", "transition", "stop", "emission", "unknown", "backoff", "rare_words", "fit")
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +55,7 @@ func (p *parser) model(doc value) (m *Model, err error) {
 	if params.Emissions, err = p.emissions(); err != nil {
 		return nil, err
 	}
-	if m, err = New("the model", params, p.states.Names, p.channels.Names, p.symbols, p.pace); err != nil {
+	if m, err = New("the model", params, p.states.Names, p.channels.Names, p.symbols, p.meter); err != nil {
 		return nil, err
 	}
 	if fit := p.top["fit"]; fit != nil && fit.Kind() != jsontext.Object {
@@ -69,7 +70,7 @@ func (p *parser) of(part string, state int) string {
 }
 
 func (p *parser) chain() (params hmm.Params, err error) {
-	p.states = axis{noun: "state", pace: p.pace}
+	p.states = axis{noun: "state", meter: p.meter}
 	if p.states.Names, err = p.names(p.top["states"], "states", p.top["transition"], p.top["emission"]); err != nil {
 		return params, err
 	}
@@ -102,7 +103,7 @@ func (p *parser) matrix(rows []value, columns axis, part string) (matrix [][]flo
 		if matrix[i], err = columns.numbers(row, p.of(part, i)); err != nil {
 			return nil, err
 		}
-		if err := p.pace.Spend(columns.Len() / 8); err != nil {
+		if err := p.meter.AddValues(columns.Len() / 8); err != nil {
 			return nil, err
 		}
 	}
@@ -141,24 +142,13 @@ func (p *parser) emissions() ([]hmm.Emission, error) {
 // findChannels takes the channels from their list, else from the families, else from the first state's emission.
 func (p *parser) findChannels(family, first value) (err error) {
 	implied := family
-	for family.Kind() == jsontext.String && family.Text() != "categorical" && first.Kind() == jsontext.Object {
-		members := first
-		first = nil
-		for key, member := range members.Items() {
-			switch key.Text() {
-			case "mean", "rate":
-				implied = member
-			case "components":
-				for _, first = range member.Items() {
-					break
-				}
-			}
-		}
+	if named, err := ParseFamily(family.Text()); err == nil && named.Describe().Numeric() {
+		implied = firstParameter(named.Describe().Parameters[0], first)
 	}
 	if implied.Kind() < jsontext.Array {
 		implied = value("[0]")
 	}
-	p.channels = axis{noun: "channel", pace: p.pace}
+	p.channels = axis{noun: "channel", meter: p.meter}
 	if p.channels.Names, err = p.names(p.top["channels"], "channels", implied); err != nil {
 		return err
 	}
@@ -221,11 +211,26 @@ func (p *parser) independent(families []hmm.Family, rows, unknowns []value) (emi
 		}
 	}
 	for c, family := range families {
-		emission, err := p.family(family, c, axis{"channel", sequence.Numbered(1), p.pace}, channelRows[c], symbols[c], channelUnknowns[c])
+		emission, err := p.family(family, c, axis{"channel", sequence.Numbered(1), p.meter}, channelRows[c], symbols[c], channelUnknowns[c])
 		if err != nil {
 			return nil, fmt.Errorf("channel %s: %w", jsontext.Excerpt(p.channels.List[c]), err)
 		}
 		emissions = append(emissions, emission...)
 	}
 	return emissions, nil
+}
+
+// firstParameter returns a member of a state's emission or, in a mixture, of its first component.
+func firstParameter(name string, emission value) (found value) {
+	for key, member := range emission.Items() {
+		switch key.Text() {
+		case name:
+			found = member
+		case componentsKey:
+			for _, first := range member.Items() {
+				return firstParameter(name, first)
+			}
+		}
+	}
+	return found
 }

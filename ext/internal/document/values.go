@@ -8,17 +8,18 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 type value = jsontext.Value
 
 // fields returns the members of an object by key. A null member counts as absent.
-func fields(v value, pace *jsontext.Pace, what string, known ...string) (map[string]value, error) {
+func fields(v value, meter *work.Meter, what string, known ...string) (map[string]value, error) {
 	if v.Kind() != jsontext.Object {
 		return nil, fmt.Errorf("%s is %s; it must be an object with keys from: %s", what, v, strings.Join(known, ", "))
 	}
 	members, seen := map[string]value{}, map[string]bool{}
-	return members, v.Each(pace, func(key, member value) error {
+	return members, v.Each(meter, func(key, member value) error {
 		name := key.Text()
 		if !slices.Contains(known, name) {
 			return fmt.Errorf("key %s in %s is unknown (the known ones: %s)", key, what, strings.Join(known, ", "))
@@ -37,7 +38,7 @@ func fields(v value, pace *jsontext.Pace, what string, known ...string) (map[str
 type axis struct {
 	noun string
 	*sequence.Names
-	pace *jsontext.Pace
+	meter *work.Meter
 }
 
 // spread returns the items of a list or an object, one for each name. An absent one is nil.
@@ -57,7 +58,7 @@ func (a axis) each(v value, what string, visit func(index int, item value) error
 	}
 	var scratch []byte
 	seen, count := make([]bool, a.Len()), 0
-	err := v.Each(a.pace, func(key, item value) error {
+	err := v.Each(a.meter, func(key, item value) error {
 		index, known := count, count < a.Len()
 		if count++; key != nil {
 			if index, known = a.Find(key.Name(&scratch)); !known {
@@ -135,8 +136,8 @@ func wholeNumber(v value, what string, low, high int) (int, error) {
 }
 
 // checkFormat comes before any other look at an object, since a newer format may have new keys.
-func checkFormat(doc value, pace *jsontext.Pace) error {
-	return doc.Each(pace, func(key, v value) error {
+func checkFormat(doc value, meter *work.Meter) error {
+	return doc.Each(meter, func(key, v value) error {
 		if key.Text() != "format" || v.Kind() == jsontext.Null {
 			return nil
 		}

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // The element types of SQLite's JSONB. Those ending in 5 hold JSON5 spellings.
@@ -29,15 +31,15 @@ var errBlob = errors.New("the blob is neither UTF-8 JSON text nor JSONB; pass te
 
 // FromBlob returns the JSON text of a blob that holds text or JSONB, in the blob itself or in scratch.
 // If it looks like text, it may still be malformed.
-func FromBlob(blob []byte, scratch *[]byte, pace *Pace) ([]byte, error) {
+func FromBlob(blob []byte, scratch *[]byte, meter *work.Meter) ([]byte, error) {
 	_, first := Peek(blob, 0)
 	likeText := first == '[' || first == '{'
 	if _, _, rest, ok := jsonbHeader(blob); ok && len(rest) == 0 {
 		// Text such as [1,22] passes for a JSONB header, so text goes first.
-		if _, err := Parse(blob, pace); likeText && err == nil {
+		if _, err := Parse(blob, meter); likeText && err == nil {
 			return blob, nil
 		}
-		text, _, err := appendJSONB((*scratch)[:0], blob, 0, pace)
+		text, _, err := appendJSONB((*scratch)[:0], blob, 0, meter)
 		if !errors.Is(err, errBlob) {
 			*scratch = text
 			return text, err
@@ -71,7 +73,7 @@ func jsonbHeader(blob []byte) (kind byte, payload, rest []byte, ok bool) {
 	return kind, blob[:size], blob[size:], true
 }
 
-func appendJSONB(dst, blob []byte, depth int, pace *Pace) (text, rest []byte, err error) {
+func appendJSONB(dst, blob []byte, depth int, meter *work.Meter) (text, rest []byte, err error) {
 	kind, payload, rest, ok := jsonbHeader(blob)
 	if !ok || depth > MaxDepth {
 		return nil, nil, errBlob
@@ -97,7 +99,7 @@ func appendJSONB(dst, blob []byte, depth int, pace *Pace) (text, rest []byte, er
 	case jsonbText5:
 		dst = AppendString(dst, unescapeJSON5(payload))
 	case jsonbArray, jsonbObject:
-		dst, err = appendContainer(dst, kind == jsonbObject, payload, depth, pace)
+		dst, err = appendContainer(dst, kind == jsonbObject, payload, depth, meter)
 		return dst, rest, err
 	default:
 		ok = false
@@ -108,7 +110,7 @@ func appendJSONB(dst, blob []byte, depth int, pace *Pace) (text, rest []byte, er
 	return dst, rest, nil
 }
 
-func appendContainer(dst []byte, object bool, payload []byte, depth int, pace *Pace) (text []byte, err error) {
+func appendContainer(dst []byte, object bool, payload []byte, depth int, meter *work.Meter) (text []byte, err error) {
 	opener, separators := byte('['), ",,"
 	if object {
 		opener, separators = '{', ",:"
@@ -120,14 +122,14 @@ func appendContainer(dst []byte, object bool, payload []byte, depth int, pace *P
 			dst = append(dst, separators[count%2])
 		}
 		start := len(dst)
-		if dst, payload, err = appendJSONB(dst, payload, depth+1, pace); err != nil {
+		if dst, payload, err = appendJSONB(dst, payload, depth+1, meter); err != nil {
 			return nil, err
 		}
 		if object && count%2 == 0 && dst[start] != '"' {
 			return nil, errBlob
 		}
 		w := Writer{dst, start}
-		if err := w.Spend(pace, 1); err != nil {
+		if err := w.AddValues(meter, 1); err != nil {
 			return nil, err
 		}
 		dst = w.Bytes

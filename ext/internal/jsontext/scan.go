@@ -9,6 +9,8 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 	"unsafe"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // MaxDepth is the deepest nesting that is read.
@@ -120,7 +122,7 @@ func Borrow(text []byte) string { return unsafe.String(unsafe.SliceData(text), l
 // Skip validates the value that begins at an offset, after any white space, and returns its end.
 func Skip(text []byte, at int) (int, error) { return skip(text, at, 0, nil) }
 
-func skip(text []byte, at, depth int, pace *Pace) (end int, err error) {
+func skip(text []byte, at, depth int, meter *work.Meter) (end int, err error) {
 	at, c := Peek(text, at)
 	switch c {
 	case '"':
@@ -131,10 +133,10 @@ func skip(text []byte, at, depth int, pace *Pace) (end int, err error) {
 			return 0, Expected(fmt.Sprintf("at most %d levels of nesting", MaxDepth), text, at)
 		}
 		return Walk(text, at, func(_ Value, at int) (int, error) {
-			if err := pace.Spend(1); err != nil {
+			if err := meter.AddValues(1); err != nil {
 				return 0, err
 			}
-			return skip(text, at, depth+1, pace)
+			return skip(text, at, depth+1, meter)
 		})
 	case 't', 'f', 'n':
 		for _, word := range [...]string{"null", "true", "false"} {

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"errors"
 	"iter"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // A Value is valid JSON with no white space around it. It is taken apart on
@@ -25,9 +27,9 @@ const (
 )
 
 // Parse validates text.
-func Parse(text []byte, pace *Pace) (Value, error) {
+func Parse(text []byte, meter *work.Meter) (Value, error) {
 	at, _ := Peek(text, 0)
-	end, err := skip(text, at, 0, pace)
+	end, err := skip(text, at, 0, meter)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +61,7 @@ var errStop = errors.New("stop")
 // Items returns the keys and values of an object, or nil and the elements of an array.
 func (v Value) Items() iter.Seq2[Value, Value] {
 	return func(yield func(key, value Value) bool) {
-		// Without a pace, the only error is the one that stops the walk.
+		// Without a meter, the only error is the one that stops the walk.
 		_ = v.Each(nil, func(key, value Value) error {
 			if !yield(key, value) {
 				return errStop
@@ -70,16 +72,16 @@ func (v Value) Items() iter.Seq2[Value, Value] {
 }
 
 // Each is [Value.Items] for what may be very long. An error from visit ends it.
-func (v Value) Each(pace *Pace, visit func(key, value Value) error) error {
+func (v Value) Each(meter *work.Meter, visit func(key, value Value) error) error {
 	if v.Kind() < Array {
 		return nil
 	}
 	_, err := Walk(v, 0, func(key Value, at int) (int, error) {
-		end, err := v.itemEnd(at, pace)
+		end, err := v.itemEnd(at, meter)
 		if err == nil {
 			err = visit(key, v[at:end])
 		}
-		return end, cmp.Or(err, pace.Spend(1))
+		return end, cmp.Or(err, meter.AddValues(1))
 	})
 	return err
 }
@@ -87,7 +89,7 @@ func (v Value) Each(pace *Pace, visit func(key, value Value) error) error {
 var structural = [256]bool{'"': true, '[': true, ']': true, '{': true, '}': true}
 
 // itemEnd is Skip for valid JSON, in which only brackets and strings need a look.
-func (v Value) itemEnd(at int, pace *Pace) (end int, err error) {
+func (v Value) itemEnd(at int, meter *work.Meter) (end int, err error) {
 	if v[at] != '[' && v[at] != '{' {
 		return Skip(v, at)
 	}
@@ -108,7 +110,7 @@ func (v Value) itemEnd(at int, pace *Pace) (end int, err error) {
 			if depth--; depth == 0 {
 				return at + 1, nil
 			}
-			if err := pace.Spend(1 + (at-paid)/BytesPerValue); err != nil {
+			if err := meter.AddValues(1 + (at-paid)/work.BytesPerValue); err != nil {
 				return 0, err
 			}
 			paid = at

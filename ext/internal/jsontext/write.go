@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // AppendString appends text as a JSON string. Like SQLite, it escapes only what it must, and keeps every other byte.
@@ -31,7 +33,7 @@ func AppendString[T string | []byte](dst []byte, text T) []byte {
 // A Writer builds JSON, and puts the commas between its values.
 type Writer struct {
 	Bytes []byte
-	spent int // the length at the latest Spend
+	spent int // the length at the latest AddValues
 }
 
 // MaxLength is the most bytes in a text, and SQLite's own default limit.
@@ -40,8 +42,8 @@ const MaxLength = 1_000_000_000
 // ErrTooLong reports a text over MaxLength.
 var ErrTooLong = fmt.Errorf("the JSON would be over SQLite's limit of %d bytes; work on less at a time", MaxLength)
 
-// Spend is [Pace.Spend] for values that have been written. It also fails once the text is too long.
-func (w *Writer) Spend(pace *Pace, values int) (err error) {
+// AddValues is [work.Meter.AddValues] for values that have been written. It also fails once the text is too long.
+func (w *Writer) AddValues(meter *work.Meter, values int) (err error) {
 	const quickCopy = 1 << 20
 	size := len(w.Bytes)
 	if size > MaxLength {
@@ -49,10 +51,10 @@ func (w *Writer) Spend(pace *Pace, values int) (err error) {
 	}
 	// Make room before append has to, since nothing interrupts its copying.
 	if latest := size - w.spent; size > quickCopy && cap(w.Bytes)-size < min(2*latest, 16*quickCopy) {
-		w.Bytes, err = AppendPaced(Grow[byte](nil, 2*size), w.Bytes, pace)
+		w.Bytes, err = work.Append(meter, work.Grow[byte](nil, 2*size), w.Bytes)
 	}
 	w.spent = size
-	return cmp.Or(err, pace.Spend(values))
+	return cmp.Or(err, meter.AddValues(values))
 }
 
 func (w *Writer) separated() []byte {

@@ -6,14 +6,16 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 func TestLongTextGrowsWholeAndCanBeInterrupted(t *testing.T) {
 	row, stop := strings.Repeat("x", 1000), errors.New("stop")
 	write := func(interrupt error) (w Writer, err error) {
 		// Rows that cost nothing leave only the copying to reach Interrupt.
-		pace := &Pace{Interrupt: func() error { return interrupt }}
-		for w.Open('['); err == nil && len(w.Bytes) < 6<<20; err = w.Spend(pace, 0) {
+		meter := &work.Meter{Interrupt: func() error { return interrupt }}
+		for w.Open('['); err == nil && len(w.Bytes) < 6<<20; err = w.AddValues(meter, 0) {
 			w.Text(row)
 		}
 		w.Close(']')

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
@@ -91,8 +92,8 @@ func (e *evidence) family(where string, besideReadings bool) (hmm.Family, error)
 	case numeric == 0, e.words > numeric && (!measured || len(e.distinctWords) > fewWords):
 		return hmm.CategoricalFamily, nil
 	case e.dressed > 0:
-		return 0, fmt.Errorf("%s are numbers written with a comma, a unit or a sign, such as %s; "+
-			"make them plain, as replace(value, ',', '.') does; %s", where, e.dressedNumber, orSymbols)
+		return 0, advice.New(advice.AllSymbols, fmt.Sprintf("%s are numbers written with a comma, a unit or a sign, such as %s; "+
+			"make them plain, as replace(value, ',', '.') does", where, e.dressedNumber), orSymbols)
 	case e.words+e.markers > 0:
 		stray := e.marker
 		if e.words > 0 {
@@ -102,15 +103,30 @@ func (e *evidence) family(where string, besideReadings bool) (hmm.Family, error)
 		if e.numbers >= e.words+e.markers {
 			share = "are mostly"
 		}
-		return 0, fmt.Errorf("%s %s numbers, but one is %s; if it marks a gap, use NULL, as nullif(value, 'NA') does; %s",
-			where, share, stray, orSymbols)
+		return 0, advice.New(advice.AllSymbols, fmt.Sprintf("%s %s numbers, but one is %s; "+
+			"if it marks a gap, use NULL, as nullif(value, 'NA') does", where, share, stray), orSymbols)
 	case e.fraction != "":
-		return hmm.GaussianFamily, nil
+		return readingsFamily(), nil
 	case e.whole == "":
 		return hmm.CategoricalFamily, nil
 	case besideReadings:
-		return hmm.GaussianFamily, nil
+		return readingsFamily(), nil
 	}
-	return 0, fmt.Errorf(`%s are whole numbers such as %s, which may be counts, measurements or symbols; `+
-		`say which with the option "family": "poisson", "gaussian" or "categorical"`, where, e.whole)
+	return 0, advice.New(advice.ChooseFamily,
+		fmt.Sprintf("%s are whole numbers such as %s, which may be counts, measurements or symbols", where, e.whole),
+		`say which with the option "family": one of `+FamilyNames())
+}
+
+// FamilyNames lists the families for a message.
+func FamilyNames() string {
+	var names []string
+	for _, family := range hmm.Families() {
+		names = append(names, family.String())
+	}
+	return strings.Join(names, ", ")
+}
+
+func readingsFamily() hmm.Family {
+	all := hmm.Families()
+	return all[slices.IndexFunc(all, func(f hmm.Family) bool { return f.Describe().ForReadings })]
 }

@@ -52,7 +52,7 @@ func FuzzSequence(f *testing.F) {
 		text := "[" + strings.Repeat("3,", int(repeat)%2100) + rest
 		steps, valid, plain := plainSteps(text)
 		var r Reader
-		if _, err := r.Read(pair, []byte("["+rest)); err == nil && !json.Valid([]byte("["+rest)) || new(Survey).Add([]byte(text)) == nil && !valid {
+		if _, err := r.Read(pair, []byte("["+rest)); err == nil && !json.Valid([]byte("["+rest)) || new(LayoutDetector).Add([]byte(text)) == nil && !valid {
 			t.Fatal("malformed JSON is accepted")
 		}
 		seq, err := r.Read(symbols, []byte(text))

@@ -32,7 +32,7 @@ func (l *Layout) AppendStep(w *jsontext.Writer, seq hmm.Sequence, t int) {
 			w.Raw("null")
 		case symbols != nil:
 			w.Raw(symbols.JSON(int(seq[c].Symbols[t])))
-		case l.Channels[c].Family == hmm.PoissonFamily:
+		case l.Channels[c].Family.Describe().Whole:
 			w.Plain(seq[c].Values[t])
 		default:
 			w.Real(seq[c].Values[t])

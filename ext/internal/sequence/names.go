@@ -10,6 +10,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // Names numbers the states, symbols or channels of a model. Once it is in use, nothing is added.
@@ -73,7 +74,7 @@ func (n *Names) Numbered() bool {
 }
 
 // Sorted returns the names in an order that depends on them alone: whole numbers by value, then text.
-func (n *Names) Sorted(pace *jsontext.Pace) (*Names, error) {
+func (n *Names) Sorted(meter *work.Meter) (*Names, error) {
 	type keyed struct {
 		number float64
 		name   string
@@ -85,11 +86,11 @@ func (n *Names) Sorted(pace *jsontext.Pace) (*Names, error) {
 			keys[i].number = float64(number)
 		}
 	}
-	err := jsontext.SortPaced(keys, pace, func(a, b keyed) int { return cmp.Or(cmp.Compare(a.number, b.number), strings.Compare(a.name, b.name)) })
+	err := work.Sort(meter, keys, func(a, b keyed) int { return cmp.Or(cmp.Compare(a.number, b.number), strings.Compare(a.name, b.name)) })
 	sorted := NewNames()
 	for i := 0; i < len(keys) && err == nil; i++ {
 		sorted.Add(keys[i].name)
-		err = pace.Spend(2)
+		err = meter.AddValues(2)
 	}
 	return sorted, err
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // spellings holds each name as results show it.
@@ -51,10 +52,10 @@ func (n *Names) Longest() int { return n.spellings().longest }
 func (n *Names) PathSize(path []int32) int { return len(path)*(n.Longest()+1) + 2 }
 
 // WritePath writes the names of a path as an array.
-func (n *Names) WritePath(w *jsontext.Writer, path []int32, pace *jsontext.Pace) error {
+func (n *Names) WritePath(w *jsontext.Writer, path []int32, meter *work.Meter) error {
 	const roomForTheRest = 256
 	w.Open('[')
-	s, out := n.spellings(), jsontext.Grow(w.Bytes, n.PathSize(path)+roomForTheRest)
+	s, out := n.spellings(), work.Grow(w.Bytes, n.PathSize(path)+roomForTheRest)
 	for part := range slices.Chunk(path, 1<<14) {
 		if s.slots != nil {
 			out = appendSlots(out, s.slots, part)
@@ -63,7 +64,7 @@ func (n *Names) WritePath(w *jsontext.Writer, path []int32, pace *jsontext.Pace)
 				out = append(append(out, s.json[state]...), ',')
 			}
 		}
-		if err := pace.Spend(len(part) / 8); err != nil {
+		if err := meter.AddValues(len(part) / 8); err != nil {
 			return err
 		}
 	}

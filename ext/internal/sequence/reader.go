@@ -9,13 +9,14 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // Text returns the JSON of a sequence argument that is not NULL, in the value itself or in scratch.
 // It checks only that this opens an array.
-func Text(v sqlite.Value, scratch *[]byte, pace *jsontext.Pace) (text []byte, err error) {
+func Text(v sqlite.Value, scratch *[]byte, meter *work.Meter) (text []byte, err error) {
 	if text = v.Bytes(); v.Type == sqlite.Blob {
-		if text, err = jsontext.FromBlob(text, scratch, pace); err != nil {
+		if text, err = jsontext.FromBlob(text, scratch, meter); err != nil {
 			return nil, err
 		}
 	}
@@ -33,7 +34,7 @@ func Text(v sqlite.Value, scratch *[]byte, pace *jsontext.Pace) (text []byte, er
 
 // A Reader scans sequences into memory that it reuses.
 type Reader struct {
-	Pace        *jsontext.Pace
+	Meter       *work.Meter
 	MemoryLimit int64
 
 	// Unknown counts the symbols outside the alphabet in the latest sequence.
@@ -68,7 +69,7 @@ func (r *Reader) Read(layout *Layout, text []byte) (hmm.Sequence, error) {
 			at, closed, err = r.numbers(text, at)
 		}
 		if err == nil {
-			err = r.Pace.Spend((r.steps - before) * len(r.seq))
+			err = r.Meter.AddValues((r.steps - before) * len(r.seq))
 		}
 		if err != nil {
 			return nil, err
@@ -96,9 +97,9 @@ func (r *Reader) reset(layout *Layout, text []byte) error {
 	}
 	switch only, symbolic := &r.seq[0], layout.Channels[0].Family == hmm.CategoricalFamily; {
 	case symbolic && cap(only.Symbols) <= steps:
-		only.Symbols = jsontext.Grow[int32](nil, steps+1)
+		only.Symbols = work.Grow[int32](nil, steps+1)
 	case !symbolic && cap(only.Values) < steps:
-		only.Values = jsontext.Grow[float64](nil, steps)
+		only.Values = work.Grow[float64](nil, steps)
 	}
 	return nil
 }

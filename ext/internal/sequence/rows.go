@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // Rows collects the rows of one sequence and turns them into JSON, so that both forms share one scanner.
@@ -102,19 +104,20 @@ func (r *Rows) Size() int { return 100 + 48*cap(r.rows) + cap(r.data) + len(r.da
 func (r *Rows) Bare() bool { return r.bare }
 
 // Sort puts the rows in order of t.
-func (r *Rows) Sort(pace *jsontext.Pace) error {
-	err := jsontext.SortPaced(r.rows, pace, func(a, b row) int { return a.compare(b.moment) })
+func (r *Rows) Sort(meter *work.Meter) error {
+	err := work.Sort(meter, r.rows, func(a, b row) int { return a.compare(b.moment) })
 	for i := 1; i < len(r.rows) && err == nil; i++ {
 		if r.rows[i].compare(r.rows[i-1].moment) == 0 {
-			err = fmt.Errorf("t %s is repeated; a sequence has one row for each t, so group by what tells the sequences apart", r.time(r.rows[i]))
+			err = advice.New(advice.RepeatedTime, "t "+r.time(r.rows[i])+" is repeated",
+				"a sequence has one row for each t, so group by what tells the sequences apart")
 		}
 	}
 	return err
 }
 
 // Values returns the sorted rows as a sequence. If nest is set, plain text that holds channels is taken as such.
-func (r *Rows) Values(nest bool, pace *jsontext.Pace) ([]byte, error) {
-	return r.array(pace, func(dst []byte, next row) []byte {
+func (r *Rows) Values(nest bool, meter *work.Meter) ([]byte, error) {
+	return r.array(meter, func(dst []byte, next row) []byte {
 		value := r.data[next.at+int(next.timeSize):][:next.valueSize]
 		if next.flattened && !nest {
 			return jsontext.AppendString(dst, value)
@@ -124,8 +127,8 @@ func (r *Rows) Values(nest bool, pace *jsontext.Pace) ([]byte, error) {
 }
 
 // Labels returns the labels of the sorted rows as a sequence.
-func (r *Rows) Labels(pace *jsontext.Pace) ([]byte, error) {
-	return r.array(pace, func(dst []byte, next row) []byte {
+func (r *Rows) Labels(meter *work.Meter) ([]byte, error) {
+	return r.array(meter, func(dst []byte, next row) []byte {
 		if next.labelSize == 0 {
 			return append(dst, "null"...)
 		}
@@ -133,14 +136,14 @@ func (r *Rows) Labels(pace *jsontext.Pace) ([]byte, error) {
 	})
 }
 
-func (r *Rows) array(pace *jsontext.Pace, element func(dst []byte, next row) []byte) ([]byte, error) {
-	out := append(jsontext.Grow[byte](nil, len(r.data)+len(r.rows)+2), '[')
+func (r *Rows) array(meter *work.Meter, element func(dst []byte, next row) []byte) ([]byte, error) {
+	out := append(work.Grow[byte](nil, len(r.data)+len(r.rows)+2), '[')
 	for i, next := range r.rows {
 		if i > 0 {
 			out = append(out, ',')
 		}
 		out = element(out, next)
-		if err := pace.Spend(1); err != nil {
+		if err := meter.AddValues(1); err != nil {
 			return nil, err
 		}
 	}

@@ -4,6 +4,7 @@ package sqlite
 import "C"
 
 import (
+	"fmt"
 	"math"
 	"runtime/cgo"
 	"unsafe"
@@ -57,6 +58,9 @@ type Function struct {
 
 // CreateFunction registers a function.
 func (c *Conn) CreateFunction(f Function) error {
+	if f.Arity > C.BRIDGE_MAX_ARGS {
+		return fmt.Errorf("%s takes %d arguments, but a call has room for %d", f.Name, f.Arity, C.BRIDGE_MAX_ARGS)
+	}
 	f.conn = c
 	var aggregate C.int
 	if f.Aggregate != nil {

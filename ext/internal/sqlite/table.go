@@ -50,6 +50,10 @@ type Rows interface {
 
 // CreateTable registers a table-valued function.
 func (c *Conn) CreateTable(t Table) error {
+	// A plan is one int: a bit for each argument, the column to look up by, and a bit for each column.
+	if len(t.Arguments) > C.BRIDGE_LOOKUP_SHIFT || len(t.Columns) > 31-C.BRIDGE_COLUMNS_SHIFT {
+		return fmt.Errorf("%s has more arguments or columns than a plan has room for", t.Name)
+	}
 	schema := "CREATE TABLE x(" + strings.Join(t.Columns, ", ") + ", _" + strings.Join(t.Arguments, " HIDDEN, _") + " HIDDEN)"
 	table := (*C.bridge_table)(C.malloc(C.sizeof_bridge_table))
 	table.conn, table.handle, table.schema = c.c, c.own(&t), C.CString(schema)

@@ -46,7 +46,7 @@ func load(s *Store, d *database, id sqlite.Value, owner string) (*document.Model
 			return nil, err
 		}
 	}
-	m, err := document.New(owner, l.params, l.states, l.channels, l.symbols, s.Pace)
+	m, err := document.New(owner, l.params, l.states, l.channels, l.symbols, s.Meter)
 	if err != nil {
 		return nil, err
 	}
@@ -158,7 +158,7 @@ func (l *loader) readChannels() error {
 		}
 		family, err := document.ParseFamily(row[1].String())
 		l.families = append(l.families, family)
-		l.independent = l.independent || row[2].String() != "0" || family != hmm.GaussianFamily
+		l.independent = l.independent || row[2].String() != "0" || !family.Describe().Joint
 		return err
 	})
 	if l.families == nil {

@@ -28,7 +28,7 @@ func (l *loader) readParameters() error {
 		var stateErr, channelErr, otherErr error
 		p.state, stateErr = l.state(row[0])
 		p.channel, channelErr = l.channel(row[3])
-		if p.name == "covariance" {
+		if p.name == hmm.CovarianceParameter {
 			p.other, otherErr = l.channel(row[5])
 		}
 		if err := cmp.Or(stateErr, valueErr, channelErr, otherErr); err != nil {
@@ -57,14 +57,6 @@ func (l *loader) take(p parameter) (float64, bool) {
 	return value, ok
 }
 
-func (l *loader) require(p parameter) (float64, error) {
-	value, ok := l.take(p)
-	if !ok {
-		return 0, fmt.Errorf("hmm_parameters lacks the %s; insert it", l.describe(p))
-	}
-	return value, nil
-}
-
 // perState takes a parameter from each state that has it, or returns nil if none has.
 func (l *loader) perState(name string, channel int) (values []float64) {
 	for state := range l.states.Len() {
@@ -87,8 +79,13 @@ func (l *loader) buildEmissions() error {
 		width = len(l.families)
 	}
 	for c := 0; c < len(l.families); c += width {
-		build := [...]func(first, width int) (hmm.Emission, error){l.categorical, l.gaussian, l.poisson}[l.families[c]]
-		emission, err := build(c, width)
+		var emission hmm.Emission
+		var err error
+		if l.families[c].Describe().Numeric() {
+			emission, err = l.numeric(c, width)
+		} else {
+			emission, err = l.categorical(c)
+		}
 		if err != nil {
 			return err
 		}
@@ -117,19 +114,28 @@ func (l *loader) buildEmissions() error {
 	return nil
 }
 
+// impliedFamily is that of a model without rows in hmm_channels: the first whose parameters best match its rows.
 func (l *loader) impliedFamily() hmm.Family {
+	names := map[string]bool{}
 	for p := range l.parameters {
-		if l.symbols[0] == nil && p.name == "mean" {
-			return hmm.GaussianFamily
+		names[p.name] = true
+	}
+	best, mostMatches := hmm.CategoricalFamily, 0
+	for _, family := range hmm.Families() {
+		matches := 0
+		for _, name := range family.Describe().Parameters {
+			if names[name] {
+				matches++
+			}
+		}
+		if matches > mostMatches && l.symbols[0] == nil {
+			best, mostMatches = family, matches
 		}
 	}
-	if l.symbols[0] == nil && len(l.parameters) > 0 {
-		return hmm.PoissonFamily
-	}
-	return hmm.CategoricalFamily
+	return best
 }
 
-func (l *loader) categorical(c, _ int) (hmm.Emission, error) {
+func (l *loader) categorical(c int) (hmm.Emission, error) {
 	symbols := l.symbols[c]
 	if symbols == nil {
 		return nil, errors.New("it has no rows in hmm_emissions; insert what its states emit")
@@ -140,7 +146,7 @@ func (l *loader) categorical(c, _ int) (hmm.Emission, error) {
 	e := hmm.Categorical{Prob: document.Matrix(l.states.Len(), symbols.Len()), Unknown: l.unknown}
 	for _, row := range l.emissions[c] {
 		e.Prob[row.state][row.symbol] += row.prob
-		if err := l.Pace.Spend(4); err != nil {
+		if err := l.Meter.AddValues(4); err != nil {
 			return nil, err
 		}
 	}
@@ -158,73 +164,27 @@ func (l *loader) categorical(c, _ int) (hmm.Emission, error) {
 	return e, nil
 }
 
-func (l *loader) poisson(c, _ int) (_ hmm.Emission, err error) {
-	rates := make([]float64, l.states.Len())
-	for state := 0; state < len(rates) && err == nil; state++ {
-		rates[state], err = l.require(parameter{name: "rate", state: state, channel: c})
+// numeric reads the emission of some channels, the first of which is number first.
+func (l *loader) numeric(first, width int) (hmm.Emission, error) {
+	rowOf := func(p hmm.Parameter) parameter {
+		row := parameter{name: p.Name, state: p.State, channel: first + p.Channel, component: p.Component}
+		if p.Name == hmm.CovarianceParameter {
+			row.other = first + p.Other
+		}
+		return row
 	}
-	return hmm.Poisson{Rate: rates}, err
-}
-
-func (l *loader) gaussian(first, width int) (hmm.Emission, error) {
-	g := hmm.Gaussian{States: make([]hmm.Mixture, l.states.Len())}
-	for state := range g.States {
-		mixture := &g.States[state]
-		for j := 0; ; j++ {
-			at := parameter{"weight", state, first, j, 0}
-			weight, weighted := l.take(at)
-			if !weighted && j > 0 {
-				break
-			}
-			normal, err := l.normal(at, width)
-			if err != nil {
-				return nil, err
-			}
-			if mixture.Components = append(mixture.Components, normal); !weighted {
-				break
-			}
-			mixture.Weights = append(mixture.Weights, weight)
+	var interrupt error
+	emission, err := l.families[first].Build(l.states.Len(), width, func(p hmm.Parameter) (float64, bool) {
+		if interrupt = cmp.Or(interrupt, l.Meter.AddValues(1)); interrupt != nil {
+			return 0, false
 		}
+		return l.take(rowOf(p))
+	})
+	if missing, ok := errors.AsType[*hmm.MissingParameterError](err); ok {
+		err = fmt.Errorf("hmm_parameters lacks the %s; insert it", l.describe(rowOf(missing.Parameter)))
 	}
-	return g, l.budget.Spend(len(g.States), g.Shape())
-}
-
-// normal reads the component that at names, from its channel on.
-func (l *loader) normal(at parameter, width int) (n hmm.Normal, err error) {
-	n.Mean, n.Variance = make([]float64, width), make([]float64, width)
-	for a := range width {
-		row := parameter{"mean", at.state, at.channel + a, at.component, 0}
-		if n.Mean[a], err = l.require(row); err != nil {
-			return n, err
-		}
-		row.name = "variance"
-		if n.Variance[a], err = l.require(row); err != nil {
-			return n, err
-		}
-		for b := range a {
-			row.name, row.other = "covariance", at.channel+b
-			mirrored := parameter{row.name, row.state, row.other, row.component, row.channel}
-			lower, hasLower := l.take(row)
-			upper, hasUpper := l.take(mirrored)
-			if !hasLower && !hasUpper {
-				continue
-			}
-			if n.Covariance == nil {
-				n.Covariance = document.Matrix(width, width)
-			}
-			if !hasLower {
-				lower = upper
-			} else if !hasUpper {
-				upper = lower
-			}
-			n.Covariance[a][b], n.Covariance[b][a] = lower, upper
-		}
+	if err := cmp.Or(interrupt, err); err != nil {
+		return nil, err
 	}
-	if n.Covariance != nil {
-		for a, variance := range n.Variance {
-			n.Covariance[a][a] = variance
-		}
-		n.Variance = nil
-	}
-	return n, l.Pace.Spend(width * width)
+	return emission, l.budget.Spend(l.states.Len(), emission.Shape())
 }

@@ -8,15 +8,29 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
+
+// CheckName returns an error for a name that would be taken for an id or a document.
+func CheckName(name string) error {
+	if name == "" || allDigits(name) || isDocument([]byte(name)) {
+		return badName(jsontext.Excerpt(name))
+	}
+	return nil
+}
+
+func badName(shown string) error {
+	return fmt.Errorf("the name is %s; it must be text that is not all digits and does not start with {, such as 'model_' || id", shown)
+}
 
 // CheckSave returns an error unless a model may be saved under a name.
 func (s *Store) CheckSave(name sqlite.Value) error {
-	if text := name.String(); !name.IsText() || text == "" || allDigits(text) || isDocument(name.Bytes()) {
-		if name.IsText() {
-			text = jsontext.Excerpt(text)
-		}
-		return fmt.Errorf("the name is %s; it must be text that is not all digits and does not start with {, such as 'model_' || id", text)
+	text := name.String()
+	if !name.IsText() {
+		return badName(text)
+	}
+	if err := CheckName(text); err != nil {
+		return err
 	}
 	// A function is not told which database's trigger calls it.
 	databases, err := s.databases()
@@ -30,13 +44,13 @@ func (s *Store) CheckSave(name sqlite.Value) error {
 type layout struct {
 	jsontext.Writer
 	*document.Model
-	pace *jsontext.Pace
-	err  error
+	meter *work.Meter
+	err   error
 }
 
 // Rows returns an object with a list of rows for each table. A row is a list of its columns after model_id.
-func Rows(m *document.Model, fit []byte, pace *jsontext.Pace) ([]byte, error) {
-	l := &layout{Model: m, pace: pace}
+func Rows(m *document.Model, fit []byte, meter *work.Meter) ([]byte, error) {
+	l := &layout{Model: m, meter: meter}
 	l.Open('{')
 	table := func(name string, write func()) {
 		l.Key(name).Open('[')
@@ -75,7 +89,7 @@ func (l *layout) row(cells ...any) {
 		}
 	}
 	l.Close(']')
-	l.err = l.Spend(l.pace, len(cells))
+	l.err = l.AddValues(l.meter, len(cells))
 }
 
 func (l *layout) states() {
@@ -105,7 +119,7 @@ func (l *layout) transitions() {
 }
 
 func (l *layout) channels() {
-	if l.Layout.Simple() {
+	if l.Layout.Simple() && l.Format() == 1 { // the names of the parameters imply those families
 		return
 	}
 	independent := min(1, len(l.Params.Emissions)-1)
@@ -140,48 +154,40 @@ func (l *layout) emissions(c int, e hmm.Emission) {
 
 func (l *layout) parameters(first int, e hmm.Emission) {
 	channels := l.Layout.Names.List[first:]
-	perState := func(name string, values []float64) {
-		for i, x := range values {
-			l.row(l.States.List[i], name, x, channels[0], 0, "")
-		}
+	if c, ok := e.(hmm.Categorical); ok {
+		l.categoricalParameters(channels[0], c)
+		return
 	}
-	switch e := e.(type) {
-	case hmm.Categorical:
-		if e.Backoff {
-			perState("backoff", slices.Repeat([]float64{1}, l.States.Len()))
-		}
-		if len(l.Layout.Channels) > 1 {
-			perState("unknown", e.Unknown)
-		} else if e.Spelling != nil {
-			perState("tokens", e.Spelling.Tokens)
-		}
-	case hmm.Poisson:
-		perState("rate", e.Rate)
-	case hmm.Gaussian:
-		for i, mixture := range e.States {
-			for j, normal := range mixture.Components {
-				if mixture.Weights != nil {
-					l.row(l.States.List[i], "weight", mixture.Weights[j], channels[0], j, "")
+	for i, state := range l.States.List {
+		written := map[[3]int]float64{}
+		for _, p := range hmm.ParametersOf(e, i) {
+			other := ""
+			if p.Name == hmm.CovarianceParameter {
+				// One row for each pair, unless rounding made them differ.
+				if mirror, seen := written[[3]int{p.Component, p.Other, p.Channel}]; seen && mirror == p.Value {
+					continue
 				}
-				l.normal(l.States.List[i], j, normal, channels)
+				written[[3]int{p.Component, p.Channel, p.Other}] = p.Value
+				other = channels[p.Other]
 			}
+			l.row(state, p.Name, p.Value, channels[p.Channel], p.Component, other)
 		}
 	}
 }
 
-func (l *layout) normal(state string, component int, n hmm.Normal, channels []string) {
-	for a, mean := range n.Mean {
-		l.row(state, "mean", mean, channels[a], component, "")
-		if n.Covariance == nil {
-			l.row(state, "variance", n.Variance[a], channels[a], component, "")
-			continue
+func (l *layout) categoricalParameters(channel string, e hmm.Categorical) {
+	perState := func(name string, values []float64) {
+		for i, x := range values {
+			l.row(l.States.List[i], name, x, channel, 0, "")
 		}
-		l.row(state, "variance", n.Covariance[a][a], channels[a], component, "")
-		for b, x := range n.Covariance[a] {
-			if b > a || x != n.Covariance[b][a] { // one row for each pair, unless rounding made them differ
-				l.row(state, "covariance", x, channels[a], component, channels[b])
-			}
-		}
+	}
+	if e.Backoff {
+		perState("backoff", slices.Repeat([]float64{1}, l.States.Len()))
+	}
+	if len(l.Layout.Channels) > 1 {
+		perState("unknown", e.Unknown)
+	} else if e.Spelling != nil {
+		perState("tokens", e.Spelling.Tokens)
 	}
 }
 

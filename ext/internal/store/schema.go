@@ -3,9 +3,9 @@
 package store
 
 import (
-	"errors"
 	"fmt"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/migrations"
 )
@@ -13,7 +13,8 @@ import (
 // SchemaVersion is the version of the tables that this release creates. It also reads and writes the earlier ones.
 var SchemaVersion = len(migrations.All())
 
-var errNoTables = errors.New("this database has no model tables yet; run SELECT hmm_init() and save a model, or pass a JSON document as the model")
+var errNoTables = advice.New(advice.NoTables, "this database has no model tables yet",
+	"run SELECT hmm_init() and save a model, or pass a JSON document as the model")
 
 // version returns 0 if there are no tables.
 func (d *database) version() (int, error) {
@@ -62,7 +63,7 @@ func Init(conn *sqlite.Conn) (int, error) {
 		"run SELECT hmm_init() alone on a writable database, or pass models as JSON documents", err)
 }
 
-func atomically(conn *sqlite.Conn, work func(*sqlite.Conn) error) error {
+func atomically(conn *sqlite.Conn, change func(*sqlite.Conn) error) error {
 	// IMMEDIATE waits for other writers, where upgrading a read lock would fail at once.
 	beginWriting := func() error { return conn.Query("BEGIN IMMEDIATE", nil) }
 	nested, commit, rollback := conn.InTransaction(), "COMMIT", "ROLLBACK"
@@ -73,7 +74,7 @@ func atomically(conn *sqlite.Conn, work func(*sqlite.Conn) error) error {
 	if err != nil {
 		return err
 	}
-	if err = work(conn); err == nil {
+	if err = change(conn); err == nil {
 		err = conn.Exec(commit)
 	}
 	if err != nil && conn.InTransaction() && conn.Exec(rollback) != nil {

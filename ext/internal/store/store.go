@@ -7,16 +7,18 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // A Store finds the models of one connection.
 type Store struct {
 	Conn        *sqlite.Conn
-	Pace        *jsontext.Pace
+	Meter       *work.Meter
 	MemoryLimit int64
 	// How many models have been read from rows or documents, and how many revisions checked.
 	Loads, Checks int
@@ -60,7 +62,7 @@ func (s *Store) FindIn(database string, arg sqlite.Value, since uint64) (*Entry,
 		return s.refresh(k)
 	}
 	e := &Entry{}
-	if e.Model, err = document.Parse(text, s.MemoryLimit, s.Pace); err != nil {
+	if e.Model, err = document.Parse(text, s.MemoryLimit, s.Meter); err != nil {
 		return nil, err
 	}
 	if err := s.add(e, k); err != nil {
@@ -77,7 +79,7 @@ func (s *Store) keyOf(arg sqlite.Value) (key, error) {
 	text := arg.Bytes()
 	if arg.Type == sqlite.Blob {
 		var err error
-		if text, err = jsontext.FromBlob(text, new([]byte), s.Pace); err != nil {
+		if text, err = jsontext.FromBlob(text, new([]byte), s.Meter); err != nil {
 			return key{}, fmt.Errorf("the model: %w", err)
 		}
 	}
@@ -94,7 +96,7 @@ func (s *Store) keyOf(arg sqlite.Value) (key, error) {
 }
 
 func (s *Store) add(e *Entry, k key) error {
-	text, err := jsontext.AppendPaced(nil, sqlite.TextValue(k.text).Bytes(), s.Pace)
+	text, err := work.Append(s.Meter, nil, sqlite.TextValue(k.text).Bytes())
 	if err != nil {
 		return err
 	}
@@ -130,7 +132,7 @@ func (s *Store) checkAlike(k key, holders []*database) error {
 	for _, d := range holders {
 		e, err := s.current(d, key{k.id, k.text, d.name})
 		if err == nil && e.fingerprint == "" {
-			e.fingerprint, err = e.Fingerprint(s.Pace)
+			e.fingerprint, err = e.Fingerprint(s.Meter)
 		}
 		if err != nil {
 			return err
@@ -202,7 +204,8 @@ func notFound(d *database, k key) error {
 	if names.Len() > 0 {
 		known = "its first models: " + names.String()
 	}
-	return fmt.Errorf("hmm_models has no model %s (%s); save one with INSERT INTO hmm_save(name, model)", k, known)
+	return advice.New(advice.NoModel, fmt.Sprintf("hmm_models has no model %s (%s)", k, known),
+		"save one with INSERT INTO hmm_save(name, model)")
 }
 
 // Fit returns the report of the fit that made a model, or nil.

@@ -68,7 +68,7 @@ SELECT hmm_fit(column1, 1) -> 'family' FROM (VALUES ('["a","b",3]'), ('[0,1,"1"]
 --> "gaussian"
 --> {"p":"categorical","x":"gaussian"}
 SELECT hmm_fit('[1,2,3]', 1);
---> error: the values are whole numbers such as 2, …"poisson", "gaussian" or "categorical"
+--> error: the values are whole numbers such as 2, …"family": one of categorical, gaussian, poisson
 SELECT hmm_fit('[1.5,2,"NA"]', 1);
 --> error: the values are mostly numbers, but one is "NA"
 
@@ -112,7 +112,7 @@ SELECT hmm_fit('["a","b"]', 2.5);
 SELECT hmm_fit('["a","b"]', '{"smoothing": -1}');
 --> error: option smoothing is -1
 SELECT hmm_fit('["a","b"]', '{"covariance": "full"}');
---> error: apply to the gaussian family, but this is categorical
+--> error: covariance does not apply to the categorical family
 SELECT hmm_fit('["a","b"]', '{"freeze": ["start"]}');
 --> error: give one as init
 SELECT hmm_fit('[0,1]', '{"init": "m0", "states": 3}');

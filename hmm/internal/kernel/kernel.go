@@ -8,7 +8,7 @@ package kernel
 
 import "github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 
-//go:generate go run -C generator . -out ../kernel_amd64.s -stubs ../stubs_amd64.go -pkg kernel
+//go:generate go run -C ../../../cmd/generate . -out ../../hmm/internal/kernel/kernel_amd64.s -stubs ../../hmm/internal/kernel/stubs_amd64.go -pkg kernel
 
 // Level is an instruction set.
 type Level int

@@ -1,13 +1,13 @@
-package ext
+package sqlfunc
 
 import (
 	"hash/maphash"
 
-	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // A decoding is what a table-valued function has worked out for one set of
@@ -100,7 +100,7 @@ func (s *session) decoding(table string, q *sqlite.Query) (*decoding, error) {
 		return nil, err
 	}
 	if q.Lookup >= 0 {
-		kept.add(hash, d, s.work.MemoryLimit)
+		kept.add(hash, d, s.space.MemoryLimit)
 	}
 	kept.last = d
 	return d, nil
@@ -149,7 +149,7 @@ func (s *session) newDecoding(model *store.Entry, args []sqlite.Value) (*decodin
 // hold accounts for memory that d is about to take.
 func (s *session) hold(d *decoding, bytes int) error {
 	d.bytes += bytes
-	return hmm.CheckMemory(float64(d.bytes), s.work.MemoryLimit)
+	return hmm.CheckMemory(float64(d.bytes), s.space.MemoryLimit)
 }
 
 func (s *session) decode(d *decoding) error {
@@ -158,7 +158,7 @@ func (s *session) decode(d *decoding) error {
 	}
 	path, err := s.viterbi(d.model.Model, d.seq)
 	if err == nil && path.States != nil {
-		d.path, err = jsontext.AppendPaced([]int32{}, path.States, &s.pace)
+		d.path, err = work.Append(&s.meter, []int32{}, path.States)
 	}
 	d.decoded, d.bytes = err == nil, d.bytes+4*len(d.path)
 	return err
@@ -166,5 +166,20 @@ func (s *session) decode(d *decoding) error {
 
 // text returns the JSON of the argument that is a sequence, in memory that lasts as long as d.
 func (s *session) text(d *decoding, argument int) ([]byte, error) {
-	return sequence.Text(d.args[argument], new([]byte), &s.pace)
+	return sequence.Text(d.args[argument], new([]byte), &s.meter)
+}
+
+// listRows serves rows next up to end of a result that is already computed.
+type listRows struct {
+	*decoding
+	next, end int
+	fill      func(row []sqlite.Value, index int) error
+}
+
+func (r *listRows) Next(row []sqlite.Value) (id int, ok bool, err error) {
+	if r.next >= r.end {
+		return 0, false, nil
+	}
+	r.next++
+	return r.next - 1, true, r.fill(row, r.next-1)
 }

@@ -1,4 +1,4 @@
-package ext
+package sqlfunc
 
 import (
 	"bytes"
@@ -31,7 +31,7 @@ func (s *session) split(call *sqlite.Call) (sqlite.Value, error) {
 	w.Open('[')
 	for piece := range pieces {
 		w.Text(jsontext.Borrow(piece))
-		if err := w.Spend(&s.pace, 1); err != nil {
+		if err := w.AddValues(&s.meter, 1); err != nil {
 			return sqlite.NullValue, err
 		}
 	}

@@ -9,23 +9,24 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
-// A Survey finds the channels, families and alphabets of data that have no model yet.
+// A LayoutDetector finds the channels, families and alphabets of data that have no model yet.
 // What it finds does not depend on the order of the sequences.
-type Survey struct {
-	Pace        *jsontext.Pace
+type LayoutDetector struct {
+	Meter       *work.Meter
 	MemoryLimit int64
 
-	byName   map[string]*survey // from objects
-	byPlace  []*survey          // from arrays and bare values
+	byName   map[string]*detected // from objects
+	byPlace  []*detected          // from arrays and bare values
 	scratch  []byte
 	position int
 	symbols  int // collected so far
 }
 
-// survey is what one channel has held.
-type survey struct {
+// detected is what one channel has held.
+type detected struct {
 	name  string
 	place int // the last that it had in an object
 
@@ -34,13 +35,13 @@ type survey struct {
 }
 
 // Add looks at the result of [Text]. A nil text holds nothing.
-func (s *Survey) Add(text []byte) error { return s.walk(text, s.count) }
+func (s *LayoutDetector) Add(text []byte) error { return s.walk(text, s.count) }
 
-func (s *Survey) walk(text []byte, visit func(*survey, jsontext.Value) error) error {
+func (s *LayoutDetector) walk(text []byte, visit func(*detected, jsontext.Value) error) error {
 	if text == nil {
 		return nil
 	}
-	observe := func(channel *survey, text []byte, at int) (int, error) {
+	observe := func(channel *detected, text []byte, at int) (int, error) {
 		end, err := jsontext.Skip(text, at)
 		if err != nil {
 			return 0, err
@@ -54,7 +55,7 @@ func (s *Survey) walk(text []byte, visit func(*survey, jsontext.Value) error) er
 		default:
 			return 0, notAnObservation(value, s.position)
 		}
-		return end, s.Pace.Spend(1)
+		return end, s.Meter.AddValues(1)
 	}
 	s.position = -1
 	end, err := jsontext.Walk(text, 0, func(_ jsontext.Value, start int) (int, error) {
@@ -97,7 +98,7 @@ func (s *Survey) walk(text []byte, visit func(*survey, jsontext.Value) error) er
 
 var errTooManyChannels = fmt.Errorf("a step has more than %d channels, which is the limit; check that no sequence is nested in another", hmm.MaxChannels)
 
-func (s *Survey) setWidth(width int) error {
+func (s *LayoutDetector) setWidth(width int) error {
 	switch {
 	case width == len(s.byPlace) && width > 0:
 		return nil
@@ -109,12 +110,12 @@ func (s *Survey) setWidth(width int) error {
 		return fmt.Errorf("the step at position %d has %s, but others have %d; use null for a missing one", s.position, Count(width, "channel"), len(s.byPlace))
 	}
 	for place := range width {
-		s.byPlace = append(s.byPlace, &survey{name: strconv.Itoa(place)})
+		s.byPlace = append(s.byPlace, &detected{name: strconv.Itoa(place)})
 	}
 	return nil
 }
 
-func (s *Survey) named(key jsontext.Value, place int) (*survey, error) {
+func (s *LayoutDetector) named(key jsontext.Value, place int) (*detected, error) {
 	name := key.Name(&s.scratch)
 	channel := s.byName[string(name)]
 	if channel == nil {
@@ -124,8 +125,8 @@ func (s *Survey) named(key jsontext.Value, place int) (*survey, error) {
 		if len(name) == 0 {
 			return nil, fmt.Errorf("a channel at position %d has an empty name; give it one", s.position)
 		}
-		if channel = (&survey{name: string(name)}); s.byName == nil {
-			s.byName = map[string]*survey{}
+		if channel = (&detected{name: string(name)}); s.byName == nil {
+			s.byName = map[string]*detected{}
 		}
 		s.byName[channel.name] = channel
 	}
@@ -133,7 +134,7 @@ func (s *Survey) named(key jsontext.Value, place int) (*survey, error) {
 	return channel, nil
 }
 
-func (s *Survey) count(channel *survey, value jsontext.Value) error {
+func (s *LayoutDetector) count(channel *detected, value jsontext.Value) error {
 	text := []byte(value)
 	if value.Kind() == jsontext.String {
 		text = value.Name(&s.scratch)
@@ -143,7 +144,7 @@ func (s *Survey) count(channel *survey, value jsontext.Value) error {
 }
 
 // Channels returns the names of the channels.
-func (s *Survey) Channels() (*Names, error) {
+func (s *LayoutDetector) Channels() (*Names, error) {
 	if s.byName != nil && s.byPlace != nil {
 		return nil, errors.New("some steps name their channels and others do not; use json_object or json_array throughout")
 	}
@@ -159,21 +160,21 @@ func (s *Survey) Channels() (*Names, error) {
 	return names, nil
 }
 
-func (s *Survey) channels() []*survey {
+func (s *LayoutDetector) channels() []*detected {
 	channels := slices.Clone(s.byPlace)
 	for _, channel := range s.byName {
 		channels = append(channels, channel)
 	}
-	slices.SortFunc(channels[len(s.byPlace):], func(a, b *survey) int { return cmp.Or(a.place-b.place, cmp.Compare(a.name, b.name)) })
+	slices.SortFunc(channels[len(s.byPlace):], func(a, b *detected) int { return cmp.Or(a.place-b.place, cmp.Compare(a.name, b.name)) })
 	return channels
 }
 
 // Families chooses a family for each channel where the data leave no doubt.
-func (s *Survey) Families() ([]hmm.Family, error) {
+func (s *LayoutDetector) Families() ([]hmm.Family, error) {
 	channels := s.channels()
 	families := make([]hmm.Family, len(channels))
-	hasWords := slices.ContainsFunc(channels, func(c *survey) bool { return c.words > 0 })
-	hasFractions := slices.ContainsFunc(channels, func(c *survey) bool { return c.fraction != "" })
+	hasWords := slices.ContainsFunc(channels, func(c *detected) bool { return c.words > 0 })
+	hasFractions := slices.ContainsFunc(channels, func(c *detected) bool { return c.fraction != "" })
 	for i, c := range channels {
 		where := "the values"
 		if len(channels) > 1 {
@@ -188,7 +189,7 @@ func (s *Survey) Families() ([]hmm.Family, error) {
 }
 
 // Layout collects the alphabets of the categorical channels from the sequences that were added.
-func (s *Survey) Layout(names *Names, families []hmm.Family, texts [][]byte) (*Layout, error) {
+func (s *LayoutDetector) Layout(names *Names, families []hmm.Family, texts [][]byte) (*Layout, error) {
 	channels := s.channels()
 	for i, channel := range channels {
 		if families[i] == hmm.CategoricalFamily {
@@ -204,7 +205,7 @@ func (s *Survey) Layout(names *Names, families []hmm.Family, texts [][]byte) (*L
 	for i, channel := range channels {
 		if layout.Channels = append(layout.Channels, Channel{Family: families[i]}); channel.symbols != nil {
 			var err error
-			if layout.Channels[i].Symbols, err = channel.symbols.Sorted(s.Pace); err != nil {
+			if layout.Channels[i].Symbols, err = channel.symbols.Sorted(s.Meter); err != nil {
 				return nil, err
 			}
 		}
@@ -212,7 +213,7 @@ func (s *Survey) Layout(names *Names, families []hmm.Family, texts [][]byte) (*L
 	return layout, nil
 }
 
-func (s *Survey) collect(channel *survey, value jsontext.Value) error {
+func (s *LayoutDetector) collect(channel *detected, value jsontext.Value) error {
 	if channel.symbols == nil {
 		return nil
 	}

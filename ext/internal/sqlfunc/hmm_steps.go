@@ -1,11 +1,11 @@
-package ext
+package sqlfunc
 
 import (
 	"math"
 
-	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // The columns of hmm_steps.
@@ -73,7 +73,7 @@ func (s *session) weighPath(d *decoding) error {
 	if err := s.hold(d, 8*len(d.path)); err != nil {
 		return err
 	}
-	probs := jsontext.Grow[float64](nil, len(d.path))
+	probs := work.Grow[float64](nil, len(d.path))
 	_, err := s.posterior(d.model.Model, d.seq, func(t int, step []float64) { probs = append(probs, step[d.path[t]]) })
 	if err == nil {
 		d.probs = probs
@@ -89,7 +89,7 @@ func (s *session) track(d *decoding) error {
 		return err
 	}
 	s.forwardRuns++
-	estimates, err := s.work.Track(d.model.Model.Model, d.seq)
+	estimates, err := s.space.Track(d.model.Model.Model, d.seq)
 	if err == nil {
 		d.estimates = estimates
 	}
@@ -135,7 +135,7 @@ func (d *decoding) observedAt(t int) sqlite.Value {
 		}
 	case channel.Family == hmm.CategoricalFamily:
 		return channel.Symbols.Value(int(d.seq[0].Symbols[t]))
-	case channel.Family == hmm.GaussianFamily:
+	case !channel.Family.Describe().Whole:
 		return sqlite.RealValue(d.seq[0].Values[t])
 	case !math.IsNaN(d.seq[0].Values[t]):
 		return sqlite.IntValue(int64(d.seq[0].Values[t]))

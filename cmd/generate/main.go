@@ -1,4 +1,4 @@
-// Command generator writes the assembly of package kernel. It is a module of
+// Command generate writes the assembly of package kernel. It is a module of
 // its own so that users of the library do not depend on avo.
 package main
 

@@ -1,62 +1,12 @@
-package ext
+package sqlfunc
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
-
-// counts is the aggregate hmm_counts(model, obs).
-type counts struct {
-	s       *session
-	model   groupModel
-	counter *hmm.Counter
-	row     int
-}
-
-func (s *session) newCounts() sqlite.Aggregate { return &counts{s: s, row: -1} }
-
-func (c *counts) Step(call *sqlite.Call) error {
-	first, err := c.model.check(c.s, call)
-	if err != nil || c.model.Entry == nil {
-		return err
-	}
-	if c.row++; first {
-		if c.counter, err = c.s.work.NewCounter(c.model.Model.Model); err != nil {
-			return err
-		}
-	}
-	if call.Args()[1].Type == sqlite.Null {
-		return nil
-	}
-	seq, err := c.s.read(&c.model.Layout, call.Args()[1])
-	if err == nil {
-		err = c.counter.Add(seq)
-	}
-	if err != nil {
-		return fmt.Errorf("sequence %d: %w", c.row, explainImpossible(err))
-	}
-	return nil
-}
-
-func (c *counts) Final() (sqlite.Value, error) {
-	if c.counter == nil {
-		return sqlite.NullValue, nil
-	}
-	fingerprint, err := c.model.Fingerprint(&c.s.pace)
-	if err != nil {
-		return sqlite.NullValue, err
-	}
-	total, err := c.counter.Counts()
-	if err != nil {
-		return sqlite.NullValue, err
-	}
-	text, err := document.WriteCounts(total, fingerprint, &c.s.pace)
-	return sqlite.JSONValue(text), err
-}
 
 // update is the aggregate hmm_update(model, counts [, options]).
 type update struct {
@@ -85,11 +35,11 @@ func (u *update) Step(call *sqlite.Call) error {
 	if err != nil {
 		return err
 	}
-	part, err := u.model.ParseCounts(text, u.fingerprint, &u.s.pace)
+	part, err := u.model.ParseCounts(text, u.fingerprint, &u.s.meter)
 	if err != nil {
 		return err
 	}
-	return u.s.work.AddCounts(u.total, part)
+	return u.s.space.AddCounts(u.total, part)
 }
 
 func (u *update) begin() (err error) {
@@ -102,14 +52,14 @@ func (u *update) begin() (err error) {
 	if err := u.options.CheckAgainst(u.model.Model); err != nil {
 		return err
 	}
-	none, err := u.s.work.NewCounter(u.model.Model.Model)
+	none, err := u.s.space.NewCounter(u.model.Model.Model)
 	if err == nil {
 		u.total, err = none.Counts()
 	}
 	if err != nil {
 		return err
 	}
-	u.fingerprint, err = u.model.Fingerprint(&u.s.pace)
+	u.fingerprint, err = u.model.Fingerprint(&u.s.meter)
 	return err
 }
 
@@ -120,7 +70,7 @@ func (u *update) Final() (sqlite.Value, error) {
 	if u.total.Observations == 0 {
 		return sqlite.NullValue, errors.New("the counts hold no observations; check that hmm_counts was given rows")
 	}
-	next, err := u.s.work.Update(u.model.Model.Model, u.total, u.options.Options)
+	next, err := u.s.space.Update(u.model.Model.Model, u.total, u.options.Options)
 	if err != nil {
 		return sqlite.NullValue, err
 	}
@@ -128,6 +78,6 @@ func (u *update) Final() (sqlite.Value, error) {
 	if err != nil {
 		return sqlite.NullValue, err
 	}
-	text, err := m.JSON(nil, &u.s.pace)
+	text, err := m.JSON(nil, &u.s.meter)
 	return sqlite.JSONValue(text), err
 }

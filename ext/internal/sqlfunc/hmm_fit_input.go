@@ -1,4 +1,4 @@
-package ext
+package sqlfunc
 
 import (
 	"errors"
@@ -10,6 +10,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // A fitForm is one of the ways to call hmm_fit and hmm_fit_labeled.
@@ -58,7 +59,7 @@ func (f *fit) Step(call *sqlite.Call) (err error) {
 	if err != nil {
 		return err
 	}
-	return pointToStreaming(hmm.CheckMemory(float64(f.bytes), f.s.work.MemoryLimit))
+	return pointToStreaming(hmm.CheckMemory(float64(f.bytes), f.s.space.MemoryLimit))
 }
 
 func pointToStreaming(err error) error {
@@ -66,14 +67,6 @@ func pointToStreaming(err error) error {
 		return fmt.Errorf("%w; hmm_counts and hmm_update train on data of any size", err)
 	}
 	return err
-}
-
-func (s *session) options(arg sqlite.Value) (*document.Options, error) {
-	text, err := s.json(arg)
-	if err != nil {
-		return nil, err
-	}
-	return document.ParseOptions(text, &s.pace)
 }
 
 func (f *fit) setOptions(arg sqlite.Value, since uint64) error {
@@ -101,8 +94,8 @@ func (f *fit) addSequence(obs, labels sqlite.Value) (err error) {
 	var texts [2][]byte
 	for i, arg := range []sqlite.Value{obs, labels} {
 		if arg.Type != sqlite.Null {
-			if texts[i], err = sequence.Text(arg, &f.s.scratch, &f.s.pace); err == nil {
-				texts[i], err = jsontext.AppendPaced(nil, texts[i], &f.s.pace)
+			if texts[i], err = sequence.Text(arg, &f.s.scratch, &f.s.meter); err == nil {
+				texts[i], err = work.Append(&f.s.meter, nil, texts[i])
 			}
 			if err != nil {
 				return err
@@ -164,13 +157,13 @@ func (f *fit) joinRows() error {
 		nest = mayNest(&f.start.Layout)
 	}
 	for i, rows := range f.groups {
-		if err := rows.Sort(&f.s.pace); err != nil {
+		if err := rows.Sort(&f.s.meter); err != nil {
 			return f.inSequence(i, err)
 		}
-		obs, err := rows.Values(nest, &f.s.pace)
+		obs, err := rows.Values(nest, &f.s.meter)
 		var labels []byte
 		if f.labeled && err == nil {
-			labels, err = rows.Labels(&f.s.pace)
+			labels, err = rows.Labels(&f.s.meter)
 		}
 		if err != nil {
 			return err

@@ -1,4 +1,4 @@
-package ext
+package sqlfunc
 
 import (
 	"errors"
@@ -6,30 +6,6 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
 )
-
-func (s *session) initTables(*sqlite.Call) (sqlite.Value, error) {
-	version, err := store.Init(s.conn)
-	return sqlite.IntValue(int64(version)), err
-}
-
-func (s *session) document(call *sqlite.Call) (sqlite.Value, error) {
-	var m *store.Entry
-	var err error
-	if model, database := call.Args()[0], optional(call.Args(), 1); model.Type != sqlite.Null && database.Type != sqlite.Null {
-		m, err = s.models.FindIn(database.String(), model, call.Since())
-	} else {
-		m, err = s.model(call)
-	}
-	if m == nil || err != nil {
-		return sqlite.NullValue, err
-	}
-	fit, err := s.models.Fit(m)
-	if err != nil {
-		return sqlite.NullValue, err
-	}
-	text, err := m.JSON(fit, &s.pace)
-	return sqlite.JSONValue(text), err
-}
 
 func (s *session) saveRows(call *sqlite.Call) (sqlite.Value, error) {
 	rows, err := s.rowsToSave(call.Args()[0], call.Args()[1], call.Since())
@@ -54,7 +30,7 @@ func (s *session) rowsToSave(name, model sqlite.Value, since uint64) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
-	return store.Rows(m.Model, fit, &s.pace)
+	return store.Rows(m.Model, fit, &s.meter)
 }
 
 func (s *session) saveCell(call *sqlite.Call) (sqlite.Value, error) {

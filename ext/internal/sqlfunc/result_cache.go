@@ -1,4 +1,4 @@
-package ext
+package sqlfunc
 
 import (
 	"bytes"
@@ -9,9 +9,9 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
 )
 
-// A memo holds the answers for the latest sequence, because SQLite evaluates a
+// A resultCache holds the answers for the latest sequence, because SQLite evaluates a
 // result again for each use of it, as in r ->> 'path', r ->> 'log_prob'.
-type memo struct {
+type resultCache struct {
 	obs     []byte // a copy or, of a long sequence, the length and a seeded hash
 	probe   []byte // the same for the sequence being asked about
 	answers [4]answer
@@ -19,20 +19,20 @@ type memo struct {
 }
 
 type answer struct {
-	asker  *question
-	model  *store.Entry
-	extra  sqlite.Value
-	result sqlite.Value
-	buffer []byte // holds the result
+	function *sequenceFunc
+	model    *store.Entry
+	extra    sqlite.Value
+	result   sqlite.Value
+	buffer   []byte // holds the result
 }
 
-func (m *memo) recall(asker *question, model *store.Entry, obs, extra sqlite.Value) (sqlite.Value, bool) {
+func (m *resultCache) get(function *sequenceFunc, model *store.Entry, obs, extra sqlite.Value) (sqlite.Value, bool) {
 	if m.probe = obs.Bytes(); len(m.probe) > keptBytes {
 		m.probe = fmt.Appendf(nil, "#%d %d", len(m.probe), maphash.Bytes(hashSeed, m.probe))
 	}
 	if m.count > 0 && bytes.Equal(m.obs, m.probe) {
 		for i := range min(m.count, len(m.answers)) {
-			if a := &m.answers[i]; a.asker == asker && a.model == model && a.extra.Equal(extra) {
+			if a := &m.answers[i]; a.function == function && a.model == model && a.extra.Equal(extra) {
 				return a.result, true
 			}
 		}
@@ -42,19 +42,19 @@ func (m *memo) recall(asker *question, model *store.Entry, obs, extra sqlite.Val
 	return sqlite.Value{}, false
 }
 
-// remember follows a failed recall. It takes over buffer, and returns a spare one.
-func (m *memo) remember(asker *question, model *store.Entry, extra, result sqlite.Value, buffer []byte) []byte {
+// put follows a failed get. It takes over buffer, and returns a spare one.
+func (m *resultCache) put(function *sequenceFunc, model *store.Entry, extra, result sqlite.Value, buffer []byte) []byte {
 	if m.count == 0 {
 		m.obs = append(m.obs[:0], m.probe...)
 	}
 	a := &m.answers[m.count%len(m.answers)]
 	spare := a.buffer
-	*a = answer{asker, model, extra.WithBytes(bytes.Clone(extra.Bytes())), result, buffer}
+	*a = answer{function, model, extra.WithBytes(bytes.Clone(extra.Bytes())), result, buffer}
 	m.count++
 	return spare[:0]
 }
 
-func (m *memo) forget() {
+func (m *resultCache) forget() {
 	m.obs, m.probe, m.count = trimmed(m.obs), nil, 0
 	for i := range m.answers {
 		m.answers[i] = answer{buffer: trimmed(m.answers[i].buffer)}

@@ -1,4 +1,4 @@
-package ext
+package sqlfunc
 
 import (
 	"bytes"
@@ -68,7 +68,7 @@ func (s *session) elements(d *decoding, argument int) ([]sqlite.Value, error) {
 		if count++; count <= cap(values) {
 			values = append(values, sqlValue(text[at:end]))
 		}
-		return end, s.pace.Spend(1)
+		return end, s.meter.AddValues(1)
 	})
 	if err != nil {
 		return nil, err
@@ -201,7 +201,7 @@ func (s *session) indexKeys(d *decoding) error {
 			next = -1
 		}
 		index.first[key], index.next[position] = int32(position), next
-		if err := s.pace.Spend(1); err != nil {
+		if err := s.meter.AddValues(1); err != nil {
 			return err
 		}
 	}

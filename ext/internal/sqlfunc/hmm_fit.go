@@ -1,4 +1,4 @@
-package ext
+package sqlfunc
 
 import (
 	"errors"
@@ -53,8 +53,8 @@ func (f *fit) learn() ([]byte, error) {
 	} else if o.States == 0 {
 		f.options.ChooseStates()
 	}
-	o.Threads, o.Interrupt, o.Progress = f.s.threads, f.s.conn.Interrupted, f.s.progress
-	o.MemoryLimit = max(1, f.s.work.MemoryLimit-int64(f.bytes))
+	o.Threads, o.Interrupt, o.Progress = f.s.threads, f.s.conn.Interrupted, f.s.host.Progress
+	o.MemoryLimit = max(1, f.s.space.MemoryLimit-int64(f.bytes))
 	var fitted *hmm.Model
 	var report hmm.Report
 	if f.labeled {
@@ -63,7 +63,7 @@ func (f *fit) learn() ([]byte, error) {
 		fitted, report, err = hmm.Fit(sequences, *o)
 	}
 	if refusal, ok := errors.AsType[*hmm.MemoryError](err); ok {
-		refusal.Need, refusal.Limit = refusal.Need+int64(f.bytes), f.s.work.MemoryLimit
+		refusal.Need, refusal.Limit = refusal.Need+int64(f.bytes), f.s.space.MemoryLimit
 	}
 	if err != nil {
 		return nil, err
@@ -76,17 +76,17 @@ func (f *fit) learn() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m.JSON(m.Report(&report), &f.s.pace)
+	return m.JSON(m.Report(&report), &f.s.meter)
 }
 
-func (f *fit) survey(texts [][]byte) (*sequence.Survey, error) {
-	survey := &sequence.Survey{Pace: &f.s.pace, MemoryLimit: f.s.work.MemoryLimit}
+func (f *fit) detect(texts [][]byte) (*sequence.LayoutDetector, error) {
+	detector := &sequence.LayoutDetector{Meter: &f.s.meter, MemoryLimit: f.s.space.MemoryLimit}
 	for i, text := range texts {
-		if err := survey.Add(text); err != nil {
+		if err := detector.Add(text); err != nil {
 			return nil, f.inSequence(i, err)
 		}
 	}
-	return survey, nil
+	return detector, nil
 }
 
 // layout returns how to read the data and, unless there is a starting model, sets the shapes to fit.
@@ -94,22 +94,22 @@ func (f *fit) layout() (*sequence.Layout, error) {
 	if f.start != nil {
 		return &f.start.Layout, nil
 	}
-	survey, err := f.survey(f.obs)
+	detector, err := f.detect(f.obs)
 	if err != nil {
 		return nil, err
 	}
-	channels, err := survey.Channels()
+	channels, err := detector.Channels()
 	if err != nil {
 		return nil, err
 	}
 	families, independent, err := f.options.Families(channels)
 	if f.options.Family == nil {
-		families, err = survey.Families()
+		families, err = detector.Families()
 	}
 	if err != nil {
 		return nil, err
 	}
-	layout, err := survey.Layout(channels, families, f.obs)
+	layout, err := detector.Layout(channels, families, f.obs)
 	if err != nil {
 		return nil, err
 	}
@@ -118,8 +118,10 @@ func (f *fit) layout() (*sequence.Layout, error) {
 }
 
 func shapes(layout *sequence.Layout, independent, labeled bool) (shapes []hmm.Shape) {
-	if !independent && !slices.ContainsFunc(layout.Channels, func(c sequence.Channel) bool { return c.Family != hmm.GaussianFamily }) {
-		return []hmm.Shape{{Family: hmm.GaussianFamily, Channels: len(layout.Channels)}}
+	first := layout.Channels[0].Family
+	mixed := slices.ContainsFunc(layout.Channels, func(c sequence.Channel) bool { return c.Family != first })
+	if first.Describe().Joint && !independent && !mixed {
+		return []hmm.Shape{{Family: first, Channels: len(layout.Channels)}}
 	}
 	for _, channel := range layout.Channels {
 		shape := hmm.Shape{Family: channel.Family}
@@ -148,7 +150,7 @@ func (f *fit) readAll(layout *sequence.Layout, texts [][]byte) ([]hmm.Sequence, 
 			f.bytes += 72 + 4*len(channel.Symbols) + 8*len(channel.Values) + 32*len(channel.Unseen)
 		}
 		f.bytes -= len(text)
-		if err := hmm.CheckMemory(float64(f.bytes), f.s.work.MemoryLimit); err != nil {
+		if err := hmm.CheckMemory(float64(f.bytes), f.s.space.MemoryLimit); err != nil {
 			return nil, err
 		}
 	}
@@ -179,15 +181,15 @@ func (f *fit) labelNames() (*sequence.Names, error) {
 	if f.start != nil {
 		return f.start.States, nil
 	}
-	survey, err := f.survey(f.labels)
+	detector, err := f.detect(f.labels)
 	if err != nil {
 		return nil, fmt.Errorf("in the labels, %w", err)
 	}
-	channels, err := survey.Channels()
+	channels, err := detector.Channels()
 	if err != nil || channels.Len() > 1 {
 		return nil, errors.New("there must be at least one label, and each must be a string, a number or null; hmm_fit learns without labels")
 	}
-	layout, err := survey.Layout(channels, []hmm.Family{hmm.CategoricalFamily}, f.labels)
+	layout, err := detector.Layout(channels, []hmm.Family{hmm.CategoricalFamily}, f.labels)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-module github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel/generator
+module github.com/sqlite-hmm/sqlite-hmm/cmd/generate
 
 go 1.26.0
 

@@ -1,0 +1,32 @@
+// Package advice lets a host replace the remedy in an error, as the command line does with its flags.
+package advice
+
+import (
+	"errors"
+	"strings"
+)
+
+// The topics, which package driver documents.
+const (
+	NoTables     = "no tables"
+	NoModel      = "no model"
+	RepeatedTime = "repeated time"
+	ChooseFamily = "choose family"
+	AllSymbols   = "all symbols"
+)
+
+type advised struct{ topic, problem, remedy string }
+
+func (e *advised) Error() string { return e.problem + "; " + e.remedy }
+
+// New returns an error with the remedy for users of SQL.
+func New(topic, problem, remedy string) error { return &advised{topic, problem, remedy} }
+
+// Reword returns err with the remedy that remedies has for its topic, if any.
+func Reword(err error, remedies map[string]string) error {
+	e, ok := errors.AsType[*advised](err)
+	if !ok || remedies[e.topic] == "" {
+		return err
+	}
+	return errors.New(strings.TrimSuffix(err.Error(), e.remedy) + remedies[e.topic])
+}

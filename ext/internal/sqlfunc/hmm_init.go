@@ -1,0 +1,11 @@
+package sqlfunc
+
+import (
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
+)
+
+func (s *session) initTables(*sqlite.Call) (sqlite.Value, error) {
+	version, err := store.Init(s.conn)
+	return sqlite.IntValue(int64(version)), err
+}

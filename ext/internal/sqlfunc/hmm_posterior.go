@@ -1,0 +1,44 @@
+package sqlfunc
+
+import (
+	"errors"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+// posterior visits each step's probabilities, and reports false for an impossible sequence.
+func (s *session) posterior(m *document.Model, seq hmm.Sequence, visit func(t int, probs []float64)) (possible bool, err error) {
+	s.posteriorRuns++
+	err = s.space.Posterior(m.Model, seq, visit)
+	if _, impossible := errors.AsType[*hmm.ImpossibleError](err); impossible {
+		return false, nil
+	}
+	return true, err
+}
+
+func posterior(s *session, m *document.Model, seq hmm.Sequence, _ sqlite.Value) (sqlite.Value, error) {
+	size := float64(seq.Len()) * keyedSize(m.States.List)
+	w, err := s.begin(size + float64(seq.Len()*(m.States.Longest()+1)))
+	if err != nil {
+		return sqlite.NullValue, err
+	}
+	probs, path := jsontext.Writer{Bytes: work.Grow[byte](nil, int(size))}, work.Grow[int32](nil, seq.Len())
+	probs.Open('[')
+	possible, err := s.posterior(m, seq, func(_ int, step []float64) {
+		path = append(path, int32(hmm.Argmax(step)))
+		m.States.WriteReals(&probs, step, true)
+	})
+	if probs.Close(']'); !possible || err != nil {
+		return sqlite.JSONValue([]byte(`{"path":null,"probs":null}`)), err
+	}
+	if err := m.States.WritePath(w.Open('{').Key("path"), path, &s.meter); err != nil {
+		return sqlite.NullValue, err
+	}
+	w.Bytes, err = work.Append(&s.meter, w.Key("probs").Bytes, probs.Bytes)
+	w.Close('}')
+	return sqlite.JSONValue(w.Bytes), err
+}

@@ -1,0 +1,52 @@
+package sqlfunc
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+)
+
+func (s *session) sample(call *sqlite.Call) (sqlite.Value, error) {
+	m, err := s.model(call)
+	if m == nil {
+		return sqlite.NullValue, err
+	}
+	length, err := wholeNumber(call.Args()[1], "length", 0, hmm.MaxSampleLength)
+	seed := rand.Int64()
+	if arg := optional(call.Args(), 2); arg.Type != sqlite.Null && err == nil {
+		seed, err = wholeNumber(arg, "seed", math.MinInt64, math.MaxInt64)
+	}
+	stepSize := float64(m.States.Longest() + 1)
+	for c, channel := range m.Layout.Channels {
+		if stepSize += float64(len(m.Layout.Names.List[c])); channel.Symbols != nil {
+			stepSize += float64(channel.Symbols.Longest())
+		} else {
+			stepSize += 20
+		}
+	}
+	if m.Params.Stop == nil && err == nil { // refuse before drawing what could not be returned
+		err = s.fits(float64(length) * stepSize)
+	}
+	if err != nil {
+		return sqlite.NullValue, err
+	}
+	path, seq, err := s.space.Sample(m.Model.Model, int(length), uint64(seed))
+	if err != nil {
+		return sqlite.NullValue, err
+	}
+	w, err := s.begin(float64(len(path)) * stepSize)
+	if err != nil {
+		return sqlite.NullValue, err
+	}
+	err = m.States.WritePath(w.Open('{').Key("path"), path, &s.meter)
+	w.Key("obs").Open('[')
+	for t := 0; t < len(path) && err == nil; t++ {
+		m.Layout.AppendStep(w, seq, t)
+		err = w.AddValues(&s.meter, len(seq))
+	}
+	w.Close(']')
+	w.Close('}')
+	return sqlite.JSONValue(w.Bytes), err
+}

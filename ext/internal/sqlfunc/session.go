@@ -1,0 +1,104 @@
+package sqlfunc
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+const (
+	defaultMemoryLimit = 2 << 30
+	// keptBytes is the most that a buffer holds on to between statements.
+	keptBytes = 4 << 20
+)
+
+// A session is the extension's state on one connection, whose calls never overlap.
+type session struct {
+	conn    *sqlite.Conn
+	host    Host
+	threads int
+
+	meter   work.Meter
+	models  store.Store
+	reader  sequence.Reader
+	space   hmm.Workspace
+	out     jsontext.Writer
+	scratch []byte
+
+	results   resultCache
+	decodings map[string]*decodings // by table-valued function
+	// How often each algorithm has run, for hmm_debug.
+	viterbiRuns, forwardRuns, posteriorRuns int
+}
+
+func newSession(conn *sqlite.Conn, host Host) *session {
+	s := &session{conn: conn, host: host, threads: runtime.GOMAXPROCS(0), decodings: map[string]*decodings{}}
+	s.meter.Interrupt, s.space.Interrupt = conn.Interrupted, conn.Interrupted
+	s.models.Conn, s.models.Meter, s.reader.Meter = conn, &s.meter, &s.meter
+	s.setMemoryLimit(defaultMemoryLimit)
+	conn.OnRunEnd, conn.Explain = s.trim, s.explain
+	return s
+}
+
+func (s *session) setMemoryLimit(bytes int64) {
+	s.space.MemoryLimit, s.models.MemoryLimit, s.reader.MemoryLimit = bytes, bytes, bytes
+}
+
+// trim forgets a statement's results, and the buffers that only a large call needed.
+func (s *session) trim() {
+	s.results.forget()
+	s.space.Trim(keptBytes)
+	s.reader.Trim(keptBytes)
+	s.out.Bytes, s.scratch = trimmed(s.out.Bytes), trimmed(s.scratch)
+}
+
+func trimmed(buffer []byte) []byte {
+	if cap(buffer) > keptBytes {
+		return nil
+	}
+	return buffer[:0]
+}
+
+// explain adds what only SQL users can do about an error, or words its advice as the host wants it.
+func (s *session) explain(err error) error {
+	err = advice.Reword(err, s.host.Remedies)
+	if _, ok := errors.AsType[*hmm.MemoryError](err); ok {
+		return fmt.Errorf("%w; hmm_config('memory_limit', bytes) raises the limit", err)
+	}
+	return err
+}
+
+// model returns the model of a scalar function's first argument, or nil for NULL.
+func (s *session) model(call *sqlite.Call) (*store.Entry, error) {
+	arg := call.Args()[0]
+	if arg.Type == sqlite.Null {
+		return nil, nil
+	}
+	if token := call.Pinned(); token != 0 {
+		if e := s.models.Document(token); e != nil {
+			return e, nil
+		}
+	}
+	e, err := s.models.Find(arg, call.Since())
+	if err == nil && !e.Stored() {
+		call.Pin(e.Token) // spares reading a constant document again for each row
+	}
+	return e, err
+}
+
+// read scans a sequence argument, which is valid until the next one is read.
+func (s *session) read(layout *sequence.Layout, obs sqlite.Value) (hmm.Sequence, error) {
+	text, err := sequence.Text(obs, &s.scratch, &s.meter)
+	if err != nil {
+		return nil, err
+	}
+	return s.reader.Read(layout, text)
+}
