@@ -13,6 +13,7 @@ const (
 	CategoricalFamily Family = iota
 	GaussianFamily
 	PoissonFamily
+	GammaFamily
 )
 
 // families is the one place that lists them. Each row is in the family's own file.
@@ -20,6 +21,7 @@ var families = [...]*family{
 	CategoricalFamily: &categoricalFamily,
 	GaussianFamily:    &gaussianFamily,
 	PoissonFamily:     &poissonFamily,
+	GammaFamily:       &gammaFamily,
 }
 
 // A family is what this package needs to know of one, beyond what its [Emission] says.

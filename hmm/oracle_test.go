@@ -16,7 +16,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distmv"
-	"gonum.org/v1/gonum/stat/distuv"
 	"pgregory.net/rapid"
 )
 
@@ -70,8 +69,9 @@ func logDensity(e Emission, state int, channels []Channel, t int) float64 {
 	switch e := e.(type) {
 	case Categorical:
 		return math.Log(e.Prob[state][channels[0].Symbols[t]])
-	case Poisson:
-		return distuv.Poisson{Lambda: e.Rate[state]}.LogProb(channels[0].Values[t])
+	case Gaussian:
+	default:
+		return referenceOf(e, state).LogProb(channels[0].Values[t])
 	}
 	var present []int
 	var x, terms []float64
@@ -182,11 +182,13 @@ func (g generator) distribution(size int) []float64 {
 }
 
 func (g generator) emission(kind string, n int) Emission {
-	switch kind {
-	case "categorical":
+	if kind == "categorical" {
 		return Categorical{Prob: vec.Generate(n, func(int) []float64 { return g.distribution(3) })}
-	case "poisson":
-		return Poisson{vec.Generate(n, func(int) float64 { return 30 * g.Open() })}
+	}
+	for family, r := range references {
+		if family.String() == kind {
+			return scalarEmission(family, vec.Generate(n, func(int) []float64 { return r.draw(g.Random) })...)
+		}
 	}
 	apart := [...]float64{1, 40}[g.IntN(2)]
 	return Gaussian{vec.Generate(n, func(int) (m Mixture) {
@@ -208,7 +210,8 @@ var emissionKinds = [][]string{{"categorical"}, {"categorical"}, {"categorical"}
 
 // drawKinds draws any combination of families, and often the single one that has a path of its own.
 func drawKinds(t *rapid.T) []string {
-	kind := rapid.SampledFrom([]string{"categorical", "diag", "full", "mixture", "full mixture", "poisson"})
+	kinds := []string{"categorical", "diag", "full", "mixture", "full mixture"}
+	kind := rapid.SampledFrom(append(kinds, vec.Map(scalarFamilies(), Family.String)...))
 	return rapid.OneOf(rapid.Just([]string{"categorical"}), rapid.SliceOfN(kind, 1, 3), rapid.SliceOfN(kind, 1, 2)).Draw(t, "kinds")
 }
 

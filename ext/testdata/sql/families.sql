@@ -9,6 +9,8 @@ INSERT INTO docs SELECT column1, '{"states": ["lo", "hi"], "start": [0.5, 0.5], 
   ('mixture', '"family": "gaussian", "emission": [{"mean": 0, "variance": 1},
     {"weights": [0.25, 0.75], "components": [{"mean": 4, "variance": 1}, {"mean": 8, "variance": 1}]}]'),
   ('counts', '"family": "poisson", "emission": [{"rate": 1}, {"rate": 40}]'),
+  ('gamma', '"family": "gamma", "emission": [{"mean": 1, "sd": 0.5}, {"mean": 40, "sd": 9}]'),
+  ('two gammas', '"family": "gamma", "emission": [{"mean": [1, 2], "sd": [1, 3]}, {"mean": [40, 2], "sd": [9, 1]}]'),
   ('two counts', '"family": "poisson", "emission": [{"rate": [1, 0]}, {"rate": [9, 3]}]'),
   ('two normals', '"family": ["gaussian", "gaussian"], "emission": [[{"mean": 0, "variance": 1}, {"mean": 0, "variance": 1}],
     [{"mean": 3, "variance": 1}, {"mean": 3, "variance": 1}]]'),
@@ -17,7 +19,7 @@ INSERT INTO docs SELECT column1, '{"states": ["lo", "hi"], "start": [0.5, 0.5], 
                  "hi": {"page": {"home": 0.5, "cart": 0.5}, "secs": {"mean": 9, "variance": 1}, "clicks": {"rate": 5}}}'));
 INSERT INTO hmm_save SELECT * FROM docs;
 SELECT sum(hmm_model(name) = hmm_model(doc)), sum(hmm_model(hmm_model(doc)) = hmm_model(doc)) FROM docs;
---> 8|8
+--> 10|10
 
 CREATE TABLE samples AS SELECT name, s -> 'obs' obs, s -> 'path' path FROM (SELECT name, hmm_sample(name, 300, 1) s FROM docs);
 SELECT count(*) FROM samples WHERE
@@ -28,13 +30,13 @@ SELECT count(*) FROM samples WHERE
   AND (SELECT sum(length) FROM hmm_runs(name, obs)) = 300
   AND (SELECT avg(s.state = p.value) FROM hmm_steps(name, obs) s JOIN json_each(samples.path) p ON p.key = s.pos) > 0.95
   AND abs((SELECT gamma FROM hmm_trellis(name, obs) WHERE pos = 7 AND state = 'lo') - (hmm_posterior(name, obs) ->> '$.probs[7].lo')) < 1e-9;
---> 8
+--> 10
 
 -- One step of streaming is one iteration of fitting.
 SELECT count(*) FROM samples WHERE abs(
   (SELECT hmm_loglik(hmm_update(name, c), obs) FROM (SELECT hmm_counts(m, o) c FROM (SELECT name m, obs o)) GROUP BY c) -
   (SELECT hmm_fit(o, json_object('init', m, 'max_iter', 1)) ->> '$.fit.log_likelihood' FROM (SELECT name m, obs o))) < 1e-9;
---> 8
+--> 10
 
 -- Densities by hand.
 SELECT hmm_posterior('normal', '[2]') ->> '$.probs[0].lo', hmm_loglik('normal', '["2.0"]'), hmm_loglik('counts', '[2]');
@@ -111,3 +113,17 @@ SELECT hmm_model('{"start": {"a": 1}, "transition": {"a": {"b": 1}}, "emission":
 --> error: transition of state "a" names the undeclared state "b"
 SELECT hmm_model('{"start": [1]');
 --> error: invalid model document: malformed JSON at byte 13
+
+-- The gamma family. With sd = mean it is the exponential distribution, whose log density at 3 is -log 2 - 3/2.
+SELECT hmm_loglik('{"family": "gamma", "start": [1], "transition": [[1]], "emission": [{"mean": 2, "sd": 2}]}', '[3]');
+--> -2.19314718056…
+SELECT m ->> 'format', round(m ->> '$.emission.0.mean'), round(m ->> '$.emission.1.mean' / 10) FROM (
+  SELECT hmm_fit(obs, '{"family": "gamma"}') m FROM samples WHERE name = 'gamma');
+--> 2|1.0|4.0
+UPDATE hmm_parameters SET value = 3 WHERE parameter = 'sd' AND model_id = (SELECT id FROM hmm_models WHERE name = 'gamma');
+SELECT hmm_model('gamma') -> '$.emission.lo', hmm_forecast('gamma', '[]') ->> '$[0].obs.mean';
+--> {"mean":1.0,"sd":3.0}|20.5
+SELECT hmm_viterbi('gamma', '[1, -2]');
+--> error: value -2 at position 1 is outside the gamma family
+SELECT hmm_model(json_set(hmm_model('gamma'), '$.emission.hi.sd', 0));
+--> error: sd of state "hi" is 0; it must be from 1e-75 to 1e75

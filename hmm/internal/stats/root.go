@@ -1,0 +1,37 @@
+package stats
+
+import "math"
+
+// PositiveRoot returns where a falling function of a positive number crosses 0, or the bound beyond which it
+// does. It steps out from a guess until the sign changes, and closes in by the Illinois form of false position.
+func PositiveRoot(f func(x float64) float64, guess, least, most float64) float64 {
+	a := min(max(guess, least), most)
+	fa := f(a)
+	b, fb := a, fa
+	for factor := 1.1; fa*fb > 0; factor *= factor {
+		if fb > 0 && b == most || fb < 0 && b == least {
+			return b
+		}
+		a, fa = b, fb
+		if fb > 0 {
+			b = min(b*factor, most)
+		} else {
+			b = max(b/factor, least)
+		}
+		fb = f(b)
+	}
+	for step := 0; step < 200 && fb != 0 && math.Abs(b-a) > 1e-14*b; step++ {
+		x := b - fb*(b-a)/(fb-fa)
+		if a > 2*b || b > 2*a || !(x > min(a, b) && x < max(a, b)) {
+			x = math.Sqrt(a) * math.Sqrt(b)
+		}
+		fx := f(x)
+		if fx > 0 == (fb > 0) {
+			fa /= 2
+		} else {
+			a, fa = b, fb
+		}
+		b, fb = x, fx
+	}
+	return b
+}
