@@ -1,8 +1,11 @@
 version: "2"
 linters:
   default: standard
-  enable: [errorlint, misspell, nilnesserr, revive, unconvert, unparam, usestdlibvars]
+  enable: [errorlint, lll, misspell, nilnesserr, revive, unconvert, unparam, usestdlibvars]
   settings:
+    lll:
+      line-length: 120
+      tab-width: 1
     staticcheck:
       # avo programs read best with its instructions unqualified.
       dot-import-whitelist: [github.com/mmcloughlin/avo/build, github.com/mmcloughlin/avo/operand]

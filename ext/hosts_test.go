@@ -53,7 +53,8 @@ func TestMain(m *testing.M) {
 // library builds the real loadable library, so that the tests never meet a stale one.
 var library = sync.OnceValue(func() string {
 	path := filepath.Join(scratchDir, "hmm.so")
-	if output, err := exec.Command("go", "build", "-buildmode=c-shared", "-o", path, "../cmd/libhmm").CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-buildmode=c-shared", "-o", path,
+		"../cmd/libhmm").CombinedOutput(); err != nil {
 		panic(string(output))
 	}
 	return path
@@ -168,7 +169,8 @@ var shellError = regexp.MustCompile(`(?s)^.*?(Runtime error|Parse error|Error) n
 func inShell(find func(*testing.T) string) func(*testing.T, string, []string) []string {
 	return func(t *testing.T, database string, statements []string) []string {
 		shell := find(t)
-		input := ".load " + library() + "\n.nullvalue NULL\n" + strings.Join(statements, "\n.print "+separator) + "\n.print " + separator
+		input := ".load " + library() + "\n.nullvalue NULL\n" + strings.Join(statements, "\n.print "+separator) +
+			"\n.print " + separator
 		results := strings.Split(run(t, input, shell, "-batch", "-list", database), separator)
 		if leftover := results[len(results)-1]; leftover != "" {
 			t.Errorf("on closing, the shell said: %s", leftover)
@@ -182,7 +184,8 @@ func inShell(find func(*testing.T) string) func(*testing.T, string, []string) []
 
 func runInPython(t *testing.T, database string, statements []string) []string {
 	python := systemPython(t)
-	return strings.Split(run(t, strings.Join(statements, separator), python, "testdata/hosts/run_script.py", library(), database), separator)
+	return strings.Split(run(t, strings.Join(statements, separator), python, "testdata/hosts/run_script.py", library(),
+		database), separator)
 }
 
 func TestFork(t *testing.T) {
@@ -195,7 +198,8 @@ func TestFork(t *testing.T) {
 
 func TestInterruptedInitLeavesNothing(t *testing.T) {
 	python := systemPython(t)
-	if output := run(t, "", python, "testdata/hosts/interrupt_init.py", library()); output != "['all tables', 'no tables']\n" {
+	if output := run(t, "", python, "testdata/hosts/interrupt_init.py",
+		library()); output != "['all tables', 'no tables']\n" {
 		t.Errorf("the outcomes are %s", output)
 	}
 }
@@ -204,7 +208,8 @@ func TestInterruptedInitLeavesNothing(t *testing.T) {
 func compiled(t *testing.T, name string) string {
 	systemShell(t) // which brings the shared library
 	path := filepath.Join(t.TempDir(), name)
-	run(t, "", "cc", "-O1", "-Iinternal/sqlite", "-o", path, "testdata/hosts/"+name+".c", "-l:libsqlite3.so.0", "-ldl", "-lpthread")
+	run(t, "", "cc", "-O1", "-Iinternal/sqlite", "-o", path, "testdata/hosts/"+name+".c", "-l:libsqlite3.so.0", "-ldl",
+		"-lpthread")
 	return path
 }
 
@@ -239,14 +244,16 @@ func TestLoadingTwiceAndWithoutTheExtension(t *testing.T) {
 
 func TestMigrationsByHand(t *testing.T) {
 	shell := systemShell(t)
-	input := ".read ../migrations/001_models.sql\n.read ../migrations/002_edits.sql\n.load " + library() + "\n.read testdata/sql/models.inc\nSELECT count(*) FROM hmm_models;"
+	input := ".read ../migrations/001_models.sql\n.read ../migrations/002_edits.sql\n.load " + library() +
+		"\n.read testdata/sql/models.inc\nSELECT count(*) FROM hmm_models;"
 	if output := run(t, input, shell); output != "2\n3\n" {
 		t.Errorf("got %q", output)
 	}
 }
 
 func TestHandlersInstalledAfterLoading(t *testing.T) {
-	if output := run(t, "", compiled(t, "signals"), library()); output != "interrupted, signals handled: 1, left blocked: 0\n" {
+	if output := run(t, "", compiled(t, "signals"),
+		library()); output != "interrupted, signals handled: 1, left blocked: 0\n" {
 		t.Errorf("got %q", output)
 	}
 }

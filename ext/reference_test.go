@@ -28,7 +28,8 @@ func TestTenIterationsMatchHmmlearn(t *testing.T) {
 				Want, Have float64
 			}
 			must(0, db.Select(&pairs, `SELECT fullkey path, value want, coalesce(?1 ->> fullkey, 0) have
-				FROM json_tree(json_set(hmm_model(?2), '$.fit.log_likelihood', ?3)) WHERE type = 'real'`, ours, string(c.Fitted), c.LogLikelihood))
+				FROM json_tree(json_set(hmm_model(?2), '$.fit.log_likelihood', ?3)) WHERE type = 'real'`, ours, string(c.Fitted),
+				c.LogLikelihood))
 			if len(pairs) < 15 {
 				t.Fatalf("only %d numbers are compared", len(pairs))
 			}

@@ -40,7 +40,8 @@ func wantError(t *testing.T, db *sqlx.DB, query, text string) error {
 // coin is a model whose version shows in every part, so that a mix of two is invalid or gives a third result.
 func coin(version int) string {
 	p := []float64{0.25, 0.75}[version%2]
-	return fmt.Sprintf(`{"start": [%v, %v], "transition": [[%[1]v, %[2]v], [%[1]v, %[2]v]], "emission": [[%[1]v, %[2]v], [0.5, 0.5]]}`, p, 1-p)
+	return fmt.Sprintf(`{"start": [%v, %v], "transition": [[%[1]v, %[2]v], [%[1]v, %[2]v]], "emission": [[%[1]v, `+
+		`%[2]v], [0.5, 0.5]]}`, p, 1-p)
 }
 
 // TestEachResultComesFromOneVersion is also run under the race detector and cgocheck2.
@@ -103,7 +104,8 @@ func TestReadOnlyDatabase(t *testing.T) {
 
 	empty := filepath.Join(t.TempDir(), "empty.db")
 	open(t, empty).MustExec("CREATE TABLE t (x)")
-	_ = wantError(t, open(t, "file:"+empty+"?mode=ro"), "SELECT hmm_init()", "readonly database; run SELECT hmm_init() alone on a writable database")
+	_ = wantError(t, open(t, "file:"+empty+"?mode=ro"), "SELECT hmm_init()",
+		"readonly database; run SELECT hmm_init() alone on a writable database")
 }
 
 func TestLockedDatabase(t *testing.T) {
@@ -112,7 +114,8 @@ func TestLockedDatabase(t *testing.T) {
 	const query = "SELECT hmm_loglik('m0', '[0]')"
 	want := get[float64](db, query)
 	holder.MustExec("BEGIN EXCLUSIVE")
-	if err, ok := errors.AsType[sqlite3.Error](wantError(t, db, query, "hmm_loglik: database is locked")); !ok || err.Code != sqlite3.ErrBusy {
+	if err, ok := errors.AsType[sqlite3.Error](wantError(t, db, query, "hmm_loglik: database is locked")); !ok ||
+		err.Code != sqlite3.ErrBusy {
 		t.Errorf("the code is %v, which a host would not retry", err.Code)
 	}
 	holder.MustExec("ROLLBACK")
@@ -132,7 +135,8 @@ func TestFullDatabase(t *testing.T) {
 	db := open(t, withModels(t))
 	before := get[string](db, "SELECT hmm_model('m0')")
 	db.MustExec(fmt.Sprint("PRAGMA max_page_count = ", get[int](db, "PRAGMA page_count")))
-	_ = wantError(t, db, "INSERT INTO hmm_save SELECT 'm0', hmm_fit('[0.5,1,2,3]', json_object('states', 40, 'restarts', 1, 'max_iter', 1))", "full")
+	_ = wantError(t, db, "INSERT INTO hmm_save SELECT 'm0', hmm_fit('[0.5,1,2,3]', json_object('states', 40, "+
+		"'restarts', 1, 'max_iter', 1))", "full")
 	if after := get[string](db, "SELECT hmm_model('m0')"); after != before {
 		t.Errorf("the model became %s", after)
 	}
@@ -142,7 +146,8 @@ func TestUTF16Database(t *testing.T) {
 	for _, h := range hosts {
 		t.Run(h.name, func(t *testing.T) {
 			for _, name := range []string{"textbook", "tables", "families"} {
-				h.check(t, ":memory:", append([]statement{{sql: "PRAGMA encoding = 'UTF-16le';"}}, readScript(t, "testdata/sql/"+name+".sql")...))
+				h.check(t, ":memory:",
+					append([]statement{{sql: "PRAGMA encoding = 'UTF-16le';"}}, readScript(t, "testdata/sql/"+name+".sql")...))
 			}
 		})
 	}
@@ -171,7 +176,8 @@ func nothingLeftBehind(t *testing.T) func() {
 			time.Sleep(time.Millisecond) // for database/sql's own watchers
 		}
 		if sqlite.LiveHandles() != handles || runtime.NumGoroutine() > goroutines {
-			t.Errorf("handles went from %d to %d, goroutines from %d to %d", handles, sqlite.LiveHandles(), goroutines, runtime.NumGoroutine())
+			t.Errorf("handles went from %d to %d, goroutines from %d to %d", handles, sqlite.LiveHandles(), goroutines,
+				runtime.NumGoroutine())
 		}
 	}
 }
@@ -198,7 +204,8 @@ func TestPanicBecomesAnError(t *testing.T) {
 	defer func() { must(0, db.Close()) }()
 	defer nothingLeftBehind(t)()
 	// A worker left behind would go on for minutes.
-	_ = wantError(t, db, `SELECT hmm_fit(hmm_split(hex(zeroblob(200000)) || 'F', ''), '{"states": 100, "family": "categorical", "tol": 0}')`, "hmm_fit: internal error: boom")
+	_ = wantError(t, db, `SELECT hmm_fit(hmm_split(hex(zeroblob(200000)) || 'F', ''), '{"states": 100, "family":
+		"categorical", "tol": 0}')`, "hmm_fit: internal error: boom")
 	if got := get[string](db, "SELECT hmm_split('a')"); got != `["a"]` {
 		t.Errorf("afterwards a query gives %s", got)
 	}
@@ -210,8 +217,10 @@ func TestNoAllocationPerRow(t *testing.T) {
 		SELECT hmm_sample('weather', 20, i) -> 'obs' obs FROM n`)
 	db.MustExec("CREATE TABLE long AS SELECT hmm_sample('weather', 50000, 1) -> 'obs' obs")
 	for _, query := range []string{
-		"SELECT count(hmm_viterbi('weather', obs)) FROM sequences", "SELECT count(hmm_loglik(1, obs) + hmm_prob(1, obs)) FROM sequences",
-		"SELECT length(hmm_counts(1, obs)) FROM sequences", "SELECT count(observed || state || prob || surprise) FROM long, hmm_steps(1, obs)",
+		"SELECT count(hmm_viterbi('weather', obs)) FROM sequences",
+		"SELECT count(hmm_loglik(1, obs) + hmm_prob(1, obs)) FROM sequences",
+		"SELECT length(hmm_counts(1, obs)) FROM sequences",
+		"SELECT count(observed || state || prob || surprise) FROM long, hmm_steps(1, obs)",
 	} {
 		if allocations := testing.AllocsPerRun(1, func() { get[int](db, query) }); allocations > 500 {
 			t.Errorf("%s allocates %v times", query, allocations)
@@ -223,7 +232,8 @@ func TestLargeCallsLeaveSmallBuffers(t *testing.T) {
 	const channels, steps = 64, 50_000
 	db := open(t, ":memory:")
 	vector := "[" + strings.Repeat("1,", channels-1) + "1]"
-	wide := fmt.Sprintf(`{"family": "gaussian", "start": [1], "transition": [[1]], "emission": [{"mean": %s, "variance": %[1]s}]}`, vector)
+	wide := fmt.Sprintf(`{"family": "gaussian", "start": [1], "transition": [[1]], "emission": [{"mean": %s, `+
+		`"variance": %[1]s}]}`, vector)
 	live := func() uint64 {
 		var stats runtime.MemStats
 		runtime.GC()
@@ -233,7 +243,8 @@ func TestLargeCallsLeaveSmallBuffers(t *testing.T) {
 	before := live()
 	for buffers, run := range map[string]func(){
 		"reader's": func() {
-			get[int](db, "SELECT length(hmm_viterbi(?, '[' || replace(hex(zeroblob(?)), '00', ? || ',') || 'null]'))", wide, steps, vector)
+			get[int](db, "SELECT length(hmm_viterbi(?, '[' || replace(hex(zeroblob(?)), '00', ? || ',') || 'null]'))", wide,
+				steps, vector)
 		},
 		"workspace's": func() {
 			get[int](db, "SELECT count(*) FROM hmm_trellis(?, hmm_split(hex(zeroblob(100000)), ''))", coin(0))

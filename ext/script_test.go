@@ -45,7 +45,8 @@ func readScript(t *testing.T, path string) (script []statement) {
 		case line == "" || strings.HasPrefix(line, "--") || strings.HasPrefix(line, ".load "):
 		default:
 			pending += line + "\n"
-			if strings.HasSuffix(line, ";") && (!strings.HasPrefix(pending, "CREATE TRIGGER") || strings.HasSuffix(line, "END;")) {
+			if strings.HasSuffix(line, ";") &&
+				(!strings.HasPrefix(pending, "CREATE TRIGGER") || strings.HasSuffix(line, "END;")) {
 				script, pending = append(script, statement{sql: pending, place: path + ":" + strconv.Itoa(number+1)}), ""
 			}
 		}
@@ -60,7 +61,8 @@ var token = regexp.MustCompile(`(?s)-?\d+(\.\d+)?(e[-+]?\d+)?…?|.`)
 
 func matches(want, got string) bool {
 	if text, isError := strings.CutPrefix(want, "error: "); isError {
-		return strings.HasPrefix(got, "error: ") && matchTokens(append(token.FindAllString("…"+strings.TrimSpace(text), -1), "…"), token.FindAllString(got, -1))
+		return strings.HasPrefix(got, "error: ") &&
+			matchTokens(append(token.FindAllString("…"+strings.TrimSpace(text), -1), "…"), token.FindAllString(got, -1))
 	}
 	return !strings.HasPrefix(got, "error: ") && matchTokens(token.FindAllString(want, -1), token.FindAllString(got, -1))
 }
@@ -137,7 +139,8 @@ func TestScripts(t *testing.T) {
 
 func TestEveryFunctionIsDocumentedAndTested(t *testing.T) {
 	var names []string
-	query := `SELECT name FROM pragma_function_list WHERE name GLOB 'hmm_*' UNION SELECT name FROM pragma_module_list WHERE name GLOB 'hmm_*'`
+	query := `SELECT name FROM pragma_function_list WHERE name GLOB 'hmm_*' UNION SELECT name FROM
+		pragma_module_list WHERE name GLOB 'hmm_*'`
 	must(0, open(t, ":memory:").Select(&names, query))
 	if len(names) < 20 {
 		t.Fatalf("only %v are registered", names)

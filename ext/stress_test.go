@@ -31,7 +31,8 @@ func bigModel(version int) string {
 	row := slices.Repeat([]float64{1.0 / symbols}, symbols)
 	row[version], row[9] = 0, 2.0/symbols
 	return string(must(json.Marshal(map[string]any{
-		"start": []int{version, 1 - version}, "transition": [][]int{{version, 1 - version}, {1, 0}}, "emission": [][]float64{row, row},
+		"start": []int{version, 1 - version}, "transition": [][]int{{version, 1 - version}, {1, 0}},
+		"emission": [][]float64{row, row},
 	})))
 }
 
@@ -49,7 +50,8 @@ func TestStressKills(t *testing.T) {
 		t.Skip("an emulated test cannot start itself")
 	}
 	memory := open(t, ":memory:")
-	whole := []string{get[string](memory, "SELECT hmm_model(?)", bigModel(0)), get[string](memory, "SELECT hmm_model(?)", bigModel(1))}
+	whole := []string{get[string](memory, "SELECT hmm_model(?)", bigModel(0)),
+		get[string](memory, "SELECT hmm_model(?)", bigModel(1))}
 	objects := get[int](open(t, withModels(t)), "SELECT count(*) FROM sqlite_master")
 	rng, outcomes := rand.New(rand.NewPCG(1, 1)), map[string]int{}
 	for kill := range scaled(20, 200) {
@@ -88,7 +90,8 @@ func TestStressKills(t *testing.T) {
 
 func TestStressEndurance(t *testing.T) {
 	host := compiled(t, "endurance")
-	output := run(t, "", host, library(), withModels(t), strconv.Itoa(scaled(500, 10_000)), strconv.Itoa(scaled(30_000, 1_000_000)))
+	output := run(t, "", host, library(), withModels(t), strconv.Itoa(scaled(500, 10_000)),
+		strconv.Itoa(scaled(30_000, 1_000_000)))
 	type reading struct {
 		Phase                   string
 		Files, Resident, Malloc int
@@ -110,8 +113,10 @@ func TestStressEndurance(t *testing.T) {
 			late.Debug.Heap = min(late.Debug.Heap, r.Debug.Heap)
 		}
 		t.Logf("after 30%% and 100%%:\n%+v\n%+v", early, late)
-		if late.Files != early.Files || late.Debug.Handles != early.Debug.Handles || late.Debug.Goroutines > early.Debug.Goroutines ||
-			late.Malloc > early.Malloc+64<<10 || late.Debug.Heap > early.Debug.Heap+2<<20 || late.Resident > early.Resident+8<<20 {
+		if late.Files != early.Files || late.Debug.Handles != early.Debug.Handles ||
+			late.Debug.Goroutines > early.Debug.Goroutines ||
+			late.Malloc > early.Malloc+64<<10 || late.Debug.Heap > early.Debug.Heap+2<<20 ||
+			late.Resident > early.Resident+8<<20 {
 			t.Errorf("%s: something grows", phase)
 		}
 	}
@@ -119,7 +124,8 @@ func TestStressEndurance(t *testing.T) {
 
 func TestStressManyModels(t *testing.T) {
 	db, models := open(t, withModels(t)), scaled(5000, 100_000)
-	db.MustExec(`WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?) INSERT INTO hmm_save SELECT 'user ' || i, 'm0' FROM n`, models)
+	db.MustExec(`WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?) INSERT INTO hmm_save SELECT 'user '
+		|| i, 'm0' FROM n`, models)
 	if used := get[int](db, "SELECT count(hmm_loglik(id, '[0]')) FROM hmm_models WHERE id > 3"); used != models {
 		t.Fatalf("used %d models", used)
 	}
@@ -138,8 +144,10 @@ func TestStressInterrupts(t *testing.T) {
 	db.MustExec(`CREATE TABLE long AS SELECT hmm_sample('weather', ?, 1) -> 'obs' obs;
 		CREATE TABLE medium AS SELECT hmm_sample('weather', 20000, 1) -> 'obs' obs;
 		CREATE TABLE wide AS SELECT hmm_seq(t, step) obs FROM (
-			SELECT key / 256 t, json_group_array(random() / 1e18) step FROM medium, json_each(obs) WHERE t < 20000 / 256 GROUP BY t);
-		CREATE TABLE docs AS SELECT hmm_fit('["dry","damp","soggy","dryish"]', json_object('states', ?, 'max_iter', 0, 'restarts', 1)) doc;
+			SELECT key / 256 t, json_group_array(random() / 1e18) step FROM medium,
+			json_each(obs) WHERE t < 20000 / 256 GROUP BY t);
+		CREATE TABLE docs AS SELECT hmm_fit('["dry","damp","soggy","dryish"]', json_object('states', ?, 'max_iter', 0,
+		'restarts', 1)) doc;
 		INSERT INTO hmm_save SELECT 'large', doc FROM docs;`, scaled(10_000, 10_000_000), scaled(20, 1024))
 	calls := []string{
 		"SELECT hmm_fit(obs, 60) FROM medium",
@@ -156,8 +164,10 @@ func TestStressInterrupts(t *testing.T) {
 		"SELECT hmm_forecast('large', '[]', 10000)",
 		"SELECT hmm_sample('weather', 10000000)",
 		"WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2000000) SELECT hmm_seq(random(), i) FROM n",
-		`SELECT hmm_config('memory_limit', 8e9); SELECT hmm_fit('["a","b","a"]', '{"states": 4096, "restarts": 2, "stop": true}')`,
+		`SELECT hmm_config('memory_limit', 8e9); SELECT hmm_fit('["a","b","a"]', '{"states": 4096, "restarts": 2, "stop":
+			true}')`,
 		`SELECT hmm_fit(obs, '{"states": 8, "covariance": "full"}') FROM wide`,
 	}
-	t.Log("\n" + run(t, "", append([]string{compiled(t, "interrupt"), library(), path}, calls[:scaled(1, len(calls))]...)...))
+	t.Log("\n" + run(t, "",
+		append([]string{compiled(t, "interrupt"), library(), path}, calls[:scaled(1, len(calls))]...)...))
 }

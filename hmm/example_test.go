@@ -43,7 +43,8 @@ func ExampleModel_Posterior() {
 
 func ExampleModel_Track() {
 	for _, step := range check(weather.Track(hmm.Symbols(dry, damp))) {
-		fmt.Printf("predicted %d, filtered %d (%.3f), surprise %.3f\n", step.Predicted, step.Filtered, step.Prob, step.Surprise)
+		fmt.Printf("predicted %d, filtered %d (%.3f), surprise %.3f\n", step.Predicted, step.Filtered, step.Prob,
+			step.Surprise)
 	}
 	// Output:
 	// predicted 0, filtered 0 (1.000), surprise 0.511

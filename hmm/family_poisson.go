@@ -27,7 +27,8 @@ func (p Poisson) internal() emit.Params {
 	return emit.Scalars{Family: poisson{}, Columns: [][]float64{p.Rate}}
 }
 
-var poissonFamily = scalarFamily("poisson", poisson{}, func(columns [][]float64) Emission { return Poisson{columns[0]} })
+var poissonFamily = scalarFamily("poisson", poisson{},
+	func(columns [][]float64) Emission { return Poisson{columns[0]} })
 
 const (
 	largestCount = 1 << 53

@@ -20,7 +20,8 @@ func drawFit(t *rapid.T) ([]Sequence, Options) {
 	g := generator{Random: stats.NewRandom(rapid.Uint64().Draw(t, "seed"), 0)}
 	kinds := drawKinds(t)
 	lengths := append(rapid.SliceOfN(rapid.IntRange(1, 40), 0, 3).Draw(t, "lengths"), 30)
-	o := DefaultOptions(rapid.IntRange(1, 4).Draw(t, "states"), vec.Map(g.params(1, false, kinds).Emissions, Emission.Shape)...)
+	o := DefaultOptions(rapid.IntRange(1, 4).Draw(t, "states"),
+		vec.Map(g.params(1, false, kinds).Emissions, Emission.Shape)...)
 	o.Covariance = Covariance(rapid.IntRange(0, int(Spherical)).Draw(t, "covariance"))
 	o.Components = rapid.IntRange(1, 2).Draw(t, "components")
 	o.Smoothing = rapid.SampledFrom([]float64{0, 0.001, 2}).Draw(t, "smoothing")
@@ -64,15 +65,16 @@ func TestFittedModelsAreValidAndReported(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		near(t, "reported log-likelihood", report.LogLikelihood, countAll(must(New(m.Params())), sequences).LogLikelihood, 1e-9)
+		near(t, "reported log-likelihood", report.LogLikelihood, countAll(must(New(m.Params())), sequences).LogLikelihood,
+			1e-9)
 		if o.Smoothing == 0 {
 			return
 		}
-		strange := vec.Map(sequences[0], func(c Channel) Channel {
+		strange := vec.Map(sequences[0], func(c Channel) Channel { // within every family's support
 			if c.Symbols != nil {
 				return Channel{Symbols: []int32{2, 1, 0, 99, 0}}
 			}
-			return Channel{Values: []float64{0, 1e15, 7, 0, 0}}
+			return Channel{Values: []float64{1, 1e15, 7, 1, 1}}
 		})
 		if got := must(m.LogLikelihood(strange)); math.IsInf(got, 0) || math.IsNaN(got) {
 			t.Fatalf("a strange sequence has log-likelihood %v", got)
@@ -147,13 +149,15 @@ func TestRefittingASampleRecoversTheModel(t *testing.T) {
 		}}, func(o *Options) { o.Components = 2 }},
 	} {
 		t.Run(name, func(t *testing.T) {
-			truth := must(New(Params{Start: []float64{1, 0}, Transition: [][]float64{{0.95, 0.05}, {0.1, 0.9}}, Emissions: []Emission{c.emission}}))
+			truth := must(New(Params{Start: []float64{1, 0}, Transition: [][]float64{{0.95, 0.05}, {0.1, 0.9}},
+				Emissions: []Emission{c.emission}}))
 			_, seq, _ := truth.Sample(20_000, 1)
 			for step := 0; step < seq.Len() && len(seq) > 1; step += 3 {
 				seq[step%2].Values[step] = math.NaN()
 			}
 			o := DefaultOptions(2, truth.Shapes()...)
-			if o.Restarts, o.MaxIter = 4, 60; c.options != nil {
+			o.Restarts, o.MaxIter = 4, 60
+			if c.options != nil {
 				c.options(&o)
 			}
 			m, report, err := Fit([]Sequence{seq}, o)
@@ -182,13 +186,15 @@ func TestMergedCountsEqualOnePass(t *testing.T) {
 		}
 		o.Init, o.Restarts, o.Tol = m, 1, 0
 		_, report, err := Fit(sequences, o)
-		near(t, "log-likelihood after one update", countAll(must(m.Update(merged, o)), sequences).LogLikelihood, must(report, err).LogLikelihood, 1e-7)
+		near(t, "log-likelihood after one update", countAll(must(m.Update(merged, o)), sequences).LogLikelihood,
+			must(report, err).LogLikelihood, 1e-7)
 	})
 }
 
 func TestPartlyLabeledData(t *testing.T) {
 	truth := must(New(Params{
-		Start: []float64{1, 0}, Transition: [][]float64{{0.9, 0.1}, {0.1, 0.9}}, Emissions: []Emission{Poisson{[]float64{12, 4}}},
+		Start: []float64{1, 0}, Transition: [][]float64{{0.9, 0.1}, {0.1, 0.9}},
+		Emissions: []Emission{Poisson{[]float64{12, 4}}},
 	}))
 	labels, seq, _ := truth.Sample(5000, 2)
 	for step := range labels {
@@ -205,13 +211,15 @@ func TestPartlyLabeledData(t *testing.T) {
 
 func TestParameterCounts(t *testing.T) {
 	normal := Normal{Mean: []float64{0, 0}, Variance: []float64{1, 1}}
-	m := must(New(Params{Start: []float64{1, 0}, Transition: [][]float64{{0.5, 0.5}, {0, 1}}, Emissions: []Emission{Normals(normal, normal)}}))
+	m := must(New(Params{Start: []float64{1, 0}, Transition: [][]float64{{0.5, 0.5}, {0, 1}},
+		Emissions: []Emission{Normals(normal, normal)}}))
 	for _, c := range []struct {
 		o    Options
 		want int
 	}{
 		{Options{}, 1 + 4 + 4}, {Options{Covariance: Full}, 1 + 4 + 6}, {Options{Covariance: Tied}, 1 + 4 + 3},
-		{Options{Covariance: Spherical}, 1 + 4 + 2}, {Options{Freeze: FreezeMean | FreezeTransition}, 4}, {Options{Freeze: FreezeEmission}, 1},
+		{Options{Covariance: Spherical}, 1 + 4 + 2}, {Options{Freeze: FreezeMean | FreezeTransition}, 4},
+		{Options{Freeze: FreezeEmission}, 1},
 	} {
 		if got := train.FreeParameters(new(work.Meter), m.compiled, new(c.o.forUpdate(0))); got != c.want {
 			t.Errorf("%+v has %d parameters, want %d", c.o, got, c.want)
@@ -229,7 +237,8 @@ func TestTransitionFloorChangesNoCount(t *testing.T) {
 		}
 		got, want := countAll(&Model{compiled: floored}, []Sequence{s.seq}), countAll(s.Model, []Sequence{s.seq})
 		sound := train.UndoTransitionFloor(new(work.Meter), s.compiled, got.internal())
-		if outcomes[sound]++; sound {
+		outcomes[sound]++
+		if sound {
 			near(t, "log-likelihood", got.LogLikelihood, want.LogLikelihood, 1e-12)
 			if !floats.EqualApprox(slices.Concat(got.Transition...), slices.Concat(want.Transition...), 1e-10) {
 				t.Fatalf("transition counts are %v, want %v", got.Transition, want.Transition)
@@ -243,7 +252,8 @@ func TestTransitionFloorChangesNoCount(t *testing.T) {
 
 // A state that sits on the two closest of many values has the highest likelihood, and no meaning.
 func TestASpikeDoesNotWin(t *testing.T) {
-	values := []float64{0.3, -1.2, 0.8, 1.5, -0.4, 0.1, -0.9, 0.6, -1.7, 1.1, 0.2, -0.6, 2.7, 2.7001, 0.9, -0.2, -1.1, 0.5, 1.3, -0.8}
+	values := []float64{0.3, -1.2, 0.8, 1.5, -0.4, 0.1, -0.9, 0.6, -1.7, 1.1, 0.2, -0.6, 2.7, 2.7001, 0.9, -0.2, -1.1, 0.5,
+		1.3, -0.8}
 	m, _, err := Fit([]Sequence{Values(values...)}, DefaultOptions(2, Shape{Family: GaussianFamily}))
 	for _, state := range must(m, err).Params().Emissions[0].(Gaussian).States {
 		if variance := state.Components[0].Variance[0]; variance < 1e-4 {
@@ -263,7 +273,8 @@ func TestOnlyGaussianShapesHaveSeveralChannels(t *testing.T) {
 func TestUnlabeledStepsHelpATrueModel(t *testing.T) {
 	unit := func(mean float64) Normal { return Normal{Mean: []float64{mean}, Variance: []float64{1}} }
 	truth := must(New(Params{
-		Start: []float64{0.5, 0.5}, Transition: [][]float64{{0.95, 0.05}, {0.05, 0.95}}, Emissions: []Emission{Normals(unit(0), unit(2))},
+		Start: []float64{0.5, 0.5}, Transition: [][]float64{{0.95, 0.05}, {0.05, 0.95}},
+		Emissions: []Emission{Normals(unit(0), unit(2))},
 	}))
 	const samples, spacing = 10, 500
 	var allRows, labeledRows float64 // squared errors of the means

@@ -81,7 +81,8 @@ func checkAgainstLogSpace(t rapid.TB, s scenario) {
 		for i := range s.States() {
 			near(t, "posterior", posterior[step][i], math.Exp(alpha[step][i]+beta[step][i]-total), tolerance)
 			for j := 0; j < s.States() && step > 0; j++ {
-				transitions[i][j] += math.Exp(alpha[step-1][i] + math.Log(s.Transition[i][j]) + s.emission[step][j] + beta[step][j] - total)
+				transitions[i][j] += math.Exp(alpha[step-1][i] + math.Log(s.Transition[i][j]) + s.emission[step][j] +
+					beta[step][j] - total)
 			}
 		}
 	}
@@ -117,7 +118,8 @@ func TestCheckpointsChangeNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			g := generator{stats.NewRandom(1, 1), c.zeros, 0}
 			p, seq := g.params(c.states, false, c.kinds), g.sequence(c.length, c.kinds)
-			if must(must(New(p)).LogLikelihood(seq)) == vec.NegInf || infer.SmoothingBlock(c.length, kernel.Stride(c.states)) == c.length {
+			if must(must(New(p)).LogLikelihood(seq)) == vec.NegInf ||
+				infer.SmoothingBlock(c.length, kernel.Stride(c.states)) == c.length {
 				t.Fatal("this case tests no checkpoints")
 			}
 			checkAgainstLogSpace(t, scenario{must(New(p)), newOracle(p, seq), seq})
@@ -156,7 +158,8 @@ func TestFarOutlierSparesTheOtherSteps(t *testing.T) {
 }
 
 func TestLargeCountsKeepTheirPrecision(t *testing.T) {
-	m := must(New(Params{Start: []float64{1}, Transition: [][]float64{{1}}, Emissions: []Emission{Poisson{[]float64{1e14}}}}))
+	m := must(New(Params{Start: []float64{1}, Transition: [][]float64{{1}},
+		Emissions: []Emission{Poisson{[]float64{1e14}}}}))
 	// One standard deviation out, where the distribution is normal to 7 digits.
 	near(t, "log probability", must(m.LogLikelihood(Values(1e14+1e7))), -0.5-math.Log(2*math.Pi*1e14)/2, 1e-7)
 }

@@ -90,7 +90,8 @@ func TestInterruptAtAnyMomentLeavesAllUsable(t *testing.T) {
 				polls := 0
 				w.inner.Meter = work.Meter{}
 				w.Interrupt = func() error {
-					if polls++; polls >= moment {
+					polls++
+					if polls >= moment {
 						return stop
 					}
 					return nil
@@ -115,7 +116,8 @@ func TestLongSequencesAreInterrupted(t *testing.T) {
 	kinds, stop := []string{"categorical"}, errors.New("stop")
 	g := generator{Random: stats.NewRandom(4, 4)}
 	m, seq := must(New(g.params(3, false, kinds))), g.sequence(100_000, kinds)
-	for _, name := range []string{"LogLikelihood", "Viterbi", "BestPaths", "Trellis", "Track", "Filter", "Counter", "Posterior"} {
+	for _, name := range []string{"LogLikelihood", "Viterbi", "BestPaths", "Trellis", "Track", "Filter", "Counter",
+		"Posterior"} {
 		w := new(Workspace)
 		must(interruptibles[name](w, m, seq))
 		w.inner.Meter = work.Meter{}

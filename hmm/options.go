@@ -101,7 +101,8 @@ func (o *Options) check() error {
 		{"UpToStates", float64(o.UpToStates), 0, MaxStates, false},
 		{"Covariance", float64(o.Covariance), 0, float64(Spherical), false},
 	} {
-		if inRange := option.value >= option.low && option.value <= option.high; !inRange && (!option.automatic || option.value != Auto) {
+		if inRange := option.value >= option.low && option.value <= option.high; !inRange &&
+			(!option.automatic || option.value != Auto) {
 			return fmt.Errorf("%s is %v; it must be from %v to %v", option.name, option.value, option.low, option.high)
 		}
 	}
@@ -119,11 +120,13 @@ func (o *Options) checkStart() error {
 	}
 	for _, shape := range o.Shapes {
 		known := shape.Family >= 0 && int(shape.Family) < len(families)
-		if !known || shape.Channels < 0 || shape.Channels > MaxChannels || shape.Family == CategoricalFamily && shape.Symbols < 1 {
+		if !known || shape.Channels < 0 || shape.Channels > MaxChannels || shape.Family == CategoricalFamily &&
+			shape.Symbols < 1 {
 			return fmt.Errorf("a shape needs a family, at most %d channels and, if categorical, symbols", MaxChannels)
 		}
 		if shape.Channels > 1 && !shape.Family.Describe().Joint {
-			return fmt.Errorf("a %s shape has %d channels, but it takes one; give a shape for each channel", shape.Family, shape.Channels)
+			return fmt.Errorf("a %s shape has %d channels, but it takes one; give a shape for each channel", shape.Family,
+				shape.Channels)
 		}
 	}
 	return nil

@@ -82,7 +82,8 @@ func logDensity(e Emission, state int, channels []Channel, t int) float64 {
 	}
 	mixture := e.(Gaussian).States[state]
 	for j, component := range mixture.Components {
-		whole, _ := distmv.NewNormal(component.Mean, mat.NewSymDense(len(channels), slices.Concat(covarianceOf(component)...)), nil)
+		whole, _ := distmv.NewNormal(component.Mean,
+			mat.NewSymDense(len(channels), slices.Concat(covarianceOf(component)...)), nil)
 		marginal, _ := whole.MarginalNormal(present, nil)
 		terms = append(terms, math.Log(vec.AtOr(mixture.Weights, j, 1))+marginal.LogProb(x))
 	}
@@ -92,7 +93,8 @@ func logDensity(e Emission, state int, channels []Channel, t int) float64 {
 func (o oracle) pathLogProb(path []int32) float64 {
 	total := math.Log(o.Start[path[0]]) + math.Log(vec.AtOr(o.Stop, int(path[len(path)-1]), 1))
 	for t, state := range path {
-		if total += o.emission[t][state]; t > 0 {
+		total += o.emission[t][state]
+		if t > 0 {
 			total += math.Log(o.Transition[path[t-1]][state])
 		}
 	}
@@ -112,7 +114,8 @@ func (o oracle) enumerate() (paths []Path) {
 		}
 	}
 	extend(nil)
-	slices.SortStableFunc(paths, func(a, b Path) int { return -slices.Compare([]float64{a.LogProb}, []float64{b.LogProb}) })
+	slices.SortStableFunc(paths,
+		func(a, b Path) int { return -slices.Compare([]float64{a.LogProb}, []float64{b.LogProb}) })
 	return paths
 }
 
@@ -143,7 +146,8 @@ func (o oracle) backward() [][]float64 {
 	beta, terms := vec.Matrix(len(o.emission), n), make([]float64, n)
 	for t := len(beta) - 1; t >= 0; t-- {
 		for i := range n {
-			if beta[t][i] = math.Log(vec.AtOr(o.Stop, i, 1)); t < len(beta)-1 {
+			beta[t][i] = math.Log(vec.AtOr(o.Stop, i, 1))
+			if t < len(beta)-1 {
 				for j := range n {
 					terms[j] = math.Log(o.Transition[i][j]) + o.emission[t+1][j] + beta[t+1][j]
 				}
@@ -192,11 +196,13 @@ func (g generator) emission(kind string, n int) Emission {
 	}
 	apart := [...]float64{1, 40}[g.IntN(2)]
 	return Gaussian{vec.Generate(n, func(int) (m Mixture) {
-		if m.Weights = []float64{1}; strings.Contains(kind, "mixture") {
+		m.Weights = []float64{1}
+		if strings.Contains(kind, "mixture") {
 			m.Weights = g.distribution(1 + g.IntN(3))
 		}
 		for range m.Weights {
-			normal := Normal{Mean: []float64{apart * g.Normal(), g.Normal()}, Variance: []float64{0.5 + g.Open(), 0.5 + g.Open()}}
+			normal := Normal{Mean: []float64{apart * g.Normal(), g.Normal()},
+				Variance: []float64{0.5 + g.Open(), 0.5 + g.Open()}}
 			if shared := 0.4 * g.Open(); strings.Contains(kind, "full") {
 				normal.Variance, normal.Covariance = nil, [][]float64{{normal.Variance[0], shared}, {shared, normal.Variance[1]}}
 			}
@@ -206,17 +212,20 @@ func (g generator) emission(kind string, n int) Emission {
 	})}
 }
 
-var emissionKinds = [][]string{{"categorical"}, {"categorical"}, {"categorical"}, {"diag"}, {"full"}, {"mixture"}, {"poisson"}, {"poisson", "categorical", "diag"}}
+var emissionKinds = [][]string{{"categorical"}, {"categorical"}, {"categorical"}, {"diag"}, {"full"}, {"mixture"},
+	{"poisson"}, {"poisson", "categorical", "diag"}}
 
 // drawKinds draws any combination of families, and often the single one that has a path of its own.
 func drawKinds(t *rapid.T) []string {
 	kinds := []string{"categorical", "diag", "full", "mixture", "full mixture"}
 	kind := rapid.SampledFrom(append(kinds, vec.Map(scalarFamilies(), Family.String)...))
-	return rapid.OneOf(rapid.Just([]string{"categorical"}), rapid.SliceOfN(kind, 1, 3), rapid.SliceOfN(kind, 1, 2)).Draw(t, "kinds")
+	return rapid.OneOf(rapid.Just([]string{"categorical"}), rapid.SliceOfN(kind, 1, 3), rapid.SliceOfN(kind, 1, 2)).Draw(t,
+		"kinds")
 }
 
 func (g generator) params(n int, stop bool, kinds []string) Params {
-	p := Params{Start: g.distribution(n), Emissions: vec.Map(kinds, func(kind string) Emission { return g.emission(kind, n) })}
+	p := Params{Start: g.distribution(n),
+		Emissions: vec.Map(kinds, func(kind string) Emission { return g.emission(kind, n) })}
 	for range n {
 		if !stop {
 			p.Transition = append(p.Transition, g.distribution(n))
@@ -246,7 +255,8 @@ func (g generator) sequence(length int, kinds []string) Sequence {
 func drawScenario(t *rapid.T, states, length *rapid.Generator[int]) scenario {
 	g := generator{
 		stats.NewRandom(rapid.Uint64().Draw(t, "seed"), 0),
-		rapid.SampledFrom([]float64{0, 0.3, 0.6, 0.98}).Draw(t, "zeros"), rapid.SampledFrom([]float64{0, 0.2}).Draw(t, "tiny"),
+		rapid.SampledFrom([]float64{0, 0.3, 0.6, 0.98}).Draw(t, "zeros"),
+		rapid.SampledFrom([]float64{0, 0.2}).Draw(t, "tiny"),
 	}
 	kinds := drawKinds(t)
 	p := g.params(states.Draw(t, "states"), rapid.Bool().Draw(t, "stop"), kinds)

@@ -59,7 +59,8 @@ func (v vector) band() {
 		v.diagonals(stride, column, func(source, weight pairs) { VMAXPD(v.levels(v.each(VADDPD, source, weight)), top, top) })
 		v.diagonals(stride, column, func(source, weight pairs) {
 			// Without any term the difference is NaN, whose power is 0.
-			VFMADD231PD(v.mantissas(v.each(VMULPD, source, weight)), power(v.apply(VSUBPD, top, v.levels(v.each(VADDPD, source, weight)))), total)
+			VFMADD231PD(v.mantissas(v.each(VMULPD, source, weight)),
+				power(v.apply(VSUBPD, top, v.levels(v.each(VADDPD, source, weight)))), total)
 		})
 		mantissa, level := v.normalPair(total, top)
 		out := Mem{Base: dst, Index: column, Scale: 2}
@@ -89,7 +90,8 @@ func (v vector) flow() {
 		mantissa, level, dst := v.mantissas(own), v.levels(own), base("dst")
 		v.diagonals(stride, column, func(source, weight pairs) {
 			half := power(v.apply(VMINPD, v.apply(VADDPD, level, v.levels(v.each(VADDPD, source, weight))), highest))
-			product := v.apply(VMULPD, v.apply(VMULPD, half, mantissa), v.apply(VMULPD, half, v.mantissas(v.each(VMULPD, source, weight))))
+			product := v.apply(VMULPD, v.apply(VMULPD, half, mantissa),
+				v.apply(VMULPD, half, v.mantissas(v.each(VMULPD, source, weight))))
 			VMOVUPD(v.apply(VADDPD, indexed(dst, column), v.unshuffled(product)), indexed(dst, column))
 			ADDQ(stride, dst)
 		})

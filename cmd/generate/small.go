@@ -125,12 +125,14 @@ func maxOfTwo() {
 		var candidates, intoSecond []reg.VecVirtual
 		for i, score := range scores {
 			x := v.apply(VADDPD, v.broadcast(at(emissions, 8*i)), score)
-			candidates, intoSecond = append(candidates, v.apply(VADDPD, first[i], x)), append(intoSecond, v.apply(VADDPD, second[i], x))
+			candidates, intoSecond = append(candidates, v.apply(VADDPD, first[i], x)), append(intoSecond,
+				v.apply(VADDPD, second[i], x))
 		}
 		// Only the first lane of a score is on the critical path, and only that lane is right.
 		VMAXPD(candidates[0], candidates[1], scores[0])
 		VMAXPD(intoSecond[0], intoSecond[1], scores[1])
-		s.record([]reg.VecVirtual{v.apply(VUNPCKLPD, intoSecond[0], candidates[0]), nil}, v.apply(VUNPCKLPD, scores[1], scores[0]))
+		s.record([]reg.VecVirtual{v.apply(VUNPCKLPD, intoSecond[0], candidates[0]), nil},
+			v.apply(VUNPCKLPD, scores[1], scores[0]))
 	})
 }
 

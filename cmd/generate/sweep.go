@@ -9,10 +9,12 @@ import (
 )
 
 const (
-	sumSignature = "func(matrix, table []float64, rows []int32, before, after, scales []float64, states, stride, advance int, reverse bool) (exponent int, least float64)"
+	sumSignature = "func(matrix, table []float64, rows []int32, before, after, scales []float64, states, stride, " +
+		"advance int, reverse bool) (exponent int, least float64)"
 	maxSignature = "func(matrix, table []float64, rows []int32, before, after []float64, states, stride int)"
 	// The suffix Back marks the backward recursion's parameters.
-	bothSignature = "func(matrix, table []float64, rows []int32, before, after, scales, matrixBack []float64, rowsBack []int32, beforeBack, afterBack, scalesBack []float64, stride int) " +
+	bothSignature = "func(matrix, table []float64, rows []int32, before, after, scales, matrixBack []float64, " +
+		"rowsBack []int32, beforeBack, afterBack, scalesBack []float64, stride int) " +
 		"(exponent int, least float64, exponentBack int, leastBack float64)"
 )
 
@@ -81,7 +83,8 @@ func (v vector) newScaling() scaling {
 func (v vector) bothWays() (forward, backward scaling) {
 	s := v.newSweep("stride")
 	back := s
-	back.rows, back.before, back.after, back.advance = base("rowsBack"), base("beforeBack"), base("afterBack"), spill(s.stride)
+	back.rows, back.before, back.after, back.advance = base("rowsBack"), base("beforeBack"), base("afterBack"),
+		spill(s.stride)
 	forward, backward = s.scaled(""), back.scaled("Back")
 	backward.reverse()
 	return forward, backward

@@ -39,14 +39,15 @@ func (v vector) addMax() func(entry Op, x, total reg.VecVirtual) {
 func (v vector) sumTiled() {
 	begin(v.name("sumTiled"), sumSignature)
 	s := v.newScaling()
-	s.tiled(func(step func()) { sumSteps(recursion{s, step}) }, semiring{0, VMULPD, VADDPD, v.multiplyAdd(), func() (func(reg.VecVirtual), func() reg.VecVirtual) {
-		top := v.zero()
-		observe := func(x reg.VecVirtual) {
-			VMAXPD(x, top, top)
-			s.watch(x)
-		}
-		return observe, func() reg.VecVirtual { return s.scaleFor(v.reduce(VMAXPD, top)) }
-	}})
+	s.tiled(func(step func()) { sumSteps(recursion{s, step}) },
+		semiring{0, VMULPD, VADDPD, v.multiplyAdd(), func() (func(reg.VecVirtual), func() reg.VecVirtual) {
+			top := v.zero()
+			observe := func(x reg.VecVirtual) {
+				VMAXPD(x, top, top)
+				s.watch(x)
+			}
+			return observe, func() reg.VecVirtual { return s.scaleFor(v.reduce(VMAXPD, top)) }
+		}})
 }
 
 func (v vector) maxTiled() {
@@ -73,7 +74,9 @@ func (s sweep) tiled(steps func(step func()), ring semiring) {
 }
 
 // emit stores an After row, whose vectors each visits, and returns the scale of the next Before row, or nil.
-func (s sweep) emit(ring semiring, each func(visit func(entry reg.VecVirtual, emission, after Mem) reg.VecVirtual)) reg.VecVirtual {
+func (s sweep) emit(
+	ring semiring, each func(visit func(entry reg.VecVirtual, emission, after Mem) reg.VecVirtual),
+) reg.VecVirtual {
 	observe, scale := func(reg.VecVirtual) {}, func() reg.VecVirtual { return nil }
 	if ring.rescale != nil {
 		observe, scale = ring.rescale()
@@ -135,7 +138,9 @@ func (s sweep) wideStep(ring semiring) {
 // panel stores and returns width vectors of the product. The After row is in the
 // given registers or, if nil, in memory. A narrow panel deals the matrix rows out
 // among several accumulators, and its loop runs on into the padding.
-func (s sweep) panel(ring semiring, scale reg.VecVirtual, width int, matrix, out reg.Register, after []reg.VecVirtual) (results []reg.VecVirtual) {
+func (s sweep) panel(
+	ring semiring, scale reg.VecVirtual, width int, matrix, out reg.Register, after []reg.VecVirtual,
+) (results []reg.VecVirtual) {
 	unroll := max(1, min(4, 2*int(s.vector)/width))
 	if after == nil {
 		unroll = max(1, min(4, panelVectors/width))

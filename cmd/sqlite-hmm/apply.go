@@ -113,7 +113,8 @@ func (a *application) scoreQuery(model *driver.Model) string {
 		name = "name AS " + quote(a.by) + ", "
 	}
 	return fmt.Sprintf(`SELECT %s steps AS %s, total AS %s, total / seen AS %s FROM (
-		SELECT %s AS name, count(*) AS steps, sum(coalesce(%s) IS NOT NULL) AS seen, hmm_loglik(?, %s, %s) AS total, min(%s) AS first FROM %s GROUP BY 1
+		SELECT %s AS name, count(*) AS steps, sum(coalesce(%s) IS NOT NULL) AS seen, hmm_loglik(?, %s, %s) AS total,
+		min(%s) AS first FROM %s GROUP BY 1
 		) ORDER BY first`,
 		name, unused("length", a.by), unused("log_prob", a.by), unused("log_prob_per_step", a.by),
 		a.sequence(), a.anyValue(), a.order(), a.value(model), a.rowid, a.from)

@@ -24,9 +24,10 @@ var uriEscapes = strings.NewReplacer("%", "%25", "?", "%3f", "#", "%23")
 
 // remedies speak of flags where those of SQL would not help.
 var remedies = map[string]string{
-	driver.NoTables:     "make a model with sqlite-hmm fit",
-	driver.NoModel:      "make one with sqlite-hmm fit",
-	driver.RepeatedTime: "a sequence has one row for each time, so name the column that tells the sequences apart with --by",
+	driver.NoTables: "make a model with sqlite-hmm fit",
+	driver.NoModel:  "make one with sqlite-hmm fit",
+	driver.RepeatedTime: "a sequence has one row for each time, so name the column that tells the " +
+		"sequences apart with --by",
 	driver.ChooseFamily: "say which with --family: one of " + strings.Join(familyNames(), ", "),
 	driver.AllSymbols:   "if they are all symbols, give --family categorical",
 }
@@ -85,12 +86,14 @@ func quote(identifier string) string { return `"` + strings.ReplaceAll(identifie
 func literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
 const (
-	tablesQuery = `SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'hmm_*' ORDER BY name`
+	tablesQuery = `SELECT name FROM sqlite_master WHERE type IN ('table', 'view')
+		AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'hmm_*' ORDER BY name`
 	modelsQuery = `SELECT coalesce(name, id) FROM hmm_models ORDER BY id`
 )
 
 func (db *database) hasTable(name string) (exists bool, err error) {
-	err = db.get(&exists, "SELECT count(*) > 0 FROM sqlite_master WHERE type IN ('table', 'view') AND name = ? COLLATE NOCASE", name)
+	err = db.get(&exists,
+		"SELECT count(*) > 0 FROM sqlite_master WHERE type IN ('table', 'view') AND name = ? COLLATE NOCASE", name)
 	return exists, err
 }
 

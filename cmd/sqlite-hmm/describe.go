@@ -45,7 +45,8 @@ func channelsOf(m *driver.Model) *channels {
 		c.names = append(c.names, string(name))
 	}
 	families := c.perChannel(m.Family)
-	if c.independent = families != nil; !c.independent {
+	c.independent = families != nil
+	if !c.independent {
 		families = []json.RawMessage{m.Family}
 	}
 	for _, family := range families {
@@ -131,7 +132,8 @@ func summarizeChannel(names []string, values map[string]numbers, channel int) st
 
 func summarizeSymbols(probs map[string]float64) string {
 	const shown = 5
-	symbols := slices.SortedFunc(maps.Keys(probs), func(a, b string) int { return cmp.Or(cmp.Compare(probs[b], probs[a]), cmp.Compare(a, b)) })
+	symbols := slices.SortedFunc(maps.Keys(probs),
+		func(a, b string) int { return cmp.Or(cmp.Compare(probs[b], probs[a]), cmp.Compare(a, b)) })
 	var parts []string
 	for i, symbol := range symbols {
 		if i == shown || i > 0 && probs[symbol] < 0.005 {
@@ -202,7 +204,8 @@ func describe(to io.Writer, name string, m *driver.Model) error {
 		_, _ = states.row([]any{string(state), figure(fmt.Sprintf("%.3f", m.Start[state])), stay, emits}), matrix.row(row)
 	}
 	say("")
-	if states.end(out); len(m.States) <= mostInMatrix {
+	states.end(out)
+	if len(m.States) <= mostInMatrix {
 		say("")
 		matrix.end(out)
 	}
@@ -214,7 +217,8 @@ func describeFit(say func(string, ...any), fit *driver.Fit) {
 	if !fit.Converged {
 		ending = "had not converged at the cap of"
 	}
-	say("Fitted to %s in %s; %s %s.", count(fit.Observations, "observation"), count(fit.Sequences, "sequence"), ending, count(fit.Iterations, "iteration"))
+	say("Fitted to %s in %s; %s %s.", count(fit.Observations, "observation"), count(fit.Sequences, "sequence"), ending,
+		count(fit.Iterations, "iteration"))
 	say("Log-likelihood %.2f, BIC %.2f, %s.", fit.LogLikelihood, fit.BIC, count(fit.Parameters, "parameter"))
 	var scores []string
 	for _, candidate := range fit.Candidates {

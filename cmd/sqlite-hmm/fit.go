@@ -42,11 +42,13 @@ With --label it counts the known states; otherwise it finds them. Ctrl-C leaves 
 	flags.StringVar(&f.name, "name", "", "the name to store the model under")
 	flags.StringVar(&f.label, "label", "", "the `column` that holds known states; it may have gaps")
 	flags.StringVar(&f.states, "states", "", "the `number` of states, or auto (the default)")
-	flags.StringSliceVar(&f.families, "family", nil, "one `family`, or one for each value column: "+strings.Join(familyNames(), ", "))
+	flags.StringSliceVar(&f.families, "family", nil,
+		"one `family`, or one for each value column: "+strings.Join(familyNames(), ", "))
 	flags.StringVar(&f.options, "options", "{}", "further fitting options, as `JSON`")
 	flags.BoolVar(&f.replace, "replace", false, "replace a model of the same name")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("label", completions(columnsQuery)))
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("family", cobra.FixedCompletions(familyNames(), cobra.ShellCompDirectiveNoFileComp)))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("family",
+		cobra.FixedCompletions(familyNames(), cobra.ShellCompDirectiveNoFileComp)))
 	require(cmd, "table", "value", "name")
 	return cmd
 }

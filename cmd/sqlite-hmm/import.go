@@ -37,14 +37,16 @@ line and the flag that settles it.`,
 	flags := cmd.Flags()
 	flags.StringVar(&im.table, "table", "", "the table to create")
 	flags.BoolVar(&im.replace, "replace", false, "replace the table if it exists")
-	choiceFlag(cmd, &im.Format, "format", "the kind of file (default: by its content)", "csv", "tsv", "jsonl", "fasta", "fastq")
+	choiceFlag(cmd, &im.Format, "format", "the kind of file (default: by its content)", "csv", "tsv", "jsonl", "fasta",
+		"fastq")
 	flags.StringVar(&im.Encoding, "encoding", "", "the encoding of a file without a byte-order mark (default UTF-8)")
 	flags.StringVar(&im.Delimiter, "delimiter", "", `what separates fields, such as ';' or '\t'`)
 	choiceFlag(cmd, &im.Decimal, "decimal", "the decimal mark", ".", ",")
 	choiceFlag(cmd, &im.Dates, "dates", "the order of day, month and year", "dmy", "mdy", "ymd")
 	flags.IntVar(&im.FirstYear, "first-year", 0, "the earliest `year` that two digits can mean")
 	choiceFlag(cmd, &im.Quotes, "quotes", "whether a double quote opens a field", "yes", "no")
-	choiceFlag(cmd, &im.EmptyRows, "empty-rows", "whether an empty row is nothing, a missing step or the end of a sequence", "skip", "keep", "split")
+	choiceFlag(cmd, &im.EmptyRows, "empty-rows",
+		"whether an empty row is nothing, a missing step or the end of a sequence", "skip", "keep", "split")
 	flags.IntVar(&im.HeaderLine, "header-line", 0, "the `line` that names the columns")
 	flags.StringSliceVar(&im.Columns, "columns", nil, "the `names` of the columns, if the file has no header")
 	flags.IntSliceVar(&im.Skip, "skip", nil, "`lines` to leave out")
@@ -62,7 +64,8 @@ func (im *importer) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer release()
-	if extension := strings.ToLower(filepath.Ext(name)); im.Format == "" && (extension == ".jsonl" || extension == ".ndjson") {
+	if extension := strings.ToLower(filepath.Ext(name)); im.Format == "" &&
+		(extension == ".jsonl" || extension == ".ndjson") {
 		im.Format = "jsonl"
 	} else if name == "-" {
 		name = "standard input"
@@ -97,7 +100,8 @@ func (im *importer) run(cmd *cobra.Command, args []string) error {
 	for _, note := range table.Notes {
 		cmd.PrintErrln("sqlite-hmm:", note)
 	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Imported %s into %s (%s).\n", count(table.Rows, "row"), im.table, printable(strings.Join(columns, ", ")))
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Imported %s into %s (%s).\n", count(table.Rows, "row"), im.table,
+		printable(strings.Join(columns, ", ")))
 	return err
 }
 
@@ -146,7 +150,8 @@ func (im *importer) write(db *database, table *tabular.Table, columns string) er
 	if err := db.exec("CREATE TABLE " + quote(im.table) + " (" + columns + ")"); err != nil {
 		return err
 	}
-	insert, err := db.PrepareContext(db.ctx, "INSERT INTO "+quote(im.table)+" VALUES (?"+strings.Repeat(", ?", len(table.Columns)-1)+")")
+	insert, err := db.PrepareContext(db.ctx, "INSERT INTO "+quote(im.table)+" VALUES (?"+strings.Repeat(", ?",
+		len(table.Columns)-1)+")")
 	if err != nil {
 		return err
 	}

@@ -64,7 +64,8 @@ func rootCommand() *cobra.Command {
 		Version: ext.Version, SilenceUsage: true, SilenceErrors: true,
 	}
 	cobra.EnableCommandSorting = false
-	root.AddCommand(importCommand(), fitCommand(), decodeCommand(), scoreCommand(), plotCommand(), modelsCommand(), showCommand(), sqlCommand())
+	root.AddCommand(importCommand(), fitCommand(), decodeCommand(), scoreCommand(), plotCommand(), modelsCommand(),
+		showCommand(), sqlCommand())
 	return root
 }
 
@@ -88,7 +89,8 @@ func (c choice) Set(value string) error {
 
 func choiceFlag(cmd *cobra.Command, value *string, name, usage string, allowed ...string) {
 	cmd.Flags().Var(choice{value, allowed}, name, usage)
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp)))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name,
+		cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp)))
 }
 
 func require(cmd *cobra.Command, flags ...string) {

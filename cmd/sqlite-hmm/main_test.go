@@ -16,9 +16,10 @@ import (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"sqlite-hmm": main}) }
 
 func TestCommands(t *testing.T) {
-	testscript.Run(t, testscript.Params{Dir: "testdata", RequireExplicitExec: true, Cmds: map[string]func(*testscript.TestScript, bool, []string){
-		"exits": exits, "picture": picture,
-	}})
+	testscript.Run(t, testscript.Params{Dir: "testdata", RequireExplicitExec: true,
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "picture": picture,
+		}})
 }
 
 // exits runs a program, which must end with the given code.

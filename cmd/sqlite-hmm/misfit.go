@@ -24,7 +24,8 @@ func forceFlag(cmd *cobra.Command, force *bool) {
 
 // checkFit refuses rows that a model cannot have been meant for.
 func (s *source) checkFit(db *database, name string, model *driver.Model) error {
-	for _, check := range []func(*database, string, *driver.Model) (string, error){s.impossible, s.allUnknown, s.farFromStates} {
+	for _, check := range []func(*database, string, *driver.Model) (string, error){s.impossible, s.allUnknown,
+		s.farFromStates} {
 		problem, err := check(db, name, model)
 		if err != nil {
 			return err
@@ -37,7 +38,8 @@ func (s *source) checkFit(db *database, name string, model *driver.Model) error 
 }
 
 func (s *source) impossible(db *database, name string, model *driver.Model) (string, error) {
-	sequences, err := db.names(fmt.Sprintf("SELECT quote(%s) FROM %s GROUP BY %[1]s HAVING hmm_loglik(?, %[3]s, %[4]s) < -1e308 LIMIT 1",
+	sequences, err := db.names(fmt.Sprintf("SELECT quote(%s) FROM %s GROUP BY %[1]s HAVING hmm_loglik(?, %[3]s, "+
+		"%[4]s) < -1e308 LIMIT 1",
 		s.sequence(), s.from, s.order(), s.value(model)), name)
 	switch {
 	case len(sequences) == 0:
@@ -50,7 +52,8 @@ func (s *source) impossible(db *database, name string, model *driver.Model) (str
 
 // sample returns a query for a sequence of at most about sampledRows rows, from all over the table.
 func (s *source) sample(value string) string {
-	return fmt.Sprintf("(SELECT hmm_seq(%[1]s, %[2]s) FROM %[3]s WHERE %[1]s %% (SELECT 1 + count(*) / %[4]d FROM %[3]s) = 0)",
+	return fmt.Sprintf("(SELECT hmm_seq(%[1]s, %[2]s) FROM %[3]s WHERE %[1]s %% (SELECT 1 + count(*) "+
+		"/ %[4]d FROM %[3]s) = 0)",
 		s.rowid, value, s.from, sampledRows)
 }
 
@@ -82,7 +85,8 @@ func (s *source) farFromStates(db *database, name string, model *driver.Model) (
 	err := db.get(&usual, `WITH seeds(seed) AS (SELECT 1 UNION ALL SELECT seed + 1 FROM seeds WHERE seed < 10)
 		SELECT max(surprise) FROM seeds, hmm_steps(?1, hmm_sample(?1, 100, seed) -> 'obs')`, name)
 	if err == nil {
-		err = db.get(&share, "SELECT coalesce(avg(surprise > ?), 0) FROM ("+s.sequences(model)+"), hmm_steps(?, obs) WHERE observed IS NOT NULL",
+		err = db.get(&share, "SELECT coalesce(avg(surprise > ?), 0) FROM ("+s.sequences(model)+"), hmm_steps(?, "+
+			"obs) WHERE observed IS NOT NULL",
 			usual+farSurprise, name)
 	}
 	if share > 0.5 {

@@ -66,7 +66,8 @@ func (db *database) print(to io.Writer, format, sql string, args ...any) error {
 	}
 	hasColumns := false
 	err := db.query(sql, args, func(columns []string) {
-		if hasColumns = len(columns) > 0; hasColumns {
+		hasColumns = len(columns) > 0
+		if hasColumns {
 			p.begin(columns)
 		}
 	}, p.row)
@@ -102,7 +103,8 @@ type csvPrinter struct{ *csv.Writer }
 
 // inert keeps a spreadsheet from running text as a formula.
 func inert(text string) string {
-	if _, err := strconv.ParseFloat(text, 64); err != nil && text != "" && strings.ContainsRune("=+-@\t\r", rune(text[0])) {
+	if _, err := strconv.ParseFloat(text, 64); err != nil && text != "" &&
+		strings.ContainsRune("=+-@\t\r", rune(text[0])) {
 		return "'" + text
 	}
 	return text
@@ -206,7 +208,8 @@ func (g *grid) row(values []any) error {
 	for i, value := range values {
 		switch cells[i] = printable(plain(value)); value := value.(type) {
 		case float64:
-			if g.numeric[i] = true; len(cells[i]) > 10 {
+			g.numeric[i] = true
+			if len(cells[i]) > 10 {
 				cells[i] = rounded(value, 6)
 			}
 		case int64, int, figure:

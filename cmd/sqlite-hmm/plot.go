@@ -30,7 +30,8 @@ func plotCommand() *cobra.Command {
 		Long: `Draw a series shaded by state with the posterior below it, the transition matrix, and the
 convergence of the fit. The series needs --table and --value.`,
 		Example: `  sqlite-hmm plot river.db --model regimes --table flow --time day --value flow --out regimes.png
-  sqlite-hmm plot shop.db --model visits --table clicks --by session --sequence 17 --value page --kind series --out 17.svg
+  sqlite-hmm plot shop.db --model visits --table clicks --by session --sequence 17 --value page
+--kind series --out 17.svg
   sqlite-hmm plot text.db --model tagger --kind transitions --out tags.svg`,
 		Args: arguments("DB"),
 		PreRunE: func(cmd *cobra.Command, _ []string) error {
@@ -72,7 +73,8 @@ func (p *plotter) run(cmd *cobra.Command, db *database) error {
 	}
 	var figure chart.Figure
 	for _, state := range model.States {
-		if figure.States = append(figure.States, string(state)); p.wants("transitions") {
+		figure.States = append(figure.States, string(state))
+		if p.wants("transitions") {
 			row := make([]float64, len(model.States))
 			for j, next := range model.States {
 				row[j] = model.Transition[state][next]
@@ -113,7 +115,8 @@ func (p *plotter) series(db *database, model *driver.Model, states []string) (*c
 		}
 	}
 	var name, obs, rowids string
-	err := db.query("SELECT name, obs, rowids FROM ("+p.sequences(model)+") WHERE ?1 IN ('', CAST(name AS TEXT)) ORDER BY first LIMIT 1",
+	err := db.query("SELECT name, obs, rowids FROM ("+p.sequences(model)+") WHERE ?1 IN ('', "+
+		"CAST(name AS TEXT)) ORDER BY first LIMIT 1",
 		[]any{p.drawn}, func([]string) {}, func(row []any) error {
 			name, obs, rowids = plain(row[0]), plain(row[1]), plain(row[2])
 			return nil
@@ -126,7 +129,8 @@ func (p *plotter) series(db *database, model *driver.Model, states []string) (*c
 	case obs == "":
 		return nil, fmt.Errorf("table %q has no rows", p.table)
 	}
-	s := &chart.Series{Title: p.table + ", decoded by " + p.model, XLabel: cmp.Or(p.time, "row"), Posterior: make([][]float64, len(states))}
+	s := &chart.Series{Title: p.table + ", decoded by " + p.model, XLabel: cmp.Or(p.time, "row"),
+		Posterior: make([][]float64, len(states))}
 	if p.by != "" {
 		s.Title = fmt.Sprintf("%s, %s %s, decoded by %s", p.table, p.by, name, p.model)
 	}
@@ -134,11 +138,12 @@ func (p *plotter) series(db *database, model *driver.Model, states []string) (*c
 		return nil, err
 	}
 	cell := 0
-	return s, db.query("SELECT gamma FROM hmm_trellis(?, ?)", []any{p.model, obs}, func([]string) {}, func(row []any) error {
-		state := cell % len(states)
-		s.Posterior[state], cell = append(s.Posterior[state], number(row[0])), cell+1
-		return nil
-	})
+	return s, db.query("SELECT gamma FROM hmm_trellis(?, ?)", []any{p.model, obs}, func([]string) {},
+		func(row []any) error {
+			state := cell % len(states)
+			s.Posterior[state], cell = append(s.Posterior[state], number(row[0])), cell+1
+			return nil
+		})
 }
 
 // number returns NaN for anything that is none.
@@ -152,7 +157,9 @@ func number(value any) float64 {
 	return math.NaN()
 }
 
-func (p *plotter) readSteps(db *database, s *chart.Series, model *driver.Model, states []string, obs, rowids string) error {
+func (p *plotter) readSteps(
+	db *database, s *chart.Series, model *driver.Model, states []string, obs, rowids string,
+) error {
 	// A month has no day for unixepoch, which takes a number for a Julian day.
 	query := fmt.Sprintf("SELECT s.state, %s, unixepoch(%[1]s || iif(length(%[1]s) = 7, '-01', ''), 'subsec')", p.order())
 	c := channelsOf(model)

@@ -69,8 +69,10 @@ func (s *source) resolve(db *database, others ...*string) (err error) {
 	s.rowid = "r." + aliases[free]
 
 	var hasRowid bool
-	err = db.get(&hasRowid, "SELECT count(*) FROM pragma_table_list WHERE name = ? COLLATE NOCASE AND type = 'table' AND NOT wr", s.table)
-	if s.from = "main." + quote(s.table) + " r"; err == nil && !hasRowid {
+	err = db.get(&hasRowid,
+		"SELECT count(*) FROM pragma_table_list WHERE name = ? COLLATE NOCASE AND type = 'table' AND NOT wr", s.table)
+	s.from = "main." + quote(s.table) + " r"
+	if err == nil && !hasRowid {
 		s.from, err = "temp.hmm_source r", db.exec("CREATE TEMP TABLE hmm_source AS SELECT * FROM "+s.from)
 	}
 	return err
@@ -132,7 +134,8 @@ func (s *source) channel(name string) string {
 
 // sequences returns a query for each sequence's name, obs and rowids, and the first of those.
 func (s *source) sequences(model *driver.Model) string {
-	return fmt.Sprintf("SELECT %s AS name, hmm_seq(%s, %s) AS obs, hmm_seq(%[2]s, %[4]s) AS rowids, min(%[4]s) AS first FROM %[5]s GROUP BY 1",
+	return fmt.Sprintf("SELECT %s AS name, hmm_seq(%s, %s) AS obs, hmm_seq(%[2]s, %[4]s) AS rowids, "+
+		"min(%[4]s) AS first FROM %[5]s GROUP BY 1",
 		s.sequence(), s.order(), s.value(model), s.rowid, s.from)
 }
 

@@ -42,14 +42,16 @@ func TestTypedResults(t *testing.T) {
 		Sample    driver.Sample
 		Nothing   *driver.Viterbi
 	}
-	query := must(db.PrepareNamed(`SELECT hmm_prob(:m, :obs) prob, hmm_posterior(:m, :obs) posterior, hmm_forecast(:m, :obs) forecast,
+	query := must(db.PrepareNamed(`SELECT hmm_prob(:m, :obs) prob, hmm_posterior(:m, :obs) posterior, hmm_forecast(:m,
+		:obs) forecast,
 		hmm_sample(:m, 4) sample, hmm_viterbi(:m, NULL) "nothing"`))
 	must(0, query.Get(&row, map[string]any{"m": coin, "obs": driver.Sequence[any](1, nil)}))
 	if row.Prob.Prob != 0.5 || row.Prob.Missing != 1 || !slices.Equal(row.Posterior.Path, []driver.Label{"1", "1"}) ||
 		row.Forecast[0].States["1"] < 0.89 || len(row.Sample.Obs) != 4 || row.Nothing != nil {
 		t.Errorf("got %+v", row)
 	}
-	if err := db.Get(new(driver.Viterbi), "SELECT NULL"); err == nil || !strings.Contains(err.Error(), "scan into a pointer") {
+	if err := db.Get(new(driver.Viterbi), "SELECT NULL"); err == nil ||
+		!strings.Contains(err.Error(), "scan into a pointer") {
 		t.Errorf("scanning NULL gives %v", err)
 	}
 

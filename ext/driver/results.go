@@ -38,7 +38,8 @@ func scan[T any](into *T, source any) error {
 	case []byte:
 		return json.Unmarshal(text, into)
 	}
-	return fmt.Errorf("cannot scan %v into %T; for a result that may be NULL, scan into a pointer or sql.Null", source, *into)
+	return fmt.Errorf("cannot scan %v into %T; for a result that may be NULL, scan into a pointer or sql.Null", source,
+		*into)
 }
 
 // Viterbi is the result of hmm_viterbi.

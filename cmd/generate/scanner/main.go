@@ -64,7 +64,8 @@ func findCommas() {
 
 func match() {
 	const longestToken, tokenShift, symbolOffset = 24, 5, 24
-	TEXT("matchBMI2", NOSPLIT, "func(symbols []int32, commas []uint16, text *byte, start uint, masks, slots *uint64, multiplier uint64, shift uint) int")
+	TEXT("matchBMI2", NOSPLIT, "func(symbols []int32, commas []uint16, text *byte, start uint, masks, slots *uint64, "+
+		"multiplier uint64, shift uint) int")
 	Pragma("noescape")
 	load := func(parameter string) reg.Register { return Load(Param(parameter), GP64()) }
 	inMemory := func(parameter gotypes.Component) Mem {

@@ -93,7 +93,8 @@ func (m *Model) parseBelief(text []byte) (b hmm.Belief, err error) {
 	}
 	total := 0.0
 	for i, x := range b.LogProbs {
-		if total += math.Exp(x); x <= -jsontext.Huge {
+		total += math.Exp(x)
+		if x <= -jsontext.Huge {
 			b.LogProbs[i] = math.Inf(-1)
 		}
 	}

@@ -105,10 +105,13 @@ func (m *Model) ParseCounts(text []byte, fingerprint string, meter *work.Meter) 
 			return nil, fmt.Errorf("the counts: %w", err)
 		}
 	}
-	top := r.fields(doc, "format", "model", "log_likelihood", "sequences", "observations", "start", "stop", "transition", "emission")
+	top := r.fields(doc, "format", "model", "log_likelihood", "sequences", "observations", "start", "stop", "transition",
+		"emission")
 	c := &hmm.Counts{
-		LogLikelihood: r.number(top["log_likelihood"]), Sequences: r.count(top["sequences"]), Observations: r.count(top["observations"]),
-		Start: r.numbers(top["start"]), Stop: r.numbers(top["stop"]), Transition: listOf(r, top["transition"], r.numbers),
+		LogLikelihood: r.number(top["log_likelihood"]), Sequences: r.count(top["sequences"]),
+		Observations: r.count(top["observations"]),
+		Start:        r.numbers(top["start"]), Stop: r.numbers(top["stop"]),
+		Transition: listOf(r, top["transition"], r.numbers),
 		Emissions: listOf(r, top["emission"], func(v value) hmm.EmissionCounts {
 			e := r.fields(v, "symbols", "moments", "data", "resolution")
 			return hmm.EmissionCounts{
@@ -146,18 +149,21 @@ func (r *countsReader) numbers(v value) []float64 { return listOf(r, v, r.number
 
 func (r *countsReader) moments(v value) hmm.Moments {
 	m := r.fields(v, "weight", "count", "mean", "scatter")
-	return hmm.Moments{Weight: r.number(m["weight"]), Count: r.numbers(m["count"]), Mean: r.numbers(m["mean"]), Scatter: r.numbers(m["scatter"])}
+	return hmm.Moments{Weight: r.number(m["weight"]), Count: r.numbers(m["count"]), Mean: r.numbers(m["mean"]),
+		Scatter: r.numbers(m["scatter"])}
 }
 
 func (r *countsReader) resolution(v value) hmm.Resolution {
 	m := r.fields(v, "values", "counts", "least_change")
-	return hmm.Resolution{Values: r.numbers(m["values"]), Counts: r.numbers(m["counts"]), LeastChange: r.number(m["least_change"])}
+	return hmm.Resolution{Values: r.numbers(m["values"]), Counts: r.numbers(m["counts"]),
+		LeastChange: r.number(m["least_change"])}
 }
 
 func listOf[T any](r *countsReader, v value, read func(value) T) (list []T) {
 	if r.err == nil {
 		r.err = v.Each(r.meter, func(_, item value) error {
-			if r.room--; r.room < 0 {
+			r.room--
+			if r.room < 0 {
 				return errors.New("they are larger than the model's")
 			}
 			list = append(list, read(item))

@@ -13,8 +13,11 @@ func anyGiven(values []value) bool {
 	return slices.ContainsFunc(values, func(v value) bool { return v != nil })
 }
 
-// family reads the emissions of some channels, the first of which is number first. rows and unknowns run over the states.
-func (p *parser) family(family hmm.Family, first int, channels axis, rows []value, symbols value, unknowns []value) ([]hmm.Emission, error) {
+// family reads the emissions of some channels, the first of which is number first. rows and unknowns run over the
+// states.
+func (p *parser) family(
+	family hmm.Family, first int, channels axis, rows []value, symbols value, unknowns []value,
+) ([]hmm.Emission, error) {
 	if family != hmm.CategoricalFamily && (symbols != nil || anyGiven(unknowns)) {
 		return nil, fmt.Errorf("symbols and unknown belong to the categorical family, not to %s; leave them out", family)
 	}
@@ -34,7 +37,8 @@ func (p *parser) categorical(rows []value, symbols axis, unknowns []value) (c hm
 		return c, errors.New("emission has no symbols; a categorical model needs at least one")
 	}
 	if p.top["family"] == nil && p.top["symbols"] == nil && looksNumeric(symbols.Names) {
-		return c, errors.New(`emission has parameters such as mean or rate; give the "family", or list them in "symbols" if that is what they are`)
+		return c, errors.New(`emission has parameters such as mean or rate; give the "family", ` +
+			`or list them in "symbols" if that is what they are`)
 	}
 	if err := p.budget.Spend(len(rows), hmm.Shape{Symbols: symbols.Len()}); err != nil {
 		return c, err

@@ -16,8 +16,10 @@ var documents = []string{
 	chain + `"emission": [[0.33, 0.33, 0.33], [1, 0, 0]], "fit": {"a": 1}}`,
 	`{"format": 1, "states": ["a", 7], "start": {"a": 1}, "transition": {"a": {"7": 0.5}}, "stop": [0.5, 1],
 	  "emission": {"a": {"x": 0.9}, "7": {"Y": 1}}, "unknown": {"a": 0.1}, "rare_words": {"tokens": [9, 1]}}`,
-	chain + `"family": "gaussian", "channels": ["x", "y"], "emission": [{"mean": [0, 1], "covariance": [[1, 0.5], [0.5, 1]]},
-	  {"weights": [0.5, 0.5], "components": [{"mean": {"x": 0, "y": 1}, "variance": [1, 2]}, {"mean": [3, 1e9], "variance": [1e-9, 2]}]}]}`,
+	chain + `"family": "gaussian", "channels": ["x", "y"], "emission": [{"mean": [0, 1], "covariance": [[1, 0.5], ` +
+		`[0.5, 1]]},
+	  {"weights": [0.5, 0.5], "components": [{"mean": {"x": 0, "y": 1}, "variance": [1, 2]}, {"mean": [3, 1e9],
+	"variance": [1e-9, 2]}]}]}`,
 	chain + `"family": "poisson", "emission": [{"rate": [0, 1e6]}, {"rate": [2, 3]}]}`,
 	chain + `"family": ["categorical", "gaussian"], "unknown": [[0.5, null], null],
 	  "emission": [[[0.5], {"mean": 0, "variance": 1}], [[1], {"mean": 1, "variance": 1}]]}`,
@@ -59,8 +61,10 @@ func FuzzDocument(f *testing.F) {
 // FuzzOptions checks that accepted options give a valid model or a refusal.
 func FuzzOptions(f *testing.F) {
 	for _, seed := range []string{
-		`2`, `auto`, `{"states": [1, 3], "family": {"0": "gaussian"}, "covariance": "tied", "components": 2, "min_variance": 1e-3}`,
-		`{"states": 2, "max_iter": 3, "tol": 0, "restarts": 2, "seed": -1, "smoothing": 0, "stop": true}`, `{"init": "name", "freeze": ["mean", "start"]}`,
+		`2`, `auto`, `{"states": [1, 3], "family": {"0": "gaussian"}, "covariance": "tied", "components": 2, ` +
+			`"min_variance": 1e-3}`,
+		`{"states": 2, "max_iter": 3, "tol": 0, "restarts": 2, "seed": -1, "smoothing": 0, "stop": true}`,
+		`{"init": "name", "freeze": ["mean", "start"]}`,
 	} {
 		must(ParseOptions([]byte(seed), nil))
 		f.Add([]byte(seed))
@@ -72,7 +76,8 @@ func FuzzOptions(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if _ = o.CheckAgainst(start); o.Init != nil || o.Freeze != 0 {
+		_ = o.CheckAgainst(start)
+		if o.Init != nil || o.Freeze != 0 {
 			o.Options.Init, o.Components = start.Model, 0
 		}
 		o.Shapes, o.States, o.UpToStates = start.Shapes(), max(1, min(o.States, 3)), min(o.UpToStates, 3)

@@ -26,7 +26,9 @@ type Model struct {
 
 // New validates parameters. symbols has an alphabet for each categorical channel, and nil for the others.
 // owner is what messages call the model.
-func New(owner string, p hmm.Params, states, channels *sequence.Names, symbols []*sequence.Names, meter *work.Meter) (*Model, error) {
+func New(
+	owner string, p hmm.Params, states, channels *sequence.Names, symbols []*sequence.Names, meter *work.Meter,
+) (*Model, error) {
 	compiled, err := (&hmm.Workspace{Interrupt: meter.Poll}).Adopt(p)
 	if bad, ok := errors.AsType[*hmm.ParamError](err); ok && bad.State >= 0 {
 		err = fmt.Errorf("%s of state %s %s", bad.Part, jsontext.Excerpt(states.List[bad.State]), bad.Problem)
@@ -37,15 +39,20 @@ func New(owner string, p hmm.Params, states, channels *sequence.Names, symbols [
 	return named(owner, compiled, states, channels, symbols)
 }
 
-func named(owner string, compiled *hmm.Model, states, channels *sequence.Names, symbols []*sequence.Names) (*Model, error) {
-	m := &Model{Model: compiled, Params: compiled.SharedParams(), States: states, Layout: sequence.Layout{Owner: owner, Names: channels}}
+func named(
+	owner string, compiled *hmm.Model, states, channels *sequence.Names, symbols []*sequence.Names,
+) (*Model, error) {
+	m := &Model{Model: compiled, Params: compiled.SharedParams(), States: states,
+		Layout: sequence.Layout{Owner: owner, Names: channels}}
 	for _, shape := range compiled.Shapes() {
 		for range shape.Channels {
-			m.Layout.Channels = append(m.Layout.Channels, sequence.Channel{Family: shape.Family, Unknown: shape.Unknown, Spelled: shape.Words != nil})
+			m.Layout.Channels = append(m.Layout.Channels, sequence.Channel{Family: shape.Family, Unknown: shape.Unknown,
+				Spelled: shape.Words != nil})
 		}
 	}
 	if len(m.Layout.Channels) != channels.Len() {
-		return nil, fmt.Errorf("the emissions have %d channels, but %d are named (%s)", len(m.Layout.Channels), channels.Len(), channels)
+		return nil, fmt.Errorf("the emissions have %d channels, but %d are named (%s)", len(m.Layout.Channels),
+			channels.Len(), channels)
 	}
 	for c := range symbols {
 		m.Layout.Channels[c].Symbols = symbols[c]

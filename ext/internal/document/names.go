@@ -63,5 +63,6 @@ func (p *parser) impliedNames(what string, values []value) (*sequence.Names, err
 }
 
 func (p *parser) afford(list *sequence.Names, item value) error {
-	return cmp.Or(hmm.CheckMemory(sequence.NameBytes*float64(list.Len()), p.budget.Limit), p.meter.AddValues(2+len(item)/work.BytesPerValue))
+	return cmp.Or(hmm.CheckMemory(sequence.NameBytes*float64(list.Len()), p.budget.Limit),
+		p.meter.AddValues(2+len(item)/work.BytesPerValue))
 }

@@ -95,7 +95,8 @@ func (p *parser) numericState(family hmm.Description, row value, state int, chan
 	if list := members[componentsKey]; members[weightsKey] != nil || list != nil {
 		count := list.Len()
 		if len(members) != 2 || list.Kind() != jsontext.Array || count < 1 || count > hmm.MaxComponents {
-			return s, fmt.Errorf("%s must have just weights and a list of 1 to %d components", p.of("emission", state), hmm.MaxComponents)
+			return s, fmt.Errorf("%s must have just weights and a list of 1 to %d components", p.of("emission", state),
+				hmm.MaxComponents)
 		}
 		numbered := axis{"component", sequence.Numbered(count), p.meter}
 		if s.weights, err = numbered.allNumbers(members[weightsKey], p.of(weightsKey, state)); err != nil {

@@ -86,7 +86,8 @@ func (o *Options) set(name string, v value) (err error) {
 		o.Restarts, err = wholeNumber(v, what, 1, hmm.MaxRestarts)
 	case "seed":
 		seed, ok := jsontext.PlainInt(v.Text())
-		if o.Seed = uint64(seed); !ok {
+		o.Seed = uint64(seed)
+		if !ok {
 			err = fmt.Errorf("%s is %s; it must be a whole number", what, v)
 		}
 	case "min_variance":
@@ -200,5 +201,6 @@ func (o *Options) CheckFamilies(layout *sequence.Layout) error {
 	default:
 		return nil
 	}
-	return fmt.Errorf(`%s does not apply to the %s family; leave it out, or give another "family"`, unused, layout.Channels[0].Family)
+	return fmt.Errorf(`%s does not apply to the %s family; leave it out, or give another "family"`, unused,
+		layout.Channels[0].Family)
 }

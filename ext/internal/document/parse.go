@@ -39,7 +39,8 @@ func (p *parser) model(doc value) (m *Model, err error) {
 	if err := checkFormat(doc, p.meter); err != nil {
 		return nil, err
 	}
-	p.top, err = fields(doc, p.meter, "the model", "format", "family", "states", "channels", "symbols", "start", "transition", "stop", "emission", "unknown", "backoff", "rare_words", "fit")
+	p.top, err = fields(doc, p.meter, "the model", "format", "family", "states", "channels", "symbols", "start",
+		"transition", "stop", "emission", "unknown", "backoff", "rare_words", "fit")
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +162,8 @@ func (p *parser) findChannels(family, first value) (err error) {
 // readFamilies reads one family for all channels, or an independent one for each.
 func readFamilies(spec value, channels axis) (families []hmm.Family, independent bool, err error) {
 	items := slices.Repeat([]value{spec}, channels.Len())
-	if independent = spec.Kind() >= jsontext.Array; independent {
+	independent = spec.Kind() >= jsontext.Array
+	if independent {
 		if items, err = channels.spread(spec, "family"); err != nil {
 			return nil, false, err
 		}
@@ -169,7 +171,8 @@ func readFamilies(spec value, channels axis) (families []hmm.Family, independent
 	families = make([]hmm.Family, len(items))
 	for c, item := range items {
 		if item == nil && independent {
-			return nil, false, fmt.Errorf("family has none for channel %s; give one for each", jsontext.Excerpt(channels.List[c]))
+			return nil, false, fmt.Errorf("family has none for channel %s; give one for each",
+				jsontext.Excerpt(channels.List[c]))
 		} else if item != nil {
 			if families[c], err = ParseFamily(item.Text()); err != nil {
 				return nil, false, err
@@ -211,7 +214,8 @@ func (p *parser) independent(families []hmm.Family, rows, unknowns []value) (emi
 		}
 	}
 	for c, family := range families {
-		emission, err := p.family(family, c, axis{"channel", sequence.Numbered(1), p.meter}, channelRows[c], symbols[c], channelUnknowns[c])
+		emission, err := p.family(family, c, axis{"channel", sequence.Numbered(1), p.meter}, channelRows[c], symbols[c],
+			channelUnknowns[c])
 		if err != nil {
 			return nil, fmt.Errorf("channel %s: %w", jsontext.Excerpt(p.channels.List[c]), err)
 		}

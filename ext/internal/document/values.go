@@ -27,7 +27,8 @@ func fields(v value, meter *work.Meter, what string, known ...string) (map[strin
 		if seen[name] {
 			return fmt.Errorf("key %s in %s is repeated; give it once", key, what)
 		}
-		if seen[name] = true; member.Kind() != jsontext.Null {
+		seen[name] = true
+		if member.Kind() != jsontext.Null {
 			members[name] = member
 		}
 		return nil
@@ -60,8 +61,10 @@ func (a axis) each(v value, what string, visit func(index int, item value) error
 	seen, count := make([]bool, a.Len()), 0
 	err := v.Each(a.meter, func(key, item value) error {
 		index, known := count, count < a.Len()
-		if count++; key != nil {
-			if index, known = a.Find(key.Name(&scratch)); !known {
+		count++
+		if key != nil {
+			index, known = a.Find(key.Name(&scratch))
+			if !known {
 				return fmt.Errorf("%s names the undeclared %s %s (the %ss: %s)", what, a.noun, key, a.noun, a.Names)
 			}
 			if seen[index] {
@@ -81,7 +84,8 @@ func (a axis) each(v value, what string, visit func(index int, item value) error
 }
 
 func (a axis) wrongLength(what string, count int) error {
-	return fmt.Errorf("%s has %s for %s; give one for each", what, sequence.Count(count, "value"), sequence.Count(a.Len(), a.noun))
+	return fmt.Errorf("%s has %s for %s; give one for each", what, sequence.Count(count, "value"),
+		sequence.Count(a.Len(), a.noun))
 }
 
 // numbers reads one number for each name, with 0 for an absent one.

@@ -139,7 +139,8 @@ func (w *writer) unknown() {
 		})
 	})
 	if w.Layout.Channels[0].Spelled {
-		w.States.WriteReals(w.Key("rare_words").Open('{').Key("tokens"), w.Params.Emissions[0].(hmm.Categorical).Spelling.Tokens, true)
+		w.States.WriteReals(w.Key("rare_words").Open('{').Key("tokens"),
+			w.Params.Emissions[0].(hmm.Categorical).Spelling.Tokens, true)
 		w.Close('}')
 	}
 }

@@ -13,7 +13,8 @@ import (
 )
 
 var samples = []string{
-	`[]`, ` [1, -0, 2.50e+3, 1e999, 0.1234567890123456789] `, `{"a": {"b": [null, true, false]}, "": ""}`, `"\ud83d\ude00\ud83d\u0000\"\/\n"`,
+	`[]`, ` [1, -0, 2.50e+3, 1e999, 0.1234567890123456789] `, `{"a": {"b": [null, true, false]}, "": ""}`,
+	`"\ud83d\ude00\ud83d\u0000\"\/\n"`,
 	`[1,]`, `[01]`, `[1.]`, `{"a"}`, `"\x"`, "\"\t\"", `-`, `nul`, `[1,22]`, "[\"\xff\"]", `123456789012345.6`,
 }
 
@@ -24,7 +25,8 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		v, err := Parse([]byte(text), nil)
-		if tooDeep := err != nil && strings.Contains(err.Error(), "levels of nesting"); (err == nil) != json.Valid([]byte(text)) && !tooDeep {
+		if tooDeep := err != nil &&
+			strings.Contains(err.Error(), "levels of nesting"); (err == nil) != json.Valid([]byte(text)) && !tooDeep {
 			t.Fatalf("the error is %v, against encoding/json", err)
 		}
 		if err == nil {
@@ -60,7 +62,8 @@ func checkScalars(t *testing.T, v Value) {
 
 // FuzzJSONB takes any bytes as a blob, and what SQLite makes of them as JSON5.
 func FuzzJSONB(f *testing.F) {
-	for _, sample := range append(samples, `[0x1F, .5, +5., 'a\x41\'\v\0', Infinity]`, "{a: 'b\\\n'}", "\x3b\x13\x30\x00", "\xcb\x02\x17\x22") {
+	for _, sample := range append(samples, `[0x1F, .5, +5., 'a\x41\'\v\0', Infinity]`, "{a: 'b\\\n'}", "\x3b\x13\x30\x00",
+		"\xcb\x02\x17\x22") {
 		f.Add([]byte(sample))
 	}
 	db, err := sql.Open("sqlite3", ":memory:")
@@ -79,8 +82,10 @@ func FuzzJSONB(f *testing.F) {
 		}
 		expected, wantErr := Parse([]byte(want), nil)
 		_, alsoText := Parse(blob, nil)
-		if wantErr != nil || alsoText == nil || strings.Contains(strings.ToLower(string(input)), "0x") && len(input) > 16 || strings.Contains(string(input), `\v`) {
-			return // too deep, ambiguous, a hexadecimal number that may pass 64 bits, or an escape that some versions of SQLite misread
+		if wantErr != nil || alsoText == nil || strings.Contains(strings.ToLower(string(input)), "0x") && len(input) > 16 ||
+			strings.Contains(string(input), `\v`) {
+			// too deep, ambiguous, a hexadecimal number that may pass 64 bits, or an escape that some versions of SQLite misread
+			return
 		}
 		if text, err = FromBlob(blob, new([]byte), nil); err != nil || canonical(text) != canonical(expected) {
 			t.Fatalf("%x became %q, %v; want %q", blob, text, err, want)

@@ -145,7 +145,8 @@ func unescapeJSON5(content []byte) []byte {
 	var standard []byte
 	for {
 		before, after, found := bytes.Cut(content, []byte{'\\'})
-		if standard = append(standard, before...); !found || len(after) == 0 {
+		standard = append(standard, before...)
+		if !found || len(after) == 0 {
 			return AppendUnescaped(nil, standard)
 		}
 		r, size := utf8.DecodeRune(after)

@@ -66,10 +66,12 @@ func ScanNumber(text []byte, at int) (x float64, end int) {
 			places++
 		}
 	}
-	if whole > 0 && whole+places <= 15 && (whole == 1 || text[first] != '0') && (end == len(text) || text[end]|0x20 != 'e') {
+	if whole > 0 && whole+places <= 15 && (whole == 1 || text[first] != '0') &&
+		(end == len(text) || text[end]|0x20 != 'e') {
 		return math.Float64frombits(math.Float64bits(float64(int64(digits))/powersOfTen[places&15]) | negative<<63), end
 	}
-	if end = numberEnd(text, at); end == at {
+	end = numberEnd(text, at)
+	if end == at {
 		return 0, at
 	}
 	x, _ = strconv.ParseFloat(Borrow(text[at:end]), 64) // out of range gives an infinity, which callers refuse

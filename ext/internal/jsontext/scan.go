@@ -24,7 +24,8 @@ type SyntaxError struct {
 }
 
 func (e *SyntaxError) Error() string {
-	return fmt.Sprintf("malformed JSON at byte %d: expected %s, found %s; build JSON with json_array or json_object, and check it with json_valid", e.Offset, e.Expected, e.Found)
+	return fmt.Sprintf("malformed JSON at byte %d: expected %s, found %s; build JSON with json_array or json_object, "+
+		"and check it with json_valid", e.Offset, e.Expected, e.Found)
 }
 
 // Expected returns the error for text that lacks something at an offset.
@@ -105,9 +106,11 @@ func AppendUnescaped(dst, content []byte) []byte {
 			dst, content = append(dst, content[0]), content[1:]
 			continue
 		}
-		if content = content[size:]; utf16.IsSurrogate(r) {
+		content = content[size:]
+		if utf16.IsSurrogate(r) {
 			low, size := unescape(content)
-			if r = utf16.DecodeRune(r, low); r != utf8.RuneError {
+			r = utf16.DecodeRune(r, low)
+			if r != utf8.RuneError {
 				content = content[size:]
 			}
 		}
@@ -140,12 +143,14 @@ func skip(text []byte, at, depth int, meter *work.Meter) (end int, err error) {
 		})
 	case 't', 'f', 'n':
 		for _, word := range [...]string{"null", "true", "false"} {
-			if end = at + len(word); end <= len(text) && string(text[at:end]) == word {
+			end = at + len(word)
+			if end <= len(text) && string(text[at:end]) == word {
 				return end, nil
 			}
 		}
 	default:
-		if end = numberEnd(text, at); end > at {
+		end = numberEnd(text, at)
+		if end > at {
 			return end, nil
 		}
 	}
@@ -171,7 +176,8 @@ func Walk(text []byte, at int, read func(key Value, at int) (int, error)) (int, 
 		if at, err = read(key, at); err != nil {
 			return 0, err
 		}
-		if at, c = Peek(text, at); c == closer {
+		at, c = Peek(text, at)
+		if c == closer {
 			return at + 1, nil
 		} else if c != ',' {
 			return 0, Expected("a comma or "+string(closer), text, at)
@@ -198,7 +204,8 @@ func scanKey(text []byte, at int) (key Value, next int, err error) {
 
 // ExpectEnd returns an error unless only white space follows an offset.
 func ExpectEnd(text []byte, at int) error {
-	if at, _ = Peek(text, at); at < len(text) {
+	at, _ = Peek(text, at)
+	if at < len(text) {
 		return Expected("the end", text, at)
 	}
 	return nil

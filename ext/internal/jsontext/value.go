@@ -107,7 +107,8 @@ func (v Value) itemEnd(at int, meter *work.Meter) (end int, err error) {
 		case '[', '{':
 			depth++
 		default:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return at + 1, nil
 			}
 			if err := meter.AddValues(1 + (at-paid)/work.BytesPerValue); err != nil {

@@ -101,7 +101,8 @@ func (w *Writer) Rounded(x float64) {
 		return
 	}
 	start := len(w.Bytes)
-	if w.Bytes = strconv.AppendFloat(w.separated(), x, 'g', 15, 64); x > 0.5 && !bytes.Contains(w.Bytes[start:], []byte(".")) {
+	w.Bytes = strconv.AppendFloat(w.separated(), x, 'g', 15, 64)
+	if x > 0.5 && !bytes.Contains(w.Bytes[start:], []byte(".")) {
 		w.Bytes = append(w.Bytes, ".0"...)
 	}
 }

@@ -22,7 +22,8 @@ func TestLongTextGrowsWholeAndCanBeInterrupted(t *testing.T) {
 		return w, err
 	}
 	var read []string
-	if w, err := write(nil); err != nil || json.Unmarshal(w.Bytes, &read) != nil || !slices.Equal(read, slices.Repeat([]string{row}, len(read))) {
+	if w, err := write(nil); err != nil || json.Unmarshal(w.Bytes, &read) != nil ||
+		!slices.Equal(read, slices.Repeat([]string{row}, len(read))) {
 		t.Errorf("the text is damaged, or the error is %v", err)
 	}
 	if _, err := write(stop); !errors.Is(err, stop) {

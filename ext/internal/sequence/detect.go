@@ -80,7 +80,8 @@ func (s *LayoutDetector) walk(text []byte, visit func(*detected, jsontext.Value)
 		}
 		place := -1
 		return jsontext.Walk(text, start, func(key jsontext.Value, at int) (int, error) {
-			if place++; key == nil {
+			place++
+			if key == nil {
 				return observe(s.byPlace[place], text, at)
 			}
 			channel, err := s.named(key, place)
@@ -96,7 +97,8 @@ func (s *LayoutDetector) walk(text []byte, visit func(*detected, jsontext.Value)
 	return jsontext.ExpectEnd(text, end)
 }
 
-var errTooManyChannels = fmt.Errorf("a step has more than %d channels, which is the limit; check that no sequence is nested in another", hmm.MaxChannels)
+var errTooManyChannels = fmt.Errorf("a step has more than %d channels, which is the limit; "+
+	"check that no sequence is nested in another", hmm.MaxChannels)
 
 func (s *LayoutDetector) setWidth(width int) error {
 	switch {
@@ -107,7 +109,8 @@ func (s *LayoutDetector) setWidth(width int) error {
 	case width == 0:
 		return fmt.Errorf("the step at position %d is []; use null for a missing step", s.position)
 	case s.byPlace != nil:
-		return fmt.Errorf("the step at position %d has %s, but others have %d; use null for a missing one", s.position, Count(width, "channel"), len(s.byPlace))
+		return fmt.Errorf("the step at position %d has %s, but others have %d; use null for a missing one", s.position,
+			Count(width, "channel"), len(s.byPlace))
 	}
 	for place := range width {
 		s.byPlace = append(s.byPlace, &detected{name: strconv.Itoa(place)})
@@ -125,7 +128,8 @@ func (s *LayoutDetector) named(key jsontext.Value, place int) (*detected, error)
 		if len(name) == 0 {
 			return nil, fmt.Errorf("a channel at position %d has an empty name; give it one", s.position)
 		}
-		if channel = (&detected{name: string(name)}); s.byName == nil {
+		channel = (&detected{name: string(name)})
+		if s.byName == nil {
 			s.byName = map[string]*detected{}
 		}
 		s.byName[channel.name] = channel
@@ -150,7 +154,8 @@ func (s *LayoutDetector) Channels() (*Names, error) {
 	}
 	names := NewNames()
 	for _, channel := range s.channels() {
-		if names.Add(channel.name); !channel.observed() {
+		names.Add(channel.name)
+		if !channel.observed() {
 			return nil, fmt.Errorf("channel %s has no observations; leave it out", jsontext.Excerpt(channel.name))
 		}
 	}
@@ -165,7 +170,8 @@ func (s *LayoutDetector) channels() []*detected {
 	for _, channel := range s.byName {
 		channels = append(channels, channel)
 	}
-	slices.SortFunc(channels[len(s.byPlace):], func(a, b *detected) int { return cmp.Or(a.place-b.place, cmp.Compare(a.name, b.name)) })
+	slices.SortFunc(channels[len(s.byPlace):],
+		func(a, b *detected) int { return cmp.Or(a.place-b.place, cmp.Compare(a.name, b.name)) })
 	return channels
 }
 
@@ -203,7 +209,8 @@ func (s *LayoutDetector) Layout(names *Names, families []hmm.Family, texts [][]b
 	}
 	layout := &Layout{Owner: "the data", Names: names}
 	for i, channel := range channels {
-		if layout.Channels = append(layout.Channels, Channel{Family: families[i]}); channel.symbols != nil {
+		layout.Channels = append(layout.Channels, Channel{Family: families[i]})
+		if channel.symbols != nil {
 			var err error
 			if layout.Channels[i].Symbols, err = channel.symbols.Sorted(s.Meter); err != nil {
 				return nil, err

@@ -46,10 +46,12 @@ func (e *evidence) add(text []byte, value jsontext.Value) {
 	x, numeric := jsontext.ParseDecimal(text)
 	switch {
 	case numeric:
-		if example = e.addNumber(x); example == nil {
+		example = e.addNumber(x)
+		if example == nil {
 			return
 		}
-	case slices.ContainsFunc(gapMarkers, func(marker string) bool { return strings.EqualFold(marker, jsontext.Borrow(text)) }):
+	case slices.ContainsFunc(gapMarkers,
+		func(marker string) bool { return strings.EqualFold(marker, jsontext.Borrow(text)) }):
 		e.markers++
 		example = &e.marker
 	case len(text) <= longestNumber && slices.ContainsFunc(text, isDigit) && dressedForm.Match(text):
@@ -92,8 +94,9 @@ func (e *evidence) family(where string, besideReadings bool) (hmm.Family, error)
 	case numeric == 0, e.words > numeric && (!measured || len(e.distinctWords) > fewWords):
 		return hmm.CategoricalFamily, nil
 	case e.dressed > 0:
-		return 0, advice.New(advice.AllSymbols, fmt.Sprintf("%s are numbers written with a comma, a unit or a sign, such as %s; "+
-			"make them plain, as replace(value, ',', '.') does", where, e.dressedNumber), orSymbols)
+		return 0, advice.New(advice.AllSymbols,
+			fmt.Sprintf("%s are numbers written with a comma, a unit or a sign, such as %s; "+
+				"make them plain, as replace(value, ',', '.') does", where, e.dressedNumber), orSymbols)
 	case e.words+e.markers > 0:
 		stray := e.marker
 		if e.words > 0 {

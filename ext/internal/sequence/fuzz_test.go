@@ -17,7 +17,8 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
 
-var alphabet = NewNames("a", "dry", "3", "2.5", "03", "a,b", `q"`, "null", "é", "]", strings.Repeat("long", 5)+"x", strings.Repeat("long", 9))
+var alphabet = NewNames("a", "dry", "3", "2.5", "03", "a,b", `q"`, "null", "é", "]", strings.Repeat("long", 5)+"x",
+	strings.Repeat("long", 9))
 
 func simple(channel Channel) *Layout {
 	return &Layout{Names: Numbered(1), Channels: []Channel{channel}}
@@ -40,19 +41,22 @@ func plainSteps(text string) (steps []any, valid, plain bool) {
 // FuzzSequence holds the scanner to encoding/json. repeat moves the text across the edge of a chunk.
 func FuzzSequence(f *testing.F) {
 	for i, seed := range []string{
-		`]`, `"a","dry", "3",3,3.0,2.5,null,""]`, ` "a,b" , "q\"" ,"\u00e9","null","]"] `, `"longlonglonglonglongx","longlonglonglonglonglonglonglonglong"]`,
+		`]`, `"a","dry", "3",3,3.0,2.5,null,""]`, ` "a,b" , "q\"" ,"\u00e9","null","]"] `,
+		`"longlonglonglonglongx","longlonglonglonglonglonglonglonglong"]`,
 		`"a",]`, `"a"`, "\"a\"\x00,3]", `03]`, `-1.5e3,"7",1e999]`, `["a"],{"0":3}]`, `3]]`, `3],3]`,
 	} {
 		f.Add(seed, uint16(0))
 		f.Add(seed, uint16(2040+i))
 	}
-	symbols, numbers := simple(Channel{Symbols: alphabet, Unknown: true, Spelled: true}), simple(Channel{Family: hmm.GaussianFamily})
+	symbols, numbers := simple(Channel{Symbols: alphabet, Unknown: true, Spelled: true}),
+		simple(Channel{Family: hmm.GaussianFamily})
 	pair := &Layout{Names: NewNames("0", "y"), Channels: []Channel{symbols.Channels[0], numbers.Channels[0]}}
 	f.Fuzz(func(t *testing.T, rest string, repeat uint16) {
 		text := "[" + strings.Repeat("3,", int(repeat)%2100) + rest
 		steps, valid, plain := plainSteps(text)
 		var r Reader
-		if _, err := r.Read(pair, []byte("["+rest)); err == nil && !json.Valid([]byte("["+rest)) || new(LayoutDetector).Add([]byte(text)) == nil && !valid {
+		if _, err := r.Read(pair, []byte("["+rest)); err == nil && !json.Valid([]byte("["+rest)) ||
+			new(LayoutDetector).Add([]byte(text)) == nil && !valid {
 			t.Fatal("malformed JSON is accepted")
 		}
 		seq, err := r.Read(symbols, []byte(text))
@@ -132,7 +136,8 @@ func TestScannerMatchesItsTwin(t *testing.T) {
 			text = text[:1+rng.IntN(chunkSize)]
 			var c chunk
 			commas := slices.Clone(c.load(text))
-			if want := c.commas[:findCommasGo(&c, len(text))]; !slices.Equal(commas, want) || len(want) != bytes.Count(text, []byte(",")) {
+			if want := c.commas[:findCommasGo(&c, len(text))]; !slices.Equal(commas, want) ||
+				len(want) != bytes.Count(text, []byte(",")) {
 				t.Fatalf("commas are at %v, want %v", commas, want)
 			}
 			got, want := make([]int32, len(commas)), make([]int32, len(commas))
@@ -149,7 +154,8 @@ func TestReadingAllocatesNothing(t *testing.T) {
 	for text, layout := range map[string]*Layout{
 		`["a", 3.0, "\u00e9", null]`: simple(Channel{Symbols: alphabet}),
 		`[1.5, "2", 1e-7, null]`:     simple(Channel{Family: hmm.GaussianFamily}),
-		`[["a", 1], {"y": 2}, null]`: {Names: NewNames("x", "y"), Channels: []Channel{{Symbols: alphabet}, {Family: hmm.PoissonFamily}}},
+		`[["a", 1], {"y": 2}, null]`: {Names: NewNames("x", "y"),
+			Channels: []Channel{{Symbols: alphabet}, {Family: hmm.PoissonFamily}}},
 	} {
 		input := []byte(text)
 		if allocations := testing.AllocsPerRun(2, func() {

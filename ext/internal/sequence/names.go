@@ -86,7 +86,8 @@ func (n *Names) Sorted(meter *work.Meter) (*Names, error) {
 			keys[i].number = float64(number)
 		}
 	}
-	err := work.Sort(meter, keys, func(a, b keyed) int { return cmp.Or(cmp.Compare(a.number, b.number), strings.Compare(a.name, b.name)) })
+	err := work.Sort(meter, keys,
+		func(a, b keyed) int { return cmp.Or(cmp.Compare(a.number, b.number), strings.Compare(a.name, b.name)) })
 	sorted := NewNames()
 	for i := 0; i < len(keys) && err == nil; i++ {
 		sorted.Add(keys[i].name)

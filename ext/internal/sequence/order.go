@@ -63,7 +63,8 @@ func momentOf(t sqlite.Value) (moment, error) {
 	case sqlite.Real:
 		return moment{major: t.Float()}, nil
 	case sqlite.Null:
-		return moment{}, errors.New("t is NULL; every row needs a number or an ISO 8601 time to order it by, so filter such rows out")
+		return moment{}, errors.New("t is NULL; every row needs a number or an ISO 8601 time to order it by, " +
+			"so filter such rows out")
 	case sqlite.Blob:
 		return moment{}, errors.New("t is a blob; use a number or an ISO 8601 time")
 	}
@@ -81,7 +82,8 @@ func momentOf(t sqlite.Value) (moment, error) {
 			return moment{float64(instant.Unix()), int32(instant.Nanosecond()), kind}, nil
 		}
 	}
-	return moment{}, fmt.Errorf("t is %s, which is neither a number nor an ISO 8601 month, date or time such as 2024-01-31 14:30:00; convert it, or order by rowid",
+	return moment{}, fmt.Errorf("t is %s, which is neither a number nor an ISO 8601 month, "+
+		"date or time such as 2024-01-31 14:30:00; convert it, or order by rowid",
 		jsontext.Excerpt(text))
 }
 
@@ -100,7 +102,8 @@ func isoLayout(text string) (layout string, kind momentKind) {
 	default:
 		return "", 0
 	}
-	if layout += "15:04"; len(clock) > 5 && clock[5] == ':' {
+	layout += "15:04"
+	if len(clock) > 5 && clock[5] == ':' {
 		layout += ":05"
 	}
 	if at := strings.IndexAny(clock, "Z+-"); at > 0 {

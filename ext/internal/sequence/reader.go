@@ -15,7 +15,8 @@ import (
 // Text returns the JSON of a sequence argument that is not NULL, in the value itself or in scratch.
 // It checks only that this opens an array.
 func Text(v sqlite.Value, scratch *[]byte, meter *work.Meter) (text []byte, err error) {
-	if text = v.Bytes(); v.Type == sqlite.Blob {
+	text = v.Bytes()
+	if v.Type == sqlite.Blob {
 		if text, err = jsontext.FromBlob(text, scratch, meter); err != nil {
 			return nil, err
 		}
@@ -29,7 +30,8 @@ func Text(v sqlite.Value, scratch *[]byte, meter *work.Meter) (text []byte, err 
 		found = v.String()
 	}
 	return nil, fmt.Errorf("a sequence must be a JSON array, but this is %s; "+
-		"for one observation per row use the row form (..., t, value) or hmm_seq(t, value), and for text use hmm_split(text)", found)
+		"for one observation per row use the row form (..., t, value) or hmm_seq(t, value), and for text use hmm_split(text)",
+		found)
 }
 
 // A Reader scans sequences into memory that it reuses.
@@ -124,7 +126,8 @@ func (r *Reader) symbols(text []byte, at int, table *tokenTable) (next int, clos
 		if matched > 0 {
 			r.steps += matched
 			channel.Symbols, at = channel.Symbols[:r.steps], base+int(commas[matched-1])+1
-			if commas = commas[matched:]; len(commas) == 0 {
+			commas = commas[matched:]
+			if len(commas) == 0 {
 				return at, text[at-1] == ']', nil
 			}
 		}

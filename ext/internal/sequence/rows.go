@@ -67,12 +67,14 @@ func (r *Rows) Add(t, value, label sqlite.Value) (err error) {
 		return err
 	}
 	if len(r.rows) > 0 && next.kind != r.rows[0].kind {
-		return fmt.Errorf("t is %s in one row (%s) and %s in another (%s); use one kind", r.rows[0].kind, r.time(r.rows[0]), next.kind, t)
+		return fmt.Errorf("t is %s in one row (%s) and %s in another (%s); use one kind", r.rows[0].kind, r.time(r.rows[0]),
+			next.kind, t)
 	}
 	r.data, next.timeSize = append(r.data, t.Bytes()...), uint32(len(t.Bytes()))
 
 	valueAt := len(r.data)
-	if next.flattened = value.Type == sqlite.Text && holdsChannels(value.Bytes()); next.flattened {
+	next.flattened = value.Type == sqlite.Text && holdsChannels(value.Bytes())
+	if next.flattened {
 		r.data = append(r.data, value.Bytes()...)
 	} else if r.data, err = AppendValue(r.data, value); err != nil {
 		return err

@@ -17,5 +17,6 @@ func (t *tokenTable) match(symbols []int32, text *chunk, start uint, commas []ui
 	if !hasVectors {
 		return t.matchGo(symbols, text, start, commas)
 	}
-	return matchBMI2(symbols[:len(commas)], commas, &text.text[0], start, &tokenMasks[0][0], &t.slots[0].a, t.multiplier, t.shift)
+	return matchBMI2(symbols[:len(commas)], commas, &text.text[0], start, &tokenMasks[0][0], &t.slots[0].a, t.multiplier,
+		t.shift)
 }

@@ -36,13 +36,15 @@ func (r *Reader) step(text []byte, at int) (next int, closed bool, err error) {
 		return 0, false, err
 	}
 	r.steps++
-	if at, first = jsontext.Peek(text, at); first != ',' && first != ']' {
+	at, first = jsontext.Peek(text, at)
+	if first != ',' && first != ']' {
 		return 0, false, jsontext.Expected("a comma or ]", text, at)
 	}
 	return at + 1, first == ']', nil
 }
 
-// wholeStep reads a bare value where several channels are due: a missing step, or channels that were turned into a string.
+// wholeStep reads a bare value where several channels are due: a missing step, or channels that were turned into
+// a string.
 func (r *Reader) wholeStep(text []byte, at int) (int, error) {
 	end, err := jsontext.Skip(text, at)
 	if err != nil {
@@ -69,10 +71,13 @@ func (r *Reader) channels(text []byte, start int) (int, error) {
 	count := 0
 	end, err := jsontext.Walk(text, start, func(key jsontext.Value, at int) (int, error) {
 		c := count
-		if count++; key != nil {
+		count++
+		if key != nil {
 			var known bool
-			if c, known = r.layout.Names.Find(key.Name(&r.scratch)); !known {
-				return 0, fmt.Errorf("channel %s at position %d is not in %s (its channels: %s)", key, r.steps, r.layout.Owner, r.layout.Names)
+			c, known = r.layout.Names.Find(key.Name(&r.scratch))
+			if !known {
+				return 0, fmt.Errorf("channel %s at position %d is not in %s (its channels: %s)", key, r.steps, r.layout.Owner,
+					r.layout.Names)
 			}
 			if given[c] {
 				return 0, fmt.Errorf("channel %s is repeated at position %d; give each channel once", key, r.steps)
@@ -117,7 +122,8 @@ func (r *Reader) observation(c int, text []byte, at int) (int, error) {
 	default:
 		var ok bool
 		if channel.Values[r.steps], ok = jsontext.ParseDecimal(value.Name(&r.scratch)); !ok {
-			err = fmt.Errorf("value %s at position %d is not a number, which the %s family needs; if it marks a gap, use NULL, as nullif(value, 'NA') does",
+			err = fmt.Errorf("value %s at position %d is not a number, which the %s family needs; if it marks a gap, "+
+				"use NULL, as nullif(value, 'NA') does",
 				value, r.steps, spec.Family)
 		}
 	}
@@ -130,7 +136,8 @@ func (r *Reader) symbol(spec *Channel, channel *hmm.Channel, value jsontext.Valu
 		return int32(symbol), nil
 	}
 	if !spec.Unknown {
-		return 0, fmt.Errorf("symbol %s at position %d is not in %s (its symbols: %s)", value, r.steps, r.layout.Owner, spec.Symbols)
+		return 0, fmt.Errorf("symbol %s at position %d is not in %s (its symbols: %s)", value, r.steps, r.layout.Owner,
+			spec.Symbols)
 	}
 	r.Unknown++
 	if err := hmm.CheckMemory(48*float64(len(channel.Unseen)), r.MemoryLimit); err != nil {

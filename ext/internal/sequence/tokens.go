@@ -133,9 +133,11 @@ func (t *tokenTable) matchGo(symbols []int32, text *chunk, start uint, commas []
 			return i
 		}
 		piece, mask := text.text[start:][:longestToken], &tokenMasks[length]
-		a, b, c := binary.LittleEndian.Uint64(piece)&mask[0], binary.LittleEndian.Uint64(piece[8:])&mask[1], binary.LittleEndian.Uint64(piece[16:])&mask[2]
+		a, b, c := binary.LittleEndian.Uint64(piece)&mask[0], binary.LittleEndian.Uint64(piece[8:])&mask[1],
+			binary.LittleEndian.Uint64(piece[16:])&mask[2]
 		slot := t.home(a, b, c)
-		for ; t.slots[slot].a != 0 && (t.slots[slot].a^a)|(t.slots[slot].b^b)|(t.slots[slot].c^c) != 0; slot &= uint64(len(t.slots) - 1) {
+		for ; t.slots[slot].a != 0 &&
+			(t.slots[slot].a^a)|(t.slots[slot].b^b)|(t.slots[slot].c^c) != 0; slot &= uint64(len(t.slots) - 1) {
 			slot++
 		}
 		if t.slots[slot].a == 0 {

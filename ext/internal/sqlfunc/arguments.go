@@ -72,7 +72,8 @@ func (c *constant) check(s *session, name string, arg sqlite.Value) (first bool,
 		return c.seen, err
 	}
 	if !c.value.Equal(arg) {
-		return false, fmt.Errorf("%s changes within a group, from %s to %s; add it to GROUP BY", name, shown(c.value), shown(arg))
+		return false, fmt.Errorf("%s changes within a group, from %s to %s; add it to GROUP BY", name, shown(c.value),
+			shown(arg))
 	}
 	return false, nil
 }
@@ -85,7 +86,8 @@ type groupModel struct {
 
 func (g *groupModel) check(s *session, call *sqlite.Call) (first bool, err error) {
 	arg := call.Args()[0]
-	if first, err = g.argument.check(s, "the model", arg); first && arg.Type != sqlite.Null {
+	first, err = g.argument.check(s, "the model", arg)
+	if first && arg.Type != sqlite.Null {
 		g.Entry, err = s.models.Find(arg, call.Since())
 	}
 	return first, err

@@ -23,7 +23,8 @@ func (c *counts) Step(call *sqlite.Call) error {
 	if err != nil || c.model.Entry == nil {
 		return err
 	}
-	if c.row++; first {
+	c.row++
+	if first {
 		if c.counter, err = c.s.space.NewCounter(c.model.Model.Model); err != nil {
 			return err
 		}

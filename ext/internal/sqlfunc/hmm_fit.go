@@ -25,7 +25,8 @@ func (f *fit) Final() (sqlite.Value, error) {
 
 func explainImpossible(err error) error {
 	if _, ok := errors.AsType[*hmm.ImpossibleError](err); ok {
-		return fmt.Errorf("%w; training keeps a model's zeros, so replace those that the data contradict, or leave the sequence out", err)
+		return fmt.Errorf("%w; training keeps a model's zeros, so replace those that the data contradict, "+
+			"or leave the sequence out", err)
 	}
 	return err
 }
@@ -126,7 +127,8 @@ func shapes(layout *sequence.Layout, independent, labeled bool) (shapes []hmm.Sh
 	for _, channel := range layout.Channels {
 		shape := hmm.Shape{Family: channel.Family}
 		if channel.Symbols != nil {
-			if shape.Symbols = channel.Symbols.Len(); labeled && len(layout.Channels) == 1 {
+			shape.Symbols = channel.Symbols.Len()
+			if labeled && len(layout.Channels) == 1 {
 				shape.Words = channel.Symbols.List
 			}
 		}
@@ -162,7 +164,8 @@ func (f *fit) readLabels(sequences []hmm.Sequence) (states *sequence.Names, labe
 	if states, err = f.labelNames(); err != nil {
 		return nil, nil, err
 	}
-	layout := &sequence.Layout{Owner: "the starting model's states", Names: sequence.Numbered(1), Channels: []sequence.Channel{{Symbols: states}}}
+	layout := &sequence.Layout{Owner: "the starting model's states", Names: sequence.Numbered(1),
+		Channels: []sequence.Channel{{Symbols: states}}}
 	read, err := f.readAll(layout, f.labels)
 	if err != nil {
 		return nil, nil, fmt.Errorf("in the labels, %w", err)
@@ -187,7 +190,8 @@ func (f *fit) labelNames() (*sequence.Names, error) {
 	}
 	channels, err := detector.Channels()
 	if err != nil || channels.Len() > 1 {
-		return nil, errors.New("there must be at least one label, and each must be a string, a number or null; hmm_fit learns without labels")
+		return nil, errors.New("there must be at least one label, and each must be a string, a number or null; " +
+			"hmm_fit learns without labels")
 	}
 	layout, err := detector.Layout(channels, []hmm.Family{hmm.CategoricalFamily}, f.labels)
 	if err != nil {
@@ -195,7 +199,8 @@ func (f *fit) labelNames() (*sequence.Names, error) {
 	}
 	states := layout.Channels[0].Symbols
 	if states.Len() > hmm.MaxStates {
-		return nil, fmt.Errorf("there are %d different labels, but a model has at most %d states; check the order of the arguments", states.Len(), hmm.MaxStates)
+		return nil, fmt.Errorf("there are %d different labels, but a model has at most %d states; "+
+			"check the order of the arguments", states.Len(), hmm.MaxStates)
 	}
 	if !f.options.AllowsStates(states.Len()) {
 		return nil, fmt.Errorf("the labels give %d states (%s); leave out the option states", states.Len(), states)

@@ -45,7 +45,8 @@ func forecast(s *session, m *document.Model, seq hmm.Sequence, ahead sqlite.Valu
 
 func writeForecast(w *jsontext.Writer, m *document.Model, f hmm.Forecast) {
 	defer w.Close('}')
-	if w.Open('{'); m.Params.Stop != nil {
+	w.Open('{')
+	if m.Params.Stop != nil {
 		w.Key("survival").Real(f.Survival)
 	}
 	if f.States == nil {

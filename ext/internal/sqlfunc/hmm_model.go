@@ -8,7 +8,8 @@ import (
 func (s *session) document(call *sqlite.Call) (sqlite.Value, error) {
 	var m *store.Entry
 	var err error
-	if model, database := call.Args()[0], optional(call.Args(), 1); model.Type != sqlite.Null && database.Type != sqlite.Null {
+	if model, database := call.Args()[0], optional(call.Args(), 1); model.Type != sqlite.Null &&
+		database.Type != sqlite.Null {
 		m, err = s.models.FindIn(database.String(), model, call.Since())
 	} else {
 		m, err = s.model(call)

@@ -28,7 +28,8 @@ func (s *session) paths(q *sqlite.Query) (sqlite.Rows, error) {
 	used := q.Used
 	return &listRows{d, 0, len(d.paths), func(row []sqlite.Value, index int) error {
 		path := d.paths[index]
-		if w.Bytes = w.Bytes[:0]; used&(1<<pathColumn) != 0 {
+		w.Bytes = w.Bytes[:0]
+		if used&(1<<pathColumn) != 0 {
 			if err := s.fits(float64(d.model.States.PathSize(path.States))); err != nil {
 				return err
 			}

@@ -11,7 +11,9 @@ import (
 )
 
 // posterior visits each step's probabilities, and reports false for an impossible sequence.
-func (s *session) posterior(m *document.Model, seq hmm.Sequence, visit func(t int, probs []float64)) (possible bool, err error) {
+func (s *session) posterior(
+	m *document.Model, seq hmm.Sequence, visit func(t int, probs []float64),
+) (possible bool, err error) {
 	s.posteriorRuns++
 	err = s.space.Posterior(m.Model, seq, visit)
 	if _, impossible := errors.AsType[*hmm.ImpossibleError](err); impossible {
@@ -32,7 +34,8 @@ func posterior(s *session, m *document.Model, seq hmm.Sequence, _ sqlite.Value) 
 		path = append(path, int32(hmm.Argmax(step)))
 		m.States.WriteReals(&probs, step, true)
 	})
-	if probs.Close(']'); !possible || err != nil {
+	probs.Close(']')
+	if !possible || err != nil {
 		return sqlite.JSONValue([]byte(`{"path":null,"probs":null}`)), err
 	}
 	if err := m.States.WritePath(w.Open('{').Key("path"), path, &s.meter); err != nil {

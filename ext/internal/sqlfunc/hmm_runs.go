@@ -19,7 +19,8 @@ func (s *session) runs(q *sqlite.Query) (sqlite.Rows, error) {
 	}
 	return &listRows{d, 0, len(d.runs), func(row []sqlite.Value, index int) error {
 		run := d.runs[index]
-		row[0], row[1], row[2] = d.model.States.Value(int(run.State)), sqlite.IntValue(int64(run.First)), sqlite.IntValue(int64(run.Last))
+		row[0], row[1], row[2] = d.model.States.Value(int(run.State)), sqlite.IntValue(int64(run.First)),
+			sqlite.IntValue(int64(run.Last))
 		row[3], row[4], row[5] = d.key(run.First), d.key(run.Last), sqlite.IntValue(int64(run.Last-run.First+1))
 		return nil
 	}}, nil

@@ -20,7 +20,8 @@ func (s *session) sample(call *sqlite.Call) (sqlite.Value, error) {
 	}
 	stepSize := float64(m.States.Longest() + 1)
 	for c, channel := range m.Layout.Channels {
-		if stepSize += float64(len(m.Layout.Names.List[c])); channel.Symbols != nil {
+		stepSize += float64(len(m.Layout.Names.List[c]))
+		if channel.Symbols != nil {
 			stepSize += float64(channel.Symbols.Longest())
 		} else {
 			stepSize += 20

@@ -113,7 +113,8 @@ func (r *stepRows) Next(row []sqlite.Value) (id int, ok bool, err error) {
 	if r.used&(1<<stepObserved) != 0 {
 		row[stepObserved] = r.observedAt(t)
 	}
-	if row[stepState], row[stepProb] = sqlite.NullValue, sqlite.NullValue; r.path != nil {
+	row[stepState], row[stepProb] = sqlite.NullValue, sqlite.NullValue
+	if r.path != nil {
 		row[stepState] = states.Value(int(r.path[t]))
 	}
 	if r.probs != nil {

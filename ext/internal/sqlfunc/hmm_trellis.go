@@ -22,10 +22,12 @@ func (s *session) trellis(q *sqlite.Query) (sqlite.Rows, error) {
 	states := d.model.States
 	rows := &listRows{d, 0, len(d.cells), func(row []sqlite.Value, index int) error {
 		cell := &d.cells[index]
-		row[0], row[1], row[6] = sqlite.IntValue(int64(index/states.Len())), states.Value(index%states.Len()), states.Value(int(cell.Psi))
+		row[0], row[1], row[6] = sqlite.IntValue(int64(index/states.Len())), states.Value(index%states.Len()),
+			states.Value(int(cell.Psi))
 		row[2], row[3] = sqlite.RealValue(math.Exp(cell.LogAlpha)), sqlite.RealValue(math.Exp(cell.LogBeta))
 		row[4], row[5] = sqlite.RealValue(cell.Gamma), sqlite.RealValue(math.Exp(cell.LogDelta))
-		row[7], row[8], row[9] = sqlite.RealValue(cell.LogAlpha), sqlite.RealValue(cell.LogBeta), sqlite.RealValue(cell.LogDelta)
+		row[7], row[8], row[9] = sqlite.RealValue(cell.LogAlpha), sqlite.RealValue(cell.LogBeta),
+			sqlite.RealValue(cell.LogDelta)
 		return nil
 	}}
 	if q.Lookup == trellisPos {

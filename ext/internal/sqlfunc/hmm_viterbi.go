@@ -20,7 +20,8 @@ func viterbi(s *session, m *document.Model, seq hmm.Sequence, _ sqlite.Value) (s
 	if err != nil {
 		return sqlite.NullValue, err
 	}
-	if w.Raw(`{"path":`); path.States == nil {
+	w.Raw(`{"path":`)
+	if path.States == nil {
 		w.Raw("null")
 	} else {
 		err = m.States.WritePath(w, path.States, &s.meter)

@@ -65,7 +65,8 @@ func (s *session) elements(d *decoding, argument int) ([]sqlite.Value, error) {
 		if err != nil {
 			return 0, err
 		}
-		if count++; count <= cap(values) {
+		count++
+		if count <= cap(values) {
 			values = append(values, sqlValue(text[at:end]))
 		}
 		return end, s.meter.AddValues(1)
@@ -74,7 +75,8 @@ func (s *session) elements(d *decoding, argument int) ([]sqlite.Value, error) {
 		return nil, err
 	}
 	if count != d.seq.Len() {
-		return nil, fmt.Errorf("there are %d for %d steps; make them from the same rows, with hmm_seq(t, t)", count, d.seq.Len())
+		return nil, fmt.Errorf("there are %d for %d steps; make them from the same rows, with hmm_seq(t, t)", count,
+			d.seq.Len())
 	}
 	return values, jsontext.ExpectEnd(text, end)
 }
@@ -87,7 +89,8 @@ func (s *session) readKeys(d *decoding) error {
 	compared, shared := keys, true
 	for i := 0; i < len(keys) && err == nil; i++ {
 		var number sqlite.Value
-		if number, err = s.numeric(keys[i]); number.Type == keys[i].Type {
+		number, err = s.numeric(keys[i])
+		if number.Type == keys[i].Type {
 			continue
 		}
 		if plain := jsontext.AppendPlain(s.scratch[:0], number.Float()); bytes.Equal(plain, keys[i].Bytes()) {
@@ -142,11 +145,13 @@ func (x *keyIndex) find(keys []sqlite.Value, wanted indexKey) int {
 		}
 		return -1
 	}
-	if x.latest++; x.latest < len(keys) && indexKeyOf(keys[x.latest]) == wanted {
+	x.latest++
+	if x.latest < len(keys) && indexKeyOf(keys[x.latest]) == wanted {
 		return x.latest
 	}
 	var found bool
-	x.latest, found = slices.BinarySearchFunc(keys, wanted, func(key sqlite.Value, wanted indexKey) int { return indexKeyOf(key).compare(wanted) })
+	x.latest, found = slices.BinarySearchFunc(keys, wanted,
+		func(key sqlite.Value, wanted indexKey) int { return indexKeyOf(key).compare(wanted) })
 	if !found {
 		return -1
 	}
@@ -183,7 +188,8 @@ func (s *session) firstWith(d *decoding, wanted sqlite.Value, byKey bool) (int, 
 
 func (s *session) indexKeys(d *decoding) error {
 	rising := 1
-	for rising < len(d.comparedKeys) && indexKeyOf(d.comparedKeys[rising-1]).compare(indexKeyOf(d.comparedKeys[rising])) < 0 {
+	for rising < len(d.comparedKeys) &&
+		indexKeyOf(d.comparedKeys[rising-1]).compare(indexKeyOf(d.comparedKeys[rising])) < 0 {
 		rising++
 	}
 	if rising == len(d.comparedKeys) {

@@ -27,7 +27,8 @@ type answer struct {
 }
 
 func (m *resultCache) get(function *sequenceFunc, model *store.Entry, obs, extra sqlite.Value) (sqlite.Value, bool) {
-	if m.probe = obs.Bytes(); len(m.probe) > keptBytes {
+	m.probe = obs.Bytes()
+	if len(m.probe) > keptBytes {
 		m.probe = fmt.Appendf(nil, "#%d %d", len(m.probe), maphash.Bytes(hashSeed, m.probe))
 	}
 	if m.count > 0 && bytes.Equal(m.obs, m.probe) {
@@ -43,7 +44,9 @@ func (m *resultCache) get(function *sequenceFunc, model *store.Entry, obs, extra
 }
 
 // put follows a failed get. It takes over buffer, and returns a spare one.
-func (m *resultCache) put(function *sequenceFunc, model *store.Entry, extra, result sqlite.Value, buffer []byte) []byte {
+func (m *resultCache) put(
+	function *sequenceFunc, model *store.Entry, extra, result sqlite.Value, buffer []byte,
+) []byte {
 	if m.count == 0 {
 		m.obs = append(m.obs[:0], m.probe...)
 	}

@@ -13,7 +13,8 @@ import (
 // fits returns an error unless a result of about the given bytes can be returned.
 func (s *session) fits(bytes float64) error {
 	if bytes > jsontext.MaxLength {
-		return fmt.Errorf("the result could take %.0f bytes, over SQLite's limit of %d; ask for fewer steps, or use hmm_steps", bytes, jsontext.MaxLength)
+		return fmt.Errorf("the result could take %.0f bytes, over SQLite's limit of %d; ask for fewer steps, "+
+			"or use hmm_steps", bytes, jsontext.MaxLength)
 	}
 	return hmm.CheckMemory(bytes, s.space.MemoryLimit)
 }

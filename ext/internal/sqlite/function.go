@@ -92,7 +92,8 @@ func (c *Call) finish(f *Function, result Value, err error) {
 		result.resultOf(c.context)
 	default:
 		copy(unsafe.Slice((*byte)(unsafe.Pointer(&c.text[0])), len(c.text)), result.Bytes())
-		c.result._type, c.result.size, c.result.number = C.int32_t(result.Type), C.int32_t(result.size), C.uint64_t(result.number)
+		c.result._type, c.result.size, c.result.number = C.int32_t(result.Type), C.int32_t(result.size),
+			C.uint64_t(result.number)
 	}
 }
 

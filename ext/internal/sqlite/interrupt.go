@@ -11,7 +11,8 @@ import (
 // Only SQLite's own instructions reach a host's progress handler, so a long call now and then runs
 // about 1,500 of them. That takes some 20 µs, and fails once the handler says to stop.
 const (
-	progressQuery    = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 80) SELECT count(*) FROM n"
+	progressQuery = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 80) " +
+		"SELECT count(*) FROM n"
 	progressInterval = 4 * time.Millisecond
 )
 

@@ -71,7 +71,8 @@ func (c *Conn) Query(sql string, visit func(row []Value) error, args ...Value) e
 	}(s.busy)
 	s.busy = true
 	for i, arg := range args {
-		if err := c.check(C.bridge_bind(prepared, C.int(i+1), C.int(arg.Type), C.uint64_t(arg.number), arg.chars(), C.int(arg.size))); err != nil {
+		if err := c.check(C.bridge_bind(prepared, C.int(i+1), C.int(arg.Type), C.uint64_t(arg.number), arg.chars(),
+			C.int(arg.size))); err != nil {
 			return err
 		}
 	}

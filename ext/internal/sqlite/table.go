@@ -54,10 +54,12 @@ func (c *Conn) CreateTable(t Table) error {
 	if len(t.Arguments) > C.BRIDGE_LOOKUP_SHIFT || len(t.Columns) > 31-C.BRIDGE_COLUMNS_SHIFT {
 		return fmt.Errorf("%s has more arguments or columns than a plan has room for", t.Name)
 	}
-	schema := "CREATE TABLE x(" + strings.Join(t.Columns, ", ") + ", _" + strings.Join(t.Arguments, " HIDDEN, _") + " HIDDEN)"
+	schema := "CREATE TABLE x(" + strings.Join(t.Columns, ", ") + ", _" + strings.Join(t.Arguments, " HIDDEN, _") +
+		" HIDDEN)"
 	table := (*C.bridge_table)(C.malloc(C.sizeof_bridge_table))
 	table.conn, table.handle, table.schema = c.c, c.own(&t), C.CString(schema)
-	table.columns, table.arguments, table.required, table.lookups = C.int(len(t.Columns)), C.int(len(t.Arguments)), C.int(t.Required), 0
+	table.columns, table.arguments, table.required, table.lookups = C.int(len(t.Columns)), C.int(len(t.Arguments)),
+		C.int(t.Required), 0
 	for _, column := range t.Lookups {
 		table.lookups |= 1 << column
 	}
@@ -93,7 +95,8 @@ func goOpen(c *C.bridge_cursor) {
 func goCloseCursor(c *C.bridge_cursor) {
 	t := cursorOf(c).table
 	deleteHandle(cgo.Handle(c.handle))
-	if t.cursors--; t.cursors == 0 && t.OnIdle != nil {
+	t.cursors--
+	if t.cursors == 0 && t.OnIdle != nil {
 		t.OnIdle()
 	}
 }
@@ -109,12 +112,14 @@ func goFilter(c *C.bridge_cursor, plan C.int, args *C.bridge_value, argc C.int) 
 			case plan>>i&1 != 0:
 				q.Args, given = append(q.Args, given[0]), given[1:]
 			case i < t.Required:
-				return fmt.Errorf("the argument %s is missing; call it as %s(%s)", name, t.Name, strings.Join(t.Arguments[:t.Required], ", "))
+				return fmt.Errorf("the argument %s is missing; call it as %s(%s)", name, t.Name,
+					strings.Join(t.Arguments[:t.Required], ", "))
 			default:
 				q.Args = append(q.Args, NullValue)
 			}
 		}
-		if q.Lookup = int(plan&(1<<C.BRIDGE_COLUMNS_SHIFT-1)>>C.BRIDGE_LOOKUP_SHIFT) - 1; q.Lookup >= 0 {
+		q.Lookup = int(plan&(1<<C.BRIDGE_COLUMNS_SHIFT-1)>>C.BRIDGE_LOOKUP_SHIFT) - 1
+		if q.Lookup >= 0 {
 			q.Key = given[0]
 		}
 		cur.rows, err = t.Select(q)
@@ -166,14 +171,16 @@ func (cur *cursor) fill(c *C.bridge_cursor) error {
 		if err != nil {
 			return err
 		}
-		if more = ok; !more {
+		more = ok
+		if !more {
 			break
 		}
 		row := cells[rows*width:][:width]
 		for used := cur.query.Used; used != 0; used &= used - 1 {
 			i := bits.TrailingZeros(used)
 			v, to := &cur.row[i], &row[i]
-			if to.Type, to.size, to.number = v.Type, v.size, v.number; v.size > 0 {
+			to.Type, to.size, to.number = v.Type, v.size, v.number
+			if v.size > 0 {
 				to.number, text = uint64(len(text)), append(text, v.Bytes()...)
 			}
 		}
@@ -184,7 +191,8 @@ func (cur *cursor) fill(c *C.bridge_cursor) error {
 		c.text, c.text_capacity = (*C.char)(C.malloc(size+batchText)), size+batchText
 	}
 	copy(unsafe.Slice((*byte)(unsafe.Pointer(c.text)), len(text)), text)
-	if cur.text, c.rows = text, C.int(rows); more {
+	cur.text, c.rows = text, C.int(rows)
+	if more {
 		c.more = 1
 	}
 	return nil

@@ -87,7 +87,8 @@ func (v Value) WithBytes(copied []byte) Value {
 
 // Equal reports whether two values have the same type and content.
 func (v Value) Equal(other Value) bool {
-	return (v.Type == other.Type || v.IsText() && other.IsText()) && v.number == other.number && bytes.Equal(v.Bytes(), other.Bytes())
+	return (v.Type == other.Type || v.IsText() && other.IsText()) && v.number == other.number &&
+		bytes.Equal(v.Bytes(), other.Bytes())
 }
 
 // String returns a copy of text, or the plain spelling of anything else.

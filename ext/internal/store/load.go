@@ -40,8 +40,10 @@ type emissionRow struct {
 }
 
 func load(s *Store, d *database, id sqlite.Value, owner string) (*document.Model, error) {
-	l := &loader{Store: s, database: d, id: id, budget: document.Budget{Limit: s.MemoryLimit}, states: sequence.NewNames(), channels: sequence.NewNames()}
-	for _, read := range []func() error{l.readStates, l.readTransitions, l.readChannels, l.readEmissions, l.readParameters, l.buildEmissions} {
+	l := &loader{Store: s, database: d, id: id, budget: document.Budget{Limit: s.MemoryLimit}, states: sequence.NewNames(),
+		channels: sequence.NewNames()}
+	for _, read := range []func() error{l.readStates, l.readTransitions, l.readChannels, l.readEmissions, l.readParameters,
+		l.buildEmissions} {
 		if err := read(); err != nil {
 			return nil, err
 		}
@@ -56,13 +58,14 @@ func load(s *Store, d *database, id sqlite.Value, owner string) (*document.Model
 // rows visits the model's rows of a table, and says which table an error is in.
 func (l *loader) rows(table, columns, order string, visit func(row []sqlite.Value) error) error {
 	count := 0.0
-	return l.database.query("SELECT "+columns+" FROM %[1]s."+table+" WHERE model_id = ?1"+order, func(row []sqlite.Value) error {
-		if err := visit(row); err != nil {
-			return fmt.Errorf("in %s, %w", table, err)
-		}
-		count++
-		return hmm.CheckMemory(48*count, l.MemoryLimit)
-	}, l.id)
+	return l.database.query("SELECT "+columns+" FROM %[1]s."+table+" WHERE model_id = ?1"+order,
+		func(row []sqlite.Value) error {
+			if err := visit(row); err != nil {
+				return fmt.Errorf("in %s, %w", table, err)
+			}
+			count++
+			return hmm.CheckMemory(48*count, l.MemoryLimit)
+		}, l.id)
 }
 
 const byRowid = " ORDER BY rowid"
@@ -90,7 +93,8 @@ func (l *loader) channel(v sqlite.Value) (int, error) {
 
 func number(v sqlite.Value, column string, state sqlite.Value) (float64, error) {
 	if !v.IsNumber() || math.IsInf(v.Float(), 0) {
-		return 0, fmt.Errorf("%s of state %s is %s; it must be a finite number", column, jsontext.Excerpt(state.String()), jsontext.Excerpt(v.String()))
+		return 0, fmt.Errorf("%s of state %s is %s; it must be a finite number", column, jsontext.Excerpt(state.String()),
+			jsontext.Excerpt(v.String()))
 	}
 	return v.Float(), nil
 }
@@ -117,7 +121,8 @@ func (l *loader) readStates() error {
 	if err == nil && n == 0 {
 		err = errors.New("it has no rows in hmm_states; insert its states")
 	}
-	if l.params.Start = columns[0]; !given[0] {
+	l.params.Start = columns[0]
+	if !given[0] {
 		l.params.Start = slices.Repeat([]float64{1 / float64(n)}, n)
 	}
 	if given[1] {
@@ -154,7 +159,8 @@ func (l *loader) readChannels() error {
 			return err
 		}
 		if _, added := l.channels.Add(name); !added || l.channels.Len() > hmm.MaxChannels {
-			return fmt.Errorf("channel %s is repeated, or one more than the limit of %d", jsontext.Excerpt(name), hmm.MaxChannels)
+			return fmt.Errorf("channel %s is repeated, or one more than the limit of %d", jsontext.Excerpt(name),
+				hmm.MaxChannels)
 		}
 		family, err := document.ParseFamily(row[1].String())
 		l.families = append(l.families, family)

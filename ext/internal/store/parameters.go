@@ -22,32 +22,35 @@ type parameter struct {
 
 func (l *loader) readParameters() error {
 	l.parameters = map[parameter]float64{}
-	return l.rows("hmm_parameters", "state, parameter, value, channel, component, other_channel", "", func(row []sqlite.Value) error {
-		p := parameter{name: row[1].String(), component: int(row[4].Int())}
-		value, valueErr := number(row[2], p.name, row[0])
-		var stateErr, channelErr, otherErr error
-		p.state, stateErr = l.state(row[0])
-		p.channel, channelErr = l.channel(row[3])
-		if p.name == hmm.CovarianceParameter {
-			p.other, otherErr = l.channel(row[5])
-		}
-		if err := cmp.Or(stateErr, valueErr, channelErr, otherErr); err != nil {
-			return err
-		}
-		if row[4].Type != sqlite.Integer || p.component < 0 || p.component >= hmm.MaxComponents {
-			return fmt.Errorf("component is %s; it must be from 0 to %d", jsontext.Excerpt(row[4].String()), hmm.MaxComponents-1)
-		}
-		if _, repeated := l.parameters[p]; repeated {
-			return fmt.Errorf("%s is repeated; keep one", l.describe(p))
-		}
-		l.parameters[p] = value
-		return nil
-	})
+	return l.rows("hmm_parameters", "state, parameter, value, channel, component, other_channel", "",
+		func(row []sqlite.Value) error {
+			p := parameter{name: row[1].String(), component: int(row[4].Int())}
+			value, valueErr := number(row[2], p.name, row[0])
+			var stateErr, channelErr, otherErr error
+			p.state, stateErr = l.state(row[0])
+			p.channel, channelErr = l.channel(row[3])
+			if p.name == hmm.CovarianceParameter {
+				p.other, otherErr = l.channel(row[5])
+			}
+			if err := cmp.Or(stateErr, valueErr, channelErr, otherErr); err != nil {
+				return err
+			}
+			if row[4].Type != sqlite.Integer || p.component < 0 || p.component >= hmm.MaxComponents {
+				return fmt.Errorf("component is %s; it must be from 0 to %d", jsontext.Excerpt(row[4].String()),
+					hmm.MaxComponents-1)
+			}
+			if _, repeated := l.parameters[p]; repeated {
+				return fmt.Errorf("%s is repeated; keep one", l.describe(p))
+			}
+			l.parameters[p] = value
+			return nil
+		})
 }
 
 func (l *loader) describe(p parameter) string {
 	return fmt.Sprintf("%s of state %s (channel %s, component %d)",
-		jsontext.Excerpt(p.name), jsontext.Excerpt(l.states.List[p.state]), jsontext.Excerpt(l.channels.List[p.channel]), p.component)
+		jsontext.Excerpt(p.name), jsontext.Excerpt(l.states.List[p.state]), jsontext.Excerpt(l.channels.List[p.channel]),
+		p.component)
 }
 
 // take removes a parameter, so that those left at the end are known to be strays.
@@ -99,7 +102,8 @@ func (l *loader) buildEmissions() error {
 	}
 	for c, family := range l.families {
 		if family != hmm.CategoricalFamily && l.symbols[c] != nil {
-			return fmt.Errorf("hmm_emissions has rows for channel %s, whose family is %s; delete them", jsontext.Excerpt(l.channels.List[c]), family)
+			return fmt.Errorf("hmm_emissions has rows for channel %s, whose family is %s; delete them",
+				jsontext.Excerpt(l.channels.List[c]), family)
 		}
 	}
 	if l.unknown != nil && !slices.Contains(l.families, hmm.CategoricalFamily) {
@@ -109,7 +113,8 @@ func (l *loader) buildEmissions() error {
 		stray := slices.MinFunc(slices.Collect(maps.Keys(l.parameters)), func(a, b parameter) int {
 			return cmp.Or(a.state-b.state, cmp.Compare(a.name, b.name), a.channel-b.channel, a.component-b.component)
 		})
-		return fmt.Errorf("the %s in hmm_parameters has no place in a %s emission; delete it, or add the rows it belongs with", l.describe(stray), l.families[stray.channel])
+		return fmt.Errorf("the %s in hmm_parameters has no place in a %s emission; delete it, "+
+			"or add the rows it belongs with", l.describe(stray), l.families[stray.channel])
 	}
 	return nil
 }
@@ -175,7 +180,8 @@ func (l *loader) numeric(first, width int) (hmm.Emission, error) {
 	}
 	var interrupt error
 	emission, err := l.families[first].Build(l.states.Len(), width, func(p hmm.Parameter) (float64, bool) {
-		if interrupt = cmp.Or(interrupt, l.Meter.AddValues(1)); interrupt != nil {
+		interrupt = cmp.Or(interrupt, l.Meter.AddValues(1))
+		if interrupt != nil {
 			return 0, false
 		}
 		return l.take(rowOf(p))

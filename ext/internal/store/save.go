@@ -20,7 +20,8 @@ func CheckName(name string) error {
 }
 
 func badName(shown string) error {
-	return fmt.Errorf("the name is %s; it must be text that is not all digits and does not start with {, such as 'model_' || id", shown)
+	return fmt.Errorf("the name is %s; it must be text that is not all digits and does not start with {, "+
+		"such as 'model_' || id", shown)
 }
 
 // CheckSave returns an error unless a model may be saved under a name.
@@ -198,7 +199,8 @@ func Cell(row []byte, column int, scratch *[]byte) (sqlite.Value, error) {
 		return sqlite.NullValue, err
 	}
 	for _, cell := range cells.Items() {
-		if column--; column != -1 {
+		column--
+		if column != -1 {
 			continue
 		}
 		if cell.Kind() == jsontext.String {

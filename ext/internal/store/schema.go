@@ -37,13 +37,15 @@ func readVersion(v sqlite.Value) (int, error) {
 	case v.Type != sqlite.Integer || v.Int() < 1:
 		return 0, damaged(fmt.Errorf("hmm_schema.version is %s", v))
 	case v.Int() > int64(SchemaVersion):
-		return 0, fmt.Errorf("the model tables have version %d, but this release reads up to version %d; upgrade sqlite-hmm", v.Int(), SchemaVersion)
+		return 0, fmt.Errorf("the model tables have version %d, but this release reads up to version %d; upgrade sqlite-hmm",
+			v.Int(), SchemaVersion)
 	}
 	return int(v.Int()), nil
 }
 
 func damaged(cause error) error {
-	return fmt.Errorf("the model tables are damaged (%w); restore them from a backup, or drop every hmm_ table and view and run SELECT hmm_init()", cause)
+	return fmt.Errorf("the model tables are damaged (%w); restore them from a backup, "+
+		"or drop every hmm_ table and view and run SELECT hmm_init()", cause)
 }
 
 // Init creates or upgrades the tables of the main database, all or nothing, and returns their version.

@@ -137,8 +137,10 @@ func (s *Store) checkAlike(k key, holders []*database) error {
 		if err != nil {
 			return err
 		}
-		if first = cmp.Or(first, e.fingerprint); e.fingerprint != first {
-			return fmt.Errorf("the databases %s each have a model %s, and they differ; choose one with hmm_model(model, database)",
+		first = cmp.Or(first, e.fingerprint)
+		if e.fingerprint != first {
+			return fmt.Errorf("the databases %s each have a model %s, and they differ; choose one with hmm_model(model, "+
+				"database)",
 				namesOf(holders), k)
 		}
 	}
@@ -157,7 +159,8 @@ func (s *Store) current(d *database, k key) (e *Entry, err error) {
 		if r.id.Type == sqlite.Null {
 			return notFound(d, k)
 		}
-		if e = s.cache.find(k); e == nil || !e.isAt(d, r) {
+		e = s.cache.find(k)
+		if e == nil || !e.isAt(d, r) {
 			if e, err = s.read(d, k, r); err != nil {
 				return err
 			}
@@ -218,10 +221,12 @@ func (s *Store) Fit(e *Entry) (fit []byte, err error) {
 	}
 	s.reading = true
 	defer func() { s.reading = false }()
-	err = e.database.query("SELECT fit FROM %[1]s.hmm_fits JOIN %[1]s.hmm_revisions USING (model_id) WHERE model_id = ?1 AND revision = ?2",
+	err = e.database.query("SELECT fit FROM %[1]s.hmm_fits JOIN %[1]s.hmm_revisions USING (model_id) WHERE "+
+		"model_id = ?1 AND revision = ?2",
 		func(row []sqlite.Value) error {
 			report, err := jsontext.Parse([]byte(row[0].String()), nil)
-			if fit = report; err != nil || report.Kind() != jsontext.Object {
+			fit = report
+			if err != nil || report.Kind() != jsontext.Object {
 				return fmt.Errorf("the report of %s in hmm_fits is not a JSON object; delete that row", e.Layout.Owner)
 			}
 			return nil

@@ -28,7 +28,8 @@ var expectedTriggers = sync.OnceValue(func() (byVersion []map[string]string) {
 	return byVersion
 })
 
-// canonical leaves out the quotes that renaming a table and renaming it back adds, and the line ends that a dump changes.
+// canonical leaves out the quotes that renaming a table and renaming it back adds, and the line ends that a dump
+// changes.
 func canonical(sql string) string {
 	return strings.Join(strings.Fields(strings.ReplaceAll(sql, `"`, "")), " ")
 }

@@ -64,7 +64,8 @@ func (b *batch) deviate(mean []float64) {
 func (b *batch) distances(mean, lower []float64) []float64 {
 	d := len(mean)
 	b.deviate(mean)
-	blas64.Trsm(blas.Left, blas.NoTrans, 1, blas64.Triangular{Uplo: blas.Lower, Diag: blas.NonUnit, N: d, Stride: d, Data: lower},
+	blas64.Trsm(blas.Left, blas.NoTrans, 1, blas64.Triangular{Uplo: blas.Lower, Diag: blas.NonUnit, N: d, Stride: d,
+		Data: lower},
 		blas64.General{Rows: d, Cols: b.steps, Stride: b.steps, Data: b.deviations})
 	distances := b.first
 	clear(distances)
@@ -81,7 +82,8 @@ func (b *batch) count(m *stats.Moments, weights []float64, stride int) {
 	total, heaviest, kept, weighted, mean := 0.0, 0, b.first, b.second, b.x
 	for t, complete := range b.complete {
 		kept[t] = complete * weights[t*stride]
-		if total += kept[t]; kept[t] > kept[heaviest] {
+		total += kept[t]
+		if kept[t] > kept[heaviest] {
 			heaviest = t
 		}
 	}
@@ -101,7 +103,8 @@ func (b *batch) count(m *stats.Moments, weights []float64, stride int) {
 		floats.MulTo(weighted, kept, deviations)
 		for other := range c + 1 {
 			scatter := floats.Dot(weighted, b.row(b.deviations, other))
-			if m.Scatter[c*len(mean)+other] += scatter; other < c {
+			m.Scatter[c*len(mean)+other] += scatter
+			if other < c {
 				m.Scatter[other*len(mean)+c] += scatter
 			}
 		}

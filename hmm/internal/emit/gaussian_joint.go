@@ -100,7 +100,8 @@ func (m *marginals) at(w *Workspace, x []float64, channels Sequence, t int) *pat
 	var missing channelSet
 	complete := true
 	for c := range x {
-		if x[c] = channels[c].Values[t]; math.IsNaN(x[c]) {
+		x[c] = channels[c].Values[t]
+		if math.IsNaN(x[c]) {
 			missing[c/64] |= 1 << (c % 64)
 			complete = false
 		}
@@ -161,7 +162,8 @@ func (m *marginals) addLogs(w *Workspace, rows []float64, j int, channels Sequen
 	}
 	for t, complete := range b.complete {
 		row := rows[t*k.Stride:][:k.Stride]
-		if vec.Fill(row[k.States:], vec.NegInf); complete == 1 {
+		vec.Fill(row[k.States:], vec.NegInf)
+		if complete == 1 {
 			continue
 		}
 		p := m.at(w, b.x, channels, lo+t)

@@ -56,7 +56,8 @@ func (e *gaussian) covarianceType(o *Options) Covariance {
 	return Diagonal
 }
 
-var errNoCovariances = errors.New("the counts hold no covariances, because the model has none; start from a model with a covariance matrix")
+var errNoCovariances = errors.New("the counts hold no covariances, because the model has none; " +
+	"start from a model with a covariance matrix")
 
 func (e *gaussian) Update(meter *work.Meter, counts *Counts, o *Options) (Params, error) {
 	if o.FreezeAll {
@@ -104,7 +105,8 @@ type pooledScatter struct {
 
 // add pools the scatter about the normal's mean, which is not that of the data if it is frozen.
 func (s *pooledScatter) add(normal *Normal, m *stats.Moments) {
-	if s.members = append(s.members, normal); s.count == nil {
+	s.members = append(s.members, normal)
+	if s.count == nil {
 		s.count, s.scatter = make([]float64, s.channels), make([]float64, len(m.Scatter))
 	}
 	floats.Add(s.count, m.Count)
@@ -183,5 +185,6 @@ func (e *gaussian) FreeParameters(_ *work.Meter, o *Options) int {
 		tied = e.k.States
 	}
 	triangle := d * (d + 1) / 2
-	return count + [...]int{Diagonal: normals * d, Full: normals * triangle, Tied: tied * triangle, Spherical: normals}[e.covarianceType(o)]
+	return count + [...]int{Diagonal: normals * d, Full: normals * triangle, Tied: tied * triangle,
+		Spherical: normals}[e.covarianceType(o)]
 }

@@ -31,7 +31,9 @@ type Scalar interface {
 type Densities func(rows, offsets, values []float64, spare *work.Buffer)
 
 // AddEach is [Densities] one value and one state at a time, for where the kernels would lose digits.
-func AddEach(k kernel.Set, rows, values []float64, states [][]float64, logDensity func(params []float64, x float64) float64) {
+func AddEach(
+	k kernel.Set, rows, values []float64, states [][]float64, logDensity func(params []float64, x float64) float64,
+) {
 	for t, x := range values {
 		if math.IsNaN(x) {
 			continue

@@ -60,7 +60,9 @@ func (w *Workspace) Predict(m *Model, b Belief) (chain.Vector, error) {
 
 // Forecast hands visit, for each step after a belief, the chance that the sequence lasts that
 // long and the probabilities of the states if it does. Those are nil if it cannot.
-func (w *Workspace) Forecast(m *Model, b Belief, steps int, visit func(survival float64, states []float64) error) error {
+func (w *Workspace) Forecast(
+	m *Model, b Belief, steps int, visit func(survival float64, states []float64) error,
+) error {
 	first, err := w.Predict(m, b)
 	if err != nil {
 		return err

@@ -18,17 +18,23 @@ func Best() Level {
 
 // A routine's suffix is its number of lanes or, after Of, of states.
 var (
-	lanes4 = routines{32, sumTiled4, nil, maxTiled4, trace4, band4, flow4, combine4, outerTiled4, scatter4, quadratic4, normalize4, exp4, moments4}
-	lanes8 = routines{64, sumTiled8, nil, maxTiled8, trace8, band8, flow8, combine8, outer8, scatter8, quadratic8, normalize8, exp8, moments8}
+	lanes4 = routines{32, sumTiled4, nil, maxTiled4, trace4, band4, flow4, combine4, outerTiled4, scatter4, quadratic4,
+		normalize4, exp4, moments4}
+	lanes8 = routines{64, sumTiled8, nil, maxTiled8, trace8, band8, flow8, combine8, outer8, scatter8, quadratic8,
+		normalize8, exp8, moments8}
 
 	oneRegister = [...]routines{
 		2: {0, sumOf2, bothOf2, maxOf2, nil, nil, nil, combine2, outer2, scatter2, quadratic2, normalize2, exp4, moments2},
 		3: {0, sumOf3, bothOf3, maxOf3, nil, nil, nil, combine4, outer4, scatter4, quadratic4, normalize4, exp4, moments4},
 		4: {0, sumOf4, bothOf4, maxOf4, nil, nil, nil, combine4, outer4, scatter4, quadratic4, normalize4, exp4, moments4},
-		5: {0, sumOf5, bothOf5, maxOf5, nil, band8, flow8, combine8, outer8, scatter8, quadratic8, normalize8, exp8, moments8},
-		6: {0, sumOf6, bothOf6, maxOf6, nil, band8, flow8, combine8, outer8, scatter8, quadratic8, normalize8, exp8, moments8},
-		7: {0, sumOf7, bothOf7, maxOf7, nil, band8, flow8, combine8, outer8, scatter8, quadratic8, normalize8, exp8, moments8},
-		8: {0, sumOf8, bothOf8, maxOf8, nil, band8, flow8, combine8, outer8, scatter8, quadratic8, normalize8, exp8, moments8},
+		5: {0, sumOf5, bothOf5, maxOf5, nil, band8, flow8, combine8, outer8, scatter8, quadratic8, normalize8, exp8,
+			moments8},
+		6: {0, sumOf6, bothOf6, maxOf6, nil, band8, flow8, combine8, outer8, scatter8, quadratic8, normalize8, exp8,
+			moments8},
+		7: {0, sumOf7, bothOf7, maxOf7, nil, band8, flow8, combine8, outer8, scatter8, quadratic8, normalize8, exp8,
+			moments8},
+		8: {0, sumOf8, bothOf8, maxOf8, nil, band8, flow8, combine8, outer8, scatter8, quadratic8, normalize8, exp8,
+			moments8},
 	}
 
 	// Exp pays no heed to rows, so it takes the widest vectors however few the states.

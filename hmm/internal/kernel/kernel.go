@@ -37,7 +37,8 @@ func Stride(states int) int {
 type routines struct {
 	panel int // columns per panel of a packed matrix; 0 for all
 
-	sum       func(matrix, table []float64, rows []int32, before, after, scales []float64, states, stride, advance int, reverse bool) (exponent int, least float64)
+	sum func(matrix, table []float64, rows []int32, before, after, scales []float64, states, stride, advance int,
+		reverse bool) (exponent int, least float64)
 	sumBoth   bothWays // nil where one recursion keeps the processor busy
 	max       func(matrix, table []float64, rows []int32, before, after []float64, states, stride int)
 	trace     func(path []int32, before, after, into []float64, stride, state int) // nil if max leaves backpointers
@@ -52,7 +53,8 @@ type routines struct {
 	moments   func(dst, weights, values, centers []float64, stride int)
 }
 
-type bothWays = func(matrix, table []float64, rows []int32, before, after, scales, matrixBack []float64, rowsBack []int32, beforeBack, afterBack, scalesBack []float64,
+type bothWays = func(matrix, table []float64, rows []int32, before, after, scales, matrixBack []float64,
+	rowsBack []int32, beforeBack, afterBack, scalesBack []float64,
 	stride int) (exponent int, least float64, exponentBack int, leastBack float64)
 
 // Set is the kernels for one number of states.
@@ -115,7 +117,8 @@ type Sweep struct {
 
 // Sum runs the forward recursion, or with a transposed matrix the backward one.
 func (k Set) Sum(s *Sweep) {
-	s.Exponent, s.Least = k.run.sum(s.Matrix, s.Table, s.Rows, s.Before, s.After, s.Scales, k.States, k.Stride, k.checkedAdvance(s), s.Reverse)
+	s.Exponent, s.Least = k.run.sum(s.Matrix, s.Table, s.Rows, s.Before, s.After, s.Scales, k.States, k.Stride,
+		k.checkedAdvance(s), s.Reverse)
 }
 
 // SumBoth is Sum of a forward and a reverse sweep, which have one Table and equally many steps, and are not in place.

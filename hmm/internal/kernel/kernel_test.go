@@ -140,7 +140,8 @@ var kernelRuns = map[string]func(in *inputs) []float64{
 		}
 		dst, posterior, own := in.rows(3, 0, func() float64 { return 0 }), in.rows(1, 0, in.rng.Float64), in.pairs(1)
 		for j := range in.States {
-			if own[2*j+1] += 3; j%24 >= 7 && j%24 < 17 {
+			own[2*j+1] += 3
+			if j%24 >= 7 && j%24 < 17 {
 				posterior[j], own[2*j] = 0, 0
 			}
 		}

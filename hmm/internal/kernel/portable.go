@@ -4,11 +4,14 @@ import "math"
 
 // portable holds the Go twin of each assembly kernel.
 var portable = routines{
-	sum: sumGo, max: maxGo, trace: traceGo, band: bandGo, flow: flowGo, combine: combineGo, outer: outerGo, scatter: scatterGo,
+	sum: sumGo, max: maxGo, trace: traceGo, band: bandGo, flow: flowGo, combine: combineGo, outer: outerGo,
+	scatter:   scatterGo,
 	quadratic: quadraticGo, normalize: normalizeGo, exp: expGo, moments: momentsGo,
 }
 
-func sumGo(matrix, table []float64, rows []int32, before, after, scales []float64, states, stride, advance int, reverse bool) (exponent int, least float64) {
+func sumGo(
+	matrix, table []float64, rows []int32, before, after, scales []float64, states, stride, advance int, reverse bool,
+) (exponent int, least float64) {
 	least = math.Inf(1)
 	for step := range rows {
 		t, from, to := step, step, step+1
@@ -103,7 +106,8 @@ func flowGo(dst, _, own, src, weights []float64, offsets []int, stride int) {
 	for d, offset := range offsets {
 		for j := range stride {
 			mantissa, level := pairProduct(src[2*(offset+j):], weights[2*(d*stride+j):])
-			if level += own[2*j+1]; level > -8 {
+			level += own[2*j+1]
+			if level > -8 {
 				dst[d*stride+j] += math.Ldexp(own[2*j]*mantissa, 256*int(min(level, 6)))
 			}
 		}

@@ -66,7 +66,8 @@ func (r *Random) gamma(shape float64) float64 {
 	for {
 		x := r.Normal()
 		v := 1 + x/math.Sqrt(9*d)
-		if v = float64(v * v * v); v > 0 && portableLog(r.Open()) < float64(x*x/2)+float64(d*(1-v+portableLog(v))) {
+		v = float64(v * v * v)
+		if v > 0 && portableLog(r.Open()) < float64(x*x/2)+float64(d*(1-v+portableLog(v))) {
 			return float64(d * v)
 		}
 	}

@@ -40,7 +40,9 @@ func Update(meter *work.Meter, m *model.Model, counts *Counts, o *UpdateOptions)
 }
 
 // updateTransitions sets A(i, j) in proportion to Σₜ ξₜ(i, j), and stop(i) likewise to γ_T(i).
-func updateTransitions(meter *work.Meter, old *model.Params, counts *Counts, o *UpdateOptions) ([][]float64, []float64) {
+func updateTransitions(
+	meter *work.Meter, old *model.Params, counts *Counts, o *UpdateOptions,
+) ([][]float64, []float64) {
 	n := len(old.Start)
 	transition := make([][]float64, n)
 	if old.Stop == nil && !o.Stop {
@@ -69,7 +71,8 @@ func LogPrior(meter *work.Meter, m *model.Model, pseudocount float64) (total flo
 		return 0
 	}
 	p := &m.Rescaled
-	for _, row := range meter.Rows(slices.Concat([][]float64{p.Start, p.Stop}, p.Transition, m.Emissions.SmoothedShares())) {
+	for _, row := range meter.Rows(slices.Concat([][]float64{p.Start, p.Stop}, p.Transition,
+		m.Emissions.SmoothedShares())) {
 		for _, prob := range row {
 			if prob > 0 {
 				total += math.Log(prob)

@@ -24,7 +24,8 @@ func (f *fitter) template(states int) (m *model.Model, err error) {
 	}
 	for _, shape := range m.Given.Shapes() {
 		if f.Components > 0 && shape.Components > 1 && shape.Components != f.Components {
-			return nil, fmt.Errorf("components is %d, but the starting model has %d; leave it out", f.Components, shape.Components)
+			return nil, fmt.Errorf("components is %d, but the starting model has %d; leave it out", f.Components,
+				shape.Components)
 		}
 	}
 	return f.withStructure(f.meter(), m, stats.NewRandom(f.Seed, 0))
@@ -108,7 +109,9 @@ type labeler func(src *emit.Source) []int32
 // initialLabeler varies its method with the start, because no one method suits all data:
 // regimes show in long windows, but vowels and consonants in single steps.
 // uniformWeight is what each step gives to all states, so that none is ruled out.
-func (f *fitter) initialLabeler(meter *work.Meter, states, start int, rng *stats.Random) (_ labeler, uniformWeight float64) {
+func (f *fitter) initialLabeler(
+	meter *work.Meter, states, start int, rng *stats.Random,
+) (_ labeler, uniformWeight float64) {
 	if f.labeled {
 		return func(src *emit.Source) []int32 { return src.Labels }, 0.01 * float64(1+f.knownLabels()) / float64(f.steps)
 	}

@@ -2,7 +2,6 @@ package chart
 
 import (
 	"math"
-	"strconv"
 	"time"
 
 	"gonum.org/v1/plot"
@@ -20,33 +19,6 @@ func padded(low, high float64) (float64, float64) {
 	return low - pad, high + pad
 }
 
-// niceStep returns 1, 2 or 5 times a power of ten that divides a span into at most so many parts.
-func niceStep(span, parts float64) float64 {
-	power := math.Pow10(int(math.Floor(math.Log10(span / parts))))
-	for _, multiple := range []float64{1, 2, 5} {
-		if multiple*power*parts >= span {
-			return multiple * power
-		}
-	}
-	return 10 * power
-}
-
-func roundTicks(parts float64) plot.TickerFunc {
-	return func(low, high float64) (ticks []plot.Tick) {
-		step := niceStep(high-low, parts)
-		format, digits := byte('f'), max(0, -int(math.Floor(math.Log10(step))))
-		if step >= 1e9 || step < 1e-6 {
-			format, digits = 'g', 10
-		}
-		for i, first := 0.0, math.Ceil(low/step); i <= parts && (first+i)*step <= high; i++ {
-			ticks = append(ticks, plot.Tick{Value: (first + i) * step, Label: strconv.FormatFloat((first+i)*step, format, digits, 64)})
-		}
-		return ticks
-	}
-}
-
-var plainTicks = roundTicks(5)
-
 // calendarTicks falls on whole years, months, days or times of day. Its values are Unix seconds.
 func calendarTicks(low, high float64) (ticks []plot.Tick) {
 	const parts, day = 8, 24 * time.Hour
@@ -57,7 +29,8 @@ func calendarTicks(low, high float64) (ticks []plot.Tick) {
 		}
 		return float64(at.Unix()) < high
 	}
-	for _, step := range []time.Duration{time.Second, 10 * time.Second, time.Minute, 10 * time.Minute, time.Hour, 3 * time.Hour, 12 * time.Hour, day, 2 * day, 7 * day, 14 * day} {
+	for _, step := range []time.Duration{time.Second, 10 * time.Second, time.Minute, 10 * time.Minute, time.Hour,
+		3 * time.Hour, 12 * time.Hour, day, 2 * day, 7 * day, 14 * day} {
 		if layout := time.DateOnly; step.Seconds()*parts >= span {
 			if step < time.Minute {
 				layout = time.TimeOnly
@@ -71,7 +44,7 @@ func calendarTicks(low, high float64) (ticks []plot.Tick) {
 		}
 	}
 	months, layout := 1, "2006-01"
-	for _, months = range []int{1, 3, 6, 12 * int(max(1, niceStep(span/(365*day.Seconds()), parts)))} {
+	for _, months = range []int{1, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 6000, 24000} {
 		if float64(months)*31*day.Seconds()*parts >= span {
 			break
 		}

@@ -76,7 +76,8 @@ func (f *Figure) Render(format string) ([]byte, error) {
 }
 
 func drawGrid(canvas draw.Canvas, plots [][]*plot.Plot) {
-	tiles := draw.Tiles{Rows: len(plots), Cols: len(plots[0]), PadX: 3 * margin, PadY: margin / 2, PadTop: margin, PadBottom: margin, PadLeft: margin, PadRight: margin}
+	tiles := draw.Tiles{Rows: len(plots), Cols: len(plots[0]), PadX: 3 * margin, PadY: margin / 2, PadTop: margin,
+		PadBottom: margin, PadLeft: margin, PadRight: margin}
 	if len(plots) == 1 {
 		for i, p := range plots[0] {
 			p.Draw(tiles.At(canvas, i, 0))
@@ -99,7 +100,8 @@ func (paint painter) Plot(c draw.Canvas, p *plot.Plot) {
 }
 
 // Okabe and Ito's colours, which stay distinct to most colour-blind eyes, and then some of Tol's.
-var palette = []uint32{0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 0xf0e442, 0x999999, 0x332288, 0x882255, 0x999933, 0x44aa99}
+var palette = []uint32{0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 0xf0e442, 0x999999, 0x332288,
+	0x882255, 0x999933, 0x44aa99}
 
 // tint returns colour number i, from white at strength 0 to full at 1. Each round of the palette is darker.
 func tint(i int, strength float64) color.Color {

@@ -31,7 +31,8 @@ func (f *Figure) transitionPlot() *plot.Plot {
 				if prob > 0 {
 					c.FillPolygon(tint(0, math.Sqrt(min(1, prob))), rectangle(at(x-0.5, y-0.5), at(x+0.5, y+0.5)))
 				}
-				if style.Color = color.Black; prob > 0.5 {
+				style.Color = color.Black
+				if prob > 0.5 {
 					style.Color = color.White
 				}
 				if n <= 8 {
@@ -49,11 +50,11 @@ func (f *Figure) convergencePlot() *plot.Plot {
 	p.X.Min, p.X.Max = 1, float64(max(2, len(f.History)))
 	p.Y.Min, p.Y.Max = padded(slices.Min(f.History), slices.Max(f.History))
 	var ticks plot.ConstantTicks
-	step := int(niceStep(float64(len(f.History)), 6))
+	step := 1 + len(f.History)/7
 	for i := max(1, step); i <= len(f.History); i += max(1, step) {
 		ticks = append(ticks, plot.Tick{Value: float64(i), Label: strconv.Itoa(i)})
 	}
-	p.X.Tick.Marker, p.Y.Tick.Marker = ticks, plainTicks
+	p.X.Tick.Marker, p.Y.Tick.Marker = ticks, plot.DefaultTicks{}
 	p.Add(painter(func(c draw.Canvas, at func(x, y float64) vg.Point) {
 		line := make([]vg.Point, len(f.History))
 		for i, value := range f.History {

@@ -48,19 +48,21 @@ func (f *Figure) seriesPlots() (plots []*plot.Plot) {
 	}
 	posterior := plot.New()
 	posterior.Y.Label.Text, posterior.X.Label.Text = "P(state)", label(s.XLabel, 60)
-	posterior.Y.Min, posterior.Y.Max, posterior.Y.Tick.Marker = 0, 1, roundTicks(2)
+	posterior.Y.Min, posterior.Y.Max, posterior.Y.Tick.Marker = 0, 1, plot.ConstantTicks{{Value: 0, Label: "0"},
+		{Value: 0.5, Label: "0.5"}, {Value: 1, Label: "1"}}
 	posterior.Add(painter(s.stackPosterior))
 	addKey(posterior, f.States, func(i int) color.Color { return tint(i, 0.85) })
 	plots = append(plots, posterior)
 	plots[0].Title.Text, plots[0].Title.Padding = label(s.Title, 90), 2*plots[0].Title.Padding+4
 
-	var ticks plot.Ticker = roundTicks(10)
+	var ticks plot.Ticker = plot.DefaultTicks{}
 	if s.Calendar {
 		ticks = plot.TickerFunc(calendarTicks)
 	}
 	for _, p := range plots {
 		p.X.Min, p.X.Max, p.X.Tick.Marker = s.X[0], s.X[len(s.X)-1], ticks
-		if p.X.Padding, p.Y.Padding = 0, 0; p.X.Min == p.X.Max {
+		p.X.Padding, p.Y.Padding = 0, 0
+		if p.X.Min == p.X.Max {
 			p.X.Min, p.X.Max = padded(p.X.Min, p.X.Max)
 		}
 	}
@@ -119,7 +121,7 @@ func dot(c draw.Canvas, at vg.Point, radius vg.Length) {
 // addValues draws a line through each bin's lowest and highest value, broken at gaps and outages.
 func (s *Series) addValues(p *plot.Plot, values []float64) {
 	p.Y.Min, p.Y.Max = padded(extent(values))
-	p.Y.Tick.Marker = plainTicks
+	p.Y.Tick.Marker = plot.DefaultTicks{}
 	p.Add(painter(func(c draw.Canvas, at func(x, y float64) vg.Point) {
 		var line []vg.Point
 		finish := func() {
@@ -152,7 +154,8 @@ func commonest(symbols []string, most int) (names []string, index func(string) i
 		counts[symbol]++
 	}
 	delete(counts, "")
-	names = slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	names = slices.SortedFunc(maps.Keys(counts),
+		func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
 	if len(names) > most {
 		names = append(names[:most-1], "(others)")
 	}
@@ -192,7 +195,7 @@ func (s *Series) addShares(p *plot.Plot, symbols []string) {
 		}
 	}
 	p.Y.Min, p.Y.Max = padded(extent(slices.Concat(shares...)))
-	p.Y.Label.Text, p.Y.Tick.Marker = "share of "+label(p.Y.Label.Text, 13), plainTicks
+	p.Y.Label.Text, p.Y.Tick.Marker = "share of "+label(p.Y.Label.Text, 13), plot.DefaultTicks{}
 	colour := func(i int) color.Color {
 		return [...]color.Color{ink, tint(9, 1), tint(8, 1), tint(11, 1), tint(7, 1)}[i]
 	}

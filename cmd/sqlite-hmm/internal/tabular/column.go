@@ -102,7 +102,8 @@ func (c *Column) value(cell string, o *Options) (value any, ok bool) {
 }
 
 func (c *Column) refuse(at place, problem, remedy string) error {
-	return fmt.Errorf("line %d, column %q: %q %s; %s, or keep the column as text with --text %[2]q", at.line, c.Name, at.cell, problem, remedy)
+	return fmt.Errorf("line %d, column %q: %q %s; %s, or keep the column as text with --text %[2]q", at.line, c.Name,
+		at.cell, problem, remedy)
 }
 
 func (c *Column) kind() *kind {
@@ -124,7 +125,8 @@ var (
 	serialDate = regexp.MustCompile(`^[1-6]\d{4}([.,]\d+)?$`)
 )
 
-var totalLabel = regexp.MustCompile(`(?i)^(grand |sub)?(totals?|sum|summe|gesamt|totale|totaal|average|mean|合计|合計|итого)\s*:?$`)
+var totalLabel = regexp.MustCompile(`(?i)^(grand ` +
+	`|sub)?(totals?|sum|summe|gesamt|totale|totaal|average|mean|合计|合計|итого)\s*:?$`)
 
 // settle chooses each column's type, given the last record.
 func (t *Table) settle(last []string, lastLine int) error {
@@ -133,8 +135,10 @@ func (t *Table) settle(last []string, lastLine int) error {
 			return fmt.Errorf("it has no column %q for --text or --number", name)
 		}
 	}
-	if i := slices.IndexFunc(last, func(cell string) bool { return cell != "" }); i >= 0 && len(last) > 1 && !t.Columns[i].verbatim && totalLabel.MatchString(last[i]) {
-		return t.Columns[i].refuse(place{lastLine, last[i]}, "looks like the label of a row of totals", fmt.Sprint("leave it out with --skip ", lastLine))
+	if i := slices.IndexFunc(last, func(cell string) bool { return cell != "" }); i >= 0 && len(last) > 1 &&
+		!t.Columns[i].verbatim && totalLabel.MatchString(last[i]) {
+		return t.Columns[i].refuse(place{lastLine, last[i]}, "looks like the label of a row of totals",
+			fmt.Sprint("leave it out with --skip ", lastLine))
 	}
 	if err := cmp.Or(t.settleEmptyRows(), t.settleHeader()); err != nil {
 		return err
@@ -152,7 +156,8 @@ func (t *Table) settleColumn(c *Column) (err error) {
 	k := c.kind()
 	if k == nil {
 		if c.gap.found() && !c.strings {
-			return c.refuse(c.gap, "may be a word or mark a missing value", fmt.Sprintf("make it missing with --na %q", c.gap.cell))
+			return c.refuse(c.gap, "may be a word or mark a missing value",
+				fmt.Sprintf("make it missing with --na %q", c.gap.cell))
 		}
 		return nil
 	}
@@ -167,7 +172,8 @@ func (t *Table) settleColumn(c *Column) (err error) {
 	switch {
 	case k == &dateKind:
 		if at := c.dates.century[c.reading]; at.found() {
-			return c.refuse(at, "may be in this century or the last", "give the earliest year that it can mean, as with --first-year 1930")
+			return c.refuse(at, "may be in this century or the last",
+				"give the earliest year that it can mean, as with --first-year 1930")
 		}
 	case c.holdsIdentifiers():
 		c.parse = func(cell string, _ int, _ *Options) any { return cell }
@@ -179,7 +185,8 @@ func (t *Table) settleColumn(c *Column) (err error) {
 		c.Type = "INTEGER"
 	}
 	if k == &numberKind && c.cells > 0 && c.serials == c.cells && dateName.MatchString(c.Name) {
-		t.Notes = append(t.Notes, fmt.Sprintf("column %q seems to hold a spreadsheet's serial dates; they stay numbers, which order the rows just as well", c.Name))
+		t.Notes = append(t.Notes, fmt.Sprintf("column %q seems to hold a spreadsheet's serial dates; they stay numbers, "+
+			"which order the rows just as well", c.Name))
 	}
 	return nil
 }

@@ -60,11 +60,13 @@ func (t *Table) readCSV(text io.Reader, delimiter rune, lenient bool, visit visi
 		switch {
 		case errors.Is(err, io.EOF):
 			return nil
-		case isMalformed && (lenient || malformed.Line < t.options.HeaderLine || slices.Contains(t.options.Skip, malformed.StartLine)):
+		case isMalformed && (lenient || malformed.Line < t.options.HeaderLine ||
+			slices.Contains(t.options.Skip, malformed.StartLine)):
 			next = malformed.Line + 1
 			continue
 		case isMalformed:
-			return fmt.Errorf(`line %d has a stray or unclosed quote; put the field in quotes and double those within it, as in "5"" nail", `+
+			return fmt.Errorf(`line %d has a stray or unclosed quote; put the field in quotes and double those within it, `+
+				`as in "5"" nail", `+
 				"or if no field is in quotes give --quotes no", malformed.StartLine)
 		case err != nil:
 			return err
@@ -102,7 +104,8 @@ func (t *Table) split(sample []byte, delimiter rune) (records []record, length, 
 			return nil
 		}
 		records = append(records, record{line, cells})
-		if counts[len(cells)]++; counts[len(cells)] >= votes {
+		counts[len(cells)]++
+		if counts[len(cells)] >= votes {
 			length, votes = len(cells), counts[len(cells)]
 		}
 		return nil
@@ -119,7 +122,8 @@ func (t *Table) useCSV(sample []byte) error {
 		delimiters, t.options.HeaderLine = string(first[len("sep="):][:1]), max(2, t.options.HeaderLine)
 	}
 	if given := strings.Replace(t.options.Delimiter, `\t`, "\t", 1); given != "" {
-		if delimiters = given; utf8.RuneCountInString(given) != 1 || strings.ContainsAny(given, "\"\r\n") {
+		delimiters = given
+		if utf8.RuneCountInString(given) != 1 || strings.ContainsAny(given, "\"\r\n") {
 			return fmt.Errorf("the delimiter %q must be one character, and no quote or line end", given)
 		}
 	}
@@ -160,7 +164,8 @@ func (t *Table) useCSV(sample []byte) error {
 			case line <= headerLine:
 				return nil
 			case count > 0 && (len(cells) < width || extent > width):
-				return fmt.Errorf("line %d has %d fields separated by %q, but the header has %d; mend it, or leave it out with --skip %[1]d",
+				return fmt.Errorf("line %d has %d fields separated by %q, but the header has %d; mend it, "+
+					"or leave it out with --skip %[1]d",
 					line, len(cells), delimiter, width)
 			}
 			return visit(line, cells[:min(len(cells), width)])
@@ -181,7 +186,8 @@ func (t *Table) splitAtSpaces(sample []byte, whole []record) (records []record, 
 	case numbers > 1, numbers == 1 && headed:
 		return records, length, nil
 	case headed:
-		return nil, 0, fmt.Errorf("line %d is one value, or %d separated by spaces; say which with --delimiter , or --delimiter ' '", last.line, length)
+		return nil, 0, fmt.Errorf("line %d is one value, or %d separated by spaces; say which with --delimiter , "+
+			"or --delimiter ' '", last.line, length)
 	}
 	return nil, 0, nil
 }
@@ -200,7 +206,8 @@ func quotesFields(sample []byte) bool {
 	reader := csv.NewReader(bytes.NewReader(sample))
 	reader.Comma, reader.FieldsPerRecord = '\t', -1
 	_, err := reader.ReadAll()
-	lone := slices.ContainsFunc([]string{"\t\"\t", "\n\"\t", "\t\"\n"}, func(field string) bool { return bytes.Contains(sample, []byte(field)) })
+	lone := slices.ContainsFunc([]string{"\t\"\t", "\n\"\t", "\t\"\n"},
+		func(field string) bool { return bytes.Contains(sample, []byte(field)) })
 	return err == nil && !lone
 }
 
@@ -223,7 +230,8 @@ func (t *Table) findHeader(records []record, length int) (int, error) {
 		}
 		data := slices.DeleteFunc(slices.Clone(r.cells), func(cell string) bool { return !looksLikeData(cell) })
 		if r.line != t.options.HeaderLine && 2*len(data) >= count {
-			return 0, fmt.Errorf("line %d should be the header, but holds data such as %q; name the columns with --columns, or confirm it with --header-line %[1]d", r.line, data[0])
+			return 0, fmt.Errorf("line %d should be the header, but holds data such as %q; name the columns with --columns, "+
+				"or confirm it with --header-line %[1]d", r.line, data[0])
 		}
 		if i > 0 {
 			t.Notes = append(t.Notes, fmt.Sprintf("took line %d as the header, and passed over those above it", r.line))
@@ -245,7 +253,8 @@ func (t *Table) settleHeader() error {
 		repeated := c.kind() == nil && float64(c.ownName) >= leastShare*float64(t.Rows)
 		// Files of tagged sentences have no header.
 		if repeated || t.options.EmptyRows == "split" && t.allText() {
-			return fmt.Errorf("line %d may be the header or the first row, %q; name the columns with --columns, or confirm it with --header-line %[1]d",
+			return fmt.Errorf("line %d may be the header or the first row, %q; name the columns with --columns, "+
+				"or confirm it with --header-line %[1]d",
 				t.options.HeaderLine, c.Name)
 		}
 	}

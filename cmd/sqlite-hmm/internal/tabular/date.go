@@ -8,7 +8,8 @@ import (
 	"time"
 )
 
-var dateForm = regexp.MustCompile(`^(\d{1,4}|[A-Za-z]{3,9})([-/. ]+)(\d{1,2}|[A-Za-z]{3,9})[-/., ]+(\d{1,4})(?:[T, ]+(\d{1,2}:.*))?$`)
+var dateForm = regexp.MustCompile(`^(\d{1,4}|[A-Za-z]{3,9})([-/. ]+)(\d{1,2}|[A-Za-z]{3,9})[-/., ]+(\d{1,4})(?:[T, ` +
+	`]+(\d{1,2}:.*))?$`)
 
 var clockLayouts = func() (layouts []string) {
 	for _, zone := range []string{"", "Z07:00", "Z0700", "Z07"} {

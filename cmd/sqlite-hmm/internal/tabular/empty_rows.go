@@ -72,7 +72,8 @@ func (t *Table) settleEmptyRows() error {
 	}
 	header := ""
 	if t.guessedHeader && t.allText() {
-		header = fmt.Sprintf("; also name the columns with --columns, or confirm the header with --header-line %d", t.options.HeaderLine)
+		header = fmt.Sprintf("; also name the columns with --columns, or confirm the header with --header-line %d",
+			t.options.HeaderLine)
 	}
 	return fmt.Errorf("line %d is empty, so it may be a missing step, the end of a sequence or nothing; "+
 		"say which with --empty-rows keep, --empty-rows split or --empty-rows skip%s", empty.first, header)

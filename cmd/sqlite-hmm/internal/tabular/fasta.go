@@ -82,7 +82,8 @@ func (t *Table) useFASTQ() {
 	t.scan = func(text io.Reader, visit visitor) error {
 		l, last := letters{seen: map[string]bool{}}, 0
 		malformed := func() error {
-			return fmt.Errorf("the read that ends at line %d is not FASTQ: a line that starts with @, letters, +, and a score for each letter", last)
+			return fmt.Errorf("the read that ends at line %d is not FASTQ: a line that starts with @, letters, +, "+
+				"and a score for each letter", last)
 		}
 		var read []string
 		err := t.lines(text, func(number int, line string) error {

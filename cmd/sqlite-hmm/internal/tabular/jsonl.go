@@ -53,7 +53,8 @@ func (t *Table) object(line string) (cells []string, err error) {
 		c := t.Columns[i]
 		c.strings = c.strings || raw[0] == '"'
 		c.others = c.others || raw[0] != '"' && raw[0] != 'n'
-		if cells[i] = string(raw); raw[0] == '"' || raw[0] == 'n' {
+		cells[i] = string(raw)
+		if raw[0] == '"' || raw[0] == 'n' {
 			cells[i] = ""
 			err = json.Unmarshal(raw, &cells[i])
 		}

@@ -98,9 +98,11 @@ func Read(ctx context.Context, file io.ReadSeeker, o Options) (*Table, error) {
 
 // checkPlace looks for what only a record's place in the file makes doubtful.
 func (t *Table) checkPlace(line, previous int, cells []string) error {
-	dashes := slices.Contains(cells, "-") && !slices.ContainsFunc(cells, func(cell string) bool { return cell != "-" && cell != "" })
+	dashes := slices.Contains(cells, "-") &&
+		!slices.ContainsFunc(cells, func(cell string) bool { return cell != "-" && cell != "" })
 	if dashes && previous == 0 && !slices.Contains(t.options.Missing, "-") {
-		return fmt.Errorf("line %d holds only dashes, so it may be a row of units; leave it out with --skip %[1]d, or keep it as missing values with --na -", line)
+		return fmt.Errorf("line %d holds only dashes, so it may be a row of units; leave it out with --skip %[1]d, "+
+			"or keep it as missing values with --na -", line)
 	}
 	return nil
 }
@@ -116,7 +118,8 @@ func (t *Table) chooseFormat(sample []byte) error {
 	case len(start) == 0:
 		return errors.New("it is empty")
 	case bytes.IndexByte(firstLine, 0) >= 0:
-		return errors.New("it is not text; save a spreadsheet as CSV, unpack an archive, or name the encoding, as with --encoding utf-16le")
+		return errors.New("it is not text; save a spreadsheet as CSV, unpack an archive, or name the encoding, " +
+			"as with --encoding utf-16le")
 	case bytes.HasPrefix(start, []byte("```")):
 		return errors.New("it begins with a Markdown code fence; remove the lines with ```")
 	case format != "":
@@ -149,7 +152,8 @@ func (t *Table) text() (io.Reader, error) {
 	if t.options.Encoding != "" {
 		encoding, err := htmlindex.Get(t.options.Encoding)
 		if err != nil {
-			return nil, fmt.Errorf("encoding %q is unknown; use a name such as windows-1252, shift_jis or utf-16le", t.options.Encoding)
+			return nil, fmt.Errorf("encoding %q is unknown; use a name such as windows-1252, shift_jis or utf-16le",
+				t.options.Encoding)
 		}
 		decoder = encoding.NewDecoder()
 	}
@@ -166,7 +170,8 @@ func (r *unixLines) Read(p []byte) (kept int, err error) {
 	n, err := r.Reader.Read(p)
 	for _, b := range p[:n] {
 		skip := b == '\n' && r.afterReturn
-		if r.afterReturn = b == '\r'; r.afterReturn {
+		r.afterReturn = b == '\r'
+		if r.afterReturn {
 			b = '\n'
 		}
 		if !skip {

@@ -43,8 +43,10 @@ func TestSameResultAsACleanFile(t *testing.T) {
 		"Excel's Unicode": {content: utf16},
 		"Latin-1":         {swap("ü", "\xfc"), Options{Encoding: "latin1"}},
 		"decomposed":      {content: swap("ü", "u\u0308")},
-		"European":        {content: swap(",", ";", "1234.5", "1.234,5", "2024-01-13", "13.01.2024", "2024-02-01", "01.02.2024", "2024-02-02", "02.02.2024")},
-		"American":        {content: swap("1234.5", `"1,234.5"`, "-2\n", "(2)\n", "2024-01-13", "1/13/2024", "2024-02-01", "2/1/2024", "2024-02-02", `"Feb 2, 2024"`)},
+		"European": {content: swap(",", ";", "1234.5", "1.234,5", "2024-01-13", "13.01.2024", "2024-02-01",
+			"01.02.2024", "2024-02-02", "02.02.2024")},
+		"American": {content: swap("1234.5", `"1,234.5"`, "-2\n", "(2)\n", "2024-01-13", "1/13/2024", "2024-02-01",
+			"2/1/2024", "2024-02-02", `"Feb 2, 2024"`)},
 		"typeset":         {content: swap("1234.5", "1\u202f234.5", "-2\n", "−２\n")},
 		"title":           {content: "Flow report,,\nExported,today\n\n" + clean},
 		"sep line":        {content: "sep=|\n" + swap(",", "|")},
@@ -53,7 +55,8 @@ func TestSameResultAsACleanFile(t *testing.T) {
 		"own marker":      {swap("Bern,\n", "Bern,-999\n"), Options{Missing: []string{"-999"}}},
 		"units and total": {swap("flow\n", "flow\n,,m³/s\n") + "Total,,1232.5\n", Options{Skip: []int{2, 6}}},
 		"no header":       {swap("day,site,flow\n", ""), Options{Columns: []string{"day", "site", "flow"}}},
-		"JSON Lines":      {content: `{"day": "2024-01-13", "site": "Z\u00fcrich", "flow": 1234.5}` + "\n\n" + `{"flow": "-2", "site": "Bern", "day": "2024-02-01"}` + "\n" + `{"day": "2024-02-02", "site": "Bern"}`},
+		"JSON Lines": {content: `{"day": "2024-01-13", "site": "Z\u00fcrich", "flow": 1234.5}` + "\n\n" +
+			`{"flow": "-2", "site": "Bern", "day": "2024-02-01"}` + "\n" + `{"day": "2024-02-02", "site": "Bern"}`},
 	} {
 		if got, err := read(t, c.content, c.Options); err != nil || !strings.HasSuffix(got, want) {
 			t.Errorf("%s gives %s, %v", name, got, err)
@@ -69,23 +72,26 @@ func TestValues(t *testing.T) {
 		"word\ttag\n\"\tQ\n-\tP\nhi\tI\n\"\tQ\n":       "[word TEXT][tag TEXT][\" Q][- P][hi I][\" Q]",
 		",x\n0,a\n1,b\n":                               "[column1 INTEGER][x TEXT][0 a][1 b]",
 		"at\n2024-01-13T10:00Z\n13 Jan 2024 1:05 pm\n": "[at TEXT][2024-01-13 10:00:00Z][2024-01-13 13:05:00]",
-		">one first\nAc\ng\n>two\nT\n":                 "[sequence TEXT][position INTEGER][base TEXT][one 1 A][one 2 C][one 3 G][two 1 T]",
-		"n,strand\n1,-\n2,.\n":                         "[n INTEGER][strand TEXT][1 -][2 .]",
-		"who,n\nMartin 3 12,1\n":                       "[Martin 3 12 1]",
-		"day\n31 Dec 99\n1 Sept 00\n":                  "[1999-12-31][2000-09-01]",
-		"id\n1E5\n1.10\n":                              "[id TEXT][1E5][1.10]",
+		">one first\nAc\ng\n>two\nT\n": "[sequence TEXT][position INTEGER][base TEXT][one 1 " +
+			"A][one 2 C][one 3 G][two 1 T]",
+		"n,strand\n1,-\n2,.\n":        "[n INTEGER][strand TEXT][1 -][2 .]",
+		"who,n\nMartin 3 12,1\n":      "[Martin 3 12 1]",
+		"day\n31 Dec 99\n1 Sept 00\n": "[1999-12-31][2000-09-01]",
+		"id\n1E5\n1.10\n":             "[id TEXT][1E5][1.10]",
 		`{"a": "1.10"}` + "\n" + `{"a": "1.1"}` + "\n" + `{"a": "NA"}`: "[a TEXT][1.10][1.1][NA]",
-		"YR   MON  TEMP\n1990   1  23.1\n1990  10  25.4\n":             "[YR INTEGER][MON INTEGER][TEMP REAL][1990 1 23.1][1990 10 25.4]",
-		"taken at\n2024-01-13 10:00\n":                                 "[taken at TEXT][2024-01-13 10:00:00]",
-		"@r1 first\nAc\n+\n@I\n@r2\nG\n+\n!\n":                         "[quality INTEGER][r1 1 A 31][r1 2 C 40][r2 1 G 0]",
-		";a comment\n>one\nAC\n":                                       "[one 1 A][one 2 C]",
-		";one old\n;more\nAC\n":                                        "[one 1 A][one 2 C]",
-		"a\tb\n\"two\nlines\"\t1\n":                                    "[two\nlines 1]",
-		"w\n\na\n\nb\n":                                                "[w TEXT][a][b]",
-		"w,n\na,1\nb,2\n,\nc,3\nd,4\n":                                 "[b 2][c 3]",
-		"date\n45304\n":                                                "serial dates",
-		"t,x\n1,5\n\n2,4\n":                                            "passed over empty rows, the first in line 3",
-		`{"a": [1, 2], "b": true}` + "\n" + `{"c": 1.5}`:               "[a TEXT][b TEXT][c REAL][[1, 2] true <nil>][<nil> <nil> 1.5]",
+		"YR   MON  TEMP\n1990   1  23.1\n1990  10  25.4\n": "[YR INTEGER][MON INTEGER][TEMP " +
+			"REAL][1990 1 23.1][1990 10 25.4]",
+		"taken at\n2024-01-13 10:00\n":         "[taken at TEXT][2024-01-13 10:00:00]",
+		"@r1 first\nAc\n+\n@I\n@r2\nG\n+\n!\n": "[quality INTEGER][r1 1 A 31][r1 2 C 40][r2 1 G 0]",
+		";a comment\n>one\nAC\n":               "[one 1 A][one 2 C]",
+		";one old\n;more\nAC\n":                "[one 1 A][one 2 C]",
+		"a\tb\n\"two\nlines\"\t1\n":            "[two\nlines 1]",
+		"w\n\na\n\nb\n":                        "[w TEXT][a][b]",
+		"w,n\na,1\nb,2\n,\nc,3\nd,4\n":         "[b 2][c 3]",
+		"date\n45304\n":                        "serial dates",
+		"t,x\n1,5\n\n2,4\n":                    "passed over empty rows, the first in line 3",
+		`{"a": [1, 2], "b": true}` + "\n" +
+			`{"c": 1.5}`: "[a TEXT][b TEXT][c REAL][[1, 2] true <nil>][<nil> <nil> 1.5]",
 	} {
 		if got, err := read(t, content, Options{}); err != nil || !strings.Contains(got, want) {
 			t.Errorf("%q gives %s, %v", content, got, err)
@@ -94,11 +100,12 @@ func TestValues(t *testing.T) {
 }
 
 var refusals = map[string]string{
-	"":                                 "it is empty",
-	"a,b\n":                            "no rows",
-	"PK\x03\x04\x00\x00":               "not text",
-	"a\nZ\xfcrich\n":                   "line 2 is not UTF-8",
-	"day\n01/02/2024\n":                `line 2, column "day": "01/02/2024" may have the day, the month or the year first; say which with --dates dmy or --dates mdy,`,
+	"":                   "it is empty",
+	"a,b\n":              "no rows",
+	"PK\x03\x04\x00\x00": "not text",
+	"a\nZ\xfcrich\n":     "line 2 is not UTF-8",
+	"day\n01/02/2024\n": `line 2, column "day": "01/02/2024" may have the day, ` +
+		`the month or the year first; say which with --dates dmy or --dates mdy,`,
 	"day\n13/01/2024\n01/13/2024\n":    "is written another way than",
 	"day\n2024-01-01\n2024-02-30\n":    `"2024-02-30" is not a plain date`,
 	"a;b\nx;1.250\n":                   "say which with --decimal",
@@ -148,7 +155,8 @@ func TestFlagsSettleDoubts(t *testing.T) {
 		{"a,b\n1,2\n,\n3,4\n", "--empty-rows keep", Options{EmptyRows: "keep"}, "[1 2][<nil> <nil>][3 4]"},
 		{"x\n1\n\n2\n", "--empty-rows skip", Options{EmptyRows: "skip"}, "[1][2]"},
 		{
-			"We\tP\nrun\tV\n\nCats\tN\nsit\tV\n", "--empty-rows split or --empty-rows skip; also name the columns with --columns",
+			"We\tP\nrun\tV\n\nCats\tN\nsit\tV\n",
+			"--empty-rows split or --empty-rows skip; also name the columns with --columns",
 			Options{EmptyRows: "split", Columns: []string{"word", "tag"}}, "[We P 1 1][run V 1 2][Cats N 2 1][sit V 2 2]",
 		},
 	} {
