@@ -145,7 +145,7 @@ func TestFullDatabase(t *testing.T) {
 func TestUTF16Database(t *testing.T) {
 	for _, h := range hosts {
 		t.Run(h.name, func(t *testing.T) {
-			for _, name := range []string{"textbook", "tables", "families"} {
+			for _, name := range []string{"textbook", "tables", "families", "rows", "decoded"} {
 				h.check(t, ":memory:",
 					append([]statement{{sql: "PRAGMA encoding = 'UTF-16le';"}}, readScript(t, "testdata/sql/"+name+".sql")...))
 			}
@@ -221,6 +221,7 @@ func TestNoAllocationPerRow(t *testing.T) {
 		"SELECT count(hmm_loglik(1, obs) + hmm_prob(1, obs)) FROM sequences",
 		"SELECT length(hmm_counts(1, obs)) FROM sequences",
 		"SELECT count(observed || state || prob || surprise) FROM long, hmm_steps(1, obs)",
+		"SELECT length(hmm_viterbi(1, key, value)) FROM long, json_each(obs)",
 	} {
 		if allocations := testing.AllocsPerRun(1, func() { get[int](db, query) }); allocations > 500 {
 			t.Errorf("%s allocates %v times", query, allocations)

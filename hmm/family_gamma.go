@@ -149,6 +149,11 @@ func (gamma) MeanVariance(params []float64) (mean, variance float64) {
 	return params[0], params[1] * params[1]
 }
 
+func (gamma) Tails(params []float64, x float64) (below, at, above float64) {
+	shape := gammaShape(params[0], params[1])
+	return stats.GammaBelow(shape, shape*(x/params[0])), 0, stats.GammaAbove(shape, shape*(x/params[0]))
+}
+
 func (gamma) Sample(params []float64, rng *stats.Random) float64 {
 	shape := gammaShape(params[0], params[1])
 	x := distuv.Gamma{Alpha: shape, Beta: 1, Src: rng}.Rand() / shape * params[0]

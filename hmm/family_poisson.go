@@ -109,6 +109,13 @@ func (poisson) Estimate(params []float64, moments *stats.Moments, c emit.Constra
 
 func (poisson) MeanVariance(params []float64) (mean, variance float64) { return params[0], params[0] }
 
+func (poisson) Tails(params []float64, x float64) (below, at, above float64) {
+	if x > 0 {
+		below = stats.GammaAbove(x, params[0])
+	}
+	return below, math.Exp(poissonLogProb(params, x)), stats.GammaBelow(x+1, params[0])
+}
+
 func (poisson) Sample(params []float64, rng *stats.Random) float64 {
 	return min(largestCount, rng.Poisson(params[0]))
 }

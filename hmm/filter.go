@@ -55,3 +55,6 @@ func (w *Workspace) Track(m *Model, seq Sequence) (_ []Estimate, err error) {
 	estimates, err := w.begin().Track(&m.compiled.Model, &src)
 	return view[Estimate](estimates), err
 }
+
+// Ended returns the log-likelihood of a belief's steps as a whole sequence, which counts the chance of stopping there.
+func (m *Model) Ended(b Belief) float64 { return m.compiled.Ended(infer.Belief(b)) }

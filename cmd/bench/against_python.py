@@ -12,6 +12,7 @@ from workload import Workload
 
 STATES = (2, 5, 17, 64, 256)
 LENGTHS = (20, 10_000)
+KINDS = {"categorical": "symbols", "alike": "equally likely symbols with one prefix", "gaussian": "readings"}
 
 
 def cells(family: str, most_steps: int) -> Iterator[tuple[Workload, sqlite3.Connection, int, list[object]]]:
@@ -35,7 +36,7 @@ def time_viterbi(workload: Workload, db: sqlite3.Connection) -> tuple[float, flo
         return total, [json.dumps({"path": path[end - n : end]}) for end, n in zip(ends, lengths, strict=True)]
 
     ours, theirs = side_by_side(
-        lambda: scalar(db, "SELECT count(hmm_viterbi(model_id, obs)) FROM sequences"), python, rounds=3
+        lambda: db.execute("SELECT hmm_viterbi(model_id, obs) FROM sequences").fetchall(), python, rounds=3
     )
     rows, (total, paths) = db.execute("SELECT hmm_viterbi(model_id, obs) FROM sequences"), python()
     results = [json.loads(result) for (result,) in rows]
@@ -63,9 +64,9 @@ def time_loglik(workload: Workload, db: sqlite3.Connection) -> tuple[float, floa
 
 
 def queries() -> None:
-    for family, target in (("categorical", 10), ("gaussian", 5)):
+    for family, target in (("categorical", 10), ("alike", 10), ("gaussian", 10)):
         table(
-            f"Queries over a table, {family} (ns per step; target {target}×)",
+            f"Queries over a table, {KINDS[family]} (ns per step; target {target}×)",
             *("States", "Row length", "hmm_viterbi", "Python", "Ratio", "hmm_loglik", "Python", "Ratio"),
         )
         for workload, db, steps, labels in cells(family, 200_000):

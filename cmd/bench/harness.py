@@ -72,6 +72,10 @@ def ratio(value: float, target: float) -> str:
     return judged(f"{math.floor(10 * value) / 10}×", value >= target)
 
 
+def within(value: float, target: float) -> str:
+    return judged(f"{math.ceil(10 * value) / 10}×", value <= target)
+
+
 def table(title: str, *header: str) -> None:
     print(f"\n### {title}\n")
     row(header)

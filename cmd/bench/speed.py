@@ -7,9 +7,15 @@ import against_python
 import hmmlearn
 import in_sqlite
 import kernels
+import other_paths
+import rows
 from harness import connect, scalar
 
 SECTIONS = {
+    "rows": rows.against_reading,
+    "sequence": rows.one_sequence,
+    "channels": rows.channels,
+    "other": other_paths.other_paths,
     "queries": against_python.queries,
     "fitting": against_python.fitting,
     "kernels": kernels.kernels,

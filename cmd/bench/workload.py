@@ -36,7 +36,11 @@ class Workload:
             "start": rng.dirichlet(np.ones(states)).tolist(),
             "transition": transition.tolist(),
         }
-        if family == "categorical":
+        if family == "alike":  # the worst case for a scanner's branches
+            family = document["family"] = "categorical"
+            document["symbols"] = [f"/shop/item/{'x' * (i % 5)}{i}" for i in range(len(SYMBOLS))]
+            document["emission"] = rng.dirichlet(np.full(len(SYMBOLS), 1000), states).tolist()
+        elif family == "categorical":
             document["symbols"] = SYMBOLS
             document["emission"] = rng.dirichlet(np.ones(len(SYMBOLS)), states).tolist()
         else:
@@ -78,7 +82,7 @@ class Workload:
         """Exports the table to the one array and the lengths that hmmlearn's batch API takes."""
         sequences = [json.loads(obs) for (obs,) in db.execute("SELECT obs FROM sequences")]
         if self.family == "categorical":
-            index = {symbol: i for i, symbol in enumerate(SYMBOLS)}
+            index = {symbol: i for i, symbol in enumerate(self.document["symbols"])}
             steps = np.array([index[symbol] for sequence in sequences for symbol in sequence])
         else:
             steps = np.array([value for sequence in sequences for value in sequence])

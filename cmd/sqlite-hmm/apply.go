@@ -41,7 +41,9 @@ log_prob_per_step, since log_prob mostly reflects length.`,
 	})
 }
 
-func (a *application) command(query func(*application, *driver.Model) string, cmd *cobra.Command) *cobra.Command {
+func (a *application) command(
+	queryOf func(*application, *database, *driver.Model) (string, error), cmd *cobra.Command,
+) *cobra.Command {
 	modelFlag(cmd, &a.model)
 	a.addFlags(cmd)
 	formatFlag(cmd, &a.format)
@@ -62,10 +64,14 @@ func (a *application) command(query func(*application, *driver.Model) string, cm
 			if err != nil {
 				return err
 			}
-			if a.into == "" {
-				return db.print(cmd.OutOrStdout(), a.format, query(a, model), a.model)
+			query, err := queryOf(a, db, model)
+			if err != nil {
+				return err
 			}
-			return a.store(cmd, db, query(a, model))
+			if a.into == "" {
+				return db.print(cmd.OutOrStdout(), a.format, query)
+			}
+			return a.store(cmd, db, query)
 		})
 	})
 	return cmd
@@ -80,7 +86,7 @@ func (a *application) store(cmd *cobra.Command, db *database, query string) erro
 		if err := db.makeRoom(a.into, a.replace); err != nil {
 			return err
 		}
-		if err := db.exec("CREATE TABLE main."+quote(a.into)+" AS "+query, a.model); err != nil {
+		if err := db.exec("CREATE TABLE main." + quote(a.into) + " AS " + query); err != nil {
 			return err
 		}
 		return db.get(&rows, "SELECT count(*) FROM main."+quote(a.into))
@@ -99,25 +105,40 @@ func unused(name string, taken ...string) string {
 	return name
 }
 
-// decodeQuery joins back by rowid, which takes time linear in the rows whatever their columns hold.
+// decodeQuery gives the sequences in the order in which they begin.
 // The unary plus keeps a new table from turning a state named 01 into 1.
-func (a *application) decodeQuery(model *driver.Model) string {
-	return fmt.Sprintf(`SELECT r.*, +s.state AS %s, s.prob AS %s
-		FROM (%s) q CROSS JOIN hmm_steps(?, q.obs, q.rowids) s CROSS JOIN %s ON %s = s.t ORDER BY q.first, s.pos`,
-		unused("state", a.columns...), unused("prob", a.columns...), a.sequences(model), a.from, a.rowid)
+func (a *application) decodeQuery(db *database, _ *driver.Model) (string, error) {
+	arguments := []string{a.qualified, "model=" + literal(a.model), "value=(" + quoteAll(a.values) + ")"}
+	if a.time != "" {
+		arguments = append(arguments, "time="+quote(a.time))
+	}
+	order := ""
+	if a.by != "" {
+		arguments = append(arguments, "by="+quote(a.by))
+		order = fmt.Sprintf("CROSS JOIN (SELECT %s AS name, min(%s) AS first FROM %s GROUP BY 1) q ON q.name IS "+
+			"d.%s ORDER BY q.first, d.%s",
+			a.sequence(), a.rowid, a.from, quote(a.by), unused("pos", a.columns...))
+	}
+	var columns string
+	for _, name := range a.columns {
+		columns += "d." + quote(name) + ", "
+	}
+	query := fmt.Sprintf("SELECT %s+d.%s AS %[2]s, d.%s FROM temp.hmm_decoded d %s", columns,
+		unused("state", a.columns...), unused("prob", a.columns...), order)
+	return query, db.exec("CREATE VIRTUAL TABLE temp.hmm_decoded USING hmm(" + strings.Join(arguments, ", ") + ")")
 }
 
-func (a *application) scoreQuery(model *driver.Model) string {
+func (a *application) scoreQuery(_ *database, model *driver.Model) (string, error) {
 	name := ""
 	if a.by != "" {
 		name = "name AS " + quote(a.by) + ", "
 	}
 	return fmt.Sprintf(`SELECT %s steps AS %s, total AS %s, total / seen AS %s FROM (
-		SELECT %s AS name, count(*) AS steps, sum(coalesce(%s) IS NOT NULL) AS seen, hmm_loglik(?, %s, %s) AS total,
+		SELECT %s AS name, count(*) AS steps, sum(coalesce(%s) IS NOT NULL) AS seen, hmm_loglik(%s, %s, %s) AS total,
 		min(%s) AS first FROM %s GROUP BY 1
 		) ORDER BY first`,
 		name, unused("length", a.by), unused("log_prob", a.by), unused("log_prob_per_step", a.by),
-		a.sequence(), a.anyValue(), a.order(), a.value(model), a.rowid, a.from)
+		a.sequence(), a.anyValue(), literal(a.model), a.order(), a.value(model), a.rowid, a.from), nil
 }
 
 // anyValue returns the arguments of a coalesce that is NULL only if a row has no observation.

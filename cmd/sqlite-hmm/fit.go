@@ -82,11 +82,16 @@ func familyNames() (names []string) {
 }
 
 func (f *fitter) fit(db *database) (*driver.Model, error) {
+	if err := f.resolve(db, &f.label); err != nil {
+		return nil, err
+	}
 	options, err := f.allOptions()
 	if err != nil {
 		return nil, err
 	}
-	if err := f.resolve(db, &f.label); err != nil {
+	// A starting model has the channels in an order of its own.
+	var start *driver.Model
+	if err := db.get(&start, "SELECT hmm_model(? ->> 'init')", options); err != nil {
 		return nil, err
 	}
 	// Whatever would stop the saving should do so before a long fit.
@@ -94,9 +99,9 @@ func (f *fitter) fit(db *database) (*driver.Model, error) {
 		return nil, err
 	}
 
-	call := fmt.Sprintf("hmm_fit(%s, %s, %s, ?)", f.sequence(), f.order(), f.value(nil))
+	call := fmt.Sprintf("hmm_fit(%s, %s, %s, ?)", f.sequence(), f.order(), f.value(start))
 	if f.label != "" {
-		call = fmt.Sprintf("hmm_fit_labeled(%s, %s, %s, %s, ?)", f.sequence(), f.order(), f.value(nil), column(f.label))
+		call = fmt.Sprintf("hmm_fit_labeled(%s, %s, %s, %s, ?)", f.sequence(), f.order(), f.value(start), column(f.label))
 	}
 	var model *driver.Model
 	if err = db.get(&model, "SELECT "+call+" FROM "+f.from, options); err == nil && model == nil {
@@ -112,6 +117,9 @@ func (f *fitter) allOptions() (string, error) {
 	}
 	if f.states != "" {
 		options["states"] = json.RawMessage(asJSON(f.states))
+	}
+	if len(f.values) > 1 && options["init"] == nil {
+		options["channels"] = json.RawMessage(asJSON(f.values))
 	}
 	if len(f.families) == 1 {
 		options["family"] = json.RawMessage(asJSON(f.families[0]))

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/chart"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/instant"
 )
 
 type plotter struct {
@@ -160,8 +161,7 @@ func number(value any) float64 {
 func (p *plotter) readSteps(
 	db *database, s *chart.Series, model *driver.Model, states []string, obs, rowids string,
 ) error {
-	// A month has no day for unixepoch, which takes a number for a Julian day.
-	query := fmt.Sprintf("SELECT s.state, %s, unixepoch(%[1]s || iif(length(%[1]s) = 7, '-01', ''), 'subsec')", p.order())
+	query := "SELECT s.state, CAST(" + p.order() + " AS TEXT)"
 	c := channelsOf(model)
 	symbolic := make([]bool, len(p.values))
 	for i, name := range p.values {
@@ -181,14 +181,14 @@ func (p *plotter) readSteps(
 		x := number(row[1])
 		if p.time == "" {
 			x = float64(len(s.X) + 1)
-		} else if s.Calendar = math.IsNaN(x); s.Calendar {
-			x = number(row[2])
+		} else if at, ok := instant.Parse(plain(row[1])); ok {
+			s.Calendar, x = true, float64(at.Seconds)+float64(at.Nanos)/1e9
 		}
 		if math.IsNaN(x) || math.IsInf(x, 0) {
 			return fmt.Errorf("cannot place %s %q on an axis; leave out --time to draw by row", p.time, plain(row[1]))
 		}
 		s.X, s.Path = append(s.X, x), append(s.Path, slices.Index(states, plain(row[0])))
-		for i, value := range row[3:] {
+		for i, value := range row[2:] {
 			if channel := &s.Channels[i]; symbolic[i] {
 				channel.Symbols = append(channel.Symbols, plain(value))
 			} else {

@@ -15,10 +15,10 @@ type source struct {
 	table, time, by string
 	values          []string
 
-	columns []string
-	from    string
-	only    string // if not empty, the one value column that is not read as missing
-	rowid   string // by a name that no column hides
+	columns         []string
+	qualified, from string // the table, and that under its alias
+	only            string // if not empty, the one value column that is not read as missing
+	rowid           string // by a name that no column hides
 }
 
 const columnsQuery = "SELECT name FROM pragma_table_xinfo(?) WHERE hidden <> 1"
@@ -71,10 +71,11 @@ func (s *source) resolve(db *database, others ...*string) (err error) {
 	var hasRowid bool
 	err = db.get(&hasRowid,
 		"SELECT count(*) FROM pragma_table_list WHERE name = ? COLLATE NOCASE AND type = 'table' AND NOT wr", s.table)
-	s.from = "main." + quote(s.table) + " r"
+	s.qualified = "main." + quote(s.table)
 	if err == nil && !hasRowid {
-		s.from, err = "temp.hmm_source r", db.exec("CREATE TEMP TABLE hmm_source AS SELECT * FROM "+s.from)
+		s.qualified, err = "temp.hmm_source", db.exec("CREATE TEMP TABLE hmm_source AS SELECT * FROM "+s.qualified)
 	}
+	s.from = s.qualified + " r"
 	return err
 }
 
@@ -83,6 +84,14 @@ func indexFold(names []string, name string) int {
 }
 
 func column(name string) string { return "r." + quote(name) }
+
+func quoteAll(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = quote(name)
+	}
+	return strings.Join(quoted, ", ")
+}
 
 func (s *source) order() string {
 	if s.time == "" {
@@ -98,7 +107,7 @@ func (s *source) sequence() string {
 	return column(s.by)
 }
 
-// value returns a row's observation. Several columns become channels, named as a model has them if it does.
+// value returns the arguments that give a row's observation. model is nil in a fit from nothing.
 func (s *source) value(model *driver.Model) string {
 	var channels, parts []string
 	if model != nil {
@@ -106,14 +115,11 @@ func (s *source) value(model *driver.Model) string {
 			channels = append(channels, string(name))
 		}
 	}
-	if len(s.values) == 1 && len(channels) <= 1 {
-		return column(s.values[0])
-	}
-	if model != nil && channels == nil {
+	if channels == nil || len(s.values) == 1 && len(channels) == 1 {
 		for _, name := range s.values {
 			parts = append(parts, s.channel(name))
 		}
-		return "json_array(" + strings.Join(parts, ", ") + ")"
+		return strings.Join(parts, ", ")
 	}
 	for _, name := range s.values {
 		key := name

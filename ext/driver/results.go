@@ -38,8 +38,12 @@ func scan[T any](into *T, source any) error {
 	case []byte:
 		return json.Unmarshal(text, into)
 	}
-	return fmt.Errorf("cannot scan %v into %T; for a result that may be NULL, scan into a pointer or sql.Null", source,
-		*into)
+	return notAResult(source, fmt.Sprintf("%T", *into))
+}
+
+func notAResult(source any, into string) error {
+	return fmt.Errorf("cannot scan %v into %s; for a result that may be NULL, scan into a pointer or sql.Null", source,
+		into)
 }
 
 // Viterbi is the result of hmm_viterbi.
@@ -52,7 +56,15 @@ type Viterbi struct {
 }
 
 // Scan implements [sql.Scanner].
-func (r *Viterbi) Scan(source any) error { return scan(r, source) }
+func (r *Viterbi) Scan(source any) error {
+	*r = Viterbi{}
+	var missing, unknown float64
+	err := scanLong(source, &r.Path, nil, map[string]*float64{
+		`"log_prob"`: &r.LogProb, `"prob"`: &r.Prob, `"missing"`: &missing, `"unknown"`: &unknown,
+	})
+	r.Missing, r.Unknown = int(missing), int(unknown)
+	return err
+}
 
 // Prob is the result of hmm_prob.
 type Prob struct {
@@ -73,7 +85,10 @@ type Posterior struct {
 }
 
 // Scan implements [sql.Scanner].
-func (r *Posterior) Scan(source any) error { return scan(r, source) }
+func (r *Posterior) Scan(source any) error {
+	*r = Posterior{}
+	return scanLong(source, &r.Path, &r.Probs, nil)
+}
 
 // Filter is the result of hmm_filter, and its argument previous. The zero value starts afresh.
 type Filter struct {

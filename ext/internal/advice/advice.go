@@ -22,6 +22,13 @@ func (e *advised) Error() string { return e.problem + "; " + e.remedy }
 // New returns an error with the remedy for users of SQL.
 func New(topic, problem, remedy string) error { return &advised{topic, problem, remedy} }
 
+// Replace changes the remedy of an error on a topic, which must not have been wrapped in a message yet.
+func Replace(err error, topic, remedy string) {
+	if e, ok := errors.AsType[*advised](err); ok && e.topic == topic {
+		e.remedy = remedy
+	}
+}
+
 // Reword returns err with the remedy that remedies has for its topic, if any.
 func Reword(err error, remedies map[string]string) error {
 	e, ok := errors.AsType[*advised](err)

@@ -16,14 +16,18 @@ import (
 // "auto" counts states up from 1, until two more have not helped.
 const autoStates, autoPatience = 12, 2
 
+// mostOptionBytes bounds a list of names in an option.
+const mostOptionBytes = 16 << 20
+
 // Options are the fitting options as given. Family and Init need the data and the database to be understood.
 type Options struct {
 	hmm.Options
 	Family, Init jsontext.Value
+	Channels     *sequence.Names
 }
 
 var optionNames = []string{
-	"states", "family", "covariance", "components", "min_variance", "init", "freeze",
+	"states", "family", "channels", "covariance", "components", "min_variance", "init", "freeze",
 	"max_iter", "tol", "restarts", "seed", "smoothing", "stop",
 }
 
@@ -70,6 +74,8 @@ func (o *Options) set(name string, v value) (err error) {
 		err = o.setStates(v)
 	case "family":
 		o.Family = v
+	case "channels":
+		o.Channels, err = (&parser{budget: Budget{Limit: mostOptionBytes}}).names(v, what)
 	case "init":
 		o.Init = v
 	case "covariance":
@@ -162,6 +168,10 @@ func (o *Options) AllowsStates(count int) bool {
 func (o *Options) CheckAgainst(m *Model) error {
 	if !o.AllowsStates(m.States.Len()) {
 		return fmt.Errorf("option states does not match the starting model, which has %d; leave it out", m.States.Len())
+	}
+	if o.Channels != nil && !slices.Equal(o.Channels.List, m.Layout.Names.List) {
+		return fmt.Errorf("option channels is %s, but the starting model's are %s; give the values in that order, "+
+			"and leave it out", o.Channels, m.Layout.Names)
 	}
 	if o.Family != nil {
 		families, _, err := o.Families(m.Layout.Names)

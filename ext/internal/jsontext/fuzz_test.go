@@ -25,8 +25,8 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		v, err := Parse([]byte(text), nil)
-		if tooDeep := err != nil &&
-			strings.Contains(err.Error(), "levels of nesting"); (err == nil) != json.Valid([]byte(text)) && !tooDeep {
+		tooDeep := err != nil && strings.Contains(err.Error(), "levels of nesting")
+		if (err == nil) != json.Valid([]byte(strings.ReplaceAll(text, "NaN", "null"))) && !tooDeep {
 			t.Fatalf("the error is %v, against encoding/json", err)
 		}
 		if err == nil {
@@ -117,4 +117,22 @@ func TestParseDecimal(t *testing.T) {
 			t.Errorf("%q is taken as %v", text, got)
 		}
 	}
+}
+
+func FuzzAppendProb(f *testing.F) {
+	for e := range 320 {
+		for _, digits := range []float64{1, 0.5, 0.123456789012345678, 0.9999999999999999, 0.999999999999999, 0.25} {
+			f.Add(digits * math.Pow10(-e))
+		}
+	}
+	f.Fuzz(func(t *testing.T, p float64) {
+		if !(p >= 0 && p <= 1) {
+			return
+		}
+		text := AppendProb([]byte(" "), p)
+		got, _ := ParseDecimal(text)
+		if !json.Valid(text) || !strings.ContainsAny(string(text), ".e") || math.Abs(got-p) > 1e-14*p {
+			t.Fatalf("%v is written as %s", p, text)
+		}
+	})
 }

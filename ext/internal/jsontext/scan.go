@@ -141,8 +141,8 @@ func skip(text []byte, at, depth int, meter *work.Meter) (end int, err error) {
 			}
 			return skip(text, at, depth+1, meter)
 		})
-	case 't', 'f', 'n':
-		for _, word := range [...]string{"null", "true", "false"} {
+	case 't', 'f', 'n', 'N': // Python writes NaN, which SQLite too reads as null
+		for _, word := range [...]string{"null", "true", "false", "NaN"} {
 			end = at + len(word)
 			if end <= len(text) && string(text[at:end]) == word {
 				return end, nil

@@ -42,7 +42,7 @@ func (v Value) Kind() Kind {
 		return Null
 	}
 	switch v[0] {
-	case 'n':
+	case 'n', 'N':
 		return Null
 	case 't', 'f':
 		return Bool

@@ -1,6 +1,7 @@
 package sequence
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
@@ -18,11 +20,12 @@ type LayoutDetector struct {
 	Meter       *work.Meter
 	MemoryLimit int64
 
-	byName   map[string]*detected // from objects
-	byPlace  []*detected          // from arrays and bare values
-	scratch  []byte
-	position int
-	symbols  int // collected so far
+	byName        map[string]*detected // from objects
+	byPlace       []*detected          // from arrays and bare values
+	scratch, cell []byte
+	visit         visitor
+	position      int
+	symbols       int // collected so far
 }
 
 // detected is what one channel has held.
@@ -34,67 +37,125 @@ type detected struct {
 	symbols *Names // collected on the second pass only
 }
 
-// Add looks at the result of [Text]. A nil text holds nothing.
-func (s *LayoutDetector) Add(text []byte) error { return s.walk(text, s.count) }
+// Data is one sequence: the result of [Text], or rows, or neither if it holds nothing.
+type Data struct {
+	Text []byte
+	Rows *Rows
+}
 
-func (s *LayoutDetector) walk(text []byte, visit func(*detected, jsontext.Value) error) error {
-	if text == nil {
+// Add looks at a sequence.
+func (s *LayoutDetector) Add(data Data) error {
+	return s.walk(data, visitor{s.count, (*detected).addPlain})
+}
+
+// A visitor is a pass over the observations. number may take one from a row, and spare it being spelled as JSON.
+type visitor struct {
+	value  func(*detected, jsontext.Value) error
+	number func(*detected, float64) (taken bool)
+}
+
+func (s *LayoutDetector) walk(data Data, visit visitor) error {
+	s.visit = visit
+	if data.Rows != nil {
+		return s.walkRows(data.Rows)
+	}
+	if data.Text == nil {
 		return nil
 	}
-	observe := func(channel *detected, text []byte, at int) (int, error) {
-		end, err := jsontext.Skip(text, at)
-		if err != nil {
-			return 0, err
-		}
-		switch value := jsontext.Value(text[at:end]); {
-		case isMissing(value):
-		case value.Kind() == jsontext.String || value.Kind() == jsontext.Number:
-			if err := visit(channel, value); err != nil {
-				return 0, err
-			}
-		default:
-			return 0, notAnObservation(value, s.position)
-		}
-		return end, s.Meter.AddValues(1)
-	}
 	s.position = -1
-	end, err := jsontext.Walk(text, 0, func(_ jsontext.Value, start int) (int, error) {
+	end, err := jsontext.Walk(data.Text, 0, func(_ jsontext.Value, start int) (int, error) {
 		s.position++
-		if _, first := jsontext.Peek(text, start); first != '[' && first != '{' {
-			if first == 'n' || start+1 < len(text) && first == '"' && text[start+1] == '"' {
-				return jsontext.Skip(text, start)
-			}
-			if err := s.setWidth(1); err != nil {
-				return 0, err
-			}
-			return observe(s.byPlace[0], text, start)
-		}
-		if text[start] == '[' {
-			end, err := jsontext.Skip(text, start)
-			if err == nil {
-				err = s.setWidth(jsontext.Value(text[start:end]).Len())
-			}
-			if err != nil {
-				return 0, err
-			}
-		}
-		place := -1
-		return jsontext.Walk(text, start, func(key jsontext.Value, at int) (int, error) {
-			place++
-			if key == nil {
-				return observe(s.byPlace[place], text, at)
-			}
-			channel, err := s.named(key, place)
-			if err != nil {
-				return 0, err
-			}
-			return observe(channel, text, at)
-		})
+		return s.step(data.Text, start)
 	})
 	if err != nil {
 		return err
 	}
-	return jsontext.ExpectEnd(text, end)
+	return jsontext.ExpectEnd(data.Text, end)
+}
+
+func (s *LayoutDetector) walkRows(rows *Rows) (err error) {
+	width := len(rows.Values)
+	for s.position = 0; s.position < rows.Steps() && err == nil; s.position++ {
+		if width > 1 {
+			err = s.setWidth(width)
+		}
+		for c := 0; c < width && err == nil; c++ {
+			err = s.walkCell(rows, c)
+		}
+		err = cmp.Or(err, s.Meter.AddValues(width))
+	}
+	return err
+}
+
+func (s *LayoutDetector) walkCell(rows *Rows, c int) (err error) {
+	if v := rows.At(rows.Row(s.position), rows.Values[c]); len(s.byPlace) == len(rows.Values) {
+		x, numeric := v.Float(), v.IsNumber()
+		if v.Type == sqlite.Text {
+			x, numeric = jsontext.ParseDecimal(v.Bytes())
+		}
+		if numeric && s.visit.number(s.byPlace[c], x) {
+			return nil
+		}
+	}
+	if s.cell, err = rows.appendCell(s.cell[:0], s.position, rows.Values[c]); err != nil {
+		return err
+	}
+	if len(rows.Values) > 1 {
+		_, err = s.observe(s.byPlace[c], s.cell, 0)
+	} else {
+		_, err = s.step(s.cell, 0)
+	}
+	return err
+}
+
+func (s *LayoutDetector) step(text []byte, start int) (int, error) {
+	if _, first := jsontext.Peek(text, start); first != '[' && first != '{' {
+		if first == 'n' || first == 'N' || bytes.HasPrefix(text[start:], []byte(`""`)) {
+			return jsontext.Skip(text, start)
+		}
+		if err := s.setWidth(1); err != nil {
+			return 0, err
+		}
+		return s.observe(s.byPlace[0], text, start)
+	}
+	if text[start] == '[' {
+		end, err := jsontext.Skip(text, start)
+		if err == nil {
+			err = s.setWidth(jsontext.Value(text[start:end]).Len())
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
+	place := -1
+	return jsontext.Walk(text, start, func(key jsontext.Value, at int) (int, error) {
+		place++
+		if key == nil {
+			return s.observe(s.byPlace[place], text, at)
+		}
+		channel, err := s.named(key, place)
+		if err != nil {
+			return 0, err
+		}
+		return s.observe(channel, text, at)
+	})
+}
+
+func (s *LayoutDetector) observe(channel *detected, text []byte, at int) (int, error) {
+	end, err := jsontext.Skip(text, at)
+	if err != nil {
+		return 0, err
+	}
+	switch value := jsontext.Value(text[at:end]); {
+	case isMissing(value):
+	case value.Kind() == jsontext.String || value.Kind() == jsontext.Number:
+		if err := s.visit.value(channel, value); err != nil {
+			return 0, err
+		}
+	default:
+		return 0, notAnObservation(value, s.position)
+	}
+	return end, s.Meter.AddValues(1)
 }
 
 var errTooManyChannels = fmt.Errorf("a step has more than %d channels, which is the limit; "+
@@ -128,7 +189,7 @@ func (s *LayoutDetector) named(key jsontext.Value, place int) (*detected, error)
 		if len(name) == 0 {
 			return nil, fmt.Errorf("a channel at position %d has an empty name; give it one", s.position)
 		}
-		channel = (&detected{name: string(name)})
+		channel = &detected{name: string(name)}
 		if s.byName == nil {
 			s.byName = map[string]*detected{}
 		}
@@ -144,6 +205,21 @@ func (s *LayoutDetector) count(channel *detected, value jsontext.Value) error {
 		text = value.Name(&s.scratch)
 	}
 	channel.add(text, value)
+	return nil
+}
+
+// Rename gives names to channels that the data tell apart by their place.
+func (s *LayoutDetector) Rename(names *Names) error {
+	switch {
+	case s.byName != nil:
+		return errors.New("the steps name their channels themselves; leave out the option channels")
+	case s.byPlace != nil && len(s.byPlace) != names.Len():
+		return fmt.Errorf("option channels has %s (%s), but a step has %s; give one name for each",
+			Count(names.Len(), "name"), names, Count(len(s.byPlace), "value"))
+	}
+	for place, channel := range s.byPlace {
+		channel.name = names.List[place]
+	}
 	return nil
 }
 
@@ -195,15 +271,16 @@ func (s *LayoutDetector) Families() ([]hmm.Family, error) {
 }
 
 // Layout collects the alphabets of the categorical channels from the sequences that were added.
-func (s *LayoutDetector) Layout(names *Names, families []hmm.Family, texts [][]byte) (*Layout, error) {
+func (s *LayoutDetector) Layout(names *Names, families []hmm.Family, data []Data) (*Layout, error) {
 	channels := s.channels()
 	for i, channel := range channels {
 		if families[i] == hmm.CategoricalFamily {
 			channel.symbols = NewNames()
 		}
 	}
-	for i := 0; i < len(texts) && slices.Contains(families, hmm.CategoricalFamily); i++ {
-		if err := s.walk(texts[i], s.collect); err != nil {
+	for i := 0; i < len(data) && slices.Contains(families, hmm.CategoricalFamily); i++ {
+		if err := s.walk(data[i],
+			visitor{s.collect, func(c *detected, _ float64) bool { return c.symbols == nil }}); err != nil {
 			return nil, err
 		}
 	}

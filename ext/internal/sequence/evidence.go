@@ -50,7 +50,7 @@ func (e *evidence) add(text []byte, value jsontext.Value) {
 		if example == nil {
 			return
 		}
-	case slices.ContainsFunc(gapMarkers,
+	case len(text) <= len("null") && slices.ContainsFunc(gapMarkers,
 		func(marker string) bool { return strings.EqualFold(marker, jsontext.Borrow(text)) }):
 		e.markers++
 		example = &e.marker
@@ -69,6 +69,15 @@ func (e *evidence) add(text []byte, value jsontext.Value) {
 }
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
+
+// addPlain takes a number, unless it is to be kept as an example.
+func (e *evidence) addPlain(x float64) bool {
+	if x != math.Floor(x) && e.fraction == "" || x == math.Floor(x) && x != 0 && x != 1 && e.whole == "" {
+		return false
+	}
+	e.addNumber(x)
+	return true
+}
 
 // addNumber returns the example that x could be, or nil.
 func (e *evidence) addNumber(x float64) *string {

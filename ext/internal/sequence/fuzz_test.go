@@ -28,7 +28,7 @@ func simple(channel Channel) *Layout {
 func plainSteps(text string) (steps []any, valid, plain bool) {
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
-	if !json.Valid([]byte(text)) || decoder.Decode(&steps) != nil {
+	if !json.Valid([]byte(strings.ReplaceAll(text, "NaN", "null"))) || decoder.Decode(&steps) != nil {
 		return nil, false, false
 	}
 	return steps, true, utf8.ValidString(text) && !slices.ContainsFunc(steps, func(step any) bool {
@@ -56,7 +56,7 @@ func FuzzSequence(f *testing.F) {
 		steps, valid, plain := plainSteps(text)
 		var r Reader
 		if _, err := r.Read(pair, []byte("["+rest)); err == nil && !json.Valid([]byte("["+rest)) ||
-			new(LayoutDetector).Add([]byte(text)) == nil && !valid {
+			new(LayoutDetector).Add(Data{Text: []byte(text)}) == nil && !valid {
 			t.Fatal("malformed JSON is accepted")
 		}
 		seq, err := r.Read(symbols, []byte(text))
@@ -99,27 +99,15 @@ func checkNumbers(t *testing.T, got []float64, steps []any) {
 	}
 }
 
-// FuzzOrder checks that any two values of t are refused or ordered the same way round.
+// FuzzOrder checks that any two values of t are ordered the same way round.
 func FuzzOrder(f *testing.F) {
 	f.Add("2024-01", "2024-01-31T10:00:00.5+0130")
 	f.Add("9223372036854775807", "1e19")
 	f.Add("10:00 Z", "09:30:00-01")
 	f.Fuzz(func(t *testing.T, a, b string) {
-		sorted := func(first, second string) string {
-			var rows Rows
-			for _, text := range []string{first, second} {
-				if rows.Add(sqlite.TextValue(text), sqlite.TextValue(text), sqlite.NullValue) != nil {
-					return "refused"
-				}
-			}
-			if rows.Sort(nil) != nil {
-				return "refused"
-			}
-			text, _ := rows.Values(false, nil)
-			return string(text)
-		}
-		if sorted(a, b) != sorted(b, a) {
-			t.Fatalf("%s, but %s", sorted(a, b), sorted(b, a))
+		first, second := sqlite.TextValue(a), sqlite.TextValue(b)
+		if compareTieBreakers(first, second) != -compareTieBreakers(second, first) {
+			t.Fatal("they are ordered both ways")
 		}
 	})
 }

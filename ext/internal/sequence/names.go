@@ -22,10 +22,11 @@ type Names struct {
 	// Built on first use.
 	spelled spellings
 	table   *tokenTable
+	plain   plainTable
 }
 
 // NameBytes is about what a name takes in full use, besides its text.
-const NameBytes = 300
+const NameBytes = 400
 
 // NewNames returns the given names, which must differ.
 func NewNames(list ...string) *Names {

@@ -1,123 +1,187 @@
 package sequence
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"math"
-	"strconv"
-	"strings"
-	"time"
+	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
-// A moment orders rows. Its second part keeps what a float64 cannot: the low
-// digits of a large integer, or the nanoseconds of an instant.
-type moment struct {
-	major float64
-	minor int32
-	kind  momentKind
+// Sort puts the rows in order of the time in some columns. The first gives a number, a date or a time of day.
+// The others break ties, as do the later elements of a JSON array in the first.
+func (r *Rows) Sort(times []int, meter *work.Meter) error {
+	o := ordering{Rows: r, times: times, meter: meter}
+	if sorted, err := o.isSorted(); sorted || err != nil {
+		return err
+	}
+	stamps, err := o.stamps()
+	if err == nil {
+		stamps, err = o.sort(stamps)
+	}
+	if err != nil {
+		return err
+	}
+	r.Order = make([]int32, len(stamps))
+	for t, s := range stamps {
+		r.Order[t] = s.row
+		if t > 0 && s.major == stamps[t-1].major && o.compare(stamps[t-1], s) == 0 {
+			repeated := r.At(int(s.row), times[0])
+			return &RowError{int(s.row), times[0], advice.New(advice.RepeatedTime, "t "+repeated.String()+" is repeated",
+				"a sequence has one row for each t, so group by what tells the sequences apart, "+
+					"or break ties with a second part, as json_array(t, rowid) does")}
+		}
+	}
+	return nil
 }
 
-type momentKind uint8
-
-const (
-	numberMoment momentKind = iota
-	dateMoment
-	clockMoment
-)
-
-func (k momentKind) String() string { return [...]string{"a number", "a date", "a time of day"}[k] }
-
-func (a moment) compare(b moment) int {
-	switch {
-	case a.major < b.major:
-		return -1
-	case a.major > b.major:
-		return 1
-	}
-	return cmp.Compare(a.minor, b.minor)
+// Precedes reports whether two rows have valid times of one kind, and the first is the earlier.
+func (r *Rows) Precedes(first, second int, times []int) bool {
+	o := ordering{Rows: r, times: times}
+	a, kind := o.stampOf(first)
+	b, other := o.stampOf(second)
+	return kind == other && isTime(kind) && o.compare(a, b) < 0
 }
 
-func intMoment(n int64) moment {
-	major := float64(n)
-	if major == 1<<63 {
-		return moment{major: major, minor: int32(n-math.MaxInt64) - 1}
-	}
-	return moment{major: major, minor: int32(n - int64(major))}
+type ordering struct {
+	*Rows
+	times []int
+	meter *work.Meter
 }
 
-func (a moment) String() string {
-	if a.minor != 0 {
-		return strconv.FormatInt(int64(a.major/2)*2+int64(a.minor), 10)
-	}
-	return string(jsontext.AppendPlain(nil, a.major))
+// A stamp is a row with the first part of its time.
+type stamp struct {
+	major      float64
+	minor, row int32
 }
 
-func momentOf(t sqlite.Value) (moment, error) {
-	switch t.Type {
-	case sqlite.Integer:
-		return intMoment(t.Int()), nil
-	case sqlite.Real:
-		return moment{major: t.Float()}, nil
-	case sqlite.Null:
-		return moment{}, errors.New("t is NULL; every row needs a number or an ISO 8601 time to order it by, " +
-			"so filter such rows out")
-	case sqlite.Blob:
-		return moment{}, errors.New("t is a blob; use a number or an ISO 8601 time")
+func isTime(kind momentKind) bool { return kind != nullMoment && kind != otherMoment }
+
+func (o *ordering) stampOf(row int) (stamp, momentKind) {
+	m := momentOf(o.At(row, o.times[0]))
+	if m.kind == otherMoment {
+		m = momentOf(o.parts(row, make([]sqlite.Value, 0, 4))[0])
 	}
-	text := strings.TrimSpace(jsontext.Borrow(t.Bytes()))
-	if x, ok := jsontext.ParseDecimal(t.Bytes()); ok {
-		if math.Abs(x) >= 1<<53 {
-			if n, err := strconv.ParseInt(text, 10, 64); err == nil {
-				return intMoment(n), nil
+	return stamp{m.major, m.minor, int32(row)}, m.kind
+}
+
+// parts appends those of a row's time, of which there is at least one.
+func (o *ordering) parts(row int, parts []sqlite.Value) []sqlite.Value {
+	for _, column := range o.times {
+		v, before := o.At(row, column), len(parts)
+		if text := v.Bytes(); v.IsText() && holdsChannels(text) && text[0] == '[' {
+			for _, part := range jsontext.Value(text).Items() {
+				parts = append(parts, SQLValue(part))
 			}
 		}
-		return moment{major: x}, nil
-	}
-	if layout, kind := isoLayout(text); layout != "" {
-		if instant, err := time.Parse(layout, text); err == nil {
-			return moment{float64(instant.Unix()), int32(instant.Nanosecond()), kind}, nil
+		if len(parts) == before {
+			parts = append(parts, v)
 		}
 	}
-	return moment{}, fmt.Errorf("t is %s, which is neither a number nor an ISO 8601 month, "+
-		"date or time such as 2024-01-31 14:30:00; convert it, or order by rowid",
-		jsontext.Excerpt(text))
+	return parts
 }
 
-// isoLayout returns the layout for time.Parse that text has if it is ISO 8601, or "".
-func isoLayout(text string) (layout string, kind momentKind) {
-	clock := text
-	switch {
-	case len(text) >= 5 && text[2] == ':':
-		kind = clockMoment
-	case len(text) == len("2006-01"):
-		return "2006-01", dateMoment
-	case len(text) == len(time.DateOnly):
-		return time.DateOnly, dateMoment
-	case len(text) >= len("2006-01-02 15:04") && (text[10] == ' ' || text[10] == 'T'):
-		layout, kind, clock = time.DateOnly+text[10:11], dateMoment, text[11:]
-	default:
-		return "", 0
+func (o *ordering) compare(a, b stamp) int {
+	if order := (moment{major: a.major, minor: a.minor}).compare(moment{major: b.major, minor: b.minor}); order != 0 {
+		return order
 	}
-	layout += "15:04"
-	if len(clock) > 5 && clock[5] == ':' {
-		layout += ":05"
+	var first, second [4]sqlite.Value
+	return slices.CompareFunc(o.parts(int(a.row), first[:0])[1:], o.parts(int(b.row), second[:0])[1:], compareTieBreakers)
+}
+
+// isSorted takes no memory, since rows mostly come in order. It leaves bad times for stamps to report.
+func (o *ordering) isSorted() (bool, error) {
+	steps, column := o.Steps(), o.times[0]
+	if steps == 0 {
+		return true, nil
 	}
-	if at := strings.IndexAny(clock, "Z+-"); at > 0 {
-		if clock[at-1] == ' ' {
-			layout += " "
+	last, kind := o.stampOf(o.Row(0))
+	for t := 1; t < steps; t++ {
+		if t%stepsPerPoll == 0 {
+			if err := o.meter.AddValues(stepsPerPoll / 4); err != nil {
+				return false, err
+			}
 		}
-		switch len(clock) - at {
-		case len("+07"):
-			layout += "Z07"
-		case len("+0700"):
-			layout += "Z0700"
-		default:
-			layout += "Z07:00"
+		row := o.Row(t)
+		if v := o.At(row, column); v.IsNumber() && kind == numberMoment && v.Float() > last.major && v.Float() < 1<<53 &&
+			v.Float() > -1<<53 {
+			last = stamp{major: v.Float(), row: int32(row)}
+			continue
+		}
+		next, other := o.stampOf(row)
+		if other != kind || !(next.major > last.major) && o.compare(last, next) >= 0 {
+			return false, nil
+		}
+		last = next
+	}
+	return isTime(kind), nil
+}
+
+func (o *ordering) stamps() ([]stamp, error) {
+	stamps := make([]stamp, o.Steps())
+	_, first := o.stampOf(o.Row(0))
+	for t := range stamps {
+		var kind momentKind
+		row, column := o.Row(t), o.times[0]
+		stamps[t], kind = o.stampOf(row)
+		if !isTime(kind) {
+			return nil, &RowError{row, column, notATime(o.parts(row, nil)[0])}
+		}
+		if kind != first {
+			return nil, &RowError{row, column, fmt.Errorf("t is %s in one row (%s) and %s in another (%s); use one kind",
+				first, o.At(o.Row(0), column), kind, o.At(row, column))}
+		}
+		if err := o.meter.AddValues(1); err != nil {
+			return nil, err
 		}
 	}
-	return layout, kind
+	return stamps, nil
+}
+
+// sort is a bucket sort, which takes linear time on times that are spread about evenly.
+func (o *ordering) sort(stamps []stamp) ([]stamp, error) {
+	low, high := stamps[0].major, stamps[0].major
+	for _, s := range stamps {
+		low, high = min(low, s.major), max(high, s.major)
+	}
+	scale := float64(len(stamps)-1) / (high - low)
+	if len(stamps) < 32 || !(scale > 0) || math.IsInf(scale, 0) {
+		return stamps, work.Sort(o.meter, stamps, o.compare)
+	}
+	bucket := func(s stamp) int { return min(len(stamps)-1, int((s.major-low)*scale+0.5)) }
+	ends, sorted := make([]int32, len(stamps)+1), make([]stamp, len(stamps))
+	for part := range slices.Chunk(stamps, stepsPerPoll) {
+		for _, s := range part {
+			ends[bucket(s)+1]++
+		}
+		if err := o.meter.AddValues(len(part)); err != nil {
+			return nil, err
+		}
+	}
+	for i := range stamps {
+		ends[i+1] += ends[i]
+	}
+	for part := range slices.Chunk(stamps, stepsPerPoll) {
+		for _, s := range part {
+			next := &ends[bucket(s)]
+			sorted[*next] = s
+			*next++
+		}
+		if err := o.meter.AddValues(len(part)); err != nil {
+			return nil, err
+		}
+	}
+	first := int32(0)
+	for _, end := range ends[:len(stamps)] {
+		if end > first+1 {
+			if err := work.Sort(o.meter, sorted[first:end], o.compare); err != nil {
+				return nil, err
+			}
+		}
+		first = end
+	}
+	return sorted, nil
 }

@@ -12,6 +12,7 @@ import (
 type spellings struct {
 	values  []sqlite.Value
 	json    []string
+	keys    []string // each between a comma and a colon
 	longest int
 	// slots holds each name's JSON and a comma, with their length in the last byte, if all fit.
 	slots [][slotSize]byte
@@ -35,6 +36,7 @@ func (n *Names) spell() {
 		} else {
 			json = string(jsontext.AppendString(nil, name))
 		}
+		s.keys = append(s.keys, ","+string(jsontext.AppendString(nil, name))+":")
 		s.values, s.json, s.longest = append(s.values, value), append(s.json, json), max(s.longest, len(json))
 	}
 	if s.longest+1 < slotSize {
@@ -47,6 +49,18 @@ func (n *Names) spell() {
 
 // Longest returns the most bytes that a name takes as JSON.
 func (n *Names) Longest() int { return n.spellings().longest }
+
+// WriteProbs writes an object with a probability for each name, to 15 digits.
+func (n *Names) WriteProbs(w *jsontext.Writer, probs []float64) {
+	out := w.Open('{').Bytes
+	start := len(out) - 1
+	out = out[:start]
+	for i, key := range n.spellings().keys {
+		out = jsontext.AppendProb(append(out, key...), probs[i])
+	}
+	out[start] = '{'
+	w.Bytes = append(out, '}')
+}
 
 // PathSize bounds the bytes that WritePath needs.
 func (n *Names) PathSize(path []int32) int { return len(path)*(n.Longest()+1) + 2 }

@@ -46,6 +46,7 @@ type Reader struct {
 	seq     hmm.Sequence
 	steps   int
 	scratch []byte
+	cell    []byte // one value of a row, as JSON
 	chunk   *chunk
 }
 
@@ -82,13 +83,17 @@ func (r *Reader) Read(layout *Layout, text []byte) (hmm.Sequence, error) {
 
 const longText = 1 << 16
 
-func (r *Reader) reset(layout *Layout, text []byte) error {
+func (r *Reader) empty(layout *Layout) {
 	r.layout, r.steps, r.Unknown = layout, 0, 0
 	r.seq = slices.Grow(r.seq[:0], len(layout.Channels))[:len(layout.Channels)]
 	for c := range r.seq {
 		channel := &r.seq[c]
 		channel.Symbols, channel.Values, channel.Unseen = channel.Symbols[:0], channel.Values[:0], channel.Unseen[:0]
 	}
+}
+
+func (r *Reader) reset(layout *Layout, text []byte) error {
+	r.empty(layout)
 	if len(text) < longText || len(r.seq) > 1 {
 		return nil
 	}
@@ -194,12 +199,12 @@ func (r *Reader) Keep() hmm.Sequence {
 // Trim lets go of the last layout, and releases the reader's memory if it holds more than about the given bytes.
 func (r *Reader) Trim(bytes int) {
 	r.layout = nil
-	held := cap(r.scratch)
+	held := cap(r.scratch) + cap(r.cell)
 	for _, channel := range r.seq[:cap(r.seq)] {
 		clear(channel.Unseen[:cap(channel.Unseen)])
 		held += 4*cap(channel.Symbols) + 8*cap(channel.Values) + 32*cap(channel.Unseen)
 	}
 	if held > bytes {
-		r.seq, r.scratch = nil, nil
+		r.seq, r.scratch, r.cell = nil, nil, nil
 	}
 }

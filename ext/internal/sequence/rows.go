@@ -2,28 +2,52 @@ package sequence
 
 import (
 	"errors"
-	"fmt"
 	"strconv"
 
-	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
-// Rows collects the rows of one sequence and turns them into JSON, so that both forms share one scanner.
+// Rows are the steps of one sequence as SQL values.
 type Rows struct {
-	rows []row
-	data []byte // for each row in turn: t if it was text, its value and its label
-
-	bare bool
+	sqlite.Rows
+	Order  []int32 // the row of each step; nil for all rows as they are
+	Values []int   // the columns of the channels, or one column that holds whole steps
+	// Nested says that plain text such as [1, 2] in one column holds channels, and is not a symbol.
+	Nested bool
 }
 
-type row struct {
-	moment
-	at                             int
-	timeSize, valueSize, labelSize uint32
-	flattened                      bool // the value is plain text that may hold channels, and is not yet JSON
+// RowBytes is about what sorting and reading take for each row, besides its channels.
+const RowBytes = 40
+
+// stepsPerPoll is how many steps a quick loop takes between reports to its meter.
+const stepsPerPoll = 256
+
+// A RowError says in which row and column of some [Rows] the cause of an error lies.
+type RowError struct {
+	Row, Column int
+	Err         error
+}
+
+func (e *RowError) Error() string { return e.Err.Error() }
+
+func (e *RowError) Unwrap() error { return e.Err }
+
+// Steps returns the length of the sequence.
+func (r *Rows) Steps() int {
+	if r.Order != nil {
+		return len(r.Order)
+	}
+	return r.Len()
+}
+
+// Row returns the row of a step.
+func (r *Rows) Row(step int) int {
+	if r.Order != nil {
+		return int(r.Order[step])
+	}
+	return step
 }
 
 // holdsChannels reports whether text is what json_array or json_object might have made of a step.
@@ -60,94 +84,73 @@ func AppendValue(dst []byte, v sqlite.Value) ([]byte, error) {
 	return append(dst, text...), err
 }
 
-// Add takes one row. label may be NULL.
-func (r *Rows) Add(t, value, label sqlite.Value) (err error) {
-	next := row{at: len(r.data)}
-	if next.moment, err = momentOf(t); err != nil {
-		return err
-	}
-	if len(r.rows) > 0 && next.kind != r.rows[0].kind {
-		return fmt.Errorf("t is %s in one row (%s) and %s in another (%s); use one kind", r.rows[0].kind, r.time(r.rows[0]),
-			next.kind, t)
-	}
-	r.data, next.timeSize = append(r.data, t.Bytes()...), uint32(len(t.Bytes()))
-
-	valueAt := len(r.data)
-	next.flattened = value.Type == sqlite.Text && holdsChannels(value.Bytes())
-	if next.flattened {
-		r.data = append(r.data, value.Bytes()...)
-	} else if r.data, err = AppendValue(r.data, value); err != nil {
-		return err
-	} else if json := jsontext.Value(r.data[valueAt:]); json.Kind() < jsontext.Array && !isMissing(json) {
-		r.bare = true
-	}
-	labelAt := len(r.data)
-	if label.Type != sqlite.Null {
-		if r.data, err = AppendValue(r.data, label); err != nil {
-			return err
+// SQLValue returns a JSON value as SQL. A string that plainly spells a whole number is that number.
+func SQLValue(v jsontext.Value) sqlite.Value {
+	switch v.Kind() {
+	case jsontext.Null:
+		return sqlite.NullValue
+	case jsontext.String, jsontext.Number:
+		text := jsontext.Borrow(v.Name(new([]byte)))
+		if n, ok := jsontext.PlainInt(text); ok {
+			return sqlite.IntValue(n)
 		}
+		if v.Kind() == jsontext.String {
+			return sqlite.TextValue(text)
+		}
+		x, _ := v.Float()
+		return sqlite.RealValue(x)
 	}
-	next.valueSize, next.labelSize = uint32(labelAt-valueAt), uint32(len(r.data)-labelAt)
-	r.rows = append(r.rows, next)
-	return nil
+	return sqlite.JSONValue(v)
 }
 
-func (r *Rows) time(of row) string {
-	if of.timeSize == 0 {
-		return of.String()
-	}
-	return string(r.data[of.at:][:of.timeSize])
-}
-
-// Size returns the bytes held, and those that the JSON will take.
-func (r *Rows) Size() int { return 100 + 48*cap(r.rows) + cap(r.data) + len(r.data) }
-
-// Bare reports whether some value is a single observation, which shows that text such as [1] is a symbol too.
-func (r *Rows) Bare() bool { return r.bare }
-
-// Sort puts the rows in order of t.
-func (r *Rows) Sort(meter *work.Meter) error {
-	err := work.Sort(meter, r.rows, func(a, b row) int { return a.compare(b.moment) })
-	for i := 1; i < len(r.rows) && err == nil; i++ {
-		if r.rows[i].compare(r.rows[i-1].moment) == 0 {
-			err = advice.New(advice.RepeatedTime, "t "+r.time(r.rows[i])+" is repeated",
-				"a sequence has one row for each t, so group by what tells the sequences apart")
+// HasBare reports whether some row holds a single observation, which shows that text such as [1] is a symbol too.
+func (r *Rows) HasBare() bool {
+	for t := range r.Steps() {
+		switch v := r.At(r.Row(t), r.Values[0]); {
+		case v.Type == sqlite.Null, v.Type == sqlite.Blob, holdsChannels(v.Bytes()):
+		case v.Type == sqlite.JSON && isMissing(v.Bytes()), v.Type == sqlite.Text && v.Text() == "":
+		default:
+			return true
 		}
 	}
-	return err
+	return false
 }
 
-// Values returns the sorted rows as a sequence. If nest is set, plain text that holds channels is taken as such.
-func (r *Rows) Values(nest bool, meter *work.Meter) ([]byte, error) {
-	return r.array(meter, func(dst []byte, next row) []byte {
-		value := r.data[next.at+int(next.timeSize):][:next.valueSize]
-		if next.flattened && !nest {
-			return jsontext.AppendString(dst, value)
-		}
-		return append(dst, value...)
-	})
+// appendCell appends one value of a step as JSON.
+func (r *Rows) appendCell(dst []byte, step, column int) ([]byte, error) {
+	v := r.At(r.Row(step), column)
+	if r.Nested && len(r.Values) == 1 && v.Type == sqlite.Text && holdsChannels(v.Bytes()) {
+		return append(dst, v.Bytes()...), nil
+	}
+	return AppendValue(dst, v)
 }
 
-// Labels returns the labels of the sorted rows as a sequence.
-func (r *Rows) Labels(meter *work.Meter) ([]byte, error) {
-	return r.array(meter, func(dst []byte, next row) []byte {
-		if next.labelSize == 0 {
-			return append(dst, "null"...)
+// JSON returns the sequence as an array.
+func (r *Rows) JSON(meter *work.Meter) (_ []byte, err error) {
+	w := jsontext.Writer{Bytes: append(work.Grow[byte](nil, r.Size()/2), '[')}
+	several := len(r.Values) > 1
+	for t := range r.Steps() {
+		if t > 0 {
+			w.Bytes = append(w.Bytes, ',')
 		}
-		return append(dst, r.data[next.at+int(next.timeSize)+int(next.valueSize):][:next.labelSize]...)
-	})
-}
-
-func (r *Rows) array(meter *work.Meter, element func(dst []byte, next row) []byte) ([]byte, error) {
-	out := append(work.Grow[byte](nil, len(r.data)+len(r.rows)+2), '[')
-	for i, next := range r.rows {
-		if i > 0 {
-			out = append(out, ',')
+		if several {
+			w.Bytes = append(w.Bytes, '[')
 		}
-		out = element(out, next)
-		if err := meter.AddValues(1); err != nil {
+		for c, column := range r.Values {
+			if c > 0 {
+				w.Bytes = append(w.Bytes, ',')
+			}
+			if w.Bytes, err = r.appendCell(w.Bytes, t, column); err != nil {
+				return nil, err
+			}
+		}
+		if several {
+			w.Close(']')
+		}
+		if err := w.AddValues(meter, len(r.Values)); err != nil {
 			return nil, err
 		}
 	}
-	return append(out, ']'), nil
+	w.Close(']')
+	return w.Bytes, nil
 }

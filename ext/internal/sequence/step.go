@@ -23,24 +23,27 @@ func (r *Reader) step(text []byte, at int) (next int, closed bool, err error) {
 			return 0, false, err
 		}
 	}
-	at, first := jsontext.Peek(text, at)
-	switch {
-	case first == '[' || first == '{':
-		at, err = r.channels(text, at)
-	case len(r.seq) == 1:
-		at, err = r.observation(0, text, at)
-	default:
-		at, err = r.wholeStep(text, at)
-	}
-	if err != nil {
+	if at, err = r.element(text, at); err != nil {
 		return 0, false, err
 	}
 	r.steps++
-	at, first = jsontext.Peek(text, at)
+	at, first := jsontext.Peek(text, at)
 	if first != ',' && first != ']' {
 		return 0, false, jsontext.Expected("a comma or ]", text, at)
 	}
 	return at + 1, first == ']', nil
+}
+
+// element reads one step into channels that have room for it.
+func (r *Reader) element(text []byte, at int) (int, error) {
+	switch at, first := jsontext.Peek(text, at); {
+	case first == '[' || first == '{':
+		return r.channels(text, at)
+	case len(r.seq) == 1:
+		return r.observation(0, text, at)
+	default:
+		return r.wholeStep(text, at)
+	}
 }
 
 // wholeStep reads a bare value where several channels are due: a missing step, or channels that were turned into

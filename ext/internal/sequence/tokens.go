@@ -121,6 +121,15 @@ func (t *tokenTable) home(a, b, c uint64) uint64 {
 	return (a + bits.RotateLeft64(b, 21) + bits.RotateLeft64(c, 43)) * t.multiplier >> (t.shift & 63)
 }
 
+// find returns the slot of a token, or an empty one.
+func (t *tokenTable) find(a, b, c uint64) *token {
+	for slot := t.home(a, b, c); ; slot++ {
+		if s := &t.slots[slot&uint64(len(t.slots)-1)]; s.a == 0 || (s.a^a)|(s.b^b)|(s.c^c) == 0 {
+			return s
+		}
+	}
+}
+
 // matchGo looks up the pieces of a chunk from start on that end at commas, until
 // one is not a known spelling. It returns how many it wrote to symbols.
 func (t *tokenTable) matchGo(symbols []int32, text *chunk, start uint, commas []uint16) int {
@@ -135,15 +144,11 @@ func (t *tokenTable) matchGo(symbols []int32, text *chunk, start uint, commas []
 		piece, mask := text.text[start:][:longestToken], &tokenMasks[length]
 		a, b, c := binary.LittleEndian.Uint64(piece)&mask[0], binary.LittleEndian.Uint64(piece[8:])&mask[1],
 			binary.LittleEndian.Uint64(piece[16:])&mask[2]
-		slot := t.home(a, b, c)
-		for ; t.slots[slot].a != 0 &&
-			(t.slots[slot].a^a)|(t.slots[slot].b^b)|(t.slots[slot].c^c) != 0; slot &= uint64(len(t.slots) - 1) {
-			slot++
-		}
-		if t.slots[slot].a == 0 {
+		found := t.find(a, b, c)
+		if found.a == 0 {
 			return i
 		}
-		symbols[i], start = t.slots[slot].symbol, uint(comma)+1
+		symbols[i], start = found.symbol, uint(comma)+1
 	}
 	return len(commas)
 }

@@ -1,7 +1,11 @@
 // Package sqlfunc implements the SQL functions. A file is named after what a user types, and this one lists them all.
 package sqlfunc
 
-import "github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+import (
+	"cmp"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+)
 
 // A Host is what the program around SQLite has to say.
 type Host struct {
@@ -19,36 +23,49 @@ func Register(conn *sqlite.Conn, host Host) error {
 		}
 	}
 	for _, t := range s.tables() {
-		s.decodings[t.Name] = new(decodings)
+		s.scans[t.Name] = new(scanCache)
 		t.OnIdle = func() { s.endScans(t.Name) }
 		if err := conn.CreateTable(t); err != nil {
 			return err
 		}
 	}
-	return conn.KeepStatements("hmm_statement_keeper")
+	return cmp.Or(
+		conn.CreateModule(sqlite.Module{Name: "hmm", Connect: s.connectDecoded}),
+		conn.CreateCollector("hmm_collect"),
+		conn.KeepStatements("hmm_statement_keeper"))
 }
 
 const (
 	// A function that may read the model tables is never deterministic, or an
 	// index on it would go corrupt. It is innocuous so that views and triggers
 	// can call it under trusted_schema=off.
-	reads     = sqlite.Innocuous
-	readsJSON = sqlite.Innocuous | sqlite.ReturnsJSON
-	takesRows = sqlite.ReadsJSON
-	pureJSON  = sqlite.Innocuous | sqlite.Deterministic | sqlite.ReturnsJSON
+	reads      = sqlite.Innocuous
+	readsJSON  = sqlite.Innocuous | sqlite.ReturnsJSON
+	takesRows  = sqlite.ReadsJSON
+	rowsToJSON = readsJSON | takesRows
+	pureJSON   = sqlite.Innocuous | sqlite.Deterministic | sqlite.ReturnsJSON
+)
+
+const many = sqlite.AnyArity
+
+var (
+	window        = &sqlite.RowForm{Window: true}
+	afterModel    = &sqlite.RowForm{Constant: sqlite.FirstConstant, Window: true}
+	beforeOptions = &sqlite.RowForm{Constant: sqlite.LastConstant}
 )
 
 // functions lists every scalar and aggregate function.
 func (s *session) functions() []sqlite.Function {
 	return []sqlite.Function{
 		{Name: "hmm_viterbi", Arity: 2, Flags: readsJSON, Scalar: s.onSequence(viterbi)},
-		{Name: "hmm_prob", Arity: 2, Flags: readsJSON, Scalar: s.onSequence(prob)},
-		{Name: "hmm_loglik", Arity: 2, Flags: reads, Scalar: s.onSequence(loglik)},
+		{Name: "hmm_prob", Arity: 2, Flags: readsJSON, Scalar: s.onSequence(prob.of)},
+		{Name: "hmm_loglik", Arity: 2, Flags: reads, Scalar: s.onSequence(loglik.of)},
 		{Name: "hmm_posterior", Arity: 2, Flags: readsJSON, Scalar: s.onSequence(posterior)},
 		{Name: "hmm_filter", Arity: 2, Flags: readsJSON, Scalar: s.onSequence(filter)},
 		{Name: "hmm_filter", Arity: 3, Flags: readsJSON, Scalar: s.onSequence(filter)},
 		{Name: "hmm_forecast", Arity: 2, Flags: readsJSON, Scalar: s.onSequence(forecast)},
 		{Name: "hmm_forecast", Arity: 3, Flags: readsJSON, Scalar: s.onSequence(forecast)},
+		{Name: "hmm_forecast", Arity: 4, Flags: readsJSON, Scalar: s.onSequence(forecast)},
 		{Name: "hmm_sample", Arity: 2, Flags: readsJSON, Scalar: s.sample},
 		{Name: "hmm_sample", Arity: 3, Flags: readsJSON, Scalar: s.sample},
 		{Name: "hmm_model", Arity: 1, Flags: readsJSON, Scalar: s.document},
@@ -61,18 +78,17 @@ func (s *session) functions() []sqlite.Function {
 		{Name: "hmm_version", Arity: 0, Flags: reads, Scalar: s.version},
 		{Name: "hmm_debug", Arity: 0, Flags: readsJSON, Scalar: s.debug},
 
-		{Name: "hmm_viterbi", Arity: 3, Flags: readsJSON | takesRows, Aggregate: s.onRows(viterbi)},
-		{Name: "hmm_prob", Arity: 3, Flags: readsJSON | takesRows, Aggregate: s.onRows(prob)},
-		{Name: "hmm_loglik", Arity: 3, Flags: reads | takesRows, Aggregate: s.onRows(loglik)},
-		{Name: "hmm_seq", Arity: 2, Flags: pureJSON | takesRows, Aggregate: s.newSeq, Static: true},
-		{Name: "hmm_fit", Arity: 2, Flags: readsJSON, Aggregate: s.newFit(fitForm{})},
-		{Name: "hmm_fit", Arity: 4, Flags: readsJSON | takesRows, Aggregate: s.newFit(fitForm{rows: true})},
-		{Name: "hmm_fit_labeled", Arity: 2, Flags: readsJSON, Aggregate: s.newFit(fitForm{labeled: true})},
-		{Name: "hmm_fit_labeled", Arity: 3, Flags: readsJSON, Aggregate: s.newFit(fitForm{labeled: true})},
-		{Name: "hmm_fit_labeled", Arity: 4, Flags: readsJSON | takesRows,
-			Aggregate: s.newFit(fitForm{rows: true, labeled: true})},
-		{Name: "hmm_fit_labeled", Arity: 5, Flags: readsJSON | takesRows,
-			Aggregate: s.newFit(fitForm{rows: true, labeled: true})},
+		{Name: "hmm_viterbi", Arity: many, Flags: rowsToJSON, Rows: afterModel, Aggregate: s.onRows(viterbi)},
+		{Name: "hmm_prob", Arity: many, Flags: rowsToJSON, Rows: afterModel, Aggregate: s.onRunningRows(prob)},
+		{Name: "hmm_loglik", Arity: many, Flags: reads | takesRows, Rows: afterModel, Aggregate: s.onRunningRows(loglik)},
+		{Name: "hmm_seq", Arity: many, Flags: pureJSON | takesRows, Rows: window, Aggregate: s.newSeq, Static: true},
+		{Name: "hmm_fit", Arity: many, Flags: rowsToJSON, Rows: beforeOptions, Aggregate: s.newFit(unlabeled)},
+		{Name: "hmm_fit_labeled", Arity: many, Flags: rowsToJSON, Rows: beforeOptions, Aggregate: s.newFit(labeled)},
+		{Name: "hmm_fit_labeled", Arity: 4, Flags: rowsToJSON, Rows: &sqlite.RowForm{}, Aggregate: s.newFit(labeled)},
+
+		{Name: "hmm_fit", Arity: 2, Flags: readsJSON, Aggregate: s.newFit(unlabeled)},
+		{Name: "hmm_fit_labeled", Arity: 2, Flags: readsJSON, Aggregate: s.newFit(labeled)},
+		{Name: "hmm_fit_labeled", Arity: 3, Flags: readsJSON, Aggregate: s.newFit(labeled)},
 		{Name: "hmm_counts", Arity: 2, Flags: readsJSON, Aggregate: s.newCounts},
 		{Name: "hmm_update", Arity: 2, Flags: readsJSON, Aggregate: s.newUpdate},
 		{Name: "hmm_update", Arity: 3, Flags: readsJSON, Aggregate: s.newUpdate},
@@ -86,14 +102,7 @@ func (s *session) functions() []sqlite.Function {
 // tables lists every table-valued function.
 func (s *session) tables() []sqlite.Table {
 	return []sqlite.Table{
-		{
-			Name: "hmm_steps", Arguments: []string{"model", "obs", "keys"}, Required: 2, Lookups: []int{stepPos, stepT},
-			Columns: []string{
-				"pos INTEGER", "t NUMERIC", "observed NUMERIC", "state NUMERIC", "prob REAL",
-				"filtered NUMERIC", "filtered_prob REAL", "predicted NUMERIC", "surprise REAL",
-			},
-			Select: s.steps,
-		},
+		s.stepsTable(),
 		{
 			Name: "hmm_runs", Arguments: []string{"model", "obs", "keys"}, Required: 2,
 			Columns: []string{"state NUMERIC", "first_pos INTEGER", "last_pos INTEGER", "first_t NUMERIC", "last_t NUMERIC",

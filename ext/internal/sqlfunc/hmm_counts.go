@@ -42,7 +42,7 @@ func (c *counts) Step(call *sqlite.Call) error {
 	return nil
 }
 
-func (c *counts) Final() (sqlite.Value, error) {
+func (c *counts) Final(sqlite.Frame) (sqlite.Value, error) {
 	if c.counter == nil {
 		return sqlite.NullValue, nil
 	}

@@ -12,9 +12,14 @@ import (
 )
 
 // Final is NULL for a group without sequences.
-func (f *fit) Final() (sqlite.Value, error) {
-	if err := f.joinRows(); err != nil || len(f.obs) == 0 {
-		return sqlite.NullValue, err
+func (f *fit) Final(frame sqlite.Frame) (sqlite.Value, error) {
+	if frame.Len() > 0 {
+		if err := f.addRows(frame.Rows); err != nil {
+			return sqlite.NullValue, pointToStreaming(err)
+		}
+	}
+	if len(f.obs) == 0 {
+		return sqlite.NullValue, nil
 	}
 	text, err := f.learn()
 	if failure, ok := errors.AsType[*hmm.SequenceError](err); ok {
@@ -80,10 +85,10 @@ func (f *fit) learn() ([]byte, error) {
 	return m.JSON(m.Report(&report), &f.s.meter)
 }
 
-func (f *fit) detect(texts [][]byte) (*sequence.LayoutDetector, error) {
+func (f *fit) detect(data []sequence.Data) (*sequence.LayoutDetector, error) {
 	detector := &sequence.LayoutDetector{Meter: &f.s.meter, MemoryLimit: f.s.space.MemoryLimit}
-	for i, text := range texts {
-		if err := detector.Add(text); err != nil {
+	for i := range data {
+		if err := detector.Add(data[i]); err != nil {
 			return nil, f.inSequence(i, err)
 		}
 	}
@@ -96,6 +101,9 @@ func (f *fit) layout() (*sequence.Layout, error) {
 		return &f.start.Layout, nil
 	}
 	detector, err := f.detect(f.obs)
+	if err == nil && f.options.Channels != nil {
+		err = detector.Rename(f.options.Channels)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -137,21 +145,26 @@ func shapes(layout *sequence.Layout, independent, labeled bool) (shapes []hmm.Sh
 	return shapes
 }
 
-// readAll scans the texts, and lets go of each as it does. A nil text gives a nil sequence.
-func (f *fit) readAll(layout *sequence.Layout, texts [][]byte) ([]hmm.Sequence, error) {
-	sequences := make([]hmm.Sequence, len(texts))
-	for i, text := range texts {
-		if text == nil {
+// readAll lets go of each text as it reads it. Data that hold nothing give a nil sequence.
+func (f *fit) readAll(layout *sequence.Layout, data []sequence.Data) (sequences []hmm.Sequence, err error) {
+	sequences = make([]hmm.Sequence, len(data))
+	for i, given := range data {
+		switch {
+		case given.Rows != nil:
+			_, err = f.s.reader.ReadRows(layout, given.Rows)
+		case given.Text != nil:
+			_, err = f.s.reader.Read(layout, given.Text)
+		default:
 			continue
 		}
-		if _, err := f.s.reader.Read(layout, text); err != nil {
+		if err != nil {
 			return nil, f.inSequence(i, err)
 		}
-		sequences[i], texts[i] = f.s.reader.Keep(), nil
+		sequences[i], data[i] = f.s.reader.Keep(), sequence.Data{}
 		for _, channel := range sequences[i] {
 			f.bytes += 72 + 4*len(channel.Symbols) + 8*len(channel.Values) + 32*len(channel.Unseen)
 		}
-		f.bytes -= len(text)
+		f.bytes -= len(given.Text)
 		if err := hmm.CheckMemory(float64(f.bytes), f.s.space.MemoryLimit); err != nil {
 			return nil, err
 		}

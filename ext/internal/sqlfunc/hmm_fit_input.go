@@ -1,9 +1,9 @@
 package sqlfunc
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
@@ -13,51 +13,49 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
-// A fitForm is one of the ways to call hmm_fit and hmm_fit_labeled.
-type fitForm struct{ rows, labeled bool }
+// The two fits.
+const unlabeled, labeled = false, true
 
-// A fit collects a group's sequences as JSON, since what they hold decides how they are read.
+// A fit collects a group's sequences as they are given, since what they hold decides how they are read.
 type fit struct {
-	s *session
-	fitForm
+	s       *session
+	labeled bool
 
 	argument constant
 	options  *document.Options
 	start    *document.Model // from the option init
 
-	obs, labels [][]byte
-	names       []string // of the sequences, for messages; by row number if nil
-	skipped     []int    // for each NULL row, how many sequences came before it
+	obs, labels []sequence.Data
+	names       []sqlite.Value // of the sequences, for messages; by row number if nil
+	skipped     []int          // for each NULL row, how many sequences came before it
 	bytes       int
-
-	groups []*sequence.Rows
-	byName map[string]*sequence.Rows
-	name   []byte
 }
 
-func (s *session) newFit(form fitForm) func() sqlite.Aggregate {
-	return func() sqlite.Aggregate { return &fit{s: s, fitForm: form, byName: map[string]*sequence.Rows{}} }
+func (s *session) newFit(labeled bool) func() sqlite.Aggregate {
+	return func() sqlite.Aggregate { return &fit{s: s, labeled: labeled} }
 }
 
 func (f *fit) Step(call *sqlite.Call) (err error) {
-	args, data := call.Args(), 1
-	if f.rows {
-		data = 3
+	args := call.Args()
+	if frame := call.Frame(); frame.Width > 0 || len(args) < 2 {
+		forms, width := "(obs, options) or (seq, t, value, ..., options)", 3
+		if f.labeled {
+			forms, width = "(obs, labels, options) or (seq, t, value, ..., label, options)", 4
+		}
+		if err := f.s.checkFrame(frame, width, forms); err != nil {
+			return pointToStreaming(err)
+		}
+		return f.setOptions(optional(args, 0), call.Since())
 	}
-	labels := sqlite.NullValue
+	labels, options := sqlite.NullValue, args[1]
 	if f.labeled {
-		labels, data = args[data], data+1
+		labels, options = args[1], optional(args, 2)
 	}
-	if err := f.setOptions(optional(args, data), call.Since()); err != nil {
+	if err := f.setOptions(options, call.Since()); err != nil {
 		return err
 	}
-	if f.rows {
-		err = f.addRow(args[0], args[1], args[2], labels)
-	} else if err = f.addSequence(args[0], labels); err != nil {
-		err = f.inSequence(len(f.obs), err)
-	}
-	if err != nil {
-		return err
+	if err := f.addSequence(args[0], labels); err != nil {
+		return f.inSequence(len(f.obs), err)
 	}
 	return pointToStreaming(hmm.CheckMemory(float64(f.bytes), f.s.space.MemoryLimit))
 }
@@ -102,34 +100,8 @@ func (f *fit) addSequence(obs, labels sqlite.Value) (err error) {
 			}
 		}
 	}
-	f.obs, f.labels = append(f.obs, texts[0]), append(f.labels, texts[1])
+	f.obs, f.labels = append(f.obs, sequence.Data{Text: texts[0]}), append(f.labels, sequence.Data{Text: texts[1]})
 	f.bytes += 64 + len(texts[0]) + len(texts[1])
-	return nil
-}
-
-// addRow takes NULL as a sequence's name like any other, as GROUP BY does.
-func (f *fit) addRow(seq, t, value, label sqlite.Value) error {
-	switch name := f.name[:0]; seq.Type {
-	case sqlite.Integer, sqlite.Real:
-		name, _ = sequence.AppendValue(append(name, '"'), seq)
-		f.name = append(name, '"')
-	case sqlite.Null:
-		f.name = append(name, "NULL"...)
-	default:
-		f.name = jsontext.AppendString(name, seq.Bytes())
-	}
-	rows := f.byName[string(f.name)]
-	if rows == nil {
-		rows = new(sequence.Rows)
-		f.groups, f.names = append(f.groups, rows), append(f.names, string(f.name))
-		f.byName[f.names[len(f.names)-1]] = rows
-		f.bytes += rows.Size() + len(f.name)
-	}
-	before := rows.Size()
-	if err := rows.Add(t, value, label); err != nil {
-		return fmt.Errorf("sequence %s: %w", f.name, err)
-	}
-	f.bytes += rows.Size() - before
 	return nil
 }
 
@@ -139,7 +111,7 @@ func (f *fit) inSequence(index int, err error) error {
 		return err
 	}
 	if f.names != nil {
-		return fmt.Errorf("sequence %s: %w", f.names[index], err)
+		return fmt.Errorf("sequence %s: %w", appendName(nil, f.names[index]), err)
 	}
 	row := index
 	for _, before := range f.skipped {
@@ -150,26 +122,64 @@ func (f *fit) inSequence(index int, err error) error {
 	return fmt.Errorf("sequence %d: %w", row, err)
 }
 
-// joinRows turns the rows into the JSON that the other form is given.
-func (f *fit) joinRows() error {
-	nest := !slices.ContainsFunc(f.groups, (*sequence.Rows).Bare)
-	if f.start != nil {
-		nest = mayNest(&f.start.Layout)
+// appendName spells what tells a sequence from others. NULL is a name like any other, as it is to GROUP BY.
+func appendName(dst []byte, name sqlite.Value) []byte {
+	switch name.Type {
+	case sqlite.Integer, sqlite.Real:
+		dst, _ = sequence.AppendValue(append(dst, '"'), name)
+		return append(dst, '"')
+	case sqlite.Null:
+		return append(dst, "NULL"...)
 	}
-	for i, rows := range f.groups {
-		if err := rows.Sort(&f.s.meter); err != nil {
+	return jsontext.AppendString(dst, name.Bytes())
+}
+
+// group returns the numbers of each sequence's rows, by the names in their first column.
+func (f *fit) group(rows *sqlite.Rows) (groups [][]int32, err error) {
+	byName, current := map[string]int{}, 0
+	var name []byte
+	for row := 0; row < rows.Len() && err == nil; row++ {
+		if v := rows.At(row, 0); row == 0 || !v.Equal(f.names[current]) {
+			name = appendName(name[:0], v)
+			var known bool
+			current, known = byName[string(name)]
+			if !known {
+				current = len(groups)
+				byName[string(name)], groups, f.names = current, append(groups, nil), append(f.names, v)
+				f.bytes += 400 + len(name)
+			}
+		}
+		groups[current] = append(groups[current], int32(row))
+		err = cmp.Or(f.s.meter.AddValues(1), hmm.CheckMemory(float64(f.bytes), f.s.space.MemoryLimit))
+	}
+	return groups, err
+}
+
+// addRows takes rows of (seq, t, v1, v2... [, label]).
+func (f *fit) addRows(all sqlite.Rows) error {
+	f.bytes += all.Size() + 4*all.Len()
+	groups, err := f.group(&all)
+	if err != nil {
+		return err
+	}
+	values, label := columnsOf(2, all.Width), []int{all.Width - 1}
+	if f.labeled {
+		values = values[:len(values)-1]
+	}
+	nested := true
+	for i, members := range groups {
+		rows := &sequence.Rows{Rows: all, Order: members, Values: values}
+		if err := rows.Sort([]int{1}, &f.s.meter); err != nil {
 			return f.inSequence(i, err)
 		}
-		obs, err := rows.Values(nest, &f.s.meter)
-		var labels []byte
-		if f.labeled && err == nil {
-			labels, err = rows.Labels(&f.s.meter)
+		nested = nested && !rows.HasBare()
+		f.obs = append(f.obs, sequence.Data{Rows: rows})
+		if f.labeled {
+			f.labels = append(f.labels, sequence.Data{Rows: &sequence.Rows{Rows: all, Order: rows.Order, Values: label}})
 		}
-		if err != nil {
-			return err
-		}
-		f.bytes += len(obs) + len(labels) - rows.Size()
-		f.obs, f.labels, *rows = append(f.obs, obs), append(f.labels, labels), sequence.Rows{}
+	}
+	for _, obs := range f.obs {
+		obs.Rows.Nested = f.start == nil && nested || f.start != nil && f.start.Layout.MayNest()
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package sqlfunc
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
@@ -12,9 +13,9 @@ import (
 
 const maxForecast = 1_000_000
 
-func forecast(s *session, m *document.Model, seq hmm.Sequence, ahead sqlite.Value) (_ sqlite.Value, err error) {
+func forecast(s *session, m *document.Model, seq hmm.Sequence, extra []sqlite.Value) (_ sqlite.Value, err error) {
 	steps := int64(1)
-	if ahead.Type != sqlite.Null {
+	if ahead := optional(extra, 0); ahead.Type != sqlite.Null {
 		if steps, err = wholeNumber(ahead, "steps", 0, maxForecast); err != nil {
 			return sqlite.NullValue, err
 		}
@@ -29,8 +30,10 @@ func forecast(s *session, m *document.Model, seq hmm.Sequence, ahead sqlite.Valu
 	if err != nil {
 		return sqlite.NullValue, err
 	}
-	s.forwardRuns++
-	belief, err := s.space.Filter(m.Model, hmm.Belief{}, seq)
+	belief, restarted, err := s.filter(m, seq, optional(extra, 1))
+	if restarted { // the result has no place to say so
+		err = errors.New("previous is about other states than the model has; run hmm_filter again with this model")
+	}
 	if err != nil {
 		return sqlite.NullValue, err
 	}

@@ -8,12 +8,12 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
 
-func (s *session) paths(q *sqlite.Query) (sqlite.Rows, error) {
+func (s *session) paths(q *sqlite.Query) (sqlite.Result, error) {
 	k, err := wholeNumber(q.Args[2], "k", 1, hmm.MaxPaths)
 	if err != nil {
 		return nil, err
 	}
-	d, err := s.decoding("hmm_paths", q)
+	d, err := s.tableCall("hmm_paths", q)
 	if d == nil {
 		return nil, err
 	}

@@ -22,7 +22,7 @@ func (s *session) posterior(
 	return true, err
 }
 
-func posterior(s *session, m *document.Model, seq hmm.Sequence, _ sqlite.Value) (sqlite.Value, error) {
+func posterior(s *session, m *document.Model, seq hmm.Sequence, _ []sqlite.Value) (sqlite.Value, error) {
 	size := float64(seq.Len()) * keyedSize(m.States.List)
 	w, err := s.begin(size + float64(seq.Len()*(m.States.Longest()+1)))
 	if err != nil {
@@ -32,7 +32,7 @@ func posterior(s *session, m *document.Model, seq hmm.Sequence, _ sqlite.Value) 
 	probs.Open('[')
 	possible, err := s.posterior(m, seq, func(_ int, step []float64) {
 		path = append(path, int32(hmm.Argmax(step)))
-		m.States.WriteReals(&probs, step, true)
+		m.States.WriteProbs(&probs, step)
 	})
 	probs.Close(']')
 	if !possible || err != nil {

@@ -2,20 +2,87 @@ package sqlfunc
 
 import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
 
-func loglik(s *session, m *document.Model, seq hmm.Sequence, _ sqlite.Value) (sqlite.Value, error) {
-	s.forwardRuns++
-	logProb, err := s.space.LogLikelihood(m.Model, seq)
-	return sqlite.RealValue(logProb), err
+// A likelihood is what hmm_prob and hmm_loglik report.
+type likelihood struct {
+	logProb float64
+	length  int
+	gaps
 }
 
-func prob(s *session, m *document.Model, seq hmm.Sequence, extra sqlite.Value) (sqlite.Value, error) {
-	logProb, err := loglik(s, m, seq, extra)
+// A likelihoodForm gives the result of one of them.
+type likelihoodForm struct {
+	json bool
+}
+
+var loglik, prob = likelihoodForm{json: false}, likelihoodForm{json: true}
+
+func (f likelihoodForm) of(s *session, m *document.Model, seq hmm.Sequence, _ []sqlite.Value) (sqlite.Value, error) {
+	s.forwardRuns++
+	logProb, err := s.space.LogLikelihood(m.Model, seq)
+	l := likelihood{logProb: logProb, length: seq.Len()}
+	if f.json {
+		l.gaps = s.gaps()
+	}
+	return f.result(s, l), err
+}
+
+func (f likelihoodForm) result(s *session, l likelihood) sqlite.Value {
+	if !f.json {
+		return sqlite.RealValue(l.logProb)
+	}
 	w := s.beginShort()
-	writeProbability(w.Open('{'), logProb.Float())
-	w.Key("length").Int(seq.Len())
-	return s.finishWithGaps(w), err
+	writeProbability(w.Open('{'), l.logProb)
+	w.Key("length").Int(l.length)
+	return l.finish(w)
+}
+
+// A runningLikelihood is the row form. Over a window that grows in order of time, it filters only the new rows.
+type runningLikelihood struct {
+	rowAggregate
+	form likelihoodForm
+
+	belief  hmm.Belief // after the first rows of the frame
+	gaps    gaps
+	lastRow int // the latest of those in time
+}
+
+func (s *session) onRunningRows(form likelihoodForm) func() sqlite.Aggregate {
+	function := form.of
+	return func() sqlite.Aggregate {
+		return &runningLikelihood{rowAggregate: rowAggregate{s: s, function: function}, form: form}
+	}
+}
+
+func (r *runningLikelihood) Final(frame sqlite.Frame) (sqlite.Value, error) {
+	grown := r.latest.asked && frame.Dropped == 0 && frame.Len() > r.latest.rows
+	if !grown || frame.Len() > r.belief.Steps && !r.advance(frame.Rows) {
+		return r.rowAggregate.Final(frame)
+	}
+	return r.form.result(r.s, likelihood{r.model.Ended(r.belief), r.belief.Steps, r.gaps}), nil
+}
+
+// advance reports false unless the new rows are valid and come after the others. A pass over all rows then sees why.
+func (r *runningLikelihood) advance(rows sqlite.Rows) bool {
+	done := r.belief.Steps
+	seq, err := r.read(rows.From(done))
+	if err != nil {
+		return false
+	}
+	first, last := done+r.s.rows.Row(0), done+r.s.rows.Row(seq.Len()-1)
+	if all := (sequence.Rows{Rows: rows}); done > 0 && !all.Precedes(r.lastRow, first, firstColumn) {
+		return false
+	}
+	r.s.forwardRuns++
+	belief, err := r.s.space.Filter(r.model.Model.Model, r.belief, seq)
+	if err != nil {
+		return false
+	}
+	added := r.s.gaps()
+	r.belief, r.lastRow, r.gaps = belief, last, gaps{r.gaps.missing + added.missing, r.gaps.unknown + added.unknown}
+	return true
 }

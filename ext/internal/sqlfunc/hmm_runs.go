@@ -7,15 +7,16 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
 
-func (s *session) runs(q *sqlite.Query) (sqlite.Rows, error) {
-	d, err := s.decoding("hmm_runs", q)
+func (s *session) runs(q *sqlite.Query) (sqlite.Result, error) {
+	d, err := s.tableCall("hmm_runs", q)
 	if d == nil {
 		return nil, err
 	}
-	for _, compute := range []func(*decoding) error{s.readKeys, s.decode, s.findRuns} {
-		if err := compute(d); err != nil {
-			return nil, err
-		}
+	if err := s.readKeys(d); err != nil {
+		return nil, err
+	}
+	if err := s.findRuns(d); err != nil {
+		return nil, err
 	}
 	return &listRows{d, 0, len(d.runs), func(row []sqlite.Value, index int) error {
 		run := d.runs[index]
@@ -26,15 +27,15 @@ func (s *session) runs(q *sqlite.Query) (sqlite.Rows, error) {
 	}}, nil
 }
 
-func (s *session) findRuns(d *decoding) error {
-	if d.runs != nil {
-		return nil
+func (s *session) findRuns(d *tableCall) error {
+	if err := s.decode(&d.decoding); err != nil || d.runs != nil {
+		return err
 	}
 	runs, count := hmm.Path{States: d.path}.Runs(), 0
 	for range runs {
 		count++
 	}
-	if err := s.hold(d, 24*count); err != nil {
+	if err := s.hold(&d.decoding, 24*count); err != nil {
 		return err
 	}
 	d.runs = slices.AppendSeq(make([]hmm.Run, 0, count), runs)

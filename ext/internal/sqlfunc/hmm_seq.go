@@ -1,34 +1,27 @@
 package sqlfunc
 
-import (
-	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
-	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm"
-)
+import "github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 
-// A rowSequence is the aggregate hmm_seq(t, value).
+// A rowSequence is the aggregate hmm_seq(t, v1, v2...).
 type rowSequence struct {
-	s    *session
-	rows sequence.Rows
+	s      *session
+	latest frameResult
 }
 
 func (s *session) newSeq() sqlite.Aggregate { return &rowSequence{s: s} }
 
-func (r *rowSequence) Step(call *sqlite.Call) error { return r.add(call.Args()) }
-
-func (r *rowSequence) add(args []sqlite.Value) error {
-	if err := r.rows.Add(args[0], args[1], sqlite.NullValue); err != nil {
-		return err
-	}
-	return hmm.CheckMemory(float64(r.rows.Size()), r.s.space.MemoryLimit)
+func (r *rowSequence) Step(call *sqlite.Call) error {
+	return r.s.checkFrame(call.Frame(), 2, "(t, value, ...)")
 }
 
-func (r *rowSequence) Final() (sqlite.Value, error) { return r.sorted(!r.rows.Bare()) }
-
-func (r *rowSequence) sorted(nest bool) (sqlite.Value, error) {
-	if err := r.rows.Sort(&r.s.meter); err != nil {
-		return sqlite.NullValue, err
-	}
-	text, err := r.rows.Values(nest, &r.s.meter)
-	return sqlite.JSONValue(text), err
+func (r *rowSequence) Final(frame sqlite.Frame) (sqlite.Value, error) {
+	return r.latest.of(frame, func() (sqlite.Value, error) {
+		rows := timedRows(frame.Rows)
+		if err := rows.Sort(firstColumn, &r.s.meter); err != nil {
+			return sqlite.NullValue, err
+		}
+		rows.Nested = !rows.HasBare()
+		text, err := rows.JSON(&r.s.meter)
+		return sqlite.JSONValue(text), err
+	})
 }

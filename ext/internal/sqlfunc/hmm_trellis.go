@@ -8,8 +8,8 @@ import (
 
 const trellisPos = 0
 
-func (s *session) trellis(q *sqlite.Query) (sqlite.Rows, error) {
-	d, err := s.decoding("hmm_trellis", q)
+func (s *session) trellis(q *sqlite.Query) (sqlite.Result, error) {
+	d, err := s.tableCall("hmm_trellis", q)
 	if d == nil {
 		return nil, err
 	}

@@ -63,7 +63,7 @@ func (u *update) begin() (err error) {
 	return err
 }
 
-func (u *update) Final() (sqlite.Value, error) {
+func (u *update) Final(sqlite.Frame) (sqlite.Value, error) {
 	if u.total == nil {
 		return sqlite.NullValue, nil
 	}

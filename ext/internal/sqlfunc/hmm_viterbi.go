@@ -11,7 +11,7 @@ func (s *session) viterbi(m *document.Model, seq hmm.Sequence) (hmm.Path, error)
 	return s.space.Viterbi(m.Model, seq)
 }
 
-func viterbi(s *session, m *document.Model, seq hmm.Sequence, _ sqlite.Value) (sqlite.Value, error) {
+func viterbi(s *session, m *document.Model, seq hmm.Sequence, _ []sqlite.Value) (sqlite.Value, error) {
 	path, err := s.viterbi(m, seq)
 	if err != nil {
 		return sqlite.NullValue, err
@@ -27,5 +27,5 @@ func viterbi(s *session, m *document.Model, seq hmm.Sequence, _ sqlite.Value) (s
 		err = m.States.WritePath(w, path.States, &s.meter)
 	}
 	writeProbability(w, path.LogProb)
-	return s.finishWithGaps(w), err
+	return s.gaps().finish(w), err
 }

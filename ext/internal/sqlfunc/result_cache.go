@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"hash/maphash"
+	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
@@ -21,19 +22,22 @@ type resultCache struct {
 type answer struct {
 	function *sequenceFunc
 	model    *store.Entry
-	extra    sqlite.Value
+	extra    []sqlite.Value
 	result   sqlite.Value
 	buffer   []byte // holds the result
 }
 
-func (m *resultCache) get(function *sequenceFunc, model *store.Entry, obs, extra sqlite.Value) (sqlite.Value, bool) {
+func (m *resultCache) get(
+	function *sequenceFunc, model *store.Entry, obs sqlite.Value, extra []sqlite.Value,
+) (sqlite.Value, bool) {
 	m.probe = obs.Bytes()
 	if len(m.probe) > keptBytes {
 		m.probe = fmt.Appendf(nil, "#%d %d", len(m.probe), maphash.Bytes(hashSeed, m.probe))
 	}
 	if m.count > 0 && bytes.Equal(m.obs, m.probe) {
 		for i := range min(m.count, len(m.answers)) {
-			if a := &m.answers[i]; a.function == function && a.model == model && a.extra.Equal(extra) {
+			if a := &m.answers[i]; a.function == function && a.model == model &&
+				slices.EqualFunc(a.extra, extra, sqlite.Value.Equal) {
 				return a.result, true
 			}
 		}
@@ -45,14 +49,17 @@ func (m *resultCache) get(function *sequenceFunc, model *store.Entry, obs, extra
 
 // put follows a failed get. It takes over buffer, and returns a spare one.
 func (m *resultCache) put(
-	function *sequenceFunc, model *store.Entry, extra, result sqlite.Value, buffer []byte,
+	function *sequenceFunc, model *store.Entry, extra []sqlite.Value, result sqlite.Value, buffer []byte,
 ) []byte {
 	if m.count == 0 {
 		m.obs = append(m.obs[:0], m.probe...)
 	}
 	a := &m.answers[m.count%len(m.answers)]
 	spare := a.buffer
-	*a = answer{function, model, extra.WithBytes(bytes.Clone(extra.Bytes())), result, buffer}
+	*a = answer{function, model, a.extra[:0], result, buffer}
+	for _, arg := range extra {
+		a.extra = append(a.extra, arg.Clone())
+	}
 	m.count++
 	return spare[:0]
 }

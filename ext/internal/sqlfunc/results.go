@@ -41,12 +41,19 @@ func writeProbability(w *jsontext.Writer, logProb float64) {
 	w.Rounded(math.Exp(logProb))
 }
 
-func (s *session) finishWithGaps(w *jsontext.Writer) sqlite.Value {
-	if missing := s.reader.Missing(); missing > 0 {
-		w.Key("missing").Int(missing)
+// gaps counts the observations that were missing, and the symbols outside the alphabet.
+type gaps struct{ missing, unknown int }
+
+// gaps returns those of the sequence that was read last.
+func (s *session) gaps() gaps { return gaps{s.reader.Missing(), s.reader.Unknown} }
+
+// finish ends a result with the counts that are not 0.
+func (g gaps) finish(w *jsontext.Writer) sqlite.Value {
+	if g.missing > 0 {
+		w.Key("missing").Int(g.missing)
 	}
-	if s.reader.Unknown > 0 {
-		w.Key("unknown").Int(s.reader.Unknown)
+	if g.unknown > 0 {
+		w.Key("unknown").Int(g.unknown)
 	}
 	w.Close('}')
 	return sqlite.JSONValue(w.Bytes)

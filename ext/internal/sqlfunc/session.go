@@ -29,18 +29,19 @@ type session struct {
 	meter   work.Meter
 	models  store.Store
 	reader  sequence.Reader
+	rows    sequence.Rows // those that an aggregate read last
 	space   hmm.Workspace
 	out     jsontext.Writer
 	scratch []byte
 
-	results   resultCache
-	decodings map[string]*decodings // by table-valued function
+	results resultCache
+	scans   map[string]*scanCache // by table-valued function
 	// How often each algorithm has run, for hmm_debug.
 	viterbiRuns, forwardRuns, posteriorRuns int
 }
 
 func newSession(conn *sqlite.Conn, host Host) *session {
-	s := &session{conn: conn, host: host, threads: runtime.GOMAXPROCS(0), decodings: map[string]*decodings{}}
+	s := &session{conn: conn, host: host, threads: runtime.GOMAXPROCS(0), scans: map[string]*scanCache{}}
 	s.meter.Interrupt, s.space.Interrupt = conn.Interrupted, conn.Interrupted
 	s.models.Conn, s.models.Meter, s.reader.Meter = conn, &s.meter, &s.meter
 	s.setMemoryLimit(defaultMemoryLimit)
@@ -55,6 +56,7 @@ func (s *session) setMemoryLimit(bytes int64) {
 // trim forgets a statement's results, and the buffers that only a large call needed.
 func (s *session) trim() {
 	s.results.forget()
+	s.rows = sequence.Rows{}
 	s.space.Trim(keptBytes)
 	s.reader.Trim(keptBytes)
 	s.out.Bytes, s.scratch = trimmed(s.out.Bytes), trimmed(s.scratch)

@@ -13,10 +13,14 @@ enum {
   BRIDGE_STATIC_JSON = 7, // the same, ending in NUL, in memory that outlives the statement
   BRIDGE_OWNED_JSON = 8,  // likewise, in memory from bridge_allocate that SQLite takes over
   BRIDGE_DELIVERED = 9,   // the result has been set already
+  BRIDGE_JSON_SUBTYPE = 'J',
   BRIDGE_MAX_ARGS = 8,
   BRIDGE_INLINE_TEXT = 2048,
   BRIDGE_BATCH_ROWS = 128,
   BRIDGE_MAX_KEPT = 160,
+  BRIDGE_TEXT_SLACK = 32, // bytes that may be read past the last text of a buffer
+  BRIDGE_MAX_COMPUTED = 32,
+  BRIDGE_DERIVED_ROWS = 1024,
 };
 
 typedef struct {
@@ -24,6 +28,22 @@ typedef struct {
   uint64_t number; // the bits of an integer or a double; in a batch, the offset of text
   const char *bytes;
 } bridge_value;
+
+// A buffer of values, row after row. A text or blob is an offset into text, where its size comes before its bytes.
+typedef struct {
+  uint8_t *types;
+  uint64_t *numbers;
+  char *text;
+  size_t cells, cell_capacity, text_size, text_capacity;
+} bridge_buffer;
+
+// The rows of one group or window frame of an aggregate, which reach Go all at once.
+typedef struct {
+  bridge_buffer buffer, constant;
+  size_t width, first; // cells in a row, and before the frame
+  uint64_t dropped;    // rows that have left the frame
+  size_t checked;      // bytes at which Go last checked the memory limit
+} bridge_frame;
 
 typedef struct {
   sqlite3 *db;
@@ -34,6 +54,10 @@ typedef struct {
   int hosted;  // whether the library was loaded, rather than built into a Go program
   int holding; // whether a long call is holding signals back
   int64_t guarded_at;
+  bridge_frame *spare;       // for the next group
+  bridge_buffer *collecting; // where the collector puts its arguments
+  size_t collect_limit;
+  char collation[256]; // of the latest comparison with the keeper's column
   sqlite3_stmt *kept[BRIDGE_MAX_KEPT];
 } bridge_conn;
 
@@ -49,6 +73,7 @@ typedef struct {
   uintptr_t function, aggregate;
   bridge_run *run; // NULL if unknown
   uint64_t since;
+  bridge_frame *frame;
   uintptr_t pinned; // what an earlier call pinned to the first argument, if that is constant
   int argc;
   bridge_value args[BRIDGE_MAX_ARGS], result;
@@ -59,7 +84,7 @@ typedef struct {
   bridge_conn *conn;
   uintptr_t handle;
   const char *schema;
-  int columns, arguments, required;
+  int columns, visible, arguments, required; // the arguments are declared after the visible columns
   unsigned lookups; // the columns by which Go can find rows
 } bridge_table;
 
@@ -74,6 +99,24 @@ typedef struct {
   bridge_value *cells; // per row, the columns and then the rowid
 } bridge_cursor;
 
+// A cursor of a table whose first columns come from a source, and whose others are computed on demand.
+typedef struct {
+  sqlite3_vtab_cursor base;
+  bridge_conn *conn;
+  uintptr_t handle;
+  uint64_t since;
+  int row, rows, more;
+  bridge_buffer *source;
+  int width, stored; // cells in a row of source, and the columns that come from it
+  int *places;       // for each of those and then the rowid, its cell in such a row, or -1
+  int32_t order[BRIDGE_DERIVED_ROWS]; // the row of source for each row of the batch
+  uint32_t filled;                    // a bit for each computed column that holds this batch
+  bridge_buffer computed[BRIDGE_MAX_COMPUTED];
+} bridge_derived_cursor;
+
+// The kinds of function.
+enum { BRIDGE_SCALAR, BRIDGE_AGGREGATE, BRIDGE_ROWS, BRIDGE_WINDOW };
+
 // The parts of a plan's idxNum.
 enum { BRIDGE_LOOKUP_SHIFT = 4, BRIDGE_COLUMNS_SHIFT = 9 };
 
@@ -86,7 +129,8 @@ extern volatile int bridge_forked;
 extern const char bridge_fork_message[];
 
 // function.c
-int bridge_create_function(bridge_conn *conn, const char *name, int argc, int flags, int aggregate, uintptr_t handle);
+int bridge_create_function(bridge_conn *conn, const char *name, int argc, int flags, int kind, int constant,
+                           uintptr_t handle);
 int bridge_unpack(sqlite3_value *from, bridge_value *to);
 void bridge_result(sqlite3_context *context, int type, uint64_t number, const char *bytes, int64_t size);
 void *bridge_allocate(int64_t size);
@@ -94,12 +138,36 @@ void bridge_free(void *memory);
 void bridge_error(sqlite3_context *context, int code, const char *message, int size);
 void bridge_pin(sqlite3_context *context, uintptr_t token);
 
+// buffer.c
+int bridge_reserve(bridge_buffer *buffer, size_t cells, size_t text);
+int bridge_append(bridge_buffer *buffer, sqlite3_value **values, int count);
+int bridge_holds(const bridge_buffer *buffer, sqlite3_value *value);
+void bridge_drop(bridge_buffer *buffer, size_t cells);
+void bridge_cell_result(sqlite3_context *context, const bridge_buffer *buffer, size_t cell);
+void bridge_empty(bridge_buffer *buffer);
+void bridge_free_frame(bridge_frame *frame);
+int bridge_create_collector(bridge_conn *conn, const char *name);
+int bridge_collect(bridge_conn *conn, sqlite3_stmt *statement, bridge_buffer *into, size_t limit);
+
+static inline size_t bridge_bytes(const bridge_buffer *buffer) { return 9 * buffer->cells + buffer->text_size; }
+
+// derived.c
+int bridge_create_module(bridge_conn *conn, const char *name, uintptr_t handle);
+int bridge_declare(bridge_conn *conn, const char *schema, int innocuous);
+const char *bridge_constraint_collation(sqlite3_index_info *plan, int constraint);
+int bridge_constraint_is_literal(sqlite3_index_info *plan, int constraint);
+char *bridge_copy_message(const char *message, int size);
+
 // statement.c
 int bridge_create_keeper(bridge_conn *conn, const char *name);
 int bridge_prepare(bridge_conn *conn, const char *sql, sqlite3_stmt **statement);
 int bridge_bind(sqlite3_stmt *statement, int index, int type, uint64_t number, const char *bytes, int size);
 int bridge_step(bridge_conn *conn, sqlite3_stmt *statement, bridge_value *row, int *columns, int *recompiled);
 void bridge_done(sqlite3_stmt *statement, int keep);
+void bridge_finalize(bridge_conn *conn, sqlite3_stmt *statement);
+int bridge_instructions(sqlite3_stmt *statement);
+int bridge_writing(bridge_conn *conn);
+int bridge_changes(bridge_conn *conn);
 int bridge_exec(bridge_conn *conn, const char *sql);
 int bridge_interrupted(bridge_conn *conn);
 int bridge_autocommit(bridge_conn *conn);

@@ -30,6 +30,7 @@ type Conn struct {
 	c          *C.bridge_conn
 	handles    []cgo.Handle
 	keeper     string
+	collector  string
 	statements map[string]*statement
 	static     staticTexts
 	progressAt time.Time // when the progress handler last had its turn
@@ -47,7 +48,7 @@ var (
 	liveHandles atomic.Int64
 )
 
-// LiveHandles counts the Go objects that C refers to, so that tests can find leaks.
+// LiveHandles counts the Go objects that C refers to, and the reverse, so that tests can find leaks.
 func LiveHandles() int64 { return liveHandles.Load() }
 
 func newHandle(object any) cgo.Handle {
@@ -143,6 +144,12 @@ func (e *Error) Error() string { return e.Message }
 func IsGeneric(err error) bool {
 	e, ok := errors.AsType[*Error](err)
 	return ok && e.Code == C.SQLITE_ERROR
+}
+
+// IsRecursive reports whether err is SQLITE_LOCKED, as for a virtual table that is needed to connect itself.
+func IsRecursive(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.Code == C.SQLITE_LOCKED
 }
 
 // IsUnwritable reports whether err says that a database is read-only, or locked by another writer.

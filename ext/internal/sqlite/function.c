@@ -7,7 +7,8 @@
 SQLITE_EXTENSION_INIT3
 
 enum {
-  JSON_SUBTYPE = 'J',
+  CHECKED_BYTES = 1 << 16, // how much a frame grows between checks of the memory limit
+  SPARE_BYTES = 4 << 20,
   // Auxiliary data with a negative index lasts for one run of a statement. SQLite
   // does not promise that; without it each call merely counts as a run of its own.
   RUN_INDEX = -0x484d4d,
@@ -16,11 +17,13 @@ enum {
 typedef struct {
   bridge_conn *conn;
   uintptr_t handle;
+  int constant; // in an aggregate of rows, 1 if the first argument is constant, -1 if the last is
 } function;
 
 typedef struct {
   uintptr_t handle;
   bridge_run *run;
+  bridge_frame *frame;
 } group;
 
 int bridge_unpack(sqlite3_value *from, bridge_value *to) {
@@ -35,7 +38,7 @@ int bridge_unpack(sqlite3_value *from, bridge_value *to) {
       break;
     }
     case SQLITE_TEXT:
-      if (sqlite3_value_subtype(from) == JSON_SUBTYPE) to->type = BRIDGE_JSON;
+      if (sqlite3_value_subtype(from) == BRIDGE_JSON_SUBTYPE) to->type = BRIDGE_JSON;
       to->bytes = (const char *)sqlite3_value_text(from);
       if (!to->bytes) return SQLITE_NOMEM;
       to->size = sqlite3_value_bytes(from);
@@ -73,7 +76,7 @@ void bridge_result(sqlite3_context *context, int type, uint64_t number, const ch
     default:
       return;
   }
-  if (type != SQLITE_TEXT) sqlite3_result_subtype(context, JSON_SUBTYPE);
+  if (type != SQLITE_TEXT) sqlite3_result_subtype(context, BRIDGE_JSON_SUBTYPE);
 }
 
 void *bridge_allocate(int64_t size) { return sqlite3_malloc64(size); }
@@ -125,6 +128,7 @@ static int begin(bridge_call *call, sqlite3_context *context, int argc, sqlite3_
   call->context = context;
   call->function = ((function *)sqlite3_user_data(context))->handle;
   call->aggregate = call->pinned = 0;
+  call->frame = NULL;
   call->argc = argc;
   call->result.type = BRIDGE_DELIVERED;
   for (int i = 0; i < argc; i++) {
@@ -169,22 +173,80 @@ static void step(sqlite3_context *context, int argc, sqlite3_value **argv) {
   join_run(&call);
   if (!g->run && (g->run = call.run)) g->run->references++;
   call.aggregate = g->handle;
+  call.frame = g->frame;
   goStep(&call);
   bridge_admit_signals(conn_of(&call));
   g->handle = call.aggregate;
 }
 
-// SQLite also calls this to clean up after an error. It has no auxiliary data here.
-static void final(sqlite3_context *context) {
-  bridge_call call;
-  group *g = sqlite3_aggregate_context(context, 0);
-  if (begin(&call, context, 0, NULL)) {
-    call.aggregate = g ? g->handle : 0;
-    call.run = g && g->run && g->run->running ? g->run : NULL;
-    bridge_guard_handlers(conn_of(&call), 0);
-    goFinal(&call);
-    deliver(&call);
+static bridge_frame *new_frame(bridge_conn *conn, int width) {
+  bridge_frame *frame = conn->spare ? conn->spare : calloc(1, sizeof *frame);
+  conn->spare = NULL;
+  if (!frame) return NULL;
+  frame->buffer.cells = frame->buffer.text_size = frame->constant.cells = frame->constant.text_size = 0;
+  frame->first = frame->dropped = frame->checked = 0;
+  frame->width = width;
+  return frame;
+}
+
+static void release_frame(bridge_conn *conn, bridge_frame *frame) {
+  size_t held = 9 * frame->buffer.cell_capacity + frame->buffer.text_capacity + frame->constant.text_capacity;
+  if (conn->spare || held > SPARE_BYTES) {
+    bridge_free_frame(frame);
+  } else {
+    conn->spare = frame;
   }
+}
+
+// step_row keeps a row. Go hears only of the first, of a constant that changes, and now and then of the size.
+static void step_row(sqlite3_context *context, int argc, sqlite3_value **argv) {
+  function *f = sqlite3_user_data(context);
+  group *g = sqlite3_aggregate_context(context, sizeof *g);
+  int constants = f->constant && argc > 0, first = g && !g->frame;
+  sqlite3_value **constant = f->constant < 0 && constants ? argv + argc - 1 : argv;
+  if (first) g->frame = new_frame(f->conn, argc - constants);
+  bridge_frame *frame = g ? g->frame : NULL;
+  if (!frame || (first && !bridge_append(&frame->constant, constant, constants)) ||
+      !bridge_append(&frame->buffer, argv + (f->constant > 0), argc - constants)) {
+    sqlite3_result_error_nomem(context);
+    return;
+  }
+  size_t bytes = bridge_bytes(&frame->buffer);
+  if (first || bytes > frame->checked + CHECKED_BYTES || (constants && !bridge_holds(&frame->constant, *constant))) {
+    frame->checked = bytes;
+    step(context, constants, constant);
+  }
+}
+
+static void drop_row(sqlite3_context *context, int argc, sqlite3_value **argv) {
+  bridge_frame *frame = ((group *)sqlite3_aggregate_context(context, 0))->frame;
+  frame->first += frame->width;
+  frame->dropped++;
+  if (2 * frame->first >= frame->buffer.cells) {
+    bridge_drop(&frame->buffer, frame->first);
+    frame->first = 0;
+  }
+}
+
+// An aggregate has no auxiliary data when it gives its result.
+static void give_result(sqlite3_context *context, group *g, int last) {
+  bridge_call call;
+  if (!begin(&call, context, 0, NULL)) return;
+  call.aggregate = g ? g->handle : 0;
+  call.frame = g ? g->frame : NULL;
+  call.run = g && g->run && g->run->running ? g->run : NULL;
+  bridge_guard_handlers(conn_of(&call), 0);
+  goFinal(&call, last);
+  deliver(&call);
+}
+
+static void frame_value(sqlite3_context *context) { give_result(context, sqlite3_aggregate_context(context, 0), 0); }
+
+// SQLite also calls this to clean up after an error.
+static void final(sqlite3_context *context) {
+  group *g = sqlite3_aggregate_context(context, 0);
+  give_result(context, g, 1);
+  if (g && g->frame) release_frame(((function *)sqlite3_user_data(context))->conn, g->frame);
   if (g && g->run) release_run(g->run);
 }
 
@@ -193,11 +255,15 @@ static void destroy(void *data) {
   free(data);
 }
 
-int bridge_create_function(bridge_conn *conn, const char *name, int argc, int flags, int aggregate, uintptr_t handle) {
+int bridge_create_function(bridge_conn *conn, const char *name, int argc, int flags, int kind, int constant,
+                           uintptr_t handle) {
   function *f = malloc(sizeof *f);
   if (!f) return SQLITE_NOMEM;
-  *f = (function){conn, handle};
+  *f = (function){conn, handle, constant};
   conn->references++;
-  return sqlite3_create_function_v2(conn->db, name, argc, SQLITE_UTF8 | flags, f, aggregate ? NULL : scalar,
-                                    aggregate ? step : NULL, aggregate ? final : NULL, destroy);
+  flags |= SQLITE_UTF8;
+  if (kind == BRIDGE_SCALAR) return sqlite3_create_function_v2(conn->db, name, argc, flags, f, scalar, NULL, NULL, destroy);
+  int window = kind == BRIDGE_WINDOW;
+  return sqlite3_create_window_function(conn->db, name, argc, flags, f, kind == BRIDGE_AGGREGATE ? step : step_row, final,
+                                        window ? frame_value : NULL, window ? drop_row : NULL, destroy);
 }

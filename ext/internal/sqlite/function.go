@@ -28,6 +28,22 @@ type Call C.bridge_call
 // Args returns the arguments.
 func (c *Call) Args() []Value { return values(&c.args[0], c.argc) }
 
+// Frame returns the rows so far of an aggregate that takes [Function.Rows].
+func (c *Call) Frame() Frame {
+	if c.frame == nil {
+		return Frame{}
+	}
+	width, dropped := int(c.frame.width), int(c.frame.dropped)
+	rows := (*Buffer)(&c.frame.buffer).Rows(width)
+	return Frame{rows.From(int(c.frame.first) / max(1, width)), dropped}
+}
+
+// A Frame is the rows of a group, or of a window, in the order that they came.
+type Frame struct {
+	Rows
+	Dropped int // how many have left the window
+}
+
 // Since returns the [Conn.Clock] at which the statement began.
 func (c *Call) Since() uint64 { return uint64(c.since) }
 
@@ -40,8 +56,28 @@ func (c *Call) Pinned() uintptr { return uintptr(c.pinned) }
 // An Aggregate accumulates one group. Final is not called once any of our functions has failed in the statement.
 type Aggregate interface {
 	Step(*Call) error
-	Final() (Value, error)
+	Final(Frame) (Value, error)
 }
+
+// A RowForm lets C keep an aggregate's rows. Step is then called only for the first row, when the constant
+// argument changes, and as the frame grows, and its one argument is that constant.
+type RowForm struct {
+	Constant Constant
+	Window   bool // whether it works with OVER, when Final is called for each frame
+}
+
+// A Constant says which argument is the same in all rows, and is left out of them.
+type Constant int
+
+// The places of the constant.
+const (
+	NoConstant    Constant = 0
+	FirstConstant Constant = 1
+	LastConstant  Constant = -1
+)
+
+// AnyArity is the arity of an aggregate of rows that takes any number of arguments.
+const AnyArity = -1
 
 // A Function is a scalar function, or an aggregate one.
 type Function struct {
@@ -50,6 +86,7 @@ type Function struct {
 	Flags     Flags
 	Scalar    func(*Call) (Value, error)
 	Aggregate func() Aggregate
+	Rows      *RowForm
 	// Static lets an aggregate's large JSON results be shared rather than copied; see [Conn.StaticID].
 	Static bool
 
@@ -62,12 +99,17 @@ func (c *Conn) CreateFunction(f Function) error {
 		return fmt.Errorf("%s takes %d arguments, but a call has room for %d", f.Name, f.Arity, C.BRIDGE_MAX_ARGS)
 	}
 	f.conn = c
-	var aggregate C.int
-	if f.Aggregate != nil {
-		aggregate = 1
+	kind, constant := C.int(C.BRIDGE_SCALAR), NoConstant
+	switch {
+	case f.Rows != nil && f.Rows.Window:
+		kind, constant = C.BRIDGE_WINDOW, f.Rows.Constant
+	case f.Rows != nil:
+		kind, constant = C.BRIDGE_ROWS, f.Rows.Constant
+	case f.Aggregate != nil:
+		kind = C.BRIDGE_AGGREGATE
 	}
 	return c.check(withCString(f.Name, func(name *C.char) C.int {
-		return C.bridge_create_function(c.c, name, C.int(f.Arity), C.int(f.Flags), aggregate, c.own(&f))
+		return C.bridge_create_function(c.c, name, C.int(f.Arity), C.int(f.Flags), kind, C.int(constant), c.own(&f))
 	}))
 }
 
@@ -103,7 +145,7 @@ const copiedAtOnce = 1 << 20
 func (c *Conn) deliverInParts(context *C.sqlite3_context, json []byte) error {
 	memory := C.bridge_allocate(C.int64_t(len(json) + 1))
 	if memory == nil {
-		return &Error{C.SQLITE_NOMEM, "out of memory"}
+		return errNoMemory
 	}
 	copied := unsafe.Slice((*byte)(memory), len(json)+1)
 	for at := 0; at < len(json); at += copiedAtOnce {
@@ -149,13 +191,15 @@ func goStep(c *C.bridge_call) {
 }
 
 //export goFinal
-func goFinal(c *C.bridge_call) {
+func goFinal(c *C.bridge_call, last C.int) {
 	call := (*Call)(c)
 	f := call.target()
 	var g *group
 	if handle := cgo.Handle(c.aggregate); handle != 0 {
 		g = handle.Value().(*group)
-		deleteHandle(handle)
+		if last != 0 {
+			deleteHandle(handle)
+		}
 	} else {
 		g = &group{Aggregate: f.Aggregate()}
 	}
@@ -164,10 +208,10 @@ func goFinal(c *C.bridge_call) {
 	}
 	var result Value
 	err := guarded(func() (err error) {
-		result, err = g.Final()
+		result, err = g.Final(call.Frame())
 		return err
 	})
-	if err != nil || !f.Static || c.run == nil || !f.conn.static.deliver(c, result) {
+	if err != nil || !f.Static || last == 0 || c.run == nil || !f.conn.static.deliver(c, result) {
 		call.finish(f, result, err)
 	}
 }

@@ -60,6 +60,7 @@ void bridge_release(bridge_conn *conn) {
   if (--conn->references > 0) return;
   bridge_guard_handlers(conn, 1);
   if (!bridge_forked) goClose(conn);
+  bridge_free_frame(conn->spare);
   free(conn);
 }
 

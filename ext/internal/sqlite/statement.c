@@ -1,4 +1,6 @@
 // Statements that the extension runs on its own connection.
+#include <string.h>
+
 #include "bridge.h"
 
 SQLITE_EXTENSION_INIT3
@@ -24,10 +26,7 @@ static int connect_keeper(sqlite3 *db, void *conn, int argc, const char *const *
 static int disconnect_keeper(sqlite3_vtab *table) {
   bridge_conn *conn = ((keeper *)table)->conn;
   for (int i = 0; i < BRIDGE_MAX_KEPT; i++) {
-    // Some hosts finalize every statement they can find before closing.
-    sqlite3_stmt *live = NULL;
-    while (conn->kept[i] && (live = sqlite3_next_stmt(conn->db, live)) && live != conn->kept[i]) continue;
-    if (live) sqlite3_finalize(live);
+    bridge_finalize(conn, conn->kept[i]);
     conn->kept[i] = NULL;
   }
   conn->keeper_connected = 0;
@@ -35,7 +34,12 @@ static int disconnect_keeper(sqlite3_vtab *table) {
   return SQLITE_OK;
 }
 
-static int plan_keeper(sqlite3_vtab *table, sqlite3_index_info *plan) { return SQLITE_OK; }
+// Planning a comparison is also the one way to learn the collation of a view's column.
+static int plan_keeper(sqlite3_vtab *table, sqlite3_index_info *plan) {
+  bridge_conn *conn = ((keeper *)table)->conn;
+  if (plan->nConstraint > 0) sqlite3_snprintf(sizeof conn->collation, conn->collation, "%s", sqlite3_vtab_collation(plan, 0));
+  return SQLITE_OK;
+}
 
 static int open_keeper(sqlite3_vtab *table, sqlite3_vtab_cursor **cursor) {
   table->zErrMsg = sqlite3_mprintf("this table is internal to the extension and has no rows");
@@ -58,6 +62,12 @@ int bridge_prepare(bridge_conn *conn, const char *sql, sqlite3_stmt **statement)
 int bridge_bind(sqlite3_stmt *statement, int index, int type, uint64_t number, const char *bytes, int size) {
   if (type == SQLITE_INTEGER) return sqlite3_bind_int64(statement, index, (sqlite3_int64)number);
   if (type == SQLITE_NULL) return sqlite3_bind_null(statement, index);
+  if (type == SQLITE_BLOB) return sqlite3_bind_blob(statement, index, size ? bytes : "", size, SQLITE_TRANSIENT);
+  if (type == SQLITE_FLOAT) {
+    double real;
+    memcpy(&real, &number, sizeof real);
+    return sqlite3_bind_double(statement, index, real);
+  }
   return sqlite3_bind_text(statement, index, size ? bytes : "", size, SQLITE_TRANSIENT);
 }
 
@@ -83,6 +93,24 @@ void bridge_done(sqlite3_stmt *statement, int keep) {
     sqlite3_finalize(statement);
   }
 }
+
+// Some hosts finalize every statement they can find before closing, so this looks whether it is still there.
+void bridge_finalize(bridge_conn *conn, sqlite3_stmt *statement) {
+  sqlite3_stmt *live = NULL;
+  while (statement && (live = sqlite3_next_stmt(conn->db, live)) && live != statement) continue;
+  if (live) sqlite3_finalize(live);
+}
+
+int bridge_instructions(sqlite3_stmt *statement) { return sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_VM_STEP, 1); }
+
+int bridge_writing(bridge_conn *conn) {
+  for (sqlite3_stmt *s = sqlite3_next_stmt(conn->db, NULL); s; s = sqlite3_next_stmt(conn->db, s)) {
+    if (sqlite3_stmt_busy(s) && !sqlite3_stmt_readonly(s)) return 1;
+  }
+  return 0;
+}
+
+int bridge_changes(bridge_conn *conn) { return sqlite3_total_changes(conn->db); }
 
 int bridge_exec(bridge_conn *conn, const char *sql) { return sqlite3_exec(conn->db, sql, NULL, NULL, NULL); }
 

@@ -3,7 +3,11 @@ package sqlite
 // #include "bridge.h"
 import "C"
 
-import "strings"
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
 
 type statement struct {
 	slot         int // in the connection's kept statements
@@ -53,8 +57,7 @@ func Quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`
 // Compilations counts how often a query has been compiled, as it is after each change of schema.
 func (c *Conn) Compilations(sql string) int { return c.statements[sql].compilations }
 
-// Query runs one of a fixed set of statements, with integer, text or NULL
-// arguments. Queries made within visit see the same version of the database.
+// Query runs one of a fixed set of statements. Queries made within visit see the same version of the database.
 func (c *Conn) Query(sql string, visit func(row []Value) error, args ...Value) error {
 	s := c.statements[sql]
 	if s == nil {
@@ -70,11 +73,8 @@ func (c *Conn) Query(sql string, visit func(row []Value) error, args ...Value) e
 		C.bridge_done(prepared, keep)
 	}(s.busy)
 	s.busy = true
-	for i, arg := range args {
-		if err := c.check(C.bridge_bind(prepared, C.int(i+1), C.int(arg.Type), C.uint64_t(arg.number), arg.chars(),
-			C.int(arg.size))); err != nil {
-			return err
-		}
+	if err := c.bind(prepared, args); err != nil {
+		return err
 	}
 	var out struct {
 		row                 [C.BRIDGE_MAX_ARGS]C.bridge_value
@@ -94,6 +94,41 @@ func (c *Conn) Query(sql string, visit func(row []Value) error, args ...Value) e
 		}
 	}
 }
+
+func (c *Conn) bind(prepared *C.sqlite3_stmt, args []Value) error {
+	for i, arg := range args {
+		code := C.bridge_bind(prepared, C.int(i+1), C.int(arg.Type), C.uint64_t(arg.number), arg.chars(), C.int(arg.size))
+		if err := c.check(code); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Writing reports whether a statement that writes is running.
+func (c *Conn) Writing() bool { return C.bridge_writing(c.c) != 0 }
+
+// Changes counts the rows that the connection's finished statements and triggers have changed.
+func (c *Conn) Changes() int { return int(C.bridge_changes(c.c)) }
+
+// Collation returns the one by which a column of a table or a view compares. Both are given as SQL.
+func (c *Conn) Collation(table, column string) (string, error) {
+	c.c.collation[0] = 0
+	probe, err := c.prepare(fmt.Sprintf("SELECT 1 FROM %s s CROSS JOIN main.%s k WHERE s.%s < k.unused", table, c.keeper,
+		column))
+	C.bridge_done(probe, 0)
+	return cmp.Or(C.GoString(&c.c.collation[0]), Binary), err
+}
+
+// Compiles reports whether SQLite accepts a statement.
+func (c *Conn) Compiles(sql string) bool {
+	prepared, err := c.prepare(sql)
+	C.bridge_done(prepared, 0)
+	return err == nil
+}
+
+// Binary is the default collation.
+const Binary = "BINARY"
 
 func (c *Conn) acquire(s *statement, sql string) (prepared *C.sqlite3_stmt, keep C.int, err error) {
 	keepable := !s.busy && s.slot < C.BRIDGE_MAX_KEPT

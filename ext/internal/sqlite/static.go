@@ -11,7 +11,10 @@ import "unsafe"
 // also lets the function recognise them without reading them.
 const (
 	leastStaticBytes = 4 << 10
-	mostStaticBytes  = 64 << 20 // per connection; further results are copied as usual
+	// A GROUP BY may give any number of results. So past these bytes on a connection, one is kept
+	// only if it is large beside all the others, as the few results of a join's subqueries are.
+	mostStaticBytes = 64 << 20
+	mostStaticPeers = 16
 )
 
 type staticTexts struct {
@@ -23,7 +26,7 @@ type staticTexts struct {
 
 func (s *staticTexts) deliver(call *C.bridge_call, result Value) bool {
 	size := int(result.size)
-	if result.Type != JSON || size < leastStaticBytes || s.bytes+size > mostStaticBytes {
+	if result.Type != JSON || size < leastStaticBytes || s.bytes > max(mostStaticBytes, mostStaticPeers*size) {
 		return false
 	}
 	if s.ids == nil {

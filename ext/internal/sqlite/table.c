@@ -40,9 +40,10 @@ static int equality(sqlite3_index_info *plan, int column) {
 static int plan_table(sqlite3_vtab *v, sqlite3_index_info *plan) {
   bridge_table *table = ((vtab *)v)->table;
   int given = 0, complete = 1;
-  plan->idxNum = (int)(plan->colUsed & ((1u << table->columns) - 1)) << BRIDGE_COLUMNS_SHIFT;
+  unsigned visible = (1u << table->visible) - 1, hidden = (1u << table->columns) - 1 - visible;
+  plan->idxNum = (int)((plan->colUsed & visible) | (plan->colUsed >> table->arguments & hidden)) << BRIDGE_COLUMNS_SHIFT;
   for (int argument = 0; argument < table->arguments; argument++) {
-    int i = equality(plan, table->columns + argument);
+    int i = equality(plan, table->visible + argument);
     if (i == -2) return SQLITE_CONSTRAINT;
     if (i == -1) {
       complete &= argument >= table->required;
@@ -55,7 +56,7 @@ static int plan_table(sqlite3_vtab *v, sqlite3_index_info *plan) {
   // SQLite tries the branches of an OR without the arguments, so their absence is reported only on running.
   plan->estimatedCost = complete ? 10000 : 1e99;
   plan->estimatedRows = 1000;
-  for (int column = 0; complete && column < table->columns; column++) {
+  for (int column = 0; complete && column < table->visible; column++) {
     int i = table->lookups >> column & 1 ? equality(plan, column) : -1;
     // A join on text can use no index for our numbers, so only a real one should beat looking up here.
     if (i == -2) plan->estimatedCost = plan->estimatedRows = 1000000;
@@ -129,13 +130,14 @@ static bridge_value *cell(bridge_cursor *cursor, int column) {
 
 static int column(sqlite3_vtab_cursor *base, sqlite3_context *context, int index) {
   bridge_cursor *cursor = (bridge_cursor *)base;
-  if (index < cursor->table->columns) {
-    bridge_value *value = cell(cursor, index);
+  int argument = index - cursor->table->visible;
+  if (argument < 0 || argument >= cursor->table->arguments) {
+    bridge_value *value = cell(cursor, argument < 0 ? index : index - cursor->table->arguments);
     bridge_result(context, value->type, value->number, value->size ? cursor->text + value->number : NULL, value->size);
   } else if (bridge_forked) {
     return refuse_after_fork(base->pVtab);
   } else {
-    goArgument(cursor, index - cursor->table->columns, context);
+    goArgument(cursor, argument, context);
   }
   return SQLITE_OK;
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/bits"
 	"runtime/cgo"
+	"slices"
 	"strings"
 	"unsafe"
 )
@@ -15,11 +16,12 @@ import (
 type Table struct {
 	Name      string
 	Columns   []string // each a name and a type
+	Hidden    int      // how many of the last columns SELECT * leaves out
 	Arguments []string // each becomes a hidden column with _ before its name
 	Required  int      // how many of the arguments
-	Lookups   []int    // the columns by which Rows can be found, best first in column order
+	Lookups   []int    // the columns by which Result can be found, best first in column order
 	// Select answers a query, with nil for no rows.
-	Select func(*Query) (Rows, error)
+	Select func(*Query) (Result, error)
 	// OnIdle, if not nil, is called when the last cursor closes.
 	OnIdle func()
 
@@ -37,8 +39,8 @@ type Query struct {
 	Key    Value
 }
 
-// Rows is the answer to a query.
-type Rows interface {
+// Result is the answer to a query.
+type Result interface {
 	// Next fills in the used columns of the next row and returns its number, or false at the end.
 	Next(row []Value) (id int, ok bool, err error)
 	// Argument returns an argument of the query.
@@ -54,12 +56,20 @@ func (c *Conn) CreateTable(t Table) error {
 	if len(t.Arguments) > C.BRIDGE_LOOKUP_SHIFT || len(t.Columns) > 31-C.BRIDGE_COLUMNS_SHIFT {
 		return fmt.Errorf("%s has more arguments or columns than a plan has room for", t.Name)
 	}
-	schema := "CREATE TABLE x(" + strings.Join(t.Columns, ", ") + ", _" + strings.Join(t.Arguments, " HIDDEN, _") +
-		" HIDDEN)"
+	// SQLite gives the arguments to the first hidden columns.
+	visible := len(t.Columns) - t.Hidden
+	declared := slices.Clone(t.Columns[:visible])
+	for _, name := range t.Arguments {
+		declared = append(declared, "_"+name+" HIDDEN")
+	}
+	for _, column := range t.Columns[visible:] {
+		declared = append(declared, column+" HIDDEN")
+	}
+	schema := "CREATE TABLE x(" + strings.Join(declared, ", ") + ")"
 	table := (*C.bridge_table)(C.malloc(C.sizeof_bridge_table))
 	table.conn, table.handle, table.schema = c.c, c.own(&t), C.CString(schema)
-	table.columns, table.arguments, table.required, table.lookups = C.int(len(t.Columns)), C.int(len(t.Arguments)),
-		C.int(t.Required), 0
+	table.columns, table.visible = C.int(len(t.Columns)), C.int(visible)
+	table.arguments, table.required, table.lookups = C.int(len(t.Arguments)), C.int(t.Required), 0
 	for _, column := range t.Lookups {
 		table.lookups |= 1 << column
 	}
@@ -69,7 +79,7 @@ func (c *Conn) CreateTable(t Table) error {
 type cursor struct {
 	table *Table
 	query Query
-	rows  Rows
+	rows  Result
 	row   []Value
 	text  []byte
 }

@@ -73,8 +73,13 @@ func (v Value) Whole() (n int64, ok bool) {
 // Bytes returns the content of text or a blob, which must not be changed.
 func (v Value) Bytes() []byte { return unsafe.Slice(v.bytes, v.size) }
 
+// Text returns the content of text or a blob as a string that lasts as long as the value.
+func (v Value) Text() string { return unsafe.String(v.bytes, v.size) }
+
 // IsText reports whether v is text, JSON or not.
 func (v Value) IsText() bool { return v.Type == Text || v.Type == JSON }
+
+func (v Value) hasBytes() bool { return (1<<Text|1<<Blob|1<<JSON)>>(v.Type&7)&1 != 0 }
 
 // IsNumber reports whether v is an INTEGER or a REAL.
 func (v Value) IsNumber() bool { return v.Type == Integer || v.Type == Real }
@@ -84,6 +89,9 @@ func (v Value) WithBytes(copied []byte) Value {
 	v.bytes = unsafe.SliceData(copied[:v.size])
 	return v
 }
+
+// Clone returns a value that owns its bytes.
+func (v Value) Clone() Value { return v.WithBytes(bytes.Clone(v.Bytes())) }
 
 // Equal reports whether two values have the same type and content.
 func (v Value) Equal(other Value) bool {

@@ -104,7 +104,7 @@ SELECT hmm_update('weather', '[1]');
 
 -- Faults in the call.
 SELECT hmm_fit('["a","b"]', '{"state": 2}');
---> error: key "state" in the options is unknown (the known ones: states, family, covariance,
+--> error: key "state" in the options is unknown (the known ones: states, family,
 SELECT hmm_fit('["a","b"]', 'two');
 --> error: the options must be a number of states or a JSON object
 SELECT hmm_fit('["a","b"]', 2.5);
@@ -137,5 +137,5 @@ SELECT hmm_fit('[[0.5,null],[1,null]]', 1);
 --> error: channel "1" has no observations
 
 -- SQLite finishes its aggregates even after an error. Left to itself, this fit would take days.
-SELECT hmm_fit(1, i, i + 0.5, '{"states": 200, "restarts": 10000, "tol": 0}'), hmm_seq(nullif(i, 1999), 0) FROM n;
---> error: hmm_seq: t is NULL
+SELECT hmm_fit(1, i, i + 0.5, '{"states": 200, "restarts": 10000, "tol": 0}'), hmm_loglik(1 + i / 1999, i, NULL) FROM n;
+--> error: hmm_loglik: the model changes within a group

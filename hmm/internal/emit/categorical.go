@@ -88,7 +88,8 @@ type categorical struct {
 	given       Categorical
 	k           kernel.Set
 	symbols     int
-	logs        work.Lazy[[]float64]    // see layOut
+	logs        work.Lazy[[]float64] // see layOut
+	rankings    work.Lazy[[]ranking]
 	suffixes    work.Lazy[*suffixModel] // only with Spelling
 }
 
@@ -109,6 +110,7 @@ func (c Categorical) Compile(m *work.Meter, k kernel.Set) (Emitter, error) {
 		}
 		e.suffixes.Build = e.newSuffixModel
 	}
+	e.rankings.Build = e.rank
 	e.logs.Build = func(m *work.Meter) []float64 { return e.layOut(m, vec.LogProb, vec.NegInf) }
 	return e, nil
 }

@@ -76,7 +76,7 @@ func (s Shape) FloatsPerState() float64 {
 	if s.Full {
 		perComponent += 4 * channels * channels
 	}
-	return 4*float64(s.Symbols) + (longestSuffix+1)*float64(s.Words) + perComponent*float64(max(1, s.Components))
+	return 6*float64(s.Symbols) + (longestSuffix+1)*float64(s.Words) + perComponent*float64(max(1, s.Components))
 }
 
 // An Emitter is an emission ready to run. It sees only its own channels, and takes a slice of steps at a time.
@@ -99,6 +99,8 @@ type Emitter interface {
 
 	// Predict describes each channel's next observation, given a distribution over states.
 	Predict(m *work.Meter, states []float64) []Prediction
+	// NewChecker returns one for the emitter's channels of a sequence.
+	NewChecker(m *work.Meter, channels Sequence) Checker
 	// Sampler returns a function that appends one observation to each channel.
 	Sampler(m *work.Meter, rng *stats.Random) func(state int, channels Sequence)
 }

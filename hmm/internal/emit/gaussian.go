@@ -126,7 +126,7 @@ type gaussian struct {
 	k        kernel.Set
 	channels int
 	layers   []layer
-	joint    *marginals // nil unless there are covariances
+	joint    *joint // nil unless there are covariances
 }
 
 type layer struct {
@@ -156,7 +156,7 @@ func (g Gaussian) Compile(m *work.Meter, k kernel.Set) (Emitter, error) {
 	}
 	var err error
 	if shape.Full {
-		e.joint, err = newMarginals(m, e)
+		e.joint, err = newJoint(m, e)
 	}
 	return e, err
 }

@@ -10,43 +10,47 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// A batch takes the steps in which no channel is missing all at once, with a
-// row for each channel, so that the arithmetic of covariances runs along vectors.
+// A batch lays steps out with a row for each channel, so that the arithmetic of covariances runs along vectors.
 type batch struct {
 	steps    int
-	complete []float64 // per step: 1 if the batch takes it, else 0
-	values   []float64 // 0 at the other steps
-	// Scratch: two rows of steps, and one for each channel.
-	first, second, deviations []float64
-	x, z                      []float64 // one step's, for the steps that are left
+	gaps     bool      // whether any value is missing
+	complete []float64 // per step: 1 if none is, else 0
+	channels Sequence
+	lo       int
+	values   []float64 // where one is missing: 0, or what was imputed last
+	// Scratch: two rows of steps, one for each channel, and one step.
+	weights, spare, deviations, step []float64
 }
 
-// leastBatch is the number of steps below which it is quicker to take each alone.
-const leastBatch = 8
-
-func newBatch(w *Workspace, channels Sequence, lo, steps int) (b batch, worthwhile bool) {
-	d, rest := len(channels), w.batch.Resize((2*len(channels)+3)*steps+2*len(channels))
+func newBatch(w *Workspace, channels Sequence, lo, steps int) batch {
+	d := len(channels)
+	rest := w.batch.Resize((2*d+3)*steps + d)
 	take := func(n int) []float64 {
 		taken := rest[:n]
 		rest = rest[n:]
 		return taken
 	}
-	b = batch{steps, take(steps), take(d * steps), take(steps), take(steps), take(d * steps), take(d), take(d)}
+	b := batch{steps, false, take(steps), channels, lo, take(d * steps), take(steps), take(steps), take(d * steps),
+		take(d)}
 	vec.Fill(b.complete, 1)
 	for c := range channels {
 		values := b.row(b.values, c)
 		copy(values, channels[c].Values[lo:])
 		for t, x := range values {
 			if math.IsNaN(x) {
-				values[t], b.complete[t] = 0, 0
+				values[t], b.complete[t], b.gaps = 0, 0, true
 			}
 		}
 	}
-	if vec.Sum(b.complete) < max(leastBatch, float64(steps)/4) {
-		clear(b.complete)
-		return b, false
+	return b
+}
+
+// column returns a copy of one step of some rows.
+func (b *batch) column(rows []float64, t int) []float64 {
+	for c := range b.step {
+		b.step[c] = rows[c*b.steps+t]
 	}
-	return b, true
+	return b.step
 }
 
 func (b *batch) row(rows []float64, channel int) []float64 { return rows[channel*b.steps:][:b.steps] }
@@ -60,14 +64,22 @@ func (b *batch) deviate(mean []float64) {
 	}
 }
 
-// distances is [pattern.whiten] for every step.
-func (b *batch) distances(mean, lower []float64) []float64 {
-	d := len(mean)
-	b.deviate(mean)
+// distances leaves L⁻¹(x − mean) in deviations, with the mean for a missing value, and returns their squared lengths.
+func (b *batch) distances(f *factor) []float64 {
+	d, lower := len(f.mean), f.lower
+	b.deviate(f.mean)
+	for c := 0; c < d && b.gaps; c++ {
+		deviations := b.row(b.deviations, c)
+		for t, x := range b.channels[c].Values[b.lo:][:b.steps] {
+			if math.IsNaN(x) {
+				deviations[t] = 0
+			}
+		}
+	}
 	blas64.Trsm(blas.Left, blas.NoTrans, 1, blas64.Triangular{Uplo: blas.Lower, Diag: blas.NonUnit, N: d, Stride: d,
 		Data: lower},
 		blas64.General{Rows: d, Cols: b.steps, Stride: b.steps, Data: b.deviations})
-	distances := b.first
+	distances := b.spare
 	clear(distances)
 	for c := range d {
 		for t, z := range b.row(b.deviations, c)[:len(distances)] {
@@ -77,11 +89,10 @@ func (b *batch) distances(mean, lower []float64) []float64 {
 	return distances
 }
 
-// count merges the steps into full moments. Their weights lie stride apart.
-func (b *batch) count(m *stats.Moments, weights []float64, stride int) {
-	total, heaviest, kept, weighted, mean := 0.0, 0, b.first, b.second, b.x
-	for t, complete := range b.complete {
-		kept[t] = complete * weights[t*stride]
+// count merges the steps into full moments, by their weights.
+func (b *batch) count(m *stats.Moments) {
+	total, heaviest, kept, weighted, mean := 0.0, 0, b.weights, b.spare, b.step
+	for t := range kept {
 		total += kept[t]
 		if kept[t] > kept[heaviest] {
 			heaviest = t

@@ -2,219 +2,138 @@ package emit
 
 import (
 	"math"
-	"sync"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
-	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/lapack/lapack64"
 )
 
-// marginals factors a Gaussian emission's covariances for each pattern of missing channels that turns up.
-type marginals struct {
-	e        *gaussian
-	complete *pattern
-
-	mu       sync.Mutex
-	patterns map[channelSet]*pattern
+// joint scores and counts a Gaussian emission that has covariances.
+type joint struct {
+	e       *gaussian
+	factors [][]factor // [state][component]
 }
 
-type channelSet [MaxChannels / 64]uint64
-
-// patternFloats bounds the cache of patterns, of which there can be 2^channels.
-const patternFloats = 1 << 20
-
-// A pattern orders the channels with the observed ones first. In that order
-// one Cholesky factor gives both their density and the distribution of the rest.
-type pattern struct {
-	order    []int
-	observed int
-	factors  [][]factor // [state][component]
-}
-
+// A factor is a normal distribution whose covariance is L Lᵀ.
 type factor struct {
-	lower   []float64 // channels × channels
-	logNorm float64   // of the observed channels
+	mean    []float64
+	lower   []float64 // L, channels × channels
+	inverse []float64 // L⁻¹ transposed, so that each of its columns is a row here
+	logNorm float64
 }
 
-func newMarginals(meter *work.Meter, e *gaussian) (*marginals, error) {
-	m := &marginals{e: e, patterns: map[channelSet]*pattern{}}
-	var err error
-	m.complete, err = m.newPattern(meter, channelSet{})
-	return m, err
-}
-
-func (m *marginals) newPattern(meter *work.Meter, missing channelSet) (p *pattern, err error) {
-	d := m.e.channels
-	p = &pattern{factors: make([][]factor, len(m.e.States))}
-	for _, wanted := range []uint64{0, 1} {
-		p.observed = len(p.order)
-		for c := range d {
-			if missing[c/64]>>(c%64)&1 == wanted {
-				p.order = append(p.order, c)
-			}
-		}
-	}
-	for i, mixture := range m.e.States {
+func newJoint(meter *work.Meter, e *gaussian) (*joint, error) {
+	m, d := &joint{e, make([][]factor, len(e.States))}, e.channels
+	for i, mixture := range e.States {
 		for _, normal := range mixture.Components {
-			f, ok := p.factorize(normal)
+			f, ok := factorize(normal)
 			if !ok {
-				err = fault.BadParam("covariance", i, "is not positive definite; raise the variances or lower the covariances")
+				return nil, fault.BadParam("covariance", i,
+					"is not positive definite; raise the variances or lower the covariances")
 			}
-			p.factors[i] = append(p.factors[i], f)
+			m.factors[i] = append(m.factors[i], f)
 			meter.Add(d * d * (d + 50))
 		}
 	}
-	return p, err
+	return m, nil
 }
 
-// factorize reports false for a matrix that is not positive definite, and then
-// returns the factor of one with a slightly larger diagonal, if there is any.
-func (p *pattern) factorize(normal Normal) (f factor, ok bool) {
-	d := len(p.order)
-	covariance := mat.NewSymDense(d, nil)
-	var cholesky mat.Cholesky
-	for jitter := 0.0; jitter < 1e-3; jitter = max(1e-15, 100*jitter) {
-		for a := range d {
-			for b := range a {
-				covariance.SetSym(a, b, normal.covariance(p.order[a], p.order[b]))
-			}
-			covariance.SetSym(a, a, (1+jitter)*normal.covariance(p.order[a], p.order[a]))
-		}
-		if cholesky.Factorize(covariance) {
-			f.lower = make([]float64, d*d)
-			cholesky.LTo(mat.NewTriDense(d, mat.Lower, f.lower))
-			for a := range p.observed {
-				f.logNorm -= math.Log(2*math.Pi)/2 + math.Log(f.lower[a*d+a])
-			}
-			return f, jitter == 0
+// factorize reports false for a matrix that is not positive definite.
+func factorize(normal Normal) (f factor, ok bool) {
+	d := len(normal.Mean)
+	upper := make([]float64, d*d)
+	for a := range d {
+		for b := a; b < d; b++ {
+			upper[a*d+b] = normal.covariance(a, b)
 		}
 	}
-	return f, false
-}
-
-// at reads step t into x and returns its pattern.
-func (m *marginals) at(w *Workspace, x []float64, channels Sequence, t int) *pattern {
-	var missing channelSet
-	complete := true
-	for c := range x {
-		x[c] = channels[c].Values[t]
-		if math.IsNaN(x[c]) {
-			missing[c/64] |= 1 << (c % 64)
-			complete = false
+	triangle, ok := lapack64.Potrf(blas64.Symmetric{Uplo: blas.Upper, N: d, Stride: d, Data: upper})
+	if !ok {
+		return f, false
+	}
+	f = factor{mean: normal.Mean, lower: make([]float64, d*d), inverse: upper}
+	for a := range d {
+		for b := range a + 1 {
+			f.lower[a*d+b] = upper[b*d+a]
 		}
+		f.logNorm -= math.Log(2*math.Pi)/2 + math.Log(upper[a*d+a])
 	}
-	if complete {
-		return m.complete
-	}
-	m.mu.Lock()
-	p := m.patterns[missing]
-	m.mu.Unlock()
-	if p != nil {
-		return p
-	}
-	// In another order a valid matrix can fail only by rounding, which factorize mends.
-	p, _ = m.newPattern(&w.Meter, missing) // unlocked, since a goroutine that waited could not be interrupted
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if len(m.patterns)*(16+len(x)*len(x))*len(m.e.layers)*len(m.e.States) > patternFloats {
-		clear(m.patterns)
-	}
-	m.patterns[missing] = p
-	return p
-}
-
-// whiten sets z to the observed deviations from the mean in standard units, and returns their squared length.
-func (p *pattern) whiten(z, x, mean, lower []float64) (distance float64) {
-	for a, c := range p.order[:p.observed] {
-		row := lower[a*len(x):][:a+1]
-		deviation := x[c] - mean[c]
-		for b, earlier := range z[:a] {
-			deviation -= row[b] * earlier
-		}
-		z[a] = deviation / row[a]
-		distance += z[a] * z[a]
-	}
-	return distance
+	return f, lapack64.Trtri(triangle)
 }
 
 // logDensity bounds a distance that has overflowed, so that no value is impossible.
-func (f *factor) logDensity(distance float64) float64 {
+func logDensity(logNorm, distance float64) float64 {
 	if !(-distance/2 > kernel.LeastTerm) {
-		return f.logNorm + kernel.LeastTerm
+		return logNorm + kernel.LeastTerm
 	}
-	return f.logNorm - distance/2
+	return logNorm - distance/2
 }
 
-func (m *marginals) addLogs(w *Workspace, rows []float64, j int, channels Sequence, lo int) {
-	k, d := m.e.k, m.e.channels
-	b, batched := newBatch(w, channels, lo, len(rows)/k.Stride)
-	for i, factors := range m.complete.factors {
-		if batched && j < len(factors) {
-			for t, distance := range b.distances(m.e.States[i].Components[j].Mean, factors[j].lower) {
-				if b.complete[t] == 1 {
-					rows[t*k.Stride+i] += factors[j].logDensity(distance)
-				}
-			}
-		}
+func (m *joint) addLogs(w *Workspace, rows []float64, j int, channels Sequence, lo int) {
+	k := m.e.k
+	b := newBatch(w, channels, lo, len(rows)/k.Stride)
+	for t := range b.steps {
+		vec.Fill(rows[t*k.Stride:][k.States:k.Stride], vec.NegInf)
 	}
-	for t, complete := range b.complete {
-		row := rows[t*k.Stride:][:k.Stride]
-		vec.Fill(row[k.States:], vec.NegInf)
-		if complete == 1 {
+	for i, factors := range m.factors {
+		if j >= len(factors) {
 			continue
 		}
-		p := m.at(w, b.x, channels, lo+t)
-		for i, factors := range p.factors {
-			if j < len(factors) {
-				row[i] += factors[j].logDensity(p.whiten(b.z, b.x, m.e.States[i].Components[j].Mean, factors[j].lower))
-				w.Add(d * d)
+		f := &factors[j]
+		for t, distance := range b.distances(f) {
+			logNorm := f.logNorm
+			if b.complete[t] == 0 {
+				if !w.gaps.find(channels, lo+t) {
+					continue
+				}
+				distance, logNorm = w.gaps.project(f, b.column(b.deviations, t))
+				w.Add(w.gaps.cost())
 			}
+			rows[t*k.Stride+i] += logDensity(logNorm, distance)
 		}
 	}
 }
 
 // count adds weighted steps to the moments of component j. A missing channel
 // counts with its mean and covariance given the observed ones, as EM requires.
-func (m *marginals) count(w *Workspace, moments []stats.Moments, j int, weights []float64, channels Sequence, lo int) {
-	k, d := m.e.k, m.e.channels
-	b, batched := newBatch(w, channels, lo, len(weights)/k.Stride)
-	for i := 0; i < k.States && batched; i++ {
-		b.count(&moments[i], weights[i:], k.Stride)
-	}
-	for t, complete := range b.complete {
-		if complete == 1 {
+func (m *joint) count(w *Workspace, moments []stats.Moments, j int, weights []float64, channels Sequence, lo int) {
+	k := m.e.k
+	b := newBatch(w, channels, lo, len(weights)/k.Stride)
+	for i, factors := range m.factors {
+		if j >= len(factors) {
 			continue
 		}
-		p := m.at(w, b.x, channels, lo+t)
-		for i, weight := range weights[t*k.Stride:][:k.States] {
-			if weight == 0 || p.observed == 0 {
-				continue
-			}
-			if p.observed < d {
-				p.impute(b.x, b.z, m.e.States[i].Components[j].Mean, p.factors[i][j].lower, weight, moments[i].Scatter)
-			}
-			moments[i].AddPoint(weight, b.x)
-			w.Add(d * d * (4 + d - p.observed))
+		if b.gaps {
+			b.distances(&factors[j])
 		}
+		for t := range b.steps {
+			weight := weights[t*k.Stride+i]
+			if b.complete[t] == 0 && weight > 0 {
+				weight = m.impute(w, &b, &factors[j], channels, lo, t, weight, moments[i].Scatter)
+			}
+			b.weights[t] = weight
+		}
+		b.count(&moments[i])
 	}
 }
 
-func (p *pattern) impute(x, z, mean, lower []float64, weight float64, scatter []float64) {
-	d := len(x)
-	p.whiten(z, x, mean, lower)
-	for a := p.observed; a < d; a++ {
-		c := p.order[a]
-		x[c] = mean[c]
-		for b := range p.observed {
-			x[c] += lower[a*d+b] * z[b]
-		}
-		for b := p.observed; b < d; b++ {
-			for shared := p.observed; shared <= min(a, b); shared++ {
-				scatter[c*d+p.order[b]] += weight * lower[a*d+shared] * lower[b*d+shared]
-			}
-		}
+// impute fills in the gaps of a step of a whitened batch, and returns the weight with which it then counts.
+func (m *joint) impute(
+	w *Workspace, b *batch, f *factor, channels Sequence, lo, t int, weight float64, scatter []float64,
+) float64 {
+	if !w.gaps.find(channels, lo+t) {
+		return 0
 	}
+	w.gaps.project(f, b.column(b.deviations, t))
+	for a, shift := range w.gaps.condition(weight, scatter) {
+		c := w.gaps.missing[a]
+		b.row(b.values, c)[t] = f.mean[c] + shift
+	}
+	w.Add(2 * w.gaps.cost())
+	return weight
 }

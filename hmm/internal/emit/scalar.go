@@ -23,6 +23,8 @@ type Scalar interface {
 	// Estimate changes the parameters to those that best explain the moments of the statistics.
 	Estimate(params []float64, moments *stats.Moments, c Constraints)
 	MeanVariance(params []float64) (mean, variance float64)
+	// Tails returns the probabilities of less than x, of x itself, and of more.
+	Tails(params []float64, x float64) (below, at, above float64)
 	Sample(params []float64, rng *stats.Random) float64
 }
 

@@ -20,6 +20,7 @@ type Workspace struct {
 	unseenWord             work.Buffer // one step's emissions, from its spelling
 	shares, logTotals      work.Buffer // of a mixture's components
 	batch                  work.Buffer // steps laid out by channel
+	gaps                   gapSolver
 	statistic              work.Buffer // a function of a slice of values
 	centers, weightedPower work.Buffer // the input and output of the moments kernel
 }

@@ -87,3 +87,11 @@ func (w *Workspace) Forecast(
 	}
 	return nil
 }
+
+// Ended returns the log-likelihood of a belief's steps if the sequence stops there.
+func (m *Model) Ended(b Belief) float64 {
+	if b.Steps == 0 {
+		return 0
+	}
+	return b.LogLikelihood + wide.Dot(vec.Map(b.LogProbs, wide.Exp), m.Stop.Extended).Log()
+}

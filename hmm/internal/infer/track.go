@@ -24,11 +24,40 @@ func (w *Workspace) Track(m *Model, src *emit.Source) ([]Estimate, error) {
 	}
 	estimates := work.Zeros[Estimate](&w.Meter, src.Len())
 	return estimates, w.withFallback(m, func(extended bool) error {
-		return w.track(m, src, extended, func(t int, e Estimate) { estimates[t] = e })
+		return w.track(m, src, extended, func(t, _ int, e Estimate) { estimates[t] = e })
 	})
 }
 
-func (w *Workspace) track(m *Model, src *emit.Source, extended bool, visit func(t int, e Estimate)) error {
+// Follow hands visit the probabilities of the states before and after seeing each step, or nil where
+// impossible steps leave them undefined. After an underflow it starts again from the first step.
+func (w *Workspace) Follow(m *Model, src *emit.Source, visit func(t int, predicted, filtered []float64)) error {
+	alpha, shares := &w.forward, vec.Matrix(2, m.States)
+	return w.withFallback(m, func(extended bool) error {
+		return w.track(m, src, extended, func(t, row int, _ Estimate) {
+			visit(t, alpha.shares(shares[0], alpha.beforeRow(row)), alpha.shares(shares[1], alpha.afterRow(row)))
+		})
+	})
+}
+
+// shares returns a row divided by its total in dst, or nil if that is 0.
+func (r *recursion) shares(dst, row []float64) []float64 {
+	_, _, total := r.summarize(row)
+	if total.Mantissa == 0 {
+		return nil
+	}
+	if !r.extended {
+		copy(dst, row)
+		vec.Divide(dst, total.Float())
+		return dst
+	}
+	for i, x := range wide.View(row) {
+		dst[i] = x.Over(total)
+	}
+	return dst
+}
+
+// track visits each step t, which is at a row of the forward recursion.
+func (w *Workspace) track(m *Model, src *emit.Source, extended bool, visit func(t, row int, e Estimate)) error {
 	length := src.Len()
 	alpha := w.beginForward(m, &m.Start, extended, min(length, m.SliceSteps), true)
 	previous := wide.One // the total of the last step, on the scale of this one
@@ -55,7 +84,7 @@ func (w *Workspace) track(m *Model, src *emit.Source, extended bool, visit func(
 				previous.Mantissa *= alpha.scales[t]
 			}
 			e.Surprise = 0 - (gain.Log() + vec.AtOr(b.Offsets, t, 0))
-			visit(lo+t, e)
+			visit(lo+t, t, e)
 		}
 		copy(alpha.beforeRow(0), alpha.beforeRow(steps))
 	}

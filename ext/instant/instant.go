@@ -1,0 +1,174 @@
+// Package instant reads times as the extension orders rows by them. It does without time.Parse,
+// which takes ten times as long as SQLite takes to read a row, and wants to know the layout.
+package instant
+
+import (
+	"strings"
+	"time"
+)
+
+// An Instant is a date and a time in UTC, or a time of day.
+type Instant struct {
+	Seconds int64 // since 1970, or since midnight
+	Nanos   int32
+	HasDate bool
+}
+
+// Time returns the instant as a time. A time of day falls on the first day of 1970.
+func (i Instant) Time() time.Time { return time.Unix(i.Seconds, int64(i.Nanos)).UTC() }
+
+const secondsPerDay = 24 * 60 * 60
+
+// Parse reads an ISO 8601 month, week, date or time, a quarter such as 1974Q1, the other
+// dates that SQLite's functions take, or what Go's Time.String writes. A time without a zone is UTC.
+func Parse(text string) (i Instant, ok bool) {
+	if text != "" && (text[0] <= ' ' || text[len(text)-1] <= ' ') {
+		text = strings.TrimSpace(text)
+	}
+	if len(text) > 2 && text[2] != ':' {
+		var days int
+		if days, text, ok = date(text); !ok {
+			return i, false
+		}
+		i.Seconds, i.HasDate = int64(days)*secondsPerDay, true
+		if text == "" {
+			return i, true
+		}
+	}
+	seconds, nanos, text, ok := clock(text)
+	if ok && text != "" {
+		var offset int
+		offset, ok = zone(text)
+		seconds -= offset
+	}
+	i.Seconds += int64(seconds)
+	i.Nanos = int32(nanos)
+	return i, ok
+}
+
+// notDigits is so negative that any number made with it is too.
+const notDigits = -1 << 20
+
+// two returns the number that two digits at an offset make.
+func two(text string, at int) int {
+	if at+1 >= len(text) || text[at]-'0' > 9 || text[at+1]-'0' > 9 {
+		return notDigits
+	}
+	return int(text[at]-'0')*10 + int(text[at+1]-'0')
+}
+
+// date returns the days since 1970, and what follows the date and its separator.
+func date(text string) (days int, rest string, ok bool) {
+	text, negative := strings.CutPrefix(text, "-")
+	year := 100*two(text, 0) + two(text, 2)
+	if year < 0 || len(text) < len("1974Q1") {
+		return 0, "", false
+	}
+	if negative {
+		year = -year
+	}
+	month, day := two(text, 5), two(text, 8)
+	switch {
+	case text[4] != '-' || month < 0:
+		days, ok = weekOrQuarter(year, text[4:])
+		return days, "", ok
+	case len(text) == len("2024-01"):
+		day = 1
+	case text[7] != '-':
+		return 0, "", false
+	default:
+		rest = text[min(len(text), len(time.DateOnly)):]
+		for rest != "" && (rest[0] == 'T' || rest[0] == ' ' || rest[0] == '\t') {
+			rest = rest[1:]
+		}
+	}
+	days = daysOf(year, month, day)
+	return days, rest, month >= 1 && month <= 12 && day >= 1 && (day <= 28 || days < daysOf(year, month+1, 1))
+}
+
+// daysOf counts in years that begin in March, so that the leap day comes last, and from a year
+// far enough back that no division is of a negative number.
+func daysOf(year, month, day int) int {
+	const cycles, daysPerCycle, daysTo1970 = 26, 146_097, 719_468
+	y, m := uint(year+400*cycles), uint(month-3)
+	if month < 3 {
+		y, m = y-1, m+12
+	}
+	return int(365*y+y/4-y/100+y/400+(153*m+2)/5) + day - 1 - cycles*daysPerCycle - daysTo1970
+}
+
+func weekOrQuarter(year int, text string) (days int, ok bool) {
+	if text[0] == '-' || text[0] == ' ' {
+		text = text[1:]
+	}
+	if len(text) == 2 && text[0]|0x20 == 'q' && text[1] >= '1' && text[1] <= '4' {
+		return daysOf(year, 3*int(text[1]-'1')+1, 1), true
+	}
+	week, weekday := two(text, 1), 0
+	if week < 1 || text[0] != 'W' {
+		return 0, false
+	}
+	if rest := text[len("W01"):]; rest != "" {
+		rest = strings.TrimPrefix(rest, "-")
+		if len(rest) != 1 || rest[0]-'1' > 6 {
+			return 0, false
+		}
+		weekday = int(rest[0] - '1')
+	}
+	// Week 1 has the fourth of January, and a week belongs to the year of its Thursday.
+	fourth := daysOf(year, 1, 4)
+	monday := fourth - (fourth%7+10)%7 + 7*(week-1)
+	return monday + weekday, monday+3 < daysOf(year+1, 1, 1)
+}
+
+func clock(text string) (seconds, nanos int, rest string, ok bool) {
+	hour, minute := two(text, 0), two(text, 3)
+	if hour < 0 || hour > 24 || minute < 0 || minute > 59 || text[2] != ':' {
+		return 0, 0, "", false
+	}
+	seconds, rest = 3600*hour+60*minute, text[len("15:04"):]
+	if rest == "" || rest[0] != ':' {
+		return seconds, 0, rest, true
+	}
+	second := two(rest, 1)
+	if second < 0 || second > 59 {
+		return 0, 0, "", false
+	}
+	rest = rest[len(":05"):]
+	if len(rest) > 1 && (rest[0] == '.' || rest[0] == ',') && rest[1]-'0' <= 9 {
+		rest = rest[1:]
+		for unit := 100_000_000; rest != "" && rest[0]-'0' <= 9; unit /= 10 {
+			nanos += unit * int(rest[0]-'0')
+			rest = rest[1:]
+		}
+	}
+	return seconds + second, nanos, rest, true
+}
+
+// zone returns the seconds by which a zone is ahead of UTC.
+func zone(text string) (offset int, ok bool) {
+	for text[0] == ' ' { // it does not end with one
+		text = text[1:]
+	}
+	if text == "Z" || text == "z" || text == "UTC" {
+		return 0, true
+	}
+	// Go follows the offset with the zone's name, and perhaps a reading of its monotonic clock.
+	digits, name, named := strings.Cut(text[1:], " ")
+	name, _, _ = strings.Cut(name, " m=")
+	if named && (len(digits) != len("0700") || strings.Contains(name, " ")) {
+		return 0, false
+	}
+	hours, minutes := two(digits, 0), notDigits
+	switch {
+	case len(digits) == len("07"):
+		minutes = 0
+	case len(digits) == len("0700"), len(digits) == len("07:00") && digits[2] == ':':
+		minutes = two(digits, len(digits)-2)
+	}
+	offset = 3600*hours + 60*minutes
+	if text[0] == '-' {
+		offset = -offset
+	}
+	return offset, (text[0] == '+' || text[0] == '-') && hours >= 0 && hours <= 24 && minutes >= 0 && minutes <= 59
+}

@@ -1,0 +1,85 @@
+package sqlfunc
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+)
+
+// A definition is the arguments of CREATE VIRTUAL TABLE ... USING hmm(...).
+type definition struct {
+	database, source string       // the database may be empty
+	model            sqlite.Value // NULL if modelColumn gives it
+	modelColumn      string
+	by, time, value  []string
+}
+
+const usage = "write hmm(source, model='name', by=column, time=column, value=column)"
+
+const namePattern = `\s*("(?:[^"]|"")+"|'(?:[^']|'')+'|` + "`(?:[^`]|``)+`" + `|\[[^\]]+\]|[\w$\x{80}-\x{10ffff}]+)\s*`
+
+var (
+	oneName    = regexp.MustCompile(namePattern)
+	sourceForm = regexp.MustCompile(`^(?:` + namePattern + `\.)?` + namePattern + `$`)
+	listForm   = regexp.MustCompile(`^(?:` + namePattern + `|\s*\(` + namePattern + `(?:,` + namePattern + `)*\)\s*)$`)
+)
+
+// unquote reads an identifier or a string as SQL spells it.
+func unquote(name string) string {
+	switch {
+	case name == "" || !strings.Contains("\"'`[", name[:1]):
+		return name
+	case name[0] == '[':
+		return name[1 : len(name)-1]
+	}
+	return strings.ReplaceAll(name[1:len(name)-1], name[:1]+name[:1], name[:1])
+}
+
+func parseDefinition(arguments []string) (*definition, error) {
+	if len(arguments) == 0 {
+		return nil, errors.New("it needs a source and a model; " + usage)
+	}
+	source := sourceForm.FindStringSubmatch(arguments[0])
+	if source == nil {
+		return nil, fmt.Errorf("the first argument is %s, but it must name a table or a view; %s",
+			jsontext.Excerpt(arguments[0]), usage)
+	}
+	d := &definition{database: unquote(source[1]), source: unquote(source[2]), model: sqlite.NullValue}
+	var model []string
+	lists := map[string]*[]string{"model": &model, "by": &d.by, "time": &d.time, "value": &d.value}
+	for _, argument := range arguments[1:] {
+		key, text, _ := strings.Cut(argument, "=")
+		key = strings.ToLower(strings.TrimSpace(key))
+		list := lists[key]
+		switch {
+		case list == nil:
+			return nil, fmt.Errorf("the argument %s is unknown; %s", jsontext.Excerpt(argument), usage)
+		case *list != nil:
+			return nil, fmt.Errorf("the argument %s is repeated; give several columns as %[1]s=(a, b)", key)
+		case !listForm.MatchString(text):
+			return nil, fmt.Errorf("the argument %s must give a name or a list of names such as (a, b); "+
+				"put any expression in a view", jsontext.Excerpt(argument))
+		}
+		for _, name := range oneName.FindAllStringSubmatch(text, -1) {
+			if key != "model" { // its quotes tell a model from a column
+				name[1] = unquote(name[1])
+			}
+			*list = append(*list, name[1])
+		}
+	}
+	if len(model) != 1 {
+		return nil, errors.New("it needs one model, as a quoted name, an id or a column; " + usage)
+	}
+	if id, ok := jsontext.PlainInt(model[0]); ok {
+		d.model = sqlite.IntValue(id)
+	} else if model[0][0] == '\'' {
+		d.model = sqlite.TextValue(unquote(model[0]))
+	} else {
+		d.modelColumn = unquote(model[0])
+	}
+	return d, nil
+}

@@ -1,0 +1,93 @@
+package sqlfunc
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+)
+
+// A scanPlan says which equalities a scan of a decoded table uses. Those on by choose whole
+// sequences, and the last may choose steps within them, so none changes a row's state.
+type scanPlan struct {
+	used    uint64 // as in a request
+	by      []int  // the columns of the first keys
+	step    stepLookup
+	literal uint // a bit for each key that is one
+	ordered bool // whether the sequences must come in order of by
+}
+
+type stepLookup int
+
+const (
+	allSteps stepLookup = iota
+	stepsByTime
+	stepByRowid
+)
+
+// The costs make a join look sequences up, since all lookups together cost what one scan does.
+// It looks single rows up only for a small table, since that keeps sequences in memory.
+const (
+	scanCost, scanRows         = 1e9, 1_000_000
+	sequenceCost, sequenceRows = 500, 1000
+	rowCost                    = 1e4
+)
+
+// Plan implements [sqlite.Derived].
+func (t *decodedTable) Plan(r *sqlite.Request) sqlite.Plan {
+	p, plan := &scanPlan{used: r.Used}, sqlite.Plan{Cost: scanCost, Rows: scanRows}
+	if t.broken == nil {
+		t.chooseKeys(r, p, &plan)
+		p.ordered = p.step == allSteps && len(r.OrderBy) > 0 && len(r.OrderBy) <= len(t.byColumns) &&
+			slices.Equal(r.OrderBy, t.byColumns[:len(r.OrderBy)])
+	}
+	for i, key := range plan.Keys {
+		if key.Literal {
+			p.literal |= 1 << i
+		}
+	}
+	name := fmt.Sprint(*p)
+	if _, known := t.planIDs[name]; !known {
+		t.planIDs[name], t.plans = len(t.plans), append(t.plans, p)
+	}
+	plan.ID, plan.Ordered = t.planIDs[name], p.ordered
+	return plan
+}
+
+func (t *decodedTable) chooseKeys(r *sqlite.Request, p *scanPlan, plan *sqlite.Plan) {
+	// What is equal byte for byte is equal under any collation.
+	use := func(column int, collation string) bool {
+		i := slices.IndexFunc(r.Equalities, func(e sqlite.Equality) bool {
+			return e.Column == column &&
+				(strings.EqualFold(e.Collation, collation) || strings.EqualFold(e.Collation, sqlite.Binary))
+		})
+		if i < 0 || len(plan.Keys) == sqlite.MaxKeys {
+			return false
+		}
+		plan.Keys = append(plan.Keys, r.Equalities[i])
+		return true
+	}
+	if t.src.rowid != "" && (use(sqlite.RowID, "") || t.src.rowidColumn >= 0 && use(t.src.rowidColumn, "")) {
+		p.step, plan.Cost, plan.Rows = stepByRowid, rowCost, 1
+		return
+	}
+	for _, column := range t.byColumns {
+		if use(column, t.src.columns[column].collation) {
+			p.by = append(p.by, column)
+		}
+	}
+	whole := len(p.by) == len(t.byColumns)
+	if len(p.by) > 0 {
+		plan.Cost, plan.Rows = sequenceCost, sequenceRows
+		if !whole {
+			plan.Cost, plan.Rows = 1.5*sequenceCost, 10*sequenceRows
+		}
+	}
+	if first := t.timeColumns[0]; first < len(t.src.columns) && use(first, "") {
+		p.step, plan.Cost, plan.Rows = stepsByTime, rowCost, 1
+		if !whole {
+			plan.Cost, plan.Rows = 100*rowCost, 100
+		}
+	}
+}

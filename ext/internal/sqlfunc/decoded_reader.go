@@ -1,0 +1,228 @@
+package sqlfunc
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+)
+
+// A sourceReader reads and decodes the sequences of a decoded table for one statement.
+type sourceReader struct {
+	*decodedTable
+	since   uint64
+	changes int  // the connection's, when it began
+	writing bool // whether the statement may be changing the source
+
+	used    uint64
+	withBy  bool
+	columns []string // what it selects
+	places  []int    // as in a [sqlite.Batch]
+	times   []int    // the places of the time's parts
+	scans   map[string]*sqlite.Scan
+
+	model  *store.Entry // the latest
+	values []int        // the places of its channels
+
+	keptSequences
+}
+
+// A sourceSequence is the rows of one sequence, and what has been worked out from them.
+type sourceSequence struct {
+	buffer *sqlite.Buffer
+	rows   sequence.Rows
+	decoding
+
+	sorted, parsed, kept, inRowids bool
+	times                          keyIndex
+}
+
+func (t *decodedTable) newReader(used uint64, withBy bool, since uint64) (*sourceReader, error) {
+	r := &sourceReader{
+		decodedTable: t, since: since, changes: t.s.conn.Changes(), writing: t.s.conn.Writing(),
+		used: used, withBy: withBy, scans: map[string]*sqlite.Scan{},
+		places: slices.Repeat([]int{-1}, len(t.src.columns)+1),
+	}
+	needed := slices.Concat(t.timeColumns, t.valueColumns)
+	if t.modelAt >= 0 {
+		needed = append(needed, t.modelAt)
+	}
+	if withBy || t.src.rowid == "" {
+		needed = append(needed, t.byColumns...)
+	}
+	if t.src.rowid != "" {
+		needed = append(needed, len(t.src.columns))
+	}
+	for column := range t.src.columns {
+		// Which columns are channels is not known before each sequence's model is.
+		if used>>min(column, 63)&1 != 0 || t.value == nil && t.modelAt >= 0 {
+			needed = append(needed, column)
+		}
+	}
+	r.place(needed)
+	r.times = r.place(t.timeColumns)
+	if t.modelAt >= 0 {
+		r.place([]int{absent}) // a row cannot widen once the scan has begun
+		return r, nil
+	}
+	if err := r.useModel(t.definition.model); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// place returns where some columns are in a row, and selects those that are not there yet.
+func (r *sourceReader) place(columns []int) (places []int) {
+	for _, column := range columns {
+		if column == absent {
+			if !slices.Contains(r.columns, "NULL") {
+				r.columns = append(r.columns, "NULL")
+			}
+			places = append(places, slices.Index(r.columns, "NULL"))
+			continue
+		}
+		stored := column
+		if column == r.src.rowidColumn {
+			stored = len(r.src.columns)
+		}
+		if r.places[stored] < 0 {
+			r.places[stored], r.columns = len(r.columns), append(r.columns, r.src.sql(stored))
+		}
+		r.places[column] = r.places[stored]
+		places = append(places, r.places[column])
+	}
+	return places
+}
+
+func (r *sourceReader) useModel(arg sqlite.Value) error {
+	model, err := r.findModel(arg, r.since)
+	if err != nil || model == r.model {
+		return err
+	}
+	columns, err := r.valuesFor(model)
+	if err == nil {
+		r.model, r.values = model, r.place(columns)
+	}
+	return err
+}
+
+func (r *sourceReader) close() {
+	for _, scan := range r.scans {
+		scan.Close()
+	}
+	r.forget()
+}
+
+// start runs a query on the source, in which s stands for it.
+func (r *sourceReader) start(columns []string, clauses string, args ...sqlite.Value) (scan *sqlite.Scan, err error) {
+	scan = r.scans[clauses]
+	if scan == nil {
+		if scan, err = r.s.conn.NewScan(columns, "FROM "+r.src.table()+" s "+clauses); err != nil {
+			return nil, err
+		}
+		r.scans[clauses] = scan
+	}
+	return scan, scan.Start(args...)
+}
+
+// read replaces q with the next sequence of a scan.
+func (r *sourceReader) read(scan *sqlite.Scan, q *sourceSequence) (found bool, err error) {
+	limit := r.s.space.MemoryLimit
+	r.reading = true
+	found, err = scan.Next(q.buffer, limit)
+	r.reading = false
+	*q = sourceSequence{buffer: q.buffer, rows: sequence.Rows{Rows: q.buffer.Rows(len(r.columns))}}
+	return found, cmp.Or(r.s.hold(&q.decoding, 512+q.buffer.Size()), err)
+}
+
+func (r *sourceReader) sort(q *sourceSequence) error {
+	if q.sorted {
+		return nil
+	}
+	err := hmm.CheckMemory(float64(q.bytes+sequence.RowBytes*q.rows.Len()), r.s.space.MemoryLimit)
+	if err == nil {
+		err = q.rows.Sort(r.times, &r.s.meter)
+	}
+	advice.Replace(err, advice.RepeatedTime, "a sequence has one row for each time, so name what tells the sequences "+
+		"apart with by=column, or break ties with a second column, as time=(column, rowid) does")
+	q.sorted = err == nil
+	return r.inRow(q, err)
+}
+
+// compute works out a step column, unless the sequence's model is NULL.
+func (r *sourceReader) compute(q *sourceSequence, compute func(*session, *decoding) error) (err error) {
+	before := q.bytes
+	if !q.parsed {
+		err = r.parse(q)
+		q.parsed = err == nil
+	}
+	if err == nil && q.model != nil {
+		err = compute(r.s, &q.decoding)
+	}
+	if q.kept {
+		r.bytes += q.bytes - before
+	}
+	return r.inRow(q, err)
+}
+
+func (r *sourceReader) parse(q *sourceSequence) error {
+	if r.modelAt >= 0 {
+		place := r.places[r.modelAt]
+		arg := q.rows.At(0, place)
+		for row := range q.rows.Len() {
+			if other := q.rows.At(row, place); !other.Equal(arg) {
+				return &sequence.RowError{Row: row, Column: place, Err: fmt.Errorf(
+					"the model changes within a sequence, from %s to %s; add that column to by", shown(arg), shown(other))}
+			}
+		}
+		if arg.Type == sqlite.Null {
+			return nil
+		}
+		if err := r.useModel(arg); err != nil {
+			return &sequence.RowError{Row: 0, Column: place, Err: err}
+		}
+	}
+	q.rows.Values, q.rows.Nested = r.values, r.model.Layout.MayNest()
+	if _, err := r.s.reader.ReadRows(&r.model.Layout, &q.rows); err != nil {
+		return err
+	}
+	q.model, q.seq = r.model, r.s.reader.Keep()
+	return r.s.hold(&q.decoding, 8*len(q.seq)*q.seq.Len())
+}
+
+// inRow adds the column and the row to an error that one value caused.
+func (r *sourceReader) inRow(q *sourceSequence, err error) error {
+	if err == nil {
+		return nil
+	}
+	if bad, ok := errors.AsType[*hmm.ValueError](err); ok {
+		channel := slices.IndexFunc(q.seq, func(c hmm.Channel) bool {
+			return len(c.Values) > 0 &&
+				c.Values[bad.Position] == bad.Value
+		})
+		place := q.rows.Values[min(max(channel, 0), len(q.rows.Values)-1)]
+		err = &sequence.RowError{Row: q.rows.Row(bad.Position), Column: place, Err: err}
+	}
+	at, ok := errors.AsType[*sequence.RowError](err)
+	if !ok {
+		return err
+	}
+	name := func(column int) string { return strings.TrimPrefix(r.src.sql(column), "s.") }
+	keys := []int{len(r.src.columns)}
+	if r.src.rowid == "" {
+		keys = slices.Concat(r.byColumns, r.timeColumns)
+	}
+	var row []string
+	for _, column := range keys {
+		row = append(row, name(column)+" "+shown(q.rows.At(at.Row, r.places[column])))
+	}
+	return fmt.Errorf("in column %s of the row with %s, %w", name(slices.Index(r.places, at.Column)),
+		strings.Join(row, " and "), err)
+}

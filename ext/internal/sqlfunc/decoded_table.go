@@ -1,0 +1,173 @@
+package sqlfunc
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
+)
+
+// A decodedTable is a source's rows with their step columns: CREATE VIRTUAL TABLE ... USING hmm(...).
+type decodedTable struct {
+	s         *session
+	home      string // its database
+	arguments []string
+	*definition
+	src *source
+	// broken is why the source could not be used when the connection met this table, which DROP TABLE must survive.
+	broken error
+
+	// Numbers of the source's columns.
+	byColumns, timeColumns, valueColumns []int
+	modelAt                              int // or -1
+
+	plans   []*scanPlan
+	planIDs map[string]int
+
+	compilations int            // of the query that notices changes of schema, when the source was last checked
+	reading      bool           // whether a query on the source is running
+	newest       *decodedCursor // one that has been opened, if nothing has happened since
+}
+
+func (s *session) connectDecoded(def sqlite.Definition) (sqlite.Derived, error) {
+	t := &decodedTable{s: s, home: def.Database, arguments: def.Arguments, modelAt: -1, planIDs: map[string]int{}}
+	err := t.resolve(def.Arguments)
+	if err == nil && def.Creating && t.modelAt < 0 {
+		var model *store.Entry
+		if model, err = t.findModel(t.model, s.conn.Clock()); err == nil {
+			_, err = t.valuesFor(model)
+		}
+	}
+	if _, fromSQLite := errors.AsType[*sqlite.Error](err); err == nil || def.Creating || fromSQLite {
+		return t, err
+	}
+	t.broken = err
+	if t.src == nil {
+		t.src = &source{rowidColumn: -1}
+	}
+	if t.definition != nil { // a query on these then gets the true cause, and not "no such column"
+		for _, name := range slices.Concat(t.by, t.time, t.value) {
+			if t.src.index(name) < 0 {
+				t.src.columns = append(t.src.columns, sourceColumn{name: name, collation: sqlite.Binary})
+			}
+		}
+	}
+	return t, nil
+}
+
+func (t *decodedTable) resolve(arguments []string) (err error) {
+	if t.definition, err = parseDefinition(arguments); err != nil {
+		return err
+	}
+	if t.src, err = t.s.findSource(t.home, t.definition); err != nil {
+		return err
+	}
+	var byErr, timeErr, valueErr error
+	t.byColumns, byErr = t.src.findAll(t.by, "by")
+	t.timeColumns, timeErr = t.src.findAll(t.time, "time")
+	t.valueColumns, valueErr = t.src.findAll(t.value, "value")
+	if t.modelColumn != "" {
+		t.modelAt, err = t.src.find(t.modelColumn, "model")
+	}
+	if t.time == nil {
+		t.timeColumns = []int{len(t.src.columns)}
+		if t.src.rowid == "" {
+			timeErr = fmt.Errorf("the source %q has no rowid to order it by; give time=column", t.src.name)
+		}
+	}
+	return cmp.Or(byErr, timeErr, valueErr, err)
+}
+
+// check returns an error if the source is not what it was.
+func (t *decodedTable) check() error {
+	if t.broken != nil {
+		if (&decodedTable{s: t.s, home: t.home}).resolve(t.arguments) == nil {
+			return errors.New("the source was missing or different when this connection first used the table; " +
+				"open the database anew")
+		}
+		return t.broken
+	}
+	// SQLite compiles a statement again after each change of schema.
+	watch := "SELECT 1 FROM " + sqlite.Quote(t.src.database) + ".sqlite_master LIMIT 0"
+	if err := t.s.conn.Query(watch, nil); err == nil && t.s.conn.Compilations(watch) == t.compilations {
+		return nil
+	}
+	now, err := t.s.findSource(t.home, t.definition)
+	if err == nil {
+		err = t.src.checkSame(now)
+	}
+	if err == nil {
+		t.compilations = t.s.conn.Compilations(watch)
+	}
+	return err
+}
+
+func (t *decodedTable) findModel(arg sqlite.Value, since uint64) (*store.Entry, error) {
+	if strings.EqualFold(t.src.database, "temp") { // which holds no models
+		return t.s.models.Find(arg, since)
+	}
+	return t.s.models.FindIn(t.src.database, arg, since)
+}
+
+// absent stands for the column of a channel that value leaves out.
+const absent = -1
+
+// valuesFor returns the columns of a model's channels: by name where the names allow it, and else in the given order.
+func (t *decodedTable) valuesFor(model *store.Entry) ([]int, error) {
+	names, owner := model.Layout.Names, model.Layout.Owner
+	if t.value == nil {
+		columns, err := t.src.findAll(names.List, "a channel of "+owner)
+		if err != nil && names.Numbered() {
+			err = fmt.Errorf("the channels of %s have no names to find their columns by; give value=column", owner)
+		}
+		return columns, err
+	}
+	named, matches, displaced := slices.Repeat([]int{absent}, names.Len()), 0, false
+	for c, name := range names.List {
+		if place := slices.Index(t.valueColumns, t.src.index(name)); place >= 0 {
+			named[c], displaced = t.valueColumns[place], displaced || place != c
+			matches++
+		}
+	}
+	switch {
+	case matches == len(t.value):
+		return named, nil
+	case displaced || len(t.value) > 1 && len(t.value) != names.Len():
+		return nil, fmt.Errorf("value is (%s), but %s has %s (%s); give a column for each, in that order",
+			strings.Join(t.value, ", "), owner, sequence.Count(names.Len(), "channel"), names)
+	}
+	return t.valueColumns, nil
+}
+
+// decodedColumns are those that follow the source's.
+var decodedColumns = append(slices.Clip(stepColumns), stepColumn{
+	"pos", "INTEGER", nil, func(_ *decoding, t int, _ *jsontext.Writer) sqlite.Value { return sqlite.IntValue(int64(t)) },
+})
+
+// Declaration implements [sqlite.Derived]. A virtual source may be one that views are not to read.
+func (t *decodedTable) Declaration() (columns []string, innocuous bool) {
+	for _, c := range t.src.columns {
+		declared := ""
+		if c.declared != "" {
+			declared = sqlite.Quote(c.declared)
+		}
+		columns = append(columns, sqlite.Quote(c.name)+" "+declared+" COLLATE "+sqlite.Quote(c.collation))
+	}
+	const visible = 2
+	for i, c := range decodedColumns {
+		for t.src.index(c.name) >= 0 {
+			c.name = "hmm_" + c.name
+		}
+		if i >= visible {
+			c.declared += " HIDDEN"
+		}
+		columns = append(columns, c.name+" "+c.declared)
+	}
+	return columns, !t.src.virtual
+}

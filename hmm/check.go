@@ -1,0 +1,72 @@
+package hmm
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+)
+
+// Follow hands visit the probability of each state before and after seeing each step, given the steps
+// so far. Either is nil where impossible steps leave it undefined. visit must not keep
+// them, and must allow for the steps to start again from the first.
+func (w *Workspace) Follow(m *Model, seq Sequence, visit func(t int, predicted, filtered []float64)) (err error) {
+	defer finish(&err)
+	var src emit.Source
+	if err := m.check(&src, seq); err != nil {
+		return err
+	}
+	return w.begin().Follow(&m.compiled.Model, &src, visit)
+}
+
+// Expected returns what the earlier steps foretold for each step: a mean, or the likeliest symbol.
+// It is missing after an impossible step.
+func (w *Workspace) Expected(m *Model, seq Sequence) (Sequence, error) {
+	return w.compare(m, seq, seq[:min(len(seq), m.compiled.Emissions.Channels)], (*emit.SetChecker).Expect)
+}
+
+// Residuals returns the normal quantile of each value under its forecast, with the mid-point for a count.
+// They are about standard normal if the model is right. Symbols and missing values have none.
+func (w *Workspace) Residuals(m *Model, seq Sequence) (Sequence, error) {
+	return w.compare(m, seq, seq[:min(len(seq), m.compiled.Emissions.Channels)], (*emit.SetChecker).Residuals)
+}
+
+// PValues returns how unusual each step is under its forecast, or NaN for a missing one.
+// If the model is right, at most a share α of the steps have a p-value up to α.
+func (w *Workspace) PValues(m *Model, seq Sequence) ([]float64, error) {
+	values, err := w.compare(m, seq, Sequence{{}}, func(c *emit.SetChecker, dst emit.Sequence, states []float64, t int) {
+		dst[0].Values[t] = c.PValue(states, t)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return values[0].Values, nil
+}
+
+// compare has fill set the steps of a sequence whose channels are of the same kinds as those of like.
+func (w *Workspace) compare(
+	m *Model, seq, like Sequence, fill func(*emit.SetChecker, emit.Sequence, []float64, int),
+) (result Sequence, err error) {
+	defer finish(&err)
+	inner, steps := w.begin(), seq.Len()
+	if err := inner.Reserve(8 * float64(steps) * float64(len(like))); err != nil {
+		return nil, err
+	}
+	result = vec.Map(like, func(c Channel) Channel {
+		inner.AddNumbers(steps)
+		if len(c.Symbols) > 0 {
+			return Channel{Symbols: slices.Repeat([]int32{Missing}, steps)}
+		}
+		return Channel{Values: vec.Filled(steps, math.NaN())}
+	})
+	var checker *emit.SetChecker
+	return result, w.Follow(m, seq, func(t int, predicted, _ []float64) {
+		if checker == nil {
+			checker = m.compiled.Emissions.NewChecker(&inner.Meter, seq.internal())
+		}
+		if predicted != nil {
+			fill(checker, result.internal(), predicted, t)
+		}
+	})
+}

@@ -1,0 +1,89 @@
+package emit
+
+import (
+	"math"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+// A Checker compares the steps of one sequence with their forecasts. states
+// holds the probabilities of the states before step t is seen.
+type Checker interface {
+	// Expect sets step t of each channel of dst to the forecast's mean, or its likeliest symbol.
+	Expect(dst Sequence, states []float64, t int)
+	// Residuals sets step t of each observed numeric channel of dst to the normal quantile of its value.
+	Residuals(dst Sequence, states []float64, t int)
+	// StatePValues sets dst to each state's p-value for step t, unless nothing was observed.
+	StatePValues(dst []float64, t int) (observed bool)
+}
+
+// An exactChecker can give the p-value of an observed step itself, where [stats.MixturePValue] is a bound.
+type exactChecker interface {
+	pValue(states []float64, t int) (p float64, ok bool)
+}
+
+// A SetChecker is the checkers of all of a model's emitters.
+type SetChecker struct {
+	set       *Set
+	meter     *work.Meter
+	checkers  []Checker
+	own, logs []float64
+}
+
+// NewChecker returns one for a checked sequence that is not empty.
+func (s *Set) NewChecker(m *work.Meter, seq Sequence) *SetChecker {
+	checkers := vec.Map(s.Emitters, func(e Placed) Checker { return e.NewChecker(m, e.Of(seq)) })
+	return &SetChecker{s, m, checkers, make([]float64, s.Kernels.States), make([]float64, s.Kernels.States)}
+}
+
+func (c *SetChecker) addStep() { c.meter.AddNumbers(20 * c.set.Channels * len(c.own)) }
+
+// Expect is [Checker.Expect] for all channels.
+func (c *SetChecker) Expect(dst Sequence, states []float64, t int) {
+	for i, e := range c.set.Emitters {
+		c.checkers[i].Expect(e.Of(dst), states, t)
+	}
+	c.addStep()
+}
+
+// Residuals is [Checker.Residuals] for all channels.
+func (c *SetChecker) Residuals(dst Sequence, states []float64, t int) {
+	for i, e := range c.set.Emitters {
+		c.checkers[i].Residuals(e.Of(dst), states, t)
+	}
+	c.addStep()
+}
+
+// PValue returns NaN for a missing step. Within a state the emitters are independent, so their
+// p-values are joined by Fisher's method: −Σ log q has a gamma distribution.
+func (c *SetChecker) PValue(states []float64, t int) float64 {
+	c.addStep()
+	if only, ok := c.checkers[0].(exactChecker); ok && c.set.Channels == 1 {
+		if p, ok := only.pValue(states, t); ok {
+			return min(1, p)
+		}
+	}
+	observed := 0.0
+	clear(c.logs)
+	for _, checker := range c.checkers {
+		if !checker.StatePValues(c.own, t) {
+			continue
+		}
+		if len(c.checkers) == 1 {
+			return stats.MixturePValue(states, c.own)
+		}
+		observed++
+		for i, q := range c.own {
+			c.logs[i] -= vec.LogProb(q)
+		}
+	}
+	if observed == 0 {
+		return math.NaN()
+	}
+	for i, total := range c.logs {
+		c.own[i] = stats.GammaAbove(observed, total)
+	}
+	return stats.MixturePValue(states, c.own)
+}
