@@ -42,7 +42,7 @@ generate:
 
 FUZZTIME ?= 5m
 fuzz:
-	for package in ext/internal/jsontext ext/internal/sequence ext/internal/document cmd/sqlite-hmm/internal/tabular; do \
+	for package in ext/instant ext/internal/jsontext ext/internal/sequence ext/internal/document cmd/sqlite-hmm/internal/tabular; do \
 	  for target in $$($(GO) test -list '^Fuzz' ./$$package | grep '^Fuzz'); do \
 	    $(GO) test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) ./$$package || exit 1; \
 	  done; \

@@ -17,10 +17,8 @@ SELECT name, state, round(value, 1) FROM hmm_models JOIN hmm_parameters ON model
 --> press|1|40.0
 
 -- Each machine's spells of work, by its own model.
-SELECT machine, first_t, last_t
-FROM (SELECT machine, hmm_seq(minute, power) AS obs, hmm_seq(minute, minute) AS keys FROM readings GROUP BY machine),
-     hmm_runs(machine, obs, keys)
-WHERE state = 1;
+CREATE VIRTUAL TABLE activity USING hmm(readings, model=machine, by=machine, time=minute, value=power);
+SELECT machine, min(minute), max(minute) FROM activity WHERE state = 1 GROUP BY machine, run;
 --> lathe|30|59
 --> lathe|90|119
 --> lathe|150|179

@@ -28,6 +28,7 @@ var benchmarkQueries = map[string]string{
 	"counts":       "SELECT length(hmm_counts(1, obs)) FROM sequences",
 	"fit":          `SELECT length(hmm_fit(obs, '{"init": 1, "max_iter": 5, "tol": 0}')) FROM sequences`,
 	"viterbi rows": "SELECT count(r) FROM (SELECT hmm_viterbi(1, t, value) r FROM steps GROUP BY id)",
+	"decoded":      "SELECT sum(state) FROM decoded",
 	"seq rows":     "SELECT count(r) FROM (SELECT hmm_seq(t, value) r FROM steps GROUP BY id)",
 	"fit rows":     `SELECT length(hmm_fit(id, t, value, '{"init": 1, "max_iter": 5, "tol": 0}')) FROM steps`,
 }
@@ -45,6 +46,7 @@ func BenchmarkSQL(b *testing.B) {
 				INSERT INTO steps SELECT i, key, iif(type = 'real', round(value, 3), value)
 				FROM n, json_each(hmm_sample(1, ?, i), '$.obs')`, benchmarkSteps/length, length)
 			db.MustExec(`CREATE TABLE sequences AS SELECT id, hmm_seq(t, value) obs FROM steps GROUP BY id`)
+			db.MustExec(`CREATE VIRTUAL TABLE decoded USING hmm(steps, model=1, by=id, time=t, value=value)`)
 			get[int](db, "SELECT hmm_config('threads', 1)")
 			for _, name := range slices.Sorted(maps.Keys(benchmarkQueries)) {
 				b.Run(fmt.Sprintf("%s/%s/steps=%d", name, kind, length), func(b *testing.B) {

@@ -49,13 +49,15 @@ func randomCondition(rng *rand.Rand, hasRowid bool, depth int) string {
 func randomQuery(rng *rand.Rand, hasRowid bool) string {
 	const digest = "count(*) || ' ' || total(d.t * unicode(d.state) + d.run + CAST(1e6 * d.prob AS INT))"
 	condition := randomCondition(rng, hasRowid, 2)
+	// SQLite itself misgroups a text column that is equal to a number in several spellings.
+	grouped := strings.ReplaceAll(condition, "k.number", "k.text")
 	return [...]string{
 		"SELECT " + digest + " FROM k CROSS JOIN TABLE d WHERE " + condition,
 		"SELECT " + digest + " FROM TABLE d CROSS JOIN k WHERE " + condition,
 		"SELECT " + digest + " FROM k LEFT JOIN TABLE d ON " + condition,
 		"SELECT group_concat((SELECT " + digest + " FROM TABLE d WHERE " + condition + ")) FROM k",
 		"SELECT total(EXISTS (SELECT d.state FROM TABLE d WHERE " + condition + " LIMIT 1)) FROM k",
-		"SELECT group_concat(x) FROM (SELECT " + digest + " x FROM TABLE d, k WHERE k.rowid = 5 AND " + condition +
+		"SELECT group_concat(x) FROM (SELECT " + digest + " x FROM TABLE d, k WHERE k.rowid = 5 AND " + grouped +
 			" GROUP BY d.g ORDER BY d.g LIMIT 3)",
 	}[rng.IntN(6)]
 }

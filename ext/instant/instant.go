@@ -3,6 +3,7 @@
 package instant
 
 import (
+	"encoding/binary"
 	"strings"
 	"time"
 )
@@ -172,3 +173,26 @@ func zone(text string) (offset int, ok bool) {
 	}
 	return offset, (text[0] == '+' || text[0] == '-') && hours >= 0 && hours <= 24 && minutes >= 0 && minutes <= 59
 }
+
+// Follows reports whether text is surely a valid time, and later than an earlier one that [Parse] has read.
+// It is quick, and knows only times that differ in the day of the month alone, or in the time of day alone.
+func Follows(earlier, text string) bool {
+	const day, clock, rest = len("2024-01-"), len("2024-01-31 "), len("2024-01-31 14:30:00")
+	switch {
+	case len(text) != len(earlier) || len(text) < len(time.DateOnly) || text[4] != '-' || text[7] != '-':
+		return false
+	case len(text) == len(time.DateOnly):
+		return word(text) == word(earlier) && text[day:] > earlier[day:] && uint(two(text, day)) <= 28
+	case len(text) < rest || word(text) != word(earlier) || word(text[3:]) != word(earlier[3:]):
+		return false
+	}
+	now, before := word(text[clock:]), word(earlier[clock:])
+	// Adding its headroom to a digit that is too large carries into its high half.
+	const zeros, headroom, highHalves, colons = 0x30303a30303a3030, 0x0d060f0a060f0a06, 0xf0f0f0f0f0f0f0f0, 0xff0000ff0000
+	digits := now ^ zeros
+	return (digits|(digits+headroom))&highHalves == 0 && digits>>48 < 0x0204 && (before^zeros)&colons == 0 &&
+		now > before && text[rest:] == earlier[rest:]
+}
+
+// word returns eight bytes as a number that sorts as they do.
+func word(text string) uint64 { return binary.BigEndian.Uint64([]byte(text[:8])) }

@@ -43,11 +43,20 @@ func TestSpellings(t *testing.T) {
 
 func FuzzAgreesWithPackageTime(f *testing.F) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	for range 200 {
+	for range 600 {
 		f.Add(rng.Int64(), rng.Int32(), int8(rng.Int32()), "2024-W0")
 	}
 	f.Fuzz(func(t *testing.T, seconds int64, nanos int32, quarters int8, anything string) {
-		Parse(anything) // it must not panic
+		for _, earlier := range []string{"2024-02-27 19:58:59Z", "2023-02-27", "2024-02-27 19:58+01"} {
+			changed := []byte(earlier)
+			changed[uint64(seconds)%uint64(len(changed))] = byte('/' + uint32(nanos)%13)
+			before, _ := Parse(earlier)
+			for _, text := range []string{anything, string(changed)} {
+				if got, ok := Parse(text); Follows(earlier, text) && (!ok || !got.Time().After(before.Time())) {
+					t.Fatalf("%q does not follow %q", text, earlier)
+				}
+			}
+		}
 		want := time.Unix(seconds%6e10, int64(nanos)).In(time.FixedZone("X", int(quarters)%56*900))
 		for _, text := range []string{want.String(), want.Format(time.RFC3339Nano)} {
 			if got, ok := Parse(text); !ok || !got.Time().Equal(want) {

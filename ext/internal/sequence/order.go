@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/instant"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
@@ -94,30 +95,45 @@ func (o *ordering) compare(a, b stamp) int {
 
 // isSorted takes no memory, since rows mostly come in order. It leaves bad times for stamps to report.
 func (o *ordering) isSorted() (bool, error) {
-	steps, column := o.Steps(), o.times[0]
+	steps := o.Steps()
 	if steps == 0 {
 		return true, nil
 	}
 	last, kind := o.stampOf(o.Row(0))
-	for t := 1; t < steps; t++ {
-		if t%stepsPerPoll == 0 {
-			if err := o.meter.AddValues(stepsPerPoll / 4); err != nil {
-				return false, err
+	for t := 1; t < steps && isTime(kind); t++ {
+		if end := o.plainlyRising(t, min(steps, t+stepsPerPoll), kind); end > t {
+			if err := o.meter.AddValues((end - t) / 8); err != nil || end == steps {
+				return true, err
 			}
+			last, _ = o.stampOf(o.Row(end - 1))
+			t = end
 		}
-		row := o.Row(t)
-		if v := o.At(row, column); v.IsNumber() && kind == numberMoment && v.Float() > last.major && v.Float() < 1<<53 &&
-			v.Float() > -1<<53 {
-			last = stamp{major: v.Float(), row: int32(row)}
-			continue
-		}
-		next, other := o.stampOf(row)
-		if other != kind || !(next.major > last.major) && o.compare(last, next) >= 0 {
-			return false, nil
+		next, other := o.stampOf(o.Row(t))
+		if err := o.meter.AddValues(1); err != nil || other != kind || o.compare(last, next) >= 0 {
+			return false, err
 		}
 		last = next
 	}
 	return isTime(kind), nil
+}
+
+// plainlyRising returns the first step from t up to end that takes more than a glance to see it follow the one before.
+func (o *ordering) plainlyRising(t, end int, kind momentKind) int {
+	column := o.times[0]
+	for last := o.At(o.Row(t-1), column); t < end; t++ {
+		next := o.At(o.Row(t), column)
+		switch {
+		case next.Type != last.Type:
+			return t
+		case next.Type == sqlite.Integer && next.Int() > last.Int():
+		case next.Type == sqlite.Real && next.Float() > last.Float():
+		case next.Type == sqlite.Text && kind == dateMoment && instant.Follows(last.Text(), next.Text()):
+		default:
+			return t
+		}
+		last = next
+	}
+	return t
 }
 
 func (o *ordering) stamps() ([]stamp, error) {

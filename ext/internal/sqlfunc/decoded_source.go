@@ -125,6 +125,9 @@ func (s *session) describe(src *source, isTable bool) error {
 	for i := 0; i < len(src.columns) && err == nil; i++ {
 		c := &src.columns[i]
 		c.collation, err = s.conn.Collation(src.table(), sqlite.Quote(c.name))
+		if !isTable && c.declared == "" && err == nil {
+			c.declared, err = s.affinity(src, i)
+		}
 		if strings.EqualFold(c.declared, "ANY") && s.isStrict(name, database) {
 			c.declared = "" // which converts nothing, as ANY does only there
 		}
@@ -143,6 +146,18 @@ func (s *session) describe(src *source, isTable bool) error {
 		src.rowidColumn = -1
 		return nil
 	}, name, database)
+}
+
+// affinity finds that of an expression in a view, for which older versions of SQLite
+// give no type. A subquery compares by the affinity of its last SELECT, which here never runs.
+func (s *session) affinity(src *source, column int) (declared string, err error) {
+	probe := " UNION ALL SELECT " + src.sql(column) + " FROM " + src.table() + " s) = 1"
+	err = s.conn.QueryOnce("SELECT CASE WHEN (SELECT '01'"+probe+" THEN 'NUMERIC' WHEN (SELECT '1'"+probe+" THEN "+
+		"'TEXT' ELSE '' END", func(row []sqlite.Value) error {
+		declared = row[0].String()
+		return nil
+	})
+	return declared, err
 }
 
 // isStrict ignores errors, since versions of SQLite without the pragma have no strict tables.

@@ -28,13 +28,14 @@ func posterior(s *session, m *document.Model, seq hmm.Sequence, _ []sqlite.Value
 	if err != nil {
 		return sqlite.NullValue, err
 	}
-	probs, path := jsontext.Writer{Bytes: work.Grow[byte](nil, int(size))}, work.Grow[int32](nil, seq.Len())
+	probs, path := jsontext.Writer{Bytes: work.Grow(s.scratch[:0], int(size))}, work.Grow[int32](nil, seq.Len())
 	probs.Open('[')
 	possible, err := s.posterior(m, seq, func(_ int, step []float64) {
 		path = append(path, int32(hmm.Argmax(step)))
 		m.States.WriteProbs(&probs, step)
 	})
 	probs.Close(']')
+	s.scratch = probs.Bytes
 	if !possible || err != nil {
 		return sqlite.JSONValue([]byte(`{"path":null,"probs":null}`)), err
 	}

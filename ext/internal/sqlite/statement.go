@@ -64,6 +64,15 @@ func (c *Conn) Query(sql string, visit func(row []Value) error, args ...Value) e
 		s = &statement{slot: len(c.statements)}
 		c.statements[sql] = s
 	}
+	return c.run(s, sql, visit, args)
+}
+
+// QueryOnce is Query for a statement that is not worth keeping.
+func (c *Conn) QueryOnce(sql string, visit func(row []Value) error) error {
+	return c.run(&statement{slot: C.BRIDGE_MAX_KEPT}, sql, visit, nil)
+}
+
+func (c *Conn) run(s *statement, sql string, visit func(row []Value) error, args []Value) error {
 	prepared, keep, err := c.acquire(s, sql)
 	if err != nil {
 		return err

@@ -193,22 +193,21 @@ func (l *layout) categoricalParameters(channel string, e hmm.Categorical) {
 }
 
 // Cell returns one column of a row from [Rows].
-func Cell(row []byte, column int, scratch *[]byte) (sqlite.Value, error) {
-	cells, err := jsontext.Parse(row, nil)
-	if err != nil {
-		return sqlite.NullValue, err
+func Cell(row []byte, column int, scratch *[]byte) (_ sqlite.Value, err error) {
+	// Each cell follows one byte: a bracket or a comma.
+	at, end := 0, 0
+	for ; column >= 0; column-- {
+		at = end + 1
+		if end, err = jsontext.Skip(row, min(at, len(row))); err != nil {
+			return sqlite.NullValue, err
+		}
 	}
-	for _, cell := range cells.Items() {
-		column--
-		if column != -1 {
-			continue
-		}
-		if cell.Kind() == jsontext.String {
-			return sqlite.TextValue(jsontext.Borrow(cell.Name(scratch))), nil
-		}
-		if x, ok := cell.Float(); ok {
-			return sqlite.RealValue(x), nil
-		}
+	cell := jsontext.Value(row[at:end])
+	if cell.Kind() == jsontext.String {
+		return sqlite.TextValue(jsontext.Borrow(cell.Name(scratch))), nil
+	}
+	if x, ok := cell.Float(); ok {
+		return sqlite.RealValue(x), nil
 	}
 	return sqlite.NullValue, nil
 }
