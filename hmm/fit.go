@@ -18,10 +18,10 @@ type Report struct {
 	History   []float64
 	Converged bool // false at the iteration cap
 
-	AIC, BIC     float64
-	Parameters   int // free ones: neither frozen nor structural zeros
-	Sequences    int
-	Observations int64
+	AIC, BIC, ICL float64
+	Parameters    int // free ones: neither frozen nor structural zeros
+	Sequences     int
+	Observations  int64
 
 	Warnings []Warning
 
@@ -49,8 +49,7 @@ const (
 
 // Fit learns a model by Baum-Welch from several starting points, and returns the best.
 // The same sequences and options give the same bits, whatever their order and the number of threads.
-// Unless there is an Init, states are ordered by the rising mean of the first
-// channel or, if that is categorical, by their falling share of the data.
+// Unless there is an Init, states are numbered as OrderBy says.
 func Fit(sequences []Sequence, o Options) (*Model, Report, error) {
 	return fit(sequences, nil, &o, defaultSmoothing)
 }
@@ -97,7 +96,7 @@ func fit(sequences []Sequence, labels [][]int32, o *Options, smoothing float64) 
 		r := &results[i]
 		return Report{
 			LogLikelihood: r.LogLikelihood, History: r.History, Converged: r.Converged,
-			AIC: r.AIC(), BIC: r.BIC(), Parameters: r.Parameters,
+			AIC: r.AIC(), BIC: r.BIC(), ICL: r.ICL(), Parameters: r.Parameters,
 			Sequences: len(sequences), Observations: r.Observations,
 			Warnings: view[Warning](r.Warnings), States: options.States + i,
 		}

@@ -36,12 +36,36 @@ const (
 	FreezeVariance
 )
 
+// A Criterion chooses among numbers of states.
+type Criterion int
+
+// The criteria. ICL is the BIC of the observations together with their Viterbi paths, so it prefers states that
+// are distinct.
+const (
+	BIC Criterion = iota
+	AIC
+	ICL
+)
+
+// An Order is a way to number the states of a fit.
+type Order int
+
+// The orders.
+const (
+	ByMean     Order = iota // rising, in the first channel; or ByShare if that holds symbols
+	ByVariance              // rising, in the first numeric channel
+	ByShare                 // of the data, falling
+)
+
 // Options steer a fit. Start from [DefaultOptions].
 type Options struct {
 	// States is the number of states. If UpToStates is larger, every number up
-	// to it is fitted and the lowest BIC wins.
+	// to it is fitted and the lowest Criterion wins.
 	States, UpToStates int
+	Criterion          Criterion
+	OrderBy            Order
 	// Patience, if not 0, ends that search once so many numbers in a row have not won.
+	// A number that plainly cannot win is then not fitted to convergence.
 	Patience int
 	// Shapes gives the Family of each emission, the Channels of a Gaussian and the
 	// Symbols of a categorical one. With Words, FitLabeled models rare words.
@@ -62,8 +86,8 @@ type Options struct {
 	// Tol ends a fit when an update gains less in log-likelihood. With 0 there
 	// are exactly MaxIter updates. Auto is 1e-9 per observation, and at least 1e-6.
 	Tol float64
-	// Restarts is the number of starting points. Auto is from 8 to 64, fewer for
-	// costlier data, or 1 with Init or labels.
+	// Restarts is the number of starting points. Auto is from 6 to 128, more where
+	// they disagree and fewer for costlier data, or 1 with Init or labels.
 	Restarts int
 	Seed     uint64
 
@@ -99,6 +123,8 @@ func (o *Options) check() error {
 		{"Components", float64(o.Components), 0, MaxComponents, false},
 		{"States", float64(o.States), 0, MaxStates, false},
 		{"UpToStates", float64(o.UpToStates), 0, MaxStates, false},
+		{"Criterion", float64(o.Criterion), 0, float64(ICL), false},
+		{"OrderBy", float64(o.OrderBy), 0, float64(ByShare), false},
 		{"Covariance", float64(o.Covariance), 0, float64(Spherical), false},
 	} {
 		if inRange := option.value >= option.low && option.value <= option.high; !inRange &&
@@ -156,6 +182,7 @@ func (o *Options) forFit(smoothing float64) train.Options {
 	options := train.Options{
 		UpdateOptions: o.forUpdate(smoothing),
 		Components:    o.Components, MaxIter: o.MaxIter, Tol: o.Tol, Restarts: o.Restarts, Seed: o.Seed,
+		Criterion: train.Criterion(o.Criterion), OrderBy: train.Order(o.OrderBy),
 		Threads: o.Threads, MemoryLimit: o.MemoryLimit, Interrupt: o.Interrupt, Progress: o.Progress,
 	}
 	if o.Init != nil {

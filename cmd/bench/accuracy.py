@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from hard_fits import hard_fits
 from harness import ROOT, connect, judged, row, scalar, table
 from hmmlearn import hmm
 from nltk.probability import LidstoneProbDist
@@ -58,12 +59,15 @@ def likelihoods(db: sqlite3.Connection) -> None:
         ("earthquakes", "1", "year", "count", "poisson", 3, -328.5275),
         ("nile", "1", "year", "flow", "gaussian", 2, -629.8045),
         ("lambda_phage", "1", "position", "base", "categorical", 2, -66678.07),
-        ("mvad", "person", "position", "state", "categorical", 4, -25728.51),
+        ("mvad", "person", "position", "state", "categorical", 4, -23008.87),
         ("seattle_weather", "1", "date", "weather", "categorical", 3, -1374.21),
     ):
-        options = json.dumps({"states": states, "family": family})
-        model, took = timed_fit(db, f"SELECT hmm_fit({group}, {order}, {value}, '{options}') FROM {name}")
-        ours = json.loads(model)["fit"]["log_likelihood"]
+        fits = []
+        for seed in range(10):
+            options = json.dumps({"states": states, "family": family, "seed": seed})
+            model, took = timed_fit(db, f"SELECT hmm_fit({group}, {order}, {value}, '{options}') FROM {name}")
+            fits.append(json.loads(model)["fit"]["log_likelihood"])
+        ours = min(fits)
         peer = hmmlearn_defaults(db, name, group, value, family, states)
         reached = judged(f"{ours:.2f}", ours >= best - max(0.5, 1e-4 * abs(best)))
         row(
@@ -176,6 +180,7 @@ def main() -> None:
     row(["the English tagger's tables", "MB", judged(f"{megabytes:.2f}", megabytes < 5), 5, "", ""])
     tagging(db, "seg_zh_gsdsimp_dev", "seg_zh_gsdsimp_test", "char", word_f1, 77.4)
     occupancy(db)
+    hard_fits()
 
 
 if __name__ == "__main__":

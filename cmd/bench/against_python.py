@@ -91,9 +91,9 @@ def time_fit(workload: Workload, db: sqlite3.Connection) -> tuple[float, float]:
 
 def fitting() -> None:
     table(
-        "Ten iterations of hmm_fit from the same start (ns per step; target 10×)",
+        "Ten iterations of hmm_fit from the same start (ns per step; target 20×)",
         *("Family", "States", "Row length", "hmm_fit", "Python", "Ratio"),
     )
     for family in ("categorical", "gaussian"):
         for workload, db, steps, labels in cells(family, 100_000):
-            row([family, *labels, *compare(*time_fit(workload, db), steps, 10)])
+            row([family, *labels, *compare(*time_fit(workload, db), steps, 20)])

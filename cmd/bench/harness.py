@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
-LIBRARY = str(ROOT / "dist" / "hmm")
+LIBRARY = os.environ.get("HMM_LIBRARY", str(ROOT / "dist" / "hmm"))
 
 
 def connect(path: str = ":memory:") -> sqlite3.Connection:

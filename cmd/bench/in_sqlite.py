@@ -135,19 +135,23 @@ def growth() -> None:
         row([f"{rows:,}", f"{length:,}", judged(f"{peak:.0f}", peak < 500)])
 
 
-def fit_seconds(threads: int, options: str) -> float:
-    db = Workload.random("categorical", 17).store(400, 1000)
+def fit_seconds(threads: int, options: str, sequences: int) -> float:
+    db = Workload.random("categorical", 17).store(sequences, 400_000 // sequences)
     scalar(db, "SELECT hmm_config('threads', ?)", threads)
-    return fastest(partial(scalar, db, "SELECT hmm_fit(obs, ?) FROM sequences", options), seconds=3)[0]
+    return fastest(partial(scalar, db, "SELECT hmm_fit(obs, ?) FROM sequences", options), seconds=1.5)[0]
 
 
 def threads() -> None:
     table("Fitting on two threads (target 1.7×, or 90% of two processes)", "Work", "Two threads", "Two processes")
-    for name, given in (("across sequences", {"init": "model"}), ("across restarts", {"states": 17, "restarts": 4})):
+    for name, given, sequences in (
+        ("across sequences", {"init": "model"}, 400),
+        ("within one sequence", {"init": "model"}, 1),
+        ("across restarts", {"states": 17, "restarts": 4}, 400),
+    ):
         options = json.dumps(given | {"max_iter": 10, "tol": 0})
-        one, two = fit_seconds(1, options), fit_seconds(2, options)
+        one, two = fit_seconds(1, options, sequences), fit_seconds(2, options, sequences)
         with ProcessPoolExecutor(2, mp_context=multiprocessing.get_context("spawn")) as pool:
-            processes = sum(one / took for took in pool.map(fit_seconds, [1, 1], [options, options]))
+            processes = sum(one / took for took in pool.map(fit_seconds, [1, 1], [options] * 2, [sequences] * 2))
         row([name, judged(f"{one / two:.2f}×", one / two >= min(1.7, 0.9 * processes)), f"{processes:.2f}×"])
 
 

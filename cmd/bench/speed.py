@@ -9,6 +9,7 @@ import in_sqlite
 import kernels
 import other_paths
 import rows
+import searches
 from harness import connect, scalar
 
 SECTIONS = {
@@ -18,6 +19,8 @@ SECTIONS = {
     "other": other_paths.other_paths,
     "queries": against_python.queries,
     "fitting": against_python.fitting,
+    "searches": searches.searches,
+    "iterations": searches.iterations,
     "kernels": kernels.kernels,
     "json": in_sqlite.against_json,
     "steps": in_sqlite.steps,

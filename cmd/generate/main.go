@@ -30,6 +30,14 @@ func main() {
 		v.band()
 		v.flow()
 		v.exp()
+		for states := 2; states <= 8; states++ {
+			l := lanes{v, states}
+			l.forward()
+			l.backward()
+			l.normals()
+			l.normalize()
+			l.moments()
+		}
 		v.peak("peakSum", v.multiplyAdd)
 		v.peak("peakMax", v.addMax)
 	}

@@ -26,8 +26,8 @@ INSERT INTO hmm_save (name, model) VALUES ('weather', '{
 CREATE TABLE sequences (model_id, obs);
 INSERT INTO sequences VALUES (1, '["dry","damp","soggy"]'), (1, '["dry","dry",null,"soggy"]');`
 
-const fitLetters = `INSERT INTO hmm_save SELECT 'letters', hmm_fit(hmm_split(text, ''), '{"states": 2, "restarts":
-	30}') FROM book`
+const fitLetters = `INSERT INTO hmm_save SELECT 'letters',
+  hmm_fit(hmm_split(text, ''), '{"states": 2, "restarts": 30}') FROM book`
 
 const lettersByState = `SELECT 'state ' || state || ': ' || group_concat(replace(symbol, ' ', '_'), ' ')
 FROM (SELECT symbol, state, max(prob) FROM hmm_emissions WHERE model_id = 2 GROUP BY symbol) GROUP BY state`

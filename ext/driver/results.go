@@ -163,6 +163,7 @@ type Fit struct {
 	Converged     bool      `json:"converged"`
 	AIC           float64   `json:"aic"`
 	BIC           float64   `json:"bic"`
+	ICL           float64   `json:"icl"`
 	Parameters    int       `json:"parameters"`
 	Sequences     int       `json:"sequences"`
 	Observations  int       `json:"observations"`

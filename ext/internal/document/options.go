@@ -19,16 +19,17 @@ const autoStates, autoPatience = 12, 2
 // mostOptionBytes bounds a list of names in an option.
 const mostOptionBytes = 16 << 20
 
-// Options are the fitting options as given. Family and Init need the data and the database to be understood.
+// Options are the fitting options as given. Family, Init and Align need the data and the database to be understood.
 type Options struct {
 	hmm.Options
-	Family, Init jsontext.Value
-	Channels     *sequence.Names
+	Family, Init, Align  jsontext.Value
+	Channels, StateNames *sequence.Names
+	Ordered              bool // whether order_by is given
 }
 
 var optionNames = []string{
 	"states", "family", "channels", "covariance", "components", "min_variance", "init", "freeze",
-	"max_iter", "tol", "restarts", "seed", "smoothing", "stop",
+	"max_iter", "tol", "restarts", "seed", "smoothing", "stop", "order_by", "align", "criterion",
 }
 
 // ParseOptions reads an object of options, or a bare number of states. Empty text gives the defaults.
@@ -75,7 +76,17 @@ func (o *Options) set(name string, v value) (err error) {
 	case "family":
 		o.Family = v
 	case "channels":
-		o.Channels, err = (&parser{budget: Budget{Limit: mostOptionBytes}}).names(v, what)
+		o.Channels, err = nameList(v, what)
+	case "align":
+		o.Align = v
+	case "order_by":
+		var index int
+		index, err = oneOf(v, what, "mean", "variance", "share")
+		o.OrderBy, o.Ordered = hmm.Order(index), true
+	case "criterion":
+		var index int
+		index, err = oneOf(v, what, "bic", "aic", "icl")
+		o.Criterion = hmm.Criterion(index)
 	case "init":
 		o.Init = v
 	case "covariance":
@@ -108,6 +119,10 @@ func (o *Options) set(name string, v value) (err error) {
 	return err
 }
 
+func nameList(v value, what string) (*sequence.Names, error) {
+	return (&parser{budget: Budget{Limit: mostOptionBytes}}).names(v, what)
+}
+
 func oneOf(v value, what string, choices ...string) (int, error) {
 	if index := slices.Index(choices, v.Text()); index >= 0 {
 		return index, nil
@@ -126,9 +141,17 @@ func (o *Options) setStates(v value) (err error) {
 	}
 	if v.Kind() != jsontext.Array {
 		if o.States, err = wholeNumber(v, what, 1, hmm.MaxStates); err != nil {
-			err = fmt.Errorf(`%w, "auto" or [low, high]`, err)
+			err = fmt.Errorf(`%w, "auto", [low, high] or a list of names`, err)
 		}
 		return err
+	}
+	for _, item := range v.Items() {
+		if _, numeric := item.Float(); !numeric {
+			if o.StateNames, err = nameList(v, what); err == nil {
+				o.States = o.StateNames.Len()
+			}
+			return err
+		}
 	}
 	ends, err := axis{noun: "end", Names: sequence.Numbered(2)}.spread(v, what)
 	if err == nil {
@@ -169,6 +192,10 @@ func (o *Options) CheckAgainst(m *Model) error {
 	if !o.AllowsStates(m.States.Len()) {
 		return fmt.Errorf("option states does not match the starting model, which has %d; leave it out", m.States.Len())
 	}
+	if o.Ordered || o.StateNames != nil && !slices.Equal(o.StateNames.List, m.States.List) {
+		return errors.New("the starting model's states keep their names and order; " +
+			"leave out order_by and any names in states")
+	}
 	if o.Channels != nil && !slices.Equal(o.Channels.List, m.Layout.Names.List) {
 		return fmt.Errorf("option channels is %s, but the starting model's are %s; give the values in that order, "+
 			"and leave it out", o.Channels, m.Layout.Names)
@@ -206,6 +233,8 @@ func (o *Options) CheckFamilies(layout *sequence.Layout) error {
 		unused = "min_variance"
 	case !continuous && o.Freeze&hmm.FreezeVariance != 0:
 		unused = "a frozen variance"
+	case !numeric && o.OrderBy == hmm.ByVariance:
+		unused = "order_by variance"
 	case !numeric && o.Freeze&hmm.FreezeMean != 0:
 		return errors.New(`a categorical model has no mean to freeze; freeze "emission"`)
 	default:

@@ -12,6 +12,7 @@ func (m *Model) Report(r *hmm.Report) []byte {
 		w.Key("log_likelihood").Real(r.LogLikelihood)
 		w.Key("aic").Real(r.AIC)
 		w.Key("bic").Real(r.BIC)
+		w.Key("icl").Real(r.ICL)
 		w.Key("parameters").Int(r.Parameters)
 		w.Key("converged").Bool(r.Converged)
 	}

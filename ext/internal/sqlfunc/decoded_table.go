@@ -15,9 +15,8 @@ import (
 
 // A decodedTable is a source's rows with their step columns: CREATE VIRTUAL TABLE ... USING hmm(...).
 type decodedTable struct {
-	s         *session
-	home      string // its database
-	arguments []string
+	s    *session
+	home string // its database
 	*definition
 	src *source
 	// broken is why the source could not be used when the connection met this table, which DROP TABLE must survive.
@@ -36,7 +35,7 @@ type decodedTable struct {
 }
 
 func (s *session) connectDecoded(def sqlite.Definition) (sqlite.Derived, error) {
-	t := &decodedTable{s: s, home: def.Database, arguments: def.Arguments, modelAt: -1, planIDs: map[string]int{}}
+	t := &decodedTable{s: s, home: def.Database, modelAt: -1, planIDs: map[string]int{}}
 	err := t.resolve(def.Arguments)
 	if err == nil && def.Creating && t.modelAt < 0 {
 		var model *store.Entry
@@ -87,11 +86,7 @@ func (t *decodedTable) resolve(arguments []string) (err error) {
 // check returns an error if the source is not what it was.
 func (t *decodedTable) check() error {
 	if t.broken != nil {
-		if (&decodedTable{s: t.s, home: t.home}).resolve(t.arguments) == nil {
-			return errors.New("the source was missing or different when this connection first used the table; " +
-				"open the database anew")
-		}
-		return t.broken
+		return fmt.Errorf("%w; if that is mended, open the database anew", t.broken)
 	}
 	// SQLite compiles a statement again after each change of schema.
 	watch := "SELECT 1 FROM " + sqlite.Quote(t.src.database) + ".sqlite_master LIMIT 0"

@@ -41,11 +41,15 @@ func (f *fit) learn() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	asReference, err := f.readAsReference(layout)
+	if err != nil {
+		return nil, err
+	}
 	sequences, err := f.readAll(layout, f.obs)
 	if err != nil {
 		return nil, err
 	}
-	var states *sequence.Names
+	states := f.options.StateNames
 	var labels [][]int32
 	if f.labeled {
 		if states, labels, err = f.readLabels(sequences); err != nil {
@@ -75,6 +79,11 @@ func (f *fit) learn() ([]byte, error) {
 		return nil, err
 	}
 
+	if f.reference != nil {
+		if fitted, states, err = f.align(fitted, &report, sequences, asReference); err != nil {
+			return nil, err
+		}
+	}
 	if states == nil {
 		states = sequence.Numbered(fitted.States())
 	}

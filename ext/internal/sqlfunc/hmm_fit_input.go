@@ -21,9 +21,9 @@ type fit struct {
 	s       *session
 	labeled bool
 
-	argument constant
-	options  *document.Options
-	start    *document.Model // from the option init
+	argument         constant
+	options          *document.Options
+	start, reference *document.Model // from the options init and align
 
 	obs, labels []sequence.Data
 	names       []sqlite.Value // of the sequences, for messages; by row number if nil
@@ -72,16 +72,36 @@ func (f *fit) setOptions(arg sqlite.Value, since uint64) error {
 	if !first {
 		return err
 	}
-	if f.options, err = f.s.options(arg); err != nil || f.options.Init == nil {
+	if f.options, err = f.s.options(arg); err != nil {
 		return err
 	}
-	// Tables are read now: SQLite also calls Final while it cleans up after an error.
-	start, err := f.s.models.Find(sqlite.TextValue(jsontext.Borrow(f.options.Init.Name(new([]byte)))), since)
-	if err != nil {
-		return fmt.Errorf("option init: %w", err)
+	switch o := f.options; {
+	case f.labeled && (o.Align != nil || o.Ordered || o.StateNames != nil):
+		return errors.New("the labels name the states; leave out align, order_by and any names in states")
+	case o.Align != nil && o.StateNames != nil:
+		return errors.New("both align and states give names; give states a number")
 	}
-	f.start = start.Model
+	// Tables are read now: SQLite also calls Final while it cleans up after an error.
+	if f.reference, err = f.s.modelOption("align", f.options.Align, since); err != nil {
+		return err
+	}
+	f.start, err = f.s.modelOption("init", f.options.Init, since)
+	if f.start == nil {
+		return err
+	}
 	return f.options.CheckAgainst(f.start)
+}
+
+// modelOption returns nil for an absent option.
+func (s *session) modelOption(name string, option jsontext.Value, since uint64) (*document.Model, error) {
+	if option == nil {
+		return nil, nil
+	}
+	found, err := s.models.Find(sqlite.TextValue(option.Text()), since)
+	if err != nil {
+		return nil, fmt.Errorf("option %s: %w", name, err)
+	}
+	return found.Model, nil
 }
 
 func (f *fit) addSequence(obs, labels sqlite.Value) (err error) {

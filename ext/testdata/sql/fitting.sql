@@ -139,3 +139,31 @@ SELECT hmm_fit('[[0.5,null],[1,null]]', 1);
 -- SQLite finishes its aggregates even after an error. Left to itself, this fit would take days.
 SELECT hmm_fit(1, i, i + 0.5, '{"states": 200, "restarts": 10000, "tol": 0}'), hmm_loglik(1 + i / 1999, i, NULL) FROM n;
 --> error: hmm_loglik: the model changes within a group
+
+-- Names, order and alignment. The low state is the wide and rare one.
+CREATE TABLE two AS SELECT i, iif(i % 100 < 20, (i * 37 % 11 - 5) * 1.1, 50 + (i * 37 % 11) / 10.0) x FROM n WHERE i < 400;
+SELECT column1, round((SELECT hmm_fit(1, i, x, json_object('states', json_array('a', 'b'), 'order_by', o.column1)) FROM two) ->> '$.emission.a.mean' / 50)
+FROM (VALUES ('mean'), ('variance'), ('share')) o;
+--> mean|0.0
+--> variance|1.0
+--> share|1.0
+INSERT INTO hmm_save VALUES ('older', '{"family": "gaussian", "states": ["high", 0], "start": [1, 0], "transition": [[1, 0], [0, 1]],
+  "emission": [{"mean": -100, "variance": 1}, {"mean": -200, "variance": 1}]}');
+SELECT m -> 'states', m ->> '$.emission.high.mean' FROM (SELECT hmm_fit(1, i, x, '{"states": 2, "align": "older"}') m FROM two);
+--> ["high",0]|50.5…
+SELECT hmm_fit(1, i, x, '{"states": 3, "align": "older"}') -> 'states', hmm_fit(1, i, x, '{"states": 1, "align": "older"}') -> 'states' FROM two;
+--> ["high",0,1]|["high"]
+SELECT hmm_fit(1, i, x, '{"states": ["a", "b"], "align": "older"}') FROM two;
+--> error: both align and states give names
+SELECT hmm_fit(1, i, x, x, '{"align": "older"}') FROM two;
+--> error: the model of option align has the channels 0, but the data have 0, 1
+SELECT hmm_fit(1, i, x, '{"init": "older", "order_by": "share"}') FROM two;
+--> error: keep their names and order
+SELECT hmm_fit('["a", "b"]', '{"order_by": "variance"}');
+--> error: order_by variance does not apply to the categorical family
+-- Two states that overlap fit better, but their path is uncertain.
+SELECT json_array_length(hmm_fit(obs, '{"criterion": "bic"}'), '$.states'), json_array_length(hmm_fit(obs, '{"criterion": "icl"}'), '$.states'),
+  hmm_fit(obs, 1) ->> '$.fit.icl' - (hmm_fit(obs, 1) ->> '$.fit.bic') < 1e-6
+FROM (SELECT hmm_sample('{"family": "gaussian", "start": [1, 0], "transition": [[0.7, 0.3], [0.3, 0.7]],
+  "emission": [{"mean": 0, "variance": 1}, {"mean": 1.7, "variance": 1}]}', 3000, 1) -> 'obs' obs);
+--> 2|1|1

@@ -3,6 +3,7 @@ package chain
 import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+	"gonum.org/v1/gonum/floats"
 )
 
 // A Counter accumulates the expected transitions Σₜ ξₜ(i, j).
@@ -28,6 +29,24 @@ type Smoothed struct {
 
 func (s *Smoothed) rows(t int) (alpha, beta []float64) {
 	return s.Alpha[t*s.Width:][:s.Width], s.Beta[(t+1)*s.Width:][:s.Width]
+}
+
+// Weigh has a block count as if it had been seen so many times.
+func (s *Smoothed) Weigh(times float64, stride int) {
+	if times == 1 {
+		return
+	}
+	floats.Scale(times, s.Gamma)
+	alpha := s.Alpha[:len(s.Gamma)/stride*s.Width]
+	if !s.Extended {
+		floats.Scale(times, alpha)
+		return
+	}
+	for i, x := range wide.View(alpha) {
+		if x.Mantissa > 0 {
+			wide.View(alpha)[i] = x.Scaled(times).Normal()
+		}
+	}
 }
 
 type matrixCounter struct {

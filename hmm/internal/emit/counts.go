@@ -110,9 +110,14 @@ func areFinite(m *work.Meter, like, values []float64) bool {
 // moments. w.centers holds a guess at their means, and is changed.
 func (w *Workspace) countChannel(k kernel.Set, moments []stats.Moments, c int, gamma, values []float64) {
 	centers, sums := w.centers, w.weightedPower.Resize(3*k.Stride)
-	counts, shifts, squares := sums[:k.States], sums[k.Stride:], sums[2*k.Stride:]
+	addAbout(moments[:k.States], c, centers, sums, func() { k.Moments(sums, gamma, values, centers) })
+}
+
+// addAbout has sum set three rows of sums, as long as centers, to the weighted powers 0 to 2 of deviations from those.
+func addAbout(moments []stats.Moments, c int, centers, sums []float64, sum func()) {
+	counts, shifts, squares := sums[:len(moments)], sums[len(centers):], sums[2*len(centers):]
 	for attempt := 0; ; attempt++ {
-		k.Moments(sums, gamma, values, centers)
+		sum()
 		// About a poor center the scatter cancels, so go again about the true mean.
 		cancelled := false
 		for i, count := range counts {

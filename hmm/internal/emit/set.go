@@ -7,6 +7,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
@@ -113,6 +114,27 @@ func (s *Set) Check(src *Source, seq Sequence) error {
 		src.direct = src.direct && direct
 	}
 	return nil
+}
+
+// Slice returns the steps from lo up to hi of a sequence without labels.
+func (src *Source) Slice(lo, hi int) Source {
+	return Source{direct: src.direct, Sequence: vec.Map(src.Sequence, func(c Channel) Channel {
+		if len(c.Symbols) > 0 {
+			return Channel{Symbols: c.Symbols[lo:hi], Unseen: c.Unseen}
+		}
+		return Channel{Values: c.Values[lo:hi]}
+	})}
+}
+
+// Append adds the steps of another part of the same sequence. src must own its memory.
+func (src *Source) Append(part Source) {
+	if src.Sequence == nil {
+		*src = Source{Sequence: make(Sequence, len(part.Sequence)), direct: part.direct}
+	}
+	for i, c := range part.Sequence {
+		own := &src.Sequence[i]
+		*own = Channel{append(own.Symbols, c.Symbols...), c.Unseen, append(own.Values, c.Values...)}
+	}
 }
 
 // SetLabels gives a checked sequence its known states.

@@ -65,3 +65,9 @@ type Sequence struct {
 func (e *Sequence) Error() string { return fmt.Sprintf("sequence %d: %v", e.Sequence, e.Err) }
 
 func (e *Sequence) Unwrap() error { return e.Err }
+
+// IsParam reports whether err is a [*Param].
+func IsParam(err error) bool {
+	_, ok := errors.AsType[*Param](err)
+	return ok
+}

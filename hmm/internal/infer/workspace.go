@@ -5,9 +5,11 @@ package infer
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
@@ -57,4 +59,21 @@ func (w *Workspace) withFallback(m *Model, run func(extended bool) error) error 
 		}
 	}
 	return run(true)
+}
+
+// Opened returns the model of a part of a sequence. Unless the part has the first step, every state is
+// equally likely at its start, and unless it has the last, it need not stop.
+func (m *Model) Opened(first, last bool) *Model {
+	if first && last {
+		return m
+	}
+	markov := *m.Markov
+	anywhere := markov.NewVector(slices.Repeat([]wide.Number{wide.One}, m.States))
+	if !first {
+		markov.Start = anywhere
+	}
+	if !last {
+		markov.Stop = anywhere
+	}
+	return &Model{&markov, m.Emissions}
 }

@@ -79,3 +79,26 @@ func Peak(viterbi bool, rounds int) (entries int) {
 	}
 	return rounds * vectors * 4 * int(Best())
 }
+
+var laneTable = [...][MostLanes + 1]laneRoutines{
+	AVX2: {
+		2: {laneForward4Of2, laneBackward4Of2, laneNormals4Of2, laneNormalize4Of2, laneMoments4Of2},
+		3: {laneForward4Of3, laneBackward4Of3, laneNormals4Of3, laneNormalize4Of3, laneMoments4Of3},
+		4: {laneForward4Of4, laneBackward4Of4, laneNormals4Of4, laneNormalize4Of4, laneMoments4Of4},
+		5: {laneForward4Of5, laneBackward4Of5, laneNormals4Of5, laneNormalize4Of5, laneMoments4Of5},
+		6: {laneForward4Of6, laneBackward4Of6, laneNormals4Of6, laneNormalize4Of6, laneMoments4Of6},
+		7: {laneForward4Of7, laneBackward4Of7, laneNormals4Of7, laneNormalize4Of7, laneMoments4Of7},
+		8: {laneForward4Of8, laneBackward4Of8, laneNormals4Of8, laneNormalize4Of8, laneMoments4Of8},
+	},
+	AVX512: {
+		2: {laneForward8Of2, laneBackward8Of2, laneNormals8Of2, laneNormalize8Of2, laneMoments8Of2},
+		3: {laneForward8Of3, laneBackward8Of3, laneNormals8Of3, laneNormalize8Of3, laneMoments8Of3},
+		4: {laneForward8Of4, laneBackward8Of4, laneNormals8Of4, laneNormalize8Of4, laneMoments8Of4},
+		5: {laneForward8Of5, laneBackward8Of5, laneNormals8Of5, laneNormalize8Of5, laneMoments8Of5},
+		6: {laneForward8Of6, laneBackward8Of6, laneNormals8Of6, laneNormalize8Of6, laneMoments8Of6},
+		7: {laneForward8Of7, laneBackward8Of7, laneNormals8Of7, laneNormalize8Of7, laneMoments8Of7},
+		8: {laneForward8Of8, laneBackward8Of8, laneNormals8Of8, laneNormalize8Of8, laneMoments8Of8},
+	},
+}
+
+func laneRoutinesFor(level Level, states int) *laneRoutines { return &laneTable[level][states] }

@@ -9,3 +9,5 @@ func routinesFor(Level, int) *routines { return &portable }
 
 // Peak measures nothing without vector kernels.
 func Peak(bool, int) (entries int) { return 0 }
+
+func laneRoutinesFor(Level, int) *laneRoutines { return nil }

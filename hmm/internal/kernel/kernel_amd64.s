@@ -4977,6 +4977,4093 @@ GLOBL c3fc5555555555555<>(SB), RODATA|NOPTR, $8
 DATA c3fe0000000000000<>+0(SB)/8, $0x3fe0000000000000
 GLOBL c3fe0000000000000<>(SB), RODATA|NOPTR, $8
 
+// func laneForward4Of2(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·laneForward4Of2(SB), NOSPLIT, $0-120
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         matrix_base+48(FP), DX
+	MOVQ         entry_base+72(FP), BX
+	VXORPD       Y0, Y0, Y0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
+	MOVQ         emissions_len+32(FP), SI
+
+step179:
+	VMOVUPD      (BX), Y2
+	VMULPD       (CX), Y2, Y2
+	VMOVUPD      Y2, (AX)
+	VMOVUPD      32(BX), Y3
+	VMULPD       32(CX), Y3, Y3
+	VMOVUPD      Y3, 32(AX)
+	VADDPD       Y2, Y3, Y4
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y5
+	VANDPD       Y5, Y4, Y4
+	VMINPD       Y4, Y1, Y1
+	VPSRLQ       $0x34, Y4, Y5
+	VPADDQ       Y5, Y0, Y0
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y5
+	VPSUBQ       Y4, Y5, Y4
+	VMULPD       (DX), Y2, Y5
+	VFMADD231PD  64(DX), Y3, Y5
+	VMULPD       Y4, Y5, Y5
+	VMOVUPD      Y5, (BX)
+	VMULPD       32(DX), Y2, Y2
+	VFMADD231PD  96(DX), Y3, Y2
+	VMULPD       Y4, Y2, Y2
+	VMOVUPD      Y2, 32(BX)
+	LEAQ         64(AX), AX
+	LEAQ         64(CX), CX
+	SUBQ         $0x00000008, SI
+	JGT          step179
+	MOVQ         totals_base+96(FP), AX
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VZEROUPPER
+	RET
+
+// func laneBackward4Of2(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·laneBackward4Of2(SB), NOSPLIT, $0-152
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         emissions_len+32(FP), DX
+	MOVQ         matrix_base+48(FP), BX
+	MOVQ         scratch_base+72(FP), SI
+	MOVQ         outer_base+96(FP), DI
+	MOVQ         counted_base+120(FP), R8
+	LEAQ         (AX)(DX*8), AX
+	LEAQ         (CX)(DX*8), CX
+	VBROADCASTSD last+144(FP), Y0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y2
+	MOVQ         emissions_len+32(FP), DX
+
+step180:
+	LEAQ         -64(AX), AX
+	LEAQ         -64(CX), CX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
+	VSUBPD       (R8), Y0, Y4
+	VADDPD       Y3, Y4, Y4
+	VMOVUPD      32(R8), Y5
+	VSUBPD       Y0, Y5, Y5
+	VMINPD       Y5, Y4, Y4
+	VMINPD       Y3, Y4, Y4
+	VXORPD       Y3, Y3, Y3
+	VMAXPD       Y3, Y4, Y3
+	VMULPD       64(R8), Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	VMULPD       (BX), Y1, Y5
+	VFMADD231PD  32(BX), Y2, Y5
+	VMOVUPD      Y5, (SI)
+	VFMADD231PD  (AX), Y5, Y4
+	VMULPD       64(BX), Y1, Y5
+	VFMADD231PD  96(BX), Y2, Y5
+	VMOVUPD      Y5, 32(SI)
+	VFMADD231PD  32(AX), Y5, Y4
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y5
+	VDIVPD       Y4, Y5, Y4
+	VMULPD       (AX), Y4, Y5
+	VMULPD       (SI), Y5, Y6
+	VMOVUPD      Y6, (AX)
+	VMULPD       Y3, Y5, Y5
+	VMOVUPD      (DI), Y6
+	VFMADD231PD  Y5, Y1, Y6
+	VMOVUPD      Y6, (DI)
+	VMOVUPD      32(DI), Y6
+	VFMADD231PD  Y5, Y2, Y6
+	VMOVUPD      Y6, 32(DI)
+	VMULPD       32(AX), Y4, Y4
+	VMULPD       32(SI), Y4, Y5
+	VMOVUPD      Y5, 32(AX)
+	VMULPD       Y3, Y4, Y4
+	VMOVUPD      64(DI), Y3
+	VFMADD231PD  Y4, Y1, Y3
+	VMOVUPD      Y3, 64(DI)
+	VMOVUPD      96(DI), Y1
+	VFMADD231PD  Y4, Y2, Y1
+	VMOVUPD      Y1, 96(DI)
+	VMOVUPD      (SI), Y1
+	VMULPD       (CX), Y1, Y1
+	VMOVUPD      32(SI), Y2
+	VMULPD       32(CX), Y2, Y2
+	VADDPD       Y1, Y2, Y3
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y4
+	VANDPD       Y4, Y3, Y3
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y4
+	VPSUBQ       Y3, Y4, Y3
+	VMULPD       Y3, Y1, Y1
+	VMULPD       Y3, Y2, Y2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
+	VSUBPD       Y3, Y0, Y0
+	SUBQ         $0x00000008, DX
+	JGT          step180
+	VZEROUPPER
+	RET
+
+// func laneNormals4Of2(logs []float64, values []float64, terms []float64)
+// Requires: AVX, FMA3
+TEXT ·laneNormals4Of2(SB), NOSPLIT, $0-72
+	MOVQ         logs_base+0(FP), AX
+	MOVQ         values_base+24(FP), CX
+	MOVQ         terms_base+48(FP), DX
+	MOVQ         terms_len+56(FP), BX
+	LEAQ         (DX)(BX*2), SI
+	LEAQ         (SI)(BX*4), BX
+	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
+	MOVQ         values_len+32(FP), DI
+
+step181:
+	VMOVUPD      (CX), Y1
+	VXORPD       Y2, Y2, Y2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
+	VFMADD231PD  Y2, Y1, Y3
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y4
+	VMAXPD       Y4, Y1, Y1
+	VMAXPD       Y2, Y3, Y2
+	VBROADCASTSD (DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD (SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD (BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  (AX), Y2, Y3
+	VMOVUPD      Y3, (AX)
+	VBROADCASTSD 8(DX), Y3
+	VSUBPD       Y3, Y1, Y1
+	VBROADCASTSD 8(SI), Y3
+	VMULPD       Y3, Y1, Y3
+	VMULPD       Y1, Y3, Y1
+	VMAXPD       Y0, Y1, Y1
+	VBROADCASTSD 8(BX), Y3
+	VADDPD       Y3, Y1, Y1
+	VFMADD213PD  32(AX), Y2, Y1
+	VMOVUPD      Y1, 32(AX)
+	LEAQ         64(AX), AX
+	LEAQ         32(CX), CX
+	SUBQ         $0x00000004, DI
+	JGT          step181
+	VZEROUPPER
+	RET
+
+DATA cdf138d352e5096af<>+0(SB)/8, $0xdf138d352e5096af
+GLOBL cdf138d352e5096af<>(SB), RODATA|NOPTR, $8
+
+// func laneNormalize4Of2(logs []float64, offsets []float64)
+// Requires: AVX
+TEXT ·laneNormalize4Of2(SB), NOSPLIT, $0-48
+	MOVQ         logs_base+0(FP), AX
+	VXORPD       Y0, Y0, Y0
+	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
+	MOVQ         logs_len+8(FP), CX
+
+step182:
+	VMOVUPD (AX), Y2
+	VMOVUPD 32(AX), Y3
+	VMAXPD  Y2, Y3, Y4
+	VMAXPD  Y1, Y4, Y4
+	VSUBPD  Y4, Y2, Y2
+	VMOVUPD Y2, (AX)
+	VSUBPD  Y4, Y3, Y2
+	VMOVUPD Y2, 32(AX)
+	VADDPD  Y4, Y0, Y0
+	LEAQ    64(AX), AX
+	SUBQ    $0x00000008, CX
+	JGT     step182
+	MOVQ    offsets_base+24(FP), AX
+	VMOVUPD Y0, (AX)
+	VZEROUPPER
+	RET
+
+// func laneMoments4Of2(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+// Requires: AVX, FMA3
+TEXT ·laneMoments4Of2(SB), NOSPLIT, $0-120
+	MOVQ   counted_base+72(FP), AX
+	MOVQ   centers_base+96(FP), CX
+	MOVQ   values_base+24(FP), DX
+	MOVQ   posteriors_base+48(FP), BX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	MOVQ   values_len+32(FP), SI
+
+step183:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VSUBPD       (AX), Y0, Y8
+	VADDPD       Y7, Y8, Y8
+	VMOVUPD      32(AX), Y9
+	VSUBPD       Y0, Y9, Y9
+	VMINPD       Y9, Y8, Y8
+	VMINPD       Y7, Y8, Y8
+	VXORPD       Y7, Y7, Y7
+	VMAXPD       Y7, Y8, Y7
+	VMULPD       64(AX), Y7, Y7
+	VMOVUPD      (DX), Y8
+	VXORPD       Y9, Y9, Y9
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y10
+	VFMADD231PD  Y9, Y8, Y10
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y11
+	VMAXPD       Y11, Y8, Y8
+	VMAXPD       Y9, Y10, Y9
+	VMULPD       Y9, Y7, Y7
+	VMULPD       (BX), Y7, Y9
+	VBROADCASTSD (CX), Y10
+	VSUBPD       Y10, Y8, Y10
+	VADDPD       Y9, Y1, Y1
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y9, Y2, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VMULPD       32(BX), Y7, Y7
+	VBROADCASTSD 8(CX), Y9
+	VSUBPD       Y9, Y8, Y8
+	VADDPD       Y7, Y4, Y4
+	VMULPD       Y8, Y7, Y7
+	VADDPD       Y7, Y5, Y5
+	VFMADD231PD  Y8, Y7, Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VADDPD       Y7, Y0, Y0
+	LEAQ         64(BX), BX
+	LEAQ         32(DX), DX
+	SUBQ         $0x00000004, SI
+	JGT          step183
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y1, (AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y2, 32(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y3, 64(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y4, 96(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y5, 128(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y6, 160(AX)
+	VZEROUPPER
+	RET
+
+// func laneForward4Of3(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·laneForward4Of3(SB), NOSPLIT, $0-120
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         matrix_base+48(FP), DX
+	MOVQ         entry_base+72(FP), BX
+	VXORPD       Y0, Y0, Y0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
+	MOVQ         emissions_len+32(FP), SI
+
+step184:
+	VMOVUPD      (BX), Y2
+	VMULPD       (CX), Y2, Y2
+	VMOVUPD      Y2, (AX)
+	VMOVUPD      32(BX), Y3
+	VMULPD       32(CX), Y3, Y3
+	VMOVUPD      Y3, 32(AX)
+	VMOVUPD      64(BX), Y4
+	VMULPD       64(CX), Y4, Y4
+	VMOVUPD      Y4, 64(AX)
+	VADDPD       Y3, Y4, Y5
+	VADDPD       Y2, Y5, Y5
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y6
+	VANDPD       Y6, Y5, Y5
+	VMINPD       Y5, Y1, Y1
+	VPSRLQ       $0x34, Y5, Y6
+	VPADDQ       Y6, Y0, Y0
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y6
+	VPSUBQ       Y5, Y6, Y5
+	VMULPD       (DX), Y2, Y6
+	VFMADD231PD  96(DX), Y3, Y6
+	VFMADD231PD  192(DX), Y4, Y6
+	VMULPD       Y5, Y6, Y6
+	VMOVUPD      Y6, (BX)
+	VMULPD       32(DX), Y2, Y6
+	VFMADD231PD  128(DX), Y3, Y6
+	VFMADD231PD  224(DX), Y4, Y6
+	VMULPD       Y5, Y6, Y6
+	VMOVUPD      Y6, 32(BX)
+	VMULPD       64(DX), Y2, Y2
+	VFMADD231PD  160(DX), Y3, Y2
+	VFMADD231PD  256(DX), Y4, Y2
+	VMULPD       Y5, Y2, Y2
+	VMOVUPD      Y2, 64(BX)
+	LEAQ         96(AX), AX
+	LEAQ         96(CX), CX
+	SUBQ         $0x0000000c, SI
+	JGT          step184
+	MOVQ         totals_base+96(FP), AX
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VZEROUPPER
+	RET
+
+// func laneBackward4Of3(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·laneBackward4Of3(SB), NOSPLIT, $0-152
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         emissions_len+32(FP), DX
+	MOVQ         matrix_base+48(FP), BX
+	MOVQ         scratch_base+72(FP), SI
+	MOVQ         outer_base+96(FP), DI
+	MOVQ         counted_base+120(FP), R8
+	LEAQ         (AX)(DX*8), AX
+	LEAQ         (CX)(DX*8), CX
+	VBROADCASTSD last+144(FP), Y0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
+	MOVQ         emissions_len+32(FP), DX
+
+step185:
+	LEAQ         -96(AX), AX
+	LEAQ         -96(CX), CX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
+	VSUBPD       (R8), Y0, Y5
+	VADDPD       Y4, Y5, Y5
+	VMOVUPD      32(R8), Y6
+	VSUBPD       Y0, Y6, Y6
+	VMINPD       Y6, Y5, Y5
+	VMINPD       Y4, Y5, Y5
+	VXORPD       Y4, Y4, Y4
+	VMAXPD       Y4, Y5, Y4
+	VMULPD       64(R8), Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VMULPD       (BX), Y1, Y6
+	VFMADD231PD  32(BX), Y2, Y6
+	VFMADD231PD  64(BX), Y3, Y6
+	VMOVUPD      Y6, (SI)
+	VFMADD231PD  (AX), Y6, Y5
+	VMULPD       96(BX), Y1, Y6
+	VFMADD231PD  128(BX), Y2, Y6
+	VFMADD231PD  160(BX), Y3, Y6
+	VMOVUPD      Y6, 32(SI)
+	VFMADD231PD  32(AX), Y6, Y5
+	VMULPD       192(BX), Y1, Y6
+	VFMADD231PD  224(BX), Y2, Y6
+	VFMADD231PD  256(BX), Y3, Y6
+	VMOVUPD      Y6, 64(SI)
+	VFMADD231PD  64(AX), Y6, Y5
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
+	VDIVPD       Y5, Y6, Y5
+	VMULPD       (AX), Y5, Y6
+	VMULPD       (SI), Y6, Y7
+	VMOVUPD      Y7, (AX)
+	VMULPD       Y4, Y6, Y6
+	VMOVUPD      (DI), Y7
+	VFMADD231PD  Y6, Y1, Y7
+	VMOVUPD      Y7, (DI)
+	VMOVUPD      32(DI), Y7
+	VFMADD231PD  Y6, Y2, Y7
+	VMOVUPD      Y7, 32(DI)
+	VMOVUPD      64(DI), Y7
+	VFMADD231PD  Y6, Y3, Y7
+	VMOVUPD      Y7, 64(DI)
+	VMULPD       32(AX), Y5, Y6
+	VMULPD       32(SI), Y6, Y7
+	VMOVUPD      Y7, 32(AX)
+	VMULPD       Y4, Y6, Y6
+	VMOVUPD      96(DI), Y7
+	VFMADD231PD  Y6, Y1, Y7
+	VMOVUPD      Y7, 96(DI)
+	VMOVUPD      128(DI), Y7
+	VFMADD231PD  Y6, Y2, Y7
+	VMOVUPD      Y7, 128(DI)
+	VMOVUPD      160(DI), Y7
+	VFMADD231PD  Y6, Y3, Y7
+	VMOVUPD      Y7, 160(DI)
+	VMULPD       64(AX), Y5, Y5
+	VMULPD       64(SI), Y5, Y6
+	VMOVUPD      Y6, 64(AX)
+	VMULPD       Y4, Y5, Y5
+	VMOVUPD      192(DI), Y4
+	VFMADD231PD  Y5, Y1, Y4
+	VMOVUPD      Y4, 192(DI)
+	VMOVUPD      224(DI), Y1
+	VFMADD231PD  Y5, Y2, Y1
+	VMOVUPD      Y1, 224(DI)
+	VMOVUPD      256(DI), Y1
+	VFMADD231PD  Y5, Y3, Y1
+	VMOVUPD      Y1, 256(DI)
+	VMOVUPD      (SI), Y1
+	VMULPD       (CX), Y1, Y1
+	VMOVUPD      32(SI), Y2
+	VMULPD       32(CX), Y2, Y2
+	VMOVUPD      64(SI), Y3
+	VMULPD       64(CX), Y3, Y3
+	VADDPD       Y2, Y3, Y4
+	VADDPD       Y1, Y4, Y4
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y5
+	VANDPD       Y5, Y4, Y4
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y5
+	VPSUBQ       Y4, Y5, Y4
+	VMULPD       Y4, Y1, Y1
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
+	VSUBPD       Y4, Y0, Y0
+	SUBQ         $0x0000000c, DX
+	JGT          step185
+	VZEROUPPER
+	RET
+
+// func laneNormals4Of3(logs []float64, values []float64, terms []float64)
+// Requires: AVX, FMA3
+TEXT ·laneNormals4Of3(SB), NOSPLIT, $0-72
+	MOVQ         logs_base+0(FP), AX
+	MOVQ         values_base+24(FP), CX
+	MOVQ         terms_base+48(FP), DX
+	MOVQ         terms_len+56(FP), BX
+	LEAQ         (DX)(BX*2), SI
+	LEAQ         (SI)(BX*4), BX
+	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
+	MOVQ         values_len+32(FP), DI
+
+step186:
+	VMOVUPD      (CX), Y1
+	VXORPD       Y2, Y2, Y2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
+	VFMADD231PD  Y2, Y1, Y3
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y4
+	VMAXPD       Y4, Y1, Y1
+	VMAXPD       Y2, Y3, Y2
+	VBROADCASTSD (DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD (SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD (BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  (AX), Y2, Y3
+	VMOVUPD      Y3, (AX)
+	VBROADCASTSD 8(DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD 8(SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD 8(BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  32(AX), Y2, Y3
+	VMOVUPD      Y3, 32(AX)
+	VBROADCASTSD 16(DX), Y3
+	VSUBPD       Y3, Y1, Y1
+	VBROADCASTSD 16(SI), Y3
+	VMULPD       Y3, Y1, Y3
+	VMULPD       Y1, Y3, Y1
+	VMAXPD       Y0, Y1, Y1
+	VBROADCASTSD 16(BX), Y3
+	VADDPD       Y3, Y1, Y1
+	VFMADD213PD  64(AX), Y2, Y1
+	VMOVUPD      Y1, 64(AX)
+	LEAQ         96(AX), AX
+	LEAQ         32(CX), CX
+	SUBQ         $0x00000004, DI
+	JGT          step186
+	VZEROUPPER
+	RET
+
+// func laneNormalize4Of3(logs []float64, offsets []float64)
+// Requires: AVX
+TEXT ·laneNormalize4Of3(SB), NOSPLIT, $0-48
+	MOVQ         logs_base+0(FP), AX
+	VXORPD       Y0, Y0, Y0
+	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
+	MOVQ         logs_len+8(FP), CX
+
+step187:
+	VMOVUPD (AX), Y2
+	VMOVUPD 32(AX), Y3
+	VMOVUPD 64(AX), Y4
+	VMAXPD  Y3, Y4, Y5
+	VMAXPD  Y2, Y5, Y5
+	VMAXPD  Y1, Y5, Y5
+	VSUBPD  Y5, Y2, Y2
+	VMOVUPD Y2, (AX)
+	VSUBPD  Y5, Y3, Y2
+	VMOVUPD Y2, 32(AX)
+	VSUBPD  Y5, Y4, Y2
+	VMOVUPD Y2, 64(AX)
+	VADDPD  Y5, Y0, Y0
+	LEAQ    96(AX), AX
+	SUBQ    $0x0000000c, CX
+	JGT     step187
+	MOVQ    offsets_base+24(FP), AX
+	VMOVUPD Y0, (AX)
+	VZEROUPPER
+	RET
+
+// func laneMoments4Of3(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+// Requires: AVX, FMA3
+TEXT ·laneMoments4Of3(SB), NOSPLIT, $0-120
+	MOVQ   counted_base+72(FP), AX
+	MOVQ   centers_base+96(FP), CX
+	MOVQ   values_base+24(FP), DX
+	MOVQ   posteriors_base+48(FP), BX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	MOVQ   values_len+32(FP), SI
+
+step188:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VSUBPD       (AX), Y0, Y8
+	VADDPD       Y7, Y8, Y8
+	VMOVUPD      32(AX), Y9
+	VSUBPD       Y0, Y9, Y9
+	VMINPD       Y9, Y8, Y8
+	VMINPD       Y7, Y8, Y8
+	VXORPD       Y7, Y7, Y7
+	VMAXPD       Y7, Y8, Y7
+	VMULPD       64(AX), Y7, Y7
+	VMOVUPD      (DX), Y8
+	VXORPD       Y9, Y9, Y9
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y10
+	VFMADD231PD  Y9, Y8, Y10
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y11
+	VMAXPD       Y11, Y8, Y8
+	VMAXPD       Y9, Y10, Y9
+	VMULPD       Y9, Y7, Y7
+	VMULPD       (BX), Y7, Y9
+	VBROADCASTSD (CX), Y10
+	VSUBPD       Y10, Y8, Y10
+	VADDPD       Y9, Y1, Y1
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y9, Y2, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VMULPD       32(BX), Y7, Y7
+	VBROADCASTSD 8(CX), Y9
+	VSUBPD       Y9, Y8, Y8
+	VADDPD       Y7, Y4, Y4
+	VMULPD       Y8, Y7, Y7
+	VADDPD       Y7, Y5, Y5
+	VFMADD231PD  Y8, Y7, Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VADDPD       Y7, Y0, Y0
+	LEAQ         96(BX), BX
+	LEAQ         32(DX), DX
+	SUBQ         $0x00000004, SI
+	JGT          step188
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y1, (DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y2, 32(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y3, 64(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y4, 96(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y5, 128(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y6, 160(DX)
+	MOVQ         values_base+24(FP), DX
+	MOVQ         posteriors_base+48(FP), BX
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	MOVQ         values_len+32(FP), SI
+
+step189:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
+	VSUBPD       (AX), Y0, Y5
+	VADDPD       Y4, Y5, Y5
+	VMOVUPD      32(AX), Y6
+	VSUBPD       Y0, Y6, Y6
+	VMINPD       Y6, Y5, Y5
+	VMINPD       Y4, Y5, Y5
+	VXORPD       Y4, Y4, Y4
+	VMAXPD       Y4, Y5, Y4
+	VMULPD       64(AX), Y4, Y4
+	VMOVUPD      (DX), Y5
+	VXORPD       Y6, Y6, Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VFMADD231PD  Y6, Y5, Y7
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y8
+	VMAXPD       Y8, Y5, Y5
+	VMAXPD       Y6, Y7, Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       64(BX), Y4, Y4
+	VBROADCASTSD 16(CX), Y6
+	VSUBPD       Y6, Y5, Y5
+	VADDPD       Y4, Y1, Y1
+	VMULPD       Y5, Y4, Y4
+	VADDPD       Y4, Y2, Y2
+	VFMADD231PD  Y5, Y4, Y3
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
+	VADDPD       Y4, Y0, Y0
+	LEAQ         96(BX), BX
+	LEAQ         32(DX), DX
+	SUBQ         $0x00000004, SI
+	JGT          step189
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y1, 192(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y2, 224(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y3, 256(AX)
+	VZEROUPPER
+	RET
+
+// func laneForward4Of4(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·laneForward4Of4(SB), NOSPLIT, $0-120
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         matrix_base+48(FP), DX
+	MOVQ         entry_base+72(FP), BX
+	VXORPD       Y0, Y0, Y0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
+	MOVQ         emissions_len+32(FP), SI
+
+step190:
+	VMOVUPD      (BX), Y2
+	VMULPD       (CX), Y2, Y2
+	VMOVUPD      Y2, (AX)
+	VMOVUPD      32(BX), Y3
+	VMULPD       32(CX), Y3, Y3
+	VMOVUPD      Y3, 32(AX)
+	VMOVUPD      64(BX), Y4
+	VMULPD       64(CX), Y4, Y4
+	VMOVUPD      Y4, 64(AX)
+	VMOVUPD      96(BX), Y5
+	VMULPD       96(CX), Y5, Y5
+	VMOVUPD      Y5, 96(AX)
+	VADDPD       Y2, Y3, Y6
+	VADDPD       Y4, Y5, Y7
+	VADDPD       Y6, Y7, Y6
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y7
+	VANDPD       Y7, Y6, Y6
+	VMINPD       Y6, Y1, Y1
+	VPSRLQ       $0x34, Y6, Y7
+	VPADDQ       Y7, Y0, Y0
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y7
+	VPSUBQ       Y6, Y7, Y6
+	VMULPD       (DX), Y2, Y7
+	VFMADD231PD  128(DX), Y3, Y7
+	VFMADD231PD  256(DX), Y4, Y7
+	VFMADD231PD  384(DX), Y5, Y7
+	VMULPD       Y6, Y7, Y7
+	VMOVUPD      Y7, (BX)
+	VMULPD       32(DX), Y2, Y7
+	VFMADD231PD  160(DX), Y3, Y7
+	VFMADD231PD  288(DX), Y4, Y7
+	VFMADD231PD  416(DX), Y5, Y7
+	VMULPD       Y6, Y7, Y7
+	VMOVUPD      Y7, 32(BX)
+	VMULPD       64(DX), Y2, Y7
+	VFMADD231PD  192(DX), Y3, Y7
+	VFMADD231PD  320(DX), Y4, Y7
+	VFMADD231PD  448(DX), Y5, Y7
+	VMULPD       Y6, Y7, Y7
+	VMOVUPD      Y7, 64(BX)
+	VMULPD       96(DX), Y2, Y2
+	VFMADD231PD  224(DX), Y3, Y2
+	VFMADD231PD  352(DX), Y4, Y2
+	VFMADD231PD  480(DX), Y5, Y2
+	VMULPD       Y6, Y2, Y2
+	VMOVUPD      Y2, 96(BX)
+	LEAQ         128(AX), AX
+	LEAQ         128(CX), CX
+	SUBQ         $0x00000010, SI
+	JGT          step190
+	MOVQ         totals_base+96(FP), AX
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VZEROUPPER
+	RET
+
+// func laneBackward4Of4(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·laneBackward4Of4(SB), NOSPLIT, $0-152
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         emissions_len+32(FP), DX
+	MOVQ         matrix_base+48(FP), BX
+	MOVQ         scratch_base+72(FP), SI
+	MOVQ         outer_base+96(FP), DI
+	MOVQ         counted_base+120(FP), R8
+	LEAQ         (AX)(DX*8), AX
+	LEAQ         (CX)(DX*8), CX
+	VBROADCASTSD last+144(FP), Y0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
+	MOVQ         emissions_len+32(FP), DX
+
+step191:
+	LEAQ         -128(AX), AX
+	LEAQ         -128(CX), CX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y5
+	VSUBPD       (R8), Y0, Y6
+	VADDPD       Y5, Y6, Y6
+	VMOVUPD      32(R8), Y7
+	VSUBPD       Y0, Y7, Y7
+	VMINPD       Y7, Y6, Y6
+	VMINPD       Y5, Y6, Y6
+	VXORPD       Y5, Y5, Y5
+	VMAXPD       Y5, Y6, Y5
+	VMULPD       64(R8), Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	VMULPD       (BX), Y1, Y7
+	VFMADD231PD  32(BX), Y2, Y7
+	VFMADD231PD  64(BX), Y3, Y7
+	VFMADD231PD  96(BX), Y4, Y7
+	VMOVUPD      Y7, (SI)
+	VFMADD231PD  (AX), Y7, Y6
+	VMULPD       128(BX), Y1, Y7
+	VFMADD231PD  160(BX), Y2, Y7
+	VFMADD231PD  192(BX), Y3, Y7
+	VFMADD231PD  224(BX), Y4, Y7
+	VMOVUPD      Y7, 32(SI)
+	VFMADD231PD  32(AX), Y7, Y6
+	VMULPD       256(BX), Y1, Y7
+	VFMADD231PD  288(BX), Y2, Y7
+	VFMADD231PD  320(BX), Y3, Y7
+	VFMADD231PD  352(BX), Y4, Y7
+	VMOVUPD      Y7, 64(SI)
+	VFMADD231PD  64(AX), Y7, Y6
+	VMULPD       384(BX), Y1, Y7
+	VFMADD231PD  416(BX), Y2, Y7
+	VFMADD231PD  448(BX), Y3, Y7
+	VFMADD231PD  480(BX), Y4, Y7
+	VMOVUPD      Y7, 96(SI)
+	VFMADD231PD  96(AX), Y7, Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VDIVPD       Y6, Y7, Y6
+	VMULPD       (AX), Y6, Y7
+	VMULPD       (SI), Y7, Y8
+	VMOVUPD      Y8, (AX)
+	VMULPD       Y5, Y7, Y7
+	VMOVUPD      (DI), Y8
+	VFMADD231PD  Y7, Y1, Y8
+	VMOVUPD      Y8, (DI)
+	VMOVUPD      32(DI), Y8
+	VFMADD231PD  Y7, Y2, Y8
+	VMOVUPD      Y8, 32(DI)
+	VMOVUPD      64(DI), Y8
+	VFMADD231PD  Y7, Y3, Y8
+	VMOVUPD      Y8, 64(DI)
+	VMOVUPD      96(DI), Y8
+	VFMADD231PD  Y7, Y4, Y8
+	VMOVUPD      Y8, 96(DI)
+	VMULPD       32(AX), Y6, Y7
+	VMULPD       32(SI), Y7, Y8
+	VMOVUPD      Y8, 32(AX)
+	VMULPD       Y5, Y7, Y7
+	VMOVUPD      128(DI), Y8
+	VFMADD231PD  Y7, Y1, Y8
+	VMOVUPD      Y8, 128(DI)
+	VMOVUPD      160(DI), Y8
+	VFMADD231PD  Y7, Y2, Y8
+	VMOVUPD      Y8, 160(DI)
+	VMOVUPD      192(DI), Y8
+	VFMADD231PD  Y7, Y3, Y8
+	VMOVUPD      Y8, 192(DI)
+	VMOVUPD      224(DI), Y8
+	VFMADD231PD  Y7, Y4, Y8
+	VMOVUPD      Y8, 224(DI)
+	VMULPD       64(AX), Y6, Y7
+	VMULPD       64(SI), Y7, Y8
+	VMOVUPD      Y8, 64(AX)
+	VMULPD       Y5, Y7, Y7
+	VMOVUPD      256(DI), Y8
+	VFMADD231PD  Y7, Y1, Y8
+	VMOVUPD      Y8, 256(DI)
+	VMOVUPD      288(DI), Y8
+	VFMADD231PD  Y7, Y2, Y8
+	VMOVUPD      Y8, 288(DI)
+	VMOVUPD      320(DI), Y8
+	VFMADD231PD  Y7, Y3, Y8
+	VMOVUPD      Y8, 320(DI)
+	VMOVUPD      352(DI), Y8
+	VFMADD231PD  Y7, Y4, Y8
+	VMOVUPD      Y8, 352(DI)
+	VMULPD       96(AX), Y6, Y6
+	VMULPD       96(SI), Y6, Y7
+	VMOVUPD      Y7, 96(AX)
+	VMULPD       Y5, Y6, Y6
+	VMOVUPD      384(DI), Y5
+	VFMADD231PD  Y6, Y1, Y5
+	VMOVUPD      Y5, 384(DI)
+	VMOVUPD      416(DI), Y1
+	VFMADD231PD  Y6, Y2, Y1
+	VMOVUPD      Y1, 416(DI)
+	VMOVUPD      448(DI), Y1
+	VFMADD231PD  Y6, Y3, Y1
+	VMOVUPD      Y1, 448(DI)
+	VMOVUPD      480(DI), Y1
+	VFMADD231PD  Y6, Y4, Y1
+	VMOVUPD      Y1, 480(DI)
+	VMOVUPD      (SI), Y1
+	VMULPD       (CX), Y1, Y1
+	VMOVUPD      32(SI), Y2
+	VMULPD       32(CX), Y2, Y2
+	VMOVUPD      64(SI), Y3
+	VMULPD       64(CX), Y3, Y3
+	VMOVUPD      96(SI), Y4
+	VMULPD       96(CX), Y4, Y4
+	VADDPD       Y1, Y2, Y5
+	VADDPD       Y3, Y4, Y6
+	VADDPD       Y5, Y6, Y5
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y6
+	VANDPD       Y6, Y5, Y5
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y6
+	VPSUBQ       Y5, Y6, Y5
+	VMULPD       Y5, Y1, Y1
+	VMULPD       Y5, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VMULPD       Y5, Y4, Y4
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y5
+	VSUBPD       Y5, Y0, Y0
+	SUBQ         $0x00000010, DX
+	JGT          step191
+	VZEROUPPER
+	RET
+
+// func laneNormals4Of4(logs []float64, values []float64, terms []float64)
+// Requires: AVX, FMA3
+TEXT ·laneNormals4Of4(SB), NOSPLIT, $0-72
+	MOVQ         logs_base+0(FP), AX
+	MOVQ         values_base+24(FP), CX
+	MOVQ         terms_base+48(FP), DX
+	MOVQ         terms_len+56(FP), BX
+	LEAQ         (DX)(BX*2), SI
+	LEAQ         (SI)(BX*4), BX
+	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
+	MOVQ         values_len+32(FP), DI
+
+step192:
+	VMOVUPD      (CX), Y1
+	VXORPD       Y2, Y2, Y2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
+	VFMADD231PD  Y2, Y1, Y3
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y4
+	VMAXPD       Y4, Y1, Y1
+	VMAXPD       Y2, Y3, Y2
+	VBROADCASTSD (DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD (SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD (BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  (AX), Y2, Y3
+	VMOVUPD      Y3, (AX)
+	VBROADCASTSD 8(DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD 8(SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD 8(BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  32(AX), Y2, Y3
+	VMOVUPD      Y3, 32(AX)
+	VBROADCASTSD 16(DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD 16(SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD 16(BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  64(AX), Y2, Y3
+	VMOVUPD      Y3, 64(AX)
+	VBROADCASTSD 24(DX), Y3
+	VSUBPD       Y3, Y1, Y1
+	VBROADCASTSD 24(SI), Y3
+	VMULPD       Y3, Y1, Y3
+	VMULPD       Y1, Y3, Y1
+	VMAXPD       Y0, Y1, Y1
+	VBROADCASTSD 24(BX), Y3
+	VADDPD       Y3, Y1, Y1
+	VFMADD213PD  96(AX), Y2, Y1
+	VMOVUPD      Y1, 96(AX)
+	LEAQ         128(AX), AX
+	LEAQ         32(CX), CX
+	SUBQ         $0x00000004, DI
+	JGT          step192
+	VZEROUPPER
+	RET
+
+// func laneNormalize4Of4(logs []float64, offsets []float64)
+// Requires: AVX
+TEXT ·laneNormalize4Of4(SB), NOSPLIT, $0-48
+	MOVQ         logs_base+0(FP), AX
+	VXORPD       Y0, Y0, Y0
+	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
+	MOVQ         logs_len+8(FP), CX
+
+step193:
+	VMOVUPD (AX), Y2
+	VMOVUPD 32(AX), Y3
+	VMOVUPD 64(AX), Y4
+	VMOVUPD 96(AX), Y5
+	VMAXPD  Y2, Y3, Y6
+	VMAXPD  Y4, Y5, Y7
+	VMAXPD  Y6, Y7, Y6
+	VMAXPD  Y1, Y6, Y6
+	VSUBPD  Y6, Y2, Y2
+	VMOVUPD Y2, (AX)
+	VSUBPD  Y6, Y3, Y2
+	VMOVUPD Y2, 32(AX)
+	VSUBPD  Y6, Y4, Y2
+	VMOVUPD Y2, 64(AX)
+	VSUBPD  Y6, Y5, Y2
+	VMOVUPD Y2, 96(AX)
+	VADDPD  Y6, Y0, Y0
+	LEAQ    128(AX), AX
+	SUBQ    $0x00000010, CX
+	JGT     step193
+	MOVQ    offsets_base+24(FP), AX
+	VMOVUPD Y0, (AX)
+	VZEROUPPER
+	RET
+
+// func laneMoments4Of4(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+// Requires: AVX, FMA3
+TEXT ·laneMoments4Of4(SB), NOSPLIT, $0-120
+	MOVQ   counted_base+72(FP), AX
+	MOVQ   centers_base+96(FP), CX
+	MOVQ   values_base+24(FP), DX
+	MOVQ   posteriors_base+48(FP), BX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	MOVQ   values_len+32(FP), SI
+
+step194:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VSUBPD       (AX), Y0, Y8
+	VADDPD       Y7, Y8, Y8
+	VMOVUPD      32(AX), Y9
+	VSUBPD       Y0, Y9, Y9
+	VMINPD       Y9, Y8, Y8
+	VMINPD       Y7, Y8, Y8
+	VXORPD       Y7, Y7, Y7
+	VMAXPD       Y7, Y8, Y7
+	VMULPD       64(AX), Y7, Y7
+	VMOVUPD      (DX), Y8
+	VXORPD       Y9, Y9, Y9
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y10
+	VFMADD231PD  Y9, Y8, Y10
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y11
+	VMAXPD       Y11, Y8, Y8
+	VMAXPD       Y9, Y10, Y9
+	VMULPD       Y9, Y7, Y7
+	VMULPD       (BX), Y7, Y9
+	VBROADCASTSD (CX), Y10
+	VSUBPD       Y10, Y8, Y10
+	VADDPD       Y9, Y1, Y1
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y9, Y2, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VMULPD       32(BX), Y7, Y7
+	VBROADCASTSD 8(CX), Y9
+	VSUBPD       Y9, Y8, Y8
+	VADDPD       Y7, Y4, Y4
+	VMULPD       Y8, Y7, Y7
+	VADDPD       Y7, Y5, Y5
+	VFMADD231PD  Y8, Y7, Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VADDPD       Y7, Y0, Y0
+	LEAQ         128(BX), BX
+	LEAQ         32(DX), DX
+	SUBQ         $0x00000004, SI
+	JGT          step194
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y1, (DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y2, 32(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y3, 64(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y4, 96(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y5, 128(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y6, 160(DX)
+	MOVQ         values_base+24(FP), DX
+	MOVQ         posteriors_base+48(FP), BX
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	MOVQ         values_len+32(FP), SI
+
+step195:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VSUBPD       (AX), Y0, Y8
+	VADDPD       Y7, Y8, Y8
+	VMOVUPD      32(AX), Y9
+	VSUBPD       Y0, Y9, Y9
+	VMINPD       Y9, Y8, Y8
+	VMINPD       Y7, Y8, Y8
+	VXORPD       Y7, Y7, Y7
+	VMAXPD       Y7, Y8, Y7
+	VMULPD       64(AX), Y7, Y7
+	VMOVUPD      (DX), Y8
+	VXORPD       Y9, Y9, Y9
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y10
+	VFMADD231PD  Y9, Y8, Y10
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y11
+	VMAXPD       Y11, Y8, Y8
+	VMAXPD       Y9, Y10, Y9
+	VMULPD       Y9, Y7, Y7
+	VMULPD       64(BX), Y7, Y9
+	VBROADCASTSD 16(CX), Y10
+	VSUBPD       Y10, Y8, Y10
+	VADDPD       Y9, Y1, Y1
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y9, Y2, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VMULPD       96(BX), Y7, Y7
+	VBROADCASTSD 24(CX), Y9
+	VSUBPD       Y9, Y8, Y8
+	VADDPD       Y7, Y4, Y4
+	VMULPD       Y8, Y7, Y7
+	VADDPD       Y7, Y5, Y5
+	VFMADD231PD  Y8, Y7, Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VADDPD       Y7, Y0, Y0
+	LEAQ         128(BX), BX
+	LEAQ         32(DX), DX
+	SUBQ         $0x00000004, SI
+	JGT          step195
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y1, 192(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y2, 224(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y3, 256(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y4, 288(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y5, 320(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y6, 352(AX)
+	VZEROUPPER
+	RET
+
+// func laneForward4Of5(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·laneForward4Of5(SB), NOSPLIT, $0-120
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         matrix_base+48(FP), DX
+	MOVQ         entry_base+72(FP), BX
+	VXORPD       Y0, Y0, Y0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
+	MOVQ         emissions_len+32(FP), SI
+
+step196:
+	VMOVUPD      (BX), Y2
+	VMULPD       (CX), Y2, Y2
+	VMOVUPD      Y2, (AX)
+	VMOVUPD      32(BX), Y3
+	VMULPD       32(CX), Y3, Y3
+	VMOVUPD      Y3, 32(AX)
+	VMOVUPD      64(BX), Y4
+	VMULPD       64(CX), Y4, Y4
+	VMOVUPD      Y4, 64(AX)
+	VMOVUPD      96(BX), Y5
+	VMULPD       96(CX), Y5, Y5
+	VMOVUPD      Y5, 96(AX)
+	VMOVUPD      128(BX), Y6
+	VMULPD       128(CX), Y6, Y6
+	VMOVUPD      Y6, 128(AX)
+	VADDPD       Y2, Y3, Y7
+	VADDPD       Y5, Y6, Y8
+	VADDPD       Y4, Y8, Y8
+	VADDPD       Y7, Y8, Y7
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y8
+	VANDPD       Y8, Y7, Y7
+	VMINPD       Y7, Y1, Y1
+	VPSRLQ       $0x34, Y7, Y8
+	VPADDQ       Y8, Y0, Y0
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y8
+	VPSUBQ       Y7, Y8, Y7
+	VMULPD       (DX), Y2, Y8
+	VFMADD231PD  160(DX), Y3, Y8
+	VFMADD231PD  320(DX), Y4, Y8
+	VFMADD231PD  480(DX), Y5, Y8
+	VFMADD231PD  640(DX), Y6, Y8
+	VMULPD       Y7, Y8, Y8
+	VMOVUPD      Y8, (BX)
+	VMULPD       32(DX), Y2, Y8
+	VFMADD231PD  192(DX), Y3, Y8
+	VFMADD231PD  352(DX), Y4, Y8
+	VFMADD231PD  512(DX), Y5, Y8
+	VFMADD231PD  672(DX), Y6, Y8
+	VMULPD       Y7, Y8, Y8
+	VMOVUPD      Y8, 32(BX)
+	VMULPD       64(DX), Y2, Y8
+	VFMADD231PD  224(DX), Y3, Y8
+	VFMADD231PD  384(DX), Y4, Y8
+	VFMADD231PD  544(DX), Y5, Y8
+	VFMADD231PD  704(DX), Y6, Y8
+	VMULPD       Y7, Y8, Y8
+	VMOVUPD      Y8, 64(BX)
+	VMULPD       96(DX), Y2, Y8
+	VFMADD231PD  256(DX), Y3, Y8
+	VFMADD231PD  416(DX), Y4, Y8
+	VFMADD231PD  576(DX), Y5, Y8
+	VFMADD231PD  736(DX), Y6, Y8
+	VMULPD       Y7, Y8, Y8
+	VMOVUPD      Y8, 96(BX)
+	VMULPD       128(DX), Y2, Y2
+	VFMADD231PD  288(DX), Y3, Y2
+	VFMADD231PD  448(DX), Y4, Y2
+	VFMADD231PD  608(DX), Y5, Y2
+	VFMADD231PD  768(DX), Y6, Y2
+	VMULPD       Y7, Y2, Y2
+	VMOVUPD      Y2, 128(BX)
+	LEAQ         160(AX), AX
+	LEAQ         160(CX), CX
+	SUBQ         $0x00000014, SI
+	JGT          step196
+	MOVQ         totals_base+96(FP), AX
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VZEROUPPER
+	RET
+
+// func laneBackward4Of5(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·laneBackward4Of5(SB), NOSPLIT, $0-152
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         emissions_len+32(FP), DX
+	MOVQ         matrix_base+48(FP), BX
+	MOVQ         scratch_base+72(FP), SI
+	MOVQ         outer_base+96(FP), DI
+	MOVQ         counted_base+120(FP), R8
+	LEAQ         (AX)(DX*8), AX
+	LEAQ         (CX)(DX*8), CX
+	VBROADCASTSD last+144(FP), Y0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y5
+	MOVQ         emissions_len+32(FP), DX
+
+step197:
+	LEAQ         -160(AX), AX
+	LEAQ         -160(CX), CX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
+	VSUBPD       (R8), Y0, Y7
+	VADDPD       Y6, Y7, Y7
+	VMOVUPD      32(R8), Y8
+	VSUBPD       Y0, Y8, Y8
+	VMINPD       Y8, Y7, Y7
+	VMINPD       Y6, Y7, Y7
+	VXORPD       Y6, Y6, Y6
+	VMAXPD       Y6, Y7, Y6
+	VMULPD       64(R8), Y6, Y6
+	VXORPD       Y7, Y7, Y7
+	VMULPD       (BX), Y1, Y8
+	VFMADD231PD  32(BX), Y2, Y8
+	VFMADD231PD  64(BX), Y3, Y8
+	VFMADD231PD  96(BX), Y4, Y8
+	VFMADD231PD  128(BX), Y5, Y8
+	VMOVUPD      Y8, (SI)
+	VFMADD231PD  (AX), Y8, Y7
+	VMULPD       160(BX), Y1, Y8
+	VFMADD231PD  192(BX), Y2, Y8
+	VFMADD231PD  224(BX), Y3, Y8
+	VFMADD231PD  256(BX), Y4, Y8
+	VFMADD231PD  288(BX), Y5, Y8
+	VMOVUPD      Y8, 32(SI)
+	VFMADD231PD  32(AX), Y8, Y7
+	VMULPD       320(BX), Y1, Y8
+	VFMADD231PD  352(BX), Y2, Y8
+	VFMADD231PD  384(BX), Y3, Y8
+	VFMADD231PD  416(BX), Y4, Y8
+	VFMADD231PD  448(BX), Y5, Y8
+	VMOVUPD      Y8, 64(SI)
+	VFMADD231PD  64(AX), Y8, Y7
+	VMULPD       480(BX), Y1, Y8
+	VFMADD231PD  512(BX), Y2, Y8
+	VFMADD231PD  544(BX), Y3, Y8
+	VFMADD231PD  576(BX), Y4, Y8
+	VFMADD231PD  608(BX), Y5, Y8
+	VMOVUPD      Y8, 96(SI)
+	VFMADD231PD  96(AX), Y8, Y7
+	VMULPD       640(BX), Y1, Y8
+	VFMADD231PD  672(BX), Y2, Y8
+	VFMADD231PD  704(BX), Y3, Y8
+	VFMADD231PD  736(BX), Y4, Y8
+	VFMADD231PD  768(BX), Y5, Y8
+	VMOVUPD      Y8, 128(SI)
+	VFMADD231PD  128(AX), Y8, Y7
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y8
+	VDIVPD       Y7, Y8, Y7
+	VMULPD       (AX), Y7, Y8
+	VMULPD       (SI), Y8, Y9
+	VMOVUPD      Y9, (AX)
+	VMULPD       Y6, Y8, Y8
+	VMOVUPD      (DI), Y9
+	VFMADD231PD  Y8, Y1, Y9
+	VMOVUPD      Y9, (DI)
+	VMOVUPD      32(DI), Y9
+	VFMADD231PD  Y8, Y2, Y9
+	VMOVUPD      Y9, 32(DI)
+	VMOVUPD      64(DI), Y9
+	VFMADD231PD  Y8, Y3, Y9
+	VMOVUPD      Y9, 64(DI)
+	VMOVUPD      96(DI), Y9
+	VFMADD231PD  Y8, Y4, Y9
+	VMOVUPD      Y9, 96(DI)
+	VMOVUPD      128(DI), Y9
+	VFMADD231PD  Y8, Y5, Y9
+	VMOVUPD      Y9, 128(DI)
+	VMULPD       32(AX), Y7, Y8
+	VMULPD       32(SI), Y8, Y9
+	VMOVUPD      Y9, 32(AX)
+	VMULPD       Y6, Y8, Y8
+	VMOVUPD      160(DI), Y9
+	VFMADD231PD  Y8, Y1, Y9
+	VMOVUPD      Y9, 160(DI)
+	VMOVUPD      192(DI), Y9
+	VFMADD231PD  Y8, Y2, Y9
+	VMOVUPD      Y9, 192(DI)
+	VMOVUPD      224(DI), Y9
+	VFMADD231PD  Y8, Y3, Y9
+	VMOVUPD      Y9, 224(DI)
+	VMOVUPD      256(DI), Y9
+	VFMADD231PD  Y8, Y4, Y9
+	VMOVUPD      Y9, 256(DI)
+	VMOVUPD      288(DI), Y9
+	VFMADD231PD  Y8, Y5, Y9
+	VMOVUPD      Y9, 288(DI)
+	VMULPD       64(AX), Y7, Y8
+	VMULPD       64(SI), Y8, Y9
+	VMOVUPD      Y9, 64(AX)
+	VMULPD       Y6, Y8, Y8
+	VMOVUPD      320(DI), Y9
+	VFMADD231PD  Y8, Y1, Y9
+	VMOVUPD      Y9, 320(DI)
+	VMOVUPD      352(DI), Y9
+	VFMADD231PD  Y8, Y2, Y9
+	VMOVUPD      Y9, 352(DI)
+	VMOVUPD      384(DI), Y9
+	VFMADD231PD  Y8, Y3, Y9
+	VMOVUPD      Y9, 384(DI)
+	VMOVUPD      416(DI), Y9
+	VFMADD231PD  Y8, Y4, Y9
+	VMOVUPD      Y9, 416(DI)
+	VMOVUPD      448(DI), Y9
+	VFMADD231PD  Y8, Y5, Y9
+	VMOVUPD      Y9, 448(DI)
+	VMULPD       96(AX), Y7, Y8
+	VMULPD       96(SI), Y8, Y9
+	VMOVUPD      Y9, 96(AX)
+	VMULPD       Y6, Y8, Y8
+	VMOVUPD      480(DI), Y9
+	VFMADD231PD  Y8, Y1, Y9
+	VMOVUPD      Y9, 480(DI)
+	VMOVUPD      512(DI), Y9
+	VFMADD231PD  Y8, Y2, Y9
+	VMOVUPD      Y9, 512(DI)
+	VMOVUPD      544(DI), Y9
+	VFMADD231PD  Y8, Y3, Y9
+	VMOVUPD      Y9, 544(DI)
+	VMOVUPD      576(DI), Y9
+	VFMADD231PD  Y8, Y4, Y9
+	VMOVUPD      Y9, 576(DI)
+	VMOVUPD      608(DI), Y9
+	VFMADD231PD  Y8, Y5, Y9
+	VMOVUPD      Y9, 608(DI)
+	VMULPD       128(AX), Y7, Y7
+	VMULPD       128(SI), Y7, Y8
+	VMOVUPD      Y8, 128(AX)
+	VMULPD       Y6, Y7, Y7
+	VMOVUPD      640(DI), Y6
+	VFMADD231PD  Y7, Y1, Y6
+	VMOVUPD      Y6, 640(DI)
+	VMOVUPD      672(DI), Y1
+	VFMADD231PD  Y7, Y2, Y1
+	VMOVUPD      Y1, 672(DI)
+	VMOVUPD      704(DI), Y1
+	VFMADD231PD  Y7, Y3, Y1
+	VMOVUPD      Y1, 704(DI)
+	VMOVUPD      736(DI), Y1
+	VFMADD231PD  Y7, Y4, Y1
+	VMOVUPD      Y1, 736(DI)
+	VMOVUPD      768(DI), Y1
+	VFMADD231PD  Y7, Y5, Y1
+	VMOVUPD      Y1, 768(DI)
+	VMOVUPD      (SI), Y1
+	VMULPD       (CX), Y1, Y1
+	VMOVUPD      32(SI), Y2
+	VMULPD       32(CX), Y2, Y2
+	VMOVUPD      64(SI), Y3
+	VMULPD       64(CX), Y3, Y3
+	VMOVUPD      96(SI), Y4
+	VMULPD       96(CX), Y4, Y4
+	VMOVUPD      128(SI), Y5
+	VMULPD       128(CX), Y5, Y5
+	VADDPD       Y1, Y2, Y6
+	VADDPD       Y4, Y5, Y7
+	VADDPD       Y3, Y7, Y7
+	VADDPD       Y6, Y7, Y6
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y7
+	VANDPD       Y7, Y6, Y6
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y7
+	VPSUBQ       Y6, Y7, Y6
+	VMULPD       Y6, Y1, Y1
+	VMULPD       Y6, Y2, Y2
+	VMULPD       Y6, Y3, Y3
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
+	VSUBPD       Y6, Y0, Y0
+	SUBQ         $0x00000014, DX
+	JGT          step197
+	VZEROUPPER
+	RET
+
+// func laneNormals4Of5(logs []float64, values []float64, terms []float64)
+// Requires: AVX, FMA3
+TEXT ·laneNormals4Of5(SB), NOSPLIT, $0-72
+	MOVQ         logs_base+0(FP), AX
+	MOVQ         values_base+24(FP), CX
+	MOVQ         terms_base+48(FP), DX
+	MOVQ         terms_len+56(FP), BX
+	LEAQ         (DX)(BX*2), SI
+	LEAQ         (SI)(BX*4), BX
+	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
+	MOVQ         values_len+32(FP), DI
+
+step198:
+	VMOVUPD      (CX), Y1
+	VXORPD       Y2, Y2, Y2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
+	VFMADD231PD  Y2, Y1, Y3
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y4
+	VMAXPD       Y4, Y1, Y1
+	VMAXPD       Y2, Y3, Y2
+	VBROADCASTSD (DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD (SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD (BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  (AX), Y2, Y3
+	VMOVUPD      Y3, (AX)
+	VBROADCASTSD 8(DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD 8(SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD 8(BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  32(AX), Y2, Y3
+	VMOVUPD      Y3, 32(AX)
+	VBROADCASTSD 16(DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD 16(SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD 16(BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  64(AX), Y2, Y3
+	VMOVUPD      Y3, 64(AX)
+	VBROADCASTSD 24(DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD 24(SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD 24(BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  96(AX), Y2, Y3
+	VMOVUPD      Y3, 96(AX)
+	VBROADCASTSD 32(DX), Y3
+	VSUBPD       Y3, Y1, Y1
+	VBROADCASTSD 32(SI), Y3
+	VMULPD       Y3, Y1, Y3
+	VMULPD       Y1, Y3, Y1
+	VMAXPD       Y0, Y1, Y1
+	VBROADCASTSD 32(BX), Y3
+	VADDPD       Y3, Y1, Y1
+	VFMADD213PD  128(AX), Y2, Y1
+	VMOVUPD      Y1, 128(AX)
+	LEAQ         160(AX), AX
+	LEAQ         32(CX), CX
+	SUBQ         $0x00000004, DI
+	JGT          step198
+	VZEROUPPER
+	RET
+
+// func laneNormalize4Of5(logs []float64, offsets []float64)
+// Requires: AVX
+TEXT ·laneNormalize4Of5(SB), NOSPLIT, $0-48
+	MOVQ         logs_base+0(FP), AX
+	VXORPD       Y0, Y0, Y0
+	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
+	MOVQ         logs_len+8(FP), CX
+
+step199:
+	VMOVUPD (AX), Y2
+	VMOVUPD 32(AX), Y3
+	VMOVUPD 64(AX), Y4
+	VMOVUPD 96(AX), Y5
+	VMOVUPD 128(AX), Y6
+	VMAXPD  Y2, Y3, Y7
+	VMAXPD  Y5, Y6, Y8
+	VMAXPD  Y4, Y8, Y8
+	VMAXPD  Y7, Y8, Y7
+	VMAXPD  Y1, Y7, Y7
+	VSUBPD  Y7, Y2, Y2
+	VMOVUPD Y2, (AX)
+	VSUBPD  Y7, Y3, Y2
+	VMOVUPD Y2, 32(AX)
+	VSUBPD  Y7, Y4, Y2
+	VMOVUPD Y2, 64(AX)
+	VSUBPD  Y7, Y5, Y2
+	VMOVUPD Y2, 96(AX)
+	VSUBPD  Y7, Y6, Y2
+	VMOVUPD Y2, 128(AX)
+	VADDPD  Y7, Y0, Y0
+	LEAQ    160(AX), AX
+	SUBQ    $0x00000014, CX
+	JGT     step199
+	MOVQ    offsets_base+24(FP), AX
+	VMOVUPD Y0, (AX)
+	VZEROUPPER
+	RET
+
+// func laneMoments4Of5(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+// Requires: AVX, FMA3
+TEXT ·laneMoments4Of5(SB), NOSPLIT, $0-120
+	MOVQ   counted_base+72(FP), AX
+	MOVQ   centers_base+96(FP), CX
+	MOVQ   values_base+24(FP), DX
+	MOVQ   posteriors_base+48(FP), BX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	MOVQ   values_len+32(FP), SI
+
+step200:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VSUBPD       (AX), Y0, Y8
+	VADDPD       Y7, Y8, Y8
+	VMOVUPD      32(AX), Y9
+	VSUBPD       Y0, Y9, Y9
+	VMINPD       Y9, Y8, Y8
+	VMINPD       Y7, Y8, Y8
+	VXORPD       Y7, Y7, Y7
+	VMAXPD       Y7, Y8, Y7
+	VMULPD       64(AX), Y7, Y7
+	VMOVUPD      (DX), Y8
+	VXORPD       Y9, Y9, Y9
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y10
+	VFMADD231PD  Y9, Y8, Y10
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y11
+	VMAXPD       Y11, Y8, Y8
+	VMAXPD       Y9, Y10, Y9
+	VMULPD       Y9, Y7, Y7
+	VMULPD       (BX), Y7, Y9
+	VBROADCASTSD (CX), Y10
+	VSUBPD       Y10, Y8, Y10
+	VADDPD       Y9, Y1, Y1
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y9, Y2, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VMULPD       32(BX), Y7, Y7
+	VBROADCASTSD 8(CX), Y9
+	VSUBPD       Y9, Y8, Y8
+	VADDPD       Y7, Y4, Y4
+	VMULPD       Y8, Y7, Y7
+	VADDPD       Y7, Y5, Y5
+	VFMADD231PD  Y8, Y7, Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VADDPD       Y7, Y0, Y0
+	LEAQ         160(BX), BX
+	LEAQ         32(DX), DX
+	SUBQ         $0x00000004, SI
+	JGT          step200
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y1, (DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y2, 32(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y3, 64(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y4, 96(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y5, 128(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y6, 160(DX)
+	MOVQ         values_base+24(FP), DX
+	MOVQ         posteriors_base+48(FP), BX
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	MOVQ         values_len+32(FP), SI
+
+step201:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VSUBPD       (AX), Y0, Y8
+	VADDPD       Y7, Y8, Y8
+	VMOVUPD      32(AX), Y9
+	VSUBPD       Y0, Y9, Y9
+	VMINPD       Y9, Y8, Y8
+	VMINPD       Y7, Y8, Y8
+	VXORPD       Y7, Y7, Y7
+	VMAXPD       Y7, Y8, Y7
+	VMULPD       64(AX), Y7, Y7
+	VMOVUPD      (DX), Y8
+	VXORPD       Y9, Y9, Y9
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y10
+	VFMADD231PD  Y9, Y8, Y10
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y11
+	VMAXPD       Y11, Y8, Y8
+	VMAXPD       Y9, Y10, Y9
+	VMULPD       Y9, Y7, Y7
+	VMULPD       64(BX), Y7, Y9
+	VBROADCASTSD 16(CX), Y10
+	VSUBPD       Y10, Y8, Y10
+	VADDPD       Y9, Y1, Y1
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y9, Y2, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VMULPD       96(BX), Y7, Y7
+	VBROADCASTSD 24(CX), Y9
+	VSUBPD       Y9, Y8, Y8
+	VADDPD       Y7, Y4, Y4
+	VMULPD       Y8, Y7, Y7
+	VADDPD       Y7, Y5, Y5
+	VFMADD231PD  Y8, Y7, Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VADDPD       Y7, Y0, Y0
+	LEAQ         160(BX), BX
+	LEAQ         32(DX), DX
+	SUBQ         $0x00000004, SI
+	JGT          step201
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y1, 192(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y2, 224(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y3, 256(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y4, 288(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y5, 320(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y6, 352(DX)
+	MOVQ         values_base+24(FP), DX
+	MOVQ         posteriors_base+48(FP), BX
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	MOVQ         values_len+32(FP), SI
+
+step202:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
+	VSUBPD       (AX), Y0, Y5
+	VADDPD       Y4, Y5, Y5
+	VMOVUPD      32(AX), Y6
+	VSUBPD       Y0, Y6, Y6
+	VMINPD       Y6, Y5, Y5
+	VMINPD       Y4, Y5, Y5
+	VXORPD       Y4, Y4, Y4
+	VMAXPD       Y4, Y5, Y4
+	VMULPD       64(AX), Y4, Y4
+	VMOVUPD      (DX), Y5
+	VXORPD       Y6, Y6, Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VFMADD231PD  Y6, Y5, Y7
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y8
+	VMAXPD       Y8, Y5, Y5
+	VMAXPD       Y6, Y7, Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       128(BX), Y4, Y4
+	VBROADCASTSD 32(CX), Y6
+	VSUBPD       Y6, Y5, Y5
+	VADDPD       Y4, Y1, Y1
+	VMULPD       Y5, Y4, Y4
+	VADDPD       Y4, Y2, Y2
+	VFMADD231PD  Y5, Y4, Y3
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
+	VADDPD       Y4, Y0, Y0
+	LEAQ         160(BX), BX
+	LEAQ         32(DX), DX
+	SUBQ         $0x00000004, SI
+	JGT          step202
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y1, 384(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y2, 416(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y3, 448(AX)
+	VZEROUPPER
+	RET
+
+// func laneForward4Of6(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·laneForward4Of6(SB), NOSPLIT, $0-120
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         matrix_base+48(FP), DX
+	MOVQ         entry_base+72(FP), BX
+	VXORPD       Y0, Y0, Y0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
+	MOVQ         emissions_len+32(FP), SI
+
+step203:
+	VMOVUPD      (BX), Y2
+	VMULPD       (CX), Y2, Y2
+	VMOVUPD      Y2, (AX)
+	VMOVUPD      32(BX), Y3
+	VMULPD       32(CX), Y3, Y3
+	VMOVUPD      Y3, 32(AX)
+	VMOVUPD      64(BX), Y4
+	VMULPD       64(CX), Y4, Y4
+	VMOVUPD      Y4, 64(AX)
+	VMOVUPD      96(BX), Y5
+	VMULPD       96(CX), Y5, Y5
+	VMOVUPD      Y5, 96(AX)
+	VMOVUPD      128(BX), Y6
+	VMULPD       128(CX), Y6, Y6
+	VMOVUPD      Y6, 128(AX)
+	VMOVUPD      160(BX), Y7
+	VMULPD       160(CX), Y7, Y7
+	VMOVUPD      Y7, 160(AX)
+	VADDPD       Y3, Y4, Y8
+	VADDPD       Y2, Y8, Y8
+	VADDPD       Y6, Y7, Y9
+	VADDPD       Y5, Y9, Y9
+	VADDPD       Y8, Y9, Y8
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y9
+	VANDPD       Y9, Y8, Y8
+	VMINPD       Y8, Y1, Y1
+	VPSRLQ       $0x34, Y8, Y9
+	VPADDQ       Y9, Y0, Y0
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y9
+	VPSUBQ       Y8, Y9, Y8
+	VMULPD       (DX), Y2, Y9
+	VFMADD231PD  192(DX), Y3, Y9
+	VFMADD231PD  384(DX), Y4, Y9
+	VFMADD231PD  576(DX), Y5, Y9
+	VFMADD231PD  768(DX), Y6, Y9
+	VFMADD231PD  960(DX), Y7, Y9
+	VMULPD       Y8, Y9, Y9
+	VMOVUPD      Y9, (BX)
+	VMULPD       32(DX), Y2, Y9
+	VFMADD231PD  224(DX), Y3, Y9
+	VFMADD231PD  416(DX), Y4, Y9
+	VFMADD231PD  608(DX), Y5, Y9
+	VFMADD231PD  800(DX), Y6, Y9
+	VFMADD231PD  992(DX), Y7, Y9
+	VMULPD       Y8, Y9, Y9
+	VMOVUPD      Y9, 32(BX)
+	VMULPD       64(DX), Y2, Y9
+	VFMADD231PD  256(DX), Y3, Y9
+	VFMADD231PD  448(DX), Y4, Y9
+	VFMADD231PD  640(DX), Y5, Y9
+	VFMADD231PD  832(DX), Y6, Y9
+	VFMADD231PD  1024(DX), Y7, Y9
+	VMULPD       Y8, Y9, Y9
+	VMOVUPD      Y9, 64(BX)
+	VMULPD       96(DX), Y2, Y9
+	VFMADD231PD  288(DX), Y3, Y9
+	VFMADD231PD  480(DX), Y4, Y9
+	VFMADD231PD  672(DX), Y5, Y9
+	VFMADD231PD  864(DX), Y6, Y9
+	VFMADD231PD  1056(DX), Y7, Y9
+	VMULPD       Y8, Y9, Y9
+	VMOVUPD      Y9, 96(BX)
+	VMULPD       128(DX), Y2, Y9
+	VFMADD231PD  320(DX), Y3, Y9
+	VFMADD231PD  512(DX), Y4, Y9
+	VFMADD231PD  704(DX), Y5, Y9
+	VFMADD231PD  896(DX), Y6, Y9
+	VFMADD231PD  1088(DX), Y7, Y9
+	VMULPD       Y8, Y9, Y9
+	VMOVUPD      Y9, 128(BX)
+	VMULPD       160(DX), Y2, Y2
+	VFMADD231PD  352(DX), Y3, Y2
+	VFMADD231PD  544(DX), Y4, Y2
+	VFMADD231PD  736(DX), Y5, Y2
+	VFMADD231PD  928(DX), Y6, Y2
+	VFMADD231PD  1120(DX), Y7, Y2
+	VMULPD       Y8, Y2, Y2
+	VMOVUPD      Y2, 160(BX)
+	LEAQ         192(AX), AX
+	LEAQ         192(CX), CX
+	SUBQ         $0x00000018, SI
+	JGT          step203
+	MOVQ         totals_base+96(FP), AX
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VZEROUPPER
+	RET
+
+// func laneBackward4Of6(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·laneBackward4Of6(SB), NOSPLIT, $0-152
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         emissions_len+32(FP), DX
+	MOVQ         matrix_base+48(FP), BX
+	MOVQ         scratch_base+72(FP), SI
+	MOVQ         outer_base+96(FP), DI
+	MOVQ         counted_base+120(FP), R8
+	LEAQ         (AX)(DX*8), AX
+	LEAQ         (CX)(DX*8), CX
+	VBROADCASTSD last+144(FP), Y0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y5
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
+	MOVQ         emissions_len+32(FP), DX
+
+step204:
+	LEAQ         -192(AX), AX
+	LEAQ         -192(CX), CX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VSUBPD       (R8), Y0, Y8
+	VADDPD       Y7, Y8, Y8
+	VMOVUPD      32(R8), Y9
+	VSUBPD       Y0, Y9, Y9
+	VMINPD       Y9, Y8, Y8
+	VMINPD       Y7, Y8, Y8
+	VXORPD       Y7, Y7, Y7
+	VMAXPD       Y7, Y8, Y7
+	VMULPD       64(R8), Y7, Y7
+	VXORPD       Y8, Y8, Y8
+	VMULPD       (BX), Y1, Y9
+	VFMADD231PD  32(BX), Y2, Y9
+	VFMADD231PD  64(BX), Y3, Y9
+	VFMADD231PD  96(BX), Y4, Y9
+	VFMADD231PD  128(BX), Y5, Y9
+	VFMADD231PD  160(BX), Y6, Y9
+	VMOVUPD      Y9, (SI)
+	VFMADD231PD  (AX), Y9, Y8
+	VMULPD       192(BX), Y1, Y9
+	VFMADD231PD  224(BX), Y2, Y9
+	VFMADD231PD  256(BX), Y3, Y9
+	VFMADD231PD  288(BX), Y4, Y9
+	VFMADD231PD  320(BX), Y5, Y9
+	VFMADD231PD  352(BX), Y6, Y9
+	VMOVUPD      Y9, 32(SI)
+	VFMADD231PD  32(AX), Y9, Y8
+	VMULPD       384(BX), Y1, Y9
+	VFMADD231PD  416(BX), Y2, Y9
+	VFMADD231PD  448(BX), Y3, Y9
+	VFMADD231PD  480(BX), Y4, Y9
+	VFMADD231PD  512(BX), Y5, Y9
+	VFMADD231PD  544(BX), Y6, Y9
+	VMOVUPD      Y9, 64(SI)
+	VFMADD231PD  64(AX), Y9, Y8
+	VMULPD       576(BX), Y1, Y9
+	VFMADD231PD  608(BX), Y2, Y9
+	VFMADD231PD  640(BX), Y3, Y9
+	VFMADD231PD  672(BX), Y4, Y9
+	VFMADD231PD  704(BX), Y5, Y9
+	VFMADD231PD  736(BX), Y6, Y9
+	VMOVUPD      Y9, 96(SI)
+	VFMADD231PD  96(AX), Y9, Y8
+	VMULPD       768(BX), Y1, Y9
+	VFMADD231PD  800(BX), Y2, Y9
+	VFMADD231PD  832(BX), Y3, Y9
+	VFMADD231PD  864(BX), Y4, Y9
+	VFMADD231PD  896(BX), Y5, Y9
+	VFMADD231PD  928(BX), Y6, Y9
+	VMOVUPD      Y9, 128(SI)
+	VFMADD231PD  128(AX), Y9, Y8
+	VMULPD       960(BX), Y1, Y9
+	VFMADD231PD  992(BX), Y2, Y9
+	VFMADD231PD  1024(BX), Y3, Y9
+	VFMADD231PD  1056(BX), Y4, Y9
+	VFMADD231PD  1088(BX), Y5, Y9
+	VFMADD231PD  1120(BX), Y6, Y9
+	VMOVUPD      Y9, 160(SI)
+	VFMADD231PD  160(AX), Y9, Y8
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y9
+	VDIVPD       Y8, Y9, Y8
+	VMULPD       (AX), Y8, Y9
+	VMULPD       (SI), Y9, Y10
+	VMOVUPD      Y10, (AX)
+	VMULPD       Y7, Y9, Y9
+	VMOVUPD      (DI), Y10
+	VFMADD231PD  Y9, Y1, Y10
+	VMOVUPD      Y10, (DI)
+	VMOVUPD      32(DI), Y10
+	VFMADD231PD  Y9, Y2, Y10
+	VMOVUPD      Y10, 32(DI)
+	VMOVUPD      64(DI), Y10
+	VFMADD231PD  Y9, Y3, Y10
+	VMOVUPD      Y10, 64(DI)
+	VMOVUPD      96(DI), Y10
+	VFMADD231PD  Y9, Y4, Y10
+	VMOVUPD      Y10, 96(DI)
+	VMOVUPD      128(DI), Y10
+	VFMADD231PD  Y9, Y5, Y10
+	VMOVUPD      Y10, 128(DI)
+	VMOVUPD      160(DI), Y10
+	VFMADD231PD  Y9, Y6, Y10
+	VMOVUPD      Y10, 160(DI)
+	VMULPD       32(AX), Y8, Y9
+	VMULPD       32(SI), Y9, Y10
+	VMOVUPD      Y10, 32(AX)
+	VMULPD       Y7, Y9, Y9
+	VMOVUPD      192(DI), Y10
+	VFMADD231PD  Y9, Y1, Y10
+	VMOVUPD      Y10, 192(DI)
+	VMOVUPD      224(DI), Y10
+	VFMADD231PD  Y9, Y2, Y10
+	VMOVUPD      Y10, 224(DI)
+	VMOVUPD      256(DI), Y10
+	VFMADD231PD  Y9, Y3, Y10
+	VMOVUPD      Y10, 256(DI)
+	VMOVUPD      288(DI), Y10
+	VFMADD231PD  Y9, Y4, Y10
+	VMOVUPD      Y10, 288(DI)
+	VMOVUPD      320(DI), Y10
+	VFMADD231PD  Y9, Y5, Y10
+	VMOVUPD      Y10, 320(DI)
+	VMOVUPD      352(DI), Y10
+	VFMADD231PD  Y9, Y6, Y10
+	VMOVUPD      Y10, 352(DI)
+	VMULPD       64(AX), Y8, Y9
+	VMULPD       64(SI), Y9, Y10
+	VMOVUPD      Y10, 64(AX)
+	VMULPD       Y7, Y9, Y9
+	VMOVUPD      384(DI), Y10
+	VFMADD231PD  Y9, Y1, Y10
+	VMOVUPD      Y10, 384(DI)
+	VMOVUPD      416(DI), Y10
+	VFMADD231PD  Y9, Y2, Y10
+	VMOVUPD      Y10, 416(DI)
+	VMOVUPD      448(DI), Y10
+	VFMADD231PD  Y9, Y3, Y10
+	VMOVUPD      Y10, 448(DI)
+	VMOVUPD      480(DI), Y10
+	VFMADD231PD  Y9, Y4, Y10
+	VMOVUPD      Y10, 480(DI)
+	VMOVUPD      512(DI), Y10
+	VFMADD231PD  Y9, Y5, Y10
+	VMOVUPD      Y10, 512(DI)
+	VMOVUPD      544(DI), Y10
+	VFMADD231PD  Y9, Y6, Y10
+	VMOVUPD      Y10, 544(DI)
+	VMULPD       96(AX), Y8, Y9
+	VMULPD       96(SI), Y9, Y10
+	VMOVUPD      Y10, 96(AX)
+	VMULPD       Y7, Y9, Y9
+	VMOVUPD      576(DI), Y10
+	VFMADD231PD  Y9, Y1, Y10
+	VMOVUPD      Y10, 576(DI)
+	VMOVUPD      608(DI), Y10
+	VFMADD231PD  Y9, Y2, Y10
+	VMOVUPD      Y10, 608(DI)
+	VMOVUPD      640(DI), Y10
+	VFMADD231PD  Y9, Y3, Y10
+	VMOVUPD      Y10, 640(DI)
+	VMOVUPD      672(DI), Y10
+	VFMADD231PD  Y9, Y4, Y10
+	VMOVUPD      Y10, 672(DI)
+	VMOVUPD      704(DI), Y10
+	VFMADD231PD  Y9, Y5, Y10
+	VMOVUPD      Y10, 704(DI)
+	VMOVUPD      736(DI), Y10
+	VFMADD231PD  Y9, Y6, Y10
+	VMOVUPD      Y10, 736(DI)
+	VMULPD       128(AX), Y8, Y9
+	VMULPD       128(SI), Y9, Y10
+	VMOVUPD      Y10, 128(AX)
+	VMULPD       Y7, Y9, Y9
+	VMOVUPD      768(DI), Y10
+	VFMADD231PD  Y9, Y1, Y10
+	VMOVUPD      Y10, 768(DI)
+	VMOVUPD      800(DI), Y10
+	VFMADD231PD  Y9, Y2, Y10
+	VMOVUPD      Y10, 800(DI)
+	VMOVUPD      832(DI), Y10
+	VFMADD231PD  Y9, Y3, Y10
+	VMOVUPD      Y10, 832(DI)
+	VMOVUPD      864(DI), Y10
+	VFMADD231PD  Y9, Y4, Y10
+	VMOVUPD      Y10, 864(DI)
+	VMOVUPD      896(DI), Y10
+	VFMADD231PD  Y9, Y5, Y10
+	VMOVUPD      Y10, 896(DI)
+	VMOVUPD      928(DI), Y10
+	VFMADD231PD  Y9, Y6, Y10
+	VMOVUPD      Y10, 928(DI)
+	VMULPD       160(AX), Y8, Y8
+	VMULPD       160(SI), Y8, Y9
+	VMOVUPD      Y9, 160(AX)
+	VMULPD       Y7, Y8, Y8
+	VMOVUPD      960(DI), Y7
+	VFMADD231PD  Y8, Y1, Y7
+	VMOVUPD      Y7, 960(DI)
+	VMOVUPD      992(DI), Y1
+	VFMADD231PD  Y8, Y2, Y1
+	VMOVUPD      Y1, 992(DI)
+	VMOVUPD      1024(DI), Y1
+	VFMADD231PD  Y8, Y3, Y1
+	VMOVUPD      Y1, 1024(DI)
+	VMOVUPD      1056(DI), Y1
+	VFMADD231PD  Y8, Y4, Y1
+	VMOVUPD      Y1, 1056(DI)
+	VMOVUPD      1088(DI), Y1
+	VFMADD231PD  Y8, Y5, Y1
+	VMOVUPD      Y1, 1088(DI)
+	VMOVUPD      1120(DI), Y1
+	VFMADD231PD  Y8, Y6, Y1
+	VMOVUPD      Y1, 1120(DI)
+	VMOVUPD      (SI), Y1
+	VMULPD       (CX), Y1, Y1
+	VMOVUPD      32(SI), Y2
+	VMULPD       32(CX), Y2, Y2
+	VMOVUPD      64(SI), Y3
+	VMULPD       64(CX), Y3, Y3
+	VMOVUPD      96(SI), Y4
+	VMULPD       96(CX), Y4, Y4
+	VMOVUPD      128(SI), Y5
+	VMULPD       128(CX), Y5, Y5
+	VMOVUPD      160(SI), Y6
+	VMULPD       160(CX), Y6, Y6
+	VADDPD       Y2, Y3, Y7
+	VADDPD       Y1, Y7, Y7
+	VADDPD       Y5, Y6, Y8
+	VADDPD       Y4, Y8, Y8
+	VADDPD       Y7, Y8, Y7
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y8
+	VANDPD       Y8, Y7, Y7
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y8
+	VPSUBQ       Y7, Y8, Y7
+	VMULPD       Y7, Y1, Y1
+	VMULPD       Y7, Y2, Y2
+	VMULPD       Y7, Y3, Y3
+	VMULPD       Y7, Y4, Y4
+	VMULPD       Y7, Y5, Y5
+	VMULPD       Y7, Y6, Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VSUBPD       Y7, Y0, Y0
+	SUBQ         $0x00000018, DX
+	JGT          step204
+	VZEROUPPER
+	RET
+
+// func laneNormals4Of6(logs []float64, values []float64, terms []float64)
+// Requires: AVX, FMA3
+TEXT ·laneNormals4Of6(SB), NOSPLIT, $0-72
+	MOVQ         logs_base+0(FP), AX
+	MOVQ         values_base+24(FP), CX
+	MOVQ         terms_base+48(FP), DX
+	MOVQ         terms_len+56(FP), BX
+	LEAQ         (DX)(BX*2), SI
+	LEAQ         (SI)(BX*4), BX
+	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
+	MOVQ         values_len+32(FP), DI
+
+step205:
+	VMOVUPD      (CX), Y1
+	VXORPD       Y2, Y2, Y2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
+	VFMADD231PD  Y2, Y1, Y3
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y4
+	VMAXPD       Y4, Y1, Y1
+	VMAXPD       Y2, Y3, Y2
+	VBROADCASTSD (DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD (SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD (BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  (AX), Y2, Y3
+	VMOVUPD      Y3, (AX)
+	VBROADCASTSD 8(DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD 8(SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD 8(BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  32(AX), Y2, Y3
+	VMOVUPD      Y3, 32(AX)
+	VBROADCASTSD 16(DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD 16(SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD 16(BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  64(AX), Y2, Y3
+	VMOVUPD      Y3, 64(AX)
+	VBROADCASTSD 24(DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD 24(SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD 24(BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  96(AX), Y2, Y3
+	VMOVUPD      Y3, 96(AX)
+	VBROADCASTSD 32(DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD 32(SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD 32(BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  128(AX), Y2, Y3
+	VMOVUPD      Y3, 128(AX)
+	VBROADCASTSD 40(DX), Y3
+	VSUBPD       Y3, Y1, Y1
+	VBROADCASTSD 40(SI), Y3
+	VMULPD       Y3, Y1, Y3
+	VMULPD       Y1, Y3, Y1
+	VMAXPD       Y0, Y1, Y1
+	VBROADCASTSD 40(BX), Y3
+	VADDPD       Y3, Y1, Y1
+	VFMADD213PD  160(AX), Y2, Y1
+	VMOVUPD      Y1, 160(AX)
+	LEAQ         192(AX), AX
+	LEAQ         32(CX), CX
+	SUBQ         $0x00000004, DI
+	JGT          step205
+	VZEROUPPER
+	RET
+
+// func laneNormalize4Of6(logs []float64, offsets []float64)
+// Requires: AVX
+TEXT ·laneNormalize4Of6(SB), NOSPLIT, $0-48
+	MOVQ         logs_base+0(FP), AX
+	VXORPD       Y0, Y0, Y0
+	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
+	MOVQ         logs_len+8(FP), CX
+
+step206:
+	VMOVUPD (AX), Y2
+	VMOVUPD 32(AX), Y3
+	VMOVUPD 64(AX), Y4
+	VMOVUPD 96(AX), Y5
+	VMOVUPD 128(AX), Y6
+	VMOVUPD 160(AX), Y7
+	VMAXPD  Y3, Y4, Y8
+	VMAXPD  Y2, Y8, Y8
+	VMAXPD  Y6, Y7, Y9
+	VMAXPD  Y5, Y9, Y9
+	VMAXPD  Y8, Y9, Y8
+	VMAXPD  Y1, Y8, Y8
+	VSUBPD  Y8, Y2, Y2
+	VMOVUPD Y2, (AX)
+	VSUBPD  Y8, Y3, Y2
+	VMOVUPD Y2, 32(AX)
+	VSUBPD  Y8, Y4, Y2
+	VMOVUPD Y2, 64(AX)
+	VSUBPD  Y8, Y5, Y2
+	VMOVUPD Y2, 96(AX)
+	VSUBPD  Y8, Y6, Y2
+	VMOVUPD Y2, 128(AX)
+	VSUBPD  Y8, Y7, Y2
+	VMOVUPD Y2, 160(AX)
+	VADDPD  Y8, Y0, Y0
+	LEAQ    192(AX), AX
+	SUBQ    $0x00000018, CX
+	JGT     step206
+	MOVQ    offsets_base+24(FP), AX
+	VMOVUPD Y0, (AX)
+	VZEROUPPER
+	RET
+
+// func laneMoments4Of6(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+// Requires: AVX, FMA3
+TEXT ·laneMoments4Of6(SB), NOSPLIT, $0-120
+	MOVQ   counted_base+72(FP), AX
+	MOVQ   centers_base+96(FP), CX
+	MOVQ   values_base+24(FP), DX
+	MOVQ   posteriors_base+48(FP), BX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	MOVQ   values_len+32(FP), SI
+
+step207:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VSUBPD       (AX), Y0, Y8
+	VADDPD       Y7, Y8, Y8
+	VMOVUPD      32(AX), Y9
+	VSUBPD       Y0, Y9, Y9
+	VMINPD       Y9, Y8, Y8
+	VMINPD       Y7, Y8, Y8
+	VXORPD       Y7, Y7, Y7
+	VMAXPD       Y7, Y8, Y7
+	VMULPD       64(AX), Y7, Y7
+	VMOVUPD      (DX), Y8
+	VXORPD       Y9, Y9, Y9
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y10
+	VFMADD231PD  Y9, Y8, Y10
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y11
+	VMAXPD       Y11, Y8, Y8
+	VMAXPD       Y9, Y10, Y9
+	VMULPD       Y9, Y7, Y7
+	VMULPD       (BX), Y7, Y9
+	VBROADCASTSD (CX), Y10
+	VSUBPD       Y10, Y8, Y10
+	VADDPD       Y9, Y1, Y1
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y9, Y2, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VMULPD       32(BX), Y7, Y7
+	VBROADCASTSD 8(CX), Y9
+	VSUBPD       Y9, Y8, Y8
+	VADDPD       Y7, Y4, Y4
+	VMULPD       Y8, Y7, Y7
+	VADDPD       Y7, Y5, Y5
+	VFMADD231PD  Y8, Y7, Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VADDPD       Y7, Y0, Y0
+	LEAQ         192(BX), BX
+	LEAQ         32(DX), DX
+	SUBQ         $0x00000004, SI
+	JGT          step207
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y1, (DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y2, 32(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y3, 64(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y4, 96(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y5, 128(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y6, 160(DX)
+	MOVQ         values_base+24(FP), DX
+	MOVQ         posteriors_base+48(FP), BX
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	MOVQ         values_len+32(FP), SI
+
+step208:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VSUBPD       (AX), Y0, Y8
+	VADDPD       Y7, Y8, Y8
+	VMOVUPD      32(AX), Y9
+	VSUBPD       Y0, Y9, Y9
+	VMINPD       Y9, Y8, Y8
+	VMINPD       Y7, Y8, Y8
+	VXORPD       Y7, Y7, Y7
+	VMAXPD       Y7, Y8, Y7
+	VMULPD       64(AX), Y7, Y7
+	VMOVUPD      (DX), Y8
+	VXORPD       Y9, Y9, Y9
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y10
+	VFMADD231PD  Y9, Y8, Y10
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y11
+	VMAXPD       Y11, Y8, Y8
+	VMAXPD       Y9, Y10, Y9
+	VMULPD       Y9, Y7, Y7
+	VMULPD       64(BX), Y7, Y9
+	VBROADCASTSD 16(CX), Y10
+	VSUBPD       Y10, Y8, Y10
+	VADDPD       Y9, Y1, Y1
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y9, Y2, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VMULPD       96(BX), Y7, Y7
+	VBROADCASTSD 24(CX), Y9
+	VSUBPD       Y9, Y8, Y8
+	VADDPD       Y7, Y4, Y4
+	VMULPD       Y8, Y7, Y7
+	VADDPD       Y7, Y5, Y5
+	VFMADD231PD  Y8, Y7, Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VADDPD       Y7, Y0, Y0
+	LEAQ         192(BX), BX
+	LEAQ         32(DX), DX
+	SUBQ         $0x00000004, SI
+	JGT          step208
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y1, 192(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y2, 224(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y3, 256(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y4, 288(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y5, 320(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y6, 352(DX)
+	MOVQ         values_base+24(FP), DX
+	MOVQ         posteriors_base+48(FP), BX
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	MOVQ         values_len+32(FP), SI
+
+step209:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VSUBPD       (AX), Y0, Y8
+	VADDPD       Y7, Y8, Y8
+	VMOVUPD      32(AX), Y9
+	VSUBPD       Y0, Y9, Y9
+	VMINPD       Y9, Y8, Y8
+	VMINPD       Y7, Y8, Y8
+	VXORPD       Y7, Y7, Y7
+	VMAXPD       Y7, Y8, Y7
+	VMULPD       64(AX), Y7, Y7
+	VMOVUPD      (DX), Y8
+	VXORPD       Y9, Y9, Y9
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y10
+	VFMADD231PD  Y9, Y8, Y10
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y11
+	VMAXPD       Y11, Y8, Y8
+	VMAXPD       Y9, Y10, Y9
+	VMULPD       Y9, Y7, Y7
+	VMULPD       128(BX), Y7, Y9
+	VBROADCASTSD 32(CX), Y10
+	VSUBPD       Y10, Y8, Y10
+	VADDPD       Y9, Y1, Y1
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y9, Y2, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VMULPD       160(BX), Y7, Y7
+	VBROADCASTSD 40(CX), Y9
+	VSUBPD       Y9, Y8, Y8
+	VADDPD       Y7, Y4, Y4
+	VMULPD       Y8, Y7, Y7
+	VADDPD       Y7, Y5, Y5
+	VFMADD231PD  Y8, Y7, Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VADDPD       Y7, Y0, Y0
+	LEAQ         192(BX), BX
+	LEAQ         32(DX), DX
+	SUBQ         $0x00000004, SI
+	JGT          step209
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y1, 384(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y2, 416(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y3, 448(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y4, 480(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y5, 512(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y6, 544(AX)
+	VZEROUPPER
+	RET
+
+// func laneForward4Of7(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·laneForward4Of7(SB), NOSPLIT, $0-120
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         matrix_base+48(FP), DX
+	MOVQ         entry_base+72(FP), BX
+	VXORPD       Y0, Y0, Y0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
+	MOVQ         emissions_len+32(FP), SI
+
+step210:
+	VMOVUPD      (BX), Y2
+	VMULPD       (CX), Y2, Y2
+	VMOVUPD      Y2, (AX)
+	VMOVUPD      32(BX), Y3
+	VMULPD       32(CX), Y3, Y3
+	VMOVUPD      Y3, 32(AX)
+	VMOVUPD      64(BX), Y4
+	VMULPD       64(CX), Y4, Y4
+	VMOVUPD      Y4, 64(AX)
+	VMOVUPD      96(BX), Y5
+	VMULPD       96(CX), Y5, Y5
+	VMOVUPD      Y5, 96(AX)
+	VMOVUPD      128(BX), Y6
+	VMULPD       128(CX), Y6, Y6
+	VMOVUPD      Y6, 128(AX)
+	VMOVUPD      160(BX), Y7
+	VMULPD       160(CX), Y7, Y7
+	VMOVUPD      Y7, 160(AX)
+	VMOVUPD      192(BX), Y8
+	VMULPD       192(CX), Y8, Y8
+	VMOVUPD      Y8, 192(AX)
+	VADDPD       Y3, Y4, Y9
+	VADDPD       Y2, Y9, Y9
+	VADDPD       Y5, Y6, Y10
+	VADDPD       Y7, Y8, Y11
+	VADDPD       Y10, Y11, Y10
+	VADDPD       Y9, Y10, Y9
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y10
+	VANDPD       Y10, Y9, Y9
+	VMINPD       Y9, Y1, Y1
+	VPSRLQ       $0x34, Y9, Y10
+	VPADDQ       Y10, Y0, Y0
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y10
+	VPSUBQ       Y9, Y10, Y9
+	VMULPD       (DX), Y2, Y10
+	VFMADD231PD  224(DX), Y3, Y10
+	VFMADD231PD  448(DX), Y4, Y10
+	VFMADD231PD  672(DX), Y5, Y10
+	VFMADD231PD  896(DX), Y6, Y10
+	VFMADD231PD  1120(DX), Y7, Y10
+	VFMADD231PD  1344(DX), Y8, Y10
+	VMULPD       Y9, Y10, Y10
+	VMOVUPD      Y10, (BX)
+	VMULPD       32(DX), Y2, Y10
+	VFMADD231PD  256(DX), Y3, Y10
+	VFMADD231PD  480(DX), Y4, Y10
+	VFMADD231PD  704(DX), Y5, Y10
+	VFMADD231PD  928(DX), Y6, Y10
+	VFMADD231PD  1152(DX), Y7, Y10
+	VFMADD231PD  1376(DX), Y8, Y10
+	VMULPD       Y9, Y10, Y10
+	VMOVUPD      Y10, 32(BX)
+	VMULPD       64(DX), Y2, Y10
+	VFMADD231PD  288(DX), Y3, Y10
+	VFMADD231PD  512(DX), Y4, Y10
+	VFMADD231PD  736(DX), Y5, Y10
+	VFMADD231PD  960(DX), Y6, Y10
+	VFMADD231PD  1184(DX), Y7, Y10
+	VFMADD231PD  1408(DX), Y8, Y10
+	VMULPD       Y9, Y10, Y10
+	VMOVUPD      Y10, 64(BX)
+	VMULPD       96(DX), Y2, Y10
+	VFMADD231PD  320(DX), Y3, Y10
+	VFMADD231PD  544(DX), Y4, Y10
+	VFMADD231PD  768(DX), Y5, Y10
+	VFMADD231PD  992(DX), Y6, Y10
+	VFMADD231PD  1216(DX), Y7, Y10
+	VFMADD231PD  1440(DX), Y8, Y10
+	VMULPD       Y9, Y10, Y10
+	VMOVUPD      Y10, 96(BX)
+	VMULPD       128(DX), Y2, Y10
+	VFMADD231PD  352(DX), Y3, Y10
+	VFMADD231PD  576(DX), Y4, Y10
+	VFMADD231PD  800(DX), Y5, Y10
+	VFMADD231PD  1024(DX), Y6, Y10
+	VFMADD231PD  1248(DX), Y7, Y10
+	VFMADD231PD  1472(DX), Y8, Y10
+	VMULPD       Y9, Y10, Y10
+	VMOVUPD      Y10, 128(BX)
+	VMULPD       160(DX), Y2, Y10
+	VFMADD231PD  384(DX), Y3, Y10
+	VFMADD231PD  608(DX), Y4, Y10
+	VFMADD231PD  832(DX), Y5, Y10
+	VFMADD231PD  1056(DX), Y6, Y10
+	VFMADD231PD  1280(DX), Y7, Y10
+	VFMADD231PD  1504(DX), Y8, Y10
+	VMULPD       Y9, Y10, Y10
+	VMOVUPD      Y10, 160(BX)
+	VMULPD       192(DX), Y2, Y2
+	VFMADD231PD  416(DX), Y3, Y2
+	VFMADD231PD  640(DX), Y4, Y2
+	VFMADD231PD  864(DX), Y5, Y2
+	VFMADD231PD  1088(DX), Y6, Y2
+	VFMADD231PD  1312(DX), Y7, Y2
+	VFMADD231PD  1536(DX), Y8, Y2
+	VMULPD       Y9, Y2, Y2
+	VMOVUPD      Y2, 192(BX)
+	LEAQ         224(AX), AX
+	LEAQ         224(CX), CX
+	SUBQ         $0x0000001c, SI
+	JGT          step210
+	MOVQ         totals_base+96(FP), AX
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VZEROUPPER
+	RET
+
+// func laneBackward4Of7(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·laneBackward4Of7(SB), NOSPLIT, $0-152
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         emissions_len+32(FP), DX
+	MOVQ         matrix_base+48(FP), BX
+	MOVQ         scratch_base+72(FP), SI
+	MOVQ         outer_base+96(FP), DI
+	MOVQ         counted_base+120(FP), R8
+	LEAQ         (AX)(DX*8), AX
+	LEAQ         (CX)(DX*8), CX
+	VBROADCASTSD last+144(FP), Y0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y5
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	MOVQ         emissions_len+32(FP), DX
+
+step211:
+	LEAQ         -224(AX), AX
+	LEAQ         -224(CX), CX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y8
+	VSUBPD       (R8), Y0, Y9
+	VADDPD       Y8, Y9, Y9
+	VMOVUPD      32(R8), Y10
+	VSUBPD       Y0, Y10, Y10
+	VMINPD       Y10, Y9, Y9
+	VMINPD       Y8, Y9, Y9
+	VXORPD       Y8, Y8, Y8
+	VMAXPD       Y8, Y9, Y8
+	VMULPD       64(R8), Y8, Y8
+	VXORPD       Y9, Y9, Y9
+	VMULPD       (BX), Y1, Y10
+	VFMADD231PD  32(BX), Y2, Y10
+	VFMADD231PD  64(BX), Y3, Y10
+	VFMADD231PD  96(BX), Y4, Y10
+	VFMADD231PD  128(BX), Y5, Y10
+	VFMADD231PD  160(BX), Y6, Y10
+	VFMADD231PD  192(BX), Y7, Y10
+	VMOVUPD      Y10, (SI)
+	VFMADD231PD  (AX), Y10, Y9
+	VMULPD       224(BX), Y1, Y10
+	VFMADD231PD  256(BX), Y2, Y10
+	VFMADD231PD  288(BX), Y3, Y10
+	VFMADD231PD  320(BX), Y4, Y10
+	VFMADD231PD  352(BX), Y5, Y10
+	VFMADD231PD  384(BX), Y6, Y10
+	VFMADD231PD  416(BX), Y7, Y10
+	VMOVUPD      Y10, 32(SI)
+	VFMADD231PD  32(AX), Y10, Y9
+	VMULPD       448(BX), Y1, Y10
+	VFMADD231PD  480(BX), Y2, Y10
+	VFMADD231PD  512(BX), Y3, Y10
+	VFMADD231PD  544(BX), Y4, Y10
+	VFMADD231PD  576(BX), Y5, Y10
+	VFMADD231PD  608(BX), Y6, Y10
+	VFMADD231PD  640(BX), Y7, Y10
+	VMOVUPD      Y10, 64(SI)
+	VFMADD231PD  64(AX), Y10, Y9
+	VMULPD       672(BX), Y1, Y10
+	VFMADD231PD  704(BX), Y2, Y10
+	VFMADD231PD  736(BX), Y3, Y10
+	VFMADD231PD  768(BX), Y4, Y10
+	VFMADD231PD  800(BX), Y5, Y10
+	VFMADD231PD  832(BX), Y6, Y10
+	VFMADD231PD  864(BX), Y7, Y10
+	VMOVUPD      Y10, 96(SI)
+	VFMADD231PD  96(AX), Y10, Y9
+	VMULPD       896(BX), Y1, Y10
+	VFMADD231PD  928(BX), Y2, Y10
+	VFMADD231PD  960(BX), Y3, Y10
+	VFMADD231PD  992(BX), Y4, Y10
+	VFMADD231PD  1024(BX), Y5, Y10
+	VFMADD231PD  1056(BX), Y6, Y10
+	VFMADD231PD  1088(BX), Y7, Y10
+	VMOVUPD      Y10, 128(SI)
+	VFMADD231PD  128(AX), Y10, Y9
+	VMULPD       1120(BX), Y1, Y10
+	VFMADD231PD  1152(BX), Y2, Y10
+	VFMADD231PD  1184(BX), Y3, Y10
+	VFMADD231PD  1216(BX), Y4, Y10
+	VFMADD231PD  1248(BX), Y5, Y10
+	VFMADD231PD  1280(BX), Y6, Y10
+	VFMADD231PD  1312(BX), Y7, Y10
+	VMOVUPD      Y10, 160(SI)
+	VFMADD231PD  160(AX), Y10, Y9
+	VMULPD       1344(BX), Y1, Y10
+	VFMADD231PD  1376(BX), Y2, Y10
+	VFMADD231PD  1408(BX), Y3, Y10
+	VFMADD231PD  1440(BX), Y4, Y10
+	VFMADD231PD  1472(BX), Y5, Y10
+	VFMADD231PD  1504(BX), Y6, Y10
+	VFMADD231PD  1536(BX), Y7, Y10
+	VMOVUPD      Y10, 192(SI)
+	VFMADD231PD  192(AX), Y10, Y9
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y10
+	VDIVPD       Y9, Y10, Y9
+	VMULPD       (AX), Y9, Y10
+	VMULPD       (SI), Y10, Y11
+	VMOVUPD      Y11, (AX)
+	VMULPD       Y8, Y10, Y10
+	VMOVUPD      (DI), Y11
+	VFMADD231PD  Y10, Y1, Y11
+	VMOVUPD      Y11, (DI)
+	VMOVUPD      32(DI), Y11
+	VFMADD231PD  Y10, Y2, Y11
+	VMOVUPD      Y11, 32(DI)
+	VMOVUPD      64(DI), Y11
+	VFMADD231PD  Y10, Y3, Y11
+	VMOVUPD      Y11, 64(DI)
+	VMOVUPD      96(DI), Y11
+	VFMADD231PD  Y10, Y4, Y11
+	VMOVUPD      Y11, 96(DI)
+	VMOVUPD      128(DI), Y11
+	VFMADD231PD  Y10, Y5, Y11
+	VMOVUPD      Y11, 128(DI)
+	VMOVUPD      160(DI), Y11
+	VFMADD231PD  Y10, Y6, Y11
+	VMOVUPD      Y11, 160(DI)
+	VMOVUPD      192(DI), Y11
+	VFMADD231PD  Y10, Y7, Y11
+	VMOVUPD      Y11, 192(DI)
+	VMULPD       32(AX), Y9, Y10
+	VMULPD       32(SI), Y10, Y11
+	VMOVUPD      Y11, 32(AX)
+	VMULPD       Y8, Y10, Y10
+	VMOVUPD      224(DI), Y11
+	VFMADD231PD  Y10, Y1, Y11
+	VMOVUPD      Y11, 224(DI)
+	VMOVUPD      256(DI), Y11
+	VFMADD231PD  Y10, Y2, Y11
+	VMOVUPD      Y11, 256(DI)
+	VMOVUPD      288(DI), Y11
+	VFMADD231PD  Y10, Y3, Y11
+	VMOVUPD      Y11, 288(DI)
+	VMOVUPD      320(DI), Y11
+	VFMADD231PD  Y10, Y4, Y11
+	VMOVUPD      Y11, 320(DI)
+	VMOVUPD      352(DI), Y11
+	VFMADD231PD  Y10, Y5, Y11
+	VMOVUPD      Y11, 352(DI)
+	VMOVUPD      384(DI), Y11
+	VFMADD231PD  Y10, Y6, Y11
+	VMOVUPD      Y11, 384(DI)
+	VMOVUPD      416(DI), Y11
+	VFMADD231PD  Y10, Y7, Y11
+	VMOVUPD      Y11, 416(DI)
+	VMULPD       64(AX), Y9, Y10
+	VMULPD       64(SI), Y10, Y11
+	VMOVUPD      Y11, 64(AX)
+	VMULPD       Y8, Y10, Y10
+	VMOVUPD      448(DI), Y11
+	VFMADD231PD  Y10, Y1, Y11
+	VMOVUPD      Y11, 448(DI)
+	VMOVUPD      480(DI), Y11
+	VFMADD231PD  Y10, Y2, Y11
+	VMOVUPD      Y11, 480(DI)
+	VMOVUPD      512(DI), Y11
+	VFMADD231PD  Y10, Y3, Y11
+	VMOVUPD      Y11, 512(DI)
+	VMOVUPD      544(DI), Y11
+	VFMADD231PD  Y10, Y4, Y11
+	VMOVUPD      Y11, 544(DI)
+	VMOVUPD      576(DI), Y11
+	VFMADD231PD  Y10, Y5, Y11
+	VMOVUPD      Y11, 576(DI)
+	VMOVUPD      608(DI), Y11
+	VFMADD231PD  Y10, Y6, Y11
+	VMOVUPD      Y11, 608(DI)
+	VMOVUPD      640(DI), Y11
+	VFMADD231PD  Y10, Y7, Y11
+	VMOVUPD      Y11, 640(DI)
+	VMULPD       96(AX), Y9, Y10
+	VMULPD       96(SI), Y10, Y11
+	VMOVUPD      Y11, 96(AX)
+	VMULPD       Y8, Y10, Y10
+	VMOVUPD      672(DI), Y11
+	VFMADD231PD  Y10, Y1, Y11
+	VMOVUPD      Y11, 672(DI)
+	VMOVUPD      704(DI), Y11
+	VFMADD231PD  Y10, Y2, Y11
+	VMOVUPD      Y11, 704(DI)
+	VMOVUPD      736(DI), Y11
+	VFMADD231PD  Y10, Y3, Y11
+	VMOVUPD      Y11, 736(DI)
+	VMOVUPD      768(DI), Y11
+	VFMADD231PD  Y10, Y4, Y11
+	VMOVUPD      Y11, 768(DI)
+	VMOVUPD      800(DI), Y11
+	VFMADD231PD  Y10, Y5, Y11
+	VMOVUPD      Y11, 800(DI)
+	VMOVUPD      832(DI), Y11
+	VFMADD231PD  Y10, Y6, Y11
+	VMOVUPD      Y11, 832(DI)
+	VMOVUPD      864(DI), Y11
+	VFMADD231PD  Y10, Y7, Y11
+	VMOVUPD      Y11, 864(DI)
+	VMULPD       128(AX), Y9, Y10
+	VMULPD       128(SI), Y10, Y11
+	VMOVUPD      Y11, 128(AX)
+	VMULPD       Y8, Y10, Y10
+	VMOVUPD      896(DI), Y11
+	VFMADD231PD  Y10, Y1, Y11
+	VMOVUPD      Y11, 896(DI)
+	VMOVUPD      928(DI), Y11
+	VFMADD231PD  Y10, Y2, Y11
+	VMOVUPD      Y11, 928(DI)
+	VMOVUPD      960(DI), Y11
+	VFMADD231PD  Y10, Y3, Y11
+	VMOVUPD      Y11, 960(DI)
+	VMOVUPD      992(DI), Y11
+	VFMADD231PD  Y10, Y4, Y11
+	VMOVUPD      Y11, 992(DI)
+	VMOVUPD      1024(DI), Y11
+	VFMADD231PD  Y10, Y5, Y11
+	VMOVUPD      Y11, 1024(DI)
+	VMOVUPD      1056(DI), Y11
+	VFMADD231PD  Y10, Y6, Y11
+	VMOVUPD      Y11, 1056(DI)
+	VMOVUPD      1088(DI), Y11
+	VFMADD231PD  Y10, Y7, Y11
+	VMOVUPD      Y11, 1088(DI)
+	VMULPD       160(AX), Y9, Y10
+	VMULPD       160(SI), Y10, Y11
+	VMOVUPD      Y11, 160(AX)
+	VMULPD       Y8, Y10, Y10
+	VMOVUPD      1120(DI), Y11
+	VFMADD231PD  Y10, Y1, Y11
+	VMOVUPD      Y11, 1120(DI)
+	VMOVUPD      1152(DI), Y11
+	VFMADD231PD  Y10, Y2, Y11
+	VMOVUPD      Y11, 1152(DI)
+	VMOVUPD      1184(DI), Y11
+	VFMADD231PD  Y10, Y3, Y11
+	VMOVUPD      Y11, 1184(DI)
+	VMOVUPD      1216(DI), Y11
+	VFMADD231PD  Y10, Y4, Y11
+	VMOVUPD      Y11, 1216(DI)
+	VMOVUPD      1248(DI), Y11
+	VFMADD231PD  Y10, Y5, Y11
+	VMOVUPD      Y11, 1248(DI)
+	VMOVUPD      1280(DI), Y11
+	VFMADD231PD  Y10, Y6, Y11
+	VMOVUPD      Y11, 1280(DI)
+	VMOVUPD      1312(DI), Y11
+	VFMADD231PD  Y10, Y7, Y11
+	VMOVUPD      Y11, 1312(DI)
+	VMULPD       192(AX), Y9, Y9
+	VMULPD       192(SI), Y9, Y10
+	VMOVUPD      Y10, 192(AX)
+	VMULPD       Y8, Y9, Y9
+	VMOVUPD      1344(DI), Y8
+	VFMADD231PD  Y9, Y1, Y8
+	VMOVUPD      Y8, 1344(DI)
+	VMOVUPD      1376(DI), Y1
+	VFMADD231PD  Y9, Y2, Y1
+	VMOVUPD      Y1, 1376(DI)
+	VMOVUPD      1408(DI), Y1
+	VFMADD231PD  Y9, Y3, Y1
+	VMOVUPD      Y1, 1408(DI)
+	VMOVUPD      1440(DI), Y1
+	VFMADD231PD  Y9, Y4, Y1
+	VMOVUPD      Y1, 1440(DI)
+	VMOVUPD      1472(DI), Y1
+	VFMADD231PD  Y9, Y5, Y1
+	VMOVUPD      Y1, 1472(DI)
+	VMOVUPD      1504(DI), Y1
+	VFMADD231PD  Y9, Y6, Y1
+	VMOVUPD      Y1, 1504(DI)
+	VMOVUPD      1536(DI), Y1
+	VFMADD231PD  Y9, Y7, Y1
+	VMOVUPD      Y1, 1536(DI)
+	VMOVUPD      (SI), Y1
+	VMULPD       (CX), Y1, Y1
+	VMOVUPD      32(SI), Y2
+	VMULPD       32(CX), Y2, Y2
+	VMOVUPD      64(SI), Y3
+	VMULPD       64(CX), Y3, Y3
+	VMOVUPD      96(SI), Y4
+	VMULPD       96(CX), Y4, Y4
+	VMOVUPD      128(SI), Y5
+	VMULPD       128(CX), Y5, Y5
+	VMOVUPD      160(SI), Y6
+	VMULPD       160(CX), Y6, Y6
+	VMOVUPD      192(SI), Y7
+	VMULPD       192(CX), Y7, Y7
+	VADDPD       Y2, Y3, Y8
+	VADDPD       Y1, Y8, Y8
+	VADDPD       Y4, Y5, Y9
+	VADDPD       Y6, Y7, Y10
+	VADDPD       Y9, Y10, Y9
+	VADDPD       Y8, Y9, Y8
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y9
+	VANDPD       Y9, Y8, Y8
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y9
+	VPSUBQ       Y8, Y9, Y8
+	VMULPD       Y8, Y1, Y1
+	VMULPD       Y8, Y2, Y2
+	VMULPD       Y8, Y3, Y3
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y8, Y5, Y5
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y8
+	VSUBPD       Y8, Y0, Y0
+	SUBQ         $0x0000001c, DX
+	JGT          step211
+	VZEROUPPER
+	RET
+
+// func laneNormals4Of7(logs []float64, values []float64, terms []float64)
+// Requires: AVX, FMA3
+TEXT ·laneNormals4Of7(SB), NOSPLIT, $0-72
+	MOVQ         logs_base+0(FP), AX
+	MOVQ         values_base+24(FP), CX
+	MOVQ         terms_base+48(FP), DX
+	MOVQ         terms_len+56(FP), BX
+	LEAQ         (DX)(BX*2), SI
+	LEAQ         (SI)(BX*4), BX
+	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
+	MOVQ         values_len+32(FP), DI
+
+step212:
+	VMOVUPD      (CX), Y1
+	VXORPD       Y2, Y2, Y2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
+	VFMADD231PD  Y2, Y1, Y3
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y4
+	VMAXPD       Y4, Y1, Y1
+	VMAXPD       Y2, Y3, Y2
+	VBROADCASTSD (DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD (SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD (BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  (AX), Y2, Y3
+	VMOVUPD      Y3, (AX)
+	VBROADCASTSD 8(DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD 8(SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD 8(BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  32(AX), Y2, Y3
+	VMOVUPD      Y3, 32(AX)
+	VBROADCASTSD 16(DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD 16(SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD 16(BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  64(AX), Y2, Y3
+	VMOVUPD      Y3, 64(AX)
+	VBROADCASTSD 24(DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD 24(SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD 24(BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  96(AX), Y2, Y3
+	VMOVUPD      Y3, 96(AX)
+	VBROADCASTSD 32(DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD 32(SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD 32(BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  128(AX), Y2, Y3
+	VMOVUPD      Y3, 128(AX)
+	VBROADCASTSD 40(DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD 40(SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD 40(BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  160(AX), Y2, Y3
+	VMOVUPD      Y3, 160(AX)
+	VBROADCASTSD 48(DX), Y3
+	VSUBPD       Y3, Y1, Y1
+	VBROADCASTSD 48(SI), Y3
+	VMULPD       Y3, Y1, Y3
+	VMULPD       Y1, Y3, Y1
+	VMAXPD       Y0, Y1, Y1
+	VBROADCASTSD 48(BX), Y3
+	VADDPD       Y3, Y1, Y1
+	VFMADD213PD  192(AX), Y2, Y1
+	VMOVUPD      Y1, 192(AX)
+	LEAQ         224(AX), AX
+	LEAQ         32(CX), CX
+	SUBQ         $0x00000004, DI
+	JGT          step212
+	VZEROUPPER
+	RET
+
+// func laneNormalize4Of7(logs []float64, offsets []float64)
+// Requires: AVX
+TEXT ·laneNormalize4Of7(SB), NOSPLIT, $0-48
+	MOVQ         logs_base+0(FP), AX
+	VXORPD       Y0, Y0, Y0
+	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
+	MOVQ         logs_len+8(FP), CX
+
+step213:
+	VMOVUPD (AX), Y2
+	VMOVUPD 32(AX), Y3
+	VMOVUPD 64(AX), Y4
+	VMOVUPD 96(AX), Y5
+	VMOVUPD 128(AX), Y6
+	VMOVUPD 160(AX), Y7
+	VMOVUPD 192(AX), Y8
+	VMAXPD  Y3, Y4, Y9
+	VMAXPD  Y2, Y9, Y9
+	VMAXPD  Y5, Y6, Y10
+	VMAXPD  Y7, Y8, Y11
+	VMAXPD  Y10, Y11, Y10
+	VMAXPD  Y9, Y10, Y9
+	VMAXPD  Y1, Y9, Y9
+	VSUBPD  Y9, Y2, Y2
+	VMOVUPD Y2, (AX)
+	VSUBPD  Y9, Y3, Y2
+	VMOVUPD Y2, 32(AX)
+	VSUBPD  Y9, Y4, Y2
+	VMOVUPD Y2, 64(AX)
+	VSUBPD  Y9, Y5, Y2
+	VMOVUPD Y2, 96(AX)
+	VSUBPD  Y9, Y6, Y2
+	VMOVUPD Y2, 128(AX)
+	VSUBPD  Y9, Y7, Y2
+	VMOVUPD Y2, 160(AX)
+	VSUBPD  Y9, Y8, Y2
+	VMOVUPD Y2, 192(AX)
+	VADDPD  Y9, Y0, Y0
+	LEAQ    224(AX), AX
+	SUBQ    $0x0000001c, CX
+	JGT     step213
+	MOVQ    offsets_base+24(FP), AX
+	VMOVUPD Y0, (AX)
+	VZEROUPPER
+	RET
+
+// func laneMoments4Of7(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+// Requires: AVX, FMA3
+TEXT ·laneMoments4Of7(SB), NOSPLIT, $0-120
+	MOVQ   counted_base+72(FP), AX
+	MOVQ   centers_base+96(FP), CX
+	MOVQ   values_base+24(FP), DX
+	MOVQ   posteriors_base+48(FP), BX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	MOVQ   values_len+32(FP), SI
+
+step214:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VSUBPD       (AX), Y0, Y8
+	VADDPD       Y7, Y8, Y8
+	VMOVUPD      32(AX), Y9
+	VSUBPD       Y0, Y9, Y9
+	VMINPD       Y9, Y8, Y8
+	VMINPD       Y7, Y8, Y8
+	VXORPD       Y7, Y7, Y7
+	VMAXPD       Y7, Y8, Y7
+	VMULPD       64(AX), Y7, Y7
+	VMOVUPD      (DX), Y8
+	VXORPD       Y9, Y9, Y9
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y10
+	VFMADD231PD  Y9, Y8, Y10
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y11
+	VMAXPD       Y11, Y8, Y8
+	VMAXPD       Y9, Y10, Y9
+	VMULPD       Y9, Y7, Y7
+	VMULPD       (BX), Y7, Y9
+	VBROADCASTSD (CX), Y10
+	VSUBPD       Y10, Y8, Y10
+	VADDPD       Y9, Y1, Y1
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y9, Y2, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VMULPD       32(BX), Y7, Y7
+	VBROADCASTSD 8(CX), Y9
+	VSUBPD       Y9, Y8, Y8
+	VADDPD       Y7, Y4, Y4
+	VMULPD       Y8, Y7, Y7
+	VADDPD       Y7, Y5, Y5
+	VFMADD231PD  Y8, Y7, Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VADDPD       Y7, Y0, Y0
+	LEAQ         224(BX), BX
+	LEAQ         32(DX), DX
+	SUBQ         $0x00000004, SI
+	JGT          step214
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y1, (DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y2, 32(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y3, 64(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y4, 96(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y5, 128(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y6, 160(DX)
+	MOVQ         values_base+24(FP), DX
+	MOVQ         posteriors_base+48(FP), BX
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	MOVQ         values_len+32(FP), SI
+
+step215:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VSUBPD       (AX), Y0, Y8
+	VADDPD       Y7, Y8, Y8
+	VMOVUPD      32(AX), Y9
+	VSUBPD       Y0, Y9, Y9
+	VMINPD       Y9, Y8, Y8
+	VMINPD       Y7, Y8, Y8
+	VXORPD       Y7, Y7, Y7
+	VMAXPD       Y7, Y8, Y7
+	VMULPD       64(AX), Y7, Y7
+	VMOVUPD      (DX), Y8
+	VXORPD       Y9, Y9, Y9
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y10
+	VFMADD231PD  Y9, Y8, Y10
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y11
+	VMAXPD       Y11, Y8, Y8
+	VMAXPD       Y9, Y10, Y9
+	VMULPD       Y9, Y7, Y7
+	VMULPD       64(BX), Y7, Y9
+	VBROADCASTSD 16(CX), Y10
+	VSUBPD       Y10, Y8, Y10
+	VADDPD       Y9, Y1, Y1
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y9, Y2, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VMULPD       96(BX), Y7, Y7
+	VBROADCASTSD 24(CX), Y9
+	VSUBPD       Y9, Y8, Y8
+	VADDPD       Y7, Y4, Y4
+	VMULPD       Y8, Y7, Y7
+	VADDPD       Y7, Y5, Y5
+	VFMADD231PD  Y8, Y7, Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VADDPD       Y7, Y0, Y0
+	LEAQ         224(BX), BX
+	LEAQ         32(DX), DX
+	SUBQ         $0x00000004, SI
+	JGT          step215
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y1, 192(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y2, 224(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y3, 256(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y4, 288(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y5, 320(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y6, 352(DX)
+	MOVQ         values_base+24(FP), DX
+	MOVQ         posteriors_base+48(FP), BX
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	MOVQ         values_len+32(FP), SI
+
+step216:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VSUBPD       (AX), Y0, Y8
+	VADDPD       Y7, Y8, Y8
+	VMOVUPD      32(AX), Y9
+	VSUBPD       Y0, Y9, Y9
+	VMINPD       Y9, Y8, Y8
+	VMINPD       Y7, Y8, Y8
+	VXORPD       Y7, Y7, Y7
+	VMAXPD       Y7, Y8, Y7
+	VMULPD       64(AX), Y7, Y7
+	VMOVUPD      (DX), Y8
+	VXORPD       Y9, Y9, Y9
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y10
+	VFMADD231PD  Y9, Y8, Y10
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y11
+	VMAXPD       Y11, Y8, Y8
+	VMAXPD       Y9, Y10, Y9
+	VMULPD       Y9, Y7, Y7
+	VMULPD       128(BX), Y7, Y9
+	VBROADCASTSD 32(CX), Y10
+	VSUBPD       Y10, Y8, Y10
+	VADDPD       Y9, Y1, Y1
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y9, Y2, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VMULPD       160(BX), Y7, Y7
+	VBROADCASTSD 40(CX), Y9
+	VSUBPD       Y9, Y8, Y8
+	VADDPD       Y7, Y4, Y4
+	VMULPD       Y8, Y7, Y7
+	VADDPD       Y7, Y5, Y5
+	VFMADD231PD  Y8, Y7, Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VADDPD       Y7, Y0, Y0
+	LEAQ         224(BX), BX
+	LEAQ         32(DX), DX
+	SUBQ         $0x00000004, SI
+	JGT          step216
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y1, 384(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y2, 416(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y3, 448(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y4, 480(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y5, 512(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y6, 544(DX)
+	MOVQ         values_base+24(FP), DX
+	MOVQ         posteriors_base+48(FP), BX
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	MOVQ         values_len+32(FP), SI
+
+step217:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
+	VSUBPD       (AX), Y0, Y5
+	VADDPD       Y4, Y5, Y5
+	VMOVUPD      32(AX), Y6
+	VSUBPD       Y0, Y6, Y6
+	VMINPD       Y6, Y5, Y5
+	VMINPD       Y4, Y5, Y5
+	VXORPD       Y4, Y4, Y4
+	VMAXPD       Y4, Y5, Y4
+	VMULPD       64(AX), Y4, Y4
+	VMOVUPD      (DX), Y5
+	VXORPD       Y6, Y6, Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VFMADD231PD  Y6, Y5, Y7
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y8
+	VMAXPD       Y8, Y5, Y5
+	VMAXPD       Y6, Y7, Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       192(BX), Y4, Y4
+	VBROADCASTSD 48(CX), Y6
+	VSUBPD       Y6, Y5, Y5
+	VADDPD       Y4, Y1, Y1
+	VMULPD       Y5, Y4, Y4
+	VADDPD       Y4, Y2, Y2
+	VFMADD231PD  Y5, Y4, Y3
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
+	VADDPD       Y4, Y0, Y0
+	LEAQ         224(BX), BX
+	LEAQ         32(DX), DX
+	SUBQ         $0x00000004, SI
+	JGT          step217
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y1, 576(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y2, 608(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y3, 640(AX)
+	VZEROUPPER
+	RET
+
+// func laneForward4Of8(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·laneForward4Of8(SB), NOSPLIT, $0-120
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         matrix_base+48(FP), DX
+	MOVQ         entry_base+72(FP), BX
+	VXORPD       Y0, Y0, Y0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
+	MOVQ         emissions_len+32(FP), SI
+
+step218:
+	VMOVUPD      (BX), Y2
+	VMULPD       (CX), Y2, Y2
+	VMOVUPD      Y2, (AX)
+	VMOVUPD      32(BX), Y3
+	VMULPD       32(CX), Y3, Y3
+	VMOVUPD      Y3, 32(AX)
+	VMOVUPD      64(BX), Y4
+	VMULPD       64(CX), Y4, Y4
+	VMOVUPD      Y4, 64(AX)
+	VMOVUPD      96(BX), Y5
+	VMULPD       96(CX), Y5, Y5
+	VMOVUPD      Y5, 96(AX)
+	VMOVUPD      128(BX), Y6
+	VMULPD       128(CX), Y6, Y6
+	VMOVUPD      Y6, 128(AX)
+	VMOVUPD      160(BX), Y7
+	VMULPD       160(CX), Y7, Y7
+	VMOVUPD      Y7, 160(AX)
+	VMOVUPD      192(BX), Y8
+	VMULPD       192(CX), Y8, Y8
+	VMOVUPD      Y8, 192(AX)
+	VMOVUPD      224(BX), Y9
+	VMULPD       224(CX), Y9, Y9
+	VMOVUPD      Y9, 224(AX)
+	VADDPD       Y2, Y3, Y10
+	VADDPD       Y4, Y5, Y11
+	VADDPD       Y10, Y11, Y10
+	VADDPD       Y6, Y7, Y11
+	VADDPD       Y8, Y9, Y12
+	VADDPD       Y11, Y12, Y11
+	VADDPD       Y10, Y11, Y10
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y11
+	VANDPD       Y11, Y10, Y10
+	VMINPD       Y10, Y1, Y1
+	VPSRLQ       $0x34, Y10, Y11
+	VPADDQ       Y11, Y0, Y0
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y11
+	VPSUBQ       Y10, Y11, Y10
+	VMULPD       (DX), Y2, Y11
+	VFMADD231PD  256(DX), Y3, Y11
+	VFMADD231PD  512(DX), Y4, Y11
+	VFMADD231PD  768(DX), Y5, Y11
+	VFMADD231PD  1024(DX), Y6, Y11
+	VFMADD231PD  1280(DX), Y7, Y11
+	VFMADD231PD  1536(DX), Y8, Y11
+	VFMADD231PD  1792(DX), Y9, Y11
+	VMULPD       Y10, Y11, Y11
+	VMOVUPD      Y11, (BX)
+	VMULPD       32(DX), Y2, Y11
+	VFMADD231PD  288(DX), Y3, Y11
+	VFMADD231PD  544(DX), Y4, Y11
+	VFMADD231PD  800(DX), Y5, Y11
+	VFMADD231PD  1056(DX), Y6, Y11
+	VFMADD231PD  1312(DX), Y7, Y11
+	VFMADD231PD  1568(DX), Y8, Y11
+	VFMADD231PD  1824(DX), Y9, Y11
+	VMULPD       Y10, Y11, Y11
+	VMOVUPD      Y11, 32(BX)
+	VMULPD       64(DX), Y2, Y11
+	VFMADD231PD  320(DX), Y3, Y11
+	VFMADD231PD  576(DX), Y4, Y11
+	VFMADD231PD  832(DX), Y5, Y11
+	VFMADD231PD  1088(DX), Y6, Y11
+	VFMADD231PD  1344(DX), Y7, Y11
+	VFMADD231PD  1600(DX), Y8, Y11
+	VFMADD231PD  1856(DX), Y9, Y11
+	VMULPD       Y10, Y11, Y11
+	VMOVUPD      Y11, 64(BX)
+	VMULPD       96(DX), Y2, Y11
+	VFMADD231PD  352(DX), Y3, Y11
+	VFMADD231PD  608(DX), Y4, Y11
+	VFMADD231PD  864(DX), Y5, Y11
+	VFMADD231PD  1120(DX), Y6, Y11
+	VFMADD231PD  1376(DX), Y7, Y11
+	VFMADD231PD  1632(DX), Y8, Y11
+	VFMADD231PD  1888(DX), Y9, Y11
+	VMULPD       Y10, Y11, Y11
+	VMOVUPD      Y11, 96(BX)
+	VMULPD       128(DX), Y2, Y11
+	VFMADD231PD  384(DX), Y3, Y11
+	VFMADD231PD  640(DX), Y4, Y11
+	VFMADD231PD  896(DX), Y5, Y11
+	VFMADD231PD  1152(DX), Y6, Y11
+	VFMADD231PD  1408(DX), Y7, Y11
+	VFMADD231PD  1664(DX), Y8, Y11
+	VFMADD231PD  1920(DX), Y9, Y11
+	VMULPD       Y10, Y11, Y11
+	VMOVUPD      Y11, 128(BX)
+	VMULPD       160(DX), Y2, Y11
+	VFMADD231PD  416(DX), Y3, Y11
+	VFMADD231PD  672(DX), Y4, Y11
+	VFMADD231PD  928(DX), Y5, Y11
+	VFMADD231PD  1184(DX), Y6, Y11
+	VFMADD231PD  1440(DX), Y7, Y11
+	VFMADD231PD  1696(DX), Y8, Y11
+	VFMADD231PD  1952(DX), Y9, Y11
+	VMULPD       Y10, Y11, Y11
+	VMOVUPD      Y11, 160(BX)
+	VMULPD       192(DX), Y2, Y11
+	VFMADD231PD  448(DX), Y3, Y11
+	VFMADD231PD  704(DX), Y4, Y11
+	VFMADD231PD  960(DX), Y5, Y11
+	VFMADD231PD  1216(DX), Y6, Y11
+	VFMADD231PD  1472(DX), Y7, Y11
+	VFMADD231PD  1728(DX), Y8, Y11
+	VFMADD231PD  1984(DX), Y9, Y11
+	VMULPD       Y10, Y11, Y11
+	VMOVUPD      Y11, 192(BX)
+	VMULPD       224(DX), Y2, Y2
+	VFMADD231PD  480(DX), Y3, Y2
+	VFMADD231PD  736(DX), Y4, Y2
+	VFMADD231PD  992(DX), Y5, Y2
+	VFMADD231PD  1248(DX), Y6, Y2
+	VFMADD231PD  1504(DX), Y7, Y2
+	VFMADD231PD  1760(DX), Y8, Y2
+	VFMADD231PD  2016(DX), Y9, Y2
+	VMULPD       Y10, Y2, Y2
+	VMOVUPD      Y2, 224(BX)
+	LEAQ         256(AX), AX
+	LEAQ         256(CX), CX
+	SUBQ         $0x00000020, SI
+	JGT          step218
+	MOVQ         totals_base+96(FP), AX
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VZEROUPPER
+	RET
+
+// func laneBackward4Of8(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·laneBackward4Of8(SB), NOSPLIT, $0-152
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         emissions_len+32(FP), DX
+	MOVQ         matrix_base+48(FP), BX
+	MOVQ         scratch_base+72(FP), SI
+	MOVQ         outer_base+96(FP), DI
+	MOVQ         counted_base+120(FP), R8
+	LEAQ         (AX)(DX*8), AX
+	LEAQ         (CX)(DX*8), CX
+	VBROADCASTSD last+144(FP), Y0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y5
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y8
+	MOVQ         emissions_len+32(FP), DX
+
+step219:
+	LEAQ         -256(AX), AX
+	LEAQ         -256(CX), CX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y9
+	VSUBPD       (R8), Y0, Y10
+	VADDPD       Y9, Y10, Y10
+	VMOVUPD      32(R8), Y11
+	VSUBPD       Y0, Y11, Y11
+	VMINPD       Y11, Y10, Y10
+	VMINPD       Y9, Y10, Y10
+	VXORPD       Y9, Y9, Y9
+	VMAXPD       Y9, Y10, Y9
+	VMULPD       64(R8), Y9, Y9
+	VXORPD       Y10, Y10, Y10
+	VMULPD       (BX), Y1, Y11
+	VFMADD231PD  32(BX), Y2, Y11
+	VFMADD231PD  64(BX), Y3, Y11
+	VFMADD231PD  96(BX), Y4, Y11
+	VFMADD231PD  128(BX), Y5, Y11
+	VFMADD231PD  160(BX), Y6, Y11
+	VFMADD231PD  192(BX), Y7, Y11
+	VFMADD231PD  224(BX), Y8, Y11
+	VMOVUPD      Y11, (SI)
+	VFMADD231PD  (AX), Y11, Y10
+	VMULPD       256(BX), Y1, Y11
+	VFMADD231PD  288(BX), Y2, Y11
+	VFMADD231PD  320(BX), Y3, Y11
+	VFMADD231PD  352(BX), Y4, Y11
+	VFMADD231PD  384(BX), Y5, Y11
+	VFMADD231PD  416(BX), Y6, Y11
+	VFMADD231PD  448(BX), Y7, Y11
+	VFMADD231PD  480(BX), Y8, Y11
+	VMOVUPD      Y11, 32(SI)
+	VFMADD231PD  32(AX), Y11, Y10
+	VMULPD       512(BX), Y1, Y11
+	VFMADD231PD  544(BX), Y2, Y11
+	VFMADD231PD  576(BX), Y3, Y11
+	VFMADD231PD  608(BX), Y4, Y11
+	VFMADD231PD  640(BX), Y5, Y11
+	VFMADD231PD  672(BX), Y6, Y11
+	VFMADD231PD  704(BX), Y7, Y11
+	VFMADD231PD  736(BX), Y8, Y11
+	VMOVUPD      Y11, 64(SI)
+	VFMADD231PD  64(AX), Y11, Y10
+	VMULPD       768(BX), Y1, Y11
+	VFMADD231PD  800(BX), Y2, Y11
+	VFMADD231PD  832(BX), Y3, Y11
+	VFMADD231PD  864(BX), Y4, Y11
+	VFMADD231PD  896(BX), Y5, Y11
+	VFMADD231PD  928(BX), Y6, Y11
+	VFMADD231PD  960(BX), Y7, Y11
+	VFMADD231PD  992(BX), Y8, Y11
+	VMOVUPD      Y11, 96(SI)
+	VFMADD231PD  96(AX), Y11, Y10
+	VMULPD       1024(BX), Y1, Y11
+	VFMADD231PD  1056(BX), Y2, Y11
+	VFMADD231PD  1088(BX), Y3, Y11
+	VFMADD231PD  1120(BX), Y4, Y11
+	VFMADD231PD  1152(BX), Y5, Y11
+	VFMADD231PD  1184(BX), Y6, Y11
+	VFMADD231PD  1216(BX), Y7, Y11
+	VFMADD231PD  1248(BX), Y8, Y11
+	VMOVUPD      Y11, 128(SI)
+	VFMADD231PD  128(AX), Y11, Y10
+	VMULPD       1280(BX), Y1, Y11
+	VFMADD231PD  1312(BX), Y2, Y11
+	VFMADD231PD  1344(BX), Y3, Y11
+	VFMADD231PD  1376(BX), Y4, Y11
+	VFMADD231PD  1408(BX), Y5, Y11
+	VFMADD231PD  1440(BX), Y6, Y11
+	VFMADD231PD  1472(BX), Y7, Y11
+	VFMADD231PD  1504(BX), Y8, Y11
+	VMOVUPD      Y11, 160(SI)
+	VFMADD231PD  160(AX), Y11, Y10
+	VMULPD       1536(BX), Y1, Y11
+	VFMADD231PD  1568(BX), Y2, Y11
+	VFMADD231PD  1600(BX), Y3, Y11
+	VFMADD231PD  1632(BX), Y4, Y11
+	VFMADD231PD  1664(BX), Y5, Y11
+	VFMADD231PD  1696(BX), Y6, Y11
+	VFMADD231PD  1728(BX), Y7, Y11
+	VFMADD231PD  1760(BX), Y8, Y11
+	VMOVUPD      Y11, 192(SI)
+	VFMADD231PD  192(AX), Y11, Y10
+	VMULPD       1792(BX), Y1, Y11
+	VFMADD231PD  1824(BX), Y2, Y11
+	VFMADD231PD  1856(BX), Y3, Y11
+	VFMADD231PD  1888(BX), Y4, Y11
+	VFMADD231PD  1920(BX), Y5, Y11
+	VFMADD231PD  1952(BX), Y6, Y11
+	VFMADD231PD  1984(BX), Y7, Y11
+	VFMADD231PD  2016(BX), Y8, Y11
+	VMOVUPD      Y11, 224(SI)
+	VFMADD231PD  224(AX), Y11, Y10
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y11
+	VDIVPD       Y10, Y11, Y10
+	VMULPD       (AX), Y10, Y11
+	VMULPD       (SI), Y11, Y12
+	VMOVUPD      Y12, (AX)
+	VMULPD       Y9, Y11, Y11
+	VMOVUPD      (DI), Y12
+	VFMADD231PD  Y11, Y1, Y12
+	VMOVUPD      Y12, (DI)
+	VMOVUPD      32(DI), Y12
+	VFMADD231PD  Y11, Y2, Y12
+	VMOVUPD      Y12, 32(DI)
+	VMOVUPD      64(DI), Y12
+	VFMADD231PD  Y11, Y3, Y12
+	VMOVUPD      Y12, 64(DI)
+	VMOVUPD      96(DI), Y12
+	VFMADD231PD  Y11, Y4, Y12
+	VMOVUPD      Y12, 96(DI)
+	VMOVUPD      128(DI), Y12
+	VFMADD231PD  Y11, Y5, Y12
+	VMOVUPD      Y12, 128(DI)
+	VMOVUPD      160(DI), Y12
+	VFMADD231PD  Y11, Y6, Y12
+	VMOVUPD      Y12, 160(DI)
+	VMOVUPD      192(DI), Y12
+	VFMADD231PD  Y11, Y7, Y12
+	VMOVUPD      Y12, 192(DI)
+	VMOVUPD      224(DI), Y12
+	VFMADD231PD  Y11, Y8, Y12
+	VMOVUPD      Y12, 224(DI)
+	VMULPD       32(AX), Y10, Y11
+	VMULPD       32(SI), Y11, Y12
+	VMOVUPD      Y12, 32(AX)
+	VMULPD       Y9, Y11, Y11
+	VMOVUPD      256(DI), Y12
+	VFMADD231PD  Y11, Y1, Y12
+	VMOVUPD      Y12, 256(DI)
+	VMOVUPD      288(DI), Y12
+	VFMADD231PD  Y11, Y2, Y12
+	VMOVUPD      Y12, 288(DI)
+	VMOVUPD      320(DI), Y12
+	VFMADD231PD  Y11, Y3, Y12
+	VMOVUPD      Y12, 320(DI)
+	VMOVUPD      352(DI), Y12
+	VFMADD231PD  Y11, Y4, Y12
+	VMOVUPD      Y12, 352(DI)
+	VMOVUPD      384(DI), Y12
+	VFMADD231PD  Y11, Y5, Y12
+	VMOVUPD      Y12, 384(DI)
+	VMOVUPD      416(DI), Y12
+	VFMADD231PD  Y11, Y6, Y12
+	VMOVUPD      Y12, 416(DI)
+	VMOVUPD      448(DI), Y12
+	VFMADD231PD  Y11, Y7, Y12
+	VMOVUPD      Y12, 448(DI)
+	VMOVUPD      480(DI), Y12
+	VFMADD231PD  Y11, Y8, Y12
+	VMOVUPD      Y12, 480(DI)
+	VMULPD       64(AX), Y10, Y11
+	VMULPD       64(SI), Y11, Y12
+	VMOVUPD      Y12, 64(AX)
+	VMULPD       Y9, Y11, Y11
+	VMOVUPD      512(DI), Y12
+	VFMADD231PD  Y11, Y1, Y12
+	VMOVUPD      Y12, 512(DI)
+	VMOVUPD      544(DI), Y12
+	VFMADD231PD  Y11, Y2, Y12
+	VMOVUPD      Y12, 544(DI)
+	VMOVUPD      576(DI), Y12
+	VFMADD231PD  Y11, Y3, Y12
+	VMOVUPD      Y12, 576(DI)
+	VMOVUPD      608(DI), Y12
+	VFMADD231PD  Y11, Y4, Y12
+	VMOVUPD      Y12, 608(DI)
+	VMOVUPD      640(DI), Y12
+	VFMADD231PD  Y11, Y5, Y12
+	VMOVUPD      Y12, 640(DI)
+	VMOVUPD      672(DI), Y12
+	VFMADD231PD  Y11, Y6, Y12
+	VMOVUPD      Y12, 672(DI)
+	VMOVUPD      704(DI), Y12
+	VFMADD231PD  Y11, Y7, Y12
+	VMOVUPD      Y12, 704(DI)
+	VMOVUPD      736(DI), Y12
+	VFMADD231PD  Y11, Y8, Y12
+	VMOVUPD      Y12, 736(DI)
+	VMULPD       96(AX), Y10, Y11
+	VMULPD       96(SI), Y11, Y12
+	VMOVUPD      Y12, 96(AX)
+	VMULPD       Y9, Y11, Y11
+	VMOVUPD      768(DI), Y12
+	VFMADD231PD  Y11, Y1, Y12
+	VMOVUPD      Y12, 768(DI)
+	VMOVUPD      800(DI), Y12
+	VFMADD231PD  Y11, Y2, Y12
+	VMOVUPD      Y12, 800(DI)
+	VMOVUPD      832(DI), Y12
+	VFMADD231PD  Y11, Y3, Y12
+	VMOVUPD      Y12, 832(DI)
+	VMOVUPD      864(DI), Y12
+	VFMADD231PD  Y11, Y4, Y12
+	VMOVUPD      Y12, 864(DI)
+	VMOVUPD      896(DI), Y12
+	VFMADD231PD  Y11, Y5, Y12
+	VMOVUPD      Y12, 896(DI)
+	VMOVUPD      928(DI), Y12
+	VFMADD231PD  Y11, Y6, Y12
+	VMOVUPD      Y12, 928(DI)
+	VMOVUPD      960(DI), Y12
+	VFMADD231PD  Y11, Y7, Y12
+	VMOVUPD      Y12, 960(DI)
+	VMOVUPD      992(DI), Y12
+	VFMADD231PD  Y11, Y8, Y12
+	VMOVUPD      Y12, 992(DI)
+	VMULPD       128(AX), Y10, Y11
+	VMULPD       128(SI), Y11, Y12
+	VMOVUPD      Y12, 128(AX)
+	VMULPD       Y9, Y11, Y11
+	VMOVUPD      1024(DI), Y12
+	VFMADD231PD  Y11, Y1, Y12
+	VMOVUPD      Y12, 1024(DI)
+	VMOVUPD      1056(DI), Y12
+	VFMADD231PD  Y11, Y2, Y12
+	VMOVUPD      Y12, 1056(DI)
+	VMOVUPD      1088(DI), Y12
+	VFMADD231PD  Y11, Y3, Y12
+	VMOVUPD      Y12, 1088(DI)
+	VMOVUPD      1120(DI), Y12
+	VFMADD231PD  Y11, Y4, Y12
+	VMOVUPD      Y12, 1120(DI)
+	VMOVUPD      1152(DI), Y12
+	VFMADD231PD  Y11, Y5, Y12
+	VMOVUPD      Y12, 1152(DI)
+	VMOVUPD      1184(DI), Y12
+	VFMADD231PD  Y11, Y6, Y12
+	VMOVUPD      Y12, 1184(DI)
+	VMOVUPD      1216(DI), Y12
+	VFMADD231PD  Y11, Y7, Y12
+	VMOVUPD      Y12, 1216(DI)
+	VMOVUPD      1248(DI), Y12
+	VFMADD231PD  Y11, Y8, Y12
+	VMOVUPD      Y12, 1248(DI)
+	VMULPD       160(AX), Y10, Y11
+	VMULPD       160(SI), Y11, Y12
+	VMOVUPD      Y12, 160(AX)
+	VMULPD       Y9, Y11, Y11
+	VMOVUPD      1280(DI), Y12
+	VFMADD231PD  Y11, Y1, Y12
+	VMOVUPD      Y12, 1280(DI)
+	VMOVUPD      1312(DI), Y12
+	VFMADD231PD  Y11, Y2, Y12
+	VMOVUPD      Y12, 1312(DI)
+	VMOVUPD      1344(DI), Y12
+	VFMADD231PD  Y11, Y3, Y12
+	VMOVUPD      Y12, 1344(DI)
+	VMOVUPD      1376(DI), Y12
+	VFMADD231PD  Y11, Y4, Y12
+	VMOVUPD      Y12, 1376(DI)
+	VMOVUPD      1408(DI), Y12
+	VFMADD231PD  Y11, Y5, Y12
+	VMOVUPD      Y12, 1408(DI)
+	VMOVUPD      1440(DI), Y12
+	VFMADD231PD  Y11, Y6, Y12
+	VMOVUPD      Y12, 1440(DI)
+	VMOVUPD      1472(DI), Y12
+	VFMADD231PD  Y11, Y7, Y12
+	VMOVUPD      Y12, 1472(DI)
+	VMOVUPD      1504(DI), Y12
+	VFMADD231PD  Y11, Y8, Y12
+	VMOVUPD      Y12, 1504(DI)
+	VMULPD       192(AX), Y10, Y11
+	VMULPD       192(SI), Y11, Y12
+	VMOVUPD      Y12, 192(AX)
+	VMULPD       Y9, Y11, Y11
+	VMOVUPD      1536(DI), Y12
+	VFMADD231PD  Y11, Y1, Y12
+	VMOVUPD      Y12, 1536(DI)
+	VMOVUPD      1568(DI), Y12
+	VFMADD231PD  Y11, Y2, Y12
+	VMOVUPD      Y12, 1568(DI)
+	VMOVUPD      1600(DI), Y12
+	VFMADD231PD  Y11, Y3, Y12
+	VMOVUPD      Y12, 1600(DI)
+	VMOVUPD      1632(DI), Y12
+	VFMADD231PD  Y11, Y4, Y12
+	VMOVUPD      Y12, 1632(DI)
+	VMOVUPD      1664(DI), Y12
+	VFMADD231PD  Y11, Y5, Y12
+	VMOVUPD      Y12, 1664(DI)
+	VMOVUPD      1696(DI), Y12
+	VFMADD231PD  Y11, Y6, Y12
+	VMOVUPD      Y12, 1696(DI)
+	VMOVUPD      1728(DI), Y12
+	VFMADD231PD  Y11, Y7, Y12
+	VMOVUPD      Y12, 1728(DI)
+	VMOVUPD      1760(DI), Y12
+	VFMADD231PD  Y11, Y8, Y12
+	VMOVUPD      Y12, 1760(DI)
+	VMULPD       224(AX), Y10, Y10
+	VMULPD       224(SI), Y10, Y11
+	VMOVUPD      Y11, 224(AX)
+	VMULPD       Y9, Y10, Y10
+	VMOVUPD      1792(DI), Y9
+	VFMADD231PD  Y10, Y1, Y9
+	VMOVUPD      Y9, 1792(DI)
+	VMOVUPD      1824(DI), Y1
+	VFMADD231PD  Y10, Y2, Y1
+	VMOVUPD      Y1, 1824(DI)
+	VMOVUPD      1856(DI), Y1
+	VFMADD231PD  Y10, Y3, Y1
+	VMOVUPD      Y1, 1856(DI)
+	VMOVUPD      1888(DI), Y1
+	VFMADD231PD  Y10, Y4, Y1
+	VMOVUPD      Y1, 1888(DI)
+	VMOVUPD      1920(DI), Y1
+	VFMADD231PD  Y10, Y5, Y1
+	VMOVUPD      Y1, 1920(DI)
+	VMOVUPD      1952(DI), Y1
+	VFMADD231PD  Y10, Y6, Y1
+	VMOVUPD      Y1, 1952(DI)
+	VMOVUPD      1984(DI), Y1
+	VFMADD231PD  Y10, Y7, Y1
+	VMOVUPD      Y1, 1984(DI)
+	VMOVUPD      2016(DI), Y1
+	VFMADD231PD  Y10, Y8, Y1
+	VMOVUPD      Y1, 2016(DI)
+	VMOVUPD      (SI), Y1
+	VMULPD       (CX), Y1, Y1
+	VMOVUPD      32(SI), Y2
+	VMULPD       32(CX), Y2, Y2
+	VMOVUPD      64(SI), Y3
+	VMULPD       64(CX), Y3, Y3
+	VMOVUPD      96(SI), Y4
+	VMULPD       96(CX), Y4, Y4
+	VMOVUPD      128(SI), Y5
+	VMULPD       128(CX), Y5, Y5
+	VMOVUPD      160(SI), Y6
+	VMULPD       160(CX), Y6, Y6
+	VMOVUPD      192(SI), Y7
+	VMULPD       192(CX), Y7, Y7
+	VMOVUPD      224(SI), Y8
+	VMULPD       224(CX), Y8, Y8
+	VADDPD       Y1, Y2, Y9
+	VADDPD       Y3, Y4, Y10
+	VADDPD       Y9, Y10, Y9
+	VADDPD       Y5, Y6, Y10
+	VADDPD       Y7, Y8, Y11
+	VADDPD       Y10, Y11, Y10
+	VADDPD       Y9, Y10, Y9
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y10
+	VANDPD       Y10, Y9, Y9
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y10
+	VPSUBQ       Y9, Y10, Y9
+	VMULPD       Y9, Y1, Y1
+	VMULPD       Y9, Y2, Y2
+	VMULPD       Y9, Y3, Y3
+	VMULPD       Y9, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VMULPD       Y9, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VMULPD       Y9, Y8, Y8
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y9
+	VSUBPD       Y9, Y0, Y0
+	SUBQ         $0x00000020, DX
+	JGT          step219
+	VZEROUPPER
+	RET
+
+// func laneNormals4Of8(logs []float64, values []float64, terms []float64)
+// Requires: AVX, FMA3
+TEXT ·laneNormals4Of8(SB), NOSPLIT, $0-72
+	MOVQ         logs_base+0(FP), AX
+	MOVQ         values_base+24(FP), CX
+	MOVQ         terms_base+48(FP), DX
+	MOVQ         terms_len+56(FP), BX
+	LEAQ         (DX)(BX*2), SI
+	LEAQ         (SI)(BX*4), BX
+	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
+	MOVQ         values_len+32(FP), DI
+
+step220:
+	VMOVUPD      (CX), Y1
+	VXORPD       Y2, Y2, Y2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
+	VFMADD231PD  Y2, Y1, Y3
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y4
+	VMAXPD       Y4, Y1, Y1
+	VMAXPD       Y2, Y3, Y2
+	VBROADCASTSD (DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD (SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD (BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  (AX), Y2, Y3
+	VMOVUPD      Y3, (AX)
+	VBROADCASTSD 8(DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD 8(SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD 8(BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  32(AX), Y2, Y3
+	VMOVUPD      Y3, 32(AX)
+	VBROADCASTSD 16(DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD 16(SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD 16(BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  64(AX), Y2, Y3
+	VMOVUPD      Y3, 64(AX)
+	VBROADCASTSD 24(DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD 24(SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD 24(BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  96(AX), Y2, Y3
+	VMOVUPD      Y3, 96(AX)
+	VBROADCASTSD 32(DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD 32(SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD 32(BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  128(AX), Y2, Y3
+	VMOVUPD      Y3, 128(AX)
+	VBROADCASTSD 40(DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD 40(SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD 40(BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  160(AX), Y2, Y3
+	VMOVUPD      Y3, 160(AX)
+	VBROADCASTSD 48(DX), Y3
+	VSUBPD       Y3, Y1, Y3
+	VBROADCASTSD 48(SI), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMAXPD       Y0, Y3, Y3
+	VBROADCASTSD 48(BX), Y4
+	VADDPD       Y4, Y3, Y3
+	VFMADD213PD  192(AX), Y2, Y3
+	VMOVUPD      Y3, 192(AX)
+	VBROADCASTSD 56(DX), Y3
+	VSUBPD       Y3, Y1, Y1
+	VBROADCASTSD 56(SI), Y3
+	VMULPD       Y3, Y1, Y3
+	VMULPD       Y1, Y3, Y1
+	VMAXPD       Y0, Y1, Y1
+	VBROADCASTSD 56(BX), Y3
+	VADDPD       Y3, Y1, Y1
+	VFMADD213PD  224(AX), Y2, Y1
+	VMOVUPD      Y1, 224(AX)
+	LEAQ         256(AX), AX
+	LEAQ         32(CX), CX
+	SUBQ         $0x00000004, DI
+	JGT          step220
+	VZEROUPPER
+	RET
+
+// func laneNormalize4Of8(logs []float64, offsets []float64)
+// Requires: AVX
+TEXT ·laneNormalize4Of8(SB), NOSPLIT, $0-48
+	MOVQ         logs_base+0(FP), AX
+	VXORPD       Y0, Y0, Y0
+	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
+	MOVQ         logs_len+8(FP), CX
+
+step221:
+	VMOVUPD (AX), Y2
+	VMOVUPD 32(AX), Y3
+	VMOVUPD 64(AX), Y4
+	VMOVUPD 96(AX), Y5
+	VMOVUPD 128(AX), Y6
+	VMOVUPD 160(AX), Y7
+	VMOVUPD 192(AX), Y8
+	VMOVUPD 224(AX), Y9
+	VMAXPD  Y2, Y3, Y10
+	VMAXPD  Y4, Y5, Y11
+	VMAXPD  Y10, Y11, Y10
+	VMAXPD  Y6, Y7, Y11
+	VMAXPD  Y8, Y9, Y12
+	VMAXPD  Y11, Y12, Y11
+	VMAXPD  Y10, Y11, Y10
+	VMAXPD  Y1, Y10, Y10
+	VSUBPD  Y10, Y2, Y2
+	VMOVUPD Y2, (AX)
+	VSUBPD  Y10, Y3, Y2
+	VMOVUPD Y2, 32(AX)
+	VSUBPD  Y10, Y4, Y2
+	VMOVUPD Y2, 64(AX)
+	VSUBPD  Y10, Y5, Y2
+	VMOVUPD Y2, 96(AX)
+	VSUBPD  Y10, Y6, Y2
+	VMOVUPD Y2, 128(AX)
+	VSUBPD  Y10, Y7, Y2
+	VMOVUPD Y2, 160(AX)
+	VSUBPD  Y10, Y8, Y2
+	VMOVUPD Y2, 192(AX)
+	VSUBPD  Y10, Y9, Y2
+	VMOVUPD Y2, 224(AX)
+	VADDPD  Y10, Y0, Y0
+	LEAQ    256(AX), AX
+	SUBQ    $0x00000020, CX
+	JGT     step221
+	MOVQ    offsets_base+24(FP), AX
+	VMOVUPD Y0, (AX)
+	VZEROUPPER
+	RET
+
+// func laneMoments4Of8(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+// Requires: AVX, FMA3
+TEXT ·laneMoments4Of8(SB), NOSPLIT, $0-120
+	MOVQ   counted_base+72(FP), AX
+	MOVQ   centers_base+96(FP), CX
+	MOVQ   values_base+24(FP), DX
+	MOVQ   posteriors_base+48(FP), BX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	MOVQ   values_len+32(FP), SI
+
+step222:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VSUBPD       (AX), Y0, Y8
+	VADDPD       Y7, Y8, Y8
+	VMOVUPD      32(AX), Y9
+	VSUBPD       Y0, Y9, Y9
+	VMINPD       Y9, Y8, Y8
+	VMINPD       Y7, Y8, Y8
+	VXORPD       Y7, Y7, Y7
+	VMAXPD       Y7, Y8, Y7
+	VMULPD       64(AX), Y7, Y7
+	VMOVUPD      (DX), Y8
+	VXORPD       Y9, Y9, Y9
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y10
+	VFMADD231PD  Y9, Y8, Y10
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y11
+	VMAXPD       Y11, Y8, Y8
+	VMAXPD       Y9, Y10, Y9
+	VMULPD       Y9, Y7, Y7
+	VMULPD       (BX), Y7, Y9
+	VBROADCASTSD (CX), Y10
+	VSUBPD       Y10, Y8, Y10
+	VADDPD       Y9, Y1, Y1
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y9, Y2, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VMULPD       32(BX), Y7, Y7
+	VBROADCASTSD 8(CX), Y9
+	VSUBPD       Y9, Y8, Y8
+	VADDPD       Y7, Y4, Y4
+	VMULPD       Y8, Y7, Y7
+	VADDPD       Y7, Y5, Y5
+	VFMADD231PD  Y8, Y7, Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VADDPD       Y7, Y0, Y0
+	LEAQ         256(BX), BX
+	LEAQ         32(DX), DX
+	SUBQ         $0x00000004, SI
+	JGT          step222
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y1, (DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y2, 32(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y3, 64(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y4, 96(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y5, 128(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y6, 160(DX)
+	MOVQ         values_base+24(FP), DX
+	MOVQ         posteriors_base+48(FP), BX
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	MOVQ         values_len+32(FP), SI
+
+step223:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VSUBPD       (AX), Y0, Y8
+	VADDPD       Y7, Y8, Y8
+	VMOVUPD      32(AX), Y9
+	VSUBPD       Y0, Y9, Y9
+	VMINPD       Y9, Y8, Y8
+	VMINPD       Y7, Y8, Y8
+	VXORPD       Y7, Y7, Y7
+	VMAXPD       Y7, Y8, Y7
+	VMULPD       64(AX), Y7, Y7
+	VMOVUPD      (DX), Y8
+	VXORPD       Y9, Y9, Y9
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y10
+	VFMADD231PD  Y9, Y8, Y10
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y11
+	VMAXPD       Y11, Y8, Y8
+	VMAXPD       Y9, Y10, Y9
+	VMULPD       Y9, Y7, Y7
+	VMULPD       64(BX), Y7, Y9
+	VBROADCASTSD 16(CX), Y10
+	VSUBPD       Y10, Y8, Y10
+	VADDPD       Y9, Y1, Y1
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y9, Y2, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VMULPD       96(BX), Y7, Y7
+	VBROADCASTSD 24(CX), Y9
+	VSUBPD       Y9, Y8, Y8
+	VADDPD       Y7, Y4, Y4
+	VMULPD       Y8, Y7, Y7
+	VADDPD       Y7, Y5, Y5
+	VFMADD231PD  Y8, Y7, Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VADDPD       Y7, Y0, Y0
+	LEAQ         256(BX), BX
+	LEAQ         32(DX), DX
+	SUBQ         $0x00000004, SI
+	JGT          step223
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y1, 192(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y2, 224(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y3, 256(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y4, 288(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y5, 320(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y6, 352(DX)
+	MOVQ         values_base+24(FP), DX
+	MOVQ         posteriors_base+48(FP), BX
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	MOVQ         values_len+32(FP), SI
+
+step224:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VSUBPD       (AX), Y0, Y8
+	VADDPD       Y7, Y8, Y8
+	VMOVUPD      32(AX), Y9
+	VSUBPD       Y0, Y9, Y9
+	VMINPD       Y9, Y8, Y8
+	VMINPD       Y7, Y8, Y8
+	VXORPD       Y7, Y7, Y7
+	VMAXPD       Y7, Y8, Y7
+	VMULPD       64(AX), Y7, Y7
+	VMOVUPD      (DX), Y8
+	VXORPD       Y9, Y9, Y9
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y10
+	VFMADD231PD  Y9, Y8, Y10
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y11
+	VMAXPD       Y11, Y8, Y8
+	VMAXPD       Y9, Y10, Y9
+	VMULPD       Y9, Y7, Y7
+	VMULPD       128(BX), Y7, Y9
+	VBROADCASTSD 32(CX), Y10
+	VSUBPD       Y10, Y8, Y10
+	VADDPD       Y9, Y1, Y1
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y9, Y2, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VMULPD       160(BX), Y7, Y7
+	VBROADCASTSD 40(CX), Y9
+	VSUBPD       Y9, Y8, Y8
+	VADDPD       Y7, Y4, Y4
+	VMULPD       Y8, Y7, Y7
+	VADDPD       Y7, Y5, Y5
+	VFMADD231PD  Y8, Y7, Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VADDPD       Y7, Y0, Y0
+	LEAQ         256(BX), BX
+	LEAQ         32(DX), DX
+	SUBQ         $0x00000004, SI
+	JGT          step224
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y1, 384(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y2, 416(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y3, 448(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y4, 480(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y5, 512(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Y6, 544(DX)
+	MOVQ         values_base+24(FP), DX
+	MOVQ         posteriors_base+48(FP), BX
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	MOVQ         values_len+32(FP), SI
+
+step225:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VSUBPD       (AX), Y0, Y8
+	VADDPD       Y7, Y8, Y8
+	VMOVUPD      32(AX), Y9
+	VSUBPD       Y0, Y9, Y9
+	VMINPD       Y9, Y8, Y8
+	VMINPD       Y7, Y8, Y8
+	VXORPD       Y7, Y7, Y7
+	VMAXPD       Y7, Y8, Y7
+	VMULPD       64(AX), Y7, Y7
+	VMOVUPD      (DX), Y8
+	VXORPD       Y9, Y9, Y9
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y10
+	VFMADD231PD  Y9, Y8, Y10
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Y11
+	VMAXPD       Y11, Y8, Y8
+	VMAXPD       Y9, Y10, Y9
+	VMULPD       Y9, Y7, Y7
+	VMULPD       192(BX), Y7, Y9
+	VBROADCASTSD 48(CX), Y10
+	VSUBPD       Y10, Y8, Y10
+	VADDPD       Y9, Y1, Y1
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y9, Y2, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VMULPD       224(BX), Y7, Y7
+	VBROADCASTSD 56(CX), Y9
+	VSUBPD       Y9, Y8, Y8
+	VADDPD       Y7, Y4, Y4
+	VMULPD       Y8, Y7, Y7
+	VADDPD       Y7, Y5, Y5
+	VFMADD231PD  Y8, Y7, Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
+	VADDPD       Y7, Y0, Y0
+	LEAQ         256(BX), BX
+	LEAQ         32(DX), DX
+	SUBQ         $0x00000004, SI
+	JGT          step225
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y1, 576(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y2, 608(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y3, 640(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y4, 672(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y5, 704(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Y6, 736(AX)
+	VZEROUPPER
+	RET
+
 // func peakSum4(rounds int)
 // Requires: AVX, FMA3
 TEXT ·peakSum4(SB), NOSPLIT, $0-8
@@ -4995,9 +9082,9 @@ TEXT ·peakSum4(SB), NOSPLIT, $0-8
 	VXORPD       Y12, Y12, Y12
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done180
+	JLE          done227
 
-loop179:
+loop226:
 	VFMADD231PD Y0, Y0, Y1
 	VFMADD231PD Y0, Y0, Y2
 	VFMADD231PD Y0, Y0, Y3
@@ -5011,9 +9098,9 @@ loop179:
 	VFMADD231PD Y0, Y0, Y11
 	VFMADD231PD Y0, Y0, Y12
 	DECQ        AX
-	JNZ         loop179
+	JNZ         loop226
 
-done180:
+done227:
 	VZEROUPPER
 	RET
 
@@ -5036,9 +9123,9 @@ TEXT ·peakMax4(SB), NOSPLIT, $0-8
 	VXORPD       Y13, Y13, Y13
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done182
+	JLE          done229
 
-loop181:
+loop228:
 	VMOVUPD     Y0, Y14
 	VFMADD231PD Y1, Y0, Y14
 	VMAXPD      Y14, Y2, Y2
@@ -5076,9 +9163,9 @@ loop181:
 	VFMADD231PD Y1, Y0, Y14
 	VMAXPD      Y14, Y13, Y13
 	DECQ        AX
-	JNZ         loop181
+	JNZ         loop228
 
-done182:
+done229:
 	VZEROUPPER
 	RET
 
@@ -5104,7 +9191,7 @@ TEXT ·sumTiled8(SB), NOSPLIT, $40-192
 	MOVQ         SI, 32(SP)
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward183
+	JEQ          forward230
 	MOVQ         8(SP), SI
 	DECQ         SI
 	LEAQ         (AX)(SI*4), AX
@@ -5116,15 +9203,15 @@ TEXT ·sumTiled8(SB), NOSPLIT, $40-192
 	NEGQ         16(SP)
 	NEGQ         32(SP)
 
-forward183:
+forward230:
 	CMPQ    BX, $0x00000080
-	JNE     wider184
+	JNE     wider231
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	CMPQ    8(SP), $0x00
-	JLE     done186
+	JLE     done233
 
-loop185:
+loop232:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -5203,49 +9290,49 @@ loop185:
 	VFMADD231PD  1024(SI), Z1, Z3
 	VFMADD231PD  1088(SI), Z1, Z8
 	CMPQ         states+144(FP), $0x09
-	JEQ          done187
+	JEQ          done234
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1152(SI), Z1, Z5
 	VFMADD231PD  1216(SI), Z1, Z9
 	CMPQ         states+144(FP), $0x0a
-	JEQ          done187
+	JEQ          done234
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1280(SI), Z1, Z6
 	VFMADD231PD  1344(SI), Z1, Z10
 	CMPQ         states+144(FP), $0x0b
-	JEQ          done187
+	JEQ          done234
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1408(SI), Z1, Z7
 	VFMADD231PD  1472(SI), Z1, Z11
 	CMPQ         states+144(FP), $0x0c
-	JEQ          done187
+	JEQ          done234
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1536(SI), Z1, Z3
 	VFMADD231PD  1600(SI), Z1, Z8
 	CMPQ         states+144(FP), $0x0d
-	JEQ          done187
+	JEQ          done234
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1664(SI), Z1, Z5
 	VFMADD231PD  1728(SI), Z1, Z9
 	CMPQ         states+144(FP), $0x0e
-	JEQ          done187
+	JEQ          done234
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1792(SI), Z1, Z6
 	VFMADD231PD  1856(SI), Z1, Z10
 	CMPQ         states+144(FP), $0x0f
-	JEQ          done187
+	JEQ          done234
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1920(SI), Z1, Z7
 	VFMADD231PD  1984(SI), Z1, Z11
 
-done187:
+done234:
 	VADDPD  Z3, Z5, Z1
 	VADDPD  Z6, Z7, Z2
 	VADDPD  Z1, Z2, Z1
@@ -5263,9 +9350,9 @@ done187:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop185
+	JNZ     loop232
 
-done186:
+done233:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -5278,16 +9365,16 @@ done186:
 	VZEROUPPER
 	RET
 
-wider184:
+wider231:
 	CMPQ    BX, $0x000000c0
-	JNE     wider188
+	JNE     wider235
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	CMPQ    8(SP), $0x00
-	JLE     done190
+	JLE     done237
 
-loop189:
+loop236:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -5425,56 +9512,56 @@ loop189:
 	VFMADD231PD  3136(SI), Z1, Z9
 	VFMADD231PD  3200(SI), Z1, Z13
 	CMPQ         states+144(FP), $0x11
-	JEQ          done191
+	JEQ          done238
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3264(SI), Z1, Z6
 	VFMADD231PD  3328(SI), Z1, Z10
 	VFMADD231PD  3392(SI), Z1, Z14
 	CMPQ         states+144(FP), $0x12
-	JEQ          done191
+	JEQ          done238
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3456(SI), Z1, Z7
 	VFMADD231PD  3520(SI), Z1, Z11
 	VFMADD231PD  3584(SI), Z1, Z15
 	CMPQ         states+144(FP), $0x13
-	JEQ          done191
+	JEQ          done238
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3648(SI), Z1, Z8
 	VFMADD231PD  3712(SI), Z1, Z12
 	VFMADD231PD  3776(SI), Z1, Z16
 	CMPQ         states+144(FP), $0x14
-	JEQ          done191
+	JEQ          done238
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3840(SI), Z1, Z4
 	VFMADD231PD  3904(SI), Z1, Z9
 	VFMADD231PD  3968(SI), Z1, Z13
 	CMPQ         states+144(FP), $0x15
-	JEQ          done191
+	JEQ          done238
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  4032(SI), Z1, Z6
 	VFMADD231PD  4096(SI), Z1, Z10
 	VFMADD231PD  4160(SI), Z1, Z14
 	CMPQ         states+144(FP), $0x16
-	JEQ          done191
+	JEQ          done238
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  4224(SI), Z1, Z7
 	VFMADD231PD  4288(SI), Z1, Z11
 	VFMADD231PD  4352(SI), Z1, Z15
 	CMPQ         states+144(FP), $0x17
-	JEQ          done191
+	JEQ          done238
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  4416(SI), Z1, Z8
 	VFMADD231PD  4480(SI), Z1, Z12
 	VFMADD231PD  4544(SI), Z1, Z16
 
-done191:
+done238:
 	VADDPD  Z4, Z6, Z1
 	VADDPD  Z7, Z8, Z2
 	VADDPD  Z1, Z2, Z1
@@ -5498,9 +9585,9 @@ done191:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop189
+	JNZ     loop236
 
-done190:
+done237:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -5513,17 +9600,17 @@ done190:
 	VZEROUPPER
 	RET
 
-wider188:
+wider235:
 	CMPQ    BX, $0x00000100
-	JNE     wider192
+	JNE     wider239
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	VMOVUPD 192(CX), Z4
 	CMPQ    8(SP), $0x00
-	JLE     done194
+	JLE     done241
 
-loop193:
+loop240:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -5736,7 +9823,7 @@ loop193:
 	VFMADD231PD  6272(SI), Z1, Z14
 	VFMADD231PD  6336(SI), Z1, Z18
 	CMPQ         states+144(FP), $0x19
-	JEQ          done195
+	JEQ          done242
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  6400(SI), Z1, Z7
@@ -5744,7 +9831,7 @@ loop193:
 	VFMADD231PD  6528(SI), Z1, Z15
 	VFMADD231PD  6592(SI), Z1, Z19
 	CMPQ         states+144(FP), $0x1a
-	JEQ          done195
+	JEQ          done242
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  6656(SI), Z1, Z8
@@ -5752,7 +9839,7 @@ loop193:
 	VFMADD231PD  6784(SI), Z1, Z16
 	VFMADD231PD  6848(SI), Z1, Z20
 	CMPQ         states+144(FP), $0x1b
-	JEQ          done195
+	JEQ          done242
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  6912(SI), Z1, Z9
@@ -5760,7 +9847,7 @@ loop193:
 	VFMADD231PD  7040(SI), Z1, Z17
 	VFMADD231PD  7104(SI), Z1, Z21
 	CMPQ         states+144(FP), $0x1c
-	JEQ          done195
+	JEQ          done242
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7168(SI), Z1, Z5
@@ -5768,7 +9855,7 @@ loop193:
 	VFMADD231PD  7296(SI), Z1, Z14
 	VFMADD231PD  7360(SI), Z1, Z18
 	CMPQ         states+144(FP), $0x1d
-	JEQ          done195
+	JEQ          done242
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7424(SI), Z1, Z7
@@ -5776,7 +9863,7 @@ loop193:
 	VFMADD231PD  7552(SI), Z1, Z15
 	VFMADD231PD  7616(SI), Z1, Z19
 	CMPQ         states+144(FP), $0x1e
-	JEQ          done195
+	JEQ          done242
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7680(SI), Z1, Z8
@@ -5784,7 +9871,7 @@ loop193:
 	VFMADD231PD  7808(SI), Z1, Z16
 	VFMADD231PD  7872(SI), Z1, Z20
 	CMPQ         states+144(FP), $0x1f
-	JEQ          done195
+	JEQ          done242
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7936(SI), Z1, Z9
@@ -5792,7 +9879,7 @@ loop193:
 	VFMADD231PD  8064(SI), Z1, Z17
 	VFMADD231PD  8128(SI), Z1, Z21
 
-done195:
+done242:
 	VADDPD  Z5, Z7, Z1
 	VADDPD  Z8, Z9, Z2
 	VADDPD  Z1, Z2, Z1
@@ -5822,9 +9909,9 @@ done195:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop193
+	JNZ     loop240
 
-done194:
+done241:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -5837,11 +9924,11 @@ done194:
 	VZEROUPPER
 	RET
 
-wider192:
+wider239:
 	CMPQ 8(SP), $0x00
-	JLE  done197
+	JLE  done244
 
-loop196:
+loop243:
 	MOVLQSX (AX), SI
 	INCQ    SI
 	IMULQ   BX, SI
@@ -5849,7 +9936,7 @@ loop196:
 	VXORPD  Z1, Z1, Z1
 	XORQ    R8, R8
 
-loop198:
+loop245:
 	VMOVUPD      (CX)(R8*1), Z2
 	VMULPD       (SI)(R8*1), Z2, Z2
 	VMOVUPD      Z2, (DX)(R8*1)
@@ -5859,7 +9946,7 @@ loop198:
 	VMINPD       Z0, Z2, Z0
 	ADDQ         $0x00000040, R8
 	CMPQ         R8, BX
-	JLT          loop198
+	JLT          loop245
 	ADDQ         16(SP), CX
 	VPERMILPD    $0x55, Z1, Z2
 	VMAXPD       Z2, Z1, Z1
@@ -5879,9 +9966,9 @@ loop198:
 	MOVQ         CX, R8
 	MOVQ         BX, R9
 
-full199:
+full246:
 	CMPQ         R9, $0x00000200
-	JLT          narrow200
+	JLT          narrow247
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -5892,7 +9979,7 @@ full199:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z9
 	XORQ         R10, R10
 
-loop202:
+loop249:
 	VBROADCASTSD (DX)(R10*8), Z10
 	VFMADD231PD  (SI), Z10, Z1
 	VFMADD231PD  64(SI), Z10, Z3
@@ -5905,7 +9992,7 @@ loop202:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, states+144(FP)
-	JLT          loop202
+	JLT          loop249
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -5924,19 +10011,19 @@ loop202:
 	VMOVUPD      Z9, 448(R8)
 	ADDQ         $0x00000200, R8
 	SUBQ         $0x00000200, R9
-	JNZ          full199
-	JMP          done201
+	JNZ          full246
+	JMP          done248
 
-narrow200:
+narrow247:
 	CMPQ         R9, $0x00000040
-	JNE          wider203
+	JNE          wider250
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
 	VBROADCASTSD c0000000000000000<>+0(SB), Z5
 	XORQ         R9, R9
 
-loop204:
+loop251:
 	VBROADCASTSD (DX)(R9*8), Z6
 	VFMADD231PD  (SI), Z6, Z1
 	VBROADCASTSD 8(DX)(R9*8), Z6
@@ -5948,17 +10035,17 @@ loop204:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop204
+	JLT          loop251
 	VADDPD       Z1, Z3, Z1
 	VADDPD       Z4, Z5, Z3
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
-	JMP          done201
+	JMP          done248
 
-wider203:
+wider250:
 	CMPQ         R9, $0x00000080
-	JNE          wider205
+	JNE          wider252
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -5969,7 +10056,7 @@ wider203:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z9
 	XORQ         R9, R9
 
-loop206:
+loop253:
 	VBROADCASTSD (DX)(R9*8), Z10
 	VFMADD231PD  (SI), Z10, Z1
 	VFMADD231PD  64(SI), Z10, Z6
@@ -5985,7 +10072,7 @@ loop206:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop206
+	JLT          loop253
 	VADDPD       Z1, Z3, Z1
 	VADDPD       Z4, Z5, Z3
 	VADDPD       Z1, Z3, Z1
@@ -5996,11 +10083,11 @@ loop206:
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 64(R8)
-	JMP          done201
+	JMP          done248
 
-wider205:
+wider252:
 	CMPQ         R9, $0x000000c0
-	JNE          wider207
+	JNE          wider254
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -6009,7 +10096,7 @@ wider205:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z7
 	XORQ         R9, R9
 
-loop208:
+loop255:
 	VBROADCASTSD (DX)(R9*8), Z8
 	VFMADD231PD  (SI), Z8, Z1
 	VFMADD231PD  64(SI), Z8, Z4
@@ -6021,7 +10108,7 @@ loop208:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop208
+	JLT          loop255
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
@@ -6031,11 +10118,11 @@ loop208:
 	VADDPD       Z6, Z7, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 128(R8)
-	JMP          done201
+	JMP          done248
 
-wider207:
+wider254:
 	CMPQ         R9, $0x00000100
-	JNE          wider209
+	JNE          wider256
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -6046,7 +10133,7 @@ wider207:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z9
 	XORQ         R9, R9
 
-loop210:
+loop257:
 	VBROADCASTSD (DX)(R9*8), Z10
 	VFMADD231PD  (SI), Z10, Z1
 	VFMADD231PD  64(SI), Z10, Z4
@@ -6060,7 +10147,7 @@ loop210:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop210
+	JLT          loop257
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
@@ -6073,11 +10160,11 @@ loop210:
 	VADDPD       Z8, Z9, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 192(R8)
-	JMP          done201
+	JMP          done248
 
-wider209:
+wider256:
 	CMPQ         R9, $0x00000140
-	JNE          wider211
+	JNE          wider258
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -6085,7 +10172,7 @@ wider209:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z6
 	XORQ         R9, R9
 
-loop212:
+loop259:
 	VBROADCASTSD (DX)(R9*8), Z7
 	VFMADD231PD  (SI), Z7, Z1
 	VFMADD231PD  64(SI), Z7, Z3
@@ -6095,7 +10182,7 @@ loop212:
 	ADDQ         $0x00000140, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop212
+	JLT          loop259
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -6106,11 +10193,11 @@ loop212:
 	VMOVUPD      Z5, 192(R8)
 	VMULPD       Z2, Z6, Z6
 	VMOVUPD      Z6, 256(R8)
-	JMP          done201
+	JMP          done248
 
-wider211:
+wider258:
 	CMPQ         R9, $0x00000180
-	JNE          wider213
+	JNE          wider260
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -6119,7 +10206,7 @@ wider211:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z7
 	XORQ         R9, R9
 
-loop214:
+loop261:
 	VBROADCASTSD (DX)(R9*8), Z8
 	VFMADD231PD  (SI), Z8, Z1
 	VFMADD231PD  64(SI), Z8, Z3
@@ -6130,7 +10217,7 @@ loop214:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop214
+	JLT          loop261
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -6143,11 +10230,11 @@ loop214:
 	VMOVUPD      Z6, 256(R8)
 	VMULPD       Z2, Z7, Z7
 	VMOVUPD      Z7, 320(R8)
-	JMP          done201
+	JMP          done248
 
-wider213:
+wider260:
 	CMPQ         R9, $0x000001c0
-	JNE          wider215
+	JNE          wider262
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -6157,7 +10244,7 @@ wider213:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z8
 	XORQ         R9, R9
 
-loop216:
+loop263:
 	VBROADCASTSD (DX)(R9*8), Z9
 	VFMADD231PD  (SI), Z9, Z1
 	VFMADD231PD  64(SI), Z9, Z3
@@ -6169,7 +10256,7 @@ loop216:
 	ADDQ         $0x000001c0, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop216
+	JLT          loop263
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -6184,18 +10271,18 @@ loop216:
 	VMOVUPD      Z7, 320(R8)
 	VMULPD       Z2, Z8, Z8
 	VMOVUPD      Z8, 384(R8)
-	JMP          done201
+	JMP          done248
 
-wider215:
-done201:
+wider262:
+done248:
 	MOVQ 32(SP), SI
 	ADDQ SI, AX
 	LEAQ (DI)(SI*2), DI
 	ADDQ 16(SP), DX
 	DECQ 8(SP)
-	JNZ  loop196
+	JNZ  loop243
 
-done197:
+done244:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -6225,13 +10312,13 @@ TEXT ·maxTiled8(SB), NOSPLIT, $24-136
 	MOVQ         SI, 16(SP)
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z0
 	CMPQ         BX, $0x00000080
-	JNE          wider217
+	JNE          wider264
 	VMOVUPD      (CX), Z1
 	VMOVUPD      64(CX), Z2
 	CMPQ         8(SP), $0x00
-	JLE          done219
+	JLE          done266
 
-loop218:
+loop265:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -6323,7 +10410,7 @@ loop218:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z7, Z7
 	CMPQ         states+120(FP), $0x09
-	JEQ          done220
+	JEQ          done267
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1152(SI), Z11
@@ -6333,7 +10420,7 @@ loop218:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z8, Z8
 	CMPQ         states+120(FP), $0x0a
-	JEQ          done220
+	JEQ          done267
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1280(SI), Z11
@@ -6343,7 +10430,7 @@ loop218:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z9, Z9
 	CMPQ         states+120(FP), $0x0b
-	JEQ          done220
+	JEQ          done267
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1408(SI), Z11
@@ -6353,7 +10440,7 @@ loop218:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z10, Z10
 	CMPQ         states+120(FP), $0x0c
-	JEQ          done220
+	JEQ          done267
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1536(SI), Z11
@@ -6363,7 +10450,7 @@ loop218:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z7, Z7
 	CMPQ         states+120(FP), $0x0d
-	JEQ          done220
+	JEQ          done267
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1664(SI), Z11
@@ -6373,7 +10460,7 @@ loop218:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z8, Z8
 	CMPQ         states+120(FP), $0x0e
-	JEQ          done220
+	JEQ          done267
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1792(SI), Z11
@@ -6383,7 +10470,7 @@ loop218:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z9, Z9
 	CMPQ         states+120(FP), $0x0f
-	JEQ          done220
+	JEQ          done267
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1920(SI), Z2
@@ -6393,7 +10480,7 @@ loop218:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z10, Z10
 
-done220:
+done267:
 	VMAXPD  Z3, Z4, Z1
 	VMAXPD  Z5, Z6, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -6407,22 +10494,22 @@ done220:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop218
+	JNZ     loop265
 
-done219:
+done266:
 	VZEROUPPER
 	RET
 
-wider217:
+wider264:
 	CMPQ    BX, $0x000000c0
-	JNE     wider221
+	JNE     wider268
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	CMPQ    8(SP), $0x00
-	JLE     done223
+	JLE     done270
 
-loop222:
+loop269:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -6635,7 +10722,7 @@ loop222:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z12, Z12
 	CMPQ         states+120(FP), $0x11
-	JEQ          done224
+	JEQ          done271
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3264(SI), Z2
@@ -6648,7 +10735,7 @@ loop222:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z13, Z13
 	CMPQ         states+120(FP), $0x12
-	JEQ          done224
+	JEQ          done271
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3456(SI), Z2
@@ -6661,7 +10748,7 @@ loop222:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z14, Z14
 	CMPQ         states+120(FP), $0x13
-	JEQ          done224
+	JEQ          done271
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3648(SI), Z2
@@ -6674,7 +10761,7 @@ loop222:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z15, Z15
 	CMPQ         states+120(FP), $0x14
-	JEQ          done224
+	JEQ          done271
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3840(SI), Z2
@@ -6687,7 +10774,7 @@ loop222:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z12, Z12
 	CMPQ         states+120(FP), $0x15
-	JEQ          done224
+	JEQ          done271
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4032(SI), Z2
@@ -6700,7 +10787,7 @@ loop222:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z13, Z13
 	CMPQ         states+120(FP), $0x16
-	JEQ          done224
+	JEQ          done271
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4224(SI), Z2
@@ -6713,7 +10800,7 @@ loop222:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z14, Z14
 	CMPQ         states+120(FP), $0x17
-	JEQ          done224
+	JEQ          done271
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4416(SI), Z2
@@ -6726,7 +10813,7 @@ loop222:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z15, Z15
 
-done224:
+done271:
 	VMAXPD  Z4, Z5, Z1
 	VMAXPD  Z6, Z7, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -6745,23 +10832,23 @@ done224:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop222
+	JNZ     loop269
 
-done223:
+done270:
 	VZEROUPPER
 	RET
 
-wider221:
+wider268:
 	CMPQ    BX, $0x00000100
-	JNE     wider225
+	JNE     wider272
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	VMOVUPD 192(CX), Z4
 	CMPQ    8(SP), $0x00
-	JLE     done227
+	JLE     done274
 
-loop226:
+loop273:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -7143,7 +11230,7 @@ loop226:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z17, Z17
 	CMPQ         states+120(FP), $0x19
-	JEQ          done228
+	JEQ          done275
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6400(SI), Z2
@@ -7159,7 +11246,7 @@ loop226:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z18, Z18
 	CMPQ         states+120(FP), $0x1a
-	JEQ          done228
+	JEQ          done275
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6656(SI), Z2
@@ -7175,7 +11262,7 @@ loop226:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z19, Z19
 	CMPQ         states+120(FP), $0x1b
-	JEQ          done228
+	JEQ          done275
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6912(SI), Z2
@@ -7191,7 +11278,7 @@ loop226:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z20, Z20
 	CMPQ         states+120(FP), $0x1c
-	JEQ          done228
+	JEQ          done275
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7168(SI), Z2
@@ -7207,7 +11294,7 @@ loop226:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z17, Z17
 	CMPQ         states+120(FP), $0x1d
-	JEQ          done228
+	JEQ          done275
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7424(SI), Z2
@@ -7223,7 +11310,7 @@ loop226:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z18, Z18
 	CMPQ         states+120(FP), $0x1e
-	JEQ          done228
+	JEQ          done275
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7680(SI), Z2
@@ -7239,7 +11326,7 @@ loop226:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z19, Z19
 	CMPQ         states+120(FP), $0x1f
-	JEQ          done228
+	JEQ          done275
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7936(SI), Z2
@@ -7255,7 +11342,7 @@ loop226:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z20, Z20
 
-done228:
+done275:
 	VMAXPD  Z5, Z6, Z1
 	VMAXPD  Z7, Z8, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -7279,38 +11366,38 @@ done228:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop226
+	JNZ     loop273
 
-done227:
+done274:
 	VZEROUPPER
 	RET
 
-wider225:
+wider272:
 	CMPQ 8(SP), $0x00
-	JLE  done230
+	JLE  done277
 
-loop229:
+loop276:
 	MOVLQSX (AX), SI
 	INCQ    SI
 	IMULQ   BX, SI
 	ADDQ    (SP), SI
 	XORQ    DI, DI
 
-loop231:
+loop278:
 	VMOVUPD (CX)(DI*1), Z1
 	VADDPD  (SI)(DI*1), Z1, Z1
 	VMOVUPD Z1, (DX)(DI*1)
 	ADDQ    $0x00000040, DI
 	CMPQ    DI, BX
-	JLT     loop231
+	JLT     loop278
 	ADDQ    16(SP), CX
 	MOVQ    matrix_base+0(FP), SI
 	MOVQ    CX, DI
 	MOVQ    BX, R8
 
-full232:
+full279:
 	CMPQ         R8, $0x00000200
-	JLT          narrow233
+	JLT          narrow280
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -7321,7 +11408,7 @@ full232:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R9, R9
 
-loop235:
+loop282:
 	VBROADCASTSD (DX)(R9*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -7350,7 +11437,7 @@ loop235:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+120(FP)
-	JLT          loop235
+	JLT          loop282
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
@@ -7361,19 +11448,19 @@ loop235:
 	VMOVUPD      Z8, 448(DI)
 	ADDQ         $0x00000200, DI
 	SUBQ         $0x00000200, R8
-	JNZ          full232
-	JMP          done234
+	JNZ          full279
+	JMP          done281
 
-narrow233:
+narrow280:
 	CMPQ         R8, $0x00000040
-	JNE          wider236
+	JNE          wider283
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z4
 	XORQ         R8, R8
 
-loop237:
+loop284:
 	VBROADCASTSD (DX)(R8*8), Z5
 	VMOVUPD      (SI), Z6
 	VFMADD231PD  Z0, Z5, Z6
@@ -7393,16 +11480,16 @@ loop237:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop237
+	JLT          loop284
 	VMAXPD       Z1, Z2, Z1
 	VMAXPD       Z3, Z4, Z2
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
-	JMP          done234
+	JMP          done281
 
-wider236:
+wider283:
 	CMPQ         R8, $0x00000080
-	JNE          wider238
+	JNE          wider285
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -7413,7 +11500,7 @@ wider236:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R8, R8
 
-loop239:
+loop286:
 	VBROADCASTSD (DX)(R8*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -7445,7 +11532,7 @@ loop239:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop239
+	JLT          loop286
 	VMAXPD       Z1, Z2, Z1
 	VMAXPD       Z3, Z4, Z2
 	VMAXPD       Z1, Z2, Z1
@@ -7454,11 +11541,11 @@ loop239:
 	VMAXPD       Z7, Z8, Z2
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, 64(DI)
-	JMP          done234
+	JMP          done281
 
-wider238:
+wider285:
 	CMPQ         R8, $0x000000c0
-	JNE          wider240
+	JNE          wider287
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -7467,7 +11554,7 @@ wider238:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
 	XORQ         R8, R8
 
-loop241:
+loop288:
 	VBROADCASTSD (DX)(R8*8), Z7
 	VMOVUPD      (SI), Z8
 	VFMADD231PD  Z0, Z7, Z8
@@ -7491,18 +11578,18 @@ loop241:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000002, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop241
+	JLT          loop288
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
 	VMAXPD       Z3, Z4, Z1
 	VMOVUPD      Z1, 64(DI)
 	VMAXPD       Z5, Z6, Z1
 	VMOVUPD      Z1, 128(DI)
-	JMP          done234
+	JMP          done281
 
-wider240:
+wider287:
 	CMPQ         R8, $0x00000100
-	JNE          wider242
+	JNE          wider289
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -7513,7 +11600,7 @@ wider240:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R8, R8
 
-loop243:
+loop290:
 	VBROADCASTSD (DX)(R8*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -7543,7 +11630,7 @@ loop243:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000002, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop243
+	JLT          loop290
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
 	VMAXPD       Z3, Z4, Z1
@@ -7552,11 +11639,11 @@ loop243:
 	VMOVUPD      Z1, 128(DI)
 	VMAXPD       Z7, Z8, Z1
 	VMOVUPD      Z1, 192(DI)
-	JMP          done234
+	JMP          done281
 
-wider242:
+wider289:
 	CMPQ         R8, $0x00000140
-	JNE          wider244
+	JNE          wider291
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -7564,7 +11651,7 @@ wider242:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z5
 	XORQ         R8, R8
 
-loop245:
+loop292:
 	VBROADCASTSD (DX)(R8*8), Z6
 	VMOVUPD      (SI), Z7
 	VFMADD231PD  Z0, Z6, Z7
@@ -7584,17 +11671,17 @@ loop245:
 	ADDQ         $0x00000140, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop245
+	JLT          loop292
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
 	VMOVUPD      Z4, 192(DI)
 	VMOVUPD      Z5, 256(DI)
-	JMP          done234
+	JMP          done281
 
-wider244:
+wider291:
 	CMPQ         R8, $0x00000180
-	JNE          wider246
+	JNE          wider293
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -7603,7 +11690,7 @@ wider244:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
 	XORQ         R8, R8
 
-loop247:
+loop294:
 	VBROADCASTSD (DX)(R8*8), Z7
 	VMOVUPD      (SI), Z8
 	VFMADD231PD  Z0, Z7, Z8
@@ -7626,18 +11713,18 @@ loop247:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop247
+	JLT          loop294
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
 	VMOVUPD      Z4, 192(DI)
 	VMOVUPD      Z5, 256(DI)
 	VMOVUPD      Z6, 320(DI)
-	JMP          done234
+	JMP          done281
 
-wider246:
+wider293:
 	CMPQ         R8, $0x000001c0
-	JNE          wider248
+	JNE          wider295
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -7647,7 +11734,7 @@ wider246:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z7
 	XORQ         R8, R8
 
-loop249:
+loop296:
 	VBROADCASTSD (DX)(R8*8), Z8
 	VMOVUPD      (SI), Z9
 	VFMADD231PD  Z0, Z8, Z9
@@ -7673,7 +11760,7 @@ loop249:
 	ADDQ         $0x000001c0, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop249
+	JLT          loop296
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
@@ -7681,16 +11768,16 @@ loop249:
 	VMOVUPD      Z5, 256(DI)
 	VMOVUPD      Z6, 320(DI)
 	VMOVUPD      Z7, 384(DI)
-	JMP          done234
+	JMP          done281
 
-wider248:
-done234:
+wider295:
+done281:
 	ADDQ $0x04, AX
 	ADDQ BX, DX
 	DECQ 8(SP)
-	JNZ  loop229
+	JNZ  loop276
 
-done230:
+done277:
 	VZEROUPPER
 	RET
 
@@ -7713,9 +11800,9 @@ TEXT ·trace8(SB), NOSPLIT, $0-112
 	CMPQ    R10, $0x00000200
 	CMOVQGT c0000000000000200<>+0(SB), R10
 	CMPQ    DX, $0x00
-	JLE     done251
+	JLE     done298
 
-loop250:
+loop297:
 	VBROADCASTSD (SI)(CX*8), Z0
 	MOVQ         CX, R9
 	IMULQ        AX, R9
@@ -7724,13 +11811,13 @@ loop250:
 	SUBQ         AX, DI
 	XORQ         R11, R11
 
-group252:
+group299:
 	LEAQ    (R11)(R10*1), R12
 	CMPQ    R12, AX
 	CMOVQGT AX, R12
 	XORQ    R13, R13
 
-vector253:
+vector300:
 	SUBQ    $0x40, R12
 	VMOVUPD (DI)(R12*1), Z1
 	VADDPD  (R9)(R12*1), Z1, Z1
@@ -7739,28 +11826,28 @@ vector253:
 	SHLQ    $0x08, R13
 	ORQ     R14, R13
 	CMPQ    R12, R11
-	JGT     vector253
+	JGT     vector300
 	TZCNTQ  R13, R13
-	JCC     found254
+	JCC     found301
 	ADDQ    R10, R11
 	CMPQ    R11, AX
-	JLT     group252
+	JLT     group299
 	XORQ    R11, R11
 	XORQ    R13, R13
 
-found254:
+found301:
 	SHRQ $0x03, R11
 	ADDQ R11, R13
 	CMPQ R13, CX
-	JEQ  stays255
+	JEQ  stays302
 	MOVQ R13, CX
 
-stays255:
+stays302:
 	MOVL CX, -4(BX)(DX*4)
 	DECQ DX
-	JNZ  loop250
+	JNZ  loop297
 
-done251:
+done298:
 	VZEROUPPER
 	RET
 
@@ -7775,7 +11862,7 @@ TEXT ·band8(SB), NOSPLIT, $0-104
 	VBROADCASTSD c4330000000000000<>+0(SB), Z2
 	XORQ         DX, DX
 
-loop256:
+loop303:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
 	VXORPD       Z4, Z4, Z4
 	MOVQ         offsets_base+72(FP), BX
@@ -7785,9 +11872,9 @@ loop256:
 	LEAQ         (DI)(DX*2), DI
 	MOVQ         offsets_len+80(FP), R8
 	CMPQ         R8, $0x00
-	JLE          done258
+	JLE          done305
 
-loop257:
+loop304:
 	MOVQ      (BX), R9
 	SHLQ      $0x04, R9
 	VMOVUPD   (SI)(R9*1), Z5
@@ -7801,9 +11888,9 @@ loop257:
 	ADDQ      $0x08, BX
 	LEAQ      (DI)(CX*2), DI
 	DECQ      R8
-	JNZ       loop257
+	JNZ       loop304
 
-done258:
+done305:
 	MOVQ offsets_base+72(FP), BX
 	MOVQ src_base+24(FP), SI
 	MOVQ weights_base+48(FP), DI
@@ -7811,9 +11898,9 @@ done258:
 	LEAQ (DI)(DX*2), DI
 	MOVQ offsets_len+80(FP), R8
 	CMPQ R8, $0x00
-	JLE  done260
+	JLE  done307
 
-loop259:
+loop306:
 	MOVQ        (BX), R9
 	SHLQ        $0x04, R9
 	VMOVUPD     (SI)(R9*1), Z5
@@ -7834,9 +11921,9 @@ loop259:
 	ADDQ        $0x08, BX
 	LEAQ        (DI)(CX*2), DI
 	DECQ        R8
-	JNZ         loop259
+	JNZ         loop306
 
-done260:
+done307:
 	VBROADCASTSD c000fffffffffffff<>+0(SB), Z5
 	VPADDQ       Z5, Z4, Z5
 	VPSRLQ       $0x3c, Z5, Z5
@@ -7855,7 +11942,7 @@ done260:
 	VMOVUPD      Z3, 64(AX)(DX*2)
 	ADDQ         $0x00000040, DX
 	CMPQ         DX, CX
-	JLT          loop256
+	JLT          loop303
 	VZEROUPPER
 	RET
 
@@ -7870,12 +11957,12 @@ TEXT ·flow8(SB), NOSPLIT, $0-152
 	VBROADCASTSD c4018000000000000<>+0(SB), Z3
 	XORQ         CX, CX
 
-loop261:
+loop308:
 	MOVQ      posterior_base+24(FP), DX
 	VMOVUPD   (DX)(CX*1), Z4
 	VPTESTMQ  Z4, Z4, K1
 	KORTESTW  K1, K1
-	JZ        next262
+	JZ        next309
 	MOVQ      own_base+48(FP), DX
 	VMOVUPD   (DX)(CX*2), Z4
 	VMOVUPD   64(DX)(CX*2), Z5
@@ -7889,9 +11976,9 @@ loop261:
 	LEAQ      (DI)(CX*2), DI
 	MOVQ      offsets_len+128(FP), R8
 	CMPQ      R8, $0x00
-	JLE       done264
+	JLE       done311
 
-loop263:
+loop310:
 	MOVQ        (BX), R9
 	SHLQ        $0x04, R9
 	VMOVUPD     (SI)(R9*1), Z5
@@ -7920,13 +12007,13 @@ loop263:
 	ADDQ        $0x08, BX
 	LEAQ        (DI)(AX*2), DI
 	DECQ        R8
-	JNZ         loop263
+	JNZ         loop310
 
-done264:
-next262:
+done311:
+next309:
 	ADDQ $0x00000040, CX
 	CMPQ CX, AX
-	JLT  loop261
+	JLT  loop308
 	VZEROUPPER
 	RET
 
@@ -7947,9 +12034,9 @@ TEXT ·exp8(SB), NOSPLIT, $0-64
 	VBROADCASTSD c3c7abc9e3b39803f<>+0(SB), Z5
 	SHRQ         $0x03, DX
 	CMPQ         DX, $0x00
-	JLE          done266
+	JLE          done313
 
-loop265:
+loop312:
 	VMOVUPD      (CX), Z6
 	VMAXPD       Z0, Z6, Z7
 	VMOVUPD      Z2, Z8
@@ -7990,9 +12077,3793 @@ loop265:
 	ADDQ         $0x40, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          loop265
+	JNZ          loop312
 
-done266:
+done313:
+	VZEROUPPER
+	RET
+
+// func laneForward8Of2(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneForward8Of2(SB), NOSPLIT, $0-120
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         matrix_base+48(FP), DX
+	MOVQ         entry_base+72(FP), BX
+	VXORPD       Z0, Z0, Z0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
+	MOVQ         emissions_len+32(FP), SI
+
+step314:
+	VMOVUPD      (BX), Z2
+	VMULPD       (CX), Z2, Z2
+	VMOVUPD      Z2, (AX)
+	VMOVUPD      64(BX), Z3
+	VMULPD       64(CX), Z3, Z3
+	VMOVUPD      Z3, 64(AX)
+	VADDPD       Z2, Z3, Z4
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z5
+	VANDPD       Z5, Z4, Z4
+	VMINPD       Z4, Z1, Z1
+	VPSRLQ       $0x34, Z4, Z5
+	VPADDQ       Z5, Z0, Z0
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z5
+	VPSUBQ       Z4, Z5, Z4
+	VMULPD       (DX), Z2, Z5
+	VFMADD231PD  128(DX), Z3, Z5
+	VMULPD       Z4, Z5, Z5
+	VMOVUPD      Z5, (BX)
+	VMULPD       64(DX), Z2, Z2
+	VFMADD231PD  192(DX), Z3, Z2
+	VMULPD       Z4, Z2, Z2
+	VMOVUPD      Z2, 64(BX)
+	LEAQ         128(AX), AX
+	LEAQ         128(CX), CX
+	SUBQ         $0x00000010, SI
+	JGT          step314
+	MOVQ         totals_base+96(FP), AX
+	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z1, 64(AX)
+	VZEROUPPER
+	RET
+
+// func laneBackward8Of2(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneBackward8Of2(SB), NOSPLIT, $0-152
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         emissions_len+32(FP), DX
+	MOVQ         matrix_base+48(FP), BX
+	MOVQ         scratch_base+72(FP), SI
+	MOVQ         outer_base+96(FP), DI
+	MOVQ         counted_base+120(FP), R8
+	LEAQ         (AX)(DX*8), AX
+	LEAQ         (CX)(DX*8), CX
+	VBROADCASTSD last+144(FP), Z0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z2
+	MOVQ         emissions_len+32(FP), DX
+
+step315:
+	LEAQ         -128(AX), AX
+	LEAQ         -128(CX), CX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VSUBPD       (R8), Z0, Z4
+	VADDPD       Z3, Z4, Z4
+	VMOVUPD      64(R8), Z5
+	VSUBPD       Z0, Z5, Z5
+	VMINPD       Z5, Z4, Z4
+	VMINPD       Z3, Z4, Z4
+	VXORPD       Z3, Z3, Z3
+	VMAXPD       Z3, Z4, Z3
+	VMULPD       128(R8), Z3, Z3
+	VXORPD       Z4, Z4, Z4
+	VMULPD       (BX), Z1, Z5
+	VFMADD231PD  64(BX), Z2, Z5
+	VMOVUPD      Z5, (SI)
+	VFMADD231PD  (AX), Z5, Z4
+	VMULPD       128(BX), Z1, Z5
+	VFMADD231PD  192(BX), Z2, Z5
+	VMOVUPD      Z5, 64(SI)
+	VFMADD231PD  64(AX), Z5, Z4
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
+	VDIVPD       Z4, Z5, Z4
+	VMULPD       (AX), Z4, Z5
+	VMULPD       (SI), Z5, Z6
+	VMOVUPD      Z6, (AX)
+	VMULPD       Z3, Z5, Z5
+	VMOVUPD      (DI), Z6
+	VFMADD231PD  Z5, Z1, Z6
+	VMOVUPD      Z6, (DI)
+	VMOVUPD      64(DI), Z6
+	VFMADD231PD  Z5, Z2, Z6
+	VMOVUPD      Z6, 64(DI)
+	VMULPD       64(AX), Z4, Z4
+	VMULPD       64(SI), Z4, Z5
+	VMOVUPD      Z5, 64(AX)
+	VMULPD       Z3, Z4, Z4
+	VMOVUPD      128(DI), Z3
+	VFMADD231PD  Z4, Z1, Z3
+	VMOVUPD      Z3, 128(DI)
+	VMOVUPD      192(DI), Z1
+	VFMADD231PD  Z4, Z2, Z1
+	VMOVUPD      Z1, 192(DI)
+	VMOVUPD      (SI), Z1
+	VMULPD       (CX), Z1, Z1
+	VMOVUPD      64(SI), Z2
+	VMULPD       64(CX), Z2, Z2
+	VADDPD       Z1, Z2, Z3
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z4
+	VANDPD       Z4, Z3, Z3
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z4
+	VPSUBQ       Z3, Z4, Z3
+	VMULPD       Z3, Z1, Z1
+	VMULPD       Z3, Z2, Z2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VSUBPD       Z3, Z0, Z0
+	SUBQ         $0x00000010, DX
+	JGT          step315
+	VZEROUPPER
+	RET
+
+// func laneNormals8Of2(logs []float64, values []float64, terms []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneNormals8Of2(SB), NOSPLIT, $0-72
+	MOVQ         logs_base+0(FP), AX
+	MOVQ         values_base+24(FP), CX
+	MOVQ         terms_base+48(FP), DX
+	MOVQ         terms_len+56(FP), BX
+	LEAQ         (DX)(BX*2), SI
+	LEAQ         (SI)(BX*4), BX
+	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
+	MOVQ         values_len+32(FP), DI
+
+step316:
+	VMOVUPD      (CX), Z1
+	VXORPD       Z2, Z2, Z2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Z4
+	VMAXPD       Z4, Z1, Z1
+	VMAXPD       Z2, Z3, Z2
+	VBROADCASTSD (DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD (SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD (BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  (AX), Z2, Z3
+	VMOVUPD      Z3, (AX)
+	VBROADCASTSD 8(DX), Z3
+	VSUBPD       Z3, Z1, Z1
+	VBROADCASTSD 8(SI), Z3
+	VMULPD       Z3, Z1, Z3
+	VMULPD       Z1, Z3, Z1
+	VMAXPD       Z0, Z1, Z1
+	VBROADCASTSD 8(BX), Z3
+	VADDPD       Z3, Z1, Z1
+	VFMADD213PD  64(AX), Z2, Z1
+	VMOVUPD      Z1, 64(AX)
+	LEAQ         128(AX), AX
+	LEAQ         64(CX), CX
+	SUBQ         $0x00000008, DI
+	JGT          step316
+	VZEROUPPER
+	RET
+
+// func laneNormalize8Of2(logs []float64, offsets []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneNormalize8Of2(SB), NOSPLIT, $0-48
+	MOVQ         logs_base+0(FP), AX
+	VXORPD       Z0, Z0, Z0
+	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
+	MOVQ         logs_len+8(FP), CX
+
+step317:
+	VMOVUPD (AX), Z2
+	VMOVUPD 64(AX), Z3
+	VMAXPD  Z2, Z3, Z4
+	VMAXPD  Z1, Z4, Z4
+	VSUBPD  Z4, Z2, Z2
+	VMOVUPD Z2, (AX)
+	VSUBPD  Z4, Z3, Z2
+	VMOVUPD Z2, 64(AX)
+	VADDPD  Z4, Z0, Z0
+	LEAQ    128(AX), AX
+	SUBQ    $0x00000010, CX
+	JGT     step317
+	MOVQ    offsets_base+24(FP), AX
+	VMOVUPD Z0, (AX)
+	VZEROUPPER
+	RET
+
+// func laneMoments8Of2(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneMoments8Of2(SB), NOSPLIT, $0-120
+	MOVQ   counted_base+72(FP), AX
+	MOVQ   centers_base+96(FP), CX
+	MOVQ   values_base+24(FP), DX
+	MOVQ   posteriors_base+48(FP), BX
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	MOVQ   values_len+32(FP), SI
+
+step318:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
+	VSUBPD       (AX), Z0, Z8
+	VADDPD       Z7, Z8, Z8
+	VMOVUPD      64(AX), Z9
+	VSUBPD       Z0, Z9, Z9
+	VMINPD       Z9, Z8, Z8
+	VMINPD       Z7, Z8, Z8
+	VXORPD       Z7, Z7, Z7
+	VMAXPD       Z7, Z8, Z7
+	VMULPD       128(AX), Z7, Z7
+	VMOVUPD      (DX), Z8
+	VXORPD       Z9, Z9, Z9
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z10
+	VFMADD231PD  Z9, Z8, Z10
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Z11
+	VMAXPD       Z11, Z8, Z8
+	VMAXPD       Z9, Z10, Z9
+	VMULPD       Z9, Z7, Z7
+	VMULPD       (BX), Z7, Z9
+	VBROADCASTSD (CX), Z10
+	VSUBPD       Z10, Z8, Z10
+	VADDPD       Z9, Z1, Z1
+	VMULPD       Z10, Z9, Z9
+	VADDPD       Z9, Z2, Z2
+	VFMADD231PD  Z10, Z9, Z3
+	VMULPD       64(BX), Z7, Z7
+	VBROADCASTSD 8(CX), Z9
+	VSUBPD       Z9, Z8, Z8
+	VADDPD       Z7, Z4, Z4
+	VMULPD       Z8, Z7, Z7
+	VADDPD       Z7, Z5, Z5
+	VFMADD231PD  Z8, Z7, Z6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
+	VADDPD       Z7, Z0, Z0
+	LEAQ         128(BX), BX
+	LEAQ         64(DX), DX
+	SUBQ         $0x00000008, SI
+	JGT          step318
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z1, (AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z2, 64(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z3, 128(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z4, 192(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z5, 256(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z6, 320(AX)
+	VZEROUPPER
+	RET
+
+// func laneForward8Of3(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneForward8Of3(SB), NOSPLIT, $0-120
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         matrix_base+48(FP), DX
+	MOVQ         entry_base+72(FP), BX
+	VXORPD       Z0, Z0, Z0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
+	MOVQ         emissions_len+32(FP), SI
+
+step319:
+	VMOVUPD      (BX), Z2
+	VMULPD       (CX), Z2, Z2
+	VMOVUPD      Z2, (AX)
+	VMOVUPD      64(BX), Z3
+	VMULPD       64(CX), Z3, Z3
+	VMOVUPD      Z3, 64(AX)
+	VMOVUPD      128(BX), Z4
+	VMULPD       128(CX), Z4, Z4
+	VMOVUPD      Z4, 128(AX)
+	VADDPD       Z3, Z4, Z5
+	VADDPD       Z2, Z5, Z5
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z6
+	VANDPD       Z6, Z5, Z5
+	VMINPD       Z5, Z1, Z1
+	VPSRLQ       $0x34, Z5, Z6
+	VPADDQ       Z6, Z0, Z0
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z6
+	VPSUBQ       Z5, Z6, Z5
+	VMULPD       (DX), Z2, Z6
+	VFMADD231PD  192(DX), Z3, Z6
+	VFMADD231PD  384(DX), Z4, Z6
+	VMULPD       Z5, Z6, Z6
+	VMOVUPD      Z6, (BX)
+	VMULPD       64(DX), Z2, Z6
+	VFMADD231PD  256(DX), Z3, Z6
+	VFMADD231PD  448(DX), Z4, Z6
+	VMULPD       Z5, Z6, Z6
+	VMOVUPD      Z6, 64(BX)
+	VMULPD       128(DX), Z2, Z2
+	VFMADD231PD  320(DX), Z3, Z2
+	VFMADD231PD  512(DX), Z4, Z2
+	VMULPD       Z5, Z2, Z2
+	VMOVUPD      Z2, 128(BX)
+	LEAQ         192(AX), AX
+	LEAQ         192(CX), CX
+	SUBQ         $0x00000018, SI
+	JGT          step319
+	MOVQ         totals_base+96(FP), AX
+	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z1, 64(AX)
+	VZEROUPPER
+	RET
+
+// func laneBackward8Of3(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneBackward8Of3(SB), NOSPLIT, $0-152
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         emissions_len+32(FP), DX
+	MOVQ         matrix_base+48(FP), BX
+	MOVQ         scratch_base+72(FP), SI
+	MOVQ         outer_base+96(FP), DI
+	MOVQ         counted_base+120(FP), R8
+	LEAQ         (AX)(DX*8), AX
+	LEAQ         (CX)(DX*8), CX
+	VBROADCASTSD last+144(FP), Z0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	MOVQ         emissions_len+32(FP), DX
+
+step320:
+	LEAQ         -192(AX), AX
+	LEAQ         -192(CX), CX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
+	VSUBPD       (R8), Z0, Z5
+	VADDPD       Z4, Z5, Z5
+	VMOVUPD      64(R8), Z6
+	VSUBPD       Z0, Z6, Z6
+	VMINPD       Z6, Z5, Z5
+	VMINPD       Z4, Z5, Z5
+	VXORPD       Z4, Z4, Z4
+	VMAXPD       Z4, Z5, Z4
+	VMULPD       128(R8), Z4, Z4
+	VXORPD       Z5, Z5, Z5
+	VMULPD       (BX), Z1, Z6
+	VFMADD231PD  64(BX), Z2, Z6
+	VFMADD231PD  128(BX), Z3, Z6
+	VMOVUPD      Z6, (SI)
+	VFMADD231PD  (AX), Z6, Z5
+	VMULPD       192(BX), Z1, Z6
+	VFMADD231PD  256(BX), Z2, Z6
+	VFMADD231PD  320(BX), Z3, Z6
+	VMOVUPD      Z6, 64(SI)
+	VFMADD231PD  64(AX), Z6, Z5
+	VMULPD       384(BX), Z1, Z6
+	VFMADD231PD  448(BX), Z2, Z6
+	VFMADD231PD  512(BX), Z3, Z6
+	VMOVUPD      Z6, 128(SI)
+	VFMADD231PD  128(AX), Z6, Z5
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z6
+	VDIVPD       Z5, Z6, Z5
+	VMULPD       (AX), Z5, Z6
+	VMULPD       (SI), Z6, Z7
+	VMOVUPD      Z7, (AX)
+	VMULPD       Z4, Z6, Z6
+	VMOVUPD      (DI), Z7
+	VFMADD231PD  Z6, Z1, Z7
+	VMOVUPD      Z7, (DI)
+	VMOVUPD      64(DI), Z7
+	VFMADD231PD  Z6, Z2, Z7
+	VMOVUPD      Z7, 64(DI)
+	VMOVUPD      128(DI), Z7
+	VFMADD231PD  Z6, Z3, Z7
+	VMOVUPD      Z7, 128(DI)
+	VMULPD       64(AX), Z5, Z6
+	VMULPD       64(SI), Z6, Z7
+	VMOVUPD      Z7, 64(AX)
+	VMULPD       Z4, Z6, Z6
+	VMOVUPD      192(DI), Z7
+	VFMADD231PD  Z6, Z1, Z7
+	VMOVUPD      Z7, 192(DI)
+	VMOVUPD      256(DI), Z7
+	VFMADD231PD  Z6, Z2, Z7
+	VMOVUPD      Z7, 256(DI)
+	VMOVUPD      320(DI), Z7
+	VFMADD231PD  Z6, Z3, Z7
+	VMOVUPD      Z7, 320(DI)
+	VMULPD       128(AX), Z5, Z5
+	VMULPD       128(SI), Z5, Z6
+	VMOVUPD      Z6, 128(AX)
+	VMULPD       Z4, Z5, Z5
+	VMOVUPD      384(DI), Z4
+	VFMADD231PD  Z5, Z1, Z4
+	VMOVUPD      Z4, 384(DI)
+	VMOVUPD      448(DI), Z1
+	VFMADD231PD  Z5, Z2, Z1
+	VMOVUPD      Z1, 448(DI)
+	VMOVUPD      512(DI), Z1
+	VFMADD231PD  Z5, Z3, Z1
+	VMOVUPD      Z1, 512(DI)
+	VMOVUPD      (SI), Z1
+	VMULPD       (CX), Z1, Z1
+	VMOVUPD      64(SI), Z2
+	VMULPD       64(CX), Z2, Z2
+	VMOVUPD      128(SI), Z3
+	VMULPD       128(CX), Z3, Z3
+	VADDPD       Z2, Z3, Z4
+	VADDPD       Z1, Z4, Z4
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z5
+	VANDPD       Z5, Z4, Z4
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z5
+	VPSUBQ       Z4, Z5, Z4
+	VMULPD       Z4, Z1, Z1
+	VMULPD       Z4, Z2, Z2
+	VMULPD       Z4, Z3, Z3
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
+	VSUBPD       Z4, Z0, Z0
+	SUBQ         $0x00000018, DX
+	JGT          step320
+	VZEROUPPER
+	RET
+
+// func laneNormals8Of3(logs []float64, values []float64, terms []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneNormals8Of3(SB), NOSPLIT, $0-72
+	MOVQ         logs_base+0(FP), AX
+	MOVQ         values_base+24(FP), CX
+	MOVQ         terms_base+48(FP), DX
+	MOVQ         terms_len+56(FP), BX
+	LEAQ         (DX)(BX*2), SI
+	LEAQ         (SI)(BX*4), BX
+	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
+	MOVQ         values_len+32(FP), DI
+
+step321:
+	VMOVUPD      (CX), Z1
+	VXORPD       Z2, Z2, Z2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Z4
+	VMAXPD       Z4, Z1, Z1
+	VMAXPD       Z2, Z3, Z2
+	VBROADCASTSD (DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD (SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD (BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  (AX), Z2, Z3
+	VMOVUPD      Z3, (AX)
+	VBROADCASTSD 8(DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD 8(SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD 8(BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  64(AX), Z2, Z3
+	VMOVUPD      Z3, 64(AX)
+	VBROADCASTSD 16(DX), Z3
+	VSUBPD       Z3, Z1, Z1
+	VBROADCASTSD 16(SI), Z3
+	VMULPD       Z3, Z1, Z3
+	VMULPD       Z1, Z3, Z1
+	VMAXPD       Z0, Z1, Z1
+	VBROADCASTSD 16(BX), Z3
+	VADDPD       Z3, Z1, Z1
+	VFMADD213PD  128(AX), Z2, Z1
+	VMOVUPD      Z1, 128(AX)
+	LEAQ         192(AX), AX
+	LEAQ         64(CX), CX
+	SUBQ         $0x00000008, DI
+	JGT          step321
+	VZEROUPPER
+	RET
+
+// func laneNormalize8Of3(logs []float64, offsets []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneNormalize8Of3(SB), NOSPLIT, $0-48
+	MOVQ         logs_base+0(FP), AX
+	VXORPD       Z0, Z0, Z0
+	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
+	MOVQ         logs_len+8(FP), CX
+
+step322:
+	VMOVUPD (AX), Z2
+	VMOVUPD 64(AX), Z3
+	VMOVUPD 128(AX), Z4
+	VMAXPD  Z3, Z4, Z5
+	VMAXPD  Z2, Z5, Z5
+	VMAXPD  Z1, Z5, Z5
+	VSUBPD  Z5, Z2, Z2
+	VMOVUPD Z2, (AX)
+	VSUBPD  Z5, Z3, Z2
+	VMOVUPD Z2, 64(AX)
+	VSUBPD  Z5, Z4, Z2
+	VMOVUPD Z2, 128(AX)
+	VADDPD  Z5, Z0, Z0
+	LEAQ    192(AX), AX
+	SUBQ    $0x00000018, CX
+	JGT     step322
+	MOVQ    offsets_base+24(FP), AX
+	VMOVUPD Z0, (AX)
+	VZEROUPPER
+	RET
+
+// func laneMoments8Of3(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneMoments8Of3(SB), NOSPLIT, $0-120
+	MOVQ   counted_base+72(FP), AX
+	MOVQ   centers_base+96(FP), CX
+	MOVQ   values_base+24(FP), DX
+	MOVQ   posteriors_base+48(FP), BX
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	VXORPD Z8, Z8, Z8
+	VXORPD Z9, Z9, Z9
+	MOVQ   values_len+32(FP), SI
+
+step323:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z10
+	VSUBPD       (AX), Z0, Z11
+	VADDPD       Z10, Z11, Z11
+	VMOVUPD      64(AX), Z12
+	VSUBPD       Z0, Z12, Z12
+	VMINPD       Z12, Z11, Z11
+	VMINPD       Z10, Z11, Z11
+	VXORPD       Z10, Z10, Z10
+	VMAXPD       Z10, Z11, Z10
+	VMULPD       128(AX), Z10, Z10
+	VMOVUPD      (DX), Z11
+	VXORPD       Z12, Z12, Z12
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z13
+	VFMADD231PD  Z12, Z11, Z13
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Z14
+	VMAXPD       Z14, Z11, Z11
+	VMAXPD       Z12, Z13, Z12
+	VMULPD       Z12, Z10, Z10
+	VMULPD       (BX), Z10, Z12
+	VBROADCASTSD (CX), Z13
+	VSUBPD       Z13, Z11, Z13
+	VADDPD       Z12, Z1, Z1
+	VMULPD       Z13, Z12, Z12
+	VADDPD       Z12, Z2, Z2
+	VFMADD231PD  Z13, Z12, Z3
+	VMULPD       64(BX), Z10, Z12
+	VBROADCASTSD 8(CX), Z13
+	VSUBPD       Z13, Z11, Z13
+	VADDPD       Z12, Z4, Z4
+	VMULPD       Z13, Z12, Z12
+	VADDPD       Z12, Z5, Z5
+	VFMADD231PD  Z13, Z12, Z6
+	VMULPD       128(BX), Z10, Z10
+	VBROADCASTSD 16(CX), Z12
+	VSUBPD       Z12, Z11, Z11
+	VADDPD       Z10, Z7, Z7
+	VMULPD       Z11, Z10, Z10
+	VADDPD       Z10, Z8, Z8
+	VFMADD231PD  Z11, Z10, Z9
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z10
+	VADDPD       Z10, Z0, Z0
+	LEAQ         192(BX), BX
+	LEAQ         64(DX), DX
+	SUBQ         $0x00000008, SI
+	JGT          step323
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z1, (AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z2, 64(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z3, 128(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z4, 192(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z5, 256(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z6, 320(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z7, 384(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z8, 448(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z9, 512(AX)
+	VZEROUPPER
+	RET
+
+// func laneForward8Of4(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneForward8Of4(SB), NOSPLIT, $0-120
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         matrix_base+48(FP), DX
+	MOVQ         entry_base+72(FP), BX
+	VXORPD       Z0, Z0, Z0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
+	MOVQ         emissions_len+32(FP), SI
+
+step324:
+	VMOVUPD      (BX), Z2
+	VMULPD       (CX), Z2, Z2
+	VMOVUPD      Z2, (AX)
+	VMOVUPD      64(BX), Z3
+	VMULPD       64(CX), Z3, Z3
+	VMOVUPD      Z3, 64(AX)
+	VMOVUPD      128(BX), Z4
+	VMULPD       128(CX), Z4, Z4
+	VMOVUPD      Z4, 128(AX)
+	VMOVUPD      192(BX), Z5
+	VMULPD       192(CX), Z5, Z5
+	VMOVUPD      Z5, 192(AX)
+	VADDPD       Z2, Z3, Z6
+	VADDPD       Z4, Z5, Z7
+	VADDPD       Z6, Z7, Z6
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z7
+	VANDPD       Z7, Z6, Z6
+	VMINPD       Z6, Z1, Z1
+	VPSRLQ       $0x34, Z6, Z7
+	VPADDQ       Z7, Z0, Z0
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z7
+	VPSUBQ       Z6, Z7, Z6
+	VMULPD       (DX), Z2, Z7
+	VFMADD231PD  256(DX), Z3, Z7
+	VFMADD231PD  512(DX), Z4, Z7
+	VFMADD231PD  768(DX), Z5, Z7
+	VMULPD       Z6, Z7, Z7
+	VMOVUPD      Z7, (BX)
+	VMULPD       64(DX), Z2, Z7
+	VFMADD231PD  320(DX), Z3, Z7
+	VFMADD231PD  576(DX), Z4, Z7
+	VFMADD231PD  832(DX), Z5, Z7
+	VMULPD       Z6, Z7, Z7
+	VMOVUPD      Z7, 64(BX)
+	VMULPD       128(DX), Z2, Z7
+	VFMADD231PD  384(DX), Z3, Z7
+	VFMADD231PD  640(DX), Z4, Z7
+	VFMADD231PD  896(DX), Z5, Z7
+	VMULPD       Z6, Z7, Z7
+	VMOVUPD      Z7, 128(BX)
+	VMULPD       192(DX), Z2, Z2
+	VFMADD231PD  448(DX), Z3, Z2
+	VFMADD231PD  704(DX), Z4, Z2
+	VFMADD231PD  960(DX), Z5, Z2
+	VMULPD       Z6, Z2, Z2
+	VMOVUPD      Z2, 192(BX)
+	LEAQ         256(AX), AX
+	LEAQ         256(CX), CX
+	SUBQ         $0x00000020, SI
+	JGT          step324
+	MOVQ         totals_base+96(FP), AX
+	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z1, 64(AX)
+	VZEROUPPER
+	RET
+
+// func laneBackward8Of4(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneBackward8Of4(SB), NOSPLIT, $0-152
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         emissions_len+32(FP), DX
+	MOVQ         matrix_base+48(FP), BX
+	MOVQ         scratch_base+72(FP), SI
+	MOVQ         outer_base+96(FP), DI
+	MOVQ         counted_base+120(FP), R8
+	LEAQ         (AX)(DX*8), AX
+	LEAQ         (CX)(DX*8), CX
+	VBROADCASTSD last+144(FP), Z0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
+	MOVQ         emissions_len+32(FP), DX
+
+step325:
+	LEAQ         -256(AX), AX
+	LEAQ         -256(CX), CX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
+	VSUBPD       (R8), Z0, Z6
+	VADDPD       Z5, Z6, Z6
+	VMOVUPD      64(R8), Z7
+	VSUBPD       Z0, Z7, Z7
+	VMINPD       Z7, Z6, Z6
+	VMINPD       Z5, Z6, Z6
+	VXORPD       Z5, Z5, Z5
+	VMAXPD       Z5, Z6, Z5
+	VMULPD       128(R8), Z5, Z5
+	VXORPD       Z6, Z6, Z6
+	VMULPD       (BX), Z1, Z7
+	VFMADD231PD  64(BX), Z2, Z7
+	VFMADD231PD  128(BX), Z3, Z7
+	VFMADD231PD  192(BX), Z4, Z7
+	VMOVUPD      Z7, (SI)
+	VFMADD231PD  (AX), Z7, Z6
+	VMULPD       256(BX), Z1, Z7
+	VFMADD231PD  320(BX), Z2, Z7
+	VFMADD231PD  384(BX), Z3, Z7
+	VFMADD231PD  448(BX), Z4, Z7
+	VMOVUPD      Z7, 64(SI)
+	VFMADD231PD  64(AX), Z7, Z6
+	VMULPD       512(BX), Z1, Z7
+	VFMADD231PD  576(BX), Z2, Z7
+	VFMADD231PD  640(BX), Z3, Z7
+	VFMADD231PD  704(BX), Z4, Z7
+	VMOVUPD      Z7, 128(SI)
+	VFMADD231PD  128(AX), Z7, Z6
+	VMULPD       768(BX), Z1, Z7
+	VFMADD231PD  832(BX), Z2, Z7
+	VFMADD231PD  896(BX), Z3, Z7
+	VFMADD231PD  960(BX), Z4, Z7
+	VMOVUPD      Z7, 192(SI)
+	VFMADD231PD  192(AX), Z7, Z6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
+	VDIVPD       Z6, Z7, Z6
+	VMULPD       (AX), Z6, Z7
+	VMULPD       (SI), Z7, Z8
+	VMOVUPD      Z8, (AX)
+	VMULPD       Z5, Z7, Z7
+	VMOVUPD      (DI), Z8
+	VFMADD231PD  Z7, Z1, Z8
+	VMOVUPD      Z8, (DI)
+	VMOVUPD      64(DI), Z8
+	VFMADD231PD  Z7, Z2, Z8
+	VMOVUPD      Z8, 64(DI)
+	VMOVUPD      128(DI), Z8
+	VFMADD231PD  Z7, Z3, Z8
+	VMOVUPD      Z8, 128(DI)
+	VMOVUPD      192(DI), Z8
+	VFMADD231PD  Z7, Z4, Z8
+	VMOVUPD      Z8, 192(DI)
+	VMULPD       64(AX), Z6, Z7
+	VMULPD       64(SI), Z7, Z8
+	VMOVUPD      Z8, 64(AX)
+	VMULPD       Z5, Z7, Z7
+	VMOVUPD      256(DI), Z8
+	VFMADD231PD  Z7, Z1, Z8
+	VMOVUPD      Z8, 256(DI)
+	VMOVUPD      320(DI), Z8
+	VFMADD231PD  Z7, Z2, Z8
+	VMOVUPD      Z8, 320(DI)
+	VMOVUPD      384(DI), Z8
+	VFMADD231PD  Z7, Z3, Z8
+	VMOVUPD      Z8, 384(DI)
+	VMOVUPD      448(DI), Z8
+	VFMADD231PD  Z7, Z4, Z8
+	VMOVUPD      Z8, 448(DI)
+	VMULPD       128(AX), Z6, Z7
+	VMULPD       128(SI), Z7, Z8
+	VMOVUPD      Z8, 128(AX)
+	VMULPD       Z5, Z7, Z7
+	VMOVUPD      512(DI), Z8
+	VFMADD231PD  Z7, Z1, Z8
+	VMOVUPD      Z8, 512(DI)
+	VMOVUPD      576(DI), Z8
+	VFMADD231PD  Z7, Z2, Z8
+	VMOVUPD      Z8, 576(DI)
+	VMOVUPD      640(DI), Z8
+	VFMADD231PD  Z7, Z3, Z8
+	VMOVUPD      Z8, 640(DI)
+	VMOVUPD      704(DI), Z8
+	VFMADD231PD  Z7, Z4, Z8
+	VMOVUPD      Z8, 704(DI)
+	VMULPD       192(AX), Z6, Z6
+	VMULPD       192(SI), Z6, Z7
+	VMOVUPD      Z7, 192(AX)
+	VMULPD       Z5, Z6, Z6
+	VMOVUPD      768(DI), Z5
+	VFMADD231PD  Z6, Z1, Z5
+	VMOVUPD      Z5, 768(DI)
+	VMOVUPD      832(DI), Z1
+	VFMADD231PD  Z6, Z2, Z1
+	VMOVUPD      Z1, 832(DI)
+	VMOVUPD      896(DI), Z1
+	VFMADD231PD  Z6, Z3, Z1
+	VMOVUPD      Z1, 896(DI)
+	VMOVUPD      960(DI), Z1
+	VFMADD231PD  Z6, Z4, Z1
+	VMOVUPD      Z1, 960(DI)
+	VMOVUPD      (SI), Z1
+	VMULPD       (CX), Z1, Z1
+	VMOVUPD      64(SI), Z2
+	VMULPD       64(CX), Z2, Z2
+	VMOVUPD      128(SI), Z3
+	VMULPD       128(CX), Z3, Z3
+	VMOVUPD      192(SI), Z4
+	VMULPD       192(CX), Z4, Z4
+	VADDPD       Z1, Z2, Z5
+	VADDPD       Z3, Z4, Z6
+	VADDPD       Z5, Z6, Z5
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z6
+	VANDPD       Z6, Z5, Z5
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z6
+	VPSUBQ       Z5, Z6, Z5
+	VMULPD       Z5, Z1, Z1
+	VMULPD       Z5, Z2, Z2
+	VMULPD       Z5, Z3, Z3
+	VMULPD       Z5, Z4, Z4
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
+	VSUBPD       Z5, Z0, Z0
+	SUBQ         $0x00000020, DX
+	JGT          step325
+	VZEROUPPER
+	RET
+
+// func laneNormals8Of4(logs []float64, values []float64, terms []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneNormals8Of4(SB), NOSPLIT, $0-72
+	MOVQ         logs_base+0(FP), AX
+	MOVQ         values_base+24(FP), CX
+	MOVQ         terms_base+48(FP), DX
+	MOVQ         terms_len+56(FP), BX
+	LEAQ         (DX)(BX*2), SI
+	LEAQ         (SI)(BX*4), BX
+	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
+	MOVQ         values_len+32(FP), DI
+
+step326:
+	VMOVUPD      (CX), Z1
+	VXORPD       Z2, Z2, Z2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Z4
+	VMAXPD       Z4, Z1, Z1
+	VMAXPD       Z2, Z3, Z2
+	VBROADCASTSD (DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD (SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD (BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  (AX), Z2, Z3
+	VMOVUPD      Z3, (AX)
+	VBROADCASTSD 8(DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD 8(SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD 8(BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  64(AX), Z2, Z3
+	VMOVUPD      Z3, 64(AX)
+	VBROADCASTSD 16(DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD 16(SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD 16(BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  128(AX), Z2, Z3
+	VMOVUPD      Z3, 128(AX)
+	VBROADCASTSD 24(DX), Z3
+	VSUBPD       Z3, Z1, Z1
+	VBROADCASTSD 24(SI), Z3
+	VMULPD       Z3, Z1, Z3
+	VMULPD       Z1, Z3, Z1
+	VMAXPD       Z0, Z1, Z1
+	VBROADCASTSD 24(BX), Z3
+	VADDPD       Z3, Z1, Z1
+	VFMADD213PD  192(AX), Z2, Z1
+	VMOVUPD      Z1, 192(AX)
+	LEAQ         256(AX), AX
+	LEAQ         64(CX), CX
+	SUBQ         $0x00000008, DI
+	JGT          step326
+	VZEROUPPER
+	RET
+
+// func laneNormalize8Of4(logs []float64, offsets []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneNormalize8Of4(SB), NOSPLIT, $0-48
+	MOVQ         logs_base+0(FP), AX
+	VXORPD       Z0, Z0, Z0
+	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
+	MOVQ         logs_len+8(FP), CX
+
+step327:
+	VMOVUPD (AX), Z2
+	VMOVUPD 64(AX), Z3
+	VMOVUPD 128(AX), Z4
+	VMOVUPD 192(AX), Z5
+	VMAXPD  Z2, Z3, Z6
+	VMAXPD  Z4, Z5, Z7
+	VMAXPD  Z6, Z7, Z6
+	VMAXPD  Z1, Z6, Z6
+	VSUBPD  Z6, Z2, Z2
+	VMOVUPD Z2, (AX)
+	VSUBPD  Z6, Z3, Z2
+	VMOVUPD Z2, 64(AX)
+	VSUBPD  Z6, Z4, Z2
+	VMOVUPD Z2, 128(AX)
+	VSUBPD  Z6, Z5, Z2
+	VMOVUPD Z2, 192(AX)
+	VADDPD  Z6, Z0, Z0
+	LEAQ    256(AX), AX
+	SUBQ    $0x00000020, CX
+	JGT     step327
+	MOVQ    offsets_base+24(FP), AX
+	VMOVUPD Z0, (AX)
+	VZEROUPPER
+	RET
+
+// func laneMoments8Of4(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneMoments8Of4(SB), NOSPLIT, $0-120
+	MOVQ   counted_base+72(FP), AX
+	MOVQ   centers_base+96(FP), CX
+	MOVQ   values_base+24(FP), DX
+	MOVQ   posteriors_base+48(FP), BX
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	VXORPD Z8, Z8, Z8
+	VXORPD Z9, Z9, Z9
+	VXORPD Z10, Z10, Z10
+	VXORPD Z11, Z11, Z11
+	VXORPD Z12, Z12, Z12
+	MOVQ   values_len+32(FP), SI
+
+step328:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z13
+	VSUBPD       (AX), Z0, Z14
+	VADDPD       Z13, Z14, Z14
+	VMOVUPD      64(AX), Z15
+	VSUBPD       Z0, Z15, Z15
+	VMINPD       Z15, Z14, Z14
+	VMINPD       Z13, Z14, Z14
+	VXORPD       Z13, Z13, Z13
+	VMAXPD       Z13, Z14, Z13
+	VMULPD       128(AX), Z13, Z13
+	VMOVUPD      (DX), Z14
+	VXORPD       Z15, Z15, Z15
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z16
+	VFMADD231PD  Z15, Z14, Z16
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Z17
+	VMAXPD       Z17, Z14, Z14
+	VMAXPD       Z15, Z16, Z15
+	VMULPD       Z15, Z13, Z13
+	VMULPD       (BX), Z13, Z15
+	VBROADCASTSD (CX), Z16
+	VSUBPD       Z16, Z14, Z16
+	VADDPD       Z15, Z1, Z1
+	VMULPD       Z16, Z15, Z15
+	VADDPD       Z15, Z2, Z2
+	VFMADD231PD  Z16, Z15, Z3
+	VMULPD       64(BX), Z13, Z15
+	VBROADCASTSD 8(CX), Z16
+	VSUBPD       Z16, Z14, Z16
+	VADDPD       Z15, Z4, Z4
+	VMULPD       Z16, Z15, Z15
+	VADDPD       Z15, Z5, Z5
+	VFMADD231PD  Z16, Z15, Z6
+	VMULPD       128(BX), Z13, Z15
+	VBROADCASTSD 16(CX), Z16
+	VSUBPD       Z16, Z14, Z16
+	VADDPD       Z15, Z7, Z7
+	VMULPD       Z16, Z15, Z15
+	VADDPD       Z15, Z8, Z8
+	VFMADD231PD  Z16, Z15, Z9
+	VMULPD       192(BX), Z13, Z13
+	VBROADCASTSD 24(CX), Z15
+	VSUBPD       Z15, Z14, Z14
+	VADDPD       Z13, Z10, Z10
+	VMULPD       Z14, Z13, Z13
+	VADDPD       Z13, Z11, Z11
+	VFMADD231PD  Z14, Z13, Z12
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z13
+	VADDPD       Z13, Z0, Z0
+	LEAQ         256(BX), BX
+	LEAQ         64(DX), DX
+	SUBQ         $0x00000008, SI
+	JGT          step328
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z1, (AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z2, 64(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z3, 128(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z4, 192(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z5, 256(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z6, 320(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z7, 384(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z8, 448(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z9, 512(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z10, 576(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z11, 640(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z12, 704(AX)
+	VZEROUPPER
+	RET
+
+// func laneForward8Of5(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneForward8Of5(SB), NOSPLIT, $0-120
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         matrix_base+48(FP), DX
+	MOVQ         entry_base+72(FP), BX
+	VXORPD       Z0, Z0, Z0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
+	MOVQ         emissions_len+32(FP), SI
+
+step329:
+	VMOVUPD      (BX), Z2
+	VMULPD       (CX), Z2, Z2
+	VMOVUPD      Z2, (AX)
+	VMOVUPD      64(BX), Z3
+	VMULPD       64(CX), Z3, Z3
+	VMOVUPD      Z3, 64(AX)
+	VMOVUPD      128(BX), Z4
+	VMULPD       128(CX), Z4, Z4
+	VMOVUPD      Z4, 128(AX)
+	VMOVUPD      192(BX), Z5
+	VMULPD       192(CX), Z5, Z5
+	VMOVUPD      Z5, 192(AX)
+	VMOVUPD      256(BX), Z6
+	VMULPD       256(CX), Z6, Z6
+	VMOVUPD      Z6, 256(AX)
+	VADDPD       Z2, Z3, Z7
+	VADDPD       Z5, Z6, Z8
+	VADDPD       Z4, Z8, Z8
+	VADDPD       Z7, Z8, Z7
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z8
+	VANDPD       Z8, Z7, Z7
+	VMINPD       Z7, Z1, Z1
+	VPSRLQ       $0x34, Z7, Z8
+	VPADDQ       Z8, Z0, Z0
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z8
+	VPSUBQ       Z7, Z8, Z7
+	VMULPD       (DX), Z2, Z8
+	VFMADD231PD  320(DX), Z3, Z8
+	VFMADD231PD  640(DX), Z4, Z8
+	VFMADD231PD  960(DX), Z5, Z8
+	VFMADD231PD  1280(DX), Z6, Z8
+	VMULPD       Z7, Z8, Z8
+	VMOVUPD      Z8, (BX)
+	VMULPD       64(DX), Z2, Z8
+	VFMADD231PD  384(DX), Z3, Z8
+	VFMADD231PD  704(DX), Z4, Z8
+	VFMADD231PD  1024(DX), Z5, Z8
+	VFMADD231PD  1344(DX), Z6, Z8
+	VMULPD       Z7, Z8, Z8
+	VMOVUPD      Z8, 64(BX)
+	VMULPD       128(DX), Z2, Z8
+	VFMADD231PD  448(DX), Z3, Z8
+	VFMADD231PD  768(DX), Z4, Z8
+	VFMADD231PD  1088(DX), Z5, Z8
+	VFMADD231PD  1408(DX), Z6, Z8
+	VMULPD       Z7, Z8, Z8
+	VMOVUPD      Z8, 128(BX)
+	VMULPD       192(DX), Z2, Z8
+	VFMADD231PD  512(DX), Z3, Z8
+	VFMADD231PD  832(DX), Z4, Z8
+	VFMADD231PD  1152(DX), Z5, Z8
+	VFMADD231PD  1472(DX), Z6, Z8
+	VMULPD       Z7, Z8, Z8
+	VMOVUPD      Z8, 192(BX)
+	VMULPD       256(DX), Z2, Z2
+	VFMADD231PD  576(DX), Z3, Z2
+	VFMADD231PD  896(DX), Z4, Z2
+	VFMADD231PD  1216(DX), Z5, Z2
+	VFMADD231PD  1536(DX), Z6, Z2
+	VMULPD       Z7, Z2, Z2
+	VMOVUPD      Z2, 256(BX)
+	LEAQ         320(AX), AX
+	LEAQ         320(CX), CX
+	SUBQ         $0x00000028, SI
+	JGT          step329
+	MOVQ         totals_base+96(FP), AX
+	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z1, 64(AX)
+	VZEROUPPER
+	RET
+
+// func laneBackward8Of5(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneBackward8Of5(SB), NOSPLIT, $0-152
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         emissions_len+32(FP), DX
+	MOVQ         matrix_base+48(FP), BX
+	MOVQ         scratch_base+72(FP), SI
+	MOVQ         outer_base+96(FP), DI
+	MOVQ         counted_base+120(FP), R8
+	LEAQ         (AX)(DX*8), AX
+	LEAQ         (CX)(DX*8), CX
+	VBROADCASTSD last+144(FP), Z0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
+	MOVQ         emissions_len+32(FP), DX
+
+step330:
+	LEAQ         -320(AX), AX
+	LEAQ         -320(CX), CX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z6
+	VSUBPD       (R8), Z0, Z7
+	VADDPD       Z6, Z7, Z7
+	VMOVUPD      64(R8), Z8
+	VSUBPD       Z0, Z8, Z8
+	VMINPD       Z8, Z7, Z7
+	VMINPD       Z6, Z7, Z7
+	VXORPD       Z6, Z6, Z6
+	VMAXPD       Z6, Z7, Z6
+	VMULPD       128(R8), Z6, Z6
+	VXORPD       Z7, Z7, Z7
+	VMULPD       (BX), Z1, Z8
+	VFMADD231PD  64(BX), Z2, Z8
+	VFMADD231PD  128(BX), Z3, Z8
+	VFMADD231PD  192(BX), Z4, Z8
+	VFMADD231PD  256(BX), Z5, Z8
+	VMOVUPD      Z8, (SI)
+	VFMADD231PD  (AX), Z8, Z7
+	VMULPD       320(BX), Z1, Z8
+	VFMADD231PD  384(BX), Z2, Z8
+	VFMADD231PD  448(BX), Z3, Z8
+	VFMADD231PD  512(BX), Z4, Z8
+	VFMADD231PD  576(BX), Z5, Z8
+	VMOVUPD      Z8, 64(SI)
+	VFMADD231PD  64(AX), Z8, Z7
+	VMULPD       640(BX), Z1, Z8
+	VFMADD231PD  704(BX), Z2, Z8
+	VFMADD231PD  768(BX), Z3, Z8
+	VFMADD231PD  832(BX), Z4, Z8
+	VFMADD231PD  896(BX), Z5, Z8
+	VMOVUPD      Z8, 128(SI)
+	VFMADD231PD  128(AX), Z8, Z7
+	VMULPD       960(BX), Z1, Z8
+	VFMADD231PD  1024(BX), Z2, Z8
+	VFMADD231PD  1088(BX), Z3, Z8
+	VFMADD231PD  1152(BX), Z4, Z8
+	VFMADD231PD  1216(BX), Z5, Z8
+	VMOVUPD      Z8, 192(SI)
+	VFMADD231PD  192(AX), Z8, Z7
+	VMULPD       1280(BX), Z1, Z8
+	VFMADD231PD  1344(BX), Z2, Z8
+	VFMADD231PD  1408(BX), Z3, Z8
+	VFMADD231PD  1472(BX), Z4, Z8
+	VFMADD231PD  1536(BX), Z5, Z8
+	VMOVUPD      Z8, 256(SI)
+	VFMADD231PD  256(AX), Z8, Z7
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z8
+	VDIVPD       Z7, Z8, Z7
+	VMULPD       (AX), Z7, Z8
+	VMULPD       (SI), Z8, Z9
+	VMOVUPD      Z9, (AX)
+	VMULPD       Z6, Z8, Z8
+	VMOVUPD      (DI), Z9
+	VFMADD231PD  Z8, Z1, Z9
+	VMOVUPD      Z9, (DI)
+	VMOVUPD      64(DI), Z9
+	VFMADD231PD  Z8, Z2, Z9
+	VMOVUPD      Z9, 64(DI)
+	VMOVUPD      128(DI), Z9
+	VFMADD231PD  Z8, Z3, Z9
+	VMOVUPD      Z9, 128(DI)
+	VMOVUPD      192(DI), Z9
+	VFMADD231PD  Z8, Z4, Z9
+	VMOVUPD      Z9, 192(DI)
+	VMOVUPD      256(DI), Z9
+	VFMADD231PD  Z8, Z5, Z9
+	VMOVUPD      Z9, 256(DI)
+	VMULPD       64(AX), Z7, Z8
+	VMULPD       64(SI), Z8, Z9
+	VMOVUPD      Z9, 64(AX)
+	VMULPD       Z6, Z8, Z8
+	VMOVUPD      320(DI), Z9
+	VFMADD231PD  Z8, Z1, Z9
+	VMOVUPD      Z9, 320(DI)
+	VMOVUPD      384(DI), Z9
+	VFMADD231PD  Z8, Z2, Z9
+	VMOVUPD      Z9, 384(DI)
+	VMOVUPD      448(DI), Z9
+	VFMADD231PD  Z8, Z3, Z9
+	VMOVUPD      Z9, 448(DI)
+	VMOVUPD      512(DI), Z9
+	VFMADD231PD  Z8, Z4, Z9
+	VMOVUPD      Z9, 512(DI)
+	VMOVUPD      576(DI), Z9
+	VFMADD231PD  Z8, Z5, Z9
+	VMOVUPD      Z9, 576(DI)
+	VMULPD       128(AX), Z7, Z8
+	VMULPD       128(SI), Z8, Z9
+	VMOVUPD      Z9, 128(AX)
+	VMULPD       Z6, Z8, Z8
+	VMOVUPD      640(DI), Z9
+	VFMADD231PD  Z8, Z1, Z9
+	VMOVUPD      Z9, 640(DI)
+	VMOVUPD      704(DI), Z9
+	VFMADD231PD  Z8, Z2, Z9
+	VMOVUPD      Z9, 704(DI)
+	VMOVUPD      768(DI), Z9
+	VFMADD231PD  Z8, Z3, Z9
+	VMOVUPD      Z9, 768(DI)
+	VMOVUPD      832(DI), Z9
+	VFMADD231PD  Z8, Z4, Z9
+	VMOVUPD      Z9, 832(DI)
+	VMOVUPD      896(DI), Z9
+	VFMADD231PD  Z8, Z5, Z9
+	VMOVUPD      Z9, 896(DI)
+	VMULPD       192(AX), Z7, Z8
+	VMULPD       192(SI), Z8, Z9
+	VMOVUPD      Z9, 192(AX)
+	VMULPD       Z6, Z8, Z8
+	VMOVUPD      960(DI), Z9
+	VFMADD231PD  Z8, Z1, Z9
+	VMOVUPD      Z9, 960(DI)
+	VMOVUPD      1024(DI), Z9
+	VFMADD231PD  Z8, Z2, Z9
+	VMOVUPD      Z9, 1024(DI)
+	VMOVUPD      1088(DI), Z9
+	VFMADD231PD  Z8, Z3, Z9
+	VMOVUPD      Z9, 1088(DI)
+	VMOVUPD      1152(DI), Z9
+	VFMADD231PD  Z8, Z4, Z9
+	VMOVUPD      Z9, 1152(DI)
+	VMOVUPD      1216(DI), Z9
+	VFMADD231PD  Z8, Z5, Z9
+	VMOVUPD      Z9, 1216(DI)
+	VMULPD       256(AX), Z7, Z7
+	VMULPD       256(SI), Z7, Z8
+	VMOVUPD      Z8, 256(AX)
+	VMULPD       Z6, Z7, Z7
+	VMOVUPD      1280(DI), Z6
+	VFMADD231PD  Z7, Z1, Z6
+	VMOVUPD      Z6, 1280(DI)
+	VMOVUPD      1344(DI), Z1
+	VFMADD231PD  Z7, Z2, Z1
+	VMOVUPD      Z1, 1344(DI)
+	VMOVUPD      1408(DI), Z1
+	VFMADD231PD  Z7, Z3, Z1
+	VMOVUPD      Z1, 1408(DI)
+	VMOVUPD      1472(DI), Z1
+	VFMADD231PD  Z7, Z4, Z1
+	VMOVUPD      Z1, 1472(DI)
+	VMOVUPD      1536(DI), Z1
+	VFMADD231PD  Z7, Z5, Z1
+	VMOVUPD      Z1, 1536(DI)
+	VMOVUPD      (SI), Z1
+	VMULPD       (CX), Z1, Z1
+	VMOVUPD      64(SI), Z2
+	VMULPD       64(CX), Z2, Z2
+	VMOVUPD      128(SI), Z3
+	VMULPD       128(CX), Z3, Z3
+	VMOVUPD      192(SI), Z4
+	VMULPD       192(CX), Z4, Z4
+	VMOVUPD      256(SI), Z5
+	VMULPD       256(CX), Z5, Z5
+	VADDPD       Z1, Z2, Z6
+	VADDPD       Z4, Z5, Z7
+	VADDPD       Z3, Z7, Z7
+	VADDPD       Z6, Z7, Z6
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z7
+	VANDPD       Z7, Z6, Z6
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z7
+	VPSUBQ       Z6, Z7, Z6
+	VMULPD       Z6, Z1, Z1
+	VMULPD       Z6, Z2, Z2
+	VMULPD       Z6, Z3, Z3
+	VMULPD       Z6, Z4, Z4
+	VMULPD       Z6, Z5, Z5
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z6
+	VSUBPD       Z6, Z0, Z0
+	SUBQ         $0x00000028, DX
+	JGT          step330
+	VZEROUPPER
+	RET
+
+// func laneNormals8Of5(logs []float64, values []float64, terms []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneNormals8Of5(SB), NOSPLIT, $0-72
+	MOVQ         logs_base+0(FP), AX
+	MOVQ         values_base+24(FP), CX
+	MOVQ         terms_base+48(FP), DX
+	MOVQ         terms_len+56(FP), BX
+	LEAQ         (DX)(BX*2), SI
+	LEAQ         (SI)(BX*4), BX
+	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
+	MOVQ         values_len+32(FP), DI
+
+step331:
+	VMOVUPD      (CX), Z1
+	VXORPD       Z2, Z2, Z2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Z4
+	VMAXPD       Z4, Z1, Z1
+	VMAXPD       Z2, Z3, Z2
+	VBROADCASTSD (DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD (SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD (BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  (AX), Z2, Z3
+	VMOVUPD      Z3, (AX)
+	VBROADCASTSD 8(DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD 8(SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD 8(BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  64(AX), Z2, Z3
+	VMOVUPD      Z3, 64(AX)
+	VBROADCASTSD 16(DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD 16(SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD 16(BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  128(AX), Z2, Z3
+	VMOVUPD      Z3, 128(AX)
+	VBROADCASTSD 24(DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD 24(SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD 24(BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  192(AX), Z2, Z3
+	VMOVUPD      Z3, 192(AX)
+	VBROADCASTSD 32(DX), Z3
+	VSUBPD       Z3, Z1, Z1
+	VBROADCASTSD 32(SI), Z3
+	VMULPD       Z3, Z1, Z3
+	VMULPD       Z1, Z3, Z1
+	VMAXPD       Z0, Z1, Z1
+	VBROADCASTSD 32(BX), Z3
+	VADDPD       Z3, Z1, Z1
+	VFMADD213PD  256(AX), Z2, Z1
+	VMOVUPD      Z1, 256(AX)
+	LEAQ         320(AX), AX
+	LEAQ         64(CX), CX
+	SUBQ         $0x00000008, DI
+	JGT          step331
+	VZEROUPPER
+	RET
+
+// func laneNormalize8Of5(logs []float64, offsets []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneNormalize8Of5(SB), NOSPLIT, $0-48
+	MOVQ         logs_base+0(FP), AX
+	VXORPD       Z0, Z0, Z0
+	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
+	MOVQ         logs_len+8(FP), CX
+
+step332:
+	VMOVUPD (AX), Z2
+	VMOVUPD 64(AX), Z3
+	VMOVUPD 128(AX), Z4
+	VMOVUPD 192(AX), Z5
+	VMOVUPD 256(AX), Z6
+	VMAXPD  Z2, Z3, Z7
+	VMAXPD  Z5, Z6, Z8
+	VMAXPD  Z4, Z8, Z8
+	VMAXPD  Z7, Z8, Z7
+	VMAXPD  Z1, Z7, Z7
+	VSUBPD  Z7, Z2, Z2
+	VMOVUPD Z2, (AX)
+	VSUBPD  Z7, Z3, Z2
+	VMOVUPD Z2, 64(AX)
+	VSUBPD  Z7, Z4, Z2
+	VMOVUPD Z2, 128(AX)
+	VSUBPD  Z7, Z5, Z2
+	VMOVUPD Z2, 192(AX)
+	VSUBPD  Z7, Z6, Z2
+	VMOVUPD Z2, 256(AX)
+	VADDPD  Z7, Z0, Z0
+	LEAQ    320(AX), AX
+	SUBQ    $0x00000028, CX
+	JGT     step332
+	MOVQ    offsets_base+24(FP), AX
+	VMOVUPD Z0, (AX)
+	VZEROUPPER
+	RET
+
+// func laneMoments8Of5(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneMoments8Of5(SB), NOSPLIT, $0-120
+	MOVQ   counted_base+72(FP), AX
+	MOVQ   centers_base+96(FP), CX
+	MOVQ   values_base+24(FP), DX
+	MOVQ   posteriors_base+48(FP), BX
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	VXORPD Z8, Z8, Z8
+	VXORPD Z9, Z9, Z9
+	VXORPD Z10, Z10, Z10
+	VXORPD Z11, Z11, Z11
+	VXORPD Z12, Z12, Z12
+	VXORPD Z13, Z13, Z13
+	VXORPD Z14, Z14, Z14
+	VXORPD Z15, Z15, Z15
+	MOVQ   values_len+32(FP), SI
+
+step333:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z16
+	VSUBPD       (AX), Z0, Z17
+	VADDPD       Z16, Z17, Z17
+	VMOVUPD      64(AX), Z18
+	VSUBPD       Z0, Z18, Z18
+	VMINPD       Z18, Z17, Z17
+	VMINPD       Z16, Z17, Z17
+	VXORPD       Z16, Z16, Z16
+	VMAXPD       Z16, Z17, Z16
+	VMULPD       128(AX), Z16, Z16
+	VMOVUPD      (DX), Z17
+	VXORPD       Z18, Z18, Z18
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
+	VFMADD231PD  Z18, Z17, Z19
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Z20
+	VMAXPD       Z20, Z17, Z17
+	VMAXPD       Z18, Z19, Z18
+	VMULPD       Z18, Z16, Z16
+	VMULPD       (BX), Z16, Z18
+	VBROADCASTSD (CX), Z19
+	VSUBPD       Z19, Z17, Z19
+	VADDPD       Z18, Z1, Z1
+	VMULPD       Z19, Z18, Z18
+	VADDPD       Z18, Z2, Z2
+	VFMADD231PD  Z19, Z18, Z3
+	VMULPD       64(BX), Z16, Z18
+	VBROADCASTSD 8(CX), Z19
+	VSUBPD       Z19, Z17, Z19
+	VADDPD       Z18, Z4, Z4
+	VMULPD       Z19, Z18, Z18
+	VADDPD       Z18, Z5, Z5
+	VFMADD231PD  Z19, Z18, Z6
+	VMULPD       128(BX), Z16, Z18
+	VBROADCASTSD 16(CX), Z19
+	VSUBPD       Z19, Z17, Z19
+	VADDPD       Z18, Z7, Z7
+	VMULPD       Z19, Z18, Z18
+	VADDPD       Z18, Z8, Z8
+	VFMADD231PD  Z19, Z18, Z9
+	VMULPD       192(BX), Z16, Z18
+	VBROADCASTSD 24(CX), Z19
+	VSUBPD       Z19, Z17, Z19
+	VADDPD       Z18, Z10, Z10
+	VMULPD       Z19, Z18, Z18
+	VADDPD       Z18, Z11, Z11
+	VFMADD231PD  Z19, Z18, Z12
+	VMULPD       256(BX), Z16, Z16
+	VBROADCASTSD 32(CX), Z18
+	VSUBPD       Z18, Z17, Z17
+	VADDPD       Z16, Z13, Z13
+	VMULPD       Z17, Z16, Z16
+	VADDPD       Z16, Z14, Z14
+	VFMADD231PD  Z17, Z16, Z15
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z16
+	VADDPD       Z16, Z0, Z0
+	LEAQ         320(BX), BX
+	LEAQ         64(DX), DX
+	SUBQ         $0x00000008, SI
+	JGT          step333
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z1, (AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z2, 64(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z3, 128(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z4, 192(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z5, 256(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z6, 320(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z7, 384(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z8, 448(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z9, 512(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z10, 576(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z11, 640(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z12, 704(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z13, 768(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z14, 832(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z15, 896(AX)
+	VZEROUPPER
+	RET
+
+// func laneForward8Of6(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneForward8Of6(SB), NOSPLIT, $0-120
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         matrix_base+48(FP), DX
+	MOVQ         entry_base+72(FP), BX
+	VXORPD       Z0, Z0, Z0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
+	MOVQ         emissions_len+32(FP), SI
+
+step334:
+	VMOVUPD      (BX), Z2
+	VMULPD       (CX), Z2, Z2
+	VMOVUPD      Z2, (AX)
+	VMOVUPD      64(BX), Z3
+	VMULPD       64(CX), Z3, Z3
+	VMOVUPD      Z3, 64(AX)
+	VMOVUPD      128(BX), Z4
+	VMULPD       128(CX), Z4, Z4
+	VMOVUPD      Z4, 128(AX)
+	VMOVUPD      192(BX), Z5
+	VMULPD       192(CX), Z5, Z5
+	VMOVUPD      Z5, 192(AX)
+	VMOVUPD      256(BX), Z6
+	VMULPD       256(CX), Z6, Z6
+	VMOVUPD      Z6, 256(AX)
+	VMOVUPD      320(BX), Z7
+	VMULPD       320(CX), Z7, Z7
+	VMOVUPD      Z7, 320(AX)
+	VADDPD       Z3, Z4, Z8
+	VADDPD       Z2, Z8, Z8
+	VADDPD       Z6, Z7, Z9
+	VADDPD       Z5, Z9, Z9
+	VADDPD       Z8, Z9, Z8
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z9
+	VANDPD       Z9, Z8, Z8
+	VMINPD       Z8, Z1, Z1
+	VPSRLQ       $0x34, Z8, Z9
+	VPADDQ       Z9, Z0, Z0
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z9
+	VPSUBQ       Z8, Z9, Z8
+	VMULPD       (DX), Z2, Z9
+	VFMADD231PD  384(DX), Z3, Z9
+	VFMADD231PD  768(DX), Z4, Z9
+	VFMADD231PD  1152(DX), Z5, Z9
+	VFMADD231PD  1536(DX), Z6, Z9
+	VFMADD231PD  1920(DX), Z7, Z9
+	VMULPD       Z8, Z9, Z9
+	VMOVUPD      Z9, (BX)
+	VMULPD       64(DX), Z2, Z9
+	VFMADD231PD  448(DX), Z3, Z9
+	VFMADD231PD  832(DX), Z4, Z9
+	VFMADD231PD  1216(DX), Z5, Z9
+	VFMADD231PD  1600(DX), Z6, Z9
+	VFMADD231PD  1984(DX), Z7, Z9
+	VMULPD       Z8, Z9, Z9
+	VMOVUPD      Z9, 64(BX)
+	VMULPD       128(DX), Z2, Z9
+	VFMADD231PD  512(DX), Z3, Z9
+	VFMADD231PD  896(DX), Z4, Z9
+	VFMADD231PD  1280(DX), Z5, Z9
+	VFMADD231PD  1664(DX), Z6, Z9
+	VFMADD231PD  2048(DX), Z7, Z9
+	VMULPD       Z8, Z9, Z9
+	VMOVUPD      Z9, 128(BX)
+	VMULPD       192(DX), Z2, Z9
+	VFMADD231PD  576(DX), Z3, Z9
+	VFMADD231PD  960(DX), Z4, Z9
+	VFMADD231PD  1344(DX), Z5, Z9
+	VFMADD231PD  1728(DX), Z6, Z9
+	VFMADD231PD  2112(DX), Z7, Z9
+	VMULPD       Z8, Z9, Z9
+	VMOVUPD      Z9, 192(BX)
+	VMULPD       256(DX), Z2, Z9
+	VFMADD231PD  640(DX), Z3, Z9
+	VFMADD231PD  1024(DX), Z4, Z9
+	VFMADD231PD  1408(DX), Z5, Z9
+	VFMADD231PD  1792(DX), Z6, Z9
+	VFMADD231PD  2176(DX), Z7, Z9
+	VMULPD       Z8, Z9, Z9
+	VMOVUPD      Z9, 256(BX)
+	VMULPD       320(DX), Z2, Z2
+	VFMADD231PD  704(DX), Z3, Z2
+	VFMADD231PD  1088(DX), Z4, Z2
+	VFMADD231PD  1472(DX), Z5, Z2
+	VFMADD231PD  1856(DX), Z6, Z2
+	VFMADD231PD  2240(DX), Z7, Z2
+	VMULPD       Z8, Z2, Z2
+	VMOVUPD      Z2, 320(BX)
+	LEAQ         384(AX), AX
+	LEAQ         384(CX), CX
+	SUBQ         $0x00000030, SI
+	JGT          step334
+	MOVQ         totals_base+96(FP), AX
+	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z1, 64(AX)
+	VZEROUPPER
+	RET
+
+// func laneBackward8Of6(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneBackward8Of6(SB), NOSPLIT, $0-152
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         emissions_len+32(FP), DX
+	MOVQ         matrix_base+48(FP), BX
+	MOVQ         scratch_base+72(FP), SI
+	MOVQ         outer_base+96(FP), DI
+	MOVQ         counted_base+120(FP), R8
+	LEAQ         (AX)(DX*8), AX
+	LEAQ         (CX)(DX*8), CX
+	VBROADCASTSD last+144(FP), Z0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z6
+	MOVQ         emissions_len+32(FP), DX
+
+step335:
+	LEAQ         -384(AX), AX
+	LEAQ         -384(CX), CX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
+	VSUBPD       (R8), Z0, Z8
+	VADDPD       Z7, Z8, Z8
+	VMOVUPD      64(R8), Z9
+	VSUBPD       Z0, Z9, Z9
+	VMINPD       Z9, Z8, Z8
+	VMINPD       Z7, Z8, Z8
+	VXORPD       Z7, Z7, Z7
+	VMAXPD       Z7, Z8, Z7
+	VMULPD       128(R8), Z7, Z7
+	VXORPD       Z8, Z8, Z8
+	VMULPD       (BX), Z1, Z9
+	VFMADD231PD  64(BX), Z2, Z9
+	VFMADD231PD  128(BX), Z3, Z9
+	VFMADD231PD  192(BX), Z4, Z9
+	VFMADD231PD  256(BX), Z5, Z9
+	VFMADD231PD  320(BX), Z6, Z9
+	VMOVUPD      Z9, (SI)
+	VFMADD231PD  (AX), Z9, Z8
+	VMULPD       384(BX), Z1, Z9
+	VFMADD231PD  448(BX), Z2, Z9
+	VFMADD231PD  512(BX), Z3, Z9
+	VFMADD231PD  576(BX), Z4, Z9
+	VFMADD231PD  640(BX), Z5, Z9
+	VFMADD231PD  704(BX), Z6, Z9
+	VMOVUPD      Z9, 64(SI)
+	VFMADD231PD  64(AX), Z9, Z8
+	VMULPD       768(BX), Z1, Z9
+	VFMADD231PD  832(BX), Z2, Z9
+	VFMADD231PD  896(BX), Z3, Z9
+	VFMADD231PD  960(BX), Z4, Z9
+	VFMADD231PD  1024(BX), Z5, Z9
+	VFMADD231PD  1088(BX), Z6, Z9
+	VMOVUPD      Z9, 128(SI)
+	VFMADD231PD  128(AX), Z9, Z8
+	VMULPD       1152(BX), Z1, Z9
+	VFMADD231PD  1216(BX), Z2, Z9
+	VFMADD231PD  1280(BX), Z3, Z9
+	VFMADD231PD  1344(BX), Z4, Z9
+	VFMADD231PD  1408(BX), Z5, Z9
+	VFMADD231PD  1472(BX), Z6, Z9
+	VMOVUPD      Z9, 192(SI)
+	VFMADD231PD  192(AX), Z9, Z8
+	VMULPD       1536(BX), Z1, Z9
+	VFMADD231PD  1600(BX), Z2, Z9
+	VFMADD231PD  1664(BX), Z3, Z9
+	VFMADD231PD  1728(BX), Z4, Z9
+	VFMADD231PD  1792(BX), Z5, Z9
+	VFMADD231PD  1856(BX), Z6, Z9
+	VMOVUPD      Z9, 256(SI)
+	VFMADD231PD  256(AX), Z9, Z8
+	VMULPD       1920(BX), Z1, Z9
+	VFMADD231PD  1984(BX), Z2, Z9
+	VFMADD231PD  2048(BX), Z3, Z9
+	VFMADD231PD  2112(BX), Z4, Z9
+	VFMADD231PD  2176(BX), Z5, Z9
+	VFMADD231PD  2240(BX), Z6, Z9
+	VMOVUPD      Z9, 320(SI)
+	VFMADD231PD  320(AX), Z9, Z8
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z9
+	VDIVPD       Z8, Z9, Z8
+	VMULPD       (AX), Z8, Z9
+	VMULPD       (SI), Z9, Z10
+	VMOVUPD      Z10, (AX)
+	VMULPD       Z7, Z9, Z9
+	VMOVUPD      (DI), Z10
+	VFMADD231PD  Z9, Z1, Z10
+	VMOVUPD      Z10, (DI)
+	VMOVUPD      64(DI), Z10
+	VFMADD231PD  Z9, Z2, Z10
+	VMOVUPD      Z10, 64(DI)
+	VMOVUPD      128(DI), Z10
+	VFMADD231PD  Z9, Z3, Z10
+	VMOVUPD      Z10, 128(DI)
+	VMOVUPD      192(DI), Z10
+	VFMADD231PD  Z9, Z4, Z10
+	VMOVUPD      Z10, 192(DI)
+	VMOVUPD      256(DI), Z10
+	VFMADD231PD  Z9, Z5, Z10
+	VMOVUPD      Z10, 256(DI)
+	VMOVUPD      320(DI), Z10
+	VFMADD231PD  Z9, Z6, Z10
+	VMOVUPD      Z10, 320(DI)
+	VMULPD       64(AX), Z8, Z9
+	VMULPD       64(SI), Z9, Z10
+	VMOVUPD      Z10, 64(AX)
+	VMULPD       Z7, Z9, Z9
+	VMOVUPD      384(DI), Z10
+	VFMADD231PD  Z9, Z1, Z10
+	VMOVUPD      Z10, 384(DI)
+	VMOVUPD      448(DI), Z10
+	VFMADD231PD  Z9, Z2, Z10
+	VMOVUPD      Z10, 448(DI)
+	VMOVUPD      512(DI), Z10
+	VFMADD231PD  Z9, Z3, Z10
+	VMOVUPD      Z10, 512(DI)
+	VMOVUPD      576(DI), Z10
+	VFMADD231PD  Z9, Z4, Z10
+	VMOVUPD      Z10, 576(DI)
+	VMOVUPD      640(DI), Z10
+	VFMADD231PD  Z9, Z5, Z10
+	VMOVUPD      Z10, 640(DI)
+	VMOVUPD      704(DI), Z10
+	VFMADD231PD  Z9, Z6, Z10
+	VMOVUPD      Z10, 704(DI)
+	VMULPD       128(AX), Z8, Z9
+	VMULPD       128(SI), Z9, Z10
+	VMOVUPD      Z10, 128(AX)
+	VMULPD       Z7, Z9, Z9
+	VMOVUPD      768(DI), Z10
+	VFMADD231PD  Z9, Z1, Z10
+	VMOVUPD      Z10, 768(DI)
+	VMOVUPD      832(DI), Z10
+	VFMADD231PD  Z9, Z2, Z10
+	VMOVUPD      Z10, 832(DI)
+	VMOVUPD      896(DI), Z10
+	VFMADD231PD  Z9, Z3, Z10
+	VMOVUPD      Z10, 896(DI)
+	VMOVUPD      960(DI), Z10
+	VFMADD231PD  Z9, Z4, Z10
+	VMOVUPD      Z10, 960(DI)
+	VMOVUPD      1024(DI), Z10
+	VFMADD231PD  Z9, Z5, Z10
+	VMOVUPD      Z10, 1024(DI)
+	VMOVUPD      1088(DI), Z10
+	VFMADD231PD  Z9, Z6, Z10
+	VMOVUPD      Z10, 1088(DI)
+	VMULPD       192(AX), Z8, Z9
+	VMULPD       192(SI), Z9, Z10
+	VMOVUPD      Z10, 192(AX)
+	VMULPD       Z7, Z9, Z9
+	VMOVUPD      1152(DI), Z10
+	VFMADD231PD  Z9, Z1, Z10
+	VMOVUPD      Z10, 1152(DI)
+	VMOVUPD      1216(DI), Z10
+	VFMADD231PD  Z9, Z2, Z10
+	VMOVUPD      Z10, 1216(DI)
+	VMOVUPD      1280(DI), Z10
+	VFMADD231PD  Z9, Z3, Z10
+	VMOVUPD      Z10, 1280(DI)
+	VMOVUPD      1344(DI), Z10
+	VFMADD231PD  Z9, Z4, Z10
+	VMOVUPD      Z10, 1344(DI)
+	VMOVUPD      1408(DI), Z10
+	VFMADD231PD  Z9, Z5, Z10
+	VMOVUPD      Z10, 1408(DI)
+	VMOVUPD      1472(DI), Z10
+	VFMADD231PD  Z9, Z6, Z10
+	VMOVUPD      Z10, 1472(DI)
+	VMULPD       256(AX), Z8, Z9
+	VMULPD       256(SI), Z9, Z10
+	VMOVUPD      Z10, 256(AX)
+	VMULPD       Z7, Z9, Z9
+	VMOVUPD      1536(DI), Z10
+	VFMADD231PD  Z9, Z1, Z10
+	VMOVUPD      Z10, 1536(DI)
+	VMOVUPD      1600(DI), Z10
+	VFMADD231PD  Z9, Z2, Z10
+	VMOVUPD      Z10, 1600(DI)
+	VMOVUPD      1664(DI), Z10
+	VFMADD231PD  Z9, Z3, Z10
+	VMOVUPD      Z10, 1664(DI)
+	VMOVUPD      1728(DI), Z10
+	VFMADD231PD  Z9, Z4, Z10
+	VMOVUPD      Z10, 1728(DI)
+	VMOVUPD      1792(DI), Z10
+	VFMADD231PD  Z9, Z5, Z10
+	VMOVUPD      Z10, 1792(DI)
+	VMOVUPD      1856(DI), Z10
+	VFMADD231PD  Z9, Z6, Z10
+	VMOVUPD      Z10, 1856(DI)
+	VMULPD       320(AX), Z8, Z8
+	VMULPD       320(SI), Z8, Z9
+	VMOVUPD      Z9, 320(AX)
+	VMULPD       Z7, Z8, Z8
+	VMOVUPD      1920(DI), Z7
+	VFMADD231PD  Z8, Z1, Z7
+	VMOVUPD      Z7, 1920(DI)
+	VMOVUPD      1984(DI), Z1
+	VFMADD231PD  Z8, Z2, Z1
+	VMOVUPD      Z1, 1984(DI)
+	VMOVUPD      2048(DI), Z1
+	VFMADD231PD  Z8, Z3, Z1
+	VMOVUPD      Z1, 2048(DI)
+	VMOVUPD      2112(DI), Z1
+	VFMADD231PD  Z8, Z4, Z1
+	VMOVUPD      Z1, 2112(DI)
+	VMOVUPD      2176(DI), Z1
+	VFMADD231PD  Z8, Z5, Z1
+	VMOVUPD      Z1, 2176(DI)
+	VMOVUPD      2240(DI), Z1
+	VFMADD231PD  Z8, Z6, Z1
+	VMOVUPD      Z1, 2240(DI)
+	VMOVUPD      (SI), Z1
+	VMULPD       (CX), Z1, Z1
+	VMOVUPD      64(SI), Z2
+	VMULPD       64(CX), Z2, Z2
+	VMOVUPD      128(SI), Z3
+	VMULPD       128(CX), Z3, Z3
+	VMOVUPD      192(SI), Z4
+	VMULPD       192(CX), Z4, Z4
+	VMOVUPD      256(SI), Z5
+	VMULPD       256(CX), Z5, Z5
+	VMOVUPD      320(SI), Z6
+	VMULPD       320(CX), Z6, Z6
+	VADDPD       Z2, Z3, Z7
+	VADDPD       Z1, Z7, Z7
+	VADDPD       Z5, Z6, Z8
+	VADDPD       Z4, Z8, Z8
+	VADDPD       Z7, Z8, Z7
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z8
+	VANDPD       Z8, Z7, Z7
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z8
+	VPSUBQ       Z7, Z8, Z7
+	VMULPD       Z7, Z1, Z1
+	VMULPD       Z7, Z2, Z2
+	VMULPD       Z7, Z3, Z3
+	VMULPD       Z7, Z4, Z4
+	VMULPD       Z7, Z5, Z5
+	VMULPD       Z7, Z6, Z6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
+	VSUBPD       Z7, Z0, Z0
+	SUBQ         $0x00000030, DX
+	JGT          step335
+	VZEROUPPER
+	RET
+
+// func laneNormals8Of6(logs []float64, values []float64, terms []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneNormals8Of6(SB), NOSPLIT, $0-72
+	MOVQ         logs_base+0(FP), AX
+	MOVQ         values_base+24(FP), CX
+	MOVQ         terms_base+48(FP), DX
+	MOVQ         terms_len+56(FP), BX
+	LEAQ         (DX)(BX*2), SI
+	LEAQ         (SI)(BX*4), BX
+	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
+	MOVQ         values_len+32(FP), DI
+
+step336:
+	VMOVUPD      (CX), Z1
+	VXORPD       Z2, Z2, Z2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Z4
+	VMAXPD       Z4, Z1, Z1
+	VMAXPD       Z2, Z3, Z2
+	VBROADCASTSD (DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD (SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD (BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  (AX), Z2, Z3
+	VMOVUPD      Z3, (AX)
+	VBROADCASTSD 8(DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD 8(SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD 8(BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  64(AX), Z2, Z3
+	VMOVUPD      Z3, 64(AX)
+	VBROADCASTSD 16(DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD 16(SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD 16(BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  128(AX), Z2, Z3
+	VMOVUPD      Z3, 128(AX)
+	VBROADCASTSD 24(DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD 24(SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD 24(BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  192(AX), Z2, Z3
+	VMOVUPD      Z3, 192(AX)
+	VBROADCASTSD 32(DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD 32(SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD 32(BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  256(AX), Z2, Z3
+	VMOVUPD      Z3, 256(AX)
+	VBROADCASTSD 40(DX), Z3
+	VSUBPD       Z3, Z1, Z1
+	VBROADCASTSD 40(SI), Z3
+	VMULPD       Z3, Z1, Z3
+	VMULPD       Z1, Z3, Z1
+	VMAXPD       Z0, Z1, Z1
+	VBROADCASTSD 40(BX), Z3
+	VADDPD       Z3, Z1, Z1
+	VFMADD213PD  320(AX), Z2, Z1
+	VMOVUPD      Z1, 320(AX)
+	LEAQ         384(AX), AX
+	LEAQ         64(CX), CX
+	SUBQ         $0x00000008, DI
+	JGT          step336
+	VZEROUPPER
+	RET
+
+// func laneNormalize8Of6(logs []float64, offsets []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneNormalize8Of6(SB), NOSPLIT, $0-48
+	MOVQ         logs_base+0(FP), AX
+	VXORPD       Z0, Z0, Z0
+	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
+	MOVQ         logs_len+8(FP), CX
+
+step337:
+	VMOVUPD (AX), Z2
+	VMOVUPD 64(AX), Z3
+	VMOVUPD 128(AX), Z4
+	VMOVUPD 192(AX), Z5
+	VMOVUPD 256(AX), Z6
+	VMOVUPD 320(AX), Z7
+	VMAXPD  Z3, Z4, Z8
+	VMAXPD  Z2, Z8, Z8
+	VMAXPD  Z6, Z7, Z9
+	VMAXPD  Z5, Z9, Z9
+	VMAXPD  Z8, Z9, Z8
+	VMAXPD  Z1, Z8, Z8
+	VSUBPD  Z8, Z2, Z2
+	VMOVUPD Z2, (AX)
+	VSUBPD  Z8, Z3, Z2
+	VMOVUPD Z2, 64(AX)
+	VSUBPD  Z8, Z4, Z2
+	VMOVUPD Z2, 128(AX)
+	VSUBPD  Z8, Z5, Z2
+	VMOVUPD Z2, 192(AX)
+	VSUBPD  Z8, Z6, Z2
+	VMOVUPD Z2, 256(AX)
+	VSUBPD  Z8, Z7, Z2
+	VMOVUPD Z2, 320(AX)
+	VADDPD  Z8, Z0, Z0
+	LEAQ    384(AX), AX
+	SUBQ    $0x00000030, CX
+	JGT     step337
+	MOVQ    offsets_base+24(FP), AX
+	VMOVUPD Z0, (AX)
+	VZEROUPPER
+	RET
+
+// func laneMoments8Of6(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneMoments8Of6(SB), NOSPLIT, $0-120
+	MOVQ   counted_base+72(FP), AX
+	MOVQ   centers_base+96(FP), CX
+	MOVQ   values_base+24(FP), DX
+	MOVQ   posteriors_base+48(FP), BX
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	VXORPD Z8, Z8, Z8
+	VXORPD Z9, Z9, Z9
+	VXORPD Z10, Z10, Z10
+	VXORPD Z11, Z11, Z11
+	VXORPD Z12, Z12, Z12
+	VXORPD Z13, Z13, Z13
+	VXORPD Z14, Z14, Z14
+	VXORPD Z15, Z15, Z15
+	VXORPD Z16, Z16, Z16
+	VXORPD Z17, Z17, Z17
+	VXORPD Z18, Z18, Z18
+	MOVQ   values_len+32(FP), SI
+
+step338:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
+	VSUBPD       (AX), Z0, Z20
+	VADDPD       Z19, Z20, Z20
+	VMOVUPD      64(AX), Z21
+	VSUBPD       Z0, Z21, Z21
+	VMINPD       Z21, Z20, Z20
+	VMINPD       Z19, Z20, Z20
+	VXORPD       Z19, Z19, Z19
+	VMAXPD       Z19, Z20, Z19
+	VMULPD       128(AX), Z19, Z19
+	VMOVUPD      (DX), Z20
+	VXORPD       Z21, Z21, Z21
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z22
+	VFMADD231PD  Z21, Z20, Z22
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Z23
+	VMAXPD       Z23, Z20, Z20
+	VMAXPD       Z21, Z22, Z21
+	VMULPD       Z21, Z19, Z19
+	VMULPD       (BX), Z19, Z21
+	VBROADCASTSD (CX), Z22
+	VSUBPD       Z22, Z20, Z22
+	VADDPD       Z21, Z1, Z1
+	VMULPD       Z22, Z21, Z21
+	VADDPD       Z21, Z2, Z2
+	VFMADD231PD  Z22, Z21, Z3
+	VMULPD       64(BX), Z19, Z21
+	VBROADCASTSD 8(CX), Z22
+	VSUBPD       Z22, Z20, Z22
+	VADDPD       Z21, Z4, Z4
+	VMULPD       Z22, Z21, Z21
+	VADDPD       Z21, Z5, Z5
+	VFMADD231PD  Z22, Z21, Z6
+	VMULPD       128(BX), Z19, Z21
+	VBROADCASTSD 16(CX), Z22
+	VSUBPD       Z22, Z20, Z22
+	VADDPD       Z21, Z7, Z7
+	VMULPD       Z22, Z21, Z21
+	VADDPD       Z21, Z8, Z8
+	VFMADD231PD  Z22, Z21, Z9
+	VMULPD       192(BX), Z19, Z21
+	VBROADCASTSD 24(CX), Z22
+	VSUBPD       Z22, Z20, Z22
+	VADDPD       Z21, Z10, Z10
+	VMULPD       Z22, Z21, Z21
+	VADDPD       Z21, Z11, Z11
+	VFMADD231PD  Z22, Z21, Z12
+	VMULPD       256(BX), Z19, Z21
+	VBROADCASTSD 32(CX), Z22
+	VSUBPD       Z22, Z20, Z22
+	VADDPD       Z21, Z13, Z13
+	VMULPD       Z22, Z21, Z21
+	VADDPD       Z21, Z14, Z14
+	VFMADD231PD  Z22, Z21, Z15
+	VMULPD       320(BX), Z19, Z19
+	VBROADCASTSD 40(CX), Z21
+	VSUBPD       Z21, Z20, Z20
+	VADDPD       Z19, Z16, Z16
+	VMULPD       Z20, Z19, Z19
+	VADDPD       Z19, Z17, Z17
+	VFMADD231PD  Z20, Z19, Z18
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
+	VADDPD       Z19, Z0, Z0
+	LEAQ         384(BX), BX
+	LEAQ         64(DX), DX
+	SUBQ         $0x00000008, SI
+	JGT          step338
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z1, (AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z2, 64(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z3, 128(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z4, 192(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z5, 256(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z6, 320(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z7, 384(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z8, 448(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z9, 512(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z10, 576(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z11, 640(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z12, 704(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z13, 768(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z14, 832(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z15, 896(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z16, 960(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z17, 1024(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z18, 1088(AX)
+	VZEROUPPER
+	RET
+
+// func laneForward8Of7(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneForward8Of7(SB), NOSPLIT, $0-120
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         matrix_base+48(FP), DX
+	MOVQ         entry_base+72(FP), BX
+	VXORPD       Z0, Z0, Z0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
+	MOVQ         emissions_len+32(FP), SI
+
+step339:
+	VMOVUPD      (BX), Z2
+	VMULPD       (CX), Z2, Z2
+	VMOVUPD      Z2, (AX)
+	VMOVUPD      64(BX), Z3
+	VMULPD       64(CX), Z3, Z3
+	VMOVUPD      Z3, 64(AX)
+	VMOVUPD      128(BX), Z4
+	VMULPD       128(CX), Z4, Z4
+	VMOVUPD      Z4, 128(AX)
+	VMOVUPD      192(BX), Z5
+	VMULPD       192(CX), Z5, Z5
+	VMOVUPD      Z5, 192(AX)
+	VMOVUPD      256(BX), Z6
+	VMULPD       256(CX), Z6, Z6
+	VMOVUPD      Z6, 256(AX)
+	VMOVUPD      320(BX), Z7
+	VMULPD       320(CX), Z7, Z7
+	VMOVUPD      Z7, 320(AX)
+	VMOVUPD      384(BX), Z8
+	VMULPD       384(CX), Z8, Z8
+	VMOVUPD      Z8, 384(AX)
+	VADDPD       Z3, Z4, Z9
+	VADDPD       Z2, Z9, Z9
+	VADDPD       Z5, Z6, Z10
+	VADDPD       Z7, Z8, Z11
+	VADDPD       Z10, Z11, Z10
+	VADDPD       Z9, Z10, Z9
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z10
+	VANDPD       Z10, Z9, Z9
+	VMINPD       Z9, Z1, Z1
+	VPSRLQ       $0x34, Z9, Z10
+	VPADDQ       Z10, Z0, Z0
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z10
+	VPSUBQ       Z9, Z10, Z9
+	VMULPD       (DX), Z2, Z10
+	VFMADD231PD  448(DX), Z3, Z10
+	VFMADD231PD  896(DX), Z4, Z10
+	VFMADD231PD  1344(DX), Z5, Z10
+	VFMADD231PD  1792(DX), Z6, Z10
+	VFMADD231PD  2240(DX), Z7, Z10
+	VFMADD231PD  2688(DX), Z8, Z10
+	VMULPD       Z9, Z10, Z10
+	VMOVUPD      Z10, (BX)
+	VMULPD       64(DX), Z2, Z10
+	VFMADD231PD  512(DX), Z3, Z10
+	VFMADD231PD  960(DX), Z4, Z10
+	VFMADD231PD  1408(DX), Z5, Z10
+	VFMADD231PD  1856(DX), Z6, Z10
+	VFMADD231PD  2304(DX), Z7, Z10
+	VFMADD231PD  2752(DX), Z8, Z10
+	VMULPD       Z9, Z10, Z10
+	VMOVUPD      Z10, 64(BX)
+	VMULPD       128(DX), Z2, Z10
+	VFMADD231PD  576(DX), Z3, Z10
+	VFMADD231PD  1024(DX), Z4, Z10
+	VFMADD231PD  1472(DX), Z5, Z10
+	VFMADD231PD  1920(DX), Z6, Z10
+	VFMADD231PD  2368(DX), Z7, Z10
+	VFMADD231PD  2816(DX), Z8, Z10
+	VMULPD       Z9, Z10, Z10
+	VMOVUPD      Z10, 128(BX)
+	VMULPD       192(DX), Z2, Z10
+	VFMADD231PD  640(DX), Z3, Z10
+	VFMADD231PD  1088(DX), Z4, Z10
+	VFMADD231PD  1536(DX), Z5, Z10
+	VFMADD231PD  1984(DX), Z6, Z10
+	VFMADD231PD  2432(DX), Z7, Z10
+	VFMADD231PD  2880(DX), Z8, Z10
+	VMULPD       Z9, Z10, Z10
+	VMOVUPD      Z10, 192(BX)
+	VMULPD       256(DX), Z2, Z10
+	VFMADD231PD  704(DX), Z3, Z10
+	VFMADD231PD  1152(DX), Z4, Z10
+	VFMADD231PD  1600(DX), Z5, Z10
+	VFMADD231PD  2048(DX), Z6, Z10
+	VFMADD231PD  2496(DX), Z7, Z10
+	VFMADD231PD  2944(DX), Z8, Z10
+	VMULPD       Z9, Z10, Z10
+	VMOVUPD      Z10, 256(BX)
+	VMULPD       320(DX), Z2, Z10
+	VFMADD231PD  768(DX), Z3, Z10
+	VFMADD231PD  1216(DX), Z4, Z10
+	VFMADD231PD  1664(DX), Z5, Z10
+	VFMADD231PD  2112(DX), Z6, Z10
+	VFMADD231PD  2560(DX), Z7, Z10
+	VFMADD231PD  3008(DX), Z8, Z10
+	VMULPD       Z9, Z10, Z10
+	VMOVUPD      Z10, 320(BX)
+	VMULPD       384(DX), Z2, Z2
+	VFMADD231PD  832(DX), Z3, Z2
+	VFMADD231PD  1280(DX), Z4, Z2
+	VFMADD231PD  1728(DX), Z5, Z2
+	VFMADD231PD  2176(DX), Z6, Z2
+	VFMADD231PD  2624(DX), Z7, Z2
+	VFMADD231PD  3072(DX), Z8, Z2
+	VMULPD       Z9, Z2, Z2
+	VMOVUPD      Z2, 384(BX)
+	LEAQ         448(AX), AX
+	LEAQ         448(CX), CX
+	SUBQ         $0x00000038, SI
+	JGT          step339
+	MOVQ         totals_base+96(FP), AX
+	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z1, 64(AX)
+	VZEROUPPER
+	RET
+
+// func laneBackward8Of7(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneBackward8Of7(SB), NOSPLIT, $0-152
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         emissions_len+32(FP), DX
+	MOVQ         matrix_base+48(FP), BX
+	MOVQ         scratch_base+72(FP), SI
+	MOVQ         outer_base+96(FP), DI
+	MOVQ         counted_base+120(FP), R8
+	LEAQ         (AX)(DX*8), AX
+	LEAQ         (CX)(DX*8), CX
+	VBROADCASTSD last+144(FP), Z0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
+	MOVQ         emissions_len+32(FP), DX
+
+step340:
+	LEAQ         -448(AX), AX
+	LEAQ         -448(CX), CX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z8
+	VSUBPD       (R8), Z0, Z9
+	VADDPD       Z8, Z9, Z9
+	VMOVUPD      64(R8), Z10
+	VSUBPD       Z0, Z10, Z10
+	VMINPD       Z10, Z9, Z9
+	VMINPD       Z8, Z9, Z9
+	VXORPD       Z8, Z8, Z8
+	VMAXPD       Z8, Z9, Z8
+	VMULPD       128(R8), Z8, Z8
+	VXORPD       Z9, Z9, Z9
+	VMULPD       (BX), Z1, Z10
+	VFMADD231PD  64(BX), Z2, Z10
+	VFMADD231PD  128(BX), Z3, Z10
+	VFMADD231PD  192(BX), Z4, Z10
+	VFMADD231PD  256(BX), Z5, Z10
+	VFMADD231PD  320(BX), Z6, Z10
+	VFMADD231PD  384(BX), Z7, Z10
+	VMOVUPD      Z10, (SI)
+	VFMADD231PD  (AX), Z10, Z9
+	VMULPD       448(BX), Z1, Z10
+	VFMADD231PD  512(BX), Z2, Z10
+	VFMADD231PD  576(BX), Z3, Z10
+	VFMADD231PD  640(BX), Z4, Z10
+	VFMADD231PD  704(BX), Z5, Z10
+	VFMADD231PD  768(BX), Z6, Z10
+	VFMADD231PD  832(BX), Z7, Z10
+	VMOVUPD      Z10, 64(SI)
+	VFMADD231PD  64(AX), Z10, Z9
+	VMULPD       896(BX), Z1, Z10
+	VFMADD231PD  960(BX), Z2, Z10
+	VFMADD231PD  1024(BX), Z3, Z10
+	VFMADD231PD  1088(BX), Z4, Z10
+	VFMADD231PD  1152(BX), Z5, Z10
+	VFMADD231PD  1216(BX), Z6, Z10
+	VFMADD231PD  1280(BX), Z7, Z10
+	VMOVUPD      Z10, 128(SI)
+	VFMADD231PD  128(AX), Z10, Z9
+	VMULPD       1344(BX), Z1, Z10
+	VFMADD231PD  1408(BX), Z2, Z10
+	VFMADD231PD  1472(BX), Z3, Z10
+	VFMADD231PD  1536(BX), Z4, Z10
+	VFMADD231PD  1600(BX), Z5, Z10
+	VFMADD231PD  1664(BX), Z6, Z10
+	VFMADD231PD  1728(BX), Z7, Z10
+	VMOVUPD      Z10, 192(SI)
+	VFMADD231PD  192(AX), Z10, Z9
+	VMULPD       1792(BX), Z1, Z10
+	VFMADD231PD  1856(BX), Z2, Z10
+	VFMADD231PD  1920(BX), Z3, Z10
+	VFMADD231PD  1984(BX), Z4, Z10
+	VFMADD231PD  2048(BX), Z5, Z10
+	VFMADD231PD  2112(BX), Z6, Z10
+	VFMADD231PD  2176(BX), Z7, Z10
+	VMOVUPD      Z10, 256(SI)
+	VFMADD231PD  256(AX), Z10, Z9
+	VMULPD       2240(BX), Z1, Z10
+	VFMADD231PD  2304(BX), Z2, Z10
+	VFMADD231PD  2368(BX), Z3, Z10
+	VFMADD231PD  2432(BX), Z4, Z10
+	VFMADD231PD  2496(BX), Z5, Z10
+	VFMADD231PD  2560(BX), Z6, Z10
+	VFMADD231PD  2624(BX), Z7, Z10
+	VMOVUPD      Z10, 320(SI)
+	VFMADD231PD  320(AX), Z10, Z9
+	VMULPD       2688(BX), Z1, Z10
+	VFMADD231PD  2752(BX), Z2, Z10
+	VFMADD231PD  2816(BX), Z3, Z10
+	VFMADD231PD  2880(BX), Z4, Z10
+	VFMADD231PD  2944(BX), Z5, Z10
+	VFMADD231PD  3008(BX), Z6, Z10
+	VFMADD231PD  3072(BX), Z7, Z10
+	VMOVUPD      Z10, 384(SI)
+	VFMADD231PD  384(AX), Z10, Z9
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z10
+	VDIVPD       Z9, Z10, Z9
+	VMULPD       (AX), Z9, Z10
+	VMULPD       (SI), Z10, Z11
+	VMOVUPD      Z11, (AX)
+	VMULPD       Z8, Z10, Z10
+	VMOVUPD      (DI), Z11
+	VFMADD231PD  Z10, Z1, Z11
+	VMOVUPD      Z11, (DI)
+	VMOVUPD      64(DI), Z11
+	VFMADD231PD  Z10, Z2, Z11
+	VMOVUPD      Z11, 64(DI)
+	VMOVUPD      128(DI), Z11
+	VFMADD231PD  Z10, Z3, Z11
+	VMOVUPD      Z11, 128(DI)
+	VMOVUPD      192(DI), Z11
+	VFMADD231PD  Z10, Z4, Z11
+	VMOVUPD      Z11, 192(DI)
+	VMOVUPD      256(DI), Z11
+	VFMADD231PD  Z10, Z5, Z11
+	VMOVUPD      Z11, 256(DI)
+	VMOVUPD      320(DI), Z11
+	VFMADD231PD  Z10, Z6, Z11
+	VMOVUPD      Z11, 320(DI)
+	VMOVUPD      384(DI), Z11
+	VFMADD231PD  Z10, Z7, Z11
+	VMOVUPD      Z11, 384(DI)
+	VMULPD       64(AX), Z9, Z10
+	VMULPD       64(SI), Z10, Z11
+	VMOVUPD      Z11, 64(AX)
+	VMULPD       Z8, Z10, Z10
+	VMOVUPD      448(DI), Z11
+	VFMADD231PD  Z10, Z1, Z11
+	VMOVUPD      Z11, 448(DI)
+	VMOVUPD      512(DI), Z11
+	VFMADD231PD  Z10, Z2, Z11
+	VMOVUPD      Z11, 512(DI)
+	VMOVUPD      576(DI), Z11
+	VFMADD231PD  Z10, Z3, Z11
+	VMOVUPD      Z11, 576(DI)
+	VMOVUPD      640(DI), Z11
+	VFMADD231PD  Z10, Z4, Z11
+	VMOVUPD      Z11, 640(DI)
+	VMOVUPD      704(DI), Z11
+	VFMADD231PD  Z10, Z5, Z11
+	VMOVUPD      Z11, 704(DI)
+	VMOVUPD      768(DI), Z11
+	VFMADD231PD  Z10, Z6, Z11
+	VMOVUPD      Z11, 768(DI)
+	VMOVUPD      832(DI), Z11
+	VFMADD231PD  Z10, Z7, Z11
+	VMOVUPD      Z11, 832(DI)
+	VMULPD       128(AX), Z9, Z10
+	VMULPD       128(SI), Z10, Z11
+	VMOVUPD      Z11, 128(AX)
+	VMULPD       Z8, Z10, Z10
+	VMOVUPD      896(DI), Z11
+	VFMADD231PD  Z10, Z1, Z11
+	VMOVUPD      Z11, 896(DI)
+	VMOVUPD      960(DI), Z11
+	VFMADD231PD  Z10, Z2, Z11
+	VMOVUPD      Z11, 960(DI)
+	VMOVUPD      1024(DI), Z11
+	VFMADD231PD  Z10, Z3, Z11
+	VMOVUPD      Z11, 1024(DI)
+	VMOVUPD      1088(DI), Z11
+	VFMADD231PD  Z10, Z4, Z11
+	VMOVUPD      Z11, 1088(DI)
+	VMOVUPD      1152(DI), Z11
+	VFMADD231PD  Z10, Z5, Z11
+	VMOVUPD      Z11, 1152(DI)
+	VMOVUPD      1216(DI), Z11
+	VFMADD231PD  Z10, Z6, Z11
+	VMOVUPD      Z11, 1216(DI)
+	VMOVUPD      1280(DI), Z11
+	VFMADD231PD  Z10, Z7, Z11
+	VMOVUPD      Z11, 1280(DI)
+	VMULPD       192(AX), Z9, Z10
+	VMULPD       192(SI), Z10, Z11
+	VMOVUPD      Z11, 192(AX)
+	VMULPD       Z8, Z10, Z10
+	VMOVUPD      1344(DI), Z11
+	VFMADD231PD  Z10, Z1, Z11
+	VMOVUPD      Z11, 1344(DI)
+	VMOVUPD      1408(DI), Z11
+	VFMADD231PD  Z10, Z2, Z11
+	VMOVUPD      Z11, 1408(DI)
+	VMOVUPD      1472(DI), Z11
+	VFMADD231PD  Z10, Z3, Z11
+	VMOVUPD      Z11, 1472(DI)
+	VMOVUPD      1536(DI), Z11
+	VFMADD231PD  Z10, Z4, Z11
+	VMOVUPD      Z11, 1536(DI)
+	VMOVUPD      1600(DI), Z11
+	VFMADD231PD  Z10, Z5, Z11
+	VMOVUPD      Z11, 1600(DI)
+	VMOVUPD      1664(DI), Z11
+	VFMADD231PD  Z10, Z6, Z11
+	VMOVUPD      Z11, 1664(DI)
+	VMOVUPD      1728(DI), Z11
+	VFMADD231PD  Z10, Z7, Z11
+	VMOVUPD      Z11, 1728(DI)
+	VMULPD       256(AX), Z9, Z10
+	VMULPD       256(SI), Z10, Z11
+	VMOVUPD      Z11, 256(AX)
+	VMULPD       Z8, Z10, Z10
+	VMOVUPD      1792(DI), Z11
+	VFMADD231PD  Z10, Z1, Z11
+	VMOVUPD      Z11, 1792(DI)
+	VMOVUPD      1856(DI), Z11
+	VFMADD231PD  Z10, Z2, Z11
+	VMOVUPD      Z11, 1856(DI)
+	VMOVUPD      1920(DI), Z11
+	VFMADD231PD  Z10, Z3, Z11
+	VMOVUPD      Z11, 1920(DI)
+	VMOVUPD      1984(DI), Z11
+	VFMADD231PD  Z10, Z4, Z11
+	VMOVUPD      Z11, 1984(DI)
+	VMOVUPD      2048(DI), Z11
+	VFMADD231PD  Z10, Z5, Z11
+	VMOVUPD      Z11, 2048(DI)
+	VMOVUPD      2112(DI), Z11
+	VFMADD231PD  Z10, Z6, Z11
+	VMOVUPD      Z11, 2112(DI)
+	VMOVUPD      2176(DI), Z11
+	VFMADD231PD  Z10, Z7, Z11
+	VMOVUPD      Z11, 2176(DI)
+	VMULPD       320(AX), Z9, Z10
+	VMULPD       320(SI), Z10, Z11
+	VMOVUPD      Z11, 320(AX)
+	VMULPD       Z8, Z10, Z10
+	VMOVUPD      2240(DI), Z11
+	VFMADD231PD  Z10, Z1, Z11
+	VMOVUPD      Z11, 2240(DI)
+	VMOVUPD      2304(DI), Z11
+	VFMADD231PD  Z10, Z2, Z11
+	VMOVUPD      Z11, 2304(DI)
+	VMOVUPD      2368(DI), Z11
+	VFMADD231PD  Z10, Z3, Z11
+	VMOVUPD      Z11, 2368(DI)
+	VMOVUPD      2432(DI), Z11
+	VFMADD231PD  Z10, Z4, Z11
+	VMOVUPD      Z11, 2432(DI)
+	VMOVUPD      2496(DI), Z11
+	VFMADD231PD  Z10, Z5, Z11
+	VMOVUPD      Z11, 2496(DI)
+	VMOVUPD      2560(DI), Z11
+	VFMADD231PD  Z10, Z6, Z11
+	VMOVUPD      Z11, 2560(DI)
+	VMOVUPD      2624(DI), Z11
+	VFMADD231PD  Z10, Z7, Z11
+	VMOVUPD      Z11, 2624(DI)
+	VMULPD       384(AX), Z9, Z9
+	VMULPD       384(SI), Z9, Z10
+	VMOVUPD      Z10, 384(AX)
+	VMULPD       Z8, Z9, Z9
+	VMOVUPD      2688(DI), Z8
+	VFMADD231PD  Z9, Z1, Z8
+	VMOVUPD      Z8, 2688(DI)
+	VMOVUPD      2752(DI), Z1
+	VFMADD231PD  Z9, Z2, Z1
+	VMOVUPD      Z1, 2752(DI)
+	VMOVUPD      2816(DI), Z1
+	VFMADD231PD  Z9, Z3, Z1
+	VMOVUPD      Z1, 2816(DI)
+	VMOVUPD      2880(DI), Z1
+	VFMADD231PD  Z9, Z4, Z1
+	VMOVUPD      Z1, 2880(DI)
+	VMOVUPD      2944(DI), Z1
+	VFMADD231PD  Z9, Z5, Z1
+	VMOVUPD      Z1, 2944(DI)
+	VMOVUPD      3008(DI), Z1
+	VFMADD231PD  Z9, Z6, Z1
+	VMOVUPD      Z1, 3008(DI)
+	VMOVUPD      3072(DI), Z1
+	VFMADD231PD  Z9, Z7, Z1
+	VMOVUPD      Z1, 3072(DI)
+	VMOVUPD      (SI), Z1
+	VMULPD       (CX), Z1, Z1
+	VMOVUPD      64(SI), Z2
+	VMULPD       64(CX), Z2, Z2
+	VMOVUPD      128(SI), Z3
+	VMULPD       128(CX), Z3, Z3
+	VMOVUPD      192(SI), Z4
+	VMULPD       192(CX), Z4, Z4
+	VMOVUPD      256(SI), Z5
+	VMULPD       256(CX), Z5, Z5
+	VMOVUPD      320(SI), Z6
+	VMULPD       320(CX), Z6, Z6
+	VMOVUPD      384(SI), Z7
+	VMULPD       384(CX), Z7, Z7
+	VADDPD       Z2, Z3, Z8
+	VADDPD       Z1, Z8, Z8
+	VADDPD       Z4, Z5, Z9
+	VADDPD       Z6, Z7, Z10
+	VADDPD       Z9, Z10, Z9
+	VADDPD       Z8, Z9, Z8
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z9
+	VANDPD       Z9, Z8, Z8
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z9
+	VPSUBQ       Z8, Z9, Z8
+	VMULPD       Z8, Z1, Z1
+	VMULPD       Z8, Z2, Z2
+	VMULPD       Z8, Z3, Z3
+	VMULPD       Z8, Z4, Z4
+	VMULPD       Z8, Z5, Z5
+	VMULPD       Z8, Z6, Z6
+	VMULPD       Z8, Z7, Z7
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z8
+	VSUBPD       Z8, Z0, Z0
+	SUBQ         $0x00000038, DX
+	JGT          step340
+	VZEROUPPER
+	RET
+
+// func laneNormals8Of7(logs []float64, values []float64, terms []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneNormals8Of7(SB), NOSPLIT, $0-72
+	MOVQ         logs_base+0(FP), AX
+	MOVQ         values_base+24(FP), CX
+	MOVQ         terms_base+48(FP), DX
+	MOVQ         terms_len+56(FP), BX
+	LEAQ         (DX)(BX*2), SI
+	LEAQ         (SI)(BX*4), BX
+	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
+	MOVQ         values_len+32(FP), DI
+
+step341:
+	VMOVUPD      (CX), Z1
+	VXORPD       Z2, Z2, Z2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Z4
+	VMAXPD       Z4, Z1, Z1
+	VMAXPD       Z2, Z3, Z2
+	VBROADCASTSD (DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD (SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD (BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  (AX), Z2, Z3
+	VMOVUPD      Z3, (AX)
+	VBROADCASTSD 8(DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD 8(SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD 8(BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  64(AX), Z2, Z3
+	VMOVUPD      Z3, 64(AX)
+	VBROADCASTSD 16(DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD 16(SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD 16(BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  128(AX), Z2, Z3
+	VMOVUPD      Z3, 128(AX)
+	VBROADCASTSD 24(DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD 24(SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD 24(BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  192(AX), Z2, Z3
+	VMOVUPD      Z3, 192(AX)
+	VBROADCASTSD 32(DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD 32(SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD 32(BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  256(AX), Z2, Z3
+	VMOVUPD      Z3, 256(AX)
+	VBROADCASTSD 40(DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD 40(SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD 40(BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  320(AX), Z2, Z3
+	VMOVUPD      Z3, 320(AX)
+	VBROADCASTSD 48(DX), Z3
+	VSUBPD       Z3, Z1, Z1
+	VBROADCASTSD 48(SI), Z3
+	VMULPD       Z3, Z1, Z3
+	VMULPD       Z1, Z3, Z1
+	VMAXPD       Z0, Z1, Z1
+	VBROADCASTSD 48(BX), Z3
+	VADDPD       Z3, Z1, Z1
+	VFMADD213PD  384(AX), Z2, Z1
+	VMOVUPD      Z1, 384(AX)
+	LEAQ         448(AX), AX
+	LEAQ         64(CX), CX
+	SUBQ         $0x00000008, DI
+	JGT          step341
+	VZEROUPPER
+	RET
+
+// func laneNormalize8Of7(logs []float64, offsets []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneNormalize8Of7(SB), NOSPLIT, $0-48
+	MOVQ         logs_base+0(FP), AX
+	VXORPD       Z0, Z0, Z0
+	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
+	MOVQ         logs_len+8(FP), CX
+
+step342:
+	VMOVUPD (AX), Z2
+	VMOVUPD 64(AX), Z3
+	VMOVUPD 128(AX), Z4
+	VMOVUPD 192(AX), Z5
+	VMOVUPD 256(AX), Z6
+	VMOVUPD 320(AX), Z7
+	VMOVUPD 384(AX), Z8
+	VMAXPD  Z3, Z4, Z9
+	VMAXPD  Z2, Z9, Z9
+	VMAXPD  Z5, Z6, Z10
+	VMAXPD  Z7, Z8, Z11
+	VMAXPD  Z10, Z11, Z10
+	VMAXPD  Z9, Z10, Z9
+	VMAXPD  Z1, Z9, Z9
+	VSUBPD  Z9, Z2, Z2
+	VMOVUPD Z2, (AX)
+	VSUBPD  Z9, Z3, Z2
+	VMOVUPD Z2, 64(AX)
+	VSUBPD  Z9, Z4, Z2
+	VMOVUPD Z2, 128(AX)
+	VSUBPD  Z9, Z5, Z2
+	VMOVUPD Z2, 192(AX)
+	VSUBPD  Z9, Z6, Z2
+	VMOVUPD Z2, 256(AX)
+	VSUBPD  Z9, Z7, Z2
+	VMOVUPD Z2, 320(AX)
+	VSUBPD  Z9, Z8, Z2
+	VMOVUPD Z2, 384(AX)
+	VADDPD  Z9, Z0, Z0
+	LEAQ    448(AX), AX
+	SUBQ    $0x00000038, CX
+	JGT     step342
+	MOVQ    offsets_base+24(FP), AX
+	VMOVUPD Z0, (AX)
+	VZEROUPPER
+	RET
+
+// func laneMoments8Of7(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneMoments8Of7(SB), NOSPLIT, $0-120
+	MOVQ   counted_base+72(FP), AX
+	MOVQ   centers_base+96(FP), CX
+	MOVQ   values_base+24(FP), DX
+	MOVQ   posteriors_base+48(FP), BX
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	VXORPD Z8, Z8, Z8
+	VXORPD Z9, Z9, Z9
+	VXORPD Z10, Z10, Z10
+	VXORPD Z11, Z11, Z11
+	VXORPD Z12, Z12, Z12
+	VXORPD Z13, Z13, Z13
+	VXORPD Z14, Z14, Z14
+	VXORPD Z15, Z15, Z15
+	VXORPD Z16, Z16, Z16
+	VXORPD Z17, Z17, Z17
+	VXORPD Z18, Z18, Z18
+	MOVQ   values_len+32(FP), SI
+
+step343:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
+	VSUBPD       (AX), Z0, Z20
+	VADDPD       Z19, Z20, Z20
+	VMOVUPD      64(AX), Z21
+	VSUBPD       Z0, Z21, Z21
+	VMINPD       Z21, Z20, Z20
+	VMINPD       Z19, Z20, Z20
+	VXORPD       Z19, Z19, Z19
+	VMAXPD       Z19, Z20, Z19
+	VMULPD       128(AX), Z19, Z19
+	VMOVUPD      (DX), Z20
+	VXORPD       Z21, Z21, Z21
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z22
+	VFMADD231PD  Z21, Z20, Z22
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Z23
+	VMAXPD       Z23, Z20, Z20
+	VMAXPD       Z21, Z22, Z21
+	VMULPD       Z21, Z19, Z19
+	VMULPD       (BX), Z19, Z21
+	VBROADCASTSD (CX), Z22
+	VSUBPD       Z22, Z20, Z22
+	VADDPD       Z21, Z1, Z1
+	VMULPD       Z22, Z21, Z21
+	VADDPD       Z21, Z2, Z2
+	VFMADD231PD  Z22, Z21, Z3
+	VMULPD       64(BX), Z19, Z21
+	VBROADCASTSD 8(CX), Z22
+	VSUBPD       Z22, Z20, Z22
+	VADDPD       Z21, Z4, Z4
+	VMULPD       Z22, Z21, Z21
+	VADDPD       Z21, Z5, Z5
+	VFMADD231PD  Z22, Z21, Z6
+	VMULPD       128(BX), Z19, Z21
+	VBROADCASTSD 16(CX), Z22
+	VSUBPD       Z22, Z20, Z22
+	VADDPD       Z21, Z7, Z7
+	VMULPD       Z22, Z21, Z21
+	VADDPD       Z21, Z8, Z8
+	VFMADD231PD  Z22, Z21, Z9
+	VMULPD       192(BX), Z19, Z21
+	VBROADCASTSD 24(CX), Z22
+	VSUBPD       Z22, Z20, Z22
+	VADDPD       Z21, Z10, Z10
+	VMULPD       Z22, Z21, Z21
+	VADDPD       Z21, Z11, Z11
+	VFMADD231PD  Z22, Z21, Z12
+	VMULPD       256(BX), Z19, Z21
+	VBROADCASTSD 32(CX), Z22
+	VSUBPD       Z22, Z20, Z22
+	VADDPD       Z21, Z13, Z13
+	VMULPD       Z22, Z21, Z21
+	VADDPD       Z21, Z14, Z14
+	VFMADD231PD  Z22, Z21, Z15
+	VMULPD       320(BX), Z19, Z19
+	VBROADCASTSD 40(CX), Z21
+	VSUBPD       Z21, Z20, Z20
+	VADDPD       Z19, Z16, Z16
+	VMULPD       Z20, Z19, Z19
+	VADDPD       Z19, Z17, Z17
+	VFMADD231PD  Z20, Z19, Z18
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
+	VADDPD       Z19, Z0, Z0
+	LEAQ         448(BX), BX
+	LEAQ         64(DX), DX
+	SUBQ         $0x00000008, SI
+	JGT          step343
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z1, (DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z2, 64(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z3, 128(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z4, 192(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z5, 256(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z6, 320(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z7, 384(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z8, 448(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z9, 512(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z10, 576(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z11, 640(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z12, 704(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z13, 768(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z14, 832(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z15, 896(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z16, 960(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z17, 1024(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z18, 1088(DX)
+	MOVQ         values_base+24(FP), DX
+	MOVQ         posteriors_base+48(FP), BX
+	VXORPD       Z0, Z0, Z0
+	VXORPD       Z1, Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	VXORPD       Z3, Z3, Z3
+	MOVQ         values_len+32(FP), SI
+
+step344:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
+	VSUBPD       (AX), Z0, Z5
+	VADDPD       Z4, Z5, Z5
+	VMOVUPD      64(AX), Z6
+	VSUBPD       Z0, Z6, Z6
+	VMINPD       Z6, Z5, Z5
+	VMINPD       Z4, Z5, Z5
+	VXORPD       Z4, Z4, Z4
+	VMAXPD       Z4, Z5, Z4
+	VMULPD       128(AX), Z4, Z4
+	VMOVUPD      (DX), Z5
+	VXORPD       Z6, Z6, Z6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
+	VFMADD231PD  Z6, Z5, Z7
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Z8
+	VMAXPD       Z8, Z5, Z5
+	VMAXPD       Z6, Z7, Z6
+	VMULPD       Z6, Z4, Z4
+	VMULPD       384(BX), Z4, Z4
+	VBROADCASTSD 48(CX), Z6
+	VSUBPD       Z6, Z5, Z5
+	VADDPD       Z4, Z1, Z1
+	VMULPD       Z5, Z4, Z4
+	VADDPD       Z4, Z2, Z2
+	VFMADD231PD  Z5, Z4, Z3
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
+	VADDPD       Z4, Z0, Z0
+	LEAQ         448(BX), BX
+	LEAQ         64(DX), DX
+	SUBQ         $0x00000008, SI
+	JGT          step344
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z1, 1152(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z2, 1216(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z3, 1280(AX)
+	VZEROUPPER
+	RET
+
+// func laneForward8Of8(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneForward8Of8(SB), NOSPLIT, $0-120
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         matrix_base+48(FP), DX
+	MOVQ         entry_base+72(FP), BX
+	VXORPD       Z0, Z0, Z0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
+	MOVQ         emissions_len+32(FP), SI
+
+step345:
+	VMOVUPD      (BX), Z2
+	VMULPD       (CX), Z2, Z2
+	VMOVUPD      Z2, (AX)
+	VMOVUPD      64(BX), Z3
+	VMULPD       64(CX), Z3, Z3
+	VMOVUPD      Z3, 64(AX)
+	VMOVUPD      128(BX), Z4
+	VMULPD       128(CX), Z4, Z4
+	VMOVUPD      Z4, 128(AX)
+	VMOVUPD      192(BX), Z5
+	VMULPD       192(CX), Z5, Z5
+	VMOVUPD      Z5, 192(AX)
+	VMOVUPD      256(BX), Z6
+	VMULPD       256(CX), Z6, Z6
+	VMOVUPD      Z6, 256(AX)
+	VMOVUPD      320(BX), Z7
+	VMULPD       320(CX), Z7, Z7
+	VMOVUPD      Z7, 320(AX)
+	VMOVUPD      384(BX), Z8
+	VMULPD       384(CX), Z8, Z8
+	VMOVUPD      Z8, 384(AX)
+	VMOVUPD      448(BX), Z9
+	VMULPD       448(CX), Z9, Z9
+	VMOVUPD      Z9, 448(AX)
+	VADDPD       Z2, Z3, Z10
+	VADDPD       Z4, Z5, Z11
+	VADDPD       Z10, Z11, Z10
+	VADDPD       Z6, Z7, Z11
+	VADDPD       Z8, Z9, Z12
+	VADDPD       Z11, Z12, Z11
+	VADDPD       Z10, Z11, Z10
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z11
+	VANDPD       Z11, Z10, Z10
+	VMINPD       Z10, Z1, Z1
+	VPSRLQ       $0x34, Z10, Z11
+	VPADDQ       Z11, Z0, Z0
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z11
+	VPSUBQ       Z10, Z11, Z10
+	VMULPD       (DX), Z2, Z11
+	VFMADD231PD  512(DX), Z3, Z11
+	VFMADD231PD  1024(DX), Z4, Z11
+	VFMADD231PD  1536(DX), Z5, Z11
+	VFMADD231PD  2048(DX), Z6, Z11
+	VFMADD231PD  2560(DX), Z7, Z11
+	VFMADD231PD  3072(DX), Z8, Z11
+	VFMADD231PD  3584(DX), Z9, Z11
+	VMULPD       Z10, Z11, Z11
+	VMOVUPD      Z11, (BX)
+	VMULPD       64(DX), Z2, Z11
+	VFMADD231PD  576(DX), Z3, Z11
+	VFMADD231PD  1088(DX), Z4, Z11
+	VFMADD231PD  1600(DX), Z5, Z11
+	VFMADD231PD  2112(DX), Z6, Z11
+	VFMADD231PD  2624(DX), Z7, Z11
+	VFMADD231PD  3136(DX), Z8, Z11
+	VFMADD231PD  3648(DX), Z9, Z11
+	VMULPD       Z10, Z11, Z11
+	VMOVUPD      Z11, 64(BX)
+	VMULPD       128(DX), Z2, Z11
+	VFMADD231PD  640(DX), Z3, Z11
+	VFMADD231PD  1152(DX), Z4, Z11
+	VFMADD231PD  1664(DX), Z5, Z11
+	VFMADD231PD  2176(DX), Z6, Z11
+	VFMADD231PD  2688(DX), Z7, Z11
+	VFMADD231PD  3200(DX), Z8, Z11
+	VFMADD231PD  3712(DX), Z9, Z11
+	VMULPD       Z10, Z11, Z11
+	VMOVUPD      Z11, 128(BX)
+	VMULPD       192(DX), Z2, Z11
+	VFMADD231PD  704(DX), Z3, Z11
+	VFMADD231PD  1216(DX), Z4, Z11
+	VFMADD231PD  1728(DX), Z5, Z11
+	VFMADD231PD  2240(DX), Z6, Z11
+	VFMADD231PD  2752(DX), Z7, Z11
+	VFMADD231PD  3264(DX), Z8, Z11
+	VFMADD231PD  3776(DX), Z9, Z11
+	VMULPD       Z10, Z11, Z11
+	VMOVUPD      Z11, 192(BX)
+	VMULPD       256(DX), Z2, Z11
+	VFMADD231PD  768(DX), Z3, Z11
+	VFMADD231PD  1280(DX), Z4, Z11
+	VFMADD231PD  1792(DX), Z5, Z11
+	VFMADD231PD  2304(DX), Z6, Z11
+	VFMADD231PD  2816(DX), Z7, Z11
+	VFMADD231PD  3328(DX), Z8, Z11
+	VFMADD231PD  3840(DX), Z9, Z11
+	VMULPD       Z10, Z11, Z11
+	VMOVUPD      Z11, 256(BX)
+	VMULPD       320(DX), Z2, Z11
+	VFMADD231PD  832(DX), Z3, Z11
+	VFMADD231PD  1344(DX), Z4, Z11
+	VFMADD231PD  1856(DX), Z5, Z11
+	VFMADD231PD  2368(DX), Z6, Z11
+	VFMADD231PD  2880(DX), Z7, Z11
+	VFMADD231PD  3392(DX), Z8, Z11
+	VFMADD231PD  3904(DX), Z9, Z11
+	VMULPD       Z10, Z11, Z11
+	VMOVUPD      Z11, 320(BX)
+	VMULPD       384(DX), Z2, Z11
+	VFMADD231PD  896(DX), Z3, Z11
+	VFMADD231PD  1408(DX), Z4, Z11
+	VFMADD231PD  1920(DX), Z5, Z11
+	VFMADD231PD  2432(DX), Z6, Z11
+	VFMADD231PD  2944(DX), Z7, Z11
+	VFMADD231PD  3456(DX), Z8, Z11
+	VFMADD231PD  3968(DX), Z9, Z11
+	VMULPD       Z10, Z11, Z11
+	VMOVUPD      Z11, 384(BX)
+	VMULPD       448(DX), Z2, Z2
+	VFMADD231PD  960(DX), Z3, Z2
+	VFMADD231PD  1472(DX), Z4, Z2
+	VFMADD231PD  1984(DX), Z5, Z2
+	VFMADD231PD  2496(DX), Z6, Z2
+	VFMADD231PD  3008(DX), Z7, Z2
+	VFMADD231PD  3520(DX), Z8, Z2
+	VFMADD231PD  4032(DX), Z9, Z2
+	VMULPD       Z10, Z2, Z2
+	VMOVUPD      Z2, 448(BX)
+	LEAQ         512(AX), AX
+	LEAQ         512(CX), CX
+	SUBQ         $0x00000040, SI
+	JGT          step345
+	MOVQ         totals_base+96(FP), AX
+	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z1, 64(AX)
+	VZEROUPPER
+	RET
+
+// func laneBackward8Of8(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneBackward8Of8(SB), NOSPLIT, $0-152
+	MOVQ         posteriors_base+0(FP), AX
+	MOVQ         emissions_base+24(FP), CX
+	MOVQ         emissions_len+32(FP), DX
+	MOVQ         matrix_base+48(FP), BX
+	MOVQ         scratch_base+72(FP), SI
+	MOVQ         outer_base+96(FP), DI
+	MOVQ         counted_base+120(FP), R8
+	LEAQ         (AX)(DX*8), AX
+	LEAQ         (CX)(DX*8), CX
+	VBROADCASTSD last+144(FP), Z0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z8
+	MOVQ         emissions_len+32(FP), DX
+
+step346:
+	LEAQ         -512(AX), AX
+	LEAQ         -512(CX), CX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z9
+	VSUBPD       (R8), Z0, Z10
+	VADDPD       Z9, Z10, Z10
+	VMOVUPD      64(R8), Z11
+	VSUBPD       Z0, Z11, Z11
+	VMINPD       Z11, Z10, Z10
+	VMINPD       Z9, Z10, Z10
+	VXORPD       Z9, Z9, Z9
+	VMAXPD       Z9, Z10, Z9
+	VMULPD       128(R8), Z9, Z9
+	VXORPD       Z10, Z10, Z10
+	VMULPD       (BX), Z1, Z11
+	VFMADD231PD  64(BX), Z2, Z11
+	VFMADD231PD  128(BX), Z3, Z11
+	VFMADD231PD  192(BX), Z4, Z11
+	VFMADD231PD  256(BX), Z5, Z11
+	VFMADD231PD  320(BX), Z6, Z11
+	VFMADD231PD  384(BX), Z7, Z11
+	VFMADD231PD  448(BX), Z8, Z11
+	VMOVUPD      Z11, (SI)
+	VFMADD231PD  (AX), Z11, Z10
+	VMULPD       512(BX), Z1, Z11
+	VFMADD231PD  576(BX), Z2, Z11
+	VFMADD231PD  640(BX), Z3, Z11
+	VFMADD231PD  704(BX), Z4, Z11
+	VFMADD231PD  768(BX), Z5, Z11
+	VFMADD231PD  832(BX), Z6, Z11
+	VFMADD231PD  896(BX), Z7, Z11
+	VFMADD231PD  960(BX), Z8, Z11
+	VMOVUPD      Z11, 64(SI)
+	VFMADD231PD  64(AX), Z11, Z10
+	VMULPD       1024(BX), Z1, Z11
+	VFMADD231PD  1088(BX), Z2, Z11
+	VFMADD231PD  1152(BX), Z3, Z11
+	VFMADD231PD  1216(BX), Z4, Z11
+	VFMADD231PD  1280(BX), Z5, Z11
+	VFMADD231PD  1344(BX), Z6, Z11
+	VFMADD231PD  1408(BX), Z7, Z11
+	VFMADD231PD  1472(BX), Z8, Z11
+	VMOVUPD      Z11, 128(SI)
+	VFMADD231PD  128(AX), Z11, Z10
+	VMULPD       1536(BX), Z1, Z11
+	VFMADD231PD  1600(BX), Z2, Z11
+	VFMADD231PD  1664(BX), Z3, Z11
+	VFMADD231PD  1728(BX), Z4, Z11
+	VFMADD231PD  1792(BX), Z5, Z11
+	VFMADD231PD  1856(BX), Z6, Z11
+	VFMADD231PD  1920(BX), Z7, Z11
+	VFMADD231PD  1984(BX), Z8, Z11
+	VMOVUPD      Z11, 192(SI)
+	VFMADD231PD  192(AX), Z11, Z10
+	VMULPD       2048(BX), Z1, Z11
+	VFMADD231PD  2112(BX), Z2, Z11
+	VFMADD231PD  2176(BX), Z3, Z11
+	VFMADD231PD  2240(BX), Z4, Z11
+	VFMADD231PD  2304(BX), Z5, Z11
+	VFMADD231PD  2368(BX), Z6, Z11
+	VFMADD231PD  2432(BX), Z7, Z11
+	VFMADD231PD  2496(BX), Z8, Z11
+	VMOVUPD      Z11, 256(SI)
+	VFMADD231PD  256(AX), Z11, Z10
+	VMULPD       2560(BX), Z1, Z11
+	VFMADD231PD  2624(BX), Z2, Z11
+	VFMADD231PD  2688(BX), Z3, Z11
+	VFMADD231PD  2752(BX), Z4, Z11
+	VFMADD231PD  2816(BX), Z5, Z11
+	VFMADD231PD  2880(BX), Z6, Z11
+	VFMADD231PD  2944(BX), Z7, Z11
+	VFMADD231PD  3008(BX), Z8, Z11
+	VMOVUPD      Z11, 320(SI)
+	VFMADD231PD  320(AX), Z11, Z10
+	VMULPD       3072(BX), Z1, Z11
+	VFMADD231PD  3136(BX), Z2, Z11
+	VFMADD231PD  3200(BX), Z3, Z11
+	VFMADD231PD  3264(BX), Z4, Z11
+	VFMADD231PD  3328(BX), Z5, Z11
+	VFMADD231PD  3392(BX), Z6, Z11
+	VFMADD231PD  3456(BX), Z7, Z11
+	VFMADD231PD  3520(BX), Z8, Z11
+	VMOVUPD      Z11, 384(SI)
+	VFMADD231PD  384(AX), Z11, Z10
+	VMULPD       3584(BX), Z1, Z11
+	VFMADD231PD  3648(BX), Z2, Z11
+	VFMADD231PD  3712(BX), Z3, Z11
+	VFMADD231PD  3776(BX), Z4, Z11
+	VFMADD231PD  3840(BX), Z5, Z11
+	VFMADD231PD  3904(BX), Z6, Z11
+	VFMADD231PD  3968(BX), Z7, Z11
+	VFMADD231PD  4032(BX), Z8, Z11
+	VMOVUPD      Z11, 448(SI)
+	VFMADD231PD  448(AX), Z11, Z10
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z11
+	VDIVPD       Z10, Z11, Z10
+	VMULPD       (AX), Z10, Z11
+	VMULPD       (SI), Z11, Z12
+	VMOVUPD      Z12, (AX)
+	VMULPD       Z9, Z11, Z11
+	VMOVUPD      (DI), Z12
+	VFMADD231PD  Z11, Z1, Z12
+	VMOVUPD      Z12, (DI)
+	VMOVUPD      64(DI), Z12
+	VFMADD231PD  Z11, Z2, Z12
+	VMOVUPD      Z12, 64(DI)
+	VMOVUPD      128(DI), Z12
+	VFMADD231PD  Z11, Z3, Z12
+	VMOVUPD      Z12, 128(DI)
+	VMOVUPD      192(DI), Z12
+	VFMADD231PD  Z11, Z4, Z12
+	VMOVUPD      Z12, 192(DI)
+	VMOVUPD      256(DI), Z12
+	VFMADD231PD  Z11, Z5, Z12
+	VMOVUPD      Z12, 256(DI)
+	VMOVUPD      320(DI), Z12
+	VFMADD231PD  Z11, Z6, Z12
+	VMOVUPD      Z12, 320(DI)
+	VMOVUPD      384(DI), Z12
+	VFMADD231PD  Z11, Z7, Z12
+	VMOVUPD      Z12, 384(DI)
+	VMOVUPD      448(DI), Z12
+	VFMADD231PD  Z11, Z8, Z12
+	VMOVUPD      Z12, 448(DI)
+	VMULPD       64(AX), Z10, Z11
+	VMULPD       64(SI), Z11, Z12
+	VMOVUPD      Z12, 64(AX)
+	VMULPD       Z9, Z11, Z11
+	VMOVUPD      512(DI), Z12
+	VFMADD231PD  Z11, Z1, Z12
+	VMOVUPD      Z12, 512(DI)
+	VMOVUPD      576(DI), Z12
+	VFMADD231PD  Z11, Z2, Z12
+	VMOVUPD      Z12, 576(DI)
+	VMOVUPD      640(DI), Z12
+	VFMADD231PD  Z11, Z3, Z12
+	VMOVUPD      Z12, 640(DI)
+	VMOVUPD      704(DI), Z12
+	VFMADD231PD  Z11, Z4, Z12
+	VMOVUPD      Z12, 704(DI)
+	VMOVUPD      768(DI), Z12
+	VFMADD231PD  Z11, Z5, Z12
+	VMOVUPD      Z12, 768(DI)
+	VMOVUPD      832(DI), Z12
+	VFMADD231PD  Z11, Z6, Z12
+	VMOVUPD      Z12, 832(DI)
+	VMOVUPD      896(DI), Z12
+	VFMADD231PD  Z11, Z7, Z12
+	VMOVUPD      Z12, 896(DI)
+	VMOVUPD      960(DI), Z12
+	VFMADD231PD  Z11, Z8, Z12
+	VMOVUPD      Z12, 960(DI)
+	VMULPD       128(AX), Z10, Z11
+	VMULPD       128(SI), Z11, Z12
+	VMOVUPD      Z12, 128(AX)
+	VMULPD       Z9, Z11, Z11
+	VMOVUPD      1024(DI), Z12
+	VFMADD231PD  Z11, Z1, Z12
+	VMOVUPD      Z12, 1024(DI)
+	VMOVUPD      1088(DI), Z12
+	VFMADD231PD  Z11, Z2, Z12
+	VMOVUPD      Z12, 1088(DI)
+	VMOVUPD      1152(DI), Z12
+	VFMADD231PD  Z11, Z3, Z12
+	VMOVUPD      Z12, 1152(DI)
+	VMOVUPD      1216(DI), Z12
+	VFMADD231PD  Z11, Z4, Z12
+	VMOVUPD      Z12, 1216(DI)
+	VMOVUPD      1280(DI), Z12
+	VFMADD231PD  Z11, Z5, Z12
+	VMOVUPD      Z12, 1280(DI)
+	VMOVUPD      1344(DI), Z12
+	VFMADD231PD  Z11, Z6, Z12
+	VMOVUPD      Z12, 1344(DI)
+	VMOVUPD      1408(DI), Z12
+	VFMADD231PD  Z11, Z7, Z12
+	VMOVUPD      Z12, 1408(DI)
+	VMOVUPD      1472(DI), Z12
+	VFMADD231PD  Z11, Z8, Z12
+	VMOVUPD      Z12, 1472(DI)
+	VMULPD       192(AX), Z10, Z11
+	VMULPD       192(SI), Z11, Z12
+	VMOVUPD      Z12, 192(AX)
+	VMULPD       Z9, Z11, Z11
+	VMOVUPD      1536(DI), Z12
+	VFMADD231PD  Z11, Z1, Z12
+	VMOVUPD      Z12, 1536(DI)
+	VMOVUPD      1600(DI), Z12
+	VFMADD231PD  Z11, Z2, Z12
+	VMOVUPD      Z12, 1600(DI)
+	VMOVUPD      1664(DI), Z12
+	VFMADD231PD  Z11, Z3, Z12
+	VMOVUPD      Z12, 1664(DI)
+	VMOVUPD      1728(DI), Z12
+	VFMADD231PD  Z11, Z4, Z12
+	VMOVUPD      Z12, 1728(DI)
+	VMOVUPD      1792(DI), Z12
+	VFMADD231PD  Z11, Z5, Z12
+	VMOVUPD      Z12, 1792(DI)
+	VMOVUPD      1856(DI), Z12
+	VFMADD231PD  Z11, Z6, Z12
+	VMOVUPD      Z12, 1856(DI)
+	VMOVUPD      1920(DI), Z12
+	VFMADD231PD  Z11, Z7, Z12
+	VMOVUPD      Z12, 1920(DI)
+	VMOVUPD      1984(DI), Z12
+	VFMADD231PD  Z11, Z8, Z12
+	VMOVUPD      Z12, 1984(DI)
+	VMULPD       256(AX), Z10, Z11
+	VMULPD       256(SI), Z11, Z12
+	VMOVUPD      Z12, 256(AX)
+	VMULPD       Z9, Z11, Z11
+	VMOVUPD      2048(DI), Z12
+	VFMADD231PD  Z11, Z1, Z12
+	VMOVUPD      Z12, 2048(DI)
+	VMOVUPD      2112(DI), Z12
+	VFMADD231PD  Z11, Z2, Z12
+	VMOVUPD      Z12, 2112(DI)
+	VMOVUPD      2176(DI), Z12
+	VFMADD231PD  Z11, Z3, Z12
+	VMOVUPD      Z12, 2176(DI)
+	VMOVUPD      2240(DI), Z12
+	VFMADD231PD  Z11, Z4, Z12
+	VMOVUPD      Z12, 2240(DI)
+	VMOVUPD      2304(DI), Z12
+	VFMADD231PD  Z11, Z5, Z12
+	VMOVUPD      Z12, 2304(DI)
+	VMOVUPD      2368(DI), Z12
+	VFMADD231PD  Z11, Z6, Z12
+	VMOVUPD      Z12, 2368(DI)
+	VMOVUPD      2432(DI), Z12
+	VFMADD231PD  Z11, Z7, Z12
+	VMOVUPD      Z12, 2432(DI)
+	VMOVUPD      2496(DI), Z12
+	VFMADD231PD  Z11, Z8, Z12
+	VMOVUPD      Z12, 2496(DI)
+	VMULPD       320(AX), Z10, Z11
+	VMULPD       320(SI), Z11, Z12
+	VMOVUPD      Z12, 320(AX)
+	VMULPD       Z9, Z11, Z11
+	VMOVUPD      2560(DI), Z12
+	VFMADD231PD  Z11, Z1, Z12
+	VMOVUPD      Z12, 2560(DI)
+	VMOVUPD      2624(DI), Z12
+	VFMADD231PD  Z11, Z2, Z12
+	VMOVUPD      Z12, 2624(DI)
+	VMOVUPD      2688(DI), Z12
+	VFMADD231PD  Z11, Z3, Z12
+	VMOVUPD      Z12, 2688(DI)
+	VMOVUPD      2752(DI), Z12
+	VFMADD231PD  Z11, Z4, Z12
+	VMOVUPD      Z12, 2752(DI)
+	VMOVUPD      2816(DI), Z12
+	VFMADD231PD  Z11, Z5, Z12
+	VMOVUPD      Z12, 2816(DI)
+	VMOVUPD      2880(DI), Z12
+	VFMADD231PD  Z11, Z6, Z12
+	VMOVUPD      Z12, 2880(DI)
+	VMOVUPD      2944(DI), Z12
+	VFMADD231PD  Z11, Z7, Z12
+	VMOVUPD      Z12, 2944(DI)
+	VMOVUPD      3008(DI), Z12
+	VFMADD231PD  Z11, Z8, Z12
+	VMOVUPD      Z12, 3008(DI)
+	VMULPD       384(AX), Z10, Z11
+	VMULPD       384(SI), Z11, Z12
+	VMOVUPD      Z12, 384(AX)
+	VMULPD       Z9, Z11, Z11
+	VMOVUPD      3072(DI), Z12
+	VFMADD231PD  Z11, Z1, Z12
+	VMOVUPD      Z12, 3072(DI)
+	VMOVUPD      3136(DI), Z12
+	VFMADD231PD  Z11, Z2, Z12
+	VMOVUPD      Z12, 3136(DI)
+	VMOVUPD      3200(DI), Z12
+	VFMADD231PD  Z11, Z3, Z12
+	VMOVUPD      Z12, 3200(DI)
+	VMOVUPD      3264(DI), Z12
+	VFMADD231PD  Z11, Z4, Z12
+	VMOVUPD      Z12, 3264(DI)
+	VMOVUPD      3328(DI), Z12
+	VFMADD231PD  Z11, Z5, Z12
+	VMOVUPD      Z12, 3328(DI)
+	VMOVUPD      3392(DI), Z12
+	VFMADD231PD  Z11, Z6, Z12
+	VMOVUPD      Z12, 3392(DI)
+	VMOVUPD      3456(DI), Z12
+	VFMADD231PD  Z11, Z7, Z12
+	VMOVUPD      Z12, 3456(DI)
+	VMOVUPD      3520(DI), Z12
+	VFMADD231PD  Z11, Z8, Z12
+	VMOVUPD      Z12, 3520(DI)
+	VMULPD       448(AX), Z10, Z10
+	VMULPD       448(SI), Z10, Z11
+	VMOVUPD      Z11, 448(AX)
+	VMULPD       Z9, Z10, Z10
+	VMOVUPD      3584(DI), Z9
+	VFMADD231PD  Z10, Z1, Z9
+	VMOVUPD      Z9, 3584(DI)
+	VMOVUPD      3648(DI), Z1
+	VFMADD231PD  Z10, Z2, Z1
+	VMOVUPD      Z1, 3648(DI)
+	VMOVUPD      3712(DI), Z1
+	VFMADD231PD  Z10, Z3, Z1
+	VMOVUPD      Z1, 3712(DI)
+	VMOVUPD      3776(DI), Z1
+	VFMADD231PD  Z10, Z4, Z1
+	VMOVUPD      Z1, 3776(DI)
+	VMOVUPD      3840(DI), Z1
+	VFMADD231PD  Z10, Z5, Z1
+	VMOVUPD      Z1, 3840(DI)
+	VMOVUPD      3904(DI), Z1
+	VFMADD231PD  Z10, Z6, Z1
+	VMOVUPD      Z1, 3904(DI)
+	VMOVUPD      3968(DI), Z1
+	VFMADD231PD  Z10, Z7, Z1
+	VMOVUPD      Z1, 3968(DI)
+	VMOVUPD      4032(DI), Z1
+	VFMADD231PD  Z10, Z8, Z1
+	VMOVUPD      Z1, 4032(DI)
+	VMOVUPD      (SI), Z1
+	VMULPD       (CX), Z1, Z1
+	VMOVUPD      64(SI), Z2
+	VMULPD       64(CX), Z2, Z2
+	VMOVUPD      128(SI), Z3
+	VMULPD       128(CX), Z3, Z3
+	VMOVUPD      192(SI), Z4
+	VMULPD       192(CX), Z4, Z4
+	VMOVUPD      256(SI), Z5
+	VMULPD       256(CX), Z5, Z5
+	VMOVUPD      320(SI), Z6
+	VMULPD       320(CX), Z6, Z6
+	VMOVUPD      384(SI), Z7
+	VMULPD       384(CX), Z7, Z7
+	VMOVUPD      448(SI), Z8
+	VMULPD       448(CX), Z8, Z8
+	VADDPD       Z1, Z2, Z9
+	VADDPD       Z3, Z4, Z10
+	VADDPD       Z9, Z10, Z9
+	VADDPD       Z5, Z6, Z10
+	VADDPD       Z7, Z8, Z11
+	VADDPD       Z10, Z11, Z10
+	VADDPD       Z9, Z10, Z9
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z10
+	VANDPD       Z10, Z9, Z9
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z10
+	VPSUBQ       Z9, Z10, Z9
+	VMULPD       Z9, Z1, Z1
+	VMULPD       Z9, Z2, Z2
+	VMULPD       Z9, Z3, Z3
+	VMULPD       Z9, Z4, Z4
+	VMULPD       Z9, Z5, Z5
+	VMULPD       Z9, Z6, Z6
+	VMULPD       Z9, Z7, Z7
+	VMULPD       Z9, Z8, Z8
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z9
+	VSUBPD       Z9, Z0, Z0
+	SUBQ         $0x00000040, DX
+	JGT          step346
+	VZEROUPPER
+	RET
+
+// func laneNormals8Of8(logs []float64, values []float64, terms []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneNormals8Of8(SB), NOSPLIT, $0-72
+	MOVQ         logs_base+0(FP), AX
+	MOVQ         values_base+24(FP), CX
+	MOVQ         terms_base+48(FP), DX
+	MOVQ         terms_len+56(FP), BX
+	LEAQ         (DX)(BX*2), SI
+	LEAQ         (SI)(BX*4), BX
+	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
+	MOVQ         values_len+32(FP), DI
+
+step347:
+	VMOVUPD      (CX), Z1
+	VXORPD       Z2, Z2, Z2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Z4
+	VMAXPD       Z4, Z1, Z1
+	VMAXPD       Z2, Z3, Z2
+	VBROADCASTSD (DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD (SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD (BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  (AX), Z2, Z3
+	VMOVUPD      Z3, (AX)
+	VBROADCASTSD 8(DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD 8(SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD 8(BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  64(AX), Z2, Z3
+	VMOVUPD      Z3, 64(AX)
+	VBROADCASTSD 16(DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD 16(SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD 16(BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  128(AX), Z2, Z3
+	VMOVUPD      Z3, 128(AX)
+	VBROADCASTSD 24(DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD 24(SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD 24(BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  192(AX), Z2, Z3
+	VMOVUPD      Z3, 192(AX)
+	VBROADCASTSD 32(DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD 32(SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD 32(BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  256(AX), Z2, Z3
+	VMOVUPD      Z3, 256(AX)
+	VBROADCASTSD 40(DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD 40(SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD 40(BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  320(AX), Z2, Z3
+	VMOVUPD      Z3, 320(AX)
+	VBROADCASTSD 48(DX), Z3
+	VSUBPD       Z3, Z1, Z3
+	VBROADCASTSD 48(SI), Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z3, Z4, Z3
+	VMAXPD       Z0, Z3, Z3
+	VBROADCASTSD 48(BX), Z4
+	VADDPD       Z4, Z3, Z3
+	VFMADD213PD  384(AX), Z2, Z3
+	VMOVUPD      Z3, 384(AX)
+	VBROADCASTSD 56(DX), Z3
+	VSUBPD       Z3, Z1, Z1
+	VBROADCASTSD 56(SI), Z3
+	VMULPD       Z3, Z1, Z3
+	VMULPD       Z1, Z3, Z1
+	VMAXPD       Z0, Z1, Z1
+	VBROADCASTSD 56(BX), Z3
+	VADDPD       Z3, Z1, Z1
+	VFMADD213PD  448(AX), Z2, Z1
+	VMOVUPD      Z1, 448(AX)
+	LEAQ         512(AX), AX
+	LEAQ         64(CX), CX
+	SUBQ         $0x00000008, DI
+	JGT          step347
+	VZEROUPPER
+	RET
+
+// func laneNormalize8Of8(logs []float64, offsets []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneNormalize8Of8(SB), NOSPLIT, $0-48
+	MOVQ         logs_base+0(FP), AX
+	VXORPD       Z0, Z0, Z0
+	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
+	MOVQ         logs_len+8(FP), CX
+
+step348:
+	VMOVUPD (AX), Z2
+	VMOVUPD 64(AX), Z3
+	VMOVUPD 128(AX), Z4
+	VMOVUPD 192(AX), Z5
+	VMOVUPD 256(AX), Z6
+	VMOVUPD 320(AX), Z7
+	VMOVUPD 384(AX), Z8
+	VMOVUPD 448(AX), Z9
+	VMAXPD  Z2, Z3, Z10
+	VMAXPD  Z4, Z5, Z11
+	VMAXPD  Z10, Z11, Z10
+	VMAXPD  Z6, Z7, Z11
+	VMAXPD  Z8, Z9, Z12
+	VMAXPD  Z11, Z12, Z11
+	VMAXPD  Z10, Z11, Z10
+	VMAXPD  Z1, Z10, Z10
+	VSUBPD  Z10, Z2, Z2
+	VMOVUPD Z2, (AX)
+	VSUBPD  Z10, Z3, Z2
+	VMOVUPD Z2, 64(AX)
+	VSUBPD  Z10, Z4, Z2
+	VMOVUPD Z2, 128(AX)
+	VSUBPD  Z10, Z5, Z2
+	VMOVUPD Z2, 192(AX)
+	VSUBPD  Z10, Z6, Z2
+	VMOVUPD Z2, 256(AX)
+	VSUBPD  Z10, Z7, Z2
+	VMOVUPD Z2, 320(AX)
+	VSUBPD  Z10, Z8, Z2
+	VMOVUPD Z2, 384(AX)
+	VSUBPD  Z10, Z9, Z2
+	VMOVUPD Z2, 448(AX)
+	VADDPD  Z10, Z0, Z0
+	LEAQ    512(AX), AX
+	SUBQ    $0x00000040, CX
+	JGT     step348
+	MOVQ    offsets_base+24(FP), AX
+	VMOVUPD Z0, (AX)
+	VZEROUPPER
+	RET
+
+// func laneMoments8Of8(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneMoments8Of8(SB), NOSPLIT, $0-120
+	MOVQ   counted_base+72(FP), AX
+	MOVQ   centers_base+96(FP), CX
+	MOVQ   values_base+24(FP), DX
+	MOVQ   posteriors_base+48(FP), BX
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	VXORPD Z8, Z8, Z8
+	VXORPD Z9, Z9, Z9
+	VXORPD Z10, Z10, Z10
+	VXORPD Z11, Z11, Z11
+	VXORPD Z12, Z12, Z12
+	VXORPD Z13, Z13, Z13
+	VXORPD Z14, Z14, Z14
+	VXORPD Z15, Z15, Z15
+	VXORPD Z16, Z16, Z16
+	VXORPD Z17, Z17, Z17
+	VXORPD Z18, Z18, Z18
+	MOVQ   values_len+32(FP), SI
+
+step349:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
+	VSUBPD       (AX), Z0, Z20
+	VADDPD       Z19, Z20, Z20
+	VMOVUPD      64(AX), Z21
+	VSUBPD       Z0, Z21, Z21
+	VMINPD       Z21, Z20, Z20
+	VMINPD       Z19, Z20, Z20
+	VXORPD       Z19, Z19, Z19
+	VMAXPD       Z19, Z20, Z19
+	VMULPD       128(AX), Z19, Z19
+	VMOVUPD      (DX), Z20
+	VXORPD       Z21, Z21, Z21
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z22
+	VFMADD231PD  Z21, Z20, Z22
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Z23
+	VMAXPD       Z23, Z20, Z20
+	VMAXPD       Z21, Z22, Z21
+	VMULPD       Z21, Z19, Z19
+	VMULPD       (BX), Z19, Z21
+	VBROADCASTSD (CX), Z22
+	VSUBPD       Z22, Z20, Z22
+	VADDPD       Z21, Z1, Z1
+	VMULPD       Z22, Z21, Z21
+	VADDPD       Z21, Z2, Z2
+	VFMADD231PD  Z22, Z21, Z3
+	VMULPD       64(BX), Z19, Z21
+	VBROADCASTSD 8(CX), Z22
+	VSUBPD       Z22, Z20, Z22
+	VADDPD       Z21, Z4, Z4
+	VMULPD       Z22, Z21, Z21
+	VADDPD       Z21, Z5, Z5
+	VFMADD231PD  Z22, Z21, Z6
+	VMULPD       128(BX), Z19, Z21
+	VBROADCASTSD 16(CX), Z22
+	VSUBPD       Z22, Z20, Z22
+	VADDPD       Z21, Z7, Z7
+	VMULPD       Z22, Z21, Z21
+	VADDPD       Z21, Z8, Z8
+	VFMADD231PD  Z22, Z21, Z9
+	VMULPD       192(BX), Z19, Z21
+	VBROADCASTSD 24(CX), Z22
+	VSUBPD       Z22, Z20, Z22
+	VADDPD       Z21, Z10, Z10
+	VMULPD       Z22, Z21, Z21
+	VADDPD       Z21, Z11, Z11
+	VFMADD231PD  Z22, Z21, Z12
+	VMULPD       256(BX), Z19, Z21
+	VBROADCASTSD 32(CX), Z22
+	VSUBPD       Z22, Z20, Z22
+	VADDPD       Z21, Z13, Z13
+	VMULPD       Z22, Z21, Z21
+	VADDPD       Z21, Z14, Z14
+	VFMADD231PD  Z22, Z21, Z15
+	VMULPD       320(BX), Z19, Z19
+	VBROADCASTSD 40(CX), Z21
+	VSUBPD       Z21, Z20, Z20
+	VADDPD       Z19, Z16, Z16
+	VMULPD       Z20, Z19, Z19
+	VADDPD       Z19, Z17, Z17
+	VFMADD231PD  Z20, Z19, Z18
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
+	VADDPD       Z19, Z0, Z0
+	LEAQ         512(BX), BX
+	LEAQ         64(DX), DX
+	SUBQ         $0x00000008, SI
+	JGT          step349
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z1, (DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z2, 64(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z3, 128(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z4, 192(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z5, 256(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z6, 320(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z7, 384(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z8, 448(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z9, 512(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z10, 576(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z11, 640(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z12, 704(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z13, 768(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z14, 832(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z15, 896(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z16, 960(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z17, 1024(DX)
+	MOVQ         sums_base+0(FP), DX
+	VMOVUPD      Z18, 1088(DX)
+	MOVQ         values_base+24(FP), DX
+	MOVQ         posteriors_base+48(FP), BX
+	VXORPD       Z0, Z0, Z0
+	VXORPD       Z1, Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	VXORPD       Z3, Z3, Z3
+	VXORPD       Z4, Z4, Z4
+	VXORPD       Z5, Z5, Z5
+	VXORPD       Z6, Z6, Z6
+	MOVQ         values_len+32(FP), SI
+
+step350:
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
+	VSUBPD       (AX), Z0, Z8
+	VADDPD       Z7, Z8, Z8
+	VMOVUPD      64(AX), Z9
+	VSUBPD       Z0, Z9, Z9
+	VMINPD       Z9, Z8, Z8
+	VMINPD       Z7, Z8, Z8
+	VXORPD       Z7, Z7, Z7
+	VMAXPD       Z7, Z8, Z7
+	VMULPD       128(AX), Z7, Z7
+	VMOVUPD      (DX), Z8
+	VXORPD       Z9, Z9, Z9
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z10
+	VFMADD231PD  Z9, Z8, Z10
+	VBROADCASTSD cdf138d352e5096af<>+0(SB), Z11
+	VMAXPD       Z11, Z8, Z8
+	VMAXPD       Z9, Z10, Z9
+	VMULPD       Z9, Z7, Z7
+	VMULPD       384(BX), Z7, Z9
+	VBROADCASTSD 48(CX), Z10
+	VSUBPD       Z10, Z8, Z10
+	VADDPD       Z9, Z1, Z1
+	VMULPD       Z10, Z9, Z9
+	VADDPD       Z9, Z2, Z2
+	VFMADD231PD  Z10, Z9, Z3
+	VMULPD       448(BX), Z7, Z7
+	VBROADCASTSD 56(CX), Z9
+	VSUBPD       Z9, Z8, Z8
+	VADDPD       Z7, Z4, Z4
+	VMULPD       Z8, Z7, Z7
+	VADDPD       Z7, Z5, Z5
+	VFMADD231PD  Z8, Z7, Z6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
+	VADDPD       Z7, Z0, Z0
+	LEAQ         512(BX), BX
+	LEAQ         64(DX), DX
+	SUBQ         $0x00000008, SI
+	JGT          step350
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z1, 1152(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z2, 1216(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z3, 1280(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z4, 1344(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z5, 1408(AX)
+	MOVQ         sums_base+0(FP), AX
+	VMOVUPD      Z6, 1472(AX)
 	VZEROUPPER
 	RET
 
@@ -8014,9 +15885,9 @@ TEXT ·peakSum8(SB), NOSPLIT, $0-8
 	VXORPD       Z12, Z12, Z12
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done268
+	JLE          done352
 
-loop267:
+loop351:
 	VFMADD231PD Z0, Z0, Z1
 	VFMADD231PD Z0, Z0, Z2
 	VFMADD231PD Z0, Z0, Z3
@@ -8030,9 +15901,9 @@ loop267:
 	VFMADD231PD Z0, Z0, Z11
 	VFMADD231PD Z0, Z0, Z12
 	DECQ        AX
-	JNZ         loop267
+	JNZ         loop351
 
-done268:
+done352:
 	VZEROUPPER
 	RET
 
@@ -8055,9 +15926,9 @@ TEXT ·peakMax8(SB), NOSPLIT, $0-8
 	VXORPD       Z13, Z13, Z13
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done270
+	JLE          done354
 
-loop269:
+loop353:
 	VMOVUPD     Z0, Z14
 	VFMADD231PD Z1, Z0, Z14
 	VMAXPD      Z14, Z2, Z2
@@ -8095,8 +15966,8 @@ loop269:
 	VFMADD231PD Z1, Z0, Z14
 	VMAXPD      Z14, Z13, Z13
 	DECQ        AX
-	JNZ         loop269
+	JNZ         loop353
 
-done270:
+done354:
 	VZEROUPPER
 	RET

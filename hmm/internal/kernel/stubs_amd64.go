@@ -142,6 +142,111 @@ func flow4(dst []float64, posterior []float64, own []float64, src []float64, wei
 //go:noescape
 func exp4(dst []float64, src []float64, floor float64, zeroBelow float64)
 
+//go:noescape
+func laneForward4Of2(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+
+//go:noescape
+func laneBackward4Of2(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+
+//go:noescape
+func laneNormals4Of2(logs []float64, values []float64, terms []float64)
+
+//go:noescape
+func laneNormalize4Of2(logs []float64, offsets []float64)
+
+//go:noescape
+func laneMoments4Of2(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+
+//go:noescape
+func laneForward4Of3(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+
+//go:noescape
+func laneBackward4Of3(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+
+//go:noescape
+func laneNormals4Of3(logs []float64, values []float64, terms []float64)
+
+//go:noescape
+func laneNormalize4Of3(logs []float64, offsets []float64)
+
+//go:noescape
+func laneMoments4Of3(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+
+//go:noescape
+func laneForward4Of4(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+
+//go:noescape
+func laneBackward4Of4(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+
+//go:noescape
+func laneNormals4Of4(logs []float64, values []float64, terms []float64)
+
+//go:noescape
+func laneNormalize4Of4(logs []float64, offsets []float64)
+
+//go:noescape
+func laneMoments4Of4(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+
+//go:noescape
+func laneForward4Of5(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+
+//go:noescape
+func laneBackward4Of5(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+
+//go:noescape
+func laneNormals4Of5(logs []float64, values []float64, terms []float64)
+
+//go:noescape
+func laneNormalize4Of5(logs []float64, offsets []float64)
+
+//go:noescape
+func laneMoments4Of5(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+
+//go:noescape
+func laneForward4Of6(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+
+//go:noescape
+func laneBackward4Of6(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+
+//go:noescape
+func laneNormals4Of6(logs []float64, values []float64, terms []float64)
+
+//go:noescape
+func laneNormalize4Of6(logs []float64, offsets []float64)
+
+//go:noescape
+func laneMoments4Of6(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+
+//go:noescape
+func laneForward4Of7(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+
+//go:noescape
+func laneBackward4Of7(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+
+//go:noescape
+func laneNormals4Of7(logs []float64, values []float64, terms []float64)
+
+//go:noescape
+func laneNormalize4Of7(logs []float64, offsets []float64)
+
+//go:noescape
+func laneMoments4Of7(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+
+//go:noescape
+func laneForward4Of8(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+
+//go:noescape
+func laneBackward4Of8(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+
+//go:noescape
+func laneNormals4Of8(logs []float64, values []float64, terms []float64)
+
+//go:noescape
+func laneNormalize4Of8(logs []float64, offsets []float64)
+
+//go:noescape
+func laneMoments4Of8(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+
 func peakSum4(rounds int)
 
 func peakMax4(rounds int)
@@ -163,6 +268,111 @@ func flow8(dst []float64, posterior []float64, own []float64, src []float64, wei
 
 //go:noescape
 func exp8(dst []float64, src []float64, floor float64, zeroBelow float64)
+
+//go:noescape
+func laneForward8Of2(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+
+//go:noescape
+func laneBackward8Of2(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+
+//go:noescape
+func laneNormals8Of2(logs []float64, values []float64, terms []float64)
+
+//go:noescape
+func laneNormalize8Of2(logs []float64, offsets []float64)
+
+//go:noescape
+func laneMoments8Of2(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+
+//go:noescape
+func laneForward8Of3(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+
+//go:noescape
+func laneBackward8Of3(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+
+//go:noescape
+func laneNormals8Of3(logs []float64, values []float64, terms []float64)
+
+//go:noescape
+func laneNormalize8Of3(logs []float64, offsets []float64)
+
+//go:noescape
+func laneMoments8Of3(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+
+//go:noescape
+func laneForward8Of4(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+
+//go:noescape
+func laneBackward8Of4(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+
+//go:noescape
+func laneNormals8Of4(logs []float64, values []float64, terms []float64)
+
+//go:noescape
+func laneNormalize8Of4(logs []float64, offsets []float64)
+
+//go:noescape
+func laneMoments8Of4(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+
+//go:noescape
+func laneForward8Of5(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+
+//go:noescape
+func laneBackward8Of5(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+
+//go:noescape
+func laneNormals8Of5(logs []float64, values []float64, terms []float64)
+
+//go:noescape
+func laneNormalize8Of5(logs []float64, offsets []float64)
+
+//go:noescape
+func laneMoments8Of5(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+
+//go:noescape
+func laneForward8Of6(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+
+//go:noescape
+func laneBackward8Of6(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+
+//go:noescape
+func laneNormals8Of6(logs []float64, values []float64, terms []float64)
+
+//go:noescape
+func laneNormalize8Of6(logs []float64, offsets []float64)
+
+//go:noescape
+func laneMoments8Of6(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+
+//go:noescape
+func laneForward8Of7(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+
+//go:noescape
+func laneBackward8Of7(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+
+//go:noescape
+func laneNormals8Of7(logs []float64, values []float64, terms []float64)
+
+//go:noescape
+func laneNormalize8Of7(logs []float64, offsets []float64)
+
+//go:noescape
+func laneMoments8Of7(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
+
+//go:noescape
+func laneForward8Of8(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
+
+//go:noescape
+func laneBackward8Of8(posteriors []float64, emissions []float64, matrix []float64, scratch []float64, outer []float64, counted []float64, last float64)
+
+//go:noescape
+func laneNormals8Of8(logs []float64, values []float64, terms []float64)
+
+//go:noescape
+func laneNormalize8Of8(logs []float64, offsets []float64)
+
+//go:noescape
+func laneMoments8Of8(sums []float64, values []float64, posteriors []float64, counted []float64, centers []float64)
 
 func peakSum8(rounds int)
 

@@ -12,13 +12,17 @@ import (
 // KMeans returns k centers. It seeds them far apart, as k-means++ does, or less so, which outliers
 // sway less. It then takes a random few of Lloyd's steps, so that repeated calls differ.
 func KMeans(m *work.Meter, points [][]float64, k int, rng *Random) [][]float64 {
-	power := [...]float64{1, 1, 0.5, 0.1}[rng.IntN(4)]
+	roots := [...]int{0, 0, 1, 3}[rng.IntN(4)]
 	centers := make([][]float64, k)
 	chances := vec.Filled(len(points), math.MaxFloat64/float64(2*len(points)))
 	for i := range centers {
 		centers[i] = slices.Clone(points[max(0, rng.Choose(Cumulative(chances)))])
 		for p, point := range points {
-			chances[p] = min(chances[p], math.Pow(squaredDistance(point, centers[i]), power))
+			chance := squaredDistance(point, centers[i])
+			for range roots {
+				chance = math.Sqrt(chance)
+			}
+			chances[p] = min(chances[p], chance)
 		}
 		m.Add(len(points) * (200 + 4*len(points[0])))
 	}

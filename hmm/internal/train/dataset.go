@@ -19,6 +19,20 @@ type dataset struct {
 	steps        int
 	observations int64
 	floors       [][]stats.Floor // for each emission
+	cuttings     *[uncut + 1]work.Lazy[*cutting]
+}
+
+// withData returns a dataset of other sequences, with the same floors.
+func (d *dataset) withData(meter *work.Meter, data []sample) *dataset {
+	other := &dataset{data: data, floors: d.floors, cuttings: new([uncut + 1]work.Lazy[*cutting])}
+	for level := range other.cuttings {
+		other.cuttings[level].Build = func(meter *work.Meter) *cutting { return other.cut(meter, level) }
+	}
+	for _, s := range data {
+		other.steps += s.Len()
+		other.observations += countObserved(meter, s.Sequence)
+	}
+	return other
 }
 
 type sample struct {
@@ -39,9 +53,8 @@ func newDataset(
 		if labels != nil {
 			s.SetLabels(labels[i])
 		}
-		d.steps += seq.Len()
-		d.observations += countObserved(meter, seq)
 	}
+	d = d.withData(meter, d.data)
 	if d.observations == 0 {
 		return nil, errors.New("there are no observations to fit")
 	}
@@ -84,21 +97,30 @@ func (d *dataset) newCounter(w *infer.Workspace, m *model.Model) *Counter {
 func (d *dataset) chunkCount(states int, modelSize float64) int {
 	operations := float64(d.steps) * float64(400+states*states)
 	few, many := min(4, operations/(2e6+20*modelSize)), min(64, operations/(2e6+200*modelSize))
-	return min(len(d.data), int(max(1, few, many)))
+	return int(max(1, few, many))
 }
 
-// chunks splits the data into parts with about equally many steps.
-func (d *dataset) chunks(m *model.Model) (chunks [][]sample) {
-	count := d.chunkCount(m.States, model.EstimateSize(m.States, 0, m.Given.Shapes()))
-	first, steps := 0, 0
-	for i := 0; i < len(d.data) && len(chunks) < count-1; i++ {
-		steps += d.data[i].Len()
-		if steps*count >= (len(chunks)+1)*d.steps {
-			chunks = append(chunks, d.data[first:i+1])
+// inChunks splits items into at most so many parts with about equally many steps.
+func inChunks[T any](items []T, count int, stepsOf func(*T) int) (chunks [][]T) {
+	first, steps, total := 0, 0, 0
+	for i := 0; i < len(items) && count > 1; i++ {
+		total += stepsOf(&items[i])
+	}
+	for i := 0; i < len(items) && len(chunks) < count-1; i++ {
+		steps += stepsOf(&items[i])
+		if steps*count >= (len(chunks)+1)*total {
+			chunks = append(chunks, items[first:i+1])
 			first = i + 1
 		}
 	}
-	return append(chunks, d.data[first:])
+	if first < len(items) {
+		chunks = append(chunks, items[first:])
+	}
+	return chunks
+}
+
+func (d *dataset) chunksFor(m *model.Model) int {
+	return d.chunkCount(m.States, model.EstimateSize(m.States, 0, m.Given.Shapes()))
 }
 
 // knownLabels counts the labelled steps.

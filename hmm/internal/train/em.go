@@ -1,6 +1,7 @@
 package train
 
 import (
+	"errors"
 	"math"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
@@ -22,32 +23,66 @@ type emRun struct {
 	objective     float64   // see [LogPrior]
 	visits        []float64 // expected steps in each state
 	converged     bool
-	floorFailed   bool // whether the transition floor has once changed the counts
+	cutLevel      int     // of cuts, the first that has not failed
+	longestStep   float64 // of extrapolation
+	floorFailed   bool    // whether the transition floor has once changed the counts
 
 	// The parts of the objective that mean nothing.
 	collapseGain, gridGain float64
 }
 
-// iterate updates m until it converges, or r has had the given number of updates in all.
-func (f *fitter) iterate(
-	schedule scheduler, meter *work.Meter, r *emRun, m *model.Model, iterations int, tolerance float64,
-) error {
+// score is the objective less its spurious gains.
+func (r *emRun) score() float64 { return r.objective - r.collapseGain - r.gridGain }
+
+// limits say when a run pauses.
+type limits struct {
+	updates   int // in all
+	tolerance float64
+	// If hopeless is not nil, it is asked after each cycle of updates, with what that gained.
+	hopeless func(logLikelihood, gain float64) bool
+}
+
+// iterate updates m until it converges or reaches a limit. Unless the tolerance is 0,
+// every third update is an extrapolation, which is dropped if it gains nothing.
+func (f *fitter) iterate(schedule scheduler, meter *work.Meter, r *emRun, m *model.Model, l limits) error {
 	counts, err := f.quickEStep(schedule, meter, r, m)
 	if err != nil {
 		return err
 	}
-	r.objective = counts.LogLikelihood + LogPrior(meter, m, f.Smoothing)
-	for len(r.history) < iterations && !r.converged {
-		if m, err = Update(meter, m, counts, &f.UpdateOptions); err != nil {
+	r.objective, r.converged = counts.LogLikelihood+LogPrior(meter, m, f.Smoothing), false
+	recent, before := []*Counts{counts}, r.objective
+	for len(r.history) < l.updates && !r.converged {
+		from, leap := counts, len(recent) == 3
+		if leap {
+			from, recent = r.extrapolate(meter, recent), nil
+		}
+		next, err := Update(meter, m, from, &f.UpdateOptions)
+		var nextCounts *Counts
+		objective := vec.NegInf
+		if err == nil {
+			nextCounts, err = f.quickEStep(schedule, meter, r, next)
+		}
+		if err == nil {
+			objective = nextCounts.LogLikelihood + LogPrior(meter, next, f.Smoothing)
+		} else if !leap || !fault.IsImpossible(err) && !fault.IsParam(err) {
 			return err
 		}
-		if counts, err = f.quickEStep(schedule, meter, r, m); err != nil {
-			return err
+		if leap && !(objective >= r.objective) {
+			r.longestStep /= stepGrowth * stepGrowth
+		} else {
+			r.converged = !leap && math.Abs(objective-r.objective) < l.tolerance
+			m, counts, r.objective = next, nextCounts, objective
+			r.history = append(r.history, counts.LogLikelihood)
 		}
-		objective := counts.LogLikelihood + LogPrior(meter, m, f.Smoothing)
-		r.converged = math.Abs(objective-r.objective) < tolerance
-		r.objective = objective
-		r.history = append(r.history, counts.LogLikelihood)
+		if l.tolerance > 0 && !f.labeled {
+			recent = append(recent, counts)
+		}
+		if leap {
+			if l.hopeless != nil && l.hopeless(counts.LogLikelihood, r.objective-before) {
+				break
+			}
+			before = r.objective
+		}
 	}
 	r.params, r.logLikelihood = m.Given, counts.LogLikelihood
 	r.visits = vec.Generate(m.States, counts.visits)
@@ -59,7 +94,7 @@ func (f *fitter) iterate(
 func (f *fitter) quickEStep(schedule scheduler, meter *work.Meter, r *emRun, m *model.Model) (*Counts, error) {
 	if !r.floorFailed && !f.labeled {
 		if floored := WithTransitionFloor(meter, m); floored != nil {
-			counts, err := f.eStep(schedule, meter, floored)
+			counts, err := f.cutEStep(schedule, meter, r, floored)
 			// Only the true model can say where a sequence becomes impossible.
 			if !fault.IsImpossible(err) && (err != nil || UndoTransitionFloor(meter, m, counts)) {
 				return counts, err
@@ -67,20 +102,33 @@ func (f *fitter) quickEStep(schedule scheduler, meter *work.Meter, r *emRun, m *
 			r.floorFailed = true
 		}
 	}
-	return f.eStep(schedule, meter, m)
+	return f.cutEStep(schedule, meter, r, m)
+}
+
+var errBorders = errors.New("the pieces disagree at a border")
+
+// cutEStep tries ever longer overlaps, and remembers for the run which were too short.
+func (f *fitter) cutEStep(schedule scheduler, meter *work.Meter, r *emRun, m *model.Model) (*Counts, error) {
+	for ; r.cutLevel < uncut && m.Mixing && m.States <= mostCutStates && !f.labeled; r.cutLevel++ {
+		counts, err := f.eStep(schedule, meter, m, r.cutLevel)
+		if !errors.Is(err, errBorders) && !fault.IsImpossible(err) {
+			return counts, err
+		}
+	}
+	return f.eStep(schedule, meter, m, uncut)
 }
 
 // eStep sums chunks in a fixed order, so threads change no bit.
-func (f *fitter) eStep(schedule scheduler, meter *work.Meter, m *model.Model) (*Counts, error) {
-	chunks := f.chunks(m)
+func (f *fitter) eStep(schedule scheduler, meter *work.Meter, m *model.Model, level int) (*Counts, error) {
+	cut := f.cuttings[level].Get(meter)
+	at := &borders{m.States, make([]float64, 2*m.States*cut.borders)}
+	chunks := inChunks(cut.tasksFor(meter, m, f.labeled), f.chunksFor(m), (*task).steps)
 	parts := make([]*Counts, len(chunks))
 	err := schedule(len(chunks), func(w *infer.Workspace, i int) error {
 		counter := f.newCounter(w, m)
 		counter.unlabeledWeight = f.unlabeledWeight
-		for k := range chunks[i] {
-			if err := counter.add(&chunks[i][k].Source); err != nil {
-				return &fault.Sequence{Sequence: chunks[i][k].index, Err: err}
-			}
+		if err := counter.addTasks(chunks[i], at); err != nil {
+			return err
 		}
 		w.Add(20_000 + int(m.Size())) // making counts is work too
 		parts[i] = counter.Counts()
@@ -88,6 +136,9 @@ func (f *fitter) eStep(schedule scheduler, meter *work.Meter, m *model.Model) (*
 	})
 	if err != nil {
 		return nil, err
+	}
+	if !at.agree() {
+		return nil, errBorders
 	}
 	for _, part := range parts[1:] {
 		parts[0].Add(meter, part)

@@ -76,6 +76,10 @@ func checkForFitting(src *emit.Source, m *model.Model, seq emit.Sequence) error 
 
 func countObserved(meter *work.Meter, seq emit.Sequence) (count int64) {
 	steps := seq.Len()
+	if steps > 0 && !slices.Contains(seq[0].Symbols, emit.Missing) && !slices.ContainsFunc(seq[0].Values, math.IsNaN) {
+		meter.AddNumbers(steps / 4)
+		return int64(steps)
+	}
 	for t := range steps {
 		if seq.Observed(t) {
 			count++

@@ -86,8 +86,7 @@ func (f *fitter) assignFolds(states int) (assigned [][]int32, heldOut int) {
 func (f *fitter) heldOutLoss(
 	w *infer.Workspace, template *model.Model, weight float64, assigned [][]int32, fold int32,
 ) (loss float64, err error) {
-	training := *f.dataset
-	training.data = slices.Clone(f.data)
+	training := f.withData(&w.Meter, slices.Clone(f.data))
 	for k := range training.data {
 		labels := slices.Clone(f.data[k].Labels)
 		for t := range labels {
@@ -97,14 +96,15 @@ func (f *fitter) heldOutLoss(
 		}
 		training.data[k].SetLabels(labels)
 	}
-	trial := &fitter{Options: f.Options, dataset: &training, labeled: true, unlabeledWeight: weight}
+	trial := &fitter{Options: f.Options, dataset: training, labeled: true, unlabeledWeight: weight}
 	m, err := trial.startingPoint(w, template, 0)
 	if err != nil {
 		return 0, err
 	}
 	var r emRun
 	tolerance := max(f.Tol, foldTolerance*float64(f.observations))
-	if err := trial.iterate(work.Serial(w), &w.Meter, &r, m, min(f.MaxIter, foldIterations), tolerance); err != nil {
+	if err := trial.iterate(work.Serial(w), &w.Meter, &r, m,
+		limits{updates: min(f.MaxIter, foldIterations), tolerance: tolerance}); err != nil {
 		return 0, err
 	}
 	m, err = model.Compile(&w.Meter, withBackoff(r.params))

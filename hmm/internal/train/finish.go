@@ -7,6 +7,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // finish turns the winning run into the model that is returned, and puts its visits in that model's order.
@@ -31,16 +32,36 @@ func (f *fitter) finish(winner *emRun) (*model.Model, error) {
 	if f.labeled {
 		return f.withSpelling(m)
 	}
-	order := stateOrder(m, winner.visits)
+	order := f.OrderBy.of(meter, m, winner.visits)
 	winner.visits = vec.Pick(winner.visits, order)
 	return model.Compile(meter, p.Reordered(meter, order))
 }
 
-// stateOrder sorts by the rising mean of the first channel or, if that is categorical, by falling share of the data.
-func stateOrder(m *model.Model, visits []float64) []int {
+// An Order is a way to number the states.
+type Order int
+
+// The orders, as package hmm documents them.
+const (
+	ByMean Order = iota
+	ByVariance
+	ByShare
+)
+
+func (o Order) of(meter *work.Meter, m *model.Model, visits []float64) []int {
 	ranks := vec.Map(visits, func(steps float64) float64 { return -steps })
-	if first, ok := m.Emissions.Emitters[0].Emitter.(emit.Numeric); ok {
-		ranks = vec.Generate(m.States, first.Mean)
+	for i, e := range m.Emissions.Emitters {
+		numeric, ok := e.Emitter.(emit.Numeric)
+		if ok && o == ByMean && i == 0 {
+			ranks = vec.Generate(m.States, numeric.Mean)
+		}
+		if ok && o == ByVariance {
+			ranks = vec.Generate(m.States, func(state int) float64 {
+				certain := make([]float64, m.States)
+				certain[state] = 1
+				return e.Predict(meter, certain)[0].Variance
+			})
+			break
+		}
 	}
 	order := vec.Identity(m.States)
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(ranks[a], ranks[b]) })
@@ -68,7 +89,7 @@ func (f *fitter) withSpelling(m *model.Model) (*model.Model, error) {
 	if f.Words == nil || f.Smoothing == 0 {
 		return m, nil
 	}
-	counts, err := f.eStep(f.pool.Each, f.meter(), m)
+	counts, err := f.eStep(f.pool.Each, f.meter(), m, uncut)
 	if err != nil {
 		return nil, err
 	}

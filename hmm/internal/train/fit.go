@@ -5,7 +5,6 @@ import (
 	"math"
 	"runtime"
 	"slices"
-	"sync/atomic"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
@@ -23,6 +22,8 @@ type Options struct {
 	Words []string
 	Init  *model.Model
 
+	Criterion  Criterion
+	OrderBy    Order
 	Components int
 	MaxIter    int
 	Tol        float64
@@ -44,6 +45,7 @@ type Result struct {
 	Parameters    int
 	Observations  int64
 	Warnings      []Warning
+	PathLogProb   float64 // of the observations with their Viterbi paths
 
 	gridGain float64
 }
@@ -54,6 +56,23 @@ func (r *Result) AIC() float64 { return 2*float64(r.Parameters) - 2*r.LogLikelih
 // BIC returns k log n − 2 log L.
 func (r *Result) BIC() float64 {
 	return math.Log(float64(r.Observations))*float64(r.Parameters) - 2*r.LogLikelihood
+}
+
+// ICL returns the BIC of the observations together with their likeliest states.
+func (r *Result) ICL() float64 { return r.BIC() + 2*(r.LogLikelihood-r.PathLogProb) }
+
+// A Criterion chooses the number of states.
+type Criterion int
+
+// The criteria.
+const (
+	BIC Criterion = iota
+	AIC
+	ICL
+)
+
+func (c Criterion) of(r *Result) float64 {
+	return [...]float64{BIC: r.BIC(), AIC: r.AIC(), ICL: r.ICL()}[c] + 2*r.gridGain
 }
 
 // Fit returns a result for each number of states that it tries, and the index of the best, which
@@ -67,7 +86,7 @@ func Fit(sequences []emit.Sequence, labels [][]int32, o Options) (results []Resu
 		return nil, 0, errors.New("no sequence has two consecutive steps, so there are no transitions to learn; " +
 			"check that the steps of one sequence are grouped together")
 	}
-	score := func(r *Result) float64 { return r.BIC() + 2*r.gridGain }
+	score := f.Criterion.of
 	for i := 0; f.States+i <= max(f.States, f.UpToStates) && (f.Patience <= 0 || i-best <= f.Patience); i++ {
 		result, err := f.fit(f.States + i)
 		if err != nil {
@@ -81,6 +100,10 @@ func Fit(sequences []emit.Sequence, labels [][]int32, o Options) (results []Resu
 		if loser != best {
 			results[loser].Model = nil
 		}
+		if f.Patience > 0 {
+			f.incumbent = new(results[best])
+		}
+		f.finished.searches++
 	}
 	return results, best, nil
 }
@@ -94,11 +117,21 @@ type fitter struct {
 	// unlabeledWeight is what a step without a label weighs in the emissions.
 	unlabeledWeight float64
 
-	finished atomic.Int64 // thousandths of a search, of which there is one for each number of states
+	// incumbent is the best so far, while the number of states is left to the fit.
+	incumbent *Result
+	finished  *progress
+}
+
+// progress counts searches, of which there is one for each number of states. Only the caller's goroutine uses it.
+type progress struct{ searches, share float64 }
+
+// progress notes what share of the current search is done.
+func (f *fitter) progress(share float64) {
+	f.finished.share = max(f.finished.share, f.finished.searches+share)
 }
 
 func newFitter(sequences []emit.Sequence, labels [][]int32, o Options) (*fitter, error) {
-	f := &fitter{Options: o, labeled: labels != nil, unlabeledWeight: 1}
+	f := &fitter{Options: o, labeled: labels != nil, unlabeledWeight: 1, finished: new(progress)}
 	if f.Threads <= 0 {
 		f.Threads = runtime.GOMAXPROCS(0)
 	}
@@ -125,7 +158,7 @@ func (f *fitter) meter() *work.Meter { return &f.pool.Caller().Meter }
 func (f *fitter) poll() error {
 	if f.Progress != nil && f.dataset != nil {
 		searches := max(f.States, f.UpToStates) - f.States + 1
-		f.Progress(min(1, float64(f.finished.Load())/1000/float64(searches)))
+		f.Progress(min(1, max(f.finished.share, f.finished.searches)/float64(searches)))
 	}
 	if f.Interrupt != nil {
 		return f.Interrupt()
@@ -149,8 +182,12 @@ func (f *fitter) memoryNeeded() float64 {
 	}
 	block := infer.SmoothingBlock(longest, 2*n)
 	perThread := size + 8*float64(2*n)*float64(7*block+longest/block) + 4*float64(longest)
-	// Some shares of a model: the parameters of each finalist, and the counts of each chunk.
-	return float64(f.Threads)*perThread + size*float64(finalists+f.chunkCount(n, size))/4 + 100*float64(len(f.data))
+	// Some shares of a model: the parameters of each run, and the counts of each chunk and of the latest updates.
+	runs := 3*f.Threads + f.chunkCount(n, size)
+	if f.Init == nil && !f.labeled {
+		runs += finalists + min(largestBatch, max(f.Restarts, 8))
+	}
+	return float64(f.Threads)*perThread + size*float64(runs)/4 + 300*float64(len(f.data))
 }
 
 func (f *fitter) fit(states int) (Result, error) {
@@ -163,25 +200,34 @@ func (f *fitter) fit(states int) (Result, error) {
 			return Result{}, err
 		}
 	}
-	winner, err := f.search(template)
+	r := Result{Parameters: FreeParameters(f.meter(), template, &f.UpdateOptions), Observations: f.observations}
+	c := contest{template, vec.NegInf}
+	if f.incumbent != nil && f.Criterion != ICL {
+		// Half way to a win is near enough to deserve a full search.
+		penalty := f.Criterion.of(&r) - f.Criterion.of(f.incumbent) - 2*f.incumbent.LogLikelihood + 2*f.incumbent.gridGain
+		c.toBeat = f.incumbent.LogLikelihood - f.incumbent.gridGain + penalty/4
+	}
+	winner, err := f.search(c)
 	if err != nil {
 		return Result{}, err
 	}
-	r := Result{
-		LogLikelihood: winner.logLikelihood,
-		History:       winner.history,
-		Converged:     winner.converged,
-		Parameters:    FreeParameters(f.meter(), template, &f.UpdateOptions),
-		Observations:  f.observations,
-		gridGain:      winner.gridGain,
-	}
+	r.LogLikelihood, r.History, r.Converged, r.gridGain = winner.logLikelihood, winner.history, winner.converged,
+		winner.gridGain
 	if r.Model, err = f.finish(winner); err != nil {
 		return Result{}, err
 	}
-	if f.labeled || f.Init == nil {
+	if f.labeled || f.Init == nil &&
+		slices.ContainsFunc(f.Like, func(e emit.Params) bool { return e.Shape().Symbols > 0 }) {
 		if r.LogLikelihood, err = f.logLikelihood(r.Model); err != nil {
 			return Result{}, err
 		}
+	}
+	r.PathLogProb, err = f.sumOverData(r.Model, func(w *infer.Workspace, s *sample) (float64, error) {
+		path, err := w.Viterbi(&r.Model.Model, s.Sequence)
+		return path.LogProb, err
+	})
+	if err != nil {
+		return Result{}, err
 	}
 	r.Warnings, err = f.warnings(&r, winner.visits)
 	return r, err
@@ -189,7 +235,7 @@ func (f *fitter) fit(states int) (Result, error) {
 
 // sumOverData adds up a function of each sequence, in an order that threads do not change.
 func (f *fitter) sumOverData(m *model.Model, of func(w *infer.Workspace, s *sample) (float64, error)) (float64, error) {
-	chunks := f.chunks(m)
+	chunks := inChunks(f.data, f.chunksFor(m), (*sample).Len)
 	totals := make([]float64, len(chunks))
 	err := f.pool.Each(len(chunks), func(w *infer.Workspace, i int) error {
 		for k := range chunks[i] {

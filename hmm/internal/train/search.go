@@ -2,106 +2,188 @@ package train
 
 import (
 	"cmp"
+	"math"
 	"slices"
-	"sync"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
-// Run EM from every start to a loose tolerance, then run the best four to convergence.
-// An earlier cut would favour quick starts, which are often the wrong ones.
+// Starts race in batches. The worse half of a batch drops out after firstCut updates, and again each time that
+// those double. An earlier cut would favour quick starts, which are often the wrong ones.
 const (
-	screeningIterations = 200
-	screeningTolerance  = 2e-7 // per observation
-	finalists           = 4
+	firstCut           = 24
+	screeningUpdates   = 200
+	screeningTolerance = 2e-7 // per observation
+	finalists          = 4
+	largestBatch       = 32
+	// Batches end once the best optimum has been reached by half of the starts, or by so many.
+	enoughHits = 8
 )
 
-// better ranks runs by objective, less its spurious gains, and then by start.
-func better(a, b *emRun) int {
-	score := func(r *emRun) float64 { return r.objective - r.collapseGain - r.gridGain }
-	return cmp.Or(cmp.Compare(score(b), score(a)), a.start-b.start)
+// better ranks runs by score, and then by start.
+func better(a, b *emRun) int { return cmp.Or(cmp.Compare(b.score(), a.score()), a.start-b.start) }
+
+// alike reports whether two runs have probably found the same optimum.
+func (f *fitter) alike(a, b *emRun) bool {
+	return math.Abs(a.score()-b.score()) < 0.01+20*screeningTolerance*float64(f.observations)
 }
 
-// restarts spends about the same time on any data, within bounds.
-func (f *fitter) restarts(template *model.Model) int {
-	const budget = 2e9
+// restarts returns the least and the most starts, which cost about the same on any data, within bounds.
+func (f *fitter) restarts(template *model.Model) (least, most int) {
+	const quickBudget, fullBudget = 1.2e6, 2e9
 	isMixture := slices.ContainsFunc(template.Given.Shapes(), func(s emit.Shape) bool { return s.Components > 1 })
 	switch {
 	case f.Restarts > 0:
-		return f.Restarts
+		return f.Restarts, f.Restarts
 	case f.Init != nil, (f.labeled || template.States == 1) && !isMixture:
-		return 1
+		return 1, 1
 	case f.labeled:
-		return 8
+		return 8, 8
 	}
-	return max(8, min(64, int(budget/float64(f.steps)/float64(template.StepCost+400))))
+	cost := float64(f.steps) * float64(template.StepCost+400)
+	return max(6, min(24, int(quickBudget/cost))), max(8, min(128, int(fullBudget/cost)))
+}
+
+// A contest is the search for one number of states.
+type contest struct {
+	template *model.Model
+	// A run below the log-likelihood toBeat loses to a smaller model, so it is not worth much work.
+	toBeat float64
 }
 
 // search returns the best run.
-func (f *fitter) search(template *model.Model) (*emRun, error) {
-	starts := f.restarts(template)
-	progress, finishedBefore := 1000/float64(starts+min(starts, finalists)), f.finished.Load()
-	var mu sync.Mutex
-	var leaders []*emRun
-	done := 0.0
-	record := func(r *emRun) {
-		mu.Lock()
-		defer mu.Unlock()
-		leaders = append(leaders, r)
-		slices.SortFunc(leaders, better)
-		leaders = leaders[:min(len(leaders), finalists)]
-		done += progress
-		f.finished.Store(finishedBefore + int64(done))
-	}
-
-	iterations, tolerance := f.MaxIter, f.Tol
-	if starts > 1 {
-		iterations = min(iterations, screeningIterations)
-		if tolerance > 0 {
-			tolerance = max(tolerance, screeningTolerance*float64(f.observations))
-		}
-	}
-	err := f.inParallel(starts, func(schedule scheduler, w *infer.Workspace, i int) error {
-		m, err := f.startingPoint(w, template, i)
+func (f *fitter) search(c contest) (*emRun, error) {
+	if _, most := f.restarts(c.template); most == 1 {
+		r, err := f.race(c, 0, 1, f.startOf(c.template), 0)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		r := &emRun{start: i}
-		if err := f.iterate(schedule, &w.Meter, r, m, iterations, tolerance); err != nil {
-			return err
-		}
-		record(r)
-		return nil
-	})
-	if err == nil && starts > 1 {
-		final := leaders
-		leaders = nil
-		err = f.inParallel(len(final), func(schedule scheduler, w *infer.Workspace, i int) error {
-			r := final[i]
-			defer record(r)
-			r.converged = false
-			if len(r.history) >= f.MaxIter {
-				return nil
-			}
-			m, err := model.Compile(&w.Meter, r.params)
-			if err != nil {
-				return err
-			}
-			return f.iterate(schedule, &w.Meter, r, m, f.MaxIter, f.Tol)
-		})
+		return f.final(c, r)
 	}
+	if size := f.sampleSize(c.template); size < f.steps {
+		return f.searchOnSample(c, size)
+	}
+	leaders, err := f.screen(c)
 	if err != nil {
 		return nil, err
 	}
-	return leaders[0], nil
+	winner, err := f.final(c, leaders)
+	if err != nil {
+		return nil, err
+	}
+	return f.rescue(c, winner, nil)
+}
+
+// A starter returns starting point number i.
+type starter func(w *infer.Workspace, i int) (*model.Model, error)
+
+func (f *fitter) startOf(template *model.Model) starter {
+	return func(w *infer.Workspace, i int) (*model.Model, error) { return f.startingPoint(w, template, i) }
+}
+
+// screen returns the best few of the distinct optima that the starts reach.
+func (f *fitter) screen(c contest) (leaders []*emRun, err error) {
+	least, most := f.restarts(c.template)
+	var scores []*emRun
+	for done := 0; done < most; {
+		count := min(max(least, done), largestBatch, most-done)
+		batch, err := f.race(c, done, count, f.startOf(c.template), screeningUpdates)
+		if err != nil {
+			return nil, err
+		}
+		done += count
+		f.progress(0.8 * float64(done) / float64(most))
+		leaders = f.distinct(append(leaders, batch...))
+		hits := 0
+		for _, r := range batch {
+			scores = append(scores, &emRun{objective: r.score()})
+		}
+		for _, r := range scores {
+			if f.alike(r, leaders[0]) {
+				hits++
+			}
+		}
+		if done >= least && (2*hits >= done || hits >= enoughHits || leaders[0].logLikelihood < c.toBeat) {
+			break
+		}
+	}
+	return leaders, nil
+}
+
+func (f *fitter) distinct(runs []*emRun) []*emRun {
+	slices.SortFunc(runs, better)
+	runs = slices.CompactFunc(runs, f.alike)
+	return slices.Clone(runs[:min(len(runs), finalists)])
+}
+
+// race runs some starts until they are nearly level, have had so many updates, or have dropped out.
+// With 0 updates it only makes them.
+func (f *fitter) race(c contest, first, count int, start starter, updates int) ([]*emRun, error) {
+	runs := vec.Generate(count, func(i int) *emRun { return &emRun{start: first + i} })
+	l := limits{updates: min(firstCut, updates, f.MaxIter), tolerance: f.Tol, hopeless: c.hopeless}
+	if f.Tol > 0 {
+		l.tolerance = max(f.Tol, screeningTolerance*float64(f.observations))
+	}
+	err := f.inParallel(count, func(schedule scheduler, w *infer.Workspace, i int) error {
+		m, err := start(w, runs[i].start)
+		if err != nil {
+			return err
+		}
+		if updates == 0 {
+			runs[i].params = m.Given
+			return nil
+		}
+		return f.iterate(schedule, &w.Meter, runs[i], m, l)
+	})
+	for kept := count; err == nil && l.updates < min(updates, f.MaxIter); {
+		slices.SortFunc(runs, better)
+		kept = min(kept, max(finalists, kept/2))
+		climbing := slices.DeleteFunc(slices.Clone(runs[:kept]),
+			func(r *emRun) bool { return r.converged || len(r.history) < l.updates })
+		l.updates = min(2*l.updates, updates, f.MaxIter)
+		err = f.resume(climbing, l)
+	}
+	return runs, err
+}
+
+// hopeless reports whether a run would need too many more cycles of updates to beat a smaller model.
+func (c contest) hopeless(logLikelihood, gain float64) bool {
+	const cycles = 100
+	return logLikelihood+cycles*gain < c.toBeat
+}
+
+func (f *fitter) resume(runs []*emRun, l limits) error {
+	return f.inParallel(len(runs), func(schedule scheduler, w *infer.Workspace, i int) error {
+		m, err := model.Compile(&w.Meter, runs[i].params)
+		if err != nil {
+			return err
+		}
+		return f.iterate(schedule, &w.Meter, runs[i], m, l)
+	})
+}
+
+// final runs the leaders to convergence, or until they plainly cannot catch the first, and returns the best.
+func (f *fitter) final(c contest, leaders []*emRun) (*emRun, error) {
+	if err := f.resume(leaders[:1], limits{f.MaxIter, f.Tol, c.hopeless}); err != nil ||
+		leaders[0].logLikelihood < c.toBeat && f.Patience > 0 {
+		return leaders[0], err
+	}
+	c.toBeat = leaders[0].score()
+	rivals := slices.DeleteFunc(slices.Clone(leaders[1:]), func(r *emRun) bool {
+		return r.converged && r.score() < c.toBeat-1-1e3*screeningTolerance*float64(f.observations)
+	})
+	err := f.resume(rivals, limits{f.MaxIter, f.Tol, c.hopeless})
+	return slices.MinFunc(append(rivals, leaders[0]), better), err
 }
 
 // inParallel gives each task a thread or, if they are too few for that, gives each in turn the whole pool.
 func (f *fitter) inParallel(count int, task func(schedule scheduler, w *infer.Workspace, i int) error) error {
-	if count >= f.Threads || count > len(f.data) {
+	const leastSharedSteps = 50_000
+	if count >= f.Threads || count > 1 && f.steps < leastSharedSteps {
 		return f.pool.Each(count, func(w *infer.Workspace, i int) error { return task(work.Serial(w), w, i) })
 	}
 	for i := range count {

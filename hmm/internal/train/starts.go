@@ -60,8 +60,16 @@ func (f *fitter) startingPoint(w *infer.Workspace, template *model.Model, i int)
 	if f.Init != nil && i == 0 {
 		return template, nil
 	}
-	meter, n := &w.Meter, template.States
-	rng, o, base := stats.NewRandom(f.Seed, uint64(i)+1), f.UpdateOptions, template
+	rng := stats.NewRandom(f.Seed, uint64(i)+1)
+	label, uniformWeight := f.initialLabeler(&w.Meter, template.States, i, rng)
+	return f.startFrom(w, template, func(k int) []int32 { return label(&f.data[k].Source) }, uniformWeight, rng)
+}
+
+// startFrom returns the model that explains some labels for each sequence.
+func (f *fitter) startFrom(
+	w *infer.Workspace, template *model.Model, label func(sequence int) []int32, uniformWeight float64, rng *stats.Random,
+) (*model.Model, error) {
+	meter, n, o, base := &w.Meter, template.States, f.UpdateOptions, template
 	if f.Init == nil {
 		// Mixtures and covariances would be counted against meaningless means, so they come afterwards.
 		var err error
@@ -72,11 +80,9 @@ func (f *fitter) startingPoint(w *infer.Workspace, template *model.Model, i int)
 			o.Covariance = emit.Diagonal
 		}
 	}
-	label, uniformWeight := f.initialLabeler(meter, n, i, rng)
 	counter := f.newCounter(w, base)
 	for k := range f.data {
-		src := &f.data[k].Source
-		counter.addAssigned(src, label(src), uniformWeight)
+		counter.addAssigned(&f.data[k].Source, label(k), uniformWeight)
 	}
 	counts := counter.Counts()
 	for _, e := range counts.Emissions {

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	sampledWindows   = 1000
+	sampledWindows   = 500
 	sampledQuantiles = 128
 	symbolBuckets    = 32 // a larger alphabet is folded into these
 )
@@ -131,10 +131,13 @@ func (f *fitter) clusterWindows(meter *work.Meter, states, window int, byRank bo
 	if byRank {
 		features.sampleQuantiles(randomStep)
 	}
-	points := make([][]float64, max(sampledWindows, 2*states))
+	points := make([][]float64, max(min(sampledWindows, f.steps/window), 2*states))
+	var all []float64
 	for i := range points {
 		seq, lo := randomStep()
-		points[i] = features.point(nil, seq, lo-lo%window)
+		first := len(all)
+		all = features.point(all, seq, lo-lo%window)
+		points[i] = all[first:]
 		meter.Add(20 * window * len(points[i]))
 	}
 	centers := stats.KMeans(meter, points, states, rng)

@@ -1,0 +1,60 @@
+package sqlfunc
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+)
+
+// readAsReference reads the data as the model of the option align does, whose alphabets may differ.
+func (f *fit) readAsReference(own *sequence.Layout) ([]hmm.Sequence, error) {
+	if f.reference == nil {
+		return nil, nil
+	}
+	names := f.reference.Layout.Names
+	// Objects go by name, so the order matters only where one side has none.
+	if own.Names.Len() != names.Len() || f.options.Channels != nil && !names.Numbered() &&
+		!slices.Equal(own.Names.List, names.List) {
+		return nil, fmt.Errorf("the model of option align has the channels %s, but the data have %s; give the same, "+
+			"in that order", names, own.Names)
+	}
+	sequences, err := f.readAll(&f.reference.Layout, slices.Clone(f.obs))
+	if err != nil {
+		return nil, fmt.Errorf("option align: %w", err)
+	}
+	for _, data := range f.obs {
+		f.bytes += len(data.Text) // which is still held
+	}
+	return sequences, nil
+}
+
+// align gives the states the names and the order of their partners. The others follow, with the first free numbers.
+func (f *fit) align(
+	fitted *hmm.Model, report *hmm.Report, data, same []hmm.Sequence,
+) (*hmm.Model, *sequence.Names, error) {
+	partners, err := f.s.space.Align(fitted, f.reference.Model, data, same)
+	if err != nil {
+		return nil, nil, fmt.Errorf("option align: %w", err)
+	}
+	order := columnsOf(0, len(partners))
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(uint(partners[a]), uint(partners[b])) })
+	names, number := sequence.NewNames(), 0
+	for _, state := range order {
+		if partner := partners[state]; partner >= 0 {
+			names.Add(f.reference.States.List[partner])
+			continue
+		}
+		for added := false; !added; number++ {
+			_, added = names.Add(strconv.Itoa(number))
+		}
+	}
+	for i, warning := range report.Warnings {
+		report.Warnings[i].State = slices.Index(order, warning.State)
+	}
+	fitted, err = fitted.Reordered(order)
+	return fitted, names, err
+}

@@ -1,0 +1,136 @@
+package train
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+// A chain that mixes forgets where it was. So the E-step cuts a long sequence into pieces that
+// overlap, and counts the middle of each. They fit the processor's cache, and threads can share them.
+// Two neighbours both give the posterior at their border. If they disagree, the overlap was too
+// short, and the E-step is done again with a longer one, or without cuts.
+//
+// By the same token, log P(sequence) = Σ log P(piece) − Σ log P(overlap).
+var cuts = [...]struct{ margin, least, most int }{{48, 500, 2000}, {512, 6000, 8000}}
+
+const (
+	uncut           = len(cuts)
+	mostCutStates   = 64
+	borderTolerance = 1e-10 // relative, in each state
+)
+
+// A piece is a sequence, or a part of one.
+type piece struct {
+	emit.Source
+	index         int     // of the sequence, as the caller numbered it
+	weight        float64 // how often the data hold it; negative for an overlap
+	from, to      int     // the steps that count
+	opens, closes bool    // whether it has the sequence's first step, and its last
+	border        int     // the number of the one at from; that at to is the next
+}
+
+// A cutting is a dataset in pieces.
+type cutting struct {
+	pieces  []piece
+	borders int
+	lanes   work.Lazy[laneLayout]
+}
+
+// cut also takes sequences that are alike, and which the dataset's order has made neighbours, as one.
+func (d *dataset) cut(meter *work.Meter, level int) *cutting {
+	c := &cutting{pieces: make([]piece, 0, len(d.data))}
+	c.lanes.Build = c.layOutLanes
+	for i, next := 0, 0; i < len(d.data); i = next {
+		s, copies := &d.data[i], 1
+		for next = i + 1; next < len(d.data) && s.Labels == nil &&
+			emit.Compare(&s.Source, &d.data[next].Source) == 0; next++ {
+			copies++
+		}
+		meter.Add(200 * copies)
+		whole := piece{Source: s.Source, index: s.index, weight: float64(copies), to: s.Len(), opens: true, closes: true}
+		count := 1
+		if level < uncut {
+			size := min(max(d.steps/kernel.MostLanes, cuts[level].least), cuts[level].most)
+			count = (s.Len() + size/2) / size
+		}
+		if count > 1 {
+			c.addParts(whole, count, cuts[level].margin)
+		} else if s.Len() > 0 {
+			c.pieces = append(c.pieces, whole)
+		}
+	}
+	return c
+}
+
+func (c *cutting) addParts(whole piece, count, margin int) {
+	length := whole.Len()
+	for k := range count {
+		from, to := k*length/count, (k+1)*length/count
+		lo, hi := max(0, from-margin), min(length, to+margin)
+		c.pieces = append(c.pieces, piece{whole.Slice(lo, hi), whole.index, whole.weight, from - lo, to - lo, k == 0,
+			k == count-1, c.borders - 1})
+		if k < count-1 {
+			c.pieces = append(c.pieces, piece{Source: whole.Slice(to-margin, hi), index: whole.index, weight: -whole.weight})
+			c.borders++
+		}
+	}
+}
+
+// borders holds the posterior at each border: a row from the piece before it, and one from the piece after.
+type borders struct {
+	states int
+	rows   []float64
+}
+
+// note has at give the posteriors of a piece that has been smoothed.
+func (b *borders) note(p *piece, at func(t, state int) float64) {
+	for i := 0; i < b.states && p.weight > 0; i++ {
+		if !p.opens {
+			b.rows[(2*p.border+1)*b.states+i] = at(p.from, i)
+		}
+		if !p.closes {
+			b.rows[(2*p.border+2)*b.states+i] = at(p.to, i)
+		}
+	}
+}
+
+func (b *borders) agree() bool {
+	for both := range slices.Chunk(b.rows, 2*b.states) {
+		for i, before := range both[:b.states] {
+			if after := both[b.states+i]; !(math.Abs(before-after) <= borderTolerance*max(before, after)+1e-200) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// addPiece counts a piece in the ordinary way.
+func (c *Counter) addPiece(p *piece, at *borders) error {
+	if p.opens && p.closes && p.weight == 1 {
+		return c.add(&p.Source)
+	}
+	m, stride := c.m.Opened(p.opens, p.closes), c.m.Kernels.Stride
+	if p.weight < 0 {
+		logLikelihood, err := c.w.LogLikelihood(m, &p.Source)
+		c.counts.LogLikelihood += p.weight * logLikelihood
+		return err
+	}
+	logLikelihood, err := c.w.Smooth(m, &p.Source, func(lo int, block *chain.Smoothed) {
+		at.note(p, func(t, state int) float64 { return block.Gamma[t*stride+state] })
+		// Only a whole sequence can be long enough to take several blocks.
+		from, to := p.from, min(len(block.Gamma)/stride, p.to)
+		block.Alpha, block.Beta = block.Alpha[from*block.Width:], block.Beta[from*block.Width:]
+		block.Gamma = block.Gamma[from*stride : to*stride]
+		block.Weigh(p.weight, stride)
+		c.transitions.Add(&c.w.Meter, lo+from, min(to, p.Len()-1-lo)-from, block)
+		c.countStates(&p.Source, lo+from, block.Gamma)
+	})
+	c.counts.LogLikelihood += p.weight * logLikelihood
+	return err
+}

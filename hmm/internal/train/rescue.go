@@ -1,0 +1,156 @@
+package train
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+)
+
+// A rare state is missed by a sample, and by the clusters that starts come from. But it leaves a few
+// windows that the winner explains far worse than the rest. Each state in turn is then moved onto those.
+const (
+	rescueWindow    = 32
+	leastRescueData = 50 // windows
+	mostRescued     = 6
+	// A window is a misfit if it lies so many times further above the median than the ninth decile does.
+	misfitSpreads = 4
+	// Past so many states, only the least used are moved.
+	mostMovedStates = 6
+)
+
+type window struct {
+	sequence, lo, hi int
+	surprise         float64 // per step
+}
+
+// rescue returns the winner or a better run. It searches on the given sample with the misfits, or on all the data.
+func (f *fitter) rescue(c contest, winner *emRun, data []sample) (*emRun, error) {
+	if f.labeled || f.Init != nil || f.Restarts > 0 || f.Tol == 0 || f.steps < leastRescueData*rescueWindow {
+		return winner, nil
+	}
+	m, err := model.Compile(f.meter(), winner.params)
+	if err != nil {
+		return nil, err
+	}
+	misfits, err := f.misfits(m)
+	if misfits == nil || err != nil {
+		return winner, err
+	}
+	if data == nil {
+		data = f.sample(min(f.steps, leastSample))
+	}
+	part := f.on(slices.Concat(data, misfits))
+	guesses, err := part.guesses(m, len(data))
+	if err != nil {
+		return nil, err
+	}
+	moved := vec.Identity(m.States)
+	slices.SortStableFunc(moved, func(a, b int) int { return cmp.Compare(winner.visits[a], winner.visits[b]) })
+	start := func(w *infer.Workspace, i int) (*model.Model, error) {
+		label := func(k int) []int32 { return guesses[k].moving(int32(moved[i])) }
+		return part.startFrom(w, c.template, label, vanishingWeight, stats.NewRandom(f.Seed, uint64(i)))
+	}
+	runs, err := part.race(contest{c.template, vec.NegInf}, 0, min(m.States, mostMovedStates), start, 2*firstCut)
+	if err != nil {
+		return nil, err
+	}
+	c.toBeat = max(c.toBeat, winner.score())
+	rival, err := f.promote(c, part, part.distinct(runs))
+	if err != nil || rival.score() <= winner.score() || f.alike(rival, winner) {
+		return winner, err
+	}
+	return rival, nil
+}
+
+// misfits returns the worst windows, with their surroundings, if any stand out.
+func (f *fitter) misfits(m *model.Model) (worst []sample, err error) {
+	var windows []window
+	for k := range f.data {
+		length := f.data[k].Len()
+		for i, count := 0, max(1, length/rescueWindow); i < count && length > 0; i++ {
+			windows = append(windows, window{sequence: k, lo: i * length / count, hi: (i + 1) * length / count})
+		}
+	}
+	anywhere := m.Opened(false, false)
+	chunks := inChunks(windows, f.chunksFor(m), func(w *window) int { return w.hi - w.lo })
+	err = f.pool.Each(len(chunks), func(w *infer.Workspace, i int) error {
+		for k := range chunks[i] {
+			at := &chunks[i][k]
+			src := f.data[at.sequence].Slice(at.lo, at.hi)
+			logLikelihood, err := w.LogLikelihood(anywhere, &src)
+			if err != nil {
+				return err
+			}
+			at.surprise = -logLikelihood / float64(at.hi-at.lo)
+		}
+		return nil
+	})
+	surprises := vec.Map(windows, func(w window) float64 { return w.surprise })
+	slices.Sort(surprises)
+	median, decile := surprises[len(windows)/2], surprises[len(windows)*9/10]
+	windows = slices.DeleteFunc(windows,
+		func(w window) bool { return !(w.surprise > median+misfitSpreads*(decile-median)) })
+	slices.SortStableFunc(windows, func(a, b window) int { return cmp.Compare(b.surprise, a.surprise) })
+	for _, at := range windows[:min(len(windows), mostRescued)] {
+		s := &f.data[at.sequence]
+		worst = append(worst, sample{s.Slice(max(0, at.lo-rescueWindow/2), min(s.Len(), at.hi+rescueWindow/2)), s.index})
+	}
+	return worst, err
+}
+
+// A guess has each step's two likeliest states, and says whether the step belongs to a new one.
+type guess []struct {
+	best, second int32
+	misfit       bool
+}
+
+// moving returns labels in which a state leaves its steps to the runner-up, and takes the misfits.
+func (g guess) moving(state int32) []int32 {
+	labels := make([]int32, len(g))
+	for t, step := range g {
+		switch {
+		case step.misfit:
+			labels[t] = state
+		case step.best == state:
+			labels[t] = step.second
+		default:
+			labels[t] = step.best
+		}
+	}
+	return labels
+}
+
+// guesses takes the sequences from firstMisfit on as misfits, in their more surprising steps.
+func (f *fitter) guesses(m *model.Model, firstMisfit int) ([]guess, error) {
+	w, anywhere, all := f.pool.Caller(), m.Opened(false, false), make([]guess, len(f.data))
+	for k := range f.data {
+		g := make(guess, f.data[k].Len())
+		err := w.Posterior(anywhere, &f.data[k].Source, func(t int, probs []float64) {
+			g[t].best = int32(vec.Argmax(probs))
+			probs[g[t].best] = -1
+			g[t].second = int32(vec.Argmax(probs))
+		})
+		if err != nil && !fault.IsImpossible(err) {
+			return nil, err
+		}
+		all[k] = g
+		if k < firstMisfit {
+			continue
+		}
+		estimates, err := w.Track(anywhere, &f.data[k].Source)
+		if err != nil {
+			return nil, err
+		}
+		surprises := vec.Map(estimates, func(e infer.Estimate) float64 { return e.Surprise })
+		middle := (slices.Min(surprises) + slices.Max(surprises)) / 2
+		for t, surprise := range surprises {
+			g[t].misfit = surprise >= middle
+		}
+	}
+	return all, nil
+}
