@@ -50,7 +50,9 @@ func checkAgreement(t rapid.TB, m *Model, seq Sequence) {
 // The oracle's own logs lose their digits beside a far outlier, so here the algorithms check each other.
 func TestAlgorithmsAgreeOnOutliers(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		g, kinds := generator{Random: stats.NewRandom(rapid.Uint64().Draw(t, "seed"), 0)}, drawKinds(t)
+		g, kinds := generator{Random: stats.NewRandom(rapid.Uint64().Draw(t, "seed"), 0)},
+			slices.DeleteFunc(append(drawKinds(t), "diag"),
+				func(kind string) bool { return kind == "beta" || kind == "vonmises" })
 		m := must(New(g.params(rapid.IntRange(2, 9).Draw(t, "states"), false, kinds)))
 		seq := g.sequence(rapid.IntRange(2, 600).Draw(t, "length"), kinds)
 		if values := seq[g.IntN(len(seq))].Values; values != nil {

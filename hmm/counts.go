@@ -101,7 +101,7 @@ func (w *Workspace) AddCounts(c, other *Counts) (err error) {
 }
 
 // Update returns the model that best explains counts which m gave: one M-step.
-// It reads the options Covariance, MinVariance, Freeze, Stop and Smoothing.
+// It reads the options Covariance, MinVariance, Freeze, Hold, Stop, Smoothing, Stationary and what is shared.
 // Zeros in m stay zeros, and a state without data keeps its parameters.
 func (m *Model) Update(counts *Counts, o Options) (*Model, error) {
 	return new(Workspace).Update(m, counts, o)

@@ -14,6 +14,12 @@ const (
 	GaussianFamily
 	PoissonFamily
 	GammaFamily
+	StudentFamily
+	LogNormalFamily
+	BetaFamily
+	VonMisesFamily
+	NegBinFamily
+	MultinomialFamily
 )
 
 // families is the one place that lists them. Each row is in the family's own file.
@@ -22,6 +28,12 @@ var families = [...]*family{
 	GaussianFamily:    &gaussianFamily,
 	PoissonFamily:     &poissonFamily,
 	GammaFamily:       &gammaFamily,
+	StudentFamily:     &studentFamily,
+	LogNormalFamily:   &logNormalFamily,
+	BetaFamily:        &betaFamily,
+	VonMisesFamily:    &vonMisesFamily,
+	NegBinFamily:      &negBinFamily,
+	MultinomialFamily: &multinomialFamily,
 }
 
 // A family is what this package needs to know of one, beyond what its [Emission] says.
@@ -42,9 +54,11 @@ type Description struct {
 	Parameters []string
 	// Whole says that the family emits whole numbers.
 	Whole bool
-	// Joint says that one emission may take several channels. Its states may then have
+	// Joint says that one emission may take several channels. If it Covaries, its states may have
 	// covariances, and be mixtures whose components each have a weight.
-	Joint bool
+	Joint, Covaries bool
+	// These say what an [Extended] emission of the family may have.
+	TakesZero, TakesInputs, TakesLags bool
 	// ForReadings marks the family that numbers with fractions get unless another is asked for.
 	ForReadings bool
 }
@@ -78,7 +92,7 @@ func emissionOf(p emit.Params) Emission {
 // A Shape describes an emission without its parameters.
 type Shape struct {
 	Family   Family
-	Channels int // only a Gaussian has more than 1; 0 means 1
+	Channels int // only a joint family has more than 1; 0 means 1
 
 	Symbols int      // categorical: the size of the alphabet
 	Words   []string // categorical: the spelling of each symbol, if rare words are modelled
@@ -86,18 +100,27 @@ type Shape struct {
 
 	Components int  // Gaussian: the size of the largest mixture
 	Full       bool // Gaussian: whether it has covariances
+
+	// As in an [Extended] emission:
+	Zero bool
+	On   []int
+	Lags int
 }
 
 // scalarFamily returns the row of a one-channel family. wrap makes its Emission from a column for each parameter.
 func scalarFamily(name string, scalar emit.Scalar, wrap func(columns [][]float64) Emission) family {
 	described := scalar.Describe()
 	names := vec.Map(described.Parameters, func(p emit.Parameter) string { return p.Name })
+	_, regressible := scalar.(emit.Regressible)
 	return family{
-		Description: Description{Name: name, Parameters: names, Whole: !described.Continuous},
-		like:        func(Shape) emit.Params { return emit.Scalars{Family: scalar}.Flat(1) },
+		Description: Description{
+			Name: name, Parameters: names, Whole: !described.Continuous,
+			TakesZero: described.TakesZero, TakesInputs: regressible, TakesLags: regressible && !described.LogLink,
+		},
+		like: func(Shape) emit.Params { return emit.Scalars{Family: scalar}.Flat(1) },
 		export: func(p emit.Params) Emission {
 			if own, ok := p.(emit.Scalars); ok && own.Family == scalar {
-				return wrap(own.Columns)
+				return extended(wrap(own.Columns), own)
 			}
 			return nil
 		},

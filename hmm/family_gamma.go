@@ -37,15 +37,15 @@ const (
 
 type gamma struct{}
 
-func isGammaScale(x float64) bool { return x >= leastGammaScale && x <= mostGammaScale }
-
 var gammaDescription = emit.Description{
 	Parameters: []emit.Parameter{
-		{Name: "mean", Role: emit.MeanRole, Default: 1, Allows: isGammaScale, Range: "from 1e-75 to 1e75"},
-		{Name: "sd", Role: emit.VarianceRole, Default: 1, Allows: isGammaScale, Range: "from 1e-75 to 1e75"},
+		{Name: "mean", Role: emit.MeanRole, Range: emit.Positive, Default: 1, Least: leastGammaScale, Most: mostGammaScale},
+		{Name: "sd", Role: emit.VarianceRole, Range: emit.Positive, Default: 1, Least: leastGammaScale, Most: mostGammaScale},
 	},
 	Statistics:  2, // x and log x
 	Continuous:  true,
+	TakesZero:   true,
+	LogLink:     true,
 	Supports:    func(x float64) bool { return x > 0 && x <= mostGammaScale },
 	Unsupported: "is outside the gamma family, which takes positive numbers up to 1e75",
 }
@@ -71,11 +71,7 @@ func (g gamma) Densities(k kernel.Set, states [][]float64) emit.Densities {
 		logs := g.Statistic(1, spare.Resize(len(values)), values)
 		k.Quadratic(rows, values, inValue)
 		k.Quadratic(rows, logs, inLog)
-		for t, logX := range logs {
-			if !math.IsNaN(logX) {
-				offsets[t] -= logX
-			}
-		}
+		emit.SubtractLogs(offsets, logs)
 	}
 }
 
@@ -114,7 +110,7 @@ func (gamma) Statistic(j int, dst, values []float64) []float64 {
 	if j == 0 {
 		return values
 	}
-	return vec.Logs(dst, values)
+	return kernel.Log(dst, values)
 }
 
 // Estimate maximises c(k) − k (s + deviance(average, mean)), where s = log average − average log.
@@ -158,4 +154,35 @@ func (gamma) Sample(params []float64, rng *stats.Random) float64 {
 	shape := gammaShape(params[0], params[1])
 	x := distuv.Gamma{Alpha: shape, Beta: 1, Src: rng}.Rand() / shape * params[0]
 	return min(max(x, math.SmallestNonzeroFloat64), mostGammaScale)
+}
+
+// Curve keeps the shape, so that a regression scales the deviation with the mean.
+func (gamma) Curve(params []float64) func(x, eta float64) float64 {
+	shape := gammaShape(params[0], params[1])
+	constant := gammaConstant(shape)
+	return func(x, eta float64) float64 { return constant - shape*gammaDeviance(x, math.Exp(eta)) - vec.Log(x) }
+}
+
+func (gamma) Linearize(params []float64) func(x, eta float64) (weight, response, statistic float64) {
+	shape := gammaShape(params[0], params[1])
+	return func(x, eta float64) (weight, response, statistic float64) {
+		mean := math.Exp(eta)
+		return shape, eta + (x-mean)/mean, gammaDeviance(x, mean)
+	}
+}
+
+func (gamma) Move(params []float64, eta float64) {
+	params[0], params[1] = math.Exp(eta), math.Exp(eta)*(params[1]/params[0])
+}
+
+func (gamma) EstimateSpread(params []float64, r emit.Residuals, c emit.Constraints) {
+	if r.Fresh {
+		r.Mean = r.Variance / 2
+	}
+	const leastShape, mostShape = 1e-6, 1e16
+	atFloor := math.Exp(2*r.Typical) / c.LeastVariance
+	most := min(mostShape, max(atFloor, gammaShape(params[0], params[1]), leastShape))
+	shape := stats.PositiveRoot(func(k float64) float64 { return gammaSlope(k) - r.Mean }, 0.5/max(r.Mean, 1e-20),
+		leastShape, most)
+	params[1] = params[0] / math.Sqrt(shape)
 }

@@ -41,9 +41,15 @@ func (g Gaussian) internal() emit.Params {
 }
 
 var gaussianFamily = family{
-	Description: Description{Name: "gaussian", Parameters: []string{"mean", "variance"}, Joint: true, ForReadings: true},
-	like:        func(s Shape) emit.Params { return emit.StandardGaussian(max(1, s.Channels)) },
+	Description: Description{
+		Name: "gaussian", Parameters: []string{emit.MeanName, emit.VarianceName},
+		Joint: true, Covaries: true, ForReadings: true, TakesInputs: true, TakesLags: true,
+	},
+	like: func(s Shape) emit.Params { return emit.StandardGaussian(max(1, s.Channels)) },
 	export: func(p emit.Params) Emission {
+		if own, ok := p.(emit.Scalars); ok && own.Family == (normal{}) {
+			return extended(normalsOf(own), own)
+		}
 		if g, ok := p.(emit.Gaussian); ok {
 			return Gaussian{vec.Map(g.States, func(m emit.Mixture) Mixture {
 				return Mixture{m.Weights, view[Normal](m.Components)}
@@ -89,11 +95,11 @@ func buildGaussian(states, channels int, lookup Lookup) (Emission, error) {
 			if !weighted && j > 0 {
 				break
 			}
-			normal, err := buildNormal(state, j, channels, lookup)
+			component, err := buildNormal(state, j, channels, lookup)
 			if err != nil {
 				return nil, err
 			}
-			mixture.Components = append(mixture.Components, normal)
+			mixture.Components = append(mixture.Components, component)
 			if !weighted {
 				break
 			}

@@ -3,7 +3,6 @@ package hmm
 import (
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
@@ -31,7 +30,6 @@ var poissonFamily = scalarFamily("poisson", poisson{},
 	func(columns [][]float64) Emission { return Poisson{columns[0]} })
 
 const (
-	largestCount = 1 << 53
 	// leastSmoothedRate keeps every count possible in a model fitted with smoothing.
 	leastSmoothedRate = 1e-6
 	// Above this count, the terms of the plain formula cancel and lose too many digits.
@@ -42,11 +40,12 @@ type poisson struct{}
 
 var poissonDescription = emit.Description{
 	Parameters: []emit.Parameter{{
-		Name: "rate", Role: emit.MeanRole, Default: 1, ZeroStays: true,
-		Allows: func(rate float64) bool { return rate >= 0 && rate <= largestCount }, Range: "from 0 to 2^53",
+		Name: "rate", Role: emit.MeanRole, Range: emit.Positive, Default: 1, ZeroStays: true, Most: stats.LargestCount,
 	}},
 	Statistics:  1,
-	Supports:    func(x float64) bool { return x >= 0 && x <= largestCount && x == math.Floor(x) },
+	TakesZero:   true,
+	LogLink:     true,
+	Supports:    stats.IsCount,
 	Unsupported: "is not a count; the poisson family takes whole numbers from 0",
 }
 
@@ -64,24 +63,8 @@ func (poisson) Densities(k kernel.Set, states [][]float64) emit.Densities {
 			return
 		}
 		k.Quadratic(rows, values, terms)
-		table := logFactorials()
-		for t, x := range values {
-			if x < float64(len(table)) {
-				offsets[t] -= table[int(x)]
-			} else if !math.IsNaN(x) {
-				offsets[t] -= logFactorial(x)
-			}
-		}
+		stats.SubtractLogFactorials(offsets, values)
 	}
-}
-
-var logFactorials = sync.OnceValue(func() []float64 {
-	return vec.Generate(4096, func(x int) float64 { return logFactorial(float64(x)) })
-})
-
-func logFactorial(x float64) float64 {
-	result, _ := math.Lgamma(x + 1)
-	return result
 }
 
 func poissonLogProb(params []float64, x float64) float64 {
@@ -117,5 +100,25 @@ func (poisson) Tails(params []float64, x float64) (below, at, above float64) {
 }
 
 func (poisson) Sample(params []float64, rng *stats.Random) float64 {
-	return min(largestCount, rng.Poisson(params[0]))
+	return min(stats.LargestCount, rng.Poisson(min(params[0], stats.LargestCount)))
 }
+
+func (poisson) Curve([]float64) func(x, eta float64) float64 {
+	return func(x, eta float64) float64 {
+		if x == 0 || x > largestPlainCount {
+			return poissonLogProb([]float64{math.Exp(eta)}, x)
+		}
+		return x*eta - math.Exp(eta) - stats.LogFactorial(x)
+	}
+}
+
+func (poisson) Linearize([]float64) func(x, eta float64) (weight, response, statistic float64) {
+	return func(x, eta float64) (weight, response, statistic float64) {
+		rate := math.Exp(eta)
+		return rate, eta + (x-rate)/rate, 0
+	}
+}
+
+func (poisson) Move(params []float64, eta float64) { params[0] = math.Exp(eta) }
+
+func (poisson) EstimateSpread([]float64, emit.Residuals, emit.Constraints) {}

@@ -14,6 +14,8 @@ type Belief struct {
 	// LogLikelihood is that of the steps so far as the beginning of a sequence: it leaves out Stop.
 	LogLikelihood float64
 	Steps         int
+	// Latest holds each channel's last values, as far back as its autoregression looks. It is nil without one.
+	Latest [][]float64
 }
 
 // Filter returns the belief after seq, continuing from an earlier one.
@@ -26,7 +28,7 @@ func (m *Model) Filter(previous Belief, seq Sequence) (Belief, error) {
 func (w *Workspace) Filter(m *Model, previous Belief, seq Sequence) (_ Belief, err error) {
 	defer finish(&err)
 	var src emit.Source
-	if err := m.check(&src, seq); err != nil {
+	if err := m.check(&src, view[Channel](seq.internal().After(previous.Latest))); err != nil {
 		return Belief{}, err
 	}
 	belief, err := w.begin().Filter(&m.compiled.Model, infer.Belief(previous), &src)

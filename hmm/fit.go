@@ -24,6 +24,8 @@ type Report struct {
 	Observations  int64
 
 	Warnings []Warning
+	// StdErrors has those that were asked for and exist, by parameters whose Value is 0.
+	StdErrors map[Parameter]float64
 
 	Candidates []Report // one for each number of states tried, if there were several
 	States     int
@@ -102,6 +104,12 @@ func fit(sequences []Sequence, labels [][]int32, o *Options, smoothing float64) 
 		}
 	})
 	report := reports[best]
+	if o.StdErrors {
+		report.StdErrors = map[Parameter]float64{}
+	}
+	for key, stdError := range results[best].StdErrors {
+		report.StdErrors[parameterOf(key)] = stdError
+	}
 	if options.UpToStates > options.States {
 		report.Candidates = reports
 		report.AtRangeEnd = report.States == options.UpToStates || best == 0 && options.States > 1

@@ -76,6 +76,13 @@ func TestFittedModelsAreValidAndReported(t *testing.T) {
 			}
 			return Channel{Values: []float64{1, 1e15, 7, 1, 1}}
 		})
+		first := 0
+		for _, shape := range o.Shapes {
+			if shape.Family == BetaFamily || shape.Family == VonMisesFamily {
+				strange[first].Values = []float64{0.5, 1e-15, 0.999999, 0.5, 0.5}
+			}
+			first += shape.Channels
+		}
 		if got := must(m.LogLikelihood(strange)); math.IsInf(got, 0) || math.IsNaN(got) {
 			t.Fatalf("a strange sequence has log-likelihood %v", got)
 		}

@@ -1,6 +1,12 @@
 package hmm
 
-import "github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
+)
 
 // A Forecast describes one future step, given that the sequence lasts that long.
 type Forecast struct {
@@ -29,9 +35,22 @@ func (m *Model) Forecast(b Belief, steps int) ([]Forecast, error) {
 }
 
 // Forecast is [Model.Forecast], but hands each step in turn to visit, whose error ends it.
-func (w *Workspace) Forecast(m *Model, b Belief, steps int, visit func(Forecast) error) (err error) {
+func (w *Workspace) Forecast(m *Model, b Belief, steps int, visit func(Forecast) error) error {
+	return w.ForecastWith(m, b, steps, nil, visit)
+}
+
+// ForecastWith is [Workspace.Forecast] for a model with inputs, which it takes for at least so many steps.
+// A mean and a variance are NaN where an input or a lag is missing.
+func (w *Workspace) ForecastWith(
+	m *Model, b Belief, steps int, inputs Sequence, visit func(Forecast) error,
+) (err error) {
 	defer finish(&err)
-	inner := w.begin()
+	if err := m.checkInputs(inputs, steps); err != nil {
+		return err
+	}
+	inner, emissions := w.begin(), m.compiled.Emissions
+	future := append(make(emit.Sequence, emissions.Channels), inputs.internal()...).After(b.Latest)
+	predict := emissions.NewForecaster(&inner.Meter, m.compiled.Rescaled.Transition, future)
 	return inner.Forecast(&m.compiled.Model, infer.Belief(b), steps, func(survival float64, states []float64) error {
 		if states == nil {
 			return visit(Forecast{})
@@ -40,9 +59,15 @@ func (w *Workspace) Forecast(m *Model, b Belief, steps int, visit func(Forecast)
 		if m.given.Stop != nil {
 			f.Survival = survival
 		}
-		for _, e := range m.compiled.Emissions.Emitters {
-			f.Channels = append(f.Channels, view[Expectation](e.Predict(&inner.Meter, states))...)
-		}
+		f.Channels = view[Expectation](predict(states))
 		return visit(f)
 	})
+}
+
+func (m *Model) checkInputs(inputs Sequence, steps int) error {
+	if len(inputs) != m.given.Inputs ||
+		slices.ContainsFunc(inputs, func(c Channel) bool { return len(c.Values) < steps }) {
+		return fmt.Errorf("the model has %d inputs; give their values at each of the %d steps", m.given.Inputs, steps)
+	}
+	return nil
 }

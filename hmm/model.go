@@ -29,11 +29,13 @@ type Params struct {
 
 	// Emissions are independent given the state, and take a sequence's channels in order.
 	Emissions []Emission
+	// Inputs counts the numbers that each step is given, for an [Extended] emission to regress on.
+	Inputs int
 }
 
 func (p Params) internal() model.Params {
 	return model.Params{
-		Start: p.Start, Transition: p.Transition, Stop: p.Stop,
+		Start: p.Start, Transition: p.Transition, Stop: p.Stop, Inputs: p.Inputs,
 		Emissions: vec.Map(p.Emissions, func(e Emission) emit.Params {
 			if e == nil {
 				return nil
@@ -44,7 +46,7 @@ func (p Params) internal() model.Params {
 }
 
 func paramsOf(p model.Params) Params {
-	return Params{p.Start, p.Transition, p.Stop, vec.Map(p.Emissions, emissionOf)}
+	return Params{p.Start, p.Transition, p.Stop, vec.Map(p.Emissions, emissionOf), p.Inputs}
 }
 
 // A Model is a validated hidden Markov model, ready to run.
@@ -101,6 +103,7 @@ func EstimateSize(states, nonzeroTransitions int, shapes []Shape) float64 {
 	return model.EstimateSize(states, nonzeroTransitions, vec.Map(shapes, func(s Shape) emit.Shape {
 		return emit.Shape{
 			Channels: s.Channels, Symbols: s.Symbols, Words: len(s.Words), Components: s.Components, Full: s.Full,
+			Lags: s.Lags, Inputs: len(s.On),
 		}
 	}))
 }

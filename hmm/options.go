@@ -70,9 +70,17 @@ type Options struct {
 	// Shapes gives the Family of each emission, the Channels of a Gaussian and the
 	// Symbols of a categorical one. With Words, FitLabeled models rare words.
 	Shapes []Shape
-	// Init, if not nil, replaces the three above. Its order of states and its zeros are kept.
+	Inputs int // that follow the channels in each sequence
+	// Init, if not nil, replaces all of the above. Its order of states and its zeros are kept.
 	Init   *Model
 	Freeze Freeze
+	Hold   []Parameter // single ones of [Workspace.Parameters] to freeze; their Value is not read
+
+	// What all states have in common: the slopes of some inputs, those of the lags, and the variance or scale.
+	SharedInputs               []int
+	SharedLags, SharedVariance bool
+	Stationary                 bool // tie the start to the transitions
+	StdErrors                  bool // find the report's
 
 	Covariance  Covariance
 	Components  int     // of each Gaussian mixture; 0 means 1
@@ -139,15 +147,16 @@ func (o *Options) checkStart() error {
 	switch {
 	case o.Init != nil:
 		return nil
-	case o.Freeze != 0:
+	case o.Freeze != 0 || o.Hold != nil:
 		return errors.New("freeze holds parts of a starting model; give one as init")
 	case o.States < 1 || len(o.Shapes) == 0:
 		return errors.New("a fit needs States and Shapes, or Init")
 	}
 	for _, shape := range o.Shapes {
 		known := shape.Family >= 0 && int(shape.Family) < len(families)
-		if !known || shape.Channels < 0 || shape.Channels > MaxChannels || shape.Family == CategoricalFamily &&
-			shape.Symbols < 1 {
+		if !known || shape.Channels < 0 || shape.Lags < 0 || shape.Lags > MaxLags || shape.Channels > MaxChannels ||
+			shape.Family == CategoricalFamily &&
+				shape.Symbols < 1 {
 			return fmt.Errorf("a shape needs a family, at most %d channels and, if categorical, symbols", MaxChannels)
 		}
 		if shape.Channels > 1 && !shape.Family.Describe().Joint {
@@ -163,8 +172,20 @@ func (o *Options) forUpdate(smoothing float64) train.UpdateOptions {
 	if o.Smoothing != Auto {
 		smoothing = o.Smoothing
 	}
+	var held map[emit.Key]bool
+	if len(o.Hold) > 0 {
+		held = map[emit.Key]bool{}
+	}
+	for _, p := range o.Hold {
+		held[p.key()] = true
+	}
 	return train.UpdateOptions{
+		Stationary: o.Stationary,
 		Options: emit.Options{
+			Held:           held,
+			SharedInputs:   o.SharedInputs,
+			SharedLags:     o.SharedLags,
+			SharedVariance: o.SharedVariance,
 			Covariance:     emit.Covariance(o.Covariance),
 			MinVariance:    o.MinVariance,
 			Smoothing:      smoothing,
@@ -182,6 +203,7 @@ func (o *Options) forFit(smoothing float64) train.Options {
 	options := train.Options{
 		UpdateOptions: o.forUpdate(smoothing),
 		Components:    o.Components, MaxIter: o.MaxIter, Tol: o.Tol, Restarts: o.Restarts, Seed: o.Seed,
+		StdErrors: o.StdErrors, Inputs: o.Inputs,
 		Criterion: train.Criterion(o.Criterion), OrderBy: train.Order(o.OrderBy),
 		Threads: o.Threads, MemoryLimit: o.MemoryLimit, Interrupt: o.Interrupt, Progress: o.Progress,
 	}
@@ -190,7 +212,7 @@ func (o *Options) forFit(smoothing float64) train.Options {
 		return options
 	}
 	options.States, options.UpToStates, options.Patience = o.States, o.UpToStates, o.Patience
-	options.Like = vec.Map(o.Shapes, func(s Shape) emit.Params { return families[s.Family].like(s) })
+	options.Like = vec.Map(o.Shapes, likeShape)
 	if len(o.Shapes) == 1 && o.Shapes[0].Family == CategoricalFamily {
 		options.Words = o.Shapes[0].Words
 	}

@@ -4,23 +4,33 @@ import (
 	"fmt"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 )
 
 // A Parameter is one number of a numeric emission. As a flat list of these, every
 // such family is read, written and shown by the same code.
 type Parameter struct {
-	Name      string // one in the family's [Description], or WeightParameter or CovarianceParameter
+	Name      string // one in the family's [Description], or one of the constants below
 	State     int
-	Channel   int // within the emission
-	Component int
-	Other     int // the second channel of a covariance; else 0
+	Channel   int // within the emission, or in [Workspace.Parameters] within the model
+	Component int // of a mixture; or which lag, from 0 for the latest
+	Other     int // the second channel of a covariance, an input, a symbol or the next state
 	Value     float64
 }
 
-// The further parameters of a joint family. A weight belongs to the first channel.
+// The names that no family's description has. A weight belongs to the first channel.
 const (
-	WeightParameter     = "weight"
-	CovarianceParameter = "covariance"
+	WeightParameter     = emit.WeightName
+	CovarianceParameter = emit.CovarianceName
+	ZeroParameter       = emit.ZeroName
+	CoefParameter       = emit.CoefName
+	ARParameter         = emit.LagName
+
+	StartParameter      = model.StartName
+	TransitionParameter = model.TransitionName
+	StopParameter       = model.StopName
+	SymbolParameter     = emit.SymbolName
+	UnknownParameter    = emit.UnknownName
 )
 
 // ParametersOf lists the numbers of one state of a numeric emission, component by component and
@@ -31,6 +41,13 @@ func ParametersOf(e Emission, state int) (list []Parameter) {
 		return nil
 	case Gaussian:
 		return e.parameters(state)
+	case Extended:
+		return e.parameters(state)
+	case Multinomial:
+		for c, p := range e.Probs[state] {
+			list = append(list, Parameter{Name: emit.ProbsName, State: state, Channel: c, Value: p})
+		}
+		return list
 	}
 	names := e.Shape().Family.Describe().Parameters
 	for j, column := range e.internal().(emit.Scalars).Columns {

@@ -13,11 +13,19 @@ func (m *Model) Sample(length int, seed uint64) ([]int32, Sequence, error) {
 }
 
 // Sample is [Model.Sample].
-func (w *Workspace) Sample(m *Model, length int, seed uint64) (_ []int32, _ Sequence, err error) {
+func (w *Workspace) Sample(m *Model, length int, seed uint64) ([]int32, Sequence, error) {
+	return w.SampleWith(m, length, nil, seed)
+}
+
+// SampleWith is [Workspace.Sample] for a model with inputs, which the sequence that it returns ends with.
+func (w *Workspace) SampleWith(m *Model, length int, inputs Sequence, seed uint64) (_ []int32, _ Sequence, err error) {
 	defer finish(&err)
 	if length < 0 || length > MaxSampleLength {
 		return nil, nil, fmt.Errorf("length is %d; it must be from 0 to %d", length, MaxSampleLength)
 	}
-	states, seq, err := m.compiled.Sample(&w.begin().Meter, length, seed)
+	if err := m.checkInputs(inputs, length); err != nil {
+		return nil, nil, err
+	}
+	states, seq, err := m.compiled.Sample(&w.begin().Meter, length, inputs.internal(), seed)
 	return states, view[Channel](seq), err
 }

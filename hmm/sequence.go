@@ -14,9 +14,11 @@ type Channel struct {
 	Symbols []int32
 	Unseen  []string
 	Values  []float64
+	// Earlier may hold the values before Values, for the lags of an autoregression.
+	Earlier []float64
 }
 
-// A Sequence has one Channel for each channel of the model, all of one length.
+// A Sequence has one Channel for each channel of the model and then for each input, all of one length.
 type Sequence []Channel
 
 // Symbols returns a sequence of one categorical channel.

@@ -16,6 +16,7 @@ import numpy as np
 from hard_fits import hard_fits
 from harness import ROOT, connect, judged, row, scalar, table
 from hmmlearn import hmm
+from known_models import known_models
 from nltk.probability import LidstoneProbDist
 from nltk.tag import HiddenMarkovModelTrainer, TnT
 
@@ -180,6 +181,7 @@ def main() -> None:
     row(["the English tagger's tables", "MB", judged(f"{megabytes:.2f}", megabytes < 5), 5, "", ""])
     tagging(db, "seg_zh_gsdsimp_dev", "seg_zh_gsdsimp_test", "char", word_f1, 77.4)
     occupancy(db)
+    known_models(db)
     hard_fits()
 
 

@@ -5,11 +5,12 @@ import multiprocessing
 import sqlite3
 import subprocess
 import tempfile
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 from accuracy import DATA, load
-from harness import LIBRARY, connect, counter, fastest, judged, require, row, scalar, side_by_side, table
+from harness import LIBRARY, connect, counter, fastest, judged, require, row, scalar, side_by_side, table, within
 from workload import Workload
 
 DECODE = "SELECT count(hmm_viterbi(model_id, obs)) FROM sequences"
@@ -175,3 +176,27 @@ def point_query() -> None:
         "Later, mean over the test set",
     )
     row([f"{first * 1e3:.0f} ms", judged(f"{each * 1e6:.1f} µs", each < 30e-6)])
+
+
+def families() -> None:
+    table("Decoding at 4 states under each family (ns per step; target within 3× a Gaussian's)", "Family", "Time", "Ratio")
+    emissions: dict[str, Callable[[int], dict[str, object]]] = {
+        "gaussian": lambda i: {"mean": 20 + 3 * i, "variance": 2},
+        "student": lambda i: {"location": 20 + 3 * i, "scale": 1.5, "df": 3 + i},
+        "gamma": lambda i: {"mean": 20 + 3 * i, "sd": 2},
+        "gamma with zero": lambda i: {"mean": 20 + 3 * i, "sd": 2, "zero": 0.1},
+        "lognormal": lambda i: {"log_mean": 2 + i / 2, "log_sd": 0.3},
+        "beta": lambda i: {"mean": 0.3 + i / 8, "precision": 80},
+        "vonmises": lambda i: {"mean": i - 1.5, "concentration": 5},
+        "negbin": lambda i: {"mean": 5 + 20 * i, "size": 5},
+        "multinomial": lambda i: {"probs": [0.1 + i / 4, 0.9 - i / 4]},
+    }
+    runs = []
+    for name, emission in emissions.items():
+        workload = Workload.random("gaussian", 4)
+        workload.document |= {"family": name.split()[0], "emission": [emission(i) for i in range(4)]}
+        workload.family = "other" if name in ("negbin", "multinomial") else "gaussian"  # which rounds the readings
+        runs.append(partial(scalar, workload.store(200, 1000), DECODE))
+    times = side_by_side(*runs)
+    for name, took in zip(emissions, times, strict=True):
+        row([name, f"{took / 200_000 * 1e9:.1f}", within(took / times[0], 3)])

@@ -23,6 +23,7 @@ SECTIONS = {
     "iterations": searches.iterations,
     "kernels": kernels.kernels,
     "json": in_sqlite.against_json,
+    "families": in_sqlite.families,
     "steps": in_sqlite.steps,
     "joins": in_sqlite.joins,
     "threads": in_sqlite.threads,

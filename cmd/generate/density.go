@@ -95,6 +95,37 @@ func (v vector) exp() {
 	end()
 }
 
+// log writes x as 2^k × m with m between √½ and √2, and sums log m = 2 atanh((m − 1) / (m + 1)).
+func (v vector) log() {
+	const (
+		terms   = 10
+		raised  = 54 // powers of two, which make a subnormal number normal
+		integer = 1 << 52
+	)
+	begin(v.name("log"), "func(dst, src []float64)")
+	dst, src, count := base("dst"), base("src"), length("src")
+	one, root := v.constant(1), v.constant(math.Sqrt2/2)
+	SHRQ(U8(uint8(math.Log2(float64(v)))), count)
+	repeat(count, func() {
+		x := v.apply(VMULPD, at(src, 0), v.constant(1<<raised))
+		shifted := v.apply(VPADDQ, v.apply(VPSUBQ, root, one), x)
+		k := v.apply(VORPD, v.constant(integer), v.apply(VPSRLQ, U8(52), shifted))
+		VSUBPD(v.constant(integer+1023+raised), k, k)
+		m := v.apply(VPADDQ, root, v.apply(VANDPD, v.broadcast(bits(integer-1)), shifted))
+		s := v.apply(VDIVPD, v.apply(VADDPD, one, m), v.apply(VSUBPD, one, m))
+		square, series := v.apply(VMULPD, s, s), v.constant(2.0/(2*terms+1))
+		for term := terms - 1; term >= 0; term-- {
+			VFMADD213PD(v.constant(2/float64(2*term+1)), square, series)
+		}
+		VFMADD213PD(v.apply(VSUBPD, x, x), s, series) // which keeps NaN
+		VFMADD231PD(v.constant(math.Ln2), k, series)
+		VMOVUPD(series, at(dst, 0))
+		ADDQ(U8(v.bytes()), src)
+		ADDQ(U8(v.bytes()), dst)
+	})
+	end()
+}
+
 func factorial(n int) float64 {
 	if n == 0 {
 		return 1

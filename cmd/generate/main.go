@@ -30,6 +30,7 @@ func main() {
 		v.band()
 		v.flow()
 		v.exp()
+		v.log()
 		for states := 2; states <= 8; states++ {
 			l := lanes{v, states}
 			l.forward()

@@ -83,6 +83,8 @@ func (c *channels) summarizeNumeric(emission json.RawMessage, family hmm.Descrip
 		Weights    numbers
 		Components []json.RawMessage
 		Covariance [][]float64
+		Zero, AR   numbers
+		Coef       map[string]float64
 	}
 	var members map[string]json.RawMessage
 	err := cmp.Or(json.Unmarshal(emission, &joint), json.Unmarshal(emission, &members))
@@ -105,6 +107,15 @@ func (c *channels) summarizeNumeric(emission json.RawMessage, family hmm.Descrip
 	}
 	for i := range values[family.Parameters[0]] {
 		parts = append(parts, c.name(first+i)+summarizeChannel(family.Parameters, values, i))
+	}
+	for _, name := range slices.Sorted(maps.Keys(joint.Coef)) {
+		parts = append(parts, "slope "+rounded(joint.Coef[name], 4)+" on "+name)
+	}
+	for lag, slope := range joint.AR {
+		parts = append(parts, fmt.Sprint("slope ", rounded(slope, 4), " on lag ", lag+1))
+	}
+	for _, p := range joint.Zero {
+		parts = append(parts, "zero "+rounded(p, 3))
 	}
 	return strings.Join(parts, ", "), err
 }

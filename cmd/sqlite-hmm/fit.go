@@ -19,7 +19,7 @@ import (
 type fitter struct {
 	source
 	name, label, states, options string
-	families                     []string
+	families, inputs             []string
 	replace                      bool
 }
 
@@ -42,6 +42,7 @@ With --label it counts the known states; otherwise it finds them. Ctrl-C leaves 
 	flags.StringVar(&f.name, "name", "", "the name to store the model under")
 	flags.StringVar(&f.label, "label", "", "the `column` that holds known states; it may have gaps")
 	flags.StringVar(&f.states, "states", "", "the `number` of states, or auto (the default)")
+	flags.StringSliceVar(&f.inputs, "input", nil, "the `columns` to regress on")
 	flags.StringSliceVar(&f.families, "family", nil,
 		"one `family`, or one for each value column: "+strings.Join(familyNames(), ", "))
 	flags.StringVar(&f.options, "options", "{}", "further fitting options, as `JSON`")
@@ -82,7 +83,11 @@ func familyNames() (names []string) {
 }
 
 func (f *fitter) fit(db *database) (*driver.Model, error) {
-	if err := f.resolve(db, &f.label); err != nil {
+	others := []*string{&f.label}
+	for i := range f.inputs {
+		others = append(others, &f.inputs[i])
+	}
+	if err := f.resolve(db, others...); err != nil {
 		return nil, err
 	}
 	options, err := f.allOptions()
@@ -99,6 +104,13 @@ func (f *fitter) fit(db *database) (*driver.Model, error) {
 		return nil, err
 	}
 
+	if start == nil { // a new model has its values in order, and then its inputs
+		start = new(driver.Model)
+		if err := db.get(&start, "SELECT json_object('inputs', coalesce(?1 -> 'inputs', ?1 -> 'regress_on'))",
+			options); err != nil {
+			return nil, err
+		}
+	}
 	call := fmt.Sprintf("hmm_fit(%s, %s, %s, ?)", f.sequence(), f.order(), f.value(start))
 	if f.label != "" {
 		call = fmt.Sprintf("hmm_fit_labeled(%s, %s, %s, %s, ?)", f.sequence(), f.order(), f.value(start), column(f.label))
@@ -120,6 +132,12 @@ func (f *fitter) allOptions() (string, error) {
 	}
 	if len(f.values) > 1 && options["init"] == nil {
 		options["channels"] = json.RawMessage(asJSON(f.values))
+	}
+	if f.inputs != nil {
+		options["inputs"] = json.RawMessage(asJSON(f.inputs))
+		if options["regress_on"] == nil {
+			options["regress_on"] = options["inputs"]
+		}
 	}
 	if len(f.families) == 1 {
 		options["family"] = json.RawMessage(asJSON(f.families[0]))

@@ -78,7 +78,9 @@ func (s *source) allUnknown(db *database, name string, model *driver.Model) (str
 }
 
 func (s *source) farFromStates(db *database, name string, model *driver.Model) (string, error) {
-	if !slices.ContainsFunc(channelsOf(model).families, func(family string) bool { return family != "categorical" }) {
+	// A model with inputs cannot be sampled without them, which is how the usual surprise is found.
+	if model.Inputs != nil ||
+		!slices.ContainsFunc(channelsOf(model).families, func(family string) bool { return family != "categorical" }) {
 		return "", nil
 	}
 	var usual, share float64

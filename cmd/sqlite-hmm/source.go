@@ -107,17 +107,21 @@ func (s *source) sequence() string {
 	return column(s.by)
 }
 
-// value returns the arguments that give a row's observation. model is nil in a fit from nothing.
+// value returns the arguments that give a row's observation. Inputs are the columns of their names.
 func (s *source) value(model *driver.Model) string {
-	var channels, parts []string
-	if model != nil {
-		for _, name := range model.Channels {
-			channels = append(channels, string(name))
-		}
+	var channels, inputs, parts []string
+	for _, name := range model.Channels {
+		channels = append(channels, string(name))
+	}
+	for _, name := range model.Inputs {
+		inputs = append(inputs, string(name))
 	}
 	if channels == nil || len(s.values) == 1 && len(channels) == 1 {
 		for _, name := range s.values {
 			parts = append(parts, s.channel(name))
+		}
+		for _, name := range inputs {
+			parts = append(parts, column(name))
 		}
 		return strings.Join(parts, ", ")
 	}
@@ -127,6 +131,9 @@ func (s *source) value(model *driver.Model) string {
 			key = channels[i]
 		}
 		parts = append(parts, literal(key), s.channel(name))
+	}
+	for _, name := range inputs {
+		parts = append(parts, literal(name), column(name))
 	}
 	return "json_object(" + strings.Join(parts, ", ") + ")"
 }

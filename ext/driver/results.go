@@ -97,6 +97,8 @@ type Filter struct {
 	LogProb  float64           `json:"log_prob"`
 	Length   int               `json:"length"`
 	LogProbs map[Label]float64 `json:"log_probs,omitempty"`
+	// Latest holds the last values that an autoregression needs, with nil for a missing one.
+	Latest [][]*float64 `json:"latest,omitempty"`
 	// Restarted says that previous was about other states, so the filter began afresh.
 	Restarted bool `json:"restarted,omitempty"`
 }
@@ -147,6 +149,7 @@ type Model struct {
 
 	States     []Label                     `json:"states"`
 	Channels   []Label                     `json:"channels"`
+	Inputs     []Label                     `json:"inputs"`
 	Start      map[Label]float64           `json:"start"`
 	Transition map[Label]map[Label]float64 `json:"transition"`
 	Stop       map[Label]float64           `json:"stop"`

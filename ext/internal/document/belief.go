@@ -29,6 +29,13 @@ func (m *Model) WriteBelief(w *jsontext.Writer, b hmm.Belief, restarted bool) {
 	if slices.ContainsFunc(b.LogProbs, func(x float64) bool { return x < leastLogProb && !math.IsInf(x, -1) }) {
 		m.States.WriteReals(w.Key("log_probs"), b.LogProbs, true)
 	}
+	if b.Latest != nil {
+		w.Key("latest").Open('[')
+		for _, values := range b.Latest {
+			w.Reals(values)
+		}
+		w.Close(']')
+	}
 	if restarted {
 		w.Key("restarted").Bool(true)
 	}
@@ -69,7 +76,7 @@ func (m *Model) parseBelief(text []byte) (b hmm.Belief, err error) {
 	if err != nil {
 		return b, err
 	}
-	members, err := fields(doc, nil, "it", "state", "probs", "log_prob", "length", "log_probs", "restarted")
+	members, err := fields(doc, nil, "it", "state", "probs", "log_prob", "length", "log_probs", "latest", "restarted")
 	if err != nil {
 		return b, err
 	}
@@ -81,6 +88,9 @@ func (m *Model) parseBelief(text []byte) (b hmm.Belief, err error) {
 	}
 	if m.hasOtherStates(members["probs"]) {
 		return b, errOtherStates
+	}
+	if b.Latest, err = parseLatest(members["latest"]); err != nil {
+		return b, err
 	}
 	states := axis{noun: "state", Names: m.States}
 	if members["log_probs"] != nil {
@@ -104,4 +114,20 @@ func (m *Model) parseBelief(text []byte) (b hmm.Belief, err error) {
 		err = fmt.Errorf("its probabilities sum to %v, not 1", total)
 	}
 	return b, err
+}
+
+// parseLatest reads a list of values for each channel, with null for a missing one.
+func parseLatest(v value) (latest [][]float64, err error) {
+	for _, channel := range v.Items() {
+		var values []float64
+		for _, item := range channel.Items() {
+			x := math.NaN()
+			if item.Kind() != jsontext.Null && err == nil {
+				x, err = number(item, "latest")
+			}
+			values = append(values, x)
+		}
+		latest = append(latest, values)
+	}
+	return latest, err
 }

@@ -78,5 +78,10 @@ func looksNumeric(keys *sequence.Names) bool {
 	for _, family := range hmm.Families() {
 		known = append(known, stateKeys(family.Describe())...)
 	}
-	return !slices.ContainsFunc(keys.List, func(key string) bool { return !slices.Contains(known, key) })
+	// Keys that the first format did not know may well be the symbols of a document in it.
+	first := func(key string) bool {
+		return slices.Contains([]string{"mean", "rate", weightsKey, componentsKey}, key)
+	}
+	return slices.ContainsFunc(keys.List, first) &&
+		!slices.ContainsFunc(keys.List, func(key string) bool { return !slices.Contains(known, key) })
 }

@@ -76,7 +76,7 @@ func FuzzOptions(f *testing.F) {
 		if err != nil {
 			return
 		}
-		_ = o.CheckAgainst(start)
+		_ = o.CheckAgainst(start, new(hmm.Workspace))
 		if o.Init != nil || o.Freeze != 0 {
 			o.Options.Init, o.Components = start.Model, 0
 		}

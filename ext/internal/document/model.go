@@ -27,8 +27,9 @@ type Model struct {
 // New validates parameters. symbols has an alphabet for each categorical channel, and nil for the others.
 // owner is what messages call the model.
 func New(
-	owner string, p hmm.Params, states, channels *sequence.Names, symbols []*sequence.Names, meter *work.Meter,
+	owner string, p hmm.Params, states, channels, inputs *sequence.Names, symbols []*sequence.Names, meter *work.Meter,
 ) (*Model, error) {
+	p.Inputs = inputs.Len()
 	compiled, err := (&hmm.Workspace{Interrupt: meter.Poll}).Adopt(p)
 	if bad, ok := errors.AsType[*hmm.ParamError](err); ok && bad.State >= 0 {
 		err = fmt.Errorf("%s of state %s %s", bad.Part, jsontext.Excerpt(states.List[bad.State]), bad.Problem)
@@ -36,11 +37,11 @@ func New(
 	if err != nil {
 		return nil, err
 	}
-	return named(owner, compiled, states, channels, symbols)
+	return named(owner, compiled, states, channels, inputs, symbols)
 }
 
 func named(
-	owner string, compiled *hmm.Model, states, channels *sequence.Names, symbols []*sequence.Names,
+	owner string, compiled *hmm.Model, states, channels, inputs *sequence.Names, symbols []*sequence.Names,
 ) (*Model, error) {
 	m := &Model{Model: compiled, Params: compiled.SharedParams(), States: states,
 		Layout: sequence.Layout{Owner: owner, Names: channels}}
@@ -57,7 +58,25 @@ func named(
 	for c := range symbols {
 		m.Layout.Channels[c].Symbols = symbols[c]
 	}
-	return m, nil
+	if inputs.Len() > 0 {
+		m.Layout.Inputs = inputs
+	}
+	return m, m.Layout.CheckInputs()
+}
+
+// EmissionOf returns the emission that has a channel, and that emission's first channel.
+func (m *Model) EmissionOf(channel int) (e hmm.Emission, first int) {
+	if len(m.Params.Emissions) == len(m.Layout.Channels) {
+		return m.Params.Emissions[channel], channel
+	}
+	for _, e = range m.Params.Emissions {
+		width := e.Shape().Channels
+		if channel < first+width {
+			break
+		}
+		first += width
+	}
+	return e, first
 }
 
 // Name gives a fitted model the names of its states and of its data.
@@ -66,7 +85,7 @@ func Name(fitted *hmm.Model, states *sequence.Names, layout *sequence.Layout) (*
 	for c, channel := range layout.Channels {
 		symbols[c] = channel.Symbols
 	}
-	return named("the model", fitted, states, layout.Names, symbols)
+	return named("the model", fitted, states, layout.Names, layout.Inputs, symbols)
 }
 
 // Size estimates the bytes that the model holds when in full use.

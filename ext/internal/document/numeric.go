@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -17,23 +18,33 @@ const (
 )
 
 func componentKeys(family hmm.Description) []string {
-	if family.Joint {
+	if family.Covaries {
 		return append(slices.Clip(family.Parameters), hmm.CovarianceParameter)
 	}
 	return family.Parameters
 }
 
+// extraKeys are those of an [hmm.Extended] emission.
+var extraKeys = []string{hmm.ZeroParameter, hmm.CoefParameter, hmm.ARParameter}
+
 func stateKeys(family hmm.Description) []string {
-	if family.Joint {
-		return append(componentKeys(family), weightsKey, componentsKey)
+	keys := slices.Clone(componentKeys(family))
+	if family.Covaries {
+		keys = append(keys, weightsKey, componentsKey)
 	}
-	return family.Parameters
+	for i, takes := range []bool{family.TakesZero, family.TakesInputs, family.TakesLags} {
+		if takes {
+			keys = append(keys, extraKeys[i])
+		}
+	}
+	return keys
 }
 
 // A numericState is one state's emission in any numeric family, as a document shapes it.
 type numericState struct {
 	weights    []float64 // nil unless it is a mixture
 	components []component
+	extras
 }
 
 type component struct {
@@ -42,6 +53,9 @@ type component struct {
 }
 
 func (s *numericState) lookup(p hmm.Parameter) (float64, bool) {
+	if slices.Contains(extraKeys, p.Name) {
+		return s.extras.lookup(p)
+	}
 	if p.Component >= len(s.components) {
 		return 0, false
 	}
@@ -71,11 +85,13 @@ func (p *parser) numeric(family hmm.Family, rows []value, channels axis) (emissi
 		width = channels.Len()
 	}
 	for first := 0; first < channels.Len(); first += width {
-		emission, err := family.Build(len(states), width, func(wanted hmm.Parameter) (float64, bool) {
+		lookup := func(wanted hmm.Parameter) (float64, bool) {
 			wanted.Channel += first
 			return states[wanted.State].lookup(wanted)
-		})
+		}
+		emission, err := family.Build(len(states), width, lookup)
 		if err == nil {
+			emission = hmm.Extend(emission, len(states), p.inputs.Len(), lookup)
 			err = p.budget.Spend(len(states), emission.Shape())
 		}
 		if err != nil {
@@ -86,12 +102,29 @@ func (p *parser) numeric(family hmm.Family, rows []value, channels axis) (emissi
 	return emissions, nil
 }
 
+// together reads one emission of several channels, each of which has its own part of a state's.
+func (p *parser) together(family hmm.Family, channels [][]value) ([]hmm.Emission, error) {
+	var failure error
+	emission, err := family.Build(p.states.Len(), len(channels), func(wanted hmm.Parameter) (float64, bool) {
+		s, err := p.numericState(family.Describe(), channels[wanted.Channel][wanted.State], wanted.State, p.oneChannel())
+		failure, wanted.Channel = cmp.Or(failure, err), 0
+		if err != nil {
+			return 0, false
+		}
+		return s.lookup(wanted)
+	})
+	return []hmm.Emission{emission}, cmp.Or(failure, err)
+}
+
 func (p *parser) numericState(family hmm.Description, row value, state int, channels axis) (s numericState, err error) {
 	members, err := fields(row, p.meter, p.of("emission", state), stateKeys(family)...)
 	if err != nil {
 		return s, err
 	}
-	components := []value{row}
+	if s.extras, err = p.extras(members, state, channels); err != nil {
+		return s, err
+	}
+	components := []value{nil}
 	if list := members[componentsKey]; members[weightsKey] != nil || list != nil {
 		count := list.Len()
 		if len(members) != 2 || list.Kind() != jsontext.Array || count < 1 || count > hmm.MaxComponents {
@@ -108,20 +141,23 @@ func (p *parser) numericState(family hmm.Description, row value, state int, chan
 	}
 	s.components = make([]component, len(components))
 	for j, v := range components {
-		if s.components[j], err = p.component(family, v, state, channels); err != nil {
+		if s.weights != nil {
+			if members, err = fields(v, p.meter, p.of("emission", state), componentKeys(family)...); err != nil {
+				return s, err
+			}
+		}
+		if s.components[j], err = p.component(family, members, state, channels); err != nil {
 			return s, err
 		}
 	}
 	return s, nil
 }
 
-func (p *parser) component(family hmm.Description, v value, state int, channels axis) (c component, err error) {
-	members, err := fields(v, p.meter, p.of("emission", state), componentKeys(family)...)
-	if err != nil {
-		return c, err
-	}
+func (p *parser) component(
+	family hmm.Description, members map[string]value, state int, channels axis,
+) (c component, err error) {
 	covariance := members[hmm.CovarianceParameter]
-	if family.Joint && (len(members) != len(family.Parameters) || (members[varianceKey] == nil) == (covariance == nil)) {
+	if family.Covaries && (members[family.Parameters[0]] == nil || (members[varianceKey] == nil) == (covariance == nil)) {
 		return c, fmt.Errorf("%s must have a mean, and either a variance or a covariance", p.of("emission", state))
 	}
 	c.values = map[string][]float64{}
@@ -145,10 +181,14 @@ func (p *parser) component(family hmm.Description, v value, state int, channels 
 	return c, err
 }
 
-// gather returns a state of emissions that are all of one numeric family, with their channels side by side.
-func gather(emissions []hmm.Emission, state int) (s numericState) {
+// gather returns a state of emissions that are all of one numeric family, with their channels side by side,
+// or only one channel unless that is -1.
+func gather(emissions []hmm.Emission, state, only int) (s numericState) {
 	for _, e := range emissions {
 		for _, p := range hmm.ParametersOf(e, state) {
+			if only >= 0 && p.Channel != only || s.add(p) {
+				continue
+			}
 			if p.Component == len(s.components) {
 				s.components = append(s.components, component{values: map[string][]float64{}})
 			}
@@ -173,22 +213,24 @@ func (c *component) setCovariance(p hmm.Parameter) {
 	c.covariance[p.Channel] = append(c.covariance[p.Channel], p.Value)
 }
 
-func (s *numericState) write(w *jsontext.Writer, family hmm.Description) {
+func (s *numericState) write(w *jsontext.Writer, family hmm.Description, inputs *sequence.Names) {
 	if s.weights == nil {
-		s.components[0].write(w, family)
+		s.components[0].write(w.Open('{'), family)
+		s.extras.write(w, inputs)
+		w.Close('}')
 		return
 	}
 	w.Open('{').Key(weightsKey).Reals(s.weights)
 	w.Key(componentsKey).Open('[')
 	for _, c := range s.components {
-		c.write(w, family)
+		c.write(w.Open('{'), family)
+		w.Close('}')
 	}
 	w.Close(']')
 	w.Close('}')
 }
 
 func (c *component) write(w *jsontext.Writer, family hmm.Description) {
-	w.Open('{')
 	for _, name := range family.Parameters {
 		switch values := c.values[name]; {
 		case name == varianceKey && c.covariance != nil:
@@ -203,5 +245,4 @@ func (c *component) write(w *jsontext.Writer, family hmm.Description) {
 			w.Key(name).Reals(values)
 		}
 	}
-	w.Close('}')
 }

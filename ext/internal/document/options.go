@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -24,12 +25,15 @@ type Options struct {
 	hmm.Options
 	Family, Init, Align  jsontext.Value
 	Channels, StateNames *sequence.Names
-	Ordered              bool // whether order_by is given
+	regression
+	paths   []string // to freeze
+	Ordered bool     // whether order_by is given
 }
 
 var optionNames = []string{
 	"states", "family", "channels", "covariance", "components", "min_variance", "init", "freeze",
 	"max_iter", "tol", "restarts", "seed", "smoothing", "stop", "order_by", "align", "criterion",
+	"inputs", "regress_on", "lags", "shared", "zero", "start", "std_errors",
 }
 
 // ParseOptions reads an object of options, or a bare number of states. Empty text gives the defaults.
@@ -115,12 +119,28 @@ func (o *Options) set(name string, v value) (err error) {
 		o.Smoothing = atLeast(0, "from 0")
 	case "stop":
 		o.Stop, err = boolean(v, what)
+	case "std_errors":
+		o.StdErrors, err = boolean(v, what)
+	case "start":
+		var index int
+		index, err = oneOf(v, what, "free", "stationary")
+		o.Stationary = index == 1
+	default:
+		err = o.regression.set(name, v)
 	}
 	return err
 }
 
+// asList lets one item stand for a list of it.
+func asList(v value) value {
+	if v.Kind() != jsontext.Array {
+		return slices.Concat([]byte("["), v, []byte("]"))
+	}
+	return v
+}
+
 func nameList(v value, what string) (*sequence.Names, error) {
-	return (&parser{budget: Budget{Limit: mostOptionBytes}}).names(v, what)
+	return (&parser{budget: Budget{Limit: mostOptionBytes}}).names(asList(v), what)
 }
 
 func oneOf(v value, what string, choices ...string) (int, error) {
@@ -164,13 +184,14 @@ func (o *Options) setStates(v value) (err error) {
 }
 
 func (o *Options) setFreeze(v value) error {
-	if v.Kind() != jsontext.Array {
-		v = slices.Concat([]byte("["), v, []byte("]"))
-	}
-	for _, part := range v.Items() {
+	for _, part := range asList(v).Items() {
+		if strings.HasPrefix(part.Text(), "$") {
+			o.paths = append(o.paths, part.Text())
+			continue
+		}
 		index, err := oneOf(part, "a part in option freeze", "start", "transition", "emission", "mean", "variance")
 		if err != nil {
-			return err
+			return fmt.Errorf("%w, or a path such as $.emission.calm.mean", err)
 		}
 		o.Freeze |= hmm.FreezeStart << index
 	}
@@ -187,8 +208,12 @@ func (o *Options) AllowsStates(count int) bool {
 	return o.States == 0 || o.States == count && o.UpToStates <= o.States
 }
 
-// CheckAgainst returns an error for an option that contradicts a starting model.
-func (o *Options) CheckAgainst(m *Model) error {
+// CheckAgainst returns an error for an option that contradicts a starting model, and looks up the names of the
+// others in it.
+func (o *Options) CheckAgainst(m *Model, space *hmm.Workspace) error {
+	if err := cmp.Or(o.checkRegression(m), o.findPaths(m, space)); err != nil {
+		return err
+	}
 	if !o.AllowsStates(m.States.Len()) {
 		return fmt.Errorf("option states does not match the starting model, which has %d; leave it out", m.States.Len())
 	}
@@ -214,12 +239,25 @@ func (o *Options) CheckAgainst(m *Model) error {
 	return o.CheckFamilies(&m.Layout)
 }
 
+func (o *Options) findPaths(m *Model, space *hmm.Workspace) error {
+	if o.paths == nil {
+		return nil
+	}
+	estimates, err := m.Estimates(space)
+	for i := 0; i < len(o.paths) && err == nil; i++ {
+		var found []hmm.Parameter
+		found, err = under(estimates, o.paths[i])
+		o.Hold = append(o.Hold, found...)
+	}
+	return err
+}
+
 // CheckFamilies returns an error for an option that would have no effect on data with this layout.
 func (o *Options) CheckFamilies(layout *sequence.Layout) error {
 	var joint, continuous, numeric bool
 	for _, channel := range layout.Channels {
 		family := channel.Family.Describe()
-		joint = joint || family.Joint
+		joint = joint || family.Covaries
 		continuous = continuous || family.Numeric() && !family.Whole
 		numeric = numeric || family.Numeric()
 	}

@@ -12,11 +12,11 @@ import (
 )
 
 type parser struct {
-	top              map[string]value
-	states, channels axis
-	symbols          []*sequence.Names
-	budget           Budget
-	meter            *work.Meter
+	top                      map[string]value
+	states, channels, inputs axis
+	symbols                  []*sequence.Names
+	budget                   Budget
+	meter                    *work.Meter
 }
 
 // Parse reads a model document. The model shares no memory with text.
@@ -40,7 +40,7 @@ func (p *parser) model(doc value) (m *Model, err error) {
 		return nil, err
 	}
 	p.top, err = fields(doc, p.meter, "the model", "format", "family", "states", "channels", "symbols", "start",
-		"transition", "stop", "emission", "unknown", "backoff", "rare_words", "fit")
+		"transition", "stop", "emission", "unknown", "backoff", "rare_words", "inputs", "fit")
 	if err != nil {
 		return nil, err
 	}
@@ -53,10 +53,15 @@ func (p *parser) model(doc value) (m *Model, err error) {
 	if err != nil {
 		return nil, err
 	}
+	p.inputs = axis{noun: "input", meter: p.meter}
+	if p.inputs.Names, err = p.names(p.top["inputs"], "inputs"); err != nil {
+		return nil, err
+	}
 	if params.Emissions, err = p.emissions(); err != nil {
 		return nil, err
 	}
-	if m, err = New("the model", params, p.states.Names, p.channels.Names, p.symbols, p.meter); err != nil {
+	if m, err = New("the model", params, p.states.Names, p.channels.Names, p.inputs.Names, p.symbols,
+		p.meter); err != nil {
 		return nil, err
 	}
 	if fit := p.top["fit"]; fit != nil && fit.Kind() != jsontext.Object {
@@ -213,9 +218,14 @@ func (p *parser) independent(families []hmm.Family, rows, unknowns []value) (emi
 			return nil, err
 		}
 	}
-	for c, family := range families {
-		emission, err := p.family(family, c, axis{"channel", sequence.Numbered(1), p.meter}, channelRows[c], symbols[c],
-			channelUnknowns[c])
+	for c, span := 0, 0; c < len(families); c += span {
+		var emission []hmm.Emission
+		span = sequence.Span(families, c, true)
+		if span > 1 {
+			emission, err = p.together(families[c], channelRows[c:c+span])
+		} else {
+			emission, err = p.family(families[c], c, p.oneChannel(), channelRows[c], symbols[c], channelUnknowns[c])
+		}
 		if err != nil {
 			return nil, fmt.Errorf("channel %s: %w", jsontext.Excerpt(p.channels.List[c]), err)
 		}
@@ -223,6 +233,8 @@ func (p *parser) independent(families []hmm.Family, rows, unknowns []value) (emi
 	}
 	return emissions, nil
 }
+
+func (p *parser) oneChannel() axis { return axis{"channel", sequence.Numbered(1), p.meter} }
 
 // firstParameter returns a member of a state's emission or, in a mixture, of its first component.
 func firstParameter(name string, emission value) (found value) {

@@ -1,12 +1,15 @@
 package document
 
 import (
+	"cmp"
+	"math"
+
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
 
 // Report returns the "fit" member of a document.
-func (m *Model) Report(r *hmm.Report) []byte {
+func (m *Model) Report(r *hmm.Report, space *hmm.Workspace) ([]byte, error) {
 	var w jsontext.Writer
 	scores := func(r *hmm.Report) {
 		w.Key("log_likelihood").Real(r.LogLikelihood)
@@ -38,9 +41,38 @@ func (m *Model) Report(r *hmm.Report) []byte {
 		}
 		w.Close(']')
 	}
+	if r.StdErrors != nil {
+		parameters, err := space.Parameters(m.Model)
+		if err != nil {
+			return nil, err
+		}
+		// By place and not by path, so that they survive a renaming.
+		w.Key(stdErrorsKey).Open('[')
+		for _, p := range parameters {
+			p.Value = 0
+			w.Real(cmp.Or(r.StdErrors[p.Parameter], math.NaN()))
+		}
+		w.Close(']')
+	}
 	w.Key("history").Reals(r.History)
 	w.Close('}')
-	return w.Bytes
+	return w.Bytes, nil
+}
+
+const stdErrorsKey = "std_errors"
+
+// StdErrors returns those in a report, with NaN for none, or nil unless it has one for each of so many parameters.
+func StdErrors(report jsontext.Value, count int) (stdErrors []float64) {
+	for key, member := range report.Items() {
+		if key.Text() != stdErrorsKey || member.Len() != count {
+			continue
+		}
+		for _, item := range member.Items() {
+			x, _ := item.Float()
+			stdErrors = append(stdErrors, cmp.Or(x, math.NaN()))
+		}
+	}
+	return stdErrors
 }
 
 func (m *Model) warningMessage(warning hmm.Warning) string {

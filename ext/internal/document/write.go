@@ -44,10 +44,17 @@ const format1Families = 3
 // Format returns the oldest version that can hold the model.
 func (m *Model) Format() int {
 	later := slices.ContainsFunc(m.Layout.Channels, func(c sequence.Channel) bool { return c.Family >= format1Families })
-	if later || m.backoff() {
+	if later || m.backoff() || m.extended() || m.Layout.Inputs != nil {
 		return 2
 	}
 	return 1
+}
+
+func (m *Model) extended() bool {
+	return slices.ContainsFunc(m.Params.Emissions, func(e hmm.Emission) bool {
+		_, ok := e.(hmm.Extended)
+		return ok
+	})
 }
 
 func (m *Model) backoff() bool {
@@ -66,7 +73,7 @@ func (w *writer) has(test func(sequence.Channel) bool) bool {
 func (m *Model) Independent() bool {
 	first := m.Layout.Channels[0].Family
 	mixed := slices.ContainsFunc(m.Layout.Channels, func(c sequence.Channel) bool { return c.Family != first })
-	return len(m.Params.Emissions) > 1 && (mixed || first.Describe().Joint || !first.Describe().Numeric())
+	return len(m.Params.Emissions) > 1 && (mixed || first.Describe().Joint || !first.Describe().Numeric() || m.extended())
 }
 
 // perChannel has write produce a value for each channel of an independent model, or one for all.
@@ -98,6 +105,9 @@ func (w *writer) header() {
 	if !w.Layout.Names.Numbered() {
 		w.Layout.Names.Write(w.Key("channels"))
 	}
+	if w.Layout.Inputs != nil {
+		w.Layout.Inputs.Write(w.Key("inputs"))
+	}
 	if w.has(func(c sequence.Channel) bool { return c.Symbols != nil }) {
 		w.Key("symbols")
 		w.perChannel(func(c int) {
@@ -112,16 +122,17 @@ func (w *writer) header() {
 
 func (w *writer) emission(state int) {
 	w.perChannel(func(c int) {
-		emissions := w.Params.Emissions
+		emissions, only := w.Params.Emissions, -1
 		if w.Independent() {
-			emissions = emissions[c : c+1]
+			e, first := w.EmissionOf(c)
+			emissions, only = []hmm.Emission{e}, c-first
 		}
 		if e, ok := emissions[0].(hmm.Categorical); ok {
 			w.Layout.Channels[c].Symbols.WriteReals(&w.Writer, e.Prob[state], false)
 			return
 		}
-		numeric := gather(emissions, state)
-		numeric.write(&w.Writer, w.Layout.Channels[c].Family.Describe())
+		numeric := gather(emissions, state, only)
+		numeric.write(&w.Writer, w.Layout.Channels[c].Family.Describe(), w.Layout.Inputs)
 	})
 }
 
@@ -132,7 +143,8 @@ func (w *writer) unknown() {
 	w.perState("unknown", func(state int) {
 		w.perChannel(func(c int) {
 			if w.Layout.Channels[c].Unknown {
-				w.Real(w.Params.Emissions[c].(hmm.Categorical).Unknown[state])
+				e, _ := w.EmissionOf(c)
+				w.Real(e.(hmm.Categorical).Unknown[state])
 			} else {
 				w.Raw("null")
 			}

@@ -23,6 +23,7 @@ type LayoutDetector struct {
 	byName        map[string]*detected // from objects
 	byPlace       []*detected          // from arrays and bare values
 	scratch, cell []byte
+	inputs        *Names // nil if there are none
 	visit         visitor
 	position      int
 	symbols       int // collected so far
@@ -208,16 +209,38 @@ func (s *LayoutDetector) count(channel *detected, value jsontext.Value) error {
 	return nil
 }
 
+// SetInputs says that some of what has been added are inputs: the last values of a step, or those of their names.
+func (s *LayoutDetector) SetInputs(names *Names) error {
+	s.inputs = names
+	if s.byPlace != nil && len(s.byPlace) <= names.Len() {
+		return fmt.Errorf("a step has %s, but needs its channels and then %s (%s)", Count(len(s.byPlace), "value"),
+			Count(names.Len(), "input"), names)
+	}
+	for _, name := range names.List {
+		if s.byName != nil && s.byName[name] == nil {
+			return fmt.Errorf("no step has the input %s; give it in each, or leave it out", jsontext.Excerpt(name))
+		}
+	}
+	return nil
+}
+
+func (s *LayoutDetector) byPlaceModelled() []*detected {
+	return s.byPlace[:max(0, len(s.byPlace)-s.inputs.Len())]
+}
+
+// HasZeros reports whether a channel has held 0.
+func (s *LayoutDetector) HasZeros(channel int) bool { return s.channels()[channel].zeros }
+
 // Rename gives names to channels that the data tell apart by their place.
 func (s *LayoutDetector) Rename(names *Names) error {
 	switch {
 	case s.byName != nil:
 		return errors.New("the steps name their channels themselves; leave out the option channels")
-	case s.byPlace != nil && len(s.byPlace) != names.Len():
+	case s.byPlace != nil && len(s.byPlaceModelled()) != names.Len():
 		return fmt.Errorf("option channels has %s (%s), but a step has %s; give one name for each",
-			Count(names.Len(), "name"), names, Count(len(s.byPlace), "value"))
+			Count(names.Len(), "name"), names, Count(len(s.byPlaceModelled()), "channel"))
 	}
-	for place, channel := range s.byPlace {
+	for place, channel := range s.byPlaceModelled() {
 		channel.name = names.List[place]
 	}
 	return nil
@@ -242,11 +265,13 @@ func (s *LayoutDetector) Channels() (*Names, error) {
 }
 
 func (s *LayoutDetector) channels() []*detected {
-	channels := slices.Clone(s.byPlace)
+	channels := slices.Clone(s.byPlaceModelled())
 	for _, channel := range s.byName {
-		channels = append(channels, channel)
+		if s.inputs == nil || !slices.Contains(s.inputs.List, channel.name) {
+			channels = append(channels, channel)
+		}
 	}
-	slices.SortFunc(channels[len(s.byPlace):],
+	slices.SortFunc(channels[len(s.byPlaceModelled()):],
 		func(a, b *detected) int { return cmp.Or(a.place-b.place, cmp.Compare(a.name, b.name)) })
 	return channels
 }
@@ -284,7 +309,7 @@ func (s *LayoutDetector) Layout(names *Names, families []hmm.Family, data []Data
 			return nil, err
 		}
 	}
-	layout := &Layout{Owner: "the data", Names: names}
+	layout := &Layout{Owner: "the data", Names: names, Inputs: s.inputs}
 	for i, channel := range channels {
 		layout.Channels = append(layout.Channels, Channel{Family: families[i]})
 		if channel.symbols != nil {
@@ -294,7 +319,7 @@ func (s *LayoutDetector) Layout(names *Names, families []hmm.Family, data []Data
 			}
 		}
 	}
-	return layout, nil
+	return layout, layout.CheckInputs()
 }
 
 func (s *LayoutDetector) collect(channel *detected, value jsontext.Value) error {

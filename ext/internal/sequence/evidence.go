@@ -15,6 +15,7 @@ import (
 // evidence is what a channel's values say about its family.
 type evidence struct {
 	numbers, dressed, markers, words int
+	zeros                            bool
 	// An example of each: numbers with a fraction, whole ones besides 0 and 1, and the other three kinds.
 	fraction, whole, dressedNumber, marker, word string
 
@@ -82,6 +83,7 @@ func (e *evidence) addPlain(x float64) bool {
 // addNumber returns the example that x could be, or nil.
 func (e *evidence) addNumber(x float64) *string {
 	e.numbers++
+	e.zeros = e.zeros || x == 0
 	if len(e.distinctNumbers) <= manyNumbers && !slices.Contains(e.distinctNumbers, x) {
 		e.distinctNumbers = append(e.distinctNumbers, x)
 	}

@@ -2,6 +2,10 @@
 package sequence
 
 import (
+	"fmt"
+	"math"
+	"slices"
+
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
@@ -11,6 +15,10 @@ type Layout struct {
 	Owner    string // the model, as messages call it
 	Names    *Names // of the channels; 0, 1, 2... if they have none
 	Channels []Channel
+	Inputs   *Names // nil if there are none
+
+	step   *Layout
+	listed bool // whether it is written as an array although it has names
 }
 
 // A Channel is one part of a step.
@@ -24,8 +32,48 @@ type Channel struct {
 // Simple reports whether a step is a bare value: there is one channel, with no name.
 func (l *Layout) Simple() bool { return len(l.Channels) == 1 && l.Names.Numbered() }
 
+// Step returns the layout of a whole step, in which the inputs follow the channels as if they were some.
+func (l *Layout) Step() *Layout {
+	if l.Inputs == nil {
+		return l
+	}
+	if l.step == nil {
+		l.step = &Layout{
+			Owner: l.Owner, Names: NewNames(slices.Concat(l.Names.List, l.Inputs.List)...),
+			Channels: slices.Concat(l.Channels, l.OfInputs().Channels), listed: l.Names.Numbered(),
+		}
+	}
+	return l.step
+}
+
+// CheckInputs returns an error if an input has the name of a channel.
+func (l *Layout) CheckInputs() error {
+	if l.Step().Names.Len() < l.Names.Len()+l.Inputs.Len() {
+		return fmt.Errorf("the inputs (%s) and the channels (%s) have a name in common; rename one", l.Inputs, l.Names)
+	}
+	return nil
+}
+
+// OfInputs returns the layout of steps that hold the inputs alone.
+func (l *Layout) OfInputs() *Layout {
+	return &Layout{Owner: l.Owner + " as inputs", Names: l.Inputs,
+		Channels: slices.Repeat([]Channel{{Family: readingsFamily()}}, l.Inputs.Len())}
+}
+
+// Span returns how many channels the emission has that begins at one. If they
+// are independent, only neighbours that cannot do without each other go together.
+func Span(families []hmm.Family, first int, independent bool) (span int) {
+	if family := families[first].Describe(); !family.Joint || independent && family.Covaries {
+		return 1
+	}
+	for first+span < len(families) && families[first+span] == families[first] {
+		span++
+	}
+	return span
+}
+
 // MayNest reports whether text such as [1] in a row can only mean channels, and not a symbol.
-func (l *Layout) MayNest() bool { return l.Channels[0].Symbols == nil || !l.Simple() }
+func (l *Layout) MayNest() bool { return l.Channels[0].Symbols == nil || !l.Step().Simple() }
 
 // AppendStep appends step t of a sequence as JSON.
 func (l *Layout) AppendStep(w *jsontext.Writer, seq hmm.Sequence, t int) {
@@ -44,7 +92,7 @@ func (l *Layout) appendStep(w *jsontext.Writer, seq hmm.Sequence, t int, observe
 			w.Raw("null")
 		case symbols != nil:
 			w.Raw(symbols.JSON(int(seq[c].Symbols[t])))
-		case observed && l.Channels[c].Family.Describe().Whole:
+		case observed && !math.IsNaN(seq[c].Values[t]) && l.Channels[c].Family.Describe().Whole:
 			w.Plain(seq[c].Values[t])
 		default:
 			w.Real(seq[c].Values[t])
@@ -56,6 +104,12 @@ func (l *Layout) appendStep(w *jsontext.Writer, seq hmm.Sequence, t int, observe
 func (l *Layout) WriteChannels(w *jsontext.Writer, write func(channel int)) {
 	if l.Simple() {
 		write(0)
+	} else if l.listed {
+		w.Open('[')
+		for c := range l.Channels {
+			write(c)
+		}
+		w.Close(']')
 	} else {
 		l.Names.WriteEach(w, write)
 	}

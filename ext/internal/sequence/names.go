@@ -61,8 +61,13 @@ func (n *Names) Find(name []byte) (index int, found bool) {
 	return index, found
 }
 
-// Len returns the number of names.
-func (n *Names) Len() int { return len(n.List) }
+// Len returns the number of names, which is 0 for nil.
+func (n *Names) Len() int {
+	if n == nil {
+		return 0
+	}
+	return len(n.List)
+}
 
 // Numbered reports whether the names are 0, 1, 2...
 func (n *Names) Numbered() bool {

@@ -13,6 +13,7 @@ import (
 
 // ReadRows is [Reader.Read] for rows.
 func (r *Reader) ReadRows(layout *Layout, rows *Rows) (hmm.Sequence, error) {
+	r.modelled, layout = len(layout.Channels), layout.Step()
 	steps, width := rows.Steps(), len(layout.Channels)
 	if len(rows.Values) > 1 && len(rows.Values) != width {
 		return nil, fmt.Errorf("a row has %d values, but %s has %s (%s); give a value for each", len(rows.Values),

@@ -42,16 +42,18 @@ type Reader struct {
 	// Unknown counts the symbols outside the alphabet in the latest sequence.
 	Unknown int
 
-	layout  *Layout
-	seq     hmm.Sequence
-	steps   int
-	scratch []byte
-	cell    []byte // one value of a row, as JSON
-	chunk   *chunk
+	layout   *Layout
+	seq      hmm.Sequence
+	steps    int
+	modelled int // how many of the channels are not inputs
+	scratch  []byte
+	cell     []byte // one value of a row, as JSON
+	chunk    *chunk
 }
 
 // Read scans the result of [Text] in one pass. The sequence is valid until the next call.
 func (r *Reader) Read(layout *Layout, text []byte) (hmm.Sequence, error) {
+	r.modelled, layout = len(layout.Channels), layout.Step()
 	if err := r.reset(layout, text); err != nil {
 		return nil, err
 	}
@@ -167,7 +169,7 @@ func (r *Reader) numbers(text []byte, at int) (next int, closed bool, err error)
 
 // Missing counts the absent observations in the latest sequence.
 func (r *Reader) Missing() (count int) {
-	for c := range r.seq {
+	for c := range r.modelled {
 		for _, symbol := range r.seq[c].Symbols {
 			count -= int(symbol >> 31)
 		}

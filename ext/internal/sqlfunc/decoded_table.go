@@ -113,9 +113,23 @@ func (t *decodedTable) findModel(arg sqlite.Value, since uint64) (*store.Entry, 
 // absent stands for the column of a channel that value leaves out.
 const absent = -1
 
-// valuesFor returns the columns of a model's channels: by name where the names allow it, and else in the given order.
+// valuesFor returns the columns of a model's channels and inputs. Inputs that value has no room for go by name.
 func (t *decodedTable) valuesFor(model *store.Entry) ([]int, error) {
-	names, owner := model.Layout.Names, model.Layout.Owner
+	layout := &model.Layout
+	if layout.Inputs == nil || len(t.value) > layout.Names.Len() {
+		return t.columnsFor(layout.Step())
+	}
+	inputs, missing := t.src.findAll(layout.Inputs.List, "an input of "+layout.Owner)
+	if missing != nil && len(t.value) == 1 && layout.Names.Len() > 1 { // one column may hold whole steps
+		return t.valueColumns, nil
+	}
+	channels, err := t.columnsFor(layout)
+	return slices.Concat(channels, inputs), cmp.Or(err, missing)
+}
+
+// columnsFor goes by name where the names allow it, and else in the given order.
+func (t *decodedTable) columnsFor(layout *sequence.Layout) ([]int, error) {
+	names, owner := layout.Names, layout.Owner
 	if t.value == nil {
 		columns, err := t.src.findAll(names.List, "a channel of "+owner)
 		if err != nil && names.Numbered() {

@@ -104,6 +104,19 @@ func (s *session) tables() []sqlite.Table {
 	return []sqlite.Table{
 		s.stepsTable(),
 		{
+			Name: "hmm_estimates", Arguments: []string{"model"}, Required: 1,
+			Columns: []string{
+				"path TEXT", "state NUMERIC", "parameter TEXT", "channel NUMERIC", "other NUMERIC",
+				"value REAL", "std_error REAL", "low REAL", "high REAL",
+			},
+			Select: s.estimates,
+		},
+		{
+			Name: "hmm_summary", Arguments: []string{"model"}, Required: 1,
+			Columns: []string{"state NUMERIC", "share REAL", "mean_stay REAL", "emits TEXT"},
+			Select:  s.summary,
+		},
+		{
 			Name: "hmm_runs", Arguments: []string{"model", "obs", "keys"}, Required: 2,
 			Columns: []string{"state NUMERIC", "first_pos INTEGER", "last_pos INTEGER", "first_t NUMERIC", "last_t NUMERIC",
 				"length INTEGER"},

@@ -91,7 +91,11 @@ func (f *fit) learn() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m.JSON(m.Report(&report), &f.s.meter)
+	text, err := m.Report(&report, &f.s.space)
+	if err != nil {
+		return nil, err
+	}
+	return m.JSON(text, &f.s.meter)
 }
 
 func (f *fit) detect(data []sequence.Data) (*sequence.LayoutDetector, error) {
@@ -110,6 +114,9 @@ func (f *fit) layout() (*sequence.Layout, error) {
 		return &f.start.Layout, nil
 	}
 	detector, err := f.detect(f.obs)
+	if inputs := f.options.InputNames(); err == nil && inputs != nil {
+		err = detector.SetInputs(inputs)
+	}
 	if err == nil && f.options.Channels != nil {
 		err = detector.Rename(f.options.Channels)
 	}
@@ -131,27 +138,7 @@ func (f *fit) layout() (*sequence.Layout, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.options.Shapes = shapes(layout, independent, f.labeled)
-	return layout, f.options.CheckFamilies(layout)
-}
-
-func shapes(layout *sequence.Layout, independent, labeled bool) (shapes []hmm.Shape) {
-	first := layout.Channels[0].Family
-	mixed := slices.ContainsFunc(layout.Channels, func(c sequence.Channel) bool { return c.Family != first })
-	if first.Describe().Joint && !independent && !mixed {
-		return []hmm.Shape{{Family: first, Channels: len(layout.Channels)}}
-	}
-	for _, channel := range layout.Channels {
-		shape := hmm.Shape{Family: channel.Family}
-		if channel.Symbols != nil {
-			shape.Symbols = channel.Symbols.Len()
-			if labeled && len(layout.Channels) == 1 {
-				shape.Words = channel.Symbols.List
-			}
-		}
-		shapes = append(shapes, shape)
-	}
-	return shapes
+	return layout, f.options.SetShapes(layout, independent, f.labeled, detector.HasZeros)
 }
 
 // readAll lets go of each text as it reads it. Data that hold nothing give a nil sequence.

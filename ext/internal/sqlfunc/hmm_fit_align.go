@@ -55,6 +55,17 @@ func (f *fit) align(
 	for i, warning := range report.Warnings {
 		report.Warnings[i].State = slices.Index(order, warning.State)
 	}
+	if report.StdErrors != nil {
+		moved := map[hmm.Parameter]float64{}
+		for p, stdError := range report.StdErrors {
+			p.State = slices.Index(order, p.State)
+			if p.Name == hmm.TransitionParameter {
+				p.Other = slices.Index(order, p.Other)
+			}
+			moved[p] = stdError
+		}
+		report.StdErrors = moved
+	}
 	fitted, err = fitted.Reordered(order)
 	return fitted, names, err
 }

@@ -89,7 +89,7 @@ func (f *fit) setOptions(arg sqlite.Value, since uint64) error {
 	if f.start == nil {
 		return err
 	}
-	return f.options.CheckAgainst(f.start)
+	return f.options.CheckAgainst(f.start, &f.s.space)
 }
 
 // modelOption returns nil for an absent option.

@@ -2,6 +2,7 @@ package sqlfunc
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
@@ -14,11 +15,21 @@ import (
 const maxForecast = 1_000_000
 
 func forecast(s *session, m *document.Model, seq hmm.Sequence, extra []sqlite.Value) (_ sqlite.Value, err error) {
-	steps := int64(1)
-	if ahead := optional(extra, 0); ahead.Type != sqlite.Null {
-		if steps, err = wholeNumber(ahead, "steps", 0, maxForecast); err != nil {
-			return sqlite.NullValue, err
-		}
+	// Reading the future inputs takes the memory that seq is in.
+	belief, restarted, err := s.filter(m, seq, optional(extra, 1))
+	if restarted { // the result has no place to say so
+		err = errors.New("previous is about other states than the model has; run hmm_filter again with this model")
+	}
+	if err != nil {
+		return sqlite.NullValue, err
+	}
+	ahead := optional(extra, 0)
+	if ahead.Type == sqlite.Null {
+		ahead = sqlite.IntValue(1)
+	}
+	steps, inputs, err := s.future(m, ahead, "steps", maxForecast)
+	if err != nil {
+		return sqlite.NullValue, err
 	}
 	size := keyedSize(m.States.List) + 4*keyedSize(m.Layout.Names.List)
 	for _, channel := range m.Layout.Channels {
@@ -30,20 +41,43 @@ func forecast(s *session, m *document.Model, seq hmm.Sequence, extra []sqlite.Va
 	if err != nil {
 		return sqlite.NullValue, err
 	}
-	belief, restarted, err := s.filter(m, seq, optional(extra, 1))
-	if restarted { // the result has no place to say so
-		err = errors.New("previous is about other states than the model has; run hmm_filter again with this model")
-	}
-	if err != nil {
-		return sqlite.NullValue, err
-	}
 	w.Open('[')
-	err = s.space.Forecast(m.Model, belief, int(steps), func(f hmm.Forecast) error {
+	err = s.space.ForecastWith(m.Model, belief, int(steps), inputs, func(f hmm.Forecast) error {
 		writeForecast(w, m, f)
 		return w.AddValues(&s.meter, int(size)/20)
 	})
 	w.Close(']')
 	return sqlite.JSONValue(w.Bytes), err
+}
+
+// future reads a count of steps or, for a model with inputs, an array of those at each step.
+func (s *session) future(
+	m *document.Model, arg sqlite.Value, name string, most int64,
+) (steps int64, inputs hmm.Sequence, err error) {
+	if m.Layout.Inputs == nil {
+		steps, err = wholeNumber(arg, name, 0, most)
+		return steps, nil, err
+	}
+	if arg.IsNumber() || arg.Type == sqlite.Null {
+		return 0, nil, fmt.Errorf("%s has inputs (%s); in place of %s, give an array of their values at each step",
+			m.Layout.Owner, m.Layout.Inputs, name)
+	}
+	if inputs, err = s.read(m.Layout.OfInputs(), arg); err == nil {
+		steps, err = wholeNumber(sqlite.IntValue(int64(inputs.Len())), name, 0, most)
+	}
+	return steps, inputs, err
+}
+
+func writeExpectations(w *jsontext.Writer, m *document.Model, channels []hmm.Expectation) {
+	m.Layout.WriteChannels(w, func(c int) {
+		if symbols := m.Layout.Channels[c].Symbols; symbols != nil {
+			symbols.WriteReals(w, channels[c].Symbols, true)
+			return
+		}
+		w.Open('{').Key("mean").Real(channels[c].Mean)
+		w.Key("variance").Real(channels[c].Variance)
+		w.Close('}')
+	})
 }
 
 func writeForecast(w *jsontext.Writer, m *document.Model, f hmm.Forecast) {
@@ -57,16 +91,7 @@ func writeForecast(w *jsontext.Writer, m *document.Model, f hmm.Forecast) {
 		return
 	}
 	m.States.WriteReals(w.Key("states"), f.States, true)
-	w.Key("obs")
-	m.Layout.WriteChannels(w, func(c int) {
-		if symbols := m.Layout.Channels[c].Symbols; symbols != nil {
-			symbols.WriteReals(w, f.Channels[c].Symbols, true)
-			return
-		}
-		w.Open('{').Key("mean").Real(f.Channels[c].Mean)
-		w.Key("variance").Real(f.Channels[c].Variance)
-		w.Close('}')
-	})
+	writeExpectations(w.Key("obs"), m, f.Channels)
 	if slices.ContainsFunc(m.Layout.Channels, func(c sequence.Channel) bool { return c.Unknown }) {
 		m.Layout.WriteChannels(w.Key("unknown"), func(c int) {
 			if m.Layout.Channels[c].Symbols != nil {

@@ -13,14 +13,14 @@ func (s *session) sample(call *sqlite.Call) (sqlite.Value, error) {
 	if m == nil {
 		return sqlite.NullValue, err
 	}
-	length, err := wholeNumber(call.Args()[1], "length", 0, hmm.MaxSampleLength)
+	length, inputs, err := s.future(m.Model, call.Args()[1], "length", hmm.MaxSampleLength)
 	seed := rand.Int64()
 	if arg := optional(call.Args(), 2); arg.Type != sqlite.Null && err == nil {
 		seed, err = wholeNumber(arg, "seed", math.MinInt64, math.MaxInt64)
 	}
 	stepSize := float64(m.States.Longest() + 1)
-	for c, channel := range m.Layout.Channels {
-		stepSize += float64(len(m.Layout.Names.List[c]))
+	for c, channel := range m.Layout.Step().Channels {
+		stepSize += float64(len(m.Layout.Step().Names.List[c]))
 		if channel.Symbols != nil {
 			stepSize += float64(channel.Symbols.Longest())
 		} else {
@@ -33,7 +33,7 @@ func (s *session) sample(call *sqlite.Call) (sqlite.Value, error) {
 	if err != nil {
 		return sqlite.NullValue, err
 	}
-	path, seq, err := s.space.Sample(m.Model.Model, int(length), uint64(seed))
+	path, seq, err := s.space.SampleWith(m.Model.Model, int(length), inputs, uint64(seed))
 	if err != nil {
 		return sqlite.NullValue, err
 	}
@@ -44,7 +44,7 @@ func (s *session) sample(call *sqlite.Call) (sqlite.Value, error) {
 	err = m.States.WritePath(w.Open('{').Key("path"), path, &s.meter)
 	w.Key("obs").Open('[')
 	for t := 0; t < len(path) && err == nil; t++ {
-		m.Layout.AppendStep(w, seq, t)
+		m.Layout.Step().AppendStep(w, seq, t)
 		err = w.AddValues(&s.meter, len(seq))
 	}
 	w.Close(']')

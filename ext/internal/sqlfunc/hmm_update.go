@@ -49,7 +49,11 @@ func (u *update) begin() (err error) {
 	if u.options.Init != nil {
 		return errors.New("option init does not apply, since the first argument is the model to update; leave it out")
 	}
-	if err := u.options.CheckAgainst(u.model.Model); err != nil {
+	if u.options.StdErrors {
+		return errors.New("option std_errors needs the data, and not only their counts; ask hmm_fit for it, " +
+			"with the model as init")
+	}
+	if err := u.options.CheckAgainst(u.model.Model, &u.s.space); err != nil {
 		return err
 	}
 	none, err := u.s.space.NewCounter(u.model.Model.Model)

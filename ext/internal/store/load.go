@@ -21,12 +21,12 @@ type loader struct {
 	id       sqlite.Value
 	budget   document.Budget
 
-	params      hmm.Params
-	states      *sequence.Names
-	channels    *sequence.Names
-	families    []hmm.Family // nil if the model has no rows in hmm_channels
-	independent bool
-	backoff     bool
+	params           hmm.Params
+	states           *sequence.Names
+	channels, inputs *sequence.Names
+	families         []hmm.Family // nil if the model has no rows in hmm_channels
+	independent      bool
+	backoff          bool
 
 	symbols    []*sequence.Names
 	emissions  [][]emissionRow // per channel
@@ -41,14 +41,14 @@ type emissionRow struct {
 
 func load(s *Store, d *database, id sqlite.Value, owner string) (*document.Model, error) {
 	l := &loader{Store: s, database: d, id: id, budget: document.Budget{Limit: s.MemoryLimit}, states: sequence.NewNames(),
-		channels: sequence.NewNames()}
+		channels: sequence.NewNames(), inputs: sequence.NewNames()}
 	for _, read := range []func() error{l.readStates, l.readTransitions, l.readChannels, l.readEmissions, l.readParameters,
 		l.buildEmissions} {
 		if err := read(); err != nil {
 			return nil, err
 		}
 	}
-	m, err := document.New(owner, l.params, l.states, l.channels, l.symbols, s.Meter)
+	m, err := document.New(owner, l.params, l.states, l.channels, l.inputs, l.symbols, s.Meter)
 	if err != nil {
 		return nil, err
 	}
@@ -67,6 +67,9 @@ func (l *loader) rows(table, columns, order string, visit func(row []sqlite.Valu
 			return hmm.CheckMemory(48*count, l.MemoryLimit)
 		}, l.id)
 }
+
+// inputFamily marks the rows of hmm_channels that are inputs.
+const inputFamily = "input"
 
 const byRowid = " ORDER BY rowid"
 
@@ -158,13 +161,17 @@ func (l *loader) readChannels() error {
 		if err != nil {
 			return err
 		}
+		if row[1].String() == inputFamily {
+			l.inputs.Add(name)
+			return nil
+		}
 		if _, added := l.channels.Add(name); !added || l.channels.Len() > hmm.MaxChannels {
 			return fmt.Errorf("channel %s is repeated, or one more than the limit of %d", jsontext.Excerpt(name),
 				hmm.MaxChannels)
 		}
 		family, err := document.ParseFamily(row[1].String())
 		l.families = append(l.families, family)
-		l.independent = l.independent || row[2].String() != "0" || !family.Describe().Joint
+		l.independent = l.independent || row[2].String() != "0" || family != l.families[0]
 		return err
 	})
 	if l.families == nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
@@ -17,7 +18,7 @@ import (
 type parameter struct {
 	name                      string
 	state, channel, component int
-	other                     int // the second channel of a covariance; else 0
+	other                     int // the second channel of a covariance, or the input of a coef; else 0
 }
 
 func (l *loader) readParameters() error {
@@ -31,6 +32,14 @@ func (l *loader) readParameters() error {
 			p.channel, channelErr = l.channel(row[3])
 			if p.name == hmm.CovarianceParameter {
 				p.other, otherErr = l.channel(row[5])
+			}
+			if p.name == hmm.CoefParameter {
+				var known bool
+				p.other, known = l.inputs.Find(row[5].Bytes())
+				if !known {
+					otherErr = fmt.Errorf("input %s is undeclared; add it to hmm_channels with the family 'input'",
+						jsontext.Excerpt(row[5].String()))
+				}
 			}
 			if err := cmp.Or(stateErr, valueErr, channelErr, otherErr); err != nil {
 				return err
@@ -77,11 +86,8 @@ func (l *loader) buildEmissions() error {
 	if l.families == nil {
 		l.families = []hmm.Family{l.impliedFamily()}
 	}
-	width := 1
-	if !l.independent {
-		width = len(l.families)
-	}
-	for c := 0; c < len(l.families); c += width {
+	for c, width := 0, 0; c < len(l.families); c += width {
+		width = sequence.Span(l.families, c, l.independent)
 		var emission hmm.Emission
 		var err error
 		if l.families[c].Describe().Numeric() {
@@ -172,20 +178,24 @@ func (l *loader) categorical(c int) (hmm.Emission, error) {
 // numeric reads the emission of some channels, the first of which is number first.
 func (l *loader) numeric(first, width int) (hmm.Emission, error) {
 	rowOf := func(p hmm.Parameter) parameter {
-		row := parameter{name: p.Name, state: p.State, channel: first + p.Channel, component: p.Component}
+		row := parameter{name: p.Name, state: p.State, channel: first + p.Channel, component: p.Component, other: p.Other}
 		if p.Name == hmm.CovarianceParameter {
-			row.other = first + p.Other
+			row.other += first
 		}
 		return row
 	}
 	var interrupt error
-	emission, err := l.families[first].Build(l.states.Len(), width, func(p hmm.Parameter) (float64, bool) {
+	lookup := func(p hmm.Parameter) (float64, bool) {
 		interrupt = cmp.Or(interrupt, l.Meter.AddValues(1))
 		if interrupt != nil {
 			return 0, false
 		}
 		return l.take(rowOf(p))
-	})
+	}
+	emission, err := l.families[first].Build(l.states.Len(), width, lookup)
+	if err == nil {
+		emission = hmm.Extend(emission, l.states.Len(), l.inputs.Len(), lookup)
+	}
 	if missing, ok := errors.AsType[*hmm.MissingParameterError](err); ok {
 		err = fmt.Errorf("hmm_parameters lacks the %s; insert it", l.describe(rowOf(missing.Parameter)))
 	}

@@ -127,12 +127,16 @@ func (l *layout) channels() {
 	for c, channel := range l.Layout.Channels {
 		l.row(l.Layout.Names.List[c], channel.Family.String(), independent)
 	}
+	for i := range l.Layout.Inputs.Len() {
+		l.row(l.Layout.Inputs.List[i], inputFamily, 0)
+	}
 }
 
-// eachEmission relies on documents having either one emission or one for each channel.
 func (l *layout) eachEmission(write func(firstChannel int, e hmm.Emission)) {
-	for c, e := range l.Params.Emissions {
-		write(c, e)
+	first := 0
+	for _, e := range l.Params.Emissions {
+		write(first, e)
+		first += e.Shape().Channels
 	}
 }
 
@@ -170,6 +174,9 @@ func (l *layout) parameters(first int, e hmm.Emission) {
 				}
 				written[[3]int{p.Component, p.Channel, p.Other}] = p.Value
 				other = channels[p.Other]
+			}
+			if p.Name == hmm.CoefParameter {
+				other = l.Layout.Inputs.List[p.Other]
 			}
 			l.row(state, p.Name, p.Value, channels[p.Channel], p.Component, other)
 		}

@@ -17,7 +17,7 @@ SELECT hmm_fit(1, t, temp, humidity, '{"states": 2, "channels": ["temp", "humidi
 SELECT hmm_loglik('air', t, temp, humidity, 1) FROM air;
 --> error: hmm_loglik: a row has 3 values, but model "air" has 2 channels (temp, humidity)
 SELECT hmm_fit(1, t, temp, humidity, '{"channels": ["temp"]}') FROM air;
---> error: option channels has 1 name (temp), but a step has 2 values
+--> error: option channels has 1 name (temp), but a step has 2 channels
 SELECT hmm_loglik('air', 7, 1, 'NA');
 --> error: value "NA" at position 0 is not a number
 SELECT hmm_viterbi('air');

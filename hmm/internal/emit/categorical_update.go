@@ -107,6 +107,8 @@ func (s *Set) SmoothedShares() (shares [][]float64) {
 	for _, e := range s.Emitters {
 		if c, ok := e.Emitter.(*categorical); ok {
 			shares = append(shares, c.Unknown)
+		} else if m, ok := e.Emitter.(*multinomial); ok {
+			shares = append(shares, m.Probs...)
 		}
 	}
 	return shares

@@ -19,8 +19,8 @@ type Checker interface {
 	StatePValues(dst []float64, t int) (observed bool)
 }
 
-// An exactChecker can give the p-value of an observed step itself, where [stats.MixturePValue] is a bound.
-type exactChecker interface {
+// A sharpChecker can give a p-value for one channel that is nearer to exact than [stats.MixturePValue].
+type sharpChecker interface {
 	pValue(states []float64, t int) (p float64, ok bool)
 }
 
@@ -60,7 +60,7 @@ func (c *SetChecker) Residuals(dst Sequence, states []float64, t int) {
 // p-values are joined by Fisher's method: −Σ log q has a gamma distribution.
 func (c *SetChecker) PValue(states []float64, t int) float64 {
 	c.addStep()
-	if only, ok := c.checkers[0].(exactChecker); ok && c.set.Channels == 1 {
+	if only, ok := c.checkers[0].(sharpChecker); ok && c.set.Channels == 1 {
 		if p, ok := only.pValue(states, t); ok {
 			return min(1, p)
 		}

@@ -20,6 +20,7 @@ const Missing = -1
 const (
 	MaxChannels   = 256
 	MaxComponents = 256
+	MaxLags       = 256
 )
 
 // A Channel is one series of observations, as package hmm documents it.
@@ -27,9 +28,21 @@ type Channel struct {
 	Symbols []int32
 	Unseen  []string
 	Values  []float64
+	Earlier []float64
 }
 
-// A Sequence has a channel for each of the model's, all of one length.
+// lagged returns the value so many steps before step t, or NaN.
+func (c *Channel) lagged(t, lag int) float64 {
+	if t >= lag {
+		return c.Values[t-lag]
+	}
+	if at := len(c.Earlier) + t - lag; at >= 0 {
+		return c.Earlier[at]
+	}
+	return math.NaN()
+}
+
+// A Sequence has a channel for each of the model's and then for each input, all of one length.
 type Sequence []Channel
 
 // Len returns the number of steps.
@@ -50,7 +63,7 @@ func (s Sequence) Observed(t int) bool {
 	return false
 }
 
-// Params are an emission's numbers before validation: [Categorical], [Gaussian] or [Scalars].
+// Params are an emission's numbers before validation: [Categorical], [Gaussian], [Multinomial] or [Scalars].
 type Params interface {
 	Shape() Shape
 	Compile(m *work.Meter, k kernel.Set) (Emitter, error)
@@ -58,6 +71,8 @@ type Params interface {
 	Reordered(m *work.Meter, order []int) Params
 	// Flat returns parameters for the same channels under which all states are alike.
 	Flat(states int) Params
+	// Slots lists where its numbers are. Channel counts from the emission's first.
+	Slots() []Slot
 }
 
 // A Shape is the size of an emission.
@@ -66,13 +81,19 @@ type Shape struct {
 	Symbols, Words int // 0 unless it is categorical
 	Components     int
 	Full           bool // whether it has covariances
+	Lags, Inputs   int  // that it regresses on
+	Stepwise       bool // whether an update is a Newton step, which may overshoot
 	Continuous     bool // whether it needs a floor under its variances
 }
 
 // FloatsPerState bounds the memory of a compiled emission.
 func (s Shape) FloatsPerState() float64 {
 	channels := float64(max(1, s.Channels))
-	perComponent := 16 + 8*channels
+	covariates := float64(s.Lags + s.Inputs)
+	perComponent := 16 + 8*channels + 4*covariates*covariates
+	if s.Stepwise {
+		perComponent += tabulatedCounts
+	}
 	if s.Full {
 		perComponent += 4 * channels * channels
 	}
@@ -107,9 +128,12 @@ type Emitter interface {
 
 // A Numeric emitter is one whose states have means.
 type Numeric interface {
-	Emitter
 	// Mean returns a state's mean in the first channel.
 	Mean(state int) float64
+}
+
+// A Continuous emitter has floors under its variances.
+type Continuous interface {
 	// Spreads lists the distributions that counts give to channel c: one for each state, or each component.
 	Spreads(counts *Counts, c int) iter.Seq[Spread]
 	// AtFloor finds a channel in which a state's variance is at its floor.
@@ -153,6 +177,16 @@ type Options struct {
 	Smoothing   float64
 
 	FreezeAll, FreezeMean, FreezeVariance bool
+	// Held has single parameters that are frozen, and FirstChannel is that of the emitter being updated.
+	Held         map[Key]bool
+	FirstChannel int
+
+	// What all states have in common.
+	SharedInputs               []int
+	SharedLags, SharedVariance bool
+
+	// Caution, from 0 to 1, is the share of a Newton step that is not taken.
+	Caution float64
 }
 
 var errChannelShape = errors.New(

@@ -68,6 +68,9 @@ func (e *gaussian) Update(meter *work.Meter, counts *Counts, o *Options) (Params
 		return nil, errNoCovariances
 	}
 	next := e.Reordered(meter, vec.Identity(e.k.States)).(Gaussian)
+	if err := e.checkHeld(kind, o); err != nil {
+		return nil, err
+	}
 	least := vec.Map(counts.Floors, func(f stats.Floor) float64 { return f.Variance })
 	pool := pooledScatter{channels: e.channels}
 	for i, mixture := range next.States {
@@ -76,15 +79,15 @@ func (e *gaussian) Update(meter *work.Meter, counts *Counts, o *Options) (Params
 			normal, moments := &mixture.Components[j], &counts.Moments[j*e.k.States+i]
 			weights[j] = moments.Weight
 			for c, count := range moments.Count {
-				if count >= stats.LeastCount && !o.FreezeMean {
+				if count >= stats.LeastCount && !o.Frozen(Key{MeanName, i, c, j, 0}, MeanRole) {
 					normal.Mean[c] = moments.Mean[c]
 				}
 			}
 			pool.add(normal, moments)
 			meter.AddNumbers(10 * len(moments.Scatter))
 			// Components are tied within their state, and plain states to each other.
-			lastTied := j == len(weights)-1 && (len(e.layers) > 1 || i == len(next.States)-1)
-			if !o.FreezeVariance && (kind != Tied || lastTied) {
+			lastTied := j == len(weights)-1 && (len(e.layers) > 1 && !o.SharedVariance || i == len(next.States)-1)
+			if !o.FreezeVariance && (kind != Tied && !o.SharedVariance || lastTied) {
 				pool.estimate(meter, kind, least)
 				pool = pooledScatter{channels: e.channels}
 			}
@@ -94,6 +97,32 @@ func (e *gaussian) Update(meter *work.Meter, counts *Counts, o *Options) (Params
 		}
 	}
 	return next, nil
+}
+
+// checkHeld refuses to freeze part of a normal whose other parts would then have no simple estimate.
+func (e *gaussian) checkHeld(kind Covariance, o *Options) error {
+	if o.Held == nil {
+		return nil
+	}
+	type part struct {
+		role             Role
+		state, component int
+	}
+	frozen, single := map[part]bool{}, e.channels == 1 || kind == Diagonal
+	for _, slot := range e.Slots() {
+		p := part{slot.Role, slot.State, slot.Component}
+		if slot.Role == VarianceRole && (kind == Tied || o.SharedVariance) {
+			p = part{role: VarianceRole}
+		} else if slot.Role == OtherRole || single || slot.Role == MeanRole && kind == Spherical {
+			continue
+		}
+		if was, seen := frozen[p]; seen && was != o.Frozen(slot.Key, slot.Role) {
+			return errors.New("channels that covary, and variances that are tied, cannot be frozen one by one; " +
+				"freeze them together")
+		}
+		frozen[p] = o.Frozen(slot.Key, slot.Role)
+	}
+	return nil
 }
 
 // A pooledScatter pools the scatter of the normals that are to share a covariance.
@@ -183,6 +212,9 @@ func (e *gaussian) FreeParameters(_ *work.Meter, o *Options) int {
 	tied := 1
 	if len(e.layers) > 1 {
 		tied = e.k.States
+	}
+	if o.SharedVariance {
+		normals, tied = 1, 1
 	}
 	triangle := d * (d + 1) / 2
 	return count + [...]int{Diagonal: normals * d, Full: normals * triangle, Tied: tied * triangle,

@@ -1,8 +1,14 @@
 package emit
 
 import (
+	"cmp"
+	"errors"
 	"iter"
 	"math"
+	"math/cmplx"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
@@ -11,100 +17,59 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
-// A Scalar is a family of distributions over one numeric channel. One adapter makes an [Emitter]
-// of it, and sees to validation, gaps, freezing and states without data.
-// Its methods take a state's parameters in the order of its description.
-type Scalar interface {
-	Describe() *Description
-	// Densities prepares the log densities of all states.
-	Densities(k kernel.Set, states [][]float64) Densities
-	// Statistic returns sufficient statistic number j of each value, in dst or as values itself. NaN stays NaN.
-	Statistic(j int, dst, values []float64) []float64
-	// Estimate changes the parameters to those that best explain the moments of the statistics.
-	Estimate(params []float64, moments *stats.Moments, c Constraints)
-	MeanVariance(params []float64) (mean, variance float64)
-	// Tails returns the probabilities of less than x, of x itself, and of more.
-	Tails(params []float64, x float64) (below, at, above float64)
-	Sample(params []float64, rng *stats.Random) float64
-}
-
-// Densities adds the log densities of values to rows, or the part that all states share to offsets.
-// NaN adds nothing. spare is a buffer for its own use.
-type Densities func(rows, offsets, values []float64, spare *work.Buffer)
-
-// AddEach is [Densities] one value and one state at a time, for where the kernels would lose digits.
-func AddEach(
-	k kernel.Set, rows, values []float64, states [][]float64, logDensity func(params []float64, x float64) float64,
-) {
-	for t, x := range values {
-		if math.IsNaN(x) {
-			continue
-		}
-		row := rows[t*k.Stride:][:k.Stride]
-		vec.Fill(row[k.States:], vec.NegInf)
-		for i, params := range states {
-			row[i] += logDensity(params, x)
-		}
-	}
-}
-
-// A Description is what is fixed about a [Scalar].
-type Description struct {
-	Parameters []Parameter
-	Statistics int
-
-	Supports    func(x float64) bool
-	Unsupported string // what is wrong with any other value
-	// Continuous families have a floor under their variance. The others emit whole numbers.
-	Continuous bool
-}
-
-// A Parameter describes one number of each state.
-type Parameter struct {
-	Name    string
-	Role    Role
-	Default float64
-	Allows  func(x float64) bool
-	Range   string // what Allows takes, in words
-	// ZeroStays says that 0 is structural: a fit keeps it, and does not count it as free.
-	ZeroStays bool
-}
-
-// A Role says which option freezes a parameter.
-type Role int
-
-// The roles.
-const (
-	MeanRole Role = iota
-	VarianceRole
-)
-
-// Constraints bound an estimate.
-type Constraints struct {
-	FreezeMean, FreezeVariance bool
-	LeastVariance              float64
-	Smoothed                   bool // whether every value must stay possible
-}
-
 // Scalars are the parameters of a [Scalar].
 type Scalars struct {
 	Family  Scalar
 	Columns [][]float64 // [parameter][state]
+	Zero    []float64   // each state's extra mass at 0, or nil
+
+	On     []int // the inputs of a regression, out of the model's AllInputs
+	Lags   int
+	Slopes [][]float64 // for each state: those of the inputs, and then of the lags
+
+	AllInputs int
+	fresh     bool // whether they are defaults, which say nothing of the data
+}
+
+func (p Scalars) covariates() int { return len(p.On) + p.Lags }
+
+func (p Scalars) slopeKey(state, j int) Key {
+	if j < len(p.On) {
+		return Key{Name: CoefName, State: state, Other: p.On[j]}
+	}
+	return Key{Name: LagName, State: state, Component: j - len(p.On)}
 }
 
 // Shape implements [Params].
-func (p Scalars) Shape() Shape { return Shape{Channels: 1, Continuous: p.Family.Describe().Continuous} }
+func (p Scalars) Shape() Shape {
+	_, summarized := p.Family.(Summarized)
+	return Shape{
+		Channels: 1, Continuous: p.Family.Describe().Continuous, Lags: p.Lags, Inputs: len(p.On),
+		Stepwise: !summarized || p.covariates() > 0,
+	}
+}
 
 // Reordered implements [Params].
-func (p Scalars) Reordered(_ *work.Meter, order []int) Params {
-	return Scalars{p.Family, vec.Map(p.Columns, func(column []float64) []float64 { return vec.Pick(column, order) })}
+func (p Scalars) Reordered(m *work.Meter, order []int) Params {
+	p.Columns = vec.Map(p.Columns, func(column []float64) []float64 { return vec.Pick(column, order) })
+	p.Zero, p.On = vec.Pick(p.Zero, order), slices.Clone(p.On)
+	p.Slopes = m.MapRows(vec.Pick(p.Slopes, order), slices.Clone)
+	return p
 }
 
 // Flat implements [Params].
 func (p Scalars) Flat(states int) Params {
-	return Scalars{p.Family, vec.Map(p.Family.Describe().Parameters, func(parameter Parameter) []float64 {
+	p.Columns = vec.Map(p.Family.Describe().Parameters, func(parameter Parameter) []float64 {
 		return vec.Filled(states, parameter.Default)
-	})}
+	})
+	if p.Zero != nil {
+		p.Zero = vec.Filled(states, 0.2)
+	}
+	if p.covariates() > 0 {
+		p.Slopes = vec.Matrix(states, p.covariates())
+	}
+	p.fresh = true
+	return p
 }
 
 // scalar is the adapter.
@@ -113,20 +78,30 @@ type scalar struct {
 	*Description
 	k         kernel.Set
 	states    [][]float64 // [state][parameter]
-	means     []float64   // a kernel row
-	densities Densities
+	means     []float64   // a kernel row, without the mass at zero and any regression
+	densities Densities   // nil in a regression
+
+	regressible Regressible // nil unless its updates are stepwise
+	curves      []func(x, eta float64) float64
 }
 
 // Compile implements [Params].
 func (p Scalars) Compile(_ *work.Meter, k kernel.Set) (Emitter, error) {
 	e := &scalar{Scalars: p, Description: p.Family.Describe(), k: k, states: vec.Matrix(k.States, len(p.Columns))}
+	if err := cmp.Or(e.checkZero(), e.checkRegression()); err != nil {
+		return nil, err
+	}
 	for j, parameter := range e.Parameters {
 		if len(p.Columns[j]) != k.States {
 			return nil, fault.WrongLength(parameter.Name, -1, len(p.Columns[j]), k.States)
 		}
+		if e.LogLink && p.covariates() > 0 && parameter.Role != OtherRole {
+			parameter.Least, parameter.Most = 1e-300, 1e300 // they are those at inputs of 0, which may be far from the data
+		}
 		for i, x := range p.Columns[j] {
-			if !parameter.Allows(x) {
-				return nil, fault.BadParam(parameter.Name, i, "is %v; it must be %s", x, parameter.Range)
+			if !(x >= parameter.Least && x <= parameter.Most) {
+				return nil, fault.BadParam(parameter.Name, i, "is %v; it must be from %s to %s", x, bound(parameter.Least),
+					bound(parameter.Most))
 			}
 			e.states[i][j] = x
 		}
@@ -135,22 +110,71 @@ func (p Scalars) Compile(_ *work.Meter, k kernel.Set) (Emitter, error) {
 	for i, params := range e.states {
 		e.means[i], _ = p.Family.MeanVariance(params)
 	}
-	e.densities = p.Family.Densities(k, e.states)
+	if p.covariates() > 0 {
+		e.curves = vec.Map(e.states, e.regressible.Curve)
+	} else {
+		e.densities = p.Family.Densities(k, e.states)
+	}
 	return e, nil
 }
 
-func (e *scalar) Check(channels Sequence, steps int) (bool, error) {
-	return false, checkValues(channels, steps, e.Supports, e.Unsupported)
+func bound(x float64) string {
+	if x == 1<<53 {
+		return "2^53"
+	}
+	return strings.Replace(strconv.FormatFloat(x, 'g', 3, 64), "e+", "e", 1)
 }
 
-func (e *scalar) StepCost() int { return 8 * e.k.Stride * e.Statistics }
+func (e *scalar) Check(channels Sequence, steps int) (bool, error) {
+	supports := e.Supports
+	if e.Zero != nil {
+		supports = func(x float64) bool { return x == 0 || e.Supports(x) }
+	}
+	err := checkValues(channels[:1], steps, supports, e.Unsupported)
+	if bad, ok := errors.AsType[*fault.Value](err); ok && bad.Value == 0 && e.TakesZero {
+		bad.Problem += `; give the emission a "zero" mass`
+	}
+	return false, err
+}
+
+func (e *scalar) StepCost() int {
+	cost := 8 * max(1, e.Statistics)
+	if e.regressible != nil || e.Zero != nil {
+		cost += 100 + 4*e.covariates()*e.covariates()
+	}
+	return cost * e.k.Stride
+}
 
 func (e *scalar) AddLogs(w *Workspace, rows, offsets []float64, channels Sequence, lo int) {
-	e.densities(rows, offsets, channels[0].Values[lo:][:len(offsets)], &w.statistic)
+	if e.Zero != nil {
+		e.addWithZero(w, rows, offsets, channels, lo)
+	} else {
+		e.addFamily(w, rows, offsets, channels[0].Values[lo:][:len(offsets)], channels, lo)
+	}
 }
 
+// addFamily leaves out the mass at zero. values stand for the channel's own from lo on.
+func (e *scalar) addFamily(w *Workspace, rows, offsets, values []float64, channels Sequence, lo int) {
+	if e.densities != nil {
+		e.densities(rows, offsets, values, &w.statistic)
+	} else {
+		e.addRegression(w, rows, values, channels, lo)
+	}
+}
+
+// Counts has its Moments in blocks, each with one for every state: those of the
+// statistics or the least squares, then those of the spread if stepwise, then those of the zeros.
 func (e *scalar) NewCounts(m *work.Meter) Counts {
-	counts := Counts{Moments: stats.NewMoments(m, e.k.States, e.Statistics, false)}
+	n := e.k.States
+	var counts Counts
+	if e.regressible == nil {
+		counts.Moments = stats.NewMoments(m, n, e.Statistics, false)
+	} else {
+		counts.Moments = append(stats.NewMoments(m, n, e.covariates()+1, true), stats.NewMoments(m, n, 2, false)...)
+	}
+	if e.Zero != nil {
+		counts.Moments = append(counts.Moments, stats.NewMoments(m, n, 1, false)...)
+	}
 	if e.Continuous {
 		return counts.withSummary(m, 1)
 	}
@@ -159,63 +183,110 @@ func (e *scalar) NewCounts(m *work.Meter) Counts {
 
 func (e *scalar) Count(w *Workspace, counts *Counts, gamma []float64, channels Sequence, lo int) {
 	values := channels[0].Values[lo:][:len(gamma)/e.k.Stride]
+	if e.Zero != nil {
+		values, gamma = e.countZeros(w, counts.Moments[len(counts.Moments)-e.k.States:], gamma, channels, lo)
+	}
+	if e.regressible != nil {
+		e.countSquares(w, counts.Moments, gamma, values, channels, lo)
+		return
+	}
+	family := e.Family.(Summarized)
 	for j := range e.Statistics {
 		centers := w.centers.Resize(e.k.Stride)
-		clear(centers[copy(centers, e.Family.Statistic(j, centers, e.means[:e.k.States])):])
-		w.countChannel(e.k, counts.Moments, j, gamma, e.Family.Statistic(j, w.statistic.Resize(len(values)), values))
+		clear(centers[copy(centers, family.Statistic(j, centers, e.means[:e.k.States])):])
+		w.countChannel(e.k, counts.Moments, j, gamma, family.Statistic(j, w.statistic.Resize(len(values)), values))
 	}
 }
 
-func (e *scalar) Update(m *work.Meter, counts *Counts, o *Options) (Params, error) {
-	c := Constraints{FreezeMean: o.FreezeMean, FreezeVariance: o.FreezeVariance, Smoothed: o.Smoothing > 0}
+func (e *scalar) frozen(o *Options, state, j int) bool {
+	return j < len(e.Parameters) && o.Frozen(Key{Name: e.Parameters[j].Name, State: state}, e.Parameters[j].Role)
+}
+
+func (e *scalar) constraints(counts *Counts, o *Options, state int) Constraints {
+	c := Constraints{FreezeMean: e.frozen(o, state, 0), FreezeVariance: e.frozen(o, state, 1), Smoothed: o.Smoothing > 0,
+		Caution: o.Caution}
 	if e.Continuous {
 		c.LeastVariance = counts.Floors[0].Variance
 	}
-	next := Scalars{e.Family, vec.Matrix(len(e.Columns), e.k.States)}
-	params := make([]float64, len(e.Columns))
-	for i, old := range e.states {
-		copy(params, old)
-		if counts.Moments[i].Count[0] >= stats.LeastCount && !o.FreezeAll {
-			e.Family.Estimate(params, &counts.Moments[i], c)
-			m.AddNumbers(1000)
+	return c
+}
+
+func (e *scalar) Update(m *work.Meter, counts *Counts, o *Options) (Params, error) {
+	next := e.Reordered(m, vec.Identity(e.k.States)).(Scalars)
+	next.fresh = false
+	if o.FreezeAll {
+		return next, nil
+	}
+	if o.SharedVariance && e.Continuous && (e.regressible == nil || e.LogLink) {
+		return nil, errors.New("only the gaussian and student families can share a variance; leave it out of shared")
+	}
+	states := m.MapRows(e.states, slices.Clone)
+	if e.regressible != nil {
+		if err := e.regress(m, states, next.Slopes, counts, o); err != nil {
+			return nil, err
+		}
+	}
+	for i, params := range states {
+		if e.regressible == nil && counts.Moments[i].Count[0] >= stats.LeastCount {
+			e.Family.(Summarized).Estimate(params, &counts.Moments[i], e.constraints(counts, o, i))
 		}
 		for j, parameter := range e.Parameters {
-			next.Columns[j][i] = old[j]
-			if parameter.isFree(old[j], o) {
+			if !e.frozen(o, i, j) && (e.states[i][j] != 0 || !parameter.ZeroStays) {
 				next.Columns[j][i] = params[j]
 			}
 		}
+		if e.Zero != nil && !o.Frozen(Key{Name: ZeroName, State: i}, OtherRole) {
+			next.Zero[i] = estimateZero(e.Zero[i], &counts.Moments[len(counts.Moments)-e.k.States+i], o.Smoothing > 0)
+		}
+		m.AddNumbers(1000)
 	}
 	return next, nil
 }
 
-func (p *Parameter) isFree(value float64, o *Options) bool {
-	frozen := o.FreezeAll || p.Role == MeanRole && o.FreezeMean || p.Role == VarianceRole && o.FreezeVariance
-	return !frozen && (value != 0 || !p.ZeroStays)
-}
-
 func (e *scalar) FreeParameters(_ *work.Meter, o *Options) (count int) {
-	for j, parameter := range e.Parameters {
-		for _, value := range e.Columns[j] {
-			if parameter.isFree(value, o) {
-				count++
-			}
+	for _, slot := range e.Slots() {
+		j := slices.IndexFunc(e.Parameters, func(p Parameter) bool { return p.Name == slot.Name })
+		structural := *slot.Value == 0 && (slot.Name == ZeroName || j >= 0 && e.Parameters[j].ZeroStays)
+		if !structural && !o.Frozen(slot.Key, slot.Role) && (slot.State == 0 || !o.Shared(slot.Key, slot.Role)) {
+			count++
 		}
 	}
 	return count
 }
 
-func (e *scalar) Mean(state int) float64 { return e.means[state] }
+// Mean is the one that an autoregression tends to, if it does, at inputs of 0.
+func (e *scalar) Mean(state int) float64 {
+	mean := (1 - vec.AtOr(e.Zero, state, 0)) * e.means[state]
+	if e.Lags > 0 {
+		if left := 1 - vec.Sum(e.Slopes[state][len(e.On):]); left > 0 {
+			return mean / left
+		}
+	}
+	return mean
+}
 
-func (e *scalar) variance(state int) float64 {
+// width returns what the floor applies to. Under a log link that depends on the inputs, so it is never near.
+func (e *scalar) width(state int) float64 {
+	switch {
+	case e.LogLink && e.covariates() > 0:
+		return math.MaxFloat32
+	case e.Width != nil:
+		return e.Width(e.states[state])
+	}
 	_, variance := e.Family.MeanVariance(e.states[state])
-	return variance
+	return min(variance, 1e280)
 }
 
 func (e *scalar) Spreads(counts *Counts, _ int) iter.Seq[Spread] {
 	return func(yield func(Spread) bool) {
 		for i := range e.states {
-			if !yield(Spread{Count: counts.Moments[i].Count[0], Mean: e.means[i], Variance: e.variance(i)}) {
+			s := Spread{Count: counts.Moments[i].Count[0], Mean: e.means[i], Variance: max(e.width(i), stats.LeastFloor)}
+			if e.regressible != nil {
+				s.Count = counts.Moments[e.k.States+i].Count[0]
+				// A line can pass through any so few steps.
+				s.Singular = e.covariates() > 0 && s.Count < float64(e.covariates()+2)
+			}
+			if !yield(s) {
 				return
 			}
 		}
@@ -226,16 +297,40 @@ func (e *scalar) Spreads(counts *Counts, _ int) iter.Seq[Spread] {
 const floorMargin = 1.001
 
 func (e *scalar) AtFloor(_ *work.Meter, state int, floors []stats.Floor) (int, bool) {
-	return 0, e.Continuous && e.variance(state) <= floorMargin*floors[0].Variance
+	return 0, e.Continuous && e.width(state) <= floorMargin*floors[0].Variance
 }
 
 func (e *scalar) Predict(_ *work.Meter, states []float64) []Prediction {
-	mean, variance := stats.Mix(states, e.means, vec.Generate(e.k.States, e.variance))
-	return []Prediction{{Mean: mean, Variance: variance}}
+	means, variances := make([]float64, len(states)), make([]float64, len(states))
+	for i, params := range e.states {
+		means[i], variances[i] = e.meanVariance(i, params)
+	}
+	return []Prediction{e.mix(states, means, variances)}
+}
+
+func (e *scalar) mix(weights, means, variances []float64) (p Prediction) {
+	if !e.Circular {
+		p.Mean, p.Variance = stats.Mix(weights, means, variances)
+		return p
+	}
+	var resultant complex128
+	for i, weight := range weights {
+		resultant += cmplx.Rect(weight*math.Exp(-variances[i]/2), means[i])
+	}
+	return Prediction{Mean: cmplx.Phase(resultant), Variance: max(0, -2*math.Log(cmplx.Abs(resultant)))}
 }
 
 func (e *scalar) Sampler(_ *work.Meter, rng *stats.Random) func(state int, channels Sequence) {
+	moved := make([]float64, len(e.Parameters))
 	return func(state int, channels Sequence) {
-		channels[0].Values = append(channels[0].Values, e.Family.Sample(e.states[state], rng))
+		own, x := &channels[0], 0.0
+		if e.Zero == nil || rng.Open() >= e.Zero[state] {
+			// The first steps of an autoregression follow on from the state's own mean.
+			x = math.NaN()
+			if params := e.paramsAt(moved, state, channels, len(own.Values), e.Mean(state)); params != nil {
+				x = e.Family.Sample(params, rng)
+			}
+		}
+		own.Values = append(own.Values, x)
 	}
 }

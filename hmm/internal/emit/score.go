@@ -21,6 +21,7 @@ type Workspace struct {
 	shares, logTotals      work.Buffer // of a mixture's components
 	batch                  work.Buffer // steps laid out by channel
 	gaps                   gapSolver
+	nonzero                work.Buffer // a slice of values with its zeros missing
 	statistic              work.Buffer // a function of a slice of values
 	centers, weightedPower work.Buffer // the input and output of the moments kernel
 }
@@ -28,7 +29,8 @@ type Workspace struct {
 // Held returns the bytes of the buffers.
 func (w *Workspace) Held() int {
 	return 4*cap(w.blockRows) + work.Held(
-		w.logs, w.probs, w.offsets, w.unseenWord, w.shares, w.logTotals, w.batch, w.statistic, w.centers, w.weightedPower)
+		w.logs, w.probs, w.offsets, w.unseenWord, w.shares, w.logTotals, w.batch, w.nonzero, w.statistic, w.centers,
+		w.weightedPower)
 }
 
 // A Block holds the emissions of consecutive steps. Step t has the row Rows[t]+1 of

@@ -3,6 +3,7 @@ package emit
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
@@ -14,9 +15,10 @@ import (
 
 // A Set is a model's emitters, which are independent given the state and take a sequence's channels in order.
 type Set struct {
-	Emitters []Placed
-	Channels int
-	Kernels  kernel.Set
+	Emitters         []Placed
+	Channels, Inputs int
+	Lags             int // the most of any emitter
+	Kernels          kernel.Set
 
 	table *categorical // the emitter, if there is just one and it is categorical
 
@@ -28,27 +30,39 @@ type Set struct {
 type Placed struct {
 	Emitter
 	First, End int
+	regresses  bool
 }
 
-// Of returns the emitter's own channels.
-func (p Placed) Of(seq Sequence) Sequence { return seq[p.First:p.End] }
+// Of returns the emitter's own channels. A regression gets all later ones too, which end with the inputs.
+func (p Placed) Of(seq Sequence) Sequence {
+	if p.regresses {
+		return seq[p.First:]
+	}
+	return seq[p.First:p.End]
+}
 
 // Compile validates emissions. The set scores nothing until it is [Set.Planned].
-func Compile(m *work.Meter, k kernel.Set, emissions []Params) (*Set, error) {
+func Compile(m *work.Meter, k kernel.Set, emissions []Params, inputs int) (*Set, error) {
 	if len(emissions) == 0 || slices.Contains(emissions, nil) {
 		return nil, fault.BadParam("emission", -1, "is missing")
 	}
-	s := &Set{Kernels: k}
+	s := &Set{Kernels: k, Inputs: inputs}
 	for _, params := range emissions {
-		end := s.Channels + params.Shape().Channels
-		if end > MaxChannels {
-			return nil, fault.BadParam("emission", -1, "has more than %d channels", MaxChannels)
+		if own, ok := params.(Scalars); ok && len(own.On) > 0 {
+			own.AllInputs = inputs
+			params = own
+		}
+		shape := params.Shape()
+		end := s.Channels + shape.Channels
+		s.Lags = max(s.Lags, shape.Lags)
+		if end+inputs > MaxChannels || inputs < 0 {
+			return nil, fault.BadParam("emission", -1, "has more than %d channels and inputs", MaxChannels)
 		}
 		e, err := params.Compile(m, k)
 		if err != nil {
 			return nil, err
 		}
-		s.Emitters = append(s.Emitters, Placed{e, s.Channels, end})
+		s.Emitters = append(s.Emitters, Placed{e, s.Channels, end, shape.Lags+shape.Inputs > 0})
 		s.Channels = end
 	}
 	if len(s.Emitters) == 1 {
@@ -103,8 +117,11 @@ func (s *Set) Check(src *Source, seq Sequence) error {
 	if steps == 0 && len(seq) <= 1 {
 		return nil
 	}
-	if len(seq) != s.Channels {
-		return fmt.Errorf("the sequence has %d channels, but the model has %d", len(seq), s.Channels)
+	if len(seq) != s.Channels+s.Inputs {
+		return fmt.Errorf("the sequence has %d channels, but the model has %d", len(seq), s.Channels+s.Inputs)
+	}
+	if err := checkValues(seq[s.Channels:], steps, nil, ""); err != nil {
+		return err
 	}
 	for _, e := range s.Emitters {
 		direct, err := e.Check(e.Of(seq), steps)
@@ -122,7 +139,10 @@ func (src *Source) Slice(lo, hi int) Source {
 		if len(c.Symbols) > 0 {
 			return Channel{Symbols: c.Symbols[lo:hi], Unseen: c.Unseen}
 		}
-		return Channel{Values: c.Values[lo:hi]}
+		if lo > 0 {
+			c.Earlier = c.Values[:lo]
+		}
+		return Channel{Values: c.Values[lo:hi], Earlier: c.Earlier}
 	})}
 }
 
@@ -133,7 +153,7 @@ func (src *Source) Append(part Source) {
 	}
 	for i, c := range part.Sequence {
 		own := &src.Sequence[i]
-		*own = Channel{append(own.Symbols, c.Symbols...), c.Unseen, append(own.Values, c.Values...)}
+		*own = Channel{append(own.Symbols, c.Symbols...), c.Unseen, append(own.Values, c.Values...), nil}
 	}
 }
 
@@ -144,7 +164,53 @@ func (src *Source) SetLabels(labels []int32) { src.Labels, src.direct = labels, 
 func Compare(a, b *Source) int {
 	order := slices.CompareFunc(a.Sequence, b.Sequence, func(a, b Channel) int {
 		return cmp.Or(
-			slices.Compare(a.Symbols, b.Symbols), slices.Compare(a.Values, b.Values), slices.Compare(a.Unseen, b.Unseen))
+			slices.Compare(a.Symbols, b.Symbols), slices.Compare(a.Values, b.Values), slices.Compare(a.Unseen,
+				b.Unseen), slices.Compare(a.Earlier, b.Earlier))
 	})
 	return cmp.Or(order, slices.Compare(a.Labels, b.Labels))
+}
+
+// Observations counts the steps at which any channel is present, with all that its regression needs.
+func (s *Set) Observations(m *work.Meter, seq Sequence) (count int64) {
+	steps := seq.Len()
+	if steps > 0 && !s.Emitters[0].regresses && !slices.Contains(seq[0].Symbols, Missing) &&
+		!slices.ContainsFunc(seq[0].Values, math.IsNaN) {
+		m.AddNumbers(steps / 4)
+		return int64(steps)
+	}
+	for t := range steps {
+		if slices.ContainsFunc(s.Emitters, func(e Placed) bool {
+			return seq[e.First:e.End].Observed(t) && (!e.regresses || e.Emitter.(*scalar).hasCovariates(e.Of(seq), t))
+		}) {
+			count++
+		}
+		m.AddNumbers(2)
+	}
+	return count
+}
+
+// Latest returns the last values of each channel that an autoregression needs, after a sequence. It may be nil.
+func (s *Set) Latest(seq Sequence) (latest [][]float64) {
+	if s.Lags == 0 {
+		return nil
+	}
+	latest = make([][]float64, s.Channels)
+	for _, e := range s.Emitters {
+		if own, ok := e.Emitter.(*scalar); ok {
+			latest[e.First] = vec.Generate(own.Lags, func(i int) float64 { return seq[e.First].lagged(seq.Len(), own.Lags-i) })
+		}
+	}
+	return latest
+}
+
+// After returns a sequence that goes on from some latest values.
+func (s Sequence) After(latest [][]float64) Sequence {
+	if latest == nil {
+		return s
+	}
+	s = slices.Clone(s)
+	for c := range min(len(latest), len(s)) {
+		s[c].Earlier = latest[c]
+	}
+	return s
 }

@@ -18,6 +18,7 @@ type Belief struct {
 	LogProbs      []float64
 	LogLikelihood float64
 	Steps         int
+	Latest        [][]float64
 }
 
 // Filter runs the forward algorithm on from an earlier belief.
@@ -35,6 +36,7 @@ func (w *Workspace) Filter(m *Model, previous Belief, src *emit.Source) (Belief,
 	if err != nil {
 		return Belief{}, err
 	}
+	next.Latest = m.Emissions.Latest(src.Sequence)
 	next.LogLikelihood += previous.LogLikelihood
 	w.forward.logShares(next.LogProbs, w.forward.afterRow(0))
 	if vec.SubtractMax(next.LogProbs) != vec.NegInf {

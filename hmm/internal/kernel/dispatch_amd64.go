@@ -102,3 +102,5 @@ var laneTable = [...][MostLanes + 1]laneRoutines{
 }
 
 func laneRoutinesFor(level Level, states int) *laneRoutines { return &laneTable[level][states] }
+
+var vectorLog = [...]func(dst, src []float64){AVX2: log4, AVX512: log8}[Best()]

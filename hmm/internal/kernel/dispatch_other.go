@@ -11,3 +11,5 @@ func routinesFor(Level, int) *routines { return &portable }
 func Peak(bool, int) (entries int) { return 0 }
 
 func laneRoutinesFor(Level, int) *laneRoutines { return nil }
+
+var vectorLog func(dst, src []float64)

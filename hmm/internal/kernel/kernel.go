@@ -6,7 +6,10 @@
 // the methods of [Set] check lengths, and callers check row indexes.
 package kernel
 
-import "github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+import (
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
 
 //go:generate go run -C ../../../cmd/generate . -out ../../hmm/internal/kernel/kernel_amd64.s -stubs ../../hmm/internal/kernel/stubs_amd64.go -pkg kernel
 
@@ -223,4 +226,17 @@ func (k Set) Exp(dst, src []float64, floor, zeroBelow float64) {
 // row t of weights and d = values[t] - centers. It skips NaN values.
 func (k Set) Moments(dst, weights, values, centers []float64) {
 	k.run.moments(dst[:3*k.Stride], weights[:len(values)*k.Stride], values, centers[:k.Stride], k.Stride)
+}
+
+// Log sets dst, which may be src, to the logs of positive numbers up to 1e290, and returns it. NaN stays NaN.
+func Log(dst, src []float64) []float64 {
+	dst, done := dst[:len(src)], 0
+	if vectorLog != nil {
+		done = len(src) &^ (MostLanes - 1)
+		vectorLog(dst[:done], src[:done])
+	}
+	for i := done; i < len(src); i++ {
+		dst[i] = vec.Log(src[i])
+	}
+	return dst
 }

@@ -4977,6 +4977,112 @@ GLOBL c3fc5555555555555<>(SB), RODATA|NOPTR, $8
 DATA c3fe0000000000000<>+0(SB)/8, $0x3fe0000000000000
 GLOBL c3fe0000000000000<>(SB), RODATA|NOPTR, $8
 
+// func log4(dst []float64, src []float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·log4(SB), NOSPLIT, $0-48
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         src_len+32(FP), DX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y0
+	VBROADCASTSD c3fe6a09e667f3bcd<>+0(SB), Y1
+	SHRQ         $0x02, DX
+	CMPQ         DX, $0x00
+	JLE          done180
+
+loop179:
+	VBROADCASTSD c4350000000000000<>+0(SB), Y2
+	VMULPD       (CX), Y2, Y2
+	VPSUBQ       Y1, Y0, Y3
+	VPADDQ       Y3, Y2, Y3
+	VBROADCASTSD c4330000000000000<>+0(SB), Y4
+	VPSRLQ       $0x34, Y3, Y5
+	VORPD        Y4, Y5, Y4
+	VBROADCASTSD c4330000000000435<>+0(SB), Y5
+	VSUBPD       Y5, Y4, Y4
+	VBROADCASTSD c000fffffffffffff<>+0(SB), Y5
+	VANDPD       Y5, Y3, Y3
+	VPADDQ       Y1, Y3, Y3
+	VADDPD       Y0, Y3, Y5
+	VSUBPD       Y0, Y3, Y3
+	VDIVPD       Y5, Y3, Y3
+	VMULPD       Y3, Y3, Y5
+	VBROADCASTSD c3fb8618618618618<>+0(SB), Y6
+	VBROADCASTSD c3fbaf286bca1af28<>+0(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD c3fbe1e1e1e1e1e1e<>+0(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD c3fc1111111111111<>+0(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD c3fc3b13b13b13b14<>+0(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD c3fc745d1745d1746<>+0(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD c3fcc71c71c71c71c<>+0(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD c3fd2492492492492<>+0(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD c3fd999999999999a<>+0(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD c3fe5555555555555<>+0(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD c4000000000000000<>+0(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VSUBPD       Y2, Y2, Y2
+	VFMADD213PD  Y2, Y3, Y6
+	VBROADCASTSD c3fe62e42fefa39ef<>+0(SB), Y2
+	VFMADD231PD  Y2, Y4, Y6
+	VMOVUPD      Y6, (AX)
+	ADDQ         $0x20, CX
+	ADDQ         $0x20, AX
+	DECQ         DX
+	JNZ          loop179
+
+done180:
+	VZEROUPPER
+	RET
+
+DATA c3fe6a09e667f3bcd<>+0(SB)/8, $0x3fe6a09e667f3bcd
+GLOBL c3fe6a09e667f3bcd<>(SB), RODATA|NOPTR, $8
+
+DATA c4350000000000000<>+0(SB)/8, $0x4350000000000000
+GLOBL c4350000000000000<>(SB), RODATA|NOPTR, $8
+
+DATA c4330000000000435<>+0(SB)/8, $0x4330000000000435
+GLOBL c4330000000000435<>(SB), RODATA|NOPTR, $8
+
+DATA c3fb8618618618618<>+0(SB)/8, $0x3fb8618618618618
+GLOBL c3fb8618618618618<>(SB), RODATA|NOPTR, $8
+
+DATA c3fbaf286bca1af28<>+0(SB)/8, $0x3fbaf286bca1af28
+GLOBL c3fbaf286bca1af28<>(SB), RODATA|NOPTR, $8
+
+DATA c3fbe1e1e1e1e1e1e<>+0(SB)/8, $0x3fbe1e1e1e1e1e1e
+GLOBL c3fbe1e1e1e1e1e1e<>(SB), RODATA|NOPTR, $8
+
+DATA c3fc1111111111111<>+0(SB)/8, $0x3fc1111111111111
+GLOBL c3fc1111111111111<>(SB), RODATA|NOPTR, $8
+
+DATA c3fc3b13b13b13b14<>+0(SB)/8, $0x3fc3b13b13b13b14
+GLOBL c3fc3b13b13b13b14<>(SB), RODATA|NOPTR, $8
+
+DATA c3fc745d1745d1746<>+0(SB)/8, $0x3fc745d1745d1746
+GLOBL c3fc745d1745d1746<>(SB), RODATA|NOPTR, $8
+
+DATA c3fcc71c71c71c71c<>+0(SB)/8, $0x3fcc71c71c71c71c
+GLOBL c3fcc71c71c71c71c<>(SB), RODATA|NOPTR, $8
+
+DATA c3fd2492492492492<>+0(SB)/8, $0x3fd2492492492492
+GLOBL c3fd2492492492492<>(SB), RODATA|NOPTR, $8
+
+DATA c3fd999999999999a<>+0(SB)/8, $0x3fd999999999999a
+GLOBL c3fd999999999999a<>(SB), RODATA|NOPTR, $8
+
+DATA c3fe5555555555555<>+0(SB)/8, $0x3fe5555555555555
+GLOBL c3fe5555555555555<>(SB), RODATA|NOPTR, $8
+
+DATA c4000000000000000<>+0(SB)/8, $0x4000000000000000
+GLOBL c4000000000000000<>(SB), RODATA|NOPTR, $8
+
 // func laneForward4Of2(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
 // Requires: AVX, AVX2, FMA3
 TEXT ·laneForward4Of2(SB), NOSPLIT, $0-120
@@ -4988,7 +5094,7 @@ TEXT ·laneForward4Of2(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step179:
+step181:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -5014,7 +5120,7 @@ step179:
 	LEAQ         64(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, SI
-	JGT          step179
+	JGT          step181
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -5038,7 +5144,7 @@ TEXT ·laneBackward4Of2(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y2
 	MOVQ         emissions_len+32(FP), DX
 
-step180:
+step182:
 	LEAQ         -64(AX), AX
 	LEAQ         -64(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -5096,7 +5202,7 @@ step180:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
 	VSUBPD       Y3, Y0, Y0
 	SUBQ         $0x00000008, DX
-	JGT          step180
+	JGT          step182
 	VZEROUPPER
 	RET
 
@@ -5112,7 +5218,7 @@ TEXT ·laneNormals4Of2(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step181:
+step183:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -5143,7 +5249,7 @@ step181:
 	LEAQ         64(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step181
+	JGT          step183
 	VZEROUPPER
 	RET
 
@@ -5158,7 +5264,7 @@ TEXT ·laneNormalize4Of2(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step182:
+step184:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMAXPD  Y2, Y3, Y4
@@ -5170,7 +5276,7 @@ step182:
 	VADDPD  Y4, Y0, Y0
 	LEAQ    64(AX), AX
 	SUBQ    $0x00000008, CX
-	JGT     step182
+	JGT     step184
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -5192,7 +5298,7 @@ TEXT ·laneMoments4Of2(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step183:
+step185:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -5230,7 +5336,7 @@ step183:
 	LEAQ         64(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step183
+	JGT          step185
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -5257,7 +5363,7 @@ TEXT ·laneForward4Of3(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step184:
+step186:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -5294,7 +5400,7 @@ step184:
 	LEAQ         96(AX), AX
 	LEAQ         96(CX), CX
 	SUBQ         $0x0000000c, SI
-	JGT          step184
+	JGT          step186
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -5319,7 +5425,7 @@ TEXT ·laneBackward4Of3(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
 	MOVQ         emissions_len+32(FP), DX
 
-step185:
+step187:
 	LEAQ         -96(AX), AX
 	LEAQ         -96(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
@@ -5407,7 +5513,7 @@ step185:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	VSUBPD       Y4, Y0, Y0
 	SUBQ         $0x0000000c, DX
-	JGT          step185
+	JGT          step187
 	VZEROUPPER
 	RET
 
@@ -5423,7 +5529,7 @@ TEXT ·laneNormals4Of3(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step186:
+step188:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -5464,7 +5570,7 @@ step186:
 	LEAQ         96(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step186
+	JGT          step188
 	VZEROUPPER
 	RET
 
@@ -5476,7 +5582,7 @@ TEXT ·laneNormalize4Of3(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step187:
+step189:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -5492,7 +5598,7 @@ step187:
 	VADDPD  Y5, Y0, Y0
 	LEAQ    96(AX), AX
 	SUBQ    $0x0000000c, CX
-	JGT     step187
+	JGT     step189
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -5514,7 +5620,7 @@ TEXT ·laneMoments4Of3(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step188:
+step190:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -5552,7 +5658,7 @@ step188:
 	LEAQ         96(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step188
+	JGT          step190
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -5573,7 +5679,7 @@ step188:
 	VXORPD       Y3, Y3, Y3
 	MOVQ         values_len+32(FP), SI
 
-step189:
+step191:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	VSUBPD       (AX), Y0, Y5
 	VADDPD       Y4, Y5, Y5
@@ -5604,7 +5710,7 @@ step189:
 	LEAQ         96(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step189
+	JGT          step191
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 192(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -5625,7 +5731,7 @@ TEXT ·laneForward4Of4(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step190:
+step192:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -5675,7 +5781,7 @@ step190:
 	LEAQ         128(AX), AX
 	LEAQ         128(CX), CX
 	SUBQ         $0x00000010, SI
-	JGT          step190
+	JGT          step192
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -5701,7 +5807,7 @@ TEXT ·laneBackward4Of4(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	MOVQ         emissions_len+32(FP), DX
 
-step191:
+step193:
 	LEAQ         -128(AX), AX
 	LEAQ         -128(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y5
@@ -5827,7 +5933,7 @@ step191:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y5
 	VSUBPD       Y5, Y0, Y0
 	SUBQ         $0x00000010, DX
-	JGT          step191
+	JGT          step193
 	VZEROUPPER
 	RET
 
@@ -5843,7 +5949,7 @@ TEXT ·laneNormals4Of4(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step192:
+step194:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -5894,7 +6000,7 @@ step192:
 	LEAQ         128(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step192
+	JGT          step194
 	VZEROUPPER
 	RET
 
@@ -5906,7 +6012,7 @@ TEXT ·laneNormalize4Of4(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step193:
+step195:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -5926,7 +6032,7 @@ step193:
 	VADDPD  Y6, Y0, Y0
 	LEAQ    128(AX), AX
 	SUBQ    $0x00000010, CX
-	JGT     step193
+	JGT     step195
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -5948,7 +6054,7 @@ TEXT ·laneMoments4Of4(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step194:
+step196:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -5986,7 +6092,7 @@ step194:
 	LEAQ         128(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step194
+	JGT          step196
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -6010,7 +6116,7 @@ step194:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step195:
+step197:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -6048,7 +6154,7 @@ step195:
 	LEAQ         128(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step195
+	JGT          step197
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 192(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -6075,7 +6181,7 @@ TEXT ·laneForward4Of5(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step196:
+step198:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -6140,7 +6246,7 @@ step196:
 	LEAQ         160(AX), AX
 	LEAQ         160(CX), CX
 	SUBQ         $0x00000014, SI
-	JGT          step196
+	JGT          step198
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -6167,7 +6273,7 @@ TEXT ·laneBackward4Of5(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y5
 	MOVQ         emissions_len+32(FP), DX
 
-step197:
+step199:
 	LEAQ         -160(AX), AX
 	LEAQ         -160(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
@@ -6339,7 +6445,7 @@ step197:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
 	VSUBPD       Y6, Y0, Y0
 	SUBQ         $0x00000014, DX
-	JGT          step197
+	JGT          step199
 	VZEROUPPER
 	RET
 
@@ -6355,7 +6461,7 @@ TEXT ·laneNormals4Of5(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step198:
+step200:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -6416,7 +6522,7 @@ step198:
 	LEAQ         160(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step198
+	JGT          step200
 	VZEROUPPER
 	RET
 
@@ -6428,7 +6534,7 @@ TEXT ·laneNormalize4Of5(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step199:
+step201:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -6452,7 +6558,7 @@ step199:
 	VADDPD  Y7, Y0, Y0
 	LEAQ    160(AX), AX
 	SUBQ    $0x00000014, CX
-	JGT     step199
+	JGT     step201
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -6474,7 +6580,7 @@ TEXT ·laneMoments4Of5(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step200:
+step202:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -6512,7 +6618,7 @@ step200:
 	LEAQ         160(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step200
+	JGT          step202
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -6536,7 +6642,7 @@ step200:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step201:
+step203:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -6574,7 +6680,7 @@ step201:
 	LEAQ         160(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step201
+	JGT          step203
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 192(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -6595,7 +6701,7 @@ step201:
 	VXORPD       Y3, Y3, Y3
 	MOVQ         values_len+32(FP), SI
 
-step202:
+step204:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	VSUBPD       (AX), Y0, Y5
 	VADDPD       Y4, Y5, Y5
@@ -6626,7 +6732,7 @@ step202:
 	LEAQ         160(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step202
+	JGT          step204
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 384(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -6647,7 +6753,7 @@ TEXT ·laneForward4Of6(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step203:
+step205:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -6729,7 +6835,7 @@ step203:
 	LEAQ         192(AX), AX
 	LEAQ         192(CX), CX
 	SUBQ         $0x00000018, SI
-	JGT          step203
+	JGT          step205
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -6757,7 +6863,7 @@ TEXT ·laneBackward4Of6(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
 	MOVQ         emissions_len+32(FP), DX
 
-step204:
+step206:
 	LEAQ         -192(AX), AX
 	LEAQ         -192(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
@@ -6983,7 +7089,7 @@ step204:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       Y7, Y0, Y0
 	SUBQ         $0x00000018, DX
-	JGT          step204
+	JGT          step206
 	VZEROUPPER
 	RET
 
@@ -6999,7 +7105,7 @@ TEXT ·laneNormals4Of6(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step205:
+step207:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -7070,7 +7176,7 @@ step205:
 	LEAQ         192(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step205
+	JGT          step207
 	VZEROUPPER
 	RET
 
@@ -7082,7 +7188,7 @@ TEXT ·laneNormalize4Of6(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step206:
+step208:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -7110,7 +7216,7 @@ step206:
 	VADDPD  Y8, Y0, Y0
 	LEAQ    192(AX), AX
 	SUBQ    $0x00000018, CX
-	JGT     step206
+	JGT     step208
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -7132,7 +7238,7 @@ TEXT ·laneMoments4Of6(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step207:
+step209:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -7170,7 +7276,7 @@ step207:
 	LEAQ         192(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step207
+	JGT          step209
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -7194,7 +7300,7 @@ step207:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step208:
+step210:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -7232,7 +7338,7 @@ step208:
 	LEAQ         192(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step208
+	JGT          step210
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 192(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -7256,7 +7362,7 @@ step208:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step209:
+step211:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -7294,7 +7400,7 @@ step209:
 	LEAQ         192(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step209
+	JGT          step211
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 384(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -7321,7 +7427,7 @@ TEXT ·laneForward4Of7(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step210:
+step212:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -7422,7 +7528,7 @@ step210:
 	LEAQ         224(AX), AX
 	LEAQ         224(CX), CX
 	SUBQ         $0x0000001c, SI
-	JGT          step210
+	JGT          step212
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -7451,7 +7557,7 @@ TEXT ·laneBackward4Of7(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	MOVQ         emissions_len+32(FP), DX
 
-step211:
+step213:
 	LEAQ         -224(AX), AX
 	LEAQ         -224(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y8
@@ -7739,7 +7845,7 @@ step211:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y8
 	VSUBPD       Y8, Y0, Y0
 	SUBQ         $0x0000001c, DX
-	JGT          step211
+	JGT          step213
 	VZEROUPPER
 	RET
 
@@ -7755,7 +7861,7 @@ TEXT ·laneNormals4Of7(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step212:
+step214:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -7836,7 +7942,7 @@ step212:
 	LEAQ         224(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step212
+	JGT          step214
 	VZEROUPPER
 	RET
 
@@ -7848,7 +7954,7 @@ TEXT ·laneNormalize4Of7(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step213:
+step215:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -7880,7 +7986,7 @@ step213:
 	VADDPD  Y9, Y0, Y0
 	LEAQ    224(AX), AX
 	SUBQ    $0x0000001c, CX
-	JGT     step213
+	JGT     step215
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -7902,7 +8008,7 @@ TEXT ·laneMoments4Of7(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step214:
+step216:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -7940,7 +8046,7 @@ step214:
 	LEAQ         224(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step214
+	JGT          step216
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -7964,7 +8070,7 @@ step214:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step215:
+step217:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -8002,7 +8108,7 @@ step215:
 	LEAQ         224(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step215
+	JGT          step217
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 192(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -8026,7 +8132,7 @@ step215:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step216:
+step218:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -8064,7 +8170,7 @@ step216:
 	LEAQ         224(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step216
+	JGT          step218
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 384(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -8085,7 +8191,7 @@ step216:
 	VXORPD       Y3, Y3, Y3
 	MOVQ         values_len+32(FP), SI
 
-step217:
+step219:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	VSUBPD       (AX), Y0, Y5
 	VADDPD       Y4, Y5, Y5
@@ -8116,7 +8222,7 @@ step217:
 	LEAQ         224(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step217
+	JGT          step219
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 576(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -8137,7 +8243,7 @@ TEXT ·laneForward4Of8(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step218:
+step220:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -8259,7 +8365,7 @@ step218:
 	LEAQ         256(AX), AX
 	LEAQ         256(CX), CX
 	SUBQ         $0x00000020, SI
-	JGT          step218
+	JGT          step220
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -8289,7 +8395,7 @@ TEXT ·laneBackward4Of8(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y8
 	MOVQ         emissions_len+32(FP), DX
 
-step219:
+step221:
 	LEAQ         -256(AX), AX
 	LEAQ         -256(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y9
@@ -8647,7 +8753,7 @@ step219:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y9
 	VSUBPD       Y9, Y0, Y0
 	SUBQ         $0x00000020, DX
-	JGT          step219
+	JGT          step221
 	VZEROUPPER
 	RET
 
@@ -8663,7 +8769,7 @@ TEXT ·laneNormals4Of8(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step220:
+step222:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -8754,7 +8860,7 @@ step220:
 	LEAQ         256(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step220
+	JGT          step222
 	VZEROUPPER
 	RET
 
@@ -8766,7 +8872,7 @@ TEXT ·laneNormalize4Of8(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step221:
+step223:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -8802,7 +8908,7 @@ step221:
 	VADDPD  Y10, Y0, Y0
 	LEAQ    256(AX), AX
 	SUBQ    $0x00000020, CX
-	JGT     step221
+	JGT     step223
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -8824,7 +8930,7 @@ TEXT ·laneMoments4Of8(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step222:
+step224:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -8862,7 +8968,7 @@ step222:
 	LEAQ         256(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step222
+	JGT          step224
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -8886,7 +8992,7 @@ step222:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step223:
+step225:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -8924,7 +9030,7 @@ step223:
 	LEAQ         256(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step223
+	JGT          step225
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 192(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -8948,7 +9054,7 @@ step223:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step224:
+step226:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -8986,7 +9092,7 @@ step224:
 	LEAQ         256(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step224
+	JGT          step226
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 384(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -9010,7 +9116,7 @@ step224:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step225:
+step227:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -9048,7 +9154,7 @@ step225:
 	LEAQ         256(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step225
+	JGT          step227
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 576(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -9082,9 +9188,9 @@ TEXT ·peakSum4(SB), NOSPLIT, $0-8
 	VXORPD       Y12, Y12, Y12
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done227
+	JLE          done229
 
-loop226:
+loop228:
 	VFMADD231PD Y0, Y0, Y1
 	VFMADD231PD Y0, Y0, Y2
 	VFMADD231PD Y0, Y0, Y3
@@ -9098,9 +9204,9 @@ loop226:
 	VFMADD231PD Y0, Y0, Y11
 	VFMADD231PD Y0, Y0, Y12
 	DECQ        AX
-	JNZ         loop226
+	JNZ         loop228
 
-done227:
+done229:
 	VZEROUPPER
 	RET
 
@@ -9123,9 +9229,9 @@ TEXT ·peakMax4(SB), NOSPLIT, $0-8
 	VXORPD       Y13, Y13, Y13
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done229
+	JLE          done231
 
-loop228:
+loop230:
 	VMOVUPD     Y0, Y14
 	VFMADD231PD Y1, Y0, Y14
 	VMAXPD      Y14, Y2, Y2
@@ -9163,9 +9269,9 @@ loop228:
 	VFMADD231PD Y1, Y0, Y14
 	VMAXPD      Y14, Y13, Y13
 	DECQ        AX
-	JNZ         loop228
+	JNZ         loop230
 
-done229:
+done231:
 	VZEROUPPER
 	RET
 
@@ -9191,7 +9297,7 @@ TEXT ·sumTiled8(SB), NOSPLIT, $40-192
 	MOVQ         SI, 32(SP)
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward230
+	JEQ          forward232
 	MOVQ         8(SP), SI
 	DECQ         SI
 	LEAQ         (AX)(SI*4), AX
@@ -9203,15 +9309,15 @@ TEXT ·sumTiled8(SB), NOSPLIT, $40-192
 	NEGQ         16(SP)
 	NEGQ         32(SP)
 
-forward230:
+forward232:
 	CMPQ    BX, $0x00000080
-	JNE     wider231
+	JNE     wider233
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	CMPQ    8(SP), $0x00
-	JLE     done233
+	JLE     done235
 
-loop232:
+loop234:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -9290,49 +9396,49 @@ loop232:
 	VFMADD231PD  1024(SI), Z1, Z3
 	VFMADD231PD  1088(SI), Z1, Z8
 	CMPQ         states+144(FP), $0x09
-	JEQ          done234
+	JEQ          done236
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1152(SI), Z1, Z5
 	VFMADD231PD  1216(SI), Z1, Z9
 	CMPQ         states+144(FP), $0x0a
-	JEQ          done234
+	JEQ          done236
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1280(SI), Z1, Z6
 	VFMADD231PD  1344(SI), Z1, Z10
 	CMPQ         states+144(FP), $0x0b
-	JEQ          done234
+	JEQ          done236
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1408(SI), Z1, Z7
 	VFMADD231PD  1472(SI), Z1, Z11
 	CMPQ         states+144(FP), $0x0c
-	JEQ          done234
+	JEQ          done236
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1536(SI), Z1, Z3
 	VFMADD231PD  1600(SI), Z1, Z8
 	CMPQ         states+144(FP), $0x0d
-	JEQ          done234
+	JEQ          done236
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1664(SI), Z1, Z5
 	VFMADD231PD  1728(SI), Z1, Z9
 	CMPQ         states+144(FP), $0x0e
-	JEQ          done234
+	JEQ          done236
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1792(SI), Z1, Z6
 	VFMADD231PD  1856(SI), Z1, Z10
 	CMPQ         states+144(FP), $0x0f
-	JEQ          done234
+	JEQ          done236
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1920(SI), Z1, Z7
 	VFMADD231PD  1984(SI), Z1, Z11
 
-done234:
+done236:
 	VADDPD  Z3, Z5, Z1
 	VADDPD  Z6, Z7, Z2
 	VADDPD  Z1, Z2, Z1
@@ -9350,9 +9456,9 @@ done234:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop232
+	JNZ     loop234
 
-done233:
+done235:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -9365,16 +9471,16 @@ done233:
 	VZEROUPPER
 	RET
 
-wider231:
+wider233:
 	CMPQ    BX, $0x000000c0
-	JNE     wider235
+	JNE     wider237
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	CMPQ    8(SP), $0x00
-	JLE     done237
+	JLE     done239
 
-loop236:
+loop238:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -9512,56 +9618,56 @@ loop236:
 	VFMADD231PD  3136(SI), Z1, Z9
 	VFMADD231PD  3200(SI), Z1, Z13
 	CMPQ         states+144(FP), $0x11
-	JEQ          done238
+	JEQ          done240
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3264(SI), Z1, Z6
 	VFMADD231PD  3328(SI), Z1, Z10
 	VFMADD231PD  3392(SI), Z1, Z14
 	CMPQ         states+144(FP), $0x12
-	JEQ          done238
+	JEQ          done240
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3456(SI), Z1, Z7
 	VFMADD231PD  3520(SI), Z1, Z11
 	VFMADD231PD  3584(SI), Z1, Z15
 	CMPQ         states+144(FP), $0x13
-	JEQ          done238
+	JEQ          done240
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3648(SI), Z1, Z8
 	VFMADD231PD  3712(SI), Z1, Z12
 	VFMADD231PD  3776(SI), Z1, Z16
 	CMPQ         states+144(FP), $0x14
-	JEQ          done238
+	JEQ          done240
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3840(SI), Z1, Z4
 	VFMADD231PD  3904(SI), Z1, Z9
 	VFMADD231PD  3968(SI), Z1, Z13
 	CMPQ         states+144(FP), $0x15
-	JEQ          done238
+	JEQ          done240
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  4032(SI), Z1, Z6
 	VFMADD231PD  4096(SI), Z1, Z10
 	VFMADD231PD  4160(SI), Z1, Z14
 	CMPQ         states+144(FP), $0x16
-	JEQ          done238
+	JEQ          done240
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  4224(SI), Z1, Z7
 	VFMADD231PD  4288(SI), Z1, Z11
 	VFMADD231PD  4352(SI), Z1, Z15
 	CMPQ         states+144(FP), $0x17
-	JEQ          done238
+	JEQ          done240
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  4416(SI), Z1, Z8
 	VFMADD231PD  4480(SI), Z1, Z12
 	VFMADD231PD  4544(SI), Z1, Z16
 
-done238:
+done240:
 	VADDPD  Z4, Z6, Z1
 	VADDPD  Z7, Z8, Z2
 	VADDPD  Z1, Z2, Z1
@@ -9585,9 +9691,9 @@ done238:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop236
+	JNZ     loop238
 
-done237:
+done239:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -9600,17 +9706,17 @@ done237:
 	VZEROUPPER
 	RET
 
-wider235:
+wider237:
 	CMPQ    BX, $0x00000100
-	JNE     wider239
+	JNE     wider241
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	VMOVUPD 192(CX), Z4
 	CMPQ    8(SP), $0x00
-	JLE     done241
+	JLE     done243
 
-loop240:
+loop242:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -9823,7 +9929,7 @@ loop240:
 	VFMADD231PD  6272(SI), Z1, Z14
 	VFMADD231PD  6336(SI), Z1, Z18
 	CMPQ         states+144(FP), $0x19
-	JEQ          done242
+	JEQ          done244
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  6400(SI), Z1, Z7
@@ -9831,7 +9937,7 @@ loop240:
 	VFMADD231PD  6528(SI), Z1, Z15
 	VFMADD231PD  6592(SI), Z1, Z19
 	CMPQ         states+144(FP), $0x1a
-	JEQ          done242
+	JEQ          done244
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  6656(SI), Z1, Z8
@@ -9839,7 +9945,7 @@ loop240:
 	VFMADD231PD  6784(SI), Z1, Z16
 	VFMADD231PD  6848(SI), Z1, Z20
 	CMPQ         states+144(FP), $0x1b
-	JEQ          done242
+	JEQ          done244
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  6912(SI), Z1, Z9
@@ -9847,7 +9953,7 @@ loop240:
 	VFMADD231PD  7040(SI), Z1, Z17
 	VFMADD231PD  7104(SI), Z1, Z21
 	CMPQ         states+144(FP), $0x1c
-	JEQ          done242
+	JEQ          done244
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7168(SI), Z1, Z5
@@ -9855,7 +9961,7 @@ loop240:
 	VFMADD231PD  7296(SI), Z1, Z14
 	VFMADD231PD  7360(SI), Z1, Z18
 	CMPQ         states+144(FP), $0x1d
-	JEQ          done242
+	JEQ          done244
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7424(SI), Z1, Z7
@@ -9863,7 +9969,7 @@ loop240:
 	VFMADD231PD  7552(SI), Z1, Z15
 	VFMADD231PD  7616(SI), Z1, Z19
 	CMPQ         states+144(FP), $0x1e
-	JEQ          done242
+	JEQ          done244
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7680(SI), Z1, Z8
@@ -9871,7 +9977,7 @@ loop240:
 	VFMADD231PD  7808(SI), Z1, Z16
 	VFMADD231PD  7872(SI), Z1, Z20
 	CMPQ         states+144(FP), $0x1f
-	JEQ          done242
+	JEQ          done244
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7936(SI), Z1, Z9
@@ -9879,7 +9985,7 @@ loop240:
 	VFMADD231PD  8064(SI), Z1, Z17
 	VFMADD231PD  8128(SI), Z1, Z21
 
-done242:
+done244:
 	VADDPD  Z5, Z7, Z1
 	VADDPD  Z8, Z9, Z2
 	VADDPD  Z1, Z2, Z1
@@ -9909,9 +10015,9 @@ done242:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop240
+	JNZ     loop242
 
-done241:
+done243:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -9924,11 +10030,11 @@ done241:
 	VZEROUPPER
 	RET
 
-wider239:
+wider241:
 	CMPQ 8(SP), $0x00
-	JLE  done244
+	JLE  done246
 
-loop243:
+loop245:
 	MOVLQSX (AX), SI
 	INCQ    SI
 	IMULQ   BX, SI
@@ -9936,7 +10042,7 @@ loop243:
 	VXORPD  Z1, Z1, Z1
 	XORQ    R8, R8
 
-loop245:
+loop247:
 	VMOVUPD      (CX)(R8*1), Z2
 	VMULPD       (SI)(R8*1), Z2, Z2
 	VMOVUPD      Z2, (DX)(R8*1)
@@ -9946,7 +10052,7 @@ loop245:
 	VMINPD       Z0, Z2, Z0
 	ADDQ         $0x00000040, R8
 	CMPQ         R8, BX
-	JLT          loop245
+	JLT          loop247
 	ADDQ         16(SP), CX
 	VPERMILPD    $0x55, Z1, Z2
 	VMAXPD       Z2, Z1, Z1
@@ -9966,9 +10072,9 @@ loop245:
 	MOVQ         CX, R8
 	MOVQ         BX, R9
 
-full246:
+full248:
 	CMPQ         R9, $0x00000200
-	JLT          narrow247
+	JLT          narrow249
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -9979,7 +10085,7 @@ full246:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z9
 	XORQ         R10, R10
 
-loop249:
+loop251:
 	VBROADCASTSD (DX)(R10*8), Z10
 	VFMADD231PD  (SI), Z10, Z1
 	VFMADD231PD  64(SI), Z10, Z3
@@ -9992,7 +10098,7 @@ loop249:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, states+144(FP)
-	JLT          loop249
+	JLT          loop251
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -10011,19 +10117,19 @@ loop249:
 	VMOVUPD      Z9, 448(R8)
 	ADDQ         $0x00000200, R8
 	SUBQ         $0x00000200, R9
-	JNZ          full246
-	JMP          done248
+	JNZ          full248
+	JMP          done250
 
-narrow247:
+narrow249:
 	CMPQ         R9, $0x00000040
-	JNE          wider250
+	JNE          wider252
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
 	VBROADCASTSD c0000000000000000<>+0(SB), Z5
 	XORQ         R9, R9
 
-loop251:
+loop253:
 	VBROADCASTSD (DX)(R9*8), Z6
 	VFMADD231PD  (SI), Z6, Z1
 	VBROADCASTSD 8(DX)(R9*8), Z6
@@ -10035,17 +10141,17 @@ loop251:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop251
+	JLT          loop253
 	VADDPD       Z1, Z3, Z1
 	VADDPD       Z4, Z5, Z3
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
-	JMP          done248
+	JMP          done250
 
-wider250:
+wider252:
 	CMPQ         R9, $0x00000080
-	JNE          wider252
+	JNE          wider254
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -10056,7 +10162,7 @@ wider250:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z9
 	XORQ         R9, R9
 
-loop253:
+loop255:
 	VBROADCASTSD (DX)(R9*8), Z10
 	VFMADD231PD  (SI), Z10, Z1
 	VFMADD231PD  64(SI), Z10, Z6
@@ -10072,7 +10178,7 @@ loop253:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop253
+	JLT          loop255
 	VADDPD       Z1, Z3, Z1
 	VADDPD       Z4, Z5, Z3
 	VADDPD       Z1, Z3, Z1
@@ -10083,11 +10189,11 @@ loop253:
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 64(R8)
-	JMP          done248
+	JMP          done250
 
-wider252:
+wider254:
 	CMPQ         R9, $0x000000c0
-	JNE          wider254
+	JNE          wider256
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -10096,7 +10202,7 @@ wider252:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z7
 	XORQ         R9, R9
 
-loop255:
+loop257:
 	VBROADCASTSD (DX)(R9*8), Z8
 	VFMADD231PD  (SI), Z8, Z1
 	VFMADD231PD  64(SI), Z8, Z4
@@ -10108,7 +10214,7 @@ loop255:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop255
+	JLT          loop257
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
@@ -10118,11 +10224,11 @@ loop255:
 	VADDPD       Z6, Z7, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 128(R8)
-	JMP          done248
+	JMP          done250
 
-wider254:
+wider256:
 	CMPQ         R9, $0x00000100
-	JNE          wider256
+	JNE          wider258
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -10133,7 +10239,7 @@ wider254:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z9
 	XORQ         R9, R9
 
-loop257:
+loop259:
 	VBROADCASTSD (DX)(R9*8), Z10
 	VFMADD231PD  (SI), Z10, Z1
 	VFMADD231PD  64(SI), Z10, Z4
@@ -10147,7 +10253,7 @@ loop257:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop257
+	JLT          loop259
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
@@ -10160,11 +10266,11 @@ loop257:
 	VADDPD       Z8, Z9, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 192(R8)
-	JMP          done248
+	JMP          done250
 
-wider256:
+wider258:
 	CMPQ         R9, $0x00000140
-	JNE          wider258
+	JNE          wider260
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
 	VBROADCASTSD c0000000000000000<>+0(SB), Z4
@@ -10172,7 +10278,7 @@ wider256:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z6
 	XORQ         R9, R9
 
-loop259:
+loop261:
 	VBROADCASTSD (DX)(R9*8), Z7
 	VFMADD231PD  (SI), Z7, Z1
 	VFMADD231PD  64(SI), Z7, Z3
@@ -10180,41 +10286,6 @@ loop259:
 	VFMADD231PD  192(SI), Z7, Z5
 	VFMADD231PD  256(SI), Z7, Z6
 	ADDQ         $0x00000140, SI
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, states+144(FP)
-	JLT          loop259
-	VMULPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (R8)
-	VMULPD       Z2, Z3, Z3
-	VMOVUPD      Z3, 64(R8)
-	VMULPD       Z2, Z4, Z4
-	VMOVUPD      Z4, 128(R8)
-	VMULPD       Z2, Z5, Z5
-	VMOVUPD      Z5, 192(R8)
-	VMULPD       Z2, Z6, Z6
-	VMOVUPD      Z6, 256(R8)
-	JMP          done248
-
-wider258:
-	CMPQ         R9, $0x00000180
-	JNE          wider260
-	VBROADCASTSD c0000000000000000<>+0(SB), Z1
-	VBROADCASTSD c0000000000000000<>+0(SB), Z3
-	VBROADCASTSD c0000000000000000<>+0(SB), Z4
-	VBROADCASTSD c0000000000000000<>+0(SB), Z5
-	VBROADCASTSD c0000000000000000<>+0(SB), Z6
-	VBROADCASTSD c0000000000000000<>+0(SB), Z7
-	XORQ         R9, R9
-
-loop261:
-	VBROADCASTSD (DX)(R9*8), Z8
-	VFMADD231PD  (SI), Z8, Z1
-	VFMADD231PD  64(SI), Z8, Z3
-	VFMADD231PD  128(SI), Z8, Z4
-	VFMADD231PD  192(SI), Z8, Z5
-	VFMADD231PD  256(SI), Z8, Z6
-	VFMADD231PD  320(SI), Z8, Z7
-	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+144(FP)
 	JLT          loop261
@@ -10228,12 +10299,10 @@ loop261:
 	VMOVUPD      Z5, 192(R8)
 	VMULPD       Z2, Z6, Z6
 	VMOVUPD      Z6, 256(R8)
-	VMULPD       Z2, Z7, Z7
-	VMOVUPD      Z7, 320(R8)
-	JMP          done248
+	JMP          done250
 
 wider260:
-	CMPQ         R9, $0x000001c0
+	CMPQ         R9, $0x00000180
 	JNE          wider262
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
 	VBROADCASTSD c0000000000000000<>+0(SB), Z3
@@ -10241,19 +10310,17 @@ wider260:
 	VBROADCASTSD c0000000000000000<>+0(SB), Z5
 	VBROADCASTSD c0000000000000000<>+0(SB), Z6
 	VBROADCASTSD c0000000000000000<>+0(SB), Z7
-	VBROADCASTSD c0000000000000000<>+0(SB), Z8
 	XORQ         R9, R9
 
 loop263:
-	VBROADCASTSD (DX)(R9*8), Z9
-	VFMADD231PD  (SI), Z9, Z1
-	VFMADD231PD  64(SI), Z9, Z3
-	VFMADD231PD  128(SI), Z9, Z4
-	VFMADD231PD  192(SI), Z9, Z5
-	VFMADD231PD  256(SI), Z9, Z6
-	VFMADD231PD  320(SI), Z9, Z7
-	VFMADD231PD  384(SI), Z9, Z8
-	ADDQ         $0x000001c0, SI
+	VBROADCASTSD (DX)(R9*8), Z8
+	VFMADD231PD  (SI), Z8, Z1
+	VFMADD231PD  64(SI), Z8, Z3
+	VFMADD231PD  128(SI), Z8, Z4
+	VFMADD231PD  192(SI), Z8, Z5
+	VFMADD231PD  256(SI), Z8, Z6
+	VFMADD231PD  320(SI), Z8, Z7
+	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+144(FP)
 	JLT          loop263
@@ -10269,20 +10336,59 @@ loop263:
 	VMOVUPD      Z6, 256(R8)
 	VMULPD       Z2, Z7, Z7
 	VMOVUPD      Z7, 320(R8)
-	VMULPD       Z2, Z8, Z8
-	VMOVUPD      Z8, 384(R8)
-	JMP          done248
+	JMP          done250
 
 wider262:
-done248:
+	CMPQ         R9, $0x000001c0
+	JNE          wider264
+	VBROADCASTSD c0000000000000000<>+0(SB), Z1
+	VBROADCASTSD c0000000000000000<>+0(SB), Z3
+	VBROADCASTSD c0000000000000000<>+0(SB), Z4
+	VBROADCASTSD c0000000000000000<>+0(SB), Z5
+	VBROADCASTSD c0000000000000000<>+0(SB), Z6
+	VBROADCASTSD c0000000000000000<>+0(SB), Z7
+	VBROADCASTSD c0000000000000000<>+0(SB), Z8
+	XORQ         R9, R9
+
+loop265:
+	VBROADCASTSD (DX)(R9*8), Z9
+	VFMADD231PD  (SI), Z9, Z1
+	VFMADD231PD  64(SI), Z9, Z3
+	VFMADD231PD  128(SI), Z9, Z4
+	VFMADD231PD  192(SI), Z9, Z5
+	VFMADD231PD  256(SI), Z9, Z6
+	VFMADD231PD  320(SI), Z9, Z7
+	VFMADD231PD  384(SI), Z9, Z8
+	ADDQ         $0x000001c0, SI
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, states+144(FP)
+	JLT          loop265
+	VMULPD       Z2, Z1, Z1
+	VMOVUPD      Z1, (R8)
+	VMULPD       Z2, Z3, Z3
+	VMOVUPD      Z3, 64(R8)
+	VMULPD       Z2, Z4, Z4
+	VMOVUPD      Z4, 128(R8)
+	VMULPD       Z2, Z5, Z5
+	VMOVUPD      Z5, 192(R8)
+	VMULPD       Z2, Z6, Z6
+	VMOVUPD      Z6, 256(R8)
+	VMULPD       Z2, Z7, Z7
+	VMOVUPD      Z7, 320(R8)
+	VMULPD       Z2, Z8, Z8
+	VMOVUPD      Z8, 384(R8)
+	JMP          done250
+
+wider264:
+done250:
 	MOVQ 32(SP), SI
 	ADDQ SI, AX
 	LEAQ (DI)(SI*2), DI
 	ADDQ 16(SP), DX
 	DECQ 8(SP)
-	JNZ  loop243
+	JNZ  loop245
 
-done244:
+done246:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -10312,13 +10418,13 @@ TEXT ·maxTiled8(SB), NOSPLIT, $24-136
 	MOVQ         SI, 16(SP)
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z0
 	CMPQ         BX, $0x00000080
-	JNE          wider264
+	JNE          wider266
 	VMOVUPD      (CX), Z1
 	VMOVUPD      64(CX), Z2
 	CMPQ         8(SP), $0x00
-	JLE          done266
+	JLE          done268
 
-loop265:
+loop267:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -10410,7 +10516,7 @@ loop265:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z7, Z7
 	CMPQ         states+120(FP), $0x09
-	JEQ          done267
+	JEQ          done269
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1152(SI), Z11
@@ -10420,7 +10526,7 @@ loop265:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z8, Z8
 	CMPQ         states+120(FP), $0x0a
-	JEQ          done267
+	JEQ          done269
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1280(SI), Z11
@@ -10430,7 +10536,7 @@ loop265:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z9, Z9
 	CMPQ         states+120(FP), $0x0b
-	JEQ          done267
+	JEQ          done269
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1408(SI), Z11
@@ -10440,7 +10546,7 @@ loop265:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z10, Z10
 	CMPQ         states+120(FP), $0x0c
-	JEQ          done267
+	JEQ          done269
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1536(SI), Z11
@@ -10450,7 +10556,7 @@ loop265:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z7, Z7
 	CMPQ         states+120(FP), $0x0d
-	JEQ          done267
+	JEQ          done269
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1664(SI), Z11
@@ -10460,7 +10566,7 @@ loop265:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z8, Z8
 	CMPQ         states+120(FP), $0x0e
-	JEQ          done267
+	JEQ          done269
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1792(SI), Z11
@@ -10470,7 +10576,7 @@ loop265:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z9, Z9
 	CMPQ         states+120(FP), $0x0f
-	JEQ          done267
+	JEQ          done269
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1920(SI), Z2
@@ -10480,7 +10586,7 @@ loop265:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z10, Z10
 
-done267:
+done269:
 	VMAXPD  Z3, Z4, Z1
 	VMAXPD  Z5, Z6, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -10494,22 +10600,22 @@ done267:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop265
+	JNZ     loop267
 
-done266:
+done268:
 	VZEROUPPER
 	RET
 
-wider264:
+wider266:
 	CMPQ    BX, $0x000000c0
-	JNE     wider268
+	JNE     wider270
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	CMPQ    8(SP), $0x00
-	JLE     done270
+	JLE     done272
 
-loop269:
+loop271:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -10722,7 +10828,7 @@ loop269:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z12, Z12
 	CMPQ         states+120(FP), $0x11
-	JEQ          done271
+	JEQ          done273
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3264(SI), Z2
@@ -10735,7 +10841,7 @@ loop269:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z13, Z13
 	CMPQ         states+120(FP), $0x12
-	JEQ          done271
+	JEQ          done273
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3456(SI), Z2
@@ -10748,7 +10854,7 @@ loop269:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z14, Z14
 	CMPQ         states+120(FP), $0x13
-	JEQ          done271
+	JEQ          done273
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3648(SI), Z2
@@ -10761,7 +10867,7 @@ loop269:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z15, Z15
 	CMPQ         states+120(FP), $0x14
-	JEQ          done271
+	JEQ          done273
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3840(SI), Z2
@@ -10774,7 +10880,7 @@ loop269:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z12, Z12
 	CMPQ         states+120(FP), $0x15
-	JEQ          done271
+	JEQ          done273
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4032(SI), Z2
@@ -10787,7 +10893,7 @@ loop269:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z13, Z13
 	CMPQ         states+120(FP), $0x16
-	JEQ          done271
+	JEQ          done273
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4224(SI), Z2
@@ -10800,7 +10906,7 @@ loop269:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z14, Z14
 	CMPQ         states+120(FP), $0x17
-	JEQ          done271
+	JEQ          done273
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4416(SI), Z2
@@ -10813,7 +10919,7 @@ loop269:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z15, Z15
 
-done271:
+done273:
 	VMAXPD  Z4, Z5, Z1
 	VMAXPD  Z6, Z7, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -10832,23 +10938,23 @@ done271:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop269
+	JNZ     loop271
 
-done270:
+done272:
 	VZEROUPPER
 	RET
 
-wider268:
+wider270:
 	CMPQ    BX, $0x00000100
-	JNE     wider272
+	JNE     wider274
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	VMOVUPD 192(CX), Z4
 	CMPQ    8(SP), $0x00
-	JLE     done274
+	JLE     done276
 
-loop273:
+loop275:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -11230,7 +11336,7 @@ loop273:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z17, Z17
 	CMPQ         states+120(FP), $0x19
-	JEQ          done275
+	JEQ          done277
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6400(SI), Z2
@@ -11246,7 +11352,7 @@ loop273:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z18, Z18
 	CMPQ         states+120(FP), $0x1a
-	JEQ          done275
+	JEQ          done277
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6656(SI), Z2
@@ -11262,7 +11368,7 @@ loop273:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z19, Z19
 	CMPQ         states+120(FP), $0x1b
-	JEQ          done275
+	JEQ          done277
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6912(SI), Z2
@@ -11278,7 +11384,7 @@ loop273:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z20, Z20
 	CMPQ         states+120(FP), $0x1c
-	JEQ          done275
+	JEQ          done277
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7168(SI), Z2
@@ -11294,7 +11400,7 @@ loop273:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z17, Z17
 	CMPQ         states+120(FP), $0x1d
-	JEQ          done275
+	JEQ          done277
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7424(SI), Z2
@@ -11310,7 +11416,7 @@ loop273:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z18, Z18
 	CMPQ         states+120(FP), $0x1e
-	JEQ          done275
+	JEQ          done277
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7680(SI), Z2
@@ -11326,7 +11432,7 @@ loop273:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z19, Z19
 	CMPQ         states+120(FP), $0x1f
-	JEQ          done275
+	JEQ          done277
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7936(SI), Z2
@@ -11342,7 +11448,7 @@ loop273:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z20, Z20
 
-done275:
+done277:
 	VMAXPD  Z5, Z6, Z1
 	VMAXPD  Z7, Z8, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -11366,38 +11472,38 @@ done275:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop273
+	JNZ     loop275
 
-done274:
+done276:
 	VZEROUPPER
 	RET
 
-wider272:
+wider274:
 	CMPQ 8(SP), $0x00
-	JLE  done277
+	JLE  done279
 
-loop276:
+loop278:
 	MOVLQSX (AX), SI
 	INCQ    SI
 	IMULQ   BX, SI
 	ADDQ    (SP), SI
 	XORQ    DI, DI
 
-loop278:
+loop280:
 	VMOVUPD (CX)(DI*1), Z1
 	VADDPD  (SI)(DI*1), Z1, Z1
 	VMOVUPD Z1, (DX)(DI*1)
 	ADDQ    $0x00000040, DI
 	CMPQ    DI, BX
-	JLT     loop278
+	JLT     loop280
 	ADDQ    16(SP), CX
 	MOVQ    matrix_base+0(FP), SI
 	MOVQ    CX, DI
 	MOVQ    BX, R8
 
-full279:
+full281:
 	CMPQ         R8, $0x00000200
-	JLT          narrow280
+	JLT          narrow282
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -11408,7 +11514,7 @@ full279:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R9, R9
 
-loop282:
+loop284:
 	VBROADCASTSD (DX)(R9*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -11437,7 +11543,7 @@ loop282:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+120(FP)
-	JLT          loop282
+	JLT          loop284
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
@@ -11448,19 +11554,19 @@ loop282:
 	VMOVUPD      Z8, 448(DI)
 	ADDQ         $0x00000200, DI
 	SUBQ         $0x00000200, R8
-	JNZ          full279
-	JMP          done281
+	JNZ          full281
+	JMP          done283
 
-narrow280:
+narrow282:
 	CMPQ         R8, $0x00000040
-	JNE          wider283
+	JNE          wider285
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z4
 	XORQ         R8, R8
 
-loop284:
+loop286:
 	VBROADCASTSD (DX)(R8*8), Z5
 	VMOVUPD      (SI), Z6
 	VFMADD231PD  Z0, Z5, Z6
@@ -11480,16 +11586,16 @@ loop284:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop284
+	JLT          loop286
 	VMAXPD       Z1, Z2, Z1
 	VMAXPD       Z3, Z4, Z2
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
-	JMP          done281
+	JMP          done283
 
-wider283:
+wider285:
 	CMPQ         R8, $0x00000080
-	JNE          wider285
+	JNE          wider287
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -11500,7 +11606,7 @@ wider283:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R8, R8
 
-loop286:
+loop288:
 	VBROADCASTSD (DX)(R8*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -11532,7 +11638,7 @@ loop286:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop286
+	JLT          loop288
 	VMAXPD       Z1, Z2, Z1
 	VMAXPD       Z3, Z4, Z2
 	VMAXPD       Z1, Z2, Z1
@@ -11541,11 +11647,11 @@ loop286:
 	VMAXPD       Z7, Z8, Z2
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, 64(DI)
-	JMP          done281
+	JMP          done283
 
-wider285:
+wider287:
 	CMPQ         R8, $0x000000c0
-	JNE          wider287
+	JNE          wider289
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -11554,7 +11660,7 @@ wider285:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
 	XORQ         R8, R8
 
-loop288:
+loop290:
 	VBROADCASTSD (DX)(R8*8), Z7
 	VMOVUPD      (SI), Z8
 	VFMADD231PD  Z0, Z7, Z8
@@ -11578,18 +11684,18 @@ loop288:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000002, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop288
+	JLT          loop290
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
 	VMAXPD       Z3, Z4, Z1
 	VMOVUPD      Z1, 64(DI)
 	VMAXPD       Z5, Z6, Z1
 	VMOVUPD      Z1, 128(DI)
-	JMP          done281
+	JMP          done283
 
-wider287:
+wider289:
 	CMPQ         R8, $0x00000100
-	JNE          wider289
+	JNE          wider291
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -11600,7 +11706,7 @@ wider287:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R8, R8
 
-loop290:
+loop292:
 	VBROADCASTSD (DX)(R8*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -11630,7 +11736,7 @@ loop290:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000002, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop290
+	JLT          loop292
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
 	VMAXPD       Z3, Z4, Z1
@@ -11639,11 +11745,11 @@ loop290:
 	VMOVUPD      Z1, 128(DI)
 	VMAXPD       Z7, Z8, Z1
 	VMOVUPD      Z1, 192(DI)
-	JMP          done281
+	JMP          done283
 
-wider289:
+wider291:
 	CMPQ         R8, $0x00000140
-	JNE          wider291
+	JNE          wider293
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -11651,7 +11757,7 @@ wider289:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z5
 	XORQ         R8, R8
 
-loop292:
+loop294:
 	VBROADCASTSD (DX)(R8*8), Z6
 	VMOVUPD      (SI), Z7
 	VFMADD231PD  Z0, Z6, Z7
@@ -11671,17 +11777,17 @@ loop292:
 	ADDQ         $0x00000140, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop292
+	JLT          loop294
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
 	VMOVUPD      Z4, 192(DI)
 	VMOVUPD      Z5, 256(DI)
-	JMP          done281
+	JMP          done283
 
-wider291:
+wider293:
 	CMPQ         R8, $0x00000180
-	JNE          wider293
+	JNE          wider295
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -11690,7 +11796,7 @@ wider291:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
 	XORQ         R8, R8
 
-loop294:
+loop296:
 	VBROADCASTSD (DX)(R8*8), Z7
 	VMOVUPD      (SI), Z8
 	VFMADD231PD  Z0, Z7, Z8
@@ -11713,18 +11819,18 @@ loop294:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop294
+	JLT          loop296
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
 	VMOVUPD      Z4, 192(DI)
 	VMOVUPD      Z5, 256(DI)
 	VMOVUPD      Z6, 320(DI)
-	JMP          done281
+	JMP          done283
 
-wider293:
+wider295:
 	CMPQ         R8, $0x000001c0
-	JNE          wider295
+	JNE          wider297
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -11734,7 +11840,7 @@ wider293:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z7
 	XORQ         R8, R8
 
-loop296:
+loop298:
 	VBROADCASTSD (DX)(R8*8), Z8
 	VMOVUPD      (SI), Z9
 	VFMADD231PD  Z0, Z8, Z9
@@ -11760,7 +11866,7 @@ loop296:
 	ADDQ         $0x000001c0, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop296
+	JLT          loop298
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
@@ -11768,16 +11874,16 @@ loop296:
 	VMOVUPD      Z5, 256(DI)
 	VMOVUPD      Z6, 320(DI)
 	VMOVUPD      Z7, 384(DI)
-	JMP          done281
+	JMP          done283
 
-wider295:
-done281:
+wider297:
+done283:
 	ADDQ $0x04, AX
 	ADDQ BX, DX
 	DECQ 8(SP)
-	JNZ  loop276
+	JNZ  loop278
 
-done277:
+done279:
 	VZEROUPPER
 	RET
 
@@ -11800,9 +11906,9 @@ TEXT ·trace8(SB), NOSPLIT, $0-112
 	CMPQ    R10, $0x00000200
 	CMOVQGT c0000000000000200<>+0(SB), R10
 	CMPQ    DX, $0x00
-	JLE     done298
+	JLE     done300
 
-loop297:
+loop299:
 	VBROADCASTSD (SI)(CX*8), Z0
 	MOVQ         CX, R9
 	IMULQ        AX, R9
@@ -11811,13 +11917,13 @@ loop297:
 	SUBQ         AX, DI
 	XORQ         R11, R11
 
-group299:
+group301:
 	LEAQ    (R11)(R10*1), R12
 	CMPQ    R12, AX
 	CMOVQGT AX, R12
 	XORQ    R13, R13
 
-vector300:
+vector302:
 	SUBQ    $0x40, R12
 	VMOVUPD (DI)(R12*1), Z1
 	VADDPD  (R9)(R12*1), Z1, Z1
@@ -11826,28 +11932,28 @@ vector300:
 	SHLQ    $0x08, R13
 	ORQ     R14, R13
 	CMPQ    R12, R11
-	JGT     vector300
+	JGT     vector302
 	TZCNTQ  R13, R13
-	JCC     found301
+	JCC     found303
 	ADDQ    R10, R11
 	CMPQ    R11, AX
-	JLT     group299
+	JLT     group301
 	XORQ    R11, R11
 	XORQ    R13, R13
 
-found301:
+found303:
 	SHRQ $0x03, R11
 	ADDQ R11, R13
 	CMPQ R13, CX
-	JEQ  stays302
+	JEQ  stays304
 	MOVQ R13, CX
 
-stays302:
+stays304:
 	MOVL CX, -4(BX)(DX*4)
 	DECQ DX
-	JNZ  loop297
+	JNZ  loop299
 
-done298:
+done300:
 	VZEROUPPER
 	RET
 
@@ -11862,7 +11968,7 @@ TEXT ·band8(SB), NOSPLIT, $0-104
 	VBROADCASTSD c4330000000000000<>+0(SB), Z2
 	XORQ         DX, DX
 
-loop303:
+loop305:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
 	VXORPD       Z4, Z4, Z4
 	MOVQ         offsets_base+72(FP), BX
@@ -11872,9 +11978,9 @@ loop303:
 	LEAQ         (DI)(DX*2), DI
 	MOVQ         offsets_len+80(FP), R8
 	CMPQ         R8, $0x00
-	JLE          done305
+	JLE          done307
 
-loop304:
+loop306:
 	MOVQ      (BX), R9
 	SHLQ      $0x04, R9
 	VMOVUPD   (SI)(R9*1), Z5
@@ -11888,9 +11994,9 @@ loop304:
 	ADDQ      $0x08, BX
 	LEAQ      (DI)(CX*2), DI
 	DECQ      R8
-	JNZ       loop304
+	JNZ       loop306
 
-done305:
+done307:
 	MOVQ offsets_base+72(FP), BX
 	MOVQ src_base+24(FP), SI
 	MOVQ weights_base+48(FP), DI
@@ -11898,9 +12004,9 @@ done305:
 	LEAQ (DI)(DX*2), DI
 	MOVQ offsets_len+80(FP), R8
 	CMPQ R8, $0x00
-	JLE  done307
+	JLE  done309
 
-loop306:
+loop308:
 	MOVQ        (BX), R9
 	SHLQ        $0x04, R9
 	VMOVUPD     (SI)(R9*1), Z5
@@ -11921,9 +12027,9 @@ loop306:
 	ADDQ        $0x08, BX
 	LEAQ        (DI)(CX*2), DI
 	DECQ        R8
-	JNZ         loop306
+	JNZ         loop308
 
-done307:
+done309:
 	VBROADCASTSD c000fffffffffffff<>+0(SB), Z5
 	VPADDQ       Z5, Z4, Z5
 	VPSRLQ       $0x3c, Z5, Z5
@@ -11942,7 +12048,7 @@ done307:
 	VMOVUPD      Z3, 64(AX)(DX*2)
 	ADDQ         $0x00000040, DX
 	CMPQ         DX, CX
-	JLT          loop303
+	JLT          loop305
 	VZEROUPPER
 	RET
 
@@ -11957,12 +12063,12 @@ TEXT ·flow8(SB), NOSPLIT, $0-152
 	VBROADCASTSD c4018000000000000<>+0(SB), Z3
 	XORQ         CX, CX
 
-loop308:
+loop310:
 	MOVQ      posterior_base+24(FP), DX
 	VMOVUPD   (DX)(CX*1), Z4
 	VPTESTMQ  Z4, Z4, K1
 	KORTESTW  K1, K1
-	JZ        next309
+	JZ        next311
 	MOVQ      own_base+48(FP), DX
 	VMOVUPD   (DX)(CX*2), Z4
 	VMOVUPD   64(DX)(CX*2), Z5
@@ -11976,9 +12082,9 @@ loop308:
 	LEAQ      (DI)(CX*2), DI
 	MOVQ      offsets_len+128(FP), R8
 	CMPQ      R8, $0x00
-	JLE       done311
+	JLE       done313
 
-loop310:
+loop312:
 	MOVQ        (BX), R9
 	SHLQ        $0x04, R9
 	VMOVUPD     (SI)(R9*1), Z5
@@ -12007,13 +12113,13 @@ loop310:
 	ADDQ        $0x08, BX
 	LEAQ        (DI)(AX*2), DI
 	DECQ        R8
-	JNZ         loop310
+	JNZ         loop312
 
-done311:
-next309:
+done313:
+next311:
 	ADDQ $0x00000040, CX
 	CMPQ CX, AX
-	JLT  loop308
+	JLT  loop310
 	VZEROUPPER
 	RET
 
@@ -12034,9 +12140,9 @@ TEXT ·exp8(SB), NOSPLIT, $0-64
 	VBROADCASTSD c3c7abc9e3b39803f<>+0(SB), Z5
 	SHRQ         $0x03, DX
 	CMPQ         DX, $0x00
-	JLE          done313
+	JLE          done315
 
-loop312:
+loop314:
 	VMOVUPD      (CX), Z6
 	VMAXPD       Z0, Z6, Z7
 	VMOVUPD      Z2, Z8
@@ -12077,9 +12183,73 @@ loop312:
 	ADDQ         $0x40, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          loop312
+	JNZ          loop314
 
-done313:
+done315:
+	VZEROUPPER
+	RET
+
+// func log8(dst []float64, src []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·log8(SB), NOSPLIT, $0-48
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         src_len+32(FP), DX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z0
+	VBROADCASTSD c3fe6a09e667f3bcd<>+0(SB), Z1
+	SHRQ         $0x03, DX
+	CMPQ         DX, $0x00
+	JLE          done317
+
+loop316:
+	VBROADCASTSD c4350000000000000<>+0(SB), Z2
+	VMULPD       (CX), Z2, Z2
+	VPSUBQ       Z1, Z0, Z3
+	VPADDQ       Z3, Z2, Z3
+	VBROADCASTSD c4330000000000000<>+0(SB), Z4
+	VPSRLQ       $0x34, Z3, Z5
+	VORPD        Z4, Z5, Z4
+	VBROADCASTSD c4330000000000435<>+0(SB), Z5
+	VSUBPD       Z5, Z4, Z4
+	VBROADCASTSD c000fffffffffffff<>+0(SB), Z5
+	VANDPD       Z5, Z3, Z3
+	VPADDQ       Z1, Z3, Z3
+	VADDPD       Z0, Z3, Z5
+	VSUBPD       Z0, Z3, Z3
+	VDIVPD       Z5, Z3, Z3
+	VMULPD       Z3, Z3, Z5
+	VBROADCASTSD c3fb8618618618618<>+0(SB), Z6
+	VBROADCASTSD c3fbaf286bca1af28<>+0(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD c3fbe1e1e1e1e1e1e<>+0(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD c3fc1111111111111<>+0(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD c3fc3b13b13b13b14<>+0(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD c3fc745d1745d1746<>+0(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD c3fcc71c71c71c71c<>+0(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD c3fd2492492492492<>+0(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD c3fd999999999999a<>+0(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD c3fe5555555555555<>+0(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD c4000000000000000<>+0(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VSUBPD       Z2, Z2, Z2
+	VFMADD213PD  Z2, Z3, Z6
+	VBROADCASTSD c3fe62e42fefa39ef<>+0(SB), Z2
+	VFMADD231PD  Z2, Z4, Z6
+	VMOVUPD      Z6, (AX)
+	ADDQ         $0x40, CX
+	ADDQ         $0x40, AX
+	DECQ         DX
+	JNZ          loop316
+
+done317:
 	VZEROUPPER
 	RET
 
@@ -12094,7 +12264,7 @@ TEXT ·laneForward8Of2(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step314:
+step318:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -12120,7 +12290,7 @@ step314:
 	LEAQ         128(AX), AX
 	LEAQ         128(CX), CX
 	SUBQ         $0x00000010, SI
-	JGT          step314
+	JGT          step318
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -12144,7 +12314,7 @@ TEXT ·laneBackward8Of2(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z2
 	MOVQ         emissions_len+32(FP), DX
 
-step315:
+step319:
 	LEAQ         -128(AX), AX
 	LEAQ         -128(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -12202,7 +12372,7 @@ step315:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
 	VSUBPD       Z3, Z0, Z0
 	SUBQ         $0x00000010, DX
-	JGT          step315
+	JGT          step319
 	VZEROUPPER
 	RET
 
@@ -12218,7 +12388,7 @@ TEXT ·laneNormals8Of2(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step316:
+step320:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -12249,7 +12419,7 @@ step316:
 	LEAQ         128(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step316
+	JGT          step320
 	VZEROUPPER
 	RET
 
@@ -12261,7 +12431,7 @@ TEXT ·laneNormalize8Of2(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step317:
+step321:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMAXPD  Z2, Z3, Z4
@@ -12273,7 +12443,7 @@ step317:
 	VADDPD  Z4, Z0, Z0
 	LEAQ    128(AX), AX
 	SUBQ    $0x00000010, CX
-	JGT     step317
+	JGT     step321
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -12295,7 +12465,7 @@ TEXT ·laneMoments8Of2(SB), NOSPLIT, $0-120
 	VXORPD Z6, Z6, Z6
 	MOVQ   values_len+32(FP), SI
 
-step318:
+step322:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
 	VSUBPD       (AX), Z0, Z8
 	VADDPD       Z7, Z8, Z8
@@ -12333,7 +12503,7 @@ step318:
 	LEAQ         128(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step318
+	JGT          step322
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -12360,7 +12530,7 @@ TEXT ·laneForward8Of3(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step319:
+step323:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -12397,7 +12567,7 @@ step319:
 	LEAQ         192(AX), AX
 	LEAQ         192(CX), CX
 	SUBQ         $0x00000018, SI
-	JGT          step319
+	JGT          step323
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -12422,7 +12592,7 @@ TEXT ·laneBackward8Of3(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
 	MOVQ         emissions_len+32(FP), DX
 
-step320:
+step324:
 	LEAQ         -192(AX), AX
 	LEAQ         -192(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
@@ -12510,7 +12680,7 @@ step320:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
 	VSUBPD       Z4, Z0, Z0
 	SUBQ         $0x00000018, DX
-	JGT          step320
+	JGT          step324
 	VZEROUPPER
 	RET
 
@@ -12526,7 +12696,7 @@ TEXT ·laneNormals8Of3(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step321:
+step325:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -12567,7 +12737,7 @@ step321:
 	LEAQ         192(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step321
+	JGT          step325
 	VZEROUPPER
 	RET
 
@@ -12579,7 +12749,7 @@ TEXT ·laneNormalize8Of3(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step322:
+step326:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -12595,7 +12765,7 @@ step322:
 	VADDPD  Z5, Z0, Z0
 	LEAQ    192(AX), AX
 	SUBQ    $0x00000018, CX
-	JGT     step322
+	JGT     step326
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -12620,7 +12790,7 @@ TEXT ·laneMoments8Of3(SB), NOSPLIT, $0-120
 	VXORPD Z9, Z9, Z9
 	MOVQ   values_len+32(FP), SI
 
-step323:
+step327:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z10
 	VSUBPD       (AX), Z0, Z11
 	VADDPD       Z10, Z11, Z11
@@ -12665,7 +12835,7 @@ step323:
 	LEAQ         192(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step323
+	JGT          step327
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -12698,7 +12868,7 @@ TEXT ·laneForward8Of4(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step324:
+step328:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -12748,7 +12918,7 @@ step324:
 	LEAQ         256(AX), AX
 	LEAQ         256(CX), CX
 	SUBQ         $0x00000020, SI
-	JGT          step324
+	JGT          step328
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -12774,7 +12944,7 @@ TEXT ·laneBackward8Of4(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
 	MOVQ         emissions_len+32(FP), DX
 
-step325:
+step329:
 	LEAQ         -256(AX), AX
 	LEAQ         -256(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
@@ -12900,7 +13070,7 @@ step325:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
 	VSUBPD       Z5, Z0, Z0
 	SUBQ         $0x00000020, DX
-	JGT          step325
+	JGT          step329
 	VZEROUPPER
 	RET
 
@@ -12916,7 +13086,7 @@ TEXT ·laneNormals8Of4(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step326:
+step330:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -12967,7 +13137,7 @@ step326:
 	LEAQ         256(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step326
+	JGT          step330
 	VZEROUPPER
 	RET
 
@@ -12979,7 +13149,7 @@ TEXT ·laneNormalize8Of4(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step327:
+step331:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -12999,7 +13169,7 @@ step327:
 	VADDPD  Z6, Z0, Z0
 	LEAQ    256(AX), AX
 	SUBQ    $0x00000020, CX
-	JGT     step327
+	JGT     step331
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -13027,7 +13197,7 @@ TEXT ·laneMoments8Of4(SB), NOSPLIT, $0-120
 	VXORPD Z12, Z12, Z12
 	MOVQ   values_len+32(FP), SI
 
-step328:
+step332:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z13
 	VSUBPD       (AX), Z0, Z14
 	VADDPD       Z13, Z14, Z14
@@ -13079,7 +13249,7 @@ step328:
 	LEAQ         256(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step328
+	JGT          step332
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -13118,7 +13288,7 @@ TEXT ·laneForward8Of5(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step329:
+step333:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -13183,7 +13353,7 @@ step329:
 	LEAQ         320(AX), AX
 	LEAQ         320(CX), CX
 	SUBQ         $0x00000028, SI
-	JGT          step329
+	JGT          step333
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -13210,7 +13380,7 @@ TEXT ·laneBackward8Of5(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
 	MOVQ         emissions_len+32(FP), DX
 
-step330:
+step334:
 	LEAQ         -320(AX), AX
 	LEAQ         -320(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z6
@@ -13382,7 +13552,7 @@ step330:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z6
 	VSUBPD       Z6, Z0, Z0
 	SUBQ         $0x00000028, DX
-	JGT          step330
+	JGT          step334
 	VZEROUPPER
 	RET
 
@@ -13398,7 +13568,7 @@ TEXT ·laneNormals8Of5(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step331:
+step335:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -13459,7 +13629,7 @@ step331:
 	LEAQ         320(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step331
+	JGT          step335
 	VZEROUPPER
 	RET
 
@@ -13471,7 +13641,7 @@ TEXT ·laneNormalize8Of5(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step332:
+step336:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -13495,7 +13665,7 @@ step332:
 	VADDPD  Z7, Z0, Z0
 	LEAQ    320(AX), AX
 	SUBQ    $0x00000028, CX
-	JGT     step332
+	JGT     step336
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -13526,7 +13696,7 @@ TEXT ·laneMoments8Of5(SB), NOSPLIT, $0-120
 	VXORPD Z15, Z15, Z15
 	MOVQ   values_len+32(FP), SI
 
-step333:
+step337:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z16
 	VSUBPD       (AX), Z0, Z17
 	VADDPD       Z16, Z17, Z17
@@ -13585,7 +13755,7 @@ step333:
 	LEAQ         320(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step333
+	JGT          step337
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -13630,7 +13800,7 @@ TEXT ·laneForward8Of6(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step334:
+step338:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -13712,7 +13882,7 @@ step334:
 	LEAQ         384(AX), AX
 	LEAQ         384(CX), CX
 	SUBQ         $0x00000030, SI
-	JGT          step334
+	JGT          step338
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -13740,7 +13910,7 @@ TEXT ·laneBackward8Of6(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z6
 	MOVQ         emissions_len+32(FP), DX
 
-step335:
+step339:
 	LEAQ         -384(AX), AX
 	LEAQ         -384(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
@@ -13966,7 +14136,7 @@ step335:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
 	VSUBPD       Z7, Z0, Z0
 	SUBQ         $0x00000030, DX
-	JGT          step335
+	JGT          step339
 	VZEROUPPER
 	RET
 
@@ -13982,7 +14152,7 @@ TEXT ·laneNormals8Of6(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step336:
+step340:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -14053,7 +14223,7 @@ step336:
 	LEAQ         384(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step336
+	JGT          step340
 	VZEROUPPER
 	RET
 
@@ -14065,7 +14235,7 @@ TEXT ·laneNormalize8Of6(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step337:
+step341:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -14093,7 +14263,7 @@ step337:
 	VADDPD  Z8, Z0, Z0
 	LEAQ    384(AX), AX
 	SUBQ    $0x00000030, CX
-	JGT     step337
+	JGT     step341
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -14127,7 +14297,7 @@ TEXT ·laneMoments8Of6(SB), NOSPLIT, $0-120
 	VXORPD Z18, Z18, Z18
 	MOVQ   values_len+32(FP), SI
 
-step338:
+step342:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
 	VSUBPD       (AX), Z0, Z20
 	VADDPD       Z19, Z20, Z20
@@ -14193,7 +14363,7 @@ step338:
 	LEAQ         384(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step338
+	JGT          step342
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -14244,7 +14414,7 @@ TEXT ·laneForward8Of7(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step339:
+step343:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -14345,7 +14515,7 @@ step339:
 	LEAQ         448(AX), AX
 	LEAQ         448(CX), CX
 	SUBQ         $0x00000038, SI
-	JGT          step339
+	JGT          step343
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -14374,7 +14544,7 @@ TEXT ·laneBackward8Of7(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
 	MOVQ         emissions_len+32(FP), DX
 
-step340:
+step344:
 	LEAQ         -448(AX), AX
 	LEAQ         -448(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z8
@@ -14662,7 +14832,7 @@ step340:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z8
 	VSUBPD       Z8, Z0, Z0
 	SUBQ         $0x00000038, DX
-	JGT          step340
+	JGT          step344
 	VZEROUPPER
 	RET
 
@@ -14678,7 +14848,7 @@ TEXT ·laneNormals8Of7(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step341:
+step345:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -14759,7 +14929,7 @@ step341:
 	LEAQ         448(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step341
+	JGT          step345
 	VZEROUPPER
 	RET
 
@@ -14771,7 +14941,7 @@ TEXT ·laneNormalize8Of7(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step342:
+step346:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -14803,7 +14973,7 @@ step342:
 	VADDPD  Z9, Z0, Z0
 	LEAQ    448(AX), AX
 	SUBQ    $0x00000038, CX
-	JGT     step342
+	JGT     step346
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -14837,7 +15007,7 @@ TEXT ·laneMoments8Of7(SB), NOSPLIT, $0-120
 	VXORPD Z18, Z18, Z18
 	MOVQ   values_len+32(FP), SI
 
-step343:
+step347:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
 	VSUBPD       (AX), Z0, Z20
 	VADDPD       Z19, Z20, Z20
@@ -14903,7 +15073,7 @@ step343:
 	LEAQ         448(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step343
+	JGT          step347
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Z1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -14948,7 +15118,7 @@ step343:
 	VXORPD       Z3, Z3, Z3
 	MOVQ         values_len+32(FP), SI
 
-step344:
+step348:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
 	VSUBPD       (AX), Z0, Z5
 	VADDPD       Z4, Z5, Z5
@@ -14979,7 +15149,7 @@ step344:
 	LEAQ         448(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step344
+	JGT          step348
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, 1152(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -15000,7 +15170,7 @@ TEXT ·laneForward8Of8(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step345:
+step349:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -15122,7 +15292,7 @@ step345:
 	LEAQ         512(AX), AX
 	LEAQ         512(CX), CX
 	SUBQ         $0x00000040, SI
-	JGT          step345
+	JGT          step349
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -15152,7 +15322,7 @@ TEXT ·laneBackward8Of8(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z8
 	MOVQ         emissions_len+32(FP), DX
 
-step346:
+step350:
 	LEAQ         -512(AX), AX
 	LEAQ         -512(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z9
@@ -15510,7 +15680,7 @@ step346:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z9
 	VSUBPD       Z9, Z0, Z0
 	SUBQ         $0x00000040, DX
-	JGT          step346
+	JGT          step350
 	VZEROUPPER
 	RET
 
@@ -15526,7 +15696,7 @@ TEXT ·laneNormals8Of8(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step347:
+step351:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -15617,7 +15787,7 @@ step347:
 	LEAQ         512(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step347
+	JGT          step351
 	VZEROUPPER
 	RET
 
@@ -15629,7 +15799,7 @@ TEXT ·laneNormalize8Of8(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step348:
+step352:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -15665,7 +15835,7 @@ step348:
 	VADDPD  Z10, Z0, Z0
 	LEAQ    512(AX), AX
 	SUBQ    $0x00000040, CX
-	JGT     step348
+	JGT     step352
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -15699,7 +15869,7 @@ TEXT ·laneMoments8Of8(SB), NOSPLIT, $0-120
 	VXORPD Z18, Z18, Z18
 	MOVQ   values_len+32(FP), SI
 
-step349:
+step353:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
 	VSUBPD       (AX), Z0, Z20
 	VADDPD       Z19, Z20, Z20
@@ -15765,7 +15935,7 @@ step349:
 	LEAQ         512(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step349
+	JGT          step353
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Z1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -15813,7 +15983,7 @@ step349:
 	VXORPD       Z6, Z6, Z6
 	MOVQ         values_len+32(FP), SI
 
-step350:
+step354:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
 	VSUBPD       (AX), Z0, Z8
 	VADDPD       Z7, Z8, Z8
@@ -15851,7 +16021,7 @@ step350:
 	LEAQ         512(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step350
+	JGT          step354
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, 1152(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -15885,9 +16055,9 @@ TEXT ·peakSum8(SB), NOSPLIT, $0-8
 	VXORPD       Z12, Z12, Z12
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done352
+	JLE          done356
 
-loop351:
+loop355:
 	VFMADD231PD Z0, Z0, Z1
 	VFMADD231PD Z0, Z0, Z2
 	VFMADD231PD Z0, Z0, Z3
@@ -15901,9 +16071,9 @@ loop351:
 	VFMADD231PD Z0, Z0, Z11
 	VFMADD231PD Z0, Z0, Z12
 	DECQ        AX
-	JNZ         loop351
+	JNZ         loop355
 
-done352:
+done356:
 	VZEROUPPER
 	RET
 
@@ -15926,9 +16096,9 @@ TEXT ·peakMax8(SB), NOSPLIT, $0-8
 	VXORPD       Z13, Z13, Z13
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done354
+	JLE          done358
 
-loop353:
+loop357:
 	VMOVUPD     Z0, Z14
 	VFMADD231PD Z1, Z0, Z14
 	VMAXPD      Z14, Z2, Z2
@@ -15966,8 +16136,8 @@ loop353:
 	VFMADD231PD Z1, Z0, Z14
 	VMAXPD      Z14, Z13, Z13
 	DECQ        AX
-	JNZ         loop353
+	JNZ         loop357
 
-done354:
+done358:
 	VZEROUPPER
 	RET

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
 
 const (
@@ -220,6 +222,18 @@ func TestKernelsMatchTheirTwins(t *testing.T) {
 					}
 				}
 			})
+		}
+	}
+}
+
+func TestLog(t *testing.T) {
+	values := []float64{1, 5e-324, 1e290, 1 + 1e-12, 1 - 1e-12, math.Sqrt2, math.NaN()}
+	for x := 1e-300; x < 1e280; x *= 1.37 {
+		values = append(values, x)
+	}
+	for i, got := range Log(make([]float64, len(values)), values) {
+		if want := vec.Log(values[i]); math.Abs(got-want) > 1e-15*math.Abs(want) || math.IsNaN(got) != math.IsNaN(want) {
+			t.Errorf("the log of %v is %v, want %v", values[i], got, want)
 		}
 	}
 }

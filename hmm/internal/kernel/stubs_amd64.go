@@ -143,6 +143,9 @@ func flow4(dst []float64, posterior []float64, own []float64, src []float64, wei
 func exp4(dst []float64, src []float64, floor float64, zeroBelow float64)
 
 //go:noescape
+func log4(dst []float64, src []float64)
+
+//go:noescape
 func laneForward4Of2(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
 
 //go:noescape
@@ -268,6 +271,9 @@ func flow8(dst []float64, posterior []float64, own []float64, src []float64, wei
 
 //go:noescape
 func exp8(dst []float64, src []float64, floor float64, zeroBelow float64)
+
+//go:noescape
+func log8(dst []float64, src []float64)
 
 //go:noescape
 func laneForward8Of2(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)

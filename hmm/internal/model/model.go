@@ -23,6 +23,7 @@ type Params struct {
 	Transition [][]float64
 	Stop       []float64 // may be nil
 	Emissions  []emit.Params
+	Inputs     int
 }
 
 // Reordered returns a deep copy whose state i is state order[i] of p.
@@ -32,6 +33,7 @@ func (p Params) Reordered(m *work.Meter, order []int) Params {
 		Start:      pick(p.Start),
 		Transition: m.MapRows(vec.Pick(p.Transition, order), pick),
 		Stop:       pick(p.Stop),
+		Inputs:     p.Inputs,
 		Emissions:  vec.Map(p.Emissions, func(e emit.Params) emit.Params { return e.Reordered(m, order) }),
 	}
 }
@@ -69,7 +71,7 @@ func CompileFor(meter *work.Meter, p Params, level kernel.Level) (*Model, error)
 	if m.Rescaled.Transition, m.Rescaled.Stop, err = rows.RescaleRows(meter, n, p.Transition, p.Stop); err != nil {
 		return nil, err
 	}
-	if m.Emissions, err = emit.Compile(meter, kernel.For(level, n), p.Emissions); err != nil {
+	if m.Emissions, err = emit.Compile(meter, kernel.For(level, n), p.Emissions, p.Inputs); err != nil {
 		return nil, err
 	}
 	m.buildChain(meter)
@@ -92,8 +94,9 @@ func (m *Model) WithTransitions(meter *work.Meter, transition [][]float64) *Mode
 }
 
 // Flat returns a model of the given emissions' channels in which everything is possible and all states are alike.
-func Flat(meter *work.Meter, states int, like []emit.Params) (*Model, error) {
+func Flat(meter *work.Meter, states int, like []emit.Params, inputs int) (*Model, error) {
 	return Compile(meter, Params{
+		Inputs:     inputs,
 		Start:      vec.Uniform(states),
 		Transition: slices.Repeat([][]float64{vec.Uniform(states)}, states),
 		Emissions:  vec.Map(like, func(e emit.Params) emit.Params { return e.Flat(states) }),

@@ -10,7 +10,10 @@ import (
 )
 
 // Sample draws states and observations for the given number of steps, or until a state stops.
-func (m *Model) Sample(meter *work.Meter, length int, seed uint64) ([]int32, emit.Sequence, error) {
+// inputs has those of at least so many steps.
+func (m *Model) Sample(
+	meter *work.Meter, length int, inputs emit.Sequence, seed uint64,
+) ([]int32, emit.Sequence, error) {
 	emitters, channels, p := m.Emissions.Emitters, m.Emissions.Channels, &m.Rescaled
 	if err := meter.Reserve(float64(length) * float64(4+8*channels)); err != nil {
 		return nil, nil, err
@@ -24,7 +27,7 @@ func (m *Model) Sample(meter *work.Meter, length int, seed uint64) ([]int32, emi
 		return append(slices.Clip(p.Transition[state]), vec.AtOr(p.Stop, state, 0))
 	})
 	var states []int32
-	seq := make(emit.Sequence, channels)
+	seq := append(make(emit.Sequence, channels), inputs...)
 	makeRoom := func() {
 		steps := length
 		if p.Stop != nil {
@@ -32,7 +35,7 @@ func (m *Model) Sample(meter *work.Meter, length int, seed uint64) ([]int32, emi
 		}
 		states = work.WithRoom(meter, states, steps)
 		for i, e := range emitters {
-			reserveSteps(meter, e.Of(seq), m.Given.Emissions[i].Shape().Symbols > 0, steps)
+			reserveSteps(meter, seq[e.First:e.End], m.Given.Emissions[i].Shape().Symbols > 0, steps)
 		}
 	}
 	makeRoom()
@@ -45,6 +48,9 @@ func (m *Model) Sample(meter *work.Meter, length int, seed uint64) ([]int32, emi
 			samplers[i](state, e.Of(seq))
 		}
 		meter.Add(100 * channels * channels)
+	}
+	for c := channels; c < len(seq); c++ {
+		seq[c].Values = slices.Clone(seq[c].Values[:len(states)])
 	}
 	return states, seq, nil
 }

@@ -98,7 +98,9 @@ func Estimate(counts, old []float64, pseudocount float64) []float64 {
 // Mix returns the mean and variance of a mixture, by the law of total variance.
 func Mix(weights, means, variances []float64) (mean, variance float64) {
 	for i, weight := range weights {
-		mean += weight * means[i]
+		if weight > 0 {
+			mean += weight * means[i]
+		}
 	}
 	for i, weight := range weights {
 		if weight > 0 {

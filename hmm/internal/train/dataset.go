@@ -16,6 +16,7 @@ import (
 // A dataset is the sequences of a fit, in an order that depends on their content alone.
 type dataset struct {
 	data         []sample
+	emissions    *emit.Set // of the kinds to be fitted
 	steps        int
 	observations int64
 	floors       [][]stats.Floor // for each emission
@@ -24,13 +25,13 @@ type dataset struct {
 
 // withData returns a dataset of other sequences, with the same floors.
 func (d *dataset) withData(meter *work.Meter, data []sample) *dataset {
-	other := &dataset{data: data, floors: d.floors, cuttings: new([uncut + 1]work.Lazy[*cutting])}
+	other := &dataset{data: data, emissions: d.emissions, floors: d.floors, cuttings: new([uncut + 1]work.Lazy[*cutting])}
 	for level := range other.cuttings {
 		other.cuttings[level].Build = func(meter *work.Meter) *cutting { return other.cut(meter, level) }
 	}
 	for _, s := range data {
 		other.steps += s.Len()
-		other.observations += countObserved(meter, s.Sequence)
+		other.observations += d.emissions.Observations(meter, s.Sequence)
 	}
 	return other
 }
@@ -43,7 +44,7 @@ type sample struct {
 func newDataset(
 	meter *work.Meter, checker *model.Model, sequences []emit.Sequence, labels [][]int32, o *emit.Options,
 ) (*dataset, error) {
-	d := &dataset{data: make([]sample, len(sequences))}
+	d := &dataset{data: make([]sample, len(sequences)), emissions: checker.Emissions}
 	for i, seq := range sequences {
 		s := &d.data[i]
 		s.index = i
@@ -56,7 +57,7 @@ func newDataset(
 	}
 	d = d.withData(meter, d.data)
 	if d.observations == 0 {
-		return nil, errors.New("there are no observations to fit")
+		return nil, errors.New("there are no observations to fit, or none with all their inputs and lags")
 	}
 	slices.SortFunc(d.data, func(a, b sample) int {
 		meter.Add(200)

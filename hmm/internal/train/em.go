@@ -3,6 +3,7 @@ package train
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
@@ -56,15 +57,8 @@ func (f *fitter) iterate(schedule scheduler, meter *work.Meter, r *emRun, m *mod
 		if leap {
 			from, recent = r.extrapolate(meter, recent), nil
 		}
-		next, err := Update(meter, m, from, &f.UpdateOptions)
-		var nextCounts *Counts
-		objective := vec.NegInf
-		if err == nil {
-			nextCounts, err = f.quickEStep(schedule, meter, r, next)
-		}
-		if err == nil {
-			objective = nextCounts.LogLikelihood + LogPrior(meter, next, f.Smoothing)
-		} else if !leap || !fault.IsImpossible(err) && !fault.IsParam(err) {
+		next, nextCounts, objective, err := f.update(schedule, meter, r, m, from, leap)
+		if err != nil && (!leap || !fault.IsImpossible(err) && !fault.IsParam(err)) {
 			return err
 		}
 		if leap && !(objective >= r.objective) {
@@ -88,6 +82,32 @@ func (f *fitter) iterate(schedule scheduler, meter *work.Meter, r *emRun, m *mod
 	r.visits = vec.Generate(m.States, counts.visits)
 	r.collapseGain, r.gridGain = spuriousGains(meter, m, counts)
 	return nil
+}
+
+// cautions are the shares of a Newton step that are given up in turn, while it lowers the objective.
+var cautions = []float64{0, 0.7, 0.9, 0.99, 1}
+
+// update returns the next model, its counts and its objective, which is -Inf after an error.
+func (f *fitter) update(
+	schedule scheduler, meter *work.Meter, r *emRun, m *model.Model, from *Counts, leap bool,
+) (next *model.Model, counts *Counts, objective float64, err error) {
+	o := f.UpdateOptions
+	mayFall := !leap && f.unlabeledWeight == 1 &&
+		slices.ContainsFunc(f.Like, func(e emit.Params) bool { return e.Shape().Stepwise })
+	for _, o.Caution = range cautions {
+		if next, err = Update(meter, m, from, &o); err == nil {
+			counts, err = f.quickEStep(schedule, meter, r, next)
+		}
+		if err != nil {
+			return nil, nil, vec.NegInf, err
+		}
+		objective = counts.LogLikelihood + LogPrior(meter, next, f.Smoothing)
+		// A starting model may break a constraint, and then no caution helps.
+		if !mayFall || objective >= r.objective-1e-12*math.Abs(r.objective) {
+			break
+		}
+	}
+	return next, counts, objective, nil
 }
 
 // quickEStep tries the transition floor, until that has once failed in this run.
@@ -156,7 +176,7 @@ func spuriousGains(meter *work.Meter, m *model.Model, counts *Counts) (collapse,
 	for i, e := range m.Emissions.Emitters {
 		for c, floor := range counts.Emissions[i].Floors {
 			var collapsed, sound, soundLogs float64
-			for s := range e.Emitter.(emit.Numeric).Spreads(&counts.Emissions[i], c) {
+			for s := range e.Emitter.(emit.Continuous).Spreads(&counts.Emissions[i], c) {
 				grid += s.Count * floor.LogMass(s.Mean, s.Variance)
 				if s.Count < handful && s.Variance <= 2*floor.Variance || s.Singular {
 					collapsed += s.Count

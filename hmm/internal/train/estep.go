@@ -47,7 +47,7 @@ func (c *Counter) Add(seq emit.Sequence) error {
 		}
 	}
 	c.counts.Sequences++
-	c.counts.Observations += countObserved(&c.w.Meter, seq)
+	c.counts.Observations += c.m.Emissions.Observations(&c.w.Meter, seq)
 	return nil
 }
 
@@ -72,21 +72,6 @@ func checkForFitting(src *emit.Source, m *model.Model, seq emit.Sequence) error 
 		}
 	}
 	return nil
-}
-
-func countObserved(meter *work.Meter, seq emit.Sequence) (count int64) {
-	steps := seq.Len()
-	if steps > 0 && !slices.Contains(seq[0].Symbols, emit.Missing) && !slices.ContainsFunc(seq[0].Values, math.IsNaN) {
-		meter.AddNumbers(steps / 4)
-		return int64(steps)
-	}
-	for t := range steps {
-		if seq.Observed(t) {
-			count++
-		}
-	}
-	meter.AddNumbers(2 * steps)
-	return count
 }
 
 func (c *Counter) add(src *emit.Source) error {

@@ -2,6 +2,7 @@ package train
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"runtime"
 	"slices"
@@ -18,10 +19,12 @@ type Options struct {
 	UpdateOptions
 	States, UpToStates, Patience int
 	// Like has an emission of each family and size to be fitted. With Words, a labelled fit models rare words.
-	Like  []emit.Params
-	Words []string
-	Init  *model.Model
+	Like   []emit.Params
+	Inputs int
+	Words  []string
+	Init   *model.Model
 
+	StdErrors  bool
 	Criterion  Criterion
 	OrderBy    Order
 	Components int
@@ -45,6 +48,7 @@ type Result struct {
 	Parameters    int
 	Observations  int64
 	Warnings      []Warning
+	StdErrors     map[emit.Key]float64
 	PathLogProb   float64 // of the observations with their Viterbi paths
 
 	gridGain float64
@@ -105,7 +109,10 @@ func Fit(sequences []emit.Sequence, labels [][]int32, o Options) (results []Resu
 		}
 		f.finished.searches++
 	}
-	return results, best, nil
+	if f.StdErrors {
+		results[best].StdErrors, err = f.standardErrors(results[best].Model)
+	}
+	return results, best, err
 }
 
 // A fitter holds what the fits for every number of states share.
@@ -140,7 +147,8 @@ func newFitter(sequences []emit.Sequence, labels [][]int32, o Options) (*fitter,
 	var err error
 	if checker != nil {
 		f.States, f.UpToStates, f.Like = checker.States, 0, checker.Given.Emissions
-	} else if checker, err = model.Flat(f.meter(), 1, f.Like); err != nil {
+		f.Inputs = checker.Given.Inputs
+	} else if checker, err = model.Flat(f.meter(), 1, f.Like, f.Inputs); err != nil {
 		return nil, err
 	}
 	if f.dataset, err = newDataset(f.meter(), checker, sequences, labels, &f.UpdateOptions.Options); err != nil {
@@ -201,6 +209,10 @@ func (f *fitter) fit(states int) (Result, error) {
 		}
 	}
 	r := Result{Parameters: FreeParameters(f.meter(), template, &f.UpdateOptions), Observations: f.observations}
+	if f.StdErrors && r.Parameters > mostErrors {
+		return Result{}, fmt.Errorf("%d states have %d parameters, but standard errors are found for at most %d; "+
+			"freeze some, or leave out std_errors", states, r.Parameters, mostErrors)
+	}
 	c := contest{template, vec.NegInf}
 	if f.incumbent != nil && f.Criterion != ICL {
 		// Half way to a win is near enough to deserve a full search.

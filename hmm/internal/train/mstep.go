@@ -15,6 +15,7 @@ import (
 type UpdateOptions struct {
 	emit.Options
 	FreezeStart, FreezeTransition bool
+	Stationary                    bool // tie the start to the transitions
 	Stop                          bool // learn the probabilities of ending
 }
 
@@ -27,16 +28,52 @@ func Update(meter *work.Meter, m *model.Model, counts *Counts, o *UpdateOptions)
 	if !o.FreezeTransition {
 		next.Transition, next.Stop = updateTransitions(meter, &m.Rescaled, counts, o)
 	}
+	options := o.Options
 	next.Emissions = make([]emit.Params, len(m.Emissions.Emitters))
 	for i, e := range m.Emissions.Emitters {
 		own := counts.Emissions[i]
 		own.FindFloors(&o.Options, m.Emissions.Channels == 1)
+		options.FirstChannel = e.First
 		var err error
-		if next.Emissions[i], err = e.Update(meter, &own, &o.Options); err != nil {
+		if next.Emissions[i], err = e.Update(meter, &own, &options); err != nil {
+			return nil, err
+		}
+	}
+	if o.Held != nil {
+		next = next.Reordered(meter, vec.Identity(m.States))
+		restoreHeld(next, m.Given, o.Held)
+	}
+	if o.Stationary {
+		if err := tieStart(meter, &next, m, counts, o); err != nil {
 			return nil, err
 		}
 	}
 	return model.Compile(meter, next)
+}
+
+// restoreHeld puts back the held numbers. The rest of a distribution then
+// shares what is left in its estimated proportions, which is its best estimate.
+func restoreHeld(next, old model.Params, held map[emit.Key]bool) {
+	kept := map[emit.Key]float64{}
+	for _, slot := range old.Slots() {
+		if held[slot.Key] {
+			kept[slot.Key] = *slot.Value
+		}
+	}
+	slots, taken, free := next.Slots(), map[emit.Key]float64{}, map[emit.Key]float64{}
+	for _, slot := range slots {
+		if value, ok := kept[slot.Key]; ok {
+			slot.Set(value)
+			taken[slot.Group] += value
+		} else {
+			free[slot.Group] += *slot.Value
+		}
+	}
+	for _, slot := range slots {
+		if share, ok := taken[slot.Group]; ok && slot.Range == emit.Share && !held[slot.Key] && free[slot.Group] > 0 {
+			slot.Set(*slot.Value / free[slot.Group] * max(0, 1-share))
+		}
+	}
 }
 
 // updateTransitions sets A(i, j) in proportion to Σₜ ξₜ(i, j), and stop(i) likewise to γ_T(i).
@@ -84,7 +121,10 @@ func LogPrior(meter *work.Meter, m *model.Model, pseudocount float64) (total flo
 
 // FreeParameters counts the numbers that a fit from m chooses.
 func FreeParameters(meter *work.Meter, m *model.Model, o *UpdateOptions) (count int) {
-	if !o.FreezeStart {
+	if o.Held != nil {
+		return len(newChart(m.Given, o).coordinates)
+	}
+	if !o.FreezeStart && !o.Stationary {
 		count += vec.Nonzeros(m.Rescaled.Start) - 1
 	}
 	if !o.FreezeTransition {

@@ -14,7 +14,7 @@ import (
 // Starts are screened on a sample of large data, and only the leaders go on to all of it.
 const (
 	leastSample       = 6000
-	stepsPerParameter = 150
+	stepsPerParameter = 300
 	sampleWindow      = 200 // consecutive steps
 	// A leader goes on if it is no further behind on the sample than chance could put it:
 	// this, times the root of the sample's size.
@@ -47,7 +47,12 @@ func (f *fitter) sample(size int) (data []sample) {
 			due--
 			// A shift within the gap keeps the sample out of step with any period in the data.
 			shifted := k - rng.IntN(min(k+1, int(1/chance)))
-			joined.Append(s.Slice(shifted*s.Len()/windows, (shifted+1)*s.Len()/windows))
+			part := s.Slice(shifted*s.Len()/windows, (shifted+1)*s.Len()/windows)
+			if f.emissions.Lags > 0 { // which would reach across the join
+				data = append(data, sample{part, s.index})
+			} else {
+				joined.Append(part)
+			}
 		}
 		if joined.Sequence != nil {
 			data = append(data, sample{joined, s.index})

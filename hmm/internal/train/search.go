@@ -45,6 +45,9 @@ func (f *fitter) restarts(template *model.Model) (least, most int) {
 		return 8, 8
 	}
 	cost := float64(f.steps) * float64(template.StepCost+400)
+	if f.regresses() { // whose starts often agree on a poor optimum
+		return max(9, min(48, int(10*quickBudget/cost))), max(9, min(128, int(fullBudget/cost)))
+	}
 	return max(6, min(24, int(quickBudget/cost))), max(8, min(128, int(fullBudget/cost)))
 }
 

@@ -18,7 +18,7 @@ import (
 func (f *fitter) template(states int) (m *model.Model, err error) {
 	m = f.Init
 	if m == nil {
-		if m, err = model.Flat(f.meter(), states, f.Like); err != nil {
+		if m, err = model.Flat(f.meter(), states, f.Like, f.Inputs); err != nil {
 			return nil, err
 		}
 	}
@@ -34,6 +34,15 @@ func (f *fitter) template(states int) (m *model.Model, err error) {
 // withStructure gives a model the stops, covariance matrices and mixture components that it lacks.
 func (f *fitter) withStructure(meter *work.Meter, m *model.Model, rng *stats.Random) (*model.Model, error) {
 	p, changed := m.Given, false
+	if f.Stationary {
+		if p.Stop != nil || f.Stop || m.States > mostStationaryStates {
+			return nil, errStationary
+		}
+		p.Start, changed = new(stats.Balance).Stationary(meter, m.Rescaled.Transition), true
+		if p.Start == nil {
+			return nil, errStationary
+		}
+	}
 	if f.Stop && p.Stop == nil && !f.FreezeTransition {
 		stop := float64(len(f.data)) / float64(f.steps+len(f.data))
 		p.Stop = vec.Filled(m.States, stop)
@@ -73,7 +82,7 @@ func (f *fitter) startFrom(
 	if f.Init == nil {
 		// Mixtures and covariances would be counted against meaningless means, so they come afterwards.
 		var err error
-		if base, err = model.Flat(meter, n, f.Like); err != nil {
+		if base, err = model.Flat(meter, n, f.Like, f.Inputs); err != nil {
 			return nil, err
 		}
 		if o.Covariance != emit.Spherical {
@@ -121,6 +130,9 @@ func (f *fitter) initialLabeler(
 	if f.labeled {
 		return func(src *emit.Source) []int32 { return src.Labels }, 0.01 * float64(1+f.knownLabels()) / float64(f.steps)
 	}
+	if f.regresses() && start%3 > 0 {
+		return f.regressionLabeler(meter, states, start, rng), 0.01
+	}
 	symbolic := !slices.ContainsFunc(f.Like, func(e emit.Params) bool { return e.Shape().Symbols == 0 })
 	uniformWeight = [...]float64{vanishingWeight, 0.03, 0.3}[start%3]
 	if symbolic {
@@ -135,6 +147,38 @@ func (f *fitter) initialLabeler(
 	}
 	byRank := uniformWeight == vanishingWeight && start%12 < 9 && start > 0
 	return f.clusterWindows(meter, states, window, byRank, rng), uniformWeight
+}
+
+func (f *fitter) regresses() bool {
+	return slices.ContainsFunc(f.Like, func(e emit.Params) bool { return e.Shape().Lags+e.Shape().Inputs > 0 })
+}
+
+// regressionLabeler serves states that differ in their slopes or their noise, and so need not differ in their values.
+// It gives stretches of a random length to random states, or clusters the changes from step to step.
+func (f *fitter) regressionLabeler(meter *work.Meter, states, start int, rng *stats.Random) labeler {
+	window := int(math.Pow(max(2, min(64, float64(f.steps)/float64(3*states))), rng.Open()))
+	if start%3 == 1 {
+		return func(src *emit.Source) []int32 {
+			labels := work.Zeros[int32](meter, src.Len())
+			for stretch := range slices.Chunk(labels, window) {
+				vec.Fill(stretch, int32(rng.IntN(states)))
+			}
+			return labels
+		}
+	}
+	changes := func(src *emit.Source) *emit.Source {
+		meter.AddNumbers(src.Len() * len(src.Sequence))
+		return &emit.Source{Sequence: vec.Map(src.Sequence, func(c emit.Channel) emit.Channel {
+			values := c.Values
+			c.Values = vec.Generate(len(values), func(t int) float64 { return values[t] - values[max(0, t-1)] })
+			return c
+		})}
+	}
+	changed := &fitter{Options: f.Options, dataset: &dataset{steps: f.steps, data: vec.Map(f.data, func(s sample) sample {
+		return sample{Source: *changes(&s.Source)}
+	})}}
+	label := changed.clusterWindows(meter, states, max(1, window/4), start%2 == 0, rng)
+	return func(src *emit.Source) []int32 { return label(changes(src)) }
 }
 
 // partitionSymbols shares out the symbols of one channel among the states, at random.

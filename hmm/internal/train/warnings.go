@@ -59,7 +59,7 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 	}
 	for i, e := range r.Model.Emissions.Emitters {
 		for state := 0; state < len(visits) && f.floors[i] != nil && !f.FreezeAll && !f.FreezeVariance; state++ {
-			channel, found := e.Emitter.(emit.Numeric).AtFloor(f.meter(), state, f.floors[i])
+			channel, found := e.Emitter.(emit.Continuous).AtFloor(f.meter(), state, f.floors[i])
 			if found && visits[state] >= leastUsedVisits {
 				warn(VarianceAtFloor, state, e.First+channel,
 					"has the least variance allowed, so its values may be stuck, repeated or copied from other channels")

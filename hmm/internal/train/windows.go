@@ -40,7 +40,7 @@ func (f *fitter) newWindowFeatures(meter *work.Meter, window int, rng *stats.Ran
 	}
 	w.data = stats.NewMoments(meter, 1, len(w.buckets), false)[0]
 	for _, s := range f.data {
-		for c, channel := range s.Sequence {
+		for c, channel := range s.Sequence[:len(w.buckets)] {
 			w.data.AddValues(c, channel.Values)
 		}
 		meter.Add(10 * s.Len() * len(w.buckets))
@@ -52,7 +52,7 @@ func (w *windowFeatures) sampleQuantiles(randomStep func() (emit.Sequence, int))
 	w.quantiles = make([][]float64, len(w.buckets))
 	for range sampledQuantiles {
 		seq, t := randomStep()
-		for c, channel := range seq {
+		for c, channel := range seq[:len(w.buckets)] {
 			if w.buckets[c] == 0 && !math.IsNaN(channel.Values[t]) {
 				w.quantiles[c] = append(w.quantiles[c], channel.Values[t])
 			}

@@ -135,11 +135,3 @@ func SubtractMax(logs []float64) float64 {
 	}
 	return top
 }
-
-// Logs sets dst to the [Log] of each value, and returns it.
-func Logs(dst, values []float64) []float64 {
-	for i, x := range values {
-		dst[i] = Log(x)
-	}
-	return dst[:len(values)]
-}

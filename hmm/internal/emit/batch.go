@@ -22,17 +22,25 @@ type batch struct {
 	weights, spare, deviations, step []float64
 }
 
-func newBatch(w *Workspace, channels Sequence, lo, steps int) batch {
-	d := len(channels)
-	rest := w.batch.Resize((2*d+3)*steps + d)
+// emptyBatch returns one with so many rows, in which every step is complete.
+func (w *Workspace) emptyBatch(rows, steps int) batch {
+	rest := w.batch.Resize((2*rows+3)*steps + rows)
 	take := func(n int) []float64 {
 		taken := rest[:n]
 		rest = rest[n:]
 		return taken
 	}
-	b := batch{steps, false, take(steps), channels, lo, take(d * steps), take(steps), take(steps), take(d * steps),
-		take(d)}
+	b := batch{
+		steps: steps, complete: take(steps), values: take(rows * steps),
+		weights: take(steps), spare: take(steps), deviations: take(rows * steps), step: take(rows),
+	}
 	vec.Fill(b.complete, 1)
+	return b
+}
+
+func newBatch(w *Workspace, channels Sequence, lo, steps int) batch {
+	b := w.emptyBatch(len(channels), steps)
+	b.channels, b.lo = channels, lo
 	for c := range channels {
 		values := b.row(b.values, c)
 		copy(values, channels[c].Values[lo:])

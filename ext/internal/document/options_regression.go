@@ -1,0 +1,151 @@
+package document
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+)
+
+// regression is the options that decide the shapes of emissions beyond their families.
+type regression struct {
+	inputs, on, shared *sequence.Names // nil if not given
+	lags               int
+	zero               *bool
+}
+
+func (r *regression) set(name string, v value) (err error) {
+	switch what := "option " + name; name {
+	case "inputs":
+		r.inputs, err = nameList(v, what)
+	case "regress_on":
+		r.on, err = nameList(v, what)
+	case "shared":
+		r.shared, err = nameList(v, what)
+	case "lags":
+		r.lags, err = wholeNumber(v, what, 0, hmm.MaxLags)
+	case "zero":
+		r.zero = new(bool)
+		*r.zero, err = boolean(v, what)
+	}
+	return err
+}
+
+// InputNames returns the inputs of a fit without a starting model, or nil. Without that option they are those of
+// regress_on.
+func (o *Options) InputNames() *sequence.Names {
+	if names := cmp.Or(o.inputs, o.on); names.Len() > 0 {
+		return names
+	}
+	return nil
+}
+
+// regressedOn returns the numbers of the inputs in regress_on, in rising order.
+func (o *Options) regressedOn(inputs *sequence.Names) (on []int, err error) {
+	for i := range o.on.Len() {
+		name := o.on.List[i]
+		if inputs == nil || !slices.Contains(inputs.List, name) {
+			return nil, fmt.Errorf("option regress_on has %s, which is not among the inputs; add it there",
+				jsontext.Excerpt(name))
+		}
+		on = append(on, slices.Index(inputs.List, name))
+	}
+	slices.Sort(on)
+	return on, nil
+}
+
+// SetShapes finds the emissions of a fit without a starting model. hasZeros tells which channels hold a 0.
+func (o *Options) SetShapes(layout *sequence.Layout, independent, labeled bool, hasZeros func(channel int) bool) error {
+	on, err := o.regressedOn(layout.Inputs)
+	if err != nil {
+		return err
+	}
+	if o.paths != nil {
+		return errors.New("freeze holds parts of a starting model; give one as init")
+	}
+	regresses := on != nil || o.lags > 0
+	if regresses && (o.Covariance > hmm.Diagonal || o.Components > 1) {
+		return errors.New(`a regression takes its channels as independent, and no mixtures; ` +
+			`leave out covariance and components, and tie variances with "shared"`)
+	}
+	var families []hmm.Family
+	for _, channel := range layout.Channels {
+		families = append(families, channel.Family)
+		independent = independent || regresses || channel.Family != families[0]
+	}
+	o.Inputs = layout.Inputs.Len()
+	for c := 0; c < len(families); {
+		family, symbols := families[c].Describe(), layout.Channels[c].Symbols
+		shape := hmm.Shape{Family: families[c], Channels: sequence.Span(families, c, independent), Symbols: symbols.Len()}
+		if symbols != nil && labeled && len(families) == 1 {
+			shape.Words = symbols.List
+		}
+		shape.Zero = family.TakesZero && (o.zero != nil && *o.zero || o.zero == nil && !family.Whole && hasZeros(c))
+		if family.TakesInputs {
+			shape.On = on
+		}
+		if family.TakesLags {
+			shape.Lags = o.lags
+		}
+		o.Shapes = append(o.Shapes, shape)
+		c += shape.Channels
+	}
+	if unmet := o.unmet(o.Shapes, on); unmet != "" {
+		return fmt.Errorf(`option %s does not apply to the %s family; leave it out, or give another "family"`, unmet,
+			families[0])
+	}
+	return cmp.Or(o.findShared(o.Shapes, layout.Inputs), o.CheckFamilies(layout))
+}
+
+// unmet names an option that no shape answers.
+func (o *Options) unmet(shapes []hmm.Shape, on []int) string {
+	switch {
+	case on != nil && !slices.ContainsFunc(shapes, func(s hmm.Shape) bool { return slices.Equal(s.On, on) }):
+		return "regress_on"
+	case o.lags > 0 && !slices.ContainsFunc(shapes, func(s hmm.Shape) bool { return s.Lags == o.lags }):
+		return "lags"
+	case o.zero != nil && *o.zero && !slices.ContainsFunc(shapes, func(s hmm.Shape) bool { return s.Zero }):
+		return "zero"
+	}
+	return ""
+}
+
+func (o *Options) checkRegression(m *Model) error {
+	on, err := o.regressedOn(m.Layout.Inputs)
+	unmet := o.unmet(m.Shapes(), on)
+	if o.inputs.Len() > 0 && (m.Layout.Inputs == nil || !slices.Equal(o.inputs.List, m.Layout.Inputs.List)) {
+		unmet = "inputs"
+	}
+	if unmet != "" {
+		return fmt.Errorf("option %s does not match the starting model, whose form a fit keeps; change that model, "+
+			"or leave it out", unmet)
+	}
+	return cmp.Or(err, o.findShared(m.Shapes(), m.Layout.Inputs))
+}
+
+func (o *Options) findShared(shapes []hmm.Shape, inputs *sequence.Names) error {
+	for i := range o.shared.Len() {
+		name, input := o.shared.List[i], -1
+		if inputs != nil {
+			input = slices.Index(inputs.List, name)
+		}
+		has := func(test func(s hmm.Shape) bool) bool { return slices.ContainsFunc(shapes, test) }
+		switch {
+		case has(func(s hmm.Shape) bool { return slices.Contains(s.On, input) }):
+			o.SharedInputs = append(o.SharedInputs, input)
+		case name == "lags" && has(func(s hmm.Shape) bool { return s.Lags > 0 }):
+			o.SharedLags = true
+		case name == varianceKey &&
+			has(func(s hmm.Shape) bool { return s.Family.Describe().Numeric() && !s.Family.Describe().Whole }):
+			o.SharedVariance = true
+		default:
+			return fmt.Errorf(`option shared has %s, which the model has not; it takes "variance", `+
+				`"lags" and the inputs of regress_on`, jsontext.Excerpt(name))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,49 @@
+package sqlfunc
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+)
+
+// modelRows starts the result of a table-valued function of a model alone. It returns nil for NULL.
+func (s *session) modelRows(q *sqlite.Query) (*listRows, error) {
+	if q.Args[0].Type == sqlite.Null {
+		return nil, nil
+	}
+	model, err := s.models.Find(q.Args[0], q.Since)
+	if err != nil {
+		return nil, err
+	}
+	return &listRows{tableCall: &tableCall{decoding: decoding{model: model}, args: []sqlite.Value{q.Args[0].Clone()}}}, nil
+}
+
+func (s *session) estimates(q *sqlite.Query) (sqlite.Result, error) {
+	rows, err := s.modelRows(q)
+	if rows == nil {
+		return nil, err
+	}
+	report, err := s.models.Fit(rows.model)
+	if err != nil {
+		return nil, err
+	}
+	all, err := rows.model.Estimates(&s.space)
+	stdErrors := document.StdErrors(report, len(all))
+	written := slices.DeleteFunc(columnsOf(0, len(all)), func(i int) bool { return !all[i].Written() })
+	rows.end = len(written)
+	rows.fill = func(row []sqlite.Value, index int) error {
+		e, stdError := &all[written[index]], math.NaN()
+		if stdErrors != nil {
+			stdError = stdErrors[written[index]]
+		}
+		low, high := e.Interval(stdError)
+		copy(row, []sqlite.Value{
+			sqlite.TextValue(e.Path()), rows.model.States.Value(e.State), sqlite.TextValue(e.Key), e.Channel, e.Other,
+			sqlite.RealValue(e.Value), sqlite.RealValue(stdError), sqlite.RealValue(low), sqlite.RealValue(high),
+		})
+		return nil
+	}
+	return rows, err
+}

@@ -1,0 +1,26 @@
+package sqlfunc
+
+import (
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+)
+
+func (s *session) summary(q *sqlite.Query) (sqlite.Result, error) {
+	rows, err := s.modelRows(q)
+	if rows == nil {
+		return nil, err
+	}
+	m := rows.model.Model
+	summaries, err := s.space.Summaries(m.Model)
+	rows.end = len(summaries)
+	rows.fill = func(row []sqlite.Value, state int) error {
+		var emits jsontext.Writer
+		writeExpectations(&emits, m, summaries[state].Emits)
+		copy(row, []sqlite.Value{
+			m.States.Value(state), sqlite.RealValue(summaries[state].Share), sqlite.RealValue(summaries[state].MeanStay),
+			sqlite.JSONValue(emits.Bytes),
+		})
+		return nil
+	}
+	return rows, err
+}

@@ -1,0 +1,78 @@
+package hmm
+
+import (
+	"math"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+)
+
+// A Bounded is a parameter that knows its range.
+type Bounded struct {
+	Parameter
+	bounds emit.Range
+}
+
+// Interval returns the 95% interval for a standard error. It is symmetric in the log
+// of a positive parameter and in the logit of a probability, so it stays within their ranges.
+func (b Bounded) Interval(stdError float64) (low, high float64) {
+	const z = 1.959963984540054
+	switch x := b.Value; b.bounds {
+	case emit.Real:
+		return x - z*stdError, x + z*stdError
+	case emit.Positive:
+		return x * math.Exp(-z*stdError/x), x * math.Exp(z*stdError/x)
+	default:
+		factor := math.Exp(z * stdError / (x * (1 - x)))
+		return x / (x + (1-x)*factor), x / (x + (1-x)/factor)
+	}
+}
+
+// Parameters lists every number of a model as it was given: the start, each state's
+// transitions and stop, and then the emissions. Each pair of channels has one covariance.
+func (w *Workspace) Parameters(m *Model) (_ []Bounded, err error) {
+	defer finish(&err)
+	if err := w.begin().Reserve(m.compiled.SlotBytes()); err != nil {
+		return nil, err
+	}
+	return vec.Map(m.compiled.Given.Slots(), func(s emit.Slot) Bounded {
+		p := parameterOf(s.Key)
+		p.Value = *s.Value
+		return Bounded{p, s.Range}
+	}), nil
+}
+
+func parameterOf(k emit.Key) Parameter {
+	return Parameter{k.Name, k.State, k.Channel, k.Component, k.Other, 0}
+}
+
+func (p Parameter) key() emit.Key {
+	return emit.Key{Name: p.Name, State: p.State, Channel: p.Channel, Component: p.Component, Other: p.Other}
+}
+
+// A Summary describes one state.
+type Summary struct {
+	Share    float64 // of the steps, in the long run
+	MeanStay float64 // in steps
+	// Emits is for inputs of 0. An autoregression has the mean that it tends to, and the variance of one step.
+	Emits []Expectation
+}
+
+// Summaries describes each state.
+func (w *Workspace) Summaries(m *Model) (summaries []Summary, err error) {
+	defer finish(&err)
+	meter := &w.begin().Meter
+	for i, share := range m.compiled.Shares(meter) {
+		s, certain := Summary{Share: share, MeanStay: 1 / (1 - m.compiled.Rescaled.Transition[i][i])}, make([]float64,
+			m.States())
+		certain[i] = 1
+		for _, e := range m.compiled.Emissions.Emitters {
+			s.Emits = append(s.Emits, view[Expectation](e.Predict(meter, certain))...)
+			if numeric, ok := e.Emitter.(emit.Numeric); ok && m.compiled.Emissions.Lags > 0 {
+				s.Emits[e.First].Mean = numeric.Mean(i)
+			}
+		}
+		summaries = append(summaries, s)
+	}
+	return summaries, nil
+}

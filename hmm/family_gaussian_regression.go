@@ -1,0 +1,90 @@
+package hmm
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+// normal is the Gaussian family of one channel, in the form that a regression takes.
+type normal struct{}
+
+var normalDescription = emit.Description{
+	Parameters: []emit.Parameter{
+		{Name: emit.MeanName, Role: emit.MeanRole, Least: -1e150, Most: 1e150},
+		{Name: emit.VarianceName, Role: emit.VarianceRole, Range: emit.Positive, Default: 1, Least: stats.LeastFloor,
+			Most: 1e300},
+	},
+	Continuous: true,
+	Width:      func(params []float64) float64 { return params[1] },
+}
+
+// asScalars reports false unless each state is one normal of one channel.
+func asScalars(g Gaussian) (p emit.Scalars, ok bool) {
+	p = emit.Scalars{Family: normal{}, Columns: make([][]float64, 2)}
+	for _, mixture := range g.States {
+		if len(mixture.Components) != 1 {
+			return p, false
+		}
+		n := mixture.Components[0]
+		variances := append(slices.Concat(n.Covariance...), n.Variance...)
+		if len(n.Mean) != 1 || len(variances) != 1 {
+			return p, false
+		}
+		p.Columns[0], p.Columns[1] = append(p.Columns[0], n.Mean[0]), append(p.Columns[1], variances[0])
+	}
+	return p, true
+}
+
+func normalsOf(p emit.Scalars) Gaussian {
+	return Normals(vec.Generate(len(p.Columns[0]), func(i int) Normal {
+		return Normal{Mean: p.Columns[0][i : i+1 : i+1], Variance: p.Columns[1][i : i+1 : i+1]}
+	})...)
+}
+
+func (normal) Describe() *emit.Description { return &normalDescription }
+
+// normalTerms returns those of the quadratic kernel, for states that each have a mean and a variance.
+func normalTerms(k kernel.Set, states [][]float64) []float64 {
+	terms := emit.NewQuadratic(k)
+	for i, params := range states {
+		terms[i], terms[k.Stride+i], terms[3*k.Stride+i] = params[0], -0.5/params[1], -math.Log(2*math.Pi*params[1])/2
+	}
+	return terms
+}
+
+func (normal) Densities(k kernel.Set, states [][]float64) emit.Densities {
+	terms := normalTerms(k, states)
+	return func(rows, _, values []float64, _ *work.Buffer) { k.Quadratic(rows, values, terms) }
+}
+
+func (normal) Curve(params []float64) func(x, eta float64) float64 {
+	curvature, constant := -0.5/params[1], -math.Log(2*math.Pi*params[1])/2
+	return func(x, eta float64) float64 { return constant + curvature*(x-eta)*(x-eta) }
+}
+
+func (normal) Linearize([]float64) func(x, eta float64) (weight, response, statistic float64) {
+	return func(x, _ float64) (weight, response, statistic float64) { return 1, x, 0 }
+}
+
+func (normal) Move(params []float64, eta float64) { params[0] = eta }
+
+func (normal) EstimateSpread(params []float64, r emit.Residuals, c emit.Constraints) {
+	params[1] = max(r.Variance, c.LeastVariance)
+}
+
+func (normal) MeanVariance(params []float64) (mean, variance float64) { return params[0], params[1] }
+
+func (normal) Tails(params []float64, x float64) (below, at, above float64) {
+	z := (x - params[0]) / math.Sqrt(params[1])
+	return stats.NormalAbove(-z), 0, stats.NormalAbove(z)
+}
+
+func (normal) Sample(params []float64, rng *stats.Random) float64 {
+	return params[0] + math.Sqrt(params[1])*rng.Normal()
+}

@@ -1,0 +1,85 @@
+package hmm
+
+import (
+	"math"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+// LogNormal emits one positive number whose logarithm is normal.
+type LogNormal struct {
+	LogMean, LogSD []float64 // the mean and the standard deviation of that logarithm
+}
+
+// Shape implements [Emission].
+func (LogNormal) Shape() Shape { return Shape{Family: LogNormalFamily, Channels: 1} }
+
+func (l LogNormal) internal() emit.Params {
+	return emit.Scalars{Family: logNormal{}, Columns: [][]float64{l.LogMean, l.LogSD}}
+}
+
+var logNormalFamily = scalarFamily("lognormal", logNormal{}, func(c [][]float64) Emission {
+	return LogNormal{c[0], c[1]}
+})
+
+type logNormal struct{}
+
+func (logNormal) Describe() *emit.Description { return &logNormalDescription }
+
+var logNormalDescription = emit.Description{
+	Parameters: []emit.Parameter{
+		{Name: "log_mean", Role: emit.MeanRole, Least: -1000, Most: 1000},
+		{Name: "log_sd", Role: emit.VarianceRole, Range: emit.Positive, Default: 1, Least: 1e-150, Most: 1e150},
+	},
+	Statistics:  1, // log x
+	Continuous:  true,
+	TakesZero:   true,
+	Width:       func(params []float64) float64 { return math.Exp(min(2*params[0], 600)) * params[1] * params[1] },
+	Supports:    func(x float64) bool { return x > 0 && x <= stats.LargestFitted },
+	Unsupported: "is outside the lognormal family, which takes positive numbers up to 1e140",
+}
+
+func (logNormal) Densities(k kernel.Set, states [][]float64) emit.Densities {
+	terms := normalTerms(k,
+		vec.Map(states, func(params []float64) []float64 { return []float64{params[0], params[1] * params[1]} }))
+	return func(rows, offsets, values []float64, spare *work.Buffer) {
+		logs := kernel.Log(spare.Resize(len(values)), values)
+		k.Quadratic(rows, logs, terms)
+		emit.SubtractLogs(offsets, logs)
+	}
+}
+
+func (logNormal) Statistic(_ int, dst, values []float64) []float64 {
+	for t, x := range values {
+		dst[t] = min(max(x, math.SmallestNonzeroFloat64), stats.LargestFitted) // a state's mean may be beyond those
+	}
+	return kernel.Log(dst, dst[:len(values)])
+}
+
+func (logNormal) Estimate(params []float64, moments *stats.Moments, c emit.Constraints) {
+	if !c.FreezeMean {
+		params[0] = moments.Mean[0]
+	}
+	miss := moments.Mean[0] - params[0]
+	// The floor moves with the mean. It never raises the deviation, which could lower the likelihood.
+	floor := min(params[1], math.Sqrt(c.LeastVariance)/math.Exp(params[0]))
+	params[1] = max(math.Sqrt(moments.Scatter[0]/moments.Count[0]+miss*miss), floor, 1e-150)
+}
+
+func (logNormal) MeanVariance(params []float64) (mean, variance float64) {
+	mean = math.Exp(min(params[0]+params[1]*params[1]/2, 700))
+	return mean, mean * mean * math.Expm1(params[1]*params[1])
+}
+
+func (logNormal) Tails(params []float64, x float64) (below, at, above float64) {
+	z := (vec.Log(x) - params[0]) / params[1]
+	return stats.NormalAbove(-z), 0, stats.NormalAbove(z)
+}
+
+func (logNormal) Sample(params []float64, rng *stats.Random) float64 {
+	return min(max(math.Exp(params[0]+params[1]*rng.Normal()), math.SmallestNonzeroFloat64), stats.LargestFitted)
+}

@@ -1,0 +1,115 @@
+package hmm
+
+import (
+	"math"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"gonum.org/v1/gonum/mathext"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// NegBin emits one count that varies more than a Poisson one: its variance is mean + mean² / size.
+//
+//	P(x) = Γ(x + size) / (Γ(size) x!) × (size / (size + mean))^size × (mean / (size + mean))^x
+type NegBin struct {
+	Mean []float64
+	Size []float64 // [Infinite] gives the Poisson distribution
+}
+
+// Shape implements [Emission].
+func (NegBin) Shape() Shape { return Shape{Family: NegBinFamily, Channels: 1} }
+
+func (n NegBin) internal() emit.Params {
+	return emit.Scalars{Family: negBin{}, Columns: [][]float64{n.Mean, n.Size}}
+}
+
+var negBinFamily = scalarFamily("negbin", negBin{}, func(c [][]float64) Emission {
+	return NegBin{c[0], c[1]}
+})
+
+type negBin struct{}
+
+func (negBin) Describe() *emit.Description { return &negBinDescription }
+
+// From poissonSize on, no float tells it from the Poisson distribution.
+const leastSize, poissonSize = 1e-6, 1e40
+
+var negBinDescription = emit.Description{
+	Parameters: []emit.Parameter{
+		{Name: "mean", Role: emit.MeanRole, Range: emit.Positive, Default: 1, Least: 1e-300, Most: 1e30},
+		{Name: "size", Role: emit.OtherRole, Range: emit.Positive, Default: 5, Least: leastSize, Most: math.MaxFloat64},
+	},
+	TakesZero:   true,
+	LogLink:     true,
+	Supports:    stats.IsCount,
+	Unsupported: "is not a count; the negbin family takes whole numbers from 0",
+}
+
+// negBinExcess is the part of the log probability that depends on the size.
+func negBinExcess(x, mean, size float64) float64 {
+	return stats.LogRisingRatio(size, x) - (x+size)*math.Log1p(mean/size)
+}
+
+func negBinLogProb(params []float64, x float64) float64 {
+	if params[1] >= poissonSize {
+		return poissonLogProb(params, x)
+	}
+	return negBinExcess(x, params[0], params[1]) + x*math.Log(params[0]) - stats.LogFactorial(x)
+}
+
+func (negBin) Densities(k kernel.Set, states [][]float64) emit.Densities {
+	return emit.Tabulated(k, states, negBinLogProb)
+}
+
+func (negBin) Curve(params []float64) func(x, eta float64) float64 {
+	size := params[1]
+	return func(x, eta float64) float64 { return negBinLogProb([]float64{math.Exp(eta), size}, x) }
+}
+
+// Linearize has as its statistic the score of φ = 1 / size, by a central difference.
+func (negBin) Linearize(params []float64) func(x, eta float64) (weight, response, statistic float64) {
+	exact := 1 / params[1]
+	return func(x, eta float64) (weight, response, statistic float64) {
+		mean := math.Exp(eta)
+		phi := max(exact, 1e-5/(1+mean))
+		score := (negBinExcess(x, mean, 1/(1.001*phi)) - negBinExcess(x, mean, 1/(0.999*phi))) / (0.002 * phi)
+		return mean / (1 + exact*mean), eta + (x-mean)/mean, score
+	}
+}
+
+func (negBin) Move(params []float64, eta float64) { params[0] = math.Exp(eta) }
+
+func (negBin) EstimateSpread(params []float64, r emit.Residuals, c emit.Constraints) {
+	if r.Fresh {
+		params[1] = 1 / min(max(r.Variance, 1e-6), 10) // the variance of the logs is about that of Poisson counts, and φ
+	} else if c.Caution < 1 {
+		mean, phi := math.Exp(r.Typical), max(0, r.Reciprocal)
+		weight := mean / (1 + phi*mean)
+		params[1] = r.Scored(c, weight*weight/(2+2*phi), 1/(1+mean), leastSize)
+	}
+}
+
+func (negBin) MeanVariance(params []float64) (mean, variance float64) {
+	return params[0], params[0] + params[0]*(params[0]/params[1])
+}
+
+func (negBin) Tails(params []float64, x float64) (below, at, above float64) {
+	mean, size := params[0], params[1]
+	if size > 1e7*(1+mean) {
+		return poisson{}.Tails(params, x)
+	}
+	if x > 0 {
+		below = mathext.RegIncBeta(size, x, size/(size+mean))
+	}
+	return below, math.Exp(negBinLogProb(params, x)), mathext.RegIncBeta(x+1, size, mean/(size+mean))
+}
+
+func (negBin) Sample(params []float64, rng *stats.Random) float64 {
+	rate := params[0]
+	if size := params[1]; size < 1e12 {
+		rate *= distuv.Gamma{Alpha: size, Beta: size, Src: rng}.Rand()
+	}
+	return poisson{}.Sample([]float64{rate}, rng)
+}

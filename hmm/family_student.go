@@ -1,0 +1,146 @@
+package hmm
+
+import (
+	"math"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mathext"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Student emits one number with heavy tails. With z = (x − location) / scale,
+//
+//	log f(x) = log Γ((df + 1) / 2) − log Γ(df / 2) − log(π df scale²) / 2 − (df + 1) / 2 × log(1 + z² / df)
+type Student struct {
+	Location, Scale []float64
+	DF              []float64 // degrees of freedom; [Infinite] gives the normal distribution
+}
+
+// Shape implements [Emission].
+func (Student) Shape() Shape { return Shape{Family: StudentFamily, Channels: 1} }
+
+func (s Student) internal() emit.Params {
+	return emit.Scalars{Family: student{}, Columns: [][]float64{s.Location, s.Scale, s.DF}}
+}
+
+var studentFamily = scalarFamily("student", student{}, func(c [][]float64) Emission {
+	return Student{c[0], c[1], c[2]}
+})
+
+type student struct{}
+
+func (student) Describe() *emit.Description { return &studentDescription }
+
+const (
+	leastDF = 0.1
+	// Between these, 1 + z² / df keeps too few digits for the kernels, but the distribution is not yet normal.
+	largestPlainDF, normalDF = 1e5, 1e30
+)
+
+var studentDescription = emit.Description{
+	Parameters: []emit.Parameter{
+		{Name: "location", Role: emit.MeanRole, Least: -1e150, Most: 1e150},
+		{Name: "scale", Role: emit.VarianceRole, Range: emit.Positive, Default: 1, Least: 1e-150, Most: 1e150},
+		{Name: "df", Role: emit.OtherRole, Range: emit.Positive, Default: 8, Least: leastDF, Most: math.MaxFloat64},
+	},
+	Continuous: true,
+	Width:      func(params []float64) float64 { return params[1] * params[1] },
+}
+
+// studentConstant returns the log density at the center, for a scale of 1.
+func studentConstant(df float64) float64 {
+	return stats.LogRisingRatio(df/2, 0.5) - math.Log(2*math.Pi)/2
+}
+
+func (student) Curve(params []float64) func(x, eta float64) float64 {
+	scale, df := params[1], min(params[2], normalDF)
+	constant := studentConstant(df) - math.Log(scale)
+	return func(x, eta float64) float64 {
+		z := (x - eta) / scale
+		return constant - (df+1)/2*math.Log1p(min(z*z, -kernel.LeastTerm)/df)
+	}
+}
+
+func (s student) Densities(k kernel.Set, states [][]float64) emit.Densities {
+	// inside is −z² / df, whose sign lets the kernel bound it. outside has the constant, or all of a normal density.
+	inside, outside, powers, plain := work.Floats(4*k.Stride), emit.NewQuadratic(k), make([]float64, k.Stride), true
+	for i, params := range states {
+		precision, df := 1/(params[1]*params[1]), min(params[2], normalDF)
+		inside[i], outside[i], outside[3*k.Stride+i] = params[0], params[0], studentConstant(df)-math.Log(params[1])
+		if df == normalDF {
+			outside[k.Stride+i] = -precision / 2
+		} else {
+			inside[k.Stride+i], powers[i] = -precision/df, -(df+1)/2
+			plain = plain && df <= largestPlainDF
+		}
+	}
+	return func(rows, _, values []float64, spare *work.Buffer) {
+		if !plain {
+			emit.AddEach(k, rows, values, states,
+				func(params []float64, x float64) float64 { return s.Curve(params)(x, params[0]) })
+			return
+		}
+		logs := spare.Resize(len(rows))
+		clear(logs)
+		k.Quadratic(logs, values, inside)
+		floats.Scale(-1, logs)
+		floats.AddConst(1, logs)
+		kernel.Log(logs, logs)
+		for i, power := range powers[:k.States] {
+			for at := i; at < len(rows); at += k.Stride {
+				rows[at] += power * logs[at]
+			}
+		}
+		k.Quadratic(rows, values, outside)
+	}
+}
+
+// Linearize weighs a value by its expected precision, as EM does. The statistic is the score of ξ = 1 / df.
+func (student) Linearize(params []float64) func(x, eta float64) (weight, response, statistic float64) {
+	scale, exact := params[1], 1/params[2]
+	xi := max(exact, 1e-5) // nearer to 0 the score's terms cancel, and it hardly changes
+	slope := (studentConstant(1/(1.001*xi)) - studentConstant(1/(0.999*xi))) / (0.002 * xi)
+	return func(x, eta float64) (weight, response, statistic float64) {
+		square := min((x-eta)/scale*((x-eta)/scale), 1e100)
+		score := slope + (math.Log1p(xi*square)/xi-(1+xi)*square/(1+xi*square))/(2*xi)
+		return (1 + exact) / (1 + exact*square), x, score
+	}
+}
+
+func (student) Move(params []float64, eta float64) { params[0] = eta }
+
+func (student) EstimateSpread(params []float64, r emit.Residuals, c emit.Constraints) {
+	params[1] = math.Sqrt(max(r.Variance, c.LeastVariance))
+	if !r.Fresh && c.Caution < 1 {
+		xi := max(0, r.Reciprocal)
+		params[2] = r.Scored(c, 3.5/(1+3.5*xi+3.4*xi*xi), 0.1, leastDF)
+	}
+}
+
+func (student) MeanVariance(params []float64) (mean, variance float64) {
+	if params[2] <= 2 {
+		return params[0], math.Inf(1)
+	}
+	return params[0], params[1] * params[1] / (1 - 2/params[2])
+}
+
+func (student) Tails(params []float64, x float64) (below, at, above float64) {
+	z, df := (x-params[0])/params[1], params[2]
+	far := stats.NormalAbove(math.Abs(z))
+	if df < 1e9 {
+		far = mathext.RegIncBeta(df/2, 0.5, df/(df+z*z)) / 2
+	}
+	if z < 0 {
+		return far, 0, 1 - far
+	}
+	return 1 - far, 0, far
+}
+
+func (student) Sample(params []float64, rng *stats.Random) float64 {
+	x := distuv.StudentsT{Mu: params[0], Sigma: params[1], Nu: min(params[2], 1e12), Src: rng}.Rand()
+	return min(max(x, -stats.LargestFitted), stats.LargestFitted)
+}

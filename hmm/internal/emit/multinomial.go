@@ -1,0 +1,260 @@
+package emit
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mathext"
+)
+
+// Multinomial emits counts in several channels, as package hmm documents it.
+type Multinomial struct {
+	Probs [][]float64 // [state][channel]
+}
+
+// Shape implements [Params].
+func (p Multinomial) Shape() Shape {
+	if len(p.Probs) == 0 {
+		return Shape{}
+	}
+	return Shape{Channels: len(p.Probs[0])}
+}
+
+// Reordered implements [Params].
+func (p Multinomial) Reordered(m *work.Meter, order []int) Params {
+	return Multinomial{m.MapRows(vec.Pick(p.Probs, order), slices.Clone)}
+}
+
+// Flat implements [Params].
+func (p Multinomial) Flat(states int) Params {
+	return Multinomial{slices.Repeat([][]float64{vec.Uniform(p.Shape().Channels)}, states)}
+}
+
+// Slots implements [Params].
+func (p Multinomial) Slots() (slots []Slot) {
+	for i, row := range p.Probs {
+		slots = ShareSlots(slots, row, Key{Name: ProbsName, State: i},
+			func(c int) Key { return Key{Name: ProbsName, State: i, Channel: c} })
+	}
+	return slots
+}
+
+type multinomial struct {
+	Multinomial // rescaled
+	k           kernel.Set
+	terms       [][]float64 // for each channel: x log p, where a p of 0 is left to AddLogs
+	hasZeros    bool
+}
+
+// Compile implements [Params].
+func (p Multinomial) Compile(m *work.Meter, k kernel.Set) (_ Emitter, err error) {
+	channels := p.Shape().Channels
+	if channels < 2 {
+		return nil, fault.BadParam(ProbsName, -1,
+			"needs at least two channels side by side; for one count use the poisson family")
+	}
+	e := &multinomial{k: k}
+	if e.Probs, _, err = (stats.Distribution{Part: ProbsName, Size: channels}).RescaleRows(m, k.States, p.Probs,
+		nil); err != nil {
+		return nil, err
+	}
+	e.terms = vec.Generate(channels, func(c int) []float64 {
+		terms := NewQuadratic(k)
+		for i, row := range e.Probs {
+			if row[c] > 0 {
+				terms[2*k.Stride+i] = vec.LogProb(row[c])
+			}
+			e.hasZeros = e.hasZeros || row[c] == 0
+		}
+		return terms
+	})
+	return e, nil
+}
+
+func (e *multinomial) Check(channels Sequence, steps int) (bool, error) {
+	return false, checkValues(channels, steps, stats.IsCount,
+		"is not a count; the multinomial family takes whole numbers from 0")
+}
+
+func (e *multinomial) StepCost() int { return 12 * len(e.terms) * e.k.Stride }
+
+// total returns the sum of a step's counts, and whether none is missing.
+func total(channels Sequence, t int) (sum float64, complete bool) {
+	complete = true
+	for c := range channels {
+		if x := channels[c].Values[t]; math.IsNaN(x) {
+			complete = false
+		} else {
+			sum += x
+		}
+	}
+	return sum, complete
+}
+
+// observedMass returns a state's probability of the channels that a step has. Their counts are one draw among those.
+func (e *multinomial) observedMass(state int, channels Sequence, t int) (mass float64) {
+	for c, p := range e.Probs[state] {
+		if !math.IsNaN(channels[c].Values[t]) {
+			mass += p
+		}
+	}
+	return mass
+}
+
+func (e *multinomial) AddLogs(_ *Workspace, rows, offsets []float64, channels Sequence, lo int) {
+	for c, terms := range e.terms {
+		values := channels[c].Values[lo:][:len(offsets)]
+		e.k.Quadratic(rows, values, terms)
+		stats.SubtractLogFactorials(offsets, values)
+	}
+	for t := range offsets {
+		sum, complete := total(channels, lo+t)
+		offsets[t] += stats.LogFactorial(sum)
+		for i := 0; i < e.k.States && sum > 0 && (e.hasZeros || !complete); i++ {
+			rows[t*e.k.Stride+i] -= sum * math.Log(max(e.observedMass(i, channels, lo+t), stats.LeastFloor))
+			for c, p := range e.Probs[i] {
+				if p == 0 && channels[c].Values[lo+t] > 0 {
+					rows[t*e.k.Stride+i] = vec.NegInf
+				}
+			}
+		}
+	}
+}
+
+func (e *multinomial) NewCounts(m *work.Meter) Counts {
+	return Counts{Symbols: m.Matrix(len(e.terms), e.k.States)}
+}
+
+// Count gives a missing channel the count that is expected beside the observed ones.
+func (e *multinomial) Count(_ *Workspace, counts *Counts, gamma []float64, channels Sequence, lo int) {
+	for t := range len(gamma) / e.k.Stride {
+		shares := gamma[t*e.k.Stride:][:e.k.States]
+		for c, row := range counts.Symbols {
+			if x := channels[c].Values[lo+t]; !math.IsNaN(x) {
+				floats.AddScaled(row, x, shares)
+				continue
+			}
+			sum, _ := total(channels, lo+t)
+			for i, share := range shares {
+				if share*sum > 0 {
+					row[i] += share * sum * e.Probs[i][c] / max(e.observedMass(i, channels, lo+t), 1e-100)
+				}
+			}
+		}
+	}
+}
+
+func (e *multinomial) Update(_ *work.Meter, counts *Counts, o *Options) (Params, error) {
+	if o.FreezeAll {
+		return e.Multinomial, nil
+	}
+	return Multinomial{vec.Generate(e.k.States, func(i int) []float64 {
+		return stats.Estimate(vec.Map(counts.Symbols, func(row []float64) float64 { return row[i] }), e.Probs[i], o.Smoothing)
+	})}, nil
+}
+
+func (e *multinomial) FreeParameters(_ *work.Meter, o *Options) (count int) {
+	for i := 0; i < len(e.Probs) && !o.FreezeAll; i++ {
+		count += vec.Nonzeros(e.Probs[i]) - 1
+	}
+	return count
+}
+
+func (e *multinomial) Mean(state int) float64 { return e.Probs[state][0] }
+
+func (e *multinomial) share(states []float64, c int) (p float64) {
+	for i, share := range states {
+		p += share * e.Probs[i][c]
+	}
+	return p
+}
+
+// Predict is for a draw of one, since the model says nothing of totals.
+func (e *multinomial) Predict(_ *work.Meter, states []float64) []Prediction {
+	return vec.Generate(len(e.terms), func(c int) Prediction {
+		p := e.share(states, c)
+		return Prediction{Mean: p, Variance: p * (1 - p)}
+	})
+}
+
+// Sampler draws one, likewise.
+func (e *multinomial) Sampler(m *work.Meter, rng *stats.Random) func(state int, channels Sequence) {
+	draw := rng.Chooser(m, e.k.States, func(state int) []float64 { return e.Probs[state] })
+	return func(state int, channels Sequence) {
+		for c := range channels {
+			channels[c].Values = append(channels[c].Values, 0)
+		}
+		channels[draw(state)].Values[len(channels[0].Values)-1] = 1
+	}
+}
+
+// A multinomialChecker takes each count as binomial, given the step's total.
+type multinomialChecker struct {
+	*multinomial
+	channels Sequence
+}
+
+func (e *multinomial) NewChecker(_ *work.Meter, channels Sequence) Checker {
+	return multinomialChecker{e, channels}
+}
+
+func (m multinomialChecker) Expect(dst Sequence, states []float64, t int) {
+	for c := range dst {
+		dst[c].Values[t] = m.share(states, c)
+	}
+}
+
+// tails returns P(X ≤ x) and P(X ≥ x).
+func (m multinomialChecker) tails(state, c, t int) (atMost, atLeast float64) {
+	n, _ := total(m.channels, t)
+	x, p := m.channels[c].Values[t], min(1, m.Probs[state][c]/max(m.observedMass(state, m.channels, t), stats.LeastFloor))
+	atMost, atLeast = 1, 1
+	if x < n {
+		atMost = mathext.RegIncBeta(n-x, x+1, 1-p)
+	}
+	if x > 0 {
+		atLeast = mathext.RegIncBeta(x, n-x+1, p)
+	}
+	return atMost, atLeast
+}
+
+func (m multinomialChecker) Residuals(dst Sequence, states []float64, t int) {
+	for c := range dst {
+		if math.IsNaN(m.channels[c].Values[t]) {
+			continue
+		}
+		var lower, upper float64
+		for i, share := range states {
+			atMost, atLeast := m.tails(i, c, t)
+			lower += share * (atMost + (1 - atLeast)) / 2
+			upper += share * (atLeast + (1 - atMost)) / 2
+		}
+		dst[c].Values[t] = stats.NormalQuantile(lower, upper)
+	}
+}
+
+// StatePValues joins the channels by Bonferroni's bound.
+func (m multinomialChecker) StatePValues(dst []float64, t int) bool {
+	observed := 0.0
+	vec.Fill(dst, 1)
+	for c := range m.channels {
+		if math.IsNaN(m.channels[c].Values[t]) {
+			continue
+		}
+		observed++
+		for i := range dst {
+			atMost, atLeast := m.tails(i, c, t)
+			dst[i] = min(dst[i], 2*atMost, 2*atLeast)
+		}
+	}
+	for i := 0; i < len(dst) && observed > 2; i++ { // of two counts, each gives the other
+		dst[i] = min(1, observed*dst[i])
+	}
+	return observed > 0
+}

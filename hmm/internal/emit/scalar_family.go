@@ -1,0 +1,181 @@
+package emit
+
+import (
+	"math"
+	"sync"
+	"sync/atomic"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+// A Scalar is a family of distributions over one numeric channel, and either [Summarized] or [Regressible] or both.
+// One adapter makes an [Emitter] of it, and sees to validation, gaps, freezing, states without data and the mass
+// at zero.
+// Its methods take a state's parameters in the order of its description.
+type Scalar interface {
+	Describe() *Description
+	// Densities prepares the log densities of all states.
+	Densities(k kernel.Set, states [][]float64) Densities
+	MeanVariance(params []float64) (mean, variance float64)
+	// Tails returns the probabilities of less than x, of x itself, and of more.
+	Tails(params []float64, x float64) (below, at, above float64)
+	Sample(params []float64, rng *stats.Random) float64
+}
+
+// A Summarized family has sufficient statistics.
+type Summarized interface {
+	// Statistic returns sufficient statistic number j of each value, in dst or as values itself. NaN stays NaN.
+	Statistic(j int, dst, values []float64) []float64
+	// Estimate changes the parameters to those that best explain the moments of the statistics.
+	Estimate(params []float64, moments *stats.Moments, c Constraints)
+}
+
+// A Regressible family is fitted by reweighted least squares. Its predictor η is its first
+// parameter, or the log of that, plus the terms of any regression.
+type Regressible interface {
+	// Curve returns a state's log density.
+	Curve(params []float64) func(x, eta float64) float64
+	// Linearize returns, for one value, its weight and response in the least
+	// squares for η, and the statistic from which the other parameters are estimated.
+	Linearize(params []float64) func(x, eta float64) (weight, response, statistic float64)
+	// Move changes the parameters to those at another η.
+	Move(params []float64, eta float64)
+	// EstimateSpread changes the parameters after the first.
+	EstimateSpread(params []float64, r Residuals, c Constraints)
+}
+
+// Residuals are what a state's least squares leave.
+type Residuals struct {
+	Variance float64 // the weighted squares, for each step
+	// The mean of the statistic and of its square, and the reciprocal of the last parameter at which those were taken.
+	Mean, Square, Reciprocal float64
+	Typical                  float64 // the mean of η
+	// whether there were no parameters yet, so that only Variance and Typical mean anything
+	Fresh bool
+}
+
+// Infinite stands for a parameter that is, since JSON has no infinity.
+const Infinite = 1e308
+
+// Scored takes the statistic as the score of the last parameter's reciprocal, and returns that parameter
+// after one Newton step. The information is the mean square of the scores or, if that is larger, what is
+// expected. unit is a modest change of the reciprocal.
+func (r Residuals) Scored(c Constraints, expected, unit, least float64) float64 {
+	at := max(0, r.Reciprocal)
+	step := r.Mean / max(r.Square, expected, 1e-300)
+	next := at + (1-c.Caution)*max(-at/2-unit/10, min(step, at+unit))
+	if next < 1e-9*unit {
+		return Infinite
+	}
+	return max(least, 1/next)
+}
+
+// Densities adds the log densities of values to rows, or the part that all states share to offsets.
+// NaN adds nothing. spare is a buffer for its own use.
+type Densities func(rows, offsets, values []float64, spare *work.Buffer)
+
+// AddEach is [Densities] one value and one state at a time, for where the kernels would lose digits.
+func AddEach(
+	k kernel.Set, rows, values []float64, states [][]float64, logDensity func(params []float64, x float64) float64,
+) {
+	for t, x := range values {
+		if math.IsNaN(x) {
+			continue
+		}
+		row := rows[t*k.Stride:][:k.Stride]
+		vec.Fill(row[k.States:], vec.NegInf)
+		for i, params := range states {
+			row[i] += logDensity(params, x)
+		}
+	}
+}
+
+// tabulatedCounts is how many counts from 0 have their densities in a table.
+const tabulatedCounts = 512
+
+// Tabulated returns the [Densities] of a family of counts. It makes a table once it has seen enough steps to pay
+// for one.
+func Tabulated(k kernel.Set, states [][]float64, logDensity func(params []float64, x float64) float64) Densities {
+	var seen atomic.Int64
+	table := sync.OnceValue(func() []float64 {
+		rows := work.Floats(tabulatedCounts * k.Stride)
+		AddEach(k, rows, vec.Generate(tabulatedCounts, func(x int) float64 { return float64(x) }), states, logDensity)
+		return rows
+	})
+	return func(rows, _, values []float64, _ *work.Buffer) {
+		if seen.Add(int64(len(values))) < 2*tabulatedCounts {
+			AddEach(k, rows, values, states, logDensity)
+			return
+		}
+		table := table()
+		for t, x := range values {
+			row := rows[t*k.Stride:][:k.Stride]
+			if !(x < tabulatedCounts) {
+				AddEach(k, row, values[t:t+1], states, logDensity)
+				continue
+			}
+			for i, term := range table[int(x)*k.Stride:][:len(row)] {
+				row[i] += term
+			}
+		}
+	}
+}
+
+// SubtractLogs takes the logs of values from offsets, as a change of variable asks. NaN takes nothing.
+func SubtractLogs(offsets, logs []float64) {
+	for t, x := range logs {
+		if !math.IsNaN(x) {
+			offsets[t] -= x
+		}
+	}
+}
+
+// A Description is what is fixed about a [Scalar].
+type Description struct {
+	Parameters []Parameter
+	Statistics int // of a [Summarized] family
+
+	Supports    func(x float64) bool
+	Unsupported string // what is wrong with any other value
+	// Continuous families have a floor under their variance. The others emit whole numbers.
+	Continuous bool
+	// Width, if not nil, returns what that floor applies to in place of the variance.
+	Width func(params []float64) float64
+
+	TakesZero bool // whether it may have an extra mass at 0
+	LogLink   bool // whether a regression multiplies its mean, and does not add to it
+	Circular  bool // whether it emits angles, whose variance is −2 log of their mean resultant length
+}
+
+// A Parameter describes one number of each state.
+type Parameter struct {
+	Name    string
+	Role    Role
+	Range   Range
+	Default float64
+	// It lies from Least to Most.
+	Least, Most float64
+	// ZeroStays says that 0 is structural: a fit keeps it, and does not count it as free.
+	ZeroStays bool
+}
+
+// A Role says which option freezes a parameter.
+type Role int
+
+// The roles.
+const (
+	MeanRole Role = iota
+	VarianceRole
+	OtherRole
+)
+
+// Constraints bound an estimate.
+type Constraints struct {
+	FreezeMean, FreezeVariance bool // the first parameter, and the second
+	LeastVariance              float64
+	Smoothed                   bool // whether every value must stay possible
+	Caution                    float64
+}

@@ -1,0 +1,121 @@
+package train
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+// A chart gives a model's free parameters coordinates that may take any value: logs of positive
+// numbers, logits of probabilities, and logs of shares, of which the largest in each distribution stays.
+type chart struct {
+	base        model.Params
+	slots       []emit.Slot
+	coordinates [][]int // the slots that each moves; several if they are tied
+	free        []bool  // for each slot
+	stationary  bool
+}
+
+func newChart(p model.Params, o *UpdateOptions) *chart {
+	c := &chart{base: p, slots: p.Slots(), stationary: o.Stationary}
+	c.free = vec.Map(c.slots, o.isFree)
+	largest := map[emit.Key]int{}
+	for i, slot := range c.slots {
+		if top, seen := largest[slot.Group]; c.free[i] && slot.Range == emit.Share &&
+			(!seen || *slot.Value > *c.slots[top].Value) {
+			largest[slot.Group] = i
+		}
+	}
+	mixtures := slices.ContainsFunc(p.Shapes(), func(s emit.Shape) bool { return s.Components > 1 })
+	numbers := map[emit.Key]int{}
+	for i, slot := range c.slots {
+		if !c.free[i] || slot.Range == emit.Share && largest[slot.Group] == i {
+			continue
+		}
+		key := o.tiedKey(slot, mixtures)
+		if _, seen := numbers[key]; !seen {
+			numbers[key], c.coordinates = len(c.coordinates), append(c.coordinates, nil)
+		}
+		c.coordinates[numbers[key]] = append(c.coordinates[numbers[key]], i)
+	}
+	return c
+}
+
+func (o *UpdateOptions) isFree(slot emit.Slot) bool {
+	switch {
+	case slot.Range != emit.Real && *slot.Value == 0, slot.Name == emit.UnknownName, o.Held[slot.Key]:
+		return false
+	case slot.Name == model.StartName:
+		return !o.FreezeStart && !o.Stationary
+	case slot.Group.Name == model.TransitionName:
+		return !o.FreezeTransition
+	}
+	return !o.Frozen(slot.Key, slot.Role)
+}
+
+// tiedKey is the same for slots that have one value between them.
+func (o *UpdateOptions) tiedKey(slot emit.Slot, mixtures bool) emit.Key {
+	key := slot.Key
+	normal := key.Name == emit.VarianceName || key.Name == emit.CovarianceName
+	if o.Shared(key, slot.Role) || normal && o.Covariance == emit.Tied && !mixtures {
+		key.State = 0
+	}
+	if normal && (o.SharedVariance || o.Covariance == emit.Tied) {
+		key.Component = 0
+	}
+	if normal && o.Covariance == emit.Spherical {
+		key.Channel = 0
+	}
+	return key
+}
+
+// A shift moves one coordinate.
+type shift struct {
+	coordinate int
+	by         float64
+}
+
+// at returns a copy of the parameters after some shifts.
+func (c *chart) at(meter *work.Meter, shifts ...shift) model.Params {
+	p := c.base.Reordered(meter, vec.Identity(len(c.base.Start)))
+	slots := p.Slots()
+	meter.AddNumbers(20 * len(slots))
+	for _, s := range shifts {
+		for _, i := range c.coordinates[s.coordinate] {
+			switch slot, x := &slots[i], *slots[i].Value; slot.Range {
+			case emit.Real:
+				slot.Set(x + s.by)
+			case emit.Positive:
+				slot.Set(x * math.Exp(s.by))
+			case emit.Unit:
+				slot.Set(x * math.Exp(s.by) / (1 + x*math.Expm1(s.by)))
+			case emit.Share:
+				c.shiftShare(slots, slot, s.by)
+			}
+		}
+	}
+	if c.stationary {
+		p.Start = new(stats.Balance).Stationary(meter, p.Transition)
+	}
+	return p
+}
+
+func (c *chart) shiftShare(slots []emit.Slot, moved *emit.Slot, by float64) {
+	var members []*emit.Slot
+	room := 0.0
+	for i := range slots {
+		if c.free[i] && slots[i].Range == emit.Share && slots[i].Group == moved.Group {
+			members, room = append(members, &slots[i]), room+*slots[i].Value
+		}
+	}
+	grown := room + *moved.Value*math.Expm1(by)
+	moved.Set(*moved.Value * math.Exp(by))
+	for _, slot := range members {
+		slot.Set(*slot.Value * room / grown)
+	}
+}
