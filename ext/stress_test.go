@@ -124,8 +124,8 @@ func TestStressEndurance(t *testing.T) {
 
 func TestStressManyModels(t *testing.T) {
 	db, models := open(t, withModels(t)), scaled(5000, 100_000)
-	db.MustExec(`WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?) INSERT INTO hmm_save SELECT 'user '
-		|| i, 'm0' FROM n`, models)
+	db.MustExec(`WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?) 
+		INSERT INTO hmm_save SELECT 'user ' || i, 'm0' FROM n`, models)
 	if used := get[int](db, "SELECT count(hmm_loglik(id, '[0]')) FROM hmm_models WHERE id > 3"); used != models {
 		t.Fatalf("used %d models", used)
 	}
@@ -149,6 +149,9 @@ func TestStressInterrupts(t *testing.T) {
 		CREATE TABLE docs AS SELECT hmm_fit('["dry","damp","soggy","dryish"]', json_object('states', ?, 'max_iter', 0,
 		'restarts', 1)) doc;
 		INSERT INTO hmm_save SELECT 'large', doc FROM docs;`, scaled(10_000, 10_000_000), scaled(20, 1024))
+	db.MustExec(`CREATE TABLE readings AS WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)
+			SELECT random() t, random() / 1e18 x, i % 2 v FROM n;
+		CREATE VIRTUAL TABLE decoded USING hmm(readings, model='m0', time=t, value=v)`, scaled(10, 2_000_000))
 	calls := []string{
 		"SELECT hmm_fit(obs, 60) FROM medium",
 		"SELECT hmm_viterbi('large', obs) FROM medium",
@@ -163,6 +166,11 @@ func TestStressInterrupts(t *testing.T) {
 		"SELECT hmm_model(doc) FROM docs",
 		"SELECT hmm_forecast('large', '[]', 10000)",
 		"SELECT hmm_sample('weather', 10000000)",
+		"SELECT max(p_value), max(prob) FROM decoded",
+		"SELECT count(state) FROM readings r LEFT JOIN decoded d ON d.rowid = r.rowid",
+		`SELECT hmm_fit(1, t, x, t % 7, '{"family": "student", "states": 5, "lags": 3, "regress_on": "u"}') FROM readings`,
+		`SELECT hmm_fit(1, t, x, '{"states": 12, "max_iter": 3, "restarts": 1, "std_errors": true}') FROM readings
+			WHERE rowid < 50000`,
 		"WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2000000) SELECT hmm_seq(random(), i) FROM n",
 		`SELECT hmm_config('memory_limit', 8e9); SELECT hmm_fit('["a","b","a"]', '{"states": 4096, "restarts": 2, "stop":
 			true}')`,

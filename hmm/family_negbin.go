@@ -83,7 +83,8 @@ func (negBin) Move(params []float64, eta float64) { params[0] = math.Exp(eta) }
 
 func (negBin) EstimateSpread(params []float64, r emit.Residuals, c emit.Constraints) {
 	if r.Fresh {
-		params[1] = 1 / min(max(r.Variance, 1e-6), 10) // the variance of the logs is about that of Poisson counts, and φ
+		// The variance of the logs is about 1 / mean + φ.
+		params[1] = 1 / min(max(r.Variance-math.Exp(-r.Typical), r.Variance/100, 1e-6), 10)
 	} else if c.Caution < 1 {
 		mean, phi := math.Exp(r.Typical), max(0, r.Reciprocal)
 		weight := mean / (1 + phi*mean)

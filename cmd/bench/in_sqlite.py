@@ -179,7 +179,9 @@ def point_query() -> None:
 
 
 def families() -> None:
-    table("Decoding at 4 states under each family (ns per step; target within 3× a Gaussian's)", "Family", "Time", "Ratio")
+    table(
+        "Decoding at 4 states under each family (ns per step; target within 3× a Gaussian's)", "Family", "Time", "Ratio"
+    )
     emissions: dict[str, Callable[[int], dict[str, object]]] = {
         "gaussian": lambda i: {"mean": 20 + 3 * i, "variance": 2},
         "student": lambda i: {"location": 20 + 3 * i, "scale": 1.5, "df": 3 + i},

@@ -67,7 +67,9 @@ def in_statsmodels(db: sqlite3.Connection, source: tuple[str, str], states: int,
     data = data[~np.isnan(data).any(axis=1)]
     inputs = data[:, 1:] if data.shape[1] > 1 else None
     with warnings.catch_warnings(action="ignore"):
-        return float(MarkovRegression(data[:, 0], states, exog=inputs, switching_variance="shared" not in options).fit().llf)
+        return float(
+            MarkovRegression(data[:, 0], states, exog=inputs, switching_variance="shared" not in options).fit().llf
+        )
 
 
 def known_models(db: sqlite3.Connection) -> None:

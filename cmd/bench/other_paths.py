@@ -41,7 +41,12 @@ def large_model() -> None:
         db.execute("ROLLBACK")
 
     save = partial(undone, "INSERT INTO hmm_save VALUES ('again', ?)", text)
-    compare("hmm_save, 45 × 5,000", "copying the rows", save, partial(undone, "INSERT INTO copy SELECT * FROM hmm_emissions"))
+    compare(
+        "hmm_save, 45 × 5,000",
+        "copying the rows",
+        save,
+        partial(undone, "INSERT INTO copy SELECT * FROM hmm_emissions"),
+    )
 
     def first_use() -> None:
         db.execute("UPDATE hmm_states SET start = start")

@@ -16,7 +16,9 @@ VITERBI = "SELECT count(r) FROM (SELECT hmm_viterbi(1, t, value) r FROM readings
 DECODED = "SELECT sum(s) FROM (SELECT sum(state) s FROM decoded GROUP BY gauge)"
 
 
-def readings(rows: int, length: int, time: str = "key", text: bool = False, shuffled: bool = False) -> sqlite3.Connection:
+def readings(
+    rows: int, length: int, time: str = "key", text: bool = False, shuffled: bool = False
+) -> sqlite3.Connection:
     """Returns a database with readings(gauge, t, value), indexed by gauge, and a decoded table over them."""
     workload = Workload.random("gaussian", 4)
     del workload.document["states"]

@@ -63,7 +63,16 @@ def searches() -> None:
             theirs, peer = fastest(partial(their_fits, db, counts), at_least=1, seconds=1)
         gain = sum(found) - sum(peer)
         require(gain > -0.05 * groups, f"the likelihood is {-gain} below hmmlearn's")
-        row([f"{groups} × {length:,}", states, f"{ours:.3f}", f"{theirs:.3f}", ratio(theirs / ours, target), f"{gain:.2f}"])
+        row(
+            [
+                f"{groups} × {length:,}",
+                states,
+                f"{ours:.3f}",
+                f"{theirs:.3f}",
+                ratio(theirs / ours, target),
+                f"{gain:.2f}",
+            ]
+        )
 
     table("A million rows of 3 states on one thread (s; target within 4×)", "States given", "auto", "Ratio")
     db = regimes(1, 1_000_000, 3)
@@ -131,4 +140,6 @@ def iterations() -> None:
         agree(fit_from_model(db, 0), loop()[0], "log-likelihood")
         none, many, theirs = side_by_side(partial(fit_from_model, db, 0), partial(fit_from_model, db, updates), loop)
         ours = (many - none) / updates
-        row([states, f"{length:,}", f"{ours / steps * 1e9:.1f}", f"{theirs / steps * 1e9:.1f}", ratio(theirs / ours, 2)])
+        row(
+            [states, f"{length:,}", f"{ours / steps * 1e9:.1f}", f"{theirs / steps * 1e9:.1f}", ratio(theirs / ours, 2)]
+        )

@@ -100,9 +100,13 @@ func (w *Writer) Rounded(x float64) {
 		w.Real(x)
 		return
 	}
+	if x < 0.5 {
+		w.Bytes = AppendProb(w.separated(), x)
+		return
+	}
 	start := len(w.Bytes)
 	w.Bytes = strconv.AppendFloat(w.separated(), x, 'g', 15, 64)
-	if x > 0.5 && !bytes.Contains(w.Bytes[start:], []byte(".")) {
+	if !bytes.Contains(w.Bytes[start:], []byte(".")) {
 		w.Bytes = append(w.Bytes, ".0"...)
 	}
 }

@@ -72,7 +72,7 @@ func (t *decodedTable) newReader(used uint64, withBy bool, since uint64) (*sourc
 		r.place([]int{absent}) // a row cannot widen once the scan has begun
 		return r, nil
 	}
-	if err := r.useModel(t.definition.model); err != nil {
+	if err := r.useModel(t.model); err != nil {
 		return nil, err
 	}
 	return r, nil

@@ -22,6 +22,11 @@ static const struct {
     {"SELECT * FROM hmm_paths('m0', '[0,1,1]', 5) LIMIT 2", 0},
     {"SELECT * FROM hmm_runs('m0', '[0,')", 1},
     {"SELECT hmm_loglik('m0', key, value) FROM json_each('[0,1,1]')", 0},
+    {"CREATE TEMP TABLE IF NOT EXISTS r AS SELECT key % 3 g, value v FROM json_each('[0,1,1,0,1,\"bad\",0]');"
+     "CREATE VIRTUAL TABLE IF NOT EXISTS temp.d USING hmm(r, model='m0', by=g, value=v);"
+     "SELECT probs, p_value FROM r LEFT JOIN d ON d.rowid = r.rowid WHERE r.g < 2; SELECT state FROM d LIMIT 1;"
+     "SELECT hmm_loglik('m0', rowid, v) OVER (ORDER BY rowid ROWS 1 PRECEDING) FROM r LIMIT 2; SELECT state FROM d", 1},
+    {"SELECT * FROM hmm_estimates('m0'), hmm_summary('m0') LIMIT 3", 0},
     {"SELECT hmm_seq(value, key) FROM json_each('[1,1]')", 1},
     {"SELECT hmm_seq(1, printf('%.5000c', 'x'))", 0},
     {"SELECT hmm_fit(value, '{\"init\":\"m0\",\"max_iter\":1}') FROM json_each('[[0,1],[1,1]]')", 0},

@@ -124,6 +124,7 @@ type fitter struct {
 	// unlabeledWeight is what a step without a label weighs in the emissions.
 	unlabeledWeight float64
 
+	promoted int // on a sample, how many optima may go on to all the data
 	// incumbent is the best so far, while the number of states is left to the fit.
 	incumbent *Result
 	finished  *progress

@@ -16,7 +16,7 @@ import (
 // short, and the E-step is done again with a longer one, or without cuts.
 //
 // By the same token, log P(sequence) = Σ log P(piece) − Σ log P(overlap).
-var cuts = [...]struct{ margin, least, most int }{{48, 500, 2000}, {512, 6000, 8000}}
+var cuts = [...]struct{ margin, least, most int }{{48, 500, 2000}, {128, 1500, 2500}, {512, 6000, 8000}}
 
 const (
 	uncut           = len(cuts)

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
 
@@ -19,8 +17,6 @@ const (
 	mostRescued     = 6
 	// A window is a misfit if it lies so many times further above the median than the ninth decile does.
 	misfitSpreads = 4
-	// Past so many states, only the least used are moved.
-	mostMovedStates = 6
 )
 
 type window struct {
@@ -49,22 +45,9 @@ func (f *fitter) rescue(c contest, winner *emRun, data []sample) (*emRun, error)
 	if err != nil {
 		return nil, err
 	}
-	moved := vec.Identity(m.States)
-	slices.SortStableFunc(moved, func(a, b int) int { return cmp.Compare(winner.visits[a], winner.visits[b]) })
-	start := func(w *infer.Workspace, i int) (*model.Model, error) {
-		label := func(k int) []int32 { return guesses[k].moving(int32(moved[i])) }
-		return part.startFrom(w, c.template, label, vanishingWeight, stats.NewRandom(f.Seed, uint64(i)))
-	}
-	runs, err := part.race(contest{c.template, vec.NegInf}, 0, min(m.States, mostMovedStates), start, 2*firstCut)
-	if err != nil {
-		return nil, err
-	}
-	c.toBeat = max(c.toBeat, winner.score())
-	rival, err := f.promote(c, part, part.distinct(runs))
-	if err != nil || rival.score() <= winner.score() || f.alike(rival, winner) {
-		return winner, err
-	}
-	return rival, nil
+	return f.tryMoves(c, winner, part, func(state int32) func(sequence int) []int32 {
+		return func(sequence int) []int32 { return guesses[sequence].moving(state) }
+	})
 }
 
 // misfits returns the worst windows, with their surroundings, if any stand out.
@@ -101,56 +84,4 @@ func (f *fitter) misfits(m *model.Model) (worst []sample, err error) {
 		worst = append(worst, sample{s.Slice(max(0, at.lo-rescueWindow/2), min(s.Len(), at.hi+rescueWindow/2)), s.index})
 	}
 	return worst, err
-}
-
-// A guess has each step's two likeliest states, and says whether the step belongs to a new one.
-type guess []struct {
-	best, second int32
-	misfit       bool
-}
-
-// moving returns labels in which a state leaves its steps to the runner-up, and takes the misfits.
-func (g guess) moving(state int32) []int32 {
-	labels := make([]int32, len(g))
-	for t, step := range g {
-		switch {
-		case step.misfit:
-			labels[t] = state
-		case step.best == state:
-			labels[t] = step.second
-		default:
-			labels[t] = step.best
-		}
-	}
-	return labels
-}
-
-// guesses takes the sequences from firstMisfit on as misfits, in their more surprising steps.
-func (f *fitter) guesses(m *model.Model, firstMisfit int) ([]guess, error) {
-	w, anywhere, all := f.pool.Caller(), m.Opened(false, false), make([]guess, len(f.data))
-	for k := range f.data {
-		g := make(guess, f.data[k].Len())
-		err := w.Posterior(anywhere, &f.data[k].Source, func(t int, probs []float64) {
-			g[t].best = int32(vec.Argmax(probs))
-			probs[g[t].best] = -1
-			g[t].second = int32(vec.Argmax(probs))
-		})
-		if err != nil && !fault.IsImpossible(err) {
-			return nil, err
-		}
-		all[k] = g
-		if k < firstMisfit {
-			continue
-		}
-		estimates, err := w.Track(anywhere, &f.data[k].Source)
-		if err != nil {
-			return nil, err
-		}
-		surprises := vec.Map(estimates, func(e infer.Estimate) float64 { return e.Surprise })
-		middle := (slices.Min(surprises) + slices.Max(surprises)) / 2
-		for t, surprise := range surprises {
-			g[t].misfit = surprise >= middle
-		}
-	}
-	return all, nil
 }

@@ -65,6 +65,7 @@ func (f *fitter) sample(size int) (data []sample) {
 func (f *fitter) on(data []sample) *fitter {
 	part := &fitter{Options: f.Options, dataset: f.withData(f.meter(), data), pool: f.pool, unlabeledWeight: 1,
 		finished: f.finished}
+	part.promoted = 2 * finalists
 	part.Smoothing = max(f.Smoothing, 1e-3)
 	return part
 }

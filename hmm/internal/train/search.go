@@ -21,7 +21,7 @@ const (
 	finalists          = 4
 	largestBatch       = 32
 	// Batches end once the best optimum has been reached by half of the starts, or by so many.
-	enoughHits = 8
+	enoughHits = 16
 )
 
 // better ranks runs by score, and then by start.
@@ -78,6 +78,11 @@ func (f *fitter) search(c contest) (*emRun, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(leaders) > 1 {
+		if winner, err = f.sharpen(c, winner); err != nil {
+			return nil, err
+		}
+	}
 	return f.rescue(c, winner, nil)
 }
 
@@ -120,7 +125,7 @@ func (f *fitter) screen(c contest) (leaders []*emRun, err error) {
 func (f *fitter) distinct(runs []*emRun) []*emRun {
 	slices.SortFunc(runs, better)
 	runs = slices.CompactFunc(runs, f.alike)
-	return slices.Clone(runs[:min(len(runs), finalists)])
+	return slices.Clone(runs[:min(len(runs), max(finalists, f.promoted))])
 }
 
 // race runs some starts until they are nearly level, have had so many updates, or have dropped out.
