@@ -137,6 +137,9 @@ func (e *scalar) solve(m *work.Meter, lines []*line, first int, o *Options) {
 		}
 	}
 	steps := stats.SolveSemidefinite(m, normal, gradient)
+	if !(floats.Norm(steps, 1) < mostLocation) { // values near the limit of a float have overflowed
+		clear(steps)
+	}
 	changes, share := make([]line, len(lines)), 1-o.Caution
 	for i, l := range lines {
 		change := &changes[i]
