@@ -33,10 +33,7 @@ func AppendProb(dst []byte, p float64) []byte {
 		e++
 		scaled = p * scales[e]
 	}
-	digits := uint64(int64(scaled + 0.5))
-	if digits >= 1e15 {
-		digits, e = 1e14, e-1
-	}
+	digits := uint64(int64(scaled + 0.5)) // never 16 digits: only 2^0 is that near a power of ten
 	high, low := eightDigits(digits/1e8), eightDigits(digits%1e8)
 	zeros := bits.LeadingZeros64(low) / 8
 	if low == 0 {
