@@ -89,5 +89,5 @@ SELECT hmm_sample('r', 3);
 SELECT hmm_fit('[0, 0, 1]', '{"init": "stuck", "start": "stationary"}');
 --> error: a stationary start needs a chain
 SELECT hmm_fit('[1e139,-1e139,1,2,3,1e139,-1e139,1,2,3,1e139,-1e139,1,2,3,1e139,-1e139,1,2,3]',
-  '{"family": "gaussian", "states": 3, "lags": 2}') ->> '$.fit.observations';
---> 18
+  '{"family": "gaussian", "states": 3, "lags": 2}');
+--> error: the values span too many orders of magnitude

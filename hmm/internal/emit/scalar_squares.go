@@ -67,6 +67,10 @@ func (e *scalar) regress(m *work.Meter, states, slopes [][]float64, counts *Coun
 			return fault.BadParam(e.Parameters[0].Name, -1,
 				"at inputs of 0 is too large or small for a number; subtract a typical value from each input")
 		}
+		if !(squares/max(steps, 1) < mostLocation*mostLocation) {
+			return fault.BadParam(e.Parameters[0].Name, -1,
+				"overflows, since the values span too many orders of magnitude; fit their logarithms or drop the extremes")
+		}
 		if l.steps < stats.LeastCount && !o.SharedVariance {
 			continue
 		}
@@ -137,9 +141,6 @@ func (e *scalar) solve(m *work.Meter, lines []*line, first int, o *Options) {
 		}
 	}
 	steps := stats.SolveSemidefinite(m, normal, gradient)
-	if !(floats.Norm(steps, 1) < mostLocation) { // values near the limit of a float have overflowed
-		clear(steps)
-	}
 	changes, share := make([]line, len(lines)), 1-o.Caution
 	for i, l := range lines {
 		change := &changes[i]
@@ -151,6 +152,9 @@ func (e *scalar) solve(m *work.Meter, lines []*line, first int, o *Options) {
 		})}
 		if !e.frozen(o, first+i, 0) && l.Count[0] >= stats.LeastCount {
 			change.intercept = l.miss() - change.center()
+		}
+		if !(math.Abs(l.intercept+change.intercept)+floats.Norm(change.slopes, 1) < mostLocation) {
+			return // values near the limit of a float have overflowed
 		}
 		share = min(share, e.trusted(l, change))
 	}
