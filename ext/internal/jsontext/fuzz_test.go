@@ -121,7 +121,7 @@ func TestParseDecimal(t *testing.T) {
 
 func FuzzAppendProb(f *testing.F) {
 	for e := range 320 {
-		for _, digits := range []float64{1, 0.5, 0.123456789012345678, 0.9999999999999999, 0.9999999999999995, 1 - 1e-15, 0.25} {
+		for _, digits := range []float64{1, 0.5, 0.123456789012345678, 1 - 1e-16, 1 - 5e-16, 1 - 1e-15, 0.25} {
 			f.Add(digits * math.Pow10(-e))
 		}
 	}
