@@ -214,7 +214,7 @@ func (f *fitter) fit(states int) (Result, error) {
 		return Result{}, fmt.Errorf("%d states have %d parameters, but standard errors are found for at most %d; "+
 			"freeze some, or leave out std_errors", states, r.Parameters, mostErrors)
 	}
-	c := contest{template, vec.NegInf}
+	c := contest{template: template, toBeat: vec.NegInf}
 	if f.incumbent != nil && f.Criterion != ICL {
 		// Half way to a win is near enough to deserve a full search.
 		penalty := f.Criterion.of(&r) - f.Criterion.of(f.incumbent) - 2*f.incumbent.LogLikelihood + 2*f.incumbent.gridGain

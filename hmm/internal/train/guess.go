@@ -114,7 +114,8 @@ func (f *fitter) tryMoves(
 	start := func(w *infer.Workspace, i int) (*model.Model, error) {
 		return part.startFrom(w, c.template, move(int32(moved[i])), vanishingWeight, stats.NewRandom(f.Seed, uint64(i)))
 	}
-	runs, err := part.race(contest{c.template, vec.NegInf}, 0, min(len(moved), mostMovedStates), start, 2*firstCut)
+	open := contest{template: c.template, toBeat: vec.NegInf}
+	runs, err := part.race(open, 0, min(len(moved), mostMovedStates), start, 2*firstCut)
 	if err != nil {
 		return nil, err
 	}

@@ -92,12 +92,13 @@ func (f *fitter) searchOnSample(c contest, size int) (*emRun, error) {
 
 // contestOn asks a sample to show the best smaller model beaten by more than chance would give.
 func (f *fitter) contestOn(part *fitter, c contest) (contest, error) {
-	onSample := contest{c.template, vec.NegInf}
+	onSample := contest{template: c.template, toBeat: vec.NegInf}
 	if f.incumbent == nil {
 		return onSample, nil
 	}
 	logLikelihood, err := part.logLikelihood(f.incumbent.Model)
-	onSample.toBeat = logLikelihood + float64(FreeParameters(f.meter(), c.template, &f.UpdateOptions))
+	parameters := float64(FreeParameters(f.meter(), c.template, &f.UpdateOptions))
+	onSample.toBeat, onSample.luck = logLikelihood+parameters, parameters
 	return onSample, err
 }
 

@@ -56,6 +56,8 @@ type contest struct {
 	template *model.Model
 	// A run below the log-likelihood toBeat loses to a smaller model, so it is not worth much work.
 	toBeat float64
+	// The best of many starts may pass toBeat by this much on noise alone, which is no reason for more starts.
+	luck float64
 }
 
 // search returns the best run.
@@ -115,7 +117,7 @@ func (f *fitter) screen(c contest) (leaders []*emRun, err error) {
 				hits++
 			}
 		}
-		if done >= least && (2*hits >= done || hits >= enoughHits || leaders[0].logLikelihood < c.toBeat) {
+		if done >= least && (2*hits >= done || hits >= enoughHits || leaders[0].logLikelihood < c.toBeat+c.luck) {
 			break
 		}
 	}
