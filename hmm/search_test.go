@@ -77,7 +77,7 @@ func TestExtrapolationReachesTheSameOptimumSooner(t *testing.T) {
 }
 
 func TestLargeDataKeepTheirRareState(t *testing.T) {
-	_, seq, _ := regimes(0, 4).Sample(100_000, 1)
+	_, seq, _ := regimes(0, 4).Sample(100_000, 0)
 	copy(seq[0].Values[61_234:], []float64{10.2, 11.9, 11.1, 9.8, 12.3, 10.6, 11.4, 10.9, 11.7, 10.1})
 	o := DefaultOptions(1, Shape{Family: GaussianFamily})
 	o.UpToStates, o.Patience, o.Threads = 8, 2, 1
