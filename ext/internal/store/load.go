@@ -56,22 +56,41 @@ func load(s *Store, d *database, id sqlite.Value, owner string) (*document.Model
 }
 
 // rows visits the model's rows of a table, and says which table an error is in.
-func (l *loader) rows(table, columns, order string, visit func(row []sqlite.Value) error) error {
+func (l *loader) rows(
+	table, columns, clauses string, visit func(row []sqlite.Value) error, args ...sqlite.Value,
+) error {
 	count := 0.0
-	return l.database.query("SELECT "+columns+" FROM %[1]s."+table+" WHERE model_id = ?1"+order,
+	return l.database.query("SELECT "+columns+" FROM %[1]s."+table+clauses,
 		func(row []sqlite.Value) error {
 			if err := visit(row); err != nil {
 				return fmt.Errorf("in %s, %w", table, err)
 			}
 			count++
 			return hmm.CheckMemory(48*count, l.MemoryLimit)
-		}, l.id)
+		}, append([]sqlite.Value{l.id}, args...)...)
+}
+
+// The ways to find a model's rows.
+const (
+	inAnyOrder = " WHERE model_id = ?1"
+	byRowid    = inAnyOrder + " ORDER BY rowid"
+	byScan     = " NOT INDEXED WHERE model_id = ?1 AND rowid BETWEEN ?2 AND ?3 ORDER BY rowid"
+)
+
+// planEmissions chooses a scan, which needs no sort, unless the rows lie thinly among those of other models.
+func (l *loader) planEmissions() (clauses string, args []sqlite.Value, err error) {
+	clauses = byRowid
+	err = l.rows("hmm_emissions", "min(rowid), max(rowid), count(*)", inAnyOrder, func(row []sqlite.Value) error {
+		if count := row[2].Float(); count > 0 && row[1].Float()-row[0].Float() < 4*count {
+			clauses, args = byScan, slices.Clone(row[:2])
+		}
+		return nil
+	})
+	return clauses, args, err
 }
 
 // inputFamily marks the rows of hmm_channels that are inputs.
 const inputFamily = "input"
-
-const byRowid = " ORDER BY rowid"
 
 func nameIn(v sqlite.Value, column string) (string, error) {
 	if name := v.String(); v.Type != sqlite.Null && name != "" {
@@ -142,7 +161,7 @@ func (l *loader) readStates() error {
 
 func (l *loader) readTransitions() error {
 	l.params.Transition = document.Matrix(l.states.Len(), l.states.Len())
-	return l.rows("hmm_transitions", "state, next_state, prob", "", func(row []sqlite.Value) error {
+	return l.rows("hmm_transitions", "state, next_state, prob", inAnyOrder, func(row []sqlite.Value) error {
 		from, err := l.state(row[0])
 		if err != nil {
 			return err
@@ -182,7 +201,11 @@ func (l *loader) readChannels() error {
 
 func (l *loader) readEmissions() error {
 	l.symbols, l.emissions = make([]*sequence.Names, l.channels.Len()), make([][]emissionRow, l.channels.Len())
-	return l.rows("hmm_emissions", "state, symbol, prob, channel", byRowid, func(row []sqlite.Value) error {
+	clauses, args, err := l.planEmissions()
+	if err != nil {
+		return err
+	}
+	return l.rows("hmm_emissions", "state, symbol, prob, channel", clauses, func(row []sqlite.Value) error {
 		state, stateErr := l.state(row[0])
 		name, nameErr := nameIn(row[1], "symbol")
 		prob, probErr := number(row[2], "prob", row[0])
@@ -196,5 +219,5 @@ func (l *loader) readEmissions() error {
 		symbol, _ := l.symbols[c].Add(name)
 		l.emissions[c] = append(l.emissions[c], emissionRow{state, symbol, prob})
 		return nil
-	})
+	}, args...)
 }

@@ -23,7 +23,7 @@ type parameter struct {
 
 func (l *loader) readParameters() error {
 	l.parameters = map[parameter]float64{}
-	return l.rows("hmm_parameters", "state, parameter, value, channel, component, other_channel", "",
+	return l.rows("hmm_parameters", "state, parameter, value, channel, component, other_channel", inAnyOrder,
 		func(row []sqlite.Value) error {
 			p := parameter{name: row[1].String(), component: int(row[4].Int())}
 			value, valueErr := number(row[2], p.name, row[0])

@@ -12,6 +12,18 @@ INSERT INTO hmm_save VALUES ('copy', 'weather');
 SELECT hmm_model('fitted') = document, hmm_model('copy') = hmm_model('weather') FROM was;
 --> 1|1
 
+-- Symbols keep their order, whether a model's rows lie among another's or far apart.
+SAVEPOINT scattered;
+INSERT INTO hmm_save SELECT column1, '{"start": [1], "transition": [[1]], "emission": [{"z": 0.5, "a": 0.5}]}' FROM (VALUES ('x'), ('y'));
+INSERT INTO hmm_emissions (model_id, state, symbol, prob) SELECT id, 0, 'm', 0 FROM hmm_models WHERE name = 'x';
+SELECT hmm_model('x') -> 'symbols';
+--> ["z","a","m"]
+INSERT INTO hmm_emissions (rowid, model_id, state, symbol, prob) SELECT 1000000, id, 0, 'b', 0 FROM hmm_models WHERE name = 'y';
+SELECT hmm_model('y') -> 'symbols';
+--> ["z","a","b"]
+ROLLBACK TO scattered;
+RELEASE scattered;
+
 -- Replacing a row keeps its place, and the report if the row is the same.
 REPLACE INTO hmm_channels SELECT * FROM hmm_channels WHERE channel = 'page';
 REPLACE INTO hmm_states SELECT * FROM hmm_states WHERE model_id = 4 AND state = 0;
