@@ -152,6 +152,9 @@ func (gamma) Tails(params []float64, x float64) (below, at, above float64) {
 
 func (gamma) Sample(params []float64, rng *stats.Random) float64 {
 	shape := gammaShape(params[0], params[1])
+	if shape > 1e12 { // gonum's test for rejection has lost its digits, and the skew is all but gone
+		return min(params[0]+params[1]*rng.Normal(), mostGammaScale)
+	}
 	x := distuv.Gamma{Alpha: shape, Beta: 1, Src: rng}.Rand() / shape * params[0]
 	return min(max(x, math.SmallestNonzeroFloat64), mostGammaScale)
 }
