@@ -13,7 +13,7 @@ from workload import Workload
 
 
 def report(work: str, beside: str, ours: float, theirs: float) -> None:
-    judged = ratio(theirs / ours, 2) + " as fast" if beside == "Python" else within(ours / theirs, 3) + " its time"
+    judged = "speed " + ratio(theirs / ours, 2) if beside == "Python" else "time " + within(ours / theirs, 3)
     row([work, f"{ours * 1e3:,.1f}", beside, f"{theirs * 1e3:,.1f}", judged])
 
 
