@@ -71,7 +71,7 @@ func (f *fitter) guesses(m *model.Model, firstMisfit int) ([]guess, error) {
 // sharpen serves data with several optima, of which a better one often lies close by: it has a
 // narrower version of one state. So each state in turn starts again from the surer half of its steps.
 func (f *fitter) sharpen(c contest, winner *emRun) (*emRun, error) {
-	if f.labeled || f.Init != nil || f.Restarts > 0 || f.Tol == 0 || winner.logLikelihood < c.toBeat {
+	if !f.mayMoveStates() || winner.logLikelihood < c.toBeat {
 		return winner, nil
 	}
 	m, err := model.Compile(f.meter(), winner.params)
@@ -99,6 +99,11 @@ func (f *fitter) sharpen(c contest, winner *emRun) (*emRun, error) {
 			})
 		}
 	})
+}
+
+// mayMoveStates reports whether the search is free to add starts of its own.
+func (f *fitter) mayMoveStates() bool {
+	return !f.labeled && f.Init == nil && f.Restarts <= 0 && f.Tol != 0
 }
 
 // Past so many states, only the least used are moved.

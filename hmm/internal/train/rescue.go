@@ -26,7 +26,7 @@ type window struct {
 
 // rescue returns the winner or a better run. It searches on the given sample with the misfits, or on all the data.
 func (f *fitter) rescue(c contest, winner *emRun, data []sample) (*emRun, error) {
-	if f.labeled || f.Init != nil || f.Restarts > 0 || f.Tol == 0 || f.steps < leastRescueData*rescueWindow {
+	if !f.mayMoveStates() || f.steps < leastRescueData*rescueWindow {
 		return winner, nil
 	}
 	m, err := model.Compile(f.meter(), winner.params)
