@@ -244,9 +244,9 @@ func TestLoadingTwiceAndWithoutTheExtension(t *testing.T) {
 
 func TestMigrationsByHand(t *testing.T) {
 	shell := systemShell(t)
-	input := ".read ../migrations/001_models.sql\n.read ../migrations/002_edits.sql\n.load " + library() +
+	input := ".read " + strings.Join(must(filepath.Glob("../migrations/*.sql")), "\n.read ") + "\n.load " + library() +
 		"\n.read testdata/sql/models.inc\nSELECT count(*) FROM hmm_models;"
-	if output := run(t, input, shell); output != "2\n3\n" {
+	if output := run(t, input, shell); output != "3\n3\n" {
 		t.Errorf("got %q", output)
 	}
 }

@@ -3,6 +3,7 @@ package hmm
 import (
 	"errors"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/train"
@@ -17,8 +18,14 @@ type Counts struct {
 	Observations  int64 // steps with at least one channel present
 
 	Start, Stop []float64 // visits at the first and at the last step
-	Transition  [][]float64
-	Emissions   []EmissionCounts
+	// Transition counts the moves. With rates, its diagonal is the time in each state.
+	Transition [][]float64
+	Emissions  []EmissionCounts
+
+	// Logits has, with inputs to transitions, the weighted least squares of each at from × states + to.
+	Logits []Moments
+	// Ended and Lasted count, with durations, each state's stays that ended or went on after 1, 2, 3... steps.
+	Ended, Lasted [][]float64
 }
 
 // EmissionCounts are the counts for one emission.
@@ -53,7 +60,9 @@ type Resolution struct {
 func (c *Counts) internal() *train.Counts {
 	return &train.Counts{
 		LogLikelihood: c.LogLikelihood, Sequences: c.Sequences, Observations: c.Observations,
-		Start: c.Start, Stop: c.Stop, Transition: c.Transition,
+		Start: c.Start, Stop: c.Stop,
+		Counts: chain.Counts{Transition: c.Transition, Logits: view[stats.Moments](c.Logits), Ended: c.Ended,
+			Lasted: c.Lasted},
 		Emissions: vec.Map(c.Emissions, func(e EmissionCounts) emit.Counts {
 			return emit.Counts{
 				Symbols: e.Symbols, Moments: view[stats.Moments](e.Moments),
@@ -67,6 +76,7 @@ func (c *Counts) internal() *train.Counts {
 func (c *Counts) share(other *train.Counts) *Counts {
 	c.setTotals(other)
 	c.Start, c.Stop, c.Transition = other.Start, other.Stop, other.Transition
+	c.Logits, c.Ended, c.Lasted = view[Moments](other.Logits), other.Ended, other.Lasted
 	c.Emissions = vec.Map(other.Emissions, func(e emit.Counts) EmissionCounts {
 		return EmissionCounts{e.Symbols, view[Moments](e.Moments), view[Moments](e.Data), view[Resolution](e.Resolution)}
 	})

@@ -22,6 +22,8 @@ func (b Bounded) Interval(stdError float64) (low, high float64) {
 		return x - z*stdError, x + z*stdError
 	case emit.Positive:
 		return x * math.Exp(-z*stdError/x), x * math.Exp(z*stdError/x)
+	case emit.FromOne:
+		return 1 + (x-1)*math.Exp(-z*stdError/(x-1)), 1 + (x-1)*math.Exp(z*stdError/(x-1))
 	default:
 		factor := math.Exp(z * stdError / (x * (1 - x)))
 		return x / (x + (1-x)*factor), x / (x + (1-x)/factor)
@@ -29,7 +31,7 @@ func (b Bounded) Interval(stdError float64) (low, high float64) {
 }
 
 // Parameters lists every number of a model as it was given: the start, each state's
-// transitions and stop, and then the emissions. Each pair of channels has one covariance.
+// transitions and stop, any dynamics, and then the emissions. Each pair of channels has one covariance.
 func (w *Workspace) Parameters(m *Model) (_ []Bounded, err error) {
 	defer finish(&err)
 	if err := w.begin().Reserve(m.compiled.SlotBytes()); err != nil {
@@ -53,8 +55,8 @@ func (p Parameter) key() emit.Key {
 // A Summary describes one state.
 type Summary struct {
 	Share    float64 // of the steps, in the long run
-	MeanStay float64 // in steps
-	// Emits is for inputs of 0. An autoregression has the mean that it tends to, and the variance of one step.
+	MeanStay float64 // in steps, or in continuous time in its units
+	// All three are for inputs of 0. An autoregression has the mean that it tends to, and the variance of one step.
 	Emits []Expectation
 }
 
@@ -63,8 +65,7 @@ func (w *Workspace) Summaries(m *Model) (summaries []Summary, err error) {
 	defer finish(&err)
 	meter := &w.begin().Meter
 	for i, share := range m.compiled.Shares(meter) {
-		s, certain := Summary{Share: share, MeanStay: 1 / (1 - m.compiled.Rescaled.Transition[i][i])}, make([]float64,
-			m.States())
+		s, certain := Summary{Share: share, MeanStay: m.compiled.MeanStay(i)}, make([]float64, m.States())
 		certain[i] = 1
 		for _, e := range m.compiled.Emissions.Emitters {
 			s.Emits = append(s.Emits, view[Expectation](e.Predict(meter, certain))...)

@@ -16,6 +16,8 @@ type Belief struct {
 	Steps         int
 	// Latest holds each channel's last values, as far back as its autoregression looks. It is nil without one.
 	Latest [][]float64
+	// Ages holds, with durations, the probability that each state's stay is 1, 2, 3... steps old, given that state.
+	Ages [][]float64
 }
 
 // Filter returns the belief after seq, continuing from an earlier one.

@@ -46,6 +46,7 @@ const (
 	WarnUnusedState     = train.UnusedState
 	WarnFewObservations = train.FewObservations
 	WarnNotConverged    = train.NotConverged
+	WarnIrregularTime   = "irregular_time" // left to callers, who alone see the times
 	WarnLabelsDisagree  = train.LabelsDisagree
 )
 

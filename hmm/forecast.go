@@ -39,7 +39,7 @@ func (w *Workspace) Forecast(m *Model, b Belief, steps int, visit func(Forecast)
 	return w.ForecastWith(m, b, steps, nil, visit)
 }
 
-// ForecastWith is [Workspace.Forecast] for a model with inputs, which it takes for at least so many steps.
+// ForecastWith is [Workspace.Forecast] for a model with inputs or gaps, which it takes for at least so many steps.
 // A mean and a variance are NaN where an input or a lag is missing.
 func (w *Workspace) ForecastWith(
 	m *Model, b Belief, steps int, inputs Sequence, visit func(Forecast) error,
@@ -50,24 +50,26 @@ func (w *Workspace) ForecastWith(
 	}
 	inner, emissions := w.begin(), m.compiled.Emissions
 	future := append(make(emit.Sequence, emissions.Channels), inputs.internal()...).After(b.Latest)
-	predict := emissions.NewForecaster(&inner.Meter, m.compiled.Rescaled.Transition, future)
-	return inner.Forecast(&m.compiled.Model, infer.Belief(b), steps, func(survival float64, states []float64) error {
-		if states == nil {
-			return visit(Forecast{})
-		}
-		f := Forecast{Survival: 1, States: states}
-		if m.given.Stop != nil {
-			f.Survival = survival
-		}
-		f.Channels = view[Expectation](predict(states))
-		return visit(f)
-	})
+	predict := emissions.NewForecaster(&inner.Meter, future)
+	return inner.Forecast(&m.compiled.Model, infer.Belief(b), steps, future,
+		func(survival float64, o *emit.Outlook) error {
+			if o == nil {
+				return visit(Forecast{})
+			}
+			f := Forecast{Survival: 1, States: slices.Clone(o.States)}
+			if m.given.Stop != nil {
+				f.Survival = survival
+			}
+			f.Channels = view[Expectation](predict(o))
+			return visit(f)
+		})
 }
 
 func (m *Model) checkInputs(inputs Sequence, steps int) error {
-	if len(inputs) != m.given.Inputs ||
+	count := m.compiled.Emissions.Inputs
+	if len(inputs) != count ||
 		slices.ContainsFunc(inputs, func(c Channel) bool { return len(c.Values) < steps }) {
-		return fmt.Errorf("the model has %d inputs; give their values at each of the %d steps", m.given.Inputs, steps)
+		return fmt.Errorf("the model has %d inputs, with any gaps; give their values at each of the %d steps", count, steps)
 	}
 	return nil
 }

@@ -29,13 +29,14 @@ type Params struct {
 
 	// Emissions are independent given the state, and take a sequence's channels in order.
 	Emissions []Emission
-	// Inputs counts the numbers that each step is given, for an [Extended] emission to regress on.
+	// Inputs counts the numbers that each step is given, for an [Extended] emission or the transitions to depend on.
 	Inputs int
+	Dynamics
 }
 
 func (p Params) internal() model.Params {
 	return model.Params{
-		Start: p.Start, Transition: p.Transition, Stop: p.Stop, Inputs: p.Inputs,
+		Start: p.Start, Transition: p.Transition, Stop: p.Stop, Inputs: p.Inputs, Dynamics: p.Dynamics.internal(),
 		Emissions: vec.Map(p.Emissions, func(e Emission) emit.Params {
 			if e == nil {
 				return nil
@@ -46,7 +47,7 @@ func (p Params) internal() model.Params {
 }
 
 func paramsOf(p model.Params) Params {
-	return Params{p.Start, p.Transition, p.Stop, vec.Map(p.Emissions, emissionOf), p.Inputs}
+	return Params{p.Start, p.Transition, p.Stop, vec.Map(p.Emissions, emissionOf), p.Inputs, dynamicsOf(p.Dynamics)}
 }
 
 // A Model is a validated hidden Markov model, ready to run.

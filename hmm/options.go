@@ -27,7 +27,7 @@ const (
 // Freeze is a set of parts that a fit holds as they are in Init.
 type Freeze int
 
-// The parts. Transitions include Stop, and means include Poisson rates.
+// The parts. Transitions include Stop and any [Dynamics], and means include Poisson rates.
 const (
 	FreezeStart Freeze = 1 << iota
 	FreezeTransition
@@ -71,7 +71,12 @@ type Options struct {
 	// Symbols of a categorical one. With Words, FitLabeled models rare words.
 	Shapes []Shape
 	Inputs int // that follow the channels in each sequence
-	// Init, if not nil, replaces all of the above. Its order of states and its zeros are kept.
+	// The dynamics to learn, of which there may be one. TransitionOn numbers inputs.
+	Time         Time
+	TransitionOn []int
+	Durations    bool
+	// Init, if not nil, replaces all of the above, except that a plain one is given the dynamics.
+	// Its order of states and its zeros are kept.
 	Init   *Model
 	Freeze Freeze
 	Hold   []Parameter // single ones of [Workspace.Parameters] to freeze; their Value is not read
@@ -131,6 +136,7 @@ func (o *Options) check() error {
 		{"Components", float64(o.Components), 0, MaxComponents, false},
 		{"States", float64(o.States), 0, MaxStates, false},
 		{"UpToStates", float64(o.UpToStates), 0, MaxStates, false},
+		{"Time", float64(o.Time), 0, float64(Continuous), false},
 		{"Criterion", float64(o.Criterion), 0, float64(ICL), false},
 		{"OrderBy", float64(o.OrderBy), 0, float64(ByShare), false},
 		{"Covariance", float64(o.Covariance), 0, float64(Spherical), false},
@@ -203,7 +209,7 @@ func (o *Options) forFit(smoothing float64) train.Options {
 	options := train.Options{
 		UpdateOptions: o.forUpdate(smoothing),
 		Components:    o.Components, MaxIter: o.MaxIter, Tol: o.Tol, Restarts: o.Restarts, Seed: o.Seed,
-		StdErrors: o.StdErrors, Inputs: o.Inputs,
+		StdErrors: o.StdErrors, Inputs: o.Inputs, Form: o.form(),
 		Criterion: train.Criterion(o.Criterion), OrderBy: train.Order(o.OrderBy),
 		Threads: o.Threads, MemoryLimit: o.MemoryLimit, Interrupt: o.Interrupt, Progress: o.Progress,
 	}

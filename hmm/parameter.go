@@ -13,7 +13,7 @@ type Parameter struct {
 	Name      string // one in the family's [Description], or one of the constants below
 	State     int
 	Channel   int // within the emission, or in [Workspace.Parameters] within the model
-	Component int // of a mixture; or which lag, from 0 for the latest
+	Component int // of a mixture; or which lag, from 0 for the latest; or the input to a transition
 	Other     int // the second channel of a covariance, an input, a symbol or the next state
 	Value     float64
 }
@@ -26,11 +26,15 @@ const (
 	CoefParameter       = emit.CoefName
 	ARParameter         = emit.LagName
 
-	StartParameter      = model.StartName
-	TransitionParameter = model.TransitionName
-	StopParameter       = model.StopName
-	SymbolParameter     = emit.SymbolName
-	UnknownParameter    = emit.UnknownName
+	StartParameter          = model.StartName
+	TransitionParameter     = model.TransitionName
+	StopParameter           = model.StopName
+	RatesParameter          = model.RatesName
+	TransitionCoefParameter = model.TransitionCoefName
+	DurationMeanParameter   = model.DurationMeanName
+	DurationSizeParameter   = model.DurationSizeName
+	SymbolParameter         = emit.SymbolName
+	UnknownParameter        = emit.UnknownName
 )
 
 // ParametersOf lists the numbers of one state of a numeric emission, component by component and
@@ -81,4 +85,9 @@ func (f Family) Build(states, channels int, lookup Lookup) (Emission, error) {
 		return nil, fmt.Errorf("the %s family is not built from parameters", f)
 	}
 	return families[f].build(states, channels, lookup)
+}
+
+// OtherIsState reports whether Other is the next state.
+func (p Parameter) OtherIsState() bool {
+	return p.Name == TransitionParameter || p.Name == RatesParameter || p.Name == TransitionCoefParameter
 }

@@ -17,7 +17,7 @@ func (w *Workspace) Sample(m *Model, length int, seed uint64) ([]int32, Sequence
 	return w.SampleWith(m, length, nil, seed)
 }
 
-// SampleWith is [Workspace.Sample] for a model with inputs, which the sequence that it returns ends with.
+// SampleWith is [Workspace.Sample] for a model with inputs or gaps, which the sequence that it returns ends with.
 func (w *Workspace) SampleWith(m *Model, length int, inputs Sequence, seed uint64) (_ []int32, _ Sequence, err error) {
 	defer finish(&err)
 	if length < 0 || length > MaxSampleLength {
@@ -26,6 +26,6 @@ func (w *Workspace) SampleWith(m *Model, length int, inputs Sequence, seed uint6
 	if err := m.checkInputs(inputs, length); err != nil {
 		return nil, nil, err
 	}
-	states, seq, err := m.compiled.Sample(&w.begin().Meter, length, inputs.internal(), seed)
+	states, seq, err := m.compiled.Sample(w.begin(), length, inputs.internal(), seed)
 	return states, view[Channel](seq), err
 }

@@ -19,6 +19,7 @@ type Channel struct {
 }
 
 // A Sequence has one Channel for each channel of the model and then for each input, all of one length.
+// In real time it ends with the gaps; see [Dynamics].
 type Sequence []Channel
 
 // Symbols returns a sequence of one categorical channel.

@@ -3,6 +3,7 @@ package hmm
 import (
 	"unsafe"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
@@ -13,6 +14,7 @@ import (
 // These conversions compile only while the twins are identical.
 var (
 	_ = emit.Channel(Channel{})
+	_ = chain.Duration(Duration{})
 	_ = emit.Normal(Normal{})
 	_ = infer.Path(Path{})
 	_ = infer.Cell(Cell{})

@@ -14,5 +14,8 @@ var models string
 //go:embed 002_edits.sql
 var edits string
 
+//go:embed 003_dynamics.sql
+var dynamics string
+
 // All returns the migrations in order: number i+1 is at index i.
-func All() []string { return []string{models, edits} }
+func All() []string { return []string{models, edits, dynamics} }

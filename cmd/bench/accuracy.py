@@ -17,6 +17,7 @@ from hard_fits import hard_fits
 from harness import ROOT, connect, judged, row, scalar, table
 from hmmlearn import hmm
 from known_models import known_models
+from known_times import known_times
 from nltk.probability import LidstoneProbDist
 from nltk.tag import HiddenMarkovModelTrainer, TnT
 
@@ -182,6 +183,7 @@ def main() -> None:
     tagging(db, "seg_zh_gsdsimp_dev", "seg_zh_gsdsimp_test", "char", word_f1, 77.4)
     occupancy(db)
     known_models(db)
+    known_times(db)
     hard_fits()
 
 

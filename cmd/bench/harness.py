@@ -77,6 +77,10 @@ def within(value: float, target: float) -> str:
     return judged(f"{math.ceil(10 * value) / 10}×", value <= target)
 
 
+def times(value: float) -> str:
+    return f"{value:.1f}×"
+
+
 def table(title: str, *header: str) -> None:
     print(f"\n### {title}\n")
     row(header)

@@ -8,6 +8,7 @@ import hmmlearn
 import in_sqlite
 import kernels
 import other_paths
+import real_time
 import rows
 import searches
 from harness import connect, scalar
@@ -16,6 +17,7 @@ SECTIONS = {
     "rows": rows.against_reading,
     "sequence": rows.one_sequence,
     "channels": rows.channels,
+    "time": real_time.real_time,
     "other": other_paths.other_paths,
     "queries": against_python.queries,
     "fitting": against_python.fitting,

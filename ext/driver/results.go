@@ -99,6 +99,10 @@ type Filter struct {
 	LogProbs map[Label]float64 `json:"log_probs,omitempty"`
 	// Latest holds the last values that an autoregression needs, with nil for a missing one.
 	Latest [][]*float64 `json:"latest,omitempty"`
+	// T is the time of the last step, for a model in real time.
+	T json.RawMessage `json:"t,omitempty"`
+	// Ages holds, with durations, the probability of each age of a stay within each state.
+	Ages map[Label][]float64 `json:"ages,omitempty"`
 	// Restarted says that previous was about other states, so the filter began afresh.
 	Restarted bool `json:"restarted,omitempty"`
 }
@@ -156,6 +160,18 @@ type Model struct {
 	Family     json.RawMessage             `json:"family"`
 	Emission   map[Label]json.RawMessage   `json:"emission"` // its form depends on the family
 	Fit        *Fit                        `json:"fit"`
+
+	Step           json.RawMessage                       `json:"step"` // a number, or a span such as "5m"
+	Rates          map[Label]map[Label]float64           `json:"rates"`
+	TimeUnit       string                                `json:"time_unit"`
+	TransitionCoef map[Label]map[Label]map[Label]float64 `json:"transition_coef"` // from, to and input
+	Duration       map[Label]Duration                    `json:"duration"`
+}
+
+// A Duration describes the length of a state's stays.
+type Duration struct {
+	Mean float64 `json:"mean"`
+	Size float64 `json:"size"`
 }
 
 // Fit is the report of a fit.

@@ -7,14 +7,25 @@ import (
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
 
 // leastLogProb is the log of the smallest share that "probs" holds with all its digits.
 const leastLogProb = -690
 
+// A Belief is that of a model which may be in real time.
+type Belief struct {
+	hmm.Belief
+	Time sqlite.Value // of the last step, if the model has a clock and there was a step
+}
+
+// NoBelief is that before the first step.
+var NoBelief = Belief{Time: sqlite.NullValue}
+
 // WriteBelief writes the result of hmm_filter.
-func (m *Model) WriteBelief(w *jsontext.Writer, b hmm.Belief, restarted bool) {
+func (m *Model) WriteBelief(w *jsontext.Writer, b Belief, restarted bool) {
 	state, probs := -1, []float64(nil)
 	if b.Steps > 0 && !math.IsInf(b.LogLikelihood, -1) {
 		state = hmm.Argmax(b.LogProbs)
@@ -36,6 +47,16 @@ func (m *Model) WriteBelief(w *jsontext.Writer, b hmm.Belief, restarted bool) {
 		}
 		w.Close(']')
 	}
+	if b.Time.Type != sqlite.Null {
+		w.Bytes, _ = sequence.AppendValue(w.Key(sequence.TimeKey).Bytes, b.Time) // only a blob can fail
+	}
+	if b.Ages != nil {
+		w.Key("ages").Open('{')
+		for i, ages := range b.Ages {
+			w.Key(m.States.List[i]).Reals(ages)
+		}
+		w.Close('}')
+	}
 	if restarted {
 		w.Key("restarted").Bool(true)
 	}
@@ -45,11 +66,11 @@ func (m *Model) WriteBelief(w *jsontext.Writer, b hmm.Belief, restarted bool) {
 var errOtherStates = errors.New("the belief is about other states")
 
 // ParseBelief reads the result of WriteBelief. One that is about other states, as after a
-// renaming or a refit, gives the belief before the first step and reports that it restarted.
-func (m *Model) ParseBelief(text []byte) (b hmm.Belief, restarted bool, err error) {
+// renaming or a refit, or from other dynamics, gives the belief before the first step and reports that it restarted.
+func (m *Model) ParseBelief(text []byte) (b Belief, restarted bool, err error) {
 	b, err = m.parseBelief(text)
 	if errors.Is(err, errOtherStates) {
-		return hmm.Belief{}, true, nil
+		return NoBelief, true, nil
 	}
 	if err != nil {
 		err = fmt.Errorf("previous must be a result of hmm_filter, or NULL: %w", err)
@@ -71,12 +92,14 @@ func (m *Model) hasOtherStates(probs value) bool {
 	return probs.Len() < m.States.Len()
 }
 
-func (m *Model) parseBelief(text []byte) (b hmm.Belief, err error) {
+func (m *Model) parseBelief(text []byte) (b Belief, err error) {
+	b = NoBelief
 	doc, err := jsontext.Parse(text, nil)
 	if err != nil {
 		return b, err
 	}
-	members, err := fields(doc, nil, "it", "state", "probs", "log_prob", "length", "log_probs", "latest", "restarted")
+	members, err := fields(doc, nil, "it", "state", "probs", "log_prob", "length", "log_probs", "latest", "ages",
+		sequence.TimeKey, "restarted")
 	if err != nil {
 		return b, err
 	}
@@ -86,8 +109,13 @@ func (m *Model) parseBelief(text []byte) (b hmm.Belief, err error) {
 	if b.LogLikelihood, err = number(members["log_prob"], "log_prob"); err != nil {
 		return b, err
 	}
-	if m.hasOtherStates(members["probs"]) {
+	if m.hasOtherStates(members["probs"]) || (m.Layout.Clock == nil) != (members[sequence.TimeKey] == nil) ||
+		(m.Params.Durations == nil) != (members["ages"] == nil) {
 		return b, errOtherStates
+	}
+	b.Time = sequence.SQLValue(orNull(members[sequence.TimeKey])).Clone()
+	if b.Ages, err = m.parseAges(members["ages"]); err != nil {
+		return b, err
 	}
 	if b.Latest, err = parseLatest(members["latest"]); err != nil {
 		return b, err
@@ -116,18 +144,39 @@ func (m *Model) parseBelief(text []byte) (b hmm.Belief, err error) {
 	return b, err
 }
 
-// parseLatest reads a list of values for each channel, with null for a missing one.
+func (m *Model) parseAges(v value) (ages [][]float64, err error) {
+	if v == nil {
+		return nil, nil
+	}
+	byState, err := axis{noun: "state", Names: m.States}.spread(v, "ages")
+	for i := 0; i < len(byState) && err == nil; i++ {
+		var own []float64
+		own, err = numberList(byState[i], "ages")
+		ages = append(ages, own)
+	}
+	return ages, err
+}
+
+// parseLatest reads a list of values for each channel.
 func parseLatest(v value) (latest [][]float64, err error) {
 	for _, channel := range v.Items() {
-		var values []float64
-		for _, item := range channel.Items() {
-			x := math.NaN()
-			if item.Kind() != jsontext.Null && err == nil {
-				x, err = number(item, "latest")
-			}
-			values = append(values, x)
+		values, err := numberList(channel, "latest")
+		if err != nil {
+			return nil, err
 		}
 		latest = append(latest, values)
 	}
-	return latest, err
+	return latest, nil
+}
+
+// numberList reads null as NaN.
+func numberList(v value, what string) (values []float64, err error) {
+	for _, item := range v.Items() {
+		x := math.NaN()
+		if item.Kind() != jsontext.Null && err == nil {
+			x, err = number(item, what)
+		}
+		values = append(values, x)
+	}
+	return values, err
 }

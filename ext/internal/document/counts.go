@@ -55,7 +55,8 @@ func WriteCounts(c *hmm.Counts, fingerprint string, meter *work.Meter) (_ []byte
 		})
 	}
 	format := 1
-	if slices.ContainsFunc(c.Emissions, func(e hmm.EmissionCounts) bool { return e.Resolution != nil }) {
+	if c.Logits != nil || c.Ended != nil ||
+		slices.ContainsFunc(c.Emissions, func(e hmm.EmissionCounts) bool { return e.Resolution != nil }) {
 		format = 2
 	}
 	w.Open('{').Key("format").Int(format)
@@ -66,6 +67,9 @@ func WriteCounts(c *hmm.Counts, fingerprint string, meter *work.Meter) (_ []byte
 	w.Key("start").Reals(c.Start)
 	w.Key("stop").Reals(c.Stop)
 	matrix("transition", c.Transition)
+	moments("logits", c.Logits)
+	matrix("ended", c.Ended)
+	matrix("lasted", c.Lasted)
 	list("emission", len(c.Emissions), func(i int) int {
 		w.Open('{')
 		matrix("symbols", c.Emissions[i].Symbols)
@@ -99,6 +103,7 @@ type countsReader struct {
 // ParseCounts reads the result of WriteCounts. [hmm.Counts.Add] checks its shape.
 func (m *Model) ParseCounts(text []byte, fingerprint string, meter *work.Meter) (*hmm.Counts, error) {
 	r := &countsReader{meter: meter, room: m.Model.Size()/8 + resolutionItems*int64(len(m.Layout.Channels))}
+	r.room += 2 * hmm.MaxAges * int64(len(m.Params.Durations))
 	var doc value
 	if doc, r.err = jsontext.Parse(text, meter); r.err == nil {
 		if err := checkFormat(doc, meter); err != nil {
@@ -106,12 +111,13 @@ func (m *Model) ParseCounts(text []byte, fingerprint string, meter *work.Meter) 
 		}
 	}
 	top := r.fields(doc, "format", "model", "log_likelihood", "sequences", "observations", "start", "stop", "transition",
-		"emission")
+		"logits", "ended", "lasted", "emission")
 	c := &hmm.Counts{
 		LogLikelihood: r.number(top["log_likelihood"]), Sequences: r.count(top["sequences"]),
 		Observations: r.count(top["observations"]),
 		Start:        r.numbers(top["start"]), Stop: r.numbers(top["stop"]),
-		Transition: listOf(r, top["transition"], r.numbers),
+		Transition: listOf(r, top["transition"], r.numbers), Logits: listOf(r, top["logits"], r.moments),
+		Ended: listOf(r, top["ended"], r.numbers), Lasted: listOf(r, top["lasted"], r.numbers),
 		Emissions: listOf(r, top["emission"], func(v value) hmm.EmissionCounts {
 			e := r.fields(v, "symbols", "moments", "data", "resolution")
 			return hmm.EmissionCounts{

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
 
@@ -23,6 +25,11 @@ var documents = []string{
 	chain + `"family": "poisson", "emission": [{"rate": [0, 1e6]}, {"rate": [2, 3]}]}`,
 	chain + `"family": ["categorical", "gaussian"], "unknown": [[0.5, null], null],
 	  "emission": [[[0.5], {"mean": 0, "variance": 1}], [[1], {"mean": 1, "variance": 1}]]}`,
+	chain + `"step": "5m", "emission": [[1], [1]]}`,
+	chain + `"inputs": ["x"], "transition_coef": [[[0], [2]], {"0": {"x": -1}}], "emission": [[1], [1]]}`,
+	`{"start": [1, 0], "rates": [[-2, 2], [1e-9, 0]], "time_unit": "1d", "emission": [[1], [1]]}`,
+	`{"start": [1, 0], "transition": [[0, 1], [1, 0]], "duration": [{"mean": 1, "size": 2}, {"mean": 9, "size": 0.1}],
+	  "emission": [[1], [1]]}`,
 }
 
 const fuzzMemory = 1 << 24
@@ -32,6 +39,17 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
+}
+
+// sample draws steps whose inputs and gaps are 2.
+func sample(m *Model, steps int) hmm.Sequence {
+	drivers := m.Params.Inputs
+	if m.Params.Timed() {
+		drivers++
+	}
+	twos := slices.Repeat(hmm.Values(slices.Repeat([]float64{2}, steps)...), drivers)
+	_, seq, _ := new(hmm.Workspace).SampleWith(m.Model, steps, twos, 1)
+	return seq
 }
 
 // FuzzDocument checks that any accepted model is written and read back exactly, and can be run.
@@ -50,7 +68,7 @@ func FuzzDocument(f *testing.F) {
 		if err != nil || !json.Valid(written) || !bytes.Equal(must(again.JSON(again.Fit, nil)), written) {
 			t.Fatalf("%s does not read back: %v", written, err)
 		}
-		_, seq, _ := m.Sample(5, 1)
+		seq := sample(m, 5)
 		total, best := must(m.LogLikelihood(seq)), must(m.Viterbi(seq)).LogProb
 		if math.IsNaN(total) || !(best <= total+1e-6*max(1, math.Abs(total)) || best == total) {
 			t.Fatalf("its own sample has log-likelihood %v, and its best path %v", total, best)
@@ -64,6 +82,7 @@ func FuzzOptions(f *testing.F) {
 		`2`, `auto`, `{"states": [1, 3], "family": {"0": "gaussian"}, "covariance": "tied", "components": 2, ` +
 			`"min_variance": 1e-3}`,
 		`{"states": 2, "max_iter": 3, "tol": 0, "restarts": 2, "seed": -1, "smoothing": 0, "stop": true}`,
+		`{"step": "1h", "time": "discrete", "durations": false, "transition_on": []}`,
 		`{"init": "name", "freeze": ["mean", "start"]}`,
 	} {
 		must(ParseOptions([]byte(seed), nil))
@@ -93,25 +112,25 @@ func FuzzResults(f *testing.F) {
 	var models []*Model
 	for i, text := range documents {
 		m := must(Parse([]byte(text), fuzzMemory, nil))
-		_, seq, _ := m.Sample(9, 1)
+		seq := sample(m, 9)
 		counter := m.NewCounter()
 		must(0, counter.Add(seq))
 		var belief jsontext.Writer
-		m.WriteBelief(&belief, must(m.Filter(hmm.Belief{}, seq)), false)
+		m.WriteBelief(&belief, Belief{must(m.Filter(hmm.Belief{}, seq)), sqlite.IntValue(0)}, false)
 		f.Add(must(WriteCounts(must(counter.Counts()), "model", nil)), uint8(i))
 		f.Add(belief.Bytes, uint8(i))
 		models = append(models, m)
 	}
 	f.Fuzz(func(t *testing.T, text []byte, which uint8) {
 		m := models[int(which)%len(models)]
-		_, seq, _ := m.Sample(3, 1)
+		seq := sample(m, 3)
 		if counts, err := m.ParseCounts(text, "model", nil); err == nil {
 			if next, err := m.Update(counts, hmm.DefaultOptions(0)); err == nil && math.IsNaN(must(next.LogLikelihood(seq))) {
 				t.Fatal("the updated model gives NaN")
 			}
 		}
 		if previous, _, err := m.ParseBelief(text); err == nil {
-			if next, err := m.Filter(previous, seq); err == nil && math.IsNaN(next.LogLikelihood+next.LogProbs[0]) {
+			if next, err := m.Filter(previous.Belief, seq); err == nil && math.IsNaN(next.LogLikelihood+next.LogProbs[0]) {
 				t.Fatalf("filtering gives %v", next)
 			}
 		}

@@ -24,42 +24,45 @@ type Model struct {
 	Fit    jsontext.Value // the report of the fit that made it, or nil
 }
 
-// New validates parameters. symbols has an alphabet for each categorical channel, and nil for the others.
-// owner is what messages call the model.
-func New(
-	owner string, p hmm.Params, states, channels, inputs *sequence.Names, symbols []*sequence.Names, meter *work.Meter,
-) (*Model, error) {
-	p.Inputs = inputs.Len()
+// A Naming is what a model has besides its numbers.
+type Naming struct {
+	Owner                    string // what messages call it
+	States, Channels, Inputs *sequence.Names
+	Symbols                  []*sequence.Names // an alphabet for each categorical channel, and nil for the others
+	Clock                    *sequence.Clock
+}
+
+// New validates parameters.
+func New(p hmm.Params, n Naming, meter *work.Meter) (*Model, error) {
+	p.Inputs, p.Stepped = n.Inputs.Len(), n.Clock != nil && !n.Clock.Continuous
 	compiled, err := (&hmm.Workspace{Interrupt: meter.Poll}).Adopt(p)
 	if bad, ok := errors.AsType[*hmm.ParamError](err); ok && bad.State >= 0 {
-		err = fmt.Errorf("%s of state %s %s", bad.Part, jsontext.Excerpt(states.List[bad.State]), bad.Problem)
+		err = fmt.Errorf("%s of state %s %s", bad.Part, jsontext.Excerpt(n.States.List[bad.State]), bad.Problem)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return named(owner, compiled, states, channels, inputs, symbols)
+	return named(compiled, n)
 }
 
-func named(
-	owner string, compiled *hmm.Model, states, channels, inputs *sequence.Names, symbols []*sequence.Names,
-) (*Model, error) {
-	m := &Model{Model: compiled, Params: compiled.SharedParams(), States: states,
-		Layout: sequence.Layout{Owner: owner, Names: channels}}
+func named(compiled *hmm.Model, n Naming) (*Model, error) {
+	m := &Model{Model: compiled, Params: compiled.SharedParams(), States: n.States,
+		Layout: sequence.Layout{Owner: n.Owner, Names: n.Channels, Clock: n.Clock}}
 	for _, shape := range compiled.Shapes() {
 		for range shape.Channels {
 			m.Layout.Channels = append(m.Layout.Channels, sequence.Channel{Family: shape.Family, Unknown: shape.Unknown,
 				Spelled: shape.Words != nil})
 		}
 	}
-	if len(m.Layout.Channels) != channels.Len() {
+	if len(m.Layout.Channels) != n.Channels.Len() {
 		return nil, fmt.Errorf("the emissions have %d channels, but %d are named (%s)", len(m.Layout.Channels),
-			channels.Len(), channels)
+			n.Channels.Len(), n.Channels)
 	}
-	for c := range symbols {
-		m.Layout.Channels[c].Symbols = symbols[c]
+	for c, symbols := range n.Symbols {
+		m.Layout.Channels[c].Symbols = symbols
 	}
-	if inputs.Len() > 0 {
-		m.Layout.Inputs = inputs
+	if n.Inputs.Len() > 0 {
+		m.Layout.Inputs = n.Inputs
 	}
 	return m, m.Layout.CheckInputs()
 }
@@ -85,7 +88,7 @@ func Name(fitted *hmm.Model, states *sequence.Names, layout *sequence.Layout) (*
 	for c, channel := range layout.Channels {
 		symbols[c] = channel.Symbols
 	}
-	return named("the model", fitted, states, layout.Names, layout.Inputs, symbols)
+	return named(fitted, Naming{"the model", states, layout.Names, layout.Inputs, symbols, layout.Clock})
 }
 
 // Size estimates the bytes that the model holds when in full use.

@@ -26,6 +26,7 @@ type Options struct {
 	Family, Init, Align  jsontext.Value
 	Channels, StateNames *sequence.Names
 	regression
+	dynamics
 	paths   []string // to freeze
 	Ordered bool     // whether order_by is given
 }
@@ -35,6 +36,8 @@ var optionNames = []string{
 	"max_iter", "tol", "restarts", "seed", "smoothing", "stop", "order_by", "align", "criterion",
 	"inputs", "regress_on", "lags", "shared", "zero", "start", "std_errors",
 }
+
+var dynamicsOptions = []string{StepKey, "time", TimeUnitKey, "transition_on", "durations"}
 
 // ParseOptions reads an object of options, or a bare number of states. Empty text gives the defaults.
 func ParseOptions(text []byte, meter *work.Meter) (*Options, error) {
@@ -56,11 +59,14 @@ func ParseOptions(text []byte, meter *work.Meter) (*Options, error) {
 	if err != nil {
 		return nil, err
 	}
-	members, err := fields(doc, meter, "the options", optionNames...)
+	members, err := fields(doc, meter, "the options", slices.Concat(optionNames, dynamicsOptions)...)
 	for i := 0; i < len(optionNames) && err == nil; i++ {
 		if v := members[optionNames[i]]; v != nil {
 			err = o.set(optionNames[i], v)
 		}
+	}
+	if err == nil {
+		err = o.setDynamics(members)
 	}
 	return o, err
 }
@@ -211,7 +217,7 @@ func (o *Options) AllowsStates(count int) bool {
 // CheckAgainst returns an error for an option that contradicts a starting model, and looks up the names of the
 // others in it.
 func (o *Options) CheckAgainst(m *Model, space *hmm.Workspace) error {
-	if err := cmp.Or(o.checkRegression(m), o.findPaths(m, space)); err != nil {
+	if err := cmp.Or(o.checkDynamics(m), o.checkRegression(m), o.findPaths(m, space)); err != nil {
 		return err
 	}
 	if !o.AllowsStates(m.States.Len()) {

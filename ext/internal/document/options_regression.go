@@ -35,21 +35,26 @@ func (r *regression) set(name string, v value) (err error) {
 	return err
 }
 
-// InputNames returns the inputs of a fit without a starting model, or nil. Without that option they are those of
-// regress_on.
+// InputNames returns the inputs of a fit without a starting model, or nil.
+// Without that option they are those of regress_on, and then those of transition_on.
 func (o *Options) InputNames() *sequence.Names {
-	if names := cmp.Or(o.inputs, o.on); names.Len() > 0 {
-		return names
+	names := o.inputs
+	if names == nil {
+		none := sequence.NewNames()
+		names = sequence.NewNames(slices.Concat(cmp.Or(o.on, none).List, cmp.Or(o.transitionOn, none).List)...)
 	}
-	return nil
+	if names.Len() == 0 {
+		return nil
+	}
+	return names
 }
 
-// regressedOn returns the numbers of the inputs in regress_on, in rising order.
-func (o *Options) regressedOn(inputs *sequence.Names) (on []int, err error) {
-	for i := range o.on.Len() {
-		name := o.on.List[i]
+// findInputs returns the numbers of the inputs that an option names, in rising order.
+func findInputs(named, inputs *sequence.Names, option string) (on []int, err error) {
+	for i := range named.Len() {
+		name := named.List[i]
 		if inputs == nil || !slices.Contains(inputs.List, name) {
-			return nil, fmt.Errorf("option regress_on has %s, which is not among the inputs; add it there",
+			return nil, fmt.Errorf("option %s has %s, which is not among the inputs; add it there", option,
 				jsontext.Excerpt(name))
 		}
 		on = append(on, slices.Index(inputs.List, name))
@@ -60,7 +65,10 @@ func (o *Options) regressedOn(inputs *sequence.Names) (on []int, err error) {
 
 // SetShapes finds the emissions of a fit without a starting model. hasZeros tells which channels hold a 0.
 func (o *Options) SetShapes(layout *sequence.Layout, independent, labeled bool, hasZeros func(channel int) bool) error {
-	on, err := o.regressedOn(layout.Inputs)
+	on, err := findInputs(o.on, layout.Inputs, "regress_on")
+	if err == nil {
+		o.TransitionOn, err = findInputs(o.transitionOn, layout.Inputs, "transition_on")
+	}
 	if err != nil {
 		return err
 	}
@@ -115,16 +123,20 @@ func (o *Options) unmet(shapes []hmm.Shape, on []int) string {
 }
 
 func (o *Options) checkRegression(m *Model) error {
-	on, err := o.regressedOn(m.Layout.Inputs)
+	on, err := findInputs(o.on, m.Layout.Inputs, "regress_on")
 	unmet := o.unmet(m.Shapes(), on)
-	if o.inputs.Len() > 0 && (m.Layout.Inputs == nil || !slices.Equal(o.inputs.List, m.Layout.Inputs.List)) {
+	if own := o.inputsFrom(m); o.inputs.Len() > 0 && (own == nil || !slices.Equal(o.inputs.List, own.List)) {
 		unmet = "inputs"
 	}
 	if unmet != "" {
-		return fmt.Errorf("option %s does not match the starting model, whose form a fit keeps; change that model, "+
-			"or leave it out", unmet)
+		return formMismatch(unmet)
 	}
 	return cmp.Or(err, o.findShared(m.Shapes(), m.Layout.Inputs))
+}
+
+func formMismatch(option string) error {
+	return fmt.Errorf("option %s does not match the starting model, whose form a fit keeps; "+
+		"change that model, or leave it out", option)
 }
 
 func (o *Options) findShared(shapes []hmm.Shape, inputs *sequence.Names) error {

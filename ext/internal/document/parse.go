@@ -15,6 +15,7 @@ type parser struct {
 	top                      map[string]value
 	states, channels, inputs axis
 	symbols                  []*sequence.Names
+	clock                    *sequence.Clock
 	budget                   Budget
 	meter                    *work.Meter
 }
@@ -39,12 +40,13 @@ func (p *parser) model(doc value) (m *Model, err error) {
 	if err := checkFormat(doc, p.meter); err != nil {
 		return nil, err
 	}
-	p.top, err = fields(doc, p.meter, "the model", "format", "family", "states", "channels", "symbols", "start",
-		"transition", "stop", "emission", "unknown", "backoff", "rare_words", "inputs", "fit")
+	p.top, err = fields(doc, p.meter, "the model", slices.Concat([]string{"format", "family", "states", "channels",
+		"symbols", "start", "transition", "stop", "emission", "unknown", "backoff", "rare_words", "inputs", "fit"},
+		dynamicsKeys)...)
 	if err != nil {
 		return nil, err
 	}
-	for _, key := range []string{"start", "transition", "emission"} {
+	for _, key := range []string{"start", p.movesKey(), "emission"} {
 		if p.top[key] == nil {
 			return nil, fmt.Errorf("it has no %q; a model needs start, transition and emission", key)
 		}
@@ -57,11 +59,14 @@ func (p *parser) model(doc value) (m *Model, err error) {
 	if p.inputs.Names, err = p.names(p.top["inputs"], "inputs"); err != nil {
 		return nil, err
 	}
+	if err := p.dynamics(&params); err != nil {
+		return nil, err
+	}
 	if params.Emissions, err = p.emissions(); err != nil {
 		return nil, err
 	}
-	if m, err = New("the model", params, p.states.Names, p.channels.Names, p.inputs.Names, p.symbols,
-		p.meter); err != nil {
+	naming := Naming{"the model", p.states.Names, p.channels.Names, p.inputs.Names, p.symbols, p.clock}
+	if m, err = New(params, naming, p.meter); err != nil {
 		return nil, err
 	}
 	if fit := p.top["fit"]; fit != nil && fit.Kind() != jsontext.Object {
@@ -77,7 +82,7 @@ func (p *parser) of(part string, state int) string {
 
 func (p *parser) chain() (params hmm.Params, err error) {
 	p.states = axis{noun: "state", meter: p.meter}
-	if p.states.Names, err = p.names(p.top["states"], "states", p.top["transition"], p.top["emission"]); err != nil {
+	if p.states.Names, err = p.names(p.top["states"], "states", p.top[p.movesKey()], p.top["emission"]); err != nil {
 		return params, err
 	}
 	if p.states.Len() == 0 {
@@ -94,12 +99,27 @@ func (p *parser) chain() (params hmm.Params, err error) {
 			return params, err
 		}
 	}
-	rows, err := p.states.spread(p.top["transition"], "transition")
-	if err != nil {
-		return params, err
+	if p.top["transition"] != nil {
+		params.Transition, err = p.square(p.top["transition"], "transition")
 	}
-	params.Transition, err = p.matrix(rows, p.states, "transition")
 	return params, err
+}
+
+// movesKey returns the key that says how the states follow each other.
+func (p *parser) movesKey() string {
+	if p.top[hmm.RatesParameter] != nil {
+		return hmm.RatesParameter
+	}
+	return hmm.TransitionParameter
+}
+
+// square reads a number for each pair of states.
+func (p *parser) square(v value, part string) ([][]float64, error) {
+	rows, err := p.states.spread(v, part)
+	if err != nil {
+		return nil, err
+	}
+	return p.matrix(rows, p.states, part)
 }
 
 // matrix reads a row for each state.

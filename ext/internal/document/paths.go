@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
@@ -27,6 +28,7 @@ type Estimate struct {
 	Key            string
 	Channel, Other sqlite.Value // NULL where they do not apply
 	path           []segment
+	hidden         bool
 }
 
 // Estimates lists the parameters, in the order of [hmm.Workspace.Parameters].
@@ -38,8 +40,14 @@ func (m *Model) Estimates(w *hmm.Workspace) ([]Estimate, error) {
 		e.path = []segment{key(p.Name), key(m.States.List[p.State])}
 		switch p.Name {
 		case hmm.StartParameter, hmm.StopParameter:
-		case hmm.TransitionParameter:
+		case hmm.TransitionParameter, hmm.RatesParameter:
 			e.Other, e.path = m.States.Value(p.Other), append(e.path, key(m.States.List[p.Other]))
+		case hmm.TransitionCoefParameter:
+			e.Channel, e.Other = m.Layout.Inputs.Value(p.Component), m.States.Value(p.Other)
+			e.path = append(e.path, key(m.States.List[p.Other]), key(m.Layout.Inputs.List[p.Component]))
+			e.hidden = !m.ShowsCoefs(p.State, p.Other)
+		case hmm.DurationMeanParameter, hmm.DurationSizeParameter:
+			e.path = []segment{key(durationKey), e.path[1], key(strings.TrimPrefix(p.Name, durationKey+"_"))}
 		default:
 			m.placeInEmission(&e, independent)
 		}
@@ -92,10 +100,11 @@ func (m *Model) placeInEmission(e *Estimate, independent bool) {
 	}
 }
 
-// Written reports false for a probability of 0, which a document leaves out.
+// Written reports false for what a document leaves out, such as a probability of 0.
 func (e *Estimate) Written() bool {
-	return e.Value != 0 || !slices.Contains([]string{hmm.StartParameter, hmm.StopParameter, hmm.TransitionParameter,
-		hmm.SymbolParameter}, e.Name)
+	sparse := []string{hmm.StartParameter, hmm.StopParameter, hmm.TransitionParameter, hmm.RatesParameter,
+		hmm.SymbolParameter}
+	return !e.hidden && (e.Value != 0 || !slices.Contains(sparse, e.Name))
 }
 
 var bareKey = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]*$`)

@@ -22,7 +22,7 @@ func (m *Model) JSON(fit []byte, meter *work.Meter) ([]byte, error) {
 	w.Open('{').Key("format").Int(m.Format())
 	w.header()
 	m.States.WriteReals(w.Key("start"), m.Params.Start, false)
-	w.perState("transition", func(i int) { m.States.WriteReals(&w.Writer, m.Params.Transition[i], false) })
+	w.chain()
 	if m.Params.Stop != nil {
 		m.States.WriteReals(w.Key("stop"), m.Params.Stop, false)
 	}
@@ -44,7 +44,7 @@ const format1Families = 3
 // Format returns the oldest version that can hold the model.
 func (m *Model) Format() int {
 	later := slices.ContainsFunc(m.Layout.Channels, func(c sequence.Channel) bool { return c.Family >= format1Families })
-	if later || m.backoff() || m.extended() || m.Layout.Inputs != nil {
+	if later || m.backoff() || m.extended() || m.Layout.Inputs != nil || !m.Params.IsPlain() {
 		return 2
 	}
 	return 1

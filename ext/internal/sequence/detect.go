@@ -40,8 +40,9 @@ type detected struct {
 
 // Data is one sequence: the result of [Text], or rows, or neither if it holds nothing.
 type Data struct {
-	Text []byte
-	Rows *Rows
+	Text  []byte
+	Times []sqlite.Value // of the steps in Text, in real time
+	Rows  *Rows
 }
 
 // Add looks at a sequence.

@@ -2,6 +2,7 @@
 package sequence
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -16,6 +17,7 @@ type Layout struct {
 	Names    *Names // of the channels; 0, 1, 2... if they have none
 	Channels []Channel
 	Inputs   *Names // nil if there are none
+	Clock    *Clock // nil unless time is real
 
 	step   *Layout
 	listed bool // whether it is written as an array although it has names
@@ -54,10 +56,11 @@ func (l *Layout) CheckInputs() error {
 	return nil
 }
 
-// OfInputs returns the layout of steps that hold the inputs alone.
+// OfInputs returns the layout of steps that hold the inputs alone. Without any, it has one channel to leave empty.
 func (l *Layout) OfInputs() *Layout {
-	return &Layout{Owner: l.Owner + " as inputs", Names: l.Inputs,
-		Channels: slices.Repeat([]Channel{{Family: readingsFamily()}}, l.Inputs.Len())}
+	names := cmp.Or(l.Inputs, Numbered(1))
+	return &Layout{Owner: l.Owner + " as inputs", Names: names, Clock: l.Clock,
+		Channels: slices.Repeat([]Channel{{Family: readingsFamily()}}, names.Len())}
 }
 
 // Span returns how many channels the emission has that begins at one. If they

@@ -16,6 +16,7 @@ import (
 // The others break ties, as do the later elements of a JSON array in the first.
 func (r *Rows) Sort(times []int, meter *work.Meter) error {
 	o := ordering{Rows: r, times: times, meter: meter}
+	r.time = times[0]
 	if sorted, err := o.isSorted(); sorted || err != nil {
 		return err
 	}

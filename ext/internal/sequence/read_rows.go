@@ -13,6 +13,7 @@ import (
 
 // ReadRows is [Reader.Read] for rows.
 func (r *Reader) ReadRows(layout *Layout, rows *Rows) (hmm.Sequence, error) {
+	clock := layout.Clock
 	r.modelled, layout = len(layout.Channels), layout.Step()
 	steps, width := rows.Steps(), len(layout.Channels)
 	if len(rows.Values) > 1 && len(rows.Values) != width {
@@ -45,6 +46,11 @@ func (r *Reader) ReadRows(layout *Layout, rows *Rows) (hmm.Sequence, error) {
 		}
 	}
 	r.steps = steps
+	if clock != nil {
+		if t, err := r.addGaps(clock, rows.TimeOf); err != nil {
+			return nil, &RowError{rows.Row(t), rows.time, err}
+		}
+	}
 	return r.seq, nil
 }
 

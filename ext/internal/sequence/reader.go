@@ -41,6 +41,8 @@ type Reader struct {
 
 	// Unknown counts the symbols outside the alphabet in the latest sequence.
 	Unknown int
+	// Extent has its times, if its layout has a clock.
+	Extent Extent
 
 	layout   *Layout
 	seq      hmm.Sequence
@@ -51,7 +53,8 @@ type Reader struct {
 	chunk    *chunk
 }
 
-// Read scans the result of [Text] in one pass. The sequence is valid until the next call.
+// Read scans the result of [Text] in one pass, and leaves any times to [Reader.ReadData].
+// The sequence is valid until the next call.
 func (r *Reader) Read(layout *Layout, text []byte) (hmm.Sequence, error) {
 	r.modelled, layout = len(layout.Channels), layout.Step()
 	if err := r.reset(layout, text); err != nil {
@@ -87,6 +90,7 @@ const longText = 1 << 16
 
 func (r *Reader) empty(layout *Layout) {
 	r.layout, r.steps, r.Unknown = layout, 0, 0
+	r.Extent = Extent{sqlite.NullValue, sqlite.NullValue}
 	r.seq = slices.Grow(r.seq[:0], len(layout.Channels))[:len(layout.Channels)]
 	for c := range r.seq {
 		channel := &r.seq[c]
@@ -200,7 +204,7 @@ func (r *Reader) Keep() hmm.Sequence {
 
 // Trim lets go of the last layout, and releases the reader's memory if it holds more than about the given bytes.
 func (r *Reader) Trim(bytes int) {
-	r.layout = nil
+	r.layout, r.Extent = nil, Extent{}
 	held := cap(r.scratch) + cap(r.cell)
 	for _, channel := range r.seq[:cap(r.seq)] {
 		clear(channel.Unseen[:cap(channel.Unseen)])

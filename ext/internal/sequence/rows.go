@@ -16,6 +16,8 @@ type Rows struct {
 	Values []int   // the columns of the channels, or one column that holds whole steps
 	// Nested says that plain text such as [1, 2] in one column holds channels, and is not a symbol.
 	Nested bool
+
+	time int // the column that they were sorted by
 }
 
 // RowBytes is about what sorting and reading take for each row, besides its channels.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -203,9 +204,12 @@ func (r *sourceReader) inRow(q *sourceSequence, err error) error {
 		return nil
 	}
 	if bad, ok := errors.AsType[*hmm.ValueError](err); ok {
-		channel := slices.IndexFunc(q.seq, func(c hmm.Channel) bool {
-			return len(c.Values) > 0 &&
-				c.Values[bad.Position] == bad.Value
+		first := 0
+		if math.IsNaN(bad.Value) { // only an input is refused for being missing
+			first = len(q.model.Layout.Channels)
+		}
+		channel := first + slices.IndexFunc(q.seq[first:], func(c hmm.Channel) bool {
+			return len(c.Values) > 0 && cmp.Compare(c.Values[bad.Position], bad.Value) == 0
 		})
 		place := q.rows.Values[min(max(channel, 0), len(q.rows.Values)-1)]
 		err = &sequence.RowError{Row: q.rows.Row(bad.Position), Column: place, Err: err}

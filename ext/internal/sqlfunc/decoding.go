@@ -75,6 +75,11 @@ func (s *session) track(d *decoding) error {
 	return err
 }
 
+// beginsRun reports whether a step has another state than the one before, or follows steps that have no row.
+func (d *decoding) beginsRun(t int) bool {
+	return t == 0 || d.path[t] != d.path[t-1] || d.model.Params.Stepped && d.seq[len(d.seq)-1].Values[t] > 1
+}
+
 func (s *session) numberRuns(d *decoding) error {
 	if err := s.decode(d); err != nil || d.runNumbers != nil {
 		return err
@@ -82,7 +87,7 @@ func (s *session) numberRuns(d *decoding) error {
 	d.runNumbers = make([]int32, len(d.path))
 	for t := 1; t < len(d.path); t++ {
 		d.runNumbers[t] = d.runNumbers[t-1]
-		if d.path[t] != d.path[t-1] {
+		if d.beginsRun(t) {
 			d.runNumbers[t]++
 		}
 	}

@@ -95,6 +95,7 @@ func (s *session) functions() []sqlite.Function {
 
 		// The trigger of the view hmm_save calls these, so stored schemas depend on them.
 		{Name: "hmm_save_rows", Arity: 2, Flags: readsJSON, Scalar: s.saveRows},
+		{Name: "hmm_save_rows", Arity: 3, Flags: readsJSON, Scalar: s.saveRows},
 		{Name: "hmm_save_cell", Arity: 2, Flags: reads, Scalar: s.saveCell},
 	}
 }

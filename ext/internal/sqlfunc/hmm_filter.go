@@ -19,7 +19,8 @@ func filter(s *session, m *document.Model, seq hmm.Sequence, extra []sqlite.Valu
 // filter starts afresh if previous is NULL, so that a trigger needs no special first case.
 func (s *session) filter(
 	m *document.Model, seq hmm.Sequence, previous sqlite.Value,
-) (belief hmm.Belief, restarted bool, err error) {
+) (belief document.Belief, restarted bool, err error) {
+	belief = document.NoBelief
 	if previous.Type != sqlite.Null {
 		text, err := s.json(previous)
 		if err == nil {
@@ -29,7 +30,19 @@ func (s *session) filter(
 			return belief, false, err
 		}
 	}
-	s.forwardRuns++
-	belief, err = s.space.Filter(m.Model, belief, seq)
+	err = s.advance(m, &belief, seq)
 	return belief, restarted, err
+}
+
+// advance takes a belief through the sequence that was read last. An error leaves it as it was.
+func (s *session) advance(m *document.Model, belief *document.Belief, seq hmm.Sequence) error {
+	if err := s.reader.Continue(m.Layout.Clock, belief.Time); err != nil {
+		return err
+	}
+	s.forwardRuns++
+	next, err := s.space.Filter(m.Model, belief.Belief, seq)
+	if err == nil && seq.Len() > 0 {
+		*belief = document.Belief{Belief: next, Time: s.reader.Extent.Last}
+	}
+	return err
 }

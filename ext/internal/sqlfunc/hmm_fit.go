@@ -45,6 +45,10 @@ func (f *fit) learn() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	irregularity, err := sequence.Irregularity(f.obs, layout.Clock, &f.s.meter)
+	if err != nil {
+		return nil, err
+	}
 	sequences, err := f.readAll(layout, f.obs)
 	if err != nil {
 		return nil, err
@@ -84,6 +88,10 @@ func (f *fit) learn() ([]byte, error) {
 			return nil, err
 		}
 	}
+	if irregularity != "" {
+		report.Warnings = append(report.Warnings,
+			hmm.Warning{Code: hmm.WarnIrregularTime, State: -1, Channel: -1, Problem: irregularity})
+	}
 	if states == nil {
 		states = sequence.Numbered(fitted.States())
 	}
@@ -111,7 +119,7 @@ func (f *fit) detect(data []sequence.Data) (*sequence.LayoutDetector, error) {
 // layout returns how to read the data and, unless there is a starting model, sets the shapes to fit.
 func (f *fit) layout() (*sequence.Layout, error) {
 	if f.start != nil {
-		return &f.start.Layout, nil
+		return f.options.LayoutFrom(f.start, sequence.FirstTime(f.obs))
 	}
 	detector, err := f.detect(f.obs)
 	if inputs := f.options.InputNames(); err == nil && inputs != nil {
@@ -135,6 +143,9 @@ func (f *fit) layout() (*sequence.Layout, error) {
 		return nil, err
 	}
 	layout, err := detector.Layout(channels, families, f.obs)
+	if err == nil {
+		layout.Clock, err = f.options.ClockFor(sequence.FirstTime(f.obs))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -145,15 +156,10 @@ func (f *fit) layout() (*sequence.Layout, error) {
 func (f *fit) readAll(layout *sequence.Layout, data []sequence.Data) (sequences []hmm.Sequence, err error) {
 	sequences = make([]hmm.Sequence, len(data))
 	for i, given := range data {
-		switch {
-		case given.Rows != nil:
-			_, err = f.s.reader.ReadRows(layout, given.Rows)
-		case given.Text != nil:
-			_, err = f.s.reader.Read(layout, given.Text)
-		default:
+		if given.Rows == nil && given.Text == nil {
 			continue
 		}
-		if err != nil {
+		if _, err = f.s.reader.ReadData(layout, given); err != nil {
 			return nil, f.inSequence(i, err)
 		}
 		sequences[i], data[i] = f.s.reader.Keep(), sequence.Data{}

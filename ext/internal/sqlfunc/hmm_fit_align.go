@@ -59,7 +59,7 @@ func (f *fit) align(
 		moved := map[hmm.Parameter]float64{}
 		for p, stdError := range report.StdErrors {
 			p.State = slices.Index(order, p.State)
-			if p.Name == hmm.TransitionParameter {
+			if p.OtherIsState() {
 				p.Other = slices.Index(order, p.Other)
 			}
 			moved[p] = stdError

@@ -120,8 +120,14 @@ func (f *fit) addSequence(obs, labels sqlite.Value) (err error) {
 			}
 		}
 	}
-	f.obs, f.labels = append(f.obs, sequence.Data{Text: texts[0]}), append(f.labels, sequence.Data{Text: texts[1]})
-	f.bytes += 64 + len(texts[0]) + len(texts[1])
+	data := sequence.Data{Text: texts[0]}
+	if f.options.Clock != nil || f.start != nil && f.start.Layout.Clock != nil {
+		if data, err = f.s.reader.SplitTimes(texts[0], false); err != nil {
+			return err
+		}
+	}
+	f.obs, f.labels = append(f.obs, data), append(f.labels, sequence.Data{Text: texts[1]})
+	f.bytes += 64 + len(texts[0]) + len(texts[1]) + 24*len(data.Times)
 	return nil
 }
 

@@ -2,7 +2,6 @@ package sqlfunc
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
@@ -18,7 +17,8 @@ func forecast(s *session, m *document.Model, seq hmm.Sequence, extra []sqlite.Va
 	// Reading the future inputs takes the memory that seq is in.
 	belief, restarted, err := s.filter(m, seq, optional(extra, 1))
 	if restarted { // the result has no place to say so
-		err = errors.New("previous is about other states than the model has; run hmm_filter again with this model")
+		err = errors.New("previous is about other states or dynamics than the model has; " +
+			"run hmm_filter again with this model")
 	}
 	if err != nil {
 		return sqlite.NullValue, err
@@ -27,7 +27,7 @@ func forecast(s *session, m *document.Model, seq hmm.Sequence, extra []sqlite.Va
 	if ahead.Type == sqlite.Null {
 		ahead = sqlite.IntValue(1)
 	}
-	steps, inputs, err := s.future(m, ahead, "steps", maxForecast)
+	next, err := s.future(m, ahead, belief.Time, "steps", maxForecast)
 	if err != nil {
 		return sqlite.NullValue, err
 	}
@@ -37,35 +37,17 @@ func forecast(s *session, m *document.Model, seq hmm.Sequence, extra []sqlite.Va
 			size += keyedSize(channel.Symbols.List)
 		}
 	}
-	w, err := s.begin(float64(steps) * size)
+	w, err := s.begin(float64(next.steps) * size)
 	if err != nil {
 		return sqlite.NullValue, err
 	}
 	w.Open('[')
-	err = s.space.ForecastWith(m.Model, belief, int(steps), inputs, func(f hmm.Forecast) error {
+	err = s.space.ForecastWith(m.Model, belief.Belief, next.steps, next.drivers, func(f hmm.Forecast) error {
 		writeForecast(w, m, f)
 		return w.AddValues(&s.meter, int(size)/20)
 	})
 	w.Close(']')
 	return sqlite.JSONValue(w.Bytes), err
-}
-
-// future reads a count of steps or, for a model with inputs, an array of those at each step.
-func (s *session) future(
-	m *document.Model, arg sqlite.Value, name string, most int64,
-) (steps int64, inputs hmm.Sequence, err error) {
-	if m.Layout.Inputs == nil {
-		steps, err = wholeNumber(arg, name, 0, most)
-		return steps, nil, err
-	}
-	if arg.IsNumber() || arg.Type == sqlite.Null {
-		return 0, nil, fmt.Errorf("%s has inputs (%s); in place of %s, give an array of their values at each step",
-			m.Layout.Owner, m.Layout.Inputs, name)
-	}
-	if inputs, err = s.read(m.Layout.OfInputs(), arg); err == nil {
-		steps, err = wholeNumber(sqlite.IntValue(int64(inputs.Len())), name, 0, most)
-	}
-	return steps, inputs, err
 }
 
 func writeExpectations(w *jsontext.Writer, m *document.Model, channels []hmm.Expectation) {

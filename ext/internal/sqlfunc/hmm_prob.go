@@ -46,7 +46,7 @@ type runningLikelihood struct {
 	rowAggregate
 	form likelihoodForm
 
-	belief  hmm.Belief // after the first rows of the frame
+	belief  document.Belief // after the first rows of the frame
 	gaps    gaps
 	lastRow int // the latest of those in time
 }
@@ -54,7 +54,8 @@ type runningLikelihood struct {
 func (s *session) onRunningRows(form likelihoodForm) func() sqlite.Aggregate {
 	function := form.of
 	return func() sqlite.Aggregate {
-		return &runningLikelihood{rowAggregate: rowAggregate{s: s, function: function}, form: form}
+		return &runningLikelihood{rowAggregate: rowAggregate{s: s, function: function}, form: form,
+			belief: document.NoBelief}
 	}
 }
 
@@ -63,7 +64,7 @@ func (r *runningLikelihood) Final(frame sqlite.Frame) (sqlite.Value, error) {
 	if !grown || frame.Len() > r.belief.Steps && !r.advance(frame.Rows) {
 		return r.rowAggregate.Final(frame)
 	}
-	return r.form.result(r.s, likelihood{r.model.Ended(r.belief), r.belief.Steps, r.gaps}), nil
+	return r.form.result(r.s, likelihood{r.model.Ended(r.belief.Belief), r.belief.Steps, r.gaps}), nil
 }
 
 // advance reports false unless the new rows are valid and come after the others. A pass over all rows then sees why.
@@ -77,12 +78,10 @@ func (r *runningLikelihood) advance(rows sqlite.Rows) bool {
 	if all := (sequence.Rows{Rows: rows}); done > 0 && !all.Precedes(r.lastRow, first, firstColumn) {
 		return false
 	}
-	r.s.forwardRuns++
-	belief, err := r.s.space.Filter(r.model.Model.Model, r.belief, seq)
-	if err != nil {
+	if r.s.advance(r.model.Model, &r.belief, seq) != nil {
 		return false
 	}
 	added := r.s.gaps()
-	r.belief, r.lastRow, r.gaps = belief, last, gaps{r.gaps.missing + added.missing, r.gaps.unknown + added.unknown}
+	r.lastRow, r.gaps = last, gaps{r.gaps.missing + added.missing, r.gaps.unknown + added.unknown}
 	return true
 }

@@ -1,8 +1,6 @@
 package sqlfunc
 
 import (
-	"slices"
-
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
@@ -31,13 +29,21 @@ func (s *session) findRuns(d *tableCall) error {
 	if err := s.decode(&d.decoding); err != nil || d.runs != nil {
 		return err
 	}
-	runs, count := hmm.Path{States: d.path}.Runs(), 0
-	for range runs {
-		count++
+	count := 0
+	for t := range d.path {
+		if d.beginsRun(t) {
+			count++
+		}
 	}
 	if err := s.hold(&d.decoding, 24*count); err != nil {
 		return err
 	}
-	d.runs = slices.AppendSeq(make([]hmm.Run, 0, count), runs)
+	d.runs = make([]hmm.Run, 0, count)
+	for t, state := range d.path {
+		if d.beginsRun(t) {
+			d.runs = append(d.runs, hmm.Run{State: state, First: t})
+		}
+		d.runs[len(d.runs)-1].Last = t
+	}
 	return nil
 }

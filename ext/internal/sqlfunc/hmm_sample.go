@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
@@ -13,7 +15,7 @@ func (s *session) sample(call *sqlite.Call) (sqlite.Value, error) {
 	if m == nil {
 		return sqlite.NullValue, err
 	}
-	length, inputs, err := s.future(m.Model, call.Args()[1], "length", hmm.MaxSampleLength)
+	asked, err := s.future(m.Model, call.Args()[1], sqlite.NullValue, "length", hmm.MaxSampleLength)
 	seed := rand.Int64()
 	if arg := optional(call.Args(), 2); arg.Type != sqlite.Null && err == nil {
 		seed, err = wholeNumber(arg, "seed", math.MinInt64, math.MaxInt64)
@@ -27,13 +29,16 @@ func (s *session) sample(call *sqlite.Call) (sqlite.Value, error) {
 			stepSize += 20
 		}
 	}
+	if m.Layout.Clock != nil {
+		stepSize += 50
+	}
 	if m.Params.Stop == nil && err == nil { // refuse before drawing what could not be returned
-		err = s.fits(float64(length) * stepSize)
+		err = s.fits(float64(asked.steps) * stepSize)
 	}
 	if err != nil {
 		return sqlite.NullValue, err
 	}
-	path, seq, err := s.space.SampleWith(m.Model.Model, int(length), inputs, uint64(seed))
+	path, seq, err := s.space.SampleWith(m.Model.Model, asked.steps, asked.drivers, uint64(seed))
 	if err != nil {
 		return sqlite.NullValue, err
 	}
@@ -44,10 +49,19 @@ func (s *session) sample(call *sqlite.Call) (sqlite.Value, error) {
 	err = m.States.WritePath(w.Open('{').Key("path"), path, &s.meter)
 	w.Key("obs").Open('[')
 	for t := 0; t < len(path) && err == nil; t++ {
-		m.Layout.Step().AppendStep(w, seq, t)
+		writeSampled(w, &m.Layout, &asked, seq, t)
 		err = w.AddValues(&s.meter, len(seq))
 	}
 	w.Close(']')
 	w.Close('}')
 	return sqlite.JSONValue(w.Bytes), err
+}
+
+func writeSampled(w *jsontext.Writer, layout *sequence.Layout, asked *future, seq hmm.Sequence, t int) {
+	if layout.Clock != nil {
+		w.Bytes, _ = sequence.AppendValue(w.Open('{').Key(sequence.TimeKey).Bytes, asked.timeOf(layout.Clock, t))
+		w.Key(sequence.ValueKey)
+		defer w.Close('}')
+	}
+	layout.Step().AppendStep(w, seq, t)
 }

@@ -8,14 +8,14 @@ import (
 )
 
 func (s *session) saveRows(call *sqlite.Call) (sqlite.Value, error) {
-	rows, err := s.rowsToSave(call.Args()[0], call.Args()[1], call.Since())
+	rows, err := s.rowsToSave(call.Args()[0], call.Args()[1], optional(call.Args(), 2).Int(), call.Since())
 	if err != nil {
 		err = &sqlite.Renamed{Function: "hmm_save", Err: err}
 	}
 	return sqlite.JSONValue(rows), err
 }
 
-func (s *session) rowsToSave(name, model sqlite.Value, since uint64) ([]byte, error) {
+func (s *session) rowsToSave(name, model sqlite.Value, version int64, since uint64) ([]byte, error) {
 	if err := s.models.CheckSave(name); err != nil {
 		return nil, err
 	}
@@ -30,7 +30,7 @@ func (s *session) rowsToSave(name, model sqlite.Value, since uint64) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
-	return store.Rows(m.Model, fit, &s.meter)
+	return store.Rows(m.Model, fit, version, &s.meter)
 }
 
 func (s *session) saveCell(call *sqlite.Call) (sqlite.Value, error) {

@@ -66,8 +66,8 @@ func (s *session) steps(q *sqlite.Query) (sqlite.Result, error) {
 
 // readObserved goes back to the text where the sequence alone cannot show a step.
 func (s *session) readObserved(d *tableCall) (err error) {
-	if d.observed == nil && (d.unknown || len(d.seq) > 1) {
-		d.observed, err = s.elements(d, 1)
+	if d.observed == nil && (d.unknown || len(d.model.Layout.Step().Channels) > 1) {
+		d.observed, err = s.elements(d, d.obs.Text)
 	}
 	return err
 }

@@ -53,6 +53,10 @@ func (u *update) begin() (err error) {
 		return errors.New("option std_errors needs the data, and not only their counts; ask hmm_fit for it, " +
 			"with the model as init")
 	}
+	if u.options.Extends(u.model.Model) {
+		return errors.New("the counts of a plain model say nothing of real time, inputs to transitions or durations; " +
+			"give the model those first, or leave out the option")
+	}
 	if err := u.options.CheckAgainst(u.model.Model, &u.s.space); err != nil {
 		return err
 	}

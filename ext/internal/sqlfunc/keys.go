@@ -10,13 +10,9 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
-// elements returns the items of an argument that is a JSON array, which must have one for each step.
-func (s *session) elements(d *tableCall, argument int) ([]sqlite.Value, error) {
-	text, err := s.text(d, argument)
-	if err == nil {
-		err = s.hold(&d.decoding, 24*d.seq.Len())
-	}
-	if err != nil {
+// elements returns the items of a JSON array, which must have one for each step.
+func (s *session) elements(d *tableCall, text []byte) ([]sqlite.Value, error) {
+	if err := s.hold(&d.decoding, 24*d.seq.Len()); err != nil {
 		return nil, err
 	}
 	values, count := make([]sqlite.Value, 0, d.seq.Len()), 0
@@ -42,10 +38,10 @@ func (s *session) elements(d *tableCall, argument int) ([]sqlite.Value, error) {
 }
 
 func (s *session) readKeys(d *tableCall) error {
-	if d.keys != nil || d.args[2].Type == sqlite.Null {
+	if d.keys != nil || d.args[2].Type == sqlite.Null && d.obs.Times == nil {
 		return nil
 	}
-	keys, err := s.elements(d, 2)
+	keys, err := s.givenKeys(d)
 	compared, shared := keys, true
 	for i := 0; i < len(keys) && err == nil; i++ {
 		var number sqlite.Value
@@ -65,6 +61,18 @@ func (s *session) readKeys(d *tableCall) error {
 	}
 	d.keys, d.index.keys = keys, compared
 	return nil
+}
+
+// givenKeys returns the argument or, without it, the times of the steps.
+func (s *session) givenKeys(d *tableCall) ([]sqlite.Value, error) {
+	if d.args[2].Type == sqlite.Null {
+		return d.obs.Times, nil
+	}
+	text, err := s.text(d, 2)
+	if err != nil {
+		return nil, err
+	}
+	return s.elements(d, text)
 }
 
 func (d *tableCall) key(position int) sqlite.Value {

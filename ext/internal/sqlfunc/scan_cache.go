@@ -2,6 +2,7 @@ package sqlfunc
 
 import (
 	"hash/maphash"
+	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
@@ -13,6 +14,7 @@ import (
 type tableCall struct {
 	decoding
 	args      []sqlite.Value
+	obs       sequence.Data
 	staticIDs [3]uint64
 	unknown   bool // whether seq has symbols outside the alphabet
 	firstID   int64
@@ -86,7 +88,7 @@ func (s *session) tableCall(table string, q *sqlite.Query) (*tableCall, error) {
 			return d, nil
 		}
 	}
-	d, err := s.newTableCall(model, q.Args)
+	d, err := s.newTableCall(model, q.Args, table == "hmm_steps" || table == "hmm_runs")
 	if err != nil {
 		return nil, err
 	}
@@ -122,23 +124,45 @@ func (s *session) matches(d *tableCall, model *store.Entry, args []sqlite.Value)
 	return true
 }
 
-func (s *session) newTableCall(model *store.Entry, args []sqlite.Value) (*tableCall, error) {
-	if _, err := s.read(&model.Layout, args[1]); err != nil {
-		return nil, err
-	}
-	d := &tableCall{decoding: decoding{model: model, seq: s.reader.Keep()}, unknown: s.reader.Unknown > 0}
+func (s *session) newTableCall(model *store.Entry, args []sqlite.Value, hasKeys bool) (d *tableCall, err error) {
+	d = &tableCall{decoding: decoding{model: model}}
 	for _, arg := range args {
 		kept, err := s.keep(arg)
 		if err != nil {
 			return nil, err
 		}
 		d.args = append(d.args, kept)
+		d.bytes += len(arg.Bytes())
 	}
-	return d, s.hold(&d.decoding,
-		len(args[0].Bytes())+len(args[1].Bytes())+len(optional(args, 2).Bytes())+8*len(d.seq)*d.seq.Len())
+	if d.obs.Text, err = s.text(d, 1); err == nil && model.Layout.Clock != nil {
+		err = s.findTimes(d, hasKeys && args[2].Type != sqlite.Null)
+	}
+	if err == nil {
+		_, err = s.reader.ReadData(&model.Layout, d.obs)
+	}
+	if err != nil {
+		return nil, err
+	}
+	d.seq, d.unknown = s.reader.Keep(), s.reader.Unknown > 0
+	return d, s.hold(&d.decoding, 8*len(d.seq)*d.seq.Len()+24*len(d.obs.Times))
 }
 
-// text returns the JSON of the argument that is a sequence, in memory that lasts as long as d.
+// findTimes takes them from the steps or, if those have none, from the keys.
+func (s *session) findTimes(d *tableCall, hasKeys bool) (err error) {
+	if !hasKeys || sequence.HasTimes(d.obs.Text) && !slices.Contains(d.model.Layout.Step().Names.List, sequence.TimeKey) {
+		d.obs, err = s.reader.SplitTimes(d.obs.Text, false)
+		return err
+	}
+	text, err := s.text(d, 2)
+	var keys sequence.Data
+	if err == nil {
+		keys, err = s.reader.SplitTimes(text, true)
+	}
+	d.obs.Times = keys.Times
+	return err
+}
+
+// text returns the JSON of an argument that is an array, in memory that lasts as long as d.
 func (s *session) text(d *tableCall, argument int) ([]byte, error) {
 	return sequence.Text(d.args[argument], new([]byte), &s.meter)
 }

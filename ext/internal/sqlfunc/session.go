@@ -102,5 +102,12 @@ func (s *session) read(layout *sequence.Layout, obs sqlite.Value) (hmm.Sequence,
 	if err != nil {
 		return nil, err
 	}
-	return s.reader.Read(layout, text)
+	if layout.Clock == nil {
+		return s.reader.Read(layout, text)
+	}
+	data, err := s.reader.SplitTimes(text, false)
+	if err != nil {
+		return nil, err
+	}
+	return s.reader.ReadData(layout, data)
 }

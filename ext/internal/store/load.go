@@ -19,6 +19,7 @@ type loader struct {
 	*Store
 	database *database
 	id       sqlite.Value
+	version  int // of the schema
 	budget   document.Budget
 
 	params           hmm.Params
@@ -27,6 +28,7 @@ type loader struct {
 	families         []hmm.Family // nil if the model has no rows in hmm_channels
 	independent      bool
 	backoff          bool
+	clock            *sequence.Clock
 
 	symbols    []*sequence.Names
 	emissions  [][]emissionRow // per channel
@@ -39,16 +41,19 @@ type emissionRow struct {
 	prob          float64
 }
 
-func load(s *Store, d *database, id sqlite.Value, owner string) (*document.Model, error) {
-	l := &loader{Store: s, database: d, id: id, budget: document.Budget{Limit: s.MemoryLimit}, states: sequence.NewNames(),
-		channels: sequence.NewNames(), inputs: sequence.NewNames()}
-	for _, read := range []func() error{l.readStates, l.readTransitions, l.readChannels, l.readEmissions, l.readParameters,
-		l.buildEmissions} {
+func load(s *Store, d *database, r revision, owner string) (*document.Model, error) {
+	l := &loader{Store: s, database: d, id: r.id, version: r.schemaVersion, budget: document.Budget{Limit: s.MemoryLimit},
+		states: sequence.NewNames(), channels: sequence.NewNames(), inputs: sequence.NewNames()}
+	for _, read := range []func() error{
+		l.readStates, l.readTransitions, l.readChannels, l.readDynamics, l.readEmissions, l.readParameters, l.buildEmissions,
+	} {
 		if err := read(); err != nil {
 			return nil, err
 		}
 	}
-	m, err := document.New(owner, l.params, l.states, l.channels, l.inputs, l.symbols, s.Meter)
+	m, err := document.New(l.params, document.Naming{
+		Owner: owner, States: l.states, Channels: l.channels, Inputs: l.inputs, Symbols: l.symbols, Clock: l.clock,
+	}, s.Meter)
 	if err != nil {
 		return nil, err
 	}
@@ -111,6 +116,14 @@ func (l *loader) channel(v sqlite.Value) (int, error) {
 		return channel, nil
 	}
 	return 0, fmt.Errorf("channel %s is undeclared (hmm_channels has: %s)", jsontext.Excerpt(v.String()), l.channels)
+}
+
+func (l *loader) input(v sqlite.Value) (int, error) {
+	if input, ok := l.inputs.Find(v.Bytes()); ok {
+		return input, nil
+	}
+	return 0, fmt.Errorf("input %s is undeclared; add it to hmm_channels with the family 'input'",
+		jsontext.Excerpt(v.String()))
 }
 
 func number(v sqlite.Value, column string, state sqlite.Value) (float64, error) {

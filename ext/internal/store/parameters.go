@@ -34,12 +34,7 @@ func (l *loader) readParameters() error {
 				p.other, otherErr = l.channel(row[5])
 			}
 			if p.name == hmm.CoefParameter {
-				var known bool
-				p.other, known = l.inputs.Find(row[5].Bytes())
-				if !known {
-					otherErr = fmt.Errorf("input %s is undeclared; add it to hmm_channels with the family 'input'",
-						jsontext.Excerpt(row[5].String()))
-				}
+				p.other, otherErr = l.input(row[5])
 			}
 			if err := cmp.Or(stateErr, valueErr, channelErr, otherErr); err != nil {
 				return err

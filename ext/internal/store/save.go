@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -50,7 +51,12 @@ type layout struct {
 }
 
 // Rows returns an object with a list of rows for each table. A row is a list of its columns after model_id.
-func Rows(m *document.Model, fit []byte, meter *work.Meter) ([]byte, error) {
+// version is that of the tables, or 0 if they are too old to say.
+func Rows(m *document.Model, fit []byte, version int64, meter *work.Meter) ([]byte, error) {
+	if version < dynamicsVersion && !m.Params.IsPlain() {
+		return nil, errors.New("these model tables are too old for real time, inputs to transitions and durations; " +
+			"open their file as the main database, and run SELECT hmm_init() to upgrade them")
+	}
 	l := &layout{Model: m, meter: meter}
 	l.Open('{')
 	table := func(name string, write func()) {
@@ -60,6 +66,7 @@ func Rows(m *document.Model, fit []byte, meter *work.Meter) ([]byte, error) {
 	}
 	table("states", l.states)
 	table("transitions", l.transitions)
+	table("dynamics", l.dynamics)
 	table("channels", l.channels)
 	table("emissions", func() { l.eachEmission(l.emissions) })
 	table("parameters", func() { l.eachEmission(l.parameters) })

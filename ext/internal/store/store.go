@@ -139,9 +139,8 @@ func (s *Store) checkAlike(k key, holders []*database) error {
 		}
 		first = cmp.Or(first, e.fingerprint)
 		if e.fingerprint != first {
-			return fmt.Errorf("the databases %s each have a model %s, and they differ; choose one with hmm_model(model, "+
-				"database)",
-				namesOf(holders), k)
+			return fmt.Errorf("the databases %s each have a model %s, and they differ; "+
+				"choose one with hmm_model(model, database)", namesOf(holders), k)
 		}
 	}
 	return nil
@@ -185,7 +184,7 @@ func (s *Store) read(d *database, k key, r revision) (e *Entry, err error) {
 	if r.name.Type == sqlite.Null {
 		owner = "model " + r.id.String()
 	}
-	if e.Model, err = load(s, d, r.id, owner); err != nil {
+	if e.Model, err = load(s, d, r, owner); err != nil {
 		if _, fromSQLite := errors.AsType[*sqlite.Error](err); !fromSQLite {
 			err = fmt.Errorf("invalid %s: %w", owner, err)
 		}
@@ -221,8 +220,8 @@ func (s *Store) Fit(e *Entry) (fit []byte, err error) {
 	}
 	s.reading = true
 	defer func() { s.reading = false }()
-	err = e.database.query("SELECT fit FROM %[1]s.hmm_fits JOIN %[1]s.hmm_revisions USING (model_id) WHERE "+
-		"model_id = ?1 AND revision = ?2",
+	err = e.database.query(
+		"SELECT fit FROM %[1]s.hmm_fits JOIN %[1]s.hmm_revisions USING (model_id) WHERE model_id = ?1 AND revision = ?2",
 		func(row []sqlite.Value) error {
 			report, err := jsontext.Parse([]byte(row[0].String()), nil)
 			fit = report

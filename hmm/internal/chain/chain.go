@@ -28,9 +28,6 @@ type Chain interface {
 	// Trace fills path with the best states of a finished Max, given the state that follows them.
 	Trace(m *work.Meter, at int, s *kernel.Sweep, path []int32, state int)
 
-	// NewCounter returns what counts the expected transitions.
-	NewCounter() Counter
-
 	// Predecessors lists the ways to enter each state from position at, and from any as early as since.
 	Predecessors(m *work.Meter, at int) (edges *Edges, since int)
 }
@@ -45,11 +42,18 @@ type Markov struct {
 	Start, Stop       Vector // Stop is all 1 in a model without stops
 	LogStart, LogStop []float64
 
+	// With a Law or Stays, the algorithms run on a [Varying] or [Ages] chain that is made for each sequence.
+	Law   Law
+	Stays *Stays
+	Ages  *Ages // nil unless the states are its cells
+
 	Mixing bool // see package wide
 	Sparse bool // whether following nonzero transitions beats the vector kernels
 
 	StepCost   int // rough operations for one step, with its emissions
 	SliceSteps int // between chances to interrupt; their rows fit the first-level cache
+
+	matrix *matrix
 }
 
 // A Vector is one probability for each state, in both representations.
@@ -90,11 +94,41 @@ func New(m *work.Meter, k kernel.Set, start []float64, transition [][]float64, s
 	c.LogStop = vec.Map(stop, vec.LogProb)
 
 	if c.Sparse {
-		c.Chain = newSparse(c, transition)
+		own := newSparse(c, transition)
+		c.Chain, c.matrix = own, &own.matrix
 	} else {
-		c.Chain = newDense(c, transition)
+		own := newDense(c, transition)
+		c.Chain, c.matrix = own, &own.matrix
 	}
 	return c
+}
+
+// SetLaw makes the matrix vary. The one that the chain was made with is then that of a single whole step.
+func (c *Markov) SetLaw(law Law, e Emissions) {
+	c.Law, c.Mixing = law, e.AllowMixing && law.mayMix()
+	c.Start = c.NewVector(c.Start.Extended)
+}
+
+// SetStays gives the states durations. The matrix that the chain was made with says what follows a stay.
+func (c *Markov) SetStays(durations []Duration, transition [][]float64, e Emissions) {
+	c.Stays = &Stays{Durations: durations, Transition: transition, AllowMixing: e.AllowMixing}
+	c.Stays.likely.Build = func(m *work.Meter) []int {
+		return vec.Map(durations, func(d Duration) int { return d.likelyAges(m) })
+	}
+}
+
+// IsPlain reports whether there is one matrix for all steps.
+func (c *Markov) IsPlain() bool { return c.Law == nil && c.Stays == nil }
+
+// NewCounter returns what counts the expected transitions.
+func (c *Markov) NewCounter(m *work.Meter) Counter {
+	switch {
+	case c.Law != nil:
+		return newLawCounter(c)
+	case c.Stays != nil:
+		return &stayCounter{folded: c.NewCounts(m)}
+	}
+	return &matrixCounter{matrix: c.matrix}
 }
 
 // NewVector returns probabilities with their scaled form.

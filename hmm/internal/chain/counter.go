@@ -10,8 +10,8 @@ import (
 type Counter interface {
 	// Add counts the transitions out of the first steps of a block that begins at a position.
 	Add(m *work.Meter, at, steps int, block *Smoothed)
-	// Flush adds what has been counted to a matrix, and starts again from nothing.
-	Flush(m *work.Meter, transitions [][]float64)
+	// Flush adds what has been counted to some counts, and starts again from nothing.
+	Flush(m *work.Meter, counts *Counts)
 }
 
 // Smoothed is a block of the forward-backward algorithm, scaled so that
@@ -20,10 +20,12 @@ type Counter interface {
 //
 // where Beta includes the emission of its own step.
 type Smoothed struct {
+	Chain       Chain // that the block was run on
 	Alpha, Beta []float64
 	Width       int  // floats in a row of those
 	Extended    bool // whether they hold numbers of extended range
 	Gamma       []float64
+	CellGamma   []float64 // with stays, as wide as Alpha; Gamma is its sum for each state
 	Halo        work.Buffer
 }
 
@@ -88,24 +90,31 @@ func (c *matrixCounter) addByEdge(m *work.Meter, steps int, block *Smoothed) {
 	}
 }
 
-func (c *matrixCounter) Flush(m *work.Meter, transitions [][]float64) {
+func (c *matrixCounter) Flush(m *work.Meter, counts *Counts) {
 	if c.outer != nil {
 		for i, row := range m.Rows(c.rows) {
 			for j, p := range row {
 				if p > 0 { // elsewhere the sum may be infinite
-					transitions[i][j] += p * c.outer[i*c.plan.Kernels.Stride+j]
+					counts.Transition[i][j] += p * c.outer[i*c.plan.Kernels.Stride+j]
 				}
 			}
 		}
 	}
-	if c.byEdge != nil {
-		edges := c.edges[backward].Get(m)
-		for edge, target := range edges.from {
-			transitions[edges.to[edge]][target] += c.byEdge[edges.slot(edge)]
-			m.AddNumbers(2)
-		}
+	c.outer = nil
+	c.takeEdges(m, func(from, to int, count float64) { counts.Transition[from][to] += count })
+}
+
+// takeEdges visits what has been counted edge by edge, and forgets it.
+func (c *matrixCounter) takeEdges(m *work.Meter, visit func(from, to int, count float64)) {
+	if c.byEdge == nil {
+		return
 	}
-	c.outer, c.byEdge = nil, nil
+	edges := c.edges[backward].Get(m)
+	for edge, target := range edges.from {
+		visit(int(edges.to[edge]), int(target), c.byEdge[edges.slot(edge)])
+		m.AddNumbers(2)
+	}
+	c.byEdge = nil
 }
 
 // slotCount returns the length of a slice that has a number for each edge at its slot.

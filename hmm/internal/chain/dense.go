@@ -18,7 +18,8 @@ type dense struct {
 
 func newDense(plan *Markov, rows [][]float64) *dense {
 	c := &dense{kernels: plan.Kernels}
-	c.init(plan, rows)
+	c.init(plan, entriesOf(rows))
+	c.rows = rows
 	raise := wide.Raiser(plan.Mixing)
 	c.probs[forward].Build = c.packer(plan.Kernels, false, raise)
 	c.probs[backward].Build = c.packer(plan.Kernels, true, raise)

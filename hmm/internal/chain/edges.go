@@ -22,18 +22,30 @@ type Edges struct {
 
 type span struct{ state, first, end int32 }
 
-// newEdges lists the edges of a matrix or, in reverse, of its transpose.
-func newEdges(m *work.Meter, plan *Markov, rows [][]float64, reverse bool) *Edges {
-	each := func(visit func(from, to int, p float64)) {
+// entries visits the nonzero entries of a matrix, row by row.
+type entries func(m *work.Meter, visit func(from, to int, p float64))
+
+func entriesOf(rows [][]float64) entries {
+	return func(m *work.Meter, visit func(from, to int, p float64)) {
 		for i, row := range m.Rows(rows) {
 			for j, p := range row {
-				if p > 0 && reverse {
-					visit(j, i, p)
-				} else if p > 0 {
+				if p > 0 {
 					visit(i, j, p)
 				}
 			}
 		}
+	}
+}
+
+// newEdges lists the edges of a matrix or, in reverse, of its transpose.
+func newEdges(m *work.Meter, plan *Markov, all entries, reverse bool) *Edges {
+	each := func(visit func(from, to int, p float64)) {
+		all(m, func(i, j int, p float64) {
+			if reverse {
+				i, j = j, i
+			}
+			visit(i, j, p)
+		})
 	}
 	e := &Edges{
 		starts: make([]int32, plan.States+1),
@@ -56,6 +68,9 @@ func newEdges(m *work.Meter, plan *Markov, rows [][]float64, reverse bool) *Edge
 		e.probs[edge], e.logs[edge] = p, vec.LogProb(p)
 		m.AddNumbers(20)
 	})
+	if plan.Ages != nil {
+		return e
+	}
 	e.band = newBand(e, plan.Kernels)
 	if plan.Sparse && e.band == nil {
 		e.raised = vec.Map(e.probs, wide.Raiser(plan.Mixing))

@@ -1,6 +1,7 @@
 package chain
 
 import (
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -22,20 +23,18 @@ func directionOf(reverse bool) int {
 // matrix is what dense and sparse chains share: one matrix for all steps, and its edges.
 type matrix struct {
 	plan  *Markov
-	rows  [][]float64
+	rows  [][]float64          // of a dense chain
 	edges [2]work.Lazy[*Edges] // by direction
 }
 
-func (c *matrix) init(plan *Markov, rows [][]float64) {
-	c.plan, c.rows = plan, rows
+func (c *matrix) init(plan *Markov, all entries) {
+	c.plan = plan
 	for direction := range c.edges {
-		c.edges[direction].Build = func(m *work.Meter) *Edges { return newEdges(m, plan, rows, direction == backward) }
+		c.edges[direction].Build = func(m *work.Meter) *Edges { return newEdges(m, plan, all, direction == backward) }
 	}
 }
 
 func (c *matrix) Predecessors(m *work.Meter, _ int) (*Edges, int) { return c.edges[forward].Get(m), 0 }
-
-func (c *matrix) NewCounter() Counter { return &matrixCounter{matrix: c} }
 
 // An ExtendedSweep is a [kernel.Sweep] whose rows hold numbers of extended range.
 type ExtendedSweep struct {
@@ -52,8 +51,16 @@ type ExtendedSweep struct {
 }
 
 func (c *matrix) SumExtended(m *work.Meter, _ int, s *ExtendedSweep) {
-	edges := c.edges[directionOf(s.Reverse)].Get(m)
-	stride, width := c.plan.Kernels.Stride, 2*c.plan.States
+	s.run(c.plan.Kernels, c.edges[directionOf(s.Reverse)].Get(m))
+}
+
+// A propagator sets next to x times a matrix.
+type propagator interface {
+	Propagate(next, x []wide.Number, halo *work.Buffer)
+}
+
+func (s *ExtendedSweep) run(k kernel.Set, matrix propagator) {
+	stride, width := k.Stride, 2*k.States
 	for step := range s.Rows {
 		t, from, to := step, step, step+1
 		if s.Reverse {
@@ -63,7 +70,7 @@ func (c *matrix) SumExtended(m *work.Meter, _ int, s *ExtendedSweep) {
 		x, row := wide.View(s.After[t*s.Advance:][:width]), int(s.Rows[t]+1)*stride
 		s.Levels[t] = multiplyEmissions(x, wide.View(s.Before[from*s.Advance:][:width]), s.Probs[row:], s.Logs[row:])
 		s.LogScale += s.Levels[t] * wide.LogLevel
-		edges.Propagate(wide.View(s.Before[to*s.Advance:][:width]), x, &s.Halo)
+		matrix.Propagate(wide.View(s.Before[to*s.Advance:][:width]), x, &s.Halo)
 	}
 }
 

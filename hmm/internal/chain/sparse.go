@@ -17,7 +17,7 @@ type sparse struct {
 
 func newSparse(plan *Markov, rows [][]float64) *sparse {
 	c := &sparse{stride: plan.Kernels.Stride}
-	c.init(plan, rows)
+	c.init(plan, entriesOf(rows))
 	return c
 }
 
@@ -25,8 +25,12 @@ func newSparse(plan *Markov, rows [][]float64) *sparse {
 func (c *sparse) NeedsExtended(m *work.Meter) bool { return c.edges[forward].Get(m).band != nil }
 
 func (c *sparse) Sum(m *work.Meter, _ int, s *kernel.Sweep) {
-	edges, stride := c.edges[directionOf(s.Reverse)].Get(m), c.stride
-	states, advance := c.plan.States, stride
+	c.sumWith(s, c.edges[directionOf(s.Reverse)].Get(m).multiply)
+}
+
+// sumWith has multiply set next to x times the matrix and a scale.
+func (c *sparse) sumWith(s *kernel.Sweep, multiply func(next, x []float64, scale float64)) {
+	states, stride, advance := c.plan.States, c.stride, c.stride
 	if s.InPlace {
 		advance = 0
 	}
@@ -50,7 +54,7 @@ func (c *sparse) Sum(m *work.Meter, _ int, s *kernel.Sweep) {
 		s.Scales[t] = math.Float64frombits((2046 - top>>52) << 52)
 		s.Exponent += int(top>>52) - 1023
 		next := s.Before[to*advance:][:stride]
-		edges.multiply(next[:states], x, s.Scales[t])
+		multiply(next[:states], x, s.Scales[t])
 		clear(next[states:])
 	}
 	s.Least = math.Float64frombits(leastBits)
@@ -73,11 +77,15 @@ func (e *Edges) multiply(next, x []float64, scale float64) {
 }
 
 func (c *sparse) Max(m *work.Meter, _ int, s *kernel.Sweep) {
-	edges, stride, states := c.edges[forward].Get(m), c.stride, c.plan.States
+	c.maxWith(s, c.edges[forward].Get(m).relax)
+}
+
+func (c *sparse) maxWith(s *kernel.Sweep, relax func(next, scores []float64)) {
+	stride, states := c.stride, c.plan.States
 	for t, row := range s.Rows {
 		scores := s.After[t*stride:][:states]
 		floats.AddTo(scores, s.Before[t*stride:][:states], s.Table[int(row+1)*stride:][:states])
-		edges.relax(s.Before[(t+1)*stride:][:states], scores)
+		relax(s.Before[(t+1)*stride:][:states], scores)
 	}
 }
 

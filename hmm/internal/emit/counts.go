@@ -82,22 +82,26 @@ func (c *Counts) Add(m *work.Meter, other *Counts) {
 // Accepts reports whether other has the shape of c, and holds only numbers that counts can be.
 func (c *Counts) Accepts(m *work.Meter, other *Counts) bool {
 	counts := func(a, b []float64) bool { return AreCounts(m, a, b) }
-	moments := func(a, b stats.Moments) bool {
-		return b.Weight >= 0 && counts(a.Count, b.Count) &&
-			areFinite(m, a.Mean, b.Mean) && areFinite(m, a.Scatter, b.Scatter)
-	}
 	resolved := other.Resolution == nil ||
 		len(other.Resolution) == len(c.Resolution) || c.Resolution == nil && c.Data != nil
 	for i := range other.Resolution {
 		resolved = resolved && other.Resolution[i].Valid()
 	}
 	return resolved && slices.EqualFunc(c.Symbols, other.Symbols, counts) &&
-		slices.EqualFunc(c.Moments, other.Moments, moments) && slices.EqualFunc(c.Data, other.Data, moments)
+		AreMoments(m, c.Moments, other.Moments) && AreMoments(m, c.Data, other.Data)
+}
+
+// AreMoments reports whether moments have the shape of like, and hold only numbers that moments can be.
+func AreMoments(m *work.Meter, like, moments []stats.Moments) bool {
+	return slices.EqualFunc(like, moments, func(a, b stats.Moments) bool {
+		return b.Weight >= 0 && AreCounts(m, a.Count, b.Count) &&
+			areFinite(m, a.Mean, b.Mean) && areFinite(m, a.Scatter, b.Scatter)
+	})
 }
 
 // AreCounts reports whether values are as many as like, finite and not negative.
 func AreCounts(m *work.Meter, like, values []float64) bool {
-	return areFinite(m, like, values) && slices.Min(values) >= 0
+	return areFinite(m, like, values) && (len(values) == 0 || slices.Min(values) >= 0)
 }
 
 func areFinite(m *work.Meter, like, values []float64) bool {

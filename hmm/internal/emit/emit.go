@@ -33,10 +33,10 @@ type Channel struct {
 
 // lagged returns the value so many steps before step t, or NaN.
 func (c *Channel) lagged(t, lag int) float64 {
-	if t >= lag {
+	if t >= lag && t-lag < len(c.Values) {
 		return c.Values[t-lag]
 	}
-	if at := len(c.Earlier) + t - lag; at >= 0 {
+	if at := len(c.Earlier) + t - lag; at >= 0 && t < lag {
 		return c.Earlier[at]
 	}
 	return math.NaN()

@@ -12,7 +12,7 @@ import (
 
 // WorksInLanes reports whether the set can be a [LaneSet]: it has only plain normals and plain symbols.
 func (s *Set) WorksInLanes() bool {
-	return s.Inputs == 0 && !slices.ContainsFunc(s.Emitters, func(e Placed) bool {
+	return !slices.ContainsFunc(s.Emitters, func(e Placed) bool {
 		switch e := e.Emitter.(type) {
 		case *gaussian:
 			return e.joint != nil || len(e.layers) > 1

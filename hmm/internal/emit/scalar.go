@@ -28,6 +28,7 @@ type Scalars struct {
 	Slopes [][]float64 // for each state: those of the inputs, and then of the lags
 
 	AllInputs int
+	Stepped   bool // whether the last input counts the steps since the previous row
 	fresh     bool // whether they are defaults, which say nothing of the data
 }
 

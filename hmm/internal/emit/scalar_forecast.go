@@ -9,71 +9,95 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// A Forecaster returns the predictions for each future step in turn, given the probabilities of its states.
-type Forecaster func(states []float64) []Prediction
+// An Outlook is the chain at a future step. Its cells are the states or, with durations, their ages.
+type Outlook struct {
+	States, Cells []float64 // probabilities
+	Owners        []int32   // the state of each cell; nil if they are the same
+	// Into returns the cells of the previous step that lead to one, and the logs of those transitions.
+	Into func(cell int) (from []int32, logs []float64)
+}
+
+// A Forecaster returns the predictions for each future step in turn.
+type Forecaster func(*Outlook) []Prediction
 
 // NewForecaster takes a sequence whose channels hold only their Earlier values, and whose inputs are those of the
 // future steps.
-func (s *Set) NewForecaster(m *work.Meter, transition [][]float64, future Sequence) Forecaster {
+func (s *Set) NewForecaster(m *work.Meter, future Sequence) Forecaster {
 	parts := vec.Map(s.Emitters, func(e Placed) Forecaster {
 		if own, ok := e.Emitter.(*scalar); ok && own.covariates() > 0 {
-			return (&switchingForecast{scalar: own, meter: m, transition: transition, channels: e.Of(future)}).next
+			return (&switchingForecast{scalar: own, meter: m, channels: e.Of(future)}).next
 		}
-		return func(states []float64) []Prediction { return e.Predict(m, states) }
+		return func(o *Outlook) []Prediction { return e.Predict(m, o.States) }
 	})
-	return func(states []float64) (all []Prediction) {
+	return func(o *Outlook) (all []Prediction) {
 		for _, part := range parts {
-			all = append(all, part(states)...)
+			all = append(all, part(o)...)
 		}
 		return all
 	}
 }
 
-// A switchingForecast gives the exact mean and variance of an autoregression whose states switch. For each state
-// it keeps the mean and covariance of the latest values, given that state. Those mix by the chance of each
-// earlier state, and then take one step.
+// A switchingForecast gives the exact mean and variance of an autoregression whose states switch. For each cell
+// it keeps the mean and covariance of the latest values, given that cell. Those mix by the chance of each
+// earlier cell, and then take one step.
 type switchingForecast struct {
 	*scalar
-	meter      *work.Meter
-	transition [][]float64
-	channels   Sequence
+	meter    *work.Meter
+	channels Sequence
 
 	step   int
-	states []float64       // of the latest step
-	latest []stats.Moments // for each state, with the covariance as Scatter
+	cells  []float64       // of the latest step
+	latest []stats.Moments // for each cell, with the covariance as Scatter
 }
 
-func (f *switchingForecast) next(states []float64) []Prediction {
-	lags, inputs := f.Lags, len(f.On)
-	means, variances, moved := make([]float64, len(states)), make([]float64, len(states)), make([]float64,
-		len(f.Parameters))
-	latest := stats.NewMoments(f.meter, len(states), lags, true)
-	for j := range states {
-		eta := f.intercept(f.scalar.states[j])
-		for a := range inputs {
-			eta += f.Slopes[j][a] * f.covariate(f.channels, f.step, a)
+func (f *switchingForecast) next(o *Outlook) []Prediction {
+	means, variances := f.withoutLags()
+	defer func() { f.step++ }()
+	if f.Lags == 0 {
+		return []Prediction{f.mix(o.States, means, variances)}
+	}
+	latest := stats.NewMoments(f.meter, len(o.Cells), f.Lags, true)
+	cellMeans, cellVariances := make([]float64, len(o.Cells)), make([]float64, len(o.Cells))
+	for cell, share := range o.Cells {
+		j := cell
+		if o.Owners != nil {
+			j = int(o.Owners[cell])
 		}
-		copy(moved, f.scalar.states[j])
-		f.regressible.Move(moved, f.bounded(eta))
-		means[j], variances[j] = f.meanVariance(j, moved)
-		if lags > 0 && states[j] > 0 {
-			f.mixInto(&latest[j], j)
-			means[j], variances[j] = advance(&latest[j], f.Slopes[j][inputs:], means[j], variances[j])
+		if share > 0 {
+			f.mixInto(&latest[cell], o, cell)
+			cellMeans[cell], cellVariances[cell] = advance(&latest[cell], f.Slopes[j][len(f.On):], means[j], variances[j])
 		}
 	}
-	f.step, f.states, f.latest = f.step+1, states, latest
-	return []Prediction{f.mix(states, means, variances)}
+	f.cells, f.latest = o.Cells, latest
+	return []Prediction{f.mix(o.Cells, cellMeans, cellVariances)}
 }
 
-func (f *switchingForecast) mixInto(mixed *stats.Moments, state int) {
-	if f.step == 0 {
+// withoutLags returns each state's mean and variance at the step's inputs.
+func (f *switchingForecast) withoutLags() (means, variances []float64) {
+	means, variances = make([]float64, len(f.states)), make([]float64, len(f.states))
+	moved := make([]float64, len(f.Parameters))
+	for j, params := range f.states {
+		eta := f.intercept(params)
+		for a := range f.On {
+			eta += f.Slopes[j][a] * f.covariate(f.channels, f.step, a)
+		}
+		copy(moved, params)
+		f.regressible.Move(moved, f.bounded(eta))
+		means[j], variances[j] = f.meanVariance(j, moved)
+	}
+	return means, variances
+}
+
+func (f *switchingForecast) mixInto(mixed *stats.Moments, o *Outlook, cell int) {
+	if f.step == 0 || f.Stepped && f.channels[len(f.channels)-1].Values[f.step] != 1 {
 		for lag := range mixed.Mean {
-			mixed.Mean[lag] = f.channels[0].lagged(0, lag+1)
+			mixed.Mean[lag] = f.lagged(f.channels, f.step, lag+1)
 		}
 		return
 	}
-	for i, share := range f.states {
-		if weight := share * f.transition[i][state]; weight > 0 {
+	from, logs := o.Into(cell)
+	for edge, i := range from {
+		if weight := f.cells[i] * math.Exp(logs[edge]); weight > 0 {
 			mixed.AddPoint(weight, f.latest[i].Mean)
 			floats.AddScaled(mixed.Scatter, weight, f.latest[i].Scatter)
 			f.meter.AddNumbers(len(mixed.Scatter))

@@ -44,7 +44,18 @@ func (e *scalar) covariate(channels Sequence, t, j int) float64 {
 	if j < len(e.On) {
 		return channels[len(channels)-e.AllInputs+e.On[j]].Values[t]
 	}
-	return channels[0].lagged(t, j-len(e.On)+1)
+	return e.lagged(channels, t, j-len(e.On)+1)
+}
+
+// lagged returns NaN for a lag that reaches across a gap, as it would if the gap held missing steps.
+func (e *scalar) lagged(channels Sequence, t, lag int) float64 {
+	for back := 0; e.Stepped && back < lag; back++ {
+		// Before the first step the gaps are unknown, and Earlier already allows for them.
+		if gap := channels[len(channels)-1].lagged(t, back); gap > 1 || gap == 0 {
+			return math.NaN()
+		}
+	}
+	return channels[0].lagged(t, lag)
 }
 
 func (e *scalar) hasCovariates(channels Sequence, t int) bool {

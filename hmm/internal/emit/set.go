@@ -41,15 +41,16 @@ func (p Placed) Of(seq Sequence) Sequence {
 	return seq[p.First:p.End]
 }
 
-// Compile validates emissions. The set scores nothing until it is [Set.Planned].
-func Compile(m *work.Meter, k kernel.Set, emissions []Params, inputs int) (*Set, error) {
+// Compile validates emissions. If stepped, the last input is the number of steps since the previous row.
+// The set scores nothing until it is [Set.Planned].
+func Compile(m *work.Meter, k kernel.Set, emissions []Params, inputs int, stepped bool) (*Set, error) {
 	if len(emissions) == 0 || slices.Contains(emissions, nil) {
 		return nil, fault.BadParam("emission", -1, "is missing")
 	}
 	s := &Set{Kernels: k, Inputs: inputs}
 	for _, params := range emissions {
-		if own, ok := params.(Scalars); ok && len(own.On) > 0 {
-			own.AllInputs = inputs
+		if own, ok := params.(Scalars); ok && own.covariates() > 0 {
+			own.AllInputs, own.Stepped = inputs, stepped
 			params = own
 		}
 		shape := params.Shape()
@@ -197,7 +198,7 @@ func (s *Set) Latest(seq Sequence) (latest [][]float64) {
 	latest = make([][]float64, s.Channels)
 	for _, e := range s.Emitters {
 		if own, ok := e.Emitter.(*scalar); ok {
-			latest[e.First] = vec.Generate(own.Lags, func(i int) float64 { return seq[e.First].lagged(seq.Len(), own.Lags-i) })
+			latest[e.First] = vec.Generate(own.Lags, func(i int) float64 { return own.lagged(e.Of(seq), seq.Len(), own.Lags-i) })
 		}
 	}
 	return latest

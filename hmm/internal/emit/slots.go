@@ -29,8 +29,9 @@ type Range int
 const (
 	Real Range = iota
 	Positive
-	Unit  // from 0 to 1
-	Share // likewise, and it sums to 1 with the other slots of its Group
+	FromOne // 1 or more
+	Unit    // from 0 to 1
+	Share   // likewise, and it sums to 1 with the other slots of its Group
 )
 
 // A Slot is the place of one number. Writing to it changes the parameters that it came from.

@@ -22,7 +22,10 @@ type detour struct {
 
 // BestPaths returns the k most probable paths exactly, best first, or all the possible ones if
 // they are fewer. It takes about k × length × states operations beyond Viterbi.
-func (w *Workspace) BestPaths(m *Model, src *emit.Source, k int) ([]Path, error) {
+func (w *Workspace) BestPaths(m *Model, src *emit.Source, k int) (_ []Path, err error) {
+	if m, err = w.bind(m, nil, src); err != nil {
+		return nil, err
+	}
 	length := src.Len()
 	if err := w.Reserve(float64(length) * float64(24+32*m.Kernels.Stride+4*k)); err != nil {
 		return nil, err
@@ -64,6 +67,9 @@ func (w *Workspace) BestPaths(m *Model, src *emit.Source, k int) ([]Path, error)
 			w.Add(20 * len(from))
 		}
 		paths = append(paths, Path{states, next.logProb + offset})
+	}
+	for _, path := range paths {
+		m.toStates(path.States)
 	}
 	return paths, nil
 }

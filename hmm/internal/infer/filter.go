@@ -19,16 +19,37 @@ type Belief struct {
 	LogLikelihood float64
 	Steps         int
 	Latest        [][]float64
+	Ages          [][]float64
+}
+
+// check returns an error for a belief that is not about a model's states.
+func (b *Belief) check(m *Model) error {
+	if b.Steps == 0 {
+		return nil
+	}
+	invalid := slices.ContainsFunc(b.LogProbs, func(x float64) bool { return !(x <= stats.ExactSum) })
+	if len(b.LogProbs) != m.States || invalid {
+		return fmt.Errorf("a belief needs a log probability for each of the %d states", m.States)
+	}
+	if m.Stays != nil && (len(b.Ages) != m.States || slices.ContainsFunc(b.Ages, func(ages []float64) bool {
+		return !(math.Abs(vec.Sum(ages)-1) < 1e-6) || slices.Min(ages) < 0
+	})) {
+		return fmt.Errorf("a belief needs a distribution of ages for each of the %d states", m.States)
+	}
+	return nil
 }
 
 // Filter runs the forward algorithm on from an earlier belief.
 func (w *Workspace) Filter(m *Model, previous Belief, src *emit.Source) (Belief, error) {
-	entry, err := w.Predict(m, previous)
-	if err != nil || src.Len() == 0 {
+	if err := previous.check(m); err != nil || src.Len() == 0 {
 		return previous, err
 	}
-	exit := m.NewVector(slices.Repeat([]wide.Number{wide.One}, m.States))
 	next := Belief{LogProbs: make([]float64, m.States), Steps: previous.Steps + src.Len()}
+	m, err := w.bind(m, &previous, src)
+	if err != nil {
+		return Belief{}, err
+	}
+	entry, exit := w.predict(m, &previous), m.NewVector(slices.Repeat([]wide.Number{wide.One}, m.States))
 	err = w.withFallback(m, func(extended bool) error {
 		next.LogLikelihood, err = w.runForward(m, &entry, &exit, src, extended)
 		return err
@@ -38,56 +59,26 @@ func (w *Workspace) Filter(m *Model, previous Belief, src *emit.Source) (Belief,
 	}
 	next.Latest = m.Emissions.Latest(src.Sequence)
 	next.LogLikelihood += previous.LogLikelihood
-	w.forward.logShares(next.LogProbs, w.forward.afterRow(0))
+	alpha := &w.forward
+	alpha.logShares(next.LogProbs, alpha.byState(alpha.afterRow(0)))
 	if vec.SubtractMax(next.LogProbs) != vec.NegInf {
 		floats.AddConst(-floats.LogSumExp(next.LogProbs), next.LogProbs)
+	}
+	if m.Ages != nil {
+		next.Ages = alpha.agesGivenState(alpha.afterRow(0))
 	}
 	return next, nil
 }
 
-// Predict returns the probability of going on from a belief into each state.
-func (w *Workspace) Predict(m *Model, b Belief) (chain.Vector, error) {
-	if b.Steps == 0 {
-		return m.Start, nil
-	}
-	invalid := slices.ContainsFunc(b.LogProbs, func(x float64) bool { return !(x <= stats.ExactSum) })
-	if len(b.LogProbs) != m.States || invalid {
-		return chain.Vector{}, fmt.Errorf("a belief needs a log probability for each of the %d states", m.States)
+// predict returns the probability of going on from a belief, which may be nil, into each state.
+func (w *Workspace) predict(m *Model, b *Belief) chain.Vector {
+	if b == nil || b.Steps == 0 {
+		return m.Start
 	}
 	next := make([]wide.Number, m.States)
-	edges, _ := m.Predecessors(&w.Meter, 0)
-	edges.Propagate(next, vec.Map(b.LogProbs, wide.Exp), &w.halo)
-	return m.NewVector(next), nil
-}
-
-// Forecast hands visit, for each step after a belief, the chance that the sequence lasts that
-// long and the probabilities of the states if it does. Those are nil if it cannot.
-func (w *Workspace) Forecast(
-	m *Model, b Belief, steps int, visit func(survival float64, states []float64) error,
-) error {
-	first, err := w.Predict(m, b)
-	if err != nil {
-		return err
-	}
-	shares, next := slices.Clone(first.Extended), make([]wide.Number, m.States)
-	ones := slices.Repeat([]wide.Number{wide.One}, m.States)
-	for step := range steps {
-		if step > 0 {
-			edges, _ := m.Predecessors(&w.Meter, step-1)
-			edges.Propagate(next, shares, &w.halo)
-			shares, next = next, shares
-			w.AddNumbers(m.Edges)
-		}
-		total := wide.Dot(shares, ones)
-		var states []float64
-		if total.Mantissa > 0 {
-			states = vec.Map(shares, func(x wide.Number) float64 { return x.Over(total) })
-		}
-		if err := visit(math.Min(1, total.Float()), states); err != nil {
-			return err
-		}
-	}
-	return nil
+	edges, _ := m.Predecessors(&w.Meter, -1)
+	edges.Propagate(next, b.shares(m), &w.halo)
+	return m.NewVector(next)
 }
 
 // Ended returns the log-likelihood of a belief's steps if the sequence stops there.

@@ -11,6 +11,9 @@ func (w *Workspace) LogLikelihood(m *Model, src *emit.Source) (logLikelihood flo
 	if src.Len() == 0 {
 		return 0, nil
 	}
+	if m, err = w.bind(m, nil, src); err != nil {
+		return 0, err
+	}
 	err = w.withFallback(m, func(extended bool) error {
 		logLikelihood, err = w.runForward(m, &m.Start, &m.Stop, src, extended)
 		return err

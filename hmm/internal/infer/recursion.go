@@ -27,6 +27,7 @@ type recursion struct {
 
 	before, after work.Buffer
 	scales        work.Buffer // in extended range, the levels taken out of each row of after
+	summed        work.Buffer // one row, by state
 
 	exponent int     // the powers of two taken out so far
 	logScale float64 // and the log of the other factors

@@ -46,6 +46,9 @@ func (w *Workspace) Smooth(m *Model, src *emit.Source, visit Visitor) (logLikeli
 	if src.Len() == 0 {
 		return 0, nil
 	}
+	if m, err = w.bind(m, nil, src); err != nil {
+		return 0, err
+	}
 	err = w.withFallback(m, func(extended bool) error {
 		logLikelihood, err = w.smoothBlocks(m, src, extended, visit)
 		return err
@@ -100,7 +103,11 @@ func (w *Workspace) smoothBlocks(m *Model, src *emit.Source, extended bool, visi
 				return 0, err
 			}
 		}
-		visit(lo, w.combine(m, steps))
+		block := w.combine(m, steps)
+		if m.Ages != nil {
+			block.CellGamma, block.Gamma = block.Gamma, w.gammaByState(m, block.Gamma)
+		}
+		visit(lo, block)
 		copy(alpha.beforeRow(0), alpha.beforeRow(steps))
 	}
 	return total, nil
@@ -127,7 +134,7 @@ func (w *Workspace) checkpointBackward(m *Model, src *emit.Source, extended bool
 func (w *Workspace) combine(m *Model, steps int) *chain.Smoothed {
 	alpha, beta, stride := &w.forward, &w.backward, m.Kernels.Stride
 	block := &w.smoothed
-	block.Alpha, block.Beta = alpha.after, beta.after
+	block.Chain, block.Alpha, block.Beta = m.Chain, alpha.after, beta.after
 	block.Width, block.Extended = alpha.width, alpha.extended
 	if !alpha.extended {
 		block.Gamma = beta.before[stride:][:steps*stride]

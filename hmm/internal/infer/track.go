@@ -18,7 +18,10 @@ type Estimate struct {
 }
 
 // Track returns an estimate for each step.
-func (w *Workspace) Track(m *Model, src *emit.Source) ([]Estimate, error) {
+func (w *Workspace) Track(m *Model, src *emit.Source) (_ []Estimate, err error) {
+	if m, err = w.bind(m, nil, src); err != nil {
+		return nil, err
+	}
 	if err := w.Reserve(24 * float64(src.Len())); err != nil {
 		return nil, err
 	}
@@ -32,9 +35,14 @@ func (w *Workspace) Track(m *Model, src *emit.Source) ([]Estimate, error) {
 // impossible steps leave them undefined. After an underflow it starts again from the first step.
 func (w *Workspace) Follow(m *Model, src *emit.Source, visit func(t int, predicted, filtered []float64)) error {
 	alpha, shares := &w.forward, vec.Matrix(2, m.States)
+	m, err := w.bind(m, nil, src)
+	if err != nil {
+		return err
+	}
 	return w.withFallback(m, func(extended bool) error {
 		return w.track(m, src, extended, func(t, row int, _ Estimate) {
-			visit(t, alpha.shares(shares[0], alpha.beforeRow(row)), alpha.shares(shares[1], alpha.afterRow(row)))
+			visit(t, alpha.shares(shares[0], alpha.byState(alpha.beforeRow(row))),
+				alpha.shares(shares[1], alpha.byState(alpha.afterRow(row))))
 		})
 	})
 }
@@ -71,8 +79,8 @@ func (w *Workspace) track(m *Model, src *emit.Source, extended bool, visit func(
 		for t := range steps {
 			var e Estimate
 			var total wide.Number
-			e.Predicted, _, _ = alpha.summarize(alpha.beforeRow(t))
-			e.Filtered, e.Prob, total = alpha.summarize(alpha.afterRow(t))
+			e.Predicted, _, _ = alpha.summarize(alpha.byState(alpha.beforeRow(t)))
+			e.Filtered, e.Prob, total = alpha.summarize(alpha.byState(alpha.afterRow(t)))
 			if !extended && m.Mixing && total.Mantissa == 0 {
 				return errUnderflow
 			}
@@ -100,11 +108,7 @@ func (r *recursion) summarize(row []float64) (best int32, share float64, total w
 		}
 		return int32(top), row[top] / all, wide.From(all)
 	}
-	total = wide.Zero
-	for _, x := range wide.View(row) {
-		total = total.Plus(x)
-	}
-	total = total.Normal()
+	total = wide.Sum(wide.View(row))
 	if total.Mantissa == 0 {
 		return -1, math.NaN(), wide.Zero
 	}

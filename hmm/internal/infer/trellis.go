@@ -21,7 +21,10 @@ type Cell struct {
 }
 
 // Trellis returns the cells for every step and state; the one for (t, i) is at t × States + i.
-func (w *Workspace) Trellis(m *Model, src *emit.Source) ([]Cell, error) {
+func (w *Workspace) Trellis(m *Model, src *emit.Source) (_ []Cell, err error) {
+	if m, err = w.bind(m, nil, src); err != nil {
+		return nil, err
+	}
 	length, n := src.Len(), m.States
 	if err := w.Reserve(128 * float64(length) * float64(m.Kernels.Stride)); err != nil || length == 0 {
 		return nil, err
@@ -64,6 +67,9 @@ func (w *Workspace) Trellis(m *Model, src *emit.Source) ([]Cell, error) {
 		w.Add(100 * n)
 	}
 	w.findBackpointers(m, cells, delta)
+	if m.Ages != nil {
+		return w.trellisByState(m, cells), nil
+	}
 	return cells, nil
 }
 

@@ -61,6 +61,10 @@ func (w *Workspace) Viterbi(m *Model, seq emit.Sequence) (Path, error) {
 	if seq.Len() == 0 {
 		return Path{States: []int32{}}, nil
 	}
+	m, err := w.bind(m, nil, &v.src)
+	if err != nil {
+		return Path{}, err
+	}
 	v.w, v.m = w, m
 	return v.decode()
 }
@@ -103,6 +107,7 @@ func (v *viterbi) decode() (Path, error) {
 	v.path[length-1] = int32(best)
 	v.traceWindow(v.blocks-1, best)
 	v.retraceWrongGuesses()
+	m.toStates(v.path)
 	return Path{v.path, logProb + scores[best]}, nil
 }
 

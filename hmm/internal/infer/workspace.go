@@ -17,6 +17,8 @@ import (
 type Model struct {
 	*chain.Markov
 	Emissions *emit.Set
+	// Unmixed is the same for a sequence that is not mixing, where that depends on the sequence.
+	Unmixed *emit.Set
 }
 
 // A Workspace holds memory that is reused from one call to the next. The zero value is ready.
@@ -29,12 +31,15 @@ type Workspace struct {
 	smoothed          chain.Smoothed
 	viterbi           viterbi
 	halo              work.Buffer // for single steps of a band
+	binding           binding
+	cells             cellBuffers
 }
 
 // Trim lets go of the last model and sequence, and of the buffers too if they hold more than the given bytes.
 func (w *Workspace) Trim(bytes int) {
 	held := w.Held() + w.forward.held() + w.backward.held() + w.viterbi.held() +
-		work.Held(w.checkpoints, w.gamma, w.smoothed.Halo, w.halo)
+		work.Held(w.checkpoints, w.gamma, w.smoothed.Halo, w.halo, w.cells.logs, w.cells.probs, w.cells.gamma) +
+		w.binding.held()
 	if held > bytes {
 		*w = Workspace{Workspace: emit.Workspace{Meter: w.Meter}}
 		return
@@ -42,10 +47,15 @@ func (w *Workspace) Trim(bytes int) {
 	w.forward.release()
 	w.backward.release()
 	w.viterbi.release()
+	w.binding.release()
+	w.smoothed.Chain = nil
 }
 
 func (w *Workspace) score(b *emit.Block, m *Model, src *emit.Source, lo, hi int, want emit.Form) {
 	m.Emissions.Score(&w.Workspace, b, src, lo, hi, want)
+	if m.Ages != nil {
+		w.spread(b, m, want)
+	}
 }
 
 // errUnderflow says that scaled floats cannot be trusted, and the work must be repeated in extended range.
@@ -75,5 +85,5 @@ func (m *Model) Opened(first, last bool) *Model {
 	if !last {
 		markov.Stop = anywhere
 	}
-	return &Model{&markov, m.Emissions}
+	return &Model{&markov, m.Emissions, m.Unmixed}
 }

@@ -7,6 +7,8 @@
 package kernel
 
 import (
+	"cmp"
+
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
@@ -95,6 +97,25 @@ func (k Set) Pack(entry func(row, column int) float64, padding float64) []float6
 		packed = append(packed, padding)
 	}
 	return packed
+}
+
+// PackInto is [Set.Pack] for a flat matrix or its transpose, into Stride × Stride floats.
+func (k Set) PackInto(dst, matrix []float64, transposed bool, padding float64) {
+	n, panel, down, across := k.States, cmp.Or(k.run.panel, k.Stride), k.States, 1
+	if transposed {
+		down, across = 1, n
+	}
+	if n < k.Stride {
+		vec.Fill(dst, padding)
+	}
+	for first := 0; first < n; first += panel {
+		width := min(panel, k.Stride-first)
+		for row := range n {
+			for column := range min(width, n-first) {
+				dst[first*n+row*width+column] = matrix[row*down+(first+column)*across]
+			}
+		}
+	}
 }
 
 // Sweep describes a run of consecutive steps.

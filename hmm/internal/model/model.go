@@ -24,6 +24,7 @@ type Params struct {
 	Stop       []float64 // may be nil
 	Emissions  []emit.Params
 	Inputs     int
+	Dynamics
 }
 
 // Reordered returns a deep copy whose state i is state order[i] of p.
@@ -34,6 +35,7 @@ func (p Params) Reordered(m *work.Meter, order []int) Params {
 		Transition: m.MapRows(vec.Pick(p.Transition, order), pick),
 		Stop:       pick(p.Stop),
 		Inputs:     p.Inputs,
+		Dynamics:   p.reordered(m, order),
 		Emissions:  vec.Map(p.Emissions, func(e emit.Params) emit.Params { return e.Reordered(m, order) }),
 	}
 }
@@ -45,7 +47,7 @@ func (p Params) Shapes() []emit.Shape { return vec.Map(p.Emissions, emit.Params.
 type Model struct {
 	infer.Model
 	Given    Params
-	Rescaled Params // its chain alone
+	Rescaled Params // its start, stops and transitions alone; with rates, those of [Uniformized]
 }
 
 // Compile validates p, and keeps its slices.
@@ -62,16 +64,22 @@ func CompileFor(meter *work.Meter, p Params, level kernel.Level) (*Model, error)
 			return nil, fault.BadParam("start", i, "is %v; probabilities lie between 0 and 1", prob)
 		}
 	}
-	m := &Model{Given: p}
-	var err error
+	m, transition := &Model{Given: p}, p.Transition
+	err := p.checkDynamics()
+	if err != nil {
+		return nil, err
+	}
+	if p.Rates != nil {
+		transition = Uniformized(p.Rates, ClockRate(p.Rates))
+	}
 	if m.Rescaled.Start, _, err = (stats.Distribution{Part: "start", Size: n}).Rescale(-1, p.Start, 0); err != nil {
 		return nil, err
 	}
 	rows := stats.Distribution{Part: "transition", Extra: "stop", Size: n}
-	if m.Rescaled.Transition, m.Rescaled.Stop, err = rows.RescaleRows(meter, n, p.Transition, p.Stop); err != nil {
+	if m.Rescaled.Transition, m.Rescaled.Stop, err = rows.RescaleRows(meter, n, transition, p.Stop); err != nil {
 		return nil, err
 	}
-	if m.Emissions, err = emit.Compile(meter, kernel.For(level, n), p.Emissions, p.Inputs); err != nil {
+	if m.Emissions, err = emit.Compile(meter, kernel.For(level, n), p.Emissions, p.AllInputs(), p.Stepped); err != nil {
 		return nil, err
 	}
 	m.buildChain(meter)
@@ -82,7 +90,14 @@ func (m *Model) buildChain(meter *work.Meter) {
 	e, p := m.Emissions, &m.Rescaled
 	demands := chain.Emissions{StepCost: e.StepCost(), AllowMixing: e.AllowMixing(meter)}
 	m.Markov = chain.New(meter, e.Kernels, p.Start, p.Transition, p.Stop, demands)
-	m.Emissions = e.Planned(emit.Plan{Mixing: m.Mixing, StepCost: m.StepCost, SliceSteps: m.SliceSteps})
+	plan := emit.Plan{Mixing: m.Mixing, StepCost: m.StepCost, SliceSteps: m.SliceSteps}
+	if !m.Given.IsPlain() {
+		m.addDynamics(demands)
+		plan.Mixing = false
+		m.Unmixed = e.Planned(plan)
+		plan.Mixing = true
+	}
+	m.Emissions = e.Planned(plan)
 }
 
 // WithTransitions returns the model with other transitions, which it does not check.
@@ -94,17 +109,24 @@ func (m *Model) WithTransitions(meter *work.Meter, transition [][]float64) *Mode
 }
 
 // Flat returns a model of the given emissions' channels in which everything is possible and all states are alike.
-func Flat(meter *work.Meter, states int, like []emit.Params, inputs int) (*Model, error) {
-	return Compile(meter, Params{
+func Flat(states int, like []emit.Params, inputs int) Params {
+	return Params{
 		Inputs:     inputs,
 		Start:      vec.Uniform(states),
 		Transition: slices.Repeat([][]float64{vec.Uniform(states)}, states),
 		Emissions:  vec.Map(like, func(e emit.Params) emit.Params { return e.Flat(states) }),
-	})
+	}
 }
 
 // Size returns a bound on the bytes that the model holds once every algorithm has run on it.
-func (m *Model) Size() float64 { return EstimateSize(m.States, m.Edges, m.Given.Shapes()) }
+func (m *Model) Size() float64 {
+	return EstimateSize(m.States, m.Edges, m.Given.Shapes()) + CoefBytes(m.States, len(m.Given.TransitionOn))
+}
+
+// CoefBytes bounds the memory of the inputs to transitions, with their counts.
+func CoefBytes(states, inputs int) float64 {
+	return 8 * float64(states*states) * float64(inputs*(inputs+20))
+}
 
 // EstimateSize returns the [Model.Size] of a model that is yet to be built.
 func EstimateSize(states, edges int, shapes []emit.Shape) float64 {

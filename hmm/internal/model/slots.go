@@ -3,7 +3,9 @@ package model
 import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+	"gonum.org/v1/gonum/floats"
 )
 
 // The names of the chain's parameters.
@@ -11,9 +13,16 @@ const (
 	StartName      = "start"
 	TransitionName = "transition"
 	StopName       = "stop"
+
+	RatesName          = "rates"
+	TransitionCoefName = "transition_coef"
+	DurationName       = "duration"
+	DurationMeanName   = "duration_mean"
+	DurationSizeName   = "duration_size"
 )
 
-// Slots lists where all the model's numbers are: the start, the transitions with the stops, and the emissions.
+// Slots lists where all the model's numbers are: the start, the transitions with the stops, any dynamics, and the
+// emissions.
 func (p Params) Slots() []emit.Slot {
 	slots := emit.ShareSlots(nil, p.Start, emit.Key{Name: StartName},
 		func(i int) emit.Key { return emit.Key{Name: StartName, State: i} })
@@ -26,6 +35,7 @@ func (p Params) Slots() []emit.Slot {
 				func(int) emit.Key { return emit.Key{Name: StopName, State: i} })
 		}
 	}
+	slots = append(slots, p.dynamicSlots()...)
 	first := 0
 	for _, e := range p.Emissions {
 		for _, slot := range e.Slots() {
@@ -43,7 +53,7 @@ func (p Params) Slots() []emit.Slot {
 
 // SlotBytes bounds what listing the slots takes.
 func (m *Model) SlotBytes() float64 {
-	perState := float64(m.States)
+	perState := float64(m.States * (1 + len(m.Given.TransitionOn)))
 	for _, shape := range m.Given.Shapes() {
 		perState += shape.FloatsPerState() / 4
 	}
@@ -52,6 +62,16 @@ func (m *Model) SlotBytes() float64 {
 
 // Shares returns the part of a long sequence, or of all sequences if they stop, that each state takes.
 func (m *Model) Shares(meter *work.Meter) []float64 {
+	shares := m.entries(meter)
+	if m.Stays != nil {
+		floats.Mul(shares, vec.Generate(m.States, m.MeanStay))
+		vec.Divide(shares, vec.Sum(shares))
+	}
+	return shares
+}
+
+// entries returns the share of the transitions that lead into each state.
+func (m *Model) entries(meter *work.Meter) []float64 {
 	var balance stats.Balance
 	if m.Rescaled.Stop == nil {
 		if shares := balance.Stationary(meter, m.Rescaled.Transition); shares != nil {

@@ -60,8 +60,11 @@ func (r *Random) Normal() float64 {
 	}
 }
 
-// gamma uses the method of Marsaglia and Tsang, for shape >= 1.
-func (r *Random) gamma(shape float64) float64 {
+// Gamma draws with a scale of 1, by the method of Marsaglia and Tsang. Only shapes from 1 are the same everywhere.
+func (r *Random) Gamma(shape float64) float64 {
+	if shape < 1 {
+		return r.Gamma(shape+1) * math.Pow(r.Open(), 1/shape)
+	}
 	d := shape - 1.0/3
 	for {
 		x := r.Normal()
@@ -81,7 +84,7 @@ func (r *Random) Poisson(span float64) (count float64) {
 		if skipped < 1 || skipped == span {
 			break
 		}
-		count, span = count+skipped, span-r.gamma(skipped)
+		count, span = count+skipped, span-r.Gamma(skipped)
 	}
 	if span > 1<<53 {
 		return span

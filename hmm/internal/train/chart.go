@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
@@ -23,7 +23,7 @@ type chart struct {
 
 func newChart(p model.Params, o *UpdateOptions) *chart {
 	c := &chart{base: p, slots: p.Slots(), stationary: o.Stationary}
-	c.free = vec.Map(c.slots, o.isFree)
+	c.free = vec.Map(c.slots, func(slot emit.Slot) bool { return o.isFree(&p, slot) })
 	largest := map[emit.Key]int{}
 	for i, slot := range c.slots {
 		if top, seen := largest[slot.Group]; c.free[i] && slot.Range == emit.Share &&
@@ -46,13 +46,18 @@ func newChart(p model.Params, o *UpdateOptions) *chart {
 	return c
 }
 
-func (o *UpdateOptions) isFree(slot emit.Slot) bool {
+func (o *UpdateOptions) isFree(p *model.Params, slot emit.Slot) bool {
 	switch {
 	case slot.Range != emit.Real && *slot.Value == 0, slot.Name == emit.UnknownName, o.Held[slot.Key]:
 		return false
 	case slot.Name == model.StartName:
 		return !o.FreezeStart && !o.Stationary
 	case slot.Group.Name == model.TransitionName:
+		return !o.FreezeTransition && (p.TransitionCoef == nil || !o.holdsRow(slot.State, len(p.Start)))
+	case slot.Name == model.TransitionCoefName:
+		return !o.FreezeTransition && p.Transition[slot.State][slot.Other] > 0 &&
+			slot.Other != chain.Baseline(p.Transition, slot.State)
+	case slot.Name == model.RatesName, slot.Name == model.DurationMeanName, slot.Name == model.DurationSizeName:
 		return !o.FreezeTransition
 	}
 	return !o.Frozen(slot.Key, slot.Role)
@@ -92,6 +97,8 @@ func (c *chart) at(meter *work.Meter, shifts ...shift) model.Params {
 				slot.Set(x + s.by)
 			case emit.Positive:
 				slot.Set(x * math.Exp(s.by))
+			case emit.FromOne:
+				slot.Set(1 + (x-1)*math.Exp(s.by))
 			case emit.Unit:
 				slot.Set(x * math.Exp(s.by) / (1 + x*math.Expm1(s.by)))
 			case emit.Share:
@@ -100,7 +107,7 @@ func (c *chart) at(meter *work.Meter, shifts ...shift) model.Params {
 		}
 	}
 	if c.stationary {
-		p.Start = new(stats.Balance).Stationary(meter, p.Transition)
+		p.Start = stationaryOf(meter, &p)
 	}
 	return p
 }

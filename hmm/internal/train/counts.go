@@ -4,6 +4,7 @@ package train
 import (
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -18,8 +19,8 @@ type Counts struct {
 	Observations  int64
 
 	Start, Stop []float64
-	Transition  [][]float64
-	Emissions   []emit.Counts
+	chain.Counts
+	Emissions []emit.Counts
 }
 
 // NewCounts returns the counts of no data.
@@ -27,7 +28,7 @@ func NewCounts(meter *work.Meter, m *model.Model) Counts {
 	n := m.States
 	ends := make([]float64, 2*n)
 	return Counts{
-		Start: ends[:n:n], Stop: ends[n:], Transition: meter.Matrix(n, n),
+		Start: ends[:n:n], Stop: ends[n:], Counts: m.NewCounts(meter),
 		Emissions: vec.Map(m.Emissions.Emitters, func(e emit.Placed) emit.Counts { return e.NewCounts(meter) }),
 	}
 }
@@ -39,9 +40,7 @@ func (c *Counts) Add(meter *work.Meter, other *Counts) {
 	c.Observations += other.Observations
 	floats.Add(c.Start, other.Start)
 	floats.Add(c.Stop, other.Stop)
-	for i, row := range meter.Rows(other.Transition) {
-		floats.Add(c.Transition[i], row)
-	}
+	c.Counts.Add(meter, &other.Counts)
 	for i := range other.Emissions {
 		c.Emissions[i].Add(meter, &other.Emissions[i])
 	}
@@ -52,9 +51,17 @@ func (c *Counts) Accepts(meter *work.Meter, other *Counts) bool {
 	counts := func(a, b []float64) bool { return emit.AreCounts(meter, a, b) }
 	return other.Sequences >= 0 && other.Observations >= 0 &&
 		counts(c.Start, other.Start) && counts(c.Stop, other.Stop) &&
-		slices.EqualFunc(c.Transition, other.Transition, counts) &&
+		slices.EqualFunc(c.Transition, other.Transition, counts) && emit.AreMoments(meter, c.Logits, other.Logits) &&
+		len(other.Ended) == len(c.Ended) && slices.EqualFunc(other.Ended, other.Lasted, func(a, b []float64) bool {
+		return counts(a, b) && counts(b, a)
+	}) &&
 		slices.EqualFunc(c.Emissions, other.Emissions, func(a, b emit.Counts) bool { return a.Accepts(meter, &b) })
 }
 
 // visits returns the expected number of steps in a state.
-func (c *Counts) visits(state int) float64 { return vec.Sum(c.Transition[state]) + c.Stop[state] }
+func (c *Counts) visits(state int) float64 {
+	if c.Visits != nil {
+		return c.Visits[state] + c.Stop[state]
+	}
+	return vec.Sum(c.Transition[state]) + c.Stop[state]
+}

@@ -18,6 +18,7 @@ type dataset struct {
 	data         []sample
 	emissions    *emit.Set // of the kinds to be fitted
 	steps        int
+	gap          float64 // the typical one in real time, and otherwise 0
 	observations int64
 	floors       [][]stats.Floor // for each emission
 	cuttings     *[uncut + 1]work.Lazy[*cutting]
@@ -25,7 +26,8 @@ type dataset struct {
 
 // withData returns a dataset of other sequences, with the same floors.
 func (d *dataset) withData(meter *work.Meter, data []sample) *dataset {
-	other := &dataset{data: data, emissions: d.emissions, floors: d.floors, cuttings: new([uncut + 1]work.Lazy[*cutting])}
+	other := &dataset{data: data, emissions: d.emissions, floors: d.floors, gap: d.gap,
+		cuttings: new([uncut + 1]work.Lazy[*cutting])}
 	for level := range other.cuttings {
 		other.cuttings[level].Build = func(meter *work.Meter) *cutting { return other.cut(meter, level) }
 	}

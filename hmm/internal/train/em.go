@@ -55,7 +55,7 @@ func (f *fitter) iterate(schedule scheduler, meter *work.Meter, r *emRun, m *mod
 	for len(r.history) < l.updates && !r.converged {
 		from, leap := counts, len(recent) == 3
 		if leap {
-			from, recent = r.extrapolate(meter, recent), nil
+			from, recent = r.extrapolate(meter, recent, m.Given.Rates != nil), nil
 		}
 		next, nextCounts, objective, err := f.update(schedule, meter, r, m, from, leap)
 		if err != nil && (!leap || !fault.IsImpossible(err) && !fault.IsParam(err)) {
@@ -68,7 +68,7 @@ func (f *fitter) iterate(schedule scheduler, meter *work.Meter, r *emRun, m *mod
 			m, counts, r.objective = next, nextCounts, objective
 			r.history = append(r.history, counts.LogLikelihood)
 		}
-		if l.tolerance > 0 && !f.labeled {
+		if l.tolerance > 0 && (!f.labeled || !m.IsPlain() && f.unlabeledWeight == 1) {
 			recent = append(recent, counts)
 		}
 		if leap {
@@ -92,8 +92,8 @@ func (f *fitter) update(
 	schedule scheduler, meter *work.Meter, r *emRun, m *model.Model, from *Counts, leap bool,
 ) (next *model.Model, counts *Counts, objective float64, err error) {
 	o := f.UpdateOptions
-	mayFall := !leap && f.unlabeledWeight == 1 &&
-		slices.ContainsFunc(f.Like, func(e emit.Params) bool { return e.Shape().Stepwise })
+	mayFall := !leap && f.unlabeledWeight == 1 && (m.Given.TransitionCoef != nil ||
+		slices.ContainsFunc(f.Like, func(e emit.Params) bool { return e.Shape().Stepwise }))
 	for _, o.Caution = range cautions {
 		if next, err = Update(meter, m, from, &o); err == nil {
 			counts, err = f.quickEStep(schedule, meter, r, next)
@@ -129,7 +129,7 @@ var errBorders = errors.New("the pieces disagree at a border")
 
 // cutEStep tries ever longer overlaps, and remembers for the run which were too short.
 func (f *fitter) cutEStep(schedule scheduler, meter *work.Meter, r *emRun, m *model.Model) (*Counts, error) {
-	for ; r.cutLevel < uncut && m.Mixing && m.States <= mostCutStates && !f.labeled; r.cutLevel++ {
+	for ; r.cutLevel < uncut && m.Mixing && m.Stays == nil && m.States <= mostCutStates && !f.labeled; r.cutLevel++ {
 		counts, err := f.eStep(schedule, meter, m, r.cutLevel)
 		if !errors.Is(err, errBorders) && !fault.IsImpossible(err) {
 			return counts, err
@@ -147,7 +147,7 @@ func (f *fitter) eStep(schedule scheduler, meter *work.Meter, m *model.Model, le
 	err := schedule(len(chunks), func(w *infer.Workspace, i int) error {
 		counter := f.newCounter(w, m)
 		counter.unlabeledWeight = f.unlabeledWeight
-		if err := counter.addTasks(chunks[i], at); err != nil {
+		if err := counter.addTasks(chunks[i], f.gap, at); err != nil {
 			return err
 		}
 		w.Add(20_000 + int(m.Size())) // making counts is work too

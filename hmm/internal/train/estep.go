@@ -28,7 +28,7 @@ type Counter struct {
 
 // Begin readies a counter that works in w.
 func (c *Counter) Begin(w *infer.Workspace, m *model.Model) {
-	*c = Counter{w: w, m: m, counts: NewCounts(&w.Meter, m), transitions: m.NewCounter(), unlabeledWeight: 1}
+	*c = Counter{w: w, m: m, counts: NewCounts(&w.Meter, m), transitions: m.NewCounter(&w.Meter), unlabeledWeight: 1}
 }
 
 // Add counts one sequence, and summarises it for the variance floors. An error changes nothing.
@@ -56,13 +56,18 @@ func (c *Counter) Totals() *Counts { return &c.counts }
 
 // Counts returns the counts so far. Later calls of Add change them.
 func (c *Counter) Counts() *Counts {
-	c.transitions.Flush(&c.w.Meter, c.counts.Transition)
+	c.transitions.Flush(&c.w.Meter, &c.counts.Counts)
 	return &c.counts
 }
 
 func checkForFitting(src *emit.Source, m *model.Model, seq emit.Sequence) error {
 	if err := m.Emissions.Check(src, seq); err != nil {
 		return err
+	}
+	if m.Law != nil && seq.Len() > 0 {
+		if err := m.Law.Check(m.AppendDrivers(nil, seq), 1); err != nil {
+			return err
+		}
 	}
 	for _, channel := range seq {
 		t := slices.IndexFunc(channel.Values, func(x float64) bool { return math.Abs(x) > stats.LargestFitted })
@@ -75,7 +80,7 @@ func checkForFitting(src *emit.Source, m *model.Model, seq emit.Sequence) error 
 }
 
 func (c *Counter) add(src *emit.Source) error {
-	if src.Labels != nil && !slices.Contains(src.Labels, emit.Missing) {
+	if src.Labels != nil && c.m.IsPlain() && !slices.Contains(src.Labels, emit.Missing) {
 		return c.addLabeled(src)
 	}
 	logLikelihood, err := c.w.Smooth(&c.m.Model, src, func(lo int, block *chain.Smoothed) {

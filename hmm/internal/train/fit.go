@@ -23,6 +23,7 @@ type Options struct {
 	Inputs int
 	Words  []string
 	Init   *model.Model
+	Form
 
 	StdErrors  bool
 	Criterion  Criterion
@@ -144,21 +145,35 @@ func newFitter(sequences []emit.Sequence, labels [][]int32, o Options) (*fitter,
 		f.Threads = runtime.GOMAXPROCS(0)
 	}
 	f.pool = work.NewPool(f.Threads, func(w *infer.Workspace) *work.Meter { return &w.Meter }, f.poll)
-	checker := o.Init
-	var err error
-	if checker != nil {
-		f.States, f.UpToStates, f.Like = checker.States, 0, checker.Given.Emissions
-		f.Inputs = checker.Given.Inputs
-	} else if checker, err = model.Flat(f.meter(), 1, f.Like, f.Inputs); err != nil {
+	if o.Init != nil && !o.Init.IsPlain() {
+		f.Form = formOf(&o.Init.Given)
+	}
+	gap := f.typicalGap(sequences)
+	checker, err := f.prepareStart(gap)
+	if err != nil {
 		return nil, err
 	}
 	if f.dataset, err = newDataset(f.meter(), checker, sequences, labels, &f.UpdateOptions.Options); err != nil {
 		return nil, err
 	}
+	f.gap = gap
 	if f.Tol < 0 {
 		f.Tol = max(1e-6, 1e-9*float64(f.observations))
 	}
 	return f, work.CheckMemory(f.memoryNeeded(), f.MemoryLimit)
+}
+
+// prepareStart takes what a starting model decides from that, and returns a model that can check the data.
+func (f *fitter) prepareStart(gap float64) (_ *model.Model, err error) {
+	if f.Init == nil {
+		p := model.Flat(2, f.Like, f.Inputs) // the fewest states that any form allows
+		return model.Compile(f.meter(), f.given(p, p.Transition, gap))
+	}
+	if f.Init, err = f.withForm(f.Init, gap); err != nil {
+		return nil, err
+	}
+	f.States, f.UpToStates, f.Like, f.Inputs = f.Init.States, 0, f.Init.Given.Emissions, f.Init.Given.Inputs
+	return f.Init, nil
 }
 
 // meter returns the calling goroutine's.
@@ -186,6 +201,7 @@ func (f *fitter) memoryNeeded() float64 {
 		return s
 	})
 	size, longest := model.EstimateSize(n, 0, shapes), 0
+	size += model.CoefBytes(n, len(f.TransitionOn))
 	for _, s := range f.data {
 		longest = max(longest, s.Len())
 	}
@@ -204,11 +220,6 @@ func (f *fitter) fit(states int) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if f.labeled {
-		if f.unlabeledWeight, err = f.chooseUnlabeledWeight(template); err != nil {
-			return Result{}, err
-		}
-	}
 	r := Result{Parameters: FreeParameters(f.meter(), template, &f.UpdateOptions), Observations: f.observations}
 	if f.StdErrors && r.Parameters > mostErrors {
 		return Result{}, fmt.Errorf("%d states have %d parameters, but standard errors are found for at most %d; "+
@@ -220,7 +231,7 @@ func (f *fitter) fit(states int) (Result, error) {
 		penalty := f.Criterion.of(&r) - f.Criterion.of(f.incumbent) - 2*f.incumbent.LogLikelihood + 2*f.incumbent.gridGain
 		c.toBeat = f.incumbent.LogLikelihood - f.incumbent.gridGain + penalty/4
 	}
-	winner, err := f.search(c)
+	winner, err := f.searchFrom(c)
 	if err != nil {
 		return Result{}, err
 	}

@@ -4,11 +4,13 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
@@ -35,10 +37,16 @@ func (c *cutting) layOutLanes(meter *work.Meter) (l laneLayout) {
 		l.alone = append(l.alone, task{pieces: pieces[i : i+1], length: p.Len()})
 	}
 	width := kernel.Best().Lanes()
-	if width == 0 || len(pieces) < width/2 || len(pieces[0].Sequence) > mostLaneChannels {
+	if width == 0 || len(pieces) < width/2 || c.channels > mostLaneChannels {
 		return laneLayout{l.alone, l.alone}
 	}
-	pieces = slices.Clone(pieces)
+	pieces = slices.DeleteFunc(slices.Clone(pieces), func(p *piece) bool {
+		regular := c.isRegular(p)
+		if !regular {
+			l.inLanes = append(l.inLanes, task{pieces: []*piece{p}, length: p.Len()})
+		}
+		return !regular
+	})
 	slices.SortStableFunc(pieces, func(a, b *piece) int { return b.Len() - a.Len() })
 	for len(pieces) > 0 {
 		t, filled := task{pieces: pieces[:min(width, len(pieces))], length: pieces[0].Len()}, 0
@@ -48,7 +56,7 @@ func (c *cutting) layOutLanes(meter *work.Meter) (l laneLayout) {
 		if t.length > mostLaneSteps || 5*filled < 2*width*t.length {
 			t.pieces = t.pieces[:1]
 		} else {
-			t.values = transposed(meter, t.pieces, t.length, width)
+			t.values = transposed(meter, t.pieces, c.channels, t.length, width)
 		}
 		l.inLanes, pieces = append(l.inLanes, t), pieces[len(t.pieces):]
 	}
@@ -57,9 +65,15 @@ func (c *cutting) layOutLanes(meter *work.Meter) (l laneLayout) {
 
 const mostLaneChannels = 4
 
+// isRegular reports whether one matrix serves a piece: that of the typical gap, if time is real.
+func (c *cutting) isRegular(p *piece) bool {
+	return c.gap == 0 ||
+		!slices.ContainsFunc(p.Sequence[len(p.Sequence)-1].Values[1:], func(gap float64) bool { return gap != c.gap })
+}
+
 // transposed pads the shorter pieces with missing steps. A symbol is held as the bits of its row in a table.
-func transposed(meter *work.Meter, pieces []*piece, length, width int) [][]float64 {
-	return vec.Generate(len(pieces[0].Sequence), func(c int) []float64 {
+func transposed(meter *work.Meter, pieces []*piece, channels, length, width int) [][]float64 {
+	return vec.Generate(channels, func(c int) []float64 {
 		values := work.Floats(length * width)
 		if len(pieces[0].Sequence[c].Symbols) == 0 {
 			vec.Fill(values, math.NaN())
@@ -79,21 +93,22 @@ func transposed(meter *work.Meter, pieces []*piece, length, width int) [][]float
 
 func (c *cutting) tasksFor(meter *work.Meter, m *model.Model, labeled bool) []task {
 	layout := c.lanes.Get(meter)
-	if labeled || !m.Mixing || m.Given.Stop != nil || !m.Kernels.HasLanes() || !m.Emissions.WorksInLanes() {
+	if labeled || !m.Mixing || !m.IsPlain() && !m.Given.Timed() || m.Given.Stop != nil || !m.Kernels.HasLanes() ||
+		!m.Emissions.WorksInLanes() {
 		return layout.alone
 	}
 	return layout.inLanes
 }
 
-func (c *Counter) addTasks(tasks []task, at *borders) error {
+func (c *Counter) addTasks(tasks []task, gap float64, at *borders) error {
 	var lanes *laneCounter
 	for i := range tasks {
 		t := &tasks[i]
 		if t.values != nil {
 			if lanes == nil {
-				lanes = newLaneCounter(c)
+				lanes = newLaneCounter(c, gap)
 			}
-			if lanes.add(t, at) {
+			if lanes.mixing && lanes.add(t, at) {
 				continue
 			}
 		}
@@ -116,12 +131,18 @@ type laneCounter struct {
 	k         kernel.Lanes
 	emissions *emit.LaneSet
 	offsets   []float64
+	gap       float64
+	mixing    bool
 }
 
-func newLaneCounter(c *Counter) *laneCounter {
+func newLaneCounter(c *Counter, gap float64) *laneCounter {
 	k := c.m.Kernels.Lanes()
 	l := &laneCounter{Counter: c, k: k, emissions: c.m.Emissions.InLanes(&c.w.Meter, k), offsets: k.Vectors(1)}
-	l.LaneSweep = k.NewSweep(c.m.Rescaled.Transition)
+	matrix := c.m.Rescaled.Transition
+	if timed, ok := c.transitions.(*chain.LawCounter); ok {
+		matrix = timed.Matrix(&c.w.Meter, gap)
+	}
+	l.LaneSweep, l.gap, l.mixing = k.NewSweep(matrix), gap, slices.Min(vec.Map(matrix, slices.Min)) >= wide.LeastMixing
 	return l
 }
 
@@ -161,9 +182,15 @@ func (l *laneCounter) add(t *task, at *borders) bool {
 }
 
 func (l *laneCounter) flush() {
+	n := l.m.States
+	outer := vec.Generate(n*n, func(at int) float64 { return vec.Sum(l.Outer[at*l.k.Width:][:l.k.Width]) })
+	if timed, ok := l.transitions.(*chain.LawCounter); ok {
+		timed.AddOuter(&l.w.Meter, outer, l.gap)
+		return
+	}
 	for i, row := range l.m.Rescaled.Transition {
 		for j, p := range row {
-			l.counts.Transition[i][j] += p * vec.Sum(l.Outer[(i*len(row)+j)*l.k.Width:][:l.k.Width])
+			l.counts.Transition[i][j] += p * outer[i*n+j]
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -22,11 +23,21 @@ type UpdateOptions struct {
 // Update is the M-step: it returns the model that best explains counts which m gave.
 func Update(meter *work.Meter, m *model.Model, counts *Counts, o *UpdateOptions) (*model.Model, error) {
 	next := m.Given
+	if err := o.checkAgainst(m); err != nil {
+		return nil, err
+	}
 	if !o.FreezeStart {
 		next.Start = stats.Estimate(counts.Start, m.Rescaled.Start, o.Smoothing)
 	}
-	if !o.FreezeTransition {
+	switch {
+	case o.FreezeTransition:
+	case next.Rates != nil:
+		next.Rates = updateRates(next.Rates, counts.Transition, o)
+	case next.TransitionCoef != nil:
+		next.Transition, next.TransitionCoef = updateLogits(meter, m, counts, o)
+	default:
 		next.Transition, next.Stop = updateTransitions(meter, &m.Rescaled, counts, o)
+		next.Durations = updateDurations(meter, next.Durations, counts, o)
 	}
 	options := o.Options
 	next.Emissions = make([]emit.Params, len(m.Emissions.Emitters))
@@ -44,11 +55,28 @@ func Update(meter *work.Meter, m *model.Model, counts *Counts, o *UpdateOptions)
 		restoreHeld(next, m.Given, o.Held)
 	}
 	if o.Stationary {
-		if err := tieStart(meter, &next, m, counts, o); err != nil {
+		var err error
+		if next.Rates != nil {
+			err = tieRates(meter, &next, m, counts, o)
+		} else {
+			err = tieStart(meter, &next, m.Rescaled.Transition, counts, o)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
 	return model.Compile(meter, next)
+}
+
+func (o *UpdateOptions) checkAgainst(m *model.Model) error {
+	switch {
+	case o.Stop && !m.IsPlain():
+		return errors.New("option stop does not combine with real time, inputs to transitions or durations; leave it out")
+	case o.Stationary && !m.IsPlain() && !m.Given.Timed():
+		return errors.New("a stationary start does not combine with inputs to transitions or durations; " +
+			"leave out the option start")
+	}
+	return nil
 }
 
 // restoreHeld puts back the held numbers. The rest of a distribution then
@@ -102,14 +130,17 @@ func updateTransitions(
 //
 //	objective = log P(O) + pseudocount × Σ log p
 //
-// where p runs over the nonzero starts, stops, transitions and unknown shares.
+// where p runs over the nonzero starts, stops, transitions and unknown shares. With rates
+// it runs over where a jump leads, and transitions that have inputs are not smoothed.
 func LogPrior(meter *work.Meter, m *model.Model, pseudocount float64) (total float64) {
 	if pseudocount == 0 {
 		return 0
 	}
-	p := &m.Rescaled
-	for _, row := range meter.Rows(slices.Concat([][]float64{p.Start, p.Stop}, p.Transition,
-		m.Emissions.SmoothedShares())) {
+	p, rows := &m.Rescaled, m.Rescaled.Transition
+	if m.Given.Rates != nil || m.Given.TransitionCoef != nil {
+		rows = vec.Map(m.Given.Rates, func(row []float64) []float64 { return vec.Divided(row, vec.Sum(row)) })
+	}
+	for _, row := range meter.Rows(slices.Concat([][]float64{p.Start, p.Stop}, rows, m.Emissions.SmoothedShares())) {
 		for _, prob := range row {
 			if prob > 0 {
 				total += math.Log(prob)
@@ -128,7 +159,10 @@ func FreeParameters(meter *work.Meter, m *model.Model, o *UpdateOptions) (count 
 		count += vec.Nonzeros(m.Rescaled.Start) - 1
 	}
 	if !o.FreezeTransition {
-		count += m.Edges + vec.Nonzeros(m.Rescaled.Stop) - m.States
+		count += (m.Edges+vec.Nonzeros(m.Rescaled.Stop)-m.States)*(1+len(m.Given.TransitionOn)) + 2*len(m.Given.Durations)
+		for i := range m.Given.Rates { // whose diagonal is no parameter, even where it is 0
+			count += 1 - vec.Nonzeros(m.Rescaled.Transition[i][i:i+1])
+		}
 	}
 	for _, e := range m.Emissions.Emitters {
 		count += e.FreeParameters(meter, &o.Options)

@@ -36,14 +36,16 @@ type piece struct {
 
 // A cutting is a dataset in pieces.
 type cutting struct {
-	pieces  []piece
-	borders int
-	lanes   work.Lazy[laneLayout]
+	pieces   []piece
+	borders  int
+	channels int     // that are modelled
+	gap      float64 // the dataset's
+	lanes    work.Lazy[laneLayout]
 }
 
 // cut also takes sequences that are alike, and which the dataset's order has made neighbours, as one.
 func (d *dataset) cut(meter *work.Meter, level int) *cutting {
-	c := &cutting{pieces: make([]piece, 0, len(d.data))}
+	c := &cutting{pieces: make([]piece, 0, len(d.data)), channels: d.emissions.Channels, gap: d.gap}
 	c.lanes.Build = c.layOutLanes
 	for i, next := 0, 0; i < len(d.data); i = next {
 		s, copies := &d.data[i], 1

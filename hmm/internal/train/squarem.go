@@ -3,6 +3,7 @@ package train
 import (
 	"math"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
@@ -17,9 +18,9 @@ const stepGrowth = 4
 // Counts serve in place of parameters since every family has them in one form, and the M-step turns any
 // into a valid model. Their coordinates are roots and standard scores, so that a does not depend on units.
 // The result takes the memory of the first counts.
-func (r *emRun) extrapolate(meter *work.Meter, recent []*Counts) *Counts {
+func (r *emRun) extrapolate(meter *work.Meter, recent []*Counts, continuous bool) *Counts {
 	var first, second float64
-	eachCoordinate(meter, recent, func(x0, x1, x2, weight float64) float64 {
+	eachCoordinate(meter, recent, continuous, func(x0, x1, x2, weight float64) float64 {
 		first += weight * (x1 - x0) * (x1 - x0)
 		second += weight * (x2 - 2*x1 + x0) * (x2 - 2*x1 + x0)
 		return x0
@@ -31,7 +32,8 @@ func (r *emRun) extrapolate(meter *work.Meter, recent []*Counts) *Counts {
 		r.longestStep *= stepGrowth
 	}
 	a = max(a, 1)
-	eachCoordinate(meter, recent, func(x0, x1, x2, _ float64) float64 { return x0 + 2*a*(x1-x0) + a*a*(x2-2*x1+x0) })
+	eachCoordinate(meter, recent, continuous,
+		func(x0, x1, x2, _ float64) float64 { return x0 + 2*a*(x1-x0) + a*a*(x2-2*x1+x0) })
 	return recent[0]
 }
 
@@ -78,12 +80,28 @@ func (f move) moments(a, b, c *stats.Moments) {
 	a.Weight = weights[0]
 }
 
-func eachCoordinate(meter *work.Meter, recent []*Counts, f move) {
+func eachCoordinate(meter *work.Meter, recent []*Counts, continuous bool, f move) {
 	a, b, c := recent[0], recent[1], recent[2]
 	f.counts(a.Start, b.Start, c.Start)
 	f.counts(a.Stop, b.Stop, c.Stop)
 	for i, row := range meter.Rows(a.Transition) {
-		f.counts(row, b.Transition[i], c.Transition[i])
+		if !continuous {
+			f.counts(row, b.Transition[i], c.Transition[i])
+			continue
+		}
+		// The time in a state has a unit, so it follows the other coordinates and adds nothing to the distance.
+		timeless := move(func(x0, x1, x2, _ float64) float64 { return f(x0, x1, x2, 0) })
+		f.counts(row[:i], b.Transition[i], c.Transition[i])
+		timeless.counts(row[i:i+1], b.Transition[i][i:], c.Transition[i][i:])
+		f.counts(row[i+1:], b.Transition[i][i+1:], c.Transition[i][i+1:])
+	}
+	for i := range a.Logits {
+		f.moments(&a.Logits[i], &b.Logits[i], &c.Logits[i])
+	}
+	chain.MatchAges(&a.Counts, &b.Counts, &c.Counts)
+	for i, ended := range meter.Rows(a.Ended) {
+		f.counts(ended, b.Ended[i], c.Ended[i])
+		f.counts(a.Lasted[i], b.Lasted[i], c.Lasted[i])
 	}
 	for e := range a.Emissions {
 		a, b, c := &a.Emissions[e], &b.Emissions[e], &c.Emissions[e]

@@ -18,7 +18,7 @@ import (
 func (f *fitter) template(states int) (m *model.Model, err error) {
 	m = f.Init
 	if m == nil {
-		if m, err = model.Flat(f.meter(), states, f.Like, f.Inputs); err != nil {
+		if m, err = f.flat(f.meter(), states); err != nil {
 			return nil, err
 		}
 	}
@@ -34,6 +34,9 @@ func (f *fitter) template(states int) (m *model.Model, err error) {
 // withStructure gives a model the stops, covariance matrices and mixture components that it lacks.
 func (f *fitter) withStructure(meter *work.Meter, m *model.Model, rng *stats.Random) (*model.Model, error) {
 	p, changed := m.Given, false
+	if err := f.checkAgainst(m); err != nil {
+		return nil, err
+	}
 	if f.Stationary {
 		if p.Stop != nil || f.Stop || m.States > mostStationaryStates {
 			return nil, errStationary
@@ -82,7 +85,7 @@ func (f *fitter) startFrom(
 	if f.Init == nil {
 		// Mixtures and covariances would be counted against meaningless means, so they come afterwards.
 		var err error
-		if base, err = model.Flat(meter, n, f.Like, f.Inputs); err != nil {
+		if base, err = f.flat(meter, n); err != nil {
 			return nil, err
 		}
 		if o.Covariance != emit.Spherical {
@@ -103,7 +106,7 @@ func (f *fitter) startFrom(
 	for _, row := range meter.Rows(append([][]float64{counts.Start, counts.Stop}, counts.Transition...)) {
 		floats.AddConst((1+uniformWeight*vec.Sum(row))/float64(n), row)
 	}
-	m, err := Update(meter, base, counts, &o)
+	m, err := f.updateFromGuess(meter, base, counts, o)
 	if err != nil {
 		return nil, err
 	}

@@ -24,13 +24,13 @@ var errStationary = fmt.Errorf("a stationary start needs a chain of at most %d s
 //
 // The second sum has the gradient π(i) h(j), where (I − A) h = γ / π up to a constant. Each round adds to ξ what that
 // asks for, and goes as far toward the result as raises the sum.
-func tieStart(meter *work.Meter, next *model.Params, old *model.Model, counts *Counts, o *UpdateOptions) error {
-	if next.Stop != nil || old.States > mostStationaryStates {
+func tieStart(meter *work.Meter, next *model.Params, old [][]float64, counts *Counts, o *UpdateOptions) error {
+	if next.Stop != nil || len(old) > mostStationaryStates {
 		return errStationary
 	}
 	t := tie{meter: meter, counts: counts, o: o,
 		weights: vec.Map(counts.Start, func(x float64) float64 { return x + o.Smoothing })}
-	current := t.at(old.Rescaled.Transition)
+	current := t.at(old)
 	if plain := t.at(next.Transition); plain.value >= current.value {
 		current = plain
 	} else {

@@ -21,7 +21,7 @@ const (
 
 // WithTransitionFloor returns nil where the floor would gain nothing.
 func WithTransitionFloor(meter *work.Meter, m *model.Model) *model.Model {
-	if m.Mixing || m.Sparse {
+	if m.Mixing || m.Sparse || !m.IsPlain() {
 		return nil
 	}
 	return m.WithTransitions(meter, meter.MapRows(m.Rescaled.Transition, func(row []float64) []float64 {

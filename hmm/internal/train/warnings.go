@@ -51,6 +51,10 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 			f.observations, r.Parameters)
 	}
 	for state, steps := range visits {
+		if r.Model.Given.TransitionCoef != nil && atIntercept(r.Model.Given.Transition[state]) {
+			warn(NotConverged, state, -1, "has a transition whose probability at inputs of 0 is as small as a model can "+
+				"hold; the inputs decide it outright, or lie far from 0, in which case subtract their mean")
+		}
 		if steps < leastUsedVisits {
 			warn(UnusedState, state, -1, "explains none of the data; use fewer states")
 		} else if steps < leastSteadyVisits {

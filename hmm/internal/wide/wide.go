@@ -120,3 +120,12 @@ func Dot(a, b []Number) Number {
 	}
 	return total.Normal()
 }
+
+// Sum returns the normalised sum of normalised numbers.
+func Sum(terms []Number) Number {
+	total := Zero
+	for _, term := range terms {
+		total = total.Plus(term)
+	}
+	return total.Normal()
+}

@@ -1,0 +1,226 @@
+package chain
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+	"gonum.org/v1/gonum/floats"
+)
+
+// Stays make a chain semi-Markov: each state has a duration, and the transitions say what follows a stay.
+type Stays struct {
+	Durations  []Duration
+	Transition [][]float64
+	// AllowMixing is that of [Emissions].
+	AllowMixing bool
+
+	likely work.Lazy[[]int]
+}
+
+// LikelyAges returns for each state the age that its stays rarely reach. It is 1 if all last one step.
+func (s *Stays) LikelyAges(m *work.Meter) []int { return s.likely.Get(m) }
+
+// Ages is the Markov chain over pairs of a state and the age of its stay, which are called cells.
+// A state's last cell takes all the greater ages, and keeps its own chance of ending.
+type Ages struct {
+	sparse
+	Markov Markov
+	First  []int   // the cells of state i are First[i] up to First[i+1]
+	Owners []int32 // the state of each cell
+
+	transition, logTransition [][]float64
+	ending, lasting           []float64
+	logEnding, logLasting     []float64
+	leaving, entering         []float64 // for each state, during one step
+}
+
+// NewAges returns the chain of a plan with stays, with so many cells for each state. It serves one goroutine.
+func NewAges(m *work.Meter, plan *Markov, counts []int) *Ages {
+	n, stays := plan.States, plan.Stays
+	c := &Ages{First: make([]int, n+1), transition: stays.Transition, leaving: make([]float64, n),
+		entering: make([]float64, n)}
+	edges, leastMove := 0, 1.0
+	for i, count := range counts {
+		c.First[i+1] = c.First[i] + count
+		c.Owners = append(c.Owners, slices.Repeat([]int32{int32(i)}, count)...)
+		edges += count * (1 + vec.Nonzeros(c.transition[i]))
+		leastMove = min(leastMove, slices.Min(slices.Delete(slices.Clone(c.transition[i]), i, i+1)))
+	}
+	cells := c.First[n]
+	c.ending, c.lasting = m.Floats(cells), m.Floats(cells)
+	start := slices.Repeat([]wide.Number{wide.Zero}, cells)
+	k := kernel.For(plan.Kernels.Level, cells)
+	c.Markov = Markov{Chain: c, Kernels: k, States: cells, Sparse: true, Ages: c, Stays: stays,
+		LogStart: vec.Filled(k.Stride, vec.NegInf), LogStop: make([]float64, cells)}
+	for i, d := range stays.Durations {
+		d.Hazards(m, c.ending[c.First[i]:c.First[i+1]], c.lasting[c.First[i]:c.First[i+1]])
+		start[c.First[i]], c.Markov.LogStart[c.First[i]] = plan.Start.Extended[i], plan.LogStart[i]
+	}
+	c.Markov.Edges = edges - (cells - vec.Nonzeros(c.lasting))
+	// Every state is then refilled at every step, and no age has better prospects than another by more than that.
+	c.Markov.Mixing = stays.AllowMixing && min(leastMove*slices.Min(c.ending), slices.Min(c.lasting)) >= wide.LeastMixing
+	c.Markov.Start = c.Markov.NewVector(start)
+	c.Markov.Stop = c.Markov.NewVector(slices.Repeat([]wide.Number{wide.One}, cells))
+	c.Markov.StepCost = plan.StepCost + 20*edges
+	c.Markov.SliceSteps = max(1, min(work.PollEvery/c.Markov.StepCost, 4096/k.Stride))
+	c.stride = k.Stride
+	c.init(&c.Markov, c.entries)
+	return c
+}
+
+// Has reports whether its states have so many cells.
+func (c *Ages) Has(counts []int) bool {
+	for i, count := range counts {
+		if c.First[i+1]-c.First[i] != count {
+			return false
+		}
+	}
+	return true
+}
+
+// older returns the cell that follows one while its stay lasts.
+func (c *Ages) older(cell int) int { return min(cell+1, c.First[c.Owners[cell]+1]-1) }
+
+func (c *Ages) entries(m *work.Meter, visit func(from, to int, p float64)) {
+	for cell, i := range c.Owners {
+		if c.lasting[cell] > 0 {
+			visit(cell, c.older(cell), c.lasting[cell])
+		}
+		for j, p := range c.transition[i] {
+			if p > 0 {
+				visit(cell, c.First[j], max(p*c.ending[cell], math.SmallestNonzeroFloat64))
+			}
+		}
+		m.AddNumbers(len(c.transition))
+	}
+}
+
+// NeedsExtended implements [Chain]. The shares of old ages soon underflow, which only a mixing chain can bear.
+func (c *Ages) NeedsExtended(*work.Meter) bool { return !c.Markov.Mixing }
+
+// Sum implements [Chain].
+func (c *Ages) Sum(_ *work.Meter, _ int, s *kernel.Sweep) {
+	if s.Reverse {
+		c.sumWith(s, c.multiplyBackward)
+	} else {
+		c.sumWith(s, c.multiplyForward)
+	}
+}
+
+// SumBoth implements [Chain].
+func (c *Ages) SumBoth(m *work.Meter, forwardAt, backwardAt int, f, b *kernel.Sweep) {
+	c.Sum(m, backwardAt, b)
+	c.Sum(m, forwardAt, f)
+}
+
+// negligibleShare is where a cell becomes 0, since subnormal numbers are slow.
+const negligibleShare = 0x1p-300
+
+func (c *Ages) multiplyForward(next, x []float64, scale float64) {
+	clear(c.entering)
+	for i, row := range c.transition {
+		lo, hi := c.First[i], c.First[i+1]
+		floats.AddScaled(c.entering, scale*floats.Dot(x[lo:hi], c.ending[lo:hi]), row)
+	}
+	for i, entering := range c.entering {
+		lo, hi := c.First[i], c.First[i+1]
+		own, lasting, share := next[lo:hi], c.lasting[lo:hi], entering
+		for age, old := range x[lo:hi] {
+			own[age] = share
+			share = old * lasting[age] * scale
+			if share < negligibleShare {
+				share = 0
+			}
+		}
+		own[len(own)-1] += share
+	}
+}
+
+func (c *Ages) multiplyBackward(next, x []float64, scale float64) {
+	for j := range c.entering {
+		c.entering[j] = x[c.First[j]]
+	}
+	for i, row := range c.transition {
+		lo, hi, leaving := c.First[i], c.First[i+1], scale*floats.Dot(row, c.entering)
+		own, ending, lasting := next[lo:hi], c.ending[lo:hi], c.lasting[lo:hi]
+		for age, older := range x[lo+1 : hi] {
+			own[age] = ending[age]*leaving + lasting[age]*older*scale
+		}
+		own[len(own)-1] = ending[len(own)-1]*leaving + lasting[len(own)-1]*x[hi-1]*scale
+	}
+}
+
+// Max implements [Chain].
+func (c *Ages) Max(m *work.Meter, _ int, s *kernel.Sweep) {
+	if c.logEnding == nil {
+		logs := func(probs []float64) []float64 { return vec.Map(probs, vec.LogProb) }
+		c.logEnding, c.logLasting, c.logTransition = logs(c.ending), logs(c.lasting), m.MapRows(c.transition, logs)
+	}
+	c.maxWith(s, c.relax)
+}
+
+func (c *Ages) relax(next, scores []float64) {
+	for i := range c.leaving {
+		lo, hi := c.First[i], c.First[i+1]
+		own, ending, lasting := next[lo:hi], c.logEnding[lo:hi], c.logLasting[lo:hi]
+		best, older := vec.NegInf, vec.NegInf
+		for age, score := range scores[lo:hi] {
+			own[age], older = older, score+lasting[age]
+			if leaving := score + ending[age]; leaving > best {
+				best = leaving
+			}
+		}
+		own[len(own)-1], c.leaving[i] = max(own[len(own)-1], older), best
+	}
+	for i, row := range c.logTransition {
+		for j, logProb := range row {
+			next[c.First[j]] = max(next[c.First[j]], c.leaving[i]+logProb)
+		}
+	}
+}
+
+// stayCounter counts the edges between cells, and folds them into those between states.
+type stayCounter struct {
+	ages   *Ages
+	byEdge *matrixCounter
+	folded Counts
+}
+
+func (c *stayCounter) Add(m *work.Meter, at, steps int, block *Smoothed) {
+	if ages := block.Chain.(*Ages); ages != c.ages {
+		c.fold(m)
+		c.ages, c.byEdge = ages, &matrixCounter{matrix: &ages.matrix}
+	}
+	cells := *block
+	cells.Gamma = block.CellGamma
+	c.byEdge.Add(m, at, steps, &cells)
+}
+
+func (c *stayCounter) fold(m *work.Meter) {
+	if c.ages == nil {
+		return
+	}
+	a, own := c.ages, &c.folded
+	for i := range own.Ended {
+		own.makeRoom(i, a.First[i+1]-a.First[i])
+	}
+	c.byEdge.takeEdges(m, func(from, to int, count float64) {
+		i, j := a.Owners[from], a.Owners[to]
+		own.Transition[i][j] += count
+		if age := from - a.First[i]; i == j {
+			own.Lasted[i][age] += count
+		} else {
+			own.Ended[i][age] += count
+		}
+	})
+}
+
+func (c *stayCounter) Flush(m *work.Meter, counts *Counts) {
+	c.fold(m)
+	counts.Add(m, &c.folded)
+	c.folded = newStayCounts(m, len(counts.Transition))
+}

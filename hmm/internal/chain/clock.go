@@ -1,0 +1,274 @@
+package chain
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+	"gonum.org/v1/gonum/floats"
+)
+
+// MostGap and MostRate keep their product within a few hundred squarings.
+const MostGap, MostRate = 1e30, 1e30
+
+// A Clock is the law of real time, whose driver is the gap since the previous step. In whole steps the matrix is
+// A^gap. In continuous time it is exp(Q·gap), which is found by uniformisation (Jensen, 1953):
+//
+//	exp(Q·gap) = Σₖ Poisson(k; λ·gap) Rᵏ,  R = I + Q/λ
+//
+// where no state is left at a higher rate than λ. The series serves gaps up to a tick, and whole ticks are a power.
+type Clock struct {
+	Gap        [1]int      // the number of its driver
+	Transition [][]float64 // A or R
+	Rate       float64     // λ, or 0 for whole steps
+}
+
+const (
+	tick = 1.0 / 16 // as a mean number of jumps
+	// The series has spareTerms more than the most jumps between two states, of which more than
+	// mostJumps in a tick are less likely than LeastProb.
+	spareTerms, mostJumps = 9, 80
+)
+
+// Drivers implements [Law].
+func (c *Clock) Drivers() []int { return c.Gap[:] }
+
+// Check implements [Law].
+func (c *Clock) Check(drivers [][]float64, from int) error {
+	valid := 0.0
+	for t, gap := range drivers[0][from:] {
+		if gap == valid {
+			continue
+		}
+		if !(gap >= 0 && gap <= MostGap) || c.Rate == 0 && gap != math.Floor(gap) {
+			return &fault.Value{Position: from + t, Value: gap,
+				Problem: "is no gap in time; one is from 0 to 1e30, and whole unless time is continuous"}
+		}
+		valid = gap
+	}
+	return nil
+}
+
+func (c *Clock) mayMix() bool {
+	for i, row := range c.Transition {
+		for j, p := range row {
+			if p < wide.LeastMixing && (i != j || c.Rate == 0) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (c *Clock) open() generator {
+	n := len(c.Transition)
+	return &clockTables{Clock: c, n: n, series: make([]float64, n*n), spare: make([]float64, n*n)}
+}
+
+type clockTables struct {
+	*Clock
+	n      int
+	powers *powers // of A, or of the matrix of a tick
+	// terms has R⁰, R¹, R²... entry by entry: first all the powers of entry 0. termAdjoints is the gradient in them.
+	terms, termAdjoints []float64
+	poisson             []float64 // the weight of each term
+	series, spare       []float64
+	visits              []float64
+
+	leastMixingGap float64 // that has been seen
+}
+
+func (c *clockTables) build(m *work.Meter) {
+	base := slices.Concat(c.Transition...)
+	if c.Rate > 0 {
+		c.buildTerms(m, base)
+		base = slices.Clone(c.sumSeries(tick))
+		raiseToLeast(base)
+	}
+	c.powers, c.visits = newPowers(base, c.n), make([]float64, c.n)
+}
+
+func (c *clockTables) buildTerms(m *work.Meter, r []float64) {
+	all, reached, jumps := [][]float64{identity(c.n)}, identity(c.n), 0
+	for len(all) < min(jumps, mostJumps)+spareTerms {
+		next, before := make([]float64, len(r)), vec.Nonzeros(reached)
+		addProduct(next, all[len(all)-1], r, c.n)
+		floats.Add(reached, next)
+		if vec.Nonzeros(reached) > before {
+			jumps = len(all)
+		}
+		all = append(all, next)
+		m.Add(4 * c.n * len(r))
+	}
+	c.poisson, c.terms = make([]float64, len(all)), make([]float64, 0, len(all)*len(r))
+	for entry := range r {
+		for _, term := range all {
+			c.terms = append(c.terms, term[entry])
+		}
+	}
+}
+
+// sumSeries returns the matrix for a mean number of jumps up to a tick, and leaves its weights in poisson.
+func (c *clockTables) sumSeries(mean float64) []float64 {
+	weights, weight, total := c.poisson, 1.0, 0.0
+	for k := range weights {
+		weights[k] = weight
+		total += weight
+		weight *= mean / float64(k+1)
+	}
+	scale := 1 / total
+	for k := range weights {
+		weights[k] *= scale
+	}
+	for entry := range c.series {
+		sum := 0.0
+		for k, term := range c.terms[entry*len(weights):][:len(weights)] {
+			sum += weights[k] * term
+		}
+		c.series[entry] = sum
+	}
+	return c.series
+}
+
+// split returns the matrices of a gap's whole steps or ticks and of the rest. Either is nil if there is none.
+func (c *clockTables) split(m *work.Meter, gap float64) (whole *power, rest []float64) {
+	if c.powers == nil {
+		c.build(m)
+	}
+	ticks, fraction := gap, 0.0
+	if c.Rate > 0 {
+		ticks = math.Floor(gap * c.Rate / tick)
+		fraction = gap*c.Rate/tick - ticks
+	}
+	if ticks > 0 {
+		whole = c.powers.of(m, c.powers.clamp(m, ticks))
+	}
+	if fraction > 0 {
+		rest = c.sumSeries(fraction * tick)
+	}
+	m.Add(4 * (c.n + len(c.poisson)) * c.n * c.n)
+	return whole, rest
+}
+
+func (c *clockTables) fill(m *work.Meter, matrix, drivers []float64) {
+	switch whole, rest := c.split(m, drivers[0]); {
+	case whole == nil && rest == nil:
+		copy(matrix, identity(c.n))
+	case rest == nil:
+		copy(matrix, whole.matrix)
+		return
+	case whole == nil:
+		copy(matrix, rest)
+	default:
+		clear(matrix)
+		addProduct(matrix, whole.matrix, rest, c.n)
+	}
+	raiseToLeast(matrix)
+}
+
+// mixes looks at the least gap alone, since a longer one has no smaller entry.
+func (c *clockTables) mixes(m *work.Meter, drivers [][]float64) bool {
+	least := MostGap
+	for _, gap := range drivers[0][1:] {
+		if gap < least {
+			least = gap
+		}
+	}
+	if c.leastMixingGap > 0 && least >= c.leastMixingGap || len(drivers[0]) == 1 {
+		return true
+	}
+	c.fill(m, c.spare, []float64{least})
+	if slices.Min(c.spare) < wide.LeastMixing {
+		return false
+	}
+	c.leastMixingGap = least
+	return true
+}
+
+func (c *clockTables) count(m *work.Meter, weights, drivers []float64) {
+	whole, rest := c.split(m, drivers[0])
+	switch {
+	case whole == nil && rest == nil:
+		c.addVisits(weights, identity(c.n))
+	case rest == nil:
+		floats.Add(whole.gradient(), weights)
+		c.addVisits(weights, whole.matrix)
+	case whole == nil:
+		c.countSeries(weights)
+		c.addVisits(weights, rest)
+	default:
+		clear(c.spare)
+		addLeftAdjoint(c.spare, weights, rest, c.n)
+		floats.Add(whole.gradient(), c.spare)
+		c.addVisits(c.spare, whole.matrix)
+		clear(c.spare)
+		addRightAdjoint(c.spare, whole.matrix, weights, c.n)
+		c.countSeries(c.spare)
+	}
+}
+
+func (c *clockTables) addVisits(weights, matrix []float64) {
+	for i := range c.visits {
+		for j, p := range matrix[i*c.n:][:c.n] {
+			c.visits[i] += weights[i*c.n+j] * p
+		}
+	}
+}
+
+// countSeries takes the gradient in the latest series.
+func (c *clockTables) countSeries(g []float64) {
+	if c.termAdjoints == nil {
+		c.termAdjoints = make([]float64, len(c.terms))
+	}
+	for entry, x := range g {
+		adjoints := c.termAdjoints[entry*len(c.poisson):][:len(c.poisson)]
+		for k, weight := range c.poisson {
+			adjoints[k] += weight * x
+		}
+	}
+}
+
+// flush turns the gradient G in A or R into expected counts, by Fisher's identity. There were
+// A(i, j) G(i, j) transitions from i to j, and in continuous time i was held for G(i, i) / λ.
+func (c *clockTables) flush(m *work.Meter, counts *Counts) {
+	if c.powers == nil {
+		return
+	}
+	g := c.powers.takeGradient(m)
+	if c.Rate > 0 {
+		c.sumSeries(tick)
+		c.countSeries(g)
+		g = c.takeSeriesGradient(m)
+	}
+	for i, row := range c.Transition {
+		for j, p := range row {
+			if i == j && c.Rate > 0 {
+				p = 1 / c.Rate
+			}
+			if p > 0 { // elsewhere the gradient may be infinite
+				counts.Transition[i][j] += p * g[i*c.n+j]
+			}
+		}
+	}
+	floats.Add(counts.Visits, c.visits)
+	clear(c.visits)
+}
+
+func (c *clockTables) takeSeriesGradient(m *work.Meter) []float64 {
+	term := func(table []float64, k int) []float64 {
+		return vec.Generate(c.n*c.n, func(entry int) float64 { return table[entry*len(c.poisson)+k] })
+	}
+	r, g, later := term(c.terms, 1), make([]float64, c.n*c.n), make([]float64, c.n*c.n)
+	for k := len(c.poisson) - 1; k > 0; k-- {
+		own := term(c.termAdjoints, k)
+		addLeftAdjoint(own, later, r, c.n)
+		addRightAdjoint(g, term(c.terms, k-1), own, c.n)
+		later = own
+		m.Add(8 * c.n * len(g))
+	}
+	clear(c.termAdjoints)
+	return g
+}

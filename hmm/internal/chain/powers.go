@@ -1,0 +1,144 @@
+package chain
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+	"gonum.org/v1/gonum/floats"
+)
+
+// powers raises a stochastic matrix to whole exponents by squaring, and takes gradients back the same way.
+// No number in either is negative, so even the tiniest entries keep their digits.
+type powers struct {
+	n        int
+	squares  [][]float64 // the base to the power of 1, 2, 4...
+	adjoints [][]float64 // the gradient in each of those
+	// From the exponent settled on, the powers no longer change. Treating longer gaps as that long also
+	// spares EM a crawl, since the transitions that it imagines in a gap only repeat its last estimate.
+	settled float64
+
+	known map[float64]*power
+	order []*power // so that sums do not depend on the order of a map
+}
+
+type power struct {
+	exponent        float64
+	matrix, adjoint []float64
+}
+
+// mostKnownFloats bounds the memory of the powers that are kept.
+const mostKnownFloats = 1 << 18
+
+func newPowers(base []float64, n int) *powers {
+	return &powers{n: n, squares: [][]float64{base}, settled: math.Inf(1), known: map[float64]*power{}}
+}
+
+// clamp returns an exponent, or a lower one with the same power.
+func (p *powers) clamp(m *work.Meter, exponent float64) float64 {
+	for exponent < p.settled || exponent == 0 || p.settled == math.Inf(1) {
+		top := math.Ldexp(1, len(p.squares)-1)
+		if exponent < 2*top || p.settled == top {
+			return exponent
+		}
+		last := p.squares[len(p.squares)-1]
+		next := p.product(m, last, last)
+		if isSame(next, last) && isSame(p.product(m, last, p.squares[0]), last) {
+			p.settled = top
+		} else {
+			p.squares = append(p.squares, next)
+		}
+	}
+	return p.settled
+}
+
+func isSame(a, b []float64) bool {
+	return slices.EqualFunc(a, b, func(x, y float64) bool { return math.Abs(x-y) <= 1e-13*y })
+}
+
+// product rescales the rows, whose rounding would otherwise double with each squaring.
+func (p *powers) product(m *work.Meter, a, b []float64) []float64 {
+	matrix := make([]float64, len(a))
+	addProduct(matrix, a, b, p.n)
+	for row := range slices.Chunk(matrix, p.n) {
+		vec.Divide(row, vec.Sum(row))
+	}
+	raiseToLeast(matrix)
+	m.Add(4 * p.n * len(a))
+	return matrix
+}
+
+// factors returns the squares whose product is a power, and that product up to each.
+func (p *powers) factors(m *work.Meter, exponent float64) (levels []int, prefixes [][]float64) {
+	for exponent > 0 {
+		level := math.Ilogb(exponent)
+		prefix := p.squares[level]
+		if levels != nil {
+			prefix = p.product(m, prefixes[len(prefixes)-1], prefix)
+		}
+		levels, prefixes = append(levels, level), append(prefixes, prefix)
+		exponent -= math.Ldexp(1, level)
+	}
+	return levels, prefixes
+}
+
+// of takes a result of clamp that is not 0.
+func (p *powers) of(m *work.Meter, exponent float64) *power {
+	if found := p.known[exponent]; found != nil {
+		return found
+	}
+	if len(p.order)*(p.n*p.n+16) > mostKnownFloats {
+		p.forget(m)
+	}
+	_, prefixes := p.factors(m, exponent)
+	found := &power{exponent: exponent, matrix: prefixes[len(prefixes)-1]}
+	p.known[exponent], p.order = found, append(p.order, found)
+	return found
+}
+
+// gradient returns where the gradient in a power is added up.
+func (w *power) gradient() []float64 {
+	if w.adjoint == nil {
+		w.adjoint = make([]float64, len(w.matrix))
+	}
+	return w.adjoint
+}
+
+// forget hands the gradient of each known power on to its factors.
+func (p *powers) forget(m *work.Meter) {
+	for _, known := range p.order {
+		if known.adjoint == nil {
+			continue
+		}
+		for len(p.adjoints) < len(p.squares) {
+			p.adjoints = append(p.adjoints, make([]float64, p.n*p.n))
+		}
+		levels, prefixes := p.factors(m, known.exponent)
+		g := known.adjoint
+		for k := len(levels) - 1; k > 0; k-- {
+			addRightAdjoint(p.adjoints[levels[k]], prefixes[k-1], g, p.n)
+			earlier := make([]float64, len(g))
+			addLeftAdjoint(earlier, g, p.squares[levels[k]], p.n)
+			g = earlier
+			m.Add(8 * p.n * len(g))
+		}
+		floats.Add(p.adjoints[levels[0]], g)
+	}
+	clear(p.known)
+	p.order = nil
+}
+
+// takeGradient returns the gradient in the base, and starts again from nothing.
+func (p *powers) takeGradient(m *work.Meter) []float64 {
+	p.forget(m)
+	g := make([]float64, p.n*p.n)
+	for level, own := range slices.Backward(p.adjoints) {
+		addLeftAdjoint(own, g, p.squares[level], p.n)
+		addRightAdjoint(own, p.squares[level], g, p.n)
+		g = own
+		m.Add(8 * p.n * len(g))
+	}
+	p.adjoints = nil
+	return g
+}

@@ -1,0 +1,91 @@
+package chain
+
+import (
+	"math"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+// A Duration is the length of a stay: 1 plus a negative binomial number with a mean of Mean − 1.
+type Duration struct{ Mean, Size float64 }
+
+// Limits on a duration, and on how far the age in a state is followed.
+const (
+	MostMeanStay, LeastStaySize = 1e9, 1e-3
+	// MostAges bounds the stays that a duration makes likely, and MostRareAges those that only the data do.
+	MostAges, MostRareAges = 1 << 16, 1 << 12
+
+	rareStay = 1e-9
+)
+
+// ratio returns P(k + 1) / P(k) for the negative binomial number.
+func (d Duration) ratio(k float64) float64 {
+	return (k + d.Size) / (d.Mean - 1 + d.Size) * (d.Mean - 1) / (k + 1)
+}
+
+func (d Duration) logProb(k float64) float64 {
+	extra := d.Mean - 1
+	return stats.LogRisingRatio(d.Size, k) + k*math.Log(extra) - stats.LogFactorial(k) -
+		(d.Size+k)*math.Log1p(extra/d.Size)
+}
+
+// Hazards sets ending and lasting to the chances that a stay ends, and that it does not, after 1, 2, 3... steps.
+// They follow from R(k) = P(k or more) / P(k) = 1 + ratio(k) R(k + 1), which is stable from the end backward.
+func (d Duration) Hazards(m *work.Meter, ending, lasting []float64) {
+	if d.Mean == 1 {
+		for k := range ending {
+			ending[k], lasting[k] = 1, 0
+		}
+		return
+	}
+	r := d.survivalRatio(m, len(ending))
+	for k := len(ending) - 1; k >= 0; k-- {
+		odds := d.ratio(float64(k)) * r
+		r = 1 + odds
+		ending[k], lasting[k] = max(1/r, LeastProb), max(1/(1+1/odds), LeastProb)
+	}
+	m.AddNumbers(4 * len(ending))
+}
+
+// survivalRatio sums whichever side of k loses no digits and ends soon.
+func (d Duration) survivalRatio(m *work.Meter, k int) float64 {
+	if survival, _ := d.survival(m, k, 0); survival > 1e-3 {
+		return survival * math.Exp(-d.logProb(float64(k)))
+	}
+	total := 1.0
+	for term := 1.0; term > 1e-18*total; k++ {
+		term *= d.ratio(float64(k))
+		total += term
+		m.AddNumbers(2)
+	}
+	return total
+}
+
+// survival returns P(k or more), or stops at an earlier k where that is below least.
+func (d Duration) survival(m *work.Meter, most int, least float64) (survival float64, k int) {
+	prob := 0.0
+	for survival = 1; k < most && survival >= least; k++ {
+		if prob < 1e-200 { // which the recurrence could not raise again
+			prob = math.Exp(d.logProb(float64(k)))
+		}
+		survival -= prob
+		prob *= d.ratio(float64(k))
+		m.AddNumbers(4)
+	}
+	return survival, k
+}
+
+// likelyAges returns the age that a stay rarely reaches, or one more than [MostAges].
+func (d Duration) likelyAges(m *work.Meter) int {
+	if d.Mean == 1 {
+		return 1
+	}
+	_, k := d.survival(m, MostAges, rareStay)
+	return k + 1
+}
+
+// Sample draws the length of a stay.
+func (d Duration) Sample(rng *stats.Random) float64 {
+	return 1 + rng.Poisson((d.Mean-1)*(rng.Gamma(min(d.Size, 1e15))/min(d.Size, 1e15)))
+}

@@ -1,0 +1,249 @@
+package chain
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+// Varying is the chain of a [Law] over one sequence. It takes each stretch of steps with equal drivers
+// as a chain of one matrix, so regular rows run at the speed of a plain model. It serves one goroutine.
+type Varying struct {
+	Markov // as it is for this sequence
+	// Drivers has a series for each of the law's. The values at a step lead into that step.
+	Drivers [][]float64
+
+	plan      *Markov
+	generator generator
+	key       []float64
+	matrices  []*stepMatrix // by a hash of their drivers
+	version   int           // of the law, which tells stale matrices
+
+	part         kernel.Sweep
+	extendedPart ExtendedSweep
+}
+
+// Bind readies the chain for a plan with a law, once Drivers is set for a sequence of one step or more.
+func (v *Varying) Bind(m *work.Meter, plan *Markov) error {
+	if v.plan != plan {
+		v.open(plan)
+	}
+	if err := plan.Law.Check(v.Drivers, 1); err != nil {
+		return err
+	}
+	v.Markov = *plan
+	v.Chain, v.Sparse = v, false
+	if plan.Mixing && !v.generator.mixes(m, v.Drivers) {
+		v.Mixing = false
+		v.Start = v.NewVector(plan.Start.Extended)
+	}
+	return nil
+}
+
+func (v *Varying) open(plan *Markov) {
+	// Parts of a sequence have plans of their own, but one law.
+	if v.plan == nil || v.plan.Law != plan.Law {
+		v.generator, v.key = plan.Law.open(), make([]float64, len(v.Drivers))
+		v.version++
+	}
+	if count := max(2, 1<<12/(plan.Kernels.Stride*plan.Kernels.Stride)); len(v.matrices) != count {
+		v.matrices = make([]*stepMatrix, count)
+	}
+	v.plan = plan
+}
+
+// stretch returns the end of the steps from lo up to hi that have the drivers of the first, and sets key to those.
+// The sequence's first and last transitions also stand for those just outside it.
+func stretch(key []float64, drivers [][]float64, lo, hi int) (end int) {
+	last := len(drivers[0]) - 1
+	at := min(max(lo, 1), last)
+	end = min(hi, last+1)
+	for k, values := range drivers {
+		key[k] = values[at]
+		same := at + 1
+		for same < end && values[same] == key[k] {
+			same++
+		}
+		end = min(end, same)
+	}
+	if end > last {
+		return hi
+	}
+	return end
+}
+
+// into returns the transitions into step lo, and the end of the steps up to hi that share them.
+func (v *Varying) into(m *work.Meter, lo, hi int) (_ oneMatrix, end int) {
+	if len(v.Drivers[0]) == 1 { // there is no transition, and its drivers may be missing
+		return v.plan.Chain, hi
+	}
+	end = stretch(v.key, v.Drivers, lo, hi)
+	return v.matrixOf(m), end
+}
+
+// backInto is [Varying.into] for the step before hi, with the first of the steps from lo on that share them.
+func (v *Varying) backInto(m *work.Meter, lo, hi int) (_ oneMatrix, first int) {
+	matrix, _ := v.into(m, hi-1, hi)
+	if len(v.Drivers[0]) == 1 {
+		return matrix, lo
+	}
+	first = max(lo, 1)
+	for k, values := range v.Drivers {
+		same := min(hi-1, len(values))
+		for same > first && values[same-1] == v.key[k] {
+			same--
+		}
+		first = max(first, same)
+	}
+	if first == 1 {
+		return matrix, lo
+	}
+	return matrix, first
+}
+
+// matrixOf returns that of the key. It is valid until the next call.
+func (v *Varying) matrixOf(m *work.Meter) oneMatrix {
+	if clock, ok := v.Law.(*Clock); ok && clock.Rate == 0 && v.key[0] == 1 {
+		return v.plan.Chain
+	}
+	var hash uint64
+	for _, x := range v.key {
+		hash = (hash ^ math.Float64bits(x) ^ math.Float64bits(x)>>32) * 0x9e3779b97f4a7c15
+	}
+	slot := &v.matrices[hash>>32*uint64(len(v.matrices))>>32]
+	if *slot == nil {
+		*slot = new(stepMatrix)
+	}
+	if s := *slot; s.version != v.version || !slices.Equal(s.key, v.key) {
+		s.reset(v.Kernels)
+		v.generator.fill(m, s.probs, v.key)
+		s.version, s.key = v.version, append(s.key[:0], v.key...)
+	}
+	return *slot
+}
+
+// each visits the stretches of a sweep in the order that it runs. A step of a forward sweep
+// is followed by the transition out of it, and one of a reverse sweep by that into it.
+func (v *Varying) each(m *work.Meter, at, steps int, reverse bool, visit func(matrix oneMatrix, lo, hi int)) {
+	for lo := 0; lo < steps && !reverse; {
+		matrix, end := v.into(m, at+1+lo, at+1+steps)
+		visit(matrix, lo, end-at-1)
+		lo = end - at - 1
+	}
+	for hi := steps; hi > 0 && reverse; {
+		matrix, first := v.backInto(m, at, at+hi)
+		visit(matrix, first-at, hi)
+		hi = first - at
+	}
+}
+
+// narrow returns the part of a sweep from one step up to another.
+func (v *Varying) narrow(s *kernel.Sweep, lo, hi int) *kernel.Sweep {
+	p, offset := &v.part, lo*v.Kernels.Stride
+	if s.InPlace {
+		offset = 0
+	}
+	p.Table, p.Rows, p.Before, p.After = s.Table, s.Rows[lo:hi], s.Before[offset:], s.After[offset:]
+	p.Reverse, p.InPlace = s.Reverse, s.InPlace
+	return p
+}
+
+// Sum implements [Chain].
+func (v *Varying) Sum(m *work.Meter, at int, s *kernel.Sweep) {
+	s.Exponent, s.Least = 0, math.Inf(1)
+	v.each(m, at, len(s.Rows), s.Reverse, func(matrix oneMatrix, lo, hi int) {
+		part := v.narrow(s, lo, hi)
+		part.Scales = s.Scales[lo:hi]
+		matrix.Sum(m, 0, part)
+		s.Exponent += part.Exponent
+		if part.Least < s.Least {
+			s.Least = part.Least
+		}
+	})
+}
+
+// SumBoth implements [Chain].
+func (v *Varying) SumBoth(m *work.Meter, forwardAt, backwardAt int, f, b *kernel.Sweep) {
+	steps := len(f.Rows)
+	if back, end := v.into(m, backwardAt, backwardAt+steps); end == backwardAt+steps && len(v.key) == 1 {
+		key := v.key[0]
+		if _, end := v.into(m, forwardAt+1, forwardAt+1+steps); end == forwardAt+1+steps && v.key[0] == key {
+			back.SumBoth(m, 0, 0, f, b)
+			return
+		}
+	}
+	v.Sum(m, backwardAt, b)
+	v.Sum(m, forwardAt, f)
+}
+
+// SumExtended implements [Chain].
+func (v *Varying) SumExtended(m *work.Meter, at int, s *ExtendedSweep) {
+	v.each(m, at, len(s.Rows), s.Reverse, func(matrix oneMatrix, lo, hi int) {
+		p := &v.extendedPart
+		*p = *s
+		p.Rows, p.Levels = s.Rows[lo:hi], s.Levels[lo:hi]
+		p.Before, p.After = s.Before[lo*s.Advance:], s.After[lo*s.Advance:]
+		matrix.SumExtended(m, 0, p)
+		s.LogScale, s.Halo = p.LogScale, p.Halo
+	})
+}
+
+// NeedsExtended implements [Chain].
+func (v *Varying) NeedsExtended(*work.Meter) bool { return false }
+
+// Max implements [Chain].
+func (v *Varying) Max(m *work.Meter, at int, s *kernel.Sweep) {
+	v.each(m, at, len(s.Rows), false, func(matrix oneMatrix, lo, hi int) { matrix.Max(m, 0, v.narrow(s, lo, hi)) })
+}
+
+// Trace implements [Chain].
+func (v *Varying) Trace(m *work.Meter, at int, s *kernel.Sweep, path []int32, state int) {
+	if v.Kernels.HasBackpointers() {
+		v.Kernels.Trace(path, s, nil, state)
+		return
+	}
+	v.each(m, at+1, len(path), true, func(matrix oneMatrix, lo, hi int) {
+		v.part.Before, v.part.After = s.Before[lo*v.Kernels.Stride:], s.After[lo*v.Kernels.Stride:]
+		matrix.Trace(m, 0, &v.part, path[lo:hi], state)
+		state = int(path[lo])
+	})
+}
+
+// Predecessors implements [Chain]. Position -1 is that of an earlier belief.
+func (v *Varying) Predecessors(m *work.Meter, at int) (*Edges, int) {
+	for k, values := range v.Drivers {
+		v.key[k] = values[at+1]
+	}
+	edges, _ := v.matrixOf(m).Predecessors(m, 0)
+	return edges, at
+}
+
+// Row sets dst to the transitions from a state into step t.
+func (v *Varying) Row(m *work.Meter, dst []float64, state, t int) {
+	if matrix, _ := v.into(m, t, t+1); matrix == v.plan.Chain {
+		copy(dst, v.Law.(*Clock).Transition[state])
+	} else {
+		copy(dst, matrix.(*stepMatrix).probs[state*v.States:])
+	}
+}
+
+// Held bounds the bytes that it holds.
+func (v *Varying) Held() int {
+	if v.plan == nil {
+		return 0
+	}
+	return int(VaryingBytes(v.States))
+}
+
+// VaryingBytes bounds the memory of one goroutine's tables for a law.
+func VaryingBytes(states int) float64 {
+	return 1<<20 + 8*400*float64(kernel.Stride(states)*kernel.Stride(states))
+}
+
+// Release lets go of the law and the sequence.
+func (v *Varying) Release() {
+	clear(v.Drivers)
+	*v = Varying{Drivers: v.Drivers[:0], matrices: v.matrices, version: v.version}
+}
