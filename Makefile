@@ -58,7 +58,7 @@ accuracy: library
 	$(PYTHON) cmd/bench/accuracy.py
 
 dist:
-	cmd/package/dist.sh $(PYTHON)
+	cmd/package/dist.sh $(TOOLS)
 
 clean:
 	rm -rf dist

@@ -117,6 +117,15 @@ var hosts = []host{
 	{"system python", runInPython},
 }
 
+// HMM_OTHER_HOST is a command that runs testdata/hosts/run_script.c with a packaged library, perhaps under an emulator.
+func init() {
+	if command := strings.Fields(os.Getenv("HMM_OTHER_HOST")); len(command) > 0 {
+		hosts = []host{{"other", func(t *testing.T, database string, statements []string) []string {
+			return strings.Split(run(t, strings.Join(statements, separator), append(command, database)...), separator)
+		}}}
+	}
+}
+
 func (h host) check(t *testing.T, database string, script []statement) {
 	t.Helper()
 	var statements []string
@@ -190,9 +199,11 @@ func runInPython(t *testing.T, database string, statements []string) []string {
 
 func TestFork(t *testing.T) {
 	python := systemPython(t)
-	output := run(t, "", python, "testdata/hosts/fork.py", library())
-	if strings.Count(output, "load it only after forking") != 4 || !strings.Contains(output, "parent: -0.69") {
-		t.Errorf("each of four calls in the child must be refused, and the parent must go on:\n%s", output)
+	const refusal = "…load it only after forking…\n"
+	want := "open files: 256\n" + strings.Repeat(refusal, 3) + "children: 200\ngrandchild: True\n" + refusal +
+		"parent: True\n"
+	if output := run(t, "", python, "testdata/hosts/fork.py", library()); !matches(want, output) {
+		t.Errorf("new connections must work, and inherited ones be refused, as must a library that is gone:\n%s", output)
 	}
 }
 

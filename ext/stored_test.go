@@ -44,7 +44,7 @@ func TestSchema1WorksUntilUpgraded(t *testing.T) {
 	db := open(t, path)
 	const documents = "SELECT group_concat(hmm_model(id)) FROM hmm_models"
 	db.MustExec("INSERT INTO hmm_save VALUES ('copy', 'tagger')")
-	const timed = "INSERT INTO hmm_save VALUES ('timed', json_set(hmm_model('tagger'), '$.step', 1))"
+	const timed = "INSERT INTO hmm_save VALUES ('timed', json_set(hmm_model('mixed'), '$.step', 1))"
 	if _, err := db.Exec(timed); err == nil || !strings.Contains(err.Error(), "run SELECT hmm_init() to upgrade") {
 		t.Errorf("saving a step that the tables cannot hold gives %v", err)
 	}

@@ -109,5 +109,5 @@ func EstimateSize(states, nonzeroTransitions int, shapes []Shape) float64 {
 	}))
 }
 
-// Kernel names the instruction set in use: "avx512", "avx2" or "portable".
+// Kernel names the instruction set in use: "avx512", "avx2", "neon" or "portable".
 func Kernel() string { return kernel.Best().String() }

@@ -269,7 +269,7 @@ func drawScenario(t *rapid.T, states, length *rapid.Generator[int]) scenario {
 		}
 	}
 	seq := g.sequence(length.Draw(t, "length"), kinds)
-	level := kernel.Level(rapid.IntRange(0, int(kernel.Best())).Draw(t, "level"))
+	level := rapid.SampledFrom(kernel.Levels).Draw(t, "level")
 	return scenario{must(modelOf(model.CompileFor(new(work.Meter), p.internal(), level))), newOracle(p, seq), seq}
 }
 

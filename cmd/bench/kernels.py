@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from harness import ROOT, agree, connect, fastest, in_turns, judged, ratio, row, scalar, table
+from harness import ROOT, agree, connect, fastest, in_turns, judged, ratio, row, scalar, table, times
 from hmmlearn import _hmmc
 from workload import SYMBOLS, Workload
 
@@ -30,10 +30,10 @@ def go_benchmark(binary: Path, name: str, case: Path | None = None) -> str:
     return subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
 
 
-def ours(tools: Path, document: dict[str, Any], obs: list[int]) -> Timings:
+def ours(tools: Path, document: dict[str, Any], obs: list[int], build: str = "hmm.test") -> Timings:
     case = tools / "case.json"
     case.write_text(json.dumps(document | {"obs": obs}))
-    output = go_benchmark(tools / "hmm.test", "Case", case)
+    output = go_benchmark(tools / build, "Case", case)
     results = re.findall(r"(\S+) ns/step.*?answer (\S+)", output, re.DOTALL)
     return {name: (float(ns), float(answer)) for name, (ns, answer) in zip(ALGORITHMS, results, strict=True)}
 
@@ -87,12 +87,28 @@ def against_peers(tools: Path) -> None:
         for name in ALGORITHMS:
             for peer in peers:
                 agree(mine[name][1], peer[name][1], name)
-            times = [timings[name][0] for timings in (mine, *peers)]
+            took = [timings[name][0] for timings in (mine, *peers)]
             cells += [
-                " / ".join(f"{t:,.1f}" for t in times),
-                ratio(min(times[1:]) / times[0], 5 if states >= 8 else 2 if states == 2 else 0),
+                " / ".join(f"{t:,.1f}" for t in took),
+                ratio(min(took[1:]) / took[0], 5 if states >= 8 else 2 if states == 2 else 0),
             ]
         row(cells)
+
+
+def portable() -> None:
+    table("Portable Go against hmmlearn's loops: ratios of speeds", "States", "Forward", "Viterbi", "E-step")
+    with tempfile.TemporaryDirectory() as folder:
+        tools = Path(folder)
+        subprocess.run(["go", "test", "-c", "-tags=purego", "-o", tools / "portable", "./hmm"], cwd=ROOT, check=True)
+        for states in (2, 5, 8, 17, 64, 256):
+            workload = Workload.random("categorical", states)
+            obs = draw(workload.document, 10_000 if states < 256 else 2_000)
+            mine, peer = best_timings(
+                partial(ours, tools, workload.document, obs, "portable"), partial(hmmlearn, workload, obs)
+            )
+            for name in ALGORITHMS:
+                agree(mine[name][1], peer[name][1], name)
+            row([states, *(times(peer[name][0] / mine[name][0]) for name in ALGORITHMS)])
 
 
 def against_peak(tools: Path) -> None:

@@ -6,6 +6,7 @@ import sys
 import against_python
 import hmmlearn
 import in_sqlite
+import instructions
 import kernels
 import other_paths
 import real_time
@@ -24,6 +25,8 @@ SECTIONS = {
     "searches": searches.searches,
     "iterations": searches.iterations,
     "kernels": kernels.kernels,
+    "instructions": instructions.instructions,
+    "portable": kernels.portable,
     "json": in_sqlite.against_json,
     "families": in_sqlite.families,
     "steps": in_sqlite.steps,

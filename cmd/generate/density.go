@@ -77,7 +77,7 @@ func (v vector) exp() {
 		VFNMADD231PD(low, k, r)
 		series := v.constant(1 / factorial(degree))
 		for power := degree - 1; power >= 0; power-- {
-			VFMADD213PD(v.constant(1/factorial(power)), r, series)
+			series = v.addProduct(v.constant(1/factorial(power)), r, series)
 		}
 		result := v.apply(VPADDQ, v.apply(VPSLLQ, U8(52), shifted), series)
 		if v == 8 {
@@ -115,9 +115,9 @@ func (v vector) log() {
 		s := v.apply(VDIVPD, v.apply(VADDPD, one, m), v.apply(VSUBPD, one, m))
 		square, series := v.apply(VMULPD, s, s), v.constant(2.0/(2*terms+1))
 		for term := terms - 1; term >= 0; term-- {
-			VFMADD213PD(v.constant(2/float64(2*term+1)), square, series)
+			series = v.addProduct(v.constant(2/float64(2*term+1)), square, series)
 		}
-		VFMADD213PD(v.apply(VSUBPD, x, x), s, series) // which keeps NaN
+		series = v.addProduct(v.apply(VSUBPD, x, x), s, series) // which keeps NaN
 		VFMADD231PD(v.constant(math.Ln2), k, series)
 		VMOVUPD(series, at(dst, 0))
 		ADDQ(U8(v.bytes()), src)

@@ -2,11 +2,24 @@
 // its own so that users of the library do not depend on avo.
 package main
 
-import . "github.com/mmcloughlin/avo/build"
+import (
+	"flag"
+
+	. "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/pass"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/generate/neon"
+)
+
+var forNEON = flag.Bool("neon", false, "translate the kernels for arm64")
 
 func main() {
+	flag.Parse()
 	ConstraintExpr("!purego")
-	for _, v := range []vector{2, 4, 8} {
+	widest := vector(8)
+	if *forNEON {
+		widest, pass.Compile = 4, neon.Compile
+	}
+	for v := vector(2); v <= widest; v *= 2 {
 		for states := max(3, int(v)/2+1); states <= int(v); states++ {
 			v.sumSmall(states)
 			v.sumBoth(states)
@@ -23,24 +36,30 @@ func main() {
 	vector(2).sumBoth(2)
 	maxOfTwo()
 	vector(4).outer("outerTiled4", 8)
-	for _, v := range []vector{4, 8} {
+	for v := vector(4); v <= widest; v *= 2 {
 		v.sumTiled()
 		v.maxTiled()
 		v.trace()
-		v.band()
-		v.flow()
 		v.exp()
 		v.log()
-		for states := 2; states <= 8; states++ {
-			l := lanes{v, states}
-			l.forward()
-			l.backward()
-			l.normals()
-			l.normalize()
-			l.moments()
+		if !*forNEON {
+			v.onlyOnAMD64()
 		}
-		v.peak("peakSum", v.multiplyAdd)
-		v.peak("peakMax", v.addMax)
 	}
 	Generate()
+}
+
+func (v vector) onlyOnAMD64() {
+	v.band()
+	v.flow()
+	for states := 2; states <= 8; states++ {
+		l := lanes{v, states}
+		l.forward()
+		l.backward()
+		l.normals()
+		l.normalize()
+		l.moments()
+	}
+	v.peak("peakSum", v.multiplyAdd)
+	v.peak("peakMax", v.addMax)
 }

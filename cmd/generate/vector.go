@@ -69,6 +69,12 @@ func (v vector) apply(instruction func(...Op), a, b Op) reg.VecVirtual {
 	return r
 }
 
+// addProduct adds a × b to total, which it returns.
+func (v vector) addProduct(total, a, b reg.VecVirtual) reg.VecVirtual {
+	VFMADD231PD(a, b, total)
+	return total
+}
+
 // fold combines registers as a tree, for the shortest chain of dependencies.
 func (v vector) fold(instruction func(...Op), terms []reg.VecVirtual) reg.VecVirtual {
 	if len(terms) == 1 {

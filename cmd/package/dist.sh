@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# Builds the archives, the wheel and the npm package into dist/. Its argument is a Python that has hatchling.
+# Builds an archive and a wheel for each platform, and one npm package, into dist/.
+# Its argument is the folder of the tools that make tools installs.
 set -euo pipefail
-python=$1
+tools=$1
 cd "$(dirname "$0")/../.."
 mkdir -p dist
 dist=$PWD/dist
@@ -9,40 +10,47 @@ stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 version=$(sed -n 's/^const Version = "\(.*\)"$/\1/p' ext/ext.go)
 rm -f dist/sqlite-hmm-* dist/sqlite_hmm-* dist/SHA256SUMS
+[ -x "$tools/bin/zig" ] || { echo "make dist needs zig; run make tools" >&2; exit 1; }
+cp -R ext/node "$stage/node"
 
-archive() {
-  local os=$1 arch=$2 compiler=$3 library=$4 suffix=${5:-}
-  local name=sqlite-hmm-$version-$os-$arch
-  local build=(env CGO_ENABLED=1 GOOS="$os" GOARCH="$arch" CC="$compiler" go build -trimpath -ldflags '-s -w')
-  command -v "$compiler" >/dev/null || { echo "make dist needs $compiler; docs/development.md lists the packages" >&2; exit 1; }
-  "${build[@]}" -buildmode=c-shared -o "$stage/$name/$library" ./cmd/libhmm
-  "${build[@]}" -o "$stage/$name/sqlite-hmm$suffix" ./cmd/sqlite-hmm
-  cp -R README.md CHANGELOG.md docs "$stage/$name"
+# Go's linker asks for these on macOS, though nothing here calls them. Empty stubs spare the need for Apple's SDK.
+stub() {
+  mkdir -p "$(dirname "$stage/macos/$1")"
+  printf -- "--- !tapi-tbd\ntbd-version: 4\ntargets: [ x86_64-macos, arm64-macos ]\ninstall-name: '%s'\n...\n" "$2" >"$stage/macos/$1"
+}
+stub libresolv.tbd /usr/lib/libresolv.9.dylib
+stub CoreFoundation.framework/CoreFoundation.tbd /System/Library/Frameworks/CoreFoundation.framework/Versions/A/CoreFoundation
+
+# Its arguments: Go's names for the platform, zig's, the wheel's, Node's, and the library's.
+package() {
+  local os=$1 arch=$2 target=$3 wheel=$4 node=$5 library=$6
+  local name=sqlite-hmm-$version-$os-$arch program=sqlite-hmm flags='-s -w'
+  [ "$os" = windows ] && program+=.exe
+  [ "$os" = darwin ] && flags+=" -extldflags '-L$stage/macos -F$stage/macos'"
+  local build=(env CGO_ENABLED=1 GOOS="$os" GOARCH="$arch" CC="$tools/bin/zig cc -target $target"
+    go build -trimpath -tags netgo,osusergo -ldflags "$flags")
+  "${build[@]}" -buildmode=c-shared -o "$stage/$os-$arch/$library" ./cmd/libhmm
+  "${build[@]}" -o "$stage/$os-$arch/$program" ./cmd/sqlite-hmm
+
+  mkdir -p "$stage/$name" "$stage/node/lib/$node"
+  cp -R "$stage/$os-$arch"/{"$library","$program"} README.md CHANGELOG.md docs examples "$stage/$name"
+  cp "$stage/$name/$library" "$stage/node/lib/$node"
   if [ "$os" = windows ]; then
-    (cd "$stage" && zip -qr "$dist/$name.zip" "$name")
+    (cd "$stage" && "$tools/bin/python" -m zipfile --create "$dist/$name.zip" "$name")
   else
     tar -C "$stage" -czf "dist/$name.tar.gz" "$name"
   fi
+  HMM_WHEEL_LIBRARY=$stage/$name/$library HMM_WHEEL_PLATFORM=$wheel \
+    "$tools/bin/python" -m pip wheel --quiet --no-deps --no-build-isolation --wheel-dir dist ./ext/python
 }
 
-host_os=$(go env GOHOSTOS) host_arch=$(go env GOHOSTARCH)
-if [ "$host_os" = darwin ]; then
-  archive darwin "$host_arch" cc hmm.dylib
-else
-  archive linux amd64 x86_64-linux-gnu-gcc hmm.so
-  archive linux arm64 aarch64-linux-gnu-gcc hmm.so
-  archive windows amd64 x86_64-w64-mingw32-gcc hmm.dll .exe
-fi
+package linux amd64 x86_64-linux-gnu.2.17 manylinux_2_17_x86_64.manylinux2014_x86_64 linux-x64 hmm.so
+package linux arm64 aarch64-linux-gnu.2.17 manylinux_2_17_aarch64.manylinux2014_aarch64 linux-arm64 hmm.so
+package windows amd64 x86_64-windows-gnu win_amd64 win32-x64 hmm.dll
+package darwin arm64 aarch64-macos.12.0 macosx_12_0_arm64 darwin-arm64 hmm.dylib
+package darwin amd64 x86_64-macos.12.0 macosx_12_0_x86_64 darwin-x64 hmm.dylib
 
-"$python" -m pip wheel --quiet --no-deps --no-build-isolation --wheel-dir dist ./ext/python
-
-cp -R ext/node "$stage/node"
-cp "$stage/sqlite-hmm-$version-$host_os-$host_arch"/hmm.* "$stage/node"
-(
-  cd "$stage/node"
-  npm pkg set version="$version" "os[0]=$(node -p process.platform)" "cpu[0]=$(node -p process.arch)"
-  npm pack --silent --pack-destination "$dist" >/dev/null
-)
+(cd "$stage/node" && npm pkg set version="$version" && npm pack --silent --pack-destination "$dist" >/dev/null)
 
 cd dist
 shasum -a 256 sqlite-hmm-* sqlite_hmm-* | tee SHA256SUMS

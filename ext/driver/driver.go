@@ -11,12 +11,15 @@ package driver
 
 // // mattn/go-sqlite3 compiles SQLite into the program.
 // int sqlite3_auto_extension(void (*entry)(void));
+// int sqlite3_compileoption_used(const char *option);
+// static int omits_extensions(void) { return sqlite3_compileoption_used("OMIT_LOAD_EXTENSION"); }
 import "C"
 
 import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -86,7 +89,13 @@ func (c *connector) Connect(context.Context) (driver.Conn, error) { return c.Ope
 
 func (c *connector) Driver() driver.Driver { return c }
 
+var errNoExtensions = errors.New("this program's SQLite was built without the interface for extensions, " +
+	"through which the hmm functions call it; build without the tag sqlite_omit_load_extension")
+
 func (c *connector) Open(path string) (conn driver.Conn, err error) {
+	if C.omits_extensions() != 0 {
+		return nil, errNoExtensions
+	}
 	// Registering again does nothing, and undoes another package's sqlite3_reset_auto_extension.
 	if code := C.sqlite3_auto_extension((*[0]byte)(sqlite.GatedEntry())); code != 0 {
 		return nil, sqlite3.ErrNo(code)

@@ -1,5 +1,6 @@
-"""Compiles the library into the wheel, which needs Go and a C compiler."""
+"""Puts the library into the wheel: one that is already built for a platform, or else one compiled for this machine."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -13,17 +14,21 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 class CompileLibrary(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        self.folder = tempfile.TemporaryDirectory()
+        if "HMM_WHEEL_LIBRARY" in os.environ:
+            library, platform = Path(os.environ["HMM_WHEEL_LIBRARY"]), os.environ["HMM_WHEEL_PLATFORM"]
+        else:
+            library, platform = self.compile(), sysconfig.get_platform().replace("-", "_").replace(".", "_")
+        build_data["force_include"][str(library)] = f"sqlite_hmm/{library.name}"
+        build_data.update(pure_python=False, tag=f"py3-none-{platform}")
+
+    def compile(self) -> Path:
         if shutil.which("go") is None:
             raise SystemExit("building sqlite-hmm needs Go and a C compiler; install them, or install a built wheel")
-        self.folder = tempfile.TemporaryDirectory()
-        name = "hmm" + {"darwin": ".dylib", "win32": ".dll"}.get(sys.platform, ".so")
-        library = Path(self.folder.name, name)
+        library = Path(self.folder.name, "hmm" + {"darwin": ".dylib", "win32": ".dll"}.get(sys.platform, ".so"))
         command = ["go", "build", "-trimpath", "-ldflags=-s -w", "-buildmode=c-shared", f"-o={library}", "./cmd/libhmm"]
         subprocess.run(command, cwd=Path(self.root).parents[1], check=True)
-
-        platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
-        build_data["force_include"][str(library)] = f"sqlite_hmm/{name}"
-        build_data.update(pure_python=False, tag=f"py3-none-{platform}")
+        return library
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self.folder.cleanup()

@@ -99,6 +99,7 @@ func FuzzOptions(f *testing.F) {
 		if o.Init != nil || o.Freeze != 0 {
 			o.Options.Init, o.Components = start.Model, 0
 		}
+		o.Time, o.Durations = hmm.Ordered, o.Durations && o.States > 1 && !o.Stationary
 		o.Shapes, o.States, o.UpToStates = start.Shapes(), max(1, min(o.States, 3)), min(o.UpToStates, 3)
 		o.MaxIter, o.Restarts, o.Components, o.Threads = min(o.MaxIter, 3), 2, min(o.Components, 3), 1
 		if _, report, err := hmm.Fit(data, o.Options); err != nil || math.IsNaN(report.LogLikelihood) {

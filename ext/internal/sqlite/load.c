@@ -12,7 +12,7 @@ volatile int bridge_forked;
 
 const char bridge_fork_message[] =
     "this process was forked after the extension was loaded, and the extension's threads did not survive; "
-    "load it only after forking, or start workers with spawn or exec";
+    "on Linux, open a new connection and load it there; otherwise load it only after forking, or start workers with spawn or exec";
 
 // The Go runtime starts when the library is mapped, so that is when a fork begins to matter.
 #ifndef _WIN32

@@ -23,7 +23,7 @@ type band struct {
 func newBand(e *Edges, k kernel.Set) *band {
 	const leastStates, mostPadding, mostWeights = 16, 4, 1 << 20
 	n := k.States
-	if n < leastStates || !k.Vectorized() || len(e.from) == 0 || len(e.from) > mostWeights {
+	if n < leastStates || !k.HasBand() || len(e.from) == 0 || len(e.from) > mostWeights {
 		return nil
 	}
 	diagonalOf := func(edge int) int { return (int(e.from[edge]-e.to[edge])+n+n/2)%n - n/2 }

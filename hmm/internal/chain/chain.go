@@ -80,7 +80,7 @@ func New(m *work.Meter, k kernel.Set, start []float64, transition [][]float64, s
 		}
 	}
 	// The cost of following one edge, in entries of a dense product.
-	edgeCost := [...]int{kernel.Portable: 4, kernel.AVX2: 20, kernel.AVX512: 32}[k.Level]
+	edgeCost := [...]int{kernel.Portable: 4, kernel.AVX2: 20, kernel.AVX512: 32, kernel.NEON: 10}[k.Level]
 	c.Sparse = edgeCost*(c.Edges+n) < n*n
 	c.StepCost = 100 + min(n*n, edgeCost*c.Edges) + e.StepCost
 	c.SliceSteps = max(1, min(work.PollEvery/c.StepCost, 4096/k.Stride))

@@ -4,17 +4,17 @@ package kernel
 
 import "golang.org/x/sys/cpu"
 
-// Best returns the fastest level that this processor runs.
-// GODEBUG=cpu.avx512f=off or cpu.avx2=off lowers it.
-func Best() Level {
+// Levels lists those that this processor runs, from slowest to fastest.
+// GODEBUG=cpu.avx512f=off or cpu.avx2=off shortens it.
+var Levels = func() []Level {
 	switch {
 	case !cpu.X86.HasAVX2 || !cpu.X86.HasFMA || !cpu.X86.HasBMI1:
-		return Portable
+		return []Level{Portable}
 	case cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ:
-		return AVX512
+		return []Level{Portable, AVX2, AVX512}
 	}
-	return AVX2
-}
+	return []Level{Portable, AVX2}
+}()
 
 // A routine's suffix is its number of lanes or, after Of, of states.
 var (
@@ -24,9 +24,7 @@ var (
 		normalize8, exp8, moments8}
 
 	oneRegister = [...]routines{
-		2: {0, sumOf2, bothOf2, maxOf2, nil, nil, nil, combine2, outer2, scatter2, quadratic2, normalize2, exp4, moments2},
-		3: {0, sumOf3, bothOf3, maxOf3, nil, nil, nil, combine4, outer4, scatter4, quadratic4, normalize4, exp4, moments4},
-		4: {0, sumOf4, bothOf4, maxOf4, nil, nil, nil, combine4, outer4, scatter4, quadratic4, normalize4, exp4, moments4},
+		2: fewStates[2], 3: fewStates[3], 4: fewStates[4],
 		5: {0, sumOf5, bothOf5, maxOf5, nil, band8, flow8, combine8, outer8, scatter8, quadratic8, normalize8, exp8,
 			moments8},
 		6: {0, sumOf6, bothOf6, maxOf6, nil, band8, flow8, combine8, outer8, scatter8, quadratic8, normalize8, exp8,

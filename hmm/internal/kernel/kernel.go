@@ -1,5 +1,5 @@
 // Package kernel holds the inner loops of the HMM algorithms, in assembly for
-// AVX2 and AVX-512 and in portable Go.
+// AVX2, AVX-512 and NEON, and in portable Go.
 //
 // All data are rows with one lane per state, padded to [Stride] lanes. Padding
 // holds 0 in probabilities and -Inf in logs. The assembly checks no bounds, so
@@ -14,18 +14,23 @@ import (
 )
 
 //go:generate go run -C ../../../cmd/generate . -out ../../hmm/internal/kernel/kernel_amd64.s -stubs ../../hmm/internal/kernel/stubs_amd64.go -pkg kernel
+//go:generate go run -C ../../../cmd/generate . -neon -out ../../hmm/internal/kernel/kernel_arm64.s -stubs ../../hmm/internal/kernel/stubs_arm64.go -pkg kernel
 
 // Level is an instruction set.
 type Level int
 
-// The levels, from slowest to fastest.
+// The levels.
 const (
 	Portable Level = iota
 	AVX2
 	AVX512
+	NEON
 )
 
-func (l Level) String() string { return [...]string{"portable", "avx2", "avx512"}[l] }
+func (l Level) String() string { return [...]string{"portable", "avx2", "avx512", "neon"}[l] }
+
+// Best returns the fastest of [Levels].
+func Best() Level { return Levels[len(Levels)-1] }
 
 // Stride returns the number of lanes in a row for the given number of states.
 func Stride(states int) int {
@@ -69,7 +74,7 @@ type Set struct {
 	run            *routines
 }
 
-// For returns the kernels of a level, which must not exceed [Best].
+// For returns the kernels of a level, which must be one of [Levels].
 func For(level Level, states int) Set {
 	return Set{States: states, Stride: Stride(states), Level: level, run: routinesFor(level, states)}
 }
@@ -168,14 +173,14 @@ func (k Set) checkedAdvance(s *Sweep) (advance int) {
 	return advance
 }
 
-// Max runs the Viterbi recursion on logs. After is left for [Set.Trace] alone.
+// Max runs the Viterbi recursion on logs, none of which may be positive. After is left for [Set.Trace] alone.
 func (k Set) Max(s *Sweep) {
 	lanes := len(s.Rows) * k.Stride
 	k.run.max(s.Matrix, s.Table, s.Rows, s.Before[:lanes+k.Stride], s.After[:lanes], k.States, k.Stride)
 }
 
-// Vectorized reports whether the kernels are assembly.
-func (k Set) Vectorized() bool { return k.run != &portable }
+// HasBand reports whether [Set.Band] is assembly, without which it does not pay.
+func (k Set) HasBand() bool { return k.run != &portable && k.run.band != nil }
 
 // Band multiplies a vector by a banded matrix. Each lane is a pair of floats, which stands
 // for mantissa × 2^(256 × level), and in dst has a mantissa in (2^-256, 1] or is (0, -Inf).

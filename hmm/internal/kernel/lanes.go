@@ -9,8 +9,8 @@ import (
 // MostLanes is the number of floats in the widest vector, and the most states that [Lanes] take.
 const MostLanes = 8
 
-// Lanes returns the floats in a vector, or 0 for portable Go.
-func (l Level) Lanes() int { return [...]int{Portable: 0, AVX2: 4, AVX512: 8}[l] }
+// Lanes returns the floats in a vector, or 0 for a level without [Lanes].
+func (l Level) Lanes() int { return [...]int{Portable: 0, AVX2: 4, AVX512: 8, NEON: 0}[l] }
 
 // Lanes are the kernels that take a sequence in each lane of a vector. Their tables have
 // a vector for each step and state. Package train tests them against the ordinary E-step.
@@ -30,7 +30,7 @@ type laneRoutines struct {
 
 // HasLanes reports whether [Set.Lanes] exist for this level and number of states.
 func (k Set) HasLanes() bool {
-	return k.Level == Best() && k.Level != Portable && k.States >= 2 && k.States <= MostLanes
+	return k.Level == Best() && k.Level.Lanes() > 0 && k.States >= 2 && k.States <= MostLanes
 }
 
 // Lanes returns them.

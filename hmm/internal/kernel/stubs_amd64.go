@@ -134,16 +134,16 @@ func maxTiled4(matrix []float64, table []float64, rows []int32, before []float64
 func trace4(path []int32, before []float64, after []float64, into []float64, stride int, state int)
 
 //go:noescape
-func band4(dst []float64, src []float64, weights []float64, offsets []int, stride int)
-
-//go:noescape
-func flow4(dst []float64, posterior []float64, own []float64, src []float64, weights []float64, offsets []int, stride int)
-
-//go:noescape
 func exp4(dst []float64, src []float64, floor float64, zeroBelow float64)
 
 //go:noescape
 func log4(dst []float64, src []float64)
+
+//go:noescape
+func band4(dst []float64, src []float64, weights []float64, offsets []int, stride int)
+
+//go:noescape
+func flow4(dst []float64, posterior []float64, own []float64, src []float64, weights []float64, offsets []int, stride int)
 
 //go:noescape
 func laneForward4Of2(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
@@ -264,16 +264,16 @@ func maxTiled8(matrix []float64, table []float64, rows []int32, before []float64
 func trace8(path []int32, before []float64, after []float64, into []float64, stride int, state int)
 
 //go:noescape
-func band8(dst []float64, src []float64, weights []float64, offsets []int, stride int)
-
-//go:noescape
-func flow8(dst []float64, posterior []float64, own []float64, src []float64, weights []float64, offsets []int, stride int)
-
-//go:noescape
 func exp8(dst []float64, src []float64, floor float64, zeroBelow float64)
 
 //go:noescape
 func log8(dst []float64, src []float64)
+
+//go:noescape
+func band8(dst []float64, src []float64, weights []float64, offsets []int, stride int)
+
+//go:noescape
+func flow8(dst []float64, posterior []float64, own []float64, src []float64, weights []float64, offsets []int, stride int)
 
 //go:noescape
 func laneForward8Of2(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
