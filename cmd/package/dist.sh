@@ -13,13 +13,27 @@ rm -f dist/sqlite-hmm-* dist/sqlite_hmm-* dist/SHA256SUMS
 [ -x "$tools/bin/zig" ] || { echo "make dist needs zig; run make tools" >&2; exit 1; }
 cp -R ext/node "$stage/node"
 
-# Go's linker asks for these on macOS, though nothing here calls them. Empty stubs spare the need for Apple's SDK.
+# Go links these on macOS. Stubs that list what it imports from each spare the need for Apple's SDK.
 stub() {
+  local symbols
+  symbols=$(grep -rh --include '*.go' "^//go:cgo_import_dynamic .* \"$2\"" "$(go env GOROOT)/src/"{crypto,internal} |
+    awk '{print "_" $3}' | sort -u | paste -sd, -)
   mkdir -p "$(dirname "$stage/macos/$1")"
-  printf -- "--- !tapi-tbd\ntbd-version: 4\ntargets: [ x86_64-macos, arm64-macos ]\ninstall-name: '%s'\n...\n" "$2" >"$stage/macos/$1"
+  cat >"$stage/macos/$1" <<TBD
+--- !tapi-tbd
+tbd-version: 4
+targets: [ x86_64-macos, arm64-macos ]
+install-name: '$2'
+exports:
+  - targets: [ x86_64-macos, arm64-macos ]
+    symbols: [ $symbols ]
+...
+TBD
 }
 stub libresolv.tbd /usr/lib/libresolv.9.dylib
-stub CoreFoundation.framework/CoreFoundation.tbd /System/Library/Frameworks/CoreFoundation.framework/Versions/A/CoreFoundation
+for name in CoreFoundation Security; do
+  stub $name.framework/$name.tbd /System/Library/Frameworks/$name.framework/Versions/A/$name
+done
 
 # Its arguments: Go's names for the platform, zig's, the wheel's, Node's, and the library's.
 package() {
