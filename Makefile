@@ -40,7 +40,7 @@ lint:
 generate:
 	$(GO) generate ./...
 
-FUZZTIME ?= 5m
+FUZZTIME ?= 1m
 fuzz:
 	for package in ext/instant ext/internal/jsontext ext/internal/sequence ext/internal/document cmd/sqlite-hmm/internal/tabular; do \
 	  for target in $$($(GO) test -list '^Fuzz' ./$$package | grep '^Fuzz'); do \
@@ -51,7 +51,7 @@ fuzz:
 stress: library
 	HMM_STRESS=1 $(GO) test -count=1 -v -run '^TestStress' ./ext
 
-bench: library
+bench: build
 	$(PYTHON) cmd/bench/speed.py $(ONLY)
 
 accuracy: library

@@ -5,6 +5,9 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
+// ErrSingleSteps is returned by a fit without labels in which no sequence has a second step.
+var ErrSingleSteps = fault.ErrSingleSteps
+
 // A ParamError reports an invalid model parameter.
 type ParamError struct {
 	Part    string // "start", "transition", "variance"...

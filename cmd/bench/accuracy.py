@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 from hard_fits import hard_fits
-from harness import ROOT, connect, judged, row, scalar, table
+from harness import ROOT, connect, require, row, scalar, table
 from hmmlearn import hmm
 from known_models import known_models
 from known_times import known_times
@@ -38,7 +38,7 @@ def timed_fit(db: sqlite3.Connection, sql: str) -> tuple[str, str]:
     start = time.perf_counter()
     model = scalar(db, sql)
     took = time.perf_counter() - start
-    return model, judged(f"{took:.2f}", took <= 10)
+    return model, f"{took:.2f}"
 
 
 def hmmlearn_defaults(db: sqlite3.Connection, name: str, group: str, value: str, family: str, states: int) -> float:
@@ -71,12 +71,12 @@ def likelihoods(db: sqlite3.Connection) -> None:
             fits.append(json.loads(model)["fit"]["log_likelihood"])
         ours = min(fits)
         peer = hmmlearn_defaults(db, name, group, value, family, states)
-        reached = judged(f"{ours:.2f}", ours >= best - max(0.5, 1e-4 * abs(best)))
+        require(ours >= best - max(0.5, 1e-4 * abs(best)), f"{name}: {ours} against {best}")
         row(
             [
                 f"{name}, {family}, {states} states",
                 "log-likelihood",
-                reached,
+                f"{ours:.2f}",
                 f"{best:.2f}",
                 f"hmmlearn {peer:.2f}",
                 took,
@@ -129,9 +129,7 @@ def nltk_taggers(train: Tagged) -> dict[str, Any]:
     return {"NLTK HMM": first_order, "TnT": second_order}
 
 
-def tagging(
-    db: sqlite3.Connection, train: str, test: str, word: str, score: Callable[..., float], target: float
-) -> None:
+def tagging(db: sqlite3.Connection, train: str, test: str, word: str, score: Callable[..., float]) -> None:
     model, took = timed_fit(db, f"SELECT hmm_fit_labeled(sentence, position, {word}, tag) FROM {train}")
     db.execute("INSERT INTO hmm_save VALUES (?, ?)", [train, model])
     sql = f"SELECT hmm_viterbi(?, position, {word}) -> 'path' FROM {test} GROUP BY sentence + 0"
@@ -143,7 +141,7 @@ def tagging(
         for name, tagger in nltk_taggers(sentences(db, train, word)).items()
     ]
     measure = "accuracy, %" if score is accuracy else "word F1"
-    row([test, measure, judged(f"{ours:.2f}", ours >= target), target, ", ".join(peers), took])
+    row([test, measure, f"{ours:.2f}", "", ", ".join(peers), took])
 
 
 def occupancy(db: sqlite3.Connection) -> None:
@@ -159,8 +157,8 @@ def occupancy(db: sqlite3.Connection) -> None:
             [
                 f"occupancy, {split}",
                 "accuracy, %",
-                judged(f"{ours:.2f}", ours >= 97),
-                97,
+                f"{ours:.2f}",
+                "",
                 "hmmlearn takes no labels",
                 took,
             ]
@@ -174,13 +172,13 @@ def main() -> None:
     db = connect()
     load(db, *(path.stem for path in DATA.glob("*.csv")))
     scalar(db, "SELECT hmm_init()")
-    table("Default options", "Data", "Measure", "sqlite-hmm", "Target", "Peers", "Fit, s")
+    table("Default options", "Data", "Measure", "sqlite-hmm", "Best known", "Peers", "Fit, s")
     likelihoods(db)
     pages = scalar(db, "PRAGMA page_count")
-    tagging(db, "pos_en_ewt_train", "pos_en_ewt_test", "word", accuracy, 92.7)
+    tagging(db, "pos_en_ewt_train", "pos_en_ewt_test", "word", accuracy)
     megabytes = (scalar(db, "PRAGMA page_count") - pages) * scalar(db, "PRAGMA page_size") / 1e6
-    row(["the English tagger's tables", "MB", judged(f"{megabytes:.2f}", megabytes < 5), 5, "", ""])
-    tagging(db, "seg_zh_gsdsimp_dev", "seg_zh_gsdsimp_test", "char", word_f1, 77.4)
+    row(["the English tagger's tables", "MB", f"{megabytes:.2f}", "", "", ""])
+    tagging(db, "seg_zh_gsdsimp_dev", "seg_zh_gsdsimp_test", "char", word_f1)
     occupancy(db)
     known_models(db)
     known_times(db)

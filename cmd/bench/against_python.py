@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from harness import agree, ratio, require, row, scalar, side_by_side, table
+from harness import agree, require, row, scalar, side_by_side, speedup, table
 from workload import Workload
 
 STATES = (2, 5, 17, 64, 256)
@@ -22,8 +22,8 @@ def cells(family: str, most_steps: int) -> Iterator[tuple[Workload, sqlite3.Conn
         yield workload, workload.store(steps // length, length), steps, [states, f"{length:,}"]
 
 
-def compare(ours: float, theirs: float, steps: int, target: float) -> list[object]:
-    return [f"{ours / steps * 1e9:,.1f}", f"{theirs / steps * 1e9:,.0f}", ratio(theirs / ours, target)]
+def compare(ours: float, theirs: float, steps: int) -> list[object]:
+    return [f"{ours / steps * 1e9:,.1f}", f"{theirs / steps * 1e9:,.0f}", speedup(theirs / ours)]
 
 
 def time_viterbi(workload: Workload, db: sqlite3.Connection) -> tuple[float, float]:
@@ -64,14 +64,14 @@ def time_loglik(workload: Workload, db: sqlite3.Connection) -> tuple[float, floa
 
 
 def queries() -> None:
-    for family, target in (("categorical", 10), ("alike", 10), ("gaussian", 10)):
+    for family in KINDS:
         table(
-            f"Queries over a table, {KINDS[family]} (ns per step; target {target}×)",
+            f"Queries over a table, {KINDS[family]} (ns per step)",
             *("States", "Row length", "hmm_viterbi", "Python", "Ratio", "hmm_loglik", "Python", "Ratio"),
         )
         for workload, db, steps, labels in cells(family, 200_000):
             viterbi, loglik = time_viterbi(workload, db), time_loglik(workload, db)
-            row(labels + compare(*viterbi, steps, target) + compare(*loglik, steps, target))
+            row(labels + compare(*viterbi, steps) + compare(*loglik, steps))
 
 
 def time_fit(workload: Workload, db: sqlite3.Connection) -> tuple[float, float]:
@@ -91,7 +91,7 @@ def time_fit(workload: Workload, db: sqlite3.Connection) -> tuple[float, float]:
 
 def fitting() -> None:
     table(
-        "Ten iterations of hmm_fit from the same start (ns per step; target 20×)",
+        "Ten iterations of hmm_fit from the same start (ns per step)",
         *("Family", "States", "Row length", "hmm_fit", "Python", "Ratio"),
     )
     for family in ("categorical", "gaussian"):

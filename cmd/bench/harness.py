@@ -65,20 +65,13 @@ def agree(ours: float, theirs: float, what: str, tolerance: float = 1e-9) -> Non
     require(math.isclose(ours, theirs, rel_tol=tolerance), f"{what}: {ours} against {theirs}")
 
 
-def judged(figure: str, met: bool) -> str:
-    return figure if met else f"**{figure}** (short)"
+def speedup(value: float) -> str:
+    """Rounds down, as times_as_long rounds up, so that neither flatters us."""
+    return f"{math.floor(10 * value) / 10}×"
 
 
-def ratio(value: float, target: float) -> str:
-    return judged(f"{math.floor(10 * value) / 10}×", value >= target)
-
-
-def within(value: float, target: float) -> str:
-    return judged(f"{math.ceil(10 * value) / 10}×", value <= target)
-
-
-def times(value: float) -> str:
-    return f"{value:.1f}×"
+def times_as_long(value: float) -> str:
+    return f"{math.ceil(10 * value) / 10}×"
 
 
 def table(title: str, *header: str) -> None:

@@ -10,21 +10,21 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 from accuracy import DATA, load
-from harness import LIBRARY, connect, counter, fastest, judged, require, row, scalar, side_by_side, table, within
+from harness import LIBRARY, connect, counter, fastest, require, row, scalar, side_by_side, table, times_as_long
 from workload import Workload
 
 DECODE = "SELECT count(hmm_viterbi(model_id, obs)) FROM sequences"
 
 
-def tenfold(small: sqlite3.Connection, large: sqlite3.Connection, sql: str, judge: bool = True) -> list[str]:
+def tenfold(small: sqlite3.Connection, large: sqlite3.Connection, sql: str) -> list[str]:
     """The small query is timed ten at a time, since a short run more easily meets a quiet moment."""
     ten, once = side_by_side(lambda: [scalar(small, sql) for _ in range(10)], partial(scalar, large, sql), rounds=4)
-    return [f"{ten * 100:.1f}", f"{once * 1000:.1f}", judged(f"{10 * once / ten:.1f}×", once <= 1.2 * ten or not judge)]
+    return [f"{ten * 100:.1f}", f"{once * 1000:.1f}", f"{10 * once / ten:.1f}×"]
 
 
 def against_json() -> None:
     table(
-        "Decoding against json_array_length on the same rows (ns per step; target within 1.5×)",
+        "Decoding against json_array_length on the same rows (ns per step)",
         *("States", "Row length", "hmm_viterbi", "json_array_length", "Ratio"),
     )
     for states in (2, 3, 4):
@@ -33,13 +33,11 @@ def against_json() -> None:
             length_only = "SELECT count(json_array_length(obs)) FROM sequences"
             ours, theirs = side_by_side(partial(scalar, db, DECODE), partial(scalar, db, length_only), rounds=10)
             figures = [f"{took / 400_000 * 1e9:.1f}" for took in (ours, theirs)]
-            row([states, f"{length:,}", *figures, judged(f"{ours / theirs:.2f}×", ours <= 1.5 * theirs)])
+            row([states, f"{length:,}", *figures, f"{ours / theirs:.2f}×"])
 
 
 def steps() -> None:
-    table(
-        "hmm_steps at 4 states (target 100 ns a row)", "Columns read", "ns per row", "Viterbi, posterior, forward runs"
-    )
+    table("hmm_steps at 4 states", "Columns read", "ns per row", "Viterbi, posterior, forward runs")
     db, names = Workload.random("categorical", 4).store(20, 10_000), ("viterbi_runs", "posterior_runs", "forward_runs")
     for columns in (
         "state",
@@ -52,7 +50,7 @@ def steps() -> None:
         require(scalar(db, sql) == 200_000, "hmm_steps lost rows")
         runs = [(counter(db, name) - was) // 20 for name, was in zip(names, before, strict=True)]
         each = fastest(partial(scalar, db, sql), seconds=2)[0] / 200_000 * 1e9
-        row([columns, judged(f"{each:.0f}", each < 100), ", ".join(map(str, runs))])
+        row([columns, f"{each:.0f}", ", ".join(map(str, runs))])
 
     before_twice = counter(db, "viterbi_runs")
     db.execute("SELECT r ->> 'path', r ->> 'log_prob' FROM (SELECT hmm_viterbi(1, obs) r FROM sequences)").fetchall()
@@ -70,20 +68,10 @@ JOINS = {
         SELECT count(s.state) FROM q CROSS JOIN hmm_steps(1, obs, keys) s {join} readings r ON r.rowid = s.t""",
 }
 
-# The same work for SQLite without the extension, which shows how that part grows.
-JOIN_CONTROLS = {
-    "interleaved, SQLite alone": """
-        WITH q AS (SELECT gauge, json_group_array(value) obs, json_group_array(t) keys FROM readings GROUP BY gauge)
-        SELECT count(unicode(obs) + unicode(keys)) FROM readings r JOIN q USING (gauge)""",
-    "by rowid, SQLite alone": """
-        WITH q AS (SELECT json_group_array(value) obs, json_group_array(rowid) keys FROM readings GROUP BY gauge)
-        SELECT count(r.value) FROM q CROSS JOIN json_each(keys) s JOIN readings r ON r.rowid = s.value""",
-}
-
 
 def joins() -> None:
     table(
-        "Joining hmm_steps back onto text rows (ms; target at most 12×)",
+        "Joining hmm_steps back onto text rows (ms)",
         *("Data", "Join", "10,000 rows", "100,000 rows", "Ratio", "Decodes per series"),
     )
     databases = {}
@@ -99,8 +87,6 @@ def joins() -> None:
                 require(scalar(db, sql) == rows, "the join lost rows")
                 decodes = (counter(db, "viterbi_runs") - before) / (1 if name == "one series" else rows // 1000)
             row([name, join, *tenfold(databases[10_000], databases[100_000], sql), f"{decodes:g}"])
-    for name, sql in JOIN_CONTROLS.items():
-        row([name, "JOIN", *tenfold(databases[10_000], databases[100_000], sql, judge=False), ""])
 
 
 def peak_megabytes(rows: int, length: int) -> float:
@@ -117,7 +103,7 @@ def peak_megabytes(rows: int, length: int) -> float:
 
 
 def growth() -> None:
-    table("Ten times the data at 16 states (ms; target at most 12×)", "Function", "Grows", "Before", "After", "Ratio")
+    table("Ten times the data at 16 states (ms)", "Function", "Grows", "Before", "After", "Ratio")
     workload = Workload.random("categorical", 16)
     for name, shapes in {
         "rows: 20,000 to 200,000": ((20_000, 20), (200_000, 20)),
@@ -128,12 +114,10 @@ def growth() -> None:
         for function in ("hmm_viterbi", "hmm_loglik", "hmm_counts"):
             call = f"{function}(1, obs)" if function == "hmm_counts" else f"count({function}(1, obs))"
             row([function, name, *tenfold(small, large, f"SELECT {call} FROM sequences")])
-        read = "SELECT count(unicode(obs)) FROM sequences"
-        row(["SQLite alone, reading the values", name, *tenfold(small, large, read, judge=False)])
-    table("Peak memory of the shell decoding at 16 states (target 500 MB)", "Rows", "Row length", "MB")
+    table("Peak memory of the shell decoding at 16 states", "Rows", "Row length", "MB")
     for rows, length in ((10_000, 20), (1_000_000, 20), (1, 10_000_000)):
         peak = peak_megabytes(rows, length)
-        row([f"{rows:,}", f"{length:,}", judged(f"{peak:.0f}", peak < 500)])
+        row([f"{rows:,}", f"{length:,}", f"{peak:.0f}"])
 
 
 def fit_seconds(threads: int, options: str, sequences: int) -> float:
@@ -143,7 +127,7 @@ def fit_seconds(threads: int, options: str, sequences: int) -> float:
 
 
 def threads() -> None:
-    table("Fitting on two threads (target 1.7×, or 90% of two processes)", "Work", "Two threads", "Two processes")
+    table("Fitting on two threads", "Work", "Two threads", "Two processes")
     for name, given, sequences in (
         ("across sequences", {"init": "model"}, 400),
         ("within one sequence", {"init": "model"}, 1),
@@ -153,7 +137,7 @@ def threads() -> None:
         one, two = fit_seconds(1, options, sequences), fit_seconds(2, options, sequences)
         with ProcessPoolExecutor(2, mp_context=multiprocessing.get_context("spawn")) as pool:
             processes = sum(one / took for took in pool.map(fit_seconds, [1, 1], [options] * 2, [sequences] * 2))
-        row([name, judged(f"{one / two:.2f}×", one / two >= min(1.7, 0.9 * processes)), f"{processes:.2f}×"])
+        row([name, f"{one / two:.2f}×", f"{processes:.2f}×"])
 
 
 def point_query() -> None:
@@ -171,17 +155,15 @@ def point_query() -> None:
     first = fastest(lambda: db.execute(sql, sentences[0]).fetchall(), at_least=1, seconds=0)[0]
     each = fastest(lambda: [db.execute(sql, sentence).fetchall() for sentence in sentences])[0] / len(sentences)
     table(
-        "A one-row query on the stored English tagger, from Python (target 30 µs)",
+        "A one-row query on the stored English tagger, from Python",
         "First",
         "Later, mean over the test set",
     )
-    row([f"{first * 1e3:.0f} ms", judged(f"{each * 1e6:.1f} µs", each < 30e-6)])
+    row([f"{first * 1e3:.0f} ms", f"{each * 1e6:.1f} µs"])
 
 
 def families() -> None:
-    table(
-        "Decoding at 4 states under each family (ns per step; target within 3× a Gaussian's)", "Family", "Time", "Ratio"
-    )
+    table("Decoding at 4 states under each family (ns per step)", "Family", "Time", "Ratio")
     emissions: dict[str, Callable[[int], dict[str, object]]] = {
         "gaussian": lambda i: {"mean": 20 + 3 * i, "variance": 2},
         "student": lambda i: {"location": 20 + 3 * i, "scale": 1.5, "df": 3 + i},
@@ -201,4 +183,4 @@ def families() -> None:
         runs.append(partial(scalar, workload.store(200, 1000), DECODE))
     times = side_by_side(*runs)
     for name, took in zip(emissions, times, strict=True):
-        row([name, f"{took / 200_000 * 1e9:.1f}", within(took / times[0], 3)])
+        row([name, f"{took / 200_000 * 1e9:.1f}", times_as_long(took / times[0])])

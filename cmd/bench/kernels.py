@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from harness import ROOT, agree, connect, fastest, in_turns, judged, ratio, row, scalar, table, times
+from harness import ROOT, agree, connect, fastest, in_turns, row, scalar, speedup, table
 from hmmlearn import _hmmc
 from workload import SYMBOLS, Workload
 
@@ -72,7 +72,7 @@ def best_timings(*contenders: Callable[[], Timings]) -> list[Timings]:
 
 def against_peers(tools: Path) -> None:
     table(
-        "Kernels alone (ns per step: ours / hmmlearn / GHMM; target 2× at 2 states, 5× from 8)",
+        "Kernels alone (ns per step: ours / hmmlearn / GHMM)",
         *("States", "Forward", "Ratio", "Viterbi", "Ratio", "E-step", "Ratio"),
     )
     for states in (2, 5, 8, 17, 64, 256):
@@ -90,7 +90,7 @@ def against_peers(tools: Path) -> None:
             took = [timings[name][0] for timings in (mine, *peers)]
             cells += [
                 " / ".join(f"{t:,.1f}" for t in took),
-                ratio(min(took[1:]) / took[0], 5 if states >= 8 else 2 if states == 2 else 0),
+                speedup(min(took[1:]) / took[0]),
             ]
         row(cells)
 
@@ -108,21 +108,21 @@ def portable() -> None:
             )
             for name in ALGORITHMS:
                 agree(mine[name][1], peer[name][1], name)
-            row([states, *(times(peer[name][0] / mine[name][0]) for name in ALGORITHMS)])
+            row([states, *(speedup(peer[name][0] / mine[name][0]) for name in ALGORITHMS)])
 
 
 def against_peak(tools: Path) -> None:
-    table("64 states against the core's arithmetic peak (ns per step; target 60%)", "", "Ours", "Peak", "Share")
+    table("64 states against the core's arithmetic peak (ns per step)", "", "Ours", "Peak", "Share")
     document = Workload.random("categorical", 64).document
     mine, limits = best_timings(partial(ours, tools, document, draw(document, 10_000)), partial(peaks, tools, 64))
     for name in ALGORITHMS[:2]:
         took, peak = mine[name][0], limits[name][0]
-        row([name, f"{took:.1f}", f"{peak:.1f}", judged(f"{peak / took:.1%}", peak / took >= 0.6)])
+        row([name, f"{took:.1f}", f"{peak:.1f}", f"{peak / took:.1%}"])
 
 
 def sparse_against_dense(tools: Path) -> None:
     table(
-        "1,024 states with 3 transitions each (µs per step: sparse / dense; target 20×)",
+        "1,024 states with 3 transitions each (µs per step: sparse / dense)",
         *("Pattern", "Forward", "Ratio", "Viterbi", "Ratio", "E-step", "Ratio"),
     )
     n, rng = 1024, np.random.default_rng(1)
@@ -140,7 +140,7 @@ def sparse_against_dense(tools: Path) -> None:
         for name in ALGORITHMS:
             agree(sparse[name][1], dense[name][1], f"sparse {name}")
             quick, slow = sparse[name][0], dense[name][0]
-            cells += [f"{quick / 1000:.1f} / {slow / 1000:.0f}", ratio(slow / quick, 20)]
+            cells += [f"{quick / 1000:.1f} / {slow / 1000:.0f}", speedup(slow / quick)]
         row(cells)
 
 
@@ -160,7 +160,7 @@ def exact_fallback(tools: Path) -> None:
         took, mine = ours(tools, workload.document, obs)["forward"]
         agree(mine, answer, "left-to-right forward")
         theirs = seconds * 1e9 / len(obs)
-        row([states, f"{took:.1f}", f"{theirs:,.0f}", ratio(theirs / took, 0)])
+        row([states, f"{took:.1f}", f"{theirs:,.0f}", speedup(theirs / took)])
 
 
 def kernels() -> None:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from harness import fastest, judged, ratio, row, scalar, table
+from harness import fastest, require, row, scalar, speedup, table
 from statsmodels.tsa.regime_switching.markov_regression import MarkovRegression
 
 STATIONARY = {"family": "gaussian", "start": "stationary"}
@@ -83,8 +83,9 @@ def known_models(db: sqlite3.Connection) -> None:
         took, peer = fastest(partial(fit, db, source, options | {"states": states}), at_least=2)[0], ["", ""]
         if "start" in options:
             theirs, reached = fastest(partial(in_statsmodels, db, source, states, options), at_least=2)
-            peer = [f"{reached:.2f}", ratio(theirs / took, 2)]
-        row([source[0], model, states, judged(f"{ours:.4f}", abs(ours - best) < 0.01), best, f"{took:.3f}", *peer])
+            peer = [f"{reached:.2f}", speedup(theirs / took)]
+        require(abs(ours - best) < 0.01, f"{model}: {ours} against {best}")
+        row([source[0], model, states, f"{ours:.4f}", best, f"{took:.3f}", *peer])
 
     table("Standard errors at 2 states", "Data", "Parameter", "State", "sqlite-hmm", "Known")
     sql = "SELECT std_error FROM hmm_estimates(?) WHERE parameter = ? AND state = ? AND other IS NOT state"
@@ -92,4 +93,5 @@ def known_models(db: sqlite3.Connection) -> None:
         document = fit(db, source, options | {"states": 2, "std_errors": True})
         for (parameter, state), wanted in known.items():
             ours = scalar(db, sql, document, parameter, state)
-            row([source[0], parameter, state, judged(f"{ours:.4g}", abs(ours / wanted - 1) < 0.01), wanted])
+            require(abs(ours / wanted - 1) < 0.01, f"{parameter}: {ours} against {wanted}")
+            row([source[0], parameter, state, f"{ours:.4g}", wanted])

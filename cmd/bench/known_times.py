@@ -55,7 +55,9 @@ def in_r(name: str) -> tuple[str, float, float] | None:
     if not name or not (rscript := shutil.which("Rscript")):
         return None
     script = Path(__file__).with_name("known_times.R")
-    result = subprocess.run([rscript, script, os.environ["HMM_DATA"], name], capture_output=True, text=True, check=False)
+    result = subprocess.run(
+        [rscript, script, os.environ["HMM_DATA"], name], capture_output=True, text=True, check=False
+    )
     if result.returncode:
         return None
     package, reached, took = result.stdout.split()[-3:]

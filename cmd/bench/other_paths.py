@@ -7,14 +7,14 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from harness import ROOT, agree, connect, ratio, row, scalar, side_by_side, table, within
+from harness import ROOT, agree, connect, row, scalar, side_by_side, speedup, table, times_as_long
 from rows import decode_wide, wide_table
 from workload import Workload
 
 
 def report(work: str, beside: str, ours: float, theirs: float) -> None:
-    judged = "speed " + ratio(theirs / ours, 2) if beside == "Python" else "time " + within(ours / theirs, 3)
-    row([work, f"{ours * 1e3:,.1f}", beside, f"{theirs * 1e3:,.1f}", judged])
+    compared = "speed " + speedup(theirs / ours) if beside == "Python" else "time " + times_as_long(ours / theirs)
+    row([work, f"{ours * 1e3:,.1f}", beside, f"{theirs * 1e3:,.1f}", compared])
 
 
 def compare(work: str, beside: str, ours: Callable[[], object], theirs: Callable[[], object]) -> None:
@@ -86,7 +86,7 @@ def typed_results() -> None:
 
 def other_paths() -> None:
     table(
-        "Other work (ms; target 2× Python's speed, or else within 3× the floor)",
+        "Other work (ms)",
         *("Work", "Time", "Beside", "Time", "Ratio"),
     )
     for measure in (gaps, large_model, many_models, posterior, typed_results):

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from harness import agree, row, scalar, side_by_side, table, times
+from harness import agree, row, scalar, side_by_side, table, times_as_long
 from rows import readings
 from workload import Workload
 
@@ -36,7 +36,7 @@ def fitting(db: sqlite3.Connection, model: dict[str, Any], values: str = "value"
 def against_plain(db: sqlite3.Connection, model: dict[str, Any], values: str = "value") -> list[str]:
     pairs = [(over(db, f, PLAIN), over(db, f, model, values)) for f in ("hmm_viterbi", "hmm_loglik")]
     pairs.append((fitting(db, PLAIN), fitting(db, model, values)))
-    return [times(ours / plain) for plain, ours in (side_by_side(*pair, rounds=3) for pair in pairs)]
+    return [times_as_long(ours / plain) for plain, ours in (side_by_side(*pair, rounds=3) for pair in pairs)]
 
 
 def real_time() -> None:
@@ -50,7 +50,14 @@ def real_time() -> None:
     cases.append(("rates", "no two gaps alike", "key + abs(random()) % 1000000 / 1e6"))
     for kind, name, t in cases:
         for length in (50, 50_000):
-            row([f"`{kind}`", name, f"{length:,}", *against_plain(readings(200_000, length, t), timed(kind, "ISO" in name))])
+            row(
+                [
+                    f"`{kind}`",
+                    name,
+                    f"{length:,}",
+                    *against_plain(readings(200_000, length, t), timed(kind, "ISO" in name)),
+                ]
+            )
     coefs = [[[0.0 if i == j else 0.01] for j in range(4)] for i in range(4)]
     driven = PLAIN | {"inputs": ["x"], "transition_coef": coefs}
     row(["`transition_coef`", "one input", "50,000", *against_plain(readings(200_000, 50_000), driven, "value, value")])

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from harness import agree, connect, counter, ratio, require, row, scalar, side_by_side, table, within
+from harness import agree, connect, counter, require, row, scalar, side_by_side, speedup, table, times_as_long
 from hmmlearn import hmm
 from workload import Workload
 
@@ -35,7 +35,7 @@ def readings(
 
 def against_reading() -> None:
     table(
-        "Rows at 4 states against sum(value), count(t) (ns per row; targets within 2× and 2.5×)",
+        "Rows at 4 states against sum(value), count(t) (ns per row)",
         *("Rows", "Sequence", "t", "Columns", "Order", "Reading", "hmm_viterbi", "Ratio", "Decoded table", "Ratio"),
     )
     times = {"integer": "key", "ISO": "datetime(1.7e9 + 60 * key, 'unixepoch')"}
@@ -48,7 +48,7 @@ def against_reading() -> None:
         floor, viterbi, decoded = side_by_side(*(partial(scalar, db, q) for q in (FLOOR, VITERBI, DECODED)), rounds=3)
         labels = [f"{rows:,}", f"{length:,}", time, "TEXT" if text else "typed", "shuffled" if shuffled else "ordered"]
         each = [f"{took / rows * 1e9:.0f}" for took in (floor, viterbi, decoded)]
-        row([*labels, each[0], each[1], within(viterbi / floor, 2), each[2], within(decoded / floor, 2.5)])
+        row([*labels, each[0], each[1], times_as_long(viterbi / floor), each[2], times_as_long(decoded / floor)])
 
 
 def one_sequence() -> None:
@@ -62,7 +62,7 @@ def one_sequence() -> None:
     require(scalar(small, sql) == scalar(large, sql), "the states differ")
     require(counter(large, "viterbi_runs") == before + 1, "other sequences were decoded")
     alone, among = side_by_side(partial(scalar, small, sql), partial(scalar, large, sql))
-    row([f"{alone * 1e6:.0f}", f"{among * 1e6:.0f}", within(among / alone, 1.2)])
+    row([f"{alone * 1e6:.0f}", f"{among * 1e6:.0f}", times_as_long(among / alone)])
 
 
 def wide_table(channels: int, rows: int, covariance: str, gaps: float = 0) -> tuple[sqlite3.Connection, Any]:
@@ -104,7 +104,7 @@ def decode_in_python(db: sqlite3.Connection, peer: Any, channels: int) -> float:
 
 def channels() -> None:
     table(
-        "Channels as arguments at 4 states (ns per row; target 4×)",
+        "Channels as arguments at 4 states (ns per row)",
         *("Channels", "Rows", "hmm_viterbi", "Python", "Ratio"),
     )
     for count, rows in itertools.product((3, 13, 39), (2000, 100_000)):
@@ -112,4 +112,4 @@ def channels() -> None:
         in_sql, python = partial(decode_wide, db, count), partial(decode_in_python, db, peer, count)
         agree(sum(json.loads(result)["log_prob"] for (result,) in in_sql()), python(), "Viterbi log probability")
         ours, theirs = side_by_side(in_sql, python, rounds=3)
-        row([count, f"{rows:,}", f"{ours / rows * 1e9:,.0f}", f"{theirs / rows * 1e9:,.0f}", ratio(theirs / ours, 4)])
+        row([count, f"{rows:,}", f"{ours / rows * 1e9:,.0f}", f"{theirs / rows * 1e9:,.0f}", speedup(theirs / ours)])

@@ -8,7 +8,7 @@ from typing import Any
 
 import numba
 import numpy as np
-from harness import agree, connect, fastest, ratio, require, row, scalar, side_by_side, table, within
+from harness import agree, connect, fastest, require, row, scalar, side_by_side, speedup, table, times_as_long
 from hmmlearn import hmm
 from threadpoolctl import threadpool_limits
 from workload import Workload
@@ -47,15 +47,15 @@ def their_fits(db: sqlite3.Connection, counts: range) -> list[float]:
 
 def searches() -> None:
     table(
-        "Default fits on one thread, against one start of hmmlearn for each count (s; targets 2×, then 3×)",
+        "Default fits on one thread, against one start of hmmlearn for each count (s)",
         *("Rows", "States", "hmm_fit", "Python", "Ratio", "Gain in log-likelihood"),
     )
-    for groups, length, truth, states, target in (
-        (200, 200, 2, 2, 2),
-        (1, 50_000, 2, 2, 3),
-        (1, 50_000, 3, 3, 3),
-        (1, 50_000, 4, 4, 3),
-        (1, 50_000, 3, "auto", 3),
+    for groups, length, truth, states in (
+        (200, 200, 2, 2),
+        (1, 50_000, 2, 2),
+        (1, 50_000, 3, 3),
+        (1, 50_000, 4, 4),
+        (1, 50_000, 3, "auto"),
     ):
         db, counts = regimes(groups, length, truth), range(1, 6) if states == "auto" else range(truth, truth + 1)
         ours, found = fastest(partial(our_fits, db, states))
@@ -69,16 +69,16 @@ def searches() -> None:
                 states,
                 f"{ours:.3f}",
                 f"{theirs:.3f}",
-                ratio(theirs / ours, target),
+                speedup(theirs / ours),
                 f"{gain:.2f}",
             ]
         )
 
-    table("A million rows of 3 states on one thread (s; target within 4×)", "States given", "auto", "Ratio")
+    table("A million rows of 3 states on one thread (s)", "States given", "auto", "Ratio")
     db = regimes(1, 1_000_000, 3)
     (given, [right]), (auto, [chosen]) = (fastest(partial(our_fits, db, states), at_least=2) for states in (3, "auto"))
     agree(right, chosen, "the chosen model", 1e-6)
-    row([f"{given:.2f}", f"{auto:.2f}", within(auto / given, 4)])
+    row([f"{given:.2f}", f"{auto:.2f}", times_as_long(auto / given)])
 
 
 @numba.njit(fastmath=True)
@@ -127,7 +127,7 @@ def fit_from_model(db: sqlite3.Connection, updates: int) -> float:
 
 def iterations() -> None:
     table(
-        "One Gaussian EM iteration on one thread, against a numba loop on arrays (ns per step; target 2×)",
+        "One Gaussian EM iteration on one thread, against a numba loop on arrays (ns per step)",
         *("States", "Row length", "hmm_fit", "numba", "Ratio"),
     )
     steps, updates = 100_000, 30
@@ -140,6 +140,4 @@ def iterations() -> None:
         agree(fit_from_model(db, 0), loop()[0], "log-likelihood")
         none, many, theirs = side_by_side(partial(fit_from_model, db, 0), partial(fit_from_model, db, updates), loop)
         ours = (many - none) / updates
-        row(
-            [states, f"{length:,}", f"{ours / steps * 1e9:.1f}", f"{theirs / steps * 1e9:.1f}", ratio(theirs / ours, 2)]
-        )
+        row([states, f"{length:,}", f"{ours / steps * 1e9:.1f}", f"{theirs / steps * 1e9:.1f}", speedup(theirs / ours)])

@@ -4,6 +4,7 @@ import sqlite3
 import sys
 
 import against_python
+import command_line
 import hmmlearn
 import in_sqlite
 import instructions
@@ -19,6 +20,7 @@ SECTIONS = {
     "sequence": rows.one_sequence,
     "channels": rows.channels,
     "time": real_time.real_time,
+    "cli": command_line.command_line,
     "other": other_paths.other_paths,
     "queries": against_python.queries,
     "fitting": against_python.fitting,

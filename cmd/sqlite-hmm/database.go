@@ -2,14 +2,17 @@ package main
 
 import (
 	"context"
+	sqldriver "database/sql/driver"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/jmoiron/sqlx"
+	"github.com/mattn/go-sqlite3"
 	"github.com/spf13/cobra"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
 )
@@ -17,17 +20,17 @@ import (
 // A database is one connection, whose statements end when its context does.
 type database struct {
 	*sqlx.Conn
-	ctx context.Context
+	ctx    context.Context
+	copies int // of tables, made in the temporary database
 }
 
 var uriEscapes = strings.NewReplacer("%", "%25", "?", "%3f", "#", "%23")
 
 // remedies speak of flags where those of SQL would not help.
 var remedies = map[string]string{
-	driver.NoTables: "make a model with sqlite-hmm fit",
-	driver.NoModel:  "make one with sqlite-hmm fit",
-	driver.RepeatedTime: "a sequence has one row for each time, so name the column that tells the " +
-		"sequences apart with --by",
+	driver.NoTables:     "make a model with sqlite-hmm fit",
+	driver.NoModel:      "make one with sqlite-hmm fit",
+	driver.SingleSteps:  "check --by, or if each row holds a whole sequence, with a column for each step, give --wide",
 	driver.ChooseFamily: "say which with --family: one of " + strings.Join(familyNames(), ", "),
 	driver.AllSymbols:   "if they are all symbols, give --family categorical",
 }
@@ -47,7 +50,7 @@ func withDatabase(cmd *cobra.Command, path string, use func(*database) error, op
 	}
 	conn, err := pool.Connx(cmd.Context())
 	if err == nil {
-		err = errors.Join(use(&database{conn, cmd.Context()}), conn.Close())
+		err = errors.Join(use(&database{Conn: conn, ctx: cmd.Context()}), conn.Close())
 	}
 	return errors.Join(err, pool.Close())
 }
@@ -64,6 +67,50 @@ func (db *database) get(dest any, sql string, args ...any) error {
 func (db *database) names(sql string, args ...any) (names []string, err error) {
 	err = db.SelectContext(db.ctx, &names, sql, args...)
 	return names, err
+}
+
+func (db *database) raw(use func(*sqlite3.SQLiteConn) error) error {
+	return db.Raw(func(conn any) error { return use(conn.(*sqlite3.SQLiteConn)) })
+}
+
+// define makes a Go function callable from this connection's SQL.
+func (db *database) define(name string, function any) error {
+	return db.raw(func(conn *sqlite3.SQLiteConn) error { return conn.RegisterFunc(name, function, false) })
+}
+
+// query visits the names of the columns, and then each row: int64, float64, string, []byte or nil.
+func (db *database) query(sql string, args []any, begin func(columns []string), visit func(row []any) error) error {
+	return db.raw(func(conn *sqlite3.SQLiteConn) (err error) {
+		named := make([]sqldriver.NamedValue, len(args))
+		for i, arg := range args {
+			named[i] = sqldriver.NamedValue{Ordinal: i + 1, Value: arg}
+		}
+		rows, err := conn.QueryContext(db.ctx, sql, named)
+		if err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, rows.Close()) }()
+		// Going by these, the driver would turn a DATE or BOOLEAN column into something else than it holds.
+		clear(rows.(*sqlite3.SQLiteRows).DeclTypes())
+		begin(rows.Columns())
+		values, row := make([]sqldriver.Value, len(rows.Columns())), make([]any, len(rows.Columns()))
+		for err == nil {
+			if err = rows.Next(values); errors.Is(err, io.EOF) {
+				return nil
+			} else if err == nil {
+				for i, value := range values {
+					row[i] = value
+				}
+				err = visit(row)
+			}
+		}
+		return err
+	})
+}
+
+// each visits a query's rows.
+func (db *database) each(sql string, args []any, visit func(row []any) error) error {
+	return db.query(sql, args, func([]string) {}, visit)
 }
 
 // transaction keeps all of work or, on an error or an interrupt, none of it.
@@ -97,16 +144,23 @@ func (db *database) hasTable(name string) (exists bool, err error) {
 	return exists, err
 }
 
-// makeRoom readies the name of a new table, within a transaction.
-func (db *database) makeRoom(table string, replace bool) error {
+func checkTableName(table string) error {
 	if strings.HasPrefix(strings.ToLower(table), "hmm_") {
 		return fmt.Errorf("names such as %q are kept for the model tables; choose another", table)
+	}
+	return nil
+}
+
+// makeRoom readies the name of a new table, within a transaction. flags are those that allow for one that exists.
+func (db *database) makeRoom(table string, replace bool, flags string) error {
+	if err := checkTableName(table); err != nil {
+		return err
 	}
 	switch exists, err := db.hasTable(table); {
 	case err != nil || !exists:
 		return err
 	case !replace:
-		return fmt.Errorf("table %q exists; choose another name, or give --replace", table)
+		return fmt.Errorf("table %q exists; choose another name, or give %s", table, flags)
 	}
 	return db.exec("DROP TABLE main." + quote(table))
 }

@@ -3,16 +3,11 @@ package main
 import (
 	"bufio"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
-	"math"
-	"slices"
 	"strings"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
 
 func count(n int, noun string) string {
@@ -22,226 +17,154 @@ func count(n int, noun string) string {
 	return fmt.Sprint(n, " ", noun)
 }
 
-// channels is a model taken apart by channel.
-type channels struct {
-	names, families []string
-	independent     bool // whether each state's emission runs over the channels
+// A description writes a model for people to read.
+type description struct {
+	*driver.Model
+	db  *database
+	out *bufio.Writer
 }
 
-// perChannel returns the items of a list, or of an object keyed by channel.
-func (c *channels) perChannel(text json.RawMessage) (items []json.RawMessage) {
-	var byName map[string]json.RawMessage
-	if json.Unmarshal(text, &items) != nil && json.Unmarshal(text, &byName) == nil {
-		for _, name := range c.names {
-			items = append(items, byName[name])
-		}
+func describe(to io.Writer, db *database, name string, model *driver.Model) error {
+	d := description{model, db, bufio.NewWriter(to)}
+	d.say("%s: %s, %s%s", name, count(len(d.States), "state"), strings.Join(channelsOf(model).families, " and "), d.timing())
+	if d.Fit != nil {
+		d.report()
 	}
-	return items
+	err := d.states()
+	d.matrix()
+	return cmp.Or(err, d.estimates(), d.out.Flush())
 }
 
-func channelsOf(m *driver.Model) *channels {
-	c := &channels{}
-	for _, name := range m.Channels {
-		c.names = append(c.names, string(name))
-	}
-	families := c.perChannel(m.Family)
-	c.independent = families != nil
-	if !c.independent {
-		families = []json.RawMessage{m.Family}
-	}
-	for _, family := range families {
-		c.families = append(c.families, strings.Trim(string(family), `"`))
-	}
-	return c
+func (d description) say(format string, args ...any) {
+	_, _ = fmt.Fprintln(d.out, printable(fmt.Sprintf(format, args...))) // the buffer keeps an error
 }
 
-// family returns that of a channel.
-func (c *channels) family(i int) hmm.Description {
-	return hmm.Families()[slices.Index(familyNames(), c.families[min(i, len(c.families)-1)])].Describe()
+func (d description) show(table *grid) {
+	d.say("")
+	table.end(d.out)
 }
 
-func (c *channels) name(i int) string {
-	if i < len(c.names) {
-		return c.names[i] + " "
+func timeUnit(model *driver.Model) string { return cmp.Or(model.TimeUnit, "unit of time") }
+
+func (d description) timing() string {
+	switch {
+	case d.Step != nil:
+		return ", in steps of " + strings.Trim(string(d.Step), `"`)
+	case d.Rates != nil:
+		return ", in continuous time with rates per " + timeUnit(d.Model)
+	case d.TransitionCoef != nil:
+		return ", with transitions that depend on inputs (shown for inputs of 0)"
+	case d.Duration != nil:
+		return ", with durations"
 	}
 	return ""
 }
 
-// numbers is a parameter that is one number, or one for each channel.
-type numbers []float64
-
-func (n *numbers) UnmarshalJSON(text []byte) error {
-	if text[0] != '[' {
-		text = slices.Concat([]byte("["), text, []byte("]"))
-	}
-	return json.Unmarshal(text, (*[]float64)(n))
-}
-
-// summarizeNumeric describes a state's emission in any numeric family, whose channels begin at first.
-func (c *channels) summarizeNumeric(emission json.RawMessage, family hmm.Description, first int) (string, error) {
-	var joint struct {
-		Weights    numbers
-		Components []json.RawMessage
-		Covariance [][]float64
-		Zero, AR   numbers
-		Coef       map[string]float64
-	}
-	var members map[string]json.RawMessage
-	err := cmp.Or(json.Unmarshal(emission, &joint), json.Unmarshal(emission, &members))
-	var parts []string
-	for j := 0; j < len(joint.Components) && err == nil; j++ {
-		var part string
-		part, err = c.summarizeNumeric(joint.Components[j], family, first)
-		parts = append(parts, fmt.Sprintf("%.0f%% (%s)", 100*joint.Weights[j], part))
-	}
-	values := map[string]numbers{}
-	for _, name := range family.Parameters {
-		if members[name] != nil && err == nil {
-			var byChannel numbers
-			err = json.Unmarshal(members[name], &byChannel)
-			values[name] = byChannel
-		}
-	}
-	for i, row := range joint.Covariance {
-		values["variance"] = append(values["variance"], row[i])
-	}
-	for i := range values[family.Parameters[0]] {
-		parts = append(parts, c.name(first+i)+summarizeChannel(family.Parameters, values, i))
-	}
-	for _, name := range slices.Sorted(maps.Keys(joint.Coef)) {
-		parts = append(parts, "slope "+rounded(joint.Coef[name], 4)+" on "+name)
-	}
-	for lag, slope := range joint.AR {
-		parts = append(parts, fmt.Sprint("slope ", rounded(slope, 4), " on lag ", lag+1))
-	}
-	for _, p := range joint.Zero {
-		parts = append(parts, "zero "+rounded(p, 3))
-	}
-	return strings.Join(parts, ", "), err
-}
-
-// summarizeChannel gives a mean and a spread as "mean ± deviation", and other parameters by name.
-func summarizeChannel(names []string, values map[string]numbers, channel int) string {
-	deviation := 0.0
-	if values["variance"] != nil {
-		deviation = math.Sqrt(values["variance"][channel])
-	} else if values["sd"] != nil {
-		deviation = values["sd"][channel]
-	}
-	if deviation > 0 {
-		// Enough digits of the mean to see the deviation in it.
-		mean := values["mean"][channel]
-		digits := int(min(15, max(4, math.Log10(math.Abs(mean)/deviation)+2)))
-		return rounded(mean, digits) + " ± " + rounded(deviation, 3)
-	}
-	var parts []string
-	for _, name := range names {
-		parts = append(parts, name+" "+rounded(values[name][channel], 4))
-	}
-	return strings.Join(parts, " ")
-}
-
-func summarizeSymbols(probs map[string]float64) string {
-	const shown = 5
-	symbols := slices.SortedFunc(maps.Keys(probs),
-		func(a, b string) int { return cmp.Or(cmp.Compare(probs[b], probs[a]), cmp.Compare(a, b)) })
-	var parts []string
-	for i, symbol := range symbols {
-		if i == shown || i > 0 && probs[symbol] < 0.005 {
-			return strings.Join(parts, ", ") + ", …"
-		}
-		parts = append(parts, fmt.Sprintf("%s %.0f%%", symbol, 100*probs[symbol]))
-	}
-	return strings.Join(parts, ", ")
-}
-
-func (c *channels) summarize(emission json.RawMessage) (string, error) {
-	items := []json.RawMessage{emission}
-	if c.independent {
-		items = c.perChannel(emission)
-	}
-	parts := make([]string, len(items))
-	for i, item := range items {
-		var symbols map[string]float64
-		var err error
-		if family := c.family(i); family.Numeric() {
-			parts[i], err = c.summarizeNumeric(item, family, i)
-		} else {
-			err = json.Unmarshal(item, &symbols)
-			parts[i] = c.name(i) + summarizeSymbols(symbols)
-		}
-		if err != nil {
-			return "", err
-		}
-	}
-	return strings.Join(parts, "; "), nil
-}
-
-// describe writes a model for people to read.
-func describe(to io.Writer, name string, m *driver.Model) error {
-	const mostInMatrix = 10
-	out, c := bufio.NewWriter(to), channelsOf(m)
-	say := func(format string, args ...any) { _, _ = fmt.Fprintf(out, format+"\n", args...) }
-	say("%s: %s, %s", printable(name), count(len(m.States), "state"), strings.Join(c.families, " and "))
-	if m.Fit != nil {
-		describeFit(say, m.Fit)
-	}
-
-	states, matrix := &grid{}, &grid{}
-	states.begin([]string{"state", "start", "mean stay", "emits"})
-	header := []string{"from \\ to"}
-	for _, state := range m.States {
-		header = append(header, string(state))
-	}
-	if m.Stop != nil {
-		header = append(header, "(end)")
-	}
-	matrix.begin(header[:min(len(header), mostInMatrix+2)])
-	for _, state := range m.States {
-		emits, err := c.summarize(m.Emission[state])
-		if err != nil {
-			return err
-		}
-		stay, row := figure("for ever"), []any{string(state)}
-		if leaving := 1 - m.Transition[state][state]; leaving > 0 {
-			stay = figure(rounded(1/leaving, 3))
-		}
-		for _, next := range m.States[:min(len(m.States), mostInMatrix)] {
-			row = append(row, figure(fmt.Sprintf("%.3f", m.Transition[state][next])))
-		}
-		if m.Stop != nil {
-			row = append(row, figure(fmt.Sprintf("%.3f", m.Stop[state])))
-		}
-		_, _ = states.row([]any{string(state), figure(fmt.Sprintf("%.3f", m.Start[state])), stay, emits}), matrix.row(row)
-	}
-	say("")
-	states.end(out)
-	if len(m.States) <= mostInMatrix {
-		say("")
-		matrix.end(out)
-	}
-	return out.Flush()
-}
-
-func describeFit(say func(string, ...any), fit *driver.Fit) {
-	ending := "converged after"
+func (d description) report() {
+	fit, ending := d.Fit, "converged after"
 	if !fit.Converged {
 		ending = "had not converged at the cap of"
 	}
-	say("Fitted to %s in %s; %s %s.", count(fit.Observations, "observation"), count(fit.Sequences, "sequence"), ending,
+	d.say("Fitted to %s in %s; %s %s.", count(fit.Observations, "observation"), count(fit.Sequences, "sequence"), ending,
 		count(fit.Iterations, "iteration"))
-	say("Log-likelihood %.2f, BIC %.2f, %s.", fit.LogLikelihood, fit.BIC, count(fit.Parameters, "parameter"))
+	d.say("Log-likelihood %.2f, BIC %.2f, %s.", fit.LogLikelihood, fit.BIC, count(fit.Parameters, "parameter"))
 	var scores []string
 	for _, candidate := range fit.Candidates {
 		scores = append(scores, fmt.Sprintf("%d: %.1f", candidate.States, candidate.BIC))
 	}
 	if scores != nil {
-		say("The number of states was chosen by BIC (%s).", strings.Join(scores, ", "))
+		d.say("The scores (BIC) for each number of states were %s.", strings.Join(scores, ", "))
 	}
 	if fit.AtRangeEnd {
-		say("That is the end of the range tried, so one beyond it may do better.")
+		d.say("The best is at the end of the range tried, so one beyond it may do better.")
 	}
 	for _, warning := range fit.Warnings {
-		say("Warning (%s): %s.", printable(warning.Code), printable(warning.Message))
+		d.say("Warning (%s): %s.", warning.Code, warning.Message)
+		if warning.Code == "irregular_time" && !measuresTime(d.Model) {
+			d.say("The flags for those are --step and --continuous.")
+		}
 	}
+}
+
+func fixed(prob float64) figure { return figure(fmt.Sprintf("%.3f", prob)) }
+
+func (d description) states() error {
+	header := []string{"state", "start", "share", "mean stay"}
+	if d.Duration != nil {
+		header = append(header, "size")
+	}
+	table, c := &grid{}, channelsOf(d.Model)
+	table.begin(append(header, "emits"))
+	err := d.db.each("SELECT share, mean_stay FROM hmm_summary(?)", []any{d.JSON}, func(row []any) error {
+		state := d.States[len(table.rows)-1]
+		cells := []any{string(state), fixed(d.Start[state]), nil, figure("for ever")}
+		if share, ok := row[0].(float64); ok {
+			cells[2] = fixed(share)
+		}
+		if stay, ok := row[1].(float64); ok && stay < 1e308 {
+			cells[3] = figure(rounded(stay, 3))
+		}
+		if d.Duration != nil {
+			cells = append(cells, figure(rounded(d.Duration[state].Size, 3)))
+		}
+		emits, err := c.summarize(d.Emission[state])
+		return cmp.Or(err, table.row(append(cells, emits)))
+	})
+	d.show(table)
+	return err
+}
+
+func (d description) matrix() {
+	const mostStates = 10
+	if len(d.States) > mostStates {
+		return
+	}
+	header := append([]string{"from \\ to"}, labels(d.States)...)
+	if d.Stop != nil {
+		header = append(header, "(end)")
+	}
+	table := &grid{}
+	table.begin(header)
+	for _, state := range d.States {
+		row := []any{string(state)}
+		for _, next := range d.States {
+			switch {
+			case state == next && (d.Rates != nil || d.Duration != nil):
+				row = append(row, figure("-"))
+			case d.Rates != nil:
+				row = append(row, figure(rounded(d.Rates[state][next], 3)))
+			default:
+				row = append(row, fixed(d.Transition[state][next]))
+			}
+		}
+		if d.Stop != nil {
+			row = append(row, fixed(d.Stop[state]))
+		}
+		_ = table.row(row) // a grid takes any row
+	}
+	d.show(table)
+}
+
+// estimates lists the parameters that have standard errors, and the coefficients that the matrix leaves out.
+func (d description) estimates() error {
+	header := []string{"parameter", "estimate", "std. error", "95% low", "95% high"}
+	if d.Fit == nil || d.Fit.StdErrors == nil {
+		if d.TransitionCoef == nil {
+			return nil
+		}
+		header = header[:2]
+	}
+	table := &grid{}
+	table.begin(header)
+	err := d.db.each(`SELECT substr(path, 3), value, std_error, low, high FROM hmm_estimates(?)
+		WHERE std_error IS NOT NULL OR parameter = 'transition_coef' AND value <> 0`, []any{d.JSON}, func(row []any) error {
+		for i, value := range row {
+			if x, ok := value.(float64); ok {
+				row[i] = figure(rounded(x, 4))
+			}
+		}
+		return table.row(row[:len(header)])
+	})
+	d.show(table)
+	return err
 }

@@ -4,23 +4,19 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"os"
-	"strings"
-	"time"
+	"slices"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 	"github.com/sqlite-hmm/sqlite-hmm/ext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
-	"golang.org/x/term"
 )
 
 type fitter struct {
 	source
-	name, label, states, options string
-	families, inputs             []string
-	replace                      bool
+	fitOptions
+	name, label string
+	replace     bool
 }
 
 func fitCommand() *cobra.Command {
@@ -28,51 +24,40 @@ func fitCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fit DB --table TABLE --value COLUMN --name NAME",
 		Short: "Learn a model from a table, and store it",
-		Long: `Learn a model from a table, store it in the database and describe it.
-With --label it counts the known states; otherwise it finds them. Ctrl-C leaves the database as it was.`,
+		Long: `Learn a model from a table, store it in the database and describe it. With --label
+it counts the known states; otherwise it finds them. Ctrl-C leaves the database as it was.`,
 		Example: `  sqlite-hmm fit river.db --table flow --time day --value flow --name regimes
-  sqlite-hmm fit quakes.db --table years --value count --family poisson --states 3 --name activity
+  sqlite-hmm fit quakes.db --table years --value count --family poisson --states calm,active --name activity
+  sqlite-hmm fit home.db --table power --time date,time --step 5m --value kw --std-errors --name pump
   sqlite-hmm fit text.db --table words --by sentence --value word --label tag --name tagger
   sqlite-hmm fit air.db --table days --value ozone,wind --options '{"covariance": "full"}' --name air`,
 		Args: arguments("DB"),
 		RunE: action(f.run),
 	}
-	f.addFlags(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.name, "name", "", "the name to store the model under")
-	flags.StringVar(&f.label, "label", "", "the `column` that holds known states; it may have gaps")
-	flags.StringVar(&f.states, "states", "", "the `number` of states, or auto (the default)")
-	flags.StringSliceVar(&f.inputs, "input", nil, "the `columns` to regress on")
-	flags.StringSliceVar(&f.families, "family", nil,
-		"one `family`, or one for each value column: "+strings.Join(familyNames(), ", "))
-	flags.StringVar(&f.options, "options", "{}", "further fitting options, as `JSON`")
 	flags.BoolVar(&f.replace, "replace", false, "replace a model of the same name")
+	f.source.addFlags(cmd)
+	flags.StringVar(&f.label, "label", "", "the `column` that holds known states; it may have gaps")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("label", completions(columnsQuery)))
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("family",
-		cobra.FixedCompletions(familyNames(), cobra.ShellCompDirectiveNoFileComp)))
-	require(cmd, "table", "value", "name")
+	f.fitOptions.addFlags(cmd)
+	require(cmd, "table", "name")
 	return cmd
 }
 
 func (f *fitter) run(cmd *cobra.Command, args []string) error {
-	const ticks = 1000
-	bar := progressbar.NewOptions(ticks,
-		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))),
-		progressbar.OptionSetDescription("Fitting"), progressbar.OptionThrottle(50*time.Millisecond),
-		progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(true), progressbar.OptionClearOnFinish())
-	// A bar that cannot be drawn is no reason to stop.
-	progress := driver.WithProgress(func(share float64) { _ = bar.Set(int(share * (ticks - 1))) })
-	return withDatabase(cmd, args[0], func(db *database) error {
+	bar := newProgress("Fitting")
+	return f.withSource(cmd, args[0], func(db *database) error {
 		model, err := f.fit(db)
-		_ = bar.Finish()
+		bar.finish()
 		if err == nil {
 			err = db.transaction(func() error { return f.save(db, model.JSON) })
 		}
 		if err != nil {
 			return err
 		}
-		return describe(cmd.OutOrStdout(), f.name, model)
-	}, progress)
+		return describe(cmd.OutOrStdout(), db, f.name, model)
+	}, driver.WithProgress(bar.set))
 }
 
 func familyNames() (names []string) {
@@ -83,68 +68,61 @@ func familyNames() (names []string) {
 }
 
 func (f *fitter) fit(db *database) (*driver.Model, error) {
-	others := []*string{&f.label}
-	for i := range f.inputs {
-		others = append(others, &f.inputs[i])
+	var label []string
+	if f.label != "" {
+		label = []string{f.label}
 	}
-	if err := f.resolve(db, others...); err != nil {
-		return nil, err
-	}
-	options, err := f.allOptions()
+	options, inputs, err := f.prepare(db, &label)
 	if err != nil {
-		return nil, err
-	}
-	// A starting model has the channels in an order of its own.
-	var start *driver.Model
-	if err := db.get(&start, "SELECT hmm_model(? ->> 'init')", options); err != nil {
 		return nil, err
 	}
 	// Whatever would stop the saving should do so before a long fit.
 	if err := cmp.Or(ext.CheckName(f.name), db.transaction(func() error { return f.checkFree(db) })); err != nil {
 		return nil, err
 	}
-
-	if start == nil { // a new model has its values in order, and then its inputs
-		start = new(driver.Model)
-		if err := db.get(&start, "SELECT json_object('inputs', coalesce(?1 -> 'inputs', ?1 -> 'regress_on'))",
-			options); err != nil {
-			return nil, err
-		}
-	}
-	call := fmt.Sprintf("hmm_fit(%s, %s, %s, ?)", f.sequence(), f.order(), f.value(start))
-	if f.label != "" {
-		call = fmt.Sprintf("hmm_fit_labeled(%s, %s, %s, %s, ?)", f.sequence(), f.order(), f.value(start), column(f.label))
+	function := "hmm_fit"
+	if label != nil {
+		function = "hmm_fit_labeled"
 	}
 	var model *driver.Model
-	if err = db.get(&model, "SELECT "+call+" FROM "+f.from, options); err == nil && model == nil {
+	err = db.get(&model, fmt.Sprintf("SELECT %s(%s, %s, %s, ?) FROM %s", function, oneValue(f.by, "NULL"), f.order(),
+		joined(slices.Concat(f.values, inputs, label), column), f.from()), asJSON(options))
+	if err == nil && model == nil {
 		err = fmt.Errorf("table %q has no rows", f.table)
 	}
 	return model, err
 }
 
-func (f *fitter) allOptions() (string, error) {
-	var options map[string]json.RawMessage
-	if err := json.Unmarshal([]byte(f.options), &options); err != nil || options == nil {
-		return "", fmt.Errorf(`--options is %s; it must be a JSON object, such as '{"covariance": "full"}'`, f.options)
+// prepare resolves the source, and returns the options and the columns of the inputs.
+func (f *fitter) prepare(db *database, label *[]string) (options map[string]any, inputs []string, err error) {
+	if err := f.resolve(db, label, &f.regressOn, &f.transitionOn); err != nil {
+		return nil, nil, err
 	}
-	if f.states != "" {
-		options["states"] = json.RawMessage(asJSON(f.states))
+	if options, err = f.all(); err != nil {
+		return nil, nil, err
 	}
-	if len(f.values) > 1 && options["init"] == nil {
-		options["channels"] = json.RawMessage(asJSON(f.values))
+	// A starting model has its channels and its inputs in an order of its own.
+	start := new(driver.Model)
+	if options["init"] != nil {
+		err = db.get(start, "SELECT hmm_model(? ->> 'init')", asJSON(options))
+	} else if len(f.values) > 1 {
+		options["channels"] = f.values
 	}
-	if f.inputs != nil {
-		options["inputs"] = json.RawMessage(asJSON(f.inputs))
-		if options["regress_on"] == nil {
-			options["regress_on"] = options["inputs"]
-		}
+	if err != nil {
+		return nil, nil, err
 	}
-	if len(f.families) == 1 {
-		options["family"] = json.RawMessage(asJSON(f.families[0]))
-	} else if f.families != nil {
-		options["family"] = json.RawMessage(asJSON(f.families))
+	inputs = labels(start.Inputs)
+	for _, key := range []string{"inputs", "regress_on", "transition_on"} {
+		var names []string
+		_ = json.Unmarshal([]byte(asJSON(options[key])), &names) // the fit says what is wrong with any other value
+		inputs = append(inputs, without(names, inputs)...)
 	}
-	return asJSON(options), nil
+	if inputs != nil && options["init"] == nil {
+		options["inputs"] = inputs
+	}
+	inputs, err = f.lookUp(inputs)
+	measured := measuresTime(start) || options["step"] != nil || options["time"] == "continuous"
+	return options, inputs, cmp.Or(err, f.orderValues(start), f.checkClock(measured))
 }
 
 func (f *fitter) checkFree(db *database) error {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,30 +14,44 @@ import (
 
 type importer struct {
 	tabular.Options
-	table   string
-	replace bool
+	table           string
+	replace, append bool
 }
 
 func importCommand() *cobra.Command {
 	var im importer
 	cmd := &cobra.Command{
-		Use:   "import DB FILE --table TABLE",
-		Short: "Read a CSV, TSV, JSON Lines, FASTA or FASTQ file into a new table",
-		Long: `Read a file, or with - standard input, into a new table: all of it or nothing.
-The database is created if need be. Numbers become numbers, dates become ISO 8601,
-and gaps become NULL. Where a file could mean two things, a message names the
-line and the flag that settles it.`,
-		Example: `  sqlite-hmm import river.db flow.csv --table flow
-  gunzip -c phage.fa.gz | sqlite-hmm import dna.db - --table phage
-  sqlite-hmm import shop.db export.csv --table sales --dates dmy --na -999`,
+		Use:   "import DB FILE",
+		Short: "Read a file into a table",
+		Long: `Read a file, or with - standard input, into a table: all of it or nothing.
+It may be CSV or other delimited text, JSON, JSON Lines, a workbook, Parquet,
+CoNLL, FASTA or FASTQ, and text may be compressed with gzip. The database is
+created if need be. Numbers become numbers, dates become ISO 8601, and gaps
+become NULL. Where a file could mean two things, a message names the line and
+the flag that settles it.`,
+		Example: `  sqlite-hmm import river.db flow.csv
+  sqlite-hmm import river.db march.xlsx --sheet Gauges --table flow --append
+  sqlite-hmm import shop.db export.csv.gz --table sales --dates dmy --na -999`,
 		Args: arguments("DB", "FILE"),
+		PreRunE: func(cmd *cobra.Command, args []string) error {
+			if !cmd.Flags().Changed("table") && args[1] == "-" {
+				return errors.New("standard input needs --table")
+			} else if !cmd.Flags().Changed("table") {
+				im.table = tabular.Stem(args[1])
+			}
+			return nil
+		},
 		RunE: action(im.run),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&im.table, "table", "", "the table to create")
+	flags.SortFlags = false
+	flags.StringVar(&im.table, "table", "", "the table to create (default: the file's name without its extension)")
 	flags.BoolVar(&im.replace, "replace", false, "replace the table if it exists")
-	choiceFlag(cmd, &im.Format, "format", "the kind of file (default: by its content)", "csv", "tsv", "jsonl", "fasta",
-		"fastq")
+	flags.BoolVar(&im.append, "append", false, "add the rows to the table if it exists")
+	cmd.MarkFlagsMutuallyExclusive("replace", "append")
+	choiceFlag(cmd, &im.Format, "format", "the kind of file (default: by its extension): "+
+		strings.Join(tabular.Formats, ", "), tabular.Formats...)
+	flags.StringVar(&im.Sheet, "sheet", "", "the `name` of a workbook's sheet (default: the first)")
 	flags.StringVar(&im.Encoding, "encoding", "", "the encoding of a file without a byte-order mark (default UTF-8)")
 	flags.StringVar(&im.Delimiter, "delimiter", "", `what separates fields, such as ';' or '\t'`)
 	choiceFlag(cmd, &im.Decimal, "decimal", "the decimal mark", ".", ",")
@@ -47,85 +60,88 @@ line and the flag that settles it.`,
 	choiceFlag(cmd, &im.Quotes, "quotes", "whether a double quote opens a field", "yes", "no")
 	choiceFlag(cmd, &im.EmptyRows, "empty-rows",
 		"whether an empty row is nothing, a missing step or the end of a sequence", "skip", "keep", "split")
+	flags.BoolVar(&im.Ragged, "ragged", false, "take the fields that a short row lacks as missing")
 	flags.IntVar(&im.HeaderLine, "header-line", 0, "the `line` that names the columns")
 	flags.StringSliceVar(&im.Columns, "columns", nil, "the `names` of the columns, if the file has no header")
 	flags.IntSliceVar(&im.Skip, "skip", nil, "`lines` to leave out")
 	flags.StringArrayVar(&im.Missing, "na", nil, "a `text` that marks a missing value; may be repeated")
 	flags.StringSliceVar(&im.Text, "text", nil, "`columns` to keep as text, unconverted")
 	flags.StringSliceVar(&im.Number, "number", nil, "`columns` that are numbers, though they look like codes")
-	require(cmd, "table")
 	return cmd
 }
 
 func (im *importer) run(cmd *cobra.Command, args []string) error {
-	name := args[1]
-	file, release, err := openTwice(cmd, name)
+	path := args[0]
+	file, release, err := openTwice(cmd.Context(), args[1])
 	if err != nil {
 		return err
 	}
 	defer release()
-	if extension := strings.ToLower(filepath.Ext(name)); im.Format == "" &&
-		(extension == ".jsonl" || extension == ".ndjson") {
-		im.Format = "jsonl"
-	} else if name == "-" {
-		name = "standard input"
-	}
-	table, err := tabular.Read(cmd.Context(), file, im.Options)
-	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
+	bar := newProgress("Importing")
+	file.ReaderAt = &watchedFile{ReaderAt: file.ReaderAt, progress: bar, expected: 2 * file.Size}
 
-	created, createErr := os.OpenFile(args[0], os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o666)
-	if createErr == nil {
-		err = created.Close()
-	} else if !errors.Is(createErr, os.ErrExist) {
-		return createErr
-	}
-	var columns []string
-	for _, column := range table.Columns {
-		columns = append(columns, quote(column.Name)+" "+column.Type)
-	}
-	err = errors.Join(err, withDatabase(cmd, args[0], func(db *database) error {
-		return db.transaction(func() error { return im.write(db, table, strings.Join(columns, ", ")) })
-	}))
+	var table *tabular.Table
+	created, err := createThen(path, func() error {
+		return withDatabase(cmd, path, func(db *database) (err error) {
+			table, err = im.load(db, file)
+			return err
+		})
+	})
+	bar.finish()
 	if err != nil {
-		if createErr == nil {
-			err = errors.Join(err, os.Remove(args[0]))
-		}
 		return err
 	}
-	if createErr == nil {
-		table.Notes = append(table.Notes, "created the database "+args[0])
+	if created {
+		table.Notes = append(table.Notes, "created the database "+path)
 	}
 	for _, note := range table.Notes {
-		cmd.PrintErrln("sqlite-hmm:", note)
+		cmd.PrintErrln("sqlite-hmm:", printable(note))
 	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Imported %s into %s (%s).\n", count(table.Rows, "row"), im.table,
-		printable(strings.Join(columns, ", ")))
+	what := fmt.Sprintf("Imported %s into %s (%s).", count(table.Rows, "row"), im.table, definitions(table))
+	if im.Types != nil {
+		what = fmt.Sprintf("Added %s to %s.", count(table.Rows, "row"), im.table)
+	}
+	_, err = fmt.Fprintln(cmd.OutOrStdout(), printable(what))
 	return err
 }
 
+// createThen makes an empty file if there is none, and removes that again if the work fails.
+func createThen(path string, work func() error) (created bool, err error) {
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o666)
+	if errors.Is(err, os.ErrExist) {
+		return false, work()
+	} else if err != nil {
+		return false, err
+	}
+	if err = errors.Join(file.Close(), work()); err != nil {
+		return false, errors.Join(err, os.Remove(path))
+	}
+	return true, nil
+}
+
 // openTwice returns a file that can be read again, which for a pipe is a temporary copy.
-func openTwice(cmd *cobra.Command, name string) (_ io.ReadSeeker, release func(), err error) {
-	file := os.Stdin
-	if name != "-" {
-		if file, err = os.Open(name); err != nil {
-			return nil, nil, err
-		}
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			return file, func() { _ = file.Close() }, nil
-		}
+func openTwice(ctx context.Context, name string) (_ tabular.File, release func(), err error) {
+	source := os.Stdin
+	if name == "-" {
+		name = "standard input"
+	} else if source, err = os.Open(name); err != nil {
+		return tabular.File{}, nil, err
+	} else if info, err := source.Stat(); err == nil && info.Mode().IsRegular() {
+		return tabular.File{ReaderAt: source, Name: name, Size: info.Size()}, func() { _ = source.Close() }, nil
 	}
 	spool, err := os.CreateTemp("", "sqlite-hmm-")
 	if err != nil {
-		return nil, nil, err
+		return tabular.File{}, nil, err
 	}
 	release = func() { _, _ = spool.Close(), os.Remove(spool.Name()) }
-	if err := copyUntilDone(cmd.Context(), spool, file); err != nil {
-		release()
-		return nil, nil, err
+	var size int64
+	if err = copyUntilDone(ctx, spool, source); err == nil {
+		size, err = spool.Seek(0, io.SeekCurrent)
 	}
-	return spool, release, nil
+	if err != nil {
+		release()
+	}
+	return tabular.File{ReaderAt: spool, Name: name, Size: size}, release, err
 }
 
 // copyUntilDone gives up on a reader that is waiting for input when the context ends.
@@ -143,21 +159,74 @@ func copyUntilDone(ctx context.Context, to io.Writer, from io.Reader) error {
 	}
 }
 
-func (im *importer) write(db *database, table *tabular.Table, columns string) error {
-	if err := db.makeRoom(im.table, im.replace); err != nil {
-		return err
+func (im *importer) load(db *database, file tabular.File) (_ *tabular.Table, err error) {
+	if err := checkTableName(im.table); err != nil {
+		return nil, err
 	}
-	if err := db.exec("CREATE TABLE " + quote(im.table) + " (" + columns + ")"); err != nil {
-		return err
+	if im.append {
+		if im.Types, err = db.affinities(im.table); err != nil {
+			return nil, err
+		}
 	}
-	insert, err := db.PrepareContext(db.ctx, "INSERT INTO "+quote(im.table)+" VALUES (?"+strings.Repeat(", ?",
-		len(table.Columns)-1)+")")
+	table, err := tabular.Read(db.ctx, file, im.Options)
 	if err != nil {
-		return err
+		return nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
-	err = table.Each(db.ctx, func(row []any) error {
-		_, err := insert.Exec(row...) // Each watches the context, which here would cost a goroutine per row
-		return err
+	var names []string
+	for _, column := range table.Columns {
+		names = append(names, column.Name)
+	}
+	err = db.transaction(func() error {
+		if err := im.ready(db, table, names); err != nil {
+			return err
+		}
+		return db.insert("main."+quote(im.table), names, table.Each)
 	})
-	return errors.Join(err, insert.Close())
+	return table, errors.Join(err, table.Close())
+}
+
+// ready creates the table, or checks that the one to append to has a column for each of the file's.
+func (im *importer) ready(db *database, table *tabular.Table, names []string) error {
+	if im.Types == nil {
+		if err := db.makeRoom(im.table, im.replace, "--append or --replace"); err != nil {
+			return err
+		}
+		return db.exec("CREATE TABLE " + quote(im.table) + " (" + definitions(table) + ")")
+	}
+	existing, err := db.names(columnsQuery, im.table)
+	for _, name := range names {
+		if err == nil && indexFold(existing, name) < 0 {
+			err = fmt.Errorf("table %q has no column %q (its columns: %s); add one, or name the file's columns "+
+				"with --skip and --columns", im.table, name, strings.Join(existing, ", "))
+		}
+	}
+	for _, name := range existing {
+		if indexFold(names, name) < 0 {
+			table.Notes = append(table.Notes, fmt.Sprintf("the file has no column %q, so that has its default", name))
+		}
+	}
+	return err
+}
+
+func definitions(table *tabular.Table) string {
+	var columns []string
+	for _, column := range table.Columns {
+		columns = append(columns, quote(column.Name)+" "+column.Type)
+	}
+	return strings.Join(columns, ", ")
+}
+
+// affinities returns those of a table's columns, by SQLite's rules and their names in lower case, or nil for no table.
+func (db *database) affinities(table string) (types map[string]string, err error) {
+	err = db.each(`SELECT name, CASE WHEN type LIKE '%INT%' THEN 'INTEGER'
+		WHEN type LIKE '%CHAR%' OR type LIKE '%CLOB%' OR type LIKE '%TEXT%' THEN 'TEXT'
+		WHEN type LIKE '%REAL%' OR type LIKE '%FLOA%' OR type LIKE '%DOUB%' THEN 'REAL' END FROM pragma_table_info(?)`,
+		[]any{table}, func(row []any) error {
+			if types == nil {
+				types = map[string]string{}
+			}
+			types[strings.ToLower(plain(row[0]))] = plain(row[1])
+			return nil
+		})
+	return types, err
 }

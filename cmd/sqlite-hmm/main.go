@@ -58,14 +58,14 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "sqlite-hmm",
 		Short: "Hidden Markov models inside SQLite",
-		Example: `  sqlite-hmm import river.db flow.csv --table flow
+		Example: `  sqlite-hmm import river.db flow.csv
   sqlite-hmm fit river.db --table flow --time day --value flow --name regimes
   sqlite-hmm plot river.db --table flow --time day --value flow --model regimes --out regimes.png`,
 		Version: ext.Version, SilenceUsage: true, SilenceErrors: true,
 	}
 	cobra.EnableCommandSorting = false
-	root.AddCommand(importCommand(), fitCommand(), decodeCommand(), scoreCommand(), plotCommand(), modelsCommand(),
-		showCommand(), sqlCommand())
+	root.AddCommand(importCommand(), fitCommand(), decodeCommand(), scoreCommand(), forecastCommand(), plotCommand(),
+		modelsCommand(), showCommand(), sqlCommand())
 	return root
 }
 
@@ -77,7 +77,12 @@ type choice struct {
 
 func (c choice) String() string { return *c.value }
 
-func (c choice) Type() string { return strings.Join(c.allowed, "|") }
+func (c choice) Type() string {
+	if len(c.allowed) > 3 { // the flag's help lists them
+		return "name"
+	}
+	return strings.Join(c.allowed, "|")
+}
 
 func (c choice) Set(value string) error {
 	if !slices.Contains(c.allowed, value) {

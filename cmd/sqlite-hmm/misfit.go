@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -11,88 +12,86 @@ import (
 // Any model gives any rows some path, so a wrong column would decode without a word. These checks catch that.
 const (
 	sampledRows = 1000
-	// farSurprise is how much a step's surprise must exceed that of the model's own steps to be far from
-	// every state. It is that of a value about 6 standard deviations out.
-	farSurprise = 15
+	// farPValue is that of a value about 6 standard deviations from every state.
+	farPValue = 1e-9
 	// A short sentence may consist of new words.
 	leastUnknownWords = 10
+
+	decodedTable = "hmm_decoded"
 )
 
 func forceFlag(cmd *cobra.Command, force *bool) {
 	cmd.Flags().BoolVar(force, "force", false, "decode the rows even if the model does not fit them")
 }
 
-// checkFit refuses rows that a model cannot have been meant for.
-func (s *source) checkFit(db *database, name string, model *driver.Model) error {
-	for _, check := range []func(*database, string, *driver.Model) (string, error){s.impossible, s.allUnknown,
-		s.farFromStates} {
-		problem, err := check(db, name, model)
-		if err != nil {
-			return err
-		}
-		if problem != "" {
-			return fmt.Errorf("model %q %s; check --value and --model, or give --force", name, problem)
-		}
-	}
-	return nil
+func misfit(model, problem string) error {
+	return fmt.Errorf("model %q %s; check --value and --model, or give --force", model, problem)
 }
 
-func (s *source) impossible(db *database, name string, model *driver.Model) (string, error) {
-	sequences, err := db.names(fmt.Sprintf("SELECT quote(%s) FROM %s GROUP BY %[1]s HAVING hmm_loglik(?, %[3]s, "+
-		"%[4]s) < -1e308 LIMIT 1",
-		s.sequence(), s.from, s.order(), s.value(model)), name)
-	switch {
-	case len(sequences) == 0:
+// checkFit refuses rows that a model cannot have been meant for, given their decoded table. To spare a pass over them,
+// it leaves impossible sequences to a condition on that table, which is quickest if the query reads the path anyway.
+func (s *source) checkFit(db *database, name string, model *driver.Model, readsPath bool) (condition string, err error) {
+	sample := *s
+	err = sample.replaceWith(db, fmt.Sprintf(
+		"SELECT * FROM %s WHERE %s %% (SELECT 1 + count(*) / %d FROM %[1]s) = 0", s.from(), s.rowid, sampledRows))
+	if err = cmp.Or(err, sample.createDecoded(db, "hmm_some_decoded", name)); err != nil {
 		return "", err
-	case s.by == "":
-		return "gives the rows probability 0, so they have no states", err
 	}
-	return fmt.Sprintf("gives the rows with %s = %s probability 0, so they have no states", s.by, sequences[0]), err
+	// The sample only suggests a fault. All the rows confirm it, and say where an error lies.
+	if unknown, err := sample.allUnknown(db, name, model); err == nil && unknown != "" {
+		if unknown, err = s.allUnknown(db, name, model); err != nil || unknown != "" {
+			return "", cmp.Or(err, misfit(name, fmt.Sprintf("knows none of the symbols in column %q", unknown)))
+		}
+	}
+	if share, err := sample.shareFar(db, "hmm_some_decoded"); err == nil && share > 0.25 {
+		if share, err = s.shareFar(db, decodedTable); err != nil || share > 0.5 {
+			return "", cmp.Or(err, misfit(name, fmt.Sprintf("has no state near %.0f%% of the values", 100*share)))
+		}
+	}
+	witness := "filtered"
+	if readsPath {
+		witness = "state"
+	}
+	sequence := cmp.Or(joined(s.by, func(by string) string { return "quote(" + column(by) + ")" }), "''")
+	return fmt.Sprintf("(%s IS NOT NULL OR hmm_impossible(concat_ws(',', %s)))", s.stepColumn(witness), sequence),
+		db.define("hmm_impossible", func(sequence string) (bool, error) {
+			if sequence != "" {
+				sequence = fmt.Sprintf(" with %s = %s", joined(s.by, printable), sequence)
+			}
+			return false, misfit(name, "gives the rows"+sequence+" probability 0, so they have no states")
+		})
 }
 
-// sample returns a query for a sequence of at most about sampledRows rows, from all over the table.
-func (s *source) sample(value string) string {
-	return fmt.Sprintf("(SELECT hmm_seq(%[1]s, %[2]s) FROM %[3]s WHERE %[1]s %% (SELECT 1 + count(*) "+
-		"/ %[4]d FROM %[3]s) = 0)",
-		s.rowid, value, s.from, sampledRows)
-}
-
+// allUnknown returns a column that has none of the model's symbols, or "".
 func (s *source) allUnknown(db *database, name string, model *driver.Model) (string, error) {
 	var spelled bool
 	if err := db.get(&spelled, "SELECT ? -> 'rare_words' IS NOT NULL", model); err != nil {
 		return "", err
 	}
-	for _, only := range s.values {
-		alone := *s
-		alone.only = only
-		var counts driver.Prob
-		if err := db.get(&counts, "SELECT hmm_prob(?, "+s.sample(alone.value(model))+")", name); err != nil {
-			return "", err
+	for i, only := range s.values {
+		if channelsOf(model).family(i).Numeric() {
+			continue
 		}
-		observed := counts.Length*len(s.values) - counts.Missing
-		if counts.Unknown > 0 && counts.Unknown >= observed && (!spelled || observed >= leastUnknownWords) {
-			return fmt.Sprintf("knows none of the symbols in column %q", only), nil
+		alone := joined(slices.Concat(s.values, labels(model.Inputs)), func(name string) string {
+			if name != only && slices.Contains(s.values, name) {
+				return "NULL"
+			}
+			return column(name)
+		})
+		var counts struct{ Unknown, Observed int }
+		err := db.get(&counts, fmt.Sprintf(`SELECT coalesce(sum(unknown), 0) AS unknown, coalesce(sum(seen), 0) AS observed
+			FROM (SELECT hmm_prob(?, %s, %s) ->> 'unknown' AS unknown, count(nullif(%s, '')) AS seen FROM %s GROUP BY %s)`,
+			s.order(), alone, column(only), s.from(), s.groups()), name)
+		enough := !spelled || counts.Observed >= leastUnknownWords
+		if err != nil || counts.Unknown > 0 && counts.Unknown >= counts.Observed && enough {
+			return only, err
 		}
 	}
 	return "", nil
 }
 
-func (s *source) farFromStates(db *database, name string, model *driver.Model) (string, error) {
-	// A model with inputs cannot be sampled without them, which is how the usual surprise is found.
-	if model.Inputs != nil ||
-		!slices.ContainsFunc(channelsOf(model).families, func(family string) bool { return family != "categorical" }) {
-		return "", nil
-	}
-	var usual, share float64
-	err := db.get(&usual, `WITH seeds(seed) AS (SELECT 1 UNION ALL SELECT seed + 1 FROM seeds WHERE seed < 10)
-		SELECT max(surprise) FROM seeds, hmm_steps(?1, hmm_sample(?1, 100, seed) -> 'obs')`, name)
-	if err == nil {
-		err = db.get(&share, "SELECT coalesce(avg(surprise > ?), 0) FROM ("+s.sequences(model)+"), hmm_steps(?, "+
-			"obs) WHERE observed IS NOT NULL",
-			usual+farSurprise, name)
-	}
-	if share > 0.5 {
-		return fmt.Sprintf("has no state near %.0f%% of the values", 100*share), err
-	}
-	return "", err
+// shareFar returns that of the observed rows that are possible, but far from every state.
+func (s *source) shareFar(db *database, decoded string) (share float64, err error) {
+	return share, db.get(&share, fmt.Sprintf("SELECT coalesce(avg(%s < ?), 0) FROM temp.%s r WHERE %s < 1e308",
+		s.stepColumn("p_value"), decoded, s.stepColumn("surprise")), farPValue)
 }

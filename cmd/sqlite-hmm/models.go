@@ -53,7 +53,7 @@ func showCommand() *cobra.Command {
 					_, err = fmt.Fprintln(cmd.OutOrStdout(), model.JSON)
 					return err
 				}
-				return describe(cmd.OutOrStdout(), args[1], model)
+				return describe(cmd.OutOrStdout(), db, args[1], model)
 			})
 		}),
 	}

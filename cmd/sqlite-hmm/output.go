@@ -2,11 +2,9 @@ package main
 
 import (
 	"bufio"
-	sqldriver "database/sql/driver"
 	"encoding/csv"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -14,40 +12,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/mattn/go-sqlite3"
 	"github.com/rivo/uniseg"
 	"github.com/spf13/cobra"
 )
-
-// query visits the names of the columns, and then each row: int64, float64, string, []byte or nil.
-func (db *database) query(sql string, args []any, begin func(columns []string), visit func(row []any) error) error {
-	return db.Raw(func(conn any) (err error) {
-		named := make([]sqldriver.NamedValue, len(args))
-		for i, arg := range args {
-			named[i] = sqldriver.NamedValue{Ordinal: i + 1, Value: arg}
-		}
-		rows, err := conn.(*sqlite3.SQLiteConn).QueryContext(db.ctx, sql, named)
-		if err != nil {
-			return err
-		}
-		defer func() { err = errors.Join(err, rows.Close()) }()
-		// Going by these, the driver would turn a DATE or BOOLEAN column into something else than it holds.
-		clear(rows.(*sqlite3.SQLiteRows).DeclTypes())
-		begin(rows.Columns())
-		values, row := make([]sqldriver.Value, len(rows.Columns())), make([]any, len(rows.Columns()))
-		for err == nil {
-			if err = rows.Next(values); errors.Is(err, io.EOF) {
-				return nil
-			} else if err == nil {
-				for i, value := range values {
-					row[i] = value
-				}
-				err = visit(row)
-			}
-		}
-		return err
-	})
-}
 
 func formatFlag(cmd *cobra.Command, format *string) {
 	*format = "table"
@@ -56,11 +23,11 @@ func formatFlag(cmd *cobra.Command, format *string) {
 
 // print writes a query's rows. A statement without columns prints nothing.
 func (db *database) print(to io.Writer, format, sql string, args ...any) error {
-	out := bufio.NewWriter(to)
+	out := bufio.NewWriterSize(to, 64<<10)
 	var p printer = &grid{}
 	switch format {
 	case "csv":
-		p = &csvPrinter{csv.NewWriter(out)}
+		p = &csvPrinter{Writer: csv.NewWriter(out)}
 	case "json":
 		p = &jsonPrinter{out: out}
 	}
@@ -86,26 +53,41 @@ type printer interface {
 }
 
 func plain(value any) string {
-	switch value := value.(type) {
-	case nil:
-		return ""
-	case []byte:
-		return hex.EncodeToString(value)
-	case float64:
-		if size := math.Abs(value); size >= 1e-5 && size < 1e21 {
-			return strconv.FormatFloat(value, 'f', -1, 64)
-		}
+	if text, ok := value.(string); ok {
+		return text
 	}
-	return fmt.Sprint(value)
+	return string(appendPlain(nil, value))
 }
 
-type csvPrinter struct{ *csv.Writer }
+func appendPlain(text []byte, value any) []byte {
+	switch value := value.(type) {
+	case nil:
+		return text
+	case []byte:
+		return hex.AppendEncode(text, value)
+	case int64:
+		return strconv.AppendInt(text, value, 10)
+	case float64:
+		if size := math.Abs(value); size >= 1e-5 && size < 1e21 {
+			return strconv.AppendFloat(text, value, 'f', -1, 64)
+		}
+		return strconv.AppendFloat(text, value, 'g', -1, 64)
+	}
+	return fmt.Append(text, value)
+}
+
+type csvPrinter struct {
+	*csv.Writer
+	cells  []string
+	digits []byte
+}
 
 // inert keeps a spreadsheet from running text as a formula.
 func inert(text string) string {
-	if _, err := strconv.ParseFloat(text, 64); err != nil && text != "" &&
-		strings.ContainsRune("=+-@\t\r", rune(text[0])) {
-		return "'" + text
+	if text != "" && strings.ContainsRune("=+-@\t\r", rune(text[0])) {
+		if _, err := strconv.ParseFloat(text, 64); err != nil {
+			return "'" + text
+		}
 	}
 	return text
 }
@@ -113,11 +95,16 @@ func inert(text string) string {
 func (p *csvPrinter) begin(columns []string) { _ = p.row(anys(columns)) }
 
 func (p *csvPrinter) row(values []any) error {
-	cells := make([]string, len(values))
-	for i, value := range values {
-		cells[i] = inert(plain(value))
+	p.cells = p.cells[:0]
+	for _, value := range values {
+		if text, ok := value.(string); ok {
+			p.cells = append(p.cells, inert(text))
+		} else {
+			p.digits = appendPlain(p.digits[:0], value)
+			p.cells = append(p.cells, string(p.digits))
+		}
 	}
-	return p.Write(cells)
+	return p.Write(p.cells)
 }
 
 func (p *csvPrinter) end(*bufio.Writer) { p.Flush() }

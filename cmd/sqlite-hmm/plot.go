@@ -1,64 +1,97 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/chart"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
-	"github.com/sqlite-hmm/sqlite-hmm/ext/instant"
 )
 
 type plotter struct {
 	source
-	model, out, kind, drawn string
-	force                   bool
+	name, out, kind, drawn string
+	shown                  []string
+	since, until           string
+	unusual                float64
+	filtered, force        bool
+
+	db     *database
+	model  *driver.Model
+	figure chart.Figure
+	// Conditions on the decoded table: for the sequence to draw, and for that with its check.
+	sequenceOnly, wanted string
 }
+
+var kindsOfRows = []string{"series", "sequences", "distributions", "residuals"}
 
 func plotCommand() *cobra.Command {
 	p := plotter{kind: "all"}
 	cmd := &cobra.Command{
 		Use:   "plot DB --model NAME --out FILE",
-		Short: "Draw a decoded series, the transitions and the convergence of the fit",
-		Long: `Draw a series shaded by state with the posterior below it, the transition matrix, and the
-convergence of the fit. The series needs --table and --value.`,
+		Short: "Draw a model, and what it makes of some rows",
+		Long: `Draw a picture as PNG or SVG. These kinds need --table and --value:
+  series         one sequence shaded by state, above the states' probabilities
+  sequences      a strip of states for each sequence
+  distributions  each state's distribution over a histogram of the values
+  residuals      the residuals against the normal quantiles that they should follow
+These need only the model:
+  transitions    the matrix of transitions or rates
+  convergence    the log-likelihood after each update of the fit
+The default, all, has the series, the transitions and the convergence.`,
 		Example: `  sqlite-hmm plot river.db --model regimes --table flow --time day --value flow --out regimes.png
-  sqlite-hmm plot shop.db --model visits --table clicks --by session --sequence 17 --value page
---kind series --out 17.svg
-  sqlite-hmm plot text.db --model tagger --kind transitions --out tags.svg`,
-		Args: arguments("DB"),
-		PreRunE: func(cmd *cobra.Command, _ []string) error {
-			switch {
-			case p.format() != "png" && p.format() != "svg" && cmd.Flags().Changed("out"):
-				return fmt.Errorf("--out is %q; it must end in .png or .svg", p.out)
-			case p.kind == "series" && p.table == "":
-				return errors.New("--kind series needs --table and --value")
-			case p.drawn != "" && p.by == "":
-				return errors.New("--sequence needs --by")
-			}
-			return nil
-		},
+  sqlite-hmm plot stocks.db --model mood --table days --time date --value change --show price \
+      --from 2008 --to 2009 --filtered --unusual --kind series --out crash.png
+  sqlite-hmm plot shop.db --model visits --table clicks --by session --value page --kind sequences --out visits.svg`,
+		Args:    arguments("DB"),
+		PreRunE: func(cmd *cobra.Command, _ []string) error { return p.checkFlags(cmd) },
 		RunE: action(func(cmd *cobra.Command, args []string) error {
-			return withDatabase(cmd, args[0], func(db *database) error { return p.run(cmd, db) })
+			return p.withSource(cmd, args[0], func(db *database) error {
+				p.db = db
+				return p.run(cmd)
+			})
 		}),
 	}
-	modelFlag(cmd, &p.model)
+	modelFlag(cmd, &p.name)
 	p.addFlags(cmd)
-	cmd.Flags().StringVar(&p.out, "out", "", "the `file` to write: .png or .svg")
-	cmd.Flags().StringVar(&p.drawn, "sequence", "", "the `value` of the --by column to draw (default: the first)")
-	choiceFlag(cmd, &p.kind, "kind", "what to draw", "all", "series", "transitions", "convergence")
+	flags := cmd.Flags()
+	flags.StringVar(&p.out, "out", "", "the `file` to write: .png or .svg")
+	choiceFlag(cmd, &p.kind, "kind", "what to draw", append(kindsOfRows, "transitions", "convergence", "all")...)
+	flags.StringVar(&p.drawn, "sequence", "", "the `value` of the --by column to draw (default for a series: the first)")
+	flags.StringSliceVar(&p.shown, "show", nil, "the `columns` to draw in a series (default: the values)")
+	flags.StringVar(&p.since, "from", "", "the first `time` to draw; earlier rows still count in decoding")
+	flags.StringVar(&p.until, "to", "", "the last `time` to draw")
+	flags.BoolVar(&p.filtered, "filtered", false, "use the states as they were known at the time")
+	flags.Float64Var(&p.unusual, "unusual", 0, "in a series, mark the steps whose p-value is below this `level`")
+	flags.Lookup("unusual").NoOptDefVal = "0.001"
 	forceFlag(cmd, &p.force)
-	cmd.MarkFlagsRequiredTogether("table", "value")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("show", completions(columnsQuery)))
 	require(cmd, "out")
 	return cmd
+}
+
+func (p *plotter) checkFlags(cmd *cobra.Command) error {
+	switch {
+	case p.format() != "png" && p.format() != "svg" && cmd.Flags().Changed("out"):
+		return fmt.Errorf("--out is %q; it must end in .png or .svg", p.out)
+	case p.table == "" && slices.Contains(kindsOfRows, p.kind):
+		return fmt.Errorf("--kind %s needs --table and --value", p.kind)
+	case p.table == "" && slices.ContainsFunc(strings.Fields("value show from to filtered unusual"), cmd.Flags().Changed):
+		return errors.New("the flags that concern rows need --table")
+	case p.drawn != "" && p.byFlag == "" && !p.wide:
+		return errors.New("--sequence needs --by")
+	case (p.shown != nil || p.unusual != 0) && !p.wants("series"):
+		return errors.New("--show and --unusual are for --kind series")
+	case !(p.unusual >= 0 && p.unusual < 1):
+		return fmt.Errorf("--unusual is %v; it must lie between 0 and 1, as in --unusual=0.01", p.unusual)
+	}
+	return nil
 }
 
 func (p *plotter) format() string {
@@ -67,36 +100,26 @@ func (p *plotter) format() string {
 
 func (p *plotter) wants(kind string) bool { return p.kind == "all" || p.kind == kind }
 
-func (p *plotter) run(cmd *cobra.Command, db *database) error {
-	model, err := db.model(p.model)
-	if err != nil {
+func (p *plotter) run(cmd *cobra.Command) (err error) {
+	debug.SetGCPercent(25) // the heap is a few long arrays, which cost the collector little
+	if p.model, err = p.db.model(p.name); err != nil {
 		return err
 	}
-	var figure chart.Figure
-	for _, state := range model.States {
-		figure.States = append(figure.States, string(state))
-		if p.wants("transitions") {
-			row := make([]float64, len(model.States))
-			for j, next := range model.States {
-				row[j] = model.Transition[state][next]
-			}
-			if model.Stop != nil {
-				row = append(row, model.Stop[state])
-			}
-			figure.Transition = append(figure.Transition, row)
-		}
+	p.figure.States = labels(p.model.States)
+	if p.wants("transitions") {
+		p.figure.Matrix = matrixOf(p.model)
 	}
-	if model.Fit != nil && len(model.Fit.History) > 0 && p.wants("convergence") {
-		figure.History = model.Fit.History
+	if p.model.Fit != nil && len(p.model.Fit.History) > 0 && p.wants("convergence") {
+		p.figure.History = p.model.Fit.History
 	} else if p.kind == "convergence" {
-		return fmt.Errorf("model %q has no report of a fit, as it was written or edited by hand", p.model)
+		return fmt.Errorf("model %q has no report of a fit, as it was written or edited by hand", p.name)
 	}
-	if p.wants("series") && p.table != "" {
-		if figure.Series, err = p.series(db, model, figure.States); err != nil {
+	if p.table != "" && (p.kind == "all" || slices.Contains(kindsOfRows, p.kind)) {
+		if err := p.addRows(); err != nil {
 			return err
 		}
 	}
-	picture, err := figure.Render(p.format())
+	picture, err := p.figure.Render(p.format())
 	if err == nil {
 		err = os.WriteFile(p.out, picture, 0o666)
 	}
@@ -106,95 +129,83 @@ func (p *plotter) run(cmd *cobra.Command, db *database) error {
 	return err
 }
 
-func (p *plotter) series(db *database, model *driver.Model, states []string) (*chart.Series, error) {
-	if err := p.resolve(db); err != nil {
-		return nil, err
-	}
-	if !p.force {
-		if err := p.checkFit(db, p.model, model); err != nil {
-			return nil, err
-		}
-	}
-	var name, obs, rowids string
-	err := db.query("SELECT name, obs, rowids FROM ("+p.sequences(model)+") WHERE ?1 IN ('', "+
-		"CAST(name AS TEXT)) ORDER BY first LIMIT 1",
-		[]any{p.drawn}, func([]string) {}, func(row []any) error {
-			name, obs, rowids = plain(row[0]), plain(row[1]), plain(row[2])
-			return nil
-		})
+func matrixOf(model *driver.Model) *chart.Matrix {
+	m, cells := &chart.Matrix{Title: "Transitions", Top: 1}, model.Transition
 	switch {
-	case err != nil:
-		return nil, err
-	case obs == "" && p.drawn != "":
-		return nil, fmt.Errorf("no row of %q has %s = %q", p.table, p.by, p.drawn)
-	case obs == "":
-		return nil, fmt.Errorf("table %q has no rows", p.table)
+	case model.Rates != nil:
+		m.Title, m.Top, cells = "Rates per "+timeUnit(model), 0, model.Rates
+	case model.Duration != nil:
+		m.Title = "The state after a stay"
+	case model.TransitionCoef != nil:
+		m.Title = "Transitions at inputs of 0"
 	}
-	s := &chart.Series{Title: p.table + ", decoded by " + p.model, XLabel: cmp.Or(p.time, "row"),
-		Posterior: make([][]float64, len(states))}
-	if p.by != "" {
-		s.Title = fmt.Sprintf("%s, %s %s, decoded by %s", p.table, p.by, name, p.model)
+	m.NoDiagonal = model.Rates != nil || model.Duration != nil
+	for _, state := range model.States {
+		var row []float64
+		for _, next := range model.States {
+			row = append(row, cells[state][next])
+		}
+		if model.Stop != nil {
+			row = append(row, model.Stop[state])
+		}
+		if m.Rows = append(m.Rows, row); model.Rates != nil {
+			m.Top = max(m.Top, slices.Max(row))
+		}
 	}
-	if err := p.readSteps(db, s, model, states, obs, rowids); err != nil {
-		return nil, err
-	}
-	cell := 0
-	return s, db.query("SELECT gamma FROM hmm_trellis(?, ?)", []any{p.model, obs}, func([]string) {},
-		func(row []any) error {
-			state := cell % len(states)
-			s.Posterior[state], cell = append(s.Posterior[state], number(row[0])), cell+1
-			return nil
-		})
+	return m
 }
 
-// number returns NaN for anything that is none.
-func number(value any) float64 {
-	if x, ok := value.(float64); ok {
-		return x
+func (p *plotter) addRows() error {
+	if _, err := p.bind(p.db, p.name, &p.shown); err != nil {
+		return err
 	}
-	if x, err := strconv.ParseFloat(strings.TrimSpace(plain(value)), 64); err == nil {
-		return x
+	if err := p.createDecoded(p.db, decodedTable, p.name); err != nil {
+		return err
 	}
-	return math.NaN()
+	p.figure.Title = p.table
+	if err := p.chooseSequence(); err != nil {
+		return err
+	}
+	p.figure.Title += ", decoded by " + p.name
+	p.wanted = p.sequenceOnly
+	if !p.force {
+		possible, err := p.checkFit(p.db, p.name, p.model, !p.filtered)
+		if err != nil {
+			return err
+		}
+		p.wanted += " AND " + possible
+	}
+	switch p.kind {
+	case "sequences":
+		return p.addStrips()
+	case "distributions":
+		return p.addDistributions()
+	case "residuals":
+		return p.addResiduals()
+	}
+	return p.addSeries()
 }
 
-func (p *plotter) readSteps(
-	db *database, s *chart.Series, model *driver.Model, states []string, obs, rowids string,
-) error {
-	query := "SELECT s.state, CAST(" + p.order() + " AS TEXT)"
-	c := channelsOf(model)
-	symbolic := make([]bool, len(p.values))
-	for i, name := range p.values {
-		query += ", " + column(name)
-		s.Channels = append(s.Channels, chart.Channel{Name: name})
-		channel := i
-		if named := indexFold(c.names, name); named >= 0 {
-			channel = named
-		}
-		symbolic[i] = !c.family(channel).Numeric()
+// chooseSequence narrows the rows to the sequence that was named, or for a series to the first.
+func (p *plotter) chooseSequence() error {
+	p.sequenceOnly = "1"
+	if p.by == nil || p.drawn == "" && !p.wants("series") {
+		return nil
 	}
-	query += " FROM hmm_steps(?, ?, ?) s CROSS JOIN " + p.from + " ON " + p.rowid + " = s.t"
-	return db.query(query, []any{p.model, obs, rowids}, func([]string) {}, func(row []any) error {
-		if row[0] == nil {
-			return fmt.Errorf("model %q gives this sequence probability 0, so it has no states to draw", p.model)
-		}
-		x := number(row[1])
-		if p.time == "" {
-			x = float64(len(s.X) + 1)
-		} else if at, ok := instant.Parse(plain(row[1])); ok {
-			s.Calendar, x = true, float64(at.Seconds)+float64(at.Nanos)/1e9
-		}
-		if math.IsNaN(x) || math.IsInf(x, 0) {
-			return fmt.Errorf("cannot place %s %q on an axis; leave out --time to draw by row", p.time, plain(row[1]))
-		}
-		s.X, s.Path = append(s.X, x), append(s.Path, slices.Index(states, plain(row[0])))
-		for i, value := range row[2:] {
-			if channel := &s.Channels[i]; symbolic[i] {
-				channel.Symbols = append(channel.Symbols, plain(value))
-			} else {
-				channel.Values = append(channel.Values, number(value))
-			}
+	name := "concat_ws(',', " + p.groups() + ")"
+	quoted := joined(p.by, func(by string) string { return "quote(" + column(by) + ")" })
+	found := false
+	err := p.db.each(fmt.Sprintf("SELECT %s, %s FROM %s WHERE ?1 IN ('', %[1]s) ORDER BY %[4]s LIMIT 1",
+		name, quoted, p.from(), p.rowid), []any{p.drawn}, func(row []any) error {
+		found = true
+		p.figure.Title += fmt.Sprintf(", %s %s", strings.Join(p.by, ","), plain(row[0]))
+		for i, by := range p.by {
+			p.sequenceOnly += fmt.Sprintf(" AND %s IS %s", column(by), plain(row[1+i]))
 		}
 		return nil
 	})
+	if err == nil && !found && p.drawn != "" {
+		err = fmt.Errorf("no row of %q has %s = %q", p.table, strings.Join(p.by, ","), p.drawn)
+	}
+	return err
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,145 +14,239 @@ import (
 // A source is the rows that a command works on. Its SQL calls their table r, and
 // qualifies every column, since SQLite would take an unknown bare "name" for a string.
 type source struct {
-	table, time, by string
-	values          []string
+	table, timeFlag, byFlag string
+	values                  []string
+	wide                    bool
 
-	columns         []string
-	qualified, from string // the table, and that under its alias
-	only            string // if not empty, the one value column that is not read as missing
-	rowid           string // by a name that no column hides
+	columns   []string // those that a user sees
+	time, by  []string
+	qualified string // the table, or a copy of it that has been reshaped
+	rowid     string // by a name that no column hides
 }
 
 const columnsQuery = "SELECT name FROM pragma_table_xinfo(?) WHERE hidden <> 1"
 
 func (s *source) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
+	flags.SortFlags = false
 	flags.StringVar(&s.table, "table", "", "the table or view that holds the rows")
-	flags.StringSliceVar(&s.values, "value", nil, "the `columns` that hold the observations")
-	flags.StringVar(&s.time, "time", "", "the `column` that orders the rows (default: the table's order)")
-	flags.StringVar(&s.by, "by", "", "the `column` that tells sequences apart (default: one sequence)")
+	flags.StringSliceVar(&s.values, "value", nil, "the `columns` that hold the observations; a..z is a range of them")
+	flags.StringVar(&s.timeFlag, "time", "", "the `columns` that order the rows (default: the table's order)")
+	flags.StringVar(&s.byFlag, "by", "", "the `columns` that tell sequences apart (default: one sequence)")
+	flags.BoolVar(&s.wide, "wide", false, "take each row as a sequence, whose steps are the value columns")
+	cmd.MarkFlagsMutuallyExclusive("wide", "time")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("table", completions(tablesQuery)))
 	for _, name := range []string{"value", "time", "by"} {
 		cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, completions(columnsQuery)))
 	}
 }
 
-// resolve checks the table and the columns, and spells the latter as the table does.
-func (s *source) resolve(db *database, others ...*string) (err error) {
+// withSource is withDatabase with advice that fits the flags that were given.
+func (s *source) withSource(cmd *cobra.Command, path string, use func(*database) error, options ...driver.Option) error {
+	repeated := "a sequence has one row for each time, so name the column that tells the sequences apart with --by, " +
+		"or one that breaks ties as in --time " + s.timeFlag + ",rowid"
+	if s.byFlag != "" {
+		repeated = fmt.Sprintf("rows with one %s must differ in time, so add a column that breaks ties as in --time %s,rowid, "+
+			"or remove the rows that are there twice", s.byFlag, s.timeFlag)
+	}
+	return withDatabase(cmd, path, use,
+		append(options, driver.WithRemedies(map[string]string{driver.RepeatedTime: repeated}))...)
+}
+
+// resolve checks the table and the columns, and reshapes the rows if need be.
+func (s *source) resolve(db *database, others ...*[]string) error {
+	if err := s.resolveColumns(db, others...); err != nil {
+		return err
+	}
+	if s.wide && s.values == nil && s.by != nil {
+		s.values = without(s.columns, s.by)
+	}
+	if len(s.values) == 0 {
+		return fmt.Errorf("--value needs the name of a column (%q has: %s)", s.table, strings.Join(s.columns, ", "))
+	}
+	return s.reshape(db)
+}
+
+// resolveColumns spells the source's columns, and some others, as the table does.
+func (s *source) resolveColumns(db *database, others ...*[]string) (err error) {
+	if err := s.findTable(db); err != nil {
+		return err
+	}
+	s.time, s.by = s.split(s.timeFlag), s.split(s.byFlag)
+	last := len(s.time) - 1
+	endsInRowid := last >= 0 && strings.EqualFold(s.time[last], "rowid") && indexFold(s.columns, "rowid") < 0
+	if endsInRowid {
+		s.time = s.time[:last]
+	}
+	for _, names := range append(others, &s.values, &s.time, &s.by) {
+		if *names, err = s.lookUp(*names); err != nil {
+			return err
+		}
+	}
+	if endsInRowid {
+		s.time = append(s.time, "rowid")
+	}
+	return nil
+}
+
+func (s *source) findTable(db *database) (err error) {
 	if s.columns, err = db.names(columnsQuery, s.table); err != nil {
 		return err
 	}
 	if len(s.columns) == 0 {
 		tables, err := db.names(tablesQuery)
-		if err != nil {
-			return err
-		}
-		return fmt.Errorf("there is no table %q (the database has: %s)", s.table, strings.Join(tables, ", "))
+		return cmp.Or(err, fmt.Errorf("there is no table %q (the database has: %s)", s.table, strings.Join(tables, ", ")))
 	}
-	for i := range s.values {
-		others = append(others, &s.values[i])
-	}
-	for _, name := range append(others, &s.time, &s.by) {
-		if i := indexFold(s.columns, *name); i >= 0 {
-			*name = s.columns[i]
-		} else if *name != "" {
-			return fmt.Errorf("table %q has no column %q (its columns: %s)", s.table, *name, strings.Join(s.columns, ", "))
-		}
-	}
-	if len(s.values) == 0 || slices.Contains(s.values, "") {
-		return fmt.Errorf("--value needs the name of a column (%q has: %s)", s.table, strings.Join(s.columns, ", "))
-	}
-
-	aliases := []string{"_rowid_", "rowid", "oid"}
-	free := slices.IndexFunc(aliases, func(alias string) bool { return indexFold(s.columns, alias) < 0 })
-	if free < 0 {
+	aliases := without([]string{"_rowid_", "rowid", "oid"}, s.columns)
+	if len(aliases) == 0 {
 		return fmt.Errorf("table %q has columns named _rowid_, rowid and oid, which hide its own rowid; rename one", s.table)
 	}
-	s.rowid = "r." + aliases[free]
+	s.qualified, s.rowid = "main."+quote(s.table), "r."+aliases[0]
+	return nil
+}
 
-	var hasRowid bool
-	err = db.get(&hasRowid,
-		"SELECT count(*) FROM pragma_table_list WHERE name = ? COLLATE NOCASE AND type = 'table' AND NOT wr", s.table)
-	s.qualified = "main." + quote(s.table)
-	if err == nil && !hasRowid {
-		s.qualified, err = "temp.hmm_source", db.exec("CREATE TEMP TABLE hmm_source AS SELECT * FROM "+s.qualified)
+// split takes a flag as a list, unless a column has its commas in its name.
+func (s *source) split(flag string) []string {
+	switch {
+	case flag == "":
+		return nil
+	case indexFold(s.columns, flag) >= 0:
+		return []string{flag}
 	}
-	s.from = s.qualified + " r"
-	return err
+	return strings.Split(flag, ",")
+}
+
+func (s *source) lookUp(names []string) (found []string, err error) {
+	for _, name := range names {
+		from, to, isRange := strings.Cut(name, "..")
+		if !isRange || indexFold(s.columns, name) >= 0 {
+			from, to = name, name
+		}
+		first, last := indexFold(s.columns, from), indexFold(s.columns, to)
+		if first < 0 || last < first {
+			return nil, fmt.Errorf("table %q has no column %q (its columns: %s)", s.table, name, strings.Join(s.columns, ", "))
+		}
+		found = append(found, s.columns[first:last+1]...)
+	}
+	return found, nil
 }
 
 func indexFold(names []string, name string) int {
 	return slices.IndexFunc(names, func(candidate string) bool { return strings.EqualFold(candidate, name) })
 }
 
+func without(names, unwanted []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return indexFold(unwanted, name) >= 0 })
+}
+
+// unused returns a name for a new column: the wanted one, with hmm_ before it while that is taken.
+func unused(name string, taken ...string) string {
+	for indexFold(taken, name) >= 0 {
+		name = "hmm_" + name
+	}
+	return name
+}
+
 func column(name string) string { return "r." + quote(name) }
 
-func quoteAll(names []string) string {
-	quoted := make([]string, len(names))
+// joined spells each name, with commas between.
+func joined(names []string, spell func(string) string) string {
+	parts := make([]string, len(names))
 	for i, name := range names {
-		quoted[i] = quote(name)
+		parts[i] = spell(name)
 	}
-	return strings.Join(quoted, ", ")
+	return strings.Join(parts, ", ")
 }
 
-func (s *source) order() string {
-	if s.time == "" {
-		return s.rowid
+func quoteAll(names []string) string { return joined(names, quote) }
+
+// oneValue returns an expression for one column or several, or else the fallback.
+func oneValue(names []string, fallback string) string {
+	switch len(names) {
+	case 0:
+		return fallback
+	case 1:
+		return column(names[0])
 	}
-	return column(s.time)
+	return "json_array(" + joined(names, column) + ")"
 }
 
-func (s *source) sequence() string {
-	if s.by == "" {
-		return "NULL"
+func (s *source) from() string { return s.qualified + " r" }
+
+func (s *source) order() string { return oneValue(s.time, s.rowid) }
+
+// groups returns the terms of a GROUP BY that gives the sequences.
+func (s *source) groups() string { return cmp.Or(joined(s.by, column), "NULL") }
+
+// checkClock refuses a time of several parts where it is to be measured, since only its first part would be.
+func (s *source) checkClock(measured bool) error {
+	switch {
+	case measured && s.time == nil:
+		return errors.New("a model with a step or in continuous time needs --time")
+	case measured && len(without(s.time[1:], []string{"rowid"})) > 0:
+		return fmt.Errorf("--time %s can order the rows, but the model measures time, and that takes one column, "+
+			"or a date and a time of day; combine them in a view", s.timeFlag)
 	}
-	return column(s.by)
+	return nil
 }
 
-// value returns the arguments that give a row's observation. Inputs are the columns of their names.
-func (s *source) value(model *driver.Model) string {
-	var channels, inputs, parts []string
-	for _, name := range model.Channels {
-		channels = append(channels, string(name))
+func measuresTime(model *driver.Model) bool { return model.Step != nil || model.Rates != nil }
+
+func labels(names []driver.Label) (texts []string) {
+	for _, name := range names {
+		texts = append(texts, string(name))
 	}
-	for _, name := range model.Inputs {
-		inputs = append(inputs, string(name))
-	}
-	if channels == nil || len(s.values) == 1 && len(channels) == 1 {
-		for _, name := range s.values {
-			parts = append(parts, s.channel(name))
-		}
-		for _, name := range inputs {
-			parts = append(parts, column(name))
-		}
-		return strings.Join(parts, ", ")
-	}
-	for _, name := range s.values {
-		key := name
-		if i := indexFold(channels, name); i >= 0 {
-			key = channels[i]
-		}
-		parts = append(parts, literal(key), s.channel(name))
-	}
-	for _, name := range inputs {
-		parts = append(parts, literal(name), column(name))
-	}
-	return "json_object(" + strings.Join(parts, ", ") + ")"
+	return texts
 }
 
-func (s *source) channel(name string) string {
-	if s.only != "" && s.only != name {
-		return "NULL"
+// bind readies the source for a stored model, which it returns. Channels go by name if they can, and else in order.
+func (s *source) bind(db *database, name string, others ...*[]string) (*driver.Model, error) {
+	model, err := db.model(name)
+	if err != nil {
+		return nil, err
 	}
-	return column(name)
+	if s.values == nil && !s.wide {
+		s.values = labels(model.Channels)
+	}
+	inputs := labels(model.Inputs)
+	if err := s.resolve(db, append(others, &inputs)...); err != nil {
+		return nil, err
+	}
+	return model, cmp.Or(s.orderValues(model), s.checkClock(measuresTime(model)))
 }
 
-// sequences returns a query for each sequence's name, obs and rowids, and the first of those.
-func (s *source) sequences(model *driver.Model) string {
-	return fmt.Sprintf("SELECT %s AS name, hmm_seq(%s, %s) AS obs, hmm_seq(%[2]s, %[4]s) AS rowids, "+
-		"min(%[4]s) AS first FROM %[5]s GROUP BY 1",
-		s.sequence(), s.order(), s.value(model), s.rowid, s.from)
+func (s *source) orderValues(model *driver.Model) (err error) {
+	channels := labels(model.Channels)
+	if len(channels) < 2 {
+		return nil
+	}
+	if unknown := without(s.values, channels); len(unknown) > 0 || len(s.values) != len(channels) {
+		return fmt.Errorf("--value is %s, but the model's channels are %s; give columns of those names",
+			strings.Join(s.values, ","), strings.Join(channels, ","))
+	}
+	s.values, err = s.lookUp(channels)
+	return err
 }
+
+// observation returns the arguments that give a row's step: its values, and then the columns named like the inputs.
+func (s *source) observation(inputs []driver.Label) string {
+	return joined(slices.Concat(s.values, labels(inputs)), column)
+}
+
+// createDecoded makes a decoded table of the source in the temporary database.
+func (s *source) createDecoded(db *database, name, model string) error {
+	arguments := []string{s.qualified, "model=" + literal(model), "value=(" + quoteAll(s.values) + ")"}
+	if s.time != nil {
+		arguments = append(arguments, "time=("+quoteAll(s.time)+")")
+	}
+	if s.by != nil {
+		arguments = append(arguments, "by=("+quoteAll(s.by)+")")
+	}
+	return db.exec("CREATE VIRTUAL TABLE temp." + name + " USING hmm(" + strings.Join(arguments, ", ") + ")")
+}
+
+// stepColumn returns a column that the decoded table adds, in SQL that calls that table r.
+func (s *source) stepColumn(name string) string { return column(unused(name, s.columns...)) }
 
 func modelFlag(cmd *cobra.Command, name *string) {
 	cmd.Flags().StringVar(name, "model", "", "the `name` or id of a stored model")

@@ -13,6 +13,7 @@ package driver
 // int sqlite3_auto_extension(void (*entry)(void));
 // int sqlite3_compileoption_used(const char *option);
 // static int omits_extensions(void) { return sqlite3_compileoption_used("OMIT_LOAD_EXTENSION"); }
+// static int has_math(void) { return sqlite3_compileoption_used("ENABLE_MATH_FUNCTIONS"); }
 import "C"
 
 import (
@@ -21,6 +22,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/jmoiron/sqlx"
@@ -54,17 +56,19 @@ const (
 	RepeatedTime = advice.RepeatedTime // two rows of a sequence have one t
 	ChooseFamily = advice.ChooseFamily // whole numbers could be of any family
 	AllSymbols   = advice.AllSymbols   // what looks like spoiled numbers may be symbols
+	SingleSteps  = advice.SingleSteps  // no sequence of a fit has a second step
 )
 
 // WithRemedies replaces the advice at the end of some errors, by topic, for a program whose users write no SQL.
+// It may be given more than once.
 func WithRemedies(remedies map[string]string) Option {
-	return func(c *connector) { c.remedies = remedies }
+	return func(c *connector) { maps.Copy(c.remedies, remedies) }
 }
 
 // Open opens a database, creating the file if need be. path may be any data source name that mattn/go-sqlite3 takes.
 // A database in memory gets one connection, since each would have a database of its own.
 func Open(path string, options ...Option) (*sqlx.DB, error) {
-	c := &connector{path: path}
+	c := &connector{path: path, remedies: map[string]string{}}
 	for _, option := range options {
 		option(c)
 	}
@@ -100,6 +104,10 @@ func (c *connector) Open(path string) (conn driver.Conn, err error) {
 	if code := C.sqlite3_auto_extension((*[0]byte)(sqlite.GatedEntry())); code != 0 {
 		return nil, sqlite3.ErrNo(code)
 	}
-	sqlite.Gate(ext.Setup(c.progress, c.remedies), func() { conn, err = new(sqlite3.SQLiteDriver).Open(path) })
+	setup := ext.Setup(c.progress, c.remedies)
+	if C.has_math() == 0 {
+		setup = withMath(setup)
+	}
+	sqlite.Gate(setup, func() { conn, err = new(sqlite3.SQLiteDriver).Open(path) })
 	return conn, err
 }

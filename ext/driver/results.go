@@ -187,6 +187,8 @@ type Fit struct {
 	Sequences     int       `json:"sequences"`
 	Observations  int       `json:"observations"`
 	Warnings      []Warning `json:"warnings"`
+	// StdErrors is nil unless they were asked for. The table hmm_estimates says what each belongs to.
+	StdErrors json.RawMessage `json:"std_errors"`
 
 	Candidates []Fit `json:"candidates"`
 	States     int   `json:"states"` // in a candidate

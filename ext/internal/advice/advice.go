@@ -13,6 +13,7 @@ const (
 	RepeatedTime = "repeated time"
 	ChooseFamily = "choose family"
 	AllSymbols   = "all symbols"
+	SingleSteps  = "single steps"
 )
 
 type advised struct{ topic, problem, remedy string }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
@@ -78,6 +79,9 @@ func (f *fit) learn() ([]byte, error) {
 	}
 	if refusal, ok := errors.AsType[*hmm.MemoryError](err); ok {
 		refusal.Need, refusal.Limit = refusal.Need+int64(f.bytes), f.s.space.MemoryLimit
+	}
+	if errors.Is(err, hmm.ErrSingleSteps) {
+		err = advice.New(advice.SingleSteps, err.Error(), "check that the steps of one sequence are grouped together")
 	}
 	if err != nil {
 		return nil, err

@@ -136,6 +136,9 @@ func (f *fit) inSequence(index int, err error) error {
 	if _, fromSQLite := errors.AsType[*sqlite.Error](err); fromSQLite {
 		return err
 	}
+	if len(f.names) == 1 && f.names[0].Type == sqlite.Null { // a single series, which has no name
+		return err
+	}
 	if f.names != nil {
 		return fmt.Errorf("sequence %s: %w", appendName(nil, f.names[index]), err)
 	}

@@ -6,6 +6,9 @@ import (
 	"fmt"
 )
 
+// ErrSingleSteps refuses a fit that has no transitions to learn from.
+var ErrSingleSteps = errors.New("no sequence has two consecutive steps, so there are no transitions to learn")
+
 // Param is an invalid parameter.
 type Param struct {
 	Part    string

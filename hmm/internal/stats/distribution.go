@@ -51,7 +51,24 @@ func (d Distribution) Rescale(state int, probs []float64, extra float64) ([]floa
 		return nil, 0, fault.BadParam(d.Part, state, "sums to %.10g with its %s of %v; together they must sum to 1",
 			total, d.Extra, extra)
 	}
-	return nil, 0, fault.BadParam(d.Part, state, "sums to %.10g; it must sum to 1", total)
+	return nil, 0, fault.BadParam(d.Part, state, "sums to %.10g; it must sum to 1%s", total, d.howToRescale(total))
+}
+
+// howToRescale is for those who bring weights from another program, and want its paths.
+// Scaling all the rows alike scales every path alike, but scaling each by its own sum does not.
+func (d Distribution) howToRescale(total float64) string {
+	const divideAlike = ". Dividing each state's row by its own sum changes the paths, unless the sums are equal. " +
+		"To keep the paths, divide every row by the largest sum, and give what a row then lacks to "
+	switch {
+	case total == 0:
+	case d.Part == "start":
+		return ". Dividing it by that sum changes no path"
+	case d.Part == "emission":
+		return divideAlike + "its state's unknown share"
+	case d.Part == "transition":
+		return divideAlike + "one more state, which emits only what is never observed"
+	}
+	return ""
 }
 
 // RescaleRows is [Distribution.Rescale] for each state. extras may be nil.

@@ -1,13 +1,13 @@
 package train
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"runtime"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -88,8 +88,7 @@ func Fit(sequences []emit.Sequence, labels [][]int32, o Options) (results []Resu
 		return nil, 0, err
 	}
 	if !f.labeled && !slices.ContainsFunc(sequences, func(s emit.Sequence) bool { return s.Len() > 1 }) {
-		return nil, 0, errors.New("no sequence has two consecutive steps, so there are no transitions to learn; " +
-			"check that the steps of one sequence are grouped together")
+		return nil, 0, fault.ErrSingleSteps
 	}
 	score := f.Criterion.of
 	for i := 0; f.States+i <= max(f.States, f.UpToStates) && (f.Patience <= 0 || i-best <= f.Patience); i++ {

@@ -14,18 +14,25 @@ type bin struct {
 	left, right float64
 }
 
+// usualGap returns the median of an even sample of the gaps between some times, or 0 if there is none.
+func usualGap(times []float64) float64 {
+	const enough = 5000
+	var gaps []float64
+	for t := 1; t < len(times); t += 1 + len(times)/enough {
+		gaps = append(gaps, times[t]-times[t-1])
+	}
+	if gaps == nil {
+		return 0
+	}
+	slices.Sort(gaps)
+	return gaps[(len(gaps)-1)/2]
+}
+
 // stretches cuts the series at its outages, and each stretch into bins no wider than 1/count of the whole.
 func (s *Series) stretches(count int) (stretches [][]bin) {
 	steps := len(s.X)
-	gaps := make([]float64, steps-1)
-	for t := range gaps {
-		gaps[t] = s.X[t+1] - s.X[t]
-	}
-	usual, width := 0.0, (s.X[steps-1]-s.X[0])/float64(count)
-	if steps > 1 {
-		usual = slices.Sorted(slices.Values(gaps))[(steps-2)/2]
-	}
-	isOutage := func(t int) bool { return gaps[t] > max(outageSteps*usual, width) }
+	usual, width := usualGap(s.X), (s.X[steps-1]-s.X[0])/float64(count)
+	isOutage := func(t int) bool { return s.X[t+1]-s.X[t] > max(outageSteps*usual, width) }
 
 	var stretch []bin
 	left := s.X[0]

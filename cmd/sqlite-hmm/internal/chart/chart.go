@@ -4,6 +4,7 @@ package chart
 import (
 	"bytes"
 	"image/color"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -17,10 +18,17 @@ import (
 
 // A Figure holds what is to be drawn. Each part may be nil.
 type Figure struct {
-	States     []string
+	Title  string
+	States []string
+
+	// At most one of these is about rows.
 	Series     *Series
-	Transition [][]float64 // with one more column, for ending, if the model has stops
-	History    []float64
+	Strips     *Strips
+	Histograms []*Histogram
+	Residuals  []Channel
+
+	Matrix  *Matrix
+	History []float64
 }
 
 const (
@@ -32,43 +40,66 @@ const (
 
 func init() { plot.DefaultFont = font.Font{Typeface: "Liberation", Variant: "Sans"} }
 
+// rowPlots returns the plots about rows as a grid, and the height that they need.
+func (f *Figure) rowPlots() (grid [][]*plot.Plot, height vg.Length) {
+	var plots []*plot.Plot
+	columns, each := 1, panelHeight
+	switch {
+	case f.Series != nil:
+		plots = f.seriesPlots()
+	case f.Strips != nil:
+		plots = []*plot.Plot{f.stripsPlot()}
+		each = min(2*vg.Centimeter+vg.Length(len(f.Strips.Sequences))*6*vg.Millimeter, 14*vg.Centimeter)
+	case f.Histograms != nil:
+		for _, h := range f.Histograms {
+			plots = append(plots, f.histogramPlot(h))
+		}
+		each = modelHeight
+	case f.Residuals != nil:
+		for _, channel := range f.Residuals {
+			plots = append(plots, quantilePlot(channel))
+		}
+		columns, each = min(2, len(plots)), 1.2*modelHeight
+	default:
+		return nil, 0
+	}
+	for row := range slices.Chunk(plots, columns) {
+		grid = append(grid, append(row, make([]*plot.Plot, columns-len(row))...))
+	}
+	return grid, vg.Length(len(grid))*each + 2*vg.Centimeter
+}
+
 // Render returns the figure as "png" or "svg".
 func (f *Figure) Render(format string) ([]byte, error) {
-	var series, model []*plot.Plot
-	if f.Series != nil {
-		series = f.seriesPlots()
-	}
-	if f.Transition != nil {
-		model = append(model, f.transitionPlot())
+	rows, upperHeight := f.rowPlots()
+	var model []*plot.Plot
+	if f.Matrix != nil {
+		model = append(model, f.matrixPlot())
 	}
 	if f.History != nil {
 		model = append(model, f.convergencePlot())
 	}
-	width, seriesHeight, lowerHeight := pageWidth, vg.Length(0), vg.Length(0)
-	if series != nil {
-		seriesHeight = vg.Length(len(series))*panelHeight + 2*vg.Centimeter
-	} else if len(model) == 1 {
+	width, lowerHeight := pageWidth, vg.Length(0)
+	if rows == nil && len(model) == 1 || len(f.Residuals) == 1 {
 		width = pageWidth * 0.6
 	}
 	if model != nil {
 		lowerHeight = modelHeight + vg.Length(min(len(f.States), 20))*2*vg.Millimeter
 	}
 
-	var page vg.CanvasWriterTo = vgsvg.New(width, seriesHeight+lowerHeight)
+	var page vg.CanvasWriterTo = vgsvg.New(width, upperHeight+lowerHeight)
 	if format == "png" {
-		page = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, seriesHeight+lowerHeight), vgimg.UseDPI(130))}
+		page = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, upperHeight+lowerHeight), vgimg.UseDPI(130))}
 	}
 	canvas := draw.New(page)
 	canvas.FillPolygon(color.White, rectangle(canvas.Min, canvas.Max))
-	if series != nil {
-		column := make([][]*plot.Plot, len(series))
-		for i, p := range series {
-			column[i] = []*plot.Plot{p}
-		}
-		drawGrid(draw.Crop(canvas, 0, 0, lowerHeight, 0), column)
+	if rows != nil {
+		style := plot.New().Title.TextStyle
+		canvas.FillText(style, vg.Point{X: width / 2, Y: canvas.Max.Y - margin}, label(f.Title, 90))
+		drawGrid(draw.Crop(canvas, 0, 0, lowerHeight, -1.5*margin), rows)
 	}
 	if model != nil {
-		drawGrid(draw.Crop(canvas, 0, 0, 0, -seriesHeight), [][]*plot.Plot{model})
+		drawGrid(draw.Crop(canvas, 0, 0, 0, -upperHeight), [][]*plot.Plot{model})
 	}
 	var out bytes.Buffer
 	_, err := page.WriteTo(&out)
@@ -85,7 +116,11 @@ func drawGrid(canvas draw.Canvas, plots [][]*plot.Plot) {
 		return
 	}
 	for row, canvases := range plot.Align(plots, tiles, canvas) {
-		plots[row][0].Draw(canvases[0])
+		for i, p := range plots[row] {
+			if p != nil {
+				p.Draw(canvases[i])
+			}
+		}
 	}
 }
 
@@ -97,19 +132,6 @@ type painter func(c draw.Canvas, at func(x, y float64) vg.Point)
 func (paint painter) Plot(c draw.Canvas, p *plot.Plot) {
 	toX, toY := p.Transforms(&c)
 	paint(c, func(x, y float64) vg.Point { return vg.Point{X: toX(x), Y: toY(y)} })
-}
-
-// Okabe and Ito's colours, which stay distinct to most colour-blind eyes, and then some of Tol's.
-var palette = []uint32{0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 0xf0e442, 0x999999, 0x332288,
-	0x882255, 0x999933, 0x44aa99}
-
-// tint returns colour number i, from white at strength 0 to full at 1. Each round of the palette is darker.
-func tint(i int, strength float64) color.Color {
-	channel := func(shift int) uint8 {
-		full := float64(palette[i%len(palette)]>>shift&255) / float64(1+i/len(palette))
-		return uint8(255 - strength*(255-full))
-	}
-	return color.RGBA{R: channel(16), G: channel(8), B: channel(0), A: 255}
 }
 
 // label shortens a user's text, and drops what XML cannot hold.

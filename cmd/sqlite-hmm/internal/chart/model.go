@@ -12,10 +12,18 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-func (f *Figure) transitionPlot() *plot.Plot {
-	p, n := plot.New(), len(f.States)
-	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = "Transitions", "to", "from"
-	targets := append(slices.Clip(f.States), "(end)")[:len(f.Transition[0])]
+// A Matrix has a row for each state, with one more column, for ending, if the model has stops.
+type Matrix struct {
+	Title      string
+	Rows       [][]float64
+	Top        float64 // the value that gets the full colour
+	NoDiagonal bool
+}
+
+func (f *Figure) matrixPlot() *plot.Plot {
+	p, m, n := plot.New(), f.Matrix, len(f.States)
+	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = label(m.Title, 40), "to", "from"
+	targets := append(slices.Clip(f.States), "(end)")[:len(m.Rows[0])]
 	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = -0.5, float64(len(targets))-0.5, -0.5, float64(n)-0.5
 	p.X.Tick.Marker, p.Y.Tick.Marker = namedTicks(targets), namedTicks(f.States)
 	p.Y.Scale = plot.InvertedScale{Normalizer: plot.LinearScale{}}
@@ -25,18 +33,22 @@ func (f *Figure) transitionPlot() *plot.Plot {
 	style := p.Y.Tick.Label
 	style.XAlign, style.YAlign = draw.XCenter, draw.YCenter
 	p.Add(painter(func(c draw.Canvas, at func(x, y float64) vg.Point) {
-		for i, row := range f.Transition {
-			for j, prob := range row {
+		for i, row := range m.Rows {
+			for j, value := range row {
 				x, y := float64(j), float64(i)
-				if prob > 0 {
-					c.FillPolygon(tint(0, math.Sqrt(min(1, prob))), rectangle(at(x-0.5, y-0.5), at(x+0.5, y+0.5)))
+				if value > 0 {
+					c.FillPolygon(tint(0, math.Sqrt(min(1, value/m.Top))), rectangle(at(x-0.5, y-0.5), at(x+0.5, y+0.5)))
 				}
 				style.Color = color.Black
-				if prob > 0.5 {
+				if value > m.Top/2 {
 					style.Color = color.White
 				}
-				if n <= 8 {
-					c.FillText(style, at(x, y), fmt.Sprintf("%.3f", prob))
+				text := fmt.Sprintf("%.3f", value)
+				if m.Top != 1 {
+					text = fmt.Sprintf("%.3g", value)
+				}
+				if n <= 8 && (i != j || !m.NoDiagonal) {
+					c.FillText(style, at(x, y), text)
 				}
 			}
 		}

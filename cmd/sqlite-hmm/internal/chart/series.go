@@ -1,9 +1,7 @@
 package chart
 
 import (
-	"cmp"
-	"image/color"
-	"maps"
+	"fmt"
 	"math"
 	"slices"
 
@@ -13,17 +11,26 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
+// Long series are drawn as many small shapes, since the rasteriser takes seconds over one long jagged path.
+
 // A Series is one decoded sequence.
 type Series struct {
-	Title, XLabel string
-	X             []float64 // rising
-	Calendar      bool      // whether X is Unix seconds
-	Channels      []Channel
-	Path          []int
-	Posterior     [][]float64 // [state][step]
+	Axis
+	X        []float64 // rising
+	Channels []Channel
+	Path     []int32
+
+	Posterior [][]float64 // for each state, at every Stride-th step
+	Stride    int
+	Filtered  bool // whether the path and the probabilities have seen no later steps
+
+	Unusual []int // the steps whose p-value is below Level
+	Level   float64
+
+	binned [][]bin
 }
 
-// A Channel has Values, with NaN for a gap, or Symbols, with "" for one.
+// A Channel has Values, with NaN for a gap. If it has Symbols, the values are places in those.
 type Channel struct {
 	Name    string
 	Values  []float64
@@ -32,6 +39,7 @@ type Channel struct {
 
 func (f *Figure) seriesPlots() (plots []*plot.Plot) {
 	s := f.Series
+	s.binned = s.stretches(mostBins)
 	for _, channel := range s.Channels {
 		p := plot.New()
 		p.Y.Label.Text = label(channel.Name, 22)
@@ -40,27 +48,28 @@ func (f *Figure) seriesPlots() (plots []*plot.Plot) {
 		case channel.Symbols == nil:
 			s.addValues(p, channel.Values)
 		case len(s.X) <= mostBins/3:
-			s.addSymbols(p, channel.Symbols)
+			s.addSymbols(p, channel)
 		default:
-			s.addShares(p, channel.Symbols)
+			s.addShares(p, channel)
 		}
 		plots = append(plots, p)
 	}
 	posterior := plot.New()
-	posterior.Y.Label.Text, posterior.X.Label.Text = "P(state)", label(s.XLabel, 60)
-	posterior.Y.Min, posterior.Y.Max, posterior.Y.Tick.Marker = 0, 1, plot.ConstantTicks{{Value: 0, Label: "0"},
-		{Value: 0.5, Label: "0.5"}, {Value: 1, Label: "1"}}
-	posterior.Add(painter(s.stackPosterior))
-	addKey(posterior, f.States, func(i int) color.Color { return tint(i, 0.85) })
-	plots = append(plots, posterior)
-	plots[0].Title.Text, plots[0].Title.Padding = label(s.Title, 90), 2*plots[0].Title.Padding+4
-
-	var ticks plot.Ticker = plot.DefaultTicks{}
-	if s.Calendar {
-		ticks = plot.TickerFunc(calendarTicks)
+	posterior.Y.Label.Text, posterior.X.Label.Text = "P(state)", label(s.Label, 60)
+	if s.Filtered {
+		posterior.Y.Label.Text = "filtered P(state)"
 	}
+	if s.Level > 0 {
+		posterior.X.Label.Text += fmt.Sprintf("   (red rings mark the %d steps with a p-value below %g)", len(s.Unusual), s.Level)
+	}
+	posterior.Y.Min, posterior.Y.Max = 0, 1
+	posterior.Y.Tick.Marker = plot.ConstantTicks{{Value: 0, Label: "0"}, {Value: 0.5, Label: "0.5"}, {Value: 1, Label: "1"}}
+	posterior.Add(painter(s.stackPosterior))
+	addKey(posterior, f.States, stateColour)
+	plots = append(plots, posterior)
+
 	for _, p := range plots {
-		p.X.Min, p.X.Max, p.X.Tick.Marker = s.X[0], s.X[len(s.X)-1], ticks
+		p.X.Min, p.X.Max, p.X.Tick.Marker = s.X[0], s.X[len(s.X)-1], s.ticks()
 		p.X.Padding, p.Y.Padding = 0, 0
 		if p.X.Min == p.X.Max {
 			p.X.Min, p.X.Max = padded(p.X.Min, p.X.Max)
@@ -69,177 +78,102 @@ func (f *Figure) seriesPlots() (plots []*plot.Plot) {
 	return plots
 }
 
-// shade colours the background by the commonest state of each bin.
+// shade colours the background by the commonest state of each bin, under a ribbon in the state's full colour.
 func (s *Series) shade(c draw.Canvas, at func(x, y float64) vg.Point) {
+	const ribbon = 4
 	votes := make([]int, len(s.Posterior))
-	for _, stretch := range s.stretches(mostBins) {
-		previous, end := -1, vg.Point{X: at(stretch[len(stretch)-1].right, 0).X, Y: c.Max.Y}
+	for _, stretch := range s.binned {
+		left, state := stretch[0].left, -1
+		paint := func(right float64) {
+			from, to := at(left, 0).X, min(c.Max.X, at(right, 0).X+overlap)
+			c.FillPolygon(tint(state, 0.3), rectangle(vg.Point{X: from, Y: c.Min.Y}, vg.Point{X: to, Y: c.Max.Y}))
+			c.FillPolygon(tint(state, 1), rectangle(vg.Point{X: from, Y: c.Max.Y - ribbon}, vg.Point{X: to, Y: c.Max.Y}))
+		}
 		for _, b := range stretch {
 			clear(votes)
-			for _, state := range s.Path[b.lo:b.hi] {
-				votes[state]++
+			for _, voter := range s.Path[b.lo:b.hi] {
+				votes[voter]++
 			}
-			// Each run is painted to the end, and the next covers the rest, which leaves no seams.
-			if state := slices.Index(votes, slices.Max(votes)); state != previous {
-				c.FillPolygon(tint(state, 0.28), rectangle(vg.Point{X: at(b.left, 0).X, Y: c.Min.Y}, end))
-				previous = state
+			winner := slices.Index(votes, slices.Max(votes))
+			if state >= 0 && winner != state {
+				paint(b.left)
+				left = b.left
 			}
+			state = winner
 		}
+		paint(stretch[len(stretch)-1].right)
 	}
 }
+
+// A shape reaches so far under the next, which leaves no seam between them.
+const overlap = 0.6
 
 func (s *Series) stackPosterior(c draw.Canvas, at func(x, y float64) vg.Point) {
-	for _, stretch := range s.stretches(mostBins) {
-		tops := slices.Repeat([]float64{1}, len(stretch))
+	const visible = 0.002
+	for _, b := range slices.Concat(s.binned...) {
+		lo, top := b.lo/s.Stride, 1.0
+		hi := max(lo+1, b.hi/s.Stride)
 		for state, probs := range slices.Backward(s.Posterior) {
-			outline := []vg.Point{at(stretch[0].left, 0)}
-			for i, b := range stretch {
-				outline = append(outline, at(b.left, tops[i]), at(b.right, tops[i]))
-				tops[i] = max(0, tops[i]-stat.Mean(probs[b.lo:b.hi], nil))
+			if prob := stat.Mean(probs[lo:hi], nil); prob > visible {
+				from, to := at(b.left, top-prob), at(b.right, top)
+				from.Y, to.X = max(c.Min.Y, from.Y-overlap), min(c.Max.X, to.X+overlap)
+				c.FillPolygon(stateColour(state), rectangle(from, to))
+				top -= prob
 			}
-			c.FillPolygon(tint(state, 0.85), append(outline, at(stretch[len(stretch)-1].right, 0)))
 		}
 	}
 }
-
-func extent(values []float64) (low, high float64) {
-	low, high = math.Inf(1), math.Inf(-1)
-	for _, x := range values {
-		if !math.IsNaN(x) {
-			low, high = min(low, x), max(high, x)
-		}
-	}
-	return low, high
-}
-
-var ink = color.Gray{Y: 30}
 
 func dot(c draw.Canvas, at vg.Point, radius vg.Length) {
 	c.DrawGlyphNoClip(draw.GlyphStyle{Color: ink, Radius: radius, Shape: draw.CircleGlyph{}}, at)
 }
 
-// addValues draws a line through each bin's lowest and highest value, broken at gaps and outages.
+// markUnusual rings those steps at the height that y gives, once for each spot.
+func (s *Series) markUnusual(p *plot.Plot, y func(t int) float64) {
+	p.Add(painter(func(c draw.Canvas, at func(x, y float64) vg.Point) {
+		const radius = 2.8
+		marked := map[[2]int]bool{}
+		for _, t := range s.Unusual {
+			point := at(s.X[t], y(t))
+			if spot := [2]int{int(point.X / radius), int(point.Y / radius)}; !math.IsNaN(y(t)) && !marked[spot] {
+				marked[spot] = true
+				var ring vg.Path
+				ring.Move(point.Add(vg.Point{X: radius}))
+				ring.Arc(point, radius, 0, 2*math.Pi)
+				c.SetLineStyle(draw.LineStyle{Color: alarm, Width: 1.1})
+				c.Stroke(ring)
+			}
+		}
+	}))
+}
+
+// addValues draws a line that breaks at gaps and outages. A bin of several steps is filled from its lowest to its highest.
 func (s *Series) addValues(p *plot.Plot, values []float64) {
-	p.Y.Min, p.Y.Max = padded(extent(values))
-	p.Y.Tick.Marker = plot.DefaultTicks{}
+	const reach, width = 10, 0.7
+	low, high, clipped := usualExtent(values, reach)
+	if clipped {
+		p.Y.Label.Text += " (clipped)"
+	}
+	low, high = padded(low, high)
+	p.Y.Min, p.Y.Max, p.Y.Tick.Marker = low, high+(high-low)/25, plainTicks
+	within := func(y float64) float64 { return max(low, min(y, high)) }
 	p.Add(painter(func(c draw.Canvas, at func(x, y float64) vg.Point) {
-		var line []vg.Point
-		finish := func() {
-			if len(line) == 2 {
-				dot(c, line[0], 1)
-			}
-			if len(line) > 0 {
-				c.StrokeLines(draw.LineStyle{Color: ink, Width: 0.7}, line)
-			}
-			line = nil
-		}
-		for _, stretch := range s.stretches(mostBins) {
+		step := func(t int) vg.Point { return at(s.X[t], within(values[t])) }
+		for _, stretch := range s.binned {
+			first, end := stretch[0].lo, stretch[len(stretch)-1].hi
+			has := func(t int) bool { return t >= first && t < end && !math.IsNaN(values[t]) }
 			for _, b := range stretch {
-				low, high := extent(values[b.lo:b.hi])
-				if x := s.X[(b.lo+b.hi)/2]; low <= high {
-					line = append(line, at(x, low), at(x, high))
-				} else {
-					finish()
+				if has(b.lo-1) && has(b.lo) {
+					c.StrokeLines(draw.LineStyle{Color: ink, Width: width}, []vg.Point{step(b.lo - 1), step(b.lo)})
+				}
+				least, most := extent(values[b.lo:b.hi], math.Inf(-1), math.Inf(1))
+				if b.hi-b.lo == 1 && has(b.lo) && !has(b.lo-1) && !has(b.hi) {
+					dot(c, step(b.lo), 1)
+				} else if half := (vg.Point{X: width / 2, Y: width / 2}); b.hi-b.lo > 1 && least <= most {
+					c.FillPolygon(ink, rectangle(at(s.X[b.lo], within(least)).Sub(half), at(s.X[b.hi-1], within(most)).Add(half)))
 				}
 			}
-			finish()
 		}
 	}))
-}
-
-// commonest returns at most so many symbols, and says of any symbol which of them it counts as.
-func commonest(symbols []string, most int) (names []string, index func(string) int) {
-	counts := map[string]int{}
-	for _, symbol := range symbols {
-		counts[symbol]++
-	}
-	delete(counts, "")
-	names = slices.SortedFunc(maps.Keys(counts),
-		func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
-	if len(names) > most {
-		names = append(names[:most-1], "(others)")
-	}
-	return names, func(symbol string) int {
-		if i := slices.Index(names, symbol); i >= 0 || symbol == "" {
-			return i
-		}
-		return most - 1
-	}
-}
-
-func (s *Series) addSymbols(p *plot.Plot, symbols []string) {
-	names, index := commonest(symbols, 8)
-	p.Y.Min, p.Y.Max, p.Y.Tick.Marker = -0.6, float64(len(names))-0.4, namedTicks(names)
-	p.Add(painter(func(c draw.Canvas, at func(x, y float64) vg.Point) {
-		for t, symbol := range symbols {
-			if i := index(symbol); i >= 0 {
-				dot(c, at(s.X[t], float64(i)), 1.5)
-			}
-		}
-	}))
-}
-
-// addShares draws how common each symbol is along a series too long for a dot per step.
-func (s *Series) addShares(p *plot.Plot, symbols []string) {
-	names, index := commonest(symbols, 5)
-	stretches := s.stretches(min(100, len(symbols)/25))
-	shares := make([][]float64, len(names)) // [symbol][bin]
-	for _, b := range slices.Concat(stretches...) {
-		for i := range shares {
-			shares[i] = append(shares[i], 0)
-		}
-		for _, symbol := range symbols[b.lo:b.hi] {
-			if i := index(symbol); i >= 0 {
-				shares[i][len(shares[i])-1] += 1 / float64(b.hi-b.lo)
-			}
-		}
-	}
-	p.Y.Min, p.Y.Max = padded(extent(slices.Concat(shares...)))
-	p.Y.Label.Text, p.Y.Tick.Marker = "share of "+label(p.Y.Label.Text, 13), plot.DefaultTicks{}
-	colour := func(i int) color.Color {
-		return [...]color.Color{ink, tint(9, 1), tint(8, 1), tint(11, 1), tint(7, 1)}[i]
-	}
-	p.Add(painter(func(c draw.Canvas, at func(x, y float64) vg.Point) {
-		for i, rest := range shares {
-			for _, stretch := range stretches {
-				var line []vg.Point
-				for k, b := range stretch {
-					line = append(line, at((b.left+b.right)/2, rest[k]))
-				}
-				c.StrokeLines(draw.LineStyle{Color: colour(i), Width: 1}, line)
-				rest = rest[len(stretch):]
-			}
-		}
-	}))
-	addKey(p, names, colour)
-}
-
-// addKey uses the room of a title for rows of names, where they hide no data.
-func addKey(p *plot.Plot, names []string, colour func(int) color.Color) {
-	const swatch, rowHeight, mostRows, width = 8, 13, 3, 0.8 * pageWidth
-	style := p.Y.Tick.Label
-	style.XAlign, style.YAlign = draw.XLeft, draw.YCenter
-	var places []vg.Point
-	var next vg.Point
-	for _, name := range names {
-		size := 2.6*swatch + style.Width(label(name, 16))
-		if next.X+size > width {
-			if next.Y == (mostRows-1)*rowHeight {
-				break
-			}
-			next = vg.Point{Y: next.Y + rowHeight}
-		}
-		places, next.X = append(places, next), next.X+size
-	}
-	p.Title.Text, p.Title.Padding = " ", swatch+next.Y
-	p.Add(painter(func(c draw.Canvas, _ func(x, y float64) vg.Point) {
-		for i, place := range places {
-			at := vg.Point{X: c.Min.X + place.X, Y: c.Max.Y + swatch + next.Y - place.Y}
-			c.FillPolygon(colour(i), rectangle(at.Add(vg.Point{Y: -swatch / 2}), at.Add(vg.Point{X: swatch, Y: swatch / 2})))
-			c.FillText(style, at.Add(vg.Point{X: 1.4 * swatch}), label(names[i], 16))
-		}
-		if len(places) < len(names) {
-			c.FillText(style, vg.Point{X: c.Min.X + next.X, Y: c.Max.Y + swatch}, "…")
-		}
-	}))
+	s.markUnusual(p, func(t int) float64 { return within(values[t]) })
 }

@@ -11,20 +11,6 @@ import (
 	"unicode/utf8"
 )
 
-type record struct {
-	line  int
-	cells []string
-}
-
-func filled(cells []string) (count, extent int) {
-	for i, cell := range cells {
-		if cell != "" {
-			count, extent = count+1, i+1
-		}
-	}
-	return count, extent
-}
-
 // readCSV visits each record with its cells trimmed, and each blank line before one with no cells.
 func (t *Table) readCSV(text io.Reader, delimiter rune, lenient bool, visit visitor) error {
 	next := 1 // the line after the latest record
@@ -54,21 +40,20 @@ func (t *Table) readCSV(text io.Reader, delimiter rune, lenient bool, visit visi
 	}
 	reader := csv.NewReader(text)
 	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = delimiter, -1, delimiter != '\t'
+	reader.ReuseRecord = true
 	for {
 		cells, err := reader.Read()
-		malformed, isMalformed := errors.AsType[*csv.ParseError](err)
-		switch {
+		switch malformed, isMalformed := errors.AsType[*csv.ParseError](err); {
+		case err == nil:
 		case errors.Is(err, io.EOF):
 			return nil
-		case isMalformed && (lenient || malformed.Line < t.options.HeaderLine ||
-			slices.Contains(t.options.Skip, malformed.StartLine)):
+		case isMalformed && (lenient || malformed.Line < t.options.HeaderLine || t.skips(malformed.StartLine)):
 			next = malformed.Line + 1
 			continue
 		case isMalformed:
 			return fmt.Errorf(`line %d has a stray or unclosed quote; put the field in quotes and double those within it, `+
-				`as in "5"" nail", `+
-				"or if no field is in quotes give --quotes no", malformed.StartLine)
-		case err != nil:
+				`as in "5"" nail", or if no field is in quotes give --quotes no`, malformed.StartLine)
+		default:
 			return err
 		}
 		line, _ := reader.FieldPos(0)
@@ -85,16 +70,6 @@ func (t *Table) mayBeSeveralRows(cells []string, lines int) bool {
 	return t.options.Quotes == "" && (t.delimiter == '\t' || len(t.Columns) == 1) && separators == lines*(len(t.Columns)-1)
 }
 
-func (t *Table) visitCells(line int, cells []string, visit visitor) error {
-	for i := range cells {
-		cells[i] = strings.TrimSpace(cells[i])
-	}
-	if line < t.options.HeaderLine || slices.Contains(t.options.Skip, line) {
-		return nil
-	}
-	return visit(line, cells)
-}
-
 // split returns a sample's records for a delimiter, their commonest length and how many have it.
 func (t *Table) split(sample []byte, delimiter rune) (records []record, length, votes int) {
 	counts := map[int]int{}
@@ -103,7 +78,7 @@ func (t *Table) split(sample []byte, delimiter rune) (records []record, length, 
 		if count, _ := filled(cells); count == 0 {
 			return nil
 		}
-		records = append(records, record{line, cells})
+		records = append(records, record{line, slices.Clone(cells)})
 		counts[len(cells)]++
 		if counts[len(cells)] >= votes {
 			length, votes = len(cells), counts[len(cells)]
@@ -113,10 +88,7 @@ func (t *Table) split(sample []byte, delimiter rune) (records []record, length, 
 	return records, length, votes
 }
 
-func (t *Table) useCSV(sample []byte) error {
-	if end := bytes.LastIndexByte(sample, '\n'); len(sample) == sampleSize && end > 0 {
-		sample = sample[:end]
-	}
+func (t *Table) openCSV(sample []byte) error {
 	delimiters := "\t;|,"
 	if first, _, _ := bytes.Cut(sample, []byte("\n")); bytes.HasPrefix(first, []byte("sep=")) && len(first) > len("sep=") {
 		delimiters, t.options.HeaderLine = string(first[len("sep="):][:1]), max(2, t.options.HeaderLine)
@@ -151,27 +123,8 @@ func (t *Table) useCSV(sample []byte) error {
 		}
 	}
 	t.delimiter = delimiter
-	headerLine, err := t.findHeader(records, length)
-	width := len(t.Columns)
-	if err == nil && t.options.EmptyRows == "split" {
-		err = t.nameColumns([]string{"sequence", "position"}, 2)
-	}
-	t.scan = func(text io.Reader, visit visitor) error {
-		visit = t.withEmptyRows(width, visit)
-		return t.readCSV(text, delimiter, false, func(line int, cells []string) error {
-			count, extent := filled(cells)
-			switch {
-			case line <= headerLine:
-				return nil
-			case count > 0 && (len(cells) < width || extent > width):
-				return fmt.Errorf("line %d has %d fields separated by %q, but the header has %d; mend it, "+
-					"or leave it out with --skip %[1]d",
-					line, len(cells), delimiter, width)
-			}
-			return visit(line, cells[:min(len(cells), width)])
-		})
-	}
-	return err
+	t.scanText(func(text io.Reader, visit visitor) error { return t.readCSV(text, delimiter, false, visit) })
+	return t.openGrid(records, length)
 }
 
 // splitAtSpaces returns the records of a file that seemed to have one column, if spaces separate several.
@@ -192,15 +145,6 @@ func (t *Table) splitAtSpaces(sample []byte, whole []record) (records []record, 
 	return nil, 0, nil
 }
 
-func countData(cells []string) (count int) {
-	for _, cell := range cells {
-		if looksLikeData(cell) {
-			count++
-		}
-	}
-	return count
-}
-
 // quotesFields reports whether tab-separated text uses quotes, if at all, as a spreadsheet does.
 func quotesFields(sample []byte) bool {
 	reader := csv.NewReader(bytes.NewReader(sample))
@@ -209,71 +153,4 @@ func quotesFields(sample []byte) bool {
 	lone := slices.ContainsFunc([]string{"\t\"\t", "\n\"\t", "\t\"\n"},
 		func(field string) bool { return bytes.Contains(sample, []byte(field)) })
 	return err == nil && !lone
-}
-
-// findHeader takes the first record that spans the table and is mostly filled in. It returns that line.
-func (t *Table) findHeader(records []record, length int) (int, error) {
-	if t.options.Columns != nil {
-		return 0, t.nameColumns(t.options.Columns, len(t.options.Columns))
-	}
-	width := 0
-	for _, r := range records {
-		if _, extent := filled(r.cells); len(r.cells) == length {
-			width = max(width, extent)
-		}
-	}
-	for i, r := range records {
-		count, extent := filled(r.cells)
-		unnamedIndex := r.cells[0] == "" && count == width-1
-		if r.line != t.options.HeaderLine && (len(r.cells) < width || 2*count <= width && !unnamedIndex) {
-			continue
-		}
-		data := slices.DeleteFunc(slices.Clone(r.cells), func(cell string) bool { return !looksLikeData(cell) })
-		if r.line != t.options.HeaderLine && 2*len(data) >= count {
-			return 0, fmt.Errorf("line %d should be the header, but holds data such as %q; name the columns with --columns, "+
-				"or confirm it with --header-line %[1]d", r.line, data[0])
-		}
-		if i > 0 {
-			t.Notes = append(t.Notes, fmt.Sprintf("took line %d as the header, and passed over those above it", r.line))
-		}
-		t.guessedHeader = r.line != t.options.HeaderLine
-		t.options.HeaderLine = r.line
-		return r.line, t.nameColumns(r.cells, max(width, extent))
-	}
-	return 0, errors.New("no line looks like a header; name the columns with --columns, or give --header-line")
-}
-
-// settleHeader refuses a header of words that may as well be the first row.
-func (t *Table) settleHeader() error {
-	const leastShare = 0.02 // a corpus may well have the word "word" now and then
-	if !t.guessedHeader {
-		return nil
-	}
-	for _, c := range t.Columns {
-		repeated := c.kind() == nil && float64(c.ownName) >= leastShare*float64(t.Rows)
-		// Files of tagged sentences have no header.
-		if repeated || t.options.EmptyRows == "split" && t.allText() {
-			return fmt.Errorf("line %d may be the header or the first row, %q; name the columns with --columns, "+
-				"or confirm it with --header-line %[1]d",
-				t.options.HeaderLine, c.Name)
-		}
-	}
-	return nil
-}
-
-func (t *Table) nameColumns(names []string, width int) error {
-	for i := range width {
-		name := fmt.Sprint("column", i+1)
-		if i < len(names) && names[i] != "" {
-			name = names[i]
-		}
-		if !utf8.ValidString(name) {
-			return notUTF8(t.options.HeaderLine)
-		}
-		if t.column(name) >= 0 {
-			return fmt.Errorf("two columns are named %q; rename one, or if the header is further down give --header-line", name)
-		}
-		t.addColumn(name)
-	}
-	return nil
 }

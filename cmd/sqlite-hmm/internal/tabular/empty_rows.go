@@ -12,15 +12,13 @@ type emptyRows struct {
 	first     int  // its line, or 0
 	delimited bool // whether some have delimiters, as a row of missing values would
 	stretches int  // counting the one after the header
-	// interrupted says of each column whether it ever fails to go on by 1 after them.
-	interrupted []bool
 }
 
 // withEmptyRows returns a visitor that skips the empty rows between others, keeps them, or splits sequences at them.
 func (t *Table) withEmptyRows(width int, visit visitor) visitor {
-	t.emptyRows = emptyRows{interrupted: make([]bool, width)}
+	empty := &t.grid.emptyRows
+	*empty = emptyRows{}
 	var pending []int
-	var previous []string
 	sequence, position, delimited := 1, 0, false
 	return func(line int, cells []string) error {
 		if count, _ := filled(cells); count == 0 {
@@ -28,26 +26,21 @@ func (t *Table) withEmptyRows(width int, visit visitor) visitor {
 			return nil
 		}
 		if len(pending) > 0 {
-			t.emptyRows.stretches++
+			empty.stretches++
 		}
 		if len(pending) > 0 && position > 0 {
-			t.emptyRows.first = cmp.Or(t.emptyRows.first, pending[0])
-			t.emptyRows.delimited = t.emptyRows.delimited || delimited
-			for i, cell := range cells {
-				before, err := strconv.Atoi(previous[i])
-				t.emptyRows.interrupted[i] = t.emptyRows.interrupted[i] || err != nil || cell != strconv.Itoa(before+1)
-			}
+			empty.first, empty.delimited = cmp.Or(empty.first, pending[0]), empty.delimited || delimited
 			sequence, position = sequence+1, 0
 			for i := 0; i < len(pending) && t.options.EmptyRows == "keep"; i++ {
-				if err := visit(pending[i], make([]string, width)); err != nil {
+				if err := visit(pending[i], nil); err != nil {
 					return err
 				}
 			}
 		}
-		pending, delimited, previous = pending[:0], false, cells
+		pending, delimited = pending[:0], false
 		position++
 		if t.options.EmptyRows == "split" {
-			cells = append(cells, strconv.Itoa(sequence), strconv.Itoa(position))
+			cells = append(padded(cells, width), strconv.Itoa(sequence), strconv.Itoa(position))
 		}
 		return visit(line, cells)
 	}
@@ -55,35 +48,28 @@ func (t *Table) withEmptyRows(width int, visit visitor) visitor {
 
 // settleEmptyRows passes over empty rows only where no step or boundary can be lost by it.
 func (t *Table) settleEmptyRows() error {
-	empty := t.emptyRows
+	empty := t.grid.emptyRows
 	doubleSpaced := empty.stretches == t.Rows && !empty.delimited
 	if empty.first == 0 || t.options.EmptyRows != "" || doubleSpaced {
 		return nil
 	}
-	dated := slices.ContainsFunc(t.Columns, func(c *Column) bool { return c.kind() == &dateKind })
-	numbered := len(t.Columns) > 1 && t.Columns[0].kind() == &numberKind && !t.Columns[0].falls
-	counted := false
-	for i, c := range t.Columns {
-		counted = counted || len(t.Columns) > 1 && !empty.interrupted[i] && c.increments >= max(3, t.Rows/2)
-	}
-	if dated || counted || numbered && !empty.delimited {
-		t.Notes = append(t.Notes, fmt.Sprintf("passed over empty rows, the first in line %d", empty.first))
+	dated := slices.ContainsFunc(t.Columns, func(c *Column) bool { return c.evidence() == &c.dates })
+	first := t.Columns[0]
+	if numbered := len(t.Columns) > 1 && first.evidence() == &first.numbers && !first.falls; dated ||
+		numbered && !empty.delimited {
+		t.note("passed over empty rows, the first in %s %d", t.noun, empty.first)
 		return nil
 	}
-	header := ""
-	if t.guessedHeader && t.allText() {
-		header = fmt.Sprintf("; also name the columns with --columns, or confirm the header with --header-line %d",
-			t.options.HeaderLine)
+	if t.grid.guessedHeader && t.allText() {
+		return fmt.Errorf("%s %d is empty; for sentences of tagged words with no header give --format conll. Otherwise "+
+			"say whether it is a missing step, the end of a sequence or nothing with --empty-rows keep, split or skip, "+
+			"and confirm the header with --header-line %d", t.noun, empty.first, t.options.HeaderLine)
 	}
-	return fmt.Errorf("line %d is empty, so it may be a missing step, the end of a sequence or nothing; "+
-		"say which with --empty-rows keep, --empty-rows split or --empty-rows skip%s", empty.first, header)
+	return fmt.Errorf("%s %d is empty, so it may be a missing step, the end of a sequence or nothing; "+
+		"say which with --empty-rows keep, --empty-rows split or --empty-rows skip", t.noun, empty.first)
 }
 
 // allText reports whether the file's own columns hold neither numbers nor dates.
 func (t *Table) allText() bool {
-	own := t.Columns
-	if t.options.EmptyRows == "split" {
-		own = own[:len(own)-2]
-	}
-	return !slices.ContainsFunc(own, func(c *Column) bool { return c.kind() != nil })
+	return !slices.ContainsFunc(t.Columns[:t.grid.width], func(c *Column) bool { return c.evidence() != nil })
 }

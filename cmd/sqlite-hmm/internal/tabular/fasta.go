@@ -3,16 +3,9 @@ package tabular
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
-)
-
-var (
-	// A comment may come first, or stand in for the title.
-	fastaStart = regexp.MustCompile(`^((;.*\n\s*)*>|(;.*\n\s*)+[A-Za-z*]+\s*(\n|$))`)
-	fastqStart = regexp.MustCompile(`^@.*\n[A-Za-z.*-]*\s*\n\+`)
 )
 
 // letters turns named runs of letters into rows.
@@ -20,10 +13,13 @@ type letters struct {
 	name     string
 	position int
 	seen     map[string]bool
+	cells    []string
 }
 
 func (t *Table) addLetterColumns() {
-	t.Columns = []*Column{{Name: "sequence", verbatim: true}, {Name: "position"}, {Name: "base", verbatim: true}}
+	t.addColumn("sequence").verbatim = true
+	t.addColumn("position")
+	t.addColumn("base").verbatim = true
 }
 
 // begin takes the first word of a title as the name.
@@ -41,13 +37,14 @@ func (l *letters) row(letter rune) (cells []string, ok bool) {
 	letter = unicode.ToUpper(letter)
 	l.position++
 	ok = l.name != "" && (letter >= 'A' && letter <= 'Z' || letter == '*' || letter == '-' || letter == '.')
-	return []string{l.name, strconv.Itoa(l.position), string(letter)}, ok
+	l.cells = append(l.cells[:0], l.name, strconv.Itoa(l.position), string(letter))
+	return l.cells, ok
 }
 
-// useFASTA gives a row for each letter.
-func (t *Table) useFASTA() {
+// openFASTA gives a row for each letter.
+func (t *Table) openFASTA() {
 	t.addLetterColumns()
-	t.scan = func(text io.Reader, visit visitor) error {
+	t.scanText(func(text io.Reader, visit visitor) error {
 		l, firstComment := letters{seen: map[string]bool{}}, ""
 		return t.lines(text, func(number int, line string) error {
 			if title, opens := strings.CutPrefix(strings.TrimSpace(line), ">"); opens {
@@ -71,15 +68,15 @@ func (t *Table) useFASTA() {
 			}
 			return nil
 		})
-	}
+	})
 }
 
-// useFASTQ gives a row for each letter, with its Phred score.
-func (t *Table) useFASTQ() {
+// openFASTQ gives a row for each letter, with its Phred score.
+func (t *Table) openFASTQ() {
 	const phredOffset = '!'
 	t.addLetterColumns()
-	t.Columns = append(t.Columns, &Column{Name: "quality"})
-	t.scan = func(text io.Reader, visit visitor) error {
+	t.addColumn("quality")
+	t.scanText(func(text io.Reader, visit visitor) error {
 		l, last := letters{seen: map[string]bool{}}, 0
 		malformed := func() error {
 			return fmt.Errorf("the read that ends at line %d is not FASTQ: a line that starts with @, letters, +, "+
@@ -110,5 +107,5 @@ func (t *Table) useFASTQ() {
 			return malformed()
 		}
 		return err
-	}
+	})
 }

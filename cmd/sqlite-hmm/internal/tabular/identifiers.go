@@ -9,16 +9,19 @@ import (
 
 // identifiers is what suggests that a column's digits are names, whose spelling matters.
 type identifiers struct {
-	padded    bool             // some would lose digits as numbers, as 007 would
-	notWhole  bool             // some are not plain whole numbers
-	fractions map[string]place // the spelling of each, by its digits without the last zeros
+	padded    bool              // some would lose digits as numbers, as 007 would
+	notWhole  bool              // some are not plain whole numbers
+	fractions map[string]string // the spelling of each, by its digits without the last zeros
 
 	doubt place
 	why   string
 }
 
-// mostFractions bounds the memory of the search for 1.10 beside 1.1.
-const mostFractions = 1 << 14
+const (
+	// mostFractions bounds the memory of the search for 1.10 beside 1.1.
+	mostFractions = 1 << 14
+	surelyInt64   = 18 // digits
+)
 
 var (
 	identifierName = regexp.MustCompile(`(?i:(^|[^a-z])(id|code|key|sku|version|zip))$|[a-z]I[Dd]$`)
@@ -28,8 +31,12 @@ var (
 
 func (ids *identifiers) observe(at place) {
 	if allDigits(at.cell) {
-		n, err := strconv.ParseInt(at.cell, 10, 64)
-		ids.padded = ids.padded || err != nil || at.cell[0] == '0' && strconv.FormatInt(n, 10) != at.cell
+		if len(at.cell) > 1 && at.cell[0] == '0' {
+			ids.padded = true
+		} else if len(at.cell) > surelyInt64 {
+			_, err := strconv.ParseInt(at.cell, 10, 64)
+			ids.padded = ids.padded || err != nil
+		}
 		return
 	}
 	ids.notWhole = ids.notWhole || !allDigits(strings.TrimPrefix(at.cell, "-"))
@@ -44,14 +51,14 @@ func (ids *identifiers) observe(at place) {
 	}
 	digits := strings.TrimRight(at.cell, "0")
 	switch first, seen := ids.fractions[digits]; {
-	case seen && first.cell != at.cell:
-		ids.doubt, ids.why = at, fmt.Sprintf("would become the same number as %q in line %d", first.cell, first.line)
+	case seen && first != at.cell:
+		ids.doubt, ids.why = at, fmt.Sprintf("would become the same number as %q above it", first)
 	case !seen && len(ids.fractions) < mostFractions:
 		if ids.fractions == nil {
-			ids.fractions = map[string]place{}
+			ids.fractions = map[string]string{}
 		}
 		cell := strings.Clone(at.cell) // or it would keep its whole line alive
-		ids.fractions[cell[:len(digits)]] = place{at.line, cell}
+		ids.fractions[cell[:len(digits)]] = cell
 	}
 }
 

@@ -2,80 +2,138 @@ package tabular
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"golang.org/x/text/width"
 )
 
-var numberForms = [2]*regexp.Regexp{
-	decimalPoint: regexp.MustCompile(`^[-+]?((\d+|[1-9]\d{0,2}([, ']\d{3})+)(\.\d*)?|\.\d+)([eE][-+]?\d+)?$`),
-	decimalComma: regexp.MustCompile(`^[-+]?((\d+|[1-9]\d{0,2}([. ']\d{3})+)(,\d+)?|,\d+)([eE][-+]?\d+)?$`),
+func isDigit(b byte) bool { return b-'0' <= 9 }
+
+// cutDigits splits text after the digits that it starts with.
+func cutDigits(text string) (digits, rest string) {
+	i := 0
+	for i < len(text) && isDigit(text[i]) {
+		i++
+	}
+	return text[:i], text[i:]
 }
 
-var (
-	plainSigns = strings.NewReplacer("−", "-", "–", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "’", "'")
-	ungroup    = [2]*strings.Replacer{
-		decimalPoint: strings.NewReplacer(",", "", " ", "", "'", ""),
-		decimalComma: strings.NewReplacer(".", "", " ", "", "'", "", ",", "."),
-	}
-)
-
-// parseNumber returns an int64 for a whole number, a float64 for any other, or nil.
-func parseNumber(cell string, reading int) any {
-	// The plainest cells are by far the commonest, and need no pattern.
-	switch whole, fraction, pointed := strings.Cut(strings.TrimPrefix(cell, "-"), "."); {
-	case !strings.ContainsFunc(cell, unicode.IsDigit):
-		return nil
-	case allDigits(whole) && (!pointed || allDigits(fraction) && reading == decimalPoint):
-		return parsePlain(cell)
-	case allDigits(whole) && allDigits(fraction) && len(fraction) != 3:
-		return nil
-	}
-	cell = plainSigns.Replace(width.Fold.String(strings.TrimSpace(cell)))
-	if inner, ok := strings.CutSuffix(cell, "-"); ok {
-		cell = "-" + inner
-	} else if len(cell) > 2 && cell[0] == '(' && cell[len(cell)-1] == ')' {
-		cell = "-" + cell[1:len(cell)-1]
-	}
-	if !numberForms[reading].MatchString(cell) {
-		return nil
-	}
-	return parsePlain(ungroup[reading].Replace(cell))
+func allDigits(text string) bool {
+	digits, rest := cutDigits(text)
+	return digits != "" && rest == ""
 }
 
-func allDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+// isWhole reports whether a number is surely the whole number that it seems to be.
+func isWhole(x float64) bool { return x == math.Floor(x) && math.Abs(x) < 1<<53 }
 
-func parsePlain(cell string) any {
-	if !strings.Contains(cell, ".") {
-		if n, err := strconv.ParseInt(cell, 10, 64); err == nil {
+var plainSigns = strings.NewReplacer("−", "-", "–", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "’", "'")
+
+// cutSign takes off a sign, which may be typeset, come last, or be an accountant's brackets.
+func cutSign(cell string) (size string, negative bool) {
+	if !isASCII(cell) {
+		cell = plainSigns.Replace(width.Fold.String(cell))
+	}
+	cell = strings.TrimSpace(cell)
+	switch last := len(cell) - 1; {
+	case last < 1:
+	case cell[0] == '-' || cell[0] == '+':
+		return cell[1:], cell[0] == '-'
+	case cell[last] == '-':
+		return cell[:last], true
+	case cell[0] == '(' && cell[last] == ')':
+		return cell[1:last], true
+	}
+	return cell, false
+}
+
+// respell returns an unsigned number as package strconv reads it, or "" if the reading does not take it.
+func respell(size string, reading int) string {
+	mark, separator := ".,"[reading], ",."[reading]
+	whole, rest := cutDigits(size)
+	mayGroup, changed := whole != "" && len(whole) <= 3 && whole[0] != '0', false
+	for mayGroup && rest != "" && (rest[0] == separator || rest[0] == ' ' || rest[0] == '\'') {
+		var group string
+		if group, rest = cutDigits(rest[1:]); len(group) != 3 {
+			return ""
+		}
+		whole, changed = whole+group, true
+	}
+	fraction := ""
+	if rest != "" && rest[0] == mark {
+		if fraction, rest = cutDigits(rest[1:]); fraction == "" && mark == ',' {
+			return ""
+		}
+		changed = changed || mark == ','
+	}
+	switch {
+	case whole == "" && fraction == "", rest != "" && (rest[0]|0x20 != 'e' || strings.Contains(rest, "_")):
+		return ""
+	case !changed:
+		return size
+	case fraction == "":
+		return whole + rest
+	}
+	return whole + "." + fraction + rest
+}
+
+func parseFloat(text string, negative bool) float64 {
+	if text == "" {
+		return math.NaN()
+	}
+	x, err := strconv.ParseFloat(text, 64)
+	switch {
+	case err != nil:
+		return math.NaN()
+	case negative:
+		return -x
+	}
+	return x
+}
+
+func readNumber(cell string) readings {
+	size, negative := cutSign(cell)
+	values := unread
+	if size == "" || size[0] > '9' {
+		return values
+	}
+	point, comma := respell(size, decimalPoint), respell(size, decimalComma)
+	values[decimalPoint] = parseFloat(point, negative)
+	values[decimalComma] = values[decimalPoint]
+	if comma != point {
+		values[decimalComma] = parseFloat(comma, negative)
+	}
+	return values
+}
+
+// convertNumber returns an int64 for a whole number, a float64 for any other, or nil.
+func convertNumber(cell string, reading int, _ *Options) any {
+	size, negative := cutSign(cell)
+	text := respell(size, reading)
+	if allDigits(text) {
+		switch n, err := strconv.ParseInt(text, 10, 64); {
+		case err == nil && negative:
+			return -n
+		case err == nil:
 			return n
 		}
 	}
-	switch x, err := strconv.ParseFloat(cell, 64); {
-	case err != nil:
+	switch x := parseFloat(text, negative); {
+	case math.IsNaN(x):
 		return nil
-	case x == math.Floor(x) && math.Abs(x) < 1<<53:
+	case isWhole(x):
 		return int64(x)
 	default:
 		return x
 	}
 }
 
-// isDressedNumber reports whether a cell is a number with a currency or percent sign.
-func isDressedNumber(cell string) bool {
-	bare := strings.Map(func(r rune) rune {
-		if strings.ContainsRune("$€£¥₹%°", r) {
-			return -1
-		}
-		return r
-	}, cell)
-	return bare != cell && (parseNumber(bare, decimalPoint) != nil || parseNumber(bare, decimalComma) != nil)
-}
-
 func looksLikeData(cell string) bool {
-	return parseNumber(cell, decimalPoint) != nil || parseNumber(cell, decimalComma) != nil ||
-		parseDate(cell, dayFirst, 0) != nil || parseDate(cell, monthFirst, 0) != nil || parseDate(cell, yearFirst, 0) != nil
+	values := readNumber(cell)
+	if d, ok := scanDate(cell); ok {
+		values = d.readings(0)
+	} else if number, unit := splitUnit(cell); unit != "" && !isLetter(unit[0]) {
+		values = readNumber(number)
+	}
+	return !math.IsNaN(values[0]) || !math.IsNaN(values[1]) || !math.IsNaN(values[2])
 }

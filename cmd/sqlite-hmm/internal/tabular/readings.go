@@ -3,6 +3,7 @@ package tabular
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 )
@@ -15,11 +16,15 @@ const (
 	mostReadings             = 3
 )
 
-// A kind is numbers or dates, with the words for what can go wrong in reading them.
+// readings holds what a cell means under each way to read it, or NaN where that way does not take it.
+type readings [mostReadings]float64
+
+var unread = readings{math.NaN(), math.NaN(), math.NaN()}
+
+// A kind is a sort of value, with the words for what can go wrong in reading it.
 type kind struct {
 	noun      string
-	parse     func(cell string, reading int, o *Options) any // nil if the reading does not take the cell
-	of        func(*Column) *evidence
+	convert   func(cell string, reading int, o *Options) any // nil if the reading does not take the cell
 	flag      string
 	choices   []string // the flag's value for each reading
 	ambiguity string
@@ -27,15 +32,15 @@ type kind struct {
 
 var (
 	numberKind = kind{
-		noun: "number", flag: "--decimal", choices: []string{".", ","},
-		parse:     func(cell string, reading int, _ *Options) any { return parseNumber(cell, reading) },
-		of:        func(c *Column) *evidence { return &c.numbers },
+		noun: "plain number", convert: convertNumber, flag: "--decimal", choices: []string{".", ","},
 		ambiguity: "may have a decimal mark or a thousands separator",
 	}
+	measureKind = kind{
+		noun: "measurement", convert: convertMeasure, flag: numberKind.flag, choices: numberKind.choices,
+		ambiguity: numberKind.ambiguity,
+	}
 	dateKind = kind{
-		noun: "date", flag: "--dates", choices: []string{"dmy", "mdy", "ymd"},
-		parse:     func(cell string, reading int, o *Options) any { return parseDate(cell, reading, o.FirstYear) },
-		of:        func(c *Column) *evidence { return &c.dates },
+		noun: "plain date", convert: convertDate, flag: "--dates", choices: []string{"dmy", "mdy", "ymd"},
 		ambiguity: "may have the day, the month or the year first",
 	}
 )
@@ -48,50 +53,46 @@ type place struct {
 
 func (p place) found() bool { return p.line > 0 }
 
-// evidence is how a column's cells fare under each reading of numbers, or of dates.
+// evidence is how a column's cells fare under each reading of one kind.
 type evidence struct {
-	parsed   int                               // under any
+	kind     *kind
+	taken    int                               // by any
 	stray    place                             // the first that none takes
 	rulesOut [mostReadings]place               // the first that only other readings take
 	differ   [mostReadings][mostReadings]place // the first that two readings both take, differently
-	fraction [mostReadings]bool
-	century  [mostReadings]place // the first date whose century is in doubt
+	fraction [mostReadings]bool                // whether any is no INTEGER
+	century  [mostReadings]place               // the first date whose century is in doubt
 }
 
-func (e *evidence) observe(at place, k *kind, o *Options) bool {
-	var values [mostReadings]any
-	for reading := range k.choices {
-		values[reading] = k.parse(at.cell, reading, o)
-	}
-	if values == [mostReadings]any{} {
-		e.stray = cmp.Or(e.stray, at)
+// add reports whether any reading takes a cell.
+func (e *evidence) add(at place, values readings) bool {
+	if math.IsNaN(values[0]) && math.IsNaN(values[1]) && math.IsNaN(values[2]) {
 		return false
 	}
-	for reading, value := range values[:len(k.choices)] {
-		switch value := value.(type) {
-		case nil:
-			e.rulesOut[reading] = cmp.Or(e.rulesOut[reading], at)
-		case float64:
+	for reading, value := range values[:len(e.kind.choices)] {
+		switch {
+		case e.rulesOut[reading].found():
+			continue
+		case math.IsNaN(value):
+			e.rulesOut[reading] = at
+			continue
+		case value != math.Floor(value), !isWhole(value) && !allDigits(strings.TrimPrefix(at.cell, "-")):
 			e.fraction[reading] = true
-		case string:
-			if o.FirstYear == 0 && centuryInDoubt(at.cell, value) {
-				e.century[reading] = cmp.Or(e.century[reading], at)
-			}
 		}
 		for other, otherValue := range values[:reading] {
-			if value != nil && otherValue != nil && value != otherValue {
-				e.differ[reading][other] = cmp.Or(e.differ[reading][other], at)
+			if value != otherValue && !math.IsNaN(otherValue) && !e.differ[reading][other].found() {
+				e.differ[reading][other] = at
 			}
 		}
 	}
-	e.parsed++
+	e.taken++
 	return true
 }
 
 // ambiguous returns a cell that some of the readings take differently.
-func (e *evidence) ambiguous(readings []int) (at place) {
-	for _, a := range readings {
-		for _, b := range readings {
+func (e *evidence) ambiguous(candidates []int) (at place) {
+	for _, a := range candidates {
+		for _, b := range candidates {
 			at = cmp.Or(at, e.differ[a][b])
 		}
 	}
@@ -99,45 +100,46 @@ func (e *evidence) ambiguous(readings []int) (at place) {
 }
 
 // allowed returns the readings that no cell rules out.
-func (e *evidence) allowed(readings []int) []int {
-	return slices.DeleteFunc(slices.Clone(readings), func(reading int) bool { return e.rulesOut[reading].found() })
+func (e *evidence) allowed(candidates []int) []int {
+	return slices.DeleteFunc(slices.Clone(candidates), func(reading int) bool { return e.rulesOut[reading].found() })
 }
 
 // chooseReading goes by the flag, then by the column, then by the file's other columns.
-func (t *Table) chooseReading(c *Column, k *kind) (int, error) {
-	e, given := k.of(c), t.options.Decimal
+func (t *Table) chooseReading(c *Column, e *evidence) (int, error) {
+	k, given := e.kind, t.options.Decimal
 	if k == &dateKind {
 		given = t.options.Dates
 	}
 	if reading := slices.Index(k.choices, given); reading >= 0 {
 		if at := e.rulesOut[reading]; at.found() {
-			return 0, c.refuse(at, fmt.Sprintf("is no %s under %s %s", k.noun, k.flag, given), "mend it")
+			return 0, t.refuse(c, at, fmt.Sprintf("is no %s under %s %s", k.noun, k.flag, given), "mend it")
 		}
 		return reading, nil
 	}
-	readings := e.allowed([]int{0, 1, 2}[:len(k.choices)])
-	if len(readings) == 0 {
-		problem := fmt.Sprintf("is written another way than %q in line %d", e.rulesOut[1].cell, e.rulesOut[1].line)
-		return 0, c.refuse(e.rulesOut[0], problem, "make them agree")
+	candidates := e.allowed([]int{0, 1, 2}[:len(k.choices)])
+	if len(candidates) == 0 {
+		other := e.rulesOut[1]
+		problem := fmt.Sprintf("is written another way than %q in %s %d", other.cell, t.noun, other.line)
+		return 0, t.refuse(c, e.rulesOut[0], problem, "make them agree")
 	}
-	agreed := readings
+	agreed := candidates
 	for _, other := range t.Columns {
-		if other.kind() == k {
-			agreed = k.of(other).allowed(agreed)
+		if theirs := other.evidence(); theirs != nil && theirs.kind.flag == k.flag {
+			agreed = theirs.allowed(agreed)
 		}
 	}
 	if len(agreed) > 0 {
-		readings = agreed
+		candidates = agreed
 	}
-	at := e.ambiguous(readings)
-	if !at.found() || k == &numberKind && strings.Contains(at.cell, ".") && !t.mayGroupWithPoints(c) {
-		return readings[0], nil
+	at := e.ambiguous(candidates)
+	if !at.found() || k != &dateKind && strings.Contains(at.cell, ".") && !t.mayGroupWithPoints(c) {
+		return candidates[0], nil
 	}
 	var flags []string
-	for _, reading := range readings {
+	for _, reading := range candidates {
 		flags = append(flags, k.flag+" "+k.choices[reading])
 	}
-	return 0, c.refuse(at, k.ambiguity, "say which with "+strings.Join(flags, " or "))
+	return 0, t.refuse(c, at, k.ambiguity, "say which with "+strings.Join(flags, " or "))
 }
 
 // mayGroupWithPoints reports whether anything suggests that 1.250 is a thousand and more.

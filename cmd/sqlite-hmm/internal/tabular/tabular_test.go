@@ -10,10 +10,19 @@ import (
 
 // read returns the columns and rows as one line of text, after any notes.
 func read(t *testing.T, content string, o Options) (string, error) {
-	table, err := Read(t.Context(), strings.NewReader(content), o)
+	return readNamed(t, "", content, o)
+}
+
+func readNamed(t *testing.T, name, content string, o Options) (string, error) {
+	table, err := Read(t.Context(), File{strings.NewReader(content), name, int64(len(content))}, o)
 	if err != nil {
 		return "", err
 	}
+	defer func() {
+		if err := table.Close(); err != nil {
+			t.Error(err)
+		}
+	}()
 	text := strings.Join(table.Notes, "; ")
 	for _, c := range table.Columns {
 		text += fmt.Sprintf("[%s %s]", c.Name, c.Type)
@@ -81,15 +90,24 @@ func TestValues(t *testing.T) {
 		`{"a": "1.10"}` + "\n" + `{"a": "1.1"}` + "\n" + `{"a": "NA"}`: "[a TEXT][1.10][1.1][NA]",
 		"YR   MON  TEMP\n1990   1  23.1\n1990  10  25.4\n": "[YR INTEGER][MON INTEGER][TEMP " +
 			"REAL][1990 1 23.1][1990 10 25.4]",
-		"taken at\n2024-01-13 10:00\n":         "[taken at TEXT][2024-01-13 10:00:00]",
-		"@r1 first\nAc\n+\n@I\n@r2\nG\n+\n!\n": "[quality INTEGER][r1 1 A 31][r1 2 C 40][r2 1 G 0]",
-		";a comment\n>one\nAC\n":               "[one 1 A][one 2 C]",
-		";one old\n;more\nAC\n":                "[one 1 A][one 2 C]",
-		"a\tb\n\"two\nlines\"\t1\n":            "[two\nlines 1]",
-		"w\n\na\n\nb\n":                        "[w TEXT][a][b]",
-		"w,n\na,1\nb,2\n,\nc,3\nd,4\n":         "[b 2][c 3]",
-		"date\n45304\n":                        "serial dates",
-		"t,x\n1,5\n\n2,4\n":                    "passed over empty rows, the first in line 3",
+		"taken at\n2024-01-13 10:00\n":                     "[taken at TEXT][2024-01-13 10:00:00]",
+		"@r1 first\nAc\n+\n@I\n@r2\nG\n+\n!\n":             "[quality INTEGER][r1 1 A 31][r1 2 C 40][r2 1 G 0]",
+		";a comment\n>one\nAC\n":                           "[one 1 A][one 2 C]",
+		";one old\n;more\nAC\n":                            "[one 1 A][one 2 C]",
+		"a\tb\n\"two\nlines\"\t1\n":                        "[two\nlines 1]",
+		"w\n\na\n\nb\n":                                    "[w TEXT][a][b]",
+		"day;n;s;spare\n14/01/2012;3;5;\n15/01/2012;4;6\n": "[2012-01-14 3 5 <nil>][2012-01-15 4 6 <nil>]",
+		"a,b,c,d\n50.5,8,1,GMT\n\nat,c\n2024-01-01T00:00,6.4\n2024-01-01T01:00,5\n": "[at TEXT][c REAL][2024-01-01 00:00:00 6.4]",
+		"p,c\n$1.50,1.09%\n\"-$1,200\",-2%\n($3),NA\n":                              "[p REAL][c REAL][1.5 1.09][-1200 -2][-3 <nil>]",
+		"t;v\n5,5 °C;3 m/s\n-2 °C;4 m/s\n":                                          "[t REAL][v INTEGER][5.5 3][-2 4]",
+		"w\n2.5kg\n3kg\n":                                                           "is in kg, which was taken off its numbers[w REAL][2.5][3]",
+		"w\n2 kg\n300 g\n":                                                          "such as kg and g, so it stays text[w TEXT][2 kg][300 g]",
+		"class,d,q\n1A,5 May,1974Q1\n2A,6 May,1975Q1\n":                             "[class TEXT][d TEXT][q TEXT][1A 5 May 1974Q1]",
+		"at\n2024-02-29T23:59:01.250+0530\n1/31/24 12:05 AM UTC\n":                  "[2024-02-29 23:59:01.25+05:30][2024-01-31 00:05:00Z]",
+		"n\n9007199254740993\n-9007199254740993\n":                                  "[n INTEGER][9007199254740993][-9007199254740993]",
+		"n\n1e300\n": "[n REAL][1e+300]",
+		`[{"t": 1, "v": NaN, "s": "NaN \" NaN"}, {"v": 2.5}]`: `[v REAL][s TEXT][1 <nil> NaN " NaN][<nil> 2.5 <nil>]`,
+		"t,x\n1,5\n\n2,4\n": "passed over empty rows, the first in line 3",
 		`{"a": [1, 2], "b": true}` + "\n" +
 			`{"c": 1.5}`: "[a TEXT][b TEXT][c REAL][[1, 2] true <nil>][<nil> <nil> 1.5]",
 	} {
@@ -106,24 +124,29 @@ var refusals = map[string]string{
 	"a\nZ\xfcrich\n":     "line 2 is not UTF-8",
 	"day\n01/02/2024\n": `line 2, column "day": "01/02/2024" may have the day, ` +
 		`the month or the year first; say which with --dates dmy or --dates mdy,`,
-	"day\n13/01/2024\n01/13/2024\n":    "is written another way than",
-	"day\n2024-01-01\n2024-02-30\n":    `"2024-02-30" is not a plain date`,
-	"a;b\nx;1.250\n":                   "say which with --decimal",
-	"a,b\nx,\"1,250\"\n":               "say which with --decimal",
-	"x\n1\n2\n#DIV/0!\n":               `line 4, column "x": "#DIV/0!" is not a plain number`,
-	"x\n5%\n6%\n":                      `"5%" is not a plain number`,
-	"sky\nsun\nNA\nrain\n":             `"NA" may be a word or mark a missing value`,
-	"name,n\nx,1\nTotal,1\n":           "row of totals; leave it out with --skip 3",
-	"a,b\n-,-\n1,2\n":                  "row of units",
-	"2024-01-01,1.5\n2024-01-02,2.5\n": "should be the header",
-	"x\n1,5\n2,5\n":                    "should be the header",
-	"a,b\n1,2\n3\n4,5\n":               "line 3 has 1 fields",
-	"a,b\n1,\"open\n2,x\n":             "line 2 has a stray or unclosed quote",
-	"a,A\n1,2\n":                       "two columns are named",
-	`[{"a": 1}]`:                       "it opens an array",
-	`{"a": 1, "a": 2}`:                 "twice",
-	">a\nAC\n>a\nGT\n":                 "empty or taken",
-	">a\nAC1\n":                        "line 2 has '1'",
+	"day\n13/01/2024\n01/13/2024\n":            "is written another way than",
+	"day\n2024-01-01\n2024-02-30\n":            `"2024-02-30" is not a plain date`,
+	"a;b\nx;1.250\n":                           "say which with --decimal",
+	"a,b\nx,\"1,250\"\n":                       "say which with --decimal",
+	"x\n1\n2\n#DIV/0!\n":                       `line 4, column "x": "#DIV/0!" is not a plain number`,
+	"x\n5%\n6%\nsoon\n":                        `"soon" is not a measurement`,
+	"x\n5\n6\n7 kg\n":                          `"7 kg" is not a plain number`,
+	"at\n2024-01-01 10:00\n2024-01-01 10:60\n": `"2024-01-01 10:60" is not a plain date`,
+	"sky\nsun\nNA\nrain\n":                     `"NA" may be a word or mark a missing value`,
+	"name,n\nx,1\nTotal,1\n":                   "row of totals; leave it out with --skip 3",
+	"a,b\n-,-\n1,2\n":                          "row of units",
+	"2024-01-01,1.5\n2024-01-02,2.5\n":         "should be the header",
+	"x\n1,5\n2,5\n":                            "should be the header",
+	"a,b\n1,2\n3\n4,5\n":                       "line 3 has 1 fields",
+	"a,b\n1,\"open\n2,x\n":                     "line 2 has a stray or unclosed quote",
+	"a,A\n1,2\n":                               "two columns are named",
+	`[{"a": 1}, {"a": 2`:                       "not valid JSON at item 2",
+	`[{"a": 1}, 3]`:                            "item 2 is not one JSON object: it is 3",
+	`[{"a": 1}] [{"a": 2}]`:                    "more follows",
+	`{"a": Na"}`:                               "line 1 is not one JSON object",
+	`{"a": 1, "a": 2}`:                         "twice",
+	">a\nAC\n>a\nGT\n":                         "empty or taken",
+	">a\nAC1\n":                                "line 2 has '1'",
 }
 
 func TestRefusals(t *testing.T) {
@@ -154,11 +177,15 @@ func TestFlagsSettleDoubts(t *testing.T) {
 		{"H\nT\nH\n", "--columns", Options{Columns: []string{"toss"}}, "[toss TEXT][H][T][H]"},
 		{"a,b\n1,2\n,\n3,4\n", "--empty-rows keep", Options{EmptyRows: "keep"}, "[1 2][<nil> <nil>][3 4]"},
 		{"x\n1\n\n2\n", "--empty-rows skip", Options{EmptyRows: "skip"}, "[1][2]"},
-		{
-			"We\tP\nrun\tV\n\nCats\tN\nsit\tV\n",
-			"--empty-rows split or --empty-rows skip; also name the columns with --columns",
-			Options{EmptyRows: "split", Columns: []string{"word", "tag"}}, "[We P 1 1][run V 1 2][Cats N 2 1][sit V 2 2]",
-		},
+		{"We\tP\nrun\tV\n\nCats\tN\nsit\tV\n", "--format conll", Options{Format: "conll"},
+			"[word TEXT][tag TEXT][1 1 We P][1 2 run V][2 1 Cats N][2 2 sit V]"},
+		{"w,n\na,1\n\nb,2\nc,3\n", "--empty-rows split", Options{EmptyRows: "split"}, "[a 1 1 1][b 2 2 1][c 3 2 2]"},
+		{"a,b\n1,2\n3\n4,5\n", "--ragged", Options{Ragged: true}, "[1 2][3 <nil>][4 5]"},
+		{"Price,Close\nTicker,XYZ\nDate,\n2024-01-02,48.1\n2024-01-03,47\n", "--skip 2,3", Options{Skip: []int{2, 3}},
+			"[Close REAL][2024-01-02 48.1][2024-01-03 47]"},
+		{"m,a\n1,2.5,-1\n2,3.5,-1\n", `--skip 1 --columns "m,a,column3"`,
+			Options{Skip: []int{1}, Columns: []string{"m", "a", "column3"}}, "[1 2.5 -1][2 3.5 -1]"},
+		{"\xce\xc2\xb6\xc8\n18.8\n", `"温度" with --encoding gbk`, Options{Encoding: "gbk"}, "[温度 REAL][18.8]"},
 	} {
 		if got, err := read(t, c.content, Options{}); err == nil || !strings.Contains(err.Error(), c.flag) {
 			t.Errorf("%q gives %s, %v; want a mention of %s", c.content, got, err, c.flag)
@@ -175,9 +202,21 @@ func FuzzFile(f *testing.F) {
 	for content := range refusals {
 		f.Add(content)
 	}
+	f.Add("p,c\n$1.50,1.09%\n-$2,3 %\n")
 	f.Fuzz(func(t *testing.T, content string) {
 		if got, err := read(t, content, Options{}); err == nil && got == "" {
 			t.Fatal("a file with rows gives no columns")
 		}
 	})
+}
+
+func TestAnExistingTableGuidesTheTypes(t *testing.T) {
+	o := Options{Types: map[string]string{"code": "TEXT", "day": "TEXT", "n": "INTEGER"}}
+	const want = "[1.10 2024-01-31 7]"
+	if got, err := read(t, "Code,day,n\n1.10,31.01.2024,007\n", o); err != nil || !strings.HasSuffix(got, want) {
+		t.Errorf("got %s, %v", got, err)
+	}
+	if got, err := read(t, "n\nmany\n", o); err == nil {
+		t.Errorf("a word in a column of numbers gives %s", got)
+	}
 }

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
+)
+
+// The columns that decoding can add, by what they have seen.
+var (
+	smoothedColumns = []string{"state", "prob", "run", "probs"}
+	causalColumns   = []string{"filtered", "filtered_prob", "filtered_probs", "predicted", "predicted_probs",
+		"expected", "surprise", "p_value", "residual"}
+	stepColumns = slices.Concat(smoothedColumns, causalColumns, []string{"pos"})
+)
+
+type decoder struct {
+	application
+	added []string
+	force bool
+}
+
+func decodeCommand() *cobra.Command {
+	d := new(decoder)
+	cmd := d.command(&cobra.Command{
+		Use:   "decode DB --model NAME --table TABLE --value COLUMN",
+		Short: "Give each row its state",
+		Long: `Give the rows, sequence by sequence in order of time, with two more columns: state,
+from the most probable path, and prob, the probability of that state. --columns
+chooses others.
+
+These use the whole sequence, later rows included:
+  ` + strings.Join(smoothedColumns, ", ") + `
+These do not see the future, so they are the ones for a backtest:
+  ` + strings.Join(causalColumns[:5], ", ") + `,
+  ` + strings.Join(causalColumns[5:], ", ") + `
+
+Rows that the model does not fit are refused. With --force they are decoded, and
+an impossible sequence gets empty states.`,
+		Example: `  sqlite-hmm decode river.db --model regimes --table flow --time day --value flow
+  sqlite-hmm decode river.db --model regimes --table flow --time day --value flow --columns filtered,p_value
+  sqlite-hmm decode text.db --model tagger --table words --by sentence --value word --into tagged`,
+		PreRunE: func(*cobra.Command, []string) error {
+			if unknown := without(d.added, stepColumns); len(unknown) > 0 || len(d.added) == 0 {
+				return fmt.Errorf("--columns is %q; choose among: %s", strings.Join(unknown, ","), strings.Join(stepColumns, " "))
+			}
+			return nil
+		},
+	}, d.query)
+	cmd.Flags().StringSliceVar(&d.added, "columns", []string{"state", "prob"}, "the `columns` to add to each row")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("columns",
+		cobra.FixedCompletions(stepColumns, cobra.ShellCompDirectiveNoFileComp)))
+	forceFlag(cmd, &d.force)
+	return cmd
+}
+
+func (d *decoder) query(db *database, model *driver.Model) (string, error) {
+	if err := d.createDecoded(db, decodedTable, d.model); err != nil {
+		return "", err
+	}
+	var conditions []string
+	if !d.force {
+		possible, err := d.checkFit(db, d.model, model, len(without(d.added, smoothedColumns)) < len(d.added))
+		if err != nil {
+			return "", err
+		}
+		conditions = append(conditions, possible)
+	}
+	// Rows that go to the terminal are their own sign of progress.
+	if isTerminal(os.Stderr) && (d.into != "" || !isTerminal(os.Stdout)) {
+		counted, err := d.countRows(db)
+		if err != nil {
+			return "", err
+		}
+		conditions = append(conditions, counted)
+	}
+	// The unary plus keeps a new table from turning a state named 01 into 1.
+	added := joined(d.added, func(name string) string {
+		return "+" + d.stepColumn(name) + " AS " + unused(strings.ToLower(name), d.columns...)
+	})
+	order, err := d.inOrderOfAppearance(db)
+	return fmt.Sprintf("SELECT %s, %s FROM temp.%s r %s WHERE %s %s", joined(d.columns, column), added, decodedTable,
+		order.join, strings.Join(append(conditions, "1"), " AND "), order.by), err
+}
+
+// countRows returns a condition that is always true, and moves the bar as SQLite tests it.
+func (d *decoder) countRows(db *database) (string, error) {
+	const every = 1024
+	var total, done int
+	if err := db.get(&total, "SELECT count(*) FROM "+d.from()); err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("(%s %% %d <> 0 OR hmm_tick())", d.rowid, every), db.define("hmm_tick", func() bool {
+		done += every
+		d.progress.set(float64(done) / float64(total))
+		return true
+	})
+}
+
+type ordering struct{ join, by string }
+
+// inOrderOfAppearance returns the clauses that give the sequences in the order in which they begin.
+// A decoded table gives them in the order of their names, and where that is the same a sort is spared.
+func (d *decoder) inOrderOfAppearance(db *database) (ordering, error) {
+	if d.by == nil {
+		return ordering{}, nil
+	}
+	var names, same []string
+	for i, name := range d.by {
+		names = append(names, fmt.Sprintf("%s AS key%d", column(name), i))
+		same = append(same, fmt.Sprintf("%s IS q.key%d", column(name), i))
+	}
+	err := db.exec(fmt.Sprintf("CREATE TEMP TABLE hmm_firsts AS SELECT %s, min(%s) AS first FROM %s GROUP BY %s",
+		strings.Join(names, ", "), d.rowid, d.from(), d.groups()))
+	var differs bool
+	if err == nil {
+		err = db.get(&differs,
+			"SELECT EXISTS (SELECT 1 FROM hmm_firsts a JOIN hmm_firsts b ON b.rowid = a.rowid + 1 WHERE b.first < a.first)")
+	}
+	if !differs {
+		return ordering{}, err
+	}
+	return ordering{"CROSS JOIN hmm_firsts q ON " + strings.Join(same, " AND "),
+		"ORDER BY q.first, " + d.stepColumn("pos")}, nil
+}

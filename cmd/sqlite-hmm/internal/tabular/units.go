@@ -1,0 +1,52 @@
+package tabular
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// units is what a column's numbers are measured in, where they say so.
+type units struct {
+	unit, otherUnit string
+	// Whether any cell could not be a code such as 12A: it has a space, a symbol or a fraction.
+	plainlyMeasured bool
+}
+
+func (u *units) observe(cell, number, unit string) {
+	if u.unit == "" {
+		u.unit = unit
+	} else if unit != u.unit && u.otherUnit == "" {
+		u.otherUnit = unit
+	}
+	u.plainlyMeasured = u.plainlyMeasured || !isLetter(unit[0]) || len(number)+len(unit) < len(cell) ||
+		strings.ContainsAny(number, ".,")
+}
+
+func (c *Column) hasOneUnit() bool { return c.otherUnit == "" && (c.plainlyMeasured || c.numeric) }
+
+// splitUnit takes a currency's sign out of a cell, or else the one word that follows its digits.
+func splitUnit(cell string) (number, unit string) {
+	if !strings.ContainsAny(cell, "0123456789") {
+		return cell, ""
+	}
+	if i := strings.IndexFunc(cell, func(r rune) bool { return unicode.Is(unicode.Sc, r) }); i >= 0 {
+		_, size := utf8.DecodeRuneInString(cell[i:])
+		return strings.TrimSpace(cell[:i]) + strings.TrimSpace(cell[i+size:]), cell[i : i+size]
+	}
+	i := strings.IndexFunc(cell, func(r rune) bool { return unicode.IsLetter(r) || strings.ContainsRune("%‰°℃℉", r) })
+	if i < 1 {
+		return cell, ""
+	}
+	number, unit = strings.TrimSpace(cell[:i]), cell[i:]
+	attached := len(number) == i
+	if strings.Contains(unit, " ") || attached && strings.ContainsAny(unit, "0123456789") || monthNumber(unit) != 0 {
+		return cell, ""
+	}
+	return number, unit
+}
+
+func convertMeasure(cell string, reading int, o *Options) any {
+	number, _ := splitUnit(cell)
+	return convertNumber(number, reading, o)
+}

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/chart"
+)
+
+func (p *plotter) addResiduals() error {
+	residuals := make([][]float64, len(p.values))
+	_, err := p.eachStep([]string{p.stepColumn("residual")}, func(at step) {
+		for i, x := range numbersIn(at.values[0], len(residuals)) {
+			if !math.IsNaN(x) {
+				residuals[i] = append(residuals[i], x)
+			}
+		}
+	})
+	for i, values := range residuals {
+		if values != nil {
+			p.figure.Residuals = append(p.figure.Residuals, chart.Channel{Name: p.values[i], Values: values})
+		}
+	}
+	if err == nil && p.figure.Residuals == nil {
+		err = fmt.Errorf("model %q gives these rows no residuals, as only numbers have them; try --kind distributions", p.name)
+	}
+	return err
+}
+
+func (p *plotter) addDistributions() error {
+	c := channelsOf(p.model)
+	var regresses bool
+	err := p.db.get(&regresses, "SELECT count(*) > 0 FROM hmm_estimates(?) WHERE parameter IN ('coef', 'ar')", p.name)
+	if err == nil && (regresses || slices.Contains(c.families, "multinomial")) {
+		err = fmt.Errorf("in model %q a state's distribution changes from row to row, with its inputs, lags or totals; "+
+			"check it with --kind residuals", p.name)
+	}
+	if err != nil {
+		return err
+	}
+	readers, expressions := p.channelReaders(p.values)
+	weights := make([][]float64, len(readers)) // of the states, among the rows that have the channel
+	for i := range weights {
+		weights[i] = make([]float64, len(p.figure.States))
+	}
+	_, err = p.eachStep(expressions, func(at step) {
+		for i, r := range readers {
+			if r.add(at.values[i]); !math.IsNaN(r.Values[len(r.Values)-1]) {
+				weights[i][at.state]++
+			}
+		}
+	})
+	for i := 0; i < len(readers) && err == nil; i++ {
+		family := c.families[min(i, len(c.families)-1)]
+		h := chart.NewHistogram(readers[i].Channel, chart.Support{
+			Counts:   family == "poisson" || family == "negbin",
+			Positive: family == "gamma" || family == "lognormal" || family == "beta",
+		})
+		if h != nil {
+			h.Weights, p.figure.Histograms = weights[i], append(p.figure.Histograms, h)
+			h.Densities, err = p.densities(i, h)
+		}
+	}
+	if err == nil && p.figure.Histograms == nil {
+		err = fmt.Errorf("the rows of %q have no values to draw", p.table)
+	}
+	return err
+}
+
+// densities returns each state's at the points of a histogram. They are the first forward probabilities
+// of a plain model with the same emissions, in which every state is as likely to start.
+func (p *plotter) densities(channel int, h *chart.Histogram) ([][]float64, error) {
+	var document map[string]json.RawMessage
+	if err := json.Unmarshal([]byte(p.model.JSON), &document); err != nil {
+		return nil, err
+	}
+	for _, key := range []string{"step", "rates", "time_unit", "transition_coef", "duration", "inputs", "stop", "fit"} {
+		delete(document, key)
+	}
+	states := len(p.figure.States)
+	even := slices.Repeat([]float64{1 / float64(states)}, states)
+	document["start"] = json.RawMessage(asJSON(even))
+	document["transition"] = json.RawMessage(asJSON(slices.Repeat([][]float64{even}, states)))
+
+	var sequences [][]any
+	for _, point := range h.Points() {
+		values := make([]any, len(p.values))
+		if values[channel] = point; len(values) > 1 {
+			point = values
+		}
+		sequences = append(sequences, []any{point})
+	}
+	densities, cell := make([][]float64, states), 0
+	return densities, p.db.each("SELECT alpha FROM json_each(?) point CROSS JOIN hmm_trellis(?, point.value)",
+		[]any{asJSON(sequences), asJSON(document)}, func(row []any) error {
+			densities[cell%states] = append(densities[cell%states], float64(states)*number(row[0]))
+			cell++
+			return nil
+		})
+}
