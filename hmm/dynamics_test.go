@@ -75,9 +75,9 @@ func driversOf(rng *stats.Random, p Params, steps int) Sequence {
 	return vec.Generate(p.Inputs, func(int) Channel { return draw(rng.Normal) })
 }
 
-func sampleOf(rng *stats.Random, m *Model, steps int) ([]int32, Sequence) {
-	states, seq, err := new(Workspace).SampleWith(m, steps, driversOf(rng, m.SharedParams(), steps), rng.Uint64())
-	return states, must(seq, err)
+func sampleOf(rng *stats.Random, m *Model, steps int) Sequence {
+	_, seq, err := new(Workspace).SampleWith(m, steps, driversOf(rng, m.SharedParams(), steps), rng.Uint64())
+	return must(seq, err)
 }
 
 // matrixInto computes the transitions into a step with gonum.
@@ -145,7 +145,7 @@ func TestDynamicsAgreeWithEnumeration(t *testing.T) {
 		p := dynamicModel(rng, rapid.SampledFrom(dynamicKinds).Draw(t, "kind"), n,
 			rapid.SampledFrom([]float64{1, 40}).Draw(t, "spacing"), rapid.Bool().Draw(t, "zeros"))
 		m := must(New(p))
-		_, seq := sampleOf(rng, m, steps)
+		seq := sampleOf(rng, m, steps)
 		o := newOracle(p, seq)
 		var scores []float64
 		var paths [][]int32
@@ -182,7 +182,7 @@ func TestDynamicsAreConsistentOnLongSequences(t *testing.T) {
 		rng, n := stats.NewRandom(uint64(i), 0), []int{2, 4, 5, 11}[i/4]
 		p := dynamicModel(rng, kind, n, []float64{2, 30}[i/4%2], i/4%2 == 1)
 		m := must(New(p))
-		_, seq := sampleOf(rng, m, 1500)
+		seq := sampleOf(rng, m, 1500)
 		whole, best := must(m.LogLikelihood(seq)), must(m.Viterbi(seq))
 		near(t, kind+": the best path", dynamicPathLogProb(newOracle(p, seq), seq, best.States), best.LogProb, 1e-9)
 		var b Belief
@@ -218,7 +218,7 @@ func TestStepsEqualMissingRows(t *testing.T) {
 			p.Emissions[0] = Extended{Base: p.Emissions[0], AR: slices.Repeat([][]float64{{0.3, 0.1}}, len(p.Start))}
 		}
 		m := must(New(p))
-		_, seq := sampleOf(rng, m, 60)
+		seq := sampleOf(rng, m, 60)
 		values, places := []float64{seq[0].Values[0]}, []int{0}
 		for step, gap := range seq[1].Values[1:] {
 			values = append(append(values, vec.Filled(int(gap)-1, math.NaN())...), seq[0].Values[step+1])
@@ -239,7 +239,7 @@ func TestIdleDynamicsEqualThePlainModel(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rng := stats.NewRandom(rapid.Uint64().Draw(t, "seed"), 0)
 		driven := dynamicModel(rng, "inputs", rapid.IntRange(2, 5).Draw(t, "states"), 2, rapid.Bool().Draw(t, "zeros"))
-		_, seq := sampleOf(rng, must(New(driven)), 200)
+		seq := sampleOf(rng, must(New(driven)), 200)
 		plain := driven
 		plain.Dynamics = Dynamics{}
 		staying := plain
@@ -263,7 +263,7 @@ func TestDynamicSamplesRefit(t *testing.T) {
 		rng := stats.NewRandom(uint64(i), 0)
 		p := dynamicModel(rng, kind, 3, 4, false)
 		m := must(New(p))
-		_, seq := sampleOf(rng, m, 3000)
+		seq := sampleOf(rng, m, 3000)
 		o := DefaultOptions(3, m.Shapes()...)
 		o.Inputs, o.TransitionOn, o.Durations, o.StdErrors = p.Inputs, p.TransitionOn, p.Durations != nil, true
 		o.Time = map[string]Time{"step": Stepped, "rates": Continuous}[kind]

@@ -96,4 +96,4 @@ def fitting() -> None:
     )
     for family in ("categorical", "gaussian"):
         for workload, db, steps, labels in cells(family, 100_000):
-            row([family, *labels, *compare(*time_fit(workload, db), steps, 20)])
+            row([family, *labels, *compare(*time_fit(workload, db), steps)])

@@ -22,9 +22,9 @@ def stages(moves: str, misreadings: str) -> dict[str, Any]:
     """Returns a start that holds the structure alone: every possible move has one rate, and every misreading one."""
     rates: dict[str, dict[str, float]] = {state: {} for state in "1234"}
     seen = {state: {state: 1.0} for state in "1234"}
-    for start, end in moves.split():
+    for start, end in map(tuple, moves.split()):
         rates[start][end] = 0.1
-    for state, symbol in misreadings.split():
+    for state, symbol in map(tuple, misreadings.split()):
         seen[state] |= {state: seen[state][state] - 0.1, symbol: 0.1}
     return {"init": {"start": {"1": 1}, "rates": rates, "emission": seen}}
 

@@ -50,14 +50,8 @@ def real_time() -> None:
     cases.append(("rates", "no two gaps alike", "key + abs(random()) % 1000000 / 1e6"))
     for kind, name, t in cases:
         for length in (50, 50_000):
-            row(
-                [
-                    f"`{kind}`",
-                    name,
-                    f"{length:,}",
-                    *against_plain(readings(200_000, length, t), timed(kind, "ISO" in name)),
-                ]
-            )
+            ratios = against_plain(readings(200_000, length, t), timed(kind, "ISO" in name))
+            row([f"`{kind}`", name, f"{length:,}", *ratios])
     coefs = [[[0.0 if i == j else 0.01] for j in range(4)] for i in range(4)]
     driven = PLAIN | {"inputs": ["x"], "transition_coef": coefs}
     row(["`transition_coef`", "one input", "50,000", *against_plain(readings(200_000, 50_000), driven, "value, value")])

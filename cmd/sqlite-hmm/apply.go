@@ -17,7 +17,9 @@ type application struct {
 }
 
 // command adds the flags that all applications have. queryOf gives the query for the rows.
-func (a *application) command(cmd *cobra.Command, queryOf func(*database, *driver.Model) (string, error)) *cobra.Command {
+func (a *application) command(
+	cmd *cobra.Command, queryOf func(*database, *driver.Model) (string, error),
+) *cobra.Command {
 	modelFlag(cmd, &a.model)
 	a.addFlags(cmd)
 	formatFlag(cmd, &a.format)

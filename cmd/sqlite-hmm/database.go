@@ -2,10 +2,8 @@ package main
 
 import (
 	"context"
-	sqldriver "database/sql/driver"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -42,7 +40,8 @@ func withDatabase(cmd *cobra.Command, path string, use func(*database) error, op
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("there is no database %q; check the path, or make one with sqlite-hmm import", path)
 		}
-		name = "file:" + uriEscapes.Replace(filepath.ToSlash(filepath.Clean(path))) + "?mode=rw&_synchronous=full"
+		// One goroutine uses the connection at a time, so it needs no lock around each call.
+		name = "file:" + uriEscapes.Replace(filepath.ToSlash(filepath.Clean(path))) + "?mode=rw&_synchronous=full&_mutex=no"
 	}
 	pool, err := driver.Open(name, append(options, driver.WithRemedies(remedies))...)
 	if err != nil {
@@ -76,41 +75,6 @@ func (db *database) raw(use func(*sqlite3.SQLiteConn) error) error {
 // define makes a Go function callable from this connection's SQL.
 func (db *database) define(name string, function any) error {
 	return db.raw(func(conn *sqlite3.SQLiteConn) error { return conn.RegisterFunc(name, function, false) })
-}
-
-// query visits the names of the columns, and then each row: int64, float64, string, []byte or nil.
-func (db *database) query(sql string, args []any, begin func(columns []string), visit func(row []any) error) error {
-	return db.raw(func(conn *sqlite3.SQLiteConn) (err error) {
-		named := make([]sqldriver.NamedValue, len(args))
-		for i, arg := range args {
-			named[i] = sqldriver.NamedValue{Ordinal: i + 1, Value: arg}
-		}
-		rows, err := conn.QueryContext(db.ctx, sql, named)
-		if err != nil {
-			return err
-		}
-		defer func() { err = errors.Join(err, rows.Close()) }()
-		// Going by these, the driver would turn a DATE or BOOLEAN column into something else than it holds.
-		clear(rows.(*sqlite3.SQLiteRows).DeclTypes())
-		begin(rows.Columns())
-		values, row := make([]sqldriver.Value, len(rows.Columns())), make([]any, len(rows.Columns()))
-		for err == nil {
-			if err = rows.Next(values); errors.Is(err, io.EOF) {
-				return nil
-			} else if err == nil {
-				for i, value := range values {
-					row[i] = value
-				}
-				err = visit(row)
-			}
-		}
-		return err
-	})
-}
-
-// each visits a query's rows.
-func (db *database) each(sql string, args []any, visit func(row []any) error) error {
-	return db.query(sql, args, func([]string) {}, visit)
 }
 
 // transaction keeps all of work or, on an error or an interrupt, none of it.

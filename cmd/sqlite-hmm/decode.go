@@ -109,21 +109,19 @@ func (d *decoder) inOrderOfAppearance(db *database) (ordering, error) {
 	if d.by == nil {
 		return ordering{}, nil
 	}
-	var names, same []string
-	for i, name := range d.by {
-		names = append(names, fmt.Sprintf("%s AS key%d", column(name), i))
-		same = append(same, fmt.Sprintf("%s IS q.key%d", column(name), i))
+	of := func(alias string) string {
+		return "(" + joined(d.by, func(name string) string { return alias + "." + quote(name) }) + ")"
 	}
-	err := db.exec(fmt.Sprintf("CREATE TEMP TABLE hmm_firsts AS SELECT %s, min(%s) AS first FROM %s GROUP BY %s",
-		strings.Join(names, ", "), d.rowid, d.from(), d.groups()))
+	err := db.exec(fmt.Sprintf("CREATE TEMP TABLE hmm_firsts AS SELECT DISTINCT %s FROM %s NOT INDEXED",
+		d.groups(), d.from()))
 	var differs bool
 	if err == nil {
-		err = db.get(&differs,
-			"SELECT EXISTS (SELECT 1 FROM hmm_firsts a JOIN hmm_firsts b ON b.rowid = a.rowid + 1 WHERE b.first < a.first)")
+		err = db.get(&differs, fmt.Sprintf(`SELECT EXISTS (SELECT 1 FROM hmm_firsts a JOIN hmm_firsts b
+			ON b.rowid = a.rowid + 1 WHERE (%s < %s) IS NOT 1)`, of("a"), of("b")))
 	}
 	if !differs {
 		return ordering{}, err
 	}
-	return ordering{"CROSS JOIN hmm_firsts q ON " + strings.Join(same, " AND "),
-		"ORDER BY q.first, " + d.stepColumn("pos")}, nil
+	return ordering{"CROSS JOIN hmm_firsts q ON " + of("r") + " IS " + of("q"),
+		"ORDER BY q.rowid, " + d.stepColumn("pos")}, nil
 }

@@ -26,7 +26,8 @@ type description struct {
 
 func describe(to io.Writer, db *database, name string, model *driver.Model) error {
 	d := description{model, db, bufio.NewWriter(to)}
-	d.say("%s: %s, %s%s", name, count(len(d.States), "state"), strings.Join(channelsOf(model).families, " and "), d.timing())
+	d.say("%s: %s, %s%s", name, count(len(d.States), "state"), strings.Join(channelsOf(model).families, " and "),
+		d.timing())
 	if d.Fit != nil {
 		d.report()
 	}

@@ -19,8 +19,10 @@ type fitOptions struct {
 
 func (o *fitOptions) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&o.states, "states", "", "a `number` of states, a range such as 2..5, their names, or auto (the default)")
-	choiceFlag(cmd, &o.orderBy, "order-by", "what puts the states in order, and so names them", "mean", "variance", "share")
+	flags.StringVar(&o.states, "states", "",
+		"a `number` of states, a range such as 2..5, their names, or auto (the default)")
+	choiceFlag(cmd, &o.orderBy, "order-by", "what puts the states in order, and so names them", "mean", "variance",
+		"share")
 	flags.StringSliceVar(&o.families, "family", nil,
 		"one `family`, or one for each value column: "+strings.Join(familyNames(), ", "))
 	flags.StringSliceVar(&o.regressOn, "input", nil, "the `columns` to regress on")

@@ -79,8 +79,10 @@ func (f *forecaster) ahead(db *database, model *driver.Model) (steps, times stri
 		keys += fmt.Sprintf("%s AS key%d, ", column(future.by[i]), i)
 		same += fmt.Sprintf(" AND key%d IS %s", i, column(name))
 	}
-	err = db.exec(fmt.Sprintf("CREATE TEMP TABLE hmm_ahead AS SELECT %s %s AS steps, hmm_seq(%s, %s) AS times FROM %s GROUP BY %s",
-		keys, steps, future.order(), oneValue(future.time[:min(1, len(future.time))], future.rowid), future.from(), future.groups()))
+	err = db.exec(fmt.Sprintf("CREATE TEMP TABLE hmm_ahead AS SELECT %s %s AS steps, hmm_seq(%s, %s) AS times FROM %s "+
+		"GROUP BY %s",
+		keys, steps, future.order(), oneValue(future.time[:min(1, len(future.time))],
+			future.rowid), future.from(), future.groups()))
 	return "coalesce((SELECT steps FROM hmm_ahead WHERE " + same + "), '[]')",
 		"(SELECT times FROM hmm_ahead WHERE " + same + ")", err
 }

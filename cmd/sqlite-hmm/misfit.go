@@ -30,7 +30,9 @@ func misfit(model, problem string) error {
 
 // checkFit refuses rows that a model cannot have been meant for, given their decoded table. To spare a pass over them,
 // it leaves impossible sequences to a condition on that table, which is quickest if the query reads the path anyway.
-func (s *source) checkFit(db *database, name string, model *driver.Model, readsPath bool) (condition string, err error) {
+func (s *source) checkFit(
+	db *database, name string, model *driver.Model, readsPath bool,
+) (condition string, err error) {
 	sample := *s
 	err = sample.replaceWith(db, fmt.Sprintf(
 		"SELECT * FROM %s WHERE %s %% (SELECT 1 + count(*) / %d FROM %[1]s) = 0", s.from(), s.rowid, sampledRows))

@@ -27,6 +27,7 @@ type plotter struct {
 	figure chart.Figure
 	// Conditions on the decoded table: for the sequence to draw, and for that with its check.
 	sequenceOnly, wanted string
+	rows                 int // that meet them
 }
 
 var kindsOfRows = []string{"series", "sequences", "distributions", "residuals"}
@@ -159,11 +160,11 @@ func (p *plotter) addRows() error {
 	if _, err := p.bind(p.db, p.name, &p.shown); err != nil {
 		return err
 	}
-	if err := p.createDecoded(p.db, decodedTable, p.name); err != nil {
-		return err
-	}
 	p.figure.Title = p.table
 	if err := p.chooseSequence(); err != nil {
+		return err
+	}
+	if err := p.createDecoded(p.db, decodedTable, p.name); err != nil {
 		return err
 	}
 	p.figure.Title += ", decoded by " + p.name
@@ -189,8 +190,9 @@ func (p *plotter) addRows() error {
 // chooseSequence narrows the rows to the sequence that was named, or for a series to the first.
 func (p *plotter) chooseSequence() error {
 	p.sequenceOnly = "1"
-	if p.by == nil || p.drawn == "" && !p.wants("series") {
-		return nil
+	if err := p.db.get(&p.rows, "SELECT count(*) FROM "+p.from()); err != nil || p.by == nil ||
+		p.drawn == "" && !p.wants("series") {
+		return err
 	}
 	name := "concat_ws(',', " + p.groups() + ")"
 	quoted := joined(p.by, func(by string) string { return "quote(" + column(by) + ")" })
@@ -206,6 +208,13 @@ func (p *plotter) chooseSequence() error {
 	})
 	if err == nil && !found && p.drawn != "" {
 		err = fmt.Errorf("no row of %q has %s = %q", p.table, strings.Join(p.by, ","), p.drawn)
+	}
+	all := p.rows
+	if err == nil {
+		err = p.db.get(&p.rows, "SELECT count(*) FROM "+p.from()+" WHERE "+p.sequenceOnly)
+	}
+	if p.rows == all && p.wants("series") { // one long series, which is quicker to read without its name
+		p.by, p.sequenceOnly = nil, "1"
 	}
 	return err
 }

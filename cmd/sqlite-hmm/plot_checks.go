@@ -24,7 +24,8 @@ func (p *plotter) addResiduals() error {
 		}
 	}
 	if err == nil && p.figure.Residuals == nil {
-		err = fmt.Errorf("model %q gives these rows no residuals, as only numbers have them; try --kind distributions", p.name)
+		err = fmt.Errorf("model %q gives these rows no residuals, as only numbers have them; try --kind distributions",
+			p.name)
 	}
 	return err
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -107,6 +108,10 @@ func (p *plotter) addSeries() (err error) {
 	if p.unusual > 0 {
 		expressions = append(expressions, fmt.Sprintf("%s < %g", p.stepColumn("p_value"), p.unusual))
 	}
+	s.X, s.Path = make([]float64, 0, p.rows), make([]int32, 0, p.rows)
+	for _, r := range readers {
+		r.Values = make([]float64, 0, p.rows)
+	}
 	last := 0
 	s.Axis, err = p.eachStep(expressions, func(at step) {
 		if p.unusual > 0 && at.values[len(readers)] == int64(1) {
@@ -124,6 +129,7 @@ func (p *plotter) addSeries() (err error) {
 		s.Channels = append(s.Channels, r.Channel)
 	}
 	p.figure.Series = s
+	debug.FreeOSMemory() // or the second decoding would add to the peak of the first
 	return p.addProbabilities(s, last+1-len(s.X), last)
 }
 
@@ -136,7 +142,8 @@ func (p *plotter) addProbabilities(s *chart.Series, first, last int) error {
 	}
 	s.Stride, s.Posterior = 1+len(s.X)/min(mostSteps, mostNumbers/states), make([][]float64, states)
 	return p.db.each(fmt.Sprintf("SELECT %s FROM temp.%s r WHERE %s BETWEEN ?1 AND ?2 AND (%[3]s - ?1) %% ?3 = 0 AND %s",
-		p.stepColumn(probs), decodedTable, p.stepColumn("pos"), p.sequenceOnly), []any{int64(first), int64(last), int64(s.Stride)},
+		p.stepColumn(probs), decodedTable, p.stepColumn("pos"), p.sequenceOnly),
+		[]any{int64(first), int64(last), int64(s.Stride)},
 		func(row []any) error {
 			for state, prob := range numbersIn(row[0], states) {
 				s.Posterior[state] = append(s.Posterior[state], prob)

@@ -66,7 +66,8 @@ func (s *source) lengthen(db *database) error {
 func (s *source) joinDateAndTime(db *database) error {
 	day, clock := column(s.time[0]), column(s.time[1])
 	isMoment := false
-	err := db.each(fmt.Sprintf("SELECT %s, %s FROM %s WHERE %[1]s || %[2]s IS NOT NULL LIMIT 1", day, clock, s.from()), nil,
+	err := db.each(fmt.Sprintf("SELECT %s, %s FROM %s WHERE %[1]s || %[2]s IS NOT NULL LIMIT 1", day, clock, s.from()),
+		nil,
 		func(row []any) error {
 			_, isMoment = tabular.JoinDate(plain(row[0]), plain(row[1]))
 			return nil

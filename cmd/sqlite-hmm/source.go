@@ -42,11 +42,14 @@ func (s *source) addFlags(cmd *cobra.Command) {
 }
 
 // withSource is withDatabase with advice that fits the flags that were given.
-func (s *source) withSource(cmd *cobra.Command, path string, use func(*database) error, options ...driver.Option) error {
+func (s *source) withSource(
+	cmd *cobra.Command, path string, use func(*database) error, options ...driver.Option,
+) error {
 	repeated := "a sequence has one row for each time, so name the column that tells the sequences apart with --by, " +
 		"or one that breaks ties as in --time " + s.timeFlag + ",rowid"
 	if s.byFlag != "" {
-		repeated = fmt.Sprintf("rows with one %s must differ in time, so add a column that breaks ties as in --time %s,rowid, "+
+		repeated = fmt.Sprintf("rows with one %s must differ in time, so add a column that breaks ties as in --time "+
+			"%s,rowid, "+
 			"or remove the rows that are there twice", s.byFlag, s.timeFlag)
 	}
 	return withDatabase(cmd, path, use,

@@ -47,7 +47,7 @@ func (t *translation) findSplats(instructions []*ir.Instruction) {
 		changed = false
 		for _, i := range instructions {
 			for _, r := range i.OutputRegisters() {
-				if t.splats[r.ID()] && !(isWide(r) && t.keepsSplat(i)) {
+				if t.splats[r.ID()] && (!isWide(r) || !t.keepsSplat(i)) {
 					t.splats[r.ID()], changed = false, true
 				}
 			}

@@ -16,6 +16,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -71,7 +72,8 @@ class Shards:
 
     def each(self, client: Client, task: Callable[..., Any], **arguments: str) -> list[Any]:
         """Returns the results in the order of the shards, so that none depends on who computed it."""
-        return list(client.gather(client.map(task, [Path(p).resolve() for p in self.paths], pure=False, **arguments)))
+        paths = [Path(path).resolve() for path in self.paths]
+        return list(client.gather(client.map(partial(task, **arguments), paths, pure=False)))
 
 
 def aggregate(call: str, values: Sequence[Any], *arguments: str) -> Any:

@@ -12,7 +12,10 @@ import (
 )
 
 // MostGap and MostRate keep their product within a few hundred squarings.
-const MostGap, MostRate = 1e30, 1e30
+const (
+	MostGap  = 1e30
+	MostRate = 1e30
+)
 
 // A Clock is the law of real time, whose driver is the gap since the previous step. In whole steps the matrix is
 // A^gap. In continuous time it is exp(Q·gap), which is found by uniformisation (Jensen, 1953):

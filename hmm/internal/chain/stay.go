@@ -12,9 +12,11 @@ type Duration struct{ Mean, Size float64 }
 
 // Limits on a duration, and on how far the age in a state is followed.
 const (
-	MostMeanStay, LeastStaySize = 1e9, 1e-3
+	MostMeanStay  = 1e9
+	LeastStaySize = 1e-3
 	// MostAges bounds the stays that a duration makes likely, and MostRareAges those that only the data do.
-	MostAges, MostRareAges = 1 << 16, 1 << 12
+	MostAges     = 1 << 16
+	MostRareAges = 1 << 12
 
 	rareStay = 1e-9
 )

@@ -60,10 +60,12 @@ func (f *Figure) seriesPlots() (plots []*plot.Plot) {
 		posterior.Y.Label.Text = "filtered P(state)"
 	}
 	if s.Level > 0 {
-		posterior.X.Label.Text += fmt.Sprintf("   (red rings mark the %d steps with a p-value below %g)", len(s.Unusual), s.Level)
+		posterior.X.Label.Text += fmt.Sprintf("   (red rings mark the %d steps with a p-value below %g)", len(s.Unusual),
+			s.Level)
 	}
 	posterior.Y.Min, posterior.Y.Max = 0, 1
-	posterior.Y.Tick.Marker = plot.ConstantTicks{{Value: 0, Label: "0"}, {Value: 0.5, Label: "0.5"}, {Value: 1, Label: "1"}}
+	posterior.Y.Tick.Marker = plot.ConstantTicks{{Value: 0, Label: "0"}, {Value: 0.5, Label: "0.5"},
+		{Value: 1, Label: "1"}}
 	posterior.Add(painter(s.stackPosterior))
 	addKey(posterior, f.States, stateColour)
 	plots = append(plots, posterior)
@@ -147,7 +149,8 @@ func (s *Series) markUnusual(p *plot.Plot, y func(t int) float64) {
 	}))
 }
 
-// addValues draws a line that breaks at gaps and outages. A bin of several steps is filled from its lowest to its highest.
+// addValues draws a line that breaks at gaps and outages. A bin of several steps is filled from its lowest to its
+// highest.
 func (s *Series) addValues(p *plot.Plot, values []float64) {
 	const reach, width = 10, 0.7
 	low, high, clipped := usualExtent(values, reach)

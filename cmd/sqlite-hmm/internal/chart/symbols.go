@@ -22,7 +22,8 @@ func (c Channel) commonest(most int) Channel {
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(c.Symbols[a], c.Symbols[b])) })
+	slices.SortFunc(order,
+		func(a, b int) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(c.Symbols[a], c.Symbols[b])) })
 	fewer, rank := Channel{Name: c.Name, Values: slices.Clone(c.Values)}, make([]int, len(order))
 	for place, symbol := range order {
 		if rank[symbol] = min(place, most-1); place < most {

@@ -29,12 +29,28 @@ type Column struct {
 	bareWhole, paddedFraction, dottedDates bool
 	// In JSON and Parquet, whether it has strings, and other values.
 	strings, others bool
-	// The latest number, and whether any failed to rise, as positions and times would.
-	last  float64
-	falls bool
 
+	trend
 	identifiers
 	units
+}
+
+// trend is how a column's numbers go, which may show them to be positions or times.
+type trend struct {
+	last       float64
+	falls      bool
+	increments int // rows in which it rose by exactly 1
+	serials    int // numbers in the range of a spreadsheet's dates
+}
+
+func (t *trend) observe(x float64, isFirst bool) {
+	if !isFirst && x == t.last+1 {
+		t.increments++
+	}
+	if x >= 1e4 && x < 7e4 {
+		t.serials++
+	}
+	t.falls, t.last = t.falls || !isFirst && !(x > t.last), x
 }
 
 // Among numbers and dates all of these mark a gap. Among words the first few might, and the rest are words.
@@ -66,7 +82,7 @@ func (c *Column) observe(at place, o *Options) {
 	var taker *evidence
 	if values := readNumber(at.cell); c.numbers.add(at, values) {
 		taker = &c.numbers
-		c.falls, c.last = c.falls || c.cells > 1 && !(values[decimalPoint] > c.last), values[decimalPoint]
+		c.trend.observe(values[decimalPoint], c.cells == 1)
 		c.observeSpelling(at.cell)
 		c.identifiers.observe(at)
 	} else if d, ok := scanDate(at.cell); ok && c.dates.add(at, d.readings(o.FirstYear)) {
@@ -120,6 +136,8 @@ func (c *Column) evidence() *evidence {
 	return nil
 }
 
+var dateName = regexp.MustCompile(`(?i)date|day|time|datum|fecha`)
+
 var totalLabel = regexp.MustCompile(
 	`(?i)^(grand |sub)?(totals?|sum|summe|gesamt|totale|totaal|average|mean|合计|合計|итого)\s*:?$`)
 
@@ -149,7 +167,8 @@ func (t *Table) settleColumn(c *Column) (err error) {
 		return t.settleText(c)
 	}
 	if slices.Contains(t.grid.subheader, e.stray.line) {
-		return fmt.Errorf("%s %d holds %q above a column of %ss, so the header may go on there; leave that out with --skip %s",
+		return fmt.Errorf("%s %d holds %q above a column of %ss, so the header may go on there; leave that out with "+
+			"--skip %s",
 			t.noun, e.stray.line, e.stray.cell, e.kind.noun, list(t.grid.subheader))
 	}
 	if e.stray.found() {
@@ -177,6 +196,9 @@ func (t *Table) settleColumn(c *Column) (err error) {
 	}
 	if e == &c.measures {
 		t.note("column %q is in %s, which was taken off its numbers", c.Name, c.unit)
+	} else if c.cells > 0 && c.serials == c.cells && dateName.MatchString(c.Name) {
+		t.note("column %q seems to hold a spreadsheet's serial dates; they stay numbers, which order the rows as well",
+			c.Name)
 	}
 	return nil
 }

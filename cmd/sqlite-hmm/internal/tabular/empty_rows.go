@@ -12,24 +12,32 @@ type emptyRows struct {
 	first     int  // its line, or 0
 	delimited bool // whether some have delimiters, as a row of missing values would
 	stretches int  // counting the one after the header
+	// interrupted says of each column whether it ever fails to go on by 1 after them.
+	interrupted []bool
 }
 
 // withEmptyRows returns a visitor that skips the empty rows between others, keeps them, or splits sequences at them.
 func (t *Table) withEmptyRows(width int, visit visitor) visitor {
 	empty := &t.grid.emptyRows
-	*empty = emptyRows{}
+	*empty = emptyRows{interrupted: make([]bool, width)}
 	var pending []int
+	var previous []string
 	sequence, position, delimited := 1, 0, false
 	return func(line int, cells []string) error {
 		if count, _ := filled(cells); count == 0 {
 			pending, delimited = append(pending, line), delimited || len(cells) > 1
 			return nil
 		}
+		cells = padded(cells, width)
 		if len(pending) > 0 {
 			empty.stretches++
 		}
 		if len(pending) > 0 && position > 0 {
 			empty.first, empty.delimited = cmp.Or(empty.first, pending[0]), empty.delimited || delimited
+			for i, cell := range cells {
+				before, err := strconv.Atoi(previous[i])
+				empty.interrupted[i] = empty.interrupted[i] || err != nil || cell != strconv.Itoa(before+1)
+			}
 			sequence, position = sequence+1, 0
 			for i := 0; i < len(pending) && t.options.EmptyRows == "keep"; i++ {
 				if err := visit(pending[i], nil); err != nil {
@@ -37,10 +45,10 @@ func (t *Table) withEmptyRows(width int, visit visitor) visitor {
 				}
 			}
 		}
-		pending, delimited = pending[:0], false
+		pending, delimited, previous = pending[:0], false, append(previous[:0], cells...)
 		position++
 		if t.options.EmptyRows == "split" {
-			cells = append(padded(cells, width), strconv.Itoa(sequence), strconv.Itoa(position))
+			cells = append(cells, strconv.Itoa(sequence), strconv.Itoa(position))
 		}
 		return visit(line, cells)
 	}
@@ -53,10 +61,14 @@ func (t *Table) settleEmptyRows() error {
 	if empty.first == 0 || t.options.EmptyRows != "" || doubleSpaced {
 		return nil
 	}
-	dated := slices.ContainsFunc(t.Columns, func(c *Column) bool { return c.evidence() == &c.dates })
-	first := t.Columns[0]
-	if numbered := len(t.Columns) > 1 && first.evidence() == &first.numbers && !first.falls; dated ||
-		numbered && !empty.delimited {
+	// A date, or a counter that goes on after the empty rows, shows that no step is missing.
+	ordered := false
+	for i, c := range t.Columns[:t.grid.width] {
+		counts := !empty.interrupted[i] && c.increments >= max(3, t.Rows/2)
+		rises := i == 0 && c.evidence() == &c.numbers && !c.falls && !empty.delimited
+		ordered = ordered || c.evidence() == &c.dates || t.grid.width > 1 && (counts || rises)
+	}
+	if ordered {
 		t.note("passed over empty rows, the first in %s %d", t.noun, empty.first)
 		return nil
 	}

@@ -82,7 +82,7 @@ func (t *Table) open() error {
 	case "fastq":
 		t.openFASTQ()
 	case "json", "jsonl":
-		t.openJSON(format == "json" && start[0] == '[')
+		t.openJSON(start[0] == '[')
 	case "conll", "conllu":
 		return t.openCoNLL(sample)
 	case "tsv":

@@ -39,7 +39,7 @@ func workbook(t testing.TB) string {
 	check(t,
 		book.SetSheetRow("Sheet1", "A1", &[]any{"Report"}),
 		book.SetSheetRow("Sheet1", "A3", &[]any{"day", "at", "clock", "flow", "note"}),
-		book.SetSheetRow("Sheet1", "A4", &[]any{45293, 45293.5, 0.25, 1234.5678, "007"}),
+		book.SetSheetRow("Sheet1", "A4", &[]any{45293, 45293.5 + 0.123/86400, 0.25, 1234.5678, "007"}),
 		book.SetSheetRow("Sheet1", "A5", &[]any{45294.75, 45294, 0.5, -0.125}))
 	style("A4:A5", excelize.Style{NumFmt: 14})
 	style("B4:B5", excelize.Style{CustomNumFmt: new("d/m/yy h:mm")})
@@ -86,7 +86,7 @@ func TestFormats(t *testing.T) {
 			"[1 2 n't not PART <nil> <nil> 1 adv <nil> <nil>][2 1 _ _ SYM <nil> <nil> 0 root <nil> <nil>]"},
 		{name: "a.conll", content: "-DOCSTART- X O\n\nNA N B\n# S O\n\n\n007 CD O\n",
 			want: "[word TEXT][column2 TEXT][tag TEXT][1 1 NA N B][1 2 # S O][2 1 007 CD O]"},
-		{name: "a.xlsx", content: workbook(t), want: "[2024-01-02 2024-01-02 12:00:00 06:00:00 1234.5678 007]" +
+		{name: "a.xlsx", content: workbook(t), want: "[2024-01-02 2024-01-02 12:00:00.123 06:00:00 1234.5678 007]" +
 			"[2024-01-03 18:00:00 2024-01-03 00:00:00 12:00:00 -0.125 <nil>]"},
 		{"pipe", workbook(t), Options{Format: "xlsx", Sheet: "other"}, "[n INTEGER][1]"},
 		{name: "a.parquet", content: parquetFile(t),
@@ -130,7 +130,8 @@ func FuzzParquet(f *testing.F)  { fuzzFormat(f, "a.parquet", parquetFile(f)) }
 
 // FuzzDate holds the scanner to package time, on whatever that reads and on whatever the scanner writes.
 func FuzzDate(f *testing.F) {
-	for _, seed := range []string{"2024-02-29T23:59:01.250+05:30", "31 Dec 99 1:05 pm", "2023-02-29", "1/2/2024 3:04 UTC"} {
+	for _, seed := range []string{"2024-02-29T23:59:01.250+05:30", "31 Dec 99 1:05 pm", "2023-02-29",
+		"1/2/2024 3:04 UTC"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, cell string) {

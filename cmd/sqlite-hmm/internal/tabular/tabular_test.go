@@ -90,29 +90,42 @@ func TestValues(t *testing.T) {
 		`{"a": "1.10"}` + "\n" + `{"a": "1.1"}` + "\n" + `{"a": "NA"}`: "[a TEXT][1.10][1.1][NA]",
 		"YR   MON  TEMP\n1990   1  23.1\n1990  10  25.4\n": "[YR INTEGER][MON INTEGER][TEMP " +
 			"REAL][1990 1 23.1][1990 10 25.4]",
-		"taken at\n2024-01-13 10:00\n":                     "[taken at TEXT][2024-01-13 10:00:00]",
-		"@r1 first\nAc\n+\n@I\n@r2\nG\n+\n!\n":             "[quality INTEGER][r1 1 A 31][r1 2 C 40][r2 1 G 0]",
-		";a comment\n>one\nAC\n":                           "[one 1 A][one 2 C]",
-		";one old\n;more\nAC\n":                            "[one 1 A][one 2 C]",
-		"a\tb\n\"two\nlines\"\t1\n":                        "[two\nlines 1]",
-		"w\n\na\n\nb\n":                                    "[w TEXT][a][b]",
-		"day;n;s;spare\n14/01/2012;3;5;\n15/01/2012;4;6\n": "[2012-01-14 3 5 <nil>][2012-01-15 4 6 <nil>]",
-		"a,b,c,d\n50.5,8,1,GMT\n\nat,c\n2024-01-01T00:00,6.4\n2024-01-01T01:00,5\n": "[at TEXT][c REAL][2024-01-01 00:00:00 6.4]",
-		"p,c\n$1.50,1.09%\n\"-$1,200\",-2%\n($3),NA\n":                              "[p REAL][c REAL][1.5 1.09][-1200 -2][-3 <nil>]",
-		"t;v\n5,5 °C;3 m/s\n-2 °C;4 m/s\n":                                          "[t REAL][v INTEGER][5.5 3][-2 4]",
-		"w\n2.5kg\n3kg\n":                                                           "is in kg, which was taken off its numbers[w REAL][2.5][3]",
-		"w\n2 kg\n300 g\n":                                                          "such as kg and g, so it stays text[w TEXT][2 kg][300 g]",
-		"class,d,q\n1A,5 May,1974Q1\n2A,6 May,1975Q1\n":                             "[class TEXT][d TEXT][q TEXT][1A 5 May 1974Q1]",
-		"at\n2024-02-29T23:59:01.250+0530\n1/31/24 12:05 AM UTC\n":                  "[2024-02-29 23:59:01.25+05:30][2024-01-31 00:05:00Z]",
-		"n\n9007199254740993\n-9007199254740993\n":                                  "[n INTEGER][9007199254740993][-9007199254740993]",
-		"n\n1e300\n": "[n REAL][1e+300]",
-		`[{"t": 1, "v": NaN, "s": "NaN \" NaN"}, {"v": 2.5}]`: `[v REAL][s TEXT][1 <nil> NaN " NaN][<nil> 2.5 <nil>]`,
-		"t,x\n1,5\n\n2,4\n": "passed over empty rows, the first in line 3",
+		"taken at\n2024-01-13 10:00\n":         "[taken at TEXT][2024-01-13 10:00:00]",
+		"@r1 first\nAc\n+\n@I\n@r2\nG\n+\n!\n": "[quality INTEGER][r1 1 A 31][r1 2 C 40][r2 1 G 0]",
+		";a comment\n>one\nAC\n":               "[one 1 A][one 2 C]",
+		";one old\n;more\nAC\n":                "[one 1 A][one 2 C]",
+		"a\tb\n\"two\nlines\"\t1\n":            "[two\nlines 1]",
+		"w\n\na\n\nb\n":                        "[w TEXT][a][b]",
+		"w,n\na,1\nb,2\n,\nc,3\nd,4\n":         "[b 2][c 3]",
+		"date\n45304\n":                        "serial dates",
+		"t,x\n1,5\n\n2,4\n":                    "passed over empty rows, the first in line 3",
 		`{"a": [1, 2], "b": true}` + "\n" +
 			`{"c": 1.5}`: "[a TEXT][b TEXT][c REAL][[1, 2] true <nil>][<nil> <nil> 1.5]",
 	} {
 		if got, err := read(t, content, Options{}); err != nil || !strings.Contains(got, want) {
 			t.Errorf("%q gives %s, %v", content, got, err)
+		}
+	}
+}
+
+func TestUntidyFiles(t *testing.T) {
+	for _, c := range []struct{ content, want string }{
+		{"day;n;s;spare\n14/01/2012;3;5;\n15/01/2012;4;6\n", "[2012-01-14 3 5 <nil>][2012-01-15 4 6 <nil>]"},
+		{"a,b,c,d\n50.5,8,1,GMT\n\nat,c\n2024-01-01T00:00,6.4\n2024-01-01T01:00,5\n",
+			"[at TEXT][c REAL][2024-01-01 00:00:00 6.4]"},
+		{"p,c\n$1.50,1.09%\n\"-$1,200\",-2%\n($3),NA\n", "[p REAL][c REAL][1.5 1.09][-1200 -2][-3 <nil>]"},
+		{"t;v\n5,5 °C;3 m/s\n-2 °C;4 m/s\n", "[t REAL][v INTEGER][5.5 3][-2 4]"},
+		{"w\n2.5kg\n3kg\n", "is in kg, which was taken off its numbers[w REAL][2.5][3]"},
+		{"w\n2 kg\n300 g\n", "such as kg and g, so it stays text[w TEXT][2 kg][300 g]"},
+		{"class,d,q\n1A,5 May,1974Q1\n2A,6 May,1975Q1\n", "[class TEXT][d TEXT][q TEXT][1A 5 May 1974Q1]"},
+		{"at\n2024-02-29T23:59:01.250+0530\n1/31/24 12:05 AM UTC\n",
+			"[2024-02-29 23:59:01.25+05:30][2024-01-31 00:05:00Z]"},
+		{"n\n9007199254740993\n-9007199254740993\n", "[n INTEGER][9007199254740993][-9007199254740993]"},
+		{"n\n1e300\n", "[n REAL][1e+300]"},
+		{`[{"t": 1, "v": NaN, "s": "NaN \" NaN"}, {"v": 2.5}]`, `[v REAL][s TEXT][1 <nil> NaN " NaN][<nil> 2.5 <nil>]`},
+	} {
+		if got, err := read(t, c.content, Options{}); err != nil || !strings.Contains(got, c.want) {
+			t.Errorf("%q gives %s, %v", c.content, got, err)
 		}
 	}
 }

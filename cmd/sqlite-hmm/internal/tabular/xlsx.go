@@ -1,23 +1,31 @@
 package tabular
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/xuri/excelize/v2"
 )
 
-// How a workbook's cells are spelled, whatever they look like in a spreadsheet.
+// Only its format shows that a number is a date. The library's own dates are slow and lose fractions of a second,
+// so each kind gets a format that writes the number with a mark from Unicode's private use after it.
 const (
-	// A date may hide a time, which is dropped only if it is midnight.
-	dateFormat, midnight = `yyyy-mm-dd"T"hh:mm:ss.000`, "T00:00:00.000"
-	momentFormat         = "yyyy-mm-dd hh:mm:ss.000"
-	clockFormat          = "hh:mm:ss"
-	elapsedFormat = "[h]:mm:ss"
+	dateMark    = "\ue000" // a date may hide a time, which is dropped only if it is midnight
+	momentMark  = "\ue001"
+	clockMark   = "\ue002"
+	elapsedMark = "\ue003"
 )
+
+const lastDay = 2_958_465 // of the year 9999
+
+var marks = []string{dateMark, momentMark, clockMark, elapsedMark}
 
 var (
 	errEnough = errors.New("the sample is complete")
@@ -29,21 +37,21 @@ var (
 func (t *Table) openWorkbook() error {
 	book, err := excelize.OpenReader(t.file.reader())
 	if err != nil {
-		return fmt.Errorf("it is no workbook that can be read (%w); save it again as .xlsx without a password, or as CSV", err)
+		return fmt.Errorf("it is no workbook that can be read (%w); save it again as .xlsx without a password, or as CSV",
+			err)
 	}
 	t.release, t.noun = book.Close, "row"
 	if t.options.Decimal == "" {
 		t.options.Decimal = "."
 	}
 	sheet, err := t.chooseSheet(book)
-	if err == nil {
-		err = standardizeFormats(book)
-	}
-	if err != nil {
+	properties, propertiesErr := book.GetWorkbookProps()
+	if err = cmp.Or(err, propertiesErr, standardizeFormats(book)); err != nil {
 		return err
 	}
 	t.options.Ragged = true // a sheet does not store a row's last cells if they are empty
-	t.scan = func(visit visitor) error { return t.readSheet(book, sheet, visit) }
+	from1904 := properties.Date1904 != nil && *properties.Date1904
+	t.scan = func(visit visitor) error { return t.readSheet(book, sheet, from1904, visit) }
 
 	const sampleRows = 1000
 	var records []record
@@ -84,7 +92,7 @@ func (t *Table) chooseSheet(book *excelize.File) (string, error) {
 	return sheets[i], nil
 }
 
-func (t *Table) readSheet(book *excelize.File, sheet string, visit visitor) error {
+func (t *Table) readSheet(book *excelize.File, sheet string, from1904 bool, visit visitor) error {
 	rows, err := book.Rows(sheet)
 	if err != nil {
 		return err
@@ -93,7 +101,7 @@ func (t *Table) readSheet(book *excelize.File, sheet string, visit visitor) erro
 		var cells []string
 		if cells, err = rows.Columns(); err == nil {
 			for i := range cells {
-				cells[i] = strings.TrimSuffix(cells[i], midnight)
+				cells[i] = spellMarked(cells[i], from1904)
 			}
 			err = t.visitCells(line, cells, visit)
 		}
@@ -101,28 +109,53 @@ func (t *Table) readSheet(book *excelize.File, sheet string, visit visitor) erro
 	return errors.Join(err, rows.Error(), rows.Close())
 }
 
-// standardizeFormats has the library give numbers unrounded, and dates in ISO 8601. Only its format marks a date.
-func standardizeFormats(book *excelize.File) error {
-	var formats []string
-	for style, err := book.GetStyle(0); err == nil; style, err = book.GetStyle(len(formats)) {
-		formats = append(formats, standardFormat(style))
+// spellMarked writes a marked number of days in ISO 8601, to the millisecond that a spreadsheet keeps.
+func spellMarked(cell string, from1904 bool) string {
+	split := max(0, len(cell)-len(dateMark))
+	number, mark := cell[:split], cell[split:]
+	if !slices.Contains(marks, mark) {
+		return cell
 	}
-	ids := map[string]*int{"": nil}
-	for _, format := range []string{dateFormat, momentFormat, clockFormat, elapsedFormat} {
-		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &format})
+	days, err := strconv.ParseFloat(number, 64)
+	if err != nil || days < 0 || days > lastDay {
+		return number
+	}
+	day, _ := excelize.ExcelDateToTime(math.Floor(days), from1904) // it refuses only what is negative
+	clock := time.Duration(math.Round((days-math.Floor(days))*24*3600e3)) * time.Millisecond
+	at := day.Add(clock)
+	switch {
+	case mark == elapsedMark:
+		return fmt.Sprintf("%02d%s", 24*int(days)+int(clock.Hours()), at.Format(":04:05.999"))
+	case mark == clockMark && days < 1:
+		return at.Format("15:04:05.999")
+	case mark == dateMark && clock == 0:
+		return at.Format(time.DateOnly)
+	}
+	return at.Format(isoMoment)
+}
+
+// standardizeFormats has the library give numbers unrounded, and mark those that are dates or times.
+func standardizeFormats(book *excelize.File) error {
+	var marked []string
+	for style, err := book.GetStyle(0); err == nil; style, err = book.GetStyle(len(marked)) {
+		marked = append(marked, markFor(style))
+	}
+	formats := map[string]*int{"": nil}
+	for _, mark := range marks {
+		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: new(`0.000000000"` + mark + `"`)})
 		if err != nil {
 			return err
 		}
-		ids[format] = book.Styles.CellXfs.Xf[style].NumFmtID
+		formats[mark] = book.Styles.CellXfs.Xf[style].NumFmtID
 	}
-	for i, format := range formats {
-		book.Styles.CellXfs.Xf[i].NumFmtID = ids[format]
+	for i, mark := range marked {
+		book.Styles.CellXfs.Xf[i].NumFmtID = formats[mark]
 	}
 	return nil
 }
 
-// standardFormat returns "" for a style of plain numbers. The built-in formats are numbered in ECMA-376, 18.8.30.
-func standardFormat(style *excelize.Style) string {
+// markFor returns "" for a style of plain numbers. The built-in formats are numbered in ECMA-376, 18.8.30.
+func markFor(style *excelize.Style) string {
 	id := style.NumFmt
 	hasDate := id >= 14 && id <= 17 || id == 22 || id >= 27 && id <= 36 && id != 32 && id != 33 || id >= 50 && id <= 58
 	hasTime := id >= 18 && id <= 22 || id == 32 || id == 33 || id >= 45 && id <= 47
@@ -134,13 +167,13 @@ func standardFormat(style *excelize.Style) string {
 	}
 	switch {
 	case isElapsed:
-		return elapsedFormat
+		return elapsedMark
 	case hasDate && hasTime:
-		return momentFormat
+		return momentMark
 	case hasDate:
-		return dateFormat
+		return dateMark
 	case hasTime:
-		return clockFormat
+		return clockMark
 	}
 	return ""
 }
