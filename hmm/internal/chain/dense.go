@@ -24,7 +24,7 @@ func newDense(plan *Markov, rows [][]float64) *dense {
 	c.probs[forward].Build = c.packer(plan.Kernels, false, raise)
 	c.probs[backward].Build = c.packer(plan.Kernels, true, raise)
 	c.logs.Build = c.packer(plan.Kernels, false, vec.LogProb)
-	c.logInto.Build = c.packer(kernel.For(kernel.Portable, plan.States), true, vec.LogProb)
+	c.logInto.Build = c.packer(plan.Kernels.Rows(), true, vec.LogProb)
 	return c
 }
 

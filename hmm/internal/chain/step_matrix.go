@@ -69,7 +69,7 @@ func (c *stepMatrix) build(form int) {
 	case packedLogs:
 		c.k.PackInto(table.Resize(c.k.Stride*c.k.Stride), c.table(plainLogs), false, vec.NegInf)
 	case logsInto:
-		kernel.For(kernel.Portable, n).PackInto(table.Resize(c.k.Stride*c.k.Stride), c.table(plainLogs), true, vec.NegInf)
+		c.k.Rows().PackInto(table.Resize(c.k.Stride*c.k.Stride), c.table(plainLogs), true, vec.NegInf)
 	default:
 		sources := wide.View(table.Resize(2 * n * n))
 		for at, p := range c.probs {

@@ -35,7 +35,7 @@ func passes(in *inputs) map[string]func() {
 	backward.Table = forward.Table
 	best.Matrix, best.Table = in.Pack(entry, none), in.rows(symbols, none, func() float64 { return -in.rng.Float64() })
 	best.Before = in.rows(steps+1, none, in.tiedLog)
-	into, path := For(Portable, in.States).Pack(func(j, i int) float64 { return entry(i, j) }, none), make([]int32, steps)
+	into, path := in.Rows().Pack(func(j, i int) float64 { return entry(i, j) }, none), make([]int32, steps)
 	logs, probs, outer, sums := in.rows(steps, 0, in.prob), in.rows(steps, 0, in.prob), in.rows(in.Stride, 0,
 		in.prob), in.rows(3, 0, in.prob)
 	terms, offsets := in.rows(4, 0, func() float64 { return -in.rng.Float64() }), make([]float64, steps)

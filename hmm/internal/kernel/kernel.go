@@ -106,6 +106,12 @@ func (k Set) Pack(entry func(row, column int) float64, padding float64) []float6
 	return packed
 }
 
+// Rows returns a Set whose Pack lays a matrix out as plain rows, as Trace takes it.
+func (k Set) Rows() Set {
+	k.run = &routines{}
+	return k
+}
+
 // PackInto is [Set.Pack] for a flat matrix or its transpose, into Stride × Stride floats.
 func (k Set) PackInto(dst, matrix []float64, transposed bool, padding float64) {
 	n, panel, down, across := k.States, cmp.Or(k.run.panel, k.Stride), k.States, 1

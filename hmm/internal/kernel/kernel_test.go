@@ -104,7 +104,7 @@ func (in *inputs) viterbi(draw func() float64) []float64 {
 		Before: in.rows(steps+1, none, in.tiedLog), After: in.rows(steps, 0, in.prob),
 	}
 	in.Max(&s)
-	into := For(Portable, in.States).Pack(func(j, i int) float64 { return entry(i, j) }, none)
+	into := in.Rows().Pack(func(j, i int) float64 { return entry(i, j) }, none)
 	last := s.Before[steps*in.Stride:]
 	path := make([]int32, steps)
 	in.Trace(path, &s, into, slices.Index(last, slices.Max(last)))

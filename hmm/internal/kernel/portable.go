@@ -2,99 +2,14 @@ package kernel
 
 import (
 	"math"
-
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
 
 // portable holds the Go twin of each assembly kernel.
 var portable = routines{
-	sum: sumGo, max: maxGo, trace: traceGo, band: bandGo, flow: flowGo, combine: combineGo, outer: outerGo,
+	panel: quad,
+	sum:   sumGo, max: maxGo, trace: traceGo, band: bandGo, flow: flowGo, combine: combineGo, outer: outerGo,
 	scatter:   scatterGo,
 	quadratic: quadraticGo, normalize: normalizeGo, exp: expGo, moments: momentsGo,
-}
-
-func sumGo(
-	matrix, table []float64, rows []int32, before, after, scales []float64, states, stride, advance int, reverse bool,
-) (exponent int, least float64) {
-	least = math.Inf(1)
-	for step := range rows {
-		t, from, to := step, step, step+1
-		if reverse {
-			t = len(rows) - 1 - step
-			from, to = t+1, t
-		}
-		x := after[t*advance:][:stride]
-		entry, emission := before[from*advance:][:stride], table[int(rows[t]+1)*stride:][:stride]
-		var top uint64
-		for i := range x {
-			x[i] = entry[i] * emission[i]
-			top = max(top, math.Float64bits(x[i]))
-			if x[i] < least && x[i] != 0 {
-				least = x[i]
-			}
-		}
-		scales[t] = math.Float64frombits((2046 - top>>52) << 52)
-		exponent += int(top>>52) - 1023
-
-		multiplyGo(before[to*advance:][:stride], x[:states], matrix, scales[t])
-	}
-	return exponent, least
-}
-
-// multiplyGo takes four columns at a time, which hides the latency of their sums.
-func multiplyGo(next, x, matrix []float64, scale float64) {
-	stride := len(next)
-	if stride == 2 {
-		first, second := x[0], x[len(x)-1] // with one state, the second row is 0
-		next[0], next[1] = (first*matrix[0]+second*matrix[2])*scale, (first*matrix[1]+second*matrix[3])*scale
-		return
-	}
-	clear(next[len(x):])
-	for j := 0; j < len(x); j += 4 {
-		var a, b, c, d float64
-		at := j
-		for _, share := range x {
-			row := matrix[at : at+4 : at+4]
-			a, b, c, d = a+share*row[0], b+share*row[1], c+share*row[2], d+share*row[3]
-			at += stride
-		}
-		next[j], next[j+1], next[j+2], next[j+3] = a*scale, b*scale, c*scale, d*scale
-	}
-}
-
-func maxGo(matrix, table []float64, rows []int32, before, after []float64, states, stride int) {
-	for t, row := range rows {
-		x := after[t*stride:][:stride]
-		entry, emission, next := before[t*stride:][:len(x)], table[int(row+1)*stride:][:len(x)],
-			before[(t+1)*stride:][:len(x)]
-		for i := range x {
-			x[i] = entry[i] + emission[i]
-		}
-		relaxGo(next, x[:states], matrix)
-	}
-}
-
-// relaxGo compares bits, which takes no branch: no score is positive, so the best has the lowest.
-func relaxGo(next, scores, matrix []float64) {
-	stride, none := len(next), math.Float64bits(vec.NegInf)
-	if stride == 2 {
-		first, second := scores[0], scores[len(scores)-1] // with one state, the second row is -Inf
-		next[0] = math.Float64frombits(min(math.Float64bits(first+matrix[0]), math.Float64bits(second+matrix[2])))
-		next[1] = math.Float64frombits(min(math.Float64bits(first+matrix[1]), math.Float64bits(second+matrix[3])))
-		return
-	}
-	vec.Fill(next[len(scores):], vec.NegInf)
-	for j := 0; j < len(scores); j += 4 {
-		a, b, c, d, at := none, none, none, none, j
-		for _, score := range scores {
-			row := matrix[at : at+4 : at+4]
-			a, b = min(a, math.Float64bits(score+row[0])), min(b, math.Float64bits(score+row[1]))
-			c, d = min(c, math.Float64bits(score+row[2])), min(d, math.Float64bits(score+row[3]))
-			at += stride
-		}
-		next[j], next[j+1] = math.Float64frombits(a), math.Float64frombits(b)
-		next[j+2], next[j+3] = math.Float64frombits(c), math.Float64frombits(d)
-	}
 }
 
 func traceGo(path []int32, before, after, into []float64, stride, state int) {
