@@ -171,6 +171,12 @@ func TestStressInterrupts(t *testing.T) {
 		`SELECT hmm_fit(1, t, x, t % 7, '{"family": "student", "states": 5, "lags": 3, "regress_on": "u"}') FROM readings`,
 		`SELECT hmm_fit(1, t, x, '{"states": 12, "max_iter": 3, "restarts": 1, "std_errors": true}') FROM readings
 			WHERE rowid < 50000`,
+		`SELECT hmm_fit(1, t / 1e12, x, '{"states": 16, "time": "continuous"}') FROM readings WHERE rowid < 200000`,
+		`SELECT hmm_fit(1, rowid + rowid / 3, x, '{"states": 60, "step": 1}') FROM readings`,
+		`SELECT hmm_fit(1, t, x, v, '{"states": 8, "transition_on": ["v"]}') FROM readings`,
+		`SELECT hmm_viterbi('{"family": "gaussian", "start": [1, 0], "transition": [[0, 1], [1, 0]],
+			"duration": [{"mean": 2000, "size": 5}, {"mean": 2000, "size": 5}],
+			"emission": [{"mean": 0, "variance": 30}, {"mean": 0, "variance": 31}]}', t, x) FROM readings`,
 		"WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2000000) SELECT hmm_seq(random(), i) FROM n",
 		`SELECT hmm_config('memory_limit', 8e9); SELECT hmm_fit('["a","b","a"]', '{"states": 4096, "restarts": 2, "stop":
 			true}')`,

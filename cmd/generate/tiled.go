@@ -145,6 +145,9 @@ func (s sweep) panel(
 	if after == nil {
 		unroll = max(1, min(4, panelVectors/width))
 	}
+	if *forNEON { // where each vector is two registers, and so two chains already
+		unroll = 1
+	}
 	totals := make([][]reg.VecVirtual, width)
 	for column := range totals {
 		for range unroll {

@@ -111,7 +111,12 @@ func bits(pattern uint64) Mem {
 	return constants[pattern]
 }
 
-func (v vector) constant(x float64) reg.VecVirtual { return v.broadcast(bits(math.Float64bits(x))) }
+func (v vector) constant(x float64) reg.VecVirtual {
+	if x == 0 {
+		return v.zero()
+	}
+	return v.broadcast(bits(math.Float64bits(x)))
+}
 
 func base(slice string) reg.Register { return Load(Param(slice).Base(), GP64()) }
 

@@ -69,17 +69,21 @@ func (t *translation) allocate(fn *ir.Function) error {
 			return err
 		}
 	}
+	idle := map[ir.Node]bool{}
 	for _, i := range fn.Instructions() {
 		var numbers []any
 		for _, r := range i.Registers() {
 			numbers = append(numbers, int(r.(reg.Physical).PhysicalIndex()))
 		}
 		opcode, operands, _ := strings.Cut(t.spell[i](numbers), " ")
+		from, to, _ := strings.Cut(operands, ", ")
+		idle[i] = opcode == "VMOV" && from == to
 		i.Opcode, i.Operands = opcode, nil
 		if operands != "" {
 			i.Operands = []operand.Op{text(operands)}
 		}
 	}
+	fn.Nodes = slices.DeleteFunc(fn.Nodes, func(node ir.Node) bool { return idle[node] })
 	return nil
 }
 

@@ -122,6 +122,11 @@ func (t *translation) encode(e encoded, m, n, d reg.Register) {
 
 func (t *translation) broadcast(from operand.Mem, to operand.Op) {
 	loadInto := func(r reg.Register) {
+		if from.Index != nil && from.Disp == 0 {
+			t.addIndex(from, scratchAddress)
+			t.emit("VLD1R (R%d), [V%d.D2]", scratchAddress, out(r))
+			return
+		}
 		t.load("FMOVD", from, "F%d", out(r))
 		t.duplicate(r, 0, r)
 	}

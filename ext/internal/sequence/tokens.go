@@ -13,8 +13,7 @@ import (
 // each piece up among the exact JSON spellings of the alphabet. A piece that
 // matches is valid JSON by construction, and any other goes to the parser.
 
-//go:generate go run -C ../../../cmd/generate ./scanner -out ../../ext/internal/sequence/scanner_amd64.s -stubs
-// ../../ext/internal/sequence/stubs_amd64.go -pkg sequence
+//go:generate go run -C ../../../cmd/generate ./scanner -out ../../ext/internal/sequence/scanner_amd64.s -stubs ../../ext/internal/sequence/stubs_amd64.go -pkg sequence
 
 const (
 	chunkSize    = 4096

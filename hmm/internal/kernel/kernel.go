@@ -13,10 +13,8 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
-//go:generate go run -C ../../../cmd/generate . -out ../../hmm/internal/kernel/kernel_amd64.s -stubs
-// ../../hmm/internal/kernel/stubs_amd64.go -pkg kernel
-//go:generate go run -C ../../../cmd/generate . -neon -out ../../hmm/internal/kernel/kernel_arm64.s -stubs
-// ../../hmm/internal/kernel/stubs_arm64.go -pkg kernel
+//go:generate go run -C ../../../cmd/generate . -out ../../hmm/internal/kernel/kernel_amd64.s -stubs ../../hmm/internal/kernel/stubs_amd64.go -pkg kernel
+//go:generate go run -C ../../../cmd/generate . -neon -out ../../hmm/internal/kernel/kernel_arm64.s -stubs ../../hmm/internal/kernel/stubs_arm64.go -pkg kernel
 
 // Level is an instruction set.
 type Level int
