@@ -9,6 +9,8 @@ from pathlib import Path
 from harness import ROOT, require, row, table
 
 STEPS = 37  # in a round of BenchmarkPasses
+# Tracing is so slow that Go preempts a round, which is no part of its work.
+SCHEDULER = re.compile(rb"\] (runtime\.(?!mem)|internal/)")
 
 
 def count_between_marks(binary: Path) -> tuple[list[int], str]:
@@ -22,7 +24,7 @@ def count_between_marks(binary: Path) -> tuple[list[int], str]:
             if line.endswith(b"kernel.mark\n"):  # which is a single instruction
                 thread = None if thread else line[: line.index(b":") + 1]
                 counts += [0] * bool(thread)
-            elif thread and line.startswith(thread):
+            elif thread and line.startswith(thread) and not SCHEDULER.search(line):
                 counts[-1] += 1
         return counts, run.stdout.read().decode()
 

@@ -106,9 +106,10 @@ func (s scaling) reverse() {
 
 // watch lowers least to the nonzero lanes of x. Subtracting one bit turns zero
 // into a NaN, which VMINPD ignores in this operand order.
-func (s scaling) watch(x reg.VecVirtual) {
-	VMINPD(s.least, s.apply(VPSUBQ, s.broadcast(bits(1)), x), s.least)
-}
+func (s scaling) watch(x reg.VecVirtual) { s.watchWith(s.broadcast(bits(1)), x) }
+
+// watchWith is watch for those that keep the integer 1 in a register.
+func (s scaling) watchWith(one, x reg.VecVirtual) { VMINPD(s.least, s.apply(VPSUBQ, one, x), s.least) }
 
 // scaleFor records and returns the power of two that brings top into [1, 2).
 func (s scaling) scaleFor(top reg.VecVirtual) reg.VecVirtual {

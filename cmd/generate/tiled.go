@@ -41,10 +41,10 @@ func (v vector) sumTiled() {
 	s := v.newScaling()
 	s.tiled(func(step func()) { sumSteps(recursion{s, step}) },
 		semiring{0, VMULPD, VADDPD, v.multiplyAdd(), func() (func(reg.VecVirtual), func() reg.VecVirtual) {
-			top := v.zero()
+			top, one := v.zero(), v.broadcast(bits(1))
 			observe := func(x reg.VecVirtual) {
 				VMAXPD(x, top, top)
-				s.watch(x)
+				s.watchWith(one, x)
 			}
 			return observe, func() reg.VecVirtual { return s.scaleFor(v.reduce(VMAXPD, top)) }
 		}})
@@ -160,7 +160,11 @@ func (s sweep) panel(
 		}
 	}
 	if after == nil {
-		upTo(argument("states"), unroll, func(state reg.Register) {
+		var states Op = argument("states")
+		if *forNEON { // which cannot compare with memory
+			states = Load(Param("states"), GP64())
+		}
+		upTo(states, unroll, func(state reg.Register) {
 			for row := range unroll {
 				take(row, s.broadcast(Mem{Base: s.after, Index: state, Scale: 8, Disp: 8 * row}))
 			}
