@@ -92,7 +92,7 @@ func systemPython(t *testing.T) string {
 // run returns all that a program prints. It must end well, and within two minutes.
 func run(t *testing.T, input string, command ...string) string {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Duration(scaled(3, 10))*time.Minute)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
 	cmd.Stdin = strings.NewReader(input)

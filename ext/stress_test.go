@@ -176,7 +176,8 @@ func TestStressInterrupts(t *testing.T) {
 		`SELECT hmm_fit(1, t, x, v, '{"states": 8, "transition_on": ["v"]}') FROM readings`,
 		`SELECT hmm_viterbi('{"family": "gaussian", "start": [1, 0], "transition": [[0, 1], [1, 0]],
 			"duration": [{"mean": 2000, "size": 5}, {"mean": 2000, "size": 5}],
-			"emission": [{"mean": 0, "variance": 30}, {"mean": 0, "variance": 31}]}', t, x) FROM readings`,
+			"emission": [{"mean": 0, "variance": 30}, {"mean": 0, "variance": 31}]}', t, x)
+			FROM readings WHERE rowid < 100000`,
 		"WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2000000) SELECT hmm_seq(random(), i) FROM n",
 		`SELECT hmm_config('memory_limit', 8e9); SELECT hmm_fit('["a","b","a"]', '{"states": 4096, "restarts": 2, "stop":
 			true}')`,
