@@ -89,7 +89,7 @@ func systemPython(t *testing.T) string {
 	return program(t, "/usr/bin/python3", "-c", "import sqlite3; sqlite3.Connection.load_extension")
 }
 
-// run returns all that a program prints. It must end well, and within two minutes.
+// run returns all that a program prints. It must end well, and in time.
 func run(t *testing.T, input string, command ...string) string {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), time.Duration(scaled(3, 10))*time.Minute)

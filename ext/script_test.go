@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -25,7 +26,7 @@ type statement struct {
 var sqlBlock = regexp.MustCompile("(?s)```sql\n(.*?)```")
 
 // readScript reads a SQL file, or the SQL blocks of a Markdown one.
-func readScript(t *testing.T, path string) (script []statement) {
+func readScript(t *testing.T, path string) []statement {
 	text := string(must(os.ReadFile(path)))
 	if filepath.Ext(path) == ".md" {
 		blanked, from := "", 0
@@ -35,6 +36,10 @@ func readScript(t *testing.T, path string) (script []statement) {
 		}
 		text = blanked
 	}
+	return parseScript(t, path, text)
+}
+
+func parseScript(t *testing.T, path, text string) (script []statement) {
 	pending := ""
 	for number, line := range strings.Split(text, "\n") {
 		switch want, expects := strings.CutPrefix(line, "-->"); {
@@ -120,9 +125,10 @@ func TestMatching(t *testing.T) {
 // TestScripts runs the tests written in SQL, the examples and the manual on every host.
 func TestScripts(t *testing.T) {
 	var paths []string
-	for _, pattern := range []string{"testdata/sql/*.sql", "../examples/*.sql", "../docs/*.md", "../README.md"} {
+	for _, pattern := range []string{"testdata/sql/*.sql", "../examples/*.sql", "../docs/*.md"} {
 		paths = append(paths, must(filepath.Glob(pattern))...)
 	}
+	paths = slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(walkthroughs, path) })
 	for _, h := range hosts {
 		for _, trusted := range []string{"on", "off"} {
 			t.Run(h.name+"/trusted_schema="+trusted, func(t *testing.T) {

@@ -8,6 +8,10 @@ import (
 	"unicode"
 )
 
+// mostNames bounds the memory of the search for a repeated name. One that escapes it is a repeated time to any
+// function.
+const mostNames = 1 << 16
+
 // letters turns named runs of letters into rows.
 type letters struct {
 	name     string
@@ -28,7 +32,9 @@ func (l *letters) begin(line int, title string) error {
 	if l.name == "" || l.seen[l.name] {
 		return fmt.Errorf("line %d gives a sequence the name %q, which is empty or taken; give each its own", line, l.name)
 	}
-	l.seen[l.name] = true
+	if len(l.seen) < mostNames {
+		l.seen[l.name] = true
+	}
 	return nil
 }
 
