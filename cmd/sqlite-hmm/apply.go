@@ -63,6 +63,7 @@ func (a *application) store(cmd *cobra.Command, db *database, query string) erro
 		}
 		return db.get(&rows, "SELECT count(*) FROM main."+quote(a.into))
 	})
+	a.progress.finish()
 	if err == nil {
 		_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s to %s.\n", count(rows, "row"), a.into)
 	}

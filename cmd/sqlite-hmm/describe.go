@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
@@ -26,7 +27,8 @@ type description struct {
 
 func describe(to io.Writer, db *database, name string, model *driver.Model) error {
 	d := description{model, db, bufio.NewWriter(to)}
-	d.say("%s: %s, %s%s", name, count(len(d.States), "state"), strings.Join(channelsOf(model).families, " and "),
+	d.say("%s: %s, %s%s", name, count(len(d.States), "state"),
+		strings.Join(slices.Compact(channelsOf(model).families), " and "),
 		d.timing())
 	if d.Fit != nil {
 		d.report()

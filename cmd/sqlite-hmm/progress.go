@@ -35,7 +35,7 @@ func (p *progress) set(share float64) {
 }
 
 func (p *progress) finish() {
-	if p.bar != nil {
+	if p.bar != nil && !p.bar.IsFinished() {
 		_ = p.bar.Finish()
 	}
 }

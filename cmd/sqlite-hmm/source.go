@@ -65,7 +65,8 @@ func (s *source) resolve(db *database, others ...*[]string) error {
 		s.values = without(s.columns, s.by)
 	}
 	if len(s.values) == 0 {
-		return fmt.Errorf("--value needs the name of a column (%q has: %s)", s.table, strings.Join(s.columns, ", "))
+		return fmt.Errorf("--value needs the name of a column (%q has: %s); if each row is a whole sequence, "+
+			"name the columns of its steps and give --wide", s.table, strings.Join(s.columns, ", "))
 	}
 	return s.reshape(db)
 }

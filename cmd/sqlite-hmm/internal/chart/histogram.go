@@ -83,10 +83,8 @@ func (h *Histogram) chooseBins(values []float64, support Support) {
 	low, high, _ := usualExtent(values, reach)
 	spacing, distinct := 1.0, slices.Compact(sorted(values))
 	if !support.Counts && len(distinct) > 1 {
-		spacing = math.Inf(1)
-		for i := 1; i < len(distinct); i++ {
-			spacing = min(spacing, distinct[i]-distinct[i-1])
-		}
+		middle := distinct[len(distinct)/4 : len(distinct)-len(distinct)/4] // where few values of the grid are absent
+		spacing = (middle[len(middle)-1] - middle[0]) / float64(len(middle)-1)
 	}
 	wanted := max(10, min(100, 1.5*math.Sqrt(float64(len(values)))))
 	h.left, h.width = low-spacing/2, spacing*max(1, math.Round((high-low)/wanted/spacing))
