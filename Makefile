@@ -44,7 +44,7 @@ FUZZTIME ?= 1m
 fuzz:
 	for package in ext/instant ext/internal/jsontext ext/internal/sequence ext/internal/document cmd/sqlite-hmm/internal/tabular; do \
 	  for target in $$($(GO) test -list '^Fuzz' ./$$package | grep '^Fuzz'); do \
-	    $(GO) test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) ./$$package || exit 1; \
+	    $(GO) test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 100x ./$$package || exit 1; \
 	  done; \
 	done
 

@@ -1,10 +1,12 @@
 package tabular
 
 import (
+	"archive/zip"
 	"bytes"
 	"cmp"
 	"compress/gzip"
 	"errors"
+	"io/fs"
 	"strings"
 	"testing"
 	"time"
@@ -109,24 +111,51 @@ func TestFormats(t *testing.T) {
 	}
 }
 
-// fuzzFormat checks that a reader refuses or reads anything, and that what passes the first reading passes the second.
+// readsOrRefuses also checks that what passes the first reading passes the second.
+func readsOrRefuses(t *testing.T, name, content string) {
+	if got, err := readNamed(t, name, content, Options{}); err == nil && got == "" {
+		t.Fatal("a file with rows gives no columns")
+	}
+}
+
 func fuzzFormat(f *testing.F, name string, seeds ...string) {
 	for _, seed := range seeds {
 		f.Add(seed)
 	}
-	f.Fuzz(func(t *testing.T, content string) {
-		if got, err := readNamed(t, name, content, Options{}); err == nil && got == "" {
-			t.Fatal("a file with rows gives no columns")
-		}
-	})
+	f.Fuzz(func(t *testing.T, content string) { readsOrRefuses(t, name, content) })
 }
 
 func FuzzJSON(f *testing.F) {
 	fuzzFormat(f, "a.json", `[{"a": NaN, "b": "\""}, {"c": [1]}]`, `{"a": "2024-01-01"}`)
 }
-func FuzzCoNLL(f *testing.F)    { fuzzFormat(f, "a.conll", universal, "a b\n\nc d\n") }
-func FuzzWorkbook(f *testing.F) { fuzzFormat(f, "a.xlsx", workbook(f)) }
-func FuzzParquet(f *testing.F)  { fuzzFormat(f, "a.parquet", parquetFile(f)) }
+func FuzzCoNLL(f *testing.F) { fuzzFormat(f, "a.conll", universal, "a b\n\nc d\n") }
+
+func FuzzParquet(f *testing.F) { fuzzFormat(f, "a.parquet", parquetFile(f)) }
+
+// FuzzWorkbook alters the sheet within the archive, whose checksum would stop any other change.
+func FuzzWorkbook(f *testing.F) {
+	const part = "xl/worksheets/sheet1.xml"
+	book := workbook(f)
+	parts, err := zip.NewReader(strings.NewReader(book), int64(len(book)))
+	check(f, err)
+	seed, err := fs.ReadFile(parts, part)
+	check(f, err)
+	f.Add(seed)
+	f.Fuzz(func(t *testing.T, sheet []byte) {
+		var out bytes.Buffer
+		w := zip.NewWriter(&out)
+		for _, file := range parts.File {
+			if file.Name != part {
+				check(t, w.Copy(file))
+			}
+		}
+		into, err := w.CreateHeader(&zip.FileHeader{Name: part})
+		check(t, err)
+		_, err = into.Write(sheet)
+		check(t, err, w.Close())
+		readsOrRefuses(t, "a.xlsx", out.String())
+	})
+}
 
 // FuzzDate holds the scanner to package time, on whatever that reads and on whatever the scanner writes.
 func FuzzDate(f *testing.F) {

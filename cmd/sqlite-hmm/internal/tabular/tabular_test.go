@@ -224,9 +224,9 @@ func FuzzFile(f *testing.F) {
 }
 
 func TestAnExistingTableGuidesTheTypes(t *testing.T) {
-	o := Options{Types: map[string]string{"code": "TEXT", "day": "TEXT", "n": "INTEGER"}}
+	o := Options{Types: map[string]string{"part": "TEXT", "day": "TEXT", "n": "INTEGER"}}
 	const want = "[1.10 2024-01-31 7]"
-	if got, err := read(t, "Code,day,n\n1.10,31.01.2024,007\n", o); err != nil || !strings.HasSuffix(got, want) {
+	if got, err := read(t, "Part,day,n\n1.10,31.01.2024,007\n", o); err != nil || !strings.HasSuffix(got, want) {
 		t.Errorf("got %s, %v", got, err)
 	}
 	if got, err := read(t, "n\nmany\n", o); err == nil {
