@@ -102,7 +102,8 @@ func (r *channelReader) symbolNumber(symbol string) int {
 func (p *plotter) addSeries() (err error) {
 	s := &chart.Series{Filtered: p.filtered, Level: p.unusual}
 	if p.shown == nil {
-		p.shown = p.values
+		isAbsent := func(name string) bool { return !slices.Contains(p.columns, name) }
+		p.shown = slices.DeleteFunc(slices.Clone(p.values), isAbsent)
 	}
 	readers, expressions := p.channelReaders(p.shown)
 	if p.unusual > 0 {

@@ -203,7 +203,7 @@ func labels(names []driver.Label) (texts []string) {
 	return texts
 }
 
-// bind readies the source for a stored model, which it returns. Channels go by name if they can, and else in order.
+// bind readies the source for a stored model, which it returns.
 func (s *source) bind(db *database, name string, others ...*[]string) (*driver.Model, error) {
 	model, err := db.model(name)
 	if err != nil {
@@ -216,20 +216,33 @@ func (s *source) bind(db *database, name string, others ...*[]string) (*driver.M
 	if err := s.resolve(db, append(others, &inputs)...); err != nil {
 		return nil, err
 	}
-	return model, cmp.Or(s.orderValues(model), s.checkClock(measuresTime(model)))
+	return model, cmp.Or(s.orderValues(db, model), s.checkClock(measuresTime(model)))
 }
 
-func (s *source) orderValues(model *driver.Model) (err error) {
+// orderValues puts the values in the order of a model's named channels, with NULLs for any that is left out.
+func (s *source) orderValues(db *database, model *driver.Model) error {
 	channels := labels(model.Channels)
 	if len(channels) < 2 {
 		return nil
 	}
-	if unknown := without(s.values, channels); len(unknown) > 0 || len(s.values) != len(channels) {
+	if len(without(s.values, channels)) > 0 {
 		return fmt.Errorf("--value is %s, but the model's channels are %s; give columns of those names",
 			strings.Join(s.values, ","), strings.Join(channels, ","))
 	}
-	s.values, err = s.lookUp(channels)
-	return err
+	absent := ""
+	for i, name := range channels {
+		if given := indexFold(s.values, name); given >= 0 {
+			channels[i] = s.values[given]
+		} else {
+			channels[i] = unused(name, s.columns...)
+			absent += ", NULL AS " + quote(channels[i])
+		}
+	}
+	s.values = channels
+	if absent == "" {
+		return nil
+	}
+	return s.replaceWith(db, "SELECT *"+absent+" FROM "+s.from())
 }
 
 // observation returns the arguments that give a row's step: its values, and then the columns named like the inputs.
