@@ -32,7 +32,10 @@ func (a *application) command(
 		a.progress = newProgress("Decoding")
 		defer a.progress.finish()
 		return a.withSource(cmd, args[0], func(db *database) error {
-			model, err := a.bind(db, a.model)
+			model, err := db.model(a.model)
+			if err == nil {
+				err = a.bind(db, model)
+			}
 			if err != nil {
 				return err
 			}

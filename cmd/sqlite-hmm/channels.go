@@ -31,10 +31,7 @@ func (c *channels) perChannel(text json.RawMessage) (items []json.RawMessage) {
 }
 
 func channelsOf(m *driver.Model) *channels {
-	c := &channels{}
-	for _, name := range m.Channels {
-		c.names = append(c.names, string(name))
-	}
+	c := &channels{names: labels(m.Channels)}
 	families := c.perChannel(m.Family)
 	c.independent = families != nil
 	if !c.independent {
@@ -46,9 +43,11 @@ func channelsOf(m *driver.Model) *channels {
 	return c
 }
 
+func (c *channels) familyName(i int) string { return c.families[min(i, len(c.families)-1)] }
+
 // family returns that of a channel.
 func (c *channels) family(i int) hmm.Description {
-	return hmm.Families()[slices.Index(familyNames(), c.families[min(i, len(c.families)-1)])].Describe()
+	return hmm.Families()[slices.Index(familyNames(), c.familyName(i))].Describe()
 }
 
 func (c *channels) name(i int) string {

@@ -92,7 +92,7 @@ func (f *forecaster) query(db *database, model *driver.Model) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	timed := f.future != "" && f.time != nil
+	timed, c := f.future != "" && f.time != nil, channelsOf(model)
 	var rows [][]any
 	err = db.each(fmt.Sprintf("SELECT iif(%s = '[]', '[]', hmm_forecast(?, %s, %[1]s)), %[3]s, %s FROM %s GROUP BY %[4]s "+
 		"ORDER BY min(%[6]s)", steps, f.sequence(model, slices.Concat(f.values, labels(model.Inputs))), times, f.groups(),
@@ -105,7 +105,7 @@ func (f *forecaster) query(db *database, model *driver.Model) (string, error) {
 			if timed {
 				cells = append(cells, string(times[i]))
 			}
-			cells, err = f.appendStep(cells, model, forecast[i])
+			cells, err = f.appendStep(cells, model, c, forecast[i])
 			rows = append(rows, cells)
 		}
 		return err
@@ -116,7 +116,7 @@ func (f *forecaster) query(db *database, model *driver.Model) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	names := f.header(model, timed)
+	names := f.header(model, c, timed)
 	if err := db.exec("CREATE TEMP TABLE hmm_forecasts (" + quoteAll(names) + ")"); err != nil {
 		return "", err
 	}
@@ -129,7 +129,7 @@ func (f *forecaster) query(db *database, model *driver.Model) (string, error) {
 		})
 }
 
-func (f *forecaster) header(model *driver.Model, timed bool) []string {
+func (f *forecaster) header(model *driver.Model, c *channels, timed bool) []string {
 	names := slices.Clone(f.by)
 	add := func(wanted ...string) {
 		for _, name := range wanted {
@@ -145,7 +145,7 @@ func (f *forecaster) header(model *driver.Model, timed bool) []string {
 		add("survival")
 	}
 	for i, name := range f.values {
-		if channelsOf(model).family(i).Numeric() {
+		if c.family(i).Numeric() {
 			add(name, name+"_sd")
 		} else {
 			add(name, name+"_prob")
@@ -163,12 +163,14 @@ func likeliest(probs map[driver.Label]float64) []any {
 	return []any{string(ranked[0]), probs[ranked[0]]}
 }
 
-func (f *forecaster) appendStep(cells []any, model *driver.Model, step driver.ForecastStep) (_ []any, err error) {
+func (f *forecaster) appendStep(
+	cells []any, model *driver.Model, c *channels, step driver.ForecastStep,
+) (_ []any, err error) {
 	cells = append(cells, likeliest(step.States)...)
 	if model.Stop != nil {
 		cells = append(cells, step.Survival)
 	}
-	c, items := channelsOf(model), []json.RawMessage{step.Obs}
+	items := []json.RawMessage{step.Obs}
 	if len(f.values) > 1 {
 		items = c.perChannel(step.Obs)
 	}

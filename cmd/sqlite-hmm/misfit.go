@@ -54,7 +54,7 @@ func (s *source) checkFit(
 	if readsPath {
 		witness = "state"
 	}
-	sequence := cmp.Or(joined(s.by, func(by string) string { return "quote(" + column(by) + ")" }), "''")
+	sequence := cmp.Or(s.byLiterals(), "''")
 	return fmt.Sprintf("(%s IS NOT NULL OR hmm_impossible(concat_ws(',', %s)))", s.stepColumn(witness), sequence),
 		db.define("hmm_impossible", func(sequence string) (bool, error) {
 			if sequence != "" {
@@ -94,6 +94,7 @@ func (s *source) allUnknown(db *database, name string, model *driver.Model) (str
 
 // shareFar returns that of the observed rows that are possible, but far from every state.
 func (s *source) shareFar(db *database, decoded string) (share float64, err error) {
-	return share, db.get(&share, fmt.Sprintf("SELECT coalesce(avg(%s < ?), 0) FROM temp.%s r WHERE %s < 1e308",
+	err = db.get(&share, fmt.Sprintf("SELECT coalesce(avg(%s < ?), 0) FROM temp.%s r WHERE %s < 1e308",
 		s.stepColumn("p_value"), decoded, s.stepColumn("surprise")), farPValue)
+	return share, err
 }

@@ -157,7 +157,7 @@ func matrixOf(model *driver.Model) *chart.Matrix {
 }
 
 func (p *plotter) addRows() error {
-	if _, err := p.bind(p.db, p.name, &p.shown); err != nil {
+	if err := p.bind(p.db, p.model, &p.shown); err != nil {
 		return err
 	}
 	p.figure.Title = p.table
@@ -194,11 +194,9 @@ func (p *plotter) chooseSequence() error {
 		p.drawn == "" && !p.wants("series") {
 		return err
 	}
-	name := "concat_ws(',', " + p.groups() + ")"
-	quoted := joined(p.by, func(by string) string { return "quote(" + column(by) + ")" })
 	found := false
 	err := p.db.each(fmt.Sprintf("SELECT %s, %s FROM %s WHERE ?1 IN ('', %[1]s) ORDER BY %[4]s LIMIT 1",
-		name, quoted, p.from(), p.rowid), []any{p.drawn}, func(row []any) error {
+		p.sequenceName(), p.byLiterals(), p.from(), p.rowid), []any{p.drawn}, func(row []any) error {
 		found = true
 		p.figure.Title += fmt.Sprintf(", %s %s", strings.Join(p.by, ","), plain(row[0]))
 		for i, by := range p.by {

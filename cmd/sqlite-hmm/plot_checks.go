@@ -54,7 +54,7 @@ func (p *plotter) addDistributions() error {
 		}
 	})
 	for i := 0; i < len(readers) && err == nil; i++ {
-		family := c.families[min(i, len(c.families)-1)]
+		family := c.familyName(i)
 		h := chart.NewHistogram(readers[i].Channel, chart.Support{
 			Counts:   family == "poisson" || family == "negbin",
 			Positive: family == "gamma" || family == "lognormal" || family == "beta",

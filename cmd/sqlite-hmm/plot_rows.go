@@ -172,8 +172,7 @@ func numbersIn(value any, count int) []float64 {
 
 func (p *plotter) addStrips() (err error) {
 	s, previous := new(chart.Strips), math.MaxInt
-	name := fmt.Sprintf("concat_ws(',', %s)", p.groups())
-	s.Axis, err = p.eachStep([]string{name}, func(at step) {
+	s.Axis, err = p.eachStep([]string{p.sequenceName()}, func(at step) {
 		if name := plain(at.values[0]); at.pos <= previous || name != s.Sequences[len(s.Sequences)-1].Name {
 			s.Sequences = append(s.Sequences, chart.Strip{Name: name, First: len(s.X)})
 		}

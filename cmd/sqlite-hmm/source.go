@@ -182,6 +182,14 @@ func (s *source) order() string { return oneValue(s.time, s.rowid) }
 // groups returns the terms of a GROUP BY that gives the sequences.
 func (s *source) groups() string { return cmp.Or(joined(s.by, column), "NULL") }
 
+// sequenceName returns an expression for what a user calls a row's sequence.
+func (s *source) sequenceName() string { return "concat_ws(',', " + s.groups() + ")" }
+
+// byLiterals returns expressions that spell a row's by columns as SQL.
+func (s *source) byLiterals() string {
+	return joined(s.by, func(by string) string { return "quote(" + column(by) + ")" })
+}
+
 // checkClock refuses a time of several parts where it is to be measured, since only its first part would be.
 func (s *source) checkClock(measured bool) error {
 	switch {
@@ -203,20 +211,16 @@ func labels(names []driver.Label) (texts []string) {
 	return texts
 }
 
-// bind readies the source for a stored model, which it returns.
-func (s *source) bind(db *database, name string, others ...*[]string) (*driver.Model, error) {
-	model, err := db.model(name)
-	if err != nil {
-		return nil, err
-	}
+// bind readies the source for a model.
+func (s *source) bind(db *database, model *driver.Model, others ...*[]string) error {
 	if s.values == nil && !s.wide {
 		s.values = labels(model.Channels)
 	}
 	inputs := labels(model.Inputs)
 	if err := s.resolve(db, append(others, &inputs)...); err != nil {
-		return nil, err
+		return err
 	}
-	return model, cmp.Or(s.orderValues(db, model), s.checkClock(measuresTime(model)))
+	return cmp.Or(s.orderValues(db, model), s.checkClock(measuresTime(model)))
 }
 
 // orderValues puts the values in the order of a model's named channels, with NULLs for any that is left out.
