@@ -31,7 +31,7 @@ func (t *Table) openCoNLL(sample []byte) error {
 		width = len(tokenFields(string(first)))
 		names = make([]string, width)
 		for i := range names {
-			names[i] = fmt.Sprint("column", i+1)
+			names[i] = numberedName(i)
 		}
 		names[width-1] = "tag"
 		names[0] = "word"

@@ -156,7 +156,7 @@ func (t *Table) checkHeader(records []record, i, width int) error {
 		likeTheRows := countData(records[len(records)-1].cells) == 0 && len(names) == width-1
 		if len(names) > 1 && len(names) < width && (holdsData || likeTheRows) {
 			for len(names) < width {
-				names = append(names, fmt.Sprint("column", len(names)+1))
+				names = append(names, numberedName(len(names)))
 			}
 			return fmt.Errorf("%s %d names %d columns, but the rows have %d; name them all, in their order, as with "+
 				"--skip %s --columns %q", t.noun, r.line-1, len(records[i-1].cells), width, list(above), strings.Join(names, ","))

@@ -135,5 +135,5 @@ func looksLikeData(cell string) bool {
 	} else if number, unit := splitUnit(cell); unit != "" && !isLetter(unit[0]) {
 		values = readNumber(number)
 	}
-	return !math.IsNaN(values[0]) || !math.IsNaN(values[1]) || !math.IsNaN(values[2])
+	return values.taken()
 }

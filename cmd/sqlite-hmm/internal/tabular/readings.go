@@ -21,6 +21,9 @@ type readings [mostReadings]float64
 
 var unread = readings{math.NaN(), math.NaN(), math.NaN()}
 
+// taken reports whether any way takes the cell.
+func (r readings) taken() bool { return !math.IsNaN(r[0]) || !math.IsNaN(r[1]) || !math.IsNaN(r[2]) }
+
 // A kind is a sort of value, with the words for what can go wrong in reading it.
 type kind struct {
 	noun      string
@@ -66,7 +69,7 @@ type evidence struct {
 
 // add reports whether any reading takes a cell.
 func (e *evidence) add(at place, values readings) bool {
-	if math.IsNaN(values[0]) && math.IsNaN(values[1]) && math.IsNaN(values[2]) {
+	if !values.taken() {
 		return false
 	}
 	for reading, value := range values[:len(e.kind.choices)] {

@@ -142,10 +142,13 @@ func (t *Table) addColumn(name string) *Column {
 	return c
 }
 
+// numberedName is that of a column that the file gives none.
+func numberedName(i int) string { return fmt.Sprint("column", i+1) }
+
 // addColumns adds so many columns, and numbers those that have no name.
 func (t *Table) addColumns(names []string, width int) error {
 	for i := range width {
-		name := fmt.Sprint("column", i+1)
+		name := numberedName(i)
 		if i < len(names) && names[i] != "" {
 			name = names[i]
 		}
