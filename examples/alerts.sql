@@ -1,6 +1,6 @@
 -- A state for each row, and alerts: a pump rests at 2 bar and works at 8.
 SELECT hmm_init();
---> 3
+--> 4
 CREATE TABLE readings (pump TEXT, at TEXT, pressure REAL);
 INSERT INTO readings
 WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 599)

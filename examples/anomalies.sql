@@ -1,6 +1,6 @@
 -- The most unusual sessions in a clickstream: 300 made-up ordinary ones, and one that is not.
 SELECT hmm_init();
---> 3
+--> 4
 CREATE TABLE sessions (id INTEGER PRIMARY KEY, obs TEXT);
 INSERT INTO sessions
 WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 300)

@@ -1,6 +1,6 @@
 -- Classifying by the best of several models: one per language, over letters.
 SELECT hmm_init();
---> 3
+--> 4
 CREATE TABLE samples (language TEXT, text TEXT);
 INSERT INTO samples VALUES
   ('english', 'the weather was fine when they went down to the water with their brother and watched the white ships'),

@@ -11,7 +11,7 @@ FROM json_each(hmm_sample('{
   "emission": [{"rate": 1}, {"rate": 9}]}', (SELECT hmm_seq(hour, daylight) FROM hours), 1), '$.obs');
 
 SELECT hmm_init();
---> 3
+--> 4
 INSERT INTO hmm_save (name, model)
 SELECT 'rhythm', hmm_fit(1, hour, moves, daylight,
                          '{"states": ["resting", "active"], "family": "poisson", "transition_on": "daylight"}')

@@ -9,7 +9,7 @@ FROM patients, json_each(hmm_sample('{
 
 -- The zeros of the starting model say what cannot happen: no stage is skipped, and none is undone.
 SELECT hmm_init();
---> 3
+--> 4
 INSERT INTO hmm_save (name, model)
 SELECT 'stages', hmm_fit(patient, years, graded, json_object('std_errors', 1, 'init', json('{
   "start": {"mild": 1}, "rates": {"mild": {"moderate": 1}, "moderate": {"severe": 1}, "severe": {}},

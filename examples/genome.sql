@@ -1,7 +1,7 @@
 -- Segments of a genome by base composition. This genome is made up: a stretch rich in G and C between two
 -- that are poor. For a real one, run sqlite-hmm import on a FASTA file and take hmm_seq(position, base).
 SELECT hmm_init();
---> 3
+--> 4
 CREATE TABLE genome AS
 SELECT hmm_split(group_concat(base.value, ''), '') AS obs
 FROM (SELECT column1 AS length, column2 AS gc FROM (VALUES (3000, 0.35), (1500, 0.65), (2500, 0.35))),

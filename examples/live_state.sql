@@ -1,6 +1,6 @@
 -- Each device's current state, kept by a trigger at the cost of the new reading alone.
 SELECT hmm_init();
---> 3
+--> 4
 INSERT INTO hmm_save (name, model) VALUES ('bearing', '{
   "family": "gaussian",
   "start": {"sound": 1},

@@ -11,7 +11,7 @@ SELECT hmm_fit(1, at, celsius, 2) ->> '$.fit.warnings[0].code' FROM readings;
 --> irregular_time
 
 SELECT hmm_init();
---> 3
+--> 4
 INSERT INTO hmm_save (name, model)
 SELECT 'fridge', hmm_fit(1, at, celsius, '{"states": ["cooling", "defrosting"], "step": "5m"}') FROM readings;
 SELECT state, round(emits ->> 'mean'), round(5 * mean_stay / 60.0) AS hours FROM hmm_summary('fridge');

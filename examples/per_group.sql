@@ -1,6 +1,6 @@
 -- One model per group: each machine idles and works at its own levels of power.
 SELECT hmm_init();
---> 3
+--> 4
 CREATE TABLE readings (machine TEXT, minute INTEGER, power REAL);
 INSERT INTO readings
 WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 239),

@@ -1,7 +1,7 @@
 -- The three classic problems, on boxes and balls from Li Hang's Statistical
 -- Learning Methods, chapter 10. The model is written as rows, with plain SQL.
 SELECT hmm_init();
---> 3
+--> 4
 INSERT INTO hmm_models (id, name) VALUES (1, 'boxes');
 INSERT INTO hmm_states (model_id, state, start) VALUES (1, 1, 0.2), (1, 2, 0.4), (1, 3, 0.4);
 INSERT INTO hmm_transitions (model_id, state, next_state, prob) VALUES

@@ -1,7 +1,7 @@
 -- A model for each year, fitted to the years before it, whose states keep their meaning.
 -- Calm and wild days have about the same mean, so numbering by the mean would swap them from year to year.
 SELECT hmm_init();
---> 3
+--> 4
 CREATE TABLE returns AS SELECT key AS day, 2000 + key / 250 AS year, round(value, 3) AS change FROM json_each(hmm_sample('{
   "family": "gaussian", "start": [1, 0], "transition": [[0.98, 0.02], [0.04, 0.96]],
   "emission": [{"mean": 0, "variance": 0.3}, {"mean": 0, "variance": 4}]}', 1500, 1), '$.obs');

@@ -9,7 +9,7 @@ import (
 )
 
 // Version is the release.
-const Version = "0.1.0"
+const Version = "0.3.0"
 
 func init() { sqlite.OnLoad = Setup(nil, nil) }
 

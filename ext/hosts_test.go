@@ -257,7 +257,7 @@ func TestMigrationsByHand(t *testing.T) {
 	shell := systemShell(t)
 	input := ".read " + strings.Join(must(filepath.Glob("../migrations/*.sql")), "\n.read ") + "\n.load " + library() +
 		"\n.read testdata/sql/models.inc\nSELECT count(*) FROM hmm_models;"
-	if output := run(t, input, shell); output != "3\n3\n" {
+	if output := run(t, input, shell); output != "4\n3\n" {
 		t.Errorf("got %q", output)
 	}
 }

@@ -97,7 +97,7 @@ func TestEachResultComesFromOneVersion(t *testing.T) {
 
 func TestReadOnlyDatabase(t *testing.T) {
 	db := open(t, "file:"+withModels(t)+"?mode=ro")
-	if got := get[string](db, `SELECT hmm_init() || (hmm_viterbi('m0', '[0]') ->> 'path')`); got != `3["A"]` {
+	if got := get[string](db, `SELECT hmm_init() || (hmm_viterbi('m0', '[0]') ->> 'path')`); got != `4["A"]` {
 		t.Errorf("reading gives %s", got)
 	}
 	_ = wantError(t, db, "DELETE FROM hmm_models", "readonly database")

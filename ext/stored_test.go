@@ -49,7 +49,7 @@ func TestSchema1WorksUntilUpgraded(t *testing.T) {
 		t.Errorf("saving a step that the tables cannot hold gives %v", err)
 	}
 	before := get[string](db, documents)
-	if version := get[int](db, "SELECT hmm_init()"); version != 3 || get[string](db, documents) != before {
+	if version := get[int](db, "SELECT hmm_init()"); version != 4 || get[string](db, documents) != before {
 		t.Errorf("the upgrade to version %d changed a model", version)
 	}
 	if !get[bool](db, "SELECT hmm_model('copy') -> 'fit' IS NOT NULL") {

@@ -1,7 +1,8 @@
 // Package migrations holds the SQL that creates and upgrades the model tables.
-// hmm_init() runs it; so can the shell's .read, in order, inside a transaction.
+// hmm_init() runs it; so can the shell's .read, inside a transaction: the numbered
+// files that the database lacks, in order, and then triggers.sql.
 //
-// A released file is never changed. A change of schema is a new file, which
+// A change to a table or a trigger is a new version. Its numbered file changes the tables, and
 // ends by setting hmm_schema.version to its own number. It avoids CREATE INDEX,
 // which expires the statement that hmm_init keeps ready to undo an interrupted run.
 package migrations
@@ -17,5 +18,14 @@ var edits string
 //go:embed 003_dynamics.sql
 var dynamics string
 
-// All returns the migrations in order: number i+1 is at index i.
-func All() []string { return []string{models, edits, dynamics} }
+//go:embed 004_integrity.sql
+var integrity string
+
+//go:embed triggers.sql
+var triggers string
+
+// All returns the migrations in order: number i+1 is at index i. [Triggers] must follow them.
+func All() []string { return []string{models, edits, dynamics, integrity} }
+
+// Triggers returns the SQL that gives the latest tables their triggers, in place of any earlier ones.
+func Triggers() string { return triggers }

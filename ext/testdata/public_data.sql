@@ -1,6 +1,6 @@
 -- The best likelihoods known, and accuracy on held-out data.
 SELECT hmm_init();
---> 3
+--> 4
 
 SELECT m ->> '$.fit.log_likelihood', m ->> '$.fit.bic', m -> 'emission'
 FROM (SELECT hmm_fit(1, year, count, '{"family": "poisson", "states": "auto"}') m FROM earthquakes);

@@ -3,6 +3,7 @@
 package store
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
@@ -49,23 +50,24 @@ func damaged(cause error) error {
 }
 
 // Init creates or upgrades the tables of the main database, all or nothing, and returns their version.
-// Tables that cannot be written stay as they are, since every version works.
+// Tables that cannot be written or are in use stay as they are, since every version works.
 func Init(conn *sqlite.Conn) (int, error) {
-	current, err := newDatabase(conn, "main").version()
+	d := newDatabase(conn, "main")
+	current, err := d.version()
 	if err != nil || current == SchemaVersion {
 		return current, err
 	}
-	switch err = atomically(conn, migrate); {
+	switch err = d.withoutForeignKeys(func() error { return atomically(conn, d.migrate) }); {
 	case err == nil:
 		return SchemaVersion, nil
-	case current > 0 && sqlite.IsUnwritable(err):
+	case current > 0 && (sqlite.IsUnwritable(err) || sqlite.IsRecursive(err) || errors.Is(err, errEnforcedKeys)):
 		return current, nil
 	}
 	return 0, fmt.Errorf("cannot create the model tables: %w; "+
 		"run SELECT hmm_init() alone on a writable database, or pass models as JSON documents", err)
 }
 
-func atomically(conn *sqlite.Conn, change func(*sqlite.Conn) error) error {
+func atomically(conn *sqlite.Conn, change func() error) error {
 	// IMMEDIATE waits for other writers, where upgrading a read lock would fail at once.
 	beginWriting := func() error { return conn.Query("BEGIN IMMEDIATE", nil) }
 	nested, commit, rollback := conn.InTransaction(), "COMMIT", "ROLLBACK"
@@ -76,7 +78,7 @@ func atomically(conn *sqlite.Conn, change func(*sqlite.Conn) error) error {
 	if err != nil {
 		return err
 	}
-	if err = change(conn); err == nil {
+	if err = change(); err == nil {
 		err = conn.Exec(commit)
 	}
 	if err != nil && conn.InTransaction() && conn.Exec(rollback) != nil {
@@ -87,10 +89,41 @@ func atomically(conn *sqlite.Conn, change func(*sqlite.Conn) error) error {
 	return err
 }
 
-func migrate(conn *sqlite.Conn) error {
-	current, err := newDatabase(conn, "main").version() // again, since another connection may have been first
-	for ; current < SchemaVersion && err == nil; current++ {
-		err = conn.Exec(migrations.All()[current])
+func (d *database) migrate() error {
+	current, err := d.version() // again, since another connection may have been first
+	if err != nil || current == SchemaVersion {
+		return err
 	}
-	return err
+	if current > 0 {
+		err = d.dropDoubtfulReports(current)
+	}
+	var additions []string
+	for ; current < SchemaVersion && err == nil; current++ {
+		if migration := migrations.All()[current]; current+1 == rebuildVersion {
+			additions, err = d.rebuild(migration)
+		} else {
+			err = d.conn.Exec(migration)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return d.execAll(append([]string{migrations.Triggers()}, additions...))
+}
+
+func (d *database) execAll(scripts []string) error {
+	for _, script := range scripts {
+		if err := d.conn.Exec(script); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// dropDoubtfulReports keeps new triggers from vouching for reports that an unnoticed edit may have outdated.
+func (d *database) dropDoubtfulReports(version int) error {
+	if intact, err := d.hasTriggers(version); err != nil || intact {
+		return err
+	}
+	return d.conn.Exec("DELETE FROM main.hmm_fits")
 }

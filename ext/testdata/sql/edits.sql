@@ -71,3 +71,8 @@ SELECT hmm_prob('m0', '[0]') ->> 'prob';
 UPDATE hmm_states SET start = 0.5 WHERE model_id = 2;
 SELECT hmm_prob('m0', '[0]') ->> 'prob';
 --> 0.55
+
+-- SQLite finds nothing wrong with numeric and timed models.
+INSERT INTO hmm_save VALUES ('timed', '{"family": "poisson", "step": 2, "start": [1], "transition": [[1]], "emission": [{"rate": 3}]}');
+PRAGMA integrity_check;
+--> ok

@@ -1,5 +1,5 @@
 SELECT hmm_init();
---> 3
+--> 4
 INSERT INTO hmm_save VALUES
   ('weather', '{"states": ["sun", "cloud", "rain"], "symbols": ["dry", "dryish", "damp", "soggy"], "start": [1, 0, 0],
     "transition": [[0.5, 0.375, 0.125], [0.25, 0.125, 0.625], [0.25, 0.375, 0.375]],

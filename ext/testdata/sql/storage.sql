@@ -5,7 +5,7 @@ SELECT hmm_viterbi(1, '[]');
 --> error: hmm_viterbi: this database has no model tables yet; run SELECT hmm_init()
 BEGIN;
 SELECT hmm_init();
---> 3
+--> 4
 ROLLBACK;
 SELECT count(*) FROM sqlite_master;
 --> 0
@@ -17,7 +17,7 @@ SELECT count(*) FROM sqlite_master;
 DROP TABLE hmm_fits;
 .read models.inc
 SELECT hmm_init(), hmm_version() GLOB '[0-9]*.[0-9]*.[0-9]*';
---> 3|1
+--> 4|1
 
 SELECT hmm_loglik(2, '[0]') = hmm_loglik('2', '[0]'), hmm_loglik(2.0, '[0]') = hmm_loglik(CAST(hmm_model('m0') AS BLOB), '[0]');
 --> 1|1
@@ -138,9 +138,9 @@ SELECT hmm_model('weather');
 INSERT INTO hmm_parameters (model_id, state, parameter, value) VALUES (2, 'A', 'rate', 1);
 SELECT hmm_model(2);
 --> error: the "rate" of state "A" … has no place in a categorical emission
-UPDATE hmm_schema SET version = 4;
+UPDATE hmm_schema SET version = 5;
 SELECT hmm_model(2);
---> error: the model tables have version 4, but this release reads up to version 3; upgrade
+--> error: the model tables have version 5, but this release reads up to version 4; upgrade
 SELECT hmm_init();
 --> error: upgrade sqlite-hmm
 INSERT INTO hmm_save VALUES ('x', '{"start": [1], "transition": [[1]], "emission": [[1]]}');

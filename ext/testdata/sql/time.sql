@@ -1,6 +1,6 @@
 -- Real time, inputs to transitions and durations, through every function.
 SELECT hmm_init();
---> 3
+--> 4
 CREATE TABLE base AS SELECT '{"family": "gaussian", "states": ["a", "b"], "start": [0.5, 0.5],
   "transition": [[0.9, 0.1], [0.2, 0.8]], "emission": [{"mean": 0, "variance": 1}, {"mean": 3, "variance": 1}]}' AS doc;
 INSERT INTO hmm_save SELECT 'plain', doc FROM base;
