@@ -108,3 +108,21 @@ func TestAssignIsOptimal(t *testing.T) {
 		near(t, "the cost", got, slices.Min(vec.Map(combin.Permutations(columns, len(costs)), totalOf)), 1e-12)
 	}
 }
+
+// What one piece misses before the border is here the mirror image of what the other misses after it.
+func TestPiecesThatAreWrongAlikeAreNotTrusted(t *testing.T) {
+	m := must(New(Params{Start: vec.Uniform(2), Transition: [][]float64{{0.999, 0.001}, {0.001, 0.999}},
+		Emissions: []Emission{Categorical{Prob: [][]float64{{0.9, 0.1}, {0.1, 0.9}}}}}))
+	symbols := make([]int32, 1001)
+	vec.Fill(symbols[401:600], Missing)
+	for _, copies := range []int{1, 4} { // alone, and in lanes
+		data, want := make([]Sequence, copies), 0.0
+		for i := range data {
+			data[i] = Symbols(slices.Clone(symbols)...)
+			data[i][0].Symbols[i] = 1
+			want += must(m.LogLikelihood(data[i]))
+		}
+		_, report, err := Fit(data, Options{Init: m})
+		near(t, "the report's log-likelihood", must(report, err).LogLikelihood, want, 1e-10)
+	}
+}

@@ -33,6 +33,19 @@ func (s *Smoothed) rows(t int) (alpha, beta []float64) {
 	return s.Alpha[t*s.Width:][:s.Width], s.Beta[(t+1)*s.Width:][:s.Width]
 }
 
+// Filtered sets row to α at step t, on some scale.
+func (s *Smoothed) Filtered(row []float64, t int) {
+	alpha := s.Alpha[t*s.Width:][:s.Width]
+	if !s.Extended {
+		copy(row, alpha)
+		return
+	}
+	total := wide.Sum(wide.View(alpha))
+	for i, x := range wide.View(alpha) {
+		row[i] = x.Over(total)
+	}
+}
+
 // Weigh has a block count as if it had been seen so many times.
 func (s *Smoothed) Weigh(times float64, stride int) {
 	if times == 1 {

@@ -141,7 +141,7 @@ func (f *fitter) cutEStep(schedule scheduler, meter *work.Meter, r *emRun, m *mo
 // eStep sums chunks in a fixed order, so threads change no bit.
 func (f *fitter) eStep(schedule scheduler, meter *work.Meter, m *model.Model, level int) (*Counts, error) {
 	cut := f.cuttings[level].Get(meter)
-	at := &borders{m.States, make([]float64, 2*m.States*cut.borders)}
+	at := newBorders(m.States, cut.borders)
 	chunks := inChunks(cut.tasksFor(meter, m, f.labeled), f.chunksFor(m), (*task).steps)
 	parts := make([]*Counts, len(chunks))
 	err := schedule(len(chunks), func(w *infer.Workspace, i int) error {

@@ -163,10 +163,11 @@ func (l *laneCounter) add(t *task, at *borders) bool {
 	if !sound {
 		return false
 	}
+	l.note(t, &at.alpha)
 	l.k.Backward(&l.LaneSweep)
+	l.note(t, &at.gamma)
 	for lane, p := range t.pieces {
 		gamma := func(t, state int) float64 { return l.Posteriors[(t*n+state)*width+lane] }
-		at.note(p, gamma)
 		for i := 0; i < n && p.opens; i++ {
 			l.counts.Start[i] += p.weight * gamma(0, i)
 		}
@@ -179,6 +180,17 @@ func (l *laneCounter) add(t *task, at *borders) bool {
 	l.emissions.Count(l.counts.Emissions, t.values, l.Posteriors, l.Counted)
 	l.w.Add(t.length * width * l.m.StepCost / 4)
 	return true
+}
+
+// note takes what Posteriors now hold at the borders of a task.
+func (l *laneCounter) note(t *task, at *crossing) {
+	for lane, p := range t.pieces {
+		at.note(p, func(row []float64, t int) {
+			for i := range row {
+				row[i] = l.Posteriors[(t*len(row)+i)*l.k.Width+lane]
+			}
+		})
+	}
 }
 
 func (l *laneCounter) flush() {

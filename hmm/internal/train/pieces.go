@@ -7,12 +7,15 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // A chain that mixes forgets where it was. So the E-step cuts a long sequence into pieces that
 // overlap, and counts the middle of each. They fit the processor's cache, and threads can share them.
-// Two neighbours both give the posterior at their border. If they disagree, the overlap was too
+// Two neighbours both give α and γ at their border. If those agree, then so does β, and by induction from
+// the sequence's two ends both are the true ones. γ alone would prove nothing: in a symmetric model, what one piece
+// misses before the border can equal what the other misses after it. If they disagree, the overlap was too
 // short, and the E-step is done again with a longer one, or without cuts.
 //
 // By the same token, log P(sequence) = Σ log P(piece) − Σ log P(overlap).
@@ -22,6 +25,7 @@ const (
 	uncut           = len(cuts)
 	mostCutStates   = 64
 	borderTolerance = 1e-10 // relative, in each state
+	negligibleShare = 1e-200
 )
 
 // A piece is a sequence, or a part of one.
@@ -83,28 +87,41 @@ func (c *cutting) addParts(whole piece, count, margin int) {
 	}
 }
 
-// borders holds the posterior at each border: a row from the piece before it, and one from the piece after.
-type borders struct {
+// A crossing holds a distribution at each border: a row from the piece before it, and one from the piece after.
+type crossing struct {
 	states int
 	rows   []float64
 }
 
-// note has at give the posteriors of a piece that has been smoothed.
-func (b *borders) note(p *piece, at func(t, state int) float64) {
-	for i := 0; i < b.states && p.weight > 0; i++ {
-		if !p.opens {
-			b.rows[(2*p.border+1)*b.states+i] = at(p.from, i)
-		}
-		if !p.closes {
-			b.rows[(2*p.border+2)*b.states+i] = at(p.to, i)
-		}
+// borders holds α and γ at each border.
+type borders struct{ alpha, gamma crossing }
+
+func newBorders(states, count int) *borders {
+	rows := vec.Matrix(2, 2*states*count)
+	return &borders{crossing{states, rows[0]}, crossing{states, rows[1]}}
+}
+
+func (b *borders) agree() bool { return b.alpha.agree() && b.gamma.agree() }
+
+// note has fill give the distribution at a step of a piece, on any scale.
+func (c *crossing) note(p *piece, fill func(row []float64, t int)) {
+	side := func(number, t int) {
+		row := c.rows[number*c.states:][:c.states]
+		fill(row, t)
+		vec.Divide(row, vec.Sum(row))
+	}
+	if p.weight > 0 && !p.opens {
+		side(2*p.border+1, p.from)
+	}
+	if p.weight > 0 && !p.closes {
+		side(2*p.border+2, p.to)
 	}
 }
 
-func (b *borders) agree() bool {
-	for both := range slices.Chunk(b.rows, 2*b.states) {
-		for i, before := range both[:b.states] {
-			if after := both[b.states+i]; !(math.Abs(before-after) <= borderTolerance*max(before, after)+1e-200) {
+func (c *crossing) agree() bool {
+	for both := range slices.Chunk(c.rows, 2*c.states) {
+		for i, before := range both[:c.states] {
+			if after := both[c.states+i]; !(math.Abs(before-after) <= borderTolerance*max(before, after)+negligibleShare) {
 				return false
 			}
 		}
@@ -124,7 +141,8 @@ func (c *Counter) addPiece(p *piece, at *borders) error {
 		return err
 	}
 	logLikelihood, err := c.w.Smooth(m, &p.Source, func(lo int, block *chain.Smoothed) {
-		at.note(p, func(t, state int) float64 { return block.Gamma[t*stride+state] })
+		at.alpha.note(p, block.Filtered)
+		at.gamma.note(p, func(row []float64, t int) { copy(row, block.Gamma[t*stride:]) })
 		// Only a whole sequence can be long enough to take several blocks.
 		from, to := p.from, min(len(block.Gamma)/stride, p.to)
 		block.Alpha, block.Beta = block.Alpha[from*block.Width:], block.Beta[from*block.Width:]
