@@ -2,6 +2,7 @@ package hmm
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -17,40 +18,62 @@ import (
 // data and same hold the same sequences, as the model and the reference read them.
 func (w *Workspace) Align(m, reference *Model, data, same []Sequence) (partners []int, err error) {
 	defer finish(&err)
-	inner, emissions := w.begin(), reference.compiled.Emissions
-	totals, steps := inner.Matrix(m.States(), reference.States()), make([]float64, m.States())
-	for k, seq := range data {
-		var src emit.Source
-		path, err := w.Viterbi(m, seq)
-		if err := cmp.Or(err, reference.check(&src, same[k])); err != nil {
+	if !slices.EqualFunc(data, same, func(a, b Sequence) bool { return a.Len() == b.Len() }) {
+		return nil, errors.New("the model and the reference must be given the same sequences, of the same lengths")
+	}
+	inner := w.begin()
+	losses, steps := inner.Matrix(m.States(), reference.States()), make([]float64, m.States())
+	for k := range data {
+		var own, other emit.Source
+		path, err := w.Viterbi(m, data[k])
+		if err := cmp.Or(err, m.check(&own, data[k]), reference.check(&other, same[k])); err != nil {
 			return nil, &SequenceError{k, exported(err)}
 		}
-		var b emit.Block
 		for lo, size := 0, reference.compiled.SliceSteps; lo < len(path.States); lo += size {
-			emissions.Score(&inner.Workspace, &b, &src, lo, min(lo+size, len(path.States)), emit.AsLogs)
-			for t := range b.Rows {
-				state := path.States[lo+t]
-				steps[state]++
-				for j, logDensity := range b.LogRow(t, emissions.Kernels.Stride)[:reference.States()] {
-					totals[state][j] -= boundedLog(logDensity)
+			states := path.States[lo:min(lo+size, len(path.States))]
+			ownLogs := make([]float64, len(states))
+			w.eachLogDensity(m, &own, lo, len(states), func(t int, logs []float64, offset float64) {
+				ownLogs[t] = logs[states[t]] + offset
+				steps[states[t]]++
+			})
+			w.eachLogDensity(reference, &other, lo, len(states), func(t int, logs []float64, offset float64) {
+				for j, logDensity := range logs {
+					losses[states[t]][j] += boundedLoss(ownLogs[t] - (logDensity + offset))
 				}
-			}
-			inner.AddNumbers(size * reference.States())
+			})
 		}
 	}
-	for i, row := range totals {
+	for i, row := range losses {
 		vec.Divide(row, max(1, steps[i]))
+		if steps[i] == 0 { // it must take no name from a state that has steps
+			vec.Fill(row, wildestLoss)
+		}
 	}
-	return stats.Assign(&inner.Meter, totals), nil
+	return stats.Assign(&inner.Meter, losses), nil
 }
 
-// boundedLog keeps an impossible symbol or a wild value from outweighing all other steps.
-func boundedLog(logDensity float64) float64 {
-	const impossible, wildest = -30, -1e6
-	if math.IsInf(logDensity, -1) {
-		return impossible
+// eachLogDensity visits some steps from lo on. A state's log density is its element of logs plus the offset.
+func (w *Workspace) eachLogDensity(
+	m *Model, src *emit.Source, lo, steps int, visit func(t int, logs []float64, offset float64),
+) {
+	var b emit.Block
+	emissions := m.compiled.Emissions
+	emissions.Score(&w.inner.Workspace, &b, src, lo, lo+steps, emit.AsLogs)
+	for t := range steps {
+		visit(t, b.LogRow(t, emissions.Kernels.Stride)[:m.States()], vec.AtOr(b.Offsets, t, 0))
 	}
-	return max(logDensity, wildest)
+	w.inner.AddNumbers(steps * m.States())
+}
+
+// A step's loss is how much less likely a partner makes it than its own state does, in logs, which no change of
+// units alters. These bounds keep an impossible symbol or a wild value from outweighing all other steps.
+const impossibleLoss, wildestLoss = 30, 1e6
+
+func boundedLoss(loss float64) float64 {
+	if math.IsInf(loss, 1) || math.IsNaN(loss) {
+		return impossibleLoss
+	}
+	return max(-wildestLoss, min(loss, wildestLoss))
 }
 
 // Reordered returns the model whose state i is state order[i] of this one. order must hold each state once.
