@@ -128,5 +128,5 @@ func (w *Workspace) Update(m *Model, counts *Counts, o Options) (_ *Model, err e
 		return nil, errForeignCounts
 	}
 	options := o.forUpdate(defaultSmoothing)
-	return modelOf(train.Update(meter, m.compiled, given, &options))
+	return modelOf(train.Step(meter, m.compiled, given, &options))
 }

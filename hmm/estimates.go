@@ -31,7 +31,8 @@ func (b Bounded) Interval(stdError float64) (low, high float64) {
 }
 
 // Parameters lists every number of a model as it was given: the start, each state's
-// transitions and stop, any dynamics, and then the emissions. Each pair of channels has one covariance.
+// transitions and stop, any dynamics, the emissions, and any center.
+// Each pair of channels has one covariance.
 func (w *Workspace) Parameters(m *Model) (_ []Bounded, err error) {
 	defer finish(&err)
 	if err := w.begin().Reserve(m.compiled.SlotBytes()); err != nil {
@@ -56,7 +57,8 @@ func (p Parameter) key() emit.Key {
 type Summary struct {
 	Share    float64 // of the steps, in the long run
 	MeanStay float64 // in steps, or in continuous time in its units
-	// All three are for inputs of 0. An autoregression has the mean that it tends to, and the variance of one step.
+	// All three are at the center of the inputs. An autoregression has the mean that it tends to, and
+	// the variance of one step.
 	Emits []Expectation
 }
 

@@ -178,6 +178,13 @@ func (gamma) Move(params []float64, eta float64) {
 	params[0], params[1] = math.Exp(eta), math.Exp(eta)*(params[1]/params[0])
 }
 
+// ShapeScore differentiates c(k) − k × deviance, where k grows as the square of the mean. The expected curvature
+// falls from 4 to 2 as k grows.
+func (gamma) ShapeScore(params []float64, deviance float64) (gradient, curvature float64) {
+	k := gammaShape(params[0], params[1])
+	return 2 * k * (gammaSlope(k) - deviance), max(2+2/(1+2*k), 4*k*deviance)
+}
+
 func (gamma) EstimateSpread(params []float64, r emit.Residuals, c emit.Constraints) {
 	if r.Fresh {
 		r.Mean = r.Variance / 2

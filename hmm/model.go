@@ -31,12 +31,16 @@ type Params struct {
 	Emissions []Emission
 	// Inputs counts the numbers that each step is given, for an [Extended] emission or the transitions to depend on.
 	Inputs int
+	// Center, if not nil, has the value of each input at which the intercepts and the odds hold, in place of 0.
+	// A fit sets it only where those would be too large or too small at 0.
+	Center []float64
 	Dynamics
 }
 
 func (p Params) internal() model.Params {
 	return model.Params{
-		Start: p.Start, Transition: p.Transition, Stop: p.Stop, Inputs: p.Inputs, Dynamics: p.Dynamics.internal(),
+		Start: p.Start, Transition: p.Transition, Stop: p.Stop, Inputs: p.Inputs, Center: p.Center,
+		Dynamics: p.Dynamics.internal(),
 		Emissions: vec.Map(p.Emissions, func(e Emission) emit.Params {
 			if e == nil {
 				return nil
@@ -47,7 +51,7 @@ func (p Params) internal() model.Params {
 }
 
 func paramsOf(p model.Params) Params {
-	return Params{p.Start, p.Transition, p.Stop, vec.Map(p.Emissions, emissionOf), p.Inputs, dynamicsOf(p.Dynamics)}
+	return Params{p.Start, p.Transition, p.Stop, vec.Map(p.Emissions, emissionOf), p.Inputs, p.Center, dynamicsOf(p.Dynamics)}
 }
 
 // A Model is a validated hidden Markov model, ready to run.

@@ -27,13 +27,14 @@ const (
 // Freeze is a set of parts that a fit holds as they are in Init.
 type Freeze int
 
-// The parts. Transitions include Stop and any [Dynamics], and means include Poisson rates.
+// The parts. Transitions include Stop, Rates and TransitionCoef, and means include Poisson rates.
 const (
 	FreezeStart Freeze = 1 << iota
 	FreezeTransition
 	FreezeEmission
 	FreezeMean
 	FreezeVariance
+	FreezeDuration
 )
 
 // A Criterion chooses among numbers of states.
@@ -52,7 +53,7 @@ type Order int
 
 // The orders.
 const (
-	ByMean     Order = iota // rising, in the first channel; or ByShare if that holds symbols
+	ByMean     Order = iota // rising, in the first channel, where a regression has that of its steps; or ByShare if that holds symbols
 	ByVariance              // rising, in the first numeric channel
 	ByShare                 // of the data, falling
 )
@@ -201,6 +202,7 @@ func (o *Options) forUpdate(smoothing float64) train.UpdateOptions {
 		},
 		FreezeStart:      o.Freeze&FreezeStart != 0,
 		FreezeTransition: o.Freeze&FreezeTransition != 0,
+		FreezeDuration:   o.Freeze&FreezeDuration != 0,
 		Stop:             o.Stop,
 	}
 }

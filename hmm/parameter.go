@@ -33,6 +33,7 @@ const (
 	TransitionCoefParameter = model.TransitionCoefName
 	DurationMeanParameter   = model.DurationMeanName
 	DurationSizeParameter   = model.DurationSizeName
+	CenterParameter         = model.CenterName // whose State is -1
 	SymbolParameter         = emit.SymbolName
 	UnknownParameter        = emit.UnknownName
 )

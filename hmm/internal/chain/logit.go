@@ -9,11 +9,14 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+	"gonum.org/v1/gonum/floats"
 )
 
-// A Logit is the law of transitions that depend on inputs: P(i → j) ∝ A(i, j) exp(Σₖ Coef(i, j, k) xₖ).
+// A Logit is the law of transitions that depend on inputs: P(i → j) ∝ A(i, j) exp(Σₖ Coef(i, j, k) xₖ),
+// where x is measured from its center.
 type Logit struct {
 	On         []int
+	Center     []float64 // of each of those
 	Transition [][]float64
 	Coef       [][][]float64
 }
@@ -70,7 +73,7 @@ func (l *logitTables) fill(m *work.Meter, matrix, drivers []float64) {
 		for j := range logits {
 			logits[j] = l.intercepts[i*l.n+j]
 			for k, c := range coefs[j] {
-				logits[j] += min(max(c*drivers[k], -mostTerm), mostTerm)
+				logits[j] += min(max(c*(drivers[k]-l.Center[k]), -mostTerm), mostTerm)
 			}
 		}
 		top, total := vec.Argmax(logits), 1.0
@@ -97,8 +100,8 @@ func (l *logitTables) mixes(m *work.Meter, drivers [][]float64) bool {
 		return true
 	}
 	lows, highs := l.point[:0], make([]float64, 0, 8)
-	for _, values := range drivers {
-		lows, highs = append(lows, slices.Min(values[1:])), append(highs, slices.Max(values[1:]))
+	for k, values := range drivers {
+		lows, highs = append(lows, slices.Min(values[1:])-l.Center[k]), append(highs, slices.Max(values[1:])-l.Center[k])
 		m.AddNumbers(len(values))
 	}
 	for i, coefs := range l.Coef {
@@ -128,7 +131,7 @@ func (l *logitTables) count(m *work.Meter, weights, drivers []float64) {
 		l.counted, l.squares = make([]float64, l.n*l.n), stats.NewMoments(m, l.n*l.n, len(l.point), true)
 	}
 	l.fill(m, l.matrix, drivers)
-	copy(l.point, drivers)
+	floats.SubTo(l.point[:len(drivers)], drivers, l.Center)
 	for i := range l.n {
 		at, gamma, baseline := i*l.n, 0.0, Baseline(l.Transition, i)
 		for j, p := range l.matrix[at:][:l.n] {

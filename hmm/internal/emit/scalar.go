@@ -23,13 +23,12 @@ type Scalars struct {
 	Columns [][]float64 // [parameter][state]
 	Zero    []float64   // each state's extra mass at 0, or nil
 
-	On     []int // the inputs of a regression, out of the model's AllInputs
+	On     []int // the inputs of a regression
 	Lags   int
 	Slopes [][]float64 // for each state: those of the inputs, and then of the lags
 
-	AllInputs int
-	Stepped   bool // whether the last input counts the steps since the previous row
-	fresh     bool // whether they are defaults, which say nothing of the data
+	inputs Inputs // all of the model's
+	fresh  bool   // whether they are defaults, which say nothing of the data
 }
 
 func (p Scalars) covariates() int { return len(p.On) + p.Lags }
@@ -97,7 +96,7 @@ func (p Scalars) Compile(_ *work.Meter, k kernel.Set) (Emitter, error) {
 			return nil, fault.WrongLength(parameter.Name, -1, len(p.Columns[j]), k.States)
 		}
 		if e.LogLink && p.covariates() > 0 && parameter.Role != OtherRole {
-			parameter.Least, parameter.Most = 1e-300, 1e300 // they are those at inputs of 0, which may be far from the data
+			parameter.Least, parameter.Most = 1e-300, 1e300 // they are those at the center, which may be far from the data
 		}
 		for i, x := range p.Columns[j] {
 			if !(x >= parameter.Least && x <= parameter.Most) {
@@ -255,9 +254,13 @@ func (e *scalar) FreeParameters(_ *work.Meter, o *Options) (count int) {
 	return count
 }
 
-// Mean is the one that an autoregression tends to, if it does, at inputs of 0.
+// Mean is the one that an autoregression tends to, if it does, at the center of the inputs.
 func (e *scalar) Mean(state int) float64 {
-	mean := (1 - vec.AtOr(e.Zero, state, 0)) * e.means[state]
+	return e.settled(state, (1-vec.AtOr(e.Zero, state, 0))*e.means[state])
+}
+
+// settled returns where the lags take a mean in the long run, or the mean itself if they take it nowhere.
+func (e *scalar) settled(state int, mean float64) float64 {
 	if e.Lags > 0 {
 		if left := 1 - vec.Sum(e.Slopes[state][len(e.On):]); left > 0 {
 			return mean / left
@@ -327,8 +330,12 @@ func (e *scalar) Sampler(_ *work.Meter, rng *stats.Random) func(state int, chann
 		own, x := &channels[0], 0.0
 		if e.Zero == nil || rng.Open() >= e.Zero[state] {
 			// The first steps of an autoregression follow on from the state's own mean.
+			t, standIn := len(own.Values), 0.0
+			if e.Lags > 0 {
+				standIn = e.settled(state, e.withoutLags(state, channels, t))
+			}
 			x = math.NaN()
-			if params := e.paramsAt(moved, state, channels, len(own.Values), e.Mean(state)); params != nil {
+			if params := e.paramsAt(moved, state, channels, t, standIn); params != nil {
 				x = e.Family.Sample(params, rng)
 			}
 		}

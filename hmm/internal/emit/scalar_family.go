@@ -47,6 +47,14 @@ type Regressible interface {
 	EstimateSpread(params []float64, r Residuals, c Constraints)
 }
 
+// A Proportional family's deviation follows its mean along a regression. So under a frozen deviation at the
+// center, a change of the intercept is also one of the shape.
+type Proportional interface {
+	// ShapeScore returns the gradient and the curvature in the intercept that the shape adds to each step's
+	// log density, given the mean of the statistic.
+	ShapeScore(params []float64, statistic float64) (gradient, curvature float64)
+}
+
 // Residuals are what a state's least squares leave.
 type Residuals struct {
 	Variance float64 // the weighted squares, for each step

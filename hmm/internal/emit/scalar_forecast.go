@@ -51,7 +51,7 @@ type switchingForecast struct {
 }
 
 func (f *switchingForecast) next(o *Outlook) []Prediction {
-	means, variances := f.withoutLags()
+	means, variances := f.atInputs()
 	defer func() { f.step++ }()
 	if f.Lags == 0 {
 		return []Prediction{f.mix(o.States, means, variances)}
@@ -72,24 +72,20 @@ func (f *switchingForecast) next(o *Outlook) []Prediction {
 	return []Prediction{f.mix(o.Cells, cellMeans, cellVariances)}
 }
 
-// withoutLags returns each state's mean and variance at the step's inputs.
-func (f *switchingForecast) withoutLags() (means, variances []float64) {
+// atInputs returns each state's mean and variance at the step's inputs, without the lags.
+func (f *switchingForecast) atInputs() (means, variances []float64) {
 	means, variances = make([]float64, len(f.states)), make([]float64, len(f.states))
 	moved := make([]float64, len(f.Parameters))
 	for j, params := range f.states {
-		eta := f.intercept(params)
-		for a := range f.On {
-			eta += f.Slopes[j][a] * f.covariate(f.channels, f.step, a)
-		}
 		copy(moved, params)
-		f.regressible.Move(moved, f.bounded(eta))
+		f.regressible.Move(moved, f.bounded(f.withoutLags(j, f.channels, f.step)))
 		means[j], variances[j] = f.meanVariance(j, moved)
 	}
 	return means, variances
 }
 
 func (f *switchingForecast) mixInto(mixed *stats.Moments, o *Outlook, cell int) {
-	if f.step == 0 || f.Stepped && f.channels[len(f.channels)-1].Values[f.step] != 1 {
+	if f.step == 0 || f.inputs.Stepped && f.channels[len(f.channels)-1].Values[f.step] != 1 {
 		for lag := range mixed.Mean {
 			mixed.Mean[lag] = f.lagged(f.channels, f.step, lag+1)
 		}

@@ -25,7 +25,7 @@ func (e *scalar) checkRegression() error {
 		return fault.BadParam(LagName, -1, "does not apply to this family; give its earlier values as inputs")
 	case e.Lags > MaxLags:
 		return fault.BadParam(LagName, -1, "has %d lags; the limit is %d", e.Lags, MaxLags)
-	case slices.ContainsFunc(e.On, func(input int) bool { return input < 0 || input >= e.AllInputs }):
+	case slices.ContainsFunc(e.On, func(input int) bool { return input < 0 || input >= e.inputs.Count }):
 		return fault.BadParam(CoefName, -1, "is for an input that the model does not have")
 	case len(e.Slopes) != e.k.States:
 		return fault.BadParam(CoefName, -1, "or ar has %d rows for %d states", len(e.Slopes), e.k.States)
@@ -39,17 +39,17 @@ func (e *scalar) checkRegression() error {
 	return nil
 }
 
-// covariate returns input or lag number j at a step. The inputs are the last of channels.
+// covariate returns input or lag number j at a step. The inputs are the last of channels, and count from their center.
 func (e *scalar) covariate(channels Sequence, t, j int) float64 {
 	if j < len(e.On) {
-		return channels[len(channels)-e.AllInputs+e.On[j]].Values[t]
+		return channels[len(channels)-e.inputs.Count+e.On[j]].Values[t] - vec.AtOr(e.inputs.Center, e.On[j], 0)
 	}
 	return e.lagged(channels, t, j-len(e.On)+1)
 }
 
 // lagged returns NaN for a lag that reaches across a gap, as it would if the gap held missing steps.
 func (e *scalar) lagged(channels Sequence, t, lag int) float64 {
-	for back := 0; e.Stepped && back < lag; back++ {
+	for back := 0; e.inputs.Stepped && back < lag; back++ {
 		// Before the first step the gaps are unknown, and Earlier already allows for them.
 		if gap := channels[len(channels)-1].lagged(t, back); gap > 1 || gap == 0 {
 			return math.NaN()
@@ -74,12 +74,21 @@ func (e *scalar) intercept(params []float64) float64 {
 	return params[0]
 }
 
+// withoutLags returns a state's η at a step's inputs.
+func (e *scalar) withoutLags(state int, channels Sequence, t int) float64 {
+	eta := e.intercept(e.states[state])
+	for j := range e.On {
+		eta += e.Slopes[state][j] * e.covariate(channels, t, j)
+	}
+	return eta
+}
+
 // predictor returns a state's η at a step, with standIn for a missing lag.
 func (e *scalar) predictor(state int, channels Sequence, t int, standIn float64) float64 {
-	eta := e.intercept(e.states[state])
-	for j := range e.covariates() {
+	eta := e.withoutLags(state, channels, t)
+	for j := len(e.On); j < e.covariates(); j++ {
 		z := e.covariate(channels, t, j)
-		if math.IsNaN(z) && j >= len(e.On) {
+		if math.IsNaN(z) {
 			z = standIn
 		}
 		eta += e.Slopes[state][j] * z

@@ -40,6 +40,13 @@ func (l *line) squares() float64 {
 	return max(0, total) + l.Count[0]*l.miss()*l.miss()
 }
 
+// pull adds a term in the intercept alone, with a gradient and a curvature for each step, as one more point.
+func (l *line) pull(gradient, curvature float64) {
+	own := stats.Moments{Count: slices.Clone(l.Count), Mean: slices.Clone(l.Mean), Scatter: slices.Clone(l.Scatter)}
+	own.AddPoint(l.steps*curvature, append(make([]float64, len(l.slopes)), l.intercept+gradient/curvature))
+	l.Moments = &own
+}
+
 // regress updates the parameters and the slopes of all states.
 func (e *scalar) regress(m *work.Meter, states, slopes [][]float64, counts *Counts, o *Options) error {
 	n := e.k.States
@@ -47,6 +54,9 @@ func (e *scalar) regress(m *work.Meter, states, slopes [][]float64, counts *Coun
 		l := &line{Moments: &counts.Moments[i], intercept: e.intercept(states[i]), steps: counts.Moments[n+i].Count[0]}
 		if slopes != nil {
 			l.slopes = slopes[i]
+		}
+		if family, ok := e.Family.(Proportional); ok && e.frozen(o, i, 1) && l.steps >= stats.LeastCount {
+			l.pull(family.ShapeScore(states[i], counts.Moments[n+i].Mean[0]))
 		}
 		return l
 	})
@@ -63,9 +73,9 @@ func (e *scalar) regress(m *work.Meter, states, slopes [][]float64, counts *Coun
 		squares += l.squares()
 	}
 	for i, l := range lines {
-		if e.LogLink && math.Abs(l.intercept) > 650 {
-			return fault.BadParam(e.Parameters[0].Name, -1,
-				"at inputs of 0 is too large or small for a number; subtract a typical value from each input")
+		if e.LogLink && math.Abs(l.intercept) > mostLogIntercept {
+			return fault.BadParam(e.Parameters[0].Name, -1, "at the center of the inputs is too large or small for a "+
+				"number; where a frozen parameter holds at that center, give the starting model one near the data")
 		}
 		if !(squares/max(steps, 1) < mostLocation*mostLocation) {
 			return fault.BadParam(e.Parameters[0].Name, -1,

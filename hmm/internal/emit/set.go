@@ -41,22 +41,28 @@ func (p Placed) Of(seq Sequence) Sequence {
 	return seq[p.First:p.End]
 }
 
-// Compile validates emissions. If stepped, the last input is the number of steps since the previous row.
-// The set scores nothing until it is [Set.Planned].
-func Compile(m *work.Meter, k kernel.Set, emissions []Params, inputs int, stepped bool) (*Set, error) {
+// Inputs describes the channels that follow the modelled ones.
+type Inputs struct {
+	Count   int
+	Center  []float64 // nil for zeros
+	Stepped bool      // whether the last counts the steps since the previous row
+}
+
+// Compile validates emissions. The set scores nothing until it is [Set.Planned].
+func Compile(m *work.Meter, k kernel.Set, emissions []Params, inputs Inputs) (*Set, error) {
 	if len(emissions) == 0 || slices.Contains(emissions, nil) {
 		return nil, fault.BadParam("emission", -1, "is missing")
 	}
-	s := &Set{Kernels: k, Inputs: inputs}
+	s := &Set{Kernels: k, Inputs: inputs.Count}
 	for _, params := range emissions {
 		if own, ok := params.(Scalars); ok && own.covariates() > 0 {
-			own.AllInputs, own.Stepped = inputs, stepped
+			own.inputs = inputs
 			params = own
 		}
 		shape := params.Shape()
 		end := s.Channels + shape.Channels
 		s.Lags = max(s.Lags, shape.Lags)
-		if end+inputs > MaxChannels || inputs < 0 {
+		if end+inputs.Count > MaxChannels || inputs.Count < 0 {
 			return nil, fault.BadParam("emission", -1, "has more than %d channels and inputs", MaxChannels)
 		}
 		e, err := params.Compile(m, k)

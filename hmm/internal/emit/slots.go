@@ -1,6 +1,9 @@
 package emit
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // A Key names one number of a model, as package hmm's Parameter does.
 type Key struct {
@@ -33,6 +36,24 @@ const (
 	Unit    // from 0 to 1
 	Share   // likewise, and it sums to 1 with the other slots of its Group
 )
+
+// Unbounded returns a value on a scale that has no ends: as it is, or its log, or its logit.
+func (r Range) Unbounded(x float64) float64 {
+	switch r {
+	case Real:
+		return x
+	case Positive:
+		return math.Log(x)
+	case FromOne:
+		return math.Log(x - 1)
+	}
+	return math.Log(x / (1 - x))
+}
+
+// Slope returns how fast a value changes with its [Range.Unbounded] form.
+func (r Range) Slope(x float64) float64 {
+	return [...]float64{Real: 1, Positive: x, FromOne: x - 1, Unit: x * (1 - x), Share: x * (1 - x)}[r]
+}
 
 // A Slot is the place of one number. Writing to it changes the parameters that it came from.
 type Slot struct {

@@ -162,13 +162,14 @@ func (m *Model) addDynamics(demands chain.Emissions) {
 	case p.Rates != nil:
 		m.SetLaw(&chain.Clock{Gap: [1]int{p.Inputs}, Transition: rows, Rate: ClockRate(p.Rates)}, demands)
 	case p.TransitionCoef != nil:
-		m.SetLaw(&chain.Logit{On: p.TransitionOn, Transition: rows, Coef: p.TransitionCoef}, demands)
+		center := vec.Map(p.TransitionOn, p.CenterOf)
+		m.SetLaw(&chain.Logit{On: p.TransitionOn, Center: center, Transition: rows, Coef: p.TransitionCoef}, demands)
 	case p.Durations != nil:
 		m.SetStays(p.Durations, rows, demands)
 	}
 }
 
-// MeanStay returns how long a state lasts: in steps, for inputs of 0, or in continuous time in its units.
+// MeanStay returns how long a state lasts: in steps, at the center of the inputs, or in continuous time in its units.
 func (m *Model) MeanStay(state int) float64 {
 	switch p := &m.Given; {
 	case p.Rates != nil:

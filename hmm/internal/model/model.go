@@ -2,6 +2,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
@@ -24,6 +25,7 @@ type Params struct {
 	Stop       []float64 // may be nil
 	Emissions  []emit.Params
 	Inputs     int
+	Center     []float64 // of each input; nil for zeros
 	Dynamics
 }
 
@@ -35,6 +37,7 @@ func (p Params) Reordered(m *work.Meter, order []int) Params {
 		Transition: m.MapRows(vec.Pick(p.Transition, order), pick),
 		Stop:       pick(p.Stop),
 		Inputs:     p.Inputs,
+		Center:     slices.Clone(p.Center),
 		Dynamics:   p.reordered(m, order),
 		Emissions:  vec.Map(p.Emissions, func(e emit.Params) emit.Params { return e.Reordered(m, order) }),
 	}
@@ -65,7 +68,7 @@ func CompileFor(meter *work.Meter, p Params, level kernel.Level) (*Model, error)
 		}
 	}
 	m, transition := &Model{Given: p}, p.Transition
-	err := p.checkDynamics()
+	err := cmp.Or(p.checkDynamics(), p.checkCenter())
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +82,8 @@ func CompileFor(meter *work.Meter, p Params, level kernel.Level) (*Model, error)
 	if m.Rescaled.Transition, m.Rescaled.Stop, err = rows.RescaleRows(meter, n, transition, p.Stop); err != nil {
 		return nil, err
 	}
-	if m.Emissions, err = emit.Compile(meter, kernel.For(level, n), p.Emissions, p.AllInputs(), p.Stepped); err != nil {
+	inputs := emit.Inputs{Count: p.AllInputs(), Center: p.Center, Stepped: p.Stepped}
+	if m.Emissions, err = emit.Compile(meter, kernel.For(level, n), p.Emissions, inputs); err != nil {
 		return nil, err
 	}
 	m.buildChain(meter)

@@ -13,6 +13,7 @@ const (
 	StartName      = "start"
 	TransitionName = "transition"
 	StopName       = "stop"
+	CenterName     = "center"
 
 	RatesName          = "rates"
 	TransitionCoefName = "transition_coef"
@@ -21,8 +22,8 @@ const (
 	DurationSizeName   = "duration_size"
 )
 
-// Slots lists where all the model's numbers are: the start, the transitions with the stops, any dynamics, and the
-// emissions.
+// Slots lists where all the model's numbers are: the start, the transitions with the stops, any dynamics, the
+// emissions, and any center.
 func (p Params) Slots() []emit.Slot {
 	slots := emit.ShareSlots(nil, p.Start, emit.Key{Name: StartName},
 		func(i int) emit.Key { return emit.Key{Name: StartName, State: i} })
@@ -47,6 +48,9 @@ func (p Params) Slots() []emit.Slot {
 			slots = append(slots, slot)
 		}
 		first += e.Shape().Channels
+	}
+	for input := range p.Center {
+		slots = append(slots, emit.Slot{Key: emit.Key{Name: CenterName, State: -1, Other: input}, Value: &p.Center[input]})
 	}
 	return slots
 }

@@ -48,19 +48,30 @@ func newChart(p model.Params, o *UpdateOptions) *chart {
 
 func (o *UpdateOptions) isFree(p *model.Params, slot emit.Slot) bool {
 	switch {
-	case slot.Range != emit.Real && *slot.Value == 0, slot.Name == emit.UnknownName, o.Held[slot.Key]:
+	case slot.Range != emit.Real && *slot.Value == 0, slot.Name == emit.UnknownName, slot.Name == model.CenterName,
+		slot.Name == model.StartName && o.Stationary:
 		return false
-	case slot.Name == model.StartName:
-		return !o.FreezeStart && !o.Stationary
-	case slot.Group.Name == model.TransitionName:
-		return !o.FreezeTransition && (p.TransitionCoef == nil || !o.holdsRow(slot.State, len(p.Start)))
-	case slot.Name == model.TransitionCoefName:
-		return !o.FreezeTransition && p.Transition[slot.State][slot.Other] > 0 &&
-			slot.Other != chain.Baseline(p.Transition, slot.State)
-	case slot.Name == model.RatesName, slot.Name == model.DurationMeanName, slot.Name == model.DurationSizeName:
-		return !o.FreezeTransition
+	case slot.Name == model.TransitionCoefName &&
+		(p.Transition[slot.State][slot.Other] == 0 || slot.Other == chain.Baseline(p.Transition, slot.State)):
+		return false
 	}
-	return !o.Frozen(slot.Key, slot.Role)
+	return !o.isFrozen(p, slot)
+}
+
+func (o *UpdateOptions) isFrozen(p *model.Params, slot emit.Slot) bool {
+	switch {
+	case o.Held[slot.Key]:
+		return true
+	case slot.Name == model.StartName:
+		return o.FreezeStart
+	case slot.Group.Name == model.TransitionName:
+		return o.FreezeTransition || p.TransitionCoef != nil && o.holdsRow(slot.State, len(p.Start))
+	case slot.Name == model.TransitionCoefName, slot.Name == model.RatesName:
+		return o.FreezeTransition
+	case slot.Name == model.DurationMeanName, slot.Name == model.DurationSizeName:
+		return o.FreezeDuration
+	}
+	return o.Frozen(slot.Key, slot.Role)
 }
 
 // tiedKey is the same for slots that have one value between them.
@@ -79,30 +90,25 @@ func (o *UpdateOptions) tiedKey(slot emit.Slot, mixtures bool) emit.Key {
 	return key
 }
 
-// A shift moves one coordinate.
-type shift struct {
-	coordinate int
-	by         float64
-}
-
-// at returns a copy of the parameters after some shifts.
-func (c *chart) at(meter *work.Meter, shifts ...shift) model.Params {
+// at returns a copy of the parameters after a step in the coordinates.
+func (c *chart) at(meter *work.Meter, step []float64) model.Params {
 	p := c.base.Reordered(meter, vec.Identity(len(c.base.Start)))
 	slots := p.Slots()
 	meter.AddNumbers(20 * len(slots))
-	for _, s := range shifts {
-		for _, i := range c.coordinates[s.coordinate] {
-			switch slot, x := &slots[i], *slots[i].Value; slot.Range {
-			case emit.Real:
-				slot.Set(x + s.by)
-			case emit.Positive:
-				slot.Set(x * math.Exp(s.by))
-			case emit.FromOne:
-				slot.Set(1 + (x-1)*math.Exp(s.by))
-			case emit.Unit:
-				slot.Set(x * math.Exp(s.by) / (1 + x*math.Expm1(s.by)))
-			case emit.Share:
-				c.shiftShare(slots, slot, s.by)
+	for coordinate, by := range step {
+		for _, i := range c.coordinates[coordinate] {
+			switch slot, x := &slots[i], *slots[i].Value; {
+			case by == 0:
+			case slot.Range == emit.Real:
+				slot.Set(x + by)
+			case slot.Range == emit.Positive:
+				slot.Set(x * math.Exp(by))
+			case slot.Range == emit.FromOne:
+				slot.Set(1 + (x-1)*math.Exp(by))
+			case slot.Range == emit.Unit:
+				slot.Set(x * math.Exp(by) / (1 + x*math.Expm1(by)))
+			default:
+				c.shiftShare(slots, slot, by)
 			}
 		}
 	}

@@ -18,7 +18,8 @@ type dataset struct {
 	data         []sample
 	emissions    *emit.Set // of the kinds to be fitted
 	steps        int
-	gap          float64 // the typical one in real time, and otherwise 0
+	gap          float64   // the typical one in real time, and otherwise 0
+	center       []float64 // of the inputs
 	observations int64
 	floors       [][]stats.Floor // for each emission
 	cuttings     *[uncut + 1]work.Lazy[*cutting]
@@ -26,7 +27,7 @@ type dataset struct {
 
 // withData returns a dataset of other sequences, with the same floors.
 func (d *dataset) withData(meter *work.Meter, data []sample) *dataset {
-	other := &dataset{data: data, emissions: d.emissions, floors: d.floors, gap: d.gap,
+	other := &dataset{data: data, emissions: d.emissions, floors: d.floors, gap: d.gap, center: d.center,
 		cuttings: new([uncut + 1]work.Lazy[*cutting])}
 	for level := range other.cuttings {
 		other.cuttings[level].Build = func(meter *work.Meter) *cutting { return other.cut(meter, level) }

@@ -23,10 +23,11 @@ type emRun struct {
 	logLikelihood float64
 	objective     float64   // see [LogPrior]
 	visits        []float64 // expected steps in each state
-	converged     bool
-	cutLevel      int     // of cuts, the first that has not failed
-	longestStep   float64 // of extrapolation
-	floorFailed   bool    // whether the transition floor has once changed the counts
+	converged     bool      // whether the latest update gained too little to go on
+	stalled       bool      // whether that is for want of a step, and not for being at a maximum
+	cutLevel      int       // of cuts, the first that has not failed
+	longestStep   float64   // of extrapolation
+	floorFailed   bool      // whether the transition floor has once changed the counts
 
 	// The parts of the objective that mean nothing.
 	collapseGain, gridGain float64
@@ -85,29 +86,44 @@ func (f *fitter) iterate(schedule scheduler, meter *work.Meter, r *emRun, m *mod
 }
 
 // cautions are the shares of a Newton step that are given up in turn, while it lowers the objective.
-var cautions = []float64{0, 0.7, 0.9, 0.99, 1}
+var cautions = []float64{0, 0.7, 0.9, 0.99, 0.9999, 1}
+
+const (
+	// roundingFall is the share of the objective that an update may lose to rounding.
+	roundingFall = 1e-12
+	// A run has stalled if even its shortest step falls, at a slope that would lose so much over the whole step.
+	stallingSlope = 0.01
+)
 
 // update returns the next model, its counts and its objective, which is -Inf after an error.
 func (f *fitter) update(
 	schedule scheduler, meter *work.Meter, r *emRun, m *model.Model, from *Counts, leap bool,
-) (next *model.Model, counts *Counts, objective float64, err error) {
-	o := f.UpdateOptions
+) (best *model.Model, bestCounts *Counts, bestObjective float64, err error) {
+	o, longer := f.UpdateOptions, 0.0
 	mayFall := !leap && f.unlabeledWeight == 1 && (m.Given.TransitionCoef != nil ||
 		slices.ContainsFunc(f.Like, func(e emit.Params) bool { return e.Shape().Stepwise }))
-	for _, o.Caution = range cautions {
-		if next, err = Update(meter, m, from, &o); err == nil {
+	for i, caution := range cautions {
+		o.Caution = caution
+		next, err := Update(meter, m, from, &o)
+		var counts *Counts
+		if err == nil {
 			counts, err = f.quickEStep(schedule, meter, r, next)
 		}
 		if err != nil {
 			return nil, nil, vec.NegInf, err
 		}
-		objective = counts.LogLikelihood + LogPrior(meter, next, f.Smoothing)
-		// A starting model may break a constraint, and then no caution helps.
-		if !mayFall || objective >= r.objective-1e-12*math.Abs(r.objective) {
+		// A starting model may break a constraint. Every step then falls, and the best of them is taken.
+		objective := counts.LogLikelihood + LogPrior(meter, next, f.Smoothing)
+		if best == nil || objective > bestObjective {
+			best, bestCounts, bestObjective = next, counts, objective
+		}
+		r.stalled = caution == 1 && objective-longer > stallingSlope*(1-cautions[i-1])
+		if !mayFall || objective >= r.objective-roundingFall*math.Abs(r.objective) {
 			break
 		}
+		longer = objective
 	}
-	return next, counts, objective, nil
+	return best, bestCounts, bestObjective, nil
 }
 
 // quickEStep tries the transition floor, until that has once failed in this run.

@@ -2,6 +2,7 @@ package train
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -17,35 +18,53 @@ import (
 
 // Standard errors come from the observed information, which is the curvature of the log-likelihood in
 // the coordinates of a chart, by central differences. The delta method takes them back to the parameters.
+//
+// Differences keep about five digits, so they cannot see the curvature along a narrow ridge, such as that of a lag's
+// slope and the intercept in data far from 0. Where there is one, the information is measured again along its own
+// eigenvectors, each with a step of the length that suits it.
 const (
 	// mostErrors bounds the parameters, since the work grows with their square.
 	mostErrors = 300
-	// Each coordinate's step lowers the log-likelihood by about so much: far above its rounding, and where it is
-	// still quadratic.
+	// Each step lowers the log-likelihood by about so much: far above its rounding, and where it is still quadratic.
 	stepDrop = 1e-3
+	// A drop below this is too near to the rounding to be scaled up.
+	leastDrop = 1e-7
 	// A logarithm with less information than this is at an end of its range, as a share that no step has used is.
 	leastInformation = 0.05
 	// A parameter that would move by so many errors if it could is against a bound.
 	mostPull = 0.5
-	// A direction whose information is below this share of a single coordinate's is not determined.
-	leastEigenvalue = 1e-7
+	// An eigenvalue below this, beside a diagonal of 1, has fewer than three good digits.
+	leastEigenvalue = 1e-2
+	// Each round may lengthen a step by mostGrowth. A ridge that is still there after the last is flat.
+	mostRounds, mostGrowth = 3, 1e6
+	// A parameter is undetermined if more than this share of its gradient lies along flat ridges.
+	mostFlatShare = 1e-4
+	// A curvature that changes by more than this share when its step is halved belongs to a bend, not to a parabola.
+	mostBend = 0.02
 )
 
 type curvature struct {
 	*fitter
 	*chart
-	center float64
+	peak float64
 }
 
-// A probe is the step of a coordinate that is not on a boundary, with the drops on its two sides added.
+// A probe is a step in the coordinates, with the drops on its two sides added.
 type probe struct {
-	shift
+	step []float64
 	drop float64
 }
 
+// length returns how many standard errors the step would be long, if all other directions were frozen.
+func (p probe) length() float64 { return math.Sqrt(max(math.Abs(p.drop), leastDrop)) }
+
+func scaled(step []float64, by float64) []float64 {
+	return floats.ScaleTo(make([]float64, len(step)), by, step)
+}
+
 // logLikelihood returns NaN for an invalid model.
-func (c *curvature) logLikelihood(w *infer.Workspace, shifts ...shift) (total float64, err error) {
-	m, err := model.Compile(&w.Meter, c.at(&w.Meter, shifts...))
+func (c *curvature) logLikelihood(w *infer.Workspace, step []float64) (total float64, err error) {
+	m, err := model.Compile(&w.Meter, c.at(&w.Meter, step))
 	if fault.IsParam(err) {
 		return math.NaN(), nil
 	}
@@ -59,124 +78,176 @@ func (c *curvature) logLikelihood(w *infer.Workspace, shifts ...shift) (total fl
 }
 
 // around returns how far the log-likelihood falls on both sides together, and how much higher it is on the first.
-func (c *curvature) around(w *infer.Workspace, shifts ...shift) (drop, rise float64, err error) {
-	ahead, err := c.logLikelihood(w, shifts...)
+func (c *curvature) around(w *infer.Workspace, step []float64) (drop, rise float64, err error) {
+	ahead, err := c.logLikelihood(w, step)
 	if err != nil {
 		return 0, 0, err
 	}
-	behind, err := c.logLikelihood(w, vec.Map(shifts, func(s shift) shift { return shift{s.coordinate, -s.by} })...)
-	return 2*c.center - ahead - behind, ahead - behind, err
+	behind, err := c.logLikelihood(w, scaled(step, -1))
+	return 2*c.peak - ahead - behind, ahead - behind, err
 }
 
-// probe returns a step of 0 for a coordinate that is on a boundary.
-func (c *curvature) probe(w *infer.Workspace, coordinate int) (probe, error) {
-	slot := c.slots[c.coordinates[coordinate][0]]
-	step, longest := 0.01, math.Sqrt(2*stepDrop/leastInformation)
-	if slot.Range == emit.Real {
-		step, longest = cmp.Or(1e-4*math.Abs(*slot.Value), 1e-4), math.Inf(1)
-	}
-	for range 20 {
-		drop, rise, err := c.around(w, shift{coordinate, step})
-		switch {
-		case err != nil:
-			return probe{}, err
-		case drop > stepDrop && drop < 4*stepDrop:
-			if math.Abs(rise)/2 > mostPull*math.Sqrt(drop) {
-				return probe{}, nil
-			}
-			return probe{shift{coordinate, step}, drop}, nil
+// probe looks for the multiple of a direction, from first up to longest, that has the right drop.
+func (c *curvature) probe(
+	w *infer.Workspace, direction []float64, first, longest float64,
+) (p probe, rise float64, err error) {
+	const attempts = 30
+	for attempt, size := 0, first; attempt < attempts; attempt++ {
+		p.step = scaled(direction, size)
+		p.drop, rise, err = c.around(w, p.step)
+		switch drop := math.Abs(p.drop); {
+		case err != nil, drop > stepDrop && drop < 4*stepDrop, drop <= stepDrop && size >= longest:
+			return p, rise, err
 		case math.IsNaN(drop) || math.IsInf(drop, 0):
-			step /= 10
-		case drop <= stepDrop && step >= longest:
-			return probe{}, nil
+			size /= 10
 		default:
-			step = min(longest, step*math.Sqrt(2*stepDrop/max(drop, 1e-6*stepDrop)))
+			size = min(longest, size*math.Sqrt(2*stepDrop/max(drop, 1e-6*stepDrop)))
 		}
 	}
-	return probe{}, nil
+	return probe{step: scaled(direction, first)}, 0, nil
 }
 
-// standardErrors leaves out the parameters that are frozen, on a boundary, or not determined by the data.
-func (f *fitter) standardErrors(m *model.Model) (_ map[emit.Key]float64, err error) {
+// probeCoordinate returns no step for a coordinate that is on a boundary.
+func (c *curvature) probeCoordinate(w *infer.Workspace, coordinate int) (probe, error) {
+	slot, direction := c.slots[c.coordinates[coordinate][0]], make([]float64, len(c.coordinates))
+	direction[coordinate] = 1
+	first, longest := 0.01, math.Sqrt(2*stepDrop/leastInformation)
+	if slot.Range == emit.Real {
+		first, longest = cmp.Or(1e-4*math.Abs(*slot.Value), 1e-4), math.Inf(1)
+	}
+	p, rise, err := c.probe(w, direction, first, longest)
+	if !(p.drop > stepDrop) || math.Abs(rise)/2 > mostPull*p.length() {
+		return probe{}, err
+	}
+	return p, err
+}
+
+// probeRidge takes a direction that has the length of one step in each of the latest probes.
+func (c *curvature) probeRidge(w *infer.Workspace, direction []float64) (probe, error) {
+	p, _, err := c.probe(w, direction, 1, mostGrowth)
+	for err == nil && math.Abs(p.drop) > leastDrop {
+		half := probe{step: scaled(p.step, 0.5)}
+		if half.drop, _, err = c.around(w, half.step); math.Abs(4*half.drop-p.drop) <= mostBend*math.Abs(p.drop) {
+			break
+		}
+		p = half
+	}
+	return p, err
+}
+
+// information returns the eigenvalues and vectors of the curvature, in units of each probe's own error.
+func (c *curvature) information(probes []probe) (values []float64, vectors *mat.Dense, err error) {
+	information := mat.NewSymDense(len(probes), nil)
+	err = c.pool.Each(len(probes), func(w *infer.Workspace, a int) error {
+		p := probes[a]
+		information.SetSym(a, a, p.drop/p.length()/p.length())
+		for b, q := range probes[:a] {
+			both, _, err := c.around(w, floats.AddTo(make([]float64, len(p.step)), p.step, q.step))
+			if err != nil {
+				return err
+			}
+			information.SetSym(a, b, (both-p.drop-q.drop)/2/p.length()/q.length())
+		}
+		return nil
+	})
+	var eigen mat.EigenSym
+	if err != nil || math.IsNaN(mat.Sum(information)) || !eigen.Factorize(information, true) {
+		return nil, nil, err
+	}
+	vectors = new(mat.Dense)
+	eigen.VectorsTo(vectors)
+	return eigen.Values(nil), vectors, nil
+}
+
+// alongVectors returns a probe for each eigenvector.
+func (c *curvature) alongVectors(probes []probe, vectors *mat.Dense) ([]probe, error) {
+	next := make([]probe, len(probes))
+	return next, c.pool.Each(len(next), func(w *infer.Workspace, b int) (err error) {
+		direction := make([]float64, len(c.coordinates))
+		for a, p := range probes {
+			floats.AddScaled(direction, vectors.At(a, b)*math.Sqrt(2*stepDrop)/p.length(), p.step)
+		}
+		next[b], err = c.probeRidge(w, direction)
+		return err
+	})
+}
+
+// standardErrors takes a model at the center of its fit, and returns the errors of its parameters as they are written.
+// It leaves out those that are frozen, on a boundary, or not determined by the data.
+func (f *fitter) standardErrors(m, written *model.Model) (_ map[emit.Key]float64, err error) {
 	if err := work.CheckMemory(float64(f.Threads+1)*m.SlotBytes(), f.MemoryLimit); err != nil {
 		return nil, err
 	}
 	c := &curvature{fitter: f, chart: newChart(m.Given, &f.UpdateOptions)}
-	if c.center, err = c.logLikelihood(f.pool.Caller()); err != nil {
+	if c.peak, err = c.logLikelihood(f.pool.Caller(), nil); err != nil {
 		return nil, err
 	}
 	probes := make([]probe, len(c.coordinates))
 	err = f.pool.Each(len(probes), func(w *infer.Workspace, i int) (err error) {
-		probes[i], err = c.probe(w, i)
+		probes[i], err = c.probeCoordinate(w, i)
 		return err
 	})
-	probes = slices.DeleteFunc(probes, func(p probe) bool { return p.by == 0 })
-	if err != nil || len(probes) == 0 {
-		return map[emit.Key]float64{}, err
-	}
-	// In units of each coordinate's own error, the information has 1 on its diagonal.
-	k := len(probes)
-	information := mat.NewSymDense(k, nil)
-	err = f.pool.Each(k, func(w *infer.Workspace, a int) error {
-		information.SetSym(a, a, 1)
-		for b := range a {
-			both, _, err := c.around(w, probes[a].shift, probes[b].shift)
-			if err != nil {
-				return err
-			}
-			information.SetSym(a, b, (both-probes[a].drop-probes[b].drop)/2/math.Sqrt(probes[a].drop*probes[b].drop))
+	// The slots of a coordinate on a boundary change only as their neighbours push them.
+	without := map[emit.Key]bool{}
+	for coordinate, slots := range c.coordinates {
+		for _, i := range slots {
+			without[c.slots[i].Key] = probes[coordinate].step == nil
 		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
 	}
-	return c.propagate(probes, information), nil
+	probes = slices.DeleteFunc(probes, func(p probe) bool { return p.step == nil })
+	for round := 1; err == nil && len(probes) > 0; round++ {
+		values, vectors, err := c.information(probes)
+		if values == nil {
+			return nil, err
+		}
+		if values[0] >= leastEigenvalue || round == mostRounds {
+			found := c.propagate(probes, values, vectors, &written.Given)
+			maps.DeleteFunc(found, func(key emit.Key, _ float64) bool { return without[key] })
+			return found, nil
+		}
+		if probes, err = c.alongVectors(probes, vectors); err != nil {
+			return nil, err
+		}
+	}
+	return nil, err
 }
 
-func (c *curvature) propagate(probes []probe, information *mat.SymDense) map[emit.Key]float64 {
-	found := map[emit.Key]float64{}
-	var eigen mat.EigenSym
-	if math.IsNaN(mat.Sum(information)) || !eigen.Factorize(information, true) {
-		return found
+// propagate is the delta method. It works on logs and logits, which a change of center moves in a straight line.
+func (c *curvature) propagate(
+	probes []probe, values []float64, vectors *mat.Dense, written *model.Params,
+) map[emit.Key]float64 {
+	slots, center := written.Slots(), vec.Generate(written.Inputs, written.CenterOf)
+	at := func(step []float64) []float64 {
+		p, _ := c.at(c.meter(), step).Recentered(center)
+		return vec.Map(p.Slots(), func(slot emit.Slot) float64 { return slot.Range.Unbounded(*slot.Value) })
 	}
-	jacobian := mat.NewDense(len(c.slots), len(probes), nil)
+	jacobian := mat.NewDense(len(slots), len(probes), nil)
 	for a, p := range probes {
 		const part = 0.01 // of a step
-		ahead := c.at(c.meter(), shift{p.coordinate, part * p.by}).Slots()
-		for i, behind := range c.at(c.meter(), shift{p.coordinate, -part * p.by}).Slots() {
-			jacobian.Set(i, a, (*ahead[i].Value-*behind.Value)/(2*part*math.Sqrt(p.drop)))
+		ahead, behind := at(scaled(p.step, part)), at(scaled(p.step, -part))
+		for i := range slots {
+			jacobian.Set(i, a, (ahead[i]-behind[i])/(2*part*p.length()))
 		}
 	}
-	var vectors, along mat.Dense
-	eigen.VectorsTo(&vectors)
-	along.Mul(jacobian, &vectors)
-	moved := c.moved(probes)
-	for i, slot := range c.slots {
-		var variance, undetermined float64
-		for direction, value := range eigen.Values(nil) {
-			if x := along.At(i, direction); value > leastEigenvalue {
+	var along mat.Dense
+	along.Mul(jacobian, vectors)
+	found := map[emit.Key]float64{}
+	for i, slot := range slots {
+		var variance, flat float64
+		length := floats.Norm(jacobian.RawRowView(i), 2)
+		for direction, value := range values {
+			if x := along.At(i, direction) / length; value >= leastEigenvalue {
 				variance += x * x / value
 			} else {
-				undetermined += x * x
+				flat += x * x
 			}
 		}
-		length := floats.Norm(jacobian.RawRowView(i), 2)
-		if moved[i] && variance > 1e-18**slot.Value**slot.Value && undetermined < 1e-4*length*length {
-			found[slot.Key] = math.Sqrt(variance)
+		// A frozen share is moved only by the rounding of the others.
+		const leastShareError = 1e-9
+		stdError := length * math.Sqrt(variance)
+		if flat < mostFlatShare && !math.IsInf(stdError, 0) && (slot.Range != emit.Share || stdError > leastShareError) {
+			found[slot.Key] = stdError * slot.Range.Slope(*slot.Value)
 		}
 	}
 	return found
-}
-
-// moved is false for the slots of coordinates on a boundary, which change only as their neighbours push them.
-func (c *curvature) moved(probes []probe) []bool {
-	moved := slices.Repeat([]bool{true}, len(c.slots))
-	for coordinate, slots := range c.coordinates {
-		inside := slices.ContainsFunc(probes, func(p probe) bool { return p.coordinate == coordinate })
-		for _, i := range slots {
-			moved[i] = inside
-		}
-	}
-	return moved
 }

@@ -2,12 +2,13 @@ package train
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // finish turns the winning run into the model that is returned, and puts its visits in that model's order.
@@ -32,7 +33,10 @@ func (f *fitter) finish(winner *emRun) (*model.Model, error) {
 	if f.labeled {
 		return f.withSpelling(m)
 	}
-	order := f.OrderBy.of(meter, m, winner.visits)
+	order, err := f.order(m, winner.visits)
+	if err != nil {
+		return nil, err
+	}
 	winner.visits = vec.Pick(winner.visits, order)
 	return model.Compile(meter, p.Reordered(meter, order))
 }
@@ -47,12 +51,16 @@ const (
 	ByShare
 )
 
-func (o Order) of(meter *work.Meter, m *model.Model, visits []float64) []int {
+func (f *fitter) order(m *model.Model, visits []float64) (_ []int, err error) {
+	o, meter := f.OrderBy, f.meter()
 	ranks := vec.Map(visits, func(steps float64) float64 { return -steps })
 	for i, e := range m.Emissions.Emitters {
 		numeric, ok := e.Emitter.(emit.Numeric)
 		if ok && o == ByMean && i == 0 {
 			ranks = vec.Generate(m.States, numeric.Mean)
+			if shape := m.Given.Emissions[0].Shape(); shape.Inputs+shape.Lags > 0 {
+				err = f.observeMeans(m, ranks)
+			}
 		}
 		if ok && o == ByVariance {
 			ranks = vec.Generate(m.States, func(state int) float64 {
@@ -65,7 +73,30 @@ func (o Order) of(meter *work.Meter, m *model.Model, visits []float64) []int {
 	}
 	order := vec.Identity(m.States)
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(ranks[a], ranks[b]) })
-	return order
+	return order, err
+}
+
+// observeMeans sets the mean of each state that has steps to that of its values in the first channel.
+// An intercept would say where a line ends up, which may be far from any data.
+func (f *fitter) observeMeans(m *model.Model, means []float64) error {
+	moments := stats.NewMoments(f.meter(), 1, m.States, false)[0]
+	for k := range f.data {
+		s := &f.data[k]
+		err := f.pool.Caller().Posterior(&m.Model, &s.Source, func(t int, probs []float64) {
+			for i := 0; i < len(probs) && !math.IsNaN(s.Sequence[0].Values[t]); i++ {
+				moments.AddChannel(i, probs[i], s.Sequence[0].Values[t], 0)
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	for i, count := range moments.Count {
+		if count >= stats.LeastCount {
+			means[i] = moments.Mean[i]
+		}
+	}
+	return nil
 }
 
 // withBackoff keeps every combination of symbols possible, where there are several categorical channels.

@@ -46,6 +46,7 @@ type Result struct {
 	LogLikelihood float64
 	History       []float64
 	Converged     bool
+	stalled       bool
 	Parameters    int
 	Observations  int64
 	Warnings      []Warning
@@ -109,16 +110,29 @@ func Fit(sequences []emit.Sequence, labels [][]int32, o Options) (results []Resu
 		}
 		f.finished.searches++
 	}
-	if f.StdErrors {
-		results[best].StdErrors, err = f.standardErrors(results[best].Model)
+	return results, best, f.complete(&results[best])
+}
+
+// complete gives the best result its own center, and its standard errors.
+func (f *fitter) complete(r *Result) (err error) {
+	centered := r.Model
+	if r.Model, err = f.uncentered(f.meter(), centered, &f.home); err != nil {
+		return err
 	}
-	return results, best, err
+	if r.Model != centered {
+		r.LogLikelihood, err = f.logLikelihood(r.Model)
+	}
+	if f.StdErrors && err == nil {
+		r.StdErrors, err = f.standardErrors(centered, r.Model)
+	}
+	return err
 }
 
 // A fitter holds what the fits for every number of states share.
 type fitter struct {
 	Options
 	*dataset
+	home    model.Params // the starting model at its own center, if there is one and it has inputs
 	labeled bool
 	pool    *work.Pool[infer.Workspace]
 	// unlabeledWeight is what a step without a label weighs in the emissions.
@@ -156,6 +170,9 @@ func newFitter(sequences []emit.Sequence, labels [][]int32, o Options) (*fitter,
 		return nil, err
 	}
 	f.gap = gap
+	if err := f.centerInputs(sequences, checker); err != nil {
+		return nil, err
+	}
 	if f.Tol < 0 {
 		f.Tol = max(1e-6, 1e-9*float64(f.observations))
 	}
@@ -173,6 +190,20 @@ func (f *fitter) prepareStart(gap float64) (_ *model.Model, err error) {
 	}
 	f.States, f.UpToStates, f.Like, f.Inputs = f.Init.States, 0, f.Init.Given.Emissions, f.Init.Given.Inputs
 	return f.Init, nil
+}
+
+// centerInputs chooses the center of the fit, and moves any starting model to it.
+func (f *fitter) centerInputs(sequences []emit.Sequence, like *model.Model) (err error) {
+	if f.Inputs == 0 {
+		return nil
+	}
+	f.center = f.centerFor(&like.Given, typicalInputs(sequences, like))
+	if f.Init != nil {
+		f.home = f.Init.Given
+		p, _ := f.home.Recentered(f.center)
+		f.Init, err = model.Compile(f.meter(), p)
+	}
+	return err
 }
 
 // meter returns the calling goroutine's.
@@ -234,8 +265,8 @@ func (f *fitter) fit(states int) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	r.LogLikelihood, r.History, r.Converged, r.gridGain = winner.logLikelihood, winner.history, winner.converged,
-		winner.gridGain
+	r.LogLikelihood, r.History, r.gridGain = winner.logLikelihood, winner.history, winner.gridGain
+	r.Converged, r.stalled = winner.converged && !winner.stalled, winner.converged && winner.stalled
 	if r.Model, err = f.finish(winner); err != nil {
 		return Result{}, err
 	}

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"math"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
@@ -30,20 +31,12 @@ func (f Form) typicalGap(sequences []emit.Sequence) float64 {
 	if !f.Stepped && !f.Continuous {
 		return 0
 	}
-	const enough = 1000
-	var gaps []float64
-	for _, seq := range sequences {
-		for t := 1; t < seq.Len() && t < len(seq[len(seq)-1].Values); t += 1 + seq.Len()/enough {
-			if gap := seq[len(seq)-1].Values[t]; gap > 0 && gap <= chain.MostGap {
-				gaps = append(gaps, gap)
-			}
-		}
-	}
-	if gaps == nil {
+	last := func(seq emit.Sequence) int { return len(seq) - 1 }
+	gap := typicalValue(sequences, last, func(gap float64) bool { return gap > 0 && gap <= chain.MostGap })
+	if math.IsNaN(gap) {
 		return 1
 	}
-	slices.Sort(gaps)
-	return gaps[len(gaps)/2]
+	return gap
 }
 
 // given returns a model of this form that acts about as p does, whose transitions lead from row to row.
@@ -93,12 +86,16 @@ func (f *fitter) withForm(m *model.Model, gap float64) (*model.Model, error) {
 		gap = 1
 	}
 	p.Inputs = max(p.Inputs, f.Inputs)
+	if p.Center != nil {
+		p.Center = slices.Concat(p.Center, make([]float64, p.Inputs-len(p.Center)))
+	}
 	return model.Compile(f.meter(), f.given(p, m.Rescaled.Transition, gap))
 }
 
 // flat returns a model of the fit's form in which all states are alike.
 func (f *fitter) flat(meter *work.Meter, states int) (*model.Model, error) {
 	p := model.Flat(states, f.Like, f.Inputs)
+	p.Center = f.center
 	// Among the numbers of states that are tried, one state stands for no structure at all.
 	if !f.isPlain() && (states > 1 || !f.Durations || f.UpToStates <= 1) {
 		p = f.given(p, p.Transition, f.gap)
@@ -110,6 +107,8 @@ func (f *fitter) flat(meter *work.Meter, states int) (*model.Model, error) {
 func (f *fitter) updateFromGuess(
 	meter *work.Meter, m *model.Model, counts *Counts, o UpdateOptions,
 ) (*model.Model, error) {
+	frozen := o
+	o.FreezeDuration = true
 	if m.IsPlain() || o.FreezeTransition {
 		return Update(meter, m, counts, &o)
 	}
@@ -127,6 +126,9 @@ func (f *fitter) updateFromGuess(
 	})
 	p := formOf(&m.Given).given(next.Given, rows, f.gap).Reordered(meter, vec.Identity(m.States))
 	restoreHeld(p, m.Given, o.Held)
+	if frozen.FreezeDuration {
+		p.Durations = m.Given.Durations
+	}
 	return model.Compile(meter, p)
 }
 

@@ -16,6 +16,7 @@ import (
 type UpdateOptions struct {
 	emit.Options
 	FreezeStart, FreezeTransition bool
+	FreezeDuration                bool
 	Stationary                    bool // tie the start to the transitions
 	Stop                          bool // learn the probabilities of ending
 }
@@ -37,6 +38,8 @@ func Update(meter *work.Meter, m *model.Model, counts *Counts, o *UpdateOptions)
 		next.Transition, next.TransitionCoef = updateLogits(meter, m, counts, o)
 	default:
 		next.Transition, next.Stop = updateTransitions(meter, &m.Rescaled, counts, o)
+	}
+	if !o.FreezeDuration {
 		next.Durations = updateDurations(meter, next.Durations, counts, o)
 	}
 	options := o.Options
@@ -159,10 +162,13 @@ func FreeParameters(meter *work.Meter, m *model.Model, o *UpdateOptions) (count 
 		count += vec.Nonzeros(m.Rescaled.Start) - 1
 	}
 	if !o.FreezeTransition {
-		count += (m.Edges+vec.Nonzeros(m.Rescaled.Stop)-m.States)*(1+len(m.Given.TransitionOn)) + 2*len(m.Given.Durations)
+		count += (m.Edges + vec.Nonzeros(m.Rescaled.Stop) - m.States) * (1 + len(m.Given.TransitionOn))
 		for i := range m.Given.Rates { // whose diagonal is no parameter, even where it is 0
 			count += 1 - vec.Nonzeros(m.Rescaled.Transition[i][i:i+1])
 		}
+	}
+	if !o.FreezeDuration {
+		count += 2 * len(m.Given.Durations)
 	}
 	for _, e := range m.Emissions.Emitters {
 		count += e.FreeParameters(meter, &o.Options)

@@ -13,12 +13,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-const (
-	// mostLogitStep bounds how far an update moves a logit, in the root mean square over the steps that bear on it.
-	mostLogitStep = 3
-	// mostIntercept keeps every transition at inputs of 0 within the range of a float.
-	mostIntercept = 340
-)
+// mostLogitStep bounds how far an update moves a logit, in the root mean square over the steps that bear on it.
+const mostLogitStep = 3
 
 // updateLogits takes a Newton step for each transition against its state's baseline.
 func updateLogits(
@@ -38,7 +34,7 @@ func updateLogits(
 			floats.Sub(l.slopes, slopes[baseline])
 			l.update(meter, &counts.Logits[i*n+j], 1-o.Caution)
 			floats.Add(l.slopes, slopes[baseline])
-			next[j] = math.Exp(min(max(l.intercept, -mostIntercept), mostIntercept))
+			next[j] = math.Exp(min(max(l.intercept, -model.MostLogOdds), model.MostLogOdds))
 		}
 		vec.Divide(next, vec.Sum(next))
 		if fixed {
@@ -96,7 +92,7 @@ func (l *logit) update(meter *work.Meter, squares *stats.Moments, share float64)
 		return shift, changes
 	}
 	shift, changes := solve(l.fixed, 0)
-	if bounded := min(max(l.intercept+shift, -mostIntercept), mostIntercept); bounded != l.intercept+shift && !l.fixed {
+	if bounded := min(max(l.intercept+shift, -model.MostLogOdds), model.MostLogOdds); bounded != l.intercept+shift && !l.fixed {
 		shift, changes = solve(true, bounded-l.intercept)
 	}
 	moved := math.Pow(shift+floats.Dot(changes, means), 2)
@@ -110,7 +106,7 @@ func (l *logit) update(meter *work.Meter, squares *stats.Moments, share float64)
 	}
 }
 
-// atIntercept reports whether a state has a transition that is as unlikely at inputs of 0 as a fit allows.
+// atIntercept reports whether a state has a transition that is as unlikely at the center as a fit allows.
 func atIntercept(row []float64) bool {
-	return slices.ContainsFunc(row, func(p float64) bool { return p > 0 && p < math.Exp(1-mostIntercept) })
+	return slices.ContainsFunc(row, func(p float64) bool { return p > 0 && p < math.Exp(1-model.MostLogOdds) })
 }

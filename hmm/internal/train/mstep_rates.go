@@ -44,7 +44,9 @@ func tieRates(meter *work.Meter, next *model.Params, old *model.Model, counts *C
 	}
 	own.Held, own.Smoothing = map[emit.Key]bool{}, 0
 	for key := range o.Held {
-		own.Held[emit.Key{Name: model.TransitionName, State: key.State, Other: key.Other}] = key.Name == model.RatesName
+		if key.Name == model.RatesName && key.State != key.Other {
+			own.Held[emit.Key{Name: model.TransitionName, State: key.State, Other: key.Other}] = true
+		}
 	}
 	tied := model.Params{Transition: model.Uniformized(next.Rates, lambda)}
 	if err := tieStart(meter, &tied, from, &ticks, &own); err != nil {
@@ -59,6 +61,7 @@ func tieRates(meter *work.Meter, next *model.Params, old *model.Model, counts *C
 		row[i] = 0
 		return row
 	})
+	restoreHeld(*next, old.Given, o.Held)
 	return nil
 }
 

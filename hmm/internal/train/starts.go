@@ -28,7 +28,20 @@ func (f *fitter) template(states int) (m *model.Model, err error) {
 				shape.Components)
 		}
 	}
-	return f.withStructure(f.meter(), m, stats.NewRandom(f.Seed, 0))
+	structured, err := f.withStructure(f.meter(), m, stats.NewRandom(f.Seed, 0))
+	if err != nil || !f.Stationary || f.Init == nil || f.MaxIter == 0 {
+		return structured, err
+	}
+	// The first update counts under the start that was given, as a caller's own would, unless that rules out the data.
+	p := structured.Given
+	p.Start = m.Given.Start
+	if m, err = model.Compile(f.meter(), p); err != nil || vec.Nonzeros(p.Start) == m.States {
+		return m, err
+	}
+	if logLikelihood, err := f.logLikelihood(m); err != nil || logLikelihood == vec.NegInf || f.labeled {
+		return structured, err
+	}
+	return m, nil
 }
 
 // withStructure gives a model the stops, covariance matrices and mixture components that it lacks.

@@ -23,6 +23,7 @@ const (
 	UnusedState     = "unused_state"
 	FewObservations = "few_observations"
 	NotConverged    = "not_converged"
+	Stalled         = "stalled"
 	LabelsDisagree  = "labels_disagree"
 )
 
@@ -43,7 +44,10 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 			warnings = append(warnings, Warning{code, state, channel, fmt.Sprintf(format, args...)})
 		}
 	}
-	if !r.Converged && f.Tol > 0 {
+	if r.stalled {
+		warn(Stalled, -1, -1, "after %d updates no step raised the likelihood, though it is not at a maximum; "+
+			"try another seed or init, or freeze less", len(r.History))
+	} else if !r.Converged && f.Tol > 0 {
 		warn(NotConverged, -1, -1, "the fit had not converged after %d updates; raise max_iter", len(r.History))
 	}
 	if f.observations*int64(r.Model.Emissions.Channels) < valuesPerParameter*int64(r.Parameters) {
@@ -52,8 +56,8 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 	}
 	for state, steps := range visits {
 		if r.Model.Given.TransitionCoef != nil && atIntercept(r.Model.Given.Transition[state]) {
-			warn(NotConverged, state, -1, "has a transition whose probability at inputs of 0 is as small as a model can "+
-				"hold; the inputs decide it outright, or lie far from 0, in which case subtract their mean")
+			warn(NotConverged, state, -1, "has a transition whose probability at the center of the inputs is as small as "+
+				"a model can hold; the inputs decide it outright")
 		}
 		if steps < leastUsedVisits {
 			warn(UnusedState, state, -1, "explains none of the data; use fewer states")
