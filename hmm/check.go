@@ -33,7 +33,8 @@ func (w *Workspace) Residuals(m *Model, seq Sequence) (Sequence, error) {
 }
 
 // PValues returns how unusual each step is under its forecast, or NaN for a missing one.
-// If the model is right, at most a share α of the steps have a p-value up to α.
+// If the model is right, at most a share α of the steps have a p-value up to α. With one numeric channel the share is
+// exactly α, but for the jumps that counts and a mass at zero make.
 func (w *Workspace) PValues(m *Model, seq Sequence) ([]float64, error) {
 	values, err := w.compare(m, seq, Sequence{{}}, func(c *emit.SetChecker, dst emit.Sequence, states []float64, t int) {
 		dst[0].Values[t] = c.PValue(states, t)

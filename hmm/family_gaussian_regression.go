@@ -81,8 +81,7 @@ func (normal) EstimateSpread(params []float64, r emit.Residuals, c emit.Constrai
 func (normal) MeanVariance(params []float64) (mean, variance float64) { return params[0], params[1] }
 
 func (normal) Tails(params []float64, x float64) (below, at, above float64) {
-	z := (x - params[0]) / math.Sqrt(params[1])
-	return stats.NormalAbove(-z), 0, stats.NormalAbove(z)
+	return stats.NormalTails((x - params[0]) / math.Sqrt(params[1]))
 }
 
 func (normal) Sample(params []float64, rng *stats.Random) float64 {

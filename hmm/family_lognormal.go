@@ -76,8 +76,7 @@ func (logNormal) MeanVariance(params []float64) (mean, variance float64) {
 }
 
 func (logNormal) Tails(params []float64, x float64) (below, at, above float64) {
-	z := (vec.Log(x) - params[0]) / params[1]
-	return stats.NormalAbove(-z), 0, stats.NormalAbove(z)
+	return stats.NormalTails((vec.Log(x) - params[0]) / params[1])
 }
 
 func (logNormal) Sample(params []float64, rng *stats.Random) float64 {

@@ -73,10 +73,10 @@ func (c *categoricalChecker) Expect(dst Sequence, states []float64, t int) {
 
 func (c *categoricalChecker) Residuals(Sequence, []float64, int) {}
 
-func (c *categoricalChecker) StatePValues(dst []float64, t int) bool {
+func (c *categoricalChecker) StatePValues(dst []float64, t int) int {
 	symbol := min(int(c.observed[t]), c.symbols)
 	if symbol == Missing {
-		return false
+		return 0
 	}
 	for i, r := range c.rankings.Get(c.meter) {
 		dst[i] = r.pValues[symbol]
@@ -84,7 +84,7 @@ func (c *categoricalChecker) StatePValues(dst []float64, t int) bool {
 			dst[i] = r.pValues[c.symbols]
 		}
 	}
-	return true
+	return 1
 }
 
 // mostExactCells bounds the states × symbols of a forecast that is worth making at every step.

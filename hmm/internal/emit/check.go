@@ -15,21 +15,22 @@ type Checker interface {
 	Expect(dst Sequence, states []float64, t int)
 	// Residuals sets step t of each observed numeric channel of dst to the normal quantile of its value.
 	Residuals(dst Sequence, states []float64, t int)
-	// StatePValues sets dst to each state's p-value for step t, unless nothing was observed.
-	StatePValues(dst []float64, t int) (observed bool)
+	// StatePValues sets dst to each state's p-value for step t, and returns for how many normal values
+	// it stands. That is 0 if nothing was observed.
+	StatePValues(dst []float64, t int) (degrees int)
 }
 
-// A sharpChecker can give a p-value for one channel that is nearer to exact than [stats.MixturePValue].
+// A sharpChecker can give a p-value for one channel that is exact, where [stats.MixturePValue] is a bound.
 type sharpChecker interface {
 	pValue(states []float64, t int) (p float64, ok bool)
 }
 
 // A SetChecker is the checkers of all of a model's emitters.
 type SetChecker struct {
-	set       *Set
-	meter     *work.Meter
-	checkers  []Checker
-	own, logs []float64
+	set            *Set
+	meter          *work.Meter
+	checkers       []Checker
+	own, distances []float64
 }
 
 // NewChecker returns one for a checked sequence that is not empty.
@@ -57,7 +58,7 @@ func (c *SetChecker) Residuals(dst Sequence, states []float64, t int) {
 }
 
 // PValue returns NaN for a missing step. Within a state the emitters are independent, so their
-// p-values are joined by Fisher's method: −Σ log q has a gamma distribution.
+// p-values are joined as those of normal channels are: by the sum of the squared distances that they stand for.
 func (c *SetChecker) PValue(states []float64, t int) float64 {
 	c.addStep()
 	if only, ok := c.checkers[0].(sharpChecker); ok && c.set.Channels == 1 {
@@ -65,25 +66,26 @@ func (c *SetChecker) PValue(states []float64, t int) float64 {
 			return min(1, p)
 		}
 	}
-	observed := 0.0
-	clear(c.logs)
+	observed := 0
+	clear(c.distances)
 	for _, checker := range c.checkers {
-		if !checker.StatePValues(c.own, t) {
+		degrees := checker.StatePValues(c.own, t)
+		if degrees == 0 {
 			continue
 		}
 		if len(c.checkers) == 1 {
 			return stats.MixturePValue(states, c.own)
 		}
-		observed++
+		observed += degrees
 		for i, q := range c.own {
-			c.logs[i] -= vec.LogProb(q)
+			c.distances[i] += stats.ChiSquareQuantile(degrees, q)
 		}
 	}
 	if observed == 0 {
 		return math.NaN()
 	}
-	for i, total := range c.logs {
-		c.own[i] = stats.GammaAbove(observed, total)
+	for i, distance := range c.distances {
+		c.own[i] = stats.GammaAbove(float64(observed)/2, distance/2)
 	}
 	return stats.MixturePValue(states, c.own)
 }

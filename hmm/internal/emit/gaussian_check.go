@@ -1,9 +1,7 @@
 package emit
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -19,7 +17,7 @@ type gaussianChecker struct {
 
 	weights, pValues []float64 // of the components of one state
 	x                []float64
-	near             []interval
+	exact            pValuer
 	solver           gapSolver
 }
 
@@ -28,8 +26,6 @@ type normalPart struct {
 	weight   float64
 	mean, sd []float64
 }
-
-type interval struct{ low, high float64 }
 
 func (e *gaussian) NewChecker(m *work.Meter, channels Sequence) Checker {
 	c := &gaussianChecker{gaussian: e, meter: m, seq: channels, x: make([]float64, e.channels)}
@@ -60,20 +56,16 @@ func (c *gaussianChecker) Residuals(dst Sequence, states []float64, t int) {
 		}
 		var below, above float64
 		for _, part := range c.parts {
-			z, weight := (x-part.mean[channel])/part.sd[channel], states[part.state]*part.weight
-			if tail := stats.NormalAbove(math.Abs(z)); z < 0 {
-				below, above = below+weight*tail, above+weight*(1-tail)
-			} else {
-				below, above = below+weight*(1-tail), above+weight*tail
-			}
+			less, _, more := stats.NormalTails((x - part.mean[channel]) / part.sd[channel])
+			weight := states[part.state] * part.weight
+			below, above = below+weight*less, above+weight*more
 		}
 		dst[channel].Values[t] = stats.NormalQuantile(below, above)
 	}
 }
 
 // StatePValues uses that the squared Mahalanobis distance of the observed channels is chi-square.
-func (c *gaussianChecker) StatePValues(dst []float64, t int) bool {
-	observed := 0
+func (c *gaussianChecker) StatePValues(dst []float64, t int) (observed int) {
 	for channel := range c.x {
 		c.x[channel] = c.seq[channel].Values[t]
 		if !math.IsNaN(c.x[channel]) {
@@ -81,7 +73,7 @@ func (c *gaussianChecker) StatePValues(dst []float64, t int) bool {
 		}
 	}
 	if observed == 0 {
-		return false
+		return 0
 	}
 	parts := c.parts
 	for i, mixture := range c.States {
@@ -92,7 +84,7 @@ func (c *gaussianChecker) StatePValues(dst []float64, t int) bool {
 		}
 		dst[i], parts = stats.MixturePValue(c.weights, c.pValues), parts[len(mixture.Components):]
 	}
-	return true
+	return observed
 }
 
 func (c *gaussianChecker) distance(part normalPart, component int) (distance float64) {
@@ -109,45 +101,29 @@ func (c *gaussianChecker) distance(part normalPart, component int) (distance flo
 	return distance
 }
 
-// pValue has the statistic of [stats.MixturePValue]. The values that are less unusual
-// than x fill an interval about each part's mean, and this is the mass outside all of those.
 func (c *gaussianChecker) pValue(states []float64, t int) (p float64, ok bool) {
-	x, statistic := c.seq[0].Values[t], 0.0
+	x := c.seq[0].Values[t]
 	if math.IsNaN(x) {
 		return 0, false
 	}
+	c.exact.weights = c.exact.weights[:0]
 	for _, part := range c.parts {
-		statistic = max(statistic, states[part.state]*part.weight*2*stats.NormalAbove(math.Abs(x-part.mean[0])/part.sd[0]))
+		c.exact.weights = append(c.exact.weights, states[part.state]*part.weight)
 	}
-	if statistic < 1e-290 {
-		return 0, true
-	}
-	c.near = c.near[:0]
-	for _, part := range c.parts {
-		if weight := states[part.state] * part.weight; weight > statistic {
-			reach := part.sd[0] * stats.NormalQuantile(1, statistic/weight/2)
-			c.near = append(c.near, interval{part.mean[0] - reach, part.mean[0] + reach})
-		}
-	}
-	slices.SortFunc(c.near, func(a, b interval) int { return cmp.Compare(a.low, b.low) })
-	covered := vec.NegInf
-	for _, near := range c.near {
-		if near.low > covered {
-			p += c.mass(states, interval{covered, near.low})
-		}
-		covered = max(covered, near.high)
-	}
-	return p + c.mass(states, interval{covered, math.Inf(1)}), true
+	p = c.exact.of(c, x)
+	c.meter.AddNumbers(10 * len(c.parts) * len(c.exact.usual))
+	return p, true
 }
 
-func (c *gaussianChecker) mass(states []float64, in interval) (mass float64) {
-	for _, part := range c.parts {
-		low, high := (in.low-part.mean[0])/part.sd[0], (in.high-part.mean[0])/part.sd[0]
-		if high < 0 { // small upper tails keep their digits
-			low, high = -high, -low
-		}
-		mass += states[part.state] * part.weight * (stats.NormalAbove(low) - stats.NormalAbove(high))
+func (c *gaussianChecker) tails(part int, x float64) (below, at, above float64) {
+	return stats.NormalTails((x - c.parts[part].mean[0]) / c.parts[part].sd[0])
+}
+
+func (c *gaussianChecker) usual(part int, tail, x float64, exact bool) interval {
+	mean := c.parts[part].mean[0]
+	reach := math.Abs(x - mean)
+	if !exact {
+		reach = c.parts[part].sd[0] * stats.NormalQuantile(1, tail)
 	}
-	c.meter.AddNumbers(10 * len(c.parts))
-	return mass
+	return interval{mean - reach, mean + reach}
 }

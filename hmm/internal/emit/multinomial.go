@@ -240,7 +240,7 @@ func (m multinomialChecker) Residuals(dst Sequence, states []float64, t int) {
 }
 
 // StatePValues joins the channels by Bonferroni's bound.
-func (m multinomialChecker) StatePValues(dst []float64, t int) bool {
+func (m multinomialChecker) StatePValues(dst []float64, t int) int {
 	observed := 0.0
 	vec.Fill(dst, 1)
 	for c := range m.channels {
@@ -256,5 +256,5 @@ func (m multinomialChecker) StatePValues(dst []float64, t int) bool {
 	for i := 0; i < len(dst) && observed > 2; i++ { // of two counts, each gives the other
 		dst[i] = min(1, observed*dst[i])
 	}
-	return observed > 0
+	return min(1, int(observed))
 }

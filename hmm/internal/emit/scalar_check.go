@@ -4,75 +4,79 @@ import (
 	"math"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 type scalarChecker struct {
 	*scalar
-	channels                     Sequence
-	moved, means, variances, own []float64
+	meter            *work.Meter
+	channels         Sequence
+	moved            [][]float64 // room for each state's parameters at a step
+	current          [][]float64 // those at the latest step
+	means, variances []float64
+	exact            pValuer
 }
 
-func (e *scalar) NewChecker(_ *work.Meter, channels Sequence) Checker {
+func (e *scalar) NewChecker(m *work.Meter, channels Sequence) Checker {
 	n := e.k.States
-	return &scalarChecker{e, channels, make([]float64, len(e.Parameters)), make([]float64, n), make([]float64, n),
-		make([]float64, n)}
+	return &scalarChecker{scalar: e, meter: m, channels: channels, moved: vec.Matrix(n, len(e.Parameters)),
+		current: make([][]float64, n), means: make([]float64, n), variances: make([]float64, n)}
 }
 
-// forecastMean returns NaN if a covariate is missing.
-func (c *scalarChecker) forecastMean(states []float64, t int) float64 {
-	if !c.hasCovariates(c.channels, t) {
-		return math.NaN()
+// moveTo finds the parameters at a step, and reports false if a covariate is missing.
+func (c *scalarChecker) moveTo(t int) bool {
+	for i := range c.current {
+		if c.current[i] = c.paramsAt(c.moved[i], i, c.channels, t, math.NaN()); c.current[i] == nil {
+			return false
+		}
 	}
-	for i := range states {
-		c.means[i], c.variances[i] = c.meanVariance(i, c.paramsAt(c.moved, i, c.channels, t, 0))
+	return true
+}
+
+func (c *scalarChecker) forecastMean(states []float64) float64 {
+	for i, params := range c.current {
+		c.means[i], c.variances[i] = c.meanVariance(i, params)
 	}
 	return c.mix(states, c.means, c.variances).Mean
 }
 
 func (c *scalarChecker) Expect(dst Sequence, states []float64, t int) {
-	dst[0].Values[t] = c.forecastMean(states, t)
+	if c.moveTo(t) {
+		dst[0].Values[t] = c.forecastMean(states)
+	}
 }
 
-func (c *scalarChecker) observed(t int) bool {
-	return !math.IsNaN(c.channels[0].Values[t]) && c.hasCovariates(c.channels, t)
+// observed also moves to the step.
+func (c *scalarChecker) observed(t int) (x float64, ok bool) {
+	x = c.channels[0].Values[t]
+	return x, !math.IsNaN(x) && c.moveTo(t)
 }
 
-func (c *scalarChecker) tailsAt(state, t int, x float64) (below, at, above float64) {
-	return c.tails(state, c.paramsAt(c.moved, state, c.channels, t, 0), x)
+// tails takes any number, also beyond the ends of the family.
+func (c *scalarChecker) tails(state int, x float64) (below, at, above float64) {
+	switch {
+	case c.Circular, x == 0 && c.Zero != nil, !math.IsInf(x, 0) && (c.Supports == nil || c.Supports(x)):
+		return c.tailsWithZero(state, c.current[state], x)
+	case x <= 0:
+		return 0, 0, 1
+	}
+	return 1, 0, 0
 }
 
 func (c *scalarChecker) Residuals(dst Sequence, states []float64, t int) {
-	if c.observed(t) {
-		below, at, above := c.forecastTails(states, t)
-		dst[0].Values[t] = stats.NormalQuantile(below+at/2, above+at/2)
+	x, ok := c.observed(t)
+	if !ok {
+		return
 	}
-}
-
-// pValue joins two by Bonferroni's bound. That of the forecast's own tails is exact however the
-// states overlap, and gets most of the weight. That of the mixture sees a value between two states.
-func (c *scalarChecker) pValue(states []float64, t int) (p float64, ok bool) {
-	const tailWeight = 0.9
-	if !c.StatePValues(c.own, t) {
-		return 0, false
-	}
-	between := stats.MixturePValue(states, c.own)
-	if len(states) == 1 {
-		return between, true
-	}
-	below, at, above := c.forecastTails(states, t)
-	return min(2*(at+min(below, above))/tailWeight, between/(1-tailWeight)), true
-}
-
-func (c *scalarChecker) forecastTails(states []float64, t int) (lower, middle, upper float64) {
-	var opposite float64
+	var lower, middle, upper, opposite float64
 	if c.Circular {
-		opposite = c.forecastMean(states, t) + math.Pi
+		opposite = c.forecastMean(states) + math.Pi
 	}
 	for i, share := range states {
-		below, at, above := c.tailsAt(i, t, c.channels[0].Values[t])
+		below, at, above := c.tails(i, x)
 		if c.Circular { // all states must count from one angle
-			origin, _, _ := c.tailsAt(i, t, opposite)
+			origin, _, _ := c.tails(i, opposite)
 			below = math.Mod(below-origin+1, 1)
 			above = 1 - below
 		}
@@ -80,16 +84,92 @@ func (c *scalarChecker) forecastTails(states []float64, t int) (lower, middle, u
 		middle += share * at
 		upper += share * above
 	}
-	return lower, middle, upper
+	dst[0].Values[t] = stats.NormalQuantile(lower+middle/2, upper+middle/2)
 }
 
-func (c *scalarChecker) StatePValues(dst []float64, t int) bool {
-	if !c.observed(t) {
-		return false
+func (c *scalarChecker) StatePValues(dst []float64, t int) int {
+	x, ok := c.observed(t)
+	if !ok {
+		return 0
 	}
 	for i := range dst {
-		below, at, above := c.tailsAt(i, t, c.channels[0].Values[t])
-		dst[i] = min(1, 2*(at+min(below, above)))
+		dst[i] = twoSided(c.tails(i, x))
 	}
-	return true
+	return 1
 }
+
+func (c *scalarChecker) pValue(states []float64, t int) (p float64, ok bool) {
+	x, ok := c.observed(t)
+	if !ok {
+		return 0, false
+	}
+	c.exact.weights = states
+	if c.Circular {
+		c.exact.angles = c.Columns[0]
+	}
+	p = c.exact.of(c, x)
+	c.meter.AddNumbers(100 * len(states) * len(c.exact.usual))
+	return p, true
+}
+
+func (c *scalarChecker) usual(state int, tail, x float64, exact bool) interval {
+	if c.Supports == nil || c.Circular {
+		return c.usualAboutCenter(state, tail, x, exact)
+	}
+	ends := interval{x, x}
+	below, _, above := c.tails(state, x)
+	if !exact || below >= above {
+		ends.low = c.end(state, tail, -1)
+	}
+	if !exact || below < above {
+		ends.high = c.end(state, tail, +1)
+	}
+	return ends
+}
+
+// usualAboutCenter serves the families that are symmetric about their first parameter.
+func (c *scalarChecker) usualAboutCenter(state int, tail, x float64, exact bool) interval {
+	center, furthest := c.current[state][0], math.MaxFloat64
+	reach := math.Abs(x - center)
+	if c.Circular {
+		turn := math.Remainder(center-x, 2*math.Pi)
+		center, reach, furthest = x+math.Mod(turn+2*math.Pi, 2*math.Pi), math.Abs(turn), math.Pi*(1-tie)
+	}
+	if z := stats.NormalQuantile(1, tail); !exact {
+		reach = stats.PositiveRoot(func(d float64) float64 {
+			_, _, above := c.tails(state, center+d)
+			return z - stats.NormalQuantile(1, above)
+		}, z*math.Sqrt(c.width(state)), stats.LeastFloor, furthest)
+	}
+	return interval{center - reach, center + reach}
+}
+
+// end returns the innermost value on the lower or the upper side of a family of positive numbers that has at most so
+// much in its tail, or -1 if no value is low enough.
+func (c *scalarChecker) end(state int, tail, side float64) float64 {
+	// outward is below 0 where the tail is small enough.
+	z := stats.NormalQuantile(1, tail)
+	outward := func(x float64) float64 {
+		below, at, above := c.tails(state, x)
+		if side < 0 {
+			return z + stats.NormalQuantile(below+at, above)
+		}
+		return z - stats.NormalQuantile(below, at+above)
+	}
+	if side < 0 && outward(0) > tie {
+		return -1
+	}
+	mean, variance := c.Family.MeanVariance(c.current[state])
+	guess := mean * math.Exp(min(max(side*z*math.Sqrt(variance)/mean, -mostLogMean), mostLogMean))
+	if c.Continuous {
+		return stats.PositiveRoot(func(x float64) float64 { return side * outward(x) }, guess, stats.LeastFloor,
+			stats.LargestFitted)
+	}
+	if guess = mean + side*z*math.Sqrt(variance); side < 0 {
+		return stats.FirstCount(func(x float64) bool { return outward(x) > tie }, guess) - 1
+	}
+	return stats.FirstCount(func(x float64) bool { return outward(x) <= tie }, guess)
+}
+
+// tie keeps rounding from telling apart two tails that are equal, or from taking an angle past half a turn.
+const tie = 1e-12

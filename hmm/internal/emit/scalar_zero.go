@@ -129,8 +129,8 @@ func (e *scalar) meanVariance(state int, params []float64) (mean, variance float
 	return mean, variance
 }
 
-// tails is the family's, with the state's mass at zero.
-func (e *scalar) tails(state int, params []float64, x float64) (below, at, above float64) {
+// tailsWithZero is the family's, with the state's mass at zero.
+func (e *scalar) tailsWithZero(state int, params []float64, x float64) (below, at, above float64) {
 	p := vec.AtOr(e.Zero, state, 0)
 	if e.Zero != nil && x == 0 && e.Continuous {
 		return 0, p, 1 - p

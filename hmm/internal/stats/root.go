@@ -35,3 +35,25 @@ func PositiveRoot(f func(x float64) float64, guess, least, most float64) float64
 	}
 	return b
 }
+
+// FirstCount returns the least whole number from 0 at which a test holds that then stays true, or [LargestCount].
+// It steps out from a guess, and then bisects.
+func FirstCount(holds func(x float64) bool, guess float64) float64 {
+	fails, passes := -1.0, float64(LargestCount)
+	x := math.Round(min(max(guess, 0), LargestCount-1))
+	for step := 1.0; x > fails && x < passes; step *= 2 {
+		if holds(x) {
+			passes, x = x, x-step
+		} else {
+			fails, x = x, x+step
+		}
+	}
+	for passes-fails > 1 {
+		if x = fails + math.Floor((passes-fails)/2); holds(x) {
+			passes = x
+		} else {
+			fails = x
+		}
+	}
+	return passes
+}
