@@ -1,6 +1,7 @@
 package hmm
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
@@ -120,7 +121,7 @@ func (m *Model) Update(counts *Counts, o Options) (*Model, error) {
 // Update is [Model.Update].
 func (w *Workspace) Update(m *Model, counts *Counts, o Options) (_ *Model, err error) {
 	defer finish(&err)
-	if err := o.check(); err != nil {
+	if err := cmp.Or(o.check(), o.checkModel(m)); err != nil {
 		return nil, err
 	}
 	meter, given := &w.begin().Meter, counts.internal()

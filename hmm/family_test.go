@@ -149,7 +149,11 @@ func TestEstimatesAreMaxima(t *testing.T) {
 			return total
 		}
 		for frozen, name := range append(slices.Clone(family.Describe().Parameters), "none") {
-			best := estimate(seq, Options{Init: truth, Hold: []Parameter{{Name: name}}, MaxIter: 1000, Tol: 1e-12})
+			o := Options{Init: truth, MaxIter: 1000, Tol: 1e-12}
+			if name != "none" {
+				o.Hold = []Parameter{{Name: name}}
+			}
+			best := estimate(seq, o)
 			for j := range best {
 				if j == frozen {
 					near(t, "a frozen parameter", best[j], params[j], 0)

@@ -1,7 +1,6 @@
 package hmm
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -88,7 +87,7 @@ func checkLabels(labels []int32, steps, states int) error {
 
 func fit(sequences []Sequence, labels [][]int32, o *Options, smoothing float64) (_ *Model, _ Report, err error) {
 	defer finish(&err)
-	if err := cmp.Or(o.check(), o.checkStart()); err != nil {
+	if err := o.prepare(); err != nil {
 		return nil, Report{}, err
 	}
 	options := o.forFit(smoothing)

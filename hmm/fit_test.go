@@ -22,8 +22,10 @@ func drawFit(t *rapid.T) ([]Sequence, Options) {
 	lengths := append(rapid.SliceOfN(rapid.IntRange(1, 40), 0, 3).Draw(t, "lengths"), 30)
 	o := DefaultOptions(rapid.IntRange(1, 4).Draw(t, "states"),
 		vec.Map(g.params(1, false, kinds).Emissions, Emission.Shape)...)
-	o.Covariance = Covariance(rapid.IntRange(0, int(Spherical)).Draw(t, "covariance"))
-	o.Components = rapid.IntRange(1, 2).Draw(t, "components")
+	if len(slices.DeleteFunc(slices.Clone(o.Shapes), isNotGaussian)) == 1 {
+		o.Covariance = Covariance(rapid.IntRange(0, int(Spherical)).Draw(t, "covariance"))
+		o.Components = rapid.IntRange(1, 2).Draw(t, "components")
+	}
 	o.Smoothing = rapid.SampledFrom([]float64{0, 0.001, 2}).Draw(t, "smoothing")
 	o.Stop = rapid.Bool().Draw(t, "stop")
 	o.Restarts, o.MaxIter = 3, 15

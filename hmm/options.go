@@ -1,9 +1,6 @@
 package hmm
 
 import (
-	"errors"
-	"fmt"
-
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/train"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -58,7 +55,7 @@ const (
 	ByShare                 // of the data, falling
 )
 
-// Options steer a fit. Start from [DefaultOptions].
+// Options steer a fit. Start from [DefaultOptions]. One that does not apply to the emissions is an error.
 type Options struct {
 	// States is the number of states. If UpToStates is larger, every number up
 	// to it is fitted and the lowest Criterion wins.
@@ -88,6 +85,7 @@ type Options struct {
 	Stationary                 bool // tie the start to the transitions
 	StdErrors                  bool // find the report's
 
+	// Covariance, unless it is Diagonal or the default, makes one emission of Gaussian ones that are neighbours.
 	Covariance  Covariance
 	Components  int     // of each Gaussian mixture; 0 means 1
 	MinVariance float64 // 0 means what each channel's [Resolution] gives
@@ -121,57 +119,6 @@ const (
 // DefaultOptions returns the options for a fit with the given number of states and emissions.
 func DefaultOptions(states int, shapes ...Shape) Options {
 	return Options{States: states, Shapes: shapes, Smoothing: Auto, MaxIter: 1000, Tol: Auto, Restarts: Auto}
-}
-
-func (o *Options) check() error {
-	for _, option := range []struct {
-		name             string
-		value, low, high float64
-		automatic        bool
-	}{
-		{"Smoothing", o.Smoothing, 0, 1e18, true},
-		{"Tol", o.Tol, 0, 1e300, true},
-		{"MinVariance", o.MinVariance, 0, 1e300, false},
-		{"MaxIter", float64(o.MaxIter), 0, 1e9, false},
-		{"Restarts", float64(o.Restarts), 0, MaxRestarts, true},
-		{"Components", float64(o.Components), 0, MaxComponents, false},
-		{"States", float64(o.States), 0, MaxStates, false},
-		{"UpToStates", float64(o.UpToStates), 0, MaxStates, false},
-		{"Time", float64(o.Time), 0, float64(Continuous), false},
-		{"Criterion", float64(o.Criterion), 0, float64(ICL), false},
-		{"OrderBy", float64(o.OrderBy), 0, float64(ByShare), false},
-		{"Covariance", float64(o.Covariance), 0, float64(Spherical), false},
-	} {
-		if inRange := option.value >= option.low && option.value <= option.high; !inRange &&
-			(!option.automatic || option.value != Auto) {
-			return fmt.Errorf("%s is %v; it must be from %v to %v", option.name, option.value, option.low, option.high)
-		}
-	}
-	return nil
-}
-
-func (o *Options) checkStart() error {
-	switch {
-	case o.Init != nil:
-		return nil
-	case o.Freeze != 0 || o.Hold != nil:
-		return errors.New("freeze holds parts of a starting model; give one as init")
-	case o.States < 1 || len(o.Shapes) == 0:
-		return errors.New("a fit needs States and Shapes, or Init")
-	}
-	for _, shape := range o.Shapes {
-		known := shape.Family >= 0 && int(shape.Family) < len(families)
-		if !known || shape.Channels < 0 || shape.Lags < 0 || shape.Lags > MaxLags || shape.Channels > MaxChannels ||
-			shape.Family == CategoricalFamily &&
-				shape.Symbols < 1 {
-			return fmt.Errorf("a shape needs a family, at most %d channels and, if categorical, symbols", MaxChannels)
-		}
-		if shape.Channels > 1 && !shape.Family.Describe().Joint {
-			return fmt.Errorf("a %s shape has %d channels, but it takes one; give a shape for each channel", shape.Family,
-				shape.Channels)
-		}
-	}
-	return nil
 }
 
 // forUpdate takes the smoothing that Auto stands for.

@@ -5,6 +5,7 @@ package document
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
@@ -13,7 +14,7 @@ import (
 )
 
 // Format is the newest version of documents. Each is written in the oldest that can hold it.
-const Format = 2
+const Format = 3
 
 // A Model is a validated model with its names. It is never changed.
 type Model struct {
@@ -35,6 +36,9 @@ type Naming struct {
 // New validates parameters.
 func New(p hmm.Params, n Naming, meter *work.Meter) (*Model, error) {
 	p.Inputs, p.Stepped = n.Inputs.Len(), n.Clock != nil && !n.Clock.Continuous
+	if !slices.ContainsFunc(p.Center, func(x float64) bool { return x != 0 }) {
+		p.Center = nil
+	}
 	compiled, err := (&hmm.Workspace{Interrupt: meter.Poll}).Adopt(p)
 	if bad, ok := errors.AsType[*hmm.ParamError](err); ok && bad.State >= 0 {
 		err = fmt.Errorf("%s of state %s %s", bad.Part, jsontext.Excerpt(n.States.List[bad.State]), bad.Problem)
@@ -84,11 +88,47 @@ func (m *Model) EmissionOf(channel int) (e hmm.Emission, first int) {
 
 // Name gives a fitted model the names of its states and of its data.
 func Name(fitted *hmm.Model, states *sequence.Names, layout *sequence.Layout) (*Model, error) {
+	fitted, err := withCovariances(fitted)
+	if err != nil {
+		return nil, err
+	}
 	symbols := make([]*sequence.Names, len(layout.Channels))
 	for c, channel := range layout.Channels {
 		symbols[c] = channel.Symbols
 	}
 	return named(fitted, Naming{"the model", states, layout.Names, layout.Inputs, symbols, layout.Clock})
+}
+
+// withCovariances gives covariances of 0 to Gaussian channels that are one emission among others.
+// Documents and rows have no other sign that they belong together.
+func withCovariances(m *hmm.Model) (_ *hmm.Model, err error) {
+	p := m.SharedParams()
+	for i, e := range p.Emissions {
+		shape := e.Shape()
+		if len(p.Emissions) == 1 || !shape.Family.Describe().Covaries || shape.Channels == 1 || shape.Full {
+			continue
+		}
+		own := map[hmm.Parameter]float64{}
+		for state := range m.States() {
+			for _, parameter := range hmm.ParametersOf(e, state) {
+				value := parameter.Value
+				parameter.Value = 0
+				own[parameter] = value
+			}
+		}
+		p.Emissions = slices.Clone(p.Emissions)
+		p.Emissions[i], err = shape.Family.Build(m.States(), shape.Channels, func(wanted hmm.Parameter) (float64, bool) {
+			value, found := own[wanted]
+			return value, found || wanted.Name == hmm.CovarianceParameter
+		})
+		if err == nil {
+			m, err = hmm.Adopt(p)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return m, nil
 }
 
 // Size estimates the bytes that the model holds when in full use.

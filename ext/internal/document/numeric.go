@@ -1,7 +1,6 @@
 package document
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -50,6 +49,8 @@ type numericState struct {
 type component struct {
 	values     map[string][]float64 // for each parameter, by channel
 	covariance [][]float64
+	// A channel that is described on its own has one row of the covariance, which runs over these channels.
+	partners []string
 }
 
 func (s *numericState) lookup(p hmm.Parameter) (float64, bool) {
@@ -102,18 +103,77 @@ func (p *parser) numeric(family hmm.Family, rows []value, channels axis) (emissi
 	return emissions, nil
 }
 
-// together reads one emission of several channels, each of which has its own part of a state's.
-func (p *parser) together(family hmm.Family, channels [][]value) ([]hmm.Emission, error) {
-	var failure error
-	emission, err := family.Build(p.states.Len(), len(channels), func(wanted hmm.Parameter) (float64, bool) {
-		s, err := p.numericState(family.Describe(), channels[wanted.Channel][wanted.State], wanted.State, p.oneChannel())
-		failure, wanted.Channel = cmp.Or(failure, err), 0
-		if err != nil {
-			return 0, false
+// together reads one emission of several channels from first on, each of which has its own part of a state's.
+func (p *parser) together(family hmm.Family, first int, channels [][]value) (_ []hmm.Emission, err error) {
+	parts := make([][]numericState, len(channels))
+	for c, rows := range channels {
+		parts[c] = make([]numericState, len(rows))
+		for i, row := range rows {
+			if parts[c][i], err = p.numericState(family.Describe(), row, i, p.oneChannel()); err != nil {
+				return nil, err
+			}
+			if err := p.checkPart(&parts[c][i], &parts[0][i], i, p.channels.List[first:][:len(channels)]); err != nil {
+				return nil, err
+			}
 		}
+	}
+	emission, err := family.Build(p.states.Len(), len(channels), func(wanted hmm.Parameter) (float64, bool) {
+		s, channel := &parts[wanted.Channel][wanted.State], wanted.Channel
+		if wanted.Name == varianceKey {
+			wanted.Other = channel
+		}
+		if wanted.Component < len(s.components) && (wanted.Name == varianceKey || wanted.Name == hmm.CovarianceParameter) {
+			c := &s.components[wanted.Component]
+			if at := slices.Index(c.partners, p.channels.List[first+wanted.Other]); at >= 0 {
+				return c.covariance[0][at], true
+			} else if c.partners != nil || wanted.Other != channel {
+				return 0, false
+			}
+		}
+		wanted.Channel = 0
 		return s.lookup(wanted)
 	})
-	return []hmm.Emission{emission}, cmp.Or(failure, err)
+	if err != nil {
+		return nil, err
+	}
+	return []hmm.Emission{emission}, p.budget.Spend(p.states.Len(), emission.Shape())
+}
+
+// checkPart returns an error unless one channel's part of a state's emission goes with that of the first.
+func (p *parser) checkPart(own, first *numericState, state int, channels []string) error {
+	if !slices.Equal(own.weights, first.weights) || own.zero != nil || own.coef != nil || own.ar != nil {
+		return fmt.Errorf("%s has channels that covary, so they need the same weights, and no coef or ar",
+			p.of("emission", state))
+	}
+	for _, c := range own.components {
+		if at := slices.IndexFunc(c.partners, func(name string) bool { return !slices.Contains(channels, name) }); at >= 0 {
+			return fmt.Errorf("%s names %s; a channel covaries only with the Gaussian channels that lie side by side with it",
+				p.of(hmm.CovarianceParameter, state), jsontext.Excerpt(c.partners[at]))
+		}
+	}
+	return nil
+}
+
+// isRow reports whether a covariance gives one channel's numbers by name, and not a matrix.
+func isRow(covariance value) bool {
+	for _, item := range covariance.Items() {
+		return covariance.Kind() == jsontext.Object && item.Kind() < jsontext.Array && covariance.Len() > 1
+	}
+	return false
+}
+
+// covaries reports whether any channel gives a row of covariances in any state or component.
+func covaries(channels [][]value) bool {
+	var has func(emission value) bool
+	has = func(emission value) bool {
+		for key, member := range emission.Items() {
+			if key.Text() == hmm.CovarianceParameter && isRow(member) || (key == nil || key.Text() == componentsKey) && has(member) {
+				return true
+			}
+		}
+		return false
+	}
+	return slices.ContainsFunc(slices.Concat(channels...), has)
 }
 
 func (p *parser) numericState(family hmm.Description, row value, state int, channels axis) (s numericState, err error) {
@@ -173,6 +233,14 @@ func (p *parser) component(
 		return c, nil
 	}
 	what := p.of(hmm.CovarianceParameter, state)
+	if channels.Len() == 1 && p.channels.Len() > 1 && isRow(covariance) {
+		c.covariance = make([][]float64, 1)
+		return c, p.channels.each(covariance, what, func(partner int, item value) error {
+			x, err := number(item, what)
+			c.partners, c.covariance[0] = append(c.partners, p.channels.List[partner]), append(c.covariance[0], x)
+			return err
+		})
+	}
 	rows, err := channels.spread(covariance, what)
 	c.covariance = make([][]float64, len(rows))
 	for i := 0; i < len(rows) && err == nil; i++ {
@@ -186,7 +254,7 @@ func (p *parser) component(
 func gather(emissions []hmm.Emission, state, only int) (s numericState) {
 	for _, e := range emissions {
 		for _, p := range hmm.ParametersOf(e, state) {
-			if only >= 0 && p.Channel != only || s.add(p) {
+			if only >= 0 && p.Channel != only && p.Name != hmm.WeightParameter || s.add(p) {
 				continue
 			}
 			if p.Component == len(s.components) {
@@ -207,10 +275,18 @@ func gather(emissions []hmm.Emission, state, only int) (s numericState) {
 
 // setCovariance takes them row by row, and leaves out the diagonal.
 func (c *component) setCovariance(p hmm.Parameter) {
-	if p.Channel == len(c.covariance) {
+	for p.Channel >= len(c.covariance) {
 		c.covariance = append(c.covariance, nil)
 	}
 	c.covariance[p.Channel] = append(c.covariance[p.Channel], p.Value)
+}
+
+// keepRow takes one that has been gathered for a single channel, and the names from its emission's first.
+func (c *component) keepRow(channel int, names []string) {
+	if c.covariance != nil {
+		c.covariance = [][]float64{slices.Insert(c.covariance[channel], channel, c.values[varianceKey][0])}
+		c.partners = names[:len(c.covariance[0])]
+	}
 }
 
 func (s *numericState) write(w *jsontext.Writer, family hmm.Description, inputs *sequence.Names) {
@@ -233,6 +309,12 @@ func (s *numericState) write(w *jsontext.Writer, family hmm.Description, inputs 
 func (c *component) write(w *jsontext.Writer, family hmm.Description) {
 	for _, name := range family.Parameters {
 		switch values := c.values[name]; {
+		case name == varianceKey && c.partners != nil:
+			w.Key(hmm.CovarianceParameter).Open('{')
+			for i, partner := range c.partners {
+				w.Key(partner).Real(c.covariance[0][i])
+			}
+			w.Close('}')
 		case name == varianceKey && c.covariance != nil:
 			w.Key(hmm.CovarianceParameter).Open('[')
 			for i, others := range c.covariance {

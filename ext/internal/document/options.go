@@ -195,7 +195,8 @@ func (o *Options) setFreeze(v value) error {
 			o.paths = append(o.paths, part.Text())
 			continue
 		}
-		index, err := oneOf(part, "a part in option freeze", "start", "transition", "emission", "mean", "variance")
+		index, err := oneOf(part, "a part in option freeze", "start", "transition", "emission", "mean", "variance",
+			durationKey)
 		if err != nil {
 			return fmt.Errorf("%w, or a path such as $.emission.calm.mean", err)
 		}
@@ -242,7 +243,7 @@ func (o *Options) CheckAgainst(m *Model, space *hmm.Workspace) error {
 			}
 		}
 	}
-	return o.CheckFamilies(&m.Layout)
+	return nil
 }
 
 func (o *Options) findPaths(m *Model, space *hmm.Workspace) error {
@@ -256,34 +257,4 @@ func (o *Options) findPaths(m *Model, space *hmm.Workspace) error {
 		o.Hold = append(o.Hold, found...)
 	}
 	return err
-}
-
-// CheckFamilies returns an error for an option that would have no effect on data with this layout.
-func (o *Options) CheckFamilies(layout *sequence.Layout) error {
-	var joint, continuous, numeric bool
-	for _, channel := range layout.Channels {
-		family := channel.Family.Describe()
-		joint = joint || family.Covaries
-		continuous = continuous || family.Numeric() && !family.Whole
-		numeric = numeric || family.Numeric()
-	}
-	unused := ""
-	switch {
-	case !joint && o.Covariance != hmm.DefaultCovariance:
-		unused = "covariance"
-	case !joint && o.Components > 1:
-		unused = "components"
-	case !continuous && o.MinVariance > 0:
-		unused = "min_variance"
-	case !continuous && o.Freeze&hmm.FreezeVariance != 0:
-		unused = "a frozen variance"
-	case !numeric && o.OrderBy == hmm.ByVariance:
-		unused = "order_by variance"
-	case !numeric && o.Freeze&hmm.FreezeMean != 0:
-		return errors.New(`a categorical model has no mean to freeze; freeze "emission"`)
-	default:
-		return nil
-	}
-	return fmt.Errorf(`%s does not apply to the %s family; leave it out, or give another "family"`, unused,
-		layout.Channels[0].Family)
 }

@@ -76,10 +76,6 @@ func (o *Options) SetShapes(layout *sequence.Layout, independent, labeled bool, 
 		return errors.New("freeze holds parts of a starting model; give one as init")
 	}
 	regresses := on != nil || o.lags > 0
-	if regresses && (o.Covariance > hmm.Diagonal || o.Components > 1) {
-		return errors.New(`a regression takes its channels as independent, and no mixtures; ` +
-			`leave out covariance and components, and tie variances with "shared"`)
-	}
 	var families []hmm.Family
 	for _, channel := range layout.Channels {
 		families = append(families, channel.Family)
@@ -106,7 +102,7 @@ func (o *Options) SetShapes(layout *sequence.Layout, independent, labeled bool, 
 		return fmt.Errorf(`option %s does not apply to the %s family; leave it out, or give another "family"`, unmet,
 			families[0])
 	}
-	return cmp.Or(o.findShared(o.Shapes, layout.Inputs), o.CheckFamilies(layout))
+	return o.findShared(o.Shapes, layout.Inputs)
 }
 
 // unmet names an option that no shape answers.
@@ -151,8 +147,7 @@ func (o *Options) findShared(shapes []hmm.Shape, inputs *sequence.Names) error {
 			o.SharedInputs = append(o.SharedInputs, input)
 		case name == "lags" && has(func(s hmm.Shape) bool { return s.Lags > 0 }):
 			o.SharedLags = true
-		case name == varianceKey &&
-			has(func(s hmm.Shape) bool { return s.Family.Describe().Numeric() && !s.Family.Describe().Whole }):
+		case name == varianceKey:
 			o.SharedVariance = true
 		default:
 			return fmt.Errorf(`option shared has %s, which the model has not; it takes "variance", `+

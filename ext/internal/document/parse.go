@@ -41,7 +41,8 @@ func (p *parser) model(doc value) (m *Model, err error) {
 		return nil, err
 	}
 	p.top, err = fields(doc, p.meter, "the model", slices.Concat([]string{"format", "family", "states", "channels",
-		"symbols", "start", "transition", "stop", "emission", "unknown", "backoff", "rare_words", "inputs", "fit"},
+		"symbols", "start", "transition", "stop", "emission", "unknown", "backoff", "rare_words", "inputs",
+		hmm.CenterParameter, "fit"},
 		dynamicsKeys)...)
 	if err != nil {
 		return nil, err
@@ -57,6 +58,9 @@ func (p *parser) model(doc value) (m *Model, err error) {
 	}
 	p.inputs = axis{noun: "input", meter: p.meter}
 	if p.inputs.Names, err = p.names(p.top["inputs"], "inputs"); err != nil {
+		return nil, err
+	}
+	if params.Center, err = p.inputs.numbers(p.top[hmm.CenterParameter], hmm.CenterParameter); err != nil {
 		return nil, err
 	}
 	if err := p.dynamics(&params); err != nil {
@@ -240,9 +244,9 @@ func (p *parser) independent(families []hmm.Family, rows, unknowns []value) (emi
 	}
 	for c, span := 0, 0; c < len(families); c += span {
 		var emission []hmm.Emission
-		span = sequence.Span(families, c, true)
-		if span > 1 {
-			emission, err = p.together(families[c], channelRows[c:c+span])
+		joined := families[c].Describe().Covaries && covaries(channelRows[c:c+sequence.Span(families, c, false)])
+		if span = sequence.Span(families, c, !joined); span > 1 || joined {
+			emission, err = p.together(families[c], c, channelRows[c:c+span])
 		} else {
 			emission, err = p.family(families[c], c, p.oneChannel(), channelRows[c], symbols[c], channelUnknowns[c])
 		}

@@ -37,8 +37,10 @@ func (m *Model) Estimates(w *hmm.Workspace) ([]Estimate, error) {
 	estimates, independent := make([]Estimate, len(parameters)), m.Independent()
 	for i, p := range parameters {
 		e := Estimate{Bounded: p, Key: p.Name, Channel: sqlite.NullValue, Other: sqlite.NullValue}
-		e.path = []segment{key(p.Name), key(m.States.List[p.State])}
+		e.path = []segment{key(p.Name), key(m.States.List[max(0, p.State)])}
 		switch p.Name {
+		case hmm.CenterParameter:
+			e.Other, e.path[1] = m.Layout.Inputs.Value(p.Other), key(m.Layout.Inputs.List[p.Other])
 		case hmm.StartParameter, hmm.StopParameter:
 		case hmm.TransitionParameter, hmm.RatesParameter:
 			e.Other, e.path = m.States.Value(p.Other), append(e.path, key(m.States.List[p.Other]))
@@ -92,7 +94,11 @@ func (m *Model) placeInEmission(e *Estimate, independent bool) {
 	case p.Name == hmm.CovarianceParameter, p.Name == varianceKey && full:
 		other := max(p.Other, p.Channel)
 		e.Key, e.Other = hmm.CovarianceParameter, names.Value(other)
-		e.path = append(e.path, key(e.Key), channel(p.Channel), channel(other))
+		if independent {
+			e.path = append(e.path, key(e.Key), key(names.List[other]))
+		} else {
+			e.path = append(e.path, key(e.Key), channel(p.Channel), channel(other))
+		}
 	case !independent && names.Len() > 1:
 		e.path = append(e.path, key(p.Name), channel(p.Channel))
 	default:
@@ -103,7 +109,7 @@ func (m *Model) placeInEmission(e *Estimate, independent bool) {
 // Written reports false for what a document leaves out, such as a probability of 0.
 func (e *Estimate) Written() bool {
 	sparse := []string{hmm.StartParameter, hmm.StopParameter, hmm.TransitionParameter, hmm.RatesParameter,
-		hmm.SymbolParameter}
+		hmm.SymbolParameter, hmm.CenterParameter}
 	return !e.hidden && (e.Value != 0 || !slices.Contains(sparse, e.Name))
 }
 

@@ -44,10 +44,18 @@ const format1Families = 3
 // Format returns the oldest version that can hold the model.
 func (m *Model) Format() int {
 	later := slices.ContainsFunc(m.Layout.Channels, func(c sequence.Channel) bool { return c.Family >= format1Families })
+	if m.Params.Center != nil || m.covariesAmongOthers() {
+		return 3
+	}
 	if later || m.backoff() || m.extended() || m.Layout.Inputs != nil || !m.Params.IsPlain() {
 		return 2
 	}
 	return 1
+}
+
+// covariesAmongOthers reports whether Gaussian channels covary in a model that is described channel by channel.
+func (m *Model) covariesAmongOthers() bool {
+	return m.Independent() && slices.ContainsFunc(m.Shapes(), func(s hmm.Shape) bool { return s.Full })
 }
 
 func (m *Model) extended() bool {
@@ -108,6 +116,9 @@ func (w *writer) header() {
 	if w.Layout.Inputs != nil {
 		w.Layout.Inputs.Write(w.Key("inputs"))
 	}
+	if w.Params.Center != nil {
+		w.Layout.Inputs.WriteReals(w.Key(hmm.CenterParameter), w.Params.Center, false)
+	}
 	if w.has(func(c sequence.Channel) bool { return c.Symbols != nil }) {
 		w.Key("symbols")
 		w.perChannel(func(c int) {
@@ -122,9 +133,10 @@ func (w *writer) header() {
 
 func (w *writer) emission(state int) {
 	w.perChannel(func(c int) {
-		emissions, only := w.Params.Emissions, -1
+		emissions, only, first := w.Params.Emissions, -1, 0
 		if w.Independent() {
-			e, first := w.EmissionOf(c)
+			var e hmm.Emission
+			e, first = w.EmissionOf(c)
 			emissions, only = []hmm.Emission{e}, c-first
 		}
 		if e, ok := emissions[0].(hmm.Categorical); ok {
@@ -132,6 +144,9 @@ func (w *writer) emission(state int) {
 			return
 		}
 		numeric := gather(emissions, state, only)
+		for j := 0; j < len(numeric.components) && only >= 0; j++ {
+			numeric.components[j].keepRow(only, w.Layout.Names.List[first:])
+		}
 		numeric.write(&w.Writer, w.Layout.Channels[c].Family.Describe(), w.Layout.Inputs)
 	})
 }

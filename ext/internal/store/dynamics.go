@@ -27,6 +27,7 @@ func (l *loader) readDynamics() (err error) {
 		return nil
 	}
 	d := dynamicsRows{step: sqlite.NullValue, timeUnit: sqlite.NullValue, durations: map[hmm.Parameter]float64{}}
+	l.params.Center = make([]float64, l.inputs.Len())
 	err = l.rows("hmm_dynamics", "parameter, value, state, next_state, input", inAnyOrder,
 		func(row []sqlite.Value) error { return l.readDynamicsRow(&d, row) })
 	if err != nil {
@@ -66,6 +67,12 @@ func (l *loader) readDynamicsRow(d *dynamicsRows, row []sqlite.Value) (err error
 	case document.TimeUnitKey:
 		d.timeUnit = row[1].Clone()
 		return nil
+	case hmm.CenterParameter:
+		input, inputErr := l.input(row[4])
+		if inputErr == nil {
+			l.params.Center[input] = x
+		}
+		return cmp.Or(valueErr, inputErr)
 	case hmm.DurationMeanParameter, hmm.DurationSizeParameter:
 		d.durations[p] = x
 	case hmm.RatesParameter:
@@ -79,7 +86,7 @@ func (l *loader) readDynamicsRow(d *dynamicsRows, row []sqlite.Value) (err error
 		return cmp.Or(err, inputErr)
 	default:
 		return fmt.Errorf("the parameter %s is unknown; use step, rates, time_unit, transition_coef, "+
-			"duration_mean or duration_size", jsontext.Excerpt(p.Name))
+			"duration_mean, duration_size or center", jsontext.Excerpt(p.Name))
 	}
 	return err
 }
@@ -109,6 +116,11 @@ func (l *layout) dynamics() {
 			for k := 0; k < len(coefs) && l.ShowsCoefs(i, j); k++ {
 				l.row(hmm.TransitionCoefParameter, coefs[k], names[i], names[j], l.Layout.Inputs.List[p.TransitionOn[k]])
 			}
+		}
+	}
+	for input, x := range p.Center {
+		if x != 0 {
+			l.row(hmm.CenterParameter, x, "", "", l.Layout.Inputs.List[input])
 		}
 	}
 	for i, d := range p.Durations {

@@ -34,6 +34,7 @@ type loader struct {
 	emissions  [][]emissionRow // per channel
 	unknown    []float64       // from hmm_states
 	parameters map[parameter]float64
+	covarying  []bool // per channel
 }
 
 type emissionRow struct {

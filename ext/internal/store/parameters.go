@@ -22,7 +22,7 @@ type parameter struct {
 }
 
 func (l *loader) readParameters() error {
-	l.parameters = map[parameter]float64{}
+	l.parameters, l.covarying = map[parameter]float64{}, make([]bool, l.channels.Len())
 	return l.rows("hmm_parameters", "state, parameter, value, channel, component, other_channel", inAnyOrder,
 		func(row []sqlite.Value) error {
 			p := parameter{name: row[1].String(), component: int(row[4].Int())}
@@ -32,6 +32,7 @@ func (l *loader) readParameters() error {
 			p.channel, channelErr = l.channel(row[3])
 			if p.name == hmm.CovarianceParameter {
 				p.other, otherErr = l.channel(row[5])
+				l.covarying[p.channel] = true
 			}
 			if p.name == hmm.CoefParameter {
 				p.other, otherErr = l.input(row[5])
@@ -82,7 +83,7 @@ func (l *loader) buildEmissions() error {
 		l.families = []hmm.Family{l.impliedFamily()}
 	}
 	for c, width := 0, 0; c < len(l.families); c += width {
-		width = sequence.Span(l.families, c, l.independent)
+		width = sequence.Span(l.families, c, l.independent && !l.covaries(c, sequence.Span(l.families, c, false)))
 		var emission hmm.Emission
 		var err error
 		if l.families[c].Describe().Numeric() {
@@ -118,6 +119,11 @@ func (l *loader) buildEmissions() error {
 			"or add the rows it belongs with", l.describe(stray), l.families[stray.channel])
 	}
 	return nil
+}
+
+// covaries reports whether any of some channels has a covariance.
+func (l *loader) covaries(first, width int) bool {
+	return slices.Contains(l.covarying[first:][:width], true)
 }
 
 // impliedFamily is that of a model without rows in hmm_channels: the first whose parameters best match its rows.

@@ -82,8 +82,6 @@ SELECT hmm_fit(1, t, y, '{"shared": ["lags"]}') FROM r;
 --> error: option shared has "lags", which the model has not
 SELECT hmm_fit(1, t, y, x, '{"init": "r", "freeze": ["$.emission.z"]}') FROM r;
 --> error: the path "$.emission.z" in option freeze leads to no parameter
-SELECT hmm_fit(1, t, 1 + x, 1e6 + x, '{"family": "poisson", "regress_on": ["x"], "states": 1}') FROM r;
---> error: subtract a typical value from each input
 SELECT hmm_sample('r', 3);
 --> error: model "r" has inputs (x); in place of length, give an array
 SELECT hmm_fit('[0, 0, 1]', '{"init": "stuck", "start": "stationary"}');

@@ -149,8 +149,8 @@ DELETE FROM hmm_schema;
 SELECT hmm_model(2);
 --> error: the model tables are damaged
 ROLLBACK;
-SELECT hmm_model('{"format": 3, "new": 1}');
---> error: it has format 3, but this release reads up to format 2
+SELECT hmm_model('{"format": 4, "new": 1}');
+--> error: it has format 4, but this release reads up to format 3
 
 -- Without its triggers a table is read again for each statement.
 DROP TRIGGER hmm_states_update;

@@ -109,6 +109,9 @@ func (o *UpdateOptions) uncentered(meter *work.Meter, m *model.Model, start *mod
 
 // Step is [Update] for counts from anywhere. Like a fit, it works at a center of its own.
 func Step(meter *work.Meter, m *model.Model, counts *Counts, o *UpdateOptions) (*model.Model, error) {
+	if err := o.checkHeld(&m.Given); err != nil {
+		return nil, err
+	}
 	if m.Given.Inputs == 0 {
 		return Update(meter, m, counts, o)
 	}

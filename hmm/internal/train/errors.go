@@ -56,7 +56,13 @@ type probe struct {
 }
 
 // length returns how many standard errors the step would be long, if all other directions were frozen.
-func (p probe) length() float64 { return math.Sqrt(max(math.Abs(p.drop), leastDrop)) }
+// A step that has found no drop counts as a whole one, so that its information is all but 0.
+func (p probe) length() float64 {
+	if math.Abs(p.drop) <= leastDrop {
+		return math.Sqrt(2 * stepDrop)
+	}
+	return math.Sqrt(math.Abs(p.drop))
+}
 
 func scaled(step []float64, by float64) []float64 {
 	return floats.ScaleTo(make([]float64, len(step)), by, step)

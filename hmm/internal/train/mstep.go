@@ -1,11 +1,14 @@
 package train
 
 import (
+	"cmp"
 	"errors"
+	"maps"
 	"math"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -80,6 +83,25 @@ func (o *UpdateOptions) checkAgainst(m *model.Model) error {
 			"leave out the option start")
 	}
 	return nil
+}
+
+// checkHeld returns an error if a parameter that is to be held is not in the model that is fitted.
+func (o *UpdateOptions) checkHeld(p *model.Params) error {
+	if o.Held == nil {
+		return nil
+	}
+	stray := maps.Clone(o.Held)
+	for _, slot := range p.Slots() {
+		delete(stray, slot.Key)
+	}
+	if len(stray) == 0 {
+		return nil
+	}
+	key := slices.MinFunc(slices.Collect(maps.Keys(stray)), func(a, b emit.Key) int {
+		return cmp.Or(a.State-b.State, cmp.Compare(a.Name, b.Name))
+	})
+	return fault.BadParam(key.Name, key.State, "is to be frozen, but the model that is fitted does not have it; "+
+		"give the starting model the form that you want, or leave that out")
 }
 
 // restoreHeld puts back the held numbers. The rest of a distribution then

@@ -22,6 +22,9 @@ func (f *fitter) template(states int) (m *model.Model, err error) {
 			return nil, err
 		}
 	}
+	if err := f.checkHeld(&m.Given); err != nil {
+		return nil, err
+	}
 	for _, shape := range m.Given.Shapes() {
 		if f.Components > 0 && shape.Components > 1 && shape.Components != f.Components {
 			return nil, fmt.Errorf("components is %d, but the starting model has %d; leave it out", f.Components,
