@@ -112,8 +112,7 @@ func (d *decoder) inOrderOfAppearance(db *database) (ordering, error) {
 	of := func(alias string) string {
 		return "(" + joined(d.by, func(name string) string { return alias + "." + quote(name) }) + ")"
 	}
-	err := db.exec(fmt.Sprintf("CREATE TEMP TABLE hmm_firsts AS SELECT DISTINCT %s FROM %s NOT INDEXED",
-		d.groups(), d.from()))
+	err := d.copy(db, "temp.hmm_firsts", fmt.Sprintf("SELECT DISTINCT %s FROM %s NOT INDEXED", d.groups(), d.from()))
 	var differs bool
 	if err == nil {
 		err = db.get(&differs, fmt.Sprintf(`SELECT EXISTS (SELECT 1 FROM hmm_firsts a JOIN hmm_firsts b

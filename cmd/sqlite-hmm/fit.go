@@ -85,7 +85,7 @@ func (f *fitter) fit(db *database) (*driver.Model, error) {
 		function = "hmm_fit_labeled"
 	}
 	var model *driver.Model
-	err = db.get(&model, fmt.Sprintf("SELECT %s(%s, %s, %s, ?) FROM %s", function, oneValue(f.by, "NULL"), f.order(),
+	err = db.get(&model, fmt.Sprintf("SELECT %s(%s, %s, %s, ?) FROM %s", function, f.sequenceKey(), f.order(),
 		joined(slices.Concat(f.values, inputs, label), column), f.from()), asJSON(options))
 	if err == nil && model == nil {
 		err = fmt.Errorf("table %q has no rows", f.table)

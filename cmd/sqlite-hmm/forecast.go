@@ -74,15 +74,16 @@ func (f *forecaster) ahead(db *database, model *driver.Model) (steps, times stri
 	if model.Inputs != nil || measuresTime(model) {
 		steps = future.sequence(model, future.values)
 	}
-	keys, same := "", "1"
+	keys, same, groups := "", "1", "NULL"
 	for i, name := range f.by {
 		keys += fmt.Sprintf("%s AS key%d, ", column(future.by[i]), i)
-		same += fmt.Sprintf(" AND key%d IS %s", i, column(name))
+		same += fmt.Sprintf(" AND %s IS key%d", column(name), i)
+		groups += ", " + column(future.by[i]) + " COLLATE " + f.keys[i].collation
 	}
 	err = db.exec(fmt.Sprintf("CREATE TEMP TABLE hmm_ahead AS SELECT %s %s AS steps, hmm_seq(%s, %s) AS times FROM %s "+
 		"GROUP BY %s",
 		keys, steps, future.order(), oneValue(future.time[:min(1, len(future.time))],
-			future.rowid), future.from(), future.groups()))
+			future.rowid), future.from(), groups))
 	return "coalesce((SELECT steps FROM hmm_ahead WHERE " + same + "), '[]')",
 		"(SELECT times FROM hmm_ahead WHERE " + same + ")", err
 }

@@ -13,6 +13,7 @@ import (
 
 // A step is a decoded row, with the further values that were asked for.
 type step struct {
+	sequence   int // counts those that have begun
 	pos, state int
 	x          float64
 	values     []any
@@ -30,7 +31,7 @@ func (p *plotter) eachStep(expressions []string, visit func(step)) (chart.Axis, 
 		state = p.stepColumn("filtered")
 	}
 	index := map[any]int{}
-	visited := 0
+	visited, sequence := 0, 0
 	query := fmt.Sprintf("SELECT %s FROM temp.%s r WHERE %s",
 		strings.Join(append([]string{p.stepColumn("pos"), state, time}, expressions...), ", "), decodedTable, p.wanted)
 	err := p.db.each(query, nil, func(row []any) error {
@@ -42,9 +43,12 @@ func (p *plotter) eachStep(expressions []string, visit func(step)) (chart.Axis, 
 			state = slices.Index(p.figure.States, plain(row[1]))
 			index[row[1]] = state
 		}
+		if row[0] == int64(0) {
+			sequence++
+		}
 		x, inRange, err := axis.place(row[2])
 		if inRange && err == nil {
-			visit(step{int(row[0].(int64)), state, x, row[3:]})
+			visit(step{sequence, int(row[0].(int64)), state, x, row[3:]})
 			visited++
 		}
 		return err
@@ -171,12 +175,12 @@ func numbersIn(value any, count int) []float64 {
 }
 
 func (p *plotter) addStrips() (err error) {
-	s, previous := new(chart.Strips), math.MaxInt
+	s, previous := new(chart.Strips), 0
 	s.Axis, err = p.eachStep([]string{p.sequenceName()}, func(at step) {
-		if name := plain(at.values[0]); at.pos <= previous || name != s.Sequences[len(s.Sequences)-1].Name {
-			s.Sequences = append(s.Sequences, chart.Strip{Name: name, First: len(s.X)})
+		if at.sequence != previous {
+			s.Sequences = append(s.Sequences, chart.Strip{Name: plain(at.values[0]), First: len(s.X)})
 		}
-		s.X, s.Path, previous = append(s.X, at.x), append(s.Path, int32(at.state)), at.pos
+		s.X, s.Path, previous = append(s.X, at.x), append(s.Path, int32(at.state)), at.sequence
 	})
 	s.By, p.figure.Strips = strings.Join(p.by, ","), s
 	return err

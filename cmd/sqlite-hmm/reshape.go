@@ -30,7 +30,7 @@ func (s *source) reshape(db *database) error {
 func (s *source) replaceWith(db *database, query string) error {
 	db.copies++
 	s.qualified = fmt.Sprint("temp.hmm_copy", db.copies)
-	return db.exec("CREATE TABLE " + s.qualified + " AS " + query)
+	return s.copy(db, s.qualified, query)
 }
 
 // lengthen turns each row's value columns into rows with a position and a value, up to the last that is not NULL.

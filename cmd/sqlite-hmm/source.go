@@ -21,6 +21,7 @@ type source struct {
 	columns   []string // those that a user sees
 	time, by  []string
 	qualified string // the table, or a copy of it that has been reshaped
+	keys      []key  // for each of by
 	rowid     string // by a name that no column hides
 }
 
@@ -90,7 +91,7 @@ func (s *source) resolveColumns(db *database, others ...*[]string) (err error) {
 	if endsInRowid {
 		s.time = append(s.time, "rowid")
 	}
-	return nil
+	return s.findKeys(db)
 }
 
 func (s *source) findTable(db *database) (err error) {
