@@ -42,6 +42,16 @@ def connect(shard: Path | None = None) -> Iterator[sqlite3.Connection]:
         yield db
 
 
+def check_ids(db: sqlite3.Connection, shard: Path) -> None:
+    """Refuses ids that cannot be keys: a repeated one would lose a path, and NULL would add one at each run."""
+    sql = "SELECT quote(id), count(*) FROM hmm_new GROUP BY id HAVING count(*) > 1 OR id IS NULL"
+    for name, count in db.execute(sql):
+        raise ValueError(
+            f"in {shard}, the id {name} is that of {count} of the sequences; "
+            "make the query give each sequence of a shard an id of its own, other than NULL"
+        )
+
+
 @dataclass(frozen=True)
 class Shards:
     """Database files, and a query that gives the columns id and obs in each.
@@ -66,9 +76,13 @@ class Shards:
     def decode(self, shard: Path, model: str, table: str) -> int:
         name = '"' + table.replace('"', '""') + '"'
         with connect(shard) as db:
+            # The query runs once, and its ids are checked before any of them can replace another.
+            db.execute(
+                f"CREATE TEMP TABLE hmm_new AS SELECT id, hmm_viterbi(?, obs) AS path FROM ({self.query})", [model]
+            )
+            check_ids(db, shard)
             db.execute(f"CREATE TABLE IF NOT EXISTS {name} (id PRIMARY KEY, viterbi)")
-            sql = f"INSERT OR REPLACE INTO {name} (id, viterbi) SELECT id, hmm_viterbi(?, obs) FROM ({self.query})"
-            return db.execute(sql, [model]).rowcount
+            return db.execute(f"INSERT OR REPLACE INTO {name} (id, viterbi) SELECT id, path FROM hmm_new").rowcount
 
     def each(self, client: Client, task: Callable[..., Any], **arguments: str) -> list[Any]:
         """Returns the results in the order of the shards, so that none depends on who computed it."""

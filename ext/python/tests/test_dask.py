@@ -103,6 +103,16 @@ def test_every_kind_of_model(kind, client, tmp_path):
     assert_equals_single_file(trained, shards.paths, options)
 
 
+@pytest.mark.parametrize("ids", ["id % 10", "iif(id = 1, 0.0, id)", "nullif(id, 3)"])
+def test_ids_that_are_no_keys_are_refused(ids, client, tmp_path):
+    paths = make_shards(tmp_path)[:1]
+    assert dask.decode(client, dask.Shards(paths), json.dumps(TRUTH)) == 20
+    before = sqlite3.connect(paths[0]).execute("SELECT * FROM decoded").fetchall()
+    with pytest.raises(ValueError, match=r"0\.db, the id (0|0\.0|NULL) is that of [12] of"):
+        dask.decode(client, dask.Shards(paths, f"SELECT {ids} AS id, obs FROM sequences"), json.dumps(START))
+    assert sqlite3.connect(paths[0]).execute("SELECT * FROM decoded").fetchall() == before
+
+
 def test_command_line_with_a_scheduler(client, tmp_path):
     paths = make_shards(tmp_path)
     (tmp_path / "start.json").write_text(json.dumps(START))
