@@ -16,6 +16,9 @@ const (
 	SingleSteps  = "single steps"
 )
 
+// NotASequence is the topic of an argument that is no array. Its remedy depends on the function.
+const NotASequence = "not a sequence"
+
 type advised struct{ topic, problem, remedy string }
 
 func (e *advised) Error() string { return e.problem + "; " + e.remedy }

@@ -2,10 +2,10 @@ package sequence
 
 import (
 	"bytes"
-	"fmt"
 	"math"
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
@@ -29,9 +29,8 @@ func Text(v sqlite.Value, scratch *[]byte, meter *work.Meter) (text []byte, err 
 	if v.IsNumber() {
 		found = v.String()
 	}
-	return nil, fmt.Errorf("a sequence must be a JSON array, but this is %s; "+
-		"for one observation per row use the row form (..., t, value) or hmm_seq(t, value), and for text use hmm_split(text)",
-		found)
+	return nil, advice.New(advice.NotASequence, "a sequence must be a JSON array, but this is "+found,
+		"make one from rows with hmm_seq(t, value), or from text with hmm_split(text)")
 }
 
 // A Reader scans sequences into memory that it reuses.

@@ -32,7 +32,7 @@ func (r *Reader) SplitTimes(text []byte, bare bool) (data Data, err error) {
 		}
 		if err == nil && t == nil {
 			err = fmt.Errorf(`the step at position %d is %s, but a model in real time needs {"t": time, "value": step}; `+
-				`make each with json_object('t', t, 'value', value), or use the row form (..., t, value)`,
+				`make the array with hmm_seq(t, json_object('t', t, 'value', value))`,
 				len(data.Times), jsontext.Value(text[start:end]))
 		}
 		if err != nil {

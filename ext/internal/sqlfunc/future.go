@@ -33,7 +33,7 @@ func (s *session) future(m *document.Model, arg, previous sqlite.Value, name str
 		}
 		f.steps = int(steps)
 		return f, err
-	case arg.IsNumber() || arg.Type == sqlite.Null:
+	case first != '[' && arg.Type != sqlite.Blob:
 		return f, fmt.Errorf("%s has inputs (%s); in place of %s, give an array of their values at each step",
 			layout.Owner, layout.Inputs, name)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
@@ -57,7 +58,7 @@ func (s *session) readKeys(d *tableCall) error {
 		compared[i] = number
 	}
 	if err != nil {
-		return fmt.Errorf("keys: %w", err)
+		return fmt.Errorf("keys: %w", advice.Reword(err, map[string]string{advice.NotASequence: "make them with hmm_seq(t, t)"}))
 	}
 	d.keys, d.index.keys = keys, compared
 	return nil

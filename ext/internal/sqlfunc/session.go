@@ -1,11 +1,8 @@
 package sqlfunc
 
 import (
-	"errors"
-	"fmt"
 	"runtime"
 
-	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
@@ -14,17 +11,16 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
-const (
-	defaultMemoryLimit = 2 << 30
-	// keptBytes is the most that a buffer holds on to between statements.
-	keptBytes = 4 << 20
-)
+// keptBytes is the most that a buffer holds on to between statements.
+const keptBytes = 4 << 20
 
 // A session is the extension's state on one connection, whose calls never overlap.
 type session struct {
 	conn    *sqlite.Conn
 	host    Host
 	threads int
+	// defaultLimit is the memory limit that the connection began with.
+	defaultLimit int64
 
 	meter   work.Meter
 	models  store.Store
@@ -44,7 +40,8 @@ func newSession(conn *sqlite.Conn, host Host) *session {
 	s := &session{conn: conn, host: host, threads: runtime.GOMAXPROCS(0), scans: map[string]*scanCache{}}
 	s.meter.Interrupt, s.space.Interrupt = conn.Interrupted, conn.Interrupted
 	s.models.Conn, s.models.Meter, s.reader.Meter = conn, &s.meter, &s.meter
-	s.setMemoryLimit(defaultMemoryLimit)
+	s.defaultLimit = defaultMemoryLimit()
+	s.setMemoryLimit(s.defaultLimit)
 	conn.OnRunEnd, conn.Explain = s.trim, s.explain
 	return s
 }
@@ -67,15 +64,6 @@ func trimmed(buffer []byte) []byte {
 		return nil
 	}
 	return buffer[:0]
-}
-
-// explain adds what only SQL users can do about an error, or words its advice as the host wants it.
-func (s *session) explain(err error) error {
-	err = advice.Reword(err, s.host.Remedies)
-	if _, ok := errors.AsType[*hmm.MemoryError](err); ok {
-		return fmt.Errorf("%w; hmm_config('memory_limit', bytes) raises the limit", err)
-	}
-	return err
 }
 
 // model returns the model of a scalar function's first argument, or nil for NULL.

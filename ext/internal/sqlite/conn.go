@@ -25,7 +25,7 @@ type Conn struct {
 	// OnRunEnd, if not nil, is called when a statement that called a function ends.
 	OnRunEnd func()
 	// Explain, if not nil, may reword each error before SQLite gets it.
-	Explain func(error) error
+	Explain func(function string, err error) error
 
 	c          *C.bridge_conn
 	handles    []cgo.Handle
@@ -172,7 +172,7 @@ func (c *Conn) report(function string, err error) (C.int, Value) {
 		function, err = renamed.Function, renamed.Err
 	}
 	if c.Explain != nil {
-		err = c.Explain(err)
+		err = c.Explain(function, err)
 	}
 	code := C.SQLITE_ERROR
 	// SQLite would answer SQLITE_SCHEMA by running the user's statement again.

@@ -1,8 +1,8 @@
 -- Past a limit, a refusal comes before the allocation.
 .read models.inc
 
-SELECT hmm_config('memory_limit'), hmm_config('threads') > 0;
---> 2147483648|1
+SELECT hmm_config('memory_limit') BETWEEN 1e6 AND 2147483648, hmm_config('threads') > 0;
+--> 1|1
 SELECT hmm_config('memory');
 --> error: setting "memory" is unknown (the known ones: threads, memory_limit)
 SELECT hmm_config('threads', 0);

@@ -26,7 +26,7 @@ SELECT hmm_viterbi('weather', '["dry","Dry"]');
 SELECT hmm_viterbi('m0', '["01"]');
 --> error: symbol "01" at position 0 is not in model "m0"
 SELECT hmm_viterbi('weather', 'dry damp');
---> error: must be a JSON array, but this is "dry damp"; …row form…hmm_split
+--> error: must be a JSON array, but this is "dry damp"; …(model, t, value)…hmm_split
 SELECT hmm_prob('m0', 1);
 --> error: hmm_prob: a sequence must be a JSON array, but this is 1
 SELECT hmm_prob('m0', '[0,1');

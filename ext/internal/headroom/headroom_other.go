@@ -1,0 +1,5 @@
+//go:build !linux
+
+package headroom
+
+func room() int64 { return Unlimited }
