@@ -52,6 +52,7 @@ the flag that settles it.`,
 	choiceFlag(cmd, &im.Format, "format", "the kind of file (default: by its extension): "+
 		strings.Join(tabular.Formats, ", "), tabular.Formats...)
 	flags.StringVar(&im.Sheet, "sheet", "", "the `name` of a workbook's sheet (default: the first)")
+	choiceFlag(cmd, &im.Orient, "orient", "what the outer keys of a table in one JSON object name", "columns", "index")
 	flags.StringVar(&im.Encoding, "encoding", "", "the encoding of a file without a byte-order mark (default UTF-8)")
 	flags.StringVar(&im.Delimiter, "delimiter", "", `what separates fields, such as ';' or '\t'`)
 	choiceFlag(cmd, &im.Decimal, "decimal", "the decimal mark", ".", ",")
@@ -182,7 +183,7 @@ func (im *importer) load(db *database, file tabular.File) (_ *tabular.Table, err
 		}
 		return db.insert("main."+quote(im.table), names, table.Each)
 	})
-	return table, errors.Join(err, table.Close())
+	return table, err
 }
 
 // ready creates the table, or checks that the one to append to has a column for each of the file's.

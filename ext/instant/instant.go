@@ -1,4 +1,4 @@
-// Package instant reads times as the extension orders rows by them. It does without time.Parse,
+// Package instant reads times, for the extension and for the reader of files. It does without time.Parse,
 // which takes ten times as long as SQLite takes to read a row, and wants to know the layout.
 package instant
 
@@ -21,12 +21,13 @@ func (i Instant) Time() time.Time { return time.Unix(i.Seconds, int64(i.Nanos)).
 const secondsPerDay = 24 * 60 * 60
 
 // Parse reads an ISO 8601 month, week, date or time, a quarter such as 1974Q1, the other
-// dates that SQLite's functions take, or what Go's Time.String writes. A time without a zone is UTC.
+// dates that SQLite's functions take, or what Go's Time.String writes. Its time of day may be any that
+// [ParseClock] reads. A time without a zone is UTC.
 func Parse(text string) (i Instant, ok bool) {
 	if text != "" && (text[0] <= ' ' || text[len(text)-1] <= ' ') {
 		text = strings.TrimSpace(text)
 	}
-	if len(text) > 2 && text[2] != ':' {
+	if len(text) > 2 && text[1] != ':' && text[2] != ':' {
 		var days int
 		if days, text, ok = date(text); !ok {
 			return i, false
@@ -36,14 +37,9 @@ func Parse(text string) (i Instant, ok bool) {
 			return i, true
 		}
 	}
-	seconds, nanos, text, ok := clock(text)
-	if ok && text != "" {
-		var offset int
-		offset, ok = zone(text)
-		seconds -= offset
-	}
-	i.Seconds += int64(seconds)
-	i.Nanos = int32(nanos)
+	c, ok := ParseClock(text)
+	i.Seconds += int64(c.Seconds - c.Offset)
+	i.Nanos = int32(c.Nanos)
 	return i, ok
 }
 
@@ -120,58 +116,6 @@ func weekOrQuarter(year int, text string) (days int, ok bool) {
 	fourth := daysOf(year, 1, 4)
 	monday := fourth - (fourth%7+10)%7 + 7*(week-1)
 	return monday + weekday, monday+3 < daysOf(year+1, 1, 1)
-}
-
-func clock(text string) (seconds, nanos int, rest string, ok bool) {
-	hour, minute := two(text, 0), two(text, 3)
-	if hour < 0 || hour > 24 || minute < 0 || minute > 59 || text[2] != ':' {
-		return 0, 0, "", false
-	}
-	seconds, rest = 3600*hour+60*minute, text[len("15:04"):]
-	if rest == "" || rest[0] != ':' {
-		return seconds, 0, rest, true
-	}
-	second := two(rest, 1)
-	if second < 0 || second > 59 {
-		return 0, 0, "", false
-	}
-	rest = rest[len(":05"):]
-	if len(rest) > 1 && (rest[0] == '.' || rest[0] == ',') && rest[1]-'0' <= 9 {
-		rest = rest[1:]
-		for unit := 100_000_000; rest != "" && rest[0]-'0' <= 9; unit /= 10 {
-			nanos += unit * int(rest[0]-'0')
-			rest = rest[1:]
-		}
-	}
-	return seconds + second, nanos, rest, true
-}
-
-// zone returns the seconds by which a zone is ahead of UTC.
-func zone(text string) (offset int, ok bool) {
-	for text[0] == ' ' { // it does not end with one
-		text = text[1:]
-	}
-	if text == "Z" || text == "z" || text == "UTC" {
-		return 0, true
-	}
-	// Go follows the offset with the zone's name, and perhaps a reading of its monotonic clock.
-	digits, name, named := strings.Cut(text[1:], " ")
-	name, _, _ = strings.Cut(name, " m=")
-	if named && (len(digits) != len("0700") || strings.Contains(name, " ")) {
-		return 0, false
-	}
-	hours, minutes := two(digits, 0), notDigits
-	switch {
-	case len(digits) == len("07"):
-		minutes = 0
-	case len(digits) == len("0700"), len(digits) == len("07:00") && digits[2] == ':':
-		minutes = two(digits, len(digits)-2)
-	}
-	offset = 3600*hours + 60*minutes
-	if text[0] == '-' {
-		offset = -offset
-	}
-	return offset, (text[0] == '+' || text[0] == '-') && hours >= 0 && hours <= 24 && minutes >= 0 && minutes <= 59
 }
 
 // Follows reports whether text is surely a valid time, and later than an earlier one that [Parse] has read.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/gap"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
@@ -26,8 +27,6 @@ type evidence struct {
 
 // So few words beside so many numbers mark gaps, as "missing" and "error" would.
 const fewWords, manyNumbers = 3, 20
-
-var gapMarkers = []string{"na", "n/a", "#n/a", "nan", "null", "none", "nat", `\n`, "-", "--", "?", "."}
 
 // dressedForm matches a number that has a decimal comma, separators, a currency or a unit.
 var dressedForm = regexp.MustCompile(`^\s*[-+−<>]?(` + strings.Join([]string{
@@ -51,7 +50,7 @@ func (e *evidence) add(text []byte, value jsontext.Value) {
 		if example == nil {
 			return
 		}
-	case len(text) <= len("null") && slices.ContainsFunc(gapMarkers,
+	case len(text) <= gap.Longest && slices.ContainsFunc(gap.Markers,
 		func(marker string) bool { return strings.EqualFold(marker, jsontext.Borrow(text)) }):
 		e.markers++
 		example = &e.marker

@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/gap"
 )
 
 // A Column has a name and the SQL type that fits all its values.
@@ -15,9 +18,11 @@ type Column struct {
 
 	// What the flags, the format or an existing table say. A textual column may still hold dates.
 	verbatim, textual, numeric bool
+	forced                     bool // whether it is --number that makes it numeric
 
 	convert func(cell string, reading int, o *Options) any // nil for text
 	reading int
+	hasGaps bool // whether markers such as NA are gaps in it
 
 	cells                    int
 	numbers, measures, dates evidence
@@ -27,7 +32,7 @@ type Column struct {
 
 	// Whether it has numbers such as 950 and 1.250, and dates such as 13.02.2024.
 	bareWhole, paddedFraction, dottedDates bool
-	// In JSON and Parquet, whether it has strings, and other values.
+	// Whether it has cells that are typed as strings, and others.
 	strings, others bool
 
 	trend
@@ -53,25 +58,21 @@ func (t *trend) observe(x float64, isFirst bool) {
 	t.falls, t.last = t.falls || !isFirst && !(x > t.last), x
 }
 
-// Among numbers and dates all of these mark a gap. Among words the first few might, and the rest are words.
-var (
-	likelyGaps = []string{"NA", "N/A", "n/a", "#N/A", "NaN", "NULL", `\N`}
-	gaps       = append([]string{"na", "nan", "NAN", "null", "None", "NaT", "-", "--", "–", "?", "."}, likelyGaps...)
-)
-
-func isGap(cell string) bool {
-	return len(cell) <= len("NULL") && !isDigit(cell[len(cell)-1]) && slices.Contains(gaps, cell)
+func isGap(text string) bool {
+	return text == "" || len(text) <= gap.Longest && !isDigit(text[len(text)-1]) && slices.Contains(gap.Markers, text)
 }
 
-func (c *Column) observe(at place, o *Options) {
+func (c *Column) observe(line int, v cell, o *Options) {
+	at := place{line, v.text}
 	if at.cell == c.Name {
 		c.ownName++
 	}
 	if c.verbatim || at.cell == "" || slices.Contains(o.Missing, at.cell) {
 		return
 	}
+	c.strings, c.others = c.strings || v.typ == stringCell, c.others || v.typ != stringCell
 	if isGap(at.cell) {
-		if slices.Contains(likelyGaps, at.cell) {
+		if slices.Contains(gap.Likely, at.cell) {
 			c.gap = cmp.Or(c.gap, at)
 		} else {
 			c.marks = true
@@ -80,19 +81,18 @@ func (c *Column) observe(at place, o *Options) {
 	}
 	c.cells++
 	var taker *evidence
-	if values := readNumber(at.cell); c.numbers.add(at, values) {
+	switch v.typ {
+	case numberCell:
+		x, _ := strconv.ParseFloat(v.text, 64) // one that is out of range is infinite
 		taker = &c.numbers
-		c.trend.observe(values[decimalPoint], c.cells == 1)
-		c.observeSpelling(at.cell)
-		c.identifiers.observe(at)
-	} else if d, ok := scanDate(at.cell); ok && c.dates.add(at, d.readings(o.FirstYear)) {
+		taker.add(at, readings{x, x})
+		c.trend.observe(x, c.cells == 1)
+		c.observeLength(at)
+	case timeCell:
 		taker = &c.dates
-		c.dottedDates = c.dottedDates || d.dotted
-		c.dates.noteCentury(at, &d, o)
-	} else if number, unit := splitUnit(at.cell); unit != "" && c.measures.add(at, readNumber(number)) {
-		taker = &c.measures
-		c.observeSpelling(number)
-		c.units.observe(at.cell, number, unit)
+		taker.taken++
+	default:
+		taker = c.interpret(at, o)
 	}
 	for _, e := range [...]*evidence{&c.numbers, &c.dates, &c.measures} {
 		if e != taker && !e.stray.found() {
@@ -101,20 +101,43 @@ func (c *Column) observe(at place, o *Options) {
 	}
 }
 
+// interpret adds text to the evidence for the kind of value that it can be, and returns that, or nil.
+func (c *Column) interpret(at place, o *Options) *evidence {
+	if values := readNumber(at.cell); c.numbers.add(at, values) {
+		c.trend.observe(values[decimalPoint], c.cells == 1)
+		c.observeSpelling(at.cell)
+		c.identifiers.observe(at)
+		return &c.numbers
+	}
+	if d, ok := scanDate(at.cell); ok && c.dates.add(at, d.readings(o.FirstYear)) {
+		c.dottedDates = c.dottedDates || d.dotted
+		c.dates.noteCentury(at, &d, o)
+		return &c.dates
+	}
+	if number, unit := splitUnit(at.cell); unit != "" && c.measures.add(at, readNumber(number)) {
+		c.observeSpelling(number)
+		c.units.observe(at.cell, number, unit)
+		return &c.measures
+	}
+	return nil
+}
+
 func (c *Column) observeSpelling(number string) {
 	pointed := strings.Contains(number, ".")
 	c.bareWhole = c.bareWhole || !pointed && strings.Trim(number, "-0") != ""
 	c.paddedFraction = c.paddedFraction || pointed && strings.HasSuffix(number, "0")
 }
 
-func (c *Column) value(cell string, o *Options) (value any, ok bool) {
+func (c *Column) value(v cell, o *Options) (value any, ok bool) {
 	switch {
-	case cell == "" || slices.Contains(o.Missing, cell) || c.convert != nil && isGap(cell):
+	case v == cell{}, slices.Contains(o.Missing, v.text), c.hasGaps && isGap(v.text):
 		return nil, true
-	case c.convert == nil:
-		return cell, true
+	case c.convert == nil, v.typ == timeCell:
+		return v.text, true
+	case v.typ == numberCell:
+		return parseNumber(v.text), true
 	}
-	value = c.convert(cell, c.reading, o)
+	value = c.convert(v.text, c.reading, o)
 	return value, value != nil
 }
 
@@ -148,9 +171,9 @@ func (t *Table) settle(last record) error {
 			return fmt.Errorf("it has no column %q for --text or --number", name)
 		}
 	}
-	i := slices.IndexFunc(last.cells, func(cell string) bool { return cell != "" })
-	if t.grid.width > 1 && i >= 0 && !t.Columns[i].verbatim && totalLabel.MatchString(last.cells[i]) {
-		return t.refuse(t.Columns[i], place{last.line, last.cells[i]}, "looks like the label of a row of totals",
+	i := slices.IndexFunc(last.cells, cell.isFilled)
+	if t.grid.width > 1 && i >= 0 && !t.Columns[i].verbatim && totalLabel.MatchString(last.cells[i].text) {
+		return t.refuse(t.Columns[i], place{last.line, last.cells[i].text}, "looks like the label of a row of totals",
 			fmt.Sprint("leave it out with --skip ", last.line))
 	}
 	err := t.settleGrid()
@@ -178,7 +201,7 @@ func (t *Table) settleColumn(c *Column) (err error) {
 	if c.reading, err = t.chooseReading(c, e); err != nil {
 		return err
 	}
-	c.convert = e.kind.convert
+	c.convert, c.hasGaps = e.kind.convert, true
 	switch {
 	case e == &c.dates:
 		if at := e.century[c.reading]; at.found() {
@@ -186,10 +209,13 @@ func (t *Table) settleColumn(c *Column) (err error) {
 				"give the earliest year that it can mean, as with --first-year 1930")
 		}
 	case c.holdsIdentifiers():
-		c.convert = func(cell string, _ int, _ *Options) any { return cell }
+		c.convert = nil
+	case c.tooLong.found() && !c.forced:
+		return t.refuse(c, c.tooLong, "has more digits than the table's numbers can keep",
+			fmt.Sprintf("round it with --number %q", c.Name))
 	case c.doubt.found() && !c.numeric:
 		return t.refuse(c, c.doubt, c.why, fmt.Sprintf("read it as numbers with --number %q", c.Name))
-	case e.fraction[c.reading]:
+	case e.fraction[c.reading], c.tooLong.found():
 		c.Type = "REAL"
 	default:
 		c.Type = "INTEGER"
@@ -208,8 +234,13 @@ func (t *Table) settleText(c *Column) error {
 		return t.refuse(c, c.gap, "may be a word or mark a missing value",
 			fmt.Sprintf("make it missing with --na %q", c.gap.cell))
 	}
-	if c.otherUnit != "" && c.measures.taken == c.cells {
+	switch {
+	case c.measures.taken < c.cells:
+	case c.otherUnit != "":
 		t.note("column %q has several units, such as %s and %s, so it stays text", c.Name, c.unit, c.otherUnit)
+	case mayBeSign.MatchString(c.unit):
+		t.note("column %q stays text, since %s may give its numbers a sign; if it is a unit, take it off with --number %[1]q",
+			c.Name, c.unit)
 	}
 	return nil
 }

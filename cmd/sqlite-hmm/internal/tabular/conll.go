@@ -45,7 +45,7 @@ func (t *Table) openCoNLL(sample []byte) error {
 	}
 	t.scanText(func(text io.Reader, visit visitor) error {
 		sentence, position, previous := 0, 0, -1
-		var cells []string
+		var cells []cell
 		return t.lines(text, func(number int, line string) error {
 			for previous++; previous < number && t.skips(previous); {
 				previous++
@@ -68,7 +68,7 @@ func (t *Table) openCoNLL(sample []byte) error {
 				sentence++
 			}
 			position++
-			cells = append(append(cells[:0], strconv.Itoa(sentence), strconv.Itoa(position)), fields...)
+			cells = appendText(appendText(cells[:0], strconv.Itoa(sentence), strconv.Itoa(position)), fields...)
 			return visit(number, cells)
 		})
 	})

@@ -14,20 +14,22 @@ import (
 // readCSV visits each record with its cells trimmed, and each blank line before one with no cells.
 func (t *Table) readCSV(text io.Reader, delimiter rune, lenient bool, visit visitor) error {
 	next := 1 // the line after the latest record
-	take := func(line int, cells []string) error {
+	var cells []cell
+	take := func(line int, fields []string) error {
 		for ; next < line; next++ {
 			if err := t.visitCells(next, nil, visit); err != nil {
 				return err
 			}
 		}
 		next++
-		for _, cell := range cells {
-			next += strings.Count(cell, "\n")
+		for _, field := range fields {
+			next += strings.Count(field, "\n")
 		}
-		if next > line+1 && !lenient && t.mayBeSeveralRows(cells, next-line) {
+		if next > line+1 && !lenient && t.mayBeSeveralRows(fields, next-line) {
 			return fmt.Errorf("lines %d to %d are one field in quotes, or rows that have a quote in their text; "+
 				"say which with --quotes yes or --quotes no", line, next-1)
 		}
+		cells = appendText(cells[:0], fields...)
 		return t.visitCells(line, cells, visit)
 	}
 	if t.options.Quotes == "no" || delimiter == '\t' && !t.quoted {
@@ -42,7 +44,7 @@ func (t *Table) readCSV(text io.Reader, delimiter rune, lenient bool, visit visi
 	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = delimiter, -1, delimiter != '\t'
 	reader.ReuseRecord = true
 	for {
-		cells, err := reader.Read()
+		fields, err := reader.Read()
 		switch malformed, isMalformed := errors.AsType[*csv.ParseError](err); {
 		case err == nil:
 		case errors.Is(err, io.EOF):
@@ -57,7 +59,7 @@ func (t *Table) readCSV(text io.Reader, delimiter rune, lenient bool, visit visi
 			return err
 		}
 		line, _ := reader.FieldPos(0)
-		if err := take(line, cells); err != nil {
+		if err := take(line, fields); err != nil {
 			return err
 		}
 	}
@@ -65,8 +67,8 @@ func (t *Table) readCSV(text io.Reader, delimiter rune, lenient bool, visit visi
 
 // mayBeSeveralRows reports whether each line of a record would make a row, were its quotes text.
 // Programs write lists of tokens, and tab-separated text, without quoting.
-func (t *Table) mayBeSeveralRows(cells []string, lines int) bool {
-	separators := strings.Count(strings.Join(cells, "\t"), "\t")
+func (t *Table) mayBeSeveralRows(fields []string, lines int) bool {
+	separators := strings.Count(strings.Join(fields, "\t"), "\t")
 	return t.options.Quotes == "" && (t.delimiter == '\t' || len(t.Columns) == 1) && separators == lines*(len(t.Columns)-1)
 }
 
@@ -74,7 +76,7 @@ func (t *Table) mayBeSeveralRows(cells []string, lines int) bool {
 func (t *Table) split(sample []byte, delimiter rune) (records []record, length, votes int) {
 	counts := map[int]int{}
 	// A lenient reading of text in memory cannot fail.
-	_ = t.readCSV(bytes.NewReader(sample), delimiter, true, func(line int, cells []string) error {
+	_ = t.readCSV(bytes.NewReader(sample), delimiter, true, func(line int, cells []cell) error {
 		if count, _ := filled(cells); count == 0 {
 			return nil
 		}
@@ -130,7 +132,7 @@ func (t *Table) openCSV(sample []byte) error {
 // splitAtSpaces returns the records of a file that seemed to have one column, if spaces separate several.
 func (t *Table) splitAtSpaces(sample []byte, whole []record) (records []record, length int, err error) {
 	records, length, votes := t.split(sample, ' ')
-	if length < 2 || 2*votes <= len(records) || looksLikeData(whole[len(whole)-1].cells[0]) {
+	if length < 2 || 2*votes <= len(records) || whole[len(whole)-1].cells[0].looksLikeData() {
 		return nil, 0, nil
 	}
 	last := records[len(records)-1]

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 	"time"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/instant"
 )
 
 // Dates are scanned by hand, since patterns and time.Parse made an import ten times as slow as SQLite's own.
@@ -12,7 +14,8 @@ import (
 type date struct {
 	parts  [3]datePart
 	dotted bool
-	clock  clock
+	timed  bool
+	clock  instant.Clock
 }
 
 // A datePart is a number of so many digits, or with no digits the number of a month that was named.
@@ -74,8 +77,8 @@ func scanDate(cell string) (d date, ok bool) {
 		for text != "" && (text[0] == 'T' || text[0] == ',' || text[0] == ' ') {
 			text = text[1:]
 		}
-		d.clock, ok = scanClock(text)
-		ok = ok && len(text) < len(rest)
+		d.clock, d.timed = instant.ParseClock(text)
+		ok = d.timed && len(text) < len(rest)
 	}
 	return d, ok && d.parts[1].digits <= 2 && d.parts[2].digits > 0
 }
@@ -147,6 +150,28 @@ func (e *evidence) noteCentury(at place, d *date, o *Options) {
 
 func appendTwo(text []byte, n int) []byte { return append(text, byte('0'+n/10%10), byte('0'+n%10)) }
 
+func appendClock(text []byte, c instant.Clock) []byte {
+	text = appendTwo(text, c.Seconds/3600)
+	text = appendTwo(append(text, ':'), c.Seconds/60%60)
+	text = appendTwo(append(text, ':'), c.Seconds%60)
+	if c.Nanos > 0 {
+		text = append(text, '.')
+	}
+	for rest, unit := c.Nanos, 100_000_000; rest > 0; rest, unit = rest%unit, unit/10 {
+		text = append(text, byte('0'+rest/unit))
+	}
+	sign, minutes := byte('+'), c.Offset/60
+	switch {
+	case !c.HasZone:
+		return text
+	case minutes == 0:
+		return append(text, 'Z')
+	case minutes < 0:
+		sign, minutes = '-', -minutes
+	}
+	return appendTwo(append(appendTwo(append(text, sign), minutes/60), ':'), minutes%60)
+}
+
 // convertDate returns a date, with its time if it has one, as ISO 8601 text, or nil.
 func convertDate(cell string, reading int, o *Options) any {
 	d, ok := scanDate(cell)
@@ -156,7 +181,9 @@ func convertDate(cell string, reading int, o *Options) any {
 	}
 	text := appendTwo(appendTwo(make([]byte, 0, 40), day/1e6), day/1e4)
 	text = appendTwo(append(text, '-'), day/100)
-	text = d.clock.appendTo(appendTwo(append(text, '-'), day))
+	if text = appendTwo(append(text, '-'), day); d.timed {
+		text = appendClock(append(text, ' '), d.clock)
+	}
 	if string(text) == cell {
 		return cell
 	}

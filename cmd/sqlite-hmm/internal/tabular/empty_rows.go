@@ -21,9 +21,9 @@ func (t *Table) withEmptyRows(width int, visit visitor) visitor {
 	empty := &t.grid.emptyRows
 	*empty = emptyRows{interrupted: make([]bool, width)}
 	var pending []int
-	var previous []string
+	var previous []cell
 	sequence, position, delimited := 1, 0, false
-	return func(line int, cells []string) error {
+	return func(line int, cells []cell) error {
 		if count, _ := filled(cells); count == 0 {
 			pending, delimited = append(pending, line), delimited || len(cells) > 1
 			return nil
@@ -35,8 +35,8 @@ func (t *Table) withEmptyRows(width int, visit visitor) visitor {
 		if len(pending) > 0 && position > 0 {
 			empty.first, empty.delimited = cmp.Or(empty.first, pending[0]), empty.delimited || delimited
 			for i, cell := range cells {
-				before, err := strconv.Atoi(previous[i])
-				empty.interrupted[i] = empty.interrupted[i] || err != nil || cell != strconv.Itoa(before+1)
+				before, err := strconv.Atoi(previous[i].text)
+				empty.interrupted[i] = empty.interrupted[i] || err != nil || cell.text != strconv.Itoa(before+1)
 			}
 			sequence, position = sequence+1, 0
 			for i := 0; i < len(pending) && t.options.EmptyRows == "keep"; i++ {
@@ -48,7 +48,7 @@ func (t *Table) withEmptyRows(width int, visit visitor) visitor {
 		pending, delimited, previous = pending[:0], false, append(previous[:0], cells...)
 		position++
 		if t.options.EmptyRows == "split" {
-			cells = append(cells, strconv.Itoa(sequence), strconv.Itoa(position))
+			cells = appendText(cells, strconv.Itoa(sequence), strconv.Itoa(position))
 		}
 		return visit(line, cells)
 	}

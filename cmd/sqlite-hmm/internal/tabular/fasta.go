@@ -17,7 +17,7 @@ type letters struct {
 	name     string
 	position int
 	seen     map[string]bool
-	cells    []string
+	cells    []cell
 }
 
 func (t *Table) addLetterColumns() {
@@ -39,11 +39,11 @@ func (l *letters) begin(line int, title string) error {
 }
 
 // row gives a letter in upper case, since lower case only marks repeats.
-func (l *letters) row(letter rune) (cells []string, ok bool) {
+func (l *letters) row(letter rune) (cells []cell, ok bool) {
 	letter = unicode.ToUpper(letter)
 	l.position++
 	ok = l.name != "" && (letter >= 'A' && letter <= 'Z' || letter == '*' || letter == '-' || letter == '.')
-	l.cells = append(l.cells[:0], l.name, strconv.Itoa(l.position), string(letter))
+	l.cells = appendText(l.cells[:0], l.name, strconv.Itoa(l.position), string(letter))
 	return l.cells, ok
 }
 
@@ -105,7 +105,7 @@ func (t *Table) openFASTQ() {
 				if !ok || scores[i] < phredOffset {
 					return malformed()
 				}
-				err = visit(number-2, append(cells, strconv.Itoa(int(scores[i]-phredOffset))))
+				err = visit(number-2, appendText(cells, strconv.Itoa(int(scores[i]-phredOffset))))
 			}
 			return err
 		})

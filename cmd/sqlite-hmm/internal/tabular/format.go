@@ -62,7 +62,7 @@ func (t *Table) open() error {
 	case t.file.isGzip() && (format == "xlsx" || format == "parquet"):
 		return errors.New("only text is read through gzip; unpack it first")
 	case format == "xlsx":
-		return t.openWorkbook()
+		return t.openSheet()
 	case format == "parquet":
 		return t.openParquet()
 	}
@@ -82,7 +82,7 @@ func (t *Table) open() error {
 	case "fastq":
 		t.openFASTQ()
 	case "json", "jsonl":
-		t.openJSON(start[0] == '[')
+		return t.openJSON(start, format == "jsonl")
 	case "conll", "conllu":
 		return t.openCoNLL(sample)
 	case "tsv":

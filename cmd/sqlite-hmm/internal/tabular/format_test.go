@@ -1,18 +1,15 @@
 package tabular
 
 import (
-	"archive/zip"
 	"bytes"
 	"cmp"
 	"compress/gzip"
 	"errors"
-	"io/fs"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/parquet-go/parquet-go"
-	"github.com/xuri/excelize/v2"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/instant"
 )
 
 func check(t testing.TB, errs ...error) {
@@ -30,49 +27,17 @@ func zipped(t testing.TB, content string) string {
 	return out.String()
 }
 
-// workbook has formats that hide digits and times, which the values must keep.
-func workbook(t testing.TB) string {
-	book := excelize.NewFile()
-	style := func(cells string, s excelize.Style) {
-		id, err := book.NewStyle(&s)
-		from, to, _ := strings.Cut(cells, ":")
-		check(t, err, book.SetCellStyle("Sheet1", from, to, id))
-	}
-	check(t,
-		book.SetSheetRow("Sheet1", "A1", &[]any{"Report"}),
-		book.SetSheetRow("Sheet1", "A3", &[]any{"day", "at", "clock", "flow", "note"}),
-		book.SetSheetRow("Sheet1", "A4", &[]any{45293, 45293.5 + 0.123/86400, 0.25, 1234.5678, "007"}),
-		book.SetSheetRow("Sheet1", "A5", &[]any{45294.75, 45294, 0.5, -0.125}))
-	style("A4:A5", excelize.Style{NumFmt: 14})
-	style("B4:B5", excelize.Style{CustomNumFmt: new("d/m/yy h:mm")})
-	style("C4:C5", excelize.Style{NumFmt: 20})
-	style("D4:D5", excelize.Style{CustomNumFmt: new(`#,##0 "days";[Red]0%`)})
-	_, err := book.NewSheet("Other")
-	check(t, err, book.SetSheetCol("Other", "A1", &[]any{"n", 1}))
-	out, err := book.WriteToBuffer()
-	check(t, err)
-	return out.String()
-}
-
-func parquetFile(t testing.TB) string {
-	type row struct {
-		At    time.Time `parquet:"at,timestamp(millisecond)"`
-		Day   int32     `parquet:"day,date"`
-		Code  string    `parquet:"code"`
-		Flow  *float32  `parquet:"flow"`
-		Price int64     `parquet:"price,decimal(2:10)"`
-		Count uint32    `parquet:"count"`
-		Obs   []float64 `parquet:"obs,list"`
-	}
-	var out bytes.Buffer
-	at := time.Date(1969, 12, 31, 23, 59, 59, 5e8, time.UTC)
-	check(t, parquet.Write(&out, []row{{at, 19724, "1.10", new(float32(0.1)), -150, 1 << 31, []float64{1, 2.5}},
-		{At: at.Add(time.Second), Code: "NA"}}))
-	return out.String()
-}
-
 const universal = "# text = Don't\n1-2\tDon't\t_\t_\t_\t_\t_\t_\t_\t_\n1\tDo\tdo\tAUX\t_\t_\t0\troot\t_\t_\n" +
 	"2\tn't\tnot\tPART\t_\t_\t1\tadv\t_\t_\n\n# next\n1\t_\t_\tSYM\t_\t_\t0\troot\t_\t_\n"
+
+// gives checks the end of what a file gives, or that its refusal has some text.
+func gives(t *testing.T, name, content string, o Options, want string) {
+	t.Helper()
+	got, err := readNamed(t, name, content, o)
+	if err != nil && !strings.Contains(err.Error(), want) || err == nil && !strings.HasSuffix(got, want) {
+		t.Errorf("%s gives %s, %v\nwant %s", name, got, err, want)
+	}
+}
 
 func TestFormats(t *testing.T) {
 	for _, c := range []struct {
@@ -88,27 +53,41 @@ func TestFormats(t *testing.T) {
 			"[1 2 n't not PART <nil> <nil> 1 adv <nil> <nil>][2 1 _ _ SYM <nil> <nil> 0 root <nil> <nil>]"},
 		{name: "a.conll", content: "-DOCSTART- X O\n\nNA N B\n# S O\n\n\n007 CD O\n",
 			want: "[word TEXT][column2 TEXT][tag TEXT][1 1 NA N B][1 2 # S O][2 1 007 CD O]"},
-		{name: "a.xlsx", content: workbook(t), want: "[2024-01-02 2024-01-02 12:00:00.123 06:00:00 1234.5678 007]" +
-			"[2024-01-03 18:00:00 2024-01-03 00:00:00 12:00:00 -0.125 <nil>]"},
-		{"pipe", workbook(t), Options{Format: "xlsx", Sheet: "other"}, "[n INTEGER][1]"},
-		{name: "a.parquet", content: parquetFile(t),
-			want: "[obs TEXT][1969-12-31 23:59:59.5Z 2024-01-02 1.10 0.1 -1.5 2147483648 [1,2.5]]" +
-				"[1970-01-01 00:00:00.5Z 1970-01-01 NA <nil> 0 0 <nil>]"},
 
 		{name: "a.csv.gz", content: zipped(t, clean)[:40], want: "unexpected EOF"},
 		{name: "a.csv.gz", content: clean, want: "take .gz off its name"},
 		{name: "a.xlsx", content: clean, want: "or as CSV"},
-		{"a.xlsx", workbook(t), Options{Sheet: "x"}, `choose among ["Sheet1" "Other"] with --sheet`},
 		{name: "a.parquet", content: clean, want: "export it again, or as CSV"},
 	} {
-		got, err := readNamed(t, c.name, c.content, c.Options)
-		if err != nil {
-			got = err.Error()
-		}
-		if !strings.HasSuffix(got, c.want) {
-			t.Errorf("%s gives %s\nwant %s", c.name, got, c.want)
-		}
+		gives(t, c.name, c.content, c.Options, c.want)
 	}
+}
+
+func TestTablesInOneJSONObject(t *testing.T) {
+	const rows = "[hour INTEGER][kw REAL][1 0.5][2 <nil>]"
+	for _, c := range []struct{ content, orient, want string }{
+		{`{"hour": {"0": 1, "1": 2}, "kw": {"0": 0.5, "1": NaN}}`, "", rows},
+		{`{"0": {"hour": 1, "kw": 0.5}, "1": {"hour": 2}}`, "", rows},
+		{`{"hour": [1, 2],` + "\n" + `"kw": [0.5, null]}`, "", rows},
+		{`{"columns": ["hour", "kw"], "index": [0, 1], "data": [[1, 0.5], [2, null]]}`, "", rows},
+		{`{"schema": {}, "data": [{"hour": 1, "kw": 0.5}, {"kw": null, "hour": 2}]}`, "", rows},
+		{`{"a": {"7": 1, "5": 2}, "b": {"5": 3, "7": 4}}`, "", "[index INTEGER][a INTEGER][b INTEGER][7 1 4][5 2 3]"},
+		{`{"hour": 1, "obs": [2]}`, "", "[hour INTEGER][obs TEXT][1 [2]]"},
+		{`{"a": {"x": 1, "y": 2}}`, "", "say which with --orient columns or --orient index"},
+		{`{"a": {"x": 1, "y": 2}}`, "columns", "[index TEXT][a INTEGER][x 1][y 2]"},
+		{`{"a": {"x": 1, "y": 2}}`, "index", "[index TEXT][x INTEGER][y INTEGER][a 1 2]"},
+		{`{"a": 1}`, "index", "1 is no object"},
+		{`{"ok": true, "results": [{"a": 1}]}`, "", `rows under the key "results"`},
+		{"{\n" + `"a": [1, 2,]}`, "", "the object is not valid JSON: invalid character ']'"},
+		{`{"a": [1, 2], "b": [3]}`, "", `the array "b" has 1 values`},
+		{`{"a": {"0": 1, "0": 2}}`, "", `the key "0" twice`},
+		{`{"columns": ["a"], "data": [[1], [2, 3]]}`, "", "row 2 has 2 values"},
+		{`{"columns": ["a"], "index": [0], "data": [[1], [2]]}`, "", "its index has 1 labels"},
+		{`{"schema": {}, "data": [{"a": 1}, 5]}`, "", "5 is no object"},
+	} {
+		gives(t, "a.json", c.content, Options{Orient: c.orient}, c.want)
+	}
+	gives(t, "a.jsonl", `{"obs": [1, 2]}`, Options{}, "[obs TEXT][[1, 2]]")
 }
 
 // readsOrRefuses also checks that what passes the first reading passes the second.
@@ -126,38 +105,12 @@ func fuzzFormat(f *testing.F, name string, seeds ...string) {
 }
 
 func FuzzJSON(f *testing.F) {
-	fuzzFormat(f, "a.json", `[{"a": NaN, "b": "\""}, {"c": [1]}]`, `{"a": "2024-01-01"}`)
+	fuzzFormat(f, "a.json", `[{"a": NaN, "b": "\""}, {"c": [1]}]`, `{"a": "2024-01-01"}`,
+		`{"a": {"0": 1}, "b": {"1": 2}}`, `{"columns": ["a"], "index": [5], "data": [[1]]}`)
 }
 func FuzzCoNLL(f *testing.F) { fuzzFormat(f, "a.conll", universal, "a b\n\nc d\n") }
 
-func FuzzParquet(f *testing.F) { fuzzFormat(f, "a.parquet", parquetFile(f)) }
-
-// FuzzWorkbook alters the sheet within the archive, whose checksum would stop any other change.
-func FuzzWorkbook(f *testing.F) {
-	const part = "xl/worksheets/sheet1.xml"
-	book := workbook(f)
-	parts, err := zip.NewReader(strings.NewReader(book), int64(len(book)))
-	check(f, err)
-	seed, err := fs.ReadFile(parts, part)
-	check(f, err)
-	f.Add(seed)
-	f.Fuzz(func(t *testing.T, sheet []byte) {
-		var out bytes.Buffer
-		w := zip.NewWriter(&out)
-		for _, file := range parts.File {
-			if file.Name != part {
-				check(t, w.Copy(file))
-			}
-		}
-		into, err := w.CreateHeader(&zip.FileHeader{Name: part})
-		check(t, err)
-		_, err = into.Write(sheet)
-		check(t, err, w.Close())
-		readsOrRefuses(t, "a.xlsx", out.String())
-	})
-}
-
-// FuzzDate holds the scanner to package time, on whatever that reads and on whatever the scanner writes.
+// FuzzDate holds the scanner to package time on whatever that reads. Whatever it writes must be valid as a time in SQL.
 func FuzzDate(f *testing.F) {
 	for _, seed := range []string{"2024-02-29T23:59:01.250+05:30", "31 Dec 99 1:05 pm", "2023-02-29",
 		"1/2/2024 3:04 UTC"} {
@@ -167,10 +120,8 @@ func FuzzDate(f *testing.F) {
 		text, ok := convertDate(cell, dayFirst, &Options{}).(string)
 		var ours time.Time
 		err := errors.New("it was refused")
-		for _, layout := range []string{time.DateOnly, time.DateTime, time.DateTime + "Z07:00"} {
-			if at, layoutErr := time.Parse(layout, text); layoutErr == nil {
-				ours, err = at, nil
-			}
+		if at, valid := instant.Parse(text); valid {
+			ours, err = at.Time(), nil
 		}
 		theirs, theirErr := time.Parse(time.RFC3339, cell)
 		switch known := theirErr == nil && !strings.HasSuffix(cell, ":60"); {

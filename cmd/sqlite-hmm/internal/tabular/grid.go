@@ -19,38 +19,36 @@ type grid struct {
 	emptyRows     emptyRows
 }
 
-type record struct {
-	line  int
-	cells []string
-}
-
-func filled(cells []string) (count, extent int) {
+func filled(cells []cell) (count, extent int) {
 	for i, cell := range cells {
-		if cell != "" {
+		if cell.isFilled() {
 			count, extent = count+1, i+1
 		}
 	}
 	return count, extent
 }
 
-func padded(cells []string, width int) []string {
-	return append(cells, make([]string, width-len(cells))...)
+func padded(cells []cell, width int) []cell {
+	return append(cells, make([]cell, width-len(cells))...)
 }
 
-func countData(cells []string) (count int) {
+func countData(cells []cell) (count int) {
 	for _, cell := range cells {
-		if looksLikeData(cell) {
+		if cell.looksLikeData() {
 			count++
 		}
 	}
 	return count
 }
 
-func (t *Table) visitCells(line int, cells []string, visit visitor) error {
+// wants reports whether a line is neither above the header nor to be skipped.
+func (t *Table) wants(line int) bool { return line >= t.options.HeaderLine && !t.skips(line) }
+
+func (t *Table) visitCells(line int, cells []cell, visit visitor) error {
 	for i := range cells {
-		cells[i] = strings.TrimSpace(cells[i])
+		cells[i].text = strings.TrimSpace(cells[i].text)
 	}
-	if line < t.options.HeaderLine || t.skips(line) {
+	if !t.wants(line) {
 		return nil
 	}
 	return visit(line, cells)
@@ -73,7 +71,7 @@ func (t *Table) openGrid(records []record, length int) (err error) {
 	}
 	t.scan = func(visit visitor) error {
 		visit = t.withEmptyRows(g.width, visit)
-		return scanAll(func(line int, cells []string) error {
+		return scanAll(func(line int, cells []cell) error {
 			count, extent := filled(cells)
 			switch {
 			case line <= headerLine:
@@ -126,7 +124,7 @@ func (t *Table) findHeader(records []record, length int) error {
 	for i := first; i < len(records); i++ {
 		r, given := records[i], records[i].line == t.options.HeaderLine
 		count, extent := filled(r.cells)
-		unnamedIndex := r.cells[0] == "" && count == width-1
+		unnamedIndex := !r.cells[0].isFilled() && count == width-1
 		if !given && (len(r.cells) < width || 2*count <= width && !unnamedIndex) {
 			continue
 		}
@@ -137,7 +135,7 @@ func (t *Table) findHeader(records []record, length int) error {
 			t.note("took %s %d as the header, and passed over those above it", t.noun, r.line)
 		}
 		t.grid.guessedHeader, t.options.HeaderLine = !given, r.line
-		return cmp.Or(t.normalize(r.line, r.cells), t.addColumns(r.cells, max(width, extent)), t.findSubheader(records[i+1:]))
+		return cmp.Or(t.nameColumns(r.cells, max(width, extent)), t.findSubheader(records[i+1:]))
 	}
 	return errors.New("no line looks like a header; name the columns with --columns, or give --header-line")
 }
@@ -152,7 +150,7 @@ func (t *Table) checkHeader(records []record, i, width int) error {
 		above = append(above, passed.line)
 	}
 	if i > 0 && records[i-1].line == r.line-1 {
-		names := records[i-1].cells
+		names := texts(records[i-1].cells)
 		likeTheRows := countData(records[len(records)-1].cells) == 0 && len(names) == width-1
 		if len(names) > 1 && len(names) < width && (holdsData || likeTheRows) {
 			for len(names) < width {
@@ -170,7 +168,8 @@ func (t *Table) checkHeader(records []record, i, width int) error {
 		skip = " and --skip " + list(above)
 	}
 	return fmt.Errorf("%s %d should be the header, but holds data such as %q; name the columns with --columns%s, "+
-		"or confirm it with --header-line %[2]d", t.noun, r.line, r.cells[slices.IndexFunc(r.cells, looksLikeData)], skip)
+		"or confirm it with --header-line %[2]d", t.noun, r.line,
+		r.cells[slices.IndexFunc(r.cells, cell.looksLikeData)].text, skip)
 }
 
 func list(lines []int) string {
@@ -185,7 +184,7 @@ func list(lines []int) string {
 func (t *Table) findSubheader(rows []record) error {
 	const mostLines = 5
 	for _, r := range rows[:min(len(rows), mostLines)] {
-		dashes := !slices.ContainsFunc(r.cells, func(cell string) bool { return cell != "-" && cell != "" })
+		dashes := !slices.ContainsFunc(r.cells, func(c cell) bool { return c.isFilled() && c.text != "-" })
 		switch {
 		case dashes && t.grid.subheader == nil && !slices.Contains(t.options.Missing, "-"):
 			return fmt.Errorf("%s %d holds only dashes, so it may be a row of units; leave it out with --skip %[2]d, "+

@@ -10,6 +10,7 @@ import (
 // identifiers is what suggests that a column's digits are names, whose spelling matters.
 type identifiers struct {
 	padded    bool              // some would lose digits as numbers, as 007 would
+	tooLong   place             // the first whose whole part is beyond an INTEGER
 	notWhole  bool              // some are not plain whole numbers
 	fractions map[string]string // the spelling of each, by its digits without the last zeros
 
@@ -29,17 +30,22 @@ var (
 	bareExponent = regexp.MustCompile(`^\d+E\d+$`)
 )
 
-func (ids *identifiers) observe(at place) {
-	if allDigits(at.cell) {
-		if len(at.cell) > 1 && at.cell[0] == '0' {
-			ids.padded = true
-		} else if len(at.cell) > surelyInt64 {
-			_, err := strconv.ParseInt(at.cell, 10, 64)
-			ids.padded = ids.padded || err != nil
+func (ids *identifiers) observeLength(at place) {
+	if len(at.cell) > surelyInt64 && !ids.tooLong.found() && !strings.ContainsAny(at.cell, "eE") {
+		whole, _, _ := strings.Cut(at.cell, ".")
+		if _, err := strconv.ParseInt(whole, 10, 64); err != nil {
+			ids.tooLong = at
 		}
+	}
+}
+
+func (ids *identifiers) observe(at place) {
+	if isInteger(at.cell) {
+		ids.padded = ids.padded || len(at.cell) > 1 && at.cell[0] == '0'
+		ids.observeLength(at)
 		return
 	}
-	ids.notWhole = ids.notWhole || !allDigits(strings.TrimPrefix(at.cell, "-"))
+	ids.notWhole = true
 	if ids.doubt.found() {
 		return
 	}
@@ -63,5 +69,5 @@ func (ids *identifiers) observe(at place) {
 }
 
 func (c *Column) holdsIdentifiers() bool {
-	return !c.numeric && (c.padded || c.notWhole && identifierName.MatchString(c.Name))
+	return !c.numeric && (c.padded || c.tooLong.found() || c.notWhole && identifierName.MatchString(c.Name))
 }

@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,21 +15,29 @@ import (
 type objects struct {
 	*Table
 	columnOf map[string]int
-	cells    []string
+	cells    []cell
 	lastSeen []int // for each column, the count of objects when its key last came
 	count    int
 }
 
-// openJSON reads objects that stand in an array, or else one to a line.
-func (t *Table) openJSON(isArray bool) {
-	t.options.Decimal = "."
+// openJSON reads rows that stand in an array or one to a line, or else a whole table in one object.
+func (t *Table) openJSON(start []byte, inLines bool) error {
+	isArray := start[0] == '['
+	if start[0] == '{' && !inLines {
+		switch object, isAlone, err := t.firstObject(); {
+		case isAlone:
+			return t.openFrame(object)
+		case err != nil && bytes.HasPrefix(start, []byte("{\n")): // it is not meant as an object on each line
+			return err
+		}
+	}
 	o := &objects{Table: t, columnOf: map[string]int{}}
 	if isArray {
 		t.noun = "item"
 	}
 	t.scanText(func(text io.Reader, visit visitor) error {
 		take := func(number int, object string) error {
-			if err := t.normalize(number, []string{object}); err != nil {
+			if err := t.normalize(number, []cell{{text: object}}); err != nil {
 				return err
 			}
 			if err := o.read(object); err != nil {
@@ -42,6 +51,26 @@ func (t *Table) openJSON(isArray bool) {
 		}
 		return t.lines(&withoutNaN{Reader: text}, take)
 	})
+	return nil
+}
+
+func jsonCell(value gjson.Result) cell {
+	switch {
+	case value.Type == gjson.Null, value.Type == gjson.String && value.Str == "":
+		return cell{}
+	case value.Type == gjson.String:
+		return cell{value.Str, stringCell}
+	case value.Type == gjson.Number:
+		return cell{value.Raw, numberCell}
+	}
+	return cell{text: value.Raw}
+}
+
+func appendItems(cells []cell, array gjson.Result) []cell {
+	for _, item := range array.Array() {
+		cells = append(cells, jsonCell(item))
+	}
+	return cells
 }
 
 // items visits those of an array that are not to be skipped.
@@ -74,11 +103,13 @@ func (t *Table) items(text io.Reader, visit func(number int, item string) error)
 
 func (o *objects) read(text string) (err error) {
 	object := gjson.Parse(text)
-	if !object.IsObject() || !json.Valid([]byte(text)) {
-		if err = json.Unmarshal([]byte(text), new(any)); err == nil {
-			err = fmt.Errorf("it is %.30s", strings.TrimSpace(text))
-		}
-		return err
+	switch {
+	case !json.Valid([]byte(text)):
+		return json.Unmarshal([]byte(text), new(any))
+	case object.IsArray():
+		return o.readArray(object)
+	case !object.IsObject():
+		return fmt.Errorf("it is %.30s", strings.TrimSpace(text))
 	}
 	clear(o.cells)
 	o.count++
@@ -88,29 +119,37 @@ func (o *objects) read(text string) (err error) {
 			err = fmt.Errorf("it has the key %q twice", key.Str)
 		}
 		o.lastSeen[i] = o.count
-		switch c := o.Columns[i]; value.Type {
-		case gjson.Null:
-		case gjson.String:
-			o.cells[i], c.strings = value.Str, c.strings || value.Str != ""
-		default:
-			o.cells[i], c.others = value.Raw, true
-		}
+		o.cells[i] = jsonCell(value)
 		return err == nil
 	})
 	return err
+}
+
+// readArray takes a row without keys, whose columns the user must name.
+func (o *objects) readArray(array gjson.Result) error {
+	items := appendItems(nil, array)
+	if len(items) != len(o.options.Columns) {
+		return fmt.Errorf("it is an array of %d values, for which --columns must give as many names", len(items))
+	}
+	clear(o.cells)
+	for i, name := range o.options.Columns {
+		column := o.columnFor(name)
+		o.cells[column] = items[i]
+	}
+	return nil
 }
 
 func (o *objects) columnFor(key string) int {
 	if i, known := o.columnOf[key]; known {
 		return i
 	}
-	name := []string{strings.TrimSpace(key)}
+	name := appendText(nil, strings.TrimSpace(key))
 	_ = o.normalize(0, name) // the whole object is valid UTF-8
-	if o.column(name[0]) < 0 {
-		o.addColumn(name[0])
-		o.cells, o.lastSeen = append(o.cells, ""), append(o.lastSeen, 0)
+	if o.column(name[0].text) < 0 {
+		o.addColumn(name[0].text)
+		o.cells, o.lastSeen = append(o.cells, cell{}), append(o.lastSeen, 0)
 	}
-	o.columnOf[key] = o.column(name[0])
+	o.columnOf[key] = o.column(name[0].text)
 	return o.columnOf[key]
 }
 

@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"errors"
 	"math"
 	"strconv"
 	"strings"
@@ -23,6 +24,8 @@ func allDigits(text string) bool {
 	digits, rest := cutDigits(text)
 	return digits != "" && rest == ""
 }
+
+func isInteger(text string) bool { return allDigits(strings.TrimPrefix(text, "-")) }
 
 // isWhole reports whether a number is surely the whole number that it seems to be.
 func isWhole(x float64) bool { return x == math.Floor(x) && math.Abs(x) < 1<<53 }
@@ -106,20 +109,24 @@ func readNumber(cell string) readings {
 	return values
 }
 
-// convertNumber returns an int64 for a whole number, a float64 for any other, or nil.
+// convertNumber returns a number as [parseNumber] does, or nil.
 func convertNumber(cell string, reading int, _ *Options) any {
 	size, negative := cutSign(cell)
-	text := respell(size, reading)
-	if allDigits(text) {
-		switch n, err := strconv.ParseInt(text, 10, 64); {
-		case err == nil && negative:
-			return -n
-		case err == nil:
+	if negative {
+		return parseNumber("-" + respell(size, reading))
+	}
+	return parseNumber(respell(size, reading))
+}
+
+// parseNumber returns an int64 for a whole number, a float64 for any other, or nil.
+func parseNumber(text string) any {
+	if isInteger(text) {
+		if n, err := strconv.ParseInt(text, 10, 64); err == nil {
 			return n
 		}
 	}
-	switch x := parseFloat(text, negative); {
-	case math.IsNaN(x):
+	switch x, err := strconv.ParseFloat(text, 64); {
+	case errors.Is(err, strconv.ErrSyntax):
 		return nil
 	case isWhole(x):
 		return int64(x)
@@ -128,12 +135,12 @@ func convertNumber(cell string, reading int, _ *Options) any {
 	}
 }
 
-func looksLikeData(cell string) bool {
-	values := readNumber(cell)
-	if d, ok := scanDate(cell); ok {
+func (c cell) looksLikeData() bool {
+	values := readNumber(c.text)
+	if d, ok := scanDate(c.text); ok {
 		values = d.readings(0)
-	} else if number, unit := splitUnit(cell); unit != "" && !isLetter(unit[0]) {
+	} else if number, unit := splitUnit(c.text); unit != "" && !isLetter(unit[0]) {
 		values = readNumber(number)
 	}
-	return values.taken()
+	return c.typ >= numberCell || values.taken()
 }

@@ -2,43 +2,43 @@ package tabular
 
 import (
 	"cmp"
-	"encoding/hex"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"math/big"
-	"strconv"
+	"slices"
 	"strings"
-	"time"
-	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/format"
+	"github.com/parquet-go/parquet-go/compress"
 )
 
 // A leaf is a column of a Parquet file.
 type leaf struct {
-	spell  func(parquet.Value) string
-	isText bool
-	isList bool
+	read func(parquet.Value) cell
+	// lists has, for each list that the column is nested in, the definition level from which that list has an item.
+	lists []int
+	kind  parquet.Kind
 }
 
 // openParquet gives a column for each field. Those of a struct have dots in their names, and a list becomes JSON.
 func (t *Table) openParquet() error {
-	t.noun, t.options.Decimal = "row", "."
+	t.noun = "row"
 	var leaves []leaf
 	var file *parquet.File
 	err := guardParquet(func() (err error) {
-		if file, err = parquet.OpenFile(t.file, t.file.Size, parquet.SkipBloomFilters(true)); err == nil {
-			leaves, err = t.addLeaves(file.Schema())
+		file, err = parquet.OpenFile(t.file, t.file.Size, parquet.SkipBloomFilters(true), parquet.SkipPageIndex(true),
+			parquet.FileCompressionCodecs(checkedSnappy{&parquet.Snappy}))
+		if err == nil {
+			leaves, err = t.addLeaves(file.Root(), nil)
 		}
 		return err
 	})
 	t.scan = func(visit visitor) error {
 		var visitErr error
 		err := guardParquet(func() error {
-			return t.readParquet(file, leaves, func(line int, cells []string) bool {
+			return t.readParquet(file, leaves, func(line int, cells []cell) bool {
 				visitErr = visit(line, cells)
 				return visitErr == nil
 			})
@@ -61,153 +61,120 @@ func guardParquet(read func() error) (err error) {
 	return read()
 }
 
-func (t *Table) addLeaves(schema *parquet.Schema) (leaves []leaf, err error) {
-	for _, path := range schema.Columns() {
-		column, _ := schema.Lookup(path...)
-		name := strings.NewReplacer(".list.element", "", ".list.item", "").Replace(strings.Join(path, "."))
-		l := leafOf(column.Node.Type())
-		l.isList = column.MaxRepetitionLevel > 0
-		if l.spell == nil || column.MaxRepetitionLevel > 1 {
-			return nil, fmt.Errorf("column %q holds half-precision numbers or lists of lists", name)
+// checkedSnappy refuses a page that claims an impossible length, which the library would try to allocate.
+type checkedSnappy struct{ compress.Codec }
+
+func (c checkedSnappy) Decode(dst, src []byte) ([]byte, error) {
+	const mostGrowth = 22 // three bytes can stand for 64
+	if length, _ := binary.Uvarint(src); length > mostGrowth*uint64(len(src)) {
+		return nil, fmt.Errorf("a page of %d bytes claims to hold %d", len(src), length)
+	}
+	return c.Codec.Decode(dst, src)
+}
+
+var listLevels = strings.NewReplacer(".list.element", "", ".list.item", "")
+
+func (t *Table) addLeaves(group *parquet.Column, outerLists []int) (leaves []leaf, err error) {
+	for _, column := range group.Columns() {
+		lists, found := outerLists, []leaf(nil)
+		if column.Repeated() {
+			lists = append(slices.Clip(lists), column.MaxDefinitionLevel())
 		}
-		if err := t.addColumns([]string{name}, 1); err != nil {
+		if !column.Leaf() {
+			found, err = t.addLeaves(column, lists)
+		} else if err = t.addColumns([]string{listLevels.Replace(strings.Join(column.Path(), "."))}, 1); err == nil {
+			found = []leaf{t.leafFor(t.Columns[len(t.Columns)-1], column.Type(), lists)}
+		}
+		if err != nil {
 			return nil, err
 		}
-		c, kind := t.Columns[len(leaves)], column.Node.Type().Kind()
-		c.strings = l.isText || l.isList
-		c.numeric = c.numeric || !c.strings && kind >= parquet.Float
-		leaves = append(leaves, l)
+		leaves = append(leaves, found...)
 	}
 	return leaves, nil
 }
 
-func (t *Table) readParquet(file *parquet.File, leaves []leaf, visit func(line int, cells []string) bool) error {
-	cells, batch, line := make([]string, len(leaves)), make([]parquet.Row, 256), 0
+// leafFor leaves strings as they are, unless the user says that they are numbers or dates.
+func (t *Table) leafFor(c *Column, of parquet.Type, lists []int) leaf {
+	read, typ := cellReader(of, c.verbatim)
+	c.textual = c.textual || typ != numberCell
+	c.verbatim = c.verbatim || !c.numeric && (lists != nil || typ == stringCell && t.options.Dates == "")
+	return leaf{read, lists, of.Kind()}
+}
+
+func (t *Table) readParquet(file *parquet.File, leaves []leaf, visit func(line int, cells []cell) bool) error {
+	cells, batch, line := make([]cell, len(leaves)), make([]parquet.Row, 256), 0
 	rows := parquet.NewReader(file)
 	defer func() { _ = rows.Close() }() // it only releases buffers
 	for {
 		n, err := rows.ReadRows(batch)
 		for _, row := range batch[:n] {
+			found := 0
 			row.Range(func(i int, values []parquet.Value) bool {
-				cells[i] = leaves[i].cell(values)
+				cells[i], found = leaves[i].cell(values), found+1
 				return true
 			})
-			if line++; !t.skips(line) && !visit(line, cells) {
+			if line++; found < len(leaves) {
+				return fmt.Errorf("a column ends before row %d", line)
+			}
+			if !t.skips(line) && !visit(line, cells) {
 				return nil
 			}
 		}
-		if errors.Is(err, io.EOF) {
+		switch {
+		case errors.Is(err, io.EOF) && int64(line) != file.NumRows():
+			return fmt.Errorf("it should have %d rows, and has %d", file.NumRows(), line)
+		case errors.Is(err, io.EOF):
 			return nil
-		} else if err != nil {
+		case err != nil:
 			return err
 		}
 	}
 }
 
-func (l *leaf) cell(values []parquet.Value) string {
+func (l *leaf) cell(values []parquet.Value) cell {
 	switch {
-	case len(values) == 1 && values[0].IsNull():
-		return ""
-	case !l.isList:
-		return l.spell(values[0])
+	case l.lists != nil && values[0].DefinitionLevel() >= l.lists[0]-1:
+		return cell{l.array(values), stringCell}
+	case values[0].IsNull():
+		return cell{}
 	}
-	items := make([]string, len(values))
+	return l.read(values[0])
+}
+
+// array nests a row's values. Each one's repetition level is the count of lists that it shares with the one before.
+func (l *leaf) array(values []parquet.Value) string {
+	var text []byte
+	open := 0
 	for i, value := range values {
-		switch {
-		case value.IsNull():
-			items[i] = "null"
-		case l.isText:
-			quoted, _ := json.Marshal(l.spell(value)) // a string cannot fail
-			items[i] = string(quoted)
-		default:
-			items[i] = strings.Replace(l.spell(value), "NaN", "null", 1)
+		for ; open > value.RepetitionLevel(); open-- {
+			text = append(text, ']')
+		}
+		if i > 0 {
+			text = append(text, ',')
+		}
+		for ; open < len(l.lists) && value.DefinitionLevel() >= l.lists[open]; open++ {
+			text = append(text, '[')
+		}
+		if open < len(l.lists) && value.DefinitionLevel() == l.lists[open]-1 {
+			text = append(text, "[]"...)
+		} else {
+			text = append(text, l.item(value)...)
 		}
 	}
-	return "[" + strings.Join(items, ",") + "]"
+	return string(text) + strings.Repeat("]", open)
 }
 
-// leafOf goes by a column's logical type, which says what its numbers and bytes stand for.
-func leafOf(of parquet.Type) leaf {
-	var logical format.LogicalTypeValue
-	if of.LogicalType() != nil {
-		logical = of.LogicalType().Value
+func (l *leaf) item(value parquet.Value) string {
+	if value.IsNull() {
+		return "null"
 	}
-	text := func(spell func(parquet.Value) string) leaf { return leaf{spell: spell, isText: true} }
-	switch logical := logical.(type) {
-	case *format.DateType:
-		return text(func(v parquet.Value) string { return time.Unix(v.Int64()*24*60*60, 0).UTC().Format(time.DateOnly) })
-	case *format.TimestampType:
-		if logical.IsAdjustedToUTC {
-			return text(spellTime(logical.Unit, isoMoment+"Z"))
-		}
-		return text(spellTime(logical.Unit, isoMoment))
-	case *format.TimeType:
-		return text(spellTime(logical.Unit, "15:04:05.999999999"))
-	case *format.DecimalType:
-		return leaf{spell: func(v parquet.Value) string { return spellDecimal(v, int(logical.Scale)) }}
-	case *format.UUIDType:
-		return text(func(v parquet.Value) string { return hex.EncodeToString(v.ByteArray()) })
-	case *format.Float16Type:
-		return leaf{}
-	case *format.IntType:
-		if !logical.IsSigned && of.Kind() == parquet.Int32 {
-			return leaf{spell: func(v parquet.Value) string { return strconv.FormatUint(uint64(v.Uint32()), 10) }}
-		} else if !logical.IsSigned {
-			return leaf{spell: func(v parquet.Value) string { return strconv.FormatUint(v.Uint64(), 10) }}
-		}
+	switch item := l.read(value); {
+	case item == cell{}:
+		return "null"
+	case item.typ == numberCell, l.kind == parquet.Boolean:
+		return strings.Replace(strings.TrimPrefix(item.text, "+"), "Inf", "9e999", 1) // as SQLite writes it in JSON
+	default:
+		quoted, _ := json.Marshal(item.text) // a string cannot fail
+		return string(quoted)
 	}
-	kind := of.Kind()
-	return leaf{spell: spellPlain, isText: kind == parquet.Int96 || kind >= parquet.ByteArray}
-}
-
-const isoMoment = "2006-01-02 15:04:05.999999999"
-
-func spellPlain(v parquet.Value) string {
-	switch v.Kind() {
-	case parquet.Boolean:
-		return strconv.FormatBool(v.Boolean())
-	case parquet.Int32:
-		return strconv.Itoa(int(v.Int32()))
-	case parquet.Int64:
-		return strconv.FormatInt(v.Int64(), 10)
-	case parquet.Float:
-		return strconv.FormatFloat(float64(v.Float()), 'g', -1, 32)
-	case parquet.Double:
-		return strconv.FormatFloat(v.Double(), 'g', -1, 64)
-	case parquet.Int96: // Spark's timestamps: nanoseconds and a Julian day
-		const julian1970 = 2_440_588
-		words := v.Int96()
-		return time.Unix((int64(words[2])-julian1970)*24*60*60, words.Int64()).UTC().Format(isoMoment)
-	}
-	if !utf8.Valid(v.ByteArray()) {
-		return hex.EncodeToString(v.ByteArray())
-	}
-	return string(v.ByteArray())
-}
-
-func spellTime(unit format.TimeUnit, layout string) func(parquet.Value) string {
-	perSecond := int64(1e9)
-	switch unit.Value.(type) {
-	case *format.MilliSeconds:
-		perSecond = 1e3
-	case *format.MicroSeconds:
-		perSecond = 1e6
-	}
-	return func(v parquet.Value) string {
-		return time.Unix(v.Int64()/perSecond, v.Int64()%perSecond*(1e9/perSecond)).UTC().Format(layout)
-	}
-}
-
-func spellDecimal(v parquet.Value, scale int) string {
-	unscaled := big.NewInt(v.Int64())
-	if v.Kind() >= parquet.ByteArray { // in two's complement
-		digits := v.ByteArray()
-		if unscaled.SetBytes(digits); len(digits) > 0 && digits[0] >= 0x80 {
-			unscaled.Sub(unscaled, new(big.Int).Lsh(big.NewInt(1), uint(8*len(digits))))
-		}
-	}
-	if scale == 0 {
-		return unscaled.String()
-	}
-	return fmt.Sprintf("%se%d", unscaled, -scale)
 }

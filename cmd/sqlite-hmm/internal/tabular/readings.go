@@ -79,7 +79,7 @@ func (e *evidence) add(at place, values readings) bool {
 		case math.IsNaN(value):
 			e.rulesOut[reading] = at
 			continue
-		case value != math.Floor(value), !isWhole(value) && !allDigits(strings.TrimPrefix(at.cell, "-")):
+		case value != math.Floor(value), !isWhole(value) && !isInteger(at.cell):
 			e.fraction[reading] = true
 		}
 		for other, otherValue := range values[:reading] {

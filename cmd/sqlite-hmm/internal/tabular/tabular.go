@@ -1,11 +1,12 @@
 // Package tabular reads tables, tagged text and sequences of letters, as people save them, into typed rows.
 // Where a file could mean two things it refuses, naming the line and the flag that settles it.
 //
-// Each format only cuts a file into cells of text. What the cells mean is decided in one place, from a first
-// pass over all of them, and a second pass converts them.
+// A reader cuts a file into cells, each with the type that the file gives it, if any. Only text is interpreted, and
+// that in one place, from a first pass over all of the cells. A second pass converts them.
 package tabular
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 type Options struct {
 	Format     string // one of [Formats]
 	Sheet      string
+	Orient     string // columns or index: what the keys of a table in one JSON object name
 	Encoding   string
 	Delimiter  string
 	Decimal    string // "." or ","
@@ -36,7 +38,7 @@ type Options struct {
 	Types map[string]string
 }
 
-// A Table is a file that has been read once and found sound. It must be closed.
+// A Table is a file that has been read once and found sound.
 type Table struct {
 	Columns []*Column
 	Rows    int
@@ -45,7 +47,6 @@ type Table struct {
 	file    File
 	options Options
 	scan    func(visit visitor) error
-	release func() error
 	noun    string // what the file's records are called
 
 	delimiter rune
@@ -54,30 +55,23 @@ type Table struct {
 }
 
 // A visitor takes one record, which it must not keep. It may have fewer cells than there are columns.
-type visitor func(line int, cells []string) error
+type visitor func(line int, cells []cell) error
 
-// Read goes through a file to find its columns and their types. It holds no rows in memory.
+// Read goes through a file to find its columns and their types.
 func Read(ctx context.Context, file File, o Options) (*Table, error) {
-	t := &Table{file: file, options: o, noun: "line", release: func() error { return nil }}
-	err := t.open()
-	if err == nil {
-		err = t.survey(ctx)
+	t := &Table{file: file, options: o, noun: "line"}
+	if err := t.open(); err != nil {
+		return nil, err
 	}
-	if err != nil {
-		return nil, errors.Join(err, t.Close())
-	}
-	return t, nil
+	return t, t.survey(ctx)
 }
-
-// Close removes what the reading of a workbook has unpacked.
-func (t *Table) Close() error { return t.release() }
 
 func (t *Table) survey(ctx context.Context) error {
 	var last record
-	err := t.records(ctx, func(line int, cells []string) error {
+	err := t.records(ctx, func(line int, cells []cell) error {
 		t.Rows, last = t.Rows+1, record{line, append(last.cells[:0], cells...)}
 		for i, cell := range cells {
-			t.Columns[i].observe(place{line, cell}, &t.options)
+			t.Columns[i].observe(line, cell, &t.options)
 		}
 		return nil
 	})
@@ -91,7 +85,7 @@ func (t *Table) survey(ctx context.Context) error {
 }
 
 func (t *Table) records(ctx context.Context, visit visitor) error {
-	return t.scan(func(line int, cells []string) error {
+	return t.scan(func(line int, cells []cell) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -105,7 +99,7 @@ func (t *Table) records(ctx context.Context, visit visitor) error {
 // Each reads the file again and visits its rows, whose values are int64, float64, string or nil.
 func (t *Table) Each(ctx context.Context, visit func(row []any) error) error {
 	row, width := make([]any, len(t.Columns)), len(t.Columns)
-	return t.records(ctx, func(line int, cells []string) error {
+	return t.records(ctx, func(line int, cells []cell) error {
 		clear(row)
 		for i, cell := range cells {
 			ok := i < width
@@ -135,8 +129,8 @@ func (t *Table) addColumn(name string) *Column {
 		return slices.ContainsFunc(names, func(given string) bool { return strings.EqualFold(given, name) })
 	}
 	existing := t.options.Types[strings.ToLower(name)]
-	c := &Column{Name: name, verbatim: isIn(t.options.Text), textual: existing == "TEXT",
-		numeric: isIn(t.options.Number) || existing == "INTEGER" || existing == "REAL"}
+	c := &Column{Name: name, verbatim: isIn(t.options.Text), textual: existing == "TEXT", forced: isIn(t.options.Number)}
+	c.numeric = c.forced || existing == "INTEGER" || existing == "REAL"
 	c.numbers.kind, c.measures.kind, c.dates.kind = &numberKind, &measureKind, &dateKind
 	t.Columns = append(t.Columns, c)
 	return c
@@ -144,6 +138,11 @@ func (t *Table) addColumn(name string) *Column {
 
 // numberedName is that of a column that the file gives none.
 func numberedName(i int) string { return fmt.Sprint("column", i+1) }
+
+// nameColumns adds so many columns, under the names in a header.
+func (t *Table) nameColumns(header []cell, width int) error {
+	return cmp.Or(t.normalize(t.options.HeaderLine, header), t.addColumns(texts(header), width))
+}
 
 // addColumns adds so many columns, and numbers those that have no name.
 func (t *Table) addColumns(names []string, width int) error {

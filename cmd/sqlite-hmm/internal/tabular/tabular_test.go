@@ -18,11 +18,6 @@ func readNamed(t *testing.T, name, content string, o Options) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer func() {
-		if err := table.Close(); err != nil {
-			t.Error(err)
-		}
-	}()
 	text := strings.Join(table.Notes, "; ")
 	for _, c := range table.Columns {
 		text += fmt.Sprintf("[%s %s]", c.Name, c.Type)
@@ -121,6 +116,12 @@ func TestUntidyFiles(t *testing.T) {
 		{"at\n2024-02-29T23:59:01.250+0530\n1/31/24 12:05 AM UTC\n",
 			"[2024-02-29 23:59:01.25+05:30][2024-01-31 00:05:00Z]"},
 		{"n\n9007199254740993\n-9007199254740993\n", "[n INTEGER][9007199254740993][-9007199254740993]"},
+		{"n\n-9223372036854775808\n", "[n INTEGER][-9223372036854775808]"},
+		{"n\n-9223372036854775809\n1\n", "[n TEXT][-9223372036854775809][1]"},
+		{"lat,lon\n10.25N,20.50W\n10.26N,20.51W\n", `--number "lon"[lat TEXT][lon TEXT][10.25N 20.50W]`},
+		{"lat,owed\n3.5°S,12.50 CR\n", "[lat TEXT][owed TEXT][3.5°S 12.50 CR]"},
+		{"at\n2024-01-31 24:00\n2024-02-01 9:05:00 +0100 CET\n", "[2024-01-31 24:00:00][2024-02-01 09:05:00+01:00]"},
+		{`[{"id": 1.50, "n": 1E5}, {"id": 1.5, "n": 2}]`, "[id REAL][n INTEGER][1.5 100000][1.5 2]"},
 		{"n\n1e300\n", "[n REAL][1e+300]"},
 		{`[{"t": 1, "v": NaN, "s": "NaN \" NaN"}, {"v": 2.5}]`, `[v REAL][s TEXT][1 <nil> NaN " NaN][<nil> 2.5 <nil>]`},
 	} {
@@ -187,6 +188,7 @@ func TestFlagsSettleDoubts(t *testing.T) {
 		{"w\tn\n\"hi\t1\nyou\t2\nthere\"\t3\n", "--quotes no", Options{Quotes: "no"}, `["hi 1][you 2][there" 3]`},
 		{"w\n\"hi\nyou\nthere\"\n", "--quotes yes", Options{Quotes: "yes"}, "[hi\nyou\nthere]"},
 		{"word tag\nShe PRON\n", "--delimiter ' '", Options{Delimiter: " "}, "[She PRON]"},
+		{`[{"n": 2.125}, {"n": "1,234"}]`, "--decimal ,", Options{Decimal: ","}, "[2.125][1.234]"},
 		{"H\nT\nH\n", "--columns", Options{Columns: []string{"toss"}}, "[toss TEXT][H][T][H]"},
 		{"a,b\n1,2\n,\n3,4\n", "--empty-rows keep", Options{EmptyRows: "keep"}, "[1 2][<nil> <nil>][3 4]"},
 		{"x\n1\n\n2\n", "--empty-rows skip", Options{EmptyRows: "skip"}, "[1][2]"},
@@ -232,4 +234,8 @@ func TestAnExistingTableGuidesTheTypes(t *testing.T) {
 	if got, err := read(t, "n\nmany\n", o); err == nil {
 		t.Errorf("a word in a column of numbers gives %s", got)
 	}
+	gives(t, "a.csv", "n\n20.5W\n", o, `"20.5W" is not a plain number`)
+	gives(t, "a.csv", "n\n18446744073709551615\n", o, "has more digits than the table's numbers can keep")
+	o.Number = []string{"n"}
+	gives(t, "a.csv", "n\n20.5W\n", o, "is in W, which was taken off its numbers[n REAL][20.5]")
 }

@@ -125,16 +125,17 @@ func isASCII(text string) bool {
 }
 
 // normalize puts cells into NFC, so that a word is one symbol however its accents were typed.
-func (t *Table) normalize(line int, cells []string) error {
-	for i, cell := range cells {
-		if isASCII(cell) {
+func (t *Table) normalize(line int, cells []cell) error {
+	for i := range cells {
+		text := cells[i].text
+		if isASCII(text) {
 			continue
 		}
-		if !utf8.ValidString(cell) {
+		if !utf8.ValidString(text) {
 			return fmt.Errorf("%s %d is not UTF-8; name the encoding under which its text is right: %s",
-				t.noun, line, decodings(cell))
+				t.noun, line, decodings(text))
 		}
-		cells[i] = norm.NFC.String(cell)
+		cells[i].text = norm.NFC.String(text)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -23,7 +24,12 @@ func (u *units) observe(cell, number, unit string) {
 		strings.ContainsAny(number, ".,")
 }
 
-func (c *Column) hasOneUnit() bool { return c.otherUnit == "" && (c.plainlyMeasured || c.numeric) }
+// mayBeSign matches what gives a number its direction: the compass, credit and debit, and the eras.
+var mayBeSign = regexp.MustCompile(`^[°º]?[NSEWO]$|^(?i:[CD]R|BCE?|AD|CE)$`)
+
+func (c *Column) hasOneUnit() bool {
+	return c.otherUnit == "" && (c.forced || (c.plainlyMeasured || c.numeric) && !mayBeSign.MatchString(c.unit))
+}
 
 // splitUnit takes a currency's sign out of a cell, or else the one word that follows its digits.
 func splitUnit(cell string) (number, unit string) {
