@@ -122,7 +122,7 @@ func (f *fitter) prepare(db *database, label *[]string) (options map[string]any,
 	}
 	inputs, err = f.lookUp(inputs)
 	measured := measuresTime(start) || options["step"] != nil || options["time"] == "continuous"
-	return options, inputs, cmp.Or(err, f.orderValues(db, start), f.checkClock(measured))
+	return options, inputs, cmp.Or(err, f.orderValues(db, start), f.checkClock(db, measured))
 }
 
 func (f *fitter) checkFree(db *database) error {

@@ -192,13 +192,15 @@ func (s *source) byLiterals() string {
 }
 
 // checkClock refuses a time of several parts where it is to be measured, since only its first part would be.
-func (s *source) checkClock(measured bool) error {
+func (s *source) checkClock(db *database, measured bool) error {
 	switch {
 	case measured && s.time == nil:
 		return errors.New("a model with a step or in continuous time needs --time")
 	case measured && len(without(s.time[1:], []string{"rowid"})) > 0:
 		return fmt.Errorf("--time %s can order the rows, but the model measures time, and that takes one column, "+
 			"or a date and a time of day; combine them in a view", s.timeFlag)
+	case measured:
+		return s.checkCompactDates(db)
 	}
 	return nil
 }
@@ -221,7 +223,7 @@ func (s *source) bind(db *database, model *driver.Model, others ...*[]string) er
 	if err := s.resolve(db, append(others, &inputs)...); err != nil {
 		return err
 	}
-	return cmp.Or(s.orderValues(db, model), s.checkClock(measuresTime(model)))
+	return cmp.Or(s.orderValues(db, model), s.checkClock(db, measuresTime(model)))
 }
 
 // orderValues puts the values in the order of a model's named channels, with NULLs for any that is left out.
