@@ -13,15 +13,14 @@ type Clock struct {
 // ParseClock reads hours and minutes, and after them any of seconds, their fraction, AM or PM, and a zone.
 // The text must not begin or end with a space.
 func ParseClock(text string) (c Clock, ok bool) {
-	hour, colon := two(text, 0), len("15")
-	if hour < 0 && text != "" && text[0]-'0' <= 9 {
-		hour, colon = int(text[0]-'0'), 1
+	if len(text) > 1 && text[1] == ':' {
+		text = "0" + text
 	}
-	minute := two(text, colon+1)
-	if hour < 0 || hour > 24 || minute < 0 || minute > 59 || text[colon] != ':' {
+	hour, minute := two(text, 0), two(text, 3)
+	if hour < 0 || hour > 24 || minute < 0 || minute > 59 || text[2] != ':' {
 		return c, false
 	}
-	c.Seconds, text = 3600*hour+60*minute, text[colon+len(":04"):]
+	c.Seconds, text = 3600*hour+60*minute, text[len("15:04"):]
 	if text != "" && text[0] == ':' {
 		second := two(text, 1)
 		if second < 0 || second > 59 {
@@ -35,6 +34,10 @@ func ParseClock(text string) (c Clock, ok bool) {
 				text = text[1:]
 			}
 		}
+	}
+	if text == "" || text == "Z" { // the commonest endings, for speed
+		c.HasZone = text != ""
+		return c, true
 	}
 	text = afterSpaces(text)
 	if len(text) >= len("AM") && text[1]|0x20 == 'm' {
@@ -66,7 +69,7 @@ func afterSpaces(text string) string {
 // zone returns the seconds by which a zone is ahead of UTC.
 func zone(text string) (offset int, ok bool) {
 	if text[0] != '+' && text[0] != '-' {
-		return 0, text == "Z" || text == "z" || strings.EqualFold(text, "UTC")
+		return 0, strings.EqualFold(text, "Z") || strings.EqualFold(text, "UTC")
 	}
 	// Go follows the offset with the zone's name, and perhaps a reading of its monotonic clock.
 	digits, name, named := strings.Cut(text[1:], " ")

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/gap"
 )
@@ -103,6 +104,9 @@ func (c *Column) observe(line int, v cell, o *Options) {
 
 // interpret adds text to the evidence for the kind of value that it can be, and returns that, or nil.
 func (c *Column) interpret(at place, o *Options) *evidence {
+	if !strings.ContainsFunc(at.cell, unicode.IsDigit) {
+		return nil
+	}
 	if values := readNumber(at.cell); c.numbers.add(at, values) {
 		c.trend.observe(values[decimalPoint], c.cells == 1)
 		c.observeSpelling(at.cell)

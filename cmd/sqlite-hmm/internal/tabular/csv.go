@@ -15,16 +15,13 @@ import (
 func (t *Table) readCSV(text io.Reader, delimiter rune, lenient bool, visit visitor) error {
 	next := 1 // the line after the latest record
 	var cells []cell
-	take := func(line int, fields []string) error {
+	take := func(line, lastLine int, fields []string) error {
 		for ; next < line; next++ {
 			if err := t.visitCells(next, nil, visit); err != nil {
 				return err
 			}
 		}
-		next++
-		for _, field := range fields {
-			next += strings.Count(field, "\n")
-		}
+		next = lastLine + 1
 		if next > line+1 && !lenient && t.mayBeSeveralRows(fields, next-line) {
 			return fmt.Errorf("lines %d to %d are one field in quotes, or rows that have a quote in their text; "+
 				"say which with --quotes yes or --quotes no", line, next-1)
@@ -35,9 +32,9 @@ func (t *Table) readCSV(text io.Reader, delimiter rune, lenient bool, visit visi
 	if t.options.Quotes == "no" || delimiter == '\t' && !t.quoted {
 		return t.lines(text, func(number int, line string) error {
 			if delimiter == ' ' {
-				return take(number, strings.Fields(line))
+				return take(number, number, strings.Fields(line))
 			}
-			return take(number, strings.Split(line, string(delimiter)))
+			return take(number, number, strings.Split(line, string(delimiter)))
 		})
 	}
 	reader := csv.NewReader(text)
@@ -59,7 +56,8 @@ func (t *Table) readCSV(text io.Reader, delimiter rune, lenient bool, visit visi
 			return err
 		}
 		line, _ := reader.FieldPos(0)
-		if err := take(line, fields); err != nil {
+		lastField, _ := reader.FieldPos(len(fields) - 1)
+		if err := take(line, lastField+strings.Count(fields[len(fields)-1], "\n"), fields); err != nil {
 			return err
 		}
 	}

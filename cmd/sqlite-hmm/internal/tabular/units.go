@@ -33,9 +33,6 @@ func (c *Column) hasOneUnit() bool {
 
 // splitUnit takes a currency's sign out of a cell, or else the one word that follows its digits.
 func splitUnit(cell string) (number, unit string) {
-	if !strings.ContainsAny(cell, "0123456789") {
-		return cell, ""
-	}
 	if i := strings.IndexFunc(cell, func(r rune) bool { return unicode.Is(unicode.Sc, r) }); i >= 0 {
 		_, size := utf8.DecodeRuneInString(cell[i:])
 		return strings.TrimSpace(cell[:i]) + strings.TrimSpace(cell[i+size:]), cell[i : i+size]
