@@ -5,10 +5,12 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
+	"github.com/tidwall/gjson"
 )
 
 func count(n int, noun string) string {
@@ -33,7 +35,7 @@ func describe(to io.Writer, db *database, name string, model *driver.Model) erro
 	if d.Fit != nil {
 		d.report()
 	}
-	err := d.states()
+	err := d.states(name)
 	d.matrix()
 	return cmp.Or(err, d.estimates(), d.out.Flush())
 }
@@ -47,8 +49,6 @@ func (d description) show(table *grid) {
 	table.end(d.out)
 }
 
-func timeUnit(model *driver.Model) string { return cmp.Or(model.TimeUnit, "unit of time") }
-
 func (d description) timing() string {
 	switch {
 	case d.Step != nil:
@@ -56,7 +56,7 @@ func (d description) timing() string {
 	case d.Rates != nil:
 		return ", in continuous time with rates per " + timeUnit(d.Model)
 	case d.TransitionCoef != nil:
-		return ", with transitions that depend on inputs (shown for inputs of 0)"
+		return ", with transitions that depend on inputs (shown for " + baseInputs(d.Model) + ")"
 	case d.Duration != nil:
 		return ", with durations"
 	}
@@ -91,14 +91,18 @@ func (d description) report() {
 
 func fixed(prob float64) figure { return figure(fmt.Sprintf("%.3f", prob)) }
 
-func (d description) states() error {
+func (d description) states(name string) error {
+	parameters, err := d.db.parameters(name)
+	if err != nil {
+		return err
+	}
 	header := []string{"state", "start", "share", "mean stay"}
 	if d.Duration != nil {
 		header = append(header, "size")
 	}
 	table, c := &grid{}, channelsOf(d.Model)
 	table.begin(append(header, "emits"))
-	err := d.db.each("SELECT share, mean_stay FROM hmm_summary(?)", []any{d.JSON}, func(row []any) error {
+	err = d.db.each("SELECT share, mean_stay FROM hmm_summary(?)", []any{d.JSON}, func(row []any) error {
 		state := d.States[len(table.rows)-1]
 		cells := []any{string(state), fixed(d.Start[state]), nil, figure("for ever")}
 		if share, ok := row[0].(float64); ok {
@@ -110,8 +114,8 @@ func (d description) states() error {
 		if d.Duration != nil {
 			cells = append(cells, figure(rounded(d.Duration[state].Size, 3)))
 		}
-		emits, err := c.summarize(d.Emission[state])
-		return cmp.Or(err, table.row(append(cells, emits)))
+		return table.row(append(cells, c.summarize(gjson.ParseBytes(d.Emission[state]),
+			func(channel string) []parameter { return parameters[[2]string{string(state), channel}] })))
 	})
 	d.show(table)
 	return err
@@ -128,39 +132,44 @@ func (d description) matrix() {
 	}
 	table := &grid{}
 	table.begin(header)
-	for _, state := range d.States {
-		row := []any{string(state)}
-		for _, next := range d.States {
+	m := matrixOf(d.Model)
+	for i, numbers := range m.rows {
+		row := []any{string(d.States[i])}
+		for j, x := range numbers {
 			switch {
-			case state == next && (d.Rates != nil || d.Duration != nil):
+			case i == j && m.noDiagonal:
 				row = append(row, figure("-"))
 			case d.Rates != nil:
-				row = append(row, figure(rounded(d.Rates[state][next], 3)))
+				row = append(row, figure(rounded(x, 3)))
 			default:
-				row = append(row, fixed(d.Transition[state][next]))
+				row = append(row, fixed(x))
 			}
-		}
-		if d.Stop != nil {
-			row = append(row, fixed(d.Stop[state]))
 		}
 		_ = table.row(row) // a grid takes any row
 	}
 	d.show(table)
 }
 
-// estimates lists the parameters that have standard errors, and the coefficients that the matrix leaves out.
+// described are the keys of a document that hold no numbers, or whose numbers the tables above show.
+var described = strings.Fields(`format family states symbols channels inputs fit backoff rare_words step time_unit
+	start transition stop rates duration emission unknown`)
+
+// estimates lists the parameters that have standard errors, and those under any other key than the described ones.
 func (d description) estimates() error {
+	others := without(slices.Collect(maps.Keys(gjson.Parse(d.JSON).Map())), described)
 	header := []string{"parameter", "estimate", "std. error", "95% low", "95% high"}
 	if d.Fit == nil || d.Fit.StdErrors == nil {
-		if d.TransitionCoef == nil {
+		if len(others) == 0 {
 			return nil
 		}
 		header = header[:2]
 	}
 	table := &grid{}
 	table.begin(header)
-	err := d.db.each(`SELECT substr(path, 3), value, std_error, low, high FROM hmm_estimates(?)
-		WHERE std_error IS NOT NULL OR parameter = 'transition_coef' AND value <> 0`, []any{d.JSON}, func(row []any) error {
+	const query = `SELECT substr(path, 3), value, std_error, low, high FROM hmm_estimates(?) e
+		WHERE std_error IS NOT NULL
+		OR value <> 0 AND EXISTS (SELECT 1 FROM json_each(?) k WHERE e.path || '.' GLOB '$.' || k.value || '[.[]*')`
+	err := d.db.each(query, []any{d.JSON, asJSON(others)}, func(row []any) error {
 		for i, value := range row {
 			if x, ok := value.(float64); ok {
 				row[i] = figure(rounded(x, 4))

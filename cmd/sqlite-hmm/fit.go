@@ -86,7 +86,7 @@ func (f *fitter) fit(db *database) (*driver.Model, error) {
 	}
 	var model *driver.Model
 	err = db.get(&model, fmt.Sprintf("SELECT %s(%s, %s, %s, ?) FROM %s", function, f.sequenceKey(), f.order(),
-		joined(slices.Concat(f.values, inputs, label), column), f.from()), asJSON(options))
+		joined(slices.Concat(f.values, inputs, label), f.value), f.from()), asJSON(options))
 	if err == nil && model == nil {
 		err = fmt.Errorf("table %q has no rows", f.table)
 	}
@@ -122,7 +122,7 @@ func (f *fitter) prepare(db *database, label *[]string) (options map[string]any,
 	}
 	inputs, err = f.lookUp(inputs)
 	measured := measuresTime(start) || options["step"] != nil || options["time"] == "continuous"
-	return options, inputs, cmp.Or(err, f.orderValues(db, start), f.checkClock(db, measured))
+	return options, inputs, cmp.Or(err, f.orderValues(start), f.checkClock(db, measured))
 }
 
 func (f *fitter) checkFree(db *database) error {

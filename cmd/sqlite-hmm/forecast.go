@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
+	"github.com/tidwall/gjson"
 )
 
 type forecaster struct {
@@ -45,11 +45,15 @@ row for each step, with the same --by and --time columns, and name it with
 func (s *source) sequence(model *driver.Model, names []string) string {
 	switch {
 	case !measuresTime(model):
-		return fmt.Sprintf("hmm_seq(%s, %s)", s.order(), joined(names, column))
+		return fmt.Sprintf("hmm_seq(%s, %s)", s.order(), joined(names, s.value))
 	case names == nil:
 		return fmt.Sprintf("hmm_seq(%s, %s)", s.order(), column(s.time[0]))
 	}
-	return fmt.Sprintf("hmm_seq(%s, json_object('t', %s, 'value', %s))", s.order(), column(s.time[0]), oneValue(names, ""))
+	value := joined(names, s.value)
+	if len(names) > 1 {
+		value = "json_array(" + value + ")"
+	}
+	return fmt.Sprintf("hmm_seq(%s, json_object('t', %s, 'value', %s))", s.order(), column(s.time[0]), value)
 }
 
 // ahead returns expressions for what hmm_forecast takes as its steps, and for their times, within a group of r.
@@ -76,16 +80,17 @@ func (f *forecaster) ahead(db *database, model *driver.Model) (steps, times stri
 	}
 	keys, same, groups := "", "1", "NULL"
 	for i, name := range f.by {
-		keys += fmt.Sprintf("%s AS key%d, ", column(future.by[i]), i)
-		same += fmt.Sprintf(" AND %s IS key%d", column(name), i)
+		keys += column(future.by[i]) + " AS " + quote(name) + ", "
+		same += " AND " + column(name) + " IS a." + quote(name)
 		groups += ", " + column(future.by[i]) + " COLLATE " + f.keys[i].collation
 	}
-	err = db.exec(fmt.Sprintf("CREATE TEMP TABLE hmm_ahead AS SELECT %s %s AS steps, hmm_seq(%s, %s) AS times FROM %s "+
-		"GROUP BY %s",
-		keys, steps, future.order(), oneValue(future.time[:min(1, len(future.time))],
-			future.rowid), future.from(), groups))
-	return "coalesce((SELECT steps FROM hmm_ahead WHERE " + same + "), '[]')",
-		"(SELECT times FROM hmm_ahead WHERE " + same + ")", err
+	err = f.copy(db, "temp.hmm_ahead", fmt.Sprintf("SELECT %s %s AS hmm_steps, hmm_seq(%s, %s) AS hmm_times FROM %s GROUP BY %s",
+		keys, steps, future.order(), oneValue(future.time[:min(1, len(future.time))], future.rowid), future.from(), groups))
+	if err == nil && f.by != nil {
+		err = db.exec("CREATE INDEX temp.hmm_ahead_by ON hmm_ahead (" + quoteAll(f.by) + ")")
+	}
+	return "coalesce((SELECT hmm_steps FROM hmm_ahead a WHERE " + same + "), '[]')",
+		"(SELECT hmm_times FROM hmm_ahead a WHERE " + same + ")", err
 }
 
 func (f *forecaster) query(db *database, model *driver.Model) (string, error) {
@@ -98,18 +103,15 @@ func (f *forecaster) query(db *database, model *driver.Model) (string, error) {
 	err = db.each(fmt.Sprintf("SELECT iif(%s = '[]', '[]', hmm_forecast(?, %s, %[1]s)), %[3]s, %s FROM %s GROUP BY %[4]s "+
 		"ORDER BY min(%[6]s)", steps, f.sequence(model, slices.Concat(f.values, labels(model.Inputs))), times, f.groups(),
 		f.from(), f.rowid), []any{f.model}, func(row []any) error {
-		var forecast driver.Forecast
-		var times []driver.Label
-		err := cmp.Or(forecast.Scan(row[0]), json.Unmarshal([]byte(cmp.Or(plain(row[1]), "[]")), &times))
-		for i := 0; i < len(forecast) && err == nil; i++ {
+		times := members(gjson.Parse(plain(row[1])))
+		for i, step := range gjson.Parse(plain(row[0])).Array() {
 			cells := append(slices.Clone(row[2:2+len(f.by)]), int64(i+1))
 			if timed {
-				cells = append(cells, string(times[i]))
+				cells = append(cells, cmp.Or(times[i].Str, times[i].Raw))
 			}
-			cells, err = f.appendStep(cells, model, c, forecast[i])
-			rows = append(rows, cells)
+			rows = append(rows, f.appendStep(cells, c, step))
 		}
-		return err
+		return nil
 	})
 	if err == nil && rows == nil && f.future != "" {
 		err = fmt.Errorf("table %q has no rows for any sequence of %q", f.future, f.table)
@@ -155,42 +157,32 @@ func (f *forecaster) header(model *driver.Model, c *channels, timed bool) []stri
 	return names
 }
 
-// likeliest returns the name with the highest probability, and that. Of equals it takes the first in the alphabet.
-func likeliest(probs map[driver.Label]float64) []any {
-	ranked := byProbability(probs)
-	if len(ranked) == 0 {
-		return []any{nil, nil}
+// likeliest returns the name with the highest probability, and that.
+func likeliest(probs gjson.Result) []any {
+	if all := ranked(probs); all != nil {
+		return []any{all[0].name, all[0].prob}
 	}
-	return []any{string(ranked[0]), probs[ranked[0]]}
+	return []any{nil, nil}
 }
 
-func (f *forecaster) appendStep(
-	cells []any, model *driver.Model, c *channels, step driver.ForecastStep,
-) (_ []any, err error) {
-	cells = append(cells, likeliest(step.States)...)
-	if model.Stop != nil {
-		cells = append(cells, step.Survival)
+func (f *forecaster) appendStep(cells []any, c *channels, step gjson.Result) []any {
+	cells = append(cells, likeliest(step.Get("states"))...)
+	if survival := step.Get("survival"); survival.Exists() {
+		cells = append(cells, survival.Num)
 	}
-	items := []json.RawMessage{step.Obs}
+	channels := []gjson.Result{step.Get("obs")}
 	if len(f.values) > 1 {
-		items = c.perChannel(step.Obs)
+		channels = members(channels[0])
 	}
-	for i := 0; i < len(f.values) && err == nil; i++ {
-		var moments struct{ Mean, Variance *float64 }
-		var symbols map[driver.Label]float64
-		switch {
-		case step.States == nil:
+	for i := range f.values {
+		obs := channels[min(i, len(channels)-1)] // after the end there is one null for all
+		if !c.family(i).Numeric() {
+			cells = append(cells, likeliest(obs)...)
+		} else if mean, variance := obs.Get("mean"), obs.Get("variance"); variance.Type == gjson.Number {
+			cells = append(cells, mean.Value(), math.Sqrt(variance.Num))
+		} else {
 			cells = append(cells, nil, nil)
-		case !c.family(i).Numeric():
-			err = json.Unmarshal(items[i], &symbols)
-			cells = append(cells, likeliest(symbols)...)
-		default:
-			if err = json.Unmarshal(items[i], &moments); moments.Mean == nil || moments.Variance == nil {
-				cells = append(cells, nil, nil)
-			} else {
-				cells = append(cells, *moments.Mean, math.Sqrt(*moments.Variance))
-			}
 		}
 	}
-	return cells, err
+	return cells
 }

@@ -71,14 +71,14 @@ func (s *source) allUnknown(db *database, name string, model *driver.Model) (str
 		return "", err
 	}
 	for i, only := range s.values {
-		if channelsOf(model).family(i).Numeric() {
+		if channelsOf(model).family(i).Numeric() || slices.Contains(s.absent, only) {
 			continue
 		}
 		alone := joined(slices.Concat(s.values, labels(model.Inputs)), func(name string) string {
 			if name != only && slices.Contains(s.values, name) {
 				return "NULL"
 			}
-			return column(name)
+			return s.value(name)
 		})
 		var counts struct{ Unknown, Observed int }
 		err := db.get(&counts, fmt.Sprintf(`SELECT coalesce(sum(unknown), 0) AS unknown, coalesce(sum(seen), 0) AS observed

@@ -108,7 +108,7 @@ func (p *plotter) run(cmd *cobra.Command) (err error) {
 	}
 	p.figure.States = labels(p.model.States)
 	if p.wants("transitions") {
-		p.figure.Matrix = matrixOf(p.model)
+		p.addMatrix()
 	}
 	if p.model.Fit != nil && len(p.model.Fit.History) > 0 && p.wants("convergence") {
 		p.figure.History = p.model.Fit.History
@@ -130,30 +130,18 @@ func (p *plotter) run(cmd *cobra.Command) (err error) {
 	return err
 }
 
-func matrixOf(model *driver.Model) *chart.Matrix {
-	m, cells := &chart.Matrix{Title: "Transitions", Top: 1}, model.Transition
+func (p *plotter) addMatrix() {
+	numbers := matrixOf(p.model)
+	m := &chart.Matrix{Title: "Transitions", Top: 1, Rows: numbers.rows, NoDiagonal: numbers.noDiagonal}
 	switch {
-	case model.Rates != nil:
-		m.Title, m.Top, cells = "Rates per "+timeUnit(model), 0, model.Rates
-	case model.Duration != nil:
+	case p.model.Rates != nil:
+		m.Title, m.Top = "Rates per "+timeUnit(p.model), slices.Max(slices.Concat(m.Rows...))
+	case p.model.Duration != nil:
 		m.Title = "The state after a stay"
-	case model.TransitionCoef != nil:
-		m.Title = "Transitions at inputs of 0"
+	case p.model.TransitionCoef != nil:
+		m.Title = "Transitions at " + baseInputs(p.model)
 	}
-	m.NoDiagonal = model.Rates != nil || model.Duration != nil
-	for _, state := range model.States {
-		var row []float64
-		for _, next := range model.States {
-			row = append(row, cells[state][next])
-		}
-		if model.Stop != nil {
-			row = append(row, model.Stop[state])
-		}
-		if m.Rows = append(m.Rows, row); model.Rates != nil {
-			m.Top = max(m.Top, slices.Max(row))
-		}
-	}
-	return m
+	p.figure.Matrix = m
 }
 
 func (p *plotter) addRows() error {

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/chart"
+	"github.com/tidwall/gjson"
 )
 
 func (p *plotter) addResiduals() error {
@@ -73,17 +75,15 @@ func (p *plotter) addDistributions() error {
 // densities returns each state's at the points of a histogram. They are the first forward probabilities
 // of a plain model with the same emissions, in which every state is as likely to start.
 func (p *plotter) densities(channel int, h *chart.Histogram) ([][]float64, error) {
-	var document map[string]json.RawMessage
-	if err := json.Unmarshal([]byte(p.model.JSON), &document); err != nil {
-		return nil, err
-	}
-	for _, key := range []string{"step", "rates", "time_unit", "transition_coef", "duration", "inputs", "stop", "fit"} {
-		delete(document, key)
+	document := map[string]any{}
+	for _, key := range strings.Fields("family states symbols channels emission unknown backoff rare_words") {
+		if member := gjson.Get(p.model.JSON, key); member.Exists() {
+			document[key] = json.RawMessage(member.Raw)
+		}
 	}
 	states := len(p.figure.States)
 	even := slices.Repeat([]float64{1 / float64(states)}, states)
-	document["start"] = json.RawMessage(asJSON(even))
-	document["transition"] = json.RawMessage(asJSON(slices.Repeat([][]float64{even}, states)))
+	document["start"], document["transition"] = even, slices.Repeat([][]float64{even}, states)
 
 	var sequences [][]any
 	for _, point := range h.Points() {

@@ -74,7 +74,7 @@ func (p *plotter) channelReaders(names []string) (readers []*channelReader, expr
 		if i := slices.Index(p.values, name); i >= 0 {
 			r.symbolic, r.settled = !channelsOf(p.model).family(i).Numeric(), true
 		}
-		readers, expressions = append(readers, r), append(expressions, column(name))
+		readers, expressions = append(readers, r), append(expressions, p.value(name))
 	}
 	return readers, expressions
 }
@@ -106,8 +106,7 @@ func (r *channelReader) symbolNumber(symbol string) int {
 func (p *plotter) addSeries() (err error) {
 	s := &chart.Series{Filtered: p.filtered, Level: p.unusual}
 	if p.shown == nil {
-		isAbsent := func(name string) bool { return !slices.Contains(p.columns, name) }
-		p.shown = slices.DeleteFunc(slices.Clone(p.values), isAbsent)
+		p.shown = without(p.values, p.absent)
 	}
 	readers, expressions := p.channelReaders(p.shown)
 	if p.unusual > 0 {
@@ -159,18 +158,16 @@ func (p *plotter) addProbabilities(s *chart.Series, first, last int) error {
 
 // numbersIn returns a number, or the members of a JSON array or object, with NaN for those that are null.
 func numbersIn(value any, count int) []float64 {
-	numbers, i := slices.Repeat([]float64{math.NaN()}, count), 0
+	numbers := slices.Repeat([]float64{math.NaN()}, count)
 	text, isJSON := value.(string)
 	if !isJSON {
 		numbers[0] = number(value)
 	}
-	gjson.Parse(text).ForEach(func(_, member gjson.Result) bool {
+	for i, member := range members(gjson.Parse(text)) {
 		if member.Type == gjson.Number {
 			numbers[i] = member.Num
 		}
-		i++
-		return i < count
-	})
+	}
 	return numbers
 }
 

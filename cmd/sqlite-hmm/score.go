@@ -35,7 +35,7 @@ func (a *application) scoreQuery(_ *database, model *driver.Model) (string, erro
 func (s *source) isObserved() string {
 	tests := make([]string, len(s.values))
 	for i, name := range s.values {
-		tests[i] = "nullif(" + column(name) + ", '') IS NOT NULL"
+		tests[i] = "nullif(" + s.value(name) + ", '') IS NOT NULL"
 	}
 	return "(" + strings.Join(tests, " OR ") + ")"
 }

@@ -20,9 +20,10 @@ type source struct {
 
 	columns   []string // those that a user sees
 	time, by  []string
-	qualified string // the table, or a copy of it that has been reshaped
-	keys      []key  // for each of by
-	rowid     string // by a name that no column hides
+	qualified string   // the table, or a copy of it that has been reshaped
+	absent    []string // the values that stand for channels with no column
+	keys      []key    // for each of by
+	rowid     string   // by a name that no column hides
 }
 
 const columnsQuery = "SELECT name FROM pragma_table_xinfo(?) WHERE hidden <> 1"
@@ -223,11 +224,11 @@ func (s *source) bind(db *database, model *driver.Model, others ...*[]string) er
 	if err := s.resolve(db, append(others, &inputs)...); err != nil {
 		return err
 	}
-	return cmp.Or(s.orderValues(db, model), s.checkClock(db, measuresTime(model)))
+	return cmp.Or(s.orderValues(model), s.checkClock(db, measuresTime(model)))
 }
 
 // orderValues puts the values in the order of a model's named channels, with NULLs for any that is left out.
-func (s *source) orderValues(db *database, model *driver.Model) error {
+func (s *source) orderValues(model *driver.Model) error {
 	channels := labels(model.Channels)
 	if len(channels) < 2 {
 		return nil
@@ -236,30 +237,34 @@ func (s *source) orderValues(db *database, model *driver.Model) error {
 		return fmt.Errorf("--value is %s, but the model's channels are %s; give columns of those names",
 			strings.Join(s.values, ","), strings.Join(channels, ","))
 	}
-	absent := ""
 	for i, name := range channels {
 		if given := indexFold(s.values, name); given >= 0 {
 			channels[i] = s.values[given]
 		} else {
 			channels[i] = unused(name, s.columns...)
-			absent += ", NULL AS " + quote(channels[i])
+			s.absent = append(s.absent, channels[i])
 		}
 	}
 	s.values = channels
-	if absent == "" {
-		return nil
+	return nil
+}
+
+// value is column for a name that may be that of an absent channel.
+func (s *source) value(name string) string {
+	if slices.Contains(s.absent, name) {
+		return "NULL"
 	}
-	return s.replaceWith(db, "SELECT *"+absent+" FROM "+s.from())
+	return column(name)
 }
 
 // observation returns the arguments that give a row's step: its values, and then the columns named like the inputs.
 func (s *source) observation(inputs []driver.Label) string {
-	return joined(slices.Concat(s.values, labels(inputs)), column)
+	return joined(slices.Concat(s.values, labels(inputs)), s.value)
 }
 
 // createDecoded makes a decoded table of the source in the temporary database.
 func (s *source) createDecoded(db *database, name, model string) error {
-	arguments := []string{s.qualified, "model=" + literal(model), "value=(" + quoteAll(s.values) + ")"}
+	arguments := []string{s.qualified, "model=" + literal(model), "value=(" + quoteAll(without(s.values, s.absent)) + ")"}
 	if s.time != nil {
 		arguments = append(arguments, "time=("+quoteAll(s.time)+")")
 	}
