@@ -17,6 +17,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/database"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
 )
 
@@ -125,18 +128,18 @@ func (c *fileCase) compare(path string) (err error) {
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
 	var names []string
-	if err := db.Select(&names, columnsQuery, "t"); err != nil || !slices.Equal(names, c.Names) {
+	if err := db.Select(&names, database.ColumnsQuery, "t"); err != nil || !slices.Equal(names, c.Names) {
 		return cmp.Or(err, fmt.Errorf("the columns are %q; want %q", names, c.Names))
 	}
 	for i, name := range names {
 		var cells []any
-		err := db.Select(&cells, "SELECT "+quote(name)+" FROM t ORDER BY rowid")
+		err := db.Select(&cells, "SELECT "+ident.Quote(name)+" FROM t ORDER BY rowid")
 		if err != nil || len(cells) != len(c.Columns[i]) {
 			return cmp.Or(err, fmt.Errorf("there are %d rows; want %d", len(cells), len(c.Columns[i])))
 		}
 		for row, got := range cells {
 			want := withNumbers(c.Columns[i][row])
-			if _, isList := want.([]any); isList && decodeExactly([]byte(plain(got)), &got) == nil {
+			if _, isList := want.([]any); isList && decodeExactly([]byte(output.Plain(got)), &got) == nil {
 				got = withNumbers(got)
 			}
 			if !reflect.DeepEqual(got, want) {

@@ -1,0 +1,107 @@
+package commands
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/database"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/sources"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
+)
+
+// The columns that decoding can add, by what they have seen.
+var (
+	smoothedColumns = []string{"state", "prob", "run", "probs"}
+	causalColumns   = []string{"filtered", "filtered_prob", "filtered_probs", "predicted", "predicted_probs",
+		"expected", "surprise", "p_value", "residual"}
+	stepColumns = slices.Concat(smoothedColumns, causalColumns, []string{"pos"})
+)
+
+type decoder struct {
+	application
+	added []string
+	force bool
+}
+
+// Decode returns the command decode.
+func Decode() *cobra.Command {
+	d := new(decoder)
+	cmd := d.command(&cobra.Command{
+		Use:   "decode DB --model NAME --table TABLE --value COLUMN",
+		Short: "Give each row its state",
+		Long: `Give the rows, sequence by sequence in order of time, with two more columns: state,
+from the most probable path, and prob, the probability of that state. --columns
+chooses others.
+
+These use the whole sequence, later rows included:
+  ` + strings.Join(smoothedColumns, ", ") + `
+These do not see the future, so they are the ones for a backtest:
+  ` + strings.Join(causalColumns[:5], ", ") + `,
+  ` + strings.Join(causalColumns[5:], ", ") + `
+
+Rows that the model does not fit are refused. With --force they are decoded, and
+an impossible sequence gets empty states.`,
+		Example: `  sqlite-hmm decode river.db --model regimes --table flow --time day --value flow
+  sqlite-hmm decode river.db --model regimes --table flow --time day --value flow --columns filtered,p_value
+  sqlite-hmm decode text.db --model tagger --table words --by sentence --value word --into tagged`,
+		PreRunE: func(*cobra.Command, []string) error {
+			if unknown := ident.Without(d.added, stepColumns); len(unknown) > 0 || len(d.added) == 0 {
+				return fmt.Errorf("--columns is %q; choose among: %s", strings.Join(unknown, ","), strings.Join(stepColumns, " "))
+			}
+			return nil
+		},
+	}, d.query)
+	cmd.Flags().StringSliceVar(&d.added, "columns", []string{"state", "prob"}, "the `columns` to add to each row")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("columns",
+		cobra.FixedCompletions(stepColumns, cobra.ShellCompDirectiveNoFileComp)))
+	forceFlag(cmd, &d.force)
+	return cmd
+}
+
+func (d *decoder) query(db *database.DB, model *driver.Model) (string, error) {
+	if err := d.CreateDecoded(db, sources.DecodedTable, d.model); err != nil {
+		return "", err
+	}
+	var conditions []string
+	if !d.force {
+		possible, err := d.CheckFit(db, d.model, model, len(ident.Without(d.added, smoothedColumns)) < len(d.added))
+		if err != nil {
+			return "", err
+		}
+		conditions = append(conditions, possible)
+	}
+	// Rows that go to the terminal are their own sign of progress.
+	if output.IsTerminal(os.Stderr) && (d.into != "" || !output.IsTerminal(os.Stdout)) {
+		counted, err := d.countRows(db)
+		if err != nil {
+			return "", err
+		}
+		conditions = append(conditions, counted)
+	}
+	// The unary plus keeps a new table from turning a state named 01 into 1.
+	added := ident.Joined(d.added, func(name string) string {
+		return "+" + d.StepColumn(name) + " AS " + ident.Unused(strings.ToLower(name), d.Columns...)
+	})
+	order, err := d.InOrderOfAppearance(db)
+	return fmt.Sprintf("SELECT %s, %s FROM temp.%s r %s WHERE %s %s", ident.Joined(d.Columns, sources.Column), added, sources.DecodedTable,
+		order.Join, strings.Join(append(conditions, "1"), " AND "), order.By), err
+}
+
+// countRows returns a condition that is always true, and moves the bar as SQLite tests it.
+func (d *decoder) countRows(db *database.DB) (string, error) {
+	const every = 1024
+	var total, done int
+	if err := db.Get(&total, "SELECT count(*) FROM "+d.From()); err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("(%s %% %d <> 0 OR hmm_tick())", d.Rowid, every), db.Define("hmm_tick", func() bool {
+		done += every
+		d.progress.Set(float64(done) / float64(total))
+		return true
+	})
+}

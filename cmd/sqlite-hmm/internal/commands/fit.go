@@ -1,0 +1,142 @@
+package commands
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/database"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/models"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/sources"
+	"github.com/sqlite-hmm/sqlite-hmm/ext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
+)
+
+type fitter struct {
+	sources.Source
+	fitOptions
+	name, label string
+	replace     bool
+}
+
+// Fit returns the command fit.
+func Fit() *cobra.Command {
+	var f fitter
+	cmd := &cobra.Command{
+		Use:   "fit DB --table TABLE --value COLUMN --name NAME",
+		Short: "Learn a model from a table, and store it",
+		Long: `Learn a model from a table, store it in the database and describe it. With --label
+it counts the known states; otherwise it finds them. Ctrl-C leaves the database as it was.`,
+		Example: `  sqlite-hmm fit river.db --table flow --time day --value flow --name regimes
+  sqlite-hmm fit quakes.db --table years --value count --family poisson --states calm,active --name activity
+  sqlite-hmm fit home.db --table power --time date,time --step 5m --value kw --std-errors --name pump
+  sqlite-hmm fit text.db --table words --by sentence --value word --label tag --name tagger
+  sqlite-hmm fit air.db --table days --value ozone,wind --options '{"covariance": "full"}' --name air`,
+		Args: arguments("DB"),
+		RunE: action(f.run),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.name, "name", "", "the name to store the model under")
+	flags.BoolVar(&f.replace, "replace", false, "replace a model of the same name")
+	sourceFlags(cmd, &f.Source)
+	flags.StringVar(&f.label, "label", "", "the `column` that holds known states; it may have gaps")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("label", completions(database.ColumnsQuery)))
+	f.addFlags(cmd)
+	require(cmd, "table", "name")
+	return cmd
+}
+
+func (f *fitter) run(cmd *cobra.Command, args []string) error {
+	bar := output.NewProgress("Fitting")
+	return withSource(cmd, args[0], &f.Source, func(db *database.DB) error {
+		model, err := f.fit(db)
+		bar.Finish()
+		if err == nil {
+			err = db.Transaction(func() error { return f.save(db, model.JSON) })
+		}
+		if err != nil {
+			return err
+		}
+		return models.Describe(cmd.OutOrStdout(), db, f.name, model)
+	}, driver.WithProgress(bar.Set))
+}
+
+func (f *fitter) fit(db *database.DB) (*driver.Model, error) {
+	var label []string
+	if f.label != "" {
+		label = []string{f.label}
+	}
+	options, inputs, err := f.prepare(db, &label)
+	if err != nil {
+		return nil, err
+	}
+	// Whatever would stop the saving should do so before a long fit.
+	if err := cmp.Or(ext.CheckName(f.name), db.Transaction(func() error { return f.checkFree(db) })); err != nil {
+		return nil, err
+	}
+	function := "hmm_fit"
+	if label != nil {
+		function = "hmm_fit_labeled"
+	}
+	var model *driver.Model
+	err = db.Get(&model, fmt.Sprintf("SELECT %s(%s, %s, %s, ?) FROM %s", function, f.SequenceKey(), f.Order(),
+		ident.Joined(slices.Concat(f.Values, inputs, label), f.Value), f.From()), output.JSON(options))
+	if err == nil && model == nil {
+		err = fmt.Errorf("table %q has no rows", f.Table)
+	}
+	return model, err
+}
+
+// prepare resolves the source, and returns the options and the columns of the inputs.
+func (f *fitter) prepare(db *database.DB, label *[]string) (options map[string]any, inputs []string, err error) {
+	if err := f.Resolve(db, label, &f.regressOn, &f.transitionOn); err != nil {
+		return nil, nil, err
+	}
+	if options, err = f.all(); err != nil {
+		return nil, nil, err
+	}
+	// A starting model has its channels and its inputs in an order of its own.
+	start := new(driver.Model)
+	if options["init"] != nil {
+		err = db.Get(start, "SELECT hmm_model(? ->> 'init')", output.JSON(options))
+	} else if len(f.Values) > 1 {
+		options["channels"] = f.Values
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	inputs = models.Labels(start.Inputs)
+	for _, key := range []string{"inputs", "regress_on", "transition_on"} {
+		var names []string
+		_ = json.Unmarshal([]byte(output.JSON(options[key])), &names) // the fit says what is wrong with any other value
+		inputs = append(inputs, ident.Without(names, inputs)...)
+	}
+	if inputs != nil && options["init"] == nil {
+		options["inputs"] = inputs
+	}
+	inputs, err = f.LookUp(inputs)
+	measured := models.MeasuresTime(start) || options["step"] != nil || options["time"] == "continuous"
+	return options, inputs, cmp.Or(err, f.OrderValues(start), f.CheckClock(db, measured))
+}
+
+func (f *fitter) checkFree(db *database.DB) error {
+	taken, err := db.HasTable("hmm_models")
+	if taken {
+		err = db.Get(&taken, "SELECT count(*) FROM hmm_models WHERE name = ?", f.name)
+	}
+	if err == nil && taken && !f.replace {
+		return fmt.Errorf("model %q exists; choose another name, or give --replace", f.name)
+	}
+	return err
+}
+
+func (f *fitter) save(db *database.DB, document string) error {
+	if err := cmp.Or(f.checkFree(db), db.Exec("SELECT hmm_init()")); err != nil {
+		return err
+	}
+	return db.Exec("INSERT INTO hmm_save (name, model) VALUES (?, ?)", f.name, document)
+}

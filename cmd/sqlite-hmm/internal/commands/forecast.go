@@ -1,0 +1,155 @@
+package commands
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/database"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/models"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
+	"github.com/tidwall/gjson"
+)
+
+type forecaster struct {
+	application
+	steps  int
+	future string
+}
+
+// Forecast returns the command forecast.
+func Forecast() *cobra.Command {
+	f := new(forecaster)
+	cmd := f.command(&cobra.Command{
+		Use:   "forecast DB --model NAME --table TABLE --value COLUMN",
+		Short: "Say what will follow each sequence",
+		Long: `For each step after the end of each sequence, give the likeliest state and its
+probability. Each value column gets its mean and standard deviation, or its
+likeliest symbol and that symbol's probability.
+
+A model with inputs needs their future values. Put those in a table that has a
+row for each step, with the same --by and --time columns, and name it with
+--future. That also gives the times ahead to a model that measures time.`,
+		Example: `  sqlite-hmm forecast river.db --model regimes --table flow --time day --value flow --steps 7
+  sqlite-hmm forecast shop.db --model demand --table sales --time day --value sold --future prices`,
+	}, f.query)
+	cmd.Flags().IntVar(&f.steps, "steps", 1, "the `number` of steps ahead")
+	cmd.Flags().StringVar(&f.future, "future", "", "the `table` that holds the inputs or the times of the steps ahead")
+	cmd.MarkFlagsMutuallyExclusive("steps", "future")
+	return cmd
+}
+
+func (f *forecaster) query(db *database.DB, model *driver.Model) (string, error) {
+	steps, times, err := f.ahead(db, model)
+	if err != nil {
+		return "", err
+	}
+	timed, c := f.future != "" && f.Time != nil, models.ChannelsOf(model)
+	var rows [][]any
+	err = db.Each(fmt.Sprintf("SELECT iif(%s = '[]', '[]', hmm_forecast(?, %s, %[1]s)), %[3]s, %s FROM %s GROUP BY %[4]s "+
+		"ORDER BY min(%[6]s)", steps, f.Sequence(model, slices.Concat(f.Values, models.Labels(model.Inputs))), times, f.Groups(),
+		f.From(), f.Rowid), []any{f.model}, func(row []any) error {
+		times := models.Members(gjson.Parse(output.Plain(row[1])))
+		for i, step := range gjson.Parse(output.Plain(row[0])).Array() {
+			cells := append(slices.Clone(row[2:2+len(f.By)]), int64(i+1))
+			if timed {
+				cells = append(cells, cmp.Or(times[i].Str, times[i].Raw))
+			}
+			rows = append(rows, f.appendStep(cells, c, step))
+		}
+		return nil
+	})
+	if err == nil && rows == nil && f.future != "" {
+		err = fmt.Errorf("table %q has no rows for any sequence of %q", f.future, f.Table)
+	}
+	if err != nil {
+		return "", err
+	}
+	names := f.header(model, c, timed)
+	if err := db.Exec("CREATE TEMP TABLE hmm_forecasts (" + ident.QuoteAll(names) + ")"); err != nil {
+		return "", err
+	}
+	return "SELECT * FROM hmm_forecasts", db.Insert("hmm_forecasts", names,
+		func(_ context.Context, visit func([]any) error) (err error) {
+			for i := 0; i < len(rows) && err == nil; i++ {
+				err = visit(rows[i])
+			}
+			return err
+		})
+}
+
+func (f *forecaster) header(model *driver.Model, c *models.Channels, timed bool) []string {
+	names := slices.Clone(f.By)
+	add := func(wanted ...string) {
+		for _, name := range wanted {
+			names = append(names, ident.Unused(name, names...))
+		}
+	}
+	add("step")
+	if timed {
+		add(f.Time[0])
+	}
+	add("state", "prob")
+	if model.Stop != nil {
+		add("survival")
+	}
+	for i, name := range f.Values {
+		if c.Family(i).Numeric() {
+			add(name, name+"_sd")
+		} else {
+			add(name, name+"_prob")
+		}
+	}
+	return names
+}
+
+// likeliest returns the name with the highest probability, and that.
+func likeliest(probs gjson.Result) []any {
+	if all := models.Ranked(probs); all != nil {
+		return []any{all[0].Name, all[0].Prob}
+	}
+	return []any{nil, nil}
+}
+
+func (f *forecaster) appendStep(cells []any, c *models.Channels, step gjson.Result) []any {
+	cells = append(cells, likeliest(step.Get("states"))...)
+	if survival := step.Get("survival"); survival.Exists() {
+		cells = append(cells, survival.Num)
+	}
+	channels := []gjson.Result{step.Get("obs")}
+	if len(f.Values) > 1 {
+		channels = models.Members(channels[0])
+	}
+	for i := range f.Values {
+		obs := channels[min(i, len(channels)-1)] // after the end there is one null for all
+		if !c.Family(i).Numeric() {
+			cells = append(cells, likeliest(obs)...)
+		} else if mean, variance := obs.Get("mean"), obs.Get("variance"); variance.Type == gjson.Number {
+			cells = append(cells, mean.Value(), math.Sqrt(variance.Num))
+		} else {
+			cells = append(cells, nil, nil)
+		}
+	}
+	return cells
+}
+
+// ahead returns expressions for what hmm_forecast takes as its steps, and for their times, within a group of r.
+func (f *forecaster) ahead(db *database.DB, model *driver.Model) (steps, times string, err error) {
+	if f.future == "" && model.Inputs != nil {
+		return "", "", fmt.Errorf("model %q has inputs (%s); give their future values in a table, and name it with --future",
+			f.model, strings.Join(models.Labels(model.Inputs), ", "))
+	} else if f.future == "" {
+		return fmt.Sprint(f.steps), "'[]'", nil
+	}
+	if f.Wide {
+		return "", "", errors.New("wide rows have no times or inputs; give --steps in place of --future")
+	}
+	return f.Source.Future(db, f.future, model)
+}

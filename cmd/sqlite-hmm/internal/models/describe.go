@@ -1,0 +1,178 @@
+package models
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/database"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
+	"github.com/tidwall/gjson"
+)
+
+// A description writes a model for people to read.
+type description struct {
+	*driver.Model
+	db  *database.DB
+	out *bufio.Writer
+}
+
+func Describe(to io.Writer, db *database.DB, name string, model *driver.Model) error {
+	d := description{model, db, bufio.NewWriter(to)}
+	d.say("%s: %s, %s%s", name, output.Count(len(d.States), "state"),
+		strings.Join(slices.Compact(ChannelsOf(model).Families), " and "),
+		d.timing())
+	if d.Fit != nil {
+		d.report()
+	}
+	err := d.states(name)
+	d.matrix()
+	return cmp.Or(err, d.estimates(), d.out.Flush())
+}
+
+func (d description) say(format string, args ...any) {
+	_, _ = fmt.Fprintln(d.out, output.Printable(fmt.Sprintf(format, args...))) // the buffer keeps an error
+}
+
+func (d description) show(table *output.Grid) {
+	d.say("")
+	table.End(d.out)
+}
+
+func (d description) timing() string {
+	switch {
+	case d.Step != nil:
+		return ", in steps of " + strings.Trim(string(d.Step), `"`)
+	case d.Rates != nil:
+		return ", in continuous time with rates per " + TimeUnit(d.Model)
+	case d.TransitionCoef != nil:
+		return ", with transitions that depend on inputs (shown for " + BaseInputs(d.Model) + ")"
+	case d.Duration != nil:
+		return ", with durations"
+	}
+	return ""
+}
+
+func (d description) report() {
+	fit, ending := d.Fit, "converged after"
+	if !fit.Converged {
+		ending = "had not converged at the cap of"
+	}
+	d.say("Fitted to %s in %s; %s %s.", output.Count(fit.Observations, "observation"), output.Count(fit.Sequences, "sequence"), ending,
+		output.Count(fit.Iterations, "iteration"))
+	d.say("Log-likelihood %.2f, BIC %.2f, %s.", fit.LogLikelihood, fit.BIC, output.Count(fit.Parameters, "parameter"))
+	var scores []string
+	for _, candidate := range fit.Candidates {
+		scores = append(scores, fmt.Sprintf("%d: %.1f", candidate.States, candidate.BIC))
+	}
+	if scores != nil {
+		d.say("The scores (BIC) for each number of states were %s.", strings.Join(scores, ", "))
+	}
+	if fit.AtRangeEnd {
+		d.say("The best is at the end of the range tried, so one beyond it may do better.")
+	}
+	for _, warning := range fit.Warnings {
+		d.say("Warning (%s): %s.", warning.Code, warning.Message)
+		if warning.Code == "irregular_time" && !MeasuresTime(d.Model) {
+			d.say("The flags for those are --step and --continuous.")
+		}
+	}
+}
+
+func fixed(prob float64) output.Figure { return output.Figure(fmt.Sprintf("%.3f", prob)) }
+
+func (d description) states(name string) error {
+	parameters, err := parametersOf(d.db, name)
+	if err != nil {
+		return err
+	}
+	header := []string{"state", "start", "share", "mean stay"}
+	if d.Duration != nil {
+		header = append(header, "size")
+	}
+	table, c := &output.Grid{}, ChannelsOf(d.Model)
+	table.Begin(append(header, "emits"))
+	err = d.db.Each("SELECT share, mean_stay FROM hmm_summary(?)", []any{d.JSON}, func(row []any) error {
+		state := d.States[table.Len()]
+		cells := []any{string(state), fixed(d.Start[state]), nil, output.Figure("for ever")}
+		if share, ok := row[0].(float64); ok {
+			cells[2] = fixed(share)
+		}
+		if stay, ok := row[1].(float64); ok && stay < 1e308 {
+			cells[3] = output.Figure(output.Rounded(stay, 3))
+		}
+		if d.Duration != nil {
+			cells = append(cells, output.Figure(output.Rounded(d.Duration[state].Size, 3)))
+		}
+		return table.Row(append(cells, c.summarize(gjson.ParseBytes(d.Emission[state]),
+			func(channel string) []parameter { return parameters[[2]string{string(state), channel}] })))
+	})
+	d.show(table)
+	return err
+}
+
+func (d description) matrix() {
+	const mostStates = 10
+	if len(d.States) > mostStates {
+		return
+	}
+	header := append([]string{"from \\ to"}, Labels(d.States)...)
+	if d.Stop != nil {
+		header = append(header, "(end)")
+	}
+	table := &output.Grid{}
+	table.Begin(header)
+	m := MatrixOf(d.Model)
+	for i, numbers := range m.Rows {
+		row := []any{string(d.States[i])}
+		for j, x := range numbers {
+			switch {
+			case i == j && m.NoDiagonal:
+				row = append(row, output.Figure("-"))
+			case d.Rates != nil:
+				row = append(row, output.Figure(output.Rounded(x, 3)))
+			default:
+				row = append(row, fixed(x))
+			}
+		}
+		_ = table.Row(row) // a grid takes any row
+	}
+	d.show(table)
+}
+
+// described are the keys of a document that hold no numbers, or whose numbers the tables above show.
+var described = strings.Fields(`format family states symbols channels inputs fit backoff rare_words step time_unit
+	start transition stop rates duration emission unknown`)
+
+// estimates lists the parameters that have standard errors, and those under any other key than the described ones.
+func (d description) estimates() error {
+	others := ident.Without(slices.Collect(maps.Keys(gjson.Parse(d.JSON).Map())), described)
+	header := []string{"parameter", "estimate", "std. error", "95% low", "95% high"}
+	if d.Fit == nil || d.Fit.StdErrors == nil {
+		if len(others) == 0 {
+			return nil
+		}
+		header = header[:2]
+	}
+	table := &output.Grid{}
+	table.Begin(header)
+	const query = `SELECT substr(path, 3), value, std_error, low, high FROM hmm_estimates(?) e
+		WHERE std_error IS NOT NULL
+		OR value <> 0 AND EXISTS (SELECT 1 FROM json_each(?) k WHERE e.path || '.' GLOB '$.' || k.value || '[.[]*')`
+	err := d.db.Each(query, []any{d.JSON, output.JSON(others)}, func(row []any) error {
+		for i, value := range row {
+			if x, ok := value.(float64); ok {
+				row[i] = output.Figure(output.Rounded(x, 4))
+			}
+		}
+		return table.Row(row[:len(header)])
+	})
+	d.show(table)
+	return err
+}

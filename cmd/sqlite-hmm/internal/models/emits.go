@@ -1,0 +1,136 @@
+package models
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/database"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
+	"github.com/tidwall/gjson"
+)
+
+// A parameter is a row of hmm_parameters. Those rows list any numeric family's numbers in one way, as
+// hmm_estimates does, but without its cost for each pair of states and each symbol.
+type parameter struct {
+	State, Channel, Name, Other string
+	Component                   int
+	Value                       float64
+}
+
+// parametersOf returns a stored model's, by state and channel.
+func parametersOf(db *database.DB, model string) (map[[2]string][]parameter, error) {
+	var all []parameter
+	err := db.Select(&all, `SELECT state, channel, parameter AS name, other_channel AS other, component, value
+		FROM hmm_parameters WHERE model_id = coalesce((SELECT id FROM hmm_models WHERE name = ?1), ?1)
+		AND parameter <> 'covariance' ORDER BY parameter <> 'coef', parameter <> 'ar', component, other`, model)
+	grouped := map[[2]string][]parameter{}
+	for _, p := range all {
+		key := [2]string{p.State, p.Channel}
+		grouped[key] = append(grouped[key], p)
+	}
+	return grouped, err
+}
+
+// summarize says what a state emits, given its emission in the document and its parameters in each channel.
+func (c *Channels) summarize(emission gjson.Result, in func(channel string) []parameter) string {
+	blocks := []gjson.Result{emission}
+	if c.independent {
+		blocks = Members(emission)
+	}
+	parts := make([]string, len(blocks))
+	for i, block := range blocks {
+		if !c.Family(i).Numeric() {
+			parts[i] = c.label(i) + summarizeSymbols(Ranked(block))
+			continue
+		}
+		joint := [][]parameter{in(c.key(i))}
+		for !c.independent && in(c.key(len(joint))) != nil {
+			joint = append(joint, in(c.key(len(joint))))
+		}
+		parts[i] = c.summarizeNumeric(joint, i)
+	}
+	return strings.Join(parts, "; ")
+}
+
+// key returns a channel's name in the model tables.
+func (c *Channels) key(i int) string {
+	switch {
+	case c.names == nil:
+		return strconv.Itoa(i)
+	case i < len(c.names):
+		return c.names[i]
+	}
+	return ""
+}
+
+func (c *Channels) label(i int) string {
+	if c.names == nil {
+		return ""
+	}
+	return c.names[i] + " "
+}
+
+// summarizeNumeric describes the channels from first on, which share a family and any mixture.
+func (c *Channels) summarizeNumeric(joint [][]parameter, first int) string {
+	names := c.Family(first).Parameters
+	component := func(j int) string {
+		parts := make([]string, len(joint))
+		for i, channel := range joint {
+			parts[i] = c.label(first+i) + summarizeChannel(names, channel, j)
+		}
+		return strings.Join(parts, ", ")
+	}
+	var components, further []string
+	for _, p := range slices.Concat(joint...) {
+		switch {
+		case p.Name == "weight":
+			components = append(components, fmt.Sprintf("%.0f%% (%s)", 100*p.Value, component(p.Component)))
+		case p.Name == "coef":
+			further = append(further, "slope "+output.Rounded(p.Value, 4)+" on "+p.Other)
+		case p.Name == "ar":
+			further = append(further, fmt.Sprint("slope ", output.Rounded(p.Value, 4), " on lag ", p.Component+1))
+		case !slices.Contains(names, p.Name):
+			further = append(further, strings.TrimSpace(p.Name+" "+p.Other)+" "+output.Rounded(p.Value, 3))
+		}
+	}
+	if components == nil {
+		components = []string{component(0)}
+	}
+	return strings.Join(append(components, further...), ", ")
+}
+
+// summarizeChannel gives a mean and a spread as "mean ± deviation", and other parameters by name.
+func summarizeChannel(names []string, channel []parameter, component int) string {
+	values := map[string]float64{}
+	for _, p := range channel {
+		if p.Component == component {
+			values[p.Name] = p.Value
+		}
+	}
+	if deviation := cmp.Or(values["sd"], math.Sqrt(values["variance"])); deviation > 0 {
+		// Enough digits of the mean to see the deviation in it.
+		digits := int(min(15, max(4, math.Log10(math.Abs(values["mean"])/deviation)+2)))
+		return output.Rounded(values["mean"], digits) + " ± " + output.Rounded(deviation, 3)
+	}
+	var parts []string
+	for _, name := range names {
+		parts = append(parts, name+" "+output.Rounded(values[name], 4))
+	}
+	return strings.Join(parts, " ")
+}
+
+func summarizeSymbols(symbols []Chance) string {
+	const mostShown, leastShown = 5, 0.005
+	var parts []string
+	for i, symbol := range symbols {
+		if i == mostShown || i > 0 && symbol.Prob < leastShown {
+			return strings.Join(parts, ", ") + ", …"
+		}
+		parts = append(parts, fmt.Sprintf("%s %.0f%%", symbol.Name, 100*symbol.Prob))
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,88 @@
+package sources
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/database"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
+)
+
+// A key is a column that tells sequences apart, as GROUP BY does.
+type key struct {
+	name, Collation string
+	Untyped         bool // so that it may hold 1, 1.0 and '1'
+}
+
+// folds has, for each of SQLite's collations, the function that gives equal texts one spelling.
+var folds = map[string]string{"BINARY": "", "NOCASE": "lower", "RTRIM": "rtrim"}
+
+// findKeys asks how the by columns compare. No pragma tells that, but a UNION compares as its first column does.
+func (s *Source) findKeys(db *database.DB) error {
+	for _, name := range s.By {
+		k, union := key{name: name}, fmt.Sprintf("SELECT %s FROM %s WHERE 0 UNION VALUES", Column(name), s.From())
+		err := db.Get(&k, fmt.Sprintf(`SELECT
+			CASE 1 WHEN (SELECT count(*) FROM (%[1]s ('a'), ('A'))) THEN 'NOCASE'
+			WHEN (SELECT count(*) FROM (%[1]s ('a'), ('a '))) THEN 'RTRIM' ELSE 'BINARY' END AS collation,
+			upper(type) IN ('', 'ANY') OR type LIKE '%%BLOB%%' AS untyped FROM pragma_table_xinfo(?) WHERE name = ?`, union),
+			s.Table, name)
+		if err != nil {
+			return err
+		}
+		s.keys = append(s.keys, k)
+	}
+	return nil
+}
+
+// spelling returns an expression that spells the key's values alike if and only if they are equal.
+func (k key) spelling() string {
+	value := Column(k.name)
+	folded := folds[k.Collation] + "(" + value + ")"
+	switch {
+	case k.Untyped:
+		return fmt.Sprintf(`CASE typeof(%[1]s) WHEN 'text' THEN iif(%[1]s = CAST(%[1]s AS NUMERIC), quote(%[2]s), %[2]s)
+			WHEN 'real' THEN iif(%[1]s = CAST(%[1]s AS INTEGER), CAST(%[1]s AS INTEGER), %[1]s)
+			WHEN 'blob' THEN quote(%[1]s) ELSE %[1]s END`, value, folded)
+	case k.Collation != "BINARY":
+		return fmt.Sprintf("iif(typeof(%s) = 'text', %s, %[1]s)", value, folded)
+	}
+	return value
+}
+
+// SequenceKey returns the argument seq of hmm_fit, which sees values and not how they compare.
+func (s *Source) SequenceKey() string {
+	var parts []string
+	for _, k := range s.keys {
+		parts = append(parts, k.spelling())
+	}
+	switch len(parts) {
+	case 0:
+		return oneValue(s.By, "NULL") // wide rows are numbered
+	case 1:
+		return parts[0]
+	}
+	return "json_array(" + strings.Join(parts, ", ") + ")"
+}
+
+// copy is CREATE TABLE AS, except that the keys keep their collations.
+func (s *Source) copy(db *database.DB, table, query string) error {
+	if err := db.Exec("CREATE TABLE temp.hmm_shape AS SELECT * FROM (" + query + ") WHERE 0"); err != nil {
+		return err
+	}
+	var columns []string
+	err := db.Each("SELECT name, type FROM temp.pragma_table_info('hmm_shape')", nil, func(row []any) error {
+		definition := ident.Quote(output.Plain(row[0])) + " " + output.Plain(row[1])
+		if i := slices.IndexFunc(s.keys, func(k key) bool { return k.name == row[0] }); i >= 0 {
+			definition += " COLLATE " + s.keys[i].Collation
+		}
+		columns = append(columns, definition)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return db.Exec(fmt.Sprintf("DROP TABLE temp.hmm_shape; CREATE TABLE %s (%s); INSERT INTO %[1]s %[3]s",
+		table, strings.Join(columns, ", "), query))
+}

@@ -1,0 +1,155 @@
+package sources
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/database"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/models"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
+)
+
+// A Source is the rows that a command works on. Its SQL calls their table r, and
+// qualifies every column, since SQLite would take an unknown bare "name" for a string.
+type Source struct {
+	Table, TimeFlag, ByFlag string
+	Values                  []string
+	Wide                    bool
+
+	Columns   []string // those that a user sees
+	Time, By  []string
+	qualified string   // the table, or a copy of it that has been reshaped
+	Absent    []string // the values that stand for channels with no column
+	keys      []key    // for each of by
+	Rowid     string   // by a name that no column hides
+}
+
+// Resolve checks the table and the columns, and reshapes the rows if need be.
+func (s *Source) Resolve(db *database.DB, others ...*[]string) error {
+	if err := s.resolveColumns(db, others...); err != nil {
+		return err
+	}
+	if s.Wide && s.Values == nil && s.By != nil {
+		s.Values = ident.Without(s.Columns, s.By)
+	}
+	if len(s.Values) == 0 {
+		return fmt.Errorf("--value needs the name of a column (%q has: %s); if each row is a whole sequence, "+
+			"name the columns of its steps and give --wide", s.Table, strings.Join(s.Columns, ", "))
+	}
+	return s.reshape(db)
+}
+
+// resolveColumns spells the source's columns, and some others, as the table does.
+func (s *Source) resolveColumns(db *database.DB, others ...*[]string) (err error) {
+	if err := s.findTable(db); err != nil {
+		return err
+	}
+	s.Time, s.By = s.split(s.TimeFlag), s.split(s.ByFlag)
+	last := len(s.Time) - 1
+	endsInRowid := last >= 0 && strings.EqualFold(s.Time[last], "rowid") && ident.IndexFold(s.Columns, "rowid") < 0
+	if endsInRowid {
+		s.Time = s.Time[:last]
+	}
+	for _, names := range append(others, &s.Values, &s.Time, &s.By) {
+		if *names, err = s.LookUp(*names); err != nil {
+			return err
+		}
+	}
+	if endsInRowid {
+		s.Time = append(s.Time, "rowid")
+	}
+	return s.findKeys(db)
+}
+
+func (s *Source) findTable(db *database.DB) (err error) {
+	if s.Columns, err = db.Names(database.ColumnsQuery, s.Table); err != nil {
+		return err
+	}
+	if len(s.Columns) == 0 {
+		tables, err := db.Names(database.TablesQuery)
+		return cmp.Or(err, fmt.Errorf("there is no table %q (the database has: %s)", s.Table, strings.Join(tables, ", ")))
+	}
+	aliases := ident.Without([]string{"_rowid_", "rowid", "oid"}, s.Columns)
+	if len(aliases) == 0 {
+		return fmt.Errorf("table %q has columns named _rowid_, rowid and oid, which hide its own rowid; rename one", s.Table)
+	}
+	s.qualified, s.Rowid = "main."+ident.Quote(s.Table), "r."+aliases[0]
+	return nil
+}
+
+// split takes a flag as a list, unless a column has its commas in its name.
+func (s *Source) split(flag string) []string {
+	switch {
+	case flag == "":
+		return nil
+	case ident.IndexFold(s.Columns, flag) >= 0:
+		return []string{flag}
+	}
+	return strings.Split(flag, ",")
+}
+
+func (s *Source) LookUp(names []string) (found []string, err error) {
+	for _, name := range names {
+		from, to, isRange := strings.Cut(name, "..")
+		if !isRange || ident.IndexFold(s.Columns, name) >= 0 {
+			from, to = name, name
+		}
+		first, last := ident.IndexFold(s.Columns, from), ident.IndexFold(s.Columns, to)
+		if first < 0 || last < first {
+			return nil, fmt.Errorf("table %q has no column %q (its columns: %s)", s.Table, name, strings.Join(s.Columns, ", "))
+		}
+		found = append(found, s.Columns[first:last+1]...)
+	}
+	return found, nil
+}
+
+// CheckClock refuses a time of several parts where it is to be measured, since only its first part would be.
+func (s *Source) CheckClock(db *database.DB, measured bool) error {
+	switch {
+	case measured && s.Time == nil:
+		return errors.New("a model with a step or in continuous time needs --time")
+	case measured && len(ident.Without(s.Time[1:], []string{"rowid"})) > 0:
+		return fmt.Errorf("--time %s can order the rows, but the model measures time, and that takes one column, "+
+			"or a date and a time of day; combine them in a view", s.TimeFlag)
+	case measured:
+		return s.checkCompactDates(db)
+	}
+	return nil
+}
+
+// Bind readies the source for a model.
+func (s *Source) Bind(db *database.DB, model *driver.Model, others ...*[]string) error {
+	if s.Values == nil && !s.Wide {
+		s.Values = models.Labels(model.Channels)
+	}
+	inputs := models.Labels(model.Inputs)
+	if err := s.Resolve(db, append(others, &inputs)...); err != nil {
+		return err
+	}
+	return cmp.Or(s.OrderValues(model), s.CheckClock(db, models.MeasuresTime(model)))
+}
+
+// OrderValues puts the values in the order of a model's named channels, with NULLs for any that is left out.
+func (s *Source) OrderValues(model *driver.Model) error {
+	channels := models.Labels(model.Channels)
+	if len(channels) < 2 {
+		return nil
+	}
+	if len(ident.Without(s.Values, channels)) > 0 {
+		return fmt.Errorf("--value is %s, but the model's channels are %s; give columns of those names",
+			strings.Join(s.Values, ","), strings.Join(channels, ","))
+	}
+	for i, name := range channels {
+		if given := ident.IndexFold(s.Values, name); given >= 0 {
+			channels[i] = s.Values[given]
+		} else {
+			channels[i] = ident.Unused(name, s.Columns...)
+			s.Absent = append(s.Absent, channels[i])
+		}
+	}
+	s.Values = channels
+	return nil
+}
