@@ -32,7 +32,8 @@ var argumentsForRows = map[string]string{
 func (s *session) explain(function string, err error) error {
 	if arguments, ok := argumentsForRows[function]; ok {
 		err = advice.Reword(err, map[string]string{
-			advice.NotASequence: "for one observation per row write " + function + arguments + ", and for text use hmm_split(text)",
+			advice.NotASequence: "for one observation per row write " + function + arguments +
+				", and for text use hmm_split(text)",
 		})
 	}
 	err = advice.Reword(err, s.host.Remedies)

@@ -58,7 +58,8 @@ func (s *session) readKeys(d *tableCall) error {
 		compared[i] = number
 	}
 	if err != nil {
-		return fmt.Errorf("keys: %w", advice.Reword(err, map[string]string{advice.NotASequence: "make them with hmm_seq(t, t)"}))
+		err = advice.Reword(err, map[string]string{advice.NotASequence: "make them with hmm_seq(t, t)"})
+		return fmt.Errorf("keys: %w", err)
 	}
 	d.keys, d.index.keys = keys, compared
 	return nil

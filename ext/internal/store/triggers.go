@@ -36,7 +36,7 @@ func canonical(sql string) string {
 func (d *database) hasTriggers(version int) (bool, error) {
 	digest := sha256.New()
 	err := d.query(`SELECT name, sql FROM %[1]s.sqlite_master
-		WHERE type = 'trigger' AND name GLOB 'hmm_*' AND instr(sql, ' AFTER ') ORDER BY name`, func(row []sqlite.Value) error {
+		WHERE type = 'trigger' AND instr(sql, ' AFTER ') ORDER BY name`, func(row []sqlite.Value) error {
 		if isOurTrigger(row[0].String()) {
 			digest.Write([]byte(canonical(row[1].String()) + ";"))
 		}

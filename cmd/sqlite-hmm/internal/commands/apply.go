@@ -5,12 +5,10 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/database"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/models"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/sources"
-	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
 )
 
 // An application runs a stored model over a source, and prints or stores the rows that come of it.
@@ -23,7 +21,7 @@ type application struct {
 
 // command adds the flags that all applications have. queryOf gives the query for the rows.
 func (a *application) command(
-	cmd *cobra.Command, queryOf func(*database.DB, *driver.Model) (string, error),
+	cmd *cobra.Command, queryOf func() (string, error),
 ) *cobra.Command {
 	modelFlag(cmd, &a.model)
 	sourceFlags(cmd, &a.Source)
@@ -36,40 +34,40 @@ func (a *application) command(
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
 		a.progress = output.NewProgress("Decoding")
 		defer a.progress.Finish()
-		return withSource(cmd, args[0], &a.Source, func(db *database.DB) error {
-			model, err := models.Load(db, a.model)
+		return withSource(cmd, args[0], &a.Source, func() error {
+			model, err := models.Load(a.DB, a.model)
 			if err == nil {
-				err = a.Bind(db, model)
+				err = a.Bind(model)
 			}
 			if err != nil {
 				return err
 			}
-			query, err := queryOf(db, model)
+			query, err := queryOf()
 			if err != nil {
 				return err
 			}
 			if a.into == "" {
-				return db.Print(cmd.OutOrStdout(), a.format, query)
+				return a.DB.Print(cmd.OutOrStdout(), a.format, query)
 			}
-			return a.store(cmd, db, query)
+			return a.store(cmd, query)
 		})
 	})
 	return cmd
 }
 
-func (a *application) store(cmd *cobra.Command, db *database.DB, query string) error {
+func (a *application) store(cmd *cobra.Command, query string) error {
 	if strings.EqualFold(a.into, a.Table) {
 		return fmt.Errorf("--into names the source, %q; choose another table", a.Table)
 	}
 	var rows int
-	err := db.Transaction(func() error {
-		if err := db.MakeRoom(a.into, a.replace, "--replace"); err != nil {
+	err := a.DB.Transaction(func() error {
+		if err := a.DB.MakeRoom(a.into, a.replace, "--replace"); err != nil {
 			return err
 		}
-		if err := db.Exec("CREATE TABLE main." + ident.Quote(a.into) + " AS " + query); err != nil {
+		if err := a.DB.Exec("CREATE TABLE main." + ident.Quote(a.into) + " AS " + query); err != nil {
 			return err
 		}
-		return db.Get(&rows, "SELECT count(*) FROM main."+ident.Quote(a.into))
+		return a.DB.Get(&rows, "SELECT count(*) FROM main."+ident.Quote(a.into))
 	})
 	a.progress.Finish()
 	if err == nil {

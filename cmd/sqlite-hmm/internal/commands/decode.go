@@ -7,11 +7,9 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/database"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/sources"
-	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
 )
 
 // The columns that decoding can add, by what they have seen.
@@ -63,43 +61,36 @@ an impossible sequence gets empty states.`,
 	return cmd
 }
 
-func (d *decoder) query(db *database.DB, model *driver.Model) (string, error) {
-	if err := d.CreateDecoded(db, sources.DecodedTable, d.model); err != nil {
+func (d *decoder) query() (string, error) {
+	wanted, err := d.Decode(d.force, len(ident.Without(d.added, smoothedColumns)) < len(d.added))
+	if err != nil {
 		return "", err
-	}
-	var conditions []string
-	if !d.force {
-		possible, err := d.CheckFit(db, d.model, model, len(ident.Without(d.added, smoothedColumns)) < len(d.added))
-		if err != nil {
-			return "", err
-		}
-		conditions = append(conditions, possible)
 	}
 	// Rows that go to the terminal are their own sign of progress.
 	if output.IsTerminal(os.Stderr) && (d.into != "" || !output.IsTerminal(os.Stdout)) {
-		counted, err := d.countRows(db)
+		counted, err := d.countRows()
 		if err != nil {
 			return "", err
 		}
-		conditions = append(conditions, counted)
+		wanted += " AND " + counted
 	}
 	// The unary plus keeps a new table from turning a state named 01 into 1.
 	added := ident.Joined(d.added, func(name string) string {
 		return "+" + d.StepColumn(name) + " AS " + ident.Unused(strings.ToLower(name), d.Columns...)
 	})
-	order, err := d.InOrderOfAppearance(db)
-	return fmt.Sprintf("SELECT %s, %s FROM temp.%s r %s WHERE %s %s", ident.Joined(d.Columns, sources.Column), added, sources.DecodedTable,
-		order.Join, strings.Join(append(conditions, "1"), " AND "), order.By), err
+	join, orderBy, err := d.InOrderOfAppearance()
+	return fmt.Sprintf("SELECT %s, %s FROM %s %s WHERE %s %s", ident.Joined(d.Columns, sources.Column), added,
+		sources.Decoded, join, wanted, orderBy), err
 }
 
 // countRows returns a condition that is always true, and moves the bar as SQLite tests it.
-func (d *decoder) countRows(db *database.DB) (string, error) {
+func (d *decoder) countRows() (string, error) {
 	const every = 1024
 	var total, done int
-	if err := db.Get(&total, "SELECT count(*) FROM "+d.From()); err != nil {
+	if err := d.DB.Get(&total, "SELECT count(*) FROM "+d.From()); err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("(%s %% %d <> 0 OR hmm_tick())", d.Rowid, every), db.Define("hmm_tick", func() bool {
+	return fmt.Sprintf("(%s %% %d <> 0 OR hmm_tick())", d.Rowid, every), d.DB.Define("hmm_tick", func() bool {
 		done += every
 		d.progress.Set(float64(done) / float64(total))
 		return true

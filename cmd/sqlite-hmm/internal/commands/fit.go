@@ -52,30 +52,30 @@ it counts the known states; otherwise it finds them. Ctrl-C leaves the database 
 
 func (f *fitter) run(cmd *cobra.Command, args []string) error {
 	bar := output.NewProgress("Fitting")
-	return withSource(cmd, args[0], &f.Source, func(db *database.DB) error {
-		model, err := f.fit(db)
+	return withSource(cmd, args[0], &f.Source, func() error {
+		document, err := f.fit()
 		bar.Finish()
 		if err == nil {
-			err = db.Transaction(func() error { return f.save(db, model.JSON) })
+			err = f.DB.Transaction(func() error { return f.save(document.JSON) })
 		}
 		if err != nil {
 			return err
 		}
-		return models.Describe(cmd.OutOrStdout(), db, f.name, model)
+		return models.New(f.name, *document).Describe(cmd.OutOrStdout(), f.DB)
 	}, driver.WithProgress(bar.Set))
 }
 
-func (f *fitter) fit(db *database.DB) (*driver.Model, error) {
+func (f *fitter) fit() (*driver.Model, error) {
 	var label []string
 	if f.label != "" {
 		label = []string{f.label}
 	}
-	options, inputs, err := f.prepare(db, &label)
+	options, inputs, err := f.prepare(&label)
 	if err != nil {
 		return nil, err
 	}
 	// Whatever would stop the saving should do so before a long fit.
-	if err := cmp.Or(ext.CheckName(f.name), db.Transaction(func() error { return f.checkFree(db) })); err != nil {
+	if err := cmp.Or(ext.CheckName(f.name), f.DB.Transaction(func() error { return f.checkFree() })); err != nil {
 		return nil, err
 	}
 	function := "hmm_fit"
@@ -83,7 +83,7 @@ func (f *fitter) fit(db *database.DB) (*driver.Model, error) {
 		function = "hmm_fit_labeled"
 	}
 	var model *driver.Model
-	err = db.Get(&model, fmt.Sprintf("SELECT %s(%s, %s, %s, ?) FROM %s", function, f.SequenceKey(), f.Order(),
+	err = f.DB.Get(&model, fmt.Sprintf("SELECT %s(%s, %s, %s, ?) FROM %s", function, f.SequenceKey(), f.Order(),
 		ident.Joined(slices.Concat(f.Values, inputs, label), f.Value), f.From()), output.JSON(options))
 	if err == nil && model == nil {
 		err = fmt.Errorf("table %q has no rows", f.Table)
@@ -92,24 +92,25 @@ func (f *fitter) fit(db *database.DB) (*driver.Model, error) {
 }
 
 // prepare resolves the source, and returns the options and the columns of the inputs.
-func (f *fitter) prepare(db *database.DB, label *[]string) (options map[string]any, inputs []string, err error) {
-	if err := f.Resolve(db, label, &f.regressOn, &f.transitionOn); err != nil {
+func (f *fitter) prepare(label *[]string) (options map[string]any, inputs []string, err error) {
+	if err := f.Resolve(label, &f.regressOn, &f.transitionOn); err != nil {
 		return nil, nil, err
 	}
 	if options, err = f.all(); err != nil {
 		return nil, nil, err
 	}
 	// A starting model has its channels and its inputs in an order of its own.
-	start := new(driver.Model)
+	var start driver.Model
 	if options["init"] != nil {
-		err = db.Get(start, "SELECT hmm_model(? ->> 'init')", output.JSON(options))
+		err = f.DB.Get(&start, "SELECT hmm_model(? ->> 'init')", output.JSON(options))
 	} else if len(f.Values) > 1 {
 		options["channels"] = f.Values
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	inputs = models.Labels(start.Inputs)
+	f.Model = models.New("", start)
+	inputs = f.Model.Inputs
 	for _, key := range []string{"inputs", "regress_on", "transition_on"} {
 		var names []string
 		_ = json.Unmarshal([]byte(output.JSON(options[key])), &names) // the fit says what is wrong with any other value
@@ -119,14 +120,14 @@ func (f *fitter) prepare(db *database.DB, label *[]string) (options map[string]a
 		options["inputs"] = inputs
 	}
 	inputs, err = f.LookUp(inputs)
-	measured := models.MeasuresTime(start) || options["step"] != nil || options["time"] == "continuous"
-	return options, inputs, cmp.Or(err, f.OrderValues(start), f.CheckClock(db, measured))
+	measured := f.Model.MeasuresTime() || options["step"] != nil || options["time"] == "continuous"
+	return options, inputs, cmp.Or(err, f.OrderValues(), f.CheckClock(measured))
 }
 
-func (f *fitter) checkFree(db *database.DB) error {
-	taken, err := db.HasTable("hmm_models")
+func (f *fitter) checkFree() error {
+	taken, err := f.DB.HasTable("hmm_models")
 	if taken {
-		err = db.Get(&taken, "SELECT count(*) FROM hmm_models WHERE name = ?", f.name)
+		err = f.DB.Get(&taken, "SELECT count(*) FROM hmm_models WHERE name = ?", f.name)
 	}
 	if err == nil && taken && !f.replace {
 		return fmt.Errorf("model %q exists; choose another name, or give --replace", f.name)
@@ -134,9 +135,9 @@ func (f *fitter) checkFree(db *database.DB) error {
 	return err
 }
 
-func (f *fitter) save(db *database.DB, document string) error {
-	if err := cmp.Or(f.checkFree(db), db.Exec("SELECT hmm_init()")); err != nil {
+func (f *fitter) save(document string) error {
+	if err := cmp.Or(f.checkFree(), f.DB.Exec("SELECT hmm_init()")); err != nil {
 		return err
 	}
-	return db.Exec("INSERT INTO hmm_save (name, model) VALUES (?, ?)", f.name, document)
+	return f.DB.Exec("INSERT INTO hmm_save (name, model) VALUES (?, ?)", f.name, document)
 }

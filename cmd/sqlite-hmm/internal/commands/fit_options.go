@@ -41,7 +41,8 @@ func (o *fitOptions) addFlags(cmd *cobra.Command) {
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("family",
 		cobra.FixedCompletions(models.FamilyNames(), cobra.ShellCompDirectiveNoFileComp)))
 	for name, query := range map[string]string{
-		"input": database.ColumnsQuery, "transition-on": database.ColumnsQuery, "init": database.ModelsQuery, "align": database.ModelsQuery,
+		"input": database.ColumnsQuery, "transition-on": database.ColumnsQuery,
+		"init": database.ModelsQuery, "align": database.ModelsQuery,
 	} {
 		cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, completions(query)))
 	}

@@ -10,11 +10,9 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/database"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/models"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
-	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
 	"github.com/tidwall/gjson"
 )
 
@@ -46,23 +44,23 @@ row for each step, with the same --by and --time columns, and name it with
 	return cmd
 }
 
-func (f *forecaster) query(db *database.DB, model *driver.Model) (string, error) {
-	steps, times, err := f.ahead(db, model)
+func (f *forecaster) query() (string, error) {
+	steps, times, err := f.ahead()
 	if err != nil {
 		return "", err
 	}
-	timed, c := f.future != "" && f.Time != nil, models.ChannelsOf(model)
+	timed := f.future != "" && f.Time != nil
 	var rows [][]any
-	err = db.Each(fmt.Sprintf("SELECT iif(%s = '[]', '[]', hmm_forecast(?, %s, %[1]s)), %[3]s, %s FROM %s GROUP BY %[4]s "+
-		"ORDER BY min(%[6]s)", steps, f.Sequence(model, slices.Concat(f.Values, models.Labels(model.Inputs))), times, f.Groups(),
-		f.From(), f.Rowid), []any{f.model}, func(row []any) error {
+	query := fmt.Sprintf("SELECT iif(%s = '[]', '[]', hmm_forecast(?, %s, %[1]s)), %[3]s, %s FROM %s GROUP BY %[4]s "+
+		"ORDER BY min(%[6]s)", steps, f.Steps(), times, f.Groups(), f.From(), f.Rowid)
+	err = f.DB.Each(query, []any{f.model}, func(row []any) error {
 		times := models.Members(gjson.Parse(output.Plain(row[1])))
 		for i, step := range gjson.Parse(output.Plain(row[0])).Array() {
 			cells := append(slices.Clone(row[2:2+len(f.By)]), int64(i+1))
 			if timed {
 				cells = append(cells, cmp.Or(times[i].Str, times[i].Raw))
 			}
-			rows = append(rows, f.appendStep(cells, c, step))
+			rows = append(rows, f.appendStep(cells, step))
 		}
 		return nil
 	})
@@ -72,11 +70,11 @@ func (f *forecaster) query(db *database.DB, model *driver.Model) (string, error)
 	if err != nil {
 		return "", err
 	}
-	names := f.header(model, c, timed)
-	if err := db.Exec("CREATE TEMP TABLE hmm_forecasts (" + ident.QuoteAll(names) + ")"); err != nil {
+	names := f.header(timed)
+	if err := f.DB.Exec("CREATE TEMP TABLE hmm_forecasts (" + ident.QuoteAll(names) + ")"); err != nil {
 		return "", err
 	}
-	return "SELECT * FROM hmm_forecasts", db.Insert("hmm_forecasts", names,
+	return "SELECT * FROM hmm_forecasts", f.DB.Insert("hmm_forecasts", names,
 		func(_ context.Context, visit func([]any) error) (err error) {
 			for i := 0; i < len(rows) && err == nil; i++ {
 				err = visit(rows[i])
@@ -85,7 +83,7 @@ func (f *forecaster) query(db *database.DB, model *driver.Model) (string, error)
 		})
 }
 
-func (f *forecaster) header(model *driver.Model, c *models.Channels, timed bool) []string {
+func (f *forecaster) header(timed bool) []string {
 	names := slices.Clone(f.By)
 	add := func(wanted ...string) {
 		for _, name := range wanted {
@@ -97,11 +95,11 @@ func (f *forecaster) header(model *driver.Model, c *models.Channels, timed bool)
 		add(f.Time[0])
 	}
 	add("state", "prob")
-	if model.Stop != nil {
+	if f.Model.Stop != nil {
 		add("survival")
 	}
 	for i, name := range f.Values {
-		if c.Family(i).Numeric() {
+		if f.Model.Numeric(i) {
 			add(name, name+"_sd")
 		} else {
 			add(name, name+"_prob")
@@ -118,7 +116,7 @@ func likeliest(probs gjson.Result) []any {
 	return []any{nil, nil}
 }
 
-func (f *forecaster) appendStep(cells []any, c *models.Channels, step gjson.Result) []any {
+func (f *forecaster) appendStep(cells []any, step gjson.Result) []any {
 	cells = append(cells, likeliest(step.Get("states"))...)
 	if survival := step.Get("survival"); survival.Exists() {
 		cells = append(cells, survival.Num)
@@ -129,7 +127,7 @@ func (f *forecaster) appendStep(cells []any, c *models.Channels, step gjson.Resu
 	}
 	for i := range f.Values {
 		obs := channels[min(i, len(channels)-1)] // after the end there is one null for all
-		if !c.Family(i).Numeric() {
+		if !f.Model.Numeric(i) {
 			cells = append(cells, likeliest(obs)...)
 		} else if mean, variance := obs.Get("mean"), obs.Get("variance"); variance.Type == gjson.Number {
 			cells = append(cells, mean.Value(), math.Sqrt(variance.Num))
@@ -141,15 +139,15 @@ func (f *forecaster) appendStep(cells []any, c *models.Channels, step gjson.Resu
 }
 
 // ahead returns expressions for what hmm_forecast takes as its steps, and for their times, within a group of r.
-func (f *forecaster) ahead(db *database.DB, model *driver.Model) (steps, times string, err error) {
-	if f.future == "" && model.Inputs != nil {
+func (f *forecaster) ahead() (steps, times string, err error) {
+	if f.future == "" && f.Model.Inputs != nil {
 		return "", "", fmt.Errorf("model %q has inputs (%s); give their future values in a table, and name it with --future",
-			f.model, strings.Join(models.Labels(model.Inputs), ", "))
+			f.model, strings.Join(f.Model.Inputs, ", "))
 	} else if f.future == "" {
 		return fmt.Sprint(f.steps), "'[]'", nil
 	}
 	if f.Wide {
 		return "", "", errors.New("wide rows have no times or inputs; give --steps in place of --future")
 	}
-	return f.Source.Future(db, f.future, model)
+	return f.Future(f.future)
 }

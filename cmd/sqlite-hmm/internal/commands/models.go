@@ -57,7 +57,7 @@ func Show() *cobra.Command {
 					_, err = fmt.Fprintln(cmd.OutOrStdout(), model.JSON)
 					return err
 				}
-				return models.Describe(cmd.OutOrStdout(), db, args[1], model)
+				return model.Describe(cmd.OutOrStdout(), db)
 			})
 		}),
 	}

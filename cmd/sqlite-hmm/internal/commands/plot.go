@@ -33,8 +33,8 @@ The default, all, has the series, the transitions and the convergence.`,
 		Args:    arguments("DB"),
 		PreRunE: func(cmd *cobra.Command, _ []string) error { return checkPlotFlags(cmd, &p) },
 		RunE: action(func(cmd *cobra.Command, args []string) error {
-			return withSource(cmd, args[0], &p.Source, func(db *database.DB) error {
-				if err := plots.Draw(db, p); err != nil {
+			return withSource(cmd, args[0], &p.Source, func() error {
+				if err := plots.Draw(p); err != nil {
 					return err
 				}
 				_, err := fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s.\n", p.Out)
@@ -42,12 +42,14 @@ The default, all, has the series, the transitions and the convergence.`,
 			})
 		}),
 	}
-	modelFlag(cmd, &p.Model)
+	modelFlag(cmd, &p.Name)
 	sourceFlags(cmd, &p.Source)
 	flags := cmd.Flags()
 	flags.StringVar(&p.Out, "out", "", "the `file` to write: .png or .svg")
-	choiceFlag(cmd, &p.Kind, "kind", "what to draw", append(plots.KindsOfRows, "transitions", "convergence", "all")...)
-	flags.StringVar(&p.Sequence, "sequence", "", "the `value` of the --by column to draw (default for a series: the first)")
+	choiceFlag(cmd, &p.Kind, "kind", "what to draw",
+		append(plots.KindsOfRows, "transitions", "convergence", "all")...)
+	flags.StringVar(&p.Sequence, "sequence", "",
+		"the `value` of the --by column to draw (default for a series: the first)")
 	flags.StringSliceVar(&p.Shown, "show", nil, "the `columns` to draw in a series (default: the values)")
 	flags.StringVar(&p.Since, "from", "", "the first `time` to draw; earlier rows still count in decoding")
 	flags.StringVar(&p.Until, "to", "", "the last `time` to draw")

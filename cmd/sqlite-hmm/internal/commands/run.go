@@ -1,3 +1,4 @@
+// Package commands defines the commands and their flags, and turns each into SQL.
 package commands
 
 import (

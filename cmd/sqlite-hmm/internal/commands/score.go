@@ -4,10 +4,8 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
-	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/database"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/sources"
-	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
 )
 
 // Score returns the command score.
@@ -22,14 +20,15 @@ log_prob_per_step, since log_prob mostly reflects length.`,
 	}, a.scoreQuery)
 }
 
-func (a *application) scoreQuery(_ *database.DB, model *driver.Model) (string, error) {
+func (a *application) scoreQuery() (string, error) {
 	var names string
 	for _, name := range a.By {
 		names += sources.Column(name) + " AS " + ident.Quote(name) + ", "
 	}
 	// SQLite computes an aggregate once, however often it is named.
-	logProb := fmt.Sprintf("hmm_loglik(%s, %s, %s)", ident.Literal(a.model), a.Order(), a.Observation(model.Inputs))
-	length, total, perStep := ident.Unused("length", a.By...), ident.Unused("log_prob", a.By...), ident.Unused("log_prob_per_step", a.By...)
+	logProb := fmt.Sprintf("hmm_loglik(%s, %s, %s)", ident.Literal(a.model), a.Order(), a.Observation())
+	named := func(name string) string { return ident.Unused(name, a.By...) }
 	return fmt.Sprintf("SELECT %s count(*) AS %s, %s AS %s, %[3]s / sum(%[5]s) AS %s FROM %s GROUP BY %s ORDER BY min(%s)",
-		names, length, logProb, total, a.IsObserved(), perStep, a.From(), a.Groups(), a.Rowid), nil
+		names, named("length"), logProb, named("log_prob"), a.IsObserved(), named("log_prob_per_step"),
+		a.From(), a.Groups(), a.Rowid), nil
 }

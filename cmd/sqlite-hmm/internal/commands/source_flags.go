@@ -26,15 +26,16 @@ func sourceFlags(cmd *cobra.Command, s *sources.Source) {
 
 // withSource is withDatabase with advice that fits the flags that were given.
 func withSource(
-	cmd *cobra.Command, path string, s *sources.Source, use func(*database.DB) error, options ...driver.Option,
+	cmd *cobra.Command, path string, s *sources.Source, use func() error, options ...driver.Option,
 ) error {
 	repeated := "a sequence has one row for each time, so name the column that tells the sequences apart with --by, " +
 		"or one that breaks ties as in --time " + s.TimeFlag + ",rowid"
 	if s.ByFlag != "" {
 		repeated = fmt.Sprintf("rows with one %s must differ in time, so add a column that breaks ties as in --time "+
-			"%s,rowid, "+
-			"or remove the rows that are there twice", s.ByFlag, s.TimeFlag)
+			"%s,rowid, or remove the rows that are there twice", s.ByFlag, s.TimeFlag)
 	}
-	return withDatabase(cmd, path, use,
-		append(options, driver.WithRemedies(map[string]string{driver.RepeatedTime: repeated}))...)
+	return withDatabase(cmd, path, func(db *database.DB) error {
+		s.DB = db
+		return use()
+	}, append(options, driver.WithRemedies(map[string]string{driver.RepeatedTime: repeated}))...)
 }

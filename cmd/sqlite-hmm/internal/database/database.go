@@ -1,3 +1,4 @@
+// Package database is the command line's connection, with the extension built in.
 package database
 
 import (
@@ -45,17 +46,20 @@ func Open(ctx context.Context, path string, use func(*DB) error, options ...driv
 	return errors.Join(err, pool.Close())
 }
 
+// Exec runs statements that give no rows.
 func (db *DB) Exec(sql string, args ...any) error {
 	_, err := db.ExecContext(db.ctx, sql, args...)
 	return err
 }
 
+// Get scans a query's first row.
 func (db *DB) Get(dest any, sql string, args ...any) error {
 	return db.GetContext(db.ctx, dest, sql, args...)
 }
 
+// Names returns the texts that a query gives.
 func (db *DB) Names(sql string, args ...any) (names []string, err error) {
-	err = db.SelectContext(db.ctx, &names, sql, args...)
+	err = db.Select(&names, sql, args...)
 	return names, err
 }
 
@@ -83,18 +87,22 @@ func (db *DB) Transaction(work func() error) error {
 	return err
 }
 
+// Queries for names. That for the columns takes a table.
 const (
 	TablesQuery = `SELECT name FROM sqlite_master WHERE type IN ('table', 'view')
 		AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'hmm_*' ORDER BY name`
-	ModelsQuery = `SELECT coalesce(name, id) FROM hmm_models ORDER BY id`
+	ColumnsQuery = "SELECT name FROM pragma_table_xinfo(?) WHERE hidden <> 1"
+	ModelsQuery  = "SELECT coalesce(name, id) FROM hmm_models ORDER BY id"
 )
 
+// HasTable reports whether the main database has a table or a view.
 func (db *DB) HasTable(name string) (exists bool, err error) {
 	err = db.Get(&exists,
 		"SELECT count(*) > 0 FROM sqlite_master WHERE type IN ('table', 'view') AND name = ? COLLATE NOCASE", name)
 	return exists, err
 }
 
+// CheckTableName refuses the names of the model tables.
 func CheckTableName(table string) error {
 	if strings.HasPrefix(strings.ToLower(table), "hmm_") {
 		return fmt.Errorf("names such as %q are kept for the model tables; choose another", table)
@@ -115,8 +123,6 @@ func (db *DB) MakeRoom(table string, replace bool, flags string) error {
 	}
 	return db.Exec("DROP TABLE main." + ident.Quote(table))
 }
-
-const ColumnsQuery = "SELECT name FROM pragma_table_xinfo(?) WHERE hidden <> 1"
 
 // Select scans a query's rows into a slice.
 func (db *DB) Select(dest any, sql string, args ...any) error {

@@ -18,20 +18,20 @@ import (
 
 // A description writes a model for people to read.
 type description struct {
-	*driver.Model
+	*Model
 	db  *database.DB
 	out *bufio.Writer
 }
 
-func Describe(to io.Writer, db *database.DB, name string, model *driver.Model) error {
-	d := description{model, db, bufio.NewWriter(to)}
-	d.say("%s: %s, %s%s", name, output.Count(len(d.States), "state"),
-		strings.Join(slices.Compact(ChannelsOf(model).Families), " and "),
-		d.timing())
+// Describe writes a summary of a stored model.
+func (m *Model) Describe(to io.Writer, db *database.DB) error {
+	d := description{m, db, bufio.NewWriter(to)}
+	d.say("%s: %s, %s%s", m.Name, output.Count(len(d.States), "state"),
+		strings.Join(slices.Compact(slices.Clone(m.families)), " and "), d.timing())
 	if d.Fit != nil {
 		d.report()
 	}
-	err := d.states(name)
+	err := d.states()
 	d.matrix()
 	return cmp.Or(err, d.estimates(), d.out.Flush())
 }
@@ -50,9 +50,9 @@ func (d description) timing() string {
 	case d.Step != nil:
 		return ", in steps of " + strings.Trim(string(d.Step), `"`)
 	case d.Rates != nil:
-		return ", in continuous time with rates per " + TimeUnit(d.Model)
+		return ", in continuous time with rates per " + d.Unit()
 	case d.TransitionCoef != nil:
-		return ", with transitions that depend on inputs (shown for " + BaseInputs(d.Model) + ")"
+		return ", with transitions that depend on inputs (shown for " + d.BaseInputs() + ")"
 	case d.Duration != nil:
 		return ", with durations"
 	}
@@ -61,11 +61,13 @@ func (d description) timing() string {
 
 func (d description) report() {
 	fit, ending := d.Fit, "converged after"
-	if !fit.Converged {
+	if slices.ContainsFunc(fit.Warnings, func(w driver.Warning) bool { return w.Code == "stalled" }) {
+		ending = "stalled after"
+	} else if !fit.Converged {
 		ending = "had not converged at the cap of"
 	}
-	d.say("Fitted to %s in %s; %s %s.", output.Count(fit.Observations, "observation"), output.Count(fit.Sequences, "sequence"), ending,
-		output.Count(fit.Iterations, "iteration"))
+	d.say("Fitted to %s in %s; %s %s.", output.Count(fit.Observations, "observation"),
+		output.Count(fit.Sequences, "sequence"), ending, output.Count(fit.Iterations, "iteration"))
 	d.say("Log-likelihood %.2f, BIC %.2f, %s.", fit.LogLikelihood, fit.BIC, output.Count(fit.Parameters, "parameter"))
 	var scores []string
 	for _, candidate := range fit.Candidates {
@@ -79,7 +81,7 @@ func (d description) report() {
 	}
 	for _, warning := range fit.Warnings {
 		d.say("Warning (%s): %s.", warning.Code, warning.Message)
-		if warning.Code == "irregular_time" && !MeasuresTime(d.Model) {
+		if warning.Code == "irregular_time" && !d.MeasuresTime() {
 			d.say("The flags for those are --step and --continuous.")
 		}
 	}
@@ -87,8 +89,8 @@ func (d description) report() {
 
 func fixed(prob float64) output.Figure { return output.Figure(fmt.Sprintf("%.3f", prob)) }
 
-func (d description) states(name string) error {
-	parameters, err := parametersOf(d.db, name)
+func (d description) states() error {
+	parameters, err := parametersOf(d.db, d.Name)
 	if err != nil {
 		return err
 	}
@@ -96,10 +98,10 @@ func (d description) states(name string) error {
 	if d.Duration != nil {
 		header = append(header, "size")
 	}
-	table, c := &output.Grid{}, ChannelsOf(d.Model)
+	table := &output.Grid{}
 	table.Begin(append(header, "emits"))
 	err = d.db.Each("SELECT share, mean_stay FROM hmm_summary(?)", []any{d.JSON}, func(row []any) error {
-		state := d.States[table.Len()]
+		state := driver.Label(d.States[table.Len()])
 		cells := []any{string(state), fixed(d.Start[state]), nil, output.Figure("for ever")}
 		if share, ok := row[0].(float64); ok {
 			cells[2] = fixed(share)
@@ -110,7 +112,7 @@ func (d description) states(name string) error {
 		if d.Duration != nil {
 			cells = append(cells, output.Figure(output.Rounded(d.Duration[state].Size, 3)))
 		}
-		return table.Row(append(cells, c.summarize(gjson.ParseBytes(d.Emission[state]),
+		return table.Row(append(cells, d.summarize(gjson.ParseBytes(d.Emission[state]),
 			func(channel string) []parameter { return parameters[[2]string{string(state), channel}] })))
 	})
 	d.show(table)
@@ -122,18 +124,18 @@ func (d description) matrix() {
 	if len(d.States) > mostStates {
 		return
 	}
-	header := append([]string{"from \\ to"}, Labels(d.States)...)
+	header := append([]string{"from \\ to"}, d.States...)
 	if d.Stop != nil {
 		header = append(header, "(end)")
 	}
 	table := &output.Grid{}
 	table.Begin(header)
-	m := MatrixOf(d.Model)
-	for i, numbers := range m.Rows {
-		row := []any{string(d.States[i])}
+	rows, noDiagonal := d.Matrix()
+	for i, numbers := range rows {
+		row := []any{d.States[i]}
 		for j, x := range numbers {
 			switch {
-			case i == j && m.NoDiagonal:
+			case i == j && noDiagonal:
 				row = append(row, output.Figure("-"))
 			case d.Rates != nil:
 				row = append(row, output.Figure(output.Rounded(x, 3)))

@@ -36,51 +36,51 @@ func parametersOf(db *database.DB, model string) (map[[2]string][]parameter, err
 }
 
 // summarize says what a state emits, given its emission in the document and its parameters in each channel.
-func (c *Channels) summarize(emission gjson.Result, in func(channel string) []parameter) string {
-	blocks := []gjson.Result{emission}
-	if c.independent {
+func (m *Model) summarize(emission gjson.Result, in func(channel string) []parameter) string {
+	blocks, independent := []gjson.Result{emission}, m.Family[0] != '"'
+	if independent {
 		blocks = Members(emission)
 	}
 	parts := make([]string, len(blocks))
 	for i, block := range blocks {
-		if !c.Family(i).Numeric() {
-			parts[i] = c.label(i) + summarizeSymbols(Ranked(block))
+		if !m.Numeric(i) {
+			parts[i] = m.label(i) + summarizeSymbols(Ranked(block))
 			continue
 		}
-		joint := [][]parameter{in(c.key(i))}
-		for !c.independent && in(c.key(len(joint))) != nil {
-			joint = append(joint, in(c.key(len(joint))))
+		joint := [][]parameter{in(m.storedName(i))}
+		for !independent && in(m.storedName(len(joint))) != nil {
+			joint = append(joint, in(m.storedName(len(joint))))
 		}
-		parts[i] = c.summarizeNumeric(joint, i)
+		parts[i] = m.summarizeNumeric(joint, i)
 	}
 	return strings.Join(parts, "; ")
 }
 
-// key returns a channel's name in the model tables.
-func (c *Channels) key(i int) string {
+// storedName returns a channel's name in the model tables.
+func (m *Model) storedName(i int) string {
 	switch {
-	case c.names == nil:
+	case m.Channels == nil:
 		return strconv.Itoa(i)
-	case i < len(c.names):
-		return c.names[i]
+	case i < len(m.Channels):
+		return m.Channels[i]
 	}
 	return ""
 }
 
-func (c *Channels) label(i int) string {
-	if c.names == nil {
+func (m *Model) label(i int) string {
+	if m.Channels == nil {
 		return ""
 	}
-	return c.names[i] + " "
+	return m.Channels[i] + " "
 }
 
 // summarizeNumeric describes the channels from first on, which share a family and any mixture.
-func (c *Channels) summarizeNumeric(joint [][]parameter, first int) string {
-	names := c.Family(first).Parameters
+func (m *Model) summarizeNumeric(joint [][]parameter, first int) string {
+	names := m.FamilyOf(first).Describe().Parameters
 	component := func(j int) string {
 		parts := make([]string, len(joint))
 		for i, channel := range joint {
-			parts[i] = c.label(first+i) + summarizeChannel(names, channel, j)
+			parts[i] = m.label(first+i) + summarizeChannel(names, channel, j)
 		}
 		return strings.Join(parts, ", ")
 	}

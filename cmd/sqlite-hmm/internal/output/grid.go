@@ -13,11 +13,13 @@ type Grid struct {
 	numeric []bool
 }
 
+// Begin takes the header.
 func (g *Grid) Begin(columns []string) {
 	g.numeric = make([]bool, len(columns))
 	_ = g.Row(anys(columns))
 }
 
+// Row adds a row, and never fails.
 func (g *Grid) Row(values []any) error {
 	cells := make([]string, len(values))
 	for i, value := range values {
@@ -38,6 +40,7 @@ func (g *Grid) Row(values []any) error {
 // A Figure is a number that is already written out.
 type Figure string
 
+// End writes all the rows.
 func (g *Grid) End(out *bufio.Writer) {
 	widths := make([]int, len(g.numeric))
 	for _, row := range g.rows {

@@ -1,3 +1,4 @@
+// Package output writes rows, numbers and progress for people and for programs.
 package output
 
 import (
@@ -8,8 +9,11 @@ import (
 	"strings"
 )
 
+// A Query visits the names of its columns, and then each row.
+type Query func(begin func(columns []string), visit func(row []any) error) error
+
 // Print writes a query's rows. A statement without columns prints nothing.
-func Print(to io.Writer, format string, query func(begin func(columns []string), visit func(row []any) error) error) error {
+func Print(to io.Writer, format string, query Query) error {
 	out := bufio.NewWriterSize(to, 64<<10)
 	var p printer = &Grid{}
 	switch format {

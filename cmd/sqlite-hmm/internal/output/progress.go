@@ -8,6 +8,7 @@ import (
 	"golang.org/x/term"
 )
 
+// IsTerminal reports whether a person is watching a file.
 func IsTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // A Progress is a bar on the terminal, which appears only once the work has taken a while. Elsewhere it shows nothing.
@@ -17,6 +18,7 @@ type Progress struct {
 	bar   *progressbar.ProgressBar
 }
 
+// NewProgress starts the clock of a bar.
 func NewProgress(title string) *Progress { return &Progress{title: title, began: time.Now()} }
 
 // Set takes the share that is done, from 0 to 1. A bar that cannot be drawn is no reason to stop.
@@ -33,6 +35,7 @@ func (p *Progress) Set(share float64) {
 	}
 }
 
+// Finish clears the bar.
 func (p *Progress) Finish() {
 	if p.bar != nil && !p.bar.IsFinished() {
 		_ = p.bar.Finish()

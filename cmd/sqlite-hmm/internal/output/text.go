@@ -10,6 +10,7 @@ import (
 	"unicode"
 )
 
+// Plain spells a SQL value in full, and NULL as nothing.
 func Plain(value any) string {
 	if text, ok := value.(string); ok {
 		return text
@@ -34,6 +35,7 @@ func appendPlain(text []byte, value any) []byte {
 	return fmt.Append(text, value)
 }
 
+// JSON spells a value as JSON.
 func JSON(value any) string {
 	switch typed := value.(type) {
 	case float64:
@@ -72,6 +74,7 @@ func Rounded(x float64, digits int) string {
 	return strconv.FormatFloat(x, 'g', digits, 64)
 }
 
+// Count gives a number with its noun, in the plural if need be.
 func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"

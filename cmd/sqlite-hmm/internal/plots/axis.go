@@ -55,7 +55,8 @@ func (a *timeAxis) place(t any) (x float64, inRange bool, err error) {
 		x = number(t)
 	}
 	if math.IsNaN(x) {
-		return 0, false, fmt.Errorf("cannot place %s %q on an axis; leave out --time to draw by row", a.Label, output.Plain(t))
+		return 0, false, fmt.Errorf("cannot place %s %q on an axis; leave out --time to draw by row",
+			a.Label, output.Plain(t))
 	}
 	if a.perSecond == 0 {
 		if a.perSecond, a.Calendar = 1, true; !isInstant {

@@ -8,9 +8,7 @@ import (
 	"strings"
 
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/chart"
-	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/models"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
-	"github.com/tidwall/gjson"
 )
 
 func (p *plotter) addResiduals() error {
@@ -29,18 +27,18 @@ func (p *plotter) addResiduals() error {
 	}
 	if err == nil && p.figure.Residuals == nil {
 		err = fmt.Errorf("model %q gives these rows no residuals, as only numbers have them; try --kind distributions",
-			p.Model)
+			p.Name)
 	}
 	return err
 }
 
 func (p *plotter) addDistributions() error {
-	c := models.ChannelsOf(p.model)
-	var regresses bool
-	err := p.db.Get(&regresses, "SELECT count(*) > 0 FROM hmm_estimates(?) WHERE parameter IN ('coef', 'ar')", p.Model)
-	if err == nil && (regresses || slices.Contains(c.Families, "multinomial")) {
+	var varies bool
+	err := p.DB.Get(&varies,
+		"SELECT count(*) > 0 FROM hmm_estimates(?) WHERE parameter IN ('coef', 'ar', 'probs')", p.Name)
+	if err == nil && varies {
 		err = fmt.Errorf("in model %q a state's distribution changes from row to row, with its inputs, lags or totals; "+
-			"check it with --kind residuals", p.Model)
+			"check it with --kind residuals", p.Name)
 	}
 	if err != nil {
 		return err
@@ -58,7 +56,7 @@ func (p *plotter) addDistributions() error {
 		}
 	})
 	for i := 0; i < len(readers) && err == nil; i++ {
-		family := c.FamilyName(i)
+		family := p.Model.FamilyOf(i).String()
 		h := chart.NewHistogram(readers[i].Channel, chart.Support{
 			Counts:   family == "poisson" || family == "negbin",
 			Positive: family == "gamma" || family == "lognormal" || family == "beta",
@@ -79,7 +77,7 @@ func (p *plotter) addDistributions() error {
 func (p *plotter) densities(channel int, h *chart.Histogram) ([][]float64, error) {
 	document := map[string]any{}
 	for _, key := range strings.Fields("family states symbols channels emission unknown backoff rare_words") {
-		if member := gjson.Get(p.model.JSON, key); member.Exists() {
+		if member := p.Model.Key(key); member.Exists() {
 			document[key] = json.RawMessage(member.Raw)
 		}
 	}
@@ -96,7 +94,7 @@ func (p *plotter) densities(channel int, h *chart.Histogram) ([][]float64, error
 		sequences = append(sequences, []any{point})
 	}
 	densities, cell := make([][]float64, states), 0
-	return densities, p.db.Each("SELECT alpha FROM json_each(?) point CROSS JOIN hmm_trellis(?, point.value)",
+	return densities, p.DB.Each("SELECT alpha FROM json_each(?) point CROSS JOIN hmm_trellis(?, point.value)",
 		[]any{output.JSON(sequences), output.JSON(document)}, func(row []any) error {
 			densities[cell%states] = append(densities[cell%states], float64(states)*number(row[0]))
 			cell++

@@ -36,11 +36,11 @@ func (p *plotter) eachStep(expressions []string, visit func(step)) (chart.Axis, 
 	}
 	index := map[any]int{}
 	visited, sequence := 0, 0
-	query := fmt.Sprintf("SELECT %s FROM temp.%s r WHERE %s",
-		strings.Join(append([]string{p.StepColumn("pos"), state, time}, expressions...), ", "), sources.DecodedTable, p.wanted)
-	err := p.db.Each(query, nil, func(row []any) error {
+	query := fmt.Sprintf("SELECT %s FROM %s WHERE %s",
+		strings.Join(append([]string{p.StepColumn("pos"), state, time}, expressions...), ", "), sources.Decoded, p.wanted)
+	err := p.DB.Each(query, nil, func(row []any) error {
 		if row[1] == nil {
-			return fmt.Errorf("model %q gives a sequence probability 0, so it has no states to draw", p.Model)
+			return fmt.Errorf("model %q gives a sequence probability 0, so it has no states to draw", p.Name)
 		}
 		state, known := index[row[1]]
 		if !known {
@@ -76,7 +76,7 @@ func (p *plotter) channelReaders(names []string) (readers []*channelReader, expr
 	for _, name := range names {
 		r := &channelReader{Channel: chart.Channel{Name: name}, index: map[string]int{}}
 		if i := slices.Index(p.Values, name); i >= 0 {
-			r.symbolic, r.settled = !models.ChannelsOf(p.model).Family(i).Numeric(), true
+			r.symbolic, r.settled = !p.Model.Numeric(i), true
 		}
 		readers, expressions = append(readers, r), append(expressions, p.Value(name))
 	}
@@ -149,8 +149,8 @@ func (p *plotter) addProbabilities(s *chart.Series, first, last int) error {
 		probs = "filtered_probs"
 	}
 	s.Stride, s.Posterior = 1+len(s.X)/min(mostSteps, mostNumbers/states), make([][]float64, states)
-	return p.db.Each(fmt.Sprintf("SELECT %s FROM temp.%s r WHERE %s BETWEEN ?1 AND ?2 AND (%[3]s - ?1) %% ?3 = 0 AND %s",
-		p.StepColumn(probs), sources.DecodedTable, p.StepColumn("pos"), p.sequenceOnly),
+	return p.DB.Each(fmt.Sprintf("SELECT %s FROM %s WHERE %s BETWEEN ?1 AND ?2 AND (%[3]s - ?1) %% ?3 = 0 AND %s",
+		p.StepColumn(probs), sources.Decoded, p.StepColumn("pos"), p.sequenceOnly),
 		[]any{int64(first), int64(last), int64(s.Stride)},
 		func(row []any) error {
 			for state, prob := range numbersIn(row[0], states) {

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/database"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
 )
@@ -21,11 +20,11 @@ var errPlainNumbers = errors.New("the times are not dates")
 
 // checkCompactDates refuses to measure between numbers such as 20220131 and 20220201, which are 70 apart.
 // Numbers that differ only in their last field are as far apart as their dates, and pass.
-func (s *Source) checkCompactDates(db *database.DB) error {
+func (s *Source) checkCompactDates() error {
 	var first string
 	carries := false
 	query := fmt.Sprintf("SELECT CAST(%s AS TEXT) FROM %s WHERE %[1]s IS NOT NULL", Column(s.Time[0]), s.From())
-	err := db.Each(query, nil, func(row []any) error {
+	err := s.DB.Each(query, nil, func(row []any) error {
 		digits := strings.TrimSuffix(output.Plain(row[0]), ".0")
 		if first == "" {
 			first = digits

@@ -4,45 +4,57 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/database"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
 )
 
-// CreateDecoded makes a decoded table of the source in the temporary database.
-func (s *Source) CreateDecoded(db *database.DB, name, model string) error {
-	arguments := []string{s.qualified, "model=" + ident.Literal(model), "value=(" + ident.QuoteAll(ident.Without(s.Values, s.Absent)) + ")"}
+// Decoded is what a query of the decoded rows selects from, after [Source.Decode].
+const Decoded = "temp.hmm_decoded r"
+
+// Decode creates the decoded table. Unless forced, it refuses rows that the model cannot have been meant for.
+// To spare a pass over them, it leaves impossible sequences to the condition that it returns,
+// which is quickest if the query reads the path anyway.
+func (s *Source) Decode(force, readsPath bool) (condition string, err error) {
+	if err := s.createDecoded("hmm_decoded"); err != nil || force {
+		return "1", err
+	}
+	if err := s.checkFit(); err != nil {
+		return "", err
+	}
+	return s.possible(readsPath)
+}
+
+func (s *Source) createDecoded(name string) error {
+	arguments := []string{s.qualified, "model=" + ident.Literal(s.Model.Name),
+		"value=(" + ident.QuoteAll(ident.Without(s.Values, s.Absent)) + ")"}
 	if s.Time != nil {
 		arguments = append(arguments, "time=("+ident.QuoteAll(s.Time)+")")
 	}
 	if s.By != nil {
 		arguments = append(arguments, "by=("+ident.QuoteAll(s.By)+")")
 	}
-	return db.Exec("CREATE VIRTUAL TABLE temp." + name + " USING hmm(" + strings.Join(arguments, ", ") + ")")
+	return s.DB.Exec("CREATE VIRTUAL TABLE temp." + name + " USING hmm(" + strings.Join(arguments, ", ") + ")")
 }
 
 // StepColumn returns a column that the decoded table adds, in SQL that calls that table r.
 func (s *Source) StepColumn(name string) string { return Column(ident.Unused(name, s.Columns...)) }
 
-type Ordering struct{ Join, By string }
-
 // InOrderOfAppearance returns the clauses that give the sequences in the order in which they begin.
 // A decoded table gives them in the order of their names, and where that is the same a sort is spared.
-func (s *Source) InOrderOfAppearance(db *database.DB) (Ordering, error) {
+func (s *Source) InOrderOfAppearance() (join, orderBy string, err error) {
 	if s.By == nil {
-		return Ordering{}, nil
+		return "", "", nil
 	}
 	of := func(alias string) string {
 		return "(" + ident.Joined(s.By, func(name string) string { return alias + "." + ident.Quote(name) }) + ")"
 	}
-	err := s.copy(db, "temp.hmm_firsts", fmt.Sprintf("SELECT DISTINCT %s FROM %s NOT INDEXED", s.Groups(), s.From()))
+	err = s.copy("temp.hmm_firsts", fmt.Sprintf("SELECT DISTINCT %s FROM %s NOT INDEXED", s.Groups(), s.From()))
 	var differs bool
 	if err == nil {
-		err = db.Get(&differs, fmt.Sprintf(`SELECT EXISTS (SELECT 1 FROM hmm_firsts a JOIN hmm_firsts b
+		err = s.DB.Get(&differs, fmt.Sprintf(`SELECT EXISTS (SELECT 1 FROM hmm_firsts a JOIN hmm_firsts b
 			ON b.rowid = a.rowid + 1 WHERE (%s < %s) IS NOT 1)`, of("a"), of("b")))
 	}
 	if !differs {
-		return Ordering{}, err
+		return "", "", err
 	}
-	return Ordering{"CROSS JOIN hmm_firsts q ON " + of("r") + " IS " + of("q"),
-		"ORDER BY q.rowid, " + s.StepColumn("pos")}, nil
+	return "CROSS JOIN hmm_firsts q ON " + of("r") + " IS " + of("q"), "ORDER BY q.rowid, " + s.StepColumn("pos"), nil
 }

@@ -3,24 +3,22 @@ package sources
 import (
 	"fmt"
 
-	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/database"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
-	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/models"
-	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
 )
 
 // Future returns expressions for the steps that a table holds ahead of each sequence, and for their times.
-func (s *Source) Future(db *database.DB, table string, model *driver.Model) (steps, times string, err error) {
-	future := Source{Table: table, TimeFlag: s.TimeFlag, ByFlag: s.ByFlag, Values: models.Labels(model.Inputs)}
-	if err := future.resolveColumns(db); err != nil {
+func (s *Source) Future(table string) (steps, times string, err error) {
+	future := Source{Table: table, TimeFlag: s.TimeFlag, ByFlag: s.ByFlag, DB: s.DB, Model: s.Model}
+	inputs := s.Model.Inputs
+	if err := future.resolveColumns(&inputs); err != nil {
 		return "", "", err
 	}
-	if err := future.reshape(db); err != nil {
+	if err := future.reshape(); err != nil {
 		return "", "", err
 	}
 	steps = "count(*)"
-	if model.Inputs != nil || models.MeasuresTime(model) {
-		steps = future.Sequence(model, future.Values)
+	if s.Model.Inputs != nil || s.Model.MeasuresTime() {
+		steps = future.Steps()
 	}
 	keys, same, groups := "", "1", "NULL"
 	for i, name := range s.By {
@@ -28,10 +26,15 @@ func (s *Source) Future(db *database.DB, table string, model *driver.Model) (ste
 		same += " AND " + Column(name) + " IS a." + ident.Quote(name)
 		groups += ", " + Column(future.By[i]) + " COLLATE " + s.keys[i].Collation
 	}
-	err = s.copy(db, "temp.hmm_ahead", fmt.Sprintf("SELECT %s %s AS hmm_steps, hmm_seq(%s, %s) AS hmm_times FROM %s GROUP BY %s",
-		keys, steps, future.Order(), oneValue(future.Time[:min(1, len(future.Time))], future.Rowid), future.From(), groups))
+	time := future.Rowid
+	if future.Time != nil {
+		time = Column(future.Time[0])
+	}
+	err = s.copy("temp.hmm_ahead", fmt.Sprintf(
+		"SELECT %s %s AS hmm_steps, hmm_seq(%s, %s) AS hmm_times FROM %s GROUP BY %s",
+		keys, steps, future.Order(), time, future.From(), groups))
 	if err == nil && s.By != nil {
-		err = db.Exec("CREATE INDEX temp.hmm_ahead_by ON hmm_ahead (" + ident.QuoteAll(s.By) + ")")
+		err = s.DB.Exec("CREATE INDEX temp.hmm_ahead_by ON hmm_ahead (" + ident.QuoteAll(s.By) + ")")
 	}
 	return "coalesce((SELECT hmm_steps FROM hmm_ahead a WHERE " + same + "), '[]')",
 		"(SELECT hmm_times FROM hmm_ahead a WHERE " + same + ")", err

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/database"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
 )
@@ -20,10 +19,10 @@ type key struct {
 var folds = map[string]string{"BINARY": "", "NOCASE": "lower", "RTRIM": "rtrim"}
 
 // findKeys asks how the by columns compare. No pragma tells that, but a UNION compares as its first column does.
-func (s *Source) findKeys(db *database.DB) error {
+func (s *Source) findKeys() error {
 	for _, name := range s.By {
 		k, union := key{name: name}, fmt.Sprintf("SELECT %s FROM %s WHERE 0 UNION VALUES", Column(name), s.From())
-		err := db.Get(&k, fmt.Sprintf(`SELECT
+		err := s.DB.Get(&k, fmt.Sprintf(`SELECT
 			CASE 1 WHEN (SELECT count(*) FROM (%[1]s ('a'), ('A'))) THEN 'NOCASE'
 			WHEN (SELECT count(*) FROM (%[1]s ('a'), ('a '))) THEN 'RTRIM' ELSE 'BINARY' END AS collation,
 			upper(type) IN ('', 'ANY') OR type LIKE '%%BLOB%%' AS untyped FROM pragma_table_xinfo(?) WHERE name = ?`, union),
@@ -57,22 +56,16 @@ func (s *Source) SequenceKey() string {
 	for _, k := range s.keys {
 		parts = append(parts, k.spelling())
 	}
-	switch len(parts) {
-	case 0:
-		return oneValue(s.By, "NULL") // wide rows are numbered
-	case 1:
-		return parts[0]
-	}
-	return "json_array(" + strings.Join(parts, ", ") + ")"
+	return oneValue(parts, "NULL")
 }
 
 // copy is CREATE TABLE AS, except that the keys keep their collations.
-func (s *Source) copy(db *database.DB, table, query string) error {
-	if err := db.Exec("CREATE TABLE temp.hmm_shape AS SELECT * FROM (" + query + ") WHERE 0"); err != nil {
+func (s *Source) copy(table, query string) error {
+	if err := s.DB.Exec("CREATE TABLE temp.hmm_shape AS SELECT * FROM (" + query + ") WHERE 0"); err != nil {
 		return err
 	}
 	var columns []string
-	err := db.Each("SELECT name, type FROM temp.pragma_table_info('hmm_shape')", nil, func(row []any) error {
+	err := s.DB.Each("SELECT name, type FROM temp.pragma_table_info('hmm_shape')", nil, func(row []any) error {
 		definition := ident.Quote(output.Plain(row[0])) + " " + output.Plain(row[1])
 		if i := slices.IndexFunc(s.keys, func(k key) bool { return k.name == row[0] }); i >= 0 {
 			definition += " COLLATE " + s.keys[i].Collation
@@ -83,6 +76,6 @@ func (s *Source) copy(db *database.DB, table, query string) error {
 	if err != nil {
 		return err
 	}
-	return db.Exec(fmt.Sprintf("DROP TABLE temp.hmm_shape; CREATE TABLE %s (%s); INSERT INTO %[1]s %[3]s",
+	return s.DB.Exec(fmt.Sprintf("DROP TABLE temp.hmm_shape; CREATE TABLE %s (%s); INSERT INTO %[1]s %[3]s",
 		table, strings.Join(columns, ", "), query))
 }

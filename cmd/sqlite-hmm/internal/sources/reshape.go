@@ -5,38 +5,37 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/database"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/tabular"
 )
 
 // reshape copies the rows to a temporary table if they lack a rowid, a row for each step, or one column for a moment.
-func (s *Source) reshape(db *database.DB) error {
+func (s *Source) reshape() error {
 	var hasRowid bool
-	err := db.Get(&hasRowid,
+	err := s.DB.Get(&hasRowid,
 		"SELECT count(*) FROM pragma_table_list WHERE name = ? COLLATE NOCASE AND type = 'table' AND NOT wr", s.Table)
 	if err == nil && !hasRowid {
-		err = s.replaceWith(db, "SELECT * FROM "+s.From())
+		err = s.replaceWith("SELECT * FROM " + s.From())
 	}
 	switch {
 	case err != nil:
 		return err
 	case s.Wide:
-		return s.lengthen(db)
+		return s.lengthen()
 	case len(s.Time) > 1 && s.Time[1] != "rowid":
-		return s.joinDateAndTime(db)
+		return s.joinDateAndTime()
 	}
 	return nil
 }
 
-func (s *Source) replaceWith(db *database.DB, query string) error {
-	s.qualified = db.TempName()
-	return s.copy(db, s.qualified, query)
+func (s *Source) replaceWith(query string) error {
+	s.qualified = s.DB.TempName()
+	return s.copy(s.qualified, query)
 }
 
 // lengthen turns each row's value columns into rows with a position and a value, up to the last that is not NULL.
-func (s *Source) lengthen(db *database.DB) error {
+func (s *Source) lengthen() error {
 	var positions, values, lengths []string
 	for i, name := range s.Values {
 		positions = append(positions, fmt.Sprintf("(%d)", i+1))
@@ -55,20 +54,21 @@ func (s *Source) lengthen(db *database.DB) error {
 	}
 	if s.By == nil {
 		s.By = []string{add("sequence")}
+		s.keys = []key{{name: s.By[0], Collation: "BINARY"}}
 		kept += s.Rowid + " AS " + s.By[0] + ", "
 	}
 	s.Time, s.Values = []string{add("position")}, []string{add("value")}
-	return s.replaceWith(db, fmt.Sprintf(
+	return s.replaceWith(fmt.Sprintf(
 		`SELECT %s k.column1 AS %s, CASE k.column1 %s END AS %s FROM %s CROSS JOIN (VALUES %s) k
 		WHERE k.column1 <= CASE %s END`, kept, s.Time[0], strings.Join(values, " "), s.Values[0], s.From(),
 		strings.Join(positions, ", "), strings.Join(lengths, " ")))
 }
 
 // joinDateAndTime makes one moment of the first two parts of the time, if they are a date and a time of day.
-func (s *Source) joinDateAndTime(db *database.DB) error {
+func (s *Source) joinDateAndTime() error {
 	day, clock := Column(s.Time[0]), Column(s.Time[1])
 	isMoment := false
-	err := db.Each(fmt.Sprintf("SELECT %s, %s FROM %s WHERE %[1]s || %[2]s IS NOT NULL LIMIT 1", day, clock, s.From()),
+	err := s.DB.Each(fmt.Sprintf("SELECT %s, %s FROM %s WHERE %[1]s || %[2]s IS NOT NULL LIMIT 1", day, clock, s.From()),
 		nil,
 		func(row []any) error {
 			_, isMoment = tabular.JoinDate(output.Plain(row[0]), output.Plain(row[1]))
@@ -77,7 +77,7 @@ func (s *Source) joinDateAndTime(db *database.DB) error {
 	if err != nil || !isMoment {
 		return err
 	}
-	err = db.Define("hmm_moment", func(day, clock any) (string, error) {
+	err = s.DB.Define("hmm_moment", func(day, clock any) (string, error) {
 		moment, ok := tabular.JoinDate(output.Plain(day), output.Plain(clock))
 		if !ok {
 			return "", fmt.Errorf("a row has %s %q and %s %q, which are no date and time of day; mend it, or delete it",
@@ -87,7 +87,7 @@ func (s *Source) joinDateAndTime(db *database.DB) error {
 	})
 	name := ident.Unused(s.Time[0]+" "+s.Time[1], s.Columns...)
 	if err == nil {
-		err = s.replaceWith(db,
+		err = s.replaceWith(
 			fmt.Sprintf("SELECT *, hmm_moment(%s, %s) AS %s FROM %s", day, clock, ident.Quote(name), s.From()))
 	}
 	s.Time = slices.Replace(s.Time, 0, 2, name)

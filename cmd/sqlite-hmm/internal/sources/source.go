@@ -1,15 +1,16 @@
+// Package sources turns the flags that name rows into SQL: expressions for the row forms, and a decoded table.
 package sources
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/database"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/models"
-	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
 )
 
 // A Source is the rows that a command works on. Its SQL calls their table r, and
@@ -19,17 +20,19 @@ type Source struct {
 	Values                  []string
 	Wide                    bool
 
-	Columns   []string // those that a user sees
+	DB        *database.DB
+	Model     *models.Model // that the rows are for; in a fit, the one to start from, or an empty one
+	Columns   []string      // those that a user sees
 	Time, By  []string
 	qualified string   // the table, or a copy of it that has been reshaped
 	Absent    []string // the values that stand for channels with no column
-	keys      []key    // for each of by
+	keys      []key    // for each of By
 	Rowid     string   // by a name that no column hides
 }
 
 // Resolve checks the table and the columns, and reshapes the rows if need be.
-func (s *Source) Resolve(db *database.DB, others ...*[]string) error {
-	if err := s.resolveColumns(db, others...); err != nil {
+func (s *Source) Resolve(others ...*[]string) error {
+	if err := s.resolveColumns(others...); err != nil {
 		return err
 	}
 	if s.Wide && s.Values == nil && s.By != nil {
@@ -39,12 +42,12 @@ func (s *Source) Resolve(db *database.DB, others ...*[]string) error {
 		return fmt.Errorf("--value needs the name of a column (%q has: %s); if each row is a whole sequence, "+
 			"name the columns of its steps and give --wide", s.Table, strings.Join(s.Columns, ", "))
 	}
-	return s.reshape(db)
+	return s.reshape()
 }
 
 // resolveColumns spells the source's columns, and some others, as the table does.
-func (s *Source) resolveColumns(db *database.DB, others ...*[]string) (err error) {
-	if err := s.findTable(db); err != nil {
+func (s *Source) resolveColumns(others ...*[]string) (err error) {
+	if err := s.findTable(); err != nil {
 		return err
 	}
 	s.Time, s.By = s.split(s.TimeFlag), s.split(s.ByFlag)
@@ -61,15 +64,15 @@ func (s *Source) resolveColumns(db *database.DB, others ...*[]string) (err error
 	if endsInRowid {
 		s.Time = append(s.Time, "rowid")
 	}
-	return s.findKeys(db)
+	return s.findKeys()
 }
 
-func (s *Source) findTable(db *database.DB) (err error) {
-	if s.Columns, err = db.Names(database.ColumnsQuery, s.Table); err != nil {
+func (s *Source) findTable() (err error) {
+	if s.Columns, err = s.DB.Names(database.ColumnsQuery, s.Table); err != nil {
 		return err
 	}
 	if len(s.Columns) == 0 {
-		tables, err := db.Names(database.TablesQuery)
+		tables, err := s.DB.Names(database.TablesQuery)
 		return cmp.Or(err, fmt.Errorf("there is no table %q (the database has: %s)", s.Table, strings.Join(tables, ", ")))
 	}
 	aliases := ident.Without([]string{"_rowid_", "rowid", "oid"}, s.Columns)
@@ -91,6 +94,7 @@ func (s *Source) split(flag string) []string {
 	return strings.Split(flag, ",")
 }
 
+// LookUp spells columns as the table does, and expands ranges.
 func (s *Source) LookUp(names []string) (found []string, err error) {
 	for _, name := range names {
 		from, to, isRange := strings.Cut(name, "..")
@@ -107,7 +111,7 @@ func (s *Source) LookUp(names []string) (found []string, err error) {
 }
 
 // CheckClock refuses a time of several parts where it is to be measured, since only its first part would be.
-func (s *Source) CheckClock(db *database.DB, measured bool) error {
+func (s *Source) CheckClock(measured bool) error {
 	switch {
 	case measured && s.Time == nil:
 		return errors.New("a model with a step or in continuous time needs --time")
@@ -115,26 +119,27 @@ func (s *Source) CheckClock(db *database.DB, measured bool) error {
 		return fmt.Errorf("--time %s can order the rows, but the model measures time, and that takes one column, "+
 			"or a date and a time of day; combine them in a view", s.TimeFlag)
 	case measured:
-		return s.checkCompactDates(db)
+		return s.checkCompactDates()
 	}
 	return nil
 }
 
-// Bind readies the source for a model.
-func (s *Source) Bind(db *database.DB, model *driver.Model, others ...*[]string) error {
+// Bind readies the source for a stored model. It spells other lists of columns as the table does.
+func (s *Source) Bind(model *models.Model, others ...*[]string) error {
+	s.Model = model
 	if s.Values == nil && !s.Wide {
-		s.Values = models.Labels(model.Channels)
+		s.Values = model.Channels
 	}
-	inputs := models.Labels(model.Inputs)
-	if err := s.Resolve(db, append(others, &inputs)...); err != nil {
+	inputs := model.Inputs
+	if err := s.Resolve(append(others, &inputs)...); err != nil {
 		return err
 	}
-	return cmp.Or(s.OrderValues(model), s.CheckClock(db, models.MeasuresTime(model)))
+	return cmp.Or(s.OrderValues(), s.CheckClock(s.Model.MeasuresTime()))
 }
 
 // OrderValues puts the values in the order of a model's named channels, with NULLs for any that is left out.
-func (s *Source) OrderValues(model *driver.Model) error {
-	channels := models.Labels(model.Channels)
+func (s *Source) OrderValues() error {
+	channels := slices.Clone(s.Model.Channels)
 	if len(channels) < 2 {
 		return nil
 	}
