@@ -41,9 +41,12 @@ func (k key) spelling() string {
 	folded := folds[k.Collation] + "(" + value + ")"
 	switch {
 	case k.Untyped:
-		return fmt.Sprintf(`CASE typeof(%[1]s) WHEN 'text' THEN iif(%[1]s = CAST(%[1]s AS NUMERIC), quote(%[2]s), %[2]s)
+		// The first branch is for speed: text from ':' on spells no number, and blobs come after all text.
+		return fmt.Sprintf(`CASE WHEN %[1]s >= ':' AND %[1]s < x'' THEN %[2]s ELSE CASE typeof(%[1]s)
+			WHEN 'integer' THEN %[1]s
+			WHEN 'text' THEN iif(%[1]s = CAST(%[1]s AS NUMERIC), quote(%[2]s), %[2]s)
 			WHEN 'real' THEN iif(%[1]s = CAST(%[1]s AS INTEGER), CAST(%[1]s AS INTEGER), %[1]s)
-			WHEN 'blob' THEN quote(%[1]s) ELSE %[1]s END`, value, folded)
+			WHEN 'blob' THEN quote(%[1]s) END END`, value, folded)
 	case k.Collation != "BINARY":
 		return fmt.Sprintf("iif(typeof(%s) = 'text', %s, %[1]s)", value, folded)
 	}
