@@ -3,6 +3,7 @@ package models
 import (
 	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -25,6 +26,9 @@ type description struct {
 
 // Describe writes a summary of a stored model.
 func (m *Model) Describe(to io.Writer, db *database.DB) error {
+	if strings.HasPrefix(strings.TrimSpace(m.Name), "{") {
+		return errors.New("a document has no rows to describe; save it with INSERT INTO hmm_save, and give its name")
+	}
 	d := description{m, db, bufio.NewWriter(to)}
 	d.say("%s: %s, %s%s", m.Name, output.Count(len(d.States), "state"),
 		strings.Join(slices.Compact(slices.Clone(m.families)), " and "), d.timing())
