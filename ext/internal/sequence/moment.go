@@ -8,6 +8,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/instant"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
@@ -29,11 +30,12 @@ const (
 	numberMoment
 	dateMoment
 	clockMoment
-	otherMoment // any other text, or a blob
+	joinedMoment // a date, and a time of day in the next part
+	otherMoment  // any other text, or a blob
 )
 
 func (k momentKind) String() string {
-	return [...]string{"NULL", "a number", "a date", "a time of day", "text"}[k]
+	return [...]string{"NULL", "a number", "a date", "a time of day", "a date with a time of day beside it", "text"}[k]
 }
 
 func (a moment) compare(b moment) int {
@@ -81,6 +83,22 @@ func momentOf(t sqlite.Value) moment {
 		return decimalMoment(x, text)
 	}
 	return moment{kind: otherMoment}
+}
+
+// isDay reports whether a time, which has the moment m, is a date and no more.
+func isDay(t sqlite.Value, m moment) bool {
+	return m.kind == dateMoment && len(t.Text()) == len(time.DateOnly) && t.Text()[len("2024-01")] == '-'
+}
+
+// leadingMoment returns the one that the parts of a time begin with, and the parts after it.
+func leadingMoment(parts []sqlite.Value) (moment, []sqlite.Value) {
+	day := momentOf(parts[0])
+	if len(parts) > 1 && isDay(parts[0], day) {
+		if clock := momentOf(parts[1]); clock.kind == clockMoment {
+			return moment{day.major + clock.major, clock.minor, joinedMoment}, parts[2:]
+		}
+	}
+	return day, parts[1:]
 }
 
 func decimalMoment(x float64, text string) moment {

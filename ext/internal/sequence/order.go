@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/instant"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
@@ -13,10 +14,11 @@ import (
 )
 
 // Sort puts the rows in order of the time in some columns. The first gives a number, a date or a time of day.
-// The others break ties, as do the later elements of a JSON array in the first.
+// The others break ties, as do the later elements of a JSON array in the first. But a date
+// and then a time of day are one moment.
 func (r *Rows) Sort(times []int, meter *work.Meter) error {
 	o := ordering{Rows: r, times: times, meter: meter}
-	r.time = times[0]
+	r.times = times
 	if sorted, err := o.isSorted(); sorted || err != nil {
 		return err
 	}
@@ -63,9 +65,10 @@ type stamp struct {
 func isTime(kind momentKind) bool { return kind != nullMoment && kind != otherMoment }
 
 func (o *ordering) stampOf(row int) (stamp, momentKind) {
-	m := momentOf(o.At(row, o.times[0]))
-	if m.kind == otherMoment {
-		m = momentOf(o.parts(row, make([]sqlite.Value, 0, 4))[0])
+	first := o.At(row, o.times[0])
+	m := momentOf(first)
+	if m.kind == otherMoment || len(o.times) > 1 && isDay(first, m) {
+		m, _ = leadingMoment(o.parts(row, make([]sqlite.Value, 0, 4)))
 	}
 	return stamp{m.major, m.minor, int32(row)}, m.kind
 }
@@ -91,7 +94,9 @@ func (o *ordering) compare(a, b stamp) int {
 		return order
 	}
 	var first, second [4]sqlite.Value
-	return slices.CompareFunc(o.parts(int(a.row), first[:0])[1:], o.parts(int(b.row), second[:0])[1:], compareTieBreakers)
+	_, these := leadingMoment(o.parts(int(a.row), first[:0]))
+	_, those := leadingMoment(o.parts(int(b.row), second[:0]))
+	return slices.CompareFunc(these, those, compareTieBreakers)
 }
 
 // isSorted takes no memory, since rows mostly come in order. It leaves bad times for stamps to report.
@@ -128,7 +133,8 @@ func (o *ordering) plainlyRising(t, end int, kind momentKind) int {
 			return t
 		case next.Type == sqlite.Integer && next.Int() > last.Int():
 		case next.Type == sqlite.Real && next.Float() > last.Float():
-		case next.Type == sqlite.Text && kind == dateMoment && instant.Follows(last.Text(), next.Text()):
+		case next.Type == sqlite.Text && kind == dateMoment && (len(o.times) == 1 || len(next.Text()) > len(time.DateOnly)) &&
+			instant.Follows(last.Text(), next.Text()):
 		default:
 			return t
 		}

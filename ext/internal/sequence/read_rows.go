@@ -48,7 +48,7 @@ func (r *Reader) ReadRows(layout *Layout, rows *Rows) (hmm.Sequence, error) {
 	r.steps = steps
 	if clock != nil {
 		if t, err := r.addGaps(clock, rows.TimeOf); err != nil {
-			return nil, &RowError{rows.Row(t), rows.time, err}
+			return nil, &RowError{rows.Row(t), rows.times[0], err}
 		}
 	}
 	return r.seq, nil

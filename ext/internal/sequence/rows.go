@@ -17,7 +17,7 @@ type Rows struct {
 	// Nested says that plain text such as [1, 2] in one column holds channels, and is not a symbol.
 	Nested bool
 
-	time int // the column that they were sorted by
+	times []int // the columns that they were sorted by
 }
 
 // RowBytes is about what sorting and reading take for each row, besides its channels.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
@@ -122,13 +123,19 @@ func (r *Reader) Continue(clock *Clock, previous sqlite.Value) (err error) {
 	return err
 }
 
-// TimeOf returns the first part of a step's time, once the rows are sorted.
+// TimeOf returns a step's time without the parts that only break ties, once the rows are sorted.
 func (r *Rows) TimeOf(step int) sqlite.Value {
-	t := r.At(r.Row(step), r.time)
-	if text := t.Bytes(); t.IsText() && holdsChannels(text) {
-		return (&ordering{Rows: r, times: []int{r.time}}).parts(r.Row(step), nil)[0]
+	t := r.At(r.Row(step), r.times[0])
+	if !t.IsText() || len(r.times) == 1 && !holdsChannels(t.Bytes()) {
+		return t
 	}
-	return t
+	parts := (&ordering{Rows: r, times: r.times}).parts(r.Row(step), make([]sqlite.Value, 0, 4))
+	if len(parts) > 1 && len(parts[0].Text()) == len(time.DateOnly) {
+		if m, _ := leadingMoment(parts); m.kind == joinedMoment {
+			return sqlite.TextValue(parts[0].Text() + " " + parts[1].Text())
+		}
+	}
+	return parts[0]
 }
 
 // timeCount returns the number of times, which text has only once they are split from it.
