@@ -2,7 +2,7 @@ package sqlfunc
 
 import (
 	"errors"
-	"hash/maphash"
+	"hash/fnv"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
@@ -15,147 +15,192 @@ type decodedCursor struct {
 	since uint64
 	r     *sourceReader // nil until it is needed
 
-	// The sequences still to come are either read from stream one at a time, or wait in queue.
-	stream *sqlite.Scan
+	plan *scanPlan
+
+	// A scan asks a question for each choice of one class for each key.
+	classes  [][]class
+	choice   []int // for the next question
+	left     bool  // whether there is a next question
+	question question
+	times    []class
+	rowids   []int64 // those still to be found, last first
+
+	// The sequences still to come for the question wait in queue, and any after those are read from stream.
 	queue  []*sourceSequence
+	stream *stream
 	spare  *sourceSequence // what stream reads into
 
-	current *sourceSequence
-	next    int // step of current; -1 if it has no more
-	lookup  stepLookup
-	time    sqlite.Value // what stepsByTime wants
-	steps   []int32      // of the latest batch
-	json    jsontext.Writer
+	current   *sourceSequence
+	picked    []int32 // the steps of current that a lookup wants
+	all       bool    // whether it wants all instead
+	next, end int     // among those
+	steps     []int32 // of the latest batch
+	json      jsontext.Writer
 }
 
 // Open implements [sqlite.Derived].
-func (t *decodedTable) Open(since uint64) sqlite.Cursor {
-	t.newest = &decodedCursor{t: t, since: since}
-	return t.newest
-}
+func (t *decodedTable) Open(since uint64) sqlite.Cursor { return &decodedCursor{t: t, since: since} }
 
-// Close hands on what it has read if SQLite is replacing the cursor, as it does for each run of a correlated subquery.
+// Close implements [sqlite.Cursor].
 func (c *decodedCursor) Close() {
 	if c.spare != nil {
 		c.spare.buffer.Free()
 	}
-	heir := c.t.newest
-	c.t.newest = nil
-	switch {
-	case c.r == nil:
-	case heir != nil && heir != c && heir.since == c.t.s.conn.Clock() && c.r.changes == c.t.s.conn.Changes():
-		heir.r = c.r
-	default:
-		c.r.close()
-		c.t.s.trim()
+	if c.r != nil {
+		c.r.release()
 	}
 }
 
 var errSelfReference = errors.New("its source refers back to it; base it on other tables")
 
 // Filter implements [sqlite.Cursor].
-func (c *decodedCursor) Filter(id int, keys []sqlite.Value, bound uint) (err error) {
-	if c.t.reading {
+func (c *decodedCursor) Filter(id int, keys [][]sqlite.Value) (err error) {
+	t, p := c.t, c.t.plans[id]
+	if t.reading {
 		return errSelfReference
 	}
-	p := c.t.plans[id]
-	c.t.newest = nil
-	c.stream, c.queue, c.current, c.next, c.lookup = nil, nil, nil, -1, p.step
-	if err := c.prepare(p); err != nil {
-		return err
+	c.plan, c.queue, c.stream, c.rowids, c.next, c.end = p, nil, nil, c.rowids[:0], 0, 0
+	if c.r != nil && p.used&^c.r.used != 0 {
+		c.r.release()
+		c.r = nil
 	}
-	if p.step == stepByRowid {
-		c.current, c.next, err = c.r.findRow(keys[0])
-		return err
+	if c.r == nil {
+		if c.r, err = t.acquireReader(p.used, c.since); err != nil {
+			return err
+		}
 	}
-	// A key that is written in the statement is looked up once, and one from a join again and again.
-	constant := p.literal | bound
-	keep := p.step == stepsByTime && (len(p.by) == len(c.t.byColumns) || constant>>len(p.by) == 0)
-	c.queue, c.stream, err = c.r.findSequences(selection{p.by, keys[:len(p.by)], constant, p.ordered}, keep)
-	if c.stream != nil {
-		c.lookup = allSteps // an index of times would serve one lookup
+	c.r.comesBack = c.r.comesBack || p.step == stepByRowid || p.step == stepsByTime && len(p.by) == len(t.byColumns)
+	if c.left = p.step != stepByRowid; !c.left {
+		return c.wantRowids(keys[0])
 	}
-	if c.lookup == stepsByTime && err == nil {
-		c.time, err = c.t.s.numeric(keys[len(p.by)])
-		c.time = c.time.Clone()
+	c.classes, c.choice = slices.Grow(c.classes[:0], len(p.by))[:len(p.by)], c.choice[:0]
+	for i, l := range p.by {
+		if c.classes[i], err = t.s.appendClasses(c.classes[i][:0], t.byColumn(l.place), keys[i]); err != nil {
+			return err
+		}
+		c.choice, c.left = append(c.choice, 0), c.left && len(keys[i]) > 0
+	}
+	if p.step == stepsByTime {
+		c.times, err = t.s.appendClasses(c.times[:0], &t.src.columns[t.timeColumns[0]], keys[len(p.by)])
 	}
 	return err
 }
 
-// prepare sees that the reader has the columns of a plan.
-func (c *decodedCursor) prepare(p *scanPlan) (err error) {
-	used, withBy := p.used, p.step != allSteps
-	if c.r != nil {
-		if used&^c.r.used == 0 && (c.r.withBy || !withBy) {
-			c.r.makeRoom()
-			return nil
+// wantRowids keeps the whole numbers among some values, each once.
+func (c *decodedCursor) wantRowids(values []sqlite.Value) error {
+	for _, v := range values {
+		v, err := c.t.s.numeric(v)
+		if err != nil {
+			return err
 		}
-		used, withBy = used|c.r.used, withBy || c.r.withBy
-		c.r.close()
-		c.r = nil
+		if id, whole := v.Whole(); whole {
+			c.rowids = append(c.rowids, id)
+		}
 	}
-	if err := c.t.check(); err != nil {
-		return err
-	}
-	c.r, err = c.t.newReader(used, withBy, c.since)
-	return err
+	slices.Sort(c.rowids)
+	c.rowids = slices.Compact(c.rowids)
+	slices.Reverse(c.rowids)
+	return nil
 }
 
 // Next implements [sqlite.Cursor].
 func (c *decodedCursor) Next(b *sqlite.Batch) error {
-	for c.next < 0 {
-		if found, err := c.nextSequence(); !found || err != nil {
+	for c.next == c.end {
+		if c.isDone() {
+			return nil
+		}
+		if err := c.advance(); err != nil {
 			return err
 		}
 	}
-	q, steps := c.current, c.steps[:0]
-	switch c.lookup {
-	case allSteps:
-		end := min(c.next+cap(b.Rows), q.rows.Steps())
-		for t := c.next; t < end; t++ {
-			steps = append(steps, int32(t))
+	q, count := c.current, min(c.end-c.next, cap(b.Rows))
+	c.steps, b.Rows = slices.Grow(c.steps[:0], count)[:count], b.Rows[:count]
+	for i := range c.steps {
+		t := c.next + i
+		if !c.all {
+			t = int(c.picked[t])
 		}
-		c.next = end
-		if end == q.rows.Steps() {
-			c.next = -1
-		}
-	case stepsByTime:
-		for ; c.next >= 0 && len(steps) < cap(b.Rows); c.next = q.times.after(c.next) {
-			steps = append(steps, int32(c.next))
-		}
-	case stepByRowid:
-		steps, c.next = append(steps, int32(c.next)), -1
+		c.steps[i], b.Rows[i] = int32(t), int32(q.rows.Row(t))
 	}
-	c.steps, b.Rows = steps, b.Rows[:len(steps)]
-	for i, t := range steps {
-		b.Rows[i] = int32(q.rows.Row(int(t)))
+	if c.next += count; c.plan.step == allSteps {
+		c.r.useful += count
 	}
-	b.Source, b.Width, b.Places = q.buffer, q.rows.Width, c.r.places
-	b.Last = c.next < 0 && c.stream == nil && len(c.queue) == 0
+	b.Source, b.Width, b.Places, b.Last = q.buffer, q.rows.Width, c.r.places, c.next == c.end && c.isDone()
 	return nil
 }
 
-func (c *decodedCursor) nextSequence() (found bool, err error) {
+func (c *decodedCursor) isDone() bool {
+	return len(c.queue) == 0 && c.stream == nil && !c.left && len(c.rowids) == 0
+}
+
+// advance moves on to the next sequence, or else to the next question.
+func (c *decodedCursor) advance() (err error) {
+	c.next, c.end = 0, 0
 	switch {
-	case c.stream != nil:
-		if c.spare == nil {
-			c.spare = &sourceSequence{buffer: sqlite.NewBuffer()}
-		}
-		if found, err = c.r.read(c.stream, c.spare); !found || err != nil {
-			c.stream = nil
-			return false, err
-		}
-		c.current = c.spare
 	case len(c.queue) > 0:
 		c.current, c.queue = c.queue[0], c.queue[1:]
+	case c.stream != nil:
+		if found, err := c.readNext(); !found {
+			return err
+		}
+	case c.left:
+		return c.askNext()
 	default:
-		return false, nil
+		last := len(c.rowids) - 1
+		found, err := c.r.findRow(c.rowids[last])
+		if c.rowids, c.r.begun = c.rowids[:last], true; found.q != nil {
+			c.current, c.picked, c.all, c.end = found.q, append(c.picked[:0], int32(found.step)), false, 1
+		}
+		return err
 	}
-	c.next = 0
-	if err = c.r.sort(c.current); err == nil && c.lookup == stepsByTime {
-		c.next, err = c.r.findTime(c.current, c.time)
+	q := c.current
+	if err := c.t.checkTyped(&c.question, q); err != nil {
+		return err
 	}
-	return true, err
+	if err := c.r.sort(q); err != nil {
+		return err
+	}
+	// An index of times would serve just one lookup in a sequence that is not kept.
+	if c.all = c.plan.step == allSteps || !q.kept; c.all {
+		c.end = q.rows.Steps()
+		return nil
+	}
+	c.picked = c.picked[:0]
+	for i := 0; i < len(c.times) && err == nil; i++ {
+		c.picked, err = c.r.appendStepsAt(c.picked, q, c.times[i][0])
+	}
+	c.end = len(c.picked)
+	return err
+}
+
+func (c *decodedCursor) askNext() (err error) {
+	q := &c.question
+	q.by, q.classes, q.ordered = c.plan.by, q.classes[:0], c.plan.ordered || c.r == c.t.snapshot
+	for i, chosen := range c.choice {
+		q.classes = append(q.classes, c.classes[i][chosen])
+	}
+	c.left = false
+	for i := len(c.choice) - 1; i >= 0 && !c.left; i-- {
+		c.choice[i]++
+		if c.left = c.choice[i] < len(c.classes[i]); !c.left {
+			c.choice[i] = 0
+		}
+	}
+	c.queue, c.stream, err = c.r.find(q)
+	c.r.begun = true
+	return err
+}
+
+func (c *decodedCursor) readNext() (found bool, err error) {
+	c.r.clear() // of a beginning that has been passed on
+	if c.spare == nil {
+		c.spare = c.r.newSequence()
+	}
+	c.current = c.spare
+	if found, err = c.stream.next(c.spare, false); !found {
+		c.stream = nil
+	}
+	return found, err
 }
 
 // Compute implements [sqlite.Cursor].
@@ -181,13 +226,11 @@ func (c *decodedCursor) Compute(number int, values []sqlite.Value) error {
 
 // Identify implements [sqlite.Cursor]. No two rows have the same by and time.
 func (c *decodedCursor) Identify(i int) int64 {
-	var hash maphash.Hash
-	hash.SetSeed(hashSeed)
-	rows := &c.current.rows
+	rows, name := &c.current.rows, []byte(nil)
 	for _, column := range slices.Concat(c.t.byColumns, c.t.timeColumns) {
-		v := rows.At(rows.Row(int(c.steps[i])), c.r.places[column])
-		maphash.WriteComparable(&hash, [...]int64{int64(v.Type), v.Int(), int64(len(v.Bytes()))})
-		_, _ = hash.Write(v.Bytes()) // it cannot fail
+		name = appendValue(name, rows.At(rows.Row(int(c.steps[i])), c.r.places[column]))
 	}
+	hash := fnv.New64a()
+	_, _ = hash.Write(name) // it cannot fail
 	return int64(hash.Sum64() >> 1)
 }

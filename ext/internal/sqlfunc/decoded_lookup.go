@@ -2,281 +2,226 @@ package sqlfunc
 
 import (
 	"cmp"
-	"encoding/binary"
-	"fmt"
-	"math"
 	"slices"
-	"strings"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
-// A selection is the sequences whose by columns may equal some keys.
-type selection struct {
-	by       []int
-	keys     []sqlite.Value
-	constant uint // a bit for each key that is known not to come from a column
-	ordered  bool
+// appendName appends bytes that tell a question from all others.
+func (q *question) appendName(name []byte) []byte {
+	for i, l := range q.by {
+		for _, v := range q.classes[i] {
+			name = appendValue(append(name, byte(l.place), mark(l.anyCollation)), v)
+		}
+	}
+	return append(name, mark(q.ordered))
 }
 
-// keptSequences serves a join, which returns to each sequence once for each of its rows.
-type keptSequences struct {
-	all     []*sourceSequence
-	bytes   int
-	byKey   map[string][]*sourceSequence
-	byRowid map[int64]rowStep
-
-	// Without an index each lookup reads the whole source. After a few such, all of it is kept, if it fits.
-	latest     *sqlite.Scan
-	unindexed  int
-	tooLarge   bool
-	everything []*sourceSequence
-	loosely    map[string][]*sourceSequence // everything, by the loose keys of some columns
-	looseBy    []int
-
-	key    []byte
-	oneRow *sqlite.Buffer
+func mark(on bool) byte {
+	if on {
+		return 1
+	}
+	return 0
 }
 
-type rowStep struct {
-	q    *sourceSequence
-	step int
+// find returns the first sequences that a question asks for and, unless those are all, a stream of the rest.
+func (r *sourceReader) find(q *question) ([]*sourceSequence, *stream, error) {
+	if err := r.makeRoom(); err != nil {
+		return nil, nil, err
+	}
+	r.name = q.appendName(r.name[:0])
+	if a := r.answers[string(r.name)]; a != nil {
+		return a.sequences, nil, nil
+	}
+	wider, err := r.widen(q)
+	if err != nil {
+		return nil, nil, err
+	}
+	if wider != nil {
+		r.comesBack = true
+		a, rest, err := r.answer(wider)
+		if err != nil {
+			return nil, nil, err
+		}
+		if rest == nil {
+			found, err := r.narrow(a, q)
+			return found, nil, err
+		}
+		r.tooWide = true
+		r.clear()
+	}
+	a, rest, err := r.answer(q)
+	if err != nil {
+		return nil, nil, err
+	}
+	return a.sequences, rest, nil
 }
 
+// A lookup that no index serves reads all that the indexed ones leave. So after a few, all that is kept.
 const mostUnindexedLookups = 2
 
-func (k *keptSequences) forget() {
-	for _, q := range k.all {
-		q.buffer.Free()
+// widen returns a question whose answer will serve this one and others, or nil.
+func (r *sourceReader) widen(q *question) (*question, error) {
+	switch {
+	case len(q.by) == 0 || r.tooWide:
+		return nil, nil
+	case r == r.snapshot:
+		return &question{ordered: true}, nil
+	case len(r.asked) < mostUnindexedLookups:
+		return nil, nil
 	}
-	if k.oneRow != nil {
-		k.oneRow.Free()
+	indexed, err := r.indexedLookups(q.by)
+	if err != nil || len(indexed) == len(q.by) {
+		return nil, err
 	}
-	*k = keptSequences{tooLarge: k.tooLarge || k.everything != nil}
+	wider := &question{ordered: q.ordered}
+	for _, i := range indexed {
+		wider.by, wider.classes = append(wider.by, q.by[i]), append(wider.classes, q.classes[i])
+	}
+	return wider, nil
 }
 
-func (r *sourceReader) isFull() bool { return int64(r.bytes) > r.s.space.MemoryLimit/2 }
-
-// makeRoom starts over when memory runs short, unless all that is kept is one sequence.
-func (r *sourceReader) makeRoom() {
-	if r.isFull() && len(r.all) > 1 {
-		r.forget()
-	}
-}
-
-// findSequences returns a list if they are or are to be kept, and else a scan that reads them.
-func (r *sourceReader) findSequences(sel selection, keep bool) ([]*sourceSequence, *sqlite.Scan, error) {
-	r.key = r.key[:0]
-	for i, v := range sel.keys {
-		r.key = appendKey(binary.AppendUvarint(r.key, uint64(2*sel.by[i])+uint64(sel.constant>>i&1)), v)
-	}
-	if found, ok := r.byKey[string(r.key)]; ok && !sel.ordered {
-		return found, nil, nil
-	}
-	if found, ok, err := r.findLoosely(sel); ok || err != nil {
-		return found, nil, err
-	}
-	scan, err := r.start(r.columns, r.clauses(sel, keep), sel.keys...)
-	if len(sel.by) > 0 {
-		r.latest = scan
-	}
-	if !keep || err != nil {
-		return nil, scan, err
-	}
-	key := string(r.key)
-	found, fits, err := r.keepAll(scan)
-	if err != nil || !fits {
-		return nil, scan, cmp.Or(err, scan.Start(sel.keys...))
-	}
-	if r.byKey == nil {
-		r.byKey = map[string][]*sourceSequence{}
-	}
-	r.byKey[key] = found
-	r.bytes += 100 + len(key)
-	return found, nil, nil
-}
-
-func appendKey(dst []byte, v sqlite.Value) []byte {
-	dst = binary.LittleEndian.AppendUint64(append(dst, byte(v.Type)), uint64(v.Int())+uint64(len(v.Bytes())))
-	return append(dst, v.Bytes()...)
-}
-
-// clauses returns the rest of the query for a selection.
-func (r *sourceReader) clauses(sel selection, allAtOnce bool) (clauses string) {
-	var conditions, groups []string
-	for i, column := range sel.by {
-		condition := "%[1]s IS ?%[2]d"
-		// A numeric column on the other side of a join also equals text such as '007'. All such text sorts before a colon.
-		if sel.keys[i].IsNumber() && sel.constant>>i&1 == 0 && !r.src.columns[column].hasNumericAffinity() {
-			condition = "(%[1]s IS ?%[2]d OR %[1]s COLLATE BINARY BETWEEN '' AND ':' AND %[1]s = CAST(?%[2]d AS NUMERIC))"
+// narrow picks the sequences that a question asks for from the answer to a wider one.
+func (r *sourceReader) narrow(a *answer, q *question) ([]*sourceSequence, error) {
+	samePlace := func(a, b lookup) bool { return a.place == b.place }
+	if !slices.ContainsFunc(a.folded, func(by []lookup) bool { return slices.EqualFunc(by, q.by, samePlace) }) {
+		if a.folded = append(a.folded, q.by); a.byFolds == nil {
+			a.byFolds = map[string][]*sourceSequence{}
 		}
-		conditions = append(conditions, fmt.Sprintf(condition, r.src.sql(column), i+1))
-	}
-	for _, column := range r.byColumns {
-		group := r.src.sql(column)
-		// A statement must not read the rows that it inserts. The plus has SQLite sort a copy of them all first.
-		if r.writing && !allAtOnce && len(sel.by) < len(r.byColumns) {
-			group = "+" + group
-		}
-		groups = append(groups, group)
-	}
-	if conditions != nil {
-		clauses = "WHERE " + strings.Join(conditions, " AND ")
-	}
-	if groups != nil {
-		clauses += " GROUP BY " + strings.Join(groups, ", ")
-	}
-	if sel.ordered && groups != nil {
-		clauses += " ORDER BY " + strings.Join(groups, ", ")
-	}
-	return clauses
-}
-
-// keepAll reads a scan to its end, unless its sequences are several and do not fit in memory.
-func (r *sourceReader) keepAll(scan *sqlite.Scan) (found []*sourceSequence, fits bool, err error) {
-	for bytes := int64(0); len(found) < 2 || bytes <= r.s.space.MemoryLimit/4; {
-		q := &sourceSequence{buffer: sqlite.NewBuffer()}
-		if more, err := r.read(scan, q); !more || err != nil {
-			q.buffer.Free()
-			return found, true, err
-		}
-		q.kept = true
-		r.all, found = append(r.all, q), append(found, q)
-		r.bytes += q.bytes
-		bytes += int64(q.bytes)
-	}
-	r.forget()
-	r.tooLarge = true
-	return nil, false, nil
-}
-
-// findLoosely reports false unless the source lacks an index for the selection, and is kept whole.
-func (r *sourceReader) findLoosely(sel selection) (found []*sourceSequence, ok bool, err error) {
-	if r.latest != nil && !r.latest.Indexed() {
-		r.unindexed++
-	}
-	r.latest = nil
-	custom := slices.ContainsFunc(sel.by, func(column int) bool {
-		return !slices.Contains([]string{sqlite.Binary, "NOCASE", "RTRIM"}, strings.ToUpper(r.src.columns[column].collation))
-	})
-	if len(sel.by) == 0 || r.unindexed < mostUnindexedLookups || r.tooLarge || custom {
-		return nil, false, nil
-	}
-	if r.everything == nil {
-		scan, err := r.start(r.columns, r.clauses(selection{ordered: true}, true))
-		if err == nil {
-			r.everything, ok, err = r.keepAll(scan)
-		}
-		if !ok || err != nil {
-			return nil, false, err
-		}
-	}
-	if !slices.Equal(r.looseBy, sel.by) {
-		r.loosely, r.looseBy = map[string][]*sourceSequence{}, sel.by
-		for _, q := range r.everything {
-			key, err := r.looseKey(sel.by, func(i int) sqlite.Value { return q.rows.At(0, r.places[sel.by[i]]) })
-			if err != nil {
-				return nil, false, err
+		for _, found := range a.sequences {
+			folds, err := r.foldsOf(found, q.by)
+			if err = cmp.Or(err, r.s.meter.AddValues(len(q.by))); err != nil {
+				return nil, err
 			}
-			r.loosely[key] = append(r.loosely[key], q)
+			a.byFolds[folds] = append(a.byFolds[folds], found)
 		}
+		r.bytes += entryBytes * len(a.sequences)
 	}
-	key, err := r.looseKey(sel.by, func(i int) sqlite.Value { return sel.keys[i] })
-	return r.loosely[key], true, err
+	folds, err := r.folds(q.by, func(i int) sqlite.Value { return q.classes[i][0] })
+	return a.byFolds[folds], err
 }
 
-// looseKey is the same for all values that SQLite could find equal, whatever their affinities.
-func (r *sourceReader) looseKey(by []int, value func(i int) sqlite.Value) (string, error) {
-	var key []byte
-	for i, column := range by {
-		v, err := r.s.numeric(value(i))
-		switch {
-		case err != nil:
-			return "", err
-		case v.IsNumber():
-			v = sqlite.RealValue(v.Float() + 0)
-		case v.IsText() && strings.EqualFold(r.src.columns[column].collation, sqlite.Binary):
-			v = sqlite.TextValue(v.Text())
-		case v.IsText():
-			v = sqlite.TextValue(strings.ToLower(strings.TrimRight(v.Text(), " ")))
-		}
-		key = appendKey(key, v)
+// answer takes one from the cache, or reads it. Where it does not fit, it returns a beginning and a stream.
+func (r *sourceReader) answer(q *question) (*answer, *stream, error) {
+	r.name = q.appendName(r.name[:0])
+	if a := r.answers[string(r.name)]; a != nil {
+		return a, nil, nil
 	}
-	return string(key), r.s.meter.AddValues(len(by))
-}
-
-// findTime returns the first step of a sorted sequence whose time may equal a value, or -1.
-func (r *sourceReader) findTime(q *sourceSequence, wanted sqlite.Value) (step int, err error) {
-	before := q.bytes
-	defer func() { r.bytes += q.bytes - before }()
-	if q.times.keys == nil {
-		if err := r.s.hold(&q.decoding, 24*q.rows.Steps()); err != nil {
-			return -1, err
-		}
-		keys := make([]sqlite.Value, q.rows.Steps())
-		for t := range keys {
-			keys[t], err = r.s.numeric(q.rows.At(q.rows.Row(t), r.times[0]))
-			if err = cmp.Or(err, r.s.meter.AddValues(1)); err != nil {
-				return -1, err
-			}
-		}
-		q.times.keys = keys
+	if r == r.snapshot && r.begun {
+		return nil, nil, r.errNoSnapshot()
 	}
-	return r.s.findKey(&q.decoding, &q.times, wanted)
-}
-
-// findRow returns the sequence and the step of a rowid, or step -1.
-func (r *sourceReader) findRow(key sqlite.Value) (*sourceSequence, int, error) {
-	key, err := r.s.numeric(key)
-	id, whole := key.Whole()
-	if err != nil || !whole {
-		return nil, -1, err
-	}
-	if _, known := r.byRowid[id]; !known {
-		if err := r.keepSequenceOf(id); err != nil {
-			return nil, -1, err
-		}
-	}
-	if found, known := r.byRowid[id]; known {
-		return found.q, found.step, nil
-	}
-	return nil, -1, nil
-}
-
-func (r *sourceReader) keepSequenceOf(id int64) error {
-	rowid := len(r.src.columns)
-	columns := []string{r.src.sql(rowid)}
-	for _, column := range r.byColumns {
-		columns = append(columns, "+"+r.src.sql(column))
-	}
-	scan, err := r.start(columns, "WHERE "+columns[0]+" = ?1", sqlite.IntValue(id))
+	a, again := &answer{}, r.ask(r.name)
+	st, err := r.newStream(q)
 	if err != nil {
+		return nil, nil, err
+	}
+	if st.again = again; len(q.by) == 0 && !r.comesBack { // a plain scan
+		return a, st, nil
+	}
+	// The other half of the budget is for what will be worked out from the rows.
+	for bytes := 0; len(a.sequences) < 2 || bytes <= r.budget()/2; {
+		next := r.newSequence()
+		if found, err := st.next(next, true); err != nil {
+			r.recycle(next.buffer)
+			return nil, nil, err
+		} else if !found {
+			r.recycle(next.buffer)
+			r.keepAnswer(r.name, a)
+			return a, nil, nil
+		}
+		bytes += next.bytes
+		a.sequences = append(a.sequences, r.keep(next))
+	}
+	return a, st, nil
+}
+
+// appendStepsAt appends the steps of a sorted sequence whose time may equal a value.
+func (r *sourceReader) appendStepsAt(steps []int32, q *sourceSequence, time sqlite.Value) (_ []int32, err error) {
+	if q.times.keys == nil {
+		if err := r.indexTimes(q); err != nil {
+			return nil, err
+		}
+	}
+	if time, err = r.s.fold(time); err != nil {
+		return nil, err
+	}
+	for t := q.times.find(indexKeyOf(time)); t >= 0; t = q.times.after(t) {
+		steps = append(steps, int32(t))
+	}
+	return steps, nil
+}
+
+func (r *sourceReader) indexTimes(q *sourceSequence) error {
+	before := q.bytes
+	if err := r.s.hold(&q.decoding, 24*q.rows.Steps()); err != nil {
 		return err
 	}
-	if r.oneRow == nil {
-		r.oneRow = sqlite.NewBuffer()
+	keys := make([]sqlite.Value, q.rows.Steps())
+	for t := range keys {
+		var err error
+		keys[t], err = r.s.fold(q.rows.At(q.rows.Row(t), r.times[0]))
+		if err = cmp.Or(err, r.s.meter.AddValues(1)); err != nil {
+			return err
+		}
 	}
-	if exists, err := scan.Next(r.oneRow, r.s.space.MemoryLimit); !exists || err != nil {
-		return err
-	}
-	row, sel := r.oneRow.Rows(len(columns)), selection{by: r.byColumns, constant: math.MaxUint}
-	for i := range r.byColumns {
-		sel.keys = append(sel.keys, row.At(0, 1+i).Clone())
-	}
-	found, _, err := r.findSequences(sel, true)
-	for i := 0; i < len(found) && err == nil; i++ {
-		err = r.addRowids(found[i])
-	}
+	q.times.keys = keys
+	err := r.s.buildIndex(&q.decoding, &q.times)
+	r.bytes += q.bytes - before
 	return err
+}
+
+// findRow returns the sequence and the step of a rowid. The sequence is nil if there is no such row.
+func (r *sourceReader) findRow(id int64) (rowStep, error) {
+	err := r.makeRoom()
+	if found, known := r.byRowid[id]; known || err != nil {
+		return found, err
+	}
+	sequences, err := r.sequencesWith(id)
+	for i := 0; i < len(sequences) && err == nil; i++ {
+		err = r.addRowids(sequences[i])
+	}
+	return r.byRowid[id], err
+}
+
+// sequencesWith returns some sequences, of which one has a rowid if any does.
+func (r *sourceReader) sequencesWith(id int64) ([]*sourceSequence, error) {
+	q := &question{ordered: r == r.snapshot}
+	if r != r.snapshot && len(r.byColumns) > 0 {
+		where := condition{}.and(r.src.sql(len(r.src.columns))+" = ?", sqlite.IntValue(id))
+		scan, err := r.start(nil, r.bySQL(""), r.from(where), where.args)
+		if err != nil {
+			return nil, err
+		}
+		key, err := r.selectRow(scan, len(r.byColumns))
+		if key == nil || err != nil {
+			return nil, err
+		}
+		for place, v := range key {
+			q.by, q.classes = append(q.by, lookup{place: place}), append(q.classes, class{v})
+		}
+	}
+	found, rest, err := r.find(q)
+	for rest != nil && err == nil && r != r.snapshot { // other spellings of the key have filled the cache
+		next, more := r.newSequence(), false
+		if more, err = rest.next(next, true); !more {
+			r.recycle(next.buffer)
+			return found, err
+		}
+		found = append(found, r.keep(next))
+	}
+	if rest != nil && err == nil {
+		return nil, r.errNoSnapshot()
+	}
+	return found, err
 }
 
 func (r *sourceReader) addRowids(q *sourceSequence) error {
 	if err := r.sort(q); err != nil || q.inRowids {
 		return err
 	}
-	const entryBytes = 48
-	r.bytes += entryBytes * q.rows.Steps()
-	if err := r.s.hold(&q.decoding, entryBytes*q.rows.Steps()); err != nil {
+	const rowidBytes = 48
+	r.bytes += rowidBytes * q.rows.Steps()
+	if err := r.s.hold(&q.decoding, rowidBytes*q.rows.Steps()); err != nil {
 		return err
 	}
 	if r.byRowid == nil {

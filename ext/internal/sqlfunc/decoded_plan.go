@@ -11,11 +11,17 @@ import (
 // A scanPlan says which equalities a scan of a decoded table uses. Those on by choose whole
 // sequences, and the last may choose steps within them, so none changes a row's state.
 type scanPlan struct {
-	used    uint64 // as in a request
-	by      []int  // the columns of the first keys
+	used    uint64   // as in a request
+	by      []lookup // those of the first keys
 	step    stepLookup
-	literal uint // a bit for each key that is one
 	ordered bool // whether the sequences must come in order of by
+}
+
+// A lookup is an equality on a column of by.
+type lookup struct {
+	place int // in by
+	// anyCollation says that the comparison may find texts equal that the column's own collation does not.
+	anyCollation bool
 }
 
 type stepLookup int
@@ -40,12 +46,8 @@ func (t *decodedTable) Plan(r *sqlite.Request) sqlite.Plan {
 	if t.broken == nil {
 		t.chooseKeys(r, p, &plan)
 		p.ordered = p.step == allSteps && len(r.OrderBy) > 0 && len(r.OrderBy) <= len(t.byColumns) &&
-			slices.Equal(r.OrderBy, t.byColumns[:len(r.OrderBy)])
-	}
-	for i, key := range plan.Keys {
-		if key.Literal {
-			p.literal |= 1 << i
-		}
+			slices.Equal(r.OrderBy, t.byColumns[:len(r.OrderBy)]) &&
+			!slices.ContainsFunc(plan.Keys, func(e sqlite.Equality) bool { return e.List })
 	}
 	name := fmt.Sprint(*p)
 	if _, known := t.planIDs[name]; !known {
@@ -56,25 +58,29 @@ func (t *decodedTable) Plan(r *sqlite.Request) sqlite.Plan {
 }
 
 func (t *decodedTable) chooseKeys(r *sqlite.Request, p *scanPlan, plan *sqlite.Plan) {
-	// What is equal byte for byte is equal under any collation.
-	use := func(column int, collation string) bool {
-		i := slices.IndexFunc(r.Equalities, func(e sqlite.Equality) bool {
-			return e.Column == column &&
-				(strings.EqualFold(e.Collation, collation) || strings.EqualFold(e.Collation, sqlite.Binary))
-		})
-		if i < 0 || len(plan.Keys) == sqlite.MaxKeys {
-			return false
+	// A collation that a host has added can only be asked about, so it must be the column's own.
+	use := func(column int, collation string) (anyCollation, ok bool) {
+		for _, e := range r.Equalities {
+			own := strings.EqualFold(e.Collation, collation) || strings.EqualFold(e.Collation, sqlite.Binary)
+			if e.Column == column && len(plan.Keys) < sqlite.MaxKeys && (own || isBuiltIn(e.Collation) && isBuiltIn(collation)) {
+				e.List = e.List && isBuiltIn(collation)
+				plan.Keys = append(plan.Keys, e)
+				return e.List || !own, true
+			}
 		}
-		plan.Keys = append(plan.Keys, r.Equalities[i])
-		return true
+		return false, false
 	}
-	if t.src.rowid != "" && (use(sqlite.RowID, "") || t.src.rowidColumn >= 0 && use(t.src.rowidColumn, "")) {
+	uses := func(column int) bool {
+		_, ok := use(column, sqlite.Binary)
+		return ok
+	}
+	if t.src.rowid != "" && (uses(sqlite.RowID) || t.src.rowidColumn >= 0 && uses(t.src.rowidColumn)) {
 		p.step, plan.Cost, plan.Rows = stepByRowid, rowCost, 1
 		return
 	}
-	for _, column := range t.byColumns {
-		if use(column, t.src.columns[column].collation) {
-			p.by = append(p.by, column)
+	for place, column := range t.byColumns {
+		if anyCollation, ok := use(column, t.src.columns[column].collation); ok {
+			p.by = append(p.by, lookup{place, anyCollation})
 		}
 	}
 	whole := len(p.by) == len(t.byColumns)
@@ -84,7 +90,8 @@ func (t *decodedTable) chooseKeys(r *sqlite.Request, p *scanPlan, plan *sqlite.P
 			plan.Cost, plan.Rows = 1.5*sequenceCost, 10*sequenceRows
 		}
 	}
-	if first := t.timeColumns[0]; first < len(t.src.columns) && use(first, "") {
+	if first := t.timeColumns[0]; first < len(t.src.columns) && isBuiltIn(t.src.columns[first].collation) &&
+		uses(first) {
 		p.step, plan.Cost, plan.Rows = stepsByTime, rowCost, 1
 		if !whole {
 			plan.Cost, plan.Rows = 100*rowCost, 100

@@ -19,11 +19,9 @@ import (
 type sourceReader struct {
 	*decodedTable
 	since   uint64
-	changes int  // the connection's, when it began
-	writing bool // whether the statement may be changing the source
+	cursors int // that share it
 
 	used    uint64
-	withBy  bool
 	columns []string // what it selects
 	places  []int    // as in a [sqlite.Batch]
 	times   []int    // the places of the time's parts
@@ -32,12 +30,16 @@ type sourceReader struct {
 	model  *store.Entry // the latest
 	values []int        // the places of its channels
 
-	keptSequences
+	sequenceCache
+	begun   bool   // whether a cursor has had an answer
+	name    []byte // of the latest question
+	scratch *sqlite.Buffer
 }
 
 // A sourceSequence is the rows of one sequence, and what has been worked out from them.
 type sourceSequence struct {
 	buffer *sqlite.Buffer
+	key    []sqlite.Value // the values of by in one of its rows; a plain scan does not read them
 	rows   sequence.Rows
 	decoding
 
@@ -45,20 +47,18 @@ type sourceSequence struct {
 	times                          keyIndex
 }
 
-func (t *decodedTable) newReader(used uint64, withBy bool, since uint64) (*sourceReader, error) {
+func (t *decodedTable) newReader(used, since uint64) (*sourceReader, error) {
 	r := &sourceReader{
-		decodedTable: t, since: since, changes: t.s.conn.Changes(), writing: t.s.conn.Writing(),
-		used: used, withBy: withBy, scans: map[string]*sqlite.Scan{},
+		decodedTable: t, since: since, used: used, scans: map[string]*sqlite.Scan{},
 		places: slices.Repeat([]int{-1}, len(t.src.columns)+1),
 	}
 	needed := slices.Concat(t.timeColumns, t.valueColumns)
 	if t.modelAt >= 0 {
 		needed = append(needed, t.modelAt)
 	}
-	if withBy || t.src.rowid == "" {
+	if t.src.rowid == "" {
 		needed = append(needed, t.byColumns...)
-	}
-	if t.src.rowid != "" {
+	} else {
 		needed = append(needed, len(t.src.columns))
 	}
 	for column := range t.src.columns {
@@ -118,29 +118,12 @@ func (r *sourceReader) close() {
 	for _, scan := range r.scans {
 		scan.Close()
 	}
-	r.forget()
-}
-
-// start runs a query on the source, in which s stands for it.
-func (r *sourceReader) start(columns []string, clauses string, args ...sqlite.Value) (scan *sqlite.Scan, err error) {
-	scan = r.scans[clauses]
-	if scan == nil {
-		if scan, err = r.s.conn.NewScan(columns, "FROM "+r.src.table()+" s "+clauses); err != nil {
-			return nil, err
+	r.clear()
+	for _, buffer := range []*sqlite.Buffer{r.spare, r.scratch} {
+		if buffer != nil {
+			buffer.Free()
 		}
-		r.scans[clauses] = scan
 	}
-	return scan, scan.Start(args...)
-}
-
-// read replaces q with the next sequence of a scan.
-func (r *sourceReader) read(scan *sqlite.Scan, q *sourceSequence) (found bool, err error) {
-	limit := r.s.space.MemoryLimit
-	r.reading = true
-	found, err = scan.Next(q.buffer, limit)
-	r.reading = false
-	*q = sourceSequence{buffer: q.buffer, rows: sequence.Rows{Rows: q.buffer.Rows(len(r.columns))}}
-	return found, cmp.Or(r.s.hold(&q.decoding, 512+q.buffer.Size()), err)
 }
 
 func (r *sourceReader) sort(q *sourceSequence) error {

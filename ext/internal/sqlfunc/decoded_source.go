@@ -16,15 +16,25 @@ type source struct {
 	columns        []sourceColumn
 	rowid          string // a name for it that no column hides; empty if there is none
 	rowidColumn    int    // the INTEGER PRIMARY KEY, or -1
-	virtual        bool
+	virtual, view  bool
 }
 
-type sourceColumn struct{ name, declared, collation string }
+type sourceColumn struct {
+	name, declared, collation string
+	// untyped marks an expression in a view that has no affinity at all, which a table's column cannot declare.
+	untyped bool
+}
 
-// hasNumericAffinity follows SQLite's rules for declared types.
-func (c sourceColumn) hasNumericAffinity() bool {
-	has := func(part string) bool { return strings.Contains(strings.ToUpper(c.declared), part) }
-	return has("INT") || c.declared != "" && !has("CHAR") && !has("CLOB") && !has("TEXT") && !has("BLOB")
+// isText and isNumeric follow SQLite's rules for the affinity of a declared type.
+func (c *sourceColumn) isText() bool { return !c.declares("INT") && c.declares("CHAR", "CLOB", "TEXT") }
+
+func (c *sourceColumn) isNumeric() bool {
+	return c.declares("INT") || c.declared != "" && !c.declares("CHAR", "CLOB", "TEXT", "BLOB")
+}
+
+func (c *sourceColumn) declares(parts ...string) bool {
+	declared := strings.ToUpper(c.declared)
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(declared, part) })
 }
 
 var rowidNames = []string{"rowid", "_rowid_", "oid"}
@@ -89,15 +99,16 @@ func (s *session) findSource(home string, d *definition) (*source, error) {
 	}
 	for _, database := range databases {
 		var src *source
-		var isTable bool
 		err := s.conn.Query("SELECT name, type = 'table', rootpage FROM "+sqlite.Quote(database)+".sqlite_master "+
 			"WHERE name = ?1 COLLATE NOCASE AND type IN ('table', 'view')", func(row []sqlite.Value) error {
-			isTable = row[1].Int() == 1
-			src = &source{database: database, name: row[0].String(), rowidColumn: -1, virtual: isTable && row[2].Int() == 0}
+			isTable := row[1].Int() == 1
+			src = &source{
+				database: database, name: row[0].String(), rowidColumn: -1, virtual: isTable && row[2].Int() == 0, view: !isTable,
+			}
 			return nil
 		}, sqlite.TextValue(d.source))
 		if err == nil && src != nil {
-			err = s.describe(src, isTable)
+			err = s.describe(src)
 		}
 		if sqlite.IsGeneric(err) || sqlite.IsRecursive(err) {
 			err = fmt.Errorf("the source %q cannot be read: %s; it must be valid, and not refer back to this table", d.source,
@@ -111,7 +122,7 @@ func (s *session) findSource(home string, d *definition) (*source, error) {
 		databases[0])
 }
 
-func (s *session) describe(src *source, isTable bool) error {
+func (s *session) describe(src *source) error {
 	name, database := sqlite.TextValue(src.name), sqlite.TextValue(src.database)
 	var keys []int
 	err := s.conn.Query("SELECT name, type, pk FROM pragma_table_xinfo(?1, ?2) WHERE hidden <> 1",
@@ -125,15 +136,15 @@ func (s *session) describe(src *source, isTable bool) error {
 	for i := 0; i < len(src.columns) && err == nil; i++ {
 		c := &src.columns[i]
 		c.collation, err = s.conn.Collation(src.table(), sqlite.Quote(c.name))
-		if !isTable && c.declared == "" && err == nil {
-			c.declared, err = s.affinity(src, i)
+		if src.view && c.declared == "" && err == nil {
+			err = s.findAffinity(src, i)
 		}
 		if strings.EqualFold(c.declared, "ANY") && s.isStrict(name, database) {
 			c.declared = "" // which converts nothing, as ANY does only there
 		}
 	}
 	free := slices.IndexFunc(rowidNames, func(alias string) bool { return src.index(alias) < 0 })
-	if err != nil || !isTable || free < 0 || !s.conn.Compiles("SELECT "+rowidNames[free]+" FROM "+src.table()) {
+	if err != nil || src.view || free < 0 || !s.conn.Compiles("SELECT "+rowidNames[free]+" FROM "+src.table()) {
 		return err
 	}
 	src.rowid = rowidNames[free]
@@ -148,16 +159,19 @@ func (s *session) describe(src *source, isTable bool) error {
 	}, name, database)
 }
 
-// affinity finds that of an expression in a view, for which older versions of SQLite
+// findAffinity asks for that of an expression in a view, for which older versions of SQLite
 // give no type. A subquery compares by the affinity of its last SELECT, which here never runs.
-func (s *session) affinity(src *source, column int) (declared string, err error) {
-	probe := " UNION ALL SELECT " + src.sql(column) + " FROM " + src.table() + " s) = 1"
-	err = s.conn.QueryOnce("SELECT CASE WHEN (SELECT '01'"+probe+" THEN 'NUMERIC' WHEN (SELECT '1'"+probe+" THEN "+
-		"'TEXT' ELSE '' END", func(row []sqlite.Value) error {
-		declared = row[0].String()
+func (s *session) findAffinity(src *source, column int) error {
+	like := func(value string) string {
+		return "(SELECT " + value + " UNION ALL SELECT " + src.sql(column) + " FROM " + src.table() + " s)"
+	}
+	return s.conn.QueryOnce("SELECT CASE WHEN "+like("'01'")+" = 1 THEN 'NUMERIC' WHEN "+like("'1'")+" = 1 THEN 'TEXT' "+
+		"ELSE '' END, "+like("1")+" = CAST(1 AS TEXT)", func(row []sqlite.Value) error {
+		c := &src.columns[column]
+		c.declared = row[0].String()
+		c.untyped = c.declared == "" && row[1].Int() == 1
 		return nil
 	})
-	return declared, err
 }
 
 // isStrict ignores errors, since versions of SQLite without the pragma have no strict tables.

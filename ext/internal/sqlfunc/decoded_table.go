@@ -17,6 +17,7 @@ import (
 type decodedTable struct {
 	s    *session
 	home string // its database
+	mark string // of its scans, in a statement's program
 	*definition
 	src *source
 	// broken is why the source could not be used when the connection met this table, which DROP TABLE must survive.
@@ -29,13 +30,18 @@ type decodedTable struct {
 	plans   []*scanPlan
 	planIDs map[string]int
 
-	compilations int            // of the query that notices changes of schema, when the source was last checked
-	reading      bool           // whether a query on the source is running
-	newest       *decodedCursor // one that has been opened, if nothing has happened since
+	reading  bool          // whether a query on the source is running
+	snapshot *sourceReader // the one that all cursors share while a statement inserts into the source
+
+	// What has been found out since the schema last changed.
+	compilations int              // of the query that notices such changes
+	indexed      map[string][]int // by the columns of a lookup, those that an index serves
+	heldBack     map[string]bool  // the queries whose groups SQLite would sort
+	writer       writer
 }
 
 func (s *session) connectDecoded(def sqlite.Definition) (sqlite.Derived, error) {
-	t := &decodedTable{s: s, home: def.Database, modelAt: -1, planIDs: map[string]int{}}
+	t := &decodedTable{s: s, home: def.Database, mark: def.Mark, modelAt: -1, planIDs: map[string]int{}}
 	err := t.resolve(def.Arguments)
 	if err == nil && def.Creating && t.modelAt < 0 {
 		var model *store.Entry
@@ -99,6 +105,7 @@ func (t *decodedTable) check() error {
 	}
 	if err == nil {
 		t.compilations = t.s.conn.Compilations(watch)
+		t.indexed, t.heldBack, t.writer = map[string][]int{}, map[string]bool{}, writer{}
 	}
 	return err
 }

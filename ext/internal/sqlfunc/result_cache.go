@@ -15,11 +15,11 @@ import (
 type resultCache struct {
 	obs     []byte // a copy or, of a long sequence, the length and a seeded hash
 	probe   []byte // the same for the sequence being asked about
-	answers [4]answer
+	answers [4]cachedResult
 	count   int // answers given for obs; the oldest are overwritten
 }
 
-type answer struct {
+type cachedResult struct {
 	function *sequenceFunc
 	model    *store.Entry
 	extra    []sqlite.Value
@@ -56,7 +56,7 @@ func (m *resultCache) put(
 	}
 	a := &m.answers[m.count%len(m.answers)]
 	spare := a.buffer
-	*a = answer{function, model, a.extra[:0], result, buffer}
+	*a = cachedResult{function, model, a.extra[:0], result, buffer}
 	for _, arg := range extra {
 		a.extra = append(a.extra, arg.Clone())
 	}
@@ -67,6 +67,6 @@ func (m *resultCache) put(
 func (m *resultCache) forget() {
 	m.obs, m.probe, m.count = trimmed(m.obs), nil, 0
 	for i := range m.answers {
-		m.answers[i] = answer{buffer: trimmed(m.answers[i].buffer)}
+		m.answers[i] = cachedResult{buffer: trimmed(m.answers[i].buffer)}
 	}
 }

@@ -13,6 +13,7 @@ enum {
   BRIDGE_STATIC_JSON = 7, // the same, ending in NUL, in memory that outlives the statement
   BRIDGE_OWNED_JSON = 8,  // likewise, in memory from bridge_allocate that SQLite takes over
   BRIDGE_DELIVERED = 9,   // the result has been set already
+  BRIDGE_OVERRAN = -1,    // in place of SQLite's code, from bridge_collect
   BRIDGE_JSON_SUBTYPE = 'J',
   BRIDGE_MAX_ARGS = 8,
   BRIDGE_INLINE_TEXT = 2048,
@@ -45,6 +46,13 @@ typedef struct {
   size_t checked;      // bytes at which Go last checked the memory limit
 } bridge_frame;
 
+// Where the collector puts its arguments during one step of a query.
+typedef struct {
+  bridge_buffer *buffer;
+  size_t limit;
+  int finished, overran; // whether a group has ended, and whether another began all the same
+} bridge_collection;
+
 typedef struct {
   sqlite3 *db;
   uintptr_t handle;
@@ -54,9 +62,8 @@ typedef struct {
   int hosted;  // whether the library was loaded, rather than built into a Go program
   int holding; // whether a long call is holding signals back
   int64_t guarded_at;
-  bridge_frame *spare;       // for the next group
-  bridge_buffer *collecting; // where the collector puts its arguments
-  size_t collect_limit;
+  bridge_frame *spare; // for the next group
+  bridge_collection *collecting;
   char collation[256]; // of the latest comparison with the keeper's column
   sqlite3_stmt *kept[BRIDGE_MAX_KEPT];
 } bridge_conn;
@@ -155,7 +162,8 @@ static inline size_t bridge_bytes(const bridge_buffer *buffer) { return 9 * buff
 int bridge_create_module(bridge_conn *conn, const char *name, uintptr_t handle);
 int bridge_declare(bridge_conn *conn, const char *schema, int innocuous);
 const char *bridge_constraint_collation(sqlite3_index_info *plan, int constraint);
-int bridge_constraint_is_literal(sqlite3_index_info *plan, int constraint);
+int bridge_constraint_is_list(sqlite3_index_info *plan, int constraint, int take);
+int bridge_list_item(sqlite3_value *list, int first, bridge_value *item);
 char *bridge_copy_message(const char *message, int size);
 
 // statement.c
@@ -165,8 +173,8 @@ int bridge_bind(sqlite3_stmt *statement, int index, int type, uint64_t number, c
 int bridge_step(bridge_conn *conn, sqlite3_stmt *statement, bridge_value *row, int *columns, int *recompiled);
 void bridge_done(sqlite3_stmt *statement, int keep);
 void bridge_finalize(bridge_conn *conn, sqlite3_stmt *statement);
-int bridge_instructions(sqlite3_stmt *statement);
-int bridge_writing(bridge_conn *conn);
+int bridge_column(sqlite3_stmt *statement, int column, bridge_value *value);
+const char *bridge_next_writer(bridge_conn *conn, sqlite3_stmt **statement);
 int bridge_changes(bridge_conn *conn);
 int bridge_exec(bridge_conn *conn, const char *sql);
 int bridge_interrupted(bridge_conn *conn);

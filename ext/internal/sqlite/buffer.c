@@ -119,17 +119,23 @@ void bridge_free_frame(bridge_frame *frame) {
 // The collector is an aggregate that appends its arguments to a buffer. Reading a query through it
 // takes one sqlite3_step for each group, where columns would take a call and a lock for each value.
 static void collect(sqlite3_context *context, int argc, sqlite3_value **argv) {
-  bridge_conn *conn = sqlite3_user_data(context);
-  if (!conn->collecting) {
+  bridge_collection *into = ((bridge_conn *)sqlite3_user_data(context))->collecting;
+  if (!into) {
     sqlite3_result_error(context, "this function is internal to the extension", -1);
-  } else if (!bridge_append(conn->collecting, argv, argc)) {
+  } else if (into->finished) {
+    into->overran = 1;
+    sqlite3_result_error_code(context, SQLITE_ERROR);
+  } else if (!bridge_append(into->buffer, argv, argc)) {
     sqlite3_result_error_nomem(context);
-  } else if (bridge_bytes(conn->collecting) > conn->collect_limit) {
+  } else if (bridge_bytes(into->buffer) > into->limit) {
     sqlite3_result_error_toobig(context);
   }
 }
 
-static void finish_collecting(sqlite3_context *context) {}
+static void finish_collecting(sqlite3_context *context) {
+  bridge_collection *into = ((bridge_conn *)sqlite3_user_data(context))->collecting;
+  if (into) into->finished = 1;
+}
 
 static void release(void *conn) { bridge_release(conn); }
 
@@ -140,14 +146,11 @@ int bridge_create_collector(bridge_conn *conn, const char *name) {
 }
 
 int bridge_collect(bridge_conn *conn, sqlite3_stmt *statement, bridge_buffer *into, size_t limit) {
-  bridge_buffer *outer = conn->collecting;
-  size_t outer_limit = conn->collect_limit;
+  bridge_collection collection = {into, limit}, *outer = conn->collecting;
   into->cells = into->text_size = 0;
-  conn->collecting = into;
-  conn->collect_limit = limit;
+  conn->collecting = &collection;
   bridge_admit_signals(conn); // the statement may call the host's own code
   int code = sqlite3_step(statement);
   conn->collecting = outer;
-  conn->collect_limit = outer_limit;
-  return code;
+  return collection.overran ? BRIDGE_OVERRAN : code;
 }

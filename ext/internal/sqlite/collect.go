@@ -4,6 +4,7 @@ package sqlite
 import "C"
 
 import (
+	"errors"
 	"slices"
 	"strings"
 )
@@ -18,31 +19,33 @@ func (c *Conn) CreateCollector(name string) error {
 type Scan struct {
 	conn     *Conn
 	prepared *C.sqlite3_stmt
-	cells    int // since it started
+	calls    int // of the collector, which are the first results
 }
 
-// NewScan prepares "SELECT columns rest". The columns must differ, and the scan must be closed.
-func (c *Conn) NewScan(columns []string, rest string) (*Scan, error) {
+// NewScan prepares "SELECT columns, keys rest". The columns are read from each row, and must differ.
+// The keys are read once for a group. The scan must be closed.
+func (c *Conn) NewScan(columns, keys []string, rest string) (*Scan, error) {
 	const mostArguments = 100
 	var calls []string
 	for part := range slices.Chunk(columns, mostArguments) {
 		calls = append(calls, c.collector+"("+strings.Join(part, ", ")+")")
 	}
-	prepared, err := c.prepare("SELECT " + strings.Join(calls, ", ") + " " + rest)
+	prepared, err := c.prepare("SELECT " + strings.Join(slices.Concat(calls, keys), ", ") + " " + rest)
 	if err != nil {
 		return nil, err
 	}
 	liveHandles.Add(1)
-	return &Scan{conn: c, prepared: prepared}, nil
+	return &Scan{conn: c, prepared: prepared, calls: len(calls)}, nil
 }
 
 // Start runs the query from its beginning.
 func (s *Scan) Start(args ...Value) error {
 	C.bridge_done(s.prepared, 1)
-	C.bridge_instructions(s.prepared) // sets the count to 0
-	s.cells = 0
 	return s.conn.bind(s.prepared, args)
 }
+
+// ErrGroupsHeldBack means that SQLite went on to a second group before it gave the first, as it does to sort them.
+var ErrGroupsHeldBack = errors.New("SQLite does not give the groups of the source one at a time; please report it")
 
 // Next replaces a buffer's content with the next group, and reports false after the last.
 // It stops with an error once the buffer is larger than limit.
@@ -51,19 +54,23 @@ func (s *Scan) Next(into *Buffer, limit int64) (bool, error) {
 		switch code := C.bridge_collect(s.conn.c, s.prepared, (*C.bridge_buffer)(into), C.size_t(limit)); {
 		case code == C.SQLITE_DONE:
 			return false, nil
+		case code == C.BRIDGE_OVERRAN:
+			return false, ErrGroupsHeldBack
 		case code != C.SQLITE_ROW:
 			return false, s.conn.check(code)
-		case into.cells > 0: // a query without GROUP BY gives a result even for no rows
-			s.cells += int(into.cells)
+		case into.cells > 0 || s.calls == 0: // an aggregate without GROUP BY gives a result even for no rows
 			return true, nil
 		}
 	}
 }
 
-// Indexed reports whether the query has done no more work since it started than reading its rows takes.
-func (s *Scan) Indexed() bool {
-	const overhead, perCell = 2000, 30 // generous counts of SQLite's instructions
-	return int(uint32(C.bridge_instructions(s.prepared))) < overhead+perCell*s.cells
+// Key returns a copy of one of the latest group's keys.
+func (s *Scan) Key(index int) (Value, error) {
+	var key C.bridge_value
+	if C.bridge_column(s.prepared, C.int(s.calls+index), &key) != C.SQLITE_OK {
+		return NullValue, errNoMemory
+	}
+	return values(&key, 1)[0].Clone(), nil
 }
 
 // Close releases the statement.

@@ -74,9 +74,19 @@ static int disconnect_table(sqlite3_vtab *base) {
 
 const char *bridge_constraint_collation(sqlite3_index_info *plan, int i) { return sqlite3_vtab_collation(plan, i); }
 
-int bridge_constraint_is_literal(sqlite3_index_info *plan, int i) {
+// From this version on, a table may take all the values of an IN at once.
+static int has_lists(void) { return sqlite3_libversion_number() >= 3038000; }
+
+int bridge_constraint_is_list(sqlite3_index_info *plan, int i, int take) {
+  return has_lists() && sqlite3_vtab_in(plan, i, take);
+}
+
+// bridge_list_item returns SQLITE_DONE after the last item, and an error for a value that is no list.
+int bridge_list_item(sqlite3_value *list, int first, bridge_value *item) {
   sqlite3_value *value;
-  return sqlite3_libversion_number() >= 3038000 && sqlite3_vtab_rhs_value(plan, i, &value) == SQLITE_OK;
+  if (!has_lists()) return SQLITE_MISUSE;
+  int code = first ? sqlite3_vtab_in_first(list, &value) : sqlite3_vtab_in_next(list, &value);
+  return code == SQLITE_OK ? bridge_unpack(value, item) : code;
 }
 
 static int plan_table(sqlite3_vtab *base, sqlite3_index_info *plan) {
@@ -111,12 +121,10 @@ static int filter(sqlite3_vtab_cursor *base, int plan, const char *unused, int a
   bridge_derived_cursor *cursor = (bridge_derived_cursor *)base;
   if (!enter(cursor->conn, &base->pVtab->zErrMsg)) return SQLITE_ERROR;
   bridge_value args[BRIDGE_MAX_ARGS];
-  unsigned bound = 0;
   for (int i = 0; i < argc; i++) {
-    if (sqlite3_value_frombind(argv[i])) bound |= 1u << i;
     if (bridge_unpack(argv[i], &args[i]) != SQLITE_OK) return SQLITE_NOMEM;
   }
-  return leave(cursor->conn, goFilterDerived(cursor, plan, args, argc, bound));
+  return leave(cursor->conn, goFilterDerived(cursor, plan, args, argv, argc));
 }
 
 static int next(sqlite3_vtab_cursor *base) {

@@ -26,6 +26,8 @@ type Definition struct {
 	Database, Name string
 	Arguments      []string
 	Creating       bool
+	// Mark is how a scan of the table shows in a statement's program.
+	Mark string
 }
 
 // Derived is one such table.
@@ -50,7 +52,9 @@ const RowID = -1
 type Equality struct {
 	Column    int
 	Collation string
-	Literal   bool // whether the other side is written in the statement
+	// List marks an IN, whose Collation may be overruled by one in its subquery. Before SQLite 3.38,
+	// and for a row value, an IN passes for an equality.
+	List bool
 
 	constraint int
 }
@@ -61,7 +65,7 @@ const MaxKeys = C.BRIDGE_MAX_ARGS
 // A Plan says how a table will answer a request. SQLite checks every condition again.
 type Plan struct {
 	ID      int
-	Keys    []Equality // those whose values Filter gets
+	Keys    []Equality // those whose values Filter gets, one at a time if List is cleared
 	Ordered bool
 	Cost    float64
 	Rows    int64
@@ -69,8 +73,8 @@ type Plan struct {
 
 // A Cursor scans a derived table.
 type Cursor interface {
-	// Filter starts a scan. bound has a bit for each key that is a parameter of the statement.
-	Filter(plan int, keys []Value, bound uint) error
+	// Filter starts a scan. Each key has one value, or those of its list, which last until the next scan.
+	Filter(plan int, keys [][]Value) error
 	// Next fills in a batch, which has no rows at the end.
 	Next(*Batch) error
 	// Compute sets values to a computed column, counted from the first, for the rows of the latest batch.
@@ -98,7 +102,9 @@ func (c *Conn) CreateModule(m Module) error {
 type derived struct {
 	Derived
 	conn *Conn
-	name string // for messages
+	name string // for messages, and to mark its scans in a statement's program
+	// opened is the cursor that was opened last, until it starts a scan.
+	opened *derivedCursor
 }
 
 // try runs a method of the table, and reports its error to SQLite.
@@ -124,7 +130,7 @@ func goConnect(
 	}
 	d := &derived{conn: m.conn, name: fmt.Sprintf("%s table %q", m.Name, args[2])}
 	return d.try(message, func() (err error) {
-		if d.Derived, err = m.Connect(Definition{args[1], args[2], args[3:], creating != 0}); err != nil {
+		if d.Derived, err = m.Connect(Definition{args[1], args[2], args[3:], creating != 0, d.name}); err != nil {
 			return err
 		}
 		columns, innocuous := d.Declaration()
@@ -156,7 +162,10 @@ func goPlan(table C.uintptr_t, info *C.sqlite3_index_info, message **C.char) C.i
 		usage := unsafe.Slice(info.aConstraintUsage, info.nConstraint)
 		for i, key := range plan.Keys {
 			usage[key.constraint].argvIndex = C.int(i + 1)
+			C.bridge_constraint_is_list(info, C.int(key.constraint), flag(key.List))
 		}
+		mark := TextValue(d.name)
+		info.idxStr, info.needToFreeIdxStr = C.bridge_copy_message(mark.chars(), C.int(mark.size)), 1
 		info.idxNum, info.orderByConsumed = C.int(plan.ID), flag(plan.Ordered)
 		info.estimatedCost, info.estimatedRows = C.double(plan.Cost), C.sqlite3_int64(plan.Rows)
 		return nil
@@ -170,7 +179,7 @@ func requestOf(info *C.sqlite3_index_info) *Request {
 			r.Equalities = append(r.Equalities, Equality{
 				Column:     int(c.iColumn),
 				Collation:  C.GoString(C.bridge_constraint_collation(info, C.int(i))),
-				Literal:    C.bridge_constraint_is_literal(info, C.int(i)) != 0,
+				List:       C.bridge_constraint_is_list(info, C.int(i), 0) != 0,
 				constraint: i,
 			})
 		}
@@ -190,6 +199,11 @@ type derivedCursor struct {
 	table  *derived
 	batch  Batch
 	values []Value
+
+	since   uint64
+	changes int // the connection's, when it was opened
+	keys    [][]Value
+	text    []byte // of the keys
 }
 
 func derivedOf(c *C.bridge_derived_cursor) *derivedCursor {
@@ -203,25 +217,68 @@ func (cur *derivedCursor) try(c *C.bridge_derived_cursor, run func() error) C.in
 //export goOpenDerived
 func goOpenDerived(table C.uintptr_t, c *C.bridge_derived_cursor) {
 	d := cgo.Handle(table).Value().(*derived)
-	c.handle = C.uintptr_t(newHandle(&derivedCursor{Cursor: d.Open(uint64(c.since)), table: d}))
+	since := uint64(c.since)
+	d.opened = &derivedCursor{Cursor: d.Open(since), table: d, since: since, changes: d.conn.Changes()}
+	c.handle = C.uintptr_t(newHandle(d.opened))
 }
 
+// For each run of a correlated subquery, older versions of SQLite open a new cursor and at once close the last one.
+// Current ones keep the cursor, and so does this for all.
+//
 //export goCloseDerived
 func goCloseDerived(c *C.bridge_derived_cursor) {
-	derivedOf(c).Close()
+	cur := derivedOf(c)
+	if next := cur.table.opened; next != nil && next.since == cur.table.conn.Clock() && next.changes == cur.changes {
+		next.Cursor, cur.Cursor = cur.Cursor, next.Cursor
+	}
+	cur.table.opened = nil
+	cur.Close()
 	deleteHandle(cgo.Handle(c.handle))
 }
 
 //export goFilterDerived
-func goFilterDerived(c *C.bridge_derived_cursor, plan C.int, args *C.bridge_value, argc C.int, bound C.uint) C.int {
+func goFilterDerived(
+	c *C.bridge_derived_cursor, plan C.int, args *C.bridge_value, given **C.sqlite3_value, argc C.int,
+) C.int {
 	cur := derivedOf(c)
-	c.rows = 0
-	return cur.try(c, func() error {
-		if err := cur.Filter(int(plan), values(args, argc), uint(bound)); err != nil {
+	c.rows, cur.table.opened = 0, nil
+	return cur.try(c, func() (err error) {
+		cur.keys, cur.text = slices.Grow(cur.keys[:0], int(argc))[:argc], cur.text[:0]
+		for i, arg := range values(args, argc) {
+			if cur.keys[i], err = cur.appendKey(cur.keys[i][:0], arg, unsafe.Slice(given, argc)[i]); err != nil {
+				return err
+			}
+		}
+		if err := cur.Filter(int(plan), cur.keys); err != nil {
 			return err
 		}
 		return cur.next(c)
 	})
+}
+
+// appendKey appends a copy of a value or, if it stands for a list, of each item.
+func (cur *derivedCursor) appendKey(key []Value, v Value, given *C.sqlite3_value) ([]Value, error) {
+	add := func(v Value) {
+		cur.text = append(cur.text, v.Bytes()...)
+		key = append(key, v.WithBytes(cur.text[len(cur.text)-int(v.size):]))
+	}
+	if v.Type != Null { // as a list seems to be
+		add(v)
+		return key, nil
+	}
+	var item C.bridge_value
+	for {
+		switch code := C.bridge_list_item(given, flag(len(key) == 0), &item); {
+		case code == C.SQLITE_OK:
+			add(values(&item, 1)[0])
+		case code == C.SQLITE_DONE:
+			return key, nil
+		case len(key) == 0 && (code == C.SQLITE_ERROR || code == C.SQLITE_MISUSE):
+			return append(key, NullValue), nil
+		default:
+			return nil, cur.table.conn.check(code)
+		}
+	}
 }
 
 //export goNextDerived

@@ -71,6 +71,11 @@ int bridge_bind(sqlite3_stmt *statement, int index, int type, uint64_t number, c
   return sqlite3_bind_text(statement, index, size ? bytes : "", size, SQLITE_TRANSIENT);
 }
 
+// The value is protected: our caller, SQLite itself, holds the connection's mutex.
+int bridge_column(sqlite3_stmt *statement, int column, bridge_value *value) {
+  return bridge_unpack(sqlite3_column_value(statement, column), value);
+}
+
 int bridge_step(bridge_conn *conn, sqlite3_stmt *statement, bridge_value *row, int *columns, int *recompiled) {
   int holding = conn->holding;
   bridge_admit_signals(conn); // the statement may call the host's own code
@@ -80,8 +85,7 @@ int bridge_step(bridge_conn *conn, sqlite3_stmt *statement, bridge_value *row, i
   *columns = sqlite3_data_count(statement);
   if (*columns > BRIDGE_MAX_ARGS) return SQLITE_RANGE;
   for (int i = 0; i < *columns; i++) {
-    // The value is protected: our caller, SQLite itself, holds the connection's mutex.
-    if (bridge_unpack(sqlite3_column_value(statement, i), &row[i]) != SQLITE_OK) return SQLITE_NOMEM;
+    if (bridge_column(statement, i, &row[i]) != SQLITE_OK) return SQLITE_NOMEM;
   }
   return code;
 }
@@ -101,13 +105,12 @@ void bridge_finalize(bridge_conn *conn, sqlite3_stmt *statement) {
   if (live) sqlite3_finalize(live);
 }
 
-int bridge_instructions(sqlite3_stmt *statement) { return sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_VM_STEP, 1); }
-
-int bridge_writing(bridge_conn *conn) {
-  for (sqlite3_stmt *s = sqlite3_next_stmt(conn->db, NULL); s; s = sqlite3_next_stmt(conn->db, s)) {
-    if (sqlite3_stmt_busy(s) && !sqlite3_stmt_readonly(s)) return 1;
+// bridge_next_writer moves on to the next running statement that writes, and returns its text, or NULL after the last.
+const char *bridge_next_writer(bridge_conn *conn, sqlite3_stmt **s) {
+  while ((*s = sqlite3_next_stmt(conn->db, *s))) {
+    if (sqlite3_stmt_busy(*s) && !sqlite3_stmt_readonly(*s) && sqlite3_sql(*s)) return sqlite3_sql(*s);
   }
-  return 0;
+  return NULL;
 }
 
 int bridge_changes(bridge_conn *conn) { return sqlite3_total_changes(conn->db); }

@@ -114,9 +114,6 @@ func (c *Conn) bind(prepared *C.sqlite3_stmt, args []Value) error {
 	return nil
 }
 
-// Writing reports whether a statement that writes is running.
-func (c *Conn) Writing() bool { return C.bridge_writing(c.c) != 0 }
-
 // Changes counts the rows that the connection's finished statements and triggers have changed.
 func (c *Conn) Changes() int { return int(C.bridge_changes(c.c)) }
 

@@ -1,4 +1,4 @@
--- Decoded tables. decoded_test.go compares random queries with the array form.
+-- Decoded tables. random_queries_test.go compares random statements with a plain table.
 .read models.inc
 CREATE TABLE log (id INTEGER PRIMARY KEY, site TEXT, day, "the sky" TEXT, state, model);
 INSERT INTO log VALUES (1, 'a', 2, 'soggy', 'x', 'weather'), (2, 'a', 1, 'dry', 'y', 'weather'), (3, 'b', 1, 'dry', 'z', NULL);

@@ -1,0 +1,231 @@
+package sqlfunc
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+)
+
+// A question asks for the sequences whose columns of by may equal a value of a class each.
+type question struct {
+	by      []lookup
+	classes []class
+	ordered bool
+}
+
+// A condition is a WHERE clause on the source, for which s stands.
+type condition struct {
+	terms []string
+	args  []sqlite.Value
+}
+
+// and returns the condition with one more term, which has a ? for each argument.
+func (c condition) and(term string, args ...sqlite.Value) condition {
+	return condition{append(slices.Clip(c.terms), term), append(slices.Clip(c.args), args...)}
+}
+
+// andIn adds that a column equals one of some values, as the source itself compares them.
+func (c condition) andIn(column string, values []sqlite.Value) condition {
+	if values[0].Type == sqlite.Null {
+		return c.and(column + " IS NULL")
+	}
+	return c.and(column+" IN (?"+strings.Repeat(", ?", len(values)-1)+")", values...)
+}
+
+func (t *decodedTable) from(c condition) string {
+	if c.terms == nil {
+		return "FROM " + t.src.table() + " s"
+	}
+	return "FROM " + t.src.table() + " s WHERE " + strings.Join(c.terms, " AND ")
+}
+
+// indexedLookups returns the numbers of those that an index of the source serves, in the index's order.
+func (t *decodedTable) indexedLookups(by []lookup) (indexed []int, err error) {
+	var name []byte
+	for _, l := range by {
+		name = append(name, byte(l.place))
+	}
+	if indexed, known := t.indexed[string(name)]; known {
+		return indexed, nil
+	}
+	var where condition
+	for i, served := 0, 0; i < len(by); i++ {
+		if slices.Contains(indexed, i) {
+			continue
+		}
+		further := where.and(t.src.sql(t.byColumns[by[i].place]) + " = ?")
+		count, err := t.s.conn.IndexedEqualities("SELECT * " + t.from(further))
+		if err != nil {
+			return nil, err
+		}
+		if count > served {
+			where, served, indexed, i = further, count, append(indexed, i), -1
+		}
+	}
+	t.indexed[string(name)] = indexed
+	return indexed, nil
+}
+
+// where returns a condition that holds for whole sequences, among them all that a question wants.
+func (r *sourceReader) where(q *question) (where condition, err error) {
+	indexed, err := r.indexedLookups(q.by)
+	if err != nil {
+		return where, err
+	}
+	for _, i := range indexed {
+		values, err := r.spellings(where, q.by[i], q.classes[i])
+		if err != nil {
+			return where, err
+		}
+		where = where.andIn(r.src.sql(r.byColumns[q.by[i].place]), values)
+	}
+	for i, l := range q.by {
+		if slices.Contains(indexed, i) {
+			continue
+		}
+		column := r.src.sql(r.byColumns[l.place])
+		either := condition{}.andIn(column, q.classes[i])
+		for _, v := range q.classes[i] {
+			switch {
+			case r.mayBeSpelled(l, v):
+				either = either.and(column+" = CAST(? AS NUMERIC)", v)
+			case !r.mayBeRespelled(l, v):
+			case strings.EqualFold(r.byColumn(l.place).collation, sqlite.Binary):
+				either = either.and(column+" = ? COLLATE NOCASE", v).and(column+" = ? COLLATE RTRIM", v)
+			default: // either of those would take only some rows of a sequence
+				either = either.and("rtrim("+column+") = rtrim(?) COLLATE NOCASE AND typeof("+column+") = 'text'", v)
+			}
+		}
+		where = where.and("("+strings.Join(either.terms, " OR ")+")", either.args...)
+	}
+	return where, nil
+}
+
+// start runs "SELECT columns, keys rest" on a statement that the reader keeps.
+func (r *sourceReader) start(columns, keys []string, rest string, args []sqlite.Value) (scan *sqlite.Scan, err error) {
+	if scan = r.scans[rest]; scan == nil {
+		if scan, err = r.s.conn.NewScan(columns, keys, rest); err != nil {
+			return nil, err
+		}
+		r.scans[rest] = scan
+	}
+	return scan, scan.Start(args...)
+}
+
+func (r *sourceReader) step(scan *sqlite.Scan, into *sqlite.Buffer) (bool, error) {
+	r.reading = true
+	defer func() { r.reading = false }()
+	return scan.Next(into, r.s.space.MemoryLimit)
+}
+
+// selectRow returns some keys of the next row of a scan without columns, or nil.
+func (r *sourceReader) selectRow(scan *sqlite.Scan, keys int) ([]sqlite.Value, error) {
+	if r.scratch == nil {
+		r.scratch = sqlite.NewBuffer()
+	}
+	if found, err := r.step(scan, r.scratch); !found || err != nil {
+		return nil, err
+	}
+	return keysOf(scan, keys)
+}
+
+func keysOf(scan *sqlite.Scan, count int) (keys []sqlite.Value, err error) {
+	keys = make([]sqlite.Value, count)
+	for i := 0; i < count && err == nil; i++ {
+		keys[i], err = scan.Key(i)
+	}
+	return keys, err
+}
+
+// bySQL returns the columns of by, each after a prefix.
+func (t *decodedTable) bySQL(prefix string) (columns []string) {
+	for _, column := range t.byColumns {
+		columns = append(columns, prefix+t.src.sql(column))
+	}
+	return columns
+}
+
+// A stream reads the answer to a question from the source, a sequence at a time.
+type stream struct {
+	r       *sourceReader
+	scan    *sqlite.Scan
+	where   condition
+	ordered bool
+	by      []lookup
+	folds   string // those that the sequences must have in the columns of by
+	again   bool   // whether the rows are read again for want of room
+	begun   bool
+}
+
+func (r *sourceReader) newStream(q *question) (st *stream, err error) {
+	st = &stream{r: r, ordered: q.ordered, by: q.by}
+	if st.where, err = r.where(q); err != nil {
+		return nil, err
+	}
+	if st.folds, err = r.folds(q.by, func(i int) sqlite.Value { return q.classes[i][0] }); err != nil {
+		return nil, err
+	}
+	return st, st.start()
+}
+
+func (t *decodedTable) folds(by []lookup, value func(i int) sqlite.Value) (_ string, err error) {
+	var folds []byte
+	for i := 0; i < len(by) && err == nil; i++ {
+		folds, err = t.appendFold(append(folds, byte(by[i].place)), by[i].place, value(i))
+	}
+	return string(folds), err
+}
+
+func (t *decodedTable) foldsOf(q *sourceSequence, by []lookup) (string, error) {
+	return t.folds(by, func(i int) sqlite.Value { return q.key[by[i].place] })
+}
+
+func (st *stream) start() (err error) {
+	r, prefix, rest := st.r, "", st.r.from(st.where)
+	// A plus hides the columns from any index, so that SQLite sorts a copy of all the rows before it groups them.
+	if r == r.snapshot || st.ordered && r.heldBack[rest] {
+		prefix = "+"
+	}
+	if groups := strings.Join(r.bySQL(prefix), ", "); groups != "" && st.ordered {
+		rest += fmt.Sprintf(" GROUP BY %s ORDER BY %[1]s", groups)
+	} else if groups != "" {
+		rest += " GROUP BY " + groups
+	}
+	st.scan, err = r.start(r.columns, r.bySQL(""), rest, st.where.args)
+	return err
+}
+
+// next replaces q with the next sequence. It reads its key if that is asked for, or needed.
+func (st *stream) next(q *sourceSequence, withKey bool) (found bool, err error) {
+	r := st.r
+	for {
+		found, err = r.step(st.scan, q.buffer)
+		if errors.Is(err, sqlite.ErrGroupsHeldBack) && !st.begun {
+			st.begun, r.heldBack[r.from(st.where)] = true, true
+			if err = st.start(); err == nil {
+				continue
+			}
+		}
+		st.begun = true
+		*q = sourceSequence{buffer: q.buffer, rows: sequence.Rows{Rows: q.buffer.Rows(len(r.columns))}}
+		if tooLarge := r.s.hold(&q.decoding, sequenceBytes+q.buffer.Size()); tooLarge != nil {
+			return false, tooLarge
+		}
+		if !found {
+			return false, err
+		}
+		if err := r.countRead(q, st.again); err != nil || !withKey && st.by == nil {
+			return err == nil, err
+		}
+		if q.key, err = keysOf(st.scan, len(r.byColumns)); err != nil {
+			return false, err
+		}
+		if folds, err := r.foldsOf(q, st.by); folds == st.folds || err != nil {
+			return err == nil, err
+		}
+	}
+}

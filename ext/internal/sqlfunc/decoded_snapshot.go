@@ -1,0 +1,66 @@
+package sqlfunc
+
+import (
+	"fmt"
+	"math"
+	"strings"
+)
+
+// A statement must not read the rows that it inserts. So one that inserts into the source reads all
+// of it before its first row, and all its cursors share that snapshot.
+
+// A writer is a statement that writes. A trigger reads the table again and again under the same one.
+type writer struct {
+	sql   string
+	feeds bool // whether it inserts this table's rows into the source
+}
+
+// acquireReader returns one for a cursor, which must release it.
+func (t *decodedTable) acquireReader(used, since uint64) (r *sourceReader, err error) {
+	if err := t.check(); err != nil {
+		return nil, err
+	}
+	feeds := false
+	for sql := range t.s.conn.Writers() {
+		if sql != t.writer.sql {
+			found, err := t.s.conn.Feeds(sql, t.mark, "SELECT * "+t.from(condition{}))
+			if err != nil {
+				return nil, err
+			}
+			t.writer = writer{strings.Clone(sql), found}
+		}
+		feeds = feeds || t.writer.feeds
+	}
+	switch {
+	case !feeds:
+		r, err = t.newReader(used, since)
+	case t.snapshot != nil:
+		r = t.snapshot
+	default:
+		r, err = t.newReader(math.MaxUint64, since)
+		t.snapshot = r
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.cursors++
+	r.comesBack = feeds
+	return r, nil
+}
+
+func (r *sourceReader) release() {
+	if r.cursors--; r.cursors > 0 {
+		return
+	}
+	if r == r.snapshot {
+		r.snapshot = nil
+	}
+	r.close()
+	r.s.trim()
+}
+
+func (r *sourceReader) errNoSnapshot() error {
+	return fmt.Errorf("the statement inserts into the source, which must then fit in a quarter of the memory limit of "+
+		"%d bytes; select into a temporary table first, or raise the limit with hmm_config('memory_limit', bytes)",
+		r.s.space.MemoryLimit)
+}
