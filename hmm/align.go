@@ -17,7 +17,7 @@ import (
 // steps that the model gives to each partner. It returns the partner of each state, or -1 if none is left.
 // data and same hold the same sequences, as the model and the reference read them.
 func (w *Workspace) Align(m, reference *Model, data, same []Sequence) (partners []int, err error) {
-	defer finish(&err)
+	defer work.Catch(&err)
 	if !slices.EqualFunc(data, same, func(a, b Sequence) bool { return a.Len() == b.Len() }) {
 		return nil, errors.New("the model and the reference must be given the same sequences, of the same lengths")
 	}
@@ -27,7 +27,7 @@ func (w *Workspace) Align(m, reference *Model, data, same []Sequence) (partners 
 		var own, other emit.Source
 		path, err := w.Viterbi(m, data[k])
 		if err := cmp.Or(err, m.check(&own, data[k]), reference.check(&other, same[k])); err != nil {
-			return nil, &SequenceError{k, exported(err)}
+			return nil, &SequenceError{Sequence: k, Err: err}
 		}
 		for lo, size := 0, reference.compiled.SliceSteps; lo < len(path.States); lo += size {
 			states := path.States[lo:min(lo+size, len(path.States))]

@@ -6,13 +6,14 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // Follow hands visit the probability of each state before and after seeing each step, given the steps
 // so far. Either is nil where impossible steps leave it undefined. visit must not keep
 // them, and must allow for the steps to start again from the first.
 func (w *Workspace) Follow(m *Model, seq Sequence, visit func(t int, predicted, filtered []float64)) (err error) {
-	defer finish(&err)
+	defer work.Catch(&err)
 	var src emit.Source
 	if err := m.check(&src, seq); err != nil {
 		return err
@@ -49,7 +50,7 @@ func (w *Workspace) PValues(m *Model, seq Sequence) ([]float64, error) {
 func (w *Workspace) compare(
 	m *Model, seq, like Sequence, fill func(*emit.SetChecker, emit.Sequence, []float64, int),
 ) (result Sequence, err error) {
-	defer finish(&err)
+	defer work.Catch(&err)
 	inner, steps := w.begin(), seq.Len()
 	if err := inner.Reserve(8 * float64(steps) * float64(len(like))); err != nil {
 		return nil, err
@@ -64,10 +65,10 @@ func (w *Workspace) compare(
 	var checker *emit.SetChecker
 	return result, w.Follow(m, seq, func(t int, predicted, _ []float64) {
 		if checker == nil {
-			checker = m.compiled.Emissions.NewChecker(&inner.Meter, seq.internal())
+			checker = m.compiled.Emissions.NewChecker(&inner.Meter, seq)
 		}
 		if predicted != nil {
-			fill(checker, result.internal(), predicted, t)
+			fill(checker, result, predicted, t)
 		}
 	})
 }

@@ -1,12 +1,14 @@
 package hmm
 
-import "github.com/sqlite-hmm/sqlite-hmm/hmm/internal/train"
+import (
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/train"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
 
 // A Counter accumulates the E-step over any number of sequences in constant memory.
 type Counter struct {
-	w      *Workspace
-	inner  train.Counter
-	counts Counts
+	w     *Workspace
+	inner train.Counter
 }
 
 // NewCounter returns a counter that has seen no data.
@@ -17,7 +19,7 @@ func (m *Model) NewCounter() *Counter {
 
 // NewCounter returns a counter that works in w. After an interrupt it is of no further use.
 func (w *Workspace) NewCounter(m *Model) (_ *Counter, err error) {
-	defer finish(&err)
+	defer work.Catch(&err)
 	c := &Counter{w: w}
 	c.inner.Begin(w.begin(), m.compiled)
 	return c, nil
@@ -25,16 +27,14 @@ func (w *Workspace) NewCounter(m *Model) (_ *Counter, err error) {
 
 // Add counts one sequence. An impossible or invalid one is an error that changes nothing.
 func (c *Counter) Add(seq Sequence) (err error) {
-	defer finish(&err)
+	defer work.Catch(&err)
 	c.w.begin()
-	err = c.inner.Add(seq.internal())
-	c.counts.setTotals(c.inner.Totals())
-	return err
+	return c.inner.Add(seq)
 }
 
 // Counts returns the counts so far. Later calls of Add change them.
 func (c *Counter) Counts() (_ *Counts, err error) {
-	defer finish(&err)
+	defer work.Catch(&err)
 	c.w.begin()
-	return c.counts.share(c.inner.Counts()), nil
+	return c.inner.Counts(), nil
 }

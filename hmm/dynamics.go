@@ -26,9 +26,8 @@ type Dynamics struct {
 	Durations []Duration
 }
 
-// A Duration is the length of a stay: 1 step plus a negative binomial number with a mean of Mean − 1.
-// A Size of 1 gives the geometric stays of a plain model.
-type Duration struct{ Mean, Size float64 }
+// A Duration is the length of a stay, with a Mean and a Size. [chain.Duration] has its distribution.
+type Duration = chain.Duration
 
 // Limits on a model with [Dynamics].
 const (
@@ -45,11 +44,11 @@ func (d *Dynamics) IsPlain() bool { return !d.Timed() && d.TransitionCoef == nil
 
 func (d *Dynamics) internal() model.Dynamics {
 	return model.Dynamics{Stepped: d.Stepped, Rates: d.Rates, TransitionOn: d.TransitionOn,
-		TransitionCoef: d.TransitionCoef, Durations: view[chain.Duration](d.Durations)}
+		TransitionCoef: d.TransitionCoef, Durations: d.Durations}
 }
 
 func dynamicsOf(d model.Dynamics) Dynamics {
-	return Dynamics{d.Stepped, d.Rates, d.TransitionOn, d.TransitionCoef, view[Duration](d.Durations)}
+	return Dynamics{d.Stepped, d.Rates, d.TransitionOn, d.TransitionCoef, d.Durations}
 }
 
 // Time is how a fit treats the time between steps.

@@ -37,7 +37,7 @@ func dynamicModel(rng *stats.Random, kind string, n int, spacing float64, zeros 
 			func(row []float64) []float64 { return vec.Divided(row, 3+5*rng.Open()) }), nil
 		return p
 	case "durations":
-		p.Durations = vec.Generate(n, func(int) Duration { return Duration{2 + 8*rng.Open(), math.Exp(3*rng.Open() - 1)} })
+		p.Durations = vec.Generate(n, func(int) Duration { return Duration{Mean: 2 + 8*rng.Open(), Size: math.Exp(3*rng.Open() - 1)} })
 		return p
 	case "inputs":
 		p.Inputs, p.TransitionOn = 2, []int{1}
@@ -246,7 +246,7 @@ func TestIdleDynamicsEqualThePlainModel(t *testing.T) {
 		staying.Transition = nil
 		for i, row := range plain.Transition {
 			driven.TransitionCoef[i] = vec.Matrix(len(row), 1)
-			staying.Durations = append(staying.Durations, Duration{1 / (1 - row[i]), 1})
+			staying.Durations = append(staying.Durations, Duration{Mean: 1 / (1 - row[i]), Size: 1})
 			staying.Transition = append(staying.Transition, vec.Divided(row, 1-row[i]))
 			staying.Transition[i][i] = 0
 		}
@@ -320,7 +320,7 @@ func TestStiffRatesKeepTheirDigits(t *testing.T) {
 }
 
 func TestLongStaysAreNotCut(t *testing.T) {
-	for _, d := range []Duration{{6, 0.3}, {10, 0.01}, {30, 4}, {400, 2000}} {
+	for _, d := range []Duration{{Mean: 6, Size: 0.3}, {Mean: 10, Size: 0.01}, {Mean: 30, Size: 4}, {Mean: 400, Size: 2000}} {
 		m := must(New(Params{
 			Start: []float64{1, 0}, Transition: [][]float64{{0, 1}, {1, 0}},
 			Dynamics:  Dynamics{Durations: []Duration{d, d}},

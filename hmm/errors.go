@@ -8,80 +8,24 @@ import (
 // ErrSingleSteps is returned by a fit without labels in which no sequence has a second step.
 var ErrSingleSteps = fault.ErrSingleSteps
 
-// A ParamError reports an invalid model parameter.
-type ParamError struct {
-	Part    string // "start", "transition", "variance"...
-	State   int    // -1 if the fault is not in one state
-	Problem string
-}
+// A ParamError reports an invalid model parameter, by its Part, its State and the Problem. See [fault.Param].
+type ParamError = fault.Param
 
-func (e *ParamError) Error() string { return (*fault.Param)(e).Error() }
+// A ValueError reports an observation that a model cannot take, by its Position, its Value and the Problem.
+// See [fault.Value].
+type ValueError = fault.Value
 
-// A ValueError reports an observation that a model cannot take.
-type ValueError struct {
-	Position int
-	Value    float64
-	Problem  string
-}
+// An ImpossibleError reports a sequence of probability 0 from some Position on, where a result needs more.
+// See [fault.Impossible].
+type ImpossibleError = fault.Impossible
 
-func (e *ValueError) Error() string { return (*fault.Value)(e).Error() }
+// A SequenceError says which Sequence of several caused the error Err, which it wraps. See [fault.Sequence].
+type SequenceError = fault.Sequence
 
-// An ImpossibleError reports a sequence of probability 0 where a result needs more.
-type ImpossibleError struct {
-	Position int // the first step that no path reaches; the length if no path can stop
-}
-
-func (e *ImpossibleError) Error() string { return (*fault.Impossible)(e).Error() }
-
-// A SequenceError says which of several sequences caused an error.
-type SequenceError struct {
-	Sequence int
-	Err      error
-}
-
-func (e *SequenceError) Error() string { return (*fault.Sequence)(e).Error() }
-
-func (e *SequenceError) Unwrap() error { return e.Err }
-
-// A MemoryError reports work that was refused, before allocating, for its size.
-type MemoryError struct {
-	Need, Limit int64 // bytes
-}
-
-func (e *MemoryError) Error() string { return (*work.MemoryError)(e).Error() }
+// A MemoryError reports work that was refused, before allocating, because its Need is over the Limit.
+// See [work.MemoryError].
+type MemoryError = work.MemoryError
 
 // CheckMemory returns a [*MemoryError] if need exceeds limit, where 0 means none.
 // The need is a float so that products of sizes cannot overflow.
-func CheckMemory(need float64, limit int64) error {
-	if err := work.CheckMemory(need, limit); err != nil {
-		return exported(err)
-	}
-	return nil
-}
-
-// finish must be deferred by each exported function that works. It turns an
-// interrupt into an error, and gives every error this package's type.
-func finish(err *error) {
-	if panicked := recover(); panicked != nil {
-		work.Caught(panicked, err)
-	} else if *err != nil {
-		*err = exported(*err)
-	}
-}
-
-//nolint:errorlint // the internal packages wrap errors only in a fault.Sequence
-func exported(err error) error {
-	switch e := err.(type) {
-	case *fault.Param:
-		return (*ParamError)(e)
-	case *fault.Value:
-		return (*ValueError)(e)
-	case *fault.Impossible:
-		return (*ImpossibleError)(e)
-	case *fault.Sequence:
-		return &SequenceError{e.Sequence, exported(e.Err)}
-	case *work.MemoryError:
-		return (*MemoryError)(e)
-	}
-	return err
-}
+func CheckMemory(need float64, limit int64) error { return work.CheckMemory(need, limit) }

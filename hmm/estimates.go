@@ -5,6 +5,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // A Bounded is a parameter that knows its range.
@@ -34,7 +35,7 @@ func (b Bounded) Interval(stdError float64) (low, high float64) {
 // transitions and stop, any dynamics, the emissions, and any center.
 // Each pair of channels has one covariance.
 func (w *Workspace) Parameters(m *Model) (_ []Bounded, err error) {
-	defer finish(&err)
+	defer work.Catch(&err)
 	if err := w.begin().Reserve(m.compiled.SlotBytes()); err != nil {
 		return nil, err
 	}
@@ -64,13 +65,13 @@ type Summary struct {
 
 // Summaries describes each state.
 func (w *Workspace) Summaries(m *Model) (summaries []Summary, err error) {
-	defer finish(&err)
+	defer work.Catch(&err)
 	meter := &w.begin().Meter
 	for i, share := range m.compiled.Shares(meter) {
 		s, certain := Summary{Share: share, MeanStay: m.compiled.MeanStay(i)}, make([]float64, m.States())
 		certain[i] = 1
 		for _, e := range m.compiled.Emissions.Emitters {
-			s.Emits = append(s.Emits, view[Expectation](e.Predict(meter, certain))...)
+			s.Emits = append(s.Emits, e.Predict(meter, certain)...)
 			if numeric, ok := e.Emitter.(emit.Numeric); ok && m.compiled.Emissions.Lags > 0 {
 				s.Emits[e.First].Mean = numeric.Mean(i)
 			}

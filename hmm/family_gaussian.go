@@ -6,26 +6,18 @@ import (
 )
 
 // Gaussian emits a number in each of one or more channels, any of which may be missing.
-type Gaussian struct {
-	States []Mixture
-}
+// Its one field, States, has a [Mixture] for each state. See [emit.Gaussian].
+type Gaussian emit.Gaussian
 
-// A Mixture is a weighted sum of normal distributions.
-type Mixture struct {
-	Weights    []float64 // may be nil for one component
-	Components []Normal
-}
+// A Mixture is a sum of normal Components, whose Weights may be nil if there is one. See [emit.Mixture].
+type Mixture = emit.Mixture
 
-// A Normal has a mean for each channel, and either variances or a covariance matrix.
-type Normal struct {
-	Mean       []float64
-	Variance   []float64
-	Covariance [][]float64
-}
+// A Normal has a Mean for each channel, and either a Variance for each or a Covariance matrix. See [emit.Normal].
+type Normal = emit.Normal
 
 // Normals returns the Gaussian emission with one normal distribution per state.
 func Normals(states ...Normal) Gaussian {
-	return Gaussian{vec.Map(states, func(n Normal) Mixture { return Mixture{Components: []Normal{n}} })}
+	return Gaussian{States: vec.Map(states, func(n Normal) Mixture { return Mixture{Components: []Normal{n}} })}
 }
 
 // Shape implements [Emission].
@@ -34,11 +26,7 @@ func (g Gaussian) Shape() Shape {
 	return Shape{Family: GaussianFamily, Channels: shape.Channels, Components: shape.Components, Full: shape.Full}
 }
 
-func (g Gaussian) internal() emit.Params {
-	return emit.Gaussian{States: vec.Map(g.States, func(m Mixture) emit.Mixture {
-		return emit.Mixture{Weights: m.Weights, Components: view[emit.Normal](m.Components)}
-	})}
-}
+func (g Gaussian) internal() emit.Params { return emit.Gaussian(g) }
 
 var gaussianFamily = family{
 	Description: Description{
@@ -51,9 +39,7 @@ var gaussianFamily = family{
 			return extended(normalsOf(own), own)
 		}
 		if g, ok := p.(emit.Gaussian); ok {
-			return Gaussian{vec.Map(g.States, func(m emit.Mixture) Mixture {
-				return Mixture{m.Weights, view[Normal](m.Components)}
-			})}
+			return Gaussian(g)
 		}
 		return nil
 	},

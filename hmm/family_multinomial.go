@@ -7,9 +7,8 @@ import (
 
 // Multinomial emits a count in each of two or more channels, taken as one draw of their total.
 // The model says nothing of totals, so samples and forecasts are of a draw of one.
-type Multinomial struct {
-	Probs [][]float64 // [state][channel]
-}
+// Its one field, Probs, is [state][channel]. See [emit.Multinomial].
+type Multinomial emit.Multinomial
 
 // Shape implements [Emission].
 func (m Multinomial) Shape() Shape {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/train"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // A Report describes a fit.
@@ -31,13 +32,9 @@ type Report struct {
 	AtRangeEnd bool // a number of states just outside the range might do better
 }
 
-// A Warning reports a weakness of a fit that no default can mend.
-type Warning struct {
-	Code    string // one of the Warn constants
-	State   int    // -1 if it is not about one state
-	Channel int    // -1 if it is not about one channel
-	Problem string
-}
+// A Warning reports a weakness of a fit that no default can mend, by a Code, a State, a Channel and the Problem.
+// See [train.Warning].
+type Warning = train.Warning
 
 // The codes of warnings.
 const (
@@ -69,7 +66,7 @@ func FitLabeled(sequences []Sequence, labels [][]int32, o Options) (*Model, Repo
 	}
 	for i, seq := range sequences {
 		if err := checkLabels(labels[i], seq.Len(), o.States); err != nil {
-			return nil, Report{}, &SequenceError{i, err}
+			return nil, Report{}, &SequenceError{Sequence: i, Err: err}
 		}
 	}
 	return fit(sequences, labels, &o, defaultLabeledSmoothing)
@@ -80,18 +77,18 @@ func checkLabels(labels []int32, steps, states int) error {
 		return fmt.Errorf("its steps number %d but its labels %d; give one label, or null, per step", steps, len(labels))
 	}
 	if t := slices.IndexFunc(labels, func(label int32) bool { return label < Missing || int(label) >= states }); t >= 0 {
-		return &ValueError{t, float64(labels[t]), "is not the label of a state"}
+		return &ValueError{Position: t, Value: float64(labels[t]), Problem: "is not the label of a state"}
 	}
 	return nil
 }
 
 func fit(sequences []Sequence, labels [][]int32, o *Options, smoothing float64) (_ *Model, _ Report, err error) {
-	defer finish(&err)
+	defer work.Catch(&err)
 	if err := o.prepare(); err != nil {
 		return nil, Report{}, err
 	}
 	options := o.forFit(smoothing)
-	results, best, err := train.Fit(vec.Map(sequences, Sequence.internal), labels, options)
+	results, best, err := train.Fit(sequences, labels, options)
 	if err != nil {
 		return nil, Report{}, err
 	}
@@ -101,7 +98,7 @@ func fit(sequences []Sequence, labels [][]int32, o *Options, smoothing float64) 
 			LogLikelihood: r.LogLikelihood, History: r.History, Converged: r.Converged,
 			AIC: r.AIC(), BIC: r.BIC(), ICL: r.ICL(), Parameters: r.Parameters,
 			Sequences: len(sequences), Observations: r.Observations,
-			Warnings: view[Warning](r.Warnings), States: options.States + i,
+			Warnings: r.Warnings, States: options.States + i,
 		}
 	})
 	report := reports[best]

@@ -154,7 +154,7 @@ func TestRefittingASampleRecoversTheModel(t *testing.T) {
 			Normal{Mean: []float64{3, 1}, Covariance: [][]float64{{2, -1}, {-1, 1}}},
 		), func(o *Options) { o.Covariance = Full }},
 		"mixture": {Gaussian{[]Mixture{
-			{[]float64{0.5, 0.5}, []Normal{one(-9, 1), one(-3, 1)}}, {[]float64{0.5, 0.5}, []Normal{one(3, 1), one(9, 1)}},
+			{Weights: []float64{0.5, 0.5}, Components: []Normal{one(-9, 1), one(-3, 1)}}, {Weights: []float64{0.5, 0.5}, Components: []Normal{one(3, 1), one(9, 1)}},
 		}}, func(o *Options) { o.Components = 2 }},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -245,7 +245,7 @@ func TestTransitionFloorChangesNoCount(t *testing.T) {
 			return
 		}
 		got, want := countAll(&Model{compiled: floored}, []Sequence{s.seq}), countAll(s.Model, []Sequence{s.seq})
-		sound := train.UndoTransitionFloor(new(work.Meter), s.compiled, got.internal())
+		sound := train.UndoTransitionFloor(new(work.Meter), s.compiled, got)
 		outcomes[sound]++
 		if sound {
 			near(t, "log-likelihood", got.LogLikelihood, want.LogLikelihood, 1e-12)

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // A Forecast describes one future step, given that the sequence lasts that long.
@@ -15,13 +15,9 @@ type Forecast struct {
 	Channels []Expectation // likewise
 }
 
-// An Expectation describes a future observation in one channel.
-type Expectation struct {
-	Symbols []float64 // categorical: the probability of each
-	Unknown float64   // and of any other
-
-	Mean, Variance float64 // numeric
-}
+// An Expectation describes a future observation in one channel, by its Symbols and Unknown, or by its Mean and
+// Variance. See [emit.Expectation].
+type Expectation = emit.Expectation
 
 // Forecast returns forecasts for the given number of steps after a belief.
 // After the zero belief, the first has the start probabilities.
@@ -44,14 +40,14 @@ func (w *Workspace) Forecast(m *Model, b Belief, steps int, visit func(Forecast)
 func (w *Workspace) ForecastWith(
 	m *Model, b Belief, steps int, inputs Sequence, visit func(Forecast) error,
 ) (err error) {
-	defer finish(&err)
+	defer work.Catch(&err)
 	if err := m.checkInputs(inputs, steps); err != nil {
 		return err
 	}
 	inner, emissions := w.begin(), m.compiled.Emissions
-	future := append(make(emit.Sequence, emissions.Channels), inputs.internal()...).After(b.Latest)
+	future := append(make(emit.Sequence, emissions.Channels), inputs...).After(b.Latest)
 	predict := emissions.NewForecaster(&inner.Meter, future)
-	return inner.Forecast(&m.compiled.Model, infer.Belief(b), steps, future,
+	return inner.Forecast(&m.compiled.Model, b, steps, future,
 		func(survival float64, o *emit.Outlook) error {
 			if o == nil {
 				return visit(Forecast{})
@@ -60,7 +56,7 @@ func (w *Workspace) ForecastWith(
 			if m.given.Stop != nil {
 				f.Survival = survival
 			}
-			f.Channels = view[Expectation](predict(o))
+			f.Channels = predict(o)
 			return visit(f)
 		})
 }

@@ -82,7 +82,7 @@ func Adopt(p Params) (*Model, error) { return new(Workspace).Adopt(p) }
 
 // Adopt is the function [Adopt].
 func (w *Workspace) Adopt(p Params) (_ *Model, err error) {
-	defer finish(&err)
+	defer work.Catch(&err)
 	return modelOf(model.Compile(&w.begin().Meter, p.internal()))
 }
 

@@ -10,15 +10,15 @@ import (
 const Auto = -1
 
 // Covariance is a constraint on the covariances of a [Gaussian].
-type Covariance int
+type Covariance = emit.Covariance
 
 // The constraints.
 const (
-	DefaultCovariance Covariance = iota // Full if the starting model has covariances, else Diagonal
-	Diagonal                            // a variance per channel
-	Full                                // a matrix per normal
-	Tied                                // one matrix for all states or, in mixtures, for each state
-	Spherical                           // one variance per normal
+	DefaultCovariance = emit.DefaultCovariance // Full if the starting model has covariances, else Diagonal
+	Diagonal          = emit.Diagonal          // a variance per channel
+	Full              = emit.Full              // a matrix per normal
+	Tied              = emit.Tied              // one matrix for all states or, in mixtures, for each state
+	Spherical         = emit.Spherical         // one variance per normal
 )
 
 // Freeze is a set of parts that a fit holds as they are in Init.
@@ -35,24 +35,24 @@ const (
 )
 
 // A Criterion chooses among numbers of states.
-type Criterion int
+type Criterion = train.Criterion
 
 // The criteria. ICL is the BIC of the observations together with their Viterbi paths, so it prefers states that
 // are distinct.
 const (
-	BIC Criterion = iota
-	AIC
-	ICL
+	BIC = train.BIC
+	AIC = train.AIC
+	ICL = train.ICL
 )
 
 // An Order is a way to number the states of a fit.
-type Order int
+type Order = train.Order
 
 // The orders.
 const (
-	ByMean     Order = iota // rising, in the first channel, where a regression has that of its steps; or ByShare if that holds symbols
-	ByVariance              // rising, in the first numeric channel
-	ByShare                 // of the data, falling
+	ByMean     = train.ByMean     // rising, in the first channel, where a regression has that of its steps; or ByShare if that holds symbols
+	ByVariance = train.ByVariance // rising, in the first numeric channel
+	ByShare    = train.ByShare    // of the data, falling
 )
 
 // Options steer a fit. Start from [DefaultOptions]. One that does not apply to the emissions is an error.
@@ -140,7 +140,7 @@ func (o *Options) forUpdate(smoothing float64) train.UpdateOptions {
 			SharedInputs:   o.SharedInputs,
 			SharedLags:     o.SharedLags,
 			SharedVariance: o.SharedVariance,
-			Covariance:     emit.Covariance(o.Covariance),
+			Covariance:     o.Covariance,
 			MinVariance:    o.MinVariance,
 			Smoothing:      smoothing,
 			FreezeAll:      o.Freeze&FreezeEmission != 0,
@@ -159,7 +159,7 @@ func (o *Options) forFit(smoothing float64) train.Options {
 		UpdateOptions: o.forUpdate(smoothing),
 		Components:    o.Components, MaxIter: o.MaxIter, Tol: o.Tol, Restarts: o.Restarts, Seed: o.Seed,
 		StdErrors: o.StdErrors, Inputs: o.Inputs, Form: o.form(),
-		Criterion: train.Criterion(o.Criterion), OrderBy: train.Order(o.OrderBy),
+		Criterion: o.Criterion, OrderBy: o.OrderBy,
 		Threads: o.Threads, MemoryLimit: o.MemoryLimit, Interrupt: o.Interrupt, Progress: o.Progress,
 	}
 	if o.Init != nil {

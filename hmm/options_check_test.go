@@ -53,7 +53,7 @@ func TestAFitThatCanTakeNoStepHasStalled(t *testing.T) {
 		p := o.Init.compiled.Given
 		p.Emissions = []emit.Params{emit.Scalars{Family: family, Columns: [][]float64{{2}, {5}}}}
 		options.Init = must(model.Compile(new(work.Meter), p))
-		results, _, err := train.Fit([]emit.Sequence{Values(9, 14, 7, 22, 11, 5, 16).internal()}, nil, options)
+		results, _, err := train.Fit([]emit.Sequence{Values(9, 14, 7, 22, 11, 5, 16)}, nil, options)
 		r := must(results, err)[0]
 		if stalled := len(r.Warnings) > 0 && r.Warnings[0].Code == WarnStalled; stalled != want || r.Converged == want {
 			t.Errorf("converged is %v, with the warnings %v", r.Converged, r.Warnings)

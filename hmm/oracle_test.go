@@ -63,7 +63,7 @@ func newOracle(p Params, seq Sequence) oracle {
 }
 
 func logDensity(e Emission, state int, channels []Channel, t int) float64 {
-	if !Sequence(channels).internal().Observed(t) {
+	if !Sequence(channels).Observed(t) {
 		return 0
 	}
 	switch e := e.(type) {
@@ -106,7 +106,7 @@ func (o oracle) enumerate() (paths []Path) {
 	var extend func(prefix []int32)
 	extend = func(prefix []int32) {
 		if len(prefix) == len(o.emission) {
-			paths = append(paths, Path{slices.Clone(prefix), o.pathLogProb(prefix)})
+			paths = append(paths, Path{States: slices.Clone(prefix), LogProb: o.pathLogProb(prefix)})
 			return
 		}
 		for state := range int32(len(o.Start)) {

@@ -2,16 +2,15 @@ package hmm
 
 import (
 	"fmt"
-	"iter"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
-// A Path is a sequence of states with its joint probability with the observations.
-type Path struct {
-	States  []int32 // nil if the observations are impossible
-	LogProb float64
-}
+// A Path is a sequence of States with LogProb, its joint probability with the observations.
+// Its method Runs returns it as segments. See [infer.Path].
+type Path = infer.Path
 
 // Viterbi returns the most probable path.
 func (m *Model) Viterbi(seq Sequence) (Path, error) { return new(Workspace).Viterbi(m, seq) }
@@ -19,9 +18,8 @@ func (m *Model) Viterbi(seq Sequence) (Path, error) { return new(Workspace).Vite
 // Viterbi is [Model.Viterbi]. The states are valid until the next call.
 // Besides the path, its memory grows with the square root of the length.
 func (w *Workspace) Viterbi(m *Model, seq Sequence) (_ Path, err error) {
-	defer finish(&err)
-	path, err := w.begin().Viterbi(&m.compiled.Model, seq.internal())
-	return Path(path), err
+	defer work.Catch(&err)
+	return w.begin().Viterbi(&m.compiled.Model, seq)
 }
 
 // BestPaths returns the k most probable paths, best first, or all the possible
@@ -32,7 +30,7 @@ func (m *Model) BestPaths(seq Sequence, k int) ([]Path, error) {
 
 // BestPaths is [Model.BestPaths]. It takes about k × length × states operations beyond Viterbi.
 func (w *Workspace) BestPaths(m *Model, seq Sequence, k int) (_ []Path, err error) {
-	defer finish(&err)
+	defer work.Catch(&err)
 	if k < 1 || k > MaxPaths {
 		return nil, fmt.Errorf("k is %d; it must be from 1 to %d", k, MaxPaths)
 	}
@@ -40,27 +38,8 @@ func (w *Workspace) BestPaths(m *Model, seq Sequence, k int) (_ []Path, err erro
 	if err := m.check(&src, seq); err != nil {
 		return nil, err
 	}
-	paths, err := w.begin().BestPaths(&m.compiled.Model, &src, k)
-	return view[Path](paths), err
+	return w.begin().BestPaths(&m.compiled.Model, &src, k)
 }
 
-// A Run is a longest stretch of steps in one state, from First to Last inclusive.
-type Run struct {
-	State       int32
-	First, Last int
-}
-
-// Runs returns the path as segments.
-func (p Path) Runs() iter.Seq[Run] {
-	return func(yield func(Run) bool) {
-		first := 0
-		for t, state := range p.States {
-			if t+1 == len(p.States) || p.States[t+1] != state {
-				if !yield(Run{state, first, t}) {
-					return
-				}
-				first = t + 1
-			}
-		}
-	}
-}
+// A Run is a longest stretch of steps in one State, from First to Last inclusive. See [infer.Run].
+type Run = infer.Run

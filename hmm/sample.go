@@ -1,6 +1,10 @@
 package hmm
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
 
 // MaxSampleLength is the most steps in a sample.
 const MaxSampleLength = 100_000_000
@@ -19,13 +23,12 @@ func (w *Workspace) Sample(m *Model, length int, seed uint64) ([]int32, Sequence
 
 // SampleWith is [Workspace.Sample] for a model with inputs or gaps, which the sequence that it returns ends with.
 func (w *Workspace) SampleWith(m *Model, length int, inputs Sequence, seed uint64) (_ []int32, _ Sequence, err error) {
-	defer finish(&err)
+	defer work.Catch(&err)
 	if length < 0 || length > MaxSampleLength {
 		return nil, nil, fmt.Errorf("length is %d; it must be from 0 to %d", length, MaxSampleLength)
 	}
 	if err := m.checkInputs(inputs, length); err != nil {
 		return nil, nil, err
 	}
-	states, seq, err := m.compiled.Sample(w.begin(), length, inputs.internal(), seed)
-	return states, view[Channel](seq), err
+	return m.compiled.Sample(w.begin(), length, inputs, seed)
 }

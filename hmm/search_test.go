@@ -36,7 +36,10 @@ func TestOneUpdateOfAFitIsThatOfACounter(t *testing.T) {
 			sequences = append(sequences, slices.Repeat([]Sequence{g.sequence(g.IntN(40), kind)}, 1+g.IntN(3))...)
 		}
 		sequences = slices.DeleteFunc(sequences, func(s Sequence) bool { return math.IsInf(must(m.LogLikelihood(s)), 0) })
-		o := Options{Init: m, MaxIter: 1, Smoothing: 0.1, MinVariance: 1e-3}
+		o := Options{Init: m, MaxIter: 1, Smoothing: 0.1}
+		if slices.Contains(kind, "diag") || kind[0] == "full" {
+			o.MinVariance = 1e-3
+		}
 		fitted, report, err := Fit(sequences, o)
 		if err != nil {
 			t.Fatal(err)

@@ -28,5 +28,5 @@ func (w *Workspace) begin() *infer.Workspace {
 }
 
 func (m *Model) check(src *emit.Source, seq Sequence) error {
-	return m.compiled.Emissions.Check(src, seq.internal())
+	return m.compiled.Emissions.Check(src, seq)
 }

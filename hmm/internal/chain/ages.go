@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -185,9 +186,10 @@ func (c *Ages) relax(next, scores []float64) {
 
 // stayCounter counts the edges between cells, and folds them into those between states.
 type stayCounter struct {
+	plan   *Markov
 	ages   *Ages
 	byEdge *matrixCounter
-	folded Counts
+	folded tally.Counts
 }
 
 func (c *stayCounter) Add(m *work.Meter, at, steps int, block *Smoothed) {
@@ -201,12 +203,15 @@ func (c *stayCounter) Add(m *work.Meter, at, steps int, block *Smoothed) {
 }
 
 func (c *stayCounter) fold(m *work.Meter) {
+	if c.folded.Transition == nil {
+		c.plan.PrepareCounts(m, &c.folded)
+	}
 	if c.ages == nil {
 		return
 	}
 	a, own := c.ages, &c.folded
 	for i := range own.Ended {
-		own.makeRoom(i, a.First[i+1]-a.First[i])
+		own.MakeRoom(i, a.First[i+1]-a.First[i])
 	}
 	c.byEdge.takeEdges(m, func(from, to int, count float64) {
 		i, j := a.Owners[from], a.Owners[to]
@@ -219,8 +224,8 @@ func (c *stayCounter) fold(m *work.Meter) {
 	})
 }
 
-func (c *stayCounter) Flush(m *work.Meter, counts *Counts) {
+func (c *stayCounter) Flush(m *work.Meter, counts *tally.Counts) {
 	c.fold(m)
-	counts.Add(m, &c.folded)
-	c.folded = newStayCounts(m, len(counts.Transition))
+	counts.MergeMoves(m, &c.folded)
+	c.folded = tally.Counts{}
 }

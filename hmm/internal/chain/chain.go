@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -120,13 +121,24 @@ func (c *Markov) SetStays(durations []Duration, transition [][]float64, e Emissi
 // IsPlain reports whether there is one matrix for all steps.
 func (c *Markov) IsPlain() bool { return c.Law == nil && c.Stays == nil }
 
+// PrepareCounts adds what the transitions count.
+func (c *Markov) PrepareCounts(m *work.Meter, counts *tally.Counts) {
+	counts.Transition = m.Matrix(c.States, c.States)
+	if c.Law != nil {
+		c.Law.prepare(m, counts)
+	}
+	if c.Stays != nil {
+		counts.Ended, counts.Lasted = make([][]float64, c.States), make([][]float64, c.States)
+	}
+}
+
 // NewCounter returns what counts the expected transitions.
-func (c *Markov) NewCounter(m *work.Meter) Counter {
+func (c *Markov) NewCounter() Counter {
 	switch {
 	case c.Law != nil:
 		return newLawCounter(c)
 	case c.Stays != nil:
-		return &stayCounter{folded: c.NewCounts(m)}
+		return &stayCounter{plan: c}
 	}
 	return &matrixCounter{matrix: c.matrix}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -65,6 +66,8 @@ func (c *Clock) mayMix() bool {
 	}
 	return true
 }
+
+func (c *Clock) prepare(_ *work.Meter, counts *tally.Counts) { counts.CountGaps(c.Rate > 0) }
 
 func (c *Clock) open() generator {
 	n := len(c.Transition)
@@ -236,7 +239,7 @@ func (c *clockTables) countSeries(g []float64) {
 
 // flush turns the gradient G in A or R into expected counts, by Fisher's identity. There were
 // A(i, j) G(i, j) transitions from i to j, and in continuous time i was held for G(i, i) / λ.
-func (c *clockTables) flush(m *work.Meter, counts *Counts) {
+func (c *clockTables) flush(m *work.Meter, counts *tally.Counts) {
 	if c.powers == nil {
 		return
 	}
@@ -256,7 +259,7 @@ func (c *clockTables) flush(m *work.Meter, counts *Counts) {
 			}
 		}
 	}
-	floats.Add(counts.Visits, c.visits)
+	counts.AddDepartures(c.visits)
 	clear(c.visits)
 }
 

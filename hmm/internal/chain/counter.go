@@ -1,6 +1,7 @@
 package chain
 
 import (
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 	"gonum.org/v1/gonum/floats"
@@ -11,7 +12,7 @@ type Counter interface {
 	// Add counts the transitions out of the first steps of a block that begins at a position.
 	Add(m *work.Meter, at, steps int, block *Smoothed)
 	// Flush adds what has been counted to some counts, and starts again from nothing.
-	Flush(m *work.Meter, counts *Counts)
+	Flush(m *work.Meter, counts *tally.Counts)
 }
 
 // Smoothed is a block of the forward-backward algorithm, scaled so that
@@ -103,7 +104,7 @@ func (c *matrixCounter) addByEdge(m *work.Meter, steps int, block *Smoothed) {
 	}
 }
 
-func (c *matrixCounter) Flush(m *work.Meter, counts *Counts) {
+func (c *matrixCounter) Flush(m *work.Meter, counts *tally.Counts) {
 	if c.outer != nil {
 		for i, row := range m.Rows(c.rows) {
 			for j, p := range row {

@@ -1,6 +1,9 @@
 package chain
 
-import "github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+import (
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
 
 // LeastProb is the least that a law gives to a transition that is possible. Products of two cannot underflow.
 const LeastProb = 1e-150
@@ -17,6 +20,8 @@ type Law interface {
 
 	// mayMix reports whether any sequence can be mixing; see package wide.
 	mayMix() bool
+	// prepare adds what the law counts besides the moves.
+	prepare(m *work.Meter, counts *tally.Counts)
 	open() generator
 }
 
@@ -27,7 +32,7 @@ type generator interface {
 	mixes(m *work.Meter, drivers [][]float64) bool
 	// count takes weights whose product with the matrix of some drivers is ξ, entry by entry.
 	count(m *work.Meter, weights, drivers []float64)
-	flush(m *work.Meter, counts *Counts)
+	flush(m *work.Meter, counts *tally.Counts)
 }
 
 // addProduct adds a × b to dst. All are n × n.

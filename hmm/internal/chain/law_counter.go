@@ -1,6 +1,7 @@
 package chain
 
 import (
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -71,7 +72,7 @@ func (c *LawCounter) AddOuter(m *work.Meter, outer []float64, drivers ...float64
 }
 
 // Flush implements [Counter].
-func (c *LawCounter) Flush(m *work.Meter, counts *Counts) { c.generator.flush(m, counts) }
+func (c *LawCounter) Flush(m *work.Meter, counts *tally.Counts) { c.generator.flush(m, counts) }
 
 func addOuterExtended(outer []float64, stride int, alpha, beta []float64) {
 	for i, a := range wide.View(alpha) {

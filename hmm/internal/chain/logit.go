@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -46,6 +47,10 @@ func (l *Logit) Check(drivers [][]float64, from int) error {
 
 func (l *Logit) mayMix() bool {
 	return !slices.ContainsFunc(l.Transition, func(row []float64) bool { return slices.Min(row) == 0 })
+}
+
+func (l *Logit) prepare(m *work.Meter, counts *tally.Counts) {
+	counts.Logits = stats.NewMoments(m, len(l.Coef)*len(l.Coef), len(l.On)+1, true)
 }
 
 func (l *Logit) open() generator {
@@ -151,7 +156,7 @@ func (l *logitTables) count(m *work.Meter, weights, drivers []float64) {
 	m.AddNumbers(len(l.point) * len(l.point) * len(weights))
 }
 
-func (l *logitTables) flush(_ *work.Meter, counts *Counts) {
+func (l *logitTables) flush(_ *work.Meter, counts *tally.Counts) {
 	for at, xi := range l.counted {
 		counts.Transition[at/l.n][at%l.n] += xi
 		counts.Logits[at].Add(&l.squares[at])

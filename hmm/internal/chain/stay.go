@@ -7,7 +7,8 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
-// A Duration is the length of a stay: 1 plus a negative binomial number with a mean of Mean − 1.
+// A Duration is the length of a stay: 1 step plus a negative binomial number with a mean of Mean − 1.
+// A Size of 1 gives the geometric stays of a plain model.
 type Duration struct{ Mean, Size float64 }
 
 // Limits on a duration, and on how far the age in a state is followed.

@@ -12,12 +12,20 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// Categorical emits one symbol of an alphabet, as package hmm documents it.
+// Categorical emits one symbol of an alphabet.
 type Categorical struct {
-	Prob     [][]float64 // [state][symbol]
-	Unknown  []float64
-	Backoff  bool
+	Prob [][]float64 // [state][symbol]
+
+	// Unknown, if not nil, is each state's probability of a symbol outside the
+	// alphabet; its row of Prob sums to 1 with it. Otherwise such a symbol is an error.
+	Unknown []float64
+
+	// Spelling, if not nil, scores rare and unknown words by how they are written. It needs Unknown.
 	Spelling *Spelling
+
+	// Backoff lets a state emit the symbols for which its Prob is 0, as it does unknown ones. It needs Unknown.
+	// Without it, two channels could each rule out the states that the other allows.
+	Backoff bool
 }
 
 // Shape implements [Params].
@@ -203,13 +211,13 @@ func (e *categorical) AddLogs(w *Workspace, rows, offsets []float64, channels Se
 	}
 }
 
-func (e *categorical) Predict(m *work.Meter, states []float64) []Prediction {
-	next := Prediction{Symbols: make([]float64, e.symbols)}
+func (e *categorical) Predict(m *work.Meter, states []float64) []Expectation {
+	next := Expectation{Symbols: make([]float64, e.symbols)}
 	for i, row := range m.Rows(e.Prob) {
 		floats.AddScaled(next.Symbols, states[i], row)
 		next.Unknown += states[i] * vec.AtOr(e.Unknown, i, 0)
 	}
-	return []Prediction{next}
+	return []Expectation{next}
 }
 
 func (e *categorical) Sampler(m *work.Meter, rng *stats.Random) func(state int, channels Sequence) {

@@ -11,11 +11,12 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// Counts are the sufficient statistics of one emission, as package hmm documents them.
+// Counts are the sufficient statistics of one emission.
 type Counts struct {
-	Symbols    [][]float64
-	Moments    []stats.Moments
-	Data       []stats.Moments
+	Symbols [][]float64     // categorical: [symbol][state], with the unknown symbols as one last row
+	Moments []stats.Moments // numeric: component j of state i is at j × states + i
+	Data    []stats.Moments // continuous: one summary of all the data
+	// Continuous: one for each channel, for the variance floor. Counts without any get a floor from Data.
 	Resolution []stats.Resolution
 
 	// Floors holds each channel's least variance, once [Counts.FindFloors] or a fit has set it.

@@ -23,11 +23,15 @@ const (
 	MaxLags       = 256
 )
 
-// A Channel is one series of observations, as package hmm documents it.
+// A Channel is one series of observations: Symbols for a categorical emission,
+// Values for the others.
 type Channel struct {
+	// Symbols index an alphabet of some size k. Any symbol from k up is unknown;
+	// a model with a [Spelling] reads symbol k+i as the word Unseen[i].
 	Symbols []int32
 	Unseen  []string
 	Values  []float64
+	// Earlier may hold the values before Values, for the lags of an autoregression.
 	Earlier []float64
 }
 
@@ -119,7 +123,7 @@ type Emitter interface {
 	FreeParameters(m *work.Meter, o *Options) int
 
 	// Predict describes each channel's next observation, given a distribution over states.
-	Predict(m *work.Meter, states []float64) []Prediction
+	Predict(m *work.Meter, states []float64) []Expectation
 	// NewChecker returns one for the emitter's channels of a sequence.
 	NewChecker(m *work.Meter, channels Sequence) Checker
 	// Sampler returns a function that appends one observation to each channel.
@@ -147,12 +151,12 @@ type Spread struct {
 	Singular bool
 }
 
-// A Prediction describes a future observation in one channel.
-type Prediction struct {
-	Symbols []float64
-	Unknown float64
+// An Expectation describes a future observation in one channel.
+type Expectation struct {
+	Symbols []float64 // categorical: the probability of each
+	Unknown float64   // and of any other
 
-	Mean, Variance float64
+	Mean, Variance float64 // numeric
 }
 
 // Covariance is a constraint on the covariances of a [Gaussian].

@@ -12,7 +12,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
-// Gaussian emits a number in each of one or more channels, as package hmm documents it.
+// Gaussian emits a number in each of one or more channels, any of which may be missing.
 type Gaussian struct {
 	States []Mixture
 }
@@ -275,8 +275,8 @@ func (e *gaussian) Mean(state int) (mean float64) {
 	return mean
 }
 
-func (e *gaussian) Predict(m *work.Meter, states []float64) []Prediction {
-	return vec.Generate(e.channels, func(c int) (p Prediction) {
+func (e *gaussian) Predict(m *work.Meter, states []float64) []Expectation {
+	return vec.Generate(e.channels, func(c int) (p Expectation) {
 		var weights, means, variances []float64
 		for i, mixture := range e.States {
 			for j, normal := range mixture.Components {

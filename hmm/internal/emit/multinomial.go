@@ -13,7 +13,7 @@ import (
 	"gonum.org/v1/gonum/mathext"
 )
 
-// Multinomial emits counts in several channels, as package hmm documents it.
+// Multinomial emits counts in several channels, as one draw of their total.
 type Multinomial struct {
 	Probs [][]float64 // [state][channel]
 }
@@ -176,10 +176,10 @@ func (e *multinomial) share(states []float64, c int) (p float64) {
 }
 
 // Predict is for a draw of one, since the model says nothing of totals.
-func (e *multinomial) Predict(_ *work.Meter, states []float64) []Prediction {
-	return vec.Generate(len(e.terms), func(c int) Prediction {
+func (e *multinomial) Predict(_ *work.Meter, states []float64) []Expectation {
+	return vec.Generate(len(e.terms), func(c int) Expectation {
 		p := e.share(states, c)
-		return Prediction{Mean: p, Variance: p * (1 - p)}
+		return Expectation{Mean: p, Variance: p * (1 - p)}
 	})
 }
 

@@ -304,15 +304,15 @@ func (e *scalar) AtFloor(_ *work.Meter, state int, floors []stats.Floor) (int, b
 	return 0, e.Continuous && e.width(state) <= floorMargin*floors[0].Variance
 }
 
-func (e *scalar) Predict(_ *work.Meter, states []float64) []Prediction {
+func (e *scalar) Predict(_ *work.Meter, states []float64) []Expectation {
 	means, variances := make([]float64, len(states)), make([]float64, len(states))
 	for i, params := range e.states {
 		means[i], variances[i] = e.meanVariance(i, params)
 	}
-	return []Prediction{e.mix(states, means, variances)}
+	return []Expectation{e.mix(states, means, variances)}
 }
 
-func (e *scalar) mix(weights, means, variances []float64) (p Prediction) {
+func (e *scalar) mix(weights, means, variances []float64) (p Expectation) {
 	if !e.Circular {
 		p.Mean, p.Variance = stats.Mix(weights, means, variances)
 		return p
@@ -321,7 +321,7 @@ func (e *scalar) mix(weights, means, variances []float64) (p Prediction) {
 	for i, weight := range weights {
 		resultant += cmplx.Rect(weight*math.Exp(-variances[i]/2), means[i])
 	}
-	return Prediction{Mean: cmplx.Phase(resultant), Variance: max(0, -2*math.Log(cmplx.Abs(resultant)))}
+	return Expectation{Mean: cmplx.Phase(resultant), Variance: max(0, -2*math.Log(cmplx.Abs(resultant)))}
 }
 
 func (e *scalar) Sampler(_ *work.Meter, rng *stats.Random) func(state int, channels Sequence) {

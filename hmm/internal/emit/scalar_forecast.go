@@ -18,7 +18,7 @@ type Outlook struct {
 }
 
 // A Forecaster returns the predictions for each future step in turn.
-type Forecaster func(*Outlook) []Prediction
+type Forecaster func(*Outlook) []Expectation
 
 // NewForecaster takes a sequence whose channels hold only their Earlier values, and whose inputs are those of the
 // future steps.
@@ -27,9 +27,9 @@ func (s *Set) NewForecaster(m *work.Meter, future Sequence) Forecaster {
 		if own, ok := e.Emitter.(*scalar); ok && own.covariates() > 0 {
 			return (&switchingForecast{scalar: own, meter: m, channels: e.Of(future)}).next
 		}
-		return func(o *Outlook) []Prediction { return e.Predict(m, o.States) }
+		return func(o *Outlook) []Expectation { return e.Predict(m, o.States) }
 	})
-	return func(o *Outlook) (all []Prediction) {
+	return func(o *Outlook) (all []Expectation) {
 		for _, part := range parts {
 			all = append(all, part(o)...)
 		}
@@ -50,11 +50,11 @@ type switchingForecast struct {
 	latest []stats.Moments // for each cell, with the covariance as Scatter
 }
 
-func (f *switchingForecast) next(o *Outlook) []Prediction {
+func (f *switchingForecast) next(o *Outlook) []Expectation {
 	means, variances := f.atInputs()
 	defer func() { f.step++ }()
 	if f.Lags == 0 {
-		return []Prediction{f.mix(o.States, means, variances)}
+		return []Expectation{f.mix(o.States, means, variances)}
 	}
 	latest := stats.NewMoments(f.meter, len(o.Cells), f.Lags, true)
 	cellMeans, cellVariances := make([]float64, len(o.Cells)), make([]float64, len(o.Cells))
@@ -69,7 +69,7 @@ func (f *switchingForecast) next(o *Outlook) []Prediction {
 		}
 	}
 	f.cells, f.latest = o.Cells, latest
-	return []Prediction{f.mix(o.Cells, cellMeans, cellVariances)}
+	return []Expectation{f.mix(o.Cells, cellMeans, cellVariances)}
 }
 
 // atInputs returns each state's mean and variance at the step's inputs, without the lags.

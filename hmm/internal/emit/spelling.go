@@ -11,7 +11,18 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// Spelling judges rare words by how they are written, as package emit documents it.
+// Spelling lets a [Categorical] emission judge a rare or unknown word by the
+// rare words that resemble it. Its tables are derived from the emission itself.
+//
+// Where a word's probability in a state would be 0, it becomes
+//
+//	weight × P(state | spelling) / Tokens[state]
+//
+// as if the word had been seen a fraction of one time, but never more than the
+// state's Unknown share. P(state | spelling) comes from the rare words of the
+// same shape, then of ever longer suffixes, then from the word's lower-case
+// form, each smoothed toward the one before. These probabilities rank words
+// soundly, but do not sum to 1 over all conceivable words.
 type Spelling struct {
 	Words  []string  // the text of each symbol
 	Tokens []float64 // how many words each state emitted in training

@@ -1,4 +1,4 @@
-// Package fault holds the errors that package hmm returns under its own types, which document them.
+// Package fault holds the errors that package hmm returns.
 package fault
 
 import (
@@ -11,8 +11,8 @@ var ErrSingleSteps = errors.New("no sequence has two consecutive steps, so there
 
 // Param is an invalid parameter.
 type Param struct {
-	Part    string
-	State   int
+	Part    string // "start", "transition", "variance"...
+	State   int    // -1 if the fault is not in one state
 	Problem string
 }
 
@@ -46,7 +46,7 @@ func (e *Value) Error() string {
 
 // Impossible is a sequence of probability 0.
 type Impossible struct {
-	Position int
+	Position int // the first step that no path reaches; the length if no path can stop
 }
 
 func (e *Impossible) Error() string {

@@ -13,13 +13,19 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// A Belief is all that the steps so far say about the current state, as package hmm documents it.
+// A Belief is all that the steps so far say about the current state.
+// The zero value is the belief before the first step.
 type Belief struct {
-	LogProbs      []float64
+	// LogProbs holds log P(state | steps so far). They are logs because a share
+	// too small for a float64 may yet recover. All are -Inf if the steps are impossible.
+	LogProbs []float64
+	// LogLikelihood is that of the steps so far as the beginning of a sequence: it leaves out Stop.
 	LogLikelihood float64
 	Steps         int
-	Latest        [][]float64
-	Ages          [][]float64
+	// Latest holds each channel's last values, as far back as its autoregression looks. It is nil without one.
+	Latest [][]float64
+	// Ages holds, with durations, the probability that each state's stay is 1, 2, 3... steps old, given that state.
+	Ages [][]float64
 }
 
 // check returns an error for a belief that is not about a model's states.

@@ -9,12 +9,13 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
-// An Estimate is what was known at one step, as package hmm documents it.
+// An Estimate is what was known at one step, without looking at later ones.
+// A state is -1 and a number NaN where impossible steps leave it undefined.
 type Estimate struct {
-	Predicted int32
-	Filtered  int32
-	Prob      float64
-	Surprise  float64
+	Predicted int32   // the likeliest state given the earlier steps
+	Filtered  int32   // and given this step too
+	Prob      float64 // the probability of Filtered
+	Surprise  float64 // -log P(this step | earlier steps)
 }
 
 // Track returns an estimate for each step.

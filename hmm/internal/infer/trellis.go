@@ -11,13 +11,13 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// A Cell holds the textbook's quantities for one step and one state, as package hmm documents them.
+// A Cell holds the textbook's quantities for one step t and one state i.
 type Cell struct {
-	LogAlpha float64
-	LogBeta  float64
-	Gamma    float64
-	LogDelta float64
-	Psi      int32
+	LogAlpha float64 // log P(steps up to t, state i at t)
+	LogBeta  float64 // log P(steps after t | state i at t)
+	Gamma    float64 // P(state i at t | all steps); NaN if the sequence is impossible
+	LogDelta float64 // log probability of the best path that is in i at t, with the steps up to t
+	Psi      int32   // that path's state at t-1; -1 if there is none
 }
 
 // Trellis returns the cells for every step and state; the one for (t, i) is at t × States + i.

@@ -10,12 +10,6 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
-// A Path is a sequence of states with its joint probability with the observations.
-type Path struct {
-	States  []int32 // nil if the observations are impossible
-	LogProb float64
-}
-
 // viterbi runs δₜ(j) = maxᵢ [δₜ₋₁(i) + log A(i, j)] + log emissionₜ(j).
 //
 // It keeps the scores of a window of blocks, and a checkpoint for every block. When the window

@@ -11,6 +11,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
@@ -102,6 +103,15 @@ func (m *Model) buildChain(meter *work.Meter) {
 		plan.Mixing = true
 	}
 	m.Emissions = e.Planned(plan)
+}
+
+// NewCounts returns the counts of no data.
+func (m *Model) NewCounts(meter *work.Meter) *tally.Counts {
+	ends := vec.Matrix(2, m.States)
+	counts := &tally.Counts{Start: ends[0], Stop: ends[1],
+		Emissions: vec.Map(m.Emissions.Emitters, func(e emit.Placed) emit.Counts { return e.NewCounts(meter) })}
+	m.PrepareCounts(meter, counts)
+	return counts
 }
 
 // WithTransitions returns the model with other transitions, which it does not check.

@@ -7,6 +7,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
@@ -107,24 +108,23 @@ func (o *UpdateOptions) uncentered(meter *work.Meter, m *model.Model, start *mod
 	return model.Compile(meter, p)
 }
 
-// Step is [Update] for counts from anywhere. Like a fit, it works at a center of its own.
-func Step(meter *work.Meter, m *model.Model, counts *Counts, o *UpdateOptions) (*model.Model, error) {
+// Step is [Update] for counts from anywhere, which it changes. Like a fit, it works at a center of its own.
+func Step(meter *work.Meter, m *model.Model, counts *tally.Counts, o *UpdateOptions) (*model.Model, error) {
 	if err := o.checkHeld(&m.Given); err != nil {
 		return nil, err
 	}
 	if m.Given.Inputs == 0 {
 		return Update(meter, m, counts, o)
 	}
-	own, pooled := NewCounts(meter, m), stats.NewMoments(meter, 1, m.Given.Inputs, false)[0]
-	own.Add(meter, counts)
-	own.eachInput(m, func(input int, weight float64, mean *float64) { pooled.AddChannel(input, weight, *mean, 0) })
+	pooled := stats.NewMoments(meter, 1, m.Given.Inputs, false)[0]
+	eachInput(counts, m, func(input int, weight float64, mean *float64) { pooled.AddChannel(input, weight, *mean, 0) })
 	center := o.centerFor(&m.Given,
 		vec.Generate(m.Given.Inputs, func(input int) float64 { return m.Given.CenterOf(input) + pooled.Mean[input] }))
-	own.eachInput(m, func(input int, _ float64, mean *float64) { *mean -= center[input] - m.Given.CenterOf(input) })
+	eachInput(counts, m, func(input int, _ float64, mean *float64) { *mean -= center[input] - m.Given.CenterOf(input) })
 	p, _ := m.Given.Recentered(center)
 	next, err := model.Compile(meter, p)
 	if err == nil {
-		next, err = Update(meter, next, &own, o)
+		next, err = Update(meter, next, counts, o)
 	}
 	if err != nil {
 		return nil, err
@@ -133,7 +133,7 @@ func Step(meter *work.Meter, m *model.Model, counts *Counts, o *UpdateOptions) (
 }
 
 // eachInput visits the mean of each input in each least squares, which counts from the model's center.
-func (c *Counts) eachInput(m *model.Model, visit func(input int, weight float64, mean *float64)) {
+func eachInput(c *tally.Counts, m *model.Model, visit func(input int, weight float64, mean *float64)) {
 	each := func(squares []stats.Moments, on []int) {
 		for _, s := range squares {
 			for j, input := range on {

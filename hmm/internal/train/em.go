@@ -9,6 +9,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
@@ -52,11 +53,11 @@ func (f *fitter) iterate(schedule scheduler, meter *work.Meter, r *emRun, m *mod
 		return err
 	}
 	r.objective, r.converged = counts.LogLikelihood+LogPrior(meter, m, f.Smoothing), false
-	recent, before := []*Counts{counts}, r.objective
+	recent, before := []*tally.Counts{counts}, r.objective
 	for len(r.history) < l.updates && !r.converged {
 		from, leap := counts, len(recent) == 3
 		if leap {
-			from, recent = r.extrapolate(meter, recent, m.Given.Rates != nil), nil
+			from, recent = r.extrapolate(meter, recent), nil
 		}
 		next, nextCounts, objective, err := f.update(schedule, meter, r, m, from, leap)
 		if err != nil && (!leap || !fault.IsImpossible(err) && !fault.IsParam(err)) {
@@ -80,7 +81,7 @@ func (f *fitter) iterate(schedule scheduler, meter *work.Meter, r *emRun, m *mod
 		}
 	}
 	r.params, r.logLikelihood = m.Given, counts.LogLikelihood
-	r.visits = vec.Generate(m.States, counts.visits)
+	r.visits = vec.Generate(m.States, counts.Visits)
 	r.collapseGain, r.gridGain = spuriousGains(meter, m, counts)
 	return nil
 }
@@ -97,15 +98,15 @@ const (
 
 // update returns the next model, its counts and its objective, which is -Inf after an error.
 func (f *fitter) update(
-	schedule scheduler, meter *work.Meter, r *emRun, m *model.Model, from *Counts, leap bool,
-) (best *model.Model, bestCounts *Counts, bestObjective float64, err error) {
+	schedule scheduler, meter *work.Meter, r *emRun, m *model.Model, from *tally.Counts, leap bool,
+) (best *model.Model, bestCounts *tally.Counts, bestObjective float64, err error) {
 	o, longer := f.UpdateOptions, 0.0
 	mayFall := !leap && f.unlabeledWeight == 1 && (m.Given.TransitionCoef != nil ||
 		slices.ContainsFunc(f.Like, func(e emit.Params) bool { return e.Shape().Stepwise }))
 	for i, caution := range cautions {
 		o.Caution = caution
 		next, err := Update(meter, m, from, &o)
-		var counts *Counts
+		var counts *tally.Counts
 		if err == nil {
 			counts, err = f.quickEStep(schedule, meter, r, next)
 		}
@@ -127,7 +128,7 @@ func (f *fitter) update(
 }
 
 // quickEStep tries the transition floor, until that has once failed in this run.
-func (f *fitter) quickEStep(schedule scheduler, meter *work.Meter, r *emRun, m *model.Model) (*Counts, error) {
+func (f *fitter) quickEStep(schedule scheduler, meter *work.Meter, r *emRun, m *model.Model) (*tally.Counts, error) {
 	if !r.floorFailed && !f.labeled {
 		if floored := WithTransitionFloor(meter, m); floored != nil {
 			counts, err := f.cutEStep(schedule, meter, r, floored)
@@ -144,7 +145,7 @@ func (f *fitter) quickEStep(schedule scheduler, meter *work.Meter, r *emRun, m *
 var errBorders = errors.New("the pieces disagree at a border")
 
 // cutEStep tries ever longer overlaps, and remembers for the run which were too short.
-func (f *fitter) cutEStep(schedule scheduler, meter *work.Meter, r *emRun, m *model.Model) (*Counts, error) {
+func (f *fitter) cutEStep(schedule scheduler, meter *work.Meter, r *emRun, m *model.Model) (*tally.Counts, error) {
 	for ; r.cutLevel < uncut && m.Mixing && m.Stays == nil && m.States <= mostCutStates && !f.labeled; r.cutLevel++ {
 		counts, err := f.eStep(schedule, meter, m, r.cutLevel)
 		if !errors.Is(err, errBorders) && !fault.IsImpossible(err) {
@@ -155,11 +156,11 @@ func (f *fitter) cutEStep(schedule scheduler, meter *work.Meter, r *emRun, m *mo
 }
 
 // eStep sums chunks in a fixed order, so threads change no bit.
-func (f *fitter) eStep(schedule scheduler, meter *work.Meter, m *model.Model, level int) (*Counts, error) {
+func (f *fitter) eStep(schedule scheduler, meter *work.Meter, m *model.Model, level int) (*tally.Counts, error) {
 	cut := f.cuttings[level].Get(meter)
 	at := newBorders(m.States, cut.borders)
 	chunks := inChunks(cut.tasksFor(meter, m, f.labeled), f.chunksFor(m), (*task).steps)
-	parts := make([]*Counts, len(chunks))
+	parts := make([]*tally.Counts, len(chunks))
 	err := schedule(len(chunks), func(w *infer.Workspace, i int) error {
 		counter := f.newCounter(w, m)
 		counter.unlabeledWeight = f.unlabeledWeight
@@ -177,7 +178,7 @@ func (f *fitter) eStep(schedule scheduler, meter *work.Meter, m *model.Model, le
 		return nil, errBorders
 	}
 	for _, part := range parts[1:] {
-		parts[0].Add(meter, part)
+		parts[0].Merge(meter, part)
 	}
 	return parts[0], nil
 }
@@ -187,7 +188,7 @@ func (f *fitter) eStep(schedule scheduler, meter *work.Meter, m *model.Model, le
 // collapse is what distributions owe to having shrunk onto a handful of steps: what they would lose
 // with the typical variance of the others. A spike on a glitch wins even without that gain.
 // grid is what they owe to [stats.Floor.LogMass].
-func spuriousGains(meter *work.Meter, m *model.Model, counts *Counts) (collapse, grid float64) {
+func spuriousGains(meter *work.Meter, m *model.Model, counts *tally.Counts) (collapse, grid float64) {
 	const handful = 10
 	for i, e := range m.Emissions.Emitters {
 		for c, floor := range counts.Emissions[i].Floors {

@@ -10,6 +10,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 	"gonum.org/v1/gonum/floats"
@@ -19,7 +20,7 @@ import (
 type Counter struct {
 	w           *infer.Workspace
 	m           *model.Model
-	counts      Counts
+	counts      *tally.Counts
 	transitions chain.Counter
 
 	unlabeledWeight float64     // in the emissions, of a step without a label
@@ -28,7 +29,7 @@ type Counter struct {
 
 // Begin readies a counter that works in w.
 func (c *Counter) Begin(w *infer.Workspace, m *model.Model) {
-	*c = Counter{w: w, m: m, counts: NewCounts(&w.Meter, m), transitions: m.NewCounter(&w.Meter), unlabeledWeight: 1}
+	*c = Counter{w: w, m: m, counts: m.NewCounts(&w.Meter), transitions: m.NewCounter(), unlabeledWeight: 1}
 }
 
 // Add counts one sequence, and summarises it for the variance floors. An error changes nothing.
@@ -51,13 +52,10 @@ func (c *Counter) Add(seq emit.Sequence) error {
 	return nil
 }
 
-// Totals is [Counter.Counts] for a reader of the likelihood and the sizes alone.
-func (c *Counter) Totals() *Counts { return &c.counts }
-
 // Counts returns the counts so far. Later calls of Add change them.
-func (c *Counter) Counts() *Counts {
-	c.transitions.Flush(&c.w.Meter, &c.counts.Counts)
-	return &c.counts
+func (c *Counter) Counts() *tally.Counts {
+	c.transitions.Flush(&c.w.Meter, c.counts)
+	return c.counts
 }
 
 func checkForFitting(src *emit.Source, m *model.Model, seq emit.Sequence) error {

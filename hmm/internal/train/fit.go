@@ -1,3 +1,4 @@
+// Package train learns models by Baum-Welch: the E-step, the M-step, starting points and the search among them.
 package train
 
 import (

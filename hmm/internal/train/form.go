@@ -8,6 +8,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
@@ -105,7 +106,7 @@ func (f *fitter) flat(meter *work.Meter, states int) (*model.Model, error) {
 
 // updateFromGuess is [Update] for counts that guessed labels gave, which take no account of any dynamics.
 func (f *fitter) updateFromGuess(
-	meter *work.Meter, m *model.Model, counts *Counts, o UpdateOptions,
+	meter *work.Meter, m *model.Model, counts *tally.Counts, o UpdateOptions,
 ) (*model.Model, error) {
 	frozen := o
 	o.FreezeDuration = true

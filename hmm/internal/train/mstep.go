@@ -11,6 +11,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
@@ -25,7 +26,7 @@ type UpdateOptions struct {
 }
 
 // Update is the M-step: it returns the model that best explains counts which m gave.
-func Update(meter *work.Meter, m *model.Model, counts *Counts, o *UpdateOptions) (*model.Model, error) {
+func Update(meter *work.Meter, m *model.Model, counts *tally.Counts, o *UpdateOptions) (*model.Model, error) {
 	next := m.Given
 	if err := o.checkAgainst(m); err != nil {
 		return nil, err
@@ -131,7 +132,7 @@ func restoreHeld(next, old model.Params, held map[emit.Key]bool) {
 
 // updateTransitions sets A(i, j) in proportion to Σₜ ξₜ(i, j), and stop(i) likewise to γ_T(i).
 func updateTransitions(
-	meter *work.Meter, old *model.Params, counts *Counts, o *UpdateOptions,
+	meter *work.Meter, old *model.Params, counts *tally.Counts, o *UpdateOptions,
 ) ([][]float64, []float64) {
 	n := len(old.Start)
 	transition := make([][]float64, n)

@@ -9,6 +9,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 	"gonum.org/v1/gonum/floats"
@@ -19,7 +20,7 @@ const leastExtraStay, mostStaySize = 1e-9, 1e7
 
 // updateDurations maximises Σ ended(a) log h(a) + lasted(a) log(1 − h(a)) over the ages a, where h is the chance of
 // ending. It takes the logs of the mean and of the size in turn, since those are all but independent.
-func updateDurations(meter *work.Meter, old []chain.Duration, counts *Counts, o *UpdateOptions) []chain.Duration {
+func updateDurations(meter *work.Meter, old []chain.Duration, counts *tally.Counts, o *UpdateOptions) []chain.Duration {
 	next := slices.Clone(old)
 	for i := range next {
 		ended, lasted := counts.Ended[i], counts.Lasted[i]

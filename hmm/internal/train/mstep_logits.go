@@ -8,6 +8,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 	"gonum.org/v1/gonum/floats"
@@ -18,7 +19,7 @@ const mostLogitStep = 3
 
 // updateLogits takes a Newton step for each transition against its state's baseline.
 func updateLogits(
-	meter *work.Meter, m *model.Model, counts *Counts, o *UpdateOptions,
+	meter *work.Meter, m *model.Model, counts *tally.Counts, o *UpdateOptions,
 ) (transition [][]float64, coefs [][][]float64) {
 	p, n := &m.Given, m.States
 	for i, row := range m.Rescaled.Transition {

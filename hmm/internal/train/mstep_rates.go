@@ -7,6 +7,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
@@ -34,7 +35,7 @@ func updateRates(old, counts [][]float64, o *UpdateOptions) [][]float64 {
 }
 
 // tieRates is [tieStart] for continuous time, by way of a chain that ticks at twice the highest rate.
-func tieRates(meter *work.Meter, next *model.Params, old *model.Model, counts *Counts, o *UpdateOptions) error {
+func tieRates(meter *work.Meter, next *model.Params, old *model.Model, counts *tally.Counts, o *UpdateOptions) error {
 	lambda := 2 * max(model.ClockRate(old.Given.Rates), model.ClockRate(next.Rates))
 	from := model.Uniformized(old.Given.Rates, lambda)
 	ticks, own := *counts, *o

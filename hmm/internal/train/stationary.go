@@ -7,6 +7,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 	"gonum.org/v1/gonum/floats"
@@ -24,7 +25,7 @@ var errStationary = fmt.Errorf("a stationary start needs a chain of at most %d s
 //
 // The second sum has the gradient π(i) h(j), where (I − A) h = γ / π up to a constant. Each round adds to ξ what that
 // asks for, and goes as far toward the result as raises the sum.
-func tieStart(meter *work.Meter, next *model.Params, old [][]float64, counts *Counts, o *UpdateOptions) error {
+func tieStart(meter *work.Meter, next *model.Params, old [][]float64, counts *tally.Counts, o *UpdateOptions) error {
 	if next.Stop != nil || len(old) > mostStationaryStates {
 		return errStationary
 	}
@@ -58,7 +59,7 @@ func tieStart(meter *work.Meter, next *model.Params, old [][]float64, counts *Co
 
 type tie struct {
 	meter   *work.Meter
-	counts  *Counts
+	counts  *tally.Counts
 	o       *UpdateOptions
 	weights []float64     // γ
 	balance stats.Balance // of the latest matrix

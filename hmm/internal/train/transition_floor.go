@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -30,7 +31,7 @@ func WithTransitionFloor(meter *work.Meter, m *model.Model) *model.Model {
 }
 
 // UndoTransitionFloor turns counts under the floor into m's own, and reports whether they can stand.
-func UndoTransitionFloor(meter *work.Meter, m *model.Model, counts *Counts) bool {
+func UndoTransitionFloor(meter *work.Meter, m *model.Model, counts *tally.Counts) bool {
 	raised := 0.0
 	for i, row := range meter.Rows(m.Rescaled.Transition) {
 		for j, p := range row {
@@ -39,7 +40,7 @@ func UndoTransitionFloor(meter *work.Meter, m *model.Model, counts *Counts) bool
 				counts.Transition[i][j] *= p / wide.LeastMixing
 			}
 		}
-		if counts.visits(i) < leastSoundVisits {
+		if counts.Visits(i) < leastSoundVisits {
 			return false
 		}
 	}

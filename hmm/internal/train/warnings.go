@@ -9,11 +9,11 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 )
 
-// A Warning reports a weakness of a fit, as package hmm documents it.
+// A Warning reports a weakness of a fit that no default can mend.
 type Warning struct {
-	Code    string
-	State   int
-	Channel int
+	Code    string // one of the constants below
+	State   int    // -1 if it is not about one state
+	Channel int    // -1 if it is not about one channel
 	Problem string
 }
 
