@@ -1,14 +1,14 @@
 package hmm
 
 import (
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/train"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // A Counter accumulates the E-step over any number of sequences in constant memory.
 type Counter struct {
 	w     *Workspace
-	inner train.Counter
+	inner em.Counter
 }
 
 // NewCounter returns a counter that has seen no data.

@@ -6,7 +6,6 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/train"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
@@ -51,5 +50,8 @@ func (w *Workspace) Update(m *Model, counts *Counts, o Options) (_ *Model, err e
 		return nil, err
 	}
 	options := o.forUpdate(defaultSmoothing)
-	return modelOf(train.Step(meter, m.compiled, own, &options))
+	if err := m.compiled.Resolve(&options); err != nil {
+		return nil, err
+	}
+	return modelOf(m.compiled.UpdateAnywhere(meter, own, &options))
 }

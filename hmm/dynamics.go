@@ -2,8 +2,9 @@ package hmm
 
 import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/train"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/transit"
 )
 
 // Dynamics are what a chain may have besides one matrix for all steps. A model has at most one
@@ -42,13 +43,48 @@ func (d *Dynamics) Timed() bool { return d.Stepped || d.Rates != nil }
 // IsPlain reports whether there are none.
 func (d *Dynamics) IsPlain() bool { return !d.Timed() && d.TransitionCoef == nil && d.Durations == nil }
 
-func (d *Dynamics) internal() model.Dynamics {
-	return model.Dynamics{Stepped: d.Stepped, Rates: d.Rates, TransitionOn: d.TransitionOn,
-		TransitionCoef: d.TransitionCoef, Durations: d.Durations}
+// transitions returns the part that the parameters describe.
+func (p *Params) transitions() (transit.Part, error) {
+	var parts []transit.Part
+	if p.Stepped {
+		parts = append(parts, transit.Matrix{Prob: p.Transition, Stepped: true})
+	}
+	if p.Rates != nil {
+		parts = append(parts, transit.Rates(p.Rates))
+	}
+	if p.TransitionCoef != nil {
+		parts = append(parts, transit.Logit{Prob: p.Transition, On: p.TransitionOn, Coef: p.TransitionCoef})
+	}
+	if p.Durations != nil {
+		parts = append(parts, transit.Durations{Prob: p.Transition, Stays: p.Durations})
+	}
+	switch {
+	case parts == nil:
+		return transit.Matrix{Prob: p.Transition, Stop: p.Stop}, nil
+	case len(parts) > 1:
+		return nil, errSeveralKinds
+	case p.Stop != nil:
+		return nil, transit.ErrStop
+	case p.Rates != nil && p.Transition != nil:
+		return nil, fault.BadParam(param.Rates, -1, "take the place of transition; give one of the two")
+	}
+	return parts[0], nil
 }
 
-func dynamicsOf(d model.Dynamics) Dynamics {
-	return Dynamics{d.Stepped, d.Rates, d.TransitionOn, d.TransitionCoef, d.Durations}
+var errSeveralKinds = fault.BadParam("the model", -1,
+	"has more than one of step, rates, transition_coef and duration, which do not combine; keep one")
+
+func (p *Params) setTransitions(part transit.Part) {
+	switch part := part.(type) {
+	case transit.Matrix:
+		p.Transition, p.Stop, p.Stepped = part.Prob, part.Stop, part.Stepped
+	case transit.Rates:
+		p.Rates = part
+	case transit.Logit:
+		p.Transition, p.TransitionOn, p.TransitionCoef = part.Prob, part.On, part.Coef
+	case transit.Durations:
+		p.Transition, p.Durations = part.Prob, part.Stays
+	}
 }
 
 // Time is how a fit treats the time between steps.
@@ -61,7 +97,17 @@ const (
 	Continuous             // see [Dynamics.Rates]
 )
 
-func (o *Options) form() train.Form {
-	return train.Form{Stepped: o.Time == Stepped, Continuous: o.Time == Continuous, Durations: o.Durations,
-		TransitionOn: o.TransitionOn}
+// like returns parameters that have the kinds of start and of transitions that the options ask for, and no states.
+func (o *Options) like() Params {
+	p := Params{Inputs: o.Inputs, Dynamics: Dynamics{Stepped: o.Time == Stepped, TransitionOn: o.TransitionOn}}
+	if o.Time == Continuous {
+		p.Rates = [][]float64{}
+	}
+	if o.TransitionOn != nil {
+		p.TransitionCoef = [][][]float64{}
+	}
+	if o.Durations {
+		p.Durations = []Duration{}
+	}
+	return p
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
@@ -11,7 +12,7 @@ import (
 // A Bounded is a parameter that knows its range.
 type Bounded struct {
 	Parameter
-	bounds emit.Range
+	bounds param.Range
 }
 
 // Interval returns the 95% interval for a standard error. It is symmetric in the log
@@ -19,11 +20,11 @@ type Bounded struct {
 func (b Bounded) Interval(stdError float64) (low, high float64) {
 	const z = 1.959963984540054
 	switch x := b.Value; b.bounds {
-	case emit.Real:
+	case param.Real:
 		return x - z*stdError, x + z*stdError
-	case emit.Positive:
+	case param.Positive:
 		return x * math.Exp(-z*stdError/x), x * math.Exp(z*stdError/x)
-	case emit.FromOne:
+	case param.FromOne:
 		return 1 + (x-1)*math.Exp(-z*stdError/(x-1)), 1 + (x-1)*math.Exp(z*stdError/(x-1))
 	default:
 		factor := math.Exp(z * stdError / (x * (1 - x)))
@@ -39,19 +40,19 @@ func (w *Workspace) Parameters(m *Model) (_ []Bounded, err error) {
 	if err := w.begin().Reserve(m.compiled.SlotBytes()); err != nil {
 		return nil, err
 	}
-	return vec.Map(m.compiled.Given.Slots(), func(s emit.Slot) Bounded {
+	return vec.Map(param.Slots(m.compiled.Given), func(s param.Slot) Bounded {
 		p := parameterOf(s.Key)
 		p.Value = *s.Value
 		return Bounded{p, s.Range}
 	}), nil
 }
 
-func parameterOf(k emit.Key) Parameter {
+func parameterOf(k param.Key) Parameter {
 	return Parameter{k.Name, k.State, k.Channel, k.Component, k.Other, 0}
 }
 
-func (p Parameter) key() emit.Key {
-	return emit.Key{Name: p.Name, State: p.State, Channel: p.Channel, Component: p.Component, Other: p.Other}
+func (p Parameter) key() param.Key {
+	return param.Key{Name: p.Name, State: p.State, Channel: p.Channel, Component: p.Component, Other: p.Other}
 }
 
 // A Summary describes one state.

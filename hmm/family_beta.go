@@ -5,6 +5,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 	"gonum.org/v1/gonum/mathext"
@@ -38,8 +39,8 @@ const leastBetaMean, leastPrecision, mostPrecision = 1e-15, 1e-6, 1e9
 
 var betaDescription = emit.Description{
 	Parameters: []emit.Parameter{
-		{Name: "mean", Role: emit.MeanRole, Range: emit.Unit, Default: 0.5, Least: leastBetaMean, Most: 1 - leastBetaMean},
-		{Name: "precision", Role: emit.VarianceRole, Range: emit.Positive, Default: 2, Least: leastPrecision,
+		{Name: "mean", Role: param.MeanRole, Range: param.Unit, Default: 0.5, Least: leastBetaMean, Most: 1 - leastBetaMean},
+		{Name: "precision", Role: param.VarianceRole, Range: param.Positive, Default: 2, Least: leastPrecision,
 			Most: mostPrecision},
 	},
 	Statistics: 2, // log x and log(1 − x)

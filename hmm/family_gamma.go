@@ -5,6 +5,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -39,8 +40,8 @@ type gamma struct{}
 
 var gammaDescription = emit.Description{
 	Parameters: []emit.Parameter{
-		{Name: "mean", Role: emit.MeanRole, Range: emit.Positive, Default: 1, Least: leastGammaScale, Most: mostGammaScale},
-		{Name: "sd", Role: emit.VarianceRole, Range: emit.Positive, Default: 1, Least: leastGammaScale, Most: mostGammaScale},
+		{Name: "mean", Role: param.MeanRole, Range: param.Positive, Default: 1, Least: leastGammaScale, Most: mostGammaScale},
+		{Name: "sd", Role: param.VarianceRole, Range: param.Positive, Default: 1, Least: leastGammaScale, Most: mostGammaScale},
 	},
 	Statistics:  2, // x and log x
 	Continuous:  true,

@@ -2,6 +2,7 @@ package hmm
 
 import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
 
@@ -30,7 +31,7 @@ func (g Gaussian) internal() emit.Params { return emit.Gaussian(g) }
 
 var gaussianFamily = family{
 	Description: Description{
-		Name: "gaussian", Parameters: []string{emit.MeanName, emit.VarianceName},
+		Name: "gaussian", Parameters: []string{param.Mean, param.Variance},
 		Joint: true, Covaries: true, ForReadings: true, TakesInputs: true, TakesLags: true,
 	},
 	like: func(s Shape) emit.Params { return emit.StandardGaussian(max(1, s.Channels)) },

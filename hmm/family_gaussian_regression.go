@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -16,8 +17,8 @@ type normal struct{}
 
 var normalDescription = emit.Description{
 	Parameters: []emit.Parameter{
-		{Name: emit.MeanName, Role: emit.MeanRole, Least: -1e150, Most: 1e150},
-		{Name: emit.VarianceName, Role: emit.VarianceRole, Range: emit.Positive, Default: 1, Least: stats.LeastFloor,
+		{Name: param.Mean, Role: param.MeanRole, Least: -1e150, Most: 1e150},
+		{Name: param.Variance, Role: param.VarianceRole, Range: param.Positive, Default: 1, Least: stats.LeastFloor,
 			Most: 1e300},
 	},
 	Continuous: true,

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -32,8 +33,8 @@ func (logNormal) Describe() *emit.Description { return &logNormalDescription }
 
 var logNormalDescription = emit.Description{
 	Parameters: []emit.Parameter{
-		{Name: "log_mean", Role: emit.MeanRole, Least: -1000, Most: 1000},
-		{Name: "log_sd", Role: emit.VarianceRole, Range: emit.Positive, Default: 1, Least: 1e-150, Most: 1e150},
+		{Name: "log_mean", Role: param.MeanRole, Least: -1000, Most: 1000},
+		{Name: "log_sd", Role: param.VarianceRole, Range: param.Positive, Default: 1, Least: 1e-150, Most: 1e150},
 	},
 	Statistics:  1, // log x
 	Continuous:  true,

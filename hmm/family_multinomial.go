@@ -2,6 +2,7 @@ package hmm
 
 import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
 
@@ -18,7 +19,7 @@ func (m Multinomial) Shape() Shape {
 func (m Multinomial) internal() emit.Params { return emit.Multinomial(m) }
 
 var multinomialFamily = family{
-	Description: Description{Name: "multinomial", Parameters: []string{emit.ProbsName}, Whole: true, Joint: true},
+	Description: Description{Name: "multinomial", Parameters: []string{param.Probs}, Whole: true, Joint: true},
 	like: func(s Shape) emit.Params {
 		return emit.Multinomial{Probs: [][]float64{vec.Uniform(max(1, s.Channels))}}
 	},
@@ -32,7 +33,7 @@ var multinomialFamily = family{
 		m := Multinomial{vec.Matrix(states, channels)}
 		for i, row := range m.Probs {
 			for c := range row {
-				if row[c], err = lookup.require(Parameter{Name: emit.ProbsName, State: i, Channel: c}); err != nil {
+				if row[c], err = lookup.require(Parameter{Name: param.Probs, State: i, Channel: c}); err != nil {
 					return nil, err
 				}
 			}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -38,8 +39,8 @@ const leastSize, poissonSize = 1e-6, 1e40
 
 var negBinDescription = emit.Description{
 	Parameters: []emit.Parameter{
-		{Name: "mean", Role: emit.MeanRole, Range: emit.Positive, Default: 1, Least: 1e-300, Most: 1e30},
-		{Name: "size", Role: emit.OtherRole, Range: emit.Positive, Default: 5, Least: leastSize, Most: math.MaxFloat64},
+		{Name: "mean", Role: param.MeanRole, Range: param.Positive, Default: 1, Least: 1e-300, Most: 1e30},
+		{Name: "size", Role: param.OtherRole, Range: param.Positive, Default: 5, Least: leastSize, Most: math.MaxFloat64},
 	},
 	TakesZero:   true,
 	LogLink:     true,
@@ -85,7 +86,7 @@ func (negBin) EstimateSpread(params []float64, r emit.Residuals, c emit.Constrai
 	if r.Fresh {
 		// The variance of the logs is about 1 / mean + φ.
 		params[1] = 1 / min(max(r.Variance-math.Exp(-r.Typical), r.Variance/100, 1e-6), 10)
-	} else if c.Caution < 1 {
+	} else if c.StepSize > 0 {
 		mean, phi := math.Exp(r.Typical), max(0, r.Reciprocal)
 		weight := mean / (1 + phi*mean)
 		params[1] = r.Scored(c, weight*weight/(2+2*phi), 1/(1+mean), leastSize)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -40,7 +41,7 @@ type poisson struct{}
 
 var poissonDescription = emit.Description{
 	Parameters: []emit.Parameter{{
-		Name: "rate", Role: emit.MeanRole, Range: emit.Positive, Default: 1, ZeroStays: true, Most: stats.LargestCount,
+		Name: "rate", Role: param.MeanRole, Range: param.Positive, Default: 1, ZeroStays: true, Most: stats.LargestCount,
 	}},
 	Statistics:  1,
 	TakesZero:   true,

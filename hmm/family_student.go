@@ -5,6 +5,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 	"gonum.org/v1/gonum/floats"
@@ -43,9 +44,9 @@ const (
 
 var studentDescription = emit.Description{
 	Parameters: []emit.Parameter{
-		{Name: "location", Role: emit.MeanRole, Least: -1e150, Most: 1e150},
-		{Name: "scale", Role: emit.VarianceRole, Range: emit.Positive, Default: 1, Least: 1e-150, Most: 1e150},
-		{Name: "df", Role: emit.OtherRole, Range: emit.Positive, Default: 8, Least: leastDF, Most: math.MaxFloat64},
+		{Name: "location", Role: param.MeanRole, Least: -1e150, Most: 1e150},
+		{Name: "scale", Role: param.VarianceRole, Range: param.Positive, Default: 1, Least: 1e-150, Most: 1e150},
+		{Name: "df", Role: param.OtherRole, Range: param.Positive, Default: 8, Least: leastDF, Most: math.MaxFloat64},
 	},
 	Continuous: true,
 	Width:      func(params []float64) float64 { return params[1] * params[1] },
@@ -115,7 +116,7 @@ func (student) Move(params []float64, eta float64) { params[0] = eta }
 
 func (student) EstimateSpread(params []float64, r emit.Residuals, c emit.Constraints) {
 	params[1] = math.Sqrt(max(r.Variance, c.LeastVariance))
-	if !r.Fresh && c.Caution < 1 {
+	if !r.Fresh && c.StepSize > 0 {
 		xi := max(0, r.Reciprocal)
 		params[2] = r.Scored(c, 3.5/(1+3.5*xi+3.4*xi*xi), 0.1, leastDF)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 	"gonum.org/v1/gonum/integrate/quad"
@@ -41,8 +42,8 @@ const (
 
 var vonMisesDescription = emit.Description{
 	Parameters: []emit.Parameter{
-		{Name: "mean", Role: emit.MeanRole, Least: -widestAngle, Most: widestAngle},
-		{Name: "concentration", Role: emit.VarianceRole, Range: emit.Positive, Default: 1, Most: mostConcentration},
+		{Name: "mean", Role: param.MeanRole, Least: -widestAngle, Most: widestAngle},
+		{Name: "concentration", Role: param.VarianceRole, Range: param.Positive, Default: 1, Most: mostConcentration},
 	},
 	Statistics: 2, // cos x and sin x
 	Continuous: true,

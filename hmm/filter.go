@@ -1,14 +1,15 @@
 package hmm
 
 import (
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // A Belief is all that the steps so far say about the current state. The zero value is the belief before the first
-// step. [infer.Belief] has its fields.
-type Belief = infer.Belief
+// step. [chain.Belief] has its fields.
+type Belief = chain.Belief
 
 // Filter returns the belief after seq, continuing from an earlier one.
 // Filtering a sequence in parts gives the same result as filtering it whole.

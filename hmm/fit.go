@@ -87,7 +87,10 @@ func fit(sequences []Sequence, labels [][]int32, o *Options, smoothing float64) 
 	if err := o.prepare(); err != nil {
 		return nil, Report{}, err
 	}
-	options := o.forFit(smoothing)
+	options, err := o.forFit(smoothing)
+	if err != nil {
+		return nil, Report{}, err
+	}
 	results, best, err := train.Fit(sequences, labels, options)
 	if err != nil {
 		return nil, Report{}, err

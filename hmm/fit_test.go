@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/train"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 	"gonum.org/v1/gonum/floats"
@@ -51,7 +50,7 @@ func TestObjectiveNeverFalls(t *testing.T) {
 		previous := vec.NegInf
 		for iteration := range 20 {
 			counts := countAll(m, sequences)
-			objective := counts.LogLikelihood + train.LogPrior(new(work.Meter), m.compiled, o.Smoothing)
+			objective := counts.LogLikelihood + m.compiled.LogPrior(new(work.Meter), o.Smoothing)
 			if !(objective >= previous-1e-7*math.Abs(objective)-1e-9) {
 				t.Fatalf("update %d lowered the objective from %v to %v", iteration, previous, objective)
 			}
@@ -154,7 +153,8 @@ func TestRefittingASampleRecoversTheModel(t *testing.T) {
 			Normal{Mean: []float64{3, 1}, Covariance: [][]float64{{2, -1}, {-1, 1}}},
 		), func(o *Options) { o.Covariance = Full }},
 		"mixture": {Gaussian{[]Mixture{
-			{Weights: []float64{0.5, 0.5}, Components: []Normal{one(-9, 1), one(-3, 1)}}, {Weights: []float64{0.5, 0.5}, Components: []Normal{one(3, 1), one(9, 1)}},
+			{Weights: []float64{0.5, 0.5}, Components: []Normal{one(-9, 1), one(-3, 1)}},
+			{Weights: []float64{0.5, 0.5}, Components: []Normal{one(3, 1), one(9, 1)}},
 		}}, func(o *Options) { o.Components = 2 }},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -230,32 +230,11 @@ func TestParameterCounts(t *testing.T) {
 		{Options{Covariance: Spherical}, 1 + 4 + 2}, {Options{Freeze: FreezeMean | FreezeTransition}, 4},
 		{Options{Freeze: FreezeEmission}, 1},
 	} {
-		if got := train.FreeParameters(new(work.Meter), m.compiled, new(c.o.forUpdate(0))); got != c.want {
+		c.o.Init = m
+		_, report, err := Fit([]Sequence{{{Values: []float64{1, 2}}, {Values: []float64{3, 5}}}}, c.o)
+		if got := must(report, err).Parameters; got != c.want {
 			t.Errorf("%+v has %d parameters, want %d", c.o, got, c.want)
 		}
-	}
-}
-
-func TestTransitionFloorChangesNoCount(t *testing.T) {
-	outcomes := map[bool]int{}
-	rapid.Check(t, func(t *rapid.T) {
-		s := drawScenario(t, rapid.IntRange(2, 5), rapid.IntRange(20, 200))
-		floored := train.WithTransitionFloor(new(work.Meter), s.compiled)
-		if floored == nil || must(s.LogLikelihood(s.seq)) == vec.NegInf {
-			return
-		}
-		got, want := countAll(&Model{compiled: floored}, []Sequence{s.seq}), countAll(s.Model, []Sequence{s.seq})
-		sound := train.UndoTransitionFloor(new(work.Meter), s.compiled, got)
-		outcomes[sound]++
-		if sound {
-			near(t, "log-likelihood", got.LogLikelihood, want.LogLikelihood, 1e-12)
-			if !floats.EqualApprox(slices.Concat(got.Transition...), slices.Concat(want.Transition...), 1e-10) {
-				t.Fatalf("transition counts are %v, want %v", got.Transition, want.Transition)
-			}
-		}
-	})
-	if outcomes[true] == 0 || outcomes[false] == 0 {
-		t.Errorf("the cases do not cover both outcomes: %v", outcomes)
 	}
 }
 

@@ -2,6 +2,7 @@ package hmm
 
 import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/initial"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -37,21 +38,24 @@ type Params struct {
 	Dynamics
 }
 
-func (p Params) internal() model.Params {
+func (p Params) internal() (model.Params, error) {
+	transitions, err := p.transitions()
 	return model.Params{
-		Start: p.Start, Transition: p.Transition, Stop: p.Stop, Inputs: p.Inputs, Center: p.Center,
-		Dynamics: p.Dynamics.internal(),
+		Start: initial.Fixed(p.Start), Transitions: transitions, Inputs: p.Inputs, Center: p.Center,
 		Emissions: vec.Map(p.Emissions, func(e Emission) emit.Params {
 			if e == nil {
 				return nil
 			}
 			return e.internal()
 		}),
-	}
+	}, err
 }
 
-func paramsOf(p model.Params) Params {
-	return Params{p.Start, p.Transition, p.Stop, vec.Map(p.Emissions, emissionOf), p.Inputs, p.Center, dynamicsOf(p.Dynamics)}
+func paramsOf(parts model.Params) Params {
+	p := Params{Emissions: vec.Map(parts.Emissions, emissionOf), Inputs: parts.Inputs, Center: parts.Center}
+	p.Start = parts.Start.(initial.Fixed)
+	p.setTransitions(parts.Transitions)
+	return p
 }
 
 // A Model is a validated hidden Markov model, ready to run.
@@ -83,7 +87,11 @@ func Adopt(p Params) (*Model, error) { return new(Workspace).Adopt(p) }
 // Adopt is the function [Adopt].
 func (w *Workspace) Adopt(p Params) (_ *Model, err error) {
 	defer work.Catch(&err)
-	return modelOf(model.Compile(&w.begin().Meter, p.internal()))
+	parts, err := p.internal()
+	if err != nil {
+		return nil, err
+	}
+	return modelOf(model.Compile(&w.begin().Meter, parts))
 }
 
 // States returns the number of states.
@@ -91,7 +99,7 @@ func (m *Model) States() int { return m.compiled.States }
 
 // Params returns a copy of the parameters as they were given.
 func (m *Model) Params() Params {
-	return paramsOf(m.compiled.Given.Reordered(new(work.Meter), vec.Identity(m.States())))
+	return paramsOf(m.compiled.Given.Clone(new(work.Meter)))
 }
 
 // SharedParams is [Model.Params] without the copy: the caller must never change its slices.
@@ -108,7 +116,7 @@ func EstimateSize(states, nonzeroTransitions int, shapes []Shape) float64 {
 	return model.EstimateSize(states, nonzeroTransitions, vec.Map(shapes, func(s Shape) emit.Shape {
 		return emit.Shape{
 			Channels: s.Channels, Symbols: s.Symbols, Words: len(s.Words), Components: s.Components, Full: s.Full,
-			Lags: s.Lags, Inputs: len(s.On),
+			Lags: s.Lags, On: s.On,
 		}
 	}))
 }

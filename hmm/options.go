@@ -1,7 +1,8 @@
 package hmm
 
 import (
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/search"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/train"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
@@ -10,28 +11,28 @@ import (
 const Auto = -1
 
 // Covariance is a constraint on the covariances of a [Gaussian].
-type Covariance = emit.Covariance
+type Covariance = param.CovarianceKind
 
 // The constraints.
 const (
-	DefaultCovariance = emit.DefaultCovariance // Full if the starting model has covariances, else Diagonal
-	Diagonal          = emit.Diagonal          // a variance per channel
-	Full              = emit.Full              // a matrix per normal
-	Tied              = emit.Tied              // one matrix for all states or, in mixtures, for each state
-	Spherical         = emit.Spherical         // one variance per normal
+	DefaultCovariance = param.DefaultCovariance // Full if the starting model has covariances, else Diagonal
+	Diagonal          = param.Diagonal          // a variance per channel
+	Full              = param.Full              // a matrix per normal
+	Tied              = param.Tied              // one matrix for all states or, in mixtures, for each state
+	Spherical         = param.Spherical         // one variance per normal
 )
 
 // Freeze is a set of parts that a fit holds as they are in Init.
-type Freeze int
+type Freeze = param.Freeze
 
 // The parts. Transitions include Stop, Rates and TransitionCoef, and means include Poisson rates.
 const (
-	FreezeStart Freeze = 1 << iota
-	FreezeTransition
-	FreezeEmission
-	FreezeMean
-	FreezeVariance
-	FreezeDuration
+	FreezeStart      = param.FreezeStart
+	FreezeTransition = param.FreezeTransition
+	FreezeEmission   = param.FreezeEmission
+	FreezeMean       = param.FreezeMean
+	FreezeVariance   = param.FreezeVariance
+	FreezeDuration   = param.FreezeDuration
 )
 
 // A Criterion chooses among numbers of states.
@@ -122,54 +123,38 @@ func DefaultOptions(states int, shapes ...Shape) Options {
 }
 
 // forUpdate takes the smoothing that Auto stands for.
-func (o *Options) forUpdate(smoothing float64) train.UpdateOptions {
+func (o *Options) forUpdate(smoothing float64) param.Options {
 	if o.Smoothing != Auto {
 		smoothing = o.Smoothing
 	}
-	var held map[emit.Key]bool
+	mask := param.Mask{Freeze: o.Freeze, SharedInputs: o.SharedInputs, SharedLags: o.SharedLags,
+		SharedVariance: o.SharedVariance, Covariance: o.Covariance, Stationary: o.Stationary}
 	if len(o.Hold) > 0 {
-		held = map[emit.Key]bool{}
+		mask.Held = map[param.Key]bool{}
 	}
 	for _, p := range o.Hold {
-		held[p.key()] = true
+		mask.Held[p.key()] = true
 	}
-	return train.UpdateOptions{
-		Stationary: o.Stationary,
-		Options: emit.Options{
-			Held:           held,
-			SharedInputs:   o.SharedInputs,
-			SharedLags:     o.SharedLags,
-			SharedVariance: o.SharedVariance,
-			Covariance:     o.Covariance,
-			MinVariance:    o.MinVariance,
-			Smoothing:      smoothing,
-			FreezeAll:      o.Freeze&FreezeEmission != 0,
-			FreezeMean:     o.Freeze&FreezeMean != 0,
-			FreezeVariance: o.Freeze&FreezeVariance != 0,
-		},
-		FreezeStart:      o.Freeze&FreezeStart != 0,
-		FreezeTransition: o.Freeze&FreezeTransition != 0,
-		FreezeDuration:   o.Freeze&FreezeDuration != 0,
-		Stop:             o.Stop,
-	}
+	return param.Options{Mask: mask, Smoothing: smoothing, MinVariance: o.MinVariance, Stop: o.Stop, StepSize: 1}
 }
 
-func (o *Options) forFit(smoothing float64) train.Options {
-	options := train.Options{
-		UpdateOptions: o.forUpdate(smoothing),
-		Components:    o.Components, MaxIter: o.MaxIter, Tol: o.Tol, Restarts: o.Restarts, Seed: o.Seed,
-		StdErrors: o.StdErrors, Inputs: o.Inputs, Form: o.form(),
-		Criterion: o.Criterion, OrderBy: o.OrderBy,
-		Threads: o.Threads, MemoryLimit: o.MemoryLimit, Interrupt: o.Interrupt, Progress: o.Progress,
+func (o *Options) forFit(smoothing float64) (options train.Options, err error) {
+	options = train.Options{
+		Options: o.forUpdate(smoothing),
+		Plan: search.Plan{Components: o.Components, MaxIter: o.MaxIter, Tol: o.Tol, Restarts: o.Restarts, Seed: o.Seed,
+			Threads: o.Threads},
+		StdErrors: o.StdErrors, Criterion: o.Criterion, OrderBy: o.OrderBy,
+		MemoryLimit: o.MemoryLimit, Interrupt: o.Interrupt, Progress: o.Progress,
 	}
+	options.Like, err = o.like().internal()
 	if o.Init != nil {
 		options.Init, options.States = o.Init.compiled, o.Init.States()
-		return options
+		return options, err
 	}
 	options.States, options.UpToStates, options.Patience = o.States, o.UpToStates, o.Patience
-	options.Like = vec.Map(o.Shapes, likeShape)
+	options.Like.Emissions = vec.Map(o.Shapes, likeShape)
 	if len(o.Shapes) == 1 && o.Shapes[0].Family == CategoricalFamily {
 		options.Words = o.Shapes[0].Words
 	}
-	return options
+	return options, err
 }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
 
@@ -106,7 +106,7 @@ func isNotGaussian(s Shape) bool { return !s.Family.Describe().Covaries }
 
 // checkFrozen returns an error for what is to be frozen in a starting model, but is not there or cannot stay.
 func (o *Options) checkFrozen(m *Model) error {
-	p := &m.compiled.Given
+	p := &m.given
 	held := func(name string) bool {
 		return slices.ContainsFunc(o.Hold, func(p Parameter) bool { return p.Name == name })
 	}
@@ -119,8 +119,8 @@ func (o *Options) checkFrozen(m *Model) error {
 	case o.Stop && p.Stop == nil && (o.Freeze&FreezeTransition != 0 || held(TransitionParameter)):
 		return errors.New("option stop takes its probabilities from the transitions, which are frozen; " +
 			"give the starting model stops, or leave out one of the two")
-	case splits && (o.Freeze&(FreezeEmission|FreezeMean|FreezeVariance) != 0 || held(emit.MeanName) ||
-		held(emit.VarianceName)):
+	case splits && (o.Freeze&(FreezeEmission|FreezeMean|FreezeVariance) != 0 || held(param.Mean) ||
+		held(param.Variance)):
 		return errors.New("option components splits each normal, whose mean and variance then cannot stay frozen; " +
 			"give the starting model its mixtures, or leave out one of the two")
 	}

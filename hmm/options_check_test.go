@@ -49,7 +49,7 @@ func TestAFitThatCanTakeNoStepHasStalled(t *testing.T) {
 	for family, want := range map[emit.Scalar]bool{backward{}: true, negBin{}: false} {
 		o := DefaultOptions(1)
 		o.Init = oneState(NegBin{[]float64{2}, []float64{5}})
-		options := o.forFit(0)
+		options := must(o.forFit(0))
 		p := o.Init.compiled.Given
 		p.Emissions = []emit.Params{emit.Scalars{Family: family, Columns: [][]float64{{2}, {5}}}}
 		options.Init = must(model.Compile(new(work.Meter), p))

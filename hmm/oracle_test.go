@@ -270,7 +270,7 @@ func drawScenario(t *rapid.T, states, length *rapid.Generator[int]) scenario {
 	}
 	seq := g.sequence(length.Draw(t, "length"), kinds)
 	level := rapid.SampledFrom(kernel.Levels).Draw(t, "level")
-	return scenario{must(modelOf(model.CompileFor(new(work.Meter), p.internal(), level))), newOracle(p, seq), seq}
+	return scenario{must(modelOf(model.CompileFor(new(work.Meter), must(p.internal()), level))), newOracle(p, seq), seq}
 }
 
 func covarianceOf(n Normal) [][]float64 {

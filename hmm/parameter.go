@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 )
 
 // A Parameter is one number of a numeric emission. As a flat list of these, every
@@ -20,22 +20,22 @@ type Parameter struct {
 
 // The names that no family's description has. A weight belongs to the first channel.
 const (
-	WeightParameter     = emit.WeightName
-	CovarianceParameter = emit.CovarianceName
-	ZeroParameter       = emit.ZeroName
-	CoefParameter       = emit.CoefName
-	ARParameter         = emit.LagName
+	WeightParameter     = param.Weight
+	CovarianceParameter = param.Covariance
+	ZeroParameter       = param.Zero
+	CoefParameter       = param.Coef
+	ARParameter         = param.Lag
 
-	StartParameter          = model.StartName
-	TransitionParameter     = model.TransitionName
-	StopParameter           = model.StopName
-	RatesParameter          = model.RatesName
-	TransitionCoefParameter = model.TransitionCoefName
-	DurationMeanParameter   = model.DurationMeanName
-	DurationSizeParameter   = model.DurationSizeName
-	CenterParameter         = model.CenterName // whose State is -1
-	SymbolParameter         = emit.SymbolName
-	UnknownParameter        = emit.UnknownName
+	StartParameter          = param.Start
+	TransitionParameter     = param.Transition
+	StopParameter           = param.Stop
+	RatesParameter          = param.Rates
+	TransitionCoefParameter = param.TransitionCoef
+	DurationMeanParameter   = param.DurationMean
+	DurationSizeParameter   = param.DurationSize
+	CenterParameter         = param.Center // whose State is -1
+	SymbolParameter         = param.Symbol
+	UnknownParameter        = param.Unknown
 )
 
 // ParametersOf lists the numbers of one state of a numeric emission, component by component and
@@ -50,7 +50,7 @@ func ParametersOf(e Emission, state int) (list []Parameter) {
 		return e.parameters(state)
 	case Multinomial:
 		for c, p := range e.Probs[state] {
-			list = append(list, Parameter{Name: emit.ProbsName, State: state, Channel: c, Value: p})
+			list = append(list, Parameter{Name: param.Probs, State: state, Channel: c, Value: p})
 		}
 		return list
 	}

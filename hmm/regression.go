@@ -4,6 +4,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
@@ -68,7 +69,7 @@ func (e Extended) internal() emit.Params {
 // unextendable is an emission that has been given what it cannot have.
 type unextendable struct{ emit.Params }
 
-func (unextendable) Compile(*work.Meter, kernel.Set) (emit.Emitter, error) {
+func (unextendable) Compile(*work.Meter, kernel.Set, param.Inputs) (emit.Emitter, error) {
 	return nil, fault.BadParam("emission", -1,
 		"has coef, ar or zero, which need one numeric channel and no mixture; give each channel its own family")
 }

@@ -12,26 +12,25 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// Stays make a chain semi-Markov: each state has a duration, and the transitions say what follows a stay.
-type Stays struct {
-	Durations  []Duration
-	Transition [][]float64
-	// AllowMixing is that of [Emissions].
-	AllowMixing bool
-
+// stays make a chain semi-Markov: each state has a duration, and the transitions say what follows a stay.
+type stays struct {
+	durations []Duration
+	// likely has for each state the age that its stays rarely reach. It is 1 if all last one step.
 	likely work.Lazy[[]int]
 }
 
-// LikelyAges returns for each state the age that its stays rarely reach. It is 1 if all last one step.
-func (s *Stays) LikelyAges(m *work.Meter) []int { return s.likely.Get(m) }
-
-// Ages is the Markov chain over pairs of a state and the age of its stay, which are called cells.
-// A state's last cell takes all the greater ages, and keeps its own chance of ending.
-type Ages struct {
-	sparse
-	Markov Markov
+// Cells divide each state of a model into several of the chain that runs it, which all have its emissions.
+type Cells struct {
 	First  []int   // the cells of state i are First[i] up to First[i+1]
 	Owners []int32 // the state of each cell
+}
+
+// ages is the Markov chain over pairs of a state and the age of its stay.
+// A state's last cell takes all the greater ages, and keeps its own chance of ending.
+type ages struct {
+	sparse
+	Cells
+	Markov Markov
 
 	transition, logTransition [][]float64
 	ending, lasting           []float64
@@ -39,10 +38,10 @@ type Ages struct {
 	leaving, entering         []float64 // for each state, during one step
 }
 
-// NewAges returns the chain of a plan with stays, with so many cells for each state. It serves one goroutine.
-func NewAges(m *work.Meter, plan *Markov, counts []int) *Ages {
-	n, stays := plan.States, plan.Stays
-	c := &Ages{First: make([]int, n+1), transition: stays.Transition, leaving: make([]float64, n),
+// newAges returns the chain of a plan with stays, with so many cells for each state. It serves one goroutine.
+func newAges(m *work.Meter, plan *Markov, counts []int) *ages {
+	n := plan.States
+	c := &ages{Cells: Cells{First: make([]int, n+1)}, transition: plan.rows, leaving: make([]float64, n),
 		entering: make([]float64, n)}
 	edges, leastMove := 0, 1.0
 	for i, count := range counts {
@@ -53,18 +52,16 @@ func NewAges(m *work.Meter, plan *Markov, counts []int) *Ages {
 	}
 	cells := c.First[n]
 	c.ending, c.lasting = m.Floats(cells), m.Floats(cells)
-	start := slices.Repeat([]wide.Number{wide.Zero}, cells)
 	k := kernel.For(plan.Kernels.Level, cells)
-	c.Markov = Markov{Chain: c, Kernels: k, States: cells, Sparse: true, Ages: c, Stays: stays,
-		LogStart: vec.Filled(k.Stride, vec.NegInf), LogStop: make([]float64, cells)}
-	for i, d := range stays.Durations {
+	c.Markov = Markov{Chain: c, Kernels: k, States: cells, Sparse: true, Cells: &c.Cells, stays: plan.stays,
+		LogStop: make([]float64, cells)}
+	for i, d := range plan.stays.durations {
 		d.Hazards(m, c.ending[c.First[i]:c.First[i+1]], c.lasting[c.First[i]:c.First[i+1]])
-		start[c.First[i]], c.Markov.LogStart[c.First[i]] = plan.Start.Extended[i], plan.LogStart[i]
 	}
 	c.Markov.Edges = edges - (cells - vec.Nonzeros(c.lasting))
 	// Every state is then refilled at every step, and no age has better prospects than another by more than that.
-	c.Markov.Mixing = stays.AllowMixing && min(leastMove*slices.Min(c.ending), slices.Min(c.lasting)) >= wide.LeastMixing
-	c.Markov.Start = c.Markov.NewVector(start)
+	c.Markov.Mixing = plan.allowMixing && min(leastMove*slices.Min(c.ending), slices.Min(c.lasting)) >= wide.LeastMixing
+	c.Markov.setStart(plan.start)
 	c.Markov.Stop = c.Markov.NewVector(slices.Repeat([]wide.Number{wide.One}, cells))
 	c.Markov.StepCost = plan.StepCost + 20*edges
 	c.Markov.SliceSteps = max(1, min(work.PollEvery/c.Markov.StepCost, 4096/k.Stride))
@@ -73,8 +70,8 @@ func NewAges(m *work.Meter, plan *Markov, counts []int) *Ages {
 	return c
 }
 
-// Has reports whether its states have so many cells.
-func (c *Ages) Has(counts []int) bool {
+// has reports whether its states have so many cells.
+func (c *ages) has(counts []int) bool {
 	for i, count := range counts {
 		if c.First[i+1]-c.First[i] != count {
 			return false
@@ -84,9 +81,9 @@ func (c *Ages) Has(counts []int) bool {
 }
 
 // older returns the cell that follows one while its stay lasts.
-func (c *Ages) older(cell int) int { return min(cell+1, c.First[c.Owners[cell]+1]-1) }
+func (c *ages) older(cell int) int { return min(cell+1, c.First[c.Owners[cell]+1]-1) }
 
-func (c *Ages) entries(m *work.Meter, visit func(from, to int, p float64)) {
+func (c *ages) entries(m *work.Meter, visit func(from, to int, p float64)) {
 	for cell, i := range c.Owners {
 		if c.lasting[cell] > 0 {
 			visit(cell, c.older(cell), c.lasting[cell])
@@ -101,10 +98,10 @@ func (c *Ages) entries(m *work.Meter, visit func(from, to int, p float64)) {
 }
 
 // NeedsExtended implements [Chain]. The shares of old ages soon underflow, which only a mixing chain can bear.
-func (c *Ages) NeedsExtended(*work.Meter) bool { return !c.Markov.Mixing }
+func (c *ages) NeedsExtended(*work.Meter) bool { return !c.Markov.Mixing }
 
 // Sum implements [Chain].
-func (c *Ages) Sum(_ *work.Meter, _ int, s *kernel.Sweep) {
+func (c *ages) Sum(_ *work.Meter, _ int, s *kernel.Sweep) {
 	if s.Reverse {
 		c.sumWith(s, c.multiplyBackward)
 	} else {
@@ -113,7 +110,7 @@ func (c *Ages) Sum(_ *work.Meter, _ int, s *kernel.Sweep) {
 }
 
 // SumBoth implements [Chain].
-func (c *Ages) SumBoth(m *work.Meter, forwardAt, backwardAt int, f, b *kernel.Sweep) {
+func (c *ages) SumBoth(m *work.Meter, forwardAt, backwardAt int, f, b *kernel.Sweep) {
 	c.Sum(m, backwardAt, b)
 	c.Sum(m, forwardAt, f)
 }
@@ -121,7 +118,7 @@ func (c *Ages) SumBoth(m *work.Meter, forwardAt, backwardAt int, f, b *kernel.Sw
 // negligibleShare is where a cell becomes 0, since subnormal numbers are slow.
 const negligibleShare = 0x1p-300
 
-func (c *Ages) multiplyForward(next, x []float64, scale float64) {
+func (c *ages) multiplyForward(next, x []float64, scale float64) {
 	clear(c.entering)
 	for i, row := range c.transition {
 		lo, hi := c.First[i], c.First[i+1]
@@ -141,7 +138,7 @@ func (c *Ages) multiplyForward(next, x []float64, scale float64) {
 	}
 }
 
-func (c *Ages) multiplyBackward(next, x []float64, scale float64) {
+func (c *ages) multiplyBackward(next, x []float64, scale float64) {
 	for j := range c.entering {
 		c.entering[j] = x[c.First[j]]
 	}
@@ -156,7 +153,7 @@ func (c *Ages) multiplyBackward(next, x []float64, scale float64) {
 }
 
 // Max implements [Chain].
-func (c *Ages) Max(m *work.Meter, _ int, s *kernel.Sweep) {
+func (c *ages) Max(m *work.Meter, _ int, s *kernel.Sweep) {
 	if c.logEnding == nil {
 		logs := func(probs []float64) []float64 { return vec.Map(probs, vec.LogProb) }
 		c.logEnding, c.logLasting, c.logTransition = logs(c.ending), logs(c.lasting), m.MapRows(c.transition, logs)
@@ -164,7 +161,7 @@ func (c *Ages) Max(m *work.Meter, _ int, s *kernel.Sweep) {
 	c.maxWith(s, c.relax)
 }
 
-func (c *Ages) relax(next, scores []float64) {
+func (c *ages) relax(next, scores []float64) {
 	for i := range c.leaving {
 		lo, hi := c.First[i], c.First[i+1]
 		own, ending, lasting := next[lo:hi], c.logEnding[lo:hi], c.logLasting[lo:hi]
@@ -187,15 +184,15 @@ func (c *Ages) relax(next, scores []float64) {
 // stayCounter counts the edges between cells, and folds them into those between states.
 type stayCounter struct {
 	plan   *Markov
-	ages   *Ages
+	ages   *ages
 	byEdge *matrixCounter
 	folded tally.Counts
 }
 
 func (c *stayCounter) Add(m *work.Meter, at, steps int, block *Smoothed) {
-	if ages := block.Chain.(*Ages); ages != c.ages {
+	if own := block.Chain.(*ages); own != c.ages {
 		c.fold(m)
-		c.ages, c.byEdge = ages, &matrixCounter{matrix: &ages.matrix}
+		c.ages, c.byEdge = own, &matrixCounter{matrix: &own.matrix}
 	}
 	cells := *block
 	cells.Gamma = block.CellGamma

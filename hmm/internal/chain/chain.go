@@ -3,6 +3,7 @@ package chain
 
 import (
 	"math"
+	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
@@ -43,10 +44,11 @@ type Markov struct {
 	Start, Stop       Vector // Stop is all 1 in a model without stops
 	LogStart, LogStop []float64
 
-	// With a Law or Stays, the algorithms run on a [Varying] or [Ages] chain that is made for each sequence.
-	Law   Law
-	Stays *Stays
-	Ages  *Ages // nil unless the states are its cells
+	// With an entry, a law or stays, the algorithms run on a chain that a [Binding] makes for each sequence.
+	Entry Entry
+	law   Law
+	stays *stays
+	Cells *Cells // nil unless its states are those of such a chain
 
 	Mixing bool // see package wide
 	Sparse bool // whether following nonzero transitions beats the vector kernels
@@ -55,6 +57,10 @@ type Markov struct {
 	SliceSteps int // between chances to interrupt; their rows fit the first-level cache
 
 	matrix *matrix
+	// What it was made from.
+	start, stop []float64
+	rows        [][]float64
+	allowMixing bool
 }
 
 // A Vector is one probability for each state, in both representations.
@@ -73,7 +79,8 @@ type Emissions struct {
 // New returns the chain of valid probabilities, dense or sparse as suits them. stop may be nil.
 func New(m *work.Meter, k kernel.Set, start []float64, transition [][]float64, stop []float64, e Emissions) *Markov {
 	n := k.States
-	c := &Markov{Kernels: k, States: n, Mixing: e.AllowMixing}
+	c := &Markov{Kernels: k, States: n, Mixing: e.AllowMixing, start: start, stop: stop, rows: transition,
+		allowMixing: e.AllowMixing}
 	for _, row := range m.Rows(transition) {
 		c.Edges += vec.Nonzeros(row)
 		for _, p := range row {
@@ -89,9 +96,8 @@ func New(m *work.Meter, k kernel.Set, start []float64, transition [][]float64, s
 	if stop == nil {
 		stop = vec.Filled(n, 1)
 	}
-	c.Start = c.NewVector(vec.Map(start, wide.New))
+	c.setStart(start)
 	c.Stop = c.NewVector(vec.Map(stop, wide.New))
-	c.LogStart = append(vec.Map(start, vec.LogProb), vec.Filled(k.Stride-n, vec.NegInf)...)
 	c.LogStop = vec.Map(stop, vec.LogProb)
 
 	if c.Sparse {
@@ -104,30 +110,66 @@ func New(m *work.Meter, k kernel.Set, start []float64, transition [][]float64, s
 	return c
 }
 
+// setStart takes a probability for each state, which with cells goes to its first.
+func (c *Markov) setStart(probs []float64) {
+	extended := slices.Repeat([]wide.Number{wide.Zero}, c.States)
+	c.start, c.LogStart = probs, vec.Filled(c.Kernels.Stride, vec.NegInf)
+	for i, p := range probs {
+		if c.Cells != nil {
+			i = c.Cells.First[i]
+		}
+		extended[i], c.LogStart[i] = wide.New(p), vec.LogProb(p)
+	}
+	c.Start = c.NewVector(extended)
+}
+
 // SetLaw makes the matrix vary. The one that the chain was made with is then that of a single whole step.
-func (c *Markov) SetLaw(law Law, e Emissions) {
-	c.Law, c.Mixing = law, e.AllowMixing && law.mayMix()
+func (c *Markov) SetLaw(law Law) {
+	c.law, c.Mixing = law, c.allowMixing && law.mayMix()
 	c.Start = c.NewVector(c.Start.Extended)
 }
 
 // SetStays gives the states durations. The matrix that the chain was made with says what follows a stay.
-func (c *Markov) SetStays(durations []Duration, transition [][]float64, e Emissions) {
-	c.Stays = &Stays{Durations: durations, Transition: transition, AllowMixing: e.AllowMixing}
-	c.Stays.likely.Build = func(m *work.Meter) []int {
+func (c *Markov) SetStays(durations []Duration) {
+	c.stays = &stays{durations: durations}
+	c.stays.likely.Build = func(m *work.Meter) []int {
 		return vec.Map(durations, func(d Duration) int { return d.likelyAges(m) })
 	}
 }
 
 // IsPlain reports whether there is one matrix for all steps.
-func (c *Markov) IsPlain() bool { return c.Law == nil && c.Stays == nil }
+func (c *Markov) IsPlain() bool { return c.law == nil && c.stays == nil }
 
-// PrepareCounts adds what the transitions count.
+// IsFixed reports whether it is the same for every sequence.
+func (c *Markov) IsFixed() bool { return c.IsPlain() && c.Entry == nil }
+
+// HasCells reports whether it runs on several cells for each state, so that a state alone does not tell what follows.
+func (c *Markov) HasCells() bool { return c.stays != nil }
+
+// Opened returns the chain of a part of a sequence. Unless the part has the first step, every state is
+// equally likely at its start, and unless it has the last, it need not stop.
+func (c *Markov) Opened(first, last bool) *Markov {
+	opened := *c
+	if !first {
+		opened.Entry = nil
+		opened.setStart(vec.Filled(c.States, 1))
+	}
+	if !last {
+		opened.Stop = c.NewVector(slices.Repeat([]wide.Number{wide.One}, c.States))
+	}
+	return &opened
+}
+
+// PrepareCounts adds what the start and the transitions count.
 func (c *Markov) PrepareCounts(m *work.Meter, counts *tally.Counts) {
 	counts.Transition = m.Matrix(c.States, c.States)
-	if c.Law != nil {
-		c.Law.prepare(m, counts)
+	if c.Entry != nil {
+		c.Entry.Prepare(m, counts)
 	}
-	if c.Stays != nil {
+	if c.law != nil {
+		c.law.prepare(m, counts)
+	}
+	if c.stays != nil {
 		counts.Ended, counts.Lasted = make([][]float64, c.States), make([][]float64, c.States)
 	}
 }
@@ -135,9 +177,9 @@ func (c *Markov) PrepareCounts(m *work.Meter, counts *tally.Counts) {
 // NewCounter returns what counts the expected transitions.
 func (c *Markov) NewCounter() Counter {
 	switch {
-	case c.Law != nil:
+	case c.law != nil:
 		return newLawCounter(c)
-	case c.Stays != nil:
+	case c.stays != nil:
 		return &stayCounter{plan: c}
 	}
 	return &matrixCounter{matrix: c.matrix}

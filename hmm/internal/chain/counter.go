@@ -15,6 +15,14 @@ type Counter interface {
 	Flush(m *work.Meter, counts *tally.Counts)
 }
 
+// A SteadyCounter can also count steps whose sums have been taken elsewhere, if they all follow the same gap.
+type SteadyCounter interface {
+	// Matrix returns the transitions across a gap, which must be all that they depend on.
+	Matrix(m *work.Meter, gap float64) [][]float64
+	// AddOuter counts Σₜ Alpha(t, i) × Beta(t+1, j), which is at i × states + j.
+	AddOuter(m *work.Meter, counts *tally.Counts, outer []float64, gap float64)
+}
+
 // Smoothed is a block of the forward-backward algorithm, scaled so that
 //
 //	ξₜ(i, j) = Alpha(t, i) × A(i, j) × Beta(t+1, j)
@@ -106,7 +114,7 @@ func (c *matrixCounter) addByEdge(m *work.Meter, steps int, block *Smoothed) {
 
 func (c *matrixCounter) Flush(m *work.Meter, counts *tally.Counts) {
 	if c.outer != nil {
-		for i, row := range m.Rows(c.rows) {
+		for i, row := range m.Rows(c.plan.rows) {
 			for j, p := range row {
 				if p > 0 { // elsewhere the sum may be infinite
 					counts.Transition[i][j] += p * c.outer[i*c.plan.Kernels.Stride+j]
@@ -116,6 +124,16 @@ func (c *matrixCounter) Flush(m *work.Meter, counts *tally.Counts) {
 	}
 	c.outer = nil
 	c.takeEdges(m, func(from, to int, count float64) { counts.Transition[from][to] += count })
+}
+
+func (c *matrixCounter) Matrix(*work.Meter, float64) [][]float64 { return c.plan.rows }
+
+func (c *matrixCounter) AddOuter(_ *work.Meter, counts *tally.Counts, outer []float64, _ float64) {
+	for i, row := range c.plan.rows {
+		for j, p := range row {
+			counts.Transition[i][j] += p * outer[i*len(row)+j]
+		}
+	}
 }
 
 // takeEdges visits what has been counted edge by edge, and forgets it.

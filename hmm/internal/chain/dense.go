@@ -19,7 +19,6 @@ type dense struct {
 func newDense(plan *Markov, rows [][]float64) *dense {
 	c := &dense{kernels: plan.Kernels}
 	c.init(plan, entriesOf(rows))
-	c.rows = rows
 	raise := wide.Raiser(plan.Mixing)
 	c.probs[forward].Build = c.packer(plan.Kernels, false, raise)
 	c.probs[backward].Build = c.packer(plan.Kernels, true, raise)
@@ -36,7 +35,7 @@ func (c *dense) packer(k kernel.Set, transposed bool, f func(float64) float64) f
 			if transposed {
 				i, j = j, i
 			}
-			return f(c.rows[i][j])
+			return f(c.plan.rows[i][j])
 		}, f(0))
 	}
 }

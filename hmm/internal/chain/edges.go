@@ -68,7 +68,7 @@ func newEdges(m *work.Meter, plan *Markov, all entries, reverse bool) *Edges {
 		e.probs[edge], e.logs[edge] = p, vec.LogProb(p)
 		m.AddNumbers(20)
 	})
-	if plan.Ages != nil {
+	if plan.Cells != nil {
 		return e
 	}
 	e.band = newBand(e, plan.Kernels)

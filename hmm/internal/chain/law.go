@@ -1,12 +1,13 @@
 package chain
 
 import (
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/solve"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
-// LeastProb is the least that a law gives to a transition that is possible. Products of two cannot underflow.
-const LeastProb = 1e-150
+// LeastProb is the least that a law gives to a transition that is possible.
+const LeastProb = solve.LeastProb
 
 // MostVaryingStates bounds a chain with a law, whose work grows with the cube of its states.
 const MostVaryingStates = 256

@@ -1,14 +1,15 @@
 package chain
 
 import (
+	"slices"
+
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
-// A LawCounter is the [Counter] of a chain with a law.
-type LawCounter struct {
+// A lawCounter is the [Counter] of a chain with a law.
+type lawCounter struct {
 	plan      *Markov
 	generator generator
 	key       []float64
@@ -16,9 +17,9 @@ type LawCounter struct {
 	weights   []float64
 }
 
-func newLawCounter(plan *Markov) *LawCounter {
+func newLawCounter(plan *Markov) *lawCounter {
 	n, stride := plan.States, plan.Kernels.Stride
-	return &LawCounter{plan, plan.Law.open(), make([]float64, len(plan.Law.Drivers())), work.Floats(stride * stride),
+	return &lawCounter{plan, plan.law.open(), make([]float64, len(plan.law.Drivers())), work.Floats(stride * stride),
 		make([]float64, n*n)}
 }
 
@@ -26,8 +27,8 @@ func newLawCounter(plan *Markov) *LawCounter {
 const mostWeight = 1e200
 
 // Add implements [Counter].
-func (c *LawCounter) Add(m *work.Meter, at, steps int, block *Smoothed) {
-	drivers := block.Chain.(*Varying).Drivers
+func (c *lawCounter) Add(m *work.Meter, at, steps int, block *Smoothed) {
+	drivers := block.Chain.(*varying).drivers
 	for lo := 0; lo < steps; {
 		hi := stretch(c.key, drivers, at+1+lo, at+1+min(steps, lo+8*c.plan.SliceSteps)) - at - 1
 		c.sumOuter(block, lo, hi)
@@ -38,7 +39,7 @@ func (c *LawCounter) Add(m *work.Meter, at, steps int, block *Smoothed) {
 }
 
 // sumOuter sets weights to Σₜ Alpha(t, i) × Beta(t+1, j).
-func (c *LawCounter) sumOuter(block *Smoothed, lo, hi int) {
+func (c *lawCounter) sumOuter(block *Smoothed, lo, hi int) {
 	n := c.plan.States
 	clear(c.outer)
 	if !block.Extended {
@@ -58,21 +59,20 @@ func (c *LawCounter) sumOuter(block *Smoothed, lo, hi int) {
 	}
 }
 
-// Matrix returns the transitions for some drivers.
-func (c *LawCounter) Matrix(m *work.Meter, drivers ...float64) [][]float64 {
-	n := c.plan.States
-	flat := make([]float64, n*n)
-	c.generator.fill(m, flat, drivers)
-	return vec.Generate(n, func(i int) []float64 { return flat[i*n:][:n] })
+// Matrix implements [SteadyCounter].
+func (c *lawCounter) Matrix(m *work.Meter, gap float64) [][]float64 {
+	flat := make([]float64, len(c.weights))
+	c.generator.fill(m, flat, []float64{gap})
+	return slices.Collect(slices.Chunk(flat, c.plan.States))
 }
 
-// AddOuter counts Σₜ Alpha(t, i) × Beta(t+1, j) of steps that have the same drivers.
-func (c *LawCounter) AddOuter(m *work.Meter, outer []float64, drivers ...float64) {
-	c.generator.count(m, outer, drivers)
+// AddOuter implements [SteadyCounter].
+func (c *lawCounter) AddOuter(m *work.Meter, _ *tally.Counts, outer []float64, gap float64) {
+	c.generator.count(m, outer, []float64{gap})
 }
 
 // Flush implements [Counter].
-func (c *LawCounter) Flush(m *work.Meter, counts *tally.Counts) { c.generator.flush(m, counts) }
+func (c *lawCounter) Flush(m *work.Meter, counts *tally.Counts) { c.generator.flush(m, counts) }
 
 func addOuterExtended(outer []float64, stride int, alpha, beta []float64) {
 	for i, a := range wide.View(alpha) {

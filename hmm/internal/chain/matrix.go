@@ -23,7 +23,6 @@ func directionOf(reverse bool) int {
 // matrix is what dense and sparse chains share: one matrix for all steps, and its edges.
 type matrix struct {
 	plan  *Markov
-	rows  [][]float64          // of a dense chain
 	edges [2]work.Lazy[*Edges] // by direction
 }
 

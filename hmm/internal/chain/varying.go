@@ -4,16 +4,17 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
-// Varying is the chain of a [Law] over one sequence. It takes each stretch of steps with equal drivers
+// varying is the chain of a [Law] over one sequence. It takes each stretch of steps with equal drivers
 // as a chain of one matrix, so regular rows run at the speed of a plain model. It serves one goroutine.
-type Varying struct {
+type varying struct {
 	Markov // as it is for this sequence
-	// Drivers has a series for each of the law's. The values at a step lead into that step.
-	Drivers [][]float64
+	// drivers has a series for each of the law's. The values at a step lead into that step.
+	drivers [][]float64
 
 	plan      *Markov
 	generator generator
@@ -25,33 +26,41 @@ type Varying struct {
 	extendedPart ExtendedSweep
 }
 
-// Bind readies the chain for a plan with a law, once Drivers is set for a sequence of one step or more.
-func (v *Varying) Bind(m *work.Meter, plan *Markov) error {
-	if v.plan != plan {
-		v.open(plan)
-	}
-	if err := plan.Law.Check(v.Drivers, 1); err != nil {
+// bind readies the chain for a plan with a law, and the inputs of a sequence of one step or more.
+// If the sequence continues another, its first step is entered by a transition too.
+func (v *varying) bind(m *work.Meter, plan *Markov, inputs emit.Sequence, continues bool) error {
+	if err := m.Reserve(varyingBytes(plan.States)); err != nil {
 		return err
 	}
-	v.Markov = *plan
+	v.drivers = appendDrivers(v.drivers[:0], plan.law, inputs)
+	first := 1
+	if continues {
+		first = 0
+	}
+	if err := plan.law.Check(v.drivers, first); err != nil {
+		return err
+	}
+	if v.law != plan.law { // parts of a sequence have plans of their own, but one law
+		v.generator, v.key = plan.law.open(), make([]float64, len(v.drivers))
+		v.version++
+		if count := max(2, 1<<12/(plan.Kernels.Stride*plan.Kernels.Stride)); len(v.matrices) != count {
+			v.matrices = make([]*stepMatrix, count)
+		}
+	}
+	v.Markov, v.plan = *plan, plan
 	v.Chain, v.Sparse = v, false
-	if plan.Mixing && !v.generator.mixes(m, v.Drivers) {
+	if plan.Mixing && !v.generator.mixes(m, v.drivers) {
 		v.Mixing = false
 		v.Start = v.NewVector(plan.Start.Extended)
 	}
 	return nil
 }
 
-func (v *Varying) open(plan *Markov) {
-	// Parts of a sequence have plans of their own, but one law.
-	if v.plan == nil || v.plan.Law != plan.Law {
-		v.generator, v.key = plan.Law.open(), make([]float64, len(v.Drivers))
-		v.version++
+func appendDrivers(drivers [][]float64, law Law, inputs emit.Sequence) [][]float64 {
+	for _, input := range law.Drivers() {
+		drivers = append(drivers, inputs[input].Values)
 	}
-	if count := max(2, 1<<12/(plan.Kernels.Stride*plan.Kernels.Stride)); len(v.matrices) != count {
-		v.matrices = make([]*stepMatrix, count)
-	}
-	v.plan = plan
+	return drivers
 }
 
 // stretch returns the end of the steps from lo up to hi that have the drivers of the first, and sets key to those.
@@ -75,22 +84,22 @@ func stretch(key []float64, drivers [][]float64, lo, hi int) (end int) {
 }
 
 // into returns the transitions into step lo, and the end of the steps up to hi that share them.
-func (v *Varying) into(m *work.Meter, lo, hi int) (_ oneMatrix, end int) {
-	if len(v.Drivers[0]) == 1 { // there is no transition, and its drivers may be missing
+func (v *varying) into(m *work.Meter, lo, hi int) (_ oneMatrix, end int) {
+	if len(v.drivers[0]) == 1 { // there is no transition, and its drivers may be missing
 		return v.plan.Chain, hi
 	}
-	end = stretch(v.key, v.Drivers, lo, hi)
+	end = stretch(v.key, v.drivers, lo, hi)
 	return v.matrixOf(m), end
 }
 
-// backInto is [Varying.into] for the step before hi, with the first of the steps from lo on that share them.
-func (v *Varying) backInto(m *work.Meter, lo, hi int) (_ oneMatrix, first int) {
+// backInto is [varying.into] for the step before hi, with the first of the steps from lo on that share them.
+func (v *varying) backInto(m *work.Meter, lo, hi int) (_ oneMatrix, first int) {
 	matrix, _ := v.into(m, hi-1, hi)
-	if len(v.Drivers[0]) == 1 {
+	if len(v.drivers[0]) == 1 {
 		return matrix, lo
 	}
 	first = max(lo, 1)
-	for k, values := range v.Drivers {
+	for k, values := range v.drivers {
 		same := min(hi-1, len(values))
 		for same > first && values[same-1] == v.key[k] {
 			same--
@@ -104,8 +113,8 @@ func (v *Varying) backInto(m *work.Meter, lo, hi int) (_ oneMatrix, first int) {
 }
 
 // matrixOf returns that of the key. It is valid until the next call.
-func (v *Varying) matrixOf(m *work.Meter) oneMatrix {
-	if clock, ok := v.Law.(*Clock); ok && clock.Rate == 0 && v.key[0] == 1 {
+func (v *varying) matrixOf(m *work.Meter) oneMatrix {
+	if clock, ok := v.law.(*Clock); ok && clock.Rate == 0 && v.key[0] == 1 {
 		return v.plan.Chain
 	}
 	var hash uint64
@@ -126,7 +135,7 @@ func (v *Varying) matrixOf(m *work.Meter) oneMatrix {
 
 // each visits the stretches of a sweep in the order that it runs. A step of a forward sweep
 // is followed by the transition out of it, and one of a reverse sweep by that into it.
-func (v *Varying) each(m *work.Meter, at, steps int, reverse bool, visit func(matrix oneMatrix, lo, hi int)) {
+func (v *varying) each(m *work.Meter, at, steps int, reverse bool, visit func(matrix oneMatrix, lo, hi int)) {
 	for lo := 0; lo < steps && !reverse; {
 		matrix, end := v.into(m, at+1+lo, at+1+steps)
 		visit(matrix, lo, end-at-1)
@@ -140,7 +149,7 @@ func (v *Varying) each(m *work.Meter, at, steps int, reverse bool, visit func(ma
 }
 
 // narrow returns the part of a sweep from one step up to another.
-func (v *Varying) narrow(s *kernel.Sweep, lo, hi int) *kernel.Sweep {
+func (v *varying) narrow(s *kernel.Sweep, lo, hi int) *kernel.Sweep {
 	p, offset := &v.part, lo*v.Kernels.Stride
 	if s.InPlace {
 		offset = 0
@@ -151,7 +160,7 @@ func (v *Varying) narrow(s *kernel.Sweep, lo, hi int) *kernel.Sweep {
 }
 
 // Sum implements [Chain].
-func (v *Varying) Sum(m *work.Meter, at int, s *kernel.Sweep) {
+func (v *varying) Sum(m *work.Meter, at int, s *kernel.Sweep) {
 	s.Exponent, s.Least = 0, math.Inf(1)
 	v.each(m, at, len(s.Rows), s.Reverse, func(matrix oneMatrix, lo, hi int) {
 		part := v.narrow(s, lo, hi)
@@ -165,7 +174,7 @@ func (v *Varying) Sum(m *work.Meter, at int, s *kernel.Sweep) {
 }
 
 // SumBoth implements [Chain].
-func (v *Varying) SumBoth(m *work.Meter, forwardAt, backwardAt int, f, b *kernel.Sweep) {
+func (v *varying) SumBoth(m *work.Meter, forwardAt, backwardAt int, f, b *kernel.Sweep) {
 	steps := len(f.Rows)
 	if back, end := v.into(m, backwardAt, backwardAt+steps); end == backwardAt+steps && len(v.key) == 1 {
 		key := v.key[0]
@@ -179,7 +188,7 @@ func (v *Varying) SumBoth(m *work.Meter, forwardAt, backwardAt int, f, b *kernel
 }
 
 // SumExtended implements [Chain].
-func (v *Varying) SumExtended(m *work.Meter, at int, s *ExtendedSweep) {
+func (v *varying) SumExtended(m *work.Meter, at int, s *ExtendedSweep) {
 	v.each(m, at, len(s.Rows), s.Reverse, func(matrix oneMatrix, lo, hi int) {
 		p := &v.extendedPart
 		*p = *s
@@ -191,15 +200,15 @@ func (v *Varying) SumExtended(m *work.Meter, at int, s *ExtendedSweep) {
 }
 
 // NeedsExtended implements [Chain].
-func (v *Varying) NeedsExtended(*work.Meter) bool { return false }
+func (v *varying) NeedsExtended(*work.Meter) bool { return false }
 
 // Max implements [Chain].
-func (v *Varying) Max(m *work.Meter, at int, s *kernel.Sweep) {
+func (v *varying) Max(m *work.Meter, at int, s *kernel.Sweep) {
 	v.each(m, at, len(s.Rows), false, func(matrix oneMatrix, lo, hi int) { matrix.Max(m, 0, v.narrow(s, lo, hi)) })
 }
 
 // Trace implements [Chain].
-func (v *Varying) Trace(m *work.Meter, at int, s *kernel.Sweep, path []int32, state int) {
+func (v *varying) Trace(m *work.Meter, at int, s *kernel.Sweep, path []int32, state int) {
 	if v.Kernels.HasBackpointers() {
 		v.Kernels.Trace(path, s, nil, state)
 		return
@@ -212,38 +221,30 @@ func (v *Varying) Trace(m *work.Meter, at int, s *kernel.Sweep, path []int32, st
 }
 
 // Predecessors implements [Chain]. Position -1 is that of an earlier belief.
-func (v *Varying) Predecessors(m *work.Meter, at int) (*Edges, int) {
-	for k, values := range v.Drivers {
+func (v *varying) Predecessors(m *work.Meter, at int) (*Edges, int) {
+	for k, values := range v.drivers {
 		v.key[k] = values[at+1]
 	}
 	edges, _ := v.matrixOf(m).Predecessors(m, 0)
 	return edges, at
 }
 
-// Row sets dst to the transitions from a state into step t.
-func (v *Varying) Row(m *work.Meter, dst []float64, state, t int) {
+// row sets dst to the transitions from a state into step t.
+func (v *varying) row(m *work.Meter, dst []float64, state, t int) {
 	if matrix, _ := v.into(m, t, t+1); matrix == v.plan.Chain {
-		copy(dst, v.Law.(*Clock).Transition[state])
+		copy(dst, v.plan.rows[state])
 	} else {
 		copy(dst, matrix.(*stepMatrix).probs[state*v.States:])
 	}
 }
 
-// Held bounds the bytes that it holds.
-func (v *Varying) Held() int {
-	if v.plan == nil {
-		return 0
-	}
-	return int(VaryingBytes(v.States))
-}
-
-// VaryingBytes bounds the memory of one goroutine's tables for a law.
-func VaryingBytes(states int) float64 {
+// varyingBytes bounds the memory of one goroutine's tables for a law.
+func varyingBytes(states int) float64 {
 	return 1<<20 + 8*400*float64(kernel.Stride(states)*kernel.Stride(states))
 }
 
-// Release lets go of the law and the sequence.
-func (v *Varying) Release() {
-	clear(v.Drivers)
-	*v = Varying{Drivers: v.Drivers[:0], matrices: v.matrices, version: v.version}
+// release lets go of the law and the sequence.
+func (v *varying) release() {
+	clear(v.drivers)
+	*v = varying{drivers: v.drivers[:0], matrices: v.matrices, version: v.version}
 }

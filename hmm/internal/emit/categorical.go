@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -68,9 +69,8 @@ func (c Categorical) peaks(m *work.Meter) []float64 {
 	return peaks
 }
 
-// Pruned drops the probabilities that EM was driving to 0, so that the model is stored sparsely.
-// Each symbol keeps the states that explain it.
-func (c Categorical) Pruned(m *work.Meter) Categorical {
+// pruned leaves each symbol the states that explain it.
+func (c Categorical) pruned(m *work.Meter) Categorical {
 	peaks := c.peaks(m)
 	negligible := 1e-10 / float64(len(peaks))
 	c.Prob, c.Unknown = m.MapRows(c.Prob, slices.Clone), slices.Clone(c.Unknown)
@@ -102,7 +102,7 @@ type categorical struct {
 }
 
 // Compile implements [Params].
-func (c Categorical) Compile(m *work.Meter, k kernel.Set) (Emitter, error) {
+func (c Categorical) Compile(m *work.Meter, k kernel.Set, _ param.Inputs) (Emitter, error) {
 	e := &categorical{Categorical: c, given: c, k: k, symbols: c.Shape().Symbols}
 	var err error
 	rows := stats.Distribution{Part: "emission", Extra: "unknown", Size: e.symbols}
@@ -224,5 +224,20 @@ func (e *categorical) Sampler(m *work.Meter, rng *stats.Random) func(state int, 
 	draw := rng.Chooser(m, e.k.States, func(state int) []float64 { return e.Prob[state] })
 	return func(state int, channels Sequence) {
 		channels[0].Symbols = append(channels[0].Symbols, int32(draw(state)))
+	}
+}
+
+// EachSlot implements [Params]. Smoothing alone decides the unknown share.
+func (c Categorical) EachSlot(visit func(param.Slot)) {
+	for i, row := range c.Prob {
+		group := param.Key{Name: param.Symbol, State: i}
+		for symbol := range row {
+			visit(param.ShareSlot(param.Key{Name: param.Symbol, State: i, Other: symbol}, group, param.OtherRole, &row[symbol]))
+		}
+		if c.Unknown != nil {
+			slot := param.ShareSlot(param.Key{Name: param.Unknown, State: i}, group, param.OtherRole, &c.Unknown[i])
+			slot.Fixed = true
+			visit(slot)
+		}
 	}
 }

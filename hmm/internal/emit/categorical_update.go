@@ -3,6 +3,7 @@ package emit
 import (
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -24,7 +25,7 @@ func (e *categorical) Count(_ *Workspace, counts *Counts, gamma []float64, chann
 	e.k.Scatter(counts.table, symbols, gamma)
 }
 
-func (e *categorical) Update(m *work.Meter, counts *Counts, o *Options) (Params, error) {
+func (e *categorical) Update(m *work.Meter, counts *Counts, o *param.Options) (Params, error) {
 	var words []string
 	if e.Spelling != nil {
 		words = e.Spelling.Words
@@ -33,14 +34,14 @@ func (e *categorical) Update(m *work.Meter, counts *Counts, o *Options) (Params,
 }
 
 // UpdateWithSpelling is the M-step of a set's one categorical emitter, for a model of rare words.
-func (s *Set) UpdateWithSpelling(m *work.Meter, counts *Counts, o *Options, words []string) Params {
+func (s *Set) UpdateWithSpelling(m *work.Meter, counts *Counts, o *param.Options, words []string) Params {
 	return s.table.update(m, counts, o, words)
 }
 
 // update gives the pseudocount to the unknown share, and to symbols that the data lack,
 // but not to every pair of state and symbol: the model stays sparse.
-func (e *categorical) update(m *work.Meter, counts *Counts, o *Options, words []string) Categorical {
-	if o.FreezeAll {
+func (e *categorical) update(m *work.Meter, counts *Counts, o *param.Options, words []string) Categorical {
+	if o.Freezes(param.FreezeEmission) {
 		return e.given
 	}
 	n := e.k.States
@@ -92,24 +93,4 @@ func (e *categorical) update(m *work.Meter, counts *Counts, o *Options, words []
 	return next
 }
 
-func (e *categorical) FreeParameters(m *work.Meter, o *Options) (count int) {
-	if o.FreezeAll {
-		return 0
-	}
-	for _, row := range m.Rows(e.Prob) {
-		count += max(0, vec.Nonzeros(row)-1)
-	}
-	return count
-}
-
-// SmoothedShares returns the probabilities of the emissions that get a pseudocount.
-func (s *Set) SmoothedShares() (shares [][]float64) {
-	for _, e := range s.Emitters {
-		if c, ok := e.Emitter.(*categorical); ok {
-			shares = append(shares, c.Unknown)
-		} else if m, ok := e.Emitter.(*multinomial); ok {
-			shares = append(shares, m.Probs...)
-		}
-	}
-	return shares
-}
+func (e *categorical) Smoothed() [][]float64 { return [][]float64{e.Unknown} }

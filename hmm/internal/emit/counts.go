@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -44,7 +45,7 @@ func (c *Counts) Summarize(m *work.Meter, channels Sequence) {
 }
 
 // FindFloors sets Floors, unless they are set or not needed. alone says that the model has just one channel.
-func (c *Counts) FindFloors(o *Options, alone bool) {
+func (c *Counts) FindFloors(o *param.Options, alone bool) {
 	if c.Floors != nil || c.Data == nil {
 		return
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
@@ -70,13 +71,13 @@ func (s Sequence) Observed(t int) bool {
 // Params are an emission's numbers before validation: [Categorical], [Gaussian], [Multinomial] or [Scalars].
 type Params interface {
 	Shape() Shape
-	Compile(m *work.Meter, k kernel.Set) (Emitter, error)
+	Compile(m *work.Meter, k kernel.Set, inputs param.Inputs) (Emitter, error)
 	// Reordered returns a deep copy whose state i is state order[i].
 	Reordered(m *work.Meter, order []int) Params
 	// Flat returns parameters for the same channels under which all states are alike.
 	Flat(states int) Params
-	// Slots lists where its numbers are. Channel counts from the emission's first.
-	Slots() []Slot
+	// The channels of its slots count from the emission's first.
+	param.List
 }
 
 // A Shape is the size of an emission.
@@ -84,16 +85,20 @@ type Shape struct {
 	Channels       int
 	Symbols, Words int // 0 unless it is categorical
 	Components     int
-	Full           bool // whether it has covariances
-	Lags, Inputs   int  // that it regresses on
-	Stepwise       bool // whether an update is a Newton step, which may overshoot
-	Continuous     bool // whether it needs a floor under its variances
+	Full           bool  // whether it has covariances
+	Lags           int   // that it regresses on
+	On             []int // and the inputs
+	Stepwise       bool  // whether an update is a Newton step, which may overshoot
+	Continuous     bool  // whether it needs a floor under its variances
 }
+
+// Covariates counts the lags and the inputs.
+func (s Shape) Covariates() int { return s.Lags + len(s.On) }
 
 // FloatsPerState bounds the memory of a compiled emission.
 func (s Shape) FloatsPerState() float64 {
 	channels := float64(max(1, s.Channels))
-	covariates := float64(s.Lags + s.Inputs)
+	covariates := float64(s.Covariates())
 	perComponent := 16 + 8*channels + 4*covariates*covariates
 	if s.Stepwise {
 		perComponent += tabulatedCounts
@@ -106,6 +111,13 @@ func (s Shape) FloatsPerState() float64 {
 
 // An Emitter is an emission ready to run. It sees only its own channels, and takes a slice of steps at a time.
 type Emitter interface {
+	Scorer
+	Learner
+	Describer
+}
+
+// A Scorer gives log densities, which are all that decoding needs.
+type Scorer interface {
 	// Check validates a sequence. It is direct if its symbols can index a table of emissions as they are.
 	Check(channels Sequence, steps int) (direct bool, err error)
 	// StepCost is the rough number of operations for one step.
@@ -113,21 +125,35 @@ type Emitter interface {
 	// AddLogs adds the log densities of the steps from lo on to rows, or the part that
 	// all states share to offsets, which has an element for each step.
 	AddLogs(w *Workspace, rows, offsets []float64, channels Sequence, lo int)
+}
 
+// A Learner counts weighted steps, and estimates from those counts.
+type Learner interface {
 	NewCounts(m *work.Meter) Counts
 	// Count adds the steps from lo on, weighted by the rows of gamma.
 	Count(w *Workspace, counts *Counts, gamma []float64, channels Sequence, lo int)
 	// Update is the M-step: it returns the parameters that best explain counts, whose Floors are set.
-	Update(m *work.Meter, counts *Counts, o *Options) (Params, error)
-	// FreeParameters counts the numbers that Update chooses.
-	FreeParameters(m *work.Meter, o *Options) int
+	Update(m *work.Meter, counts *Counts, o *param.Options) (Params, error)
+	// Smoothed returns the probabilities that get a pseudocount.
+	Smoothed() [][]float64
+}
 
+// A Describer says what values are to be expected.
+type Describer interface {
 	// Predict describes each channel's next observation, given a distribution over states.
 	Predict(m *work.Meter, states []float64) []Expectation
 	// NewChecker returns one for the emitter's channels of a sequence.
 	NewChecker(m *work.Meter, channels Sequence) Checker
 	// Sampler returns a function that appends one observation to each channel.
 	Sampler(m *work.Meter, rng *stats.Random) func(state int, channels Sequence)
+}
+
+// A regression is an emitter that reads inputs or its own earlier values.
+type regression interface {
+	hasCovariates(channels Sequence, t int) bool
+	// latest returns the values that its lags need after a sequence.
+	latest(channels Sequence) []float64
+	newForecaster(m *work.Meter, future Sequence) Forecaster
 }
 
 // A Numeric emitter is one whose states have means.
@@ -157,40 +183,6 @@ type Expectation struct {
 	Unknown float64   // and of any other
 
 	Mean, Variance float64 // numeric
-}
-
-// Covariance is a constraint on the covariances of a [Gaussian].
-type Covariance int
-
-// The constraints, as package hmm documents them.
-const (
-	DefaultCovariance Covariance = iota
-	Diagonal
-	Full
-	Tied
-	Spherical
-)
-
-// IsMatrix reports whether channels may covary.
-func (c Covariance) IsMatrix() bool { return c == Full || c == Tied }
-
-// Options steer an M-step.
-type Options struct {
-	Covariance  Covariance
-	MinVariance float64
-	Smoothing   float64
-
-	FreezeAll, FreezeMean, FreezeVariance bool
-	// Held has single parameters that are frozen, and FirstChannel is that of the emitter being updated.
-	Held         map[Key]bool
-	FirstChannel int
-
-	// What all states have in common.
-	SharedInputs               []int
-	SharedLags, SharedVariance bool
-
-	// Caution, from 0 to 1, is the share of a Newton step that is not taken.
-	Caution float64
 }
 
 var errChannelShape = errors.New(

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
@@ -62,6 +63,49 @@ func (g Gaussian) Reordered(m *work.Meter, order []int) Params {
 // Flat implements [Params].
 func (g Gaussian) Flat(states int) Params {
 	return Gaussian{slices.Repeat(StandardGaussian(g.Shape().Channels).States, states)}
+}
+
+// EachSlot implements [Params].
+func (g Gaussian) EachSlot(visit func(param.Slot)) {
+	mixed := g.Shape().Components > 1
+	for i, mixture := range g.States {
+		weights := param.Key{Name: param.Weight, State: i}
+		for j := range mixture.Weights {
+			key := param.Key{Name: param.Weight, State: i, Component: j}
+			visit(param.ShareSlot(key, weights, param.OtherRole, &mixture.Weights[j]))
+		}
+		for j, n := range mixture.Components {
+			slot := param.Slot{Key: param.Key{State: i, Component: j}, Fixed: vec.AtOr(mixture.Weights, j, 1) == 0}
+			if mixed { // components are tied within their state, and plain states to each other
+				slot.Group.State = i
+			}
+			n.eachSlot(slot, visit)
+		}
+	}
+}
+
+// eachSlot takes what all the normal's slots have in common.
+func (n Normal) eachSlot(common param.Slot, visit func(param.Slot)) {
+	slot := func(name string, channel int, value *float64, role param.Freeze) param.Slot {
+		s := common
+		s.Name, s.Channel, s.Value, s.Role = name, channel, value, role
+		return s
+	}
+	for a := range n.Mean {
+		visit(slot(param.Mean, a, &n.Mean[a], param.MeanRole))
+		variance := slot(param.Variance, a, nil, param.VarianceRole)
+		if variance.Range = param.Positive; n.Covariance == nil {
+			variance.Value = &n.Variance[a]
+		} else {
+			variance.Value = &n.Covariance[a][a]
+		}
+		visit(variance)
+		for b := a + 1; b < len(n.Covariance); b++ {
+			covariance := slot(param.Covariance, a, &n.Covariance[a][b], param.VarianceRole)
+			covariance.Other, covariance.Mirror = b, &n.Covariance[b][a]
+			visit(covariance)
+		}
+	}
 }
 
 func (n Normal) clone(m *work.Meter) Normal {
@@ -135,7 +179,7 @@ type layer struct {
 }
 
 // Compile implements [Params].
-func (g Gaussian) Compile(m *work.Meter, k kernel.Set) (Emitter, error) {
+func (g Gaussian) Compile(m *work.Meter, k kernel.Set, _ param.Inputs) (Emitter, error) {
 	shape := g.Shape()
 	if len(g.States) != k.States {
 		return nil, fault.BadParam("emission", -1, "has %d rows for %d states", len(g.States), k.States)

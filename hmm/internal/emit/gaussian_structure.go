@@ -3,6 +3,7 @@ package emit
 import (
 	"math"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -10,8 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// WithStructure gives each state the mixture components and the covariance matrices that it lacks.
-func (g Gaussian) WithStructure(m *work.Meter, components int, kind Covariance, rng *stats.Random) Gaussian {
+func (g Gaussian) withStructure(m *work.Meter, components int, kind param.CovarianceKind, rng *stats.Random) Gaussian {
 	return Gaussian{vec.Map(g.States, func(mixture Mixture) Mixture {
 		if len(mixture.Components) == 1 && components > 1 {
 			mixture = mixture.Components[0].split(m, components, rng)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"iter"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -46,21 +47,21 @@ func (e *gaussian) Count(w *Workspace, counts *Counts, gamma []float64, channels
 }
 
 // covarianceType resolves the default: what the model already has.
-func (e *gaussian) covarianceType(o *Options) Covariance {
+func (e *gaussian) covarianceType(o *param.Options) param.CovarianceKind {
 	switch {
-	case o.Covariance != DefaultCovariance:
+	case o.Covariance != param.DefaultCovariance:
 		return o.Covariance
 	case e.joint != nil:
-		return Full
+		return param.Full
 	}
-	return Diagonal
+	return param.Diagonal
 }
 
 var errNoCovariances = errors.New("the counts hold no covariances, because the model has none; " +
 	"start from a model with a covariance matrix")
 
-func (e *gaussian) Update(meter *work.Meter, counts *Counts, o *Options) (Params, error) {
-	if o.FreezeAll {
+func (e *gaussian) Update(meter *work.Meter, counts *Counts, o *param.Options) (Params, error) {
+	if o.Freezes(param.FreezeEmission) {
 		return e.Gaussian, nil
 	}
 	kind := e.covarianceType(o)
@@ -79,7 +80,7 @@ func (e *gaussian) Update(meter *work.Meter, counts *Counts, o *Options) (Params
 			normal, moments := &mixture.Components[j], &counts.Moments[j*e.k.States+i]
 			weights[j] = moments.Weight
 			for c, count := range moments.Count {
-				if count >= stats.LeastCount && !o.Frozen(Key{MeanName, i, c, j, 0}, MeanRole) {
+				if count >= stats.LeastCount && !o.Frozen(param.Key{Name: param.Mean, State: i, Channel: c, Component: j}, param.MeanRole) {
 					normal.Mean[c] = moments.Mean[c]
 				}
 			}
@@ -87,7 +88,7 @@ func (e *gaussian) Update(meter *work.Meter, counts *Counts, o *Options) (Params
 			meter.AddNumbers(10 * len(moments.Scatter))
 			// Components are tied within their state, and plain states to each other.
 			lastTied := j == len(weights)-1 && (len(e.layers) > 1 && !o.SharedVariance || i == len(next.States)-1)
-			if !o.FreezeVariance && (kind != Tied && !o.SharedVariance || lastTied) {
+			if !o.Freezes(param.FreezeVariance) && (kind != param.Tied && !o.SharedVariance || lastTied) {
 				pool.estimate(meter, kind, least)
 				pool = pooledScatter{channels: e.channels}
 			}
@@ -100,20 +101,20 @@ func (e *gaussian) Update(meter *work.Meter, counts *Counts, o *Options) (Params
 }
 
 // checkHeld refuses to freeze part of a normal whose other parts would then have no simple estimate.
-func (e *gaussian) checkHeld(kind Covariance, o *Options) error {
+func (e *gaussian) checkHeld(kind param.CovarianceKind, o *param.Options) error {
 	if o.Held == nil {
 		return nil
 	}
 	type part struct {
-		role             Role
+		role             param.Freeze
 		state, component int
 	}
-	frozen, single := map[part]bool{}, e.channels == 1 || kind == Diagonal
-	for _, slot := range e.Slots() {
+	frozen, single := map[part]bool{}, e.channels == 1 || kind == param.Diagonal
+	for _, slot := range param.Slots(e.Gaussian) {
 		p := part{slot.Role, slot.State, slot.Component}
-		if slot.Role == VarianceRole && (kind == Tied || o.SharedVariance) {
-			p = part{role: VarianceRole}
-		} else if slot.Role == OtherRole || single || slot.Role == MeanRole && kind == Spherical {
+		if slot.Role == param.VarianceRole && (kind == param.Tied || o.SharedVariance) {
+			p = part{role: param.VarianceRole}
+		} else if slot.Role == param.OtherRole || single || slot.Role == param.MeanRole && kind == param.Spherical {
 			continue
 		}
 		if was, seen := frozen[p]; seen && was != o.Frozen(slot.Key, slot.Role) {
@@ -150,7 +151,7 @@ func (s *pooledScatter) add(normal *Normal, m *stats.Moments) {
 
 // estimate gives the members the likeliest covariance of a kind that respects the floors.
 // Where there are no data they keep what they had.
-func (s *pooledScatter) estimate(meter *work.Meter, kind Covariance, least []float64) {
+func (s *pooledScatter) estimate(meter *work.Meter, kind param.CovarianceKind, least []float64) {
 	d, old := s.channels, s.members[0]
 	var shared Normal
 	if d > 1 && kind.IsMatrix() {
@@ -165,7 +166,7 @@ func (s *pooledScatter) estimate(meter *work.Meter, kind Covariance, least []flo
 		}
 		shared.Variance = vec.Generate(d, func(c int) float64 {
 			scatter, count, floor := diagonal[c], s.count[c], least[c]
-			if kind == Spherical {
+			if kind == param.Spherical {
 				scatter, count, floor = vec.Sum(diagonal), vec.Sum(s.count), vec.Sum(least)/float64(d)
 			}
 			if count < stats.LeastCount {
@@ -194,29 +195,4 @@ func (e *gaussian) Spreads(counts *Counts, c int) iter.Seq[Spread] {
 	}
 }
 
-func (e *gaussian) FreeParameters(_ *work.Meter, o *Options) int {
-	if o.FreezeAll {
-		return 0
-	}
-	normals, d := 0, e.channels
-	for _, mixture := range e.States {
-		normals += max(1, vec.Nonzeros(mixture.Weights))
-	}
-	count := normals - e.k.States
-	if !o.FreezeMean {
-		count += normals * d
-	}
-	if o.FreezeVariance {
-		return count
-	}
-	tied := 1
-	if len(e.layers) > 1 {
-		tied = e.k.States
-	}
-	if o.SharedVariance {
-		normals, tied = 1, 1
-	}
-	triangle := d * (d + 1) / 2
-	return count + [...]int{Diagonal: normals * d, Full: normals * triangle, Tied: tied * triangle,
-		Spherical: normals}[e.covarianceType(o)]
-}
+func (*gaussian) Smoothed() [][]float64 { return nil }

@@ -7,80 +7,84 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
-// WorksInLanes reports whether the set can be a [LaneSet]: it has only plain normals and plain symbols.
+// A laned emitter can also take sequences that lie side by side in the lanes of vectors. values has those of
+// its own channels.
+type laned interface {
+	worksInLanes() bool
+	addLogsInLanes(l *LaneSet, logs []float64, values [][]float64)
+	// countInLanes adds the posteriors of the steps that counted says, as in [kernel.LaneSweep].
+	countInLanes(l *LaneSet, counts *Counts, values [][]float64, posteriors, counted []float64)
+}
+
+// WorksInLanes reports whether the set can be a [LaneSet].
 func (s *Set) WorksInLanes() bool {
 	return !slices.ContainsFunc(s.Emitters, func(e Placed) bool {
-		switch e := e.Emitter.(type) {
-		case *gaussian:
-			return e.joint != nil || len(e.layers) > 1
-		case *categorical:
-			return e.Spelling != nil
-		}
-		return true
+		own, ok := e.Emitter.(laned)
+		return !ok || !own.worksInLanes()
 	})
 }
 
-// A LaneSet scores and counts sequences that lie side by side in the lanes of vectors.
+// A LaneSet scores and counts sequences in lanes. It serves one goroutine.
 type LaneSet struct {
 	*Set
-	k      kernel.Lanes
-	tables [][]float64 // for each channel: the terms of its normals, or its symbols' rows
-	sums   []float64
+	w    *Workspace
+	k    kernel.Lanes
+	sums []float64
 }
 
-// InLanes returns the set for one goroutine.
-func (s *Set) InLanes(m *work.Meter, k kernel.Lanes) *LaneSet {
-	l := &LaneSet{Set: s, k: k, sums: k.Vectors(3 * k.States)}
-	for _, e := range s.Emitters {
-		switch e := e.Emitter.(type) {
-		case *gaussian:
-			l.tables = append(l.tables, e.layers[0].terms...)
-		case *categorical:
-			if s.table != nil {
-				l.tables = append(l.tables, s.tableProbs.Get(m))
-			} else {
-				l.tables = append(l.tables, e.logs.Get(m))
-			}
-		}
-	}
-	return l
+// InLanes returns the set for a workspace.
+func (s *Set) InLanes(w *Workspace, k kernel.Lanes) *LaneSet {
+	return &LaneSet{s, w, k, k.Vectors(3 * k.States)}
 }
 
 // Score returns the emissions, and as much room for posteriors. offsets gets the log of what it took out of each lane.
-func (l *LaneSet) Score(w *Workspace, values [][]float64, offsets []float64) (probs, room []float64) {
+func (l *LaneSet) Score(values [][]float64, offsets []float64) (probs, room []float64) {
 	size := len(values[0]) * l.k.States
-	probs, room = w.probs.Resize(size), w.logs.Resize(size)
+	probs, room = l.w.probs.Resize(size), l.w.logs.Resize(size)
 	clear(probs)
 	clear(offsets)
+	if l.table != nil {
+		l.k.Gather(probs, values[0], l.tableProbs.Get(&l.w.Meter))
+		return probs, room
+	}
 	for _, e := range l.Emitters {
-		for c := e.First; c < e.End; c++ {
-			if _, symbolic := e.Emitter.(*categorical); symbolic {
-				l.k.Gather(probs, values[c], l.tables[c])
-			} else {
-				l.k.Normals(probs, values[c], l.tables[c])
-			}
-		}
+		e.Emitter.(laned).addLogsInLanes(l, probs, values[e.First:e.End])
 	}
-	if l.table == nil {
-		l.k.Normalize(probs, offsets)
-		l.Kernels.Exp(probs, probs, wide.LogNegligible, wide.LogNegligible)
-	}
+	l.k.Normalize(probs, offsets)
+	l.Kernels.Exp(probs, probs, wide.LogNegligible, wide.LogNegligible)
 	return probs, room
 }
 
-// Count adds the posteriors of the steps that counted says, as in [kernel.LaneSweep].
+// Count adds the posteriors of the steps that counted says.
 func (l *LaneSet) Count(counts []Counts, values [][]float64, posteriors, counted []float64) {
 	for i, e := range l.Emitters {
-		for c := e.First; c < e.End; c++ {
-			if _, symbolic := e.Emitter.(*categorical); symbolic {
-				l.k.Scatter(counts[i].table, values[c], posteriors, counted)
-			} else {
-				l.countChannel(counts[i].Moments, c-e.First, values[c], l.tables[c], posteriors, counted)
-			}
-		}
+		e.Emitter.(laned).countInLanes(l, &counts[i], values[e.First:e.End], posteriors, counted)
+	}
+}
+
+func (e *categorical) worksInLanes() bool { return e.Spelling == nil }
+
+func (e *categorical) addLogsInLanes(l *LaneSet, logs []float64, values [][]float64) {
+	l.k.Gather(logs, values[0], e.logs.Get(&l.w.Meter))
+}
+
+func (*categorical) countInLanes(l *LaneSet, counts *Counts, values [][]float64, posteriors, counted []float64) {
+	l.k.Scatter(counts.table, values[0], posteriors, counted)
+}
+
+func (e *gaussian) worksInLanes() bool { return e.joint == nil && len(e.layers) == 1 }
+
+func (e *gaussian) addLogsInLanes(l *LaneSet, logs []float64, values [][]float64) {
+	for c, terms := range e.layers[0].terms {
+		l.k.Normals(logs, values[c], terms)
+	}
+}
+
+func (e *gaussian) countInLanes(l *LaneSet, counts *Counts, values [][]float64, posteriors, counted []float64) {
+	for c, terms := range e.layers[0].terms {
+		l.countChannel(counts.Moments, c, values[c], terms, posteriors, counted)
 	}
 }
 

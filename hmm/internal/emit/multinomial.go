@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -36,13 +37,14 @@ func (p Multinomial) Flat(states int) Params {
 	return Multinomial{slices.Repeat([][]float64{vec.Uniform(p.Shape().Channels)}, states)}
 }
 
-// Slots implements [Params].
-func (p Multinomial) Slots() (slots []Slot) {
+// EachSlot implements [Params].
+func (p Multinomial) EachSlot(visit func(param.Slot)) {
 	for i, row := range p.Probs {
-		slots = ShareSlots(slots, row, Key{Name: ProbsName, State: i},
-			func(c int) Key { return Key{Name: ProbsName, State: i, Channel: c} })
+		group := param.Key{Name: param.Probs, State: i}
+		for c := range row {
+			visit(param.ShareSlot(param.Key{Name: param.Probs, State: i, Channel: c}, group, param.OtherRole, &row[c]))
+		}
 	}
-	return slots
 }
 
 type multinomial struct {
@@ -53,14 +55,14 @@ type multinomial struct {
 }
 
 // Compile implements [Params].
-func (p Multinomial) Compile(m *work.Meter, k kernel.Set) (_ Emitter, err error) {
+func (p Multinomial) Compile(m *work.Meter, k kernel.Set, _ param.Inputs) (_ Emitter, err error) {
 	channels := p.Shape().Channels
 	if channels < 2 {
-		return nil, fault.BadParam(ProbsName, -1,
+		return nil, fault.BadParam(param.Probs, -1,
 			"needs at least two channels side by side; for one count use the poisson family")
 	}
 	e := &multinomial{k: k}
-	if e.Probs, _, err = (stats.Distribution{Part: ProbsName, Size: channels}).RescaleRows(m, k.States, p.Probs,
+	if e.Probs, _, err = (stats.Distribution{Part: param.Probs, Size: channels}).RescaleRows(m, k.States, p.Probs,
 		nil); err != nil {
 		return nil, err
 	}
@@ -150,8 +152,8 @@ func (e *multinomial) Count(_ *Workspace, counts *Counts, gamma []float64, chann
 	}
 }
 
-func (e *multinomial) Update(_ *work.Meter, counts *Counts, o *Options) (Params, error) {
-	if o.FreezeAll {
+func (e *multinomial) Update(_ *work.Meter, counts *Counts, o *param.Options) (Params, error) {
+	if o.Freezes(param.FreezeEmission) {
 		return e.Multinomial, nil
 	}
 	return Multinomial{vec.Generate(e.k.States, func(i int) []float64 {
@@ -159,12 +161,7 @@ func (e *multinomial) Update(_ *work.Meter, counts *Counts, o *Options) (Params,
 	})}, nil
 }
 
-func (e *multinomial) FreeParameters(_ *work.Meter, o *Options) (count int) {
-	for i := 0; i < len(e.Probs) && !o.FreezeAll; i++ {
-		count += vec.Nonzeros(e.Probs[i]) - 1
-	}
-	return count
-}
+func (e *multinomial) Smoothed() [][]float64 { return e.Probs }
 
 func (e *multinomial) Mean(state int) float64 { return e.Probs[state][0] }
 

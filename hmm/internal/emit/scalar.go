@@ -12,6 +12,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -27,24 +28,23 @@ type Scalars struct {
 	Lags   int
 	Slopes [][]float64 // for each state: those of the inputs, and then of the lags
 
-	inputs Inputs // all of the model's
-	fresh  bool   // whether they are defaults, which say nothing of the data
+	fresh bool // whether they are defaults, which say nothing of the data
 }
 
 func (p Scalars) covariates() int { return len(p.On) + p.Lags }
 
-func (p Scalars) slopeKey(state, j int) Key {
+func (p Scalars) slopeKey(state, j int) param.Key {
 	if j < len(p.On) {
-		return Key{Name: CoefName, State: state, Other: p.On[j]}
+		return param.Key{Name: param.Coef, State: state, Other: p.On[j]}
 	}
-	return Key{Name: LagName, State: state, Component: j - len(p.On)}
+	return param.Key{Name: param.Lag, State: state, Component: j - len(p.On)}
 }
 
 // Shape implements [Params].
 func (p Scalars) Shape() Shape {
 	_, summarized := p.Family.(Summarized)
 	return Shape{
-		Channels: 1, Continuous: p.Family.Describe().Continuous, Lags: p.Lags, Inputs: len(p.On),
+		Channels: 1, Continuous: p.Family.Describe().Continuous, Lags: p.Lags, On: p.On,
 		Stepwise: !summarized || p.covariates() > 0,
 	}
 }
@@ -72,10 +72,28 @@ func (p Scalars) Flat(states int) Params {
 	return p
 }
 
+// EachSlot implements [Params].
+func (p Scalars) EachSlot(visit func(param.Slot)) {
+	for i := range p.Columns[0] {
+		for j, parameter := range p.Family.Describe().Parameters {
+			visit(param.Slot{Key: param.Key{Name: parameter.Name, State: i}, Value: &p.Columns[j][i], Range: parameter.Range,
+				Role: parameter.Role, Fixed: parameter.ZeroStays && p.Columns[j][i] == 0})
+		}
+		if p.Zero != nil {
+			visit(param.Slot{Key: param.Key{Name: param.Zero, State: i}, Value: &p.Zero[i], Range: param.Unit,
+				Role: param.OtherRole, Fixed: p.Zero[i] == 0})
+		}
+		for j := range p.covariates() {
+			visit(param.Slot{Key: p.slopeKey(i, j), Value: &p.Slopes[i][j], Role: param.MeanRole})
+		}
+	}
+}
+
 // scalar is the adapter.
 type scalar struct {
 	Scalars
 	*Description
+	inputs    param.Inputs // all of the model's
 	k         kernel.Set
 	states    [][]float64 // [state][parameter]
 	means     []float64   // a kernel row, without the mass at zero and any regression
@@ -86,8 +104,8 @@ type scalar struct {
 }
 
 // Compile implements [Params].
-func (p Scalars) Compile(_ *work.Meter, k kernel.Set) (Emitter, error) {
-	e := &scalar{Scalars: p, Description: p.Family.Describe(), k: k, states: vec.Matrix(k.States, len(p.Columns))}
+func (p Scalars) Compile(_ *work.Meter, k kernel.Set, inputs param.Inputs) (Emitter, error) {
+	e := &scalar{Scalars: p, inputs: inputs, Description: p.Family.Describe(), k: k, states: vec.Matrix(k.States, len(p.Columns))}
 	if err := cmp.Or(e.checkZero(), e.checkRegression()); err != nil {
 		return nil, err
 	}
@@ -95,7 +113,7 @@ func (p Scalars) Compile(_ *work.Meter, k kernel.Set) (Emitter, error) {
 		if len(p.Columns[j]) != k.States {
 			return nil, fault.WrongLength(parameter.Name, -1, len(p.Columns[j]), k.States)
 		}
-		if e.LogLink && p.covariates() > 0 && parameter.Role != OtherRole {
+		if e.LogLink && p.covariates() > 0 && parameter.Role != param.OtherRole {
 			parameter.Least, parameter.Most = 1e-300, 1e300 // they are those at the center, which may be far from the data
 		}
 		for i, x := range p.Columns[j] {
@@ -198,23 +216,23 @@ func (e *scalar) Count(w *Workspace, counts *Counts, gamma []float64, channels S
 	}
 }
 
-func (e *scalar) frozen(o *Options, state, j int) bool {
-	return j < len(e.Parameters) && o.Frozen(Key{Name: e.Parameters[j].Name, State: state}, e.Parameters[j].Role)
+func (e *scalar) frozen(o *param.Options, state, j int) bool {
+	return j < len(e.Parameters) && o.Frozen(param.Key{Name: e.Parameters[j].Name, State: state}, e.Parameters[j].Role)
 }
 
-func (e *scalar) constraints(counts *Counts, o *Options, state int) Constraints {
+func (e *scalar) constraints(counts *Counts, o *param.Options, state int) Constraints {
 	c := Constraints{FreezeMean: e.frozen(o, state, 0), FreezeVariance: e.frozen(o, state, 1), Smoothed: o.Smoothing > 0,
-		Caution: o.Caution}
+		StepSize: o.StepSize}
 	if e.Continuous {
 		c.LeastVariance = counts.Floors[0].Variance
 	}
 	return c
 }
 
-func (e *scalar) Update(m *work.Meter, counts *Counts, o *Options) (Params, error) {
+func (e *scalar) Update(m *work.Meter, counts *Counts, o *param.Options) (Params, error) {
 	next := e.Reordered(m, vec.Identity(e.k.States)).(Scalars)
 	next.fresh = false
-	if o.FreezeAll {
+	if o.Freezes(param.FreezeEmission) {
 		return next, nil
 	}
 	if o.SharedVariance && e.Continuous && (e.regressible == nil || e.LogLink) {
@@ -235,7 +253,7 @@ func (e *scalar) Update(m *work.Meter, counts *Counts, o *Options) (Params, erro
 				next.Columns[j][i] = params[j]
 			}
 		}
-		if e.Zero != nil && !o.Frozen(Key{Name: ZeroName, State: i}, OtherRole) {
+		if e.Zero != nil && !o.Frozen(param.Key{Name: param.Zero, State: i}, param.OtherRole) {
 			next.Zero[i] = estimateZero(e.Zero[i], &counts.Moments[len(counts.Moments)-e.k.States+i], o.Smoothing > 0)
 		}
 		m.AddNumbers(1000)
@@ -243,16 +261,7 @@ func (e *scalar) Update(m *work.Meter, counts *Counts, o *Options) (Params, erro
 	return next, nil
 }
 
-func (e *scalar) FreeParameters(_ *work.Meter, o *Options) (count int) {
-	for _, slot := range e.Slots() {
-		j := slices.IndexFunc(e.Parameters, func(p Parameter) bool { return p.Name == slot.Name })
-		structural := *slot.Value == 0 && (slot.Name == ZeroName || j >= 0 && e.Parameters[j].ZeroStays)
-		if !structural && !o.Frozen(slot.Key, slot.Role) && (slot.State == 0 || !o.Shared(slot.Key, slot.Role)) {
-			count++
-		}
-	}
-	return count
-}
+func (*scalar) Smoothed() [][]float64 { return nil }
 
 // Mean is the one that an autoregression tends to, if it does, at the center of the inputs.
 func (e *scalar) Mean(state int) float64 {

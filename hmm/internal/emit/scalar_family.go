@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -74,7 +75,7 @@ const Infinite = 1e308
 func (r Residuals) Scored(c Constraints, expected, unit, least float64) float64 {
 	at := max(0, r.Reciprocal)
 	step := r.Mean / max(r.Square, expected, 1e-300)
-	next := at + (1-c.Caution)*max(-at/2-unit/10, min(step, at+unit))
+	next := at + c.StepSize*max(-at/2-unit/10, min(step, at+unit))
 	if next < 1e-9*unit {
 		return Infinite
 	}
@@ -161,8 +162,8 @@ type Description struct {
 // A Parameter describes one number of each state.
 type Parameter struct {
 	Name    string
-	Role    Role
-	Range   Range
+	Role    param.Freeze
+	Range   param.Range
 	Default float64
 	// It lies from Least to Most.
 	Least, Most float64
@@ -170,20 +171,10 @@ type Parameter struct {
 	ZeroStays bool
 }
 
-// A Role says which option freezes a parameter.
-type Role int
-
-// The roles.
-const (
-	MeanRole Role = iota
-	VarianceRole
-	OtherRole
-)
-
 // Constraints bound an estimate.
 type Constraints struct {
 	FreezeMean, FreezeVariance bool // the first parameter, and the second
 	LeastVariance              float64
 	Smoothed                   bool // whether every value must stay possible
-	Caution                    float64
+	StepSize                   float64
 }

@@ -24,8 +24,8 @@ type Forecaster func(*Outlook) []Expectation
 // future steps.
 func (s *Set) NewForecaster(m *work.Meter, future Sequence) Forecaster {
 	parts := vec.Map(s.Emitters, func(e Placed) Forecaster {
-		if own, ok := e.Emitter.(*scalar); ok && own.covariates() > 0 {
-			return (&switchingForecast{scalar: own, meter: m, channels: e.Of(future)}).next
+		if e.regression != nil {
+			return e.regression.newForecaster(m, e.Of(future))
 		}
 		return func(o *Outlook) []Expectation { return e.Predict(m, o.States) }
 	})
@@ -48,6 +48,10 @@ type switchingForecast struct {
 	step   int
 	cells  []float64       // of the latest step
 	latest []stats.Moments // for each cell, with the covariance as Scatter
+}
+
+func (e *scalar) newForecaster(m *work.Meter, future Sequence) Forecaster {
+	return (&switchingForecast{scalar: e, meter: m, channels: future}).next
 }
 
 func (f *switchingForecast) next(o *Outlook) []Expectation {

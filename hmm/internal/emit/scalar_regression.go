@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"gonum.org/v1/gonum/floats"
@@ -20,20 +21,20 @@ func (e *scalar) checkRegression() error {
 	case e.covariates() == 0:
 		return nil
 	case !regressible:
-		return fault.BadParam(CoefName, -1, "and ar do not apply to this family; leave them out")
+		return fault.BadParam(param.Coef, -1, "and ar do not apply to this family; leave them out")
 	case e.Lags > 0 && e.LogLink:
-		return fault.BadParam(LagName, -1, "does not apply to this family; give its earlier values as inputs")
+		return fault.BadParam(param.Lag, -1, "does not apply to this family; give its earlier values as inputs")
 	case e.Lags > MaxLags:
-		return fault.BadParam(LagName, -1, "has %d lags; the limit is %d", e.Lags, MaxLags)
+		return fault.BadParam(param.Lag, -1, "has %d lags; the limit is %d", e.Lags, MaxLags)
 	case slices.ContainsFunc(e.On, func(input int) bool { return input < 0 || input >= e.inputs.Count }):
-		return fault.BadParam(CoefName, -1, "is for an input that the model does not have")
+		return fault.BadParam(param.Coef, -1, "is for an input that the model does not have")
 	case len(e.Slopes) != e.k.States:
-		return fault.BadParam(CoefName, -1, "or ar has %d rows for %d states", len(e.Slopes), e.k.States)
+		return fault.BadParam(param.Coef, -1, "or ar has %d rows for %d states", len(e.Slopes), e.k.States)
 	}
 	for i, slopes := range e.Slopes {
 		if len(slopes) != e.covariates() ||
 			slices.ContainsFunc(slopes, func(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) }) {
-			return fault.BadParam(CoefName, i, "or ar needs a finite number for each input and lag")
+			return fault.BadParam(param.Coef, i, "or ar needs a finite number for each input and lag")
 		}
 	}
 	return nil
@@ -42,7 +43,7 @@ func (e *scalar) checkRegression() error {
 // covariate returns input or lag number j at a step. The inputs are the last of channels, and count from their center.
 func (e *scalar) covariate(channels Sequence, t, j int) float64 {
 	if j < len(e.On) {
-		return channels[len(channels)-e.inputs.Count+e.On[j]].Values[t] - vec.AtOr(e.inputs.Center, e.On[j], 0)
+		return channels[len(channels)-e.inputs.Count+e.On[j]].Values[t] - e.inputs.CenterOf(e.On[j])
 	}
 	return e.lagged(channels, t, j-len(e.On)+1)
 }
@@ -65,6 +66,10 @@ func (e *scalar) hasCovariates(channels Sequence, t int) bool {
 		}
 	}
 	return true
+}
+
+func (e *scalar) latest(channels Sequence) []float64 {
+	return vec.Generate(e.Lags, func(i int) float64 { return e.lagged(channels, channels.Len(), e.Lags-i) })
 }
 
 func (e *scalar) intercept(params []float64) float64 {

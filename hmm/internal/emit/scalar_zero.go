@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
@@ -16,12 +17,12 @@ func (e *scalar) checkZero() error {
 	case e.Zero == nil:
 		return nil
 	case !e.TakesZero:
-		return fault.BadParam(ZeroName, -1, "does not apply to this family; leave it out")
+		return fault.BadParam(param.Zero, -1, "does not apply to this family; leave it out")
 	case len(e.Zero) != e.k.States:
-		return fault.WrongLength(ZeroName, -1, len(e.Zero), e.k.States)
+		return fault.WrongLength(param.Zero, -1, len(e.Zero), e.k.States)
 	}
 	if i := slices.IndexFunc(e.Zero, func(p float64) bool { return !(p >= 0 && p <= 1) }); i >= 0 {
-		return fault.BadParam(ZeroName, i, "is %v; it must be from 0 to 1", e.Zero[i])
+		return fault.BadParam(param.Zero, i, "is %v; it must be from 0 to 1", e.Zero[i])
 	}
 	return nil
 }

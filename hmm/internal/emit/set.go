@@ -8,6 +8,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -30,47 +31,39 @@ type Set struct {
 type Placed struct {
 	Emitter
 	First, End int
-	regresses  bool
+	regression regression // nil unless it has covariates
 }
 
 // Of returns the emitter's own channels. A regression gets all later ones too, which end with the inputs.
 func (p Placed) Of(seq Sequence) Sequence {
-	if p.regresses {
+	if p.regression != nil {
 		return seq[p.First:]
 	}
 	return seq[p.First:p.End]
 }
 
-// Inputs describes the channels that follow the modelled ones.
-type Inputs struct {
-	Count   int
-	Center  []float64 // nil for zeros
-	Stepped bool      // whether the last counts the steps since the previous row
-}
-
 // Compile validates emissions. The set scores nothing until it is [Set.Planned].
-func Compile(m *work.Meter, k kernel.Set, emissions []Params, inputs Inputs) (*Set, error) {
+func Compile(m *work.Meter, k kernel.Set, emissions []Params, inputs param.Inputs) (*Set, error) {
 	if len(emissions) == 0 || slices.Contains(emissions, nil) {
 		return nil, fault.BadParam("emission", -1, "is missing")
 	}
 	s := &Set{Kernels: k, Inputs: inputs.Count}
 	for _, params := range emissions {
-		if own, ok := params.(Scalars); ok && own.covariates() > 0 {
-			own.inputs = inputs
-			params = own
-		}
 		shape := params.Shape()
 		end := s.Channels + shape.Channels
 		s.Lags = max(s.Lags, shape.Lags)
 		if end+inputs.Count > MaxChannels || inputs.Count < 0 {
 			return nil, fault.BadParam("emission", -1, "has more than %d channels and inputs", MaxChannels)
 		}
-		e, err := params.Compile(m, k)
+		e, err := params.Compile(m, k, inputs)
 		if err != nil {
 			return nil, err
 		}
-		s.Emitters = append(s.Emitters, Placed{e, s.Channels, end, shape.Lags+shape.Inputs > 0})
-		s.Channels = end
+		placed := Placed{Emitter: e, First: s.Channels, End: end}
+		if shape.Covariates() > 0 {
+			placed.regression = e.(regression)
+		}
+		s.Emitters, s.Channels = append(s.Emitters, placed), end
 	}
 	if len(s.Emitters) == 1 {
 		s.table, _ = s.Emitters[0].Emitter.(*categorical)
@@ -84,6 +77,14 @@ func (s *Set) StepCost() (cost int) {
 		cost += e.StepCost()
 	}
 	return cost
+}
+
+// Smoothed returns the probabilities that get a pseudocount.
+func (s *Set) Smoothed() (shares [][]float64) {
+	for _, e := range s.Emitters {
+		shares = append(shares, e.Smoothed()...)
+	}
+	return shares
 }
 
 // AllowMixing reports whether every possible step is likely enough in some state not to underflow.
@@ -180,14 +181,14 @@ func Compare(a, b *Source) int {
 // Observations counts the steps at which any channel is present, with all that its regression needs.
 func (s *Set) Observations(m *work.Meter, seq Sequence) (count int64) {
 	steps := seq.Len()
-	if steps > 0 && !s.Emitters[0].regresses && !slices.Contains(seq[0].Symbols, Missing) &&
+	if steps > 0 && s.Emitters[0].regression == nil && !slices.Contains(seq[0].Symbols, Missing) &&
 		!slices.ContainsFunc(seq[0].Values, math.IsNaN) {
 		m.AddNumbers(steps / 4)
 		return int64(steps)
 	}
 	for t := range steps {
 		if slices.ContainsFunc(s.Emitters, func(e Placed) bool {
-			return seq[e.First:e.End].Observed(t) && (!e.regresses || e.Emitter.(*scalar).hasCovariates(e.Of(seq), t))
+			return seq[e.First:e.End].Observed(t) && (e.regression == nil || e.regression.hasCovariates(e.Of(seq), t))
 		}) {
 			count++
 		}
@@ -203,8 +204,8 @@ func (s *Set) Latest(seq Sequence) (latest [][]float64) {
 	}
 	latest = make([][]float64, s.Channels)
 	for _, e := range s.Emitters {
-		if own, ok := e.Emitter.(*scalar); ok {
-			latest[e.First] = vec.Generate(own.Lags, func(i int) float64 { return own.lagged(e.Of(seq), seq.Len(), own.Lags-i) })
+		if e.regression != nil {
+			latest[e.First] = e.regression.latest(e.Of(seq))
 		}
 	}
 	return latest

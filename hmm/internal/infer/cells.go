@@ -3,6 +3,7 @@ package infer
 import (
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
@@ -10,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// With durations the algorithms run over cells, which are the ages of each state. This file maps between the two.
+// A chain may run on several cells for each state. This file maps between the two.
 
 // cellBuffers hold a block's emissions, and its posterior by state.
 type cellBuffers struct {
@@ -20,7 +21,7 @@ type cellBuffers struct {
 
 // spread gives each cell the emissions of its state.
 func (w *Workspace) spread(b *emit.Block, m *Model, want emit.Form) {
-	c, first := &w.cells, m.Ages.First
+	c, first := &w.cells, m.Cells.First
 	table := func(buffer *work.Buffer, byState []float64, padding float64) []float64 {
 		stride := m.Kernels.Stride
 		byCell := buffer.Resize(len(b.Rows) * stride)
@@ -48,7 +49,7 @@ func (w *Workspace) spread(b *emit.Block, m *Model, want emit.Form) {
 
 // gammaByState sums the rows of a posterior over cells.
 func (w *Workspace) gammaByState(m *Model, byCell []float64) []float64 {
-	stride, first := m.Emissions.Kernels.Stride, m.Ages.First
+	stride, first := m.Emissions.Kernels.Stride, m.Cells.First
 	gamma := w.cells.gamma.Resize(len(byCell) / m.Kernels.Stride * stride)
 	clear(gamma)
 	for t := range len(gamma) / stride {
@@ -61,10 +62,10 @@ func (w *Workspace) gammaByState(m *Model, byCell []float64) []float64 {
 
 // byState returns a row of the recursion with one entry for each state. It is valid until the next call.
 func (r *recursion) byState(row []float64) []float64 {
-	if r.m.Ages == nil {
+	if r.m.Cells == nil {
 		return row
 	}
-	first := r.m.Ages.First
+	first := r.m.Cells.First
 	n := len(first) - 1
 	if r.extended {
 		sumCells(wide.View(r.summed.Resize(2*n)), wide.View(row), first)
@@ -83,9 +84,37 @@ func sumCells(byState, byCell []wide.Number, first []int) []wide.Number {
 	return byState
 }
 
+// findFullTail returns the first of some states whose last cell comes to matter, or -1.
+func (w *Workspace) findFullTail(m *Model, previous *chain.Belief, src *emit.Source, watched []int) (full int, err error) {
+	entry := w.predict(m, previous)
+	err = w.withFallback(m, func(extended bool) error {
+		alpha := w.beginForward(m, &entry, extended, m.SliceSteps, true)
+		var b emit.Block
+		full = -1
+		for lo := 0; lo < src.Len() && full < 0; lo += m.SliceSteps {
+			steps := min(m.SliceSteps, src.Len()-lo)
+			w.score(&b, m, src, lo, lo+steps, alpha.reads())
+			if err := alpha.run(&w.Meter, &b, 0, steps); err != nil {
+				return err
+			}
+			for t := 0; t < steps && full < 0; t++ {
+				if at := slices.IndexFunc(watched, func(i int) bool { return alpha.tailMatters(t, i) }); at >= 0 {
+					full = watched[at]
+				}
+			}
+			copy(alpha.beforeRow(0), alpha.beforeRow(steps))
+		}
+		return nil
+	})
+	return full, err
+}
+
+// A state's last cell may stand for all further ones while it has no more than this share of the state.
+const negligibleTail = 1e-9
+
 // tailMatters reports whether a state's last cell has more than a negligible share of it, after step t of a block.
 func (r *recursion) tailMatters(t, state int) bool {
-	lo, hi := r.m.Ages.First[state], r.m.Ages.First[state+1]
+	lo, hi := r.m.Cells.First[state], r.m.Cells.First[state+1]
 	if r.extended {
 		cells := wide.View(r.afterRow(t))[lo:hi]
 		tail := cells[len(cells)-1]
@@ -98,20 +127,20 @@ func (r *recursion) tailMatters(t, state int) bool {
 
 // toStates turns a path over cells into one over states.
 func (m *Model) toStates(path []int32) {
-	for t := 0; m.Ages != nil && t < len(path); t++ {
-		path[t] = m.Ages.Owners[path[t]]
+	for t := 0; m.Cells != nil && t < len(path); t++ {
+		path[t] = m.Cells.Owners[path[t]]
 	}
 }
 
 // trellisByState merges the cells of each state. Its β is their mean, weighted by α, so that γ stays αβ / P.
 func (w *Workspace) trellisByState(m *Model, byCell []Cell) (merged []Cell) {
-	first := m.Ages.First
+	first := m.Cells.First
 	for step := range slices.Chunk(byCell, m.States) {
 		for i := range len(first) - 1 {
 			cells := step[first[i]:first[i+1]]
 			best := cells[vec.Argmax(vec.Map(cells, func(c Cell) float64 { return c.LogDelta }))]
 			if best.Psi >= 0 {
-				best.Psi = m.Ages.Owners[best.Psi]
+				best.Psi = m.Cells.Owners[best.Psi]
 			}
 			best.LogAlpha = floats.LogSumExp(vec.Map(cells, func(c Cell) float64 { return c.LogAlpha }))
 			best.Gamma = min(1, vec.Sum(vec.Map(cells, func(c Cell) float64 { return c.Gamma })))
@@ -124,50 +153,4 @@ func (w *Workspace) trellisByState(m *Model, byCell []Cell) (merged []Cell) {
 		w.Add(100 * len(step))
 	}
 	return merged
-}
-
-// agesOf returns how many ages of a state a belief tells apart. It may be nil.
-func (b *Belief) agesOf(state int) int {
-	if b == nil || b.Steps == 0 {
-		return 0
-	}
-	return len(b.Ages[state])
-}
-
-// shares returns the probability of each state or cell.
-func (b *Belief) shares(m *Model) []wide.Number {
-	if m.Ages == nil {
-		return vec.Map(b.LogProbs, wide.Exp)
-	}
-	shares, first := slices.Repeat([]wide.Number{wide.Zero}, m.States), m.Ages.First
-	for i, ages := range b.Ages {
-		state := wide.Exp(b.LogProbs[i])
-		for age, p := range ages {
-			cell := &shares[min(first[i]+age, first[i+1]-1)]
-			*cell = cell.Plus(state.Times(wide.New(p))).Normal()
-		}
-	}
-	return shares
-}
-
-// negligibleAge is the share of its state below which a belief leaves out the oldest ages.
-const negligibleAge = 1e-40
-
-// agesGivenState returns the probability of each age within each state, from a row of the recursion.
-func (r *recursion) agesGivenState(row []float64) [][]float64 {
-	cells, first := wide.View(row), r.m.Ages.First
-	if !r.extended {
-		cells = vec.Map(row, wide.New)
-	}
-	return vec.Generate(len(first)-1, func(i int) []float64 {
-		total := wide.Sum(cells[first[i]:first[i+1]])
-		if total.Mantissa == 0 {
-			return []float64{1}
-		}
-		ages := vec.Map(cells[first[i]:first[i+1]], func(x wide.Number) float64 { return min(1, x.Over(total)) })
-		for ages[len(ages)-1] < negligibleAge {
-			ages = ages[:len(ages)-1]
-		}
-		return ages
-	})
 }

@@ -12,13 +12,13 @@ import (
 // Forecast hands visit, for each step after a belief, the chance that the sequence lasts that long
 // and the outlook if it does. That is nil if it cannot. future has the inputs of those steps.
 func (w *Workspace) Forecast(
-	m *Model, b Belief, steps int, future emit.Sequence, visit func(survival float64, o *emit.Outlook) error,
+	m *Model, b chain.Belief, steps int, future emit.Sequence, visit func(survival float64, o *emit.Outlook) error,
 ) error {
-	if err := b.check(m); err != nil || steps == 0 {
+	if err := m.CheckBelief(&b); err != nil || steps == 0 {
 		return err
 	}
 	states := make([]wide.Number, m.States)
-	m, err := w.bindAhead(m, &b, steps, future)
+	m, err := w.bindSpan(m, chain.Span{Previous: &b, Inputs: m.Inputs(future), Steps: steps}, nil)
 	if err != nil {
 		return err
 	}
@@ -36,36 +36,16 @@ func (w *Workspace) Forecast(
 		switch {
 		case total.Mantissa == 0:
 			o = nil
-		case m.Ages == nil:
+		case m.Cells == nil:
 			o.States = vec.Map(shares, divided)
 			o.Cells = o.States
 		default:
-			o.States = vec.Map(sumCells(states, shares, m.Ages.First), divided)
-			o.Cells, o.Owners = vec.Map(shares, divided), m.Ages.Owners
+			o.States = vec.Map(sumCells(states, shares, m.Cells.First), divided)
+			o.Cells, o.Owners = vec.Map(shares, divided), m.Cells.Owners
 		}
 		if err := visit(min(1, total.Float()), o); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// bindAhead is [Workspace.bind] for steps that have no observations to make a long stay likely.
-func (w *Workspace) bindAhead(m *Model, b *Belief, steps int, future emit.Sequence) (*Model, error) {
-	switch {
-	case m.IsPlain():
-		return m, nil
-	case m.Law != nil:
-		varying, err := w.Vary(m, future, b.Steps > 0)
-		return w.running(m, &varying.Markov), err
-	}
-	counts := make([]int, m.States)
-	for i, likely := range m.Stays.LikelyAges(&w.Meter) {
-		needed := b.agesOf(i) + min(steps, likely)
-		if needed > chain.MostAges && likely > chain.MostAges {
-			return nil, errLongStay
-		}
-		counts[i] = min(needed, agesLimit(likely))
-	}
-	return w.withAges(m, counts)
 }

@@ -104,7 +104,7 @@ func (w *Workspace) smoothBlocks(m *Model, src *emit.Source, extended bool, visi
 			}
 		}
 		block := w.combine(m, steps)
-		if m.Ages != nil {
+		if m.Cells != nil {
 			block.CellGamma, block.Gamma = block.Gamma, w.gammaByState(m, block.Gamma)
 		}
 		visit(lo, block)

@@ -67,7 +67,7 @@ func (w *Workspace) Trellis(m *Model, src *emit.Source) (_ []Cell, err error) {
 		w.Add(100 * n)
 	}
 	w.findBackpointers(m, cells, delta)
-	if m.Ages != nil {
+	if m.Cells != nil {
 		return w.trellisByState(m, cells), nil
 	}
 	return cells, nil

@@ -5,11 +5,9 @@ package infer
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
@@ -24,6 +22,7 @@ type Model struct {
 // A Workspace holds memory that is reused from one call to the next. The zero value is ready.
 type Workspace struct {
 	emit.Workspace
+	Binding chain.Binding
 
 	forward, backward recursion
 	checkpoints       work.Buffer // of the backward recursion
@@ -31,7 +30,7 @@ type Workspace struct {
 	smoothed          chain.Smoothed
 	viterbi           viterbi
 	halo              work.Buffer // for single steps of a band
-	binding           binding
+	bound             Model
 	cells             cellBuffers
 }
 
@@ -39,7 +38,7 @@ type Workspace struct {
 func (w *Workspace) Trim(bytes int) {
 	held := w.Held() + w.forward.held() + w.backward.held() + w.viterbi.held() +
 		work.Held(w.checkpoints, w.gamma, w.smoothed.Halo, w.halo, w.cells.logs, w.cells.probs, w.cells.gamma) +
-		w.binding.held()
+		w.Binding.Held()
 	if held > bytes {
 		*w = Workspace{Workspace: emit.Workspace{Meter: w.Meter}}
 		return
@@ -47,13 +46,13 @@ func (w *Workspace) Trim(bytes int) {
 	w.forward.release()
 	w.backward.release()
 	w.viterbi.release()
-	w.binding.release()
-	w.smoothed.Chain = nil
+	w.Binding.Release()
+	w.smoothed.Chain, w.bound = nil, Model{}
 }
 
 func (w *Workspace) score(b *emit.Block, m *Model, src *emit.Source, lo, hi int, want emit.Form) {
 	m.Emissions.Score(&w.Workspace, b, src, lo, hi, want)
-	if m.Ages != nil {
+	if m.Cells != nil {
 		w.spread(b, m, want)
 	}
 }
@@ -71,19 +70,10 @@ func (w *Workspace) withFallback(m *Model, run func(extended bool) error) error 
 	return run(true)
 }
 
-// Opened returns the model of a part of a sequence. Unless the part has the first step, every state is
-// equally likely at its start, and unless it has the last, it need not stop.
+// Opened returns the model of a part of a sequence, as [chain.Markov.Opened] does.
 func (m *Model) Opened(first, last bool) *Model {
 	if first && last {
 		return m
 	}
-	markov := *m.Markov
-	anywhere := markov.NewVector(slices.Repeat([]wide.Number{wide.One}, m.States))
-	if !first {
-		markov.Start = anywhere
-	}
-	if !last {
-		markov.Stop = anywhere
-	}
-	return &Model{&markov, m.Emissions, m.Unmixed}
+	return &Model{m.Markov.Opened(first, last), m.Emissions, m.Unmixed}
 }

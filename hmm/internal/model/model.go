@@ -1,90 +1,122 @@
-// Package model validates parameters, and joins a chain to its emissions.
+// Package model joins the three parts of a model: its start, its transitions and its emissions.
+// It loops over those, and leaves to each what is particular to its kind.
 package model
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/initial"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/transit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+	"gonum.org/v1/gonum/floats"
 )
 
 // MaxStates is the most states in a model.
 const MaxStates = 4096
 
-// Params are the numbers that define a model.
+// Params are the parts of a model, before validation.
 type Params struct {
-	Start      []float64
-	Transition [][]float64
-	Stop       []float64 // may be nil
-	Emissions  []emit.Params
-	Inputs     int
-	Center     []float64 // of each input; nil for zeros
-	Dynamics
+	Start       initial.Part
+	Transitions transit.Part
+	Emissions   []emit.Params
+	Inputs      int
+	Center      []float64 // of each input; nil for zeros
 }
 
 // Reordered returns a deep copy whose state i is state order[i] of p.
 func (p Params) Reordered(m *work.Meter, order []int) Params {
-	pick := func(row []float64) []float64 { return vec.Pick(row, order) }
-	return Params{
-		Start:      pick(p.Start),
-		Transition: m.MapRows(vec.Pick(p.Transition, order), pick),
-		Stop:       pick(p.Stop),
-		Inputs:     p.Inputs,
-		Center:     slices.Clone(p.Center),
-		Dynamics:   p.reordered(m, order),
-		Emissions:  vec.Map(p.Emissions, func(e emit.Params) emit.Params { return e.Reordered(m, order) }),
-	}
+	return Params{p.Start.Reordered(order), p.Transitions.Reordered(m, order),
+		vec.Map(p.Emissions, func(e emit.Params) emit.Params { return e.Reordered(m, order) }),
+		p.Inputs, slices.Clone(p.Center)}
 }
+
+// Clone returns a deep copy.
+func (p Params) Clone(m *work.Meter) Params { return p.Reordered(m, vec.Identity(p.Start.States())) }
 
 // Shapes returns the shape of each emission.
 func (p Params) Shapes() []emit.Shape { return vec.Map(p.Emissions, emit.Params.Shape) }
 
+// Flat returns parts of the same kinds under which everything is possible and all states are alike.
+// gap is the typical one between rows.
+func (p Params) Flat(states int, gap float64) Params {
+	p.Start = p.Start.Like(vec.Uniform(states))
+	p.Transitions = p.Transitions.Like(slices.Repeat([][]float64{vec.Uniform(states)}, states), gap)
+	p.Emissions = vec.Map(p.Emissions, func(e emit.Params) emit.Params { return e.Flat(states) })
+	return p
+}
+
+// EachSlot implements [param.List]: the start, the transitions, the emissions, and any center.
+func (p Params) EachSlot(visit func(param.Slot)) {
+	p.Start.EachSlot(visit)
+	p.Transitions.EachSlot(visit)
+	first := 0
+	for _, e := range p.Emissions {
+		e.EachSlot(func(slot param.Slot) { visit(placed(slot, first)) })
+		first += e.Shape().Channels
+	}
+	for input := range p.Center {
+		visit(param.Slot{Key: param.Key{Name: param.Center, State: -1, Other: input}, Value: &p.Center[input], Fixed: true})
+	}
+}
+
+// placed counts the channels of an emission's slot from the model's first.
+func placed(slot param.Slot, first int) param.Slot {
+	slot.Channel += first
+	slot.Group.Channel += first
+	if slot.Name == param.Covariance {
+		slot.Other += first
+	}
+	return slot
+}
+
+// allInputs describes the channels that follow the modelled ones, with any gaps.
+func (p Params) allInputs() param.Inputs {
+	traits := p.Transitions.Traits()
+	inputs := param.Inputs{Count: p.Inputs, Center: p.Center, Stepped: traits.Stepped}
+	if traits.Timed {
+		inputs.Count++
+	}
+	return inputs
+}
+
 // A Model is validated and ready to run. It is never changed.
 type Model struct {
 	infer.Model
-	Given    Params
-	Rescaled Params // its start, stops and transitions alone; with rates, those of [Uniformized]
+	Given Params
+	// What the checks of its start and its transitions gave.
+	StartProbs []float64
+	Step       transit.Step
 }
 
 // Compile validates p, and keeps its slices.
 func Compile(meter *work.Meter, p Params) (*Model, error) { return CompileFor(meter, p, kernel.Best()) }
 
 // CompileFor is [Compile] for an instruction set.
-func CompileFor(meter *work.Meter, p Params, level kernel.Level) (*Model, error) {
-	n := len(p.Start)
+func CompileFor(meter *work.Meter, p Params, level kernel.Level) (_ *Model, err error) {
+	n := p.Start.States()
 	if n < 1 || n > MaxStates {
-		return nil, fault.BadParam("start", -1, "has %d states; a model has from 1 to %d", n, MaxStates)
+		return nil, fault.BadParam(param.Start, -1, "has %d states; a model has from 1 to %d", n, MaxStates)
 	}
-	for i, prob := range p.Start {
-		if !(prob >= 0) {
-			return nil, fault.BadParam("start", i, "is %v; probabilities lie between 0 and 1", prob)
-		}
-	}
-	m, transition := &Model{Given: p}, p.Transition
-	err := cmp.Or(p.checkDynamics(), p.checkCenter())
-	if err != nil {
+	m := &Model{Given: p}
+	if m.StartProbs, err = p.Start.Check(p.Inputs); err != nil {
 		return nil, err
 	}
-	if p.Rates != nil {
-		transition = Uniformized(p.Rates, ClockRate(p.Rates))
-	}
-	if m.Rescaled.Start, _, err = (stats.Distribution{Part: "start", Size: n}).Rescale(-1, p.Start, 0); err != nil {
+	if m.Step, err = p.Transitions.Check(meter, n, p.Inputs); err != nil {
 		return nil, err
 	}
-	rows := stats.Distribution{Part: "transition", Extra: "stop", Size: n}
-	if m.Rescaled.Transition, m.Rescaled.Stop, err = rows.RescaleRows(meter, n, transition, p.Stop); err != nil {
+	if err := p.checkCenter(); err != nil {
 		return nil, err
 	}
-	inputs := emit.Inputs{Count: p.AllInputs(), Center: p.Center, Stepped: p.Stepped}
-	if m.Emissions, err = emit.Compile(meter, kernel.For(level, n), p.Emissions, inputs); err != nil {
+	if m.Emissions, err = emit.Compile(meter, kernel.For(level, n), p.Emissions, p.allInputs()); err != nil {
 		return nil, err
 	}
 	m.buildChain(meter)
@@ -92,12 +124,13 @@ func CompileFor(meter *work.Meter, p Params, level kernel.Level) (*Model, error)
 }
 
 func (m *Model) buildChain(meter *work.Meter) {
-	e, p := m.Emissions, &m.Rescaled
+	e, inputs := m.Emissions, m.Given.allInputs()
 	demands := chain.Emissions{StepCost: e.StepCost(), AllowMixing: e.AllowMixing(meter)}
-	m.Markov = chain.New(meter, e.Kernels, p.Start, p.Transition, p.Stop, demands)
+	m.Markov = chain.New(meter, e.Kernels, m.StartProbs, m.Step.Prob, m.Step.Stop, demands)
 	plan := emit.Plan{Mixing: m.Mixing, StepCost: m.StepCost, SliceSteps: m.SliceSteps}
-	if !m.Given.IsPlain() {
-		m.addDynamics(demands)
+	m.Given.Transitions.Extend(m.Markov, m.Step, inputs)
+	m.Entry = m.Given.Start.Entry(m.StartProbs, inputs)
+	if !m.IsPlain() {
 		plan.Mixing = false
 		m.Unmixed = e.Planned(plan)
 		plan.Mixing = true
@@ -114,41 +147,31 @@ func (m *Model) NewCounts(meter *work.Meter) *tally.Counts {
 	return counts
 }
 
-// WithTransitions returns the model with other transitions, which it does not check.
-func (m *Model) WithTransitions(meter *work.Meter, transition [][]float64) *Model {
+// WithStep returns a plain model with other transitions, which it does not check.
+func (m *Model) WithStep(meter *work.Meter, transition [][]float64) *Model {
 	changed := *m
-	changed.Rescaled.Transition = transition
+	changed.Step.Prob = transition
 	changed.buildChain(meter)
 	return &changed
 }
 
-// Flat returns a model of the given emissions' channels in which everything is possible and all states are alike.
-func Flat(states int, like []emit.Params, inputs int) Params {
-	return Params{
-		Inputs:     inputs,
-		Start:      vec.Uniform(states),
-		Transition: slices.Repeat([][]float64{vec.Uniform(states)}, states),
-		Emissions:  vec.Map(like, func(e emit.Params) emit.Params { return e.Flat(states) }),
+// MeanStay returns how long a state lasts at the center of the inputs: in steps, or in units of time.
+func (m *Model) MeanStay(state int) float64 { return m.Given.Transitions.MeanStay(m.Step, state) }
+
+// Shares returns the part of a long sequence, or of all sequences if they stop, that each state takes.
+func (m *Model) Shares(meter *work.Meter) (shares []float64) {
+	var balance stats.Balance
+	if m.Step.Stop == nil {
+		shares = balance.Stationary(meter, m.Step.Prob)
 	}
-}
-
-// Size returns a bound on the bytes that the model holds once every algorithm has run on it.
-func (m *Model) Size() float64 {
-	return EstimateSize(m.States, m.Edges, m.Given.Shapes()) + CoefBytes(m.States, len(m.Given.TransitionOn))
-}
-
-// CoefBytes bounds the memory of the inputs to transitions, with their counts.
-func CoefBytes(states, inputs int) float64 {
-	return 8 * float64(states*states) * float64(inputs*(inputs+20))
-}
-
-// EstimateSize returns the [Model.Size] of a model that is yet to be built.
-func EstimateSize(states, edges int, shapes []emit.Shape) float64 {
-	const matrices, edgeBytes, bandBytes = 6, 32, 16
-	stride := float64(kernel.Stride(states))
-	bytes := 2048 + 8*matrices*stride*stride + 2*edgeBytes*float64(edges) + 2*bandBytes*min(4*float64(edges), 1<<20)
-	for _, shape := range shapes {
-		bytes += 8 * stride * shape.FloatsPerState()
+	if shares == nil {
+		// The expected visits from the start, in a chain that is made to end after very many steps.
+		balance.Factor(meter, m.Step.Prob, 1-1e-10, 0)
+		shares = balance.Distribution(m.StartProbs)
 	}
-	return bytes
+	if m.Given.Transitions.Traits().Jumps {
+		floats.Mul(shares, vec.Generate(m.States, m.MeanStay))
+		vec.Divide(shares, vec.Sum(shares))
+	}
+	return shares
 }

@@ -6,9 +6,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
-	"gonum.org/v1/gonum/floats"
 )
 
 // Sample draws states and observations for the given number of steps, or until a state stops.
@@ -17,7 +15,7 @@ func (m *Model) Sample(
 	w *infer.Workspace, length int, inputs emit.Sequence, seed uint64,
 ) ([]int32, emit.Sequence, error) {
 	meter := &w.Meter
-	emitters, channels, p := m.Emissions.Emitters, m.Emissions.Channels, &m.Rescaled
+	emitters, channels := m.Emissions.Emitters, m.Emissions.Channels
 	if err := meter.Reserve(float64(length) * float64(4+8*channels)); err != nil {
 		return nil, nil, err
 	}
@@ -28,13 +26,13 @@ func (m *Model) Sample(
 	}
 	var states []int32
 	seq := append(make(emit.Sequence, channels), inputs...)
-	next, err := m.mover(w, seq, length, rng)
+	next, err := w.Binding.Walk(meter, m.Markov, inputs, length, rng)
 	if err != nil {
 		return nil, nil, err
 	}
 	makeRoom := func() {
 		steps := length
-		if p.Stop != nil {
+		if m.Step.Stop != nil {
 			steps = min(length, 16+2*len(states))
 		}
 		states = work.WithRoom(meter, states, steps)
@@ -43,8 +41,7 @@ func (m *Model) Sample(
 		}
 	}
 	makeRoom()
-	for state := rng.Choose(stats.Cumulative(p.Start)); len(states) < length &&
-		state < m.States; state = next(state, len(states)) {
+	for state := next(0, 0); len(states) < length && state < m.States; state = next(state, len(states)) {
 		if len(states) == cap(states) {
 			makeRoom()
 		}
@@ -58,38 +55,6 @@ func (m *Model) Sample(
 		seq[c].Values = slices.Clone(seq[c].Values[:len(states)])
 	}
 	return states, seq, nil
-}
-
-// mover returns what draws the state of step t, given the one before. It is asked once for each step, in order.
-func (m *Model) mover(
-	w *infer.Workspace, seq emit.Sequence, length int, rng *stats.Random,
-) (func(state, t int) int, error) {
-	meter, p := &w.Meter, &m.Rescaled
-	if m.Law != nil && length > 0 {
-		varying, err := w.Vary(&m.Model, seq, false)
-		row := make([]float64, m.States)
-		return func(state, t int) int {
-			if t == length {
-				return state
-			}
-			varying.Row(meter, row, state, t)
-			return rng.Choose(floats.CumSum(row, row))
-		}, err
-	}
-	next := rng.Chooser(meter, m.States, func(state int) []float64 {
-		return append(slices.Clip(p.Transition[state]), vec.AtOr(p.Stop, state, 0))
-	})
-	left := 0.0 // of the current stay
-	return func(state, _ int) int {
-		if m.Stays != nil && left == 0 {
-			left = m.Stays.Durations[state].Sample(rng)
-		}
-		left = max(0, left-1)
-		if left > 0 {
-			return state
-		}
-		return next(state)
-	}, nil
 }
 
 func reserveSteps(meter *work.Meter, channels emit.Sequence, symbolic bool, steps int) {

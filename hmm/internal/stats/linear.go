@@ -8,37 +8,8 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack/lapack64"
 )
-
-// SolveSemidefinite solves normal equations by elimination, and overwrites them.
-// An unknown that the earlier ones all but determine gets 0, where a library's Cholesky factorisation would fail.
-func SolveSemidefinite(m *work.Meter, a [][]float64, b []float64) []float64 {
-	const negligible = 1e-11
-	least := vec.Generate(len(a), func(k int) float64 { return negligible * a[k][k] })
-	for k, pivot := range a {
-		if !(pivot[k] > least[k] && pivot[k] > LeastFloor) {
-			pivot[k] = 0
-			continue
-		}
-		for i := k + 1; i < len(a); i++ {
-			if factor := a[i][k] / pivot[k]; factor != 0 {
-				floats.AddScaled(a[i][k:], -factor, pivot[k:])
-				b[i] -= factor * b[k]
-			}
-		}
-		m.Add(len(a) * len(a))
-	}
-	for k, row := range slices.Backward(a) {
-		if row[k] == 0 {
-			b[k] = 0
-		} else {
-			b[k] = (b[k] - floats.Dot(row[k+1:], b[k+1:])) / row[k]
-		}
-	}
-	return b
-}
 
 // A Balance is the factored equations of a chain's long run: I − keep × A + ones × 11ᵀ.
 type Balance struct {

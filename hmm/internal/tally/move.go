@@ -54,6 +54,9 @@ func (f Move) moments(a, b, c *stats.Moments) {
 // distances do not depend on units.
 func (f Move) Apply(meter *work.Meter, a, b, c *Counts) {
 	f.counts(a.Start, b.Start, c.Start)
+	for i := range a.StartLogits {
+		f.moments(&a.StartLogits[i], &b.StartLogits[i], &c.StartLogits[i])
+	}
 	f.counts(a.Stop, b.Stop, c.Stop)
 	for i, row := range meter.Rows(a.Transition) {
 		if !a.timed {

@@ -23,6 +23,8 @@ type Counts struct {
 	Transition [][]float64
 	Emissions  []emit.Counts
 
+	// StartLogits has, with inputs to the start, the weighted least squares of each state.
+	StartLogits []stats.Moments
 	// Logits has, with inputs to transitions, the weighted least squares of each at from × states + to.
 	Logits []stats.Moments
 	// Ended and Lasted count, with durations, each state's stays that ended or went on after 1, 2, 3... steps.
@@ -76,6 +78,9 @@ func (c *Counts) Merge(m *work.Meter, other *Counts) {
 	c.Observations += other.Observations
 	floats.Add(c.Start, other.Start)
 	floats.Add(c.Stop, other.Stop)
+	for i := range other.StartLogits {
+		c.StartLogits[i].Add(&other.StartLogits[i])
+	}
 	c.MergeMoves(m, other)
 	for i := range other.Emissions {
 		c.Emissions[i].Add(m, &other.Emissions[i])
@@ -104,7 +109,7 @@ func (c *Counts) MergeMoves(m *work.Meter, other *Counts) {
 func (c *Counts) accepts(m *work.Meter, other *Counts) bool {
 	counts := func(a, b []float64) bool { return emit.AreCounts(m, a, b) }
 	return other.Sequences >= 0 && other.Observations >= 0 &&
-		counts(c.Start, other.Start) && counts(c.Stop, other.Stop) &&
+		counts(c.Start, other.Start) && counts(c.Stop, other.Stop) && emit.AreMoments(m, c.StartLogits, other.StartLogits) &&
 		slices.EqualFunc(c.Transition, other.Transition, counts) && emit.AreMoments(m, c.Logits, other.Logits) &&
 		len(other.Ended) == len(c.Ended) && slices.EqualFunc(other.Ended, other.Lasted, func(a, b []float64) bool {
 		return counts(a, b) && counts(b, a)

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
@@ -12,32 +13,26 @@ import (
 )
 
 // finish turns the winning run into the model that is returned, and puts its visits in that model's order.
-func (f *fitter) finish(winner *emRun) (*model.Model, error) {
-	meter, p := f.meter(), winner.params
+func (f *fitter) finish(winner *em.Run) (*model.Model, error) {
+	meter, p := f.meter(), winner.Params
 	if f.Init != nil {
 		return model.Compile(meter, p)
 	}
 	if f.Smoothing > 0 {
-		p = withBackoff(p)
-		p.Emissions = vec.Map(p.Emissions, func(e emit.Params) emit.Params {
-			if c, ok := e.(emit.Categorical); ok {
-				return c.Pruned(meter)
-			}
-			return e
-		})
+		p.Emissions = emit.Pruned(meter, emit.WithBackoff(p.Emissions))
 	}
 	m, err := model.Compile(meter, p)
 	if err != nil {
 		return nil, err
 	}
-	if f.labeled {
+	if f.Labeled {
 		return f.withSpelling(m)
 	}
-	order, err := f.order(m, winner.visits)
+	order, err := f.order(m, winner.Visits)
 	if err != nil {
 		return nil, err
 	}
-	winner.visits = vec.Pick(winner.visits, order)
+	winner.Visits = vec.Pick(winner.Visits, order)
 	return model.Compile(meter, p.Reordered(meter, order))
 }
 
@@ -52,13 +47,13 @@ const (
 )
 
 func (f *fitter) order(m *model.Model, visits []float64) (_ []int, err error) {
-	o, meter := f.OrderBy, f.meter()
+	o, meter := f.asked.OrderBy, f.meter()
 	ranks := vec.Map(visits, func(steps float64) float64 { return -steps })
 	for i, e := range m.Emissions.Emitters {
 		numeric, ok := e.Emitter.(emit.Numeric)
 		if ok && o == ByMean && i == 0 {
 			ranks = vec.Generate(m.States, numeric.Mean)
-			if shape := m.Given.Emissions[0].Shape(); shape.Inputs+shape.Lags > 0 {
+			if shape := m.Given.Emissions[0].Shape(); shape.Covariates() > 0 {
 				err = f.observeMeans(m, ranks)
 			}
 		}
@@ -80,9 +75,9 @@ func (f *fitter) order(m *model.Model, visits []float64) (_ []int, err error) {
 // An intercept would say where a line ends up, which may be far from any data.
 func (f *fitter) observeMeans(m *model.Model, means []float64) error {
 	moments := stats.NewMoments(f.meter(), 1, m.States, false)[0]
-	for k := range f.data {
-		s := &f.data[k]
-		err := f.pool.Caller().Posterior(&m.Model, &s.Source, func(t int, probs []float64) {
+	for k := range f.Samples {
+		s := &f.Samples[k]
+		err := f.Pool.Caller().Posterior(&m.Model, &s.Source, func(t int, probs []float64) {
 			for i := 0; i < len(probs) && !math.IsNaN(s.Sequence[0].Values[t]); i++ {
 				moments.AddChannel(i, probs[i], s.Sequence[0].Values[t], 0)
 			}
@@ -99,34 +94,18 @@ func (f *fitter) observeMeans(m *model.Model, means []float64) error {
 	return nil
 }
 
-// withBackoff keeps every combination of symbols possible, where there are several categorical channels.
-func withBackoff(p model.Params) model.Params {
-	emissions, found := slices.Clone(p.Emissions), 0
-	for i, e := range emissions {
-		if c, ok := e.(emit.Categorical); ok && c.Unknown != nil && c.Spelling == nil {
-			c.Backoff = true
-			emissions[i] = c
-			found++
-		}
-	}
-	if found > 1 {
-		p.Emissions = emissions
-	}
-	return p
-}
-
 // withSpelling adds the model of rare words, which EM runs without, by one more update of the emissions.
 func (f *fitter) withSpelling(m *model.Model) (*model.Model, error) {
-	if f.Words == nil || f.Smoothing == 0 {
+	if f.asked.Words == nil || f.Smoothing == 0 {
 		return m, nil
 	}
-	counts, err := f.eStep(f.pool.Each, f.meter(), m, uncut)
+	counts, err := f.Counts(f.Pool.Each, f.meter(), m)
 	if err != nil {
 		return nil, err
 	}
 	p := m.Given
 	p.Emissions = []emit.Params{
-		m.Emissions.UpdateWithSpelling(f.meter(), &counts.Emissions[0], &f.UpdateOptions.Options, f.Words),
+		m.Emissions.UpdateWithSpelling(f.meter(), &counts.Emissions[0], &f.Options, f.asked.Words),
 	}
 	return model.Compile(f.meter(), p)
 }

@@ -2,11 +2,15 @@ package train
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/solve"
 )
 
 // A Warning reports a weakness of a fit that no default can mend.
@@ -50,15 +54,17 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 	} else if !r.Converged && f.Tol > 0 {
 		warn(NotConverged, -1, -1, "the fit had not converged after %d updates; raise max_iter", len(r.History))
 	}
-	if f.observations*int64(r.Model.Emissions.Channels) < valuesPerParameter*int64(r.Parameters) {
+	if f.Observations*int64(r.Model.Emissions.Channels) < valuesPerParameter*int64(r.Parameters) {
 		warn(FewObservations, -1, -1, "%d observations are too few for %d parameters; use more data or fewer states",
-			f.observations, r.Parameters)
+			f.Observations, r.Parameters)
+	}
+	for _, line := range r.Model.Given.Lines() {
+		if i := slices.IndexFunc(line.Anchors, atLeastOdds); i >= 0 {
+			warn(NotConverged, line.Anchors[i].State, -1, "has a %s whose probability at the center of the inputs is as "+
+				"small as a model can hold; the inputs decide it outright", line.Anchors[i].Name)
+		}
 	}
 	for state, steps := range visits {
-		if r.Model.Given.TransitionCoef != nil && atIntercept(r.Model.Given.Transition[state]) {
-			warn(NotConverged, state, -1, "has a transition whose probability at the center of the inputs is as small as "+
-				"a model can hold; the inputs decide it outright")
-		}
 		if steps < leastUsedVisits {
 			warn(UnusedState, state, -1, "explains none of the data; use fewer states")
 		} else if steps < leastSteadyVisits {
@@ -66,15 +72,15 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 		}
 	}
 	for i, e := range r.Model.Emissions.Emitters {
-		for state := 0; state < len(visits) && f.floors[i] != nil && !f.FreezeAll && !f.FreezeVariance; state++ {
-			channel, found := e.Emitter.(emit.Continuous).AtFloor(f.meter(), state, f.floors[i])
+		for state := 0; state < len(visits) && f.Floors[i] != nil && !f.Freezes(param.VarianceRole); state++ {
+			channel, found := e.Emitter.(emit.Continuous).AtFloor(f.meter(), state, f.Floors[i])
 			if found && visits[state] >= leastUsedVisits {
 				warn(VarianceAtFloor, state, e.First+channel,
 					"has the least variance allowed, so its values may be stuck, repeated or copied from other channels")
 			}
 		}
 	}
-	if !f.labeled {
+	if !f.Labeled {
 		return warnings, nil
 	}
 	share, err := f.disagreement(r.Model)
@@ -87,7 +93,7 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 
 // disagreement returns the share of the labels that the Viterbi path of the observations alone misses.
 func (f *fitter) disagreement(m *model.Model) (float64, error) {
-	misses, err := f.sumOverData(m, func(w *infer.Workspace, s *sample) (misses float64, err error) {
+	misses, err := f.Sum(f.Pool.Each, m, func(w *infer.Workspace, s *em.Sample) (misses float64, err error) {
 		if !slices.ContainsFunc(s.Labels, func(label int32) bool { return label != emit.Missing }) {
 			return 0, nil
 		}
@@ -99,5 +105,10 @@ func (f *fitter) disagreement(m *model.Model) (float64, error) {
 		}
 		return misses, err
 	})
-	return misses / float64(max(1, f.knownLabels())), err
+	return misses / float64(max(1, f.KnownLabels())), err
+}
+
+// atLeastOdds reports whether an outcome is as unlikely as a fit allows.
+func atLeastOdds(slot param.Slot) bool {
+	return slot.Range == param.Share && *slot.Value > 0 && *slot.Value < math.Exp(1-solve.MostLogOdds)
 }

@@ -1,0 +1,79 @@
+package em
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+// shortcuts remembers which quicker forms of the E-step have failed in a run.
+type shortcuts struct {
+	cutLevel    int  // of cuts, the first that has not failed
+	floorFailed bool // whether the transition floor has once changed the counts
+}
+
+var errBorders = errors.New("the pieces disagree at a border")
+
+// Counts is the E-step without any shortcut.
+func (f *Fitter) Counts(schedule Scheduler, meter *work.Meter, m *model.Model) (*tally.Counts, error) {
+	return f.countPieces(schedule, meter, m, uncut)
+}
+
+// eStep takes the shortcuts that have not failed, and gives up one more each time that they do.
+func (f *Fitter) eStep(schedule Scheduler, meter *work.Meter, s *shortcuts, m *model.Model) (*tally.Counts, error) {
+	if f.Labeled {
+		return f.Counts(schedule, meter, m)
+	}
+	for {
+		run, level := m, uncut
+		if !s.floorFailed {
+			run = cmp.Or(withTransitionFloor(meter, m), m)
+		}
+		if run.Mixing && !run.HasCells() && run.States <= mostCutStates {
+			level = s.cutLevel
+		}
+		// Only the true model, on whole sequences, can say where one becomes impossible.
+		counts, err := f.countPieces(schedule, meter, run, level)
+		switch {
+		case level < uncut && (errors.Is(err, errBorders) || fault.IsImpossible(err)):
+			s.cutLevel++
+		case run != m && (fault.IsImpossible(err) || err == nil && !undoTransitionFloor(meter, m, counts)):
+			s.floorFailed = true
+		default:
+			return counts, err
+		}
+	}
+}
+
+// countPieces sums chunks in a fixed order, so threads change no bit.
+func (f *Fitter) countPieces(schedule Scheduler, meter *work.Meter, m *model.Model, level int) (*tally.Counts, error) {
+	cut := f.cuttings[level].Get(meter)
+	at := newBorders(m.States, cut.borders)
+	chunks := InChunks(cut.tasksFor(meter, m, f.Labeled), f.ChunksFor(m), (*task).steps)
+	parts := make([]*tally.Counts, len(chunks))
+	err := schedule(len(chunks), func(w *infer.Workspace, i int) error {
+		counter := f.NewCounter(w, m)
+		counter.unlabeledWeight = f.UnlabeledWeight
+		if err := counter.addTasks(chunks[i], f.Gap, at); err != nil {
+			return err
+		}
+		w.Add(20_000 + int(m.Size())) // making counts is work too
+		parts[i] = counter.Counts()
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if !at.agree() {
+		return nil, errBorders
+	}
+	for _, part := range parts[1:] {
+		parts[0].Merge(meter, part)
+	}
+	return parts[0], nil
+}

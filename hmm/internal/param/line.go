@@ -1,0 +1,33 @@
+package param
+
+import (
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+)
+
+// Inputs describes the channels of a sequence that follow the modelled ones.
+type Inputs struct {
+	Count   int
+	Center  []float64 // nil for zeros
+	Stepped bool      // whether the last counts the steps since the previous row
+}
+
+// MostReadableLog bounds the log of a mean or of odds that a model would rather not have a center for.
+// Their squares are still floats.
+const MostReadableLog = 300
+
+// A Line is some slopes on inputs, with the parameters that hold where those inputs are at their center.
+type Line struct {
+	Anchors, Slopes []Slot
+	Inputs          []int // of each slope
+	// Recenter changes the anchors for a center that has moved by so much in each of the model's inputs.
+	// It reports false if they are too large or too small there, and may then have cut them short.
+	Recenter func(by []float64) (sound bool)
+}
+
+// A Regression is a part that depends on inputs.
+type Regression interface {
+	Lines() []Line
+}
+
+// CenterOf returns the value of an input at which the intercepts and the odds hold.
+func (in Inputs) CenterOf(input int) float64 { return vec.AtOr(in.Center, input, 0) }

@@ -1,0 +1,171 @@
+package param
+
+import "slices"
+
+// Freeze is a set of parts of a model.
+type Freeze int
+
+// The parts.
+const (
+	FreezeStart Freeze = 1 << iota
+	FreezeTransition
+	FreezeEmission
+	FreezeMean
+	FreezeVariance
+	FreezeDuration
+
+	// The roles of an emission's parameters.
+	MeanRole     = FreezeEmission | FreezeMean
+	VarianceRole = FreezeEmission | FreezeVariance
+	OtherRole    = FreezeEmission
+)
+
+// CovarianceKind is a constraint on the covariances of normal distributions.
+type CovarianceKind int
+
+// The constraints, as package hmm documents them.
+const (
+	DefaultCovariance CovarianceKind = iota
+	Diagonal
+	Full
+	Tied
+	Spherical
+)
+
+// IsMatrix reports whether channels may covary.
+func (c CovarianceKind) IsMatrix() bool { return c == Full || c == Tied }
+
+// A Mask says which numbers of a model are frozen, which are tied to each other, and so which are free.
+// Updates, the count of parameters and standard errors all ask it.
+type Mask struct {
+	Freeze Freeze
+	Held   map[Key]bool // single ones that are frozen
+
+	// What all states have in common.
+	SharedInputs               []int
+	SharedLags, SharedVariance bool
+	Covariance                 CovarianceKind
+	Stationary                 bool // whether the start follows from the transitions
+
+	FirstChannel int // of the emission whose keys it is given
+}
+
+// Options steer an M-step.
+type Options struct {
+	Mask
+	Smoothing   float64
+	MinVariance float64
+	Stop        bool    // learn the probabilities of ending
+	StepSize    float64 // the share of a Newton step that is taken
+}
+
+// Freezes reports whether any of some parts is frozen as a whole.
+func (m *Mask) Freezes(parts Freeze) bool { return m.Freeze&parts != 0 }
+
+// Frozen reports whether a parameter must stay as it is.
+func (m *Mask) Frozen(key Key, role Freeze) bool {
+	key.Channel += m.FirstChannel
+	return m.Freezes(role) || m.Held != nil && m.Held[key]
+}
+
+// Shared reports whether all states have one value of a parameter.
+func (m *Mask) Shared(key Key, role Freeze) bool {
+	return role == VarianceRole && m.SharedVariance || m.SharedLags && key.Name == Lag ||
+		key.Name == Coef && slices.Contains(m.SharedInputs, key.Other)
+}
+
+// tie returns a key that is the same for slots that have one value between them, if the slot is one of such.
+func (m *Mask) tie(slot *Slot) (key Key, tied bool) {
+	key, tied = slot.Key, m.Shared(slot.Key, slot.Role)
+	if tied {
+		key.State = 0
+	}
+	if slot.Role != VarianceRole {
+		return key, tied
+	}
+	if m.Covariance == Tied && !tied {
+		key.State, tied = slot.Group.State, true
+	}
+	if tied {
+		key.Component = 0
+	}
+	if m.Covariance == Spherical {
+		key.Channel, tied = 0, true
+	}
+	return key, tied
+}
+
+// IsFree reports whether a fit chooses a number, unless it is tied to one that is frozen.
+func (m *Mask) IsFree(slot *Slot) bool {
+	absent := slot.Name == Covariance && (m.Covariance == Diagonal || m.Covariance == Spherical)
+	return !slot.Fixed && !absent && !m.Frozen(slot.Key, slot.Role) && (slot.Role != FreezeStart || !m.Stationary)
+}
+
+// EachFree visits the numbers that a fit chooses. It numbers them from 0, and gives tied ones the same number.
+func (m *Mask) EachFree(list List, visit func(slot Slot, number int)) {
+	const frozen = -1
+	numbers, count := map[Key]int{}, 0
+	if m.Held != nil {
+		list.EachSlot(func(slot Slot) {
+			if key, tied := m.tie(&slot); tied && m.Held[slot.Key] {
+				numbers[key] = frozen
+			}
+		})
+	}
+	list.EachSlot(func(slot Slot) {
+		if !m.IsFree(&slot) {
+			return
+		}
+		number := count
+		if key, tied := m.tie(&slot); tied {
+			if known, seen := numbers[key]; seen {
+				number = known
+			}
+			numbers[key] = number
+		}
+		if number != frozen {
+			count = max(count, number+1)
+			visit(slot, number)
+		}
+	})
+}
+
+// Count returns the degrees of freedom: the free numbers, less one for each distribution among them.
+func (m *Mask) Count(list List) int {
+	var numbers, groups int
+	var group Key
+	m.EachFree(list, func(slot Slot, number int) {
+		numbers = max(numbers, number+1)
+		if slot.Range == Share && slot.Group != group {
+			groups, group = groups+1, slot.Group
+		}
+	})
+	return numbers - groups
+}
+
+// Restore gives next the held numbers of old. The rest of a distribution then
+// shares what is left in its estimated proportions, which is its best estimate.
+func (m *Mask) Restore(next, old List) {
+	if m.Held == nil {
+		return
+	}
+	kept, taken, free := map[Key]float64{}, map[Key]float64{}, map[Key]float64{}
+	old.EachSlot(func(slot Slot) {
+		if m.Held[slot.Key] {
+			kept[slot.Key] = *slot.Value
+		}
+	})
+	next.EachSlot(func(slot Slot) {
+		if value, ok := kept[slot.Key]; ok {
+			slot.Set(value)
+			taken[slot.Group] += value
+		} else {
+			free[slot.Group] += *slot.Value
+		}
+	})
+	next.EachSlot(func(slot Slot) {
+		if share, ok := taken[slot.Group]; ok && slot.Range == Share && !m.Held[slot.Key] && free[slot.Group] > 0 {
+			slot.Set(*slot.Value / free[slot.Group] * max(0, 1-share))
+		}
+	})
+}

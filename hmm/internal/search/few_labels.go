@@ -1,0 +1,131 @@
+package search
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+// Unlabelled steps sharpen a model that is true. In one that is not, they outvote the labels and
+// pull the states toward whatever fits the data best. So their weight in the emissions is chosen
+// by cross-validation on the labelled steps.
+const (
+	folds = 4
+	// A fold stops early, since it only has to show where a weight leads.
+	foldIterations = 30
+	foldTolerance  = 1e-5  // per observation
+	negligibleLoss = 0.002 // per label
+)
+
+// unlabeledShares are what the unlabelled steps may weigh together, as a multiple of the labelled ones.
+var unlabeledShares = []float64{0, 0.1, 1, math.Inf(1)}
+
+// chooseUnlabeledWeight returns the weight of each unlabelled step, from 0 to 1:
+// the heaviest whose loss is as good as the least.
+func (f *Searcher) chooseUnlabeledWeight(template *model.Model) (float64, error) {
+	known := f.KnownLabels()
+	if known == f.Steps || known == 0 || f.Tol == 0 || f.Freezes(param.FreezeEmission) {
+		return 1, nil
+	}
+	weights := slices.Compact(vec.Map(unlabeledShares, func(share float64) float64 {
+		return min(1, share*float64(known)/float64(f.Steps-known))
+	}))
+	assigned, heldOut := f.assignFolds(template.States)
+	losses := make([]float64, len(weights)*folds)
+	err := f.Pool.Each(len(losses), func(w *infer.Workspace, i int) (err error) {
+		losses[i], err = f.heldOutLoss(w, template, weights[i/folds], assigned, int32(i%folds))
+		if fault.IsImpossible(err) {
+			// Without smoothing, too light a weight rules out what only unlabelled steps show.
+			losses[i], err = math.Inf(1), nil
+		}
+		return err
+	})
+	totals := vec.Generate(len(weights), func(i int) float64 { return vec.Sum(losses[i*folds:][:folds]) })
+	chosen := 0
+	for i, total := range totals {
+		if total <= slices.Min(totals)+negligibleLoss*float64(heldOut) {
+			chosen = i
+		}
+	}
+	return weights[chosen], err
+}
+
+// assignFolds cuts each state's labelled steps into stretches, since neighbouring steps give each
+// other away. It returns the fold of every step, or Missing. A state's only label is never held out.
+func (f *Searcher) assignFolds(states int) (assigned [][]int32, heldOut int) {
+	totals, seen := make([]int, states), make([]int, states)
+	for _, s := range f.Samples {
+		for _, label := range s.Labels {
+			if label != emit.Missing {
+				totals[label]++
+			}
+		}
+	}
+	assigned = vec.Map(f.Samples, func(s em.Sample) []int32 {
+		f.meter().AddNumbers(len(s.Labels))
+		return vec.Map(s.Labels, func(label int32) int32 {
+			if label == emit.Missing || totals[label] == 1 {
+				return emit.Missing
+			}
+			heldOut++
+			seen[label]++
+			return int32((seen[label] - 1) * folds / totals[label])
+		})
+	})
+	return assigned, heldOut
+}
+
+// heldOutLoss fits without the labels of a fold, and returns the sum over those
+// of (1 − the posterior of the label)², from the observations alone.
+func (f *Searcher) heldOutLoss(
+	w *infer.Workspace, template *model.Model, weight float64, assigned [][]int32, fold int32,
+) (loss float64, err error) {
+	training := f.With(&w.Meter, slices.Clone(f.Samples))
+	for k := range training.Samples {
+		labels := slices.Clone(f.Samples[k].Labels)
+		for t := range labels {
+			if assigned[k][t] == fold {
+				labels[t] = emit.Missing
+			}
+		}
+		training.Samples[k].SetLabels(labels)
+	}
+	trial := &Searcher{Fitter: f.Fitter, Plan: f.Plan}
+	trial.Data, trial.UnlabeledWeight = training, weight
+	m, err := trial.startingPoint(w, template, 0)
+	if err != nil {
+		return 0, err
+	}
+	var r em.Run
+	tolerance := max(f.Tol, foldTolerance*float64(f.Observations))
+	if err := trial.Iterate(work.Serial(w), &w.Meter, &r, m,
+		em.Limits{Updates: min(f.MaxIter, foldIterations), Tolerance: tolerance}); err != nil {
+		return 0, err
+	}
+	r.Params.Emissions = emit.WithBackoff(r.Params.Emissions)
+	m, err = model.Compile(&w.Meter, r.Params)
+	for k := 0; k < len(f.Samples) && err == nil; k++ {
+		if !slices.Contains(assigned[k], fold) {
+			continue
+		}
+		var src emit.Source
+		if err := m.Emissions.Check(&src, f.Samples[k].Sequence); err != nil {
+			return 0, err
+		}
+		err = w.Posterior(&m.Model, &src, func(t int, probs []float64) {
+			if assigned[k][t] == fold {
+				miss := 1 - probs[f.Samples[k].Labels[t]]
+				loss += miss * miss
+			}
+		})
+	}
+	return loss, err
+}

@@ -1,0 +1,81 @@
+package stderr
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+// coordinates give a model's free parameters values without bounds: logs of positive numbers,
+// logits of probabilities, and logs of shares, of which the largest in each distribution stays.
+type coordinates struct {
+	base model.Params
+	mask *param.Mask
+	free []param.Slot // of the base
+	// moves lists the free slots of each coordinate, which are several if they are tied.
+	moves [][]int
+}
+
+func newCoordinates(p model.Params, mask *param.Mask) *coordinates {
+	c, largest := &coordinates{base: p, mask: mask}, map[param.Key]int{}
+	mask.EachFree(p, func(slot param.Slot, number int) {
+		if top, seen := largest[slot.Group]; slot.Range == param.Share && (!seen || *slot.Value > *c.free[top].Value) {
+			largest[slot.Group] = len(c.free)
+		}
+		if number == len(c.moves) {
+			c.moves = append(c.moves, nil)
+		}
+		c.moves[number], c.free = append(c.moves[number], len(c.free)), append(c.free, slot)
+	})
+	c.moves = slices.DeleteFunc(c.moves, func(slots []int) bool {
+		slot := c.free[slots[0]]
+		return slot.Range == param.Share && largest[slot.Group] == slots[0]
+	})
+	return c
+}
+
+// at returns a copy of the parameters after a step in the coordinates.
+func (c *coordinates) at(meter *work.Meter, step []float64) (model.Params, error) {
+	p, free := c.base.Clone(meter), make([]param.Slot, 0, len(c.free))
+	c.mask.EachFree(p, func(slot param.Slot, _ int) { free = append(free, slot) })
+	meter.AddNumbers(20 * len(free))
+	for coordinate, by := range step {
+		for _, i := range c.moves[coordinate] {
+			switch slot, x := &free[i], *free[i].Value; {
+			case by == 0:
+			case slot.Range == param.Real:
+				slot.Set(x + by)
+			case slot.Range == param.Positive:
+				slot.Set(x * math.Exp(by))
+			case slot.Range == param.FromOne:
+				slot.Set(1 + (x-1)*math.Exp(by))
+			case slot.Range == param.Unit:
+				slot.Set(x * math.Exp(by) / (1 + x*math.Expm1(by)))
+			default:
+				shiftShare(free, slot, by)
+			}
+		}
+	}
+	if c.mask.Stationary {
+		return p.WithStationaryStart(meter)
+	}
+	return p, nil
+}
+
+func shiftShare(slots []param.Slot, moved *param.Slot, by float64) {
+	var members []*param.Slot
+	room := 0.0
+	for i := range slots {
+		if slots[i].Range == param.Share && slots[i].Group == moved.Group {
+			members, room = append(members, &slots[i]), room+*slots[i].Value
+		}
+	}
+	grown := room + *moved.Value*math.Expm1(by)
+	moved.Set(*moved.Value * math.Exp(by))
+	for _, slot := range members {
+		slot.Set(*slot.Value * room / grown)
+	}
+}

@@ -1,0 +1,135 @@
+package transit
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/solve"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+	"gonum.org/v1/gonum/floats"
+)
+
+// Durations give each state's stays a length. Prob, whose diagonal is 0, says which state follows a stay.
+type Durations struct {
+	Prob  [][]float64
+	Stays []chain.Duration
+}
+
+// Traits implements [Part].
+func (Durations) Traits() Traits { return Traits{Jumps: true, Slow: true} }
+
+// EachSlot implements [Part].
+func (p Durations) EachSlot(visit func(param.Slot)) {
+	Matrix{Prob: p.Prob}.EachSlot(visit)
+	for i := range p.Stays {
+		visit(param.Slot{Key: param.Key{Name: param.DurationMean, State: i}, Value: &p.Stays[i].Mean, Range: param.FromOne,
+			Role: param.FreezeDuration})
+		visit(param.Slot{Key: param.Key{Name: param.DurationSize, State: i}, Value: &p.Stays[i].Size, Range: param.Positive,
+			Role: param.FreezeDuration})
+	}
+}
+
+// Check implements [Part].
+func (p Durations) Check(m *work.Meter, states, inputs int) (Step, error) {
+	if err := cmp.Or(checkStates(states), p.checkStays(states)); err != nil {
+		return Step{}, err
+	}
+	return Matrix{Prob: p.Prob}.Check(m, states, inputs)
+}
+
+func (p Durations) checkStays(states int) error {
+	const name = "duration"
+	if len(p.Stays) != states {
+		return fault.WrongLength(name, -1, len(p.Stays), states)
+	}
+	if states == 1 {
+		return fault.BadParam(name, -1, "needs two states or more, since another follows each stay")
+	}
+	for i, d := range p.Stays {
+		switch {
+		case !(d.Mean >= 1 && d.Mean <= chain.MostMeanStay):
+			return fault.BadParam(name, i, "has the mean %v; it must be from 1 to 1e9 steps", d.Mean)
+		case !(d.Size >= chain.LeastStaySize && d.Size <= emit.Infinite):
+			return fault.BadParam(name, i, "has the size %v; it must be at least %v", d.Size, chain.LeastStaySize)
+		case i < len(p.Prob) && i < len(p.Prob[i]) && p.Prob[i][i] != 0:
+			return fault.BadParam(param.Transition, i, "leads to the state itself, but with durations it says "+
+				"which other state follows a stay; leave that out, and let the rest sum to 1")
+		}
+	}
+	return nil
+}
+
+// Reordered implements [Part].
+func (p Durations) Reordered(m *work.Meter, order []int) Part {
+	return Durations{reordered(m, p.Prob, order), vec.Pick(p.Stays, order)}
+}
+
+// Like implements [Part]. A size of 1 gives the geometric stays of a plain matrix.
+func (Durations) Like(rows [][]float64, _ float64) Part {
+	const leastMean = 1 + 1e-3 // a mean of 1 would stay for good
+	p := Durations{Prob: leaving(rows)}
+	for i, row := range p.Prob {
+		p.Stays = append(p.Stays, chain.Duration{Mean: min(max(1/vec.Sum(row), leastMean), chain.MostMeanStay), Size: 1})
+		if vec.Sum(row) == 0 {
+			vec.Fill(row, 1)
+			row[i] = 0
+		}
+		vec.Divide(row, vec.Sum(row))
+	}
+	return p
+}
+
+// Extend implements [Part].
+func (p Durations) Extend(c *chain.Markov, _ Step, _ param.Inputs) { c.SetStays(p.Stays) }
+
+// MeanStay implements [Part].
+func (p Durations) MeanStay(_ Step, state int) float64 { return p.Stays[state].Mean }
+
+// Update implements [Part].
+func (p Durations) Update(m *work.Meter, step Step, counts *tally.Counts, o *param.Options) Part {
+	next := Durations{Matrix{Prob: p.Prob}.Update(m, step, counts, o).(Matrix).Prob, slices.Clone(p.Stays)}
+	for i := range next.Stays {
+		free := func(name string) bool { return !o.Frozen(param.Key{Name: name, State: i}, param.FreezeDuration) }
+		fitStay(m, &next.Stays[i], counts.Ended[i], counts.Lasted[i], free(param.DurationMean), free(param.DurationSize))
+	}
+	return next
+}
+
+// Beyond these, a fit could not tell a duration from a fixed one, or from a Poisson one.
+const leastExtraStay, mostStaySize = 1e-9, 1e7
+
+// fitStay maximises Σ ended(a) log h(a) + lasted(a) log(1 − h(a)) over the ages a, where h is the chance of
+// ending. It takes the logs of the mean and of the size in turn, since those are all but independent.
+func fitStay(m *work.Meter, d *chain.Duration, ended, lasted []float64, freeMean, freeSize bool) {
+	const mostRounds, leastGain = 20, 1e-9
+	if vec.Sum(ended)+vec.Sum(lasted) < stats.LeastCount || d.Mean == 1 {
+		return
+	}
+	ending, lasting := m.Floats(len(ended)), m.Floats(len(ended))
+	score := func(mean, size float64) float64 {
+		chain.Duration{Mean: mean, Size: size}.Hazards(m, ending, lasting)
+		return floats.Dot(ended, kernel.Log(ending, ending)) + floats.Dot(lasted, kernel.Log(lasting, lasting))
+	}
+	for round, before := 0, vec.NegInf; round < mostRounds && score(d.Mean, d.Size) > before+leastGain; round++ {
+		before = score(d.Mean, d.Size)
+		if freeMean {
+			d.Mean = 1 + solve.AscendLog(d.Mean-1, leastExtraStay, chain.MostMeanStay-1,
+				func(extra float64) float64 { return score(1+extra, d.Size) })
+		}
+		if freeSize {
+			d.Size = solve.AscendLog(d.Size, chain.LeastStaySize, mostStaySize,
+				func(size float64) float64 { return score(d.Mean, size) })
+		}
+	}
+}
+
+// Smoothed implements [Part].
+func (Durations) Smoothed(step Step) [][]float64 { return step.Prob }

@@ -1,0 +1,132 @@
+package transit
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+// Rates are the transitions of continuous time: [from][to], with a diagonal of 0.
+type Rates [][]float64
+
+// leastRate keeps a rate from becoming a structural zero.
+const leastRate = 1e-200
+
+// Traits implements [Part].
+func (Rates) Traits() Traits { return Traits{Timed: true} }
+
+func rateKey(from, to int) param.Key { return param.Key{Name: param.Rates, State: from, Other: to} }
+
+// EachSlot implements [Part].
+func (p Rates) EachSlot(visit func(param.Slot)) {
+	for i, row := range p {
+		for j := range row {
+			visit(param.Slot{Key: rateKey(i, j), Value: &row[j], Range: param.Positive, Role: param.FreezeTransition,
+				Fixed: row[j] == 0})
+		}
+	}
+}
+
+// Check implements [Part]. Its step is one tick of a clock that is as fast as the state that is left soonest.
+func (p Rates) Check(_ *work.Meter, states, _ int) (Step, error) {
+	if err := checkStates(states); err != nil {
+		return Step{}, err
+	}
+	if len(p) != states {
+		return Step{}, fault.BadParam(param.Rates, -1, "has %d rows for %d states", len(p), states)
+	}
+	for i, row := range p {
+		if len(row) != states {
+			return Step{}, fault.WrongLength(param.Rates, i, len(row), states)
+		}
+		if row[i] != 0 {
+			return Step{}, fault.BadParam(param.Rates, i,
+				"holds %v for the state itself, which follows from the others; leave it out", row[i])
+		}
+		if j := slices.IndexFunc(row, func(q float64) bool { return !(q >= 0 && q <= chain.MostRate) }); j >= 0 {
+			return Step{}, fault.BadParam(param.Rates, i, "holds %v; a rate is from 0 to 1e30", row[j])
+		}
+	}
+	return Step{Prob: p.uniformized(p.clockRate())}, nil
+}
+
+// clockRate returns the highest rate at which a state is left, or 1 if none is.
+func (p Rates) clockRate() float64 { return cmp.Or(slices.Max(vec.Map(p, vec.Sum)), 1) }
+
+// uniformized returns I + Q/λ, for a λ from the clock rate up. It has the long run of Q.
+func (p Rates) uniformized(lambda float64) [][]float64 {
+	return vec.Generate(len(p), func(i int) []float64 {
+		row := vec.Divided(p[i], lambda)
+		row[i] = max(0, 1-vec.Sum(p[i])/lambda)
+		return row
+	})
+}
+
+// Reordered implements [Part].
+func (p Rates) Reordered(m *work.Meter, order []int) Part { return Rates(reordered(m, p, order)) }
+
+// Like implements [Part].
+func (Rates) Like(rows [][]float64, gap float64) Part {
+	return Rates(vec.Map(leaving(rows), func(row []float64) []float64 {
+		return vec.Map(row, func(p float64) float64 { return min(p/gap, chain.MostRate) })
+	}))
+}
+
+// Extend implements [Part].
+func (p Rates) Extend(c *chain.Markov, step Step, inputs param.Inputs) {
+	c.SetLaw(&chain.Clock{Gap: [1]int{inputs.Count - 1}, Transition: step.Prob, Rate: p.clockRate()})
+}
+
+// MeanStay implements [Part].
+func (p Rates) MeanStay(_ Step, state int) float64 { return 1 / vec.Sum(p[state]) }
+
+// Update divides the jumps by the time in their state, which is on the diagonal of the counts.
+func (p Rates) Update(_ *work.Meter, step Step, counts *tally.Counts, o *param.Options) Part {
+	if o.Freezes(param.FreezeTransition) {
+		return p
+	}
+	jumps, old := leaving(counts.Transition), p.Smoothed(step)
+	return Rates(vec.Generate(len(p), func(i int) []float64 {
+		time := counts.Transition[i][i]
+		if time < stats.LeastCount || vec.Sum(p[i]) == 0 {
+			return p[i]
+		}
+		shares := stats.Estimate(jumps[i], old[i], o.Smoothing)
+		return vec.Generate(len(p), func(j int) float64 {
+			if p[i][j] == 0 {
+				return 0
+			}
+			return min(max(shares[j]*vec.Sum(jumps[i])/time, leastRate), chain.MostRate)
+		})
+	}))
+}
+
+// Smoothed implements [Part]. Smoothing acts on where the jumps lead, and so does not depend on the unit of time.
+func (p Rates) Smoothed(Step) [][]float64 {
+	return vec.Map(p, func(row []float64) []float64 { return vec.Divided(row, vec.Sum(row)) })
+}
+
+// Tie implements [LongRun], by way of a chain that ticks at twice the highest rate.
+func (p Rates) Tie(
+	m *work.Meter, _ Step, next Part, counts *tally.Counts, o *param.Options,
+) (Part, []float64, error) {
+	lambda := 2 * max(p.clockRate(), next.(Rates).clockRate())
+	from := p.uniformized(lambda)
+	t := tie{meter: m, moves: m.MapRows(counts.Transition, slices.Clone),
+		frozen: func(i, j int) bool { return i != j && o.Frozen(rateKey(i, j), param.FreezeTransition) }}
+	for i, row := range t.moves {
+		row[i] *= lambda * from[i][i]
+	}
+	ticks, start, err := t.maximize(from, next.(Rates).uniformized(lambda), counts.Start)
+	if err != nil || o.Freezes(param.FreezeTransition) {
+		return p, start, err
+	}
+	return p.Like(ticks, 1/lambda), start, nil
+}
