@@ -1,0 +1,301 @@
+package modeltest
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+var checks = []struct {
+	name    string
+	applies func(*scenario) bool
+	run     func(*scenario)
+}{
+	{"repeats", always, fitRepeats},
+	{"saves", always, modelSurvivesSaving},
+	{"report", always, reportHasTheModelsLikelihood},
+	{"ascent", always, objectiveNeverFalls},
+	{"optimum", unlabeled, convergedFitCannotBeImproved},
+	{"frozen", having("frozen parts", "frozen paths"), frozenValuesStay},
+	{"learned", func(s *scenario) bool { return s.has("init") && s.ample() }, freeValuesAreLearned},
+	{"freezing", (*scenario).ample, eachPartFreezesAlone},
+	{"update", unlabeled, updateIsOneIteration},
+	{"options", (*scenario).ample, optionsActOrAreRefused},
+	{"covary", func(s *scenario) bool { return s.options["covariance"] == "full" && s.ample() }, gaussianChannelsCovary},
+	{"equivalents", always, equivalentModelsAgree},
+	{"ranges", always, stepColumnsKeepTheirRanges},
+	{"calibration", func(s *scenario) bool { return !s.has("stop", "mirrored") }, pValuesAreCalibrated},
+	{"units", (*scenario).ample, iterationsIgnoreUnits},
+	{"shards", (*scenario).ample, updateIgnoresUnits},
+	{"errors", (*scenario).separated, standardErrorsIgnoreUnits},
+	{"names", (*scenario).separated, searchAndNamesIgnoreUnits},
+	{"align", func(s *scenario) bool { return s.separated() && severalStates(s) }, alignedStatesKeepTheirNames},
+}
+
+func unlabeled(s *scenario) bool { return s.data.labels == nil }
+
+const (
+	exactly = 0
+	// rounding allows for one sum of some thousands of terms, taken in two orders.
+	rounding = 1e-9
+	// cancellation allows for the densities of very narrow states, which are differences of terms near 1e9.
+	cancellation = 1e-7
+	// amplifiedRounding allows for rounding once Newton steps and inner iterations have worked on it.
+	amplifiedRounding = 1e-5
+	// negligibleGain is a log-likelihood that no inference would notice: a third of a standard error in one parameter.
+	negligibleGain = 0.05
+)
+
+// refusals are the reasons that the manual gives for not fitting a scenario.
+var refusals = []struct {
+	message string
+	applies func(*scenario) bool
+}{
+	{"needs two states", func(s *scenario) bool { return s.has("durations") && !unlabeled(s) && !s.ample() }},
+	{"no observations", func(s *scenario) bool { return s.has("lags", "missing", "outage") && len(s.path) < 20 }},
+	{"at least one label", func(s *scenario) bool { return s.has("some labels") && !s.ample() }},
+	{"cannot be frozen one by one", having("covariance")},
+	{"stationary", func(s *scenario) bool { // a start cannot both be frozen and follow the transitions
+		return s.has("stationary") && strings.Contains(strings.Join(s.frozen(), " "), "start")
+	}},
+}
+
+func (s *scenario) fitOrRefuse() (fitted bool) {
+	var err error
+	if s.fitted, err = s.tryFit(s.data, s.options); err == nil {
+		return true
+	}
+	for _, r := range refusals {
+		if strings.Contains(err.Error(), r.message) && r.applies(s) {
+			return false
+		}
+	}
+	s.Errorf("refused for no reason that the manual gives, with %q frozen: %v", s.frozen(), err)
+	return false
+}
+
+// from returns the scenario's options for a fit that starts from a model.
+func (s *scenario) from(model object) object {
+	return with(without(s.options, "states", "restarts"), object{"init": without(model, "fit")})
+}
+
+// iterate runs so many plain updates.
+func (s *scenario) iterate(model object, updates int) fit {
+	s.Helper()
+	return s.fit(s.data, with(s.from(model), object{"tol": 0, "max_iter": updates}))
+}
+
+// initial returns a model that is not yet fitted, but already has the form and the constraints of the options.
+func (s *scenario) initial() fit {
+	s.Helper()
+	return s.fit(s.data, with(s.options, object{"tol": 0, "max_iter": 1, "restarts": 1}))
+}
+
+func (s *scenario) objective(f fit) float64 {
+	score := f.LogLikelihood
+	if s.data.labels != nil {
+		score = f.History[len(f.History)-1]
+	}
+	return score + s.prior(f.model)
+}
+
+// score is the objective of a model on the unlabelled data.
+func (s *scenario) score(model object) float64 {
+	return s.logLikelihood(model, s.data) + s.prior(model)
+}
+
+func fitRepeats(s *scenario) {
+	if d := difference("$", s.fitted.model, s.fit(s.data, s.options).model, exactly); d != "" {
+		s.Errorf("in two runs, %s", d)
+	}
+}
+
+func modelSurvivesSaving(s *scenario) {
+	s.mustDocument(`SELECT json_object('schema', hmm_init())`)
+	s.must(s.query(new([]string), `INSERT INTO hmm_save (name, model) VALUES ('m', %s)`, s.fitted.model))
+	if d := difference("$", s.fitted.model, s.mustDocument(`SELECT hmm_model('m')`), exactly); d != "" {
+		s.Errorf("before and after saving, %s", d)
+	}
+}
+
+func reportHasTheModelsLikelihood(s *scenario) {
+	// A fitted model is never quite symmetric, so the true one is scored too, with nothing left to learn.
+	everything := []string{"start", "transition", "emission"}
+	held := s.fit(s.data.unlabeled(), object{"init": s.truth, "max_iter": 1, "freeze": everything})
+	for _, f := range []fit{s.fitted, held} {
+		if want := s.logLikelihood(f.model, s.data); !near(f.LogLikelihood, want, rounding) {
+			s.Errorf("the report says %v, and the model scores %v", f.LogLikelihood, want)
+		}
+	}
+}
+
+func objectiveNeverFalls(s *scenario) {
+	f := s.initial()
+	before := s.objective(f)
+	for update := range 3 {
+		f = s.iterate(f.model, 1)
+		after := s.objective(f)
+		if after < before && !near(after, before, cancellation) {
+			s.Fatalf("update %d takes the objective from %v to %v", update+2, before, after)
+		}
+		before = after
+	}
+	if h := s.fitted.History; s.options["smoothing"] == 0.0 && !s.has("some labels") { // then it is the objective
+		for i := 1; i < len(h); i++ {
+			if h[i] < h[i-1] && !near(h[i], h[i-1], cancellation) {
+				s.Fatalf("the history falls from %v to %v at %d", h[i-1], h[i], i)
+			}
+		}
+	}
+}
+
+func convergedFitCannotBeImproved(s *scenario) {
+	const smallStep, furtherUpdates = 0.02, 5
+	f := s.fitted
+	if !f.Converged {
+		if !f.warns("not_converged") && !f.warns("stalled") {
+			s.Error("the fit has not converged, and no warning says why")
+		}
+		return
+	}
+	if f.warns("stalled") {
+		s.Error("the fit has both stalled and converged")
+	}
+	if f.warns("unused_state") {
+		return // such a state can come back from 1e-20 by gains far below tol
+	}
+	best, all := s.objective(f), s.estimates(f.model)
+	if gain := s.objective(s.iterate(f.model, furtherUpdates)) - best; gain > negligibleGain {
+		s.Fatalf("with %q frozen, the fit has converged, but further updates gain %v", s.frozen(), gain)
+	}
+	if !s.ample() || f.warns("variance_at_floor") || f.warns("few_observations") {
+		return // the optimum is then at a bound
+	}
+	for range 4 {
+		e := pick(s, all...)
+		for _, by := range []float64{-smallStep, smallStep} {
+			if model := clone(without(f.model, "fit")); s.isFree(e, all) {
+				s.nudge(model, e, all, by)
+				if gain := s.score(model) - best; gain > negligibleGain {
+					s.Fatalf("with %q frozen, the fit has converged, but %s = %v in place of %v gains %v",
+						s.frozen(), e.Path, number(model, e.Path), e.Value, gain)
+				}
+			}
+		}
+	}
+}
+
+// values returns a model's parameters by what they are, since a fit may give its document another form.
+func (s *scenario) values(model object) map[string]float64 {
+	values := map[string]float64{}
+	for _, e := range s.estimates(model) {
+		values[e.identity()] = e.Value
+	}
+	return values
+}
+
+func (e estimate) identity() string {
+	if e.is("covariance") && e.Channel == e.Other {
+		e.Parameter, e.Other = "variance", ""
+	}
+	_, component, _ := strings.Cut(e.Path, "s[") // of components or weights
+	return strings.Join([]string{e.State, e.Parameter, e.Channel, e.Other, component[:min(1, len(component))]}, " ")
+}
+
+func frozenValuesStay(s *scenario) {
+	const rescaling = 1e-14 // of probabilities, to sum to 1
+	after := s.values(s.fitted.model)
+	for _, e := range s.estimates(s.options["init"].(object)) {
+		if s.isFrozen(e) && !near(after[e.identity()], e.Value, rescaling) {
+			s.Fatalf("with %q frozen, %s moves from %v to %v", s.frozen(), e.Path, e.Value, after[e.identity()])
+		}
+	}
+}
+
+func freeValuesAreLearned(s *scenario) {
+	after, all := s.values(s.fitted.model), s.estimates(s.options["init"].(object))
+	moved := map[string]bool{} // in any state, since the data may never reach some
+	for _, e := range all {
+		if s.isFree(e, all) && e.Value != 1 {
+			moved[e.Parameter] = moved[e.Parameter] || after[e.identity()] != e.Value
+		}
+	}
+	for parameter := range moved {
+		if !moved[parameter] {
+			s.Errorf("with %q frozen, no %s moves", s.frozen(), parameter)
+		}
+	}
+}
+
+// eachPartFreezesAlone holds one part, or a few numbers, of a poor guess, and repeats the checks on freezing.
+func eachPartFreezesAlone(s *scenario) {
+	const updates = 8
+	options, all := s.from(s.roughly(s.truth, 1)), s.estimates(s.truth)
+	lists := [][]string{{pick(s, all...).Path}, {pick(s, all...).Path, pick(s, all...).Path, pick(s, all...).Path}}
+	for _, part := range s.parts() {
+		lists = append(lists, []string{part})
+	}
+	for _, list := range lists {
+		s.options = with(options, object{"freeze": list, "max_iter": updates})
+		if s.chance(0.5) && s.fitOrRefuse() {
+			frozenValuesStay(s)
+			freeValuesAreLearned(s)
+			if unlabeled(s) {
+				convergedFitCannotBeImproved(s)
+			}
+		}
+	}
+}
+
+func updateIsOneIteration(s *scenario) {
+	start := s.roughly(s.truth, 0.2)
+	if s.has("covariance") {
+		start = s.initial().model // hmm_update learns covariances only for a model that has them
+	}
+	updated, iterated := s.update(start, s.data, s.options), s.iterate(start, 1)
+	d := difference("$", without(updated, "fit"), without(iterated.model, "fit"), amplifiedRounding)
+	if s.has("transition_on") && !s.ample() {
+		// Rounding decides the slopes of a state that has about one step, so only the likelihood must agree.
+		d = difference("the gain", s.logLikelihood(updated, s.data)-iterated.LogLikelihood, 0.0, negligibleGain)
+	}
+	if d == "" {
+		return
+	}
+	newton := s.has("student", "negbin", "regress_on", "transition_on", "durations")
+	if overshoots := newton && s.score(updated) < s.score(start); !overshoots {
+		s.Errorf("after hmm_update and after one iteration, %s", d)
+	}
+}
+
+func stepColumnsKeepTheirRanges(s *scenario) {
+	const largestResidual = 37
+	data := s.data.opening()
+	if c := s.IntN(len(s.channels)); s.families[c].scales || s.families[c].link == multiplies {
+		data = data.mapped(c, func(x float64) float64 { return x * pick(s, 1.0, 1, 1, 1, 10, 1e4) }) // glitches
+	}
+	for t, row := range s.steps(s.truth, data, "p_value", "residual") {
+		if p := number(row, "p_value"); p < 0 || p > 1 {
+			s.Fatalf("step %d has the p_value %v", t, p)
+		}
+		for _, channel := range append([]string{""}, s.channels...) {
+			if r := number(row, "residual."+channel); math.Abs(r) > largestResidual {
+				s.Fatalf("step %d has the residual %v", t, r)
+			}
+		}
+	}
+}
+
+func pValuesAreCalibrated(s *scenario) {
+	const alpha, luck = 0.4, 5 // in standard deviations, which chance exceeds once in millions
+	rows := slices.DeleteFunc(s.steps(s.truth, s.data, "p_value"), func(row object) bool { return row["p_value"] == nil })
+	n := len(rows)
+	small := slices.DeleteFunc(rows, func(row object) bool { return number(row, "p_value") > alpha })
+	share := float64(len(small)) / float64(n)
+	least := 0.0
+	if len(s.channels) == 1 && s.families[0].continuous {
+		least = 0.9 * alpha
+	}
+	if slack := luck * math.Sqrt(alpha*(1-alpha)/float64(n)); share > alpha+slack || share < least-slack {
+		s.Errorf("of %d steps from the model itself, a share of %.3f have a p_value of at most %v", n, share, alpha)
+	}
+}
