@@ -80,7 +80,7 @@ func (m *Mask) tie(slot *Slot) (key Key, tied bool) {
 	if tied {
 		key.State = 0
 	}
-	if slot.Role != VarianceRole {
+	if slot.Name != Variance && slot.Name != Covariance {
 		return key, tied
 	}
 	if m.Covariance == Tied && !tied {

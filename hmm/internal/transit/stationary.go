@@ -68,10 +68,11 @@ func (t *tie) maximize(old, plain [][]float64, starts []float64) (transition [][
 	}
 	for range mostRounds {
 		from, target := current, t.target(current)
-		stalled := solve.Backtrack(2, shortest, func(size float64) bool {
-			current = t.at(vec.Generate(len(target), func(i int) []float64 {
-				return vec.Generate(len(target), func(j int) float64 { return size*target[i][j] + (1-size)*from.transition[i][j] })
-			}))
+		stalled := solve.Backtrack(2, shortest, func(float64) bool {
+			current = t.at(target)
+			target = vec.Generate(len(target), func(i int) []float64 {
+				return vec.Generate(len(target), func(j int) float64 { return (target[i][j] + from.transition[i][j]) / 2 })
+			})
 			return current.value > from.value
 		})
 		if stalled {
