@@ -54,7 +54,8 @@ var refusals = []struct {
 	{"needs two states", func(s *scenario) bool { return s.has("durations") && !unlabeled(s) && !s.ample() }},
 	{"no observations", func(s *scenario) bool { return s.has("lags", "missing", "outage") && len(s.path) < 20 }},
 	{"at least one label", func(s *scenario) bool { return s.has("some labels") && !s.ample() }},
-	{"cannot be frozen one by one", having("covariance")},
+	{"cannot be frozen one by one", having("covariance", "shared")},
+	{"side by side", (*scenario).gaussiansApart},
 	{"stationary", func(s *scenario) bool { // a start cannot both be frozen and follow the transitions
 		return s.has("stationary") && strings.Contains(strings.Join(s.frozen(), " "), "start")
 	}},
@@ -160,6 +161,9 @@ func convergedFitCannotBeImproved(s *scenario) {
 	}
 	if f.warns("stalled") {
 		s.Error("the fit has both stalled and converged")
+	}
+	if f.model["backoff"] == true {
+		return // the symbols that it has dropped would count as unknown in a refit
 	}
 	if f.warns("unused_state") {
 		return // such a state can come back from 1e-20 by gains far below tol
@@ -292,8 +296,8 @@ func pValuesAreCalibrated(s *scenario) {
 	small := slices.DeleteFunc(rows, func(row object) bool { return number(row, "p_value") > alpha })
 	share := float64(len(small)) / float64(n)
 	least := 0.0
-	if len(s.channels) == 1 && s.families[0].continuous {
-		least = 0.9 * alpha
+	if len(s.channels) == 1 && s.families[0].continuous && !s.has("zero") { // whose mass makes a jump
+		least = alpha
 	}
 	if slack := luck * math.Sqrt(alpha*(1-alpha)/float64(n)); share > alpha+slack || share < least-slack {
 		s.Errorf("of %d steps from the model itself, a share of %.3f have a p_value of at most %v", n, share, alpha)

@@ -217,6 +217,13 @@ func (s *scenario) gaussians() int {
 	return s.count(func(f family) bool { return f.name == "gaussian" })
 }
 
+// gaussiansApart reports whether a channel of another family lies between two Gaussian ones.
+func (s *scenario) gaussiansApart() bool {
+	isGaussian := func(f family) bool { return f.name == "gaussian" }
+	first := max(0, slices.IndexFunc(s.families, isGaussian))
+	return slices.ContainsFunc(s.families[first+s.gaussians():], isGaussian)
+}
+
 func (s *scenario) familyOf(e estimate) family {
 	return s.families[max(0, slices.Index(s.channels, e.Channel))]
 }

@@ -138,3 +138,16 @@ SELECT hmm_fit(1, t, noise, iif(regime, 'day', 'night'), other, '{"covariance": 
 --> error: option covariance joins the Gaussian channels, which must lie side by side
 SELECT hmm_model(json_set(m, '$.emission.0.x.covariance.light', 0.1)) FROM fits WHERE shift = 1;
 --> error: covariance of state "0" names "light"; a channel covaries only with the Gaussian channels
+
+-- Beside a frozen probability, those that the data say nothing of stay too.
+SELECT hmm_fit('["x", "x"]', '{"smoothing": 0, "freeze": ["$.start.a"], "init": {"start": {"a": 0.4, "b": 0.6},
+  "transition": {"a": {"a": 1}, "b": {"b": 1}}, "emission": {"a": {"x": 1}, "b": {"y": 1}}}}') -> 'start';
+--> {"a":0.4,"b":0.6}
+
+-- A shared slope that is frozen in one state is no parameter in the others, and a shared variance freezes whole.
+UPDATE init SET plain = json_set(plain, '$.inputs', json('["x"]'), '$.emission.a.coef', json('{"x": 0}'));
+SELECT hmm_fit(1, t, 5 * regime + noise, other, json_object('init', json(plain), 'shared', 'x', 'freeze', '$.emission.a.coef'))
+  ->> '$.fit.parameters' FROM d, init;
+--> 7
+SELECT hmm_fit(1, t, noise, other, json_object('init', json(plain), 'shared', 'variance', 'freeze', '$.emission.a.variance')) FROM d, init;
+--> error: cannot be frozen one by one

@@ -100,6 +100,9 @@ func (e *gaussian) Update(meter *work.Meter, counts *Counts, o *param.Options) (
 	return next, nil
 }
 
+var errFrozenApart = errors.New("channels that covary, and variances that are tied, cannot be frozen one by one; " +
+	"freeze them together")
+
 // checkHeld refuses to freeze part of a normal whose other parts would then have no simple estimate.
 func (e *gaussian) checkHeld(kind param.CovarianceKind, o *param.Options) error {
 	if o.Held == nil {
@@ -118,8 +121,7 @@ func (e *gaussian) checkHeld(kind param.CovarianceKind, o *param.Options) error 
 			continue
 		}
 		if was, seen := frozen[p]; seen && was != o.Frozen(slot.Key, slot.Role) {
-			return errors.New("channels that covary, and variances that are tied, cannot be frozen one by one; " +
-				"freeze them together")
+			return errFrozenApart
 		}
 		frozen[p] = o.Frozen(slot.Key, slot.Role)
 	}

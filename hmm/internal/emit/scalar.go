@@ -238,6 +238,11 @@ func (e *scalar) Update(m *work.Meter, counts *Counts, o *param.Options) (Params
 	if o.SharedVariance && e.Continuous && (e.regressible == nil || e.LogLink) {
 		return nil, errors.New("only the gaussian and student families can share a variance; leave it out of shared")
 	}
+	for i := 1; i < e.k.States && o.SharedVariance && e.Continuous; i++ {
+		if e.frozen(o, i, 1) != e.frozen(o, 0, 1) {
+			return nil, errFrozenApart
+		}
+	}
 	states := m.MapRows(e.states, slices.Clone)
 	if e.regressible != nil {
 		if err := e.regress(m, states, next.Slopes, counts, o); err != nil {

@@ -150,22 +150,23 @@ func (m *Mask) Restore(next, old List) {
 		return
 	}
 	kept, taken, free := map[Key]float64{}, map[Key]float64{}, map[Key]float64{}
-	old.EachSlot(func(slot Slot) {
-		if m.Held[slot.Key] {
-			kept[slot.Key] = *slot.Value
-		}
-	})
+	old.EachSlot(func(slot Slot) { kept[slot.Key] = *slot.Value })
 	next.EachSlot(func(slot Slot) {
-		if value, ok := kept[slot.Key]; ok {
-			slot.Set(value)
-			taken[slot.Group] += value
+		if m.Held[slot.Key] {
+			taken[slot.Group] += kept[slot.Key]
 		} else {
 			free[slot.Group] += *slot.Value
 		}
 	})
 	next.EachSlot(func(slot Slot) {
-		if share, ok := taken[slot.Group]; ok && slot.Range == Share && !m.Held[slot.Key] && free[slot.Group] > 0 {
+		switch share, partly := taken[slot.Group]; {
+		case m.Held[slot.Key]:
+			slot.Set(kept[slot.Key])
+		case !partly || slot.Range != Share:
+		case free[slot.Group] > 0:
 			slot.Set(*slot.Value / free[slot.Group] * max(0, 1-share))
+		default: // the data say nothing of the rest
+			slot.Set(kept[slot.Key])
 		}
 	})
 }

@@ -2,6 +2,7 @@ package transit
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
@@ -98,12 +99,25 @@ func (p Rates) Update(_ *work.Meter, step Step, counts *tally.Counts, o *param.O
 		if time < stats.LeastCount || vec.Sum(p[i]) == 0 {
 			return p[i]
 		}
-		shares := stats.Estimate(jumps[i], old[i], o.Smoothing)
-		return vec.Generate(len(p), func(j int) float64 {
-			if p[i][j] == 0 {
-				return 0
+		// The free rates share a total in proportion to their smoothed jumps.
+		free, held, asked := slices.Clone(old[i]), 0.0, 0.0
+		for j, q := range p[i] {
+			if o.Frozen(rateKey(i, j), param.FreezeTransition) {
+				free[j], held = 0, held+q
+			} else if q > 0 {
+				asked += jumps[i][j] + o.Smoothing
 			}
-			return min(max(shares[j]*vec.Sum(jumps[i])/time, leastRate), chain.MostRate)
+		}
+		shares, total := stats.Estimate(jumps[i], free, o.Smoothing), vec.Sum(jumps[i])
+		if held > 0 { // the total F solves F (time + smoothing × rates / (F + held)) = asked
+			b := time*held + o.Smoothing*float64(vec.Nonzeros(p[i])) - asked
+			total = (math.Sqrt(b*b+4*time*held*asked) - b) / 2
+		}
+		return vec.Generate(len(p), func(j int) float64 {
+			if free[j] == 0 {
+				return p[i][j]
+			}
+			return min(max(shares[j]*total/time, leastRate), chain.MostRate)
 		})
 	}))
 }
@@ -119,7 +133,7 @@ func (p Rates) Tie(
 ) (Part, []float64, error) {
 	lambda := 2 * max(p.clockRate(), next.(Rates).clockRate())
 	from := p.uniformized(lambda)
-	t := tie{meter: m, moves: m.MapRows(counts.Transition, slices.Clone),
+	t := tie{meter: m, moves: m.MapRows(counts.Transition, slices.Clone), smoothing: o.Smoothing, ticks: true,
 		frozen: func(i, j int) bool { return i != j && o.Frozen(rateKey(i, j), param.FreezeTransition) }}
 	for i, row := range t.moves {
 		row[i] *= lambda * from[i][i]

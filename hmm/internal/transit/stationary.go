@@ -38,6 +38,7 @@ type tie struct {
 	meter     *work.Meter
 	moves     [][]float64 // ξ
 	smoothing float64
+	ticks     bool // whether the matrix is of a clock, so that only where its jumps lead is smoothed
 	frozen    func(from, to int) bool
 
 	weights []float64     // γ
@@ -95,12 +96,35 @@ func (t *tie) at(transition [][]float64) tied {
 			at.value += t.weights[i] * math.Log(max(at.start[i], stats.LeastFloor))
 		}
 		for j, p := range row {
-			if p > 0 {
+			if p == 0 {
+				continue
+			}
+			if !t.ticks {
 				at.value += (t.moves[i][j] + t.smoothing) * math.Log(p)
+				continue
+			}
+			if at.value += t.moves[i][j] * math.Log(p); j != i {
+				at.value += t.smoothing * math.Log(p/leavingSum(row, i))
 			}
 		}
 	}
 	return at
+}
+
+func leavingSum(row []float64, state int) float64 {
+	return vec.Sum(row[:state]) + vec.Sum(row[state+1:])
+}
+
+// pseudocount returns the gradient of the smoothing in log A(i, j).
+func (t *tie) pseudocount(row []float64, i, j int) float64 {
+	switch {
+	case !t.ticks:
+		return t.smoothing
+	case i == j || row[j] == 0:
+		return 0
+	}
+	jumps := vec.Nonzeros(row) - vec.Nonzeros(row[i:i+1])
+	return t.smoothing * (1 - float64(jumps)*row[j]/leavingSum(row, i))
 }
 
 // target needs the factors of from.
@@ -111,10 +135,10 @@ func (t *tie) target(from tied) [][]float64 {
 		row, mean, room := from.transition[i], floats.Dot(from.transition[i], h), 1.0
 		asked := make([]float64, len(row))
 		for j, p := range row {
-			if count := t.moves[i][j] + t.smoothing; t.frozen(i, j) {
+			if count := t.moves[i][j] + t.pseudocount(row, i, j); t.frozen(i, j) {
 				room -= p
 			} else if p > 0 {
-				asked[j] = max(count+p*from.start[i]*(h[j]-mean), 1e-3*count, 1e-100)
+				asked[j] = max(count+p*from.start[i]*(h[j]-mean), 1e-3*math.Abs(count), 1e-100)
 			}
 		}
 		total := vec.Sum(asked)
