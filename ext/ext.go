@@ -3,20 +3,20 @@
 package ext
 
 import (
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlfunc"
-	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
 )
 
 // Version is the release.
 const Version = "0.3.0"
 
-func init() { sqlite.OnLoad = Setup(nil, nil) }
+func init() { bridge.OnLoad = Setup(nil, nil) }
 
 // Setup returns what registers everything on a connection, for package driver. progress, if not
 // nil, hears how far each fit has come, from 0 to 1. remedies replaces the advice in errors, by topic.
-func Setup(progress func(share float64), remedies map[string]string) sqlite.Setup {
-	return func(conn *sqlite.Conn) error {
+func Setup(progress func(share float64), remedies map[string]string) bridge.Setup {
+	return func(conn *bridge.Conn) error {
 		return sqlfunc.Register(conn, sqlfunc.Host{Version: Version, Progress: progress, Remedies: remedies})
 	}
 }

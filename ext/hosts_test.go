@@ -219,7 +219,7 @@ func TestInterruptedInitLeavesNothing(t *testing.T) {
 func compiled(t *testing.T, name string) string {
 	systemShell(t) // which brings the shared library
 	path := filepath.Join(t.TempDir(), name)
-	run(t, "", "cc", "-O1", "-Iinternal/sqlite", "-o", path, "testdata/hosts/"+name+".c", "-l:libsqlite3.so.0", "-ldl",
+	run(t, "", "cc", "-O1", "-Iinternal/bridge", "-o", path, "testdata/hosts/"+name+".c", "-l:libsqlite3.so.0", "-ldl",
 		"-lpthread")
 	return path
 }

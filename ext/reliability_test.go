@@ -16,7 +16,7 @@ import (
 	"github.com/jmoiron/sqlx"
 	"github.com/mattn/go-sqlite3"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
-	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 )
 
 // withModels returns the path of a new database that holds the models of the SQL tests.
@@ -170,13 +170,13 @@ func TestJSONBFromSQLite(t *testing.T) {
 
 // nothingLeftBehind returns a check that there are as many handles and goroutines as now.
 func nothingLeftBehind(t *testing.T) func() {
-	handles, goroutines := sqlite.LiveHandles(), runtime.NumGoroutine()
+	handles, goroutines := bridge.LiveHandles(), runtime.NumGoroutine()
 	return func() {
 		for tries := 0; runtime.NumGoroutine() > goroutines && tries < 1000; tries++ {
 			time.Sleep(time.Millisecond) // for database/sql's own watchers
 		}
-		if sqlite.LiveHandles() != handles || runtime.NumGoroutine() > goroutines {
-			t.Errorf("handles went from %d to %d, goroutines from %d to %d", handles, sqlite.LiveHandles(), goroutines,
+		if bridge.LiveHandles() != handles || runtime.NumGoroutine() > goroutines {
+			t.Errorf("handles went from %d to %d, goroutines from %d to %d", handles, bridge.LiveHandles(), goroutines,
 				runtime.NumGoroutine())
 		}
 	}

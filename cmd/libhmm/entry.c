@@ -10,7 +10,7 @@
 #define EXPORT __attribute__((visibility("default")))
 #endif
 
-// In ext/internal/sqlite.
+// In ext/internal/bridge.
 extern volatile int bridge_forked;
 int bridge_load(void *db, char **error, const void *api, uintptr_t setup);
 void bridge_before_runtime(void);

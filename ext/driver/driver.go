@@ -29,7 +29,7 @@ import (
 	"github.com/mattn/go-sqlite3"
 	"github.com/sqlite-hmm/sqlite-hmm/ext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
-	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 )
 
 // Name is the driver's name for [sql.Open].
@@ -101,13 +101,13 @@ func (c *connector) Open(path string) (conn driver.Conn, err error) {
 		return nil, errNoExtensions
 	}
 	// Registering again does nothing, and undoes another package's sqlite3_reset_auto_extension.
-	if code := C.sqlite3_auto_extension((*[0]byte)(sqlite.GatedEntry())); code != 0 {
+	if code := C.sqlite3_auto_extension((*[0]byte)(bridge.GatedEntry())); code != 0 {
 		return nil, sqlite3.ErrNo(code)
 	}
 	setup := ext.Setup(c.progress, c.remedies)
 	if C.has_math() == 0 {
 		setup = withMath(setup)
 	}
-	sqlite.Gate(setup, func() { conn, err = new(sqlite3.SQLiteDriver).Open(path) })
+	bridge.Gate(setup, func() { conn, err = new(sqlite3.SQLiteDriver).Open(path) })
 	return conn, err
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
@@ -57,9 +58,9 @@ func numeric(v sqlite.Value) sqlite.Value {
 	return sqlite.NullValue
 }
 
-func mathFunction(name string, arity int, f func(x, y sqlite.Value) sqlite.Value) sqlite.Function {
-	return sqlite.Function{Name: name, Arity: arity, Flags: sqlite.Innocuous | sqlite.Deterministic,
-		Scalar: func(call *sqlite.Call) (sqlite.Value, error) {
+func mathFunction(name string, arity int, f func(x, y sqlite.Value) sqlite.Value) bridge.Function {
+	return bridge.Function{Name: name, Arity: arity, Flags: bridge.Innocuous | bridge.Deterministic,
+		Scalar: func(call *bridge.Call) (sqlite.Value, error) {
 			var args [2]sqlite.Value
 			for i, arg := range call.Args() {
 				if args[i] = numeric(arg); args[i].Type == sqlite.Null {
@@ -70,8 +71,8 @@ func mathFunction(name string, arity int, f func(x, y sqlite.Value) sqlite.Value
 		}}
 }
 
-func withMath(setup sqlite.Setup) sqlite.Setup {
-	functions := []sqlite.Function{
+func withMath(setup bridge.Setup) bridge.Setup {
+	functions := []bridge.Function{
 		mathFunction("pi", 0, func(_, _ sqlite.Value) sqlite.Value { return sqlite.RealValue(math.Pi) }),
 	}
 	for name, f := range ofOne {
@@ -90,7 +91,7 @@ func withMath(setup sqlite.Setup) sqlite.Setup {
 			return sqlite.RealValue(f(x.Float()))
 		}))
 	}
-	return func(conn *sqlite.Conn) error {
+	return func(conn *bridge.Conn) error {
 		for _, f := range functions {
 			if err := conn.CreateFunction(f); err != nil {
 				return err

@@ -3,6 +3,7 @@ package sqlfunc
 import (
 	"fmt"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
@@ -84,7 +85,7 @@ type groupModel struct {
 	argument constant
 }
 
-func (g *groupModel) check(s *session, call *sqlite.Call) (first bool, err error) {
+func (g *groupModel) check(s *session, call *bridge.Call) (first bool, err error) {
 	arg := call.Args()[0]
 	first, err = g.argument.check(s, "the model", arg)
 	if first && arg.Type != sqlite.Null {

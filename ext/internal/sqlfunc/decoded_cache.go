@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"hash/maphash"
 
-	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 )
 
 // A sequenceCache serves a join, which comes back to a sequence for each of its rows. It holds little until
@@ -15,7 +15,7 @@ type sequenceCache struct {
 	byRowid   map[int64]rowStep
 	numerals  map[string]numerals
 	bytes     int
-	spare     *sqlite.Buffer
+	spare     *bridge.Buffer
 
 	// What follows outlasts the content.
 	comesBack bool
@@ -72,12 +72,12 @@ func (k *sequenceCache) clear() {
 func (k *sequenceCache) newSequence() *sourceSequence {
 	q := &sourceSequence{buffer: k.spare}
 	if k.spare = nil; q.buffer == nil {
-		q.buffer = sqlite.NewBuffer()
+		q.buffer = bridge.NewBuffer()
 	}
 	return q
 }
 
-func (k *sequenceCache) recycle(buffer *sqlite.Buffer) {
+func (k *sequenceCache) recycle(buffer *bridge.Buffer) {
 	if k.spare != nil {
 		k.spare.Free()
 	}

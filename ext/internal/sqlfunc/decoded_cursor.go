@@ -5,6 +5,7 @@ import (
 	"hash/fnv"
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
@@ -38,10 +39,10 @@ type decodedCursor struct {
 	json      jsontext.Writer
 }
 
-// Open implements [sqlite.Derived].
-func (t *decodedTable) Open(since uint64) sqlite.Cursor { return &decodedCursor{t: t, since: since} }
+// Open implements [bridge.Derived].
+func (t *decodedTable) Open(since uint64) bridge.Cursor { return &decodedCursor{t: t, since: since} }
 
-// Close implements [sqlite.Cursor].
+// Close implements [bridge.Cursor].
 func (c *decodedCursor) Close() {
 	if c.spare != nil {
 		c.spare.buffer.Free()
@@ -53,7 +54,7 @@ func (c *decodedCursor) Close() {
 
 var errSelfReference = errors.New("its source refers back to it; base it on other tables")
 
-// Filter implements [sqlite.Cursor].
+// Filter implements [bridge.Cursor].
 func (c *decodedCursor) Filter(id int, keys [][]sqlite.Value) (err error) {
 	t, p := c.t, c.t.plans[id]
 	if t.reading {
@@ -103,8 +104,8 @@ func (c *decodedCursor) wantRowids(values []sqlite.Value) error {
 	return nil
 }
 
-// Next implements [sqlite.Cursor].
-func (c *decodedCursor) Next(b *sqlite.Batch) error {
+// Next implements [bridge.Cursor].
+func (c *decodedCursor) Next(b *bridge.Batch) error {
 	for c.next == c.end {
 		if c.isDone() {
 			return nil
@@ -203,7 +204,7 @@ func (c *decodedCursor) readNext() (found bool, err error) {
 	return found, err
 }
 
-// Compute implements [sqlite.Cursor].
+// Compute implements [bridge.Cursor].
 func (c *decodedCursor) Compute(number int, values []sqlite.Value) error {
 	column, q := &decodedColumns[number], c.current
 	if column.compute != nil {
@@ -224,7 +225,7 @@ func (c *decodedCursor) Compute(number int, values []sqlite.Value) error {
 	return c.t.s.meter.AddValues(len(c.json.Bytes) / 20)
 }
 
-// Identify implements [sqlite.Cursor]. No two rows have the same by and time.
+// Identify implements [bridge.Cursor]. No two rows have the same by and time.
 func (c *decodedCursor) Identify(i int) int64 {
 	rows, name := &c.current.rows, []byte(nil)
 	for _, column := range slices.Concat(c.t.byColumns, c.t.timeColumns) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
@@ -40,14 +41,14 @@ const (
 	rowCost                    = 1e4
 )
 
-// Plan implements [sqlite.Derived].
-func (t *decodedTable) Plan(r *sqlite.Request) sqlite.Plan {
-	p, plan := &scanPlan{used: r.Used}, sqlite.Plan{Cost: scanCost, Rows: scanRows}
+// Plan implements [bridge.Derived].
+func (t *decodedTable) Plan(r *bridge.Request) bridge.Plan {
+	p, plan := &scanPlan{used: r.Used}, bridge.Plan{Cost: scanCost, Rows: scanRows}
 	if t.broken == nil {
 		t.chooseKeys(r, p, &plan)
 		p.ordered = p.step == allSteps && len(r.OrderBy) > 0 && len(r.OrderBy) <= len(t.byColumns) &&
 			slices.Equal(r.OrderBy, t.byColumns[:len(r.OrderBy)]) &&
-			!slices.ContainsFunc(plan.Keys, func(e sqlite.Equality) bool { return e.List })
+			!slices.ContainsFunc(plan.Keys, func(e bridge.Equality) bool { return e.List })
 	}
 	name := fmt.Sprint(*p)
 	if _, known := t.planIDs[name]; !known {
@@ -57,12 +58,12 @@ func (t *decodedTable) Plan(r *sqlite.Request) sqlite.Plan {
 	return plan
 }
 
-func (t *decodedTable) chooseKeys(r *sqlite.Request, p *scanPlan, plan *sqlite.Plan) {
+func (t *decodedTable) chooseKeys(r *bridge.Request, p *scanPlan, plan *bridge.Plan) {
 	// A collation that a host has added can only be asked about, so it must be the column's own.
 	use := func(column int, collation string) (anyCollation, ok bool) {
 		for _, e := range r.Equalities {
 			own := strings.EqualFold(e.Collation, collation) || strings.EqualFold(e.Collation, sqlite.Binary)
-			if e.Column == column && len(plan.Keys) < sqlite.MaxKeys && (own || isBuiltIn(e.Collation) && isBuiltIn(collation)) {
+			if e.Column == column && len(plan.Keys) < bridge.MaxKeys && (own || isBuiltIn(e.Collation) && isBuiltIn(collation)) {
 				e.List = e.List && isBuiltIn(collation)
 				plan.Keys = append(plan.Keys, e)
 				return e.List || !own, true
@@ -74,7 +75,7 @@ func (t *decodedTable) chooseKeys(r *sqlite.Request, p *scanPlan, plan *sqlite.P
 		_, ok := use(column, sqlite.Binary)
 		return ok
 	}
-	if t.src.rowid != "" && (uses(sqlite.RowID) || t.src.rowidColumn >= 0 && uses(t.src.rowidColumn)) {
+	if t.src.rowid != "" && (uses(bridge.RowID) || t.src.rowidColumn >= 0 && uses(t.src.rowidColumn)) {
 		p.step, plan.Cost, plan.Rows = stepByRowid, rowCost, 1
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
@@ -106,7 +107,7 @@ func (r *sourceReader) where(q *question) (where condition, err error) {
 }
 
 // start runs "SELECT columns, keys rest" on a statement that the reader keeps.
-func (r *sourceReader) start(columns, keys []string, rest string, args []sqlite.Value) (scan *sqlite.Scan, err error) {
+func (r *sourceReader) start(columns, keys []string, rest string, args []sqlite.Value) (scan *bridge.Scan, err error) {
 	if scan = r.scans[rest]; scan == nil {
 		if scan, err = r.s.conn.NewScan(columns, keys, rest); err != nil {
 			return nil, err
@@ -116,16 +117,16 @@ func (r *sourceReader) start(columns, keys []string, rest string, args []sqlite.
 	return scan, scan.Start(args...)
 }
 
-func (r *sourceReader) step(scan *sqlite.Scan, into *sqlite.Buffer) (bool, error) {
+func (r *sourceReader) step(scan *bridge.Scan, into *bridge.Buffer) (bool, error) {
 	r.reading = true
 	defer func() { r.reading = false }()
 	return scan.Next(into, r.s.space.MemoryLimit)
 }
 
 // selectRow returns some keys of the next row of a scan without columns, or nil.
-func (r *sourceReader) selectRow(scan *sqlite.Scan, keys int) ([]sqlite.Value, error) {
+func (r *sourceReader) selectRow(scan *bridge.Scan, keys int) ([]sqlite.Value, error) {
 	if r.scratch == nil {
-		r.scratch = sqlite.NewBuffer()
+		r.scratch = bridge.NewBuffer()
 	}
 	if found, err := r.step(scan, r.scratch); !found || err != nil {
 		return nil, err
@@ -133,7 +134,7 @@ func (r *sourceReader) selectRow(scan *sqlite.Scan, keys int) ([]sqlite.Value, e
 	return keysOf(scan, keys)
 }
 
-func keysOf(scan *sqlite.Scan, count int) (keys []sqlite.Value, err error) {
+func keysOf(scan *bridge.Scan, count int) (keys []sqlite.Value, err error) {
 	keys = make([]sqlite.Value, count)
 	for i := 0; i < count && err == nil; i++ {
 		keys[i], err = scan.Key(i)
@@ -152,7 +153,7 @@ func (t *decodedTable) bySQL(prefix string) (columns []string) {
 // A stream reads the answer to a question from the source, a sequence at a time.
 type stream struct {
 	r       *sourceReader
-	scan    *sqlite.Scan
+	scan    *bridge.Scan
 	where   condition
 	ordered bool
 	by      []lookup
@@ -204,7 +205,7 @@ func (st *stream) next(q *sourceSequence, withKey bool) (found bool, err error) 
 	r := st.r
 	for {
 		found, err = r.step(st.scan, q.buffer)
-		if errors.Is(err, sqlite.ErrGroupsHeldBack) && !st.begun {
+		if errors.Is(err, bridge.ErrGroupsHeldBack) && !st.begun {
 			st.begun, r.heldBack[r.from(st.where)] = true, true
 			if err = st.start(); err == nil {
 				continue

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
@@ -23,9 +24,9 @@ type sourceReader struct {
 
 	used    uint64
 	columns []string // what it selects
-	places  []int    // as in a [sqlite.Batch]
+	places  []int    // as in a [bridge.Batch]
 	times   []int    // the places of the time's parts
-	scans   map[string]*sqlite.Scan
+	scans   map[string]*bridge.Scan
 
 	model  *store.Entry // the latest
 	values []int        // the places of its channels
@@ -33,12 +34,12 @@ type sourceReader struct {
 	sequenceCache
 	begun   bool   // whether a cursor has had an answer
 	name    []byte // of the latest question
-	scratch *sqlite.Buffer
+	scratch *bridge.Buffer
 }
 
 // A sourceSequence is the rows of one sequence, and what has been worked out from them.
 type sourceSequence struct {
-	buffer *sqlite.Buffer
+	buffer *bridge.Buffer
 	key    []sqlite.Value // the values of by in one of its rows; a plain scan does not read them
 	rows   sequence.Rows
 	decoding
@@ -49,7 +50,7 @@ type sourceSequence struct {
 
 func (t *decodedTable) newReader(used, since uint64) (*sourceReader, error) {
 	r := &sourceReader{
-		decodedTable: t, since: since, used: used, scans: map[string]*sqlite.Scan{},
+		decodedTable: t, since: since, used: used, scans: map[string]*bridge.Scan{},
 		places: slices.Repeat([]int{-1}, len(t.src.columns)+1),
 	}
 	needed := slices.Concat(t.timeColumns, t.valueColumns)
@@ -119,7 +120,7 @@ func (r *sourceReader) close() {
 		scan.Close()
 	}
 	r.clear()
-	for _, buffer := range []*sqlite.Buffer{r.spare, r.scratch} {
+	for _, buffer := range []*bridge.Buffer{r.spare, r.scratch} {
 		if buffer != nil {
 			buffer.Free()
 		}

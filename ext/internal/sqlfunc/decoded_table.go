@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
@@ -40,7 +41,7 @@ type decodedTable struct {
 	writer       writer
 }
 
-func (s *session) connectDecoded(def sqlite.Definition) (sqlite.Derived, error) {
+func (s *session) connectDecoded(def bridge.Definition) (bridge.Derived, error) {
 	t := &decodedTable{s: s, home: def.Database, mark: def.Mark, modelAt: -1, planIDs: map[string]int{}}
 	err := t.resolve(def.Arguments)
 	if err == nil && def.Creating && t.modelAt < 0 {
@@ -166,7 +167,7 @@ var decodedColumns = append(slices.Clip(stepColumns), stepColumn{
 	"pos", "INTEGER", nil, func(_ *decoding, t int, _ *jsontext.Writer) sqlite.Value { return sqlite.IntValue(int64(t)) },
 })
 
-// Declaration implements [sqlite.Derived]. A virtual source may be one that views are not to read.
+// Declaration implements [bridge.Derived]. A virtual source may be one that views are not to read.
 func (t *decodedTable) Declaration() (columns []string, innocuous bool) {
 	for _, c := range t.src.columns {
 		declared := ""

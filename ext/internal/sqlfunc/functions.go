@@ -4,7 +4,7 @@ package sqlfunc
 import (
 	"cmp"
 
-	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 )
 
 // A Host is what the program around SQLite has to say.
@@ -15,7 +15,7 @@ type Host struct {
 }
 
 // Register adds everything to a connection.
-func Register(conn *sqlite.Conn, host Host) error {
+func Register(conn *bridge.Conn, host Host) error {
 	s := newSession(conn, host)
 	for _, f := range s.functions() {
 		if err := conn.CreateFunction(f); err != nil {
@@ -30,7 +30,7 @@ func Register(conn *sqlite.Conn, host Host) error {
 		}
 	}
 	return cmp.Or(
-		conn.CreateModule(sqlite.Module{Name: "hmm", Connect: s.connectDecoded}),
+		conn.CreateModule(bridge.Module{Name: "hmm", Connect: s.connectDecoded}),
 		conn.CreateCollector("hmm_collect"),
 		conn.KeepStatements("hmm_statement_keeper"))
 }
@@ -39,24 +39,24 @@ const (
 	// A function that may read the model tables is never deterministic, or an
 	// index on it would go corrupt. It is innocuous so that views and triggers
 	// can call it under trusted_schema=off.
-	reads      = sqlite.Innocuous
-	readsJSON  = sqlite.Innocuous | sqlite.ReturnsJSON
-	takesRows  = sqlite.ReadsJSON
+	reads      = bridge.Innocuous
+	readsJSON  = bridge.Innocuous | bridge.ReturnsJSON
+	takesRows  = bridge.ReadsJSON
 	rowsToJSON = readsJSON | takesRows
-	pureJSON   = sqlite.Innocuous | sqlite.Deterministic | sqlite.ReturnsJSON
+	pureJSON   = bridge.Innocuous | bridge.Deterministic | bridge.ReturnsJSON
 )
 
-const many = sqlite.AnyArity
+const many = bridge.AnyArity
 
 var (
-	window        = &sqlite.RowForm{Window: true}
-	afterModel    = &sqlite.RowForm{Constant: sqlite.FirstConstant, Window: true}
-	beforeOptions = &sqlite.RowForm{Constant: sqlite.LastConstant}
+	window        = &bridge.RowForm{Window: true}
+	afterModel    = &bridge.RowForm{Constant: bridge.FirstConstant, Window: true}
+	beforeOptions = &bridge.RowForm{Constant: bridge.LastConstant}
 )
 
 // functions lists every scalar and aggregate function.
-func (s *session) functions() []sqlite.Function {
-	return []sqlite.Function{
+func (s *session) functions() []bridge.Function {
+	return []bridge.Function{
 		{Name: "hmm_viterbi", Arity: 2, Flags: readsJSON, Scalar: s.onSequence(viterbi)},
 		{Name: "hmm_prob", Arity: 2, Flags: readsJSON, Scalar: s.onSequence(prob.of)},
 		{Name: "hmm_loglik", Arity: 2, Flags: reads, Scalar: s.onSequence(loglik.of)},
@@ -72,9 +72,9 @@ func (s *session) functions() []sqlite.Function {
 		{Name: "hmm_model", Arity: 2, Flags: readsJSON, Scalar: s.document},
 		{Name: "hmm_split", Arity: 1, Flags: pureJSON, Scalar: s.split},
 		{Name: "hmm_split", Arity: 2, Flags: pureJSON, Scalar: s.split},
-		{Name: "hmm_config", Arity: 1, Flags: sqlite.DirectOnly, Scalar: s.config},
-		{Name: "hmm_config", Arity: 2, Flags: sqlite.DirectOnly, Scalar: s.config},
-		{Name: "hmm_init", Arity: 0, Flags: sqlite.DirectOnly, Scalar: s.initTables},
+		{Name: "hmm_config", Arity: 1, Flags: bridge.DirectOnly, Scalar: s.config},
+		{Name: "hmm_config", Arity: 2, Flags: bridge.DirectOnly, Scalar: s.config},
+		{Name: "hmm_init", Arity: 0, Flags: bridge.DirectOnly, Scalar: s.initTables},
 		{Name: "hmm_version", Arity: 0, Flags: reads, Scalar: s.version},
 		{Name: "hmm_debug", Arity: 0, Flags: readsJSON, Scalar: s.debug},
 
@@ -84,7 +84,7 @@ func (s *session) functions() []sqlite.Function {
 		{Name: "hmm_seq", Arity: many, Flags: pureJSON | takesRows, Rows: window, Aggregate: s.newSeq, Static: true},
 		{Name: "hmm_fit", Arity: many, Flags: rowsToJSON, Rows: beforeOptions, Aggregate: s.newFit(unlabeled)},
 		{Name: "hmm_fit_labeled", Arity: many, Flags: rowsToJSON, Rows: beforeOptions, Aggregate: s.newFit(labeled)},
-		{Name: "hmm_fit_labeled", Arity: 4, Flags: rowsToJSON, Rows: &sqlite.RowForm{}, Aggregate: s.newFit(labeled)},
+		{Name: "hmm_fit_labeled", Arity: 4, Flags: rowsToJSON, Rows: &bridge.RowForm{}, Aggregate: s.newFit(labeled)},
 
 		{Name: "hmm_fit", Arity: 2, Flags: readsJSON, Aggregate: s.newFit(unlabeled)},
 		{Name: "hmm_fit_labeled", Arity: 2, Flags: readsJSON, Aggregate: s.newFit(labeled)},
@@ -101,8 +101,8 @@ func (s *session) functions() []sqlite.Function {
 }
 
 // tables lists every table-valued function.
-func (s *session) tables() []sqlite.Table {
-	return []sqlite.Table{
+func (s *session) tables() []bridge.Table {
+	return []bridge.Table{
 		s.stepsTable(),
 		{
 			Name: "hmm_estimates", Arguments: []string{"model"}, Required: 1,

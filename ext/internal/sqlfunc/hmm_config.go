@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/headroom"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
@@ -27,7 +28,7 @@ func defaultMemoryLimit() int64 {
 }
 
 // config returns a setting, after changing it if a value is given.
-func (s *session) config(call *sqlite.Call) (_ sqlite.Value, err error) {
+func (s *session) config(call *bridge.Call) (_ sqlite.Value, err error) {
 	args := call.Args()
 	threads, limit := int64(s.threads), s.space.MemoryLimit
 	setting, low, high := &threads, int64(1), int64(maxThreads)

@@ -3,6 +3,7 @@ package sqlfunc
 import (
 	"fmt"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
@@ -16,9 +17,9 @@ type counts struct {
 	row     int
 }
 
-func (s *session) newCounts() sqlite.Aggregate { return &counts{s: s, row: -1} }
+func (s *session) newCounts() bridge.Aggregate { return &counts{s: s, row: -1} }
 
-func (c *counts) Step(call *sqlite.Call) error {
+func (c *counts) Step(call *bridge.Call) error {
 	first, err := c.model.check(c.s, call)
 	if err != nil || c.model.Entry == nil {
 		return err
@@ -42,7 +43,7 @@ func (c *counts) Step(call *sqlite.Call) error {
 	return nil
 }
 
-func (c *counts) Final(sqlite.Frame) (sqlite.Value, error) {
+func (c *counts) Final(bridge.Frame) (sqlite.Value, error) {
 	if c.counter == nil {
 		return sqlite.NullValue, nil
 	}

@@ -4,15 +4,16 @@ import (
 	"runtime"
 	"runtime/metrics"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
 
-func (s *session) version(*sqlite.Call) (sqlite.Value, error) {
+func (s *session) version(*bridge.Call) (sqlite.Value, error) {
 	return sqlite.TextValue(s.host.Version), nil
 }
 
-func (s *session) debug(*sqlite.Call) (sqlite.Value, error) {
+func (s *session) debug(*bridge.Call) (sqlite.Value, error) {
 	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(heap)
 	models, bytes := s.models.Cached()
@@ -22,7 +23,7 @@ func (s *session) debug(*sqlite.Call) (sqlite.Value, error) {
 	w.Key("go").Text(runtime.Version())
 	w.Key("platform").Text(runtime.GOOS + "/" + runtime.GOARCH)
 	w.Key("kernel").Text(hmm.Kernel())
-	w.Key("sqlite").Text(sqlite.Version())
+	w.Key("sqlite").Text(bridge.Version())
 	w.Key("viterbi_runs").Int(s.viterbiRuns)
 	w.Key("forward_runs").Int(s.forwardRuns)
 	w.Key("posterior_runs").Int(s.posteriorRuns)
@@ -32,7 +33,7 @@ func (s *session) debug(*sqlite.Call) (sqlite.Value, error) {
 	w.Key("cached_bytes").Int(int(bytes))
 	w.Key("heap_bytes").Int(int(heap[0].Value.Uint64()))
 	w.Key("goroutines").Int(runtime.NumGoroutine())
-	w.Key("handles").Int(int(sqlite.LiveHandles()))
+	w.Key("handles").Int(int(bridge.LiveHandles()))
 	w.Close('}')
 	return sqlite.JSONValue(w.Bytes), nil
 }

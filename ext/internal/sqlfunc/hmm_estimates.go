@@ -4,12 +4,13 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
 // modelRows starts the result of a table-valued function of a model alone. It returns nil for NULL.
-func (s *session) modelRows(q *sqlite.Query) (*listRows, error) {
+func (s *session) modelRows(q *bridge.Query) (*listRows, error) {
 	if q.Args[0].Type == sqlite.Null {
 		return nil, nil
 	}
@@ -20,7 +21,7 @@ func (s *session) modelRows(q *sqlite.Query) (*listRows, error) {
 	return &listRows{tableCall: &tableCall{decoding: decoding{model: model}, args: []sqlite.Value{q.Args[0].Clone()}}}, nil
 }
 
-func (s *session) estimates(q *sqlite.Query) (sqlite.Result, error) {
+func (s *session) estimates(q *bridge.Query) (bridge.Result, error) {
 	rows, err := s.modelRows(q)
 	if rows == nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
@@ -13,7 +14,7 @@ import (
 )
 
 // Final is NULL for a group without sequences.
-func (f *fit) Final(frame sqlite.Frame) (sqlite.Value, error) {
+func (f *fit) Final(frame bridge.Frame) (sqlite.Value, error) {
 	if frame.Len() > 0 {
 		if err := f.addRows(frame.Rows); err != nil {
 			return sqlite.NullValue, pointToStreaming(err)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
@@ -31,11 +32,11 @@ type fit struct {
 	bytes       int
 }
 
-func (s *session) newFit(labeled bool) func() sqlite.Aggregate {
-	return func() sqlite.Aggregate { return &fit{s: s, labeled: labeled} }
+func (s *session) newFit(labeled bool) func() bridge.Aggregate {
+	return func() bridge.Aggregate { return &fit{s: s, labeled: labeled} }
 }
 
-func (f *fit) Step(call *sqlite.Call) (err error) {
+func (f *fit) Step(call *bridge.Call) (err error) {
 	args := call.Args()
 	if frame := call.Frame(); frame.Width > 0 || len(args) < 2 {
 		forms, width := "(obs, options) or (seq, t, value, ..., options)", 3

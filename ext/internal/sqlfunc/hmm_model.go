@@ -1,11 +1,12 @@
 package sqlfunc
 
 import (
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
 )
 
-func (s *session) document(call *sqlite.Call) (sqlite.Value, error) {
+func (s *session) document(call *bridge.Call) (sqlite.Value, error) {
 	var m *store.Entry
 	var err error
 	if model, database := call.Args()[0], optional(call.Args(), 1); model.Type != sqlite.Null &&

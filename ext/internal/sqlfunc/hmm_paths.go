@@ -3,12 +3,13 @@ package sqlfunc
 import (
 	"math"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
 
-func (s *session) paths(q *sqlite.Query) (sqlite.Result, error) {
+func (s *session) paths(q *bridge.Query) (bridge.Result, error) {
 	k, err := wholeNumber(q.Args[2], "k", 1, hmm.MaxPaths)
 	if err != nil {
 		return nil, err

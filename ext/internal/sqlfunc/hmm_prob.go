@@ -1,6 +1,7 @@
 package sqlfunc
 
 import (
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
@@ -51,15 +52,15 @@ type runningLikelihood struct {
 	lastRow int // the latest of those in time
 }
 
-func (s *session) onRunningRows(form likelihoodForm) func() sqlite.Aggregate {
+func (s *session) onRunningRows(form likelihoodForm) func() bridge.Aggregate {
 	function := form.of
-	return func() sqlite.Aggregate {
+	return func() bridge.Aggregate {
 		return &runningLikelihood{rowAggregate: rowAggregate{s: s, function: function}, form: form,
 			belief: document.NoBelief}
 	}
 }
 
-func (r *runningLikelihood) Final(frame sqlite.Frame) (sqlite.Value, error) {
+func (r *runningLikelihood) Final(frame bridge.Frame) (sqlite.Value, error) {
 	grown := r.latest.asked && frame.Dropped == 0 && frame.Len() > r.latest.rows
 	if !grown || frame.Len() > r.belief.Steps && !r.advance(frame.Rows) {
 		return r.rowAggregate.Final(frame)

@@ -1,11 +1,12 @@
 package sqlfunc
 
 import (
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
 
-func (s *session) runs(q *sqlite.Query) (sqlite.Result, error) {
+func (s *session) runs(q *bridge.Query) (bridge.Result, error) {
 	d, err := s.tableCall("hmm_runs", q)
 	if d == nil {
 		return nil, err

@@ -4,13 +4,14 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
 
-func (s *session) sample(call *sqlite.Call) (sqlite.Value, error) {
+func (s *session) sample(call *bridge.Call) (sqlite.Value, error) {
 	m, err := s.model(call)
 	if m == nil {
 		return sqlite.NullValue, err

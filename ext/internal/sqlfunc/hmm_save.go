@@ -3,14 +3,15 @@ package sqlfunc
 import (
 	"errors"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
 )
 
-func (s *session) saveRows(call *sqlite.Call) (sqlite.Value, error) {
+func (s *session) saveRows(call *bridge.Call) (sqlite.Value, error) {
 	rows, err := s.rowsToSave(call.Args()[0], call.Args()[1], optional(call.Args(), 2).Int(), call.Since())
 	if err != nil {
-		err = &sqlite.Renamed{Function: "hmm_save", Err: err}
+		err = &bridge.Renamed{Function: "hmm_save", Err: err}
 	}
 	return sqlite.JSONValue(rows), err
 }
@@ -33,6 +34,6 @@ func (s *session) rowsToSave(name, model sqlite.Value, version int64, since uint
 	return store.Rows(m.Model, fit, version, &s.meter)
 }
 
-func (s *session) saveCell(call *sqlite.Call) (sqlite.Value, error) {
+func (s *session) saveCell(call *bridge.Call) (sqlite.Value, error) {
 	return store.Cell(call.Args()[0].Bytes(), int(call.Args()[1].Int()), &s.scratch)
 }

@@ -3,12 +3,13 @@ package sqlfunc
 import (
 	"bytes"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
 // split cuts text at white space, at a separator, or for an empty one between code points.
-func (s *session) split(call *sqlite.Call) (sqlite.Value, error) {
+func (s *session) split(call *bridge.Call) (sqlite.Value, error) {
 	var texts [][]byte
 	for _, arg := range call.Args() {
 		switch {

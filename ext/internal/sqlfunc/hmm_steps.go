@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
@@ -17,13 +18,13 @@ const (
 	firstStepColumn
 )
 
-func (s *session) stepsTable() sqlite.Table {
+func (s *session) stepsTable() bridge.Table {
 	const visible = 6
 	columns := []string{"pos INTEGER", "t NUMERIC", "observed NUMERIC"}
 	for _, column := range stepColumns {
 		columns = append(columns, column.name+" "+column.declared)
 	}
-	return sqlite.Table{
+	return bridge.Table{
 		Name: "hmm_steps", Arguments: []string{"model", "obs", "keys"}, Required: 2, Lookups: []int{stepPos, stepT},
 		Columns: columns, Hidden: len(stepColumns) - visible, Select: s.steps,
 	}
@@ -37,7 +38,7 @@ type stepRows struct {
 	json     jsontext.Writer
 }
 
-func (s *session) steps(q *sqlite.Query) (sqlite.Result, error) {
+func (s *session) steps(q *bridge.Query) (bridge.Result, error) {
 	d, err := s.tableCall("hmm_steps", q)
 	if d == nil || d.seq.Len() == 0 {
 		return nil, err

@@ -1,11 +1,12 @@
 package sqlfunc
 
 import (
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
-func (s *session) summary(q *sqlite.Query) (sqlite.Result, error) {
+func (s *session) summary(q *bridge.Query) (bridge.Result, error) {
 	rows, err := s.modelRows(q)
 	if rows == nil {
 		return nil, err

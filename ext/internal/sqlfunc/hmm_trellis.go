@@ -3,12 +3,13 @@ package sqlfunc
 import (
 	"math"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
 const trellisPos = 0
 
-func (s *session) trellis(q *sqlite.Query) (sqlite.Result, error) {
+func (s *session) trellis(q *bridge.Query) (bridge.Result, error) {
 	d, err := s.tableCall("hmm_trellis", q)
 	if d == nil {
 		return nil, err

@@ -3,6 +3,7 @@ package sqlfunc
 import (
 	"errors"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
@@ -18,9 +19,9 @@ type update struct {
 	total       *hmm.Counts
 }
 
-func (s *session) newUpdate() sqlite.Aggregate { return &update{s: s} }
+func (s *session) newUpdate() bridge.Aggregate { return &update{s: s} }
 
-func (u *update) Step(call *sqlite.Call) error {
+func (u *update) Step(call *bridge.Call) error {
 	if _, err := u.model.check(u.s, call); err != nil || u.model.Entry == nil {
 		return err
 	}
@@ -71,7 +72,7 @@ func (u *update) begin() (err error) {
 	return err
 }
 
-func (u *update) Final(sqlite.Frame) (sqlite.Value, error) {
+func (u *update) Final(bridge.Frame) (sqlite.Value, error) {
 	if u.total == nil {
 		return sqlite.NullValue, nil
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
@@ -17,11 +18,11 @@ type rowAggregate struct {
 	latest   frameResult
 }
 
-func (s *session) onRows(function sequenceFunc) func() sqlite.Aggregate {
-	return func() sqlite.Aggregate { return &rowAggregate{s: s, function: function} }
+func (s *session) onRows(function sequenceFunc) func() bridge.Aggregate {
+	return func() bridge.Aggregate { return &rowAggregate{s: s, function: function} }
 }
 
-func (r *rowAggregate) Step(call *sqlite.Call) error {
+func (r *rowAggregate) Step(call *bridge.Call) error {
 	if err := r.s.checkFrame(call.Frame(), 2, "(model, obs) or (model, t, value, ...)"); err != nil {
 		return err
 	}
@@ -30,7 +31,7 @@ func (r *rowAggregate) Step(call *sqlite.Call) error {
 }
 
 // checkFrame returns an error if rows have too few values, or take too much memory.
-func (s *session) checkFrame(frame sqlite.Frame, leastWidth int, forms string) error {
+func (s *session) checkFrame(frame bridge.Frame, leastWidth int, forms string) error {
 	if frame.Width < leastWidth {
 		return errors.New("wrong number of arguments; give " + forms)
 	}
@@ -40,7 +41,7 @@ func (s *session) checkFrame(frame sqlite.Frame, leastWidth int, forms string) e
 	return hmm.CheckMemory(float64(frame.Size()+sequence.RowBytes*frame.Len()), s.space.MemoryLimit)
 }
 
-func (r *rowAggregate) Final(frame sqlite.Frame) (sqlite.Value, error) {
+func (r *rowAggregate) Final(frame bridge.Frame) (sqlite.Value, error) {
 	if r.model.Entry == nil || frame.Len() == 0 {
 		return sqlite.NullValue, nil
 	}
@@ -86,7 +87,7 @@ type frameResult struct {
 	result        sqlite.Value
 }
 
-func (f *frameResult) of(frame sqlite.Frame, compute func() (sqlite.Value, error)) (sqlite.Value, error) {
+func (f *frameResult) of(frame bridge.Frame, compute func() (sqlite.Value, error)) (sqlite.Value, error) {
 	same := f.asked && f.dropped == frame.Dropped && f.rows == frame.Len()
 	if same && f.kept {
 		return f.result, nil

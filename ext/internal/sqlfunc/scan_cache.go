@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
@@ -28,10 +29,10 @@ type tableCall struct {
 	cells []hmm.Cell
 }
 
-// Argument implements part of [sqlite.Result].
+// Argument implements part of [bridge.Result].
 func (d *tableCall) Argument(index int) sqlite.Value { return d.args[index] }
 
-// FirstID implements part of [sqlite.Result].
+// FirstID implements part of [bridge.Result].
 func (d *tableCall) FirstID() int64 {
 	if d.firstID == 0 {
 		var hash maphash.Hash
@@ -64,7 +65,7 @@ func (s *session) endScans(table string) {
 }
 
 // tableCall returns nil if the model or the sequence is NULL.
-func (s *session) tableCall(table string, q *sqlite.Query) (*tableCall, error) {
+func (s *session) tableCall(table string, q *bridge.Query) (*tableCall, error) {
 	if q.Args[0].Type == sqlite.Null {
 		return nil, nil
 	}

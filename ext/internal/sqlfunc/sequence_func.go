@@ -1,6 +1,7 @@
 package sqlfunc
 
 import (
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
@@ -11,8 +12,8 @@ import (
 type sequenceFunc func(s *session, m *document.Model, seq hmm.Sequence, extra []sqlite.Value) (sqlite.Value, error)
 
 // onSequence makes the scalar function (model, obs [, extra...]), which is NULL if model or obs is.
-func (s *session) onSequence(function sequenceFunc) func(*sqlite.Call) (sqlite.Value, error) {
-	return func(call *sqlite.Call) (sqlite.Value, error) {
+func (s *session) onSequence(function sequenceFunc) func(*bridge.Call) (sqlite.Value, error) {
+	return func(call *bridge.Call) (sqlite.Value, error) {
 		obs, extra := call.Args()[1], call.Args()[2:]
 		model, err := s.model(call)
 		if model == nil || obs.Type == sqlite.Null {

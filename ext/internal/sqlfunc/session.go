@@ -3,6 +3,7 @@ package sqlfunc
 import (
 	"runtime"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
@@ -16,7 +17,7 @@ const keptBytes = 4 << 20
 
 // A session is the extension's state on one connection, whose calls never overlap.
 type session struct {
-	conn    *sqlite.Conn
+	conn    *bridge.Conn
 	host    Host
 	threads int
 	// defaultLimit is the memory limit that the connection began with.
@@ -36,7 +37,7 @@ type session struct {
 	viterbiRuns, forwardRuns, posteriorRuns int
 }
 
-func newSession(conn *sqlite.Conn, host Host) *session {
+func newSession(conn *bridge.Conn, host Host) *session {
 	s := &session{conn: conn, host: host, threads: runtime.GOMAXPROCS(0), scans: map[string]*scanCache{}}
 	s.meter.Interrupt, s.space.Interrupt = conn.Interrupted, conn.Interrupted
 	s.models.Conn, s.models.Meter, s.reader.Meter = conn, &s.meter, &s.meter
@@ -67,7 +68,7 @@ func trimmed(buffer []byte) []byte {
 }
 
 // model returns the model of a scalar function's first argument, or nil for NULL.
-func (s *session) model(call *sqlite.Call) (*store.Entry, error) {
+func (s *session) model(call *bridge.Call) (*store.Entry, error) {
 	arg := call.Args()[0]
 	if arg.Type == sqlite.Null {
 		return nil, nil

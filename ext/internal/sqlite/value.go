@@ -1,7 +1,5 @@
+// Package sqlite has SQLite's values, rows and errors in pure Go. Package bridge connects them to a host.
 package sqlite
-
-// #include "bridge.h"
-import "C"
 
 import (
 	"bytes"
@@ -13,18 +11,18 @@ import (
 // A Type is a storage class, with JSON text set apart from other text.
 type Type int32
 
-// The types.
+// The types, by SQLite's own numbers.
 const (
-	Integer Type = C.SQLITE_INTEGER
-	Real    Type = C.SQLITE_FLOAT
-	Text    Type = C.SQLITE_TEXT
-	Blob    Type = C.SQLITE_BLOB
-	Null    Type = C.SQLITE_NULL
-	JSON    Type = C.BRIDGE_JSON
+	Integer Type = 1
+	Real    Type = 2
+	Text    Type = 3
+	Blob    Type = 4
+	Null    Type = 5
+	JSON    Type = 6
 )
 
 // A Value is an SQL value. It does not own its bytes: those of an argument last
-// until the call returns. Its layout is that of bridge_value.
+// until the call returns. Its layout is that of bridge_value in C.
 type Value struct {
 	Type   Type
 	size   int32
@@ -79,7 +77,8 @@ func (v Value) Text() string { return unsafe.String(v.bytes, v.size) }
 // IsText reports whether v is text, JSON or not.
 func (v Value) IsText() bool { return v.Type == Text || v.Type == JSON }
 
-func (v Value) hasBytes() bool { return (1<<Text|1<<Blob|1<<JSON)>>(v.Type&7)&1 != 0 }
+// HasBytes reports whether v is text or a blob.
+func (v Value) HasBytes() bool { return (1<<Text|1<<Blob|1<<JSON)>>(v.Type&7)&1 != 0 }
 
 // IsNumber reports whether v is an INTEGER or a REAL.
 func (v Value) IsNumber() bool { return v.Type == Integer || v.Type == Real }
@@ -110,14 +109,4 @@ func (v Value) String() string {
 		return "NULL"
 	}
 	return string(v.Bytes())
-}
-
-func (v Value) chars() *C.char { return (*C.char)(unsafe.Pointer(v.bytes)) }
-
-func (v Value) resultOf(context *C.sqlite3_context) {
-	C.bridge_result(context, C.int(v.Type), C.uint64_t(v.number), v.chars(), C.int64_t(v.size))
-}
-
-func values(first *C.bridge_value, count C.int) []Value {
-	return unsafe.Slice((*Value)(unsafe.Pointer(first)), count)
 }

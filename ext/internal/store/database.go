@@ -6,12 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
 // A database is the main one or an attached one, which may hold model tables.
 type database struct {
-	conn          *sqlite.Conn
+	conn          *bridge.Conn
 	name, quoted  string
 	revisionQuery string
 
@@ -19,7 +20,7 @@ type database struct {
 	triggers     bool // whether they were intact
 }
 
-func newDatabase(conn *sqlite.Conn, name string) *database {
+func newDatabase(conn *bridge.Conn, name string) *database {
 	d := &database{conn: conn, name: name, quoted: sqlite.Quote(name)}
 	d.revisionQuery = fmt.Sprintf(`SELECT s.version, m.id, m.name, r.revision FROM %[1]s.hmm_schema s
 		LEFT JOIN %[1]s.hmm_models m ON m.id = coalesce(?1, (SELECT id FROM %[1]s.hmm_models WHERE name = ?2))

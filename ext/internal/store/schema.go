@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/migrations"
 )
@@ -51,7 +52,7 @@ func damaged(cause error) error {
 
 // Init creates or upgrades the tables of the main database, all or nothing, and returns their version.
 // Tables that cannot be written or are in use stay as they are, since every version works.
-func Init(conn *sqlite.Conn) (int, error) {
+func Init(conn *bridge.Conn) (int, error) {
 	d := newDatabase(conn, "main")
 	current, err := d.version()
 	if err != nil || current == SchemaVersion {
@@ -67,7 +68,7 @@ func Init(conn *sqlite.Conn) (int, error) {
 		"run SELECT hmm_init() alone on a writable database, or pass models as JSON documents", err)
 }
 
-func atomically(conn *sqlite.Conn, change func() error) error {
+func atomically(conn *bridge.Conn, change func() error) error {
 	// IMMEDIATE waits for other writers, where upgrading a read lock would fail at once.
 	beginWriting := func() error { return conn.Query("BEGIN IMMEDIATE", nil) }
 	nested, commit, rollback := conn.InTransaction(), "COMMIT", "ROLLBACK"

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
@@ -17,7 +18,7 @@ import (
 
 // A Store finds the models of one connection.
 type Store struct {
-	Conn        *sqlite.Conn
+	Conn        *bridge.Conn
 	Meter       *work.Meter
 	MemoryLimit int64
 	// How many models have been read from rows or documents, and how many revisions checked.

@@ -1,4 +1,4 @@
-package sqlite
+package bridge
 
 // #include "bridge.h"
 import "C"
@@ -6,7 +6,8 @@ import "C"
 import (
 	"cmp"
 	"fmt"
-	"strings"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
 type statement struct {
@@ -44,21 +45,18 @@ func (c *Conn) Databases() ([]string, error) {
 	if len(c.databases) > 1 || C.bridge_database(c.c, 0) != nil {
 		return c.databases, nil
 	}
-	err := c.Query("SELECT name FROM pragma_database_list WHERE seq >= 2", func(row []Value) error {
+	err := c.Query("SELECT name FROM pragma_database_list WHERE seq >= 2", func(row []sqlite.Value) error {
 		c.databases = append(c.databases, row[0].String())
 		return nil
 	})
 	return c.databases, err
 }
 
-// Quote returns a name as an SQL identifier.
-func Quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
-
 // Compilations counts how often a query has been compiled, as it is after each change of schema.
 func (c *Conn) Compilations(sql string) int { return c.statements[sql].compilations }
 
 // Query runs one of a fixed set of statements. Queries made within visit see the same version of the database.
-func (c *Conn) Query(sql string, visit func(row []Value) error, args ...Value) error {
+func (c *Conn) Query(sql string, visit func(row []sqlite.Value) error, args ...sqlite.Value) error {
 	s := c.statements[sql]
 	if s == nil {
 		s = &statement{slot: len(c.statements)}
@@ -68,11 +66,11 @@ func (c *Conn) Query(sql string, visit func(row []Value) error, args ...Value) e
 }
 
 // QueryOnce is Query for a statement that is not worth keeping.
-func (c *Conn) QueryOnce(sql string, visit func(row []Value) error) error {
+func (c *Conn) QueryOnce(sql string, visit func(row []sqlite.Value) error) error {
 	return c.run(&statement{slot: C.BRIDGE_MAX_KEPT}, sql, visit, nil)
 }
 
-func (c *Conn) run(s *statement, sql string, visit func(row []Value) error, args []Value) error {
+func (c *Conn) run(s *statement, sql string, visit func(row []sqlite.Value) error, args []sqlite.Value) error {
 	prepared, keep, err := c.acquire(s, sql)
 	if err != nil {
 		return err
@@ -104,9 +102,10 @@ func (c *Conn) run(s *statement, sql string, visit func(row []Value) error, args
 	}
 }
 
-func (c *Conn) bind(prepared *C.sqlite3_stmt, args []Value) error {
+func (c *Conn) bind(prepared *C.sqlite3_stmt, args []sqlite.Value) error {
 	for i, arg := range args {
-		code := C.bridge_bind(prepared, C.int(i+1), C.int(arg.Type), C.uint64_t(arg.number), arg.chars(), C.int(arg.size))
+		bytes, size := content(arg)
+		code := C.bridge_bind(prepared, C.int(i+1), C.int(arg.Type), C.uint64_t(arg.Int()), bytes, size)
 		if err := c.check(code); err != nil {
 			return err
 		}
@@ -123,7 +122,7 @@ func (c *Conn) Collation(table, column string) (string, error) {
 	probe, err := c.prepare(fmt.Sprintf("SELECT 1 FROM %s s CROSS JOIN main.%s k WHERE s.%s < k.unused", table, c.keeper,
 		column))
 	C.bridge_done(probe, 0)
-	return cmp.Or(C.GoString(&c.c.collation[0]), Binary), err
+	return cmp.Or(C.GoString(&c.c.collation[0]), sqlite.Binary), err
 }
 
 // Compiles reports whether SQLite accepts a statement.
@@ -132,9 +131,6 @@ func (c *Conn) Compiles(sql string) bool {
 	C.bridge_done(prepared, 0)
 	return err == nil
 }
-
-// Binary is the default collation.
-const Binary = "BINARY"
 
 func (c *Conn) acquire(s *statement, sql string) (prepared *C.sqlite3_stmt, keep C.int, err error) {
 	keepable := !s.busy && s.slot < C.BRIDGE_MAX_KEPT

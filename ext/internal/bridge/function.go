@@ -1,4 +1,4 @@
-package sqlite
+package bridge
 
 // #include "bridge.h"
 import "C"
@@ -8,6 +8,8 @@ import (
 	"math"
 	"runtime/cgo"
 	"unsafe"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
 // Flags describe a function to SQLite.
@@ -26,7 +28,7 @@ const (
 type Call C.bridge_call
 
 // Args returns the arguments.
-func (c *Call) Args() []Value { return values(&c.args[0], c.argc) }
+func (c *Call) Args() []sqlite.Value { return values(&c.args[0], c.argc) }
 
 // Frame returns the rows so far of an aggregate that takes [Function.Rows].
 func (c *Call) Frame() Frame {
@@ -40,7 +42,7 @@ func (c *Call) Frame() Frame {
 
 // A Frame is the rows of a group, or of a window, in the order that they came.
 type Frame struct {
-	Rows
+	sqlite.Rows
 	Dropped int // how many have left the window
 }
 
@@ -56,7 +58,7 @@ func (c *Call) Pinned() uintptr { return uintptr(c.pinned) }
 // An Aggregate accumulates one group. Final is not called once any of our functions has failed in the statement.
 type Aggregate interface {
 	Step(*Call) error
-	Final(Frame) (Value, error)
+	Final(Frame) (sqlite.Value, error)
 }
 
 // A RowForm lets C keep an aggregate's rows. Step is then called only for the first row, when the constant
@@ -84,7 +86,7 @@ type Function struct {
 	Name      string
 	Arity     int
 	Flags     Flags
-	Scalar    func(*Call) (Value, error)
+	Scalar    func(*Call) (sqlite.Value, error)
 	Aggregate func() Aggregate
 	Rows      *RowForm
 	// Static lets an aggregate's large JSON results be shared rather than copied; see [Conn.StaticID].
@@ -116,28 +118,30 @@ func (c *Conn) CreateFunction(f Function) error {
 func (c *Call) target() *Function { return cgo.Handle(c.function).Value().(*Function) }
 
 // finish hands over a result. A short one goes back in the call, which saves a crossing into C.
-func (c *Call) finish(f *Function, result Value, err error) {
-	switch {
+func (c *Call) finish(f *Function, result sqlite.Value, err error) {
+	switch size := len(result.Bytes()); {
 	case err != nil:
 		if c.run != nil {
 			c.run.failed = 1
 		}
 		code, message := f.conn.report(f.Name, err)
-		C.bridge_error(c.context, code, message.chars(), C.int(message.size))
-	case result.size == math.MaxInt32: // cut short; SQLite itself refuses what is merely over its limit
-		c.finish(f, result, &Error{C.SQLITE_TOOBIG, "the result is too big for SQLite; work on less at a time"})
-	case result.Type == JSON && result.size > copiedAtOnce:
+		text, length := content(sqlite.TextValue(message))
+		C.bridge_error(c.context, code, text, length)
+	case size == math.MaxInt32: // cut short; SQLite itself refuses what is merely over its limit
+		c.finish(f, result, errTooBig)
+	case result.Type == sqlite.JSON && size > copiedAtOnce:
 		if err := f.conn.deliverInParts(c.context, result.Bytes()); err != nil {
 			c.finish(f, result, err)
 		}
-	case result.size > C.BRIDGE_INLINE_TEXT:
-		result.resultOf(c.context)
+	case size > C.BRIDGE_INLINE_TEXT:
+		setResult(c.context, result)
 	default:
 		copy(unsafe.Slice((*byte)(unsafe.Pointer(&c.text[0])), len(c.text)), result.Bytes())
-		c.result._type, c.result.size, c.result.number = C.int32_t(result.Type), C.int32_t(result.size),
-			C.uint64_t(result.number)
+		c.result._type, c.result.size, c.result.number = C.int32_t(result.Type), C.int32_t(size), C.uint64_t(result.Int())
 	}
 }
+
+var errTooBig = &sqlite.Error{Code: C.SQLITE_TOOBIG, Message: "the result is too big for SQLite; work on less at a time"}
 
 const copiedAtOnce = 1 << 20
 
@@ -164,7 +168,7 @@ func (c *Conn) deliverInParts(context *C.sqlite3_context, json []byte) error {
 func goScalar(c *C.bridge_call) {
 	call := (*Call)(c)
 	f := call.target()
-	var result Value
+	var result sqlite.Value
 	err := guarded(func() (err error) {
 		result, err = f.Scalar(call)
 		return err
@@ -186,7 +190,7 @@ func goStep(c *C.bridge_call) {
 	g := cgo.Handle(c.aggregate).Value().(*group)
 	if err := guarded(func() error { return g.Step(call) }); err != nil {
 		g.failed = true
-		call.finish(call.target(), Value{}, err)
+		call.finish(call.target(), sqlite.Value{}, err)
 	}
 }
 
@@ -206,7 +210,7 @@ func goFinal(c *C.bridge_call, last C.int) {
 	if g.failed || c.run != nil && c.run.failed != 0 {
 		return
 	}
-	var result Value
+	var result sqlite.Value
 	err := guarded(func() (err error) {
 		result, err = g.Final(call.Frame())
 		return err

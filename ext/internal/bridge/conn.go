@@ -1,9 +1,9 @@
-// Package sqlite binds Go functions to a host's SQLite through its table of API
+// Package bridge binds Go functions to a host's SQLite through its table of API
 // routines, which serves a loadable library and a Go program alike. It knows
 // nothing of HMMs.
 //
 // sqlite3.h and sqlite3ext.h are SQLite's own, and in the public domain.
-package sqlite
+package bridge
 
 // #cgo CFLAGS: -Wall -fvisibility=hidden
 // #include "bridge.h"
@@ -18,6 +18,8 @@ import (
 	"sync/atomic"
 	"time"
 	"unsafe"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
 // A Conn is a host's connection. It may be used only during a call from SQLite, on that call's goroutine.
@@ -132,32 +134,6 @@ func guarded(run func() error) (err error) {
 	return run()
 }
 
-// An Error is one that SQLite reported. A function that returns it passes on its code.
-type Error struct {
-	Code    int
-	Message string
-}
-
-func (e *Error) Error() string { return e.Message }
-
-// IsGeneric reports whether err is SQLITE_ERROR, as for a missing table, rather than a fault of the file or its locks.
-func IsGeneric(err error) bool {
-	e, ok := errors.AsType[*Error](err)
-	return ok && e.Code == C.SQLITE_ERROR
-}
-
-// IsRecursive reports whether err is SQLITE_LOCKED, as for a virtual table that is needed to connect itself.
-func IsRecursive(err error) bool {
-	e, ok := errors.AsType[*Error](err)
-	return ok && e.Code == C.SQLITE_LOCKED
-}
-
-// IsUnwritable reports whether err says that a database is read-only, or locked by another writer.
-func IsUnwritable(err error) bool {
-	e, ok := errors.AsType[*Error](err)
-	return ok && (e.Code&0xff == C.SQLITE_READONLY || e.Code&0xff == C.SQLITE_BUSY)
-}
-
 // Renamed is an error that is reported under another name than that of the function which returns it.
 type Renamed struct {
 	Function string
@@ -167,7 +143,7 @@ type Renamed struct {
 func (e *Renamed) Error() string { return e.Err.Error() }
 
 // report returns the code and the message with which a function fails.
-func (c *Conn) report(function string, err error) (C.int, Value) {
+func (c *Conn) report(function string, err error) (C.int, string) {
 	if renamed, ok := errors.AsType[*Renamed](err); ok {
 		function, err = renamed.Function, renamed.Err
 	}
@@ -176,20 +152,20 @@ func (c *Conn) report(function string, err error) (C.int, Value) {
 	}
 	code := C.SQLITE_ERROR
 	// SQLite would answer SQLITE_SCHEMA by running the user's statement again.
-	if e, ok := errors.AsType[*Error](err); ok && e.Code&0xff != C.SQLITE_SCHEMA {
+	if e, ok := errors.AsType[*sqlite.Error](err); ok && e.Code&0xff != C.SQLITE_SCHEMA {
 		code = e.Code
 	}
 	if code == C.SQLITE_INTERRUPT {
-		return C.int(code), TextValue(errInterrupted.Message) // hosts such as Datasette know it by SQLite's own word
+		return C.int(code), errInterrupted.Message // hosts such as Datasette know it by SQLite's own word
 	}
-	return C.int(code), TextValue(function + ": " + err.Error())
+	return C.int(code), function + ": " + err.Error()
 }
 
 func (c *Conn) check(code C.int) error {
 	if code == C.SQLITE_OK {
 		return nil
 	}
-	return &Error{int(code), C.GoString(C.bridge_message(c.c))}
+	return &sqlite.Error{Code: int(code), Message: C.GoString(C.bridge_message(c.c))}
 }
 
 // Clock returns a time that can be compared with the Since of a call or a query:

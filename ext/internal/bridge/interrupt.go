@@ -1,4 +1,4 @@
-package sqlite
+package bridge
 
 // #include "bridge.h"
 import "C"
@@ -6,6 +6,8 @@ import "C"
 import (
 	"errors"
 	"time"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
 // Only SQLite's own instructions reach a host's progress handler, so a long call now and then runs
@@ -16,7 +18,7 @@ const (
 	progressInterval = 4 * time.Millisecond
 )
 
-var errInterrupted = &Error{C.SQLITE_INTERRUPT, "interrupted"}
+var errInterrupted = &sqlite.Error{Code: C.SQLITE_INTERRUPT, Message: "interrupted"}
 
 // Interrupted returns an error if the host has asked for the running statement to stop,
 // by sqlite3_interrupt or through its progress handler.
@@ -27,10 +29,10 @@ func (c *Conn) Interrupted() error {
 	if time.Since(c.progressAt) < progressInterval {
 		return nil
 	}
-	err := c.Query(progressQuery, func([]Value) error { return nil })
+	err := c.Query(progressQuery, func([]sqlite.Value) error { return nil })
 	c.progressAt = time.Now()
 	// Any other error, such as an authorizer's, is no request to stop.
-	if failure, ok := errors.AsType[*Error](err); ok && failure.Code == C.SQLITE_INTERRUPT {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok && failure.Code == C.SQLITE_INTERRUPT {
 		return errInterrupted
 	}
 	return nil

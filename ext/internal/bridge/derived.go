@@ -1,4 +1,4 @@
-package sqlite
+package bridge
 
 // #include "bridge.h"
 import "C"
@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unsafe"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
 // A Module makes derived tables: read-only virtual tables whose first columns
@@ -74,11 +76,11 @@ type Plan struct {
 // A Cursor scans a derived table.
 type Cursor interface {
 	// Filter starts a scan. Each key has one value, or those of its list, which last until the next scan.
-	Filter(plan int, keys [][]Value) error
+	Filter(plan int, keys [][]sqlite.Value) error
 	// Next fills in a batch, which has no rows at the end.
 	Next(*Batch) error
 	// Compute sets values to a computed column, counted from the first, for the rows of the latest batch.
-	Compute(column int, values []Value) error
+	Compute(column int, values []sqlite.Value) error
 	// Identify returns a number that tells a row of the batch from all others, if the source has no rowid.
 	Identify(row int) int64
 	Close()
@@ -115,7 +117,7 @@ func (d *derived) try(message **C.char, run func() error) C.int {
 	}
 	code, text := d.conn.report(d.name, err)
 	C.bridge_free(unsafe.Pointer(*message))
-	*message = C.bridge_copy_message(text.chars(), C.int(text.size))
+	*message = copyText(text)
 	return code
 }
 
@@ -164,8 +166,7 @@ func goPlan(table C.uintptr_t, info *C.sqlite3_index_info, message **C.char) C.i
 			usage[key.constraint].argvIndex = C.int(i + 1)
 			C.bridge_constraint_is_list(info, C.int(key.constraint), flag(key.List))
 		}
-		mark := TextValue(d.name)
-		info.idxStr, info.needToFreeIdxStr = C.bridge_copy_message(mark.chars(), C.int(mark.size)), 1
+		info.idxStr, info.needToFreeIdxStr = copyText(d.name), 1
 		info.idxNum, info.orderByConsumed = C.int(plan.ID), flag(plan.Ordered)
 		info.estimatedCost, info.estimatedRows = C.double(plan.Cost), C.sqlite3_int64(plan.Rows)
 		return nil
@@ -198,11 +199,11 @@ type derivedCursor struct {
 	Cursor
 	table  *derived
 	batch  Batch
-	values []Value
+	values []sqlite.Value
 
 	since   uint64
 	changes int // the connection's, when it was opened
-	keys    [][]Value
+	keys    [][]sqlite.Value
 	text    []byte // of the keys
 }
 
@@ -257,12 +258,12 @@ func goFilterDerived(
 }
 
 // appendKey appends a copy of a value or, if it stands for a list, of each item.
-func (cur *derivedCursor) appendKey(key []Value, v Value, given *C.sqlite3_value) ([]Value, error) {
-	add := func(v Value) {
+func (cur *derivedCursor) appendKey(key []sqlite.Value, v sqlite.Value, given *C.sqlite3_value) ([]sqlite.Value, error) {
+	add := func(v sqlite.Value) {
 		cur.text = append(cur.text, v.Bytes()...)
-		key = append(key, v.WithBytes(cur.text[len(cur.text)-int(v.size):]))
+		key = append(key, v.WithBytes(cur.text[len(cur.text)-len(v.Bytes()):]))
 	}
-	if v.Type != Null { // as a list seems to be
+	if v.Type != sqlite.Null { // as a list seems to be
 		add(v)
 		return key, nil
 	}
@@ -274,7 +275,7 @@ func (cur *derivedCursor) appendKey(key []Value, v Value, given *C.sqlite3_value
 		case code == C.SQLITE_DONE:
 			return key, nil
 		case len(key) == 0 && (code == C.SQLITE_ERROR || code == C.SQLITE_MISUSE):
-			return append(key, NullValue), nil
+			return append(key, sqlite.NullValue), nil
 		default:
 			return nil, cur.table.conn.check(code)
 		}

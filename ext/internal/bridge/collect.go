@@ -1,4 +1,4 @@
-package sqlite
+package bridge
 
 // #include "bridge.h"
 import "C"
@@ -7,6 +7,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
 // CreateCollector registers the function through which a [Scan] reads.
@@ -39,7 +41,7 @@ func (c *Conn) NewScan(columns, keys []string, rest string) (*Scan, error) {
 }
 
 // Start runs the query from its beginning.
-func (s *Scan) Start(args ...Value) error {
+func (s *Scan) Start(args ...sqlite.Value) error {
 	C.bridge_done(s.prepared, 1)
 	return s.conn.bind(s.prepared, args)
 }
@@ -65,10 +67,10 @@ func (s *Scan) Next(into *Buffer, limit int64) (bool, error) {
 }
 
 // Key returns a copy of one of the latest group's keys.
-func (s *Scan) Key(index int) (Value, error) {
+func (s *Scan) Key(index int) (sqlite.Value, error) {
 	var key C.bridge_value
 	if C.bridge_column(s.prepared, C.int(s.calls+index), &key) != C.SQLITE_OK {
-		return NullValue, errNoMemory
+		return sqlite.NullValue, errNoMemory
 	}
 	return values(&key, 1)[0].Clone(), nil
 }

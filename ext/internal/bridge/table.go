@@ -1,4 +1,4 @@
-package sqlite
+package bridge
 
 // #include "bridge.h"
 import "C"
@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"unsafe"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
 // A Table is a table-valued function.
@@ -30,21 +32,21 @@ type Table struct {
 
 // A Query is one scan of a table. It is valid until Select returns.
 type Query struct {
-	Since uint64  // as for a [Call]
-	Args  []Value // NULL where not given
-	Used  uint    // a bit for each column that the statement reads
+	Since uint64         // as for a [Call]
+	Args  []sqlite.Value // NULL where not given
+	Used  uint           // a bit for each column that the statement reads
 
 	// If Lookup is not -1, only rows in which that column equals Key are wanted. SQLite checks them again.
 	Lookup int
-	Key    Value
+	Key    sqlite.Value
 }
 
 // Result is the answer to a query.
 type Result interface {
 	// Next fills in the used columns of the next row and returns its number, or false at the end.
-	Next(row []Value) (id int, ok bool, err error)
+	Next(row []sqlite.Value) (id int, ok bool, err error)
 	// Argument returns an argument of the query.
-	Argument(index int) Value
+	Argument(index int) sqlite.Value
 	// FirstID returns the rowid of row number 0. SQLite takes rows with one rowid for the same row
 	// when it joins the branches of an OR, so other arguments must give a distant one.
 	FirstID() int64
@@ -80,13 +82,13 @@ type cursor struct {
 	table *Table
 	query Query
 	rows  Result
-	row   []Value
+	row   []sqlite.Value
 	text  []byte
 }
 
 // cell is bridge_value without a pointer, since C reads a batch after Go has returned.
 type cell struct {
-	Type   Type
+	Type   sqlite.Type
 	size   int32
 	number uint64
 	_      uintptr
@@ -98,7 +100,7 @@ func cursorOf(c *C.bridge_cursor) *cursor { return cgo.Handle(c.handle).Value().
 func goOpen(c *C.bridge_cursor) {
 	t := cgo.Handle(c.table.handle).Value().(*Table)
 	t.cursors++
-	c.handle = C.uintptr_t(newHandle(&cursor{table: t, row: make([]Value, len(t.Columns))}))
+	c.handle = C.uintptr_t(newHandle(&cursor{table: t, row: make([]sqlite.Value, len(t.Columns))}))
 }
 
 //export goCloseCursor
@@ -125,7 +127,7 @@ func goFilter(c *C.bridge_cursor, plan C.int, args *C.bridge_value, argc C.int) 
 				return fmt.Errorf("the argument %s is missing; call it as %s(%s)", name, t.Name,
 					strings.Join(t.Arguments[:t.Required], ", "))
 			default:
-				q.Args = append(q.Args, NullValue)
+				q.Args = append(q.Args, sqlite.NullValue)
 			}
 		}
 		q.Lookup = int(plan&(1<<C.BRIDGE_COLUMNS_SHIFT-1)>>C.BRIDGE_LOOKUP_SHIFT) - 1
@@ -134,7 +136,7 @@ func goFilter(c *C.bridge_cursor, plan C.int, args *C.bridge_value, argc C.int) 
 		}
 		cur.rows, err = t.Select(q)
 		clear(q.Args)
-		q.Key = NullValue
+		q.Key = sqlite.NullValue
 		return err
 	})
 }
@@ -145,7 +147,7 @@ func goNextBatch(c *C.bridge_cursor) C.int { return cursorOf(c).serve(c, func() 
 //export goArgument
 func goArgument(c *C.bridge_cursor, index C.int, context *C.sqlite3_context) {
 	if rows := cursorOf(c).rows; rows != nil {
-		rows.Argument(int(index)).resultOf(context)
+		setResult(context, rows.Argument(int(index)))
 	}
 }
 
@@ -166,7 +168,8 @@ func (cur *cursor) serve(c *C.bridge_cursor, prepare func() error) C.int {
 	}
 	c.rows, c.more = 0, 0
 	code, message := connOf(c.table.conn).report(cur.table.Name, err)
-	C.bridge_cursor_error(c, message.chars(), C.int(message.size))
+	text, size := content(sqlite.TextValue(message))
+	C.bridge_cursor_error(c, text, size)
 	return code
 }
 
@@ -189,8 +192,8 @@ func (cur *cursor) fill(c *C.bridge_cursor) error {
 		for used := cur.query.Used; used != 0; used &= used - 1 {
 			i := bits.TrailingZeros(used)
 			v, to := &cur.row[i], &row[i]
-			to.Type, to.size, to.number = v.Type, v.size, v.number
-			if v.size > 0 {
+			to.Type, to.size, to.number = v.Type, int32(len(v.Bytes())), uint64(v.Int())
+			if to.size > 0 {
 				to.number, text = uint64(len(text)), append(text, v.Bytes()...)
 			}
 		}

@@ -1,4 +1,4 @@
-package sqlite
+package bridge
 
 // #include <string.h>
 // #include "bridge.h"
@@ -8,13 +8,15 @@ import (
 	"iter"
 	"strings"
 	"unsafe"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
 // IndexedEqualities returns how many equalities of a query are served by indexes, or 0 if it reads a table in full.
 // SQLite does not promise the wording of its plans, so the answer must decide nothing but speed.
 func (c *Conn) IndexedEqualities(query string) (int, error) {
 	equalities, scans := 0, 0
-	err := c.QueryOnce("EXPLAIN QUERY PLAN "+query, func(row []Value) error {
+	err := c.QueryOnce("EXPLAIN QUERY PLAN "+query, func(row []sqlite.Value) error {
 		switch detail := row[3].Text(); {
 		case strings.HasPrefix(detail, "SCAN"), strings.Contains(detail, "USING AUTOMATIC"):
 			scans++
@@ -55,7 +57,7 @@ type btree struct{ database, root int64 }
 
 func (c *Conn) programs(sql string) (programs []*program, err error) {
 	const address, opcode, p2, p3, p4 = 0, 1, 3, 4, 5
-	err = c.QueryOnce("EXPLAIN "+sql, func(row []Value) error {
+	err = c.QueryOnce("EXPLAIN "+sql, func(row []sqlite.Value) error {
 		if row[address].Int() == 0 {
 			programs = append(programs, &program{reads: map[btree]bool{}, writes: map[btree]bool{}, scans: map[string]bool{}})
 		}
@@ -78,7 +80,7 @@ func (c *Conn) programs(sql string) (programs []*program, err error) {
 // reads. SQLite searches its own bytecode for the same danger, but cannot see what a virtual table reads.
 func (c *Conn) Feeds(statement, mark, query string) (bool, error) {
 	writers, err := c.programs(statement)
-	if IsGeneric(err) { // such as CREATE TABLE ... AS, whose table exists by now
+	if sqlite.IsGeneric(err) { // such as CREATE TABLE ... AS, whose table exists by now
 		return false, nil
 	}
 	for _, w := range writers {
