@@ -40,15 +40,17 @@ func (w *Workspace) Parameters(m *Model) (_ []Bounded, err error) {
 	if err := w.begin().Reserve(m.compiled.SlotBytes()); err != nil {
 		return nil, err
 	}
-	return vec.Map(param.Slots(m.compiled.Given), func(s param.Slot) Bounded {
-		p := parameterOf(s.Key)
-		p.Value = *s.Value
-		return Bounded{p, s.Range}
-	}), nil
+	return vec.Map(param.Slots(m.compiled.Given), func(s param.Slot) Bounded { return Bounded{parameterAt(s), s.Range} }), nil
 }
 
 func parameterOf(k param.Key) Parameter {
 	return Parameter{k.Name, k.State, k.Channel, k.Component, k.Other, 0}
+}
+
+func parameterAt(s param.Slot) Parameter {
+	p := parameterOf(s.Key)
+	p.Value = *s.Value
+	return p
 }
 
 func (p Parameter) key() param.Key {

@@ -7,13 +7,13 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 )
 
-// A Parameter is one number of a numeric emission. As a flat list of these, every
-// such family is read, written and shown by the same code.
+// A Parameter is one number of a model. As a flat list of these, every numeric
+// family and every kind of chain is read, written and shown by the same code.
 type Parameter struct {
 	Name      string // one in the family's [Description], or one of the constants below
 	State     int
 	Channel   int // within the emission, or in [Workspace.Parameters] within the model
-	Component int // of a mixture; or which lag, from 0 for the latest; or the input to a transition
+	Component int // of a mixture; or which lag, from 0 for the latest; or an input of the chain or of the center
 	Other     int // the second channel of a covariance, an input, a symbol or the next state
 	Value     float64
 }

@@ -59,6 +59,9 @@ func WriteCounts(c *hmm.Counts, fingerprint string, meter *work.Meter) (_ []byte
 		slices.ContainsFunc(c.Emissions, func(e hmm.EmissionCounts) bool { return e.Resolution != nil }) {
 		format = 2
 	}
+	if c.StartLogits != nil {
+		format = 3
+	}
 	w.Open('{').Key("format").Int(format)
 	w.Key("model").Text(fingerprint)
 	w.Key("log_likelihood").Real(c.LogLikelihood)
@@ -67,6 +70,7 @@ func WriteCounts(c *hmm.Counts, fingerprint string, meter *work.Meter) (_ []byte
 	w.Key("start").Reals(c.Start)
 	w.Key("stop").Reals(c.Stop)
 	matrix("transition", c.Transition)
+	moments("start_logits", c.StartLogits)
 	moments("logits", c.Logits)
 	matrix("ended", c.Ended)
 	matrix("lasted", c.Lasted)
@@ -111,13 +115,14 @@ func (m *Model) ParseCounts(text []byte, fingerprint string, meter *work.Meter) 
 		}
 	}
 	top := r.fields(doc, "format", "model", "log_likelihood", "sequences", "observations", "start", "stop", "transition",
-		"logits", "ended", "lasted", "emission")
+		"start_logits", "logits", "ended", "lasted", "emission")
 	c := &hmm.Counts{
 		LogLikelihood: r.number(top["log_likelihood"]), Sequences: r.count(top["sequences"]),
 		Observations: r.count(top["observations"]),
 		Start:        r.numbers(top["start"]), Stop: r.numbers(top["stop"]),
 		Transition: listOf(r, top["transition"], r.numbers), Logits: listOf(r, top["logits"], r.moments),
-		Ended: listOf(r, top["ended"], r.numbers), Lasted: listOf(r, top["lasted"], r.numbers),
+		StartLogits: listOf(r, top["start_logits"], r.moments),
+		Ended:       listOf(r, top["ended"], r.numbers), Lasted: listOf(r, top["lasted"], r.numbers),
 		Emissions: listOf(r, top["emission"], func(v value) hmm.EmissionCounts {
 			e := r.fields(v, "symbols", "moments", "data", "resolution")
 			return hmm.EmissionCounts{

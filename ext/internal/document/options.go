@@ -37,8 +37,6 @@ var optionNames = []string{
 	"inputs", "regress_on", "lags", "shared", "zero", "start", "std_errors",
 }
 
-var dynamicsOptions = []string{StepKey, "time", TimeUnitKey, "transition_on", "durations"}
-
 // ParseOptions reads an object of options, or a bare number of states. Empty text gives the defaults.
 func ParseOptions(text []byte, meter *work.Meter) (*Options, error) {
 	o := &Options{Options: hmm.DefaultOptions(0)}
@@ -59,7 +57,7 @@ func ParseOptions(text []byte, meter *work.Meter) (*Options, error) {
 	if err != nil {
 		return nil, err
 	}
-	members, err := fields(doc, meter, "the options", slices.Concat(optionNames, dynamicsOptions)...)
+	members, err := fields(doc, meter, "the options", slices.Concat(optionNames, dynamicsOptions())...)
 	for i := 0; i < len(optionNames) && err == nil; i++ {
 		if v := members[optionNames[i]]; v != nil {
 			err = o.set(optionNames[i], v)
@@ -196,7 +194,7 @@ func (o *Options) setFreeze(v value) error {
 			continue
 		}
 		index, err := oneOf(part, "a part in option freeze", "start", "transition", "emission", "mean", "variance",
-			durationKey)
+			"duration")
 		if err != nil {
 			return fmt.Errorf("%w, or a path such as $.emission.calm.mean", err)
 		}

@@ -15,10 +15,38 @@ import (
 type dynamics struct {
 	step, timeUnit value
 	continuous     bool
-	transitionOn   *sequence.Names
+	chainInputs    map[string]*sequence.Names // by option
 
 	// Clock is nil unless the options ask for real time.
 	Clock *sequence.Clock
+}
+
+// inputOptions make a part of the chain depend on inputs. Each gives where their numbers go, and those of a model.
+var inputOptions = []struct {
+	name  string
+	asked func(*hmm.Options) *[]int
+	has   func(*hmm.Params) []int
+}{
+	{"transition_on", func(o *hmm.Options) *[]int { return &o.TransitionOn }, func(p *hmm.Params) []int { return p.TransitionOn }},
+}
+
+// dynamicsOptions returns the names of all the options of this file.
+func dynamicsOptions() []string {
+	names := []string{StepKey, "time", TimeUnitKey, "durations"}
+	for _, option := range inputOptions {
+		names = append(names, option.name)
+	}
+	return names
+}
+
+// findChainInputs looks up the names of those options.
+func (o *Options) findChainInputs(inputs *sequence.Names) (err error) {
+	for _, option := range inputOptions {
+		if *option.asked(&o.Options), err = findInputs(o.chainInputs[option.name], inputs, option.name); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (o *Options) setDynamics(members map[string]value) (err error) {
@@ -35,9 +63,12 @@ func (o *Options) setDynamics(members map[string]value) (err error) {
 			return err
 		}
 	}
-	if v := members["transition_on"]; v != nil {
-		if o.transitionOn, err = nameList(v, "option transition_on"); err != nil {
-			return err
+	o.chainInputs = map[string]*sequence.Names{}
+	for _, option := range inputOptions {
+		if v := members[option.name]; v != nil {
+			if o.chainInputs[option.name], err = nameList(v, "option "+option.name); err != nil {
+				return err
+			}
 		}
 	}
 	if asked := o.askedDynamics(); len(asked) > 1 {
@@ -53,7 +84,7 @@ func (o *Options) setDynamics(members map[string]value) (err error) {
 }
 
 func (o *Options) askedDynamics() (asked []string) {
-	for i, given := range []bool{o.step != nil, o.continuous, o.transitionOn.Len() > 0, o.Durations, o.Stop} {
+	for i, given := range []bool{o.step != nil, o.continuous, o.chainInputs["transition_on"].Len() > 0, o.Durations, o.Stop} {
 		if given {
 			asked = append(asked, [...]string{StepKey, "time", "transition_on", "durations", "stop"}[i])
 		}
@@ -69,27 +100,41 @@ func (o *Options) ClockFor(first sqlite.Value) (*sequence.Clock, error) {
 	return o.Clock, nil
 }
 
-// Extends reports whether the options give dynamics to a plain model.
+// Extends reports whether the options give a starting model a kind of part where its own is plain.
 func (o *Options) Extends(m *Model) bool {
-	return m.Params.IsPlain() && (o.Clock != nil || o.Durations || o.transitionOn.Len() > 0)
+	return m.Params.IsPlain() && (o.Clock != nil || o.Durations) || o.addsInputs(m)
+}
+
+func (o *Options) addsInputs(m *Model) bool {
+	for _, option := range inputOptions {
+		if o.chainInputs[option.name].Len() > 0 && option.has(&m.Params) == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // checkDynamics returns an error if the options ask for other dynamics than a starting model has.
-func (o *Options) checkDynamics(m *Model) (err error) {
-	if o.TransitionOn, err = findInputs(o.transitionOn, o.inputsFrom(m), "transition_on"); err != nil || o.Extends(m) {
+func (o *Options) checkDynamics(m *Model) error {
+	if err := o.findChainInputs(o.inputsFrom(m)); err != nil {
 		return err
 	}
+	for _, option := range inputOptions {
+		if asked, has := *option.asked(&o.Options), option.has(&m.Params); asked != nil && has != nil && !slices.Equal(asked, has) {
+			return formMismatch(option.name)
+		}
+	}
 	sameClock := o.Clock.Same(m.Layout.Clock) || o.continuous && o.timeUnit == nil && m.Params.Rates != nil
-	if o.Clock != nil && !sameClock || o.Durations && m.Params.Durations == nil ||
-		o.TransitionOn != nil && !slices.Equal(o.TransitionOn, m.Params.TransitionOn) {
+	if !m.Params.IsPlain() && (o.Clock != nil && !sameClock || o.Durations && m.Params.Durations == nil ||
+		o.TransitionOn != nil && m.Params.TransitionOn == nil) {
 		return formMismatch(o.askedDynamics()[0])
 	}
 	return nil
 }
 
-// inputsFrom returns the inputs of a fit from a starting model. One without any gets those of the transitions.
+// inputsFrom returns the inputs of a fit from a starting model. One without any gets those of the chain.
 func (o *Options) inputsFrom(m *Model) *sequence.Names {
-	if m.Layout.Inputs == nil && o.transitionOn.Len() > 0 {
+	if m.Layout.Inputs == nil && o.addsInputs(m) {
 		return o.InputNames()
 	}
 	return m.Layout.Inputs
@@ -103,6 +148,8 @@ func (o *Options) LayoutFrom(m *Model, first sqlite.Value) (_ *sequence.Layout, 
 	l := &sequence.Layout{Owner: m.Layout.Owner, Names: m.Layout.Names, Channels: m.Layout.Channels,
 		Inputs: o.inputsFrom(m)}
 	o.Inputs = l.Inputs.Len()
-	l.Clock, err = o.ClockFor(first)
+	if l.Clock = m.Layout.Clock; l.Clock == nil {
+		l.Clock, err = o.ClockFor(first)
+	}
 	return l, cmp.Or(err, l.CheckInputs())
 }

@@ -36,12 +36,16 @@ func (r *regression) set(name string, v value) (err error) {
 }
 
 // InputNames returns the inputs of a fit without a starting model, or nil.
-// Without that option they are those of regress_on, and then those of transition_on.
+// Without that option they are those of regress_on, and then those of the chain.
 func (o *Options) InputNames() *sequence.Names {
 	names := o.inputs
 	if names == nil {
 		none := sequence.NewNames()
-		names = sequence.NewNames(slices.Concat(cmp.Or(o.on, none).List, cmp.Or(o.transitionOn, none).List)...)
+		all := slices.Clone(cmp.Or(o.on, none).List)
+		for _, option := range inputOptions {
+			all = append(all, cmp.Or(o.chainInputs[option.name], none).List...)
+		}
+		names = sequence.NewNames(all...)
 	}
 	if names.Len() == 0 {
 		return nil
@@ -67,7 +71,7 @@ func findInputs(named, inputs *sequence.Names, option string) (on []int, err err
 func (o *Options) SetShapes(layout *sequence.Layout, independent, labeled bool, hasZeros func(channel int) bool) error {
 	on, err := findInputs(o.on, layout.Inputs, "regress_on")
 	if err == nil {
-		o.TransitionOn, err = findInputs(o.transitionOn, layout.Inputs, "transition_on")
+		err = o.findChainInputs(layout.Inputs)
 	}
 	if err != nil {
 		return err

@@ -15,7 +15,6 @@ type parser struct {
 	top                      map[string]value
 	states, channels, inputs axis
 	symbols                  []*sequence.Names
-	clock                    *sequence.Clock
 	budget                   Budget
 	meter                    *work.Meter
 }
@@ -41,9 +40,8 @@ func (p *parser) model(doc value) (m *Model, err error) {
 		return nil, err
 	}
 	p.top, err = fields(doc, p.meter, "the model", slices.Concat([]string{"format", "family", "states", "channels",
-		"symbols", "start", "transition", "stop", "emission", "unknown", "backoff", "rare_words", "inputs",
-		hmm.CenterParameter, "fit"},
-		dynamicsKeys)...)
+		"symbols", "start", "transition", "stop", "emission", "unknown", "backoff", "rare_words", "inputs", "fit",
+		StepKey, TimeUnitKey}, branches(ChainKeys, 0))...)
 	if err != nil {
 		return nil, err
 	}
@@ -60,16 +58,18 @@ func (p *parser) model(doc value) (m *Model, err error) {
 	if p.inputs.Names, err = p.names(p.top["inputs"], "inputs"); err != nil {
 		return nil, err
 	}
-	if params.Center, err = p.inputs.numbers(p.top[hmm.CenterParameter], hmm.CenterParameter); err != nil {
+	if err := p.chainParameters(&params); err != nil {
 		return nil, err
 	}
-	if err := p.dynamics(&params); err != nil {
+	clock, err := NewClock(sequence.SQLValue(orNull(p.top[StepKey])), sequence.SQLValue(orNull(p.top[TimeUnitKey])),
+		params.Rates != nil)
+	if err != nil {
 		return nil, err
 	}
 	if params.Emissions, err = p.emissions(); err != nil {
 		return nil, err
 	}
-	naming := Naming{"the model", p.states.Names, p.channels.Names, p.inputs.Names, p.symbols, p.clock}
+	naming := Naming{"the model", p.states.Names, p.channels.Names, p.inputs.Names, p.symbols, clock}
 	if m, err = New(params, naming, p.meter); err != nil {
 		return nil, err
 	}
@@ -103,8 +103,12 @@ func (p *parser) chain() (params hmm.Params, err error) {
 			return params, err
 		}
 	}
-	if p.top["transition"] != nil {
-		params.Transition, err = p.square(p.top["transition"], "transition")
+	if p.top["transition"] == nil {
+		return params, nil
+	}
+	rows, err := p.states.spread(p.top["transition"], "transition")
+	if err == nil {
+		params.Transition, err = p.matrix(rows, p.states, "transition")
 	}
 	return params, err
 }
@@ -115,15 +119,6 @@ func (p *parser) movesKey() string {
 		return hmm.RatesParameter
 	}
 	return hmm.TransitionParameter
-}
-
-// square reads a number for each pair of states.
-func (p *parser) square(v value, part string) ([][]float64, error) {
-	rows, err := p.states.spread(v, part)
-	if err != nil {
-		return nil, err
-	}
-	return p.matrix(rows, p.states, part)
 }
 
 // matrix reads a row for each state.

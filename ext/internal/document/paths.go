@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
@@ -37,25 +36,30 @@ func (m *Model) Estimates(w *hmm.Workspace) ([]Estimate, error) {
 	estimates, independent := make([]Estimate, len(parameters)), m.Independent()
 	for i, p := range parameters {
 		e := Estimate{Bounded: p, Key: p.Name, Channel: sqlite.NullValue, Other: sqlite.NullValue}
-		e.path = []segment{key(p.Name), key(m.States.List[max(0, p.State)])}
-		switch p.Name {
-		case hmm.CenterParameter:
-			e.Other, e.path[1] = m.Layout.Inputs.Value(p.Other), key(m.Layout.Inputs.List[p.Other])
-		case hmm.StartParameter, hmm.StopParameter:
-		case hmm.TransitionParameter, hmm.RatesParameter:
+		if chainKey := FindChainKey(p.Name); chainKey != nil {
+			m.placeInChain(&e, chainKey)
+		} else if e.path = []segment{key(p.Name), key(m.States.List[p.State])}; p.Name == hmm.TransitionParameter {
 			e.Other, e.path = m.States.Value(p.Other), append(e.path, key(m.States.List[p.Other]))
-		case hmm.TransitionCoefParameter:
-			e.Channel, e.Other = m.Layout.Inputs.Value(p.Component), m.States.Value(p.Other)
-			e.path = append(e.path, key(m.States.List[p.Other]), key(m.Layout.Inputs.List[p.Component]))
-			e.hidden = !m.ShowsCoefs(p.State, p.Other)
-		case hmm.DurationMeanParameter, hmm.DurationSizeParameter:
-			e.path = []segment{key(durationKey), e.path[1], key(strings.TrimPrefix(p.Name, durationKey+"_"))}
-		default:
+		} else if p.Name != hmm.StartParameter && p.Name != hmm.StopParameter {
 			m.placeInEmission(&e, independent)
 		}
 		estimates[i] = e
 	}
 	return estimates, err
+}
+
+// placeInChain puts an input in Other, or in Channel if a next state is there.
+func (m *Model) placeInChain(e *Estimate, k *ChainKey) {
+	e.hidden = !k.shown(m, e.Parameter)
+	for _, step := range k.Path {
+		e.path = append(e.path, key(m.Segment(e.Parameter, step)))
+		switch index, names := Index(&e.Parameter, step, m.States, m.Layout.Inputs); {
+		case step == NextAxis, step == InputAxis && e.Other.Type == sqlite.Null:
+			e.Other = names.Value(*index)
+		case step == InputAxis:
+			e.Channel = names.Value(*index)
+		}
+	}
 }
 
 func (m *Model) placeInEmission(e *Estimate, independent bool) {
@@ -108,8 +112,7 @@ func (m *Model) placeInEmission(e *Estimate, independent bool) {
 
 // Written reports false for what a document leaves out, such as a probability of 0.
 func (e *Estimate) Written() bool {
-	sparse := []string{hmm.StartParameter, hmm.StopParameter, hmm.TransitionParameter, hmm.RatesParameter,
-		hmm.SymbolParameter, hmm.CenterParameter}
+	sparse := []string{hmm.StartParameter, hmm.StopParameter, hmm.TransitionParameter, hmm.SymbolParameter}
 	return !e.hidden && (e.Value != 0 || !slices.Contains(sparse, e.Name))
 }
 

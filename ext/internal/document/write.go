@@ -5,6 +5,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
@@ -22,7 +23,13 @@ func (m *Model) JSON(fit []byte, meter *work.Meter) ([]byte, error) {
 	w.Open('{').Key("format").Int(m.Format())
 	w.header()
 	m.States.WriteReals(w.Key("start"), m.Params.Start, false)
-	w.chain()
+	if m.Params.Transition != nil {
+		w.perState("transition", func(i int) { m.States.WriteReals(&w.Writer, m.Params.Transition[i], false) })
+	}
+	w.chainParameters()
+	if key, unit := m.ClockKey(); unit.Type != sqlite.Null {
+		w.Bytes, _ = sequence.AppendValue(w.Key(key).Bytes, unit) // only a blob can fail
+	}
 	if m.Params.Stop != nil {
 		m.States.WriteReals(w.Key("stop"), m.Params.Stop, false)
 	}
@@ -44,13 +51,17 @@ const format1Families = 3
 // Format returns the oldest version that can hold the model.
 func (m *Model) Format() int {
 	later := slices.ContainsFunc(m.Layout.Channels, func(c sequence.Channel) bool { return c.Family >= format1Families })
-	if m.Params.Center != nil || m.covariesAmongOthers() {
-		return 3
+	format := 1
+	switch {
+	case m.covariesAmongOthers():
+		format = 3
+	case later || m.backoff() || m.extended() || m.Layout.Inputs != nil || m.Layout.Clock != nil:
+		format = 2
 	}
-	if later || m.backoff() || m.extended() || m.Layout.Inputs != nil || !m.Params.IsPlain() {
-		return 2
+	for _, p := range m.ChainParameters() {
+		format = max(format, FindChainKey(p.Name).format)
 	}
-	return 1
+	return format
 }
 
 // covariesAmongOthers reports whether Gaussian channels covary in a model that is described channel by channel.
@@ -115,9 +126,6 @@ func (w *writer) header() {
 	}
 	if w.Layout.Inputs != nil {
 		w.Layout.Inputs.Write(w.Key("inputs"))
-	}
-	if w.Params.Center != nil {
-		w.Layout.Inputs.WriteReals(w.Key(hmm.CenterParameter), w.Params.Center, false)
 	}
 	if w.has(func(c sequence.Channel) bool { return c.Symbols != nil }) {
 		w.Key("symbols")

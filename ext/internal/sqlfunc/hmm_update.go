@@ -55,7 +55,7 @@ func (u *update) begin() (err error) {
 			"with the model as init")
 	}
 	if u.options.Extends(u.model.Model) {
-		return errors.New("the counts of a plain model say nothing of real time, inputs to transitions or durations; " +
+		return errors.New("the counts of a plain model say nothing of real time, inputs or durations; " +
 			"give the model those first, or leave out the option")
 	}
 	if err := u.options.CheckAgainst(u.model.Model, &u.s.space); err != nil {

@@ -53,8 +53,8 @@ type layout struct {
 // Rows returns an object with a list of rows for each table. A row is a list of its columns after model_id.
 // version is that of the tables, or 0 if they are too old to say.
 func Rows(m *document.Model, fit []byte, version int64, meter *work.Meter) ([]byte, error) {
-	if version < dynamicsVersion && (!m.Params.IsPlain() || m.Params.Center != nil) {
-		return nil, errors.New("these model tables are too old for real time, inputs to transitions, durations or a center; " +
+	if version < dynamicsVersion && (m.Layout.Clock != nil || m.ChainParameters() != nil) {
+		return nil, errors.New("these model tables are too old for a model that needs hmm_dynamics; " +
 			"open their file as the main database, and run SELECT hmm_init() to upgrade them")
 	}
 	l := &layout{Model: m, meter: meter}

@@ -173,7 +173,7 @@ SELECT hmm_model('step') -> 'step', hmm_model('rates') -> 'rates', hmm_model('dr
 --> 60|{"low":{"b":0.1},"b":{"low":0.2}}|{"b":{"rain":2.0}}|{"mean":9.0,"size":3.0}
 DELETE FROM hmm_dynamics WHERE parameter = 'duration_size' AND state = 'b';
 SELECT hmm_model('stays');
---> error: hmm_dynamics lacks the duration_mean or the duration_size of state "b"
+--> error: hmm_dynamics lacks the duration_size of state "b"
 INSERT INTO hmm_dynamics (model_id, parameter, value) SELECT id, 'pace', 1 FROM hmm_models WHERE name = 'plain';
 SELECT hmm_model('plain');
 --> error: in hmm_dynamics, the parameter "pace" is unknown

@@ -10,10 +10,10 @@ func (m *Model) Size() float64 {
 	return EstimateSize(m.States, m.Edges, m.Given.Shapes()) + m.Given.CoefBytes(m.States)
 }
 
-// CoefBytes bounds the memory of the inputs to transitions, with their counts.
+// CoefBytes bounds the memory of the inputs to the start and the transitions, with their counts.
 func (p Params) CoefBytes(states int) float64 {
-	inputs := len(p.Transitions.Traits().On)
-	return 8 * float64(states*states) * float64(inputs*(inputs+20))
+	inputs, starts := len(p.Transitions.Traits().On), len(p.Start.On())
+	return 8 * float64(states) * float64(states*inputs*(inputs+20)+starts*(starts+20))
 }
 
 // EstimateSize returns the [Model.Size] of a model that is yet to be built.

@@ -10,6 +10,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/initial"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/transit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -46,10 +47,11 @@ type Searcher struct {
 func (f *Searcher) meter() *work.Meter { return &f.Pool.Caller().Meter }
 
 // Best returns the best run for a template. One below the log-likelihood toBeat is not worth much work.
-// If the transitions are slow, it searches among plain models, and goes on from the best of those.
+// If the transitions are slow, or the start reads inputs that a sample would lack, it searches among models without
+// those, and goes on from the best.
 func (f *Searcher) Best(template *model.Model, toBeat float64) (_ *em.Run, err error) {
-	c := goal{template: template, toBeat: toBeat}
-	if !template.Given.Transitions.Traits().Slow || f.Init != nil {
+	c, slow := goal{template: template, toBeat: toBeat}, template.Given.Transitions.Traits().Slow
+	if !slow && template.Entry == nil || f.Init != nil {
 		if f.Labeled {
 			if f.UnlabeledWeight, err = f.chooseUnlabeledWeight(template); err != nil {
 				return nil, err
@@ -58,7 +60,10 @@ func (f *Searcher) Best(template *model.Model, toBeat float64) (_ *em.Run, err e
 		return f.search(c)
 	}
 	plain := *f
-	plain.Like.Transitions, plain.Incumbent = transit.Matrix{}, nil
+	plain.Like.Start, plain.Incumbent = initial.Fixed{}, nil
+	if slow {
+		plain.Like.Transitions = transit.Matrix{}
+	}
 	if template, err = plain.Template(template.States); err != nil {
 		return nil, err
 	}
@@ -67,7 +72,9 @@ func (f *Searcher) Best(template *model.Model, toBeat float64) (_ *em.Run, err e
 		return nil, err
 	}
 	p := winner.Params
-	p.Transitions = f.Like.Transitions.Like(p.Transitions.(transit.Matrix).Prob, 1)
+	if p.Start = f.Like.Start.Like(p.Start.(initial.Fixed)); slow {
+		p.Transitions = f.Like.Transitions.Like(p.Transitions.(transit.Matrix).Prob, 1)
+	}
 	f.UnlabeledWeight = plain.UnlabeledWeight
 	return f.final(c, []*em.Run{{Params: p}})
 }

@@ -71,15 +71,16 @@ func (f *fitter) extended(gap float64) (model.Params, error) {
 // typicalGap returns the median of some of the gaps that are not 0.
 func typicalGap(sequences []emit.Sequence) float64 {
 	last := func(seq emit.Sequence) int { return len(seq) - 1 }
-	gap := typicalValue(sequences, last, func(gap float64) bool { return gap > 0 && gap <= chain.MostGap })
+	gap := typicalValue(sequences, last, 1, func(gap float64) bool { return gap > 0 && gap <= chain.MostGap })
 	if math.IsNaN(gap) {
 		return 1
 	}
 	return gap
 }
 
-// typicalValue returns the median of some of the values in one channel that keep accepts, or NaN if there are none.
-func typicalValue(sequences []emit.Sequence, channel func(emit.Sequence) int, keep func(float64) bool) float64 {
+// typicalValue returns the median of some of the values in one channel that keep accepts, from a step on,
+// or NaN if there are none.
+func typicalValue(sequences []emit.Sequence, channel func(emit.Sequence) int, first int, keep func(float64) bool) float64 {
 	const enough = 1000 // from each sequence
 	var sample []float64
 	for _, seq := range sequences {
@@ -87,7 +88,7 @@ func typicalValue(sequences []emit.Sequence, channel func(emit.Sequence) int, ke
 			continue
 		}
 		values := seq[channel(seq)].Values
-		for t := min(1, len(values)); t < len(values); t += 1 + len(values)/enough {
+		for t := first; t < len(values); t += 1 + len(values)/enough {
 			if keep(values[t]) {
 				sample = append(sample, values[t])
 			}
@@ -104,7 +105,8 @@ func typicalValue(sequences []emit.Sequence, channel func(emit.Sequence) int, ke
 func typicalInputs(sequences []emit.Sequence, m *model.Model) []float64 {
 	return vec.Generate(m.Given.Inputs, func(input int) float64 {
 		c := m.Emissions.Channels + input
-		median := typicalValue(sequences, func(emit.Sequence) int { return c }, func(x float64) bool { return !math.IsNaN(x) })
+		median := typicalValue(sequences, func(emit.Sequence) int { return c }, 0,
+			func(x float64) bool { return !math.IsNaN(x) })
 		if !slices.ContainsFunc(sequences, func(seq emit.Sequence) bool {
 			return seq.Len() > 0 && slices.ContainsFunc(seq[c].Values, func(x float64) bool { return x < median || x > median })
 		}) {

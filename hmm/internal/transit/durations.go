@@ -39,7 +39,7 @@ func (p Durations) EachSlot(visit func(param.Slot)) {
 
 // Check implements [Part].
 func (p Durations) Check(m *work.Meter, states, inputs int) (Step, error) {
-	if err := cmp.Or(checkStates(states), p.checkStays(states)); err != nil {
+	if err := cmp.Or(CheckStates(states), p.checkStays(states)); err != nil {
 		return Step{}, err
 	}
 	return Matrix{Prob: p.Prob}.Check(m, states, inputs)

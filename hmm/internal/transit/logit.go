@@ -49,7 +49,7 @@ func (p Logit) EachSlot(visit func(param.Slot)) {
 
 // Check implements [Part].
 func (p Logit) Check(m *work.Meter, states, inputs int) (Step, error) {
-	if err := checkStates(states); err != nil {
+	if err := CheckStates(states); err != nil {
 		return Step{}, err
 	}
 	if len(p.On) == 0 || slices.Min(p.On) < 0 || slices.Max(p.On) >= inputs {

@@ -42,7 +42,7 @@ func (p Matrix) EachSlot(visit func(param.Slot)) {
 
 // Check implements [Part].
 func (p Matrix) Check(m *work.Meter, states, _ int) (step Step, err error) {
-	if err := checkStates(states); err != nil && p.Stepped {
+	if err := CheckStates(states); err != nil && p.Stepped {
 		return step, err
 	}
 	rows := stats.Distribution{Part: param.Transition, Extra: param.Stop, Size: states}

@@ -37,7 +37,7 @@ func (p Rates) EachSlot(visit func(param.Slot)) {
 
 // Check implements [Part]. Its step is one tick of a clock that is as fast as the state that is left soonest.
 func (p Rates) Check(_ *work.Meter, states, _ int) (Step, error) {
-	if err := checkStates(states); err != nil {
+	if err := CheckStates(states); err != nil {
 		return Step{}, err
 	}
 	if len(p) != states {

@@ -66,8 +66,8 @@ type LongRun interface {
 var ErrStop = fault.BadParam(param.Stop, -1,
 	"does not combine with real time, inputs to transitions or durations; leave it out")
 
-// checkStates applies to every kind but a plain matrix.
-func checkStates(states int) error {
+// CheckStates applies to every kind but a plain matrix.
+func CheckStates(states int) error {
 	if states > chain.MostVaryingStates {
 		return fault.BadParam(param.Start, -1, "has %d states; with real time, inputs to transitions or durations "+
 			"the limit is %d", states, chain.MostVaryingStates)
