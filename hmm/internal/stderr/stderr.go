@@ -56,10 +56,12 @@ type probe struct {
 	drop float64
 }
 
+func (p probe) drops() bool { return math.Abs(p.drop) > leastDrop }
+
 // length returns how many standard errors the step would be long, if all other directions were frozen.
 // A step that has found no drop counts as a whole one, so that its information is all but 0.
 func (p probe) length() float64 {
-	if math.Abs(p.drop) <= leastDrop {
+	if !p.drops() {
 		return math.Sqrt(2 * stepDrop)
 	}
 	return math.Sqrt(math.Abs(p.drop))
@@ -130,7 +132,7 @@ func (c *curvature) probeCoordinate(w *infer.Workspace, coordinate int) (probe, 
 // probeRidge takes a direction that has the length of one step in each of the latest probes.
 func (c *curvature) probeRidge(w *infer.Workspace, direction []float64) (probe, error) {
 	p, _, err := c.probe(w, direction, 1, mostGrowth)
-	for err == nil && math.Abs(p.drop) > leastDrop {
+	for err == nil && p.drops() {
 		half := probe{step: scaled(p.step, 0.5)}
 		if half.drop, _, err = c.around(w, half.step); math.Abs(4*half.drop-p.drop) <= mostBend*math.Abs(p.drop) {
 			break
@@ -204,7 +206,9 @@ func Of(
 		if values == nil {
 			return nil, err
 		}
-		if values[0] >= leastEigenvalue || round == mostRounds {
+		// Another round can tell no more about ridges that have been probed and found flat.
+		ridges, _ := slices.BinarySearch(values, leastEigenvalue)
+		if flat := slices.DeleteFunc(slices.Clone(probes), probe.drops); ridges <= len(flat) || round == mostRounds {
 			found := c.propagate(probes, values, vectors, written.Given)
 			maps.DeleteFunc(found, func(key param.Key, _ float64) bool { return without[key] })
 			return found, nil
