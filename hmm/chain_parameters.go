@@ -67,6 +67,9 @@ func (p *Params) makeRoom(name string, on []int) (place func(Parameter) *float64
 	case CenterParameter:
 		p.Center = make([]float64, max(1, p.Inputs))
 		return func(q Parameter) *float64 { return &p.Center[q.Component] }, nil
+	case StartCoefParameter:
+		p.StartOn, p.StartCoef = on, vec.Matrix(n, len(on))
+		return func(q Parameter) *float64 { return &p.StartCoef[q.State][input(q)] }, nil
 	case RatesParameter:
 		p.Rates = vec.Matrix(n, n)
 		return func(q Parameter) *float64 { return &p.Rates[q.State][q.Other] }, nil

@@ -99,7 +99,8 @@ const (
 
 // like returns parameters that have the kinds of start and of transitions that the options ask for, and no states.
 func (o *Options) like() Params {
-	p := Params{Inputs: o.Inputs, Dynamics: Dynamics{Stepped: o.Time == Stepped, TransitionOn: o.TransitionOn}}
+	p := Params{Inputs: o.Inputs, StartOn: o.StartOn,
+		Dynamics: Dynamics{Stepped: o.Time == Stepped, TransitionOn: o.TransitionOn}}
 	if o.Time == Continuous {
 		p.Rates = [][]float64{}
 	}

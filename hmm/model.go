@@ -35,13 +35,21 @@ type Params struct {
 	// Center, if not nil, has the value of each input at which the intercepts and the odds hold, in place of 0.
 	// A fit sets it only where those would be too large or too small at 0.
 	Center []float64
+	// StartCoef, if not nil, has for each state a slope for each of the inputs that StartOn numbers.
+	// P(the first state is i) is in proportion to Start[i] · exp(Σ c·x), where x belongs to the first step.
+	StartOn   []int
+	StartCoef [][]float64
 	Dynamics
 }
 
 func (p Params) internal() (model.Params, error) {
+	var start initial.Part = initial.Fixed(p.Start)
+	if p.StartCoef != nil || p.StartOn != nil {
+		start = initial.Logit{Prob: p.Start, Inputs: p.StartOn, Coef: p.StartCoef}
+	}
 	transitions, err := p.transitions()
 	return model.Params{
-		Start: initial.Fixed(p.Start), Transitions: transitions, Inputs: p.Inputs, Center: p.Center,
+		Start: start, Transitions: transitions, Inputs: p.Inputs, Center: p.Center,
 		Emissions: vec.Map(p.Emissions, func(e Emission) emit.Params {
 			if e == nil {
 				return nil
@@ -53,7 +61,12 @@ func (p Params) internal() (model.Params, error) {
 
 func paramsOf(parts model.Params) Params {
 	p := Params{Emissions: vec.Map(parts.Emissions, emissionOf), Inputs: parts.Inputs, Center: parts.Center}
-	p.Start = parts.Start.(initial.Fixed)
+	switch start := parts.Start.(type) {
+	case initial.Fixed:
+		p.Start = start
+	case initial.Logit:
+		p.Start, p.StartOn, p.StartCoef = start.Prob, start.Inputs, start.Coef
+	}
 	p.setTransitions(parts.Transitions)
 	return p
 }

@@ -74,7 +74,8 @@ type Options struct {
 	Time         Time
 	TransitionOn []int
 	Durations    bool
-	// Init, if not nil, replaces all of the above, except that a plain one is given the dynamics.
+	StartOn      []int // the inputs that the start depends on
+	// Init, if not nil, replaces all of the above, except that a plain one is given the dynamics and StartOn.
 	// Its order of states and its zeros are kept.
 	Init   *Model
 	Freeze Freeze

@@ -27,6 +27,7 @@ const (
 	ARParameter         = param.Lag
 
 	StartParameter          = param.Start
+	StartCoefParameter      = param.StartCoef
 	TransitionParameter     = param.Transition
 	StopParameter           = param.Stop
 	RatesParameter          = param.Rates

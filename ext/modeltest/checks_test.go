@@ -265,7 +265,7 @@ func updateIsOneIteration(s *scenario) {
 	if d == "" {
 		return
 	}
-	newton := s.has("student", "negbin", "regress_on", "transition_on", "durations")
+	newton := s.has("student", "negbin", "regress_on", "transition_on", "start_on", "durations")
 	if overshoots := newton && s.score(updated) < s.score(start); !overshoots {
 		s.Errorf("after hmm_update and after one iteration, %s", d)
 	}

@@ -24,7 +24,7 @@ var probes = []struct {
 	{"stop", true, "stop", never},
 	{"durations", true, "duration", never},
 	{"min_variance", 1e4, "min_variance", never},
-	{"smoothing", 3, "smoothing", func(s *scenario) bool { return oneState(s) || s.has("all labels") }},
+	{"smoothing", 3, "smoothing", nothingToSmooth},
 	{"freeze", []string{"mean"}, "freeze|frozen", never},
 	{"freeze", []string{"variance"}, "freeze|frozen", never},
 	{"std_errors", true, "std_errors", never},
@@ -33,6 +33,12 @@ var probes = []struct {
 func never(*scenario) bool         { return false }
 func oneState(s *scenario) bool    { return len(s.states) == 1 }
 func oneGaussian(s *scenario) bool { return s.gaussians() == 1 }
+
+// Logits are not smoothed, and with durations each of two states has one way out.
+func nothingToSmooth(s *scenario) bool {
+	fixedMoves := s.has("transition_on") || s.has("durations") && len(s.states) == 2
+	return oneState(s) || s.has("all labels") || s.has("start_on") && fixedMoves
+}
 
 func alreadyShared(s *scenario) bool { return oneState(s) || s.options["covariance"] == "tied" }
 

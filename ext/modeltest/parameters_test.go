@@ -13,7 +13,7 @@ func (e estimate) is(names ...string) bool { return slices.Contains(names, e.Par
 func (e estimate) ofEmission() bool {
 	return strings.HasPrefix(e.Path, "$.emission") || e.is("unknown")
 }
-func (e estimate) isSlope() bool  { return e.is("coef", "ar", "transition_coef") }
+func (e estimate) isSlope() bool  { return e.is("coef", "ar", "transition_coef", "start_coef") }
 func (e estimate) isCentre() bool { return e.is("mean", "location", "log_mean", "rate") }
 
 func (e estimate) isSpread() bool {
@@ -22,7 +22,7 @@ func (e estimate) isSpread() bool {
 
 // parts says which parameters each word of the option freeze holds.
 var parts = map[string]func(estimate) bool{
-	"start":      func(e estimate) bool { return e.is("start") },
+	"start":      func(e estimate) bool { return e.is("start", "start_coef") },
 	"transition": func(e estimate) bool { return e.is("transition", "stop", "rates", "transition_coef") },
 	"duration":   func(e estimate) bool { return e.is("duration_mean", "duration_size") },
 	"emission":   estimate.ofEmission,
@@ -73,6 +73,8 @@ func (s *scenario) isFree(e estimate, all []estimate) bool {
 	switch {
 	case e.is("coef"):
 		return !slices.Contains(shared, e.Other)
+	case e.is("start_coef"):
+		return e.State != s.states[0] // which the others are compared with
 	case e.is("ar"):
 		return !slices.Contains(shared, "lags")
 	case e.is("variance", "covariance", "scale"):
@@ -101,6 +103,7 @@ func (s *scenario) nudge(model object, e estimate, all []estimate, by float64) {
 	case e.is("zero"), e.is("mean") && f.name == "beta":
 		set(model, e, odds(x))
 	case x > 1e6 && !e.isCentre() && !e.isSlope(), e.is("df", "duration_size") && x < 0.2: // at or near a limit
+	case e.is("start_coef") && e.State == s.states[0]:
 	case e.is("duration_mean"):
 		set(model, e, 1+(x-1)*math.Exp(by))
 	case e.isSlope():
@@ -128,7 +131,8 @@ func (s *scenario) prior(model object) (sum float64) {
 		smoothing = map[bool]float64{false: 0.001, true: 0.1}[s.data.labels != nil]
 	}
 	for _, e := range s.estimates(model) {
-		smoothed := e.is("start", "stop", "unknown", "probs") || e.is("transition") && !s.has("transition_on")
+		smoothed := e.is("stop", "unknown", "probs") || e.is("start") && !s.has("start_on") ||
+			e.is("transition") && !s.has("transition_on")
 		p := e.Value
 		if e.is("rates") { // what is smoothed is where a jump leads
 			leaving := 0.0

@@ -77,13 +77,17 @@ func (d dataset) unlabeled() dataset {
 	return d
 }
 
+// manySequences is about as many as tell how the start depends on an input.
+const manySequences = 20
+
 // The distances between the levels of neighbouring states.
 const overlapping, distant = 2.0, 7.0
 
 func (s *scenario) draw() {
 	s.states = []string{"a", "b", "c"}[:pick(s, 1, 2, 2, 2, 2, 3, 3, 3)]
 	s.lengths = pick(s, []int{2 + s.IntN(10)}, []int{1, 3, 8}, []int{100}, []int{150}, []int{200}, []int{90, 1, 40},
-		slices.Repeat([]int{12}, 12), slices.Repeat([]int{40}, 4), []int{600 + s.IntN(2000)})
+		slices.Repeat([]int{12}, 12), slices.Repeat([]int{4}, 3*manySequences),
+		slices.Repeat([]int{40}, 4), []int{600 + s.IntN(2000)})
 	s.drawEmissions()
 	s.truth["start"] = keyed(s.states, func(int) any { return 1 / float64(len(s.states)) })
 	s.setTransitions(func() float64 { return 0.05 + 0.2*s.Float64() })

@@ -116,10 +116,10 @@ func changeInput(s *scenario) change {
 		name: fmt.Sprint(s.inputs[i], " ", u), data: s.data.mapped(len(s.channels)+i, u.of),
 		intercept: func(e estimate) bool {
 			return u.shift != 0 && (s.has("regress_on") && regresses(s.familyOf(e)) && (e.isCentre() || e.is("sd")) ||
-				s.has("transition_on") && e.is("transition"))
+				s.has("transition_on") && e.is("transition") || s.has("start_on") && e.is("start"))
 		},
 		parameter: func(e estimate) (float64, float64) {
-			if e.is("coef") && e.Other == s.inputs[i] || e.is("transition_coef") && e.Channel == s.inputs[i] {
+			if e.is("coef", "start_coef") && e.Other == s.inputs[i] || e.is("transition_coef") && e.Channel == s.inputs[i] {
 				return 1 / u.scale, 0
 			}
 			return 1, 0

@@ -36,6 +36,7 @@ var ChainKeys = []ChainKey{
 	{hmm.TransitionCoefParameter, []string{"transition_coef", StateAxis, NextAxis, InputAxis}, 2, showsCoefs},
 	{hmm.DurationMeanParameter, []string{"duration", StateAxis, "mean"}, 2, always},
 	{hmm.DurationSizeParameter, []string{"duration", StateAxis, "size"}, 2, always},
+	{hmm.StartCoefParameter, []string{"start_coef", StateAxis, InputAxis}, 3, always},
 	{hmm.CenterParameter, []string{"center", InputAxis}, 3, unlessZero},
 }
 

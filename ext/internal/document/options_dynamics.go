@@ -28,6 +28,7 @@ var inputOptions = []struct {
 	has   func(*hmm.Params) []int
 }{
 	{"transition_on", func(o *hmm.Options) *[]int { return &o.TransitionOn }, func(p *hmm.Params) []int { return p.TransitionOn }},
+	{"start_on", func(o *hmm.Options) *[]int { return &o.StartOn }, func(p *hmm.Params) []int { return p.StartOn }},
 }
 
 // dynamicsOptions returns the names of all the options of this file.

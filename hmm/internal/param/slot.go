@@ -12,6 +12,7 @@ type Key struct {
 // The names of parameters that no family's description gives.
 const (
 	Start          = "start"
+	StartCoef      = "start_coef"
 	Transition     = "transition"
 	Stop           = "stop"
 	Rates          = "rates"

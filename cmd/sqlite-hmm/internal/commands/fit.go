@@ -93,7 +93,7 @@ func (f *fitter) fit() (*driver.Model, error) {
 
 // prepare resolves the source, and returns the options and the columns of the inputs.
 func (f *fitter) prepare(label *[]string) (options map[string]any, inputs []string, err error) {
-	if err := f.Resolve(label, &f.regressOn, &f.transitionOn); err != nil {
+	if err := f.Resolve(label, &f.regressOn, &f.transitionOn, &f.startOn); err != nil {
 		return nil, nil, err
 	}
 	if options, err = f.all(); err != nil {
@@ -111,7 +111,7 @@ func (f *fitter) prepare(label *[]string) (options map[string]any, inputs []stri
 	}
 	f.Model = models.New("", start)
 	inputs = f.Model.Inputs
-	for _, key := range []string{"inputs", "regress_on", "transition_on"} {
+	for _, key := range []string{"inputs", "regress_on", "transition_on", "start_on"} {
 		var names []string
 		_ = json.Unmarshal([]byte(output.JSON(options[key])), &names) // the fit says what is wrong with any other value
 		inputs = append(inputs, ident.Without(names, inputs)...)

@@ -14,7 +14,7 @@ import (
 // fitOptions holds the flags that stand for options of hmm_fit.
 type fitOptions struct {
 	states, orderBy, step, timeUnit, init, align, others string
-	families, regressOn, transitionOn                    []string
+	families, regressOn, transitionOn, startOn           []string
 	lags                                                 int
 	continuous, durations, stdErrors                     bool
 }
@@ -33,6 +33,7 @@ func (o *fitOptions) addFlags(cmd *cobra.Command) {
 	flags.BoolVar(&o.continuous, "continuous", false, "use continuous time, for rows at any times")
 	flags.StringVar(&o.timeUnit, "time-unit", "", "the `span` that rates in continuous time are per (default 1d)")
 	flags.StringSliceVar(&o.transitionOn, "transition-on", nil, "the `columns` that transitions depend on")
+	flags.StringSliceVar(&o.startOn, "start-on", nil, "the `columns` that a sequence's first state depends on")
 	flags.BoolVar(&o.durations, "durations", false, "learn how long each state's stays are")
 	flags.BoolVar(&o.stdErrors, "std-errors", false, "work out standard errors")
 	flags.StringVar(&o.init, "init", "", "the `model` to start from")
@@ -41,7 +42,7 @@ func (o *fitOptions) addFlags(cmd *cobra.Command) {
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("family",
 		cobra.FixedCompletions(models.FamilyNames(), cobra.ShellCompDirectiveNoFileComp)))
 	for name, query := range map[string]string{
-		"input": database.ColumnsQuery, "transition-on": database.ColumnsQuery,
+		"input": database.ColumnsQuery, "transition-on": database.ColumnsQuery, "start-on": database.ColumnsQuery,
 		"init": database.ModelsQuery, "align": database.ModelsQuery,
 	} {
 		cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, completions(query)))
@@ -75,6 +76,7 @@ func (o *fitOptions) all() (map[string]any, error) {
 	set("time", "continuous", o.continuous || string(given["time"]) == `"continuous"`)
 	set("time_unit", o.timeUnit, o.timeUnit != "")
 	set("transition_on", o.transitionOn, o.transitionOn != nil)
+	set("start_on", o.startOn, o.startOn != nil)
 	set("durations", true, o.durations)
 	set("std_errors", true, o.stdErrors)
 	set("init", o.init, o.init != "")

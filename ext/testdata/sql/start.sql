@@ -1,0 +1,49 @@
+-- A start that depends on inputs. With the states in plain sight, it is a logistic regression on the first rows.
+SELECT hmm_init() > 0;
+--> 1
+CREATE TABLE visits AS
+SELECT p.key AS person, t.key AS t, 30 + p.key % 2 * 20 AS age,
+       iif(t.key = 0, iif(p.key / 2 % 4 < 1 + p.key % 2 * 2, 'ill', 'well'), iif((p.key + t.key) % 3, 'well', 'ill')) AS seen
+FROM json_each(hmm_split(hex(zeroblob(40)), '')) p, json_each('[0, 0, 0]') t;
+
+-- A quarter of the young begin ill, and three quarters of the old. The log odds ratio is log 9, with a variance of
+-- 1/10 + 1/30 + 1/10 + 1/30. Only the first row needs the input.
+INSERT INTO hmm_save SELECT 'onset', hmm_fit_labeled(person, t, seen, iif(t = 0, age, NULL), seen,
+  '{"start_on": ["age"], "smoothing": 0, "std_errors": true}') FROM visits;
+SELECT path, other, -20 * value, 20 * std_error FROM hmm_estimates('onset') WHERE parameter = 'start_coef' AND state = 'well';
+--> $.start_coef.well.age|age|2.19722…|0.516…
+SELECT hmm_model('onset') ->> 'format', hmm_model('onset') ->> '$.fit.parameters', count(*) FROM hmm_dynamics WHERE parameter = 'start_coef';
+--> 3|6|2
+
+-- Every function goes by the first step's inputs.
+SELECT hmm_prob('onset', '[["ill", 50]]') ->> 'prob', hmm_viterbi('onset', '[["ill", 30]]') ->> 'prob';
+--> 0.75000…|0.25000…
+SELECT hmm_forecast('onset', '[]', '[50]') ->> '$[0].states.ill', hmm_filter('onset', '[[null, 30]]') ->> '$.probs.ill';
+--> 0.75000…|0.25000…
+SELECT hmm_filter('onset', '[[null, null]]', hmm_filter('onset', '[[null, 30]]')) ->> 'length';
+--> 2
+SELECT max(alpha), (SELECT max(prob) FROM hmm_paths('onset', '[[null, 50]]', 2)) FROM hmm_trellis('onset', '[[null, 50]]');
+--> 0.75000…|0.75000…
+SELECT round(avg(hmm_sample('onset', '[50]', key) ->> '$.path[0]' = 'ill'), 1) IN (0.7, 0.8) FROM json_each(hmm_split(hex(zeroblob(500)), ''));
+--> 1
+CREATE VIRTUAL TABLE health USING hmm(visits, model='onset', by=person, time=t, value=(seen, age));
+SELECT DISTINCT age, predicted FROM health WHERE t = 0 ORDER BY 1;
+--> 30|well
+--> 50|ill
+SELECT hmm_loglik('onset', '[["ill", null]]');
+--> error: is a missing input, which the start depends on
+
+-- It combines with each kind of time.
+SELECT key, round(hmm_fit_labeled(person, t, seen, age, seen, json_patch(value, '{"start_on": ["age"]}')) ->> '$.start_coef.well.age' * -20, 3)
+FROM visits, json_each('[{"step": 1}, {"time": "continuous"}, {"durations": true}, {"transition_on": ["age"]}]') GROUP BY key;
+--> 0|2.197
+--> 1|2.197
+--> 2|2.197
+--> 3|2.197
+
+-- Its rows can be edited, a plain model can be given it, and it cannot also be stationary.
+DELETE FROM hmm_dynamics;
+SELECT hmm_model('onset') -> 'start_coef', round(hmm_fit(person, t, seen, age, '{"init": "onset", "start_on": ["age"]}') ->> '$.start_coef.well.age' * -20, 3) FROM visits;
+--> NULL|2.197
+SELECT hmm_fit(person, t, seen, age, '{"states": 2, "start_on": ["age"], "start": "stationary"}') FROM visits;
+--> error: a stationary start follows the transitions, and cannot depend on inputs
