@@ -179,6 +179,8 @@ func (d description) estimates() error {
 		}
 		return table.Row(row[:len(header)])
 	})
-	d.show(table)
+	if table.Len() > 0 {
+		d.show(table)
+	}
 	return err
 }
