@@ -151,3 +151,10 @@ SELECT hmm_fit(1, t, 5 * regime + noise, other, json_object('init', json(plain),
 --> 7
 SELECT hmm_fit(1, t, noise, other, json_object('init', json(plain), 'shared', 'variance', 'freeze', '$.emission.a.variance')) FROM d, init;
 --> error: cannot be frozen one by one
+
+-- Only Gaussian channels are tied by the option covariance.
+SELECT m ->> '$.emission.a.g.sd' < m ->> '$.emission.b.g.sd' / 5, m -> '$.emission.a.x.variance' = m -> '$.emission.b.x.variance' FROM (
+  SELECT hmm_fit_labeled(1, key, value ->> 0, value ->> 1, value ->> 2,
+    '{"channels": ["g", "x"], "family": ["gamma", "gaussian"], "covariance": "tied"}') AS m
+  FROM json_each('[[1.1, 0.2, "a"], [0.9, 0.5, "a"], [1.3, 0.1, "a"], [20, 5, "b"], [31, 7, "b"], [14, 2, "b"]]'));
+--> 1|1
