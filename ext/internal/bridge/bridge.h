@@ -17,16 +17,14 @@ enum {
   BRIDGE_JSON_SUBTYPE = 'J',
   BRIDGE_MAX_ARGS = 8,
   BRIDGE_INLINE_TEXT = 2048,
-  BRIDGE_BATCH_ROWS = 128,
+  BRIDGE_BATCH_ROWS = 1024,
   BRIDGE_MAX_KEPT = 160,
   BRIDGE_TEXT_SLACK = 32, // bytes that may be read past the last text of a buffer
-  BRIDGE_MAX_COMPUTED = 32,
-  BRIDGE_DERIVED_ROWS = 1024,
 };
 
 typedef struct {
   int32_t type, size;
-  uint64_t number; // the bits of an integer or a double; in a batch, the offset of text
+  uint64_t number; // the bits of an integer or a double
   const char *bytes;
 } bridge_value;
 
@@ -88,44 +86,39 @@ typedef struct {
 } bridge_call;
 
 typedef struct {
+  sqlite3_vtab base;
   bridge_conn *conn;
   uintptr_t handle;
-  const char *schema;
-  int columns, visible, arguments, required; // the arguments are declared after the visible columns
-  unsigned lookups; // the columns by which Go can find rows
+  int columns;
+  int code; // of the latest call into Go
 } bridge_table;
 
 typedef struct {
-  sqlite3_vtab_cursor base;
-  bridge_table *table;
-  uintptr_t handle;
-  uint64_t since;
-  int row, rows, more;
-  char *text;
-  size_t text_capacity;
-  bridge_value *cells; // per row, the columns and then the rowid
-} bridge_cursor;
+  int place; // in a row of the batch's source, or -1
+  // Without a place, it is computed: a value for each row of a batch, or one for all.
+  bridge_buffer computed;
+  uint64_t batch;
+} bridge_cursor_column;
 
-// A cursor of a table whose first columns come from a source, and whose others are computed on demand.
 typedef struct {
   sqlite3_vtab_cursor base;
-  bridge_conn *conn;
   uintptr_t handle;
-  uint64_t since;
-  int row, rows, more;
+  uint64_t batch; // counts them
+  int row, rows, more, width;
   bridge_buffer *source;
-  int width, stored; // cells in a row of source, and the columns that come from it
-  int *places;       // for each of those and then the rowid, its cell in such a row, or -1
-  int32_t order[BRIDGE_DERIVED_ROWS]; // the row of source for each row of the batch
-  uint32_t filled;                    // a bit for each computed column that holds this batch
-  bridge_buffer computed[BRIDGE_MAX_COMPUTED];
-} bridge_derived_cursor;
+  bridge_cursor_column *columns;    // and then the rowid
+  int32_t order[BRIDGE_BATCH_ROWS]; // the row of source for each row of the batch
+} bridge_cursor;
 
 // The kinds of function.
 enum { BRIDGE_SCALAR, BRIDGE_AGGREGATE, BRIDGE_ROWS, BRIDGE_WINDOW };
 
-// The parts of a plan's idxNum.
-enum { BRIDGE_LOOKUP_SHIFT = 4, BRIDGE_COLUMNS_SHIFT = 9 };
+// When the host's signal handlers are checked: once the clock has ticked, or also now, as when a statement starts.
+enum { BRIDGE_ON_TICK, BRIDGE_NOW };
+
+// BRIDGE_CALL is the one way into Go and out again. It is false, and makes no call, in a forked child.
+#define BRIDGE_CALL(conn, check, call) \
+  (!bridge_forked && (bridge_guard_handlers(conn, check), (void)(call), bridge_admit_signals(conn), 1))
 
 // load.c
 int bridge_load(sqlite3 *db, char **error, const sqlite3_api_routines *api, uintptr_t setup);
@@ -142,6 +135,7 @@ int bridge_unpack(sqlite3_value *from, bridge_value *to);
 void bridge_result(sqlite3_context *context, int type, uint64_t number, const char *bytes, int64_t size);
 void *bridge_allocate(int64_t size);
 void bridge_free(void *memory);
+char *bridge_copy_text(const char *text, int size);
 void bridge_error(sqlite3_context *context, int code, const char *message, int size);
 void bridge_pin(sqlite3_context *context, uintptr_t token);
 
@@ -158,13 +152,12 @@ int bridge_collect(bridge_conn *conn, sqlite3_stmt *statement, bridge_buffer *in
 
 static inline size_t bridge_bytes(const bridge_buffer *buffer) { return 9 * buffer->cells + buffer->text_size; }
 
-// derived.c
-int bridge_create_module(bridge_conn *conn, const char *name, uintptr_t handle);
+// table.c
+int bridge_create_module(bridge_conn *conn, const char *name, int is_function, uintptr_t handle);
 int bridge_declare(bridge_conn *conn, const char *schema, int innocuous);
 const char *bridge_constraint_collation(sqlite3_index_info *plan, int constraint);
 int bridge_constraint_is_list(sqlite3_index_info *plan, int constraint, int take);
 int bridge_list_item(sqlite3_value *list, int first, bridge_value *item);
-char *bridge_copy_message(const char *message, int size);
 
 // statement.c
 int bridge_create_keeper(bridge_conn *conn, const char *name);
@@ -184,12 +177,8 @@ const char *bridge_message(bridge_conn *conn);
 const char *bridge_version(void);
 
 // signals.c
-void bridge_guard_handlers(bridge_conn *conn, int now);
+void bridge_guard_handlers(bridge_conn *conn, int check);
 void bridge_hold_signals(bridge_conn *conn);
 void bridge_admit_signals(bridge_conn *conn);
-
-// table.c
-int bridge_create_table(const char *name, bridge_table *table);
-void bridge_cursor_error(bridge_cursor *cursor, const char *message, int size);
 
 #endif

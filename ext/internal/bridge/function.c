@@ -83,6 +83,8 @@ void *bridge_allocate(int64_t size) { return sqlite3_malloc64(size); }
 
 void bridge_free(void *memory) { sqlite3_free(memory); }
 
+char *bridge_copy_text(const char *text, int size) { return sqlite3_mprintf("%.*s", size, text); }
+
 void bridge_error(sqlite3_context *context, int code, const char *message, int size) {
   sqlite3_result_error(context, message, size);
   sqlite3_result_error_code(context, code);
@@ -99,32 +101,34 @@ static void release_run(bridge_run *run) {
 static void end_run(void *data) {
   bridge_run *run = data;
   run->running = 0;
-  if (!bridge_forked) goEndRun(run);
+  (void)BRIDGE_CALL(run->conn, BRIDGE_ON_TICK, goEndRun(run));
   release_run(run);
 }
 
-static bridge_run *current_run(sqlite3_context *context, bridge_conn *conn) {
+static bridge_conn *conn_of(sqlite3_context *context) { return ((function *)sqlite3_user_data(context))->conn; }
+
+// join_run finds the run that a call belongs to, and returns BRIDGE_NOW if that is new.
+static int join_run(bridge_call *call, bridge_conn *conn) {
   // One statement in a trigger may change rows that the next reads, all within one run.
   int changes = sqlite3_total_changes(conn->db);
-  bridge_run *run = sqlite3_get_auxdata(context, RUN_INDEX);
+  bridge_run *run = sqlite3_get_auxdata(call->context, RUN_INDEX);
+  int check = run ? BRIDGE_ON_TICK : BRIDGE_NOW;
   if (run && run->changes != changes) {
     run->changes = changes;
     run->since = ++conn->clock;
+  } else if (!run && (run = malloc(sizeof *run))) {
+    *run = (bridge_run){.conn = conn, .since = ++conn->clock, .changes = changes, .references = 1, .running = 1};
+    conn->references++;
+    sqlite3_set_auxdata(call->context, RUN_INDEX, run, end_run);
+    run = sqlite3_get_auxdata(call->context, RUN_INDEX);
   }
-  bridge_guard_handlers(conn, !run);
-  if (run || !(run = malloc(sizeof *run))) return run;
-  *run = (bridge_run){.conn = conn, .since = ++conn->clock, .changes = changes, .references = 1, .running = 1};
-  conn->references++;
-  sqlite3_set_auxdata(context, RUN_INDEX, run, end_run);
-  return sqlite3_get_auxdata(context, RUN_INDEX);
+  call->run = run;
+  call->since = run ? run->since : ++conn->clock;
+  return check;
 }
 
-// begin fills in a call, or reports why it cannot be made.
+// begin fills in a call, or reports why it cannot.
 static int begin(bridge_call *call, sqlite3_context *context, int argc, sqlite3_value **argv) {
-  if (bridge_forked) {
-    sqlite3_result_error(context, bridge_fork_message, -1);
-    return 0;
-  }
   call->context = context;
   call->function = ((function *)sqlite3_user_data(context))->handle;
   call->aggregate = call->pinned = 0;
@@ -140,42 +144,37 @@ static int begin(bridge_call *call, sqlite3_context *context, int argc, sqlite3_
   return 1;
 }
 
-static void join_run(bridge_call *call) {
-  bridge_conn *conn = ((function *)sqlite3_user_data(call->context))->conn;
-  call->run = current_run(call->context, conn);
-  call->since = call->run ? call->run->since : ++conn->clock;
-}
-
-static bridge_conn *conn_of(bridge_call *call) { return ((function *)sqlite3_user_data(call->context))->conn; }
-
-static void deliver(bridge_call *call) {
-  bridge_admit_signals(conn_of(call));
-  bridge_result(call->context, call->result.type, call->result.number, call->text, call->result.size);
+static void deliver(bridge_call *call, int made) {
+  if (made) {
+    bridge_result(call->context, call->result.type, call->result.number, call->text, call->result.size);
+  } else {
+    sqlite3_result_error(call->context, bridge_fork_message, -1);
+  }
 }
 
 static void scalar(sqlite3_context *context, int argc, sqlite3_value **argv) {
   bridge_call call;
+  bridge_conn *conn = conn_of(context);
   if (!begin(&call, context, argc, argv)) return;
-  join_run(&call);
+  int check = join_run(&call, conn);
   if (argc > 0 && call.args[0].size > 0) call.pinned = (uintptr_t)sqlite3_get_auxdata(context, 0);
-  goScalar(&call);
-  deliver(&call);
+  deliver(&call, BRIDGE_CALL(conn, check, goScalar(&call)));
 }
 
 static void step(sqlite3_context *context, int argc, sqlite3_value **argv) {
   bridge_call call;
+  bridge_conn *conn = conn_of(context);
   if (!begin(&call, context, argc, argv)) return;
   group *g = sqlite3_aggregate_context(context, sizeof *g);
   if (!g) {
     sqlite3_result_error_nomem(context);
     return;
   }
-  join_run(&call);
+  int check = join_run(&call, conn);
   if (!g->run && (g->run = call.run)) g->run->references++;
   call.aggregate = g->handle;
   call.frame = g->frame;
-  goStep(&call);
-  bridge_admit_signals(conn_of(&call));
+  deliver(&call, BRIDGE_CALL(conn, check, goStep(&call)));
   g->handle = call.aggregate;
 }
 
@@ -235,9 +234,7 @@ static void give_result(sqlite3_context *context, group *g, int last) {
   call.aggregate = g ? g->handle : 0;
   call.frame = g ? g->frame : NULL;
   call.run = g && g->run && g->run->running ? g->run : NULL;
-  bridge_guard_handlers(conn_of(&call), 0);
-  goFinal(&call, last);
-  deliver(&call);
+  deliver(&call, BRIDGE_CALL(conn_of(context), BRIDGE_ON_TICK, goFinal(&call, last)));
 }
 
 static void frame_value(sqlite3_context *context) { give_result(context, sqlite3_aggregate_context(context, 0), 0); }
@@ -246,7 +243,7 @@ static void frame_value(sqlite3_context *context) { give_result(context, sqlite3
 static void final(sqlite3_context *context) {
   group *g = sqlite3_aggregate_context(context, 0);
   give_result(context, g, 1);
-  if (g && g->frame) release_frame(((function *)sqlite3_user_data(context))->conn, g->frame);
+  if (g && g->frame) release_frame(conn_of(context), g->frame);
   if (g && g->run) release_run(g->run);
 }
 

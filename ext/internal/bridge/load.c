@@ -46,8 +46,8 @@ int bridge_load(sqlite3 *db, char **error, const sqlite3_api_routines *api, uint
   conn->db = db;
   conn->references = 1;
   conn->hosted = !setup;
-  bridge_guard_handlers(conn, 1);
-  char *message = goLoad(conn, setup);
+  char *message = NULL;
+  (void)BRIDGE_CALL(conn, BRIDGE_NOW, message = goLoad(conn, setup));
   bridge_release(conn);
   if (!message) return SQLITE_OK;
   *error = sqlite3_mprintf("%s", message);
@@ -58,8 +58,7 @@ int bridge_load(sqlite3 *db, char **error, const sqlite3_api_routines *api, uint
 // Each registered function and module holds a reference, since SQLite destroys them in any order.
 void bridge_release(bridge_conn *conn) {
   if (--conn->references > 0) return;
-  bridge_guard_handlers(conn, 1);
-  if (!bridge_forked) goClose(conn);
+  (void)BRIDGE_CALL(conn, BRIDGE_NOW, goClose(conn));
   bridge_free_frame(conn->spare);
   free(conn);
 }

@@ -7,7 +7,7 @@
 
 #ifdef _WIN32
 
-void bridge_guard_handlers(bridge_conn *conn, int now) {}
+void bridge_guard_handlers(bridge_conn *conn, int check) {}
 void bridge_hold_signals(bridge_conn *conn) {}
 void bridge_admit_signals(bridge_conn *conn) {}
 void bridge_before_runtime(void) {}
@@ -56,11 +56,11 @@ static void add_onstack(int number) {
   }
 }
 
-// bridge_guard_handlers checks every signal once the clock has ticked, and the standard ones if now is set.
-void bridge_guard_handlers(bridge_conn *conn, int now) {
+// bridge_guard_handlers checks every signal once the clock has ticked, and the standard ones also for BRIDGE_NOW.
+void bridge_guard_handlers(bridge_conn *conn, int check) {
   if (!conn->hosted) return;
   int64_t time = milliseconds();
-  int end = time != conn->guarded_at ? NSIG : now ? STANDARD_SIGNALS : 0;
+  int end = time != conn->guarded_at ? NSIG : check == BRIDGE_NOW ? STANDARD_SIGNALS : 0;
   conn->guarded_at = time;
   for (int number = 1; number < end; number++) {
     if (is_asynchronous(number) || number == SIGPROF) add_onstack(number);

@@ -119,7 +119,7 @@ int bridge_exec(bridge_conn *conn, const char *sql) { return sqlite3_exec(conn->
 
 int bridge_interrupted(bridge_conn *conn) {
   bridge_admit_signals(conn); // a handler for Ctrl-C runs here
-  bridge_guard_handlers(conn, 0);
+  bridge_guard_handlers(conn, BRIDGE_ON_TICK);
   // Older versions have no such call, but refuse any new statement while interrupted.
   int interrupted = sqlite3_libversion_number() >= 3041000 ? sqlite3_is_interrupted(conn->db)
                                                            : bridge_exec(conn, "SELECT 1") == SQLITE_INTERRUPT;

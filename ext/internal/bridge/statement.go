@@ -113,9 +113,6 @@ func (c *Conn) bind(prepared *C.sqlite3_stmt, args []sqlite.Value) error {
 	return nil
 }
 
-// Changes counts the rows that the connection's finished statements and triggers have changed.
-func (c *Conn) Changes() int { return int(C.bridge_changes(c.c)) }
-
 // Collation returns the one by which a column of a table or a view compares. Both are given as SQL.
 func (c *Conn) Collation(table, column string) (string, error) {
 	c.c.collation[0] = 0

@@ -1,122 +1,121 @@
-// Table-valued functions.
+// Virtual tables. Go plans a query and fills batches of rows, and C serves their values.
 #include "_cgo_export.h"
 #include "bridge.h"
 
 SQLITE_EXTENSION_INIT3
 
 typedef struct {
-  sqlite3_vtab base;
-  bridge_table *table;
-} vtab;
+  bridge_conn *conn;
+  uintptr_t handle;
+} module;
 
-static int connect_table(sqlite3 *db, void *table, int argc, const char *const *argv, sqlite3_vtab **out, char **error) {
-  int code = sqlite3_declare_vtab(db, ((bridge_table *)table)->schema);
-  if (code != SQLITE_OK) return code;
-  vtab *v = calloc(1, sizeof *v);
-  if (!v) return SQLITE_NOMEM;
-  sqlite3_vtab_config(db, SQLITE_VTAB_INNOCUOUS);
-  v->table = table;
-  *out = &v->base;
-  return SQLITE_OK;
-}
-
-static int disconnect_table(sqlite3_vtab *v) {
-  free(v);
-  return SQLITE_OK;
-}
-
-// equality returns the constraint that equates a column to a known value: -1 if
-// there is none, -2 if there would be one in another order of the join.
-static int equality(sqlite3_index_info *plan, int column) {
-  int found = -1;
-  for (int i = 0; i < plan->nConstraint; i++) {
-    if (plan->aConstraint[i].iColumn != column || plan->aConstraint[i].op != SQLITE_INDEX_CONSTRAINT_EQ) continue;
-    if (plan->aConstraint[i].usable) return i;
-    found = -2;
-  }
-  return found;
-}
-
-static int plan_table(sqlite3_vtab *v, sqlite3_index_info *plan) {
-  bridge_table *table = ((vtab *)v)->table;
-  int given = 0, complete = 1;
-  unsigned visible = (1u << table->visible) - 1, hidden = (1u << table->columns) - 1 - visible;
-  plan->idxNum = (int)((plan->colUsed & visible) | (plan->colUsed >> table->arguments & hidden)) << BRIDGE_COLUMNS_SHIFT;
-  for (int argument = 0; argument < table->arguments; argument++) {
-    int i = equality(plan, table->visible + argument);
-    if (i == -2) return SQLITE_CONSTRAINT;
-    if (i == -1) {
-      complete &= argument >= table->required;
-      continue;
-    }
-    plan->aConstraintUsage[i].argvIndex = ++given;
-    plan->aConstraintUsage[i].omit = 1;
-    plan->idxNum |= 1 << argument;
-  }
-  // SQLite tries the branches of an OR without the arguments, so their absence is reported only on running.
-  plan->estimatedCost = complete ? 10000 : 1e99;
-  plan->estimatedRows = 1000;
-  for (int column = 0; complete && column < table->visible; column++) {
-    int i = table->lookups >> column & 1 ? equality(plan, column) : -1;
-    // A join on text can use no index for our numbers, so only a real one should beat looking up here.
-    if (i == -2) plan->estimatedCost = plan->estimatedRows = 1000000;
-    if (i < 0 || sqlite3_stricmp(sqlite3_vtab_collation(plan, i), "BINARY") != 0) continue;
-    plan->aConstraintUsage[i].argvIndex = ++given;
-    plan->idxNum |= (column + 1) << BRIDGE_LOOKUP_SHIFT;
-    plan->estimatedCost = 100;
-    plan->estimatedRows = 1;
-    break;
-  }
-  return SQLITE_OK;
-}
-
-static int refuse_after_fork(sqlite3_vtab *v) {
-  sqlite3_free(v->zErrMsg);
-  v->zErrMsg = sqlite3_mprintf("%s", bridge_fork_message);
+static int refuse(char **error) {
+  sqlite3_free(*error);
+  *error = sqlite3_mprintf("%s", bridge_fork_message);
   return SQLITE_ERROR;
 }
 
-static int open_cursor(sqlite3_vtab *v, sqlite3_vtab_cursor **out) {
-  if (bridge_forked) return refuse_after_fork(v);
-  bridge_table *table = ((vtab *)v)->table;
-  bridge_cursor *cursor = calloc(1, sizeof *cursor + BRIDGE_BATCH_ROWS * (table->columns + 1) * sizeof(bridge_value));
-  if (!cursor) return SQLITE_NOMEM;
-  *cursor = (bridge_cursor){.table = table, .since = ++table->conn->clock, .cells = (bridge_value *)(cursor + 1)};
-  bridge_guard_handlers(table->conn, 1);
-  goOpen(cursor);
-  *out = &cursor->base;
+static bridge_table *table_of(bridge_cursor *cursor) { return (bridge_table *)cursor->base.pVtab; }
+
+// TRY gives the code of a call into Go on behalf of a table, or an error if it cannot be made.
+#define TRY(table, check, call) \
+  (BRIDGE_CALL((table)->conn, check, (table)->code = (call)) ? (table)->code : refuse(&(table)->base.zErrMsg))
+
+int bridge_declare(bridge_conn *conn, const char *schema, int innocuous) {
+  sqlite3_vtab_config(conn->db, innocuous ? SQLITE_VTAB_INNOCUOUS : SQLITE_VTAB_DIRECTONLY);
+  return sqlite3_declare_vtab(conn->db, schema);
+}
+
+static int attach(module *m, int argc, const char *const *argv, sqlite3_vtab **out, char **error, int creating) {
+  bridge_table *table = calloc(1, sizeof *table);
+  if (!table) return SQLITE_NOMEM;
+  table->conn = m->conn;
+  m->conn->clock++;
+  int code = TRY(table, BRIDGE_NOW, goConnect(m->handle, table, argc, (char **)argv, creating));
+  if (code == SQLITE_OK) {
+    m->conn->references++;
+    *out = &table->base;
+  } else {
+    *error = table->base.zErrMsg;
+    free(table);
+  }
+  return code;
+}
+
+static int create_table(sqlite3 *db, void *m, int argc, const char *const *argv, sqlite3_vtab **out, char **error) {
+  return attach(m, argc, argv, out, error, 1);
+}
+
+static int connect_table(sqlite3 *db, void *m, int argc, const char *const *argv, sqlite3_vtab **out, char **error) {
+  return attach(m, argc, argv, out, error, 0);
+}
+
+static int disconnect_table(sqlite3_vtab *base) {
+  bridge_table *table = (bridge_table *)base;
+  (void)BRIDGE_CALL(table->conn, BRIDGE_NOW, goDisconnect(table));
+  bridge_release(table->conn);
+  free(table);
   return SQLITE_OK;
+}
+
+const char *bridge_constraint_collation(sqlite3_index_info *plan, int i) { return sqlite3_vtab_collation(plan, i); }
+
+// From this version on, a table may take all the values of an IN at once.
+static int has_lists(void) { return sqlite3_libversion_number() >= 3038000; }
+
+int bridge_constraint_is_list(sqlite3_index_info *plan, int i, int take) {
+  return has_lists() && sqlite3_vtab_in(plan, i, take);
+}
+
+// bridge_list_item returns SQLITE_DONE after the last item, and an error for a value that is no list.
+int bridge_list_item(sqlite3_value *list, int first, bridge_value *item) {
+  sqlite3_value *value;
+  if (!has_lists()) return SQLITE_MISUSE;
+  int code = first ? sqlite3_vtab_in_first(list, &value) : sqlite3_vtab_in_next(list, &value);
+  return code == SQLITE_OK ? bridge_unpack(value, item) : code;
+}
+
+static int plan_table(sqlite3_vtab *base, sqlite3_index_info *plan) {
+  bridge_table *table = (bridge_table *)base;
+  return TRY(table, BRIDGE_ON_TICK, goPlan(table, plan));
+}
+
+static int open_cursor(sqlite3_vtab *base, sqlite3_vtab_cursor **out) {
+  bridge_table *table = (bridge_table *)base;
+  bridge_cursor *cursor = calloc(1, sizeof *cursor + (table->columns + 1) * sizeof(bridge_cursor_column));
+  if (!cursor) return SQLITE_NOMEM;
+  cursor->columns = (bridge_cursor_column *)(cursor + 1);
+  for (int i = 0; i <= table->columns; i++) cursor->columns[i].place = -1;
+  int code = TRY(table, BRIDGE_NOW, goOpen(table, cursor, ++table->conn->clock, bridge_changes(table->conn)));
+  if (code == SQLITE_OK) {
+    *out = &cursor->base;
+  } else {
+    free(cursor);
+  }
+  return code;
 }
 
 static int close_cursor(sqlite3_vtab_cursor *base) {
   bridge_cursor *cursor = (bridge_cursor *)base;
-  if (!bridge_forked) goCloseCursor(cursor);
-  free(cursor->text);
+  (void)BRIDGE_CALL(table_of(cursor)->conn, BRIDGE_ON_TICK, goCloseCursor(cursor));
+  for (int i = 0; i <= table_of(cursor)->columns; i++) bridge_empty(&cursor->columns[i].computed);
   free(cursor);
   return SQLITE_OK;
 }
 
-static int filter(sqlite3_vtab_cursor *base, int plan, const char *unused, int argc, sqlite3_value **argv) {
-  if (bridge_forked) return refuse_after_fork(base->pVtab);
+static int filter(sqlite3_vtab_cursor *base, int plan, const char *mark, int argc, sqlite3_value **argv) {
+  bridge_cursor *cursor = (bridge_cursor *)base;
   bridge_value args[BRIDGE_MAX_ARGS];
   for (int i = 0; i < argc; i++) {
     if (bridge_unpack(argv[i], &args[i]) != SQLITE_OK) return SQLITE_NOMEM;
   }
-  bridge_cursor *cursor = (bridge_cursor *)base;
-  bridge_guard_handlers(cursor->table->conn, 0);
-  int code = goFilter(cursor, plan, args, argc);
-  bridge_admit_signals(cursor->table->conn);
-  return code;
+  return TRY(table_of(cursor), BRIDGE_ON_TICK, goFilter(cursor, plan, args, argv, argc));
 }
 
 static int next(sqlite3_vtab_cursor *base) {
   bridge_cursor *cursor = (bridge_cursor *)base;
   if (++cursor->row < cursor->rows || !cursor->more) return SQLITE_OK;
-  if (bridge_forked) return refuse_after_fork(base->pVtab);
-  bridge_guard_handlers(cursor->table->conn, 0);
-  int code = goNextBatch(cursor);
-  bridge_admit_signals(cursor->table->conn);
-  return code;
+  return TRY(table_of(cursor), BRIDGE_ON_TICK, goNext(cursor));
 }
 
 static int eof(sqlite3_vtab_cursor *base) {
@@ -124,51 +123,52 @@ static int eof(sqlite3_vtab_cursor *base) {
   return cursor->row >= cursor->rows;
 }
 
-static bridge_value *cell(bridge_cursor *cursor, int column) {
-  return &cursor->cells[cursor->row * (cursor->table->columns + 1) + column];
+// find_cell says where the current row has its value of a column, which Go may first have to compute.
+static inline int find_cell(bridge_cursor *cursor, int index, const bridge_buffer **buffer, size_t *cell) {
+  bridge_cursor_column *column = &cursor->columns[index];
+  if (column->place >= 0) {
+    *buffer = cursor->source;
+    *cell = (size_t)cursor->order[cursor->row] * cursor->width + column->place;
+    return SQLITE_OK;
+  }
+  int code = column->batch == cursor->batch ? SQLITE_OK : TRY(table_of(cursor), BRIDGE_ON_TICK, goCompute(cursor, index));
+  *buffer = &column->computed;
+  *cell = column->computed.cells == 1 ? 0 : cursor->row;
+  return code;
 }
 
 static int column(sqlite3_vtab_cursor *base, sqlite3_context *context, int index) {
-  bridge_cursor *cursor = (bridge_cursor *)base;
-  int argument = index - cursor->table->visible;
-  if (argument < 0 || argument >= cursor->table->arguments) {
-    bridge_value *value = cell(cursor, argument < 0 ? index : index - cursor->table->arguments);
-    bridge_result(context, value->type, value->number, value->size ? cursor->text + value->number : NULL, value->size);
-  } else if (bridge_forked) {
-    return refuse_after_fork(base->pVtab);
-  } else {
-    goArgument(cursor, argument, context);
-  }
-  return SQLITE_OK;
+  const bridge_buffer *buffer;
+  size_t cell;
+  if (eof(base)) return SQLITE_OK;
+  int code = find_cell((bridge_cursor *)base, index, &buffer, &cell);
+  if (code == SQLITE_OK) bridge_cell_result(context, buffer, cell);
+  return code;
 }
 
 static int rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *out) {
   bridge_cursor *cursor = (bridge_cursor *)base;
-  if (bridge_forked) return refuse_after_fork(base->pVtab);
-  *out = goFirstID(cursor) + (sqlite3_int64)cell(cursor, cursor->table->columns)->number;
-  return SQLITE_OK;
-}
-
-void bridge_cursor_error(bridge_cursor *cursor, const char *message, int size) {
-  sqlite3_free(cursor->base.pVtab->zErrMsg);
-  cursor->base.pVtab->zErrMsg = sqlite3_mprintf("%.*s", size, message);
+  const bridge_buffer *buffer;
+  size_t cell;
+  int code = find_cell(cursor, table_of(cursor)->columns, &buffer, &cell);
+  if (code == SQLITE_OK) *out = (sqlite3_int64)buffer->numbers[cell];
+  return code;
 }
 
 static void destroy(void *data) {
-  bridge_table *table = data;
-  bridge_release(table->conn);
-  free((void *)table->schema);
-  free(table);
+  bridge_release(((module *)data)->conn);
+  free(data);
 }
 
-// bridge_create_table takes over table and its schema, both from malloc.
-int bridge_create_table(const char *name, bridge_table *table) {
-  static const sqlite3_module module = {
-      .xConnect = connect_table, .xDisconnect = disconnect_table, .xBestIndex = plan_table,
-      .xOpen = open_cursor,      .xClose = close_cursor,          .xFilter = filter,
-      .xNext = next,             .xEof = eof,                     .xColumn = column,
-      .xRowid = rowid,
-  };
-  table->conn->references++;
-  return sqlite3_create_module_v2(table->conn->db, name, &module, table, destroy);
+int bridge_create_module(bridge_conn *conn, const char *name, int is_function, uintptr_t handle) {
+#define METHODS \
+  .xConnect = connect_table, .xDisconnect = disconnect_table, .xBestIndex = plan_table, .xOpen = open_cursor, \
+  .xClose = close_cursor, .xFilter = filter, .xNext = next, .xEof = eof, .xColumn = column, .xRowid = rowid
+  static const sqlite3_module of_function = {METHODS};
+  static const sqlite3_module of_table = {METHODS, .xCreate = create_table, .xDestroy = disconnect_table};
+  module *m = malloc(sizeof *m);
+  if (!m) return SQLITE_NOMEM;
+  *m = (module){conn, handle};
+  conn->references++;
+  return sqlite3_create_module_v2(conn->db, name, is_function ? &of_function : &of_table, m, destroy);
 }

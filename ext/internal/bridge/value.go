@@ -33,5 +33,5 @@ func setResult(context *C.sqlite3_context, v sqlite.Value) {
 // copyText returns text in memory that SQLite will free.
 func copyText(text string) *C.char {
 	bytes, size := content(sqlite.TextValue(text))
-	return C.bridge_copy_message(bytes, size)
+	return C.bridge_copy_text(bytes, size)
 }

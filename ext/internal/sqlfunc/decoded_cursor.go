@@ -23,6 +23,7 @@ type decodedCursor struct {
 	choice   []int // for the next question
 	left     bool  // whether there is a next question
 	question question
+	text     []byte // of the keys
 	times    []class
 	rowids   []int64 // those still to be found, last first
 
@@ -39,7 +40,7 @@ type decodedCursor struct {
 	json      jsontext.Writer
 }
 
-// Open implements [bridge.Derived].
+// Open implements [bridge.Table].
 func (t *decodedTable) Open(since uint64) bridge.Cursor { return &decodedCursor{t: t, since: since} }
 
 // Close implements [bridge.Cursor].
@@ -74,6 +75,7 @@ func (c *decodedCursor) Filter(id int, keys [][]sqlite.Value) (err error) {
 	if c.left = p.step != stepByRowid; !c.left {
 		return c.wantRowids(keys[0])
 	}
+	c.keepKeys(keys)
 	c.classes, c.choice = slices.Grow(c.classes[:0], len(p.by))[:len(p.by)], c.choice[:0]
 	for i, l := range p.by {
 		if c.classes[i], err = t.s.appendClasses(c.classes[i][:0], t.byColumn(l.place), keys[i]); err != nil {
@@ -85,6 +87,19 @@ func (c *decodedCursor) Filter(id int, keys [][]sqlite.Value) (err error) {
 		c.times, err = t.s.appendClasses(c.times[:0], &t.src.columns[t.timeColumns[0]], keys[len(p.by)])
 	}
 	return err
+}
+
+// keepKeys gives the keys bytes that last as long as the scan.
+func (c *decodedCursor) keepKeys(keys [][]sqlite.Value) {
+	c.text = c.text[:0]
+	for _, key := range keys {
+		for i, v := range key {
+			if v.HasBytes() {
+				c.text = append(c.text, v.Bytes()...)
+				key[i] = v.WithBytes(c.text[len(c.text)-len(v.Bytes()):])
+			}
+		}
+	}
 }
 
 // wantRowids keeps the whole numbers among some values, each once.
@@ -126,7 +141,9 @@ func (c *decodedCursor) Next(b *bridge.Batch) error {
 	if c.next += count; c.plan.step == allSteps {
 		c.r.useful += count
 	}
-	b.Source, b.Width, b.Places, b.Last = q.buffer, q.rows.Width, c.r.places, c.next == c.end && c.isDone()
+	rowid := len(c.t.src.columns)
+	b.Source, b.Width, b.Places, b.RowID = q.buffer, q.rows.Width, c.r.places[:rowid], c.r.places[rowid]
+	b.Last = c.next == c.end && c.isDone()
 	return nil
 }
 
@@ -205,32 +222,38 @@ func (c *decodedCursor) readNext() (found bool, err error) {
 }
 
 // Compute implements [bridge.Cursor].
-func (c *decodedCursor) Compute(number int, values []sqlite.Value) error {
-	column, q := &decodedColumns[number], c.current
-	if column.compute != nil {
-		if err := c.r.compute(q, column.compute); err != nil {
-			return err
+func (c *decodedCursor) Compute(number int, values []sqlite.Value) ([]sqlite.Value, error) {
+	switch {
+	case number == bridge.RowID:
+		for i, t := range c.steps {
+			values[i] = sqlite.IntValue(c.hashOf(int(t)))
 		}
-		if q.model == nil {
-			for i := range values {
-				values[i] = sqlite.NullValue
-			}
-			return nil
+		return values, nil
+	case number < len(c.t.src.columns): // one that the plan said would not be read
+		return append(values[:0], sqlite.NullValue), nil
+	}
+	column, q := &decodedColumns[number-len(c.t.src.columns)], c.current
+	if column.compute != nil {
+		if err := c.r.compute(q, column.compute); err != nil || q.model == nil {
+			return append(values[:0], sqlite.NullValue), err
 		}
 	}
 	c.json.Bytes = c.json.Bytes[:0]
 	for i, t := range c.steps {
 		values[i] = column.value(&q.decoding, int(t), &c.json)
 	}
-	return c.t.s.meter.AddValues(len(c.json.Bytes) / 20)
+	return values, c.t.s.meter.AddValues(len(c.json.Bytes) / 20)
 }
 
-// Identify implements [bridge.Cursor]. No two rows have the same by and time.
-func (c *decodedCursor) Identify(i int) int64 {
-	rows, name := &c.current.rows, []byte(nil)
-	for _, column := range slices.Concat(c.t.byColumns, c.t.timeColumns) {
-		name = appendValue(name, rows.At(rows.Row(int(c.steps[i])), c.r.places[column]))
+// hashOf stands in for a rowid where the source has none. No two rows have the same by and time.
+func (c *decodedCursor) hashOf(step int) int64 {
+	rows, name := &c.current.rows, c.r.name[:0]
+	for _, columns := range [...][]int{c.t.byColumns, c.t.timeColumns} {
+		for _, column := range columns {
+			name = appendValue(name, rows.At(rows.Row(step), c.r.places[column]))
+		}
 	}
+	c.r.name = name
 	hash := fnv.New64a()
 	_, _ = hash.Write(name) // it cannot fail
 	return int64(hash.Sum64() >> 1)

@@ -41,7 +41,7 @@ const (
 	rowCost                    = 1e4
 )
 
-// Plan implements [bridge.Derived].
+// Plan implements [bridge.Table].
 func (t *decodedTable) Plan(r *bridge.Request) bridge.Plan {
 	p, plan := &scanPlan{used: r.Used}, bridge.Plan{Cost: scanCost, Rows: scanRows}
 	if t.broken == nil {

@@ -11,8 +11,34 @@ import (
 
 // A writer is a statement that writes. A trigger reads the table again and again under the same one.
 type writer struct {
-	sql   string
-	feeds bool // whether it inserts this table's rows into the source
+	sql, shape string
+	feeds      bool // whether it inserts this table's rows into the source
+}
+
+// shapeOf leaves out the values of a plain INSERT, which decide neither what it writes nor which triggers it fires.
+func shapeOf(sql string) string {
+	upper := strings.ToUpper(sql)
+	values := max(strings.LastIndex(sql, "VALUES"), strings.LastIndex(sql, "values"))
+	if values < 0 || strings.Contains(upper, "SELECT") || strings.Contains(upper, "CONFLICT") {
+		return sql
+	}
+	return sql[:values]
+}
+
+// examine makes a statement the table's writer.
+func (t *decodedTable) examine(sql string) (err error) {
+	if sql == t.writer.sql {
+		return nil
+	}
+	sql = strings.Clone(sql)
+	next := writer{sql, shapeOf(sql), t.writer.feeds}
+	if next.shape != t.writer.shape {
+		if next.feeds, err = t.s.conn.Feeds(sql, t.mark, "SELECT * "+t.from(condition{})); err != nil {
+			return err
+		}
+	}
+	t.writer = next
+	return nil
 }
 
 // acquireReader returns one for a cursor, which must release it.
@@ -22,12 +48,8 @@ func (t *decodedTable) acquireReader(used, since uint64) (r *sourceReader, err e
 	}
 	feeds := false
 	for sql := range t.s.conn.Writers() {
-		if sql != t.writer.sql {
-			found, err := t.s.conn.Feeds(sql, t.mark, "SELECT * "+t.from(condition{}))
-			if err != nil {
-				return nil, err
-			}
-			t.writer = writer{strings.Clone(sql), found}
+		if err := t.examine(sql); err != nil {
+			return nil, err
 		}
 		feeds = feeds || t.writer.feeds
 	}

@@ -41,7 +41,7 @@ type decodedTable struct {
 	writer       writer
 }
 
-func (s *session) connectDecoded(def bridge.Definition) (bridge.Derived, error) {
+func (s *session) connectDecoded(def bridge.Definition) (bridge.Table, error) {
 	t := &decodedTable{s: s, home: def.Database, mark: def.Mark, modelAt: -1, planIDs: map[string]int{}}
 	err := t.resolve(def.Arguments)
 	if err == nil && def.Creating && t.modelAt < 0 {
@@ -167,7 +167,7 @@ var decodedColumns = append(slices.Clip(stepColumns), stepColumn{
 	"pos", "INTEGER", nil, func(_ *decoding, t int, _ *jsontext.Writer) sqlite.Value { return sqlite.IntValue(int64(t)) },
 })
 
-// Declaration implements [bridge.Derived]. A virtual source may be one that views are not to read.
+// Declaration implements [bridge.Table]. A virtual source may be one that views are not to read.
 func (t *decodedTable) Declaration() (columns []string, innocuous bool) {
 	for _, c := range t.src.columns {
 		declared := ""

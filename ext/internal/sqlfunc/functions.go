@@ -25,7 +25,7 @@ func Register(conn *bridge.Conn, host Host) error {
 	for _, t := range s.tables() {
 		s.scans[t.Name] = new(scanCache)
 		t.OnIdle = func() { s.endScans(t.Name) }
-		if err := conn.CreateTable(t); err != nil {
+		if err := conn.CreateTableFunction(t); err != nil {
 			return err
 		}
 	}
@@ -101,8 +101,8 @@ func (s *session) functions() []bridge.Function {
 }
 
 // tables lists every table-valued function.
-func (s *session) tables() []bridge.Table {
-	return []bridge.Table{
+func (s *session) tables() []bridge.TableFunction {
+	return []bridge.TableFunction{
 		s.stepsTable(),
 		{
 			Name: "hmm_estimates", Arguments: []string{"model"}, Required: 1,

@@ -18,13 +18,13 @@ const (
 	firstStepColumn
 )
 
-func (s *session) stepsTable() bridge.Table {
+func (s *session) stepsTable() bridge.TableFunction {
 	const visible = 6
 	columns := []string{"pos INTEGER", "t NUMERIC", "observed NUMERIC"}
 	for _, column := range stepColumns {
 		columns = append(columns, column.name+" "+column.declared)
 	}
-	return bridge.Table{
+	return bridge.TableFunction{
 		Name: "hmm_steps", Arguments: []string{"model", "obs", "keys"}, Required: 2, Lookups: []int{stepPos, stepT},
 		Columns: columns, Hidden: len(stepColumns) - visible, Select: s.steps,
 	}
