@@ -137,7 +137,8 @@ func (c *Call) finish(f *Function, result sqlite.Value, err error) {
 		setResult(c.context, result)
 	default:
 		copy(unsafe.Slice((*byte)(unsafe.Pointer(&c.text[0])), len(c.text)), result.Bytes())
-		c.result._type, c.result.size, c.result.number = C.int32_t(result.Type), C.int32_t(size), C.uint64_t(result.Int())
+		c.result._type, c.result.size = C.int32_t(result.Type), C.int32_t(size)
+		c.result.number = C.uint64_t(result.Int())
 	}
 }
 

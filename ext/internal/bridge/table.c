@@ -131,7 +131,8 @@ static inline int find_cell(bridge_cursor *cursor, int index, const bridge_buffe
     *cell = (size_t)cursor->order[cursor->row] * cursor->width + column->place;
     return SQLITE_OK;
   }
-  int code = column->batch == cursor->batch ? SQLITE_OK : TRY(table_of(cursor), BRIDGE_ON_TICK, goCompute(cursor, index));
+  int code = SQLITE_OK;
+  if (column->batch != cursor->batch) code = TRY(table_of(cursor), BRIDGE_ON_TICK, goCompute(cursor, index));
   *buffer = &column->computed;
   *cell = column->computed.cells == 1 ? 0 : cursor->row;
   return code;

@@ -4,8 +4,11 @@ package bridge
 import "C"
 
 import (
+	"strconv"
+	"strings"
 	"unsafe"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
@@ -34,4 +37,23 @@ func setResult(context *C.sqlite3_context, v sqlite.Value) {
 func copyText(text string) *C.char {
 	bytes, size := content(sqlite.TextValue(text))
 	return C.bridge_copy_text(bytes, size)
+}
+
+// Numeric applies NUMERIC affinity to a value.
+func (c *Conn) Numeric(v sqlite.Value) (sqlite.Value, error) {
+	if !v.IsText() {
+		return v, nil
+	}
+	if _, ok := jsontext.ParseDecimal(v.Bytes()); !ok {
+		return v, nil
+	}
+	if n, err := strconv.ParseInt(strings.TrimSpace(jsontext.Borrow(v.Bytes())), 10, 64); err == nil {
+		return sqlite.IntValue(n), nil
+	}
+	// SQLite may round the last bit otherwise than Go does, and a join must find its own text equal.
+	err := c.Query("SELECT CAST(?1 AS NUMERIC)", func(row []sqlite.Value) error {
+		v = row[0]
+		return nil
+	}, v)
+	return v, err
 }

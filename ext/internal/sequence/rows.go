@@ -156,3 +156,11 @@ func (r *Rows) JSON(meter *work.Meter) (_ []byte, err error) {
 	w.Close(']')
 	return w.Bytes, nil
 }
+
+// Shown spells a value for a message.
+func Shown(v sqlite.Value) string {
+	if v.IsNumber() || v.Type == sqlite.Null {
+		return v.String()
+	}
+	return jsontext.Excerpt(v.Bytes())
+}

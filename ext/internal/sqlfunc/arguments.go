@@ -6,6 +6,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -46,17 +47,9 @@ func wholeNumber(arg sqlite.Value, name string, low, high int64) (int64, error) 
 		n, ok = jsontext.PlainInt(arg.String())
 	}
 	if !ok || n < low || n > high {
-		return 0, fmt.Errorf("%s is %s; it must be a whole number from %d to %d", name, shown(arg), low, high)
+		return 0, fmt.Errorf("%s is %s; it must be a whole number from %d to %d", name, sequence.Shown(arg), low, high)
 	}
 	return n, nil
-}
-
-// shown spells a value for a message.
-func shown(v sqlite.Value) string {
-	if v.IsNumber() || v.Type == sqlite.Null {
-		return v.String()
-	}
-	return jsontext.Excerpt(v.Bytes())
 }
 
 // A constant is an argument that must be the same in every row of a group.
@@ -73,8 +66,8 @@ func (c *constant) check(s *session, name string, arg sqlite.Value) (first bool,
 		return c.seen, err
 	}
 	if !c.value.Equal(arg) {
-		return false, fmt.Errorf("%s changes within a group, from %s to %s; add it to GROUP BY", name, shown(c.value),
-			shown(arg))
+		return false, fmt.Errorf("%s changes within a group, from %s to %s; add it to GROUP BY", name,
+			sequence.Shown(c.value), sequence.Shown(arg))
 	}
 	return false, nil
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/decoded"
 )
 
 // A Host is what the program around SQLite has to say.
@@ -30,7 +31,9 @@ func Register(conn *bridge.Conn, host Host) error {
 		}
 	}
 	return cmp.Or(
-		conn.CreateModule(bridge.Module{Name: "hmm", Connect: s.connectDecoded}),
+		conn.CreateModule(decoded.Module(&decoded.Session{
+			Conn: conn, Models: &s.models, Reader: &s.reader, Decoder: &s.decoder, Trim: s.trim,
+		})),
 		conn.CreateCollector("hmm_collect"),
 		conn.KeepStatements("hmm_statement_keeper"))
 }

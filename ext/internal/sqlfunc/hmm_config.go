@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/headroom"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
@@ -37,7 +38,8 @@ func (s *session) config(call *bridge.Call) (_ sqlite.Value, err error) {
 	case "memory_limit":
 		setting, low, high = &limit, leastMemoryLimit, math.MaxInt64
 	default:
-		return sqlite.NullValue, fmt.Errorf("setting %s is unknown (the known ones: threads, memory_limit)", shown(args[0]))
+		return sqlite.NullValue, fmt.Errorf("setting %s is unknown (the known ones: threads, memory_limit)",
+			sequence.Shown(args[0]))
 	}
 	if len(args) > 1 {
 		if *setting, err = wholeNumber(args[1], args[0].String(), low, high); err != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/steps"
 )
 
 // modelRows starts the result of a table-valued function of a model alone. It returns nil for NULL.
@@ -18,7 +19,8 @@ func (s *session) modelRows(q *bridge.Query) (*listRows, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &listRows{tableCall: &tableCall{decoding: decoding{model: model}, args: []sqlite.Value{q.Args[0].Clone()}}}, nil
+	call := &tableCall{Decoding: steps.Decoding{Model: model}, args: []sqlite.Value{q.Args[0].Clone()}}
+	return &listRows{tableCall: call}, nil
 }
 
 func (s *session) estimates(q *bridge.Query) (bridge.Result, error) {
@@ -26,11 +28,11 @@ func (s *session) estimates(q *bridge.Query) (bridge.Result, error) {
 	if rows == nil {
 		return nil, err
 	}
-	report, err := s.models.Fit(rows.model)
+	report, err := s.models.Fit(rows.Model)
 	if err != nil {
 		return nil, err
 	}
-	all, err := rows.model.Estimates(&s.space)
+	all, err := rows.Model.Estimates(&s.space)
 	stdErrors := document.StdErrors(report, len(all))
 	written := slices.DeleteFunc(columnsOf(0, len(all)), func(i int) bool { return !all[i].Written() })
 	rows.end = len(written)
@@ -41,7 +43,7 @@ func (s *session) estimates(q *bridge.Query) (bridge.Result, error) {
 		}
 		low, high := e.Interval(stdError)
 		copy(row, []sqlite.Value{
-			sqlite.TextValue(e.Path()), rows.model.States.Value(e.State), sqlite.TextValue(e.Key), e.Channel, e.Other,
+			sqlite.TextValue(e.Path()), rows.Model.States.Value(e.State), sqlite.TextValue(e.Key), e.Channel, e.Other,
 			sqlite.RealValue(e.Value), sqlite.RealValue(stdError), sqlite.RealValue(low), sqlite.RealValue(high),
 		})
 		return nil

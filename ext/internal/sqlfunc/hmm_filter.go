@@ -39,7 +39,7 @@ func (s *session) advance(m *document.Model, belief *document.Belief, seq hmm.Se
 	if err := s.reader.Continue(m.Layout.Clock, belief.Time); err != nil {
 		return err
 	}
-	s.forwardRuns++
+	s.decoder.ForwardRuns++
 	next, err := s.space.Filter(m.Model, belief.Belief, seq)
 	if err == nil && seq.Len() > 0 {
 		*belief = document.Belief{Belief: next, Time: s.reader.Extent.Last}

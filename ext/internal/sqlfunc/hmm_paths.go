@@ -19,8 +19,8 @@ func (s *session) paths(q *bridge.Query) (bridge.Result, error) {
 		return nil, err
 	}
 	if d.paths == nil {
-		s.viterbiRuns++
-		if d.paths, err = s.space.BestPaths(d.model.Model.Model, d.seq, int(k)); err != nil {
+		s.decoder.ViterbiRuns++
+		if d.paths, err = s.space.BestPaths(d.Model.Model.Model, d.Seq, int(k)); err != nil {
 			return nil, err
 		}
 	}
@@ -31,10 +31,10 @@ func (s *session) paths(q *bridge.Query) (bridge.Result, error) {
 		path := d.paths[index]
 		w.Bytes = w.Bytes[:0]
 		if used&(1<<pathColumn) != 0 {
-			if err := s.fits(float64(d.model.States.PathSize(path.States))); err != nil {
+			if err := s.fits(float64(d.Model.States.PathSize(path.States))); err != nil {
 				return err
 			}
-			if err := d.model.States.WritePath(&w, path.States, &s.meter); err != nil {
+			if err := d.Model.States.WritePath(&w, path.States, &s.meter); err != nil {
 				return err
 			}
 		}

@@ -1,26 +1,12 @@
 package sqlfunc
 
 import (
-	"errors"
-
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
-
-// posterior visits each step's probabilities, and reports false for an impossible sequence.
-func (s *session) posterior(
-	m *document.Model, seq hmm.Sequence, visit func(t int, probs []float64),
-) (possible bool, err error) {
-	s.posteriorRuns++
-	err = s.space.Posterior(m.Model, seq, visit)
-	if _, impossible := errors.AsType[*hmm.ImpossibleError](err); impossible {
-		return false, nil
-	}
-	return true, err
-}
 
 func posterior(s *session, m *document.Model, seq hmm.Sequence, _ []sqlite.Value) (sqlite.Value, error) {
 	size := float64(seq.Len()) * keyedSize(m.States.List)
@@ -30,7 +16,7 @@ func posterior(s *session, m *document.Model, seq hmm.Sequence, _ []sqlite.Value
 	}
 	probs, path := jsontext.Writer{Bytes: work.Grow(s.scratch[:0], int(size))}, work.Grow[int32](nil, seq.Len())
 	probs.Open('[')
-	possible, err := s.posterior(m, seq, func(_ int, step []float64) {
+	possible, err := s.decoder.Posterior(m, seq, func(_ int, step []float64) {
 		path = append(path, int32(hmm.Argmax(step)))
 		m.States.WriteProbs(&probs, step)
 	})

@@ -23,7 +23,7 @@ type likelihoodForm struct {
 var loglik, prob = likelihoodForm{json: false}, likelihoodForm{json: true}
 
 func (f likelihoodForm) of(s *session, m *document.Model, seq hmm.Sequence, _ []sqlite.Value) (sqlite.Value, error) {
-	s.forwardRuns++
+	s.decoder.ForwardRuns++
 	logProb, err := s.space.LogLikelihood(m.Model, seq)
 	l := likelihood{logProb: logProb, length: seq.Len()}
 	if f.json {

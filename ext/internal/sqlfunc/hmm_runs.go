@@ -19,7 +19,7 @@ func (s *session) runs(q *bridge.Query) (bridge.Result, error) {
 	}
 	return &listRows{d, 0, len(d.runs), func(row []sqlite.Value, index int) error {
 		run := d.runs[index]
-		row[0], row[1], row[2] = d.model.States.Value(int(run.State)), sqlite.IntValue(int64(run.First)),
+		row[0], row[1], row[2] = d.Model.States.Value(int(run.State)), sqlite.IntValue(int64(run.First)),
 			sqlite.IntValue(int64(run.Last))
 		row[3], row[4], row[5] = d.key(run.First), d.key(run.Last), sqlite.IntValue(int64(run.Last-run.First+1))
 		return nil
@@ -27,21 +27,21 @@ func (s *session) runs(q *bridge.Query) (bridge.Result, error) {
 }
 
 func (s *session) findRuns(d *tableCall) error {
-	if err := s.decode(&d.decoding); err != nil || d.runs != nil {
+	if err := s.decoder.Decode(&d.Decoding); err != nil || d.runs != nil {
 		return err
 	}
 	count := 0
-	for t := range d.path {
-		if d.beginsRun(t) {
+	for t := range d.Path {
+		if d.BeginsRun(t) {
 			count++
 		}
 	}
-	if err := s.hold(&d.decoding, 24*count); err != nil {
+	if err := s.decoder.Hold(&d.Decoding, 24*count); err != nil {
 		return err
 	}
 	d.runs = make([]hmm.Run, 0, count)
-	for t, state := range d.path {
-		if d.beginsRun(t) {
+	for t, state := range d.Path {
+		if d.BeginsRun(t) {
 			d.runs = append(d.runs, hmm.Run{State: state, First: t})
 		}
 		d.runs[len(d.runs)-1].Last = t

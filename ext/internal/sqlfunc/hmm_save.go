@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
 )
@@ -21,7 +22,7 @@ func (s *session) rowsToSave(name, model sqlite.Value, version int64, since uint
 		return nil, err
 	}
 	if model.Type == sqlite.Null {
-		return nil, errors.New("the model for " + shown(name) + " is NULL; check that the query which fits it has rows")
+		return nil, errors.New("the model for " + sequence.Shown(name) + " is NULL; check that the query which fits it has rows")
 	}
 	m, err := s.models.Find(model, since)
 	if err != nil {

@@ -11,7 +11,7 @@ func (s *session) summary(q *bridge.Query) (bridge.Result, error) {
 	if rows == nil {
 		return nil, err
 	}
-	m := rows.model.Model
+	m := rows.Model.Model
 	summaries, err := s.space.Summaries(m.Model)
 	rows.end = len(summaries)
 	rows.fill = func(row []sqlite.Value, state int) error {

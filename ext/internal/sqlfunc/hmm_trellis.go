@@ -15,12 +15,12 @@ func (s *session) trellis(q *bridge.Query) (bridge.Result, error) {
 		return nil, err
 	}
 	if d.cells == nil {
-		if d.cells, err = s.space.Trellis(d.model.Model.Model, d.seq); err != nil {
+		if d.cells, err = s.space.Trellis(d.Model.Model.Model, d.Seq); err != nil {
 			return nil, err
 		}
-		d.bytes += 40 * len(d.cells)
+		d.Bytes += 40 * len(d.cells)
 	}
-	states := d.model.States
+	states := d.Model.States
 	rows := &listRows{d, 0, len(d.cells), func(row []sqlite.Value, index int) error {
 		cell := &d.cells[index]
 		row[0], row[1], row[6] = sqlite.IntValue(int64(index/states.Len())), states.Value(index%states.Len()),

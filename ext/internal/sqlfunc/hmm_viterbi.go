@@ -6,13 +6,8 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
 
-func (s *session) viterbi(m *document.Model, seq hmm.Sequence) (hmm.Path, error) {
-	s.viterbiRuns++
-	return s.space.Viterbi(m.Model, seq)
-}
-
 func viterbi(s *session, m *document.Model, seq hmm.Sequence, _ []sqlite.Value) (sqlite.Value, error) {
-	path, err := s.viterbi(m, seq)
+	path, err := s.decoder.Viterbi(m, seq)
 	if err != nil {
 		return sqlite.NullValue, err
 	}

@@ -13,10 +13,10 @@ import (
 
 // elements returns the items of a JSON array, which must have one for each step.
 func (s *session) elements(d *tableCall, text []byte) ([]sqlite.Value, error) {
-	if err := s.hold(&d.decoding, 24*d.seq.Len()); err != nil {
+	if err := s.decoder.Hold(&d.Decoding, 24*d.Seq.Len()); err != nil {
 		return nil, err
 	}
-	values, count := make([]sqlite.Value, 0, d.seq.Len()), 0
+	values, count := make([]sqlite.Value, 0, d.Seq.Len()), 0
 	end, err := jsontext.Walk(text, 0, func(_ jsontext.Value, at int) (int, error) {
 		end, err := jsontext.Skip(text, at)
 		if err != nil {
@@ -31,9 +31,9 @@ func (s *session) elements(d *tableCall, text []byte) ([]sqlite.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	if count != d.seq.Len() {
+	if count != d.Seq.Len() {
 		return nil, fmt.Errorf("there are %d for %d steps; make them from the same rows, with hmm_seq(t, t)", count,
-			d.seq.Len())
+			d.Seq.Len())
 	}
 	return values, jsontext.ExpectEnd(text, end)
 }
@@ -46,7 +46,7 @@ func (s *session) readKeys(d *tableCall) error {
 	compared, shared := keys, true
 	for i := 0; i < len(keys) && err == nil; i++ {
 		var number sqlite.Value
-		number, err = s.numeric(keys[i])
+		number, err = s.conn.Numeric(keys[i])
 		if number.Type == keys[i].Type {
 			continue
 		}
@@ -61,7 +61,7 @@ func (s *session) readKeys(d *tableCall) error {
 		err = advice.Reword(err, map[string]string{advice.NotASequence: "make them with hmm_seq(t, t)"})
 		return fmt.Errorf("keys: %w", err)
 	}
-	d.keys, d.index.keys = keys, compared
+	d.keys, d.index.Keys = keys, compared
 	return nil
 }
 
@@ -86,15 +86,18 @@ func (d *tableCall) key(position int) sqlite.Value {
 
 // firstWith returns the first step that a lookup by pos or t may want, or -1.
 func (s *session) firstWith(d *tableCall, wanted sqlite.Value, byKey bool) (int, error) {
-	wanted, err := s.numeric(wanted)
+	wanted, err := s.conn.Numeric(wanted)
 	if err != nil || wanted.Type == sqlite.Null {
 		return -1, err
 	}
 	if !byKey {
-		if position, ok := wanted.Whole(); ok && position >= 0 && position < int64(d.seq.Len()) {
+		if position, ok := wanted.Whole(); ok && position >= 0 && position < int64(d.Seq.Len()) {
 			return int(position), nil
 		}
 		return -1, nil
 	}
-	return s.findKey(&d.decoding, &d.index, wanted)
+	if err := s.decoder.BuildIndex(&d.Decoding, &d.index); err != nil {
+		return -1, err
+	}
+	return d.index.Find(wanted), nil
 }

@@ -7,13 +7,14 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/steps"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
 
 // A tableCall is what a table-valued function has worked out for one set of arguments.
 type tableCall struct {
-	decoding
+	steps.Decoding
 	args      []sqlite.Value
 	obs       sequence.Data
 	staticIDs [3]uint64
@@ -22,7 +23,7 @@ type tableCall struct {
 
 	observed []sqlite.Value
 	keys     []sqlite.Value
-	index    keyIndex
+	index    steps.Index
 
 	runs  []hmm.Run
 	paths []hmm.Path
@@ -103,7 +104,7 @@ func (s *session) tableCall(table string, q *bridge.Query) (*tableCall, error) {
 // add charges for the previous tableCall, whose size is known by now, and starts over when memory runs short.
 func (kept *scanCache) add(hash uint64, d *tableCall, memoryLimit int64) {
 	if kept.newest != nil {
-		kept.bytes += 1024 + kept.newest.bytes
+		kept.bytes += 1024 + kept.newest.Bytes
 	}
 	if kept.byHash == nil || int64(kept.bytes) > memoryLimit/2 {
 		kept.byHash, kept.bytes = map[uint64]*tableCall{}, 0
@@ -112,7 +113,7 @@ func (kept *scanCache) add(hash uint64, d *tableCall, memoryLimit int64) {
 }
 
 func (s *session) matches(d *tableCall, model *store.Entry, args []sqlite.Value) bool {
-	if d.model != model {
+	if d.Model != model {
 		return false
 	}
 	for i, arg := range args {
@@ -126,14 +127,14 @@ func (s *session) matches(d *tableCall, model *store.Entry, args []sqlite.Value)
 }
 
 func (s *session) newTableCall(model *store.Entry, args []sqlite.Value, hasKeys bool) (d *tableCall, err error) {
-	d = &tableCall{decoding: decoding{model: model}}
+	d = &tableCall{Decoding: steps.Decoding{Model: model}}
 	for _, arg := range args {
 		kept, err := s.keep(arg)
 		if err != nil {
 			return nil, err
 		}
 		d.args = append(d.args, kept)
-		d.bytes += len(arg.Bytes())
+		d.Bytes += len(arg.Bytes())
 	}
 	if d.obs.Text, err = s.text(d, 1); err == nil && model.Layout.Clock != nil {
 		err = s.findTimes(d, hasKeys && args[2].Type != sqlite.Null)
@@ -144,13 +145,13 @@ func (s *session) newTableCall(model *store.Entry, args []sqlite.Value, hasKeys 
 	if err != nil {
 		return nil, err
 	}
-	d.seq, d.unknown = s.reader.Keep(), s.reader.Unknown > 0
-	return d, s.hold(&d.decoding, 8*len(d.seq)*d.seq.Len()+24*len(d.obs.Times))
+	d.Seq, d.unknown = s.reader.Keep(), s.reader.Unknown > 0
+	return d, s.decoder.Hold(&d.Decoding, 8*len(d.Seq)*d.Seq.Len()+24*len(d.obs.Times))
 }
 
 // findTimes takes them from the steps or, if those have none, from the keys.
 func (s *session) findTimes(d *tableCall, hasKeys bool) (err error) {
-	if !hasKeys || sequence.HasTimes(d.obs.Text) && !slices.Contains(d.model.Layout.Step().Names.List, sequence.TimeKey) {
+	if !hasKeys || sequence.HasTimes(d.obs.Text) && !slices.Contains(d.Model.Layout.Step().Names.List, sequence.TimeKey) {
 		d.obs, err = s.reader.SplitTimes(d.obs.Text, false)
 		return err
 	}

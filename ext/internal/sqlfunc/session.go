@@ -7,6 +7,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/steps"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -28,19 +29,19 @@ type session struct {
 	reader  sequence.Reader
 	rows    sequence.Rows // those that an aggregate read last
 	space   hmm.Workspace
+	decoder steps.Decoder
 	out     jsontext.Writer
 	scratch []byte
 
 	results resultCache
 	scans   map[string]*scanCache // by table-valued function
-	// How often each algorithm has run, for hmm_debug.
-	viterbiRuns, forwardRuns, posteriorRuns int
 }
 
 func newSession(conn *bridge.Conn, host Host) *session {
 	s := &session{conn: conn, host: host, threads: runtime.GOMAXPROCS(0), scans: map[string]*scanCache{}}
 	s.meter.Interrupt, s.space.Interrupt = conn.Interrupted, conn.Interrupted
 	s.models.Conn, s.models.Meter, s.reader.Meter = conn, &s.meter, &s.meter
+	s.decoder = steps.Decoder{Space: &s.space, Meter: &s.meter}
 	s.defaultLimit = defaultMemoryLimit()
 	s.setMemoryLimit(s.defaultLimit)
 	conn.OnRunEnd, conn.Explain = s.trim, s.explain

@@ -1,4 +1,4 @@
-package sqlfunc
+package decoded
 
 import (
 	"fmt"
@@ -26,14 +26,14 @@ func shapeOf(sql string) string {
 }
 
 // examine makes a statement the table's writer.
-func (t *decodedTable) examine(sql string) (err error) {
+func (t *table) examine(sql string) (err error) {
 	if sql == t.writer.sql {
 		return nil
 	}
 	sql = strings.Clone(sql)
 	next := writer{sql, shapeOf(sql), t.writer.feeds}
 	if next.shape != t.writer.shape {
-		if next.feeds, err = t.s.conn.Feeds(sql, t.mark, "SELECT * "+t.from(condition{})); err != nil {
+		if next.feeds, err = t.s.Conn.Feeds(sql, t.mark, "SELECT * "+t.from(condition{})); err != nil {
 			return err
 		}
 	}
@@ -42,12 +42,12 @@ func (t *decodedTable) examine(sql string) (err error) {
 }
 
 // acquireReader returns one for a cursor, which must release it.
-func (t *decodedTable) acquireReader(used, since uint64) (r *sourceReader, err error) {
+func (t *table) acquireReader(used, since uint64) (r *reader, err error) {
 	if err := t.check(); err != nil {
 		return nil, err
 	}
 	feeds := false
-	for sql := range t.s.conn.Writers() {
+	for sql := range t.s.Conn.Writers() {
 		if err := t.examine(sql); err != nil {
 			return nil, err
 		}
@@ -70,7 +70,7 @@ func (t *decodedTable) acquireReader(used, since uint64) (r *sourceReader, err e
 	return r, nil
 }
 
-func (r *sourceReader) release() {
+func (r *reader) release() {
 	if r.cursors--; r.cursors > 0 {
 		return
 	}
@@ -78,11 +78,11 @@ func (r *sourceReader) release() {
 		r.snapshot = nil
 	}
 	r.close()
-	r.s.trim()
+	r.s.Trim()
 }
 
-func (r *sourceReader) errNoSnapshot() error {
+func (r *reader) errNoSnapshot() error {
 	return fmt.Errorf("the statement inserts into the source, which must then fit in a quarter of the memory limit of "+
 		"%d bytes; select into a temporary table first, or raise the limit with hmm_config('memory_limit', bytes)",
-		r.s.space.MemoryLimit)
+		r.s.Space.MemoryLimit)
 }

@@ -1,4 +1,4 @@
-package sqlfunc
+package decoded
 
 import (
 	"fmt"
@@ -40,15 +40,20 @@ type rowStep struct {
 // About what a sequence takes besides its rows, and what an entry of a map takes.
 const sequenceBytes, entryBytes = 512, 100
 
-func (r *sourceReader) budget() int {
-	if half := int(r.s.space.MemoryLimit / 2); r.comesBack || half < keptBytes {
+// firstBudget is what a cache may hold before a statement has come back to anything.
+const firstBudget = 4 << 20
+
+var hashSeed = maphash.MakeSeed()
+
+func (r *reader) budget() int {
+	if half := int(r.s.Space.MemoryLimit / 2); r.comesBack || half < firstBudget {
 		return half
 	}
-	return keptBytes
+	return firstBudget
 }
 
 // makeRoom starts over when the cache is full, unless all that it holds is one sequence.
-func (r *sourceReader) makeRoom() error {
+func (r *reader) makeRoom() error {
 	switch {
 	case r.bytes <= r.budget() || len(r.sequences) == 1:
 		return nil
@@ -85,7 +90,7 @@ func (k *sequenceCache) recycle(buffer *bridge.Buffer) {
 }
 
 // keep returns q, or the same sequence if it is there already.
-func (r *sourceReader) keep(q *sourceSequence) *sourceSequence {
+func (r *reader) keep(q *sourceSequence) *sourceSequence {
 	var name []byte
 	for place, v := range q.key {
 		name = appendValue(name, r.byColumn(place).canonical(v))
@@ -98,7 +103,7 @@ func (r *sourceReader) keep(q *sourceSequence) *sourceSequence {
 		r.sequences = map[string]*sourceSequence{}
 	}
 	r.sequences[string(name)], q.kept = q, true
-	r.bytes += q.bytes
+	r.bytes += q.Bytes
 	return q
 }
 
@@ -126,7 +131,7 @@ func (k *sequenceCache) ask(name []byte) (again bool) {
 // Its time would otherwise grow with the square of the source.
 const mostRereadings = 10
 
-func (r *sourceReader) countRead(q *sourceSequence, again bool) error {
+func (r *reader) countRead(q *sourceSequence, again bool) error {
 	if !again {
 		r.useful += q.rows.Len()
 		return nil
@@ -136,5 +141,5 @@ func (r *sourceReader) countRead(q *sourceSequence, again bool) error {
 	}
 	return fmt.Errorf("the statement keeps coming back to sequences that do not fit in half the memory limit of %d "+
 		"bytes; put this table first in a CROSS JOIN, order the other one by the columns of by, or raise the limit with "+
-		"hmm_config('memory_limit', bytes)", r.s.space.MemoryLimit)
+		"hmm_config('memory_limit', bytes)", r.s.Space.MemoryLimit)
 }

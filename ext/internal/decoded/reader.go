@@ -1,4 +1,4 @@
-package sqlfunc
+package decoded
 
 import (
 	"cmp"
@@ -12,13 +12,14 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/steps"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
 
-// A sourceReader reads and decodes the sequences of a decoded table for one statement.
-type sourceReader struct {
-	*decodedTable
+// A reader reads and decodes the sequences of a decoded table for one statement.
+type reader struct {
+	*table
 	since   uint64
 	cursors int // that share it
 
@@ -42,15 +43,15 @@ type sourceSequence struct {
 	buffer *bridge.Buffer
 	key    []sqlite.Value // the values of by in one of its rows; a plain scan does not read them
 	rows   sequence.Rows
-	decoding
+	steps.Decoding
 
 	sorted, parsed, kept, inRowids bool
-	times                          keyIndex
+	times                          steps.Index
 }
 
-func (t *decodedTable) newReader(used, since uint64) (*sourceReader, error) {
-	r := &sourceReader{
-		decodedTable: t, since: since, used: used, scans: map[string]*bridge.Scan{},
+func (t *table) newReader(used, since uint64) (*reader, error) {
+	r := &reader{
+		table: t, since: since, used: used, scans: map[string]*bridge.Scan{},
 		places: slices.Repeat([]int{-1}, len(t.src.columns)+1),
 	}
 	needed := slices.Concat(t.timeColumns, t.valueColumns)
@@ -81,7 +82,7 @@ func (t *decodedTable) newReader(used, since uint64) (*sourceReader, error) {
 }
 
 // place returns where some columns are in a row, and selects those that are not there yet.
-func (r *sourceReader) place(columns []int) (places []int) {
+func (r *reader) place(columns []int) (places []int) {
 	for _, column := range columns {
 		if column == absent {
 			if !slices.Contains(r.columns, "NULL") {
@@ -103,7 +104,7 @@ func (r *sourceReader) place(columns []int) (places []int) {
 	return places
 }
 
-func (r *sourceReader) useModel(arg sqlite.Value) error {
+func (r *reader) useModel(arg sqlite.Value) error {
 	model, err := r.findModel(arg, r.since)
 	if err != nil || model == r.model {
 		return err
@@ -115,7 +116,7 @@ func (r *sourceReader) useModel(arg sqlite.Value) error {
 	return err
 }
 
-func (r *sourceReader) close() {
+func (r *reader) close() {
 	for _, scan := range r.scans {
 		scan.Close()
 	}
@@ -127,13 +128,13 @@ func (r *sourceReader) close() {
 	}
 }
 
-func (r *sourceReader) sort(q *sourceSequence) error {
+func (r *reader) sort(q *sourceSequence) error {
 	if q.sorted {
 		return nil
 	}
-	err := hmm.CheckMemory(float64(q.bytes+sequence.RowBytes*q.rows.Len()), r.s.space.MemoryLimit)
+	err := hmm.CheckMemory(float64(q.Bytes+sequence.RowBytes*q.rows.Len()), r.s.Space.MemoryLimit)
 	if err == nil {
-		err = q.rows.Sort(r.times, &r.s.meter)
+		err = q.rows.Sort(r.times, r.s.Meter)
 	}
 	advice.Replace(err, advice.RepeatedTime, "a sequence has one row for each time, so name what tells the sequences "+
 		"apart with by=column, or break ties with a second column, as time=(column, rowid) does")
@@ -142,29 +143,30 @@ func (r *sourceReader) sort(q *sourceSequence) error {
 }
 
 // compute works out a step column, unless the sequence's model is NULL.
-func (r *sourceReader) compute(q *sourceSequence, compute func(*session, *decoding) error) (err error) {
-	before := q.bytes
+func (r *reader) compute(q *sourceSequence, compute func(*steps.Decoder, *steps.Decoding) error) (err error) {
+	before := q.Bytes
 	if !q.parsed {
 		err = r.parse(q)
 		q.parsed = err == nil
 	}
-	if err == nil && q.model != nil {
-		err = compute(r.s, &q.decoding)
+	if err == nil && q.Model != nil {
+		err = compute(r.s.Decoder, &q.Decoding)
 	}
 	if q.kept {
-		r.bytes += q.bytes - before
+		r.bytes += q.Bytes - before
 	}
 	return r.inRow(q, err)
 }
 
-func (r *sourceReader) parse(q *sourceSequence) error {
+func (r *reader) parse(q *sourceSequence) error {
 	if r.modelAt >= 0 {
 		place := r.places[r.modelAt]
 		arg := q.rows.At(0, place)
 		for row := range q.rows.Len() {
 			if other := q.rows.At(row, place); !other.Equal(arg) {
 				return &sequence.RowError{Row: row, Column: place, Err: fmt.Errorf(
-					"the model changes within a sequence, from %s to %s; add that column to by", shown(arg), shown(other))}
+					"the model changes within a sequence, from %s to %s; add that column to by",
+					sequence.Shown(arg), sequence.Shown(other))}
 			}
 		}
 		if arg.Type == sqlite.Null {
@@ -175,24 +177,24 @@ func (r *sourceReader) parse(q *sourceSequence) error {
 		}
 	}
 	q.rows.Values, q.rows.Nested = r.values, r.model.Layout.MayNest()
-	if _, err := r.s.reader.ReadRows(&r.model.Layout, &q.rows); err != nil {
+	if _, err := r.s.Reader.ReadRows(&r.model.Layout, &q.rows); err != nil {
 		return err
 	}
-	q.model, q.seq = r.model, r.s.reader.Keep()
-	return r.s.hold(&q.decoding, 8*len(q.seq)*q.seq.Len())
+	q.Model, q.Seq = r.model, r.s.Reader.Keep()
+	return r.s.Hold(&q.Decoding, 8*len(q.Seq)*q.Seq.Len())
 }
 
 // inRow adds the column and the row to an error that one value caused.
-func (r *sourceReader) inRow(q *sourceSequence, err error) error {
+func (r *reader) inRow(q *sourceSequence, err error) error {
 	if err == nil {
 		return nil
 	}
 	if bad, ok := errors.AsType[*hmm.ValueError](err); ok {
 		first := 0
 		if math.IsNaN(bad.Value) { // only an input is refused for being missing
-			first = len(q.model.Layout.Channels)
+			first = len(q.Model.Layout.Channels)
 		}
-		channel := first + slices.IndexFunc(q.seq[first:], func(c hmm.Channel) bool {
+		channel := first + slices.IndexFunc(q.Seq[first:], func(c hmm.Channel) bool {
 			return len(c.Values) > 0 && cmp.Compare(c.Values[bad.Position], bad.Value) == 0
 		})
 		place := q.rows.Values[min(max(channel, 0), len(q.rows.Values)-1)]
@@ -209,7 +211,7 @@ func (r *sourceReader) inRow(q *sourceSequence, err error) error {
 	}
 	var row []string
 	for _, column := range keys {
-		row = append(row, name(column)+" "+shown(q.rows.At(at.Row, r.places[column])))
+		row = append(row, name(column)+" "+sequence.Shown(q.rows.At(at.Row, r.places[column])))
 	}
 	return fmt.Errorf("in column %s of the row with %s, %w", name(slices.Index(r.places, at.Column)),
 		strings.Join(row, " and "), err)

@@ -1,4 +1,9 @@
-package sqlfunc
+// Package decoded implements decoded tables, which show a source's rows with their states.
+//
+// A plan (plan.go) picks the equalities that a cursor (cursor.go) turns into questions. A reader answers each from its
+// cache (lookup.go, cache.go) or by a query on the source (query.go), always with whole sequences and perhaps with too
+// many. SQLite then judges each row.
+package decoded
 
 import (
 	"cmp"
@@ -11,12 +16,26 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/steps"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
 )
 
-// A decodedTable is a source's rows with their step columns: CREATE VIRTUAL TABLE ... USING hmm(...).
-type decodedTable struct {
-	s    *session
+// A Session is what decoded tables share with the other functions of a connection.
+type Session struct {
+	*steps.Decoder
+	Conn   *bridge.Conn
+	Models *store.Store
+	Reader *sequence.Reader
+	// Trim releases the buffers that only a large sequence needed.
+	Trim func()
+}
+
+// Module returns the one that makes decoded tables.
+func Module(s *Session) bridge.Module { return bridge.Module{Name: "hmm", Connect: s.connect} }
+
+// A table is a source's rows with their step columns: CREATE VIRTUAL TABLE ... USING hmm(...).
+type table struct {
+	s    *Session
 	home string // its database
 	mark string // of its scans, in a statement's program
 	*definition
@@ -31,8 +50,8 @@ type decodedTable struct {
 	plans   []*scanPlan
 	planIDs map[string]int
 
-	reading  bool          // whether a query on the source is running
-	snapshot *sourceReader // the one that all cursors share while a statement inserts into the source
+	reading  bool    // whether a query on the source is running
+	snapshot *reader // the one that all cursors share while a statement inserts into the source
 
 	// What has been found out since the schema last changed.
 	compilations int              // of the query that notices such changes
@@ -41,12 +60,12 @@ type decodedTable struct {
 	writer       writer
 }
 
-func (s *session) connectDecoded(def bridge.Definition) (bridge.Table, error) {
-	t := &decodedTable{s: s, home: def.Database, mark: def.Mark, modelAt: -1, planIDs: map[string]int{}}
+func (s *Session) connect(def bridge.Definition) (bridge.Table, error) {
+	t := &table{s: s, home: def.Database, mark: def.Mark, modelAt: -1, planIDs: map[string]int{}}
 	err := t.resolve(def.Arguments)
 	if err == nil && def.Creating && t.modelAt < 0 {
 		var model *store.Entry
-		if model, err = t.findModel(t.model, s.conn.Clock()); err == nil {
+		if model, err = t.findModel(t.model, s.Conn.Clock()); err == nil {
 			_, err = t.valuesFor(model)
 		}
 	}
@@ -67,7 +86,7 @@ func (s *session) connectDecoded(def bridge.Definition) (bridge.Table, error) {
 	return t, nil
 }
 
-func (t *decodedTable) resolve(arguments []string) (err error) {
+func (t *table) resolve(arguments []string) (err error) {
 	if t.definition, err = parseDefinition(arguments); err != nil {
 		return err
 	}
@@ -91,13 +110,13 @@ func (t *decodedTable) resolve(arguments []string) (err error) {
 }
 
 // check returns an error if the source is not what it was.
-func (t *decodedTable) check() error {
+func (t *table) check() error {
 	if t.broken != nil {
 		return fmt.Errorf("%w; if that is mended, open the database anew", t.broken)
 	}
 	// SQLite compiles a statement again after each change of schema.
 	watch := "SELECT 1 FROM " + sqlite.Quote(t.src.database) + ".sqlite_master LIMIT 0"
-	if err := t.s.conn.Query(watch, nil); err == nil && t.s.conn.Compilations(watch) == t.compilations {
+	if err := t.s.Conn.Query(watch, nil); err == nil && t.s.Conn.Compilations(watch) == t.compilations {
 		return nil
 	}
 	now, err := t.s.findSource(t.home, t.definition)
@@ -105,24 +124,24 @@ func (t *decodedTable) check() error {
 		err = t.src.checkSame(now)
 	}
 	if err == nil {
-		t.compilations = t.s.conn.Compilations(watch)
+		t.compilations = t.s.Conn.Compilations(watch)
 		t.indexed, t.heldBack, t.writer = map[string][]int{}, map[string]bool{}, writer{}
 	}
 	return err
 }
 
-func (t *decodedTable) findModel(arg sqlite.Value, since uint64) (*store.Entry, error) {
+func (t *table) findModel(arg sqlite.Value, since uint64) (*store.Entry, error) {
 	if strings.EqualFold(t.src.database, "temp") { // which holds no models
-		return t.s.models.Find(arg, since)
+		return t.s.Models.Find(arg, since)
 	}
-	return t.s.models.FindIn(t.src.database, arg, since)
+	return t.s.Models.FindIn(t.src.database, arg, since)
 }
 
 // absent stands for the column of a channel that value leaves out.
 const absent = -1
 
 // valuesFor returns the columns of a model's channels and inputs. Inputs that value has no room for go by name.
-func (t *decodedTable) valuesFor(model *store.Entry) ([]int, error) {
+func (t *table) valuesFor(model *store.Entry) ([]int, error) {
 	layout := &model.Layout
 	if layout.Inputs == nil || len(t.value) > layout.Names.Len() {
 		return t.columnsFor(layout.Step())
@@ -136,7 +155,7 @@ func (t *decodedTable) valuesFor(model *store.Entry) ([]int, error) {
 }
 
 // columnsFor goes by name where the names allow it, and else in the given order.
-func (t *decodedTable) columnsFor(layout *sequence.Layout) ([]int, error) {
+func (t *table) columnsFor(layout *sequence.Layout) ([]int, error) {
 	names, owner := layout.Names, layout.Owner
 	if t.value == nil {
 		columns, err := t.src.findAll(names.List, "a channel of "+owner)
@@ -162,13 +181,14 @@ func (t *decodedTable) columnsFor(layout *sequence.Layout) ([]int, error) {
 	return t.valueColumns, nil
 }
 
-// decodedColumns are those that follow the source's.
-var decodedColumns = append(slices.Clip(stepColumns), stepColumn{
-	"pos", "INTEGER", nil, func(_ *decoding, t int, _ *jsontext.Writer) sqlite.Value { return sqlite.IntValue(int64(t)) },
+// addedColumns are those that follow the source's.
+var addedColumns = append(slices.Clip(steps.Columns), steps.Column{
+	Name: "pos", Declared: "INTEGER",
+	Value: func(_ *steps.Decoding, t int, _ *jsontext.Writer) sqlite.Value { return sqlite.IntValue(int64(t)) },
 })
 
 // Declaration implements [bridge.Table]. A virtual source may be one that views are not to read.
-func (t *decodedTable) Declaration() (columns []string, innocuous bool) {
+func (t *table) Declaration() (columns []string, innocuous bool) {
 	for _, c := range t.src.columns {
 		declared := ""
 		if c.declared != "" {
@@ -177,14 +197,14 @@ func (t *decodedTable) Declaration() (columns []string, innocuous bool) {
 		columns = append(columns, sqlite.Quote(c.name)+" "+declared+" COLLATE "+sqlite.Quote(c.collation))
 	}
 	const visible = 2
-	for i, c := range decodedColumns {
-		for t.src.index(c.name) >= 0 {
-			c.name = "hmm_" + c.name
+	for i, c := range addedColumns {
+		for t.src.index(c.Name) >= 0 {
+			c.Name = "hmm_" + c.Name
 		}
 		if i >= visible {
-			c.declared += " HIDDEN"
+			c.Declared += " HIDDEN"
 		}
-		columns = append(columns, c.name+" "+c.declared)
+		columns = append(columns, c.Name+" "+c.Declared)
 	}
 	return columns, !t.src.virtual
 }

@@ -1,4 +1,4 @@
-package sqlfunc
+package decoded
 
 import (
 	"errors"
@@ -10,11 +10,11 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
-// A decodedCursor is one scan of a decoded table.
-type decodedCursor struct {
-	t     *decodedTable
+// A cursor is one scan of a decoded table.
+type cursor struct {
+	t     *table
 	since uint64
-	r     *sourceReader // nil until it is needed
+	r     *reader // nil until it is needed
 
 	plan *scanPlan
 
@@ -41,10 +41,10 @@ type decodedCursor struct {
 }
 
 // Open implements [bridge.Table].
-func (t *decodedTable) Open(since uint64) bridge.Cursor { return &decodedCursor{t: t, since: since} }
+func (t *table) Open(since uint64) bridge.Cursor { return &cursor{t: t, since: since} }
 
 // Close implements [bridge.Cursor].
-func (c *decodedCursor) Close() {
+func (c *cursor) Close() {
 	if c.spare != nil {
 		c.spare.buffer.Free()
 	}
@@ -56,7 +56,7 @@ func (c *decodedCursor) Close() {
 var errSelfReference = errors.New("its source refers back to it; base it on other tables")
 
 // Filter implements [bridge.Cursor].
-func (c *decodedCursor) Filter(id int, keys [][]sqlite.Value) (err error) {
+func (c *cursor) Filter(id int, keys [][]sqlite.Value) (err error) {
 	t, p := c.t, c.t.plans[id]
 	if t.reading {
 		return errSelfReference
@@ -90,7 +90,7 @@ func (c *decodedCursor) Filter(id int, keys [][]sqlite.Value) (err error) {
 }
 
 // keepKeys gives the keys bytes that last as long as the scan.
-func (c *decodedCursor) keepKeys(keys [][]sqlite.Value) {
+func (c *cursor) keepKeys(keys [][]sqlite.Value) {
 	c.text = c.text[:0]
 	for _, key := range keys {
 		for i, v := range key {
@@ -103,9 +103,9 @@ func (c *decodedCursor) keepKeys(keys [][]sqlite.Value) {
 }
 
 // wantRowids keeps the whole numbers among some values, each once.
-func (c *decodedCursor) wantRowids(values []sqlite.Value) error {
+func (c *cursor) wantRowids(values []sqlite.Value) error {
 	for _, v := range values {
-		v, err := c.t.s.numeric(v)
+		v, err := c.t.s.Conn.Numeric(v)
 		if err != nil {
 			return err
 		}
@@ -120,7 +120,7 @@ func (c *decodedCursor) wantRowids(values []sqlite.Value) error {
 }
 
 // Next implements [bridge.Cursor].
-func (c *decodedCursor) Next(b *bridge.Batch) error {
+func (c *cursor) Next(b *bridge.Batch) error {
 	for c.next == c.end {
 		if c.isDone() {
 			return nil
@@ -147,12 +147,12 @@ func (c *decodedCursor) Next(b *bridge.Batch) error {
 	return nil
 }
 
-func (c *decodedCursor) isDone() bool {
+func (c *cursor) isDone() bool {
 	return len(c.queue) == 0 && c.stream == nil && !c.left && len(c.rowids) == 0
 }
 
 // advance moves on to the next sequence, or else to the next question.
-func (c *decodedCursor) advance() (err error) {
+func (c *cursor) advance() (err error) {
 	c.next, c.end = 0, 0
 	switch {
 	case len(c.queue) > 0:
@@ -191,7 +191,7 @@ func (c *decodedCursor) advance() (err error) {
 	return err
 }
 
-func (c *decodedCursor) askNext() (err error) {
+func (c *cursor) askNext() (err error) {
 	q := &c.question
 	q.by, q.classes, q.ordered = c.plan.by, q.classes[:0], c.plan.ordered || c.r == c.t.snapshot
 	for i, chosen := range c.choice {
@@ -209,7 +209,7 @@ func (c *decodedCursor) askNext() (err error) {
 	return err
 }
 
-func (c *decodedCursor) readNext() (found bool, err error) {
+func (c *cursor) readNext() (found bool, err error) {
 	c.r.clear() // of a beginning that has been passed on
 	if c.spare == nil {
 		c.spare = c.r.newSequence()
@@ -222,7 +222,7 @@ func (c *decodedCursor) readNext() (found bool, err error) {
 }
 
 // Compute implements [bridge.Cursor].
-func (c *decodedCursor) Compute(number int, values []sqlite.Value) ([]sqlite.Value, error) {
+func (c *cursor) Compute(number int, values []sqlite.Value) ([]sqlite.Value, error) {
 	switch {
 	case number == bridge.RowID:
 		for i, t := range c.steps {
@@ -232,21 +232,21 @@ func (c *decodedCursor) Compute(number int, values []sqlite.Value) ([]sqlite.Val
 	case number < len(c.t.src.columns): // one that the plan said would not be read
 		return append(values[:0], sqlite.NullValue), nil
 	}
-	column, q := &decodedColumns[number-len(c.t.src.columns)], c.current
-	if column.compute != nil {
-		if err := c.r.compute(q, column.compute); err != nil || q.model == nil {
+	column, q := &addedColumns[number-len(c.t.src.columns)], c.current
+	if column.Compute != nil {
+		if err := c.r.compute(q, column.Compute); err != nil || q.Model == nil {
 			return append(values[:0], sqlite.NullValue), err
 		}
 	}
 	c.json.Bytes = c.json.Bytes[:0]
 	for i, t := range c.steps {
-		values[i] = column.value(&q.decoding, int(t), &c.json)
+		values[i] = column.Value(&q.Decoding, int(t), &c.json)
 	}
-	return values, c.t.s.meter.AddValues(len(c.json.Bytes) / 20)
+	return values, c.t.s.Meter.AddValues(len(c.json.Bytes) / 20)
 }
 
 // hashOf stands in for a rowid where the source has none. No two rows have the same by and time.
-func (c *decodedCursor) hashOf(step int) int64 {
+func (c *cursor) hashOf(step int) int64 {
 	rows, name := &c.current.rows, c.r.name[:0]
 	for _, columns := range [...][]int{c.t.byColumns, c.t.timeColumns} {
 		for _, column := range columns {

@@ -1,4 +1,4 @@
-package sqlfunc
+package decoded
 
 import (
 	"encoding/binary"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
@@ -16,8 +17,8 @@ import (
 type class []sqlite.Value
 
 // fold gives the same for any two values that an affinity or a built-in collation could make equal.
-func (s *session) fold(v sqlite.Value) (sqlite.Value, error) {
-	v, err := s.numeric(v)
+func (s *Session) fold(v sqlite.Value) (sqlite.Value, error) {
+	v, err := s.Conn.Numeric(v)
 	switch {
 	case v.IsNumber():
 		return sqlite.RealValue(v.Float() + 0), err // without the sign of -0
@@ -58,7 +59,7 @@ func appendValue(dst []byte, v sqlite.Value) []byte {
 }
 
 // appendFold appends that of a value of by. A host's own collation may find any two equal.
-func (t *decodedTable) appendFold(dst []byte, place int, v sqlite.Value) ([]byte, error) {
+func (t *table) appendFold(dst []byte, place int, v sqlite.Value) ([]byte, error) {
 	if !isBuiltIn(t.byColumn(place).collation) {
 		return dst, nil
 	}
@@ -66,21 +67,21 @@ func (t *decodedTable) appendFold(dst []byte, place int, v sqlite.Value) ([]byte
 	return appendValue(dst, v), err
 }
 
-func (t *decodedTable) byColumn(place int) *sourceColumn { return &t.src.columns[t.byColumns[place]] }
+func (t *table) byColumn(place int) *sourceColumn { return &t.src.columns[t.byColumns[place]] }
 
 // appendClasses parts the values that a column is to equal, so that no row is found for two of them.
-func (s *session) appendClasses(classes []class, column *sourceColumn, values []sqlite.Value) ([]class, error) {
+func (s *Session) appendClasses(classes []class, column *sourceColumn, values []sqlite.Value) ([]class, error) {
 	for _, v := range values {
 		var converted sqlite.Value
 		var err error
 		switch {
 		case v.Type == sqlite.Real && column.isText(): // as text, it may lose digits
-			err = s.conn.Query("SELECT CAST(?1 AS TEXT)", func(row []sqlite.Value) error {
+			err = s.Conn.Query("SELECT CAST(?1 AS TEXT)", func(row []sqlite.Value) error {
 				converted = row[0].Clone()
 				return nil
 			}, v)
 		case v.IsText() && column.untyped: // for checkTyped
-			converted, err = s.numeric(v)
+			converted, err = s.Conn.Numeric(v)
 		default:
 			continue
 		}
@@ -109,18 +110,18 @@ func (s *session) appendClasses(classes []class, column *sourceColumn, values []
 		}
 		classes[places[name]] = append(classes[places[name]], v)
 	}
-	return classes, s.meter.AddValues(len(values))
+	return classes, s.Meter.AddValues(len(values))
 }
 
 // checkTyped refuses the one comparison that a virtual table cannot make as its source does. An expression without
 // affinity turns its number into text to compare it with a text column, and no declared type does only that.
-func (t *decodedTable) checkTyped(q *question, found *sourceSequence) error {
+func (t *table) checkTyped(q *question, found *sourceSequence) error {
 	for i, l := range q.by {
 		if column := t.byColumn(l.place); column.untyped && found.key[l.place].IsNumber() {
 			if text := slices.IndexFunc(q.classes[i], sqlite.Value.IsText); text >= 0 {
 				return fmt.Errorf("the column %q is an expression without a type, so its number %s cannot be compared with "+
 					"the text %s; give it one in the view %q, as in CAST(... AS INTEGER)", column.name, found.key[l.place],
-					shown(q.classes[i][text]), t.src.name)
+					sequence.Shown(q.classes[i][text]), t.src.name)
 			}
 		}
 	}

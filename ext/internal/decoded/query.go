@@ -1,4 +1,4 @@
-package sqlfunc
+package decoded
 
 import (
 	"errors"
@@ -37,7 +37,7 @@ func (c condition) andIn(column string, values []sqlite.Value) condition {
 	return c.and(column+" IN (?"+strings.Repeat(", ?", len(values)-1)+")", values...)
 }
 
-func (t *decodedTable) from(c condition) string {
+func (t *table) from(c condition) string {
 	if c.terms == nil {
 		return "FROM " + t.src.table() + " s"
 	}
@@ -45,7 +45,7 @@ func (t *decodedTable) from(c condition) string {
 }
 
 // indexedLookups returns the numbers of those that an index of the source serves, in the index's order.
-func (t *decodedTable) indexedLookups(by []lookup) (indexed []int, err error) {
+func (t *table) indexedLookups(by []lookup) (indexed []int, err error) {
 	var name []byte
 	for _, l := range by {
 		name = append(name, byte(l.place))
@@ -59,7 +59,7 @@ func (t *decodedTable) indexedLookups(by []lookup) (indexed []int, err error) {
 			continue
 		}
 		further := where.and(t.src.sql(t.byColumns[by[i].place]) + " = ?")
-		count, err := t.s.conn.IndexedEqualities("SELECT * " + t.from(further))
+		count, err := t.s.Conn.IndexedEqualities("SELECT * " + t.from(further))
 		if err != nil {
 			return nil, err
 		}
@@ -72,7 +72,7 @@ func (t *decodedTable) indexedLookups(by []lookup) (indexed []int, err error) {
 }
 
 // where returns a condition that holds for whole sequences, among them all that a question wants.
-func (r *sourceReader) where(q *question) (where condition, err error) {
+func (r *reader) where(q *question) (where condition, err error) {
 	indexed, err := r.indexedLookups(q.by)
 	if err != nil {
 		return where, err
@@ -107,9 +107,9 @@ func (r *sourceReader) where(q *question) (where condition, err error) {
 }
 
 // start runs "SELECT columns, keys rest" on a statement that the reader keeps.
-func (r *sourceReader) start(columns, keys []string, rest string, args []sqlite.Value) (scan *bridge.Scan, err error) {
+func (r *reader) start(columns, keys []string, rest string, args []sqlite.Value) (scan *bridge.Scan, err error) {
 	if scan = r.scans[rest]; scan == nil {
-		if scan, err = r.s.conn.NewScan(columns, keys, rest); err != nil {
+		if scan, err = r.s.Conn.NewScan(columns, keys, rest); err != nil {
 			return nil, err
 		}
 		r.scans[rest] = scan
@@ -117,14 +117,14 @@ func (r *sourceReader) start(columns, keys []string, rest string, args []sqlite.
 	return scan, scan.Start(args...)
 }
 
-func (r *sourceReader) step(scan *bridge.Scan, into *bridge.Buffer) (bool, error) {
+func (r *reader) step(scan *bridge.Scan, into *bridge.Buffer) (bool, error) {
 	r.reading = true
 	defer func() { r.reading = false }()
-	return scan.Next(into, r.s.space.MemoryLimit)
+	return scan.Next(into, r.s.Space.MemoryLimit)
 }
 
 // selectRow returns some keys of the next row of a scan without columns, or nil.
-func (r *sourceReader) selectRow(scan *bridge.Scan, keys int) ([]sqlite.Value, error) {
+func (r *reader) selectRow(scan *bridge.Scan, keys int) ([]sqlite.Value, error) {
 	if r.scratch == nil {
 		r.scratch = bridge.NewBuffer()
 	}
@@ -143,7 +143,7 @@ func keysOf(scan *bridge.Scan, count int) (keys []sqlite.Value, err error) {
 }
 
 // bySQL returns the columns of by, each after a prefix.
-func (t *decodedTable) bySQL(prefix string) (columns []string) {
+func (t *table) bySQL(prefix string) (columns []string) {
 	for _, column := range t.byColumns {
 		columns = append(columns, prefix+t.src.sql(column))
 	}
@@ -152,7 +152,7 @@ func (t *decodedTable) bySQL(prefix string) (columns []string) {
 
 // A stream reads the answer to a question from the source, a sequence at a time.
 type stream struct {
-	r       *sourceReader
+	r       *reader
 	scan    *bridge.Scan
 	where   condition
 	ordered bool
@@ -162,7 +162,7 @@ type stream struct {
 	begun   bool
 }
 
-func (r *sourceReader) newStream(q *question) (st *stream, err error) {
+func (r *reader) newStream(q *question) (st *stream, err error) {
 	st = &stream{r: r, ordered: q.ordered, by: q.by}
 	if st.where, err = r.where(q); err != nil {
 		return nil, err
@@ -173,7 +173,7 @@ func (r *sourceReader) newStream(q *question) (st *stream, err error) {
 	return st, st.start()
 }
 
-func (t *decodedTable) folds(by []lookup, value func(i int) sqlite.Value) (_ string, err error) {
+func (t *table) folds(by []lookup, value func(i int) sqlite.Value) (_ string, err error) {
 	var folds []byte
 	for i := 0; i < len(by) && err == nil; i++ {
 		folds, err = t.appendFold(append(folds, byte(by[i].place)), by[i].place, value(i))
@@ -181,7 +181,7 @@ func (t *decodedTable) folds(by []lookup, value func(i int) sqlite.Value) (_ str
 	return string(folds), err
 }
 
-func (t *decodedTable) foldsOf(q *sourceSequence, by []lookup) (string, error) {
+func (t *table) foldsOf(q *sourceSequence, by []lookup) (string, error) {
 	return t.folds(by, func(i int) sqlite.Value { return q.key[by[i].place] })
 }
 
@@ -213,7 +213,7 @@ func (st *stream) next(q *sourceSequence, withKey bool) (found bool, err error) 
 		}
 		st.begun = true
 		*q = sourceSequence{buffer: q.buffer, rows: sequence.Rows{Rows: q.buffer.Rows(len(r.columns))}}
-		if tooLarge := r.s.hold(&q.decoding, sequenceBytes+q.buffer.Size()); tooLarge != nil {
+		if tooLarge := r.s.Hold(&q.Decoding, sequenceBytes+q.buffer.Size()); tooLarge != nil {
 			return false, tooLarge
 		}
 		if !found {

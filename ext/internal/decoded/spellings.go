@@ -1,4 +1,4 @@
-package sqlfunc
+package decoded
 
 import (
 	"math"
@@ -13,17 +13,17 @@ import (
 // the index for any other spellings of the value, such as '007' for 7. Mostly there are none.
 
 // mayBeSpelled reports whether a value is a number that the column could hold as text.
-func (t *decodedTable) mayBeSpelled(l lookup, v sqlite.Value) bool {
+func (t *table) mayBeSpelled(l lookup, v sqlite.Value) bool {
 	return v.IsNumber() && !t.byColumn(l.place).isNumeric()
 }
 
 // mayBeRespelled reports whether a value is text that may equal the same in another case, or with spaces after it.
-func (t *decodedTable) mayBeRespelled(l lookup, v sqlite.Value) bool {
+func (t *table) mayBeRespelled(l lookup, v sqlite.Value) bool {
 	return v.IsText() && l.anyCollation
 }
 
 // spellings returns the values of a class, and those of a column that may equal them where a condition holds.
-func (r *sourceReader) spellings(where condition, l lookup, values class) (class, error) {
+func (r *reader) spellings(where condition, l lookup, values class) (class, error) {
 	all, x := slices.Clone(values), textIndex{r, where, l.place}
 	for _, v := range values {
 		var found []sqlite.Value
@@ -47,7 +47,7 @@ func (r *sourceReader) spellings(where condition, l lookup, values class) (class
 
 // A textIndex is the texts in an indexed column of by, where a condition holds.
 type textIndex struct {
-	r     *sourceReader
+	r     *reader
 	where condition
 	place int
 }

@@ -1,4 +1,4 @@
-package sqlfunc
+package decoded
 
 import (
 	"errors"

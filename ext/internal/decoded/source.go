@@ -1,4 +1,4 @@
-package sqlfunc
+package decoded
 
 import (
 	"cmp"
@@ -85,13 +85,13 @@ func (src *source) findAll(names []string, argument string) (columns []int, err 
 }
 
 // findSource looks in the decoded table's database or, if that is temp, wherever SQLite would.
-func (s *session) findSource(home string, d *definition) (*source, error) {
+func (s *Session) findSource(home string, d *definition) (*source, error) {
 	databases := []string{cmp.Or(d.database, home)}
 	switch {
 	case home != "temp" && !strings.EqualFold(databases[0], home):
 		return nil, fmt.Errorf("the source is in the database %q; create the decoded table there, or in temp", d.database)
 	case home == "temp" && d.database == "":
-		others, err := s.conn.Databases()
+		others, err := s.Conn.Databases()
 		if err != nil {
 			return nil, err
 		}
@@ -99,7 +99,7 @@ func (s *session) findSource(home string, d *definition) (*source, error) {
 	}
 	for _, database := range databases {
 		var src *source
-		err := s.conn.Query("SELECT name, type = 'table', rootpage FROM "+sqlite.Quote(database)+".sqlite_master "+
+		err := s.Conn.Query("SELECT name, type = 'table', rootpage FROM "+sqlite.Quote(database)+".sqlite_master "+
 			"WHERE name = ?1 COLLATE NOCASE AND type IN ('table', 'view')", func(row []sqlite.Value) error {
 			isTable := row[1].Int() == 1
 			src = &source{
@@ -122,10 +122,10 @@ func (s *session) findSource(home string, d *definition) (*source, error) {
 		databases[0])
 }
 
-func (s *session) describe(src *source) error {
+func (s *Session) describe(src *source) error {
 	name, database := sqlite.TextValue(src.name), sqlite.TextValue(src.database)
 	var keys []int
-	err := s.conn.Query("SELECT name, type, pk FROM pragma_table_xinfo(?1, ?2) WHERE hidden <> 1",
+	err := s.Conn.Query("SELECT name, type, pk FROM pragma_table_xinfo(?1, ?2) WHERE hidden <> 1",
 		func(row []sqlite.Value) error {
 			if row[2].Int() > 0 {
 				keys = append(keys, len(src.columns))
@@ -135,7 +135,7 @@ func (s *session) describe(src *source) error {
 		}, name, database)
 	for i := 0; i < len(src.columns) && err == nil; i++ {
 		c := &src.columns[i]
-		c.collation, err = s.conn.Collation(src.table(), sqlite.Quote(c.name))
+		c.collation, err = s.Conn.Collation(src.table(), sqlite.Quote(c.name))
 		if src.view && c.declared == "" && err == nil {
 			err = s.findAffinity(src, i)
 		}
@@ -144,7 +144,7 @@ func (s *session) describe(src *source) error {
 		}
 	}
 	free := slices.IndexFunc(rowidNames, func(alias string) bool { return src.index(alias) < 0 })
-	if err != nil || src.view || free < 0 || !s.conn.Compiles("SELECT "+rowidNames[free]+" FROM "+src.table()) {
+	if err != nil || src.view || free < 0 || !s.Conn.Compiles("SELECT "+rowidNames[free]+" FROM "+src.table()) {
 		return err
 	}
 	src.rowid = rowidNames[free]
@@ -153,7 +153,7 @@ func (s *session) describe(src *source) error {
 	}
 	// A primary key without an index of its own is the rowid.
 	src.rowidColumn = keys[0]
-	return s.conn.Query("SELECT 1 FROM pragma_index_list(?1, ?2) WHERE origin = 'pk'", func([]sqlite.Value) error {
+	return s.Conn.Query("SELECT 1 FROM pragma_index_list(?1, ?2) WHERE origin = 'pk'", func([]sqlite.Value) error {
 		src.rowidColumn = -1
 		return nil
 	}, name, database)
@@ -161,11 +161,11 @@ func (s *session) describe(src *source) error {
 
 // findAffinity asks for that of an expression in a view, for which older versions of SQLite
 // give no type. A subquery compares by the affinity of its last SELECT, which here never runs.
-func (s *session) findAffinity(src *source, column int) error {
+func (s *Session) findAffinity(src *source, column int) error {
 	like := func(value string) string {
 		return "(SELECT " + value + " UNION ALL SELECT " + src.sql(column) + " FROM " + src.table() + " s)"
 	}
-	return s.conn.QueryOnce("SELECT CASE WHEN "+like("'01'")+" = 1 THEN 'NUMERIC' WHEN "+like("'1'")+" = 1 THEN 'TEXT' "+
+	return s.Conn.QueryOnce("SELECT CASE WHEN "+like("'01'")+" = 1 THEN 'NUMERIC' WHEN "+like("'1'")+" = 1 THEN 'TEXT' "+
 		"ELSE '' END, "+like("1")+" = CAST(1 AS TEXT)", func(row []sqlite.Value) error {
 		c := &src.columns[column]
 		c.declared = row[0].String()
@@ -175,8 +175,8 @@ func (s *session) findAffinity(src *source, column int) error {
 }
 
 // isStrict ignores errors, since versions of SQLite without the pragma have no strict tables.
-func (s *session) isStrict(name, database sqlite.Value) (strict bool) {
-	_ = s.conn.Query("SELECT 1 FROM pragma_table_list(?1) WHERE schema = ?2 AND strict", func([]sqlite.Value) error {
+func (s *Session) isStrict(name, database sqlite.Value) (strict bool) {
+	_ = s.Conn.Query("SELECT 1 FROM pragma_table_list(?1) WHERE schema = ?2 AND strict", func([]sqlite.Value) error {
 		strict = true
 		return nil
 	}, name, database)

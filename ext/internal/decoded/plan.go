@@ -1,4 +1,4 @@
-package sqlfunc
+package decoded
 
 import (
 	"fmt"
@@ -42,7 +42,7 @@ const (
 )
 
 // Plan implements [bridge.Table].
-func (t *decodedTable) Plan(r *bridge.Request) bridge.Plan {
+func (t *table) Plan(r *bridge.Request) bridge.Plan {
 	p, plan := &scanPlan{used: r.Used}, bridge.Plan{Cost: scanCost, Rows: scanRows}
 	if t.broken == nil {
 		t.chooseKeys(r, p, &plan)
@@ -58,7 +58,7 @@ func (t *decodedTable) Plan(r *bridge.Request) bridge.Plan {
 	return plan
 }
 
-func (t *decodedTable) chooseKeys(r *bridge.Request, p *scanPlan, plan *bridge.Plan) {
+func (t *table) chooseKeys(r *bridge.Request, p *scanPlan, plan *bridge.Plan) {
 	// A collation that a host has added can only be asked about, so it must be the column's own.
 	use := func(column int, collation string) (anyCollation, ok bool) {
 		for _, e := range r.Equalities {

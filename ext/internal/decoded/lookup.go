@@ -1,4 +1,4 @@
-package sqlfunc
+package decoded
 
 import (
 	"cmp"
@@ -25,7 +25,7 @@ func mark(on bool) byte {
 }
 
 // find returns the first sequences that a question asks for and, unless those are all, a stream of the rest.
-func (r *sourceReader) find(q *question) ([]*sourceSequence, *stream, error) {
+func (r *reader) find(q *question) ([]*sourceSequence, *stream, error) {
 	if err := r.makeRoom(); err != nil {
 		return nil, nil, err
 	}
@@ -61,7 +61,7 @@ func (r *sourceReader) find(q *question) ([]*sourceSequence, *stream, error) {
 const mostUnindexedLookups = 2
 
 // widen returns a question whose answer will serve this one and others, or nil.
-func (r *sourceReader) widen(q *question) (*question, error) {
+func (r *reader) widen(q *question) (*question, error) {
 	switch {
 	case len(q.by) == 0 || r.tooWide:
 		return nil, nil
@@ -82,7 +82,7 @@ func (r *sourceReader) widen(q *question) (*question, error) {
 }
 
 // narrow picks the sequences that a question asks for from the answer to a wider one.
-func (r *sourceReader) narrow(a *answer, q *question) ([]*sourceSequence, error) {
+func (r *reader) narrow(a *answer, q *question) ([]*sourceSequence, error) {
 	samePlace := func(a, b lookup) bool { return a.place == b.place }
 	if !slices.ContainsFunc(a.folded, func(by []lookup) bool { return slices.EqualFunc(by, q.by, samePlace) }) {
 		if a.folded = append(a.folded, q.by); a.byFolds == nil {
@@ -90,7 +90,7 @@ func (r *sourceReader) narrow(a *answer, q *question) ([]*sourceSequence, error)
 		}
 		for _, found := range a.sequences {
 			folds, err := r.foldsOf(found, q.by)
-			if err = cmp.Or(err, r.s.meter.AddValues(len(q.by))); err != nil {
+			if err = cmp.Or(err, r.s.Meter.AddValues(len(q.by))); err != nil {
 				return nil, err
 			}
 			a.byFolds[folds] = append(a.byFolds[folds], found)
@@ -102,7 +102,7 @@ func (r *sourceReader) narrow(a *answer, q *question) ([]*sourceSequence, error)
 }
 
 // answer takes one from the cache, or reads it. Where it does not fit, it returns a beginning and a stream.
-func (r *sourceReader) answer(q *question) (*answer, *stream, error) {
+func (r *reader) answer(q *question) (*answer, *stream, error) {
 	r.name = q.appendName(r.name[:0])
 	if a := r.answers[string(r.name)]; a != nil {
 		return a, nil, nil
@@ -129,15 +129,15 @@ func (r *sourceReader) answer(q *question) (*answer, *stream, error) {
 			r.keepAnswer(r.name, a)
 			return a, nil, nil
 		}
-		bytes += next.bytes
+		bytes += next.Bytes
 		a.sequences = append(a.sequences, r.keep(next))
 	}
 	return a, st, nil
 }
 
 // appendStepsAt appends the steps of a sorted sequence whose time may equal a value.
-func (r *sourceReader) appendStepsAt(steps []int32, q *sourceSequence, time sqlite.Value) (_ []int32, err error) {
-	if q.times.keys == nil {
+func (r *reader) appendStepsAt(steps []int32, q *sourceSequence, time sqlite.Value) (_ []int32, err error) {
+	if q.times.Keys == nil {
 		if err := r.indexTimes(q); err != nil {
 			return nil, err
 		}
@@ -145,33 +145,33 @@ func (r *sourceReader) appendStepsAt(steps []int32, q *sourceSequence, time sqli
 	if time, err = r.s.fold(time); err != nil {
 		return nil, err
 	}
-	for t := q.times.find(indexKeyOf(time)); t >= 0; t = q.times.after(t) {
+	for t := q.times.Find(time); t >= 0; t = q.times.After(t) {
 		steps = append(steps, int32(t))
 	}
 	return steps, nil
 }
 
-func (r *sourceReader) indexTimes(q *sourceSequence) error {
-	before := q.bytes
-	if err := r.s.hold(&q.decoding, 24*q.rows.Steps()); err != nil {
+func (r *reader) indexTimes(q *sourceSequence) error {
+	before := q.Bytes
+	if err := r.s.Hold(&q.Decoding, 24*q.rows.Steps()); err != nil {
 		return err
 	}
 	keys := make([]sqlite.Value, q.rows.Steps())
 	for t := range keys {
 		var err error
 		keys[t], err = r.s.fold(q.rows.At(q.rows.Row(t), r.times[0]))
-		if err = cmp.Or(err, r.s.meter.AddValues(1)); err != nil {
+		if err = cmp.Or(err, r.s.Meter.AddValues(1)); err != nil {
 			return err
 		}
 	}
-	q.times.keys = keys
-	err := r.s.buildIndex(&q.decoding, &q.times)
-	r.bytes += q.bytes - before
+	q.times.Keys = keys
+	err := r.s.BuildIndex(&q.Decoding, &q.times)
+	r.bytes += q.Bytes - before
 	return err
 }
 
 // findRow returns the sequence and the step of a rowid. The sequence is nil if there is no such row.
-func (r *sourceReader) findRow(id int64) (rowStep, error) {
+func (r *reader) findRow(id int64) (rowStep, error) {
 	err := r.makeRoom()
 	if found, known := r.byRowid[id]; known || err != nil {
 		return found, err
@@ -184,7 +184,7 @@ func (r *sourceReader) findRow(id int64) (rowStep, error) {
 }
 
 // sequencesWith returns some sequences, of which one has a rowid if any does.
-func (r *sourceReader) sequencesWith(id int64) ([]*sourceSequence, error) {
+func (r *reader) sequencesWith(id int64) ([]*sourceSequence, error) {
 	q := &question{ordered: r == r.snapshot}
 	if r != r.snapshot && len(r.byColumns) > 0 {
 		where := condition{}.and(r.src.sql(len(r.src.columns))+" = ?", sqlite.IntValue(id))
@@ -215,13 +215,13 @@ func (r *sourceReader) sequencesWith(id int64) ([]*sourceSequence, error) {
 	return found, err
 }
 
-func (r *sourceReader) addRowids(q *sourceSequence) error {
+func (r *reader) addRowids(q *sourceSequence) error {
 	if err := r.sort(q); err != nil || q.inRowids {
 		return err
 	}
 	const rowidBytes = 48
 	r.bytes += rowidBytes * q.rows.Steps()
-	if err := r.s.hold(&q.decoding, rowidBytes*q.rows.Steps()); err != nil {
+	if err := r.s.Hold(&q.Decoding, rowidBytes*q.rows.Steps()); err != nil {
 		return err
 	}
 	if r.byRowid == nil {
@@ -230,7 +230,7 @@ func (r *sourceReader) addRowids(q *sourceSequence) error {
 	q.inRowids = true
 	for t := range q.rows.Steps() {
 		r.byRowid[q.rows.At(q.rows.Row(t), r.places[len(r.src.columns)]).Int()] = rowStep{q, t}
-		if err := r.s.meter.AddValues(1); err != nil {
+		if err := r.s.Meter.AddValues(1); err != nil {
 			return err
 		}
 	}
