@@ -79,3 +79,20 @@ func TestDecodedTablesLeaveNothingBehind(t *testing.T) {
 	db.MustExec("UPDATE r SET v = 'x' WHERE t = 30000")
 	_ = wantError(t, db, "SELECT count(state) FROM r LEFT JOIN d USING (g, t)", "rowid 30001")
 }
+
+// The shell's collation uint finds texts equal whose runs of digits spell the same numbers.
+func TestDecodedTableWithACollationOfTheHost(t *testing.T) {
+	host{run: inShell(systemShell)}.check(t, withModels(t), parseScript(t, "", `
+CREATE TABLE r (g TEXT COLLATE uint, t, v);
+INSERT INTO r VALUES ('p7', 1, 0), ('p07', 2, 1), ('p8', 1, 1),
+  ('7.0', 1, 0), ('7.00', 2, 0), ('70e-1', 1, 0), ('70e-01', 2, 0);
+CREATE INDEX i ON r (g);
+CREATE VIRTUAL TABLE d USING hmm(r, model='m0', by=g, time=t, value=v);
+SELECT group_concat(pos) FROM d WHERE g IN ('p007', 'p7');
+--> 0,1
+SELECT pos FROM d WHERE g = 'P07' COLLATE NOCASE;
+--> 1
+SELECT group_concat(pos) FROM d WHERE g = CAST(7 AS INTEGER);
+--> 0,1,0,1
+`))
+}

@@ -18,7 +18,9 @@ var keyFamilies = [][]string{
 	{"'a'", "'A'", "'a '"},
 	{"'pump-b'", "'Pump-b'", "'pump-B'", "'pump-b  '"},
 	{"'pump'"},
-	{"x'62'", "'b'"},
+	{"CAST('b' AS BLOB)", "'b'"},
+	{"'é'", "'é '"},
+	{"'É'"},
 	{"NULL"}, // the last, so that a primary key can leave it out
 }
 
@@ -116,6 +118,7 @@ func newRandomSource(rng *rand.Rand) *randomSource {
 	for i := range pick(rng, 0, 1, 1, 1, 2, 2, 3) {
 		s.by = append(s.by, s.newKeyColumn(fmt.Sprint("g", i), 6-2*i))
 	}
+	s.add("PRAGMA encoding = '%s'", pick(rng, "UTF-8", "UTF-8", "UTF-8", "UTF-16le", "UTF-16be"))
 	s.createTable()
 	s.createIndexes()
 	source := "r"

@@ -142,7 +142,9 @@ func (c *Call) finish(f *Function, result sqlite.Value, err error) {
 	}
 }
 
-var errTooBig = &sqlite.Error{Code: C.SQLITE_TOOBIG, Message: "the result is too big for SQLite; work on less at a time"}
+var errTooBig = &sqlite.Error{
+	Code: C.SQLITE_TOOBIG, Message: "the result is too big for SQLite; work on less at a time",
+}
 
 const copiedAtOnce = 1 << 20
 

@@ -187,6 +187,10 @@ func (c *cursor) advance() (err error) {
 	for i := 0; i < len(c.times) && err == nil; i++ {
 		c.picked, err = c.r.appendStepsAt(c.picked, q, c.times[i][0])
 	}
+	if len(c.times) > 1 { // the index does not tell NULL from 0, or a blob from text
+		slices.Sort(c.picked)
+		c.picked = slices.Compact(c.picked)
+	}
 	c.end = len(c.picked)
 	return err
 }

@@ -77,7 +77,14 @@ func (r *reader) where(q *question) (where condition, err error) {
 	if err != nil {
 		return where, err
 	}
+	// Under a host's own collation, nothing is known of where the spellings of a number sort, or what they equal.
+	unknown := func(i int) bool {
+		return r.mayBeSpelled(q.by[i], q.classes[i][0]) && !isBuiltIn(r.byColumn(q.by[i].place).collation)
+	}
 	for _, i := range indexed {
+		if unknown(i) {
+			continue
+		}
 		values, err := r.spellings(where, q.by[i], q.classes[i])
 		if err != nil {
 			return where, err
@@ -85,7 +92,7 @@ func (r *reader) where(q *question) (where condition, err error) {
 		where = where.andIn(r.src.sql(r.byColumns[q.by[i].place]), values)
 	}
 	for i, l := range q.by {
-		if slices.Contains(indexed, i) {
+		if slices.Contains(indexed, i) || unknown(i) {
 			continue
 		}
 		column := r.src.sql(r.byColumns[l.place])

@@ -22,7 +22,8 @@ func (s *session) rowsToSave(name, model sqlite.Value, version int64, since uint
 		return nil, err
 	}
 	if model.Type == sqlite.Null {
-		return nil, errors.New("the model for " + sequence.Shown(name) + " is NULL; check that the query which fits it has rows")
+		return nil, errors.New("the model for " + sequence.Shown(name) +
+			" is NULL; check that the query which fits it has rows")
 	}
 	m, err := s.models.Find(model, since)
 	if err != nil {

@@ -93,6 +93,8 @@ SELECT sum(a.state = b.state) > 0 FROM ds a JOIN ds b ON a.g = b.g AND a.ts = b.
 --> 1
 SELECT * FROM decodings;
 --> 6
+SELECT count(*) FROM ds WHERE g = 0 AND ts IN (0, NULL, '');
+--> 1
 
 -- A source without rowids gets the same ones in every process.
 SELECT rowid FROM typed WHERE typed = 7 AND ts = 7;
