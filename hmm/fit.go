@@ -24,6 +24,7 @@ type Report struct {
 	Observations  int64
 
 	Warnings []Warning
+	Outliers []Outlier // which all of the above leave out
 	// StdErrors has those that were asked for and exist, by parameters whose Value is 0.
 	StdErrors map[Parameter]float64
 
@@ -45,6 +46,7 @@ const (
 	WarnStalled         = train.Stalled
 	WarnIrregularTime   = "irregular_time" // left to callers, who alone see the times
 	WarnLabelsDisagree  = train.LabelsDisagree
+	WarnOutliers        = train.Outliers
 )
 
 // Fit learns a model by Baum-Welch from several starting points, and returns the best.
@@ -101,7 +103,7 @@ func fit(sequences []Sequence, labels [][]int32, o *Options, smoothing float64) 
 			LogLikelihood: r.LogLikelihood, History: r.History, Converged: r.Converged,
 			AIC: r.AIC(), BIC: r.BIC(), ICL: r.ICL(), Parameters: r.Parameters,
 			Sequences: len(sequences), Observations: r.Observations,
-			Warnings: r.Warnings, States: options.States + i,
+			Warnings: r.Warnings, Outliers: r.Outliers, States: options.States + i,
 		}
 	})
 	report := reports[best]

@@ -93,6 +93,10 @@ type Options struct {
 	MinVariance float64 // 0 means what each channel's [Resolution] gives
 	Stop        bool    // learn the probabilities of ending
 
+	// KeepOutliers fits every value. Otherwise those that are isolated, far from all others and too few to be a state
+	// count as missing, unless Smoothing is 0 or a label, an input or Init explains them.
+	KeepOutliers bool
+
 	// Smoothing is a pseudocount for each start, transition, stop and unknown
 	// share. 0 gives the maximum-likelihood estimate. Auto is 0.001, or 0.1 with labels.
 	Smoothing float64
@@ -144,7 +148,7 @@ func (o *Options) forFit(smoothing float64) (options train.Options, err error) {
 		Options: o.forUpdate(smoothing),
 		Plan: search.Plan{Components: o.Components, MaxIter: o.MaxIter, Tol: o.Tol, Restarts: o.Restarts, Seed: o.Seed,
 			Threads: o.Threads},
-		StdErrors: o.StdErrors, Criterion: o.Criterion, OrderBy: o.OrderBy,
+		StdErrors: o.StdErrors, Criterion: o.Criterion, OrderBy: o.OrderBy, Screens: o.screens(),
 		MemoryLimit: o.MemoryLimit, Interrupt: o.Interrupt, Progress: o.Progress,
 	}
 	options.Like, err = o.like().internal()

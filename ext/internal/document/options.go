@@ -34,7 +34,7 @@ type Options struct {
 var optionNames = []string{
 	"states", "family", "channels", "covariance", "components", "min_variance", "init", "freeze",
 	"max_iter", "tol", "restarts", "seed", "smoothing", "stop", "order_by", "align", "criterion",
-	"inputs", "regress_on", "lags", "shared", "zero", "start", "std_errors",
+	"inputs", "regress_on", "lags", "shared", "zero", "start", "std_errors", "outliers",
 }
 
 // ParseOptions reads an object of options, or a bare number of states. Empty text gives the defaults.
@@ -125,6 +125,10 @@ func (o *Options) set(name string, v value) (err error) {
 		o.Stop, err = boolean(v, what)
 	case "std_errors":
 		o.StdErrors, err = boolean(v, what)
+	case "outliers":
+		var index int
+		index, err = oneOf(v, what, "drop", "keep")
+		o.KeepOutliers = index == 1
 	case "start":
 		var index int
 		index, err = oneOf(v, what, "free", "stationary")

@@ -9,7 +9,7 @@ import (
 )
 
 // Report returns the "fit" member of a document.
-func (m *Model) Report(r *hmm.Report, space *hmm.Workspace) ([]byte, error) {
+func (m *Model) Report(r *hmm.Report, outliers []Outlier, space *hmm.Workspace) ([]byte, error) {
 	var w jsontext.Writer
 	scores := func(r *hmm.Report) {
 		w.Key("log_likelihood").Real(r.LogLikelihood)
@@ -31,6 +31,9 @@ func (m *Model) Report(r *hmm.Report, space *hmm.Workspace) ([]byte, error) {
 		w.Close('}')
 	}
 	w.Close(']')
+	if outliers != nil {
+		m.writeOutliers(&w, outliers)
+	}
 	if r.Candidates != nil {
 		w.Key("at_range_end").Bool(r.AtRangeEnd)
 		w.Key("candidates").Open('[')

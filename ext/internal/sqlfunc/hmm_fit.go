@@ -51,6 +51,10 @@ func (f *fit) learn() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	rows := make([]*sequence.Rows, len(f.obs))
+	for i, data := range f.obs {
+		rows[i] = data.Rows
+	}
 	sequences, err := f.readAll(layout, f.obs)
 	if err != nil {
 		return nil, err
@@ -89,6 +93,8 @@ func (f *fit) learn() ([]byte, error) {
 	}
 
 	if f.reference != nil {
+		blank(sequences, len(layout.Channels), report.Outliers)
+		blank(asReference, len(layout.Channels), report.Outliers)
 		if fitted, states, err = f.align(fitted, &report, sequences, asReference); err != nil {
 			return nil, err
 		}
@@ -104,7 +110,7 @@ func (f *fit) learn() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err := m.Report(&report, &f.s.space)
+	text, err := m.Report(&report, f.locate(report.Outliers, rows), &f.s.space)
 	if err != nil {
 		return nil, err
 	}

@@ -199,7 +199,7 @@ func (f *fit) addRows(all sqlite.Rows) error {
 	nested := true
 	for i, members := range groups {
 		rows := &sequence.Rows{Rows: all, Order: members, Values: values}
-		if err := rows.Sort([]int{1}, &f.s.meter); err != nil {
+		if err := rows.Sort([]int{timeColumn}, &f.s.meter); err != nil {
 			return f.inSequence(i, err)
 		}
 		nested = nested && !rows.HasBare()

@@ -4,7 +4,7 @@ CREATE TABLE noise AS SELECT key i, value z, key / 40 % 2 high
 FROM json_each(hmm_sample('{"family": "gaussian", "start": [1], "transition": [[1]], "emission": [{"mean": 0, "variance": 1}]}', 1600, 1), '$.obs');
 
 -- One glitch erases no regime.
-SELECT m -> 'emission', m -> '$.fit.warnings[0]' FROM (SELECT hmm_fit(1, i, iif(i = 77, 999999, round(20 + 2 * high + z / 6, 1)), 3) m FROM noise WHERE i < 200);
+SELECT m -> 'emission', m -> '$.fit.warnings[0]' FROM (SELECT hmm_fit(1, i, iif(i = 77, 999999, round(20 + 2 * high + z / 6, 1)), '{"states": 3, "outliers": "keep"}') m FROM noise WHERE i < 200);
 --> {"0":{"mean":20.0…,"variance":0.03…},"1":{"mean":22.0…,"variance":0.03…},"2":{"mean":999999.0,"variance":0.00159…}}|{"code":"few_observations","message":"state \"2\" rests on only 1 of the steps…"}
 
 -- Nor does a regime on another scale, whose values are coarser.

@@ -26,6 +26,7 @@ type Options struct {
 	search.Plan
 	States, UpToStates, Patience int
 	Words                        []string // with these, a labelled fit models rare words
+	Screens                      []Screen
 
 	StdErrors bool
 	Criterion Criterion
@@ -71,8 +72,9 @@ func Fit(sequences []emit.Sequence, labels [][]int32, o Options) (results []Resu
 // A fitter holds what the fits for every number of states share.
 type fitter struct {
 	search.Searcher
-	asked Options
-	began model.Params // the starting model at its own center, or a flat one
+	asked    Options
+	began    model.Params // the starting model at its own center, or a flat one
+	outliers []Outlier
 
 	// The searches that are done, and those with the share of the current one. Only the caller's goroutine uses them.
 	searches, done float64
@@ -184,6 +186,9 @@ func (f *fitter) fit(states int, incumbent *Result) (r Result, err error) {
 // complete gives the best result its own center, and its standard errors.
 func (f *fitter) complete(r *Result) (err error) {
 	centered := r.Model
+	if err := f.judge(r); err != nil {
+		return err
+	}
 	if f.began.Inputs > 0 {
 		if r.Model, err = centered.Uncentered(f.meter(), f.began, &f.Mask); err == nil {
 			r.LogLikelihood, err = f.LogLikelihood(f.Pool.Each, r.Model)

@@ -12,7 +12,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
 
-// prepare settles the kinds of the model's parts, checks the data against them, and centres the inputs.
+// prepare settles the kinds of the model's parts, checks the data against them, drops outliers, and centres the inputs.
 func (f *fitter) prepare(sequences []emit.Sequence, labels [][]int32) (err error) {
 	if f.Init != nil && !f.Init.Given.Transitions.Traits().Plain {
 		f.Like.Transitions = f.Init.Given.Transitions
@@ -34,7 +34,13 @@ func (f *fitter) prepare(sequences []emit.Sequence, labels [][]int32) (err error
 	if err == nil {
 		f.Data, err = em.NewData(f.meter(), m, sequences, labels, gap, &f.Options)
 	}
-	if f.began = p; err == nil && p.Inputs > 0 {
+	if f.began = p; err == nil {
+		f.outliers = f.findOutliers()
+	}
+	if f.outliers != nil {
+		f.Data, err = em.NewData(f.meter(), m, Without(sequences, f.outliers), labels, gap, &f.Options)
+	}
+	if err == nil && p.Inputs > 0 {
 		m, err = m.Centered(f.meter(), typicalInputs(sequences, m), &f.Mask)
 	}
 	if err != nil {

@@ -17,6 +17,7 @@ type Result struct {
 	Parameters    int
 	Observations  int64
 	Warnings      []Warning
+	Outliers      []Outlier
 	StdErrors     map[param.Key]float64
 	PathLogProb   float64 // of the observations with their Viterbi paths
 

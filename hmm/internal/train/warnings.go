@@ -11,6 +11,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/solve"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
 
 // A Warning reports a weakness of a fit that no default can mend.
@@ -29,6 +30,7 @@ const (
 	NotConverged    = "not_converged"
 	Stalled         = "stalled"
 	LabelsDisagree  = "labels_disagree"
+	Outliers        = "outliers"
 )
 
 const (
@@ -89,6 +91,28 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 			"check the labels and the channels", 100*share)
 	}
 	return warnings, err
+}
+
+// judge adds to the best result what is not needed to choose it.
+func (f *fitter) judge(r *Result) error {
+	if r.Outliers = f.outliers; r.Outliers != nil {
+		r.Warnings = append(r.Warnings, OutlierWarning(r.Outliers))
+	}
+	return nil
+}
+
+// OutlierWarning says what a fit dropped.
+func OutlierWarning(outliers []Outlier) Warning {
+	values := vec.Map(outliers, func(o Outlier) float64 { return o.Value })
+	what := fmt.Sprintf("%d values from %g to %g lie far from all others, and were", len(values), slices.Min(values),
+		slices.Max(values))
+	switch {
+	case len(values) == 1:
+		what = fmt.Sprintf("the value %g lies far from all others, and was", values[0])
+	case slices.Min(values) == slices.Max(values):
+		what = fmt.Sprintf("%d values of %g lie far from all others, and were", len(values), values[0])
+	}
+	return Warning{Outliers, -1, -1, what + ` taken as missing; to fit such values, set outliers to "keep"`}
 }
 
 // disagreement returns the share of the labels that the Viterbi path of the observations alone misses.

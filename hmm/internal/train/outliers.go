@@ -1,0 +1,182 @@
+package train
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+)
+
+// An Outlier is a value that a fit took as missing.
+type Outlier struct {
+	Sequence, Position, Channel int
+	Value                       float64
+}
+
+// A Screen is a channel that is searched for outliers. Zero says that its emission has a mass at 0.
+type Screen struct {
+	Channel int
+	Zero    bool
+}
+
+const (
+	// So many far values in a row, or at about one level, are a state.
+	leastRecurrences = 3
+	// Values are at one level if they differ by no more than the core's span, or this share of their distance from it.
+	levelShare = 0.1
+	// An input is unusual if it lies beyond its range at the other steps, by this share of that range.
+	inputMargin = 0.1
+	// A state of the starting model explains a value that lies within so many of its deviations.
+	explainedDeviations = 5
+)
+
+// A suspect is a value outside the core of its channel.
+type suspect struct {
+	*em.Sample
+	t     int
+	value float64
+}
+
+// findOutliers looks through the checked data, and returns them in the caller's order.
+func (f *fitter) findOutliers() (outliers []Outlier) {
+	for _, screen := range f.asked.Screens {
+		for _, s := range f.outliersIn(screen) {
+			outliers = append(outliers, Outlier{s.Index, s.t, screen.Channel, s.value})
+		}
+	}
+	slices.SortFunc(outliers, func(a, b Outlier) int {
+		return cmp.Or(a.Sequence-b.Sequence, a.Position-b.Position, a.Channel-b.Channel)
+	})
+	return outliers
+}
+
+// outliersIn widens the channel's core by each suspect that has an excuse, until none has.
+func (f *fitter) outliersIn(screen Screen) []suspect {
+	extremes := stats.NewExtremes(f.Steps)
+	f.eachChannel(screen.Channel, func(_ *em.Sample, values []float64) {
+		for part := range slices.Chunk(values, 1<<14) {
+			extremes.Add(part)
+			f.meter().AddNumbers(len(part))
+		}
+	})
+	low, high, found := extremes.Core()
+	for found {
+		suspects, excused := f.suspects(screen.Channel, low, high)
+		excused = append(excused, recurring(suspects, low, high)...)
+		unusual := f.unusualInputs(screen.Channel, low, high)
+		for _, s := range suspects {
+			if s.Labels != nil && s.Labels[s.t] != emit.Missing || unusual(s) || f.initExplains(s, screen.Channel) {
+				excused = append(excused, s.value)
+			}
+		}
+		if excused == nil {
+			return slices.DeleteFunc(suspects, func(s suspect) bool { return screen.Zero && s.value == 0 })
+		}
+		extremes.Include(slices.Min(excused))
+		low, high, found = extremes.Include(slices.Max(excused))
+	}
+	return nil
+}
+
+func (f *fitter) eachChannel(channel int, visit func(s *em.Sample, values []float64)) {
+	for i := range f.Samples {
+		if s := &f.Samples[i]; s.Len() > 0 {
+			visit(s, s.Sequence[channel].Values)
+		}
+	}
+}
+
+// suspects returns the values outside a range, and again those of them that last too long for glitches.
+func (f *fitter) suspects(channel int, low, high float64) (suspects []suspect, lasting []float64) {
+	f.eachChannel(channel, func(s *em.Sample, values []float64) {
+		run := 0
+		for t, x := range values {
+			if x < low || x > high {
+				suspects = append(suspects, suspect{s, t, x})
+				if run++; run >= leastRecurrences {
+					lasting = append(lasting, vec.Map(suspects[len(suspects)-leastRecurrences:], suspect.reading)...)
+				}
+			} else if !math.IsNaN(x) {
+				run = 0
+			}
+		}
+		f.meter().AddNumbers(len(values))
+	})
+	return suspects, lasting
+}
+
+func (s suspect) reading() float64 { return s.value }
+
+// recurring returns the suspects that recur at about one level. One identical number is a code for a fault.
+func recurring(suspects []suspect, low, high float64) (values []float64) {
+	sorted := vec.Map(suspects, suspect.reading)
+	slices.Sort(sorted)
+	for i := leastRecurrences; i <= len(sorted); i++ {
+		first, last := sorted[i-leastRecurrences], sorted[i-1]
+		if first < last && last-first <= max(high-low, levelShare*max(first-high, low-last)) {
+			values = append(values, first, last)
+		}
+	}
+	return values
+}
+
+// unusualInputs returns a test for whether some input, at a suspect's step, is as it never is in the channel's core.
+func (f *fitter) unusualInputs(channel int, low, high float64) func(suspect) bool {
+	first, inputs := f.Emissions.Channels, f.began.Inputs
+	least, most := vec.Filled(inputs, math.Inf(1)), vec.Filled(inputs, math.Inf(-1))
+	for i := range inputs {
+		f.eachChannel(channel, func(s *em.Sample, values []float64) {
+			for t, x := range s.Sequence[first+i].Values {
+				if values[t] >= low && values[t] <= high && !math.IsNaN(x) {
+					least[i], most[i] = min(least[i], x), max(most[i], x)
+				}
+			}
+			f.meter().AddNumbers(len(values))
+		})
+	}
+	return func(s suspect) bool {
+		return slices.ContainsFunc(vec.Identity(inputs), func(i int) bool {
+			x, margin := s.Sequence[first+i].Values[s.t], inputMargin*(most[i]-least[i])
+			return x < least[i]-margin || x > most[i]+margin
+		})
+	}
+}
+
+// initExplains reports whether some state of the starting model might have emitted a suspect.
+func (f *fitter) initExplains(s suspect, channel int) bool {
+	if f.Init == nil {
+		return false
+	}
+	step := s.Slice(s.t, s.t+1).Sequence
+	checker, residuals := f.Init.Emissions.NewChecker(f.meter(), step), newResiduals(step)
+	return slices.ContainsFunc(vec.Identity(f.Init.States), func(state int) bool {
+		certain := make([]float64, f.Init.States)
+		certain[state] = 1
+		checker.Residuals(residuals, certain, 0)
+		return math.Abs(residuals[channel].Values[0]) < explainedDeviations
+	})
+}
+
+// newResiduals returns room for those of a sequence, all missing.
+func newResiduals(seq emit.Sequence) emit.Sequence {
+	return vec.Map(seq, func(emit.Channel) emit.Channel { return emit.Channel{Values: vec.Filled(seq.Len(), math.NaN())} })
+}
+
+// Without returns sequences in which some outliers are missing. It copies only the channels that change.
+func Without(sequences []emit.Sequence, outliers []Outlier) []emit.Sequence {
+	sequences = slices.Clone(sequences)
+	copied := map[[2]int]bool{}
+	for _, o := range outliers {
+		if key := [2]int{o.Sequence, o.Channel}; !copied[key] {
+			seq := slices.Clone(sequences[o.Sequence])
+			seq[o.Channel].Values = slices.Clone(seq[o.Channel].Values)
+			sequences[o.Sequence], copied[key] = seq, true
+		}
+		sequences[o.Sequence][o.Channel].Values[o.Position] = math.NaN()
+	}
+	return sequences
+}
