@@ -40,31 +40,39 @@ func (b *Buffer) typeSlice() []uint8 { return unsafe.Slice((*uint8)(b.types), b.
 
 func (b *Buffer) numberSlice() []uint64 { return unsafe.Slice((*uint64)(b.numbers), b.cells) }
 
+// reset makes room for new content, and returns its cells for the caller to fill.
+func (b *Buffer) reset(cells int) (types []uint8, numbers []uint64, err error) {
+	b.cells, b.text_size = 0, 0
+	if cells > int(b.cell_capacity) && C.bridge_reserve((*C.bridge_buffer)(b), C.size_t(cells), 0) == 0 {
+		return nil, nil, errNoMemory
+	}
+	b.cells = C.size_t(cells)
+	return b.typeSlice(), b.numberSlice(), nil
+}
+
+// addBytes copies those of text or a blob, and returns the number for its cell.
+func (b *Buffer) addBytes(bytes []byte) (uint64, error) {
+	offset, size := b.text_size, C.size_t(4+len(bytes))
+	if offset+size > b.text_capacity && C.bridge_reserve((*C.bridge_buffer)(b), 0, size) == 0 {
+		return 0, errNoMemory
+	}
+	b.text_size += size
+	text := unsafe.Slice((*byte)(unsafe.Pointer(b.text)), b.text_size)[offset:]
+	binary.NativeEndian.PutUint32(text, uint32(len(bytes)))
+	copy(text[4:], bytes)
+	return uint64(offset), nil
+}
+
 // set replaces the content.
 func (b *Buffer) set(values []sqlite.Value) error {
-	size := 0
-	for i := range values {
-		if values[i].HasBytes() {
-			size += 4 + len(values[i].Bytes())
-		}
-	}
-	b.cells, b.text_size = 0, 0
-	if len(values) > int(b.cell_capacity) || size > int(b.text_capacity) {
-		if C.bridge_reserve((*C.bridge_buffer)(b), C.size_t(len(values)), C.size_t(size)) == 0 {
-			return errNoMemory
-		}
-	}
-	b.cells, b.text_size = C.size_t(len(values)), C.size_t(size)
-	types, numbers, text := b.typeSlice(), b.numberSlice(), unsafe.Slice((*byte)(unsafe.Pointer(b.text)), size)[:0]
-	for i := range values {
+	types, numbers, err := b.reset(len(values))
+	for i := 0; i < len(values) && err == nil; i++ {
 		v := &values[i]
-		types[i], numbers[i] = uint8(v.Type), uint64(v.Int())
-		if v.HasBytes() {
-			numbers[i] = uint64(len(text))
-			text = append(binary.NativeEndian.AppendUint32(text, uint32(len(v.Bytes()))), v.Bytes()...)
+		if types[i], numbers[i] = uint8(v.Type), uint64(v.Int()); v.HasBytes() {
+			numbers[i], err = b.addBytes(v.Bytes())
 		}
 	}
-	return nil
+	return err
 }
 
 var errNoMemory = &sqlite.Error{Code: C.SQLITE_NOMEM, Message: "out of memory"}

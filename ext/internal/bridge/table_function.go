@@ -129,10 +129,9 @@ type functionCursor struct {
 	places []int
 
 	// The latest batch.
-	row, cells []sqlite.Value
-	text       []byte
-	ids        []int
-	source     *Buffer
+	row    []sqlite.Value
+	ids    []int
+	source *Buffer
 }
 
 func (c *functionCursor) Close() {
@@ -176,28 +175,28 @@ func (c *functionCursor) Filter(plan int, keys [][]sqlite.Value) (err error) {
 const batchRows, batchText = 128, 64 << 10
 
 func (c *functionCursor) Next(b *Batch) error {
-	cells, text, ids, more := c.cells[:0], c.text[:0], c.ids[:0], c.result != nil
-	for more && len(ids) < batchRows && len(text) < batchText {
-		id, ok, err := c.result.Next(c.row)
-		if err != nil {
-			return err
-		}
-		if more = ok; !more {
+	b.Source, b.Width, b.Places, b.RowID = c.source, bits.OnesCount(c.query.Used), c.places, -1
+	types, numbers, err := c.source.reset(batchRows * b.Width)
+	ids, more, cell := c.ids[:0], c.result != nil, 0
+	for more && err == nil && len(ids) < batchRows && c.source.text_size < batchText {
+		var id int
+		if id, more, err = c.result.Next(c.row); !more || err != nil {
 			break
 		}
-		b.Rows, ids = append(b.Rows, int32(len(ids))), append(ids, id)
-		for used := c.query.Used; used != 0; used &= used - 1 {
-			v := c.row[bits.TrailingZeros(used)]
-			if v.HasBytes() { // which the next row may overwrite
-				text = append(text, v.Bytes()...)
-				v = v.WithBytes(text[len(text)-len(v.Bytes()):])
+		ids = append(ids, id)
+		for used := c.query.Used; used != 0 && err == nil; used &= used - 1 {
+			v := &c.row[bits.TrailingZeros(used)]
+			if types[cell], numbers[cell] = uint8(v.Type), uint64(v.Int()); v.HasBytes() {
+				numbers[cell], err = c.source.addBytes(v.Bytes())
 			}
-			cells = append(cells, v)
+			cell++
 		}
 	}
-	c.cells, c.text, c.ids = cells, text, ids
-	b.Source, b.Width, b.Places, b.RowID, b.Last = c.source, bits.OnesCount(c.query.Used), c.places, -1, !more
-	return c.source.set(cells)
+	c.ids, b.Rows, b.Last = ids, b.Rows[:len(ids)], !more
+	for row := range b.Rows {
+		b.Rows[row] = int32(row)
+	}
+	return err
 }
 
 func (c *functionCursor) Compute(column int, values []sqlite.Value) ([]sqlite.Value, error) {
