@@ -188,6 +188,7 @@ func TestCancellingLeavesNothingBehind(t *testing.T) {
 	db := must(driver.Open(withModels(t), driver.WithProgress(func(float64) { cancel() })))
 	defer func() { must(0, db.Close()) }()
 	db.MustExec("CREATE TABLE long AS SELECT hmm_sample('weather', 100000, 1) -> 'obs' obs")
+	get[int](db, "SELECT count(*) FROM hmm_steps('m0', '[]')") // which stays connected
 	defer nothingLeftBehind(t)()
 	// Left alone, this would take days.
 	err := db.GetContext(ctx, new(string), `SELECT hmm_fit(obs, '{"states": 100, "restarts": 1000, "tol": 0}') FROM long`)
