@@ -41,7 +41,7 @@ type rowStep struct {
 const sequenceBytes, entryBytes = 512, 100
 
 // firstBudget is what a cache may hold before a statement has come back to anything.
-const firstBudget = 4 << 20
+const firstBudget = 1 << 20
 
 var hashSeed = maphash.MakeSeed()
 

@@ -110,6 +110,9 @@ func (r *reader) answer(q *question) (*answer, *stream, error) {
 	if r == r.snapshot && r.begun {
 		return nil, nil, r.errNoSnapshot()
 	}
+	if r.bytes > r.budget() { // the one sequence that makeRoom has spared
+		r.clear()
+	}
 	a, again := &answer{}, r.ask(r.name)
 	st, err := r.newStream(q)
 	if err != nil {
