@@ -25,6 +25,8 @@ type Dynamics struct {
 
 	// Durations gives each state's stays. Transition then has a diagonal of 0, and says what follows one.
 	Durations []Duration
+	// Ongoing gives the first stay the age of one that is met at a random step. Otherwise it begins at the first step.
+	Ongoing bool
 }
 
 // A Duration is the length of a stay, with a Mean and a Size. [chain.Duration] has its distribution.
@@ -56,9 +58,11 @@ func (p *Params) transitions() (transit.Part, error) {
 		parts = append(parts, transit.Logit{Prob: p.Transition, On: p.TransitionOn, Coef: p.TransitionCoef})
 	}
 	if p.Durations != nil {
-		parts = append(parts, transit.Durations{Prob: p.Transition, Stays: p.Durations})
+		parts = append(parts, transit.Durations{Prob: p.Transition, Stays: p.Durations, Ongoing: p.Ongoing})
 	}
 	switch {
+	case p.Ongoing && p.Durations == nil:
+		return nil, fault.BadParam("first_stay", -1, "belongs to durations; give each state a duration, or leave it out")
 	case parts == nil:
 		return transit.Matrix{Prob: p.Transition, Stop: p.Stop}, nil
 	case len(parts) > 1:
@@ -83,7 +87,7 @@ func (p *Params) setTransitions(part transit.Part) {
 	case transit.Logit:
 		p.Transition, p.TransitionOn, p.TransitionCoef = part.Prob, part.On, part.Coef
 	case transit.Durations:
-		p.Transition, p.Durations = part.Prob, part.Stays
+		p.Transition, p.Durations, p.Ongoing = part.Prob, part.Stays, part.Ongoing
 	}
 }
 
@@ -97,6 +101,21 @@ const (
 	Continuous             // see [Dynamics.Rates]
 )
 
+// FirstStay is what a fit with durations takes the first stay of each sequence to be.
+type FirstStay int
+
+// The choices.
+const (
+	EitherFirstStay  FirstStay = iota // whichever suits the data
+	FreshFirstStay                    // it begins at the first step
+	OngoingFirstStay                  // see [Dynamics.Ongoing]
+)
+
+// contradicts reports whether a model has durations with another first stay than this.
+func (f FirstStay) contradicts(m *Model) bool {
+	return f != EitherFirstStay && m.given.Durations != nil && m.given.Ongoing != (f == OngoingFirstStay)
+}
+
 // like returns parameters that have the kinds of start and of transitions that the options ask for, and no states.
 func (o *Options) like() Params {
 	p := Params{Inputs: o.Inputs, StartOn: o.StartOn,
@@ -108,7 +127,7 @@ func (o *Options) like() Params {
 		p.TransitionCoef = [][][]float64{}
 	}
 	if o.Durations {
-		p.Durations = []Duration{}
+		p.Durations, p.Ongoing = []Duration{}, o.FirstStay == OngoingFirstStay
 	}
 	return p
 }

@@ -14,7 +14,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-var dynamicKinds = []string{"step", "rates", "inputs", "durations"}
+var dynamicKinds = []string{"step", "rates", "inputs", "durations", "ongoing"}
 
 // dynamicModel returns a Gaussian model of a kind. With zeros, some transitions are impossible.
 func dynamicModel(rng *stats.Random, kind string, n int, spacing float64, zeros bool) Params {
@@ -36,7 +36,8 @@ func dynamicModel(rng *stats.Random, kind string, n int, spacing float64, zeros 
 		p.Rates, p.Transition = vec.Map(p.Transition,
 			func(row []float64) []float64 { return vec.Divided(row, 3+5*rng.Open()) }), nil
 		return p
-	case "durations":
+	case "durations", "ongoing":
+		p.Ongoing = kind == "ongoing"
 		p.Durations = vec.Generate(n, func(int) Duration { return Duration{Mean: 2 + 8*rng.Open(), Size: math.Exp(3*rng.Open() - 1)} })
 		return p
 	case "inputs":
@@ -115,6 +116,15 @@ func stayLogProb(d Duration, length int, last bool) float64 {
 	return combin.LogGeneralizedBinomial(k+d.Size, k) + math.Log(d.Size/(k+d.Size)) + k*math.Log(p) + d.Size*math.Log1p(-p)
 }
 
+// ongoingLogProb is stayLogProb summed over the steps that the stay may have had before the first.
+func ongoingLogProb(d Duration, length int, last bool) float64 {
+	terms := []float64{stayLogProb(d, length, last)}
+	for before := 1; terms[before-1] > slices.Max(terms)-40; before++ {
+		terms = append(terms, stayLogProb(d, length+before, last))
+	}
+	return floats.LogSumExp(terms) - math.Log(d.Mean)
+}
+
 func dynamicPathLogProb(o oracle, seq Sequence, path []int32) float64 {
 	total := math.Log(o.Start[path[0]])
 	for t, state := range path {
@@ -125,7 +135,11 @@ func dynamicPathLogProb(o oracle, seq Sequence, path []int32) float64 {
 	}
 	for run := range (Path{States: path}).Runs() {
 		if last := run.Last == len(path)-1; o.Durations != nil {
-			total += stayLogProb(o.Durations[run.State], run.Last-run.First+1, last)
+			logProb := stayLogProb
+			if o.Ongoing && run.First == 0 {
+				logProb = ongoingLogProb
+			}
+			total += logProb(o.Durations[run.State], run.Last-run.First+1, last)
 			if !last {
 				total += math.Log(o.Transition[run.State][path[run.Last+1]])
 			}
@@ -179,8 +193,9 @@ func TestDynamicsAgreeWithEnumeration(t *testing.T) {
 // Long sequences cross blocks and slices, and many states take the other kernels.
 func TestDynamicsAreConsistentOnLongSequences(t *testing.T) {
 	for i, kind := range slices.Repeat(dynamicKinds, 4) {
-		rng, n := stats.NewRandom(uint64(i), 0), []int{2, 4, 5, 11}[i/4]
-		p := dynamicModel(rng, kind, n, []float64{2, 30}[i/4%2], i/4%2 == 1)
+		round := i / len(dynamicKinds)
+		rng, n := stats.NewRandom(uint64(i), 0), []int{2, 4, 5, 11}[round]
+		p := dynamicModel(rng, kind, n, []float64{2, 30}[round%2], round%2 == 1)
 		m := must(New(p))
 		seq := sampleOf(rng, m, 1500)
 		whole, best := must(m.LogLikelihood(seq)), must(m.Viterbi(seq))
@@ -266,6 +281,9 @@ func TestDynamicSamplesRefit(t *testing.T) {
 		seq := sampleOf(rng, m, 3000)
 		o := DefaultOptions(3, m.Shapes()...)
 		o.Inputs, o.TransitionOn, o.Durations, o.StdErrors = p.Inputs, p.TransitionOn, p.Durations != nil, true
+		if p.Durations != nil {
+			o.FirstStay = map[bool]FirstStay{false: FreshFirstStay, true: OngoingFirstStay}[p.Ongoing]
+		}
 		o.Time = map[string]Time{"step": Stepped, "rates": Continuous}[kind]
 		fitted, report, err := Fit([]Sequence{seq}, o)
 		if gain := must(report, err).LogLikelihood - must(m.LogLikelihood(seq)); gain < 0 || !report.Converged {
@@ -301,6 +319,43 @@ func TestFitsCrossHugeGaps(t *testing.T) {
 		near(t, kind+": the reported likelihood", must(report, err).LogLikelihood, must(fitted.LogLikelihood(seq)), 1e-9)
 		if gain := report.LogLikelihood - must(m.LogLikelihood(seq)); gain < 0 {
 			t.Errorf("%s: the fit gains %v on the truth", kind, gain)
+		}
+	}
+}
+
+func TestStartingMovesMayBeOnAnyScale(t *testing.T) {
+	rng := stats.NewRandom(1, 0)
+	withRate := func(stepped bool, rate float64) *Model {
+		p := dynamicModel(rng, "rates", 2, 1, false)
+		if p.Rates = [][]float64{{0, rate}, {rate, 0}}; stepped {
+			p.Rates, p.Stepped, p.Transition = nil, true, [][]float64{{1 - rate, rate}, {rate, 1 - rate}}
+		}
+		return must(New(p))
+	}
+	for _, stepped := range []bool{false, true} {
+		for _, bursts := range []bool{false, true} {
+			truth := withRate(stepped, 1e-4)
+			sequences := vec.Generate(100, func(int) Sequence {
+				gaps := vec.Generate(12, func(t int) float64 {
+					if bursts && t%3 > 0 {
+						return 1
+					}
+					return float64(500 + rng.IntN(1000))
+				})
+				_, seq, err := new(Workspace).SampleWith(truth, len(gaps), Sequence{{Values: gaps}}, rng.Uint64())
+				return must(seq, err)
+			})
+			from := func(init *Model) Report {
+				o := DefaultOptions(2)
+				o.Init = init
+				_, report, err := Fit(sequences, o)
+				return must(report, err)
+			}
+			for _, rate := range []float64{0.25, 1e-20} {
+				if short := from(truth).LogLikelihood - from(withRate(stepped, rate)).LogLikelihood; short > 0.1 {
+					t.Errorf("stepped %v, bursts %v: from a rate of %v, the fit ends %v short", stepped, bursts, rate, short)
+				}
+			}
 		}
 	}
 }

@@ -74,7 +74,8 @@ type Options struct {
 	Time         Time
 	TransitionOn []int
 	Durations    bool
-	StartOn      []int // the inputs that the start depends on
+	FirstStay    FirstStay // with durations; it also changes that of Init
+	StartOn      []int     // the inputs that the start depends on
 	// Init, if not nil, replaces all of the above, except that a plain one is given the dynamics and StartOn.
 	// Its order of states and its zeros are kept.
 	Init   *Model
@@ -133,7 +134,8 @@ func (o *Options) forUpdate(smoothing float64) param.Options {
 		smoothing = o.Smoothing
 	}
 	mask := param.Mask{Freeze: o.Freeze, SharedInputs: o.SharedInputs, SharedLags: o.SharedLags,
-		SharedVariance: o.SharedVariance, Covariance: o.Covariance, Stationary: o.Stationary}
+		SharedVariance: o.SharedVariance, Covariance: o.Covariance, Stationary: o.Stationary,
+		KeepFirstStay: o.FirstStay != EitherFirstStay}
 	if len(o.Hold) > 0 {
 		mask.Held = map[param.Key]bool{}
 	}

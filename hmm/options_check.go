@@ -102,6 +102,8 @@ func (o *Options) checkShapes(shapes []Shape) error {
 	return nil
 }
 
+var errFirstStay = errors.New("option first_stay belongs to durations; ask for those, or leave it out")
+
 func isNotGaussian(s Shape) bool { return !s.Family.Describe().Covaries }
 
 // checkFrozen returns an error for what is to be frozen in a starting model, but is not there or cannot stay.
@@ -114,6 +116,11 @@ func (o *Options) checkFrozen(m *Model) error {
 	switch {
 	case o.Freeze&FreezeDuration != 0 && p.Durations == nil && !o.Durations:
 		return errors.New("the starting model has no durations to freeze; leave that out")
+	case o.FirstStay != EitherFirstStay && p.Durations == nil && !o.Durations:
+		return errFirstStay
+	case o.FirstStay.contradicts(m):
+		return errors.New("option first_stay differs from the model's, which only a fit whose durations are not " +
+			"frozen can change; change it in the model, or leave it out")
 	case o.Stationary && (o.Freeze&FreezeStart != 0 || held(StartParameter)):
 		return errors.New("a stationary start follows the transitions, and cannot be frozen; keep one of the two")
 	case o.Stop && p.Stop == nil && (o.Freeze&FreezeTransition != 0 || held(TransitionParameter)):
@@ -137,6 +144,9 @@ func (o *Options) prepare() (err error) {
 	if err := cmp.Or(o.check(), o.checkStart()); err != nil {
 		return err
 	}
+	if o.Init == nil && o.FirstStay != EitherFirstStay && !o.Durations {
+		return errFirstStay
+	}
 	if o.Init == nil {
 		o.Shapes = joinNeighbours(o.Shapes, func(a, b Shape) (Shape, bool) {
 			a.Channels = max(1, a.Channels) + max(1, b.Channels)
@@ -146,6 +156,12 @@ func (o *Options) prepare() (err error) {
 	}
 	if p := o.Init.given; o.Covariance > Diagonal && len(p.Emissions) > 1 {
 		p.Emissions = joinNeighbours(p.Emissions, joinGaussians)
+		if o.Init, err = Adopt(p); err != nil {
+			return err
+		}
+	}
+	if p := o.Init.given; o.FirstStay.contradicts(o.Init) && o.Freeze&FreezeDuration == 0 {
+		p.Ongoing = !p.Ongoing
 		if o.Init, err = Adopt(p); err != nil {
 			return err
 		}

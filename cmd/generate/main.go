@@ -52,6 +52,8 @@ func main() {
 func (v vector) onlyOnAMD64() {
 	v.band()
 	v.flow()
+	v.dot()
+	v.credit()
 	for states := 2; states <= 8; states++ {
 		l := lanes{v, states}
 		l.forward()

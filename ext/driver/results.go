@@ -166,6 +166,7 @@ type Model struct {
 	TimeUnit       string                                `json:"time_unit"`
 	TransitionCoef map[Label]map[Label]map[Label]float64 `json:"transition_coef"` // from, to and input
 	Duration       map[Label]Duration                    `json:"duration"`
+	FirstStay      string                                `json:"first_stay"` // "ongoing", or empty for a fresh one
 }
 
 // A Duration describes the length of a state's stays.

@@ -154,7 +154,7 @@ func convergedFitCannotBeImproved(s *scenario) {
 	const smallStep, furtherUpdates = 0.02, 5
 	f := s.fitted
 	if !f.Converged {
-		if !f.warns("not_converged") && !f.warns("stalled") && !f.warns("at_bound") {
+		if !f.warns("not_converged") && !f.warns("stalled") {
 			s.Error("the fit has not converged, and no warning says why")
 		}
 		return
@@ -225,7 +225,7 @@ func freeValuesAreLearned(s *scenario) {
 		}
 	}
 	for parameter := range moved {
-		if !moved[parameter] {
+		if !moved[parameter] && !s.fitted.warns("few_observations") { // one step gives no slope
 			s.Errorf("with %q frozen, no %s moves", s.frozen(), parameter)
 		}
 	}

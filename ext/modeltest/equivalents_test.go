@@ -51,6 +51,7 @@ var equivalents = []struct {
 		return severalStatesAndShort(s) && !s.has(kindsOfTime...) && !s.has("stop", "symmetric")
 	}, func(s *scenario, model object) {
 		leave := func(i int) float64 { return 1 - number(s.transitions(i), s.states[i]) }
+		model["first_stay"] = pick(s, "fresh", "ongoing") // a geometric stay has no age
 		model["duration"] = keyed(s.states, func(i int) any { return object{"mean": 1 / leave(i), "size": 1} })
 		model["transition"] = keyed(s.states, func(i int) any {
 			row := keyed(s.states, func(j int) any { return number(s.transitions(i), s.states[j]) / leave(i) })

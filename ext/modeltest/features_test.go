@@ -72,6 +72,11 @@ var modelFeatures = []feature{
 			return s.moves(i, func() any { return 1 / float64(len(s.states)-1) })
 		})
 	}},
+	{"first_stay", 0.5, func(s *scenario) bool { return s.has("durations") }, nil, func(s *scenario) {
+		if s.truth["first_stay"] = "ongoing"; s.chance(0.5) {
+			s.options["first_stay"] = "ongoing"
+		}
+	}},
 	{"stop", 0.25, func(s *scenario) bool { return len(s.lengths) > 1 }, kindsOfTime, func(s *scenario) {
 		const stop = 0.02
 		s.options["stop"], s.truth["stop"] = true, keyed(s.states, func(int) any { return stop })

@@ -23,6 +23,7 @@ var probes = []struct {
 	{"start", "stationary", "stationary", oneState},
 	{"stop", true, "stop", never},
 	{"durations", true, "duration", never},
+	{"first_stay", "ongoing", "first_stay", func(s *scenario) bool { return s.has("first_stay") }},
 	{"min_variance", 1e4, "min_variance", never},
 	{"smoothing", 3, "smoothing", nothingToSmooth},
 	{"freeze", []string{"mean"}, "freeze|frozen", never},

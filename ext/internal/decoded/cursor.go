@@ -123,7 +123,7 @@ func (c *cursor) wantRowids(values []sqlite.Value) error {
 func (c *cursor) Next(b *bridge.Batch) error {
 	for c.next == c.end {
 		if c.isDone() {
-			return c.r.takeSnapshot()
+			return nil
 		}
 		if err := c.advance(); err != nil {
 			return err

@@ -59,7 +59,7 @@ func WriteCounts(c *hmm.Counts, fingerprint string, meter *work.Meter) (_ []byte
 		slices.ContainsFunc(c.Emissions, func(e hmm.EmissionCounts) bool { return e.Resolution != nil }) {
 		format = 2
 	}
-	if c.StartLogits != nil {
+	if c.StartLogits != nil || len(c.Ended) > len(c.Start) {
 		format = 3
 	}
 	w.Open('{').Key("format").Int(format)
@@ -107,7 +107,7 @@ type countsReader struct {
 // ParseCounts reads the result of WriteCounts. [hmm.Counts.Add] checks its shape.
 func (m *Model) ParseCounts(text []byte, fingerprint string, meter *work.Meter) (*hmm.Counts, error) {
 	r := &countsReader{meter: meter, room: m.Model.Size()/8 + resolutionItems*int64(len(m.Layout.Channels))}
-	r.room += 2 * hmm.MaxAges * int64(len(m.Params.Durations))
+	r.room += 4 * hmm.MaxAges * int64(len(m.Params.Durations))
 	var doc value
 	if doc, r.err = jsontext.Parse(text, meter); r.err == nil {
 		if err := checkFormat(doc, meter); err != nil {

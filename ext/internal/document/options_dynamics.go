@@ -33,7 +33,7 @@ var inputOptions = []struct {
 
 // dynamicsOptions returns the names of all the options of this file.
 func dynamicsOptions() []string {
-	names := []string{StepKey, "time", TimeUnitKey, "durations"}
+	names := []string{StepKey, "time", TimeUnitKey, "durations", FirstStayKey}
 	for _, option := range inputOptions {
 		names = append(names, option.name)
 	}
@@ -63,6 +63,9 @@ func (o *Options) setDynamics(members map[string]value) (err error) {
 		if o.Durations, err = boolean(v, "option durations"); err != nil {
 			return err
 		}
+	}
+	if err := o.setFirstStay(members[FirstStayKey]); err != nil {
+		return err
 	}
 	o.chainInputs = map[string]*sequence.Names{}
 	for _, option := range inputOptions {

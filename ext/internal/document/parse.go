@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -41,7 +42,7 @@ func (p *parser) model(doc value) (m *Model, err error) {
 	}
 	p.top, err = fields(doc, p.meter, "the model", slices.Concat([]string{"format", "family", "states", "channels",
 		"symbols", "start", "transition", "stop", "emission", "unknown", "backoff", "rare_words", "inputs", "fit",
-		StepKey, TimeUnitKey}, branches(ChainKeys, 0))...)
+		StepKey, TimeUnitKey, FirstStayKey}, branches(ChainKeys, 0))...)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +59,7 @@ func (p *parser) model(doc value) (m *Model, err error) {
 	if p.inputs.Names, err = p.names(p.top["inputs"], "inputs"); err != nil {
 		return nil, err
 	}
-	if err := p.chainParameters(&params); err != nil {
+	if err := cmp.Or(p.chainParameters(&params), p.firstStay(&params)); err != nil {
 		return nil, err
 	}
 	clock, err := NewClock(sequence.SQLValue(orNull(p.top[StepKey])), sequence.SQLValue(orNull(p.top[TimeUnitKey])),

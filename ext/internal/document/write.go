@@ -27,6 +27,9 @@ func (m *Model) JSON(fit []byte, meter *work.Meter) ([]byte, error) {
 		w.perState("transition", func(i int) { m.States.WriteReals(&w.Writer, m.Params.Transition[i], false) })
 	}
 	w.chainParameters()
+	if m.Params.Ongoing {
+		w.Key(FirstStayKey).Text(Ongoing)
+	}
 	if key, unit := m.ClockKey(); unit.Type != sqlite.Null {
 		w.Bytes, _ = sequence.AppendValue(w.Key(key).Bytes, unit) // only a blob can fail
 	}
@@ -53,7 +56,7 @@ func (m *Model) Format() int {
 	later := slices.ContainsFunc(m.Layout.Channels, func(c sequence.Channel) bool { return c.Family >= format1Families })
 	format := 1
 	switch {
-	case m.covariesAmongOthers():
+	case m.covariesAmongOthers() || m.Params.Ongoing:
 		format = 3
 	case later || m.backoff() || m.extended() || m.Layout.Inputs != nil || m.Layout.Clock != nil:
 		format = 2

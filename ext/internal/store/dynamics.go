@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,15 +20,21 @@ const dynamicsVersion = 3
 // dynamicsAxes are what its last columns run over.
 var dynamicsAxes = []string{document.StateAxis, document.NextAxis, document.InputAxis}
 
+// settingKeys are the parameters that belong to no state, and need not be numbers.
+var settingKeys = []string{document.StepKey, document.TimeUnitKey, document.FirstStayKey}
+
 func (l *loader) readDynamics() (err error) {
 	if l.version < dynamicsVersion {
 		return nil
 	}
 	var list []hmm.Parameter
-	clock := map[string]sqlite.Value{document.StepKey: sqlite.NullValue, document.TimeUnitKey: sqlite.NullValue}
+	settings := map[string]sqlite.Value{}
+	for _, key := range settingKeys {
+		settings[key] = sqlite.NullValue
+	}
 	err = l.rows("hmm_dynamics", "parameter, value, state, next_state, input", inAnyOrder, func(row []sqlite.Value) error {
-		if _, ok := clock[row[0].String()]; ok {
-			clock[row[0].String()] = row[1].Clone()
+		if _, ok := settings[row[0].String()]; ok {
+			settings[row[0].String()] = row[1].Clone()
 			return nil
 		}
 		p, err := l.chainParameter(row)
@@ -47,14 +54,14 @@ func (l *loader) readDynamics() (err error) {
 	if continuous && !slices.ContainsFunc(l.params.Transition, func(row []float64) bool { return floats.Norm(row, 1) > 0 }) {
 		l.params.Transition = nil
 	}
-	l.clock, err = document.NewClock(clock[document.StepKey], clock[document.TimeUnitKey], continuous)
-	return err
+	l.clock, err = document.NewClock(settings[document.StepKey], settings[document.TimeUnitKey], continuous)
+	return cmp.Or(err, document.SetFirstStay(&l.params, settings[document.FirstStayKey]))
 }
 
 func (l *loader) chainParameter(row []sqlite.Value) (p hmm.Parameter, err error) {
 	key := document.FindChainKey(row[0].String())
 	if key == nil {
-		known := []string{document.StepKey, document.TimeUnitKey}
+		known := slices.Clone(settingKeys)
 		for _, k := range document.ChainKeys {
 			known = append(known, k.Name)
 		}
@@ -78,6 +85,9 @@ func (l *layout) dynamics() {
 		l.row(key, unit.Float(), "", "", "")
 	} else if unit.Type != sqlite.Null {
 		l.row(key, unit.Text(), "", "", "")
+	}
+	if l.Params.Ongoing {
+		l.row(document.FirstStayKey, document.Ongoing, "", "", "")
 	}
 	shown := l.ShownChainParameters()
 	if l.Params.Rates != nil && !slices.ContainsFunc(shown, func(p hmm.Parameter) bool { return p.Name == hmm.RatesParameter }) {

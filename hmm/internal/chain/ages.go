@@ -15,18 +15,29 @@ import (
 // stays make a chain semi-Markov: each state has a duration, and the transitions say what follows a stay.
 type stays struct {
 	durations []Duration
+	ongoing   bool // whether the first stay began before the first step
 	// likely has for each state the age that its stays rarely reach. It is 1 if all last one step.
 	likely work.Lazy[[]int]
+}
+
+// cellsFor returns the cells of a state that tells so many ages apart.
+func (s *stays) cellsFor(ages int) int {
+	if s.ongoing {
+		return 2*ages - 1
+	}
+	return ages
 }
 
 // Cells divide each state of a model into several of the chain that runs it, which all have its emissions.
 type Cells struct {
 	First  []int   // the cells of state i are First[i] up to First[i+1]
+	Fresh  []int   // the cell in which a stay begins; any before it are those of an ongoing first stay
 	Owners []int32 // the state of each cell
 }
 
 // ages is the Markov chain over pairs of a state and the age of its stay.
 // A state's last cell takes all the greater ages, and keeps its own chance of ending.
+// An ongoing first stay has cells of its own, by the steps since the start, and shares only the last.
 type ages struct {
 	sparse
 	Cells
@@ -41,11 +52,12 @@ type ages struct {
 // newAges returns the chain of a plan with stays, with so many cells for each state. It serves one goroutine.
 func newAges(m *work.Meter, plan *Markov, counts []int) *ages {
 	n := plan.States
-	c := &ages{Cells: Cells{First: make([]int, n+1)}, transition: plan.rows, leaving: make([]float64, n),
+	c := &ages{Cells: Cells{First: make([]int, n+1), Fresh: make([]int, n)}, transition: plan.rows, leaving: make([]float64, n),
 		entering: make([]float64, n)}
 	edges, leastMove := 0, 1.0
-	for i, count := range counts {
-		c.First[i+1] = c.First[i] + count
+	for i, ages := range counts {
+		count := plan.stays.cellsFor(ages)
+		c.First[i+1], c.Fresh[i] = c.First[i]+count, c.First[i]+count-ages
 		c.Owners = append(c.Owners, slices.Repeat([]int32{int32(i)}, count)...)
 		edges += count * (1 + vec.Nonzeros(c.transition[i]))
 		leastMove = min(leastMove, slices.Min(slices.Delete(slices.Clone(c.transition[i]), i, i+1)))
@@ -56,7 +68,11 @@ func newAges(m *work.Meter, plan *Markov, counts []int) *ages {
 	c.Markov = Markov{Chain: c, Kernels: k, States: cells, Sparse: true, Cells: &c.Cells, stays: plan.stays,
 		LogStop: make([]float64, cells)}
 	for i, d := range plan.stays.durations {
-		d.Hazards(m, c.ending[c.First[i]:c.First[i+1]], c.lasting[c.First[i]:c.First[i+1]])
+		lo, fresh, hi := c.First[i], c.Fresh[i], c.First[i+1]
+		d.Hazards(m, 0, c.ending[fresh:hi], c.lasting[fresh:hi])
+		copy(c.ending[lo:fresh], c.ending[fresh:])
+		copy(c.lasting[lo:fresh], c.lasting[fresh:])
+		d.ToOngoing(0, c.ending[lo:fresh], c.lasting[lo:fresh])
 	}
 	c.Markov.Edges = edges - (cells - vec.Nonzeros(c.lasting))
 	// Every state is then refilled at every step, and no age has better prospects than another by more than that.
@@ -70,10 +86,10 @@ func newAges(m *work.Meter, plan *Markov, counts []int) *ages {
 	return c
 }
 
-// has reports whether its states have so many cells.
+// has reports whether its states have so many ages.
 func (c *ages) has(counts []int) bool {
 	for i, count := range counts {
-		if c.First[i+1]-c.First[i] != count {
+		if c.First[i+1]-c.Fresh[i] != count {
 			return false
 		}
 	}
@@ -81,7 +97,13 @@ func (c *ages) has(counts []int) bool {
 }
 
 // older returns the cell that follows one while its stay lasts.
-func (c *ages) older(cell int) int { return min(cell+1, c.First[c.Owners[cell]+1]-1) }
+func (c *ages) older(cell int) int {
+	state := c.Owners[cell]
+	if last := c.First[state+1] - 1; cell == last || cell+1 == c.Fresh[state] {
+		return last
+	}
+	return cell + 1
+}
 
 func (c *ages) entries(m *work.Meter, visit func(from, to int, p float64)) {
 	for cell, i := range c.Owners {
@@ -90,7 +112,7 @@ func (c *ages) entries(m *work.Meter, visit func(from, to int, p float64)) {
 		}
 		for j, p := range c.transition[i] {
 			if p > 0 {
-				visit(cell, c.First[j], max(p*c.ending[cell], math.SmallestNonzeroFloat64))
+				visit(cell, c.Fresh[j], max(p*c.ending[cell], math.SmallestNonzeroFloat64))
 			}
 		}
 		m.AddNumbers(len(c.transition))
@@ -126,7 +148,7 @@ func (c *ages) multiplyForward(next, x []float64, scale float64) {
 	}
 	for i, entering := range c.entering {
 		lo, hi := c.First[i], c.First[i+1]
-		own, lasting, share := next[lo:hi], c.lasting[lo:hi], entering
+		own, lasting, share := next[lo:hi], c.lasting[lo:hi], 0.0
 		for age, old := range x[lo:hi] {
 			own[age] = share
 			share = old * lasting[age] * scale
@@ -134,13 +156,15 @@ func (c *ages) multiplyForward(next, x []float64, scale float64) {
 				share = 0
 			}
 		}
+		fresh := &next[c.Fresh[i]]
+		share, *fresh = share+*fresh, entering
 		own[len(own)-1] += share
 	}
 }
 
 func (c *ages) multiplyBackward(next, x []float64, scale float64) {
 	for j := range c.entering {
-		c.entering[j] = x[c.First[j]]
+		c.entering[j] = x[c.Fresh[j]]
 	}
 	for i, row := range c.transition {
 		lo, hi, leaving := c.First[i], c.First[i+1], scale*floats.Dot(row, c.entering)
@@ -149,6 +173,9 @@ func (c *ages) multiplyBackward(next, x []float64, scale float64) {
 			own[age] = ending[age]*leaving + lasting[age]*older*scale
 		}
 		own[len(own)-1] = ending[len(own)-1]*leaving + lasting[len(own)-1]*x[hi-1]*scale
+		if cell := c.Fresh[i] - 1; cell >= lo {
+			next[cell] = c.ending[cell]*leaving + c.lasting[cell]*x[hi-1]*scale
+		}
 	}
 }
 
@@ -172,11 +199,13 @@ func (c *ages) relax(next, scores []float64) {
 				best = leaving
 			}
 		}
+		fresh := &next[c.Fresh[i]]
+		older, *fresh = max(older, *fresh), vec.NegInf
 		own[len(own)-1], c.leaving[i] = max(own[len(own)-1], older), best
 	}
 	for i, row := range c.logTransition {
 		for j, logProb := range row {
-			next[c.First[j]] = max(next[c.First[j]], c.leaving[i]+logProb)
+			next[c.Fresh[j]] = max(next[c.Fresh[j]], c.leaving[i]+logProb)
 		}
 	}
 }
@@ -190,6 +219,11 @@ type stayCounter struct {
 }
 
 func (c *stayCounter) Add(m *work.Meter, at, steps int, block *Smoothed) {
+	if block.segments != nil {
+		c.prepare(m)
+		block.segments.count(m, &c.folded, block.weight)
+		return
+	}
 	if own := block.Chain.(*ages); own != c.ages {
 		c.fold(m)
 		c.ages, c.byEdge = own, &matrixCounter{matrix: &own.matrix}
@@ -199,24 +233,33 @@ func (c *stayCounter) Add(m *work.Meter, at, steps int, block *Smoothed) {
 	c.byEdge.Add(m, at, steps, &cells)
 }
 
-func (c *stayCounter) fold(m *work.Meter) {
+func (c *stayCounter) prepare(m *work.Meter) {
 	if c.folded.Transition == nil {
 		c.plan.PrepareCounts(m, &c.folded)
 	}
+}
+
+func (c *stayCounter) fold(m *work.Meter) {
+	c.prepare(m)
 	if c.ages == nil {
 		return
 	}
 	a, own := c.ages, &c.folded
-	for i := range own.Ended {
-		own.MakeRoom(i, a.First[i+1]-a.First[i])
+	n := len(a.Fresh)
+	for row := range own.Ended {
+		own.MakeRoom(row, a.First[row%n+1]-a.Fresh[row%n])
 	}
 	c.byEdge.takeEdges(m, func(from, to int, count float64) {
 		i, j := a.Owners[from], a.Owners[to]
 		own.Transition[i][j] += count
-		if age := from - a.First[i]; i == j {
-			own.Lasted[i][age] += count
+		row, age := int(i), from-a.Fresh[i]
+		if age < 0 {
+			row, age = n+row, from-a.First[i]
+		}
+		if i == j {
+			own.Lasted[row][age] += count
 		} else {
-			own.Ended[i][age] += count
+			own.Ended[row][age] += count
 		}
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
+	"gonum.org/v1/gonum/floats"
 )
 
 // A Belief is all that the steps so far say about the current state.
@@ -22,6 +23,7 @@ type Belief struct {
 	// Latest holds each channel's last values, as far back as its autoregression looks. It is nil without one.
 	Latest [][]float64
 	// Ages holds, with durations, the probability that each state's stay is 1, 2, 3... steps old, given that state.
+	// An ongoing first stay counts as being Steps old.
 	Ages [][]float64
 }
 
@@ -59,7 +61,10 @@ func (c *Markov) Shares(b *Belief) []wide.Number {
 	for i, ages := range b.Ages {
 		state := wide.Exp(b.LogProbs[i])
 		for age, p := range ages {
-			cell := &shares[min(first[i]+age, first[i+1]-1)]
+			cell := &shares[min(c.Cells.Fresh[i]+age, first[i+1]-1)]
+			if age == b.Steps-1 && first[i]+age < c.Cells.Fresh[i] {
+				cell = &shares[first[i]+age]
+			}
 			*cell = cell.Plus(state.Times(wide.New(p))).Normal()
 		}
 	}
@@ -78,6 +83,8 @@ func (c *Cells) Remember(b *Belief, cells []wide.Number) {
 			return []float64{1}
 		}
 		ages := vec.Map(cells[first[i]:first[i+1]], func(x wide.Number) float64 { return min(1, x.Over(total)) })
+		ongoing, ages := ages[:c.Fresh[i]-first[i]], ages[c.Fresh[i]-first[i]:]
+		floats.Add(ages[:len(ongoing)], ongoing)
 		for ages[len(ages)-1] < negligibleAge {
 			ages = ages[:len(ages)-1]
 		}

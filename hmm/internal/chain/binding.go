@@ -23,8 +23,9 @@ type Entry interface {
 // A Binding makes the chain that a model has for one sequence, which is valid until the next call.
 // It keeps its tables for the next. The zero value is ready.
 type Binding struct {
-	entered Markov
-	varying varying
+	entered  Markov
+	varying  varying
+	segments Segments
 
 	stays *stays
 	ages  []*ages // that have been built for those
@@ -38,13 +39,14 @@ func (b *Binding) Held() (bytes int) {
 	if b.varying.plan != nil {
 		bytes += int(varyingBytes(b.varying.States))
 	}
-	return bytes
+	return bytes + b.segments.held()
 }
 
 // Release lets go of the model and the sequence.
 func (b *Binding) Release() {
 	b.entered, b.stays, b.ages = Markov{}, nil, nil
 	b.varying.release()
+	b.segments.stays = nil
 }
 
 // A Span is one or more steps that follow a belief, which may be nil.
@@ -54,30 +56,39 @@ type Span struct {
 	Steps    int
 }
 
+func (s Span) continues() bool { return s.Previous != nil && s.Previous.Steps > 0 }
+
 // An Overflow returns the first of some states whose last cell the observations make matter, or -1.
 type Overflow func(c *Markov, states []int) (int, error)
 
 // Bind returns the chain of a plan over a span. overflow is nil if that has no observations.
 func (b *Binding) Bind(m *work.Meter, plan *Markov, s Span, overflow Overflow) (*Markov, error) {
-	continues := s.Previous != nil && s.Previous.Steps > 0
-	if plan.Entry != nil && !continues {
-		probs, err := plan.Entry.Probs(s.Inputs)
-		if err != nil {
-			return nil, err
-		}
-		b.entered = *plan
-		b.entered.setStart(probs)
-		plan = &b.entered
-	}
-	switch {
+	switch plan, err := b.enter(plan, s); {
+	case err != nil:
+		return nil, err
 	case plan.law != nil:
-		return &b.varying.Markov, b.varying.bind(m, plan, s.Inputs, continues)
+		return &b.varying.Markov, b.varying.bind(m, plan, s.Inputs, s.continues())
 	case plan.stays != nil && overflow == nil:
 		return b.agesAhead(m, plan, s)
 	case plan.stays != nil:
 		return b.agesInUse(m, plan, s, overflow)
+	default:
+		return plan, nil
 	}
-	return plan, nil
+}
+
+// enter returns a plan with the start that a span has.
+func (b *Binding) enter(plan *Markov, s Span) (*Markov, error) {
+	if plan.Entry == nil || s.continues() {
+		return plan, nil
+	}
+	probs, err := plan.Entry.Probs(s.Inputs)
+	if err != nil {
+		return nil, err
+	}
+	b.entered = *plan
+	b.entered.setStart(probs)
+	return &b.entered, nil
 }
 
 // CheckInputs returns an error for inputs of a whole sequence that no chain can be made from.
@@ -126,6 +137,8 @@ func (b *Binding) Walk(
 		case plan.law != nil:
 			b.varying.row(m, row, state, t)
 			return rng.Choose(floats.CumSum(row, row))
+		case plan.stays != nil && plan.stays.ongoing && t == 1:
+			left = plan.stays.durations[state].SampleOngoing(rng)
 		case plan.stays != nil && left == 0:
 			left = plan.stays.durations[state].Sample(rng)
 		}

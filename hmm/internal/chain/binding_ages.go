@@ -78,7 +78,7 @@ func (b *Binding) withAges(m *work.Meter, plan *Markov, counts []int) (*Markov, 
 	if at < 0 {
 		edges := 0
 		for i, count := range counts {
-			edges += count * (1 + vec.Nonzeros(plan.rows[i]))
+			edges += plan.stays.cellsFor(count) * (1 + vec.Nonzeros(plan.rows[i]))
 		}
 		if err := m.Reserve(float64(b.Held()) + cellBytes*float64(edges)); err != nil {
 			return nil, err

@@ -130,8 +130,9 @@ func (c *Markov) SetLaw(law Law) {
 }
 
 // SetStays gives the states durations. The matrix that the chain was made with says what follows a stay.
-func (c *Markov) SetStays(durations []Duration) {
-	c.stays = &stays{durations: durations}
+// If the first stay is ongoing, it has the age of one that is met at a random step.
+func (c *Markov) SetStays(durations []Duration, ongoing bool) {
+	c.stays = &stays{durations: durations, ongoing: ongoing}
 	c.stays.likely.Build = func(m *work.Meter) []int {
 		return vec.Map(durations, func(d Duration) int { return d.likelyAges(m) })
 	}
@@ -170,7 +171,11 @@ func (c *Markov) PrepareCounts(m *work.Meter, counts *tally.Counts) {
 		c.law.prepare(m, counts)
 	}
 	if c.stays != nil {
-		counts.Ended, counts.Lasted = make([][]float64, c.States), make([][]float64, c.States)
+		rows := c.States
+		if c.stays.ongoing {
+			rows *= 2
+		}
+		counts.Ended, counts.Lasted = make([][]float64, rows), make([][]float64, rows)
 	}
 }
 

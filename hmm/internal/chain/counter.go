@@ -36,6 +36,10 @@ type Smoothed struct {
 	Gamma       []float64
 	CellGamma   []float64 // with stays, as wide as Alpha; Gamma is its sum for each state
 	Halo        work.Buffer
+
+	// A block that segments gave has Gamma alone. They hold its other counts, which are yet to get the weight.
+	segments *Segments
+	weight   float64
 }
 
 func (s *Smoothed) rows(t int) (alpha, beta []float64) {
@@ -61,6 +65,7 @@ func (s *Smoothed) Weigh(times float64, stride int) {
 		return
 	}
 	floats.Scale(times, s.Gamma)
+	s.weight *= times
 	alpha := s.Alpha[:len(s.Gamma)/stride*s.Width]
 	if !s.Extended {
 		floats.Scale(times, alpha)

@@ -11,6 +11,9 @@ func (w *Workspace) LogLikelihood(m *Model, src *emit.Source) (logLikelihood flo
 	if src.Len() == 0 {
 		return 0, nil
 	}
+	if segments, logLikelihood, err := w.forwardBySegments(m, src, false); segments != nil || err != nil {
+		return logLikelihood, err
+	}
 	if m, err = w.bind(m, nil, src); err != nil {
 		return 0, err
 	}

@@ -46,6 +46,15 @@ func (w *Workspace) Smooth(m *Model, src *emit.Source, visit Visitor) (logLikeli
 	if src.Len() == 0 {
 		return 0, nil
 	}
+	segments, logLikelihood, err := w.forwardBySegments(m, src, true)
+	if err != nil {
+		return 0, err
+	}
+	if segments != nil && logLikelihood != vec.NegInf {
+		segments.Backward(&w.Meter, &w.smoothed)
+		visit(0, &w.smoothed)
+		return logLikelihood, nil
+	}
 	if m, err = w.bind(m, nil, src); err != nil {
 		return 0, err
 	}
@@ -134,8 +143,8 @@ func (w *Workspace) checkpointBackward(m *Model, src *emit.Source, extended bool
 func (w *Workspace) combine(m *Model, steps int) *chain.Smoothed {
 	alpha, beta, stride := &w.forward, &w.backward, m.Kernels.Stride
 	block := &w.smoothed
-	block.Chain, block.Alpha, block.Beta = m.Chain, alpha.after, beta.after
-	block.Width, block.Extended = alpha.width, alpha.extended
+	*block = chain.Smoothed{Chain: m.Chain, Alpha: alpha.after, Beta: beta.after, Width: alpha.width,
+		Extended: alpha.extended, Halo: block.Halo}
 	if !alpha.extended {
 		block.Gamma = beta.before[stride:][:steps*stride]
 		m.Kernels.Combine(alpha.after, block.Gamma, beta.scales[1:steps+1])

@@ -102,3 +102,7 @@ var laneTable = [...][MostLanes + 1]laneRoutines{
 func laneRoutinesFor(level Level, states int) *laneRoutines { return &laneTable[level][states] }
 
 var vectorLog = [...]func(dst, src []float64){AVX2: log4, AVX512: log8}[Best()]
+
+var flatTable = [...]Flat{Portable: portableFlat, AVX2: {dot4, credit4}, AVX512: {dot8, credit8}}
+
+func flatFor(level Level) *Flat { return &flatTable[level] }

@@ -5079,6 +5079,142 @@ GLOBL c4060000000000000<>(SB), RODATA|NOPTR, $8
 DATA c4018000000000000<>+0(SB)/8, $0x4018000000000000
 GLOBL c4018000000000000<>(SB), RODATA|NOPTR, $8
 
+// func dot4(a []float64, b []float64) float64
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·dot4(SB), NOSPLIT, $0-56
+	MOVQ   a_base+0(FP), AX
+	MOVQ   b_base+24(FP), CX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	MOVQ   a_len+8(FP), DX
+	XORQ   BX, BX
+
+loop181:
+	CMPQ        DX, $0x10
+	JLT         done182
+	VMOVUPD     (CX)(BX*1), Y4
+	VFMADD231PD (AX)(BX*1), Y4, Y0
+	VMOVUPD     32(CX)(BX*1), Y4
+	VFMADD231PD 32(AX)(BX*1), Y4, Y1
+	VMOVUPD     64(CX)(BX*1), Y4
+	VFMADD231PD 64(AX)(BX*1), Y4, Y2
+	VMOVUPD     96(CX)(BX*1), Y4
+	VFMADD231PD 96(AX)(BX*1), Y4, Y3
+	ADDQ        $0x00000080, BX
+	SUBQ        $0x10, DX
+	JMP         loop181
+
+done182:
+loop183:
+	CMPQ        DX, $0x04
+	JLT         done184
+	VMOVUPD     (CX)(BX*1), Y4
+	VFMADD231PD (AX)(BX*1), Y4, Y0
+	ADDQ        $0x00000020, BX
+	SUBQ        $0x04, DX
+	JMP         loop183
+
+done184:
+	VADDPD    Y0, Y1, Y0
+	VADDPD    Y2, Y3, Y1
+	VADDPD    Y0, Y1, Y0
+	VPERMILPD $0x55, Y0, Y1
+	VADDPD    Y1, Y0, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VADDPD    Y1, Y0, Y0
+	MOVSD     X0, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func credit4(first []float64, second []float64, a []float64, b []float64, weight float64) float64
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·credit4(SB), NOSPLIT, $0-112
+	MOVQ         first_base+0(FP), AX
+	MOVQ         second_base+24(FP), CX
+	MOVQ         a_base+48(FP), DX
+	MOVQ         b_base+72(FP), BX
+	VBROADCASTSD weight+96(FP), Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	MOVQ         first_len+8(FP), SI
+	XORQ         DI, DI
+
+loop185:
+	CMPQ        SI, $0x10
+	JLT         done186
+	VMOVUPD     (BX)(DI*1), Y5
+	VMULPD      (DX)(DI*1), Y5, Y5
+	VMOVUPD     (AX)(DI*1), Y6
+	VFMADD231PD Y5, Y0, Y6
+	VMOVUPD     (CX)(DI*1), Y7
+	VFMADD231PD Y5, Y0, Y7
+	VMOVUPD     Y6, (AX)(DI*1)
+	VMOVUPD     Y7, (CX)(DI*1)
+	VADDPD      Y6, Y1, Y1
+	VMOVUPD     32(BX)(DI*1), Y5
+	VMULPD      32(DX)(DI*1), Y5, Y5
+	VMOVUPD     32(AX)(DI*1), Y6
+	VFMADD231PD Y5, Y0, Y6
+	VMOVUPD     32(CX)(DI*1), Y7
+	VFMADD231PD Y5, Y0, Y7
+	VMOVUPD     Y6, 32(AX)(DI*1)
+	VMOVUPD     Y7, 32(CX)(DI*1)
+	VADDPD      Y6, Y2, Y2
+	VMOVUPD     64(BX)(DI*1), Y5
+	VMULPD      64(DX)(DI*1), Y5, Y5
+	VMOVUPD     64(AX)(DI*1), Y6
+	VFMADD231PD Y5, Y0, Y6
+	VMOVUPD     64(CX)(DI*1), Y7
+	VFMADD231PD Y5, Y0, Y7
+	VMOVUPD     Y6, 64(AX)(DI*1)
+	VMOVUPD     Y7, 64(CX)(DI*1)
+	VADDPD      Y6, Y3, Y3
+	VMOVUPD     96(BX)(DI*1), Y5
+	VMULPD      96(DX)(DI*1), Y5, Y5
+	VMOVUPD     96(AX)(DI*1), Y6
+	VFMADD231PD Y5, Y0, Y6
+	VMOVUPD     96(CX)(DI*1), Y7
+	VFMADD231PD Y5, Y0, Y7
+	VMOVUPD     Y6, 96(AX)(DI*1)
+	VMOVUPD     Y7, 96(CX)(DI*1)
+	VADDPD      Y6, Y4, Y4
+	ADDQ        $0x00000080, DI
+	SUBQ        $0x10, SI
+	JMP         loop185
+
+done186:
+loop187:
+	CMPQ        SI, $0x04
+	JLT         done188
+	VMOVUPD     (BX)(DI*1), Y5
+	VMULPD      (DX)(DI*1), Y5, Y5
+	VMOVUPD     (AX)(DI*1), Y6
+	VFMADD231PD Y5, Y0, Y6
+	VMOVUPD     (CX)(DI*1), Y7
+	VFMADD231PD Y5, Y0, Y7
+	VMOVUPD     Y6, (AX)(DI*1)
+	VMOVUPD     Y7, (CX)(DI*1)
+	VADDPD      Y6, Y1, Y1
+	ADDQ        $0x00000020, DI
+	SUBQ        $0x04, SI
+	JMP         loop187
+
+done188:
+	VADDPD    Y1, Y2, Y0
+	VADDPD    Y3, Y4, Y1
+	VADDPD    Y0, Y1, Y0
+	VPERMILPD $0x55, Y0, Y1
+	VADDPD    Y1, Y0, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VADDPD    Y1, Y0, Y0
+	MOVSD     X0, ret+104(FP)
+	VZEROUPPER
+	RET
+
 // func laneForward4Of2(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
 // Requires: AVX, AVX2, FMA3
 TEXT ·laneForward4Of2(SB), NOSPLIT, $0-120
@@ -5090,7 +5226,7 @@ TEXT ·laneForward4Of2(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step181:
+step189:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -5116,7 +5252,7 @@ step181:
 	LEAQ         64(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, SI
-	JGT          step181
+	JGT          step189
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -5140,7 +5276,7 @@ TEXT ·laneBackward4Of2(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y2
 	MOVQ         emissions_len+32(FP), DX
 
-step182:
+step190:
 	LEAQ         -64(AX), AX
 	LEAQ         -64(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -5198,7 +5334,7 @@ step182:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
 	VSUBPD       Y3, Y0, Y0
 	SUBQ         $0x00000008, DX
-	JGT          step182
+	JGT          step190
 	VZEROUPPER
 	RET
 
@@ -5214,7 +5350,7 @@ TEXT ·laneNormals4Of2(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step183:
+step191:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -5245,7 +5381,7 @@ step183:
 	LEAQ         64(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step183
+	JGT          step191
 	VZEROUPPER
 	RET
 
@@ -5260,7 +5396,7 @@ TEXT ·laneNormalize4Of2(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step184:
+step192:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMAXPD  Y2, Y3, Y4
@@ -5272,7 +5408,7 @@ step184:
 	VADDPD  Y4, Y0, Y0
 	LEAQ    64(AX), AX
 	SUBQ    $0x00000008, CX
-	JGT     step184
+	JGT     step192
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -5294,7 +5430,7 @@ TEXT ·laneMoments4Of2(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step185:
+step193:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -5332,7 +5468,7 @@ step185:
 	LEAQ         64(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step185
+	JGT          step193
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -5359,7 +5495,7 @@ TEXT ·laneForward4Of3(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step186:
+step194:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -5396,7 +5532,7 @@ step186:
 	LEAQ         96(AX), AX
 	LEAQ         96(CX), CX
 	SUBQ         $0x0000000c, SI
-	JGT          step186
+	JGT          step194
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -5421,7 +5557,7 @@ TEXT ·laneBackward4Of3(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
 	MOVQ         emissions_len+32(FP), DX
 
-step187:
+step195:
 	LEAQ         -96(AX), AX
 	LEAQ         -96(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
@@ -5509,7 +5645,7 @@ step187:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	VSUBPD       Y4, Y0, Y0
 	SUBQ         $0x0000000c, DX
-	JGT          step187
+	JGT          step195
 	VZEROUPPER
 	RET
 
@@ -5525,7 +5661,7 @@ TEXT ·laneNormals4Of3(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step188:
+step196:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -5566,7 +5702,7 @@ step188:
 	LEAQ         96(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step188
+	JGT          step196
 	VZEROUPPER
 	RET
 
@@ -5578,7 +5714,7 @@ TEXT ·laneNormalize4Of3(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step189:
+step197:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -5594,7 +5730,7 @@ step189:
 	VADDPD  Y5, Y0, Y0
 	LEAQ    96(AX), AX
 	SUBQ    $0x0000000c, CX
-	JGT     step189
+	JGT     step197
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -5616,7 +5752,7 @@ TEXT ·laneMoments4Of3(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step190:
+step198:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -5654,7 +5790,7 @@ step190:
 	LEAQ         96(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step190
+	JGT          step198
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -5675,7 +5811,7 @@ step190:
 	VXORPD       Y3, Y3, Y3
 	MOVQ         values_len+32(FP), SI
 
-step191:
+step199:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	VSUBPD       (AX), Y0, Y5
 	VADDPD       Y4, Y5, Y5
@@ -5706,7 +5842,7 @@ step191:
 	LEAQ         96(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step191
+	JGT          step199
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 192(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -5727,7 +5863,7 @@ TEXT ·laneForward4Of4(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step192:
+step200:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -5777,7 +5913,7 @@ step192:
 	LEAQ         128(AX), AX
 	LEAQ         128(CX), CX
 	SUBQ         $0x00000010, SI
-	JGT          step192
+	JGT          step200
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -5803,7 +5939,7 @@ TEXT ·laneBackward4Of4(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	MOVQ         emissions_len+32(FP), DX
 
-step193:
+step201:
 	LEAQ         -128(AX), AX
 	LEAQ         -128(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y5
@@ -5929,7 +6065,7 @@ step193:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y5
 	VSUBPD       Y5, Y0, Y0
 	SUBQ         $0x00000010, DX
-	JGT          step193
+	JGT          step201
 	VZEROUPPER
 	RET
 
@@ -5945,7 +6081,7 @@ TEXT ·laneNormals4Of4(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step194:
+step202:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -5996,7 +6132,7 @@ step194:
 	LEAQ         128(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step194
+	JGT          step202
 	VZEROUPPER
 	RET
 
@@ -6008,7 +6144,7 @@ TEXT ·laneNormalize4Of4(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step195:
+step203:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -6028,7 +6164,7 @@ step195:
 	VADDPD  Y6, Y0, Y0
 	LEAQ    128(AX), AX
 	SUBQ    $0x00000010, CX
-	JGT     step195
+	JGT     step203
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -6050,7 +6186,7 @@ TEXT ·laneMoments4Of4(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step196:
+step204:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -6088,7 +6224,7 @@ step196:
 	LEAQ         128(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step196
+	JGT          step204
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -6112,7 +6248,7 @@ step196:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step197:
+step205:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -6150,7 +6286,7 @@ step197:
 	LEAQ         128(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step197
+	JGT          step205
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 192(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -6177,7 +6313,7 @@ TEXT ·laneForward4Of5(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step198:
+step206:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -6242,7 +6378,7 @@ step198:
 	LEAQ         160(AX), AX
 	LEAQ         160(CX), CX
 	SUBQ         $0x00000014, SI
-	JGT          step198
+	JGT          step206
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -6269,7 +6405,7 @@ TEXT ·laneBackward4Of5(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y5
 	MOVQ         emissions_len+32(FP), DX
 
-step199:
+step207:
 	LEAQ         -160(AX), AX
 	LEAQ         -160(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
@@ -6441,7 +6577,7 @@ step199:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
 	VSUBPD       Y6, Y0, Y0
 	SUBQ         $0x00000014, DX
-	JGT          step199
+	JGT          step207
 	VZEROUPPER
 	RET
 
@@ -6457,7 +6593,7 @@ TEXT ·laneNormals4Of5(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step200:
+step208:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -6518,7 +6654,7 @@ step200:
 	LEAQ         160(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step200
+	JGT          step208
 	VZEROUPPER
 	RET
 
@@ -6530,7 +6666,7 @@ TEXT ·laneNormalize4Of5(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step201:
+step209:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -6554,7 +6690,7 @@ step201:
 	VADDPD  Y7, Y0, Y0
 	LEAQ    160(AX), AX
 	SUBQ    $0x00000014, CX
-	JGT     step201
+	JGT     step209
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -6576,7 +6712,7 @@ TEXT ·laneMoments4Of5(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step202:
+step210:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -6614,7 +6750,7 @@ step202:
 	LEAQ         160(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step202
+	JGT          step210
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -6638,7 +6774,7 @@ step202:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step203:
+step211:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -6676,7 +6812,7 @@ step203:
 	LEAQ         160(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step203
+	JGT          step211
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 192(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -6697,7 +6833,7 @@ step203:
 	VXORPD       Y3, Y3, Y3
 	MOVQ         values_len+32(FP), SI
 
-step204:
+step212:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	VSUBPD       (AX), Y0, Y5
 	VADDPD       Y4, Y5, Y5
@@ -6728,7 +6864,7 @@ step204:
 	LEAQ         160(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step204
+	JGT          step212
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 384(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -6749,7 +6885,7 @@ TEXT ·laneForward4Of6(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step205:
+step213:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -6831,7 +6967,7 @@ step205:
 	LEAQ         192(AX), AX
 	LEAQ         192(CX), CX
 	SUBQ         $0x00000018, SI
-	JGT          step205
+	JGT          step213
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -6859,7 +6995,7 @@ TEXT ·laneBackward4Of6(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
 	MOVQ         emissions_len+32(FP), DX
 
-step206:
+step214:
 	LEAQ         -192(AX), AX
 	LEAQ         -192(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
@@ -7085,7 +7221,7 @@ step206:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       Y7, Y0, Y0
 	SUBQ         $0x00000018, DX
-	JGT          step206
+	JGT          step214
 	VZEROUPPER
 	RET
 
@@ -7101,7 +7237,7 @@ TEXT ·laneNormals4Of6(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step207:
+step215:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -7172,7 +7308,7 @@ step207:
 	LEAQ         192(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step207
+	JGT          step215
 	VZEROUPPER
 	RET
 
@@ -7184,7 +7320,7 @@ TEXT ·laneNormalize4Of6(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step208:
+step216:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -7212,7 +7348,7 @@ step208:
 	VADDPD  Y8, Y0, Y0
 	LEAQ    192(AX), AX
 	SUBQ    $0x00000018, CX
-	JGT     step208
+	JGT     step216
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -7234,7 +7370,7 @@ TEXT ·laneMoments4Of6(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step209:
+step217:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -7272,7 +7408,7 @@ step209:
 	LEAQ         192(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step209
+	JGT          step217
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -7296,7 +7432,7 @@ step209:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step210:
+step218:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -7334,7 +7470,7 @@ step210:
 	LEAQ         192(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step210
+	JGT          step218
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 192(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -7358,7 +7494,7 @@ step210:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step211:
+step219:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -7396,7 +7532,7 @@ step211:
 	LEAQ         192(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step211
+	JGT          step219
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 384(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -7423,7 +7559,7 @@ TEXT ·laneForward4Of7(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step212:
+step220:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -7524,7 +7660,7 @@ step212:
 	LEAQ         224(AX), AX
 	LEAQ         224(CX), CX
 	SUBQ         $0x0000001c, SI
-	JGT          step212
+	JGT          step220
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -7553,7 +7689,7 @@ TEXT ·laneBackward4Of7(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	MOVQ         emissions_len+32(FP), DX
 
-step213:
+step221:
 	LEAQ         -224(AX), AX
 	LEAQ         -224(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y8
@@ -7841,7 +7977,7 @@ step213:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y8
 	VSUBPD       Y8, Y0, Y0
 	SUBQ         $0x0000001c, DX
-	JGT          step213
+	JGT          step221
 	VZEROUPPER
 	RET
 
@@ -7857,7 +7993,7 @@ TEXT ·laneNormals4Of7(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step214:
+step222:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -7938,7 +8074,7 @@ step214:
 	LEAQ         224(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step214
+	JGT          step222
 	VZEROUPPER
 	RET
 
@@ -7950,7 +8086,7 @@ TEXT ·laneNormalize4Of7(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step215:
+step223:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -7982,7 +8118,7 @@ step215:
 	VADDPD  Y9, Y0, Y0
 	LEAQ    224(AX), AX
 	SUBQ    $0x0000001c, CX
-	JGT     step215
+	JGT     step223
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -8004,7 +8140,7 @@ TEXT ·laneMoments4Of7(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step216:
+step224:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -8042,7 +8178,7 @@ step216:
 	LEAQ         224(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step216
+	JGT          step224
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -8066,7 +8202,7 @@ step216:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step217:
+step225:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -8104,7 +8240,7 @@ step217:
 	LEAQ         224(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step217
+	JGT          step225
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 192(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -8128,7 +8264,7 @@ step217:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step218:
+step226:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -8166,7 +8302,7 @@ step218:
 	LEAQ         224(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step218
+	JGT          step226
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 384(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -8187,7 +8323,7 @@ step218:
 	VXORPD       Y3, Y3, Y3
 	MOVQ         values_len+32(FP), SI
 
-step219:
+step227:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	VSUBPD       (AX), Y0, Y5
 	VADDPD       Y4, Y5, Y5
@@ -8218,7 +8354,7 @@ step219:
 	LEAQ         224(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step219
+	JGT          step227
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 576(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -8239,7 +8375,7 @@ TEXT ·laneForward4Of8(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step220:
+step228:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -8361,7 +8497,7 @@ step220:
 	LEAQ         256(AX), AX
 	LEAQ         256(CX), CX
 	SUBQ         $0x00000020, SI
-	JGT          step220
+	JGT          step228
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -8391,7 +8527,7 @@ TEXT ·laneBackward4Of8(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y8
 	MOVQ         emissions_len+32(FP), DX
 
-step221:
+step229:
 	LEAQ         -256(AX), AX
 	LEAQ         -256(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y9
@@ -8749,7 +8885,7 @@ step221:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y9
 	VSUBPD       Y9, Y0, Y0
 	SUBQ         $0x00000020, DX
-	JGT          step221
+	JGT          step229
 	VZEROUPPER
 	RET
 
@@ -8765,7 +8901,7 @@ TEXT ·laneNormals4Of8(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step222:
+step230:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -8856,7 +8992,7 @@ step222:
 	LEAQ         256(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step222
+	JGT          step230
 	VZEROUPPER
 	RET
 
@@ -8868,7 +9004,7 @@ TEXT ·laneNormalize4Of8(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step223:
+step231:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -8904,7 +9040,7 @@ step223:
 	VADDPD  Y10, Y0, Y0
 	LEAQ    256(AX), AX
 	SUBQ    $0x00000020, CX
-	JGT     step223
+	JGT     step231
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -8926,7 +9062,7 @@ TEXT ·laneMoments4Of8(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step224:
+step232:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -8964,7 +9100,7 @@ step224:
 	LEAQ         256(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step224
+	JGT          step232
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -8988,7 +9124,7 @@ step224:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step225:
+step233:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -9026,7 +9162,7 @@ step225:
 	LEAQ         256(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step225
+	JGT          step233
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 192(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -9050,7 +9186,7 @@ step225:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step226:
+step234:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -9088,7 +9224,7 @@ step226:
 	LEAQ         256(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step226
+	JGT          step234
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 384(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -9112,7 +9248,7 @@ step226:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step227:
+step235:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -9150,7 +9286,7 @@ step227:
 	LEAQ         256(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step227
+	JGT          step235
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 576(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -9184,9 +9320,9 @@ TEXT ·peakSum4(SB), NOSPLIT, $0-8
 	VXORPD       Y12, Y12, Y12
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done229
+	JLE          done237
 
-loop228:
+loop236:
 	VFMADD231PD Y0, Y0, Y1
 	VFMADD231PD Y0, Y0, Y2
 	VFMADD231PD Y0, Y0, Y3
@@ -9200,9 +9336,9 @@ loop228:
 	VFMADD231PD Y0, Y0, Y11
 	VFMADD231PD Y0, Y0, Y12
 	DECQ        AX
-	JNZ         loop228
+	JNZ         loop236
 
-done229:
+done237:
 	VZEROUPPER
 	RET
 
@@ -9225,9 +9361,9 @@ TEXT ·peakMax4(SB), NOSPLIT, $0-8
 	VXORPD       Y13, Y13, Y13
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done231
+	JLE          done239
 
-loop230:
+loop238:
 	VMOVUPD     Y0, Y14
 	VFMADD231PD Y1, Y0, Y14
 	VMAXPD      Y14, Y2, Y2
@@ -9265,9 +9401,9 @@ loop230:
 	VFMADD231PD Y1, Y0, Y14
 	VMAXPD      Y14, Y13, Y13
 	DECQ        AX
-	JNZ         loop230
+	JNZ         loop238
 
-done231:
+done239:
 	VZEROUPPER
 	RET
 
@@ -9293,7 +9429,7 @@ TEXT ·sumTiled8(SB), NOSPLIT, $40-192
 	MOVQ         SI, 32(SP)
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward232
+	JEQ          forward240
 	MOVQ         8(SP), SI
 	DECQ         SI
 	LEAQ         (AX)(SI*4), AX
@@ -9305,15 +9441,15 @@ TEXT ·sumTiled8(SB), NOSPLIT, $40-192
 	NEGQ         16(SP)
 	NEGQ         32(SP)
 
-forward232:
+forward240:
 	CMPQ    BX, $0x00000080
-	JNE     wider233
+	JNE     wider241
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	CMPQ    8(SP), $0x00
-	JLE     done235
+	JLE     done243
 
-loop234:
+loop242:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -9391,49 +9527,49 @@ loop234:
 	VFMADD231PD  1024(SI), Z1, Z3
 	VFMADD231PD  1088(SI), Z1, Z8
 	CMPQ         states+144(FP), $0x09
-	JEQ          done236
+	JEQ          done244
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1152(SI), Z1, Z5
 	VFMADD231PD  1216(SI), Z1, Z9
 	CMPQ         states+144(FP), $0x0a
-	JEQ          done236
+	JEQ          done244
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1280(SI), Z1, Z6
 	VFMADD231PD  1344(SI), Z1, Z10
 	CMPQ         states+144(FP), $0x0b
-	JEQ          done236
+	JEQ          done244
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1408(SI), Z1, Z7
 	VFMADD231PD  1472(SI), Z1, Z11
 	CMPQ         states+144(FP), $0x0c
-	JEQ          done236
+	JEQ          done244
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1536(SI), Z1, Z3
 	VFMADD231PD  1600(SI), Z1, Z8
 	CMPQ         states+144(FP), $0x0d
-	JEQ          done236
+	JEQ          done244
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1664(SI), Z1, Z5
 	VFMADD231PD  1728(SI), Z1, Z9
 	CMPQ         states+144(FP), $0x0e
-	JEQ          done236
+	JEQ          done244
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1792(SI), Z1, Z6
 	VFMADD231PD  1856(SI), Z1, Z10
 	CMPQ         states+144(FP), $0x0f
-	JEQ          done236
+	JEQ          done244
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1920(SI), Z1, Z7
 	VFMADD231PD  1984(SI), Z1, Z11
 
-done236:
+done244:
 	VADDPD  Z3, Z5, Z1
 	VADDPD  Z6, Z7, Z2
 	VADDPD  Z1, Z2, Z1
@@ -9451,9 +9587,9 @@ done236:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop234
+	JNZ     loop242
 
-done235:
+done243:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -9466,16 +9602,16 @@ done235:
 	VZEROUPPER
 	RET
 
-wider233:
+wider241:
 	CMPQ    BX, $0x000000c0
-	JNE     wider237
+	JNE     wider245
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	CMPQ    8(SP), $0x00
-	JLE     done239
+	JLE     done247
 
-loop238:
+loop246:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -9611,56 +9747,56 @@ loop238:
 	VFMADD231PD  3136(SI), Z1, Z9
 	VFMADD231PD  3200(SI), Z1, Z13
 	CMPQ         states+144(FP), $0x11
-	JEQ          done240
+	JEQ          done248
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3264(SI), Z1, Z6
 	VFMADD231PD  3328(SI), Z1, Z10
 	VFMADD231PD  3392(SI), Z1, Z14
 	CMPQ         states+144(FP), $0x12
-	JEQ          done240
+	JEQ          done248
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3456(SI), Z1, Z7
 	VFMADD231PD  3520(SI), Z1, Z11
 	VFMADD231PD  3584(SI), Z1, Z15
 	CMPQ         states+144(FP), $0x13
-	JEQ          done240
+	JEQ          done248
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3648(SI), Z1, Z8
 	VFMADD231PD  3712(SI), Z1, Z12
 	VFMADD231PD  3776(SI), Z1, Z16
 	CMPQ         states+144(FP), $0x14
-	JEQ          done240
+	JEQ          done248
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3840(SI), Z1, Z4
 	VFMADD231PD  3904(SI), Z1, Z9
 	VFMADD231PD  3968(SI), Z1, Z13
 	CMPQ         states+144(FP), $0x15
-	JEQ          done240
+	JEQ          done248
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  4032(SI), Z1, Z6
 	VFMADD231PD  4096(SI), Z1, Z10
 	VFMADD231PD  4160(SI), Z1, Z14
 	CMPQ         states+144(FP), $0x16
-	JEQ          done240
+	JEQ          done248
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  4224(SI), Z1, Z7
 	VFMADD231PD  4288(SI), Z1, Z11
 	VFMADD231PD  4352(SI), Z1, Z15
 	CMPQ         states+144(FP), $0x17
-	JEQ          done240
+	JEQ          done248
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  4416(SI), Z1, Z8
 	VFMADD231PD  4480(SI), Z1, Z12
 	VFMADD231PD  4544(SI), Z1, Z16
 
-done240:
+done248:
 	VADDPD  Z4, Z6, Z1
 	VADDPD  Z7, Z8, Z2
 	VADDPD  Z1, Z2, Z1
@@ -9684,9 +9820,9 @@ done240:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop238
+	JNZ     loop246
 
-done239:
+done247:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -9699,17 +9835,17 @@ done239:
 	VZEROUPPER
 	RET
 
-wider237:
+wider245:
 	CMPQ    BX, $0x00000100
-	JNE     wider241
+	JNE     wider249
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	VMOVUPD 192(CX), Z4
 	CMPQ    8(SP), $0x00
-	JLE     done243
+	JLE     done251
 
-loop242:
+loop250:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -9919,7 +10055,7 @@ loop242:
 	VFMADD231PD  6272(SI), Z1, Z14
 	VFMADD231PD  6336(SI), Z1, Z18
 	CMPQ         states+144(FP), $0x19
-	JEQ          done244
+	JEQ          done252
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  6400(SI), Z1, Z7
@@ -9927,7 +10063,7 @@ loop242:
 	VFMADD231PD  6528(SI), Z1, Z15
 	VFMADD231PD  6592(SI), Z1, Z19
 	CMPQ         states+144(FP), $0x1a
-	JEQ          done244
+	JEQ          done252
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  6656(SI), Z1, Z8
@@ -9935,7 +10071,7 @@ loop242:
 	VFMADD231PD  6784(SI), Z1, Z16
 	VFMADD231PD  6848(SI), Z1, Z20
 	CMPQ         states+144(FP), $0x1b
-	JEQ          done244
+	JEQ          done252
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  6912(SI), Z1, Z9
@@ -9943,7 +10079,7 @@ loop242:
 	VFMADD231PD  7040(SI), Z1, Z17
 	VFMADD231PD  7104(SI), Z1, Z21
 	CMPQ         states+144(FP), $0x1c
-	JEQ          done244
+	JEQ          done252
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7168(SI), Z1, Z5
@@ -9951,7 +10087,7 @@ loop242:
 	VFMADD231PD  7296(SI), Z1, Z14
 	VFMADD231PD  7360(SI), Z1, Z18
 	CMPQ         states+144(FP), $0x1d
-	JEQ          done244
+	JEQ          done252
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7424(SI), Z1, Z7
@@ -9959,7 +10095,7 @@ loop242:
 	VFMADD231PD  7552(SI), Z1, Z15
 	VFMADD231PD  7616(SI), Z1, Z19
 	CMPQ         states+144(FP), $0x1e
-	JEQ          done244
+	JEQ          done252
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7680(SI), Z1, Z8
@@ -9967,7 +10103,7 @@ loop242:
 	VFMADD231PD  7808(SI), Z1, Z16
 	VFMADD231PD  7872(SI), Z1, Z20
 	CMPQ         states+144(FP), $0x1f
-	JEQ          done244
+	JEQ          done252
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7936(SI), Z1, Z9
@@ -9975,7 +10111,7 @@ loop242:
 	VFMADD231PD  8064(SI), Z1, Z17
 	VFMADD231PD  8128(SI), Z1, Z21
 
-done244:
+done252:
 	VADDPD  Z5, Z7, Z1
 	VADDPD  Z8, Z9, Z2
 	VADDPD  Z1, Z2, Z1
@@ -10005,9 +10141,9 @@ done244:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop242
+	JNZ     loop250
 
-done243:
+done251:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -10020,11 +10156,11 @@ done243:
 	VZEROUPPER
 	RET
 
-wider241:
+wider249:
 	CMPQ 8(SP), $0x00
-	JLE  done246
+	JLE  done254
 
-loop245:
+loop253:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -10033,7 +10169,7 @@ loop245:
 	VBROADCASTSD c0000000000000001<>+0(SB), Z2
 	XORQ         R8, R8
 
-loop247:
+loop255:
 	VMOVUPD      (CX)(R8*1), Z3
 	VMULPD       (SI)(R8*1), Z3, Z3
 	VMOVUPD      Z3, (DX)(R8*1)
@@ -10042,7 +10178,7 @@ loop247:
 	VMINPD       Z0, Z3, Z0
 	ADDQ         $0x00000040, R8
 	CMPQ         R8, BX
-	JLT          loop247
+	JLT          loop255
 	ADDQ         16(SP), CX
 	VPERMILPD    $0x55, Z1, Z2
 	VMAXPD       Z2, Z1, Z1
@@ -10062,9 +10198,9 @@ loop247:
 	MOVQ         CX, R8
 	MOVQ         BX, R9
 
-full248:
+full256:
 	CMPQ   R9, $0x00000200
-	JLT    narrow249
+	JLT    narrow257
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -10075,7 +10211,7 @@ full248:
 	VXORPD Z9, Z9, Z9
 	XORQ   R10, R10
 
-loop251:
+loop259:
 	VBROADCASTSD (DX)(R10*8), Z10
 	VFMADD231PD  (SI), Z10, Z1
 	VFMADD231PD  64(SI), Z10, Z3
@@ -10088,7 +10224,7 @@ loop251:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, states+144(FP)
-	JLT          loop251
+	JLT          loop259
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -10107,19 +10243,19 @@ loop251:
 	VMOVUPD      Z9, 448(R8)
 	ADDQ         $0x00000200, R8
 	SUBQ         $0x00000200, R9
-	JNZ          full248
-	JMP          done250
+	JNZ          full256
+	JMP          done258
 
-narrow249:
+narrow257:
 	CMPQ   R9, $0x00000040
-	JNE    wider252
+	JNE    wider260
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
 	XORQ   R9, R9
 
-loop253:
+loop261:
 	VBROADCASTSD (DX)(R9*8), Z6
 	VFMADD231PD  (SI), Z6, Z1
 	VBROADCASTSD 8(DX)(R9*8), Z6
@@ -10131,17 +10267,17 @@ loop253:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop253
+	JLT          loop261
 	VADDPD       Z1, Z3, Z1
 	VADDPD       Z4, Z5, Z3
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
-	JMP          done250
+	JMP          done258
 
-wider252:
+wider260:
 	CMPQ   R9, $0x00000080
-	JNE    wider254
+	JNE    wider262
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -10152,7 +10288,7 @@ wider252:
 	VXORPD Z9, Z9, Z9
 	XORQ   R9, R9
 
-loop255:
+loop263:
 	VBROADCASTSD (DX)(R9*8), Z10
 	VFMADD231PD  (SI), Z10, Z1
 	VFMADD231PD  64(SI), Z10, Z6
@@ -10168,7 +10304,7 @@ loop255:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop255
+	JLT          loop263
 	VADDPD       Z1, Z3, Z1
 	VADDPD       Z4, Z5, Z3
 	VADDPD       Z1, Z3, Z1
@@ -10179,11 +10315,11 @@ loop255:
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 64(R8)
-	JMP          done250
+	JMP          done258
 
-wider254:
+wider262:
 	CMPQ   R9, $0x000000c0
-	JNE    wider256
+	JNE    wider264
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -10192,7 +10328,7 @@ wider254:
 	VXORPD Z7, Z7, Z7
 	XORQ   R9, R9
 
-loop257:
+loop265:
 	VBROADCASTSD (DX)(R9*8), Z8
 	VFMADD231PD  (SI), Z8, Z1
 	VFMADD231PD  64(SI), Z8, Z4
@@ -10204,7 +10340,7 @@ loop257:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop257
+	JLT          loop265
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
@@ -10214,11 +10350,11 @@ loop257:
 	VADDPD       Z6, Z7, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 128(R8)
-	JMP          done250
+	JMP          done258
 
-wider256:
+wider264:
 	CMPQ   R9, $0x00000100
-	JNE    wider258
+	JNE    wider266
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -10229,7 +10365,7 @@ wider256:
 	VXORPD Z9, Z9, Z9
 	XORQ   R9, R9
 
-loop259:
+loop267:
 	VBROADCASTSD (DX)(R9*8), Z10
 	VFMADD231PD  (SI), Z10, Z1
 	VFMADD231PD  64(SI), Z10, Z4
@@ -10243,7 +10379,7 @@ loop259:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop259
+	JLT          loop267
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
@@ -10256,11 +10392,11 @@ loop259:
 	VADDPD       Z8, Z9, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 192(R8)
-	JMP          done250
+	JMP          done258
 
-wider258:
+wider266:
 	CMPQ   R9, $0x00000140
-	JNE    wider260
+	JNE    wider268
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -10268,7 +10404,7 @@ wider258:
 	VXORPD Z6, Z6, Z6
 	XORQ   R9, R9
 
-loop261:
+loop269:
 	VBROADCASTSD (DX)(R9*8), Z7
 	VFMADD231PD  (SI), Z7, Z1
 	VFMADD231PD  64(SI), Z7, Z3
@@ -10278,7 +10414,7 @@ loop261:
 	ADDQ         $0x00000140, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop261
+	JLT          loop269
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -10289,11 +10425,11 @@ loop261:
 	VMOVUPD      Z5, 192(R8)
 	VMULPD       Z2, Z6, Z6
 	VMOVUPD      Z6, 256(R8)
-	JMP          done250
+	JMP          done258
 
-wider260:
+wider268:
 	CMPQ   R9, $0x00000180
-	JNE    wider262
+	JNE    wider270
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -10302,7 +10438,7 @@ wider260:
 	VXORPD Z7, Z7, Z7
 	XORQ   R9, R9
 
-loop263:
+loop271:
 	VBROADCASTSD (DX)(R9*8), Z8
 	VFMADD231PD  (SI), Z8, Z1
 	VFMADD231PD  64(SI), Z8, Z3
@@ -10313,7 +10449,7 @@ loop263:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop263
+	JLT          loop271
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -10326,11 +10462,11 @@ loop263:
 	VMOVUPD      Z6, 256(R8)
 	VMULPD       Z2, Z7, Z7
 	VMOVUPD      Z7, 320(R8)
-	JMP          done250
+	JMP          done258
 
-wider262:
+wider270:
 	CMPQ   R9, $0x000001c0
-	JNE    wider264
+	JNE    wider272
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -10340,7 +10476,7 @@ wider262:
 	VXORPD Z8, Z8, Z8
 	XORQ   R9, R9
 
-loop265:
+loop273:
 	VBROADCASTSD (DX)(R9*8), Z9
 	VFMADD231PD  (SI), Z9, Z1
 	VFMADD231PD  64(SI), Z9, Z3
@@ -10352,7 +10488,7 @@ loop265:
 	ADDQ         $0x000001c0, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop265
+	JLT          loop273
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -10367,18 +10503,18 @@ loop265:
 	VMOVUPD      Z7, 320(R8)
 	VMULPD       Z2, Z8, Z8
 	VMOVUPD      Z8, 384(R8)
-	JMP          done250
+	JMP          done258
 
-wider264:
-done250:
+wider272:
+done258:
 	MOVQ 32(SP), SI
 	ADDQ SI, AX
 	LEAQ (DI)(SI*2), DI
 	ADDQ 16(SP), DX
 	DECQ 8(SP)
-	JNZ  loop245
+	JNZ  loop253
 
-done246:
+done254:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -10408,13 +10544,13 @@ TEXT ·maxTiled8(SB), NOSPLIT, $24-136
 	MOVQ         SI, 16(SP)
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z0
 	CMPQ         BX, $0x00000080
-	JNE          wider266
+	JNE          wider274
 	VMOVUPD      (CX), Z1
 	VMOVUPD      64(CX), Z2
 	CMPQ         8(SP), $0x00
-	JLE          done268
+	JLE          done276
 
-loop267:
+loop275:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -10506,7 +10642,7 @@ loop267:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z7, Z7
 	CMPQ         states+120(FP), $0x09
-	JEQ          done269
+	JEQ          done277
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1152(SI), Z11
@@ -10516,7 +10652,7 @@ loop267:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z8, Z8
 	CMPQ         states+120(FP), $0x0a
-	JEQ          done269
+	JEQ          done277
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1280(SI), Z11
@@ -10526,7 +10662,7 @@ loop267:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z9, Z9
 	CMPQ         states+120(FP), $0x0b
-	JEQ          done269
+	JEQ          done277
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1408(SI), Z11
@@ -10536,7 +10672,7 @@ loop267:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z10, Z10
 	CMPQ         states+120(FP), $0x0c
-	JEQ          done269
+	JEQ          done277
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1536(SI), Z11
@@ -10546,7 +10682,7 @@ loop267:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z7, Z7
 	CMPQ         states+120(FP), $0x0d
-	JEQ          done269
+	JEQ          done277
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1664(SI), Z11
@@ -10556,7 +10692,7 @@ loop267:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z8, Z8
 	CMPQ         states+120(FP), $0x0e
-	JEQ          done269
+	JEQ          done277
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1792(SI), Z11
@@ -10566,7 +10702,7 @@ loop267:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z9, Z9
 	CMPQ         states+120(FP), $0x0f
-	JEQ          done269
+	JEQ          done277
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1920(SI), Z2
@@ -10576,7 +10712,7 @@ loop267:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z10, Z10
 
-done269:
+done277:
 	VMAXPD  Z3, Z4, Z1
 	VMAXPD  Z5, Z6, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -10590,22 +10726,22 @@ done269:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop267
+	JNZ     loop275
 
-done268:
+done276:
 	VZEROUPPER
 	RET
 
-wider266:
+wider274:
 	CMPQ    BX, $0x000000c0
-	JNE     wider270
+	JNE     wider278
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	CMPQ    8(SP), $0x00
-	JLE     done272
+	JLE     done280
 
-loop271:
+loop279:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -10818,7 +10954,7 @@ loop271:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z12, Z12
 	CMPQ         states+120(FP), $0x11
-	JEQ          done273
+	JEQ          done281
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3264(SI), Z2
@@ -10831,7 +10967,7 @@ loop271:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z13, Z13
 	CMPQ         states+120(FP), $0x12
-	JEQ          done273
+	JEQ          done281
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3456(SI), Z2
@@ -10844,7 +10980,7 @@ loop271:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z14, Z14
 	CMPQ         states+120(FP), $0x13
-	JEQ          done273
+	JEQ          done281
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3648(SI), Z2
@@ -10857,7 +10993,7 @@ loop271:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z15, Z15
 	CMPQ         states+120(FP), $0x14
-	JEQ          done273
+	JEQ          done281
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3840(SI), Z2
@@ -10870,7 +11006,7 @@ loop271:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z12, Z12
 	CMPQ         states+120(FP), $0x15
-	JEQ          done273
+	JEQ          done281
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4032(SI), Z2
@@ -10883,7 +11019,7 @@ loop271:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z13, Z13
 	CMPQ         states+120(FP), $0x16
-	JEQ          done273
+	JEQ          done281
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4224(SI), Z2
@@ -10896,7 +11032,7 @@ loop271:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z14, Z14
 	CMPQ         states+120(FP), $0x17
-	JEQ          done273
+	JEQ          done281
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4416(SI), Z2
@@ -10909,7 +11045,7 @@ loop271:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z15, Z15
 
-done273:
+done281:
 	VMAXPD  Z4, Z5, Z1
 	VMAXPD  Z6, Z7, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -10928,23 +11064,23 @@ done273:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop271
+	JNZ     loop279
 
-done272:
+done280:
 	VZEROUPPER
 	RET
 
-wider270:
+wider278:
 	CMPQ    BX, $0x00000100
-	JNE     wider274
+	JNE     wider282
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	VMOVUPD 192(CX), Z4
 	CMPQ    8(SP), $0x00
-	JLE     done276
+	JLE     done284
 
-loop275:
+loop283:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -11326,7 +11462,7 @@ loop275:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z17, Z17
 	CMPQ         states+120(FP), $0x19
-	JEQ          done277
+	JEQ          done285
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6400(SI), Z2
@@ -11342,7 +11478,7 @@ loop275:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z18, Z18
 	CMPQ         states+120(FP), $0x1a
-	JEQ          done277
+	JEQ          done285
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6656(SI), Z2
@@ -11358,7 +11494,7 @@ loop275:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z19, Z19
 	CMPQ         states+120(FP), $0x1b
-	JEQ          done277
+	JEQ          done285
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6912(SI), Z2
@@ -11374,7 +11510,7 @@ loop275:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z20, Z20
 	CMPQ         states+120(FP), $0x1c
-	JEQ          done277
+	JEQ          done285
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7168(SI), Z2
@@ -11390,7 +11526,7 @@ loop275:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z17, Z17
 	CMPQ         states+120(FP), $0x1d
-	JEQ          done277
+	JEQ          done285
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7424(SI), Z2
@@ -11406,7 +11542,7 @@ loop275:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z18, Z18
 	CMPQ         states+120(FP), $0x1e
-	JEQ          done277
+	JEQ          done285
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7680(SI), Z2
@@ -11422,7 +11558,7 @@ loop275:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z19, Z19
 	CMPQ         states+120(FP), $0x1f
-	JEQ          done277
+	JEQ          done285
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7936(SI), Z2
@@ -11438,7 +11574,7 @@ loop275:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z20, Z20
 
-done277:
+done285:
 	VMAXPD  Z5, Z6, Z1
 	VMAXPD  Z7, Z8, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -11462,38 +11598,38 @@ done277:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop275
+	JNZ     loop283
 
-done276:
+done284:
 	VZEROUPPER
 	RET
 
-wider274:
+wider282:
 	CMPQ 8(SP), $0x00
-	JLE  done279
+	JLE  done287
 
-loop278:
+loop286:
 	MOVLQSX (AX), SI
 	INCQ    SI
 	IMULQ   BX, SI
 	ADDQ    (SP), SI
 	XORQ    DI, DI
 
-loop280:
+loop288:
 	VMOVUPD (CX)(DI*1), Z1
 	VADDPD  (SI)(DI*1), Z1, Z1
 	VMOVUPD Z1, (DX)(DI*1)
 	ADDQ    $0x00000040, DI
 	CMPQ    DI, BX
-	JLT     loop280
+	JLT     loop288
 	ADDQ    16(SP), CX
 	MOVQ    matrix_base+0(FP), SI
 	MOVQ    CX, DI
 	MOVQ    BX, R8
 
-full281:
+full289:
 	CMPQ         R8, $0x00000200
-	JLT          narrow282
+	JLT          narrow290
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -11504,7 +11640,7 @@ full281:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R9, R9
 
-loop284:
+loop292:
 	VBROADCASTSD (DX)(R9*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -11533,7 +11669,7 @@ loop284:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+120(FP)
-	JLT          loop284
+	JLT          loop292
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
@@ -11544,19 +11680,19 @@ loop284:
 	VMOVUPD      Z8, 448(DI)
 	ADDQ         $0x00000200, DI
 	SUBQ         $0x00000200, R8
-	JNZ          full281
-	JMP          done283
+	JNZ          full289
+	JMP          done291
 
-narrow282:
+narrow290:
 	CMPQ         R8, $0x00000040
-	JNE          wider285
+	JNE          wider293
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z4
 	XORQ         R8, R8
 
-loop286:
+loop294:
 	VBROADCASTSD (DX)(R8*8), Z5
 	VMOVUPD      (SI), Z6
 	VFMADD231PD  Z0, Z5, Z6
@@ -11576,16 +11712,16 @@ loop286:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop286
+	JLT          loop294
 	VMAXPD       Z1, Z2, Z1
 	VMAXPD       Z3, Z4, Z2
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
-	JMP          done283
+	JMP          done291
 
-wider285:
+wider293:
 	CMPQ         R8, $0x00000080
-	JNE          wider287
+	JNE          wider295
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -11596,7 +11732,7 @@ wider285:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R8, R8
 
-loop288:
+loop296:
 	VBROADCASTSD (DX)(R8*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -11628,7 +11764,7 @@ loop288:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop288
+	JLT          loop296
 	VMAXPD       Z1, Z2, Z1
 	VMAXPD       Z3, Z4, Z2
 	VMAXPD       Z1, Z2, Z1
@@ -11637,11 +11773,11 @@ loop288:
 	VMAXPD       Z7, Z8, Z2
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, 64(DI)
-	JMP          done283
+	JMP          done291
 
-wider287:
+wider295:
 	CMPQ         R8, $0x000000c0
-	JNE          wider289
+	JNE          wider297
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -11650,7 +11786,7 @@ wider287:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
 	XORQ         R8, R8
 
-loop290:
+loop298:
 	VBROADCASTSD (DX)(R8*8), Z7
 	VMOVUPD      (SI), Z8
 	VFMADD231PD  Z0, Z7, Z8
@@ -11674,18 +11810,18 @@ loop290:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000002, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop290
+	JLT          loop298
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
 	VMAXPD       Z3, Z4, Z1
 	VMOVUPD      Z1, 64(DI)
 	VMAXPD       Z5, Z6, Z1
 	VMOVUPD      Z1, 128(DI)
-	JMP          done283
+	JMP          done291
 
-wider289:
+wider297:
 	CMPQ         R8, $0x00000100
-	JNE          wider291
+	JNE          wider299
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -11696,7 +11832,7 @@ wider289:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R8, R8
 
-loop292:
+loop300:
 	VBROADCASTSD (DX)(R8*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -11726,7 +11862,7 @@ loop292:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000002, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop292
+	JLT          loop300
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
 	VMAXPD       Z3, Z4, Z1
@@ -11735,11 +11871,11 @@ loop292:
 	VMOVUPD      Z1, 128(DI)
 	VMAXPD       Z7, Z8, Z1
 	VMOVUPD      Z1, 192(DI)
-	JMP          done283
+	JMP          done291
 
-wider291:
+wider299:
 	CMPQ         R8, $0x00000140
-	JNE          wider293
+	JNE          wider301
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -11747,7 +11883,7 @@ wider291:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z5
 	XORQ         R8, R8
 
-loop294:
+loop302:
 	VBROADCASTSD (DX)(R8*8), Z6
 	VMOVUPD      (SI), Z7
 	VFMADD231PD  Z0, Z6, Z7
@@ -11767,17 +11903,17 @@ loop294:
 	ADDQ         $0x00000140, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop294
+	JLT          loop302
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
 	VMOVUPD      Z4, 192(DI)
 	VMOVUPD      Z5, 256(DI)
-	JMP          done283
+	JMP          done291
 
-wider293:
+wider301:
 	CMPQ         R8, $0x00000180
-	JNE          wider295
+	JNE          wider303
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -11786,7 +11922,7 @@ wider293:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
 	XORQ         R8, R8
 
-loop296:
+loop304:
 	VBROADCASTSD (DX)(R8*8), Z7
 	VMOVUPD      (SI), Z8
 	VFMADD231PD  Z0, Z7, Z8
@@ -11809,18 +11945,18 @@ loop296:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop296
+	JLT          loop304
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
 	VMOVUPD      Z4, 192(DI)
 	VMOVUPD      Z5, 256(DI)
 	VMOVUPD      Z6, 320(DI)
-	JMP          done283
+	JMP          done291
 
-wider295:
+wider303:
 	CMPQ         R8, $0x000001c0
-	JNE          wider297
+	JNE          wider305
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -11830,7 +11966,7 @@ wider295:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z7
 	XORQ         R8, R8
 
-loop298:
+loop306:
 	VBROADCASTSD (DX)(R8*8), Z8
 	VMOVUPD      (SI), Z9
 	VFMADD231PD  Z0, Z8, Z9
@@ -11856,7 +11992,7 @@ loop298:
 	ADDQ         $0x000001c0, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop298
+	JLT          loop306
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
@@ -11864,16 +12000,16 @@ loop298:
 	VMOVUPD      Z5, 256(DI)
 	VMOVUPD      Z6, 320(DI)
 	VMOVUPD      Z7, 384(DI)
-	JMP          done283
+	JMP          done291
 
-wider297:
-done283:
+wider305:
+done291:
 	ADDQ $0x04, AX
 	ADDQ BX, DX
 	DECQ 8(SP)
-	JNZ  loop278
+	JNZ  loop286
 
-done279:
+done287:
 	VZEROUPPER
 	RET
 
@@ -11896,9 +12032,9 @@ TEXT ·trace8(SB), NOSPLIT, $0-112
 	CMPQ    R10, $0x00000200
 	CMOVQGT c0000000000000200<>+0(SB), R10
 	CMPQ    DX, $0x00
-	JLE     done300
+	JLE     done308
 
-loop299:
+loop307:
 	VBROADCASTSD (SI)(CX*8), Z0
 	MOVQ         CX, R9
 	IMULQ        AX, R9
@@ -11907,13 +12043,13 @@ loop299:
 	SUBQ         AX, DI
 	XORQ         R11, R11
 
-group301:
+group309:
 	LEAQ    (R11)(R10*1), R12
 	CMPQ    R12, AX
 	CMOVQGT AX, R12
 	XORQ    R13, R13
 
-vector302:
+vector310:
 	SUBQ    $0x40, R12
 	VMOVUPD (DI)(R12*1), Z1
 	VADDPD  (R9)(R12*1), Z1, Z1
@@ -11922,28 +12058,28 @@ vector302:
 	SHLQ    $0x08, R13
 	ORQ     R14, R13
 	CMPQ    R12, R11
-	JGT     vector302
+	JGT     vector310
 	TZCNTQ  R13, R13
-	JCC     found303
+	JCC     found311
 	ADDQ    R10, R11
 	CMPQ    R11, AX
-	JLT     group301
+	JLT     group309
 	XORQ    R11, R11
 	XORQ    R13, R13
 
-found303:
+found311:
 	SHRQ $0x03, R11
 	ADDQ R11, R13
 	CMPQ R13, CX
-	JEQ  stays304
+	JEQ  stays312
 	MOVQ R13, CX
 
-stays304:
+stays312:
 	MOVL CX, -4(BX)(DX*4)
 	DECQ DX
-	JNZ  loop299
+	JNZ  loop307
 
-done300:
+done308:
 	VZEROUPPER
 	RET
 
@@ -11961,9 +12097,9 @@ TEXT ·exp8(SB), NOSPLIT, $0-64
 	VBROADCASTSD c3c7abc9e3b39803f<>+0(SB), Z5
 	SHRQ         $0x03, DX
 	CMPQ         DX, $0x00
-	JLE          done306
+	JLE          done314
 
-loop305:
+loop313:
 	VMOVUPD      (CX), Z6
 	VMAXPD       Z0, Z6, Z7
 	VMOVUPD      Z2, Z8
@@ -12004,9 +12140,9 @@ loop305:
 	ADDQ         $0x40, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          loop305
+	JNZ          loop313
 
-done306:
+done314:
 	VZEROUPPER
 	RET
 
@@ -12020,9 +12156,9 @@ TEXT ·log8(SB), NOSPLIT, $0-48
 	VBROADCASTSD c3fe6a09e667f3bcd<>+0(SB), Z1
 	SHRQ         $0x03, DX
 	CMPQ         DX, $0x00
-	JLE          done308
+	JLE          done316
 
-loop307:
+loop315:
 	VBROADCASTSD c4350000000000000<>+0(SB), Z2
 	VMULPD       (CX), Z2, Z2
 	VPSUBQ       Z1, Z0, Z3
@@ -12068,9 +12204,9 @@ loop307:
 	ADDQ         $0x40, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          loop307
+	JNZ          loop315
 
-done308:
+done316:
 	VZEROUPPER
 	RET
 
@@ -12085,7 +12221,7 @@ TEXT ·band8(SB), NOSPLIT, $0-104
 	VBROADCASTSD c4330000000000000<>+0(SB), Z2
 	XORQ         DX, DX
 
-loop309:
+loop317:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
 	VXORPD       Z4, Z4, Z4
 	MOVQ         offsets_base+72(FP), BX
@@ -12095,9 +12231,9 @@ loop309:
 	LEAQ         (DI)(DX*2), DI
 	MOVQ         offsets_len+80(FP), R8
 	CMPQ         R8, $0x00
-	JLE          done311
+	JLE          done319
 
-loop310:
+loop318:
 	MOVQ      (BX), R9
 	SHLQ      $0x04, R9
 	VMOVUPD   (SI)(R9*1), Z5
@@ -12111,9 +12247,9 @@ loop310:
 	ADDQ      $0x08, BX
 	LEAQ      (DI)(CX*2), DI
 	DECQ      R8
-	JNZ       loop310
+	JNZ       loop318
 
-done311:
+done319:
 	MOVQ offsets_base+72(FP), BX
 	MOVQ src_base+24(FP), SI
 	MOVQ weights_base+48(FP), DI
@@ -12121,9 +12257,9 @@ done311:
 	LEAQ (DI)(DX*2), DI
 	MOVQ offsets_len+80(FP), R8
 	CMPQ R8, $0x00
-	JLE  done313
+	JLE  done321
 
-loop312:
+loop320:
 	MOVQ        (BX), R9
 	SHLQ        $0x04, R9
 	VMOVUPD     (SI)(R9*1), Z5
@@ -12144,9 +12280,9 @@ loop312:
 	ADDQ        $0x08, BX
 	LEAQ        (DI)(CX*2), DI
 	DECQ        R8
-	JNZ         loop312
+	JNZ         loop320
 
-done313:
+done321:
 	VBROADCASTSD c000fffffffffffff<>+0(SB), Z5
 	VPADDQ       Z5, Z4, Z5
 	VPSRLQ       $0x3c, Z5, Z5
@@ -12165,7 +12301,7 @@ done313:
 	VMOVUPD      Z3, 64(AX)(DX*2)
 	ADDQ         $0x00000040, DX
 	CMPQ         DX, CX
-	JLT          loop309
+	JLT          loop317
 	VZEROUPPER
 	RET
 
@@ -12180,12 +12316,12 @@ TEXT ·flow8(SB), NOSPLIT, $0-152
 	VBROADCASTSD c4018000000000000<>+0(SB), Z3
 	XORQ         CX, CX
 
-loop314:
+loop322:
 	MOVQ      posterior_base+24(FP), DX
 	VMOVUPD   (DX)(CX*1), Z4
 	VPTESTMQ  Z4, Z4, K1
 	KORTESTW  K1, K1
-	JZ        next315
+	JZ        next323
 	MOVQ      own_base+48(FP), DX
 	VMOVUPD   (DX)(CX*2), Z4
 	VMOVUPD   64(DX)(CX*2), Z5
@@ -12199,9 +12335,9 @@ loop314:
 	LEAQ      (DI)(CX*2), DI
 	MOVQ      offsets_len+128(FP), R8
 	CMPQ      R8, $0x00
-	JLE       done317
+	JLE       done325
 
-loop316:
+loop324:
 	MOVQ        (BX), R9
 	SHLQ        $0x04, R9
 	VMOVUPD     (SI)(R9*1), Z5
@@ -12230,18 +12366,158 @@ loop316:
 	ADDQ        $0x08, BX
 	LEAQ        (DI)(AX*2), DI
 	DECQ        R8
-	JNZ         loop316
+	JNZ         loop324
 
-done317:
-next315:
+done325:
+next323:
 	ADDQ $0x00000040, CX
 	CMPQ CX, AX
-	JLT  loop314
+	JLT  loop322
 	VZEROUPPER
 	RET
 
 DATA c0705030106040200<>+0(SB)/8, $0x0705030106040200
 GLOBL c0705030106040200<>(SB), RODATA|NOPTR, $8
+
+// func dot8(a []float64, b []float64) float64
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·dot8(SB), NOSPLIT, $0-56
+	MOVQ   a_base+0(FP), AX
+	MOVQ   b_base+24(FP), CX
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	MOVQ   a_len+8(FP), DX
+	XORQ   BX, BX
+
+loop326:
+	CMPQ        DX, $0x20
+	JLT         done327
+	VMOVUPD     (CX)(BX*1), Z4
+	VFMADD231PD (AX)(BX*1), Z4, Z0
+	VMOVUPD     64(CX)(BX*1), Z4
+	VFMADD231PD 64(AX)(BX*1), Z4, Z1
+	VMOVUPD     128(CX)(BX*1), Z4
+	VFMADD231PD 128(AX)(BX*1), Z4, Z2
+	VMOVUPD     192(CX)(BX*1), Z4
+	VFMADD231PD 192(AX)(BX*1), Z4, Z3
+	ADDQ        $0x00000100, BX
+	SUBQ        $0x20, DX
+	JMP         loop326
+
+done327:
+loop328:
+	CMPQ        DX, $0x08
+	JLT         done329
+	VMOVUPD     (CX)(BX*1), Z4
+	VFMADD231PD (AX)(BX*1), Z4, Z0
+	ADDQ        $0x00000040, BX
+	SUBQ        $0x08, DX
+	JMP         loop328
+
+done329:
+	VADDPD     Z0, Z1, Z0
+	VADDPD     Z2, Z3, Z1
+	VADDPD     Z0, Z1, Z0
+	VPERMILPD  $0x55, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	MOVSD      X0, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func credit8(first []float64, second []float64, a []float64, b []float64, weight float64) float64
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·credit8(SB), NOSPLIT, $0-112
+	MOVQ         first_base+0(FP), AX
+	MOVQ         second_base+24(FP), CX
+	MOVQ         a_base+48(FP), DX
+	MOVQ         b_base+72(FP), BX
+	VBROADCASTSD weight+96(FP), Z0
+	VXORPD       Z1, Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	VXORPD       Z3, Z3, Z3
+	VXORPD       Z4, Z4, Z4
+	MOVQ         first_len+8(FP), SI
+	XORQ         DI, DI
+
+loop330:
+	CMPQ        SI, $0x20
+	JLT         done331
+	VMOVUPD     (BX)(DI*1), Z5
+	VMULPD      (DX)(DI*1), Z5, Z5
+	VMOVUPD     (AX)(DI*1), Z6
+	VFMADD231PD Z5, Z0, Z6
+	VMOVUPD     (CX)(DI*1), Z7
+	VFMADD231PD Z5, Z0, Z7
+	VMOVUPD     Z6, (AX)(DI*1)
+	VMOVUPD     Z7, (CX)(DI*1)
+	VADDPD      Z6, Z1, Z1
+	VMOVUPD     64(BX)(DI*1), Z5
+	VMULPD      64(DX)(DI*1), Z5, Z5
+	VMOVUPD     64(AX)(DI*1), Z6
+	VFMADD231PD Z5, Z0, Z6
+	VMOVUPD     64(CX)(DI*1), Z7
+	VFMADD231PD Z5, Z0, Z7
+	VMOVUPD     Z6, 64(AX)(DI*1)
+	VMOVUPD     Z7, 64(CX)(DI*1)
+	VADDPD      Z6, Z2, Z2
+	VMOVUPD     128(BX)(DI*1), Z5
+	VMULPD      128(DX)(DI*1), Z5, Z5
+	VMOVUPD     128(AX)(DI*1), Z6
+	VFMADD231PD Z5, Z0, Z6
+	VMOVUPD     128(CX)(DI*1), Z7
+	VFMADD231PD Z5, Z0, Z7
+	VMOVUPD     Z6, 128(AX)(DI*1)
+	VMOVUPD     Z7, 128(CX)(DI*1)
+	VADDPD      Z6, Z3, Z3
+	VMOVUPD     192(BX)(DI*1), Z5
+	VMULPD      192(DX)(DI*1), Z5, Z5
+	VMOVUPD     192(AX)(DI*1), Z6
+	VFMADD231PD Z5, Z0, Z6
+	VMOVUPD     192(CX)(DI*1), Z7
+	VFMADD231PD Z5, Z0, Z7
+	VMOVUPD     Z6, 192(AX)(DI*1)
+	VMOVUPD     Z7, 192(CX)(DI*1)
+	VADDPD      Z6, Z4, Z4
+	ADDQ        $0x00000100, DI
+	SUBQ        $0x20, SI
+	JMP         loop330
+
+done331:
+loop332:
+	CMPQ        SI, $0x08
+	JLT         done333
+	VMOVUPD     (BX)(DI*1), Z5
+	VMULPD      (DX)(DI*1), Z5, Z5
+	VMOVUPD     (AX)(DI*1), Z6
+	VFMADD231PD Z5, Z0, Z6
+	VMOVUPD     (CX)(DI*1), Z7
+	VFMADD231PD Z5, Z0, Z7
+	VMOVUPD     Z6, (AX)(DI*1)
+	VMOVUPD     Z7, (CX)(DI*1)
+	VADDPD      Z6, Z1, Z1
+	ADDQ        $0x00000040, DI
+	SUBQ        $0x08, SI
+	JMP         loop332
+
+done333:
+	VADDPD     Z1, Z2, Z0
+	VADDPD     Z3, Z4, Z1
+	VADDPD     Z0, Z1, Z0
+	VPERMILPD  $0x55, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	MOVSD      X0, ret+104(FP)
+	VZEROUPPER
+	RET
 
 // func laneForward8Of2(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -12254,7 +12530,7 @@ TEXT ·laneForward8Of2(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step318:
+step334:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -12280,7 +12556,7 @@ step318:
 	LEAQ         128(AX), AX
 	LEAQ         128(CX), CX
 	SUBQ         $0x00000010, SI
-	JGT          step318
+	JGT          step334
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -12304,7 +12580,7 @@ TEXT ·laneBackward8Of2(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z2
 	MOVQ         emissions_len+32(FP), DX
 
-step319:
+step335:
 	LEAQ         -128(AX), AX
 	LEAQ         -128(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -12362,7 +12638,7 @@ step319:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
 	VSUBPD       Z3, Z0, Z0
 	SUBQ         $0x00000010, DX
-	JGT          step319
+	JGT          step335
 	VZEROUPPER
 	RET
 
@@ -12378,7 +12654,7 @@ TEXT ·laneNormals8Of2(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step320:
+step336:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -12409,7 +12685,7 @@ step320:
 	LEAQ         128(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step320
+	JGT          step336
 	VZEROUPPER
 	RET
 
@@ -12421,7 +12697,7 @@ TEXT ·laneNormalize8Of2(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step321:
+step337:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMAXPD  Z2, Z3, Z4
@@ -12433,7 +12709,7 @@ step321:
 	VADDPD  Z4, Z0, Z0
 	LEAQ    128(AX), AX
 	SUBQ    $0x00000010, CX
-	JGT     step321
+	JGT     step337
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -12455,7 +12731,7 @@ TEXT ·laneMoments8Of2(SB), NOSPLIT, $0-120
 	VXORPD Z6, Z6, Z6
 	MOVQ   values_len+32(FP), SI
 
-step322:
+step338:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
 	VSUBPD       (AX), Z0, Z8
 	VADDPD       Z7, Z8, Z8
@@ -12493,7 +12769,7 @@ step322:
 	LEAQ         128(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step322
+	JGT          step338
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -12520,7 +12796,7 @@ TEXT ·laneForward8Of3(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step323:
+step339:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -12557,7 +12833,7 @@ step323:
 	LEAQ         192(AX), AX
 	LEAQ         192(CX), CX
 	SUBQ         $0x00000018, SI
-	JGT          step323
+	JGT          step339
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -12582,7 +12858,7 @@ TEXT ·laneBackward8Of3(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
 	MOVQ         emissions_len+32(FP), DX
 
-step324:
+step340:
 	LEAQ         -192(AX), AX
 	LEAQ         -192(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
@@ -12670,7 +12946,7 @@ step324:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
 	VSUBPD       Z4, Z0, Z0
 	SUBQ         $0x00000018, DX
-	JGT          step324
+	JGT          step340
 	VZEROUPPER
 	RET
 
@@ -12686,7 +12962,7 @@ TEXT ·laneNormals8Of3(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step325:
+step341:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -12727,7 +13003,7 @@ step325:
 	LEAQ         192(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step325
+	JGT          step341
 	VZEROUPPER
 	RET
 
@@ -12739,7 +13015,7 @@ TEXT ·laneNormalize8Of3(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step326:
+step342:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -12755,7 +13031,7 @@ step326:
 	VADDPD  Z5, Z0, Z0
 	LEAQ    192(AX), AX
 	SUBQ    $0x00000018, CX
-	JGT     step326
+	JGT     step342
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -12780,7 +13056,7 @@ TEXT ·laneMoments8Of3(SB), NOSPLIT, $0-120
 	VXORPD Z9, Z9, Z9
 	MOVQ   values_len+32(FP), SI
 
-step327:
+step343:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z10
 	VSUBPD       (AX), Z0, Z11
 	VADDPD       Z10, Z11, Z11
@@ -12825,7 +13101,7 @@ step327:
 	LEAQ         192(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step327
+	JGT          step343
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -12858,7 +13134,7 @@ TEXT ·laneForward8Of4(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step328:
+step344:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -12908,7 +13184,7 @@ step328:
 	LEAQ         256(AX), AX
 	LEAQ         256(CX), CX
 	SUBQ         $0x00000020, SI
-	JGT          step328
+	JGT          step344
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -12934,7 +13210,7 @@ TEXT ·laneBackward8Of4(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
 	MOVQ         emissions_len+32(FP), DX
 
-step329:
+step345:
 	LEAQ         -256(AX), AX
 	LEAQ         -256(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
@@ -13060,7 +13336,7 @@ step329:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
 	VSUBPD       Z5, Z0, Z0
 	SUBQ         $0x00000020, DX
-	JGT          step329
+	JGT          step345
 	VZEROUPPER
 	RET
 
@@ -13076,7 +13352,7 @@ TEXT ·laneNormals8Of4(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step330:
+step346:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -13127,7 +13403,7 @@ step330:
 	LEAQ         256(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step330
+	JGT          step346
 	VZEROUPPER
 	RET
 
@@ -13139,7 +13415,7 @@ TEXT ·laneNormalize8Of4(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step331:
+step347:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -13159,7 +13435,7 @@ step331:
 	VADDPD  Z6, Z0, Z0
 	LEAQ    256(AX), AX
 	SUBQ    $0x00000020, CX
-	JGT     step331
+	JGT     step347
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -13187,7 +13463,7 @@ TEXT ·laneMoments8Of4(SB), NOSPLIT, $0-120
 	VXORPD Z12, Z12, Z12
 	MOVQ   values_len+32(FP), SI
 
-step332:
+step348:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z13
 	VSUBPD       (AX), Z0, Z14
 	VADDPD       Z13, Z14, Z14
@@ -13239,7 +13515,7 @@ step332:
 	LEAQ         256(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step332
+	JGT          step348
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -13278,7 +13554,7 @@ TEXT ·laneForward8Of5(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step333:
+step349:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -13343,7 +13619,7 @@ step333:
 	LEAQ         320(AX), AX
 	LEAQ         320(CX), CX
 	SUBQ         $0x00000028, SI
-	JGT          step333
+	JGT          step349
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -13370,7 +13646,7 @@ TEXT ·laneBackward8Of5(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
 	MOVQ         emissions_len+32(FP), DX
 
-step334:
+step350:
 	LEAQ         -320(AX), AX
 	LEAQ         -320(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z6
@@ -13542,7 +13818,7 @@ step334:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z6
 	VSUBPD       Z6, Z0, Z0
 	SUBQ         $0x00000028, DX
-	JGT          step334
+	JGT          step350
 	VZEROUPPER
 	RET
 
@@ -13558,7 +13834,7 @@ TEXT ·laneNormals8Of5(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step335:
+step351:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -13619,7 +13895,7 @@ step335:
 	LEAQ         320(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step335
+	JGT          step351
 	VZEROUPPER
 	RET
 
@@ -13631,7 +13907,7 @@ TEXT ·laneNormalize8Of5(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step336:
+step352:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -13655,7 +13931,7 @@ step336:
 	VADDPD  Z7, Z0, Z0
 	LEAQ    320(AX), AX
 	SUBQ    $0x00000028, CX
-	JGT     step336
+	JGT     step352
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -13686,7 +13962,7 @@ TEXT ·laneMoments8Of5(SB), NOSPLIT, $0-120
 	VXORPD Z15, Z15, Z15
 	MOVQ   values_len+32(FP), SI
 
-step337:
+step353:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z16
 	VSUBPD       (AX), Z0, Z17
 	VADDPD       Z16, Z17, Z17
@@ -13745,7 +14021,7 @@ step337:
 	LEAQ         320(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step337
+	JGT          step353
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -13790,7 +14066,7 @@ TEXT ·laneForward8Of6(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step338:
+step354:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -13872,7 +14148,7 @@ step338:
 	LEAQ         384(AX), AX
 	LEAQ         384(CX), CX
 	SUBQ         $0x00000030, SI
-	JGT          step338
+	JGT          step354
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -13900,7 +14176,7 @@ TEXT ·laneBackward8Of6(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z6
 	MOVQ         emissions_len+32(FP), DX
 
-step339:
+step355:
 	LEAQ         -384(AX), AX
 	LEAQ         -384(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
@@ -14126,7 +14402,7 @@ step339:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
 	VSUBPD       Z7, Z0, Z0
 	SUBQ         $0x00000030, DX
-	JGT          step339
+	JGT          step355
 	VZEROUPPER
 	RET
 
@@ -14142,7 +14418,7 @@ TEXT ·laneNormals8Of6(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step340:
+step356:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -14213,7 +14489,7 @@ step340:
 	LEAQ         384(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step340
+	JGT          step356
 	VZEROUPPER
 	RET
 
@@ -14225,7 +14501,7 @@ TEXT ·laneNormalize8Of6(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step341:
+step357:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -14253,7 +14529,7 @@ step341:
 	VADDPD  Z8, Z0, Z0
 	LEAQ    384(AX), AX
 	SUBQ    $0x00000030, CX
-	JGT     step341
+	JGT     step357
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -14287,7 +14563,7 @@ TEXT ·laneMoments8Of6(SB), NOSPLIT, $0-120
 	VXORPD Z18, Z18, Z18
 	MOVQ   values_len+32(FP), SI
 
-step342:
+step358:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
 	VSUBPD       (AX), Z0, Z20
 	VADDPD       Z19, Z20, Z20
@@ -14353,7 +14629,7 @@ step342:
 	LEAQ         384(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step342
+	JGT          step358
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -14404,7 +14680,7 @@ TEXT ·laneForward8Of7(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step343:
+step359:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -14505,7 +14781,7 @@ step343:
 	LEAQ         448(AX), AX
 	LEAQ         448(CX), CX
 	SUBQ         $0x00000038, SI
-	JGT          step343
+	JGT          step359
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -14534,7 +14810,7 @@ TEXT ·laneBackward8Of7(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
 	MOVQ         emissions_len+32(FP), DX
 
-step344:
+step360:
 	LEAQ         -448(AX), AX
 	LEAQ         -448(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z8
@@ -14822,7 +15098,7 @@ step344:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z8
 	VSUBPD       Z8, Z0, Z0
 	SUBQ         $0x00000038, DX
-	JGT          step344
+	JGT          step360
 	VZEROUPPER
 	RET
 
@@ -14838,7 +15114,7 @@ TEXT ·laneNormals8Of7(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step345:
+step361:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -14919,7 +15195,7 @@ step345:
 	LEAQ         448(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step345
+	JGT          step361
 	VZEROUPPER
 	RET
 
@@ -14931,7 +15207,7 @@ TEXT ·laneNormalize8Of7(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step346:
+step362:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -14963,7 +15239,7 @@ step346:
 	VADDPD  Z9, Z0, Z0
 	LEAQ    448(AX), AX
 	SUBQ    $0x00000038, CX
-	JGT     step346
+	JGT     step362
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -14997,7 +15273,7 @@ TEXT ·laneMoments8Of7(SB), NOSPLIT, $0-120
 	VXORPD Z18, Z18, Z18
 	MOVQ   values_len+32(FP), SI
 
-step347:
+step363:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
 	VSUBPD       (AX), Z0, Z20
 	VADDPD       Z19, Z20, Z20
@@ -15063,7 +15339,7 @@ step347:
 	LEAQ         448(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step347
+	JGT          step363
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Z1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -15108,7 +15384,7 @@ step347:
 	VXORPD       Z3, Z3, Z3
 	MOVQ         values_len+32(FP), SI
 
-step348:
+step364:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
 	VSUBPD       (AX), Z0, Z5
 	VADDPD       Z4, Z5, Z5
@@ -15139,7 +15415,7 @@ step348:
 	LEAQ         448(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step348
+	JGT          step364
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, 1152(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -15160,7 +15436,7 @@ TEXT ·laneForward8Of8(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step349:
+step365:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -15282,7 +15558,7 @@ step349:
 	LEAQ         512(AX), AX
 	LEAQ         512(CX), CX
 	SUBQ         $0x00000040, SI
-	JGT          step349
+	JGT          step365
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -15312,7 +15588,7 @@ TEXT ·laneBackward8Of8(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z8
 	MOVQ         emissions_len+32(FP), DX
 
-step350:
+step366:
 	LEAQ         -512(AX), AX
 	LEAQ         -512(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z9
@@ -15670,7 +15946,7 @@ step350:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z9
 	VSUBPD       Z9, Z0, Z0
 	SUBQ         $0x00000040, DX
-	JGT          step350
+	JGT          step366
 	VZEROUPPER
 	RET
 
@@ -15686,7 +15962,7 @@ TEXT ·laneNormals8Of8(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step351:
+step367:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -15777,7 +16053,7 @@ step351:
 	LEAQ         512(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step351
+	JGT          step367
 	VZEROUPPER
 	RET
 
@@ -15789,7 +16065,7 @@ TEXT ·laneNormalize8Of8(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step352:
+step368:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -15825,7 +16101,7 @@ step352:
 	VADDPD  Z10, Z0, Z0
 	LEAQ    512(AX), AX
 	SUBQ    $0x00000040, CX
-	JGT     step352
+	JGT     step368
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -15859,7 +16135,7 @@ TEXT ·laneMoments8Of8(SB), NOSPLIT, $0-120
 	VXORPD Z18, Z18, Z18
 	MOVQ   values_len+32(FP), SI
 
-step353:
+step369:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
 	VSUBPD       (AX), Z0, Z20
 	VADDPD       Z19, Z20, Z20
@@ -15925,7 +16201,7 @@ step353:
 	LEAQ         512(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step353
+	JGT          step369
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Z1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -15973,7 +16249,7 @@ step353:
 	VXORPD       Z6, Z6, Z6
 	MOVQ         values_len+32(FP), SI
 
-step354:
+step370:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
 	VSUBPD       (AX), Z0, Z8
 	VADDPD       Z7, Z8, Z8
@@ -16011,7 +16287,7 @@ step354:
 	LEAQ         512(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step354
+	JGT          step370
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, 1152(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -16045,9 +16321,9 @@ TEXT ·peakSum8(SB), NOSPLIT, $0-8
 	VXORPD       Z12, Z12, Z12
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done356
+	JLE          done372
 
-loop355:
+loop371:
 	VFMADD231PD Z0, Z0, Z1
 	VFMADD231PD Z0, Z0, Z2
 	VFMADD231PD Z0, Z0, Z3
@@ -16061,9 +16337,9 @@ loop355:
 	VFMADD231PD Z0, Z0, Z11
 	VFMADD231PD Z0, Z0, Z12
 	DECQ        AX
-	JNZ         loop355
+	JNZ         loop371
 
-done356:
+done372:
 	VZEROUPPER
 	RET
 
@@ -16086,9 +16362,9 @@ TEXT ·peakMax8(SB), NOSPLIT, $0-8
 	VXORPD       Z13, Z13, Z13
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done358
+	JLE          done374
 
-loop357:
+loop373:
 	VMOVUPD     Z0, Z14
 	VFMADD231PD Z1, Z0, Z14
 	VMAXPD      Z14, Z2, Z2
@@ -16126,8 +16402,8 @@ loop357:
 	VFMADD231PD Z1, Z0, Z14
 	VMAXPD      Z14, Z13, Z13
 	DECQ        AX
-	JNZ         loop357
+	JNZ         loop373
 
-done358:
+done374:
 	VZEROUPPER
 	RET

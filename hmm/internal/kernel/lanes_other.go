@@ -6,3 +6,5 @@ package kernel
 func Peak(bool, int) (entries int) { return 0 }
 
 func laneRoutinesFor(Level, int) *laneRoutines { return nil }
+
+func flatFor(Level) *Flat { return &portableFlat }

@@ -146,6 +146,12 @@ func band4(dst []float64, src []float64, weights []float64, offsets []int, strid
 func flow4(dst []float64, posterior []float64, own []float64, src []float64, weights []float64, offsets []int, stride int)
 
 //go:noescape
+func dot4(a []float64, b []float64) float64
+
+//go:noescape
+func credit4(first []float64, second []float64, a []float64, b []float64, weight float64) float64
+
+//go:noescape
 func laneForward4Of2(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
 
 //go:noescape
@@ -274,6 +280,12 @@ func band8(dst []float64, src []float64, weights []float64, offsets []int, strid
 
 //go:noescape
 func flow8(dst []float64, posterior []float64, own []float64, src []float64, weights []float64, offsets []int, stride int)
+
+//go:noescape
+func dot8(a []float64, b []float64) float64
+
+//go:noescape
+func credit8(first []float64, second []float64, a []float64, b []float64, weight float64) float64
 
 //go:noescape
 func laneForward8Of2(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)

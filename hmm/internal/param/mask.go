@@ -40,13 +40,13 @@ func (c CovarianceKind) IsMatrix() bool { return c == Full || c == Tied }
 type Mask struct {
 	Freeze Freeze
 	Held   map[Key]bool // single ones that are frozen
-	Home   []float64    // the values of the inputs at which frozen intercepts hold; nil for the model's center
 
 	// What all states have in common.
 	SharedInputs               []int
 	SharedLags, SharedVariance bool
 	Covariance                 CovarianceKind
 	Stationary                 bool // whether the start follows from the transitions
+	KeepFirstStay              bool // whether that of durations is as given
 
 	FirstChannel int // of the emission whose keys it is given
 }
@@ -62,9 +62,6 @@ type Options struct {
 
 // Freezes reports whether any of some parts is frozen as a whole.
 func (m *Mask) Freezes(parts Freeze) bool { return m.Freeze&parts != 0 }
-
-// FreezesAny reports whether anything is frozen.
-func (m *Mask) FreezesAny() bool { return m.Freeze != 0 || m.Held != nil }
 
 // Frozen reports whether a parameter must stay as it is.
 func (m *Mask) Frozen(key Key, role Freeze) bool {

@@ -28,6 +28,7 @@ type Counts struct {
 	// Logits has, with inputs to transitions, the weighted least squares of each at from × states + to.
 	Logits []stats.Moments
 	// Ended and Lasted count, with durations, each state's stays that ended or went on after 1, 2, 3... steps.
+	// Ongoing first stays have further rows, in the same order.
 	Ended, Lasted [][]float64
 
 	// Where gaps make the moves more than the steps, departures has the steps in each state that another follows.
@@ -51,11 +52,11 @@ func (c *Counts) Visits(state int) float64 {
 	return vec.Sum(c.Transition[state]) + c.Stop[state]
 }
 
-// MakeRoom sees that a state has counts for so many ages.
-func (c *Counts) MakeRoom(state, ages int) {
-	if more := ages - len(c.Ended[state]); more > 0 {
-		c.Ended[state] = slices.Concat(c.Ended[state], make([]float64, more))
-		c.Lasted[state] = slices.Concat(c.Lasted[state], make([]float64, more))
+// MakeRoom sees that a row has counts for so many ages.
+func (c *Counts) MakeRoom(row, ages int) {
+	if more := ages - len(c.Ended[row]); more > 0 {
+		c.Ended[row] = slices.Concat(c.Ended[row], make([]float64, more))
+		c.Lasted[row] = slices.Concat(c.Lasted[row], make([]float64, more))
 	}
 }
 

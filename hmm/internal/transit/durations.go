@@ -21,6 +21,8 @@ import (
 type Durations struct {
 	Prob  [][]float64
 	Stays []chain.Duration
+	// Ongoing gives the first stay the age of one that is met at a random step. Otherwise it begins at the first.
+	Ongoing bool
 }
 
 // Traits implements [Part].
@@ -69,13 +71,13 @@ func (p Durations) checkStays(states int) error {
 
 // Reordered implements [Part].
 func (p Durations) Reordered(m *work.Meter, order []int) Part {
-	return Durations{reordered(m, p.Prob, order), vec.Pick(p.Stays, order)}
+	return Durations{reordered(m, p.Prob, order), vec.Pick(p.Stays, order), p.Ongoing}
 }
 
 // Like implements [Part]. A size of 1 gives the geometric stays of a plain matrix.
-func (Durations) Like(rows [][]float64, _ float64) Part {
+func (p Durations) Like(rows [][]float64, _ float64) Part {
 	const leastMean = 1 + 1e-3 // a mean of 1 would stay for good
-	p := Durations{Prob: leaving(rows)}
+	p = Durations{Prob: leaving(rows), Ongoing: p.Ongoing}
 	for i, row := range p.Prob {
 		p.Stays = append(p.Stays, chain.Duration{Mean: min(max(1/vec.Sum(row), leastMean), chain.MostMeanStay), Size: 1})
 		if vec.Sum(row) == 0 {
@@ -88,35 +90,64 @@ func (Durations) Like(rows [][]float64, _ float64) Part {
 }
 
 // Extend implements [Part].
-func (p Durations) Extend(c *chain.Markov, _ Step, _ param.Inputs) { c.SetStays(p.Stays) }
+func (p Durations) Extend(c *chain.Markov, _ Step, _ param.Inputs) { c.SetStays(p.Stays, p.Ongoing) }
 
 // MeanStay implements [Part].
 func (p Durations) MeanStay(_ Step, state int) float64 { return p.Stays[state].Mean }
 
 // Update implements [Part].
 func (p Durations) Update(m *work.Meter, step Step, counts *tally.Counts, o *param.Options) Part {
-	next := Durations{Matrix{Prob: p.Prob}.Update(m, step, counts, o).(Matrix).Prob, slices.Clone(p.Stays)}
+	next := Durations{Matrix{Prob: p.Prob}.Update(m, step, counts, o).(Matrix).Prob, slices.Clone(p.Stays), p.Ongoing}
 	for i := range next.Stays {
 		free := func(name string) bool { return !o.Frozen(param.Key{Name: name, State: i}, param.FreezeDuration) }
-		fitStay(m, &next.Stays[i], counts.Ended[i], counts.Lasted[i], free(param.DurationMean), free(param.DurationSize))
+		own := []ageCounts{{counts.Ended[i], counts.Lasted[i]}}
+		if first := len(p.Stays) + i; p.Ongoing {
+			own = append(own, ageCounts{counts.Ended[first], counts.Lasted[first]})
+		}
+		fitStay(m, &next.Stays[i], own, free(param.DurationMean), free(param.DurationSize))
 	}
 	return next
 }
+
+// OtherForms implements [Formed] with the other kind of first stay.
+func (p Durations) OtherForms(mask *param.Mask) []Part {
+	if mask.KeepFirstStay || mask.Freezes(param.FreezeDuration) {
+		return nil
+	}
+	p.Ongoing = !p.Ongoing
+	return []Part{p}
+}
+
+// ageCounts are the stays that ended, and that went on, at each age.
+type ageCounts struct{ ended, lasted []float64 }
 
 // Beyond these, a fit could not tell a duration from a fixed one, or from a Poisson one.
 const leastExtraStay, mostStaySize = 1e-9, 1e7
 
 // fitStay maximises Σ ended(a) log h(a) + lasted(a) log(1 − h(a)) over the ages a, where h is the chance of
 // ending. It takes the logs of the mean and of the size in turn, since those are all but independent.
-func fitStay(m *work.Meter, d *chain.Duration, ended, lasted []float64, freeMean, freeSize bool) {
+// Any second counts are of ongoing first stays.
+func fitStay(m *work.Meter, d *chain.Duration, counts []ageCounts, freeMean, freeSize bool) {
 	const mostRounds, leastGain = 20, 1e-9
-	if vec.Sum(ended)+vec.Sum(lasted) < stats.LeastCount || d.Mean == 1 {
+	ages, total := 0, 0.0
+	for _, c := range counts {
+		ages, total = max(ages, len(c.ended)), total+vec.Sum(c.ended)+vec.Sum(c.lasted)
+	}
+	if total < stats.LeastCount || d.Mean == 1 {
 		return
 	}
-	ending, lasting := m.Floats(len(ended)), m.Floats(len(ended))
-	score := func(mean, size float64) float64 {
-		chain.Duration{Mean: mean, Size: size}.Hazards(m, ending, lasting)
-		return floats.Dot(ended, kernel.Log(ending, ending)) + floats.Dot(lasted, kernel.Log(lasting, lasting))
+	ending, lasting, logs := m.Floats(ages), m.Floats(ages), m.Floats(ages)
+	score := func(mean, size float64) (total float64) {
+		trial := chain.Duration{Mean: mean, Size: size}
+		trial.Hazards(m, 0, ending, lasting)
+		for row, c := range counts {
+			if row > 0 {
+				trial.ToOngoing(0, ending, lasting)
+			}
+			total += floats.Dot(c.ended, kernel.Log(logs, ending[:len(c.ended)]))
+			total += floats.Dot(c.lasted, kernel.Log(logs, lasting[:len(c.ended)]))
+		}
+		return total
 	}
 	for round, before := 0, vec.NegInf; round < mostRounds && score(d.Mean, d.Size) > before+leastGain; round++ {
 		before = score(d.Mean, d.Size)

@@ -63,6 +63,22 @@ func (p Matrix) Like(rows [][]float64, gap float64) Part {
 	return Matrix{Prob: rows, Stepped: p.Stepped}
 }
 
+// Rescaled implements [Scaled] for steps, whose moves it takes as rates.
+func (p Matrix) Rescaled(step Step, gap, rows float64, mask *param.Mask) Part {
+	rates, ok := Rates(leaving(step.Prob)).Rescaled(step, gap, rows, mask).(Rates)
+	if !ok {
+		return nil
+	}
+	p.Prob = vec.Generate(len(rates), func(i int) []float64 {
+		if step.Prob[i][i] == 0 { // and so must stay
+			return step.Prob[i]
+		}
+		rates[i][i] = max(step.Prob[i][i], 1-vec.Sum(rates[i]))
+		return vec.Divided(rates[i], vec.Sum(rates[i]))
+	})
+	return p
+}
+
 // WithStops returns a plain step in which every state has the same chance of ending.
 func WithStops(m *work.Meter, step Step, stop float64) Part {
 	return Matrix{Stop: vec.Filled(len(step.Prob), stop),

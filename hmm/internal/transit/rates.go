@@ -12,6 +12,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+	"gonum.org/v1/gonum/floats"
 )
 
 // Rates are the transitions of continuous time: [from][to], with a diagonal of 0.
@@ -78,6 +79,31 @@ func (Rates) Like(rows [][]float64, gap float64) Part {
 	return Rates(vec.Map(leaving(rows), func(row []float64) []float64 {
 		return vec.Map(row, func(p float64) float64 { return min(p/gap, chain.MostRate) })
 	}))
+}
+
+// Rescaled implements [Scaled].
+func (p Rates) Rescaled(_ Step, gap, rows float64, mask *param.Mask) Part {
+	// A state that is left so many times in a gap has been forgotten by the next row. One that is left seldom enough
+	// shows every move. And a move that all the rows would show less than once gains too little to be noticed.
+	const forgotten, seldom, unnoticed = 2, 0.5, 0.01
+	changed := false
+	scaled := Rates(vec.Map(p, func(row []float64) []float64 {
+		row = slices.Clone(row)
+		if jumps := vec.Sum(row) * gap; jumps > forgotten {
+			floats.Scale(seldom/jumps, row)
+			changed = true
+		}
+		for j, q := range row {
+			if q > 0 && q*gap*rows < unnoticed {
+				row[j], changed = min(1/(gap*max(rows, float64(2*len(p)))), chain.MostRate), true
+			}
+		}
+		return row
+	}))
+	if !changed || mask.Freezes(param.FreezeTransition) {
+		return nil
+	}
+	return scaled
 }
 
 // Extend implements [Part].

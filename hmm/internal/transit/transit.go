@@ -62,6 +62,19 @@ type LongRun interface {
 	Tie(m *work.Meter, step Step, next Part, counts *tally.Counts, o *param.Options) (Part, []float64, error)
 }
 
+// A Formed part has a choice of form that no update makes.
+type Formed interface {
+	// OtherForms returns the same parameters in each other form that a fit may choose.
+	OtherForms(mask *param.Mask) []Part
+}
+
+// A Scaled part is one of real time. Where its moves are far too quick or too slow for the gaps, the likelihood is all
+// but flat in them, and EM comes to rest there.
+type Scaled interface {
+	// Rescaled returns the part with moves that so many rows can show, which lie a gap apart, or nil if it has those.
+	Rescaled(step Step, gap, rows float64, mask *param.Mask) Part
+}
+
 // ErrStop refuses stops beside any kind but a plain matrix.
 var ErrStop = fault.BadParam(param.Stop, -1,
 	"does not combine with real time, inputs to transitions or durations; leave it out")

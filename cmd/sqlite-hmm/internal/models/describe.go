@@ -57,6 +57,8 @@ func (d description) timing() string {
 		return ", in continuous time with rates per " + d.Unit()
 	case d.TransitionCoef != nil:
 		return ", with transitions that depend on inputs (shown for " + d.BaseInputs() + ")"
+	case d.FirstStay != "":
+		return ", with durations and an ongoing first stay"
 	case d.Duration != nil:
 		return ", with durations"
 	}
@@ -65,7 +67,7 @@ func (d description) timing() string {
 
 func (d description) report() {
 	fit, ending := d.Fit, "converged after"
-	if slices.ContainsFunc(fit.Warnings, func(w driver.Warning) bool { return w.Code == "stalled" || w.Code == "at_bound" }) {
+	if slices.ContainsFunc(fit.Warnings, func(w driver.Warning) bool { return w.Code == "stalled" }) {
 		ending = "stalled after"
 	} else if !fit.Converged {
 		ending = "had not converged at the cap of"
@@ -154,7 +156,7 @@ func (d description) matrix() {
 
 // described are the keys of a document that hold no numbers, or whose numbers the tables above show.
 var described = strings.Fields(`format family states symbols channels inputs fit backoff rare_words step time_unit
-	start transition stop rates duration emission unknown`)
+	start transition stop rates duration first_stay emission unknown`)
 
 // estimates lists the parameters that have standard errors, and those under any other key than the described ones.
 func (d description) estimates() error {
