@@ -75,13 +75,16 @@ func paramsOf(parts model.Params) Params {
 type Model struct {
 	compiled *model.Model
 	given    Params
+	forgets  work.Lazy[bool]
 }
 
 func modelOf(compiled *model.Model, err error) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Model{compiled, paramsOf(compiled.Given)}, nil
+	m := &Model{compiled: compiled, given: paramsOf(compiled.Given)}
+	m.forgets.Build = func(*work.Meter) bool { return compiled.Forgets() }
+	return m, nil
 }
 
 // New validates p and returns a model that shares no memory with it.

@@ -1,0 +1,171 @@
+package hmm
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+// A Window says that some consecutive steps are part of a longer sequence: whether they have its First step and its
+// Last, and that those from Lo up to Hi are wanted. The others are their margins. See [infer.Window].
+type Window = infer.Window
+
+// A Doubt is the reasons why a window's wanted steps may not come out as they do in the whole sequence.
+type Doubt = infer.Doubt
+
+// The reasons.
+const (
+	DoubtEarlier = infer.EarlierSteps // a longer margin before the wanted steps may settle it
+	DoubtLater   = infer.LaterSteps   // or one after them
+	DoubtAlways  = infer.Always       // only the whole sequence will
+)
+
+// Results names some of what the algorithms say of a step.
+type Results uint8
+
+// The results.
+const (
+	PathResult      Results = 1 << iota // its state in [Model.Viterbi]
+	PosteriorResult                     // [Model.Posterior]
+	FilterResult                        // [Workspace.Follow], [Workspace.Residuals], and the numbers of an [Estimate]
+	FilteredResult                      // the state of that name in an [Estimate]
+	PredictedResult                     // likewise
+	ExpectedResult                      // [Workspace.Expected]
+	PValueResult                        // [Workspace.PValues]
+)
+
+// Forgets reports whether a window can ever stand for a whole sequence. It cannot if the chain is periodic or has a
+// state that it never comes back to, if a sequence can be impossible, with durations, or with over 64 states.
+func (m *Model) Forgets() bool { return m.forgets.Get(nil) }
+
+// Doubt returns 0 if it can prove that a window, taken as a sequence of its own, gives its wanted steps the
+// results that they have in the whole sequence, whatever the other steps of that are. States are then the same,
+// and probabilities the same but for rounding.
+func (w *Workspace) Doubt(m *Model, seq Sequence, win Window, results Results) (doubt Doubt, err error) {
+	defer work.Catch(&err)
+	switch {
+	case win.Lo < 0 || win.Lo > win.Hi || win.Hi > seq.Len():
+		return 0, fmt.Errorf("the window wants steps %d up to %d, but has %d", win.Lo, win.Hi, seq.Len())
+	case win.First && win.Last || win.Lo == win.Hi || results == 0:
+		return 0, nil
+	case !m.Forgets():
+		return DoubtAlways, nil
+	}
+	var src emit.Source
+	if err := m.check(&src, seq); err != nil {
+		return 0, err
+	}
+	inner := w.begin()
+	for _, proof := range [...]struct {
+		serves Results
+		doubt  func(*infer.Model, *emit.Source, Window) (Doubt, error)
+	}{
+		{PathResult, inner.PathDoubt}, {^PathResult, inner.FilterDoubt}, {PosteriorResult, inner.BackwardDoubt},
+	} {
+		if results&proof.serves != 0 {
+			more, err := proof.doubt(&m.compiled.Model, &src, win)
+			if doubt |= more; err != nil {
+				return 0, err
+			}
+		}
+	}
+	if doubt != 0 {
+		return doubt, nil
+	}
+	return w.tieDoubt(m, seq, win, results)
+}
+
+// Probabilities that are closer than this share may change places by rounding, or by what a margin leaves.
+const tiedShare = 1e-10
+
+// tieDoubt concerns the results that jump where two probabilities are equal.
+func (w *Workspace) tieDoubt(m *Model, seq Sequence, win Window, results Results) (doubt Doubt, err error) {
+	symbols := slices.ContainsFunc(m.Shapes(), func(s Shape) bool { return s.Symbols > 0 })
+	if !symbols {
+		results &^= ExpectedResult
+		if !slices.ContainsFunc(m.Shapes(), func(s Shape) bool { return s.Family.Describe().Whole }) {
+			results &^= PValueResult
+		}
+	}
+	if results&(FilteredResult|PredictedResult|ExpectedResult|PValueResult) == 0 {
+		return 0, nil
+	}
+	var jumps func(t int, predicted []float64) bool
+	if results&(ExpectedResult|PValueResult) != 0 {
+		jumps = w.forecastJumps(m, seq, results)
+	}
+	err = w.Follow(m, seq, func(t int, predicted, filtered []float64) {
+		if t < win.Lo || t >= win.Hi || doubt != 0 {
+			return
+		}
+		tied := filtered == nil || results&FilteredResult != 0 && bestIsTied(filtered)
+		if !tied && t > 0 { // what the first step predicts is the model's own start
+			tied = results&PredictedResult != 0 && bestIsTied(predicted) ||
+				jumps != nil && (symbols || anyAreTied(predicted)) && jumps(t, predicted)
+		}
+		if tied {
+			doubt = DoubtAlways
+		}
+	})
+	return doubt, err
+}
+
+func areTied(p, q float64) bool { return math.Abs(p-q) < tiedShare*p }
+
+func bestIsTied(probs []float64) bool {
+	best := vec.Argmax(probs)
+	return slices.ContainsFunc(probs[best+1:], func(p float64) bool { return areTied(probs[best], p) }) ||
+		slices.ContainsFunc(probs[:best], func(p float64) bool { return areTied(probs[best], p) })
+}
+
+func anyAreTied(probs []float64) bool {
+	for i, p := range probs {
+		if slices.ContainsFunc(probs[:i], func(q float64) bool { return areTied(p, q) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// forecastJumps returns what finds whether a nudge to any state's probability changes a step's likeliest symbols, or
+// moves its p-value by much more than the nudge.
+func (w *Workspace) forecastJumps(m *Model, seq Sequence, results Results) func(t int, predicted []float64) bool {
+	const mostMoved = 5 * tiedShare
+	emissions := m.compiled.Emissions
+	checker := emissions.NewChecker(&w.inner.Meter, seq)
+	expected := Sequence(vec.Map(seq[:emissions.Channels], func(c Channel) Channel {
+		return Channel{Symbols: make([]int32, len(c.Symbols)), Values: make([]float64, len(c.Values))}
+	}))
+	judge := func(dst []float64, t int, probs []float64) []float64 {
+		if results&ExpectedResult != 0 {
+			checker.Expect(expected, probs, t)
+			for _, c := range expected {
+				if len(c.Symbols) > 0 {
+					dst = append(dst, float64(c.Symbols[t]))
+				}
+			}
+		}
+		if results&PValueResult != 0 {
+			dst = append(dst, checker.PValue(probs, t))
+		}
+		return dst
+	}
+	var plain, nudged, probs []float64
+	return func(t int, predicted []float64) bool {
+		plain = judge(plain[:0], t, predicted)
+		for i := range predicted {
+			probs = append(probs[:0], predicted...)
+			probs[i] *= 1 + tiedShare
+			nudged = judge(nudged[:0], t, probs)
+			if !slices.EqualFunc(plain, nudged, func(a, b float64) bool { return !(math.Abs(a-b) > mostMoved) }) {
+				return true
+			}
+		}
+		return false
+	}
+}

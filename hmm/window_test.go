@@ -1,0 +1,141 @@
+package hmm
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+)
+
+// resultsOf gives each kind of result as some numbers for each step.
+var resultsOf = map[Results]func(w *Workspace, m *Model, seq Sequence) [][]float64{
+	PathResult: func(w *Workspace, m *Model, seq Sequence) [][]float64 {
+		return vec.Map(must(w.Viterbi(m, seq)).States, func(state int32) []float64 { return []float64{float64(state)} })
+	},
+	PosteriorResult: func(w *Workspace, m *Model, seq Sequence) (rows [][]float64) {
+		must(0, w.Posterior(m, seq, func(_ int, probs []float64) { rows = append(rows, slices.Clone(probs)) }))
+		return rows
+	},
+	FilterResult: func(w *Workspace, m *Model, seq Sequence) [][]float64 {
+		return vec.Map(must(w.Track(m, seq)), func(e Estimate) []float64 { return []float64{e.Prob, e.Surprise} })
+	},
+	FilteredResult: func(w *Workspace, m *Model, seq Sequence) [][]float64 {
+		return vec.Map(must(w.Track(m, seq)), func(e Estimate) []float64 { return []float64{float64(e.Filtered)} })
+	},
+	PredictedResult: func(w *Workspace, m *Model, seq Sequence) [][]float64 {
+		return vec.Map(must(w.Track(m, seq)), func(e Estimate) []float64 { return []float64{float64(e.Predicted)} })
+	},
+	ExpectedResult: func(w *Workspace, m *Model, seq Sequence) [][]float64 {
+		first := must(w.Expected(m, seq))[0]
+		return vec.Map(first.Symbols, func(symbol int32) []float64 { return []float64{float64(symbol)} })
+	},
+	PValueResult: func(w *Workspace, m *Model, seq Sequence) [][]float64 {
+		return vec.Map(must(w.PValues(m, seq)), func(p float64) []float64 { return []float64{p} })
+	},
+}
+
+func stepsOf(seq Sequence, lo, hi int) Sequence {
+	return vec.Map(seq, func(c Channel) Channel {
+		if c.Symbols != nil {
+			return Channel{Symbols: c.Symbols[lo:hi]}
+		}
+		return Channel{Values: c.Values[lo:hi]}
+	})
+}
+
+func symmetricModel(stay float64) *Model {
+	return must(New(Params{Start: []float64{0.5, 0.5}, Transition: [][]float64{{stay, 1 - stay}, {1 - stay, stay}},
+		Emissions: []Emission{Categorical{Prob: [][]float64{{0.8, 0.2}, {0.2, 0.8}}}}}))
+}
+
+func windowScenario(rng *stats.Random, length int) (m *Model, seq Sequence) {
+	g := generator{rng, [...]float64{0, 0.3}[rng.IntN(2)], [...]float64{0, 0, 0.2}[rng.IntN(3)]}
+	switch rng.IntN(3) {
+	case 0:
+		kinds := emissionKinds[rng.IntN(len(emissionKinds))]
+		return must(New(g.params(1+rng.IntN(9), rng.IntN(4) == 0, kinds))), g.sequence(length, kinds)
+	case 1:
+		m = symmetricModel([...]float64{0.2, 0.6, 0.8, 0.99}[rng.IntN(4)])
+	default:
+		m = must(New(dynamicModel(rng, dynamicKinds[rng.IntN(len(dynamicKinds))], 2+rng.IntN(3), 0.5+4*rng.Open(), g.zeros > 0)))
+	}
+	seq = sampleOf(rng, m, length)
+	for t, end := rng.IntN(length), rng.IntN(length); t < end; t++ {
+		if first := seq[0]; first.Symbols != nil {
+			first.Symbols[t] = Missing
+		} else {
+			first.Values[t] = math.NaN()
+		}
+	}
+	return m, seq
+}
+
+func TestAWindowWithoutDoubtGivesWhatTheWholeDoes(t *testing.T) {
+	const length, scenarios, windows = 400, 150, 12
+	var w Workspace
+	settled := 0
+	for seed := range uint64(scenarios) {
+		rng := stats.NewRandom(seed, 0)
+		m, seq := windowScenario(rng, length)
+		if !m.Forgets() {
+			continue
+		}
+		for result := PathResult; result <= PValueResult; result <<= 1 {
+			whole := resultsOf[result](&w, m, seq)
+			for i := 0; i < windows && len(whole) > 0; i++ {
+				lo := rng.IntN(length)
+				hi := min(length, lo+1+rng.IntN(20))
+				first, end := max(0, lo-rng.IntN(1<<rng.IntN(9))), min(length, hi+rng.IntN(1<<rng.IntN(9)))
+				part, win := stepsOf(seq, first, end), Window{First: first == 0, Last: end == length, Lo: lo - first, Hi: hi - first}
+				if must(w.Doubt(m, part, win, result)) != 0 {
+					continue
+				}
+				settled++
+				got, want := slices.Concat(resultsOf[result](&w, m, part)[win.Lo:win.Hi]...), slices.Concat(whole[lo:hi]...)
+				if !slices.EqualFunc(got, want, func(a, b float64) bool { return !(math.Abs(a-b) > 1e-10*max(1, b)) }) {
+					t.Errorf("seed %d, result %b, steps %d to %d as %+v: got %v, want %v", seed, result, first, end, win, got, want)
+				}
+			}
+		}
+	}
+	if settled < scenarios*windows {
+		t.Errorf("only %d windows were settled", settled)
+	}
+}
+
+// After a few zeros every run is all but sure of the first state, yet they differ by far in the chance of the third.
+func TestRunsMustAgreeInRatio(t *testing.T) {
+	m := must(New(Params{Start: []float64{1, 0, 0}, Transition: [][]float64{{0.9, 0.1, 0}, {0, 0.9, 0.1}, {0.1, 0, 0.9}},
+		Emissions: []Emission{Gaussian{States: vec.Map([]float64{0, 20, 6}, func(mean float64) Mixture {
+			return Mixture{Components: []Normal{{Mean: []float64{mean}, Variance: []float64{1}}}}
+		})}}}))
+	for zeros, want := range map[int]Doubt{3: DoubtEarlier, 40: 0} {
+		seq := Values(append(make([]float64, zeros), 9.5)...)
+		if got := must(new(Workspace).Doubt(m, seq, Window{Last: true, Lo: zeros, Hi: zeros + 1}, FilterResult)); got != want {
+			t.Errorf("after %d zeros the doubt is %b, want %b", zeros, got, want)
+		}
+	}
+}
+
+func TestWhichModelsForget(t *testing.T) {
+	mixing, open := [][]float64{{0.9, 0.1}, {0.2, 0.8}}, [][]float64{{0.5, 0.5}, {0.1, 0.9}}
+	for name, c := range map[string]struct {
+		p        Params
+		emission [][]float64
+		want     bool
+	}{
+		"mixing":                 {Params{Transition: mixing}, open, true},
+		"absorbing":              {Params{Transition: [][]float64{{0.9, 0.1}, {0, 1}}}, open, false},
+		"periodic":               {Params{Transition: [][]float64{{0, 1}, {1, 0}}}, open, false},
+		"equal rates":            {Params{Dynamics: Dynamics{Rates: [][]float64{{0, 1}, {1, 0}}}}, open, true},
+		"a start that fits all":  {Params{Transition: mixing}, [][]float64{{0.5, 0.5}, {0, 1}}, true},
+		"a start that rules out": {Params{Transition: mixing}, [][]float64{{0, 1}, {0.5, 0.5}}, false},
+	} {
+		c.p.Start, c.p.Emissions = []float64{1, 0}, []Emission{Categorical{Prob: c.emission}}
+		if got := must(New(c.p)).Forgets(); got != c.want {
+			t.Errorf("%s: Forgets is %v", name, got)
+		}
+	}
+}
