@@ -257,11 +257,11 @@ WHEN OLD.model_id IN (SELECT model_id FROM hmm_revisions) BEGIN
   UPDATE hmm_revisions SET revision = random() WHERE model_id = OLD.model_id;
 END;
 
--- The last argument is the version that brought the newest table. Without it, hmm_save_rows
--- refuses a model that earlier tables cannot hold.
+-- The last argument is the version of the tables. hmm_save_rows refuses a model that they
+-- cannot hold, or that the releases which read them would misread.
 DROP TRIGGER IF EXISTS hmm_save_insert;
 CREATE TRIGGER hmm_save_insert INSTEAD OF INSERT ON hmm_save BEGIN
-  INSERT INTO hmm_save_staged VALUES (NEW.name, hmm_save_rows(NEW.name, NEW.model, 3));
+  INSERT INTO hmm_save_staged VALUES (NEW.name, hmm_save_rows(NEW.name, NEW.model, 4));
 END;
 
 -- hmm_save_cell reads numbers to the last bit, which older versions of SQLite do not.

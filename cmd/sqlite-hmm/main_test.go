@@ -6,6 +6,7 @@ import (
 	"image/png"
 	"io"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -17,6 +18,11 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"sqlite-hmm":
 
 func TestCommands(t *testing.T) {
 	testscript.Run(t, testscript.Params{Dir: "testdata", RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			path, err := filepath.Abs("../../ext/testdata/format2-schema3/models.db")
+			env.Setenv("SCHEMA3", path)
+			return err
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "picture": picture,
 		}})

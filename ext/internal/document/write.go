@@ -56,7 +56,7 @@ func (m *Model) Format() int {
 	later := slices.ContainsFunc(m.Layout.Channels, func(c sequence.Channel) bool { return c.Family >= format1Families })
 	format := 1
 	switch {
-	case m.covariesAmongOthers() || m.Params.Ongoing:
+	case m.CovariesAmongOthers() || m.Params.Ongoing:
 		format = 3
 	case later || m.backoff() || m.extended() || m.Layout.Inputs != nil || m.Layout.Clock != nil:
 		format = 2
@@ -67,8 +67,8 @@ func (m *Model) Format() int {
 	return format
 }
 
-// covariesAmongOthers reports whether Gaussian channels covary in a model that is described channel by channel.
-func (m *Model) covariesAmongOthers() bool {
+// CovariesAmongOthers reports whether Gaussian channels covary in a model that is described channel by channel.
+func (m *Model) CovariesAmongOthers() bool {
 	return m.Independent() && slices.ContainsFunc(m.Shapes(), func(s hmm.Shape) bool { return s.Full })
 }
 

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -50,12 +49,19 @@ type layout struct {
 	err   error
 }
 
+// covarianceVersion is the first schema whose every reader sees a covariance in a model of several families.
+const covarianceVersion = 4
+
 // Rows returns an object with a list of rows for each table. A row is a list of its columns after model_id.
 // version is that of the tables, or 0 if they are too old to say.
 func Rows(m *document.Model, fit []byte, version int64, meter *work.Meter) ([]byte, error) {
-	if version < dynamicsVersion && (m.Layout.Clock != nil || m.ChainParameters() != nil) {
-		return nil, errors.New("these model tables are too old for a model that needs hmm_dynamics; " +
-			"open their file as the main database, and run SELECT hmm_init() to upgrade them")
+	const tooOld = "these model tables are too old for a model %s; " +
+		"open their file as the main database, and run SELECT hmm_init() to upgrade them"
+	switch {
+	case version < dynamicsVersion && (m.Layout.Clock != nil || m.ChainParameters() != nil):
+		return nil, fmt.Errorf(tooOld, "that needs hmm_dynamics")
+	case version < covarianceVersion && m.CovariesAmongOthers():
+		return nil, fmt.Errorf(tooOld, "whose channels covary beside another family")
 	}
 	l := &layout{Model: m, meter: meter}
 	l.Open('{')

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/database"
@@ -55,11 +56,18 @@ func (f *fitter) run(cmd *cobra.Command, args []string) error {
 	return withSource(cmd, args[0], &f.Source, func() error {
 		document, err := f.fit()
 		bar.Finish()
+		upgraded := false
 		if err == nil {
-			err = f.DB.Transaction(func() error { return f.save(document.JSON) })
+			err = f.DB.Transaction(func() (err error) {
+				upgraded, err = f.save(document.JSON)
+				return err
+			})
 		}
 		if err != nil {
 			return err
+		}
+		if upgraded {
+			cmd.PrintErrln("sqlite-hmm: upgraded the model tables to hold this model; earlier releases cannot read them")
 		}
 		return models.New(f.name, *document).Describe(cmd.OutOrStdout(), f.DB)
 	}, driver.WithProgress(bar.Set))
@@ -135,9 +143,20 @@ func (f *fitter) checkFree() error {
 	return err
 }
 
-func (f *fitter) save(document string) error {
-	if err := cmp.Or(f.checkFree(), f.DB.Exec("SELECT hmm_init()")); err != nil {
-		return err
+// save upgrades model tables only if they cannot hold the model, since earlier releases then refuse the database.
+func (f *fitter) save(document string) (upgraded bool, err error) {
+	exist, err := f.DB.HasTable("hmm_schema")
+	if err = cmp.Or(err, f.checkFree()); err != nil {
+		return false, err
 	}
-	return f.DB.Exec("INSERT INTO hmm_save (name, model) VALUES (?, ?)", f.name, document)
+	insert := func() error { return f.DB.Exec("INSERT INTO hmm_save (name, model) VALUES (?, ?)", f.name, document) }
+	if exist {
+		if err := insert(); err == nil || !strings.Contains(err.Error(), "SELECT hmm_init() to upgrade") {
+			return false, err
+		}
+	}
+	if err := f.DB.Exec("SELECT hmm_init()"); err != nil {
+		return false, err
+	}
+	return exist, insert()
 }
