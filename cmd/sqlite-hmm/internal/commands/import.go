@@ -225,7 +225,7 @@ func definitions(table *tabular.Table) string {
 func affinities(db *database.DB, table string) (types map[string]string, err error) {
 	err = db.Each(`SELECT name, CASE WHEN type LIKE '%INT%' THEN 'INTEGER'
 		WHEN type LIKE '%CHAR%' OR type LIKE '%CLOB%' OR type LIKE '%TEXT%' THEN 'TEXT'
-		WHEN type LIKE '%REAL%' OR type LIKE '%FLOA%' OR type LIKE '%DOUBLE%' THEN 'REAL' END FROM pragma_table_info(?)`,
+		WHEN type LIKE '%REAL%' OR type LIKE '%FLOA%' OR type LIKE '%DOUB%' THEN 'REAL' END FROM pragma_table_info(?)`,
 		[]any{table}, func(row []any) error {
 			if types == nil {
 				types = map[string]string{}

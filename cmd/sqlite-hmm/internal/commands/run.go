@@ -14,6 +14,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/database"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/models"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/tabular"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
 )
 
@@ -37,6 +38,11 @@ func Run(root *cobra.Command) {
 		os.Exit(exitInterrupted)
 	case ran:
 		fmt.Fprintln(os.Stderr, "sqlite-hmm:", output.Printable(failed.Error()))
+		if doubt, ok := errors.AsType[*tabular.HeaderError](failed.error); ok {
+			for _, line := range doubt.Opening {
+				fmt.Fprintln(os.Stderr, output.Printable(line))
+			}
+		}
 		os.Exit(exitFailure)
 	default:
 		fmt.Fprintf(os.Stderr, "sqlite-hmm: %v\nSee '%s --help'.\n", err, cmd.CommandPath())

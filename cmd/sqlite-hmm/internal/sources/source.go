@@ -3,6 +3,7 @@ package sources
 
 import (
 	"cmp"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"slices"
@@ -91,12 +92,30 @@ func (s *Source) split(flag string) []string {
 	case ident.IndexFold(s.Columns, flag) >= 0:
 		return []string{flag}
 	}
+	if names, err := csv.NewReader(strings.NewReader(flag)).Read(); err == nil { // as the other lists are read
+		return names
+	}
 	return strings.Split(flag, ",")
+}
+
+// rejoin puts together the parts of any column's name that a list has split at its commas.
+func (s *Source) rejoin(parts []string) (names []string) {
+	for len(parts) > 0 {
+		end := 1
+		for end <= len(parts) && ident.IndexFold(s.Columns, strings.Join(parts[:end], ",")) < 0 {
+			end++
+		}
+		if end > len(parts) {
+			end = 1
+		}
+		names, parts = append(names, strings.Join(parts[:end], ",")), parts[end:]
+	}
+	return names
 }
 
 // LookUp spells columns as the table does, and expands ranges.
 func (s *Source) LookUp(names []string) (found []string, err error) {
-	for _, name := range names {
+	for _, name := range s.rejoin(names) {
 		from, to, isRange := strings.Cut(name, "..")
 		if !isRange || ident.IndexFold(s.Columns, name) >= 0 {
 			from, to = name, name

@@ -194,9 +194,9 @@ func (t *Table) settleColumn(c *Column) (err error) {
 		return t.settleText(c)
 	}
 	if slices.Contains(t.grid.subheader, e.stray.line) {
-		return fmt.Errorf("%s %d holds %q above a column of %ss, so the header may go on there; leave that out with "+
-			"--skip %s",
-			t.noun, e.stray.line, e.stray.cell, e.kind.noun, list(t.grid.subheader))
+		return t.doubtHeader("%s %d holds %q above a column of %ss; if %[1]s %[5]d names the columns, give --skip %s, "+
+			"and otherwise say which does with --header-line",
+			t.noun, e.stray.line, e.stray.cell, e.kind.noun, t.options.HeaderLine, list(t.grid.subheader))
 	}
 	if e.stray.found() {
 		return t.refuse(c, e.stray, "is not a "+e.kind.noun+", in a column of them", fmt.Sprintf(

@@ -39,7 +39,7 @@ func (t *Table) openCoNLL(sample []byte) error {
 	if t.options.Columns != nil {
 		names, width = t.options.Columns, len(t.options.Columns)
 	}
-	err := t.addColumns(append([]string{"sentence", "position"}, names...), 2+width)
+	t.addColumns(append([]string{"sentence", "position"}, names...), 2+width)
 	for _, c := range t.Columns[2:] {
 		c.verbatim = c.Name != "head" && !c.numeric
 	}
@@ -72,7 +72,7 @@ func (t *Table) openCoNLL(sample []byte) error {
 			return visit(number, cells)
 		})
 	})
-	return err
+	return nil
 }
 
 // universalFields passes over comments, and the lines for contractions and elided words, whose numbers are 1-2 and 1.1.

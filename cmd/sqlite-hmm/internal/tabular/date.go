@@ -59,6 +59,7 @@ func isDateSeparator(b byte) bool { return b == '-' || b == '/' || b == '.' || b
 
 func scanDate(cell string) (d date, ok bool) {
 	rest := strings.TrimSpace(cell)
+	pointed, spaced := false, false
 	for i := range d.parts {
 		separators := 0
 		for i > 0 && separators < len(rest) && isDateSeparator(rest[separators]) {
@@ -67,10 +68,14 @@ func scanDate(cell string) (d date, ok bool) {
 		if i > 0 && separators == 0 || i == 1 && rest[0] == ',' {
 			return d, false
 		}
+		pointed, spaced = pointed || rest[:separators] == ".", spaced || separators > 0 && rest[0] == ' '
 		d.dotted = d.dotted || i == 1 && rest[:separators] == "."
 		if d.parts[i], rest, ok = cutDatePart(rest[separators:]); !ok {
 			return d, false
 		}
+	}
+	if pointed && spaced && d.parts[0].digits > 0 && d.parts[1].digits > 0 { // two numbers, such as 1851 12.5
+		return d, false
 	}
 	if rest != "" {
 		text := rest

@@ -67,7 +67,13 @@ func TestTablesInOneJSONObject(t *testing.T) {
 	const rows = "[hour INTEGER][kw REAL][1 0.5][2 <nil>]"
 	for _, c := range []struct{ content, orient, want string }{
 		{`{"hour": {"0": 1, "1": 2}, "kw": {"0": 0.5, "1": NaN}}`, "", rows},
-		{`{"0": {"hour": 1, "kw": 0.5}, "1": {"hour": 2}}`, "", rows},
+		{`{"0": {"hour": 1, "kw": 0.5}, "1": {"hour": 2}}`, "index", rows},
+		{`{"2019": {"north": 1}, "2020": {"north": 2}}`, "", "say which with --orient"},
+		{`{"2019": {"north": 1}, "2020": {"north": 2}}`, "columns", "[index TEXT][2019 INTEGER][2020 INTEGER][north 1 2]"},
+		{`{"index": {"5": 1, "7": 2}}`, "", "[index_2 INTEGER][index INTEGER][5 1][7 2]"},
+		{`{"0": 1.5, "1": null}`, "", "[value REAL][1.5][<nil>]"},
+		{`{"north": 1, "south": 2}`, "index", "[index TEXT][value INTEGER][north 1][south 2]"},
+		{`{"name": "kw", "index": [5, 7], "data": [1.5, 2]}`, "", "[index INTEGER][kw REAL][5 1.5][7 2]"},
 		{`{"hour": [1, 2],` + "\n" + `"kw": [0.5, null]}`, "", rows},
 		{`{"columns": ["hour", "kw"], "index": [0, 1], "data": [[1, 0.5], [2, null]]}`, "", rows},
 		{`{"schema": {}, "data": [{"hour": 1, "kw": 0.5}, {"kw": null, "hour": 2}]}`, "", rows},
@@ -76,7 +82,7 @@ func TestTablesInOneJSONObject(t *testing.T) {
 		{`{"a": {"x": 1, "y": 2}}`, "", "say which with --orient columns or --orient index"},
 		{`{"a": {"x": 1, "y": 2}}`, "columns", "[index TEXT][a INTEGER][x 1][y 2]"},
 		{`{"a": {"x": 1, "y": 2}}`, "index", "[index TEXT][x INTEGER][y INTEGER][a 1 2]"},
-		{`{"a": 1}`, "index", "1 is no object"},
+		{`{"a": 1, "b": {}}`, "index", "1 is no object"},
 		{`{"ok": true, "results": [{"a": 1}]}`, "", `rows under the key "results"`},
 		{"{\n" + `"a": [1, 2,]}`, "", "the object is not valid JSON: invalid character ']'"},
 		{`{"a": [1, 2], "b": [3]}`, "", `the array "b" has 1 values`},

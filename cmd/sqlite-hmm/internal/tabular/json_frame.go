@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -46,10 +47,15 @@ func (t *Table) openFrame(object gjson.Result) (err error) {
 		err = f.addRecords(nil, data.Array())
 	case data.IsArray() && object.Get("columns").IsArray():
 		err = f.addSplit(object)
+	case data.IsArray() && object.Get("name").Exists() && isScalar(object.Get("name")) && object.Get("index").IsArray():
+		err = f.addSeries(object.Get("name").String(), appendItems(nil, object.Get("index")), data)
+	case !slices.ContainsFunc(values, isNested) &&
+		(t.options.Orient == "index" || t.options.Orient == "" && areLabels(keys)):
+		err = f.addSeries("", appendText(nil, keys...), object)
 	case t.options.Orient == "" && wrapped >= 0:
 		err = fmt.Errorf("it is one object, with what seem to be rows under the key %q; import that array alone, "+
 			"or read the object as one row with --format jsonl", keys[wrapped])
-	case t.options.Orient == "" && slices.ContainsFunc(values, isScalar):
+	case t.options.Orient != "index" && slices.ContainsFunc(values, isScalar):
 		err = f.addRecords(nil, []gjson.Result{object})
 	default:
 		err = f.addNested(keys, values, t.options.Orient)
@@ -59,7 +65,7 @@ func (t *Table) openFrame(object gjson.Result) (err error) {
 	}
 	labelled := !countsFromZero(f.labels)
 	if labelled {
-		f.names = slices.Insert(f.names, 0, "index")
+		f.names = slices.Insert(f.names, 0, unusedName("index", f.names))
 	}
 	t.scan = func(visit visitor) error {
 		var cells []cell
@@ -79,6 +85,8 @@ func (t *Table) openFrame(object gjson.Result) (err error) {
 }
 
 func isScalar(value gjson.Result) bool { return value.Type != gjson.JSON }
+
+func isNested(value gjson.Result) bool { return !isScalar(value) }
 
 // members returns those of an object, or those of an array under their positions.
 func members(parent gjson.Result) (keys []string, values []gjson.Result) {
@@ -108,23 +116,33 @@ func (f *frame) addSplit(object gjson.Result) error {
 			return fmt.Errorf("row %d has %d values, but there are %d columns; mend it", i+1, len(f.rows[i]), len(f.names))
 		}
 	}
+	return f.checkLabels()
+}
+
+// addSeries takes one column, whose values are the members of an object or an array.
+func (f *frame) addSeries(name string, labels []cell, parent gjson.Result) error {
+	f.names, f.labels = []string{cmp.Or(name, "value")}, labels
+	_, values := members(parent)
+	for _, value := range values {
+		f.rows = append(f.rows, []cell{jsonCell(value)})
+	}
+	return f.checkLabels()
+}
+
+func (f *frame) checkLabels() error {
 	if f.labels != nil && len(f.labels) != len(f.rows) {
 		return fmt.Errorf("its index has %d labels, but there are %d rows; mend it", len(f.labels), len(f.rows))
 	}
 	return nil
 }
 
-// addNested tells columns of rows from rows of columns by their keys: only those of rows are numbers or dates.
+// addNested needs no orient where the outer keys are words and the inner ones numbers or dates, as pandas mostly
+// writes them. The reverse may be rows of columns, or that same default with a column for each year.
 func (f *frame) addNested(outer []string, values []gjson.Result, orient string) (err error) {
 	if len(values) > 0 && orient == "" {
-		inner, _ := members(values[0])
-		outerLabels, innerLabels := areLabels(outer), areLabels(inner)
-		switch {
-		case len(inner) > 0 && outerLabels == innerLabels:
+		if inner, _ := members(values[0]); areLabels(outer) || !areLabels(inner) {
 			return fmt.Errorf("the key %q may name a column or a row; say which with --orient columns or --orient index, "+
 				"or read the object as one row with --format jsonl", outer[0])
-		case outerLabels:
-			orient = "index"
 		}
 	}
 	if orient == "index" {

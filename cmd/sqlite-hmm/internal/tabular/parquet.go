@@ -27,11 +27,13 @@ func (t *Table) openParquet() error {
 	t.noun = "row"
 	var leaves []leaf
 	var file *parquet.File
+	var index *rangeIndex
 	err := guardParquet(func() (err error) {
 		file, err = parquet.OpenFile(t.file, t.file.Size, parquet.SkipBloomFilters(true), parquet.SkipPageIndex(true),
 			parquet.FileCompressionCodecs(checkedSnappy{&parquet.Snappy}))
 		if err == nil {
-			leaves, err = t.addLeaves(file.Root(), nil)
+			leaves = t.addLeaves(file.Root(), nil)
+			index = t.readPandasMetadata(file)
 		}
 		return err
 	})
@@ -39,6 +41,9 @@ func (t *Table) openParquet() error {
 		var visitErr error
 		err := guardParquet(func() error {
 			return t.readParquet(file, leaves, func(line int, cells []cell) bool {
+				if index != nil {
+					cells = append(cells, integerCell(index.label(int64(line-1))))
+				}
 				visitErr = visit(line, cells)
 				return visitErr == nil
 			})
@@ -74,23 +79,20 @@ func (c checkedSnappy) Decode(dst, src []byte) ([]byte, error) {
 
 var listLevels = strings.NewReplacer(".list.element", "", ".list.item", "")
 
-func (t *Table) addLeaves(group *parquet.Column, outerLists []int) (leaves []leaf, err error) {
+func (t *Table) addLeaves(group *parquet.Column, outerLists []int) (leaves []leaf) {
 	for _, column := range group.Columns() {
-		lists, found := outerLists, []leaf(nil)
+		lists := outerLists
 		if column.Repeated() {
 			lists = append(slices.Clip(lists), column.MaxDefinitionLevel())
 		}
 		if !column.Leaf() {
-			found, err = t.addLeaves(column, lists)
-		} else if err = t.addColumns([]string{listLevels.Replace(strings.Join(column.Path(), "."))}, 1); err == nil {
-			found = []leaf{t.leafFor(t.Columns[len(t.Columns)-1], column.Type(), lists)}
+			leaves = append(leaves, t.addLeaves(column, lists)...)
+			continue
 		}
-		if err != nil {
-			return nil, err
-		}
-		leaves = append(leaves, found...)
+		t.addColumns([]string{listLevels.Replace(strings.Join(column.Path(), "."))}, 1)
+		leaves = append(leaves, t.leafFor(t.Columns[len(t.Columns)-1], column.Type(), lists))
 	}
-	return leaves, nil
+	return leaves
 }
 
 // leafFor leaves strings as they are, unless the user says that they are numbers or dates.
@@ -102,7 +104,7 @@ func (t *Table) leafFor(c *Column, of parquet.Type, lists []int) leaf {
 }
 
 func (t *Table) readParquet(file *parquet.File, leaves []leaf, visit func(line int, cells []cell) bool) error {
-	cells, batch, line := make([]cell, len(leaves)), make([]parquet.Row, 256), 0
+	cells, batch, line := make([]cell, len(leaves), len(t.Columns)), make([]parquet.Row, 256), 0
 	rows := parquet.NewReader(file)
 	defer func() { _ = rows.Close() }() // it only releases buffers
 	for {

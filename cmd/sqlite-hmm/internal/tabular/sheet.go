@@ -22,6 +22,7 @@ type sheet struct {
 	book   *workbook
 	part   string
 	merges []merge // in order of their first rows
+	margin int     // the empty columns to the left of the table
 }
 
 // A merge is a block of cells that show the value of the first. Its rows and columns count from 1.
@@ -84,10 +85,16 @@ func (t *Table) openSheet() error {
 	if records == nil {
 		return fmt.Errorf("sheet %q is empty; choose among %q with --sheet", name, book.sheetNames())
 	}
-	for i := range records {
-		records[i].cells = padded(records[i].cells, width)
+	if t.options.Columns == nil {
+		s.margin = width
+		for _, r := range records {
+			s.margin = min(s.margin, max(0, slices.IndexFunc(r.cells, cell.isFilled)))
+		}
 	}
-	return t.openGrid(records, width)
+	for i := range records {
+		records[i].cells = padded(records[i].cells, width)[s.margin:]
+	}
+	return t.openGrid(records, width-s.margin)
 }
 
 var mergeTag = regexp.MustCompile(`<(?:\w+:)?mergeCell\s+ref\s*=\s*["'](\w+):(\w+)`)
@@ -156,21 +163,29 @@ func (s *sheet) read(visit visitor) error {
 			}
 		}
 		open = slices.DeleteFunc(open, func(m merge) bool { return m.bottom < line })
-		cells = s.fill(cells, open)
-		return s.visitCells(line, cells, visit)
+		cells = s.fill(line, cells, open)
+		margin := min(s.margin, len(cells))
+		if i := slices.IndexFunc(cells[:margin], cell.isFilled); i >= 0 && s.wants(line) {
+			return fmt.Errorf("row %d has %q to the left of the table; give that column a heading, or leave the row out "+
+				"with --skip %[1]d", line, cells[i].text)
+		}
+		return s.visitCells(line, cells[margin:], visit)
 	})
 }
 
 // fill gives the empty cells of a row the values that are merged into them.
 // A row with nothing of its own stays empty, or a record that is two rows high would count twice.
-func (s *sheet) fill(cells []cell, merges []merge) []cell {
+func (s *sheet) fill(line int, cells []cell, merges []merge) []cell {
 	if !slices.ContainsFunc(cells, cell.isFilled) {
 		return cells
 	}
 	for _, m := range merges {
+		if m.top <= s.options.HeaderLine && s.options.HeaderLine < line { // a tall heading is no value
+			continue
+		}
 		last := m.left // a title or a heading that is spread over columns names only one
 		if m.top > s.options.HeaderLine {
-			last = max(last, min(m.right, s.grid.width))
+			last = max(last, min(m.right, s.margin+s.grid.width))
 		}
 		cells = padded(cells, max(last, len(cells)))
 		for i := m.left - 1; i < last; i++ {

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -102,6 +103,10 @@ func TestSheets(t *testing.T) {
 		"merged": {sheet: sheetOf("A1:C1 A3:A4 B4:C4", "'Report", "'site|'x|'y", "'a|1|2", "|3|", "|4|"),
 			want: "[a 1 2][a 3 3][<nil> 4 <nil>]"},
 		"merged heading": {sheet: sheetOf("B1:C1", "'n|'x|", "1|2|3"), want: "[x INTEGER][column3 INTEGER][1 2 3]"},
+		"tall heading":   {sheet: sheetOf("A1:A2 B1:C1", "'n|'flow|", "|'in|'out", "1|2|3"), want: `row 2 holds "in" above`},
+		"margin":         {sheet: sheetOf("B2:C2", "|'n|'x", "|1|"), want: "[n INTEGER][x INTEGER][1 1]"},
+		"in the margin": {sheet: sheetOf("", append(slices.Repeat([]string{"|1"}, 1000), "'late|2")...),
+			Options: Options{HeaderLine: 1}, want: `row 1001 has "late" to the left`},
 		"tall rows": {sheet: sheetOf("A2:A3 B2:B3", "'n|'x", "1|5", "|", "2|6"), Options: Options{EmptyRows: "skip"},
 			want: "[x INTEGER][1 5][2 6]"},
 

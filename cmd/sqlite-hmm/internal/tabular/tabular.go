@@ -6,7 +6,6 @@
 package tabular
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -141,20 +140,43 @@ func numberedName(i int) string { return fmt.Sprint("column", i+1) }
 
 // nameColumns adds so many columns, under the names in a header.
 func (t *Table) nameColumns(header []cell, width int) error {
-	return cmp.Or(t.normalize(t.options.HeaderLine, header), t.addColumns(texts(header), width))
+	err := t.normalize(t.options.HeaderLine, header)
+	t.addColumns(texts(header), width)
+	return err
 }
 
-// addColumns adds so many columns, and numbers those that have no name.
-func (t *Table) addColumns(names []string, width int) error {
+// addColumns adds so many columns. It numbers those that have no name, or that of an earlier one.
+func (t *Table) addColumns(names []string, width int) {
 	for i := range width {
 		name := numberedName(i)
 		if i < len(names) && names[i] != "" {
 			name = names[i]
 		}
 		if t.column(name) >= 0 {
-			return fmt.Errorf("two columns are named %q; rename one, or if the header is further down give --header-line", name)
+			repeated := name
+			name = unusedName(name, append(t.names(), names...))
+			t.note("the name %q is repeated, so column %d is %q", repeated, len(t.Columns)+1, name)
 		}
 		t.addColumn(name)
 	}
-	return nil
+}
+
+func (t *Table) names() (names []string) {
+	for _, c := range t.Columns {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
+// unusedName returns a name, with a number after it if it is taken.
+func unusedName(wanted string, taken []string) string {
+	isTaken := make(map[string]bool, len(taken))
+	for _, name := range taken {
+		isTaken[strings.ToLower(name)] = true
+	}
+	name := wanted
+	for n := 2; isTaken[strings.ToLower(name)]; n++ {
+		name = fmt.Sprint(wanted, "_", n)
+	}
+	return name
 }

@@ -25,7 +25,14 @@ func (u *units) observe(cell, number, unit string) {
 }
 
 // mayBeSign matches what gives a number its direction: the compass, credit and debit, and the eras.
-var mayBeSign = regexp.MustCompile(`^[°º]?[NSEWO]$|^(?i:[CD]R|BCE?|AD|CE)$`)
+// A small s alone is seconds.
+var mayBeSign = regexp.MustCompile(`^(S|[NSEW]?[NS][EW]|(?i:` + degrees + `s|` + degrees + `?(` + compass + `)|` +
+	`[CD]R|credit|debit|B\.?C(\.?E)?|A\.?D|C\.?E))\.?$`)
+
+const (
+	degrees = `(([°º]|deg(rees?)?)[_.]?)`
+	compass = `[newo]|north|south|east|west|nord|norte|s[uü]d|su[rl]|ost|este?|oeste|ouest|ovest|[北南东東西]`
+)
 
 func (c *Column) hasOneUnit() bool {
 	return c.otherUnit == "" && (c.forced || (c.plainlyMeasured || c.numeric) && !mayBeSign.MatchString(c.unit))

@@ -1,5 +1,6 @@
-"""CSV and JSON, written by pandas."""
+"""CSV, JSON and Parquet, written by pandas."""
 
+import io
 from collections.abc import Callable
 from random import Random
 from typing import Any
@@ -33,7 +34,7 @@ def words(rng: Random, rows: int, _json: bool) -> Column:
 
 
 def bearings(rng: Random, rows: int, _json: bool) -> Column:
-    side = rng.choice(["N", "S", "E", "W", "°W", " S"])
+    side = rng.choice(["N", "S", "E", "W", "°W", " S", " West", "w", "°s", " South", " degS"])
     values = with_gaps(rng, lambda rng: f"{rng.uniform(0, 90):.2f}{side}", rows)
     return values, values
 
@@ -77,6 +78,8 @@ def pandas_json(rng: Random) -> Case:
     if orient == "lines":
         options |= {"orient": "records", "lines": True, "indent": 0}
     flags = ["--columns", ",".join(columns)] if orient == "values" else []
+    if orient == "index":
+        flags = ["--orient", "index"]
     labelled = orient in ("columns", "index", "split", "table")
     if labelled and rng.random() < 0.5:
         table.index = pd.date_range("2024-01-30 12:00", periods=len(table))
@@ -84,3 +87,31 @@ def pandas_json(rng: Random) -> Case:
     elif orient == "table":
         columns = {"index": columns["n"]} | columns
     return Case("json", table.to_json(date_format="iso", **options).encode(), str(options), columns, flags)
+
+
+def pandas_series(rng: Random) -> Case:
+    table, columns = frame(rng, json=True)
+    name, orient = table.columns[1], rng.choice(["index", "split"])
+    table.index = pd.RangeIndex(5, 5 + len(table))
+    want = {"index": list(table.index), name if orient == "split" else "value": columns[name]}
+    return Case("json", table[name].to_json(date_format="iso", orient=orient).encode(), f"series {orient}", want)
+
+
+def pandas_years(rng: Random) -> Case:
+    """A column for each year, and words for the rows, which the other orient would write alike for the transpose."""
+    columns: dict[str, list[Any]] = {str(year): [rng.randint(0, 99) for _ in range(2)] for year in (2019, 2020)}
+    content = pd.DataFrame(columns, index=WORDS[:2]).to_json().encode()
+    if rng.random() < 0.5:
+        return Case("json", content, "years", refusal="--orient")
+    return Case("json", content, "years", {"index": WORDS[:2]} | columns, ["--orient", "columns"])
+
+
+def pandas_parquet(rng: Random) -> Case:
+    rows, start, step = rng.choice([1, 3, 200]), rng.choice([0, 0, 2000, -7]), rng.choice([1, 1, 5, -2])
+    name, labels = rng.choice([None, "year", "x"]), range(start, start + (rows - 1) * step + (1 if step > 0 else -1), step)
+    columns: dict[str, list[Any]] = {"x": [rng.randint(0, 99) for _ in range(rows)]}
+    file = io.BytesIO()
+    pd.DataFrame(columns, index=pd.RangeIndex.from_range(labels, name)).to_parquet(file)
+    if name or (start, step) != (0, 1):
+        columns[{None: "index", "year": "year", "x": "x_2"}[name]] = list(labels)
+    return Case("parquet", file.getvalue(), f"pandas {labels} {name}", columns)

@@ -13,7 +13,7 @@ from pathlib import Path
 from random import Random
 
 from cases import Case
-from pandas_cases import pandas_csv, pandas_json
+from pandas_cases import pandas_csv, pandas_json, pandas_parquet, pandas_series, pandas_years
 from parquet_cases import damaged_parquet, parquet
 from workbook_cases import damaged_workbook, doubtful_workbook, workbook
 
@@ -26,6 +26,9 @@ WRITERS: dict[Callable[[Random], Case], int] = {
     doubtful_workbook: 1,
     pandas_csv: 4,
     pandas_json: 5,
+    pandas_parquet: 2,
+    pandas_series: 1,
+    pandas_years: 1,
 }
 
 
