@@ -28,10 +28,19 @@ type Report struct {
 	// StdErrors has those that were asked for and exist, by parameters whose Value is 0.
 	StdErrors map[Parameter]float64
 
-	Candidates []Report // one for each number of states tried, if there were several
+	Observed []Observed // for each state
+
+	// Candidates has one for each number of states tried, if there were several. If the family or the lags were left
+	// to the fit, it has one for each of those, with its best number of states and the scores that were compared.
+	Candidates []Report
 	States     int
-	AtRangeEnd bool // a number of states just outside the range might do better
+	Families   []Family // of each channel, if they or the lags were left to the fit
+	Lags       int      // likewise
+	AtRangeEnd bool     // a number of states or of lags just outside the range might do better
 }
+
+// Observed is the Share of the steps and the mean Stay that a fit's own data show of a state. See [train.Observed].
+type Observed = train.Observed
 
 // A Warning reports a weakness of a fit that no default can mend, by a Code, a State, a Channel and the Problem.
 // See [train.Warning].
@@ -47,13 +56,15 @@ const (
 	WarnIrregularTime   = "irregular_time" // left to callers, who alone see the times
 	WarnLabelsDisagree  = train.LabelsDisagree
 	WarnOutliers        = train.Outliers
+	WarnAutocorrelated  = "autocorrelated"
+	WarnWrongFamily     = "wrong_family"
 )
 
 // Fit learns a model by Baum-Welch from several starting points, and returns the best.
 // The same sequences and options give the same bits, whatever their order and the number of threads.
 // Unless there is an Init, states are numbered as OrderBy says.
 func Fit(sequences []Sequence, o Options) (*Model, Report, error) {
-	return fit(sequences, nil, &o, defaultSmoothing)
+	return fit(sequences, nil, &o)
 }
 
 // FitLabeled learns a model from sequences whose states are known, by counting.
@@ -71,7 +82,7 @@ func FitLabeled(sequences []Sequence, labels [][]int32, o Options) (*Model, Repo
 			return nil, Report{}, &SequenceError{Sequence: i, Err: err}
 		}
 	}
-	return fit(sequences, labels, &o, defaultLabeledSmoothing)
+	return fit(sequences, labels, &o)
 }
 
 func checkLabels(labels []int32, steps, states int) error {
@@ -84,29 +95,56 @@ func checkLabels(labels []int32, steps, states int) error {
 	return nil
 }
 
-func fit(sequences []Sequence, labels [][]int32, o *Options, smoothing float64) (_ *Model, _ Report, err error) {
+func fit(sequences []Sequence, labels [][]int32, o *Options) (_ *Model, _ Report, err error) {
 	defer work.Catch(&err)
 	if err := o.prepare(); err != nil {
 		return nil, Report{}, err
 	}
+	data := trainingSet{sequences, labels}
+	f, err := data.choose(o)
+	if err != nil {
+		return nil, Report{}, err
+	}
+	warnings, err := data.review(f, o)
+	if err != nil {
+		return nil, Report{}, err
+	}
+	f.report.Warnings = append(f.report.Warnings, warnings...)
+	return f.model, f.report, nil
+}
+
+// A trainingSet is the data of a fit. labels may be nil.
+type trainingSet struct {
+	sequences []Sequence
+	labels    [][]int32
+}
+
+// fitted is the best model of one form.
+type fitted struct {
+	train.Result
+	model  *Model
+	report Report
+}
+
+// fit takes options that are prepared, and leaves nothing open but the number of states.
+func (d trainingSet) fit(o *Options) (fitted, error) {
+	smoothing := defaultSmoothing
+	if d.labels != nil {
+		smoothing = defaultLabeledSmoothing
+	}
 	options, err := o.forFit(smoothing)
 	if err != nil {
-		return nil, Report{}, err
+		return fitted{}, err
 	}
-	results, best, err := train.Fit(sequences, labels, options)
+	results, best, err := train.Fit(d.sequences, d.labels, options)
 	if err != nil {
-		return nil, Report{}, err
+		return fitted{}, err
 	}
 	reports := vec.Generate(len(results), func(i int) Report {
-		r := &results[i]
-		return Report{
-			LogLikelihood: r.LogLikelihood, History: r.History, Converged: r.Converged,
-			AIC: r.AIC(), BIC: r.BIC(), ICL: r.ICL(), Parameters: r.Parameters,
-			Sequences: len(sequences), Observations: r.Observations,
-			Warnings: r.Warnings, Outliers: r.Outliers, States: options.States + i,
-		}
+		return reportOf(&results[i], len(d.sequences), options.States+i)
 	})
 	report := reports[best]
+	report.Observed = results[best].Observed
 	if o.StdErrors {
 		report.StdErrors = map[Parameter]float64{}
 	}
@@ -118,5 +156,14 @@ func fit(sequences []Sequence, labels [][]int32, o *Options, smoothing float64) 
 		report.AtRangeEnd = report.States == options.UpToStates || best == 0 && options.States > 1
 	}
 	m, err := modelOf(results[best].Model, nil)
-	return m, report, err
+	return fitted{results[best], m, report}, err
+}
+
+func reportOf(r *train.Result, sequences, states int) Report {
+	return Report{
+		LogLikelihood: r.LogLikelihood, History: r.History, Converged: r.Converged,
+		AIC: r.AIC(), BIC: r.BIC(), ICL: r.ICL(), Parameters: r.Parameters,
+		Sequences: sequences, Observations: r.Observations,
+		Warnings: r.Warnings, Outliers: r.Outliers, States: states,
+	}
 }

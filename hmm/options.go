@@ -69,7 +69,11 @@ type Options struct {
 	// Shapes gives the Family of each emission, the Channels of a Gaussian and the
 	// Symbols of a categorical one. With Words, FitLabeled models rare words.
 	Shapes []Shape
-	Inputs int // that follow the channels in each sequence
+	// ChooseFamily numbers Gaussian channels for which the fit tries each family that the values allow. If LagsFrom is
+	// not nil, it tries each number of lags from that up to the shapes' own. The lowest Criterion wins.
+	ChooseFamily []int
+	LagsFrom     *int
+	Inputs       int // that follow the channels in each sequence
 	// The dynamics to learn, of which there may be one. TransitionOn numbers inputs.
 	Time         Time
 	TransitionOn []int
@@ -100,6 +104,7 @@ type Options struct {
 
 	// Smoothing is a pseudocount for each start, transition, stop and unknown
 	// share. 0 gives the maximum-likelihood estimate. Auto is 0.001, or 0.1 with labels.
+	// With Auto and no labels, the start of a converged fit is then drawn toward the states' shares of the data.
 	Smoothing float64
 	MaxIter   int
 	// Tol ends a fit when an update gains less in log-likelihood. With 0 there
@@ -151,6 +156,7 @@ func (o *Options) forFit(smoothing float64) (options train.Options, err error) {
 		Plan: search.Plan{Components: o.Components, MaxIter: o.MaxIter, Tol: o.Tol, Restarts: o.Restarts, Seed: o.Seed,
 			Threads: o.Threads},
 		StdErrors: o.StdErrors, Criterion: o.Criterion, OrderBy: o.OrderBy, Screens: o.screens(),
+		DrawStart:   o.Smoothing == Auto,
 		MemoryLimit: o.MemoryLimit, Interrupt: o.Interrupt, Progress: o.Progress,
 	}
 	options.Like, err = o.like().internal()

@@ -147,6 +147,9 @@ func (o *Options) prepare() (err error) {
 	if o.Init == nil && o.FirstStay != EitherFirstStay && !o.Durations {
 		return errFirstStay
 	}
+	if err := o.checkChoice(); err != nil {
+		return err
+	}
 	if o.Init == nil {
 		o.Shapes = joinNeighbours(o.Shapes, func(a, b Shape) (Shape, bool) {
 			a.Channels = max(1, a.Channels) + max(1, b.Channels)

@@ -191,9 +191,28 @@ type Fit struct {
 	// StdErrors is nil unless they were asked for. The table hmm_estimates says what each belongs to.
 	StdErrors json.RawMessage `json:"std_errors"`
 
+	// What the data showed of each state, in the order of the states. A stay is 0 where there was none.
+	ObservedShare []float64 `json:"observed_share"`
+	ObservedStay  []float64 `json:"observed_stay"`
+	// Dropped counts the values that were taken as missing, and Outliers lists the largest.
+	Dropped  int       `json:"dropped"`
+	Outliers []Outlier `json:"outliers"`
+
 	Candidates []Fit `json:"candidates"`
-	States     int   `json:"states"` // in a candidate
 	AtRangeEnd bool  `json:"at_range_end"`
+	// In a candidate. Family is a name or a list of them, or nil unless the fit chose it or the lags.
+	States int             `json:"states"`
+	Family json.RawMessage `json:"family"`
+	Lags   int             `json:"lags"`
+}
+
+// An Outlier is a value that a fit took as missing. Sequence and T are nil unless each row was one step.
+type Outlier struct {
+	Sequence json.RawMessage `json:"sequence"`
+	T        json.RawMessage `json:"t"`
+	Position int             `json:"position"`
+	Channel  Label           `json:"channel"`
+	Value    float64         `json:"value"`
 }
 
 // A Warning reports a weakness of a fit that no default can mend.

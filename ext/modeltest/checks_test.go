@@ -22,6 +22,10 @@ var checks = []struct {
 	{"update", unlabeled, updateIsOneIteration},
 	{"options", (*scenario).ample, optionsActOrAreRefused},
 	{"covary", func(s *scenario) bool { return s.options["covariance"] == "full" && s.ample() }, gaussianChannelsCovary},
+	{"start", unlabeled, startIsDrawnTowardTheShares},
+	{"observed", unlabeled, observedSharesAreThoseOfTheDecoding},
+	{"glitch", (*scenario).showsGlitches, glitchIsAMissingValue},
+	{"choice", func(s *scenario) bool { return s.ample() && !s.long() && !s.has("init") }, chosenFormIsTheBest},
 	{"equivalents", always, equivalentModelsAgree},
 	{"ranges", always, stepColumnsKeepTheirRanges},
 	{"calibration", func(s *scenario) bool { return !s.has("stop", "mirrored") }, pValuesAreCalibrated},
@@ -167,6 +171,9 @@ func convergedFitCannotBeImproved(s *scenario) {
 	}
 	if f.warns("unused_state") {
 		return // such a state can come back from 1e-20 by gains far below tol
+	}
+	if _, given := s.options["smoothing"]; !given { // the start has then been drawn away from the optimum
+		f = s.fit(s.data, with(s.options, object{"smoothing": defaultSmoothing}))
 	}
 	best, all := s.objective(f), s.estimates(f.model)
 	if gain := s.objective(s.iterate(f.model, furtherUpdates)) - best; gain > negligibleGain {

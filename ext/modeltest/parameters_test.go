@@ -124,11 +124,13 @@ func (s *scenario) roughly(model object, units float64) object {
 	return model
 }
 
+const defaultSmoothing = 0.001 // without labels
+
 // prior is what smoothing adds to the log-likelihood, to make the objective of a fit.
 func (s *scenario) prior(model object) (sum float64) {
 	smoothing, given := s.options["smoothing"].(float64)
 	if !given {
-		smoothing = map[bool]float64{false: 0.001, true: 0.1}[s.data.labels != nil]
+		smoothing = map[bool]float64{false: defaultSmoothing, true: 0.1}[s.data.labels != nil]
 	}
 	for _, e := range s.estimates(model) {
 		smoothed := e.is("stop", "unknown", "probs") || e.is("start") && !s.has("start_on") ||

@@ -84,6 +84,12 @@ type report struct {
 	History       []float64
 	Converged     bool
 	Warnings      []struct{ Code string }
+	ObservedShare []float64 `json:"observed_share"`
+	Dropped       int
+	Candidates    []struct {
+		Family any
+		BIC    float64
+	}
 }
 
 // A fit is a fitted model, and its report.

@@ -181,14 +181,20 @@ func (o *Options) setStates(v value) (err error) {
 			return err
 		}
 	}
+	o.States, o.UpToStates, err = wholeRange(v, what, 1, hmm.MaxStates)
+	return err
+}
+
+// wholeRange reads [low, high].
+func wholeRange(v value, what string, least, most int) (low, high int, err error) {
 	ends, err := axis{noun: "end", Names: sequence.Numbered(2)}.spread(v, what)
 	if err == nil {
-		o.States, err = wholeNumber(ends[0], "the low end of "+what, 1, hmm.MaxStates)
+		low, err = wholeNumber(ends[0], "the low end of "+what, least, most)
 	}
 	if err == nil {
-		o.UpToStates, err = wholeNumber(ends[1], "the high end of "+what, o.States, hmm.MaxStates)
+		high, err = wholeNumber(ends[1], "the high end of "+what, low, most)
 	}
-	return err
+	return low, high, err
 }
 
 func (o *Options) setFreeze(v value) error {
@@ -207,9 +213,21 @@ func (o *Options) setFreeze(v value) error {
 	return nil
 }
 
-// Families returns the family of each channel, as the option gives them.
-func (o *Options) Families(channels *sequence.Names) (families []hmm.Family, independent bool, err error) {
-	return readFamilies(o.Family, axis{noun: "channel", Names: channels})
+// Families returns the family of each channel, as the option gives them. Where that is "auto" it asks detect, and
+// leaves a numeric channel open to the fit.
+func (o *Options) Families(
+	channels *sequence.Names, detect func(channel int) (hmm.Family, error),
+) (families []hmm.Family, independent bool, err error) {
+	return readFamilies(o.Family, axis{noun: "channel", Names: channels}, func(c int, name string) (hmm.Family, error) {
+		if name != "auto" {
+			return ParseFamily(name)
+		}
+		family, err := detect(c)
+		if family.Describe().Numeric() {
+			o.ChooseFamily = append(o.ChooseFamily, c)
+		}
+		return family, err
+	})
 }
 
 // AllowsStates reports whether the option states is absent, or asks for just that many.
@@ -235,7 +253,7 @@ func (o *Options) CheckAgainst(m *Model, space *hmm.Workspace) error {
 			"and leave it out", o.Channels, m.Layout.Names)
 	}
 	if o.Family != nil {
-		families, _, err := o.Families(m.Layout.Names)
+		families, _, err := o.Families(m.Layout.Names, func(int) (hmm.Family, error) { return 0, formMismatch("family") })
 		if err != nil {
 			return err
 		}

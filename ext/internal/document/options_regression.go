@@ -15,6 +15,7 @@ import (
 type regression struct {
 	inputs, on, shared *sequence.Names // nil if not given
 	lags               int
+	fewestLags         *int // if the fit is to choose
 	zero               *bool
 }
 
@@ -27,10 +28,20 @@ func (r *regression) set(name string, v value) (err error) {
 	case "shared":
 		r.shared, err = nameList(v, what)
 	case "lags":
-		r.lags, err = wholeNumber(v, what, 0, hmm.MaxLags)
+		err = r.setLags(v, what)
 	case "zero":
 		r.zero = new(bool)
 		*r.zero, err = boolean(v, what)
+	}
+	return err
+}
+
+func (r *regression) setLags(v value, what string) (err error) {
+	if v.Kind() == jsontext.Array {
+		r.fewestLags = new(int)
+		*r.fewestLags, r.lags, err = wholeRange(v, what, 0, hmm.MaxLags)
+	} else if r.lags, err = wholeNumber(v, what, 0, hmm.MaxLags); err != nil {
+		err = fmt.Errorf("%w, or [low, high]", err)
 	}
 	return err
 }
@@ -85,7 +96,10 @@ func (o *Options) SetShapes(layout *sequence.Layout, independent, labeled bool, 
 		families = append(families, channel.Family)
 		independent = independent || regresses || channel.Family != families[0]
 	}
-	o.Inputs = layout.Inputs.Len()
+	if o.ChooseFamily != nil && o.zero != nil {
+		return errors.New(`with the family "auto", the values decide on a mass at zero; leave out zero, or name the family`)
+	}
+	o.Inputs, o.LagsFrom = layout.Inputs.Len(), o.fewestLags
 	for c := 0; c < len(families); {
 		family, symbols := families[c].Describe(), layout.Channels[c].Symbols
 		shape := hmm.Shape{Family: families[c], Channels: sequence.Span(families, c, independent), Symbols: symbols.Len()}
@@ -127,6 +141,9 @@ func (o *Options) checkRegression(m *Model) error {
 	unmet := o.unmet(m.Shapes(), on)
 	if own := o.inputsFrom(m); o.inputs.Len() > 0 && (own == nil || !slices.Equal(o.inputs.List, own.List)) {
 		unmet = "inputs"
+	}
+	if o.fewestLags != nil && *o.fewestLags < o.lags {
+		unmet = "lags"
 	}
 	if unmet != "" {
 		return formMismatch(unmet)

@@ -145,7 +145,8 @@ func (p *parser) emissions() ([]hmm.Emission, error) {
 	if err := p.findChannels(spec, rows[0]); err != nil {
 		return nil, err
 	}
-	families, independent, err := readFamilies(spec, p.channels)
+	families, independent, err := readFamilies(spec, p.channels,
+		func(_ int, name string) (hmm.Family, error) { return ParseFamily(name) })
 	if err != nil {
 		return nil, err
 	}
@@ -185,7 +186,9 @@ func (p *parser) findChannels(family, first value) (err error) {
 }
 
 // readFamilies reads one family for all channels, or an independent one for each.
-func readFamilies(spec value, channels axis) (families []hmm.Family, independent bool, err error) {
+func readFamilies(
+	spec value, channels axis, parse func(channel int, name string) (hmm.Family, error),
+) (families []hmm.Family, independent bool, err error) {
 	items := slices.Repeat([]value{spec}, channels.Len())
 	independent = spec.Kind() >= jsontext.Array
 	if independent {
@@ -199,7 +202,7 @@ func readFamilies(spec value, channels axis) (families []hmm.Family, independent
 			return nil, false, fmt.Errorf("family has none for channel %s; give one for each",
 				jsontext.Excerpt(channels.List[c]))
 		} else if item != nil {
-			if families[c], err = ParseFamily(item.Text()); err != nil {
+			if families[c], err = parse(c, item.Text()); err != nil {
 				return nil, false, err
 			}
 		}

@@ -3,6 +3,7 @@ package document
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
@@ -31,6 +32,16 @@ func (m *Model) Report(r *hmm.Report, outliers []Outlier, space *hmm.Workspace) 
 		w.Close('}')
 	}
 	w.Close(']')
+	w.Key(observedShareKey).Open('[')
+	for _, observed := range r.Observed {
+		w.Real(observed.Share)
+	}
+	w.Close(']')
+	w.Key(observedStayKey).Open('[')
+	for _, observed := range r.Observed {
+		w.Real(observed.Stay)
+	}
+	w.Close(']')
 	if outliers != nil {
 		m.writeOutliers(&w, outliers)
 	}
@@ -39,6 +50,7 @@ func (m *Model) Report(r *hmm.Report, outliers []Outlier, space *hmm.Workspace) 
 		w.Key("candidates").Open('[')
 		for i := range r.Candidates {
 			w.Open('{').Key("states").Int(r.Candidates[i].States)
+			m.writeForm(&w, &r.Candidates[i])
 			scores(&r.Candidates[i])
 			w.Close('}')
 		}
@@ -49,7 +61,6 @@ func (m *Model) Report(r *hmm.Report, outliers []Outlier, space *hmm.Workspace) 
 		if err != nil {
 			return nil, err
 		}
-		// By place and not by path, so that they survive a renaming.
 		w.Key(stdErrorsKey).Open('[')
 		for _, p := range parameters {
 			p.Value = 0
@@ -62,23 +73,68 @@ func (m *Model) Report(r *hmm.Report, outliers []Outlier, space *hmm.Workspace) 
 	return w.Bytes, nil
 }
 
-const stdErrorsKey = "std_errors"
+// writeForm adds a candidate's families and lags, if the fit chose among those.
+func (m *Model) writeForm(w *jsontext.Writer, r *hmm.Report) {
+	if r.Families == nil {
+		return
+	}
+	w.Key("family")
+	if len(slices.Compact(slices.Clone(r.Families))) == 1 {
+		w.Text(r.Families[0].String())
+	} else {
+		w.Open('[')
+		for _, family := range r.Families {
+			w.Text(family.String())
+		}
+		w.Close(']')
+	}
+	w.Key("lags").Int(r.Lags)
+}
+
+// These lists go by place, so that they survive a renaming.
+const stdErrorsKey, observedShareKey, observedStayKey = "std_errors", "observed_share", "observed_stay"
 
 // StdErrors returns those in a report, with NaN for none, or nil unless it has one for each of so many parameters.
 func StdErrors(report jsontext.Value, count int) (stdErrors []float64) {
-	for key, member := range report.Items() {
-		if key.Text() != stdErrorsKey || member.Len() != count {
-			continue
-		}
-		for _, item := range member.Items() {
-			x, _ := item.Float()
-			stdErrors = append(stdErrors, cmp.Or(x, math.NaN()))
-		}
+	for _, x := range reportList(report, stdErrorsKey, count) {
+		stdErrors = append(stdErrors, cmp.Or(x, math.NaN()))
 	}
 	return stdErrors
 }
 
+// Observed returns what a report says of each of so many states, with NaN where it says nothing.
+func Observed(report jsontext.Value, states int) []hmm.Observed {
+	observed := slices.Repeat([]hmm.Observed{{Share: math.NaN(), Stay: math.NaN()}}, states)
+	for i, share := range reportList(report, observedShareKey, states) {
+		observed[i].Share = share
+	}
+	for i, stay := range reportList(report, observedStayKey, states) {
+		observed[i].Stay = stay
+	}
+	return observed
+}
+
+// reportList returns a list of so many numbers, with NaN for anything else in it, or nil.
+func reportList(report jsontext.Value, name string, count int) (list []float64) {
+	for key, member := range report.Items() {
+		if key.Text() != name || member.Len() != count || list != nil {
+			continue
+		}
+		for _, item := range member.Items() {
+			x, ok := item.Float()
+			if !ok {
+				x = math.NaN()
+			}
+			list = append(list, x)
+		}
+	}
+	return list
+}
+
 func (m *Model) warningMessage(warning hmm.Warning) string {
+	if warning.State < 0 && warning.Channel >= 0 && !m.Layout.Simple() {
+		return "in channel " + jsontext.Excerpt(m.Layout.Names.List[warning.Channel]) + ", " + warning.Problem
+	}
 	if warning.State < 0 {
 		return warning.Problem
 	}

@@ -284,16 +284,25 @@ func (s *LayoutDetector) Families() ([]hmm.Family, error) {
 	hasWords := slices.ContainsFunc(channels, func(c *detected) bool { return c.words > 0 })
 	hasFractions := slices.ContainsFunc(channels, func(c *detected) bool { return c.fraction != "" })
 	for i, c := range channels {
-		where := "the values"
-		if len(channels) > 1 {
-			where += " of channel " + jsontext.Excerpt(c.name)
-		}
 		var err error
-		if families[i], err = c.family(where, hasFractions && !hasWords); err != nil {
+		if families[i], err = c.family(c.inMessages(len(channels)), hasFractions && !hasWords); err != nil {
 			return nil, err
 		}
 	}
 	return families, nil
+}
+
+// FirstFamily is for a channel whose family the fit is to choose: that of symbols, or else one that takes any numbers.
+func (s *LayoutDetector) FirstFamily(channel int) (hmm.Family, error) {
+	channels := s.channels()
+	return channels[channel].family(channels[channel].inMessages(len(channels)), true)
+}
+
+func (d *detected) inMessages(channels int) string {
+	if channels == 1 {
+		return "the values"
+	}
+	return "the values of channel " + jsontext.Excerpt(d.name)
 }
 
 // Layout collects the alphabets of the categorical channels from the sequences that were added.

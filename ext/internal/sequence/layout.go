@@ -48,6 +48,14 @@ func (l *Layout) Step() *Layout {
 	return l.step
 }
 
+// SetFamilies changes those of the channels, which must be read alike.
+func (l *Layout) SetFamilies(families []hmm.Family) {
+	for c, family := range families {
+		l.Channels[c].Family = family
+	}
+	l.step = nil
+}
+
 // CheckInputs returns an error if an input has the name of a channel.
 func (l *Layout) CheckInputs() error {
 	if l.Step().Names.Len() < l.Names.Len()+l.Inputs.Len() {

@@ -92,6 +92,9 @@ func (f *fit) learn() ([]byte, error) {
 		return nil, err
 	}
 
+	if report.Families != nil {
+		layout.SetFamilies(report.Families)
+	}
 	if f.reference != nil {
 		blank(sequences, len(layout.Channels), report.Outliers)
 		blank(asReference, len(layout.Channels), report.Outliers)
@@ -146,7 +149,7 @@ func (f *fit) layout() (*sequence.Layout, error) {
 	if err != nil {
 		return nil, err
 	}
-	families, independent, err := f.options.Families(channels)
+	families, independent, err := f.options.Families(channels, detector.FirstFamily)
 	if f.options.Family == nil {
 		families, err = detector.Families()
 	}

@@ -55,6 +55,10 @@ func (f *fit) align(
 	for i, warning := range report.Warnings {
 		report.Warnings[i].State = slices.Index(order, warning.State)
 	}
+	observed := slices.Clone(report.Observed)
+	for i, state := range order {
+		report.Observed[i] = observed[state]
+	}
 	if report.StdErrors != nil {
 		moved := map[hmm.Parameter]float64{}
 		for p, stdError := range report.StdErrors {

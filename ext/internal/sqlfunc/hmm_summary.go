@@ -2,6 +2,7 @@ package sqlfunc
 
 import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
@@ -12,6 +13,11 @@ func (s *session) summary(q *bridge.Query) (bridge.Result, error) {
 		return nil, err
 	}
 	m := rows.Model.Model
+	report, err := s.models.Fit(rows.Model)
+	if err != nil {
+		return nil, err
+	}
+	observed := document.Observed(report, m.States.Len())
 	summaries, err := s.space.Summaries(m.Model)
 	rows.end = len(summaries)
 	rows.fill = func(row []sqlite.Value, state int) error {
@@ -19,7 +25,7 @@ func (s *session) summary(q *bridge.Query) (bridge.Result, error) {
 		writeExpectations(&emits, m, summaries[state].Emits)
 		copy(row, []sqlite.Value{
 			m.States.Value(state), sqlite.RealValue(summaries[state].Share), sqlite.RealValue(summaries[state].MeanStay),
-			sqlite.JSONValue(emits.Bytes),
+			sqlite.JSONValue(emits.Bytes), sqlite.RealValue(observed[state].Share), sqlite.RealValue(observed[state].Stay),
 		})
 		return nil
 	}

@@ -48,7 +48,7 @@ SELECT hmm_forecast('m0', '[0,1]') ->> '$[0].obs."0"';
 
 -- A state seen only at the last step, or never.
 SELECT hmm_model(hmm_fit_labeled('["a","b"]', '["A","B"]', '{"smoothing": 0}')) -> 'transition';
---> {"A":{"B":1.0},"B":{"A":0.5,"B":0.5}}
+--> {"A":{"B":1.0},"B":{"B":1.0}}
 SELECT m -> 'transition', m -> 'emission' FROM (SELECT hmm_fit('[0,0,0]', '{"init": "stuck", "smoothing": 0}') m);
 --> {"0":{"0":1.0},"1":{"1":1.0}}|{"0":{"0":1.0},"1":{"1":1.0}}
 SELECT hmm_model(hmm_fit('[0,0.1,-0.1,0.2]', '{"smoothing": 0, "init": {"family": "gaussian", "start": [0.5, 0.5],

@@ -62,7 +62,7 @@ SELECT m ->> '$.emission.a.mean', m ->> '$.transition.a.c', m ->> '$.fit.paramet
   SELECT hmm_fit(1, t, y, x, json_object('init', json_set(hmm_model('r'), '$.emission.a.mean', 1, '$.transition.a', json('[0.75, 0.25]')),
     'freeze', json_array('$.emission.a.mean', '$.transition.a.c'), 'std_errors', 1)) m FROM r);
 --> 1.0|0.25|7|$.transition.a.a,$.transition.a.c,$.emission.a.mean
-SELECT * FROM hmm_summary('m0') UNION ALL SELECT * FROM hmm_summary('stuck') LIMIT 3;
+SELECT state, share, mean_stay, emits FROM hmm_summary('m0') UNION ALL SELECT state, share, mean_stay, emits FROM hmm_summary('stuck') LIMIT 3;
 --> A|0.5|10.0|{"0":0.9,"1":0.1}
 --> B|0.5|10.0|{"0":0.2,"1":0.8}
 --> 0|1.0|…|{"0":1.0,"1":0.0}

@@ -20,6 +20,11 @@ type Checker interface {
 	StatePValues(dst []float64, t int) (degrees int)
 }
 
+// NoResiduals returns room for those of a sequence, all missing.
+func NoResiduals(seq Sequence) Sequence {
+	return vec.Map(seq, func(Channel) Channel { return Channel{Values: vec.Filled(seq.Len(), math.NaN())} })
+}
+
 // A sharpChecker can give a p-value for one channel that is exact, where [stats.MixturePValue] is a bound.
 type sharpChecker interface {
 	pValue(states []float64, t int) (p float64, ok bool)

@@ -12,7 +12,8 @@ const (
 	// They lie beyond an empty gap of so many times the span of the rest.
 	gapInSpans = 5
 	// A heavy tail leaves such gaps too. So the gap must also be long beside those between the next values inward.
-	tailValues, gapInTailGaps = 20, 7
+	// The tail is so many values, but at most one in so many.
+	tailValues, tailRarity, gapInTailGaps = 20, 8, 5
 	// Values that nearly all are one number, as on dry days, have no span to judge by until so many differ.
 	leastDiffering = 10
 )
@@ -97,15 +98,15 @@ func (e *Extremes) Include(x float64) (low, high float64, found bool) {
 // grow adds to the core each next value that is not far from it.
 func (e *Extremes) grow() (low, high float64, found bool) {
 	lower, upper := &e.ends[0], &e.ends[1]
-	center := (upper.bound - lower.bound) / 2
+	center, tail := (upper.bound-lower.bound)/2, min(tailValues, e.count/tailRarity)
 	for {
 		low, high = -lower.values[lower.edge], upper.values[upper.edge]
 		below, above := lower.gap(), upper.gap()
 		alike := lower.differing(-center)+upper.differing(center) < leastDiffering
 		switch {
-		case lower.edge > 0 && (alike && below <= above || lower.reaches(high-low, -center)):
+		case lower.edge > 0 && (alike && below <= above || lower.reaches(high-low, -center, tail)):
 			lower.edge--
-		case upper.edge > 0 && (alike && above <= below || upper.reaches(high-low, center)):
+		case upper.edge > 0 && (alike && above <= below || upper.reaches(high-low, center, tail)):
 			upper.edge--
 		default:
 			return low, high, lower.edge+upper.edge > 0
@@ -131,12 +132,12 @@ func (e *extremeEnd) differing(center float64) (count int) {
 
 // reaches reports whether the next value belongs with a core of some span. In a tail that falls as a power, the logs
 // of the distances from the center have gaps which, times their ranks, are alike and exponential.
-func (e *extremeEnd) reaches(span, center float64) bool {
+func (e *extremeEnd) reaches(span, center float64, tail int) bool {
 	if e.gap() <= gapInSpans*span {
 		return true
 	}
 	var gaps []float64
-	for rank := e.edge; rank < min(len(e.values), e.edge+1+tailValues) && e.values[rank] > center; rank++ {
+	for rank := e.edge; rank < min(len(e.values), e.edge+1+tail) && e.values[rank] > center; rank++ {
 		gaps = append(gaps, float64(rank)*math.Log((e.values[rank-1]-center)/(e.values[rank]-center)))
 	}
 	if len(gaps) < 2 {

@@ -13,7 +13,8 @@ import (
 //
 // Summaries merge exactly, in any order, and do not depend on the channel's units.
 type Resolution struct {
-	// Values holds the distinct values in rising order or, of many, the lowest and the highest.
+	// Values holds the distinct values in rising order or, of many, the lowest, the highest, and those
+	// between them that are nearest to 0, where rounding to significant digits is finest.
 	// Counts says how often each was seen.
 	Values, Counts []float64
 	// LeastChange is the smallest change from one step to the next, or 0 if there was none.
@@ -23,8 +24,10 @@ type Resolution struct {
 const (
 	// LargestFitted keeps sums of squares finite.
 	LargestFitted = 1e140
-	// keptAtEachEnd bounds the values of a [Resolution].
+	// keptAtEachEnd bounds the values of a [Resolution], which has as many again between the ends.
 	keptAtEachEnd = 256
+	// mostKept is that bound.
+	mostKept = 3 * keptAtEachEnd
 	// roundingNoise is the relative difference below which two values are one, as 0.1 + 0.2 and 0.3 are.
 	roundingNoise = 1e-14
 	// gridTolerance is how far from a grid point a value may lie, in spacings. It allows for float32.
@@ -53,8 +56,9 @@ func (r *Resolution) addChange(change float64) {
 }
 
 func (r *Resolution) addValue(x, count float64) {
-	full := len(r.Values) == 2*keptAtEachEnd
-	if full && x > r.Values[keptAtEachEnd-1] && x < r.Values[keptAtEachEnd] {
+	const first, last = keptAtEachEnd, 2*keptAtEachEnd - 1 // between the ends
+	full := len(r.Values) == mostKept
+	if full && x > r.Values[first-1] && x < r.Values[last+1] && math.Abs(x) > max(-r.Values[first], r.Values[last]) {
 		return
 	}
 	at, known := slices.BinarySearch(r.Values, x)
@@ -64,8 +68,11 @@ func (r *Resolution) addValue(x, count float64) {
 	}
 	r.Values, r.Counts = slices.Insert(r.Values, at, x), slices.Insert(r.Counts, at, count)
 	if full {
-		r.Values = slices.Delete(r.Values, keptAtEachEnd, keptAtEachEnd+1)
-		r.Counts = slices.Delete(r.Counts, keptAtEachEnd, keptAtEachEnd+1)
+		furthest := last + 1
+		if -r.Values[first] > r.Values[furthest] {
+			furthest = first
+		}
+		r.Values, r.Counts = slices.Delete(r.Values, furthest, furthest+1), slices.Delete(r.Counts, furthest, furthest+1)
 	}
 }
 
@@ -85,7 +92,7 @@ func (r *Resolution) Valid() bool {
 			return false
 		}
 	}
-	return len(r.Values) <= 2*keptAtEachEnd && slices.IsSorted(r.Values) && r.LeastChange >= 0 && inRange(r.LeastChange)
+	return len(r.Values) <= mostKept && slices.IsSorted(r.Values) && r.LeastChange >= 0 && inRange(r.LeastChange)
 }
 
 // A Floor is the least variance of a channel, and the grid that it comes from, if there is one.
@@ -96,16 +103,52 @@ type Floor struct {
 
 // Floor returns the channel's floor. alone says that the model has no other channel.
 func (r *Resolution) Floor(alone bool) Floor {
-	clean := r.withoutNoise()
+	ends, middle := r.split()
+	clean := ends.withoutNoise()
 	if len(clean.Values) == 1 {
 		return ConstantFloor(clean.Values[0])
 	}
 	spacing, onGrid := clean.spacing(alone)
+	if middle != nil && onGrid && clean.isCoarserThan(middle, spacing) {
+		clean = middle
+		spacing, onGrid = middle.spacing(alone)
+	}
 	f := Floor{Variance: max(spacing*spacing/(2*math.Pi), LeastFloor)}
 	if onGrid {
 		f.spacing, f.origin = spacing, clean.Values[vec.Argmax(clean.Counts)]
 	}
 	return f
+}
+
+// split returns the values at the ends and, if those lie on both sides of 0, any that are between them.
+func (r *Resolution) split() (ends, middle *Resolution) {
+	low, high := keptAtEachEnd, len(r.Values)-keptAtEachEnd
+	if high <= low {
+		return r, nil
+	}
+	ends = &Resolution{slices.Concat(r.Values[:low], r.Values[high:]), slices.Concat(r.Counts[:low], r.Counts[high:]),
+		r.LeastChange}
+	middle = (&Resolution{r.Values[low:high], r.Counts[low:high], r.LeastChange}).withoutNoise()
+	if r.Values[low-1] > 0 || r.Values[high] < 0 || len(middle.Values) < 2 {
+		return ends, nil
+	}
+	return ends, middle
+}
+
+// isCoarserThan reports whether a grid of r passes through 0, and most of the values near 0 lie off it.
+func (r *Resolution) isCoarserThan(middle *Resolution, spacing float64) bool {
+	const asGoodAsZero = 1e-9 // in spacings; anything more is a digit that the grid lacks
+	onGrid := func(x float64) bool {
+		steps := math.Abs(x / spacing)
+		return steps < asGoodAsZero || steps > 0.5 && math.Abs(math.Remainder(steps, 1)) <= gridTolerance
+	}
+	on := 0.0
+	for i, x := range middle.Values {
+		if onGrid(x) {
+			on += middle.Counts[i]
+		}
+	}
+	return onGrid(r.Values[vec.Argmax(r.Counts)]) && on < vec.Sum(middle.Counts)/2
 }
 
 // LogMass returns the log of a normal's density summed over the grid, times the spacing. For a

@@ -4,6 +4,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -31,6 +32,14 @@ func TestSpacing(t *testing.T) {
 			}
 			return 100 * degrees(i)
 		}), 0.0001, 0.0011},
+		"three significant digits": {draw(3000, func(i int) float64 {
+			x := []float64{rng.Normal() / 100, 0.05 + rng.Normal()/100, 300 * rng.Normal()}[i/20%3]
+			x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 3, 64), 64)
+			return x
+		}), 0, 1e-4},
+		"interpolated about 0": {draw(100_000, func(i int) float64 {
+			return math.Round(300*rng.Normal()) + rng.Open()*float64(max(0, 1-i%50))
+		}), 1, 1},
 		"steady levels": {draw(3000, func(i int) float64 { return math.Round(float64(i%3*10) + rng.Normal()/4) }), 1, 1},
 		"two levels":    {[]float64{0, 75, 75, 0}, 1, 10},
 		"not rounded":   {draw(1000, func(int) float64 { return rng.Normal() }), 1e-6, 1e-3},

@@ -28,6 +28,7 @@ type Options struct {
 	Words                        []string // with these, a labelled fit models rare words
 	Screens                      []Screen
 
+	DrawStart bool
 	StdErrors bool
 	Criterion Criterion
 	OrderBy   Order
@@ -176,33 +177,6 @@ func (f *fitter) fit(states int, incumbent *Result) (r Result, err error) {
 			return r, err
 		}
 	}
-	r.PathLogProb, err = f.Sum(f.Pool.Each, r.Model, func(w *infer.Workspace, s *em.Sample) (float64, error) {
-		path, err := w.Viterbi(&r.Model.Model, s.Sequence)
-		return path.LogProb, err
-	})
-	if err == nil {
-		r.Warnings, err = f.warnings(&r, winner.Visits)
-	}
-	return r, err
-}
-
-// complete gives the best result its own center, and its standard errors.
-func (f *fitter) complete(r *Result) (err error) {
-	centered := r.Model
-	if err := f.judge(r); err != nil {
-		return err
-	}
-	if f.began.Inputs > 0 {
-		if r.Model, err = centered.Uncentered(f.meter(), f.began, &f.Mask); err == nil {
-			r.LogLikelihood, err = f.LogLikelihood(f.Pool.Each, r.Model)
-		}
-	}
-	if !f.asked.StdErrors || err != nil {
-		return err
-	}
-	if err := work.CheckMemory(float64(f.Threads+1)*centered.SlotBytes(), f.asked.MemoryLimit); err != nil {
-		return err
-	}
-	r.StdErrors, err = stderr.Of(centered, r.Model, f.Data, &f.Mask, f.Pool)
-	return err
+	r.visits = winner.Visits
+	return r, f.decode(&r)
 }

@@ -152,18 +152,13 @@ func (f *fitter) initExplains(s suspect, channel int) bool {
 		return false
 	}
 	step := s.Slice(s.t, s.t+1).Sequence
-	checker, residuals := f.Init.Emissions.NewChecker(f.meter(), step), newResiduals(step)
+	checker, residuals := f.Init.Emissions.NewChecker(f.meter(), step), emit.NoResiduals(step)
 	return slices.ContainsFunc(vec.Identity(f.Init.States), func(state int) bool {
 		certain := make([]float64, f.Init.States)
 		certain[state] = 1
 		checker.Residuals(residuals, certain, 0)
 		return math.Abs(residuals[channel].Values[0]) < explainedDeviations
 	})
-}
-
-// newResiduals returns room for those of a sequence, all missing.
-func newResiduals(seq emit.Sequence) emit.Sequence {
-	return vec.Map(seq, func(emit.Channel) emit.Channel { return emit.Channel{Values: vec.Filled(seq.Len(), math.NaN())} })
 }
 
 // Without returns sequences in which some outliers are missing. It copies only the channels that change.

@@ -3,6 +3,7 @@ package train
 import (
 	"math"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 )
@@ -20,8 +21,11 @@ type Result struct {
 	Outliers      []Outlier
 	StdErrors     map[param.Key]float64
 	PathLogProb   float64 // of the observations with their Viterbi paths
+	Observed      []Observed
+	Excerpt       []emit.Sequence // of the data, to check the model on
 
 	gridGain float64
+	visits   []float64
 }
 
 // AIC returns 2k − 2 log L.
@@ -44,6 +48,12 @@ const (
 	AIC
 	ICL
 )
+
+// GridGain returns the part of the log-likelihood that narrow densities owe to rounded values.
+func (r *Result) GridGain() float64 { return r.gridGain }
+
+// Of returns a result's score, of which less is better.
+func (c Criterion) Of(r *Result) float64 { return c.of(r) }
 
 func (c Criterion) of(r *Result) float64 {
 	return [...]float64{BIC: r.BIC(), AIC: r.AIC(), ICL: r.ICL()}[c] + 2*r.gridGain

@@ -38,15 +38,17 @@ const (
 	leastSteadyVisits  = 2.5
 	valuesPerParameter = 2
 	mostDisagreement   = 0.25
-	mostWarningsOfCode = 10
 )
+
+// MostWarningsOfCode keeps a report short.
+const MostWarningsOfCode = 10
 
 // warnings judges a result. visits are in the order of its states.
 func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err error) {
 	counts := map[string]int{}
 	warn := func(code string, state, channel int, format string, args ...any) {
 		counts[code]++
-		if counts[code] <= mostWarningsOfCode {
+		if counts[code] <= MostWarningsOfCode {
 			warnings = append(warnings, Warning{code, state, channel, fmt.Sprintf(format, args...)})
 		}
 	}
@@ -91,14 +93,6 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 			"check the labels and the channels", 100*share)
 	}
 	return warnings, err
-}
-
-// judge adds to the best result what is not needed to choose it.
-func (f *fitter) judge(r *Result) error {
-	if r.Outliers = f.outliers; r.Outliers != nil {
-		r.Warnings = append(r.Warnings, OutlierWarning(r.Outliers))
-	}
-	return nil
 }
 
 // OutlierWarning says what a fit dropped.

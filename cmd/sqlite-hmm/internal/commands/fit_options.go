@@ -13,10 +13,9 @@ import (
 
 // fitOptions holds the flags that stand for options of hmm_fit.
 type fitOptions struct {
-	states, orderBy, step, timeUnit, init, align, others string
-	families, regressOn, transitionOn, startOn           []string
-	lags                                                 int
-	continuous, durations, stdErrors                     bool
+	states, orderBy, step, timeUnit, init, align, lags, outliers, others string
+	families, regressOn, transitionOn, startOn                           []string
+	continuous, durations, stdErrors                                     bool
 }
 
 func (o *fitOptions) addFlags(cmd *cobra.Command) {
@@ -25,10 +24,12 @@ func (o *fitOptions) addFlags(cmd *cobra.Command) {
 		"a `number` of states, a range such as 2..5, their names, or auto (the default)")
 	choiceFlag(cmd, &o.orderBy, "order-by", "what puts the states in order, and so names them", "mean", "variance",
 		"share")
+	families := append(models.FamilyNames(), "auto")
 	flags.StringSliceVar(&o.families, "family", nil,
-		"one `family`, or one for each value column: "+strings.Join(models.FamilyNames(), ", "))
+		"one `family`, or one for each value column: "+strings.Join(families, ", "))
 	flags.StringSliceVar(&o.regressOn, "input", nil, "the `columns` to regress on")
-	flags.IntVar(&o.lags, "lags", 0, "the `number` of its own earlier values to regress on")
+	flags.StringVar(&o.lags, "lags", "", "the `number` of its own earlier values to regress on, or a range such as 0..3")
+	choiceFlag(cmd, &o.outliers, "outliers", "what to do with isolated values far from all others", "drop", "keep")
 	flags.StringVar(&o.step, "step", "", "the `span` between rows, such as 5m, so that gaps count")
 	flags.BoolVar(&o.continuous, "continuous", false, "use continuous time, for rows at any times")
 	flags.StringVar(&o.timeUnit, "time-unit", "", "the `span` that rates in continuous time are per (default 1d)")
@@ -40,7 +41,7 @@ func (o *fitOptions) addFlags(cmd *cobra.Command) {
 	flags.StringVar(&o.align, "align", "", "the `model` whose state names to use")
 	flags.StringVar(&o.others, "options", "{}", "further fitting options, as `JSON`")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("family",
-		cobra.FixedCompletions(models.FamilyNames(), cobra.ShellCompDirectiveNoFileComp)))
+		cobra.FixedCompletions(families, cobra.ShellCompDirectiveNoFileComp)))
 	for name, query := range map[string]string{
 		"input": database.ColumnsQuery, "transition-on": database.ColumnsQuery, "start-on": database.ColumnsQuery,
 		"init": database.ModelsQuery, "align": database.ModelsQuery,
@@ -71,7 +72,8 @@ func (o *fitOptions) all() (map[string]any, error) {
 	set("family", strings.Join(o.families, ""), len(o.families) == 1)
 	set("family", o.families, len(o.families) > 1)
 	set("regress_on", o.regressOn, o.regressOn != nil)
-	set("lags", o.lags, o.lags != 0)
+	set("lags", rangeOrNumber(o.lags), o.lags != "")
+	set("outliers", o.outliers, o.outliers != "")
 	set("step", numberOrText(o.step), o.step != "")
 	set("time", "continuous", o.continuous || string(given["time"]) == `"continuous"`)
 	set("time_unit", o.timeUnit, o.timeUnit != "")
@@ -84,16 +86,20 @@ func (o *fitOptions) all() (map[string]any, error) {
 	return options, nil
 }
 
-var statesRange = regexp.MustCompile(`^(\d+)\.\.(\d+)$`)
-
 func (o *fitOptions) statesOption() any {
-	if ends := statesRange.FindStringSubmatch(o.states); ends != nil {
-		return []any{numberOrText(ends[1]), numberOrText(ends[2])}
-	}
 	if strings.Contains(o.states, ",") {
 		return strings.Split(o.states, ",")
 	}
-	return numberOrText(o.states)
+	return rangeOrNumber(o.states)
+}
+
+var wholeRange = regexp.MustCompile(`^(\d+)\.\.(\d+)$`)
+
+func rangeOrNumber(text string) any {
+	if ends := wholeRange.FindStringSubmatch(text); ends != nil {
+		return []any{numberOrText(ends[1]), numberOrText(ends[2])}
+	}
+	return numberOrText(text)
 }
 
 func numberOrText(text string) any {

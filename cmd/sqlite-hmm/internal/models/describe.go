@@ -75,13 +75,7 @@ func (d description) report() {
 	d.say("Fitted to %s in %s; %s %s.", output.Count(fit.Observations, "observation"),
 		output.Count(fit.Sequences, "sequence"), ending, output.Count(fit.Iterations, "iteration"))
 	d.say("Log-likelihood %.2f, BIC %.2f, %s.", fit.LogLikelihood, fit.BIC, output.Count(fit.Parameters, "parameter"))
-	var scores []string
-	for _, candidate := range fit.Candidates {
-		scores = append(scores, fmt.Sprintf("%d: %.1f", candidate.States, candidate.BIC))
-	}
-	if scores != nil {
-		d.say("The scores (BIC) for each number of states were %s.", strings.Join(scores, ", "))
-	}
+	d.candidates()
 	if fit.AtRangeEnd {
 		d.say("The best is at the end of the range tried, so one beyond it may do better.")
 	}
@@ -90,6 +84,52 @@ func (d description) report() {
 		if warning.Code == "irregular_time" && !d.MeasuresTime() {
 			d.say("The flags for those are --step and --continuous.")
 		}
+		if warning.Code == "outliers" {
+			d.outliers()
+		}
+	}
+}
+
+// candidates names each by whatever the fit chose among.
+func (d description) candidates() {
+	var scores []string
+	all, kind := d.Fit.Candidates, "number of states"
+	lags := slices.ContainsFunc(all, func(c driver.Fit) bool { return c.Lags > 0 })
+	for _, candidate := range all {
+		name := fmt.Sprint(candidate.States)
+		if candidate.Family != nil {
+			kind = "candidate"
+			name = strings.NewReplacer(`"`, "", "[", "", "]", "", ",", "/").Replace(string(candidate.Family)) + " with "
+			if lags {
+				name += output.Count(candidate.Lags, "lag") + " and "
+			}
+			name += output.Count(candidate.States, "state")
+		}
+		scores = append(scores, fmt.Sprintf("%s: %.1f", name, candidate.BIC))
+	}
+	if scores != nil {
+		d.say("The scores (BIC) for each %s were %s.", kind, strings.Join(scores, ", "))
+	}
+}
+
+func (d description) outliers() {
+	const mostShown = 5
+	shown := d.Fit.Outliers[:min(len(d.Fit.Outliers), mostShown)]
+	for _, o := range shown {
+		where := fmt.Sprint("at position ", o.Position)
+		if o.T != nil {
+			where = "at " + string(o.T)
+		}
+		if o.Channel != "" {
+			where = "in " + string(o.Channel) + " " + where
+		}
+		if o.Sequence != nil && d.Fit.Sequences > 1 {
+			where += " of sequence " + string(o.Sequence)
+		}
+		d.say("  %v %s", o.Value, where)
+	}
+	if more := d.Fit.Dropped - len(shown); more > 0 {
+		d.say("  and %d more", more)
 	}
 }
 
@@ -106,13 +146,18 @@ func (d description) states() error {
 	}
 	table := &output.Grid{}
 	table.Begin(append(header, "emits"))
-	err = d.db.Each("SELECT share, mean_stay FROM hmm_summary(?)", []any{d.JSON}, func(row []any) error {
+	// What the data showed is more to be trusted than a long run that they may never have reached.
+	const query = `SELECT ifnull(observed_share, share), iif(observed_share IS NULL, mean_stay, ifnull(observed_stay, 0.0))
+		FROM hmm_summary(?)`
+	err = d.db.Each(query, []any{d.JSON}, func(row []any) error {
 		state := driver.Label(d.States[table.Len()])
 		cells := []any{string(state), fixed(d.Start[state]), nil, output.Figure("for ever")}
 		if share, ok := row[0].(float64); ok {
 			cells[2] = fixed(share)
 		}
-		if stay, ok := row[1].(float64); ok && stay < 1e308 {
+		if stay, ok := row[1].(float64); ok && stay == 0 {
+			cells[3] = output.Figure("-")
+		} else if ok && stay < 1e308 {
 			cells[3] = output.Figure(output.Rounded(stay, 3))
 		}
 		if d.Duration != nil {

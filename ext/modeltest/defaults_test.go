@@ -1,0 +1,99 @@
+package modeltest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+func startIsDrawnTowardTheShares(s *scenario) {
+	if _, given := s.options["smoothing"]; given || s.long() {
+		return
+	}
+	learned := s.fit(s.data, with(s.options, object{"smoothing": defaultSmoothing}))
+	if d := difference("$", without(s.fitted.model, "fit", "start"), without(learned.model, "fit", "start"), exactly); d != "" {
+		s.Errorf("drawing the start changes more than that: %s", d)
+	}
+	drawn := s.fitted.Converged && !s.has("stationary", "start_on") && !strings.Contains(strings.Join(s.frozen(), ""), "start")
+	for i, state := range s.states {
+		before, after := number(learned.model, "start."+state), number(s.fitted.model, "start."+state)
+		if s.has("stationary", "start_on") && after != before {
+			s.Errorf("a start that is not free moves from %v to %v", before, after)
+		}
+		// The shares of the Viterbi path are near those of the posterior only if the states lie apart.
+		const slack = 0.1
+		n := float64(len(s.lengths))
+		share := after*(n+1) - before*n
+		if drawn && s.separated() && before > 0 && !near(1+share, 1+s.fitted.ObservedShare[i], slack) {
+			s.Errorf("the start of %s goes from %v to %v, with a share of %v", state, before, after, s.fitted.ObservedShare[i])
+		}
+	}
+}
+
+func observedSharesAreThoseOfTheDecoding(s *scenario) {
+	if s.has("symmetric") || !s.separated() {
+		return // paths may tie
+	}
+	path := s.decode(s.fitted.model, s.data)
+	for i, state := range s.states {
+		own := slices.DeleteFunc(slices.Clone(path), func(other string) bool { return other != state })
+		if want := float64(len(own)) / float64(len(path)); !near(s.fitted.ObservedShare[i], want, rounding) {
+			s.Errorf("the observed share of %s is %v, but it has %v of the steps", state, s.fitted.ObservedShare[i], want)
+		}
+	}
+}
+
+// showsGlitches reports whether a wild value in the first channel is allowed, and has nothing to excuse it.
+func (s *scenario) showsGlitches() bool {
+	return s.ample() && !s.long() && unlabeled(s) && s.options["smoothing"] != 0.0 && s.fitted.Dropped == 0 &&
+		slices.Contains([]string{"gaussian", "gamma", "poisson", "negbin"}, s.families[0].name) && !s.has("zero")
+}
+
+func glitchIsAMissingValue(s *scenario) {
+	const wild = 1e15
+	sequence := s.IntN(len(s.data.values))
+	at := s.IntN(len(s.data.values[sequence]))
+	set := func(value any) dataset {
+		d := s.data.mapped(0, func(x float64) float64 { return x })
+		d.values[sequence][at][0] = value
+		for i := range s.inputs {
+			d.values[sequence][at][len(s.channels)+i] = 0.0
+		}
+		return d
+	}
+	options := with(s.options, object{"max_iter": 10})
+	got, err := s.tryFit(set(wild), options)
+	s.must(err)
+	want := s.fit(set(nil), options)
+	if d := difference("$", without(got.model, "fit"), without(want.model, "fit"), exactly); d != "" || got.Dropped != 1 {
+		s.Errorf("with a glitch and with a gap, %d values are dropped, and %s", got.Dropped, d)
+	}
+}
+
+func chosenFormIsTheBest(s *scenario) {
+	if !s.chance(0.3) || !slices.Contains([]string{"gaussian", "student"}, s.families[0].name) {
+		return
+	}
+	names := []string{"auto"}
+	for _, f := range s.families[1:] {
+		names = append(names, f.name)
+	}
+	options := with(without(s.options, "zero"), object{"family": names, "restarts": 1, "max_iter": 5})
+	if s.has("lags") {
+		options["lags"] = []int{0, 2}
+	}
+	f := s.fit(s.data, options)
+	if want := s.logLikelihood(f.model, s.data); !near(f.LogLikelihood, want, rounding) {
+		s.Errorf("the report says %v, and the chosen model scores %v", f.LogLikelihood, want)
+	}
+	best := f.Candidates[0]
+	for _, candidate := range f.Candidates {
+		if candidate.BIC < best.BIC {
+			best = candidate
+		}
+	}
+	first := func(family any) string { return strings.Fields(strings.Trim(fmt.Sprint(family), "[]"))[0] }
+	if first(best.Family) != first(f.model["family"]) {
+		s.Errorf("the model is %v, but the best candidate is %v", f.model["family"], best.Family)
+	}
+}

@@ -1,0 +1,45 @@
+package train
+
+import (
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stderr"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+// complete does for the best result all that is not needed to choose it.
+func (f *fitter) complete(r *Result) (err error) {
+	optimum := r.Model
+	if err := f.settle(r); err != nil {
+		return err
+	}
+	if r.Warnings, err = f.warnings(r, r.visits); err != nil {
+		return err
+	}
+	if r.Outliers, r.Excerpt = f.outliers, f.excerpt(); r.Outliers != nil {
+		r.Warnings = append(r.Warnings, OutlierWarning(r.Outliers))
+	}
+	if f.began.Inputs > 0 {
+		if r.Model, err = r.Model.Uncentered(f.meter(), f.began, &f.Mask); err == nil {
+			r.LogLikelihood, err = f.LogLikelihood(f.Pool.Each, r.Model)
+		}
+	}
+	if !f.asked.StdErrors || err != nil {
+		return err
+	}
+	return f.findStdErrors(r, optimum)
+}
+
+// findStdErrors measures the curvature at the maximum itself, which the result has left if it was settled.
+func (f *fitter) findStdErrors(r *Result, optimum *model.Model) (err error) {
+	if err := work.CheckMemory(float64(f.Threads+1)*optimum.SlotBytes(), f.asked.MemoryLimit); err != nil {
+		return err
+	}
+	written := optimum
+	if f.began.Inputs > 0 {
+		if written, err = optimum.Uncentered(f.meter(), f.began, &f.Mask); err != nil {
+			return err
+		}
+	}
+	r.StdErrors, err = stderr.Of(optimum, written, f.Data, &f.Mask, f.Pool)
+	return err
+}
