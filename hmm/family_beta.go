@@ -70,9 +70,7 @@ func (f beta) Densities(k kernel.Set, states [][]float64) emit.Densities {
 
 func (beta) Statistic(j int, dst, values []float64) []float64 {
 	if j == 1 {
-		for t, x := range values {
-			dst[t] = 1 - x
-		}
+		kernel.Affine(dst[:len(values)], values, -1, 1)
 		values = dst[:len(values)]
 	}
 	return kernel.Log(dst, values)

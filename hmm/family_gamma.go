@@ -161,18 +161,39 @@ func (gamma) Sample(params []float64, rng *stats.Random) float64 {
 }
 
 // Curve keeps the shape, so that a regression scales the deviation with the mean.
-func (gamma) Curve(params []float64) func(x, eta float64) float64 {
+func (gamma) Curve(params []float64) func(logs []float64, p *emit.Points) {
 	shape := gammaShape(params[0], params[1])
 	constant := gammaConstant(shape)
-	return func(x, eta float64) float64 { return constant - shape*gammaDeviance(x, math.Exp(eta)) - vec.Log(x) }
+	return func(logs []float64, p *emit.Points) {
+		logValues := gammaDeviances(logs, shape, p.Means(), p)
+		kernel.Affine(logs, logs, -shape, constant)
+		kernel.AddScaled(logs, logs, -1, logValues)
+	}
 }
 
-func (gamma) Linearize(params []float64) func(x, eta float64) (weight, response, statistic float64) {
-	shape := gammaShape(params[0], params[1])
-	return func(x, eta float64) (weight, response, statistic float64) {
-		mean := math.Exp(eta)
-		return shape, eta + (x-mean)/mean, gammaDeviance(x, mean)
+// gammaDeviances sets dst to that of each point, and returns the logs of their values.
+func gammaDeviances(dst []float64, shape float64, means []float64, p *emit.Points) (logValues []float64) {
+	logValues = p.Spare[1]
+	kernel.Clamp(logValues, p.X, math.SmallestNonzeroFloat64, mostGammaScale)
+	kernel.Log(logValues, logValues)
+	if shape > largestPlainShape {
+		for t, x := range p.X {
+			dst[t] = gammaDeviance(x, means[t])
+		}
+		return logValues
 	}
+	kernel.AddScaled(p.Weight, p.Eta, -1, logValues)
+	kernel.AddScaled(dst, p.X, -1, means)
+	kernel.Quotient(dst, dst, means)
+	kernel.AddScaled(dst, dst, 1, p.Weight)
+	return logValues
+}
+
+func (gamma) Linearize(params []float64, p *emit.Points) {
+	shape, means := gammaShape(params[0], params[1]), p.Means()
+	gammaDeviances(p.Statistic, shape, means, p)
+	kernel.Fill(p.Weight, shape)
+	p.Respond(means)
 }
 
 func (gamma) Move(params []float64, eta float64) {

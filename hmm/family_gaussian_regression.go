@@ -64,13 +64,25 @@ func (normal) Densities(k kernel.Set, states [][]float64) emit.Densities {
 	return func(rows, _, values []float64, _ *work.Buffer) { k.Quadratic(rows, values, terms) }
 }
 
-func (normal) Curve(params []float64) func(x, eta float64) float64 {
-	curvature, constant := -0.5/params[1], -math.Log(2*math.Pi*params[1])/2
-	return func(x, eta float64) float64 { return constant + curvature*(x-eta)*(x-eta) }
+func (normal) Curve(params []float64) func(logs []float64, p *emit.Points) {
+	scale, constant := math.Sqrt(0.5/params[1]), -math.Log(2*math.Pi*params[1])/2
+	return func(logs []float64, p *emit.Points) {
+		squareResiduals(logs, p, scale)
+		kernel.Affine(logs, logs, -1, constant)
+	}
 }
 
-func (normal) Linearize([]float64) func(x, eta float64) (weight, response, statistic float64) {
-	return func(x, _ float64) (weight, response, statistic float64) { return 1, x, 0 }
+// squareResiduals sets dst to (scale × (x − η))².
+func squareResiduals(dst []float64, p *emit.Points, scale float64) {
+	kernel.AddScaled(dst, p.X, -1, p.Eta)
+	kernel.Affine(dst, dst, scale, 0)
+	kernel.Product(dst, dst, dst)
+}
+
+func (normal) Linearize(_ []float64, p *emit.Points) {
+	kernel.Fill(p.Weight, 1)
+	copy(p.Eta, p.X)
+	clear(p.Statistic)
 }
 
 func (normal) Move(params []float64, eta float64) { params[0] = eta }

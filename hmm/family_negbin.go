@@ -60,24 +60,85 @@ func negBinLogProb(params []float64, x float64) float64 {
 	return negBinExcess(x, params[0], params[1]) + x*math.Log(params[0]) - stats.LogFactorial(x)
 }
 
-func (negBin) Densities(k kernel.Set, states [][]float64) emit.Densities {
-	return emit.Tabulated(k, states, negBinLogProb)
-}
+// summedCounts bounds the counts whose terms in the size are summed, in place of coming from gamma functions.
+const summedCounts = 1024
 
-func (negBin) Curve(params []float64) func(x, eta float64) float64 {
-	size := params[1]
-	return func(x, eta float64) float64 { return negBinLogProb([]float64{math.Exp(eta), size}, x) }
-}
-
-// Linearize has as its statistic the score of φ = 1 / size, by a central difference.
-func (negBin) Linearize(params []float64) func(x, eta float64) (weight, response, statistic float64) {
-	exact := 1 / params[1]
-	return func(x, eta float64) (weight, response, statistic float64) {
-		mean := math.Exp(eta)
-		phi := max(exact, 1e-5/(1+mean))
-		score := (negBinExcess(x, mean, 1/(1.001*phi)) - negBinExcess(x, mean, 1/(0.999*phi))) / (0.002 * phi)
-		return mean / (1 + exact*mean), eta + (x-mean)/mean, score
+// risingLength returns more than the largest of some counts that is to be summed. It fills whole vectors, so that no
+// count changes the last bit of another's term.
+func risingLength(counts []float64) int {
+	length := 1
+	for _, x := range counts {
+		if x >= float64(length) && x < summedCounts {
+			length = int(x) + 1
+		}
 	}
+	return (length + kernel.MostLanes - 1) &^ (kernel.MostLanes - 1)
+}
+
+// cumulate replaces each term with the sum of those before it.
+func cumulate(terms []float64) {
+	total := 0.0
+	for j, term := range terms {
+		terms[j], total = total, total+term
+	}
+}
+
+// Curve uses that, with φ = 1 / size and j running below x,
+//
+//	log P(x) = Σ log(1 + jφ) − (x + size) log(1 + φ mean) + xη − log x!
+func (negBin) Curve(params []float64) func(logs []float64, p *emit.Points) {
+	size := params[1]
+	if size >= poissonSize {
+		return poisson{}.Curve(params)
+	}
+	return func(logs []float64, p *emit.Points) {
+		n := risingLength(p.X)
+		tables := p.Tables.Resize(3 * n)
+		rising, ratios := tables[:n], tables[n:2*n]
+		for j := range ratios {
+			ratios[j] = float64(j) / size
+		}
+		kernel.Log1p(rising, ratios, tables[2*n:])
+		cumulate(rising)
+		kernel.Affine(p.Weight, p.Means(), 1/size, 0)
+		kernel.Log1p(logs, p.Weight, p.Spare[1])
+		for t, x := range p.X {
+			rest := x*p.Eta[t] - (x+size)*logs[t] - stats.LogFactorial(x)
+			if x < summedCounts {
+				logs[t] = rising[int(x)] + rest
+			} else {
+				logs[t] = stats.LogRisingRatio(size, x) + rest
+			}
+		}
+	}
+}
+
+// Linearize has as its statistic the score of φ. With u = φ mean, that is
+//
+//	Σ j / (1 + jφ) + mean² (log(1 + u) − u / (1 + u)) / u² − x mean / (1 + u)
+func (negBin) Linearize(params []float64, p *emit.Points) {
+	const seriesBelow = 1e-3 // where the middle term would lose six digits
+	phi, means, logs := 1/params[1], p.Means(), p.Statistic
+	rising := p.Tables.Resize(risingLength(p.X))
+	for j := range rising {
+		rising[j] = float64(j) / (1 + float64(j)*phi)
+	}
+	cumulate(rising)
+	kernel.Affine(logs, means, phi, 1)
+	kernel.Quotient(p.Weight, means, logs)
+	kernel.Log(logs, logs)
+	for t, x := range p.X {
+		switch mean, u := means[t], phi*means[t]; {
+		case x >= summedCounts: // by a central difference
+			phi := max(phi, 1e-5/(1+mean))
+			p.Statistic[t] = (negBinExcess(x, mean, 1/(1.001*phi)) - negBinExcess(x, mean, 1/(0.999*phi))) / (0.002 * phi)
+		case u < seriesBelow:
+			p.Statistic[t] = rising[int(x)] + mean*mean*(1.0/2-u*(2.0/3-u*(3.0/4-u*4/5))) - x*p.Weight[t]
+		default:
+			p.Statistic[t] = rising[int(x)] + params[1]*(params[1]*logs[t]-p.Weight[t]) - x*p.Weight[t]
+		}
+	}
+	p.Respond(means)
 }
 
 func (negBin) Move(params []float64, eta float64) { params[0] = math.Exp(eta) }

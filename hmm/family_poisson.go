@@ -104,20 +104,23 @@ func (poisson) Sample(params []float64, rng *stats.Random) float64 {
 	return min(stats.LargestCount, rng.Poisson(min(params[0], stats.LargestCount)))
 }
 
-func (poisson) Curve([]float64) func(x, eta float64) float64 {
-	return func(x, eta float64) float64 {
-		if x == 0 || x > largestPlainCount {
-			return poissonLogProb([]float64{math.Exp(eta)}, x)
+func (poisson) Curve([]float64) func(logs []float64, p *emit.Points) {
+	return func(logs []float64, p *emit.Points) {
+		rates := p.Means()
+		kernel.Affine(logs, rates, -1, 0)
+		kernel.AddProduct(logs, p.X, p.Eta)
+		for t, x := range p.X {
+			if logs[t] -= stats.LogFactorial(x); x > largestPlainCount {
+				logs[t] = poissonLogProb(rates[t:], x)
+			}
 		}
-		return x*eta - math.Exp(eta) - stats.LogFactorial(x)
 	}
 }
 
-func (poisson) Linearize([]float64) func(x, eta float64) (weight, response, statistic float64) {
-	return func(x, eta float64) (weight, response, statistic float64) {
-		rate := math.Exp(eta)
-		return rate, eta + (x-rate)/rate, 0
-	}
+func (poisson) Linearize(_ []float64, p *emit.Points) {
+	copy(p.Weight, p.Means())
+	p.Respond(p.Weight)
+	clear(p.Statistic)
 }
 
 func (poisson) Move(params []float64, eta float64) { params[0] = math.Exp(eta) }

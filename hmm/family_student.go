@@ -7,8 +7,6 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat/distuv"
 )
@@ -38,8 +36,8 @@ func (student) Describe() *emit.Description { return &studentDescription }
 
 const (
 	leastDF = 0.1
-	// Between these, 1 + z² / df keeps too few digits for the kernels, but the distribution is not yet normal.
-	largestPlainDF, normalDF = 1e5, 1e30
+	// From normalDF on, no float tells it from the normal distribution.
+	normalDF = 1e30
 )
 
 var studentDescription = emit.Description{
@@ -57,59 +55,40 @@ func studentConstant(df float64) float64 {
 	return stats.LogRisingRatio(df/2, 0.5) - math.Log(2*math.Pi)/2
 }
 
-func (student) Curve(params []float64) func(x, eta float64) float64 {
+func (student) Curve(params []float64) func(logs []float64, p *emit.Points) {
 	scale, df := params[1], min(params[2], normalDF)
 	constant := studentConstant(df) - math.Log(scale)
-	return func(x, eta float64) float64 {
-		z := (x - eta) / scale
-		return constant - (df+1)/2*math.Log1p(min(z*z, -kernel.LeastTerm)/df)
+	return func(logs []float64, p *emit.Points) {
+		ratios := p.Spare[0]
+		squareResiduals(ratios, p, 1/scale)
+		kernel.Clamp(ratios, ratios, 0, -kernel.LeastTerm)
+		kernel.Affine(ratios, ratios, 1/df, 0)
+		kernel.Log1p(logs, ratios, p.Spare[1])
+		kernel.Affine(logs, logs, -(df+1)/2, constant)
 	}
 }
 
-func (s student) Densities(k kernel.Set, states [][]float64) emit.Densities {
-	// inside is −z² / df, whose sign lets the kernel bound it. outside has the constant, or all of a normal density.
-	inside, outside, powers, plain := work.Floats(4*k.Stride), emit.NewQuadratic(k), make([]float64, k.Stride), true
-	for i, params := range states {
-		precision, df := 1/(params[1]*params[1]), min(params[2], normalDF)
-		inside[i], outside[i], outside[3*k.Stride+i] = params[0], params[0], studentConstant(df)-math.Log(params[1])
-		if df == normalDF {
-			outside[k.Stride+i] = -precision / 2
-		} else {
-			inside[k.Stride+i], powers[i] = -precision/df, -(df+1)/2
-			plain = plain && df <= largestPlainDF
-		}
-	}
-	return func(rows, _, values []float64, spare *work.Buffer) {
-		if !plain {
-			emit.AddEach(k, rows, values, states,
-				func(params []float64, x float64) float64 { return s.Curve(params)(x, params[0]) })
-			return
-		}
-		logs := spare.Resize(len(rows))
-		clear(logs)
-		k.Quadratic(logs, values, inside)
-		floats.Scale(-1, logs)
-		floats.AddConst(1, logs)
-		kernel.Log(logs, logs)
-		for i, power := range powers[:k.States] {
-			for at := i; at < len(rows); at += k.Stride {
-				rows[at] += power * logs[at]
-			}
-		}
-		k.Quadratic(rows, values, outside)
-	}
-}
-
-// Linearize weighs a value by its expected precision, as EM does. The statistic is the score of ξ = 1 / df.
-func (student) Linearize(params []float64) func(x, eta float64) (weight, response, statistic float64) {
-	scale, exact := params[1], 1/params[2]
+// Linearize weighs a value by its expected precision, as EM does. The statistic is the score of ξ = 1 / df:
+//
+//	slope of the constant + (log(1 + ξz²) / ξ − (1 + ξ) z² / (1 + ξz²)) / 2ξ
+func (student) Linearize(params []float64, p *emit.Points) {
+	exact, squares, spare := 1/params[2], p.Spare[0], p.Spare[1]
 	xi := max(exact, 1e-5) // nearer to 0 the score's terms cancel, and it hardly changes
 	slope := (studentConstant(1/(1.001*xi)) - studentConstant(1/(0.999*xi))) / (0.002 * xi)
-	return func(x, eta float64) (weight, response, statistic float64) {
-		square := min((x-eta)/scale*((x-eta)/scale), 1e100)
-		score := slope + (math.Log1p(xi*square)/xi-(1+xi)*square/(1+xi*square))/(2*xi)
-		return (1 + exact) / (1 + exact*square), x, score
-	}
+	squareResiduals(squares, p, 1/params[1])
+	kernel.Clamp(squares, squares, 0, 1e100)
+
+	kernel.Affine(p.Weight, squares, xi, 0)
+	kernel.Log1p(p.Statistic, p.Weight, spare)
+	kernel.Affine(p.Statistic, p.Statistic, 1/(2*xi*xi), slope)
+	kernel.Affine(spare, squares, xi, 1)
+	kernel.Quotient(spare, squares, spare)
+	kernel.AddScaled(p.Statistic, p.Statistic, -(1+xi)/(2*xi), spare)
+
+	kernel.Fill(p.Weight, 1+exact)
+	kernel.Affine(spare, squares, exact, 1)
+	kernel.Quotient(p.Weight, p.Weight, spare)
+	copy(p.Eta, p.X)
 }
 
 func (student) Move(params []float64, eta float64) { params[0] = eta }

@@ -76,7 +76,7 @@ func angleTail(kappa, from float64) (mass, dispersion float64) {
 	return mass, dispersion / mass
 }
 
-func (vonMises) Densities(k kernel.Set, states [][]float64) emit.Densities {
+func (f vonMises) Densities(k kernel.Set, states [][]float64) emit.Densities {
 	inCos, inSin := emit.NewQuadratic(k), emit.NewQuadratic(k)
 	for i, params := range states {
 		half, _ := angleTail(params[1], 0)
@@ -85,20 +85,13 @@ func (vonMises) Densities(k kernel.Set, states [][]float64) emit.Densities {
 			-math.Log(2*half)
 	}
 	return func(rows, _, values []float64, spare *work.Buffer) {
-		both := spare.Resize(2 * len(values))
-		cosines, sines := both[:len(values)], both[len(values):]
-		for t, x := range values {
-			sines[t], cosines[t] = math.Sincos(x)
-		}
-		k.Quadratic(rows, cosines, inCos)
-		k.Quadratic(rows, sines, inSin)
+		k.Quadratic(rows, f.Statistic(0, spare.Resize(len(values)), values), inCos)
+		k.Quadratic(rows, f.Statistic(1, *spare, values), inSin)
 	}
 }
 
 func (vonMises) Statistic(j int, dst, values []float64) []float64 {
-	for t, x := range values {
-		dst[t] = [...]func(float64) float64{math.Cos, math.Sin}[j](x)
-	}
+	[...]func(dst, angles []float64){kernel.Cos, kernel.Sin}[j](dst[:len(values)], values)
 	return dst[:len(values)]
 }
 

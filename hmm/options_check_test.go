@@ -41,8 +41,10 @@ func TestOptionsThatWouldDoNothingAreRefused(t *testing.T) {
 // backward is a family whose Newton steps all lead downhill.
 type backward struct{ negBin }
 
-func (backward) Linearize([]float64) func(x, eta float64) (weight, response, statistic float64) {
-	return func(x, eta float64) (weight, response, statistic float64) { return 1, eta - 1, 0 }
+func (backward) Linearize(_ []float64, p *emit.Points) {
+	for t := range p.X {
+		p.Weight[t], p.Eta[t], p.Statistic[t] = 1, p.Eta[t]-1, 0
+	}
 }
 
 func TestAFitThatCanTakeNoStepHasStalled(t *testing.T) {

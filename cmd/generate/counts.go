@@ -65,16 +65,23 @@ func (v vector) outer(name string, height int) {
 	end()
 }
 
+func (v vector) gather() {
+	v.overTable("gather", func(inTable, own Mem) { VMOVUPD(v.apply(VADDPD, own, v.load(inTable)), own) })
+}
+
 func (v vector) scatter() {
-	begin(v.name("scatter"), "func(table []float64, rows []int32, src []float64, stride int)")
-	table, rows, src, stride := base("table"), base("rows"), base("src"), inBytes("stride")
+	v.overTable("scatter", func(inTable, own Mem) { VMOVUPD(v.apply(VADDPD, inTable, v.load(own)), inTable) })
+}
+
+// overTable writes a kernel that pairs each step's row with one of a table.
+func (v vector) overTable(name string, body func(inTable, own Mem)) {
+	begin(v.name(name), "func(table []float64, rows []int32, steps []float64, stride int)")
+	table, rows, steps, stride := base("table"), base("rows"), base("steps"), inBytes("stride")
 	repeat(length("rows"), func() {
-		dst := tableRow(table, rows, stride)
-		upTo(stride, v.bytes(), func(offset reg.Register) {
-			VMOVUPD(v.apply(VADDPD, indexed(dst, offset), v.load(indexed(src, offset))), indexed(dst, offset))
-		})
+		row := tableRow(table, rows, stride)
+		upTo(stride, v.bytes(), func(offset reg.Register) { body(indexed(row, offset), indexed(steps, offset)) })
 		ADDQ(U8(4), rows)
-		ADDQ(stride, src)
+		ADDQ(stride, steps)
 	})
 	end()
 }

@@ -14,6 +14,9 @@ const (
 	leastOffset = -1e300
 )
 
+// rounder, added to a number, leaves the nearest integer in the low bits.
+const rounder = 3 << 51
+
 func (v vector) quadratic() {
 	begin(v.name("quadratic"), "func(dst, values, terms []float64, stride int)")
 	stride, least := inBytes("stride"), v.constant(leastTerm)
@@ -58,7 +61,6 @@ func (v vector) normalize() {
 func (v vector) exp() {
 	const (
 		degree   = 12
-		rounder  = 3 << 51 // adding it leaves the nearest integer in the low bits
 		ln2High  = float64(math.Ln2)
 		ln2Low   = 2.3190468138462996e-17 // ln 2 - ln2High
 		notBelow = 5

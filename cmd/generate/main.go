@@ -27,6 +27,7 @@ func main() {
 		}
 		v.combine()
 		v.outer(v.name("outer"), int(v))
+		v.gather()
 		v.scatter()
 		v.quadratic()
 		v.normalize()
@@ -42,6 +43,7 @@ func main() {
 		v.trace()
 		v.exp()
 		v.log()
+		v.series()
 		if !*forNEON {
 			v.onlyOnAMD64()
 		}
@@ -54,6 +56,7 @@ func (v vector) onlyOnAMD64() {
 	v.flow()
 	v.dot()
 	v.credit()
+	v.digits()
 	for states := 2; states <= 8; states++ {
 		l := lanes{v, states}
 		l.forward()

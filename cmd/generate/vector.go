@@ -5,6 +5,7 @@ import (
 	"math"
 
 	. "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -129,8 +130,10 @@ func inBytes(parameter string) reg.Register {
 	return r
 }
 
-func argument(parameter string) Mem {
-	resolved, err := Param(parameter).Resolve()
+func argument(parameter string) Mem { return addressOf(Param(parameter)) }
+
+func addressOf(c gotypes.Component) Mem {
+	resolved, err := c.Resolve()
 	if err != nil {
 		panic(err)
 	}

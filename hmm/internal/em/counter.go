@@ -55,6 +55,7 @@ func (c *Counter) Add(seq emit.Sequence) error {
 // Counts returns the counts so far. Later calls of Add change them.
 func (c *Counter) Counts() *tally.Counts {
 	c.transitions.Flush(&c.w.Meter, c.counts)
+	c.m.Emissions.Flush(&c.w.Workspace, c.counts.Emissions)
 	return c.counts
 }
 
@@ -122,9 +123,7 @@ func (c *Counter) countStates(src *emit.Source, lo int, gamma []float64) {
 	}
 	for at := 0; at < steps; at += m.SliceSteps {
 		end := min(at+m.SliceSteps, steps)
-		for i, e := range m.Emissions.Emitters {
-			e.Count(&c.w.Workspace, &c.counts.Emissions[i], gamma[at*stride:end*stride], e.Of(src.Sequence), lo+at)
-		}
+		m.Emissions.Count(&c.w.Workspace, c.counts.Emissions, gamma[at*stride:end*stride], src.Sequence, lo+at)
 		c.w.Add((end - at) * m.StepCost)
 	}
 }

@@ -3,130 +3,152 @@ package emit
 import (
 	"math"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 )
 
-// A batch lays steps out with a row for each channel, so that the arithmetic of covariances runs along vectors.
+// A batch lays steps out with a row for each channel, so that the arithmetic of covariances and regressions runs
+// along vectors. Its rows are padded to whole vectors, with steps that lack everything.
 type batch struct {
-	steps    int
-	gaps     bool      // whether any value is missing
-	complete []float64 // per step: 1 if none is, else 0
-	channels Sequence
-	lo       int
-	values   []float64 // where one is missing: 0, or what was imputed last
-	// Scratch: two rows of steps, one for each channel, and one step.
-	weights, spare, deviations, step []float64
+	steps, pitch int
+	gaps         bool      // whether any of the steps lacks a value
+	complete     []float64 // per step: 1 if it lacks none, else 0
+	channels     Sequence
+	lo           int
+	values       []float64 // where one is missing: 0, or what was imputed last
+	// Scratch: two rows of steps, one for each channel, and three of one step.
+	weights, spare, deviations, step, shifts, sums []float64
+	points                                         Points // of a regression
 }
 
-// emptyBatch returns one with so many rows, in which every step is complete.
-func (w *Workspace) emptyBatch(rows, steps int) batch {
-	rest := w.batch.Resize((2*rows+3)*steps + rows)
+// emptyBatch returns one with so many rows, in which every step is complete. It is valid until the next.
+func (w *Workspace) emptyBatch(rows, steps int) *batch {
+	length := (steps + kernel.MostLanes - 1) &^ (kernel.MostLanes - 1)
+	pitch := length | kernel.MostLanes // rows that lie a power of two apart would evict each other from the cache
+	rest := w.batchRows.Resize(2*rows*pitch + 8*length + 3*rows)
 	take := func(n int) []float64 {
 		taken := rest[:n]
 		rest = rest[n:]
 		return taken
 	}
-	b := batch{
-		steps: steps, complete: take(steps), values: take(rows * steps),
-		weights: take(steps), spare: take(steps), deviations: take(rows * steps), step: take(rows),
+	b := &w.batch
+	*b = batch{
+		steps: steps, pitch: pitch, complete: take(length), values: take(rows * pitch),
+		weights: take(length), spare: take(length), deviations: take(rows * pitch),
+		points: Points{X: take(length), Weight: take(length), Statistic: take(length),
+			Spare: [2][]float64{take(length), take(length)}, Tables: &w.statistic},
+		step: take(rows), shifts: take(rows), sums: take(rows),
 	}
-	vec.Fill(b.complete, 1)
+	kernel.Fill(b.complete, 1)
+	clear(b.complete[steps:])
 	return b
 }
 
-func newBatch(w *Workspace, channels Sequence, lo, steps int) batch {
+func newBatch(w *Workspace, channels Sequence, lo, steps int) *batch {
 	b := w.emptyBatch(len(channels), steps)
 	b.channels, b.lo = channels, lo
 	for c := range channels {
-		values := b.row(b.values, c)
-		copy(values, channels[c].Values[lo:])
-		for t, x := range values {
-			if math.IsNaN(x) {
-				values[t], b.complete[t], b.gaps = 0, 0, true
-			}
-		}
+		b.fill(b.row(b.values, c), channels[c].Values[lo:], 0)
 	}
 	return b
+}
+
+// fill sets a row to some values less their center, and notes the steps that lack one.
+func (b *batch) fill(row, values []float64, center float64) {
+	kernel.Affine(row[:b.steps], values, 1, -center)
+	clear(row[b.steps:])
+	if !math.IsNaN(kernel.Dot(row, row)) {
+		return
+	}
+	for t, x := range row {
+		if math.IsNaN(x) {
+			row[t], b.complete[t], b.gaps = 0, 0, true
+		}
+	}
 }
 
 // column returns a copy of one step of some rows.
 func (b *batch) column(rows []float64, t int) []float64 {
 	for c := range b.step {
-		b.step[c] = rows[c*b.steps+t]
+		b.step[c] = rows[c*b.pitch+t]
 	}
 	return b.step
 }
 
-func (b *batch) row(rows []float64, channel int) []float64 { return rows[channel*b.steps:][:b.steps] }
+func (b *batch) row(rows []float64, channel int) []float64 {
+	return rows[channel*b.pitch:][:len(b.complete)]
+}
 
-func (b *batch) deviate(mean []float64) {
-	for c, center := range mean {
-		deviations := b.row(b.deviations, c)
-		for t, x := range b.row(b.values, c)[:len(deviations)] {
-			deviations[t] = x - center
+// weigh sets the weights to one lane of some kernel rows.
+func (b *batch) weigh(rows []float64, lane, stride int) {
+	for t, at := 0, lane; at < len(rows); t, at = t+1, at+stride {
+		b.weights[t] = rows[at]
+	}
+	clear(b.weights[b.steps:])
+}
+
+// addTo adds the logs of the complete steps to one lane of some kernel rows. It changes the logs.
+func (b *batch) addTo(rows []float64, lane, stride int, logs []float64) {
+	// The lower bound is also for what has overflowed, so that no value is impossible.
+	kernel.Clamp(logs, logs, kernel.LeastTerm, math.MaxFloat64)
+	kernel.Product(logs, logs, b.complete)
+	for t, x := range logs[:b.steps] {
+		rows[t*stride+lane] += x
+	}
+}
+
+// excludePadding sets the lanes of some rows that are not states to -Inf.
+func excludePadding(k kernel.Set, rows []float64) {
+	for lane := k.States; lane < k.Stride; lane++ {
+		for at := lane; at < len(rows); at += k.Stride {
+			rows[at] = vec.NegInf
 		}
 	}
 }
 
 // distances leaves L⁻¹(x − mean) in deviations, with the mean for a missing value, and returns their squared lengths.
 func (b *batch) distances(f *factor) []float64 {
-	d, lower := len(f.mean), f.lower
-	b.deviate(f.mean)
-	for c := 0; c < d && b.gaps; c++ {
-		deviations := b.row(b.deviations, c)
-		for t, x := range b.channels[c].Values[b.lo:][:b.steps] {
-			if math.IsNaN(x) {
-				deviations[t] = 0
-			}
-		}
-	}
-	blas64.Trsm(blas.Left, blas.NoTrans, 1, blas64.Triangular{Uplo: blas.Lower, Diag: blas.NonUnit, N: d, Stride: d,
-		Data: lower},
-		blas64.General{Rows: d, Cols: b.steps, Stride: b.steps, Data: b.deviations})
 	distances := b.spare
 	clear(distances)
-	for c := range d {
-		for t, z := range b.row(b.deviations, c)[:len(distances)] {
-			distances[t] += z * z
+	for c, center := range f.mean {
+		z := b.row(b.deviations, c)
+		kernel.Affine(z, b.row(b.values, c), 1, -center)
+		for t := 0; b.gaps && t < b.steps; t++ {
+			if math.IsNaN(b.channels[c].Values[b.lo+t]) {
+				z[t] = 0
+			}
 		}
+		kernel.Combination(z, b.deviations, f.substitution[c*len(f.mean):][:c+1], b.pitch)
+		kernel.AddProduct(distances, z, z)
 	}
 	return distances
 }
 
 // count merges the steps into full moments, by their weights.
 func (b *batch) count(m *stats.Moments) {
-	total, heaviest, kept, weighted, mean := 0.0, 0, b.weights, b.spare, b.step
-	for t := range kept {
-		total += kept[t]
-		if kept[t] > kept[heaviest] {
-			heaviest = t
-		}
-	}
+	total, weighted, mean, d := floats.Sum(b.weights), b.spare, b.step, len(b.step)
 	if total == 0 {
 		return
 	}
-	// Starting from a step that counts keeps the precision of data far from 0.
-	for c := range mean {
-		mean[c] = b.row(b.values, c)[heaviest]
+	// The deviations from a first mean give what that has lost to rounding, as data far from 0 need.
+	kernel.Dots(mean, b.weights, b.values, b.pitch)
+	vec.Divide(mean, total)
+	for c, center := range mean {
+		kernel.Affine(b.row(b.deviations, c), b.row(b.values, c), 1, -center)
 	}
-	b.deviate(mean)
-	for c := range mean {
-		deviations := b.row(b.deviations, c)
-		shift := floats.Dot(kept, deviations) / total
-		floats.AddConst(-shift, deviations)
+	kernel.Dots(b.shifts, b.weights, b.deviations, b.pitch)
+	for c, sum := range b.shifts {
+		shift, sums := sum/total, b.sums[:c+1]
 		mean[c] += shift
-		floats.MulTo(weighted, kept, deviations)
-		for other := range c + 1 {
-			scatter := floats.Dot(weighted, b.row(b.deviations, other))
-			m.Scatter[c*len(mean)+other] += scatter
-			if other < c {
-				m.Scatter[other*len(mean)+c] += scatter
-			}
+		kernel.Product(weighted, b.weights, b.row(b.deviations, c))
+		kernel.Dots(sums, weighted, b.deviations, b.pitch)
+		for other, product := range sums[:c] {
+			m.Scatter[c*d+other] += product - shift*b.shifts[other]
+			m.Scatter[other*d+c] += product - shift*b.shifts[other]
 		}
+		m.Scatter[c*d+c] += max(0, sums[c]-shift*sum)
 	}
 	m.AddPoint(total, mean)
 }

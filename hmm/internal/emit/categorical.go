@@ -195,11 +195,27 @@ func (e *categorical) Check(channels Sequence, steps int) (direct bool, err erro
 
 func (e *categorical) StepCost() int { return 4 * e.k.Stride }
 
+// known returns symbols in which all the unknown ones are alike.
+func (e *categorical) known(w *Workspace, symbols []int32) []int32 {
+	if e.Unknown == nil {
+		return symbols
+	}
+	places := w.placesFor(len(symbols))
+	for t, symbol := range symbols {
+		places[t] = min(symbol, int32(e.symbols))
+	}
+	return places
+}
+
 func (e *categorical) AddLogs(w *Workspace, rows, offsets []float64, channels Sequence, lo int) {
 	c, stride, logs := &channels[0], e.k.Stride, e.logs.Get(&w.Meter)
+	if e.Spelling == nil || len(c.Unseen) == 0 {
+		e.k.Gather(rows, e.known(w, c.Symbols[lo:][:len(offsets)]), logs)
+		return
+	}
 	for t, symbol := range c.Symbols[lo:][:len(offsets)] {
 		emission := logs[(min(int(symbol), e.symbols)+1)*stride:][:stride]
-		if unseen := int(symbol) - e.symbols; e.Spelling != nil && unseen >= 0 && unseen < len(c.Unseen) {
+		if unseen := int(symbol) - e.symbols; unseen >= 0 && unseen < len(c.Unseen) {
 			emission = w.unseenWord.Resize(stride)
 			clear(emission)
 			e.suffixes.Get(&w.Meter).estimate(emission[:e.k.States], c.Unseen[unseen])

@@ -17,12 +17,8 @@ func (e *categorical) NewCounts(m *work.Meter) Counts {
 	return counts
 }
 
-func (e *categorical) Count(_ *Workspace, counts *Counts, gamma []float64, channels Sequence, lo int) {
-	symbols := channels[0].Symbols[lo:][:len(gamma)/e.k.Stride]
-	if last := int32(e.symbols); e.Unknown != nil && slices.Max(symbols) > last {
-		symbols = vec.Map(symbols, func(symbol int32) int32 { return min(symbol, last) })
-	}
-	e.k.Scatter(counts.table, symbols, gamma)
+func (e *categorical) Count(w *Workspace, counts *Counts, gamma []float64, channels Sequence, lo int) {
+	e.k.Scatter(counts.table, e.known(w, channels[0].Symbols[lo:][:len(gamma)/e.k.Stride]), gamma)
 }
 
 func (e *categorical) Update(m *work.Meter, counts *Counts, o *param.Options) (Params, error) {

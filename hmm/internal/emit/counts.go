@@ -23,7 +23,7 @@ type Counts struct {
 	// Floors holds each channel's least variance, once [Counts.FindFloors] or a fit has set it.
 	Floors []stats.Floor
 
-	table []float64 // the kernel rows under Symbols
+	table []float64 // the kernel rows under Symbols, or those of small counts that are yet to be flushed
 }
 
 // withSummary adds what the floors of some continuous channels are found from.
@@ -110,6 +110,32 @@ func areFinite(m *work.Meter, like, values []float64) bool {
 	m.AddNumbers(len(values))
 	return len(like) == len(values) &&
 		!slices.ContainsFunc(values, func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) })
+}
+
+// Count is [Learner.Count] for all emitters, each with its own counts. [Set.Flush] must follow the last call.
+func (s *Set) Count(w *Workspace, counts []Counts, gamma []float64, seq Sequence, lo int) {
+	for i := 0; i < len(s.Emitters); i++ {
+		if g, numbers := s.groupAt(w, i, seq, lo, len(gamma)/s.Kernels.Stride); g != nil {
+			g.count(w, counts[i:], gamma, numbers)
+			i += len(g.members) - 1
+		} else {
+			s.Emitters[i].Count(w, &counts[i], gamma, s.Emitters[i].Of(seq), lo)
+		}
+	}
+}
+
+// weightedSums returns two kernel rows: the sums of gamma over the values that are not NaN, and of gamma × value.
+func (w *Workspace) weightedSums(k kernel.Set, gamma, values []float64) (counts, sums []float64) {
+	centers, powers := w.centers.Resize(k.Stride), w.weightedPower.Resize(3*k.Stride)
+	clear(centers)
+	k.Moments(powers, gamma, values, centers)
+	return powers[:k.States], powers[k.Stride:][:k.States]
+}
+
+// laneSums returns the sum of some kernel rows, none of which holds NaN.
+func (w *Workspace) laneSums(k kernel.Set, rows []float64) []float64 {
+	sums, _ := w.weightedSums(k, rows, rows[:len(rows)/k.Stride]) // any values will do
+	return sums
 }
 
 // countChannel merges values, weighted by the rows of gamma, into channel c of each state's

@@ -101,10 +101,13 @@ func (s Shape) FloatsPerState() float64 {
 	covariates := float64(s.Covariates())
 	perComponent := 16 + 8*channels + 4*covariates*covariates
 	if s.Stepwise {
-		perComponent += tabulatedCounts
+		perComponent += 2 * tabulatedCounts
+	}
+	if s.Symbols > 0 && 2*s.Symbols <= mostCombinations {
+		perComponent += mostCombinations / 2
 	}
 	if s.Full {
-		perComponent += 4 * channels * channels
+		perComponent += 5 * channels * channels
 	}
 	return 6*float64(s.Symbols) + (longestSuffix+1)*float64(s.Words) + perComponent*float64(max(1, s.Components))
 }

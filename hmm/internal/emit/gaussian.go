@@ -170,7 +170,8 @@ type gaussian struct {
 	k        kernel.Set
 	channels int
 	layers   []layer
-	joint    *joint // nil unless there are covariances
+	ones     []float64 // for each layer
+	joint    *joint    // nil unless there are covariances
 }
 
 type layer struct {
@@ -187,7 +188,8 @@ func (g Gaussian) Compile(m *work.Meter, k kernel.Set, _ param.Inputs) (Emitter,
 	if shape.Components > MaxComponents {
 		return nil, fault.BadParam("emission", -1, "has %d components; the limit is %d", shape.Components, MaxComponents)
 	}
-	e := &gaussian{Gaussian: g, k: k, channels: shape.Channels, layers: make([]layer, shape.Components)}
+	e := &gaussian{Gaussian: g, k: k, channels: shape.Channels, layers: make([]layer, shape.Components),
+		ones: vec.Filled(shape.Components, 1)}
 	for j := range e.layers {
 		e.layers[j].logWeights = vec.Filled(k.Stride, vec.NegInf)
 		e.layers[j].terms = vec.Generate(e.channels, func(int) []float64 { return NewQuadratic(k) })
@@ -256,10 +258,9 @@ func (e *gaussian) AddLogs(w *Workspace, rows, offsets []float64, channels Seque
 		e.addLayer(w, rows, 0, channels, lo)
 		return
 	}
-	_, logTotals := e.responsibilities(w, len(offsets), channels, lo)
-	for i, x := range logTotals {
-		rows[i] += x
-	}
+	_, totals, tops := e.components(w, len(offsets), channels, lo)
+	kernel.AddScaled(rows, rows, 1, tops)
+	kernel.AddScaled(rows, rows, 1, kernel.Log(totals, totals))
 }
 
 func (e *gaussian) addLayer(w *Workspace, rows []float64, j int, channels Sequence, lo int) {
@@ -273,43 +274,32 @@ func (e *gaussian) addLayer(w *Workspace, rows []float64, j int, channels Sequen
 	}
 }
 
-// responsibilities returns, layer after layer, each component's share of its
-// state's density at each step, and the logs of those densities.
-func (e *gaussian) responsibilities(w *Workspace, steps int, channels Sequence, lo int) (shares, logTotals []float64) {
+// components returns rows for each step: layer after layer, each component's weighted density beside the largest of
+// its state; their totals; and the logs of those largest.
+func (e *gaussian) components(w *Workspace, steps int, channels Sequence, lo int) (shares, totals, tops []float64) {
 	size := steps * e.k.Stride
-	all := w.shares.Resize((len(e.layers) + 1) * size)
-	shares, totals := all[:len(e.layers)*size], all[len(e.layers)*size:]
-	logTotals = w.logTotals.Resize(size)
-	vec.Fill(logTotals, -math.MaxFloat64)
+	all := w.shares.Resize((len(e.layers) + 2) * size)
+	// The shares come last, since Exp finishes their last cache line.
+	totals, tops, shares = all[:size], all[size:2*size], all[2*size:]
 	for j := range e.layers {
 		rows := shares[j*size:][:size]
-		for at := 0; at < size; at += e.k.Stride {
-			copy(rows[at:], e.layers[j].logWeights)
+		for filled := copy(rows, e.layers[j].logWeights); filled < size; filled *= 2 {
+			copy(rows[filled:], rows[:filled])
 		}
 		e.addLayer(w, rows, j, channels, lo)
-		for i, x := range rows {
-			logTotals[i] = max(logTotals[i], x)
-		}
 	}
+	copy(tops, shares)
+	for rows := range slices.Chunk(shares[size:], size) {
+		kernel.Larger(tops, tops, rows)
+	}
+	kernel.Clamp(totals, tops, -math.MaxFloat64, math.MaxFloat64) // for the padding
 	for rows := range slices.Chunk(shares, size) {
-		for i := range rows {
-			rows[i] -= logTotals[i]
-		}
+		kernel.AddScaled(rows, rows, -1, totals)
 	}
 	e.k.Exp(shares, shares, wide.LogNegligible, wide.LogNegligible)
-	clear(totals)
-	for rows := range slices.Chunk(shares, size) {
-		for i, x := range rows {
-			totals[i] += x
-		}
-	}
-	for i, total := range totals {
-		logTotals[i] += math.Log(total)
-		for at := i; at < len(shares) && total > 0; at += size {
-			shares[at] /= total
-		}
-	}
-	return shares, logTotals
+	kernel.Combination(totals, shares, e.ones, size)
+	kernel.Clamp(totals, totals, 1, math.MaxFloat64) // likewise
+	return shares, totals, tops
 }
 
 func (e *gaussian) Mean(state int) (mean float64) {

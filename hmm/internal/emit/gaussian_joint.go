@@ -6,7 +6,6 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
@@ -24,7 +23,9 @@ type factor struct {
 	mean    []float64
 	lower   []float64 // L, channels × channels
 	inverse []float64 // L⁻¹ transposed, so that each of its columns is a row here
-	logNorm float64
+	// substitution has for each channel the weights that give its z from the earlier ones and its own deviation.
+	substitution []float64
+	logNorm      float64
 }
 
 func newJoint(meter *work.Meter, e *gaussian) (*joint, error) {
@@ -56,11 +57,13 @@ func factorize(normal Normal) (f factor, ok bool) {
 	if !ok {
 		return f, false
 	}
-	f = factor{mean: normal.Mean, lower: make([]float64, d*d), inverse: upper}
+	f = factor{mean: normal.Mean, lower: make([]float64, d*d), inverse: upper, substitution: make([]float64, d*d)}
 	for a := range d {
 		for b := range a + 1 {
 			f.lower[a*d+b] = upper[b*d+a]
+			f.substitution[a*d+b] = -upper[b*d+a] / upper[a*d+a]
 		}
+		f.substitution[a*d+a] = 1 / upper[a*d+a]
 		f.logNorm -= math.Log(2*math.Pi)/2 + math.Log(upper[a*d+a])
 	}
 	return f, lapack64.Trtri(triangle)
@@ -77,24 +80,21 @@ func logDensity(logNorm, distance float64) float64 {
 func (m *joint) addLogs(w *Workspace, rows []float64, j int, channels Sequence, lo int) {
 	k := m.e.k
 	b := newBatch(w, channels, lo, len(rows)/k.Stride)
-	for t := range b.steps {
-		vec.Fill(rows[t*k.Stride:][k.States:k.Stride], vec.NegInf)
-	}
+	excludePadding(k, rows)
 	for i, factors := range m.factors {
 		if j >= len(factors) {
 			continue
 		}
 		f := &factors[j]
-		for t, distance := range b.distances(f) {
-			logNorm := f.logNorm
-			if b.complete[t] == 0 {
-				if !w.gaps.find(channels, lo+t) {
-					continue
-				}
-				distance, logNorm = w.gaps.project(f, b.column(b.deviations, t))
+		logs := b.distances(f)
+		kernel.Affine(logs, logs, -0.5, f.logNorm)
+		b.addTo(rows, i, k.Stride, logs)
+		for t := 0; b.gaps && t < b.steps; t++ {
+			if b.complete[t] == 0 && w.gaps.find(channels, lo+t) {
+				distance, logNorm := w.gaps.project(f, b.column(b.deviations, t))
+				rows[t*k.Stride+i] += logDensity(logNorm, distance)
 				w.Add(w.gaps.cost())
 			}
-			rows[t*k.Stride+i] += logDensity(logNorm, distance)
 		}
 	}
 }
@@ -111,12 +111,11 @@ func (m *joint) count(w *Workspace, moments []stats.Moments, j int, weights []fl
 		if b.gaps {
 			b.distances(&factors[j])
 		}
-		for t := range b.steps {
-			weight := weights[t*k.Stride+i]
-			if b.complete[t] == 0 && weight > 0 {
-				weight = m.impute(w, &b, &factors[j], channels, lo, t, weight, moments[i].Scatter)
+		b.weigh(weights, i, k.Stride)
+		for t := 0; b.gaps && t < b.steps; t++ {
+			if b.complete[t] == 0 && b.weights[t] > 0 {
+				b.weights[t] = m.impute(w, b, &factors[j], channels, lo, t, b.weights[t], moments[i].Scatter)
 			}
-			b.weights[t] = weight
 		}
 		b.count(&moments[i])
 	}

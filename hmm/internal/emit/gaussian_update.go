@@ -4,6 +4,7 @@ import (
 	"errors"
 	"iter"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -19,19 +20,18 @@ func (e *gaussian) NewCounts(meter *work.Meter) Counts {
 func (e *gaussian) Count(w *Workspace, counts *Counts, gamma []float64, channels Sequence, lo int) {
 	n, stride := e.k.States, e.k.Stride
 	steps := len(gamma) / stride
-	var shares []float64
+	var shares, totals []float64
 	if len(e.layers) > 1 {
-		shares, _ = e.responsibilities(w, steps, channels, lo)
+		shares, totals, _ = e.components(w, steps, channels, lo)
+		kernel.Quotient(totals, gamma, totals)
 	}
 	for j, layer := range e.layers {
 		weights, moments := gamma, counts.Moments[j*n:][:n]
 		if shares != nil {
 			weights = shares[j*len(gamma):][:len(gamma)]
-			floats.Mul(weights, gamma)
-			for t := range steps {
-				for i := range moments {
-					moments[i].Weight += weights[t*stride+i]
-				}
+			kernel.Product(weights, weights, totals)
+			for i, sum := range w.laneSums(e.k, weights) {
+				moments[i].Weight += sum
 			}
 		}
 		if e.joint != nil {

@@ -109,11 +109,27 @@ func (e *multinomial) observedMass(state int, channels Sequence, t int) (mass fl
 	return mass
 }
 
-func (e *multinomial) AddLogs(_ *Workspace, rows, offsets []float64, channels Sequence, lo int) {
+// totals returns the sum of each step's counts, which is NaN if one is missing, and whether none is.
+func totals(w *Workspace, channels Sequence, lo, steps int) (sums []float64, complete bool) {
+	sums = w.statistic.Resize(steps)
+	copy(sums, channels[0].Values[lo:])
+	for _, c := range channels[1:] {
+		kernel.AddScaled(sums, sums, 1, c.Values[lo:])
+	}
+	return sums, !math.IsNaN(kernel.Dot(sums, sums))
+}
+
+func (e *multinomial) AddLogs(w *Workspace, rows, offsets []float64, channels Sequence, lo int) {
 	for c, terms := range e.terms {
 		values := channels[c].Values[lo:][:len(offsets)]
 		e.k.Quadratic(rows, values, terms)
 		stats.SubtractLogFactorials(offsets, values)
+	}
+	if sums, complete := totals(w, channels, lo, len(offsets)); complete && !e.hasZeros {
+		for t, sum := range sums {
+			offsets[t] += stats.LogFactorial(sum)
+		}
+		return
 	}
 	for t := range offsets {
 		sum, complete := total(channels, lo+t)
@@ -134,16 +150,19 @@ func (e *multinomial) NewCounts(m *work.Meter) Counts {
 }
 
 // Count gives a missing channel the count that is expected beside the observed ones.
-func (e *multinomial) Count(_ *Workspace, counts *Counts, gamma []float64, channels Sequence, lo int) {
-	for t := range len(gamma) / e.k.Stride {
-		shares := gamma[t*e.k.Stride:][:e.k.States]
-		for c, row := range counts.Symbols {
-			if x := channels[c].Values[lo+t]; !math.IsNaN(x) {
-				floats.AddScaled(row, x, shares)
+func (e *multinomial) Count(w *Workspace, counts *Counts, gamma []float64, channels Sequence, lo int) {
+	steps := len(gamma) / e.k.Stride
+	_, complete := totals(w, channels, lo, steps)
+	for c, row := range counts.Symbols {
+		values := channels[c].Values[lo:][:steps]
+		_, sums := w.weightedSums(e.k, gamma, values)
+		floats.Add(row, sums)
+		for t := 0; t < steps && !complete; t++ {
+			if !math.IsNaN(values[t]) {
 				continue
 			}
 			sum, _ := total(channels, lo+t)
-			for i, share := range shares {
+			for i, share := range gamma[t*e.k.Stride:][:e.k.States] {
 				if share*sum > 0 {
 					row[i] += share * sum * e.Probs[i][c] / max(e.observedMass(i, channels, lo+t), 1e-100)
 				}

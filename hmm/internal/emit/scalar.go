@@ -97,10 +97,12 @@ type scalar struct {
 	k         kernel.Set
 	states    [][]float64 // [state][parameter]
 	means     []float64   // a kernel row, without the mass at zero and any regression
-	densities Densities   // nil in a regression
+	densities Densities   // nil if the curves give them
+	counts    countTable
 
 	regressible Regressible // nil unless its updates are stepwise
-	curves      []func(x, eta float64) float64
+	curves      []func(logs []float64, p *Points)
+	nonzeroLog  []float64 // the terms that add the log of what the mass at zero leaves
 }
 
 // Compile implements [Params].
@@ -128,10 +130,14 @@ func (p Scalars) Compile(_ *work.Meter, k kernel.Set, inputs param.Inputs) (Emit
 	for i, params := range e.states {
 		e.means[i], _ = p.Family.MeanVariance(params)
 	}
-	if p.covariates() > 0 {
-		e.curves = vec.Map(e.states, e.regressible.Curve)
+	if family, ok := p.Family.(Direct); ok && p.covariates() == 0 {
+		e.densities = family.Densities(k, e.states)
 	} else {
-		e.densities = p.Family.Densities(k, e.states)
+		e.curves = vec.Map(e.states, e.regressible.Curve)
+	}
+	if p.Zero != nil {
+		e.nonzeroLog = NewQuadratic(k)
+		copy(e.nonzeroLog[3*k.Stride:], vec.Map(p.Zero, func(zero float64) float64 { return math.Log1p(-zero) }))
 	}
 	return e, nil
 }
@@ -164,14 +170,23 @@ func (e *scalar) StepCost() int {
 }
 
 func (e *scalar) AddLogs(w *Workspace, rows, offsets []float64, channels Sequence, lo int) {
-	if e.Zero != nil {
-		e.addWithZero(w, rows, offsets, channels, lo)
+	if values := channels[0].Values[lo:][:len(offsets)]; e.repeats(len(values)) {
+		e.addRepeats(w, rows, offsets, values)
 	} else {
-		e.addFamily(w, rows, offsets, channels[0].Values[lo:][:len(offsets)], channels, lo)
+		e.addValues(w, rows, offsets, values, channels, lo)
 	}
 }
 
-// addFamily leaves out the mass at zero. values stand for the channel's own from lo on.
+// addValues takes values that stand for the channel's own from lo on. Only a regression reads the channels.
+func (e *scalar) addValues(w *Workspace, rows, offsets, values []float64, channels Sequence, lo int) {
+	if e.Zero != nil {
+		e.addWithZero(w, rows, offsets, values, channels, lo)
+	} else {
+		e.addFamily(w, rows, offsets, values, channels, lo)
+	}
+}
+
+// addFamily leaves out the mass at zero.
 func (e *scalar) addFamily(w *Workspace, rows, offsets, values []float64, channels Sequence, lo int) {
 	if e.densities != nil {
 		e.densities(rows, offsets, values, &w.statistic)
@@ -201,8 +216,17 @@ func (e *scalar) NewCounts(m *work.Meter) Counts {
 
 func (e *scalar) Count(w *Workspace, counts *Counts, gamma []float64, channels Sequence, lo int) {
 	values := channels[0].Values[lo:][:len(gamma)/e.k.Stride]
+	if e.repeats(len(values)) {
+		e.countRepeats(w, counts, gamma, values)
+	} else {
+		e.countValues(w, counts, gamma, values, channels, lo)
+	}
+}
+
+// countValues takes values as addValues does.
+func (e *scalar) countValues(w *Workspace, counts *Counts, gamma, values []float64, channels Sequence, lo int) {
 	if e.Zero != nil {
-		values, gamma = e.countZeros(w, counts.Moments[len(counts.Moments)-e.k.States:], gamma, channels, lo)
+		values, gamma = e.countZeros(w, counts.Moments[len(counts.Moments)-e.k.States:], gamma, values, channels, lo)
 	}
 	if e.regressible != nil {
 		e.countSquares(w, counts.Moments, gamma, values, channels, lo)

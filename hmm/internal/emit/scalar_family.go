@@ -2,8 +2,6 @@ package emit
 
 import (
 	"math"
-	"sync"
-	"sync/atomic"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
@@ -18,16 +16,21 @@ import (
 // Its methods take a state's parameters in the order of its description.
 type Scalar interface {
 	Describe() *Description
-	// Densities prepares the log densities of all states.
-	Densities(k kernel.Set, states [][]float64) Densities
 	MeanVariance(params []float64) (mean, variance float64)
 	// Tails returns the probabilities of less than x, of x itself, and of more.
 	Tails(params []float64, x float64) (below, at, above float64)
 	Sample(params []float64, rng *stats.Random) float64
 }
 
+// A Direct family has a way to its densities that is quicker than a [Regressible] one's Curve.
+type Direct interface {
+	// Densities prepares those of all states.
+	Densities(k kernel.Set, states [][]float64) Densities
+}
+
 // A Summarized family has sufficient statistics.
 type Summarized interface {
+	Direct
 	// Statistic returns sufficient statistic number j of each value, in dst or as values itself. NaN stays NaN.
 	Statistic(j int, dst, values []float64) []float64
 	// Estimate changes the parameters to those that best explain the moments of the statistics.
@@ -37,15 +40,38 @@ type Summarized interface {
 // A Regressible family is fitted by reweighted least squares. Its predictor η is its first
 // parameter, or the log of that, plus the terms of any regression.
 type Regressible interface {
-	// Curve returns a state's log density.
-	Curve(params []float64) func(x, eta float64) float64
-	// Linearize returns, for one value, its weight and response in the least
-	// squares for η, and the statistic from which the other parameters are estimated.
-	Linearize(params []float64) func(x, eta float64) (weight, response, statistic float64)
+	// Curve returns a function that sets logs to a state's log density at each point.
+	Curve(params []float64) func(logs []float64, p *Points)
+	// Linearize sets the weight and the statistic of each point, and replaces its η with its response.
+	Linearize(params []float64, p *Points)
 	// Move changes the parameters to those at another η.
 	Move(params []float64, eta float64)
 	// EstimateSpread changes the parameters after the first.
 	EstimateSpread(params []float64, r Residuals, c Constraints)
+}
+
+// Points are some steps of a regression in one state. A missing one has 0 for its value, and may come to anything
+// but NaN.
+type Points struct {
+	X, Eta []float64
+	// Weight is that in the least squares for η, and Statistic is what the other parameters are estimated from.
+	// Curve may use both as scratch.
+	Weight, Statistic []float64
+	Spare             [2][]float64
+	Tables            *work.Buffer // scratch of any length
+}
+
+// Means returns exp η, in the first spare row.
+func (p *Points) Means() []float64 {
+	kernel.Exp(p.Spare[0], p.Eta)
+	return p.Spare[0]
+}
+
+// Respond replaces η with the response of a log link, η + (x − mean) / mean.
+func (p *Points) Respond(means []float64) {
+	kernel.AddScaled(p.Spare[1], p.X, -1, means)
+	kernel.Quotient(p.Spare[1], p.Spare[1], means)
+	kernel.AddScaled(p.Eta, p.Eta, 1, p.Spare[1])
 }
 
 // A Proportional family's deviation follows its mean along a regression. So under a frozen deviation at the
@@ -102,39 +128,12 @@ func AddEach(
 	}
 }
 
-// tabulatedCounts is how many counts from 0 have their densities in a table.
-const tabulatedCounts = 512
-
-// Tabulated returns the [Densities] of a family of counts. It makes a table once it has seen enough steps to pay
-// for one.
-func Tabulated(k kernel.Set, states [][]float64, logDensity func(params []float64, x float64) float64) Densities {
-	var seen atomic.Int64
-	table := sync.OnceValue(func() []float64 {
-		rows := work.Floats(tabulatedCounts * k.Stride)
-		AddEach(k, rows, vec.Generate(tabulatedCounts, func(x int) float64 { return float64(x) }), states, logDensity)
-		return rows
-	})
-	return func(rows, _, values []float64, _ *work.Buffer) {
-		if seen.Add(int64(len(values))) < 2*tabulatedCounts {
-			AddEach(k, rows, values, states, logDensity)
-			return
-		}
-		table := table()
-		for t, x := range values {
-			row := rows[t*k.Stride:][:k.Stride]
-			if !(x < tabulatedCounts) {
-				AddEach(k, row, values[t:t+1], states, logDensity)
-				continue
-			}
-			for i, term := range table[int(x)*k.Stride:][:len(row)] {
-				row[i] += term
-			}
-		}
-	}
-}
-
 // SubtractLogs takes the logs of values from offsets, as a change of variable asks. NaN takes nothing.
 func SubtractLogs(offsets, logs []float64) {
+	if !math.IsNaN(kernel.Dot(logs, logs)) {
+		kernel.AddScaled(offsets, offsets, -1, logs)
+		return
+	}
 	for t, x := range logs {
 		if !math.IsNaN(x) {
 			offsets[t] -= x

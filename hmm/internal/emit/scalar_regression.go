@@ -9,7 +9,6 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
-	"gonum.org/v1/gonum/floats"
 )
 
 func (e *scalar) checkRegression() error {
@@ -104,12 +103,14 @@ func (e *scalar) predictor(state int, channels Sequence, t int, standIn float64)
 // Beyond these bounds on η, the families' own arithmetic would overflow.
 const mostLogMean, mostLocation = 150, 1e150
 
-func (e *scalar) bounded(eta float64) float64 {
+func (e *scalar) mostEta() float64 {
 	if e.LogLink {
-		return min(max(eta, -mostLogMean), mostLogMean)
+		return mostLogMean
 	}
-	return min(max(eta, -mostLocation), mostLocation)
+	return mostLocation
 }
+
+func (e *scalar) bounded(eta float64) float64 { return min(max(eta, -e.mostEta()), e.mostEta()) }
 
 // paramsAt returns a state's parameters at a step, which may be in dst, or nil if a covariate is missing.
 func (e *scalar) paramsAt(dst []float64, state int, channels Sequence, t int, standIn float64) []float64 {
@@ -125,68 +126,66 @@ func (e *scalar) paramsAt(dst []float64, state int, channels Sequence, t int, st
 	return dst
 }
 
-// design returns a batch with a row for each covariate and one for the response, in which a step that lacks
-// anything is 0.
-func (e *scalar) design(w *Workspace, values []float64, channels Sequence, lo int) batch {
+// design returns a batch with a row for each covariate, and one for the response that holds the η of its points.
+func (e *scalar) design(w *Workspace, values []float64, channels Sequence, lo int) *batch {
 	b := w.emptyBatch(e.covariates()+1, len(values))
-	for t, x := range values {
-		if math.IsNaN(x) {
-			b.complete[t] = 0
-		}
-	}
+	b.points.Eta = b.row(b.values, e.covariates())
+	b.fill(b.points.X, values, 0)
 	for j := range e.covariates() {
-		row := b.row(b.values, j)
-		for t := range row {
-			row[t] = e.covariate(channels, lo+t, j)
-			if math.IsNaN(row[t]) {
-				row[t], b.complete[t] = 0, 0
-			}
+		row, lag := b.row(b.values, j), j-len(e.On)+1
+		if j < len(e.On) {
+			b.fill(row, channels[len(channels)-e.inputs.Count+e.On[j]].Values[lo:], e.inputs.CenterOf(e.On[j]))
+			continue
 		}
+		t := 0
+		for ; t < b.steps && (lo+t < lag || e.inputs.Stepped); t++ {
+			row[t] = e.lagged(channels, lo+t, lag)
+		}
+		copy(row[t:b.steps], channels[0].Values[max(0, lo+t-lag):])
+		b.fill(row, row, 0)
 	}
 	return b
 }
 
-// predictors returns a state's η at every step of a design, in its last row.
-func (e *scalar) predictors(b *batch, state int) []float64 {
-	etas := b.row(b.values, e.covariates())
-	vec.Fill(etas, e.intercept(e.states[state]))
-	for j := range e.covariates() {
-		floats.AddScaled(etas, e.Slopes[state][j], b.row(b.values, j))
+// points returns those of a design in a state.
+func (e *scalar) points(b *batch, state int) *Points {
+	etas := b.points.Eta
+	if e.covariates() == 0 {
+		kernel.Fill(etas, e.intercept(e.states[state]))
+		return &b.points
 	}
-	for t, eta := range etas {
-		if math.IsNaN(eta) { // two terms have overflowed
-			etas[t] = e.bounded(mostLocation)
-		} else if math.Abs(eta) > mostLogMean {
-			etas[t] = e.bounded(eta)
-		}
-	}
-	return etas
+	kernel.Combination(etas, b.values, e.Slopes[state], b.pitch)
+	kernel.Affine(etas, etas, 1, e.intercept(e.states[state]))
+	kernel.Clamp(etas, etas, -e.mostEta(), e.mostEta())
+	return &b.points
 }
 
 func (e *scalar) addRegression(w *Workspace, rows, values []float64, channels Sequence, lo int) {
-	b, stride := e.design(w, values, channels, lo), e.k.Stride
+	b := e.design(w, values, channels, lo)
 	for i, curve := range e.curves {
-		for t, eta := range e.predictors(&b, i) {
-			if b.complete[t] == 1 {
-				rows[t*stride+i] += max(kernel.LeastTerm, curve(values[t], eta))
-			}
-		}
+		curve(b.spare, e.points(b, i))
+		b.addTo(rows, i, e.k.Stride, b.spare)
 	}
-	for t := 0; t < len(values) && stride > e.k.States; t++ {
-		vec.Fill(rows[t*stride:][e.k.States:stride], vec.NegInf)
-	}
+	excludePadding(e.k, rows)
 }
 
-// startingPoint is Linearize where there are no parameters yet: each value stands for its own mean.
-func (e *scalar) startingPoint(x, _ float64) (weight, response, statistic float64) {
-	switch {
+// standForMeans is Linearize where there are no parameters yet: each value stands for its own mean.
+func (e *scalar) standForMeans(p *Points) {
+	vec.Fill(p.Weight, 1)
+	clear(p.Statistic)
+	switch copy(p.Eta, p.X); {
 	case !e.LogLink:
-		return 1, x, 0
+		return
 	case e.Continuous:
-		return 1, vec.Log(x), 0
+		kernel.Clamp(p.Eta, p.Eta, math.SmallestNonzeroFloat64, math.MaxFloat64)
+	default:
+		kernel.Affine(p.Eta, p.Eta, 1, 0.5)
 	}
-	return 1, math.Log(x + 0.5), 0
+	kernel.Log(p.Eta, p.Eta)
 }
+
+// mostStatistic keeps a square finite, so that a step without weight adds nothing.
+const mostStatistic = 1e150
 
 // countSquares adds to each state's least squares, and to the moments of its spread.
 func (e *scalar) countSquares(
@@ -194,25 +193,21 @@ func (e *scalar) countSquares(
 ) {
 	b, n := e.design(w, values, channels, lo), e.k.States
 	for i, params := range e.states {
-		linearize := e.startingPoint
-		if !e.fresh {
-			linearize = e.regressible.Linearize(params)
+		p := e.points(b, i)
+		if e.fresh {
+			e.standForMeans(p)
+		} else {
+			kernel.Clamp(p.Eta, p.Eta, -e.mostEta(), e.mostEta()) // also without covariates, since a mean divides
+			e.regressible.Linearize(params, p)
 		}
-		var count, total, squares float64
-		responses := e.predictors(&b, i)
-		for t, eta := range responses {
-			share := gamma[t*e.k.Stride+i] * b.complete[t]
-			b.weights[t] = 0
-			if share > 0 {
-				weight, response, statistic := linearize(values[t], eta)
-				b.weights[t], responses[t] = share*weight, response
-				count += share
-				total += share * statistic
-				squares += share * statistic * statistic
-			}
-		}
-		b.count(&moments[i])
-		moments[n+i].AddChannel(0, count, total/count, max(0, squares-total*(total/count)))
+		b.weigh(gamma, i, e.k.Stride)
+		kernel.Product(b.weights, b.weights, b.complete)
+		kernel.Clamp(p.Statistic, p.Statistic, -mostStatistic, mostStatistic)
+		kernel.Product(b.spare, b.weights, p.Statistic)
+		count, total := kernel.Dot(b.weights, b.complete), kernel.Dot(b.weights, p.Statistic)
+		moments[n+i].AddChannel(0, count, total/count, max(0, kernel.Dot(b.spare, p.Statistic)-total*(total/count)))
 		moments[n+i].AddChannel(1, count, 1/max(params[len(params)-1], 1e-100), 0)
+		kernel.Product(b.weights, b.weights, p.Weight)
+		b.count(&moments[i])
 	}
 }

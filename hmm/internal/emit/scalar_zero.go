@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -27,83 +28,87 @@ func (e *scalar) checkZero() error {
 	return nil
 }
 
-// nonzero returns values with the zeros missing.
-func (e *scalar) nonzero(w *Workspace, values []float64) []float64 {
-	masked := w.nonzero.Resize(len(values))
-	for t, x := range values {
-		masked[t] = x
-		if x == 0 {
-			masked[t] = math.NaN()
+// scored returns values without those whose step lacks an input, in w.nonzero.
+func (e *scalar) scored(w *Workspace, values []float64, channels Sequence, lo int) []float64 {
+	kept := w.nonzero.Resize(len(values))
+	copy(kept, values)
+	for t := 0; t < len(kept) && len(e.On) > 0; t++ {
+		if !e.hasCovariates(channels, lo+t) {
+			kept[t] = math.NaN()
 		}
 	}
-	return masked
+	return kept
 }
 
-// zeroProb returns the family's own probability of 0 at a step.
-func (e *scalar) zeroProb(state int, channels Sequence, t int) float64 {
-	if e.Continuous {
-		return 0
-	}
-	return math.Exp(e.Family.(Regressible).Curve(e.states[state])(0, e.predictor(state, channels, t, math.NaN())))
-}
-
-// zeroProbs returns zeroProb for any step, and works it out only once if there is no regression.
-func (e *scalar) zeroProbs(state int, channels Sequence) func(t int) float64 {
-	if e.covariates() > 0 {
-		return func(t int) float64 { return e.zeroProb(state, channels, t) }
-	}
-	p := e.zeroProb(state, channels, 0)
-	return func(int) float64 { return p }
-}
-
-func (e *scalar) addWithZero(w *Workspace, rows, offsets []float64, channels Sequence, lo int) {
-	values, stride := channels[0].Values[lo:][:len(offsets)], e.k.Stride
-	e.addFamily(w, rows, offsets, e.nonzero(w, values), channels, lo)
-	for i, p := range e.Zero {
-		own, logRest := e.zeroProbs(i, channels), math.Log1p(-p)
+// zeros visits the steps whose value is 0, with the log of the family's own probability of that in each state.
+func (e *scalar) zeros(w *Workspace, values []float64, channels Sequence, lo int) iter.Seq2[int, []float64] {
+	return func(yield func(int, []float64) bool) {
+		steps, advance := 1, 0
+		if len(e.On) > 0 && !e.Continuous {
+			steps, advance = len(values), e.k.Stride
+		}
+		all := w.zeroLogs.Resize(steps * (e.k.Stride + 2))
+		logs, rest := all[:steps*e.k.Stride], all[steps*e.k.Stride:]
+		if clear(all); e.Continuous {
+			vec.Fill(logs, vec.NegInf)
+		} else {
+			e.addFamily(w, logs, rest[:steps], rest[steps:], channels, lo) // a count of 0 has no offset
+		}
 		for t, x := range values {
-			switch {
-			case math.IsNaN(x) || len(e.On) > 0 && !e.hasCovariates(channels, lo+t):
-			case x != 0:
-				rows[t*stride+i] += logRest
-			case p == 0 && !e.Continuous: // whose own probability may be too small for a float
-				rows[t*stride+i] += e.Family.(Regressible).Curve(e.states[i])(0, e.predictor(i, channels, lo+t, 0))
-			default:
-				rows[t*stride+i] += vec.Log(p + (1-p)*own(lo+t))
-				vec.Fill(rows[t*stride:][e.k.States:stride], vec.NegInf)
+			if x == 0 && !yield(t, logs[t*advance:][:e.k.States]) {
+				return
 			}
 		}
 	}
+}
+
+func (e *scalar) addWithZero(w *Workspace, rows, offsets, values []float64, channels Sequence, lo int) {
+	values = e.scored(w, values, channels, lo)
+	for t, own := range e.zeros(w, values, channels, lo) {
+		row := rows[t*e.k.Stride:][:e.k.Stride]
+		for i, p := range e.Zero {
+			if p == 0 { // whose own probability may be too small for a float
+				row[i] += own[i]
+			} else {
+				row[i] += vec.Log(p + (1-p)*math.Exp(own[i]))
+			}
+		}
+		vec.Fill(row[e.k.States:], vec.NegInf)
+		values[t] = math.NaN()
+	}
+	e.addFamily(w, rows, offsets, values, channels, lo)
+	e.k.Quadratic(rows, values, e.nonzeroLog)
 }
 
 // countZeros counts the share of each state's steps that come from its mass at zero, and returns what is left for
 // the family.
 func (e *scalar) countZeros(
-	w *Workspace, moments []stats.Moments, gamma []float64, channels Sequence, lo int,
-) (values, rest []float64) {
-	stride := e.k.Stride
-	values, rest = channels[0].Values[lo:][:len(gamma)/stride], w.shares.Resize(len(gamma))
-	copy(rest, gamma)
-	for i, p := range e.Zero {
-		var total, extra float64
-		own := e.zeroProbs(i, channels)
-		for t, x := range values {
-			if math.IsNaN(x) || len(e.On) > 0 && !e.hasCovariates(channels, lo+t) {
-				continue
-			}
-			total += gamma[t*stride+i]
-			if x == 0 && p > 0 {
-				family := (1 - p) * own(lo+t)
-				extra += gamma[t*stride+i] * p / (p + family)
-				rest[t*stride+i] *= family / (p + family)
+	w *Workspace, moments []stats.Moments, gamma, values []float64, channels Sequence, lo int,
+) (kept, rest []float64) {
+	kept, rest = e.scored(w, values, channels, lo), gamma
+	if !e.Continuous {
+		rest = w.shares.Resize(len(gamma))
+		copy(rest, gamma)
+	}
+	steps, extra := w.weightedSums(e.k, gamma, kept)
+	clear(extra)
+	for t, own := range e.zeros(w, kept, channels, lo) {
+		for i, p := range e.Zero {
+			if at, family := t*e.k.Stride+i, (1-p)*math.Exp(own[i]); p > 0 {
+				extra[i] += gamma[at] * p / (p + family)
+				if !e.Continuous {
+					rest[at] *= family / (p + family)
+				}
 			}
 		}
-		moments[i].AddChannel(0, total, extra/total, extra*(1-extra/total))
+		if e.Continuous {
+			kept[t] = math.NaN()
+		}
 	}
-	if e.Continuous {
-		values = e.nonzero(w, values)
+	for i, total := range steps {
+		moments[i].AddChannel(0, total, extra[i]/total, max(0, extra[i]*(1-extra[i]/total)))
 	}
-	return values, rest
+	return kept, rest
 }
 
 // leastSmoothedZero keeps both 0 and other values possible in a model fitted with smoothing.

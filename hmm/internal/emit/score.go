@@ -2,6 +2,7 @@ package emit
 
 import (
 	"math"
+	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -18,19 +19,26 @@ type Workspace struct {
 	blockRows            []int32     // -1, 0, 1...: the rows of such a block
 
 	unseenWord             work.Buffer // one step's emissions, from its spelling
-	shares, logTotals      work.Buffer // of a mixture's components
-	batch                  work.Buffer // steps laid out by channel
+	shares                 work.Buffer // of a mixture's components, or of a family beside its mass at zero
+	batch                  batch
+	batchRows              work.Buffer
 	gaps                   gapSolver
-	nonzero                work.Buffer // a slice of values with its zeros missing
+	nonzero, zeroLogs      work.Buffer // a slice of values with its zeros missing, and a family's own logs of 0
 	statistic              work.Buffer // a function of a slice of values
+	distinct, table        work.Buffer // the values of a slice, and rows for those
+	places                 []int32     // each step's row in a table
 	centers, weightedPower work.Buffer // the input and output of the moments kernel
 }
 
 // Held returns the bytes of the buffers.
 func (w *Workspace) Held() int {
-	return 4*cap(w.blockRows) + work.Held(
-		w.logs, w.probs, w.offsets, w.unseenWord, w.shares, w.logTotals, w.batch, w.nonzero, w.statistic, w.centers,
-		w.weightedPower)
+	return 4*(cap(w.blockRows)+cap(w.places)) + work.Held(w.logs, w.probs, w.offsets, w.unseenWord, w.shares,
+		w.batchRows, w.nonzero, w.zeroLogs, w.statistic, w.distinct, w.table, w.centers, w.weightedPower)
+}
+
+func (w *Workspace) placesFor(steps int) []int32 {
+	w.places = slices.Grow(w.places[:0], steps)
+	return w.places[:steps]
 }
 
 // A Block holds the emissions of consecutive steps. Step t has the row Rows[t]+1 of
@@ -93,9 +101,7 @@ func (s *Set) Score(w *Workspace, b *Block, src *Source, lo, hi int, want Form) 
 		logs, offsets := b.Logs[at*stride:end*stride], b.Offsets[at:end]
 		clear(logs)
 		clear(offsets)
-		for _, e := range s.Emitters {
-			e.AddLogs(w, logs, offsets, e.Of(src.Sequence), lo+at)
-		}
+		s.addLogs(w, logs, offsets, src.Sequence, lo+at)
 		if src.Labels != nil {
 			keepLabeled(logs, src.Labels[lo+at:lo+end], stride)
 		}
@@ -104,6 +110,17 @@ func (s *Set) Score(w *Workspace, b *Block, src *Source, lo, hi int, want Form) 
 			s.Kernels.Exp(b.Probs[at*stride:], logs, floor, zeroBelow)
 		}
 		w.Add((end - at) * s.plan.StepCost)
+	}
+}
+
+func (s *Set) addLogs(w *Workspace, rows, offsets []float64, seq Sequence, lo int) {
+	for i := 0; i < len(s.Emitters); i++ {
+		if g, numbers := s.groupAt(w, i, seq, lo, len(offsets)); g != nil {
+			s.Kernels.Gather(rows, numbers, g.logs)
+			i += len(g.members) - 1
+		} else {
+			s.Emitters[i].AddLogs(w, rows, offsets, s.Emitters[i].Of(seq), lo)
+		}
 	}
 }
 

@@ -21,7 +21,8 @@ type Set struct {
 	Lags             int // the most of any emitter
 	Kernels          kernel.Set
 
-	table *categorical // the emitter, if there is just one and it is categorical
+	table  *categorical // the emitter, if there is just one and it is categorical
+	groups *work.Lazy[[]*symbolGroup]
 
 	plan       Plan
 	tableProbs *work.Lazy[[]float64]
@@ -67,6 +68,8 @@ func Compile(m *work.Meter, k kernel.Set, emissions []Params, inputs param.Input
 	}
 	if len(s.Emitters) == 1 {
 		s.table, _ = s.Emitters[0].Emitter.(*categorical)
+	} else {
+		s.groups = &work.Lazy[[]*symbolGroup]{Build: s.groupSymbols}
 	}
 	return s, nil
 }

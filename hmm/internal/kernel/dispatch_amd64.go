@@ -18,20 +18,20 @@ var Levels = func() []Level {
 
 // A routine's suffix is its number of lanes or, after Of, of states.
 var (
-	lanes4 = routines{32, sumTiled4, nil, maxTiled4, trace4, band4, flow4, combine4, outerTiled4, scatter4, quadratic4,
+	lanes4 = routines{32, sumTiled4, nil, maxTiled4, trace4, band4, flow4, combine4, outerTiled4, gather4, scatter4, quadratic4,
 		normalize4, exp4, moments4}
-	lanes8 = routines{64, sumTiled8, nil, maxTiled8, trace8, band8, flow8, combine8, outer8, scatter8, quadratic8,
+	lanes8 = routines{64, sumTiled8, nil, maxTiled8, trace8, band8, flow8, combine8, outer8, gather8, scatter8, quadratic8,
 		normalize8, exp8, moments8}
 
 	oneRegister = [...]routines{
 		2: fewStates[2], 3: fewStates[3], 4: fewStates[4],
-		5: {0, sumOf5, bothOf5, maxOf5, nil, band8, flow8, combine8, outer8, scatter8, quadratic8, normalize8, exp8,
+		5: {0, sumOf5, bothOf5, maxOf5, nil, band8, flow8, combine8, outer8, gather8, scatter8, quadratic8, normalize8, exp8,
 			moments8},
-		6: {0, sumOf6, bothOf6, maxOf6, nil, band8, flow8, combine8, outer8, scatter8, quadratic8, normalize8, exp8,
+		6: {0, sumOf6, bothOf6, maxOf6, nil, band8, flow8, combine8, outer8, gather8, scatter8, quadratic8, normalize8, exp8,
 			moments8},
-		7: {0, sumOf7, bothOf7, maxOf7, nil, band8, flow8, combine8, outer8, scatter8, quadratic8, normalize8, exp8,
+		7: {0, sumOf7, bothOf7, maxOf7, nil, band8, flow8, combine8, outer8, gather8, scatter8, quadratic8, normalize8, exp8,
 			moments8},
-		8: {0, sumOf8, bothOf8, maxOf8, nil, band8, flow8, combine8, outer8, scatter8, quadratic8, normalize8, exp8,
+		8: {0, sumOf8, bothOf8, maxOf8, nil, band8, flow8, combine8, outer8, gather8, scatter8, quadratic8, normalize8, exp8,
 			moments8},
 	}
 
@@ -101,8 +101,18 @@ var laneTable = [...][MostLanes + 1]laneRoutines{
 
 func laneRoutinesFor(level Level, states int) *laneRoutines { return &laneTable[level][states] }
 
-var vectorLog = [...]func(dst, src []float64){AVX2: log4, AVX512: log8}[Best()]
 
 var flatTable = [...]Flat{Portable: portableFlat, AVX2: {dot4, credit4}, AVX512: {dot8, credit8}}
 
 func flatFor(level Level) *Flat { return &flatTable[level] }
+
+var series = [...]seriesRoutines{
+	AVX2: {
+		affine4, addScaled4, product4, addProduct4, quotient4, larger4, clamp4, cos4, sin4, exp4, log4, combination4, dots4,
+		digits4,
+	},
+	AVX512: {
+		affine8, addScaled8, product8, addProduct8, quotient8, larger8, clamp8, cos8, sin8, exp8, log8, combination8, dots8,
+		digits8,
+	},
+}[Best()]

@@ -7,7 +7,7 @@ var Levels = []Level{Portable, NEON}
 
 // The routines are those of AVX2, translated.
 var manyStates = routines{
-	32, sumTiled4, nil, maxTiled4, trace4, nil, nil, combine4, outerTiled4, scatter4, quadratic4, normalize4, exp4,
+	32, sumTiled4, nil, maxTiled4, trace4, nil, nil, combine4, outerTiled4, gather4, scatter4, quadratic4, normalize4, exp4,
 	moments4,
 }
 
@@ -21,4 +21,7 @@ func routinesFor(level Level, states int) *routines {
 	return &manyStates
 }
 
-var vectorLog = log4
+var series = seriesRoutines{
+	affine4, addScaled4, product4, addProduct4, quotient4, larger4, clamp4, cos4, sin4, exp4, log4, combination4, dots4,
+	nil,
+}

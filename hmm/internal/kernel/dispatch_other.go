@@ -7,4 +7,4 @@ var Levels = []Level{Portable}
 
 func routinesFor(Level, int) *routines { return &portable }
 
-var vectorLog func(dst, src []float64)
+var series seriesRoutines

@@ -56,6 +56,7 @@ type routines struct {
 	flow      func(dst, posterior, own, src, weights []float64, offsets []int, stride int)
 	combine   func(alpha, beta, scales []float64, stride int)
 	outer     func(dst, left, right []float64, states, stride int)
+	gather    func(table []float64, rows []int32, dst []float64, stride int)
 	scatter   func(table []float64, rows []int32, src []float64, stride int)
 	quadratic func(dst, values, terms []float64, stride int)
 	normalize func(logs, offsets []float64, stride int)
@@ -225,6 +226,11 @@ func (k Set) Outer(dst, left, right []float64) {
 	}
 }
 
+// Gather adds row rows[t]+1 of table to row t of dst.
+func (k Set) Gather(dst []float64, rows []int32, table []float64) {
+	k.run.gather(table, rows, dst[:len(rows)*k.Stride], k.Stride)
+}
+
 // Scatter adds row t of src to row rows[t]+1 of table.
 func (k Set) Scatter(table []float64, rows []int32, src []float64) {
 	k.run.scatter(table, rows, src[:len(rows)*k.Stride], k.Stride)
@@ -258,17 +264,4 @@ func (k Set) Exp(dst, src []float64, floor, zeroBelow float64) {
 // row t of weights and d = values[t] - centers. It skips NaN values.
 func (k Set) Moments(dst, weights, values, centers []float64) {
 	k.run.moments(dst[:3*k.Stride], weights[:len(values)*k.Stride], values, centers[:k.Stride], k.Stride)
-}
-
-// Log sets dst, which may be src, to the logs of positive numbers up to 1e290, and returns it. NaN stays NaN.
-func Log(dst, src []float64) []float64 {
-	dst, done := dst[:len(src)], 0
-	if vectorLog != nil {
-		done = len(src) &^ (MostLanes - 1)
-		vectorLog(dst[:done], src[:done])
-	}
-	for i := done; i < len(src); i++ {
-		dst[i] = vec.Log(src[i])
-	}
-	return dst
 }

@@ -104,12 +104,12 @@ step7:
 	VZEROUPPER
 	RET
 
-// func scatter2(table []float64, rows []int32, src []float64, stride int)
+// func gather2(table []float64, rows []int32, steps []float64, stride int)
 // Requires: AVX
-TEXT ·scatter2(SB), NOSPLIT, $0-80
+TEXT ·gather2(SB), NOSPLIT, $0-80
 	MOVQ table_base+0(FP), AX
 	MOVQ rows_base+24(FP), CX
-	MOVQ src_base+48(FP), DX
+	MOVQ steps_base+48(FP), DX
 	MOVQ stride+72(FP), BX
 	SHLQ $0x03, BX
 	MOVQ rows_len+32(FP), SI
@@ -124,9 +124,9 @@ loop8:
 	XORQ    R8, R8
 
 loop10:
-	VMOVUPD (DX)(R8*1), X0
-	VADDPD  (DI)(R8*1), X0, X0
-	VMOVUPD X0, (DI)(R8*1)
+	VMOVUPD (DI)(R8*1), X0
+	VADDPD  (DX)(R8*1), X0, X0
+	VMOVUPD X0, (DX)(R8*1)
 	ADDQ    $0x00000010, R8
 	CMPQ    R8, BX
 	JLT     loop10
@@ -139,6 +139,41 @@ done9:
 	VZEROUPPER
 	RET
 
+// func scatter2(table []float64, rows []int32, steps []float64, stride int)
+// Requires: AVX
+TEXT ·scatter2(SB), NOSPLIT, $0-80
+	MOVQ table_base+0(FP), AX
+	MOVQ rows_base+24(FP), CX
+	MOVQ steps_base+48(FP), DX
+	MOVQ stride+72(FP), BX
+	SHLQ $0x03, BX
+	MOVQ rows_len+32(FP), SI
+	CMPQ SI, $0x00
+	JLE  done12
+
+loop11:
+	MOVLQSX (CX), DI
+	INCQ    DI
+	IMULQ   BX, DI
+	ADDQ    AX, DI
+	XORQ    R8, R8
+
+loop13:
+	VMOVUPD (DX)(R8*1), X0
+	VADDPD  (DI)(R8*1), X0, X0
+	VMOVUPD X0, (DI)(R8*1)
+	ADDQ    $0x00000010, R8
+	CMPQ    R8, BX
+	JLT     loop13
+	ADDQ    $0x04, CX
+	ADDQ    BX, DX
+	DECQ    SI
+	JNZ     loop11
+
+done12:
+	VZEROUPPER
+	RET
+
 // func quadratic2(dst []float64, values []float64, terms []float64, stride int)
 // Requires: AVX, FMA3
 TEXT ·quadratic2(SB), NOSPLIT, $0-80
@@ -147,7 +182,7 @@ TEXT ·quadratic2(SB), NOSPLIT, $0-80
 	VMOVDDUP cfa11a0fc668aac70<>+0(SB), X0
 	XORQ     CX, CX
 
-loop11:
+loop14:
 	MOVQ    terms_base+48(FP), DX
 	VMOVUPD (DX)(CX*1), X1
 	ADDQ    AX, DX
@@ -161,12 +196,12 @@ loop11:
 	MOVQ    dst_base+0(FP), BX
 	MOVQ    values_len+32(FP), SI
 	CMPQ    SI, $0x00
-	JLE     done13
+	JLE     done16
 
-loop12:
+loop15:
 	VMOVDDUP    (DX), X5
 	VUCOMISD    X5, X5
-	JPS         missing14
+	JPS         missing17
 	VSUBPD      X1, X5, X5
 	VMOVUPD     X3, X6
 	VFMADD231PD X2, X5, X6
@@ -176,16 +211,16 @@ loop12:
 	VADDPD      (BX)(CX*1), X5, X5
 	VMOVUPD     X5, (BX)(CX*1)
 
-missing14:
+missing17:
 	ADDQ $0x08, DX
 	ADDQ AX, BX
 	DECQ SI
-	JNZ  loop12
+	JNZ  loop15
 
-done13:
+done16:
 	ADDQ $0x00000010, CX
 	CMPQ CX, AX
-	JLT  loop11
+	JLT  loop14
 	VZEROUPPER
 	RET
 
@@ -201,36 +236,36 @@ TEXT ·normalize2(SB), NOSPLIT, $0-56
 	SHLQ $0x03, DX
 	MOVQ offsets_len+32(FP), BX
 	CMPQ BX, $0x00
-	JLE  done16
+	JLE  done19
 
-loop15:
+loop18:
 	VMOVDDUP cfe37e43c8800759c<>+0(SB), X0
 	XORQ     SI, SI
 
-loop17:
+loop20:
 	VMAXPD    (AX)(SI*1), X0, X0
 	ADDQ      $0x00000010, SI
 	CMPQ      SI, DX
-	JLT       loop17
+	JLT       loop20
 	VPERMILPD $0x55, X0, X1
 	VMAXPD    X1, X0, X0
 	XORQ      SI, SI
 
-loop18:
+loop21:
 	VMOVUPD (AX)(SI*1), X1
 	VSUBPD  X0, X1, X1
 	VMOVUPD X1, (AX)(SI*1)
 	ADDQ    $0x00000010, SI
 	CMPQ    SI, DX
-	JLT     loop18
+	JLT     loop21
 	VADDSD  (CX), X0, X0
 	VMOVSD  X0, (CX)
 	ADDQ    DX, AX
 	ADDQ    $0x08, CX
 	DECQ    BX
-	JNZ     loop15
+	JNZ     loop18
 
-done16:
+done19:
 	VZEROUPPER
 	RET
 
@@ -244,7 +279,7 @@ TEXT ·moments2(SB), NOSPLIT, $0-104
 	SHLQ $0x03, AX
 	XORQ CX, CX
 
-loop19:
+loop22:
 	MOVQ    centers_base+72(FP), DX
 	VMOVUPD (DX)(CX*1), X0
 	VXORPD  X1, X1, X1
@@ -254,12 +289,12 @@ loop19:
 	MOVQ    weights_base+24(FP), BX
 	MOVQ    values_len+56(FP), SI
 	CMPQ    SI, $0x00
-	JLE     done21
+	JLE     done24
 
-loop20:
+loop23:
 	VMOVDDUP    (DX), X4
 	VUCOMISD    X4, X4
-	JPS         missing22
+	JPS         missing25
 	VMOVUPD     (BX)(CX*1), X5
 	VSUBPD      X0, X4, X4
 	VMULPD      X4, X5, X6
@@ -267,13 +302,13 @@ loop20:
 	VADDPD      X6, X2, X2
 	VFMADD231PD X6, X4, X3
 
-missing22:
+missing25:
 	ADDQ $0x08, DX
 	ADDQ AX, BX
 	DECQ SI
-	JNZ  loop20
+	JNZ  loop23
 
-done21:
+done24:
 	MOVQ    dst_base+0(FP), DX
 	VMOVUPD X1, (DX)(CX*1)
 	ADDQ    AX, DX
@@ -283,7 +318,7 @@ done21:
 	ADDQ    AX, DX
 	ADDQ    $0x00000010, CX
 	CMPQ    CX, AX
-	JLT     loop19
+	JLT     loop22
 	VZEROUPPER
 	RET
 
@@ -309,7 +344,7 @@ TEXT ·sumOf3(SB), NOSPLIT, $40-192
 	MOVQ         SI, 32(SP)
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Y0
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward23
+	JEQ          forward26
 	MOVQ         8(SP), SI
 	DECQ         SI
 	LEAQ         (AX)(SI*4), AX
@@ -321,13 +356,13 @@ TEXT ·sumOf3(SB), NOSPLIT, $40-192
 	NEGQ         16(SP)
 	NEGQ         32(SP)
 
-forward23:
+forward26:
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Y1
 	CMPQ    8(SP), $0x00
-	JLE     done25
+	JLE     done28
 
-loop24:
+loop27:
 	MOVLQSX      (AX), R8
 	INCQ         R8
 	IMULQ        BX, R8
@@ -363,9 +398,9 @@ loop24:
 	LEAQ         (DI)(R8*2), DI
 	ADDQ         16(SP), DX
 	DECQ         8(SP)
-	JNZ          loop24
+	JNZ          loop27
 
-done25:
+done28:
 	MOVQ      24(SP), AX
 	MOVQ      AX, exponent+176(FP)
 	VPERMILPD $0x55, Y0, Y1
@@ -431,9 +466,9 @@ TEXT ·bothOf3(SB), NOSPLIT, $64-304
 	MOVQ         matrixBack_base+144(FP), R12
 	VMOVUPD      (DI), Y3
 	CMPQ         8(SP), $0x00
-	JLE          done27
+	JLE          done30
 
-loop26:
+loop29:
 	MOVLQSX      (AX), R13
 	INCQ         R13
 	IMULQ        BX, R13
@@ -503,9 +538,9 @@ loop26:
 	LEAQ         (R11)(R13*2), R11
 	ADDQ         24(SP), R8
 	DECQ         8(SP)
-	JNZ          loop26
+	JNZ          loop29
 
-done27:
+done30:
 	MOVQ      32(SP), AX
 	MOVQ      AX, exponent+272(FP)
 	VPERMILPD $0x55, Y0, Y2
@@ -541,9 +576,9 @@ TEXT ·maxOf3(SB), NOSPLIT, $24-136
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Y0
 	CMPQ    8(SP), $0x00
-	JLE     done29
+	JLE     done32
 
-loop28:
+loop31:
 	MOVLQSX      (AX), DI
 	INCQ         DI
 	IMULQ        BX, DI
@@ -576,9 +611,9 @@ loop28:
 	ADDQ         $0x04, AX
 	ADDQ         BX, DX
 	DECQ         8(SP)
-	JNZ          loop28
+	JNZ          loop31
 
-done29:
+done32:
 	VZEROUPPER
 	RET
 
@@ -610,7 +645,7 @@ TEXT ·sumOf4(SB), NOSPLIT, $40-192
 	MOVQ         SI, 32(SP)
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Y0
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward30
+	JEQ          forward33
 	MOVQ         8(SP), SI
 	DECQ         SI
 	LEAQ         (AX)(SI*4), AX
@@ -622,13 +657,13 @@ TEXT ·sumOf4(SB), NOSPLIT, $40-192
 	NEGQ         16(SP)
 	NEGQ         32(SP)
 
-forward30:
+forward33:
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Y1
 	CMPQ    8(SP), $0x00
-	JLE     done32
+	JLE     done35
 
-loop31:
+loop34:
 	MOVLQSX      (AX), R8
 	INCQ         R8
 	IMULQ        BX, R8
@@ -668,9 +703,9 @@ loop31:
 	LEAQ         (DI)(R8*2), DI
 	ADDQ         16(SP), DX
 	DECQ         8(SP)
-	JNZ          loop31
+	JNZ          loop34
 
-done32:
+done35:
 	MOVQ      24(SP), AX
 	MOVQ      AX, exponent+176(FP)
 	VPERMILPD $0x55, Y0, Y1
@@ -727,9 +762,9 @@ TEXT ·bothOf4(SB), NOSPLIT, $64-304
 	MOVQ         matrixBack_base+144(FP), R12
 	VMOVUPD      (DI), Y3
 	CMPQ         8(SP), $0x00
-	JLE          done34
+	JLE          done37
 
-loop33:
+loop36:
 	MOVLQSX      (AX), R13
 	INCQ         R13
 	IMULQ        BX, R13
@@ -807,9 +842,9 @@ loop33:
 	LEAQ         (R11)(R13*2), R11
 	ADDQ         24(SP), R8
 	DECQ         8(SP)
-	JNZ          loop33
+	JNZ          loop36
 
-done34:
+done37:
 	MOVQ      32(SP), AX
 	MOVQ      AX, exponent+272(FP)
 	VPERMILPD $0x55, Y0, Y2
@@ -845,9 +880,9 @@ TEXT ·maxOf4(SB), NOSPLIT, $24-136
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Y0
 	CMPQ    8(SP), $0x00
-	JLE     done36
+	JLE     done39
 
-loop35:
+loop38:
 	MOVLQSX      (AX), DI
 	INCQ         DI
 	IMULQ        BX, DI
@@ -886,9 +921,9 @@ loop35:
 	ADDQ         $0x04, AX
 	ADDQ         BX, DX
 	DECQ         8(SP)
-	JNZ          loop35
+	JNZ          loop38
 
-done36:
+done39:
 	VZEROUPPER
 	RET
 
@@ -903,18 +938,18 @@ TEXT ·combine4(SB), NOSPLIT, $0-80
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y0
 	MOVQ         scales_len+56(FP), SI
 	CMPQ         SI, $0x00
-	JLE          done38
+	JLE          done41
 
-loop37:
+loop40:
 	VXORPD Y1, Y1, Y1
 	XORQ   DI, DI
 
-loop39:
+loop42:
 	VMOVUPD      (AX)(DI*1), Y2
 	VFMADD231PD  (CX)(DI*1), Y2, Y1
 	ADDQ         $0x00000020, DI
 	CMPQ         DI, BX
-	JLT          loop39
+	JLT          loop42
 	VPERMILPD    $0x55, Y1, Y2
 	VADDPD       Y2, Y1, Y1
 	VPERMPD      $0x4e, Y1, Y2
@@ -923,7 +958,7 @@ loop39:
 	VBROADCASTSD (DX), Y2
 	XORQ         DI, DI
 
-loop40:
+loop43:
 	VMULPD  (AX)(DI*1), Y1, Y3
 	VMULPD  (CX)(DI*1), Y3, Y4
 	VMOVUPD Y4, (CX)(DI*1)
@@ -931,14 +966,14 @@ loop40:
 	VMOVUPD Y3, (AX)(DI*1)
 	ADDQ    $0x00000020, DI
 	CMPQ    DI, BX
-	JLT     loop40
+	JLT     loop43
 	ADDQ    BX, AX
 	ADDQ    BX, CX
 	ADDQ    $0x08, DX
 	DECQ    SI
-	JNZ     loop37
+	JNZ     loop40
 
-done38:
+done41:
 	VZEROUPPER
 	RET
 
@@ -951,10 +986,10 @@ TEXT ·outer4(SB), NOSPLIT, $0-88
 	SHLQ $0x03, CX
 	XORQ DX, DX
 
-loop41:
+loop44:
 	XORQ BX, BX
 
-loop42:
+loop45:
 	MOVQ   left_base+24(FP), SI
 	MOVQ   right_base+48(FP), DI
 	LEAQ   (SI)(DX*8), SI
@@ -965,7 +1000,7 @@ loop42:
 	VXORPD Y3, Y3, Y3
 	XORQ   R8, R8
 
-step43:
+step46:
 	VMOVUPD      (DI)(R8*1), Y4
 	VBROADCASTSD (SI)(R8*1), Y5
 	VFMADD231PD  Y5, Y4, Y0
@@ -977,7 +1012,7 @@ step43:
 	VFMADD231PD  Y5, Y4, Y3
 	ADDQ         AX, R8
 	CMPQ         R8, CX
-	JLT          step43
+	JLT          step46
 	MOVQ         DX, SI
 	IMULQ        AX, SI
 	MOVQ         dst_base+0(FP), DI
@@ -996,45 +1031,80 @@ step43:
 	ADDQ         AX, SI
 	ADDQ         $0x00000020, BX
 	CMPQ         BX, AX
-	JLT          loop42
+	JLT          loop45
 	ADDQ         $0x00000004, DX
 	CMPQ         DX, states+72(FP)
-	JLT          loop41
+	JLT          loop44
 	VZEROUPPER
 	RET
 
-// func scatter4(table []float64, rows []int32, src []float64, stride int)
+// func gather4(table []float64, rows []int32, steps []float64, stride int)
 // Requires: AVX
-TEXT ·scatter4(SB), NOSPLIT, $0-80
+TEXT ·gather4(SB), NOSPLIT, $0-80
 	MOVQ table_base+0(FP), AX
 	MOVQ rows_base+24(FP), CX
-	MOVQ src_base+48(FP), DX
+	MOVQ steps_base+48(FP), DX
 	MOVQ stride+72(FP), BX
 	SHLQ $0x03, BX
 	MOVQ rows_len+32(FP), SI
 	CMPQ SI, $0x00
-	JLE  done45
+	JLE  done48
 
-loop44:
+loop47:
 	MOVLQSX (CX), DI
 	INCQ    DI
 	IMULQ   BX, DI
 	ADDQ    AX, DI
 	XORQ    R8, R8
 
-loop46:
+loop49:
+	VMOVUPD (DI)(R8*1), Y0
+	VADDPD  (DX)(R8*1), Y0, Y0
+	VMOVUPD Y0, (DX)(R8*1)
+	ADDQ    $0x00000020, R8
+	CMPQ    R8, BX
+	JLT     loop49
+	ADDQ    $0x04, CX
+	ADDQ    BX, DX
+	DECQ    SI
+	JNZ     loop47
+
+done48:
+	VZEROUPPER
+	RET
+
+// func scatter4(table []float64, rows []int32, steps []float64, stride int)
+// Requires: AVX
+TEXT ·scatter4(SB), NOSPLIT, $0-80
+	MOVQ table_base+0(FP), AX
+	MOVQ rows_base+24(FP), CX
+	MOVQ steps_base+48(FP), DX
+	MOVQ stride+72(FP), BX
+	SHLQ $0x03, BX
+	MOVQ rows_len+32(FP), SI
+	CMPQ SI, $0x00
+	JLE  done51
+
+loop50:
+	MOVLQSX (CX), DI
+	INCQ    DI
+	IMULQ   BX, DI
+	ADDQ    AX, DI
+	XORQ    R8, R8
+
+loop52:
 	VMOVUPD (DX)(R8*1), Y0
 	VADDPD  (DI)(R8*1), Y0, Y0
 	VMOVUPD Y0, (DI)(R8*1)
 	ADDQ    $0x00000020, R8
 	CMPQ    R8, BX
-	JLT     loop46
+	JLT     loop52
 	ADDQ    $0x04, CX
 	ADDQ    BX, DX
 	DECQ    SI
-	JNZ     loop44
+	JNZ     loop50
 
-done45:
+done51:
 	VZEROUPPER
 	RET
 
@@ -1046,7 +1116,7 @@ TEXT ·quadratic4(SB), NOSPLIT, $0-80
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	XORQ         CX, CX
 
-loop47:
+loop53:
 	MOVQ    terms_base+48(FP), DX
 	VMOVUPD (DX)(CX*1), Y1
 	ADDQ    AX, DX
@@ -1060,12 +1130,12 @@ loop47:
 	MOVQ    dst_base+0(FP), BX
 	MOVQ    values_len+32(FP), SI
 	CMPQ    SI, $0x00
-	JLE     done49
+	JLE     done55
 
-loop48:
+loop54:
 	VBROADCASTSD (DX), Y5
 	VUCOMISD     X5, X5
-	JPS          missing50
+	JPS          missing56
 	VSUBPD       Y1, Y5, Y5
 	VMOVUPD      Y3, Y6
 	VFMADD231PD  Y2, Y5, Y6
@@ -1075,16 +1145,16 @@ loop48:
 	VADDPD       (BX)(CX*1), Y5, Y5
 	VMOVUPD      Y5, (BX)(CX*1)
 
-missing50:
+missing56:
 	ADDQ $0x08, DX
 	ADDQ AX, BX
 	DECQ SI
-	JNZ  loop48
+	JNZ  loop54
 
-done49:
+done55:
 	ADDQ $0x00000020, CX
 	CMPQ CX, AX
-	JLT  loop47
+	JLT  loop53
 	VZEROUPPER
 	RET
 
@@ -1097,38 +1167,38 @@ TEXT ·normalize4(SB), NOSPLIT, $0-56
 	SHLQ $0x03, DX
 	MOVQ offsets_len+32(FP), BX
 	CMPQ BX, $0x00
-	JLE  done52
+	JLE  done58
 
-loop51:
+loop57:
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y0
 	XORQ         SI, SI
 
-loop53:
+loop59:
 	VMAXPD    (AX)(SI*1), Y0, Y0
 	ADDQ      $0x00000020, SI
 	CMPQ      SI, DX
-	JLT       loop53
+	JLT       loop59
 	VPERMILPD $0x55, Y0, Y1
 	VMAXPD    Y1, Y0, Y0
 	VPERMPD   $0x4e, Y0, Y1
 	VMAXPD    Y1, Y0, Y0
 	XORQ      SI, SI
 
-loop54:
+loop60:
 	VMOVUPD (AX)(SI*1), Y1
 	VSUBPD  Y0, Y1, Y1
 	VMOVUPD Y1, (AX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DX
-	JLT     loop54
+	JLT     loop60
 	VADDSD  (CX), X0, X0
 	VMOVSD  X0, (CX)
 	ADDQ    DX, AX
 	ADDQ    $0x08, CX
 	DECQ    BX
-	JNZ     loop51
+	JNZ     loop57
 
-done52:
+done58:
 	VZEROUPPER
 	RET
 
@@ -1139,7 +1209,7 @@ TEXT ·moments4(SB), NOSPLIT, $0-104
 	SHLQ $0x03, AX
 	XORQ CX, CX
 
-loop55:
+loop61:
 	MOVQ    centers_base+72(FP), DX
 	VMOVUPD (DX)(CX*1), Y0
 	VXORPD  Y1, Y1, Y1
@@ -1149,12 +1219,12 @@ loop55:
 	MOVQ    weights_base+24(FP), BX
 	MOVQ    values_len+56(FP), SI
 	CMPQ    SI, $0x00
-	JLE     done57
+	JLE     done63
 
-loop56:
+loop62:
 	VBROADCASTSD (DX), Y4
 	VUCOMISD     X4, X4
-	JPS          missing58
+	JPS          missing64
 	VMOVUPD      (BX)(CX*1), Y5
 	VSUBPD       Y0, Y4, Y4
 	VMULPD       Y4, Y5, Y6
@@ -1162,13 +1232,13 @@ loop56:
 	VADDPD       Y6, Y2, Y2
 	VFMADD231PD  Y6, Y4, Y3
 
-missing58:
+missing64:
 	ADDQ $0x08, DX
 	ADDQ AX, BX
 	DECQ SI
-	JNZ  loop56
+	JNZ  loop62
 
-done57:
+done63:
 	MOVQ    dst_base+0(FP), DX
 	VMOVUPD Y1, (DX)(CX*1)
 	ADDQ    AX, DX
@@ -1178,7 +1248,7 @@ done57:
 	ADDQ    AX, DX
 	ADDQ    $0x00000020, CX
 	CMPQ    CX, AX
-	JLT     loop55
+	JLT     loop61
 	VZEROUPPER
 	RET
 
@@ -1204,7 +1274,7 @@ TEXT ·sumOf5(SB), NOSPLIT, $40-192
 	MOVQ         SI, 32(SP)
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward59
+	JEQ          forward65
 	MOVQ         8(SP), SI
 	DECQ         SI
 	LEAQ         (AX)(SI*4), AX
@@ -1216,13 +1286,13 @@ TEXT ·sumOf5(SB), NOSPLIT, $40-192
 	NEGQ         16(SP)
 	NEGQ         32(SP)
 
-forward59:
+forward65:
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Z1
 	CMPQ    8(SP), $0x00
-	JLE     done61
+	JLE     done67
 
-loop60:
+loop66:
 	MOVLQSX      (AX), R8
 	INCQ         R8
 	IMULQ        BX, R8
@@ -1271,9 +1341,9 @@ loop60:
 	LEAQ         (DI)(R8*2), DI
 	ADDQ         16(SP), DX
 	DECQ         8(SP)
-	JNZ          loop60
+	JNZ          loop66
 
-done61:
+done67:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -1344,9 +1414,9 @@ TEXT ·bothOf5(SB), NOSPLIT, $64-304
 	MOVQ         matrixBack_base+144(FP), R12
 	VMOVUPD      (DI), Z3
 	CMPQ         8(SP), $0x00
-	JLE          done63
+	JLE          done69
 
-loop62:
+loop68:
 	MOVLQSX      (AX), R13
 	INCQ         R13
 	IMULQ        BX, R13
@@ -1442,9 +1512,9 @@ loop62:
 	LEAQ         (R11)(R13*2), R11
 	ADDQ         24(SP), R8
 	DECQ         8(SP)
-	JNZ          loop62
+	JNZ          loop68
 
-done63:
+done69:
 	MOVQ       32(SP), AX
 	MOVQ       AX, exponent+272(FP)
 	VPERMILPD  $0x55, Z0, Z2
@@ -1484,9 +1554,9 @@ TEXT ·maxOf5(SB), NOSPLIT, $24-136
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Z0
 	CMPQ    8(SP), $0x00
-	JLE     done65
+	JLE     done71
 
-loop64:
+loop70:
 	MOVLQSX      (AX), DI
 	INCQ         DI
 	IMULQ        BX, DI
@@ -1528,9 +1598,9 @@ loop64:
 	ADDQ         $0x04, AX
 	ADDQ         BX, DX
 	DECQ         8(SP)
-	JNZ          loop64
+	JNZ          loop70
 
-done65:
+done71:
 	VZEROUPPER
 	RET
 
@@ -1556,7 +1626,7 @@ TEXT ·sumOf6(SB), NOSPLIT, $40-192
 	MOVQ         SI, 32(SP)
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward66
+	JEQ          forward72
 	MOVQ         8(SP), SI
 	DECQ         SI
 	LEAQ         (AX)(SI*4), AX
@@ -1568,13 +1638,13 @@ TEXT ·sumOf6(SB), NOSPLIT, $40-192
 	NEGQ         16(SP)
 	NEGQ         32(SP)
 
-forward66:
+forward72:
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Z1
 	CMPQ    8(SP), $0x00
-	JLE     done68
+	JLE     done74
 
-loop67:
+loop73:
 	MOVLQSX      (AX), R8
 	INCQ         R8
 	IMULQ        BX, R8
@@ -1628,9 +1698,9 @@ loop67:
 	LEAQ         (DI)(R8*2), DI
 	ADDQ         16(SP), DX
 	DECQ         8(SP)
-	JNZ          loop67
+	JNZ          loop73
 
-done68:
+done74:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -1692,9 +1762,9 @@ TEXT ·bothOf6(SB), NOSPLIT, $64-304
 	MOVQ         matrixBack_base+144(FP), R12
 	VMOVUPD      (DI), Z3
 	CMPQ         8(SP), $0x00
-	JLE          done70
+	JLE          done76
 
-loop69:
+loop75:
 	MOVLQSX      (AX), R13
 	INCQ         R13
 	IMULQ        BX, R13
@@ -1800,9 +1870,9 @@ loop69:
 	LEAQ         (R11)(R13*2), R11
 	ADDQ         24(SP), R8
 	DECQ         8(SP)
-	JNZ          loop69
+	JNZ          loop75
 
-done70:
+done76:
 	MOVQ       32(SP), AX
 	MOVQ       AX, exponent+272(FP)
 	VPERMILPD  $0x55, Z0, Z2
@@ -1842,9 +1912,9 @@ TEXT ·maxOf6(SB), NOSPLIT, $24-136
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Z0
 	CMPQ    8(SP), $0x00
-	JLE     done72
+	JLE     done78
 
-loop71:
+loop77:
 	MOVLQSX      (AX), DI
 	INCQ         DI
 	IMULQ        BX, DI
@@ -1892,9 +1962,9 @@ loop71:
 	ADDQ         $0x04, AX
 	ADDQ         BX, DX
 	DECQ         8(SP)
-	JNZ          loop71
+	JNZ          loop77
 
-done72:
+done78:
 	VZEROUPPER
 	RET
 
@@ -1920,7 +1990,7 @@ TEXT ·sumOf7(SB), NOSPLIT, $40-192
 	MOVQ         SI, 32(SP)
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward73
+	JEQ          forward79
 	MOVQ         8(SP), SI
 	DECQ         SI
 	LEAQ         (AX)(SI*4), AX
@@ -1932,13 +2002,13 @@ TEXT ·sumOf7(SB), NOSPLIT, $40-192
 	NEGQ         16(SP)
 	NEGQ         32(SP)
 
-forward73:
+forward79:
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Z1
 	CMPQ    8(SP), $0x00
-	JLE     done75
+	JLE     done81
 
-loop74:
+loop80:
 	MOVLQSX      (AX), R8
 	INCQ         R8
 	IMULQ        BX, R8
@@ -1997,9 +2067,9 @@ loop74:
 	LEAQ         (DI)(R8*2), DI
 	ADDQ         16(SP), DX
 	DECQ         8(SP)
-	JNZ          loop74
+	JNZ          loop80
 
-done75:
+done81:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -2061,9 +2131,9 @@ TEXT ·bothOf7(SB), NOSPLIT, $64-304
 	MOVQ         matrixBack_base+144(FP), R12
 	VMOVUPD      (DI), Z3
 	CMPQ         8(SP), $0x00
-	JLE          done77
+	JLE          done83
 
-loop76:
+loop82:
 	MOVLQSX      (AX), R13
 	INCQ         R13
 	IMULQ        BX, R13
@@ -2179,9 +2249,9 @@ loop76:
 	LEAQ         (R11)(R13*2), R11
 	ADDQ         24(SP), R8
 	DECQ         8(SP)
-	JNZ          loop76
+	JNZ          loop82
 
-done77:
+done83:
 	MOVQ       32(SP), AX
 	MOVQ       AX, exponent+272(FP)
 	VPERMILPD  $0x55, Z0, Z2
@@ -2221,9 +2291,9 @@ TEXT ·maxOf7(SB), NOSPLIT, $24-136
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Z0
 	CMPQ    8(SP), $0x00
-	JLE     done79
+	JLE     done85
 
-loop78:
+loop84:
 	MOVLQSX      (AX), DI
 	INCQ         DI
 	IMULQ        BX, DI
@@ -2277,9 +2347,9 @@ loop78:
 	ADDQ         $0x04, AX
 	ADDQ         BX, DX
 	DECQ         8(SP)
-	JNZ          loop78
+	JNZ          loop84
 
-done79:
+done85:
 	VZEROUPPER
 	RET
 
@@ -2305,7 +2375,7 @@ TEXT ·sumOf8(SB), NOSPLIT, $40-192
 	MOVQ         SI, 32(SP)
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward80
+	JEQ          forward86
 	MOVQ         8(SP), SI
 	DECQ         SI
 	LEAQ         (AX)(SI*4), AX
@@ -2317,13 +2387,13 @@ TEXT ·sumOf8(SB), NOSPLIT, $40-192
 	NEGQ         16(SP)
 	NEGQ         32(SP)
 
-forward80:
+forward86:
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Z1
 	CMPQ    8(SP), $0x00
-	JLE     done82
+	JLE     done88
 
-loop81:
+loop87:
 	MOVLQSX      (AX), R8
 	INCQ         R8
 	IMULQ        BX, R8
@@ -2387,9 +2457,9 @@ loop81:
 	LEAQ         (DI)(R8*2), DI
 	ADDQ         16(SP), DX
 	DECQ         8(SP)
-	JNZ          loop81
+	JNZ          loop87
 
-done82:
+done88:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -2451,9 +2521,9 @@ TEXT ·bothOf8(SB), NOSPLIT, $64-304
 	MOVQ         matrixBack_base+144(FP), R12
 	VMOVUPD      (DI), Z3
 	CMPQ         8(SP), $0x00
-	JLE          done84
+	JLE          done90
 
-loop83:
+loop89:
 	MOVLQSX      (AX), R13
 	INCQ         R13
 	IMULQ        BX, R13
@@ -2579,9 +2649,9 @@ loop83:
 	LEAQ         (R11)(R13*2), R11
 	ADDQ         24(SP), R8
 	DECQ         8(SP)
-	JNZ          loop83
+	JNZ          loop89
 
-done84:
+done90:
 	MOVQ       32(SP), AX
 	MOVQ       AX, exponent+272(FP)
 	VPERMILPD  $0x55, Z0, Z2
@@ -2621,9 +2691,9 @@ TEXT ·maxOf8(SB), NOSPLIT, $24-136
 	MOVQ    matrix_base+0(FP), SI
 	VMOVUPD (CX), Z0
 	CMPQ    8(SP), $0x00
-	JLE     done86
+	JLE     done92
 
-loop85:
+loop91:
 	MOVLQSX      (AX), DI
 	INCQ         DI
 	IMULQ        BX, DI
@@ -2683,9 +2753,9 @@ loop85:
 	ADDQ         $0x04, AX
 	ADDQ         BX, DX
 	DECQ         8(SP)
-	JNZ          loop85
+	JNZ          loop91
 
-done86:
+done92:
 	VZEROUPPER
 	RET
 
@@ -2700,18 +2770,18 @@ TEXT ·combine8(SB), NOSPLIT, $0-80
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z0
 	MOVQ         scales_len+56(FP), SI
 	CMPQ         SI, $0x00
-	JLE          done88
+	JLE          done94
 
-loop87:
+loop93:
 	VXORPD Z1, Z1, Z1
 	XORQ   DI, DI
 
-loop89:
+loop95:
 	VMOVUPD      (AX)(DI*1), Z2
 	VFMADD231PD  (CX)(DI*1), Z2, Z1
 	ADDQ         $0x00000040, DI
 	CMPQ         DI, BX
-	JLT          loop89
+	JLT          loop95
 	VPERMILPD    $0x55, Z1, Z2
 	VADDPD       Z2, Z1, Z1
 	VPERMPD      $0x4e, Z1, Z2
@@ -2722,7 +2792,7 @@ loop89:
 	VBROADCASTSD (DX), Z2
 	XORQ         DI, DI
 
-loop90:
+loop96:
 	VMULPD  (AX)(DI*1), Z1, Z3
 	VMULPD  (CX)(DI*1), Z3, Z4
 	VMOVUPD Z4, (CX)(DI*1)
@@ -2730,14 +2800,14 @@ loop90:
 	VMOVUPD Z3, (AX)(DI*1)
 	ADDQ    $0x00000040, DI
 	CMPQ    DI, BX
-	JLT     loop90
+	JLT     loop96
 	ADDQ    BX, AX
 	ADDQ    BX, CX
 	ADDQ    $0x08, DX
 	DECQ    SI
-	JNZ     loop87
+	JNZ     loop93
 
-done88:
+done94:
 	VZEROUPPER
 	RET
 
@@ -2750,10 +2820,10 @@ TEXT ·outer8(SB), NOSPLIT, $0-88
 	SHLQ $0x03, CX
 	XORQ DX, DX
 
-loop91:
+loop97:
 	XORQ BX, BX
 
-loop92:
+loop98:
 	MOVQ   left_base+24(FP), SI
 	MOVQ   right_base+48(FP), DI
 	LEAQ   (SI)(DX*8), SI
@@ -2768,7 +2838,7 @@ loop92:
 	VXORPD Z7, Z7, Z7
 	XORQ   R8, R8
 
-step93:
+step99:
 	VMOVUPD      (DI)(R8*1), Z8
 	VBROADCASTSD (SI)(R8*1), Z9
 	VFMADD231PD  Z9, Z8, Z0
@@ -2788,7 +2858,7 @@ step93:
 	VFMADD231PD  Z9, Z8, Z7
 	ADDQ         AX, R8
 	CMPQ         R8, CX
-	JLT          step93
+	JLT          step99
 	MOVQ         DX, SI
 	IMULQ        AX, SI
 	MOVQ         dst_base+0(FP), DI
@@ -2819,45 +2889,80 @@ step93:
 	ADDQ         AX, SI
 	ADDQ         $0x00000040, BX
 	CMPQ         BX, AX
-	JLT          loop92
+	JLT          loop98
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, states+72(FP)
-	JLT          loop91
+	JLT          loop97
 	VZEROUPPER
 	RET
 
-// func scatter8(table []float64, rows []int32, src []float64, stride int)
+// func gather8(table []float64, rows []int32, steps []float64, stride int)
 // Requires: AVX, AVX512F
-TEXT ·scatter8(SB), NOSPLIT, $0-80
+TEXT ·gather8(SB), NOSPLIT, $0-80
 	MOVQ table_base+0(FP), AX
 	MOVQ rows_base+24(FP), CX
-	MOVQ src_base+48(FP), DX
+	MOVQ steps_base+48(FP), DX
 	MOVQ stride+72(FP), BX
 	SHLQ $0x03, BX
 	MOVQ rows_len+32(FP), SI
 	CMPQ SI, $0x00
-	JLE  done95
+	JLE  done101
 
-loop94:
+loop100:
 	MOVLQSX (CX), DI
 	INCQ    DI
 	IMULQ   BX, DI
 	ADDQ    AX, DI
 	XORQ    R8, R8
 
-loop96:
+loop102:
+	VMOVUPD (DI)(R8*1), Z0
+	VADDPD  (DX)(R8*1), Z0, Z0
+	VMOVUPD Z0, (DX)(R8*1)
+	ADDQ    $0x00000040, R8
+	CMPQ    R8, BX
+	JLT     loop102
+	ADDQ    $0x04, CX
+	ADDQ    BX, DX
+	DECQ    SI
+	JNZ     loop100
+
+done101:
+	VZEROUPPER
+	RET
+
+// func scatter8(table []float64, rows []int32, steps []float64, stride int)
+// Requires: AVX, AVX512F
+TEXT ·scatter8(SB), NOSPLIT, $0-80
+	MOVQ table_base+0(FP), AX
+	MOVQ rows_base+24(FP), CX
+	MOVQ steps_base+48(FP), DX
+	MOVQ stride+72(FP), BX
+	SHLQ $0x03, BX
+	MOVQ rows_len+32(FP), SI
+	CMPQ SI, $0x00
+	JLE  done104
+
+loop103:
+	MOVLQSX (CX), DI
+	INCQ    DI
+	IMULQ   BX, DI
+	ADDQ    AX, DI
+	XORQ    R8, R8
+
+loop105:
 	VMOVUPD (DX)(R8*1), Z0
 	VADDPD  (DI)(R8*1), Z0, Z0
 	VMOVUPD Z0, (DI)(R8*1)
 	ADDQ    $0x00000040, R8
 	CMPQ    R8, BX
-	JLT     loop96
+	JLT     loop105
 	ADDQ    $0x04, CX
 	ADDQ    BX, DX
 	DECQ    SI
-	JNZ     loop94
+	JNZ     loop103
 
-done95:
+done104:
 	VZEROUPPER
 	RET
 
@@ -2869,7 +2974,7 @@ TEXT ·quadratic8(SB), NOSPLIT, $0-80
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	XORQ         CX, CX
 
-loop97:
+loop106:
 	MOVQ    terms_base+48(FP), DX
 	VMOVUPD (DX)(CX*1), Z1
 	ADDQ    AX, DX
@@ -2883,12 +2988,12 @@ loop97:
 	MOVQ    dst_base+0(FP), BX
 	MOVQ    values_len+32(FP), SI
 	CMPQ    SI, $0x00
-	JLE     done99
+	JLE     done108
 
-loop98:
+loop107:
 	VBROADCASTSD (DX), Z5
 	VUCOMISD     X5, X5
-	JPS          missing100
+	JPS          missing109
 	VSUBPD       Z1, Z5, Z5
 	VMOVUPD      Z3, Z6
 	VFMADD231PD  Z2, Z5, Z6
@@ -2898,16 +3003,16 @@ loop98:
 	VADDPD       (BX)(CX*1), Z5, Z5
 	VMOVUPD      Z5, (BX)(CX*1)
 
-missing100:
+missing109:
 	ADDQ $0x08, DX
 	ADDQ AX, BX
 	DECQ SI
-	JNZ  loop98
+	JNZ  loop107
 
-done99:
+done108:
 	ADDQ $0x00000040, CX
 	CMPQ CX, AX
-	JLT  loop97
+	JLT  loop106
 	VZEROUPPER
 	RET
 
@@ -2920,17 +3025,17 @@ TEXT ·normalize8(SB), NOSPLIT, $0-56
 	SHLQ $0x03, DX
 	MOVQ offsets_len+32(FP), BX
 	CMPQ BX, $0x00
-	JLE  done102
+	JLE  done111
 
-loop101:
+loop110:
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z0
 	XORQ         SI, SI
 
-loop103:
+loop112:
 	VMAXPD     (AX)(SI*1), Z0, Z0
 	ADDQ       $0x00000040, SI
 	CMPQ       SI, DX
-	JLT        loop103
+	JLT        loop112
 	VPERMILPD  $0x55, Z0, Z1
 	VMAXPD     Z1, Z0, Z0
 	VPERMPD    $0x4e, Z0, Z1
@@ -2939,21 +3044,21 @@ loop103:
 	VMAXPD     Z1, Z0, Z0
 	XORQ       SI, SI
 
-loop104:
+loop113:
 	VMOVUPD (AX)(SI*1), Z1
 	VSUBPD  Z0, Z1, Z1
 	VMOVUPD Z1, (AX)(SI*1)
 	ADDQ    $0x00000040, SI
 	CMPQ    SI, DX
-	JLT     loop104
+	JLT     loop113
 	VADDSD  (CX), X0, X0
 	VMOVSD  X0, (CX)
 	ADDQ    DX, AX
 	ADDQ    $0x08, CX
 	DECQ    BX
-	JNZ     loop101
+	JNZ     loop110
 
-done102:
+done111:
 	VZEROUPPER
 	RET
 
@@ -2964,7 +3069,7 @@ TEXT ·moments8(SB), NOSPLIT, $0-104
 	SHLQ $0x03, AX
 	XORQ CX, CX
 
-loop105:
+loop114:
 	MOVQ    centers_base+72(FP), DX
 	VMOVUPD (DX)(CX*1), Z0
 	VXORPD  Z1, Z1, Z1
@@ -2974,12 +3079,12 @@ loop105:
 	MOVQ    weights_base+24(FP), BX
 	MOVQ    values_len+56(FP), SI
 	CMPQ    SI, $0x00
-	JLE     done107
+	JLE     done116
 
-loop106:
+loop115:
 	VBROADCASTSD (DX), Z4
 	VUCOMISD     X4, X4
-	JPS          missing108
+	JPS          missing117
 	VMOVUPD      (BX)(CX*1), Z5
 	VSUBPD       Z0, Z4, Z4
 	VMULPD       Z4, Z5, Z6
@@ -2987,13 +3092,13 @@ loop106:
 	VADDPD       Z6, Z2, Z2
 	VFMADD231PD  Z6, Z4, Z3
 
-missing108:
+missing117:
 	ADDQ $0x08, DX
 	ADDQ AX, BX
 	DECQ SI
-	JNZ  loop106
+	JNZ  loop115
 
-done107:
+done116:
 	MOVQ    dst_base+0(FP), DX
 	VMOVUPD Z1, (DX)(CX*1)
 	ADDQ    AX, DX
@@ -3003,7 +3108,7 @@ done107:
 	ADDQ    AX, DX
 	ADDQ    $0x00000040, CX
 	CMPQ    CX, AX
-	JLT     loop105
+	JLT     loop114
 	VZEROUPPER
 	RET
 
@@ -3029,7 +3134,7 @@ TEXT ·sumOf2(SB), NOSPLIT, $40-192
 	MOVQ     SI, 32(SP)
 	VMOVDDUP c7ff0000000000000<>+0(SB), X0
 	CMPB     reverse+168(FP), $0x00
-	JEQ      forward109
+	JEQ      forward118
 	MOVQ     8(SP), SI
 	DECQ     SI
 	LEAQ     (AX)(SI*4), AX
@@ -3041,7 +3146,7 @@ TEXT ·sumOf2(SB), NOSPLIT, $40-192
 	NEGQ     16(SP)
 	NEGQ     32(SP)
 
-forward109:
+forward118:
 	MOVQ      matrix_base+0(FP), SI
 	VMOVUPD   (SI), X1
 	VMOVUPD   16(SI), X2
@@ -3053,9 +3158,9 @@ forward109:
 	VPERMILPD $0x01, X5, X6
 	VMOVDDUP  c3ff0000000000000<>+0(SB), X7
 	CMPQ      8(SP), $0x00
-	JLE       done111
+	JLE       done120
 
-loop110:
+loop119:
 	MOVLQSX   (AX), SI
 	INCQ      SI
 	IMULQ     BX, SI
@@ -3094,9 +3199,9 @@ loop110:
 	LEAQ      (DI)(SI*2), DI
 	ADDQ      16(SP), DX
 	DECQ      8(SP)
-	JNZ       loop110
+	JNZ       loop119
 
-done111:
+done120:
 	MOVQ      24(SP), AX
 	MOVQ      AX, exponent+176(FP)
 	VPERMILPD $0x55, X0, X1
@@ -3151,9 +3256,9 @@ TEXT ·bothOf2(SB), NOSPLIT, $64-304
 	MOVQ     matrixBack_base+144(FP), R12
 	VMOVUPD  (DI), X3
 	CMPQ     8(SP), $0x00
-	JLE      done113
+	JLE      done122
 
-loop112:
+loop121:
 	MOVLQSX   (AX), R13
 	INCQ      R13
 	IMULQ     BX, R13
@@ -3215,9 +3320,9 @@ loop112:
 	LEAQ      (R11)(R13*2), R11
 	ADDQ      24(SP), R8
 	DECQ      8(SP)
-	JNZ       loop112
+	JNZ       loop121
 
-done113:
+done122:
 	MOVQ      32(SP), AX
 	MOVQ      AX, exponent+272(FP)
 	VPERMILPD $0x55, X0, X2
@@ -3255,9 +3360,9 @@ TEXT ·maxOf2(SB), NOSPLIT, $24-136
 	VMOVUPD   16(SI), X4
 	VMOVDDUP  24(SI), X5
 	CMPQ      8(SP), $0x00
-	JLE       done115
+	JLE       done124
 
-loop114:
+loop123:
 	MOVLQSX   (AX), SI
 	INCQ      SI
 	IMULQ     BX, SI
@@ -3287,9 +3392,9 @@ loop114:
 	ADDQ      $0x04, AX
 	ADDQ      BX, DX
 	DECQ      8(SP)
-	JNZ       loop114
+	JNZ       loop123
 
-done115:
+done124:
 	VZEROUPPER
 	RET
 
@@ -3302,10 +3407,10 @@ TEXT ·outerTiled4(SB), NOSPLIT, $0-88
 	SHLQ $0x03, CX
 	XORQ DX, DX
 
-loop116:
+loop125:
 	XORQ BX, BX
 
-loop117:
+loop126:
 	MOVQ   left_base+24(FP), SI
 	MOVQ   right_base+48(FP), DI
 	LEAQ   (SI)(DX*8), SI
@@ -3320,7 +3425,7 @@ loop117:
 	VXORPD Y7, Y7, Y7
 	XORQ   R8, R8
 
-step118:
+step127:
 	VMOVUPD      (DI)(R8*1), Y8
 	VBROADCASTSD (SI)(R8*1), Y9
 	VFMADD231PD  Y9, Y8, Y0
@@ -3340,7 +3445,7 @@ step118:
 	VFMADD231PD  Y9, Y8, Y7
 	ADDQ         AX, R8
 	CMPQ         R8, CX
-	JLT          step118
+	JLT          step127
 	MOVQ         DX, SI
 	IMULQ        AX, SI
 	MOVQ         dst_base+0(FP), DI
@@ -3371,10 +3476,10 @@ step118:
 	ADDQ         AX, SI
 	ADDQ         $0x00000020, BX
 	CMPQ         BX, AX
-	JLT          loop117
+	JLT          loop126
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, states+72(FP)
-	JLT          loop116
+	JLT          loop125
 	VZEROUPPER
 	RET
 
@@ -3400,7 +3505,7 @@ TEXT ·sumTiled4(SB), NOSPLIT, $40-192
 	MOVQ         SI, 32(SP)
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Y0
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward119
+	JEQ          forward128
 	MOVQ         8(SP), SI
 	DECQ         SI
 	LEAQ         (AX)(SI*4), AX
@@ -3412,15 +3517,15 @@ TEXT ·sumTiled4(SB), NOSPLIT, $40-192
 	NEGQ         16(SP)
 	NEGQ         32(SP)
 
-forward119:
+forward128:
 	CMPQ    BX, $0x00000040
-	JNE     wider120
+	JNE     wider129
 	VMOVUPD (CX), Y1
 	VMOVUPD 32(CX), Y2
 	CMPQ    8(SP), $0x00
-	JLE     done122
+	JLE     done131
 
-loop121:
+loop130:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -3463,42 +3568,42 @@ loop121:
 	VFMADD231PD  (SI), Y12, Y3
 	VFMADD231PD  32(SI), Y12, Y8
 	CMPQ         states+144(FP), $0x01
-	JEQ          done123
+	JEQ          done132
 	VPERMPD      $0x55, Y1, Y12
 	VFMADD231PD  64(SI), Y12, Y5
 	VFMADD231PD  96(SI), Y12, Y9
 	CMPQ         states+144(FP), $0x02
-	JEQ          done123
+	JEQ          done132
 	VPERMPD      $0xaa, Y1, Y12
 	VFMADD231PD  128(SI), Y12, Y6
 	VFMADD231PD  160(SI), Y12, Y10
 	CMPQ         states+144(FP), $0x03
-	JEQ          done123
+	JEQ          done132
 	VPERMPD      $0xff, Y1, Y1
 	VFMADD231PD  192(SI), Y1, Y7
 	VFMADD231PD  224(SI), Y1, Y11
 	CMPQ         states+144(FP), $0x04
-	JEQ          done123
+	JEQ          done132
 	VPERMPD      $0x00, Y2, Y1
 	VFMADD231PD  256(SI), Y1, Y3
 	VFMADD231PD  288(SI), Y1, Y8
 	CMPQ         states+144(FP), $0x05
-	JEQ          done123
+	JEQ          done132
 	VPERMPD      $0x55, Y2, Y1
 	VFMADD231PD  320(SI), Y1, Y5
 	VFMADD231PD  352(SI), Y1, Y9
 	CMPQ         states+144(FP), $0x06
-	JEQ          done123
+	JEQ          done132
 	VPERMPD      $0xaa, Y2, Y1
 	VFMADD231PD  384(SI), Y1, Y6
 	VFMADD231PD  416(SI), Y1, Y10
 	CMPQ         states+144(FP), $0x07
-	JEQ          done123
+	JEQ          done132
 	VPERMPD      $0xff, Y2, Y1
 	VFMADD231PD  448(SI), Y1, Y7
 	VFMADD231PD  480(SI), Y1, Y11
 
-done123:
+done132:
 	VADDPD  Y3, Y5, Y1
 	VADDPD  Y6, Y7, Y2
 	VADDPD  Y1, Y2, Y1
@@ -3516,9 +3621,9 @@ done123:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop121
+	JNZ     loop130
 
-done122:
+done131:
 	MOVQ      24(SP), AX
 	MOVQ      AX, exponent+176(FP)
 	VPERMILPD $0x55, Y0, Y1
@@ -3529,17 +3634,17 @@ done122:
 	VZEROUPPER
 	RET
 
-wider120:
+wider129:
 	CMPQ    BX, $0x00000080
-	JNE     wider124
+	JNE     wider133
 	VMOVUPD (CX), Y1
 	VMOVUPD 32(CX), Y2
 	VMOVUPD 64(CX), Y3
 	VMOVUPD 96(CX), Y4
 	CMPQ    8(SP), $0x00
-	JLE     done126
+	JLE     done135
 
-loop125:
+loop134:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -3634,56 +3739,56 @@ loop125:
 	VFMADD231PD  1088(SI), Y1, Y10
 	VFMADD231PD  1120(SI), Y1, Y12
 	CMPQ         states+144(FP), $0x09
-	JEQ          done127
+	JEQ          done136
 	VPERMPD      $0x55, Y3, Y1
 	VFMADD231PD  1152(SI), Y1, Y7
 	VFMADD231PD  1184(SI), Y1, Y9
 	VFMADD231PD  1216(SI), Y1, Y11
 	VFMADD231PD  1248(SI), Y1, Y13
 	CMPQ         states+144(FP), $0x0a
-	JEQ          done127
+	JEQ          done136
 	VPERMPD      $0xaa, Y3, Y1
 	VFMADD231PD  1280(SI), Y1, Y5
 	VFMADD231PD  1312(SI), Y1, Y8
 	VFMADD231PD  1344(SI), Y1, Y10
 	VFMADD231PD  1376(SI), Y1, Y12
 	CMPQ         states+144(FP), $0x0b
-	JEQ          done127
+	JEQ          done136
 	VPERMPD      $0xff, Y3, Y1
 	VFMADD231PD  1408(SI), Y1, Y7
 	VFMADD231PD  1440(SI), Y1, Y9
 	VFMADD231PD  1472(SI), Y1, Y11
 	VFMADD231PD  1504(SI), Y1, Y13
 	CMPQ         states+144(FP), $0x0c
-	JEQ          done127
+	JEQ          done136
 	VPERMPD      $0x00, Y4, Y1
 	VFMADD231PD  1536(SI), Y1, Y5
 	VFMADD231PD  1568(SI), Y1, Y8
 	VFMADD231PD  1600(SI), Y1, Y10
 	VFMADD231PD  1632(SI), Y1, Y12
 	CMPQ         states+144(FP), $0x0d
-	JEQ          done127
+	JEQ          done136
 	VPERMPD      $0x55, Y4, Y1
 	VFMADD231PD  1664(SI), Y1, Y7
 	VFMADD231PD  1696(SI), Y1, Y9
 	VFMADD231PD  1728(SI), Y1, Y11
 	VFMADD231PD  1760(SI), Y1, Y13
 	CMPQ         states+144(FP), $0x0e
-	JEQ          done127
+	JEQ          done136
 	VPERMPD      $0xaa, Y4, Y1
 	VFMADD231PD  1792(SI), Y1, Y5
 	VFMADD231PD  1824(SI), Y1, Y8
 	VFMADD231PD  1856(SI), Y1, Y10
 	VFMADD231PD  1888(SI), Y1, Y12
 	CMPQ         states+144(FP), $0x0f
-	JEQ          done127
+	JEQ          done136
 	VPERMPD      $0xff, Y4, Y1
 	VFMADD231PD  1920(SI), Y1, Y7
 	VFMADD231PD  1952(SI), Y1, Y9
 	VFMADD231PD  1984(SI), Y1, Y11
 	VFMADD231PD  2016(SI), Y1, Y13
 
-done127:
+done136:
 	VADDPD  Y5, Y7, Y1
 	VMULPD  Y6, Y1, Y1
 	VMOVUPD Y1, (CX)
@@ -3705,9 +3810,9 @@ done127:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop125
+	JNZ     loop134
 
-done126:
+done135:
 	MOVQ      24(SP), AX
 	MOVQ      AX, exponent+176(FP)
 	VPERMILPD $0x55, Y0, Y1
@@ -3718,11 +3823,11 @@ done126:
 	VZEROUPPER
 	RET
 
-wider124:
+wider133:
 	CMPQ 8(SP), $0x00
-	JLE  done129
+	JLE  done138
 
-loop128:
+loop137:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -3731,7 +3836,7 @@ loop128:
 	VBROADCASTSD c0000000000000001<>+0(SB), Y2
 	XORQ         R8, R8
 
-loop130:
+loop139:
 	VMOVUPD      (CX)(R8*1), Y3
 	VMULPD       (SI)(R8*1), Y3, Y3
 	VMOVUPD      Y3, (DX)(R8*1)
@@ -3740,7 +3845,7 @@ loop130:
 	VMINPD       Y0, Y3, Y0
 	ADDQ         $0x00000020, R8
 	CMPQ         R8, BX
-	JLT          loop130
+	JLT          loop139
 	ADDQ         16(SP), CX
 	VPERMILPD    $0x55, Y1, Y2
 	VMAXPD       Y2, Y1, Y1
@@ -3758,9 +3863,9 @@ loop130:
 	MOVQ         CX, R8
 	MOVQ         BX, R9
 
-full131:
+full140:
 	CMPQ   R9, $0x00000100
-	JLT    narrow132
+	JLT    narrow141
 	VXORPD Y1, Y1, Y1
 	VXORPD Y3, Y3, Y3
 	VXORPD Y4, Y4, Y4
@@ -3771,7 +3876,7 @@ full131:
 	VXORPD Y9, Y9, Y9
 	XORQ   R10, R10
 
-loop134:
+loop143:
 	VBROADCASTSD (DX)(R10*8), Y10
 	VFMADD231PD  (SI), Y10, Y1
 	VFMADD231PD  32(SI), Y10, Y3
@@ -3784,7 +3889,7 @@ loop134:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, states+144(FP)
-	JLT          loop134
+	JLT          loop143
 	VMULPD       Y2, Y1, Y1
 	VMOVUPD      Y1, (R8)
 	VMULPD       Y2, Y3, Y3
@@ -3803,12 +3908,12 @@ loop134:
 	VMOVUPD      Y9, 224(R8)
 	ADDQ         $0x00000100, R8
 	SUBQ         $0x00000100, R9
-	JNZ          full131
-	JMP          done133
+	JNZ          full140
+	JMP          done142
 
-narrow132:
+narrow141:
 	CMPQ   R9, $0x00000040
-	JNE    wider135
+	JNE    wider144
 	VXORPD Y1, Y1, Y1
 	VXORPD Y3, Y3, Y3
 	VXORPD Y4, Y4, Y4
@@ -3819,7 +3924,7 @@ narrow132:
 	VXORPD Y9, Y9, Y9
 	XORQ   R9, R9
 
-loop136:
+loop145:
 	VBROADCASTSD (DX)(R9*8), Y10
 	VFMADD231PD  (SI), Y10, Y1
 	VFMADD231PD  32(SI), Y10, Y6
@@ -3835,7 +3940,7 @@ loop136:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop136
+	JLT          loop145
 	VADDPD       Y1, Y3, Y1
 	VADDPD       Y4, Y5, Y3
 	VADDPD       Y1, Y3, Y1
@@ -3846,11 +3951,11 @@ loop136:
 	VADDPD       Y1, Y3, Y1
 	VMULPD       Y2, Y1, Y1
 	VMOVUPD      Y1, 32(R8)
-	JMP          done133
+	JMP          done142
 
-wider135:
+wider144:
 	CMPQ   R9, $0x00000080
-	JNE    wider137
+	JNE    wider146
 	VXORPD Y1, Y1, Y1
 	VXORPD Y3, Y3, Y3
 	VXORPD Y4, Y4, Y4
@@ -3861,7 +3966,7 @@ wider135:
 	VXORPD Y9, Y9, Y9
 	XORQ   R9, R9
 
-loop138:
+loop147:
 	VBROADCASTSD (DX)(R9*8), Y10
 	VFMADD231PD  (SI), Y10, Y1
 	VFMADD231PD  32(SI), Y10, Y4
@@ -3875,7 +3980,7 @@ loop138:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop138
+	JLT          loop147
 	VADDPD       Y1, Y3, Y1
 	VMULPD       Y2, Y1, Y1
 	VMOVUPD      Y1, (R8)
@@ -3888,11 +3993,11 @@ loop138:
 	VADDPD       Y8, Y9, Y1
 	VMULPD       Y2, Y1, Y1
 	VMOVUPD      Y1, 96(R8)
-	JMP          done133
+	JMP          done142
 
-wider137:
+wider146:
 	CMPQ   R9, $0x000000c0
-	JNE    wider139
+	JNE    wider148
 	VXORPD Y1, Y1, Y1
 	VXORPD Y3, Y3, Y3
 	VXORPD Y4, Y4, Y4
@@ -3901,7 +4006,7 @@ wider137:
 	VXORPD Y7, Y7, Y7
 	XORQ   R9, R9
 
-loop140:
+loop149:
 	VBROADCASTSD (DX)(R9*8), Y8
 	VFMADD231PD  (SI), Y8, Y1
 	VFMADD231PD  32(SI), Y8, Y3
@@ -3912,7 +4017,7 @@ loop140:
 	ADDQ         $0x000000c0, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop140
+	JLT          loop149
 	VMULPD       Y2, Y1, Y1
 	VMOVUPD      Y1, (R8)
 	VMULPD       Y2, Y3, Y3
@@ -3925,18 +4030,18 @@ loop140:
 	VMOVUPD      Y6, 128(R8)
 	VMULPD       Y2, Y7, Y7
 	VMOVUPD      Y7, 160(R8)
-	JMP          done133
+	JMP          done142
 
-wider139:
-done133:
+wider148:
+done142:
 	MOVQ 32(SP), SI
 	ADDQ SI, AX
 	LEAQ (DI)(SI*2), DI
 	ADDQ 16(SP), DX
 	DECQ 8(SP)
-	JNZ  loop128
+	JNZ  loop137
 
-done129:
+done138:
 	MOVQ      24(SP), AX
 	MOVQ      AX, exponent+176(FP)
 	VPERMILPD $0x55, Y0, Y1
@@ -3964,13 +4069,13 @@ TEXT ·maxTiled4(SB), NOSPLIT, $24-136
 	MOVQ         SI, 16(SP)
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y0
 	CMPQ         BX, $0x00000040
-	JNE          wider141
+	JNE          wider150
 	VMOVUPD      (CX), Y1
 	VMOVUPD      32(CX), Y2
 	CMPQ         8(SP), $0x00
-	JLE          done143
+	JLE          done152
 
-loop142:
+loop151:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -3997,7 +4102,7 @@ loop142:
 	VFMADD231PD  Y0, Y11, Y12
 	VMAXPD       Y12, Y7, Y7
 	CMPQ         states+120(FP), $0x01
-	JEQ          done144
+	JEQ          done153
 	VPERMPD      $0x55, Y1, Y11
 	VMOVUPD      64(SI), Y12
 	VFMADD231PD  Y0, Y11, Y12
@@ -4006,7 +4111,7 @@ loop142:
 	VFMADD231PD  Y0, Y11, Y12
 	VMAXPD       Y12, Y8, Y8
 	CMPQ         states+120(FP), $0x02
-	JEQ          done144
+	JEQ          done153
 	VPERMPD      $0xaa, Y1, Y11
 	VMOVUPD      128(SI), Y12
 	VFMADD231PD  Y0, Y11, Y12
@@ -4015,7 +4120,7 @@ loop142:
 	VFMADD231PD  Y0, Y11, Y12
 	VMAXPD       Y12, Y9, Y9
 	CMPQ         states+120(FP), $0x03
-	JEQ          done144
+	JEQ          done153
 	VPERMPD      $0xff, Y1, Y1
 	VMOVUPD      192(SI), Y11
 	VFMADD231PD  Y0, Y1, Y11
@@ -4024,7 +4129,7 @@ loop142:
 	VFMADD231PD  Y0, Y1, Y11
 	VMAXPD       Y11, Y10, Y10
 	CMPQ         states+120(FP), $0x04
-	JEQ          done144
+	JEQ          done153
 	VPERMPD      $0x00, Y2, Y1
 	VMOVUPD      256(SI), Y11
 	VFMADD231PD  Y0, Y1, Y11
@@ -4033,7 +4138,7 @@ loop142:
 	VFMADD231PD  Y0, Y1, Y11
 	VMAXPD       Y11, Y7, Y7
 	CMPQ         states+120(FP), $0x05
-	JEQ          done144
+	JEQ          done153
 	VPERMPD      $0x55, Y2, Y1
 	VMOVUPD      320(SI), Y11
 	VFMADD231PD  Y0, Y1, Y11
@@ -4042,7 +4147,7 @@ loop142:
 	VFMADD231PD  Y0, Y1, Y11
 	VMAXPD       Y11, Y8, Y8
 	CMPQ         states+120(FP), $0x06
-	JEQ          done144
+	JEQ          done153
 	VPERMPD      $0xaa, Y2, Y1
 	VMOVUPD      384(SI), Y11
 	VFMADD231PD  Y0, Y1, Y11
@@ -4051,7 +4156,7 @@ loop142:
 	VFMADD231PD  Y0, Y1, Y11
 	VMAXPD       Y11, Y9, Y9
 	CMPQ         states+120(FP), $0x07
-	JEQ          done144
+	JEQ          done153
 	VPERMPD      $0xff, Y2, Y1
 	VMOVUPD      448(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -4060,7 +4165,7 @@ loop142:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y10, Y10
 
-done144:
+done153:
 	VMAXPD  Y3, Y4, Y1
 	VMAXPD  Y5, Y6, Y2
 	VMAXPD  Y1, Y2, Y1
@@ -4074,23 +4179,23 @@ done144:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop142
+	JNZ     loop151
 
-done143:
+done152:
 	VZEROUPPER
 	RET
 
-wider141:
+wider150:
 	CMPQ    BX, $0x00000080
-	JNE     wider145
+	JNE     wider154
 	VMOVUPD (CX), Y1
 	VMOVUPD 32(CX), Y2
 	VMOVUPD 64(CX), Y3
 	VMOVUPD 96(CX), Y4
 	CMPQ    8(SP), $0x00
-	JLE     done147
+	JLE     done156
 
-loop146:
+loop155:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -4231,7 +4336,7 @@ loop146:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y11, Y11
 	CMPQ         states+120(FP), $0x09
-	JEQ          done148
+	JEQ          done157
 	VPERMPD      $0x55, Y3, Y1
 	VMOVUPD      1152(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -4246,7 +4351,7 @@ loop146:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y12, Y12
 	CMPQ         states+120(FP), $0x0a
-	JEQ          done148
+	JEQ          done157
 	VPERMPD      $0xaa, Y3, Y1
 	VMOVUPD      1280(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -4261,7 +4366,7 @@ loop146:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y11, Y11
 	CMPQ         states+120(FP), $0x0b
-	JEQ          done148
+	JEQ          done157
 	VPERMPD      $0xff, Y3, Y1
 	VMOVUPD      1408(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -4276,7 +4381,7 @@ loop146:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y12, Y12
 	CMPQ         states+120(FP), $0x0c
-	JEQ          done148
+	JEQ          done157
 	VPERMPD      $0x00, Y4, Y1
 	VMOVUPD      1536(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -4291,7 +4396,7 @@ loop146:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y11, Y11
 	CMPQ         states+120(FP), $0x0d
-	JEQ          done148
+	JEQ          done157
 	VPERMPD      $0x55, Y4, Y1
 	VMOVUPD      1664(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -4306,7 +4411,7 @@ loop146:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y12, Y12
 	CMPQ         states+120(FP), $0x0e
-	JEQ          done148
+	JEQ          done157
 	VPERMPD      $0xaa, Y4, Y1
 	VMOVUPD      1792(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -4321,7 +4426,7 @@ loop146:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y11, Y11
 	CMPQ         states+120(FP), $0x0f
-	JEQ          done148
+	JEQ          done157
 	VPERMPD      $0xff, Y4, Y1
 	VMOVUPD      1920(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -4336,7 +4441,7 @@ loop146:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y12, Y12
 
-done148:
+done157:
 	VMAXPD  Y5, Y6, Y1
 	VMOVUPD Y1, (CX)
 	VMAXPD  Y7, Y8, Y2
@@ -4352,38 +4457,38 @@ done148:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop146
+	JNZ     loop155
 
-done147:
+done156:
 	VZEROUPPER
 	RET
 
-wider145:
+wider154:
 	CMPQ 8(SP), $0x00
-	JLE  done150
+	JLE  done159
 
-loop149:
+loop158:
 	MOVLQSX (AX), SI
 	INCQ    SI
 	IMULQ   BX, SI
 	ADDQ    (SP), SI
 	XORQ    DI, DI
 
-loop151:
+loop160:
 	VMOVUPD (CX)(DI*1), Y1
 	VADDPD  (SI)(DI*1), Y1, Y1
 	VMOVUPD Y1, (DX)(DI*1)
 	ADDQ    $0x00000020, DI
 	CMPQ    DI, BX
-	JLT     loop151
+	JLT     loop160
 	ADDQ    16(SP), CX
 	MOVQ    matrix_base+0(FP), SI
 	MOVQ    CX, DI
 	MOVQ    BX, R8
 
-full152:
+full161:
 	CMPQ         R8, $0x00000100
-	JLT          narrow153
+	JLT          narrow162
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y3
@@ -4394,7 +4499,7 @@ full152:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y8
 	XORQ         R9, R9
 
-loop155:
+loop164:
 	VBROADCASTSD (DX)(R9*8), Y9
 	VMOVUPD      (SI), Y10
 	VFMADD231PD  Y0, Y9, Y10
@@ -4423,7 +4528,7 @@ loop155:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+120(FP)
-	JLT          loop155
+	JLT          loop164
 	VMOVUPD      Y1, (DI)
 	VMOVUPD      Y2, 32(DI)
 	VMOVUPD      Y3, 64(DI)
@@ -4434,12 +4539,12 @@ loop155:
 	VMOVUPD      Y8, 224(DI)
 	ADDQ         $0x00000100, DI
 	SUBQ         $0x00000100, R8
-	JNZ          full152
-	JMP          done154
+	JNZ          full161
+	JMP          done163
 
-narrow153:
+narrow162:
 	CMPQ         R8, $0x00000040
-	JNE          wider156
+	JNE          wider165
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y3
@@ -4450,7 +4555,7 @@ narrow153:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y8
 	XORQ         R8, R8
 
-loop157:
+loop166:
 	VBROADCASTSD (DX)(R8*8), Y9
 	VMOVUPD      (SI), Y10
 	VFMADD231PD  Y0, Y9, Y10
@@ -4482,7 +4587,7 @@ loop157:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop157
+	JLT          loop166
 	VMAXPD       Y1, Y2, Y1
 	VMAXPD       Y3, Y4, Y2
 	VMAXPD       Y1, Y2, Y1
@@ -4491,11 +4596,11 @@ loop157:
 	VMAXPD       Y7, Y8, Y2
 	VMAXPD       Y1, Y2, Y1
 	VMOVUPD      Y1, 32(DI)
-	JMP          done154
+	JMP          done163
 
-wider156:
+wider165:
 	CMPQ         R8, $0x00000080
-	JNE          wider158
+	JNE          wider167
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y3
@@ -4506,7 +4611,7 @@ wider156:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y8
 	XORQ         R8, R8
 
-loop159:
+loop168:
 	VBROADCASTSD (DX)(R8*8), Y9
 	VMOVUPD      (SI), Y10
 	VFMADD231PD  Y0, Y9, Y10
@@ -4536,7 +4641,7 @@ loop159:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000002, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop159
+	JLT          loop168
 	VMAXPD       Y1, Y2, Y1
 	VMOVUPD      Y1, (DI)
 	VMAXPD       Y3, Y4, Y1
@@ -4545,11 +4650,11 @@ loop159:
 	VMOVUPD      Y1, 64(DI)
 	VMAXPD       Y7, Y8, Y1
 	VMOVUPD      Y1, 96(DI)
-	JMP          done154
+	JMP          done163
 
-wider158:
+wider167:
 	CMPQ         R8, $0x000000c0
-	JNE          wider160
+	JNE          wider169
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y3
@@ -4558,7 +4663,7 @@ wider158:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y6
 	XORQ         R8, R8
 
-loop161:
+loop170:
 	VBROADCASTSD (DX)(R8*8), Y7
 	VMOVUPD      (SI), Y8
 	VFMADD231PD  Y0, Y7, Y8
@@ -4581,23 +4686,23 @@ loop161:
 	ADDQ         $0x000000c0, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop161
+	JLT          loop170
 	VMOVUPD      Y1, (DI)
 	VMOVUPD      Y2, 32(DI)
 	VMOVUPD      Y3, 64(DI)
 	VMOVUPD      Y4, 96(DI)
 	VMOVUPD      Y5, 128(DI)
 	VMOVUPD      Y6, 160(DI)
-	JMP          done154
+	JMP          done163
 
-wider160:
-done154:
+wider169:
+done163:
 	ADDQ $0x04, AX
 	ADDQ BX, DX
 	DECQ 8(SP)
-	JNZ  loop149
+	JNZ  loop158
 
-done150:
+done159:
 	VZEROUPPER
 	RET
 
@@ -4623,9 +4728,9 @@ TEXT ·trace4(SB), NOSPLIT, $0-112
 	CMPQ    R10, $0x00000200
 	CMOVQGT c0000000000000200<>+0(SB), R10
 	CMPQ    DX, $0x00
-	JLE     done163
+	JLE     done172
 
-loop162:
+loop171:
 	VBROADCASTSD (SI)(CX*8), Y0
 	MOVQ         CX, R9
 	IMULQ        AX, R9
@@ -4634,13 +4739,13 @@ loop162:
 	SUBQ         AX, DI
 	XORQ         R11, R11
 
-group164:
+group173:
 	LEAQ    (R11)(R10*1), R12
 	CMPQ    R12, AX
 	CMOVQGT AX, R12
 	XORQ    R13, R13
 
-vector165:
+vector174:
 	SUBQ      $0x20, R12
 	VMOVUPD   (DI)(R12*1), Y1
 	VADDPD    (R9)(R12*1), Y1, Y1
@@ -4649,28 +4754,28 @@ vector165:
 	SHLQ      $0x04, R13
 	ORQ       R14, R13
 	CMPQ      R12, R11
-	JGT       vector165
+	JGT       vector174
 	TZCNTQ    R13, R13
-	JCC       found166
+	JCC       found175
 	ADDQ      R10, R11
 	CMPQ      R11, AX
-	JLT       group164
+	JLT       group173
 	XORQ      R11, R11
 	XORQ      R13, R13
 
-found166:
+found175:
 	SHRQ $0x03, R11
 	ADDQ R11, R13
 	CMPQ R13, CX
-	JEQ  stays167
+	JEQ  stays176
 	MOVQ R13, CX
 
-stays167:
+stays176:
 	MOVL CX, -4(BX)(DX*4)
 	DECQ DX
-	JNZ  loop162
+	JNZ  loop171
 
-done163:
+done172:
 	VZEROUPPER
 	RET
 
@@ -4691,9 +4796,9 @@ TEXT ·exp4(SB), NOSPLIT, $0-64
 	VBROADCASTSD c3c7abc9e3b39803f<>+0(SB), Y5
 	SHRQ         $0x02, DX
 	CMPQ         DX, $0x00
-	JLE          done169
+	JLE          done178
 
-loop168:
+loop177:
 	VMOVUPD      (CX), Y6
 	VMAXPD       Y0, Y6, Y7
 	VMOVUPD      Y2, Y8
@@ -4734,9 +4839,9 @@ loop168:
 	ADDQ         $0x20, CX
 	ADDQ         $0x20, AX
 	DECQ         DX
-	JNZ          loop168
+	JNZ          loop177
 
-done169:
+done178:
 	VZEROUPPER
 	RET
 
@@ -4795,9 +4900,9 @@ TEXT ·log4(SB), NOSPLIT, $0-48
 	VBROADCASTSD c3fe6a09e667f3bcd<>+0(SB), Y1
 	SHRQ         $0x02, DX
 	CMPQ         DX, $0x00
-	JLE          done171
+	JLE          done180
 
-loop170:
+loop179:
 	VBROADCASTSD c4350000000000000<>+0(SB), Y2
 	VMULPD       (CX), Y2, Y2
 	VPSUBQ       Y1, Y0, Y3
@@ -4843,9 +4948,9 @@ loop170:
 	ADDQ         $0x20, CX
 	ADDQ         $0x20, AX
 	DECQ         DX
-	JNZ          loop170
+	JNZ          loop179
 
-done171:
+done180:
 	VZEROUPPER
 	RET
 
@@ -4897,6 +5002,479 @@ GLOBL c3fe5555555555555<>(SB), RODATA|NOPTR, $8
 DATA c4000000000000000<>+0(SB)/8, $0x4000000000000000
 GLOBL c4000000000000000<>(SB), RODATA|NOPTR, $8
 
+// func affine4(dst []float64, a []float64, b []float64, p float64, q float64)
+// Requires: AVX, FMA3
+TEXT ·affine4(SB), NOSPLIT, $0-88
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	VBROADCASTSD p+72(FP), Y0
+	VBROADCASTSD q+80(FP), Y1
+	MOVQ         dst_len+8(FP), DX
+	XORQ         BX, BX
+
+loop181:
+	CMPQ        DX, $0x00000004
+	JLT         done182
+	VMOVUPD     Y1, Y2
+	VMOVUPD     (CX)(BX*1), Y3
+	VFMADD231PD Y0, Y3, Y2
+	VMOVUPD     Y2, (AX)(BX*1)
+	ADDQ        $0x00000020, BX
+	SUBQ        $0x00000004, DX
+	JMP         loop181
+
+done182:
+	VZEROUPPER
+	RET
+
+// func addScaled4(dst []float64, a []float64, b []float64, p float64, q float64)
+// Requires: AVX, FMA3
+TEXT ·addScaled4(SB), NOSPLIT, $0-88
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	VBROADCASTSD p+72(FP), Y0
+	VBROADCASTSD q+80(FP), Y1
+	MOVQ         dst_len+8(FP), BX
+	XORQ         SI, SI
+
+loop183:
+	CMPQ        BX, $0x00000004
+	JLT         done184
+	VMOVUPD     (CX)(SI*1), Y1
+	VMOVUPD     (DX)(SI*1), Y2
+	VFMADD231PD Y0, Y2, Y1
+	VMOVUPD     Y1, (AX)(SI*1)
+	ADDQ        $0x00000020, SI
+	SUBQ        $0x00000004, BX
+	JMP         loop183
+
+done184:
+	VZEROUPPER
+	RET
+
+// func product4(dst []float64, a []float64, b []float64, p float64, q float64)
+// Requires: AVX
+TEXT ·product4(SB), NOSPLIT, $0-88
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	VBROADCASTSD p+72(FP), Y0
+	VBROADCASTSD q+80(FP), Y0
+	MOVQ         dst_len+8(FP), BX
+	XORQ         SI, SI
+
+loop185:
+	CMPQ    BX, $0x00000004
+	JLT     done186
+	VMOVUPD (CX)(SI*1), Y0
+	VMULPD  (DX)(SI*1), Y0, Y0
+	VMOVUPD Y0, (AX)(SI*1)
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000004, BX
+	JMP     loop185
+
+done186:
+	VZEROUPPER
+	RET
+
+// func addProduct4(dst []float64, a []float64, b []float64, p float64, q float64)
+// Requires: AVX, FMA3
+TEXT ·addProduct4(SB), NOSPLIT, $0-88
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	VBROADCASTSD p+72(FP), Y0
+	VBROADCASTSD q+80(FP), Y0
+	MOVQ         dst_len+8(FP), BX
+	XORQ         SI, SI
+
+loop187:
+	CMPQ        BX, $0x00000004
+	JLT         done188
+	VMOVUPD     (AX)(SI*1), Y0
+	VMOVUPD     (CX)(SI*1), Y1
+	VMOVUPD     (DX)(SI*1), Y2
+	VFMADD231PD Y1, Y2, Y0
+	VMOVUPD     Y0, (AX)(SI*1)
+	ADDQ        $0x00000020, SI
+	SUBQ        $0x00000004, BX
+	JMP         loop187
+
+done188:
+	VZEROUPPER
+	RET
+
+// func quotient4(dst []float64, a []float64, b []float64, p float64, q float64)
+// Requires: AVX
+TEXT ·quotient4(SB), NOSPLIT, $0-88
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	VBROADCASTSD p+72(FP), Y0
+	VBROADCASTSD q+80(FP), Y0
+	MOVQ         dst_len+8(FP), BX
+	XORQ         SI, SI
+
+loop189:
+	CMPQ    BX, $0x00000004
+	JLT     done190
+	VMOVUPD (CX)(SI*1), Y0
+	VDIVPD  (DX)(SI*1), Y0, Y0
+	VMOVUPD Y0, (AX)(SI*1)
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000004, BX
+	JMP     loop189
+
+done190:
+	VZEROUPPER
+	RET
+
+// func larger4(dst []float64, a []float64, b []float64, p float64, q float64)
+// Requires: AVX
+TEXT ·larger4(SB), NOSPLIT, $0-88
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	VBROADCASTSD p+72(FP), Y0
+	VBROADCASTSD q+80(FP), Y0
+	MOVQ         dst_len+8(FP), BX
+	XORQ         SI, SI
+
+loop191:
+	CMPQ    BX, $0x00000004
+	JLT     done192
+	VMOVUPD (CX)(SI*1), Y0
+	VMAXPD  (DX)(SI*1), Y0, Y0
+	VMOVUPD Y0, (AX)(SI*1)
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000004, BX
+	JMP     loop191
+
+done192:
+	VZEROUPPER
+	RET
+
+// func clamp4(dst []float64, a []float64, b []float64, p float64, q float64)
+// Requires: AVX
+TEXT ·clamp4(SB), NOSPLIT, $0-88
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	VBROADCASTSD p+72(FP), Y0
+	VBROADCASTSD q+80(FP), Y1
+	MOVQ         dst_len+8(FP), DX
+	XORQ         BX, BX
+
+loop193:
+	CMPQ    DX, $0x00000004
+	JLT     done194
+	VMOVUPD (CX)(BX*1), Y2
+	VMAXPD  Y0, Y2, Y2
+	VMINPD  Y1, Y2, Y2
+	VMOVUPD Y2, (AX)(BX*1)
+	ADDQ    $0x00000020, BX
+	SUBQ    $0x00000004, DX
+	JMP     loop193
+
+done194:
+	VZEROUPPER
+	RET
+
+// func cos4(dst []float64, a []float64, b []float64, p float64, q float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·cos4(SB), NOSPLIT, $0-88
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	VBROADCASTSD p+72(FP), Y0
+	VBROADCASTSD q+80(FP), Y0
+	MOVQ         dst_len+8(FP), DX
+	XORQ         BX, BX
+
+loop195:
+	CMPQ         DX, $0x00000004
+	JLT          done196
+	VMOVUPD      (CX)(BX*1), Y0
+	VBROADCASTSD c4338000000000000<>+0(SB), Y1
+	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Y2
+	VFMADD231PD  Y2, Y0, Y1
+	VBROADCASTSD c4338000000000000<>+0(SB), Y2
+	VSUBPD       Y2, Y1, Y2
+	VBROADCASTSD c400921fb54442d18<>+0(SB), Y3
+	VFNMADD231PD Y3, Y2, Y0
+	VBROADCASTSD c3ca1a62633145c07<>+0(SB), Y3
+	VFNMADD231PD Y3, Y2, Y0
+	VMULPD       Y0, Y0, Y0
+	VBROADCASTSD c3c1e542ba4020225<>+0(SB), Y2
+	VBROADCASTSD cbca6827863b97d97<>+0(SB), Y3
+	VFMADD231PD  Y0, Y2, Y3
+	VBROADCASTSD c3d2ae7f3e733b81f<>+0(SB), Y2
+	VFMADD231PD  Y0, Y3, Y2
+	VBROADCASTSD cbda93974a8c07c9d<>+0(SB), Y3
+	VFMADD231PD  Y0, Y2, Y3
+	VBROADCASTSD c3e21eed8eff8d898<>+0(SB), Y2
+	VFMADD231PD  Y0, Y3, Y2
+	VBROADCASTSD cbe927e4fb7789f5c<>+0(SB), Y3
+	VFMADD231PD  Y0, Y2, Y3
+	VBROADCASTSD c3efa01a01a01a01a<>+0(SB), Y2
+	VFMADD231PD  Y0, Y3, Y2
+	VBROADCASTSD cbf56c16c16c16c17<>+0(SB), Y3
+	VFMADD231PD  Y0, Y2, Y3
+	VBROADCASTSD c3fa5555555555555<>+0(SB), Y2
+	VFMADD231PD  Y0, Y3, Y2
+	VBROADCASTSD cbfe0000000000000<>+0(SB), Y3
+	VFMADD231PD  Y0, Y2, Y3
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y2
+	VFMADD231PD  Y0, Y3, Y2
+	VPSLLQ       $0x3f, Y1, Y0
+	VPADDQ       Y0, Y2, Y0
+	VMOVUPD      Y0, (AX)(BX*1)
+	ADDQ         $0x00000020, BX
+	SUBQ         $0x00000004, DX
+	JMP          loop195
+
+done196:
+	VZEROUPPER
+	RET
+
+DATA c3fd45f306dc9c883<>+0(SB)/8, $0x3fd45f306dc9c883
+GLOBL c3fd45f306dc9c883<>(SB), RODATA|NOPTR, $8
+
+DATA c400921fb54442d18<>+0(SB)/8, $0x400921fb54442d18
+GLOBL c400921fb54442d18<>(SB), RODATA|NOPTR, $8
+
+DATA c3ca1a62633145c07<>+0(SB)/8, $0x3ca1a62633145c07
+GLOBL c3ca1a62633145c07<>(SB), RODATA|NOPTR, $8
+
+DATA c3c1e542ba4020225<>+0(SB)/8, $0x3c1e542ba4020225
+GLOBL c3c1e542ba4020225<>(SB), RODATA|NOPTR, $8
+
+DATA cbca6827863b97d97<>+0(SB)/8, $0xbca6827863b97d97
+GLOBL cbca6827863b97d97<>(SB), RODATA|NOPTR, $8
+
+DATA c3d2ae7f3e733b81f<>+0(SB)/8, $0x3d2ae7f3e733b81f
+GLOBL c3d2ae7f3e733b81f<>(SB), RODATA|NOPTR, $8
+
+DATA cbda93974a8c07c9d<>+0(SB)/8, $0xbda93974a8c07c9d
+GLOBL cbda93974a8c07c9d<>(SB), RODATA|NOPTR, $8
+
+DATA cbe927e4fb7789f5c<>+0(SB)/8, $0xbe927e4fb7789f5c
+GLOBL cbe927e4fb7789f5c<>(SB), RODATA|NOPTR, $8
+
+DATA cbf56c16c16c16c17<>+0(SB)/8, $0xbf56c16c16c16c17
+GLOBL cbf56c16c16c16c17<>(SB), RODATA|NOPTR, $8
+
+DATA cbfe0000000000000<>+0(SB)/8, $0xbfe0000000000000
+GLOBL cbfe0000000000000<>(SB), RODATA|NOPTR, $8
+
+// func sin4(dst []float64, a []float64, b []float64, p float64, q float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·sin4(SB), NOSPLIT, $0-88
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	VBROADCASTSD p+72(FP), Y0
+	VBROADCASTSD q+80(FP), Y0
+	MOVQ         dst_len+8(FP), DX
+	XORQ         BX, BX
+
+loop197:
+	CMPQ         DX, $0x00000004
+	JLT          done198
+	VMOVUPD      (CX)(BX*1), Y0
+	VBROADCASTSD c4338000000000000<>+0(SB), Y1
+	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Y2
+	VFMADD231PD  Y2, Y0, Y1
+	VBROADCASTSD c4338000000000000<>+0(SB), Y2
+	VSUBPD       Y2, Y1, Y2
+	VBROADCASTSD c400921fb54442d18<>+0(SB), Y3
+	VFNMADD231PD Y3, Y2, Y0
+	VBROADCASTSD c3ca1a62633145c07<>+0(SB), Y3
+	VFNMADD231PD Y3, Y2, Y0
+	VMULPD       Y0, Y0, Y2
+	VBROADCASTSD c3bd71b8ef6dcf572<>+0(SB), Y3
+	VBROADCASTSD cbc62f49b46814157<>+0(SB), Y4
+	VFMADD231PD  Y2, Y3, Y4
+	VBROADCASTSD c3ce952c77030ad4a<>+0(SB), Y3
+	VFMADD231PD  Y2, Y4, Y3
+	VBROADCASTSD cbd6ae7f3e733b81f<>+0(SB), Y4
+	VFMADD231PD  Y2, Y3, Y4
+	VBROADCASTSD c3de6124613a86d09<>+0(SB), Y3
+	VFMADD231PD  Y2, Y4, Y3
+	VBROADCASTSD cbe5ae64567f544e4<>+0(SB), Y4
+	VFMADD231PD  Y2, Y3, Y4
+	VBROADCASTSD c3ec71de3a556c734<>+0(SB), Y3
+	VFMADD231PD  Y2, Y4, Y3
+	VBROADCASTSD cbf2a01a01a01a01a<>+0(SB), Y4
+	VFMADD231PD  Y2, Y3, Y4
+	VBROADCASTSD c3f81111111111111<>+0(SB), Y3
+	VFMADD231PD  Y2, Y4, Y3
+	VBROADCASTSD cbfc5555555555555<>+0(SB), Y4
+	VFMADD231PD  Y2, Y3, Y4
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
+	VFMADD231PD  Y2, Y4, Y3
+	VMULPD       Y0, Y3, Y3
+	VPSLLQ       $0x3f, Y1, Y0
+	VPADDQ       Y0, Y3, Y0
+	VMOVUPD      Y0, (AX)(BX*1)
+	ADDQ         $0x00000020, BX
+	SUBQ         $0x00000004, DX
+	JMP          loop197
+
+done198:
+	VZEROUPPER
+	RET
+
+DATA c3bd71b8ef6dcf572<>+0(SB)/8, $0x3bd71b8ef6dcf572
+GLOBL c3bd71b8ef6dcf572<>(SB), RODATA|NOPTR, $8
+
+DATA cbc62f49b46814157<>+0(SB)/8, $0xbc62f49b46814157
+GLOBL cbc62f49b46814157<>(SB), RODATA|NOPTR, $8
+
+DATA c3ce952c77030ad4a<>+0(SB)/8, $0x3ce952c77030ad4a
+GLOBL c3ce952c77030ad4a<>(SB), RODATA|NOPTR, $8
+
+DATA cbd6ae7f3e733b81f<>+0(SB)/8, $0xbd6ae7f3e733b81f
+GLOBL cbd6ae7f3e733b81f<>(SB), RODATA|NOPTR, $8
+
+DATA c3de6124613a86d09<>+0(SB)/8, $0x3de6124613a86d09
+GLOBL c3de6124613a86d09<>(SB), RODATA|NOPTR, $8
+
+DATA cbe5ae64567f544e4<>+0(SB)/8, $0xbe5ae64567f544e4
+GLOBL cbe5ae64567f544e4<>(SB), RODATA|NOPTR, $8
+
+DATA cbf2a01a01a01a01a<>+0(SB)/8, $0xbf2a01a01a01a01a
+GLOBL cbf2a01a01a01a01a<>(SB), RODATA|NOPTR, $8
+
+DATA cbfc5555555555555<>+0(SB)/8, $0xbfc5555555555555
+GLOBL cbfc5555555555555<>(SB), RODATA|NOPTR, $8
+
+// func combination4(dst []float64, rows []float64, weights []float64, pitch int)
+// Requires: AVX, FMA3
+TEXT ·combination4(SB), NOSPLIT, $0-80
+	MOVQ dst_base+0(FP), AX
+	MOVQ pitch+72(FP), CX
+	SHLQ $0x03, CX
+	MOVQ dst_len+8(FP), DX
+	XORQ BX, BX
+
+loop199:
+	CMPQ   DX, $0x00000010
+	JLT    done200
+	MOVQ   rows_base+24(FP), SI
+	MOVQ   weights_base+48(FP), DI
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	ADDQ   BX, SI
+	MOVQ   weights_len+56(FP), R8
+	CMPQ   R8, $0x00
+	JLE    done202
+
+loop201:
+	VBROADCASTSD (DI), Y4
+	VFMADD231PD  (SI), Y4, Y0
+	VFMADD231PD  32(SI), Y4, Y1
+	VFMADD231PD  64(SI), Y4, Y2
+	VFMADD231PD  96(SI), Y4, Y3
+	ADDQ         $0x08, DI
+	ADDQ         CX, SI
+	DECQ         R8
+	JNZ          loop201
+
+done202:
+	VMOVUPD Y0, (AX)(BX*1)
+	VMOVUPD Y1, 32(AX)(BX*1)
+	VMOVUPD Y2, 64(AX)(BX*1)
+	VMOVUPD Y3, 96(AX)(BX*1)
+	ADDQ    $0x00000080, BX
+	SUBQ    $0x00000010, DX
+	JMP     loop199
+
+done200:
+loop203:
+	CMPQ   DX, $0x00000004
+	JLT    done204
+	MOVQ   rows_base+24(FP), SI
+	MOVQ   weights_base+48(FP), DI
+	VXORPD Y0, Y0, Y0
+	ADDQ   BX, SI
+	MOVQ   weights_len+56(FP), R8
+	CMPQ   R8, $0x00
+	JLE    done206
+
+loop205:
+	VBROADCASTSD (DI), Y1
+	VFMADD231PD  (SI), Y1, Y0
+	ADDQ         $0x08, DI
+	ADDQ         CX, SI
+	DECQ         R8
+	JNZ          loop205
+
+done206:
+	VMOVUPD Y0, (AX)(BX*1)
+	ADDQ    $0x00000020, BX
+	SUBQ    $0x00000004, DX
+	JMP     loop203
+
+done204:
+	VZEROUPPER
+	RET
+
+// func dots4(x []float64, a *float64, b *float64, c *float64, d *float64) (xa float64, xb float64, xc float64, xd float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·dots4(SB), NOSPLIT, $0-88
+	MOVQ   x_base+0(FP), AX
+	MOVQ   a+24(FP), CX
+	MOVQ   b+32(FP), DX
+	MOVQ   c+40(FP), BX
+	MOVQ   d+48(FP), SI
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	MOVQ   x_len+8(FP), DI
+	XORQ   R8, R8
+
+loop207:
+	CMPQ        DI, $0x00000004
+	JLT         done208
+	VMOVUPD     (AX)(R8*1), Y4
+	VFMADD231PD (CX)(R8*1), Y4, Y0
+	VFMADD231PD (DX)(R8*1), Y4, Y1
+	VFMADD231PD (BX)(R8*1), Y4, Y2
+	VFMADD231PD (SI)(R8*1), Y4, Y3
+	ADDQ        $0x00000020, R8
+	SUBQ        $0x00000004, DI
+	JMP         loop207
+
+done208:
+	VPERMILPD $0x55, Y0, Y4
+	VADDPD    Y4, Y0, Y0
+	VPERMPD   $0x4e, Y0, Y4
+	VADDPD    Y4, Y0, Y0
+	VMOVSD    X0, xa+56(FP)
+	VPERMILPD $0x55, Y1, Y0
+	VADDPD    Y0, Y1, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VADDPD    Y1, Y0, Y0
+	VMOVSD    X0, xb+64(FP)
+	VPERMILPD $0x55, Y2, Y0
+	VADDPD    Y0, Y2, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VADDPD    Y1, Y0, Y0
+	VMOVSD    X0, xc+72(FP)
+	VPERMILPD $0x55, Y3, Y0
+	VADDPD    Y0, Y3, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VADDPD    Y1, Y0, Y0
+	VMOVSD    X0, xd+80(FP)
+	VZEROUPPER
+	RET
+
 // func band4(dst []float64, src []float64, weights []float64, offsets []int, stride int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·band4(SB), NOSPLIT, $0-104
@@ -4908,7 +5486,7 @@ TEXT ·band4(SB), NOSPLIT, $0-104
 	VBROADCASTSD c4330000000000000<>+0(SB), Y2
 	XORQ         DX, DX
 
-loop172:
+loop209:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y3
 	VXORPD       Y4, Y4, Y4
 	MOVQ         offsets_base+72(FP), BX
@@ -4918,9 +5496,9 @@ loop172:
 	LEAQ         (DI)(DX*2), DI
 	MOVQ         offsets_len+80(FP), R8
 	CMPQ         R8, $0x00
-	JLE          done174
+	JLE          done211
 
-loop173:
+loop210:
 	MOVQ      (BX), R9
 	SHLQ      $0x04, R9
 	VMOVUPD   (SI)(R9*1), Y5
@@ -4934,9 +5512,9 @@ loop173:
 	ADDQ      $0x08, BX
 	LEAQ      (DI)(CX*2), DI
 	DECQ      R8
-	JNZ       loop173
+	JNZ       loop210
 
-done174:
+done211:
 	MOVQ offsets_base+72(FP), BX
 	MOVQ src_base+24(FP), SI
 	MOVQ weights_base+48(FP), DI
@@ -4944,9 +5522,9 @@ done174:
 	LEAQ (DI)(DX*2), DI
 	MOVQ offsets_len+80(FP), R8
 	CMPQ R8, $0x00
-	JLE  done176
+	JLE  done213
 
-loop175:
+loop212:
 	MOVQ        (BX), R9
 	SHLQ        $0x04, R9
 	VMOVUPD     (SI)(R9*1), Y5
@@ -4967,9 +5545,9 @@ loop175:
 	ADDQ        $0x08, BX
 	LEAQ        (DI)(CX*2), DI
 	DECQ        R8
-	JNZ         loop175
+	JNZ         loop212
 
-done176:
+done213:
 	VBROADCASTSD c000fffffffffffff<>+0(SB), Y5
 	VPADDQ       Y5, Y4, Y5
 	VPSRLQ       $0x3c, Y5, Y5
@@ -4988,7 +5566,7 @@ done176:
 	VMOVUPD      Y3, 32(AX)(DX*2)
 	ADDQ         $0x00000020, DX
 	CMPQ         DX, CX
-	JLT          loop172
+	JLT          loop209
 	VZEROUPPER
 	RET
 
@@ -5015,11 +5593,11 @@ TEXT ·flow4(SB), NOSPLIT, $0-152
 	VBROADCASTSD c4018000000000000<>+0(SB), Y3
 	XORQ         CX, CX
 
-loop177:
+loop214:
 	MOVQ      posterior_base+24(FP), DX
 	VMOVUPD   (DX)(CX*1), Y4
 	VPTEST    Y4, Y4
-	JZ        next178
+	JZ        next215
 	MOVQ      own_base+48(FP), DX
 	VMOVUPD   (DX)(CX*2), Y4
 	VMOVUPD   32(DX)(CX*2), Y5
@@ -5033,9 +5611,9 @@ loop177:
 	LEAQ      (DI)(CX*2), DI
 	MOVQ      offsets_len+128(FP), R8
 	CMPQ      R8, $0x00
-	JLE       done180
+	JLE       done217
 
-loop179:
+loop216:
 	MOVQ        (BX), R9
 	SHLQ        $0x04, R9
 	VMOVUPD     (SI)(R9*1), Y5
@@ -5063,13 +5641,13 @@ loop179:
 	ADDQ        $0x08, BX
 	LEAQ        (DI)(AX*2), DI
 	DECQ        R8
-	JNZ         loop179
+	JNZ         loop216
 
-done180:
-next178:
+done217:
+next215:
 	ADDQ $0x00000020, CX
 	CMPQ CX, AX
-	JLT  loop177
+	JLT  loop214
 	VZEROUPPER
 	RET
 
@@ -5091,9 +5669,9 @@ TEXT ·dot4(SB), NOSPLIT, $0-56
 	MOVQ   a_len+8(FP), DX
 	XORQ   BX, BX
 
-loop181:
+loop218:
 	CMPQ        DX, $0x10
-	JLT         done182
+	JLT         done219
 	VMOVUPD     (CX)(BX*1), Y4
 	VFMADD231PD (AX)(BX*1), Y4, Y0
 	VMOVUPD     32(CX)(BX*1), Y4
@@ -5104,19 +5682,19 @@ loop181:
 	VFMADD231PD 96(AX)(BX*1), Y4, Y3
 	ADDQ        $0x00000080, BX
 	SUBQ        $0x10, DX
-	JMP         loop181
+	JMP         loop218
 
-done182:
-loop183:
+done219:
+loop220:
 	CMPQ        DX, $0x04
-	JLT         done184
+	JLT         done221
 	VMOVUPD     (CX)(BX*1), Y4
 	VFMADD231PD (AX)(BX*1), Y4, Y0
 	ADDQ        $0x00000020, BX
 	SUBQ        $0x04, DX
-	JMP         loop183
+	JMP         loop220
 
-done184:
+done221:
 	VADDPD    Y0, Y1, Y0
 	VADDPD    Y2, Y3, Y1
 	VADDPD    Y0, Y1, Y0
@@ -5143,9 +5721,9 @@ TEXT ·credit4(SB), NOSPLIT, $0-112
 	MOVQ         first_len+8(FP), SI
 	XORQ         DI, DI
 
-loop185:
+loop222:
 	CMPQ        SI, $0x10
-	JLT         done186
+	JLT         done223
 	VMOVUPD     (BX)(DI*1), Y5
 	VMULPD      (DX)(DI*1), Y5, Y5
 	VMOVUPD     (AX)(DI*1), Y6
@@ -5184,12 +5762,12 @@ loop185:
 	VADDPD      Y6, Y4, Y4
 	ADDQ        $0x00000080, DI
 	SUBQ        $0x10, SI
-	JMP         loop185
+	JMP         loop222
 
-done186:
-loop187:
+done223:
+loop224:
 	CMPQ        SI, $0x04
-	JLT         done188
+	JLT         done225
 	VMOVUPD     (BX)(DI*1), Y5
 	VMULPD      (DX)(DI*1), Y5, Y5
 	VMOVUPD     (AX)(DI*1), Y6
@@ -5201,9 +5779,9 @@ loop187:
 	VADDPD      Y6, Y1, Y1
 	ADDQ        $0x00000020, DI
 	SUBQ        $0x04, SI
-	JMP         loop187
+	JMP         loop224
 
-done188:
+done225:
 	VADDPD    Y1, Y2, Y0
 	VADDPD    Y3, Y4, Y1
 	VADDPD    Y0, Y1, Y0
@@ -5212,6 +5790,40 @@ done188:
 	VPERMPD   $0x4e, Y0, Y1
 	VADDPD    Y1, Y0, Y0
 	MOVSD     X0, ret+104(FP)
+	VZEROUPPER
+	RET
+
+// func digits4(dst []int32, digits []int32, radix int) (top uint64)
+// Requires: AVX, AVX2
+TEXT ·digits4(SB), NOSPLIT, $0-64
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         digits_base+24(FP), CX
+	MOVQ         dst_len+8(FP), DX
+	VXORPD       Y1, Y1, Y1
+	VPBROADCASTD radix+48(FP), Y0
+	SHRQ         $0x01, DX
+	XORQ         BX, BX
+
+loop226:
+	CMPQ    DX, $0x00000004
+	JLT     done227
+	VMOVUPD (CX)(BX*1), Y2
+	VPMAXUD Y2, Y1, Y1
+	VPMULLD (AX)(BX*1), Y0, Y3
+	VPADDD  Y2, Y3, Y2
+	VMOVUPD Y2, (AX)(BX*1)
+	ADDQ    $0x00000020, BX
+	SUBQ    $0x00000004, DX
+	JMP     loop226
+
+done227:
+	VPERMILPD $0x55, Y1, Y0
+	VPMAXUD   Y0, Y1, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VPMAXUD   Y1, Y0, Y0
+	VPSRLQ    $0x20, Y0, Y1
+	VPMAXUD   Y0, Y1, Y0
+	VMOVQ     X0, top+56(FP)
 	VZEROUPPER
 	RET
 
@@ -5226,7 +5838,7 @@ TEXT ·laneForward4Of2(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step189:
+step228:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -5252,7 +5864,7 @@ step189:
 	LEAQ         64(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, SI
-	JGT          step189
+	JGT          step228
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -5276,7 +5888,7 @@ TEXT ·laneBackward4Of2(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y2
 	MOVQ         emissions_len+32(FP), DX
 
-step190:
+step229:
 	LEAQ         -64(AX), AX
 	LEAQ         -64(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -5334,7 +5946,7 @@ step190:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
 	VSUBPD       Y3, Y0, Y0
 	SUBQ         $0x00000008, DX
-	JGT          step190
+	JGT          step229
 	VZEROUPPER
 	RET
 
@@ -5350,7 +5962,7 @@ TEXT ·laneNormals4Of2(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step191:
+step230:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -5381,7 +5993,7 @@ step191:
 	LEAQ         64(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step191
+	JGT          step230
 	VZEROUPPER
 	RET
 
@@ -5396,7 +6008,7 @@ TEXT ·laneNormalize4Of2(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step192:
+step231:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMAXPD  Y2, Y3, Y4
@@ -5408,7 +6020,7 @@ step192:
 	VADDPD  Y4, Y0, Y0
 	LEAQ    64(AX), AX
 	SUBQ    $0x00000008, CX
-	JGT     step192
+	JGT     step231
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -5430,7 +6042,7 @@ TEXT ·laneMoments4Of2(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step193:
+step232:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -5468,7 +6080,7 @@ step193:
 	LEAQ         64(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step193
+	JGT          step232
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -5495,7 +6107,7 @@ TEXT ·laneForward4Of3(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step194:
+step233:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -5532,7 +6144,7 @@ step194:
 	LEAQ         96(AX), AX
 	LEAQ         96(CX), CX
 	SUBQ         $0x0000000c, SI
-	JGT          step194
+	JGT          step233
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -5557,7 +6169,7 @@ TEXT ·laneBackward4Of3(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
 	MOVQ         emissions_len+32(FP), DX
 
-step195:
+step234:
 	LEAQ         -96(AX), AX
 	LEAQ         -96(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
@@ -5645,7 +6257,7 @@ step195:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	VSUBPD       Y4, Y0, Y0
 	SUBQ         $0x0000000c, DX
-	JGT          step195
+	JGT          step234
 	VZEROUPPER
 	RET
 
@@ -5661,7 +6273,7 @@ TEXT ·laneNormals4Of3(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step196:
+step235:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -5702,7 +6314,7 @@ step196:
 	LEAQ         96(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step196
+	JGT          step235
 	VZEROUPPER
 	RET
 
@@ -5714,7 +6326,7 @@ TEXT ·laneNormalize4Of3(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step197:
+step236:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -5730,7 +6342,7 @@ step197:
 	VADDPD  Y5, Y0, Y0
 	LEAQ    96(AX), AX
 	SUBQ    $0x0000000c, CX
-	JGT     step197
+	JGT     step236
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -5752,7 +6364,7 @@ TEXT ·laneMoments4Of3(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step198:
+step237:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -5790,7 +6402,7 @@ step198:
 	LEAQ         96(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step198
+	JGT          step237
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -5811,7 +6423,7 @@ step198:
 	VXORPD       Y3, Y3, Y3
 	MOVQ         values_len+32(FP), SI
 
-step199:
+step238:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	VSUBPD       (AX), Y0, Y5
 	VADDPD       Y4, Y5, Y5
@@ -5842,7 +6454,7 @@ step199:
 	LEAQ         96(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step199
+	JGT          step238
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 192(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -5863,7 +6475,7 @@ TEXT ·laneForward4Of4(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step200:
+step239:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -5913,7 +6525,7 @@ step200:
 	LEAQ         128(AX), AX
 	LEAQ         128(CX), CX
 	SUBQ         $0x00000010, SI
-	JGT          step200
+	JGT          step239
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -5939,7 +6551,7 @@ TEXT ·laneBackward4Of4(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	MOVQ         emissions_len+32(FP), DX
 
-step201:
+step240:
 	LEAQ         -128(AX), AX
 	LEAQ         -128(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y5
@@ -6065,7 +6677,7 @@ step201:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y5
 	VSUBPD       Y5, Y0, Y0
 	SUBQ         $0x00000010, DX
-	JGT          step201
+	JGT          step240
 	VZEROUPPER
 	RET
 
@@ -6081,7 +6693,7 @@ TEXT ·laneNormals4Of4(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step202:
+step241:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -6132,7 +6744,7 @@ step202:
 	LEAQ         128(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step202
+	JGT          step241
 	VZEROUPPER
 	RET
 
@@ -6144,7 +6756,7 @@ TEXT ·laneNormalize4Of4(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step203:
+step242:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -6164,7 +6776,7 @@ step203:
 	VADDPD  Y6, Y0, Y0
 	LEAQ    128(AX), AX
 	SUBQ    $0x00000010, CX
-	JGT     step203
+	JGT     step242
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -6186,7 +6798,7 @@ TEXT ·laneMoments4Of4(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step204:
+step243:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -6224,7 +6836,7 @@ step204:
 	LEAQ         128(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step204
+	JGT          step243
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -6248,7 +6860,7 @@ step204:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step205:
+step244:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -6286,7 +6898,7 @@ step205:
 	LEAQ         128(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step205
+	JGT          step244
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 192(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -6313,7 +6925,7 @@ TEXT ·laneForward4Of5(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step206:
+step245:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -6378,7 +6990,7 @@ step206:
 	LEAQ         160(AX), AX
 	LEAQ         160(CX), CX
 	SUBQ         $0x00000014, SI
-	JGT          step206
+	JGT          step245
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -6405,7 +7017,7 @@ TEXT ·laneBackward4Of5(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y5
 	MOVQ         emissions_len+32(FP), DX
 
-step207:
+step246:
 	LEAQ         -160(AX), AX
 	LEAQ         -160(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
@@ -6577,7 +7189,7 @@ step207:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
 	VSUBPD       Y6, Y0, Y0
 	SUBQ         $0x00000014, DX
-	JGT          step207
+	JGT          step246
 	VZEROUPPER
 	RET
 
@@ -6593,7 +7205,7 @@ TEXT ·laneNormals4Of5(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step208:
+step247:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -6654,7 +7266,7 @@ step208:
 	LEAQ         160(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step208
+	JGT          step247
 	VZEROUPPER
 	RET
 
@@ -6666,7 +7278,7 @@ TEXT ·laneNormalize4Of5(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step209:
+step248:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -6690,7 +7302,7 @@ step209:
 	VADDPD  Y7, Y0, Y0
 	LEAQ    160(AX), AX
 	SUBQ    $0x00000014, CX
-	JGT     step209
+	JGT     step248
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -6712,7 +7324,7 @@ TEXT ·laneMoments4Of5(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step210:
+step249:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -6750,7 +7362,7 @@ step210:
 	LEAQ         160(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step210
+	JGT          step249
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -6774,7 +7386,7 @@ step210:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step211:
+step250:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -6812,7 +7424,7 @@ step211:
 	LEAQ         160(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step211
+	JGT          step250
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 192(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -6833,7 +7445,7 @@ step211:
 	VXORPD       Y3, Y3, Y3
 	MOVQ         values_len+32(FP), SI
 
-step212:
+step251:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	VSUBPD       (AX), Y0, Y5
 	VADDPD       Y4, Y5, Y5
@@ -6864,7 +7476,7 @@ step212:
 	LEAQ         160(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step212
+	JGT          step251
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 384(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -6885,7 +7497,7 @@ TEXT ·laneForward4Of6(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step213:
+step252:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -6967,7 +7579,7 @@ step213:
 	LEAQ         192(AX), AX
 	LEAQ         192(CX), CX
 	SUBQ         $0x00000018, SI
-	JGT          step213
+	JGT          step252
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -6995,7 +7607,7 @@ TEXT ·laneBackward4Of6(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
 	MOVQ         emissions_len+32(FP), DX
 
-step214:
+step253:
 	LEAQ         -192(AX), AX
 	LEAQ         -192(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
@@ -7221,7 +7833,7 @@ step214:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       Y7, Y0, Y0
 	SUBQ         $0x00000018, DX
-	JGT          step214
+	JGT          step253
 	VZEROUPPER
 	RET
 
@@ -7237,7 +7849,7 @@ TEXT ·laneNormals4Of6(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step215:
+step254:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -7308,7 +7920,7 @@ step215:
 	LEAQ         192(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step215
+	JGT          step254
 	VZEROUPPER
 	RET
 
@@ -7320,7 +7932,7 @@ TEXT ·laneNormalize4Of6(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step216:
+step255:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -7348,7 +7960,7 @@ step216:
 	VADDPD  Y8, Y0, Y0
 	LEAQ    192(AX), AX
 	SUBQ    $0x00000018, CX
-	JGT     step216
+	JGT     step255
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -7370,7 +7982,7 @@ TEXT ·laneMoments4Of6(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step217:
+step256:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -7408,7 +8020,7 @@ step217:
 	LEAQ         192(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step217
+	JGT          step256
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -7432,7 +8044,7 @@ step217:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step218:
+step257:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -7470,7 +8082,7 @@ step218:
 	LEAQ         192(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step218
+	JGT          step257
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 192(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -7494,7 +8106,7 @@ step218:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step219:
+step258:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -7532,7 +8144,7 @@ step219:
 	LEAQ         192(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step219
+	JGT          step258
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 384(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -7559,7 +8171,7 @@ TEXT ·laneForward4Of7(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step220:
+step259:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -7660,7 +8272,7 @@ step220:
 	LEAQ         224(AX), AX
 	LEAQ         224(CX), CX
 	SUBQ         $0x0000001c, SI
-	JGT          step220
+	JGT          step259
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -7689,7 +8301,7 @@ TEXT ·laneBackward4Of7(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	MOVQ         emissions_len+32(FP), DX
 
-step221:
+step260:
 	LEAQ         -224(AX), AX
 	LEAQ         -224(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y8
@@ -7977,7 +8589,7 @@ step221:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y8
 	VSUBPD       Y8, Y0, Y0
 	SUBQ         $0x0000001c, DX
-	JGT          step221
+	JGT          step260
 	VZEROUPPER
 	RET
 
@@ -7993,7 +8605,7 @@ TEXT ·laneNormals4Of7(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step222:
+step261:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -8074,7 +8686,7 @@ step222:
 	LEAQ         224(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step222
+	JGT          step261
 	VZEROUPPER
 	RET
 
@@ -8086,7 +8698,7 @@ TEXT ·laneNormalize4Of7(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step223:
+step262:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -8118,7 +8730,7 @@ step223:
 	VADDPD  Y9, Y0, Y0
 	LEAQ    224(AX), AX
 	SUBQ    $0x0000001c, CX
-	JGT     step223
+	JGT     step262
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -8140,7 +8752,7 @@ TEXT ·laneMoments4Of7(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step224:
+step263:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -8178,7 +8790,7 @@ step224:
 	LEAQ         224(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step224
+	JGT          step263
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -8202,7 +8814,7 @@ step224:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step225:
+step264:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -8240,7 +8852,7 @@ step225:
 	LEAQ         224(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step225
+	JGT          step264
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 192(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -8264,7 +8876,7 @@ step225:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step226:
+step265:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -8302,7 +8914,7 @@ step226:
 	LEAQ         224(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step226
+	JGT          step265
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 384(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -8323,7 +8935,7 @@ step226:
 	VXORPD       Y3, Y3, Y3
 	MOVQ         values_len+32(FP), SI
 
-step227:
+step266:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	VSUBPD       (AX), Y0, Y5
 	VADDPD       Y4, Y5, Y5
@@ -8354,7 +8966,7 @@ step227:
 	LEAQ         224(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step227
+	JGT          step266
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 576(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -8375,7 +8987,7 @@ TEXT ·laneForward4Of8(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step228:
+step267:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -8497,7 +9109,7 @@ step228:
 	LEAQ         256(AX), AX
 	LEAQ         256(CX), CX
 	SUBQ         $0x00000020, SI
-	JGT          step228
+	JGT          step267
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -8527,7 +9139,7 @@ TEXT ·laneBackward4Of8(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y8
 	MOVQ         emissions_len+32(FP), DX
 
-step229:
+step268:
 	LEAQ         -256(AX), AX
 	LEAQ         -256(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y9
@@ -8885,7 +9497,7 @@ step229:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y9
 	VSUBPD       Y9, Y0, Y0
 	SUBQ         $0x00000020, DX
-	JGT          step229
+	JGT          step268
 	VZEROUPPER
 	RET
 
@@ -8901,7 +9513,7 @@ TEXT ·laneNormals4Of8(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step230:
+step269:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -8992,7 +9604,7 @@ step230:
 	LEAQ         256(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step230
+	JGT          step269
 	VZEROUPPER
 	RET
 
@@ -9004,7 +9616,7 @@ TEXT ·laneNormalize4Of8(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step231:
+step270:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -9040,7 +9652,7 @@ step231:
 	VADDPD  Y10, Y0, Y0
 	LEAQ    256(AX), AX
 	SUBQ    $0x00000020, CX
-	JGT     step231
+	JGT     step270
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -9062,7 +9674,7 @@ TEXT ·laneMoments4Of8(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step232:
+step271:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -9100,7 +9712,7 @@ step232:
 	LEAQ         256(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step232
+	JGT          step271
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -9124,7 +9736,7 @@ step232:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step233:
+step272:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -9162,7 +9774,7 @@ step233:
 	LEAQ         256(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step233
+	JGT          step272
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 192(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -9186,7 +9798,7 @@ step233:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step234:
+step273:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -9224,7 +9836,7 @@ step234:
 	LEAQ         256(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step234
+	JGT          step273
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 384(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -9248,7 +9860,7 @@ step234:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step235:
+step274:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -9286,7 +9898,7 @@ step235:
 	LEAQ         256(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step235
+	JGT          step274
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 576(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -9320,9 +9932,9 @@ TEXT ·peakSum4(SB), NOSPLIT, $0-8
 	VXORPD       Y12, Y12, Y12
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done237
+	JLE          done276
 
-loop236:
+loop275:
 	VFMADD231PD Y0, Y0, Y1
 	VFMADD231PD Y0, Y0, Y2
 	VFMADD231PD Y0, Y0, Y3
@@ -9336,9 +9948,9 @@ loop236:
 	VFMADD231PD Y0, Y0, Y11
 	VFMADD231PD Y0, Y0, Y12
 	DECQ        AX
-	JNZ         loop236
+	JNZ         loop275
 
-done237:
+done276:
 	VZEROUPPER
 	RET
 
@@ -9361,9 +9973,9 @@ TEXT ·peakMax4(SB), NOSPLIT, $0-8
 	VXORPD       Y13, Y13, Y13
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done239
+	JLE          done278
 
-loop238:
+loop277:
 	VMOVUPD     Y0, Y14
 	VFMADD231PD Y1, Y0, Y14
 	VMAXPD      Y14, Y2, Y2
@@ -9401,9 +10013,9 @@ loop238:
 	VFMADD231PD Y1, Y0, Y14
 	VMAXPD      Y14, Y13, Y13
 	DECQ        AX
-	JNZ         loop238
+	JNZ         loop277
 
-done239:
+done278:
 	VZEROUPPER
 	RET
 
@@ -9429,7 +10041,7 @@ TEXT ·sumTiled8(SB), NOSPLIT, $40-192
 	MOVQ         SI, 32(SP)
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward240
+	JEQ          forward279
 	MOVQ         8(SP), SI
 	DECQ         SI
 	LEAQ         (AX)(SI*4), AX
@@ -9441,15 +10053,15 @@ TEXT ·sumTiled8(SB), NOSPLIT, $40-192
 	NEGQ         16(SP)
 	NEGQ         32(SP)
 
-forward240:
+forward279:
 	CMPQ    BX, $0x00000080
-	JNE     wider241
+	JNE     wider280
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	CMPQ    8(SP), $0x00
-	JLE     done243
+	JLE     done282
 
-loop242:
+loop281:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -9527,49 +10139,49 @@ loop242:
 	VFMADD231PD  1024(SI), Z1, Z3
 	VFMADD231PD  1088(SI), Z1, Z8
 	CMPQ         states+144(FP), $0x09
-	JEQ          done244
+	JEQ          done283
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1152(SI), Z1, Z5
 	VFMADD231PD  1216(SI), Z1, Z9
 	CMPQ         states+144(FP), $0x0a
-	JEQ          done244
+	JEQ          done283
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1280(SI), Z1, Z6
 	VFMADD231PD  1344(SI), Z1, Z10
 	CMPQ         states+144(FP), $0x0b
-	JEQ          done244
+	JEQ          done283
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1408(SI), Z1, Z7
 	VFMADD231PD  1472(SI), Z1, Z11
 	CMPQ         states+144(FP), $0x0c
-	JEQ          done244
+	JEQ          done283
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1536(SI), Z1, Z3
 	VFMADD231PD  1600(SI), Z1, Z8
 	CMPQ         states+144(FP), $0x0d
-	JEQ          done244
+	JEQ          done283
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1664(SI), Z1, Z5
 	VFMADD231PD  1728(SI), Z1, Z9
 	CMPQ         states+144(FP), $0x0e
-	JEQ          done244
+	JEQ          done283
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1792(SI), Z1, Z6
 	VFMADD231PD  1856(SI), Z1, Z10
 	CMPQ         states+144(FP), $0x0f
-	JEQ          done244
+	JEQ          done283
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1920(SI), Z1, Z7
 	VFMADD231PD  1984(SI), Z1, Z11
 
-done244:
+done283:
 	VADDPD  Z3, Z5, Z1
 	VADDPD  Z6, Z7, Z2
 	VADDPD  Z1, Z2, Z1
@@ -9587,9 +10199,9 @@ done244:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop242
+	JNZ     loop281
 
-done243:
+done282:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -9602,16 +10214,16 @@ done243:
 	VZEROUPPER
 	RET
 
-wider241:
+wider280:
 	CMPQ    BX, $0x000000c0
-	JNE     wider245
+	JNE     wider284
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	CMPQ    8(SP), $0x00
-	JLE     done247
+	JLE     done286
 
-loop246:
+loop285:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -9747,56 +10359,56 @@ loop246:
 	VFMADD231PD  3136(SI), Z1, Z9
 	VFMADD231PD  3200(SI), Z1, Z13
 	CMPQ         states+144(FP), $0x11
-	JEQ          done248
+	JEQ          done287
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3264(SI), Z1, Z6
 	VFMADD231PD  3328(SI), Z1, Z10
 	VFMADD231PD  3392(SI), Z1, Z14
 	CMPQ         states+144(FP), $0x12
-	JEQ          done248
+	JEQ          done287
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3456(SI), Z1, Z7
 	VFMADD231PD  3520(SI), Z1, Z11
 	VFMADD231PD  3584(SI), Z1, Z15
 	CMPQ         states+144(FP), $0x13
-	JEQ          done248
+	JEQ          done287
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3648(SI), Z1, Z8
 	VFMADD231PD  3712(SI), Z1, Z12
 	VFMADD231PD  3776(SI), Z1, Z16
 	CMPQ         states+144(FP), $0x14
-	JEQ          done248
+	JEQ          done287
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3840(SI), Z1, Z4
 	VFMADD231PD  3904(SI), Z1, Z9
 	VFMADD231PD  3968(SI), Z1, Z13
 	CMPQ         states+144(FP), $0x15
-	JEQ          done248
+	JEQ          done287
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  4032(SI), Z1, Z6
 	VFMADD231PD  4096(SI), Z1, Z10
 	VFMADD231PD  4160(SI), Z1, Z14
 	CMPQ         states+144(FP), $0x16
-	JEQ          done248
+	JEQ          done287
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  4224(SI), Z1, Z7
 	VFMADD231PD  4288(SI), Z1, Z11
 	VFMADD231PD  4352(SI), Z1, Z15
 	CMPQ         states+144(FP), $0x17
-	JEQ          done248
+	JEQ          done287
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  4416(SI), Z1, Z8
 	VFMADD231PD  4480(SI), Z1, Z12
 	VFMADD231PD  4544(SI), Z1, Z16
 
-done248:
+done287:
 	VADDPD  Z4, Z6, Z1
 	VADDPD  Z7, Z8, Z2
 	VADDPD  Z1, Z2, Z1
@@ -9820,9 +10432,9 @@ done248:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop246
+	JNZ     loop285
 
-done247:
+done286:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -9835,17 +10447,17 @@ done247:
 	VZEROUPPER
 	RET
 
-wider245:
+wider284:
 	CMPQ    BX, $0x00000100
-	JNE     wider249
+	JNE     wider288
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	VMOVUPD 192(CX), Z4
 	CMPQ    8(SP), $0x00
-	JLE     done251
+	JLE     done290
 
-loop250:
+loop289:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -10055,7 +10667,7 @@ loop250:
 	VFMADD231PD  6272(SI), Z1, Z14
 	VFMADD231PD  6336(SI), Z1, Z18
 	CMPQ         states+144(FP), $0x19
-	JEQ          done252
+	JEQ          done291
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  6400(SI), Z1, Z7
@@ -10063,7 +10675,7 @@ loop250:
 	VFMADD231PD  6528(SI), Z1, Z15
 	VFMADD231PD  6592(SI), Z1, Z19
 	CMPQ         states+144(FP), $0x1a
-	JEQ          done252
+	JEQ          done291
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  6656(SI), Z1, Z8
@@ -10071,7 +10683,7 @@ loop250:
 	VFMADD231PD  6784(SI), Z1, Z16
 	VFMADD231PD  6848(SI), Z1, Z20
 	CMPQ         states+144(FP), $0x1b
-	JEQ          done252
+	JEQ          done291
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  6912(SI), Z1, Z9
@@ -10079,7 +10691,7 @@ loop250:
 	VFMADD231PD  7040(SI), Z1, Z17
 	VFMADD231PD  7104(SI), Z1, Z21
 	CMPQ         states+144(FP), $0x1c
-	JEQ          done252
+	JEQ          done291
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7168(SI), Z1, Z5
@@ -10087,7 +10699,7 @@ loop250:
 	VFMADD231PD  7296(SI), Z1, Z14
 	VFMADD231PD  7360(SI), Z1, Z18
 	CMPQ         states+144(FP), $0x1d
-	JEQ          done252
+	JEQ          done291
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7424(SI), Z1, Z7
@@ -10095,7 +10707,7 @@ loop250:
 	VFMADD231PD  7552(SI), Z1, Z15
 	VFMADD231PD  7616(SI), Z1, Z19
 	CMPQ         states+144(FP), $0x1e
-	JEQ          done252
+	JEQ          done291
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7680(SI), Z1, Z8
@@ -10103,7 +10715,7 @@ loop250:
 	VFMADD231PD  7808(SI), Z1, Z16
 	VFMADD231PD  7872(SI), Z1, Z20
 	CMPQ         states+144(FP), $0x1f
-	JEQ          done252
+	JEQ          done291
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7936(SI), Z1, Z9
@@ -10111,7 +10723,7 @@ loop250:
 	VFMADD231PD  8064(SI), Z1, Z17
 	VFMADD231PD  8128(SI), Z1, Z21
 
-done252:
+done291:
 	VADDPD  Z5, Z7, Z1
 	VADDPD  Z8, Z9, Z2
 	VADDPD  Z1, Z2, Z1
@@ -10141,9 +10753,9 @@ done252:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop250
+	JNZ     loop289
 
-done251:
+done290:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -10156,11 +10768,11 @@ done251:
 	VZEROUPPER
 	RET
 
-wider249:
+wider288:
 	CMPQ 8(SP), $0x00
-	JLE  done254
+	JLE  done293
 
-loop253:
+loop292:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -10169,7 +10781,7 @@ loop253:
 	VBROADCASTSD c0000000000000001<>+0(SB), Z2
 	XORQ         R8, R8
 
-loop255:
+loop294:
 	VMOVUPD      (CX)(R8*1), Z3
 	VMULPD       (SI)(R8*1), Z3, Z3
 	VMOVUPD      Z3, (DX)(R8*1)
@@ -10178,7 +10790,7 @@ loop255:
 	VMINPD       Z0, Z3, Z0
 	ADDQ         $0x00000040, R8
 	CMPQ         R8, BX
-	JLT          loop255
+	JLT          loop294
 	ADDQ         16(SP), CX
 	VPERMILPD    $0x55, Z1, Z2
 	VMAXPD       Z2, Z1, Z1
@@ -10198,9 +10810,9 @@ loop255:
 	MOVQ         CX, R8
 	MOVQ         BX, R9
 
-full256:
+full295:
 	CMPQ   R9, $0x00000200
-	JLT    narrow257
+	JLT    narrow296
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -10211,7 +10823,7 @@ full256:
 	VXORPD Z9, Z9, Z9
 	XORQ   R10, R10
 
-loop259:
+loop298:
 	VBROADCASTSD (DX)(R10*8), Z10
 	VFMADD231PD  (SI), Z10, Z1
 	VFMADD231PD  64(SI), Z10, Z3
@@ -10224,7 +10836,7 @@ loop259:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, states+144(FP)
-	JLT          loop259
+	JLT          loop298
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -10243,19 +10855,19 @@ loop259:
 	VMOVUPD      Z9, 448(R8)
 	ADDQ         $0x00000200, R8
 	SUBQ         $0x00000200, R9
-	JNZ          full256
-	JMP          done258
+	JNZ          full295
+	JMP          done297
 
-narrow257:
+narrow296:
 	CMPQ   R9, $0x00000040
-	JNE    wider260
+	JNE    wider299
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
 	XORQ   R9, R9
 
-loop261:
+loop300:
 	VBROADCASTSD (DX)(R9*8), Z6
 	VFMADD231PD  (SI), Z6, Z1
 	VBROADCASTSD 8(DX)(R9*8), Z6
@@ -10267,17 +10879,17 @@ loop261:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop261
+	JLT          loop300
 	VADDPD       Z1, Z3, Z1
 	VADDPD       Z4, Z5, Z3
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
-	JMP          done258
+	JMP          done297
 
-wider260:
+wider299:
 	CMPQ   R9, $0x00000080
-	JNE    wider262
+	JNE    wider301
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -10288,7 +10900,7 @@ wider260:
 	VXORPD Z9, Z9, Z9
 	XORQ   R9, R9
 
-loop263:
+loop302:
 	VBROADCASTSD (DX)(R9*8), Z10
 	VFMADD231PD  (SI), Z10, Z1
 	VFMADD231PD  64(SI), Z10, Z6
@@ -10304,7 +10916,7 @@ loop263:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop263
+	JLT          loop302
 	VADDPD       Z1, Z3, Z1
 	VADDPD       Z4, Z5, Z3
 	VADDPD       Z1, Z3, Z1
@@ -10315,11 +10927,11 @@ loop263:
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 64(R8)
-	JMP          done258
+	JMP          done297
 
-wider262:
+wider301:
 	CMPQ   R9, $0x000000c0
-	JNE    wider264
+	JNE    wider303
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -10328,7 +10940,7 @@ wider262:
 	VXORPD Z7, Z7, Z7
 	XORQ   R9, R9
 
-loop265:
+loop304:
 	VBROADCASTSD (DX)(R9*8), Z8
 	VFMADD231PD  (SI), Z8, Z1
 	VFMADD231PD  64(SI), Z8, Z4
@@ -10340,7 +10952,7 @@ loop265:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop265
+	JLT          loop304
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
@@ -10350,11 +10962,11 @@ loop265:
 	VADDPD       Z6, Z7, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 128(R8)
-	JMP          done258
+	JMP          done297
 
-wider264:
+wider303:
 	CMPQ   R9, $0x00000100
-	JNE    wider266
+	JNE    wider305
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -10365,7 +10977,7 @@ wider264:
 	VXORPD Z9, Z9, Z9
 	XORQ   R9, R9
 
-loop267:
+loop306:
 	VBROADCASTSD (DX)(R9*8), Z10
 	VFMADD231PD  (SI), Z10, Z1
 	VFMADD231PD  64(SI), Z10, Z4
@@ -10379,7 +10991,7 @@ loop267:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop267
+	JLT          loop306
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
@@ -10392,11 +11004,11 @@ loop267:
 	VADDPD       Z8, Z9, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 192(R8)
-	JMP          done258
+	JMP          done297
 
-wider266:
+wider305:
 	CMPQ   R9, $0x00000140
-	JNE    wider268
+	JNE    wider307
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -10404,7 +11016,7 @@ wider266:
 	VXORPD Z6, Z6, Z6
 	XORQ   R9, R9
 
-loop269:
+loop308:
 	VBROADCASTSD (DX)(R9*8), Z7
 	VFMADD231PD  (SI), Z7, Z1
 	VFMADD231PD  64(SI), Z7, Z3
@@ -10414,7 +11026,7 @@ loop269:
 	ADDQ         $0x00000140, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop269
+	JLT          loop308
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -10425,11 +11037,11 @@ loop269:
 	VMOVUPD      Z5, 192(R8)
 	VMULPD       Z2, Z6, Z6
 	VMOVUPD      Z6, 256(R8)
-	JMP          done258
+	JMP          done297
 
-wider268:
+wider307:
 	CMPQ   R9, $0x00000180
-	JNE    wider270
+	JNE    wider309
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -10438,7 +11050,7 @@ wider268:
 	VXORPD Z7, Z7, Z7
 	XORQ   R9, R9
 
-loop271:
+loop310:
 	VBROADCASTSD (DX)(R9*8), Z8
 	VFMADD231PD  (SI), Z8, Z1
 	VFMADD231PD  64(SI), Z8, Z3
@@ -10449,7 +11061,7 @@ loop271:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop271
+	JLT          loop310
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -10462,11 +11074,11 @@ loop271:
 	VMOVUPD      Z6, 256(R8)
 	VMULPD       Z2, Z7, Z7
 	VMOVUPD      Z7, 320(R8)
-	JMP          done258
+	JMP          done297
 
-wider270:
+wider309:
 	CMPQ   R9, $0x000001c0
-	JNE    wider272
+	JNE    wider311
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -10476,7 +11088,7 @@ wider270:
 	VXORPD Z8, Z8, Z8
 	XORQ   R9, R9
 
-loop273:
+loop312:
 	VBROADCASTSD (DX)(R9*8), Z9
 	VFMADD231PD  (SI), Z9, Z1
 	VFMADD231PD  64(SI), Z9, Z3
@@ -10488,7 +11100,7 @@ loop273:
 	ADDQ         $0x000001c0, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop273
+	JLT          loop312
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -10503,18 +11115,18 @@ loop273:
 	VMOVUPD      Z7, 320(R8)
 	VMULPD       Z2, Z8, Z8
 	VMOVUPD      Z8, 384(R8)
-	JMP          done258
+	JMP          done297
 
-wider272:
-done258:
+wider311:
+done297:
 	MOVQ 32(SP), SI
 	ADDQ SI, AX
 	LEAQ (DI)(SI*2), DI
 	ADDQ 16(SP), DX
 	DECQ 8(SP)
-	JNZ  loop253
+	JNZ  loop292
 
-done254:
+done293:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -10544,13 +11156,13 @@ TEXT ·maxTiled8(SB), NOSPLIT, $24-136
 	MOVQ         SI, 16(SP)
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z0
 	CMPQ         BX, $0x00000080
-	JNE          wider274
+	JNE          wider313
 	VMOVUPD      (CX), Z1
 	VMOVUPD      64(CX), Z2
 	CMPQ         8(SP), $0x00
-	JLE          done276
+	JLE          done315
 
-loop275:
+loop314:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -10642,7 +11254,7 @@ loop275:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z7, Z7
 	CMPQ         states+120(FP), $0x09
-	JEQ          done277
+	JEQ          done316
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1152(SI), Z11
@@ -10652,7 +11264,7 @@ loop275:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z8, Z8
 	CMPQ         states+120(FP), $0x0a
-	JEQ          done277
+	JEQ          done316
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1280(SI), Z11
@@ -10662,7 +11274,7 @@ loop275:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z9, Z9
 	CMPQ         states+120(FP), $0x0b
-	JEQ          done277
+	JEQ          done316
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1408(SI), Z11
@@ -10672,7 +11284,7 @@ loop275:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z10, Z10
 	CMPQ         states+120(FP), $0x0c
-	JEQ          done277
+	JEQ          done316
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1536(SI), Z11
@@ -10682,7 +11294,7 @@ loop275:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z7, Z7
 	CMPQ         states+120(FP), $0x0d
-	JEQ          done277
+	JEQ          done316
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1664(SI), Z11
@@ -10692,7 +11304,7 @@ loop275:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z8, Z8
 	CMPQ         states+120(FP), $0x0e
-	JEQ          done277
+	JEQ          done316
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1792(SI), Z11
@@ -10702,7 +11314,7 @@ loop275:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z9, Z9
 	CMPQ         states+120(FP), $0x0f
-	JEQ          done277
+	JEQ          done316
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1920(SI), Z2
@@ -10712,7 +11324,7 @@ loop275:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z10, Z10
 
-done277:
+done316:
 	VMAXPD  Z3, Z4, Z1
 	VMAXPD  Z5, Z6, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -10726,22 +11338,22 @@ done277:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop275
+	JNZ     loop314
 
-done276:
+done315:
 	VZEROUPPER
 	RET
 
-wider274:
+wider313:
 	CMPQ    BX, $0x000000c0
-	JNE     wider278
+	JNE     wider317
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	CMPQ    8(SP), $0x00
-	JLE     done280
+	JLE     done319
 
-loop279:
+loop318:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -10954,7 +11566,7 @@ loop279:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z12, Z12
 	CMPQ         states+120(FP), $0x11
-	JEQ          done281
+	JEQ          done320
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3264(SI), Z2
@@ -10967,7 +11579,7 @@ loop279:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z13, Z13
 	CMPQ         states+120(FP), $0x12
-	JEQ          done281
+	JEQ          done320
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3456(SI), Z2
@@ -10980,7 +11592,7 @@ loop279:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z14, Z14
 	CMPQ         states+120(FP), $0x13
-	JEQ          done281
+	JEQ          done320
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3648(SI), Z2
@@ -10993,7 +11605,7 @@ loop279:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z15, Z15
 	CMPQ         states+120(FP), $0x14
-	JEQ          done281
+	JEQ          done320
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3840(SI), Z2
@@ -11006,7 +11618,7 @@ loop279:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z12, Z12
 	CMPQ         states+120(FP), $0x15
-	JEQ          done281
+	JEQ          done320
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4032(SI), Z2
@@ -11019,7 +11631,7 @@ loop279:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z13, Z13
 	CMPQ         states+120(FP), $0x16
-	JEQ          done281
+	JEQ          done320
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4224(SI), Z2
@@ -11032,7 +11644,7 @@ loop279:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z14, Z14
 	CMPQ         states+120(FP), $0x17
-	JEQ          done281
+	JEQ          done320
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4416(SI), Z2
@@ -11045,7 +11657,7 @@ loop279:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z15, Z15
 
-done281:
+done320:
 	VMAXPD  Z4, Z5, Z1
 	VMAXPD  Z6, Z7, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -11064,23 +11676,23 @@ done281:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop279
+	JNZ     loop318
 
-done280:
+done319:
 	VZEROUPPER
 	RET
 
-wider278:
+wider317:
 	CMPQ    BX, $0x00000100
-	JNE     wider282
+	JNE     wider321
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	VMOVUPD 192(CX), Z4
 	CMPQ    8(SP), $0x00
-	JLE     done284
+	JLE     done323
 
-loop283:
+loop322:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -11462,7 +12074,7 @@ loop283:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z17, Z17
 	CMPQ         states+120(FP), $0x19
-	JEQ          done285
+	JEQ          done324
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6400(SI), Z2
@@ -11478,7 +12090,7 @@ loop283:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z18, Z18
 	CMPQ         states+120(FP), $0x1a
-	JEQ          done285
+	JEQ          done324
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6656(SI), Z2
@@ -11494,7 +12106,7 @@ loop283:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z19, Z19
 	CMPQ         states+120(FP), $0x1b
-	JEQ          done285
+	JEQ          done324
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6912(SI), Z2
@@ -11510,7 +12122,7 @@ loop283:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z20, Z20
 	CMPQ         states+120(FP), $0x1c
-	JEQ          done285
+	JEQ          done324
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7168(SI), Z2
@@ -11526,7 +12138,7 @@ loop283:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z17, Z17
 	CMPQ         states+120(FP), $0x1d
-	JEQ          done285
+	JEQ          done324
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7424(SI), Z2
@@ -11542,7 +12154,7 @@ loop283:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z18, Z18
 	CMPQ         states+120(FP), $0x1e
-	JEQ          done285
+	JEQ          done324
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7680(SI), Z2
@@ -11558,7 +12170,7 @@ loop283:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z19, Z19
 	CMPQ         states+120(FP), $0x1f
-	JEQ          done285
+	JEQ          done324
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7936(SI), Z2
@@ -11574,7 +12186,7 @@ loop283:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z20, Z20
 
-done285:
+done324:
 	VMAXPD  Z5, Z6, Z1
 	VMAXPD  Z7, Z8, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -11598,38 +12210,38 @@ done285:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop283
+	JNZ     loop322
 
-done284:
+done323:
 	VZEROUPPER
 	RET
 
-wider282:
+wider321:
 	CMPQ 8(SP), $0x00
-	JLE  done287
+	JLE  done326
 
-loop286:
+loop325:
 	MOVLQSX (AX), SI
 	INCQ    SI
 	IMULQ   BX, SI
 	ADDQ    (SP), SI
 	XORQ    DI, DI
 
-loop288:
+loop327:
 	VMOVUPD (CX)(DI*1), Z1
 	VADDPD  (SI)(DI*1), Z1, Z1
 	VMOVUPD Z1, (DX)(DI*1)
 	ADDQ    $0x00000040, DI
 	CMPQ    DI, BX
-	JLT     loop288
+	JLT     loop327
 	ADDQ    16(SP), CX
 	MOVQ    matrix_base+0(FP), SI
 	MOVQ    CX, DI
 	MOVQ    BX, R8
 
-full289:
+full328:
 	CMPQ         R8, $0x00000200
-	JLT          narrow290
+	JLT          narrow329
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -11640,7 +12252,7 @@ full289:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R9, R9
 
-loop292:
+loop331:
 	VBROADCASTSD (DX)(R9*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -11669,7 +12281,7 @@ loop292:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+120(FP)
-	JLT          loop292
+	JLT          loop331
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
@@ -11680,19 +12292,19 @@ loop292:
 	VMOVUPD      Z8, 448(DI)
 	ADDQ         $0x00000200, DI
 	SUBQ         $0x00000200, R8
-	JNZ          full289
-	JMP          done291
+	JNZ          full328
+	JMP          done330
 
-narrow290:
+narrow329:
 	CMPQ         R8, $0x00000040
-	JNE          wider293
+	JNE          wider332
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z4
 	XORQ         R8, R8
 
-loop294:
+loop333:
 	VBROADCASTSD (DX)(R8*8), Z5
 	VMOVUPD      (SI), Z6
 	VFMADD231PD  Z0, Z5, Z6
@@ -11712,16 +12324,16 @@ loop294:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop294
+	JLT          loop333
 	VMAXPD       Z1, Z2, Z1
 	VMAXPD       Z3, Z4, Z2
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
-	JMP          done291
+	JMP          done330
 
-wider293:
+wider332:
 	CMPQ         R8, $0x00000080
-	JNE          wider295
+	JNE          wider334
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -11732,7 +12344,7 @@ wider293:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R8, R8
 
-loop296:
+loop335:
 	VBROADCASTSD (DX)(R8*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -11764,7 +12376,7 @@ loop296:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop296
+	JLT          loop335
 	VMAXPD       Z1, Z2, Z1
 	VMAXPD       Z3, Z4, Z2
 	VMAXPD       Z1, Z2, Z1
@@ -11773,11 +12385,11 @@ loop296:
 	VMAXPD       Z7, Z8, Z2
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, 64(DI)
-	JMP          done291
+	JMP          done330
 
-wider295:
+wider334:
 	CMPQ         R8, $0x000000c0
-	JNE          wider297
+	JNE          wider336
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -11786,7 +12398,7 @@ wider295:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
 	XORQ         R8, R8
 
-loop298:
+loop337:
 	VBROADCASTSD (DX)(R8*8), Z7
 	VMOVUPD      (SI), Z8
 	VFMADD231PD  Z0, Z7, Z8
@@ -11810,18 +12422,18 @@ loop298:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000002, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop298
+	JLT          loop337
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
 	VMAXPD       Z3, Z4, Z1
 	VMOVUPD      Z1, 64(DI)
 	VMAXPD       Z5, Z6, Z1
 	VMOVUPD      Z1, 128(DI)
-	JMP          done291
+	JMP          done330
 
-wider297:
+wider336:
 	CMPQ         R8, $0x00000100
-	JNE          wider299
+	JNE          wider338
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -11832,7 +12444,7 @@ wider297:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R8, R8
 
-loop300:
+loop339:
 	VBROADCASTSD (DX)(R8*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -11862,7 +12474,7 @@ loop300:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000002, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop300
+	JLT          loop339
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
 	VMAXPD       Z3, Z4, Z1
@@ -11871,11 +12483,11 @@ loop300:
 	VMOVUPD      Z1, 128(DI)
 	VMAXPD       Z7, Z8, Z1
 	VMOVUPD      Z1, 192(DI)
-	JMP          done291
+	JMP          done330
 
-wider299:
+wider338:
 	CMPQ         R8, $0x00000140
-	JNE          wider301
+	JNE          wider340
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -11883,7 +12495,7 @@ wider299:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z5
 	XORQ         R8, R8
 
-loop302:
+loop341:
 	VBROADCASTSD (DX)(R8*8), Z6
 	VMOVUPD      (SI), Z7
 	VFMADD231PD  Z0, Z6, Z7
@@ -11903,17 +12515,17 @@ loop302:
 	ADDQ         $0x00000140, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop302
+	JLT          loop341
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
 	VMOVUPD      Z4, 192(DI)
 	VMOVUPD      Z5, 256(DI)
-	JMP          done291
+	JMP          done330
 
-wider301:
+wider340:
 	CMPQ         R8, $0x00000180
-	JNE          wider303
+	JNE          wider342
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -11922,7 +12534,7 @@ wider301:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
 	XORQ         R8, R8
 
-loop304:
+loop343:
 	VBROADCASTSD (DX)(R8*8), Z7
 	VMOVUPD      (SI), Z8
 	VFMADD231PD  Z0, Z7, Z8
@@ -11945,18 +12557,18 @@ loop304:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop304
+	JLT          loop343
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
 	VMOVUPD      Z4, 192(DI)
 	VMOVUPD      Z5, 256(DI)
 	VMOVUPD      Z6, 320(DI)
-	JMP          done291
+	JMP          done330
 
-wider303:
+wider342:
 	CMPQ         R8, $0x000001c0
-	JNE          wider305
+	JNE          wider344
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -11966,7 +12578,7 @@ wider303:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z7
 	XORQ         R8, R8
 
-loop306:
+loop345:
 	VBROADCASTSD (DX)(R8*8), Z8
 	VMOVUPD      (SI), Z9
 	VFMADD231PD  Z0, Z8, Z9
@@ -11992,7 +12604,7 @@ loop306:
 	ADDQ         $0x000001c0, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop306
+	JLT          loop345
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
@@ -12000,16 +12612,16 @@ loop306:
 	VMOVUPD      Z5, 256(DI)
 	VMOVUPD      Z6, 320(DI)
 	VMOVUPD      Z7, 384(DI)
-	JMP          done291
+	JMP          done330
 
-wider305:
-done291:
+wider344:
+done330:
 	ADDQ $0x04, AX
 	ADDQ BX, DX
 	DECQ 8(SP)
-	JNZ  loop286
+	JNZ  loop325
 
-done287:
+done326:
 	VZEROUPPER
 	RET
 
@@ -12032,9 +12644,9 @@ TEXT ·trace8(SB), NOSPLIT, $0-112
 	CMPQ    R10, $0x00000200
 	CMOVQGT c0000000000000200<>+0(SB), R10
 	CMPQ    DX, $0x00
-	JLE     done308
+	JLE     done347
 
-loop307:
+loop346:
 	VBROADCASTSD (SI)(CX*8), Z0
 	MOVQ         CX, R9
 	IMULQ        AX, R9
@@ -12043,13 +12655,13 @@ loop307:
 	SUBQ         AX, DI
 	XORQ         R11, R11
 
-group309:
+group348:
 	LEAQ    (R11)(R10*1), R12
 	CMPQ    R12, AX
 	CMOVQGT AX, R12
 	XORQ    R13, R13
 
-vector310:
+vector349:
 	SUBQ    $0x40, R12
 	VMOVUPD (DI)(R12*1), Z1
 	VADDPD  (R9)(R12*1), Z1, Z1
@@ -12058,28 +12670,28 @@ vector310:
 	SHLQ    $0x08, R13
 	ORQ     R14, R13
 	CMPQ    R12, R11
-	JGT     vector310
+	JGT     vector349
 	TZCNTQ  R13, R13
-	JCC     found311
+	JCC     found350
 	ADDQ    R10, R11
 	CMPQ    R11, AX
-	JLT     group309
+	JLT     group348
 	XORQ    R11, R11
 	XORQ    R13, R13
 
-found311:
+found350:
 	SHRQ $0x03, R11
 	ADDQ R11, R13
 	CMPQ R13, CX
-	JEQ  stays312
+	JEQ  stays351
 	MOVQ R13, CX
 
-stays312:
+stays351:
 	MOVL CX, -4(BX)(DX*4)
 	DECQ DX
-	JNZ  loop307
+	JNZ  loop346
 
-done308:
+done347:
 	VZEROUPPER
 	RET
 
@@ -12097,9 +12709,9 @@ TEXT ·exp8(SB), NOSPLIT, $0-64
 	VBROADCASTSD c3c7abc9e3b39803f<>+0(SB), Z5
 	SHRQ         $0x03, DX
 	CMPQ         DX, $0x00
-	JLE          done314
+	JLE          done353
 
-loop313:
+loop352:
 	VMOVUPD      (CX), Z6
 	VMAXPD       Z0, Z6, Z7
 	VMOVUPD      Z2, Z8
@@ -12140,9 +12752,9 @@ loop313:
 	ADDQ         $0x40, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          loop313
+	JNZ          loop352
 
-done314:
+done353:
 	VZEROUPPER
 	RET
 
@@ -12156,9 +12768,9 @@ TEXT ·log8(SB), NOSPLIT, $0-48
 	VBROADCASTSD c3fe6a09e667f3bcd<>+0(SB), Z1
 	SHRQ         $0x03, DX
 	CMPQ         DX, $0x00
-	JLE          done316
+	JLE          done355
 
-loop315:
+loop354:
 	VBROADCASTSD c4350000000000000<>+0(SB), Z2
 	VMULPD       (CX), Z2, Z2
 	VPSUBQ       Z1, Z0, Z3
@@ -12204,9 +12816,474 @@ loop315:
 	ADDQ         $0x40, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          loop315
+	JNZ          loop354
 
-done316:
+done355:
+	VZEROUPPER
+	RET
+
+// func affine8(dst []float64, a []float64, b []float64, p float64, q float64)
+// Requires: AVX, AVX512F
+TEXT ·affine8(SB), NOSPLIT, $0-88
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	VBROADCASTSD p+72(FP), Z0
+	VBROADCASTSD q+80(FP), Z1
+	MOVQ         dst_len+8(FP), DX
+	XORQ         BX, BX
+
+loop356:
+	CMPQ        DX, $0x00000008
+	JLT         done357
+	VMOVUPD     Z1, Z2
+	VMOVUPD     (CX)(BX*1), Z3
+	VFMADD231PD Z0, Z3, Z2
+	VMOVUPD     Z2, (AX)(BX*1)
+	ADDQ        $0x00000040, BX
+	SUBQ        $0x00000008, DX
+	JMP         loop356
+
+done357:
+	VZEROUPPER
+	RET
+
+// func addScaled8(dst []float64, a []float64, b []float64, p float64, q float64)
+// Requires: AVX, AVX512F
+TEXT ·addScaled8(SB), NOSPLIT, $0-88
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	VBROADCASTSD p+72(FP), Z0
+	VBROADCASTSD q+80(FP), Z1
+	MOVQ         dst_len+8(FP), BX
+	XORQ         SI, SI
+
+loop358:
+	CMPQ        BX, $0x00000008
+	JLT         done359
+	VMOVUPD     (CX)(SI*1), Z1
+	VMOVUPD     (DX)(SI*1), Z2
+	VFMADD231PD Z0, Z2, Z1
+	VMOVUPD     Z1, (AX)(SI*1)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000008, BX
+	JMP         loop358
+
+done359:
+	VZEROUPPER
+	RET
+
+// func product8(dst []float64, a []float64, b []float64, p float64, q float64)
+// Requires: AVX, AVX512F
+TEXT ·product8(SB), NOSPLIT, $0-88
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	VBROADCASTSD p+72(FP), Z0
+	VBROADCASTSD q+80(FP), Z0
+	MOVQ         dst_len+8(FP), BX
+	XORQ         SI, SI
+
+loop360:
+	CMPQ    BX, $0x00000008
+	JLT     done361
+	VMOVUPD (CX)(SI*1), Z0
+	VMULPD  (DX)(SI*1), Z0, Z0
+	VMOVUPD Z0, (AX)(SI*1)
+	ADDQ    $0x00000040, SI
+	SUBQ    $0x00000008, BX
+	JMP     loop360
+
+done361:
+	VZEROUPPER
+	RET
+
+// func addProduct8(dst []float64, a []float64, b []float64, p float64, q float64)
+// Requires: AVX, AVX512F
+TEXT ·addProduct8(SB), NOSPLIT, $0-88
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	VBROADCASTSD p+72(FP), Z0
+	VBROADCASTSD q+80(FP), Z0
+	MOVQ         dst_len+8(FP), BX
+	XORQ         SI, SI
+
+loop362:
+	CMPQ        BX, $0x00000008
+	JLT         done363
+	VMOVUPD     (AX)(SI*1), Z0
+	VMOVUPD     (CX)(SI*1), Z1
+	VMOVUPD     (DX)(SI*1), Z2
+	VFMADD231PD Z1, Z2, Z0
+	VMOVUPD     Z0, (AX)(SI*1)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000008, BX
+	JMP         loop362
+
+done363:
+	VZEROUPPER
+	RET
+
+// func quotient8(dst []float64, a []float64, b []float64, p float64, q float64)
+// Requires: AVX, AVX512F
+TEXT ·quotient8(SB), NOSPLIT, $0-88
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	VBROADCASTSD p+72(FP), Z0
+	VBROADCASTSD q+80(FP), Z0
+	MOVQ         dst_len+8(FP), BX
+	XORQ         SI, SI
+
+loop364:
+	CMPQ    BX, $0x00000008
+	JLT     done365
+	VMOVUPD (CX)(SI*1), Z0
+	VDIVPD  (DX)(SI*1), Z0, Z0
+	VMOVUPD Z0, (AX)(SI*1)
+	ADDQ    $0x00000040, SI
+	SUBQ    $0x00000008, BX
+	JMP     loop364
+
+done365:
+	VZEROUPPER
+	RET
+
+// func larger8(dst []float64, a []float64, b []float64, p float64, q float64)
+// Requires: AVX, AVX512F
+TEXT ·larger8(SB), NOSPLIT, $0-88
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	VBROADCASTSD p+72(FP), Z0
+	VBROADCASTSD q+80(FP), Z0
+	MOVQ         dst_len+8(FP), BX
+	XORQ         SI, SI
+
+loop366:
+	CMPQ    BX, $0x00000008
+	JLT     done367
+	VMOVUPD (CX)(SI*1), Z0
+	VMAXPD  (DX)(SI*1), Z0, Z0
+	VMOVUPD Z0, (AX)(SI*1)
+	ADDQ    $0x00000040, SI
+	SUBQ    $0x00000008, BX
+	JMP     loop366
+
+done367:
+	VZEROUPPER
+	RET
+
+// func clamp8(dst []float64, a []float64, b []float64, p float64, q float64)
+// Requires: AVX, AVX512F
+TEXT ·clamp8(SB), NOSPLIT, $0-88
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	VBROADCASTSD p+72(FP), Z0
+	VBROADCASTSD q+80(FP), Z1
+	MOVQ         dst_len+8(FP), DX
+	XORQ         BX, BX
+
+loop368:
+	CMPQ    DX, $0x00000008
+	JLT     done369
+	VMOVUPD (CX)(BX*1), Z2
+	VMAXPD  Z0, Z2, Z2
+	VMINPD  Z1, Z2, Z2
+	VMOVUPD Z2, (AX)(BX*1)
+	ADDQ    $0x00000040, BX
+	SUBQ    $0x00000008, DX
+	JMP     loop368
+
+done369:
+	VZEROUPPER
+	RET
+
+// func cos8(dst []float64, a []float64, b []float64, p float64, q float64)
+// Requires: AVX, AVX512F
+TEXT ·cos8(SB), NOSPLIT, $0-88
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	VBROADCASTSD p+72(FP), Z0
+	VBROADCASTSD q+80(FP), Z0
+	MOVQ         dst_len+8(FP), DX
+	XORQ         BX, BX
+
+loop370:
+	CMPQ         DX, $0x00000008
+	JLT          done371
+	VMOVUPD      (CX)(BX*1), Z0
+	VBROADCASTSD c4338000000000000<>+0(SB), Z1
+	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Z2
+	VFMADD231PD  Z2, Z0, Z1
+	VBROADCASTSD c4338000000000000<>+0(SB), Z2
+	VSUBPD       Z2, Z1, Z2
+	VBROADCASTSD c400921fb54442d18<>+0(SB), Z3
+	VFNMADD231PD Z3, Z2, Z0
+	VBROADCASTSD c3ca1a62633145c07<>+0(SB), Z3
+	VFNMADD231PD Z3, Z2, Z0
+	VMULPD       Z0, Z0, Z0
+	VBROADCASTSD c3c1e542ba4020225<>+0(SB), Z2
+	VBROADCASTSD cbca6827863b97d97<>+0(SB), Z3
+	VFMADD231PD  Z0, Z2, Z3
+	VBROADCASTSD c3d2ae7f3e733b81f<>+0(SB), Z2
+	VFMADD231PD  Z0, Z3, Z2
+	VBROADCASTSD cbda93974a8c07c9d<>+0(SB), Z3
+	VFMADD231PD  Z0, Z2, Z3
+	VBROADCASTSD c3e21eed8eff8d898<>+0(SB), Z2
+	VFMADD231PD  Z0, Z3, Z2
+	VBROADCASTSD cbe927e4fb7789f5c<>+0(SB), Z3
+	VFMADD231PD  Z0, Z2, Z3
+	VBROADCASTSD c3efa01a01a01a01a<>+0(SB), Z2
+	VFMADD231PD  Z0, Z3, Z2
+	VBROADCASTSD cbf56c16c16c16c17<>+0(SB), Z3
+	VFMADD231PD  Z0, Z2, Z3
+	VBROADCASTSD c3fa5555555555555<>+0(SB), Z2
+	VFMADD231PD  Z0, Z3, Z2
+	VBROADCASTSD cbfe0000000000000<>+0(SB), Z3
+	VFMADD231PD  Z0, Z2, Z3
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z2
+	VFMADD231PD  Z0, Z3, Z2
+	VPSLLQ       $0x3f, Z1, Z0
+	VPADDQ       Z0, Z2, Z0
+	VMOVUPD      Z0, (AX)(BX*1)
+	ADDQ         $0x00000040, BX
+	SUBQ         $0x00000008, DX
+	JMP          loop370
+
+done371:
+	VZEROUPPER
+	RET
+
+// func sin8(dst []float64, a []float64, b []float64, p float64, q float64)
+// Requires: AVX, AVX512F
+TEXT ·sin8(SB), NOSPLIT, $0-88
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	VBROADCASTSD p+72(FP), Z0
+	VBROADCASTSD q+80(FP), Z0
+	MOVQ         dst_len+8(FP), DX
+	XORQ         BX, BX
+
+loop372:
+	CMPQ         DX, $0x00000008
+	JLT          done373
+	VMOVUPD      (CX)(BX*1), Z0
+	VBROADCASTSD c4338000000000000<>+0(SB), Z1
+	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Z2
+	VFMADD231PD  Z2, Z0, Z1
+	VBROADCASTSD c4338000000000000<>+0(SB), Z2
+	VSUBPD       Z2, Z1, Z2
+	VBROADCASTSD c400921fb54442d18<>+0(SB), Z3
+	VFNMADD231PD Z3, Z2, Z0
+	VBROADCASTSD c3ca1a62633145c07<>+0(SB), Z3
+	VFNMADD231PD Z3, Z2, Z0
+	VMULPD       Z0, Z0, Z2
+	VBROADCASTSD c3bd71b8ef6dcf572<>+0(SB), Z3
+	VBROADCASTSD cbc62f49b46814157<>+0(SB), Z4
+	VFMADD231PD  Z2, Z3, Z4
+	VBROADCASTSD c3ce952c77030ad4a<>+0(SB), Z3
+	VFMADD231PD  Z2, Z4, Z3
+	VBROADCASTSD cbd6ae7f3e733b81f<>+0(SB), Z4
+	VFMADD231PD  Z2, Z3, Z4
+	VBROADCASTSD c3de6124613a86d09<>+0(SB), Z3
+	VFMADD231PD  Z2, Z4, Z3
+	VBROADCASTSD cbe5ae64567f544e4<>+0(SB), Z4
+	VFMADD231PD  Z2, Z3, Z4
+	VBROADCASTSD c3ec71de3a556c734<>+0(SB), Z3
+	VFMADD231PD  Z2, Z4, Z3
+	VBROADCASTSD cbf2a01a01a01a01a<>+0(SB), Z4
+	VFMADD231PD  Z2, Z3, Z4
+	VBROADCASTSD c3f81111111111111<>+0(SB), Z3
+	VFMADD231PD  Z2, Z4, Z3
+	VBROADCASTSD cbfc5555555555555<>+0(SB), Z4
+	VFMADD231PD  Z2, Z3, Z4
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VFMADD231PD  Z2, Z4, Z3
+	VMULPD       Z0, Z3, Z3
+	VPSLLQ       $0x3f, Z1, Z0
+	VPADDQ       Z0, Z3, Z0
+	VMOVUPD      Z0, (AX)(BX*1)
+	ADDQ         $0x00000040, BX
+	SUBQ         $0x00000008, DX
+	JMP          loop372
+
+done373:
+	VZEROUPPER
+	RET
+
+// func combination8(dst []float64, rows []float64, weights []float64, pitch int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·combination8(SB), NOSPLIT, $0-80
+	MOVQ dst_base+0(FP), AX
+	MOVQ pitch+72(FP), CX
+	SHLQ $0x03, CX
+	MOVQ dst_len+8(FP), DX
+	XORQ BX, BX
+
+loop374:
+	CMPQ   DX, $0x00000040
+	JLT    done375
+	MOVQ   rows_base+24(FP), SI
+	MOVQ   weights_base+48(FP), DI
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	ADDQ   BX, SI
+	MOVQ   weights_len+56(FP), R8
+	CMPQ   R8, $0x00
+	JLE    done377
+
+loop376:
+	VBROADCASTSD (DI), Z8
+	VFMADD231PD  (SI), Z8, Z0
+	VFMADD231PD  64(SI), Z8, Z1
+	VFMADD231PD  128(SI), Z8, Z2
+	VFMADD231PD  192(SI), Z8, Z3
+	VFMADD231PD  256(SI), Z8, Z4
+	VFMADD231PD  320(SI), Z8, Z5
+	VFMADD231PD  384(SI), Z8, Z6
+	VFMADD231PD  448(SI), Z8, Z7
+	ADDQ         $0x08, DI
+	ADDQ         CX, SI
+	DECQ         R8
+	JNZ          loop376
+
+done377:
+	VMOVUPD Z0, (AX)(BX*1)
+	VMOVUPD Z1, 64(AX)(BX*1)
+	VMOVUPD Z2, 128(AX)(BX*1)
+	VMOVUPD Z3, 192(AX)(BX*1)
+	VMOVUPD Z4, 256(AX)(BX*1)
+	VMOVUPD Z5, 320(AX)(BX*1)
+	VMOVUPD Z6, 384(AX)(BX*1)
+	VMOVUPD Z7, 448(AX)(BX*1)
+	ADDQ    $0x00000200, BX
+	SUBQ    $0x00000040, DX
+	JMP     loop374
+
+done375:
+loop378:
+	CMPQ   DX, $0x00000008
+	JLT    done379
+	MOVQ   rows_base+24(FP), SI
+	MOVQ   weights_base+48(FP), DI
+	VXORPD Z0, Z0, Z0
+	ADDQ   BX, SI
+	MOVQ   weights_len+56(FP), R8
+	CMPQ   R8, $0x00
+	JLE    done381
+
+loop380:
+	VBROADCASTSD (DI), Z1
+	VFMADD231PD  (SI), Z1, Z0
+	ADDQ         $0x08, DI
+	ADDQ         CX, SI
+	DECQ         R8
+	JNZ          loop380
+
+done381:
+	VMOVUPD Z0, (AX)(BX*1)
+	ADDQ    $0x00000040, BX
+	SUBQ    $0x00000008, DX
+	JMP     loop378
+
+done379:
+	VZEROUPPER
+	RET
+
+// func dots8(x []float64, a *float64, b *float64, c *float64, d *float64) (xa float64, xb float64, xc float64, xd float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·dots8(SB), NOSPLIT, $0-88
+	MOVQ   x_base+0(FP), AX
+	MOVQ   a+24(FP), CX
+	MOVQ   b+32(FP), DX
+	MOVQ   c+40(FP), BX
+	MOVQ   d+48(FP), SI
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	MOVQ   x_len+8(FP), DI
+	XORQ   R8, R8
+
+loop382:
+	CMPQ        DI, $0x00000010
+	JLT         done383
+	VMOVUPD     (AX)(R8*1), Z8
+	VFMADD231PD (CX)(R8*1), Z8, Z0
+	VFMADD231PD (DX)(R8*1), Z8, Z2
+	VFMADD231PD (BX)(R8*1), Z8, Z4
+	VFMADD231PD (SI)(R8*1), Z8, Z6
+	VMOVUPD     64(AX)(R8*1), Z8
+	VFMADD231PD 64(CX)(R8*1), Z8, Z1
+	VFMADD231PD 64(DX)(R8*1), Z8, Z3
+	VFMADD231PD 64(BX)(R8*1), Z8, Z5
+	VFMADD231PD 64(SI)(R8*1), Z8, Z7
+	ADDQ        $0x00000080, R8
+	SUBQ        $0x00000010, DI
+	JMP         loop382
+
+done383:
+loop384:
+	CMPQ        DI, $0x00000008
+	JLT         done385
+	VMOVUPD     (AX)(R8*1), Z8
+	VFMADD231PD (CX)(R8*1), Z8, Z0
+	VFMADD231PD (DX)(R8*1), Z8, Z2
+	VFMADD231PD (BX)(R8*1), Z8, Z4
+	VFMADD231PD (SI)(R8*1), Z8, Z6
+	ADDQ        $0x00000040, R8
+	SUBQ        $0x00000008, DI
+	JMP         loop384
+
+done385:
+	VADDPD     Z0, Z1, Z0
+	VPERMILPD  $0x55, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VMOVSD     X0, xa+56(FP)
+	VADDPD     Z2, Z3, Z0
+	VPERMILPD  $0x55, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VMOVSD     X0, xb+64(FP)
+	VADDPD     Z4, Z5, Z0
+	VPERMILPD  $0x55, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VMOVSD     X0, xc+72(FP)
+	VADDPD     Z6, Z7, Z0
+	VPERMILPD  $0x55, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VMOVSD     X0, xd+80(FP)
 	VZEROUPPER
 	RET
 
@@ -12221,7 +13298,7 @@ TEXT ·band8(SB), NOSPLIT, $0-104
 	VBROADCASTSD c4330000000000000<>+0(SB), Z2
 	XORQ         DX, DX
 
-loop317:
+loop386:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
 	VXORPD       Z4, Z4, Z4
 	MOVQ         offsets_base+72(FP), BX
@@ -12231,9 +13308,9 @@ loop317:
 	LEAQ         (DI)(DX*2), DI
 	MOVQ         offsets_len+80(FP), R8
 	CMPQ         R8, $0x00
-	JLE          done319
+	JLE          done388
 
-loop318:
+loop387:
 	MOVQ      (BX), R9
 	SHLQ      $0x04, R9
 	VMOVUPD   (SI)(R9*1), Z5
@@ -12247,9 +13324,9 @@ loop318:
 	ADDQ      $0x08, BX
 	LEAQ      (DI)(CX*2), DI
 	DECQ      R8
-	JNZ       loop318
+	JNZ       loop387
 
-done319:
+done388:
 	MOVQ offsets_base+72(FP), BX
 	MOVQ src_base+24(FP), SI
 	MOVQ weights_base+48(FP), DI
@@ -12257,9 +13334,9 @@ done319:
 	LEAQ (DI)(DX*2), DI
 	MOVQ offsets_len+80(FP), R8
 	CMPQ R8, $0x00
-	JLE  done321
+	JLE  done390
 
-loop320:
+loop389:
 	MOVQ        (BX), R9
 	SHLQ        $0x04, R9
 	VMOVUPD     (SI)(R9*1), Z5
@@ -12280,9 +13357,9 @@ loop320:
 	ADDQ        $0x08, BX
 	LEAQ        (DI)(CX*2), DI
 	DECQ        R8
-	JNZ         loop320
+	JNZ         loop389
 
-done321:
+done390:
 	VBROADCASTSD c000fffffffffffff<>+0(SB), Z5
 	VPADDQ       Z5, Z4, Z5
 	VPSRLQ       $0x3c, Z5, Z5
@@ -12301,7 +13378,7 @@ done321:
 	VMOVUPD      Z3, 64(AX)(DX*2)
 	ADDQ         $0x00000040, DX
 	CMPQ         DX, CX
-	JLT          loop317
+	JLT          loop386
 	VZEROUPPER
 	RET
 
@@ -12316,12 +13393,12 @@ TEXT ·flow8(SB), NOSPLIT, $0-152
 	VBROADCASTSD c4018000000000000<>+0(SB), Z3
 	XORQ         CX, CX
 
-loop322:
+loop391:
 	MOVQ      posterior_base+24(FP), DX
 	VMOVUPD   (DX)(CX*1), Z4
 	VPTESTMQ  Z4, Z4, K1
 	KORTESTW  K1, K1
-	JZ        next323
+	JZ        next392
 	MOVQ      own_base+48(FP), DX
 	VMOVUPD   (DX)(CX*2), Z4
 	VMOVUPD   64(DX)(CX*2), Z5
@@ -12335,9 +13412,9 @@ loop322:
 	LEAQ      (DI)(CX*2), DI
 	MOVQ      offsets_len+128(FP), R8
 	CMPQ      R8, $0x00
-	JLE       done325
+	JLE       done394
 
-loop324:
+loop393:
 	MOVQ        (BX), R9
 	SHLQ        $0x04, R9
 	VMOVUPD     (SI)(R9*1), Z5
@@ -12366,13 +13443,13 @@ loop324:
 	ADDQ        $0x08, BX
 	LEAQ        (DI)(AX*2), DI
 	DECQ        R8
-	JNZ         loop324
+	JNZ         loop393
 
-done325:
-next323:
+done394:
+next392:
 	ADDQ $0x00000040, CX
 	CMPQ CX, AX
-	JLT  loop322
+	JLT  loop391
 	VZEROUPPER
 	RET
 
@@ -12391,9 +13468,9 @@ TEXT ·dot8(SB), NOSPLIT, $0-56
 	MOVQ   a_len+8(FP), DX
 	XORQ   BX, BX
 
-loop326:
+loop395:
 	CMPQ        DX, $0x20
-	JLT         done327
+	JLT         done396
 	VMOVUPD     (CX)(BX*1), Z4
 	VFMADD231PD (AX)(BX*1), Z4, Z0
 	VMOVUPD     64(CX)(BX*1), Z4
@@ -12404,19 +13481,19 @@ loop326:
 	VFMADD231PD 192(AX)(BX*1), Z4, Z3
 	ADDQ        $0x00000100, BX
 	SUBQ        $0x20, DX
-	JMP         loop326
+	JMP         loop395
 
-done327:
-loop328:
+done396:
+loop397:
 	CMPQ        DX, $0x08
-	JLT         done329
+	JLT         done398
 	VMOVUPD     (CX)(BX*1), Z4
 	VFMADD231PD (AX)(BX*1), Z4, Z0
 	ADDQ        $0x00000040, BX
 	SUBQ        $0x08, DX
-	JMP         loop328
+	JMP         loop397
 
-done329:
+done398:
 	VADDPD     Z0, Z1, Z0
 	VADDPD     Z2, Z3, Z1
 	VADDPD     Z0, Z1, Z0
@@ -12445,9 +13522,9 @@ TEXT ·credit8(SB), NOSPLIT, $0-112
 	MOVQ         first_len+8(FP), SI
 	XORQ         DI, DI
 
-loop330:
+loop399:
 	CMPQ        SI, $0x20
-	JLT         done331
+	JLT         done400
 	VMOVUPD     (BX)(DI*1), Z5
 	VMULPD      (DX)(DI*1), Z5, Z5
 	VMOVUPD     (AX)(DI*1), Z6
@@ -12486,12 +13563,12 @@ loop330:
 	VADDPD      Z6, Z4, Z4
 	ADDQ        $0x00000100, DI
 	SUBQ        $0x20, SI
-	JMP         loop330
+	JMP         loop399
 
-done331:
-loop332:
+done400:
+loop401:
 	CMPQ        SI, $0x08
-	JLT         done333
+	JLT         done402
 	VMOVUPD     (BX)(DI*1), Z5
 	VMULPD      (DX)(DI*1), Z5, Z5
 	VMOVUPD     (AX)(DI*1), Z6
@@ -12503,9 +13580,9 @@ loop332:
 	VADDPD      Z6, Z1, Z1
 	ADDQ        $0x00000040, DI
 	SUBQ        $0x08, SI
-	JMP         loop332
+	JMP         loop401
 
-done333:
+done402:
 	VADDPD     Z1, Z2, Z0
 	VADDPD     Z3, Z4, Z1
 	VADDPD     Z0, Z1, Z0
@@ -12516,6 +13593,42 @@ done333:
 	VSHUFF64X2 $0x4e, Z0, Z0, Z1
 	VADDPD     Z1, Z0, Z0
 	MOVSD      X0, ret+104(FP)
+	VZEROUPPER
+	RET
+
+// func digits8(dst []int32, digits []int32, radix int) (top uint64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·digits8(SB), NOSPLIT, $0-64
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         digits_base+24(FP), CX
+	MOVQ         dst_len+8(FP), DX
+	VXORPD       Z1, Z1, Z1
+	VPBROADCASTD radix+48(FP), Z0
+	SHRQ         $0x01, DX
+	XORQ         BX, BX
+
+loop403:
+	CMPQ    DX, $0x00000008
+	JLT     done404
+	VMOVUPD (CX)(BX*1), Z2
+	VPMAXUD Z2, Z1, Z1
+	VPMULLD (AX)(BX*1), Z0, Z3
+	VPADDD  Z2, Z3, Z2
+	VMOVUPD Z2, (AX)(BX*1)
+	ADDQ    $0x00000040, BX
+	SUBQ    $0x00000008, DX
+	JMP     loop403
+
+done404:
+	VPERMILPD  $0x55, Z1, Z0
+	VPMAXUD    Z0, Z1, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VPMAXUD    Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VPMAXUD    Z1, Z0, Z0
+	VPSRLQ     $0x20, Z0, Z1
+	VPMAXUD    Z0, Z1, Z0
+	VMOVQ      X0, top+56(FP)
 	VZEROUPPER
 	RET
 
@@ -12530,7 +13643,7 @@ TEXT ·laneForward8Of2(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step334:
+step405:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -12556,7 +13669,7 @@ step334:
 	LEAQ         128(AX), AX
 	LEAQ         128(CX), CX
 	SUBQ         $0x00000010, SI
-	JGT          step334
+	JGT          step405
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -12580,7 +13693,7 @@ TEXT ·laneBackward8Of2(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z2
 	MOVQ         emissions_len+32(FP), DX
 
-step335:
+step406:
 	LEAQ         -128(AX), AX
 	LEAQ         -128(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -12638,7 +13751,7 @@ step335:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
 	VSUBPD       Z3, Z0, Z0
 	SUBQ         $0x00000010, DX
-	JGT          step335
+	JGT          step406
 	VZEROUPPER
 	RET
 
@@ -12654,7 +13767,7 @@ TEXT ·laneNormals8Of2(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step336:
+step407:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -12685,7 +13798,7 @@ step336:
 	LEAQ         128(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step336
+	JGT          step407
 	VZEROUPPER
 	RET
 
@@ -12697,7 +13810,7 @@ TEXT ·laneNormalize8Of2(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step337:
+step408:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMAXPD  Z2, Z3, Z4
@@ -12709,7 +13822,7 @@ step337:
 	VADDPD  Z4, Z0, Z0
 	LEAQ    128(AX), AX
 	SUBQ    $0x00000010, CX
-	JGT     step337
+	JGT     step408
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -12731,7 +13844,7 @@ TEXT ·laneMoments8Of2(SB), NOSPLIT, $0-120
 	VXORPD Z6, Z6, Z6
 	MOVQ   values_len+32(FP), SI
 
-step338:
+step409:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
 	VSUBPD       (AX), Z0, Z8
 	VADDPD       Z7, Z8, Z8
@@ -12769,7 +13882,7 @@ step338:
 	LEAQ         128(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step338
+	JGT          step409
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -12796,7 +13909,7 @@ TEXT ·laneForward8Of3(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step339:
+step410:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -12833,7 +13946,7 @@ step339:
 	LEAQ         192(AX), AX
 	LEAQ         192(CX), CX
 	SUBQ         $0x00000018, SI
-	JGT          step339
+	JGT          step410
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -12858,7 +13971,7 @@ TEXT ·laneBackward8Of3(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
 	MOVQ         emissions_len+32(FP), DX
 
-step340:
+step411:
 	LEAQ         -192(AX), AX
 	LEAQ         -192(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
@@ -12946,7 +14059,7 @@ step340:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
 	VSUBPD       Z4, Z0, Z0
 	SUBQ         $0x00000018, DX
-	JGT          step340
+	JGT          step411
 	VZEROUPPER
 	RET
 
@@ -12962,7 +14075,7 @@ TEXT ·laneNormals8Of3(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step341:
+step412:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -13003,7 +14116,7 @@ step341:
 	LEAQ         192(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step341
+	JGT          step412
 	VZEROUPPER
 	RET
 
@@ -13015,7 +14128,7 @@ TEXT ·laneNormalize8Of3(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step342:
+step413:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -13031,7 +14144,7 @@ step342:
 	VADDPD  Z5, Z0, Z0
 	LEAQ    192(AX), AX
 	SUBQ    $0x00000018, CX
-	JGT     step342
+	JGT     step413
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -13056,7 +14169,7 @@ TEXT ·laneMoments8Of3(SB), NOSPLIT, $0-120
 	VXORPD Z9, Z9, Z9
 	MOVQ   values_len+32(FP), SI
 
-step343:
+step414:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z10
 	VSUBPD       (AX), Z0, Z11
 	VADDPD       Z10, Z11, Z11
@@ -13101,7 +14214,7 @@ step343:
 	LEAQ         192(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step343
+	JGT          step414
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -13134,7 +14247,7 @@ TEXT ·laneForward8Of4(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step344:
+step415:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -13184,7 +14297,7 @@ step344:
 	LEAQ         256(AX), AX
 	LEAQ         256(CX), CX
 	SUBQ         $0x00000020, SI
-	JGT          step344
+	JGT          step415
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -13210,7 +14323,7 @@ TEXT ·laneBackward8Of4(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
 	MOVQ         emissions_len+32(FP), DX
 
-step345:
+step416:
 	LEAQ         -256(AX), AX
 	LEAQ         -256(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
@@ -13336,7 +14449,7 @@ step345:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
 	VSUBPD       Z5, Z0, Z0
 	SUBQ         $0x00000020, DX
-	JGT          step345
+	JGT          step416
 	VZEROUPPER
 	RET
 
@@ -13352,7 +14465,7 @@ TEXT ·laneNormals8Of4(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step346:
+step417:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -13403,7 +14516,7 @@ step346:
 	LEAQ         256(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step346
+	JGT          step417
 	VZEROUPPER
 	RET
 
@@ -13415,7 +14528,7 @@ TEXT ·laneNormalize8Of4(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step347:
+step418:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -13435,7 +14548,7 @@ step347:
 	VADDPD  Z6, Z0, Z0
 	LEAQ    256(AX), AX
 	SUBQ    $0x00000020, CX
-	JGT     step347
+	JGT     step418
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -13463,7 +14576,7 @@ TEXT ·laneMoments8Of4(SB), NOSPLIT, $0-120
 	VXORPD Z12, Z12, Z12
 	MOVQ   values_len+32(FP), SI
 
-step348:
+step419:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z13
 	VSUBPD       (AX), Z0, Z14
 	VADDPD       Z13, Z14, Z14
@@ -13515,7 +14628,7 @@ step348:
 	LEAQ         256(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step348
+	JGT          step419
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -13554,7 +14667,7 @@ TEXT ·laneForward8Of5(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step349:
+step420:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -13619,7 +14732,7 @@ step349:
 	LEAQ         320(AX), AX
 	LEAQ         320(CX), CX
 	SUBQ         $0x00000028, SI
-	JGT          step349
+	JGT          step420
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -13646,7 +14759,7 @@ TEXT ·laneBackward8Of5(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
 	MOVQ         emissions_len+32(FP), DX
 
-step350:
+step421:
 	LEAQ         -320(AX), AX
 	LEAQ         -320(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z6
@@ -13818,7 +14931,7 @@ step350:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z6
 	VSUBPD       Z6, Z0, Z0
 	SUBQ         $0x00000028, DX
-	JGT          step350
+	JGT          step421
 	VZEROUPPER
 	RET
 
@@ -13834,7 +14947,7 @@ TEXT ·laneNormals8Of5(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step351:
+step422:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -13895,7 +15008,7 @@ step351:
 	LEAQ         320(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step351
+	JGT          step422
 	VZEROUPPER
 	RET
 
@@ -13907,7 +15020,7 @@ TEXT ·laneNormalize8Of5(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step352:
+step423:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -13931,7 +15044,7 @@ step352:
 	VADDPD  Z7, Z0, Z0
 	LEAQ    320(AX), AX
 	SUBQ    $0x00000028, CX
-	JGT     step352
+	JGT     step423
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -13962,7 +15075,7 @@ TEXT ·laneMoments8Of5(SB), NOSPLIT, $0-120
 	VXORPD Z15, Z15, Z15
 	MOVQ   values_len+32(FP), SI
 
-step353:
+step424:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z16
 	VSUBPD       (AX), Z0, Z17
 	VADDPD       Z16, Z17, Z17
@@ -14021,7 +15134,7 @@ step353:
 	LEAQ         320(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step353
+	JGT          step424
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -14066,7 +15179,7 @@ TEXT ·laneForward8Of6(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step354:
+step425:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -14148,7 +15261,7 @@ step354:
 	LEAQ         384(AX), AX
 	LEAQ         384(CX), CX
 	SUBQ         $0x00000030, SI
-	JGT          step354
+	JGT          step425
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -14176,7 +15289,7 @@ TEXT ·laneBackward8Of6(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z6
 	MOVQ         emissions_len+32(FP), DX
 
-step355:
+step426:
 	LEAQ         -384(AX), AX
 	LEAQ         -384(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
@@ -14402,7 +15515,7 @@ step355:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
 	VSUBPD       Z7, Z0, Z0
 	SUBQ         $0x00000030, DX
-	JGT          step355
+	JGT          step426
 	VZEROUPPER
 	RET
 
@@ -14418,7 +15531,7 @@ TEXT ·laneNormals8Of6(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step356:
+step427:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -14489,7 +15602,7 @@ step356:
 	LEAQ         384(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step356
+	JGT          step427
 	VZEROUPPER
 	RET
 
@@ -14501,7 +15614,7 @@ TEXT ·laneNormalize8Of6(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step357:
+step428:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -14529,7 +15642,7 @@ step357:
 	VADDPD  Z8, Z0, Z0
 	LEAQ    384(AX), AX
 	SUBQ    $0x00000030, CX
-	JGT     step357
+	JGT     step428
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -14563,7 +15676,7 @@ TEXT ·laneMoments8Of6(SB), NOSPLIT, $0-120
 	VXORPD Z18, Z18, Z18
 	MOVQ   values_len+32(FP), SI
 
-step358:
+step429:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
 	VSUBPD       (AX), Z0, Z20
 	VADDPD       Z19, Z20, Z20
@@ -14629,7 +15742,7 @@ step358:
 	LEAQ         384(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step358
+	JGT          step429
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -14680,7 +15793,7 @@ TEXT ·laneForward8Of7(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step359:
+step430:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -14781,7 +15894,7 @@ step359:
 	LEAQ         448(AX), AX
 	LEAQ         448(CX), CX
 	SUBQ         $0x00000038, SI
-	JGT          step359
+	JGT          step430
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -14810,7 +15923,7 @@ TEXT ·laneBackward8Of7(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
 	MOVQ         emissions_len+32(FP), DX
 
-step360:
+step431:
 	LEAQ         -448(AX), AX
 	LEAQ         -448(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z8
@@ -15098,7 +16211,7 @@ step360:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z8
 	VSUBPD       Z8, Z0, Z0
 	SUBQ         $0x00000038, DX
-	JGT          step360
+	JGT          step431
 	VZEROUPPER
 	RET
 
@@ -15114,7 +16227,7 @@ TEXT ·laneNormals8Of7(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step361:
+step432:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -15195,7 +16308,7 @@ step361:
 	LEAQ         448(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step361
+	JGT          step432
 	VZEROUPPER
 	RET
 
@@ -15207,7 +16320,7 @@ TEXT ·laneNormalize8Of7(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step362:
+step433:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -15239,7 +16352,7 @@ step362:
 	VADDPD  Z9, Z0, Z0
 	LEAQ    448(AX), AX
 	SUBQ    $0x00000038, CX
-	JGT     step362
+	JGT     step433
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -15273,7 +16386,7 @@ TEXT ·laneMoments8Of7(SB), NOSPLIT, $0-120
 	VXORPD Z18, Z18, Z18
 	MOVQ   values_len+32(FP), SI
 
-step363:
+step434:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
 	VSUBPD       (AX), Z0, Z20
 	VADDPD       Z19, Z20, Z20
@@ -15339,7 +16452,7 @@ step363:
 	LEAQ         448(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step363
+	JGT          step434
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Z1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -15384,7 +16497,7 @@ step363:
 	VXORPD       Z3, Z3, Z3
 	MOVQ         values_len+32(FP), SI
 
-step364:
+step435:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
 	VSUBPD       (AX), Z0, Z5
 	VADDPD       Z4, Z5, Z5
@@ -15415,7 +16528,7 @@ step364:
 	LEAQ         448(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step364
+	JGT          step435
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, 1152(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -15436,7 +16549,7 @@ TEXT ·laneForward8Of8(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step365:
+step436:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -15558,7 +16671,7 @@ step365:
 	LEAQ         512(AX), AX
 	LEAQ         512(CX), CX
 	SUBQ         $0x00000040, SI
-	JGT          step365
+	JGT          step436
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -15588,7 +16701,7 @@ TEXT ·laneBackward8Of8(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z8
 	MOVQ         emissions_len+32(FP), DX
 
-step366:
+step437:
 	LEAQ         -512(AX), AX
 	LEAQ         -512(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z9
@@ -15946,7 +17059,7 @@ step366:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z9
 	VSUBPD       Z9, Z0, Z0
 	SUBQ         $0x00000040, DX
-	JGT          step366
+	JGT          step437
 	VZEROUPPER
 	RET
 
@@ -15962,7 +17075,7 @@ TEXT ·laneNormals8Of8(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step367:
+step438:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -16053,7 +17166,7 @@ step367:
 	LEAQ         512(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step367
+	JGT          step438
 	VZEROUPPER
 	RET
 
@@ -16065,7 +17178,7 @@ TEXT ·laneNormalize8Of8(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step368:
+step439:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -16101,7 +17214,7 @@ step368:
 	VADDPD  Z10, Z0, Z0
 	LEAQ    512(AX), AX
 	SUBQ    $0x00000040, CX
-	JGT     step368
+	JGT     step439
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -16135,7 +17248,7 @@ TEXT ·laneMoments8Of8(SB), NOSPLIT, $0-120
 	VXORPD Z18, Z18, Z18
 	MOVQ   values_len+32(FP), SI
 
-step369:
+step440:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
 	VSUBPD       (AX), Z0, Z20
 	VADDPD       Z19, Z20, Z20
@@ -16201,7 +17314,7 @@ step369:
 	LEAQ         512(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step369
+	JGT          step440
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Z1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -16249,7 +17362,7 @@ step369:
 	VXORPD       Z6, Z6, Z6
 	MOVQ         values_len+32(FP), SI
 
-step370:
+step441:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
 	VSUBPD       (AX), Z0, Z8
 	VADDPD       Z7, Z8, Z8
@@ -16287,7 +17400,7 @@ step370:
 	LEAQ         512(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step370
+	JGT          step441
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, 1152(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -16321,9 +17434,9 @@ TEXT ·peakSum8(SB), NOSPLIT, $0-8
 	VXORPD       Z12, Z12, Z12
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done372
+	JLE          done443
 
-loop371:
+loop442:
 	VFMADD231PD Z0, Z0, Z1
 	VFMADD231PD Z0, Z0, Z2
 	VFMADD231PD Z0, Z0, Z3
@@ -16337,9 +17450,9 @@ loop371:
 	VFMADD231PD Z0, Z0, Z11
 	VFMADD231PD Z0, Z0, Z12
 	DECQ        AX
-	JNZ         loop371
+	JNZ         loop442
 
-done372:
+done443:
 	VZEROUPPER
 	RET
 
@@ -16362,9 +17475,9 @@ TEXT ·peakMax8(SB), NOSPLIT, $0-8
 	VXORPD       Z13, Z13, Z13
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done374
+	JLE          done445
 
-loop373:
+loop444:
 	VMOVUPD     Z0, Z14
 	VFMADD231PD Z1, Z0, Z14
 	VMAXPD      Z14, Z2, Z2
@@ -16402,8 +17515,8 @@ loop373:
 	VFMADD231PD Z1, Z0, Z14
 	VMAXPD      Z14, Z13, Z13
 	DECQ        AX
-	JNZ         loop373
+	JNZ         loop444
 
-done374:
+done445:
 	VZEROUPPER
 	RET

@@ -122,11 +122,11 @@ step7:
 	BLT   loop5
 	RET
 
-// func scatter2(table []float64, rows []int32, src []float64, stride int)
-TEXT ·scatter2(SB), NOSPLIT, $0-80
+// func gather2(table []float64, rows []int32, steps []float64, stride int)
+TEXT ·gather2(SB), NOSPLIT, $0-80
 	MOVD table_base+0(FP), R0
 	MOVD rows_base+24(FP), R1
-	MOVD src_base+48(FP), R2
+	MOVD steps_base+48(FP), R2
 	MOVD stride+72(FP), R3
 	LSL  $3, R3
 	MOVD rows_len+32(FP), R6
@@ -141,12 +141,12 @@ loop8:
 	MOVD ZR, R8
 
 loop10:
-	ADD   R8<<0, R2, R16
-	FMOVQ 0(R16), F0
 	ADD   R8<<0, R7, R16
+	FMOVQ 0(R16), F0
+	ADD   R8<<0, R2, R16
 	FMOVQ 0(R16), F1
 	WORD  $0x4e61d400 // FADD V1.D2, V0.D2, V0.D2
-	ADD   R8<<0, R7, R16
+	ADD   R8<<0, R2, R16
 	FMOVQ F0, 0(R16)
 	ADD   $16, R8
 	CMP   R3, R8
@@ -159,6 +159,43 @@ loop10:
 done9:
 	RET
 
+// func scatter2(table []float64, rows []int32, steps []float64, stride int)
+TEXT ·scatter2(SB), NOSPLIT, $0-80
+	MOVD table_base+0(FP), R0
+	MOVD rows_base+24(FP), R1
+	MOVD steps_base+48(FP), R2
+	MOVD stride+72(FP), R3
+	LSL  $3, R3
+	MOVD rows_len+32(FP), R6
+	CMP  $0, R6
+	BLE  done12
+
+loop11:
+	MOVW 0(R1), R7
+	ADD  $1, R7
+	MUL  R3, R7
+	ADD  R0, R7
+	MOVD ZR, R8
+
+loop13:
+	ADD   R8<<0, R2, R16
+	FMOVQ 0(R16), F0
+	ADD   R8<<0, R7, R16
+	FMOVQ 0(R16), F1
+	WORD  $0x4e61d400 // FADD V1.D2, V0.D2, V0.D2
+	ADD   R8<<0, R7, R16
+	FMOVQ F0, 0(R16)
+	ADD   $16, R8
+	CMP   R3, R8
+	BLT   loop13
+	ADD   $4, R1
+	ADD   R3, R2
+	SUBS  $1, R6
+	BNE   loop11
+
+done12:
+	RET
+
 // func quadratic2(dst []float64, values []float64, terms []float64, stride int)
 TEXT ·quadratic2(SB), NOSPLIT, $0-80
 	FMOVD cfa11a0fc668aac70<>+0(SB), F0
@@ -167,7 +204,7 @@ TEXT ·quadratic2(SB), NOSPLIT, $0-80
 	LSL   $3, R0
 	MOVD  ZR, R1
 
-loop11:
+loop14:
 	MOVD  terms_base+48(FP), R2
 	ADD   R1<<0, R2, R16
 	FMOVQ 0(R16), F1
@@ -185,13 +222,13 @@ loop11:
 	MOVD  dst_base+0(FP), R3
 	MOVD  values_len+32(FP), R6
 	CMP   $0, R6
-	BLE   done13
+	BLE   done16
 
-loop12:
+loop15:
 	FMOVD 0(R2), F5
 	VDUP  V5.D[0], V5.D2
 	FCMPD F5, F5
-	BVS   missing14
+	BVS   missing17
 	WORD  $0x4ee1d4a5 // FSUB V1.D2, V5.D2, V5.D2
 	VMOV  V3.B16, V6.B16
 	VFMLA V2.D2, V5.D2, V6.D2
@@ -204,16 +241,16 @@ loop12:
 	ADD   R1<<0, R3, R16
 	FMOVQ F5, 0(R16)
 
-missing14:
+missing17:
 	ADD  $8, R2
 	ADD  R0, R3
 	SUBS $1, R6
-	BNE  loop12
+	BNE  loop15
 
-done13:
+done16:
 	ADD $16, R1
 	CMP R0, R1
-	BLT loop11
+	BLT loop14
 	RET
 
 DATA cfa11a0fc668aac70<>+0(SB)/8, $0xfa11a0fc668aac70
@@ -229,24 +266,24 @@ TEXT ·normalize2(SB), NOSPLIT, $0-56
 	LSL   $3, R2
 	MOVD  offsets_len+32(FP), R3
 	CMP   $0, R3
-	BLE   done16
+	BLE   done19
 
-loop15:
+loop18:
 	VMOV V0.B16, V1.B16
 	MOVD ZR, R6
 
-loop17:
+loop20:
 	ADD   R6<<0, R0, R16
 	FMOVQ 0(R16), F2
 	WORD  $0x4e62c421 // FMAXNM V2.D2, V1.D2, V1.D2
 	ADD   $16, R6
 	CMP   R2, R6
-	BLT   loop17
+	BLT   loop20
 	VEXT  $8, V1.B16, V1.B16, V2.B16
 	WORD  $0x4e62c421 // FMAXNM V2.D2, V1.D2, V1.D2
 	MOVD  ZR, R6
 
-loop18:
+loop21:
 	ADD   R6<<0, R0, R16
 	FMOVQ 0(R16), F2
 	WORD  $0x4ee1d442 // FSUB V1.D2, V2.D2, V2.D2
@@ -254,16 +291,16 @@ loop18:
 	FMOVQ F2, 0(R16)
 	ADD   $16, R6
 	CMP   R2, R6
-	BLT   loop18
+	BLT   loop21
 	FMOVD 0(R1), F2
 	FADDD F2, F1, F1
 	FMOVD F1, 0(R1)
 	ADD   R2, R0
 	ADD   $8, R1
 	SUBS  $1, R3
-	BNE   loop15
+	BNE   loop18
 
-done16:
+done19:
 	RET
 
 DATA cfe37e43c8800759c<>+0(SB)/8, $0xfe37e43c8800759c
@@ -275,7 +312,7 @@ TEXT ·moments2(SB), NOSPLIT, $0-104
 	LSL  $3, R0
 	MOVD ZR, R1
 
-loop19:
+loop22:
 	MOVD  centers_base+72(FP), R2
 	ADD   R1<<0, R2, R16
 	FMOVQ 0(R16), F0
@@ -286,13 +323,13 @@ loop19:
 	MOVD  weights_base+24(FP), R3
 	MOVD  values_len+56(FP), R6
 	CMP   $0, R6
-	BLE   done21
+	BLE   done24
 
-loop20:
+loop23:
 	FMOVD 0(R2), F4
 	VDUP  V4.D[0], V4.D2
 	FCMPD F4, F4
-	BVS   missing22
+	BVS   missing25
 	ADD   R1<<0, R3, R16
 	FMOVQ 0(R16), F5
 	WORD  $0x4ee0d484 // FSUB V0.D2, V4.D2, V4.D2
@@ -301,13 +338,13 @@ loop20:
 	WORD  $0x4e66d442 // FADD V6.D2, V2.D2, V2.D2
 	VFMLA V6.D2, V4.D2, V3.D2
 
-missing22:
+missing25:
 	ADD  $8, R2
 	ADD  R0, R3
 	SUBS $1, R6
-	BNE  loop20
+	BNE  loop23
 
-done21:
+done24:
 	MOVD  dst_base+0(FP), R2
 	ADD   R1<<0, R2, R16
 	FMOVQ F1, 0(R16)
@@ -320,7 +357,7 @@ done21:
 	ADD   R0, R2
 	ADD   $16, R1
 	CMP   R0, R1
-	BLT   loop19
+	BLT   loop22
 	RET
 
 // func sumOf3(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
@@ -353,7 +390,7 @@ TEXT ·sumOf3(SB), NOSPLIT, $40-192
 	VMOV  V0.B16, V2.B16
 	MOVBU reverse+168(FP), R17
 	CMP   $0x00, R17
-	BEQ   forward23
+	BEQ   forward26
 	MOVD  R19, R6
 	SUBS  $1, R6
 	ADD   R6<<2, R0, R0
@@ -365,13 +402,13 @@ TEXT ·sumOf3(SB), NOSPLIT, $40-192
 	NEG   R20, R20
 	NEG   R22, R22
 
-forward23:
+forward26:
 	MOVD  matrix_base+0(FP), R6
 	FLDPQ 0(R1), (F3, F4)
 	CMP   $0, R19
-	BLE   done25
+	BLE   done28
 
-loop24:
+loop27:
 	MOVW  0(R0), R8
 	ADD   $1, R8
 	MUL   R3, R8
@@ -424,9 +461,9 @@ loop24:
 	ADD   R8<<1, R7, R7
 	ADD   R20, R2
 	SUBS  $1, R19
-	BNE   loop24
+	BNE   loop27
 
-done25:
+done28:
 	MOVD  R21, R0
 	MOVD  R0, exponent+176(FP)
 	VEXT  $8, V1.B16, V1.B16, V0.B16
@@ -504,9 +541,9 @@ TEXT ·bothOf3(SB), NOSPLIT, $64-304
 	MOVD  matrixBack_base+144(FP), R12
 	FLDPQ 0(R7), (F7, F8)
 	CMP   $0, R19
-	BLE   done27
+	BLE   done30
 
-loop26:
+loop29:
 	MOVW  0(R0), R13
 	ADD   $1, R13
 	MUL   R3, R13
@@ -610,9 +647,9 @@ loop26:
 	ADD   R13<<1, R11, R11
 	ADD   R21, R8
 	SUBS  $1, R19
-	BNE   loop26
+	BNE   loop29
 
-done27:
+done30:
 	MOVD  R22, R0
 	MOVD  R0, exponent+272(FP)
 	VEXT  $8, V1.B16, V1.B16, V0.B16
@@ -658,9 +695,9 @@ TEXT ·maxOf3(SB), NOSPLIT, $24-136
 	MOVD  matrix_base+0(FP), R6
 	FLDPQ 0(R1), (F0, F1)
 	CMP   $0, R19
-	BLE   done29
+	BLE   done32
 
-loop28:
+loop31:
 	MOVW  0(R0), R7
 	ADD   $1, R7
 	MUL   R3, R7
@@ -713,9 +750,9 @@ loop28:
 	ADD   $4, R0
 	ADD   R3, R2
 	SUBS  $1, R19
-	BNE   loop28
+	BNE   loop31
 
-done29:
+done32:
 	RET
 
 DATA c0000000000000008<>+0(SB)/8, $0x0000000000000008
@@ -754,7 +791,7 @@ TEXT ·sumOf4(SB), NOSPLIT, $40-192
 	VMOV  V0.B16, V2.B16
 	MOVBU reverse+168(FP), R17
 	CMP   $0x00, R17
-	BEQ   forward30
+	BEQ   forward33
 	MOVD  R19, R6
 	SUBS  $1, R6
 	ADD   R6<<2, R0, R0
@@ -766,13 +803,13 @@ TEXT ·sumOf4(SB), NOSPLIT, $40-192
 	NEG   R20, R20
 	NEG   R22, R22
 
-forward30:
+forward33:
 	MOVD  matrix_base+0(FP), R6
 	FLDPQ 0(R1), (F3, F4)
 	CMP   $0, R19
-	BLE   done32
+	BLE   done35
 
-loop31:
+loop34:
 	MOVW  0(R0), R8
 	ADD   $1, R8
 	MUL   R3, R8
@@ -834,9 +871,9 @@ loop31:
 	ADD   R8<<1, R7, R7
 	ADD   R20, R2
 	SUBS  $1, R19
-	BNE   loop31
+	BNE   loop34
 
-done32:
+done35:
 	MOVD  R21, R0
 	MOVD  R0, exponent+176(FP)
 	VEXT  $8, V1.B16, V1.B16, V0.B16
@@ -905,9 +942,9 @@ TEXT ·bothOf4(SB), NOSPLIT, $64-304
 	MOVD  matrixBack_base+144(FP), R12
 	FLDPQ 0(R7), (F7, F8)
 	CMP   $0, R19
-	BLE   done34
+	BLE   done37
 
-loop33:
+loop36:
 	MOVW  0(R0), R13
 	ADD   $1, R13
 	MUL   R3, R13
@@ -1029,9 +1066,9 @@ loop33:
 	ADD   R13<<1, R11, R11
 	ADD   R21, R8
 	SUBS  $1, R19
-	BNE   loop33
+	BNE   loop36
 
-done34:
+done37:
 	MOVD  R22, R0
 	MOVD  R0, exponent+272(FP)
 	VEXT  $8, V1.B16, V1.B16, V0.B16
@@ -1077,9 +1114,9 @@ TEXT ·maxOf4(SB), NOSPLIT, $24-136
 	MOVD  matrix_base+0(FP), R6
 	FLDPQ 0(R1), (F0, F1)
 	CMP   $0, R19
-	BLE   done36
+	BLE   done39
 
-loop35:
+loop38:
 	MOVW  0(R0), R7
 	ADD   $1, R7
 	MUL   R3, R7
@@ -1145,9 +1182,9 @@ loop35:
 	ADD   $4, R0
 	ADD   R3, R2
 	SUBS  $1, R19
-	BNE   loop35
+	BNE   loop38
 
-done36:
+done39:
 	RET
 
 // func combine4(alpha []float64, beta []float64, scales []float64, stride int)
@@ -1161,14 +1198,14 @@ TEXT ·combine4(SB), NOSPLIT, $0-80
 	LSL   $3, R3
 	MOVD  scales_len+56(FP), R6
 	CMP   $0, R6
-	BLE   done38
+	BLE   done41
 
-loop37:
+loop40:
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	MOVD  ZR, R7
 
-loop39:
+loop42:
 	ADD   R7<<0, R0, R16
 	FLDPQ 0(R16), (F3, F4)
 	ADD   R7<<0, R1, R16
@@ -1177,7 +1214,7 @@ loop39:
 	VFMLA V6.D2, V4.D2, V2.D2
 	ADD   $32, R7
 	CMP   R3, R7
-	BLT   loop39
+	BLT   loop42
 	VEXT  $8, V1.B16, V1.B16, V3.B16
 	VEXT  $8, V2.B16, V2.B16, V4.B16
 	WORD  $0x4e63d421 // FADD V3.D2, V1.D2, V1.D2
@@ -1192,7 +1229,7 @@ loop39:
 	VDUP  V3.D[0], V3.D2
 	MOVD  ZR, R7
 
-loop40:
+loop43:
 	ADD   R7<<0, R0, R16
 	FLDPQ 0(R16), (F4, F5)
 	WORD  $0x6e64dc24 // FMUL V4.D2, V1.D2, V4.D2
@@ -1209,14 +1246,14 @@ loop40:
 	FSTPQ (F4, F5), 0(R16)
 	ADD   $32, R7
 	CMP   R3, R7
-	BLT   loop40
+	BLT   loop43
 	ADD   R3, R0
 	ADD   R3, R1
 	ADD   $8, R2
 	SUBS  $1, R6
-	BNE   loop37
+	BNE   loop40
 
-done38:
+done41:
 	RET
 
 // func outer4(dst []float64, left []float64, right []float64, states int, stride int)
@@ -1227,10 +1264,10 @@ TEXT ·outer4(SB), NOSPLIT, $0-88
 	LSL  $3, R1
 	MOVD ZR, R2
 
-loop41:
+loop44:
 	MOVD ZR, R3
 
-loop42:
+loop45:
 	MOVD  left_base+24(FP), R6
 	MOVD  right_base+48(FP), R7
 	ADD   R2<<3, R6, R6
@@ -1245,7 +1282,7 @@ loop42:
 	VMOVI $0, V7.B16
 	MOVD  ZR, R8
 
-step43:
+step46:
 	ADD   R8<<0, R7, R16
 	FLDPQ 0(R16), (F8, F9)
 	ADD   R8<<0, R6, R16
@@ -1269,7 +1306,7 @@ step43:
 	VFMLA V10.D2, V9.D2, V7.D2
 	ADD   R0, R8
 	CMP   R1, R8
-	BLT   step43
+	BLT   step46
 	MOVD  R2, R6
 	MUL   R0, R6
 	MOVD  dst_base+0(FP), R7
@@ -1304,32 +1341,70 @@ step43:
 	ADD   R0, R6
 	ADD   $32, R3
 	CMP   R0, R3
-	BLT   loop42
+	BLT   loop45
 	ADD   $4, R2
 	MOVD  states+72(FP), R17
 	CMP   R17, R2
-	BLT   loop41
+	BLT   loop44
 	RET
 
-// func scatter4(table []float64, rows []int32, src []float64, stride int)
-TEXT ·scatter4(SB), NOSPLIT, $0-80
+// func gather4(table []float64, rows []int32, steps []float64, stride int)
+TEXT ·gather4(SB), NOSPLIT, $0-80
 	MOVD table_base+0(FP), R0
 	MOVD rows_base+24(FP), R1
-	MOVD src_base+48(FP), R2
+	MOVD steps_base+48(FP), R2
 	MOVD stride+72(FP), R3
 	LSL  $3, R3
 	MOVD rows_len+32(FP), R6
 	CMP  $0, R6
-	BLE  done45
+	BLE  done48
 
-loop44:
+loop47:
 	MOVW 0(R1), R7
 	ADD  $1, R7
 	MUL  R3, R7
 	ADD  R0, R7
 	MOVD ZR, R8
 
-loop46:
+loop49:
+	ADD   R8<<0, R7, R16
+	FLDPQ 0(R16), (F0, F1)
+	ADD   R8<<0, R2, R16
+	FLDPQ 0(R16), (F2, F3)
+	WORD  $0x4e62d400 // FADD V2.D2, V0.D2, V0.D2
+	WORD  $0x4e63d421 // FADD V3.D2, V1.D2, V1.D2
+	ADD   R8<<0, R2, R16
+	FSTPQ (F0, F1), 0(R16)
+	ADD   $32, R8
+	CMP   R3, R8
+	BLT   loop49
+	ADD   $4, R1
+	ADD   R3, R2
+	SUBS  $1, R6
+	BNE   loop47
+
+done48:
+	RET
+
+// func scatter4(table []float64, rows []int32, steps []float64, stride int)
+TEXT ·scatter4(SB), NOSPLIT, $0-80
+	MOVD table_base+0(FP), R0
+	MOVD rows_base+24(FP), R1
+	MOVD steps_base+48(FP), R2
+	MOVD stride+72(FP), R3
+	LSL  $3, R3
+	MOVD rows_len+32(FP), R6
+	CMP  $0, R6
+	BLE  done51
+
+loop50:
+	MOVW 0(R1), R7
+	ADD  $1, R7
+	MUL  R3, R7
+	ADD  R0, R7
+	MOVD ZR, R8
+
+loop52:
 	ADD   R8<<0, R2, R16
 	FLDPQ 0(R16), (F0, F1)
 	ADD   R8<<0, R7, R16
@@ -1340,13 +1415,13 @@ loop46:
 	FSTPQ (F0, F1), 0(R16)
 	ADD   $32, R8
 	CMP   R3, R8
-	BLT   loop46
+	BLT   loop52
 	ADD   $4, R1
 	ADD   R3, R2
 	SUBS  $1, R6
-	BNE   loop44
+	BNE   loop50
 
-done45:
+done51:
 	RET
 
 // func quadratic4(dst []float64, values []float64, terms []float64, stride int)
@@ -1357,7 +1432,7 @@ TEXT ·quadratic4(SB), NOSPLIT, $0-80
 	LSL   $3, R0
 	MOVD  ZR, R1
 
-loop47:
+loop53:
 	MOVD  terms_base+48(FP), R2
 	ADD   R1<<0, R2, R16
 	FLDPQ 0(R16), (F1, F2)
@@ -1375,13 +1450,13 @@ loop47:
 	MOVD  dst_base+0(FP), R3
 	MOVD  values_len+32(FP), R6
 	CMP   $0, R6
-	BLE   done49
+	BLE   done55
 
-loop48:
+loop54:
 	FMOVD 0(R2), F9
 	VDUP  V9.D[0], V9.D2
 	FCMPD F9, F9
-	BVS   missing50
+	BVS   missing56
 	WORD  $0x4ee1d52a // FSUB V1.D2, V9.D2, V10.D2
 	WORD  $0x4ee2d529 // FSUB V2.D2, V9.D2, V9.D2
 	VMOV  V5.B16, V11.B16
@@ -1401,16 +1476,16 @@ loop48:
 	ADD   R1<<0, R3, R16
 	FSTPQ (F10, F9), 0(R16)
 
-missing50:
+missing56:
 	ADD  $8, R2
 	ADD  R0, R3
 	SUBS $1, R6
-	BNE  loop48
+	BNE  loop54
 
-done49:
+done55:
 	ADD $32, R1
 	CMP R0, R1
-	BLT loop47
+	BLT loop53
 	RET
 
 // func normalize4(logs []float64, offsets []float64, stride int)
@@ -1423,21 +1498,21 @@ TEXT ·normalize4(SB), NOSPLIT, $0-56
 	LSL   $3, R2
 	MOVD  offsets_len+32(FP), R3
 	CMP   $0, R3
-	BLE   done52
+	BLE   done58
 
-loop51:
+loop57:
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	MOVD ZR, R6
 
-loop53:
+loop59:
 	ADD   R6<<0, R0, R16
 	FLDPQ 0(R16), (F3, F4)
 	WORD  $0x4e63c421 // FMAXNM V3.D2, V1.D2, V1.D2
 	WORD  $0x4e64c442 // FMAXNM V4.D2, V2.D2, V2.D2
 	ADD   $32, R6
 	CMP   R2, R6
-	BLT   loop53
+	BLT   loop59
 	VEXT  $8, V1.B16, V1.B16, V3.B16
 	VEXT  $8, V2.B16, V2.B16, V4.B16
 	WORD  $0x4e63c421 // FMAXNM V3.D2, V1.D2, V1.D2
@@ -1448,7 +1523,7 @@ loop53:
 	WORD  $0x4e64c442 // FMAXNM V4.D2, V2.D2, V2.D2
 	MOVD  ZR, R6
 
-loop54:
+loop60:
 	ADD   R6<<0, R0, R16
 	FLDPQ 0(R16), (F3, F4)
 	WORD  $0x4ee1d463 // FSUB V1.D2, V3.D2, V3.D2
@@ -1457,16 +1532,16 @@ loop54:
 	FSTPQ (F3, F4), 0(R16)
 	ADD   $32, R6
 	CMP   R2, R6
-	BLT   loop54
+	BLT   loop60
 	FMOVD 0(R1), F2
 	FADDD F2, F1, F1
 	FMOVD F1, 0(R1)
 	ADD   R2, R0
 	ADD   $8, R1
 	SUBS  $1, R3
-	BNE   loop51
+	BNE   loop57
 
-done52:
+done58:
 	RET
 
 // func moments4(dst []float64, weights []float64, values []float64, centers []float64, stride int)
@@ -1475,7 +1550,7 @@ TEXT ·moments4(SB), NOSPLIT, $0-104
 	LSL  $3, R0
 	MOVD ZR, R1
 
-loop55:
+loop61:
 	MOVD  centers_base+72(FP), R2
 	ADD   R1<<0, R2, R16
 	FLDPQ 0(R16), (F0, F1)
@@ -1489,13 +1564,13 @@ loop55:
 	MOVD  weights_base+24(FP), R3
 	MOVD  values_len+56(FP), R6
 	CMP   $0, R6
-	BLE   done57
+	BLE   done63
 
-loop56:
+loop62:
 	FMOVD 0(R2), F8
 	VDUP  V8.D[0], V8.D2
 	FCMPD F8, F8
-	BVS   missing58
+	BVS   missing64
 	ADD   R1<<0, R3, R16
 	FLDPQ 0(R16), (F9, F10)
 	WORD  $0x4ee0d50b // FSUB V0.D2, V8.D2, V11.D2
@@ -1509,13 +1584,13 @@ loop56:
 	VFMLA V12.D2, V11.D2, V6.D2
 	VFMLA V13.D2, V8.D2, V7.D2
 
-missing58:
+missing64:
 	ADD  $8, R2
 	ADD  R0, R3
 	SUBS $1, R6
-	BNE  loop56
+	BNE  loop62
 
-done57:
+done63:
 	MOVD  dst_base+0(FP), R2
 	ADD   R1<<0, R2, R16
 	FSTPQ (F2, F3), 0(R16)
@@ -1528,7 +1603,7 @@ done57:
 	ADD   R0, R2
 	ADD   $32, R1
 	CMP   R0, R1
-	BLT   loop55
+	BLT   loop61
 	RET
 
 // func sumOf2(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
@@ -1562,7 +1637,7 @@ TEXT ·sumOf2(SB), NOSPLIT, $40-192
 	VMOV  V0.B16, V1.B16
 	MOVBU reverse+168(FP), R17
 	CMP   $0x00, R17
-	BEQ   forward59
+	BEQ   forward65
 	MOVD  R19, R6
 	SUBS  $1, R6
 	ADD   R6<<2, R0, R0
@@ -1574,7 +1649,7 @@ TEXT ·sumOf2(SB), NOSPLIT, $40-192
 	NEG   R20, R20
 	NEG   R22, R22
 
-forward59:
+forward65:
 	MOVD  matrix_base+0(FP), R6
 	FMOVQ 0(R6), F2
 	FMOVQ 16(R6), F3
@@ -1586,9 +1661,9 @@ forward59:
 	FMOVQ 0(R1), F9
 	VEXT  $8, V9.B16, V9.B16, V10.B16
 	CMP   $0, R19
-	BLE   done61
+	BLE   done67
 
-loop60:
+loop66:
 	MOVW  0(R0), R6
 	ADD   $1, R6
 	MUL   R3, R6
@@ -1624,9 +1699,9 @@ loop60:
 	ADD   R6<<1, R7, R7
 	ADD   R20, R2
 	SUBS  $1, R19
-	BNE   loop60
+	BNE   loop66
 
-done61:
+done67:
 	MOVD  R21, R0
 	MOVD  R0, exponent+176(FP)
 	VEXT  $8, V1.B16, V1.B16, V0.B16
@@ -1687,9 +1762,9 @@ TEXT ·bothOf2(SB), NOSPLIT, $64-304
 	MOVD  matrixBack_base+144(FP), R12
 	FMOVQ 0(R7), F4
 	CMP   $0, R19
-	BLE   done63
+	BLE   done69
 
-loop62:
+loop68:
 	MOVW  0(R0), R13
 	ADD   $1, R13
 	MUL   R3, R13
@@ -1751,9 +1826,9 @@ loop62:
 	ADD   R13<<1, R11, R11
 	ADD   R21, R8
 	SUBS  $1, R19
-	BNE   loop62
+	BNE   loop68
 
-done63:
+done69:
 	MOVD  R22, R0
 	MOVD  R0, exponent+272(FP)
 	VEXT  $8, V1.B16, V1.B16, V0.B16
@@ -1795,9 +1870,9 @@ TEXT ·maxOf2(SB), NOSPLIT, $24-136
 	FMOVD 24(R6), F7
 	VDUP  V7.D[0], V7.D2
 	CMP   $0, R19
-	BLE   done65
+	BLE   done71
 
-loop64:
+loop70:
 	MOVW  0(R0), R6
 	ADD   $1, R6
 	MUL   R3, R6
@@ -1828,9 +1903,9 @@ loop64:
 	ADD   $4, R0
 	ADD   R3, R2
 	SUBS  $1, R19
-	BNE   loop64
+	BNE   loop70
 
-done65:
+done71:
 	RET
 
 // func outerTiled4(dst []float64, left []float64, right []float64, states int, stride int)
@@ -1841,10 +1916,10 @@ TEXT ·outerTiled4(SB), NOSPLIT, $0-88
 	LSL  $3, R1
 	MOVD ZR, R2
 
-loop66:
+loop72:
 	MOVD ZR, R3
 
-loop67:
+loop73:
 	MOVD  left_base+24(FP), R6
 	MOVD  right_base+48(FP), R7
 	ADD   R2<<3, R6, R6
@@ -1867,7 +1942,7 @@ loop67:
 	VMOVI $0, V15.B16
 	MOVD  ZR, R8
 
-step68:
+step74:
 	ADD   R8<<0, R7, R16
 	FLDPQ 0(R16), (F16, F17)
 	ADD   R8<<0, R6, R16
@@ -1911,7 +1986,7 @@ step68:
 	VFMLA V18.D2, V17.D2, V15.D2
 	ADD   R0, R8
 	CMP   R1, R8
-	BLT   step68
+	BLT   step74
 	MOVD  R2, R6
 	MUL   R0, R6
 	MOVD  dst_base+0(FP), R7
@@ -1974,11 +2049,11 @@ step68:
 	ADD   R0, R6
 	ADD   $32, R3
 	CMP   R0, R3
-	BLT   loop67
+	BLT   loop73
 	ADD   $8, R2
 	MOVD  states+72(FP), R17
 	CMP   R17, R2
-	BLT   loop66
+	BLT   loop72
 	RET
 
 // func sumTiled4(matrix []float64, table []float64, rows []int32, before []float64, after []float64, scales []float64, states int, stride int, advance int, reverse bool) (exponent int, least float64)
@@ -2011,7 +2086,7 @@ TEXT ·sumTiled4(SB), NOSPLIT, $40-192
 	VMOV  V0.B16, V2.B16
 	MOVBU reverse+168(FP), R17
 	CMP   $0x00, R17
-	BEQ   forward69
+	BEQ   forward75
 	MOVD  R19, R6
 	SUBS  $1, R6
 	ADD   R6<<2, R0, R0
@@ -2023,15 +2098,15 @@ TEXT ·sumTiled4(SB), NOSPLIT, $40-192
 	NEG   R20, R20
 	NEG   R22, R22
 
-forward69:
+forward75:
 	CMP   $64, R3
-	BNE   wider70
+	BNE   wider76
 	FLDPQ 0(R1), (F3, F4)
 	FLDPQ 32(R1), (F5, F6)
 	CMP   $0, R19
-	BLE   done72
+	BLE   done78
 
-loop71:
+loop77:
 	MOVW  0(R0), R6
 	ADD   $1, R6
 	MUL   R3, R6
@@ -2089,7 +2164,7 @@ loop71:
 	VFMLA V17.D2, V15.D2, V14.D2
 	MOVD  states+144(FP), R16
 	CMP   $1, R16
-	BEQ   done73
+	BEQ   done79
 	VDUP  V3.D[1], V3.D2
 	FLDPQ 64(R6), (F15, F16)
 	VFMLA V15.D2, V3.D2, V7.D2
@@ -2099,7 +2174,7 @@ loop71:
 	VFMLA V16.D2, V3.D2, V14.D2
 	MOVD  states+144(FP), R16
 	CMP   $2, R16
-	BEQ   done73
+	BEQ   done79
 	VDUP  V4.D[0], V3.D2
 	FLDPQ 128(R6), (F15, F16)
 	VFMLA V15.D2, V3.D2, V7.D2
@@ -2109,7 +2184,7 @@ loop71:
 	VFMLA V16.D2, V3.D2, V14.D2
 	MOVD  states+144(FP), R16
 	CMP   $3, R16
-	BEQ   done73
+	BEQ   done79
 	VDUP  V4.D[1], V3.D2
 	FLDPQ 192(R6), (F4, F15)
 	VFMLA V4.D2, V3.D2, V7.D2
@@ -2119,7 +2194,7 @@ loop71:
 	VFMLA V15.D2, V3.D2, V14.D2
 	MOVD  states+144(FP), R16
 	CMP   $4, R16
-	BEQ   done73
+	BEQ   done79
 	VDUP  V5.D[0], V3.D2
 	FLDPQ 256(R6), (F4, F15)
 	VFMLA V4.D2, V3.D2, V7.D2
@@ -2129,7 +2204,7 @@ loop71:
 	VFMLA V15.D2, V3.D2, V14.D2
 	MOVD  states+144(FP), R16
 	CMP   $5, R16
-	BEQ   done73
+	BEQ   done79
 	VDUP  V5.D[1], V3.D2
 	FLDPQ 320(R6), (F4, F5)
 	VFMLA V4.D2, V3.D2, V7.D2
@@ -2139,7 +2214,7 @@ loop71:
 	VFMLA V5.D2, V3.D2, V14.D2
 	MOVD  states+144(FP), R16
 	CMP   $6, R16
-	BEQ   done73
+	BEQ   done79
 	VDUP  V6.D[0], V3.D2
 	FLDPQ 384(R6), (F4, F5)
 	VFMLA V4.D2, V3.D2, V7.D2
@@ -2149,7 +2224,7 @@ loop71:
 	VFMLA V5.D2, V3.D2, V14.D2
 	MOVD  states+144(FP), R16
 	CMP   $7, R16
-	BEQ   done73
+	BEQ   done79
 	VDUP  V6.D[1], V3.D2
 	FLDPQ 448(R6), (F4, F5)
 	VFMLA V4.D2, V3.D2, V7.D2
@@ -2158,7 +2233,7 @@ loop71:
 	VFMLA V4.D2, V3.D2, V13.D2
 	VFMLA V5.D2, V3.D2, V14.D2
 
-done73:
+done79:
 	WORD  $0x6e6adce7 // FMUL V10.D2, V7.D2, V7.D2
 	WORD  $0x6e68dd6b // FMUL V8.D2, V11.D2, V11.D2
 	FSTPQ (F7, F11), 0(R1)
@@ -2174,9 +2249,9 @@ done73:
 	ADD   R6<<1, R7, R7
 	ADD   R20, R2
 	SUBS  $1, R19
-	BNE   loop71
+	BNE   loop77
 
-done72:
+done78:
 	MOVD  R21, R0
 	MOVD  R0, exponent+176(FP)
 	VEXT  $8, V1.B16, V1.B16, V0.B16
@@ -2190,17 +2265,17 @@ done72:
 	FMOVD F0, least+184(FP)
 	RET
 
-wider70:
+wider76:
 	CMP   $128, R3
-	BNE   wider74
+	BNE   wider80
 	FLDPQ 0(R1), (F3, F4)
 	FLDPQ 32(R1), (F5, F6)
 	FLDPQ 64(R1), (F7, F8)
 	FLDPQ 96(R1), (F10, F11)
 	CMP   $0, R19
-	BLE   done76
+	BLE   done82
 
-loop75:
+loop81:
 	MOVW  0(R0), R6
 	ADD   $1, R6
 	MUL   R3, R6
@@ -2392,7 +2467,7 @@ loop75:
 	VFMLA V5.D2, V3.D2, V22.D2
 	MOVD  states+144(FP), R16
 	CMP   $9, R16
-	BEQ   done77
+	BEQ   done83
 	VDUP  V7.D[1], V3.D2
 	FLDPQ 1152(R6), (F4, F5)
 	VFMLA V4.D2, V3.D2, V13.D2
@@ -2408,7 +2483,7 @@ loop75:
 	VFMLA V5.D2, V3.D2, V22.D2
 	MOVD  states+144(FP), R16
 	CMP   $10, R16
-	BEQ   done77
+	BEQ   done83
 	VDUP  V8.D[0], V3.D2
 	FLDPQ 1280(R6), (F4, F5)
 	VFMLA V4.D2, V3.D2, V13.D2
@@ -2424,7 +2499,7 @@ loop75:
 	VFMLA V5.D2, V3.D2, V22.D2
 	MOVD  states+144(FP), R16
 	CMP   $11, R16
-	BEQ   done77
+	BEQ   done83
 	VDUP  V8.D[1], V3.D2
 	FLDPQ 1408(R6), (F4, F5)
 	VFMLA V4.D2, V3.D2, V13.D2
@@ -2440,7 +2515,7 @@ loop75:
 	VFMLA V5.D2, V3.D2, V22.D2
 	MOVD  states+144(FP), R16
 	CMP   $12, R16
-	BEQ   done77
+	BEQ   done83
 	VDUP  V10.D[0], V3.D2
 	FLDPQ 1536(R6), (F4, F5)
 	VFMLA V4.D2, V3.D2, V13.D2
@@ -2456,7 +2531,7 @@ loop75:
 	VFMLA V5.D2, V3.D2, V22.D2
 	MOVD  states+144(FP), R16
 	CMP   $13, R16
-	BEQ   done77
+	BEQ   done83
 	VDUP  V10.D[1], V3.D2
 	FLDPQ 1664(R6), (F4, F5)
 	VFMLA V4.D2, V3.D2, V13.D2
@@ -2472,7 +2547,7 @@ loop75:
 	VFMLA V5.D2, V3.D2, V22.D2
 	MOVD  states+144(FP), R16
 	CMP   $14, R16
-	BEQ   done77
+	BEQ   done83
 	VDUP  V11.D[0], V3.D2
 	FLDPQ 1792(R6), (F4, F5)
 	VFMLA V4.D2, V3.D2, V13.D2
@@ -2488,7 +2563,7 @@ loop75:
 	VFMLA V5.D2, V3.D2, V22.D2
 	MOVD  states+144(FP), R16
 	CMP   $15, R16
-	BEQ   done77
+	BEQ   done83
 	VDUP  V11.D[1], V3.D2
 	FLDPQ 1920(R6), (F4, F5)
 	VFMLA V4.D2, V3.D2, V13.D2
@@ -2503,7 +2578,7 @@ loop75:
 	VFMLA V4.D2, V3.D2, V21.D2
 	VFMLA V5.D2, V3.D2, V22.D2
 
-done77:
+done83:
 	WORD  $0x6e6fddad // FMUL V15.D2, V13.D2, V13.D2
 	WORD  $0x6e6ede10 // FMUL V14.D2, V16.D2, V16.D2
 	FSTPQ (F13, F16), 0(R1)
@@ -2529,9 +2604,9 @@ done77:
 	ADD   R6<<1, R7, R7
 	ADD   R20, R2
 	SUBS  $1, R19
-	BNE   loop75
+	BNE   loop81
 
-done76:
+done82:
 	MOVD  R21, R0
 	MOVD  R0, exponent+176(FP)
 	VEXT  $8, V1.B16, V1.B16, V0.B16
@@ -2545,11 +2620,11 @@ done76:
 	FMOVD F0, least+184(FP)
 	RET
 
-wider74:
+wider80:
 	CMP $0, R19
-	BLE done79
+	BLE done85
 
-loop78:
+loop84:
 	MOVW  0(R0), R6
 	ADD   $1, R6
 	MUL   R3, R6
@@ -2558,7 +2633,7 @@ loop78:
 	VMOVI $0, V4.B16
 	MOVD  ZR, R8
 
-loop80:
+loop86:
 	ADD   R8<<0, R1, R16
 	FLDPQ 0(R16), (F5, F6)
 	ADD   R8<<0, R6, R16
@@ -2575,7 +2650,7 @@ loop80:
 	WORD  $0x4ee2c4c2 // FMINNM V2.D2, V6.D2, V2.D2
 	ADD   $32, R8
 	CMP   R3, R8
-	BLT   loop80
+	BLT   loop86
 	ADD   R20, R1
 	VEXT  $8, V3.B16, V3.B16, V5.B16
 	VEXT  $8, V4.B16, V4.B16, V6.B16
@@ -2597,9 +2672,9 @@ loop80:
 	MOVD  R1, R8
 	MOVD  R3, R9
 
-full81:
+full87:
 	CMP   $256, R9
-	BLT   narrow82
+	BLT   narrow88
 	VMOVI $0, V3.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
@@ -2619,7 +2694,7 @@ full81:
 	MOVD  states+144(FP), R10
 	MOVD  ZR, R11
 
-loop84:
+loop90:
 	ADD   R11<<3, R2, R16
 	VLD1R (R16), [V23.D2]
 	FLDPQ 0(R6), (F24, F25)
@@ -2649,7 +2724,7 @@ loop84:
 	ADD   $256, R6
 	ADD   $1, R11
 	CMP   R10, R11
-	BLT   loop84
+	BLT   loop90
 	WORD  $0x6e65dc63 // FMUL V5.D2, V3.D2, V3.D2
 	WORD  $0x6e64dcc6 // FMUL V4.D2, V6.D2, V6.D2
 	FSTPQ (F3, F6), 0(R8)
@@ -2676,12 +2751,12 @@ loop84:
 	FSTPQ (F21, F22), 224(R8)
 	ADD   $256, R8
 	SUBS  $256, R9
-	BNE   full81
-	B     done83
+	BNE   full87
+	B     done89
 
-narrow82:
+narrow88:
 	CMP   $64, R9
-	BNE   wider85
+	BNE   wider91
 	VMOVI $0, V3.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
@@ -2689,7 +2764,7 @@ narrow82:
 	MOVD  states+144(FP), R9
 	MOVD  ZR, R10
 
-loop86:
+loop92:
 	ADD   R10<<3, R2, R16
 	VLD1R (R16), [V10.D2]
 	FLDPQ 0(R6), (F11, F13)
@@ -2701,18 +2776,18 @@ loop86:
 	ADD   $64, R6
 	ADD   $1, R10
 	CMP   R9, R10
-	BLT   loop86
+	BLT   loop92
 	WORD  $0x6e65dc63 // FMUL V5.D2, V3.D2, V3.D2
 	WORD  $0x6e64dcc6 // FMUL V4.D2, V6.D2, V6.D2
 	FSTPQ (F3, F6), 0(R8)
 	WORD  $0x6e65dce7 // FMUL V5.D2, V7.D2, V7.D2
 	WORD  $0x6e64dd08 // FMUL V4.D2, V8.D2, V8.D2
 	FSTPQ (F7, F8), 32(R8)
-	B     done83
+	B     done89
 
-wider85:
+wider91:
 	CMP   $128, R9
-	BNE   wider87
+	BNE   wider93
 	VMOVI $0, V3.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
@@ -2724,7 +2799,7 @@ wider85:
 	MOVD  states+144(FP), R9
 	MOVD  ZR, R10
 
-loop88:
+loop94:
 	ADD   R10<<3, R2, R16
 	VLD1R (R16), [V15.D2]
 	FLDPQ 0(R6), (F16, F17)
@@ -2742,7 +2817,7 @@ loop88:
 	ADD   $128, R6
 	ADD   $1, R10
 	CMP   R9, R10
-	BLT   loop88
+	BLT   loop94
 	WORD  $0x6e65dc63 // FMUL V5.D2, V3.D2, V3.D2
 	WORD  $0x6e64dcc6 // FMUL V4.D2, V6.D2, V6.D2
 	FSTPQ (F3, F6), 0(R8)
@@ -2755,11 +2830,11 @@ loop88:
 	WORD  $0x6e65ddad // FMUL V5.D2, V13.D2, V13.D2
 	WORD  $0x6e64ddce // FMUL V4.D2, V14.D2, V14.D2
 	FSTPQ (F13, F14), 96(R8)
-	B     done83
+	B     done89
 
-wider87:
+wider93:
 	CMP   $192, R9
-	BNE   wider89
+	BNE   wider95
 	VMOVI $0, V3.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
@@ -2775,7 +2850,7 @@ wider87:
 	MOVD  states+144(FP), R9
 	MOVD  ZR, R10
 
-loop90:
+loop96:
 	ADD   R10<<3, R2, R16
 	VLD1R (R16), [V19.D2]
 	FLDPQ 0(R6), (F20, F21)
@@ -2799,7 +2874,7 @@ loop90:
 	ADD   $192, R6
 	ADD   $1, R10
 	CMP   R9, R10
-	BLT   loop90
+	BLT   loop96
 	WORD  $0x6e65dc63 // FMUL V5.D2, V3.D2, V3.D2
 	WORD  $0x6e64dcc6 // FMUL V4.D2, V6.D2, V6.D2
 	FSTPQ (F3, F6), 0(R8)
@@ -2818,18 +2893,18 @@ loop90:
 	WORD  $0x6e65de31 // FMUL V5.D2, V17.D2, V17.D2
 	WORD  $0x6e64de52 // FMUL V4.D2, V18.D2, V18.D2
 	FSTPQ (F17, F18), 160(R8)
-	B     done83
+	B     done89
 
-wider89:
-done83:
+wider95:
+done89:
 	MOVD R22, R6
 	ADD  R6, R0
 	ADD  R6<<1, R7, R7
 	ADD  R20, R2
 	SUBS $1, R19
-	BNE  loop78
+	BNE  loop84
 
-done79:
+done85:
 	MOVD  R21, R0
 	MOVD  R0, exponent+176(FP)
 	VEXT  $8, V1.B16, V1.B16, V0.B16
@@ -2862,13 +2937,13 @@ TEXT ·maxTiled4(SB), NOSPLIT, $24-136
 	LSL   $3, R6
 	MOVD  R6, R20
 	CMP   $64, R3
-	BNE   wider91
+	BNE   wider97
 	FLDPQ 0(R1), (F1, F2)
 	FLDPQ 32(R1), (F3, F4)
 	CMP   $0, R19
-	BLE   done93
+	BLE   done99
 
-loop92:
+loop98:
 	MOVW  0(R0), R6
 	ADD   $1, R6
 	MUL   R3, R6
@@ -2900,7 +2975,7 @@ loop92:
 	WORD  $0x4e6cc529 // FMAXNM V12.D2, V9.D2, V9.D2
 	MOVD  states+120(FP), R16
 	CMP   $1, R16
-	BEQ   done94
+	BEQ   done100
 	VDUP  V1.D[1], V1.D2
 	FLDPQ 64(R6), (F10, F11)
 	VFMLA V0.D2, V1.D2, V10.D2
@@ -2914,7 +2989,7 @@ loop92:
 	WORD  $0x4e6bc529 // FMAXNM V11.D2, V9.D2, V9.D2
 	MOVD  states+120(FP), R16
 	CMP   $2, R16
-	BEQ   done94
+	BEQ   done100
 	VDUP  V2.D[0], V1.D2
 	FLDPQ 128(R6), (F10, F11)
 	VFMLA V0.D2, V1.D2, V10.D2
@@ -2928,7 +3003,7 @@ loop92:
 	WORD  $0x4e6bc529 // FMAXNM V11.D2, V9.D2, V9.D2
 	MOVD  states+120(FP), R16
 	CMP   $3, R16
-	BEQ   done94
+	BEQ   done100
 	VDUP  V2.D[1], V1.D2
 	FLDPQ 192(R6), (F2, F10)
 	VFMLA V0.D2, V1.D2, V2.D2
@@ -2942,7 +3017,7 @@ loop92:
 	WORD  $0x4e6ac529 // FMAXNM V10.D2, V9.D2, V9.D2
 	MOVD  states+120(FP), R16
 	CMP   $4, R16
-	BEQ   done94
+	BEQ   done100
 	VDUP  V3.D[0], V1.D2
 	FLDPQ 256(R6), (F2, F10)
 	VFMLA V0.D2, V1.D2, V2.D2
@@ -2956,7 +3031,7 @@ loop92:
 	WORD  $0x4e6ac529 // FMAXNM V10.D2, V9.D2, V9.D2
 	MOVD  states+120(FP), R16
 	CMP   $5, R16
-	BEQ   done94
+	BEQ   done100
 	VDUP  V3.D[1], V1.D2
 	FLDPQ 320(R6), (F2, F3)
 	VFMLA V0.D2, V1.D2, V2.D2
@@ -2970,7 +3045,7 @@ loop92:
 	WORD  $0x4e63c529 // FMAXNM V3.D2, V9.D2, V9.D2
 	MOVD  states+120(FP), R16
 	CMP   $6, R16
-	BEQ   done94
+	BEQ   done100
 	VDUP  V4.D[0], V1.D2
 	FLDPQ 384(R6), (F2, F3)
 	VFMLA V0.D2, V1.D2, V2.D2
@@ -2984,7 +3059,7 @@ loop92:
 	WORD  $0x4e63c529 // FMAXNM V3.D2, V9.D2, V9.D2
 	MOVD  states+120(FP), R16
 	CMP   $7, R16
-	BEQ   done94
+	BEQ   done100
 	VDUP  V4.D[1], V1.D2
 	FLDPQ 448(R6), (F2, F3)
 	VFMLA V0.D2, V1.D2, V2.D2
@@ -2997,7 +3072,7 @@ loop92:
 	WORD  $0x4e62c508 // FMAXNM V2.D2, V8.D2, V8.D2
 	WORD  $0x4e63c529 // FMAXNM V3.D2, V9.D2, V9.D2
 
-done94:
+done100:
 	FSTPQ (F5, F6), 0(R1)
 	FSTPQ (F8, F9), 32(R1)
 	VMOV  V5.B16, V1.B16
@@ -3007,22 +3082,22 @@ done94:
 	ADD   $4, R0
 	ADD   R3, R2
 	SUBS  $1, R19
-	BNE   loop92
+	BNE   loop98
 
-done93:
+done99:
 	RET
 
-wider91:
+wider97:
 	CMP   $128, R3
-	BNE   wider95
+	BNE   wider101
 	FLDPQ 0(R1), (F1, F2)
 	FLDPQ 32(R1), (F3, F4)
 	FLDPQ 64(R1), (F5, F6)
 	FLDPQ 96(R1), (F8, F9)
 	CMP   $0, R19
-	BLE   done97
+	BLE   done103
 
-loop96:
+loop102:
 	MOVW  0(R0), R6
 	ADD   $1, R6
 	MUL   R3, R6
@@ -3244,7 +3319,7 @@ loop96:
 	WORD  $0x4e63c631 // FMAXNM V3.D2, V17.D2, V17.D2
 	MOVD  states+120(FP), R16
 	CMP   $9, R16
-	BEQ   done98
+	BEQ   done104
 	VDUP  V5.D[1], V1.D2
 	FLDPQ 1152(R6), (F2, F3)
 	VFMLA V0.D2, V1.D2, V2.D2
@@ -3268,7 +3343,7 @@ loop96:
 	WORD  $0x4e63c631 // FMAXNM V3.D2, V17.D2, V17.D2
 	MOVD  states+120(FP), R16
 	CMP   $10, R16
-	BEQ   done98
+	BEQ   done104
 	VDUP  V6.D[0], V1.D2
 	FLDPQ 1280(R6), (F2, F3)
 	VFMLA V0.D2, V1.D2, V2.D2
@@ -3292,7 +3367,7 @@ loop96:
 	WORD  $0x4e63c631 // FMAXNM V3.D2, V17.D2, V17.D2
 	MOVD  states+120(FP), R16
 	CMP   $11, R16
-	BEQ   done98
+	BEQ   done104
 	VDUP  V6.D[1], V1.D2
 	FLDPQ 1408(R6), (F2, F3)
 	VFMLA V0.D2, V1.D2, V2.D2
@@ -3316,7 +3391,7 @@ loop96:
 	WORD  $0x4e63c631 // FMAXNM V3.D2, V17.D2, V17.D2
 	MOVD  states+120(FP), R16
 	CMP   $12, R16
-	BEQ   done98
+	BEQ   done104
 	VDUP  V8.D[0], V1.D2
 	FLDPQ 1536(R6), (F2, F3)
 	VFMLA V0.D2, V1.D2, V2.D2
@@ -3340,7 +3415,7 @@ loop96:
 	WORD  $0x4e63c631 // FMAXNM V3.D2, V17.D2, V17.D2
 	MOVD  states+120(FP), R16
 	CMP   $13, R16
-	BEQ   done98
+	BEQ   done104
 	VDUP  V8.D[1], V1.D2
 	FLDPQ 1664(R6), (F2, F3)
 	VFMLA V0.D2, V1.D2, V2.D2
@@ -3364,7 +3439,7 @@ loop96:
 	WORD  $0x4e63c631 // FMAXNM V3.D2, V17.D2, V17.D2
 	MOVD  states+120(FP), R16
 	CMP   $14, R16
-	BEQ   done98
+	BEQ   done104
 	VDUP  V9.D[0], V1.D2
 	FLDPQ 1792(R6), (F2, F3)
 	VFMLA V0.D2, V1.D2, V2.D2
@@ -3388,7 +3463,7 @@ loop96:
 	WORD  $0x4e63c631 // FMAXNM V3.D2, V17.D2, V17.D2
 	MOVD  states+120(FP), R16
 	CMP   $15, R16
-	BEQ   done98
+	BEQ   done104
 	VDUP  V9.D[1], V1.D2
 	FLDPQ 1920(R6), (F2, F3)
 	VFMLA V0.D2, V1.D2, V2.D2
@@ -3411,7 +3486,7 @@ loop96:
 	WORD  $0x4e62c610 // FMAXNM V2.D2, V16.D2, V16.D2
 	WORD  $0x4e63c631 // FMAXNM V3.D2, V17.D2, V17.D2
 
-done98:
+done104:
 	FSTPQ (F10, F11), 0(R1)
 	FSTPQ (F12, F13), 32(R1)
 	FSTPQ (F14, F15), 64(R1)
@@ -3427,23 +3502,23 @@ done98:
 	ADD   $4, R0
 	ADD   R3, R2
 	SUBS  $1, R19
-	BNE   loop96
+	BNE   loop102
 
-done97:
+done103:
 	RET
 
-wider95:
+wider101:
 	CMP $0, R19
-	BLE done100
+	BLE done106
 
-loop99:
+loop105:
 	MOVW 0(R0), R6
 	ADD  $1, R6
 	MUL  R3, R6
 	ADD  R4, R6
 	MOVD ZR, R7
 
-loop101:
+loop107:
 	ADD   R7<<0, R1, R16
 	FLDPQ 0(R16), (F1, F2)
 	ADD   R7<<0, R6, R16
@@ -3454,15 +3529,15 @@ loop101:
 	FSTPQ (F1, F2), 0(R16)
 	ADD   $32, R7
 	CMP   R3, R7
-	BLT   loop101
+	BLT   loop107
 	ADD   R20, R1
 	MOVD  matrix_base+0(FP), R6
 	MOVD  R1, R7
 	MOVD  R3, R8
 
-full102:
+full108:
 	CMP  $256, R8
-	BLT  narrow103
+	BLT  narrow109
 	VMOV V7.B16, V1.B16
 	VMOV V7.B16, V2.B16
 	VMOV V7.B16, V3.B16
@@ -3482,7 +3557,7 @@ full102:
 	MOVD states+120(FP), R9
 	MOVD ZR, R10
 
-loop105:
+loop111:
 	ADD   R10<<3, R2, R16
 	VLD1R (R16), [V18.D2]
 	FLDPQ 0(R6), (F19, F20)
@@ -3528,7 +3603,7 @@ loop105:
 	ADD   $256, R6
 	ADD   $1, R10
 	CMP   R9, R10
-	BLT   loop105
+	BLT   loop111
 	FSTPQ (F1, F2), 0(R7)
 	FSTPQ (F3, F4), 32(R7)
 	FSTPQ (F5, F6), 64(R7)
@@ -3539,12 +3614,12 @@ loop105:
 	FSTPQ (F16, F17), 224(R7)
 	ADD   $256, R7
 	SUBS  $256, R8
-	BNE   full102
-	B     done104
+	BNE   full108
+	B     done110
 
-narrow103:
+narrow109:
 	CMP  $64, R8
-	BNE  wider106
+	BNE  wider112
 	VMOV V7.B16, V1.B16
 	VMOV V7.B16, V2.B16
 	VMOV V7.B16, V3.B16
@@ -3552,7 +3627,7 @@ narrow103:
 	MOVD states+120(FP), R8
 	MOVD ZR, R9
 
-loop107:
+loop113:
 	ADD   R9<<3, R2, R16
 	VLD1R (R16), [V5.D2]
 	FLDPQ 0(R6), (F6, F8)
@@ -3568,14 +3643,14 @@ loop107:
 	ADD   $64, R6
 	ADD   $1, R9
 	CMP   R8, R9
-	BLT   loop107
+	BLT   loop113
 	FSTPQ (F1, F2), 0(R7)
 	FSTPQ (F3, F4), 32(R7)
-	B     done104
+	B     done110
 
-wider106:
+wider112:
 	CMP  $128, R8
-	BNE  wider108
+	BNE  wider114
 	VMOV V7.B16, V1.B16
 	VMOV V7.B16, V2.B16
 	VMOV V7.B16, V3.B16
@@ -3587,7 +3662,7 @@ wider106:
 	MOVD states+120(FP), R8
 	MOVD ZR, R9
 
-loop109:
+loop115:
 	ADD   R9<<3, R2, R16
 	VLD1R (R16), [V10.D2]
 	FLDPQ 0(R6), (F11, F12)
@@ -3613,16 +3688,16 @@ loop109:
 	ADD   $128, R6
 	ADD   $1, R9
 	CMP   R8, R9
-	BLT   loop109
+	BLT   loop115
 	FSTPQ (F1, F2), 0(R7)
 	FSTPQ (F3, F4), 32(R7)
 	FSTPQ (F5, F6), 64(R7)
 	FSTPQ (F8, F9), 96(R7)
-	B     done104
+	B     done110
 
-wider108:
+wider114:
 	CMP  $192, R8
-	BNE  wider110
+	BNE  wider116
 	VMOV V7.B16, V1.B16
 	VMOV V7.B16, V2.B16
 	VMOV V7.B16, V3.B16
@@ -3638,7 +3713,7 @@ wider108:
 	MOVD states+120(FP), R8
 	MOVD ZR, R9
 
-loop111:
+loop117:
 	ADD   R9<<3, R2, R16
 	VLD1R (R16), [V14.D2]
 	FLDPQ 0(R6), (F15, F16)
@@ -3674,23 +3749,23 @@ loop111:
 	ADD   $192, R6
 	ADD   $1, R9
 	CMP   R8, R9
-	BLT   loop111
+	BLT   loop117
 	FSTPQ (F1, F2), 0(R7)
 	FSTPQ (F3, F4), 32(R7)
 	FSTPQ (F5, F6), 64(R7)
 	FSTPQ (F8, F9), 96(R7)
 	FSTPQ (F10, F11), 128(R7)
 	FSTPQ (F12, F13), 160(R7)
-	B     done104
+	B     done110
 
-wider110:
-done104:
+wider116:
+done110:
 	ADD  $4, R0
 	ADD  R3, R2
 	SUBS $1, R19
-	BNE  loop99
+	BNE  loop105
 
-done100:
+done106:
 	RET
 
 DATA cfff0000000000000<>+0(SB)/8, $0xfff0000000000000
@@ -3715,9 +3790,9 @@ TEXT ·trace4(SB), NOSPLIT, $0-112
 	MOVD c0000000000000200<>+0(SB), R17
 	CSEL GT, R17, R10, R10
 	CMP  $0, R2
-	BLE  done113
+	BLE  done119
 
-loop112:
+loop118:
 	ADD   R1<<3, R6, R16
 	VLD1R (R16), [V0.D2]
 	MOVD  R1, R9
@@ -3727,13 +3802,13 @@ loop112:
 	SUBS  R0, R7
 	MOVD  ZR, R11
 
-group114:
+group120:
 	ADD  R10<<0, R11, R12
 	CMP  R0, R12
 	CSEL GT, R0, R12, R12
 	MOVD ZR, R13
 
-vector115:
+vector121:
 	SUBS  $32, R12
 	ADD   R12<<0, R7, R16
 	FLDPQ 0(R16), (F1, F2)
@@ -3751,31 +3826,31 @@ vector115:
 	LSL   $4, R13
 	ORR   R14, R13
 	CMP   R11, R12
-	BGT   vector115
+	BGT   vector121
 	CMP   $0, R13
 	RBIT  R13, R17
 	CLZ   R17, R13
-	BNE   found116
+	BNE   found122
 	ADD   R10, R11
 	CMP   R0, R11
-	BLT   group114
+	BLT   group120
 	MOVD  ZR, R11
 	MOVD  ZR, R13
 
-found116:
+found122:
 	LSR  $3, R11
 	ADD  R11, R13
 	CMP  R1, R13
-	BEQ  stays117
+	BEQ  stays123
 	MOVD R13, R1
 
-stays117:
+stays123:
 	ADD  R2<<2, R3, R16
 	MOVW R1, -4(R16)
 	SUBS $1, R2
-	BNE  loop112
+	BNE  loop118
 
-done113:
+done119:
 	RET
 
 DATA c0000000000000200<>+0(SB)/8, $0x0000000000000200
@@ -3824,9 +3899,9 @@ TEXT ·exp4(SB), NOSPLIT, $0-64
 	VDUP  V1.D[0], V1.D2
 	LSR   $2, R2
 	CMP   $0, R2
-	BLE   done119
+	BLE   done125
 
-loop118:
+loop124:
 	FLDPQ 0(R1), (F6, F7)
 	WORD  $0x4e60c4c8 // FMAXNM V0.D2, V6.D2, V8.D2
 	WORD  $0x4e60c4e9 // FMAXNM V0.D2, V7.D2, V9.D2
@@ -3900,9 +3975,9 @@ loop118:
 	ADD   $32, R1
 	ADD   $32, R0
 	SUBS  $1, R2
-	BNE   loop118
+	BNE   loop124
 
-done119:
+done125:
 	RET
 
 DATA c4338000000000000<>+0(SB)/8, $0x4338000000000000
@@ -3993,9 +4068,9 @@ TEXT ·log4(SB), NOSPLIT, $0-48
 	MOVD  src_len+32(FP), R2
 	LSR   $2, R2
 	CMP   $0, R2
-	BLE   done121
+	BLE   done127
 
-loop120:
+loop126:
 	FLDPQ 0(R1), (F3, F4)
 	WORD  $0x6e63dc43 // FMUL V3.D2, V2.D2, V3.D2
 	WORD  $0x6e64dc44 // FMUL V4.D2, V2.D2, V4.D2
@@ -4070,9 +4145,9 @@ loop120:
 	ADD   $32, R1
 	ADD   $32, R0
 	SUBS  $1, R2
-	BNE   loop120
+	BNE   loop126
 
-done121:
+done127:
 	RET
 
 DATA c3fe6a09e667f3bcd<>+0(SB)/8, $0x3fe6a09e667f3bcd
@@ -4122,3 +4197,670 @@ GLOBL c3fe5555555555555<>(SB), RODATA|NOPTR, $8
 
 DATA c4000000000000000<>+0(SB)/8, $0x4000000000000000
 GLOBL c4000000000000000<>(SB), RODATA|NOPTR, $8
+
+// func affine4(dst []float64, a []float64, b []float64, p float64, q float64)
+TEXT ·affine4(SB), NOSPLIT, $0-88
+	MOVD  dst_base+0(FP), R0
+	MOVD  a_base+24(FP), R1
+	MOVD  b_base+48(FP), R2
+	FMOVD p+72(FP), F0
+	VDUP  V0.D[0], V0.D2
+	FMOVD q+80(FP), F1
+	VDUP  V1.D[0], V1.D2
+	MOVD  dst_len+8(FP), R2
+	MOVD  ZR, R3
+
+loop128:
+	CMP   $4, R2
+	BLT   done129
+	VMOV  V1.B16, V2.B16
+	VMOV  V1.B16, V3.B16
+	ADD   R3<<0, R1, R16
+	FLDPQ 0(R16), (F4, F5)
+	VFMLA V0.D2, V4.D2, V2.D2
+	VFMLA V0.D2, V5.D2, V3.D2
+	ADD   R3<<0, R0, R16
+	FSTPQ (F2, F3), 0(R16)
+	ADD   $32, R3
+	SUBS  $4, R2
+	B     loop128
+
+done129:
+	RET
+
+// func addScaled4(dst []float64, a []float64, b []float64, p float64, q float64)
+TEXT ·addScaled4(SB), NOSPLIT, $0-88
+	MOVD  dst_base+0(FP), R0
+	MOVD  a_base+24(FP), R1
+	MOVD  b_base+48(FP), R2
+	FMOVD p+72(FP), F0
+	VDUP  V0.D[0], V0.D2
+	FMOVD q+80(FP), F1
+	VDUP  V1.D[0], V1.D2
+	MOVD  dst_len+8(FP), R3
+	MOVD  ZR, R6
+
+loop130:
+	CMP   $4, R3
+	BLT   done131
+	ADD   R6<<0, R1, R16
+	FLDPQ 0(R16), (F1, F2)
+	ADD   R6<<0, R2, R16
+	FLDPQ 0(R16), (F3, F4)
+	VFMLA V0.D2, V3.D2, V1.D2
+	VFMLA V0.D2, V4.D2, V2.D2
+	ADD   R6<<0, R0, R16
+	FSTPQ (F1, F2), 0(R16)
+	ADD   $32, R6
+	SUBS  $4, R3
+	B     loop130
+
+done131:
+	RET
+
+// func product4(dst []float64, a []float64, b []float64, p float64, q float64)
+TEXT ·product4(SB), NOSPLIT, $0-88
+	MOVD  dst_base+0(FP), R0
+	MOVD  a_base+24(FP), R1
+	MOVD  b_base+48(FP), R2
+	FMOVD p+72(FP), F0
+	VDUP  V0.D[0], V0.D2
+	FMOVD q+80(FP), F0
+	VDUP  V0.D[0], V0.D2
+	MOVD  dst_len+8(FP), R3
+	MOVD  ZR, R6
+
+loop132:
+	CMP   $4, R3
+	BLT   done133
+	ADD   R6<<0, R1, R16
+	FLDPQ 0(R16), (F0, F1)
+	ADD   R6<<0, R2, R16
+	FLDPQ 0(R16), (F2, F3)
+	WORD  $0x6e62dc00 // FMUL V2.D2, V0.D2, V0.D2
+	WORD  $0x6e63dc21 // FMUL V3.D2, V1.D2, V1.D2
+	ADD   R6<<0, R0, R16
+	FSTPQ (F0, F1), 0(R16)
+	ADD   $32, R6
+	SUBS  $4, R3
+	B     loop132
+
+done133:
+	RET
+
+// func addProduct4(dst []float64, a []float64, b []float64, p float64, q float64)
+TEXT ·addProduct4(SB), NOSPLIT, $0-88
+	MOVD  dst_base+0(FP), R0
+	MOVD  a_base+24(FP), R1
+	MOVD  b_base+48(FP), R2
+	FMOVD p+72(FP), F0
+	VDUP  V0.D[0], V0.D2
+	FMOVD q+80(FP), F0
+	VDUP  V0.D[0], V0.D2
+	MOVD  dst_len+8(FP), R3
+	MOVD  ZR, R6
+
+loop134:
+	CMP   $4, R3
+	BLT   done135
+	ADD   R6<<0, R0, R16
+	FLDPQ 0(R16), (F0, F1)
+	ADD   R6<<0, R1, R16
+	FLDPQ 0(R16), (F2, F3)
+	ADD   R6<<0, R2, R16
+	FLDPQ 0(R16), (F4, F5)
+	VFMLA V2.D2, V4.D2, V0.D2
+	VFMLA V3.D2, V5.D2, V1.D2
+	ADD   R6<<0, R0, R16
+	FSTPQ (F0, F1), 0(R16)
+	ADD   $32, R6
+	SUBS  $4, R3
+	B     loop134
+
+done135:
+	RET
+
+// func quotient4(dst []float64, a []float64, b []float64, p float64, q float64)
+TEXT ·quotient4(SB), NOSPLIT, $0-88
+	MOVD  dst_base+0(FP), R0
+	MOVD  a_base+24(FP), R1
+	MOVD  b_base+48(FP), R2
+	FMOVD p+72(FP), F0
+	VDUP  V0.D[0], V0.D2
+	FMOVD q+80(FP), F0
+	VDUP  V0.D[0], V0.D2
+	MOVD  dst_len+8(FP), R3
+	MOVD  ZR, R6
+
+loop136:
+	CMP   $4, R3
+	BLT   done137
+	ADD   R6<<0, R1, R16
+	FLDPQ 0(R16), (F0, F1)
+	ADD   R6<<0, R2, R16
+	FLDPQ 0(R16), (F2, F3)
+	WORD  $0x6e62fc00 // FDIV V2.D2, V0.D2, V0.D2
+	WORD  $0x6e63fc21 // FDIV V3.D2, V1.D2, V1.D2
+	ADD   R6<<0, R0, R16
+	FSTPQ (F0, F1), 0(R16)
+	ADD   $32, R6
+	SUBS  $4, R3
+	B     loop136
+
+done137:
+	RET
+
+// func larger4(dst []float64, a []float64, b []float64, p float64, q float64)
+TEXT ·larger4(SB), NOSPLIT, $0-88
+	MOVD  dst_base+0(FP), R0
+	MOVD  a_base+24(FP), R1
+	MOVD  b_base+48(FP), R2
+	FMOVD p+72(FP), F0
+	VDUP  V0.D[0], V0.D2
+	FMOVD q+80(FP), F0
+	VDUP  V0.D[0], V0.D2
+	MOVD  dst_len+8(FP), R3
+	MOVD  ZR, R6
+
+loop138:
+	CMP   $4, R3
+	BLT   done139
+	ADD   R6<<0, R1, R16
+	FLDPQ 0(R16), (F0, F1)
+	ADD   R6<<0, R2, R16
+	FLDPQ 0(R16), (F2, F3)
+	WORD  $0x4e62c400 // FMAXNM V2.D2, V0.D2, V0.D2
+	WORD  $0x4e63c421 // FMAXNM V3.D2, V1.D2, V1.D2
+	ADD   R6<<0, R0, R16
+	FSTPQ (F0, F1), 0(R16)
+	ADD   $32, R6
+	SUBS  $4, R3
+	B     loop138
+
+done139:
+	RET
+
+// func clamp4(dst []float64, a []float64, b []float64, p float64, q float64)
+TEXT ·clamp4(SB), NOSPLIT, $0-88
+	MOVD  dst_base+0(FP), R0
+	MOVD  a_base+24(FP), R1
+	MOVD  b_base+48(FP), R2
+	FMOVD p+72(FP), F0
+	VDUP  V0.D[0], V0.D2
+	FMOVD q+80(FP), F1
+	VDUP  V1.D[0], V1.D2
+	MOVD  dst_len+8(FP), R2
+	MOVD  ZR, R3
+
+loop140:
+	CMP   $4, R2
+	BLT   done141
+	ADD   R3<<0, R1, R16
+	FLDPQ 0(R16), (F2, F3)
+	WORD  $0x4e60c442 // FMAXNM V0.D2, V2.D2, V2.D2
+	WORD  $0x4e60c463 // FMAXNM V0.D2, V3.D2, V3.D2
+	WORD  $0x4ee1c442 // FMINNM V1.D2, V2.D2, V2.D2
+	WORD  $0x4ee1c463 // FMINNM V1.D2, V3.D2, V3.D2
+	ADD   R3<<0, R0, R16
+	FSTPQ (F2, F3), 0(R16)
+	ADD   $32, R3
+	SUBS  $4, R2
+	B     loop140
+
+done141:
+	RET
+
+// func cos4(dst []float64, a []float64, b []float64, p float64, q float64)
+TEXT ·cos4(SB), NOSPLIT, $0-88
+	FMOVD c4338000000000000<>+0(SB), F1
+	VDUP  V1.D[0], V1.D2
+	FMOVD c3fd45f306dc9c883<>+0(SB), F2
+	VDUP  V2.D[0], V2.D2
+	FMOVD c400921fb54442d18<>+0(SB), F3
+	VDUP  V3.D[0], V3.D2
+	FMOVD c3ca1a62633145c07<>+0(SB), F4
+	VDUP  V4.D[0], V4.D2
+	FMOVD c3c1e542ba4020225<>+0(SB), F5
+	VDUP  V5.D[0], V5.D2
+	FMOVD cbca6827863b97d97<>+0(SB), F6
+	VDUP  V6.D[0], V6.D2
+	FMOVD c3d2ae7f3e733b81f<>+0(SB), F7
+	VDUP  V7.D[0], V7.D2
+	FMOVD cbda93974a8c07c9d<>+0(SB), F8
+	VDUP  V8.D[0], V8.D2
+	FMOVD c3e21eed8eff8d898<>+0(SB), F9
+	VDUP  V9.D[0], V9.D2
+	FMOVD cbe927e4fb7789f5c<>+0(SB), F10
+	VDUP  V10.D[0], V10.D2
+	FMOVD c3efa01a01a01a01a<>+0(SB), F11
+	VDUP  V11.D[0], V11.D2
+	FMOVD cbf56c16c16c16c17<>+0(SB), F12
+	VDUP  V12.D[0], V12.D2
+	FMOVD c3fa5555555555555<>+0(SB), F13
+	VDUP  V13.D[0], V13.D2
+	FMOVD cbfe0000000000000<>+0(SB), F14
+	VDUP  V14.D[0], V14.D2
+	FMOVD c3ff0000000000000<>+0(SB), F15
+	VDUP  V15.D[0], V15.D2
+	MOVD  dst_base+0(FP), R0
+	MOVD  a_base+24(FP), R1
+	MOVD  b_base+48(FP), R2
+	FMOVD p+72(FP), F0
+	VDUP  V0.D[0], V0.D2
+	FMOVD q+80(FP), F0
+	VDUP  V0.D[0], V0.D2
+	MOVD  dst_len+8(FP), R2
+	MOVD  ZR, R3
+
+loop142:
+	CMP   $4, R2
+	BLT   done143
+	ADD   R3<<0, R1, R16
+	FLDPQ 0(R16), (F0, F16)
+	VMOV  V1.B16, V17.B16
+	VMOV  V1.B16, V18.B16
+	VFMLA V2.D2, V0.D2, V17.D2
+	VFMLA V2.D2, V16.D2, V18.D2
+	WORD  $0x4ee1d633 // FSUB V1.D2, V17.D2, V19.D2
+	WORD  $0x4ee1d654 // FSUB V1.D2, V18.D2, V20.D2
+	VFMLS V3.D2, V19.D2, V0.D2
+	VFMLS V3.D2, V20.D2, V16.D2
+	VFMLS V4.D2, V19.D2, V0.D2
+	VFMLS V4.D2, V20.D2, V16.D2
+	WORD  $0x6e60dc00 // FMUL V0.D2, V0.D2, V0.D2
+	WORD  $0x6e70de10 // FMUL V16.D2, V16.D2, V16.D2
+	VMOV  V6.B16, V19.B16
+	VMOV  V6.B16, V20.B16
+	VFMLA V0.D2, V5.D2, V19.D2
+	VFMLA V16.D2, V5.D2, V20.D2
+	VMOV  V7.B16, V21.B16
+	VMOV  V7.B16, V22.B16
+	VFMLA V0.D2, V19.D2, V21.D2
+	VFMLA V16.D2, V20.D2, V22.D2
+	VMOV  V8.B16, V19.B16
+	VMOV  V8.B16, V20.B16
+	VFMLA V0.D2, V21.D2, V19.D2
+	VFMLA V16.D2, V22.D2, V20.D2
+	VMOV  V9.B16, V21.B16
+	VMOV  V9.B16, V22.B16
+	VFMLA V0.D2, V19.D2, V21.D2
+	VFMLA V16.D2, V20.D2, V22.D2
+	VMOV  V10.B16, V19.B16
+	VMOV  V10.B16, V20.B16
+	VFMLA V0.D2, V21.D2, V19.D2
+	VFMLA V16.D2, V22.D2, V20.D2
+	VMOV  V11.B16, V21.B16
+	VMOV  V11.B16, V22.B16
+	VFMLA V0.D2, V19.D2, V21.D2
+	VFMLA V16.D2, V20.D2, V22.D2
+	VMOV  V12.B16, V19.B16
+	VMOV  V12.B16, V20.B16
+	VFMLA V0.D2, V21.D2, V19.D2
+	VFMLA V16.D2, V22.D2, V20.D2
+	VMOV  V13.B16, V21.B16
+	VMOV  V13.B16, V22.B16
+	VFMLA V0.D2, V19.D2, V21.D2
+	VFMLA V16.D2, V20.D2, V22.D2
+	VMOV  V14.B16, V19.B16
+	VMOV  V14.B16, V20.B16
+	VFMLA V0.D2, V21.D2, V19.D2
+	VFMLA V16.D2, V22.D2, V20.D2
+	VMOV  V15.B16, V21.B16
+	VMOV  V15.B16, V22.B16
+	VFMLA V0.D2, V19.D2, V21.D2
+	VFMLA V16.D2, V20.D2, V22.D2
+	VSHL  $63, V17.D2, V0.D2
+	VSHL  $63, V18.D2, V16.D2
+	VADD  V0.D2, V21.D2, V0.D2
+	VADD  V16.D2, V22.D2, V16.D2
+	ADD   R3<<0, R0, R16
+	FSTPQ (F0, F16), 0(R16)
+	ADD   $32, R3
+	SUBS  $4, R2
+	B     loop142
+
+done143:
+	RET
+
+DATA c3fd45f306dc9c883<>+0(SB)/8, $0x3fd45f306dc9c883
+GLOBL c3fd45f306dc9c883<>(SB), RODATA|NOPTR, $8
+
+DATA c400921fb54442d18<>+0(SB)/8, $0x400921fb54442d18
+GLOBL c400921fb54442d18<>(SB), RODATA|NOPTR, $8
+
+DATA c3ca1a62633145c07<>+0(SB)/8, $0x3ca1a62633145c07
+GLOBL c3ca1a62633145c07<>(SB), RODATA|NOPTR, $8
+
+DATA c3c1e542ba4020225<>+0(SB)/8, $0x3c1e542ba4020225
+GLOBL c3c1e542ba4020225<>(SB), RODATA|NOPTR, $8
+
+DATA cbca6827863b97d97<>+0(SB)/8, $0xbca6827863b97d97
+GLOBL cbca6827863b97d97<>(SB), RODATA|NOPTR, $8
+
+DATA c3d2ae7f3e733b81f<>+0(SB)/8, $0x3d2ae7f3e733b81f
+GLOBL c3d2ae7f3e733b81f<>(SB), RODATA|NOPTR, $8
+
+DATA cbda93974a8c07c9d<>+0(SB)/8, $0xbda93974a8c07c9d
+GLOBL cbda93974a8c07c9d<>(SB), RODATA|NOPTR, $8
+
+DATA cbe927e4fb7789f5c<>+0(SB)/8, $0xbe927e4fb7789f5c
+GLOBL cbe927e4fb7789f5c<>(SB), RODATA|NOPTR, $8
+
+DATA cbf56c16c16c16c17<>+0(SB)/8, $0xbf56c16c16c16c17
+GLOBL cbf56c16c16c16c17<>(SB), RODATA|NOPTR, $8
+
+DATA cbfe0000000000000<>+0(SB)/8, $0xbfe0000000000000
+GLOBL cbfe0000000000000<>(SB), RODATA|NOPTR, $8
+
+// func sin4(dst []float64, a []float64, b []float64, p float64, q float64)
+TEXT ·sin4(SB), NOSPLIT, $0-88
+	FMOVD c4338000000000000<>+0(SB), F1
+	VDUP  V1.D[0], V1.D2
+	FMOVD c3fd45f306dc9c883<>+0(SB), F2
+	VDUP  V2.D[0], V2.D2
+	FMOVD c400921fb54442d18<>+0(SB), F3
+	VDUP  V3.D[0], V3.D2
+	FMOVD c3ca1a62633145c07<>+0(SB), F4
+	VDUP  V4.D[0], V4.D2
+	FMOVD c3bd71b8ef6dcf572<>+0(SB), F5
+	VDUP  V5.D[0], V5.D2
+	FMOVD cbc62f49b46814157<>+0(SB), F6
+	VDUP  V6.D[0], V6.D2
+	FMOVD c3ce952c77030ad4a<>+0(SB), F7
+	VDUP  V7.D[0], V7.D2
+	FMOVD cbd6ae7f3e733b81f<>+0(SB), F8
+	VDUP  V8.D[0], V8.D2
+	FMOVD c3de6124613a86d09<>+0(SB), F9
+	VDUP  V9.D[0], V9.D2
+	FMOVD cbe5ae64567f544e4<>+0(SB), F10
+	VDUP  V10.D[0], V10.D2
+	FMOVD c3ec71de3a556c734<>+0(SB), F11
+	VDUP  V11.D[0], V11.D2
+	FMOVD cbf2a01a01a01a01a<>+0(SB), F12
+	VDUP  V12.D[0], V12.D2
+	FMOVD c3f81111111111111<>+0(SB), F13
+	VDUP  V13.D[0], V13.D2
+	FMOVD cbfc5555555555555<>+0(SB), F14
+	VDUP  V14.D[0], V14.D2
+	FMOVD c3ff0000000000000<>+0(SB), F15
+	VDUP  V15.D[0], V15.D2
+	MOVD  dst_base+0(FP), R0
+	MOVD  a_base+24(FP), R1
+	MOVD  b_base+48(FP), R2
+	FMOVD p+72(FP), F0
+	VDUP  V0.D[0], V0.D2
+	FMOVD q+80(FP), F0
+	VDUP  V0.D[0], V0.D2
+	MOVD  dst_len+8(FP), R2
+	MOVD  ZR, R3
+
+loop144:
+	CMP   $4, R2
+	BLT   done145
+	ADD   R3<<0, R1, R16
+	FLDPQ 0(R16), (F0, F16)
+	VMOV  V1.B16, V17.B16
+	VMOV  V1.B16, V18.B16
+	VFMLA V2.D2, V0.D2, V17.D2
+	VFMLA V2.D2, V16.D2, V18.D2
+	WORD  $0x4ee1d633 // FSUB V1.D2, V17.D2, V19.D2
+	WORD  $0x4ee1d654 // FSUB V1.D2, V18.D2, V20.D2
+	VFMLS V3.D2, V19.D2, V0.D2
+	VFMLS V3.D2, V20.D2, V16.D2
+	VFMLS V4.D2, V19.D2, V0.D2
+	VFMLS V4.D2, V20.D2, V16.D2
+	WORD  $0x6e60dc13 // FMUL V0.D2, V0.D2, V19.D2
+	WORD  $0x6e70de14 // FMUL V16.D2, V16.D2, V20.D2
+	VMOV  V6.B16, V21.B16
+	VMOV  V6.B16, V22.B16
+	VFMLA V19.D2, V5.D2, V21.D2
+	VFMLA V20.D2, V5.D2, V22.D2
+	VMOV  V7.B16, V23.B16
+	VMOV  V7.B16, V24.B16
+	VFMLA V19.D2, V21.D2, V23.D2
+	VFMLA V20.D2, V22.D2, V24.D2
+	VMOV  V8.B16, V21.B16
+	VMOV  V8.B16, V22.B16
+	VFMLA V19.D2, V23.D2, V21.D2
+	VFMLA V20.D2, V24.D2, V22.D2
+	VMOV  V9.B16, V23.B16
+	VMOV  V9.B16, V24.B16
+	VFMLA V19.D2, V21.D2, V23.D2
+	VFMLA V20.D2, V22.D2, V24.D2
+	VMOV  V10.B16, V21.B16
+	VMOV  V10.B16, V22.B16
+	VFMLA V19.D2, V23.D2, V21.D2
+	VFMLA V20.D2, V24.D2, V22.D2
+	VMOV  V11.B16, V23.B16
+	VMOV  V11.B16, V24.B16
+	VFMLA V19.D2, V21.D2, V23.D2
+	VFMLA V20.D2, V22.D2, V24.D2
+	VMOV  V12.B16, V21.B16
+	VMOV  V12.B16, V22.B16
+	VFMLA V19.D2, V23.D2, V21.D2
+	VFMLA V20.D2, V24.D2, V22.D2
+	VMOV  V13.B16, V23.B16
+	VMOV  V13.B16, V24.B16
+	VFMLA V19.D2, V21.D2, V23.D2
+	VFMLA V20.D2, V22.D2, V24.D2
+	VMOV  V14.B16, V21.B16
+	VMOV  V14.B16, V22.B16
+	VFMLA V19.D2, V23.D2, V21.D2
+	VFMLA V20.D2, V24.D2, V22.D2
+	VMOV  V15.B16, V23.B16
+	VMOV  V15.B16, V24.B16
+	VFMLA V19.D2, V21.D2, V23.D2
+	VFMLA V20.D2, V22.D2, V24.D2
+	WORD  $0x6e60def7 // FMUL V0.D2, V23.D2, V23.D2
+	WORD  $0x6e70df18 // FMUL V16.D2, V24.D2, V24.D2
+	VSHL  $63, V17.D2, V0.D2
+	VSHL  $63, V18.D2, V16.D2
+	VADD  V0.D2, V23.D2, V0.D2
+	VADD  V16.D2, V24.D2, V16.D2
+	ADD   R3<<0, R0, R16
+	FSTPQ (F0, F16), 0(R16)
+	ADD   $32, R3
+	SUBS  $4, R2
+	B     loop144
+
+done145:
+	RET
+
+DATA c3bd71b8ef6dcf572<>+0(SB)/8, $0x3bd71b8ef6dcf572
+GLOBL c3bd71b8ef6dcf572<>(SB), RODATA|NOPTR, $8
+
+DATA cbc62f49b46814157<>+0(SB)/8, $0xbc62f49b46814157
+GLOBL cbc62f49b46814157<>(SB), RODATA|NOPTR, $8
+
+DATA c3ce952c77030ad4a<>+0(SB)/8, $0x3ce952c77030ad4a
+GLOBL c3ce952c77030ad4a<>(SB), RODATA|NOPTR, $8
+
+DATA cbd6ae7f3e733b81f<>+0(SB)/8, $0xbd6ae7f3e733b81f
+GLOBL cbd6ae7f3e733b81f<>(SB), RODATA|NOPTR, $8
+
+DATA c3de6124613a86d09<>+0(SB)/8, $0x3de6124613a86d09
+GLOBL c3de6124613a86d09<>(SB), RODATA|NOPTR, $8
+
+DATA cbe5ae64567f544e4<>+0(SB)/8, $0xbe5ae64567f544e4
+GLOBL cbe5ae64567f544e4<>(SB), RODATA|NOPTR, $8
+
+DATA cbf2a01a01a01a01a<>+0(SB)/8, $0xbf2a01a01a01a01a
+GLOBL cbf2a01a01a01a01a<>(SB), RODATA|NOPTR, $8
+
+DATA cbfc5555555555555<>+0(SB)/8, $0xbfc5555555555555
+GLOBL cbfc5555555555555<>(SB), RODATA|NOPTR, $8
+
+// func combination4(dst []float64, rows []float64, weights []float64, pitch int)
+TEXT ·combination4(SB), NOSPLIT, $0-80
+	MOVD dst_base+0(FP), R0
+	MOVD pitch+72(FP), R1
+	LSL  $3, R1
+	MOVD dst_len+8(FP), R2
+	MOVD ZR, R3
+
+loop146:
+	CMP   $16, R2
+	BLT   done147
+	MOVD  rows_base+24(FP), R6
+	MOVD  weights_base+48(FP), R7
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	ADD   R3, R6
+	MOVD  weights_len+56(FP), R8
+	CMP   $0, R8
+	BLE   done149
+
+loop148:
+	FMOVD 0(R7), F8
+	VDUP  V8.D[0], V8.D2
+	FLDPQ 0(R6), (F9, F10)
+	VFMLA V9.D2, V8.D2, V0.D2
+	VFMLA V10.D2, V8.D2, V1.D2
+	FLDPQ 32(R6), (F9, F10)
+	VFMLA V9.D2, V8.D2, V2.D2
+	VFMLA V10.D2, V8.D2, V3.D2
+	FLDPQ 64(R6), (F9, F10)
+	VFMLA V9.D2, V8.D2, V4.D2
+	VFMLA V10.D2, V8.D2, V5.D2
+	FLDPQ 96(R6), (F9, F10)
+	VFMLA V9.D2, V8.D2, V6.D2
+	VFMLA V10.D2, V8.D2, V7.D2
+	ADD   $8, R7
+	ADD   R1, R6
+	SUBS  $1, R8
+	BNE   loop148
+
+done149:
+	ADD   R3<<0, R0, R16
+	FSTPQ (F0, F1), 0(R16)
+	ADD   R3<<0, R0, R16
+	FSTPQ (F2, F3), 32(R16)
+	ADD   R3<<0, R0, R16
+	FSTPQ (F4, F5), 64(R16)
+	ADD   R3<<0, R0, R16
+	FSTPQ (F6, F7), 96(R16)
+	ADD   $128, R3
+	SUBS  $16, R2
+	B     loop146
+
+done147:
+loop150:
+	CMP   $4, R2
+	BLT   done151
+	MOVD  rows_base+24(FP), R6
+	MOVD  weights_base+48(FP), R7
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	ADD   R3, R6
+	MOVD  weights_len+56(FP), R8
+	CMP   $0, R8
+	BLE   done153
+
+loop152:
+	FMOVD 0(R7), F2
+	VDUP  V2.D[0], V2.D2
+	FLDPQ 0(R6), (F3, F4)
+	VFMLA V3.D2, V2.D2, V0.D2
+	VFMLA V4.D2, V2.D2, V1.D2
+	ADD   $8, R7
+	ADD   R1, R6
+	SUBS  $1, R8
+	BNE   loop152
+
+done153:
+	ADD   R3<<0, R0, R16
+	FSTPQ (F0, F1), 0(R16)
+	ADD   $32, R3
+	SUBS  $4, R2
+	B     loop150
+
+done151:
+	RET
+
+// func dots4(x []float64, a *float64, b *float64, c *float64, d *float64) (xa float64, xb float64, xc float64, xd float64)
+TEXT ·dots4(SB), NOSPLIT, $0-88
+	MOVD  x_base+0(FP), R0
+	MOVD  a+24(FP), R1
+	MOVD  b+32(FP), R2
+	MOVD  c+40(FP), R3
+	MOVD  d+48(FP), R6
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVD  x_len+8(FP), R7
+	MOVD  ZR, R8
+
+loop154:
+	CMP   $4, R7
+	BLT   done155
+	ADD   R8<<0, R0, R16
+	FLDPQ 0(R16), (F8, F9)
+	ADD   R8<<0, R1, R16
+	FLDPQ 0(R16), (F10, F11)
+	VFMLA V10.D2, V8.D2, V0.D2
+	VFMLA V11.D2, V9.D2, V1.D2
+	ADD   R8<<0, R2, R16
+	FLDPQ 0(R16), (F10, F11)
+	VFMLA V10.D2, V8.D2, V2.D2
+	VFMLA V11.D2, V9.D2, V3.D2
+	ADD   R8<<0, R3, R16
+	FLDPQ 0(R16), (F10, F11)
+	VFMLA V10.D2, V8.D2, V4.D2
+	VFMLA V11.D2, V9.D2, V5.D2
+	ADD   R8<<0, R6, R16
+	FLDPQ 0(R16), (F10, F11)
+	VFMLA V10.D2, V8.D2, V6.D2
+	VFMLA V11.D2, V9.D2, V7.D2
+	ADD   $32, R8
+	SUBS  $4, R7
+	B     loop154
+
+done155:
+	VEXT  $8, V0.B16, V0.B16, V8.B16
+	VEXT  $8, V1.B16, V1.B16, V9.B16
+	WORD  $0x4e68d400 // FADD V8.D2, V0.D2, V0.D2
+	WORD  $0x4e69d421 // FADD V9.D2, V1.D2, V1.D2
+	VMOV  V1.B16, V8.B16
+	VMOV  V0.B16, V9.B16
+	WORD  $0x4e68d400 // FADD V8.D2, V0.D2, V0.D2
+	WORD  $0x4e69d421 // FADD V9.D2, V1.D2, V1.D2
+	FMOVD F0, xa+56(FP)
+	VEXT  $8, V2.B16, V2.B16, V0.B16
+	VEXT  $8, V3.B16, V3.B16, V1.B16
+	WORD  $0x4e60d440 // FADD V0.D2, V2.D2, V0.D2
+	WORD  $0x4e61d461 // FADD V1.D2, V3.D2, V1.D2
+	VMOV  V1.B16, V2.B16
+	VMOV  V0.B16, V3.B16
+	WORD  $0x4e62d400 // FADD V2.D2, V0.D2, V0.D2
+	WORD  $0x4e63d421 // FADD V3.D2, V1.D2, V1.D2
+	FMOVD F0, xb+64(FP)
+	VEXT  $8, V4.B16, V4.B16, V0.B16
+	VEXT  $8, V5.B16, V5.B16, V1.B16
+	WORD  $0x4e60d480 // FADD V0.D2, V4.D2, V0.D2
+	WORD  $0x4e61d4a1 // FADD V1.D2, V5.D2, V1.D2
+	VMOV  V1.B16, V2.B16
+	VMOV  V0.B16, V3.B16
+	WORD  $0x4e62d400 // FADD V2.D2, V0.D2, V0.D2
+	WORD  $0x4e63d421 // FADD V3.D2, V1.D2, V1.D2
+	FMOVD F0, xc+72(FP)
+	VEXT  $8, V6.B16, V6.B16, V0.B16
+	VEXT  $8, V7.B16, V7.B16, V1.B16
+	WORD  $0x4e60d4c0 // FADD V0.D2, V6.D2, V0.D2
+	WORD  $0x4e61d4e1 // FADD V1.D2, V7.D2, V1.D2
+	VMOV  V1.B16, V2.B16
+	VMOV  V0.B16, V3.B16
+	WORD  $0x4e62d400 // FADD V2.D2, V0.D2, V0.D2
+	WORD  $0x4e63d421 // FADD V3.D2, V1.D2, V1.D2
+	FMOVD F0, xd+80(FP)
+	RET

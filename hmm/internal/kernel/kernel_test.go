@@ -166,6 +166,11 @@ var kernelRuns = map[string]func(in *inputs) []float64{
 		in.Outer(dst, in.rows(4*steps, 0, in.prob), in.rows(4*steps, 0, in.prob))
 		return dst
 	},
+	"gather": func(in *inputs) []float64 {
+		dst := in.rows(steps, 0, in.prob)
+		in.Gather(dst, in.indexes(), in.rows(symbols, 0, in.prob))
+		return dst
+	},
 	"scatter": func(in *inputs) []float64 {
 		table := in.rows(symbols, 0, in.prob)
 		in.Scatter(table, in.indexes(), in.rows(steps, 0, in.prob))

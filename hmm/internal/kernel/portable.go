@@ -8,7 +8,7 @@ import (
 var portable = routines{
 	panel: quad,
 	sum:   sumGo, max: maxGo, trace: traceGo, band: bandGo, flow: flowGo, combine: combineGo, outer: outerGo,
-	scatter:   scatterGo,
+	gather: gatherGo, scatter: scatterGo,
 	quadratic: quadraticGo, normalize: normalizeGo, exp: expGo, moments: momentsGo,
 }
 
@@ -83,6 +83,15 @@ func outerGo(dst, left, right []float64, states, stride int) {
 			for j, y := range right[at:][:stride] {
 				row[j] += x * y
 			}
+		}
+	}
+}
+
+func gatherGo(table []float64, rows []int32, dst []float64, stride int) {
+	for t, row := range rows {
+		own := dst[t*stride:][:stride]
+		for i, x := range table[int(row+1)*stride:][:stride] {
+			own[i] += x
 		}
 	}
 }

@@ -11,7 +11,10 @@ func combine2(alpha []float64, beta []float64, scales []float64, stride int)
 func outer2(dst []float64, left []float64, right []float64, states int, stride int)
 
 //go:noescape
-func scatter2(table []float64, rows []int32, src []float64, stride int)
+func gather2(table []float64, rows []int32, steps []float64, stride int)
+
+//go:noescape
+func scatter2(table []float64, rows []int32, steps []float64, stride int)
 
 //go:noescape
 func quadratic2(dst []float64, values []float64, terms []float64, stride int)
@@ -47,7 +50,10 @@ func combine4(alpha []float64, beta []float64, scales []float64, stride int)
 func outer4(dst []float64, left []float64, right []float64, states int, stride int)
 
 //go:noescape
-func scatter4(table []float64, rows []int32, src []float64, stride int)
+func gather4(table []float64, rows []int32, steps []float64, stride int)
+
+//go:noescape
+func scatter4(table []float64, rows []int32, steps []float64, stride int)
 
 //go:noescape
 func quadratic4(dst []float64, values []float64, terms []float64, stride int)
@@ -101,7 +107,10 @@ func combine8(alpha []float64, beta []float64, scales []float64, stride int)
 func outer8(dst []float64, left []float64, right []float64, states int, stride int)
 
 //go:noescape
-func scatter8(table []float64, rows []int32, src []float64, stride int)
+func gather8(table []float64, rows []int32, steps []float64, stride int)
+
+//go:noescape
+func scatter8(table []float64, rows []int32, steps []float64, stride int)
 
 //go:noescape
 func quadratic8(dst []float64, values []float64, terms []float64, stride int)
@@ -140,6 +149,39 @@ func exp4(dst []float64, src []float64, floor float64, zeroBelow float64)
 func log4(dst []float64, src []float64)
 
 //go:noescape
+func affine4(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func addScaled4(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func product4(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func addProduct4(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func quotient4(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func larger4(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func clamp4(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func cos4(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func sin4(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func combination4(dst []float64, rows []float64, weights []float64, pitch int)
+
+//go:noescape
+func dots4(x []float64, a *float64, b *float64, c *float64, d *float64) (xa float64, xb float64, xc float64, xd float64)
+
+//go:noescape
 func band4(dst []float64, src []float64, weights []float64, offsets []int, stride int)
 
 //go:noescape
@@ -150,6 +192,9 @@ func dot4(a []float64, b []float64) float64
 
 //go:noescape
 func credit4(first []float64, second []float64, a []float64, b []float64, weight float64) float64
+
+//go:noescape
+func digits4(dst []int32, digits []int32, radix int) (top uint64)
 
 //go:noescape
 func laneForward4Of2(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)
@@ -276,6 +321,39 @@ func exp8(dst []float64, src []float64, floor float64, zeroBelow float64)
 func log8(dst []float64, src []float64)
 
 //go:noescape
+func affine8(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func addScaled8(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func product8(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func addProduct8(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func quotient8(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func larger8(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func clamp8(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func cos8(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func sin8(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func combination8(dst []float64, rows []float64, weights []float64, pitch int)
+
+//go:noescape
+func dots8(x []float64, a *float64, b *float64, c *float64, d *float64) (xa float64, xb float64, xc float64, xd float64)
+
+//go:noescape
 func band8(dst []float64, src []float64, weights []float64, offsets []int, stride int)
 
 //go:noescape
@@ -286,6 +364,9 @@ func dot8(a []float64, b []float64) float64
 
 //go:noescape
 func credit8(first []float64, second []float64, a []float64, b []float64, weight float64) float64
+
+//go:noescape
+func digits8(dst []int32, digits []int32, radix int) (top uint64)
 
 //go:noescape
 func laneForward8Of2(posteriors []float64, emissions []float64, matrix []float64, entry []float64, totals []float64)

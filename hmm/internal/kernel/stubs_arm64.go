@@ -11,7 +11,10 @@ func combine2(alpha []float64, beta []float64, scales []float64, stride int)
 func outer2(dst []float64, left []float64, right []float64, states int, stride int)
 
 //go:noescape
-func scatter2(table []float64, rows []int32, src []float64, stride int)
+func gather2(table []float64, rows []int32, steps []float64, stride int)
+
+//go:noescape
+func scatter2(table []float64, rows []int32, steps []float64, stride int)
 
 //go:noescape
 func quadratic2(dst []float64, values []float64, terms []float64, stride int)
@@ -47,7 +50,10 @@ func combine4(alpha []float64, beta []float64, scales []float64, stride int)
 func outer4(dst []float64, left []float64, right []float64, states int, stride int)
 
 //go:noescape
-func scatter4(table []float64, rows []int32, src []float64, stride int)
+func gather4(table []float64, rows []int32, steps []float64, stride int)
+
+//go:noescape
+func scatter4(table []float64, rows []int32, steps []float64, stride int)
 
 //go:noescape
 func quadratic4(dst []float64, values []float64, terms []float64, stride int)
@@ -84,3 +90,36 @@ func exp4(dst []float64, src []float64, floor float64, zeroBelow float64)
 
 //go:noescape
 func log4(dst []float64, src []float64)
+
+//go:noescape
+func affine4(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func addScaled4(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func product4(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func addProduct4(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func quotient4(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func larger4(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func clamp4(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func cos4(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func sin4(dst []float64, a []float64, b []float64, p float64, q float64)
+
+//go:noescape
+func combination4(dst []float64, rows []float64, weights []float64, pitch int)
+
+//go:noescape
+func dots4(x []float64, a *float64, b *float64, c *float64, d *float64) (xa float64, xb float64, xc float64, xd float64)
