@@ -119,12 +119,12 @@ func (s *randomSource) forms() map[string][]string {
 
 var placeholder = regexp.MustCompile(`<[a-z][a-z ]*>`)
 
-func (s *randomSource) statement() string {
-	forms := s.forms()
+// drawStatement takes each name's forms from all the grammars that have it.
+func drawStatement(rng *rand.Rand, grammar, more map[string][]string) string {
 	var expand func(string) string
 	expand = func(name string) string {
 		name = strings.Trim(name, "<>")
-		return placeholder.ReplaceAllStringFunc(pick(s.rng, slices.Concat(forms[name], queryGrammar[name])...), expand)
+		return placeholder.ReplaceAllStringFunc(pick(rng, slices.Concat(more[name], grammar[name])...), expand)
 	}
 	return expand("statement")
 }
@@ -144,7 +144,7 @@ type comparison struct {
 }
 
 func (s *randomSource) newComparison() *comparison {
-	c := &comparison{source: s, sql: s.statement()}
+	c := &comparison{source: s, sql: drawStatement(s.rng, queryGrammar, s.forms())}
 	add := func(sql string) int {
 		c.script = append(c.script, sql+";")
 		return len(c.script) - 1
@@ -208,20 +208,14 @@ const statementsPerSource = 25
 func checkQueries(t *testing.T, seed uint64) {
 	s := newRandomSource(rand.New(rand.NewPCG(seed, 0)))
 	s.add("CREATE TABLE counter AS SELECT 0 AS runs")
-	script, comparisons := slices.Clone(s.setup), make([]*comparison, statementsPerSource)
+	statements, comparisons := []string{}, make([]*comparison, statementsPerSource)
 	for i := range comparisons {
 		comparisons[i] = s.newComparison()
-		script = append(script, comparisons[i].script...)
+		statements = append(statements, comparisons[i].script...)
 	}
 	for _, h := range hosts[:min(2, len(hosts))] {
 		t.Run(fmt.Sprintf("seed=%d/%s", seed, h.name), func(t *testing.T) {
-			results := h.run(t, ":memory:", script)
-			for i, sql := range s.setup {
-				if strings.HasPrefix(results[i], "error: ") {
-					t.Fatalf("%s\nfails with %s", sql, results[i])
-				}
-			}
-			results = results[len(s.setup):]
+			results := s.run(t, h, statements)
 			for _, c := range comparisons {
 				if fault := c.fault(results[:len(c.script)]); fault != "" {
 					t.Error(fault)
@@ -250,6 +244,7 @@ func TestStressQueries(t *testing.T) {
 	seed := first
 	for ; time.Now().Before(end); seed++ {
 		checkQueries(t, seed)
+		checkRanges(t, seed)
 	}
-	t.Logf("%d sources from seed %d, with %d statements each", seed-first, first, statementsPerSource)
+	t.Logf("%d short and %[1]d long sources from seed %d, with %d statements each", seed-first, first, statementsPerSource)
 }

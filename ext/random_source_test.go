@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"testing"
 )
 
 // The keys of one family are equal under some affinity, collation or cast, and those of two families never are.
@@ -85,20 +86,36 @@ var keyViews = []func(rng *rand.Rand, c *keyColumn) string{
 //	plain    an ordinary table with the rows that decoded must have
 //	k        keys to join with, in a column of each affinity
 type randomSource struct {
-	rng      *rand.Rand
+	script
 	by       []keyColumn
 	time     timeKind
 	hasRowid bool
 	cramped  bool // whether the memory limit is too low to keep all the sequences
-	setup    []string
 }
 
 const sourceRows, crampedRows, leastMemoryLimit = 120, 400, 1 << 16
 
 func pick[T any](rng *rand.Rand, from ...T) T { return from[rng.IntN(len(from))] }
 
-func (s *randomSource) add(format string, args ...any) {
+// A script sets up a random database.
+type script struct {
+	rng   *rand.Rand
+	setup []string
+}
+
+func (s *script) add(format string, args ...any) {
 	s.setup = append(s.setup, fmt.Sprintf(format, args...)+";")
+}
+
+// run returns what some statements give after the setup.
+func (s *script) run(t *testing.T, h host, statements []string) []string {
+	results := h.run(t, ":memory:", slices.Concat(s.setup, statements))
+	for i, sql := range s.setup {
+		if strings.HasPrefix(results[i], "error: ") {
+			t.Fatalf("%.2000s\nfails with %s", sql, results[i])
+		}
+	}
+	return results[len(s.setup):]
 }
 
 // eachKey returns something of each column of by, with a comma after each.
@@ -114,7 +131,7 @@ func (s *randomSource) keyNames() string {
 }
 
 func newRandomSource(rng *rand.Rand) *randomSource {
-	s := &randomSource{rng: rng, time: pick(rng, timeKinds...), hasRowid: rng.IntN(4) > 0, cramped: rng.IntN(6) == 0}
+	s := &randomSource{script: script{rng: rng}, time: pick(rng, timeKinds...), hasRowid: rng.IntN(4) > 0, cramped: rng.IntN(6) == 0}
 	for i := range pick(rng, 0, 1, 1, 1, 2, 2, 3) {
 		s.by = append(s.by, s.newKeyColumn(fmt.Sprint("g", i), 6-2*i))
 	}

@@ -1,6 +1,7 @@
 package hmm
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -71,4 +72,54 @@ func (w *Workspace) compare(
 			fill(checker, result, predicted, t)
 		}
 	})
+}
+
+// DropInvalid makes each value of a sequence missing that the model would refuse, and tells dropped of it.
+func (m *Model) DropInvalid(seq Sequence, dropped func(channel int, bad *ValueError)) error {
+	// A check stops at the first bad value, so each is followed by another of just a few steps.
+	const checkedSteps = 256
+	var whole, part emit.Source
+	err := m.check(&whole, seq)
+	if _, bad := errors.AsType[*ValueError](err); !bad {
+		return err
+	}
+	for lo, left := 0, len(seq)*seq.Len(); lo < seq.Len(); {
+		steps := whole.Slice(lo, min(lo+checkedSteps, seq.Len())).Sequence
+		err := m.check(&part, steps)
+		if bad, ok := errors.AsType[*ValueError](err); ok && left > 0 {
+			left--
+			bad.Position += lo
+			dropped(m.dropValue(&whole, bad), bad)
+		} else if err != nil {
+			return err
+		} else {
+			lo += checkedSteps
+		}
+	}
+	return nil
+}
+
+// dropValue returns the channel that it has made missing: one that is refused on its own.
+// If they are refused only together, it makes all missing.
+func (m *Model) dropValue(src *emit.Source, bad *ValueError) (channel int) {
+	step := src.Slice(bad.Position, bad.Position+1).Sequence
+	alone := vec.Map(step, func(c Channel) Channel {
+		c.Values = slices.Repeat([]float64{math.NaN()}, len(c.Values))
+		return c
+	})
+	for c := range step {
+		if len(step[c].Values) == 0 || step[c].Values[0] != bad.Value {
+			continue
+		}
+		alone[c].Values[0] = bad.Value
+		if channel = c; m.check(new(emit.Source), alone) != nil {
+			step[c].Values[0] = math.NaN()
+			return c
+		}
+		alone[c].Values[0] = math.NaN()
+	}
+	for _, c := range step[:m.compiled.Emissions.Channels] {
+		vec.Fill(c.Values, math.NaN())
+	}
+	return channel
 }

@@ -18,7 +18,7 @@ enum {
   BRIDGE_MAX_ARGS = 8,
   BRIDGE_INLINE_TEXT = 2048,
   BRIDGE_BATCH_ROWS = 1024,
-  BRIDGE_MAX_KEPT = 160,
+  BRIDGE_MAX_KEPT = 512,
   BRIDGE_TEXT_SLACK = 32, // bytes that may be read past the last text of a buffer
 };
 

@@ -63,8 +63,8 @@ func (b *Buffer) addBytes(bytes []byte) (uint64, error) {
 	return uint64(offset), nil
 }
 
-// set replaces the content.
-func (b *Buffer) set(values []sqlite.Value) error {
+// Set replaces the content.
+func (b *Buffer) Set(values []sqlite.Value) error {
 	types, numbers, err := b.reset(len(values))
 	for i := 0; i < len(values) && err == nil; i++ {
 		v := &values[i]

@@ -147,7 +147,7 @@ func goCompute(c *C.bridge_cursor, index C.int) C.int {
 		cur.values = slices.Grow(cur.values[:0], int(c.rows))[:c.rows]
 		values, err := cur.Compute(int(index), cur.values)
 		if err == nil {
-			err = (*Buffer)(&column.computed).set(values)
+			err = (*Buffer)(&column.computed).Set(values)
 		}
 		if err == nil {
 			column.batch = c.batch

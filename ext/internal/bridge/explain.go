@@ -33,6 +33,27 @@ func (c *Conn) IndexedEqualities(query string) (int, error) {
 	return equalities, err
 }
 
+// OuterLoop returns how a query reads its first table. It is empty if the query must read all its rows before it
+// gives one, as it must to sort them. Like any wording of a plan, it must decide nothing but speed.
+func (c *Conn) OuterLoop(query string) (loop string, err error) {
+	const parent, detail = 1, 3
+	streams := true
+	err = c.QueryOnce("EXPLAIN QUERY PLAN "+query, func(row []sqlite.Value) error {
+		switch kind, _, _ := strings.Cut(row[detail].Text(), " "); {
+		case row[parent].Int() != 0, kind == "CORRELATED", kind == "SCALAR", kind == "LIST", kind == "BLOOM":
+		case kind != "SEARCH" && kind != "SCAN":
+			streams = false
+		case loop == "":
+			loop = row[detail].String()
+		}
+		return nil
+	})
+	if !streams {
+		return "", err
+	}
+	return loop, err
+}
+
 // Writers yields the text of each running statement that writes. It lasts as long as the statement.
 func (c *Conn) Writers() iter.Seq[string] {
 	return func(yield func(string) bool) {

@@ -42,8 +42,11 @@ type Table interface {
 type Request struct {
 	Equalities []Equality
 	Later      []Equality // those whose other side would be known in another order
-	OrderBy    []int      // columns; nil unless all are ascending
-	Used       uint64     // a bit for each column that is read; the last stands for all from there on
+	Bounds     []Bound
+	OrderBy    []int // columns, all in one direction; nil if they differ in that
+	Descending bool
+	Limited    bool   // whether a LIMIT is known to end the scan early
+	Used       uint64 // a bit for each column that is read; the last stands for all from there on
 }
 
 // RowID is the number of the rowid among columns.
@@ -61,6 +64,12 @@ type Equality struct {
 	Sure bool
 
 	constraint int
+}
+
+// A Bound is a condition with <, <=, > or >=. As a key of a plan, it is its Equality.
+type Bound struct {
+	Equality
+	Upper, Strict bool
 }
 
 // MaxKeys is the most keys in a plan.
@@ -168,22 +177,32 @@ func requestOf(info *C.sqlite3_index_info) *Request {
 	r := &Request{Used: uint64(info.colUsed)}
 	for i, c := range unsafe.Slice(info.aConstraint, info.nConstraint) {
 		e := Equality{Column: int(c.iColumn), IS: c.op == C.SQLITE_INDEX_CONSTRAINT_IS, constraint: i}
-		switch {
-		case c.op != C.SQLITE_INDEX_CONSTRAINT_EQ && !e.IS:
-		case c.usable == 0:
-			r.Later = append(r.Later, e)
-		default:
+		switch c.op {
+		case C.SQLITE_INDEX_CONSTRAINT_LIMIT:
+			r.Limited = true
+		case C.SQLITE_INDEX_CONSTRAINT_EQ, C.SQLITE_INDEX_CONSTRAINT_IS:
+			if c.usable == 0 {
+				r.Later = append(r.Later, e)
+				continue
+			}
 			e.Collation = C.GoString(C.bridge_constraint_collation(info, C.int(i)))
 			e.List = C.bridge_constraint_is_list(info, C.int(i), 0) != 0
 			r.Equalities = append(r.Equalities, e)
+		case C.SQLITE_INDEX_CONSTRAINT_LT, C.SQLITE_INDEX_CONSTRAINT_LE, C.SQLITE_INDEX_CONSTRAINT_GT,
+			C.SQLITE_INDEX_CONSTRAINT_GE:
+			if c.usable != 0 {
+				e.Collation = C.GoString(C.bridge_constraint_collation(info, C.int(i)))
+				r.Bounds = append(r.Bounds, Bound{e, c.op == C.SQLITE_INDEX_CONSTRAINT_LT || c.op == C.SQLITE_INDEX_CONSTRAINT_LE,
+					c.op == C.SQLITE_INDEX_CONSTRAINT_LT || c.op == C.SQLITE_INDEX_CONSTRAINT_GT})
+			}
 		}
 	}
-	for _, term := range unsafe.Slice(info.aOrderBy, info.nOrderBy) {
-		if term.desc != 0 {
+	for i, term := range unsafe.Slice(info.aOrderBy, info.nOrderBy) {
+		if i > 0 && r.Descending != (term.desc != 0) {
 			r.OrderBy = nil
 			break
 		}
-		r.OrderBy = append(r.OrderBy, int(term.iColumn))
+		r.OrderBy, r.Descending = append(r.OrderBy, int(term.iColumn)), term.desc != 0
 	}
 	return r
 }

@@ -2,7 +2,6 @@ package decoded
 
 import (
 	"errors"
-	"hash/fnv"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
@@ -26,11 +25,16 @@ type cursor struct {
 	text     []byte // of the keys
 	times    []class
 	rowids   []int64 // those still to be found, last first
+	want     selection
 
 	// The sequences still to come for the question wait in queue, and any after those are read from stream.
 	queue  []*sourceSequence
 	stream *stream
-	spare  *sourceSequence // what stream reads into
+	// Or they are walked.
+	walkers walkerList
+	walker  *walker
+	spare   *sourceSequence // what stream or walker reads into
+	merge   merge
 
 	current   *sourceSequence
 	picked    []int32 // the steps of current that a lookup wants
@@ -48,6 +52,9 @@ func (c *cursor) Close() {
 	if c.spare != nil {
 		c.spare.buffer.Free()
 	}
+	if c.merge.source != nil {
+		c.merge.source.Free()
+	}
 	if c.r != nil {
 		c.r.release()
 	}
@@ -62,6 +69,7 @@ func (c *cursor) Filter(id int, keys [][]sqlite.Value) (err error) {
 		return errSelfReference
 	}
 	c.plan, c.queue, c.stream, c.rowids, c.next, c.end = p, nil, nil, c.rowids[:0], 0, 0
+	c.walkers, c.walker = nil, nil
 	if c.r != nil && p.used&^c.r.used != 0 {
 		c.r.release()
 		c.r = nil
@@ -84,9 +92,17 @@ func (c *cursor) Filter(id int, keys [][]sqlite.Value) (err error) {
 		c.choice, c.left = append(c.choice, 0), c.left && len(keys[i]) > 0
 	}
 	if p.step == stepsByTime {
-		c.times, err = t.s.appendClasses(c.times[:0], &t.src.columns[t.timeColumns[0]], keys[len(p.by)])
+		if c.times, err = t.s.appendClasses(c.times[:0], &t.src.columns[t.timeColumns[0]], keys[len(p.by)]); err != nil {
+			return err
+		}
 	}
-	return err
+	if err := c.choose(keys); err != nil {
+		return err
+	}
+	if c.left = c.left && !c.want.none; p.merged {
+		return c.beginMerge()
+	}
+	return nil
 }
 
 // keepKeys gives the keys bytes that last as long as the scan.
@@ -121,6 +137,9 @@ func (c *cursor) wantRowids(values []sqlite.Value) error {
 
 // Next implements [bridge.Cursor].
 func (c *cursor) Next(b *bridge.Batch) error {
+	if c.plan.merged {
+		return c.nextMerged(b)
+	}
 	for c.next == c.end {
 		if c.isDone() {
 			return nil
@@ -136,7 +155,7 @@ func (c *cursor) Next(b *bridge.Batch) error {
 		if !c.all {
 			t = int(c.picked[t])
 		}
-		c.steps[i], b.Rows[i] = int32(t), int32(q.rows.Row(t))
+		c.steps[i], b.Rows[i] = int32(t), int32(q.row(t))
 	}
 	if c.next += count; c.plan.step == allSteps {
 		c.r.useful += count
@@ -148,7 +167,7 @@ func (c *cursor) Next(b *bridge.Batch) error {
 }
 
 func (c *cursor) isDone() bool {
-	return len(c.queue) == 0 && c.stream == nil && !c.left && len(c.rowids) == 0
+	return len(c.queue) == 0 && c.stream == nil && c.walker == nil && c.walkers == nil && !c.left && len(c.rowids) == 0
 }
 
 // advance moves on to the next sequence, or else to the next question.
@@ -161,15 +180,21 @@ func (c *cursor) advance() (err error) {
 		if found, err := c.readNext(); !found {
 			return err
 		}
+	case c.walker != nil:
+		more, err := c.readPiece(c.walker)
+		if c.all, c.end = false, len(c.picked); !more {
+			c.walker = nil
+		}
+		return err
+	case c.walkers != nil:
+		if c.walker, err = c.walkers(); c.walker == nil {
+			c.walkers = nil
+		}
+		return err
 	case c.left:
 		return c.askNext()
 	default:
-		last := len(c.rowids) - 1
-		found, err := c.r.findRow(c.rowids[last])
-		if c.rowids, c.r.begun = c.rowids[:last], true; found.q != nil {
-			c.current, c.picked, c.all, c.end = found.q, append(c.picked[:0], int32(found.step)), false, 1
-		}
-		return err
+		return c.findNextRowid()
 	}
 	q := c.current
 	if err := c.t.checkTyped(&c.question, q); err != nil {
@@ -180,7 +205,9 @@ func (c *cursor) advance() (err error) {
 	}
 	// An index of times would serve just one lookup in a sequence that is not kept.
 	if c.all = c.plan.step == allSteps || !q.kept; c.all {
-		c.end = q.rows.Steps()
+		if c.end = q.entries(); c.want.tail > 0 {
+			c.next, c.end = max(0, q.rows.Steps()-c.want.tail), q.rows.Steps()
+		}
 		return nil
 	}
 	c.picked = c.picked[:0]
@@ -195,7 +222,21 @@ func (c *cursor) advance() (err error) {
 	return err
 }
 
-func (c *cursor) askNext() (err error) {
+func (c *cursor) findNextRowid() (err error) {
+	last := len(c.rowids) - 1
+	id := c.rowids[last]
+	c.walker, err = c.r.walkerOfRow(c.plan, id)
+	if c.walker == nil && err == nil {
+		var found rowStep
+		if found, err = c.r.findRow(id); found.q != nil {
+			c.current, c.picked, c.all, c.end = found.q, append(c.picked[:0], int32(found.step)), false, 1
+		}
+	}
+	c.rowids, c.r.begun = c.rowids[:last], true
+	return err
+}
+
+func (c *cursor) nextQuestion() {
 	q := &c.question
 	q.by, q.classes, q.ordered = c.plan.by, q.classes[:0], c.plan.ordered || c.r == c.t.snapshot
 	for i, chosen := range c.choice {
@@ -208,57 +249,60 @@ func (c *cursor) askNext() (err error) {
 			c.choice[i] = 0
 		}
 	}
-	c.queue, c.stream, err = c.r.find(q)
-	c.r.begun = true
+}
+
+func (c *cursor) askNext() error {
+	r, q := c.r, &c.question
+	c.nextQuestion()
+	defer func() { r.begun = true }()
+	canWalk, err := r.canWalk()
+	var cost *tab
+	if canWalk && err == nil {
+		cost, err = r.shouldWalk(q, c.plan, &c.want)
+	}
+	switch {
+	case err != nil:
+	case cost != nil:
+		c.walkers, err = r.walkers(q, c.want, cost, nil)
+	default:
+		if r.begun || r == r.snapshot { // a join may come back with other bounds, and then has the same answer
+			q.within = nil
+		}
+		q.capped = canWalk && r.order.byKey && !r.comesBack
+		c.queue, c.stream, err = r.find(q)
+	}
 	return err
 }
 
-func (c *cursor) readNext() (found bool, err error) {
-	c.r.clear() // of a beginning that has been passed on
+func (c *cursor) useSpare() *sourceSequence {
 	if c.spare == nil {
 		c.spare = c.r.newSequence()
 	}
 	c.current = c.spare
-	if found, err = c.stream.next(c.spare, false); !found {
+	return c.spare
+}
+
+func (c *cursor) readNext() (found bool, err error) {
+	c.r.clear() // of a beginning that has been passed on
+	if found, err = c.stream.next(c.useSpare(), false); !found {
 		c.stream = nil
+	}
+	if long, ok := errors.AsType[*longSequence](err); ok {
+		c.walkers, err = c.r.walkers(&c.question, c.want, new(tab), long.key)
 	}
 	return found, err
 }
 
-// Compute implements [bridge.Cursor].
-func (c *cursor) Compute(number int, values []sqlite.Value) ([]sqlite.Value, error) {
-	switch {
-	case number == bridge.RowID:
-		for i, t := range c.steps {
-			values[i] = sqlite.IntValue(c.hashOf(int(t)))
-		}
-		return values, nil
-	case number < len(c.t.src.columns): // one that the plan said would not be read
-		return append(values[:0], sqlite.NullValue), nil
-	}
-	column, q := &addedColumns[number-len(c.t.src.columns)], c.current
-	if column.Compute != nil {
-		if err := c.r.compute(q, column.Compute); err != nil || q.Model == nil {
-			return append(values[:0], sqlite.NullValue), err
-		}
-	}
-	c.json.Bytes = c.json.Bytes[:0]
-	for i, t := range c.steps {
-		values[i] = column.Value(&q.Decoding, int(t), &c.json)
-	}
-	return values, c.t.s.Meter.AddValues(len(c.json.Bytes) / 20)
+func (c *cursor) readPiece(w *walker) (more bool, err error) {
+	c.picked, more, err = w.next(c.useSpare(), c.picked)
+	return more && err == nil, err
 }
 
-// hashOf stands in for a rowid where the source has none. No two rows have the same by and time.
-func (c *cursor) hashOf(step int) int64 {
-	rows, name := &c.current.rows, c.r.name[:0]
-	for _, columns := range [...][]int{c.t.byColumns, c.t.timeColumns} {
-		for _, column := range columns {
-			name = appendValue(name, rows.At(rows.Row(step), c.r.places[column]))
-		}
+// Compute implements [bridge.Cursor].
+func (c *cursor) Compute(number int, values []sqlite.Value) ([]sqlite.Value, error) {
+	if number != bridge.RowID && !(number >= len(c.t.src.columns) && c.r.uses(number)) { // the plan said it would not be read
+		return append(values[:0], sqlite.NullValue), nil
 	}
-	c.r.name = name
-	hash := fnv.New64a()
-	_, _ = hash.Write(name) // it cannot fail
-	return int64(hash.Sum64() >> 1)
+	c.json.Bytes = c.json.Bytes[:0]
+	return values, c.fill(number, c.steps, values)
 }

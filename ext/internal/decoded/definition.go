@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
@@ -15,7 +16,10 @@ type definition struct {
 	database, source string       // the database may be empty
 	model            sqlite.Value // NULL if modelColumn gives it
 	modelColumn      string
+	modelPrefix      string // for that column's values
 	by, time, value  []string
+	skips            bool    // whether bad values and rows are passed over
+	runGap           float64 // in seconds for a span; 0 if it is not given
 }
 
 const usage = "write hmm(source, model='name', by=column, time=column, value=column)"
@@ -23,9 +27,10 @@ const usage = "write hmm(source, model='name', by=column, time=column, value=col
 const namePattern = `\s*("(?:[^"]|"")+"|'(?:[^']|'')+'|` + "`(?:[^`]|``)+`" + `|\[[^\]]+\]|[\w$\x{80}-\x{10ffff}]+)\s*`
 
 var (
-	oneName    = regexp.MustCompile(namePattern)
-	sourceForm = regexp.MustCompile(`^(?:` + namePattern + `\.)?` + namePattern + `$`)
-	listForm   = regexp.MustCompile(`^(?:` + namePattern + `|\s*\(` + namePattern + `(?:,` + namePattern + `)*\)\s*)$`)
+	oneName     = regexp.MustCompile(namePattern)
+	sourceForm  = regexp.MustCompile(`^(?:` + namePattern + `\.)?` + namePattern + `$`)
+	settingForm = regexp.MustCompile(`^(?:` + namePattern + `|\s*(?:[\d.]+\w*|'')\s*)$`)
+	listForm    = regexp.MustCompile(`^(?:` + namePattern + `|\s*\(` + namePattern + `(?:,` + namePattern + `)*\)\s*)$`)
 )
 
 // unquote reads an identifier or a string as SQL spells it.
@@ -51,13 +56,22 @@ func parseDefinition(arguments []string) (*definition, error) {
 	d := &definition{database: unquote(source[1]), source: unquote(source[2]), model: sqlite.NullValue}
 	var model []string
 	lists := map[string]*[]string{"model": &model, "by": &d.by, "time": &d.time, "value": &d.value}
+	given := map[string]bool{}
 	for _, argument := range arguments[1:] {
 		key, text, _ := strings.Cut(argument, "=")
 		key = strings.ToLower(strings.TrimSpace(key))
-		list := lists[key]
+		list, set := lists[key], settings[key]
 		switch {
+		case set != nil && given[key]:
+			return nil, fmt.Errorf("the argument %s is repeated; give it once", key)
+		case set != nil:
+			if given[key] = true; !settingForm.MatchString(text) || !set(d, unquote(strings.TrimSpace(text))) {
+				return nil, fmt.Errorf("the argument %s is invalid; %s", jsontext.Excerpt(argument), settingsUsage)
+			}
+			continue
 		case list == nil:
-			return nil, fmt.Errorf("the argument %s is unknown; %s", jsontext.Excerpt(argument), usage)
+			return nil, fmt.Errorf("the argument %s is unknown; %s, and add any of errors, run_gap and model_prefix",
+				jsontext.Excerpt(argument), usage)
 		case *list != nil:
 			return nil, fmt.Errorf("the argument %s is repeated; give several columns as %[1]s=(a, b)", key)
 		case !listForm.MatchString(text):
@@ -81,5 +95,29 @@ func parseDefinition(arguments []string) (*definition, error) {
 	} else {
 		d.modelColumn = unquote(model[0])
 	}
+	if given["model_prefix"] && d.modelColumn == "" {
+		return nil, errors.New("model_prefix goes before the value of a column; write model=column, without quotes")
+	}
 	return d, nil
+}
+
+const settingsUsage = "write errors='skip' or errors='fail', run_gap='15m' or a number, and model_prefix='text'"
+
+// settings are the arguments that name no columns. Each reports whether its value is valid.
+var settings = map[string]func(d *definition, value string) bool{
+	"errors": func(d *definition, value string) bool {
+		d.skips = strings.EqualFold(value, "skip")
+		return d.skips || strings.EqualFold(value, "fail")
+	},
+	"run_gap": func(d *definition, value string) bool {
+		span, err := sequence.NewClock(false, sqlite.TextValue(value))
+		if err == nil {
+			d.runGap = span.Tick()
+		}
+		return err == nil
+	},
+	"model_prefix": func(d *definition, value string) bool {
+		d.modelPrefix = value
+		return true
+	},
 }

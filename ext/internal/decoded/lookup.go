@@ -14,6 +14,11 @@ func (q *question) appendName(name []byte) []byte {
 			name = appendValue(append(name, byte(l.place), mark(l.anyCollation)), v)
 		}
 	}
+	for _, in := range q.within {
+		for _, b := range in {
+			name = appendValue(append(name, mark(b.strict)), b.value)
+		}
+	}
 	return append(name, mark(q.ordered))
 }
 
@@ -125,7 +130,9 @@ func (r *reader) answer(q *question) (*answer, *stream, error) {
 	for bytes := 0; len(a.sequences) < 2 || bytes <= r.budget()/2; {
 		next := r.newSequence()
 		if found, err := st.next(next, true); err != nil {
-			r.recycle(next.buffer)
+			if r.recycle(next.buffer); st.long != nil {
+				break
+			}
 			return nil, nil, err
 		} else if !found {
 			r.recycle(next.buffer)
@@ -156,13 +163,13 @@ func (r *reader) appendStepsAt(steps []int32, q *sourceSequence, time sqlite.Val
 
 func (r *reader) indexTimes(q *sourceSequence) error {
 	before := q.Bytes
-	if err := r.s.Hold(&q.Decoding, 24*q.rows.Steps()); err != nil {
+	if err := r.s.Hold(&q.Decoding, 24*q.entries()); err != nil {
 		return err
 	}
-	keys := make([]sqlite.Value, q.rows.Steps())
+	keys := make([]sqlite.Value, q.entries())
 	for t := range keys {
 		var err error
-		keys[t], err = r.s.fold(q.rows.At(q.rows.Row(t), r.times[0]))
+		keys[t], err = r.s.fold(q.rows.At(q.row(t), r.times[0]))
 		if err = cmp.Or(err, r.s.Meter.AddValues(1)); err != nil {
 			return err
 		}
@@ -190,18 +197,11 @@ func (r *reader) findRow(id int64) (rowStep, error) {
 func (r *reader) sequencesWith(id int64) ([]*sourceSequence, error) {
 	q := &question{ordered: r == r.snapshot}
 	if r != r.snapshot && len(r.byColumns) > 0 {
-		where := condition{}.and(r.src.sql(len(r.src.columns))+" = ?", sqlite.IntValue(id))
-		scan, err := r.start(nil, r.bySQL(""), r.from(where), where.args)
-		if err != nil {
+		key, _, err := r.locate(sqlite.IntValue(id))
+		if key == nil {
 			return nil, err
 		}
-		key, err := r.selectRow(scan, len(r.byColumns))
-		if key == nil || err != nil {
-			return nil, err
-		}
-		for place, v := range key {
-			q.by, q.classes = append(q.by, lookup{place: place}), append(q.classes, class{v})
-		}
+		q = questionOf(key)
 	}
 	found, rest, err := r.find(q)
 	for rest != nil && err == nil && r != r.snapshot { // other spellings of the key have filled the cache
@@ -223,16 +223,16 @@ func (r *reader) addRowids(q *sourceSequence) error {
 		return err
 	}
 	const rowidBytes = 48
-	r.bytes += rowidBytes * q.rows.Steps()
-	if err := r.s.Hold(&q.Decoding, rowidBytes*q.rows.Steps()); err != nil {
+	r.bytes += rowidBytes * q.entries()
+	if err := r.s.Hold(&q.Decoding, rowidBytes*q.entries()); err != nil {
 		return err
 	}
 	if r.byRowid == nil {
-		r.byRowid = make(map[int64]rowStep, q.rows.Steps())
+		r.byRowid = make(map[int64]rowStep, q.entries())
 	}
 	q.inRowids = true
-	for t := range q.rows.Steps() {
-		r.byRowid[q.rows.At(q.rows.Row(t), r.places[len(r.src.columns)]).Int()] = rowStep{q, t}
+	for t := range q.entries() {
+		r.byRowid[q.rows.At(q.row(t), r.places[len(r.src.columns)]).Int()] = rowStep{q, t}
 		if err := r.s.Meter.AddValues(1); err != nil {
 			return err
 		}

@@ -9,14 +9,37 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
-// A scanPlan says which equalities a scan of a decoded table uses. Those on by choose whole
-// sequences, and the last may choose steps within them, so none changes a row's state.
+// A scanPlan says which conditions a scan of a decoded table uses. Those on by choose whole
+// sequences, and the others choose rows within them, so none changes a row's state.
 type scanPlan struct {
-	used    uint64   // as in a request
-	by      []lookup // those of the first keys
-	step    stepLookup
-	ordered bool // whether the sequences must come in order of by
+	used uint64   // as in a request
+	by   []lookup // those of the first keys
+	step stepLookup
+	// anyTimeCollation is as in a lookup.
+	anyTimeCollation bool
+	limits           []limit // those of the last keys
+	ordered          bool    // whether the sequences must come in order of by
+	limited          bool    // whether a LIMIT may end it early
+	merged           bool    // whether the rows must come in order of time
+	toward           side
 }
+
+// A limit is a bound on a column. For from_end it may be an equality.
+type limit struct {
+	on     limited
+	place  int // in by
+	side   side
+	strict bool
+}
+
+type limited int
+
+const (
+	onTime limited = iota
+	onRowid
+	onKey
+	onFromEnd
+)
 
 // A lookup is an equality on a column of by.
 type lookup struct {
@@ -39,6 +62,8 @@ const (
 	scanCost, scanRows         = 1e9, 1_000_000
 	sequenceCost, sequenceRows = 500, 1000
 	rowCost                    = 1e4
+	// A bound is always worth having, but no reason to change the order of a join.
+	boundedShare = 0.99
 )
 
 // Plan implements [bridge.Table].
@@ -46,15 +71,21 @@ func (t *table) Plan(r *bridge.Request) bridge.Plan {
 	p, plan := &scanPlan{used: r.Used}, bridge.Plan{Cost: scanCost, Rows: scanRows}
 	if t.broken == nil {
 		t.chooseKeys(r, p, &plan)
-		p.ordered = p.step == allSteps && len(r.OrderBy) > 0 && len(r.OrderBy) <= len(t.byColumns) &&
+		if p.step != stepByRowid {
+			t.chooseLimits(r, p, &plan)
+			t.chooseMerge(r, p)
+		}
+		p.ordered = p.step == allSteps && !r.Descending && len(r.OrderBy) > 0 && len(r.OrderBy) <= len(t.byColumns) &&
 			slices.Equal(r.OrderBy, t.byColumns[:len(r.OrderBy)]) &&
 			!slices.ContainsFunc(plan.Keys, func(e bridge.Equality) bool { return e.List })
+		p.merged = p.merged && !p.ordered
+		p.limited = r.Limited && (p.ordered || len(r.OrderBy) == 0)
 	}
 	name := fmt.Sprint(*p)
 	if _, known := t.planIDs[name]; !known {
 		t.planIDs[name], t.plans = len(t.plans), append(t.plans, p)
 	}
-	plan.ID, plan.Ordered = t.planIDs[name], p.ordered
+	plan.ID, plan.Ordered = t.planIDs[name], p.ordered || p.merged
 	return plan
 }
 
@@ -93,9 +124,75 @@ func (t *table) chooseKeys(r *bridge.Request, p *scanPlan, plan *bridge.Plan) {
 	}
 	if first := t.timeColumns[0]; first < len(t.src.columns) && isBuiltIn(t.src.columns[first].collation) &&
 		uses(first) {
+		key := plan.Keys[len(plan.Keys)-1]
+		p.anyTimeCollation = key.List || !strings.EqualFold(key.Collation, sqlite.Binary)
 		p.step, plan.Cost, plan.Rows = stepsByTime, rowCost, 1
 		if !whole {
 			plan.Cost, plan.Rows = 100*rowCost, 100
 		}
 	}
+}
+
+// sourceColumnOf numbers a column of a request as the source does, with one number for the rowid and its alias.
+func (t *table) sourceColumnOf(column int) int {
+	switch {
+	case t.src.rowid != "" && (column == bridge.RowID || column == t.src.rowidColumn):
+		return len(t.src.columns)
+	case column >= len(t.src.columns):
+		return absent
+	}
+	return column
+}
+
+func (t *table) isTime(column int) bool {
+	first := t.timeColumns[0]
+	if first == t.src.rowidColumn {
+		first = len(t.src.columns)
+	}
+	return t.sourceColumnOf(column) == first
+}
+
+func (t *table) chooseLimits(r *bridge.Request, p *scanPlan, plan *bridge.Plan) {
+	add := func(key bridge.Equality, l limit) {
+		if len(plan.Keys) < bridge.MaxKeys {
+			plan.Keys, p.limits, plan.Cost = append(plan.Keys, key), append(p.limits, l), boundedShare*plan.Cost
+		}
+	}
+	fromEnd := t.addedNumber(fromEndName)
+	for _, e := range r.Equalities {
+		if e.Column == fromEnd && !e.IS {
+			add(e, limit{on: onFromEnd})
+		}
+	}
+	for _, b := range r.Bounds {
+		l := limit{place: slices.Index(t.byColumns, b.Column), side: side(mark(b.Upper)), strict: b.Strict}
+		switch {
+		case b.Column == fromEnd && b.Upper:
+			l.on = onFromEnd
+		case t.isTime(b.Column) && strings.EqualFold(b.Collation, sqlite.Binary):
+			l.on = onTime
+		case t.sourceColumnOf(b.Column) == len(t.src.columns):
+			l.on = onRowid
+		case l.place >= 0 && isBuiltIn(b.Collation) && strings.EqualFold(b.Collation, t.byColumn(l.place).collation) &&
+			!t.byColumn(l.place).untyped:
+			l.on = onKey
+		default:
+			continue
+		}
+		add(b.Equality, l)
+	}
+}
+
+// chooseMerge leaves the order to SQLite unless a LIMIT and an index promise that few rows will be read.
+// Any error will come up again when the scan begins.
+func (t *table) chooseMerge(r *bridge.Request, p *scanPlan) {
+	if !r.Limited || len(r.OrderBy) != 1 || !t.isTime(r.OrderBy[0]) || t.reading {
+		return
+	}
+	if t.order == nil || !t.order.byTime {
+		t.reading = true
+		t.order, _ = t.findOrdering()
+		t.reading = false
+	}
+	p.merged, p.toward = t.order.byTime, side(mark(!r.Descending))
 }

@@ -1,6 +1,7 @@
 package decoded
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,7 +16,9 @@ import (
 type question struct {
 	by      []lookup
 	classes []class
+	within  []interval // by the places of by; nil if none has bounds
 	ordered bool
+	capped  bool // whether to stop at a long sequence, with a longSequence error
 }
 
 // A condition is a WHERE clause on the source, for which s stands.
@@ -77,6 +80,9 @@ func (r *reader) where(q *question) (where condition, err error) {
 	if err != nil {
 		return where, err
 	}
+	for place, in := range q.within {
+		where = where.within(r.src.sql(r.byColumns[place]), in)
+	}
 	// Under a host's own collation, nothing is known of where the spellings of a number sort, or what they equal.
 	unknown := func(i int) bool {
 		return r.mayBeSpelled(q.by[i], q.classes[i][0]) && !isBuiltIn(r.byColumn(q.by[i].place).collation)
@@ -124,10 +130,10 @@ func (r *reader) start(columns, keys []string, rest string, args []sqlite.Value)
 	return scan, scan.Start(args...)
 }
 
-func (r *reader) step(scan *bridge.Scan, into *bridge.Buffer) (bool, error) {
+func (r *reader) step(scan *bridge.Scan, into *bridge.Buffer, limit int64) (bool, error) {
 	r.reading = true
 	defer func() { r.reading = false }()
-	return scan.Next(into, r.s.Space.MemoryLimit)
+	return scan.Next(into, limit)
 }
 
 // selectRow returns some keys of the next row of a scan without columns, or nil.
@@ -135,7 +141,7 @@ func (r *reader) selectRow(scan *bridge.Scan, keys int) ([]sqlite.Value, error) 
 	if r.scratch == nil {
 		r.scratch = bridge.NewBuffer()
 	}
-	if found, err := r.step(scan, r.scratch); !found || err != nil {
+	if found, err := r.step(scan, r.scratch, r.s.Space.MemoryLimit); !found || err != nil {
 		return nil, err
 	}
 	return keysOf(scan, keys)
@@ -167,10 +173,34 @@ type stream struct {
 	folds   string // those that the sequences must have in the columns of by
 	again   bool   // whether the rows are read again for want of room
 	begun   bool
+	limit   int64         // of a sequence's bytes
+	long    *longSequence // once it has met one
+}
+
+// A longSequence ends a capped stream. That sequence and all later ones are still to be read.
+type longSequence struct{ key []sqlite.Value }
+
+func (*longSequence) Error() string { return "a sequence is too long to read at once" }
+
+// stopAt returns the error for the sequence whose first rows are in q.
+func (st *stream) stopAt(q *sourceSequence) (err error) {
+	r := st.r
+	st.long = &longSequence{key: []sqlite.Value{}}
+	if r.src.rowid != "" {
+		st.long.key, _, err = r.locate(q.rows.At(0, r.places[len(r.src.columns)]))
+		return cmp.Or(err, error(st.long))
+	}
+	for _, column := range r.byColumns {
+		st.long.key = append(st.long.key, q.rows.At(0, r.places[column]).Clone())
+	}
+	return st.long
 }
 
 func (r *reader) newStream(q *question) (st *stream, err error) {
-	st = &stream{r: r, ordered: q.ordered, by: q.by}
+	st = &stream{r: r, ordered: q.ordered || q.capped, by: q.by, limit: r.s.Space.MemoryLimit}
+	if q.capped { // the rest of the limit is for what will be worked out from the rows
+		st.limit = min(longBytes, st.limit/8)
+	}
 	if st.where, err = r.where(q); err != nil {
 		return nil, err
 	}
@@ -210,8 +240,8 @@ func (st *stream) start() (err error) {
 // next replaces q with the next sequence. It reads its key if that is asked for, or needed.
 func (st *stream) next(q *sourceSequence, withKey bool) (found bool, err error) {
 	r := st.r
-	for {
-		found, err = r.step(st.scan, q.buffer)
+	for st.long == nil {
+		found, err = r.step(st.scan, q.buffer, st.limit)
 		if errors.Is(err, bridge.ErrGroupsHeldBack) && !st.begun {
 			st.begun, r.heldBack[r.from(st.where)] = true, true
 			if err = st.start(); err == nil {
@@ -220,6 +250,9 @@ func (st *stream) next(q *sourceSequence, withKey bool) (found bool, err error) 
 		}
 		st.begun = true
 		*q = sourceSequence{buffer: q.buffer, rows: sequence.Rows{Rows: q.buffer.Rows(len(r.columns))}}
+		if size := int64(q.buffer.Size()); size > st.limit && st.limit < r.s.Space.MemoryLimit {
+			return false, st.stopAt(q)
+		}
 		if tooLarge := r.s.Hold(&q.Decoding, sequenceBytes+q.buffer.Size()); tooLarge != nil {
 			return false, tooLarge
 		}
@@ -236,4 +269,5 @@ func (st *stream) next(q *sourceSequence, withKey bool) (found bool, err error) 
 			return err == nil, err
 		}
 	}
+	return false, st.long
 }

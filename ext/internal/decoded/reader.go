@@ -1,18 +1,10 @@
 package decoded
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"math"
 	"slices"
-	"strings"
 
-	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
-	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
-	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/steps"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
@@ -24,7 +16,10 @@ type reader struct {
 	cursors int // that share it
 
 	used    uint64
+	results hmm.Results // that the used columns show
+	needs   needs
 	columns []string // what it selects
+	time    string   // the first column of time, as SQL
 	places  []int    // as in a [bridge.Batch]
 	times   []int    // the places of the time's parts
 	scans   map[string]*bridge.Scan
@@ -36,22 +31,16 @@ type reader struct {
 	begun   bool   // whether a cursor has had an answer
 	name    []byte // of the latest question
 	scratch *bridge.Buffer
-}
 
-// A sourceSequence is the rows of one sequence, and what has been worked out from them.
-type sourceSequence struct {
-	buffer *bridge.Buffer
-	key    []sqlite.Value // the values of by in one of its rows; a plain scan does not read them
-	rows   sequence.Rows
-	steps.Decoding
-
-	sorted, parsed, kept, inRowids bool
-	times                          steps.Index
+	precedence     []int           // the columns that choose among rows with one time
+	rewritten      bool            // whether the statement may update what is decoded
+	tabs           map[uint64]*tab // by the hash of a question's name
+	snapshotHolder *bridge.Scan
 }
 
 func (t *table) newReader(used, since uint64) (*reader, error) {
 	r := &reader{
-		table: t, since: since, used: used, scans: map[string]*bridge.Scan{},
+		table: t, since: since, used: used, time: t.timeSQL(), scans: map[string]*bridge.Scan{},
 		places: slices.Repeat([]int{-1}, len(t.src.columns)+1),
 	}
 	needed := slices.Concat(t.timeColumns, t.valueColumns)
@@ -64,21 +53,38 @@ func (t *table) newReader(used, since uint64) (*reader, error) {
 		needed = append(needed, len(t.src.columns))
 	}
 	for column := range t.src.columns {
-		// Which columns are channels is not known before each sequence's model is.
-		if used>>min(column, 63)&1 != 0 || t.value == nil && t.modelAt >= 0 {
+		// Which are channels or inputs is not known before each row's model is. And only all tell equal times apart.
+		if r.uses(column) || t.modelAt >= 0 || t.skips && t.src.rowid == "" {
 			needed = append(needed, column)
+		}
+	}
+	for i := range addedColumns {
+		if c := &addedColumns[i]; r.uses(len(t.src.columns) + i) {
+			r.results, r.needs = r.results|c.Results, r.needs|c.needs
 		}
 	}
 	r.place(needed)
 	r.times = r.place(t.timeColumns)
 	if t.modelAt >= 0 {
 		r.place([]int{absent}) // a row cannot widen once the scan has begun
-		return r, nil
-	}
-	if err := r.useModel(t.model); err != nil {
+	} else if err := r.useModel(t.model); err != nil {
 		return nil, err
 	}
+	r.rewritten = t.isRewritten(r.decodedColumns)
 	return r, nil
+}
+
+func (r *reader) uses(column int) bool { return r.used>>min(column, 63)&1 != 0 }
+
+// decodedColumns returns those that may decide a row's state, beginning with its values.
+func (r *reader) decodedColumns() []int {
+	columns := r.valueColumns
+	if r.modelAt < 0 {
+		columns, _ = r.valuesFor(r.model) // which useModel has found
+	} else if r.value == nil {
+		columns = r.src.all()
+	}
+	return slices.Concat(columns, r.byColumns, r.timeColumns, []int{r.modelAt})
 }
 
 // place returns where some columns are in a row, and selects those that are not there yet.
@@ -105,6 +111,9 @@ func (r *reader) place(columns []int) (places []int) {
 }
 
 func (r *reader) useModel(arg sqlite.Value) error {
+	if r.modelPrefix != "" {
+		arg = sqlite.TextValue(r.modelPrefix + arg.String())
+	}
 	model, err := r.findModel(arg, r.since)
 	if err != nil || model == r.model {
 		return err
@@ -126,93 +135,4 @@ func (r *reader) close() {
 			buffer.Free()
 		}
 	}
-}
-
-func (r *reader) sort(q *sourceSequence) error {
-	if q.sorted {
-		return nil
-	}
-	err := hmm.CheckMemory(float64(q.Bytes+sequence.RowBytes*q.rows.Len()), r.s.Space.MemoryLimit)
-	if err == nil {
-		err = q.rows.Sort(r.times, r.s.Meter)
-	}
-	advice.Replace(err, advice.RepeatedTime, "a sequence has one row for each time, so name what tells the sequences "+
-		"apart with by=column, or break ties with a second column, as time=(column, rowid) does")
-	q.sorted = err == nil
-	return r.inRow(q, err)
-}
-
-// compute works out a step column, unless the sequence's model is NULL.
-func (r *reader) compute(q *sourceSequence, compute func(*steps.Decoder, *steps.Decoding) error) (err error) {
-	before := q.Bytes
-	if !q.parsed {
-		err = r.parse(q)
-		q.parsed = err == nil
-	}
-	if err == nil && q.Model != nil {
-		err = compute(r.s.Decoder, &q.Decoding)
-	}
-	if q.kept {
-		r.bytes += q.Bytes - before
-	}
-	return r.inRow(q, err)
-}
-
-func (r *reader) parse(q *sourceSequence) error {
-	if r.modelAt >= 0 {
-		place := r.places[r.modelAt]
-		arg := q.rows.At(0, place)
-		for row := range q.rows.Len() {
-			if other := q.rows.At(row, place); !other.Equal(arg) {
-				return &sequence.RowError{Row: row, Column: place, Err: fmt.Errorf(
-					"the model changes within a sequence, from %s to %s; add that column to by",
-					sequence.Shown(arg), sequence.Shown(other))}
-			}
-		}
-		if arg.Type == sqlite.Null {
-			return nil
-		}
-		if err := r.useModel(arg); err != nil {
-			return &sequence.RowError{Row: 0, Column: place, Err: err}
-		}
-	}
-	q.rows.Values, q.rows.Nested = r.values, r.model.Layout.MayNest()
-	if _, err := r.s.Reader.ReadRows(&r.model.Layout, &q.rows); err != nil {
-		return err
-	}
-	q.Model, q.Seq = r.model, r.s.Reader.Keep()
-	return r.s.Hold(&q.Decoding, 8*len(q.Seq)*q.Seq.Len())
-}
-
-// inRow adds the column and the row to an error that one value caused.
-func (r *reader) inRow(q *sourceSequence, err error) error {
-	if err == nil {
-		return nil
-	}
-	if bad, ok := errors.AsType[*hmm.ValueError](err); ok {
-		first := 0
-		if math.IsNaN(bad.Value) { // only an input is refused for being missing
-			first = len(q.Model.Layout.Channels)
-		}
-		channel := first + slices.IndexFunc(q.Seq[first:], func(c hmm.Channel) bool {
-			return len(c.Values) > 0 && cmp.Compare(c.Values[bad.Position], bad.Value) == 0
-		})
-		place := q.rows.Values[min(max(channel, 0), len(q.rows.Values)-1)]
-		err = &sequence.RowError{Row: q.rows.Row(bad.Position), Column: place, Err: err}
-	}
-	at, ok := errors.AsType[*sequence.RowError](err)
-	if !ok {
-		return err
-	}
-	name := func(column int) string { return strings.TrimPrefix(r.src.sql(column), "s.") }
-	keys := []int{len(r.src.columns)}
-	if r.src.rowid == "" {
-		keys = slices.Concat(r.byColumns, r.timeColumns)
-	}
-	var row []string
-	for _, column := range keys {
-		row = append(row, name(column)+" "+sequence.Shown(q.rows.At(at.Row, r.places[column])))
-	}
-	return fmt.Errorf("in column %s of the row with %s, %w", name(slices.Index(r.places, at.Column)),
-		strings.Join(row, " and "), err)
 }

@@ -17,6 +17,7 @@ type source struct {
 	rowid          string // a name for it that no column hides; empty if there is none
 	rowidColumn    int    // the INTEGER PRIMARY KEY, or -1
 	virtual, view  bool
+	utf8           bool // whether its text sorts as it does in Go
 }
 
 type sourceColumn struct {
@@ -30,6 +31,17 @@ func (c *sourceColumn) isText() bool { return !c.declares("INT") && c.declares("
 
 func (c *sourceColumn) isNumeric() bool {
 	return c.declares("INT") || c.declared != "" && !c.declares("CHAR", "CLOB", "TEXT", "BLOB")
+}
+
+// affinity returns a type that compares as the column's does.
+func (c *sourceColumn) affinity() string {
+	switch {
+	case c.isText():
+		return "TEXT"
+	case c.isNumeric():
+		return "NUMERIC"
+	}
+	return "BLOB"
 }
 
 func (c *sourceColumn) declares(parts ...string) bool {
@@ -47,6 +59,18 @@ func (src *source) sql(column int) string {
 		return "s." + src.rowid
 	}
 	return "s." + sqlite.Quote(src.columns[column].name)
+}
+
+// shown returns the name of a column, or of the rowid, for a message.
+func (src *source) shown(column int) string { return strings.TrimPrefix(src.sql(column), "s.") }
+
+// all returns the numbers of the columns.
+func (src *source) all() []int {
+	columns := make([]int, len(src.columns))
+	for i := range columns {
+		columns[i] = i
+	}
+	return columns
 }
 
 func (src *source) index(name string) int {
@@ -99,11 +123,12 @@ func (s *Session) findSource(home string, d *definition) (*source, error) {
 	}
 	for _, database := range databases {
 		var src *source
-		err := s.Conn.Query("SELECT name, type = 'table', rootpage FROM "+sqlite.Quote(database)+".sqlite_master "+
-			"WHERE name = ?1 COLLATE NOCASE AND type IN ('table', 'view')", func(row []sqlite.Value) error {
+		err := s.Conn.Query("SELECT name, type = 'table', rootpage, hex('a') = '61' FROM "+sqlite.Quote(database)+
+			".sqlite_master WHERE name = ?1 COLLATE NOCASE AND type IN ('table', 'view')", func(row []sqlite.Value) error {
 			isTable := row[1].Int() == 1
 			src = &source{
 				database: database, name: row[0].String(), rowidColumn: -1, virtual: isTable && row[2].Int() == 0, view: !isTable,
+				utf8: row[3].Int() == 1,
 			}
 			return nil
 		}, sqlite.TextValue(d.source))

@@ -1,8 +1,10 @@
 // Package decoded implements decoded tables, which show a source's rows with their states.
 //
-// A plan (plan.go) picks the equalities that a cursor (cursor.go) turns into questions. A reader answers each from its
-// cache (lookup.go, cache.go) or by a query on the source (query.go), always with whole sequences and perhaps with too
-// many. SQLite then judges each row.
+// A plan (plan.go) picks the conditions that a cursor (cursor.go) turns into questions for sequences, and a selection
+// of their rows. A reader answers a question by one of two routes (route.go), perhaps with too many rows, and SQLite
+// then judges each. It reads whole sequences, from its cache (lookup.go, cache.go) or by a query on the source
+// (query.go). Or it walks along an index (walker.go), and reads windows whose margins are proven wide enough
+// (window.go). Either way the rows become a part for each model (parts.go), which gives the columns (columns.go).
 package decoded
 
 import (
@@ -13,7 +15,6 @@ import (
 	"strings"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
-	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/steps"
@@ -57,16 +58,22 @@ type table struct {
 	compilations int              // of the query that notices such changes
 	indexed      map[string][]int // by the columns of a lookup, those that an index serves
 	heldBack     map[string]bool  // the queries whose groups SQLite would sort
+	order        *ordering
 	writer       writer
 }
 
 func (s *Session) connect(def bridge.Definition) (bridge.Table, error) {
-	t := &table{s: s, home: def.Database, mark: def.Mark, modelAt: -1, planIDs: map[string]int{}}
+	t := &table{s: s, home: def.Database, mark: def.Mark, modelAt: -1, planIDs: map[string]int{},
+		indexed: map[string][]int{}}
 	err := t.resolve(def.Arguments)
 	if err == nil && def.Creating && t.modelAt < 0 {
 		var model *store.Entry
 		if model, err = t.findModel(t.model, s.Conn.Clock()); err == nil {
 			_, err = t.valuesFor(model)
+		}
+		if err == nil && t.runGap > 0 && !model.Params.Stepped {
+			err = fmt.Errorf("run_gap is for a model with a step, but %s has none, so no gap ends its runs; leave it out",
+				model.Layout.Owner)
 		}
 	}
 	if _, fromSQLite := errors.AsType[*sqlite.Error](err); err == nil || def.Creating || fromSQLite {
@@ -125,7 +132,7 @@ func (t *table) check() error {
 	}
 	if err == nil {
 		t.compilations = t.s.Conn.Compilations(watch)
-		t.indexed, t.heldBack, t.writer = map[string][]int{}, map[string]bool{}, writer{}
+		t.indexed, t.heldBack, t.order, t.writer = map[string][]int{}, map[string]bool{}, nil, writer{}
 	}
 	return err
 }
@@ -181,12 +188,6 @@ func (t *table) columnsFor(layout *sequence.Layout) ([]int, error) {
 	return t.valueColumns, nil
 }
 
-// addedColumns are those that follow the source's.
-var addedColumns = append(slices.Clip(steps.Columns), steps.Column{
-	Name: "pos", Declared: "INTEGER",
-	Value: func(_ *steps.Decoding, t int, _ *jsontext.Writer) sqlite.Value { return sqlite.IntValue(int64(t)) },
-})
-
 // Declaration implements [bridge.Table]. A virtual source may be one that views are not to read.
 func (t *table) Declaration() (columns []string, innocuous bool) {
 	for _, c := range t.src.columns {
@@ -198,6 +199,9 @@ func (t *table) Declaration() (columns []string, innocuous bool) {
 	}
 	const visible = 2
 	for i, c := range addedColumns {
+		if c.Name == sinceName && t.broken == nil { // which compares as the time does
+			c.Declared = t.src.column(t.timeColumns[0]).affinity()
+		}
 		for t.src.index(c.Name) >= 0 {
 			c.Name = "hmm_" + c.Name
 		}

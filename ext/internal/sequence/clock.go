@@ -109,8 +109,7 @@ func (c *Clock) fill(gaps []float64, timeOf func(t int) sqlite.Value, meter *wor
 	elapsed, gap := 0.0, 0.0
 	for t := 1; t < len(gaps); t++ {
 		next := momentOf(timeOf(t))
-		// Decimal times that are evenly spaced differ in their last bits, which would cost a matrix each.
-		if since := next.since(last); next.kind != last.kind || since != elapsed && !next.rounds(since, elapsed) {
+		if since := next.measuredSince(last); next.kind != last.kind || since != elapsed {
 			elapsed = since
 			if gap, err = c.gapOf(elapsed/unit, last, next); err != nil {
 				return t, fmt.Errorf("t %s %w t %s; %s", timeOf(t), err, timeOf(t-1), timeRemedies[err])
@@ -126,10 +125,26 @@ func (c *Clock) fill(gaps []float64, timeOf func(t int) sqlite.Value, meter *wor
 	return 0, nil
 }
 
-// rounds reports whether two spans up to this moment differ by no more than its own rounding.
-func (a moment) rounds(span, other float64) bool {
-	return a.kind == numberMoment && math.Abs(span-other) < min(0x1p-51*math.Abs(a.major), 1e-6*other)
+// measuredSince is since, but gives a short decimal where the rounding of the times cannot tell the two apart.
+// Decimal times that are evenly spaced would otherwise differ in their last bits, which costs a matrix for each.
+// It depends on no other times, so that a gap is the same wherever the reading began.
+func (a moment) measuredSince(earlier moment) float64 {
+	const digits, mostMoved = 1e6, 1e-6
+	span := a.since(earlier)
+	if a.kind != numberMoment || span == math.Trunc(span) {
+		return span
+	}
+	rounding := min(0x1p-51*math.Abs(a.major), mostMoved*span)
+	for scale := 1.0; scale <= digits; scale *= 10 {
+		if short := math.RoundToEven(span*scale) / scale; math.Abs(short-span) < rounding {
+			return short
+		}
+	}
+	return span
 }
+
+// isWithinStep reports whether time would stand still over a gap that is too short for the step.
+func (c *Clock) isWithinStep(units float64) bool { return !c.Continuous && units > 0 && units <= 0.5 }
 
 var (
 	errOtherKind  = errors.New("is not the same kind of time as")
@@ -156,7 +171,7 @@ func (c *Clock) gapOf(units float64, earlier, later moment) (float64, error) {
 		return 0, errTooFar
 	case c.Continuous:
 		return units, nil
-	case units > 0 && units <= 0.5: // time would otherwise stand still over rows that are too close for the step
+	case c.isWithinStep(units):
 		return 0, errWithinStep
 	}
 	return math.Round(units), nil

@@ -36,8 +36,11 @@ func (r *Reader) ReadRows(layout *Layout, rows *Rows) (hmm.Sequence, error) {
 		hi := min(lo+stepsPerPoll, steps)
 		for c := range rows.Values {
 			for t := r.readPlain(rows, c, lo, hi); t < hi; t = r.readPlain(rows, c, t+1, hi) {
-				if err := r.readCell(rows, c, t); err != nil {
+				if err := r.readCell(rows, c, t); err != nil && rows.Skip == nil {
 					return nil, &RowError{rows.Row(t), rows.Values[c], err}
+				} else if err != nil {
+					r.clearCell(rows, c)
+					rows.Skip(RowError{rows.Row(t), rows.Values[c], err})
 				}
 			}
 		}
@@ -91,16 +94,23 @@ func (r *Reader) readCell(rows *Rows, c, t int) (err error) {
 	if r.cell, err = rows.appendCell(r.cell[:0], t, rows.Values[c]); err != nil {
 		return err
 	}
+	if r.clearCell(rows, c); len(rows.Values) > 1 {
+		_, err = r.observation(c, r.cell, 0)
+	} else {
+		_, err = r.element(r.cell, 0)
+	}
+	return err
+}
+
+// clearCell makes the channels of a column missing in the current step.
+func (r *Reader) clearCell(rows *Rows, c int) {
 	if len(rows.Values) > 1 {
 		r.setMissing(c)
-		_, err = r.observation(c, r.cell, 0)
-		return err
+		return
 	}
 	for c := range r.seq {
 		r.setMissing(c)
 	}
-	_, err = r.element(r.cell, 0)
-	return err
 }
 
 func (r *Reader) setMissing(c int) {

@@ -16,6 +16,8 @@ type Rows struct {
 	Values []int   // the columns of the channels, or one column that holds whole steps
 	// Nested says that plain text such as [1, 2] in one column holds channels, and is not a symbol.
 	Nested bool
+	// Skip, if not nil, is told of each value that cannot be read, which then counts as missing.
+	Skip func(RowError)
 
 	times []int // the columns that they were sorted by
 }

@@ -124,12 +124,14 @@ func (r *Reader) Continue(clock *Clock, previous sqlite.Value) (err error) {
 }
 
 // TimeOf returns a step's time without the parts that only break ties, once the rows are sorted.
-func (r *Rows) TimeOf(step int) sqlite.Value {
-	t := r.At(r.Row(step), r.times[0])
+func (r *Rows) TimeOf(step int) sqlite.Value { return r.timeIn(r.Row(step)) }
+
+func (r *Rows) timeIn(row int) sqlite.Value {
+	t := r.At(row, r.times[0])
 	if !t.IsText() || len(r.times) == 1 && !holdsChannels(t.Bytes()) {
 		return t
 	}
-	parts := (&ordering{Rows: r, times: r.times}).parts(r.Row(step), make([]sqlite.Value, 0, 4))
+	parts := (&ordering{Rows: r, times: r.times}).parts(row, make([]sqlite.Value, 0, 4))
 	if len(parts) > 1 && len(parts[0].Text()) == len(time.DateOnly) {
 		if m, _ := leadingMoment(parts); m.kind == joinedMoment {
 			return sqlite.TextValue(parts[0].Text() + " " + parts[1].Text())

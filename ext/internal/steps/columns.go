@@ -11,6 +11,8 @@ import (
 // A Column is one that hmm_steps and decoded tables both have.
 type Column struct {
 	Name, Declared string
+	// Results are those of the algorithms that it shows.
+	Results hmm.Results
 	// Compute works it out for a whole sequence, unless that has been done.
 	Compute func(*Decoder, *Decoding) error
 	// Value may write JSON at the end of w.
@@ -19,51 +21,64 @@ type Column struct {
 
 // Columns begins with those that SELECT * shows: two in a decoded table, and six in hmm_steps.
 var Columns = []Column{
-	{"state", "NUMERIC", (*Decoder).Decode, func(d *Decoding, t int, _ *jsontext.Writer) sqlite.Value {
-		if d.Path == nil {
-			return sqlite.NullValue
-		}
-		return d.Model.States.Value(int(d.Path[t]))
-	}},
-	{"prob", "REAL", (*Decoder).weighPath, func(d *Decoding, t int, _ *jsontext.Writer) sqlite.Value {
-		return realAt(d.probs, t)
-	}},
-	{"filtered", "NUMERIC", (*Decoder).track, func(d *Decoding, t int, _ *jsontext.Writer) sqlite.Value {
-		return d.Model.States.Value(int(d.estimates[t].Filtered))
-	}},
-	{"filtered_prob", "REAL", (*Decoder).track, func(d *Decoding, t int, _ *jsontext.Writer) sqlite.Value {
-		return sqlite.RealValue(d.estimates[t].Prob)
-	}},
-	{"predicted", "NUMERIC", (*Decoder).track, func(d *Decoding, t int, _ *jsontext.Writer) sqlite.Value {
-		return d.Model.States.Value(int(d.estimates[t].Predicted))
-	}},
-	{"surprise", "REAL", (*Decoder).track, func(d *Decoding, t int, _ *jsontext.Writer) sqlite.Value {
-		return sqlite.RealValue(d.estimates[t].Surprise)
-	}},
-	{"run", "INTEGER", (*Decoder).numberRuns, func(d *Decoding, t int, _ *jsontext.Writer) sqlite.Value {
-		if d.Path == nil {
-			return sqlite.NullValue
-		}
-		return sqlite.IntValue(int64(d.runNumbers[t]))
-	}},
-	{"probs", "TEXT", (*Decoder).smooth, func(d *Decoding, t int, w *jsontext.Writer) sqlite.Value {
-		return d.byState(w, d.smoothed, t)
-	}},
-	{"filtered_probs", "TEXT", (*Decoder).follow, func(d *Decoding, t int, w *jsontext.Writer) sqlite.Value {
-		return d.byState(w, d.followed, 2*t+1)
-	}},
-	{"predicted_probs", "TEXT", (*Decoder).follow, func(d *Decoding, t int, w *jsontext.Writer) sqlite.Value {
-		return d.byState(w, d.followed, 2*t)
-	}},
-	{"expected", "NUMERIC", (*Decoder).expect, func(d *Decoding, t int, w *jsontext.Writer) sqlite.Value {
-		return d.byChannel(w, d.expected, t)
-	}},
-	{"p_value", "REAL", (*Decoder).findPValues, func(d *Decoding, t int, _ *jsontext.Writer) sqlite.Value {
-		return realAt(d.pValues, t)
-	}},
-	{"residual", "NUMERIC", (*Decoder).findResiduals, func(d *Decoding, t int, w *jsontext.Writer) sqlite.Value {
-		return d.byChannel(w, d.residuals, t)
-	}},
+	{"state", "NUMERIC", hmm.PathResult, (*Decoder).Decode,
+		func(d *Decoding, t int, _ *jsontext.Writer) sqlite.Value {
+			if d.Path == nil {
+				return sqlite.NullValue
+			}
+			return d.Model.States.Value(int(d.Path[t]))
+		}},
+	{"prob", "REAL", hmm.PathResult | hmm.PosteriorResult, (*Decoder).weighPath,
+		func(d *Decoding, t int, _ *jsontext.Writer) sqlite.Value {
+			return realAt(d.probs, t)
+		}},
+	{"filtered", "NUMERIC", hmm.FilteredResult, (*Decoder).track,
+		func(d *Decoding, t int, _ *jsontext.Writer) sqlite.Value {
+			return d.Model.States.Value(int(d.estimates[t].Filtered))
+		}},
+	{"filtered_prob", "REAL", hmm.FilterResult, (*Decoder).track,
+		func(d *Decoding, t int, _ *jsontext.Writer) sqlite.Value {
+			return sqlite.RealValue(d.estimates[t].Prob)
+		}},
+	{"predicted", "NUMERIC", hmm.PredictedResult, (*Decoder).track,
+		func(d *Decoding, t int, _ *jsontext.Writer) sqlite.Value {
+			return d.Model.States.Value(int(d.estimates[t].Predicted))
+		}},
+	{"surprise", "REAL", hmm.FilterResult, (*Decoder).track,
+		func(d *Decoding, t int, _ *jsontext.Writer) sqlite.Value {
+			return sqlite.RealValue(d.estimates[t].Surprise)
+		}},
+	{"run", "INTEGER", hmm.PathResult, (*Decoder).numberRuns,
+		func(d *Decoding, t int, _ *jsontext.Writer) sqlite.Value {
+			if d.Path == nil {
+				return sqlite.NullValue
+			}
+			return sqlite.IntValue(int64(d.runNumbers[t]))
+		}},
+	{"probs", "TEXT", hmm.PosteriorResult, (*Decoder).smooth,
+		func(d *Decoding, t int, w *jsontext.Writer) sqlite.Value {
+			return d.byState(w, d.smoothed, t)
+		}},
+	{"filtered_probs", "TEXT", hmm.FilterResult, (*Decoder).follow,
+		func(d *Decoding, t int, w *jsontext.Writer) sqlite.Value {
+			return d.byState(w, d.followed, 2*t+1)
+		}},
+	{"predicted_probs", "TEXT", hmm.FilterResult, (*Decoder).follow,
+		func(d *Decoding, t int, w *jsontext.Writer) sqlite.Value {
+			return d.byState(w, d.followed, 2*t)
+		}},
+	{"expected", "NUMERIC", hmm.ExpectedResult, (*Decoder).expect,
+		func(d *Decoding, t int, w *jsontext.Writer) sqlite.Value {
+			return d.byChannel(w, d.expected, t)
+		}},
+	{"p_value", "REAL", hmm.PValueResult, (*Decoder).findPValues,
+		func(d *Decoding, t int, _ *jsontext.Writer) sqlite.Value {
+			return realAt(d.pValues, t)
+		}},
+	{"residual", "NUMERIC", hmm.FilterResult, (*Decoder).findResiduals,
+		func(d *Decoding, t int, w *jsontext.Writer) sqlite.Value {
+			return d.byChannel(w, d.residuals, t)
+		}},
 }
 
 func realAt(values []float64, t int) sqlite.Value {

@@ -95,7 +95,7 @@ SELECT count(*) FROM each;
 --> error: in column "day" of the row with rowid…t 1 is repeated; …by=column, or break ties
 UPDATE log SET day = 2 WHERE id = 4;
 SELECT count(hmm_state) FROM each;
---> error: in column "model" of the row with rowid 4, the model changes within a sequence
+--> error: in column "the sky" of the row with rowid 3, symbol "dry" at position 0 is not in model "m0"
 UPDATE log SET day = 'soon' WHERE id = 4;
 SELECT count(*) FROM d;
 --> error: in column "day" of the row with rowid 4, t is "soon"
@@ -127,8 +127,10 @@ SELECT hmm_config('memory_limit', 1000000);
 CREATE TABLE long AS SELECT a.i * 2000 + b.i t, a.i s, b.i % 2 v FROM n a, n b WHERE a.i < 40;
 CREATE VIRTUAL TABLE whole USING hmm(long, model='m0', value=v);
 CREATE VIRTUAL TABLE parts USING hmm(long, model='m0', by=s, time=t, value=v);
-SELECT count(state) FROM whole;
+SELECT count(run) FROM whole;
 --> error: hmm_config('memory_limit', bytes) raises the limit
+SELECT count(state) FROM whole;
+--> 80000
 SELECT count(state), (SELECT count(state) FROM long l LEFT JOIN parts p ON p.rowid = l.rowid) FROM parts;
 --> 80000|80000
 SELECT hmm_loglik('m0', t, v) FROM long;

@@ -1,0 +1,186 @@
+package decoded
+
+import (
+	"encoding/binary"
+	"hash/fnv"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/steps"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+)
+
+// needs are the parts of a sequence that a column depends on, however soon its chain forgets.
+type needs uint8
+
+const (
+	needsStart needs = 1 << iota
+	needsEnd
+	needsRun // back to where the run began
+)
+
+// seesLater are the results that depend on later steps.
+const seesLater = hmm.PathResult | hmm.PosteriorResult
+
+// An addedColumn follows the source's. It is a step column under each step's own model, unless it has a value.
+type addedColumn struct {
+	steps.Column
+	needs   needs
+	prepare func(*reader, *sourceSequence) error
+	value   func(r *reader, q *sourceSequence, entry int) sqlite.Value
+}
+
+// The names that a plan or a declaration looks for.
+const fromEndName, sinceName = "from_end", "since"
+
+var addedColumns = listAddedColumns()
+
+func listAddedColumns() (columns []addedColumn) {
+	for _, c := range steps.Columns {
+		if columns = append(columns, addedColumn{Column: c}); c.Name == "run" { // which goes on across models here
+			columns[len(columns)-1] = addedColumn{c, needsStart, (*reader).findRuns, (*reader).runAt}
+		}
+	}
+	return append(columns,
+		addedColumn{steps.Column{Name: "pos", Declared: "INTEGER"}, needsStart, nil,
+			func(_ *reader, q *sourceSequence, entry int) sqlite.Value { return q.counted(entry, entry) }},
+		addedColumn{steps.Column{Name: fromEndName, Declared: "INTEGER"}, needsEnd, nil,
+			func(_ *reader, q *sourceSequence, entry int) sqlite.Value {
+				return q.counted(entry, q.rows.Steps()-1-entry)
+			}},
+		addedColumn{steps.Column{Name: sinceName, Results: hmm.PathResult}, needsRun, (*reader).findRuns, (*reader).sinceAt},
+		addedColumn{steps.Column{Name: "problem", Declared: "TEXT"}, 0, (*reader).findProblems, (*reader).problemAt},
+	)
+}
+
+func (t *table) addedNumber(name string) int {
+	return len(t.src.columns) + slices.IndexFunc(addedColumns, func(c addedColumn) bool { return c.Name == name })
+}
+
+// counted returns a count for a step, and NULL for a row that is left out.
+func (q *sourceSequence) counted(entry, count int) sqlite.Value {
+	if entry >= q.rows.Steps() {
+		return sqlite.NullValue
+	}
+	return sqlite.IntValue(int64(count))
+}
+
+func (r *reader) findProblems(q *sourceSequence) (err error) {
+	if r.skips {
+		_, err = r.parse(q)
+	}
+	return err
+}
+
+// fill sets the values of an added column, or of the rowid, for some entries of the current sequence.
+func (c *cursor) fill(number int, entries []int32, values []sqlite.Value) (err error) {
+	r, q := c.r, c.current
+	if number == bridge.RowID {
+		for i, entry := range entries {
+			values[i] = sqlite.IntValue(r.hashOf(q, int(entry)))
+		}
+		return nil
+	}
+	column := &addedColumns[number-len(r.src.columns)]
+	if column.value != nil {
+		if column.prepare != nil {
+			err = column.prepare(r, q)
+		}
+		for i := 0; i < len(entries) && err == nil; i++ {
+			values[i] = column.value(r, q, int(entries[i]))
+		}
+		return err
+	}
+	if err := r.compute(q, column.Compute); err != nil {
+		return err
+	}
+	written := len(c.json.Bytes)
+	for i, entry := range entries {
+		if p := q.partAt(int(entry)); p != nil {
+			values[i] = column.Value(&p.Decoding, int(entry)-p.first, &c.json)
+		} else {
+			values[i] = sqlite.NullValue
+		}
+	}
+	return r.s.Meter.AddValues((len(c.json.Bytes) - written) / 20)
+}
+
+// hashOf stands in for a rowid where the source has none. No two steps have the same by and time.
+// Rows that are left out may, so those go by all their columns and by how many before them are just the same.
+func (r *reader) hashOf(q *sourceSequence, entry int) int64 {
+	row, name, lists := q.row(entry), r.name[:0], [...][]int{r.byColumns, r.timeColumns}
+	if at := entry - q.rows.Steps(); at >= 0 {
+		first := sort.Search(at, func(i int) bool { return r.compareRows(q, q.leftOut[i].Row, row) == 0 })
+		name, lists[0] = binary.AppendUvarint(name, uint64(at-first)), r.src.all()
+	}
+	for _, columns := range lists {
+		for _, column := range columns {
+			name = appendValue(name, q.rows.At(row, r.places[column]))
+		}
+	}
+	r.name = name
+	hash := fnv.New64a()
+	_, _ = hash.Write(name) // it cannot fail
+	return int64(hash.Sum64() >> 1)
+}
+
+// A run is the one that a step is in. Its number is -1 if the step has no state.
+type run struct{ number, first int32 }
+
+// findRuns goes by the names of the states, so that a run outlasts a change of model.
+func (r *reader) findRuns(q *sourceSequence) error {
+	if q.runs != nil {
+		return nil
+	}
+	if err := r.compute(q, (*steps.Decoder).Decode); err != nil {
+		return err
+	}
+	if err := r.hold(q, 8*q.hi); err != nil {
+		return err
+	}
+	q.runs = make([]run, q.hi)
+	var last *part
+	for t, now := q.lo, (run{number: -1}); t < q.hi; t++ {
+		p := q.partAt(t)
+		if p == nil || p.Path == nil {
+			q.runs[t].number, last = -1, nil
+			continue
+		}
+		if last == nil || !p.goesOn(last, t, r.runGap) {
+			now = run{now.number + 1, int32(t)}
+		}
+		q.runs[t], last = now, p
+	}
+	return nil
+}
+
+// goesOn reports whether a step has the state of the one before, which is in a part too, and follows it within a gap.
+func (p *part) goesOn(before *part, t int, gap float64) bool {
+	state, last := p.Path[t-p.first], before.Path[t-1-before.first]
+	if p == before && state != last || p != before && p.Model.States.List[state] != before.Model.States.List[last] {
+		return false
+	}
+	const rounding = 1 + 1e-9 // as of 0.3 / 0.1
+	return !p.Model.Params.Stepped ||
+		p.Seq[len(p.Seq)-1].Values[t-p.first] <= max(1, math.Floor(rounding*gap/p.Model.Layout.Clock.Tick()))
+}
+
+func (*reader) runAt(q *sourceSequence, entry int) sqlite.Value {
+	if entry >= q.hi || q.runs[entry].number < 0 {
+		return sqlite.NullValue
+	}
+	return sqlite.IntValue(int64(q.runs[entry].number))
+}
+
+func (r *reader) sinceAt(q *sourceSequence, entry int) sqlite.Value {
+	switch {
+	case entry >= q.hi || q.runs[entry].number < 0:
+		return sqlite.NullValue
+	case len(r.times) > 1:
+		return q.rows.TimeOf(int(q.runs[entry].first))
+	}
+	return q.rows.At(q.rows.Row(int(q.runs[entry].first)), r.times[0])
+}

@@ -1,0 +1,123 @@
+package decoded
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/steps"
+)
+
+// With errors='skip' a bad value counts as missing, and a row that cannot be a step is left out of its sequence.
+
+// screen puts the rows in order, and leaves out those.
+func (r *reader) screen(q *sourceSequence) error {
+	p, err := r.anyPart(q)
+	if err != nil {
+		return err
+	}
+	var clock *sequence.Clock
+	if p != nil {
+		clock = p.Model.Layout.Clock
+	}
+	q.unscreened = p == nil || p.Model.Params.StartOn != nil
+	prefer := func(a, b int) int { return r.compareRows(q, a, b) }
+	if q.leftOut, err = q.rows.Screen(r.times, clock, prefer, r.s.Meter); err == nil && p != nil {
+		err = r.screenInputs(q, p)
+	}
+	slices.SortFunc(q.leftOut, func(a, b sequence.RowError) int { return prefer(a.Row, b.Row) })
+	return cmp.Or(err, r.hold(q, 4*q.rows.Len()+entryBytes*len(q.leftOut)))
+}
+
+// anyPart returns one for some model of the rows, since all agree on what makes a step. It is nil if they have none.
+func (r *reader) anyPart(q *sourceSequence) (*part, error) {
+	found := r.modelAt < 0
+	for row := 0; row < q.rows.Len() && !found; row++ {
+		name := q.rows.At(row, r.places[r.modelAt])
+		if found = name.Type != sqlite.Null; found {
+			if err := r.useModel(name); err != nil {
+				return nil, &sequence.RowError{Row: row, Column: r.places[r.modelAt], Err: err}
+			}
+		}
+	}
+	if !found {
+		return nil, nil
+	}
+	return &part{Decoding: steps.Decoding{Model: r.model}, values: r.values}, nil
+}
+
+// compareRows orders rows by rowid or, without one, by their values and then by all their columns.
+func (r *reader) compareRows(q *sourceSequence, a, b int) (order int) {
+	if r.src.rowid != "" {
+		rowid := r.places[len(r.src.columns)]
+		return compare(q.rows.At(a, rowid), q.rows.At(b, rowid))
+	}
+	if r.precedence == nil {
+		r.precedence = slices.DeleteFunc(append(r.decodedColumns(), r.src.all()...), func(c int) bool { return c < 0 })
+	}
+	for i := 0; i < len(r.precedence) && order == 0; i++ {
+		place := r.places[r.precedence[i]]
+		order = compare(q.rows.At(a, place), q.rows.At(b, place))
+	}
+	return order
+}
+
+var errNoInput = errors.New("an input that the transition into this row depends on is missing")
+
+// screenInputs leaves out the steps that lack an input to the start, or else to their transition.
+func (r *reader) screenInputs(q *sourceSequence, p *part) error {
+	params, inputs := &p.Model.Params, len(p.Model.Layout.Channels)
+	if params.TransitionOn == nil && params.StartOn == nil || q.rows.Steps() == 0 {
+		return nil
+	}
+	if err := r.readSteps(q, p, 0, q.rows.Steps()); err != nil {
+		return err
+	}
+	kept, needed := q.rows.Order[:0], params.StartOn
+	for t, row := range q.rows.Order {
+		lacking := slices.IndexFunc(needed, func(input int) bool { return math.IsNaN(p.Seq[inputs+input].Values[t]) })
+		if lacking < 0 {
+			kept, needed = append(kept, row), params.TransitionOn
+			continue
+		}
+		problem, known := p.problems[int(row)]
+		if place := p.placeOf(inputs + needed[lacking]); !known || problem.Column != place {
+			problem = sequence.RowError{Row: int(row), Column: place, Err: errNoInput}
+		}
+		q.leftOut = append(q.leftOut, problem)
+	}
+	q.rows.Order = kept
+	return nil
+}
+
+// addProblem keeps the first of a row's.
+func (p *part) addProblem(problem sequence.RowError) {
+	if p.problems == nil {
+		p.problems = map[int]sequence.RowError{}
+	}
+	if _, known := p.problems[problem.Row]; !known {
+		p.problems[problem.Row] = problem
+	}
+}
+
+// problemAt says what is wrong with an entry, without the remedy that an error would give.
+func (r *reader) problemAt(q *sourceSequence, entry int) sqlite.Value {
+	var problem sequence.RowError
+	if steps := q.rows.Steps(); entry >= steps {
+		problem = q.leftOut[entry-steps]
+	} else if p := q.partAt(entry); p != nil {
+		problem = p.problems[q.rows.Row(entry)]
+	}
+	if problem.Err == nil {
+		return sqlite.NullValue
+	}
+	text := position.ReplaceAllString(problem.Error(), "")
+	if remedy := strings.LastIndex(text, "; "); remedy > strings.LastIndexAny(text, `")`) {
+		text = text[:remedy]
+	}
+	return sqlite.TextValue("in column " + r.nameAt(problem.Column) + ", " + text)
+}

@@ -1,0 +1,193 @@
+package decoded
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+)
+
+// A walker goes through the wanted rows of one sequence in the order of the index, a piece at a time. It reads each
+// piece within a window that is proven to decode as the whole sequence does, or else it reads the whole.
+type walker struct {
+	r      *reader
+	where  condition
+	want   selection
+	toward side
+	cost   *tab
+
+	surveyed bool
+	times    survey
+	stages   []stage // those still to come
+	size     int     // the rows of the next piece
+	margins  [2]int  // the rows on each side of it
+}
+
+// A stage is some of a sequence's rows, by their first column of time.
+type stage struct {
+	kind  stageKind
+	times interval
+}
+
+type stageKind int
+
+const (
+	inWindows    stageKind = iota
+	inWhole                // the rows of the whole sequence that have those times
+	strayTimes             // which are all invalid
+	missingTimes           // NULL
+)
+
+// Pieces grow, so that a query that stops early reads little, until their probes and margins cost next to nothing.
+const firstPiece, pieceGrowth, largestPiece = 64, 4, 1 << 14
+
+// Most chains forget within the first margin.
+const firstMargin, marginGrowth = 24, 8
+
+func (r *reader) newWalker(where condition, want selection, cost *tab) *walker {
+	w := &walker{r: r, where: where, want: want, toward: upper, cost: cost, size: firstPiece}
+	if r.results != 0 || r.skips {
+		w.margins[lower] = firstMargin
+	}
+	if r.results&seesLater != 0 {
+		w.margins[upper] = firstMargin
+	}
+	return w
+}
+
+// seek returns a time of the sequence, as [reader.seek] does.
+func (w *walker) seek(in interval, toward side, skip int) (sqlite.Value, bool, error) {
+	return w.r.seek(w.r.time, w.where.within(w.r.time, in), toward, skip)
+}
+
+// begin surveys the sequence, and lists its stages.
+func (w *walker) begin() (err error) {
+	w.surveyed = true
+	if w.times, err = w.survey(); err != nil || w.times.all.isAll() {
+		return err
+	}
+	s, wanted := &w.times, w.want.times
+	if s.kind == unordered || w.r.needsWhole() {
+		w.stages = []stage{{kind: inWhole}}
+		return nil
+	}
+	add := func(kind stageKind, times interval) {
+		if times = times.and(wanted); !times.isEmpty() && (w.want.tail == 0 || kind == inWindows) {
+			w.stages = append(w.stages, stage{kind, times})
+		}
+	}
+	if s.all[lower].value.Type == sqlite.Null && wanted.isAll() {
+		add(missingTimes, interval{})
+	}
+	if s.hasStrays(lower) {
+		add(strayTimes, interval{}.past(lower, s.span[lower].value))
+	}
+	add(inWindows, s.span)
+	if s.hasStrays(upper) {
+		add(strayTimes, interval{}.past(upper, s.span[upper].value))
+	}
+	if w.toward == lower {
+		slices.Reverse(w.stages)
+	}
+	return nil
+}
+
+// next reads the next piece into q, and returns its wanted entries. There may be none, even before the end.
+func (w *walker) next(q *sourceSequence, picked []int32) (_ []int32, more bool, err error) {
+	if !w.surveyed {
+		if err := w.begin(); err != nil {
+			return nil, false, err
+		}
+	}
+	if len(w.stages) == 0 {
+		return picked[:0], false, nil
+	}
+	now, where := w.stages[0], w.where
+	switch now.kind {
+	case inWindows:
+		return w.nextWindow(q, picked)
+	case missingTimes:
+		where = where.and(w.r.time + " IS NULL")
+	case strayTimes:
+		where = where.within(w.r.time, now.times)
+	}
+	w.stages = w.stages[1:]
+	if err := w.read(q, where, extent{}); err != nil {
+		return nil, false, err
+	}
+	return w.pick(q, now.times, picked), true, nil
+}
+
+func (w *walker) nextWindow(q *sourceSequence, picked []int32) (_ []int32, more bool, err error) {
+	rest := &w.stages[0].times
+	piece, last, err := w.cut(*rest)
+	if err != nil {
+		return nil, false, err
+	}
+	picked, proven, err := w.readProven(q, piece, picked)
+	switch {
+	case err != nil:
+		return nil, false, err
+	case !proven:
+		w.stages[0].kind = inWhole
+		return picked[:0], true, nil
+	case last:
+		w.stages = w.stages[1:]
+	default:
+		*rest = rest.past(w.toward, piece[w.toward].value)
+	}
+	return picked, true, nil
+}
+
+// cut returns the next piece of the times that are left, and whether it is the last.
+func (w *walker) cut(rest interval) (piece interval, last bool, err error) {
+	near, far := w.toward.other(), w.toward
+	listed := within(w.want.listed, rest)
+	if len(listed) > 0 {
+		rest = closed(listed[0], listed[len(listed)-1])
+	}
+	// A window that must reach the end would otherwise be read again for each piece.
+	if w.want.tail > 0 || w.r.needs&needsEnd != 0 && far == upper || compare(rest[near].value, rest[far].value) == 0 {
+		return rest, true, nil
+	}
+	size := max(w.size, w.margins[lower], w.margins[upper])
+	edge, found, err := w.seek(rest, far, size)
+	if !found {
+		return rest, true, err
+	}
+	piece = rest.narrowed(far, bound{value: edge})
+	if listed = within(listed, piece); len(listed) > 0 {
+		piece = closed(listed[0], listed[len(listed)-1])
+	}
+	if len(listed) != 1 && (w.size < largestPiece || w.r.needs&needsEnd != 0) {
+		w.size *= pieceGrowth
+	}
+	return piece, compare(piece[far].value, rest[far].value) == 0, nil
+}
+
+// within returns those of some sorted values that are in an interval.
+func within(values []sqlite.Value, in interval) []sqlite.Value {
+	values = values[sort.Search(len(values), func(i int) bool { return in.reaches(lower, values[i]) }):]
+	return values[:sort.Search(len(values), func(i int) bool { return !in.reaches(upper, values[i]) })]
+}
+
+// pick returns the wanted entries among those with some times.
+func (w *walker) pick(q *sourceSequence, times interval, picked []int32) []int32 {
+	r, first, end := w.r, 0, q.entries()
+	if w.want.tail > 0 {
+		first, end = max(0, q.rows.Steps()-w.want.tail), q.rows.Steps()
+	}
+	timeOf := func(entry int) sqlite.Value { return q.rows.At(q.row(entry), r.times[0]) }
+	if w.times.kind == numbers && end == q.rows.Steps() { // which are in order
+		first = max(first, sort.Search(end, func(t int) bool { return times.reaches(lower, timeOf(t)) }))
+		end, times = sort.Search(end, func(t int) bool { return !times.reaches(upper, timeOf(t)) }), interval{}
+	}
+	picked = picked[:0]
+	anyTime, anyRowid, rowid := times.isAll(), w.want.rowids.isAll(), r.places[len(r.src.columns)]
+	for entry := first; entry < end; entry++ {
+		if (anyTime || times.contains(timeOf(entry))) && (anyRowid || w.want.rowids.contains(q.rows.At(q.row(entry), rowid))) {
+			picked = append(picked, int32(entry))
+		}
+	}
+	return picked
+}

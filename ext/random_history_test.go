@@ -1,0 +1,315 @@
+package ext_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"time"
+)
+
+// A historyFamily gives the emission of a state at a level, and draws a value there. bad is one that it refuses.
+type historyFamily struct {
+	name     string
+	emission func(level float64) string
+	draw     func(rng *rand.Rand, level float64) float64
+	bad      string
+}
+
+func emissionAt(pattern string, f func(level float64) float64) func(float64) string {
+	return func(level float64) string { return fmt.Sprintf(pattern, f(level)) }
+}
+
+func asItIs(level float64) float64   { return level }
+func growing(level float64) float64  { return 3 * math.Exp(level/4) }
+func logistic(level float64) float64 { return 1 / (1 + math.Exp(1-level/2)) }
+
+func around(f func(level float64) float64) func(*rand.Rand, float64) float64 {
+	return func(rng *rand.Rand, level float64) float64 { return f(level + rng.NormFloat64()) }
+}
+
+func count(level float64) float64 { return math.Floor(growing(level)) }
+
+var historyFamilies = []historyFamily{
+	{"gaussian", emissionAt(`{"mean": %v, "variance": 1}`, asItIs), around(asItIs), "'n/a'"},
+	{"gaussian", emissionAt(`{"mean": %v, "variance": 1, "ar": [0.3, -0.2]}`, asItIs), around(asItIs), "9e999"},
+	{"gaussian", emissionAt(`{"mean": %v, "variance": 1, "coef": {"x": 0.5}}`, asItIs), around(asItIs), "x'00'"},
+	{"student", emissionAt(`{"location": %v, "scale": 0.8, "df": 5}`, asItIs), around(asItIs), "'--'"},
+	{"gamma", emissionAt(`{"mean": %v, "sd": 1.5}`, growing), around(growing), "-1"},
+	{"lognormal", emissionAt(`{"log_mean": %v, "log_sd": 1}`, asItIs), around(math.Exp), "-1"},
+	{"beta", emissionAt(`{"mean": %v, "precision": 20}`, logistic), around(logistic), "2"},
+	{"vonmises", emissionAt(`{"mean": %v, "concentration": 9}`, logistic), around(logistic), "'north'"},
+	{"poisson", emissionAt(`{"rate": %v}`, growing), around(count), "0.5"},
+	{"negbin", emissionAt(`{"mean": %v, "size": 12}`, growing), around(count), "-3"},
+	// These two are symmetric, so that paths tie. In the second a sequence can be impossible.
+	{"categorical", symbolsAt("0.8", "0.1"), drawSymbol, "'other'"},
+	{"categorical", symbolsAt("0.8", "0.1"), drawSymbol, "'other'"},
+	{"categorical", symbolsAt("1", "0"), drawSymbol, "7"},
+}
+
+func symbolAt(level float64) int { return min(2, int(math.Ceil(level/2))) }
+
+func symbolsAt(own, other string) func(float64) string {
+	return func(level float64) string {
+		shares := []any{other, other, other}
+		shares[symbolAt(level)] = own
+		return fmt.Sprintf("[%s, %s, %s]", shares...)
+	}
+}
+
+func drawSymbol(rng *rand.Rand, level float64) float64 {
+	return float64(pick(rng, symbolAt(level), symbolAt(level), symbolAt(level), rng.IntN(3)))
+}
+
+const sticky = `"transition": [[0.9, 0.06, 0.04], [0.02, 0.95, 0.03], [0.07, 0.08, 0.85]]`
+
+// The keys of a document for each kind of chain. A step is an hour.
+var historyChains = []string{
+	sticky,
+	sticky,
+	`"transition": [[0.8, 0.1, 0.1], [0.1, 0.8, 0.1], [0.1, 0.1, 0.8]]`,
+	`"transition": [[0.9998, 0.0001, 0.0001], [0.0002, 0.9997, 0.0001], [0.0001, 0.0003, 0.9996]]`,
+	`"transition": [[0.9, 0.1, 0], [0, 0.85, 0.15], [0.2, 0, 0.8]]`,
+	`"transition": [[0.99, 0.01, 0], [0, 0.99, 0.01], [0, 0, 1]]`,
+	`"transition": [[0, 1, 0], [0, 0, 1], [1, 0, 0]]`,
+	`"transition": [[0.8, 0.06, 0.04], [0.02, 0.9, 0.03], [0.07, 0.08, 0.84]], "stop": [0.1, 0.05, 0.01]`,
+	sticky + `, "step": "1h"`,
+	sticky + `, "step": "1h"`,
+	`"rates": [[0, 0.1, 0.05], [0.02, 0, 0.03], [0.2, 0, 0]], "time_unit": "1h"`,
+	sticky + `, "transition_coef": {"A": {"B": {"x": 2}}}`,
+	sticky + `, "start_coef": {"B": {"x": 2}}`,
+	`"transition": [[0, 0.6, 0.4], [0.5, 0, 0.5], [0.3, 0.7, 0]], ` +
+		`"duration": [{"mean": 8, "size": 3}, {"mean": 20, "size": 2}, {"mean": 5, "size": 9}]`,
+}
+
+// A historyClock spells an instant in the columns t and clock.
+type historyClock struct {
+	argument, declared string
+	dated              bool // whether it is in seconds, as a step of an hour needs
+	spell              func(rng *rand.Rand, at time.Time) string
+}
+
+func spelled(layouts ...string) func(*rand.Rand, time.Time) string {
+	return func(rng *rand.Rand, at time.Time) string { return at.Format(pick(rng, layouts...)) }
+}
+
+func inSeconds(pattern string) func(*rand.Rand, time.Time) string {
+	return func(_ *rand.Rand, at time.Time) string { return fmt.Sprintf(pattern, at.Unix()) }
+}
+
+var historyClocks = []historyClock{
+	{"t", "INTEGER", true, inSeconds("%d, NULL")},
+	{"t", "", true, inSeconds("%d, NULL")},
+	{"t", "REAL", false, inSeconds("%d / 36000.0, NULL")},
+	{"t", "TEXT", true, inSeconds("%d - 1703900000, NULL")},
+	{"(t, clock)", "INTEGER", false, inSeconds("%[1]d / 50000, %[1]d %% 50000")},
+	{"t", "TEXT", true, spelled("'2006-01-02 15:04:05', NULL")},
+	{"t", "DATETIME", true, spelled("'2006-01-02 15:04', NULL", "'2006-01-02T15:04:05Z', NULL", "'2006-01-02 3:04 PM', NULL")},
+	{"(t, clock)", "TEXT", true, spelled("'2006-01-02', '15:04'")},
+	{"t", "TEXT", true, func(rng *rand.Rand, at time.Time) string {
+		zone := time.FixedZone("", 3600*pick(rng, 0, 0, 2, -8, 14, -12, 24, -24))
+		return at.In(zone).Format("'2006-01-02T15:04-07:00', NULL")
+	}},
+	{"t", "TEXT", true, func(rng *rand.Rand, at time.Time) string { // a week sorts after all the dates of its year
+		if year, week := at.ISOWeek(); at.Weekday() == time.Monday && at.Hour()+at.Minute() == 0 {
+			return fmt.Sprintf("'%d-W%02d', NULL", year, week)
+		}
+		return spelled("'2006-01-02 15:04', NULL", "'2006-01-02 15:04', NULL")(rng, at)
+	}},
+}
+
+// A randomHistory is a database of a few long sequences:
+//
+//	r        the rows: id, g, h, t, clock, v, x, model, and what is known of them:
+//	         n, the seconds of a step and NULL for a row to be left out, and clean, which is v unless that is bad
+//	decoded  the decoded table
+//	plain    an ordinary table with the rows that decoded must have
+type randomHistory struct {
+	script
+	family historyFamily
+	chain  string
+	clock  historyClock
+
+	skips, changes, hasRowid, byRowid bool
+	by                                string
+	runGap                            int // in hours
+	rows                              int
+}
+
+func newRandomHistory(rng *rand.Rand) *randomHistory {
+	h := &randomHistory{
+		script: script{rng: rng}, family: pick(rng, historyFamilies...), chain: pick(rng, historyChains...),
+		skips: rng.IntN(3) == 0, changes: rng.IntN(3) == 0, hasRowid: rng.IntN(4) > 0, by: pick(rng, "", "g", "g", "g, h", "h, g"),
+	}
+	for h.clock = pick(rng, historyClocks...); h.isTimed() && !h.clock.dated; {
+		h.clock = pick(rng, historyClocks...)
+	}
+	h.byRowid = h.hasRowid && !h.isTimed() && !h.skips && rng.IntN(6) == 0
+	h.saveModels()
+	h.createRows()
+	h.createDecoded()
+	h.createPlain()
+	if rng.IntN(4) == 0 {
+		h.add("ANALYZE")
+	}
+	return h
+}
+
+func (h *randomHistory) has(key string) bool { return strings.Contains(h.chain, `"`+key+`"`) }
+
+func (h *randomHistory) isTimed() bool { return h.has("step") || h.has("rates") }
+
+func (h *randomHistory) hasInput() bool { return strings.Contains(h.chain+h.family.emission(0), `"x"`) }
+
+// saveModels gives the second one its states in another order, so that runs must go by their names.
+func (h *randomHistory) saveModels() {
+	h.add("SELECT hmm_init()")
+	for i, states := range []string{`"A", "B", "C"`, `"B", "A", "C"`} {
+		spacing, inputs := pick(h.rng, 0.3, 2, 2, 2), ""
+		if h.hasInput() {
+			inputs = `"inputs": ["x"], `
+		}
+		emission := h.family.emission
+		h.add(`INSERT INTO hmm_save VALUES ('m%d', '{"family": %q, "states": [%s], "start": %s, %s%s, "emission": [%s, %s, %s]}')`,
+			i, h.family.name, states, pick(h.rng, "[0.5, 0.3, 0.2]", "[0.5, 0.5, 0]"), inputs, h.chain,
+			emission(0), emission(spacing), emission(2*spacing))
+	}
+}
+
+func (h *randomHistory) createRows() {
+	keys := []string{"1, 'a'", "2, 'a'", "2, NULL", "NULL, 'b'"}[:1+len(strings.Fields(h.by))]
+	if h.by == "g" && h.rng.IntN(2) == 0 {
+		keys = append(keys, "NULL, 'b'")
+	}
+	var rows []string
+	for _, key := range keys {
+		for _, row := range h.drawSequence(pick(h.rng, 1, 60, 700, 700, 700, 1500)) {
+			rows = append(rows, key+", "+row)
+		}
+	}
+	for late := 0; late < len(rows)/20 && !h.byRowid; late++ {
+		i, j := h.rng.IntN(len(rows)), h.rng.IntN(len(rows))
+		rows[i], rows[j] = rows[j], rows[i]
+	}
+	for i := range rows {
+		rows[i] = fmt.Sprintf("(%d, %s)", i+1, rows[i])
+	}
+	h.rows = len(rows)
+	h.add("CREATE TABLE r (id INTEGER PRIMARY KEY, g %s, h TEXT, t %s, clock, v, x, model, n, clean)",
+		pick(h.rng, "", "INTEGER", "TEXT"), h.clock.declared)
+	h.add("INSERT INTO r VALUES %s", strings.Join(rows, ", "))
+	if h.skips { // a later row with a larger value, which is left out with or without a rowid
+		h.add("INSERT INTO r SELECT NULL, g, h, t, clock, x'ff', x, model, NULL, NULL FROM r, json_each('[1, 2]') " +
+			"WHERE r.id %% 97 = 0")
+	}
+	if index := strings.Trim(h.by+pick(h.rng, ", t", ", t", ", t DESC", ", t, clock, v"), ", "); h.byRowid && h.by != "" {
+		h.add("CREATE INDEX i ON r (%s)", h.by)
+	} else if h.rng.IntN(12) > 0 {
+		h.add("CREATE INDEX i ON r (%s)", index)
+	}
+}
+
+// drawSequence returns the columns from t on.
+func (h *randomHistory) drawSequence(length int) (rows []string) {
+	rng, at := h.rng, time.Date(2023, time.December, 20, 0, 0, 0, 0, time.UTC)
+	level, silent, model := 0.0, 0, "0"
+	for step := range length {
+		at = at.Add(time.Hour * pick[time.Duration](rng, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 5))
+		if rng.IntN(15) == 0 {
+			level = pick(rng, 0.0, 2, 4)
+		}
+		if h.changes && rng.IntN(120) == 0 {
+			model = pick(rng, "0", "1", "1", "NULL")
+		}
+		if silent = max(0, silent-1); rng.IntN(300) == 0 {
+			silent = pick(rng, 3, 40, 300)
+		}
+		clean, x, n := fmt.Sprint(h.family.draw(rng, level)), fmt.Sprintf("%.1f", rng.Float64()), fmt.Sprint(at.Unix())
+		if silent > 0 {
+			clean = "NULL"
+		}
+		t, v := h.clock.spell(rng, at), clean
+		if h.has("start_coef") && step > 0 {
+			x = "NULL"
+		}
+		switch flaw := rng.IntN(150); {
+		case !h.skips || step == 0:
+		case flaw == 0:
+			v, clean = h.family.bad, "NULL"
+		case flaw == 1:
+			t, n = pick(rng, "NULL", "''", "'soon'", "'2024-01-32'", "'0000-00-00'", "x'00'")+", NULL", "NULL"
+		case flaw == 2 && h.has("transition_coef"):
+			x, n = pick(rng, "NULL", "'cold'"), "NULL"
+		}
+		rows = append(rows, strings.Join([]string{t, v, x, model, n, clean}, ", "))
+		// Each of these is too close to the one before, though the last is far enough from the row that is kept.
+		for extra := 1; h.skips && h.has("step") && n != "NULL" && step%50 == 49 && extra <= 2; extra++ {
+			at = at.Add(25 * time.Minute)
+			rows = append(rows, strings.Join([]string{h.clock.spell(rng, at), clean, x, model, "NULL", "NULL"}, ", "))
+		}
+	}
+	return rows
+}
+
+func (h *randomHistory) createDecoded() {
+	arguments := "r"
+	if !h.hasRowid {
+		arguments = "s"
+		h.add("CREATE VIEW s AS SELECT * FROM r")
+	}
+	arguments += pick(h.rng, ", model='m0'", ", model=1")
+	if h.changes {
+		arguments = arguments[:1] + ", model=model, model_prefix='m'"
+	}
+	if h.by != "" { // which the index may have in another order
+		arguments += ", by=(" + strings.Replace(h.by, "h, g", "g, h", 1) + ")"
+	}
+	if !h.byRowid {
+		arguments += ", time=" + h.clock.argument
+	}
+	if h.skips {
+		arguments += ", errors='skip'"
+	}
+	if h.runGap = 1; h.has("step") && h.rng.IntN(2) == 0 {
+		arguments, h.runGap = arguments+", run_gap='150m'", 2
+	}
+	h.add("CREATE VIRTUAL TABLE decoded USING hmm(%s, value=v)", arguments)
+}
+
+const historyColumns = "state, prob, filtered, filtered_prob, predicted, surprise, expected, p_value, residual"
+
+// createPlain decodes each whole sequence as an array under each model, and leaves the rest to window functions.
+func (h *randomHistory) createPlain() {
+	sequence, step, begins, since := strings.Trim(h.by+", NULL", ", "), "clean", "0", "t"
+	if h.hasInput() {
+		step += ", x"
+	}
+	id, keys := "s.t", "ids"
+	if h.isTimed() {
+		id, keys = "ids ->> pos", "times"
+	}
+	if h.has("step") {
+		begins = fmt.Sprintf("n - lag(n) OVER w >= %d.5 * 3600", h.runGap)
+	}
+	if h.byRowid {
+		since = "id"
+	} else if h.clock.dated && h.clock.argument != "t" {
+		since = "t || ' ' || clock"
+	}
+	h.add("CREATE TABLE kept AS SELECT *, dense_rank() OVER (ORDER BY %s) AS sequence, "+
+		"row_number() OVER w - 1 AS pos, count(*) OVER (PARTITION BY %[1]s) - row_number() OVER w AS from_end "+
+		"FROM r WHERE n NOTNULL WINDOW w AS (PARTITION BY %[1]s ORDER BY n)", sequence)
+	h.add("CREATE TABLE steps AS SELECT q.model, %s AS id, %s FROM (SELECT key AS model, hmm_seq(n, %s) AS obs, "+
+		"hmm_seq(n, iif(t GLOB '20??-*', datetime(n, 'unixepoch'), n)) AS times, hmm_seq(n, kept.id) AS ids "+
+		"FROM kept, json_each('[0, 1]') GROUP BY key, sequence) q, "+
+		"hmm_steps('m' || q.model, obs, %s) s", id, historyColumns, step, keys)
+	h.add("CREATE INDEX by_id ON steps (id, model)")
+	h.add("CREATE TABLE known AS SELECT *, iif(state NOTNULL, sum(begins) OVER (PARTITION BY sequence ORDER BY n) - 1, NULL) "+
+		"AS run FROM (SELECT *, state NOTNULL AND (state IS NOT lag(state) OVER w OR %s) AS begins "+
+		"FROM kept LEFT JOIN steps USING (id, model) WINDOW w AS (PARTITION BY sequence ORDER BY n))", begins)
+	h.add("CREATE TABLE plain AS SELECT r.*, pos, CAST(from_end AS INTEGER) AS from_end, run, since, %s, "+
+		"nullif(r.n ISNULL OR r.v IS NOT r.clean AND r.model NOTNULL, 0) AS problem "+
+		"FROM r LEFT JOIN (SELECT *, iif(state NOTNULL, first_value(%s) OVER "+
+		"(PARTITION BY sequence, run ORDER BY n), NULL) AS since FROM known) USING (id)", historyColumns, since)
+	h.add("CREATE INDEX plain_by_id ON plain (id)")
+}

@@ -1,0 +1,135 @@
+package ext_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// Statements about a [randomHistory], in the form of [queryGrammar]. Each row that they give begins with its id, so that
+// rows can be matched although their numbers are rounded differently. One with ORDER BY begins with its time too.
+var rangeGrammar = map[string][]string{
+	"statement": {
+		"SELECT d.id, <columns> FROM TABLE d WHERE <range>",
+		"SELECT d.id, <columns> FROM TABLE d WHERE <range>",
+		"SELECT d.id, <columns> FROM TABLE d WHERE <key> AND <range>",
+		"SELECT d.id, <columns> FROM TABLE d WHERE <key> AND <range>",
+		"SELECT d.id, <columns> FROM TABLE d WHERE <range> AND <range>",
+		"SELECT d.id, <columns> FROM TABLE d WHERE <range> OR <range>",
+		"SELECT d.id, <columns> FROM TABLE d WHERE <key> LIMIT 9999",
+		"SELECT quote(d.<t>), d.id, <columns> FROM TABLE d WHERE <filter> ORDER BY d.<t><direction> LIMIT <size>",
+		"SELECT quote(d.<t>), d.id, <columns> FROM TABLE d WHERE <filter> ORDER BY d.<t><direction> LIMIT <size>",
+		"SELECT d.id, <columns> FROM plain e CROSS JOIN TABLE d ON <beside> WHERE e.id % <size> = 0 AND e.id < 40 * <size>",
+		"SELECT e.id, (SELECT count(d.state) || '/' || total(d.state = 'A') FROM TABLE d WHERE d.g IS e.g AND " +
+			"d.t > e.t AND d.t <= <time>) FROM plain e WHERE e.id % 211 = 0",
+	},
+	"filter": {"1", "<key>", "<key>", "<range>", "<key> AND <range>", "d.state = 'C'"},
+	"range": {
+		"d.t <compares> <time>", "d.t <compares> <time>", "<between>", "<between>", "<between>", "d.t = <time>",
+		"d.t IN (<time>, <time>, <time>)", "d.t <compares> <odd time>", "d.t IS NULL",
+		"d.from_end = 0", "d.from_end = 0", "d.from_end < <size>", "d.from_end IN (0, <size>)", "d.from_end = '<size>'",
+		"d.<rowid> = <id>", "d.<rowid> IN (<id>, <id>, <id>)", "d.<rowid> <compares> <id>", "<ids>", "<ids>",
+	},
+	"key": {
+		"d.g = 2", "d.g = 1", "d.g = '2'", "d.g IS NULL", "d.g IN (1, 2)", "d.g = 2 AND d.h = 'a'", "d.h = 'a'",
+		"d.g <compares> 2", "d.g <compares> '1'", "d.g <compares> CAST(2 AS INTEGER)", "d.h <compares> 'a'",
+	},
+	"beside": {"d.<rowid> = e.id", "d.g IS e.g AND d.h IS e.h AND d.t = e.t", "d.t = e.t"},
+	"columns": {
+		"<column>", "<column>", "<column>, <column>", "d.state, d.prob, d.filtered, d.p_value",
+		"d.state, d.problem NOTNULL, d.from_end",
+	},
+	"column": {
+		"d.state", "d.state", "d.prob", "d.filtered", "d.filtered_prob", "d.predicted", "d.surprise", "d.expected", "d.p_value",
+		"d.residual", "d.since", "d.since", "d.from_end", "d.problem NOTNULL", "d.pos", "d.run",
+	},
+	"time":      {"(SELECT t FROM r WHERE id = <id>)", "(SELECT +t FROM r WHERE id = <id>)"},
+	"odd time":  {"'2024'", "2024", "'2024-01-05'", "'1704400000'", "CAST(1704400000 AS INTEGER)", "1704400000.5", "NULL", "'z'"},
+	"compares":  {"<", "<=", ">", ">="},
+	"size":      {"1", "3", "50", "400"},
+	"direction": {"", " DESC", " DESC"},
+}
+
+func (h *randomHistory) forms() map[string][]string {
+	forms := map[string][]string{"rowid": {"id"}, "t": {"t"}}
+	for range 6 {
+		id := 1 + h.rng.IntN(h.rows)
+		last := id + pick(h.rng, 0, 5, 30, 200)
+		forms["id"] = append(forms["id"], fmt.Sprint(id))
+		forms["ids"] = append(forms["ids"], fmt.Sprintf("d.<rowid> BETWEEN %d AND %d", id, last))
+		forms["between"] = append(forms["between"],
+			fmt.Sprintf("d.t BETWEEN (SELECT t FROM r WHERE id = %d) AND (SELECT t FROM r WHERE id = %d)", id, last))
+	}
+	if h.byRowid {
+		forms["t"] = []string{"id"}
+	}
+	return forms
+}
+
+// sameRow allows for the rounding that the manual states.
+func sameRow(got, want string) bool {
+	return slices.EqualFunc(strings.Split(got, "|"), strings.Split(want, "|"), func(a, b string) bool {
+		x, xErr := strconv.ParseFloat(a, 64)
+		y, yErr := strconv.ParseFloat(b, 64)
+		return a == b || xErr == nil && yErr == nil && math.Abs(x-y) <= 1e-9*min(100, max(1, math.Abs(y)))
+	})
+}
+
+// rangeFault describes the first difference between two results. Where the limit falls among rows
+// with the same time, either may have any of them.
+func rangeFault(sql, gotText, wantText string) string {
+	got, want := strings.Split(strings.TrimSpace(gotText), "\n"), strings.Split(strings.TrimSpace(wantText), "\n")
+	if strings.HasPrefix(gotText, "error: ") || strings.HasPrefix(wantText, "error: ") || len(got) != len(want) {
+		return fmt.Sprintf("gives %d rows: %.300s\nbut plain %d: %.300s", len(got), gotText, len(want), wantText)
+	}
+	timeOf := func(row string) string { return strings.Split(row, "|")[0] }
+	if strings.Contains(sql, "ORDER BY") {
+		if !slices.EqualFunc(got, want, func(a, b string) bool { return timeOf(a) == timeOf(b) }) {
+			return fmt.Sprintf("gives the order %.300s\nbut plain %.300s", gotText, wantText)
+		}
+		last := timeOf(want[len(want)-1])
+		end := slices.IndexFunc(want, func(row string) bool { return timeOf(row) == last })
+		got, want = got[:end], want[:end]
+	}
+	slices.Sort(got)
+	slices.Sort(want)
+	for i := range got {
+		if !sameRow(got[i], want[i]) {
+			return fmt.Sprintf("gives %s\nbut plain %s", got[i], want[i])
+		}
+	}
+	return ""
+}
+
+func checkRanges(t *testing.T, seed uint64) {
+	h := newRandomHistory(rand.New(rand.NewPCG(seed, 1)))
+	var statements []string
+	for range statementsPerSource {
+		sql := drawStatement(h.rng, rangeGrammar, h.forms()) + ";"
+		statements = append(statements, onDecoded.Replace(sql), onPlain.Replace(sql))
+	}
+	host := hosts[int(seed%2)%len(hosts)]
+	t.Run(fmt.Sprintf("history=%d/%s", seed, host.name), func(t *testing.T) {
+		results := h.run(t, host, statements)
+		for i := 0; i < len(statements); i += 2 {
+			if fault := rangeFault(statements[i], results[i], results[i+1]); fault != "" {
+				t.Errorf("%s\n%s", statements[i], fault)
+			}
+		}
+		for _, sql := range h.setup {
+			if t.Failed() {
+				t.Logf("%.500s", sql)
+			}
+		}
+	})
+}
+
+func TestRandomRanges(t *testing.T) {
+	for seed := range uint64(30) {
+		checkRanges(t, seed)
+	}
+}
