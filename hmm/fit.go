@@ -16,7 +16,7 @@ type Report struct {
 	// History holds the log-likelihood after each update of the winning start.
 	// With labels it is that of the observations and the labels together.
 	History   []float64
-	Converged bool // false at the iteration cap, and where the fit stalled
+	Converged bool // false at the iteration cap, and where the fit stalled or met a bound
 
 	AIC, BIC, ICL float64
 	Parameters    int // free ones: neither frozen nor structural zeros
@@ -53,6 +53,7 @@ const (
 	WarnFewObservations = train.FewObservations
 	WarnNotConverged    = train.NotConverged
 	WarnStalled         = train.Stalled
+	WarnAtBound         = train.AtBound
 	WarnIrregularTime   = "irregular_time" // left to callers, who alone see the times
 	WarnLabelsDisagree  = train.LabelsDisagree
 	WarnOutliers        = train.Outliers

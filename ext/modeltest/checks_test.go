@@ -158,7 +158,7 @@ func convergedFitCannotBeImproved(s *scenario) {
 	const smallStep, furtherUpdates = 0.02, 5
 	f := s.fitted
 	if !f.Converged {
-		if !f.warns("not_converged") && !f.warns("stalled") {
+		if !f.warns("not_converged") && !f.warns("stalled") && !f.warns("at_bound") {
 			s.Error("the fit has not converged, and no warning says why")
 		}
 		return

@@ -22,7 +22,13 @@ func (p Scalars) Lines() []param.Line {
 		return nil
 	}
 	lines := vec.Generate(len(p.Slopes), func(state int) param.Line {
-		return param.Line{Inputs: p.On, Recenter: func(by []float64) bool { return p.recenter(state, vec.Pick(by, p.On)) }}
+		line := param.Line{On: p.On, Recenter: func(by []float64) bool { return p.recenter(state, vec.Pick(by, p.On)) }}
+		if p.Family.Describe().LogLink {
+			line.Levels = func() []param.Level {
+				return []param.Level{{Log: vec.Log(p.Columns[0][state]), Most: mostLogIntercept, Slopes: p.Slopes[state]}}
+			}
+		}
+		return line
 	})
 	p.EachSlot(func(slot param.Slot) {
 		switch line := &lines[slot.State]; {

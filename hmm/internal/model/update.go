@@ -60,6 +60,10 @@ func (m *Model) Stepwise() bool {
 
 // Update is the M-step: it returns the model that best explains counts which m gave.
 func (m *Model) Update(meter *work.Meter, counts *tally.Counts, o *param.Options) (*Model, error) {
+	return m.followed(meter, counts, o, (*Model).update)
+}
+
+func (m *Model) update(meter *work.Meter, counts *tally.Counts, o *param.Options) (*Model, error) {
 	next := m.Given
 	next.Start = next.Start.Update(meter, m.StartProbs, counts, o)
 	next.Transitions = next.Transitions.Update(meter, m.Step, counts, o)
@@ -80,6 +84,12 @@ func (m *Model) Update(meter *work.Meter, counts *tally.Counts, o *param.Options
 
 // Guess is [Model.Update] for counts that guessed states gave, of rows that lie so far apart.
 func (m *Model) Guess(meter *work.Meter, counts *tally.Counts, gap float64, o *param.Options) (*Model, error) {
+	return m.followed(meter, counts, o, func(m *Model, meter *work.Meter, counts *tally.Counts, o *param.Options) (*Model, error) {
+		return m.guess(meter, counts, gap, o)
+	})
+}
+
+func (m *Model) guess(meter *work.Meter, counts *tally.Counts, gap float64, o *param.Options) (*Model, error) {
 	next := m.Given
 	next.Start = initial.Guess(next.Start, m.StartProbs, counts, o)
 	next.Transitions = transit.Guess(meter, next.Transitions, m.Step, counts, gap, o)

@@ -1,6 +1,8 @@
 package param
 
 import (
+	"slices"
+
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
 
@@ -18,10 +20,25 @@ const MostReadableLog = 300
 // A Line is some slopes on inputs, with the parameters that hold where those inputs are at their center.
 type Line struct {
 	Anchors, Slopes []Slot
-	Inputs          []int // of each slope
+	On              []int // the inputs that it reads
+	// Levels lists the logs that its anchors stand for. It is nil if the anchors are on a straight scale.
+	Levels func() []Level
 	// Recenter changes the anchors for a center that has moved by so much in each of the model's inputs.
 	// It reports false if they are too large or too small there, and may then have cut them short.
 	Recenter func(by []float64) (sound bool)
+}
+
+// A Level is the log of a mean, or of the odds of an outcome, at the center.
+type Level struct {
+	Outcome   int     // the number of its anchor, and of its least squares
+	Log, Most float64 // an update keeps Log within ±Most
+	Slopes    []float64
+}
+
+// Pinned reports whether the line has a frozen anchor and a free slope, so that it turns about the mask's home.
+func (l Line) Pinned(mask *Mask) bool {
+	return slices.ContainsFunc(l.Anchors, func(slot Slot) bool { return mask.Frozen(slot.Key, slot.Role) }) &&
+		slices.ContainsFunc(l.Slopes, func(slot Slot) bool { return mask.IsFree(&slot) })
 }
 
 // A Regression is a part that depends on inputs.

@@ -40,6 +40,7 @@ func (c CovarianceKind) IsMatrix() bool { return c == Full || c == Tied }
 type Mask struct {
 	Freeze Freeze
 	Held   map[Key]bool // single ones that are frozen
+	Home   []float64    // the values of the inputs at which frozen intercepts hold; nil for the model's center
 
 	// What all states have in common.
 	SharedInputs               []int
@@ -62,6 +63,9 @@ type Options struct {
 
 // Freezes reports whether any of some parts is frozen as a whole.
 func (m *Mask) Freezes(parts Freeze) bool { return m.Freeze&parts != 0 }
+
+// FreezesAny reports whether anything is frozen.
+func (m *Mask) FreezesAny() bool { return m.Freeze != 0 || m.Held != nil }
 
 // Frozen reports whether a parameter must stay as it is.
 func (m *Mask) Frozen(key Key, role Freeze) bool {

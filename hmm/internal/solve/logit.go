@@ -149,15 +149,26 @@ func (l Logit) Update(m *work.Meter, squares []stats.Moments, keys Keys, o *para
 
 // Line returns the logit's slots.
 func (l Logit) Line(keys Keys) param.Line {
-	line := param.Line{Recenter: func(by []float64) bool { return l.recenter(vec.Pick(by, keys.On)) }}
+	line := param.Line{On: keys.On, Levels: l.levels,
+		Recenter: func(by []float64) bool { return l.recenter(vec.Pick(by, keys.On)) }}
 	for j, coefs := range l.Coef {
 		line.Anchors = append(line.Anchors, param.ShareSlot(keys.Prob(j), keys.Prob(0), keys.Role, &l.Prob[j]))
 		for k, input := range keys.On {
-			line.Inputs, line.Slopes = append(line.Inputs, input), append(line.Slopes, param.Slot{
+			line.Slopes = append(line.Slopes, param.Slot{
 				Key: keys.Coef(j, input), Value: &coefs[k], Role: keys.Role, Fixed: j == l.Baseline || l.Prob[j] == 0})
 		}
 	}
 	return line
+}
+
+func (l Logit) levels() (levels []param.Level) {
+	for j, p := range l.Prob {
+		if j != l.Baseline && p > 0 {
+			levels = append(levels, param.Level{Outcome: j, Log: vec.Log(p) - vec.Log(l.Prob[l.Baseline]), Most: MostLogOdds,
+				Slopes: floats.SubTo(make([]float64, len(l.Coef[j])), l.Coef[j], l.Coef[l.Baseline])})
+		}
+	}
+	return levels
 }
 
 func (l Logit) recenter(by []float64) (sound bool) {

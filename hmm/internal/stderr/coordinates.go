@@ -12,14 +12,16 @@ import (
 // coordinates give a model's free parameters values without bounds: logs of positive numbers,
 // logits of probabilities, and logs of shares, of which the largest in each distribution stays.
 type coordinates struct {
-	base model.Params
+	base model.Params // with its pinned lines at home
 	mask *param.Mask
 	free []param.Slot // of the base
 	// moves lists the free slots of each coordinate, which are several if they are tied.
 	moves [][]int
 }
 
-func newCoordinates(p model.Params, mask *param.Mask) *coordinates {
+func newCoordinates(meter *work.Meter, p model.Params, mask *param.Mask) *coordinates {
+	p = p.Clone(meter)
+	p.SendHome(mask)
 	c, largest := &coordinates{base: p, mask: mask}, map[param.Key]int{}
 	mask.EachFree(p, func(slot param.Slot, number int) {
 		if top, seen := largest[slot.Group]; slot.Range == param.Share && (!seen || *slot.Value > *c.free[top].Value) {
@@ -59,6 +61,7 @@ func (c *coordinates) at(meter *work.Meter, step []float64) (model.Params, error
 			}
 		}
 	}
+	p.BringBack(c.mask)
 	if c.mask.Stationary {
 		return p.WithStationaryStart(meter)
 	}

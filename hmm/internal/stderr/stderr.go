@@ -184,7 +184,7 @@ func (c *curvature) alongVectors(probes []probe, vectors *mat.Dense) ([]probe, e
 func Of(
 	m, written *model.Model, data *em.Data, mask *param.Mask, pool *work.Pool[infer.Workspace],
 ) (_ map[param.Key]float64, err error) {
-	c := &curvature{coordinates: newCoordinates(m.Given, mask), data: data, pool: pool}
+	c := &curvature{coordinates: newCoordinates(&pool.Caller().Meter, m.Given, mask), data: data, pool: pool}
 	if c.peak, err = c.logLikelihood(pool.Caller(), nil); err != nil {
 		return nil, err
 	}
@@ -198,6 +198,11 @@ func Of(
 	for coordinate, slots := range c.moves {
 		for _, i := range slots {
 			without[c.free[i].Key] = probes[coordinate].step == nil
+		}
+	}
+	for _, line := range m.Given.Lines() { // a frozen anchor moves with its slopes at any center but its home
+		for _, slot := range line.Anchors {
+			without[slot.Key] = without[slot.Key] || mask.Frozen(slot.Key, slot.Role)
 		}
 	}
 	probes = slices.DeleteFunc(probes, func(p probe) bool { return p.step == nil })

@@ -172,6 +172,10 @@ func (f *fitter) fit(states int, incumbent *Result) (r Result, err error) {
 	if r.Model, err = f.finish(winner); err != nil {
 		return r, err
 	}
+	if r.confined, err = f.confinement(r.Model); err != nil {
+		return r, err
+	}
+	r.Converged = r.Converged && r.confined == nil
 	if f.Labeled || f.Init == nil && slices.ContainsFunc(f.Like.Shapes(), func(s emit.Shape) bool { return s.Symbols > 0 }) {
 		if r.LogLikelihood, err = f.LogLikelihood(f.Pool.Each, r.Model); err != nil {
 			return r, err

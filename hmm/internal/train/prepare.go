@@ -41,7 +41,8 @@ func (f *fitter) prepare(sequences []emit.Sequence, labels [][]int32) (err error
 		f.Data, err = em.NewData(f.meter(), m, Without(sequences, f.outliers), labels, gap, &f.Options)
 	}
 	if err == nil && p.Inputs > 0 {
-		m, err = m.Centered(f.meter(), typicalInputs(sequences, m), &f.Mask)
+		f.Home = p.Centers()
+		m, err = m.Centered(f.meter(), typicalInputs(sequences, m))
 	}
 	if err != nil {
 		return err
@@ -76,27 +77,28 @@ func (f *fitter) extended(gap float64) (model.Params, error) {
 
 // typicalGap returns the median of some of the gaps that are not 0.
 func typicalGap(sequences []emit.Sequence) float64 {
-	last := func(seq emit.Sequence) int { return len(seq) - 1 }
-	gap := typicalValue(sequences, last, 1, func(gap float64) bool { return gap > 0 && gap <= chain.MostGap })
+	gap := typicalValue(sequences, func(seq emit.Sequence, t int) (float64, bool) {
+		gap := seq[len(seq)-1].Values[t]
+		return gap, t > 0 && gap > 0 && gap <= chain.MostGap
+	})
 	if math.IsNaN(gap) {
 		return 1
 	}
 	return gap
 }
 
-// typicalValue returns the median of some of the values in one channel that keep accepts, from a step on,
-// or NaN if there are none.
-func typicalValue(sequences []emit.Sequence, channel func(emit.Sequence) int, first int, keep func(float64) bool) float64 {
+// A reading returns a value at a step, and whether it counts.
+type reading func(seq emit.Sequence, t int) (float64, bool)
+
+// typicalValue returns the median of some of the values that count, or NaN if there are none.
+func typicalValue(sequences []emit.Sequence, read reading) float64 {
 	const enough = 1000 // from each sequence
 	var sample []float64
 	for _, seq := range sequences {
-		if seq.Len() == 0 {
-			continue
-		}
-		values := seq[channel(seq)].Values
-		for t := first; t < len(values); t += 1 + len(values)/enough {
-			if keep(values[t]) {
-				sample = append(sample, values[t])
+		for t, steps := 0, seq.Len(); t < steps; t++ {
+			if x, counts := read(seq, t); counts {
+				sample = append(sample, x)
+				t += steps / enough
 			}
 		}
 	}
@@ -107,17 +109,36 @@ func typicalValue(sequences []emit.Sequence, channel func(emit.Sequence) int, fi
 	return sample[len(sample)/2]
 }
 
-// typicalInputs returns NaN for an input that is constant, which no intercept can be told from.
+// typicalInputs returns the median of each input over the steps at which the model reads it.
+// It gives NaN for one that is constant there, which no intercept can be told from.
 func typicalInputs(sequences []emit.Sequence, m *model.Model) []float64 {
 	return vec.Generate(m.Given.Inputs, func(input int) float64 {
-		c := m.Emissions.Channels + input
-		median := typicalValue(sequences, func(emit.Sequence) int { return c }, 0,
-			func(x float64) bool { return !math.IsNaN(x) })
-		if !slices.ContainsFunc(sequences, func(seq emit.Sequence) bool {
-			return seq.Len() > 0 && slices.ContainsFunc(seq[c].Values, func(x float64) bool { return x < median || x > median })
-		}) {
-			return math.NaN()
+		read := inputReading(m, input)
+		median := typicalValue(sequences, read)
+		for _, seq := range sequences {
+			for t := range seq.Len() {
+				if x, counts := read(seq, t); counts && x != median {
+					return median
+				}
+			}
 		}
-		return median
+		return math.NaN()
 	})
+}
+
+// inputReading counts an input at first steps for the start, at later ones for the transitions, and for a regression
+// at those with a value to explain.
+func inputReading(m *model.Model, input int) reading {
+	first, later := slices.Contains(m.Given.Start.On(), input), slices.Contains(m.Given.Transitions.Traits().On, input)
+	var explained []int
+	for i, shape := range m.Given.Shapes() {
+		if slices.Contains(shape.On, input) {
+			explained = append(explained, m.Emissions.Emitters[i].First)
+		}
+	}
+	return func(seq emit.Sequence, t int) (float64, bool) {
+		x := seq[m.Emissions.Channels+input].Values[t]
+		return x, !math.IsNaN(x) && (t == 0 && first || t > 0 && later ||
+			slices.ContainsFunc(explained, func(c int) bool { return !math.IsNaN(seq[c].Values[t]) }))
+	}
 }

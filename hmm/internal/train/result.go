@@ -14,6 +14,7 @@ type Result struct {
 	LogLikelihood float64
 	History       []float64
 	Converged     bool
+	confined      *param.Key // the anchor of a line that has stopped at its bound
 	stalled       bool
 	Parameters    int
 	Observations  int64

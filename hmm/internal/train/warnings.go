@@ -2,7 +2,6 @@ package train
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
@@ -10,7 +9,6 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/solve"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
 
@@ -29,6 +27,7 @@ const (
 	FewObservations = "few_observations"
 	NotConverged    = "not_converged"
 	Stalled         = "stalled"
+	AtBound         = "at_bound"
 	LabelsDisagree  = "labels_disagree"
 	Outliers        = "outliers"
 )
@@ -52,7 +51,11 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 			warnings = append(warnings, Warning{code, state, channel, fmt.Sprintf(format, args...)})
 		}
 	}
-	if r.stalled {
+	if r.confined != nil {
+		warn(AtBound, r.confined.State, -1, "has a %s that changes too steeply with the inputs to be written at one center "+
+			"with the rest of the model, so the fit stopped at a bound; fit distant ranges of the inputs apart or, if they "+
+			"decide it outright, use more data", r.confined.Name)
+	} else if r.stalled {
 		warn(Stalled, -1, -1, "after %d updates no step raised the likelihood, though it is not at a maximum; "+
 			"try another seed or init, or freeze less", len(r.History))
 	} else if !r.Converged && f.Tol > 0 {
@@ -62,11 +65,9 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 		warn(FewObservations, -1, -1, "%d observations are too few for %d parameters; use more data or fewer states",
 			f.Observations, r.Parameters)
 	}
-	for _, line := range r.Model.Given.Lines() {
-		if i := slices.IndexFunc(line.Anchors, atLeastOdds); i >= 0 {
-			warn(NotConverged, line.Anchors[i].State, -1, "has a %s whose probability at the center of the inputs is as "+
-				"small as a model can hold; the inputs decide it outright", line.Anchors[i].Name)
-		}
+	if f.startIsUndetermined(r.Model) {
+		warn(FewObservations, -1, -1, "the first steps of the sequences are too few or too alike to show how the start "+
+			"depends on its inputs; use more sequences, or leave out start_on")
 	}
 	for state, steps := range visits {
 		if steps < leastUsedVisits {
@@ -126,7 +127,34 @@ func (f *fitter) disagreement(m *model.Model) (float64, error) {
 	return misses / float64(max(1, f.KnownLabels())), err
 }
 
-// atLeastOdds reports whether an outcome is as unlikely as a fit allows.
-func atLeastOdds(slot param.Slot) bool {
-	return slot.Range == param.Share && *slot.Value > 0 && *slot.Value < math.Exp(1-solve.MostLogOdds)
+// confinement returns the anchor of a line that has stopped at its bound, or nil.
+func (f *fitter) confinement(m *model.Model) (*param.Key, error) {
+	if !m.Given.IsSteep() {
+		return nil, nil
+	}
+	counts, err := f.Counts(f.Pool.Each, f.meter(), m)
+	if err != nil {
+		return nil, err
+	}
+	return m.Confined(f.meter(), counts, &f.Options)
+}
+
+// startIsUndetermined reports whether the start has a free slope on an input that is the same at every first step,
+// or more of those inputs than the sequences can tell apart.
+func (f *fitter) startIsUndetermined(m *model.Model) bool {
+	var free []int
+	f.EachFree(m.Given.Start, func(slot param.Slot, _ int) {
+		if slot.Name == param.StartCoef && !slices.Contains(free, slot.Component) {
+			free = append(free, slot.Component)
+		}
+	})
+	return slices.ContainsFunc(free, func(input int) bool {
+		var firsts []float64
+		for _, s := range f.Samples {
+			if s.Len() > 0 {
+				firsts = append(firsts, s.Sequence[m.Emissions.Channels+input].Values[0])
+			}
+		}
+		return len(firsts) <= len(free) || slices.Min(firsts) == slices.Max(firsts)
+	})
 }
