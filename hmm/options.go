@@ -15,11 +15,11 @@ type Covariance = param.CovarianceKind
 
 // The constraints.
 const (
-	DefaultCovariance = param.DefaultCovariance // Full if the starting model has covariances, else Diagonal
-	Diagonal          = param.Diagonal          // a variance per channel
-	Full              = param.Full              // a matrix per normal
-	Tied              = param.Tied              // one matrix for all states or, in mixtures, for each state
-	Spherical         = param.Spherical         // one variance per normal
+	DefaultCovariance Covariance = param.DefaultCovariance // Full if the starting model has covariances, else Diagonal
+	Diagonal          Covariance = param.Diagonal          // a variance per channel
+	Full              Covariance = param.Full              // a matrix per normal
+	Tied              Covariance = param.Tied              // one matrix for all states or, in mixtures, for each state
+	Spherical         Covariance = param.Spherical         // one variance per normal
 )
 
 // Freeze is a set of parts that a fit holds as they are in Init.
@@ -27,12 +27,12 @@ type Freeze = param.Freeze
 
 // The parts. Transitions include Stop, Rates and TransitionCoef, and means include Poisson rates.
 const (
-	FreezeStart      = param.FreezeStart
-	FreezeTransition = param.FreezeTransition
-	FreezeEmission   = param.FreezeEmission
-	FreezeMean       = param.FreezeMean
-	FreezeVariance   = param.FreezeVariance
-	FreezeDuration   = param.FreezeDuration
+	FreezeStart      Freeze = param.FreezeStart
+	FreezeTransition Freeze = param.FreezeTransition
+	FreezeEmission   Freeze = param.FreezeEmission
+	FreezeMean       Freeze = param.FreezeMean
+	FreezeVariance   Freeze = param.FreezeVariance
+	FreezeDuration   Freeze = param.FreezeDuration
 )
 
 // A Criterion chooses among numbers of states.
@@ -41,9 +41,9 @@ type Criterion = train.Criterion
 // The criteria. ICL is the BIC of the observations together with their Viterbi paths, so it prefers states that
 // are distinct.
 const (
-	BIC = train.BIC
-	AIC = train.AIC
-	ICL = train.ICL
+	BIC Criterion = train.BIC
+	AIC Criterion = train.AIC
+	ICL Criterion = train.ICL
 )
 
 // An Order is a way to number the states of a fit.
@@ -51,9 +51,9 @@ type Order = train.Order
 
 // The orders.
 const (
-	ByMean     = train.ByMean     // rising, in the first channel, where a regression has that of its steps; or ByShare if that holds symbols
-	ByVariance = train.ByVariance // rising, in the first numeric channel
-	ByShare    = train.ByShare    // of the data, falling
+	ByMean     Order = train.ByMean     // rising, in the first channel, where a regression has that of its steps; or ByShare if that holds symbols
+	ByVariance Order = train.ByVariance // rising, in the first numeric channel
+	ByShare    Order = train.ByShare    // of the data, falling
 )
 
 // Options steer a fit. Start from [DefaultOptions]. One that does not apply to the emissions is an error.

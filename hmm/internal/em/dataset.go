@@ -102,8 +102,16 @@ func (d *Data) NewCounter(w *infer.Workspace, m *model.Model) *Counter {
 // ChunkCount keeps each chunk's work well above the cost of its own counts. Past
 // a few chunks it asks for more work still, since all their counts are held at once.
 func (d *Data) ChunkCount(states int, modelSize float64) int {
-	operations := float64(d.Steps) * float64(400+states*states)
-	few, many := min(4, operations/(2e6+20*modelSize)), min(64, operations/(2e6+200*modelSize))
+	const (
+		stepOperations        = 400 // what a step costs besides its transitions
+		leastOperations       = 2e6 // of a chunk, to be worth handing to a thread
+		fewChunks, mostChunks = 4, 64
+		// The operations that a chunk must have for each byte of the model, among a few chunks and among more.
+		perByteOfFew, perByteOfMany = 20, 200
+	)
+	operations := float64(d.Steps) * float64(stepOperations+states*states)
+	few := min(fewChunks, operations/(leastOperations+perByteOfFew*modelSize))
+	many := min(mostChunks, operations/(leastOperations+perByteOfMany*modelSize))
 	return int(max(1, few, many))
 }
 

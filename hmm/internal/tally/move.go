@@ -10,12 +10,20 @@ import (
 // A Move takes three values of a coordinate and its weight in a distance, and returns its new first value.
 type Move func(x0, x1, x2, weight float64) float64
 
+const (
+	// A coordinate weighs the reciprocal of its variance. The root of a count has the variance 1/4, and a standard
+	// deviation has half that of its mean.
+	rootWeight, deviationWeight = 4, 2
+	// leastKept is the share of a count that any move leaves.
+	leastKept = 1e-2
+)
+
 // counts moves their roots. One that is being driven to 0 must not get there, since zeros are structural.
 func (f Move) counts(a, b, c []float64) {
 	for i := range a {
 		if a[i] != 0 || c[i] != 0 {
-			root := f(math.Sqrt(a[i]), math.Sqrt(b[i]), math.Sqrt(c[i]), 4)
-			a[i] = max(max(0, root)*root, 1e-2*min(a[i], c[i]))
+			root := f(math.Sqrt(a[i]), math.Sqrt(b[i]), math.Sqrt(c[i]), rootWeight)
+			a[i] = max(max(0, root)*root, leastKept*min(a[i], c[i]))
 		}
 	}
 }
@@ -41,7 +49,7 @@ func (f Move) moments(a, b, c *stats.Moments) {
 		if a.Full() {
 			a.Scatter[at] = na * f(a.Scatter[at]/na, b.Scatter[at]/nb, variance, 0)
 		} else {
-			deviation := f(math.Sqrt(a.Scatter[at]/na), math.Sqrt(b.Scatter[at]/nb), math.Sqrt(variance), 2*weight)
+			deviation := f(math.Sqrt(a.Scatter[at]/na), math.Sqrt(b.Scatter[at]/nb), math.Sqrt(variance), deviationWeight*weight)
 			a.Scatter[at] = na * deviation * deviation
 		}
 	}

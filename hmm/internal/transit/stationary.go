@@ -11,7 +11,16 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-const mostStationaryStates = 256
+const (
+	// mostStationaryStates bounds the work of an update, each round of which grows with their cube.
+	mostStationaryStates = 256
+	// The rounds end at leastGain in the log-likelihood, or once no step down to shortestStep gains anything.
+	mostRounds, leastGain, shortestStep = 50, 1e-10, 1e-3
+	// leastCountKept is the share of a move's count that stays, where the start would ask for a negative one.
+	leastCountKept = 1e-3
+	// leastPositive keeps a divisor from 0, and a possible move from becoming a structural zero.
+	leastPositive = 1e-100
+)
 
 // ErrStationary refuses a chain that cannot have a stationary start.
 var ErrStationary = fmt.Errorf("a stationary start needs a chain of at most %d states that has one long run, "+
@@ -53,7 +62,6 @@ type tied struct {
 
 // maximize begins from the better of the old matrix and the one that takes no account of the start.
 func (t *tie) maximize(old, plain [][]float64, starts []float64) (transition [][]float64, start []float64, err error) {
-	const mostRounds, leastGain, shortest = 50, 1e-10, 1e-3
 	if len(old) > mostStationaryStates {
 		return nil, nil, ErrStationary
 	}
@@ -69,7 +77,7 @@ func (t *tie) maximize(old, plain [][]float64, starts []float64) (transition [][
 	}
 	for range mostRounds {
 		from, target := current, t.target(current)
-		stalled := solve.Backtrack(2, shortest, func(float64) bool {
+		stalled := solve.Backtrack(2, shortestStep, func(float64) bool {
 			current = t.at(target)
 			target = vec.Generate(len(target), func(i int) []float64 {
 				return vec.Generate(len(target), func(j int) float64 { return (target[i][j] + from.transition[i][j]) / 2 })
@@ -129,7 +137,7 @@ func (t *tie) pseudocount(row []float64, i, j int) float64 {
 
 // target needs the factors of from.
 func (t *tie) target(from tied) [][]float64 {
-	h := vec.Generate(len(t.weights), func(i int) float64 { return t.weights[i] / max(from.start[i], 1e-100) })
+	h := vec.Generate(len(t.weights), func(i int) float64 { return t.weights[i] / max(from.start[i], leastPositive) })
 	t.balance.Solve(h)
 	return vec.Generate(len(h), func(i int) []float64 {
 		row, mean, room := from.transition[i], floats.Dot(from.transition[i], h), 1.0
@@ -138,7 +146,7 @@ func (t *tie) target(from tied) [][]float64 {
 			if count := t.moves[i][j] + t.pseudocount(row, i, j); t.frozen(i, j) {
 				room -= p
 			} else if p > 0 {
-				asked[j] = max(count+p*from.start[i]*(h[j]-mean), 1e-3*math.Abs(count), 1e-100)
+				asked[j] = max(count+p*from.start[i]*(h[j]-mean), leastCountKept*math.Abs(count), leastPositive)
 			}
 		}
 		total := vec.Sum(asked)
