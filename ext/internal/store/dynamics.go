@@ -35,7 +35,7 @@ func (l *loader) readDynamics() (err error) {
 	err = l.rows("hmm_dynamics", "parameter, value, state, next_state, input", inAnyOrder, func(row []sqlite.Value) error {
 		if _, ok := settings[row[0].String()]; ok {
 			settings[row[0].String()] = row[1].Clone()
-			return nil
+			return checkUnused(row, nil)
 		}
 		p, err := l.chainParameter(row)
 		list = append(list, p)
@@ -68,6 +68,9 @@ func (l *loader) chainParameter(row []sqlite.Value) (p hmm.Parameter, err error)
 		return p, fmt.Errorf("the parameter %s is unknown; use one of %s", jsontext.Excerpt(row[0].String()),
 			strings.Join(known, ", "))
 	}
+	if err := checkUnused(row, key.Path); err != nil {
+		return p, err
+	}
 	p.Name = key.Name
 	for i, find := range []func(sqlite.Value) (int, error){l.state, l.state, l.input} {
 		if index, _ := document.Index(&p, dynamicsAxes[i], nil, nil); slices.Contains(key.Path, dynamicsAxes[i]) {
@@ -76,8 +79,23 @@ func (l *loader) chainParameter(row []sqlite.Value) (p hmm.Parameter, err error)
 			}
 		}
 	}
-	p.Value, err = number(row[1], p.Name, row[2])
+	if slices.Contains(key.Path, document.StateAxis) {
+		p.Value, err = number(row[1], p.Name, row[2])
+	} else {
+		p.Value, err = numberOf(row[1], p.Name, "input", row[4])
+	}
 	return p, err
+}
+
+// checkUnused refuses a row that fills a column which is not on its parameter's path, since it would pass for another.
+func checkUnused(row []sqlite.Value, path []string) error {
+	for i, column := range []string{"state", "next_state", "input"} {
+		if cell := row[2+i]; cell.Type != sqlite.Null && cell.String() != "" && !slices.Contains(path, dynamicsAxes[i]) {
+			return fmt.Errorf("a row of %s has the %s %s, but that parameter has none; delete the row, or set its %[2]s to ''",
+				row[0].String(), column, jsontext.Excerpt(cell.String()))
+		}
+	}
+	return nil
 }
 
 func (l *layout) dynamics() {

@@ -128,8 +128,13 @@ func (l *loader) input(v sqlite.Value) (int, error) {
 }
 
 func number(v sqlite.Value, column string, state sqlite.Value) (float64, error) {
+	return numberOf(v, column, "state", state)
+}
+
+// numberOf is [number] for what belongs to another kind of thing than a state.
+func numberOf(v sqlite.Value, column, kind string, owner sqlite.Value) (float64, error) {
 	if !v.IsNumber() || math.IsInf(v.Float(), 0) {
-		return 0, fmt.Errorf("%s of state %s is %s; it must be a finite number", column, jsontext.Excerpt(state.String()),
+		return 0, fmt.Errorf("%s of %s %s is %s; it must be a finite number", column, kind, jsontext.Excerpt(owner.String()),
 			jsontext.Excerpt(v.String()))
 	}
 	return v.Float(), nil
