@@ -123,6 +123,8 @@ func (o *Options) checkFrozen(m *Model) error {
 			"frozen can change; change it in the model, or leave it out")
 	case o.Stationary && (o.Freeze&FreezeStart != 0 || held(StartParameter)):
 		return errors.New("a stationary start follows the transitions, and cannot be frozen; keep one of the two")
+	case o.StartOn != nil && p.StartOn == nil && o.Freeze&FreezeStart != 0:
+		return errors.New("option start_on has no effect on a start that is frozen; keep one of the two")
 	case o.Stop && p.Stop == nil && (o.Freeze&FreezeTransition != 0 || held(TransitionParameter)):
 		return errors.New("option stop takes its probabilities from the transitions, which are frozen; " +
 			"give the starting model stops, or leave out one of the two")

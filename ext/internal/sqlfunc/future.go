@@ -2,6 +2,7 @@ package sqlfunc
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
@@ -20,20 +21,16 @@ type future struct {
 
 // future reads a count of steps or an array of their inputs, their times or both. The times follow on from a
 // previous one, which may be NULL. A count stands for steps that are one step, or one unit of time, apart.
-func (s *session) future(m *document.Model, arg, previous sqlite.Value, name string, most int64) (f future, err error) {
+// It will do unless the steps need inputs.
+func (s *session) future(
+	m *document.Model, arg, previous sqlite.Value, needsInputs bool, name string, most int64,
+) (f future, err error) {
 	layout := &m.Layout
 	_, first := jsontext.Peek(arg.Bytes(), 0)
-	switch {
-	case layout.Inputs == nil && (layout.Clock == nil || first != '[' && arg.Type != sqlite.Blob):
-		steps, err := wholeNumber(arg, name, 0, most)
-		if err == nil && layout.Clock != nil {
-			if err = hmm.CheckMemory(8*float64(steps), s.space.MemoryLimit); err == nil {
-				f.drivers = hmm.Values(slices.Repeat([]float64{1}, int(steps))...)
-			}
-		}
-		f.steps = int(steps)
-		return f, err
-	case first != '[' && arg.Type != sqlite.Blob:
+	switch isCount := first != '[' && arg.Type != sqlite.Blob; {
+	case isCount && !needsInputs, layout.Inputs == nil && layout.Clock == nil:
+		return s.countedFuture(layout, arg, name, most)
+	case isCount:
 		return f, fmt.Errorf("%s has inputs (%s); in place of %s, give an array of their values at each step",
 			layout.Owner, layout.Inputs, name)
 	}
@@ -41,6 +38,31 @@ func (s *session) future(m *document.Model, arg, previous sqlite.Value, name str
 		_, err = wholeNumber(sqlite.IntValue(int64(f.steps)), name, 0, most)
 	}
 	return f, err
+}
+
+// countedFuture gives steps whose inputs are missing, and whose gaps are 1.
+func (s *session) countedFuture(layout *sequence.Layout, arg sqlite.Value, name string, most int64) (f future, err error) {
+	steps, err := wholeNumber(arg, name, 0, most)
+	values := slices.Repeat([]float64{math.NaN()}, layout.Inputs.Len())
+	if layout.Clock != nil {
+		values = append(values, 1)
+	}
+	if err == nil {
+		err = hmm.CheckMemory(8*float64(steps)*float64(len(values)), s.space.MemoryLimit)
+	}
+	if err != nil {
+		return f, err
+	}
+	for _, x := range values {
+		f.drivers = append(f.drivers, hmm.Channel{Values: slices.Repeat([]float64{x}, int(steps))})
+	}
+	f.steps = int(steps)
+	return f, nil
+}
+
+// readsLaterInputs reports whether a model needs inputs at any step but the first.
+func readsLaterInputs(m *document.Model) bool {
+	return m.Params.TransitionOn != nil || slices.ContainsFunc(m.Shapes(), func(s hmm.Shape) bool { return len(s.On) > 0 })
 }
 
 func (s *session) readFuture(layout *sequence.Layout, arg, previous sqlite.Value) (f future, err error) {

@@ -3,9 +3,11 @@ package sqlfunc
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
@@ -22,14 +24,59 @@ func (f *fit) readAsReference(own *sequence.Layout) ([]hmm.Sequence, error) {
 		return nil, fmt.Errorf("the model of option align has the channels %s, but the data have %s; give the same, "+
 			"in that order", names, own.Names)
 	}
-	sequences, err := f.readAll(&f.reference.Layout, slices.Clone(f.obs))
+	places, err := f.referenceInputs(own.Inputs)
+	if err != nil {
+		return nil, err
+	}
+	theirs := &f.reference.Layout
+	layout := &sequence.Layout{Owner: theirs.Owner, Names: names, Channels: theirs.Channels, Inputs: own.Inputs, Clock: theirs.Clock}
+	if err := layout.CheckInputs(); err != nil {
+		return nil, fmt.Errorf("option align: %w", err)
+	}
+	sequences, err := f.readAll(layout, slices.Clone(f.obs))
 	if err != nil {
 		return nil, fmt.Errorf("option align: %w", err)
 	}
 	for _, data := range f.obs {
 		f.bytes += len(data.Text) // which is still held
 	}
+	for i, seq := range sequences {
+		if seq != nil {
+			sequences[i] = withInputs(seq, names.Len(), own.Inputs.Len(), places)
+		}
+	}
 	return sequences, nil
+}
+
+// referenceInputs finds each input of the model of align among those of the fit. It gives -1 for one that is not
+// there, which is an error if the emissions read it, since they decide the pairing.
+func (f *fit) referenceInputs(own *sequence.Names) (places []int, err error) {
+	inputs, shapes := f.reference.Layout.Inputs, f.reference.Shapes()
+	for input := range inputs.Len() {
+		name, place := inputs.List[input], -1
+		if own != nil {
+			place = slices.Index(own.List, name)
+		}
+		if place < 0 && slices.ContainsFunc(shapes, func(s hmm.Shape) bool { return slices.Contains(s.On, input) }) {
+			return nil, fmt.Errorf(`the emissions of the model of option align depend on the input %s, which the fit lacks; `+
+				`give its values too, and name it in the option "inputs"`, jsontext.Excerpt(name))
+		}
+		places = append(places, place)
+	}
+	return places, nil
+}
+
+// withInputs replaces the inputs that follow a sequence's channels with those at some places among them.
+func withInputs(seq hmm.Sequence, channels, inputs int, places []int) hmm.Sequence {
+	picked := make(hmm.Sequence, len(places))
+	for i, place := range places {
+		if place >= 0 {
+			picked[i] = seq[channels+place]
+		} else {
+			picked[i].Values = slices.Repeat([]float64{math.NaN()}, seq.Len())
+		}
+	}
+	return slices.Concat(seq[:channels], picked, seq[channels+inputs:])
 }
 
 // align gives the states the names and the order of their partners. The others follow, with the first free numbers.

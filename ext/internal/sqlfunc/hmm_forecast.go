@@ -27,7 +27,7 @@ func forecast(s *session, m *document.Model, seq hmm.Sequence, extra []sqlite.Va
 	if ahead.Type == sqlite.Null {
 		ahead = sqlite.IntValue(1)
 	}
-	next, err := s.future(m, ahead, belief.Time, "steps", maxForecast)
+	next, err := s.future(m, ahead, belief.Time, readsLaterInputs(m), "steps", maxForecast)
 	if err != nil {
 		return sqlite.NullValue, err
 	}

@@ -47,3 +47,48 @@ SELECT hmm_model('onset') -> 'start_coef', round(hmm_fit(person, t, seen, age, '
 --> NULL|2.197
 SELECT hmm_fit(person, t, seen, age, '{"states": 2, "start_on": ["age"], "start": "stationary"}') FROM visits;
 --> error: a stationary start follows the transitions, and cannot depend on inputs
+
+-- The steps ahead need no input that only the start reads.
+CREATE TABLE entry AS SELECT json('{"family": "gaussian", "inputs": ["z"], "start": {"a": 0.5, "b": 0.5}, "start_coef": {"b": {"z": 1}},
+  "center": {"z": 1}, "transition": {"a": {"a": 1}, "b": {"a": 0.5, "b": 0.5}},
+  "emission": {"a": {"mean": 0, "variance": 1}, "b": {"mean": 50, "variance": 1}}}') AS m;
+SELECT hmm_forecast(m, '[[50, 1]]', 2) ->> '$[1].states.b', hmm_forecast(m, '[[50, 1]]') ->> '$[0].states.b',
+       json_array_length(hmm_sample(m, '[1, null, null]'), '$.path') FROM entry;
+--> 0.25|0.5|3
+SELECT hmm_forecast(m, '[]', 2) FROM entry;
+--> error: the value at position 0 is a missing input, which the start depends on
+SELECT hmm_fit(json('[[0, 1], [50, 2]]'), json_object('init', json_remove(m, '$.start_coef'), 'start_on', json('["z"]'),
+  'freeze', 'start')) FROM entry;
+--> error: option start_on has no effect on a start that is frozen
+
+-- A stray row does not pass for the real one.
+SELECT hmm_init() > 0;
+--> 1
+INSERT INTO hmm_save SELECT 'entry', m FROM entry;
+CREATE VIEW entry_id AS SELECT id FROM hmm_models WHERE name = 'entry';
+INSERT INTO hmm_dynamics (model_id, parameter, value, state, input) SELECT id, 'center', 9, 'a', 'z' FROM entry_id;
+SELECT hmm_model('entry');
+--> error: a row of center has the state "a", but that parameter has none
+UPDATE hmm_dynamics SET parameter = 'start_coef', next_state = 'b' WHERE value = 9;
+SELECT hmm_model('entry');
+--> error: a row of start_coef has the next_state "b", but that parameter has none
+UPDATE hmm_dynamics SET parameter = 'step', state = '', next_state = '' WHERE value = 9;
+SELECT hmm_model('entry');
+--> error: a row of step has the input "z", but that parameter has none
+DELETE FROM hmm_dynamics WHERE value = 9;
+UPDATE hmm_dynamics SET value = 9e999 WHERE parameter = 'center' AND model_id IN entry_id;
+SELECT hmm_model('entry');
+--> error: center of input "z" is
+
+-- A refit that is aligned may add, drop and reorder inputs, but for those that the earlier emissions read.
+CREATE TABLE refit AS SELECT key / 10 AS g, key AS t, 50 * (key / 5 % 2) + sin(key * key) AS y, key % 7 AS z, 100 + key % 3 AS w
+FROM json_each(hmm_split(hex(zeroblob(50)), ''));
+CREATE TABLE sloped AS SELECT json_set(m, '$.emission.a.mean', 5050, '$.emission.b.mean', 5000, '$.inputs', json('["z", "w"]'),
+  '$.emission.a.coef.w', -49.5, '$.emission.b.coef.w', -49.5, '$.emission.a.variance', 1e4, '$.emission.b.variance', 1e4) AS m FROM entry;
+SELECT round(hmm_fit(g, t, y, json_object('states', 2, 'align', json(m))) ->> '$.emission.b.mean') FROM refit, entry;
+--> 50.0
+SELECT round(hmm_fit(g, t, y, w, z, json_object('states', 2, 'inputs', json('["w", "z"]'), 'transition_on', json('["w"]'),
+  'align', json(m))) ->> '$.emission.a.mean') FROM refit, sloped;
+--> 50.0
+SELECT hmm_fit(g, t, y, json_object('states', 2, 'align', json(m))) FROM refit, sloped;
+--> error: the emissions of the model of option align depend on the input "w", which the fit lacks

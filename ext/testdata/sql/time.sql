@@ -97,7 +97,7 @@ SELECT count(state) FROM backward;
 --> 4
 UPDATE r SET v = 9 WHERE t = 0;
 SELECT count(state) FROM backward;
---> error: in column "x" of the row with rowid 1, value NaN at position 3 is a missing input
+--> error: in column "x" of the row with rowid 1, the value at position 3 is a missing input
 
 -- Bad models and options.
 SELECT hmm_model(json_set(hmm_model('stays'), '$.step', 1));

@@ -4,6 +4,7 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"math"
 )
 
 // ErrSingleSteps refuses a fit that has no transitions to learn from.
@@ -41,6 +42,9 @@ type Value struct {
 }
 
 func (e *Value) Error() string {
+	if math.IsNaN(e.Value) {
+		return fmt.Sprintf("the value at position %d %s", e.Position, e.Problem)
+	}
 	return fmt.Sprintf("value %v at position %d %s", e.Value, e.Position, e.Problem)
 }
 

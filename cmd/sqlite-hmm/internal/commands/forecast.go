@@ -140,14 +140,18 @@ func (f *forecaster) appendStep(cells []any, step gjson.Result) []any {
 
 // ahead returns expressions for what hmm_forecast takes as its steps, and for their times, within a group of r.
 func (f *forecaster) ahead() (steps, times string, err error) {
-	if f.future == "" && f.Model.Inputs != nil {
+	inputs, err := f.Model.LaterInputs(f.DB)
+	if err != nil {
+		return "", "", err
+	}
+	if f.future == "" && len(inputs) > 0 {
 		return "", "", fmt.Errorf("model %q has inputs (%s); give their future values in a table, and name it with --future",
-			f.model, strings.Join(f.Model.Inputs, ", "))
+			f.model, strings.Join(inputs, ", "))
 	} else if f.future == "" {
 		return fmt.Sprint(f.steps), "'[]'", nil
 	}
 	if f.Wide {
 		return "", "", errors.New("wide rows have no times or inputs; give --steps in place of --future")
 	}
-	return f.Future(f.future)
+	return f.Future(f.future, inputs)
 }

@@ -167,6 +167,9 @@ func (d description) states() error {
 			func(channel string) []parameter { return parameters[[2]string{string(state), channel}] })))
 	})
 	d.show(table)
+	if d.Key("start_coef").Exists() {
+		d.say("The start depends on inputs, and is shown for %s.", d.BaseInputs())
+	}
 	return err
 }
 

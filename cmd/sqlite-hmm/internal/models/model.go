@@ -71,7 +71,13 @@ func (m *Model) MeasuresTime() bool { return m.Step != nil || m.Rates != nil }
 // Unit returns what the rates are per.
 func (m *Model) Unit() string { return cmp.Or(m.TimeUnit, "unit of time") }
 
-// BaseInputs says for which inputs the matrix holds.
+// LaterInputs returns the inputs that the transitions or the emissions read, and so every step needs.
+func (m *Model) LaterInputs(db *database.DB) ([]string, error) {
+	return db.Names(`SELECT DISTINCT CAST(iif(parameter = 'coef', other, channel) AS TEXT) FROM hmm_estimates(?)
+		WHERE parameter IN ('coef', 'transition_coef')`, m.JSON)
+}
+
+// BaseInputs says for which inputs the start and the matrix hold.
 func (m *Model) BaseInputs() string {
 	if m.Key("center").Exists() {
 		return "the center of the inputs"
