@@ -21,7 +21,7 @@ var checks = []struct {
 	{"freezing", (*scenario).ample, eachPartFreezesAlone},
 	{"update", unlabeled, updateIsOneIteration},
 	{"options", (*scenario).ample, optionsActOrAreRefused},
-	{"covary", func(s *scenario) bool { return s.options["covariance"] == "full" && s.ample() }, gaussianChannelsCovary},
+	{"covary", mayCovary, gaussianChannelsCovary},
 	{"start", unlabeled, startIsDrawnTowardTheShares},
 	{"observed", unlabeled, observedSharesAreThoseOfTheDecoding},
 	{"glitch", (*scenario).showsGlitches, glitchIsAMissingValue},
@@ -31,6 +31,8 @@ var checks = []struct {
 	{"calibration", func(s *scenario) bool { return !s.has("stop", "mirrored") }, pValuesAreCalibrated},
 	{"units", (*scenario).ample, iterationsIgnoreUnits},
 	{"shards", (*scenario).ample, updateIgnoresUnits},
+	{"pinned", hasOwnLines, frozenInterceptBindsOnlyItsLine},
+	{"steep", canBeSteep, steepStateMayLieFarOut},
 	{"errors", (*scenario).separated, standardErrorsIgnoreUnits},
 	{"names", (*scenario).separated, searchAndNamesIgnoreUnits},
 	{"align", func(s *scenario) bool { return s.separated() && severalStates(s) }, alignedStatesKeepTheirNames},
@@ -140,7 +142,7 @@ func objectiveNeverFalls(s *scenario) {
 	for update := range 3 {
 		f = s.iterate(f.model, 1)
 		after := s.objective(f)
-		if after < before && !near(after, before, cancellation) {
+		if compared(after < before) && !near(after, before, cancellation) {
 			s.Fatalf("update %d takes the objective from %v to %v", update+2, before, after)
 		}
 		before = after
@@ -176,7 +178,7 @@ func convergedFitCannotBeImproved(s *scenario) {
 		f = s.fit(s.data, with(s.options, object{"smoothing": defaultSmoothing}))
 	}
 	best, all := s.objective(f), s.estimates(f.model)
-	if gain := s.objective(s.iterate(f.model, furtherUpdates)) - best; gain > negligibleGain {
+	if gain := s.objective(s.iterate(f.model, furtherUpdates)) - best; compared(gain > negligibleGain) {
 		s.Fatalf("with %q frozen, the fit has converged, but further updates gain %v", s.frozen(), gain)
 	}
 	if !s.ample() || f.warns("variance_at_floor") || f.warns("few_observations") {
@@ -187,7 +189,7 @@ func convergedFitCannotBeImproved(s *scenario) {
 		for _, by := range []float64{-smallStep, smallStep} {
 			if model := clone(without(f.model, "fit")); s.isFree(e, all) {
 				s.nudge(model, e, all, by)
-				if gain := s.score(model) - best; gain > negligibleGain {
+				if gain := s.score(model) - best; compared(gain > negligibleGain) {
 					s.Fatalf("with %q frozen, the fit has converged, but %s = %v in place of %v gains %v",
 						s.frozen(), e.Path, number(model, e.Path), e.Value, gain)
 				}
@@ -232,7 +234,7 @@ func freeValuesAreLearned(s *scenario) {
 		}
 	}
 	for parameter := range moved {
-		if !moved[parameter] && !s.fitted.warns("few_observations") { // one step gives no slope
+		if !compared(moved[parameter]) && !s.fitted.warns("few_observations") { // one step gives no slope
 			s.Errorf("with %q frozen, no %s moves", s.frozen(), parameter)
 		}
 	}
@@ -285,11 +287,11 @@ func stepColumnsKeepTheirRanges(s *scenario) {
 		data = data.mapped(c, func(x float64) float64 { return x * pick(s, 1.0, 1, 1, 1, 10, 1e4) }) // glitches
 	}
 	for t, row := range s.steps(s.truth, data, "p_value", "residual") {
-		if p := number(row, "p_value"); p < 0 || p > 1 {
+		if p, given := row["p_value"].(float64); given && compared(p < 0 || p > 1) {
 			s.Fatalf("step %d has the p_value %v", t, p)
 		}
 		for _, channel := range append([]string{""}, s.channels...) {
-			if r := number(row, "residual."+channel); math.Abs(r) > largestResidual {
+			if r, given := at(row, "residual."+channel).(float64); given && compared(math.Abs(r) > largestResidual) {
 				s.Fatalf("step %d has the residual %v", t, r)
 			}
 		}
@@ -306,7 +308,7 @@ func pValuesAreCalibrated(s *scenario) {
 	if len(s.channels) == 1 && s.families[0].continuous && !s.has("zero") { // whose mass makes a jump
 		least = alpha
 	}
-	if slack := luck * math.Sqrt(alpha*(1-alpha)/float64(n)); share > alpha+slack || share < least-slack {
+	if slack := luck * math.Sqrt(alpha*(1-alpha)/float64(n)); n > 0 && compared(share > alpha+slack || share < least-slack) {
 		s.Errorf("of %d steps from the model itself, a share of %.3f have a p_value of at most %v", n, share, alpha)
 	}
 }

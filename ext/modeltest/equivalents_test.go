@@ -54,7 +54,7 @@ var equivalents = []struct {
 		model["first_stay"] = pick(s, "fresh", "ongoing") // a geometric stay has no age
 		model["duration"] = keyed(s.states, func(i int) any { return object{"mean": 1 / leave(i), "size": 1} })
 		model["transition"] = keyed(s.states, func(i int) any {
-			row := keyed(s.states, func(j int) any { return number(s.transitions(i), s.states[j]) / leave(i) })
+			row := keyed(s.states, func(j int) any { return numberOrZero(s.transitions(i), s.states[j]) / leave(i) })
 			return without(row, s.states[i])
 		})
 	}},

@@ -105,7 +105,7 @@ func standardErrorsIgnoreUnits(s *scenario) {
 		restored := s.restored(c, changed)
 		for _, want := range s.estimates(plain.model) {
 			got, ok := restored[want.Path]
-			if ok && plain.Converged && s.wellDetermined(want) && math.Abs(got.StdError/want.StdError-1) > differencing {
+			if ok && plain.Converged && s.wellDetermined(want) && !near(got.StdError/want.StdError, 1, differencing) {
 				s.Fatalf("with %s, the error of %s comes to %v in place of %v", c.name, want.Path, got.StdError, want.StdError)
 			}
 		}
@@ -168,7 +168,7 @@ func searchAndNamesIgnoreUnits(s *scenario) {
 	if err != nil {
 		s.Fatalf("with %s: %v", c.name, err)
 	}
-	if got := s.meanings(changed, c.data); !maps.Equal(got, want) {
+	if got := s.meanings(changed, c.data); !compared(maps.Equal(got, want)) {
 		s.Errorf("with %s, the states stand for %v in place of %v", c.name, got, want)
 	}
 }
@@ -190,7 +190,7 @@ func alignedStatesKeepTheirNames(s *scenario) {
 	f := s.fit(s.data.unlabeled(), with(s.search(), object{"states": len(s.states), "align": earlier}))
 	meanings := s.meanings(f, s.data)
 	for _, name := range known {
-		if meanings != nil && meanings[name] != name {
+		if meanings != nil && compared(meanings[name] != name) {
 			s.Fatalf("aligned to %v, the states stand for %v", known, meanings)
 		}
 	}

@@ -63,13 +63,28 @@ func child(node any, segment string) any {
 	return o[segment]
 }
 
-// number returns what is at a JSON path, or 0 if the document leaves it out.
-func number(node any, path string) float64 {
+func at(node any, path string) any {
 	for _, segment := range segments(path) {
 		node = child(node, segment)
 	}
-	x, _ := node.(float64)
+	return node
+}
+
+// number returns what is at a JSON path, which must be a number.
+func number(node any, path string) float64 {
+	x, ok := at(node, path).(float64)
+	if !ok {
+		panic(fmt.Sprintf("there is no number at %s in %v", path, node))
+	}
 	return x
+}
+
+// numberOrZero is [number] for what a document leaves out if it is 0.
+func numberOrZero(node any, path string) float64 {
+	if at(node, path) == nil {
+		return 0
+	}
+	return number(node, path)
 }
 
 // set changes a parameter in a document.
@@ -87,7 +102,7 @@ func put(node any, path []string, x float64) {
 
 // near reports whether two numbers agree to a tolerance, which is relative for those above 1.
 func near(a, b, tolerance float64) bool {
-	return a == b || math.Abs(a-b) <= tolerance*max(1, min(math.Abs(a), math.Abs(b)))
+	return compared(a == b || math.Abs(a-b) <= tolerance*max(1, min(math.Abs(a), math.Abs(b))))
 }
 
 // difference describes the first place at which two JSON values differ, or is empty.
@@ -106,7 +121,7 @@ func difference(path string, a, b any, tolerance float64) string {
 		}
 	default:
 		x, isNumber := a.(float64)
-		if y, ok := b.(float64); a != b && (!isNumber || !ok || !near(x, y, tolerance)) {
+		if y, ok := b.(float64); compared(a != b) && (!isNumber || !ok || !near(x, y, tolerance)) {
 			return fmt.Sprintf("%s is %v and %v", path, a, b)
 		}
 	}

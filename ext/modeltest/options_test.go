@@ -59,14 +59,19 @@ func optionsActOrAreRefused(s *scenario) {
 	}
 }
 
+func mayCovary(s *scenario) bool {
+	return s.gaussians() > 1 && s.ample() && !s.gaussiansApart() && !s.has("regress_on", "lags")
+}
+
 func gaussianChannelsCovary(s *scenario) {
 	pairs := map[[2]string]bool{}
-	for _, e := range s.estimates(s.fit(s.data, without(s.options, "freeze")).model) {
+	options := with(without(s.options, "freeze"), object{"covariance": "full", "max_iter": 2, "restarts": 1})
+	for _, e := range s.estimates(s.fit(s.data, options).model) {
 		if e.is("covariance") && e.Channel != e.Other && e.Value != 0 {
 			pairs[[2]string{e.Channel, e.Other}] = true
 		}
 	}
-	if n := s.gaussians(); len(pairs) != n*(n-1)/2 {
+	if n := s.gaussians(); compared(len(pairs) != n*(n-1)/2) {
 		s.Errorf("of %d Gaussian channels, only the pairs %v covary", n, pairs)
 	}
 }

@@ -139,7 +139,7 @@ func (s *scenario) prior(model object) (sum float64) {
 		if e.is("rates") { // what is smoothed is where a jump leads
 			leaving := 0.0
 			for _, next := range s.states {
-				leaving += number(model, "rates."+e.State+"."+next)
+				leaving += numberOrZero(model, "rates."+e.State+"."+next)
 			}
 			smoothed, p = true, p/leaving
 		}

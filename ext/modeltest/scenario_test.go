@@ -130,7 +130,7 @@ func (s *scenario) setTransitions(move func() float64) {
 	s.truth["transition"] = keyed(s.states, func(i int) any {
 		row, stay := s.moves(i, func() any { return move() / float64(len(s.states)-1) }), 1.0
 		for _, next := range s.states {
-			stay -= number(row, next)
+			stay -= numberOrZero(row, next)
 		}
 		return with(row, object{s.states[i]: stay})
 	})

@@ -8,9 +8,11 @@ package modeltest
 
 import (
 	"cmp"
+	"flag"
 	"math/rand/v2"
 	"os"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 )
@@ -19,9 +21,34 @@ import (
 const quickSeeds = 150
 
 func TestRandomModels(t *testing.T) {
+	clear(comparingSeeds)
 	for seed := range uint64(quickSeeds) {
 		runSeed(t, seed)
 	}
+	if strings.Contains(flag.Lookup("test.run").Value.String(), "/") {
+		return // only some seeds or checks have run
+	}
+	for _, c := range checks {
+		t.Logf("%s compared something in %d seeds", c.name, comparingSeeds[c.name])
+		if comparingSeeds[c.name] < leastComparingSeeds {
+			t.Errorf("the check %s compared something in only %d seeds", c.name, comparingSeeds[c.name])
+		}
+	}
+}
+
+// A check passes in silence where it finds nothing to compare, so each must do that in at least so many seeds.
+const leastComparingSeeds = 5
+
+// Checks run one at a time, and count here.
+var (
+	comparisons    int
+	comparingSeeds = map[string]int{} // by check
+)
+
+// compared counts a comparison of a result with what it should be, and returns its outcome.
+func compared(outcome bool) bool {
+	comparisons++
+	return outcome
 }
 
 func TestStressModels(t *testing.T) {
@@ -61,7 +88,11 @@ func runSeed(t *testing.T, seed uint64) {
 				t.Run(c.name, func(t *testing.T) {
 					own := *s // with draws of its own, so that it does the same when it runs alone
 					own.session, own.Rand = s.within(t), rand.New(rand.NewPCG(seed, 1))
+					before := comparisons
 					c.run(&own)
+					if comparisons > before {
+						comparingSeeds[c.name]++
+					}
 				})
 			}
 		}
