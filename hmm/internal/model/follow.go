@@ -26,7 +26,7 @@ var shares = []float64{1, 0.1, 0.01}
 // followed takes a step, and moves the center if it has to.
 func (m *Model) followed(meter *work.Meter, counts *tally.Counts, o *param.Options, step mStep) (*Model, error) {
 	if !m.Given.pinnedElsewhere(&o.Mask) {
-		if next, err := step(m, meter, counts, o); err != nil || !next.Given.IsSteep() {
+		if next, err := step(m, meter, counts, o); err != nil || !next.IsSteep() {
 			return next, err
 		}
 	}

@@ -36,8 +36,21 @@ func (p Params) levels() levels {
 }
 
 // IsSteep reports whether a mean or some odds at the center are anywhere near the most that a model can hold.
-func (p Params) IsSteep() bool {
-	return p.Inputs > 0 && p.levels().largest(p.Centers()) > param.MostReadableLog
+// Every update asks, so it does not list the lines.
+func (m *Model) IsSteep() (steep bool) {
+	least := math.Exp(-param.MostReadableLog)
+	isTiny := func(x float64) bool { return x > 0 && x < least }
+	hasTiny := func(probs []float64) bool { return slices.ContainsFunc(probs, isTiny) }
+	for _, e := range m.Given.Emissions {
+		if len(e.Shape().On) > 0 {
+			e.EachSlot(func(slot param.Slot) {
+				isMean := slot.Role == param.MeanRole && slot.Range == param.Positive
+				steep = steep || isMean && (isTiny(*slot.Value) || isTiny(1 / *slot.Value))
+			})
+		}
+	}
+	return steep || m.Given.Start.On() != nil && hasTiny(m.StartProbs) ||
+		m.Given.Transitions.Traits().On != nil && slices.ContainsFunc(m.Step.Prob, hasTiny)
 }
 
 func (l *level) signed(center []float64) float64 {

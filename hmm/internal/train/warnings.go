@@ -129,7 +129,7 @@ func (f *fitter) disagreement(m *model.Model) (float64, error) {
 
 // confinement returns the anchor of a line that has stopped at its bound, or nil.
 func (f *fitter) confinement(m *model.Model) (*param.Key, error) {
-	if !m.Given.IsSteep() {
+	if !m.IsSteep() {
 		return nil, nil
 	}
 	counts, err := f.Counts(f.Pool.Each, f.meter(), m)
