@@ -71,3 +71,8 @@ SELECT round(ln((m ->> '$.transition.a.b') / (m ->> '$.transition.a.a'))
              - (m ->> '$.center.year') * (m ->> '$.transition_coef.a.b.year') - ln(0.3 / 0.7), 9) = 0,
        m ->> '$.transition_coef.b.a.year' < -5 FROM frozen WHERE path LIKE '%transition%';
 --> 1|1
+
+-- Far from its data a steep mean is too large for a number, and a 0 there has only the mass at zero.
+SELECT round(exp(hmm_loglik('{"family": "negbin", "inputs": ["x"], "start": [1], "transition": [[1]],
+  "emission": [{"mean": 1, "size": 2, "zero": 0.25, "coef": {"x": 1}}]}', '[[0, 1000]]')), 6);
+--> 0.25
