@@ -21,7 +21,7 @@ var checks = []struct {
 	{"freezing", (*scenario).ample, eachPartFreezesAlone},
 	{"update", unlabeled, updateIsOneIteration},
 	{"options", (*scenario).ample, optionsActOrAreRefused},
-	{"covary", mayCovary, gaussianChannelsCovary},
+	{"covary", endsInGaussians, gaussianChannelsCovary},
 	{"start", unlabeled, startIsDrawnTowardTheShares},
 	{"observed", unlabeled, observedSharesAreThoseOfTheDecoding},
 	{"glitch", (*scenario).showsGlitches, glitchIsAMissingValue},

@@ -1,6 +1,7 @@
 package modeltest
 
 import (
+	"encoding/json"
 	"regexp"
 	"slices"
 )
@@ -59,19 +60,30 @@ func optionsActOrAreRefused(s *scenario) {
 	}
 }
 
-func mayCovary(s *scenario) bool {
-	return s.gaussians() > 1 && s.ample() && !s.gaussiansApart() && !s.has("regress_on", "lags")
+func endsInGaussians(s *scenario) bool {
+	return s.ample() && s.families[len(s.families)-1].name == "gaussian" && !s.gaussiansApart() && !s.has("zero")
 }
 
+// gaussianChannelsCovary adds a channel of its own after the scenario's, since few scenarios draw two Gaussian ones.
 func gaussianChannelsCovary(s *scenario) {
+	data := dataset{values: convert[[][][]any](s.data.values), text: new(json.RawMessage)}
+	var families []string
+	for _, f := range s.families {
+		families = append(families, f.name)
+	}
+	for _, steps := range data.values {
+		for t, step := range steps {
+			steps[t] = append(step[:len(families)], s.NormFloat64())
+		}
+	}
+	options := object{"family": append(families, "gaussian"), "states": 2, "covariance": "full", "max_iter": 2, "restarts": 1}
 	pairs := map[[2]string]bool{}
-	options := with(without(s.options, "freeze"), object{"covariance": "full", "max_iter": 2, "restarts": 1})
-	for _, e := range s.estimates(s.fit(s.data, options).model) {
+	for _, e := range s.estimates(s.fit(data, options).model) {
 		if e.is("covariance") && e.Channel != e.Other && e.Value != 0 {
 			pairs[[2]string{e.Channel, e.Other}] = true
 		}
 	}
-	if n := s.gaussians(); compared(len(pairs) != n*(n-1)/2) {
+	if n := s.gaussians() + 1; compared(len(pairs) != n*(n-1)/2) {
 		s.Errorf("of %d Gaussian channels, only the pairs %v covary", n, pairs)
 	}
 }

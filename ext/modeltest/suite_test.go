@@ -37,7 +37,7 @@ func TestRandomModels(t *testing.T) {
 }
 
 // A check passes in silence where it finds nothing to compare, so each must do that in at least so many seeds.
-const leastComparingSeeds = 4
+const leastComparingSeeds = 5
 
 // Checks run one at a time, and count here.
 var (
