@@ -1,7 +1,6 @@
 package modeltest
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -71,7 +70,7 @@ func glitchIsAMissingValue(s *scenario) {
 }
 
 func chosenFormIsTheBest(s *scenario) {
-	if !s.chance(0.3) || !slices.Contains([]string{"gaussian", "student"}, s.families[0].name) {
+	if !slices.Contains([]string{"gaussian", "student"}, s.families[0].name) {
 		return
 	}
 	names := []string{"auto"}
@@ -92,7 +91,15 @@ func chosenFormIsTheBest(s *scenario) {
 			best = candidate
 		}
 	}
-	first := func(family any) string { return strings.Fields(strings.Trim(fmt.Sprint(family), "[]"))[0] }
+	first := func(family any) any {
+		switch each := family.(type) {
+		case object:
+			return each[s.channels[0]]
+		case []any:
+			return each[0]
+		}
+		return family
+	}
 	if first(best.Family) != first(f.model["family"]) {
 		s.Errorf("the model is %v, but the best candidate is %v", f.model["family"], best.Family)
 	}
