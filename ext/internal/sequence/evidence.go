@@ -127,7 +127,7 @@ func (e *evidence) family(where string, besideReadings bool) (hmm.Family, error)
 	}
 	return 0, advice.New(advice.ChooseFamily,
 		fmt.Sprintf("%s are whole numbers such as %s, which may be counts, measurements or symbols", where, e.whole),
-		`say which with the option "family": one of `+FamilyNames()+`, or auto to try those that suit counts and measurements`)
+		`say which with the option "family": one of `+FamilyNames()+", or auto")
 }
 
 // FamilyNames lists the families for a message.

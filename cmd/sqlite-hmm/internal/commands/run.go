@@ -67,7 +67,7 @@ var remedies = map[string]string{
 	driver.NoTables:     "make a model with sqlite-hmm fit",
 	driver.NoModel:      "make one with sqlite-hmm fit",
 	driver.SingleSteps:  "check --by, or if each row holds a whole sequence, with a column for each step, give --wide",
-	driver.ChooseFamily: "say which with --family: one of " + strings.Join(models.FamilyNames(), ", "),
+	driver.ChooseFamily: "say which with --family: one of " + strings.Join(models.FamilyNames(), ", ") + ", or auto",
 	driver.AllSymbols:   "if they are all symbols, give --family categorical",
 }
 
