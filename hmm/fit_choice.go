@@ -23,7 +23,8 @@ type choice struct {
 
 	outliers   []Outlier
 	candidates []Report
-	planned    int // about how many there will be
+	planned    int     // about how many there will be
+	done       float64 // the share of the work
 
 	best       fitted
 	bestShapes []Shape
@@ -177,7 +178,7 @@ func (c *choice) tryEachAlone(forms [][]Shape, allowed []map[Family]Shape) error
 	if len(allowed) < 2 {
 		return nil
 	}
-	r, err := newReview(c.best, c.o)
+	r, err := newReview(c.best, c.o, 1)
 	if err != nil {
 		return err
 	}
@@ -203,7 +204,10 @@ func (c *choice) optionsFor(shapes []Shape) *Options {
 	o.Shapes, o.StdErrors, o.KeepOutliers = shapes, false, o.KeepOutliers || done > 0
 	o.SharedLags = o.SharedLags && mostLags(shapes) > 0
 	if o.Progress != nil {
-		o.Progress = func(share float64) { c.o.Progress(min(1, (float64(done)+share)/float64(c.planned))) }
+		o.Progress = func(share float64) {
+			c.done = min(1, max(c.done, (float64(done)+share)/float64(c.planned)))
+			c.o.Progress(c.done)
+		}
 	}
 	return &o
 }

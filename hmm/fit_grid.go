@@ -54,7 +54,7 @@ const (
 	// A density is the probability of a sliver about the value, over its width.
 	sliver = 0.04
 	// Across fewer deviations than this a density is as good as flat.
-	flatCell = 0.05
+	flatCell = 0.2
 )
 
 // excessOverCells sums log(density / probability of the cell) under each step's forecast, over some channels.
@@ -67,26 +67,39 @@ func (w *Workspace) excessOverCells(m *Model, seq Sequence, channels []int) (exc
 		moved[c].Values = slices.Clone(seq[c].Values)
 	}
 	residuals, checker := emit.NoResiduals(seq), m.compiled.Emissions.NewChecker(&w.begin().Meter, moved)
-	offsets := [...]float64{-0.5, 0.5, -sliver / 2, sliver / 2}
-	z := make([][len(offsets)]float64, len(channels))
+	// at sets the residuals that some channels' values would have, if they were higher by so much.
+	at := func(dst []float64, predicted []float64, t int, by float64) {
+		for _, c := range channels {
+			moved[c].Values[t] += by
+		}
+		checker.Residuals(residuals, predicted, t)
+		for i, c := range channels {
+			dst[i], moved[c].Values[t] = residuals[c].Values[t], seq[c].Values[t]
+		}
+	}
+	z := vec.Matrix(4, len(channels))
+	low, high, sliverLow, sliverHigh := z[0], z[1], z[2], z[3]
 	err = w.Follow(m, seq, func(t int, predicted, _ []float64) {
 		if t == 0 {
 			excess = 0
 		}
-		for k := 0; k < len(offsets) && predicted != nil; k++ {
-			for _, c := range channels {
-				moved[c].Values[t] = seq[c].Values[t] + offsets[k]
-			}
-			checker.Residuals(residuals, predicted, t)
-			for i, c := range channels {
-				z[i][k], moved[c].Values[t] = residuals[c].Values[t], seq[c].Values[t]
-			}
+		if predicted == nil {
+			return
 		}
+		at(low, predicted, t, -0.5)
+		at(high, predicted, t, 0.5)
+		hasSlivers := false
 		for i, c := range channels {
-			cell, density := normalMass(z[i][0], z[i][1]), normalMass(z[i][2], z[i][3])/sliver
-			isMass := shapes[c].Zero && seq[c].Values[t] == 0
-			if predicted != nil && !isMass && z[i][1]-z[i][0] > flatCell && density > 0 && cell > 0 {
-				excess += math.Log(density / cell)
+			if isMass := shapes[c].Zero && seq[c].Values[t] == 0; isMass || !(high[i]-low[i] > flatCell) {
+				continue
+			}
+			if !hasSlivers {
+				at(sliverLow, predicted, t, -sliver/2)
+				at(sliverHigh, predicted, t, sliver/2)
+				hasSlivers = true
+			}
+			if density := normalMass(sliverLow[i], sliverHigh[i]) / sliver; density > 0 {
+				excess += math.Log(density / normalMass(low[i], high[i]))
 			}
 		}
 	})

@@ -20,6 +20,8 @@ type review struct {
 	shapes      []Shape // of each channel
 	space       Workspace
 	interrupted error
+	thorough    bool // whether it has all of the excerpt
+	doubtful    bool // whether something hints at a fault without showing it
 
 	// For each part of the excerpt: the residuals under each step's forecast, those within the state that the step
 	// then seems to be in, and that state.
@@ -32,8 +34,9 @@ type review struct {
 // mostPaired bounds the states among which a review looks for some that belong together.
 const mostPaired = 32
 
-func newReview(f fitted, o *Options) (*review, error) {
-	r := &review{fitted: f, shapes: byChannel(f.model.Shapes())}
+// newReview takes one in so many windows of the excerpt.
+func newReview(f fitted, o *Options, every int) (*review, error) {
+	r := &review{fitted: f, shapes: byChannel(f.model.Shapes()), thorough: every == 1}
 	r.space.Interrupt = func() error {
 		if o.Interrupt != nil && r.interrupted == nil {
 			r.interrupted = o.Interrupt()
@@ -51,8 +54,8 @@ func newReview(f fitted, o *Options) (*review, error) {
 		return nil, err
 	}
 	r.Excerpt = nil
-	for _, seq := range f.Excerpt {
-		if r.follow(m, seq) == nil { // a window may be one that no whole sequence could be
+	for i, seq := range f.Excerpt {
+		if i%every == every/2 && r.follow(m, seq) == nil { // a window may be one that no whole sequence could be
 			r.Excerpt = append(r.Excerpt, seq)
 		}
 	}
@@ -86,8 +89,11 @@ func (r *review) follow(m *Model, seq Sequence) error {
 	return err
 }
 
-// Fewer residuals than this show nothing.
-const leastResiduals = 30
+const (
+	leastResiduals = 30 // fewer show nothing
+	// Most faults show in a glance at about so many steps, and most sound fits leave no doubt there.
+	glance = 400
+)
 
 // review returns warnings of what the residuals show. A fit that is held back is not asked to fit well.
 func (d trainingSet) review(f fitted, o *Options) (warnings []Warning, err error) {
@@ -95,27 +101,49 @@ func (d trainingSet) review(f fitted, o *Options) (warnings []Warning, err error
 		!slices.ContainsFunc(f.model.Shapes(), func(s Shape) bool { return slices.Contains(screened, s.Family) }) {
 		return nil, nil
 	}
-	r, err := newReview(f, o)
-	if err != nil {
-		return nil, err
+	for every := max(1, min(totalSteps(f.Excerpt)/glance, len(f.Excerpt))); ; every = 1 {
+		r, err := newReview(f, o, every)
+		if err != nil {
+			return nil, err
+		}
+		if warnings = r.warnings(d, o); r.thorough || !r.doubtful || r.interrupted != nil {
+			return warnings, r.interrupted
+		}
 	}
-	var independent []int
+}
+
+func totalSteps(sequences []Sequence) (steps int) {
+	for _, seq := range sequences {
+		steps += seq.Len()
+	}
+	return steps
+}
+
+func (r *review) warnings(d trainingSet, o *Options) (warnings []Warning) {
+	var open []int // the channels whose family may be at fault
 	for channel, shape := range r.shapes {
-		if correlation, found := r.autocorrelation(channel); found && len(warnings) < train.MostWarningsOfCode {
+		correlation, found := r.autocorrelation(channel)
+		if found && len(warnings) < train.MostWarningsOfCode {
 			warnings = append(warnings, autocorrelationWarning(channel, shape, correlation))
-		} else if !found && slices.Contains(screened, shape.Family) && !slices.Contains(o.ChooseFamily, channel) {
-			independent = append(independent, channel)
+		}
+		needsLags := found && shape.Family.Describe().TakesLags && math.Abs(correlation) > strongCorrelation
+		if !needsLags && slices.Contains(screened, shape.Family) && !slices.Contains(o.ChooseFamily, channel) {
+			open = append(open, channel)
 		}
 	}
 	if d.labels == nil { // counting labels takes less time than the trials of other families would
-		warnings = append(warnings, r.wrongFamilies(d.sequences, independent, o.Init == nil && o.UpToStates > o.States)...)
+		warnings = append(warnings, r.wrongFamilies(d.sequences, open, o.Init == nil && o.UpToStates > o.States)...)
 	}
-	return warnings, r.interrupted
+	return warnings
 }
 
 const (
 	// A correlation is reported if it is large enough to matter, and chance would give it in so few fits.
 	leastCorrelation, correlationChance = 0.15, 0.002
+	// A lesser one leaves doubt if chance would give it in so few.
+	doubtfulChance = 0.05
+	// A wrong family may cause a weak one. A strong one must be mended before the family can be judged.
+	strongCorrelation = 0.3
 	// Ranks that vary less than this belong to values that are all but constant. Uniform ones have 1/12.
 	leastRankVariance = 0.005
 )
@@ -133,6 +161,7 @@ func (r *review) autocorrelation(channel int) (correlation float64, found bool) 
 			}
 		}
 	}
+	r.doubtful = r.doubtful || len(before) > 0 && len(before) < leastResiduals
 	if len(before) < leastResiduals || min(stat.Variance(before, nil), stat.Variance(after, nil)) < leastRankVariance {
 		return 0, false
 	}
@@ -140,8 +169,10 @@ func (r *review) autocorrelation(channel int) (correlation float64, found bool) 
 	floats.AddConst(-stat.Mean(before, nil), before)
 	floats.AddConst(-stat.Mean(after, nil), after)
 	floats.Mul(after, before)
-	chance := 2 * stats.NormalAbove(math.Abs(floats.Sum(after))/floats.Norm(after, 2))
-	return correlation, math.Abs(correlation) >= leastCorrelation && chance < correlationChance/float64(len(r.shapes))
+	chance := 2 * stats.NormalAbove(math.Abs(floats.Sum(after))/floats.Norm(after, 2)) * float64(len(r.shapes))
+	found = math.Abs(correlation) >= leastCorrelation && chance < correlationChance
+	r.doubtful = r.doubtful || !found && chance < doubtfulChance
+	return correlation, found
 }
 
 func autocorrelationWarning(channel int, shape Shape, correlation float64) Warning {

@@ -14,9 +14,9 @@ import (
 // A wrong family shows in the shape of the residuals or, where the fit chose the number of states, as states that
 // together only make up the shape of one. Either is a reason for brief trial fits, which alone decide.
 const (
-	// suspectShape is a chi-square with three degrees of freedom that chance exceeds about once in 500 times.
-	suspectShape = 15
-	mostSuspects = 2 // channels
+	// Chance exceeds these chi-squares, with three degrees of freedom, about once in 500 and in 20 times.
+	suspectShape, doubtfulShape = 15, 8
+	mostSuspects                = 2 // channels
 	// Another family must lower the BIC by twice what is usually called decisive, since the trials are brief.
 	clearLead = 20
 	// A trial has so many updates for each component, and ends sooner if one gains less than this.
@@ -37,20 +37,26 @@ func (r *review) wrongFamilies(data []Sequence, channels []int, statesChosen boo
 	slices.SortStableFunc(channels, func(a, b int) int { return cmp.Compare(misfits[b], misfits[a]) })
 	for _, channel := range channels[:min(len(channels), mostSuspects)] {
 		own := r.shapes[channel]
-		if own.Components > 1 || !merged && misfits[channel] < suspectShape {
+		if own.Components > 1 {
 			continue
 		}
+		if !merged && misfits[channel] < suspectShape {
+			r.doubtful = r.doubtful || misfits[channel] > doubtfulShape+2*math.Log(float64(len(channels)))
+			continue
+		}
+		others := alternatives(&r.space.begin().Meter, data, channel, own)
 		toBeat := r.score(channel, own, alone)
 		if merged {
 			toBeat = min(toBeat, r.score(channel, own, groups))
 		}
-		family, score := r.bestOf(channel, alternatives(&r.space.begin().Meter, data, channel, own), groups)
+		family, score := r.bestOf(channel, others, groups)
 		option := fmt.Sprintf(`"family": "%s"`, family)
-		if merged && score > toBeat-clearLead && isPlainGaussian(own) {
+		if merged && score > toBeat-clearLead && isPlainGaussian(own) && r.thorough {
 			own.Components = largestGroup(groups)
 			score, option = r.score(channel, own, groups), fmt.Sprintf(`"components": %d`, own.Components)
 		}
 		if score > toBeat-clearLead || math.IsInf(toBeat, 1) {
+			r.doubtful = r.doubtful || merged || score < toBeat+clearLead
 			continue
 		}
 		evidence := "the residuals do not have the shape of the %s family"
@@ -59,16 +65,9 @@ func (r *review) wrongFamilies(data []Sequence, channels []int, statesChosen boo
 		}
 		warnings = append(warnings, Warning{Code: WarnWrongFamily, State: -1, Channel: channel, Problem: fmt.Sprintf(
 			evidence+"; try %s, which lowered the BIC by %.0f in a trial on %d steps", own.Family, option, toBeat-score,
-			r.steps())})
+			totalSteps(r.Excerpt))})
 	}
 	return warnings
-}
-
-func (r *review) steps() (steps int) {
-	for _, seq := range r.Excerpt {
-		steps += seq.Len()
-	}
-	return steps
 }
 
 // misfit tests the variance, the skewness and the kurtosis of a channel's residuals. Those of counts, or of a mass at

@@ -94,11 +94,17 @@ func TestTrueModelsSeldomGetAWarning(t *testing.T) {
 	for seed := range fits {
 		rng, k := rand.New(rand.NewPCG(uint64(seed), 5)), kinds[seed%len(kinds)]
 		states, steps := 1+rng.IntN(3), lengths[rng.IntN(len(lengths))]
-		o := anyStates(k.shape)
+		stay, spacing := 1-0.5*math.Pow(0.04, rng.Float64()), 2+4*rng.Float64()
+		o, data := anyStates(k.shape), oneSeries(k.series(rng, steps, states, stay, spacing))
+		if rng.IntN(4) == 0 { // beside channels of noise
+			o.Shapes = append(o.Shapes, normalShape, normalShape)
+			noise := func(int) float64 { return rng.NormFloat64() }
+			data = oneSeries(data[0][0].Values, generate(steps, noise), generate(steps, noise))
+		}
 		if o.Restarts, o.UpToStates = 4, states+1; rng.IntN(2) == 0 {
 			o.States, o.UpToStates = states, 0
 		}
-		_, report := mustFit(t, oneSeries(k.series(rng, steps, states, 1-0.5*math.Pow(0.04, rng.Float64()), 2+4*rng.Float64())), o)
+		_, report := mustFit(t, data, o)
 		for code := range counts {
 			if problem := problemOf(report, code); problem != "" {
 				counts[code]++

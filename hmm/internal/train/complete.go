@@ -12,6 +12,11 @@ func (f *fitter) complete(r *Result) (err error) {
 	if err := f.settle(r); err != nil {
 		return err
 	}
+	if r.Model != optimum || r.Observed == nil {
+		if err := f.decode(r); err != nil {
+			return err
+		}
+	}
 	if r.Warnings, err = f.warnings(r, r.visits); err != nil {
 		return err
 	}

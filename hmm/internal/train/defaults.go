@@ -23,10 +23,8 @@ func (f *fitter) settle(r *Result) (err error) {
 	if err != nil || r.Model == learned {
 		return err
 	}
-	if r.LogLikelihood, err = f.LogLikelihood(f.Pool.Each, r.Model); err != nil {
-		return err
-	}
-	return f.decode(r)
+	r.LogLikelihood, err = f.LogLikelihood(f.Pool.Each, r.Model)
+	return err
 }
 
 // sequences counts those that have steps.

@@ -10,16 +10,14 @@ const (
 	excerptWindow                            = 100
 )
 
-// excerpt returns the data without their outliers or, if they are large, windows at even distances.
+// excerpt returns windows of the data without their outliers: all, or some at even distances.
 // It does not depend on the order in which the sequences came.
 func (f *fitter) excerpt() (parts []emit.Sequence) {
 	size := min(max(excerptValues/f.Emissions.Channels, leastExcerpt), mostExcerpt)
 	chance, due := float64(size)/float64(f.Steps), 0.5
 	for i := range f.Samples {
-		s, windows := &f.Samples[i], 1
-		if chance < 1 {
-			windows = max(1, s.Len()/excerptWindow)
-		}
+		s := &f.Samples[i]
+		windows := max(1, s.Len()/excerptWindow)
 		for k := 0; k < windows && s.Len() > 0; k++ {
 			if due += chance; due >= 1 {
 				due--

@@ -182,5 +182,8 @@ func (f *fitter) fit(states int, incumbent *Result) (r Result, err error) {
 		}
 	}
 	r.visits = winner.Visits
-	return r, f.decode(&r)
+	if f.asked.UpToStates > f.asked.States { // a single one is decoded once it is complete
+		err = f.decode(&r)
+	}
+	return r, err
 }
