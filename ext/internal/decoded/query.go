@@ -3,7 +3,6 @@ package decoded
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -42,9 +41,9 @@ func (c condition) andIn(column string, values []sqlite.Value) condition {
 
 func (t *table) from(c condition) string {
 	if c.terms == nil {
-		return "FROM " + t.src.table() + " s"
+		return "FROM " + t.src.table + " s"
 	}
-	return "FROM " + t.src.table() + " s WHERE " + strings.Join(c.terms, " AND ")
+	return "FROM " + t.src.table + " s WHERE " + strings.Join(c.terms, " AND ")
 }
 
 // indexedLookups returns the numbers of those that an index of the source serves, in the index's order.
@@ -229,7 +228,7 @@ func (st *stream) start() (err error) {
 		prefix = "+"
 	}
 	if groups := strings.Join(r.bySQL(prefix), ", "); groups != "" && st.ordered {
-		rest += fmt.Sprintf(" GROUP BY %s ORDER BY %[1]s", groups)
+		rest += " GROUP BY " + groups + " ORDER BY " + groups
 	} else if groups != "" {
 		rest += " GROUP BY " + groups
 	}

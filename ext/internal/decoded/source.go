@@ -13,6 +13,7 @@ import (
 // A source is the table or view under a decoded table.
 type source struct {
 	database, name string
+	table          string // both, as SQL
 	columns        []sourceColumn
 	rowid          string // a name for it that no column hides; empty if there is none
 	rowidColumn    int    // the INTEGER PRIMARY KEY, or -1
@@ -22,6 +23,7 @@ type source struct {
 
 type sourceColumn struct {
 	name, declared, collation string
+	sql                       string // under the alias s; a join spells it for each lookup
 	// untyped marks an expression in a view that has no affinity at all, which a table's column cannot declare.
 	untyped bool
 }
@@ -51,14 +53,12 @@ func (c *sourceColumn) declares(parts ...string) bool {
 
 var rowidNames = []string{"rowid", "_rowid_", "oid"}
 
-func (src *source) table() string { return sqlite.Quote(src.database) + "." + sqlite.Quote(src.name) }
-
 // sql returns a column, or the rowid, of the source under the alias s.
 func (src *source) sql(column int) string {
 	if column == len(src.columns) {
 		return "s." + src.rowid
 	}
-	return "s." + sqlite.Quote(src.columns[column].name)
+	return src.columns[column].sql
 }
 
 // shown returns the name of a column, or of the rowid, for a message.
@@ -149,6 +149,7 @@ func (s *Session) findSource(home string, d *definition) (*source, error) {
 
 func (s *Session) describe(src *source) error {
 	name, database := sqlite.TextValue(src.name), sqlite.TextValue(src.database)
+	src.table = sqlite.Quote(src.database) + "." + sqlite.Quote(src.name)
 	var keys []int
 	err := s.Conn.Query("SELECT name, type, pk FROM pragma_table_xinfo(?1, ?2) WHERE hidden <> 1",
 		func(row []sqlite.Value) error {
@@ -160,7 +161,8 @@ func (s *Session) describe(src *source) error {
 		}, name, database)
 	for i := 0; i < len(src.columns) && err == nil; i++ {
 		c := &src.columns[i]
-		c.collation, err = s.Conn.Collation(src.table(), sqlite.Quote(c.name))
+		c.sql = "s." + sqlite.Quote(c.name)
+		c.collation, err = s.Conn.Collation(src.table, sqlite.Quote(c.name))
 		if src.view && c.declared == "" && err == nil {
 			err = s.findAffinity(src, i)
 		}
@@ -169,7 +171,7 @@ func (s *Session) describe(src *source) error {
 		}
 	}
 	free := slices.IndexFunc(rowidNames, func(alias string) bool { return src.index(alias) < 0 })
-	if err != nil || src.view || free < 0 || !s.Conn.Compiles("SELECT "+rowidNames[free]+" FROM "+src.table()) {
+	if err != nil || src.view || free < 0 || !s.Conn.Compiles("SELECT "+rowidNames[free]+" FROM "+src.table) {
 		return err
 	}
 	src.rowid = rowidNames[free]
@@ -188,7 +190,7 @@ func (s *Session) describe(src *source) error {
 // give no type. A subquery compares by the affinity of its last SELECT, which here never runs.
 func (s *Session) findAffinity(src *source, column int) error {
 	like := func(value string) string {
-		return "(SELECT " + value + " UNION ALL SELECT " + src.sql(column) + " FROM " + src.table() + " s)"
+		return "(SELECT " + value + " UNION ALL SELECT " + src.sql(column) + " FROM " + src.table + " s)"
 	}
 	return s.Conn.QueryOnce("SELECT CASE WHEN "+like("'01'")+" = 1 THEN 'NUMERIC' WHEN "+like("'1'")+" = 1 THEN 'TEXT' "+
 		"ELSE '' END, "+like("1")+" = CAST(1 AS TEXT)", func(row []sqlite.Value) error {

@@ -26,6 +26,7 @@ type Layout struct {
 // A Channel is one part of a step.
 type Channel struct {
 	Family  hmm.Family
+	Input   bool   // whether it stands for an input, which is read as a Gaussian channel is
 	Symbols *Names // categorical only, as are the rest
 	Unknown bool   // whether other symbols are allowed
 	Spelled bool   // whether the model needs their text
@@ -68,7 +69,7 @@ func (l *Layout) CheckInputs() error {
 func (l *Layout) OfInputs() *Layout {
 	names := cmp.Or(l.Inputs, Numbered(1))
 	return &Layout{Owner: l.Owner + " as inputs", Names: names, Clock: l.Clock,
-		Channels: slices.Repeat([]Channel{{Family: readingsFamily()}}, names.Len())}
+		Channels: slices.Repeat([]Channel{{Family: readingsFamily(), Input: true}}, names.Len())}
 }
 
 // Span returns how many channels the emission has that begins at one. If they

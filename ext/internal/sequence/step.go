@@ -124,7 +124,10 @@ func (r *Reader) observation(c int, text []byte, at int) (int, error) {
 		channel.Symbols[r.steps], err = r.symbol(spec, channel, value)
 	default:
 		var ok bool
-		if channel.Values[r.steps], ok = jsontext.ParseDecimal(value.Name(&r.scratch)); !ok {
+		if channel.Values[r.steps], ok = jsontext.ParseDecimal(value.Name(&r.scratch)); !ok && spec.Input {
+			err = fmt.Errorf("value %s at position %d is not a number, which an input must be; make an input of 0 or 1 "+
+				"for each category but one, as day = 'Sun' is, and use NULL for a gap", value, r.steps)
+		} else if !ok {
 			err = fmt.Errorf("value %s at position %d is not a number, which the %s family needs; if it marks a gap, "+
 				"use NULL, as nullif(value, 'NA') does",
 				value, r.steps, spec.Family)

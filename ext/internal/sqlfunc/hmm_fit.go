@@ -151,7 +151,9 @@ func (f *fit) layout() (*sequence.Layout, error) {
 	}
 	families, independent, err := f.options.Families(channels, detector.FirstFamily)
 	if f.options.Family == nil {
-		families, err = detector.Families()
+		if families, err = detector.Families(); err != nil && len(f.obs) == 1 { // its name may tell the group
+			err = f.inSequence(0, err)
+		}
 	}
 	if err != nil {
 		return nil, err

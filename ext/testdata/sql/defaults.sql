@@ -28,7 +28,7 @@ SELECT m ->> '$.emission.0.mean[0]', m ->> '$.emission.1.mean[0]' FROM (SELECT h
 
 -- Numbers in disguise are not taken for symbols.
 SELECT hmm_fit(1, i, iif(i % 20 < 11, 'NA', round(z, 2)), 2) FROM noise;
---> error: hmm_fit: the values include numbers, but one is "NA"; if it marks a gap, use NULL
+--> error: hmm_fit: sequence "1": the values include numbers, but one is "NA"; if it marks a gap, use NULL
 SELECT hmm_fit(1, i, iif(i % 20 < 15, 'no signal', round(z, 2)), 2) FROM noise;
 --> error: but one is "no signal"
 SELECT hmm_fit('["1,5", "2,25", "3"]', 2);

@@ -98,6 +98,10 @@ SELECT count(state) FROM backward;
 UPDATE r SET v = 9 WHERE t = 0;
 SELECT count(state) FROM backward;
 --> error: in column "x" of the row with rowid 1, the value at position 3 is a missing input
+SELECT hmm_fit(1, column1, column2, column3, '{"states": 1, "regress_on": ["day"]}') FROM (VALUES (1, 0.5, 'Sun'), (2, 1.5, 'Mon'));
+--> error: value "Sun" at position 0 is not a number, which an input must be; make an input of 0 or 1 for each category
+SELECT hmm_fit(column1, column2, column3, '{"states": 1}') FROM (VALUES ('a', 1, 0.5), ('a', 2, 1.5), ('b', 1, 2), ('b', 2, 3)) GROUP BY column1;
+--> error: sequence "b": the values are whole numbers
 
 -- Bad models and options.
 SELECT hmm_model(json_set(hmm_model('stays'), '$.step', 1));

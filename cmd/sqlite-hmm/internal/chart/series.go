@@ -50,7 +50,7 @@ func (f *Figure) seriesPlots() (plots []*plot.Plot) {
 		case len(s.X) <= mostBins/3:
 			s.addSymbols(p, channel)
 		default:
-			s.addShares(p, channel)
+			s.addShares(p, channel, f.States)
 		}
 		plots = append(plots, p)
 	}

@@ -55,7 +55,7 @@ func (s *Series) addSymbols(p *plot.Plot, channel Channel) {
 }
 
 // addShares draws how common each symbol is along a series too long for a dot per step.
-func (s *Series) addShares(p *plot.Plot, channel Channel) {
+func (s *Series) addShares(p *plot.Plot, channel Channel, states []string) {
 	channel = channel.commonest(5)
 	stretches := s.stretches(min(100, len(s.X)/25))
 	shares := make([][]float64, len(channel.Symbols)) // [symbol][bin]
@@ -72,9 +72,7 @@ func (s *Series) addShares(p *plot.Plot, channel Channel) {
 	low, high := padded(extent(slices.Concat(shares...), 0, 2))
 	p.Y.Min, p.Y.Max = low, high
 	p.Y.Label.Text, p.Y.Tick.Marker = "share of "+label(channel.Name, 13), plot.DefaultTicks{}
-	colour := func(i int) color.Color {
-		return [...]color.Color{ink, tint(10, 1), tint(18, 1), tint(9, 1), color.Gray{Y: 140}}[i]
-	}
+	colour := func(i int) color.Color { return channel.colour(i, states) }
 	p.Add(painter(func(c draw.Canvas, at func(x, y float64) vg.Point) {
 		for i, rest := range shares {
 			for _, stretch := range stretches {
@@ -89,4 +87,12 @@ func (s *Series) addShares(p *plot.Plot, channel Channel) {
 	}))
 	s.markUnusual(p, func(int) float64 { return low })
 	addKey(p, channel.Symbols, colour)
+}
+
+// colour returns that of one of the commonest symbols. A label has that of the state with its name.
+func (c Channel) colour(symbol int, states []string) color.Color {
+	if state := slices.Index(states, c.Symbols[symbol]); state >= 0 {
+		return stateColour(state)
+	}
+	return [...]color.Color{ink, tint(10, 1), tint(18, 1), tint(9, 1), color.Gray{Y: 140}}[symbol]
 }

@@ -50,23 +50,14 @@ func (f *forecaster) query() (string, error) {
 		return "", err
 	}
 	timed := f.future != "" && f.Time != nil
-	var rows [][]any
-	query := fmt.Sprintf("SELECT iif(%s = '[]', '[]', hmm_forecast(?, %s, %[1]s)), %[3]s, %s FROM %s GROUP BY %[4]s "+
-		"ORDER BY min(%[6]s)", steps, f.Steps(), times, f.Groups(), f.From(), f.Rowid)
-	err = f.DB.Each(query, []any{f.model}, func(row []any) error {
-		times := models.Members(gjson.Parse(output.Plain(row[1])))
-		for i, step := range gjson.Parse(output.Plain(row[0])).Array() {
-			cells := append(slices.Clone(row[2:2+len(f.By)]), int64(i+1))
-			if timed {
-				cells = append(cells, cmp.Or(times[i].Str, times[i].Raw))
-			}
-			rows = append(rows, f.appendStep(cells, step))
-		}
-		return nil
-	})
-	if err == nil && rows == nil && f.future != "" {
-		err = fmt.Errorf("table %q has no rows for any sequence of %q", f.future, f.Table)
+	keys := make([]string, max(1, len(f.By))) // their own names might hide the rowid
+	for i := range keys {
+		keys[i] = fmt.Sprint("key", i)
 	}
+	err = f.DB.Exec(fmt.Sprintf("CREATE TEMP TABLE hmm_packed (forecast, times, %s); INSERT INTO hmm_packed ",
+		strings.Join(keys, ", ")) +
+		fmt.Sprintf("SELECT iif(%s = '[]', '[]', hmm_forecast(%s, %s, %[1]s)), %[4]s, %s FROM %s GROUP BY %[5]s "+
+			"ORDER BY min(%[7]s)", steps, ident.Literal(f.model), f.Steps(), times, f.Groups(), f.From(), f.Rowid))
 	if err != nil {
 		return "", err
 	}
@@ -74,13 +65,50 @@ func (f *forecaster) query() (string, error) {
 	if err := f.DB.Exec("CREATE TEMP TABLE hmm_forecasts (" + ident.QuoteAll(names) + ")"); err != nil {
 		return "", err
 	}
-	return "SELECT * FROM hmm_forecasts", f.DB.Insert("hmm_forecasts", names,
-		func(_ context.Context, visit func([]any) error) (err error) {
+	written, err := f.unpack(names, timed)
+	if err == nil && written == 0 && f.future != "" {
+		err = fmt.Errorf("table %q has no rows for any sequence of %q", f.future, f.Table)
+	}
+	return "SELECT * FROM hmm_forecasts", err
+}
+
+// unpack gives each step of the forecasts a row. It holds only a few sequences at a time.
+func (f *forecaster) unpack(names []string, timed bool) (written int, err error) {
+	const stepsAtOnce, mostSequences = 10_000, 100
+	var sequences int
+	err = f.DB.Get(&sequences, "SELECT count(*) FROM hmm_packed")
+	batch := min(mostSequences, 1+stepsAtOnce/max(1, f.steps))
+	for done := 0; done < sequences && err == nil; done += batch {
+		var rows [][]any
+		err = f.DB.Each("SELECT * FROM hmm_packed WHERE rowid > ? LIMIT ?", []any{int64(done), int64(batch)},
+			func(row []any) error {
+				rows = f.appendRows(rows, row, timed)
+				return nil
+			})
+		if written += len(rows); err != nil {
+			break
+		}
+		err = f.DB.Insert("hmm_forecasts", names, func(_ context.Context, visit func([]any) error) (err error) {
 			for i := 0; i < len(rows) && err == nil; i++ {
 				err = visit(rows[i])
 			}
 			return err
 		})
+	}
+	return written, err
+}
+
+// appendRows takes a sequence's forecast, the times of its steps, and its key.
+func (f *forecaster) appendRows(rows [][]any, sequence []any, timed bool) [][]any {
+	times := models.Members(gjson.Parse(output.Plain(sequence[1])))
+	for i, step := range gjson.Parse(output.Plain(sequence[0])).Array() {
+		cells := append(slices.Clone(sequence[2:2+len(f.By)]), int64(i+1))
+		if timed {
+			cells = append(cells, cmp.Or(times[i].Str, times[i].Raw))
+		}
+		rows = append(rows, f.appendStep(cells, step))
+	}
+	return rows
 }
 
 func (f *forecaster) header(timed bool) []string {

@@ -97,6 +97,9 @@ func (p *plotter) addRows() (err error) {
 	if err := p.chooseSequence(); err != nil {
 		return err
 	}
+	if p.Sequence != "" {
+		p.Only = p.sequenceOnly
+	}
 	if p.wanted, err = p.Decode(p.Force, !p.Filtered); err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ func (s *Source) Decode(force, readsPath bool) (condition string, err error) {
 	if err := s.createDecoded("hmm_decoded"); err != nil || force {
 		return "1", err
 	}
-	if err := s.checkFit(); err != nil {
+	if err := s.checkFit(s.Only); err != nil {
 		return "", err
 	}
 	return s.possible(readsPath)

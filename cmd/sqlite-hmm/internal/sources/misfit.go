@@ -22,7 +22,22 @@ func (s *Source) misfit(problem string) error {
 	return fmt.Errorf("model %q %s; check --value and --model, or give --force", s.Model.Name, problem)
 }
 
-func (s *Source) checkFit() error {
+// checkFit judges the rows, or only those that meet a condition.
+func (s *Source) checkFit(only string) error {
+	if only == "" {
+		return s.checkAllFit(Decoded)
+	}
+	part := *s
+	if err := part.replaceWith(fmt.Sprintf("SELECT * FROM %s WHERE %s ORDER BY %s", s.From(), only, s.Rowid)); err != nil {
+		return err
+	}
+	if err := part.createDecoded("hmm_part_decoded"); err != nil {
+		return err
+	}
+	return part.checkAllFit("temp.hmm_part_decoded r")
+}
+
+func (s *Source) checkAllFit(decoded string) error {
 	sample := *s
 	err := sample.replaceWith(fmt.Sprintf(
 		"SELECT * FROM %s WHERE %s %% (SELECT 1 + count(*) / %d FROM %[1]s) = 0", s.From(), s.Rowid, sampledRows))
@@ -36,7 +51,7 @@ func (s *Source) checkFit() error {
 		}
 	}
 	if share, err := sample.shareFar("temp.hmm_some_decoded r"); err == nil && share > 0.25 {
-		if share, err = s.shareFar(Decoded); err != nil || share > 0.5 {
+		if share, err = s.shareFar(decoded); err != nil || share > 0.5 {
 			return cmp.Or(err, s.misfit(fmt.Sprintf("has no state near %.0f%% of the values", 100*share)))
 		}
 	}

@@ -20,6 +20,7 @@ type Source struct {
 	Table, TimeFlag, ByFlag string
 	Values                  []string
 	Wide                    bool
+	Only                    string // if not empty, a condition for the sequences that the command will show
 
 	DB        *database.DB
 	Model     *models.Model // that the rows are for; in a fit, the one to start from, or an empty one

@@ -108,7 +108,10 @@ def pandas_years(rng: Random) -> Case:
 
 def pandas_parquet(rng: Random) -> Case:
     rows, start, step = rng.choice([1, 3, 200]), rng.choice([0, 0, 2000, -7]), rng.choice([1, 1, 5, -2])
-    name, labels = rng.choice([None, "year", "x"]), range(start, start + (rows - 1) * step + (1 if step > 0 else -1), step)
+    name, labels = (
+        rng.choice([None, "year", "x"]),
+        range(start, start + (rows - 1) * step + (1 if step > 0 else -1), step),
+    )
     columns: dict[str, list[Any]] = {"x": [rng.randint(0, 99) for _ in range(rows)]}
     file = io.BytesIO()
     pd.DataFrame(columns, index=pd.RangeIndex.from_range(labels, name)).to_parquet(file)
