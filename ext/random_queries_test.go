@@ -38,11 +38,26 @@ var queryGrammar = map[string][]string{
 		"SELECT total((SELECT max(d.prob) > 0.8 FROM TABLE d WHERE <beside>)) FROM plain e",
 	},
 	"write": {
-		"INSERT INTO r SELECT <new row> FROM TABLE d WHERE <alone> LIMIT 9999",
+		"INSERT INTO r SELECT <new row> FROM TABLE d WHERE <alone> LIMIT 9999<returning>",
+		"<trigger> INSERT INTO r SELECT <copy> FROM TABLE d WHERE <alone> AND d.id < 9 LIMIT 9999<returning>",
+		"INSERT INTO r SELECT <new row> FROM plain d WHERE <late> AND d.id < 9 LIMIT 9999",
+		"CREATE TRIGGER logs AFTER UPDATE ON r BEGIN UPDATE k SET n = n WHERE rowid = 1; END; " +
+			"UPDATE r SET v = (SELECT d.state = 'A' FROM TABLE d WHERE <row of r>) WHERE id % 3",
 		"INSERT INTO r SELECT <new row> FROM k <join> TABLE d ON <joined> WHERE d.id LIMIT 9999",
 		"UPDATE r SET v = (SELECT d.state = 'A' FROM TABLE d WHERE <row of r>) WHERE id % 3",
 		"UPDATE r SET v = d.state = 'A' FROM TABLE d WHERE d.<rowid> = r.id AND <alone>",
 		"DELETE FROM r WHERE id IN (SELECT d.id FROM TABLE d WHERE <alone> AND d.state = 'B')",
+	},
+
+	"returning": {"", " RETURNING 1"},
+	// A trigger replaces a row by its copy and then finds that, which the plain table never has.
+	"trigger": {
+		"CREATE TRIGGER finds AFTER INSERT ON r BEGIN DELETE FROM r WHERE id = NEW.n; " +
+			"UPDATE r SET v = (SELECT count(*) FROM LIVE WHERE id = NEW.id) WHERE id = NEW.id; END;",
+	},
+	"late": {
+		"(d.id % 2 OR (SELECT count(*) FROM TABLE) = (SELECT count(*) FROM plain))",
+		"(SELECT count(*) FROM TABLE e WHERE e.<rowid> IN (nullif(d.id, 1), 0) OR e.id > 999) < 2",
 	},
 
 	// Conditions on d alone, with the table k, and with e, which has the same rows.
@@ -110,6 +125,7 @@ func (s *randomSource) forms() map[string][]string {
 		"row of r":  {"d.t = r.t AND d.id = r.id AND " + each("d.# IS (SELECT # FROM plain WHERE id = r.id)", " AND ")},
 		"key":       {s.key(), s.key(), s.key(), s.key(), s.key(), s.key()},
 		"new row":   {"1000 + abs(random() / 2), " + newKeys + "d.t, d.clock, d.state = 'A', 'plain', d.id"},
+		"copy":      {"1000 + d.id, " + s.eachKey(func(c keyColumn) string { return "d." + c.name }) + "d.t, d.clock, 0, 'plain', d.id"},
 	}
 	if s.hasRowid {
 		forms["rowid"], forms["row of r"] = []string{"rowid", "id"}, []string{"d.rowid = r.id"}
@@ -130,8 +146,8 @@ func drawStatement(rng *rand.Rand, grammar, more map[string][]string) string {
 }
 
 var (
-	onDecoded = strings.NewReplacer("TABLE", "decoded", "PLUS ", "")
-	onPlain   = strings.NewReplacer("TABLE", "plain", "PLUS ", "+")
+	onDecoded = strings.NewReplacer("TABLE", "decoded", "LIVE", "decoded", "PLUS ", "")
+	onPlain   = strings.NewReplacer("TABLE", "plain", "LIVE", "r", "PLUS ", "+")
 )
 
 // A comparison is a statement that must do the same with either table.
@@ -154,6 +170,10 @@ func (s *randomSource) newComparison() *comparison {
 			return add(sql)
 		}
 		add("BEGIN")
+		if trigger, rest, found := strings.Cut(sql, "; END; "); found {
+			add(trigger + "; END")
+			sql = rest
+		}
 		add(sql)
 		defer add("ROLLBACK")
 		return add("SELECT " + s.eachKey(func(c keyColumn) string { return "quote(" + c.name + ")" }) + "t, v, n FROM r")
@@ -175,12 +195,13 @@ func (s *randomSource) mayRefuse(message string) bool {
 // fault describes what is wrong with the results of the script, if anything.
 func (c *comparison) fault(results []string) string {
 	if i := slices.IndexFunc(results, func(r string) bool { return strings.HasPrefix(r, "error: ") }); i >= 0 {
-		if c.source.mayRefuse(results[i]) {
+		late := strings.Contains(c.sql, "d.id % 2 OR") && strings.Contains(results[i], "before it first reads this table")
+		if late || c.source.mayRefuse(results[i]) {
 			return ""
 		}
 		return c.script[i] + "\nfails with " + results[i]
 	}
-	if c.source.cramped && strings.HasPrefix(c.sql, "UPDATE r SET v = (") {
+	if c.source.cramped && strings.Contains(c.sql, "UPDATE r SET v = (SELECT d.") {
 		return "" // a sequence that is read again shows the changes so far, as a view would
 	}
 	got, want := strings.Split(results[c.got], "\n"), strings.Split(results[c.want], "\n")

@@ -34,6 +34,7 @@ type Conn struct {
 	keeper     string
 	collector  string
 	statements map[string]*statement
+	tables     map[*table]bool // the connected ones
 	static     staticTexts
 	progressAt time.Time // when the progress handler last had its turn
 	databases  []string
@@ -94,7 +95,7 @@ func goLoad(c *C.bridge_conn, gate C.uintptr_t) *C.char {
 	if _, again := served.LoadOrStore(c.db, true); again {
 		return nil
 	}
-	conn, setup := &Conn{c: c, statements: map[string]*statement{}}, OnLoad
+	conn, setup := &Conn{c: c, statements: map[string]*statement{}, tables: map[*table]bool{}}, OnLoad
 	c.handle = conn.own(conn)
 	if gate != 0 {
 		setup = cgo.Handle(gate).Value().(Setup)

@@ -35,10 +35,10 @@ type Batch struct {
 
 type cursor struct {
 	Cursor
-	table   *table
-	c       *C.bridge_cursor
-	since   uint64
-	changes C.int // the connection's, when it was opened
+	table *table
+	c     *C.bridge_cursor
+	since uint64
+	epoch C.int // in which it was opened
 
 	keys   [][]sqlite.Value
 	batch  Batch
@@ -52,10 +52,10 @@ func (cur *cursor) columns() []C.bridge_cursor_column {
 }
 
 //export goOpen
-func goOpen(table *C.bridge_table, c *C.bridge_cursor, since C.uint64_t, changes C.int) C.int {
+func goOpen(table *C.bridge_table, c *C.bridge_cursor, since C.uint64_t, epoch C.int) C.int {
 	t := tableOf(table)
 	return t.try(func() error {
-		t.opened = &cursor{Cursor: t.Open(uint64(since)), table: t, c: c, since: uint64(since), changes: changes}
+		t.opened = &cursor{Cursor: t.Open(uint64(since)), table: t, c: c, since: uint64(since), epoch: epoch}
 		c.handle = C.uintptr_t(newHandle(t.opened))
 		return nil
 	})
@@ -67,7 +67,7 @@ func goOpen(table *C.bridge_table, c *C.bridge_cursor, since C.uint64_t, changes
 //export goCloseCursor
 func goCloseCursor(c *C.bridge_cursor) {
 	cur := cursorOf(c)
-	if next := cur.table.opened; next != nil && next.since == cur.table.conn.Clock() && next.changes == cur.changes {
+	if next := cur.table.opened; next != nil && next.since == cur.table.conn.Clock() && next.epoch == cur.epoch {
 		next.Cursor, cur.Cursor = cur.Cursor, next.Cursor
 	}
 	cur.table.opened = nil

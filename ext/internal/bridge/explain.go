@@ -67,56 +67,5 @@ func (c *Conn) Writers() iter.Seq[string] {
 	}
 }
 
-// A program is what the bytecode of a statement, or of one of its triggers, does.
-type program struct {
-	reads, writes map[btree]bool
-	scans         map[string]bool // of virtual tables, by their marks
-	coroutine     bool            // as the SELECT of an INSERT is
-}
-
-type btree struct{ database, root int64 }
-
-func (c *Conn) programs(sql string) (programs []*program, err error) {
-	const address, opcode, p2, p3, p4 = 0, 1, 3, 4, 5
-	err = c.QueryOnce("EXPLAIN "+sql, func(row []sqlite.Value) error {
-		if row[address].Int() == 0 {
-			programs = append(programs, &program{reads: map[btree]bool{}, writes: map[btree]bool{}, scans: map[string]bool{}})
-		}
-		switch p := programs[len(programs)-1]; row[opcode].Text() {
-		case "OpenRead", "ReopenIdx":
-			p.reads[btree{row[p3].Int(), row[p2].Int()}] = true
-		case "OpenWrite":
-			p.writes[btree{row[p3].Int(), row[p2].Int()}] = true
-		case "VFilter":
-			p.scans[row[p4].String()] = true
-		case "InitCoroutine":
-			p.coroutine = true
-		}
-		return nil
-	})
-	return programs, err
-}
-
-// Feeds reports whether a statement may insert rows from the virtual table with a mark into something that a query
-// reads. SQLite searches its own bytecode for the same danger, but cannot see what a virtual table reads.
-func (c *Conn) Feeds(statement, mark, query string) (bool, error) {
-	writers, err := c.programs(statement)
-	if sqlite.IsGeneric(err) { // such as CREATE TABLE ... AS, whose table exists by now
-		return false, nil
-	}
-	for _, w := range writers {
-		if !w.scans[mark] || !w.coroutine {
-			continue
-		}
-		readers, err := c.programs(query)
-		if err != nil {
-			return false, err
-		}
-		for written := range w.writes {
-			if readers[0].reads[written] || len(readers[0].scans) > 0 {
-				return true, nil
-			}
-		}
-	}
-	return false, err
-}
+// Changes counts the rows written by the statements that have ended, and by those of triggers.
+func (c *Conn) Changes() int { return int(C.bridge_changes(c.c)) }

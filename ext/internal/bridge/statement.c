@@ -106,9 +106,12 @@ void bridge_finalize(bridge_conn *conn, sqlite3_stmt *statement) {
 }
 
 // bridge_next_writer moves on to the next running statement that writes, and returns its text, or NULL after the last.
+// One that has come to the rows of its RETURNING has done all its writing.
 const char *bridge_next_writer(bridge_conn *conn, sqlite3_stmt **s) {
   while ((*s = sqlite3_next_stmt(conn->db, *s))) {
-    if (sqlite3_stmt_busy(*s) && !sqlite3_stmt_readonly(*s) && sqlite3_sql(*s)) return sqlite3_sql(*s);
+    if (sqlite3_stmt_busy(*s) && !sqlite3_stmt_readonly(*s) && !sqlite3_data_count(*s) && sqlite3_sql(*s)) {
+      return sqlite3_sql(*s);
+    }
   }
   return NULL;
 }

@@ -80,13 +80,20 @@ static int plan_table(sqlite3_vtab *base, sqlite3_index_info *plan) {
   return TRY(table, BRIDGE_ON_TICK, goPlan(table, plan));
 }
 
+// epoch is the same for two cursors unless the host has written between their openings. A statement
+// that writes does not return to the host until it is done, so what its triggers change does not count.
+static int epoch(bridge_conn *conn) {
+  sqlite3_stmt *writer = NULL;
+  return bridge_next_writer(conn, &writer) ? -1 : bridge_changes(conn);
+}
+
 static int open_cursor(sqlite3_vtab *base, sqlite3_vtab_cursor **out) {
   bridge_table *table = (bridge_table *)base;
   bridge_cursor *cursor = calloc(1, sizeof *cursor + (table->columns + 1) * sizeof(bridge_cursor_column));
   if (!cursor) return SQLITE_NOMEM;
   cursor->columns = (bridge_cursor_column *)(cursor + 1);
   for (int i = 0; i <= table->columns; i++) cursor->columns[i].place = -1;
-  int code = TRY(table, BRIDGE_NOW, goOpen(table, cursor, ++table->conn->clock, bridge_changes(table->conn)));
+  int code = TRY(table, BRIDGE_NOW, goOpen(table, cursor, ++table->conn->clock, epoch(table->conn)));
   if (code == SQLITE_OK) {
     *out = &cursor->base;
   } else {

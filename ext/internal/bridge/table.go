@@ -136,6 +136,7 @@ func goConnect(module C.uintptr_t, c *C.bridge_table, argc C.int, argv **C.char,
 		}))
 		if err == nil {
 			c.handle, c.columns = C.uintptr_t(newHandle(t)), C.int(len(columns))
+			m.conn.tables[t] = true
 		}
 		return err
 	})
@@ -149,7 +150,11 @@ func flag(on bool) C.int {
 }
 
 //export goDisconnect
-func goDisconnect(c *C.bridge_table) { deleteHandle(cgo.Handle(c.handle)) }
+func goDisconnect(c *C.bridge_table) {
+	t := tableOf(c)
+	delete(t.conn.tables, t)
+	deleteHandle(cgo.Handle(c.handle))
+}
 
 //export goPlan
 func goPlan(c *C.bridge_table, info *C.sqlite3_index_info) C.int {

@@ -142,7 +142,7 @@ func (c *cursor) Next(b *bridge.Batch) error {
 	}
 	for c.next == c.end {
 		if c.isDone() {
-			return nil
+			return c.r.takeSnapshot()
 		}
 		if err := c.advance(); err != nil {
 			return err

@@ -1,19 +1,25 @@
 package decoded
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"strings"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 )
 
-// A statement must not read the rows that it inserts. So one that inserts into the source reads all
-// of it before its first row, and all its cursors share that snapshot.
+// A statement must not read the rows that it inserts. So where SQLite inserts this table's rows into the source
+// as they come, all of the source is read before the first, and the cursors of that SELECT share the snapshot.
 
 // A writer is a statement that writes. A trigger reads the table again and again under the same one.
 type writer struct {
 	sql, shape string
-	feeds      bool // whether it inserts this table's rows into the source
+	feed       bridge.Feed
 }
+
+// Query implements [bridge.Derived].
+func (t *table) Query() string { return "SELECT * " + t.from(condition{}) }
 
 // shapeOf leaves out the values of a plain INSERT, which decide neither what it writes nor which triggers it fires.
 func shapeOf(sql string) string {
@@ -31,9 +37,9 @@ func (t *table) examine(sql string) (err error) {
 		return nil
 	}
 	sql = strings.Clone(sql)
-	next := writer{sql, shapeOf(sql), t.writer.feeds}
+	next := writer{sql, shapeOf(sql), t.writer.feed}
 	if next.shape != t.writer.shape {
-		if next.feeds, err = t.s.Conn.Feeds(sql, t.mark, "SELECT * "+t.from(condition{})); err != nil {
+		if next.feed, err = t.s.Conn.FeedOf(sql, t.mark); err != nil {
 			return err
 		}
 	}
@@ -46,28 +52,51 @@ func (t *table) acquireReader(used, since uint64) (r *reader, err error) {
 	if err := t.check(); err != nil {
 		return nil, err
 	}
-	feeds := false
+	var feed bridge.Feed
 	for sql := range t.s.Conn.Writers() {
 		if err := t.examine(sql); err != nil {
 			return nil, err
 		}
-		feeds = feeds || t.writer.feeds
+		if t.writer.feed.Exists {
+			feed = t.writer.feed
+		}
 	}
 	switch {
-	case !feeds:
+	case !feed.Exists:
 		r, err = t.newReader(used, since)
-	case t.snapshot != nil:
+	case feed.Late:
+		return nil, errLateScan
+	case feed.Interleaved:
+		return nil, errInterleavedScan
+	case t.snapshot != nil && (!feed.Others || t.snapshotAt == t.s.Conn.Changes()): // else its statement has ended
 		r = t.snapshot
 	default:
 		r, err = t.newReader(math.MaxUint64, since)
-		t.snapshot = r
+		t.snapshot, t.snapshotAt = r, t.s.Conn.Changes()
 	}
 	if err != nil {
 		return nil, err
 	}
 	r.cursors++
-	r.comesBack = feeds
+	r.comesBack = feed.Exists
 	return r, nil
+}
+
+var (
+	errLateScan = errors.New("the statement may insert rows into the source before it first reads this table, which " +
+		"would then show them; select into a temporary table first")
+	errInterleavedScan = errors.New("the statement inserts this table's rows into the source, and reads the table " +
+		"again on a conflict; select into a temporary table first")
+)
+
+// takeSnapshot reads the source for a first scan that itself asks for nothing, since a later one might.
+func (r *reader) takeSnapshot() error {
+	if r != r.snapshot || r.begun {
+		return nil
+	}
+	_, _, err := r.find(&question{ordered: true})
+	r.begun = true
+	return err
 }
 
 func (r *reader) release() {

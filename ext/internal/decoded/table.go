@@ -51,8 +51,9 @@ type table struct {
 	plans   []*scanPlan
 	planIDs map[string]int
 
-	reading  bool    // whether a query on the source is running
-	snapshot *reader // the one that all cursors share while a statement inserts into the source
+	reading    bool    // whether a query on the source is running
+	snapshot   *reader // the one that all cursors share while a statement inserts into the source
+	snapshotAt int     // the connection's count of changes when that was taken
 
 	// What has been found out since the schema last changed.
 	compilations int              // of the query that notices such changes

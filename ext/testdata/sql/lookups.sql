@@ -74,6 +74,46 @@ INSERT INTO s SELECT 2, ts + 1000, v FROM ds WHERE g = 1 UNION ALL SELECT 9, ts,
 SELECT changes();
 --> 4
 
+-- It is refused if it may insert a row before it comes to the table, even through a first lookup of nothing.
+DELETE FROM s;
+INSERT INTO s VALUES (1, 1, 0), (2, 1, 1);
+INSERT INTO s SELECT 1, 10 + id, iif(id > 0, (SELECT count(*) FROM ds), 0) FROM devices;
+--> error: may insert rows into the source before it first reads this table…select into a temporary table first
+INSERT INTO s SELECT 1, 10, 0 UNION ALL SELECT g, ts + 1, v FROM ds;
+--> error: may insert rows into the source before it first reads this table
+INSERT INTO s SELECT 1, 10 + id, (SELECT count(*) FROM ds WHERE ds.rowid = nullif(id, 0) + 1) FROM devices WHERE id < 3;
+SELECT group_concat(v) FROM s WHERE ts >= 10;
+--> 0,1,0
+DELETE FROM s WHERE ts >= 10;
+
+-- Triggers see the rows that have been inserted so far.
+CREATE TABLE counts (n);
+CREATE TRIGGER finds AFTER INSERT ON s BEGIN
+  INSERT INTO counts SELECT count(*) FROM ds WHERE g = NEW.g AND ts = NEW.ts; END;
+INSERT INTO s SELECT g, ts + 10, v FROM ds;
+SELECT group_concat(n) FROM counts;
+--> 1,1
+DROP TRIGGER finds;
+CREATE TRIGGER doubles AFTER DELETE ON counts BEGIN
+  INSERT INTO s SELECT g + 1, ts + 100 * OLD.rowid, v FROM ds WHERE g IN (1, 2, 3);
+  INSERT INTO watch SELECT count(*), 'rows' FROM ds; END;
+DELETE FROM counts;
+SELECT group_concat(id) FROM watch WHERE name = 'rows';
+--> 8,16
+CREATE TABLE once (ts INTEGER PRIMARY KEY, v);
+INSERT INTO once VALUES (1, 0), (2, 1);
+CREATE VIRTUAL TABLE d1 USING hmm(once, model='m0', time=ts, value=v);
+INSERT INTO once SELECT 4 - ts, v FROM d1 WHERE true ON CONFLICT DO UPDATE SET v = (SELECT count(*) FROM d1);
+--> error: reads the table again on a conflict
+
+-- A decoded table over another one has that one's source too.
+CREATE VIEW states AS SELECT g, ts, state = 'A' v FROM ds;
+CREATE VIRTUAL TABLE nested USING hmm(states, model='m0', by=g, time=ts, value=v);
+DELETE FROM s WHERE ts > 1;
+INSERT INTO s SELECT g + 1, ts + 10, v FROM nested WHERE g IN (1, 2);
+SELECT changes();
+--> 2
+
 -- A trigger on the source reads only the sequence that it asks for, with the new row.
 CREATE TABLE seen (pos);
 CREATE TRIGGER look AFTER INSERT ON t BEGIN INSERT INTO seen SELECT max(pos) FROM dt WHERE g = NEW.g; END;
@@ -95,6 +135,12 @@ SELECT * FROM decodings;
 --> 6
 SELECT count(*) FROM ds WHERE g = 0 AND ts IN (0, NULL, '');
 --> 1
+
+CREATE TRIGGER logs AFTER UPDATE ON s BEGIN INSERT INTO counts VALUES (1); END;
+UPDATE before SET runs = hmm_debug() ->> 'viterbi_runs';
+UPDATE s SET v = (SELECT state = 'B' FROM ds WHERE ds.rowid = s.rowid);
+SELECT * FROM decodings;
+--> 2
 
 -- A source without rowids gets the same ones in every process.
 SELECT rowid FROM typed WHERE typed = 7 AND ts = 7;
@@ -137,3 +183,10 @@ INSERT INTO mixed SELECT t + 1000, g + 1, v FROM dm WHERE g IN (1, 2);
 INSERT INTO mixed SELECT t, g + 40, state = 'A' FROM dm;
 SELECT changes();
 --> 40000
+
+-- An insert into any other table needs no such room, whatever the source reads.
+CREATE VIEW unpacked AS SELECT t, g, e.value v FROM mixed, json_each(json_array(v)) e;
+CREATE VIRTUAL TABLE du USING hmm(unpacked, model='m0', by=g, time=t, value=v);
+INSERT INTO counts SELECT state FROM du WHERE g IN (5, 6);
+SELECT changes();
+--> 2000
