@@ -39,8 +39,9 @@ func hasOwnLines(s *scenario) bool {
 func frozenInterceptBindsOnlyItsLine(s *scenario) {
 	options, plain := s.labelled()
 	intercepts := slices.DeleteFunc(s.estimates(options["init"].(object)), func(e estimate) bool {
-		return !(s.has("regress_on") && e.isCentre() && regresses(s.familyOf(e)) ||
-			s.has("transition_on") && e.is("transition") || s.has("start_on") && e.is("start"))
+		isIntercept := s.has("regress_on") && e.isCentre() && regresses(s.familyOf(e)) ||
+			s.has("transition_on") && e.is("transition") || s.has("start_on") && e.is("start")
+		return !isIntercept
 	})
 	if len(intercepts) == 0 {
 		return
@@ -99,5 +100,6 @@ func steepStateMayLieFarOut(s *scenario) {
 			step[column] = x * spread
 		}
 	}
-	s.keepsSlopes("with state "+steep+" far out", plain, s.fit(data, options), func(e estimate) bool { return e.State == steep })
+	s.keepsSlopes("with state "+steep+" far out", plain, s.fit(data, options),
+		func(e estimate) bool { return e.State == steep })
 }

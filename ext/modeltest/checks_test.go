@@ -308,7 +308,8 @@ func pValuesAreCalibrated(s *scenario) {
 	if len(s.channels) == 1 && s.families[0].continuous && !s.has("zero") { // whose mass makes a jump
 		least = alpha
 	}
-	if slack := luck * math.Sqrt(alpha*(1-alpha)/float64(n)); n > 0 && compared(share > alpha+slack || share < least-slack) {
+	slack := luck * math.Sqrt(alpha*(1-alpha)/float64(n))
+	if n > 0 && compared(share > alpha+slack || share < least-slack) {
 		s.Errorf("of %d steps from the model itself, a share of %.3f have a p_value of at most %v", n, share, alpha)
 	}
 }

@@ -76,7 +76,8 @@ func gaussianChannelsCovary(s *scenario) {
 			steps[t] = append(step[:len(families)], s.NormFloat64())
 		}
 	}
-	options := object{"family": append(families, "gaussian"), "states": 2, "covariance": "full", "max_iter": 2, "restarts": 1}
+	options := object{"family": append(families, "gaussian"), "states": 2, "covariance": "full",
+		"max_iter": 2, "restarts": 1}
 	pairs := map[[2]string]bool{}
 	for _, e := range s.estimates(s.fit(data, options).model) {
 		if e.is("covariance") && e.Channel != e.Other && e.Value != 0 {

@@ -41,7 +41,9 @@ func (s *session) future(
 }
 
 // countedFuture gives steps whose inputs are missing, and whose gaps are 1.
-func (s *session) countedFuture(layout *sequence.Layout, arg sqlite.Value, name string, most int64) (f future, err error) {
+func (s *session) countedFuture(
+	layout *sequence.Layout, arg sqlite.Value, name string, most int64,
+) (f future, err error) {
 	steps, err := wholeNumber(arg, name, 0, most)
 	values := slices.Repeat([]float64{math.NaN()}, layout.Inputs.Len())
 	if layout.Clock != nil {

@@ -29,7 +29,8 @@ func (f *fit) readAsReference(own *sequence.Layout) ([]hmm.Sequence, error) {
 		return nil, err
 	}
 	theirs := &f.reference.Layout
-	layout := &sequence.Layout{Owner: theirs.Owner, Names: names, Channels: theirs.Channels, Inputs: own.Inputs, Clock: theirs.Clock}
+	layout := &sequence.Layout{Owner: theirs.Owner, Names: names, Channels: theirs.Channels,
+		Inputs: own.Inputs, Clock: theirs.Clock}
 	if err := layout.CheckInputs(); err != nil {
 		return nil, fmt.Errorf("option align: %w", err)
 	}

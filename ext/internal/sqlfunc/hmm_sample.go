@@ -16,7 +16,8 @@ func (s *session) sample(call *bridge.Call) (sqlite.Value, error) {
 	if m == nil {
 		return sqlite.NullValue, err
 	}
-	asked, err := s.future(m.Model, call.Args()[1], sqlite.NullValue, m.Layout.Inputs != nil, "length", hmm.MaxSampleLength)
+	needsInputs := m.Layout.Inputs != nil // if only for the start
+	asked, err := s.future(m.Model, call.Args()[1], sqlite.NullValue, needsInputs, "length", hmm.MaxSampleLength)
 	seed := rand.Int64()
 	if arg := optional(call.Args(), 2); arg.Type != sqlite.Null && err == nil {
 		seed, err = wholeNumber(arg, "seed", math.MinInt64, math.MaxInt64)

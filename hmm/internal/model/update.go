@@ -84,9 +84,10 @@ func (m *Model) update(meter *work.Meter, counts *tally.Counts, o *param.Options
 
 // Guess is [Model.Update] for counts that guessed states gave, of rows that lie so far apart.
 func (m *Model) Guess(meter *work.Meter, counts *tally.Counts, gap float64, o *param.Options) (*Model, error) {
-	return m.followed(meter, counts, o, func(m *Model, meter *work.Meter, counts *tally.Counts, o *param.Options) (*Model, error) {
+	guess := func(m *Model, meter *work.Meter, counts *tally.Counts, o *param.Options) (*Model, error) {
 		return m.guess(meter, counts, gap, o)
-	})
+	}
+	return m.followed(meter, counts, o, guess)
 }
 
 func (m *Model) guess(meter *work.Meter, counts *tally.Counts, gap float64, o *param.Options) (*Model, error) {

@@ -11,7 +11,8 @@ import (
 // It needs columns for the inputs given, and takes the model's others as missing.
 func (s *Source) Future(table string, inputs []string) (steps, times string, err error) {
 	future := Source{Table: table, TimeFlag: s.TimeFlag, ByFlag: s.ByFlag, DB: s.DB, Model: s.Model}
-	future.Absent = slices.DeleteFunc(slices.Clone(s.Model.Inputs), func(name string) bool { return slices.Contains(inputs, name) })
+	future.Absent = slices.DeleteFunc(slices.Clone(s.Model.Inputs),
+		func(name string) bool { return slices.Contains(inputs, name) })
 	if err := future.resolveColumns(&inputs); err != nil {
 		return "", "", err
 	}
