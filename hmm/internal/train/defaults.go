@@ -54,10 +54,7 @@ func (f *fitter) withDrawnStart(m *model.Model, visits []float64) (*model.Model,
 	p.Start = p.Start.Like(vec.Generate(m.States, func(i int) float64 {
 		return (sequences*m.StartProbs[i] + shares[i]) / (sequences + 1)
 	}))
-	if f.Held != nil {
-		p = p.Clone(f.meter())
-		f.Restore(p, m.Given)
-	}
+	f.Restore(p.Start, m.Given.Start)
 	return model.Compile(f.meter(), p)
 }
 

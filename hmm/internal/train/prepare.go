@@ -38,7 +38,8 @@ func (f *fitter) prepare(sequences []emit.Sequence, labels [][]int32) (err error
 		f.outliers = f.findOutliers()
 	}
 	if f.outliers != nil {
-		f.Data, err = em.NewData(f.meter(), m, Without(sequences, f.outliers), labels, gap, &f.Options)
+		sequences = Without(sequences, f.outliers)
+		f.Data, err = em.NewData(f.meter(), m, sequences, labels, gap, &f.Options)
 	}
 	if err == nil && p.Inputs > 0 {
 		f.Home = p.Centers()
