@@ -178,11 +178,10 @@ func TestTheFamilyIsChosen(t *testing.T) {
 		}
 	}
 	o.Shapes, o.ChooseFamily = []hmm.Shape{{Family: hmm.GaussianFamily, Channels: 3}}, []int{0, 1, 2}
-	data := oneSeries(slices.Collect(func(yield func([]float64) bool) {
-		for _, name := range []string{"lognormal", "poisson", "student"} {
-			yield(generate(800, func(t int) float64 { return kindNamed(name).draw(rng, float64(t/40%2*4), 0) }))
-		}
-	})...)
+	channel := func(name string) []float64 {
+		return generate(800, func(t int) float64 { return kindNamed(name).draw(rng, float64(t/40%2*4), 0) })
+	}
+	data := oneSeries(channel("lognormal"), channel("poisson"), channel("student"))
 	want := []hmm.Family{hmm.LogNormalFamily, hmm.PoissonFamily, hmm.StudentFamily}
 	if _, report := mustFit(t, data, o); !slices.Equal(report.Families, want) {
 		t.Errorf("chose %v, want %v", report.Families, want)
@@ -238,7 +237,8 @@ func TestChoicesAndWarningsIgnoreOrderAndThreads(t *testing.T) {
 		data = append(data, oneSeries(generate(len(values), func(t int) float64 { return math.Round(values[t]) }))...)
 	}
 	data[3][0].Values[9] = 65535
-	given, open := hmm.DefaultOptions(2, normalShape), hmm.DefaultOptions(2, hmm.Shape{Family: hmm.GaussianFamily, Lags: 1})
+	given := hmm.DefaultOptions(2, normalShape)
+	open := hmm.DefaultOptions(2, hmm.Shape{Family: hmm.GaussianFamily, Lags: 1})
 	open.ChooseFamily, open.LagsFrom, open.Restarts = []int{0}, new(0), 2
 	for _, o := range []hmm.Options{given, open} {
 		o.Threads = 1

@@ -203,3 +203,22 @@ func joinGaussians(first, second Emission) (Emission, bool) {
 			Variance: slices.Concat(x.Variance, slices.Concat(x.Covariance...), y.Variance, slices.Concat(y.Covariance...))}
 	})...), true
 }
+
+// checkChoice follows [Options.checkStart].
+func (o *Options) checkChoice() error {
+	if o.ChooseFamily == nil && o.LagsFrom == nil {
+		return nil
+	}
+	if o.Init != nil {
+		return errors.New("a fit keeps the family and the lags of its starting model; leave out init, or their choice")
+	}
+	if o.LagsFrom != nil && (*o.LagsFrom < 0 || *o.LagsFrom > mostLags(o.Shapes)) {
+		return errors.New("LagsFrom must be from 0 to the Lags of the shapes")
+	}
+	each := byChannel(o.Shapes)
+	unfit := func(c int) bool { return c < 0 || c >= len(each) || each[c].Family != GaussianFamily }
+	if slices.ContainsFunc(o.ChooseFamily, unfit) {
+		return errors.New("ChooseFamily must number channels whose shape is Gaussian")
+	}
+	return nil
+}

@@ -10,7 +10,8 @@ import (
 type Outlier = train.Outlier
 
 // screened are the families whose values lie on a line, so that one can be far from all others.
-var screened = []Family{GaussianFamily, PoissonFamily, GammaFamily, StudentFamily, LogNormalFamily, BetaFamily, NegBinFamily}
+var screened = []Family{GaussianFamily, PoissonFamily, GammaFamily, StudentFamily, LogNormalFamily,
+	BetaFamily, NegBinFamily}
 
 // shapes returns those of the model that is fitted.
 func (o *Options) shapes() []Shape {

@@ -10,10 +10,12 @@ func startIsDrawnTowardTheShares(s *scenario) {
 		return
 	}
 	learned := s.fit(s.data, with(s.options, object{"smoothing": defaultSmoothing}))
-	if d := difference("$", without(s.fitted.model, "fit", "start"), without(learned.model, "fit", "start"), exactly); d != "" {
+	rest := func(f fit) object { return without(f.model, "fit", "start") }
+	if d := difference("$", rest(s.fitted), rest(learned), exactly); d != "" {
 		s.Errorf("drawing the start changes more than that: %s", d)
 	}
-	drawn := s.fitted.Converged && !s.has("stationary", "start_on") && !strings.Contains(strings.Join(s.frozen(), ""), "start")
+	drawn := s.fitted.Converged && !s.has("stationary", "start_on") &&
+		!strings.Contains(strings.Join(s.frozen(), ""), "start")
 	for i, state := range s.states {
 		before, after := number(learned.model, "start."+state), number(s.fitted.model, "start."+state)
 		if s.has("stationary", "start_on") && after != before {

@@ -117,8 +117,9 @@ func (s *session) tables() []bridge.TableFunction {
 		},
 		{
 			Name: "hmm_summary", Arguments: []string{"model"}, Required: 1,
-			Columns: []string{"state NUMERIC", "share REAL", "mean_stay REAL", "emits TEXT", "observed_share REAL", "observed_stay REAL"},
-			Select:  s.summary,
+			Columns: []string{"state NUMERIC", "share REAL", "mean_stay REAL", "emits TEXT",
+				"observed_share REAL", "observed_stay REAL"},
+			Select: s.summary,
 		},
 		{
 			Name: "hmm_runs", Arguments: []string{"model", "obs", "keys"}, Required: 2,
