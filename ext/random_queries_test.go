@@ -116,6 +116,7 @@ func (s *randomSource) forms() map[string][]string {
 	}
 	// A new row may join any sequence, and so be read again by the statement that inserts it.
 	newKeys := s.eachKey(func(c keyColumn) string { return "coalesce(" + pick(s.rng, "d."+c.name, "<key>") + ", 9)" })
+	sameKeys := s.eachKey(func(c keyColumn) string { return "d." + c.name })
 	forms := map[string][]string{
 		"g": names, "first": names[:1], "rowid": {"id"},
 		"groups":    {pick(s.rng, "d."+names[0], "d."+names[len(names)-1], each("d.#", ", "))},
@@ -125,7 +126,7 @@ func (s *randomSource) forms() map[string][]string {
 		"row of r":  {"d.t = r.t AND d.id = r.id AND " + each("d.# IS (SELECT # FROM plain WHERE id = r.id)", " AND ")},
 		"key":       {s.key(), s.key(), s.key(), s.key(), s.key(), s.key()},
 		"new row":   {"1000 + abs(random() / 2), " + newKeys + "d.t, d.clock, d.state = 'A', 'plain', d.id"},
-		"copy":      {"1000 + d.id, " + s.eachKey(func(c keyColumn) string { return "d." + c.name }) + "d.t, d.clock, 0, 'plain', d.id"},
+		"copy":      {"1000 + d.id, " + sameKeys + "d.t, d.clock, 0, 'plain', d.id"},
 	}
 	if s.hasRowid {
 		forms["rowid"], forms["row of r"] = []string{"rowid", "id"}, []string{"d.rowid = r.id"}

@@ -222,6 +222,8 @@ func definitions(table *tabular.Table) string {
 }
 
 // affinities returns those of a table's columns, by SQLite's rules and their names in lower case, or nil for no table.
+//
+//nolint:misspell // SQLite looks for only four letters of DOUBLE
 func affinities(db *database.DB, table string) (types map[string]string, err error) {
 	err = db.Each(`SELECT name, CASE WHEN type LIKE '%INT%' THEN 'INTEGER'
 		WHEN type LIKE '%CHAR%' OR type LIKE '%CLOB%' OR type LIKE '%TEXT%' THEN 'TEXT'

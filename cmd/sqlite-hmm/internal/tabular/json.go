@@ -66,7 +66,7 @@ func jsonCell(value gjson.Result) cell {
 	return cell{text: value.Raw}
 }
 
-func appendItems(cells []cell, array gjson.Result) []cell {
+func itemCells(array gjson.Result) (cells []cell) {
 	for _, item := range array.Array() {
 		cells = append(cells, jsonCell(item))
 	}
@@ -127,7 +127,7 @@ func (o *objects) read(text string) (err error) {
 
 // readArray takes a row without keys, whose columns the user must name.
 func (o *objects) readArray(array gjson.Result) error {
-	items := appendItems(nil, array)
+	items := itemCells(array)
 	if len(items) != len(o.options.Columns) {
 		return fmt.Errorf("it is an array of %d values, for which --columns must give as many names", len(items))
 	}

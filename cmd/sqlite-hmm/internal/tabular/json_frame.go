@@ -48,7 +48,7 @@ func (t *Table) openFrame(object gjson.Result) (err error) {
 	case data.IsArray() && object.Get("columns").IsArray():
 		err = f.addSplit(object)
 	case data.IsArray() && object.Get("name").Exists() && isScalar(object.Get("name")) && object.Get("index").IsArray():
-		err = f.addSeries(object.Get("name").String(), appendItems(nil, object.Get("index")), data)
+		err = f.addSeries(object.Get("name").String(), itemCells(object.Get("index")), data)
 	case !slices.ContainsFunc(values, isNested) &&
 		(t.options.Orient == "index" || t.options.Orient == "" && areLabels(keys)):
 		err = f.addSeries("", appendText(nil, keys...), object)
@@ -110,9 +110,9 @@ func (f *frame) addSplit(object gjson.Result) error {
 	for _, name := range object.Get("columns").Array() {
 		f.names = append(f.names, name.String())
 	}
-	f.labels = appendItems(nil, object.Get("index"))
+	f.labels = itemCells(object.Get("index"))
 	for i, items := range object.Get("data").Array() {
-		if f.rows = append(f.rows, appendItems(nil, items)); len(f.rows[i]) != len(f.names) {
+		if f.rows = append(f.rows, itemCells(items)); len(f.rows[i]) != len(f.names) {
 			return fmt.Errorf("row %d has %d values, but there are %d columns; mend it", i+1, len(f.rows[i]), len(f.names))
 		}
 	}
