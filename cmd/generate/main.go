@@ -4,6 +4,7 @@ package main
 
 import (
 	"flag"
+	mathbits "math/bits"
 
 	. "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/pass"
@@ -36,6 +37,9 @@ func main() {
 	sumOfTwo()
 	vector(2).sumBoth(2)
 	maxOfTwo()
+	for states := 2; states <= 8 && !*forNEON; states++ {
+		varying{vector(1 << mathbits.Len(uint(states-1))), states}.all()
+	}
 	vector(4).outer("outerTiled4", 8)
 	for v := vector(4); v <= widest; v *= 2 {
 		v.sumTiled()

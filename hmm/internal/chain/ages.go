@@ -124,11 +124,13 @@ func (c *ages) NeedsExtended(*work.Meter) bool { return !c.Markov.Mixing }
 
 // Sum implements [Chain].
 func (c *ages) Sum(_ *work.Meter, _ int, s *kernel.Sweep) {
-	if s.Reverse {
-		c.sumWith(s, c.multiplyBackward)
-	} else {
-		c.sumWith(s, c.multiplyForward)
-	}
+	c.Markov.Kernels.SumWith(s, func(next, x []float64, t int) {
+		if s.Reverse {
+			c.multiplyBackward(next, x, s.Scales[t])
+		} else {
+			c.multiplyForward(next, x, s.Scales[t])
+		}
+	})
 }
 
 // SumBoth implements [Chain].

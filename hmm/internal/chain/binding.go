@@ -23,9 +23,10 @@ type Entry interface {
 // A Binding makes the chain that a model has for one sequence, which is valid until the next call.
 // It keeps its tables for the next. The zero value is ready.
 type Binding struct {
-	entered  Markov
-	varying  varying
-	segments Segments
+	entered      Markov
+	varying      varying
+	segments     Segments
+	bestSegments BestSegments
 
 	stays *stays
 	ages  []*ages // that have been built for those
@@ -39,14 +40,13 @@ func (b *Binding) Held() (bytes int) {
 	if b.varying.plan != nil {
 		bytes += int(varyingBytes(b.varying.States))
 	}
-	return bytes + b.segments.held()
+	return bytes + b.segments.held() + 8*cap(b.bestSegments.choices) + b.varying.tiles[forward].held() + b.varying.tiles[backward].held()
 }
 
 // Release lets go of the model and the sequence.
 func (b *Binding) Release() {
 	b.entered, b.stays, b.ages = Markov{}, nil, nil
 	b.varying.release()
-	b.segments.stays = nil
 }
 
 // A Span is one or more steps that follow a belief, which may be nil.

@@ -3,6 +3,7 @@ package chain
 import (
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
@@ -28,13 +29,15 @@ type Clock struct {
 	Gap        [1]int      // the number of its driver
 	Transition [][]float64 // A or R
 	Rate       float64     // λ, or 0 for whole steps
+
+	tables [stepClasses]atomic.Pointer[[]float64] // of the classes of gaps, each made on first use
 }
 
 const (
-	tick = 1.0 / 16 // as a mean number of jumps
+	tick = 1.0 / 8 // as a mean number of jumps
 	// The series has spareTerms more than the most jumps between two states, of which more than
 	// mostJumps in a tick are less likely than LeastProb.
-	spareTerms, mostJumps = 9, 80
+	spareTerms, mostJumps = 10, 80
 )
 
 // Drivers implements [Law].
@@ -42,16 +45,11 @@ func (c *Clock) Drivers() []int { return c.Gap[:] }
 
 // Check implements [Law].
 func (c *Clock) Check(drivers [][]float64, from int) error {
-	valid := 0.0
 	for t, gap := range drivers[0][from:] {
-		if gap == valid {
-			continue
-		}
 		if !(gap >= 0 && gap <= MostGap) || c.Rate == 0 && gap != math.Floor(gap) {
 			return &fault.Value{Position: from + t, Value: gap,
 				Problem: "is no gap in time; one is from 0 to 1e30, and whole unless time is continuous"}
 		}
-		valid = gap
 	}
 	return nil
 }
@@ -84,10 +82,15 @@ type clockTables struct {
 	series, spare       []float64
 	visits              []float64
 
+	byClass *classCounts
+
 	leastMixingGap float64 // that has been seen
 }
 
 func (c *clockTables) build(m *work.Meter) {
+	if c.powers != nil {
+		return
+	}
 	base := slices.Concat(c.Transition...)
 	if c.Rate > 0 {
 		c.buildTerms(m, base)
@@ -99,7 +102,7 @@ func (c *clockTables) build(m *work.Meter) {
 
 func (c *clockTables) buildTerms(m *work.Meter, r []float64) {
 	all, reached, jumps := [][]float64{identity(c.n)}, identity(c.n), 0
-	for len(all) < min(jumps, mostJumps)+spareTerms {
+	for len(all) < min(jumps, mostJumps)+spareTerms || len(all)%2 == 1 { // kernels take terms in pairs
 		next, before := make([]float64, len(r)), vec.Nonzeros(reached)
 		addProduct(next, all[len(all)-1], r, c.n)
 		floats.Add(reached, next)
@@ -141,22 +144,25 @@ func (c *clockTables) sumSeries(mean float64) []float64 {
 
 // split returns the matrices of a gap's whole steps or ticks and of the rest. Either is nil if there is none.
 func (c *clockTables) split(m *work.Meter, gap float64) (whole *power, rest []float64) {
-	if c.powers == nil {
-		c.build(m)
-	}
+	c.build(m)
 	ticks, fraction := gap, 0.0
 	if c.Rate > 0 {
 		ticks = math.Floor(gap * c.Rate / tick)
 		fraction = gap*c.Rate/tick - ticks
 	}
-	if ticks > 0 {
-		whole = c.powers.of(m, c.powers.clamp(m, ticks))
-	}
 	if fraction > 0 {
 		rest = c.sumSeries(fraction * tick)
 	}
 	m.Add(4 * (c.n + len(c.poisson)) * c.n * c.n)
-	return whole, rest
+	return c.power(m, ticks), rest
+}
+
+// power returns nil for no steps or ticks.
+func (c *clockTables) power(m *work.Meter, ticks float64) *power {
+	if ticks == 0 {
+		return nil
+	}
+	return c.powers.of(m, c.powers.clamp(m, ticks))
 }
 
 func (c *clockTables) fill(m *work.Meter, matrix, drivers []float64) {
@@ -196,6 +202,11 @@ func (c *clockTables) mixes(m *work.Meter, drivers [][]float64) bool {
 
 func (c *clockTables) count(m *work.Meter, weights, drivers []float64) {
 	whole, rest := c.split(m, drivers[0])
+	c.countProduct(weights, whole, rest)
+}
+
+// countProduct takes the gradient in the product of a power and of the latest series, either of which may be nil.
+func (c *clockTables) countProduct(weights []float64, whole *power, rest []float64) {
 	switch {
 	case whole == nil && rest == nil:
 		c.addVisits(weights, identity(c.n))
@@ -243,6 +254,7 @@ func (c *clockTables) flush(m *work.Meter, counts *tally.Counts) {
 	if c.powers == nil {
 		return
 	}
+	c.flushClasses(m)
 	g := c.powers.takeGradient(m)
 	if c.Rate > 0 {
 		c.sumSeries(tick)

@@ -34,6 +34,13 @@ type generator interface {
 	// count takes weights whose product with the matrix of some drivers is ξ, entry by entry.
 	count(m *work.Meter, weights, drivers []float64)
 	flush(m *work.Meter, counts *tally.Counts)
+
+	// suitsTiles reports whether a sequence is better run by those, given that it has few states.
+	suitsTiles(drivers [][]float64) bool
+	// fillTile makes the matrices of a tile whose drivers and room are set.
+	fillTile(m *work.Meter, t *tile)
+	// countTile counts a tile's steps from lo up to hi, with the rows of [Smoothed] before and at each.
+	countTile(m *work.Meter, t *tile, lo, hi int, alpha, beta []float64)
 }
 
 // addProduct adds a × b to dst. All are n × n.

@@ -28,9 +28,17 @@ const mostWeight = 1e200
 
 // Add implements [Counter].
 func (c *lawCounter) Add(m *work.Meter, at, steps int, block *Smoothed) {
-	drivers := block.Chain.(*varying).drivers
+	v := block.Chain.(*varying)
+	if v.tiled && !block.Extended {
+		for lo := 0; lo < steps; lo += c.plan.SliceSteps {
+			first, end := at+1+lo, at+1+min(steps, lo+c.plan.SliceSteps)
+			t := v.tileOf(m, first, end, forward)
+			c.generator.countTile(m, t, first-t.lo, end-t.lo, block.Alpha[lo*block.Width:], block.Beta[(lo+1)*block.Width:])
+		}
+		return
+	}
 	for lo := 0; lo < steps; {
-		hi := stretch(c.key, drivers, at+1+lo, at+1+min(steps, lo+8*c.plan.SliceSteps)) - at - 1
+		hi := stretch(c.key, v.drivers, at+1+lo, at+1+min(steps, lo+8*c.plan.SliceSteps)) - at - 1
 		c.sumOuter(block, lo, hi)
 		c.generator.count(m, c.weights, c.key)
 		m.Add((hi - lo) * c.plan.StepCost)

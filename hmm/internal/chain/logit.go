@@ -11,6 +11,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+	"gonum.org/v1/gonum/floats"
 )
 
 // A Logit is the law of transitions that depend on inputs, with a multinomial logit for each state that is left.
@@ -45,7 +46,10 @@ func (l *Logit) prepare(m *work.Meter, counts *tally.Counts) {
 func (l *Logit) open() generator {
 	n := len(l.Rows)
 	return &logitTables{Logit: l, n: n, odds: vec.Map(l.Rows, solve.Logit.Open), matrix: make([]float64, n*n),
-		outcomes: make([]float64, n), x: make([]float64, len(l.On)), highs: make([]float64, len(l.On))}
+		outcomes: make([]float64, n), x: make([]float64, len(l.On)), highs: make([]float64, len(l.On)),
+		isTame: !slices.ContainsFunc(l.Rows, func(row solve.Logit) bool {
+			return floats.Norm(slices.Concat(row.Coef...), 1) > mostTiledCoef
+		})}
 }
 
 type logitTables struct {
@@ -54,6 +58,9 @@ type logitTables struct {
 	odds             []solve.Odds
 	matrix, outcomes []float64
 	x, highs         []float64 // inputs, from their center
+
+	isTame bool // whether tiles can take its coefficients
+	tiles  *logitTiles
 
 	counted []float64
 	squares []stats.Moments
@@ -81,10 +88,14 @@ func (l *logitTables) mixes(m *work.Meter, drivers [][]float64) bool {
 	return !slices.ContainsFunc(l.odds, func(o solve.Odds) bool { return !(o.Least(l.x, l.highs) >= wide.LeastMixing) })
 }
 
-func (l *logitTables) count(m *work.Meter, weights, drivers []float64) {
+func (l *logitTables) prepareCounts(m *work.Meter) {
 	if l.counted == nil {
 		l.counted, l.squares = make([]float64, l.n*l.n), stats.NewMoments(m, l.n*l.n, len(l.On)+1, true)
 	}
+}
+
+func (l *logitTables) count(m *work.Meter, weights, drivers []float64) {
+	l.prepareCounts(m)
 	l.fill(m, l.matrix, drivers)
 	for i := range l.odds {
 		at := i * l.n

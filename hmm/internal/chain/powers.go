@@ -39,7 +39,7 @@ func newPowers(base []float64, n int) *powers {
 func (p *powers) clamp(m *work.Meter, exponent float64) float64 {
 	for exponent < p.settled || exponent == 0 || p.settled == math.Inf(1) {
 		top := math.Ldexp(1, len(p.squares)-1)
-		if exponent < 2*top || p.settled == top {
+		if exponent <= top || p.settled == top {
 			return exponent
 		}
 		last := p.squares[len(p.squares)-1]

@@ -20,12 +20,13 @@ import (
 type Segments struct {
 	stays  *stays
 	states []stateStays
-	into   [][]wide.Number // the transitions by destination
+	into   [][]float64 // the transitions by destination
 
 	stride, length    int
 	keeps             bool // whether a backward pass is to follow
 	entering, leaving []wide.Number
-	moves             [][]float64
+	shares, terms     []float64   // of leaving, at its top level
+	moves             [][]float64 // by destination
 	gamma             work.Buffer
 }
 
@@ -57,9 +58,8 @@ func (c *Segments) open(m *work.Meter, plan *Markov) {
 	n := plan.States
 	c.stays, c.stride, c.moves = plan.stays, plan.Kernels.Stride, m.Matrix(n, n)
 	c.entering, c.leaving = make([]wide.Number, n), make([]wide.Number, n)
-	c.into = vec.Generate(n, func(j int) []wide.Number {
-		return vec.Map(plan.rows, func(row []float64) wide.Number { return wide.New(row[j]) })
-	})
+	c.shares, c.terms = make([]float64, n), make([]float64, n)
+	c.into = vec.Generate(n, func(j int) []float64 { return vec.Map(plan.rows, func(row []float64) float64 { return row[j] }) })
 	c.states = slices.Grow(c.states[:0], n)[:n]
 	for i := range c.states {
 		c.states[i].lengths = stayLengths{stays: plan.stays, state: i}
@@ -79,23 +79,61 @@ func (c *Segments) held() int {
 func (c *Segments) Forward(m *work.Meter, b *emit.Block) bool {
 	for k, row := range b.Rows {
 		t, at, cost := b.First+k, int(row+1)*c.stride, 0
+		// Each state's sum is begun before any is looked at, so that they overlap in the processor.
 		for i := range c.states {
 			emission := wide.From(b.Probs[at+i])
 			if emission.Mantissa < wide.LevelDown {
 				emission = wide.Exp(b.Logs[at+i])
 			}
+			if !c.states[i].enter(m, c.entering[i], emission, t == c.length-1) {
+				return false
+			}
+		}
+		for i := range c.states {
 			s, sound := &c.states[i], false
-			if c.leaving[i], sound = s.forward(m, t, c.entering[i], emission, t == c.length-1); !sound {
+			if c.leaving[i], sound = s.leave(m, t, t == c.length-1); !sound {
 				return false
 			}
 			cost += s.cost()
 		}
-		for j, into := range c.into {
-			c.entering[j] = wide.Dot(c.leaving, into)
+		top := c.shareLeaving()
+		for j := range c.entering {
+			sum, level := c.termsInto(j, top)
+			c.entering[j] = wide.Number{Mantissa: sum, Level: level}.Normal()
 		}
 		m.Add(cost + 20*len(c.into)*len(c.into))
 	}
 	return true
+}
+
+// shareLeaving sets shares, and returns their level.
+func (c *Segments) shareLeaving() (top float64) {
+	top = topLevel(c.leaving)
+	for i, x := range c.leaving {
+		c.shares[i] = shareAt(x, top)
+	}
+	return top
+}
+
+// termsInto sets terms to the ways into a state, and returns their sum and their level.
+// That is the level of the shares, unless some that have underflowed could matter.
+func (c *Segments) termsInto(j int, top float64) (sum, level float64) {
+	shares, terms := c.shares[:len(c.into[j])], c.terms[:len(c.into[j])]
+	for i, p := range c.into[j] {
+		terms[i] = shares[i] * p
+		sum += terms[i]
+	}
+	if sum >= leastWindowSum {
+		return sum, top
+	}
+	total := wide.Zero
+	for i, p := range c.into[j] {
+		total = total.Plus(c.leaving[i].Times(wide.New(p))).Normal()
+	}
+	for i, p := range c.into[j] {
+		terms[i] = c.leaving[i].Times(wide.New(p)).Over(wide.Number{Mantissa: 1, Level: total.Level})
+	}
+	return total.Mantissa, total.Level
 }
 
 // LogLikelihood follows the last block, and leaves out the offsets of the emissions.
@@ -136,25 +174,26 @@ func (c *Segments) shareMoves(t int, ends, begins []float64) {
 	for i := range c.states {
 		c.leaving[i] = c.states[i].steps[t].leaving
 	}
-	for j, into := range c.into {
-		if begins[j] == 0 {
+	top := c.shareLeaving()
+	for j, posterior := range begins {
+		if posterior == 0 {
 			continue
 		}
-		inverse := wide.One.DividedBy(wide.Dot(c.leaving, into))
-		for i, p := range into {
-			move := c.leaving[i].Times(p).Times(inverse).Float() * begins[j]
-			ends[i] += move
-			c.moves[i][j] += move
+		sum, _ := c.termsInto(j, top)
+		weight, moves := posterior/sum, c.moves[j][:len(ends)]
+		for i, term := range c.terms[:len(ends)] {
+			ends[i] += term * weight
+			moves[i] += term * weight
 		}
 	}
 }
 
 // count adds what the backward pass found, so many times.
 func (c *Segments) count(m *work.Meter, counts *tally.Counts, times float64) {
-	for i, row := range m.Rows(c.moves) {
-		for j, moves := range row {
+	for j, into := range m.Rows(c.moves) {
+		for i, moves := range into {
 			counts.Transition[i][j] += times * moves
 		}
-		c.states[i].count(m, counts, times)
+		c.states[j].count(m, counts, times)
 	}
 }

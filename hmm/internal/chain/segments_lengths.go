@@ -28,6 +28,8 @@ type stayLengths struct {
 	bounds                    []float64
 	// probs and survivals are those of exactly and of at least an age. They run from the oldest, and end in a vector of 0.
 	probs, survivals []float64
+	// The logs of those three, which cannot underflow.
+	logProbs, logSurvivals, logBounds []float64
 }
 
 // reach sees that the tables have so many ages.
@@ -35,11 +37,7 @@ func (l *stayLengths) reach(m *work.Meter, ages int) {
 	if ages <= len(l.bounds) {
 		return
 	}
-	l.reachHazards(m, ages)
-	d, size := l.durations[l.state], len(l.ending)
-	for size < ages {
-		size *= 2
-	}
+	size := l.sizeFor(m, ages)
 	l.probs, l.survivals, l.bounds = m.Floats(size+kernel.MostLanes), m.Floats(size+kernel.MostLanes), m.Floats(size)
 	survival := 1.0
 	for age := range size {
@@ -47,19 +45,54 @@ func (l *stayLengths) reach(m *work.Meter, ages int) {
 		l.probs[size-1-age], l.survivals[size-1-age] = survival*l.ending[at], survival
 		survival *= l.lasting[at]
 	}
+	l.eachBound(size, func(age int, factor, least float64) { l.bounds[age] = max(l.probs[size-1-age]*factor, least) })
+	m.AddNumbers(4 * size)
+}
+
+// reachLogs is reach for the logs.
+func (l *stayLengths) reachLogs(m *work.Meter, ages int) {
+	if ages <= len(l.logBounds) {
+		return
+	}
+	size, survival := l.sizeFor(m, ages), 0.0
+	l.logProbs, l.logSurvivals, l.logBounds = m.Floats(size), m.Floats(size), m.Floats(size)
+	for age := range size {
+		at := min(age, len(l.ending)-1)
+		l.logProbs[size-1-age], l.logSurvivals[size-1-age] = survival+vec.Log(l.ending[at]), survival
+		survival += vec.Log(l.lasting[at])
+	}
+	l.eachBound(size, func(age int, factor, least float64) {
+		l.logBounds[age] = max(l.logProbs[size-1-age]+vec.Log(factor), vec.Log(least))
+	})
+	m.AddNumbers(40 * size)
+}
+
+// sizeFor returns that of tables with so many ages, and sees to their hazards.
+func (l *stayLengths) sizeFor(m *work.Meter, ages int) int {
+	size := leastAges
+	for size < ages {
+		size *= 2
+	}
+	l.reachHazards(m, size)
+	return size
+}
+
+// eachBound gives the bound of each age as the greater of its probability times a factor, and a least value.
+func (l *stayLengths) eachBound(ages int, visit func(age int, factor, least float64)) {
+	d := l.durations[l.state]
 	mode, peak := d.mode()
-	for age := range l.bounds {
-		switch p := l.probs[size-1-age]; {
+	for age := range ages {
+		switch {
 		case d.Mean == 1: // no stay goes on
+			visit(age, 0, 0)
 		case d.Size < 1:
-			l.bounds[age] = p * float64(age+1) / d.Size
+			visit(age, float64(age+1)/d.Size, 0)
 		case float64(age) < mode:
-			l.bounds[age] = peak
+			visit(age, 1, peak)
 		default:
-			l.bounds[age] = p
+			visit(age, 1, 0)
 		}
 	}
-	m.AddNumbers(4 * size)
 }
 
 // reachHazards extends those by doubling, so that no entry depends on how far they have come.
@@ -90,6 +123,14 @@ func (l *stayLengths) window(width int, cut bool) []float64 {
 		return l.survivals[len(l.bounds)-width:]
 	}
 	return l.probs[len(l.bounds)-width:]
+}
+
+// logWindow is window for the logs.
+func (l *stayLengths) logWindow(width int, cut bool) []float64 {
+	if cut {
+		return l.logSurvivals[len(l.logBounds)-width:]
+	}
+	return l.logProbs[len(l.logBounds)-width:]
 }
 
 // firstHazards returns the chances that an ongoing first stay ends after step t, and that it does not.

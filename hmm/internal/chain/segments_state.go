@@ -17,12 +17,13 @@ type stateStays struct {
 	lengths stayLengths
 	keeps   bool
 
-	product wide.Number   // of the emissions so far
-	entries []wide.Number // by the step at which they begin; without keeps, only the latest
+	product  wide.Number   // of the emissions so far
+	emission wide.Number   // the latest
+	entries  []wide.Number // by the step at which they begin; without keeps, only the latest
 	// The window is the entries from oldest on. shares has them as floats, with level taken out.
 	shares         work.Buffer
 	oldest, widest int
-	level          float64
+	level, sum     float64
 	rescaleBelow   float64     // the sum of the window at which a lower level is worth a try
 	first          wide.Number // the probability that an ongoing first stay goes on
 
@@ -80,38 +81,68 @@ func (s *stateStays) begin(m *work.Meter, start wide.Number, length int, keeps b
 // cost returns the rough operations of the latest step.
 func (s *stateStays) cost() int { return 200 + 2*s.widest }
 
-// forward returns the probability of leaving after step t or, if that is the last, of being in the state.
-func (s *stateStays) forward(m *work.Meter, t int, entering, emission wide.Number, last bool) (_ wide.Number, sound bool) {
+// enter begins a step, and sums each share of the window times the probability of its length or, at the last step,
+// of at least that. It reports false if it gives up.
+func (s *stateStays) enter(m *work.Meter, entering, emission wide.Number, last bool) bool {
+	for end := len(s.entries); s.oldest < end && s.shares[s.oldest]*s.lengths.bounds[end-1-s.oldest] <= negligibleStay*s.sum; {
+		s.oldest++
+	}
 	if len(s.entries) == cap(s.entries) {
 		s.makeRoom(m)
 	}
 	entry := entering.DividedBy(s.product).Normal()
-	s.entries = append(s.entries, entry)
+	s.entries, s.emission, s.sum = append(s.entries, entry), emission, 0
 	if s.product = s.product.Times(emission).Normal(); s.product.Level < leastProductLevel {
-		if emission.Mantissa > 0 {
-			return wide.Zero, false
-		}
 		s.product, s.oldest = wide.One, len(s.entries)
+		return emission.Mantissa == 0
 	}
-	if width := len(s.entries) - s.oldest; width > s.widest {
+	end := len(s.entries)
+	if width := end - s.oldest; width > s.widest {
 		if s.widest = width; width > MostAges {
-			return wide.Zero, false
+			return false
 		}
 		s.lengths.reach(m, width)
 	}
-	sum, sound := s.sumWindow(entry, last)
-	window := wide.Number{Mantissa: sum, Level: s.level}.Normal().Times(s.product).Normal()
-	step := stayStep{leaving: window, level: s.level, weight: 1 / sum, oldest: s.oldest}
+	if s.shares[end-1] = shareAt(entry, s.level); entry.Level > s.level {
+		s.level, s.rescaleBelow = entry.Level, rescaleFall
+		s.fillShares(s.oldest, end)
+	}
+	s.sumWindow(last)
+	return true
+}
+
+func (s *stateStays) sumWindow(last bool) {
+	s.sum = s.k.Dot(s.shares[s.oldest:len(s.entries)], s.lengths.window(len(s.entries)-s.oldest, last))
+}
+
+// leave ends step t. It returns the probability of leaving after it or, if it is the last, of being in the state.
+func (s *stateStays) leave(m *work.Meter, t int, last bool) (_ wide.Number, sound bool) {
+	if s.sum < s.rescaleBelow && !s.lowerLevel(last) {
+		return wide.Zero, false
+	}
+	window := wide.Number{Mantissa: s.sum, Level: s.level}.Normal().Times(s.product).Normal()
+	step := stayStep{leaving: window, level: s.level, weight: 1 / s.sum, oldest: s.oldest}
 	if s.first.Mantissa > 0 {
-		s.addFirst(m, &step, t, emission, last)
+		s.addFirst(m, &step, t, last)
 	}
 	if s.keeps {
 		s.steps = append(s.steps, step)
 	}
-	for end := len(s.entries); s.oldest < end && s.shares[s.oldest]*s.lengths.bounds[end-1-s.oldest] <= negligibleStay*sum; {
-		s.oldest++
+	return step.leaving, true
+}
+
+// lowerLevel sums the window again at its top level, and reports whether that sum can be trusted.
+func (s *stateStays) lowerLevel(last bool) bool {
+	top := topLevel(s.entries[s.oldest:])
+	if top == vec.NegInf {
+		s.oldest = len(s.entries)
+		return true
 	}
-	return step.leaving, sound
+	s.level = top
+	s.fillShares(s.oldest, len(s.entries))
+	s.sumWindow(last)
+	s.rescaleBelow = max(leastWindowSum, s.sum*rescaleFall)
+	return s.sum >= leastWindowSum
 }
 
 // makeRoom moves the window to the front of buffers that it fills by half at most.
@@ -124,41 +155,24 @@ func (s *stateStays) makeRoom(m *work.Meter) {
 	copy(s.shares, shares)
 }
 
-// sumWindow takes the newest entry in, and returns the sum of each share times the probability of its length.
-func (s *stateStays) sumWindow(entry wide.Number, last bool) (sum float64, sound bool) {
-	end := len(s.entries)
-	if s.oldest == end {
-		return 0, true
-	}
-	shares, probs := s.shares[s.oldest:end], s.lengths.window(end-s.oldest, last)
-	if entry.Level <= s.level {
-		shares[len(shares)-1] = shareAt(entry, s.level)
-		if sum = s.k.Dot(shares, probs); sum >= s.rescaleBelow {
-			return sum, true
-		}
-	}
+func topLevel(numbers []wide.Number) float64 {
 	top := vec.NegInf
-	for _, entry := range s.entries[s.oldest:] {
-		if entry.Level > top {
-			top = entry.Level
+	for _, x := range numbers {
+		if x.Level > top {
+			top = x.Level
 		}
 	}
-	if top == vec.NegInf {
-		s.oldest = end
-		return 0, true
-	}
-	s.level = top
-	s.fillShares(s.oldest, end)
-	sum = s.k.Dot(shares, probs)
-	s.rescaleBelow = max(leastWindowSum, sum*rescaleFall)
-	return sum, sum >= leastWindowSum
+	return top
 }
 
-func shareAt(entry wide.Number, level float64) float64 {
-	if entry.Level == level {
-		return entry.Mantissa
+var levelsDown = [...]float64{1, 0x1p-256, 0x1p-512, 0x1p-768}
+
+// shareAt returns a normalised number as a float, with a level taken out. It is 0 if the number lies above that.
+func shareAt(x wide.Number, level float64) float64 {
+	if down := level - x.Level; down >= 0 && down < float64(len(levelsDown)) {
+		return x.Mantissa * levelsDown[int(down)]
 	}
-	return wide.Number{Mantissa: entry.Mantissa, Level: entry.Level - level}.Float()
+	return 0
 }
 
 func (s *stateStays) fillShares(lo, hi int) {
@@ -168,9 +182,9 @@ func (s *stateStays) fillShares(lo, hi int) {
 }
 
 // addFirst adds an ongoing first stay to a step. It has lengths of its own, and is never dropped.
-func (s *stateStays) addFirst(m *work.Meter, step *stayStep, t int, emission wide.Number, last bool) {
+func (s *stateStays) addFirst(m *work.Meter, step *stayStep, t int, last bool) {
 	ending, lasting := s.lengths.firstHazards(m, t)
-	there := s.first.Times(emission).Normal()
+	there := s.first.Times(s.emission).Normal()
 	if s.first = there.Scaled(lasting).Normal(); !last {
 		there = there.Scaled(ending).Normal()
 	}

@@ -25,39 +25,8 @@ func newSparse(plan *Markov, rows [][]float64) *sparse {
 func (c *sparse) NeedsExtended(m *work.Meter) bool { return c.edges[forward].Get(m).band != nil }
 
 func (c *sparse) Sum(m *work.Meter, _ int, s *kernel.Sweep) {
-	c.sumWith(s, c.edges[directionOf(s.Reverse)].Get(m).multiply)
-}
-
-// sumWith has multiply set next to x times the matrix and a scale.
-func (c *sparse) sumWith(s *kernel.Sweep, multiply func(next, x []float64, scale float64)) {
-	states, stride, advance := c.plan.States, c.stride, c.stride
-	if s.InPlace {
-		advance = 0
-	}
-	// Shares are not negative, so their bits compare as they do, and without a branch.
-	leastBits := math.Float64bits(math.MaxFloat64)
-	s.Exponent = 0
-	for step := range s.Rows {
-		t, from, to := step, step, step+1
-		if s.Reverse {
-			t = len(s.Rows) - 1 - step
-			from, to = t+1, t
-		}
-		x := s.After[t*advance:][:stride]
-		entry, emission := s.Before[from*advance:][:len(x)], s.Table[int(s.Rows[t]+1)*stride:][:len(x)]
-		var top uint64
-		for i := range x {
-			x[i] = entry[i] * emission[i]
-			top = max(top, math.Float64bits(x[i]))
-			leastBits = min(leastBits, math.Float64bits(x[i])-1)
-		}
-		s.Scales[t] = math.Float64frombits((2046 - top>>52) << 52)
-		s.Exponent += int(top>>52) - 1023
-		next := s.Before[to*advance:][:stride]
-		multiply(next[:states], x, s.Scales[t])
-		clear(next[states:])
-	}
-	s.Least = math.Float64frombits(leastBits)
+	edges := c.edges[directionOf(s.Reverse)].Get(m)
+	c.plan.Kernels.SumWith(s, func(next, x []float64, t int) { edges.multiply(next, x, s.Scales[t]) })
 }
 
 func (c *sparse) SumBoth(m *work.Meter, forwardAt, backwardAt int, f, b *kernel.Sweep) {

@@ -73,7 +73,7 @@ func (d Duration) ToOngoing(from int, ending, lasting []float64) {
 	}
 }
 
-// mode returns the likeliest age at which to end, and its probability. The mean is above 1.
+// mode returns the likeliest age at which to end, and its probability.
 func (d Duration) mode() (age, prob float64) {
 	age = max(0, math.Floor((d.Mean-1)*(1-1/d.Size)))
 	return age, math.Exp(d.logProb(age))

@@ -51,11 +51,7 @@ func (c *stepMatrix) build(form int) {
 	switch form {
 	case forward, backward:
 		c.k.PackInto(table.Resize(c.k.Stride*c.k.Stride), c.probs, form == backward, 0)
-		for i, p := range *table {
-			if p < wide.RaisedFloor && p > 0 {
-				(*table)[i] = wide.RaisedFloor
-			}
-		}
+		raiseForScaling(*table)
 	case plainLogs:
 		whole := (n*n + kernel.MostLanes - 1) &^ (kernel.MostLanes - 1) // vectors, for which a buffer has room
 		logs := kernel.Log(table.Resize(n * n)[:whole], c.probs[:whole])

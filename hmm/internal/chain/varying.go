@@ -10,7 +10,8 @@ import (
 )
 
 // varying is the chain of a [Law] over one sequence. It takes each stretch of steps with equal drivers
-// as a chain of one matrix, so regular rows run at the speed of a plain model. It serves one goroutine.
+// as a chain of one matrix, so regular rows run at the speed of a plain model. Where those are short and the states
+// few, its sums go by tiles. It serves one goroutine.
 type varying struct {
 	Markov // as it is for this sequence
 	// drivers has a series for each of the law's. The values at a step lead into that step.
@@ -21,6 +22,9 @@ type varying struct {
 	key       []float64
 	matrices  []*stepMatrix // by a hash of their drivers
 	version   int           // of the law, which tells stale matrices
+
+	tiled bool
+	tiles [2]tile // by direction
 
 	part         kernel.Sweep
 	extendedPart ExtendedSweep
@@ -43,6 +47,8 @@ func (v *varying) bind(m *work.Meter, plan *Markov, inputs emit.Sequence, contin
 	if v.law != plan.law { // parts of a sequence have plans of their own, but one law
 		v.generator, v.key = plan.law.open(), make([]float64, len(v.drivers))
 		v.version++
+		v.tiles[forward].classes.forget()
+		v.tiles[backward].classes.forget()
 		if count := max(2, 1<<12/(plan.Kernels.Stride*plan.Kernels.Stride)); len(v.matrices) != count {
 			v.matrices = make([]*stepMatrix, count)
 		}
@@ -53,6 +59,9 @@ func (v *varying) bind(m *work.Meter, plan *Markov, inputs emit.Sequence, contin
 		v.Mixing = false
 		v.Start = v.NewVector(plan.Start.Extended)
 	}
+	v.tiled = plan.States > 1 && plan.States <= kernel.MostLanes && m.Reserve(varyingBytes(plan.States)+tileBytes) == nil &&
+		v.generator.suitsTiles(v.drivers)
+	v.tiles[forward].hi, v.tiles[backward].hi = 0, 0
 	return nil
 }
 
@@ -161,6 +170,10 @@ func (v *varying) narrow(s *kernel.Sweep, lo, hi int) *kernel.Sweep {
 
 // Sum implements [Chain].
 func (v *varying) Sum(m *work.Meter, at int, s *kernel.Sweep) {
+	if v.tiled {
+		v.Kernels.Varying().Sum(s, v.matricesFor(m, at, s))
+		return
+	}
 	s.Exponent, s.Least = 0, math.Inf(1)
 	v.each(m, at, len(s.Rows), s.Reverse, func(matrix oneMatrix, lo, hi int) {
 		part := v.narrow(s, lo, hi)
@@ -175,6 +188,10 @@ func (v *varying) Sum(m *work.Meter, at int, s *kernel.Sweep) {
 
 // SumBoth implements [Chain].
 func (v *varying) SumBoth(m *work.Meter, forwardAt, backwardAt int, f, b *kernel.Sweep) {
+	if v.tiled {
+		v.Kernels.Varying().SumBoth(f, b, v.matricesFor(m, forwardAt, f), v.matricesFor(m, backwardAt, b))
+		return
+	}
 	steps := len(f.Rows)
 	if back, end := v.into(m, backwardAt, backwardAt+steps); end == backwardAt+steps && len(v.key) == 1 {
 		key := v.key[0]
@@ -246,5 +263,7 @@ func varyingBytes(states int) float64 {
 // release lets go of the law and the sequence.
 func (v *varying) release() {
 	clear(v.drivers)
-	*v = varying{drivers: v.drivers[:0], matrices: v.matrices, version: v.version}
+	clear(v.tiles[forward].drivers)
+	clear(v.tiles[backward].drivers)
+	*v = varying{drivers: v.drivers[:0], matrices: v.matrices, version: v.version, tiles: v.tiles}
 }

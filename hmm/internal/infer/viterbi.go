@@ -55,6 +55,9 @@ func (w *Workspace) Viterbi(m *Model, seq emit.Sequence) (Path, error) {
 	if seq.Len() == 0 {
 		return Path{States: []int32{}}, nil
 	}
+	if path, err := w.viterbiBySegments(m, &v.src); path.States != nil || err != nil {
+		return path, err
+	}
 	m, err := w.bind(m, nil, &v.src)
 	if err != nil {
 		return Path{}, err
@@ -119,12 +122,17 @@ func (v *viterbi) allocate() error {
 	v.before.Resize(window)
 	v.after.Resize(window)
 	v.checkpoints.Resize(v.blocks * stride)
-	if cap(v.path) < length {
-		v.path = work.Zeros[int32](&v.w.Meter, length)
-	}
-	v.path = v.path[:length]
+	v.resizePath(&v.w.Meter, length)
 	v.assumed = slices.Grow(v.assumed[:0], v.blocks)[:v.blocks]
 	return nil
+}
+
+func (v *viterbi) resizePath(m *work.Meter, length int) []int32 {
+	if cap(v.path) < length {
+		v.path = work.Zeros[int32](m, length)
+	}
+	v.path = v.path[:length]
+	return v.path
 }
 
 // offset returns where the rows of block k begin in the window.

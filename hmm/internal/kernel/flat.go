@@ -14,8 +14,18 @@ func (k Set) Flat() *Flat { return flatFor(k.Level) }
 
 func wholeVectors(n int) int { return (n + MostLanes - 1) &^ (MostLanes - 1) }
 
-// Dot returns the sum of the products of a, which is not empty, and b.
+// fewTerms are added sooner than a kernel is called.
+const fewTerms = 3
+
+// Dot returns the sum of the products of a and b.
 func (k *Flat) Dot(a, b []float64) float64 {
+	if len(a) <= fewTerms {
+		total := 0.0
+		for i, x := range a {
+			total += x * b[i]
+		}
+		return total
+	}
 	n := wholeVectors(len(a))
 	return k.dot(a[:n], b[:n])
 }

@@ -3398,6 +3398,5088 @@ done124:
 	VZEROUPPER
 	RET
 
+// func varyingForwardOf2(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+// Requires: AVX, SSE2
+TEXT ·varyingForwardOf2(SB), NOSPLIT, $56-200
+	MOVQ     rows_base+72(FP), AX
+	MOVQ     before_base+96(FP), CX
+	MOVQ     after_base+120(FP), DX
+	MOVQ     stride+168(FP), BX
+	SHLQ     $0x03, BX
+	MOVQ     table_base+48(FP), SI
+	MOVQ     SI, (SP)
+	MOVQ     rows_len+80(FP), SI
+	MOVQ     SI, 8(SP)
+	MOVQ     advance+176(FP), SI
+	SHLQ     $0x03, SI
+	MOVQ     SI, 16(SP)
+	IMUL3Q   $-1023, 8(SP), SI
+	MOVQ     scales_base+144(FP), DI
+	MOVQ     SI, 24(SP)
+	MOVQ     $0x00000004, SI
+	MOVQ     SI, 32(SP)
+	VMOVDDUP c7ff0000000000000<>+0(SB), X0
+	MOVQ     which_base+24(FP), SI
+	VMOVUPD  (CX), X1
+	MOVQ     matrices_base+0(FP), R8
+	MOVQ     R8, 40(SP)
+	MOVQ     $0x00000020, R8
+	MOVQ     R8, 48(SP)
+	CMPQ     8(SP), $0x00
+	JLE      done126
+
+loop125:
+	MOVLQSX   (AX), R8
+	INCQ      R8
+	IMULQ     BX, R8
+	ADDQ      (SP), R8
+	VMULPD    (R8), X1, X1
+	VMOVUPD   X1, (DX)
+	VMOVDDUP  c0000000000000001<>+0(SB), X2
+	VPSUBQ    X2, X1, X2
+	VMINPD    X0, X2, X0
+	VPERMILPD $0x00, X1, X2
+	VPERMILPD $0x03, X1, X1
+	VMAXPD    X2, X1, X3
+	VMOVDDUP  c7ff0000000000000<>+0(SB), X4
+	VANDPD    X4, X3, X3
+	VMOVDDUP  c7fe0000000000000<>+0(SB), X4
+	VPSUBQ    X3, X4, X4
+	VMOVSD    X4, (DI)
+	VMOVQ     X3, R8
+	SHRQ      $0x34, R8
+	ADDQ      R8, 24(SP)
+	MOVLQSX   (SI), R8
+	IMULQ     48(SP), R8
+	ADDQ      40(SP), R8
+	VMULPD    (R8), X2, X2
+	VMULPD    16(R8), X1, X1
+	VADDPD    X2, X1, X1
+	VMULPD    X4, X1, X1
+	ADDQ      16(SP), CX
+	VMOVUPD   X1, (CX)
+	LEAQ      4(SI), SI
+	MOVQ      32(SP), R8
+	ADDQ      R8, AX
+	LEAQ      (DI)(R8*2), DI
+	ADDQ      16(SP), DX
+	DECQ      8(SP)
+	JNZ       loop125
+
+done126:
+	MOVQ      24(SP), AX
+	MOVQ      AX, exponent+184(FP)
+	VPERMILPD $0x55, X0, X1
+	VMINPD    X1, X0, X0
+	MOVSD     X0, least+192(FP)
+	VZEROUPPER
+	RET
+
+// func varyingBackwardOf2(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+// Requires: AVX, SSE2
+TEXT ·varyingBackwardOf2(SB), NOSPLIT, $56-200
+	MOVQ     rows_base+72(FP), AX
+	MOVQ     before_base+96(FP), CX
+	MOVQ     after_base+120(FP), DX
+	MOVQ     stride+168(FP), BX
+	SHLQ     $0x03, BX
+	MOVQ     table_base+48(FP), SI
+	MOVQ     SI, (SP)
+	MOVQ     rows_len+80(FP), SI
+	MOVQ     SI, 8(SP)
+	MOVQ     advance+176(FP), SI
+	SHLQ     $0x03, SI
+	MOVQ     SI, 16(SP)
+	IMUL3Q   $-1023, 8(SP), SI
+	MOVQ     scales_base+144(FP), DI
+	MOVQ     SI, 24(SP)
+	MOVQ     $0x00000004, SI
+	MOVQ     SI, 32(SP)
+	VMOVDDUP c7ff0000000000000<>+0(SB), X0
+	MOVQ     8(SP), SI
+	DECQ     SI
+	LEAQ     (AX)(SI*4), AX
+	LEAQ     (DI)(SI*8), DI
+	IMULQ    16(SP), SI
+	ADDQ     SI, DX
+	ADDQ     SI, CX
+	ADDQ     16(SP), CX
+	NEGQ     16(SP)
+	NEGQ     32(SP)
+	MOVQ     which_base+24(FP), SI
+	VMOVUPD  (CX), X1
+	MOVQ     8(SP), R8
+	LEAQ     -4(SI)(R8*4), SI
+	MOVQ     matrices_base+0(FP), R8
+	MOVQ     R8, 40(SP)
+	MOVQ     $0x00000020, R8
+	MOVQ     R8, 48(SP)
+	CMPQ     8(SP), $0x00
+	JLE      done128
+
+loop127:
+	MOVLQSX   (AX), R8
+	INCQ      R8
+	IMULQ     BX, R8
+	ADDQ      (SP), R8
+	VMULPD    (R8), X1, X1
+	VMOVUPD   X1, (DX)
+	VMOVDDUP  c0000000000000001<>+0(SB), X2
+	VPSUBQ    X2, X1, X2
+	VMINPD    X0, X2, X0
+	VPERMILPD $0x55, X1, X2
+	VMAXPD    X2, X1, X2
+	VMOVDDUP  c7ff0000000000000<>+0(SB), X3
+	VANDPD    X3, X2, X2
+	VMOVDDUP  c7fe0000000000000<>+0(SB), X3
+	VPSUBQ    X2, X3, X3
+	VMOVSD    X3, (DI)
+	VMOVQ     X2, R8
+	SHRQ      $0x34, R8
+	ADDQ      R8, 24(SP)
+	MOVLQSX   (SI), R8
+	IMULQ     48(SP), R8
+	ADDQ      40(SP), R8
+	VMULPD    (R8), X1, X2
+	VMULPD    16(R8), X1, X1
+	VUNPCKLPD X1, X2, X4
+	VUNPCKHPD X1, X2, X1
+	VADDPD    X4, X1, X1
+	VMULPD    X3, X1, X1
+	ADDQ      16(SP), CX
+	VMOVUPD   X1, (CX)
+	LEAQ      -4(SI), SI
+	MOVQ      32(SP), R8
+	ADDQ      R8, AX
+	LEAQ      (DI)(R8*2), DI
+	ADDQ      16(SP), DX
+	DECQ      8(SP)
+	JNZ       loop127
+
+done128:
+	MOVQ      24(SP), AX
+	MOVQ      AX, exponent+184(FP)
+	VPERMILPD $0x55, X0, X1
+	VMINPD    X1, X0, X0
+	MOVSD     X0, least+192(FP)
+	VZEROUPPER
+	RET
+
+// func varyingBothOf2(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, matricesBack []float64, whichBack []int32, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+// Requires: AVX, SSE2
+TEXT ·varyingBothOf2(SB), NOSPLIT, $96-352
+	MOVQ     rows_base+72(FP), AX
+	MOVQ     before_base+96(FP), CX
+	MOVQ     after_base+120(FP), DX
+	MOVQ     stride+312(FP), BX
+	SHLQ     $0x03, BX
+	MOVQ     table_base+48(FP), SI
+	MOVQ     SI, (SP)
+	MOVQ     rows_len+80(FP), SI
+	MOVQ     SI, 8(SP)
+	MOVQ     stride+312(FP), SI
+	SHLQ     $0x03, SI
+	MOVQ     SI, 16(SP)
+	MOVQ     rowsBack_base+216(FP), SI
+	MOVQ     beforeBack_base+240(FP), DI
+	MOVQ     afterBack_base+264(FP), R8
+	MOVQ     BX, 24(SP)
+	IMUL3Q   $-1023, 8(SP), R9
+	MOVQ     scales_base+144(FP), R10
+	MOVQ     R9, 32(SP)
+	MOVQ     $0x00000004, R9
+	MOVQ     R9, 40(SP)
+	VMOVDDUP c7ff0000000000000<>+0(SB), X0
+	IMUL3Q   $-1023, 8(SP), R9
+	MOVQ     scalesBack_base+288(FP), R11
+	MOVQ     R9, 48(SP)
+	MOVQ     $0x00000004, R9
+	MOVQ     R9, 56(SP)
+	VMOVDDUP c7ff0000000000000<>+0(SB), X1
+	MOVQ     8(SP), R9
+	DECQ     R9
+	LEAQ     (SI)(R9*4), SI
+	LEAQ     (R11)(R9*8), R11
+	IMULQ    24(SP), R9
+	ADDQ     R9, R8
+	ADDQ     R9, DI
+	ADDQ     24(SP), DI
+	NEGQ     24(SP)
+	NEGQ     56(SP)
+	MOVQ     which_base+24(FP), R9
+	VMOVUPD  (CX), X2
+	MOVQ     matrices_base+0(FP), R12
+	MOVQ     R12, 64(SP)
+	MOVQ     $0x00000020, R12
+	MOVQ     R12, 72(SP)
+	MOVQ     whichBack_base+192(FP), R12
+	VMOVUPD  (DI), X3
+	MOVQ     8(SP), R13
+	LEAQ     -4(R12)(R13*4), R12
+	MOVQ     matricesBack_base+168(FP), R13
+	MOVQ     R13, 80(SP)
+	MOVQ     $0x00000020, R13
+	MOVQ     R13, 88(SP)
+	CMPQ     8(SP), $0x00
+	JLE      done130
+
+loop129:
+	MOVLQSX   (AX), R13
+	INCQ      R13
+	IMULQ     BX, R13
+	ADDQ      (SP), R13
+	VMULPD    (R13), X2, X2
+	VMOVUPD   X2, (DX)
+	VMOVDDUP  c0000000000000001<>+0(SB), X4
+	VPSUBQ    X4, X2, X4
+	VMINPD    X0, X4, X0
+	VPERMILPD $0x00, X2, X4
+	VPERMILPD $0x03, X2, X2
+	VMAXPD    X4, X2, X5
+	VMOVDDUP  c7ff0000000000000<>+0(SB), X6
+	VANDPD    X6, X5, X5
+	VMOVDDUP  c7fe0000000000000<>+0(SB), X6
+	VPSUBQ    X5, X6, X6
+	VMOVSD    X6, (R10)
+	VMOVQ     X5, R13
+	SHRQ      $0x34, R13
+	ADDQ      R13, 32(SP)
+	MOVLQSX   (R9), R13
+	IMULQ     72(SP), R13
+	ADDQ      64(SP), R13
+	VMULPD    (R13), X4, X4
+	VMULPD    16(R13), X2, X2
+	VADDPD    X4, X2, X2
+	VMULPD    X6, X2, X2
+	ADDQ      16(SP), CX
+	VMOVUPD   X2, (CX)
+	LEAQ      4(R9), R9
+	MOVQ      40(SP), R13
+	ADDQ      R13, AX
+	LEAQ      (R10)(R13*2), R10
+	ADDQ      16(SP), DX
+	MOVLQSX   (SI), R13
+	INCQ      R13
+	IMULQ     BX, R13
+	ADDQ      (SP), R13
+	VMULPD    (R13), X3, X3
+	VMOVUPD   X3, (R8)
+	VMOVDDUP  c0000000000000001<>+0(SB), X4
+	VPSUBQ    X4, X3, X4
+	VMINPD    X1, X4, X1
+	VPERMILPD $0x55, X3, X4
+	VMAXPD    X4, X3, X4
+	VMOVDDUP  c7ff0000000000000<>+0(SB), X5
+	VANDPD    X5, X4, X4
+	VMOVDDUP  c7fe0000000000000<>+0(SB), X5
+	VPSUBQ    X4, X5, X5
+	VMOVSD    X5, (R11)
+	VMOVQ     X4, R13
+	SHRQ      $0x34, R13
+	ADDQ      R13, 48(SP)
+	MOVLQSX   (R12), R13
+	IMULQ     88(SP), R13
+	ADDQ      80(SP), R13
+	VMULPD    (R13), X3, X4
+	VMULPD    16(R13), X3, X3
+	VUNPCKLPD X3, X4, X6
+	VUNPCKHPD X3, X4, X3
+	VADDPD    X6, X3, X3
+	VMULPD    X5, X3, X3
+	ADDQ      24(SP), DI
+	VMOVUPD   X3, (DI)
+	LEAQ      -4(R12), R12
+	MOVQ      56(SP), R13
+	ADDQ      R13, SI
+	LEAQ      (R11)(R13*2), R11
+	ADDQ      24(SP), R8
+	DECQ      8(SP)
+	JNZ       loop129
+
+done130:
+	MOVQ      32(SP), AX
+	MOVQ      AX, exponent+320(FP)
+	VPERMILPD $0x55, X0, X2
+	VMINPD    X2, X0, X0
+	MOVSD     X0, least+328(FP)
+	MOVQ      48(SP), AX
+	MOVQ      AX, exponentBack+336(FP)
+	VPERMILPD $0x55, X1, X0
+	VMINPD    X0, X1, X0
+	MOVSD     X0, leastBack+344(FP)
+	VZEROUPPER
+	RET
+
+// func varyingSeriesOf2(dst []float64, tables []float64, which []int32, x []float64, factors []float64, terms int, floor float64)
+// Requires: AVX, FMA3
+TEXT ·varyingSeriesOf2(SB), NOSPLIT, $0-136
+	MOVQ     dst_base+0(FP), AX
+	VMOVDDUP floor+128(FP), X0
+	VMOVDDUP c7e70000000000000<>+0(SB), X1
+	MOVQ     tables_base+24(FP), CX
+	MOVQ     which_base+48(FP), DX
+	MOVQ     x_base+72(FP), BX
+	MOVQ     factors_base+96(FP), SI
+	MOVQ     terms+120(FP), DI
+	IMUL3Q   $0x00000020, DI, DI
+	MOVQ     which_len+56(FP), R8
+	CMPQ     R8, $0x00
+	JLE      done132
+
+loop131:
+	VMOVDDUP (BX), X2
+	MOVLQSX  (DX), R9
+	IMULQ    DI, R9
+	ADDQ     CX, R9
+	VMOVDDUP (BX), X3
+	VMOVDDUP (SI), X3
+	VXORPD   X4, X4, X4
+	VXORPD   X5, X5, X5
+	MOVQ     DI, R10
+
+term133:
+	VFMADD213PD -32(R9)(R10*1), X2, X4
+	VFMADD213PD -16(R9)(R10*1), X2, X5
+	SUBQ        $0x00000020, R10
+	JGT         term133
+	VMULPD      X3, X4, X4
+	VMULPD      X1, X4, X2
+	VMINPD      X0, X2, X2
+	VMAXPD      X4, X2, X2
+	VMOVUPD     X2, (AX)
+	VMULPD      X3, X5, X5
+	VMULPD      X1, X5, X2
+	VMINPD      X0, X2, X2
+	VMAXPD      X5, X2, X2
+	VMOVUPD     X2, 16(AX)
+	ADDQ        $0x00000020, AX
+	ADDQ        $0x04, DX
+	ADDQ        $0x08, BX
+	ADDQ        $0x08, SI
+	DECQ        R8
+	JNZ         loop131
+
+done132:
+	VZEROUPPER
+	RET
+
+DATA c7e70000000000000<>+0(SB)/8, $0x7e70000000000000
+GLOBL c7e70000000000000<>(SB), RODATA|NOPTR, $8
+
+// func varyingAdjointOf2(tables []float64, which []int32, x []float64, factors []float64, alpha []float64, beta []float64, terms int)
+// Requires: AVX, FMA3
+TEXT ·varyingAdjointOf2(SB), NOSPLIT, $0-152
+	MOVQ   alpha_base+96(FP), AX
+	MOVQ   beta_base+120(FP), CX
+	MOVQ   tables_base+0(FP), DX
+	MOVQ   which_base+24(FP), BX
+	MOVQ   x_base+48(FP), SI
+	MOVQ   factors_base+72(FP), DI
+	MOVQ   terms+144(FP), R8
+	IMUL3Q $0x00000020, R8, R8
+	MOVQ   which_len+32(FP), R9
+	CMPQ   R9, $0x00
+	JLE    done135
+
+loop134:
+	VMOVDDUP (SI), X0
+	MOVLQSX  (BX), R10
+	IMULQ    R8, R10
+	ADDQ     DX, R10
+	VMOVDDUP (SI), X1
+	VMOVDDUP (DI), X1
+	VMULPD   (CX), X1, X1
+	VMOVDDUP (AX), X2
+	VMULPD   X2, X1, X2
+	VMOVDDUP 8(AX), X3
+	VMULPD   X3, X1, X1
+	MOVQ     R8, R11
+	VMOVDDUP c3ff0000000000000<>+0(SB), X3
+
+term136:
+	VMOVUPD     (R10), X4
+	VFMADD231PD X2, X3, X4
+	VMOVUPD     X4, (R10)
+	VMOVUPD     16(R10), X4
+	VFMADD231PD X1, X3, X4
+	VMOVUPD     X4, 16(R10)
+	VMULPD      X0, X3, X3
+	ADDQ        $0x00000020, R10
+	SUBQ        $0x00000020, R11
+	JGT         term136
+	ADDQ        $0x10, AX
+	ADDQ        $0x10, CX
+	ADDQ        $0x04, BX
+	ADDQ        $0x08, SI
+	ADDQ        $0x08, DI
+	DECQ        R9
+	JNZ         loop134
+
+done135:
+	VZEROUPPER
+	RET
+
+// func varyingResidualsOf2(residuals []float64, weights []float64, totals []float64, matrices []float64, alpha []float64, beta []float64, steps int, leastCurvature float64)
+// Requires: AVX, FMA3
+TEXT ·varyingResidualsOf2(SB), NOSPLIT, $0-160
+	MOVQ     residuals_base+0(FP), AX
+	MOVQ     weights_base+24(FP), CX
+	MOVQ     totals_base+48(FP), DX
+	MOVQ     matrices_base+72(FP), BX
+	MOVQ     alpha_base+96(FP), SI
+	MOVQ     beta_base+120(FP), DI
+	VMOVDDUP leastCurvature+152(FP), X0
+	VMOVDDUP c3ff0000000000000<>+0(SB), X1
+	VMOVDDUP c0170000000000000<>+0(SB), X2
+	MOVQ     steps+144(FP), R8
+	CMPQ     R8, $0x00
+	JLE      done138
+
+loop137:
+	VMOVUPD     (DI), X3
+	VMOVUPD     (BX), X4
+	VMOVDDUP    (SI), X5
+	VMULPD      X4, X3, X6
+	VMULPD      X5, X6, X5
+	VPERMILPD   $0x55, X5, X6
+	VADDPD      X6, X5, X6
+	VMULPD      X6, X4, X7
+	VSUBPD      X7, X5, X7
+	VSUBPD      X4, X1, X8
+	VMULPD      X4, X8, X4
+	VMAXPD      X0, X4, X4
+	VMULPD      X6, X4, X4
+	VMOVUPD     X7, (AX)
+	VMOVUPD     X4, (CX)
+	VADDPD      (DX), X5, X5
+	VMOVUPD     X5, (DX)
+	VMAXPD      X2, X4, X4
+	VDIVPD      X4, X7, X4
+	VMOVUPD     32(DX), X5
+	VFMADD231PD X4, X7, X5
+	VMOVUPD     X5, 32(DX)
+	VMOVUPD     16(BX), X4
+	VMOVDDUP    8(SI), X5
+	VMULPD      X4, X3, X3
+	VMULPD      X5, X3, X3
+	VPERMILPD   $0x55, X3, X5
+	VADDPD      X5, X3, X5
+	VMULPD      X5, X4, X6
+	VSUBPD      X6, X3, X6
+	VSUBPD      X4, X1, X7
+	VMULPD      X4, X7, X4
+	VMAXPD      X0, X4, X4
+	VMULPD      X5, X4, X4
+	VMOVUPD     X6, 16(AX)
+	VMOVUPD     X4, 16(CX)
+	VADDPD      16(DX), X3, X3
+	VMOVUPD     X3, 16(DX)
+	VMAXPD      X2, X4, X3
+	VDIVPD      X3, X6, X3
+	VMOVUPD     48(DX), X4
+	VFMADD231PD X3, X6, X4
+	VMOVUPD     X4, 48(DX)
+	ADDQ        $0x00000020, AX
+	ADDQ        $0x00000020, CX
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x10, SI
+	ADDQ        $0x10, DI
+	DECQ        R8
+	JNZ         loop137
+
+done138:
+	VZEROUPPER
+	RET
+
+DATA c0170000000000000<>+0(SB)/8, $0x0170000000000000
+GLOBL c0170000000000000<>(SB), RODATA|NOPTR, $8
+
+// func varyingForwardOf3(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+// Requires: AVX, AVX2, SSE2
+TEXT ·varyingForwardOf3(SB), NOSPLIT, $56-200
+	MOVQ         rows_base+72(FP), AX
+	MOVQ         before_base+96(FP), CX
+	MOVQ         after_base+120(FP), DX
+	MOVQ         stride+168(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+48(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+80(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         advance+176(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	IMUL3Q       $-1023, 8(SP), SI
+	MOVQ         scales_base+144(FP), DI
+	MOVQ         SI, 24(SP)
+	MOVQ         $0x00000004, SI
+	MOVQ         SI, 32(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y0
+	MOVQ         which_base+24(FP), SI
+	VMOVUPD      (CX), Y1
+	MOVQ         matrices_base+0(FP), R8
+	MOVQ         R8, 40(SP)
+	MOVQ         $0x00000060, R8
+	MOVQ         R8, 48(SP)
+	CMPQ         8(SP), $0x00
+	JLE          done140
+
+loop139:
+	MOVLQSX      (AX), R8
+	INCQ         R8
+	IMULQ        BX, R8
+	ADDQ         (SP), R8
+	VMULPD       (R8), Y1, Y1
+	VMOVUPD      Y1, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Y2
+	VPSUBQ       Y2, Y1, Y2
+	VMINPD       Y0, Y2, Y0
+	VPERMPD      $0x00, Y1, Y2
+	VPERMPD      $0x55, Y1, Y3
+	VPERMPD      $0xaa, Y1, Y1
+	VMAXPD       Y3, Y1, Y4
+	VMAXPD       Y2, Y4, Y4
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y5
+	VANDPD       Y5, Y4, Y4
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y5
+	VPSUBQ       Y4, Y5, Y5
+	VMOVSD       X5, (DI)
+	VMOVQ        X4, R8
+	SHRQ         $0x34, R8
+	ADDQ         R8, 24(SP)
+	MOVLQSX      (SI), R8
+	IMULQ        48(SP), R8
+	ADDQ         40(SP), R8
+	VMULPD       (R8), Y2, Y2
+	VMULPD       32(R8), Y3, Y3
+	VMULPD       64(R8), Y1, Y1
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y2, Y1, Y1
+	VMULPD       Y5, Y1, Y1
+	ADDQ         16(SP), CX
+	VMOVUPD      Y1, (CX)
+	LEAQ         4(SI), SI
+	MOVQ         32(SP), R8
+	ADDQ         R8, AX
+	LEAQ         (DI)(R8*2), DI
+	ADDQ         16(SP), DX
+	DECQ         8(SP)
+	JNZ          loop139
+
+done140:
+	MOVQ      24(SP), AX
+	MOVQ      AX, exponent+184(FP)
+	VPERMILPD $0x55, Y0, Y1
+	VMINPD    Y1, Y0, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VMINPD    Y1, Y0, Y0
+	MOVSD     X0, least+192(FP)
+	VZEROUPPER
+	RET
+
+// func varyingBackwardOf3(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+// Requires: AVX, AVX2, SSE2
+TEXT ·varyingBackwardOf3(SB), NOSPLIT, $56-200
+	MOVQ         rows_base+72(FP), AX
+	MOVQ         before_base+96(FP), CX
+	MOVQ         after_base+120(FP), DX
+	MOVQ         stride+168(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+48(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+80(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         advance+176(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	IMUL3Q       $-1023, 8(SP), SI
+	MOVQ         scales_base+144(FP), DI
+	MOVQ         SI, 24(SP)
+	MOVQ         $0x00000004, SI
+	MOVQ         SI, 32(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y0
+	MOVQ         8(SP), SI
+	DECQ         SI
+	LEAQ         (AX)(SI*4), AX
+	LEAQ         (DI)(SI*8), DI
+	IMULQ        16(SP), SI
+	ADDQ         SI, DX
+	ADDQ         SI, CX
+	ADDQ         16(SP), CX
+	NEGQ         16(SP)
+	NEGQ         32(SP)
+	MOVQ         which_base+24(FP), SI
+	VMOVUPD      (CX), Y1
+	MOVQ         8(SP), R8
+	LEAQ         -4(SI)(R8*4), SI
+	MOVQ         matrices_base+0(FP), R8
+	MOVQ         R8, 40(SP)
+	MOVQ         $0x00000060, R8
+	MOVQ         R8, 48(SP)
+	CMPQ         8(SP), $0x00
+	JLE          done142
+
+loop141:
+	MOVLQSX      (AX), R8
+	INCQ         R8
+	IMULQ        BX, R8
+	ADDQ         (SP), R8
+	VMULPD       (R8), Y1, Y1
+	VMOVUPD      Y1, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Y2
+	VPSUBQ       Y2, Y1, Y2
+	VMINPD       Y0, Y2, Y0
+	VPERMILPD    $0x55, Y1, Y2
+	VMAXPD       Y2, Y1, Y2
+	VPERMPD      $0x4e, Y2, Y3
+	VMAXPD       Y3, Y2, Y2
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y3
+	VANDPD       Y3, Y2, Y2
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y3
+	VPSUBQ       Y2, Y3, Y3
+	VMOVSD       X3, (DI)
+	VMOVQ        X2, R8
+	SHRQ         $0x34, R8
+	ADDQ         R8, 24(SP)
+	MOVLQSX      (SI), R8
+	IMULQ        48(SP), R8
+	ADDQ         40(SP), R8
+	VMULPD       (R8), Y1, Y2
+	VMULPD       32(R8), Y1, Y4
+	VMULPD       64(R8), Y1, Y1
+	VXORPD       Y5, Y5, Y5
+	VUNPCKLPD    Y4, Y2, Y6
+	VUNPCKHPD    Y4, Y2, Y2
+	VADDPD       Y6, Y2, Y2
+	VUNPCKLPD    Y5, Y1, Y4
+	VUNPCKHPD    Y5, Y1, Y1
+	VADDPD       Y4, Y1, Y1
+	VPERM2F128   $0x20, Y1, Y2, Y4
+	VPERM2F128   $0x31, Y1, Y2, Y1
+	VADDPD       Y4, Y1, Y1
+	VMULPD       Y3, Y1, Y1
+	ADDQ         16(SP), CX
+	VMOVUPD      Y1, (CX)
+	LEAQ         -4(SI), SI
+	MOVQ         32(SP), R8
+	ADDQ         R8, AX
+	LEAQ         (DI)(R8*2), DI
+	ADDQ         16(SP), DX
+	DECQ         8(SP)
+	JNZ          loop141
+
+done142:
+	MOVQ      24(SP), AX
+	MOVQ      AX, exponent+184(FP)
+	VPERMILPD $0x55, Y0, Y1
+	VMINPD    Y1, Y0, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VMINPD    Y1, Y0, Y0
+	MOVSD     X0, least+192(FP)
+	VZEROUPPER
+	RET
+
+// func varyingBothOf3(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, matricesBack []float64, whichBack []int32, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+// Requires: AVX, AVX2, SSE2
+TEXT ·varyingBothOf3(SB), NOSPLIT, $96-352
+	MOVQ         rows_base+72(FP), AX
+	MOVQ         before_base+96(FP), CX
+	MOVQ         after_base+120(FP), DX
+	MOVQ         stride+312(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+48(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+80(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         stride+312(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	MOVQ         rowsBack_base+216(FP), SI
+	MOVQ         beforeBack_base+240(FP), DI
+	MOVQ         afterBack_base+264(FP), R8
+	MOVQ         BX, 24(SP)
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scales_base+144(FP), R10
+	MOVQ         R9, 32(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 40(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y0
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scalesBack_base+288(FP), R11
+	MOVQ         R9, 48(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 56(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y1
+	MOVQ         8(SP), R9
+	DECQ         R9
+	LEAQ         (SI)(R9*4), SI
+	LEAQ         (R11)(R9*8), R11
+	IMULQ        24(SP), R9
+	ADDQ         R9, R8
+	ADDQ         R9, DI
+	ADDQ         24(SP), DI
+	NEGQ         24(SP)
+	NEGQ         56(SP)
+	MOVQ         which_base+24(FP), R9
+	VMOVUPD      (CX), Y2
+	MOVQ         matrices_base+0(FP), R12
+	MOVQ         R12, 64(SP)
+	MOVQ         $0x00000060, R12
+	MOVQ         R12, 72(SP)
+	MOVQ         whichBack_base+192(FP), R12
+	VMOVUPD      (DI), Y3
+	MOVQ         8(SP), R13
+	LEAQ         -4(R12)(R13*4), R12
+	MOVQ         matricesBack_base+168(FP), R13
+	MOVQ         R13, 80(SP)
+	MOVQ         $0x00000060, R13
+	MOVQ         R13, 88(SP)
+	CMPQ         8(SP), $0x00
+	JLE          done144
+
+loop143:
+	MOVLQSX      (AX), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Y2, Y2
+	VMOVUPD      Y2, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Y4
+	VPSUBQ       Y4, Y2, Y4
+	VMINPD       Y0, Y4, Y0
+	VPERMPD      $0x00, Y2, Y4
+	VPERMPD      $0x55, Y2, Y5
+	VPERMPD      $0xaa, Y2, Y2
+	VMAXPD       Y5, Y2, Y6
+	VMAXPD       Y4, Y6, Y6
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y7
+	VANDPD       Y7, Y6, Y6
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y7
+	VPSUBQ       Y6, Y7, Y7
+	VMOVSD       X7, (R10)
+	VMOVQ        X6, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 32(SP)
+	MOVLQSX      (R9), R13
+	IMULQ        72(SP), R13
+	ADDQ         64(SP), R13
+	VMULPD       (R13), Y4, Y4
+	VMULPD       32(R13), Y5, Y5
+	VMULPD       64(R13), Y2, Y2
+	VADDPD       Y5, Y2, Y2
+	VADDPD       Y4, Y2, Y2
+	VMULPD       Y7, Y2, Y2
+	ADDQ         16(SP), CX
+	VMOVUPD      Y2, (CX)
+	LEAQ         4(R9), R9
+	MOVQ         40(SP), R13
+	ADDQ         R13, AX
+	LEAQ         (R10)(R13*2), R10
+	ADDQ         16(SP), DX
+	MOVLQSX      (SI), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Y3, Y3
+	VMOVUPD      Y3, (R8)
+	VBROADCASTSD c0000000000000001<>+0(SB), Y4
+	VPSUBQ       Y4, Y3, Y4
+	VMINPD       Y1, Y4, Y1
+	VPERMILPD    $0x55, Y3, Y4
+	VMAXPD       Y4, Y3, Y4
+	VPERMPD      $0x4e, Y4, Y5
+	VMAXPD       Y5, Y4, Y4
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y5
+	VANDPD       Y5, Y4, Y4
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y5
+	VPSUBQ       Y4, Y5, Y5
+	VMOVSD       X5, (R11)
+	VMOVQ        X4, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 48(SP)
+	MOVLQSX      (R12), R13
+	IMULQ        88(SP), R13
+	ADDQ         80(SP), R13
+	VMULPD       (R13), Y3, Y4
+	VMULPD       32(R13), Y3, Y6
+	VMULPD       64(R13), Y3, Y3
+	VXORPD       Y7, Y7, Y7
+	VUNPCKLPD    Y6, Y4, Y8
+	VUNPCKHPD    Y6, Y4, Y4
+	VADDPD       Y8, Y4, Y4
+	VUNPCKLPD    Y7, Y3, Y6
+	VUNPCKHPD    Y7, Y3, Y3
+	VADDPD       Y6, Y3, Y3
+	VPERM2F128   $0x20, Y3, Y4, Y6
+	VPERM2F128   $0x31, Y3, Y4, Y3
+	VADDPD       Y6, Y3, Y3
+	VMULPD       Y5, Y3, Y3
+	ADDQ         24(SP), DI
+	VMOVUPD      Y3, (DI)
+	LEAQ         -4(R12), R12
+	MOVQ         56(SP), R13
+	ADDQ         R13, SI
+	LEAQ         (R11)(R13*2), R11
+	ADDQ         24(SP), R8
+	DECQ         8(SP)
+	JNZ          loop143
+
+done144:
+	MOVQ      32(SP), AX
+	MOVQ      AX, exponent+320(FP)
+	VPERMILPD $0x55, Y0, Y2
+	VMINPD    Y2, Y0, Y0
+	VPERMPD   $0x4e, Y0, Y2
+	VMINPD    Y2, Y0, Y0
+	MOVSD     X0, least+328(FP)
+	MOVQ      48(SP), AX
+	MOVQ      AX, exponentBack+336(FP)
+	VPERMILPD $0x55, Y1, Y0
+	VMINPD    Y0, Y1, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VMINPD    Y1, Y0, Y0
+	MOVSD     X0, leastBack+344(FP)
+	VZEROUPPER
+	RET
+
+// func varyingSeriesOf3(dst []float64, tables []float64, which []int32, x []float64, factors []float64, terms int, floor float64)
+// Requires: AVX, FMA3
+TEXT ·varyingSeriesOf3(SB), NOSPLIT, $0-136
+	MOVQ         dst_base+0(FP), AX
+	VBROADCASTSD floor+128(FP), Y0
+	VBROADCASTSD c7e70000000000000<>+0(SB), Y1
+	MOVQ         tables_base+24(FP), CX
+	MOVQ         which_base+48(FP), DX
+	MOVQ         x_base+72(FP), BX
+	MOVQ         factors_base+96(FP), SI
+	MOVQ         terms+120(FP), DI
+	IMUL3Q       $0x00000060, DI, DI
+	MOVQ         which_len+56(FP), R8
+	CMPQ         R8, $0x00
+	JLE          done146
+
+loop145:
+	VBROADCASTSD (BX), Y2
+	MOVLQSX      (DX), R9
+	IMULQ        DI, R9
+	ADDQ         CX, R9
+	VBROADCASTSD (BX), Y3
+	VBROADCASTSD (SI), Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	MOVQ         DI, R10
+
+term147:
+	VFMADD213PD -96(R9)(R10*1), Y2, Y4
+	VFMADD213PD -64(R9)(R10*1), Y2, Y5
+	VFMADD213PD -32(R9)(R10*1), Y2, Y6
+	SUBQ        $0x00000060, R10
+	JGT         term147
+	VMULPD      Y3, Y4, Y4
+	VMULPD      Y1, Y4, Y2
+	VMINPD      Y0, Y2, Y2
+	VMAXPD      Y4, Y2, Y2
+	VMOVUPD     Y2, (AX)
+	VMULPD      Y3, Y5, Y5
+	VMULPD      Y1, Y5, Y2
+	VMINPD      Y0, Y2, Y2
+	VMAXPD      Y5, Y2, Y2
+	VMOVUPD     Y2, 32(AX)
+	VMULPD      Y3, Y6, Y6
+	VMULPD      Y1, Y6, Y2
+	VMINPD      Y0, Y2, Y2
+	VMAXPD      Y6, Y2, Y2
+	VMOVUPD     Y2, 64(AX)
+	ADDQ        $0x00000060, AX
+	ADDQ        $0x04, DX
+	ADDQ        $0x08, BX
+	ADDQ        $0x08, SI
+	DECQ        R8
+	JNZ         loop145
+
+done146:
+	VZEROUPPER
+	RET
+
+// func varyingAdjointOf3(tables []float64, which []int32, x []float64, factors []float64, alpha []float64, beta []float64, terms int)
+// Requires: AVX, FMA3
+TEXT ·varyingAdjointOf3(SB), NOSPLIT, $0-152
+	MOVQ   alpha_base+96(FP), AX
+	MOVQ   beta_base+120(FP), CX
+	MOVQ   tables_base+0(FP), DX
+	MOVQ   which_base+24(FP), BX
+	MOVQ   x_base+48(FP), SI
+	MOVQ   factors_base+72(FP), DI
+	MOVQ   terms+144(FP), R8
+	IMUL3Q $0x00000060, R8, R8
+	MOVQ   which_len+32(FP), R9
+	CMPQ   R9, $0x00
+	JLE    done149
+
+loop148:
+	VBROADCASTSD (SI), Y0
+	MOVLQSX      (BX), R10
+	IMULQ        R8, R10
+	ADDQ         DX, R10
+	VBROADCASTSD (SI), Y1
+	VBROADCASTSD (DI), Y1
+	VMULPD       (CX), Y1, Y1
+	VBROADCASTSD (AX), Y2
+	VMULPD       Y2, Y1, Y2
+	VBROADCASTSD 8(AX), Y3
+	VMULPD       Y3, Y1, Y3
+	VBROADCASTSD 16(AX), Y4
+	VMULPD       Y4, Y1, Y1
+	MOVQ         R8, R11
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
+
+term150:
+	VMOVUPD     (R10), Y5
+	VFMADD231PD Y2, Y4, Y5
+	VMOVUPD     Y5, (R10)
+	VMOVUPD     32(R10), Y5
+	VFMADD231PD Y3, Y4, Y5
+	VMOVUPD     Y5, 32(R10)
+	VMOVUPD     64(R10), Y5
+	VFMADD231PD Y1, Y4, Y5
+	VMOVUPD     Y5, 64(R10)
+	VMULPD      Y0, Y4, Y4
+	ADDQ        $0x00000060, R10
+	SUBQ        $0x00000060, R11
+	JGT         term150
+	ADDQ        $0x20, AX
+	ADDQ        $0x20, CX
+	ADDQ        $0x04, BX
+	ADDQ        $0x08, SI
+	ADDQ        $0x08, DI
+	DECQ        R9
+	JNZ         loop148
+
+done149:
+	VZEROUPPER
+	RET
+
+// func varyingSeriesPairedOf3(dst []float64, tables []float64, which []int32, x []float64, factors []float64, terms int, floor float64)
+// Requires: AVX, AVX512DQ, AVX512F, FMA3
+TEXT ·varyingSeriesPairedOf3(SB), NOSPLIT, $0-136
+	MOVQ         dst_base+0(FP), AX
+	VBROADCASTSD floor+128(FP), Y0
+	VBROADCASTSD c7e70000000000000<>+0(SB), Y1
+	MOVQ         tables_base+24(FP), CX
+	MOVQ         which_base+48(FP), DX
+	MOVQ         x_base+72(FP), BX
+	MOVQ         factors_base+96(FP), SI
+	MOVQ         terms+120(FP), DI
+	IMUL3Q       $0x00000060, DI, DI
+	MOVQ         which_len+56(FP), R8
+	CMPQ         R8, $0x00
+	JLE          done152
+
+loop151:
+	VBROADCASTSD (BX), Z2
+	VMULPD       Z2, Z2, Z2
+	MOVLQSX      (DX), R9
+	IMULQ        DI, R9
+	ADDQ         CX, R9
+	VBROADCASTSD (BX), Y3
+	VBROADCASTSD (SI), Y4
+	VXORPD       Z5, Z5, Z5
+	VXORPD       Z6, Z6, Z6
+	VXORPD       Z7, Z7, Z7
+	MOVQ         DI, R10
+
+term153:
+	VFMADD213PD   -192(R9)(R10*1), Z2, Z5
+	VFMADD213PD   -128(R9)(R10*1), Z2, Z6
+	VFMADD213PD   -64(R9)(R10*1), Z2, Z7
+	SUBQ          $0x000000c0, R10
+	JGT           term153
+	VEXTRACTF64X4 $0x00, Z5, Y2
+	VEXTRACTF64X4 $0x01, Z6, Y8
+	VFMADD231PD   Y8, Y3, Y2
+	VMULPD        Y4, Y2, Y2
+	VMULPD        Y1, Y2, Y8
+	VMINPD        Y0, Y8, Y8
+	VMAXPD        Y2, Y8, Y2
+	VMOVUPD       Y2, (AX)
+	VEXTRACTF64X4 $0x01, Z5, Y2
+	VEXTRACTF64X4 $0x00, Z7, Y5
+	VFMADD231PD   Y5, Y3, Y2
+	VMULPD        Y4, Y2, Y2
+	VMULPD        Y1, Y2, Y5
+	VMINPD        Y0, Y5, Y5
+	VMAXPD        Y2, Y5, Y2
+	VMOVUPD       Y2, 32(AX)
+	VEXTRACTF64X4 $0x00, Z6, Y2
+	VEXTRACTF64X4 $0x01, Z7, Y5
+	VFMADD231PD   Y5, Y3, Y2
+	VMULPD        Y4, Y2, Y2
+	VMULPD        Y1, Y2, Y3
+	VMINPD        Y0, Y3, Y3
+	VMAXPD        Y2, Y3, Y2
+	VMOVUPD       Y2, 64(AX)
+	ADDQ          $0x00000060, AX
+	ADDQ          $0x04, DX
+	ADDQ          $0x08, BX
+	ADDQ          $0x08, SI
+	DECQ          R8
+	JNZ           loop151
+
+done152:
+	VZEROUPPER
+	RET
+
+// func varyingAdjointPairedOf3(tables []float64, which []int32, x []float64, factors []float64, alpha []float64, beta []float64, terms int)
+// Requires: AVX, AVX512F
+TEXT ·varyingAdjointPairedOf3(SB), NOSPLIT, $0-152
+	MOVQ   alpha_base+96(FP), AX
+	MOVQ   beta_base+120(FP), CX
+	MOVQ   tables_base+0(FP), DX
+	MOVQ   which_base+24(FP), BX
+	MOVQ   x_base+48(FP), SI
+	MOVQ   factors_base+72(FP), DI
+	MOVQ   terms+144(FP), R8
+	IMUL3Q $0x00000060, R8, R8
+	MOVQ   which_len+32(FP), R9
+	CMPQ   R9, $0x00
+	JLE    done155
+
+loop154:
+	VBROADCASTSD (SI), Z0
+	VMULPD       Z0, Z0, Z0
+	MOVLQSX      (BX), R10
+	IMULQ        R8, R10
+	ADDQ         DX, R10
+	VBROADCASTSD (SI), Y1
+	VBROADCASTSD (DI), Y2
+	VMULPD       (CX), Y2, Y2
+	VBROADCASTSD (AX), Y3
+	VMULPD       Y3, Y2, Y3
+	VBROADCASTSD 8(AX), Y4
+	VMULPD       Y4, Y2, Y4
+	VBROADCASTSD 16(AX), Y5
+	VMULPD       Y5, Y2, Y2
+	VMULPD       Y1, Y3, Y5
+	VMULPD       Y1, Y4, Y6
+	VMULPD       Y1, Y2, Y1
+	VINSERTF64X4 $0x01, Y4, Z3, Z4
+	VINSERTF64X4 $0x01, Y5, Z2, Z5
+	VINSERTF64X4 $0x01, Y1, Z6, Z1
+	MOVQ         R8, R11
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
+
+term156:
+	VMOVUPD     (R10), Z8
+	VFMADD231PD Z4, Z7, Z8
+	VMOVUPD     Z8, (R10)
+	VMOVUPD     64(R10), Z8
+	VFMADD231PD Z5, Z7, Z8
+	VMOVUPD     Z8, 64(R10)
+	VMOVUPD     128(R10), Z8
+	VFMADD231PD Z1, Z7, Z8
+	VMOVUPD     Z8, 128(R10)
+	VMULPD      Z0, Z7, Z7
+	ADDQ        $0x000000c0, R10
+	SUBQ        $0x000000c0, R11
+	JGT         term156
+	ADDQ        $0x20, AX
+	ADDQ        $0x20, CX
+	ADDQ        $0x04, BX
+	ADDQ        $0x08, SI
+	ADDQ        $0x08, DI
+	DECQ        R9
+	JNZ         loop154
+
+done155:
+	VZEROUPPER
+	RET
+
+// func varyingResidualsOf3(residuals []float64, weights []float64, totals []float64, matrices []float64, alpha []float64, beta []float64, steps int, leastCurvature float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·varyingResidualsOf3(SB), NOSPLIT, $0-160
+	MOVQ         residuals_base+0(FP), AX
+	MOVQ         weights_base+24(FP), CX
+	MOVQ         totals_base+48(FP), DX
+	MOVQ         matrices_base+72(FP), BX
+	MOVQ         alpha_base+96(FP), SI
+	MOVQ         beta_base+120(FP), DI
+	VBROADCASTSD leastCurvature+152(FP), Y0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
+	VBROADCASTSD c0170000000000000<>+0(SB), Y2
+	MOVQ         steps+144(FP), R8
+	CMPQ         R8, $0x00
+	JLE          done158
+
+loop157:
+	VMOVUPD      (DI), Y3
+	VMOVUPD      (BX), Y4
+	VBROADCASTSD (SI), Y5
+	VMULPD       Y4, Y3, Y6
+	VMULPD       Y5, Y6, Y5
+	VPERMILPD    $0x55, Y5, Y6
+	VADDPD       Y6, Y5, Y6
+	VPERMPD      $0x4e, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VMULPD       Y6, Y4, Y7
+	VSUBPD       Y7, Y5, Y7
+	VSUBPD       Y4, Y1, Y8
+	VMULPD       Y4, Y8, Y4
+	VMAXPD       Y0, Y4, Y4
+	VMULPD       Y6, Y4, Y4
+	VMOVUPD      Y7, (AX)
+	VMOVUPD      Y4, (CX)
+	VADDPD       (DX), Y5, Y5
+	VMOVUPD      Y5, (DX)
+	VMAXPD       Y2, Y4, Y4
+	VDIVPD       Y4, Y7, Y4
+	VMOVUPD      96(DX), Y5
+	VFMADD231PD  Y4, Y7, Y5
+	VMOVUPD      Y5, 96(DX)
+	VMOVUPD      32(BX), Y4
+	VBROADCASTSD 8(SI), Y5
+	VMULPD       Y4, Y3, Y6
+	VMULPD       Y5, Y6, Y5
+	VPERMILPD    $0x55, Y5, Y6
+	VADDPD       Y6, Y5, Y6
+	VPERMPD      $0x4e, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VMULPD       Y6, Y4, Y7
+	VSUBPD       Y7, Y5, Y7
+	VSUBPD       Y4, Y1, Y8
+	VMULPD       Y4, Y8, Y4
+	VMAXPD       Y0, Y4, Y4
+	VMULPD       Y6, Y4, Y4
+	VMOVUPD      Y7, 32(AX)
+	VMOVUPD      Y4, 32(CX)
+	VADDPD       32(DX), Y5, Y5
+	VMOVUPD      Y5, 32(DX)
+	VMAXPD       Y2, Y4, Y4
+	VDIVPD       Y4, Y7, Y4
+	VMOVUPD      128(DX), Y5
+	VFMADD231PD  Y4, Y7, Y5
+	VMOVUPD      Y5, 128(DX)
+	VMOVUPD      64(BX), Y4
+	VBROADCASTSD 16(SI), Y5
+	VMULPD       Y4, Y3, Y3
+	VMULPD       Y5, Y3, Y3
+	VPERMILPD    $0x55, Y3, Y5
+	VADDPD       Y5, Y3, Y5
+	VPERMPD      $0x4e, Y5, Y6
+	VADDPD       Y6, Y5, Y5
+	VMULPD       Y5, Y4, Y6
+	VSUBPD       Y6, Y3, Y6
+	VSUBPD       Y4, Y1, Y7
+	VMULPD       Y4, Y7, Y4
+	VMAXPD       Y0, Y4, Y4
+	VMULPD       Y5, Y4, Y4
+	VMOVUPD      Y6, 64(AX)
+	VMOVUPD      Y4, 64(CX)
+	VADDPD       64(DX), Y3, Y3
+	VMOVUPD      Y3, 64(DX)
+	VMAXPD       Y2, Y4, Y3
+	VDIVPD       Y3, Y6, Y3
+	VMOVUPD      160(DX), Y4
+	VFMADD231PD  Y3, Y6, Y4
+	VMOVUPD      Y4, 160(DX)
+	ADDQ         $0x00000060, AX
+	ADDQ         $0x00000060, CX
+	ADDQ         $0x00000060, BX
+	ADDQ         $0x20, SI
+	ADDQ         $0x20, DI
+	DECQ         R8
+	JNZ          loop157
+
+done158:
+	VZEROUPPER
+	RET
+
+// func varyingForwardOf4(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+// Requires: AVX, AVX2, SSE2
+TEXT ·varyingForwardOf4(SB), NOSPLIT, $56-200
+	MOVQ         rows_base+72(FP), AX
+	MOVQ         before_base+96(FP), CX
+	MOVQ         after_base+120(FP), DX
+	MOVQ         stride+168(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+48(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+80(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         advance+176(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	IMUL3Q       $-1023, 8(SP), SI
+	MOVQ         scales_base+144(FP), DI
+	MOVQ         SI, 24(SP)
+	MOVQ         $0x00000004, SI
+	MOVQ         SI, 32(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y0
+	MOVQ         which_base+24(FP), SI
+	VMOVUPD      (CX), Y1
+	MOVQ         matrices_base+0(FP), R8
+	MOVQ         R8, 40(SP)
+	MOVQ         $0x00000080, R8
+	MOVQ         R8, 48(SP)
+	CMPQ         8(SP), $0x00
+	JLE          done160
+
+loop159:
+	MOVLQSX      (AX), R8
+	INCQ         R8
+	IMULQ        BX, R8
+	ADDQ         (SP), R8
+	VMULPD       (R8), Y1, Y1
+	VMOVUPD      Y1, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Y2
+	VPSUBQ       Y2, Y1, Y2
+	VMINPD       Y0, Y2, Y0
+	VPERMPD      $0x00, Y1, Y2
+	VPERMPD      $0x55, Y1, Y3
+	VPERMPD      $0xaa, Y1, Y4
+	VPERMPD      $0xff, Y1, Y1
+	VMAXPD       Y2, Y3, Y5
+	VMAXPD       Y4, Y1, Y6
+	VMAXPD       Y5, Y6, Y5
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y6
+	VANDPD       Y6, Y5, Y5
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y6
+	VPSUBQ       Y5, Y6, Y6
+	VMOVSD       X6, (DI)
+	VMOVQ        X5, R8
+	SHRQ         $0x34, R8
+	ADDQ         R8, 24(SP)
+	MOVLQSX      (SI), R8
+	IMULQ        48(SP), R8
+	ADDQ         40(SP), R8
+	VMULPD       (R8), Y2, Y2
+	VMULPD       32(R8), Y3, Y3
+	VMULPD       64(R8), Y4, Y4
+	VMULPD       96(R8), Y1, Y1
+	VADDPD       Y2, Y3, Y2
+	VADDPD       Y4, Y1, Y1
+	VADDPD       Y2, Y1, Y1
+	VMULPD       Y6, Y1, Y1
+	ADDQ         16(SP), CX
+	VMOVUPD      Y1, (CX)
+	LEAQ         4(SI), SI
+	MOVQ         32(SP), R8
+	ADDQ         R8, AX
+	LEAQ         (DI)(R8*2), DI
+	ADDQ         16(SP), DX
+	DECQ         8(SP)
+	JNZ          loop159
+
+done160:
+	MOVQ      24(SP), AX
+	MOVQ      AX, exponent+184(FP)
+	VPERMILPD $0x55, Y0, Y1
+	VMINPD    Y1, Y0, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VMINPD    Y1, Y0, Y0
+	MOVSD     X0, least+192(FP)
+	VZEROUPPER
+	RET
+
+// func varyingBackwardOf4(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+// Requires: AVX, AVX2, SSE2
+TEXT ·varyingBackwardOf4(SB), NOSPLIT, $56-200
+	MOVQ         rows_base+72(FP), AX
+	MOVQ         before_base+96(FP), CX
+	MOVQ         after_base+120(FP), DX
+	MOVQ         stride+168(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+48(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+80(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         advance+176(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	IMUL3Q       $-1023, 8(SP), SI
+	MOVQ         scales_base+144(FP), DI
+	MOVQ         SI, 24(SP)
+	MOVQ         $0x00000004, SI
+	MOVQ         SI, 32(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y0
+	MOVQ         8(SP), SI
+	DECQ         SI
+	LEAQ         (AX)(SI*4), AX
+	LEAQ         (DI)(SI*8), DI
+	IMULQ        16(SP), SI
+	ADDQ         SI, DX
+	ADDQ         SI, CX
+	ADDQ         16(SP), CX
+	NEGQ         16(SP)
+	NEGQ         32(SP)
+	MOVQ         which_base+24(FP), SI
+	VMOVUPD      (CX), Y1
+	MOVQ         8(SP), R8
+	LEAQ         -4(SI)(R8*4), SI
+	MOVQ         matrices_base+0(FP), R8
+	MOVQ         R8, 40(SP)
+	MOVQ         $0x00000080, R8
+	MOVQ         R8, 48(SP)
+	CMPQ         8(SP), $0x00
+	JLE          done162
+
+loop161:
+	MOVLQSX      (AX), R8
+	INCQ         R8
+	IMULQ        BX, R8
+	ADDQ         (SP), R8
+	VMULPD       (R8), Y1, Y1
+	VMOVUPD      Y1, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Y2
+	VPSUBQ       Y2, Y1, Y2
+	VMINPD       Y0, Y2, Y0
+	VPERMILPD    $0x55, Y1, Y2
+	VMAXPD       Y2, Y1, Y2
+	VPERMPD      $0x4e, Y2, Y3
+	VMAXPD       Y3, Y2, Y2
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y3
+	VANDPD       Y3, Y2, Y2
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y3
+	VPSUBQ       Y2, Y3, Y3
+	VMOVSD       X3, (DI)
+	VMOVQ        X2, R8
+	SHRQ         $0x34, R8
+	ADDQ         R8, 24(SP)
+	MOVLQSX      (SI), R8
+	IMULQ        48(SP), R8
+	ADDQ         40(SP), R8
+	VMULPD       (R8), Y1, Y2
+	VMULPD       32(R8), Y1, Y4
+	VMULPD       64(R8), Y1, Y5
+	VMULPD       96(R8), Y1, Y1
+	VUNPCKLPD    Y4, Y2, Y6
+	VUNPCKHPD    Y4, Y2, Y2
+	VADDPD       Y6, Y2, Y2
+	VUNPCKLPD    Y1, Y5, Y4
+	VUNPCKHPD    Y1, Y5, Y1
+	VADDPD       Y4, Y1, Y1
+	VPERM2F128   $0x20, Y1, Y2, Y4
+	VPERM2F128   $0x31, Y1, Y2, Y1
+	VADDPD       Y4, Y1, Y1
+	VMULPD       Y3, Y1, Y1
+	ADDQ         16(SP), CX
+	VMOVUPD      Y1, (CX)
+	LEAQ         -4(SI), SI
+	MOVQ         32(SP), R8
+	ADDQ         R8, AX
+	LEAQ         (DI)(R8*2), DI
+	ADDQ         16(SP), DX
+	DECQ         8(SP)
+	JNZ          loop161
+
+done162:
+	MOVQ      24(SP), AX
+	MOVQ      AX, exponent+184(FP)
+	VPERMILPD $0x55, Y0, Y1
+	VMINPD    Y1, Y0, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VMINPD    Y1, Y0, Y0
+	MOVSD     X0, least+192(FP)
+	VZEROUPPER
+	RET
+
+// func varyingBothOf4(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, matricesBack []float64, whichBack []int32, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+// Requires: AVX, AVX2, SSE2
+TEXT ·varyingBothOf4(SB), NOSPLIT, $96-352
+	MOVQ         rows_base+72(FP), AX
+	MOVQ         before_base+96(FP), CX
+	MOVQ         after_base+120(FP), DX
+	MOVQ         stride+312(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+48(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+80(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         stride+312(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	MOVQ         rowsBack_base+216(FP), SI
+	MOVQ         beforeBack_base+240(FP), DI
+	MOVQ         afterBack_base+264(FP), R8
+	MOVQ         BX, 24(SP)
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scales_base+144(FP), R10
+	MOVQ         R9, 32(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 40(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y0
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scalesBack_base+288(FP), R11
+	MOVQ         R9, 48(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 56(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y1
+	MOVQ         8(SP), R9
+	DECQ         R9
+	LEAQ         (SI)(R9*4), SI
+	LEAQ         (R11)(R9*8), R11
+	IMULQ        24(SP), R9
+	ADDQ         R9, R8
+	ADDQ         R9, DI
+	ADDQ         24(SP), DI
+	NEGQ         24(SP)
+	NEGQ         56(SP)
+	MOVQ         which_base+24(FP), R9
+	VMOVUPD      (CX), Y2
+	MOVQ         matrices_base+0(FP), R12
+	MOVQ         R12, 64(SP)
+	MOVQ         $0x00000080, R12
+	MOVQ         R12, 72(SP)
+	MOVQ         whichBack_base+192(FP), R12
+	VMOVUPD      (DI), Y3
+	MOVQ         8(SP), R13
+	LEAQ         -4(R12)(R13*4), R12
+	MOVQ         matricesBack_base+168(FP), R13
+	MOVQ         R13, 80(SP)
+	MOVQ         $0x00000080, R13
+	MOVQ         R13, 88(SP)
+	CMPQ         8(SP), $0x00
+	JLE          done164
+
+loop163:
+	MOVLQSX      (AX), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Y2, Y2
+	VMOVUPD      Y2, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Y4
+	VPSUBQ       Y4, Y2, Y4
+	VMINPD       Y0, Y4, Y0
+	VPERMPD      $0x00, Y2, Y4
+	VPERMPD      $0x55, Y2, Y5
+	VPERMPD      $0xaa, Y2, Y6
+	VPERMPD      $0xff, Y2, Y2
+	VMAXPD       Y4, Y5, Y7
+	VMAXPD       Y6, Y2, Y8
+	VMAXPD       Y7, Y8, Y7
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y8
+	VANDPD       Y8, Y7, Y7
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y8
+	VPSUBQ       Y7, Y8, Y8
+	VMOVSD       X8, (R10)
+	VMOVQ        X7, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 32(SP)
+	MOVLQSX      (R9), R13
+	IMULQ        72(SP), R13
+	ADDQ         64(SP), R13
+	VMULPD       (R13), Y4, Y4
+	VMULPD       32(R13), Y5, Y5
+	VMULPD       64(R13), Y6, Y6
+	VMULPD       96(R13), Y2, Y2
+	VADDPD       Y4, Y5, Y4
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y4, Y2, Y2
+	VMULPD       Y8, Y2, Y2
+	ADDQ         16(SP), CX
+	VMOVUPD      Y2, (CX)
+	LEAQ         4(R9), R9
+	MOVQ         40(SP), R13
+	ADDQ         R13, AX
+	LEAQ         (R10)(R13*2), R10
+	ADDQ         16(SP), DX
+	MOVLQSX      (SI), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Y3, Y3
+	VMOVUPD      Y3, (R8)
+	VBROADCASTSD c0000000000000001<>+0(SB), Y4
+	VPSUBQ       Y4, Y3, Y4
+	VMINPD       Y1, Y4, Y1
+	VPERMILPD    $0x55, Y3, Y4
+	VMAXPD       Y4, Y3, Y4
+	VPERMPD      $0x4e, Y4, Y5
+	VMAXPD       Y5, Y4, Y4
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y5
+	VANDPD       Y5, Y4, Y4
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Y5
+	VPSUBQ       Y4, Y5, Y5
+	VMOVSD       X5, (R11)
+	VMOVQ        X4, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 48(SP)
+	MOVLQSX      (R12), R13
+	IMULQ        88(SP), R13
+	ADDQ         80(SP), R13
+	VMULPD       (R13), Y3, Y4
+	VMULPD       32(R13), Y3, Y6
+	VMULPD       64(R13), Y3, Y7
+	VMULPD       96(R13), Y3, Y3
+	VUNPCKLPD    Y6, Y4, Y8
+	VUNPCKHPD    Y6, Y4, Y4
+	VADDPD       Y8, Y4, Y4
+	VUNPCKLPD    Y3, Y7, Y6
+	VUNPCKHPD    Y3, Y7, Y3
+	VADDPD       Y6, Y3, Y3
+	VPERM2F128   $0x20, Y3, Y4, Y6
+	VPERM2F128   $0x31, Y3, Y4, Y3
+	VADDPD       Y6, Y3, Y3
+	VMULPD       Y5, Y3, Y3
+	ADDQ         24(SP), DI
+	VMOVUPD      Y3, (DI)
+	LEAQ         -4(R12), R12
+	MOVQ         56(SP), R13
+	ADDQ         R13, SI
+	LEAQ         (R11)(R13*2), R11
+	ADDQ         24(SP), R8
+	DECQ         8(SP)
+	JNZ          loop163
+
+done164:
+	MOVQ      32(SP), AX
+	MOVQ      AX, exponent+320(FP)
+	VPERMILPD $0x55, Y0, Y2
+	VMINPD    Y2, Y0, Y0
+	VPERMPD   $0x4e, Y0, Y2
+	VMINPD    Y2, Y0, Y0
+	MOVSD     X0, least+328(FP)
+	MOVQ      48(SP), AX
+	MOVQ      AX, exponentBack+336(FP)
+	VPERMILPD $0x55, Y1, Y0
+	VMINPD    Y0, Y1, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VMINPD    Y1, Y0, Y0
+	MOVSD     X0, leastBack+344(FP)
+	VZEROUPPER
+	RET
+
+// func varyingSeriesOf4(dst []float64, tables []float64, which []int32, x []float64, factors []float64, terms int, floor float64)
+// Requires: AVX, FMA3
+TEXT ·varyingSeriesOf4(SB), NOSPLIT, $0-136
+	MOVQ         dst_base+0(FP), AX
+	VBROADCASTSD floor+128(FP), Y0
+	VBROADCASTSD c7e70000000000000<>+0(SB), Y1
+	MOVQ         tables_base+24(FP), CX
+	MOVQ         which_base+48(FP), DX
+	MOVQ         x_base+72(FP), BX
+	MOVQ         factors_base+96(FP), SI
+	MOVQ         terms+120(FP), DI
+	IMUL3Q       $0x00000080, DI, DI
+	MOVQ         which_len+56(FP), R8
+	CMPQ         R8, $0x00
+	JLE          done166
+
+loop165:
+	VBROADCASTSD (BX), Y2
+	MOVLQSX      (DX), R9
+	IMULQ        DI, R9
+	ADDQ         CX, R9
+	VBROADCASTSD (BX), Y3
+	VBROADCASTSD (SI), Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	VXORPD       Y7, Y7, Y7
+	MOVQ         DI, R10
+
+term167:
+	VFMADD213PD -128(R9)(R10*1), Y2, Y4
+	VFMADD213PD -96(R9)(R10*1), Y2, Y5
+	VFMADD213PD -64(R9)(R10*1), Y2, Y6
+	VFMADD213PD -32(R9)(R10*1), Y2, Y7
+	SUBQ        $0x00000080, R10
+	JGT         term167
+	VMULPD      Y3, Y4, Y4
+	VMULPD      Y1, Y4, Y2
+	VMINPD      Y0, Y2, Y2
+	VMAXPD      Y4, Y2, Y2
+	VMOVUPD     Y2, (AX)
+	VMULPD      Y3, Y5, Y5
+	VMULPD      Y1, Y5, Y2
+	VMINPD      Y0, Y2, Y2
+	VMAXPD      Y5, Y2, Y2
+	VMOVUPD     Y2, 32(AX)
+	VMULPD      Y3, Y6, Y6
+	VMULPD      Y1, Y6, Y2
+	VMINPD      Y0, Y2, Y2
+	VMAXPD      Y6, Y2, Y2
+	VMOVUPD     Y2, 64(AX)
+	VMULPD      Y3, Y7, Y7
+	VMULPD      Y1, Y7, Y2
+	VMINPD      Y0, Y2, Y2
+	VMAXPD      Y7, Y2, Y2
+	VMOVUPD     Y2, 96(AX)
+	ADDQ        $0x00000080, AX
+	ADDQ        $0x04, DX
+	ADDQ        $0x08, BX
+	ADDQ        $0x08, SI
+	DECQ        R8
+	JNZ         loop165
+
+done166:
+	VZEROUPPER
+	RET
+
+// func varyingAdjointOf4(tables []float64, which []int32, x []float64, factors []float64, alpha []float64, beta []float64, terms int)
+// Requires: AVX, FMA3
+TEXT ·varyingAdjointOf4(SB), NOSPLIT, $0-152
+	MOVQ   alpha_base+96(FP), AX
+	MOVQ   beta_base+120(FP), CX
+	MOVQ   tables_base+0(FP), DX
+	MOVQ   which_base+24(FP), BX
+	MOVQ   x_base+48(FP), SI
+	MOVQ   factors_base+72(FP), DI
+	MOVQ   terms+144(FP), R8
+	IMUL3Q $0x00000080, R8, R8
+	MOVQ   which_len+32(FP), R9
+	CMPQ   R9, $0x00
+	JLE    done169
+
+loop168:
+	VBROADCASTSD (SI), Y0
+	MOVLQSX      (BX), R10
+	IMULQ        R8, R10
+	ADDQ         DX, R10
+	VBROADCASTSD (SI), Y1
+	VBROADCASTSD (DI), Y1
+	VMULPD       (CX), Y1, Y1
+	VBROADCASTSD (AX), Y2
+	VMULPD       Y2, Y1, Y2
+	VBROADCASTSD 8(AX), Y3
+	VMULPD       Y3, Y1, Y3
+	VBROADCASTSD 16(AX), Y4
+	VMULPD       Y4, Y1, Y4
+	VBROADCASTSD 24(AX), Y5
+	VMULPD       Y5, Y1, Y1
+	MOVQ         R8, R11
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y5
+
+term170:
+	VMOVUPD     (R10), Y6
+	VFMADD231PD Y2, Y5, Y6
+	VMOVUPD     Y6, (R10)
+	VMOVUPD     32(R10), Y6
+	VFMADD231PD Y3, Y5, Y6
+	VMOVUPD     Y6, 32(R10)
+	VMOVUPD     64(R10), Y6
+	VFMADD231PD Y4, Y5, Y6
+	VMOVUPD     Y6, 64(R10)
+	VMOVUPD     96(R10), Y6
+	VFMADD231PD Y1, Y5, Y6
+	VMOVUPD     Y6, 96(R10)
+	VMULPD      Y0, Y5, Y5
+	ADDQ        $0x00000080, R10
+	SUBQ        $0x00000080, R11
+	JGT         term170
+	ADDQ        $0x20, AX
+	ADDQ        $0x20, CX
+	ADDQ        $0x04, BX
+	ADDQ        $0x08, SI
+	ADDQ        $0x08, DI
+	DECQ        R9
+	JNZ         loop168
+
+done169:
+	VZEROUPPER
+	RET
+
+// func varyingSeriesPairedOf4(dst []float64, tables []float64, which []int32, x []float64, factors []float64, terms int, floor float64)
+// Requires: AVX, AVX512DQ, AVX512F, FMA3
+TEXT ·varyingSeriesPairedOf4(SB), NOSPLIT, $0-136
+	MOVQ         dst_base+0(FP), AX
+	VBROADCASTSD floor+128(FP), Y0
+	VBROADCASTSD c7e70000000000000<>+0(SB), Y1
+	MOVQ         tables_base+24(FP), CX
+	MOVQ         which_base+48(FP), DX
+	MOVQ         x_base+72(FP), BX
+	MOVQ         factors_base+96(FP), SI
+	MOVQ         terms+120(FP), DI
+	IMUL3Q       $0x00000080, DI, DI
+	MOVQ         which_len+56(FP), R8
+	CMPQ         R8, $0x00
+	JLE          done172
+
+loop171:
+	VBROADCASTSD (BX), Z2
+	VMULPD       Z2, Z2, Z2
+	MOVLQSX      (DX), R9
+	IMULQ        DI, R9
+	ADDQ         CX, R9
+	VBROADCASTSD (BX), Y3
+	VBROADCASTSD (SI), Y4
+	VXORPD       Z5, Z5, Z5
+	VXORPD       Z6, Z6, Z6
+	VXORPD       Z7, Z7, Z7
+	VXORPD       Z8, Z8, Z8
+	MOVQ         DI, R10
+
+term173:
+	VFMADD213PD   -256(R9)(R10*1), Z2, Z5
+	VFMADD213PD   -192(R9)(R10*1), Z2, Z6
+	VFMADD213PD   -128(R9)(R10*1), Z2, Z7
+	VFMADD213PD   -64(R9)(R10*1), Z2, Z8
+	SUBQ          $0x00000100, R10
+	JGT           term173
+	VEXTRACTF64X4 $0x00, Z5, Y2
+	VEXTRACTF64X4 $0x00, Z7, Y9
+	VFMADD231PD   Y9, Y3, Y2
+	VMULPD        Y4, Y2, Y2
+	VMULPD        Y1, Y2, Y9
+	VMINPD        Y0, Y9, Y9
+	VMAXPD        Y2, Y9, Y2
+	VMOVUPD       Y2, (AX)
+	VEXTRACTF64X4 $0x01, Z5, Y2
+	VEXTRACTF64X4 $0x01, Z7, Y5
+	VFMADD231PD   Y5, Y3, Y2
+	VMULPD        Y4, Y2, Y2
+	VMULPD        Y1, Y2, Y5
+	VMINPD        Y0, Y5, Y5
+	VMAXPD        Y2, Y5, Y2
+	VMOVUPD       Y2, 32(AX)
+	VEXTRACTF64X4 $0x00, Z6, Y2
+	VEXTRACTF64X4 $0x00, Z8, Y5
+	VFMADD231PD   Y5, Y3, Y2
+	VMULPD        Y4, Y2, Y2
+	VMULPD        Y1, Y2, Y5
+	VMINPD        Y0, Y5, Y5
+	VMAXPD        Y2, Y5, Y2
+	VMOVUPD       Y2, 64(AX)
+	VEXTRACTF64X4 $0x01, Z6, Y2
+	VEXTRACTF64X4 $0x01, Z8, Y5
+	VFMADD231PD   Y5, Y3, Y2
+	VMULPD        Y4, Y2, Y2
+	VMULPD        Y1, Y2, Y3
+	VMINPD        Y0, Y3, Y3
+	VMAXPD        Y2, Y3, Y2
+	VMOVUPD       Y2, 96(AX)
+	ADDQ          $0x00000080, AX
+	ADDQ          $0x04, DX
+	ADDQ          $0x08, BX
+	ADDQ          $0x08, SI
+	DECQ          R8
+	JNZ           loop171
+
+done172:
+	VZEROUPPER
+	RET
+
+// func varyingAdjointPairedOf4(tables []float64, which []int32, x []float64, factors []float64, alpha []float64, beta []float64, terms int)
+// Requires: AVX, AVX512F
+TEXT ·varyingAdjointPairedOf4(SB), NOSPLIT, $0-152
+	MOVQ   alpha_base+96(FP), AX
+	MOVQ   beta_base+120(FP), CX
+	MOVQ   tables_base+0(FP), DX
+	MOVQ   which_base+24(FP), BX
+	MOVQ   x_base+48(FP), SI
+	MOVQ   factors_base+72(FP), DI
+	MOVQ   terms+144(FP), R8
+	IMUL3Q $0x00000080, R8, R8
+	MOVQ   which_len+32(FP), R9
+	CMPQ   R9, $0x00
+	JLE    done175
+
+loop174:
+	VBROADCASTSD (SI), Z0
+	VMULPD       Z0, Z0, Z0
+	MOVLQSX      (BX), R10
+	IMULQ        R8, R10
+	ADDQ         DX, R10
+	VBROADCASTSD (SI), Y1
+	VBROADCASTSD (DI), Y2
+	VMULPD       (CX), Y2, Y2
+	VBROADCASTSD (AX), Y3
+	VMULPD       Y3, Y2, Y3
+	VBROADCASTSD 8(AX), Y4
+	VMULPD       Y4, Y2, Y4
+	VBROADCASTSD 16(AX), Y5
+	VMULPD       Y5, Y2, Y5
+	VBROADCASTSD 24(AX), Y6
+	VMULPD       Y6, Y2, Y2
+	VMULPD       Y1, Y3, Y6
+	VMULPD       Y1, Y4, Y7
+	VMULPD       Y1, Y5, Y8
+	VMULPD       Y1, Y2, Y1
+	VINSERTF64X4 $0x01, Y4, Z3, Z4
+	VINSERTF64X4 $0x01, Y2, Z5, Z2
+	VINSERTF64X4 $0x01, Y7, Z6, Z7
+	VINSERTF64X4 $0x01, Y1, Z8, Z1
+	MOVQ         R8, R11
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z9
+
+term176:
+	VMOVUPD     (R10), Z10
+	VFMADD231PD Z4, Z9, Z10
+	VMOVUPD     Z10, (R10)
+	VMOVUPD     64(R10), Z10
+	VFMADD231PD Z2, Z9, Z10
+	VMOVUPD     Z10, 64(R10)
+	VMOVUPD     128(R10), Z10
+	VFMADD231PD Z7, Z9, Z10
+	VMOVUPD     Z10, 128(R10)
+	VMOVUPD     192(R10), Z10
+	VFMADD231PD Z1, Z9, Z10
+	VMOVUPD     Z10, 192(R10)
+	VMULPD      Z0, Z9, Z9
+	ADDQ        $0x00000100, R10
+	SUBQ        $0x00000100, R11
+	JGT         term176
+	ADDQ        $0x20, AX
+	ADDQ        $0x20, CX
+	ADDQ        $0x04, BX
+	ADDQ        $0x08, SI
+	ADDQ        $0x08, DI
+	DECQ        R9
+	JNZ         loop174
+
+done175:
+	VZEROUPPER
+	RET
+
+// func varyingResidualsOf4(residuals []float64, weights []float64, totals []float64, matrices []float64, alpha []float64, beta []float64, steps int, leastCurvature float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·varyingResidualsOf4(SB), NOSPLIT, $0-160
+	MOVQ         residuals_base+0(FP), AX
+	MOVQ         weights_base+24(FP), CX
+	MOVQ         totals_base+48(FP), DX
+	MOVQ         matrices_base+72(FP), BX
+	MOVQ         alpha_base+96(FP), SI
+	MOVQ         beta_base+120(FP), DI
+	VBROADCASTSD leastCurvature+152(FP), Y0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
+	VBROADCASTSD c0170000000000000<>+0(SB), Y2
+	MOVQ         steps+144(FP), R8
+	CMPQ         R8, $0x00
+	JLE          done178
+
+loop177:
+	VMOVUPD      (DI), Y3
+	VMOVUPD      (BX), Y4
+	VBROADCASTSD (SI), Y5
+	VMULPD       Y4, Y3, Y6
+	VMULPD       Y5, Y6, Y5
+	VPERMILPD    $0x55, Y5, Y6
+	VADDPD       Y6, Y5, Y6
+	VPERMPD      $0x4e, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VMULPD       Y6, Y4, Y7
+	VSUBPD       Y7, Y5, Y7
+	VSUBPD       Y4, Y1, Y8
+	VMULPD       Y4, Y8, Y4
+	VMAXPD       Y0, Y4, Y4
+	VMULPD       Y6, Y4, Y4
+	VMOVUPD      Y7, (AX)
+	VMOVUPD      Y4, (CX)
+	VADDPD       (DX), Y5, Y5
+	VMOVUPD      Y5, (DX)
+	VMAXPD       Y2, Y4, Y4
+	VDIVPD       Y4, Y7, Y4
+	VMOVUPD      128(DX), Y5
+	VFMADD231PD  Y4, Y7, Y5
+	VMOVUPD      Y5, 128(DX)
+	VMOVUPD      32(BX), Y4
+	VBROADCASTSD 8(SI), Y5
+	VMULPD       Y4, Y3, Y6
+	VMULPD       Y5, Y6, Y5
+	VPERMILPD    $0x55, Y5, Y6
+	VADDPD       Y6, Y5, Y6
+	VPERMPD      $0x4e, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VMULPD       Y6, Y4, Y7
+	VSUBPD       Y7, Y5, Y7
+	VSUBPD       Y4, Y1, Y8
+	VMULPD       Y4, Y8, Y4
+	VMAXPD       Y0, Y4, Y4
+	VMULPD       Y6, Y4, Y4
+	VMOVUPD      Y7, 32(AX)
+	VMOVUPD      Y4, 32(CX)
+	VADDPD       32(DX), Y5, Y5
+	VMOVUPD      Y5, 32(DX)
+	VMAXPD       Y2, Y4, Y4
+	VDIVPD       Y4, Y7, Y4
+	VMOVUPD      160(DX), Y5
+	VFMADD231PD  Y4, Y7, Y5
+	VMOVUPD      Y5, 160(DX)
+	VMOVUPD      64(BX), Y4
+	VBROADCASTSD 16(SI), Y5
+	VMULPD       Y4, Y3, Y6
+	VMULPD       Y5, Y6, Y5
+	VPERMILPD    $0x55, Y5, Y6
+	VADDPD       Y6, Y5, Y6
+	VPERMPD      $0x4e, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VMULPD       Y6, Y4, Y7
+	VSUBPD       Y7, Y5, Y7
+	VSUBPD       Y4, Y1, Y8
+	VMULPD       Y4, Y8, Y4
+	VMAXPD       Y0, Y4, Y4
+	VMULPD       Y6, Y4, Y4
+	VMOVUPD      Y7, 64(AX)
+	VMOVUPD      Y4, 64(CX)
+	VADDPD       64(DX), Y5, Y5
+	VMOVUPD      Y5, 64(DX)
+	VMAXPD       Y2, Y4, Y4
+	VDIVPD       Y4, Y7, Y4
+	VMOVUPD      192(DX), Y5
+	VFMADD231PD  Y4, Y7, Y5
+	VMOVUPD      Y5, 192(DX)
+	VMOVUPD      96(BX), Y4
+	VBROADCASTSD 24(SI), Y5
+	VMULPD       Y4, Y3, Y3
+	VMULPD       Y5, Y3, Y3
+	VPERMILPD    $0x55, Y3, Y5
+	VADDPD       Y5, Y3, Y5
+	VPERMPD      $0x4e, Y5, Y6
+	VADDPD       Y6, Y5, Y5
+	VMULPD       Y5, Y4, Y6
+	VSUBPD       Y6, Y3, Y6
+	VSUBPD       Y4, Y1, Y7
+	VMULPD       Y4, Y7, Y4
+	VMAXPD       Y0, Y4, Y4
+	VMULPD       Y5, Y4, Y4
+	VMOVUPD      Y6, 96(AX)
+	VMOVUPD      Y4, 96(CX)
+	VADDPD       96(DX), Y3, Y3
+	VMOVUPD      Y3, 96(DX)
+	VMAXPD       Y2, Y4, Y3
+	VDIVPD       Y3, Y6, Y3
+	VMOVUPD      224(DX), Y4
+	VFMADD231PD  Y3, Y6, Y4
+	VMOVUPD      Y4, 224(DX)
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, BX
+	ADDQ         $0x20, SI
+	ADDQ         $0x20, DI
+	DECQ         R8
+	JNZ          loop177
+
+done178:
+	VZEROUPPER
+	RET
+
+// func varyingForwardOf5(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·varyingForwardOf5(SB), NOSPLIT, $56-200
+	MOVQ         rows_base+72(FP), AX
+	MOVQ         before_base+96(FP), CX
+	MOVQ         after_base+120(FP), DX
+	MOVQ         stride+168(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+48(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+80(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         advance+176(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	IMUL3Q       $-1023, 8(SP), SI
+	MOVQ         scales_base+144(FP), DI
+	MOVQ         SI, 24(SP)
+	MOVQ         $0x00000004, SI
+	MOVQ         SI, 32(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
+	MOVQ         which_base+24(FP), SI
+	VMOVUPD      (CX), Z1
+	MOVQ         matrices_base+0(FP), R8
+	MOVQ         R8, 40(SP)
+	MOVQ         $0x00000140, R8
+	MOVQ         R8, 48(SP)
+	CMPQ         8(SP), $0x00
+	JLE          done180
+
+loop179:
+	MOVLQSX      (AX), R8
+	INCQ         R8
+	IMULQ        BX, R8
+	ADDQ         (SP), R8
+	VMULPD       (R8), Z1, Z1
+	VMOVUPD      Z1, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z2
+	VPSUBQ       Z2, Z1, Z2
+	VMINPD       Z0, Z2, Z0
+	VBROADCASTSD c0000000000000000<>+0(SB), Z2
+	VPERMPD      Z1, Z2, Z2
+	VBROADCASTSD c0000000000000001<>+0(SB), Z3
+	VPERMPD      Z1, Z3, Z3
+	VBROADCASTSD c0000000000000002<>+0(SB), Z4
+	VPERMPD      Z1, Z4, Z4
+	VBROADCASTSD c0000000000000003<>+0(SB), Z5
+	VPERMPD      Z1, Z5, Z5
+	VBROADCASTSD c0000000000000004<>+0(SB), Z6
+	VPERMPD      Z1, Z6, Z1
+	VMAXPD       Z2, Z3, Z6
+	VMAXPD       Z5, Z1, Z7
+	VMAXPD       Z4, Z7, Z7
+	VMAXPD       Z6, Z7, Z6
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z7
+	VANDPD       Z7, Z6, Z6
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z7
+	VPSUBQ       Z6, Z7, Z7
+	VMOVSD       X7, (DI)
+	VMOVQ        X6, R8
+	SHRQ         $0x34, R8
+	ADDQ         R8, 24(SP)
+	MOVLQSX      (SI), R8
+	IMULQ        48(SP), R8
+	ADDQ         40(SP), R8
+	VMULPD       (R8), Z2, Z2
+	VMULPD       64(R8), Z3, Z3
+	VMULPD       128(R8), Z4, Z4
+	VMULPD       192(R8), Z5, Z5
+	VMULPD       256(R8), Z1, Z1
+	VADDPD       Z2, Z3, Z2
+	VADDPD       Z5, Z1, Z1
+	VADDPD       Z4, Z1, Z1
+	VADDPD       Z2, Z1, Z1
+	VMULPD       Z7, Z1, Z1
+	ADDQ         16(SP), CX
+	VMOVUPD      Z1, (CX)
+	LEAQ         4(SI), SI
+	MOVQ         32(SP), R8
+	ADDQ         R8, AX
+	LEAQ         (DI)(R8*2), DI
+	ADDQ         16(SP), DX
+	DECQ         8(SP)
+	JNZ          loop179
+
+done180:
+	MOVQ       24(SP), AX
+	MOVQ       AX, exponent+184(FP)
+	VPERMILPD  $0x55, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	MOVSD      X0, least+192(FP)
+	VZEROUPPER
+	RET
+
+// func varyingBackwardOf5(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·varyingBackwardOf5(SB), NOSPLIT, $56-200
+	MOVQ         rows_base+72(FP), AX
+	MOVQ         before_base+96(FP), CX
+	MOVQ         after_base+120(FP), DX
+	MOVQ         stride+168(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+48(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+80(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         advance+176(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	IMUL3Q       $-1023, 8(SP), SI
+	MOVQ         scales_base+144(FP), DI
+	MOVQ         SI, 24(SP)
+	MOVQ         $0x00000004, SI
+	MOVQ         SI, 32(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
+	MOVQ         8(SP), SI
+	DECQ         SI
+	LEAQ         (AX)(SI*4), AX
+	LEAQ         (DI)(SI*8), DI
+	IMULQ        16(SP), SI
+	ADDQ         SI, DX
+	ADDQ         SI, CX
+	ADDQ         16(SP), CX
+	NEGQ         16(SP)
+	NEGQ         32(SP)
+	MOVQ         which_base+24(FP), SI
+	VMOVUPD      (CX), Z1
+	MOVQ         8(SP), R8
+	LEAQ         -4(SI)(R8*4), SI
+	MOVQ         matrices_base+0(FP), R8
+	MOVQ         R8, 40(SP)
+	MOVQ         $0x00000140, R8
+	MOVQ         R8, 48(SP)
+	CMPQ         8(SP), $0x00
+	JLE          done182
+
+loop181:
+	MOVLQSX      (AX), R8
+	INCQ         R8
+	IMULQ        BX, R8
+	ADDQ         (SP), R8
+	VMULPD       (R8), Z1, Z1
+	VMOVUPD      Z1, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z2
+	VPSUBQ       Z2, Z1, Z2
+	VMINPD       Z0, Z2, Z0
+	VPERMILPD    $0x55, Z1, Z2
+	VMAXPD       Z2, Z1, Z2
+	VPERMPD      $0x4e, Z2, Z3
+	VMAXPD       Z3, Z2, Z2
+	VSHUFF64X2   $0x4e, Z2, Z2, Z3
+	VMAXPD       Z3, Z2, Z2
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z3
+	VANDPD       Z3, Z2, Z2
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z3
+	VPSUBQ       Z2, Z3, Z3
+	VMOVSD       X3, (DI)
+	VMOVQ        X2, R8
+	SHRQ         $0x34, R8
+	ADDQ         R8, 24(SP)
+	MOVLQSX      (SI), R8
+	IMULQ        48(SP), R8
+	ADDQ         40(SP), R8
+	VMULPD       (R8), Z1, Z2
+	VMULPD       64(R8), Z1, Z4
+	VMULPD       128(R8), Z1, Z5
+	VMULPD       192(R8), Z1, Z6
+	VMULPD       256(R8), Z1, Z1
+	VXORPD       Z7, Z7, Z7
+	VUNPCKLPD    Z4, Z2, Z8
+	VUNPCKHPD    Z4, Z2, Z2
+	VADDPD       Z8, Z2, Z2
+	VUNPCKLPD    Z6, Z5, Z4
+	VUNPCKHPD    Z6, Z5, Z5
+	VADDPD       Z4, Z5, Z4
+	VUNPCKLPD    Z7, Z1, Z5
+	VUNPCKHPD    Z7, Z1, Z1
+	VADDPD       Z5, Z1, Z1
+	VXORPD       Z5, Z5, Z5
+	VSHUFF64X2   $0x88, Z4, Z2, Z6
+	VSHUFF64X2   $0xdd, Z4, Z2, Z2
+	VADDPD       Z6, Z2, Z2
+	VSHUFF64X2   $0x88, Z5, Z1, Z4
+	VSHUFF64X2   $0xdd, Z5, Z1, Z1
+	VADDPD       Z4, Z1, Z1
+	VSHUFF64X2   $0x88, Z1, Z2, Z4
+	VSHUFF64X2   $0xdd, Z1, Z2, Z1
+	VADDPD       Z4, Z1, Z1
+	VMULPD       Z3, Z1, Z1
+	ADDQ         16(SP), CX
+	VMOVUPD      Z1, (CX)
+	LEAQ         -4(SI), SI
+	MOVQ         32(SP), R8
+	ADDQ         R8, AX
+	LEAQ         (DI)(R8*2), DI
+	ADDQ         16(SP), DX
+	DECQ         8(SP)
+	JNZ          loop181
+
+done182:
+	MOVQ       24(SP), AX
+	MOVQ       AX, exponent+184(FP)
+	VPERMILPD  $0x55, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	MOVSD      X0, least+192(FP)
+	VZEROUPPER
+	RET
+
+// func varyingBothOf5(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, matricesBack []float64, whichBack []int32, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·varyingBothOf5(SB), NOSPLIT, $96-352
+	MOVQ         rows_base+72(FP), AX
+	MOVQ         before_base+96(FP), CX
+	MOVQ         after_base+120(FP), DX
+	MOVQ         stride+312(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+48(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+80(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         stride+312(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	MOVQ         rowsBack_base+216(FP), SI
+	MOVQ         beforeBack_base+240(FP), DI
+	MOVQ         afterBack_base+264(FP), R8
+	MOVQ         BX, 24(SP)
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scales_base+144(FP), R10
+	MOVQ         R9, 32(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 40(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scalesBack_base+288(FP), R11
+	MOVQ         R9, 48(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 56(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z1
+	MOVQ         8(SP), R9
+	DECQ         R9
+	LEAQ         (SI)(R9*4), SI
+	LEAQ         (R11)(R9*8), R11
+	IMULQ        24(SP), R9
+	ADDQ         R9, R8
+	ADDQ         R9, DI
+	ADDQ         24(SP), DI
+	NEGQ         24(SP)
+	NEGQ         56(SP)
+	MOVQ         which_base+24(FP), R9
+	VMOVUPD      (CX), Z2
+	MOVQ         matrices_base+0(FP), R12
+	MOVQ         R12, 64(SP)
+	MOVQ         $0x00000140, R12
+	MOVQ         R12, 72(SP)
+	MOVQ         whichBack_base+192(FP), R12
+	VMOVUPD      (DI), Z3
+	MOVQ         8(SP), R13
+	LEAQ         -4(R12)(R13*4), R12
+	MOVQ         matricesBack_base+168(FP), R13
+	MOVQ         R13, 80(SP)
+	MOVQ         $0x00000140, R13
+	MOVQ         R13, 88(SP)
+	CMPQ         8(SP), $0x00
+	JLE          done184
+
+loop183:
+	MOVLQSX      (AX), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Z2, Z2
+	VMOVUPD      Z2, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z4
+	VPSUBQ       Z4, Z2, Z4
+	VMINPD       Z0, Z4, Z0
+	VBROADCASTSD c0000000000000000<>+0(SB), Z4
+	VPERMPD      Z2, Z4, Z4
+	VBROADCASTSD c0000000000000001<>+0(SB), Z5
+	VPERMPD      Z2, Z5, Z5
+	VBROADCASTSD c0000000000000002<>+0(SB), Z6
+	VPERMPD      Z2, Z6, Z6
+	VBROADCASTSD c0000000000000003<>+0(SB), Z7
+	VPERMPD      Z2, Z7, Z7
+	VBROADCASTSD c0000000000000004<>+0(SB), Z8
+	VPERMPD      Z2, Z8, Z2
+	VMAXPD       Z4, Z5, Z8
+	VMAXPD       Z7, Z2, Z9
+	VMAXPD       Z6, Z9, Z9
+	VMAXPD       Z8, Z9, Z8
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z9
+	VANDPD       Z9, Z8, Z8
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z9
+	VPSUBQ       Z8, Z9, Z9
+	VMOVSD       X9, (R10)
+	VMOVQ        X8, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 32(SP)
+	MOVLQSX      (R9), R13
+	IMULQ        72(SP), R13
+	ADDQ         64(SP), R13
+	VMULPD       (R13), Z4, Z4
+	VMULPD       64(R13), Z5, Z5
+	VMULPD       128(R13), Z6, Z6
+	VMULPD       192(R13), Z7, Z7
+	VMULPD       256(R13), Z2, Z2
+	VADDPD       Z4, Z5, Z4
+	VADDPD       Z7, Z2, Z2
+	VADDPD       Z6, Z2, Z2
+	VADDPD       Z4, Z2, Z2
+	VMULPD       Z9, Z2, Z2
+	ADDQ         16(SP), CX
+	VMOVUPD      Z2, (CX)
+	LEAQ         4(R9), R9
+	MOVQ         40(SP), R13
+	ADDQ         R13, AX
+	LEAQ         (R10)(R13*2), R10
+	ADDQ         16(SP), DX
+	MOVLQSX      (SI), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Z3, Z3
+	VMOVUPD      Z3, (R8)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z4
+	VPSUBQ       Z4, Z3, Z4
+	VMINPD       Z1, Z4, Z1
+	VPERMILPD    $0x55, Z3, Z4
+	VMAXPD       Z4, Z3, Z4
+	VPERMPD      $0x4e, Z4, Z5
+	VMAXPD       Z5, Z4, Z4
+	VSHUFF64X2   $0x4e, Z4, Z4, Z5
+	VMAXPD       Z5, Z4, Z4
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z5
+	VANDPD       Z5, Z4, Z4
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z5
+	VPSUBQ       Z4, Z5, Z5
+	VMOVSD       X5, (R11)
+	VMOVQ        X4, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 48(SP)
+	MOVLQSX      (R12), R13
+	IMULQ        88(SP), R13
+	ADDQ         80(SP), R13
+	VMULPD       (R13), Z3, Z4
+	VMULPD       64(R13), Z3, Z6
+	VMULPD       128(R13), Z3, Z7
+	VMULPD       192(R13), Z3, Z8
+	VMULPD       256(R13), Z3, Z3
+	VXORPD       Z9, Z9, Z9
+	VUNPCKLPD    Z6, Z4, Z10
+	VUNPCKHPD    Z6, Z4, Z4
+	VADDPD       Z10, Z4, Z4
+	VUNPCKLPD    Z8, Z7, Z6
+	VUNPCKHPD    Z8, Z7, Z7
+	VADDPD       Z6, Z7, Z6
+	VUNPCKLPD    Z9, Z3, Z7
+	VUNPCKHPD    Z9, Z3, Z3
+	VADDPD       Z7, Z3, Z3
+	VXORPD       Z7, Z7, Z7
+	VSHUFF64X2   $0x88, Z6, Z4, Z8
+	VSHUFF64X2   $0xdd, Z6, Z4, Z4
+	VADDPD       Z8, Z4, Z4
+	VSHUFF64X2   $0x88, Z7, Z3, Z6
+	VSHUFF64X2   $0xdd, Z7, Z3, Z3
+	VADDPD       Z6, Z3, Z3
+	VSHUFF64X2   $0x88, Z3, Z4, Z6
+	VSHUFF64X2   $0xdd, Z3, Z4, Z3
+	VADDPD       Z6, Z3, Z3
+	VMULPD       Z5, Z3, Z3
+	ADDQ         24(SP), DI
+	VMOVUPD      Z3, (DI)
+	LEAQ         -4(R12), R12
+	MOVQ         56(SP), R13
+	ADDQ         R13, SI
+	LEAQ         (R11)(R13*2), R11
+	ADDQ         24(SP), R8
+	DECQ         8(SP)
+	JNZ          loop183
+
+done184:
+	MOVQ       32(SP), AX
+	MOVQ       AX, exponent+320(FP)
+	VPERMILPD  $0x55, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	MOVSD      X0, least+328(FP)
+	MOVQ       48(SP), AX
+	MOVQ       AX, exponentBack+336(FP)
+	VPERMILPD  $0x55, Z1, Z0
+	VMINPD     Z0, Z1, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	MOVSD      X0, leastBack+344(FP)
+	VZEROUPPER
+	RET
+
+// func varyingSeriesOf5(dst []float64, tables []float64, which []int32, x []float64, factors []float64, terms int, floor float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·varyingSeriesOf5(SB), NOSPLIT, $0-136
+	MOVQ         dst_base+0(FP), AX
+	VBROADCASTSD floor+128(FP), Z0
+	VBROADCASTSD c7e70000000000000<>+0(SB), Z1
+	MOVQ         tables_base+24(FP), CX
+	MOVQ         which_base+48(FP), DX
+	MOVQ         x_base+72(FP), BX
+	MOVQ         factors_base+96(FP), SI
+	MOVQ         terms+120(FP), DI
+	IMUL3Q       $0x00000140, DI, DI
+	MOVQ         which_len+56(FP), R8
+	CMPQ         R8, $0x00
+	JLE          done186
+
+loop185:
+	VBROADCASTSD (BX), Z2
+	MOVLQSX      (DX), R9
+	IMULQ        DI, R9
+	ADDQ         CX, R9
+	VBROADCASTSD (BX), Z3
+	VBROADCASTSD (SI), Z3
+	VXORPD       Z4, Z4, Z4
+	VXORPD       Z5, Z5, Z5
+	VXORPD       Z6, Z6, Z6
+	VXORPD       Z7, Z7, Z7
+	VXORPD       Z8, Z8, Z8
+	MOVQ         DI, R10
+
+term187:
+	VFMADD213PD -320(R9)(R10*1), Z2, Z4
+	VFMADD213PD -256(R9)(R10*1), Z2, Z5
+	VFMADD213PD -192(R9)(R10*1), Z2, Z6
+	VFMADD213PD -128(R9)(R10*1), Z2, Z7
+	VFMADD213PD -64(R9)(R10*1), Z2, Z8
+	SUBQ        $0x00000140, R10
+	JGT         term187
+	VMULPD      Z3, Z4, Z4
+	VMULPD      Z1, Z4, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z4, Z2, Z2
+	VMOVUPD     Z2, (AX)
+	VMULPD      Z3, Z5, Z5
+	VMULPD      Z1, Z5, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z5, Z2, Z2
+	VMOVUPD     Z2, 64(AX)
+	VMULPD      Z3, Z6, Z6
+	VMULPD      Z1, Z6, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z6, Z2, Z2
+	VMOVUPD     Z2, 128(AX)
+	VMULPD      Z3, Z7, Z7
+	VMULPD      Z1, Z7, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z7, Z2, Z2
+	VMOVUPD     Z2, 192(AX)
+	VMULPD      Z3, Z8, Z8
+	VMULPD      Z1, Z8, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z8, Z2, Z2
+	VMOVUPD     Z2, 256(AX)
+	ADDQ        $0x00000140, AX
+	ADDQ        $0x04, DX
+	ADDQ        $0x08, BX
+	ADDQ        $0x08, SI
+	DECQ        R8
+	JNZ         loop185
+
+done186:
+	VZEROUPPER
+	RET
+
+// func varyingAdjointOf5(tables []float64, which []int32, x []float64, factors []float64, alpha []float64, beta []float64, terms int)
+// Requires: AVX, AVX512F
+TEXT ·varyingAdjointOf5(SB), NOSPLIT, $0-152
+	MOVQ   alpha_base+96(FP), AX
+	MOVQ   beta_base+120(FP), CX
+	MOVQ   tables_base+0(FP), DX
+	MOVQ   which_base+24(FP), BX
+	MOVQ   x_base+48(FP), SI
+	MOVQ   factors_base+72(FP), DI
+	MOVQ   terms+144(FP), R8
+	IMUL3Q $0x00000140, R8, R8
+	MOVQ   which_len+32(FP), R9
+	CMPQ   R9, $0x00
+	JLE    done189
+
+loop188:
+	VBROADCASTSD (SI), Z0
+	MOVLQSX      (BX), R10
+	IMULQ        R8, R10
+	ADDQ         DX, R10
+	VBROADCASTSD (SI), Z1
+	VBROADCASTSD (DI), Z1
+	VMULPD       (CX), Z1, Z1
+	VBROADCASTSD (AX), Z2
+	VMULPD       Z2, Z1, Z2
+	VBROADCASTSD 8(AX), Z3
+	VMULPD       Z3, Z1, Z3
+	VBROADCASTSD 16(AX), Z4
+	VMULPD       Z4, Z1, Z4
+	VBROADCASTSD 24(AX), Z5
+	VMULPD       Z5, Z1, Z5
+	VBROADCASTSD 32(AX), Z6
+	VMULPD       Z6, Z1, Z1
+	MOVQ         R8, R11
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z6
+
+term190:
+	VMOVUPD     (R10), Z7
+	VFMADD231PD Z2, Z6, Z7
+	VMOVUPD     Z7, (R10)
+	VMOVUPD     64(R10), Z7
+	VFMADD231PD Z3, Z6, Z7
+	VMOVUPD     Z7, 64(R10)
+	VMOVUPD     128(R10), Z7
+	VFMADD231PD Z4, Z6, Z7
+	VMOVUPD     Z7, 128(R10)
+	VMOVUPD     192(R10), Z7
+	VFMADD231PD Z5, Z6, Z7
+	VMOVUPD     Z7, 192(R10)
+	VMOVUPD     256(R10), Z7
+	VFMADD231PD Z1, Z6, Z7
+	VMOVUPD     Z7, 256(R10)
+	VMULPD      Z0, Z6, Z6
+	ADDQ        $0x00000140, R10
+	SUBQ        $0x00000140, R11
+	JGT         term190
+	ADDQ        $0x40, AX
+	ADDQ        $0x40, CX
+	ADDQ        $0x04, BX
+	ADDQ        $0x08, SI
+	ADDQ        $0x08, DI
+	DECQ        R9
+	JNZ         loop188
+
+done189:
+	VZEROUPPER
+	RET
+
+// func varyingResidualsOf5(residuals []float64, weights []float64, totals []float64, matrices []float64, alpha []float64, beta []float64, steps int, leastCurvature float64)
+// Requires: AVX, AVX512F
+TEXT ·varyingResidualsOf5(SB), NOSPLIT, $0-160
+	MOVQ         residuals_base+0(FP), AX
+	MOVQ         weights_base+24(FP), CX
+	MOVQ         totals_base+48(FP), DX
+	MOVQ         matrices_base+72(FP), BX
+	MOVQ         alpha_base+96(FP), SI
+	MOVQ         beta_base+120(FP), DI
+	VBROADCASTSD leastCurvature+152(FP), Z0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
+	VBROADCASTSD c0170000000000000<>+0(SB), Z2
+	MOVQ         steps+144(FP), R8
+	CMPQ         R8, $0x00
+	JLE          done192
+
+loop191:
+	VMOVUPD      (DI), Z3
+	VMOVUPD      (BX), Z4
+	VBROADCASTSD (SI), Z5
+	VMULPD       Z4, Z3, Z6
+	VMULPD       Z5, Z6, Z5
+	VPERMILPD    $0x55, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VPERMPD      $0x4e, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VSUBPD       Z7, Z5, Z7
+	VSUBPD       Z4, Z1, Z8
+	VMULPD       Z4, Z8, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z7, (AX)
+	VMOVUPD      Z4, (CX)
+	VADDPD       (DX), Z5, Z5
+	VMOVUPD      Z5, (DX)
+	VMAXPD       Z2, Z4, Z4
+	VDIVPD       Z4, Z7, Z4
+	VMOVUPD      320(DX), Z5
+	VFMADD231PD  Z4, Z7, Z5
+	VMOVUPD      Z5, 320(DX)
+	VMOVUPD      64(BX), Z4
+	VBROADCASTSD 8(SI), Z5
+	VMULPD       Z4, Z3, Z6
+	VMULPD       Z5, Z6, Z5
+	VPERMILPD    $0x55, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VPERMPD      $0x4e, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VSUBPD       Z7, Z5, Z7
+	VSUBPD       Z4, Z1, Z8
+	VMULPD       Z4, Z8, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z7, 64(AX)
+	VMOVUPD      Z4, 64(CX)
+	VADDPD       64(DX), Z5, Z5
+	VMOVUPD      Z5, 64(DX)
+	VMAXPD       Z2, Z4, Z4
+	VDIVPD       Z4, Z7, Z4
+	VMOVUPD      384(DX), Z5
+	VFMADD231PD  Z4, Z7, Z5
+	VMOVUPD      Z5, 384(DX)
+	VMOVUPD      128(BX), Z4
+	VBROADCASTSD 16(SI), Z5
+	VMULPD       Z4, Z3, Z6
+	VMULPD       Z5, Z6, Z5
+	VPERMILPD    $0x55, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VPERMPD      $0x4e, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VSUBPD       Z7, Z5, Z7
+	VSUBPD       Z4, Z1, Z8
+	VMULPD       Z4, Z8, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z7, 128(AX)
+	VMOVUPD      Z4, 128(CX)
+	VADDPD       128(DX), Z5, Z5
+	VMOVUPD      Z5, 128(DX)
+	VMAXPD       Z2, Z4, Z4
+	VDIVPD       Z4, Z7, Z4
+	VMOVUPD      448(DX), Z5
+	VFMADD231PD  Z4, Z7, Z5
+	VMOVUPD      Z5, 448(DX)
+	VMOVUPD      192(BX), Z4
+	VBROADCASTSD 24(SI), Z5
+	VMULPD       Z4, Z3, Z6
+	VMULPD       Z5, Z6, Z5
+	VPERMILPD    $0x55, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VPERMPD      $0x4e, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VSUBPD       Z7, Z5, Z7
+	VSUBPD       Z4, Z1, Z8
+	VMULPD       Z4, Z8, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z7, 192(AX)
+	VMOVUPD      Z4, 192(CX)
+	VADDPD       192(DX), Z5, Z5
+	VMOVUPD      Z5, 192(DX)
+	VMAXPD       Z2, Z4, Z4
+	VDIVPD       Z4, Z7, Z4
+	VMOVUPD      512(DX), Z5
+	VFMADD231PD  Z4, Z7, Z5
+	VMOVUPD      Z5, 512(DX)
+	VMOVUPD      256(BX), Z4
+	VBROADCASTSD 32(SI), Z5
+	VMULPD       Z4, Z3, Z3
+	VMULPD       Z5, Z3, Z3
+	VPERMILPD    $0x55, Z3, Z5
+	VADDPD       Z5, Z3, Z5
+	VPERMPD      $0x4e, Z5, Z6
+	VADDPD       Z6, Z5, Z5
+	VSHUFF64X2   $0x4e, Z5, Z5, Z6
+	VADDPD       Z6, Z5, Z5
+	VMULPD       Z5, Z4, Z6
+	VSUBPD       Z6, Z3, Z6
+	VSUBPD       Z4, Z1, Z7
+	VMULPD       Z4, Z7, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z5, Z4, Z4
+	VMOVUPD      Z6, 256(AX)
+	VMOVUPD      Z4, 256(CX)
+	VADDPD       256(DX), Z3, Z3
+	VMOVUPD      Z3, 256(DX)
+	VMAXPD       Z2, Z4, Z3
+	VDIVPD       Z3, Z6, Z3
+	VMOVUPD      576(DX), Z4
+	VFMADD231PD  Z3, Z6, Z4
+	VMOVUPD      Z4, 576(DX)
+	ADDQ         $0x00000140, AX
+	ADDQ         $0x00000140, CX
+	ADDQ         $0x00000140, BX
+	ADDQ         $0x40, SI
+	ADDQ         $0x40, DI
+	DECQ         R8
+	JNZ          loop191
+
+done192:
+	VZEROUPPER
+	RET
+
+// func varyingForwardOf6(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·varyingForwardOf6(SB), NOSPLIT, $56-200
+	MOVQ         rows_base+72(FP), AX
+	MOVQ         before_base+96(FP), CX
+	MOVQ         after_base+120(FP), DX
+	MOVQ         stride+168(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+48(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+80(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         advance+176(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	IMUL3Q       $-1023, 8(SP), SI
+	MOVQ         scales_base+144(FP), DI
+	MOVQ         SI, 24(SP)
+	MOVQ         $0x00000004, SI
+	MOVQ         SI, 32(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
+	MOVQ         which_base+24(FP), SI
+	VMOVUPD      (CX), Z1
+	MOVQ         matrices_base+0(FP), R8
+	MOVQ         R8, 40(SP)
+	MOVQ         $0x00000180, R8
+	MOVQ         R8, 48(SP)
+	CMPQ         8(SP), $0x00
+	JLE          done194
+
+loop193:
+	MOVLQSX      (AX), R8
+	INCQ         R8
+	IMULQ        BX, R8
+	ADDQ         (SP), R8
+	VMULPD       (R8), Z1, Z1
+	VMOVUPD      Z1, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z2
+	VPSUBQ       Z2, Z1, Z2
+	VMINPD       Z0, Z2, Z0
+	VBROADCASTSD c0000000000000000<>+0(SB), Z2
+	VPERMPD      Z1, Z2, Z2
+	VBROADCASTSD c0000000000000001<>+0(SB), Z3
+	VPERMPD      Z1, Z3, Z3
+	VBROADCASTSD c0000000000000002<>+0(SB), Z4
+	VPERMPD      Z1, Z4, Z4
+	VBROADCASTSD c0000000000000003<>+0(SB), Z5
+	VPERMPD      Z1, Z5, Z5
+	VBROADCASTSD c0000000000000004<>+0(SB), Z6
+	VPERMPD      Z1, Z6, Z6
+	VBROADCASTSD c0000000000000005<>+0(SB), Z7
+	VPERMPD      Z1, Z7, Z1
+	VMAXPD       Z3, Z4, Z7
+	VMAXPD       Z2, Z7, Z7
+	VMAXPD       Z6, Z1, Z8
+	VMAXPD       Z5, Z8, Z8
+	VMAXPD       Z7, Z8, Z7
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z8
+	VANDPD       Z8, Z7, Z7
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z8
+	VPSUBQ       Z7, Z8, Z8
+	VMOVSD       X8, (DI)
+	VMOVQ        X7, R8
+	SHRQ         $0x34, R8
+	ADDQ         R8, 24(SP)
+	MOVLQSX      (SI), R8
+	IMULQ        48(SP), R8
+	ADDQ         40(SP), R8
+	VMULPD       (R8), Z2, Z2
+	VMULPD       64(R8), Z3, Z3
+	VMULPD       128(R8), Z4, Z4
+	VMULPD       192(R8), Z5, Z5
+	VMULPD       256(R8), Z6, Z6
+	VMULPD       320(R8), Z1, Z1
+	VADDPD       Z3, Z4, Z3
+	VADDPD       Z2, Z3, Z2
+	VADDPD       Z6, Z1, Z1
+	VADDPD       Z5, Z1, Z1
+	VADDPD       Z2, Z1, Z1
+	VMULPD       Z8, Z1, Z1
+	ADDQ         16(SP), CX
+	VMOVUPD      Z1, (CX)
+	LEAQ         4(SI), SI
+	MOVQ         32(SP), R8
+	ADDQ         R8, AX
+	LEAQ         (DI)(R8*2), DI
+	ADDQ         16(SP), DX
+	DECQ         8(SP)
+	JNZ          loop193
+
+done194:
+	MOVQ       24(SP), AX
+	MOVQ       AX, exponent+184(FP)
+	VPERMILPD  $0x55, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	MOVSD      X0, least+192(FP)
+	VZEROUPPER
+	RET
+
+// func varyingBackwardOf6(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·varyingBackwardOf6(SB), NOSPLIT, $56-200
+	MOVQ         rows_base+72(FP), AX
+	MOVQ         before_base+96(FP), CX
+	MOVQ         after_base+120(FP), DX
+	MOVQ         stride+168(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+48(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+80(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         advance+176(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	IMUL3Q       $-1023, 8(SP), SI
+	MOVQ         scales_base+144(FP), DI
+	MOVQ         SI, 24(SP)
+	MOVQ         $0x00000004, SI
+	MOVQ         SI, 32(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
+	MOVQ         8(SP), SI
+	DECQ         SI
+	LEAQ         (AX)(SI*4), AX
+	LEAQ         (DI)(SI*8), DI
+	IMULQ        16(SP), SI
+	ADDQ         SI, DX
+	ADDQ         SI, CX
+	ADDQ         16(SP), CX
+	NEGQ         16(SP)
+	NEGQ         32(SP)
+	MOVQ         which_base+24(FP), SI
+	VMOVUPD      (CX), Z1
+	MOVQ         8(SP), R8
+	LEAQ         -4(SI)(R8*4), SI
+	MOVQ         matrices_base+0(FP), R8
+	MOVQ         R8, 40(SP)
+	MOVQ         $0x00000180, R8
+	MOVQ         R8, 48(SP)
+	CMPQ         8(SP), $0x00
+	JLE          done196
+
+loop195:
+	MOVLQSX      (AX), R8
+	INCQ         R8
+	IMULQ        BX, R8
+	ADDQ         (SP), R8
+	VMULPD       (R8), Z1, Z1
+	VMOVUPD      Z1, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z2
+	VPSUBQ       Z2, Z1, Z2
+	VMINPD       Z0, Z2, Z0
+	VPERMILPD    $0x55, Z1, Z2
+	VMAXPD       Z2, Z1, Z2
+	VPERMPD      $0x4e, Z2, Z3
+	VMAXPD       Z3, Z2, Z2
+	VSHUFF64X2   $0x4e, Z2, Z2, Z3
+	VMAXPD       Z3, Z2, Z2
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z3
+	VANDPD       Z3, Z2, Z2
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z3
+	VPSUBQ       Z2, Z3, Z3
+	VMOVSD       X3, (DI)
+	VMOVQ        X2, R8
+	SHRQ         $0x34, R8
+	ADDQ         R8, 24(SP)
+	MOVLQSX      (SI), R8
+	IMULQ        48(SP), R8
+	ADDQ         40(SP), R8
+	VMULPD       (R8), Z1, Z2
+	VMULPD       64(R8), Z1, Z4
+	VMULPD       128(R8), Z1, Z5
+	VMULPD       192(R8), Z1, Z6
+	VMULPD       256(R8), Z1, Z7
+	VMULPD       320(R8), Z1, Z1
+	VUNPCKLPD    Z4, Z2, Z8
+	VUNPCKHPD    Z4, Z2, Z2
+	VADDPD       Z8, Z2, Z2
+	VUNPCKLPD    Z6, Z5, Z4
+	VUNPCKHPD    Z6, Z5, Z5
+	VADDPD       Z4, Z5, Z4
+	VUNPCKLPD    Z1, Z7, Z5
+	VUNPCKHPD    Z1, Z7, Z1
+	VADDPD       Z5, Z1, Z1
+	VXORPD       Z5, Z5, Z5
+	VSHUFF64X2   $0x88, Z4, Z2, Z6
+	VSHUFF64X2   $0xdd, Z4, Z2, Z2
+	VADDPD       Z6, Z2, Z2
+	VSHUFF64X2   $0x88, Z5, Z1, Z4
+	VSHUFF64X2   $0xdd, Z5, Z1, Z1
+	VADDPD       Z4, Z1, Z1
+	VSHUFF64X2   $0x88, Z1, Z2, Z4
+	VSHUFF64X2   $0xdd, Z1, Z2, Z1
+	VADDPD       Z4, Z1, Z1
+	VMULPD       Z3, Z1, Z1
+	ADDQ         16(SP), CX
+	VMOVUPD      Z1, (CX)
+	LEAQ         -4(SI), SI
+	MOVQ         32(SP), R8
+	ADDQ         R8, AX
+	LEAQ         (DI)(R8*2), DI
+	ADDQ         16(SP), DX
+	DECQ         8(SP)
+	JNZ          loop195
+
+done196:
+	MOVQ       24(SP), AX
+	MOVQ       AX, exponent+184(FP)
+	VPERMILPD  $0x55, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	MOVSD      X0, least+192(FP)
+	VZEROUPPER
+	RET
+
+// func varyingBothOf6(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, matricesBack []float64, whichBack []int32, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·varyingBothOf6(SB), NOSPLIT, $96-352
+	MOVQ         rows_base+72(FP), AX
+	MOVQ         before_base+96(FP), CX
+	MOVQ         after_base+120(FP), DX
+	MOVQ         stride+312(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+48(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+80(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         stride+312(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	MOVQ         rowsBack_base+216(FP), SI
+	MOVQ         beforeBack_base+240(FP), DI
+	MOVQ         afterBack_base+264(FP), R8
+	MOVQ         BX, 24(SP)
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scales_base+144(FP), R10
+	MOVQ         R9, 32(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 40(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scalesBack_base+288(FP), R11
+	MOVQ         R9, 48(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 56(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z1
+	MOVQ         8(SP), R9
+	DECQ         R9
+	LEAQ         (SI)(R9*4), SI
+	LEAQ         (R11)(R9*8), R11
+	IMULQ        24(SP), R9
+	ADDQ         R9, R8
+	ADDQ         R9, DI
+	ADDQ         24(SP), DI
+	NEGQ         24(SP)
+	NEGQ         56(SP)
+	MOVQ         which_base+24(FP), R9
+	VMOVUPD      (CX), Z2
+	MOVQ         matrices_base+0(FP), R12
+	MOVQ         R12, 64(SP)
+	MOVQ         $0x00000180, R12
+	MOVQ         R12, 72(SP)
+	MOVQ         whichBack_base+192(FP), R12
+	VMOVUPD      (DI), Z3
+	MOVQ         8(SP), R13
+	LEAQ         -4(R12)(R13*4), R12
+	MOVQ         matricesBack_base+168(FP), R13
+	MOVQ         R13, 80(SP)
+	MOVQ         $0x00000180, R13
+	MOVQ         R13, 88(SP)
+	CMPQ         8(SP), $0x00
+	JLE          done198
+
+loop197:
+	MOVLQSX      (AX), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Z2, Z2
+	VMOVUPD      Z2, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z4
+	VPSUBQ       Z4, Z2, Z4
+	VMINPD       Z0, Z4, Z0
+	VBROADCASTSD c0000000000000000<>+0(SB), Z4
+	VPERMPD      Z2, Z4, Z4
+	VBROADCASTSD c0000000000000001<>+0(SB), Z5
+	VPERMPD      Z2, Z5, Z5
+	VBROADCASTSD c0000000000000002<>+0(SB), Z6
+	VPERMPD      Z2, Z6, Z6
+	VBROADCASTSD c0000000000000003<>+0(SB), Z7
+	VPERMPD      Z2, Z7, Z7
+	VBROADCASTSD c0000000000000004<>+0(SB), Z8
+	VPERMPD      Z2, Z8, Z8
+	VBROADCASTSD c0000000000000005<>+0(SB), Z9
+	VPERMPD      Z2, Z9, Z2
+	VMAXPD       Z5, Z6, Z9
+	VMAXPD       Z4, Z9, Z9
+	VMAXPD       Z8, Z2, Z10
+	VMAXPD       Z7, Z10, Z10
+	VMAXPD       Z9, Z10, Z9
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z10
+	VANDPD       Z10, Z9, Z9
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z10
+	VPSUBQ       Z9, Z10, Z10
+	VMOVSD       X10, (R10)
+	VMOVQ        X9, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 32(SP)
+	MOVLQSX      (R9), R13
+	IMULQ        72(SP), R13
+	ADDQ         64(SP), R13
+	VMULPD       (R13), Z4, Z4
+	VMULPD       64(R13), Z5, Z5
+	VMULPD       128(R13), Z6, Z6
+	VMULPD       192(R13), Z7, Z7
+	VMULPD       256(R13), Z8, Z8
+	VMULPD       320(R13), Z2, Z2
+	VADDPD       Z5, Z6, Z5
+	VADDPD       Z4, Z5, Z4
+	VADDPD       Z8, Z2, Z2
+	VADDPD       Z7, Z2, Z2
+	VADDPD       Z4, Z2, Z2
+	VMULPD       Z10, Z2, Z2
+	ADDQ         16(SP), CX
+	VMOVUPD      Z2, (CX)
+	LEAQ         4(R9), R9
+	MOVQ         40(SP), R13
+	ADDQ         R13, AX
+	LEAQ         (R10)(R13*2), R10
+	ADDQ         16(SP), DX
+	MOVLQSX      (SI), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Z3, Z3
+	VMOVUPD      Z3, (R8)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z4
+	VPSUBQ       Z4, Z3, Z4
+	VMINPD       Z1, Z4, Z1
+	VPERMILPD    $0x55, Z3, Z4
+	VMAXPD       Z4, Z3, Z4
+	VPERMPD      $0x4e, Z4, Z5
+	VMAXPD       Z5, Z4, Z4
+	VSHUFF64X2   $0x4e, Z4, Z4, Z5
+	VMAXPD       Z5, Z4, Z4
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z5
+	VANDPD       Z5, Z4, Z4
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z5
+	VPSUBQ       Z4, Z5, Z5
+	VMOVSD       X5, (R11)
+	VMOVQ        X4, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 48(SP)
+	MOVLQSX      (R12), R13
+	IMULQ        88(SP), R13
+	ADDQ         80(SP), R13
+	VMULPD       (R13), Z3, Z4
+	VMULPD       64(R13), Z3, Z6
+	VMULPD       128(R13), Z3, Z7
+	VMULPD       192(R13), Z3, Z8
+	VMULPD       256(R13), Z3, Z9
+	VMULPD       320(R13), Z3, Z3
+	VUNPCKLPD    Z6, Z4, Z10
+	VUNPCKHPD    Z6, Z4, Z4
+	VADDPD       Z10, Z4, Z4
+	VUNPCKLPD    Z8, Z7, Z6
+	VUNPCKHPD    Z8, Z7, Z7
+	VADDPD       Z6, Z7, Z6
+	VUNPCKLPD    Z3, Z9, Z7
+	VUNPCKHPD    Z3, Z9, Z3
+	VADDPD       Z7, Z3, Z3
+	VXORPD       Z7, Z7, Z7
+	VSHUFF64X2   $0x88, Z6, Z4, Z8
+	VSHUFF64X2   $0xdd, Z6, Z4, Z4
+	VADDPD       Z8, Z4, Z4
+	VSHUFF64X2   $0x88, Z7, Z3, Z6
+	VSHUFF64X2   $0xdd, Z7, Z3, Z3
+	VADDPD       Z6, Z3, Z3
+	VSHUFF64X2   $0x88, Z3, Z4, Z6
+	VSHUFF64X2   $0xdd, Z3, Z4, Z3
+	VADDPD       Z6, Z3, Z3
+	VMULPD       Z5, Z3, Z3
+	ADDQ         24(SP), DI
+	VMOVUPD      Z3, (DI)
+	LEAQ         -4(R12), R12
+	MOVQ         56(SP), R13
+	ADDQ         R13, SI
+	LEAQ         (R11)(R13*2), R11
+	ADDQ         24(SP), R8
+	DECQ         8(SP)
+	JNZ          loop197
+
+done198:
+	MOVQ       32(SP), AX
+	MOVQ       AX, exponent+320(FP)
+	VPERMILPD  $0x55, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	MOVSD      X0, least+328(FP)
+	MOVQ       48(SP), AX
+	MOVQ       AX, exponentBack+336(FP)
+	VPERMILPD  $0x55, Z1, Z0
+	VMINPD     Z0, Z1, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	MOVSD      X0, leastBack+344(FP)
+	VZEROUPPER
+	RET
+
+// func varyingSeriesOf6(dst []float64, tables []float64, which []int32, x []float64, factors []float64, terms int, floor float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·varyingSeriesOf6(SB), NOSPLIT, $0-136
+	MOVQ         dst_base+0(FP), AX
+	VBROADCASTSD floor+128(FP), Z0
+	VBROADCASTSD c7e70000000000000<>+0(SB), Z1
+	MOVQ         tables_base+24(FP), CX
+	MOVQ         which_base+48(FP), DX
+	MOVQ         x_base+72(FP), BX
+	MOVQ         factors_base+96(FP), SI
+	MOVQ         terms+120(FP), DI
+	IMUL3Q       $0x00000180, DI, DI
+	MOVQ         which_len+56(FP), R8
+	CMPQ         R8, $0x00
+	JLE          done200
+
+loop199:
+	VBROADCASTSD (BX), Z2
+	MOVLQSX      (DX), R9
+	IMULQ        DI, R9
+	ADDQ         CX, R9
+	VBROADCASTSD (BX), Z3
+	VBROADCASTSD (SI), Z3
+	VXORPD       Z4, Z4, Z4
+	VXORPD       Z5, Z5, Z5
+	VXORPD       Z6, Z6, Z6
+	VXORPD       Z7, Z7, Z7
+	VXORPD       Z8, Z8, Z8
+	VXORPD       Z9, Z9, Z9
+	MOVQ         DI, R10
+
+term201:
+	VFMADD213PD -384(R9)(R10*1), Z2, Z4
+	VFMADD213PD -320(R9)(R10*1), Z2, Z5
+	VFMADD213PD -256(R9)(R10*1), Z2, Z6
+	VFMADD213PD -192(R9)(R10*1), Z2, Z7
+	VFMADD213PD -128(R9)(R10*1), Z2, Z8
+	VFMADD213PD -64(R9)(R10*1), Z2, Z9
+	SUBQ        $0x00000180, R10
+	JGT         term201
+	VMULPD      Z3, Z4, Z4
+	VMULPD      Z1, Z4, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z4, Z2, Z2
+	VMOVUPD     Z2, (AX)
+	VMULPD      Z3, Z5, Z5
+	VMULPD      Z1, Z5, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z5, Z2, Z2
+	VMOVUPD     Z2, 64(AX)
+	VMULPD      Z3, Z6, Z6
+	VMULPD      Z1, Z6, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z6, Z2, Z2
+	VMOVUPD     Z2, 128(AX)
+	VMULPD      Z3, Z7, Z7
+	VMULPD      Z1, Z7, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z7, Z2, Z2
+	VMOVUPD     Z2, 192(AX)
+	VMULPD      Z3, Z8, Z8
+	VMULPD      Z1, Z8, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z8, Z2, Z2
+	VMOVUPD     Z2, 256(AX)
+	VMULPD      Z3, Z9, Z9
+	VMULPD      Z1, Z9, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z9, Z2, Z2
+	VMOVUPD     Z2, 320(AX)
+	ADDQ        $0x00000180, AX
+	ADDQ        $0x04, DX
+	ADDQ        $0x08, BX
+	ADDQ        $0x08, SI
+	DECQ        R8
+	JNZ         loop199
+
+done200:
+	VZEROUPPER
+	RET
+
+// func varyingAdjointOf6(tables []float64, which []int32, x []float64, factors []float64, alpha []float64, beta []float64, terms int)
+// Requires: AVX, AVX512F
+TEXT ·varyingAdjointOf6(SB), NOSPLIT, $0-152
+	MOVQ   alpha_base+96(FP), AX
+	MOVQ   beta_base+120(FP), CX
+	MOVQ   tables_base+0(FP), DX
+	MOVQ   which_base+24(FP), BX
+	MOVQ   x_base+48(FP), SI
+	MOVQ   factors_base+72(FP), DI
+	MOVQ   terms+144(FP), R8
+	IMUL3Q $0x00000180, R8, R8
+	MOVQ   which_len+32(FP), R9
+	CMPQ   R9, $0x00
+	JLE    done203
+
+loop202:
+	VBROADCASTSD (SI), Z0
+	MOVLQSX      (BX), R10
+	IMULQ        R8, R10
+	ADDQ         DX, R10
+	VBROADCASTSD (SI), Z1
+	VBROADCASTSD (DI), Z1
+	VMULPD       (CX), Z1, Z1
+	VBROADCASTSD (AX), Z2
+	VMULPD       Z2, Z1, Z2
+	VBROADCASTSD 8(AX), Z3
+	VMULPD       Z3, Z1, Z3
+	VBROADCASTSD 16(AX), Z4
+	VMULPD       Z4, Z1, Z4
+	VBROADCASTSD 24(AX), Z5
+	VMULPD       Z5, Z1, Z5
+	VBROADCASTSD 32(AX), Z6
+	VMULPD       Z6, Z1, Z6
+	VBROADCASTSD 40(AX), Z7
+	VMULPD       Z7, Z1, Z1
+	MOVQ         R8, R11
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
+
+term204:
+	VMOVUPD     (R10), Z8
+	VFMADD231PD Z2, Z7, Z8
+	VMOVUPD     Z8, (R10)
+	VMOVUPD     64(R10), Z8
+	VFMADD231PD Z3, Z7, Z8
+	VMOVUPD     Z8, 64(R10)
+	VMOVUPD     128(R10), Z8
+	VFMADD231PD Z4, Z7, Z8
+	VMOVUPD     Z8, 128(R10)
+	VMOVUPD     192(R10), Z8
+	VFMADD231PD Z5, Z7, Z8
+	VMOVUPD     Z8, 192(R10)
+	VMOVUPD     256(R10), Z8
+	VFMADD231PD Z6, Z7, Z8
+	VMOVUPD     Z8, 256(R10)
+	VMOVUPD     320(R10), Z8
+	VFMADD231PD Z1, Z7, Z8
+	VMOVUPD     Z8, 320(R10)
+	VMULPD      Z0, Z7, Z7
+	ADDQ        $0x00000180, R10
+	SUBQ        $0x00000180, R11
+	JGT         term204
+	ADDQ        $0x40, AX
+	ADDQ        $0x40, CX
+	ADDQ        $0x04, BX
+	ADDQ        $0x08, SI
+	ADDQ        $0x08, DI
+	DECQ        R9
+	JNZ         loop202
+
+done203:
+	VZEROUPPER
+	RET
+
+// func varyingResidualsOf6(residuals []float64, weights []float64, totals []float64, matrices []float64, alpha []float64, beta []float64, steps int, leastCurvature float64)
+// Requires: AVX, AVX512F
+TEXT ·varyingResidualsOf6(SB), NOSPLIT, $0-160
+	MOVQ         residuals_base+0(FP), AX
+	MOVQ         weights_base+24(FP), CX
+	MOVQ         totals_base+48(FP), DX
+	MOVQ         matrices_base+72(FP), BX
+	MOVQ         alpha_base+96(FP), SI
+	MOVQ         beta_base+120(FP), DI
+	VBROADCASTSD leastCurvature+152(FP), Z0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
+	VBROADCASTSD c0170000000000000<>+0(SB), Z2
+	MOVQ         steps+144(FP), R8
+	CMPQ         R8, $0x00
+	JLE          done206
+
+loop205:
+	VMOVUPD      (DI), Z3
+	VMOVUPD      (BX), Z4
+	VBROADCASTSD (SI), Z5
+	VMULPD       Z4, Z3, Z6
+	VMULPD       Z5, Z6, Z5
+	VPERMILPD    $0x55, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VPERMPD      $0x4e, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VSUBPD       Z7, Z5, Z7
+	VSUBPD       Z4, Z1, Z8
+	VMULPD       Z4, Z8, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z7, (AX)
+	VMOVUPD      Z4, (CX)
+	VADDPD       (DX), Z5, Z5
+	VMOVUPD      Z5, (DX)
+	VMAXPD       Z2, Z4, Z4
+	VDIVPD       Z4, Z7, Z4
+	VMOVUPD      384(DX), Z5
+	VFMADD231PD  Z4, Z7, Z5
+	VMOVUPD      Z5, 384(DX)
+	VMOVUPD      64(BX), Z4
+	VBROADCASTSD 8(SI), Z5
+	VMULPD       Z4, Z3, Z6
+	VMULPD       Z5, Z6, Z5
+	VPERMILPD    $0x55, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VPERMPD      $0x4e, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VSUBPD       Z7, Z5, Z7
+	VSUBPD       Z4, Z1, Z8
+	VMULPD       Z4, Z8, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z7, 64(AX)
+	VMOVUPD      Z4, 64(CX)
+	VADDPD       64(DX), Z5, Z5
+	VMOVUPD      Z5, 64(DX)
+	VMAXPD       Z2, Z4, Z4
+	VDIVPD       Z4, Z7, Z4
+	VMOVUPD      448(DX), Z5
+	VFMADD231PD  Z4, Z7, Z5
+	VMOVUPD      Z5, 448(DX)
+	VMOVUPD      128(BX), Z4
+	VBROADCASTSD 16(SI), Z5
+	VMULPD       Z4, Z3, Z6
+	VMULPD       Z5, Z6, Z5
+	VPERMILPD    $0x55, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VPERMPD      $0x4e, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VSUBPD       Z7, Z5, Z7
+	VSUBPD       Z4, Z1, Z8
+	VMULPD       Z4, Z8, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z7, 128(AX)
+	VMOVUPD      Z4, 128(CX)
+	VADDPD       128(DX), Z5, Z5
+	VMOVUPD      Z5, 128(DX)
+	VMAXPD       Z2, Z4, Z4
+	VDIVPD       Z4, Z7, Z4
+	VMOVUPD      512(DX), Z5
+	VFMADD231PD  Z4, Z7, Z5
+	VMOVUPD      Z5, 512(DX)
+	VMOVUPD      192(BX), Z4
+	VBROADCASTSD 24(SI), Z5
+	VMULPD       Z4, Z3, Z6
+	VMULPD       Z5, Z6, Z5
+	VPERMILPD    $0x55, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VPERMPD      $0x4e, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VSUBPD       Z7, Z5, Z7
+	VSUBPD       Z4, Z1, Z8
+	VMULPD       Z4, Z8, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z7, 192(AX)
+	VMOVUPD      Z4, 192(CX)
+	VADDPD       192(DX), Z5, Z5
+	VMOVUPD      Z5, 192(DX)
+	VMAXPD       Z2, Z4, Z4
+	VDIVPD       Z4, Z7, Z4
+	VMOVUPD      576(DX), Z5
+	VFMADD231PD  Z4, Z7, Z5
+	VMOVUPD      Z5, 576(DX)
+	VMOVUPD      256(BX), Z4
+	VBROADCASTSD 32(SI), Z5
+	VMULPD       Z4, Z3, Z6
+	VMULPD       Z5, Z6, Z5
+	VPERMILPD    $0x55, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VPERMPD      $0x4e, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VSUBPD       Z7, Z5, Z7
+	VSUBPD       Z4, Z1, Z8
+	VMULPD       Z4, Z8, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z7, 256(AX)
+	VMOVUPD      Z4, 256(CX)
+	VADDPD       256(DX), Z5, Z5
+	VMOVUPD      Z5, 256(DX)
+	VMAXPD       Z2, Z4, Z4
+	VDIVPD       Z4, Z7, Z4
+	VMOVUPD      640(DX), Z5
+	VFMADD231PD  Z4, Z7, Z5
+	VMOVUPD      Z5, 640(DX)
+	VMOVUPD      320(BX), Z4
+	VBROADCASTSD 40(SI), Z5
+	VMULPD       Z4, Z3, Z3
+	VMULPD       Z5, Z3, Z3
+	VPERMILPD    $0x55, Z3, Z5
+	VADDPD       Z5, Z3, Z5
+	VPERMPD      $0x4e, Z5, Z6
+	VADDPD       Z6, Z5, Z5
+	VSHUFF64X2   $0x4e, Z5, Z5, Z6
+	VADDPD       Z6, Z5, Z5
+	VMULPD       Z5, Z4, Z6
+	VSUBPD       Z6, Z3, Z6
+	VSUBPD       Z4, Z1, Z7
+	VMULPD       Z4, Z7, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z5, Z4, Z4
+	VMOVUPD      Z6, 320(AX)
+	VMOVUPD      Z4, 320(CX)
+	VADDPD       320(DX), Z3, Z3
+	VMOVUPD      Z3, 320(DX)
+	VMAXPD       Z2, Z4, Z3
+	VDIVPD       Z3, Z6, Z3
+	VMOVUPD      704(DX), Z4
+	VFMADD231PD  Z3, Z6, Z4
+	VMOVUPD      Z4, 704(DX)
+	ADDQ         $0x00000180, AX
+	ADDQ         $0x00000180, CX
+	ADDQ         $0x00000180, BX
+	ADDQ         $0x40, SI
+	ADDQ         $0x40, DI
+	DECQ         R8
+	JNZ          loop205
+
+done206:
+	VZEROUPPER
+	RET
+
+// func varyingForwardOf7(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·varyingForwardOf7(SB), NOSPLIT, $56-200
+	MOVQ         rows_base+72(FP), AX
+	MOVQ         before_base+96(FP), CX
+	MOVQ         after_base+120(FP), DX
+	MOVQ         stride+168(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+48(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+80(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         advance+176(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	IMUL3Q       $-1023, 8(SP), SI
+	MOVQ         scales_base+144(FP), DI
+	MOVQ         SI, 24(SP)
+	MOVQ         $0x00000004, SI
+	MOVQ         SI, 32(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
+	MOVQ         which_base+24(FP), SI
+	VMOVUPD      (CX), Z1
+	MOVQ         matrices_base+0(FP), R8
+	MOVQ         R8, 40(SP)
+	MOVQ         $0x000001c0, R8
+	MOVQ         R8, 48(SP)
+	CMPQ         8(SP), $0x00
+	JLE          done208
+
+loop207:
+	MOVLQSX      (AX), R8
+	INCQ         R8
+	IMULQ        BX, R8
+	ADDQ         (SP), R8
+	VMULPD       (R8), Z1, Z1
+	VMOVUPD      Z1, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z2
+	VPSUBQ       Z2, Z1, Z2
+	VMINPD       Z0, Z2, Z0
+	VBROADCASTSD c0000000000000000<>+0(SB), Z2
+	VPERMPD      Z1, Z2, Z2
+	VBROADCASTSD c0000000000000001<>+0(SB), Z3
+	VPERMPD      Z1, Z3, Z3
+	VBROADCASTSD c0000000000000002<>+0(SB), Z4
+	VPERMPD      Z1, Z4, Z4
+	VBROADCASTSD c0000000000000003<>+0(SB), Z5
+	VPERMPD      Z1, Z5, Z5
+	VBROADCASTSD c0000000000000004<>+0(SB), Z6
+	VPERMPD      Z1, Z6, Z6
+	VBROADCASTSD c0000000000000005<>+0(SB), Z7
+	VPERMPD      Z1, Z7, Z7
+	VBROADCASTSD c0000000000000006<>+0(SB), Z8
+	VPERMPD      Z1, Z8, Z1
+	VMAXPD       Z3, Z4, Z8
+	VMAXPD       Z2, Z8, Z8
+	VMAXPD       Z5, Z6, Z9
+	VMAXPD       Z7, Z1, Z10
+	VMAXPD       Z9, Z10, Z9
+	VMAXPD       Z8, Z9, Z8
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z9
+	VANDPD       Z9, Z8, Z8
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z9
+	VPSUBQ       Z8, Z9, Z9
+	VMOVSD       X9, (DI)
+	VMOVQ        X8, R8
+	SHRQ         $0x34, R8
+	ADDQ         R8, 24(SP)
+	MOVLQSX      (SI), R8
+	IMULQ        48(SP), R8
+	ADDQ         40(SP), R8
+	VMULPD       (R8), Z2, Z2
+	VMULPD       64(R8), Z3, Z3
+	VMULPD       128(R8), Z4, Z4
+	VMULPD       192(R8), Z5, Z5
+	VMULPD       256(R8), Z6, Z6
+	VMULPD       320(R8), Z7, Z7
+	VMULPD       384(R8), Z1, Z1
+	VADDPD       Z3, Z4, Z3
+	VADDPD       Z2, Z3, Z2
+	VADDPD       Z5, Z6, Z3
+	VADDPD       Z7, Z1, Z1
+	VADDPD       Z3, Z1, Z1
+	VADDPD       Z2, Z1, Z1
+	VMULPD       Z9, Z1, Z1
+	ADDQ         16(SP), CX
+	VMOVUPD      Z1, (CX)
+	LEAQ         4(SI), SI
+	MOVQ         32(SP), R8
+	ADDQ         R8, AX
+	LEAQ         (DI)(R8*2), DI
+	ADDQ         16(SP), DX
+	DECQ         8(SP)
+	JNZ          loop207
+
+done208:
+	MOVQ       24(SP), AX
+	MOVQ       AX, exponent+184(FP)
+	VPERMILPD  $0x55, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	MOVSD      X0, least+192(FP)
+	VZEROUPPER
+	RET
+
+// func varyingBackwardOf7(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·varyingBackwardOf7(SB), NOSPLIT, $56-200
+	MOVQ         rows_base+72(FP), AX
+	MOVQ         before_base+96(FP), CX
+	MOVQ         after_base+120(FP), DX
+	MOVQ         stride+168(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+48(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+80(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         advance+176(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	IMUL3Q       $-1023, 8(SP), SI
+	MOVQ         scales_base+144(FP), DI
+	MOVQ         SI, 24(SP)
+	MOVQ         $0x00000004, SI
+	MOVQ         SI, 32(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
+	MOVQ         8(SP), SI
+	DECQ         SI
+	LEAQ         (AX)(SI*4), AX
+	LEAQ         (DI)(SI*8), DI
+	IMULQ        16(SP), SI
+	ADDQ         SI, DX
+	ADDQ         SI, CX
+	ADDQ         16(SP), CX
+	NEGQ         16(SP)
+	NEGQ         32(SP)
+	MOVQ         which_base+24(FP), SI
+	VMOVUPD      (CX), Z1
+	MOVQ         8(SP), R8
+	LEAQ         -4(SI)(R8*4), SI
+	MOVQ         matrices_base+0(FP), R8
+	MOVQ         R8, 40(SP)
+	MOVQ         $0x000001c0, R8
+	MOVQ         R8, 48(SP)
+	CMPQ         8(SP), $0x00
+	JLE          done210
+
+loop209:
+	MOVLQSX      (AX), R8
+	INCQ         R8
+	IMULQ        BX, R8
+	ADDQ         (SP), R8
+	VMULPD       (R8), Z1, Z1
+	VMOVUPD      Z1, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z2
+	VPSUBQ       Z2, Z1, Z2
+	VMINPD       Z0, Z2, Z0
+	VPERMILPD    $0x55, Z1, Z2
+	VMAXPD       Z2, Z1, Z2
+	VPERMPD      $0x4e, Z2, Z3
+	VMAXPD       Z3, Z2, Z2
+	VSHUFF64X2   $0x4e, Z2, Z2, Z3
+	VMAXPD       Z3, Z2, Z2
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z3
+	VANDPD       Z3, Z2, Z2
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z3
+	VPSUBQ       Z2, Z3, Z3
+	VMOVSD       X3, (DI)
+	VMOVQ        X2, R8
+	SHRQ         $0x34, R8
+	ADDQ         R8, 24(SP)
+	MOVLQSX      (SI), R8
+	IMULQ        48(SP), R8
+	ADDQ         40(SP), R8
+	VMULPD       (R8), Z1, Z2
+	VMULPD       64(R8), Z1, Z4
+	VMULPD       128(R8), Z1, Z5
+	VMULPD       192(R8), Z1, Z6
+	VMULPD       256(R8), Z1, Z7
+	VMULPD       320(R8), Z1, Z8
+	VMULPD       384(R8), Z1, Z1
+	VXORPD       Z9, Z9, Z9
+	VUNPCKLPD    Z4, Z2, Z10
+	VUNPCKHPD    Z4, Z2, Z2
+	VADDPD       Z10, Z2, Z2
+	VUNPCKLPD    Z6, Z5, Z4
+	VUNPCKHPD    Z6, Z5, Z5
+	VADDPD       Z4, Z5, Z4
+	VUNPCKLPD    Z8, Z7, Z5
+	VUNPCKHPD    Z8, Z7, Z6
+	VADDPD       Z5, Z6, Z5
+	VUNPCKLPD    Z9, Z1, Z6
+	VUNPCKHPD    Z9, Z1, Z1
+	VADDPD       Z6, Z1, Z1
+	VSHUFF64X2   $0x88, Z4, Z2, Z6
+	VSHUFF64X2   $0xdd, Z4, Z2, Z2
+	VADDPD       Z6, Z2, Z2
+	VSHUFF64X2   $0x88, Z1, Z5, Z4
+	VSHUFF64X2   $0xdd, Z1, Z5, Z1
+	VADDPD       Z4, Z1, Z1
+	VSHUFF64X2   $0x88, Z1, Z2, Z4
+	VSHUFF64X2   $0xdd, Z1, Z2, Z1
+	VADDPD       Z4, Z1, Z1
+	VMULPD       Z3, Z1, Z1
+	ADDQ         16(SP), CX
+	VMOVUPD      Z1, (CX)
+	LEAQ         -4(SI), SI
+	MOVQ         32(SP), R8
+	ADDQ         R8, AX
+	LEAQ         (DI)(R8*2), DI
+	ADDQ         16(SP), DX
+	DECQ         8(SP)
+	JNZ          loop209
+
+done210:
+	MOVQ       24(SP), AX
+	MOVQ       AX, exponent+184(FP)
+	VPERMILPD  $0x55, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	MOVSD      X0, least+192(FP)
+	VZEROUPPER
+	RET
+
+// func varyingBothOf7(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, matricesBack []float64, whichBack []int32, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·varyingBothOf7(SB), NOSPLIT, $96-352
+	MOVQ         rows_base+72(FP), AX
+	MOVQ         before_base+96(FP), CX
+	MOVQ         after_base+120(FP), DX
+	MOVQ         stride+312(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+48(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+80(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         stride+312(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	MOVQ         rowsBack_base+216(FP), SI
+	MOVQ         beforeBack_base+240(FP), DI
+	MOVQ         afterBack_base+264(FP), R8
+	MOVQ         BX, 24(SP)
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scales_base+144(FP), R10
+	MOVQ         R9, 32(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 40(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scalesBack_base+288(FP), R11
+	MOVQ         R9, 48(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 56(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z1
+	MOVQ         8(SP), R9
+	DECQ         R9
+	LEAQ         (SI)(R9*4), SI
+	LEAQ         (R11)(R9*8), R11
+	IMULQ        24(SP), R9
+	ADDQ         R9, R8
+	ADDQ         R9, DI
+	ADDQ         24(SP), DI
+	NEGQ         24(SP)
+	NEGQ         56(SP)
+	MOVQ         which_base+24(FP), R9
+	VMOVUPD      (CX), Z2
+	MOVQ         matrices_base+0(FP), R12
+	MOVQ         R12, 64(SP)
+	MOVQ         $0x000001c0, R12
+	MOVQ         R12, 72(SP)
+	MOVQ         whichBack_base+192(FP), R12
+	VMOVUPD      (DI), Z3
+	MOVQ         8(SP), R13
+	LEAQ         -4(R12)(R13*4), R12
+	MOVQ         matricesBack_base+168(FP), R13
+	MOVQ         R13, 80(SP)
+	MOVQ         $0x000001c0, R13
+	MOVQ         R13, 88(SP)
+	CMPQ         8(SP), $0x00
+	JLE          done212
+
+loop211:
+	MOVLQSX      (AX), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Z2, Z2
+	VMOVUPD      Z2, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z4
+	VPSUBQ       Z4, Z2, Z4
+	VMINPD       Z0, Z4, Z0
+	VBROADCASTSD c0000000000000000<>+0(SB), Z4
+	VPERMPD      Z2, Z4, Z4
+	VBROADCASTSD c0000000000000001<>+0(SB), Z5
+	VPERMPD      Z2, Z5, Z5
+	VBROADCASTSD c0000000000000002<>+0(SB), Z6
+	VPERMPD      Z2, Z6, Z6
+	VBROADCASTSD c0000000000000003<>+0(SB), Z7
+	VPERMPD      Z2, Z7, Z7
+	VBROADCASTSD c0000000000000004<>+0(SB), Z8
+	VPERMPD      Z2, Z8, Z8
+	VBROADCASTSD c0000000000000005<>+0(SB), Z9
+	VPERMPD      Z2, Z9, Z9
+	VBROADCASTSD c0000000000000006<>+0(SB), Z10
+	VPERMPD      Z2, Z10, Z2
+	VMAXPD       Z5, Z6, Z10
+	VMAXPD       Z4, Z10, Z10
+	VMAXPD       Z7, Z8, Z11
+	VMAXPD       Z9, Z2, Z12
+	VMAXPD       Z11, Z12, Z11
+	VMAXPD       Z10, Z11, Z10
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z11
+	VANDPD       Z11, Z10, Z10
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z11
+	VPSUBQ       Z10, Z11, Z11
+	VMOVSD       X11, (R10)
+	VMOVQ        X10, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 32(SP)
+	MOVLQSX      (R9), R13
+	IMULQ        72(SP), R13
+	ADDQ         64(SP), R13
+	VMULPD       (R13), Z4, Z4
+	VMULPD       64(R13), Z5, Z5
+	VMULPD       128(R13), Z6, Z6
+	VMULPD       192(R13), Z7, Z7
+	VMULPD       256(R13), Z8, Z8
+	VMULPD       320(R13), Z9, Z9
+	VMULPD       384(R13), Z2, Z2
+	VADDPD       Z5, Z6, Z5
+	VADDPD       Z4, Z5, Z4
+	VADDPD       Z7, Z8, Z5
+	VADDPD       Z9, Z2, Z2
+	VADDPD       Z5, Z2, Z2
+	VADDPD       Z4, Z2, Z2
+	VMULPD       Z11, Z2, Z2
+	ADDQ         16(SP), CX
+	VMOVUPD      Z2, (CX)
+	LEAQ         4(R9), R9
+	MOVQ         40(SP), R13
+	ADDQ         R13, AX
+	LEAQ         (R10)(R13*2), R10
+	ADDQ         16(SP), DX
+	MOVLQSX      (SI), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Z3, Z3
+	VMOVUPD      Z3, (R8)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z4
+	VPSUBQ       Z4, Z3, Z4
+	VMINPD       Z1, Z4, Z1
+	VPERMILPD    $0x55, Z3, Z4
+	VMAXPD       Z4, Z3, Z4
+	VPERMPD      $0x4e, Z4, Z5
+	VMAXPD       Z5, Z4, Z4
+	VSHUFF64X2   $0x4e, Z4, Z4, Z5
+	VMAXPD       Z5, Z4, Z4
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z5
+	VANDPD       Z5, Z4, Z4
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z5
+	VPSUBQ       Z4, Z5, Z5
+	VMOVSD       X5, (R11)
+	VMOVQ        X4, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 48(SP)
+	MOVLQSX      (R12), R13
+	IMULQ        88(SP), R13
+	ADDQ         80(SP), R13
+	VMULPD       (R13), Z3, Z4
+	VMULPD       64(R13), Z3, Z6
+	VMULPD       128(R13), Z3, Z7
+	VMULPD       192(R13), Z3, Z8
+	VMULPD       256(R13), Z3, Z9
+	VMULPD       320(R13), Z3, Z10
+	VMULPD       384(R13), Z3, Z3
+	VXORPD       Z11, Z11, Z11
+	VUNPCKLPD    Z6, Z4, Z12
+	VUNPCKHPD    Z6, Z4, Z4
+	VADDPD       Z12, Z4, Z4
+	VUNPCKLPD    Z8, Z7, Z6
+	VUNPCKHPD    Z8, Z7, Z7
+	VADDPD       Z6, Z7, Z6
+	VUNPCKLPD    Z10, Z9, Z7
+	VUNPCKHPD    Z10, Z9, Z8
+	VADDPD       Z7, Z8, Z7
+	VUNPCKLPD    Z11, Z3, Z8
+	VUNPCKHPD    Z11, Z3, Z3
+	VADDPD       Z8, Z3, Z3
+	VSHUFF64X2   $0x88, Z6, Z4, Z8
+	VSHUFF64X2   $0xdd, Z6, Z4, Z4
+	VADDPD       Z8, Z4, Z4
+	VSHUFF64X2   $0x88, Z3, Z7, Z6
+	VSHUFF64X2   $0xdd, Z3, Z7, Z3
+	VADDPD       Z6, Z3, Z3
+	VSHUFF64X2   $0x88, Z3, Z4, Z6
+	VSHUFF64X2   $0xdd, Z3, Z4, Z3
+	VADDPD       Z6, Z3, Z3
+	VMULPD       Z5, Z3, Z3
+	ADDQ         24(SP), DI
+	VMOVUPD      Z3, (DI)
+	LEAQ         -4(R12), R12
+	MOVQ         56(SP), R13
+	ADDQ         R13, SI
+	LEAQ         (R11)(R13*2), R11
+	ADDQ         24(SP), R8
+	DECQ         8(SP)
+	JNZ          loop211
+
+done212:
+	MOVQ       32(SP), AX
+	MOVQ       AX, exponent+320(FP)
+	VPERMILPD  $0x55, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	MOVSD      X0, least+328(FP)
+	MOVQ       48(SP), AX
+	MOVQ       AX, exponentBack+336(FP)
+	VPERMILPD  $0x55, Z1, Z0
+	VMINPD     Z0, Z1, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	MOVSD      X0, leastBack+344(FP)
+	VZEROUPPER
+	RET
+
+// func varyingSeriesOf7(dst []float64, tables []float64, which []int32, x []float64, factors []float64, terms int, floor float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·varyingSeriesOf7(SB), NOSPLIT, $0-136
+	MOVQ         dst_base+0(FP), AX
+	VBROADCASTSD floor+128(FP), Z0
+	VBROADCASTSD c7e70000000000000<>+0(SB), Z1
+	MOVQ         tables_base+24(FP), CX
+	MOVQ         which_base+48(FP), DX
+	MOVQ         x_base+72(FP), BX
+	MOVQ         factors_base+96(FP), SI
+	MOVQ         terms+120(FP), DI
+	IMUL3Q       $0x000001c0, DI, DI
+	MOVQ         which_len+56(FP), R8
+	CMPQ         R8, $0x00
+	JLE          done214
+
+loop213:
+	VBROADCASTSD (BX), Z2
+	MOVLQSX      (DX), R9
+	IMULQ        DI, R9
+	ADDQ         CX, R9
+	VBROADCASTSD (BX), Z3
+	VBROADCASTSD (SI), Z3
+	VXORPD       Z4, Z4, Z4
+	VXORPD       Z5, Z5, Z5
+	VXORPD       Z6, Z6, Z6
+	VXORPD       Z7, Z7, Z7
+	VXORPD       Z8, Z8, Z8
+	VXORPD       Z9, Z9, Z9
+	VXORPD       Z10, Z10, Z10
+	MOVQ         DI, R10
+
+term215:
+	VFMADD213PD -448(R9)(R10*1), Z2, Z4
+	VFMADD213PD -384(R9)(R10*1), Z2, Z5
+	VFMADD213PD -320(R9)(R10*1), Z2, Z6
+	VFMADD213PD -256(R9)(R10*1), Z2, Z7
+	VFMADD213PD -192(R9)(R10*1), Z2, Z8
+	VFMADD213PD -128(R9)(R10*1), Z2, Z9
+	VFMADD213PD -64(R9)(R10*1), Z2, Z10
+	SUBQ        $0x000001c0, R10
+	JGT         term215
+	VMULPD      Z3, Z4, Z4
+	VMULPD      Z1, Z4, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z4, Z2, Z2
+	VMOVUPD     Z2, (AX)
+	VMULPD      Z3, Z5, Z5
+	VMULPD      Z1, Z5, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z5, Z2, Z2
+	VMOVUPD     Z2, 64(AX)
+	VMULPD      Z3, Z6, Z6
+	VMULPD      Z1, Z6, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z6, Z2, Z2
+	VMOVUPD     Z2, 128(AX)
+	VMULPD      Z3, Z7, Z7
+	VMULPD      Z1, Z7, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z7, Z2, Z2
+	VMOVUPD     Z2, 192(AX)
+	VMULPD      Z3, Z8, Z8
+	VMULPD      Z1, Z8, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z8, Z2, Z2
+	VMOVUPD     Z2, 256(AX)
+	VMULPD      Z3, Z9, Z9
+	VMULPD      Z1, Z9, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z9, Z2, Z2
+	VMOVUPD     Z2, 320(AX)
+	VMULPD      Z3, Z10, Z10
+	VMULPD      Z1, Z10, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z10, Z2, Z2
+	VMOVUPD     Z2, 384(AX)
+	ADDQ        $0x000001c0, AX
+	ADDQ        $0x04, DX
+	ADDQ        $0x08, BX
+	ADDQ        $0x08, SI
+	DECQ        R8
+	JNZ         loop213
+
+done214:
+	VZEROUPPER
+	RET
+
+// func varyingAdjointOf7(tables []float64, which []int32, x []float64, factors []float64, alpha []float64, beta []float64, terms int)
+// Requires: AVX, AVX512F
+TEXT ·varyingAdjointOf7(SB), NOSPLIT, $0-152
+	MOVQ   alpha_base+96(FP), AX
+	MOVQ   beta_base+120(FP), CX
+	MOVQ   tables_base+0(FP), DX
+	MOVQ   which_base+24(FP), BX
+	MOVQ   x_base+48(FP), SI
+	MOVQ   factors_base+72(FP), DI
+	MOVQ   terms+144(FP), R8
+	IMUL3Q $0x000001c0, R8, R8
+	MOVQ   which_len+32(FP), R9
+	CMPQ   R9, $0x00
+	JLE    done217
+
+loop216:
+	VBROADCASTSD (SI), Z0
+	MOVLQSX      (BX), R10
+	IMULQ        R8, R10
+	ADDQ         DX, R10
+	VBROADCASTSD (SI), Z1
+	VBROADCASTSD (DI), Z1
+	VMULPD       (CX), Z1, Z1
+	VBROADCASTSD (AX), Z2
+	VMULPD       Z2, Z1, Z2
+	VBROADCASTSD 8(AX), Z3
+	VMULPD       Z3, Z1, Z3
+	VBROADCASTSD 16(AX), Z4
+	VMULPD       Z4, Z1, Z4
+	VBROADCASTSD 24(AX), Z5
+	VMULPD       Z5, Z1, Z5
+	VBROADCASTSD 32(AX), Z6
+	VMULPD       Z6, Z1, Z6
+	VBROADCASTSD 40(AX), Z7
+	VMULPD       Z7, Z1, Z7
+	VBROADCASTSD 48(AX), Z8
+	VMULPD       Z8, Z1, Z1
+	MOVQ         R8, R11
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z8
+
+term218:
+	VMOVUPD     (R10), Z9
+	VFMADD231PD Z2, Z8, Z9
+	VMOVUPD     Z9, (R10)
+	VMOVUPD     64(R10), Z9
+	VFMADD231PD Z3, Z8, Z9
+	VMOVUPD     Z9, 64(R10)
+	VMOVUPD     128(R10), Z9
+	VFMADD231PD Z4, Z8, Z9
+	VMOVUPD     Z9, 128(R10)
+	VMOVUPD     192(R10), Z9
+	VFMADD231PD Z5, Z8, Z9
+	VMOVUPD     Z9, 192(R10)
+	VMOVUPD     256(R10), Z9
+	VFMADD231PD Z6, Z8, Z9
+	VMOVUPD     Z9, 256(R10)
+	VMOVUPD     320(R10), Z9
+	VFMADD231PD Z7, Z8, Z9
+	VMOVUPD     Z9, 320(R10)
+	VMOVUPD     384(R10), Z9
+	VFMADD231PD Z1, Z8, Z9
+	VMOVUPD     Z9, 384(R10)
+	VMULPD      Z0, Z8, Z8
+	ADDQ        $0x000001c0, R10
+	SUBQ        $0x000001c0, R11
+	JGT         term218
+	ADDQ        $0x40, AX
+	ADDQ        $0x40, CX
+	ADDQ        $0x04, BX
+	ADDQ        $0x08, SI
+	ADDQ        $0x08, DI
+	DECQ        R9
+	JNZ         loop216
+
+done217:
+	VZEROUPPER
+	RET
+
+// func varyingResidualsOf7(residuals []float64, weights []float64, totals []float64, matrices []float64, alpha []float64, beta []float64, steps int, leastCurvature float64)
+// Requires: AVX, AVX512F
+TEXT ·varyingResidualsOf7(SB), NOSPLIT, $0-160
+	MOVQ         residuals_base+0(FP), AX
+	MOVQ         weights_base+24(FP), CX
+	MOVQ         totals_base+48(FP), DX
+	MOVQ         matrices_base+72(FP), BX
+	MOVQ         alpha_base+96(FP), SI
+	MOVQ         beta_base+120(FP), DI
+	VBROADCASTSD leastCurvature+152(FP), Z0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
+	VBROADCASTSD c0170000000000000<>+0(SB), Z2
+	MOVQ         steps+144(FP), R8
+	CMPQ         R8, $0x00
+	JLE          done220
+
+loop219:
+	VMOVUPD      (DI), Z3
+	VMOVUPD      (BX), Z4
+	VBROADCASTSD (SI), Z5
+	VMULPD       Z4, Z3, Z6
+	VMULPD       Z5, Z6, Z5
+	VPERMILPD    $0x55, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VPERMPD      $0x4e, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VSUBPD       Z7, Z5, Z7
+	VSUBPD       Z4, Z1, Z8
+	VMULPD       Z4, Z8, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z7, (AX)
+	VMOVUPD      Z4, (CX)
+	VADDPD       (DX), Z5, Z5
+	VMOVUPD      Z5, (DX)
+	VMAXPD       Z2, Z4, Z4
+	VDIVPD       Z4, Z7, Z4
+	VMOVUPD      448(DX), Z5
+	VFMADD231PD  Z4, Z7, Z5
+	VMOVUPD      Z5, 448(DX)
+	VMOVUPD      64(BX), Z4
+	VBROADCASTSD 8(SI), Z5
+	VMULPD       Z4, Z3, Z6
+	VMULPD       Z5, Z6, Z5
+	VPERMILPD    $0x55, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VPERMPD      $0x4e, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VSUBPD       Z7, Z5, Z7
+	VSUBPD       Z4, Z1, Z8
+	VMULPD       Z4, Z8, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z7, 64(AX)
+	VMOVUPD      Z4, 64(CX)
+	VADDPD       64(DX), Z5, Z5
+	VMOVUPD      Z5, 64(DX)
+	VMAXPD       Z2, Z4, Z4
+	VDIVPD       Z4, Z7, Z4
+	VMOVUPD      512(DX), Z5
+	VFMADD231PD  Z4, Z7, Z5
+	VMOVUPD      Z5, 512(DX)
+	VMOVUPD      128(BX), Z4
+	VBROADCASTSD 16(SI), Z5
+	VMULPD       Z4, Z3, Z6
+	VMULPD       Z5, Z6, Z5
+	VPERMILPD    $0x55, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VPERMPD      $0x4e, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VSUBPD       Z7, Z5, Z7
+	VSUBPD       Z4, Z1, Z8
+	VMULPD       Z4, Z8, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z7, 128(AX)
+	VMOVUPD      Z4, 128(CX)
+	VADDPD       128(DX), Z5, Z5
+	VMOVUPD      Z5, 128(DX)
+	VMAXPD       Z2, Z4, Z4
+	VDIVPD       Z4, Z7, Z4
+	VMOVUPD      576(DX), Z5
+	VFMADD231PD  Z4, Z7, Z5
+	VMOVUPD      Z5, 576(DX)
+	VMOVUPD      192(BX), Z4
+	VBROADCASTSD 24(SI), Z5
+	VMULPD       Z4, Z3, Z6
+	VMULPD       Z5, Z6, Z5
+	VPERMILPD    $0x55, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VPERMPD      $0x4e, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VSUBPD       Z7, Z5, Z7
+	VSUBPD       Z4, Z1, Z8
+	VMULPD       Z4, Z8, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z7, 192(AX)
+	VMOVUPD      Z4, 192(CX)
+	VADDPD       192(DX), Z5, Z5
+	VMOVUPD      Z5, 192(DX)
+	VMAXPD       Z2, Z4, Z4
+	VDIVPD       Z4, Z7, Z4
+	VMOVUPD      640(DX), Z5
+	VFMADD231PD  Z4, Z7, Z5
+	VMOVUPD      Z5, 640(DX)
+	VMOVUPD      256(BX), Z4
+	VBROADCASTSD 32(SI), Z5
+	VMULPD       Z4, Z3, Z6
+	VMULPD       Z5, Z6, Z5
+	VPERMILPD    $0x55, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VPERMPD      $0x4e, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VSUBPD       Z7, Z5, Z7
+	VSUBPD       Z4, Z1, Z8
+	VMULPD       Z4, Z8, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z7, 256(AX)
+	VMOVUPD      Z4, 256(CX)
+	VADDPD       256(DX), Z5, Z5
+	VMOVUPD      Z5, 256(DX)
+	VMAXPD       Z2, Z4, Z4
+	VDIVPD       Z4, Z7, Z4
+	VMOVUPD      704(DX), Z5
+	VFMADD231PD  Z4, Z7, Z5
+	VMOVUPD      Z5, 704(DX)
+	VMOVUPD      320(BX), Z4
+	VBROADCASTSD 40(SI), Z5
+	VMULPD       Z4, Z3, Z6
+	VMULPD       Z5, Z6, Z5
+	VPERMILPD    $0x55, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VPERMPD      $0x4e, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VSUBPD       Z7, Z5, Z7
+	VSUBPD       Z4, Z1, Z8
+	VMULPD       Z4, Z8, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z7, 320(AX)
+	VMOVUPD      Z4, 320(CX)
+	VADDPD       320(DX), Z5, Z5
+	VMOVUPD      Z5, 320(DX)
+	VMAXPD       Z2, Z4, Z4
+	VDIVPD       Z4, Z7, Z4
+	VMOVUPD      768(DX), Z5
+	VFMADD231PD  Z4, Z7, Z5
+	VMOVUPD      Z5, 768(DX)
+	VMOVUPD      384(BX), Z4
+	VBROADCASTSD 48(SI), Z5
+	VMULPD       Z4, Z3, Z3
+	VMULPD       Z5, Z3, Z3
+	VPERMILPD    $0x55, Z3, Z5
+	VADDPD       Z5, Z3, Z5
+	VPERMPD      $0x4e, Z5, Z6
+	VADDPD       Z6, Z5, Z5
+	VSHUFF64X2   $0x4e, Z5, Z5, Z6
+	VADDPD       Z6, Z5, Z5
+	VMULPD       Z5, Z4, Z6
+	VSUBPD       Z6, Z3, Z6
+	VSUBPD       Z4, Z1, Z7
+	VMULPD       Z4, Z7, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z5, Z4, Z4
+	VMOVUPD      Z6, 384(AX)
+	VMOVUPD      Z4, 384(CX)
+	VADDPD       384(DX), Z3, Z3
+	VMOVUPD      Z3, 384(DX)
+	VMAXPD       Z2, Z4, Z3
+	VDIVPD       Z3, Z6, Z3
+	VMOVUPD      832(DX), Z4
+	VFMADD231PD  Z3, Z6, Z4
+	VMOVUPD      Z4, 832(DX)
+	ADDQ         $0x000001c0, AX
+	ADDQ         $0x000001c0, CX
+	ADDQ         $0x000001c0, BX
+	ADDQ         $0x40, SI
+	ADDQ         $0x40, DI
+	DECQ         R8
+	JNZ          loop219
+
+done220:
+	VZEROUPPER
+	RET
+
+// func varyingForwardOf8(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·varyingForwardOf8(SB), NOSPLIT, $56-200
+	MOVQ         rows_base+72(FP), AX
+	MOVQ         before_base+96(FP), CX
+	MOVQ         after_base+120(FP), DX
+	MOVQ         stride+168(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+48(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+80(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         advance+176(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	IMUL3Q       $-1023, 8(SP), SI
+	MOVQ         scales_base+144(FP), DI
+	MOVQ         SI, 24(SP)
+	MOVQ         $0x00000004, SI
+	MOVQ         SI, 32(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
+	MOVQ         which_base+24(FP), SI
+	VMOVUPD      (CX), Z1
+	MOVQ         matrices_base+0(FP), R8
+	MOVQ         R8, 40(SP)
+	MOVQ         $0x00000200, R8
+	MOVQ         R8, 48(SP)
+	CMPQ         8(SP), $0x00
+	JLE          done222
+
+loop221:
+	MOVLQSX      (AX), R8
+	INCQ         R8
+	IMULQ        BX, R8
+	ADDQ         (SP), R8
+	VMULPD       (R8), Z1, Z1
+	VMOVUPD      Z1, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z2
+	VPSUBQ       Z2, Z1, Z2
+	VMINPD       Z0, Z2, Z0
+	VBROADCASTSD c0000000000000000<>+0(SB), Z2
+	VPERMPD      Z1, Z2, Z2
+	VBROADCASTSD c0000000000000001<>+0(SB), Z3
+	VPERMPD      Z1, Z3, Z3
+	VBROADCASTSD c0000000000000002<>+0(SB), Z4
+	VPERMPD      Z1, Z4, Z4
+	VBROADCASTSD c0000000000000003<>+0(SB), Z5
+	VPERMPD      Z1, Z5, Z5
+	VBROADCASTSD c0000000000000004<>+0(SB), Z6
+	VPERMPD      Z1, Z6, Z6
+	VBROADCASTSD c0000000000000005<>+0(SB), Z7
+	VPERMPD      Z1, Z7, Z7
+	VBROADCASTSD c0000000000000006<>+0(SB), Z8
+	VPERMPD      Z1, Z8, Z8
+	VBROADCASTSD c0000000000000007<>+0(SB), Z9
+	VPERMPD      Z1, Z9, Z1
+	VMAXPD       Z2, Z3, Z9
+	VMAXPD       Z4, Z5, Z10
+	VMAXPD       Z9, Z10, Z9
+	VMAXPD       Z6, Z7, Z10
+	VMAXPD       Z8, Z1, Z11
+	VMAXPD       Z10, Z11, Z10
+	VMAXPD       Z9, Z10, Z9
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z10
+	VANDPD       Z10, Z9, Z9
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z10
+	VPSUBQ       Z9, Z10, Z10
+	VMOVSD       X10, (DI)
+	VMOVQ        X9, R8
+	SHRQ         $0x34, R8
+	ADDQ         R8, 24(SP)
+	MOVLQSX      (SI), R8
+	IMULQ        48(SP), R8
+	ADDQ         40(SP), R8
+	VMULPD       (R8), Z2, Z2
+	VMULPD       64(R8), Z3, Z3
+	VMULPD       128(R8), Z4, Z4
+	VMULPD       192(R8), Z5, Z5
+	VMULPD       256(R8), Z6, Z6
+	VMULPD       320(R8), Z7, Z7
+	VMULPD       384(R8), Z8, Z8
+	VMULPD       448(R8), Z1, Z1
+	VADDPD       Z2, Z3, Z2
+	VADDPD       Z4, Z5, Z3
+	VADDPD       Z2, Z3, Z2
+	VADDPD       Z6, Z7, Z3
+	VADDPD       Z8, Z1, Z1
+	VADDPD       Z3, Z1, Z1
+	VADDPD       Z2, Z1, Z1
+	VMULPD       Z10, Z1, Z1
+	ADDQ         16(SP), CX
+	VMOVUPD      Z1, (CX)
+	LEAQ         4(SI), SI
+	MOVQ         32(SP), R8
+	ADDQ         R8, AX
+	LEAQ         (DI)(R8*2), DI
+	ADDQ         16(SP), DX
+	DECQ         8(SP)
+	JNZ          loop221
+
+done222:
+	MOVQ       24(SP), AX
+	MOVQ       AX, exponent+184(FP)
+	VPERMILPD  $0x55, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	MOVSD      X0, least+192(FP)
+	VZEROUPPER
+	RET
+
+// func varyingBackwardOf8(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·varyingBackwardOf8(SB), NOSPLIT, $56-200
+	MOVQ         rows_base+72(FP), AX
+	MOVQ         before_base+96(FP), CX
+	MOVQ         after_base+120(FP), DX
+	MOVQ         stride+168(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+48(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+80(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         advance+176(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	IMUL3Q       $-1023, 8(SP), SI
+	MOVQ         scales_base+144(FP), DI
+	MOVQ         SI, 24(SP)
+	MOVQ         $0x00000004, SI
+	MOVQ         SI, 32(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
+	MOVQ         8(SP), SI
+	DECQ         SI
+	LEAQ         (AX)(SI*4), AX
+	LEAQ         (DI)(SI*8), DI
+	IMULQ        16(SP), SI
+	ADDQ         SI, DX
+	ADDQ         SI, CX
+	ADDQ         16(SP), CX
+	NEGQ         16(SP)
+	NEGQ         32(SP)
+	MOVQ         which_base+24(FP), SI
+	VMOVUPD      (CX), Z1
+	MOVQ         8(SP), R8
+	LEAQ         -4(SI)(R8*4), SI
+	MOVQ         matrices_base+0(FP), R8
+	MOVQ         R8, 40(SP)
+	MOVQ         $0x00000200, R8
+	MOVQ         R8, 48(SP)
+	CMPQ         8(SP), $0x00
+	JLE          done224
+
+loop223:
+	MOVLQSX      (AX), R8
+	INCQ         R8
+	IMULQ        BX, R8
+	ADDQ         (SP), R8
+	VMULPD       (R8), Z1, Z1
+	VMOVUPD      Z1, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z2
+	VPSUBQ       Z2, Z1, Z2
+	VMINPD       Z0, Z2, Z0
+	VPERMILPD    $0x55, Z1, Z2
+	VMAXPD       Z2, Z1, Z2
+	VPERMPD      $0x4e, Z2, Z3
+	VMAXPD       Z3, Z2, Z2
+	VSHUFF64X2   $0x4e, Z2, Z2, Z3
+	VMAXPD       Z3, Z2, Z2
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z3
+	VANDPD       Z3, Z2, Z2
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z3
+	VPSUBQ       Z2, Z3, Z3
+	VMOVSD       X3, (DI)
+	VMOVQ        X2, R8
+	SHRQ         $0x34, R8
+	ADDQ         R8, 24(SP)
+	MOVLQSX      (SI), R8
+	IMULQ        48(SP), R8
+	ADDQ         40(SP), R8
+	VMULPD       (R8), Z1, Z2
+	VMULPD       64(R8), Z1, Z4
+	VMULPD       128(R8), Z1, Z5
+	VMULPD       192(R8), Z1, Z6
+	VMULPD       256(R8), Z1, Z7
+	VMULPD       320(R8), Z1, Z8
+	VMULPD       384(R8), Z1, Z9
+	VMULPD       448(R8), Z1, Z1
+	VUNPCKLPD    Z4, Z2, Z10
+	VUNPCKHPD    Z4, Z2, Z2
+	VADDPD       Z10, Z2, Z2
+	VUNPCKLPD    Z6, Z5, Z4
+	VUNPCKHPD    Z6, Z5, Z5
+	VADDPD       Z4, Z5, Z4
+	VUNPCKLPD    Z8, Z7, Z5
+	VUNPCKHPD    Z8, Z7, Z6
+	VADDPD       Z5, Z6, Z5
+	VUNPCKLPD    Z1, Z9, Z6
+	VUNPCKHPD    Z1, Z9, Z1
+	VADDPD       Z6, Z1, Z1
+	VSHUFF64X2   $0x88, Z4, Z2, Z6
+	VSHUFF64X2   $0xdd, Z4, Z2, Z2
+	VADDPD       Z6, Z2, Z2
+	VSHUFF64X2   $0x88, Z1, Z5, Z4
+	VSHUFF64X2   $0xdd, Z1, Z5, Z1
+	VADDPD       Z4, Z1, Z1
+	VSHUFF64X2   $0x88, Z1, Z2, Z4
+	VSHUFF64X2   $0xdd, Z1, Z2, Z1
+	VADDPD       Z4, Z1, Z1
+	VMULPD       Z3, Z1, Z1
+	ADDQ         16(SP), CX
+	VMOVUPD      Z1, (CX)
+	LEAQ         -4(SI), SI
+	MOVQ         32(SP), R8
+	ADDQ         R8, AX
+	LEAQ         (DI)(R8*2), DI
+	ADDQ         16(SP), DX
+	DECQ         8(SP)
+	JNZ          loop223
+
+done224:
+	MOVQ       24(SP), AX
+	MOVQ       AX, exponent+184(FP)
+	VPERMILPD  $0x55, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	MOVSD      X0, least+192(FP)
+	VZEROUPPER
+	RET
+
+// func varyingBothOf8(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, matricesBack []float64, whichBack []int32, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·varyingBothOf8(SB), NOSPLIT, $96-352
+	MOVQ         rows_base+72(FP), AX
+	MOVQ         before_base+96(FP), CX
+	MOVQ         after_base+120(FP), DX
+	MOVQ         stride+312(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         table_base+48(FP), SI
+	MOVQ         SI, (SP)
+	MOVQ         rows_len+80(FP), SI
+	MOVQ         SI, 8(SP)
+	MOVQ         stride+312(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, 16(SP)
+	MOVQ         rowsBack_base+216(FP), SI
+	MOVQ         beforeBack_base+240(FP), DI
+	MOVQ         afterBack_base+264(FP), R8
+	MOVQ         BX, 24(SP)
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scales_base+144(FP), R10
+	MOVQ         R9, 32(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 40(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
+	IMUL3Q       $-1023, 8(SP), R9
+	MOVQ         scalesBack_base+288(FP), R11
+	MOVQ         R9, 48(SP)
+	MOVQ         $0x00000004, R9
+	MOVQ         R9, 56(SP)
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z1
+	MOVQ         8(SP), R9
+	DECQ         R9
+	LEAQ         (SI)(R9*4), SI
+	LEAQ         (R11)(R9*8), R11
+	IMULQ        24(SP), R9
+	ADDQ         R9, R8
+	ADDQ         R9, DI
+	ADDQ         24(SP), DI
+	NEGQ         24(SP)
+	NEGQ         56(SP)
+	MOVQ         which_base+24(FP), R9
+	VMOVUPD      (CX), Z2
+	MOVQ         matrices_base+0(FP), R12
+	MOVQ         R12, 64(SP)
+	MOVQ         $0x00000200, R12
+	MOVQ         R12, 72(SP)
+	MOVQ         whichBack_base+192(FP), R12
+	VMOVUPD      (DI), Z3
+	MOVQ         8(SP), R13
+	LEAQ         -4(R12)(R13*4), R12
+	MOVQ         matricesBack_base+168(FP), R13
+	MOVQ         R13, 80(SP)
+	MOVQ         $0x00000200, R13
+	MOVQ         R13, 88(SP)
+	CMPQ         8(SP), $0x00
+	JLE          done226
+
+loop225:
+	MOVLQSX      (AX), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Z2, Z2
+	VMOVUPD      Z2, (DX)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z4
+	VPSUBQ       Z4, Z2, Z4
+	VMINPD       Z0, Z4, Z0
+	VBROADCASTSD c0000000000000000<>+0(SB), Z4
+	VPERMPD      Z2, Z4, Z4
+	VBROADCASTSD c0000000000000001<>+0(SB), Z5
+	VPERMPD      Z2, Z5, Z5
+	VBROADCASTSD c0000000000000002<>+0(SB), Z6
+	VPERMPD      Z2, Z6, Z6
+	VBROADCASTSD c0000000000000003<>+0(SB), Z7
+	VPERMPD      Z2, Z7, Z7
+	VBROADCASTSD c0000000000000004<>+0(SB), Z8
+	VPERMPD      Z2, Z8, Z8
+	VBROADCASTSD c0000000000000005<>+0(SB), Z9
+	VPERMPD      Z2, Z9, Z9
+	VBROADCASTSD c0000000000000006<>+0(SB), Z10
+	VPERMPD      Z2, Z10, Z10
+	VBROADCASTSD c0000000000000007<>+0(SB), Z11
+	VPERMPD      Z2, Z11, Z2
+	VMAXPD       Z4, Z5, Z11
+	VMAXPD       Z6, Z7, Z12
+	VMAXPD       Z11, Z12, Z11
+	VMAXPD       Z8, Z9, Z12
+	VMAXPD       Z10, Z2, Z13
+	VMAXPD       Z12, Z13, Z12
+	VMAXPD       Z11, Z12, Z11
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z12
+	VANDPD       Z12, Z11, Z11
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z12
+	VPSUBQ       Z11, Z12, Z12
+	VMOVSD       X12, (R10)
+	VMOVQ        X11, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 32(SP)
+	MOVLQSX      (R9), R13
+	IMULQ        72(SP), R13
+	ADDQ         64(SP), R13
+	VMULPD       (R13), Z4, Z4
+	VMULPD       64(R13), Z5, Z5
+	VMULPD       128(R13), Z6, Z6
+	VMULPD       192(R13), Z7, Z7
+	VMULPD       256(R13), Z8, Z8
+	VMULPD       320(R13), Z9, Z9
+	VMULPD       384(R13), Z10, Z10
+	VMULPD       448(R13), Z2, Z2
+	VADDPD       Z4, Z5, Z4
+	VADDPD       Z6, Z7, Z5
+	VADDPD       Z4, Z5, Z4
+	VADDPD       Z8, Z9, Z5
+	VADDPD       Z10, Z2, Z2
+	VADDPD       Z5, Z2, Z2
+	VADDPD       Z4, Z2, Z2
+	VMULPD       Z12, Z2, Z2
+	ADDQ         16(SP), CX
+	VMOVUPD      Z2, (CX)
+	LEAQ         4(R9), R9
+	MOVQ         40(SP), R13
+	ADDQ         R13, AX
+	LEAQ         (R10)(R13*2), R10
+	ADDQ         16(SP), DX
+	MOVLQSX      (SI), R13
+	INCQ         R13
+	IMULQ        BX, R13
+	ADDQ         (SP), R13
+	VMULPD       (R13), Z3, Z3
+	VMOVUPD      Z3, (R8)
+	VBROADCASTSD c0000000000000001<>+0(SB), Z4
+	VPSUBQ       Z4, Z3, Z4
+	VMINPD       Z1, Z4, Z1
+	VPERMILPD    $0x55, Z3, Z4
+	VMAXPD       Z4, Z3, Z4
+	VPERMPD      $0x4e, Z4, Z5
+	VMAXPD       Z5, Z4, Z4
+	VSHUFF64X2   $0x4e, Z4, Z4, Z5
+	VMAXPD       Z5, Z4, Z4
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z5
+	VANDPD       Z5, Z4, Z4
+	VBROADCASTSD c7fe0000000000000<>+0(SB), Z5
+	VPSUBQ       Z4, Z5, Z5
+	VMOVSD       X5, (R11)
+	VMOVQ        X4, R13
+	SHRQ         $0x34, R13
+	ADDQ         R13, 48(SP)
+	MOVLQSX      (R12), R13
+	IMULQ        88(SP), R13
+	ADDQ         80(SP), R13
+	VMULPD       (R13), Z3, Z4
+	VMULPD       64(R13), Z3, Z6
+	VMULPD       128(R13), Z3, Z7
+	VMULPD       192(R13), Z3, Z8
+	VMULPD       256(R13), Z3, Z9
+	VMULPD       320(R13), Z3, Z10
+	VMULPD       384(R13), Z3, Z11
+	VMULPD       448(R13), Z3, Z3
+	VUNPCKLPD    Z6, Z4, Z12
+	VUNPCKHPD    Z6, Z4, Z4
+	VADDPD       Z12, Z4, Z4
+	VUNPCKLPD    Z8, Z7, Z6
+	VUNPCKHPD    Z8, Z7, Z7
+	VADDPD       Z6, Z7, Z6
+	VUNPCKLPD    Z10, Z9, Z7
+	VUNPCKHPD    Z10, Z9, Z8
+	VADDPD       Z7, Z8, Z7
+	VUNPCKLPD    Z3, Z11, Z8
+	VUNPCKHPD    Z3, Z11, Z3
+	VADDPD       Z8, Z3, Z3
+	VSHUFF64X2   $0x88, Z6, Z4, Z8
+	VSHUFF64X2   $0xdd, Z6, Z4, Z4
+	VADDPD       Z8, Z4, Z4
+	VSHUFF64X2   $0x88, Z3, Z7, Z6
+	VSHUFF64X2   $0xdd, Z3, Z7, Z3
+	VADDPD       Z6, Z3, Z3
+	VSHUFF64X2   $0x88, Z3, Z4, Z6
+	VSHUFF64X2   $0xdd, Z3, Z4, Z3
+	VADDPD       Z6, Z3, Z3
+	VMULPD       Z5, Z3, Z3
+	ADDQ         24(SP), DI
+	VMOVUPD      Z3, (DI)
+	LEAQ         -4(R12), R12
+	MOVQ         56(SP), R13
+	ADDQ         R13, SI
+	LEAQ         (R11)(R13*2), R11
+	ADDQ         24(SP), R8
+	DECQ         8(SP)
+	JNZ          loop225
+
+done226:
+	MOVQ       32(SP), AX
+	MOVQ       AX, exponent+320(FP)
+	VPERMILPD  $0x55, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z2
+	VMINPD     Z2, Z0, Z0
+	MOVSD      X0, least+328(FP)
+	MOVQ       48(SP), AX
+	MOVQ       AX, exponentBack+336(FP)
+	VPERMILPD  $0x55, Z1, Z0
+	VMINPD     Z0, Z1, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMINPD     Z1, Z0, Z0
+	MOVSD      X0, leastBack+344(FP)
+	VZEROUPPER
+	RET
+
+// func varyingSeriesOf8(dst []float64, tables []float64, which []int32, x []float64, factors []float64, terms int, floor float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·varyingSeriesOf8(SB), NOSPLIT, $0-136
+	MOVQ         dst_base+0(FP), AX
+	VBROADCASTSD floor+128(FP), Z0
+	VBROADCASTSD c7e70000000000000<>+0(SB), Z1
+	MOVQ         tables_base+24(FP), CX
+	MOVQ         which_base+48(FP), DX
+	MOVQ         x_base+72(FP), BX
+	MOVQ         factors_base+96(FP), SI
+	MOVQ         terms+120(FP), DI
+	IMUL3Q       $0x00000200, DI, DI
+	MOVQ         which_len+56(FP), R8
+	CMPQ         R8, $0x00
+	JLE          done228
+
+loop227:
+	VBROADCASTSD (BX), Z2
+	MOVLQSX      (DX), R9
+	IMULQ        DI, R9
+	ADDQ         CX, R9
+	VBROADCASTSD (BX), Z3
+	VBROADCASTSD (SI), Z3
+	VXORPD       Z4, Z4, Z4
+	VXORPD       Z5, Z5, Z5
+	VXORPD       Z6, Z6, Z6
+	VXORPD       Z7, Z7, Z7
+	VXORPD       Z8, Z8, Z8
+	VXORPD       Z9, Z9, Z9
+	VXORPD       Z10, Z10, Z10
+	VXORPD       Z11, Z11, Z11
+	MOVQ         DI, R10
+
+term229:
+	VFMADD213PD -512(R9)(R10*1), Z2, Z4
+	VFMADD213PD -448(R9)(R10*1), Z2, Z5
+	VFMADD213PD -384(R9)(R10*1), Z2, Z6
+	VFMADD213PD -320(R9)(R10*1), Z2, Z7
+	VFMADD213PD -256(R9)(R10*1), Z2, Z8
+	VFMADD213PD -192(R9)(R10*1), Z2, Z9
+	VFMADD213PD -128(R9)(R10*1), Z2, Z10
+	VFMADD213PD -64(R9)(R10*1), Z2, Z11
+	SUBQ        $0x00000200, R10
+	JGT         term229
+	VMULPD      Z3, Z4, Z4
+	VMULPD      Z1, Z4, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z4, Z2, Z2
+	VMOVUPD     Z2, (AX)
+	VMULPD      Z3, Z5, Z5
+	VMULPD      Z1, Z5, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z5, Z2, Z2
+	VMOVUPD     Z2, 64(AX)
+	VMULPD      Z3, Z6, Z6
+	VMULPD      Z1, Z6, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z6, Z2, Z2
+	VMOVUPD     Z2, 128(AX)
+	VMULPD      Z3, Z7, Z7
+	VMULPD      Z1, Z7, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z7, Z2, Z2
+	VMOVUPD     Z2, 192(AX)
+	VMULPD      Z3, Z8, Z8
+	VMULPD      Z1, Z8, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z8, Z2, Z2
+	VMOVUPD     Z2, 256(AX)
+	VMULPD      Z3, Z9, Z9
+	VMULPD      Z1, Z9, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z9, Z2, Z2
+	VMOVUPD     Z2, 320(AX)
+	VMULPD      Z3, Z10, Z10
+	VMULPD      Z1, Z10, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z10, Z2, Z2
+	VMOVUPD     Z2, 384(AX)
+	VMULPD      Z3, Z11, Z11
+	VMULPD      Z1, Z11, Z2
+	VMINPD      Z0, Z2, Z2
+	VMAXPD      Z11, Z2, Z2
+	VMOVUPD     Z2, 448(AX)
+	ADDQ        $0x00000200, AX
+	ADDQ        $0x04, DX
+	ADDQ        $0x08, BX
+	ADDQ        $0x08, SI
+	DECQ        R8
+	JNZ         loop227
+
+done228:
+	VZEROUPPER
+	RET
+
+// func varyingAdjointOf8(tables []float64, which []int32, x []float64, factors []float64, alpha []float64, beta []float64, terms int)
+// Requires: AVX, AVX512F
+TEXT ·varyingAdjointOf8(SB), NOSPLIT, $0-152
+	MOVQ   alpha_base+96(FP), AX
+	MOVQ   beta_base+120(FP), CX
+	MOVQ   tables_base+0(FP), DX
+	MOVQ   which_base+24(FP), BX
+	MOVQ   x_base+48(FP), SI
+	MOVQ   factors_base+72(FP), DI
+	MOVQ   terms+144(FP), R8
+	IMUL3Q $0x00000200, R8, R8
+	MOVQ   which_len+32(FP), R9
+	CMPQ   R9, $0x00
+	JLE    done231
+
+loop230:
+	VBROADCASTSD (SI), Z0
+	MOVLQSX      (BX), R10
+	IMULQ        R8, R10
+	ADDQ         DX, R10
+	VBROADCASTSD (SI), Z1
+	VBROADCASTSD (DI), Z1
+	VMULPD       (CX), Z1, Z1
+	VBROADCASTSD (AX), Z2
+	VMULPD       Z2, Z1, Z2
+	VBROADCASTSD 8(AX), Z3
+	VMULPD       Z3, Z1, Z3
+	VBROADCASTSD 16(AX), Z4
+	VMULPD       Z4, Z1, Z4
+	VBROADCASTSD 24(AX), Z5
+	VMULPD       Z5, Z1, Z5
+	VBROADCASTSD 32(AX), Z6
+	VMULPD       Z6, Z1, Z6
+	VBROADCASTSD 40(AX), Z7
+	VMULPD       Z7, Z1, Z7
+	VBROADCASTSD 48(AX), Z8
+	VMULPD       Z8, Z1, Z8
+	VBROADCASTSD 56(AX), Z9
+	VMULPD       Z9, Z1, Z1
+	MOVQ         R8, R11
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z9
+
+term232:
+	VMOVUPD     (R10), Z10
+	VFMADD231PD Z2, Z9, Z10
+	VMOVUPD     Z10, (R10)
+	VMOVUPD     64(R10), Z10
+	VFMADD231PD Z3, Z9, Z10
+	VMOVUPD     Z10, 64(R10)
+	VMOVUPD     128(R10), Z10
+	VFMADD231PD Z4, Z9, Z10
+	VMOVUPD     Z10, 128(R10)
+	VMOVUPD     192(R10), Z10
+	VFMADD231PD Z5, Z9, Z10
+	VMOVUPD     Z10, 192(R10)
+	VMOVUPD     256(R10), Z10
+	VFMADD231PD Z6, Z9, Z10
+	VMOVUPD     Z10, 256(R10)
+	VMOVUPD     320(R10), Z10
+	VFMADD231PD Z7, Z9, Z10
+	VMOVUPD     Z10, 320(R10)
+	VMOVUPD     384(R10), Z10
+	VFMADD231PD Z8, Z9, Z10
+	VMOVUPD     Z10, 384(R10)
+	VMOVUPD     448(R10), Z10
+	VFMADD231PD Z1, Z9, Z10
+	VMOVUPD     Z10, 448(R10)
+	VMULPD      Z0, Z9, Z9
+	ADDQ        $0x00000200, R10
+	SUBQ        $0x00000200, R11
+	JGT         term232
+	ADDQ        $0x40, AX
+	ADDQ        $0x40, CX
+	ADDQ        $0x04, BX
+	ADDQ        $0x08, SI
+	ADDQ        $0x08, DI
+	DECQ        R9
+	JNZ         loop230
+
+done231:
+	VZEROUPPER
+	RET
+
+// func varyingResidualsOf8(residuals []float64, weights []float64, totals []float64, matrices []float64, alpha []float64, beta []float64, steps int, leastCurvature float64)
+// Requires: AVX, AVX512F
+TEXT ·varyingResidualsOf8(SB), NOSPLIT, $0-160
+	MOVQ         residuals_base+0(FP), AX
+	MOVQ         weights_base+24(FP), CX
+	MOVQ         totals_base+48(FP), DX
+	MOVQ         matrices_base+72(FP), BX
+	MOVQ         alpha_base+96(FP), SI
+	MOVQ         beta_base+120(FP), DI
+	VBROADCASTSD leastCurvature+152(FP), Z0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
+	VBROADCASTSD c0170000000000000<>+0(SB), Z2
+	MOVQ         steps+144(FP), R8
+	CMPQ         R8, $0x00
+	JLE          done234
+
+loop233:
+	VMOVUPD      (DI), Z3
+	VMOVUPD      (BX), Z4
+	VBROADCASTSD (SI), Z5
+	VMULPD       Z4, Z3, Z6
+	VMULPD       Z5, Z6, Z5
+	VPERMILPD    $0x55, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VPERMPD      $0x4e, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VSUBPD       Z7, Z5, Z7
+	VSUBPD       Z4, Z1, Z8
+	VMULPD       Z4, Z8, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z7, (AX)
+	VMOVUPD      Z4, (CX)
+	VADDPD       (DX), Z5, Z5
+	VMOVUPD      Z5, (DX)
+	VMAXPD       Z2, Z4, Z4
+	VDIVPD       Z4, Z7, Z4
+	VMOVUPD      512(DX), Z5
+	VFMADD231PD  Z4, Z7, Z5
+	VMOVUPD      Z5, 512(DX)
+	VMOVUPD      64(BX), Z4
+	VBROADCASTSD 8(SI), Z5
+	VMULPD       Z4, Z3, Z6
+	VMULPD       Z5, Z6, Z5
+	VPERMILPD    $0x55, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VPERMPD      $0x4e, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VSUBPD       Z7, Z5, Z7
+	VSUBPD       Z4, Z1, Z8
+	VMULPD       Z4, Z8, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z7, 64(AX)
+	VMOVUPD      Z4, 64(CX)
+	VADDPD       64(DX), Z5, Z5
+	VMOVUPD      Z5, 64(DX)
+	VMAXPD       Z2, Z4, Z4
+	VDIVPD       Z4, Z7, Z4
+	VMOVUPD      576(DX), Z5
+	VFMADD231PD  Z4, Z7, Z5
+	VMOVUPD      Z5, 576(DX)
+	VMOVUPD      128(BX), Z4
+	VBROADCASTSD 16(SI), Z5
+	VMULPD       Z4, Z3, Z6
+	VMULPD       Z5, Z6, Z5
+	VPERMILPD    $0x55, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VPERMPD      $0x4e, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VSUBPD       Z7, Z5, Z7
+	VSUBPD       Z4, Z1, Z8
+	VMULPD       Z4, Z8, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z7, 128(AX)
+	VMOVUPD      Z4, 128(CX)
+	VADDPD       128(DX), Z5, Z5
+	VMOVUPD      Z5, 128(DX)
+	VMAXPD       Z2, Z4, Z4
+	VDIVPD       Z4, Z7, Z4
+	VMOVUPD      640(DX), Z5
+	VFMADD231PD  Z4, Z7, Z5
+	VMOVUPD      Z5, 640(DX)
+	VMOVUPD      192(BX), Z4
+	VBROADCASTSD 24(SI), Z5
+	VMULPD       Z4, Z3, Z6
+	VMULPD       Z5, Z6, Z5
+	VPERMILPD    $0x55, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VPERMPD      $0x4e, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VSUBPD       Z7, Z5, Z7
+	VSUBPD       Z4, Z1, Z8
+	VMULPD       Z4, Z8, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z7, 192(AX)
+	VMOVUPD      Z4, 192(CX)
+	VADDPD       192(DX), Z5, Z5
+	VMOVUPD      Z5, 192(DX)
+	VMAXPD       Z2, Z4, Z4
+	VDIVPD       Z4, Z7, Z4
+	VMOVUPD      704(DX), Z5
+	VFMADD231PD  Z4, Z7, Z5
+	VMOVUPD      Z5, 704(DX)
+	VMOVUPD      256(BX), Z4
+	VBROADCASTSD 32(SI), Z5
+	VMULPD       Z4, Z3, Z6
+	VMULPD       Z5, Z6, Z5
+	VPERMILPD    $0x55, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VPERMPD      $0x4e, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VSUBPD       Z7, Z5, Z7
+	VSUBPD       Z4, Z1, Z8
+	VMULPD       Z4, Z8, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z7, 256(AX)
+	VMOVUPD      Z4, 256(CX)
+	VADDPD       256(DX), Z5, Z5
+	VMOVUPD      Z5, 256(DX)
+	VMAXPD       Z2, Z4, Z4
+	VDIVPD       Z4, Z7, Z4
+	VMOVUPD      768(DX), Z5
+	VFMADD231PD  Z4, Z7, Z5
+	VMOVUPD      Z5, 768(DX)
+	VMOVUPD      320(BX), Z4
+	VBROADCASTSD 40(SI), Z5
+	VMULPD       Z4, Z3, Z6
+	VMULPD       Z5, Z6, Z5
+	VPERMILPD    $0x55, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VPERMPD      $0x4e, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VSUBPD       Z7, Z5, Z7
+	VSUBPD       Z4, Z1, Z8
+	VMULPD       Z4, Z8, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z7, 320(AX)
+	VMOVUPD      Z4, 320(CX)
+	VADDPD       320(DX), Z5, Z5
+	VMOVUPD      Z5, 320(DX)
+	VMAXPD       Z2, Z4, Z4
+	VDIVPD       Z4, Z7, Z4
+	VMOVUPD      832(DX), Z5
+	VFMADD231PD  Z4, Z7, Z5
+	VMOVUPD      Z5, 832(DX)
+	VMOVUPD      384(BX), Z4
+	VBROADCASTSD 48(SI), Z5
+	VMULPD       Z4, Z3, Z6
+	VMULPD       Z5, Z6, Z5
+	VPERMILPD    $0x55, Z5, Z6
+	VADDPD       Z6, Z5, Z6
+	VPERMPD      $0x4e, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VSUBPD       Z7, Z5, Z7
+	VSUBPD       Z4, Z1, Z8
+	VMULPD       Z4, Z8, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z7, 384(AX)
+	VMOVUPD      Z4, 384(CX)
+	VADDPD       384(DX), Z5, Z5
+	VMOVUPD      Z5, 384(DX)
+	VMAXPD       Z2, Z4, Z4
+	VDIVPD       Z4, Z7, Z4
+	VMOVUPD      896(DX), Z5
+	VFMADD231PD  Z4, Z7, Z5
+	VMOVUPD      Z5, 896(DX)
+	VMOVUPD      448(BX), Z4
+	VBROADCASTSD 56(SI), Z5
+	VMULPD       Z4, Z3, Z3
+	VMULPD       Z5, Z3, Z3
+	VPERMILPD    $0x55, Z3, Z5
+	VADDPD       Z5, Z3, Z5
+	VPERMPD      $0x4e, Z5, Z6
+	VADDPD       Z6, Z5, Z5
+	VSHUFF64X2   $0x4e, Z5, Z5, Z6
+	VADDPD       Z6, Z5, Z5
+	VMULPD       Z5, Z4, Z6
+	VSUBPD       Z6, Z3, Z6
+	VSUBPD       Z4, Z1, Z7
+	VMULPD       Z4, Z7, Z4
+	VMAXPD       Z0, Z4, Z4
+	VMULPD       Z5, Z4, Z4
+	VMOVUPD      Z6, 448(AX)
+	VMOVUPD      Z4, 448(CX)
+	VADDPD       448(DX), Z3, Z3
+	VMOVUPD      Z3, 448(DX)
+	VMAXPD       Z2, Z4, Z3
+	VDIVPD       Z3, Z6, Z3
+	VMOVUPD      960(DX), Z4
+	VFMADD231PD  Z3, Z6, Z4
+	VMOVUPD      Z4, 960(DX)
+	ADDQ         $0x00000200, AX
+	ADDQ         $0x00000200, CX
+	ADDQ         $0x00000200, BX
+	ADDQ         $0x40, SI
+	ADDQ         $0x40, DI
+	DECQ         R8
+	JNZ          loop233
+
+done234:
+	VZEROUPPER
+	RET
+
 // func outerTiled4(dst []float64, left []float64, right []float64, states int, stride int)
 // Requires: AVX, FMA3
 TEXT ·outerTiled4(SB), NOSPLIT, $0-88
@@ -3407,10 +8489,10 @@ TEXT ·outerTiled4(SB), NOSPLIT, $0-88
 	SHLQ $0x03, CX
 	XORQ DX, DX
 
-loop125:
+loop235:
 	XORQ BX, BX
 
-loop126:
+loop236:
 	MOVQ   left_base+24(FP), SI
 	MOVQ   right_base+48(FP), DI
 	LEAQ   (SI)(DX*8), SI
@@ -3425,7 +8507,7 @@ loop126:
 	VXORPD Y7, Y7, Y7
 	XORQ   R8, R8
 
-step127:
+step237:
 	VMOVUPD      (DI)(R8*1), Y8
 	VBROADCASTSD (SI)(R8*1), Y9
 	VFMADD231PD  Y9, Y8, Y0
@@ -3445,7 +8527,7 @@ step127:
 	VFMADD231PD  Y9, Y8, Y7
 	ADDQ         AX, R8
 	CMPQ         R8, CX
-	JLT          step127
+	JLT          step237
 	MOVQ         DX, SI
 	IMULQ        AX, SI
 	MOVQ         dst_base+0(FP), DI
@@ -3476,10 +8558,10 @@ step127:
 	ADDQ         AX, SI
 	ADDQ         $0x00000020, BX
 	CMPQ         BX, AX
-	JLT          loop126
+	JLT          loop236
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, states+72(FP)
-	JLT          loop125
+	JLT          loop235
 	VZEROUPPER
 	RET
 
@@ -3505,7 +8587,7 @@ TEXT ·sumTiled4(SB), NOSPLIT, $40-192
 	MOVQ         SI, 32(SP)
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Y0
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward128
+	JEQ          forward238
 	MOVQ         8(SP), SI
 	DECQ         SI
 	LEAQ         (AX)(SI*4), AX
@@ -3517,15 +8599,15 @@ TEXT ·sumTiled4(SB), NOSPLIT, $40-192
 	NEGQ         16(SP)
 	NEGQ         32(SP)
 
-forward128:
+forward238:
 	CMPQ    BX, $0x00000040
-	JNE     wider129
+	JNE     wider239
 	VMOVUPD (CX), Y1
 	VMOVUPD 32(CX), Y2
 	CMPQ    8(SP), $0x00
-	JLE     done131
+	JLE     done241
 
-loop130:
+loop240:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -3568,42 +8650,42 @@ loop130:
 	VFMADD231PD  (SI), Y12, Y3
 	VFMADD231PD  32(SI), Y12, Y8
 	CMPQ         states+144(FP), $0x01
-	JEQ          done132
+	JEQ          done242
 	VPERMPD      $0x55, Y1, Y12
 	VFMADD231PD  64(SI), Y12, Y5
 	VFMADD231PD  96(SI), Y12, Y9
 	CMPQ         states+144(FP), $0x02
-	JEQ          done132
+	JEQ          done242
 	VPERMPD      $0xaa, Y1, Y12
 	VFMADD231PD  128(SI), Y12, Y6
 	VFMADD231PD  160(SI), Y12, Y10
 	CMPQ         states+144(FP), $0x03
-	JEQ          done132
+	JEQ          done242
 	VPERMPD      $0xff, Y1, Y1
 	VFMADD231PD  192(SI), Y1, Y7
 	VFMADD231PD  224(SI), Y1, Y11
 	CMPQ         states+144(FP), $0x04
-	JEQ          done132
+	JEQ          done242
 	VPERMPD      $0x00, Y2, Y1
 	VFMADD231PD  256(SI), Y1, Y3
 	VFMADD231PD  288(SI), Y1, Y8
 	CMPQ         states+144(FP), $0x05
-	JEQ          done132
+	JEQ          done242
 	VPERMPD      $0x55, Y2, Y1
 	VFMADD231PD  320(SI), Y1, Y5
 	VFMADD231PD  352(SI), Y1, Y9
 	CMPQ         states+144(FP), $0x06
-	JEQ          done132
+	JEQ          done242
 	VPERMPD      $0xaa, Y2, Y1
 	VFMADD231PD  384(SI), Y1, Y6
 	VFMADD231PD  416(SI), Y1, Y10
 	CMPQ         states+144(FP), $0x07
-	JEQ          done132
+	JEQ          done242
 	VPERMPD      $0xff, Y2, Y1
 	VFMADD231PD  448(SI), Y1, Y7
 	VFMADD231PD  480(SI), Y1, Y11
 
-done132:
+done242:
 	VADDPD  Y3, Y5, Y1
 	VADDPD  Y6, Y7, Y2
 	VADDPD  Y1, Y2, Y1
@@ -3621,9 +8703,9 @@ done132:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop130
+	JNZ     loop240
 
-done131:
+done241:
 	MOVQ      24(SP), AX
 	MOVQ      AX, exponent+176(FP)
 	VPERMILPD $0x55, Y0, Y1
@@ -3634,17 +8716,17 @@ done131:
 	VZEROUPPER
 	RET
 
-wider129:
+wider239:
 	CMPQ    BX, $0x00000080
-	JNE     wider133
+	JNE     wider243
 	VMOVUPD (CX), Y1
 	VMOVUPD 32(CX), Y2
 	VMOVUPD 64(CX), Y3
 	VMOVUPD 96(CX), Y4
 	CMPQ    8(SP), $0x00
-	JLE     done135
+	JLE     done245
 
-loop134:
+loop244:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -3739,56 +8821,56 @@ loop134:
 	VFMADD231PD  1088(SI), Y1, Y10
 	VFMADD231PD  1120(SI), Y1, Y12
 	CMPQ         states+144(FP), $0x09
-	JEQ          done136
+	JEQ          done246
 	VPERMPD      $0x55, Y3, Y1
 	VFMADD231PD  1152(SI), Y1, Y7
 	VFMADD231PD  1184(SI), Y1, Y9
 	VFMADD231PD  1216(SI), Y1, Y11
 	VFMADD231PD  1248(SI), Y1, Y13
 	CMPQ         states+144(FP), $0x0a
-	JEQ          done136
+	JEQ          done246
 	VPERMPD      $0xaa, Y3, Y1
 	VFMADD231PD  1280(SI), Y1, Y5
 	VFMADD231PD  1312(SI), Y1, Y8
 	VFMADD231PD  1344(SI), Y1, Y10
 	VFMADD231PD  1376(SI), Y1, Y12
 	CMPQ         states+144(FP), $0x0b
-	JEQ          done136
+	JEQ          done246
 	VPERMPD      $0xff, Y3, Y1
 	VFMADD231PD  1408(SI), Y1, Y7
 	VFMADD231PD  1440(SI), Y1, Y9
 	VFMADD231PD  1472(SI), Y1, Y11
 	VFMADD231PD  1504(SI), Y1, Y13
 	CMPQ         states+144(FP), $0x0c
-	JEQ          done136
+	JEQ          done246
 	VPERMPD      $0x00, Y4, Y1
 	VFMADD231PD  1536(SI), Y1, Y5
 	VFMADD231PD  1568(SI), Y1, Y8
 	VFMADD231PD  1600(SI), Y1, Y10
 	VFMADD231PD  1632(SI), Y1, Y12
 	CMPQ         states+144(FP), $0x0d
-	JEQ          done136
+	JEQ          done246
 	VPERMPD      $0x55, Y4, Y1
 	VFMADD231PD  1664(SI), Y1, Y7
 	VFMADD231PD  1696(SI), Y1, Y9
 	VFMADD231PD  1728(SI), Y1, Y11
 	VFMADD231PD  1760(SI), Y1, Y13
 	CMPQ         states+144(FP), $0x0e
-	JEQ          done136
+	JEQ          done246
 	VPERMPD      $0xaa, Y4, Y1
 	VFMADD231PD  1792(SI), Y1, Y5
 	VFMADD231PD  1824(SI), Y1, Y8
 	VFMADD231PD  1856(SI), Y1, Y10
 	VFMADD231PD  1888(SI), Y1, Y12
 	CMPQ         states+144(FP), $0x0f
-	JEQ          done136
+	JEQ          done246
 	VPERMPD      $0xff, Y4, Y1
 	VFMADD231PD  1920(SI), Y1, Y7
 	VFMADD231PD  1952(SI), Y1, Y9
 	VFMADD231PD  1984(SI), Y1, Y11
 	VFMADD231PD  2016(SI), Y1, Y13
 
-done136:
+done246:
 	VADDPD  Y5, Y7, Y1
 	VMULPD  Y6, Y1, Y1
 	VMOVUPD Y1, (CX)
@@ -3810,9 +8892,9 @@ done136:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop134
+	JNZ     loop244
 
-done135:
+done245:
 	MOVQ      24(SP), AX
 	MOVQ      AX, exponent+176(FP)
 	VPERMILPD $0x55, Y0, Y1
@@ -3823,11 +8905,11 @@ done135:
 	VZEROUPPER
 	RET
 
-wider133:
+wider243:
 	CMPQ 8(SP), $0x00
-	JLE  done138
+	JLE  done248
 
-loop137:
+loop247:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -3836,7 +8918,7 @@ loop137:
 	VBROADCASTSD c0000000000000001<>+0(SB), Y2
 	XORQ         R8, R8
 
-loop139:
+loop249:
 	VMOVUPD      (CX)(R8*1), Y3
 	VMULPD       (SI)(R8*1), Y3, Y3
 	VMOVUPD      Y3, (DX)(R8*1)
@@ -3845,7 +8927,7 @@ loop139:
 	VMINPD       Y0, Y3, Y0
 	ADDQ         $0x00000020, R8
 	CMPQ         R8, BX
-	JLT          loop139
+	JLT          loop249
 	ADDQ         16(SP), CX
 	VPERMILPD    $0x55, Y1, Y2
 	VMAXPD       Y2, Y1, Y1
@@ -3863,9 +8945,9 @@ loop139:
 	MOVQ         CX, R8
 	MOVQ         BX, R9
 
-full140:
+full250:
 	CMPQ   R9, $0x00000100
-	JLT    narrow141
+	JLT    narrow251
 	VXORPD Y1, Y1, Y1
 	VXORPD Y3, Y3, Y3
 	VXORPD Y4, Y4, Y4
@@ -3876,7 +8958,7 @@ full140:
 	VXORPD Y9, Y9, Y9
 	XORQ   R10, R10
 
-loop143:
+loop253:
 	VBROADCASTSD (DX)(R10*8), Y10
 	VFMADD231PD  (SI), Y10, Y1
 	VFMADD231PD  32(SI), Y10, Y3
@@ -3889,7 +8971,7 @@ loop143:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, states+144(FP)
-	JLT          loop143
+	JLT          loop253
 	VMULPD       Y2, Y1, Y1
 	VMOVUPD      Y1, (R8)
 	VMULPD       Y2, Y3, Y3
@@ -3908,12 +8990,12 @@ loop143:
 	VMOVUPD      Y9, 224(R8)
 	ADDQ         $0x00000100, R8
 	SUBQ         $0x00000100, R9
-	JNZ          full140
-	JMP          done142
+	JNZ          full250
+	JMP          done252
 
-narrow141:
+narrow251:
 	CMPQ   R9, $0x00000040
-	JNE    wider144
+	JNE    wider254
 	VXORPD Y1, Y1, Y1
 	VXORPD Y3, Y3, Y3
 	VXORPD Y4, Y4, Y4
@@ -3924,7 +9006,7 @@ narrow141:
 	VXORPD Y9, Y9, Y9
 	XORQ   R9, R9
 
-loop145:
+loop255:
 	VBROADCASTSD (DX)(R9*8), Y10
 	VFMADD231PD  (SI), Y10, Y1
 	VFMADD231PD  32(SI), Y10, Y6
@@ -3940,7 +9022,7 @@ loop145:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop145
+	JLT          loop255
 	VADDPD       Y1, Y3, Y1
 	VADDPD       Y4, Y5, Y3
 	VADDPD       Y1, Y3, Y1
@@ -3951,11 +9033,11 @@ loop145:
 	VADDPD       Y1, Y3, Y1
 	VMULPD       Y2, Y1, Y1
 	VMOVUPD      Y1, 32(R8)
-	JMP          done142
+	JMP          done252
 
-wider144:
+wider254:
 	CMPQ   R9, $0x00000080
-	JNE    wider146
+	JNE    wider256
 	VXORPD Y1, Y1, Y1
 	VXORPD Y3, Y3, Y3
 	VXORPD Y4, Y4, Y4
@@ -3966,7 +9048,7 @@ wider144:
 	VXORPD Y9, Y9, Y9
 	XORQ   R9, R9
 
-loop147:
+loop257:
 	VBROADCASTSD (DX)(R9*8), Y10
 	VFMADD231PD  (SI), Y10, Y1
 	VFMADD231PD  32(SI), Y10, Y4
@@ -3980,7 +9062,7 @@ loop147:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop147
+	JLT          loop257
 	VADDPD       Y1, Y3, Y1
 	VMULPD       Y2, Y1, Y1
 	VMOVUPD      Y1, (R8)
@@ -3993,11 +9075,11 @@ loop147:
 	VADDPD       Y8, Y9, Y1
 	VMULPD       Y2, Y1, Y1
 	VMOVUPD      Y1, 96(R8)
-	JMP          done142
+	JMP          done252
 
-wider146:
+wider256:
 	CMPQ   R9, $0x000000c0
-	JNE    wider148
+	JNE    wider258
 	VXORPD Y1, Y1, Y1
 	VXORPD Y3, Y3, Y3
 	VXORPD Y4, Y4, Y4
@@ -4006,7 +9088,7 @@ wider146:
 	VXORPD Y7, Y7, Y7
 	XORQ   R9, R9
 
-loop149:
+loop259:
 	VBROADCASTSD (DX)(R9*8), Y8
 	VFMADD231PD  (SI), Y8, Y1
 	VFMADD231PD  32(SI), Y8, Y3
@@ -4017,7 +9099,7 @@ loop149:
 	ADDQ         $0x000000c0, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop149
+	JLT          loop259
 	VMULPD       Y2, Y1, Y1
 	VMOVUPD      Y1, (R8)
 	VMULPD       Y2, Y3, Y3
@@ -4030,18 +9112,18 @@ loop149:
 	VMOVUPD      Y6, 128(R8)
 	VMULPD       Y2, Y7, Y7
 	VMOVUPD      Y7, 160(R8)
-	JMP          done142
+	JMP          done252
 
-wider148:
-done142:
+wider258:
+done252:
 	MOVQ 32(SP), SI
 	ADDQ SI, AX
 	LEAQ (DI)(SI*2), DI
 	ADDQ 16(SP), DX
 	DECQ 8(SP)
-	JNZ  loop137
+	JNZ  loop247
 
-done138:
+done248:
 	MOVQ      24(SP), AX
 	MOVQ      AX, exponent+176(FP)
 	VPERMILPD $0x55, Y0, Y1
@@ -4069,13 +9151,13 @@ TEXT ·maxTiled4(SB), NOSPLIT, $24-136
 	MOVQ         SI, 16(SP)
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y0
 	CMPQ         BX, $0x00000040
-	JNE          wider150
+	JNE          wider260
 	VMOVUPD      (CX), Y1
 	VMOVUPD      32(CX), Y2
 	CMPQ         8(SP), $0x00
-	JLE          done152
+	JLE          done262
 
-loop151:
+loop261:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -4102,7 +9184,7 @@ loop151:
 	VFMADD231PD  Y0, Y11, Y12
 	VMAXPD       Y12, Y7, Y7
 	CMPQ         states+120(FP), $0x01
-	JEQ          done153
+	JEQ          done263
 	VPERMPD      $0x55, Y1, Y11
 	VMOVUPD      64(SI), Y12
 	VFMADD231PD  Y0, Y11, Y12
@@ -4111,7 +9193,7 @@ loop151:
 	VFMADD231PD  Y0, Y11, Y12
 	VMAXPD       Y12, Y8, Y8
 	CMPQ         states+120(FP), $0x02
-	JEQ          done153
+	JEQ          done263
 	VPERMPD      $0xaa, Y1, Y11
 	VMOVUPD      128(SI), Y12
 	VFMADD231PD  Y0, Y11, Y12
@@ -4120,7 +9202,7 @@ loop151:
 	VFMADD231PD  Y0, Y11, Y12
 	VMAXPD       Y12, Y9, Y9
 	CMPQ         states+120(FP), $0x03
-	JEQ          done153
+	JEQ          done263
 	VPERMPD      $0xff, Y1, Y1
 	VMOVUPD      192(SI), Y11
 	VFMADD231PD  Y0, Y1, Y11
@@ -4129,7 +9211,7 @@ loop151:
 	VFMADD231PD  Y0, Y1, Y11
 	VMAXPD       Y11, Y10, Y10
 	CMPQ         states+120(FP), $0x04
-	JEQ          done153
+	JEQ          done263
 	VPERMPD      $0x00, Y2, Y1
 	VMOVUPD      256(SI), Y11
 	VFMADD231PD  Y0, Y1, Y11
@@ -4138,7 +9220,7 @@ loop151:
 	VFMADD231PD  Y0, Y1, Y11
 	VMAXPD       Y11, Y7, Y7
 	CMPQ         states+120(FP), $0x05
-	JEQ          done153
+	JEQ          done263
 	VPERMPD      $0x55, Y2, Y1
 	VMOVUPD      320(SI), Y11
 	VFMADD231PD  Y0, Y1, Y11
@@ -4147,7 +9229,7 @@ loop151:
 	VFMADD231PD  Y0, Y1, Y11
 	VMAXPD       Y11, Y8, Y8
 	CMPQ         states+120(FP), $0x06
-	JEQ          done153
+	JEQ          done263
 	VPERMPD      $0xaa, Y2, Y1
 	VMOVUPD      384(SI), Y11
 	VFMADD231PD  Y0, Y1, Y11
@@ -4156,7 +9238,7 @@ loop151:
 	VFMADD231PD  Y0, Y1, Y11
 	VMAXPD       Y11, Y9, Y9
 	CMPQ         states+120(FP), $0x07
-	JEQ          done153
+	JEQ          done263
 	VPERMPD      $0xff, Y2, Y1
 	VMOVUPD      448(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -4165,7 +9247,7 @@ loop151:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y10, Y10
 
-done153:
+done263:
 	VMAXPD  Y3, Y4, Y1
 	VMAXPD  Y5, Y6, Y2
 	VMAXPD  Y1, Y2, Y1
@@ -4179,23 +9261,23 @@ done153:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop151
+	JNZ     loop261
 
-done152:
+done262:
 	VZEROUPPER
 	RET
 
-wider150:
+wider260:
 	CMPQ    BX, $0x00000080
-	JNE     wider154
+	JNE     wider264
 	VMOVUPD (CX), Y1
 	VMOVUPD 32(CX), Y2
 	VMOVUPD 64(CX), Y3
 	VMOVUPD 96(CX), Y4
 	CMPQ    8(SP), $0x00
-	JLE     done156
+	JLE     done266
 
-loop155:
+loop265:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -4336,7 +9418,7 @@ loop155:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y11, Y11
 	CMPQ         states+120(FP), $0x09
-	JEQ          done157
+	JEQ          done267
 	VPERMPD      $0x55, Y3, Y1
 	VMOVUPD      1152(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -4351,7 +9433,7 @@ loop155:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y12, Y12
 	CMPQ         states+120(FP), $0x0a
-	JEQ          done157
+	JEQ          done267
 	VPERMPD      $0xaa, Y3, Y1
 	VMOVUPD      1280(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -4366,7 +9448,7 @@ loop155:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y11, Y11
 	CMPQ         states+120(FP), $0x0b
-	JEQ          done157
+	JEQ          done267
 	VPERMPD      $0xff, Y3, Y1
 	VMOVUPD      1408(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -4381,7 +9463,7 @@ loop155:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y12, Y12
 	CMPQ         states+120(FP), $0x0c
-	JEQ          done157
+	JEQ          done267
 	VPERMPD      $0x00, Y4, Y1
 	VMOVUPD      1536(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -4396,7 +9478,7 @@ loop155:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y11, Y11
 	CMPQ         states+120(FP), $0x0d
-	JEQ          done157
+	JEQ          done267
 	VPERMPD      $0x55, Y4, Y1
 	VMOVUPD      1664(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -4411,7 +9493,7 @@ loop155:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y12, Y12
 	CMPQ         states+120(FP), $0x0e
-	JEQ          done157
+	JEQ          done267
 	VPERMPD      $0xaa, Y4, Y1
 	VMOVUPD      1792(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -4426,7 +9508,7 @@ loop155:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y11, Y11
 	CMPQ         states+120(FP), $0x0f
-	JEQ          done157
+	JEQ          done267
 	VPERMPD      $0xff, Y4, Y1
 	VMOVUPD      1920(SI), Y2
 	VFMADD231PD  Y0, Y1, Y2
@@ -4441,7 +9523,7 @@ loop155:
 	VFMADD231PD  Y0, Y1, Y2
 	VMAXPD       Y2, Y12, Y12
 
-done157:
+done267:
 	VMAXPD  Y5, Y6, Y1
 	VMOVUPD Y1, (CX)
 	VMAXPD  Y7, Y8, Y2
@@ -4457,38 +9539,38 @@ done157:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop155
+	JNZ     loop265
 
-done156:
+done266:
 	VZEROUPPER
 	RET
 
-wider154:
+wider264:
 	CMPQ 8(SP), $0x00
-	JLE  done159
+	JLE  done269
 
-loop158:
+loop268:
 	MOVLQSX (AX), SI
 	INCQ    SI
 	IMULQ   BX, SI
 	ADDQ    (SP), SI
 	XORQ    DI, DI
 
-loop160:
+loop270:
 	VMOVUPD (CX)(DI*1), Y1
 	VADDPD  (SI)(DI*1), Y1, Y1
 	VMOVUPD Y1, (DX)(DI*1)
 	ADDQ    $0x00000020, DI
 	CMPQ    DI, BX
-	JLT     loop160
+	JLT     loop270
 	ADDQ    16(SP), CX
 	MOVQ    matrix_base+0(FP), SI
 	MOVQ    CX, DI
 	MOVQ    BX, R8
 
-full161:
+full271:
 	CMPQ         R8, $0x00000100
-	JLT          narrow162
+	JLT          narrow272
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y3
@@ -4499,7 +9581,7 @@ full161:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y8
 	XORQ         R9, R9
 
-loop164:
+loop274:
 	VBROADCASTSD (DX)(R9*8), Y9
 	VMOVUPD      (SI), Y10
 	VFMADD231PD  Y0, Y9, Y10
@@ -4528,7 +9610,7 @@ loop164:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+120(FP)
-	JLT          loop164
+	JLT          loop274
 	VMOVUPD      Y1, (DI)
 	VMOVUPD      Y2, 32(DI)
 	VMOVUPD      Y3, 64(DI)
@@ -4539,12 +9621,12 @@ loop164:
 	VMOVUPD      Y8, 224(DI)
 	ADDQ         $0x00000100, DI
 	SUBQ         $0x00000100, R8
-	JNZ          full161
-	JMP          done163
+	JNZ          full271
+	JMP          done273
 
-narrow162:
+narrow272:
 	CMPQ         R8, $0x00000040
-	JNE          wider165
+	JNE          wider275
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y3
@@ -4555,7 +9637,7 @@ narrow162:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y8
 	XORQ         R8, R8
 
-loop166:
+loop276:
 	VBROADCASTSD (DX)(R8*8), Y9
 	VMOVUPD      (SI), Y10
 	VFMADD231PD  Y0, Y9, Y10
@@ -4587,7 +9669,7 @@ loop166:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop166
+	JLT          loop276
 	VMAXPD       Y1, Y2, Y1
 	VMAXPD       Y3, Y4, Y2
 	VMAXPD       Y1, Y2, Y1
@@ -4596,11 +9678,11 @@ loop166:
 	VMAXPD       Y7, Y8, Y2
 	VMAXPD       Y1, Y2, Y1
 	VMOVUPD      Y1, 32(DI)
-	JMP          done163
+	JMP          done273
 
-wider165:
+wider275:
 	CMPQ         R8, $0x00000080
-	JNE          wider167
+	JNE          wider277
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y3
@@ -4611,7 +9693,7 @@ wider165:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y8
 	XORQ         R8, R8
 
-loop168:
+loop278:
 	VBROADCASTSD (DX)(R8*8), Y9
 	VMOVUPD      (SI), Y10
 	VFMADD231PD  Y0, Y9, Y10
@@ -4641,7 +9723,7 @@ loop168:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000002, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop168
+	JLT          loop278
 	VMAXPD       Y1, Y2, Y1
 	VMOVUPD      Y1, (DI)
 	VMAXPD       Y3, Y4, Y1
@@ -4650,11 +9732,11 @@ loop168:
 	VMOVUPD      Y1, 64(DI)
 	VMAXPD       Y7, Y8, Y1
 	VMOVUPD      Y1, 96(DI)
-	JMP          done163
+	JMP          done273
 
-wider167:
+wider277:
 	CMPQ         R8, $0x000000c0
-	JNE          wider169
+	JNE          wider279
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y3
@@ -4663,7 +9745,7 @@ wider167:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y6
 	XORQ         R8, R8
 
-loop170:
+loop280:
 	VBROADCASTSD (DX)(R8*8), Y7
 	VMOVUPD      (SI), Y8
 	VFMADD231PD  Y0, Y7, Y8
@@ -4686,23 +9768,23 @@ loop170:
 	ADDQ         $0x000000c0, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop170
+	JLT          loop280
 	VMOVUPD      Y1, (DI)
 	VMOVUPD      Y2, 32(DI)
 	VMOVUPD      Y3, 64(DI)
 	VMOVUPD      Y4, 96(DI)
 	VMOVUPD      Y5, 128(DI)
 	VMOVUPD      Y6, 160(DI)
-	JMP          done163
+	JMP          done273
 
-wider169:
-done163:
+wider279:
+done273:
 	ADDQ $0x04, AX
 	ADDQ BX, DX
 	DECQ 8(SP)
-	JNZ  loop158
+	JNZ  loop268
 
-done159:
+done269:
 	VZEROUPPER
 	RET
 
@@ -4728,9 +9810,9 @@ TEXT ·trace4(SB), NOSPLIT, $0-112
 	CMPQ    R10, $0x00000200
 	CMOVQGT c0000000000000200<>+0(SB), R10
 	CMPQ    DX, $0x00
-	JLE     done172
+	JLE     done282
 
-loop171:
+loop281:
 	VBROADCASTSD (SI)(CX*8), Y0
 	MOVQ         CX, R9
 	IMULQ        AX, R9
@@ -4739,13 +9821,13 @@ loop171:
 	SUBQ         AX, DI
 	XORQ         R11, R11
 
-group173:
+group283:
 	LEAQ    (R11)(R10*1), R12
 	CMPQ    R12, AX
 	CMOVQGT AX, R12
 	XORQ    R13, R13
 
-vector174:
+vector284:
 	SUBQ      $0x20, R12
 	VMOVUPD   (DI)(R12*1), Y1
 	VADDPD    (R9)(R12*1), Y1, Y1
@@ -4754,28 +9836,28 @@ vector174:
 	SHLQ      $0x04, R13
 	ORQ       R14, R13
 	CMPQ      R12, R11
-	JGT       vector174
+	JGT       vector284
 	TZCNTQ    R13, R13
-	JCC       found175
+	JCC       found285
 	ADDQ      R10, R11
 	CMPQ      R11, AX
-	JLT       group173
+	JLT       group283
 	XORQ      R11, R11
 	XORQ      R13, R13
 
-found175:
+found285:
 	SHRQ $0x03, R11
 	ADDQ R11, R13
 	CMPQ R13, CX
-	JEQ  stays176
+	JEQ  stays286
 	MOVQ R13, CX
 
-stays176:
+stays286:
 	MOVL CX, -4(BX)(DX*4)
 	DECQ DX
-	JNZ  loop171
+	JNZ  loop281
 
-done172:
+done282:
 	VZEROUPPER
 	RET
 
@@ -4796,9 +9878,9 @@ TEXT ·exp4(SB), NOSPLIT, $0-64
 	VBROADCASTSD c3c7abc9e3b39803f<>+0(SB), Y5
 	SHRQ         $0x02, DX
 	CMPQ         DX, $0x00
-	JLE          done178
+	JLE          done288
 
-loop177:
+loop287:
 	VMOVUPD      (CX), Y6
 	VMAXPD       Y0, Y6, Y7
 	VMOVUPD      Y2, Y8
@@ -4839,9 +9921,9 @@ loop177:
 	ADDQ         $0x20, CX
 	ADDQ         $0x20, AX
 	DECQ         DX
-	JNZ          loop177
+	JNZ          loop287
 
-done178:
+done288:
 	VZEROUPPER
 	RET
 
@@ -4900,9 +9982,9 @@ TEXT ·log4(SB), NOSPLIT, $0-48
 	VBROADCASTSD c3fe6a09e667f3bcd<>+0(SB), Y1
 	SHRQ         $0x02, DX
 	CMPQ         DX, $0x00
-	JLE          done180
+	JLE          done290
 
-loop179:
+loop289:
 	VBROADCASTSD c4350000000000000<>+0(SB), Y2
 	VMULPD       (CX), Y2, Y2
 	VPSUBQ       Y1, Y0, Y3
@@ -4948,9 +10030,9 @@ loop179:
 	ADDQ         $0x20, CX
 	ADDQ         $0x20, AX
 	DECQ         DX
-	JNZ          loop179
+	JNZ          loop289
 
-done180:
+done290:
 	VZEROUPPER
 	RET
 
@@ -5013,18 +10095,18 @@ TEXT ·affine4(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), DX
 	XORQ         BX, BX
 
-loop181:
+loop291:
 	CMPQ        DX, $0x00000004
-	JLT         done182
+	JLT         done292
 	VMOVUPD     Y1, Y2
 	VMOVUPD     (CX)(BX*1), Y3
 	VFMADD231PD Y0, Y3, Y2
 	VMOVUPD     Y2, (AX)(BX*1)
 	ADDQ        $0x00000020, BX
 	SUBQ        $0x00000004, DX
-	JMP         loop181
+	JMP         loop291
 
-done182:
+done292:
 	VZEROUPPER
 	RET
 
@@ -5039,18 +10121,18 @@ TEXT ·addScaled4(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), BX
 	XORQ         SI, SI
 
-loop183:
+loop293:
 	CMPQ        BX, $0x00000004
-	JLT         done184
+	JLT         done294
 	VMOVUPD     (CX)(SI*1), Y1
 	VMOVUPD     (DX)(SI*1), Y2
 	VFMADD231PD Y0, Y2, Y1
 	VMOVUPD     Y1, (AX)(SI*1)
 	ADDQ        $0x00000020, SI
 	SUBQ        $0x00000004, BX
-	JMP         loop183
+	JMP         loop293
 
-done184:
+done294:
 	VZEROUPPER
 	RET
 
@@ -5065,17 +10147,17 @@ TEXT ·product4(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), BX
 	XORQ         SI, SI
 
-loop185:
+loop295:
 	CMPQ    BX, $0x00000004
-	JLT     done186
+	JLT     done296
 	VMOVUPD (CX)(SI*1), Y0
 	VMULPD  (DX)(SI*1), Y0, Y0
 	VMOVUPD Y0, (AX)(SI*1)
 	ADDQ    $0x00000020, SI
 	SUBQ    $0x00000004, BX
-	JMP     loop185
+	JMP     loop295
 
-done186:
+done296:
 	VZEROUPPER
 	RET
 
@@ -5090,9 +10172,9 @@ TEXT ·addProduct4(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), BX
 	XORQ         SI, SI
 
-loop187:
+loop297:
 	CMPQ        BX, $0x00000004
-	JLT         done188
+	JLT         done298
 	VMOVUPD     (AX)(SI*1), Y0
 	VMOVUPD     (CX)(SI*1), Y1
 	VMOVUPD     (DX)(SI*1), Y2
@@ -5100,9 +10182,9 @@ loop187:
 	VMOVUPD     Y0, (AX)(SI*1)
 	ADDQ        $0x00000020, SI
 	SUBQ        $0x00000004, BX
-	JMP         loop187
+	JMP         loop297
 
-done188:
+done298:
 	VZEROUPPER
 	RET
 
@@ -5117,17 +10199,17 @@ TEXT ·quotient4(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), BX
 	XORQ         SI, SI
 
-loop189:
+loop299:
 	CMPQ    BX, $0x00000004
-	JLT     done190
+	JLT     done300
 	VMOVUPD (CX)(SI*1), Y0
 	VDIVPD  (DX)(SI*1), Y0, Y0
 	VMOVUPD Y0, (AX)(SI*1)
 	ADDQ    $0x00000020, SI
 	SUBQ    $0x00000004, BX
-	JMP     loop189
+	JMP     loop299
 
-done190:
+done300:
 	VZEROUPPER
 	RET
 
@@ -5142,17 +10224,17 @@ TEXT ·larger4(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), BX
 	XORQ         SI, SI
 
-loop191:
+loop301:
 	CMPQ    BX, $0x00000004
-	JLT     done192
+	JLT     done302
 	VMOVUPD (CX)(SI*1), Y0
 	VMAXPD  (DX)(SI*1), Y0, Y0
 	VMOVUPD Y0, (AX)(SI*1)
 	ADDQ    $0x00000020, SI
 	SUBQ    $0x00000004, BX
-	JMP     loop191
+	JMP     loop301
 
-done192:
+done302:
 	VZEROUPPER
 	RET
 
@@ -5167,18 +10249,18 @@ TEXT ·clamp4(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), DX
 	XORQ         BX, BX
 
-loop193:
+loop303:
 	CMPQ    DX, $0x00000004
-	JLT     done194
+	JLT     done304
 	VMOVUPD (CX)(BX*1), Y2
 	VMAXPD  Y0, Y2, Y2
 	VMINPD  Y1, Y2, Y2
 	VMOVUPD Y2, (AX)(BX*1)
 	ADDQ    $0x00000020, BX
 	SUBQ    $0x00000004, DX
-	JMP     loop193
+	JMP     loop303
 
-done194:
+done304:
 	VZEROUPPER
 	RET
 
@@ -5193,9 +10275,9 @@ TEXT ·cos4(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), DX
 	XORQ         BX, BX
 
-loop195:
+loop305:
 	CMPQ         DX, $0x00000004
-	JLT          done196
+	JLT          done306
 	VMOVUPD      (CX)(BX*1), Y0
 	VBROADCASTSD c4338000000000000<>+0(SB), Y1
 	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Y2
@@ -5233,9 +10315,9 @@ loop195:
 	VMOVUPD      Y0, (AX)(BX*1)
 	ADDQ         $0x00000020, BX
 	SUBQ         $0x00000004, DX
-	JMP          loop195
+	JMP          loop305
 
-done196:
+done306:
 	VZEROUPPER
 	RET
 
@@ -5280,9 +10362,9 @@ TEXT ·sin4(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), DX
 	XORQ         BX, BX
 
-loop197:
+loop307:
 	CMPQ         DX, $0x00000004
-	JLT          done198
+	JLT          done308
 	VMOVUPD      (CX)(BX*1), Y0
 	VBROADCASTSD c4338000000000000<>+0(SB), Y1
 	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Y2
@@ -5321,9 +10403,9 @@ loop197:
 	VMOVUPD      Y0, (AX)(BX*1)
 	ADDQ         $0x00000020, BX
 	SUBQ         $0x00000004, DX
-	JMP          loop197
+	JMP          loop307
 
-done198:
+done308:
 	VZEROUPPER
 	RET
 
@@ -5360,9 +10442,9 @@ TEXT ·combination4(SB), NOSPLIT, $0-80
 	MOVQ dst_len+8(FP), DX
 	XORQ BX, BX
 
-loop199:
+loop309:
 	CMPQ   DX, $0x00000010
-	JLT    done200
+	JLT    done310
 	MOVQ   rows_base+24(FP), SI
 	MOVQ   weights_base+48(FP), DI
 	VXORPD Y0, Y0, Y0
@@ -5372,9 +10454,9 @@ loop199:
 	ADDQ   BX, SI
 	MOVQ   weights_len+56(FP), R8
 	CMPQ   R8, $0x00
-	JLE    done202
+	JLE    done312
 
-loop201:
+loop311:
 	VBROADCASTSD (DI), Y4
 	VFMADD231PD  (SI), Y4, Y0
 	VFMADD231PD  32(SI), Y4, Y1
@@ -5383,44 +10465,44 @@ loop201:
 	ADDQ         $0x08, DI
 	ADDQ         CX, SI
 	DECQ         R8
-	JNZ          loop201
+	JNZ          loop311
 
-done202:
+done312:
 	VMOVUPD Y0, (AX)(BX*1)
 	VMOVUPD Y1, 32(AX)(BX*1)
 	VMOVUPD Y2, 64(AX)(BX*1)
 	VMOVUPD Y3, 96(AX)(BX*1)
 	ADDQ    $0x00000080, BX
 	SUBQ    $0x00000010, DX
-	JMP     loop199
+	JMP     loop309
 
-done200:
-loop203:
+done310:
+loop313:
 	CMPQ   DX, $0x00000004
-	JLT    done204
+	JLT    done314
 	MOVQ   rows_base+24(FP), SI
 	MOVQ   weights_base+48(FP), DI
 	VXORPD Y0, Y0, Y0
 	ADDQ   BX, SI
 	MOVQ   weights_len+56(FP), R8
 	CMPQ   R8, $0x00
-	JLE    done206
+	JLE    done316
 
-loop205:
+loop315:
 	VBROADCASTSD (DI), Y1
 	VFMADD231PD  (SI), Y1, Y0
 	ADDQ         $0x08, DI
 	ADDQ         CX, SI
 	DECQ         R8
-	JNZ          loop205
+	JNZ          loop315
 
-done206:
+done316:
 	VMOVUPD Y0, (AX)(BX*1)
 	ADDQ    $0x00000020, BX
 	SUBQ    $0x00000004, DX
-	JMP     loop203
+	JMP     loop313
 
-done204:
+done314:
 	VZEROUPPER
 	RET
 
@@ -5439,9 +10521,9 @@ TEXT ·dots4(SB), NOSPLIT, $0-88
 	MOVQ   x_len+8(FP), DI
 	XORQ   R8, R8
 
-loop207:
+loop317:
 	CMPQ        DI, $0x00000004
-	JLT         done208
+	JLT         done318
 	VMOVUPD     (AX)(R8*1), Y4
 	VFMADD231PD (CX)(R8*1), Y4, Y0
 	VFMADD231PD (DX)(R8*1), Y4, Y1
@@ -5449,9 +10531,9 @@ loop207:
 	VFMADD231PD (SI)(R8*1), Y4, Y3
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000004, DI
-	JMP         loop207
+	JMP         loop317
 
-done208:
+done318:
 	VPERMILPD $0x55, Y0, Y4
 	VADDPD    Y4, Y0, Y0
 	VPERMPD   $0x4e, Y0, Y4
@@ -5486,7 +10568,7 @@ TEXT ·band4(SB), NOSPLIT, $0-104
 	VBROADCASTSD c4330000000000000<>+0(SB), Y2
 	XORQ         DX, DX
 
-loop209:
+loop319:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y3
 	VXORPD       Y4, Y4, Y4
 	MOVQ         offsets_base+72(FP), BX
@@ -5496,9 +10578,9 @@ loop209:
 	LEAQ         (DI)(DX*2), DI
 	MOVQ         offsets_len+80(FP), R8
 	CMPQ         R8, $0x00
-	JLE          done211
+	JLE          done321
 
-loop210:
+loop320:
 	MOVQ      (BX), R9
 	SHLQ      $0x04, R9
 	VMOVUPD   (SI)(R9*1), Y5
@@ -5512,9 +10594,9 @@ loop210:
 	ADDQ      $0x08, BX
 	LEAQ      (DI)(CX*2), DI
 	DECQ      R8
-	JNZ       loop210
+	JNZ       loop320
 
-done211:
+done321:
 	MOVQ offsets_base+72(FP), BX
 	MOVQ src_base+24(FP), SI
 	MOVQ weights_base+48(FP), DI
@@ -5522,9 +10604,9 @@ done211:
 	LEAQ (DI)(DX*2), DI
 	MOVQ offsets_len+80(FP), R8
 	CMPQ R8, $0x00
-	JLE  done213
+	JLE  done323
 
-loop212:
+loop322:
 	MOVQ        (BX), R9
 	SHLQ        $0x04, R9
 	VMOVUPD     (SI)(R9*1), Y5
@@ -5545,9 +10627,9 @@ loop212:
 	ADDQ        $0x08, BX
 	LEAQ        (DI)(CX*2), DI
 	DECQ        R8
-	JNZ         loop212
+	JNZ         loop322
 
-done213:
+done323:
 	VBROADCASTSD c000fffffffffffff<>+0(SB), Y5
 	VPADDQ       Y5, Y4, Y5
 	VPSRLQ       $0x3c, Y5, Y5
@@ -5566,7 +10648,7 @@ done213:
 	VMOVUPD      Y3, 32(AX)(DX*2)
 	ADDQ         $0x00000020, DX
 	CMPQ         DX, CX
-	JLT          loop209
+	JLT          loop319
 	VZEROUPPER
 	RET
 
@@ -5593,11 +10675,11 @@ TEXT ·flow4(SB), NOSPLIT, $0-152
 	VBROADCASTSD c4018000000000000<>+0(SB), Y3
 	XORQ         CX, CX
 
-loop214:
+loop324:
 	MOVQ      posterior_base+24(FP), DX
 	VMOVUPD   (DX)(CX*1), Y4
 	VPTEST    Y4, Y4
-	JZ        next215
+	JZ        next325
 	MOVQ      own_base+48(FP), DX
 	VMOVUPD   (DX)(CX*2), Y4
 	VMOVUPD   32(DX)(CX*2), Y5
@@ -5611,9 +10693,9 @@ loop214:
 	LEAQ      (DI)(CX*2), DI
 	MOVQ      offsets_len+128(FP), R8
 	CMPQ      R8, $0x00
-	JLE       done217
+	JLE       done327
 
-loop216:
+loop326:
 	MOVQ        (BX), R9
 	SHLQ        $0x04, R9
 	VMOVUPD     (SI)(R9*1), Y5
@@ -5641,13 +10723,13 @@ loop216:
 	ADDQ        $0x08, BX
 	LEAQ        (DI)(AX*2), DI
 	DECQ        R8
-	JNZ         loop216
+	JNZ         loop326
 
-done217:
-next215:
+done327:
+next325:
 	ADDQ $0x00000020, CX
 	CMPQ CX, AX
-	JLT  loop214
+	JLT  loop324
 	VZEROUPPER
 	RET
 
@@ -5669,9 +10751,9 @@ TEXT ·dot4(SB), NOSPLIT, $0-56
 	MOVQ   a_len+8(FP), DX
 	XORQ   BX, BX
 
-loop218:
+loop328:
 	CMPQ        DX, $0x10
-	JLT         done219
+	JLT         done329
 	VMOVUPD     (CX)(BX*1), Y4
 	VFMADD231PD (AX)(BX*1), Y4, Y0
 	VMOVUPD     32(CX)(BX*1), Y4
@@ -5682,19 +10764,19 @@ loop218:
 	VFMADD231PD 96(AX)(BX*1), Y4, Y3
 	ADDQ        $0x00000080, BX
 	SUBQ        $0x10, DX
-	JMP         loop218
+	JMP         loop328
 
-done219:
-loop220:
+done329:
+loop330:
 	CMPQ        DX, $0x04
-	JLT         done221
+	JLT         done331
 	VMOVUPD     (CX)(BX*1), Y4
 	VFMADD231PD (AX)(BX*1), Y4, Y0
 	ADDQ        $0x00000020, BX
 	SUBQ        $0x04, DX
-	JMP         loop220
+	JMP         loop330
 
-done221:
+done331:
 	VADDPD    Y0, Y1, Y0
 	VADDPD    Y2, Y3, Y1
 	VADDPD    Y0, Y1, Y0
@@ -5721,9 +10803,9 @@ TEXT ·credit4(SB), NOSPLIT, $0-112
 	MOVQ         first_len+8(FP), SI
 	XORQ         DI, DI
 
-loop222:
+loop332:
 	CMPQ        SI, $0x10
-	JLT         done223
+	JLT         done333
 	VMOVUPD     (BX)(DI*1), Y5
 	VMULPD      (DX)(DI*1), Y5, Y5
 	VMOVUPD     (AX)(DI*1), Y6
@@ -5762,12 +10844,12 @@ loop222:
 	VADDPD      Y6, Y4, Y4
 	ADDQ        $0x00000080, DI
 	SUBQ        $0x10, SI
-	JMP         loop222
+	JMP         loop332
 
-done223:
-loop224:
+done333:
+loop334:
 	CMPQ        SI, $0x04
-	JLT         done225
+	JLT         done335
 	VMOVUPD     (BX)(DI*1), Y5
 	VMULPD      (DX)(DI*1), Y5, Y5
 	VMOVUPD     (AX)(DI*1), Y6
@@ -5779,9 +10861,9 @@ loop224:
 	VADDPD      Y6, Y1, Y1
 	ADDQ        $0x00000020, DI
 	SUBQ        $0x04, SI
-	JMP         loop224
+	JMP         loop334
 
-done225:
+done335:
 	VADDPD    Y1, Y2, Y0
 	VADDPD    Y3, Y4, Y1
 	VADDPD    Y0, Y1, Y0
@@ -5804,9 +10886,9 @@ TEXT ·digits4(SB), NOSPLIT, $0-64
 	SHRQ         $0x01, DX
 	XORQ         BX, BX
 
-loop226:
+loop336:
 	CMPQ    DX, $0x00000004
-	JLT     done227
+	JLT     done337
 	VMOVUPD (CX)(BX*1), Y2
 	VPMAXUD Y2, Y1, Y1
 	VPMULLD (AX)(BX*1), Y0, Y3
@@ -5814,9 +10896,9 @@ loop226:
 	VMOVUPD Y2, (AX)(BX*1)
 	ADDQ    $0x00000020, BX
 	SUBQ    $0x00000004, DX
-	JMP     loop226
+	JMP     loop336
 
-done227:
+done337:
 	VPERMILPD $0x55, Y1, Y0
 	VPMAXUD   Y0, Y1, Y0
 	VPERMPD   $0x4e, Y0, Y1
@@ -5838,7 +10920,7 @@ TEXT ·laneForward4Of2(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step228:
+step338:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -5864,7 +10946,7 @@ step228:
 	LEAQ         64(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, SI
-	JGT          step228
+	JGT          step338
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -5888,7 +10970,7 @@ TEXT ·laneBackward4Of2(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y2
 	MOVQ         emissions_len+32(FP), DX
 
-step229:
+step339:
 	LEAQ         -64(AX), AX
 	LEAQ         -64(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -5946,7 +11028,7 @@ step229:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
 	VSUBPD       Y3, Y0, Y0
 	SUBQ         $0x00000008, DX
-	JGT          step229
+	JGT          step339
 	VZEROUPPER
 	RET
 
@@ -5962,7 +11044,7 @@ TEXT ·laneNormals4Of2(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step230:
+step340:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -5993,7 +11075,7 @@ step230:
 	LEAQ         64(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step230
+	JGT          step340
 	VZEROUPPER
 	RET
 
@@ -6008,7 +11090,7 @@ TEXT ·laneNormalize4Of2(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step231:
+step341:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMAXPD  Y2, Y3, Y4
@@ -6020,7 +11102,7 @@ step231:
 	VADDPD  Y4, Y0, Y0
 	LEAQ    64(AX), AX
 	SUBQ    $0x00000008, CX
-	JGT     step231
+	JGT     step341
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -6042,7 +11124,7 @@ TEXT ·laneMoments4Of2(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step232:
+step342:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -6080,7 +11162,7 @@ step232:
 	LEAQ         64(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step232
+	JGT          step342
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -6107,7 +11189,7 @@ TEXT ·laneForward4Of3(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step233:
+step343:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -6144,7 +11226,7 @@ step233:
 	LEAQ         96(AX), AX
 	LEAQ         96(CX), CX
 	SUBQ         $0x0000000c, SI
-	JGT          step233
+	JGT          step343
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -6169,7 +11251,7 @@ TEXT ·laneBackward4Of3(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
 	MOVQ         emissions_len+32(FP), DX
 
-step234:
+step344:
 	LEAQ         -96(AX), AX
 	LEAQ         -96(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
@@ -6257,7 +11339,7 @@ step234:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	VSUBPD       Y4, Y0, Y0
 	SUBQ         $0x0000000c, DX
-	JGT          step234
+	JGT          step344
 	VZEROUPPER
 	RET
 
@@ -6273,7 +11355,7 @@ TEXT ·laneNormals4Of3(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step235:
+step345:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -6314,7 +11396,7 @@ step235:
 	LEAQ         96(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step235
+	JGT          step345
 	VZEROUPPER
 	RET
 
@@ -6326,7 +11408,7 @@ TEXT ·laneNormalize4Of3(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step236:
+step346:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -6342,7 +11424,7 @@ step236:
 	VADDPD  Y5, Y0, Y0
 	LEAQ    96(AX), AX
 	SUBQ    $0x0000000c, CX
-	JGT     step236
+	JGT     step346
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -6364,7 +11446,7 @@ TEXT ·laneMoments4Of3(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step237:
+step347:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -6402,7 +11484,7 @@ step237:
 	LEAQ         96(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step237
+	JGT          step347
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -6423,7 +11505,7 @@ step237:
 	VXORPD       Y3, Y3, Y3
 	MOVQ         values_len+32(FP), SI
 
-step238:
+step348:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	VSUBPD       (AX), Y0, Y5
 	VADDPD       Y4, Y5, Y5
@@ -6454,7 +11536,7 @@ step238:
 	LEAQ         96(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step238
+	JGT          step348
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 192(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -6475,7 +11557,7 @@ TEXT ·laneForward4Of4(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step239:
+step349:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -6525,7 +11607,7 @@ step239:
 	LEAQ         128(AX), AX
 	LEAQ         128(CX), CX
 	SUBQ         $0x00000010, SI
-	JGT          step239
+	JGT          step349
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -6551,7 +11633,7 @@ TEXT ·laneBackward4Of4(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	MOVQ         emissions_len+32(FP), DX
 
-step240:
+step350:
 	LEAQ         -128(AX), AX
 	LEAQ         -128(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y5
@@ -6677,7 +11759,7 @@ step240:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y5
 	VSUBPD       Y5, Y0, Y0
 	SUBQ         $0x00000010, DX
-	JGT          step240
+	JGT          step350
 	VZEROUPPER
 	RET
 
@@ -6693,7 +11775,7 @@ TEXT ·laneNormals4Of4(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step241:
+step351:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -6744,7 +11826,7 @@ step241:
 	LEAQ         128(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step241
+	JGT          step351
 	VZEROUPPER
 	RET
 
@@ -6756,7 +11838,7 @@ TEXT ·laneNormalize4Of4(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step242:
+step352:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -6776,7 +11858,7 @@ step242:
 	VADDPD  Y6, Y0, Y0
 	LEAQ    128(AX), AX
 	SUBQ    $0x00000010, CX
-	JGT     step242
+	JGT     step352
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -6798,7 +11880,7 @@ TEXT ·laneMoments4Of4(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step243:
+step353:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -6836,7 +11918,7 @@ step243:
 	LEAQ         128(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step243
+	JGT          step353
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -6860,7 +11942,7 @@ step243:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step244:
+step354:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -6898,7 +11980,7 @@ step244:
 	LEAQ         128(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step244
+	JGT          step354
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 192(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -6925,7 +12007,7 @@ TEXT ·laneForward4Of5(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step245:
+step355:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -6990,7 +12072,7 @@ step245:
 	LEAQ         160(AX), AX
 	LEAQ         160(CX), CX
 	SUBQ         $0x00000014, SI
-	JGT          step245
+	JGT          step355
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -7017,7 +12099,7 @@ TEXT ·laneBackward4Of5(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y5
 	MOVQ         emissions_len+32(FP), DX
 
-step246:
+step356:
 	LEAQ         -160(AX), AX
 	LEAQ         -160(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
@@ -7189,7 +12271,7 @@ step246:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
 	VSUBPD       Y6, Y0, Y0
 	SUBQ         $0x00000014, DX
-	JGT          step246
+	JGT          step356
 	VZEROUPPER
 	RET
 
@@ -7205,7 +12287,7 @@ TEXT ·laneNormals4Of5(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step247:
+step357:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -7266,7 +12348,7 @@ step247:
 	LEAQ         160(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step247
+	JGT          step357
 	VZEROUPPER
 	RET
 
@@ -7278,7 +12360,7 @@ TEXT ·laneNormalize4Of5(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step248:
+step358:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -7302,7 +12384,7 @@ step248:
 	VADDPD  Y7, Y0, Y0
 	LEAQ    160(AX), AX
 	SUBQ    $0x00000014, CX
-	JGT     step248
+	JGT     step358
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -7324,7 +12406,7 @@ TEXT ·laneMoments4Of5(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step249:
+step359:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -7362,7 +12444,7 @@ step249:
 	LEAQ         160(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step249
+	JGT          step359
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -7386,7 +12468,7 @@ step249:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step250:
+step360:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -7424,7 +12506,7 @@ step250:
 	LEAQ         160(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step250
+	JGT          step360
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 192(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -7445,7 +12527,7 @@ step250:
 	VXORPD       Y3, Y3, Y3
 	MOVQ         values_len+32(FP), SI
 
-step251:
+step361:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	VSUBPD       (AX), Y0, Y5
 	VADDPD       Y4, Y5, Y5
@@ -7476,7 +12558,7 @@ step251:
 	LEAQ         160(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step251
+	JGT          step361
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 384(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -7497,7 +12579,7 @@ TEXT ·laneForward4Of6(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step252:
+step362:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -7579,7 +12661,7 @@ step252:
 	LEAQ         192(AX), AX
 	LEAQ         192(CX), CX
 	SUBQ         $0x00000018, SI
-	JGT          step252
+	JGT          step362
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -7607,7 +12689,7 @@ TEXT ·laneBackward4Of6(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
 	MOVQ         emissions_len+32(FP), DX
 
-step253:
+step363:
 	LEAQ         -192(AX), AX
 	LEAQ         -192(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
@@ -7833,7 +12915,7 @@ step253:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       Y7, Y0, Y0
 	SUBQ         $0x00000018, DX
-	JGT          step253
+	JGT          step363
 	VZEROUPPER
 	RET
 
@@ -7849,7 +12931,7 @@ TEXT ·laneNormals4Of6(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step254:
+step364:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -7920,7 +13002,7 @@ step254:
 	LEAQ         192(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step254
+	JGT          step364
 	VZEROUPPER
 	RET
 
@@ -7932,7 +13014,7 @@ TEXT ·laneNormalize4Of6(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step255:
+step365:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -7960,7 +13042,7 @@ step255:
 	VADDPD  Y8, Y0, Y0
 	LEAQ    192(AX), AX
 	SUBQ    $0x00000018, CX
-	JGT     step255
+	JGT     step365
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -7982,7 +13064,7 @@ TEXT ·laneMoments4Of6(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step256:
+step366:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -8020,7 +13102,7 @@ step256:
 	LEAQ         192(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step256
+	JGT          step366
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -8044,7 +13126,7 @@ step256:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step257:
+step367:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -8082,7 +13164,7 @@ step257:
 	LEAQ         192(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step257
+	JGT          step367
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 192(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -8106,7 +13188,7 @@ step257:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step258:
+step368:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -8144,7 +13226,7 @@ step258:
 	LEAQ         192(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step258
+	JGT          step368
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 384(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -8171,7 +13253,7 @@ TEXT ·laneForward4Of7(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step259:
+step369:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -8272,7 +13354,7 @@ step259:
 	LEAQ         224(AX), AX
 	LEAQ         224(CX), CX
 	SUBQ         $0x0000001c, SI
-	JGT          step259
+	JGT          step369
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -8301,7 +13383,7 @@ TEXT ·laneBackward4Of7(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	MOVQ         emissions_len+32(FP), DX
 
-step260:
+step370:
 	LEAQ         -224(AX), AX
 	LEAQ         -224(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y8
@@ -8589,7 +13671,7 @@ step260:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y8
 	VSUBPD       Y8, Y0, Y0
 	SUBQ         $0x0000001c, DX
-	JGT          step260
+	JGT          step370
 	VZEROUPPER
 	RET
 
@@ -8605,7 +13687,7 @@ TEXT ·laneNormals4Of7(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step261:
+step371:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -8686,7 +13768,7 @@ step261:
 	LEAQ         224(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step261
+	JGT          step371
 	VZEROUPPER
 	RET
 
@@ -8698,7 +13780,7 @@ TEXT ·laneNormalize4Of7(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step262:
+step372:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -8730,7 +13812,7 @@ step262:
 	VADDPD  Y9, Y0, Y0
 	LEAQ    224(AX), AX
 	SUBQ    $0x0000001c, CX
-	JGT     step262
+	JGT     step372
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -8752,7 +13834,7 @@ TEXT ·laneMoments4Of7(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step263:
+step373:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -8790,7 +13872,7 @@ step263:
 	LEAQ         224(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step263
+	JGT          step373
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -8814,7 +13896,7 @@ step263:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step264:
+step374:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -8852,7 +13934,7 @@ step264:
 	LEAQ         224(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step264
+	JGT          step374
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 192(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -8876,7 +13958,7 @@ step264:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step265:
+step375:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -8914,7 +13996,7 @@ step265:
 	LEAQ         224(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step265
+	JGT          step375
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 384(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -8935,7 +14017,7 @@ step265:
 	VXORPD       Y3, Y3, Y3
 	MOVQ         values_len+32(FP), SI
 
-step266:
+step376:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	VSUBPD       (AX), Y0, Y5
 	VADDPD       Y4, Y5, Y5
@@ -8966,7 +14048,7 @@ step266:
 	LEAQ         224(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step266
+	JGT          step376
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 576(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -8987,7 +14069,7 @@ TEXT ·laneForward4Of8(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step267:
+step377:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -9109,7 +14191,7 @@ step267:
 	LEAQ         256(AX), AX
 	LEAQ         256(CX), CX
 	SUBQ         $0x00000020, SI
-	JGT          step267
+	JGT          step377
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -9139,7 +14221,7 @@ TEXT ·laneBackward4Of8(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y8
 	MOVQ         emissions_len+32(FP), DX
 
-step268:
+step378:
 	LEAQ         -256(AX), AX
 	LEAQ         -256(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y9
@@ -9497,7 +14579,7 @@ step268:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y9
 	VSUBPD       Y9, Y0, Y0
 	SUBQ         $0x00000020, DX
-	JGT          step268
+	JGT          step378
 	VZEROUPPER
 	RET
 
@@ -9513,7 +14595,7 @@ TEXT ·laneNormals4Of8(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step269:
+step379:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -9604,7 +14686,7 @@ step269:
 	LEAQ         256(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step269
+	JGT          step379
 	VZEROUPPER
 	RET
 
@@ -9616,7 +14698,7 @@ TEXT ·laneNormalize4Of8(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step270:
+step380:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -9652,7 +14734,7 @@ step270:
 	VADDPD  Y10, Y0, Y0
 	LEAQ    256(AX), AX
 	SUBQ    $0x00000020, CX
-	JGT     step270
+	JGT     step380
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -9674,7 +14756,7 @@ TEXT ·laneMoments4Of8(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step271:
+step381:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -9712,7 +14794,7 @@ step271:
 	LEAQ         256(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step271
+	JGT          step381
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -9736,7 +14818,7 @@ step271:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step272:
+step382:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -9774,7 +14856,7 @@ step272:
 	LEAQ         256(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step272
+	JGT          step382
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 192(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -9798,7 +14880,7 @@ step272:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step273:
+step383:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -9836,7 +14918,7 @@ step273:
 	LEAQ         256(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step273
+	JGT          step383
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 384(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -9860,7 +14942,7 @@ step273:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step274:
+step384:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -9898,7 +14980,7 @@ step274:
 	LEAQ         256(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step274
+	JGT          step384
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 576(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -9932,9 +15014,9 @@ TEXT ·peakSum4(SB), NOSPLIT, $0-8
 	VXORPD       Y12, Y12, Y12
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done276
+	JLE          done386
 
-loop275:
+loop385:
 	VFMADD231PD Y0, Y0, Y1
 	VFMADD231PD Y0, Y0, Y2
 	VFMADD231PD Y0, Y0, Y3
@@ -9948,9 +15030,9 @@ loop275:
 	VFMADD231PD Y0, Y0, Y11
 	VFMADD231PD Y0, Y0, Y12
 	DECQ        AX
-	JNZ         loop275
+	JNZ         loop385
 
-done276:
+done386:
 	VZEROUPPER
 	RET
 
@@ -9973,9 +15055,9 @@ TEXT ·peakMax4(SB), NOSPLIT, $0-8
 	VXORPD       Y13, Y13, Y13
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done278
+	JLE          done388
 
-loop277:
+loop387:
 	VMOVUPD     Y0, Y14
 	VFMADD231PD Y1, Y0, Y14
 	VMAXPD      Y14, Y2, Y2
@@ -10013,9 +15095,9 @@ loop277:
 	VFMADD231PD Y1, Y0, Y14
 	VMAXPD      Y14, Y13, Y13
 	DECQ        AX
-	JNZ         loop277
+	JNZ         loop387
 
-done278:
+done388:
 	VZEROUPPER
 	RET
 
@@ -10041,7 +15123,7 @@ TEXT ·sumTiled8(SB), NOSPLIT, $40-192
 	MOVQ         SI, 32(SP)
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward279
+	JEQ          forward389
 	MOVQ         8(SP), SI
 	DECQ         SI
 	LEAQ         (AX)(SI*4), AX
@@ -10053,15 +15135,15 @@ TEXT ·sumTiled8(SB), NOSPLIT, $40-192
 	NEGQ         16(SP)
 	NEGQ         32(SP)
 
-forward279:
+forward389:
 	CMPQ    BX, $0x00000080
-	JNE     wider280
+	JNE     wider390
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	CMPQ    8(SP), $0x00
-	JLE     done282
+	JLE     done392
 
-loop281:
+loop391:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -10139,49 +15221,49 @@ loop281:
 	VFMADD231PD  1024(SI), Z1, Z3
 	VFMADD231PD  1088(SI), Z1, Z8
 	CMPQ         states+144(FP), $0x09
-	JEQ          done283
+	JEQ          done393
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1152(SI), Z1, Z5
 	VFMADD231PD  1216(SI), Z1, Z9
 	CMPQ         states+144(FP), $0x0a
-	JEQ          done283
+	JEQ          done393
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1280(SI), Z1, Z6
 	VFMADD231PD  1344(SI), Z1, Z10
 	CMPQ         states+144(FP), $0x0b
-	JEQ          done283
+	JEQ          done393
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1408(SI), Z1, Z7
 	VFMADD231PD  1472(SI), Z1, Z11
 	CMPQ         states+144(FP), $0x0c
-	JEQ          done283
+	JEQ          done393
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1536(SI), Z1, Z3
 	VFMADD231PD  1600(SI), Z1, Z8
 	CMPQ         states+144(FP), $0x0d
-	JEQ          done283
+	JEQ          done393
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1664(SI), Z1, Z5
 	VFMADD231PD  1728(SI), Z1, Z9
 	CMPQ         states+144(FP), $0x0e
-	JEQ          done283
+	JEQ          done393
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1792(SI), Z1, Z6
 	VFMADD231PD  1856(SI), Z1, Z10
 	CMPQ         states+144(FP), $0x0f
-	JEQ          done283
+	JEQ          done393
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1920(SI), Z1, Z7
 	VFMADD231PD  1984(SI), Z1, Z11
 
-done283:
+done393:
 	VADDPD  Z3, Z5, Z1
 	VADDPD  Z6, Z7, Z2
 	VADDPD  Z1, Z2, Z1
@@ -10199,9 +15281,9 @@ done283:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop281
+	JNZ     loop391
 
-done282:
+done392:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -10214,16 +15296,16 @@ done282:
 	VZEROUPPER
 	RET
 
-wider280:
+wider390:
 	CMPQ    BX, $0x000000c0
-	JNE     wider284
+	JNE     wider394
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	CMPQ    8(SP), $0x00
-	JLE     done286
+	JLE     done396
 
-loop285:
+loop395:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -10359,56 +15441,56 @@ loop285:
 	VFMADD231PD  3136(SI), Z1, Z9
 	VFMADD231PD  3200(SI), Z1, Z13
 	CMPQ         states+144(FP), $0x11
-	JEQ          done287
+	JEQ          done397
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3264(SI), Z1, Z6
 	VFMADD231PD  3328(SI), Z1, Z10
 	VFMADD231PD  3392(SI), Z1, Z14
 	CMPQ         states+144(FP), $0x12
-	JEQ          done287
+	JEQ          done397
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3456(SI), Z1, Z7
 	VFMADD231PD  3520(SI), Z1, Z11
 	VFMADD231PD  3584(SI), Z1, Z15
 	CMPQ         states+144(FP), $0x13
-	JEQ          done287
+	JEQ          done397
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3648(SI), Z1, Z8
 	VFMADD231PD  3712(SI), Z1, Z12
 	VFMADD231PD  3776(SI), Z1, Z16
 	CMPQ         states+144(FP), $0x14
-	JEQ          done287
+	JEQ          done397
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3840(SI), Z1, Z4
 	VFMADD231PD  3904(SI), Z1, Z9
 	VFMADD231PD  3968(SI), Z1, Z13
 	CMPQ         states+144(FP), $0x15
-	JEQ          done287
+	JEQ          done397
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  4032(SI), Z1, Z6
 	VFMADD231PD  4096(SI), Z1, Z10
 	VFMADD231PD  4160(SI), Z1, Z14
 	CMPQ         states+144(FP), $0x16
-	JEQ          done287
+	JEQ          done397
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  4224(SI), Z1, Z7
 	VFMADD231PD  4288(SI), Z1, Z11
 	VFMADD231PD  4352(SI), Z1, Z15
 	CMPQ         states+144(FP), $0x17
-	JEQ          done287
+	JEQ          done397
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  4416(SI), Z1, Z8
 	VFMADD231PD  4480(SI), Z1, Z12
 	VFMADD231PD  4544(SI), Z1, Z16
 
-done287:
+done397:
 	VADDPD  Z4, Z6, Z1
 	VADDPD  Z7, Z8, Z2
 	VADDPD  Z1, Z2, Z1
@@ -10432,9 +15514,9 @@ done287:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop285
+	JNZ     loop395
 
-done286:
+done396:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -10447,17 +15529,17 @@ done286:
 	VZEROUPPER
 	RET
 
-wider284:
+wider394:
 	CMPQ    BX, $0x00000100
-	JNE     wider288
+	JNE     wider398
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	VMOVUPD 192(CX), Z4
 	CMPQ    8(SP), $0x00
-	JLE     done290
+	JLE     done400
 
-loop289:
+loop399:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -10667,7 +15749,7 @@ loop289:
 	VFMADD231PD  6272(SI), Z1, Z14
 	VFMADD231PD  6336(SI), Z1, Z18
 	CMPQ         states+144(FP), $0x19
-	JEQ          done291
+	JEQ          done401
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  6400(SI), Z1, Z7
@@ -10675,7 +15757,7 @@ loop289:
 	VFMADD231PD  6528(SI), Z1, Z15
 	VFMADD231PD  6592(SI), Z1, Z19
 	CMPQ         states+144(FP), $0x1a
-	JEQ          done291
+	JEQ          done401
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  6656(SI), Z1, Z8
@@ -10683,7 +15765,7 @@ loop289:
 	VFMADD231PD  6784(SI), Z1, Z16
 	VFMADD231PD  6848(SI), Z1, Z20
 	CMPQ         states+144(FP), $0x1b
-	JEQ          done291
+	JEQ          done401
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  6912(SI), Z1, Z9
@@ -10691,7 +15773,7 @@ loop289:
 	VFMADD231PD  7040(SI), Z1, Z17
 	VFMADD231PD  7104(SI), Z1, Z21
 	CMPQ         states+144(FP), $0x1c
-	JEQ          done291
+	JEQ          done401
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7168(SI), Z1, Z5
@@ -10699,7 +15781,7 @@ loop289:
 	VFMADD231PD  7296(SI), Z1, Z14
 	VFMADD231PD  7360(SI), Z1, Z18
 	CMPQ         states+144(FP), $0x1d
-	JEQ          done291
+	JEQ          done401
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7424(SI), Z1, Z7
@@ -10707,7 +15789,7 @@ loop289:
 	VFMADD231PD  7552(SI), Z1, Z15
 	VFMADD231PD  7616(SI), Z1, Z19
 	CMPQ         states+144(FP), $0x1e
-	JEQ          done291
+	JEQ          done401
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7680(SI), Z1, Z8
@@ -10715,7 +15797,7 @@ loop289:
 	VFMADD231PD  7808(SI), Z1, Z16
 	VFMADD231PD  7872(SI), Z1, Z20
 	CMPQ         states+144(FP), $0x1f
-	JEQ          done291
+	JEQ          done401
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7936(SI), Z1, Z9
@@ -10723,7 +15805,7 @@ loop289:
 	VFMADD231PD  8064(SI), Z1, Z17
 	VFMADD231PD  8128(SI), Z1, Z21
 
-done291:
+done401:
 	VADDPD  Z5, Z7, Z1
 	VADDPD  Z8, Z9, Z2
 	VADDPD  Z1, Z2, Z1
@@ -10753,9 +15835,9 @@ done291:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop289
+	JNZ     loop399
 
-done290:
+done400:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -10768,11 +15850,11 @@ done290:
 	VZEROUPPER
 	RET
 
-wider288:
+wider398:
 	CMPQ 8(SP), $0x00
-	JLE  done293
+	JLE  done403
 
-loop292:
+loop402:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -10781,7 +15863,7 @@ loop292:
 	VBROADCASTSD c0000000000000001<>+0(SB), Z2
 	XORQ         R8, R8
 
-loop294:
+loop404:
 	VMOVUPD      (CX)(R8*1), Z3
 	VMULPD       (SI)(R8*1), Z3, Z3
 	VMOVUPD      Z3, (DX)(R8*1)
@@ -10790,7 +15872,7 @@ loop294:
 	VMINPD       Z0, Z3, Z0
 	ADDQ         $0x00000040, R8
 	CMPQ         R8, BX
-	JLT          loop294
+	JLT          loop404
 	ADDQ         16(SP), CX
 	VPERMILPD    $0x55, Z1, Z2
 	VMAXPD       Z2, Z1, Z1
@@ -10810,9 +15892,9 @@ loop294:
 	MOVQ         CX, R8
 	MOVQ         BX, R9
 
-full295:
+full405:
 	CMPQ   R9, $0x00000200
-	JLT    narrow296
+	JLT    narrow406
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -10823,7 +15905,7 @@ full295:
 	VXORPD Z9, Z9, Z9
 	XORQ   R10, R10
 
-loop298:
+loop408:
 	VBROADCASTSD (DX)(R10*8), Z10
 	VFMADD231PD  (SI), Z10, Z1
 	VFMADD231PD  64(SI), Z10, Z3
@@ -10836,7 +15918,7 @@ loop298:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, states+144(FP)
-	JLT          loop298
+	JLT          loop408
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -10855,19 +15937,19 @@ loop298:
 	VMOVUPD      Z9, 448(R8)
 	ADDQ         $0x00000200, R8
 	SUBQ         $0x00000200, R9
-	JNZ          full295
-	JMP          done297
+	JNZ          full405
+	JMP          done407
 
-narrow296:
+narrow406:
 	CMPQ   R9, $0x00000040
-	JNE    wider299
+	JNE    wider409
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
 	XORQ   R9, R9
 
-loop300:
+loop410:
 	VBROADCASTSD (DX)(R9*8), Z6
 	VFMADD231PD  (SI), Z6, Z1
 	VBROADCASTSD 8(DX)(R9*8), Z6
@@ -10879,17 +15961,17 @@ loop300:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop300
+	JLT          loop410
 	VADDPD       Z1, Z3, Z1
 	VADDPD       Z4, Z5, Z3
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
-	JMP          done297
+	JMP          done407
 
-wider299:
+wider409:
 	CMPQ   R9, $0x00000080
-	JNE    wider301
+	JNE    wider411
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -10900,7 +15982,7 @@ wider299:
 	VXORPD Z9, Z9, Z9
 	XORQ   R9, R9
 
-loop302:
+loop412:
 	VBROADCASTSD (DX)(R9*8), Z10
 	VFMADD231PD  (SI), Z10, Z1
 	VFMADD231PD  64(SI), Z10, Z6
@@ -10916,7 +15998,7 @@ loop302:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop302
+	JLT          loop412
 	VADDPD       Z1, Z3, Z1
 	VADDPD       Z4, Z5, Z3
 	VADDPD       Z1, Z3, Z1
@@ -10927,11 +16009,11 @@ loop302:
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 64(R8)
-	JMP          done297
+	JMP          done407
 
-wider301:
+wider411:
 	CMPQ   R9, $0x000000c0
-	JNE    wider303
+	JNE    wider413
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -10940,7 +16022,7 @@ wider301:
 	VXORPD Z7, Z7, Z7
 	XORQ   R9, R9
 
-loop304:
+loop414:
 	VBROADCASTSD (DX)(R9*8), Z8
 	VFMADD231PD  (SI), Z8, Z1
 	VFMADD231PD  64(SI), Z8, Z4
@@ -10952,7 +16034,7 @@ loop304:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop304
+	JLT          loop414
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
@@ -10962,11 +16044,11 @@ loop304:
 	VADDPD       Z6, Z7, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 128(R8)
-	JMP          done297
+	JMP          done407
 
-wider303:
+wider413:
 	CMPQ   R9, $0x00000100
-	JNE    wider305
+	JNE    wider415
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -10977,7 +16059,7 @@ wider303:
 	VXORPD Z9, Z9, Z9
 	XORQ   R9, R9
 
-loop306:
+loop416:
 	VBROADCASTSD (DX)(R9*8), Z10
 	VFMADD231PD  (SI), Z10, Z1
 	VFMADD231PD  64(SI), Z10, Z4
@@ -10991,7 +16073,7 @@ loop306:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop306
+	JLT          loop416
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
@@ -11004,11 +16086,11 @@ loop306:
 	VADDPD       Z8, Z9, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 192(R8)
-	JMP          done297
+	JMP          done407
 
-wider305:
+wider415:
 	CMPQ   R9, $0x00000140
-	JNE    wider307
+	JNE    wider417
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -11016,7 +16098,7 @@ wider305:
 	VXORPD Z6, Z6, Z6
 	XORQ   R9, R9
 
-loop308:
+loop418:
 	VBROADCASTSD (DX)(R9*8), Z7
 	VFMADD231PD  (SI), Z7, Z1
 	VFMADD231PD  64(SI), Z7, Z3
@@ -11026,7 +16108,7 @@ loop308:
 	ADDQ         $0x00000140, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop308
+	JLT          loop418
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -11037,11 +16119,11 @@ loop308:
 	VMOVUPD      Z5, 192(R8)
 	VMULPD       Z2, Z6, Z6
 	VMOVUPD      Z6, 256(R8)
-	JMP          done297
+	JMP          done407
 
-wider307:
+wider417:
 	CMPQ   R9, $0x00000180
-	JNE    wider309
+	JNE    wider419
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -11050,7 +16132,7 @@ wider307:
 	VXORPD Z7, Z7, Z7
 	XORQ   R9, R9
 
-loop310:
+loop420:
 	VBROADCASTSD (DX)(R9*8), Z8
 	VFMADD231PD  (SI), Z8, Z1
 	VFMADD231PD  64(SI), Z8, Z3
@@ -11061,7 +16143,7 @@ loop310:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop310
+	JLT          loop420
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -11074,11 +16156,11 @@ loop310:
 	VMOVUPD      Z6, 256(R8)
 	VMULPD       Z2, Z7, Z7
 	VMOVUPD      Z7, 320(R8)
-	JMP          done297
+	JMP          done407
 
-wider309:
+wider419:
 	CMPQ   R9, $0x000001c0
-	JNE    wider311
+	JNE    wider421
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -11088,7 +16170,7 @@ wider309:
 	VXORPD Z8, Z8, Z8
 	XORQ   R9, R9
 
-loop312:
+loop422:
 	VBROADCASTSD (DX)(R9*8), Z9
 	VFMADD231PD  (SI), Z9, Z1
 	VFMADD231PD  64(SI), Z9, Z3
@@ -11100,7 +16182,7 @@ loop312:
 	ADDQ         $0x000001c0, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop312
+	JLT          loop422
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -11115,18 +16197,18 @@ loop312:
 	VMOVUPD      Z7, 320(R8)
 	VMULPD       Z2, Z8, Z8
 	VMOVUPD      Z8, 384(R8)
-	JMP          done297
+	JMP          done407
 
-wider311:
-done297:
+wider421:
+done407:
 	MOVQ 32(SP), SI
 	ADDQ SI, AX
 	LEAQ (DI)(SI*2), DI
 	ADDQ 16(SP), DX
 	DECQ 8(SP)
-	JNZ  loop292
+	JNZ  loop402
 
-done293:
+done403:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -11156,13 +16238,13 @@ TEXT ·maxTiled8(SB), NOSPLIT, $24-136
 	MOVQ         SI, 16(SP)
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z0
 	CMPQ         BX, $0x00000080
-	JNE          wider313
+	JNE          wider423
 	VMOVUPD      (CX), Z1
 	VMOVUPD      64(CX), Z2
 	CMPQ         8(SP), $0x00
-	JLE          done315
+	JLE          done425
 
-loop314:
+loop424:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -11254,7 +16336,7 @@ loop314:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z7, Z7
 	CMPQ         states+120(FP), $0x09
-	JEQ          done316
+	JEQ          done426
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1152(SI), Z11
@@ -11264,7 +16346,7 @@ loop314:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z8, Z8
 	CMPQ         states+120(FP), $0x0a
-	JEQ          done316
+	JEQ          done426
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1280(SI), Z11
@@ -11274,7 +16356,7 @@ loop314:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z9, Z9
 	CMPQ         states+120(FP), $0x0b
-	JEQ          done316
+	JEQ          done426
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1408(SI), Z11
@@ -11284,7 +16366,7 @@ loop314:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z10, Z10
 	CMPQ         states+120(FP), $0x0c
-	JEQ          done316
+	JEQ          done426
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1536(SI), Z11
@@ -11294,7 +16376,7 @@ loop314:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z7, Z7
 	CMPQ         states+120(FP), $0x0d
-	JEQ          done316
+	JEQ          done426
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1664(SI), Z11
@@ -11304,7 +16386,7 @@ loop314:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z8, Z8
 	CMPQ         states+120(FP), $0x0e
-	JEQ          done316
+	JEQ          done426
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1792(SI), Z11
@@ -11314,7 +16396,7 @@ loop314:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z9, Z9
 	CMPQ         states+120(FP), $0x0f
-	JEQ          done316
+	JEQ          done426
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1920(SI), Z2
@@ -11324,7 +16406,7 @@ loop314:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z10, Z10
 
-done316:
+done426:
 	VMAXPD  Z3, Z4, Z1
 	VMAXPD  Z5, Z6, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -11338,22 +16420,22 @@ done316:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop314
+	JNZ     loop424
 
-done315:
+done425:
 	VZEROUPPER
 	RET
 
-wider313:
+wider423:
 	CMPQ    BX, $0x000000c0
-	JNE     wider317
+	JNE     wider427
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	CMPQ    8(SP), $0x00
-	JLE     done319
+	JLE     done429
 
-loop318:
+loop428:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -11566,7 +16648,7 @@ loop318:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z12, Z12
 	CMPQ         states+120(FP), $0x11
-	JEQ          done320
+	JEQ          done430
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3264(SI), Z2
@@ -11579,7 +16661,7 @@ loop318:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z13, Z13
 	CMPQ         states+120(FP), $0x12
-	JEQ          done320
+	JEQ          done430
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3456(SI), Z2
@@ -11592,7 +16674,7 @@ loop318:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z14, Z14
 	CMPQ         states+120(FP), $0x13
-	JEQ          done320
+	JEQ          done430
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3648(SI), Z2
@@ -11605,7 +16687,7 @@ loop318:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z15, Z15
 	CMPQ         states+120(FP), $0x14
-	JEQ          done320
+	JEQ          done430
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3840(SI), Z2
@@ -11618,7 +16700,7 @@ loop318:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z12, Z12
 	CMPQ         states+120(FP), $0x15
-	JEQ          done320
+	JEQ          done430
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4032(SI), Z2
@@ -11631,7 +16713,7 @@ loop318:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z13, Z13
 	CMPQ         states+120(FP), $0x16
-	JEQ          done320
+	JEQ          done430
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4224(SI), Z2
@@ -11644,7 +16726,7 @@ loop318:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z14, Z14
 	CMPQ         states+120(FP), $0x17
-	JEQ          done320
+	JEQ          done430
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4416(SI), Z2
@@ -11657,7 +16739,7 @@ loop318:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z15, Z15
 
-done320:
+done430:
 	VMAXPD  Z4, Z5, Z1
 	VMAXPD  Z6, Z7, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -11676,23 +16758,23 @@ done320:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop318
+	JNZ     loop428
 
-done319:
+done429:
 	VZEROUPPER
 	RET
 
-wider317:
+wider427:
 	CMPQ    BX, $0x00000100
-	JNE     wider321
+	JNE     wider431
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	VMOVUPD 192(CX), Z4
 	CMPQ    8(SP), $0x00
-	JLE     done323
+	JLE     done433
 
-loop322:
+loop432:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -12074,7 +17156,7 @@ loop322:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z17, Z17
 	CMPQ         states+120(FP), $0x19
-	JEQ          done324
+	JEQ          done434
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6400(SI), Z2
@@ -12090,7 +17172,7 @@ loop322:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z18, Z18
 	CMPQ         states+120(FP), $0x1a
-	JEQ          done324
+	JEQ          done434
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6656(SI), Z2
@@ -12106,7 +17188,7 @@ loop322:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z19, Z19
 	CMPQ         states+120(FP), $0x1b
-	JEQ          done324
+	JEQ          done434
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6912(SI), Z2
@@ -12122,7 +17204,7 @@ loop322:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z20, Z20
 	CMPQ         states+120(FP), $0x1c
-	JEQ          done324
+	JEQ          done434
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7168(SI), Z2
@@ -12138,7 +17220,7 @@ loop322:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z17, Z17
 	CMPQ         states+120(FP), $0x1d
-	JEQ          done324
+	JEQ          done434
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7424(SI), Z2
@@ -12154,7 +17236,7 @@ loop322:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z18, Z18
 	CMPQ         states+120(FP), $0x1e
-	JEQ          done324
+	JEQ          done434
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7680(SI), Z2
@@ -12170,7 +17252,7 @@ loop322:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z19, Z19
 	CMPQ         states+120(FP), $0x1f
-	JEQ          done324
+	JEQ          done434
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7936(SI), Z2
@@ -12186,7 +17268,7 @@ loop322:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z20, Z20
 
-done324:
+done434:
 	VMAXPD  Z5, Z6, Z1
 	VMAXPD  Z7, Z8, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -12210,38 +17292,38 @@ done324:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop322
+	JNZ     loop432
 
-done323:
+done433:
 	VZEROUPPER
 	RET
 
-wider321:
+wider431:
 	CMPQ 8(SP), $0x00
-	JLE  done326
+	JLE  done436
 
-loop325:
+loop435:
 	MOVLQSX (AX), SI
 	INCQ    SI
 	IMULQ   BX, SI
 	ADDQ    (SP), SI
 	XORQ    DI, DI
 
-loop327:
+loop437:
 	VMOVUPD (CX)(DI*1), Z1
 	VADDPD  (SI)(DI*1), Z1, Z1
 	VMOVUPD Z1, (DX)(DI*1)
 	ADDQ    $0x00000040, DI
 	CMPQ    DI, BX
-	JLT     loop327
+	JLT     loop437
 	ADDQ    16(SP), CX
 	MOVQ    matrix_base+0(FP), SI
 	MOVQ    CX, DI
 	MOVQ    BX, R8
 
-full328:
+full438:
 	CMPQ         R8, $0x00000200
-	JLT          narrow329
+	JLT          narrow439
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -12252,7 +17334,7 @@ full328:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R9, R9
 
-loop331:
+loop441:
 	VBROADCASTSD (DX)(R9*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -12281,7 +17363,7 @@ loop331:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+120(FP)
-	JLT          loop331
+	JLT          loop441
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
@@ -12292,19 +17374,19 @@ loop331:
 	VMOVUPD      Z8, 448(DI)
 	ADDQ         $0x00000200, DI
 	SUBQ         $0x00000200, R8
-	JNZ          full328
-	JMP          done330
+	JNZ          full438
+	JMP          done440
 
-narrow329:
+narrow439:
 	CMPQ         R8, $0x00000040
-	JNE          wider332
+	JNE          wider442
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z4
 	XORQ         R8, R8
 
-loop333:
+loop443:
 	VBROADCASTSD (DX)(R8*8), Z5
 	VMOVUPD      (SI), Z6
 	VFMADD231PD  Z0, Z5, Z6
@@ -12324,16 +17406,16 @@ loop333:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop333
+	JLT          loop443
 	VMAXPD       Z1, Z2, Z1
 	VMAXPD       Z3, Z4, Z2
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
-	JMP          done330
+	JMP          done440
 
-wider332:
+wider442:
 	CMPQ         R8, $0x00000080
-	JNE          wider334
+	JNE          wider444
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -12344,7 +17426,7 @@ wider332:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R8, R8
 
-loop335:
+loop445:
 	VBROADCASTSD (DX)(R8*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -12376,7 +17458,7 @@ loop335:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop335
+	JLT          loop445
 	VMAXPD       Z1, Z2, Z1
 	VMAXPD       Z3, Z4, Z2
 	VMAXPD       Z1, Z2, Z1
@@ -12385,11 +17467,11 @@ loop335:
 	VMAXPD       Z7, Z8, Z2
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, 64(DI)
-	JMP          done330
+	JMP          done440
 
-wider334:
+wider444:
 	CMPQ         R8, $0x000000c0
-	JNE          wider336
+	JNE          wider446
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -12398,7 +17480,7 @@ wider334:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
 	XORQ         R8, R8
 
-loop337:
+loop447:
 	VBROADCASTSD (DX)(R8*8), Z7
 	VMOVUPD      (SI), Z8
 	VFMADD231PD  Z0, Z7, Z8
@@ -12422,18 +17504,18 @@ loop337:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000002, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop337
+	JLT          loop447
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
 	VMAXPD       Z3, Z4, Z1
 	VMOVUPD      Z1, 64(DI)
 	VMAXPD       Z5, Z6, Z1
 	VMOVUPD      Z1, 128(DI)
-	JMP          done330
+	JMP          done440
 
-wider336:
+wider446:
 	CMPQ         R8, $0x00000100
-	JNE          wider338
+	JNE          wider448
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -12444,7 +17526,7 @@ wider336:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R8, R8
 
-loop339:
+loop449:
 	VBROADCASTSD (DX)(R8*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -12474,7 +17556,7 @@ loop339:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000002, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop339
+	JLT          loop449
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
 	VMAXPD       Z3, Z4, Z1
@@ -12483,11 +17565,11 @@ loop339:
 	VMOVUPD      Z1, 128(DI)
 	VMAXPD       Z7, Z8, Z1
 	VMOVUPD      Z1, 192(DI)
-	JMP          done330
+	JMP          done440
 
-wider338:
+wider448:
 	CMPQ         R8, $0x00000140
-	JNE          wider340
+	JNE          wider450
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -12495,7 +17577,7 @@ wider338:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z5
 	XORQ         R8, R8
 
-loop341:
+loop451:
 	VBROADCASTSD (DX)(R8*8), Z6
 	VMOVUPD      (SI), Z7
 	VFMADD231PD  Z0, Z6, Z7
@@ -12515,17 +17597,17 @@ loop341:
 	ADDQ         $0x00000140, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop341
+	JLT          loop451
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
 	VMOVUPD      Z4, 192(DI)
 	VMOVUPD      Z5, 256(DI)
-	JMP          done330
+	JMP          done440
 
-wider340:
+wider450:
 	CMPQ         R8, $0x00000180
-	JNE          wider342
+	JNE          wider452
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -12534,7 +17616,7 @@ wider340:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
 	XORQ         R8, R8
 
-loop343:
+loop453:
 	VBROADCASTSD (DX)(R8*8), Z7
 	VMOVUPD      (SI), Z8
 	VFMADD231PD  Z0, Z7, Z8
@@ -12557,18 +17639,18 @@ loop343:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop343
+	JLT          loop453
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
 	VMOVUPD      Z4, 192(DI)
 	VMOVUPD      Z5, 256(DI)
 	VMOVUPD      Z6, 320(DI)
-	JMP          done330
+	JMP          done440
 
-wider342:
+wider452:
 	CMPQ         R8, $0x000001c0
-	JNE          wider344
+	JNE          wider454
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -12578,7 +17660,7 @@ wider342:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z7
 	XORQ         R8, R8
 
-loop345:
+loop455:
 	VBROADCASTSD (DX)(R8*8), Z8
 	VMOVUPD      (SI), Z9
 	VFMADD231PD  Z0, Z8, Z9
@@ -12604,7 +17686,7 @@ loop345:
 	ADDQ         $0x000001c0, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop345
+	JLT          loop455
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
@@ -12612,16 +17694,16 @@ loop345:
 	VMOVUPD      Z5, 256(DI)
 	VMOVUPD      Z6, 320(DI)
 	VMOVUPD      Z7, 384(DI)
-	JMP          done330
+	JMP          done440
 
-wider344:
-done330:
+wider454:
+done440:
 	ADDQ $0x04, AX
 	ADDQ BX, DX
 	DECQ 8(SP)
-	JNZ  loop325
+	JNZ  loop435
 
-done326:
+done436:
 	VZEROUPPER
 	RET
 
@@ -12644,9 +17726,9 @@ TEXT ·trace8(SB), NOSPLIT, $0-112
 	CMPQ    R10, $0x00000200
 	CMOVQGT c0000000000000200<>+0(SB), R10
 	CMPQ    DX, $0x00
-	JLE     done347
+	JLE     done457
 
-loop346:
+loop456:
 	VBROADCASTSD (SI)(CX*8), Z0
 	MOVQ         CX, R9
 	IMULQ        AX, R9
@@ -12655,13 +17737,13 @@ loop346:
 	SUBQ         AX, DI
 	XORQ         R11, R11
 
-group348:
+group458:
 	LEAQ    (R11)(R10*1), R12
 	CMPQ    R12, AX
 	CMOVQGT AX, R12
 	XORQ    R13, R13
 
-vector349:
+vector459:
 	SUBQ    $0x40, R12
 	VMOVUPD (DI)(R12*1), Z1
 	VADDPD  (R9)(R12*1), Z1, Z1
@@ -12670,28 +17752,28 @@ vector349:
 	SHLQ    $0x08, R13
 	ORQ     R14, R13
 	CMPQ    R12, R11
-	JGT     vector349
+	JGT     vector459
 	TZCNTQ  R13, R13
-	JCC     found350
+	JCC     found460
 	ADDQ    R10, R11
 	CMPQ    R11, AX
-	JLT     group348
+	JLT     group458
 	XORQ    R11, R11
 	XORQ    R13, R13
 
-found350:
+found460:
 	SHRQ $0x03, R11
 	ADDQ R11, R13
 	CMPQ R13, CX
-	JEQ  stays351
+	JEQ  stays461
 	MOVQ R13, CX
 
-stays351:
+stays461:
 	MOVL CX, -4(BX)(DX*4)
 	DECQ DX
-	JNZ  loop346
+	JNZ  loop456
 
-done347:
+done457:
 	VZEROUPPER
 	RET
 
@@ -12709,9 +17791,9 @@ TEXT ·exp8(SB), NOSPLIT, $0-64
 	VBROADCASTSD c3c7abc9e3b39803f<>+0(SB), Z5
 	SHRQ         $0x03, DX
 	CMPQ         DX, $0x00
-	JLE          done353
+	JLE          done463
 
-loop352:
+loop462:
 	VMOVUPD      (CX), Z6
 	VMAXPD       Z0, Z6, Z7
 	VMOVUPD      Z2, Z8
@@ -12752,9 +17834,9 @@ loop352:
 	ADDQ         $0x40, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          loop352
+	JNZ          loop462
 
-done353:
+done463:
 	VZEROUPPER
 	RET
 
@@ -12768,9 +17850,9 @@ TEXT ·log8(SB), NOSPLIT, $0-48
 	VBROADCASTSD c3fe6a09e667f3bcd<>+0(SB), Z1
 	SHRQ         $0x03, DX
 	CMPQ         DX, $0x00
-	JLE          done355
+	JLE          done465
 
-loop354:
+loop464:
 	VBROADCASTSD c4350000000000000<>+0(SB), Z2
 	VMULPD       (CX), Z2, Z2
 	VPSUBQ       Z1, Z0, Z3
@@ -12816,9 +17898,9 @@ loop354:
 	ADDQ         $0x40, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          loop354
+	JNZ          loop464
 
-done355:
+done465:
 	VZEROUPPER
 	RET
 
@@ -12833,18 +17915,18 @@ TEXT ·affine8(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), DX
 	XORQ         BX, BX
 
-loop356:
+loop466:
 	CMPQ        DX, $0x00000008
-	JLT         done357
+	JLT         done467
 	VMOVUPD     Z1, Z2
 	VMOVUPD     (CX)(BX*1), Z3
 	VFMADD231PD Z0, Z3, Z2
 	VMOVUPD     Z2, (AX)(BX*1)
 	ADDQ        $0x00000040, BX
 	SUBQ        $0x00000008, DX
-	JMP         loop356
+	JMP         loop466
 
-done357:
+done467:
 	VZEROUPPER
 	RET
 
@@ -12859,18 +17941,18 @@ TEXT ·addScaled8(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), BX
 	XORQ         SI, SI
 
-loop358:
+loop468:
 	CMPQ        BX, $0x00000008
-	JLT         done359
+	JLT         done469
 	VMOVUPD     (CX)(SI*1), Z1
 	VMOVUPD     (DX)(SI*1), Z2
 	VFMADD231PD Z0, Z2, Z1
 	VMOVUPD     Z1, (AX)(SI*1)
 	ADDQ        $0x00000040, SI
 	SUBQ        $0x00000008, BX
-	JMP         loop358
+	JMP         loop468
 
-done359:
+done469:
 	VZEROUPPER
 	RET
 
@@ -12885,17 +17967,17 @@ TEXT ·product8(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), BX
 	XORQ         SI, SI
 
-loop360:
+loop470:
 	CMPQ    BX, $0x00000008
-	JLT     done361
+	JLT     done471
 	VMOVUPD (CX)(SI*1), Z0
 	VMULPD  (DX)(SI*1), Z0, Z0
 	VMOVUPD Z0, (AX)(SI*1)
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000008, BX
-	JMP     loop360
+	JMP     loop470
 
-done361:
+done471:
 	VZEROUPPER
 	RET
 
@@ -12910,9 +17992,9 @@ TEXT ·addProduct8(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), BX
 	XORQ         SI, SI
 
-loop362:
+loop472:
 	CMPQ        BX, $0x00000008
-	JLT         done363
+	JLT         done473
 	VMOVUPD     (AX)(SI*1), Z0
 	VMOVUPD     (CX)(SI*1), Z1
 	VMOVUPD     (DX)(SI*1), Z2
@@ -12920,9 +18002,9 @@ loop362:
 	VMOVUPD     Z0, (AX)(SI*1)
 	ADDQ        $0x00000040, SI
 	SUBQ        $0x00000008, BX
-	JMP         loop362
+	JMP         loop472
 
-done363:
+done473:
 	VZEROUPPER
 	RET
 
@@ -12937,17 +18019,17 @@ TEXT ·quotient8(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), BX
 	XORQ         SI, SI
 
-loop364:
+loop474:
 	CMPQ    BX, $0x00000008
-	JLT     done365
+	JLT     done475
 	VMOVUPD (CX)(SI*1), Z0
 	VDIVPD  (DX)(SI*1), Z0, Z0
 	VMOVUPD Z0, (AX)(SI*1)
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000008, BX
-	JMP     loop364
+	JMP     loop474
 
-done365:
+done475:
 	VZEROUPPER
 	RET
 
@@ -12962,17 +18044,17 @@ TEXT ·larger8(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), BX
 	XORQ         SI, SI
 
-loop366:
+loop476:
 	CMPQ    BX, $0x00000008
-	JLT     done367
+	JLT     done477
 	VMOVUPD (CX)(SI*1), Z0
 	VMAXPD  (DX)(SI*1), Z0, Z0
 	VMOVUPD Z0, (AX)(SI*1)
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000008, BX
-	JMP     loop366
+	JMP     loop476
 
-done367:
+done477:
 	VZEROUPPER
 	RET
 
@@ -12987,18 +18069,18 @@ TEXT ·clamp8(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), DX
 	XORQ         BX, BX
 
-loop368:
+loop478:
 	CMPQ    DX, $0x00000008
-	JLT     done369
+	JLT     done479
 	VMOVUPD (CX)(BX*1), Z2
 	VMAXPD  Z0, Z2, Z2
 	VMINPD  Z1, Z2, Z2
 	VMOVUPD Z2, (AX)(BX*1)
 	ADDQ    $0x00000040, BX
 	SUBQ    $0x00000008, DX
-	JMP     loop368
+	JMP     loop478
 
-done369:
+done479:
 	VZEROUPPER
 	RET
 
@@ -13013,9 +18095,9 @@ TEXT ·cos8(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), DX
 	XORQ         BX, BX
 
-loop370:
+loop480:
 	CMPQ         DX, $0x00000008
-	JLT          done371
+	JLT          done481
 	VMOVUPD      (CX)(BX*1), Z0
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Z2
@@ -13053,9 +18135,9 @@ loop370:
 	VMOVUPD      Z0, (AX)(BX*1)
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000008, DX
-	JMP          loop370
+	JMP          loop480
 
-done371:
+done481:
 	VZEROUPPER
 	RET
 
@@ -13070,9 +18152,9 @@ TEXT ·sin8(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), DX
 	XORQ         BX, BX
 
-loop372:
+loop482:
 	CMPQ         DX, $0x00000008
-	JLT          done373
+	JLT          done483
 	VMOVUPD      (CX)(BX*1), Z0
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Z2
@@ -13111,9 +18193,9 @@ loop372:
 	VMOVUPD      Z0, (AX)(BX*1)
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000008, DX
-	JMP          loop372
+	JMP          loop482
 
-done373:
+done483:
 	VZEROUPPER
 	RET
 
@@ -13126,9 +18208,9 @@ TEXT ·combination8(SB), NOSPLIT, $0-80
 	MOVQ dst_len+8(FP), DX
 	XORQ BX, BX
 
-loop374:
+loop484:
 	CMPQ   DX, $0x00000040
-	JLT    done375
+	JLT    done485
 	MOVQ   rows_base+24(FP), SI
 	MOVQ   weights_base+48(FP), DI
 	VXORPD Z0, Z0, Z0
@@ -13142,9 +18224,9 @@ loop374:
 	ADDQ   BX, SI
 	MOVQ   weights_len+56(FP), R8
 	CMPQ   R8, $0x00
-	JLE    done377
+	JLE    done487
 
-loop376:
+loop486:
 	VBROADCASTSD (DI), Z8
 	VFMADD231PD  (SI), Z8, Z0
 	VFMADD231PD  64(SI), Z8, Z1
@@ -13157,9 +18239,9 @@ loop376:
 	ADDQ         $0x08, DI
 	ADDQ         CX, SI
 	DECQ         R8
-	JNZ          loop376
+	JNZ          loop486
 
-done377:
+done487:
 	VMOVUPD Z0, (AX)(BX*1)
 	VMOVUPD Z1, 64(AX)(BX*1)
 	VMOVUPD Z2, 128(AX)(BX*1)
@@ -13170,35 +18252,35 @@ done377:
 	VMOVUPD Z7, 448(AX)(BX*1)
 	ADDQ    $0x00000200, BX
 	SUBQ    $0x00000040, DX
-	JMP     loop374
+	JMP     loop484
 
-done375:
-loop378:
+done485:
+loop488:
 	CMPQ   DX, $0x00000008
-	JLT    done379
+	JLT    done489
 	MOVQ   rows_base+24(FP), SI
 	MOVQ   weights_base+48(FP), DI
 	VXORPD Z0, Z0, Z0
 	ADDQ   BX, SI
 	MOVQ   weights_len+56(FP), R8
 	CMPQ   R8, $0x00
-	JLE    done381
+	JLE    done491
 
-loop380:
+loop490:
 	VBROADCASTSD (DI), Z1
 	VFMADD231PD  (SI), Z1, Z0
 	ADDQ         $0x08, DI
 	ADDQ         CX, SI
 	DECQ         R8
-	JNZ          loop380
+	JNZ          loop490
 
-done381:
+done491:
 	VMOVUPD Z0, (AX)(BX*1)
 	ADDQ    $0x00000040, BX
 	SUBQ    $0x00000008, DX
-	JMP     loop378
+	JMP     loop488
 
-done379:
+done489:
 	VZEROUPPER
 	RET
 
@@ -13221,9 +18303,9 @@ TEXT ·dots8(SB), NOSPLIT, $0-88
 	MOVQ   x_len+8(FP), DI
 	XORQ   R8, R8
 
-loop382:
+loop492:
 	CMPQ        DI, $0x00000010
-	JLT         done383
+	JLT         done493
 	VMOVUPD     (AX)(R8*1), Z8
 	VFMADD231PD (CX)(R8*1), Z8, Z0
 	VFMADD231PD (DX)(R8*1), Z8, Z2
@@ -13236,12 +18318,12 @@ loop382:
 	VFMADD231PD 64(SI)(R8*1), Z8, Z7
 	ADDQ        $0x00000080, R8
 	SUBQ        $0x00000010, DI
-	JMP         loop382
+	JMP         loop492
 
-done383:
-loop384:
+done493:
+loop494:
 	CMPQ        DI, $0x00000008
-	JLT         done385
+	JLT         done495
 	VMOVUPD     (AX)(R8*1), Z8
 	VFMADD231PD (CX)(R8*1), Z8, Z0
 	VFMADD231PD (DX)(R8*1), Z8, Z2
@@ -13249,9 +18331,9 @@ loop384:
 	VFMADD231PD (SI)(R8*1), Z8, Z6
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000008, DI
-	JMP         loop384
+	JMP         loop494
 
-done385:
+done495:
 	VADDPD     Z0, Z1, Z0
 	VPERMILPD  $0x55, Z0, Z1
 	VADDPD     Z1, Z0, Z0
@@ -13298,7 +18380,7 @@ TEXT ·band8(SB), NOSPLIT, $0-104
 	VBROADCASTSD c4330000000000000<>+0(SB), Z2
 	XORQ         DX, DX
 
-loop386:
+loop496:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
 	VXORPD       Z4, Z4, Z4
 	MOVQ         offsets_base+72(FP), BX
@@ -13308,9 +18390,9 @@ loop386:
 	LEAQ         (DI)(DX*2), DI
 	MOVQ         offsets_len+80(FP), R8
 	CMPQ         R8, $0x00
-	JLE          done388
+	JLE          done498
 
-loop387:
+loop497:
 	MOVQ      (BX), R9
 	SHLQ      $0x04, R9
 	VMOVUPD   (SI)(R9*1), Z5
@@ -13324,9 +18406,9 @@ loop387:
 	ADDQ      $0x08, BX
 	LEAQ      (DI)(CX*2), DI
 	DECQ      R8
-	JNZ       loop387
+	JNZ       loop497
 
-done388:
+done498:
 	MOVQ offsets_base+72(FP), BX
 	MOVQ src_base+24(FP), SI
 	MOVQ weights_base+48(FP), DI
@@ -13334,9 +18416,9 @@ done388:
 	LEAQ (DI)(DX*2), DI
 	MOVQ offsets_len+80(FP), R8
 	CMPQ R8, $0x00
-	JLE  done390
+	JLE  done500
 
-loop389:
+loop499:
 	MOVQ        (BX), R9
 	SHLQ        $0x04, R9
 	VMOVUPD     (SI)(R9*1), Z5
@@ -13357,9 +18439,9 @@ loop389:
 	ADDQ        $0x08, BX
 	LEAQ        (DI)(CX*2), DI
 	DECQ        R8
-	JNZ         loop389
+	JNZ         loop499
 
-done390:
+done500:
 	VBROADCASTSD c000fffffffffffff<>+0(SB), Z5
 	VPADDQ       Z5, Z4, Z5
 	VPSRLQ       $0x3c, Z5, Z5
@@ -13378,7 +18460,7 @@ done390:
 	VMOVUPD      Z3, 64(AX)(DX*2)
 	ADDQ         $0x00000040, DX
 	CMPQ         DX, CX
-	JLT          loop386
+	JLT          loop496
 	VZEROUPPER
 	RET
 
@@ -13393,12 +18475,12 @@ TEXT ·flow8(SB), NOSPLIT, $0-152
 	VBROADCASTSD c4018000000000000<>+0(SB), Z3
 	XORQ         CX, CX
 
-loop391:
+loop501:
 	MOVQ      posterior_base+24(FP), DX
 	VMOVUPD   (DX)(CX*1), Z4
 	VPTESTMQ  Z4, Z4, K1
 	KORTESTW  K1, K1
-	JZ        next392
+	JZ        next502
 	MOVQ      own_base+48(FP), DX
 	VMOVUPD   (DX)(CX*2), Z4
 	VMOVUPD   64(DX)(CX*2), Z5
@@ -13412,9 +18494,9 @@ loop391:
 	LEAQ      (DI)(CX*2), DI
 	MOVQ      offsets_len+128(FP), R8
 	CMPQ      R8, $0x00
-	JLE       done394
+	JLE       done504
 
-loop393:
+loop503:
 	MOVQ        (BX), R9
 	SHLQ        $0x04, R9
 	VMOVUPD     (SI)(R9*1), Z5
@@ -13443,13 +18525,13 @@ loop393:
 	ADDQ        $0x08, BX
 	LEAQ        (DI)(AX*2), DI
 	DECQ        R8
-	JNZ         loop393
+	JNZ         loop503
 
-done394:
-next392:
+done504:
+next502:
 	ADDQ $0x00000040, CX
 	CMPQ CX, AX
-	JLT  loop391
+	JLT  loop501
 	VZEROUPPER
 	RET
 
@@ -13468,9 +18550,9 @@ TEXT ·dot8(SB), NOSPLIT, $0-56
 	MOVQ   a_len+8(FP), DX
 	XORQ   BX, BX
 
-loop395:
+loop505:
 	CMPQ        DX, $0x20
-	JLT         done396
+	JLT         done506
 	VMOVUPD     (CX)(BX*1), Z4
 	VFMADD231PD (AX)(BX*1), Z4, Z0
 	VMOVUPD     64(CX)(BX*1), Z4
@@ -13481,19 +18563,19 @@ loop395:
 	VFMADD231PD 192(AX)(BX*1), Z4, Z3
 	ADDQ        $0x00000100, BX
 	SUBQ        $0x20, DX
-	JMP         loop395
+	JMP         loop505
 
-done396:
-loop397:
+done506:
+loop507:
 	CMPQ        DX, $0x08
-	JLT         done398
+	JLT         done508
 	VMOVUPD     (CX)(BX*1), Z4
 	VFMADD231PD (AX)(BX*1), Z4, Z0
 	ADDQ        $0x00000040, BX
 	SUBQ        $0x08, DX
-	JMP         loop397
+	JMP         loop507
 
-done398:
+done508:
 	VADDPD     Z0, Z1, Z0
 	VADDPD     Z2, Z3, Z1
 	VADDPD     Z0, Z1, Z0
@@ -13522,9 +18604,9 @@ TEXT ·credit8(SB), NOSPLIT, $0-112
 	MOVQ         first_len+8(FP), SI
 	XORQ         DI, DI
 
-loop399:
+loop509:
 	CMPQ        SI, $0x20
-	JLT         done400
+	JLT         done510
 	VMOVUPD     (BX)(DI*1), Z5
 	VMULPD      (DX)(DI*1), Z5, Z5
 	VMOVUPD     (AX)(DI*1), Z6
@@ -13563,12 +18645,12 @@ loop399:
 	VADDPD      Z6, Z4, Z4
 	ADDQ        $0x00000100, DI
 	SUBQ        $0x20, SI
-	JMP         loop399
+	JMP         loop509
 
-done400:
-loop401:
+done510:
+loop511:
 	CMPQ        SI, $0x08
-	JLT         done402
+	JLT         done512
 	VMOVUPD     (BX)(DI*1), Z5
 	VMULPD      (DX)(DI*1), Z5, Z5
 	VMOVUPD     (AX)(DI*1), Z6
@@ -13580,9 +18662,9 @@ loop401:
 	VADDPD      Z6, Z1, Z1
 	ADDQ        $0x00000040, DI
 	SUBQ        $0x08, SI
-	JMP         loop401
+	JMP         loop511
 
-done402:
+done512:
 	VADDPD     Z1, Z2, Z0
 	VADDPD     Z3, Z4, Z1
 	VADDPD     Z0, Z1, Z0
@@ -13607,9 +18689,9 @@ TEXT ·digits8(SB), NOSPLIT, $0-64
 	SHRQ         $0x01, DX
 	XORQ         BX, BX
 
-loop403:
+loop513:
 	CMPQ    DX, $0x00000008
-	JLT     done404
+	JLT     done514
 	VMOVUPD (CX)(BX*1), Z2
 	VPMAXUD Z2, Z1, Z1
 	VPMULLD (AX)(BX*1), Z0, Z3
@@ -13617,9 +18699,9 @@ loop403:
 	VMOVUPD Z2, (AX)(BX*1)
 	ADDQ    $0x00000040, BX
 	SUBQ    $0x00000008, DX
-	JMP     loop403
+	JMP     loop513
 
-done404:
+done514:
 	VPERMILPD  $0x55, Z1, Z0
 	VPMAXUD    Z0, Z1, Z0
 	VPERMPD    $0x4e, Z0, Z1
@@ -13643,7 +18725,7 @@ TEXT ·laneForward8Of2(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step405:
+step515:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -13669,7 +18751,7 @@ step405:
 	LEAQ         128(AX), AX
 	LEAQ         128(CX), CX
 	SUBQ         $0x00000010, SI
-	JGT          step405
+	JGT          step515
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -13693,7 +18775,7 @@ TEXT ·laneBackward8Of2(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z2
 	MOVQ         emissions_len+32(FP), DX
 
-step406:
+step516:
 	LEAQ         -128(AX), AX
 	LEAQ         -128(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -13751,7 +18833,7 @@ step406:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
 	VSUBPD       Z3, Z0, Z0
 	SUBQ         $0x00000010, DX
-	JGT          step406
+	JGT          step516
 	VZEROUPPER
 	RET
 
@@ -13767,7 +18849,7 @@ TEXT ·laneNormals8Of2(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step407:
+step517:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -13798,7 +18880,7 @@ step407:
 	LEAQ         128(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step407
+	JGT          step517
 	VZEROUPPER
 	RET
 
@@ -13810,7 +18892,7 @@ TEXT ·laneNormalize8Of2(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step408:
+step518:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMAXPD  Z2, Z3, Z4
@@ -13822,7 +18904,7 @@ step408:
 	VADDPD  Z4, Z0, Z0
 	LEAQ    128(AX), AX
 	SUBQ    $0x00000010, CX
-	JGT     step408
+	JGT     step518
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -13844,7 +18926,7 @@ TEXT ·laneMoments8Of2(SB), NOSPLIT, $0-120
 	VXORPD Z6, Z6, Z6
 	MOVQ   values_len+32(FP), SI
 
-step409:
+step519:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
 	VSUBPD       (AX), Z0, Z8
 	VADDPD       Z7, Z8, Z8
@@ -13882,7 +18964,7 @@ step409:
 	LEAQ         128(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step409
+	JGT          step519
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -13909,7 +18991,7 @@ TEXT ·laneForward8Of3(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step410:
+step520:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -13946,7 +19028,7 @@ step410:
 	LEAQ         192(AX), AX
 	LEAQ         192(CX), CX
 	SUBQ         $0x00000018, SI
-	JGT          step410
+	JGT          step520
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -13971,7 +19053,7 @@ TEXT ·laneBackward8Of3(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
 	MOVQ         emissions_len+32(FP), DX
 
-step411:
+step521:
 	LEAQ         -192(AX), AX
 	LEAQ         -192(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
@@ -14059,7 +19141,7 @@ step411:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
 	VSUBPD       Z4, Z0, Z0
 	SUBQ         $0x00000018, DX
-	JGT          step411
+	JGT          step521
 	VZEROUPPER
 	RET
 
@@ -14075,7 +19157,7 @@ TEXT ·laneNormals8Of3(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step412:
+step522:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -14116,7 +19198,7 @@ step412:
 	LEAQ         192(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step412
+	JGT          step522
 	VZEROUPPER
 	RET
 
@@ -14128,7 +19210,7 @@ TEXT ·laneNormalize8Of3(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step413:
+step523:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -14144,7 +19226,7 @@ step413:
 	VADDPD  Z5, Z0, Z0
 	LEAQ    192(AX), AX
 	SUBQ    $0x00000018, CX
-	JGT     step413
+	JGT     step523
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -14169,7 +19251,7 @@ TEXT ·laneMoments8Of3(SB), NOSPLIT, $0-120
 	VXORPD Z9, Z9, Z9
 	MOVQ   values_len+32(FP), SI
 
-step414:
+step524:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z10
 	VSUBPD       (AX), Z0, Z11
 	VADDPD       Z10, Z11, Z11
@@ -14214,7 +19296,7 @@ step414:
 	LEAQ         192(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step414
+	JGT          step524
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -14247,7 +19329,7 @@ TEXT ·laneForward8Of4(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step415:
+step525:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -14297,7 +19379,7 @@ step415:
 	LEAQ         256(AX), AX
 	LEAQ         256(CX), CX
 	SUBQ         $0x00000020, SI
-	JGT          step415
+	JGT          step525
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -14323,7 +19405,7 @@ TEXT ·laneBackward8Of4(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
 	MOVQ         emissions_len+32(FP), DX
 
-step416:
+step526:
 	LEAQ         -256(AX), AX
 	LEAQ         -256(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
@@ -14449,7 +19531,7 @@ step416:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
 	VSUBPD       Z5, Z0, Z0
 	SUBQ         $0x00000020, DX
-	JGT          step416
+	JGT          step526
 	VZEROUPPER
 	RET
 
@@ -14465,7 +19547,7 @@ TEXT ·laneNormals8Of4(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step417:
+step527:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -14516,7 +19598,7 @@ step417:
 	LEAQ         256(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step417
+	JGT          step527
 	VZEROUPPER
 	RET
 
@@ -14528,7 +19610,7 @@ TEXT ·laneNormalize8Of4(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step418:
+step528:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -14548,7 +19630,7 @@ step418:
 	VADDPD  Z6, Z0, Z0
 	LEAQ    256(AX), AX
 	SUBQ    $0x00000020, CX
-	JGT     step418
+	JGT     step528
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -14576,7 +19658,7 @@ TEXT ·laneMoments8Of4(SB), NOSPLIT, $0-120
 	VXORPD Z12, Z12, Z12
 	MOVQ   values_len+32(FP), SI
 
-step419:
+step529:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z13
 	VSUBPD       (AX), Z0, Z14
 	VADDPD       Z13, Z14, Z14
@@ -14628,7 +19710,7 @@ step419:
 	LEAQ         256(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step419
+	JGT          step529
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -14667,7 +19749,7 @@ TEXT ·laneForward8Of5(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step420:
+step530:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -14732,7 +19814,7 @@ step420:
 	LEAQ         320(AX), AX
 	LEAQ         320(CX), CX
 	SUBQ         $0x00000028, SI
-	JGT          step420
+	JGT          step530
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -14759,7 +19841,7 @@ TEXT ·laneBackward8Of5(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
 	MOVQ         emissions_len+32(FP), DX
 
-step421:
+step531:
 	LEAQ         -320(AX), AX
 	LEAQ         -320(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z6
@@ -14931,7 +20013,7 @@ step421:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z6
 	VSUBPD       Z6, Z0, Z0
 	SUBQ         $0x00000028, DX
-	JGT          step421
+	JGT          step531
 	VZEROUPPER
 	RET
 
@@ -14947,7 +20029,7 @@ TEXT ·laneNormals8Of5(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step422:
+step532:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -15008,7 +20090,7 @@ step422:
 	LEAQ         320(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step422
+	JGT          step532
 	VZEROUPPER
 	RET
 
@@ -15020,7 +20102,7 @@ TEXT ·laneNormalize8Of5(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step423:
+step533:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -15044,7 +20126,7 @@ step423:
 	VADDPD  Z7, Z0, Z0
 	LEAQ    320(AX), AX
 	SUBQ    $0x00000028, CX
-	JGT     step423
+	JGT     step533
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -15075,7 +20157,7 @@ TEXT ·laneMoments8Of5(SB), NOSPLIT, $0-120
 	VXORPD Z15, Z15, Z15
 	MOVQ   values_len+32(FP), SI
 
-step424:
+step534:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z16
 	VSUBPD       (AX), Z0, Z17
 	VADDPD       Z16, Z17, Z17
@@ -15134,7 +20216,7 @@ step424:
 	LEAQ         320(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step424
+	JGT          step534
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -15179,7 +20261,7 @@ TEXT ·laneForward8Of6(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step425:
+step535:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -15261,7 +20343,7 @@ step425:
 	LEAQ         384(AX), AX
 	LEAQ         384(CX), CX
 	SUBQ         $0x00000030, SI
-	JGT          step425
+	JGT          step535
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -15289,7 +20371,7 @@ TEXT ·laneBackward8Of6(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z6
 	MOVQ         emissions_len+32(FP), DX
 
-step426:
+step536:
 	LEAQ         -384(AX), AX
 	LEAQ         -384(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
@@ -15515,7 +20597,7 @@ step426:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
 	VSUBPD       Z7, Z0, Z0
 	SUBQ         $0x00000030, DX
-	JGT          step426
+	JGT          step536
 	VZEROUPPER
 	RET
 
@@ -15531,7 +20613,7 @@ TEXT ·laneNormals8Of6(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step427:
+step537:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -15602,7 +20684,7 @@ step427:
 	LEAQ         384(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step427
+	JGT          step537
 	VZEROUPPER
 	RET
 
@@ -15614,7 +20696,7 @@ TEXT ·laneNormalize8Of6(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step428:
+step538:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -15642,7 +20724,7 @@ step428:
 	VADDPD  Z8, Z0, Z0
 	LEAQ    384(AX), AX
 	SUBQ    $0x00000030, CX
-	JGT     step428
+	JGT     step538
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -15676,7 +20758,7 @@ TEXT ·laneMoments8Of6(SB), NOSPLIT, $0-120
 	VXORPD Z18, Z18, Z18
 	MOVQ   values_len+32(FP), SI
 
-step429:
+step539:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
 	VSUBPD       (AX), Z0, Z20
 	VADDPD       Z19, Z20, Z20
@@ -15742,7 +20824,7 @@ step429:
 	LEAQ         384(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step429
+	JGT          step539
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -15793,7 +20875,7 @@ TEXT ·laneForward8Of7(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step430:
+step540:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -15894,7 +20976,7 @@ step430:
 	LEAQ         448(AX), AX
 	LEAQ         448(CX), CX
 	SUBQ         $0x00000038, SI
-	JGT          step430
+	JGT          step540
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -15923,7 +21005,7 @@ TEXT ·laneBackward8Of7(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
 	MOVQ         emissions_len+32(FP), DX
 
-step431:
+step541:
 	LEAQ         -448(AX), AX
 	LEAQ         -448(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z8
@@ -16211,7 +21293,7 @@ step431:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z8
 	VSUBPD       Z8, Z0, Z0
 	SUBQ         $0x00000038, DX
-	JGT          step431
+	JGT          step541
 	VZEROUPPER
 	RET
 
@@ -16227,7 +21309,7 @@ TEXT ·laneNormals8Of7(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step432:
+step542:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -16308,7 +21390,7 @@ step432:
 	LEAQ         448(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step432
+	JGT          step542
 	VZEROUPPER
 	RET
 
@@ -16320,7 +21402,7 @@ TEXT ·laneNormalize8Of7(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step433:
+step543:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -16352,7 +21434,7 @@ step433:
 	VADDPD  Z9, Z0, Z0
 	LEAQ    448(AX), AX
 	SUBQ    $0x00000038, CX
-	JGT     step433
+	JGT     step543
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -16386,7 +21468,7 @@ TEXT ·laneMoments8Of7(SB), NOSPLIT, $0-120
 	VXORPD Z18, Z18, Z18
 	MOVQ   values_len+32(FP), SI
 
-step434:
+step544:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
 	VSUBPD       (AX), Z0, Z20
 	VADDPD       Z19, Z20, Z20
@@ -16452,7 +21534,7 @@ step434:
 	LEAQ         448(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step434
+	JGT          step544
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Z1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -16497,7 +21579,7 @@ step434:
 	VXORPD       Z3, Z3, Z3
 	MOVQ         values_len+32(FP), SI
 
-step435:
+step545:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
 	VSUBPD       (AX), Z0, Z5
 	VADDPD       Z4, Z5, Z5
@@ -16528,7 +21610,7 @@ step435:
 	LEAQ         448(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step435
+	JGT          step545
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, 1152(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -16549,7 +21631,7 @@ TEXT ·laneForward8Of8(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step436:
+step546:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -16671,7 +21753,7 @@ step436:
 	LEAQ         512(AX), AX
 	LEAQ         512(CX), CX
 	SUBQ         $0x00000040, SI
-	JGT          step436
+	JGT          step546
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -16701,7 +21783,7 @@ TEXT ·laneBackward8Of8(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z8
 	MOVQ         emissions_len+32(FP), DX
 
-step437:
+step547:
 	LEAQ         -512(AX), AX
 	LEAQ         -512(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z9
@@ -17059,7 +22141,7 @@ step437:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z9
 	VSUBPD       Z9, Z0, Z0
 	SUBQ         $0x00000040, DX
-	JGT          step437
+	JGT          step547
 	VZEROUPPER
 	RET
 
@@ -17075,7 +22157,7 @@ TEXT ·laneNormals8Of8(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step438:
+step548:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -17166,7 +22248,7 @@ step438:
 	LEAQ         512(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step438
+	JGT          step548
 	VZEROUPPER
 	RET
 
@@ -17178,7 +22260,7 @@ TEXT ·laneNormalize8Of8(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step439:
+step549:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -17214,7 +22296,7 @@ step439:
 	VADDPD  Z10, Z0, Z0
 	LEAQ    512(AX), AX
 	SUBQ    $0x00000040, CX
-	JGT     step439
+	JGT     step549
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -17248,7 +22330,7 @@ TEXT ·laneMoments8Of8(SB), NOSPLIT, $0-120
 	VXORPD Z18, Z18, Z18
 	MOVQ   values_len+32(FP), SI
 
-step440:
+step550:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
 	VSUBPD       (AX), Z0, Z20
 	VADDPD       Z19, Z20, Z20
@@ -17314,7 +22396,7 @@ step440:
 	LEAQ         512(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step440
+	JGT          step550
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Z1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -17362,7 +22444,7 @@ step440:
 	VXORPD       Z6, Z6, Z6
 	MOVQ         values_len+32(FP), SI
 
-step441:
+step551:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
 	VSUBPD       (AX), Z0, Z8
 	VADDPD       Z7, Z8, Z8
@@ -17400,7 +22482,7 @@ step441:
 	LEAQ         512(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step441
+	JGT          step551
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, 1152(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -17434,9 +22516,9 @@ TEXT ·peakSum8(SB), NOSPLIT, $0-8
 	VXORPD       Z12, Z12, Z12
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done443
+	JLE          done553
 
-loop442:
+loop552:
 	VFMADD231PD Z0, Z0, Z1
 	VFMADD231PD Z0, Z0, Z2
 	VFMADD231PD Z0, Z0, Z3
@@ -17450,9 +22532,9 @@ loop442:
 	VFMADD231PD Z0, Z0, Z11
 	VFMADD231PD Z0, Z0, Z12
 	DECQ        AX
-	JNZ         loop442
+	JNZ         loop552
 
-done443:
+done553:
 	VZEROUPPER
 	RET
 
@@ -17475,9 +22557,9 @@ TEXT ·peakMax8(SB), NOSPLIT, $0-8
 	VXORPD       Z13, Z13, Z13
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done445
+	JLE          done555
 
-loop444:
+loop554:
 	VMOVUPD     Z0, Z14
 	VFMADD231PD Z1, Z0, Z14
 	VMAXPD      Z14, Z2, Z2
@@ -17515,8 +22597,8 @@ loop444:
 	VFMADD231PD Z1, Z0, Z14
 	VMAXPD      Z14, Z13, Z13
 	DECQ        AX
-	JNZ         loop444
+	JNZ         loop554
 
-done445:
+done555:
 	VZEROUPPER
 	RET

@@ -8,3 +8,5 @@ func Peak(bool, int) (entries int) { return 0 }
 func laneRoutinesFor(Level, int) *laneRoutines { return nil }
 
 func flatFor(Level) *Flat { return &portableFlat }
+
+func varyingFor(Level, int) *varyingRoutines { return nil }

@@ -125,3 +125,35 @@ func maxOfTwoGo(matrix *[4]float64, table []float64, rows []int32, before, after
 		x[0], x[1], next[0], next[1] = a, b, first, second
 	}
 }
+
+// SumWith is [Set.Sum] for any kind of matrix. multiply sets next to x times that of step t, and times its scale.
+func (k Set) SumWith(s *Sweep, multiply func(next, x []float64, t int)) {
+	states, stride, advance := k.States, k.Stride, k.Stride
+	if s.InPlace {
+		advance = 0
+	}
+	// Shares are not negative, so their bits compare as they do, and without a branch.
+	leastBits := math.Float64bits(math.MaxFloat64)
+	s.Exponent = 0
+	for step := range s.Rows {
+		t, from, to := step, step, step+1
+		if s.Reverse {
+			t = len(s.Rows) - 1 - step
+			from, to = t+1, t
+		}
+		x := s.After[t*advance:][:stride]
+		entry, emission := s.Before[from*advance:][:len(x)], s.Table[int(s.Rows[t]+1)*stride:][:len(x)]
+		var top uint64
+		for i := range x {
+			x[i] = entry[i] * emission[i]
+			top = max(top, math.Float64bits(x[i]))
+			leastBits = min(leastBits, math.Float64bits(x[i])-1)
+		}
+		s.Scales[t] = math.Float64frombits((2046 - top>>52) << 52)
+		s.Exponent += int(top>>52) - 1023
+		next := s.Before[to*advance:][:stride]
+		multiply(next[:states], x, t)
+		clear(next[states:])
+	}
+	s.Least = math.Float64frombits(leastBits)
+}

@@ -131,6 +131,144 @@ func bothOf2(matrix []float64, table []float64, rows []int32, before []float64, 
 func maxOf2(matrix []float64, table []float64, rows []int32, before []float64, after []float64, states int, stride int)
 
 //go:noescape
+func varyingForwardOf2(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+
+//go:noescape
+func varyingBackwardOf2(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+
+//go:noescape
+func varyingBothOf2(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, matricesBack []float64, whichBack []int32, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+
+//go:noescape
+func varyingSeriesOf2(dst []float64, tables []float64, which []int32, x []float64, factors []float64, terms int, floor float64)
+
+//go:noescape
+func varyingAdjointOf2(tables []float64, which []int32, x []float64, factors []float64, alpha []float64, beta []float64, terms int)
+
+//go:noescape
+func varyingResidualsOf2(residuals []float64, weights []float64, totals []float64, matrices []float64, alpha []float64, beta []float64, steps int, leastCurvature float64)
+
+//go:noescape
+func varyingForwardOf3(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+
+//go:noescape
+func varyingBackwardOf3(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+
+//go:noescape
+func varyingBothOf3(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, matricesBack []float64, whichBack []int32, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+
+//go:noescape
+func varyingSeriesOf3(dst []float64, tables []float64, which []int32, x []float64, factors []float64, terms int, floor float64)
+
+//go:noescape
+func varyingAdjointOf3(tables []float64, which []int32, x []float64, factors []float64, alpha []float64, beta []float64, terms int)
+
+//go:noescape
+func varyingSeriesPairedOf3(dst []float64, tables []float64, which []int32, x []float64, factors []float64, terms int, floor float64)
+
+//go:noescape
+func varyingAdjointPairedOf3(tables []float64, which []int32, x []float64, factors []float64, alpha []float64, beta []float64, terms int)
+
+//go:noescape
+func varyingResidualsOf3(residuals []float64, weights []float64, totals []float64, matrices []float64, alpha []float64, beta []float64, steps int, leastCurvature float64)
+
+//go:noescape
+func varyingForwardOf4(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+
+//go:noescape
+func varyingBackwardOf4(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+
+//go:noescape
+func varyingBothOf4(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, matricesBack []float64, whichBack []int32, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+
+//go:noescape
+func varyingSeriesOf4(dst []float64, tables []float64, which []int32, x []float64, factors []float64, terms int, floor float64)
+
+//go:noescape
+func varyingAdjointOf4(tables []float64, which []int32, x []float64, factors []float64, alpha []float64, beta []float64, terms int)
+
+//go:noescape
+func varyingSeriesPairedOf4(dst []float64, tables []float64, which []int32, x []float64, factors []float64, terms int, floor float64)
+
+//go:noescape
+func varyingAdjointPairedOf4(tables []float64, which []int32, x []float64, factors []float64, alpha []float64, beta []float64, terms int)
+
+//go:noescape
+func varyingResidualsOf4(residuals []float64, weights []float64, totals []float64, matrices []float64, alpha []float64, beta []float64, steps int, leastCurvature float64)
+
+//go:noescape
+func varyingForwardOf5(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+
+//go:noescape
+func varyingBackwardOf5(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+
+//go:noescape
+func varyingBothOf5(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, matricesBack []float64, whichBack []int32, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+
+//go:noescape
+func varyingSeriesOf5(dst []float64, tables []float64, which []int32, x []float64, factors []float64, terms int, floor float64)
+
+//go:noescape
+func varyingAdjointOf5(tables []float64, which []int32, x []float64, factors []float64, alpha []float64, beta []float64, terms int)
+
+//go:noescape
+func varyingResidualsOf5(residuals []float64, weights []float64, totals []float64, matrices []float64, alpha []float64, beta []float64, steps int, leastCurvature float64)
+
+//go:noescape
+func varyingForwardOf6(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+
+//go:noescape
+func varyingBackwardOf6(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+
+//go:noescape
+func varyingBothOf6(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, matricesBack []float64, whichBack []int32, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+
+//go:noescape
+func varyingSeriesOf6(dst []float64, tables []float64, which []int32, x []float64, factors []float64, terms int, floor float64)
+
+//go:noescape
+func varyingAdjointOf6(tables []float64, which []int32, x []float64, factors []float64, alpha []float64, beta []float64, terms int)
+
+//go:noescape
+func varyingResidualsOf6(residuals []float64, weights []float64, totals []float64, matrices []float64, alpha []float64, beta []float64, steps int, leastCurvature float64)
+
+//go:noescape
+func varyingForwardOf7(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+
+//go:noescape
+func varyingBackwardOf7(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+
+//go:noescape
+func varyingBothOf7(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, matricesBack []float64, whichBack []int32, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+
+//go:noescape
+func varyingSeriesOf7(dst []float64, tables []float64, which []int32, x []float64, factors []float64, terms int, floor float64)
+
+//go:noescape
+func varyingAdjointOf7(tables []float64, which []int32, x []float64, factors []float64, alpha []float64, beta []float64, terms int)
+
+//go:noescape
+func varyingResidualsOf7(residuals []float64, weights []float64, totals []float64, matrices []float64, alpha []float64, beta []float64, steps int, leastCurvature float64)
+
+//go:noescape
+func varyingForwardOf8(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+
+//go:noescape
+func varyingBackwardOf8(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, stride int, advance int) (exponent int, least float64)
+
+//go:noescape
+func varyingBothOf8(matrices []float64, which []int32, table []float64, rows []int32, before []float64, after []float64, scales []float64, matricesBack []float64, whichBack []int32, rowsBack []int32, beforeBack []float64, afterBack []float64, scalesBack []float64, stride int) (exponent int, least float64, exponentBack int, leastBack float64)
+
+//go:noescape
+func varyingSeriesOf8(dst []float64, tables []float64, which []int32, x []float64, factors []float64, terms int, floor float64)
+
+//go:noescape
+func varyingAdjointOf8(tables []float64, which []int32, x []float64, factors []float64, alpha []float64, beta []float64, terms int)
+
+//go:noescape
+func varyingResidualsOf8(residuals []float64, weights []float64, totals []float64, matrices []float64, alpha []float64, beta []float64, steps int, leastCurvature float64)
+
+//go:noescape
 func outerTiled4(dst []float64, left []float64, right []float64, states int, stride int)
 
 //go:noescape

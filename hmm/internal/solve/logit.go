@@ -36,8 +36,8 @@ const (
 	mostLogitStep = 3
 	// mostTerm keeps a sum of terms finite.
 	mostTerm = 1e300
-	// leastCurvature keeps the response of a step finite where its outcome is all but certain.
-	leastCurvature = 1e-8
+	// LeastCurvature keeps the response of a step finite where its outcome is all but certain.
+	LeastCurvature = 1e-8
 )
 
 // ValidCoefs reports whether there is a finite coefficient for each outcome and input.
@@ -104,12 +104,28 @@ func (o *Odds) Count(squares []stats.Moments, outcomes, probs, x []float64) {
 	copy(o.point, x)
 	for j, p := range probs {
 		if j != o.Baseline && p > 0 && gamma > stats.LeastCount {
-			weight := gamma * max(p*(1-p), leastCurvature)
+			weight := gamma * max(p*(1-p), LeastCurvature)
 			logit := min(max(o.logits[j]-o.logits[o.Baseline], -stats.LargestFitted), stats.LargestFitted)
 			o.point[len(x)] = logit + (outcomes[j]-gamma*p)/weight
 			squares[j].AddPoint(weight, o.point)
 		}
 	}
+}
+
+// AddLogit takes the moments of some inputs and, last, of (ξ − γp) / w. It adds an outcome's logit to that, which
+// makes it the response of [Odds.Count].
+func (o *Odds) AddLogit(squares *stats.Moments, outcome int) {
+	last := len(squares.Mean) - 1
+	slopes, response := floats.SubTo(o.point[:last], o.Coef[outcome], o.Coef[o.Baseline]), squares.Scatter[last*(last+1):]
+	squares.Mean[last] += o.intercepts[outcome] - o.intercepts[o.Baseline] + floats.Dot(slopes, squares.Mean[:last])
+	for a, slope := range slopes {
+		row := squares.Scatter[a*(last+1):]
+		withLogit := floats.Dot(slopes, row[:last])
+		response[last] += slope * (2*row[last] + withLogit)
+		row[last] += withLogit
+		response[a] = row[last]
+	}
+	response[last] = max(0, response[last])
 }
 
 // Keys names a logit's parameters.
