@@ -13,6 +13,7 @@ import other_paths
 import real_time
 import rows
 import searches
+import time_fits
 from harness import connect, scalar
 
 SECTIONS = {
@@ -20,6 +21,7 @@ SECTIONS = {
     "sequence": rows.one_sequence,
     "channels": rows.channels,
     "time": real_time.real_time,
+    "time-fits": time_fits.time_fits,
     "cli": command_line.command_line,
     "other": other_paths.other_paths,
     "queries": against_python.queries,

@@ -45,8 +45,9 @@ func (c *Clock) Drivers() []int { return c.Gap[:] }
 
 // Check implements [Law].
 func (c *Clock) Check(drivers [][]float64, from int) error {
+	whole := c.Rate == 0
 	for t, gap := range drivers[0][from:] {
-		if !(gap >= 0 && gap <= MostGap) || c.Rate == 0 && gap != math.Floor(gap) {
+		if !(gap >= 0 && gap <= MostGap) || whole && gap != float64(int64(gap)) && gap < 0x1p53 {
 			return &fault.Value{Position: from + t, Value: gap,
 				Problem: "is no gap in time; one is from 0 to 1e30, and whole unless time is continuous"}
 		}

@@ -47,7 +47,7 @@ type stayStep struct {
 const (
 	// The oldest stay is dropped once it can never again have this share of the younger ones, whatever the later
 	// steps hold. See [stayLengths].
-	negligibleStay = 0x1p-80
+	negligibleStay = 0x1p-64
 	// Terms of a window may underflow, and must then be negligible beside its sum.
 	leastWindowSum = 0x1p-880
 	// A sum may fall so far before the level follows it.
