@@ -110,8 +110,8 @@ type Options struct {
 	// Tol ends a fit when an update gains less in log-likelihood. With 0 there
 	// are exactly MaxIter updates. Auto is 1e-9 per observation, and at least 1e-6.
 	Tol float64
-	// Restarts is the number of starting points. Auto is from 6 to 128, more where
-	// they disagree and fewer for costlier data, or 1 with Init or labels.
+	// Restarts is the number of random starting points, beside which a fit grows models by splitting states unless
+	// it is 1. Auto is up to 64, more where they disagree and fewer for costlier data, or 1 with Init or labels.
 	Restarts int
 	Seed     uint64
 

@@ -13,13 +13,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from hard_fits import hard_fits
 from harness import ROOT, connect, require, row, scalar, table
 from hmmlearn import hmm
 from known_models import known_models
 from known_times import known_times
 from nltk.probability import LidstoneProbDist
 from nltk.tag import HiddenMarkovModelTrainer, TnT
+from scoreboard import scoreboard
 
 DATA = Path(os.environ.get("HMM_DATA", ROOT.parent / "shared" / "data"))
 Tagged = list[list[tuple[str, str]]]
@@ -182,7 +182,7 @@ def main() -> None:
     occupancy(db)
     known_models(db)
     known_times(db)
-    hard_fits()
+    scoreboard()
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import hmmlearn
 import in_sqlite
 import instructions
 import kernels
+import large_fits
 import other_paths
 import real_time
 import rows
@@ -27,6 +28,7 @@ SECTIONS = {
     "queries": against_python.queries,
     "fitting": against_python.fitting,
     "searches": searches.searches,
+    "large": large_fits.large_fits,
     "iterations": searches.iterations,
     "kernels": kernels.kernels,
     "instructions": instructions.instructions,

@@ -86,6 +86,6 @@ SELECT hmm_sample('r', 3);
 --> error: model "r" has inputs (x); in place of length, give an array
 SELECT hmm_fit('[0, 0, 1]', '{"init": "stuck", "start": "stationary"}');
 --> error: a stationary start needs a chain
-SELECT hmm_fit('[1e139,-1e139,1,2,3,1e139,-1e139,1,2,3,1e139,-1e139,1,2,3,1e139,-1e139,1,2,3]',
-  '{"family": "gaussian", "states": 3, "lags": 2}');
+SELECT hmm_fit('[1e139,-1e139,1,2,3,1e139,-1e139,1,2,3]',
+  '{"init": {"family": "gaussian", "start": [1], "transition": [[1]], "emission": [{"mean": 0, "variance": 1, "ar": [1e30]}]}}');
 --> error: the values span too many orders of magnitude

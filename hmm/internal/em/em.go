@@ -28,7 +28,6 @@ type Fitter struct {
 
 // A Run is Baum-Welch from one starting point.
 type Run struct {
-	Number        int // of the starting point
 	Params        model.Params
 	History       []float64
 	LogLikelihood float64
@@ -49,7 +48,7 @@ func (r *Run) Score() float64 { return r.Objective - r.collapseGain - r.GridGain
 
 // Restarted returns a run from other parameters that remembers how far this one could cut the data.
 func (r *Run) Restarted(p model.Params) *Run {
-	return &Run{Number: r.Number, Params: p, shortcuts: shortcuts{cutLevel: r.shortcuts.cutLevel}}
+	return &Run{Params: p, shortcuts: shortcuts{cutLevel: r.shortcuts.cutLevel}}
 }
 
 // Limits say when a run pauses.

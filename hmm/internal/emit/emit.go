@@ -11,6 +11,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
@@ -45,6 +46,14 @@ func (c *Channel) lagged(t, lag int) float64 {
 		return c.Earlier[at]
 	}
 	return math.NaN()
+}
+
+// Lagged returns the value so many steps before each step. The result must not be changed.
+func (c *Channel) Lagged(lag int) []float64 {
+	if lag == 0 {
+		return c.Values
+	}
+	return vec.Generate(len(c.Values), func(t int) float64 { return c.lagged(t, lag) })
 }
 
 // A Sequence has a channel for each of the model's and then for each input, all of one length.

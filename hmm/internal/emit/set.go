@@ -157,14 +157,18 @@ func (src *Source) Slice(lo, hi int) Source {
 	})}
 }
 
-// Append adds the steps of another part of the same sequence. src must own its memory.
-func (src *Source) Append(part Source) {
+// Append adds the steps from lo up to hi of another sequence, which has no unseen words. src must own its memory.
+func (src *Source) Append(other *Source, lo, hi int) {
 	if src.Sequence == nil {
-		*src = Source{Sequence: make(Sequence, len(part.Sequence)), direct: part.direct}
+		*src = Source{Sequence: make(Sequence, len(other.Sequence)), direct: true}
 	}
-	for i, c := range part.Sequence {
-		own := &src.Sequence[i]
-		*own = Channel{append(own.Symbols, c.Symbols...), c.Unseen, append(own.Values, c.Values...), nil}
+	src.direct = src.direct && other.direct
+	for i, c := range other.Sequence {
+		if own := &src.Sequence[i]; len(c.Symbols) > 0 {
+			own.Symbols = append(own.Symbols, c.Symbols[lo:hi]...)
+		} else {
+			own.Values = append(own.Values, c.Values[lo:hi]...)
+		}
 	}
 }
 

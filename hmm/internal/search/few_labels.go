@@ -11,7 +11,6 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // Unlabelled steps sharpen a model that is true. In one that is not, they outvote the labels and
@@ -23,6 +22,8 @@ const (
 	foldIterations = 30
 	foldTolerance  = 1e-5  // per observation
 	negligibleLoss = 0.002 // per label
+	// Among a handful of labels, one or two that are missed are no evidence.
+	leastTellingLoss = 2.5
 )
 
 // unlabeledShares are what the unlabelled steps may weigh together, as a multiple of the labelled ones.
@@ -51,7 +52,7 @@ func (f *Searcher) chooseUnlabeledWeight(template *model.Model) (float64, error)
 	totals := vec.Generate(len(weights), func(i int) float64 { return vec.Sum(losses[i*folds:][:folds]) })
 	chosen := 0
 	for i, total := range totals {
-		if total <= slices.Min(totals)+negligibleLoss*float64(heldOut) {
+		if total <= slices.Min(totals)+max(leastTellingLoss, negligibleLoss*float64(heldOut)) {
 			chosen = i
 		}
 	}
@@ -98,20 +99,18 @@ func (f *Searcher) heldOutLoss(
 		}
 		training.Samples[k].SetLabels(labels)
 	}
-	trial := &Searcher{Fitter: f.Fitter, Plan: f.Plan}
+	trial := &Searcher{Fitter: f.Fitter, Plan: f.Plan, within: w}
 	trial.Data, trial.UnlabeledWeight = training, weight
-	m, err := trial.startingPoint(w, template, 0)
+	r, err := trial.startingPoint(w, template, nil, 0)
+	if err == nil {
+		tolerance := max(f.Tol, foldTolerance*float64(f.Observations))
+		err = trial.resume([]*em.Run{r}, min(f.MaxIter, foldIterations), tolerance, vec.NegInf)
+	}
 	if err != nil {
 		return 0, err
 	}
-	var r em.Run
-	tolerance := max(f.Tol, foldTolerance*float64(f.Observations))
-	if err := trial.Iterate(work.Serial(w), &w.Meter, &r, m,
-		em.Limits{Updates: min(f.MaxIter, foldIterations), Tolerance: tolerance}); err != nil {
-		return 0, err
-	}
 	r.Params.Emissions = emit.WithBackoff(r.Params.Emissions)
-	m, err = model.Compile(&w.Meter, r.Params)
+	m, err := model.Compile(&w.Meter, r.Params)
 	for k := 0; k < len(f.Samples) && err == nil; k++ {
 		if !slices.Contains(assigned[k], fold) {
 			continue

@@ -2,115 +2,110 @@ package search
 
 import (
 	"math"
-	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
 
-// Starts are screened on a sample of large data, and only the leaders go on to all of it.
+// Large data are searched on a sample, and only the leaders go on to all of it.
 const (
-	leastSample       = 6000
-	stepsPerParameter = 300
-	sampleWindow      = 200 // consecutive steps
-	// A leader goes on if it is no further behind on the sample than chance could put it:
-	// this, times the root of the sample's size.
-	sampleLead = 1.5
+	leastSample        = 6000
+	valuesPerParameter = 100
+	sampleWindow       = 200 // consecutive steps
 )
 
 // sampleSize returns at least f.Steps if all the data are to be used.
 func (f *Searcher) sampleSize(template *model.Model) int {
-	size := max(leastSample, stepsPerParameter*f.Count(template.Given))
-	if f.Labeled || f.Init != nil || f.Tol == 0 || 2*size > f.Steps {
+	size := max(leastSample, valuesPerParameter*f.Count(template.Given)/f.Emissions.Channels)
+	if f.Labeled || f.Init != nil || f.Tol == 0 || 2*size > f.Steps || template.States == 1 {
 		return f.Steps
 	}
 	return size
 }
 
 // sample takes windows at even distances, and whole sequences where those are short.
-// A sequence's windows are joined, so that regimes which are longer than one still show as long.
-func (f *Searcher) sample(size int) (data []em.Sample) {
+func (f *Searcher) sample(size int) (spans []span) {
 	rng := stats.NewRandom(f.Seed, math.MaxUint64)
 	// Each window is taken with the same chance, by adding that up.
 	chance, due := float64(size)/float64(f.Steps), rng.Open()
-	for _, s := range f.Samples {
-		var joined emit.Source
+	for i, s := range f.Samples {
 		windows := max(1, s.Len()/sampleWindow)
 		for k := 0; k < windows && s.Len() > 0; k++ {
-			due += chance
-			if due < 1 {
-				continue
+			if due += chance; due >= 1 {
+				due--
+				// A shift within the gap keeps the sample out of step with any period in the data.
+				shifted := k - rng.IntN(min(k+1, int(1/chance)))
+				spans = append(spans, span{i, shifted * s.Len() / windows, (shifted + 1) * s.Len() / windows})
 			}
-			due--
-			// A shift within the gap keeps the sample out of step with any period in the data.
-			shifted := k - rng.IntN(min(k+1, int(1/chance)))
-			part := s.Slice(shifted*s.Len()/windows, (shifted+1)*s.Len()/windows)
-			if f.Emissions.Lags > 0 { // which would reach across the join
-				data = append(data, em.Sample{Source: part, Index: s.Index})
-			} else {
-				joined.Append(part)
-			}
-		}
-		if joined.Sequence != nil {
-			data = append(data, em.Sample{Source: joined, Index: s.Index})
 		}
 	}
-	return data
+	return spans
 }
 
 // on returns a searcher for some of the data. Smoothing keeps possible what those lack.
-func (f *Searcher) on(data []em.Sample) *Searcher {
-	part := &Searcher{Fitter: f.Fitter, Plan: f.Plan, Pool: f.Pool, Progress: f.Progress, promoted: 2 * finalists}
-	part.Data = f.With(f.meter(), data)
-	part.Smoothing = max(f.Smoothing, 1e-3)
-	return part
+func (f *Searcher) on(w *infer.Workspace, data []em.Sample) *Searcher {
+	const leastSmoothing = 1e-3
+	part := *f
+	part.Data, part.Smoothing = f.With(&w.Meter, data), max(f.Smoothing, leastSmoothing)
+	return &part
 }
 
-func (f *Searcher) searchOnSample(c goal, size int) (*em.Run, error) {
-	part := f.on(f.sample(size))
+// loosened returns a run's parameters as a starting point for other data.
+func (f *Searcher) loosened(r *em.Run) *em.Run {
+	p := r.Params
+	p.Emissions = emit.Loosened(f.meter(), p.Emissions)
+	return r.Restarted(p)
+}
+
+func (f *Searcher) searchOnSample(template *model.Model, toBeat float64, size int) ([]*em.Run, error) {
+	part := f.on(f.workspace(), f.gather(f.meter(), f.sample(size), false))
 	if part.Observations < int64(size)/4 { // the data are mostly gaps, or a few sequences are much longer than others
-		part = f.on(f.Samples)
+		part = f.on(f.workspace(), f.Samples)
 	}
-	onSample, err := f.goalOn(part, c)
+	// The sample must show the latest winner beaten by more than chance would give.
+	onSample := vec.NegInf
+	if toBeat > vec.NegInf && f.latestPlain != nil {
+		latest := f.loosened(f.latestPlain)
+		if err := part.resume([]*em.Run{latest}, 0, 0, vec.NegInf); err != nil {
+			return nil, err
+		}
+		onSample = latest.LogLikelihood + float64(f.Count(template.Given))
+	}
+	leaders, err := part.screen(template, onSample)
 	if err != nil {
 		return nil, err
 	}
-	leaders, err := part.screen(onSample)
-	if err != nil {
-		return nil, err
+	if leaders[0].LogLikelihood < onSample {
+		leaders = leaders[:1]
 	}
-	winner, err := f.promote(c, part, leaders)
-	if err != nil {
-		return nil, err
+	runs := vec.Map(leaders, f.loosened)
+	// What is too rare or too faint for a sample shows as an evident split.
+	if r := f.latestPlain; f.grows() && r != nil && r.Params.Start.States() == template.States-1 {
+		splits, err := f.splits(r.Params, nil, true)
+		if err != nil {
+			return nil, err
+		}
+		more, err := f.eachSplit(r.Params, splits)
+		if err != nil {
+			return nil, err
+		}
+		runs = append(runs, more...)
 	}
-	return f.rescue(c, winner, part.Samples)
-}
-
-// goalOn asks a sample to show the best smaller model beaten by more than chance would give.
-func (f *Searcher) goalOn(part *Searcher, c goal) (goal, error) {
-	onSample := goal{template: c.template, toBeat: vec.NegInf}
-	if f.Incumbent == nil {
-		return onSample, nil
-	}
-	logLikelihood, err := part.LogLikelihood(f.Pool.Each, f.Incumbent)
-	parameters := float64(f.Count(c.template.Given))
-	onSample.toBeat, onSample.noiseMargin = logLikelihood+parameters, parameters
-	return onSample, err
-}
-
-// promote takes the leaders from a sample to all the data.
-func (f *Searcher) promote(c goal, part *Searcher, leaders []*em.Run) (*em.Run, error) {
-	slices.SortFunc(leaders, better)
-	var runs []*em.Run
-	for _, r := range leaders {
-		if r.Score() >= leaders[0].Score()-sampleLead*math.Sqrt(float64(part.Observations)) {
-			p := r.Params
-			p.Emissions = emit.Loosened(f.meter(), p.Emissions)
-			runs = append(runs, r.Restarted(p))
+	if len(runs) > 1 {
+		if err := f.race(runs, heats{trial.first, trial.last, finalists}, toBeat); err != nil {
+			return nil, err
 		}
 	}
-	return f.final(c, runs)
+	if runs, err = f.final(f.distinct(runs), toBeat); err != nil || !f.grows() || runs[0].LogLikelihood < toBeat {
+		return runs, err
+	}
+	improved, err := f.improve(runs[0], true)
+	if err != nil || improved == runs[0] {
+		return runs, err
+	}
+	return f.final([]*em.Run{improved}, toBeat)
 }

@@ -67,20 +67,49 @@ func (f *Searcher) withStructure(meter *work.Meter, m *model.Model, rng *stats.R
 	return model.Compile(meter, p)
 }
 
-// startingPoint returns start number i: a guess at every step's state, counted as if it were known.
-func (f *Searcher) startingPoint(w *infer.Workspace, template *model.Model, i int) (*model.Model, error) {
-	if f.Init != nil && i == 0 {
-		return template, nil
+// randomStarts returns so many starting points, from the one numbered first.
+func (f *Searcher) randomStarts(template *model.Model, first, count int) ([]*em.Run, error) {
+	var x *features
+	if !f.Labeled && template.States > 1 && (f.Init == nil || first+count > 1) {
+		x = f.features(f.meter())
 	}
-	rng := stats.NewRandom(f.Seed, uint64(i)+1)
-	label, uniformWeight := f.initialLabeler(&w.Meter, template.States, i, rng)
-	return f.startFrom(w, template, func(k int) []int32 { return label(&f.Samples[k].Source) }, uniformWeight, rng)
+	runs := make([]*em.Run, count)
+	return runs, f.each(count, func(w *infer.Workspace, i int) (err error) {
+		runs[i], err = f.startingPoint(w, template, x, first+i)
+		return err
+	})
 }
 
-// startFrom returns the model that explains some labels for each sequence.
+// startingPoint returns start number i: a guess at every step's state, counted as if it were known.
+func (f *Searcher) startingPoint(w *infer.Workspace, template *model.Model, x *features, i int) (*em.Run, error) {
+	rng := stats.NewRandom(f.Seed, uint64(i)+1)
+	switch {
+	case f.Init != nil && i == 0:
+		return &em.Run{Params: template.Given}, nil
+	case f.Labeled:
+		// All steps together weigh a share of the labels, or enough to widen a state that has only a few.
+		const share, leastPerState = 0.01, 2
+		weight := share * float64(1+f.KnownLabels())
+		if f.KnownLabels() < f.Steps {
+			weight = max(weight, leastPerState*float64(template.States))
+		}
+		return f.startFrom(w, template, nil, weight/float64(f.Steps), rng)
+	case x == nil:
+		return f.startFrom(w, template, make([]int32, f.Steps), vanishingWeight, rng)
+	}
+	// A guess is trusted fully, or its states are drawn somewhat together.
+	uniformWeights := [...]float64{vanishingWeight, 0.03, 0.3}
+	if len(x.numbers) == 0 {
+		uniformWeights = [...]float64{0.3, 0.1, 1}
+	}
+	return f.startFrom(w, template, x.guess(&w.Meter, template.States, i, rng), uniformWeights[i%3], rng)
+}
+
+// startFrom returns the model that explains a label for each step of the data, or else the data's own labels.
+// uniformWeight is what each step gives to all states, so that none is ruled out.
 func (f *Searcher) startFrom(
-	w *infer.Workspace, template *model.Model, label func(sequence int) []int32, uniformWeight float64, rng *stats.Random,
-) (*model.Model, error) {
+	w *infer.Workspace, template *model.Model, labels []int32, uniformWeight float64, rng *stats.Random,
+) (*em.Run, error) {
 	meter, n, o, base := &w.Meter, template.States, f.Options, template
 	if f.Init == nil {
 		// Mixtures and covariances would be counted against meaningless means, so they come afterwards.
@@ -94,7 +123,12 @@ func (f *Searcher) startFrom(
 	}
 	counter := f.NewCounter(w, base)
 	for k := range f.Samples {
-		counter.AddAssigned(&f.Samples[k].Source, label(k), uniformWeight)
+		src := &f.Samples[k].Source
+		own := src.Labels
+		if labels != nil {
+			own, labels = labels[:src.Len()], labels[src.Len():]
+		}
+		counter.AddAssigned(src, own, uniformWeight)
 	}
 	counts := counter.Counts()
 	for _, e := range counts.Emissions {
@@ -107,10 +141,13 @@ func (f *Searcher) startFrom(
 		floats.AddConst((1+uniformWeight*vec.Sum(row))/float64(n), row)
 	}
 	m, err := base.Guess(meter, counts, f.Gap, &o)
+	if err == nil {
+		m, err = f.withStructure(meter, m, rng)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return f.withStructure(meter, m, rng)
+	return &em.Run{Params: m.Given}, nil
 }
 
 const (
@@ -121,92 +158,55 @@ const (
 	uniformSymbolWeight = 0.01
 )
 
-// A labeler assigns each step of a sequence a state, or Missing.
-type labeler func(src *emit.Source) []int32
-
-// initialLabeler varies its method with the start, because no one method suits all data:
-// regimes show in long windows, but vowels and consonants in single steps.
-// uniformWeight is what each step gives to all states, so that none is ruled out.
-func (f *Searcher) initialLabeler(
-	meter *work.Meter, states, start int, rng *stats.Random,
-) (_ labeler, uniformWeight float64) {
-	if f.Labeled {
-		return func(src *emit.Source) []int32 { return src.Labels }, 0.01 * float64(1+f.KnownLabels()) / float64(f.Steps)
-	}
-	if f.regresses() && start%3 > 0 {
-		return f.regressionLabeler(meter, states, start, rng), 0.01
-	}
-	symbolic := !slices.ContainsFunc(f.Like.Emissions, func(e emit.Params) bool { return e.Shape().Symbols == 0 })
-	uniformWeight = [...]float64{vanishingWeight, 0.03, 0.3}[start%3]
-	if symbolic {
-		uniformWeight = [...]float64{0.3, 0.1, 1}[start%3]
-	}
-	window := 1
+// guess varies its method with the start, because no one method suits all data: regimes show in long blocks,
+// but vowels and consonants in single steps.
+func (x *features) guess(meter *work.Meter, states, start int, rng *stats.Random) []int32 {
+	const longestBlock, sampledBlocks = 4096, 500
+	size := 1
 	if start%2 == 1 {
-		longest := max(4, min(float64(f.Steps)/float64(4*states), 4096))
-		window = int(2 * math.Pow(longest/2, rng.Open()))
-	} else if symbolic {
-		return f.partitionSymbols(meter, states, rng), uniformWeight
+		size = int(2 * math.Pow(max(4, min(float64(x.steps)/float64(4*states), longestBlock))/2, rng.Open()))
+	} else if len(x.numbers) == 0 {
+		return partition(x.symbols[rng.IntN(len(x.symbols))], states, rng)
 	}
-	byRank := uniformWeight == vanishingWeight && start%12 < 9 && start > 0
-	return f.clusterWindows(meter, states, window, byRank, rng), uniformWeight
-}
-
-func (f *Searcher) regresses() bool {
-	return slices.ContainsFunc(f.Like.Emissions, func(e emit.Params) bool { return e.Shape().Covariates() > 0 })
-}
-
-// regressionLabeler serves states that differ in their slopes or their noise, and so need not differ in their values.
-// It gives stretches of a random length to random states, or clusters the changes from step to step.
-func (f *Searcher) regressionLabeler(meter *work.Meter, states, start int, rng *stats.Random) labeler {
-	window := int(math.Pow(max(2, min(64, float64(f.Steps)/float64(3*states))), rng.Open()))
-	if start%3 == 1 {
-		return func(src *emit.Source) []int32 {
-			labels := work.Zeros[int32](meter, src.Len())
-			for stretch := range slices.Chunk(labels, window) {
-				vec.Fill(stretch, int32(rng.IntN(states)))
-			}
-			return labels
+	b := x.inBlocks(meter, size)
+	if len(b.columns) == 0 {
+		return make([]int32, x.steps)
+	}
+	if size == 1 && len(b.columns) == b.levels+len(x.numbers) { // one step says nothing of its spread
+		b.columns = b.columns[:b.levels]
+	}
+	for _, column := range b.columns { // so that starts attend to different features
+		floats.Scale(math.Exp(rng.Normal()/2), column)
+	}
+	point := func(dst []float64, block int) []float64 {
+		for _, column := range b.columns {
+			dst = append(dst, column[block])
 		}
+		meter.AddNumbers(states * len(dst))
+		return dst
 	}
-	changes := func(src *emit.Source) *emit.Source {
-		meter.AddNumbers(src.Len() * len(src.Sequence))
-		return &emit.Source{Sequence: vec.Map(src.Sequence, func(c emit.Channel) emit.Channel {
-			values := c.Values
-			c.Values = vec.Generate(len(values), func(t int) float64 { return values[t] - values[max(0, t-1)] })
-			return c
-		})}
-	}
-	changed := &Searcher{Plan: f.Plan}
-	changed.Data = &em.Data{Steps: f.Steps, Samples: vec.Map(f.Samples, func(s em.Sample) em.Sample {
-		return em.Sample{Source: *changes(&s.Source)}
-	})}
-	label := changed.clusterWindows(meter, states, max(1, window/4), start%2 == 0, rng)
-	return func(src *emit.Source) []int32 { return label(changes(src)) }
+	count := len(b.columns[0])
+	centers := stats.KMeans(meter, vec.Generate(max(min(sampledBlocks, count), 2*states),
+		func(int) []float64 { return point(nil, rng.IntN(count)) }), states, rng)
+	buffer := point(nil, 0)
+	return b.labels(func(block int) int32 { return int32(stats.Nearest(centers, point(buffer[:0], block))) })
 }
 
-// partitionSymbols shares out the symbols of one channel among the states, at random.
-func (f *Searcher) partitionSymbols(meter *work.Meter, states int, rng *stats.Random) labeler {
-	channel := rng.IntN(len(f.Like.Emissions))
-	symbols := f.Like.Emissions[channel].Shape().Symbols
-	owners, order := make([][]int32, symbols), rng.Perm(symbols)
+// partition shares out the symbols of one channel among the states, at random.
+func partition(symbols []int32, states int, rng *stats.Random) []int32 {
+	count := max(1, int(slices.Max(symbols))+1)
+	owners, order := make([][]int32, count), rng.Perm(count)
 	// With few symbols some get several owners, so that every state has one.
-	for i, state := range rng.Perm(max(symbols, states)) {
+	for i, state := range rng.Perm(max(count, states)) {
 		if state >= states {
 			state = rng.IntN(states)
 		}
-		symbol := order[i%symbols]
-		owners[symbol] = append(owners[symbol], int32(state))
+		owners[order[i%count]] = append(owners[order[i%count]], int32(state))
 	}
-	return func(src *emit.Source) []int32 {
-		labels := work.Zeros[int32](meter, src.Len())
-		for t := range labels {
-			labels[t] = emit.Missing
-			if symbol := int(src.Sequence[channel].Symbols[t]); symbol != emit.Missing && symbol < symbols {
-				labels[t] = owners[symbol][rng.IntN(len(owners[symbol]))]
-			}
-			meter.Add(50)
+	return vec.Map(symbols, func(symbol int32) int32 {
+		if symbol == emit.Missing {
+			return emit.Missing
 		}
-		return labels
-	}
+		return owners[symbol][rng.IntN(len(owners[symbol]))]
+	})
 }

@@ -63,7 +63,7 @@ func Fit(sequences []emit.Sequence, labels [][]int32, o Options) (results []Resu
 			results[loser].Model = nil
 		}
 		if o.Patience > 0 {
-			incumbent, f.Incumbent = new(results[best]), results[best].Model
+			incumbent = new(results[best])
 		}
 		f.searches++
 	}
@@ -132,9 +132,13 @@ func (f *fitter) memoryNeeded() float64 {
 	// Some shares of a model: the parameters of each run, and the counts of each chunk and of the latest updates.
 	runs := 3*f.Threads + f.ChunkCount(n, size)
 	if f.Init == nil && !f.Labeled {
-		runs += f.MostRuns()
+		runs += f.MostRuns(n)
 	}
-	return float64(f.Threads)*perThread + size*float64(runs)/4 + 300*float64(len(f.Samples))
+	copies := 0.0 // of the data: the steps of each state, and their features
+	if f.Init == nil && !f.Labeled {
+		copies = 8 * float64(f.Steps) * float64(2*(f.Emissions.Channels+f.Emissions.Inputs)+3)
+	}
+	return copies + float64(f.Threads)*perThread + size*float64(runs)/4 + 300*float64(len(f.Samples))
 }
 
 // fit takes the best result so far if the number of states is left to the fit, and otherwise nil.
@@ -142,7 +146,7 @@ func (f *fitter) fit(states int, incumbent *Result) (r Result, err error) {
 	s, criterion := &f.Searcher, f.asked.Criterion
 	if states == 1 && f.asked.UpToStates > 1 && f.Like.Transitions.Traits().Jumps {
 		// Among the numbers of states that are tried, one state stands for no structure at all.
-		s = new(f.Searcher)
+		defer func(kind transit.Part) { s.Like.Transitions = kind }(s.Like.Transitions)
 		s.Like.Transitions = transit.Matrix{}
 	}
 	template, err := s.Template(states)
@@ -161,9 +165,6 @@ func (f *fitter) fit(states int, incumbent *Result) (r Result, err error) {
 		toBeat = own + (criterion.of(&r)-criterion.of(incumbent)-2*own)/4
 	}
 	winner, err := s.Best(template, toBeat)
-	if err == nil {
-		winner, err = f.againstRivals(winner)
-	}
 	if err != nil {
 		return r, err
 	}

@@ -54,6 +54,16 @@ func Nonzeros(values []float64) (count int) {
 	return count
 }
 
+// Count returns how many values meet a condition.
+func Count[T any](values []T, meets func(T) bool) (count int) {
+	for _, x := range values {
+		if meets(x) {
+			count++
+		}
+	}
+	return count
+}
+
 // Argmax returns the index of the first largest value.
 func Argmax(values []float64) (best int) {
 	for i, x := range values {

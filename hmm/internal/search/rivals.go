@@ -1,4 +1,4 @@
-package train
+package search
 
 import (
 	"slices"
@@ -6,39 +6,32 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/transit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
 
-const (
-	// A fit that is stopped sooner than this, and before it converges, is taken to want just those updates.
-	leastUpdatesForRivals = 100
-	// A rival must gain more than two runs to one optimum differ by.
-	leastRivalGain = 0.01
-)
+// A fit that is stopped sooner than this, and before it converges, is taken to want just those updates.
+const leastUpdatesForRivals = 100
 
 // againstRivals returns the best of a search's winner and the runs from the starts that its transitions propose,
 // since no update could lead there.
-func (f *fitter) againstRivals(winner *em.Run) (*em.Run, error) {
+func (f *Searcher) againstRivals(winner *em.Run) (*em.Run, error) {
 	if f.Tol == 0 || !winner.Converged && len(winner.History) < leastUpdatesForRivals {
 		return winner, nil
 	}
-	starts, err := f.rivalStarts(winner.Params)
-	for _, m := range starts {
-		rival := winner.Restarted(m.Given)
-		if err := f.Iterate(f.Pool.Each, f.meter(), rival, m, em.Limits{Updates: f.MaxIter, Tolerance: f.Tol}); err != nil {
-			return nil, err
-		}
-		if rival.Score() > winner.Score()+leastRivalGain {
+	rivals := vec.Map(f.rivalStarts(winner.Params), winner.Restarted)
+	err := f.resume(rivals, f.MaxIter, f.Tol, winner.Score())
+	for _, rival := range rivals {
+		if err == nil && f.beats(rival, winner) {
 			winner = rival
 		}
 	}
 	return winner, err
 }
 
-func (f *fitter) rivalStarts(best model.Params) (starts []*model.Model, err error) {
-	var proposed []model.Params
+func (f *Searcher) rivalStarts(best model.Params) (starts []model.Params) {
 	if part, ok := best.Transitions.(transit.Formed); ok {
 		for _, best.Transitions = range part.OtherForms(&f.Mask) {
-			proposed = append(proposed, best)
+			starts = append(starts, best)
 		}
 	}
 	if f.Init != nil && f.Gap > 0 {
@@ -47,23 +40,19 @@ func (f *fitter) rivalStarts(best model.Params) (starts []*model.Model, err erro
 			if p.Transitions = part.Rescaled(f.Init.Step, gap, float64(f.Steps), &f.Mask); p.Transitions != nil {
 				p = p.Clone(f.meter())
 				f.Restore(p, f.Init.Given)
-				proposed = append(proposed, p)
+				starts = append(starts, p)
 			}
 		}
 	}
-	for _, p := range proposed {
-		m, err := model.Compile(f.meter(), p)
-		if err != nil {
-			return nil, err
-		}
-		starts = append(starts, m)
-	}
-	return starts, nil
+	return starts
 }
 
 // gapScales returns the typical gap and, where rows come in bursts, the typical one between those.
-func (f *fitter) gapScales() []float64 {
+func (f *Searcher) gapScales() []float64 {
 	const burst = 10 // times the typical gap
+	if f.Gap == 0 {
+		return []float64{1}
+	}
 	var long []float64
 	for _, s := range f.Samples {
 		for t := 1; t < s.Len(); t++ {

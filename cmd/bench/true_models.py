@@ -1,0 +1,271 @@
+"""Draws a true model from a seed, and rows from it, with the traits that make real data hard to fit."""
+
+import json
+import sqlite3
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from harness import scalar
+
+type Document = dict[str, Any]
+MOST_VALUES = 400_000  # rows times channels
+MOST_ROWS, MOST_ROWS_WITH_DURATIONS, LEAST_ROWS_OF_A_STATE = 200_000, 20_000, 10
+REAL_TIMES = ("step", "continuous time")
+
+
+@dataclass
+class Case:
+    rng: np.random.Generator
+    states: int
+    rows: int
+    traits: list[str] = field(default_factory=list)
+    model: Document = field(default_factory=dict)
+    options: Document = field(default_factory=dict)  # what a user would have to say, but for the number of states
+    channels: int = 1
+    sequences: list[str] = field(default_factory=list)
+
+    def has(self, trait: str, chance: float) -> bool:
+        """Gives the case a trait, by chance."""
+        if self.rng.random() < chance:
+            self.traits.append(trait)
+        return trait in self.traits
+
+    def between(self, low: float, high: float, size: Any = None) -> Any:
+        return np.exp(self.rng.uniform(np.log(low), np.log(high), size))
+
+    def pick[T](self, weights: dict[T, float]) -> T:
+        chances = np.array(list(weights.values()))
+        return list(weights)[self.rng.choice(len(chances), p=chances / chances.sum())]
+
+
+def levels(case: Case) -> Any:
+    """Returns a level for each state, in standard deviations."""
+    gaps = case.rng.uniform(0.7, 2, case.states) if "overlapping" in case.traits else case.between(2.5, 8, case.states)
+    return case.rng.permutation(gaps.cumsum())
+
+
+def centres_and_spreads(case: Case) -> tuple[Any, Any]:
+    if case.has("scales 1,000 apart", 0.15):
+        centres = case.between(1, 1000, case.states)
+        centres[:2] = (1, 1000)[: case.states]
+        return centres, centres / 10
+    spreads = case.between(0.6, 1.6, case.states)
+    if case.states <= 3 and case.has("only the spread differs", 0.15):
+        return np.full(case.states, 100), case.between(2, 4) ** np.arange(case.states)
+    return levels(case) + case.rng.uniform(0, 10), spreads
+
+
+def each(**columns: Any) -> list[Document]:
+    lists = [np.asarray(column).tolist() for column in columns.values()]
+    return [dict(zip(columns, state, strict=True)) for state in zip(*lists, strict=True)]
+
+
+def gaussian(case: Case) -> list[Document]:
+    mean, sd = centres_and_spreads(case)
+    return each(mean=mean, variance=sd**2)
+
+
+def many_channels(case: Case) -> list[Document]:
+    case.channels = round(case.between(2, 40))
+    telling = 1 if case.has("one telling channel", 0.3) else case.channels
+    mean, distance = np.zeros((case.states, case.channels)), 1 if "overlapping" in case.traits else 4
+    mean[:, :telling] = case.rng.normal(0, distance / telling**0.5, (case.states, telling))
+    if telling == 1:
+        mean[:, 0] = levels(case)
+    units = case.between(0.01, 100, case.channels)
+    if not case.has("full covariance", 0.3):
+        return each(mean=mean * units, variance=case.between(0.7, 1.4, mean.shape) * units**2)
+    case.options["covariance"] = "full"
+    factors = case.rng.normal(0, 0.6, (*mean.shape, 2))
+    covariance = factors @ factors.transpose(0, 2, 1) + np.eye(case.channels)
+    return each(mean=mean * units, covariance=covariance * np.outer(units, units))
+
+
+def mixture(case: Case) -> list[Document]:
+    case.options["components"] = 2
+    shares = case.rng.uniform(0.2, 0.8, case.states)
+    components = [each(mean=[x, x + case.rng.uniform(2, 10)], variance=case.between(0.5, 2, 2)) for x in levels(case)]
+    return [{"weights": [p, 1 - p], "components": c} for p, c in zip(shares, components, strict=True)]
+
+
+def regression(case: Case) -> list[Document]:
+    case.model["inputs"] = case.options["regress_on"] = ["x"]
+    slopes, mean = case.rng.normal(0, 2, case.states), levels(case) * case.rng.integers(2)
+    return each(mean=mean, variance=case.between(0.4, 2.5, case.states), coef=each(x=slopes))
+
+
+def lags(case: Case) -> list[Document]:
+    case.options["lags"] = 1
+    ar = case.rng.uniform(-0.3, 0.95, case.states)
+    return each(mean=levels(case) * (1 - ar), variance=case.between(0.3, 3, case.states), ar=ar[:, None])
+
+
+def student(case: Case) -> list[Document]:
+    location, scale = centres_and_spreads(case)
+    return each(location=location, scale=scale, df=case.between(2.5, 20, case.states))
+
+
+def gamma(case: Case) -> list[Document]:
+    mean, sd = centres_and_spreads(case)
+    if case.has("a mass at zero", 0.25):
+        return each(mean=mean, sd=sd, zero=case.rng.uniform(0.05, 0.7, case.states))
+    return each(mean=mean, sd=sd)
+
+
+def lognormal(case: Case) -> list[Document]:
+    unit = case.between(0.03, 0.3)
+    return each(log_mean=levels(case) * unit, log_sd=case.between(0.6, 1.6, case.states) * unit)
+
+
+def beta(case: Case) -> list[Document]:
+    level = levels(case)
+    span = level.max() + 4
+    return each(mean=(level + 1) / span, precision=case.between(0.1, 0.4, case.states) * span**2 + 2)
+
+
+def vonmises(case: Case) -> list[Document]:
+    level = levels(case)
+    unit = 2 * np.pi / (level.max() + 2)
+    return each(mean=level * unit - np.pi, concentration=case.between(0.5, 2, case.states) / unit**2)
+
+
+def counts(case: Case) -> Any:
+    return case.between(0.5, 500, case.states) if case.has("scales 1,000 apart", 0.25) else (levels(case) / 2) ** 2
+
+
+def poisson(case: Case) -> list[Document]:
+    return each(rate=counts(case))
+
+
+def negbin(case: Case) -> list[Document]:
+    return each(mean=counts(case), size=case.between(3, 100, case.states))
+
+
+def shares(case: Case, count: int) -> Any:
+    probs = case.rng.dirichlet(np.full(count, 2 if "overlapping" in case.traits else 0.3), case.states) + 1e-4 / count
+    return probs / probs.sum(axis=1, keepdims=True)
+
+
+def categorical(case: Case) -> list[Any]:
+    return list(shares(case, max(case.states, round(case.between(3, 200)))).tolist())
+
+
+def multinomial(case: Case) -> list[Document]:
+    case.channels = max(case.states, round(case.between(3, 12)))
+    return each(probs=shares(case, case.channels))
+
+
+def mixed_families(case: Case) -> list[Any]:
+    case.channels = 3
+    parts = gaussian(case), each(rate=case.between(1, 10, case.states)), each(mean=levels(case), sd=[2] * case.states)
+    return [list(state) for state in zip(*parts, strict=True)]
+
+
+# Each kind of emission, with its family and how often it is drawn.
+EMISSIONS: dict[Callable[[Case], list[Any]], tuple[Any, float]] = {
+    gaussian: ("gaussian", 5),
+    many_channels: ("gaussian", 4),
+    mixture: ("gaussian", 1),
+    regression: ("gaussian", 1),
+    lags: ("gaussian", 1),
+    categorical: ("categorical", 3),
+    mixed_families: (["gaussian", "poisson", "gamma"], 1),
+    **{f: (f.__name__, 1) for f in (student, gamma, lognormal, beta, vonmises, poisson, negbin, multinomial)},
+}
+
+
+def draw_chain(case: Case, time: str) -> None:
+    n, rng = case.states, case.rng
+    stays = case.between(1.2, 3, n) if case.has("short stays", 0.15) else case.between(4, 60) * case.between(1, 4, n)
+    jumps = rng.dirichlet(np.ones(n), n) + 1e-3
+    if n > 2 and case.has("a rare state", 0.2):
+        jumps[:, -1] = case.between(0.003, 0.03)
+    np.fill_diagonal(jumps, n == 1)
+    jumps /= jumps.sum(axis=1, keepdims=True)
+    case.model |= {"start": (jumps.mean(axis=0)).tolist()}
+    case.model["transition"] = (jumps / stays[:, None] + np.diag(1 - 1 / stays)).tolist()
+    if time == "step":
+        case.model["step"] = case.options["step"] = 1
+    elif time == "continuous time":
+        del case.model["transition"]
+        case.model["rates"], case.options["time"] = (jumps * (1 - np.eye(n)) / stays[:, None]).tolist(), "continuous"
+    elif time == "inputs to transitions":
+        case.model["inputs"] = case.options["transition_on"] = ["x"]
+        case.model["transition_coef"] = (rng.normal(0, 1, (n, n)) * (1 - np.eye(n)))[..., None].tolist()
+    elif time == "durations":
+        case.model |= {"transition": jumps.tolist(), "duration": each(mean=stays, size=case.between(0.7, 50, n))}
+        case.options["durations"] = True
+
+
+def draw_gaps(case: Case, time: str, length: int) -> Any:
+    if time == "step":
+        return np.where(case.rng.random(length) < 0.05, case.rng.geometric(0.05, length), 1)
+    gaps = case.rng.exponential(1, length)
+    return np.where(np.arange(length) % 3, 1e-5, 3 * gaps) if "bursts" in case.traits else gaps
+
+
+def spoil(case: Case, steps: Any) -> None:
+    """Does to the values what instruments do."""
+    values, family = steps[:, : case.channels], case.model["family"]
+    if family in ("gaussian", "student") and case.has("rounding", 0.25):
+        unit = 10 ** np.floor(np.log10(np.median(np.abs(np.diff(values, axis=0)), axis=0) / 2))
+        values[:] = np.round(np.round(values / unit) * unit, 10)
+    if family in ("gaussian", "student", "gamma", "lognormal") and case.has("glitches", 0.15):
+        values[case.rng.integers(len(values), size=case.rng.integers(1, 3)), 0] = 100 * np.abs(values[:, 0]).max()
+    if case.has("missing values", 0.2):
+        values[np.repeat(case.rng.random(len(values)) < 0.15, case.rng.integers(1, 20))[: len(values)]] = np.nan
+
+
+def sample(db: sqlite3.Connection, case: Case, time: str, length: int) -> tuple[list[Any], list[Any], list[Any]]:
+    """Returns the times of each sequence, and all the steps and their states."""
+    model, times, steps, path = json.dumps(case.model), [], [], []
+    for _ in range(case.rows // length):
+        times.append((draw_gaps(case, time, length) + 0.0).cumsum().tolist())
+        plan: Any = case.rng.normal(size=length).tolist() if "inputs" in case.model else None
+        if time in REAL_TIMES:
+            plan = each(t=times[-1], value=plan) if plan else times[-1]
+        seed = int(case.rng.integers(2**62))
+        drawn = json.loads(scalar(db, "SELECT hmm_sample(?, ?, ?)", model, json.dumps(plan) if plan else length, seed))
+        steps += [step["value"] for step in drawn["obs"]] if time in REAL_TIMES else drawn["obs"]
+        path += drawn["path"]
+    return times, steps, path
+
+
+def draw_rows(db: sqlite3.Connection, case: Case, time: str) -> None:
+    most = min(MOST_ROWS_WITH_DURATIONS if time == "durations" else MOST_ROWS, MOST_VALUES // case.channels)
+    case.rows = round(case.between(50, most))
+    longest = round(case.between(8, 200)) if case.has("many sequences", 0.3) else most
+    if time == "continuous time":
+        case.has("bursts", 0.4)
+    # From the truth, a state with fewer rows shrinks onto them, and gains a likelihood that means nothing.
+    least = LEAST_ROWS_OF_A_STATE + (2 * case.channels if "full covariance" in case.traits else 0)
+    while True:
+        length = min(case.rows, longest)
+        times, drawn, path = sample(db, case, time, length)
+        if case.rows == most or np.bincount(path, minlength=case.states).min() >= least:
+            break
+        case.rows = min(2 * case.rows, most)
+    steps = np.array([list(s.values()) if isinstance(s, dict) else s for s in drawn], float).reshape(len(drawn), -1)
+    spoil(case, steps)
+    for t, part in zip(times, np.split(steps, len(times)), strict=True):
+        values = (part[:, 0] if steps.shape[1] == 1 else part).astype(object)
+        if case.model["family"] == "categorical":
+            values.reshape(length, -1)[:, 0] = [None if np.isnan(x) else int(x) for x in part[:, 0]]
+        case.sequences.append(json.dumps(each(t=t, value=values) if time in REAL_TIMES else values.tolist()))
+
+
+def draw(db: sqlite3.Connection, seed: int) -> Case:
+    case = Case(np.random.default_rng(seed), 0, 0)
+    case.states = case.pick({1: 2, 2: 10, 3: 10, 4: 7, 5: 4, 6: 3, 7: 2, 8: 2, 9: 1, 10: 1, 11: 1, 12: 1})
+    emit = case.pick({f: weight for f, (_, weight) in EMISSIONS.items()})
+    times = {"plain time": 6.0, "step": 1, "continuous time": 1, "inputs to transitions": 1, "durations": 1}
+    time = case.pick(times) if case.states > 1 else "plain time"
+    case.traits += [emit.__name__.replace("_", " "), time]
+    case.has("overlapping", 0.25)
+    case.model["family"] = case.options["family"] = EMISSIONS[emit][0]
+    case.model["emission"] = emit(case)
+    draw_chain(case, time)
+    draw_rows(db, case, time)
+    return case

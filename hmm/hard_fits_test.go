@@ -1,0 +1,136 @@
+package hmm
+
+import (
+	"math"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+)
+
+// sticky returns parameters under which each state goes on with some probability.
+func sticky(states int, stay float64, e Emission) Params {
+	return Params{Start: vec.Uniform(states), Emissions: []Emission{e}, Transition: vec.Generate(states, func(i int) []float64 {
+		row := vec.Filled(states, (1-stay)/float64(states-1))
+		row[i] = stay
+		return row
+	})}
+}
+
+func normals(means, deviations []float64) Emission {
+	return Normals(vec.Generate(len(means), func(i int) Normal {
+		return Normal{Mean: means[i : i+1], Variance: []float64{deviations[i] * deviations[i]}}
+	})...)
+}
+
+func rowsOf(p Params, steps int, seed uint64) Sequence {
+	_, seq, err := must(New(p)).Sample(steps, seed)
+	return must(seq, err)
+}
+
+func drawnFrom(p Params, steps int) func(seed uint64) (Params, Sequence) {
+	return func(seed uint64) (Params, Sequence) { return p, rowsOf(p, steps, seed) }
+}
+
+// inBursts has three readings a second apart at each daily visit.
+func inBursts(stepped bool, day float64) func(seed uint64) (Params, Sequence) {
+	return func(seed uint64) (Params, Sequence) {
+		const steps = 900
+		p := sticky(2, 1-0.15/day, normals([]float64{0, 1.5}, []float64{1, 1}))
+		if p.Stepped = stepped; !stepped {
+			p.Transition, p.Rates = nil, [][]float64{{0, 0.1 / day}, {0.2 / day, 0}}
+		}
+		gaps := vec.Generate(steps, func(t int) float64 { return []float64{day * float64(1+t%2), day / 86400, day / 86400}[t%3] })
+		_, seq, err := new(Workspace).SampleWith(must(New(p)), steps, Values(gaps...), seed)
+		return p, must(seq, err)
+	}
+}
+
+var thousandfold = []float64{1, 10, 1000}
+
+// hardFits give a true model with rows for it, on which random starts alone mostly fail.
+var hardFits = map[string]func(seed uint64) (Params, Sequence){
+	"scales":            drawnFrom(sticky(3, 0.95, normals(thousandfold, []float64{0.1, 1, 100})), 3000),
+	"scales of a gamma": drawnFrom(sticky(3, 0.95, Gamma{thousandfold, []float64{0.1, 1, 100}}), 3000),
+	"scales of counts":  drawnFrom(sticky(3, 0.95, Poisson{thousandfold}), 3000),
+	"one telling channel": drawnFrom(sticky(2, 0.5, Normals(
+		Normal{Mean: make([]float64, 40), Variance: vec.Filled(40, 1)},
+		Normal{Mean: append(make([]float64, 39), 6), Variance: vec.Filled(40, 1)})), 2000),
+	"one quiet stretch": func(seed uint64) (Params, Sequence) {
+		seq := rowsOf(sticky(2, 0.95, normals([]float64{0, 6}, []float64{1, 1})), 100_000, seed)
+		copy(seq[0].Values[41_000:], rowsOf(sticky(2, 0.5, normals([]float64{0, 0}, []float64{0.2, 0.2})), 600, seed)[0].Values)
+		return sticky(3, 0.95, normals([]float64{0, 6, 0}, []float64{1, 1, 0.2})), seq
+	},
+	"one faint shift": func(seed uint64) (Params, Sequence) {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		values := vec.Generate(200_000, func(t int) float64 { return rng.NormFloat64() + 0.1*float64(t/120_000) })
+		return sticky(2, 0.99999, normals([]float64{0, 0.1}, []float64{1, 1})), Values(values...)
+	},
+	"bursts":          inBursts(false, 1),
+	"bursts in steps": inBursts(true, 86400),
+	"states that differ only in their stays": func(seed uint64) (Params, Sequence) {
+		p := sticky(3, 0, normals([]float64{0, 4, 4}, []float64{1, 1, 1}))
+		p.Durations = []Duration{{Mean: 8, Size: 200}, {Mean: 4, Size: 200}, {Mean: 30, Size: 200}}
+		return p, rowsOf(p, 6000, seed)
+	},
+}
+
+func seedsToTry() uint64 {
+	if os.Getenv("HMM_STRESS") != "" {
+		return 10
+	}
+	return 1
+}
+
+func TestDefaultFitsReachTheOptimumNearTheTruth(t *testing.T) {
+	const miss = 10 // in BIC
+	for name, draw := range hardFits {
+		t.Run(name, func(t *testing.T) {
+			for seed := range seedsToTry() {
+				p, seq := draw(seed)
+				truth, states := must(New(p)), len(p.Start)
+				given := DefaultOptions(states, truth.Shapes()...)
+				if given.Durations = p.Durations != nil; p.Timed() {
+					given.Time = map[bool]Time{false: Continuous, true: Stepped}[p.Stepped]
+				}
+				auto, known := given, DefaultOptions(0)
+				auto.States, auto.UpToStates, auto.Patience, known.Init = 1, 12, 2, truth
+				_, want, err := Fit([]Sequence{seq}, known)
+				for _, o := range must([]Options{given, auto}, err) {
+					if _, got, err := Fit([]Sequence{seq}, o); err != nil || got.BIC > want.BIC+miss {
+						t.Errorf("seed %d from %d states: %d states are %.0f behind in BIC, with the error %v",
+							seed, o.States, got.States, got.BIC-want.BIC, err)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestAFewLabelsDoNoHarm(t *testing.T) {
+	five := func(mean float64) Normal {
+		return Normal{Mean: []float64{0, 0, mean, 0, 0}, Variance: vec.Filled(5, 1)}
+	}
+	for _, e := range []Emission{normals([]float64{0, 2}, []float64{1, 1}), Normals(five(0), five(4))} {
+		truth := must(New(sticky(2, 0.95, e)))
+		for seed := range 60 * seedsToTry() {
+			states, seq, _ := truth.Sample(1500, seed)
+			labels, wanted := slices.Repeat([]int32{Missing}, len(states)), []uint64{2 + seed%4, 2 + seed%4}
+			for _, step := range rand.New(rand.NewPCG(seed, 0)).Perm(len(states)) {
+				if state := states[step]; wanted[state] > 0 {
+					labels[step], wanted[state] = state, wanted[state]-1
+				}
+			}
+			m, _, err := FitLabeled([]Sequence{seq}, [][]int32{labels}, DefaultOptions(2, truth.Shapes()...))
+			path, wrong := must(must(m, err).Viterbi(seq)), 0.0
+			for step, state := range path.States {
+				wrong += math.Abs(float64(state-states[step])) / float64(len(states))
+			}
+			if min(wrong, 1-wrong) > 0.1 { // so few labels may happen to lie the wrong way round
+				t.Errorf("seed %d with %d channels: %.2f of the steps are wrong", seed, len(seq), wrong)
+			}
+		}
+	}
+}

@@ -1,0 +1,107 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/initial"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/transit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+)
+
+// The states show in the values whatever the kind of time, and a plain model costs a fraction of the others.
+// So those are searched for among plain models.
+
+func (f *Searcher) searchesAmongPlain(template *model.Model) bool {
+	traits := template.Given.Transitions.Traits()
+	return f.Init == nil && (template.Entry != nil || traits.Slow || !traits.Plain && !f.Labeled)
+}
+
+// plain returns a searcher for the same emissions.
+func (f *Searcher) plain() *Searcher {
+	plain := *f
+	plain.Like.Start, plain.Like.Transitions = initial.Fixed{}, transit.Matrix{}
+	if f.Like.Transitions.Traits().Timed { // the gaps become an input that nothing reads
+		if plain.Like.Inputs++; plain.Like.Center != nil {
+			plain.Like.Center = append(slices.Clip(plain.Like.Center), 0)
+		}
+		plain.Data = f.With(f.meter(), f.Samples)
+		plain.Gap = 0
+	}
+	return &plain
+}
+
+func (f *Searcher) viaPlain(template *model.Model, toBeat float64) ([]*em.Run, error) {
+	plain, plainToBeat := f.plain(), toBeat
+	if f.latest != nil { // it must gain as much as the model itself
+		plainToBeat += f.latestPlain.LogLikelihood - f.latest.LogLikelihood
+	}
+	leaders, err := plain.searchFor(template.States, plainToBeat)
+	if err != nil {
+		return nil, err
+	}
+	f.latestPlain, f.UnlabeledWeight = leaders[0], plain.UnlabeledWeight
+	if f.Like.Transitions.Traits().Jumps && f.grows() {
+		twins, err := plain.twins(leaders[0])
+		if leaders = append(leaders, twins...); err != nil {
+			return nil, err
+		}
+	}
+	var runs []*em.Run
+	for _, gap := range f.gapScales() {
+		runs = append(runs, vec.Map(leaders, func(r *em.Run) *em.Run { return f.fromPlain(r.Params, gap) })...)
+	}
+	if len(runs) > 1 {
+		if err := f.race(runs, duel, toBeat); err != nil {
+			return nil, err
+		}
+	}
+	return runs, f.resume(runs[:1], f.MaxIter, f.Tol, toBeat)
+}
+
+// twins serves states that differ only in how long they last, which a plain model can hardly tell apart. If the
+// winner gains little on a model with one state fewer, it gives each state of that one a short and a long twin.
+func (f *Searcher) twins(winner *em.Run) (runs []*em.Run, err error) {
+	const haste = 3 // by which one twin is left sooner, and the other later
+	n, smaller := winner.Params.Start.States()-1, []*em.Run{f.latestPlain}
+	if f.latestPlain == nil {
+		if smaller, err = f.searchFor(n, vec.NegInf); err != nil {
+			return nil, err
+		}
+	}
+	if winner.Score()-smaller[0].Score() > twinGain*float64(f.Steps) {
+		return nil, nil
+	}
+	runs = make([]*em.Run, n)
+	for i := 0; i < n && err == nil; i++ {
+		twin := func(start []float64, rows [][]float64, _ []emit.Params) {
+			for _, row := range append(rows, start) {
+				row[i], row[n] = row[i]/2, row[i]/2
+			}
+			stay := rows[i][i] + rows[i][n]
+			between := max(1-stay, looseness) / float64(n)
+			rows[i][i], rows[i][n] = stay/haste, between
+			rows[n][n], rows[n][i] = stay*haste, between
+		}
+		runs[i], err = f.withStates(smaller[0].Params, append(vec.Identity(n), i), twin)
+	}
+	return runs, err
+}
+
+// A state that gains more than this for each step shows in the values.
+const twinGain = 0.02
+
+// fromPlain returns a starting point with the kinds that are to be fitted, for rows that lie so far apart.
+func (f *Searcher) fromPlain(p model.Params, gap float64) *em.Run {
+	kind := f.Like.Transitions
+	if f.latest != nil && !f.latest.Params.Transitions.Traits().Plain { // in the form that has won so far
+		kind = f.latest.Params.Transitions
+	}
+	if p.Start = f.Like.Start.Like(p.Start.(initial.Fixed)); !kind.Traits().Plain {
+		p.Transitions = kind.Like(matrixOf(p), gap)
+	}
+	p.Inputs, p.Center = f.Like.Inputs, f.Like.Center
+	return &em.Run{Params: p}
+}

@@ -1,0 +1,172 @@
+package search
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+	"gonum.org/v1/gonum/floats"
+)
+
+// A split is evident if its threshold gains so much log-likelihood, or if what it follows lasts by so many standard
+// errors. Chance seldom gives either.
+const evidentGain, evidentPersistence = 10, 4
+
+// proposals returns some ways to label the steps 0 or 1. With evident, it returns only the evident ones.
+func (x *features) proposals(meter *work.Meter, evident bool, rng *stats.Random) (proposals [][]int32) {
+	add := func(b blocks, values []float64, threshold float64) {
+		labels := b.labels(func(i int) int32 {
+			if math.IsNaN(values[i]) {
+				return emit.Missing
+			} else if values[i] > threshold {
+				return 1
+			}
+			return 0
+		})
+		same := func(other []int32) bool { return muchTheSame(other, labels) }
+		if slices.Contains(labels, 0) && slices.Contains(labels, 1) && !slices.ContainsFunc(proposals, same) {
+			proposals = append(proposals, labels)
+		}
+	}
+	// Two levels that lie apart in one channel, however rare one is.
+	if values, threshold, gain := x.clearestChannel(meter); values != nil && (!evident || gain > evidentGain) {
+		add(blocks{size: 1, steps: x.steps}, values, threshold)
+	}
+	size := 1
+	if evident { // shorter blocks would have shown in the sample
+		size += x.steps / leastSample
+	}
+	b := x.inBlocks(meter, size)
+	if len(b.columns) == 0 {
+		return proposals
+	}
+	// Two levels that overlap, along the axis in which the steps vary most.
+	if !evident {
+		add(b, project(meter, b.columns[:b.levels], slices.Clone, rng), 0)
+	}
+	// Two spreads or slopes at one level.
+	if !evident && b.levels < len(b.columns) {
+		add(b, project(meter, b.columns[b.levels:], slices.Clone, rng), 0)
+	}
+	// Whatever lasts: in about half of the steps, or in a rare stretch.
+	if b, values, persistence := b.mostLasting(meter, rng); values != nil && (!evident || persistence > evidentPersistence) {
+		add(b, values, 0)
+		if threshold, gain := bestThreshold(values); gain > 0 {
+			add(b, values, threshold)
+		}
+	}
+	return proposals
+}
+
+// muchTheSame reports whether two proposals part the steps alike, but for a share of the smaller side.
+func muchTheSame(a, b []int32) bool {
+	const share = 0.25
+	var pairs [2][2]float64
+	for t, label := range a {
+		if label != emit.Missing && b[t] != emit.Missing {
+			pairs[label][b[t]]++
+		}
+	}
+	agree, differ := pairs[0][0]+pairs[1][1], pairs[0][1]+pairs[1][0]
+	return min(agree, differ) <= share*min(pairs[0][0]+pairs[0][1], pairs[1][0]+pairs[1][1])
+}
+
+func (x *features) clearestChannel(meter *work.Meter) (values []float64, threshold, gain float64) {
+	gain = vec.NegInf
+	for _, n := range x.numbers {
+		if at, own := bestThreshold(n.values); own > gain {
+			values, threshold, gain = n.values, at, own
+		}
+		meter.AddNumbers(4 * x.steps)
+	}
+	return values, threshold, gain
+}
+
+// bestThreshold parts values about 0 into two normals, and returns how much likelier those make them than one does.
+func bestThreshold(values []float64) (threshold, gain float64) {
+	const bins = 64
+	// Neither side gains by being narrower than this share of the whole, or any repeated value would win.
+	const leastVariance = 0.04
+	var low, high float64
+	for _, x := range values {
+		if x < low {
+			low = x
+		} else if x > high {
+			high = x
+		}
+	}
+	type sums [3]float64 // of 1, x and x²
+	var below [bins + 1]sums
+	for _, x := range values {
+		if bin := (x - low) / (high - low) * bins; bin >= 0 {
+			s := &below[min(int(bin), bins-1)+1]
+			s[0], s[1], s[2] = s[0]+1, s[1]+x, s[2]+x*x
+		}
+	}
+	for i := range bins {
+		floats.Add(below[i+1][:], below[i][:])
+	}
+	all := below[bins]
+	side := func(s sums) float64 {
+		variance := (s[2] - s[1]*s[1]/s[0]) / s[0] / (all[2] / all[0])
+		return s[0] * (math.Log(s[0]/all[0]) - math.Log(max(variance, leastVariance))/2)
+	}
+	gain = vec.NegInf
+	for i := 1; i < bins && all[0] > 0; i++ {
+		s := below[i]
+		if s[0] == below[i-1][0] {
+			continue
+		}
+		if own := side(s) + side(sums{all[0] - s[0], all[1] - s[1], all[2] - s[2]}); own > gain {
+			threshold, gain = low+(high-low)*float64(i)/bins, own
+		}
+	}
+	return threshold, gain
+}
+
+// mostLasting finds the length of blocks, and the mix of features, in which neighbours are most surely correlated.
+// persistence is that correlation in standard errors, less what the choice among mixes would give by chance.
+func (b blocks) mostLasting(meter *work.Meter, rng *stats.Random) (best blocks, values []float64, persistence float64) {
+	const leastBlocks = 8
+	for persistence = vec.NegInf; len(b.columns[0]) >= leastBlocks; b = b.doubled() {
+		own := project(meter, b.columns, neighbours, rng)
+		around := neighbours(own)
+		correlation := floats.Dot(own, around) / floats.Dot(own, own)
+		if z := math.Abs(correlation)*math.Sqrt(float64(len(own))) - math.Sqrt(2*float64(len(b.columns))); z > persistence {
+			// States may also take turns, as vowels and consonants do, and neighbours then count against a block.
+			floats.AddScaled(own, math.Copysign(1, correlation), around)
+			best, values, persistence = b, own, z
+		}
+	}
+	return best, values, persistence
+}
+
+// neighbours returns the mean of the two beside each value.
+func neighbours(values []float64) []float64 {
+	around := make([]float64, len(values))
+	floats.AddScaled(around[1:], 0.5, values[:len(values)-1])
+	floats.AddScaled(around[:len(values)-1], 0.5, values[1:])
+	return around
+}
+
+// project returns the mix of columns that covaries most with a linear function of itself, by the power method.
+func project(meter *work.Meter, columns [][]float64, of func([]float64) []float64, rng *stats.Random) []float64 {
+	const rounds = 8
+	weights, mix := vec.Generate(len(columns), func(int) float64 { return rng.Normal() }), make([]float64, len(columns[0]))
+	for round := 1; ; round++ {
+		clear(mix)
+		for j, column := range columns {
+			floats.AddScaled(mix, weights[j], column)
+		}
+		if round == rounds || len(columns) == 1 {
+			return mix
+		}
+		image := of(mix)
+		weights = vec.Map(columns, func(column []float64) float64 { return floats.Dot(column, image) })
+		vec.Divide(weights, floats.Norm(weights, 2))
+		meter.AddNumbers(len(mix) * len(columns))
+	}
+}

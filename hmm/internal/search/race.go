@@ -1,0 +1,118 @@
+package search
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+)
+
+// Heats are the rules of a race. After the first updates the worse half drops out, and again each time that the
+// updates have doubled, until they reach the last. Some stay in to the end.
+type heats struct{ first, last, staying int }
+
+var (
+	// An earlier cut among random starts would favour the quick ones, which are often wrong.
+	screening = heats{first: 12, last: screeningUpdates, staying: finalists}
+	// Starts that lie near an optimum sort themselves sooner.
+	duel = heats{first: 6, last: screeningUpdates, staying: 1}
+	// A good split shows within a few updates.
+	trial = heats{first: 2, last: 8, staying: 1}
+)
+
+const (
+	finalists          = 3
+	screeningUpdates   = 192
+	screeningTolerance = 2e-7 // per observation
+)
+
+// better ranks runs by score. Among equals, a stable sort keeps the earlier one first.
+func better(a, b *em.Run) int { return cmp.Compare(b.Score(), a.Score()) }
+
+// alike reports whether two runs have probably found the same optimum.
+func (f *Searcher) alike(a, b *em.Run) bool {
+	return math.Abs(a.Score()-b.Score()) < 0.01+20*screeningTolerance*float64(f.Observations)
+}
+
+// beats reports whether a rival has found a better optimum.
+func (f *Searcher) beats(rival, winner *em.Run) bool {
+	return rival.Score() > winner.Score() && !f.alike(rival, winner)
+}
+
+// distinct returns the best few optima among some runs, without those that are too far behind for it to be chance.
+func (f *Searcher) distinct(runs []*em.Run) []*em.Run {
+	slices.SortStableFunc(runs, better)
+	runs = slices.CompactFunc(runs, f.alike)
+	const reach = 2 // for each parameter
+	least := runs[0].Score() - reach*float64(f.Count(runs[0].Params))
+	runs = slices.Clone(runs[:min(len(runs), finalists)])
+	return slices.DeleteFunc(runs, func(r *em.Run) bool { return r.Score() < least })
+}
+
+// race runs EM until each run is nearly level or has dropped out, and puts the best first.
+func (f *Searcher) race(runs []*em.Run, h heats, toBeat float64) error {
+	tolerance := f.Tol
+	if f.Tol > 0 {
+		tolerance = max(f.Tol, screeningTolerance*float64(f.Observations))
+	}
+	climbing := runs
+	for updates, kept := h.first, len(runs); len(climbing) > 0; updates = max(1, 2*updates) {
+		updates = min(updates, h.last, f.MaxIter)
+		if err := f.resume(climbing, updates, tolerance, toBeat); err != nil {
+			return err
+		}
+		slices.SortStableFunc(runs, better)
+		kept, toBeat = min(kept, max(h.staying, kept/2)), max(toBeat, runs[0].Score())
+		climbing = slices.DeleteFunc(slices.Clone(runs[:kept]), func(r *em.Run) bool {
+			return r.Converged || len(r.History) < updates || len(r.History) >= min(h.last, f.MaxIter) ||
+				r != runs[0] && f.alike(r, runs[0])
+		})
+	}
+	return nil
+}
+
+// final runs the leaders to convergence, or until they plainly cannot catch the first, and puts the best first.
+func (f *Searcher) final(leaders []*em.Run, toBeat float64) ([]*em.Run, error) {
+	first := leaders[0]
+	if err := f.resume(leaders[:1], f.MaxIter, f.Tol, toBeat); err != nil || first.LogLikelihood < toBeat {
+		return leaders[:1], err
+	}
+	// What a run can still gain once it is level by the tolerance of the races.
+	slack := 1 + 1e3*screeningTolerance*float64(f.Observations)
+	rivals := slices.DeleteFunc(slices.Clone(leaders[1:]),
+		func(r *em.Run) bool { return r.Converged && r.Score() < first.Score()-slack })
+	err := f.resume(rivals, f.MaxIter, f.Tol, first.Score())
+	return f.distinct(leaders), err
+}
+
+// resume takes runs up to so many updates in all, unless they would need too many more to reach toBeat.
+func (f *Searcher) resume(runs []*em.Run, updates int, tolerance, toBeat float64) error {
+	const patience = 30 // cycles of updates, at the gain of the latest
+	limits := em.Limits{Updates: updates, Tolerance: tolerance,
+		CannotWin: func(logLikelihood, gain float64) bool { return logLikelihood+patience*gain < toBeat }}
+	return f.inParallel(len(runs), func(schedule em.Scheduler, w *infer.Workspace, i int) error {
+		m, err := model.Compile(&w.Meter, runs[i].Params)
+		if err != nil {
+			return err
+		}
+		return f.Iterate(schedule, &w.Meter, runs[i], m, limits)
+	})
+}
+
+// inParallel gives each task a thread or, if they are too few for that, gives each in turn the whole pool.
+func (f *Searcher) inParallel(count int, task func(schedule em.Scheduler, w *infer.Workspace, i int) error) error {
+	const leastSharedSteps = 50_000
+	if count >= f.Threads || count > 1 && f.Steps < leastSharedSteps {
+		return f.each(count, func(w *infer.Workspace, i int) error { return task(work.Serial(w), w, i) })
+	}
+	for i := range count {
+		if err := task(f.each, f.workspace(), i); err != nil {
+			return err
+		}
+	}
+	return nil
+}
