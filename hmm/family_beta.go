@@ -7,6 +7,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -102,13 +103,41 @@ func (beta) Estimate(params []float64, moments *stats.Moments, c emit.Constraint
 	}
 }
 
+func (beta) Score(dst, params []float64, moments *stats.Moments) {
+	a, b := betaShapes(params)
+	inA, inB := moments.Mean[0]-mathext.Digamma(a), moments.Mean[1]-mathext.Digamma(b)
+	dst[0], dst[1] = params[1]*(inA-inB), params[0]*inA+(1-params[0])*inB+mathext.Digamma(params[1])
+}
+
 func (beta) MeanVariance(params []float64) (mean, variance float64) {
 	return params[0], params[0] * (1 - params[0]) / (1 + params[1])
 }
 
-func (beta) Tails(params []float64, x float64) (below, at, above float64) {
+// logitScale is about the reciprocal of the deviation of a share's logit.
+func logitScale(params []float64) float64 { return math.Sqrt(params[0] * (1 - params[0]) * params[1]) }
+
+func (beta) Standardize(params []float64, x float64) float64 {
+	return vec.Log(x*(1-params[0])/((1-x)*params[0])) * logitScale(params)
+}
+
+// betaShares returns x and 1 − x at a standardized value, each with all its digits.
+func betaShares(params []float64, u float64) (x, rest float64) {
+	odds := params[0] / (1 - params[0]) * math.Exp(u/logitScale(params))
+	if odds > 1 {
+		return 1 / (1 + 1/odds), 1 / (1 + odds)
+	}
+	return odds / (1 + odds), 1 / (1 + odds)
+}
+
+func (beta) Restore(params []float64, u float64) float64 {
+	x, _ := betaShares(params, u)
+	return x
+}
+
+func (beta) Tails(params []float64, u float64) (below, at, above float64) {
 	a, b := betaShapes(params)
-	return mathext.RegIncBeta(a, b, x), 0, mathext.RegIncBeta(b, a, 1-x)
+	x, rest := betaShares(params, u)
+	return mathext.RegIncBeta(a, b, x), 0, mathext.RegIncBeta(b, a, rest)
 }
 
 func (beta) Sample(params []float64, rng *stats.Random) float64 {

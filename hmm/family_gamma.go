@@ -114,13 +114,19 @@ func (gamma) Statistic(j int, dst, values []float64) []float64 {
 	return kernel.Log(dst, values)
 }
 
-// Estimate maximises c(k) − k (s + deviance(average, mean)), where s = log average − average log.
-func (gamma) Estimate(params []float64, moments *stats.Moments, c emit.Constraints) {
+// gammaSpread returns log average − average log.
+func gammaSpread(moments *stats.Moments) float64 {
 	average := moments.Mean[0]
-	s := vec.Log(average) - moments.Mean[1]
-	if s < 1e-8 { // the difference has few digits left, and the series' first term has more
-		s = moments.Scatter[0] / moments.Count[0] / average / average / 2
+	if s := vec.Log(average) - moments.Mean[1]; s >= 1e-8 {
+		return s
 	}
+	// The difference has few digits left, and the series' first term has more.
+	return moments.Scatter[0] / moments.Count[0] / average / average / 2
+}
+
+// Estimate maximises c(k) − k (s + deviance(average, mean)), where s is the spread.
+func (gamma) Estimate(params []float64, moments *stats.Moments, c emit.Constraints) {
+	average, s := moments.Mean[0], gammaSpread(moments)
 	misfit := func(mean float64) float64 { return s + gammaDeviance(average, mean) }
 	mean, sd := params[0], params[1]
 	if !c.FreezeMean {
@@ -142,13 +148,28 @@ func (gamma) Estimate(params []float64, moments *stats.Moments, c emit.Constrain
 	params[0], params[1] = mean, sd
 }
 
+func (g gamma) Score(dst, params []float64, moments *stats.Moments) {
+	average, mean := moments.Mean[0], params[0]
+	g.ScoreSpread(dst, params, emit.Residuals{Mean: gammaSpread(moments) + gammaDeviance(average, mean)})
+	dst[0] += gammaShape(mean, params[1]) * (average - mean) / mean / mean
+}
+
 func (gamma) MeanVariance(params []float64) (mean, variance float64) {
 	return params[0], params[1] * params[1]
 }
 
-func (gamma) Tails(params []float64, x float64) (below, at, above float64) {
+func (gamma) Standardize(params []float64, x float64) float64 {
+	return vec.Log(x/params[0]) * (params[0] / params[1])
+}
+
+func (gamma) Restore(params []float64, u float64) float64 {
+	return params[0] * math.Exp(u*(params[1]/params[0]))
+}
+
+func (gamma) Tails(params []float64, u float64) (below, at, above float64) {
 	shape := gammaShape(params[0], params[1])
-	return stats.GammaBelow(shape, shape*(x/params[0])), 0, stats.GammaAbove(shape, shape*(x/params[0]))
+	x := shape * math.Exp(u*(params[1]/params[0]))
+	return stats.GammaBelow(shape, x), 0, stats.GammaAbove(shape, x)
 }
 
 func (gamma) Sample(params []float64, rng *stats.Random) float64 {
@@ -217,4 +238,9 @@ func (gamma) EstimateSpread(params []float64, r emit.Residuals, c emit.Constrain
 	shape := stats.PositiveRoot(func(k float64) float64 { return gammaSlope(k) - r.Mean }, 0.5/max(r.Mean, 1e-20),
 		leastShape, most)
 	params[1] = params[0] / math.Sqrt(shape)
+}
+
+func (g gamma) ScoreSpread(dst, params []float64, r emit.Residuals) {
+	inLogMean, _ := g.ShapeScore(params, r.Mean)
+	dst[0], dst[1] = inLogMean/params[0], -inLogMean/params[1]
 }

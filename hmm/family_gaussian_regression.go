@@ -22,6 +22,7 @@ var normalDescription = emit.Description{
 			Most: 1e300},
 	},
 	Continuous: true,
+	Normal:     true,
 	Width:      func(params []float64) float64 { return params[1] },
 }
 
@@ -91,11 +92,19 @@ func (normal) EstimateSpread(params []float64, r emit.Residuals, c emit.Constrai
 	params[1] = max(r.Variance, c.LeastVariance)
 }
 
+func (normal) ScoreSpread(dst, params []float64, r emit.Residuals) {
+	dst[1] = (r.Variance/params[1] - 1) / (2 * params[1])
+}
+
 func (normal) MeanVariance(params []float64) (mean, variance float64) { return params[0], params[1] }
 
-func (normal) Tails(params []float64, x float64) (below, at, above float64) {
-	return stats.NormalTails((x - params[0]) / math.Sqrt(params[1]))
+func (normal) Standardize(params []float64, x float64) float64 {
+	return (x - params[0]) / math.Sqrt(params[1])
 }
+
+func (normal) Restore(params []float64, u float64) float64 { return params[0] + u*math.Sqrt(params[1]) }
+
+func (normal) Tails(_ []float64, u float64) (below, at, above float64) { return stats.NormalTails(u) }
 
 func (normal) Sample(params []float64, rng *stats.Random) float64 {
 	return params[0] + math.Sqrt(params[1])*rng.Normal()

@@ -38,6 +38,7 @@ var logNormalDescription = emit.Description{
 	},
 	Statistics:  1, // log x
 	Continuous:  true,
+	Normal:      true,
 	TakesZero:   true,
 	Width:       func(params []float64) float64 { return math.Exp(min(2*params[0], 600)) * params[1] * params[1] },
 	Supports:    func(x float64) bool { return x > 0 && x <= stats.LargestFitted },
@@ -71,15 +72,28 @@ func (logNormal) Estimate(params []float64, moments *stats.Moments, c emit.Const
 	params[1] = max(math.Sqrt(moments.Scatter[0]/moments.Count[0]+miss*miss), floor, 1e-150)
 }
 
+func (logNormal) Score(dst, params []float64, moments *stats.Moments) {
+	miss, variance := moments.Mean[0]-params[0], params[1]*params[1]
+	dst[0], dst[1] = miss/variance, ((moments.Scatter[0]/moments.Count[0]+miss*miss)/variance-1)/params[1]
+}
+
 func (logNormal) MeanVariance(params []float64) (mean, variance float64) {
 	mean = math.Exp(min(params[0]+params[1]*params[1]/2, 700))
 	return mean, mean * mean * math.Expm1(params[1]*params[1])
 }
 
-func (logNormal) Tails(params []float64, x float64) (below, at, above float64) {
-	return stats.NormalTails((vec.Log(x) - params[0]) / params[1])
+func (logNormal) Standardize(params []float64, x float64) float64 {
+	return (vec.Log(x) - params[0]) / params[1]
 }
 
-func (logNormal) Sample(params []float64, rng *stats.Random) float64 {
-	return min(max(math.Exp(params[0]+params[1]*rng.Normal()), math.SmallestNonzeroFloat64), stats.LargestFitted)
+func (logNormal) Restore(params []float64, u float64) float64 {
+	return math.Exp(params[0] + u*params[1])
+}
+
+func (logNormal) Tails(_ []float64, u float64) (below, at, above float64) {
+	return stats.NormalTails(u)
+}
+
+func (l logNormal) Sample(params []float64, rng *stats.Random) float64 {
+	return min(max(l.Restore(params, rng.Normal()), math.SmallestNonzeroFloat64), stats.LargestFitted)
 }

@@ -154,6 +154,10 @@ func (negBin) EstimateSpread(params []float64, r emit.Residuals, c emit.Constrai
 	}
 }
 
+func (negBin) ScoreSpread(dst, params []float64, r emit.Residuals) {
+	dst[1] = -r.Mean / params[1] / params[1]
+}
+
 func (negBin) MeanVariance(params []float64) (mean, variance float64) {
 	return params[0], params[0] + params[0]*(params[0]/params[1])
 }
@@ -163,10 +167,15 @@ func (negBin) Tails(params []float64, x float64) (below, at, above float64) {
 	if size > 1e7*(1+mean) {
 		return poisson{}.Tails(params, x)
 	}
+	at = math.Exp(negBinLogProb(params, x))
+	if x >= mean { // the far side is worked out, and the other is the rest
+		above = mathext.RegIncBeta(x+1, size, mean/(size+mean))
+		return max(0, 1-at-above), at, above
+	}
 	if x > 0 {
 		below = mathext.RegIncBeta(size, x, size/(size+mean))
 	}
-	return below, math.Exp(negBinLogProb(params, x)), mathext.RegIncBeta(x+1, size, mean/(size+mean))
+	return below, at, max(0, 1-at-below)
 }
 
 func (negBin) Sample(params []float64, rng *stats.Random) float64 {

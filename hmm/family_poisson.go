@@ -10,7 +10,6 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // Poisson emits one count: a whole number from 0 to 2^53.
@@ -75,7 +74,7 @@ func poissonLogProb(params []float64, x float64) float64 {
 	case rate == 0:
 		return vec.NegInf
 	case x <= largestPlainCount || math.Abs(rate-x) > x/2:
-		return distuv.Poisson{Lambda: rate}.LogProb(x)
+		return x*vec.Log(rate) - rate - stats.LogFactorial(x)
 	default: // Stirling's series, with the large terms cancelled by hand
 		excess := (rate - x) / x
 		return x*(math.Log1p(excess)-excess) - math.Log(2*math.Pi*x)/2 - 1/(12*x)
@@ -91,13 +90,23 @@ func (poisson) Estimate(params []float64, moments *stats.Moments, c emit.Constra
 	}
 }
 
+func (poisson) Score(dst, params []float64, moments *stats.Moments) {
+	dst[0] = moments.Mean[0]/params[0] - 1
+}
+
 func (poisson) MeanVariance(params []float64) (mean, variance float64) { return params[0], params[0] }
 
+// Tails works out the side that lies away from the mean, and takes the other as the rest.
 func (poisson) Tails(params []float64, x float64) (below, at, above float64) {
+	at = math.Exp(poissonLogProb(params, x))
+	if x+1 > params[0] {
+		above = stats.GammaBelow(x+1, params[0])
+		return min(x, 1) * max(0, 1-at-above), at, above
+	}
 	if x > 0 {
 		below = stats.GammaAbove(x, params[0])
 	}
-	return below, math.Exp(poissonLogProb(params, x)), stats.GammaBelow(x+1, params[0])
+	return below, at, 1 - at - below
 }
 
 func (poisson) Sample(params []float64, rng *stats.Random) float64 {
@@ -126,3 +135,5 @@ func (poisson) Linearize(_ []float64, p *emit.Points) {
 func (poisson) Move(params []float64, eta float64) { params[0] = math.Exp(eta) }
 
 func (poisson) EstimateSpread([]float64, emit.Residuals, emit.Constraints) {}
+
+func (poisson) ScoreSpread(_, _ []float64, _ emit.Residuals) {}

@@ -101,6 +101,10 @@ func (student) EstimateSpread(params []float64, r emit.Residuals, c emit.Constra
 	}
 }
 
+func (student) ScoreSpread(dst, params []float64, r emit.Residuals) {
+	dst[1], dst[2] = (r.Variance/params[1]/params[1]-1)/params[1], -r.Mean/params[2]/params[2]
+}
+
 func (student) MeanVariance(params []float64) (mean, variance float64) {
 	if params[2] <= 2 {
 		return params[0], math.Inf(1)
@@ -108,10 +112,18 @@ func (student) MeanVariance(params []float64) (mean, variance float64) {
 	return params[0], params[1] * params[1] / (1 - 2/params[2])
 }
 
-func (student) Tails(params []float64, x float64) (below, at, above float64) {
-	z, df := (x-params[0])/params[1], params[2]
-	far := stats.NormalAbove(math.Abs(z))
-	if df < 1e9 {
+func (student) Standardize(params []float64, x float64) float64 { return (x - params[0]) / params[1] }
+
+func (student) Restore(params []float64, z float64) float64 { return params[0] + z*params[1] }
+
+func (student) Tails(params []float64, z float64) (below, at, above float64) {
+	var far float64
+	switch df := params[2]; {
+	case df >= 1e9:
+		far = stats.NormalAbove(math.Abs(z))
+	case z*z < min(1, df): // where the other form would round z away
+		far = (1 - mathext.RegIncBeta(0.5, df/2, z*z/(df+z*z))) / 2
+	default:
 		far = mathext.RegIncBeta(df/2, 0.5, df/(df+z*z)) / 2
 	}
 	if z < 0 {

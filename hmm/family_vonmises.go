@@ -107,14 +107,32 @@ func (vonMises) Estimate(params []float64, moments *stats.Moments, c emit.Constr
 	}, guess, leastConcentration, max(min(mostConcentration, 1/c.LeastVariance), leastConcentration))
 }
 
+func (vonMises) Score(dst, params []float64, moments *stats.Moments) {
+	sin, cos := math.Sincos(params[0])
+	_, dispersion := angleTail(params[1], 0)
+	dst[0] = params[1] * (moments.Mean[1]*cos - moments.Mean[0]*sin)
+	dst[1] = dispersion - (1 - moments.Mean[0]*cos - moments.Mean[1]*sin)
+}
+
 func (vonMises) MeanVariance(params []float64) (mean, variance float64) {
 	_, dispersion := angleTail(params[1], 0)
 	return params[0], -2 * math.Log1p(-min(1, dispersion))
 }
 
-// Tails counts from the angle opposite the mean.
-func (vonMises) Tails(params []float64, x float64) (below, at, above float64) {
-	turn := math.Remainder(x-params[0], 2*math.Pi)
+// angleScale is about the reciprocal of the deviation of tan(turn / 2).
+func angleScale(params []float64) float64 { return 2 * math.Sqrt(max(params[1], 1)) }
+
+// Standardize counts from the angle opposite the mean.
+func (vonMises) Standardize(params []float64, x float64) float64 {
+	return math.Tan(min(max(emit.Turn(x-params[0]), -math.Pi), math.Pi)/2) * angleScale(params)
+}
+
+func (vonMises) Restore(params []float64, u float64) float64 {
+	return params[0] + 2*math.Atan(u/angleScale(params))
+}
+
+func (vonMises) Tails(params []float64, u float64) (below, at, above float64) {
+	turn := 2 * math.Atan(u/angleScale(params))
 	far, _ := angleTail(params[1], math.Abs(turn))
 	half, _ := angleTail(params[1], 0)
 	far /= 2 * half

@@ -51,7 +51,8 @@ def one_channel(level: Any) -> Iterator[Case]:
     of_logs = linear(lambda x: [log(x), log(x) ** 2], *normal, lambda x: -log(x))
     yield Case("lognormal", "lognormal", {"log_mean": level, "log_sd": ones}, of_logs)
     rate = (2 + level / 2) ** 2
-    yield Case("poisson", "poisson", {"rate": rate}, linear(lambda x: [x], [log(rate)], -rate, lambda x: -gammaln(x + 1)))
+    poisson = linear(lambda x: [x, gammaln(x + 1)], [log(rate), -ones], -rate)
+    yield Case("poisson", "poisson", {"rate": rate}, poisson)
     gamma, coef, constant = {"mean": mean, "sd": mean / 4}, [-16 / mean, 15 * ones], 16 * log(16 / mean) - gammaln(16)
     yield Case("gamma", "gamma", gamma, linear(lambda x: [x, log(x)], coef, constant))
     with_zero = linear(lambda x: [x, log(x + (x == 0)), 1.0 * (x > 0)], [*coef, constant + log(0.7 / 0.3)], log(0.3 * ones))

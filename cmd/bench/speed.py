@@ -5,6 +5,7 @@ import sys
 
 import against_python
 import command_line
+import emissions
 import hmmlearn
 import in_sqlite
 import instructions
@@ -30,6 +31,7 @@ SECTIONS = {
     "searches": searches.searches,
     "large": large_fits.large_fits,
     "iterations": searches.iterations,
+    "emissions": emissions.emissions,
     "kernels": kernels.kernels,
     "instructions": instructions.instructions,
     "portable": kernels.portable,

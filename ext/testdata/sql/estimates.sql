@@ -21,7 +21,7 @@ SELECT shift, m ->> 'format', m -> 'center' FROM fits;
 -- So is the error of a lag in readings that lie far from 0.
 SELECT DISTINCT round(value, 3), round(std_error, 4) FROM (
   SELECT hmm_fit(1, t, shift + 0.1 * drive, '{"states": 1, "lags": 1, "std_errors": true}') AS m FROM d, shifts
-  WHERE shift < 1e9 GROUP BY shift), hmm_estimates(m) WHERE parameter = 'ar';
+  GROUP BY shift), hmm_estimates(m) WHERE parameter = 'ar';
 --> 0.046|0.05
 
 -- Of two inputs that say the same, neither slope has an error.

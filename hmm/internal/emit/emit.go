@@ -146,6 +146,8 @@ type Learner interface {
 	Count(w *Workspace, counts *Counts, gamma []float64, channels Sequence, lo int)
 	// Update is the M-step: it returns the parameters that best explain counts, whose Floors are set.
 	Update(m *work.Meter, counts *Counts, o *param.Options) (Params, error)
+	// Score gives the derivatives of the log-likelihood. Its channels count from the emission's first.
+	Score(counts *Counts, add param.Score)
 	// Smoothed returns the probabilities that get a pseudocount.
 	Smoothed() [][]float64
 }

@@ -213,11 +213,12 @@ func (e *multinomial) Sampler(m *work.Meter, rng *stats.Random) func(state int, 
 // A multinomialChecker takes each count as binomial, given the step's total.
 type multinomialChecker struct {
 	*multinomial
-	channels Sequence
+	channels     Sequence
+	lower, upper []float64 // the forecast on both sides of each count
 }
 
 func (e *multinomial) NewChecker(_ *work.Meter, channels Sequence) Checker {
-	return multinomialChecker{e, channels}
+	return multinomialChecker{e, channels, make([]float64, len(e.terms)), make([]float64, len(e.terms))}
 }
 
 func (m multinomialChecker) Expect(dst Sequence, states []float64, t int) {
@@ -226,32 +227,46 @@ func (m multinomialChecker) Expect(dst Sequence, states []float64, t int) {
 	}
 }
 
-// tails returns P(X ≤ x) and P(X ≥ x).
-func (m multinomialChecker) tails(state, c, t int) (atMost, atLeast float64) {
+// binomialTails returns P(X ≤ x) and P(X ≥ x) for n trials.
+func binomialTails(n, p, x float64) (atMost, atLeast float64) {
+	known := countTails.get(memoKey{params: [3]float64{n, p}, at: x}, func() [3]float64 {
+		tails := [3]float64{1, 1}
+		if x < n {
+			tails[0] = mathext.RegIncBeta(n-x, x+1, 1-p)
+		}
+		if x > 0 {
+			tails[1] = mathext.RegIncBeta(x, n-x+1, p)
+		}
+		return tails
+	})
+	return known.value[0], known.value[1]
+}
+
+// eachTails visits the tails of each state in each channel that a step has.
+func (m multinomialChecker) eachTails(t int, visit func(state, channel int, atMost, atLeast float64)) {
 	n, _ := total(m.channels, t)
-	x, p := m.channels[c].Values[t], min(1, m.Probs[state][c]/max(m.observedMass(state, m.channels, t), stats.LeastFloor))
-	atMost, atLeast = 1, 1
-	if x < n {
-		atMost = mathext.RegIncBeta(n-x, x+1, 1-p)
+	for i, probs := range m.Probs {
+		mass := max(m.observedMass(i, m.channels, t), stats.LeastFloor)
+		for c, p := range probs {
+			if x := m.channels[c].Values[t]; !math.IsNaN(x) {
+				atMost, atLeast := binomialTails(n, min(1, p/mass), x)
+				visit(i, c, atMost, atLeast)
+			}
+		}
 	}
-	if x > 0 {
-		atLeast = mathext.RegIncBeta(x, n-x+1, p)
-	}
-	return atMost, atLeast
 }
 
 func (m multinomialChecker) Residuals(dst Sequence, states []float64, t int) {
+	clear(m.lower)
+	clear(m.upper)
+	m.eachTails(t, func(i, c int, atMost, atLeast float64) {
+		m.lower[c] += states[i] * (atMost + (1 - atLeast)) / 2
+		m.upper[c] += states[i] * (atLeast + (1 - atMost)) / 2
+	})
 	for c := range dst {
-		if math.IsNaN(m.channels[c].Values[t]) {
-			continue
+		if !math.IsNaN(m.channels[c].Values[t]) {
+			dst[c].Values[t] = stats.NormalQuantile(m.lower[c], m.upper[c])
 		}
-		var lower, upper float64
-		for i, share := range states {
-			atMost, atLeast := m.tails(i, c, t)
-			lower += share * (atMost + (1 - atLeast)) / 2
-			upper += share * (atLeast + (1 - atMost)) / 2
-		}
-		dst[c].Values[t] = stats.NormalQuantile(lower, upper)
 	}
 }
 
@@ -259,16 +274,11 @@ func (m multinomialChecker) Residuals(dst Sequence, states []float64, t int) {
 func (m multinomialChecker) StatePValues(dst []float64, t int) int {
 	observed := 0.0
 	vec.Fill(dst, 1)
-	for c := range m.channels {
-		if math.IsNaN(m.channels[c].Values[t]) {
-			continue
+	m.eachTails(t, func(i, _ int, atMost, atLeast float64) {
+		if dst[i] = min(dst[i], 2*atMost, 2*atLeast); i == 0 {
+			observed++
 		}
-		observed++
-		for i := range dst {
-			atMost, atLeast := m.tails(i, c, t)
-			dst[i] = min(dst[i], 2*atMost, 2*atLeast)
-		}
-	}
+	})
 	for i := 0; i < len(dst) && observed > 2; i++ { // of two counts, each gives the other
 		dst[i] = min(1, observed*dst[i])
 	}

@@ -24,9 +24,10 @@ const leastStatistic = 1e-290
 
 // A pValuer has the memory that p-values reuse.
 type pValuer struct {
-	weights []float64
-	angles  []float64 // the mean of each part, if the values lie on a circle
-	usual   []interval
+	weights     []float64
+	angles      []float64 // the mean of each part, if the values lie on a circle
+	usual, gaps []interval
+	insides     []float64 // for each part, the end of its usual values or else -Inf
 }
 
 // of returns the p-value of x, given the weights. A circle is cut open at x.
@@ -42,10 +43,11 @@ func (v *pValuer) of(f parts, x float64) (p float64) {
 	if statistic < leastStatistic {
 		return 0
 	}
-	v.usual = v.usual[:0]
+	v.usual, v.insides = v.usual[:0], v.insides[:0]
 	for j, weight := range v.weights {
-		if weight > statistic {
-			v.usual = append(v.usual, f.usual(j, statistic/weight/2, x, j == nearest))
+		if v.insides = append(v.insides, math.Inf(-1)); weight > statistic {
+			usual := f.usual(j, statistic/weight/2, x, j == nearest)
+			v.usual, v.insides[j] = append(v.usual, usual), usual.high
 		}
 	}
 	if len(v.usual) == 0 {
@@ -56,34 +58,63 @@ func (v *pValuer) of(f parts, x float64) (p float64) {
 	if v.angles != nil {
 		covered, end = x, x+2*math.Pi
 	}
+	v.gaps = v.gaps[:0]
 	for _, usual := range append(v.usual, interval{end, end}) {
 		if usual.low >= covered {
-			p += v.mass(f, interval{covered, usual.low})
+			v.gaps = append(v.gaps, interval{covered, usual.low})
 		}
 		covered = max(covered, usual.high)
+	}
+	for j, weight := range v.weights {
+		if weight > 0 {
+			p += weight * v.massOfGaps(f, j, negligibleMass*statistic/weight)
+		}
 	}
 	return p
 }
 
-func twoSided(below, at, above float64) float64 { return min(1, 2*(at+min(below, above))) }
+// negligibleMass is the share of a p-value, which is at least its statistic, that each tail of a part may go without.
+const negligibleMass = 1e-12
 
-// mass includes both ends, and works from the nearer tail, so that a small one keeps its digits.
-func (v *pValuer) mass(f parts, in interval) (mass float64) {
-	for j, weight := range v.weights {
-		if weight == 0 {
-			continue
-		}
-		lowBelow, lowAt, lowAbove := f.tails(j, in.low)
-		highBelow, highAt, highAbove := f.tails(j, in.high)
-		switch {
-		case v.angles != nil && math.Remainder(in.low-v.angles[j], 2*math.Pi)+in.high-in.low > math.Pi:
-			// The arc passes the angle opposite the mean, which the tails count from.
-			mass += weight * (lowAbove + highBelow)
-		case highBelow < lowAbove:
-			mass += weight * max(0, highBelow+highAt-lowBelow)
-		default:
-			mass += weight * max(0, lowAbove+lowAt-highAbove)
+// massOfGaps goes outward from the middle of a part, until little enough is left beyond.
+func (v *pValuer) massOfGaps(f parts, part int, enough float64) (total float64) {
+	first := 0
+	for v.angles == nil && first < len(v.gaps)-1 && v.gaps[first].high < v.insides[part] {
+		first++
+	}
+	for _, gap := range v.gaps[first:] {
+		mass, _, above := v.mass(f, part, gap)
+		if total += mass; above < enough && v.angles == nil {
+			break
 		}
 	}
-	return mass
+	for _, gap := range slices.Backward(v.gaps[:first]) {
+		mass, below, _ := v.mass(f, part, gap)
+		if total += mass; below < enough {
+			break
+		}
+	}
+	return total
+}
+
+// Turn returns the same angle from −π to π.
+func Turn(angle float64) float64 { return angle - 2*math.Pi*math.RoundToEven(angle/(2*math.Pi)) }
+
+func twoSided(below, at, above float64) float64 { return min(1, 2*(at+min(below, above))) }
+
+// mass returns that of a part within an interval and its ends, and on both sides. It works from the nearer tail, so
+// that a small one keeps its digits.
+func (v *pValuer) mass(f parts, part int, in interval) (within, below, above float64) {
+	lowBelow, lowAt, lowAbove := f.tails(part, in.low)
+	highBelow, highAt, highAbove := f.tails(part, in.high)
+	switch {
+	case v.angles != nil && Turn(in.low-v.angles[part])+in.high-in.low > math.Pi:
+		// The arc passes the angle opposite the mean, which the tails count from.
+		within = lowAbove + highBelow
+	case highBelow < lowAbove:
+		within = highBelow + highAt - lowBelow
+	default:
+		within = lowAbove + lowAt - highAbove
+	}
+	return max(0, within), lowBelow, highAbove
 }

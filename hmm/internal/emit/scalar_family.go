@@ -17,9 +17,16 @@ import (
 type Scalar interface {
 	Describe() *Description
 	MeanVariance(params []float64) (mean, variance float64)
-	// Tails returns the probabilities of less than x, of x itself, and of more.
+	// Tails returns the probabilities of less than x, of x itself, and of more. A [Standardized] family takes u for x.
 	Tails(params []float64, x float64) (below, at, above float64)
 	Sample(params []float64, rng *stats.Random) float64
+}
+
+// A Standardized family, as each continuous one is, maps its values in order onto the whole real line, so that the
+// bulk of a state lies within a few units of 0. A regression does not change the distribution there.
+type Standardized interface {
+	Standardize(params []float64, x float64) (u float64)
+	Restore(params []float64, u float64) (x float64)
 }
 
 // A Direct family has a way to its densities that is quicker than a [Regressible] one's Curve.
@@ -35,6 +42,8 @@ type Summarized interface {
 	Statistic(j int, dst, values []float64) []float64
 	// Estimate changes the parameters to those that best explain the moments of the statistics.
 	Estimate(params []float64, moments *stats.Moments, c Constraints)
+	// Score sets dst to the derivatives of the mean log density of the steps that have those moments.
+	Score(dst, params []float64, moments *stats.Moments)
 }
 
 // A Regressible family is fitted by reweighted least squares. Its predictor η is its first
@@ -48,6 +57,8 @@ type Regressible interface {
 	Move(params []float64, eta float64)
 	// EstimateSpread changes the parameters after the first.
 	EstimateSpread(params []float64, r Residuals, c Constraints)
+	// ScoreSpread sets dst to the derivatives of the mean log density, with η held. r has its Variance and its Mean.
+	ScoreSpread(dst, params []float64, r Residuals)
 }
 
 // Points are some steps of a regression in one state. A missing one has 0 for its value, and may come to anything
@@ -155,6 +166,7 @@ type Description struct {
 
 	TakesZero bool // whether it may have an extra mass at 0
 	LogLink   bool // whether a regression multiplies its mean, and does not add to it
+	Normal    bool // whether its standardized values are standard normal
 	Circular  bool // whether it emits angles, whose variance is −2 log of their mean resultant length
 }
 

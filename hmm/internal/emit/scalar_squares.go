@@ -12,19 +12,25 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
+// line returns a state's least squares, with its row of some slopes.
+func (e *scalar) line(counts *Counts, state int, slopes [][]float64) *solve.Line {
+	l := &solve.Line{Moments: &counts.Moments[state], Intercept: e.intercept(e.states[state]), Precision: 1}
+	if slopes != nil {
+		l.Slopes = slopes[state]
+	}
+	if !e.LogLink {
+		l.Precision = 1 / e.width(state)
+	}
+	return l
+}
+
 // regress updates the parameters and the slopes of all states.
 func (e *scalar) regress(m *work.Meter, states, slopes [][]float64, counts *Counts, o *param.Options) error {
 	n := e.k.States
 	steps := vec.Generate(n, func(i int) float64 { return counts.Moments[n+i].Count[0] })
 	lines := vec.Generate(n, func(i int) *solve.Line {
-		l := &solve.Line{Moments: &counts.Moments[i], Intercept: e.intercept(states[i]), Precision: 1,
-			Anchored: e.frozen(o, i, 0)}
-		if slopes != nil {
-			l.Slopes = slopes[i]
-		}
-		if !e.LogLink {
-			l.Precision = 1 / e.width(i)
-		}
+		l := e.line(counts, i, slopes)
+		l.Anchored = e.frozen(o, i, 0)
 		if family, ok := e.Family.(Proportional); ok && e.frozen(o, i, 1) && steps[i] >= stats.LeastCount {
 			gradient, curvature := family.ShapeScore(states[i], counts.Moments[n+i].Mean[0])
 			l.Pull(steps[i]*gradient, steps[i]*curvature)

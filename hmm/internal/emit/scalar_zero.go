@@ -134,16 +134,3 @@ func (e *scalar) meanVariance(state int, params []float64) (mean, variance float
 	}
 	return mean, variance
 }
-
-// tailsWithZero is the family's, with the state's mass at zero.
-func (e *scalar) tailsWithZero(state int, params []float64, x float64) (below, at, above float64) {
-	p := vec.AtOr(e.Zero, state, 0)
-	if e.Zero != nil && x == 0 && e.Continuous {
-		return 0, p, 1 - p
-	}
-	below, at, above = e.Family.Tails(params, x)
-	if x == 0 {
-		return (1 - p) * below, p + (1-p)*at, (1 - p) * above
-	}
-	return p + (1-p)*below, (1 - p) * at, (1 - p) * above
-}

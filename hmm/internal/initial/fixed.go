@@ -53,5 +53,12 @@ func (p Fixed) Update(_ *work.Meter, probs []float64, counts *tally.Counts, o *p
 	return Guess(p, probs, counts, o)
 }
 
+// Score implements [Part].
+func (Fixed) Score(probs []float64, counts *tally.Counts, add param.Score) {
+	for i, p := range probs {
+		add.OfShare(probKey(i), counts.Start[i], p)
+	}
+}
+
 // Smoothed implements [Part].
 func (Fixed) Smoothed(probs []float64) []float64 { return probs }

@@ -28,6 +28,8 @@ type Part interface {
 
 	// Update is the M-step. What is held singly need not stay, since the caller restores it.
 	Update(m *work.Meter, probs []float64, counts *tally.Counts, o *param.Options) Part
+	// Score gives the derivatives of the log-likelihood.
+	Score(probs []float64, counts *tally.Counts, add param.Score)
 	// Smoothed returns the probabilities that get a pseudocount.
 	Smoothed(probs []float64) []float64
 }

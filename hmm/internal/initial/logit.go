@@ -80,6 +80,12 @@ func (p Logit) Update(m *work.Meter, probs []float64, counts *tally.Counts, o *p
 	return Logit{logit.Prob, p.Inputs, logit.Coef}
 }
 
+// Score implements [Part].
+func (p Logit) Score(probs []float64, counts *tally.Counts, add param.Score) {
+	logit, keys := p.logit(probs)
+	logit.Score(counts.StartLogits, keys, add)
+}
+
 // Smoothed implements [Part].
 func (Logit) Smoothed([]float64) []float64 { return nil }
 

@@ -48,3 +48,9 @@ type Regression interface {
 
 // CenterOf returns the value of an input at which the intercepts and the odds hold.
 func (in Inputs) CenterOf(input int) float64 { return vec.AtOr(in.Center, input, 0) }
+
+// A Pivot is a slope on a covariate that has no center, with its intercept and the covariate's typical value.
+type Pivot struct {
+	Slope, Intercept Key
+	Level            float64
+}

@@ -99,3 +99,14 @@ func Slots(list List) (slots []Slot) {
 	list.EachSlot(func(slot Slot) { slots = append(slots, slot) })
 	return slots
 }
+
+// A Score takes the derivative of the log-likelihood in one number. By Fisher's identity that is the derivative of
+// what the M-step maximises, at the model that gave the counts. A share moves alone, as if it had no group.
+type Score func(key Key, derivative float64)
+
+// OfShare is for a probability with its expected count.
+func (add Score) OfShare(key Key, count, prob float64) {
+	if prob > 0 {
+		add(key, count/prob)
+	}
+}

@@ -58,6 +58,14 @@ func (l *Line) Squares() float64 {
 	return max(0, total) + l.Count[0]*l.miss()*l.miss()
 }
 
+// Gradient returns that of the log-likelihood which the squares stand for.
+func (l *Line) Gradient() (intercept float64, slopes []float64) {
+	intercept = l.Precision * l.Count[0] * l.miss()
+	return intercept, vec.Generate(len(l.Slopes), func(a int) float64 {
+		return l.Precision*l.leftover(a) + l.Mean[a]*intercept
+	})
+}
+
 // Pull adds a term in the intercept alone, with a gradient and a curvature, as one more point.
 func (l *Line) Pull(gradient, curvature float64) {
 	own := stats.Moments{Count: slices.Clone(l.Count), Mean: slices.Clone(l.Mean), Scatter: slices.Clone(l.Scatter)}

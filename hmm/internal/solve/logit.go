@@ -163,6 +163,23 @@ func (l Logit) Update(m *work.Meter, squares []stats.Moments, keys Keys, o *para
 	return next
 }
 
+// Score gives that of each probability and coefficient.
+func (l Logit) Score(squares []stats.Moments, keys Keys, add param.Score) {
+	for j, p := range l.Prob {
+		if j == l.Baseline || p == 0 {
+			continue
+		}
+		line := Line{Moments: &squares[j], Intercept: vec.Log(p) - vec.Log(l.Prob[l.Baseline]), Precision: 1,
+			Slopes: floats.SubTo(make([]float64, len(keys.On)), l.Coef[j], l.Coef[l.Baseline])}
+		intercept, slopes := line.Gradient()
+		add(keys.Prob(j), intercept/p)
+		add(keys.Prob(l.Baseline), -intercept/l.Prob[l.Baseline])
+		for k, input := range keys.On {
+			add(keys.Coef(j, input), slopes[k])
+		}
+	}
+}
+
 // Line returns the logit's slots.
 func (l Logit) Line(keys Keys) param.Line {
 	line := param.Line{On: keys.On, Levels: l.levels,

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
@@ -17,6 +18,27 @@ type coordinates struct {
 	free []param.Slot // of the base
 	// moves lists the free slots of each coordinate, which are several if they are tied.
 	moves [][]int
+	// pivots has the free slots that turn about a level.
+	pivots map[int]pivot
+}
+
+// A pivot moves an intercept against a slope, so that the line stays where it was at a level of the covariate.
+// Far from 0 the two would otherwise make a ridge that is narrower than their rounding.
+type pivot struct {
+	intercept int // among the free slots
+	level     float64
+}
+
+func (c *coordinates) setPivots(all []param.Pivot) {
+	place := func(key param.Key) int {
+		return slices.IndexFunc(c.free, func(slot param.Slot) bool { return slot.Key == key })
+	}
+	c.pivots = map[int]pivot{}
+	for _, p := range all {
+		if slope, intercept := place(p.Slope), place(p.Intercept); slope >= 0 && intercept >= 0 {
+			c.pivots[slope] = pivot{intercept, p.Level}
+		}
+	}
 }
 
 func newCoordinates(meter *work.Meter, p model.Params, mask *param.Mask) *coordinates {
@@ -50,6 +72,9 @@ func (c *coordinates) at(meter *work.Meter, step []float64) (model.Params, error
 			case by == 0:
 			case slot.Range == param.Real:
 				slot.Set(x + by)
+				if pivot, ok := c.pivots[i]; ok {
+					*free[pivot.intercept].Value -= (*slot.Value - x) * pivot.level
+				}
 			case slot.Range == param.Positive:
 				slot.Set(x * math.Exp(by))
 			case slot.Range == param.FromOne:
@@ -66,6 +91,41 @@ func (c *coordinates) at(meter *work.Meter, step []float64) (model.Params, error
 		return p.WithStationaryStart(meter)
 	}
 	return p, nil
+}
+
+// modelAt returns nil if a step leads to an invalid one.
+func (c *coordinates) modelAt(meter *work.Meter, step []float64) *model.Model {
+	p, err := c.at(meter, step)
+	if err != nil {
+		return nil
+	}
+	m, _ := model.Compile(meter, p)
+	return m
+}
+
+// gradient is the chain rule, from the derivatives in the numbers of some parameters to those in the coordinates.
+func (c *coordinates) gradient(p model.Params, derivatives map[param.Key]float64) []float64 {
+	var free []param.Slot
+	room, pull := map[param.Key]float64{}, map[param.Key]float64{}
+	c.mask.EachFree(p, func(slot param.Slot, _ int) {
+		if free = append(free, slot); slot.Range == param.Share {
+			room[slot.Group] += *slot.Value
+			pull[slot.Group] += *slot.Value * derivatives[slot.Key]
+		}
+	})
+	return vec.Map(c.moves, func(slots []int) (total float64) {
+		for _, i := range slots {
+			if slot := free[i]; slot.Range == param.Share { // it grows at the cost of its group
+				total += *slot.Value * (derivatives[slot.Key] - pull[slot.Group]/room[slot.Group])
+			} else {
+				total += slot.Range.Slope(*slot.Value) * derivatives[slot.Key]
+			}
+			if pivot, ok := c.pivots[i]; ok {
+				total -= pivot.level * derivatives[free[pivot.intercept].Key]
+			}
+		}
+		return total
+	})
 }
 
 func shiftShare(slots []param.Slot, moved *param.Slot, by float64) {

@@ -1,8 +1,9 @@
 // Package stderr finds standard errors from the observed information, which is the curvature of the log-likelihood
-// in unbounded coordinates, by central differences. The delta method takes them back to the parameters.
+// in unbounded coordinates. That comes from central differences of the score, at two E-steps for each coordinate.
+// The delta method takes the errors back to the parameters.
 //
-// Differences keep about five digits, so they cannot see the curvature along a narrow ridge, such as that of a lag's
-// slope and the intercept in data far from 0. Where there is one, the information is measured again along its own
+// Differences keep about five digits, so they cannot see the curvature along a narrow ridge, such as that of the
+// slopes of two inputs that are all but alike. Where there is one, the information is measured again along its own
 // eigenvectors, each with a step of the length that suits it.
 package stderr
 
@@ -23,7 +24,7 @@ import (
 )
 
 const (
-	// MostParameters bounds the work, which grows with their square.
+	// MostParameters bounds the work, which is some ten passes over the data for each.
 	MostParameters = 300
 	// Each step lowers the log-likelihood by about so much: far above its rounding, and where it is still quadratic.
 	stepDrop = 1e-3
@@ -45,9 +46,9 @@ const (
 
 type curvature struct {
 	*coordinates
-	data *em.Data
-	pool *work.Pool[infer.Workspace]
-	peak float64
+	fitter *em.Fitter
+	pool   *work.Pool[infer.Workspace]
+	peak   float64
 }
 
 // A probe is a step in the coordinates, with the drops on its two sides added.
@@ -73,15 +74,11 @@ func scaled(step []float64, by float64) []float64 {
 
 // logLikelihood returns NaN for an invalid model.
 func (c *curvature) logLikelihood(w *infer.Workspace, step []float64) (float64, error) {
-	p, err := c.at(&w.Meter, step)
-	if err != nil {
+	m := c.modelAt(&w.Meter, step)
+	if m == nil {
 		return math.NaN(), nil
 	}
-	m, err := model.Compile(&w.Meter, p)
-	if err != nil {
-		return math.NaN(), nil
-	}
-	return c.data.JointLogLikelihood(w, m)
+	return c.fitter.JointLogLikelihood(w, m)
 }
 
 // around returns how far the log-likelihood falls on both sides together, and how much higher it is on the first.
@@ -142,30 +139,6 @@ func (c *curvature) probeRidge(w *infer.Workspace, direction []float64) (probe, 
 	return p, err
 }
 
-// information returns the eigenvalues and vectors of the curvature, in units of each probe's own error.
-func (c *curvature) information(probes []probe) (values []float64, vectors *mat.Dense, err error) {
-	information := mat.NewSymDense(len(probes), nil)
-	err = c.pool.Each(len(probes), func(w *infer.Workspace, a int) error {
-		p := probes[a]
-		information.SetSym(a, a, p.drop/p.length()/p.length())
-		for b, q := range probes[:a] {
-			both, _, err := c.around(w, floats.AddTo(make([]float64, len(p.step)), p.step, q.step))
-			if err != nil {
-				return err
-			}
-			information.SetSym(a, b, (both-p.drop-q.drop)/2/p.length()/q.length())
-		}
-		return nil
-	})
-	var eigen mat.EigenSym
-	if err != nil || math.IsNaN(mat.Sum(information)) || !eigen.Factorize(information, true) {
-		return nil, nil, err
-	}
-	vectors = new(mat.Dense)
-	eigen.VectorsTo(vectors)
-	return eigen.Values(nil), vectors, nil
-}
-
 // alongVectors returns a probe for each eigenvector.
 func (c *curvature) alongVectors(probes []probe, vectors *mat.Dense) ([]probe, error) {
 	next := make([]probe, len(probes))
@@ -184,8 +157,15 @@ func (c *curvature) alongVectors(probes []probe, vectors *mat.Dense) ([]probe, e
 func Of(
 	m, written *model.Model, data *em.Data, mask *param.Mask, pool *work.Pool[infer.Workspace],
 ) (_ map[param.Key]float64, err error) {
-	c := &curvature{coordinates: newCoordinates(&pool.Caller().Meter, m.Given, mask), data: data, pool: pool}
-	if c.peak, err = c.logLikelihood(pool.Caller(), nil); err != nil {
+	caller := pool.Caller()
+	c := &curvature{coordinates: newCoordinates(&caller.Meter, m.Given, mask), pool: pool,
+		fitter: &em.Fitter{Data: data, Labeled: data.KnownLabels() > 0, UnlabeledWeight: 1}}
+	counts, err := c.fitter.Counts(pool.Each, &caller.Meter, m)
+	if err != nil {
+		return nil, err
+	}
+	c.setPivots(m.Emissions.Pivots(counts.Emissions))
+	if c.peak, err = c.logLikelihood(caller, nil); err != nil {
 		return nil, err
 	}
 	probes := make([]probe, len(c.moves))

@@ -100,11 +100,7 @@ func (p Durations) Update(m *work.Meter, step Step, counts *tally.Counts, o *par
 	next := Durations{Matrix{Prob: p.Prob}.Update(m, step, counts, o).(Matrix).Prob, slices.Clone(p.Stays), p.Ongoing}
 	for i := range next.Stays {
 		free := func(name string) bool { return !o.Frozen(param.Key{Name: name, State: i}, param.FreezeDuration) }
-		own := []ageCounts{{counts.Ended[i], counts.Lasted[i]}}
-		if first := len(p.Stays) + i; p.Ongoing {
-			own = append(own, ageCounts{counts.Ended[first], counts.Lasted[first]})
-		}
-		fitStay(m, &next.Stays[i], own, free(param.DurationMean), free(param.DurationSize))
+		fitStay(m, &next.Stays[i], p.ageCounts(counts, i), free(param.DurationMean), free(param.DurationSize))
 	}
 	return next
 }
@@ -121,23 +117,23 @@ func (p Durations) OtherForms(mask *param.Mask) []Part {
 // ageCounts are the stays that ended, and that went on, at each age.
 type ageCounts struct{ ended, lasted []float64 }
 
-// Beyond these, a fit could not tell a duration from a fixed one, or from a Poisson one.
-const leastExtraStay, mostStaySize = 1e-9, 1e7
-
-// fitStay maximises Σ ended(a) log h(a) + lasted(a) log(1 − h(a)) over the ages a, where h is the chance of
-// ending. It takes the logs of the mean and of the size in turn, since those are all but independent.
-// Any second counts are of ongoing first stays.
-func fitStay(m *work.Meter, d *chain.Duration, counts []ageCounts, freeMean, freeSize bool) {
-	const mostRounds, leastGain = 20, 1e-9
-	ages, total := 0, 0.0
-	for _, c := range counts {
-		ages, total = max(ages, len(c.ended)), total+vec.Sum(c.ended)+vec.Sum(c.lasted)
+// ageCounts returns those of a state. Any second counts are of ongoing first stays.
+func (p Durations) ageCounts(counts *tally.Counts, state int) []ageCounts {
+	own := []ageCounts{{counts.Ended[state], counts.Lasted[state]}}
+	if first := len(p.Stays) + state; p.Ongoing {
+		own = append(own, ageCounts{counts.Ended[first], counts.Lasted[first]})
 	}
-	if total < stats.LeastCount || d.Mean == 1 {
-		return
+	return own
+}
+
+// stayObjective returns Σ ended(a) log h(a) + lasted(a) log(1 − h(a)) over the ages a, where h is the chance of ending.
+func stayObjective(m *work.Meter, counts []ageCounts) func(mean, size float64) float64 {
+	ages := 0
+	for _, c := range counts {
+		ages = max(ages, len(c.ended))
 	}
 	ending, lasting, logs := m.Floats(ages), m.Floats(ages), m.Floats(ages)
-	score := func(mean, size float64) (total float64) {
+	return func(mean, size float64) (total float64) {
 		trial := chain.Duration{Mean: mean, Size: size}
 		trial.Hazards(m, 0, ending, lasting)
 		for row, c := range counts {
@@ -149,6 +145,23 @@ func fitStay(m *work.Meter, d *chain.Duration, counts []ageCounts, freeMean, fre
 		}
 		return total
 	}
+}
+
+// Beyond these, a fit could not tell a duration from a fixed one, or from a Poisson one.
+const leastExtraStay, mostStaySize = 1e-9, 1e7
+
+// fitStay maximises [stayObjective]. It takes the logs of the mean and of the size in turn, since those are all but
+// independent.
+func fitStay(m *work.Meter, d *chain.Duration, counts []ageCounts, freeMean, freeSize bool) {
+	const mostRounds, leastGain = 20, 1e-9
+	total := 0.0
+	for _, c := range counts {
+		total += vec.Sum(c.ended) + vec.Sum(c.lasted)
+	}
+	if total < stats.LeastCount || d.Mean == 1 {
+		return
+	}
+	score := stayObjective(m, counts)
 	for round, before := 0, vec.NegInf; round < mostRounds && score(d.Mean, d.Size) > before+leastGain; round++ {
 		before = score(d.Mean, d.Size)
 		if freeMean {

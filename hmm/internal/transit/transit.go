@@ -33,6 +33,8 @@ type Part interface {
 
 	// Update is the M-step. What is held singly need not stay, since the caller restores it.
 	Update(m *work.Meter, step Step, counts *tally.Counts, o *param.Options) Part
+	// Score gives the derivatives of the log-likelihood.
+	Score(m *work.Meter, step Step, counts *tally.Counts, add param.Score)
 	// Smoothed returns the probabilities that get a pseudocount.
 	Smoothed(step Step) [][]float64
 }
@@ -60,6 +62,8 @@ type Traits struct {
 type LongRun interface {
 	// Tie follows Update, which gave next. It returns the transitions and the start that are best together.
 	Tie(m *work.Meter, step Step, next Part, counts *tally.Counts, o *param.Options) (Part, []float64, error)
+	// ScoreStart gives the derivatives that come by way of such a start.
+	ScoreStart(m *work.Meter, step Step, counts *tally.Counts, add param.Score)
 }
 
 // A Formed part has a choice of form that no update makes.
