@@ -1,7 +1,6 @@
 package hmm
 
 import (
-	"math"
 	"testing"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
@@ -30,11 +29,7 @@ func TestStepsCountAlikeTogetherAndAlone(t *testing.T) {
 		m := must(New(Params{Start: even, Transition: [][]float64{even, even, even}, Emissions: emissions}))
 		const steps = 3001
 		_, seq, _ := m.Sample(steps, 1)
-		if last := seq[len(seq)/2]; last.Symbols != nil {
-			last.Symbols[1500] = Missing
-		} else {
-			last.Values[1500] = math.NaN()
-		}
+		makeGap(seq[len(seq)/2], 1500)
 		together, alone := must(new(Workspace).NewCounter(m)), must(new(Workspace).NewCounter(m))
 		must(0, together.Add(seq))
 		for step := range steps {

@@ -24,6 +24,11 @@ SELECT DISTINCT round(value, 3), round(std_error, 4) FROM (
   GROUP BY shift), hmm_estimates(m) WHERE parameter = 'ar';
 --> 0.046|0.05
 
+-- Where rounding hides it, there is none.
+SELECT std_error FROM hmm_estimates((SELECT hmm_fit(1, t, 1e12 + drive, '{"states": 1, "lags": 1, "std_errors": true}')
+  FROM d)) WHERE parameter = 'ar';
+--> NULL
+
 -- Of two inputs that say the same, neither slope has an error.
 SELECT parameter, std_error IS NULL FROM hmm_estimates((SELECT hmm_fit(1, t, year + noise, year, 2020 + year,
   '{"states": 1, "regress_on": ["a", "b"], "std_errors": true}') FROM d)) WHERE parameter IN ('coef', 'variance');

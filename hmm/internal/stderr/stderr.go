@@ -40,6 +40,8 @@ const (
 	mostRounds, mostGrowth = 3, 1e6
 	// A parameter is undetermined if more than this share of its gradient lies along flat ridges.
 	mostFlatShare = 1e-4
+	// An intercept whose step is below this share of its lags is lost in their rounding, and so are their slopes.
+	leastLevelStep = 4e-14
 	// A curvature that changes by more than this share when its step is halved belongs to a bend, not to a parabola.
 	mostBend = 0.02
 )
@@ -152,6 +154,31 @@ func (c *curvature) alongVectors(probes []probe, vectors *mat.Dense) ([]probe, e
 	})
 }
 
+// unmeasured marks the slots that get no error, given the probe of each coordinate.
+func (c *curvature) unmeasured(m *model.Model, probes []probe) map[param.Key]bool {
+	// The slots of a coordinate on a boundary change only as their neighbours push them.
+	without := map[param.Key]bool{}
+	for coordinate, slots := range c.moves {
+		for _, i := range slots {
+			without[c.free[i].Key] = probes[coordinate].step == nil
+		}
+	}
+	for coordinate, slots := range c.moves {
+		for slope, pivot := range c.pivots {
+			if step := probes[coordinate].step; slices.Contains(slots, pivot.intercept) &&
+				(step == nil || step[coordinate] < leastLevelStep*math.Abs(pivot.level)) {
+				without[c.free[slope].Key], without[c.free[pivot.intercept].Key] = true, true
+			}
+		}
+	}
+	for _, line := range m.Given.Lines() { // a frozen anchor moves with its slopes at any center but its home
+		for _, slot := range line.Anchors {
+			without[slot.Key] = without[slot.Key] || c.mask.Frozen(slot.Key, slot.Role)
+		}
+	}
+	return without
+}
+
 // Of takes a model at the center of its fit, and returns the errors of its parameters as they are written.
 // It leaves out those that are frozen, on a boundary, or not determined by the data.
 func Of(
@@ -173,18 +200,7 @@ func Of(
 		probes[i], err = c.probeCoordinate(w, i)
 		return err
 	})
-	// The slots of a coordinate on a boundary change only as their neighbours push them.
-	without := map[param.Key]bool{}
-	for coordinate, slots := range c.moves {
-		for _, i := range slots {
-			without[c.free[i].Key] = probes[coordinate].step == nil
-		}
-	}
-	for _, line := range m.Given.Lines() { // a frozen anchor moves with its slopes at any center but its home
-		for _, slot := range line.Anchors {
-			without[slot.Key] = without[slot.Key] || mask.Frozen(slot.Key, slot.Role)
-		}
-	}
+	without := c.unmeasured(m, probes)
 	probes = slices.DeleteFunc(probes, func(p probe) bool { return p.step == nil })
 	for round := 1; err == nil && len(probes) > 0; round++ {
 		values, vectors, err := c.information(probes)
