@@ -19,7 +19,8 @@ func awkwardStays(t *rapid.T, states, steps int) (Params, Sequence) {
 		rapid.SampledFrom([]float64{0.3, 3, 12, 60}).Draw(t, "spacing"), rapid.Bool().Draw(t, "zeros"))
 	drawStays := func() {
 		for i := range p.Durations {
-			p.Durations[i] = Duration{Mean: []float64{1, 1.01, 3, 20, 150}[rng.IntN(5)], Size: []float64{0.05, 1, 4, 3000}[rng.IntN(4)]}
+			p.Durations[i] = Duration{Mean: []float64{1, 1.01, 3, 20, 150}[rng.IntN(5)],
+				Size: []float64{0.05, 1, 4, 3000}[rng.IntN(4)]}
 		}
 	}
 	drawStays()
@@ -43,7 +44,8 @@ func TestDroppedStaysNeverMatter(t *testing.T) {
 		last := cells[len(cells)-n:]
 		near(t, "the likelihood", must(m.LogLikelihood(seq)),
 			floats.LogSumExp(vec.Map(last, func(c Cell) float64 { return c.LogAlpha })), 1e-9)
-		near(t, "the best score", must(m.Viterbi(seq)).LogProb, slices.Max(vec.Map(last, func(c Cell) float64 { return c.LogDelta })), 1e-9)
+		near(t, "the best score", must(m.Viterbi(seq)).LogProb,
+			slices.Max(vec.Map(last, func(c Cell) float64 { return c.LogDelta })), 1e-9)
 		for step, probs := range must(m.Posterior(seq)) {
 			for i, prob := range probs {
 				near(t, "a posterior", prob, cells[step*n+i].Gamma, 1e-7)

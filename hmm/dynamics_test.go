@@ -38,7 +38,9 @@ func dynamicModel(rng *stats.Random, kind string, n int, spacing float64, zeros 
 		return p
 	case "durations", "ongoing":
 		p.Ongoing = kind == "ongoing"
-		p.Durations = vec.Generate(n, func(int) Duration { return Duration{Mean: 2 + 8*rng.Open(), Size: math.Exp(3*rng.Open() - 1)} })
+		p.Durations = vec.Generate(n, func(int) Duration {
+			return Duration{Mean: 2 + 8*rng.Open(), Size: math.Exp(3*rng.Open() - 1)}
+		})
 		return p
 	case "inputs":
 		p.Inputs, p.TransitionOn = 2, []int{1}
@@ -375,7 +377,8 @@ func TestStiffRatesKeepTheirDigits(t *testing.T) {
 }
 
 func TestLongStaysAreNotCut(t *testing.T) {
-	for _, d := range []Duration{{Mean: 6, Size: 0.3}, {Mean: 10, Size: 0.01}, {Mean: 30, Size: 4}, {Mean: 400, Size: 2000}} {
+	for _, d := range []Duration{{Mean: 6, Size: 0.3}, {Mean: 10, Size: 0.01}, {Mean: 30, Size: 4},
+		{Mean: 400, Size: 2000}} {
 		m := must(New(Params{
 			Start: []float64{1, 0}, Transition: [][]float64{{0, 1}, {1, 0}},
 			Dynamics:  Dynamics{Durations: []Duration{d, d}},

@@ -27,7 +27,8 @@ func TestTilesAgreeWithSingleMatrices(t *testing.T) {
 			}
 		}
 		steps := rapid.SampledFrom([]int{3, 4, 33, 70, 300, 700, 700, 4200}).Draw(t, "steps")
-		m := must(modelOf(model.CompileFor(new(work.Meter), must(p.internal()), rapid.SampledFrom(kernel.Levels).Draw(t, "level"))))
+		level := rapid.SampledFrom(kernel.Levels).Draw(t, "level")
+		m := must(modelOf(model.CompileFor(new(work.Meter), must(p.internal()), level)))
 		seq := sampleOf(rng, m, steps)
 		for i := 0; i < 3 && p.Timed(); i++ {
 			seq[1].Values[rng.IntN(steps)] = rapid.SampledFrom([]float64{0, 20, 255, 256, 1e6}).Draw(t, "gap")

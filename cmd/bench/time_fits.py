@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -109,8 +109,11 @@ class Chain:
             path += [self.rng.choice(self.states, p=follows[path[-1]])] * (1 + extra.rvs(random_state=self.rng))
         x, ages = self.emit(np.array(path[1:] + path[-1:])[: self.rows]), np.arange(20 * mean + 200)
         ending = np.tile(np.exp(extra.logpmf(ages) - extra.logsf(ages - 1)), (self.states, 1))
-        alpha = np.empty(self.rows * ending.size // 8)  # of which the live ages take a small part
-        loop = partial(time_loops.durations, x, self.start, follows, ending, *self.normals, alpha)
+        alpha = cache(partial(np.empty, self.rows * ending.size // 8))  # of which the live ages take a small part
+
+        def loop() -> tuple[Any, ...]:
+            return tuple(time_loops.durations(x, self.start, follows, ending, *self.normals, alpha()))
+
         model = self.model(transition=follows, duration=[{"mean": mean, "size": size}] * self.states)
         return Case(model, {"durations": True}, x, loop)
 

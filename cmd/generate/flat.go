@@ -42,7 +42,8 @@ func (v vector) credit() {
 	first, second, a, b, weight := base("first"), base("second"), base("a"), base("b"), v.broadcast(argument("weight"))
 	v.sumOver("first", func(total reg.VecVirtual, place func(reg.Register) Mem) {
 		product := v.apply(VMULPD, place(a), v.load(place(b)))
-		one, other := v.addProduct(v.load(place(first)), product, weight), v.addProduct(v.load(place(second)), product, weight)
+		one := v.addProduct(v.load(place(first)), product, weight)
+		other := v.addProduct(v.load(place(second)), product, weight)
 		VMOVUPD(one, place(first))
 		VMOVUPD(other, place(second))
 		VADDPD(one, total, total)

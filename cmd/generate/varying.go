@@ -37,8 +37,8 @@ func (k varying) begin(kernel, signature string) {
 func (k varying) row(matrix reg.Register, i int) Mem { return at(matrix, i*k.bytes()) }
 
 func (k varying) sum(name string, reverse bool) {
-	k.begin(name, strings.NewReplacer("matrix,", "matrices []float64, which []int32,", "states, stride,", "stride,", ", reverse bool", "").
-		Replace(sumSignature))
+	k.begin(name, strings.NewReplacer("matrix,", "matrices []float64, which []int32,",
+		"states, stride,", "stride,", ", reverse bool", "").Replace(sumSignature))
 	s := k.newSweep("advance").scaled("")
 	if reverse {
 		s.reverse()
@@ -231,7 +231,8 @@ func (s stage) paired(rows []reg.VecVirtual, x reg.VecVirtual) (pairs []reg.VecV
 }
 
 func (k varying) residuals() {
-	k.begin("Residuals", "func(residuals, weights, totals, matrices, alpha, beta []float64, steps int, leastCurvature float64)")
+	k.begin("Residuals",
+		"func(residuals, weights, totals, matrices, alpha, beta []float64, steps int, leastCurvature float64)")
 	residuals, weights, totals := base("residuals"), base("weights"), base("totals")
 	matrices, alpha, beta := base("matrices"), base("alpha"), base("beta")
 	least, one, tiny := k.broadcast(argument("leastCurvature")), k.constant(1), k.constant(0x1p-1000)

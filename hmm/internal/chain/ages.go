@@ -52,8 +52,8 @@ type ages struct {
 // newAges returns the chain of a plan with stays, with so many cells for each state. It serves one goroutine.
 func newAges(m *work.Meter, plan *Markov, counts []int) *ages {
 	n := plan.States
-	c := &ages{Cells: Cells{First: make([]int, n+1), Fresh: make([]int, n)}, transition: plan.rows, leaving: make([]float64, n),
-		entering: make([]float64, n)}
+	c := &ages{Cells: Cells{First: make([]int, n+1), Fresh: make([]int, n)}, transition: plan.rows,
+		leaving: make([]float64, n), entering: make([]float64, n)}
 	edges, leastMove := 0, 1.0
 	for i, ages := range counts {
 		count := plan.stays.cellsFor(ages)

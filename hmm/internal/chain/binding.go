@@ -40,7 +40,8 @@ func (b *Binding) Held() (bytes int) {
 	if b.varying.plan != nil {
 		bytes += int(varyingBytes(b.varying.States))
 	}
-	return bytes + b.segments.held() + 8*cap(b.bestSegments.choices) + b.varying.tiles[forward].held() + b.varying.tiles[backward].held()
+	bytes += b.segments.held() + 8*cap(b.bestSegments.choices)
+	return bytes + b.varying.tiles[forward].held() + b.varying.tiles[backward].held()
 }
 
 // Release lets go of the model and the sequence.
@@ -54,6 +55,7 @@ type Span struct {
 	Previous *Belief
 	Inputs   emit.Sequence // with any gaps
 	Steps    int
+	Checked  bool // whether the inputs have passed [Markov.CheckInputs]
 }
 
 func (s Span) continues() bool { return s.Previous != nil && s.Previous.Steps > 0 }
@@ -67,7 +69,7 @@ func (b *Binding) Bind(m *work.Meter, plan *Markov, s Span, overflow Overflow) (
 	case err != nil:
 		return nil, err
 	case plan.law != nil:
-		return &b.varying.Markov, b.varying.bind(m, plan, s.Inputs, s.continues())
+		return &b.varying.Markov, b.varying.bind(m, plan, s)
 	case plan.stays != nil && overflow == nil:
 		return b.agesAhead(m, plan, s)
 	case plan.stays != nil:
@@ -122,7 +124,7 @@ func (b *Binding) Walk(
 		start, err = plan.Entry.Probs(inputs)
 	}
 	if plan.law != nil && steps > 0 && err == nil {
-		err = b.varying.bind(m, plan, inputs, false)
+		err = b.varying.bind(m, plan, Span{Inputs: inputs})
 	}
 	next := rng.Chooser(m, plan.States, func(state int) []float64 {
 		return append(slices.Clip(plan.rows[state]), vec.AtOr(plan.stop, state, 0))

@@ -184,15 +184,11 @@ func (c *clockTables) fill(m *work.Meter, matrix, drivers []float64) {
 
 // mixes looks at the least gap alone, since a longer one has no smaller entry.
 func (c *clockTables) mixes(m *work.Meter, drivers [][]float64) bool {
-	least := MostGap
-	for _, gap := range drivers[0][1:] {
-		if gap < least {
-			least = gap
-		}
-	}
-	if c.leastMixingGap > 0 && least >= c.leastMixingGap || len(drivers[0]) == 1 {
+	gaps, known := drivers[0][1:], c.leastMixingGap
+	if len(gaps) == 0 || known > 0 && !slices.ContainsFunc(gaps, func(gap float64) bool { return gap < known }) {
 		return true
 	}
+	least := floats.Min(gaps)
 	c.fill(m, c.spare, []float64{least})
 	if slices.Min(c.spare) < wide.LeastMixing {
 		return false

@@ -83,14 +83,16 @@ func (c *clockTables) classify(m *work.Meter, t *tile) {
 		perGap, most = c.Rate/tick, tickClasses
 	}
 	own.of, own.long = slices.Grow(own.of[:0], len(gaps))[:len(gaps)], own.long[:0]
-	classes, means := own.of, own.means.Resize(len(gaps))
+	classes, means, continuous := own.of, own.means.Resize(len(gaps)), c.Rate > 0
 	for step, gap := range gaps {
 		ticks := gap * perGap
 		if ticks >= most {
 			ticks, own.long = 0, append(own.long, step)
 		}
 		class := uint8(ticks)
-		classes[step], means[step] = int32(class), (ticks-float64(class))*tick
+		if classes[step] = int32(class); continuous {
+			means[step] = (ticks - float64(class)) * tick
+		}
 		if !own.has[class] {
 			table := c.table(m, t.k, int32(class))
 			own.has[class], own.count = true, max(own.count, int(class)+1)
@@ -110,7 +112,9 @@ func (c *clockTables) fillTile(m *work.Meter, t *tile) {
 		t.k.Exp(factors, floats.ScaleTo(factors, -1, own.means), -1, -1)
 		t.k.Series(t.matrices, own.tables, own.of, own.means, factors, c.termCount(), wide.RaisedFloor)
 	} else {
-		vec.Fill(factors, 1)
+		for done := copy(factors, []float64{1}); done < len(factors); done *= 2 {
+			copy(factors[done:], factors[:done])
+		}
 		copy(t.which[1:], own.of)
 		copy(t.matrices.Resize((own.count+len(own.long))*size), own.tables[:own.count*size])
 	}
@@ -141,7 +145,8 @@ func (c *clockTables) countTile(m *work.Meter, t *tile, lo, hi int, alpha, beta 
 	own, classes, stride := c.byClass, &t.classes, t.k.Stride
 	own.classes = max(own.classes, classes.count)
 	own.adjoints = grown(own.adjoints, own.classes*c.termCount()*t.k.Size)
-	t.k.SeriesAdjoint(own.adjoints, classes.of[lo:hi], classes.means[lo:], classes.factors[lo:], alpha, beta, c.termCount())
+	t.k.SeriesAdjoint(own.adjoints, classes.of[lo:hi], classes.means[lo:], classes.factors[lo:], alpha, beta,
+		c.termCount())
 	for _, step := range classes.long {
 		if step < lo || step >= hi {
 			continue

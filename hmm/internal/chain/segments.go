@@ -36,7 +36,8 @@ const segmentBytes = 96
 // Segments readies a forward pass over a sequence of one step or more. It returns nil if the plan has no stays, or
 // if there is too little memory to keep what a backward pass needs.
 func (b *Binding) Segments(m *work.Meter, plan *Markov, s Span, keeps bool) (*Segments, error) {
-	if plan.stays == nil || plan.Cells != nil || keeps && m.Reserve(segmentBytes*float64(s.Steps)*float64(plan.States)) != nil {
+	if plan.stays == nil || plan.Cells != nil ||
+		keeps && m.Reserve(segmentBytes*float64(s.Steps)*float64(plan.States)) != nil {
 		return nil, nil
 	}
 	plan, err := b.enter(plan, s)
@@ -59,7 +60,9 @@ func (c *Segments) open(m *work.Meter, plan *Markov) {
 	c.stays, c.stride, c.moves = plan.stays, plan.Kernels.Stride, m.Matrix(n, n)
 	c.entering, c.leaving = make([]wide.Number, n), make([]wide.Number, n)
 	c.shares, c.terms = make([]float64, n), make([]float64, n)
-	c.into = vec.Generate(n, func(j int) []float64 { return vec.Map(plan.rows, func(row []float64) float64 { return row[j] }) })
+	c.into = vec.Generate(n, func(j int) []float64 {
+		return vec.Map(plan.rows, func(row []float64) float64 { return row[j] })
+	})
 	c.states = slices.Grow(c.states[:0], n)[:n]
 	for i := range c.states {
 		c.states[i].lengths = stayLengths{stays: plan.stays, state: i}

@@ -46,7 +46,9 @@ func (b *Binding) BestSegments(m *work.Meter, plan *Markov, s Span) (*BestSegmen
 	c, n := &b.bestSegments, plan.States
 	if c.stays != plan.stays {
 		c.stays, c.stride, c.entering, c.leaving = plan.stays, plan.Kernels.Stride, make([]float64, n), make([]float64, n)
-		c.states = vec.Generate(n, func(i int) bestStays { return bestStays{lengths: stayLengths{stays: plan.stays, state: i}} })
+		c.states = vec.Generate(n, func(i int) bestStays {
+			return bestStays{lengths: stayLengths{stays: plan.stays, state: i}}
+		})
 		c.into = vec.Generate(n, func(j int) []float64 {
 			return vec.Map(plan.rows, func(row []float64) float64 { return vec.LogProb(row[j]) })
 		})
@@ -131,8 +133,10 @@ func (s *bestStays) step(m *work.Meter, t int, entering, emission float64, last 
 		}
 	}
 	length = int32(len(s.window) - at)
-	for len(s.window) > 0 && (s.window[0] == vec.NegInf || s.window[0]+s.lengths.logBounds[len(s.window)-1] < best-tieMargin) {
-		s.window = s.window[1:]
+	for ; len(s.window) > 0; s.window = s.window[1:] {
+		if oldest := s.window[0]; oldest > vec.NegInf && oldest+s.lengths.logBounds[len(s.window)-1] >= best-tieMargin {
+			break
+		}
 	}
 	if best += s.gained; s.first == vec.NegInf {
 		return best, length

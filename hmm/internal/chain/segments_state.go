@@ -84,8 +84,10 @@ func (s *stateStays) cost() int { return 200 + 2*s.widest }
 // enter begins a step, and sums each share of the window times the probability of its length or, at the last step,
 // of at least that. It reports false if it gives up.
 func (s *stateStays) enter(m *work.Meter, entering, emission wide.Number, last bool) bool {
-	for end := len(s.entries); s.oldest < end && s.shares[s.oldest]*s.lengths.bounds[end-1-s.oldest] <= negligibleStay*s.sum; {
-		s.oldest++
+	for end := len(s.entries); s.oldest < end; s.oldest++ {
+		if s.shares[s.oldest]*s.lengths.bounds[end-1-s.oldest] > negligibleStay*s.sum {
+			break
+		}
 	}
 	if len(s.entries) == cap(s.entries) {
 		s.makeRoom(m)
@@ -240,9 +242,10 @@ func (s *stateStays) count(m *work.Meter, counts *tally.Counts, times float64) {
 	ended, cut := s.ended[:s.widest], s.cut[:s.widest]
 	slices.Reverse(ended)
 	slices.Reverse(cut)
-	s.countAges(m, counts, s.lengths.state, times, len(ended), func(age int) (_, _ float64) { return ended[age], cut[age] })
+	row := s.lengths.state
+	s.countAges(m, counts, row, times, len(ended), func(age int) (_, _ float64) { return ended[age], cut[age] })
 	if s.lengths.ongoing {
-		s.countAges(m, counts, len(counts.Transition)+s.lengths.state, times, len(s.firstShares), func(age int) (_, _ float64) {
+		s.countAges(m, counts, len(counts.Transition)+row, times, len(s.firstShares), func(age int) (_, _ float64) {
 			if age == len(s.steps)-1 {
 				return 0, s.firstShares[age]
 			}

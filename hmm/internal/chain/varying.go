@@ -32,17 +32,19 @@ type varying struct {
 
 // bind readies the chain for a plan with a law, and the inputs of a sequence of one step or more.
 // If the sequence continues another, its first step is entered by a transition too.
-func (v *varying) bind(m *work.Meter, plan *Markov, inputs emit.Sequence, continues bool) error {
+func (v *varying) bind(m *work.Meter, plan *Markov, s Span) error {
 	if err := m.Reserve(varyingBytes(plan.States)); err != nil {
 		return err
 	}
-	v.drivers = appendDrivers(v.drivers[:0], plan.law, inputs)
+	v.drivers = appendDrivers(v.drivers[:0], plan.law, s.Inputs)
 	first := 1
-	if continues {
+	if s.continues() {
 		first = 0
 	}
-	if err := plan.law.Check(v.drivers, first); err != nil {
-		return err
+	if first == 0 || !s.Checked {
+		if err := plan.law.Check(v.drivers, first); err != nil {
+			return err
+		}
 	}
 	if v.law != plan.law { // parts of a sequence have plans of their own, but one law
 		v.generator, v.key = plan.law.open(), make([]float64, len(v.drivers))
@@ -59,8 +61,8 @@ func (v *varying) bind(m *work.Meter, plan *Markov, inputs emit.Sequence, contin
 		v.Mixing = false
 		v.Start = v.NewVector(plan.Start.Extended)
 	}
-	v.tiled = plan.States > 1 && plan.States <= kernel.MostLanes && m.Reserve(varyingBytes(plan.States)+tileBytes) == nil &&
-		v.generator.suitsTiles(v.drivers)
+	v.tiled = plan.States > 1 && plan.States <= kernel.MostLanes &&
+		m.Reserve(varyingBytes(plan.States)+tileBytes) == nil && v.generator.suitsTiles(v.drivers)
 	v.tiles[forward].hi, v.tiles[backward].hi = 0, 0
 	return nil
 }

@@ -67,6 +67,7 @@ func checkForFitting(src *emit.Source, m *model.Model, seq emit.Sequence) error 
 		if err := m.CheckInputs(m.Inputs(seq)); err != nil {
 			return err
 		}
+		src.InputsChecked = true
 	}
 	for _, channel := range seq {
 		t := slices.IndexFunc(channel.Values, func(x float64) bool { return math.Abs(x) > stats.LargestFitted })

@@ -119,6 +119,8 @@ type Source struct {
 	Sequence
 	Labels []int32 // known states, or nil
 	direct bool    // whether its symbols index the one emission table as they are
+	// InputsChecked says that the chain has checked its inputs too, and need not at each pass.
+	InputsChecked bool
 }
 
 // Check validates a sequence, and sets src to it.
@@ -146,7 +148,7 @@ func (s *Set) Check(src *Source, seq Sequence) error {
 
 // Slice returns the steps from lo up to hi of a sequence without labels.
 func (src *Source) Slice(lo, hi int) Source {
-	return Source{direct: src.direct, Sequence: vec.Map(src.Sequence, func(c Channel) Channel {
+	return Source{direct: src.direct, InputsChecked: src.InputsChecked, Sequence: vec.Map(src.Sequence, func(c Channel) Channel {
 		if len(c.Symbols) > 0 {
 			return Channel{Symbols: c.Symbols[lo:hi], Unseen: c.Unseen}
 		}

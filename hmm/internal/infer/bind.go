@@ -10,10 +10,13 @@ func (w *Workspace) bind(m *Model, previous *chain.Belief, src *emit.Source) (*M
 	if m.IsFixed() || src.Len() == 0 {
 		return m, nil
 	}
-	return w.bindSpan(m, chain.Span{Previous: previous, Inputs: m.Inputs(src.Sequence), Steps: src.Len()},
-		func(c *chain.Markov, states []int) (int, error) {
-			return w.findFullTail(w.running(m, c), previous, src, states)
-		})
+	return w.bindSpan(m, m.spanOf(previous, src), func(c *chain.Markov, states []int) (int, error) {
+		return w.findFullTail(w.running(m, c), previous, src, states)
+	})
+}
+
+func (m *Model) spanOf(previous *chain.Belief, src *emit.Source) chain.Span {
+	return chain.Span{Previous: previous, Inputs: m.Inputs(src.Sequence), Steps: src.Len(), Checked: src.InputsChecked}
 }
 
 func (w *Workspace) bindSpan(m *Model, span chain.Span, overflow chain.Overflow) (*Model, error) {

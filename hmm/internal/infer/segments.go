@@ -7,11 +7,13 @@ import (
 )
 
 // forwardBySegments is the forward algorithm of [chain.Segments], which are nil where they do not serve.
-func (w *Workspace) forwardBySegments(m *Model, src *emit.Source, keep bool) (_ *chain.Segments, logLikelihood float64, _ error) {
+func (w *Workspace) forwardBySegments(
+	m *Model, src *emit.Source, keep bool,
+) (_ *chain.Segments, logLikelihood float64, _ error) {
 	if !m.HasCells() {
 		return nil, 0, nil
 	}
-	segments, err := w.Binding.Segments(&w.Meter, m.Markov, chain.Span{Inputs: m.Inputs(src.Sequence), Steps: src.Len()}, keep)
+	segments, err := w.Binding.Segments(&w.Meter, m.Markov, m.spanOf(nil, src), keep)
 	if segments == nil {
 		return nil, 0, err
 	}
@@ -31,7 +33,7 @@ func (w *Workspace) viterbiBySegments(m *Model, src *emit.Source) (Path, error) 
 	if !m.HasCells() {
 		return Path{}, nil
 	}
-	segments, err := w.Binding.BestSegments(&w.Meter, m.Markov, chain.Span{Inputs: m.Inputs(src.Sequence), Steps: src.Len()})
+	segments, err := w.Binding.BestSegments(&w.Meter, m.Markov, m.spanOf(nil, src))
 	if segments == nil {
 		return Path{}, err
 	}

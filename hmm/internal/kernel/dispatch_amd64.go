@@ -117,13 +117,20 @@ var series = [...]seriesRoutines{
 }[Best()]
 
 var varyingTable = [...]varyingRoutines{
-	2: {varyingForwardOf2, varyingBackwardOf2, varyingBothOf2, varyingSeriesOf2, varyingAdjointOf2, varyingResidualsOf2, nil},
-	3: {varyingForwardOf3, varyingBackwardOf3, varyingBothOf3, varyingSeriesOf3, varyingAdjointOf3, varyingResidualsOf3, nil},
-	4: {varyingForwardOf4, varyingBackwardOf4, varyingBothOf4, varyingSeriesOf4, varyingAdjointOf4, varyingResidualsOf4, nil},
-	5: {varyingForwardOf5, varyingBackwardOf5, varyingBothOf5, varyingSeriesOf5, varyingAdjointOf5, varyingResidualsOf5, nil},
-	6: {varyingForwardOf6, varyingBackwardOf6, varyingBothOf6, varyingSeriesOf6, varyingAdjointOf6, varyingResidualsOf6, nil},
-	7: {varyingForwardOf7, varyingBackwardOf7, varyingBothOf7, varyingSeriesOf7, varyingAdjointOf7, varyingResidualsOf7, nil},
-	8: {varyingForwardOf8, varyingBackwardOf8, varyingBothOf8, varyingSeriesOf8, varyingAdjointOf8, varyingResidualsOf8, nil},
+	2: {varyingForwardOf2, varyingBackwardOf2, varyingBothOf2, varyingSeriesOf2, varyingAdjointOf2,
+		varyingResidualsOf2, nil},
+	3: {varyingForwardOf3, varyingBackwardOf3, varyingBothOf3, varyingSeriesOf3, varyingAdjointOf3,
+		varyingResidualsOf3, nil},
+	4: {varyingForwardOf4, varyingBackwardOf4, varyingBothOf4, varyingSeriesOf4, varyingAdjointOf4,
+		varyingResidualsOf4, nil},
+	5: {varyingForwardOf5, varyingBackwardOf5, varyingBothOf5, varyingSeriesOf5, varyingAdjointOf5,
+		varyingResidualsOf5, nil},
+	6: {varyingForwardOf6, varyingBackwardOf6, varyingBothOf6, varyingSeriesOf6, varyingAdjointOf6,
+		varyingResidualsOf6, nil},
+	7: {varyingForwardOf7, varyingBackwardOf7, varyingBothOf7, varyingSeriesOf7, varyingAdjointOf7,
+		varyingResidualsOf7, nil},
+	8: {varyingForwardOf8, varyingBackwardOf8, varyingBothOf8, varyingSeriesOf8, varyingAdjointOf8,
+		varyingResidualsOf8, nil},
 }
 
 // varyingPaired takes two terms of a series in each register.

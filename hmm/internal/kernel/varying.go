@@ -5,7 +5,8 @@ import (
 )
 
 // Varying are the kernels of a chain with a matrix for each step, and at most [MostLanes] states.
-// A matrix is States rows of Stride floats, in either direction. which numbers each step's among some, and callers check it.
+// A matrix is States rows of Stride floats, in either direction.
+// The parameter which numbers each step's matrix or table, and callers check its range.
 // Package hmm tests them against one matrix at a time.
 type Varying struct {
 	Set
@@ -13,8 +14,8 @@ type Varying struct {
 	own  *varyingRoutines // nil where a row is not one register
 }
 
-type varyingSum = func(matrices []float64, which []int32, table []float64, rows []int32, before, after, scales []float64,
-	stride, advance int) (exponent int, least float64)
+type varyingSum = func(matrices []float64, which []int32, table []float64, rows []int32,
+	before, after, scales []float64, stride, advance int) (exponent int, least float64)
 
 type varyingAdjoint = func(tables []float64, which []int32, x, factors, alpha, beta []float64, terms int)
 
@@ -69,8 +70,10 @@ func (k Varying) SumBoth(f, b *Sweep, forward, backward []int32) {
 		return
 	}
 	steps := len(f.Rows)
-	f.Exponent, f.Least, b.Exponent, b.Least = k.own.both(f.Matrix, forward[:steps], f.Table, f.Rows, f.Before, f.After, f.Scales,
-		b.Matrix, backward[:steps], b.Rows[:steps], b.Before, b.After, b.Scales, min(k.checkedAdvance(f), k.checkedAdvance(b)))
+	f.Exponent, f.Least, b.Exponent, b.Least = k.own.both(
+		f.Matrix, forward[:steps], f.Table, f.Rows, f.Before, f.After, f.Scales,
+		b.Matrix, backward[:steps], b.Rows[:steps], b.Before, b.After, b.Scales,
+		min(k.checkedAdvance(f), k.checkedAdvance(b)))
 }
 
 // Series sets matrix t of dst to factors[t] × Σₖ x[t]ᵏ Tₖ, where T is the table which[t], of an even number
