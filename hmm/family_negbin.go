@@ -167,9 +167,13 @@ func (negBin) Tails(params []float64, x float64) (below, at, above float64) {
 	if size > 1e7*(1+mean) {
 		return poisson{}.Tails(params, x)
 	}
+	share := mean / (size + mean)
+	if below, at, above, ok := stats.SummedTails(-size*math.Log1p(mean/size), size*share, share, x); ok {
+		return below, at, above
+	}
 	at = math.Exp(negBinLogProb(params, x))
 	if x >= mean { // the far side is worked out, and the other is the rest
-		above = mathext.RegIncBeta(x+1, size, mean/(size+mean))
+		above = mathext.RegIncBeta(x+1, size, share)
 		return max(0, 1-at-above), at, above
 	}
 	if x > 0 {

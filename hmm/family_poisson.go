@@ -63,7 +63,7 @@ func (poisson) Densities(k kernel.Set, states [][]float64) emit.Densities {
 			return
 		}
 		k.Quadratic(rows, values, terms)
-		stats.SubtractLogFactorials(offsets, values)
+		stats.AddLogFactorials(offsets, -1, values)
 	}
 }
 
@@ -98,6 +98,9 @@ func (poisson) MeanVariance(params []float64) (mean, variance float64) { return 
 
 // Tails works out the side that lies away from the mean, and takes the other as the rest.
 func (poisson) Tails(params []float64, x float64) (below, at, above float64) {
+	if below, at, above, ok := stats.SummedTails(-params[0], params[0], 0, x); ok {
+		return below, at, above
+	}
 	at = math.Exp(poissonLogProb(params, x))
 	if x+1 > params[0] {
 		above = stats.GammaBelow(x+1, params[0])
@@ -118,8 +121,9 @@ func (poisson) Curve([]float64) func(logs []float64, p *emit.Points) {
 		rates := p.Means()
 		kernel.Affine(logs, rates, -1, 0)
 		kernel.AddProduct(logs, p.X, p.Eta)
+		stats.AddLogFactorials(logs, -1, p.X)
 		for t, x := range p.X {
-			if logs[t] -= stats.LogFactorial(x); x > largestPlainCount {
+			if x > largestPlainCount {
 				logs[t] = poissonLogProb(rates[t:], x)
 			}
 		}

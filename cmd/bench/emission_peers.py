@@ -177,4 +177,6 @@ def e_step(peer: Callable[..., Any], x: Any, length: int, document: dict[str, An
     """Returns the log-likelihood of equally long sequences."""
     start, transition = np.array(document["start"]), np.array(document["transition"])
     out, pairs = (np.empty((length, len(start))), np.empty((length, len(start)))), np.zeros_like(transition)
-    return math.fsum(peer(x[at : at + length], out, (start, transition, pairs), *params)[0] for at in range(0, len(x), length))
+    return math.fsum(
+        peer(x[at : at + length], out, (start, transition, pairs), *params)[0] for at in range(0, len(x), length)
+    )

@@ -55,28 +55,37 @@ def one_channel(level: Any) -> Iterator[Case]:
     yield Case("poisson", "poisson", {"rate": rate}, poisson)
     gamma, coef, constant = {"mean": mean, "sd": mean / 4}, [-16 / mean, 15 * ones], 16 * log(16 / mean) - gammaln(16)
     yield Case("gamma", "gamma", gamma, linear(lambda x: [x, log(x)], coef, constant))
-    with_zero = linear(lambda x: [x, log(x + (x == 0)), 1.0 * (x > 0)], [*coef, constant + log(0.7 / 0.3)], log(0.3 * ones))
+    with_zero = linear(
+        lambda x: [x, log(x + (x == 0)), 1.0 * (x > 0)], [*coef, constant + log(0.7 / 0.3)], log(0.3 * ones)
+    )
     yield Case("gamma with a mass at zero", "gamma", gamma | {"zero": 0.3 * ones}, with_zero)
     share = (1 + level) / (2 + level[-1])
     a, b = 40 * share, 40 * (1 - share)
     shares = linear(lambda x: [log(x), log(1 - x)], [a - 1, b - 1], -special.betaln(a, b))
     yield Case("beta", "beta", {"mean": share, "precision": 40 * ones}, shares)
     angle = 6 * share - 3
-    angles = linear(lambda x: [np.cos(x), np.sin(x)], [9 * np.cos(angle), 9 * np.sin(angle)], -log(2 * np.pi * np.i0(9 * ones)))
+    angles = linear(
+        lambda x: [np.cos(x), np.sin(x)], [9 * np.cos(angle), 9 * np.sin(angle)], -log(2 * np.pi * np.i0(9 * ones))
+    )
     yield Case("vonmises", "vonmises", {"mean": angle, "concentration": 9 * ones}, angles)
 
     def lookup(probs: Any) -> Callable[[Any], Prepared]:
         return lambda x: (peers.lookup, x.ravel().astype(int), (probs.copy(),), 0)
 
     counts = np.arange(MOST_COUNT)[:, None]
-    yield Case("negbin", "negbin", {"mean": rate, "size": 9 * ones}, lookup(stats.nbinom.pmf(counts, 9, 9 / (9 + rate))), True)
+    yield Case(
+        "negbin", "negbin", {"mean": rate, "size": 9 * ones}, lookup(stats.nbinom.pmf(counts, 9, 9 / (9 + rate))), True
+    )
     inflated = lookup(0.7 * stats.poisson.pmf(counts, rate) + 0.3 * (counts == 0))
     yield Case("poisson with a mass at zero", "poisson", {"rate": rate, "zero": 0.3 * ones}, inflated)
     probs = np.random.default_rng(0).dirichlet(np.ones(32), len(level))
     yield Case("categorical", "categorical", {}, lookup(probs.T), more={"emission": probs.tolist()})
     means = level[:, None] + np.array([0, 1.5])
     parts = (np.full_like(means, 0.5 / np.sqrt(2 * np.pi)), means, np.full_like(means, -0.5))
-    mixed = {"weights": np.full_like(means, 0.5), "components": [[{"mean": m, "variance": 1} for m in own] for own in means]}
+    mixed = {
+        "weights": np.full_like(means, 0.5),
+        "components": [[{"mean": m, "variance": 1} for m in own] for own in means],
+    }
     yield Case("mixture of 2", "gaussian", mixed, lambda x: (peers.mixture, x.ravel(), parts, 0))
 
 
@@ -90,7 +99,9 @@ def several_channels(level: Any) -> Iterator[Case]:
     yield Case("multinomial of 4", "multinomial", {"probs": probs}, linear(np.copy, np.log(probs).T, zeros, ways))
     on = rng.uniform(0.3, 0.7, (len(level), 40))
     bits = {"symbols": [[0, 1]] * 40, "emission": np.stack([1 - on, on], -1).tolist()}
-    yield Case("40 of 0 and 1", ["categorical"] * 40, {}, linear(np.copy, special.logit(on).T, np.log1p(-on).sum(1)), more=bits)
+    yield Case(
+        "40 of 0 and 1", ["categorical"] * 40, {}, linear(np.copy, special.logit(on).T, np.log1p(-on).sum(1)), more=bits
+    )
     for d in (13, 40):
         means = rng.normal(size=(len(level), d)) / 2
         covariance = np.array([np.cov(rng.normal(size=(d, 4 * d))) for _ in level])
@@ -112,7 +123,9 @@ def regressions(level: Any) -> Iterator[Case]:
             y, coef = x[..., 0], np.column_stack([intercept, slopes] if covariates else [intercept])
             if covariates == "ar":  # the first steps have no lags, so the bench leaves out their values
                 x = np.stack([y, np.roll(y, 1, 1), np.roll(y, 2, 1)], -1)
-            rows = np.column_stack([y.ravel(), log(abs(y.ravel()) + 1e-300), np.ones(y.size), *x.reshape(y.size, -1).T[1:]])
+            rows = np.column_stack(
+                [y.ravel(), log(abs(y.ravel()) + 1e-300), np.ones(y.size), *x.reshape(y.size, -1).T[1:]]
+            )
             tables = np.array([constant * np.ones_like(counts), special.digamma(counts + 9)])
             return peers.regression, rows, (family, coef, np.column_stack([ones, 9 * ones]), tables), 0
 
@@ -184,7 +197,11 @@ def iterations() -> None:
     with threadpool_limits(1):
         for few, many in zip(cases(3), cases(8), strict=True):
             small, large, longer = iteration(few, 3, 16), iteration(many, 8, 16), iteration(few, 3, 160)
-            cells = [cell for ours, theirs in (small, large) for cell in (f"{ours:,.1f} / {theirs:,.0f}", speedup(theirs / ours))]
+            cells = [
+                cell
+                for ours, theirs in (small, large)
+                for cell in (f"{ours:,.1f} / {theirs:,.0f}", speedup(theirs / ours))
+            ]
             row([few.name, "Yes" if few.newton else "No", *cells, times_as_long(10 * longer[0] / small[0])])
 
 
@@ -217,7 +234,9 @@ def columns() -> None:
 
 
 def standard_errors() -> None:
-    table("Standard errors of a Gaussian model, on 20,000 rows", "States", "Parameters", "Time (s)", "Iterations for each")
+    table(
+        "Standard errors of a Gaussian model, on 20,000 rows", "States", "Parameters", "Time (s)", "Iterations for each"
+    )
     for states in (2, 4, 8, 15):
         db, _ = sample(next(cases(states)), states, 10)
         db.execute("INSERT INTO hmm_save SELECT 'model', hmm_fit(obs, '{\"init\": 1}') FROM sequences")

@@ -34,6 +34,8 @@ func (v vector) series() {
 	}
 	v.combination()
 	v.dots()
+	v.whiten()
+	v.gram()
 }
 
 // along emits body for so many vectors at a time while they last, and then for one at a time. It consumes count.
@@ -124,6 +126,80 @@ func (v vector) dots() {
 	})
 	for r := range rows {
 		VMOVSD(v.reduce(VADDPD, v.fold(VADDPD, totals[r*together:][:together])).AsX(), addressOf(ReturnIndex(r)))
+	}
+	end()
+}
+
+// whiten takes all the rows of a few vectors of steps at a time, which stay in the first-level cache.
+func (v vector) whiten() {
+	begin(v.name("whiten"), "func(distances, z, values, means, weights []float64, pitch int)")
+	pitch := inBytes("pitch")
+	v.along(length("distances"), int(v), func(offset reg.Register, vectors int) {
+		weights, means, row := base("weights"), base("means"), clone(offset)
+		each := func(slice string, offset reg.Register, do func(i int, place Mem)) {
+			first := base(slice)
+			ADDQ(offset, first)
+			for i := range vectors {
+				do(i, at(first, i*v.bytes()))
+			}
+		}
+		upTo(addressOf(Param("means").Len()), 1, func(earlier reg.Register) {
+			totals, mean := make([]reg.VecVirtual, vectors), v.broadcast(at(means, 0))
+			each("values", row, func(i int, place Mem) { totals[i] = v.apply(VSUBPD, mean, v.load(place)) })
+			z := base("z")
+			ADDQ(offset, z)
+			repeat(clone(earlier), func() {
+				weight := v.broadcast(at(weights, 0))
+				for i, total := range totals {
+					VFNMADD231PD(at(z, i*v.bytes()), weight, total)
+				}
+				ADDQ(U8(8), weights)
+				ADDQ(pitch, z)
+			})
+			scale := v.broadcast(at(weights, 0))
+			each("distances", offset, func(i int, place Mem) {
+				own := v.apply(VMULPD, scale, totals[i])
+				VMOVUPD(own, at(z, i*v.bytes()))
+				VMOVUPD(v.addProduct(v.load(place), own, own), place)
+			})
+			ADDQ(U8(8), weights)
+			ADDQ(U8(8), means)
+			ADDQ(pitch, row)
+		})
+	})
+	end()
+}
+
+// gram sums a tile of weighted products: half as many rows from a as a vector has lanes, by four rows from b.
+func (v vector) gram() {
+	const width = 4
+	begin(v.name("gram"), "func(tile, weights, a, b []float64, pitch int)")
+	weights, pitch, totals := base("weights"), inBytes("pitch"), v.zeros(int(v)/2*width)
+	rows := func(slice string, count int) []reg.Register {
+		places := []reg.Register{base(slice)}
+		for len(places) < count {
+			next := clone(places[len(places)-1])
+			ADDQ(pitch, next)
+			places = append(places, next)
+		}
+		return places
+	}
+	a, b := rows("a", int(v)/2), rows("b", width)
+	v.along(length("weights"), 1, func(offset reg.Register, _ int) {
+		weight, weighted := v.load(indexed(weights, offset)), make([]reg.VecVirtual, len(a))
+		for i, row := range a {
+			weighted[i] = v.apply(VMULPD, indexed(row, offset), weight)
+		}
+		for j, row := range b {
+			other := v.load(indexed(row, offset))
+			for i, own := range weighted {
+				VFMADD231PD(own, other, totals[i*width+j])
+			}
+		}
+	})
+	tile := base("tile")
+	for i, total := range totals {
+		VMOVSD(v.reduce(VADDPD, total).AsX(), at(tile, 8*i))
 	}
 	end()
 }

@@ -18,16 +18,17 @@ type batch struct {
 	channels     Sequence
 	lo           int
 	values       []float64 // where one is missing: 0, or what was imputed last
-	// Scratch: two rows of steps, one for each channel, and three of one step.
-	weights, spare, deviations, step, shifts, sums []float64
-	points                                         Points // of a regression
+	// Scratch: two rows of steps, one for each channel, two of one step, and a matrix.
+	weights, spare, deviations, step, shifts, products []float64
+	points                                             Points // of a regression
 }
 
 // emptyBatch returns one with so many rows, in which every step is complete. It is valid until the next.
 func (w *Workspace) emptyBatch(rows, steps int) *batch {
 	length := (steps + kernel.MostLanes - 1) &^ (kernel.MostLanes - 1)
 	pitch := length | kernel.MostLanes // rows that lie a power of two apart would evict each other from the cache
-	rest := w.batchRows.Resize(2*rows*pitch + 8*length + 3*rows)
+	tiled, tile := (rows+kernel.GramWidth-1)&^(kernel.GramWidth-1), kernel.GramWidth*kernel.GramWidth
+	rest := w.batchRows.Resize((rows+tiled)*pitch + 8*length + tile + (2+rows)*rows)
 	take := func(n int) []float64 {
 		taken := rest[:n]
 		rest = rest[n:]
@@ -36,10 +37,10 @@ func (w *Workspace) emptyBatch(rows, steps int) *batch {
 	b := &w.batch
 	*b = batch{
 		steps: steps, pitch: pitch, complete: take(length), values: take(rows * pitch),
-		weights: take(length), spare: take(length), deviations: take(rows * pitch),
+		weights: take(length), spare: take(length + tile)[:length], deviations: take(tiled * pitch),
 		points: Points{X: take(length), Weight: take(length), Statistic: take(length),
 			Spare: [2][]float64{take(length), take(length)}, Tables: &w.statistic},
-		step: take(rows), shifts: take(rows), sums: take(rows),
+		step: take(rows), shifts: take(rows), products: take(rows * rows),
 	}
 	kernel.Fill(b.complete, 1)
 	clear(b.complete[steps:])
@@ -110,25 +111,20 @@ func excludePadding(k kernel.Set, rows []float64) {
 
 // distances leaves L⁻¹(x − mean) in deviations, with the mean for a missing value, and returns their squared lengths.
 func (b *batch) distances(f *factor) []float64 {
-	distances := b.spare
-	clear(distances)
-	for c, center := range f.mean {
-		z := b.row(b.deviations, c)
-		kernel.Affine(z, b.row(b.values, c), 1, -center)
-		for t := 0; b.gaps && t < b.steps; t++ {
-			if math.IsNaN(b.channels[c].Values[b.lo+t]) {
-				z[t] = 0
+	for c := 0; b.gaps && c < len(f.mean); c++ {
+		for t, x := range b.channels[c].Values[b.lo:][:b.steps] {
+			if math.IsNaN(x) {
+				b.values[c*b.pitch+t] = f.mean[c]
 			}
 		}
-		kernel.Combination(z, b.deviations, f.substitution[c*len(f.mean):][:c+1], b.pitch)
-		kernel.AddProduct(distances, z, z)
 	}
-	return distances
+	kernel.Whiten(b.spare, b.deviations, b.values, f.mean, f.substitution, b.pitch)
+	return b.spare
 }
 
 // count merges the steps into full moments, by their weights.
 func (b *batch) count(m *stats.Moments) {
-	total, weighted, mean, d := floats.Sum(b.weights), b.spare, b.step, len(b.step)
+	total, mean, d := floats.Sum(b.weights), b.step, len(b.step)
 	if total == 0 {
 		return
 	}
@@ -139,11 +135,10 @@ func (b *batch) count(m *stats.Moments) {
 		kernel.Affine(b.row(b.deviations, c), b.row(b.values, c), 1, -center)
 	}
 	kernel.Dots(b.shifts, b.weights, b.deviations, b.pitch)
+	kernel.Gram(b.products, b.weights, b.deviations, b.spare, d, b.pitch)
 	for c, sum := range b.shifts {
-		shift, sums := sum/total, b.sums[:c+1]
+		shift, sums := sum/total, b.products[c*d:]
 		mean[c] += shift
-		kernel.Product(weighted, b.weights, b.row(b.deviations, c))
-		kernel.Dots(sums, weighted, b.deviations, b.pitch)
 		for other, product := range sums[:c] {
 			m.Scatter[c*d+other] += product - shift*b.shifts[other]
 			m.Scatter[other*d+c] += product - shift*b.shifts[other]

@@ -23,7 +23,7 @@ type factor struct {
 	mean    []float64
 	lower   []float64 // L, channels × channels
 	inverse []float64 // L⁻¹ transposed, so that each of its columns is a row here
-	// substitution has for each channel the weights that give its z from the earlier ones and its own deviation.
+	// substitution is L as [kernel.Whiten] takes it.
 	substitution []float64
 	logNorm      float64
 }
@@ -57,13 +57,12 @@ func factorize(normal Normal) (f factor, ok bool) {
 	if !ok {
 		return f, false
 	}
-	f = factor{mean: normal.Mean, lower: make([]float64, d*d), inverse: upper, substitution: make([]float64, d*d)}
+	f = factor{mean: normal.Mean, lower: make([]float64, d*d), inverse: upper, substitution: make([]float64, 0, d*(d+1)/2)}
 	for a := range d {
 		for b := range a + 1 {
 			f.lower[a*d+b] = upper[b*d+a]
-			f.substitution[a*d+b] = -upper[b*d+a] / upper[a*d+a]
 		}
-		f.substitution[a*d+a] = 1 / upper[a*d+a]
+		f.substitution = append(append(f.substitution, f.lower[a*d:][:a]...), 1/upper[a*d+a])
 		f.logNorm -= math.Log(2*math.Pi)/2 + math.Log(upper[a*d+a])
 	}
 	return f, lapack64.Trtri(triangle)

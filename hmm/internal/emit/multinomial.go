@@ -123,12 +123,10 @@ func (e *multinomial) AddLogs(w *Workspace, rows, offsets []float64, channels Se
 	for c, terms := range e.terms {
 		values := channels[c].Values[lo:][:len(offsets)]
 		e.k.Quadratic(rows, values, terms)
-		stats.SubtractLogFactorials(offsets, values)
+		stats.AddLogFactorials(offsets, -1, values)
 	}
 	if sums, complete := totals(w, channels, lo, len(offsets)); complete && !e.hasZeros {
-		for t, sum := range sums {
-			offsets[t] += stats.LogFactorial(sum)
-		}
+		stats.AddLogFactorials(offsets, 1, sums)
 		return
 	}
 	for t := range offsets {

@@ -105,16 +105,16 @@ var flatTable = [...]Flat{Portable: portableFlat, AVX2: {dot4, credit4}, AVX512:
 
 func flatFor(level Level) *Flat { return &flatTable[level] }
 
-var series = [...]seriesRoutines{
+var seriesTable = [...]seriesRoutines{
 	AVX2: {
 		affine4, addScaled4, product4, addProduct4, quotient4, larger4, clamp4, cos4, sin4, exp4, log4, combination4, dots4,
-		digits4,
+		whiten4, gram4, 2, digits4,
 	},
 	AVX512: {
 		affine8, addScaled8, product8, addProduct8, quotient8, larger8, clamp8, cos8, sin8, exp8, log8, combination8, dots8,
-		digits8,
+		whiten8, gram8, 4, digits8,
 	},
-}[Best()]
+}
 
 var varyingTable = [...]varyingRoutines{
 	2: {varyingForwardOf2, varyingBackwardOf2, varyingBothOf2, varyingSeriesOf2, varyingAdjointOf2,

@@ -21,7 +21,7 @@ func routinesFor(level Level, states int) *routines {
 	return &manyStates
 }
 
-var series = seriesRoutines{
+var seriesTable = [...]seriesRoutines{NEON: {
 	affine4, addScaled4, product4, addProduct4, quotient4, larger4, clamp4, cos4, sin4, exp4, log4, combination4, dots4,
-	nil,
-}
+	whiten4, gram4, 2, nil,
+}}

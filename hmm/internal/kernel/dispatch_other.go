@@ -7,4 +7,4 @@ var Levels = []Level{Portable}
 
 func routinesFor(Level, int) *routines { return &portable }
 
-var series seriesRoutines
+var seriesTable [Portable + 1]seriesRoutines

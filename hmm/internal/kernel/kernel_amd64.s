@@ -10557,6 +10557,231 @@ done318:
 	VZEROUPPER
 	RET
 
+// func whiten4(distances []float64, z []float64, values []float64, means []float64, weights []float64, pitch int)
+// Requires: AVX, FMA3
+TEXT ·whiten4(SB), NOSPLIT, $0-128
+	MOVQ pitch+120(FP), AX
+	SHLQ $0x03, AX
+	MOVQ distances_len+8(FP), CX
+	XORQ DX, DX
+
+loop319:
+	CMPQ CX, $0x00000010
+	JLT  done320
+	MOVQ weights_base+96(FP), BX
+	MOVQ means_base+72(FP), SI
+	MOVQ DX, DI
+	XORQ R8, R8
+
+loop321:
+	VBROADCASTSD (SI), Y0
+	MOVQ         values_base+48(FP), R9
+	ADDQ         DI, R9
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y0, Y1, Y1
+	VMOVUPD      32(R9), Y2
+	VSUBPD       Y0, Y2, Y2
+	VMOVUPD      64(R9), Y3
+	VSUBPD       Y0, Y3, Y3
+	VMOVUPD      96(R9), Y4
+	VSUBPD       Y0, Y4, Y0
+	MOVQ         z_base+24(FP), R9
+	ADDQ         DX, R9
+	MOVQ         R8, R10
+	CMPQ         R10, $0x00
+	JLE          done323
+
+loop322:
+	VBROADCASTSD (BX), Y4
+	VFNMADD231PD (R9), Y4, Y1
+	VFNMADD231PD 32(R9), Y4, Y2
+	VFNMADD231PD 64(R9), Y4, Y3
+	VFNMADD231PD 96(R9), Y4, Y0
+	ADDQ         $0x08, BX
+	ADDQ         AX, R9
+	DECQ         R10
+	JNZ          loop322
+
+done323:
+	VBROADCASTSD (BX), Y4
+	MOVQ         distances_base+0(FP), R10
+	ADDQ         DX, R10
+	VMULPD       Y4, Y1, Y1
+	VMOVUPD      Y1, (R9)
+	VMOVUPD      (R10), Y5
+	VFMADD231PD  Y1, Y1, Y5
+	VMOVUPD      Y5, (R10)
+	VMULPD       Y4, Y2, Y1
+	VMOVUPD      Y1, 32(R9)
+	VMOVUPD      32(R10), Y2
+	VFMADD231PD  Y1, Y1, Y2
+	VMOVUPD      Y2, 32(R10)
+	VMULPD       Y4, Y3, Y1
+	VMOVUPD      Y1, 64(R9)
+	VMOVUPD      64(R10), Y2
+	VFMADD231PD  Y1, Y1, Y2
+	VMOVUPD      Y2, 64(R10)
+	VMULPD       Y4, Y0, Y0
+	VMOVUPD      Y0, 96(R9)
+	VMOVUPD      96(R10), Y1
+	VFMADD231PD  Y0, Y0, Y1
+	VMOVUPD      Y1, 96(R10)
+	ADDQ         $0x08, BX
+	ADDQ         $0x08, SI
+	ADDQ         AX, DI
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, means_len+80(FP)
+	JLT          loop321
+	ADDQ         $0x00000080, DX
+	SUBQ         $0x00000010, CX
+	JMP          loop319
+
+done320:
+loop324:
+	CMPQ CX, $0x00000004
+	JLT  done325
+	MOVQ weights_base+96(FP), BX
+	MOVQ means_base+72(FP), SI
+	MOVQ DX, DI
+	XORQ R8, R8
+
+loop326:
+	VBROADCASTSD (SI), Y0
+	MOVQ         values_base+48(FP), R9
+	ADDQ         DI, R9
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y0, Y1, Y0
+	MOVQ         z_base+24(FP), R9
+	ADDQ         DX, R9
+	MOVQ         R8, R10
+	CMPQ         R10, $0x00
+	JLE          done328
+
+loop327:
+	VBROADCASTSD (BX), Y1
+	VFNMADD231PD (R9), Y1, Y0
+	ADDQ         $0x08, BX
+	ADDQ         AX, R9
+	DECQ         R10
+	JNZ          loop327
+
+done328:
+	VBROADCASTSD (BX), Y1
+	MOVQ         distances_base+0(FP), R10
+	ADDQ         DX, R10
+	VMULPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (R9)
+	VMOVUPD      (R10), Y1
+	VFMADD231PD  Y0, Y0, Y1
+	VMOVUPD      Y1, (R10)
+	ADDQ         $0x08, BX
+	ADDQ         $0x08, SI
+	ADDQ         AX, DI
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, means_len+80(FP)
+	JLT          loop326
+	ADDQ         $0x00000020, DX
+	SUBQ         $0x00000004, CX
+	JMP          loop324
+
+done325:
+	VZEROUPPER
+	RET
+
+// func gram4(tile []float64, weights []float64, a []float64, b []float64, pitch int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·gram4(SB), NOSPLIT, $0-104
+	MOVQ   weights_base+24(FP), AX
+	MOVQ   pitch+96(FP), CX
+	SHLQ   $0x03, CX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	MOVQ   a_base+48(FP), DX
+	MOVQ   DX, BX
+	ADDQ   CX, BX
+	MOVQ   b_base+72(FP), SI
+	MOVQ   SI, DI
+	ADDQ   CX, DI
+	MOVQ   DI, R8
+	ADDQ   CX, R8
+	MOVQ   R8, R9
+	ADDQ   CX, R9
+	MOVQ   weights_len+32(FP), CX
+	XORQ   R10, R10
+
+loop329:
+	CMPQ        CX, $0x00000004
+	JLT         done330
+	VMOVUPD     (AX)(R10*1), Y8
+	VMULPD      (DX)(R10*1), Y8, Y9
+	VMULPD      (BX)(R10*1), Y8, Y8
+	VMOVUPD     (SI)(R10*1), Y10
+	VFMADD231PD Y9, Y10, Y0
+	VFMADD231PD Y8, Y10, Y4
+	VMOVUPD     (DI)(R10*1), Y10
+	VFMADD231PD Y9, Y10, Y1
+	VFMADD231PD Y8, Y10, Y5
+	VMOVUPD     (R8)(R10*1), Y10
+	VFMADD231PD Y9, Y10, Y2
+	VFMADD231PD Y8, Y10, Y6
+	VMOVUPD     (R9)(R10*1), Y10
+	VFMADD231PD Y9, Y10, Y3
+	VFMADD231PD Y8, Y10, Y7
+	ADDQ        $0x00000020, R10
+	SUBQ        $0x00000004, CX
+	JMP         loop329
+
+done330:
+	MOVQ      tile_base+0(FP), AX
+	VPERMILPD $0x55, Y0, Y8
+	VADDPD    Y8, Y0, Y0
+	VPERMPD   $0x4e, Y0, Y8
+	VADDPD    Y8, Y0, Y0
+	VMOVSD    X0, (AX)
+	VPERMILPD $0x55, Y1, Y0
+	VADDPD    Y0, Y1, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VADDPD    Y1, Y0, Y0
+	VMOVSD    X0, 8(AX)
+	VPERMILPD $0x55, Y2, Y0
+	VADDPD    Y0, Y2, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VADDPD    Y1, Y0, Y0
+	VMOVSD    X0, 16(AX)
+	VPERMILPD $0x55, Y3, Y0
+	VADDPD    Y0, Y3, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VADDPD    Y1, Y0, Y0
+	VMOVSD    X0, 24(AX)
+	VPERMILPD $0x55, Y4, Y0
+	VADDPD    Y0, Y4, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VADDPD    Y1, Y0, Y0
+	VMOVSD    X0, 32(AX)
+	VPERMILPD $0x55, Y5, Y0
+	VADDPD    Y0, Y5, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VADDPD    Y1, Y0, Y0
+	VMOVSD    X0, 40(AX)
+	VPERMILPD $0x55, Y6, Y0
+	VADDPD    Y0, Y6, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VADDPD    Y1, Y0, Y0
+	VMOVSD    X0, 48(AX)
+	VPERMILPD $0x55, Y7, Y0
+	VADDPD    Y0, Y7, Y0
+	VPERMPD   $0x4e, Y0, Y1
+	VADDPD    Y1, Y0, Y0
+	VMOVSD    X0, 56(AX)
+	VZEROUPPER
+	RET
+
 // func band4(dst []float64, src []float64, weights []float64, offsets []int, stride int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·band4(SB), NOSPLIT, $0-104
@@ -10568,7 +10793,7 @@ TEXT ·band4(SB), NOSPLIT, $0-104
 	VBROADCASTSD c4330000000000000<>+0(SB), Y2
 	XORQ         DX, DX
 
-loop319:
+loop331:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Y3
 	VXORPD       Y4, Y4, Y4
 	MOVQ         offsets_base+72(FP), BX
@@ -10578,9 +10803,9 @@ loop319:
 	LEAQ         (DI)(DX*2), DI
 	MOVQ         offsets_len+80(FP), R8
 	CMPQ         R8, $0x00
-	JLE          done321
+	JLE          done333
 
-loop320:
+loop332:
 	MOVQ      (BX), R9
 	SHLQ      $0x04, R9
 	VMOVUPD   (SI)(R9*1), Y5
@@ -10594,9 +10819,9 @@ loop320:
 	ADDQ      $0x08, BX
 	LEAQ      (DI)(CX*2), DI
 	DECQ      R8
-	JNZ       loop320
+	JNZ       loop332
 
-done321:
+done333:
 	MOVQ offsets_base+72(FP), BX
 	MOVQ src_base+24(FP), SI
 	MOVQ weights_base+48(FP), DI
@@ -10604,9 +10829,9 @@ done321:
 	LEAQ (DI)(DX*2), DI
 	MOVQ offsets_len+80(FP), R8
 	CMPQ R8, $0x00
-	JLE  done323
+	JLE  done335
 
-loop322:
+loop334:
 	MOVQ        (BX), R9
 	SHLQ        $0x04, R9
 	VMOVUPD     (SI)(R9*1), Y5
@@ -10627,9 +10852,9 @@ loop322:
 	ADDQ        $0x08, BX
 	LEAQ        (DI)(CX*2), DI
 	DECQ        R8
-	JNZ         loop322
+	JNZ         loop334
 
-done323:
+done335:
 	VBROADCASTSD c000fffffffffffff<>+0(SB), Y5
 	VPADDQ       Y5, Y4, Y5
 	VPSRLQ       $0x3c, Y5, Y5
@@ -10648,7 +10873,7 @@ done323:
 	VMOVUPD      Y3, 32(AX)(DX*2)
 	ADDQ         $0x00000020, DX
 	CMPQ         DX, CX
-	JLT          loop319
+	JLT          loop331
 	VZEROUPPER
 	RET
 
@@ -10675,11 +10900,11 @@ TEXT ·flow4(SB), NOSPLIT, $0-152
 	VBROADCASTSD c4018000000000000<>+0(SB), Y3
 	XORQ         CX, CX
 
-loop324:
+loop336:
 	MOVQ      posterior_base+24(FP), DX
 	VMOVUPD   (DX)(CX*1), Y4
 	VPTEST    Y4, Y4
-	JZ        next325
+	JZ        next337
 	MOVQ      own_base+48(FP), DX
 	VMOVUPD   (DX)(CX*2), Y4
 	VMOVUPD   32(DX)(CX*2), Y5
@@ -10693,9 +10918,9 @@ loop324:
 	LEAQ      (DI)(CX*2), DI
 	MOVQ      offsets_len+128(FP), R8
 	CMPQ      R8, $0x00
-	JLE       done327
+	JLE       done339
 
-loop326:
+loop338:
 	MOVQ        (BX), R9
 	SHLQ        $0x04, R9
 	VMOVUPD     (SI)(R9*1), Y5
@@ -10723,13 +10948,13 @@ loop326:
 	ADDQ        $0x08, BX
 	LEAQ        (DI)(AX*2), DI
 	DECQ        R8
-	JNZ         loop326
+	JNZ         loop338
 
-done327:
-next325:
+done339:
+next337:
 	ADDQ $0x00000020, CX
 	CMPQ CX, AX
-	JLT  loop324
+	JLT  loop336
 	VZEROUPPER
 	RET
 
@@ -10751,9 +10976,9 @@ TEXT ·dot4(SB), NOSPLIT, $0-56
 	MOVQ   a_len+8(FP), DX
 	XORQ   BX, BX
 
-loop328:
+loop340:
 	CMPQ        DX, $0x10
-	JLT         done329
+	JLT         done341
 	VMOVUPD     (CX)(BX*1), Y4
 	VFMADD231PD (AX)(BX*1), Y4, Y0
 	VMOVUPD     32(CX)(BX*1), Y4
@@ -10764,19 +10989,19 @@ loop328:
 	VFMADD231PD 96(AX)(BX*1), Y4, Y3
 	ADDQ        $0x00000080, BX
 	SUBQ        $0x10, DX
-	JMP         loop328
+	JMP         loop340
 
-done329:
-loop330:
+done341:
+loop342:
 	CMPQ        DX, $0x04
-	JLT         done331
+	JLT         done343
 	VMOVUPD     (CX)(BX*1), Y4
 	VFMADD231PD (AX)(BX*1), Y4, Y0
 	ADDQ        $0x00000020, BX
 	SUBQ        $0x04, DX
-	JMP         loop330
+	JMP         loop342
 
-done331:
+done343:
 	VADDPD    Y0, Y1, Y0
 	VADDPD    Y2, Y3, Y1
 	VADDPD    Y0, Y1, Y0
@@ -10803,9 +11028,9 @@ TEXT ·credit4(SB), NOSPLIT, $0-112
 	MOVQ         first_len+8(FP), SI
 	XORQ         DI, DI
 
-loop332:
+loop344:
 	CMPQ        SI, $0x10
-	JLT         done333
+	JLT         done345
 	VMOVUPD     (BX)(DI*1), Y5
 	VMULPD      (DX)(DI*1), Y5, Y5
 	VMOVUPD     (AX)(DI*1), Y6
@@ -10844,12 +11069,12 @@ loop332:
 	VADDPD      Y6, Y4, Y4
 	ADDQ        $0x00000080, DI
 	SUBQ        $0x10, SI
-	JMP         loop332
+	JMP         loop344
 
-done333:
-loop334:
+done345:
+loop346:
 	CMPQ        SI, $0x04
-	JLT         done335
+	JLT         done347
 	VMOVUPD     (BX)(DI*1), Y5
 	VMULPD      (DX)(DI*1), Y5, Y5
 	VMOVUPD     (AX)(DI*1), Y6
@@ -10861,9 +11086,9 @@ loop334:
 	VADDPD      Y6, Y1, Y1
 	ADDQ        $0x00000020, DI
 	SUBQ        $0x04, SI
-	JMP         loop334
+	JMP         loop346
 
-done335:
+done347:
 	VADDPD    Y1, Y2, Y0
 	VADDPD    Y3, Y4, Y1
 	VADDPD    Y0, Y1, Y0
@@ -10886,9 +11111,9 @@ TEXT ·digits4(SB), NOSPLIT, $0-64
 	SHRQ         $0x01, DX
 	XORQ         BX, BX
 
-loop336:
+loop348:
 	CMPQ    DX, $0x00000004
-	JLT     done337
+	JLT     done349
 	VMOVUPD (CX)(BX*1), Y2
 	VPMAXUD Y2, Y1, Y1
 	VPMULLD (AX)(BX*1), Y0, Y3
@@ -10896,9 +11121,9 @@ loop336:
 	VMOVUPD Y2, (AX)(BX*1)
 	ADDQ    $0x00000020, BX
 	SUBQ    $0x00000004, DX
-	JMP     loop336
+	JMP     loop348
 
-done337:
+done349:
 	VPERMILPD $0x55, Y1, Y0
 	VPMAXUD   Y0, Y1, Y0
 	VPERMPD   $0x4e, Y0, Y1
@@ -10920,7 +11145,7 @@ TEXT ·laneForward4Of2(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step338:
+step350:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -10946,7 +11171,7 @@ step338:
 	LEAQ         64(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, SI
-	JGT          step338
+	JGT          step350
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -10970,7 +11195,7 @@ TEXT ·laneBackward4Of2(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y2
 	MOVQ         emissions_len+32(FP), DX
 
-step339:
+step351:
 	LEAQ         -64(AX), AX
 	LEAQ         -64(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -11028,7 +11253,7 @@ step339:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
 	VSUBPD       Y3, Y0, Y0
 	SUBQ         $0x00000008, DX
-	JGT          step339
+	JGT          step351
 	VZEROUPPER
 	RET
 
@@ -11044,7 +11269,7 @@ TEXT ·laneNormals4Of2(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step340:
+step352:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -11075,7 +11300,7 @@ step340:
 	LEAQ         64(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step340
+	JGT          step352
 	VZEROUPPER
 	RET
 
@@ -11090,7 +11315,7 @@ TEXT ·laneNormalize4Of2(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step341:
+step353:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMAXPD  Y2, Y3, Y4
@@ -11102,7 +11327,7 @@ step341:
 	VADDPD  Y4, Y0, Y0
 	LEAQ    64(AX), AX
 	SUBQ    $0x00000008, CX
-	JGT     step341
+	JGT     step353
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -11124,7 +11349,7 @@ TEXT ·laneMoments4Of2(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step342:
+step354:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -11162,7 +11387,7 @@ step342:
 	LEAQ         64(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step342
+	JGT          step354
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -11189,7 +11414,7 @@ TEXT ·laneForward4Of3(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step343:
+step355:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -11226,7 +11451,7 @@ step343:
 	LEAQ         96(AX), AX
 	LEAQ         96(CX), CX
 	SUBQ         $0x0000000c, SI
-	JGT          step343
+	JGT          step355
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -11251,7 +11476,7 @@ TEXT ·laneBackward4Of3(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
 	MOVQ         emissions_len+32(FP), DX
 
-step344:
+step356:
 	LEAQ         -96(AX), AX
 	LEAQ         -96(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
@@ -11339,7 +11564,7 @@ step344:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	VSUBPD       Y4, Y0, Y0
 	SUBQ         $0x0000000c, DX
-	JGT          step344
+	JGT          step356
 	VZEROUPPER
 	RET
 
@@ -11355,7 +11580,7 @@ TEXT ·laneNormals4Of3(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step345:
+step357:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -11396,7 +11621,7 @@ step345:
 	LEAQ         96(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step345
+	JGT          step357
 	VZEROUPPER
 	RET
 
@@ -11408,7 +11633,7 @@ TEXT ·laneNormalize4Of3(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step346:
+step358:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -11424,7 +11649,7 @@ step346:
 	VADDPD  Y5, Y0, Y0
 	LEAQ    96(AX), AX
 	SUBQ    $0x0000000c, CX
-	JGT     step346
+	JGT     step358
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -11446,7 +11671,7 @@ TEXT ·laneMoments4Of3(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step347:
+step359:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -11484,7 +11709,7 @@ step347:
 	LEAQ         96(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step347
+	JGT          step359
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -11505,7 +11730,7 @@ step347:
 	VXORPD       Y3, Y3, Y3
 	MOVQ         values_len+32(FP), SI
 
-step348:
+step360:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	VSUBPD       (AX), Y0, Y5
 	VADDPD       Y4, Y5, Y5
@@ -11536,7 +11761,7 @@ step348:
 	LEAQ         96(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step348
+	JGT          step360
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 192(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -11557,7 +11782,7 @@ TEXT ·laneForward4Of4(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step349:
+step361:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -11607,7 +11832,7 @@ step349:
 	LEAQ         128(AX), AX
 	LEAQ         128(CX), CX
 	SUBQ         $0x00000010, SI
-	JGT          step349
+	JGT          step361
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -11633,7 +11858,7 @@ TEXT ·laneBackward4Of4(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	MOVQ         emissions_len+32(FP), DX
 
-step350:
+step362:
 	LEAQ         -128(AX), AX
 	LEAQ         -128(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y5
@@ -11759,7 +11984,7 @@ step350:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y5
 	VSUBPD       Y5, Y0, Y0
 	SUBQ         $0x00000010, DX
-	JGT          step350
+	JGT          step362
 	VZEROUPPER
 	RET
 
@@ -11775,7 +12000,7 @@ TEXT ·laneNormals4Of4(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step351:
+step363:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -11826,7 +12051,7 @@ step351:
 	LEAQ         128(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step351
+	JGT          step363
 	VZEROUPPER
 	RET
 
@@ -11838,7 +12063,7 @@ TEXT ·laneNormalize4Of4(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step352:
+step364:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -11858,7 +12083,7 @@ step352:
 	VADDPD  Y6, Y0, Y0
 	LEAQ    128(AX), AX
 	SUBQ    $0x00000010, CX
-	JGT     step352
+	JGT     step364
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -11880,7 +12105,7 @@ TEXT ·laneMoments4Of4(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step353:
+step365:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -11918,7 +12143,7 @@ step353:
 	LEAQ         128(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step353
+	JGT          step365
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -11942,7 +12167,7 @@ step353:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step354:
+step366:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -11980,7 +12205,7 @@ step354:
 	LEAQ         128(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step354
+	JGT          step366
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 192(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -12007,7 +12232,7 @@ TEXT ·laneForward4Of5(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step355:
+step367:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -12072,7 +12297,7 @@ step355:
 	LEAQ         160(AX), AX
 	LEAQ         160(CX), CX
 	SUBQ         $0x00000014, SI
-	JGT          step355
+	JGT          step367
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -12099,7 +12324,7 @@ TEXT ·laneBackward4Of5(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y5
 	MOVQ         emissions_len+32(FP), DX
 
-step356:
+step368:
 	LEAQ         -160(AX), AX
 	LEAQ         -160(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
@@ -12271,7 +12496,7 @@ step356:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
 	VSUBPD       Y6, Y0, Y0
 	SUBQ         $0x00000014, DX
-	JGT          step356
+	JGT          step368
 	VZEROUPPER
 	RET
 
@@ -12287,7 +12512,7 @@ TEXT ·laneNormals4Of5(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step357:
+step369:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -12348,7 +12573,7 @@ step357:
 	LEAQ         160(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step357
+	JGT          step369
 	VZEROUPPER
 	RET
 
@@ -12360,7 +12585,7 @@ TEXT ·laneNormalize4Of5(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step358:
+step370:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -12384,7 +12609,7 @@ step358:
 	VADDPD  Y7, Y0, Y0
 	LEAQ    160(AX), AX
 	SUBQ    $0x00000014, CX
-	JGT     step358
+	JGT     step370
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -12406,7 +12631,7 @@ TEXT ·laneMoments4Of5(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step359:
+step371:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -12444,7 +12669,7 @@ step359:
 	LEAQ         160(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step359
+	JGT          step371
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -12468,7 +12693,7 @@ step359:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step360:
+step372:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -12506,7 +12731,7 @@ step360:
 	LEAQ         160(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step360
+	JGT          step372
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 192(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -12527,7 +12752,7 @@ step360:
 	VXORPD       Y3, Y3, Y3
 	MOVQ         values_len+32(FP), SI
 
-step361:
+step373:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	VSUBPD       (AX), Y0, Y5
 	VADDPD       Y4, Y5, Y5
@@ -12558,7 +12783,7 @@ step361:
 	LEAQ         160(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step361
+	JGT          step373
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 384(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -12579,7 +12804,7 @@ TEXT ·laneForward4Of6(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step362:
+step374:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -12661,7 +12886,7 @@ step362:
 	LEAQ         192(AX), AX
 	LEAQ         192(CX), CX
 	SUBQ         $0x00000018, SI
-	JGT          step362
+	JGT          step374
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -12689,7 +12914,7 @@ TEXT ·laneBackward4Of6(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
 	MOVQ         emissions_len+32(FP), DX
 
-step363:
+step375:
 	LEAQ         -192(AX), AX
 	LEAQ         -192(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
@@ -12915,7 +13140,7 @@ step363:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       Y7, Y0, Y0
 	SUBQ         $0x00000018, DX
-	JGT          step363
+	JGT          step375
 	VZEROUPPER
 	RET
 
@@ -12931,7 +13156,7 @@ TEXT ·laneNormals4Of6(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step364:
+step376:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -13002,7 +13227,7 @@ step364:
 	LEAQ         192(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step364
+	JGT          step376
 	VZEROUPPER
 	RET
 
@@ -13014,7 +13239,7 @@ TEXT ·laneNormalize4Of6(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step365:
+step377:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -13042,7 +13267,7 @@ step365:
 	VADDPD  Y8, Y0, Y0
 	LEAQ    192(AX), AX
 	SUBQ    $0x00000018, CX
-	JGT     step365
+	JGT     step377
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -13064,7 +13289,7 @@ TEXT ·laneMoments4Of6(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step366:
+step378:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -13102,7 +13327,7 @@ step366:
 	LEAQ         192(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step366
+	JGT          step378
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -13126,7 +13351,7 @@ step366:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step367:
+step379:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -13164,7 +13389,7 @@ step367:
 	LEAQ         192(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step367
+	JGT          step379
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 192(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -13188,7 +13413,7 @@ step367:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step368:
+step380:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -13226,7 +13451,7 @@ step368:
 	LEAQ         192(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step368
+	JGT          step380
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 384(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -13253,7 +13478,7 @@ TEXT ·laneForward4Of7(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step369:
+step381:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -13354,7 +13579,7 @@ step369:
 	LEAQ         224(AX), AX
 	LEAQ         224(CX), CX
 	SUBQ         $0x0000001c, SI
-	JGT          step369
+	JGT          step381
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -13383,7 +13608,7 @@ TEXT ·laneBackward4Of7(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	MOVQ         emissions_len+32(FP), DX
 
-step370:
+step382:
 	LEAQ         -224(AX), AX
 	LEAQ         -224(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y8
@@ -13671,7 +13896,7 @@ step370:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y8
 	VSUBPD       Y8, Y0, Y0
 	SUBQ         $0x0000001c, DX
-	JGT          step370
+	JGT          step382
 	VZEROUPPER
 	RET
 
@@ -13687,7 +13912,7 @@ TEXT ·laneNormals4Of7(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step371:
+step383:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -13768,7 +13993,7 @@ step371:
 	LEAQ         224(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step371
+	JGT          step383
 	VZEROUPPER
 	RET
 
@@ -13780,7 +14005,7 @@ TEXT ·laneNormalize4Of7(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step372:
+step384:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -13812,7 +14037,7 @@ step372:
 	VADDPD  Y9, Y0, Y0
 	LEAQ    224(AX), AX
 	SUBQ    $0x0000001c, CX
-	JGT     step372
+	JGT     step384
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -13834,7 +14059,7 @@ TEXT ·laneMoments4Of7(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step373:
+step385:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -13872,7 +14097,7 @@ step373:
 	LEAQ         224(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step373
+	JGT          step385
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -13896,7 +14121,7 @@ step373:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step374:
+step386:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -13934,7 +14159,7 @@ step374:
 	LEAQ         224(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step374
+	JGT          step386
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 192(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -13958,7 +14183,7 @@ step374:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step375:
+step387:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -13996,7 +14221,7 @@ step375:
 	LEAQ         224(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step375
+	JGT          step387
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 384(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -14017,7 +14242,7 @@ step375:
 	VXORPD       Y3, Y3, Y3
 	MOVQ         values_len+32(FP), SI
 
-step376:
+step388:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	VSUBPD       (AX), Y0, Y5
 	VADDPD       Y4, Y5, Y5
@@ -14048,7 +14273,7 @@ step376:
 	LEAQ         224(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step376
+	JGT          step388
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 576(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -14069,7 +14294,7 @@ TEXT ·laneForward4Of8(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
 	MOVQ         emissions_len+32(FP), SI
 
-step377:
+step389:
 	VMOVUPD      (BX), Y2
 	VMULPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (AX)
@@ -14191,7 +14416,7 @@ step377:
 	LEAQ         256(AX), AX
 	LEAQ         256(CX), CX
 	SUBQ         $0x00000020, SI
-	JGT          step377
+	JGT          step389
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -14221,7 +14446,7 @@ TEXT ·laneBackward4Of8(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y8
 	MOVQ         emissions_len+32(FP), DX
 
-step378:
+step390:
 	LEAQ         -256(AX), AX
 	LEAQ         -256(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y9
@@ -14579,7 +14804,7 @@ step378:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y9
 	VSUBPD       Y9, Y0, Y0
 	SUBQ         $0x00000020, DX
-	JGT          step378
+	JGT          step390
 	VZEROUPPER
 	RET
 
@@ -14595,7 +14820,7 @@ TEXT ·laneNormals4Of8(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Y0
 	MOVQ         values_len+32(FP), DI
 
-step379:
+step391:
 	VMOVUPD      (CX), Y1
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
@@ -14686,7 +14911,7 @@ step379:
 	LEAQ         256(AX), AX
 	LEAQ         32(CX), CX
 	SUBQ         $0x00000004, DI
-	JGT          step379
+	JGT          step391
 	VZEROUPPER
 	RET
 
@@ -14698,7 +14923,7 @@ TEXT ·laneNormalize4Of8(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Y1
 	MOVQ         logs_len+8(FP), CX
 
-step380:
+step392:
 	VMOVUPD (AX), Y2
 	VMOVUPD 32(AX), Y3
 	VMOVUPD 64(AX), Y4
@@ -14734,7 +14959,7 @@ step380:
 	VADDPD  Y10, Y0, Y0
 	LEAQ    256(AX), AX
 	SUBQ    $0x00000020, CX
-	JGT     step380
+	JGT     step392
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
@@ -14756,7 +14981,7 @@ TEXT ·laneMoments4Of8(SB), NOSPLIT, $0-120
 	VXORPD Y6, Y6, Y6
 	MOVQ   values_len+32(FP), SI
 
-step381:
+step393:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -14794,7 +15019,7 @@ step381:
 	LEAQ         256(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step381
+	JGT          step393
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -14818,7 +15043,7 @@ step381:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step382:
+step394:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -14856,7 +15081,7 @@ step382:
 	LEAQ         256(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step382
+	JGT          step394
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 192(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -14880,7 +15105,7 @@ step382:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step383:
+step395:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -14918,7 +15143,7 @@ step383:
 	LEAQ         256(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step383
+	JGT          step395
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Y1, 384(DX)
 	MOVQ         sums_base+0(FP), DX
@@ -14942,7 +15167,7 @@ step383:
 	VXORPD       Y6, Y6, Y6
 	MOVQ         values_len+32(FP), SI
 
-step384:
+step396:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y7
 	VSUBPD       (AX), Y0, Y8
 	VADDPD       Y7, Y8, Y8
@@ -14980,7 +15205,7 @@ step384:
 	LEAQ         256(BX), BX
 	LEAQ         32(DX), DX
 	SUBQ         $0x00000004, SI
-	JGT          step384
+	JGT          step396
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Y1, 576(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -15014,9 +15239,9 @@ TEXT ·peakSum4(SB), NOSPLIT, $0-8
 	VXORPD       Y12, Y12, Y12
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done386
+	JLE          done398
 
-loop385:
+loop397:
 	VFMADD231PD Y0, Y0, Y1
 	VFMADD231PD Y0, Y0, Y2
 	VFMADD231PD Y0, Y0, Y3
@@ -15030,9 +15255,9 @@ loop385:
 	VFMADD231PD Y0, Y0, Y11
 	VFMADD231PD Y0, Y0, Y12
 	DECQ        AX
-	JNZ         loop385
+	JNZ         loop397
 
-done386:
+done398:
 	VZEROUPPER
 	RET
 
@@ -15055,9 +15280,9 @@ TEXT ·peakMax4(SB), NOSPLIT, $0-8
 	VXORPD       Y13, Y13, Y13
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done388
+	JLE          done400
 
-loop387:
+loop399:
 	VMOVUPD     Y0, Y14
 	VFMADD231PD Y1, Y0, Y14
 	VMAXPD      Y14, Y2, Y2
@@ -15095,9 +15320,9 @@ loop387:
 	VFMADD231PD Y1, Y0, Y14
 	VMAXPD      Y14, Y13, Y13
 	DECQ        AX
-	JNZ         loop387
+	JNZ         loop399
 
-done388:
+done400:
 	VZEROUPPER
 	RET
 
@@ -15123,7 +15348,7 @@ TEXT ·sumTiled8(SB), NOSPLIT, $40-192
 	MOVQ         SI, 32(SP)
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
 	CMPB         reverse+168(FP), $0x00
-	JEQ          forward389
+	JEQ          forward401
 	MOVQ         8(SP), SI
 	DECQ         SI
 	LEAQ         (AX)(SI*4), AX
@@ -15135,15 +15360,15 @@ TEXT ·sumTiled8(SB), NOSPLIT, $40-192
 	NEGQ         16(SP)
 	NEGQ         32(SP)
 
-forward389:
+forward401:
 	CMPQ    BX, $0x00000080
-	JNE     wider390
+	JNE     wider402
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	CMPQ    8(SP), $0x00
-	JLE     done392
+	JLE     done404
 
-loop391:
+loop403:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -15221,49 +15446,49 @@ loop391:
 	VFMADD231PD  1024(SI), Z1, Z3
 	VFMADD231PD  1088(SI), Z1, Z8
 	CMPQ         states+144(FP), $0x09
-	JEQ          done393
+	JEQ          done405
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1152(SI), Z1, Z5
 	VFMADD231PD  1216(SI), Z1, Z9
 	CMPQ         states+144(FP), $0x0a
-	JEQ          done393
+	JEQ          done405
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1280(SI), Z1, Z6
 	VFMADD231PD  1344(SI), Z1, Z10
 	CMPQ         states+144(FP), $0x0b
-	JEQ          done393
+	JEQ          done405
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1408(SI), Z1, Z7
 	VFMADD231PD  1472(SI), Z1, Z11
 	CMPQ         states+144(FP), $0x0c
-	JEQ          done393
+	JEQ          done405
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1536(SI), Z1, Z3
 	VFMADD231PD  1600(SI), Z1, Z8
 	CMPQ         states+144(FP), $0x0d
-	JEQ          done393
+	JEQ          done405
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1664(SI), Z1, Z5
 	VFMADD231PD  1728(SI), Z1, Z9
 	CMPQ         states+144(FP), $0x0e
-	JEQ          done393
+	JEQ          done405
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1792(SI), Z1, Z6
 	VFMADD231PD  1856(SI), Z1, Z10
 	CMPQ         states+144(FP), $0x0f
-	JEQ          done393
+	JEQ          done405
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VFMADD231PD  1920(SI), Z1, Z7
 	VFMADD231PD  1984(SI), Z1, Z11
 
-done393:
+done405:
 	VADDPD  Z3, Z5, Z1
 	VADDPD  Z6, Z7, Z2
 	VADDPD  Z1, Z2, Z1
@@ -15281,9 +15506,9 @@ done393:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop391
+	JNZ     loop403
 
-done392:
+done404:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -15296,16 +15521,16 @@ done392:
 	VZEROUPPER
 	RET
 
-wider390:
+wider402:
 	CMPQ    BX, $0x000000c0
-	JNE     wider394
+	JNE     wider406
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	CMPQ    8(SP), $0x00
-	JLE     done396
+	JLE     done408
 
-loop395:
+loop407:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -15441,56 +15666,56 @@ loop395:
 	VFMADD231PD  3136(SI), Z1, Z9
 	VFMADD231PD  3200(SI), Z1, Z13
 	CMPQ         states+144(FP), $0x11
-	JEQ          done397
+	JEQ          done409
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3264(SI), Z1, Z6
 	VFMADD231PD  3328(SI), Z1, Z10
 	VFMADD231PD  3392(SI), Z1, Z14
 	CMPQ         states+144(FP), $0x12
-	JEQ          done397
+	JEQ          done409
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3456(SI), Z1, Z7
 	VFMADD231PD  3520(SI), Z1, Z11
 	VFMADD231PD  3584(SI), Z1, Z15
 	CMPQ         states+144(FP), $0x13
-	JEQ          done397
+	JEQ          done409
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3648(SI), Z1, Z8
 	VFMADD231PD  3712(SI), Z1, Z12
 	VFMADD231PD  3776(SI), Z1, Z16
 	CMPQ         states+144(FP), $0x14
-	JEQ          done397
+	JEQ          done409
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  3840(SI), Z1, Z4
 	VFMADD231PD  3904(SI), Z1, Z9
 	VFMADD231PD  3968(SI), Z1, Z13
 	CMPQ         states+144(FP), $0x15
-	JEQ          done397
+	JEQ          done409
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  4032(SI), Z1, Z6
 	VFMADD231PD  4096(SI), Z1, Z10
 	VFMADD231PD  4160(SI), Z1, Z14
 	CMPQ         states+144(FP), $0x16
-	JEQ          done397
+	JEQ          done409
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  4224(SI), Z1, Z7
 	VFMADD231PD  4288(SI), Z1, Z11
 	VFMADD231PD  4352(SI), Z1, Z15
 	CMPQ         states+144(FP), $0x17
-	JEQ          done397
+	JEQ          done409
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VFMADD231PD  4416(SI), Z1, Z8
 	VFMADD231PD  4480(SI), Z1, Z12
 	VFMADD231PD  4544(SI), Z1, Z16
 
-done397:
+done409:
 	VADDPD  Z4, Z6, Z1
 	VADDPD  Z7, Z8, Z2
 	VADDPD  Z1, Z2, Z1
@@ -15514,9 +15739,9 @@ done397:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop395
+	JNZ     loop407
 
-done396:
+done408:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -15529,17 +15754,17 @@ done396:
 	VZEROUPPER
 	RET
 
-wider394:
+wider406:
 	CMPQ    BX, $0x00000100
-	JNE     wider398
+	JNE     wider410
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	VMOVUPD 192(CX), Z4
 	CMPQ    8(SP), $0x00
-	JLE     done400
+	JLE     done412
 
-loop399:
+loop411:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -15749,7 +15974,7 @@ loop399:
 	VFMADD231PD  6272(SI), Z1, Z14
 	VFMADD231PD  6336(SI), Z1, Z18
 	CMPQ         states+144(FP), $0x19
-	JEQ          done401
+	JEQ          done413
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  6400(SI), Z1, Z7
@@ -15757,7 +15982,7 @@ loop399:
 	VFMADD231PD  6528(SI), Z1, Z15
 	VFMADD231PD  6592(SI), Z1, Z19
 	CMPQ         states+144(FP), $0x1a
-	JEQ          done401
+	JEQ          done413
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  6656(SI), Z1, Z8
@@ -15765,7 +15990,7 @@ loop399:
 	VFMADD231PD  6784(SI), Z1, Z16
 	VFMADD231PD  6848(SI), Z1, Z20
 	CMPQ         states+144(FP), $0x1b
-	JEQ          done401
+	JEQ          done413
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  6912(SI), Z1, Z9
@@ -15773,7 +15998,7 @@ loop399:
 	VFMADD231PD  7040(SI), Z1, Z17
 	VFMADD231PD  7104(SI), Z1, Z21
 	CMPQ         states+144(FP), $0x1c
-	JEQ          done401
+	JEQ          done413
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7168(SI), Z1, Z5
@@ -15781,7 +16006,7 @@ loop399:
 	VFMADD231PD  7296(SI), Z1, Z14
 	VFMADD231PD  7360(SI), Z1, Z18
 	CMPQ         states+144(FP), $0x1d
-	JEQ          done401
+	JEQ          done413
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7424(SI), Z1, Z7
@@ -15789,7 +16014,7 @@ loop399:
 	VFMADD231PD  7552(SI), Z1, Z15
 	VFMADD231PD  7616(SI), Z1, Z19
 	CMPQ         states+144(FP), $0x1e
-	JEQ          done401
+	JEQ          done413
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7680(SI), Z1, Z8
@@ -15797,7 +16022,7 @@ loop399:
 	VFMADD231PD  7808(SI), Z1, Z16
 	VFMADD231PD  7872(SI), Z1, Z20
 	CMPQ         states+144(FP), $0x1f
-	JEQ          done401
+	JEQ          done413
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VFMADD231PD  7936(SI), Z1, Z9
@@ -15805,7 +16030,7 @@ loop399:
 	VFMADD231PD  8064(SI), Z1, Z17
 	VFMADD231PD  8128(SI), Z1, Z21
 
-done401:
+done413:
 	VADDPD  Z5, Z7, Z1
 	VADDPD  Z8, Z9, Z2
 	VADDPD  Z1, Z2, Z1
@@ -15835,9 +16060,9 @@ done401:
 	LEAQ    (DI)(SI*2), DI
 	ADDQ    16(SP), DX
 	DECQ    8(SP)
-	JNZ     loop399
+	JNZ     loop411
 
-done400:
+done412:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -15850,11 +16075,11 @@ done400:
 	VZEROUPPER
 	RET
 
-wider398:
+wider410:
 	CMPQ 8(SP), $0x00
-	JLE  done403
+	JLE  done415
 
-loop402:
+loop414:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -15863,7 +16088,7 @@ loop402:
 	VBROADCASTSD c0000000000000001<>+0(SB), Z2
 	XORQ         R8, R8
 
-loop404:
+loop416:
 	VMOVUPD      (CX)(R8*1), Z3
 	VMULPD       (SI)(R8*1), Z3, Z3
 	VMOVUPD      Z3, (DX)(R8*1)
@@ -15872,7 +16097,7 @@ loop404:
 	VMINPD       Z0, Z3, Z0
 	ADDQ         $0x00000040, R8
 	CMPQ         R8, BX
-	JLT          loop404
+	JLT          loop416
 	ADDQ         16(SP), CX
 	VPERMILPD    $0x55, Z1, Z2
 	VMAXPD       Z2, Z1, Z1
@@ -15892,9 +16117,9 @@ loop404:
 	MOVQ         CX, R8
 	MOVQ         BX, R9
 
-full405:
+full417:
 	CMPQ   R9, $0x00000200
-	JLT    narrow406
+	JLT    narrow418
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -15905,7 +16130,7 @@ full405:
 	VXORPD Z9, Z9, Z9
 	XORQ   R10, R10
 
-loop408:
+loop420:
 	VBROADCASTSD (DX)(R10*8), Z10
 	VFMADD231PD  (SI), Z10, Z1
 	VFMADD231PD  64(SI), Z10, Z3
@@ -15918,7 +16143,7 @@ loop408:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, states+144(FP)
-	JLT          loop408
+	JLT          loop420
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -15937,19 +16162,19 @@ loop408:
 	VMOVUPD      Z9, 448(R8)
 	ADDQ         $0x00000200, R8
 	SUBQ         $0x00000200, R9
-	JNZ          full405
-	JMP          done407
+	JNZ          full417
+	JMP          done419
 
-narrow406:
+narrow418:
 	CMPQ   R9, $0x00000040
-	JNE    wider409
+	JNE    wider421
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
 	XORQ   R9, R9
 
-loop410:
+loop422:
 	VBROADCASTSD (DX)(R9*8), Z6
 	VFMADD231PD  (SI), Z6, Z1
 	VBROADCASTSD 8(DX)(R9*8), Z6
@@ -15961,17 +16186,17 @@ loop410:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop410
+	JLT          loop422
 	VADDPD       Z1, Z3, Z1
 	VADDPD       Z4, Z5, Z3
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
-	JMP          done407
+	JMP          done419
 
-wider409:
+wider421:
 	CMPQ   R9, $0x00000080
-	JNE    wider411
+	JNE    wider423
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -15982,7 +16207,7 @@ wider409:
 	VXORPD Z9, Z9, Z9
 	XORQ   R9, R9
 
-loop412:
+loop424:
 	VBROADCASTSD (DX)(R9*8), Z10
 	VFMADD231PD  (SI), Z10, Z1
 	VFMADD231PD  64(SI), Z10, Z6
@@ -15998,7 +16223,7 @@ loop412:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop412
+	JLT          loop424
 	VADDPD       Z1, Z3, Z1
 	VADDPD       Z4, Z5, Z3
 	VADDPD       Z1, Z3, Z1
@@ -16009,11 +16234,11 @@ loop412:
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 64(R8)
-	JMP          done407
+	JMP          done419
 
-wider411:
+wider423:
 	CMPQ   R9, $0x000000c0
-	JNE    wider413
+	JNE    wider425
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -16022,7 +16247,7 @@ wider411:
 	VXORPD Z7, Z7, Z7
 	XORQ   R9, R9
 
-loop414:
+loop426:
 	VBROADCASTSD (DX)(R9*8), Z8
 	VFMADD231PD  (SI), Z8, Z1
 	VFMADD231PD  64(SI), Z8, Z4
@@ -16034,7 +16259,7 @@ loop414:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop414
+	JLT          loop426
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
@@ -16044,11 +16269,11 @@ loop414:
 	VADDPD       Z6, Z7, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 128(R8)
-	JMP          done407
+	JMP          done419
 
-wider413:
+wider425:
 	CMPQ   R9, $0x00000100
-	JNE    wider415
+	JNE    wider427
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -16059,7 +16284,7 @@ wider413:
 	VXORPD Z9, Z9, Z9
 	XORQ   R9, R9
 
-loop416:
+loop428:
 	VBROADCASTSD (DX)(R9*8), Z10
 	VFMADD231PD  (SI), Z10, Z1
 	VFMADD231PD  64(SI), Z10, Z4
@@ -16073,7 +16298,7 @@ loop416:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop416
+	JLT          loop428
 	VADDPD       Z1, Z3, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
@@ -16086,11 +16311,11 @@ loop416:
 	VADDPD       Z8, Z9, Z1
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, 192(R8)
-	JMP          done407
+	JMP          done419
 
-wider415:
+wider427:
 	CMPQ   R9, $0x00000140
-	JNE    wider417
+	JNE    wider429
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -16098,7 +16323,7 @@ wider415:
 	VXORPD Z6, Z6, Z6
 	XORQ   R9, R9
 
-loop418:
+loop430:
 	VBROADCASTSD (DX)(R9*8), Z7
 	VFMADD231PD  (SI), Z7, Z1
 	VFMADD231PD  64(SI), Z7, Z3
@@ -16108,7 +16333,7 @@ loop418:
 	ADDQ         $0x00000140, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop418
+	JLT          loop430
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -16119,11 +16344,11 @@ loop418:
 	VMOVUPD      Z5, 192(R8)
 	VMULPD       Z2, Z6, Z6
 	VMOVUPD      Z6, 256(R8)
-	JMP          done407
+	JMP          done419
 
-wider417:
+wider429:
 	CMPQ   R9, $0x00000180
-	JNE    wider419
+	JNE    wider431
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -16132,7 +16357,7 @@ wider417:
 	VXORPD Z7, Z7, Z7
 	XORQ   R9, R9
 
-loop420:
+loop432:
 	VBROADCASTSD (DX)(R9*8), Z8
 	VFMADD231PD  (SI), Z8, Z1
 	VFMADD231PD  64(SI), Z8, Z3
@@ -16143,7 +16368,7 @@ loop420:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop420
+	JLT          loop432
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -16156,11 +16381,11 @@ loop420:
 	VMOVUPD      Z6, 256(R8)
 	VMULPD       Z2, Z7, Z7
 	VMOVUPD      Z7, 320(R8)
-	JMP          done407
+	JMP          done419
 
-wider419:
+wider431:
 	CMPQ   R9, $0x000001c0
-	JNE    wider421
+	JNE    wider433
 	VXORPD Z1, Z1, Z1
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
@@ -16170,7 +16395,7 @@ wider419:
 	VXORPD Z8, Z8, Z8
 	XORQ   R9, R9
 
-loop422:
+loop434:
 	VBROADCASTSD (DX)(R9*8), Z9
 	VFMADD231PD  (SI), Z9, Z1
 	VFMADD231PD  64(SI), Z9, Z3
@@ -16182,7 +16407,7 @@ loop422:
 	ADDQ         $0x000001c0, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+144(FP)
-	JLT          loop422
+	JLT          loop434
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (R8)
 	VMULPD       Z2, Z3, Z3
@@ -16197,18 +16422,18 @@ loop422:
 	VMOVUPD      Z7, 320(R8)
 	VMULPD       Z2, Z8, Z8
 	VMOVUPD      Z8, 384(R8)
-	JMP          done407
+	JMP          done419
 
-wider421:
-done407:
+wider433:
+done419:
 	MOVQ 32(SP), SI
 	ADDQ SI, AX
 	LEAQ (DI)(SI*2), DI
 	ADDQ 16(SP), DX
 	DECQ 8(SP)
-	JNZ  loop402
+	JNZ  loop414
 
-done403:
+done415:
 	MOVQ       24(SP), AX
 	MOVQ       AX, exponent+176(FP)
 	VPERMILPD  $0x55, Z0, Z1
@@ -16238,13 +16463,13 @@ TEXT ·maxTiled8(SB), NOSPLIT, $24-136
 	MOVQ         SI, 16(SP)
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z0
 	CMPQ         BX, $0x00000080
-	JNE          wider423
+	JNE          wider435
 	VMOVUPD      (CX), Z1
 	VMOVUPD      64(CX), Z2
 	CMPQ         8(SP), $0x00
-	JLE          done425
+	JLE          done437
 
-loop424:
+loop436:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -16336,7 +16561,7 @@ loop424:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z7, Z7
 	CMPQ         states+120(FP), $0x09
-	JEQ          done426
+	JEQ          done438
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1152(SI), Z11
@@ -16346,7 +16571,7 @@ loop424:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z8, Z8
 	CMPQ         states+120(FP), $0x0a
-	JEQ          done426
+	JEQ          done438
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1280(SI), Z11
@@ -16356,7 +16581,7 @@ loop424:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z9, Z9
 	CMPQ         states+120(FP), $0x0b
-	JEQ          done426
+	JEQ          done438
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1408(SI), Z11
@@ -16366,7 +16591,7 @@ loop424:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z10, Z10
 	CMPQ         states+120(FP), $0x0c
-	JEQ          done426
+	JEQ          done438
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1536(SI), Z11
@@ -16376,7 +16601,7 @@ loop424:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z7, Z7
 	CMPQ         states+120(FP), $0x0d
-	JEQ          done426
+	JEQ          done438
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1664(SI), Z11
@@ -16386,7 +16611,7 @@ loop424:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z8, Z8
 	CMPQ         states+120(FP), $0x0e
-	JEQ          done426
+	JEQ          done438
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1792(SI), Z11
@@ -16396,7 +16621,7 @@ loop424:
 	VFMADD231PD  Z0, Z1, Z11
 	VMAXPD       Z11, Z9, Z9
 	CMPQ         states+120(FP), $0x0f
-	JEQ          done426
+	JEQ          done438
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z2, Z1, Z1
 	VMOVUPD      1920(SI), Z2
@@ -16406,7 +16631,7 @@ loop424:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z10, Z10
 
-done426:
+done438:
 	VMAXPD  Z3, Z4, Z1
 	VMAXPD  Z5, Z6, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -16420,22 +16645,22 @@ done426:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop424
+	JNZ     loop436
 
-done425:
+done437:
 	VZEROUPPER
 	RET
 
-wider423:
+wider435:
 	CMPQ    BX, $0x000000c0
-	JNE     wider427
+	JNE     wider439
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	CMPQ    8(SP), $0x00
-	JLE     done429
+	JLE     done441
 
-loop428:
+loop440:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -16648,7 +16873,7 @@ loop428:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z12, Z12
 	CMPQ         states+120(FP), $0x11
-	JEQ          done430
+	JEQ          done442
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3264(SI), Z2
@@ -16661,7 +16886,7 @@ loop428:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z13, Z13
 	CMPQ         states+120(FP), $0x12
-	JEQ          done430
+	JEQ          done442
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3456(SI), Z2
@@ -16674,7 +16899,7 @@ loop428:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z14, Z14
 	CMPQ         states+120(FP), $0x13
-	JEQ          done430
+	JEQ          done442
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3648(SI), Z2
@@ -16687,7 +16912,7 @@ loop428:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z15, Z15
 	CMPQ         states+120(FP), $0x14
-	JEQ          done430
+	JEQ          done442
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      3840(SI), Z2
@@ -16700,7 +16925,7 @@ loop428:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z12, Z12
 	CMPQ         states+120(FP), $0x15
-	JEQ          done430
+	JEQ          done442
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4032(SI), Z2
@@ -16713,7 +16938,7 @@ loop428:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z13, Z13
 	CMPQ         states+120(FP), $0x16
-	JEQ          done430
+	JEQ          done442
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4224(SI), Z2
@@ -16726,7 +16951,7 @@ loop428:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z14, Z14
 	CMPQ         states+120(FP), $0x17
-	JEQ          done430
+	JEQ          done442
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z3, Z1, Z1
 	VMOVUPD      4416(SI), Z2
@@ -16739,7 +16964,7 @@ loop428:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z15, Z15
 
-done430:
+done442:
 	VMAXPD  Z4, Z5, Z1
 	VMAXPD  Z6, Z7, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -16758,23 +16983,23 @@ done430:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop428
+	JNZ     loop440
 
-done429:
+done441:
 	VZEROUPPER
 	RET
 
-wider427:
+wider439:
 	CMPQ    BX, $0x00000100
-	JNE     wider431
+	JNE     wider443
 	VMOVUPD (CX), Z1
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z3
 	VMOVUPD 192(CX), Z4
 	CMPQ    8(SP), $0x00
-	JLE     done433
+	JLE     done445
 
-loop432:
+loop444:
 	MOVLQSX      (AX), SI
 	INCQ         SI
 	IMULQ        BX, SI
@@ -17156,7 +17381,7 @@ loop432:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z17, Z17
 	CMPQ         states+120(FP), $0x19
-	JEQ          done434
+	JEQ          done446
 	VBROADCASTSD c0000000000000001<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6400(SI), Z2
@@ -17172,7 +17397,7 @@ loop432:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z18, Z18
 	CMPQ         states+120(FP), $0x1a
-	JEQ          done434
+	JEQ          done446
 	VBROADCASTSD c0000000000000002<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6656(SI), Z2
@@ -17188,7 +17413,7 @@ loop432:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z19, Z19
 	CMPQ         states+120(FP), $0x1b
-	JEQ          done434
+	JEQ          done446
 	VBROADCASTSD c0000000000000003<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      6912(SI), Z2
@@ -17204,7 +17429,7 @@ loop432:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z20, Z20
 	CMPQ         states+120(FP), $0x1c
-	JEQ          done434
+	JEQ          done446
 	VBROADCASTSD c0000000000000004<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7168(SI), Z2
@@ -17220,7 +17445,7 @@ loop432:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z17, Z17
 	CMPQ         states+120(FP), $0x1d
-	JEQ          done434
+	JEQ          done446
 	VBROADCASTSD c0000000000000005<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7424(SI), Z2
@@ -17236,7 +17461,7 @@ loop432:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z18, Z18
 	CMPQ         states+120(FP), $0x1e
-	JEQ          done434
+	JEQ          done446
 	VBROADCASTSD c0000000000000006<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7680(SI), Z2
@@ -17252,7 +17477,7 @@ loop432:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z19, Z19
 	CMPQ         states+120(FP), $0x1f
-	JEQ          done434
+	JEQ          done446
 	VBROADCASTSD c0000000000000007<>+0(SB), Z1
 	VPERMPD      Z4, Z1, Z1
 	VMOVUPD      7936(SI), Z2
@@ -17268,7 +17493,7 @@ loop432:
 	VFMADD231PD  Z0, Z1, Z2
 	VMAXPD       Z2, Z20, Z20
 
-done434:
+done446:
 	VMAXPD  Z5, Z6, Z1
 	VMAXPD  Z7, Z8, Z2
 	VMAXPD  Z1, Z2, Z1
@@ -17292,38 +17517,38 @@ done434:
 	ADDQ    $0x04, AX
 	ADDQ    BX, DX
 	DECQ    8(SP)
-	JNZ     loop432
+	JNZ     loop444
 
-done433:
+done445:
 	VZEROUPPER
 	RET
 
-wider431:
+wider443:
 	CMPQ 8(SP), $0x00
-	JLE  done436
+	JLE  done448
 
-loop435:
+loop447:
 	MOVLQSX (AX), SI
 	INCQ    SI
 	IMULQ   BX, SI
 	ADDQ    (SP), SI
 	XORQ    DI, DI
 
-loop437:
+loop449:
 	VMOVUPD (CX)(DI*1), Z1
 	VADDPD  (SI)(DI*1), Z1, Z1
 	VMOVUPD Z1, (DX)(DI*1)
 	ADDQ    $0x00000040, DI
 	CMPQ    DI, BX
-	JLT     loop437
+	JLT     loop449
 	ADDQ    16(SP), CX
 	MOVQ    matrix_base+0(FP), SI
 	MOVQ    CX, DI
 	MOVQ    BX, R8
 
-full438:
+full450:
 	CMPQ         R8, $0x00000200
-	JLT          narrow439
+	JLT          narrow451
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -17334,7 +17559,7 @@ full438:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R9, R9
 
-loop441:
+loop453:
 	VBROADCASTSD (DX)(R9*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -17363,7 +17588,7 @@ loop441:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, states+120(FP)
-	JLT          loop441
+	JLT          loop453
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
@@ -17374,19 +17599,19 @@ loop441:
 	VMOVUPD      Z8, 448(DI)
 	ADDQ         $0x00000200, DI
 	SUBQ         $0x00000200, R8
-	JNZ          full438
-	JMP          done440
+	JNZ          full450
+	JMP          done452
 
-narrow439:
+narrow451:
 	CMPQ         R8, $0x00000040
-	JNE          wider442
+	JNE          wider454
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z4
 	XORQ         R8, R8
 
-loop443:
+loop455:
 	VBROADCASTSD (DX)(R8*8), Z5
 	VMOVUPD      (SI), Z6
 	VFMADD231PD  Z0, Z5, Z6
@@ -17406,16 +17631,16 @@ loop443:
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop443
+	JLT          loop455
 	VMAXPD       Z1, Z2, Z1
 	VMAXPD       Z3, Z4, Z2
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
-	JMP          done440
+	JMP          done452
 
-wider442:
+wider454:
 	CMPQ         R8, $0x00000080
-	JNE          wider444
+	JNE          wider456
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -17426,7 +17651,7 @@ wider442:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R8, R8
 
-loop445:
+loop457:
 	VBROADCASTSD (DX)(R8*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -17458,7 +17683,7 @@ loop445:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop445
+	JLT          loop457
 	VMAXPD       Z1, Z2, Z1
 	VMAXPD       Z3, Z4, Z2
 	VMAXPD       Z1, Z2, Z1
@@ -17467,11 +17692,11 @@ loop445:
 	VMAXPD       Z7, Z8, Z2
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, 64(DI)
-	JMP          done440
+	JMP          done452
 
-wider444:
+wider456:
 	CMPQ         R8, $0x000000c0
-	JNE          wider446
+	JNE          wider458
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -17480,7 +17705,7 @@ wider444:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
 	XORQ         R8, R8
 
-loop447:
+loop459:
 	VBROADCASTSD (DX)(R8*8), Z7
 	VMOVUPD      (SI), Z8
 	VFMADD231PD  Z0, Z7, Z8
@@ -17504,18 +17729,18 @@ loop447:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000002, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop447
+	JLT          loop459
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
 	VMAXPD       Z3, Z4, Z1
 	VMOVUPD      Z1, 64(DI)
 	VMAXPD       Z5, Z6, Z1
 	VMOVUPD      Z1, 128(DI)
-	JMP          done440
+	JMP          done452
 
-wider446:
+wider458:
 	CMPQ         R8, $0x00000100
-	JNE          wider448
+	JNE          wider460
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -17526,7 +17751,7 @@ wider446:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z8
 	XORQ         R8, R8
 
-loop449:
+loop461:
 	VBROADCASTSD (DX)(R8*8), Z9
 	VMOVUPD      (SI), Z10
 	VFMADD231PD  Z0, Z9, Z10
@@ -17556,7 +17781,7 @@ loop449:
 	ADDQ         $0x00000200, SI
 	ADDQ         $0x00000002, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop449
+	JLT          loop461
 	VMAXPD       Z1, Z2, Z1
 	VMOVUPD      Z1, (DI)
 	VMAXPD       Z3, Z4, Z1
@@ -17565,11 +17790,11 @@ loop449:
 	VMOVUPD      Z1, 128(DI)
 	VMAXPD       Z7, Z8, Z1
 	VMOVUPD      Z1, 192(DI)
-	JMP          done440
+	JMP          done452
 
-wider448:
+wider460:
 	CMPQ         R8, $0x00000140
-	JNE          wider450
+	JNE          wider462
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -17577,7 +17802,7 @@ wider448:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z5
 	XORQ         R8, R8
 
-loop451:
+loop463:
 	VBROADCASTSD (DX)(R8*8), Z6
 	VMOVUPD      (SI), Z7
 	VFMADD231PD  Z0, Z6, Z7
@@ -17597,17 +17822,17 @@ loop451:
 	ADDQ         $0x00000140, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop451
+	JLT          loop463
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
 	VMOVUPD      Z4, 192(DI)
 	VMOVUPD      Z5, 256(DI)
-	JMP          done440
+	JMP          done452
 
-wider450:
+wider462:
 	CMPQ         R8, $0x00000180
-	JNE          wider452
+	JNE          wider464
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -17616,7 +17841,7 @@ wider450:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z6
 	XORQ         R8, R8
 
-loop453:
+loop465:
 	VBROADCASTSD (DX)(R8*8), Z7
 	VMOVUPD      (SI), Z8
 	VFMADD231PD  Z0, Z7, Z8
@@ -17639,18 +17864,18 @@ loop453:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop453
+	JLT          loop465
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
 	VMOVUPD      Z4, 192(DI)
 	VMOVUPD      Z5, 256(DI)
 	VMOVUPD      Z6, 320(DI)
-	JMP          done440
+	JMP          done452
 
-wider452:
+wider464:
 	CMPQ         R8, $0x000001c0
-	JNE          wider454
+	JNE          wider466
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
@@ -17660,7 +17885,7 @@ wider452:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z7
 	XORQ         R8, R8
 
-loop455:
+loop467:
 	VBROADCASTSD (DX)(R8*8), Z8
 	VMOVUPD      (SI), Z9
 	VFMADD231PD  Z0, Z8, Z9
@@ -17686,7 +17911,7 @@ loop455:
 	ADDQ         $0x000001c0, SI
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, states+120(FP)
-	JLT          loop455
+	JLT          loop467
 	VMOVUPD      Z1, (DI)
 	VMOVUPD      Z2, 64(DI)
 	VMOVUPD      Z3, 128(DI)
@@ -17694,16 +17919,16 @@ loop455:
 	VMOVUPD      Z5, 256(DI)
 	VMOVUPD      Z6, 320(DI)
 	VMOVUPD      Z7, 384(DI)
-	JMP          done440
+	JMP          done452
 
-wider454:
-done440:
+wider466:
+done452:
 	ADDQ $0x04, AX
 	ADDQ BX, DX
 	DECQ 8(SP)
-	JNZ  loop435
+	JNZ  loop447
 
-done436:
+done448:
 	VZEROUPPER
 	RET
 
@@ -17726,9 +17951,9 @@ TEXT ·trace8(SB), NOSPLIT, $0-112
 	CMPQ    R10, $0x00000200
 	CMOVQGT c0000000000000200<>+0(SB), R10
 	CMPQ    DX, $0x00
-	JLE     done457
+	JLE     done469
 
-loop456:
+loop468:
 	VBROADCASTSD (SI)(CX*8), Z0
 	MOVQ         CX, R9
 	IMULQ        AX, R9
@@ -17737,13 +17962,13 @@ loop456:
 	SUBQ         AX, DI
 	XORQ         R11, R11
 
-group458:
+group470:
 	LEAQ    (R11)(R10*1), R12
 	CMPQ    R12, AX
 	CMOVQGT AX, R12
 	XORQ    R13, R13
 
-vector459:
+vector471:
 	SUBQ    $0x40, R12
 	VMOVUPD (DI)(R12*1), Z1
 	VADDPD  (R9)(R12*1), Z1, Z1
@@ -17752,28 +17977,28 @@ vector459:
 	SHLQ    $0x08, R13
 	ORQ     R14, R13
 	CMPQ    R12, R11
-	JGT     vector459
+	JGT     vector471
 	TZCNTQ  R13, R13
-	JCC     found460
+	JCC     found472
 	ADDQ    R10, R11
 	CMPQ    R11, AX
-	JLT     group458
+	JLT     group470
 	XORQ    R11, R11
 	XORQ    R13, R13
 
-found460:
+found472:
 	SHRQ $0x03, R11
 	ADDQ R11, R13
 	CMPQ R13, CX
-	JEQ  stays461
+	JEQ  stays473
 	MOVQ R13, CX
 
-stays461:
+stays473:
 	MOVL CX, -4(BX)(DX*4)
 	DECQ DX
-	JNZ  loop456
+	JNZ  loop468
 
-done457:
+done469:
 	VZEROUPPER
 	RET
 
@@ -17791,9 +18016,9 @@ TEXT ·exp8(SB), NOSPLIT, $0-64
 	VBROADCASTSD c3c7abc9e3b39803f<>+0(SB), Z5
 	SHRQ         $0x03, DX
 	CMPQ         DX, $0x00
-	JLE          done463
+	JLE          done475
 
-loop462:
+loop474:
 	VMOVUPD      (CX), Z6
 	VMAXPD       Z0, Z6, Z7
 	VMOVUPD      Z2, Z8
@@ -17834,9 +18059,9 @@ loop462:
 	ADDQ         $0x40, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          loop462
+	JNZ          loop474
 
-done463:
+done475:
 	VZEROUPPER
 	RET
 
@@ -17850,9 +18075,9 @@ TEXT ·log8(SB), NOSPLIT, $0-48
 	VBROADCASTSD c3fe6a09e667f3bcd<>+0(SB), Z1
 	SHRQ         $0x03, DX
 	CMPQ         DX, $0x00
-	JLE          done465
+	JLE          done477
 
-loop464:
+loop476:
 	VBROADCASTSD c4350000000000000<>+0(SB), Z2
 	VMULPD       (CX), Z2, Z2
 	VPSUBQ       Z1, Z0, Z3
@@ -17898,9 +18123,9 @@ loop464:
 	ADDQ         $0x40, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          loop464
+	JNZ          loop476
 
-done465:
+done477:
 	VZEROUPPER
 	RET
 
@@ -17915,18 +18140,18 @@ TEXT ·affine8(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), DX
 	XORQ         BX, BX
 
-loop466:
+loop478:
 	CMPQ        DX, $0x00000008
-	JLT         done467
+	JLT         done479
 	VMOVUPD     Z1, Z2
 	VMOVUPD     (CX)(BX*1), Z3
 	VFMADD231PD Z0, Z3, Z2
 	VMOVUPD     Z2, (AX)(BX*1)
 	ADDQ        $0x00000040, BX
 	SUBQ        $0x00000008, DX
-	JMP         loop466
+	JMP         loop478
 
-done467:
+done479:
 	VZEROUPPER
 	RET
 
@@ -17941,18 +18166,18 @@ TEXT ·addScaled8(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), BX
 	XORQ         SI, SI
 
-loop468:
+loop480:
 	CMPQ        BX, $0x00000008
-	JLT         done469
+	JLT         done481
 	VMOVUPD     (CX)(SI*1), Z1
 	VMOVUPD     (DX)(SI*1), Z2
 	VFMADD231PD Z0, Z2, Z1
 	VMOVUPD     Z1, (AX)(SI*1)
 	ADDQ        $0x00000040, SI
 	SUBQ        $0x00000008, BX
-	JMP         loop468
+	JMP         loop480
 
-done469:
+done481:
 	VZEROUPPER
 	RET
 
@@ -17967,17 +18192,17 @@ TEXT ·product8(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), BX
 	XORQ         SI, SI
 
-loop470:
+loop482:
 	CMPQ    BX, $0x00000008
-	JLT     done471
+	JLT     done483
 	VMOVUPD (CX)(SI*1), Z0
 	VMULPD  (DX)(SI*1), Z0, Z0
 	VMOVUPD Z0, (AX)(SI*1)
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000008, BX
-	JMP     loop470
+	JMP     loop482
 
-done471:
+done483:
 	VZEROUPPER
 	RET
 
@@ -17992,9 +18217,9 @@ TEXT ·addProduct8(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), BX
 	XORQ         SI, SI
 
-loop472:
+loop484:
 	CMPQ        BX, $0x00000008
-	JLT         done473
+	JLT         done485
 	VMOVUPD     (AX)(SI*1), Z0
 	VMOVUPD     (CX)(SI*1), Z1
 	VMOVUPD     (DX)(SI*1), Z2
@@ -18002,9 +18227,9 @@ loop472:
 	VMOVUPD     Z0, (AX)(SI*1)
 	ADDQ        $0x00000040, SI
 	SUBQ        $0x00000008, BX
-	JMP         loop472
+	JMP         loop484
 
-done473:
+done485:
 	VZEROUPPER
 	RET
 
@@ -18019,17 +18244,17 @@ TEXT ·quotient8(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), BX
 	XORQ         SI, SI
 
-loop474:
+loop486:
 	CMPQ    BX, $0x00000008
-	JLT     done475
+	JLT     done487
 	VMOVUPD (CX)(SI*1), Z0
 	VDIVPD  (DX)(SI*1), Z0, Z0
 	VMOVUPD Z0, (AX)(SI*1)
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000008, BX
-	JMP     loop474
+	JMP     loop486
 
-done475:
+done487:
 	VZEROUPPER
 	RET
 
@@ -18044,17 +18269,17 @@ TEXT ·larger8(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), BX
 	XORQ         SI, SI
 
-loop476:
+loop488:
 	CMPQ    BX, $0x00000008
-	JLT     done477
+	JLT     done489
 	VMOVUPD (CX)(SI*1), Z0
 	VMAXPD  (DX)(SI*1), Z0, Z0
 	VMOVUPD Z0, (AX)(SI*1)
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000008, BX
-	JMP     loop476
+	JMP     loop488
 
-done477:
+done489:
 	VZEROUPPER
 	RET
 
@@ -18069,18 +18294,18 @@ TEXT ·clamp8(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), DX
 	XORQ         BX, BX
 
-loop478:
+loop490:
 	CMPQ    DX, $0x00000008
-	JLT     done479
+	JLT     done491
 	VMOVUPD (CX)(BX*1), Z2
 	VMAXPD  Z0, Z2, Z2
 	VMINPD  Z1, Z2, Z2
 	VMOVUPD Z2, (AX)(BX*1)
 	ADDQ    $0x00000040, BX
 	SUBQ    $0x00000008, DX
-	JMP     loop478
+	JMP     loop490
 
-done479:
+done491:
 	VZEROUPPER
 	RET
 
@@ -18095,9 +18320,9 @@ TEXT ·cos8(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), DX
 	XORQ         BX, BX
 
-loop480:
+loop492:
 	CMPQ         DX, $0x00000008
-	JLT          done481
+	JLT          done493
 	VMOVUPD      (CX)(BX*1), Z0
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Z2
@@ -18135,9 +18360,9 @@ loop480:
 	VMOVUPD      Z0, (AX)(BX*1)
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000008, DX
-	JMP          loop480
+	JMP          loop492
 
-done481:
+done493:
 	VZEROUPPER
 	RET
 
@@ -18152,9 +18377,9 @@ TEXT ·sin8(SB), NOSPLIT, $0-88
 	MOVQ         dst_len+8(FP), DX
 	XORQ         BX, BX
 
-loop482:
+loop494:
 	CMPQ         DX, $0x00000008
-	JLT          done483
+	JLT          done495
 	VMOVUPD      (CX)(BX*1), Z0
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Z2
@@ -18193,9 +18418,9 @@ loop482:
 	VMOVUPD      Z0, (AX)(BX*1)
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000008, DX
-	JMP          loop482
+	JMP          loop494
 
-done483:
+done495:
 	VZEROUPPER
 	RET
 
@@ -18208,9 +18433,9 @@ TEXT ·combination8(SB), NOSPLIT, $0-80
 	MOVQ dst_len+8(FP), DX
 	XORQ BX, BX
 
-loop484:
+loop496:
 	CMPQ   DX, $0x00000040
-	JLT    done485
+	JLT    done497
 	MOVQ   rows_base+24(FP), SI
 	MOVQ   weights_base+48(FP), DI
 	VXORPD Z0, Z0, Z0
@@ -18224,9 +18449,9 @@ loop484:
 	ADDQ   BX, SI
 	MOVQ   weights_len+56(FP), R8
 	CMPQ   R8, $0x00
-	JLE    done487
+	JLE    done499
 
-loop486:
+loop498:
 	VBROADCASTSD (DI), Z8
 	VFMADD231PD  (SI), Z8, Z0
 	VFMADD231PD  64(SI), Z8, Z1
@@ -18239,9 +18464,9 @@ loop486:
 	ADDQ         $0x08, DI
 	ADDQ         CX, SI
 	DECQ         R8
-	JNZ          loop486
+	JNZ          loop498
 
-done487:
+done499:
 	VMOVUPD Z0, (AX)(BX*1)
 	VMOVUPD Z1, 64(AX)(BX*1)
 	VMOVUPD Z2, 128(AX)(BX*1)
@@ -18252,35 +18477,35 @@ done487:
 	VMOVUPD Z7, 448(AX)(BX*1)
 	ADDQ    $0x00000200, BX
 	SUBQ    $0x00000040, DX
-	JMP     loop484
+	JMP     loop496
 
-done485:
-loop488:
+done497:
+loop500:
 	CMPQ   DX, $0x00000008
-	JLT    done489
+	JLT    done501
 	MOVQ   rows_base+24(FP), SI
 	MOVQ   weights_base+48(FP), DI
 	VXORPD Z0, Z0, Z0
 	ADDQ   BX, SI
 	MOVQ   weights_len+56(FP), R8
 	CMPQ   R8, $0x00
-	JLE    done491
+	JLE    done503
 
-loop490:
+loop502:
 	VBROADCASTSD (DI), Z1
 	VFMADD231PD  (SI), Z1, Z0
 	ADDQ         $0x08, DI
 	ADDQ         CX, SI
 	DECQ         R8
-	JNZ          loop490
+	JNZ          loop502
 
-done491:
+done503:
 	VMOVUPD Z0, (AX)(BX*1)
 	ADDQ    $0x00000040, BX
 	SUBQ    $0x00000008, DX
-	JMP     loop488
+	JMP     loop500
 
-done489:
+done501:
 	VZEROUPPER
 	RET
 
@@ -18303,9 +18528,9 @@ TEXT ·dots8(SB), NOSPLIT, $0-88
 	MOVQ   x_len+8(FP), DI
 	XORQ   R8, R8
 
-loop492:
+loop504:
 	CMPQ        DI, $0x00000010
-	JLT         done493
+	JLT         done505
 	VMOVUPD     (AX)(R8*1), Z8
 	VFMADD231PD (CX)(R8*1), Z8, Z0
 	VFMADD231PD (DX)(R8*1), Z8, Z2
@@ -18318,12 +18543,12 @@ loop492:
 	VFMADD231PD 64(SI)(R8*1), Z8, Z7
 	ADDQ        $0x00000080, R8
 	SUBQ        $0x00000010, DI
-	JMP         loop492
+	JMP         loop504
 
-done493:
-loop494:
+done505:
+loop506:
 	CMPQ        DI, $0x00000008
-	JLT         done495
+	JLT         done507
 	VMOVUPD     (AX)(R8*1), Z8
 	VFMADD231PD (CX)(R8*1), Z8, Z0
 	VFMADD231PD (DX)(R8*1), Z8, Z2
@@ -18331,9 +18556,9 @@ loop494:
 	VFMADD231PD (SI)(R8*1), Z8, Z6
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000008, DI
-	JMP         loop494
+	JMP         loop506
 
-done495:
+done507:
 	VADDPD     Z0, Z1, Z0
 	VPERMILPD  $0x55, Z0, Z1
 	VADDPD     Z1, Z0, Z0
@@ -18369,6 +18594,357 @@ done495:
 	VZEROUPPER
 	RET
 
+// func whiten8(distances []float64, z []float64, values []float64, means []float64, weights []float64, pitch int)
+// Requires: AVX, AVX512F
+TEXT ·whiten8(SB), NOSPLIT, $0-128
+	MOVQ pitch+120(FP), AX
+	SHLQ $0x03, AX
+	MOVQ distances_len+8(FP), CX
+	XORQ DX, DX
+
+loop508:
+	CMPQ CX, $0x00000040
+	JLT  done509
+	MOVQ weights_base+96(FP), BX
+	MOVQ means_base+72(FP), SI
+	MOVQ DX, DI
+	XORQ R8, R8
+
+loop510:
+	VBROADCASTSD (SI), Z0
+	MOVQ         values_base+48(FP), R9
+	ADDQ         DI, R9
+	VMOVUPD      (R9), Z1
+	VSUBPD       Z0, Z1, Z1
+	VMOVUPD      64(R9), Z2
+	VSUBPD       Z0, Z2, Z2
+	VMOVUPD      128(R9), Z3
+	VSUBPD       Z0, Z3, Z3
+	VMOVUPD      192(R9), Z4
+	VSUBPD       Z0, Z4, Z4
+	VMOVUPD      256(R9), Z5
+	VSUBPD       Z0, Z5, Z5
+	VMOVUPD      320(R9), Z6
+	VSUBPD       Z0, Z6, Z6
+	VMOVUPD      384(R9), Z7
+	VSUBPD       Z0, Z7, Z7
+	VMOVUPD      448(R9), Z8
+	VSUBPD       Z0, Z8, Z0
+	MOVQ         z_base+24(FP), R9
+	ADDQ         DX, R9
+	MOVQ         R8, R10
+	CMPQ         R10, $0x00
+	JLE          done512
+
+loop511:
+	VBROADCASTSD (BX), Z8
+	VFNMADD231PD (R9), Z8, Z1
+	VFNMADD231PD 64(R9), Z8, Z2
+	VFNMADD231PD 128(R9), Z8, Z3
+	VFNMADD231PD 192(R9), Z8, Z4
+	VFNMADD231PD 256(R9), Z8, Z5
+	VFNMADD231PD 320(R9), Z8, Z6
+	VFNMADD231PD 384(R9), Z8, Z7
+	VFNMADD231PD 448(R9), Z8, Z0
+	ADDQ         $0x08, BX
+	ADDQ         AX, R9
+	DECQ         R10
+	JNZ          loop511
+
+done512:
+	VBROADCASTSD (BX), Z8
+	MOVQ         distances_base+0(FP), R10
+	ADDQ         DX, R10
+	VMULPD       Z8, Z1, Z1
+	VMOVUPD      Z1, (R9)
+	VMOVUPD      (R10), Z9
+	VFMADD231PD  Z1, Z1, Z9
+	VMOVUPD      Z9, (R10)
+	VMULPD       Z8, Z2, Z1
+	VMOVUPD      Z1, 64(R9)
+	VMOVUPD      64(R10), Z2
+	VFMADD231PD  Z1, Z1, Z2
+	VMOVUPD      Z2, 64(R10)
+	VMULPD       Z8, Z3, Z1
+	VMOVUPD      Z1, 128(R9)
+	VMOVUPD      128(R10), Z2
+	VFMADD231PD  Z1, Z1, Z2
+	VMOVUPD      Z2, 128(R10)
+	VMULPD       Z8, Z4, Z1
+	VMOVUPD      Z1, 192(R9)
+	VMOVUPD      192(R10), Z2
+	VFMADD231PD  Z1, Z1, Z2
+	VMOVUPD      Z2, 192(R10)
+	VMULPD       Z8, Z5, Z1
+	VMOVUPD      Z1, 256(R9)
+	VMOVUPD      256(R10), Z2
+	VFMADD231PD  Z1, Z1, Z2
+	VMOVUPD      Z2, 256(R10)
+	VMULPD       Z8, Z6, Z1
+	VMOVUPD      Z1, 320(R9)
+	VMOVUPD      320(R10), Z2
+	VFMADD231PD  Z1, Z1, Z2
+	VMOVUPD      Z2, 320(R10)
+	VMULPD       Z8, Z7, Z1
+	VMOVUPD      Z1, 384(R9)
+	VMOVUPD      384(R10), Z2
+	VFMADD231PD  Z1, Z1, Z2
+	VMOVUPD      Z2, 384(R10)
+	VMULPD       Z8, Z0, Z0
+	VMOVUPD      Z0, 448(R9)
+	VMOVUPD      448(R10), Z1
+	VFMADD231PD  Z0, Z0, Z1
+	VMOVUPD      Z1, 448(R10)
+	ADDQ         $0x08, BX
+	ADDQ         $0x08, SI
+	ADDQ         AX, DI
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, means_len+80(FP)
+	JLT          loop510
+	ADDQ         $0x00000200, DX
+	SUBQ         $0x00000040, CX
+	JMP          loop508
+
+done509:
+loop513:
+	CMPQ CX, $0x00000008
+	JLT  done514
+	MOVQ weights_base+96(FP), BX
+	MOVQ means_base+72(FP), SI
+	MOVQ DX, DI
+	XORQ R8, R8
+
+loop515:
+	VBROADCASTSD (SI), Z0
+	MOVQ         values_base+48(FP), R9
+	ADDQ         DI, R9
+	VMOVUPD      (R9), Z1
+	VSUBPD       Z0, Z1, Z0
+	MOVQ         z_base+24(FP), R9
+	ADDQ         DX, R9
+	MOVQ         R8, R10
+	CMPQ         R10, $0x00
+	JLE          done517
+
+loop516:
+	VBROADCASTSD (BX), Z1
+	VFNMADD231PD (R9), Z1, Z0
+	ADDQ         $0x08, BX
+	ADDQ         AX, R9
+	DECQ         R10
+	JNZ          loop516
+
+done517:
+	VBROADCASTSD (BX), Z1
+	MOVQ         distances_base+0(FP), R10
+	ADDQ         DX, R10
+	VMULPD       Z1, Z0, Z0
+	VMOVUPD      Z0, (R9)
+	VMOVUPD      (R10), Z1
+	VFMADD231PD  Z0, Z0, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         $0x08, BX
+	ADDQ         $0x08, SI
+	ADDQ         AX, DI
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, means_len+80(FP)
+	JLT          loop515
+	ADDQ         $0x00000040, DX
+	SUBQ         $0x00000008, CX
+	JMP          loop513
+
+done514:
+	VZEROUPPER
+	RET
+
+// func gram8(tile []float64, weights []float64, a []float64, b []float64, pitch int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·gram8(SB), NOSPLIT, $0-104
+	MOVQ   weights_base+24(FP), AX
+	MOVQ   pitch+96(FP), CX
+	SHLQ   $0x03, CX
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	VXORPD Z8, Z8, Z8
+	VXORPD Z9, Z9, Z9
+	VXORPD Z10, Z10, Z10
+	VXORPD Z11, Z11, Z11
+	VXORPD Z12, Z12, Z12
+	VXORPD Z13, Z13, Z13
+	VXORPD Z14, Z14, Z14
+	VXORPD Z15, Z15, Z15
+	MOVQ   a_base+48(FP), DX
+	MOVQ   DX, BX
+	ADDQ   CX, BX
+	MOVQ   BX, SI
+	ADDQ   CX, SI
+	MOVQ   SI, DI
+	ADDQ   CX, DI
+	MOVQ   b_base+72(FP), R8
+	MOVQ   R8, R9
+	ADDQ   CX, R9
+	MOVQ   R9, R10
+	ADDQ   CX, R10
+	MOVQ   R10, R11
+	ADDQ   CX, R11
+	MOVQ   weights_len+32(FP), CX
+	XORQ   R12, R12
+
+loop518:
+	CMPQ        CX, $0x00000008
+	JLT         done519
+	VMOVUPD     (AX)(R12*1), Z16
+	VMULPD      (DX)(R12*1), Z16, Z17
+	VMULPD      (BX)(R12*1), Z16, Z18
+	VMULPD      (SI)(R12*1), Z16, Z19
+	VMULPD      (DI)(R12*1), Z16, Z16
+	VMOVUPD     (R8)(R12*1), Z20
+	VFMADD231PD Z17, Z20, Z0
+	VFMADD231PD Z18, Z20, Z4
+	VFMADD231PD Z19, Z20, Z8
+	VFMADD231PD Z16, Z20, Z12
+	VMOVUPD     (R9)(R12*1), Z20
+	VFMADD231PD Z17, Z20, Z1
+	VFMADD231PD Z18, Z20, Z5
+	VFMADD231PD Z19, Z20, Z9
+	VFMADD231PD Z16, Z20, Z13
+	VMOVUPD     (R10)(R12*1), Z20
+	VFMADD231PD Z17, Z20, Z2
+	VFMADD231PD Z18, Z20, Z6
+	VFMADD231PD Z19, Z20, Z10
+	VFMADD231PD Z16, Z20, Z14
+	VMOVUPD     (R11)(R12*1), Z20
+	VFMADD231PD Z17, Z20, Z3
+	VFMADD231PD Z18, Z20, Z7
+	VFMADD231PD Z19, Z20, Z11
+	VFMADD231PD Z16, Z20, Z15
+	ADDQ        $0x00000040, R12
+	SUBQ        $0x00000008, CX
+	JMP         loop518
+
+done519:
+	MOVQ       tile_base+0(FP), AX
+	VPERMILPD  $0x55, Z0, Z16
+	VADDPD     Z16, Z0, Z0
+	VPERMPD    $0x4e, Z0, Z16
+	VADDPD     Z16, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z16
+	VADDPD     Z16, Z0, Z0
+	VMOVSD     X0, (AX)
+	VPERMILPD  $0x55, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VMOVSD     X0, 8(AX)
+	VPERMILPD  $0x55, Z2, Z0
+	VADDPD     Z0, Z2, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VMOVSD     X0, 16(AX)
+	VPERMILPD  $0x55, Z3, Z0
+	VADDPD     Z0, Z3, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VMOVSD     X0, 24(AX)
+	VPERMILPD  $0x55, Z4, Z0
+	VADDPD     Z0, Z4, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VMOVSD     X0, 32(AX)
+	VPERMILPD  $0x55, Z5, Z0
+	VADDPD     Z0, Z5, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VMOVSD     X0, 40(AX)
+	VPERMILPD  $0x55, Z6, Z0
+	VADDPD     Z0, Z6, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VMOVSD     X0, 48(AX)
+	VPERMILPD  $0x55, Z7, Z0
+	VADDPD     Z0, Z7, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VMOVSD     X0, 56(AX)
+	VPERMILPD  $0x55, Z8, Z0
+	VADDPD     Z0, Z8, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VMOVSD     X0, 64(AX)
+	VPERMILPD  $0x55, Z9, Z0
+	VADDPD     Z0, Z9, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VMOVSD     X0, 72(AX)
+	VPERMILPD  $0x55, Z10, Z0
+	VADDPD     Z0, Z10, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VMOVSD     X0, 80(AX)
+	VPERMILPD  $0x55, Z11, Z0
+	VADDPD     Z0, Z11, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VMOVSD     X0, 88(AX)
+	VPERMILPD  $0x55, Z12, Z0
+	VADDPD     Z0, Z12, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VMOVSD     X0, 96(AX)
+	VPERMILPD  $0x55, Z13, Z0
+	VADDPD     Z0, Z13, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VMOVSD     X0, 104(AX)
+	VPERMILPD  $0x55, Z14, Z0
+	VADDPD     Z0, Z14, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VMOVSD     X0, 112(AX)
+	VPERMILPD  $0x55, Z15, Z0
+	VADDPD     Z0, Z15, Z0
+	VPERMPD    $0x4e, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VMOVSD     X0, 120(AX)
+	VZEROUPPER
+	RET
+
 // func band8(dst []float64, src []float64, weights []float64, offsets []int, stride int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·band8(SB), NOSPLIT, $0-104
@@ -18380,7 +18956,7 @@ TEXT ·band8(SB), NOSPLIT, $0-104
 	VBROADCASTSD c4330000000000000<>+0(SB), Z2
 	XORQ         DX, DX
 
-loop496:
+loop520:
 	VBROADCASTSD cfff0000000000000<>+0(SB), Z3
 	VXORPD       Z4, Z4, Z4
 	MOVQ         offsets_base+72(FP), BX
@@ -18390,9 +18966,9 @@ loop496:
 	LEAQ         (DI)(DX*2), DI
 	MOVQ         offsets_len+80(FP), R8
 	CMPQ         R8, $0x00
-	JLE          done498
+	JLE          done522
 
-loop497:
+loop521:
 	MOVQ      (BX), R9
 	SHLQ      $0x04, R9
 	VMOVUPD   (SI)(R9*1), Z5
@@ -18406,9 +18982,9 @@ loop497:
 	ADDQ      $0x08, BX
 	LEAQ      (DI)(CX*2), DI
 	DECQ      R8
-	JNZ       loop497
+	JNZ       loop521
 
-done498:
+done522:
 	MOVQ offsets_base+72(FP), BX
 	MOVQ src_base+24(FP), SI
 	MOVQ weights_base+48(FP), DI
@@ -18416,9 +18992,9 @@ done498:
 	LEAQ (DI)(DX*2), DI
 	MOVQ offsets_len+80(FP), R8
 	CMPQ R8, $0x00
-	JLE  done500
+	JLE  done524
 
-loop499:
+loop523:
 	MOVQ        (BX), R9
 	SHLQ        $0x04, R9
 	VMOVUPD     (SI)(R9*1), Z5
@@ -18439,9 +19015,9 @@ loop499:
 	ADDQ        $0x08, BX
 	LEAQ        (DI)(CX*2), DI
 	DECQ        R8
-	JNZ         loop499
+	JNZ         loop523
 
-done500:
+done524:
 	VBROADCASTSD c000fffffffffffff<>+0(SB), Z5
 	VPADDQ       Z5, Z4, Z5
 	VPSRLQ       $0x3c, Z5, Z5
@@ -18460,7 +19036,7 @@ done500:
 	VMOVUPD      Z3, 64(AX)(DX*2)
 	ADDQ         $0x00000040, DX
 	CMPQ         DX, CX
-	JLT          loop496
+	JLT          loop520
 	VZEROUPPER
 	RET
 
@@ -18475,12 +19051,12 @@ TEXT ·flow8(SB), NOSPLIT, $0-152
 	VBROADCASTSD c4018000000000000<>+0(SB), Z3
 	XORQ         CX, CX
 
-loop501:
+loop525:
 	MOVQ      posterior_base+24(FP), DX
 	VMOVUPD   (DX)(CX*1), Z4
 	VPTESTMQ  Z4, Z4, K1
 	KORTESTW  K1, K1
-	JZ        next502
+	JZ        next526
 	MOVQ      own_base+48(FP), DX
 	VMOVUPD   (DX)(CX*2), Z4
 	VMOVUPD   64(DX)(CX*2), Z5
@@ -18494,9 +19070,9 @@ loop501:
 	LEAQ      (DI)(CX*2), DI
 	MOVQ      offsets_len+128(FP), R8
 	CMPQ      R8, $0x00
-	JLE       done504
+	JLE       done528
 
-loop503:
+loop527:
 	MOVQ        (BX), R9
 	SHLQ        $0x04, R9
 	VMOVUPD     (SI)(R9*1), Z5
@@ -18525,13 +19101,13 @@ loop503:
 	ADDQ        $0x08, BX
 	LEAQ        (DI)(AX*2), DI
 	DECQ        R8
-	JNZ         loop503
+	JNZ         loop527
 
-done504:
-next502:
+done528:
+next526:
 	ADDQ $0x00000040, CX
 	CMPQ CX, AX
-	JLT  loop501
+	JLT  loop525
 	VZEROUPPER
 	RET
 
@@ -18550,9 +19126,9 @@ TEXT ·dot8(SB), NOSPLIT, $0-56
 	MOVQ   a_len+8(FP), DX
 	XORQ   BX, BX
 
-loop505:
+loop529:
 	CMPQ        DX, $0x20
-	JLT         done506
+	JLT         done530
 	VMOVUPD     (CX)(BX*1), Z4
 	VFMADD231PD (AX)(BX*1), Z4, Z0
 	VMOVUPD     64(CX)(BX*1), Z4
@@ -18563,19 +19139,19 @@ loop505:
 	VFMADD231PD 192(AX)(BX*1), Z4, Z3
 	ADDQ        $0x00000100, BX
 	SUBQ        $0x20, DX
-	JMP         loop505
+	JMP         loop529
 
-done506:
-loop507:
+done530:
+loop531:
 	CMPQ        DX, $0x08
-	JLT         done508
+	JLT         done532
 	VMOVUPD     (CX)(BX*1), Z4
 	VFMADD231PD (AX)(BX*1), Z4, Z0
 	ADDQ        $0x00000040, BX
 	SUBQ        $0x08, DX
-	JMP         loop507
+	JMP         loop531
 
-done508:
+done532:
 	VADDPD     Z0, Z1, Z0
 	VADDPD     Z2, Z3, Z1
 	VADDPD     Z0, Z1, Z0
@@ -18604,9 +19180,9 @@ TEXT ·credit8(SB), NOSPLIT, $0-112
 	MOVQ         first_len+8(FP), SI
 	XORQ         DI, DI
 
-loop509:
+loop533:
 	CMPQ        SI, $0x20
-	JLT         done510
+	JLT         done534
 	VMOVUPD     (BX)(DI*1), Z5
 	VMULPD      (DX)(DI*1), Z5, Z5
 	VMOVUPD     (AX)(DI*1), Z6
@@ -18645,12 +19221,12 @@ loop509:
 	VADDPD      Z6, Z4, Z4
 	ADDQ        $0x00000100, DI
 	SUBQ        $0x20, SI
-	JMP         loop509
+	JMP         loop533
 
-done510:
-loop511:
+done534:
+loop535:
 	CMPQ        SI, $0x08
-	JLT         done512
+	JLT         done536
 	VMOVUPD     (BX)(DI*1), Z5
 	VMULPD      (DX)(DI*1), Z5, Z5
 	VMOVUPD     (AX)(DI*1), Z6
@@ -18662,9 +19238,9 @@ loop511:
 	VADDPD      Z6, Z1, Z1
 	ADDQ        $0x00000040, DI
 	SUBQ        $0x08, SI
-	JMP         loop511
+	JMP         loop535
 
-done512:
+done536:
 	VADDPD     Z1, Z2, Z0
 	VADDPD     Z3, Z4, Z1
 	VADDPD     Z0, Z1, Z0
@@ -18689,9 +19265,9 @@ TEXT ·digits8(SB), NOSPLIT, $0-64
 	SHRQ         $0x01, DX
 	XORQ         BX, BX
 
-loop513:
+loop537:
 	CMPQ    DX, $0x00000008
-	JLT     done514
+	JLT     done538
 	VMOVUPD (CX)(BX*1), Z2
 	VPMAXUD Z2, Z1, Z1
 	VPMULLD (AX)(BX*1), Z0, Z3
@@ -18699,9 +19275,9 @@ loop513:
 	VMOVUPD Z2, (AX)(BX*1)
 	ADDQ    $0x00000040, BX
 	SUBQ    $0x00000008, DX
-	JMP     loop513
+	JMP     loop537
 
-done514:
+done538:
 	VPERMILPD  $0x55, Z1, Z0
 	VPMAXUD    Z0, Z1, Z0
 	VPERMPD    $0x4e, Z0, Z1
@@ -18725,7 +19301,7 @@ TEXT ·laneForward8Of2(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step515:
+step539:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -18751,7 +19327,7 @@ step515:
 	LEAQ         128(AX), AX
 	LEAQ         128(CX), CX
 	SUBQ         $0x00000010, SI
-	JGT          step515
+	JGT          step539
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -18775,7 +19351,7 @@ TEXT ·laneBackward8Of2(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z2
 	MOVQ         emissions_len+32(FP), DX
 
-step516:
+step540:
 	LEAQ         -128(AX), AX
 	LEAQ         -128(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -18833,7 +19409,7 @@ step516:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
 	VSUBPD       Z3, Z0, Z0
 	SUBQ         $0x00000010, DX
-	JGT          step516
+	JGT          step540
 	VZEROUPPER
 	RET
 
@@ -18849,7 +19425,7 @@ TEXT ·laneNormals8Of2(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step517:
+step541:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -18880,7 +19456,7 @@ step517:
 	LEAQ         128(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step517
+	JGT          step541
 	VZEROUPPER
 	RET
 
@@ -18892,7 +19468,7 @@ TEXT ·laneNormalize8Of2(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step518:
+step542:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMAXPD  Z2, Z3, Z4
@@ -18904,7 +19480,7 @@ step518:
 	VADDPD  Z4, Z0, Z0
 	LEAQ    128(AX), AX
 	SUBQ    $0x00000010, CX
-	JGT     step518
+	JGT     step542
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -18926,7 +19502,7 @@ TEXT ·laneMoments8Of2(SB), NOSPLIT, $0-120
 	VXORPD Z6, Z6, Z6
 	MOVQ   values_len+32(FP), SI
 
-step519:
+step543:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
 	VSUBPD       (AX), Z0, Z8
 	VADDPD       Z7, Z8, Z8
@@ -18964,7 +19540,7 @@ step519:
 	LEAQ         128(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step519
+	JGT          step543
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -18991,7 +19567,7 @@ TEXT ·laneForward8Of3(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step520:
+step544:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -19028,7 +19604,7 @@ step520:
 	LEAQ         192(AX), AX
 	LEAQ         192(CX), CX
 	SUBQ         $0x00000018, SI
-	JGT          step520
+	JGT          step544
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -19053,7 +19629,7 @@ TEXT ·laneBackward8Of3(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
 	MOVQ         emissions_len+32(FP), DX
 
-step521:
+step545:
 	LEAQ         -192(AX), AX
 	LEAQ         -192(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
@@ -19141,7 +19717,7 @@ step521:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
 	VSUBPD       Z4, Z0, Z0
 	SUBQ         $0x00000018, DX
-	JGT          step521
+	JGT          step545
 	VZEROUPPER
 	RET
 
@@ -19157,7 +19733,7 @@ TEXT ·laneNormals8Of3(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step522:
+step546:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -19198,7 +19774,7 @@ step522:
 	LEAQ         192(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step522
+	JGT          step546
 	VZEROUPPER
 	RET
 
@@ -19210,7 +19786,7 @@ TEXT ·laneNormalize8Of3(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step523:
+step547:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -19226,7 +19802,7 @@ step523:
 	VADDPD  Z5, Z0, Z0
 	LEAQ    192(AX), AX
 	SUBQ    $0x00000018, CX
-	JGT     step523
+	JGT     step547
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -19251,7 +19827,7 @@ TEXT ·laneMoments8Of3(SB), NOSPLIT, $0-120
 	VXORPD Z9, Z9, Z9
 	MOVQ   values_len+32(FP), SI
 
-step524:
+step548:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z10
 	VSUBPD       (AX), Z0, Z11
 	VADDPD       Z10, Z11, Z11
@@ -19296,7 +19872,7 @@ step524:
 	LEAQ         192(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step524
+	JGT          step548
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -19329,7 +19905,7 @@ TEXT ·laneForward8Of4(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step525:
+step549:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -19379,7 +19955,7 @@ step525:
 	LEAQ         256(AX), AX
 	LEAQ         256(CX), CX
 	SUBQ         $0x00000020, SI
-	JGT          step525
+	JGT          step549
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -19405,7 +19981,7 @@ TEXT ·laneBackward8Of4(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
 	MOVQ         emissions_len+32(FP), DX
 
-step526:
+step550:
 	LEAQ         -256(AX), AX
 	LEAQ         -256(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
@@ -19531,7 +20107,7 @@ step526:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
 	VSUBPD       Z5, Z0, Z0
 	SUBQ         $0x00000020, DX
-	JGT          step526
+	JGT          step550
 	VZEROUPPER
 	RET
 
@@ -19547,7 +20123,7 @@ TEXT ·laneNormals8Of4(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step527:
+step551:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -19598,7 +20174,7 @@ step527:
 	LEAQ         256(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step527
+	JGT          step551
 	VZEROUPPER
 	RET
 
@@ -19610,7 +20186,7 @@ TEXT ·laneNormalize8Of4(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step528:
+step552:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -19630,7 +20206,7 @@ step528:
 	VADDPD  Z6, Z0, Z0
 	LEAQ    256(AX), AX
 	SUBQ    $0x00000020, CX
-	JGT     step528
+	JGT     step552
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -19658,7 +20234,7 @@ TEXT ·laneMoments8Of4(SB), NOSPLIT, $0-120
 	VXORPD Z12, Z12, Z12
 	MOVQ   values_len+32(FP), SI
 
-step529:
+step553:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z13
 	VSUBPD       (AX), Z0, Z14
 	VADDPD       Z13, Z14, Z14
@@ -19710,7 +20286,7 @@ step529:
 	LEAQ         256(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step529
+	JGT          step553
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -19749,7 +20325,7 @@ TEXT ·laneForward8Of5(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step530:
+step554:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -19814,7 +20390,7 @@ step530:
 	LEAQ         320(AX), AX
 	LEAQ         320(CX), CX
 	SUBQ         $0x00000028, SI
-	JGT          step530
+	JGT          step554
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -19841,7 +20417,7 @@ TEXT ·laneBackward8Of5(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
 	MOVQ         emissions_len+32(FP), DX
 
-step531:
+step555:
 	LEAQ         -320(AX), AX
 	LEAQ         -320(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z6
@@ -20013,7 +20589,7 @@ step531:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z6
 	VSUBPD       Z6, Z0, Z0
 	SUBQ         $0x00000028, DX
-	JGT          step531
+	JGT          step555
 	VZEROUPPER
 	RET
 
@@ -20029,7 +20605,7 @@ TEXT ·laneNormals8Of5(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step532:
+step556:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -20090,7 +20666,7 @@ step532:
 	LEAQ         320(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step532
+	JGT          step556
 	VZEROUPPER
 	RET
 
@@ -20102,7 +20678,7 @@ TEXT ·laneNormalize8Of5(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step533:
+step557:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -20126,7 +20702,7 @@ step533:
 	VADDPD  Z7, Z0, Z0
 	LEAQ    320(AX), AX
 	SUBQ    $0x00000028, CX
-	JGT     step533
+	JGT     step557
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -20157,7 +20733,7 @@ TEXT ·laneMoments8Of5(SB), NOSPLIT, $0-120
 	VXORPD Z15, Z15, Z15
 	MOVQ   values_len+32(FP), SI
 
-step534:
+step558:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z16
 	VSUBPD       (AX), Z0, Z17
 	VADDPD       Z16, Z17, Z17
@@ -20216,7 +20792,7 @@ step534:
 	LEAQ         320(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step534
+	JGT          step558
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -20261,7 +20837,7 @@ TEXT ·laneForward8Of6(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step535:
+step559:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -20343,7 +20919,7 @@ step535:
 	LEAQ         384(AX), AX
 	LEAQ         384(CX), CX
 	SUBQ         $0x00000030, SI
-	JGT          step535
+	JGT          step559
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -20371,7 +20947,7 @@ TEXT ·laneBackward8Of6(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z6
 	MOVQ         emissions_len+32(FP), DX
 
-step536:
+step560:
 	LEAQ         -384(AX), AX
 	LEAQ         -384(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
@@ -20597,7 +21173,7 @@ step536:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
 	VSUBPD       Z7, Z0, Z0
 	SUBQ         $0x00000030, DX
-	JGT          step536
+	JGT          step560
 	VZEROUPPER
 	RET
 
@@ -20613,7 +21189,7 @@ TEXT ·laneNormals8Of6(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step537:
+step561:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -20684,7 +21260,7 @@ step537:
 	LEAQ         384(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step537
+	JGT          step561
 	VZEROUPPER
 	RET
 
@@ -20696,7 +21272,7 @@ TEXT ·laneNormalize8Of6(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step538:
+step562:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -20724,7 +21300,7 @@ step538:
 	VADDPD  Z8, Z0, Z0
 	LEAQ    384(AX), AX
 	SUBQ    $0x00000030, CX
-	JGT     step538
+	JGT     step562
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -20758,7 +21334,7 @@ TEXT ·laneMoments8Of6(SB), NOSPLIT, $0-120
 	VXORPD Z18, Z18, Z18
 	MOVQ   values_len+32(FP), SI
 
-step539:
+step563:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
 	VSUBPD       (AX), Z0, Z20
 	VADDPD       Z19, Z20, Z20
@@ -20824,7 +21400,7 @@ step539:
 	LEAQ         384(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step539
+	JGT          step563
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, (AX)
 	MOVQ         sums_base+0(FP), AX
@@ -20875,7 +21451,7 @@ TEXT ·laneForward8Of7(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step540:
+step564:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -20976,7 +21552,7 @@ step540:
 	LEAQ         448(AX), AX
 	LEAQ         448(CX), CX
 	SUBQ         $0x00000038, SI
-	JGT          step540
+	JGT          step564
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -21005,7 +21581,7 @@ TEXT ·laneBackward8Of7(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
 	MOVQ         emissions_len+32(FP), DX
 
-step541:
+step565:
 	LEAQ         -448(AX), AX
 	LEAQ         -448(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z8
@@ -21293,7 +21869,7 @@ step541:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z8
 	VSUBPD       Z8, Z0, Z0
 	SUBQ         $0x00000038, DX
-	JGT          step541
+	JGT          step565
 	VZEROUPPER
 	RET
 
@@ -21309,7 +21885,7 @@ TEXT ·laneNormals8Of7(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step542:
+step566:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -21390,7 +21966,7 @@ step542:
 	LEAQ         448(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step542
+	JGT          step566
 	VZEROUPPER
 	RET
 
@@ -21402,7 +21978,7 @@ TEXT ·laneNormalize8Of7(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step543:
+step567:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -21434,7 +22010,7 @@ step543:
 	VADDPD  Z9, Z0, Z0
 	LEAQ    448(AX), AX
 	SUBQ    $0x00000038, CX
-	JGT     step543
+	JGT     step567
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -21468,7 +22044,7 @@ TEXT ·laneMoments8Of7(SB), NOSPLIT, $0-120
 	VXORPD Z18, Z18, Z18
 	MOVQ   values_len+32(FP), SI
 
-step544:
+step568:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
 	VSUBPD       (AX), Z0, Z20
 	VADDPD       Z19, Z20, Z20
@@ -21534,7 +22110,7 @@ step544:
 	LEAQ         448(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step544
+	JGT          step568
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Z1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -21579,7 +22155,7 @@ step544:
 	VXORPD       Z3, Z3, Z3
 	MOVQ         values_len+32(FP), SI
 
-step545:
+step569:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
 	VSUBPD       (AX), Z0, Z5
 	VADDPD       Z4, Z5, Z5
@@ -21610,7 +22186,7 @@ step545:
 	LEAQ         448(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step545
+	JGT          step569
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, 1152(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -21631,7 +22207,7 @@ TEXT ·laneForward8Of8(SB), NOSPLIT, $0-120
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
 	MOVQ         emissions_len+32(FP), SI
 
-step546:
+step570:
 	VMOVUPD      (BX), Z2
 	VMULPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (AX)
@@ -21753,7 +22329,7 @@ step546:
 	LEAQ         512(AX), AX
 	LEAQ         512(CX), CX
 	SUBQ         $0x00000040, SI
-	JGT          step546
+	JGT          step570
 	MOVQ         totals_base+96(FP), AX
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
@@ -21783,7 +22359,7 @@ TEXT ·laneBackward8Of8(SB), NOSPLIT, $0-152
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z8
 	MOVQ         emissions_len+32(FP), DX
 
-step547:
+step571:
 	LEAQ         -512(AX), AX
 	LEAQ         -512(CX), CX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z9
@@ -22141,7 +22717,7 @@ step547:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z9
 	VSUBPD       Z9, Z0, Z0
 	SUBQ         $0x00000040, DX
-	JGT          step547
+	JGT          step571
 	VZEROUPPER
 	RET
 
@@ -22157,7 +22733,7 @@ TEXT ·laneNormals8Of8(SB), NOSPLIT, $0-72
 	VBROADCASTSD cfa11a0fc668aac70<>+0(SB), Z0
 	MOVQ         values_len+32(FP), DI
 
-step548:
+step572:
 	VMOVUPD      (CX), Z1
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
@@ -22248,7 +22824,7 @@ step548:
 	LEAQ         512(AX), AX
 	LEAQ         64(CX), CX
 	SUBQ         $0x00000008, DI
-	JGT          step548
+	JGT          step572
 	VZEROUPPER
 	RET
 
@@ -22260,7 +22836,7 @@ TEXT ·laneNormalize8Of8(SB), NOSPLIT, $0-48
 	VBROADCASTSD cfe37e43c8800759c<>+0(SB), Z1
 	MOVQ         logs_len+8(FP), CX
 
-step549:
+step573:
 	VMOVUPD (AX), Z2
 	VMOVUPD 64(AX), Z3
 	VMOVUPD 128(AX), Z4
@@ -22296,7 +22872,7 @@ step549:
 	VADDPD  Z10, Z0, Z0
 	LEAQ    512(AX), AX
 	SUBQ    $0x00000040, CX
-	JGT     step549
+	JGT     step573
 	MOVQ    offsets_base+24(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
@@ -22330,7 +22906,7 @@ TEXT ·laneMoments8Of8(SB), NOSPLIT, $0-120
 	VXORPD Z18, Z18, Z18
 	MOVQ   values_len+32(FP), SI
 
-step550:
+step574:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
 	VSUBPD       (AX), Z0, Z20
 	VADDPD       Z19, Z20, Z20
@@ -22396,7 +22972,7 @@ step550:
 	LEAQ         512(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step550
+	JGT          step574
 	MOVQ         sums_base+0(FP), DX
 	VMOVUPD      Z1, (DX)
 	MOVQ         sums_base+0(FP), DX
@@ -22444,7 +23020,7 @@ step550:
 	VXORPD       Z6, Z6, Z6
 	MOVQ         values_len+32(FP), SI
 
-step551:
+step575:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
 	VSUBPD       (AX), Z0, Z8
 	VADDPD       Z7, Z8, Z8
@@ -22482,7 +23058,7 @@ step551:
 	LEAQ         512(BX), BX
 	LEAQ         64(DX), DX
 	SUBQ         $0x00000008, SI
-	JGT          step551
+	JGT          step575
 	MOVQ         sums_base+0(FP), AX
 	VMOVUPD      Z1, 1152(AX)
 	MOVQ         sums_base+0(FP), AX
@@ -22516,9 +23092,9 @@ TEXT ·peakSum8(SB), NOSPLIT, $0-8
 	VXORPD       Z12, Z12, Z12
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done553
+	JLE          done577
 
-loop552:
+loop576:
 	VFMADD231PD Z0, Z0, Z1
 	VFMADD231PD Z0, Z0, Z2
 	VFMADD231PD Z0, Z0, Z3
@@ -22532,9 +23108,9 @@ loop552:
 	VFMADD231PD Z0, Z0, Z11
 	VFMADD231PD Z0, Z0, Z12
 	DECQ        AX
-	JNZ         loop552
+	JNZ         loop576
 
-done553:
+done577:
 	VZEROUPPER
 	RET
 
@@ -22557,9 +23133,9 @@ TEXT ·peakMax8(SB), NOSPLIT, $0-8
 	VXORPD       Z13, Z13, Z13
 	MOVQ         rounds+0(FP), AX
 	CMPQ         AX, $0x00
-	JLE          done555
+	JLE          done579
 
-loop554:
+loop578:
 	VMOVUPD     Z0, Z14
 	VFMADD231PD Z1, Z0, Z14
 	VMAXPD      Z14, Z2, Z2
@@ -22597,8 +23173,8 @@ loop554:
 	VFMADD231PD Z1, Z0, Z14
 	VMAXPD      Z14, Z13, Z13
 	DECQ        AX
-	JNZ         loop554
+	JNZ         loop578
 
-done555:
+done579:
 	VZEROUPPER
 	RET

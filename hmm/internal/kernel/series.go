@@ -20,8 +20,13 @@ type seriesRoutines struct {
 	log         func(dst, src []float64)
 	combination func(dst, rows, weights []float64, pitch int)
 	dots        func(x []float64, a, b, c, d *float64) (xa, xb, xc, xd float64)
+	whiten      func(distances, z, values, means, weights []float64, pitch int)
+	gram        func(tile, weights, a, b []float64, pitch int)
+	gramRows    int                                               // of a tile
 	digits      func(dst, digits []int32, radix int) (top uint64) // in the low half
 }
+
+var series = seriesTable[Best()]
 
 // inVectors returns how many of some steps the assembly takes.
 func inVectors(steps int) int {
@@ -186,6 +191,53 @@ func Dots(sums, x, rows []float64, pitch int) {
 	}
 	for r := 0; r <= last && done < len(x); r++ {
 		sums[r] += floats.Dot(x[done:], rows[r*pitch:][done:len(x)])
+	}
+}
+
+// Whiten solves L z = values − means by forward substitution, and sets distances to the squared length of z at each
+// step. z and values have rows that begin pitch apart. lower has the rows of L up to its diagonal, where it has
+// the reciprocals.
+func Whiten(distances, z, values, means, lower []float64, pitch int) {
+	d, done := len(means), inVectors(len(distances))
+	size := (d-1)*pitch + len(distances)
+	z, values, lower = z[:size], values[:size], lower[:d*(d+1)/2]
+	if clear(distances); done > 0 {
+		series.whiten(distances[:done], z, values, means, lower, pitch)
+	}
+	for c := 0; c < d && done < len(distances); c++ {
+		own, weights := z[c*pitch:][done:len(distances)], lower[c*(c+1)/2:]
+		Affine(own, values[c*pitch+done:], 1, -means[c])
+		for earlier, weight := range weights[:c] {
+			floats.AddScaled(own, -weight, z[earlier*pitch+done:][:len(own)])
+		}
+		floats.Scale(weights[c], own)
+		AddProduct(distances[done:], own, own)
+	}
+}
+
+// GramWidth is the number of rows that [Gram] reads together.
+const GramWidth = 4
+
+// Gram sets the lower triangle of a square matrix to the weighted inner products of so many rows, which begin pitch
+// apart. They need room up to a multiple of GramWidth, and the steps must fill whole vectors. spare is scratch
+// as long as a row, or as GramWidth squared if that is more.
+func Gram(dst, weights, rows, spare []float64, count, pitch int) {
+	if series.gram == nil {
+		for a := range count {
+			floats.MulTo(spare[:len(weights)], weights, rows[a*pitch:][:len(weights)])
+			Dots(dst[a*count:][:a+1], spare[:len(weights)], rows, pitch)
+		}
+		return
+	}
+	rows, height := rows[:((count+GramWidth-1)&^(GramWidth-1)-1)*pitch+len(weights)], series.gramRows
+	tile := spare[:height*GramWidth]
+	for a := 0; a < count; a += height {
+		for b := 0; b <= a; b += GramWidth {
+			series.gram(tile, weights, rows[a*pitch:], rows[b*pitch:], pitch)
+			for i := range min(height, count-a) {
+				copy(dst[(a+i)*count:][b:a+i+1], tile[i*GramWidth:][:GramWidth])
+			}
+		}
 	}
 }
 

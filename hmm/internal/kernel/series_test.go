@@ -10,9 +10,16 @@ import (
 )
 
 func TestSeriesMatchTheirTwins(t *testing.T) {
+	defer func() { series = seriesTable[Best()] }()
+	for _, level := range Levels {
+		t.Run(level.String(), func(t *testing.T) { compareSeries(t, seriesTable[level]) })
+	}
+}
+
+func compareSeries(t *testing.T, own seriesRoutines) {
 	const pitch = 150
-	rng, own := rand.New(rand.NewPCG(1, 1)), series
-	a := vec.Generate(7*pitch, func(int) float64 { return 13*rng.Float64() - 6.5 })
+	rng := rand.New(rand.NewPCG(1, 1))
+	a := vec.Generate(8*pitch, func(int) float64 { return 13*rng.Float64() - 6.5 })
 	b := vec.Generate(pitch, func(int) float64 { return math.Exp(-60 * rng.Float64()) })
 	holed := slices.Concat(a[:3], []float64{math.NaN()}, a)
 	for name, run := range map[string]func(dst []float64){
@@ -36,6 +43,15 @@ func TestSeriesMatchTheirTwins(t *testing.T) {
 		"combination": func(dst []float64) { Combination(dst, a, []float64{0.1, -0.2, 0.3}, pitch) },
 		"dot":         func(dst []float64) { dst[0] = Dot(b[:len(dst)], a) },
 		"dots":        func(dst []float64) { Dots(dst[:min(len(dst), 7)], b[:len(dst)], a, pitch) },
+		"whiten": func(dst []float64) {
+			Whiten(dst, make([]float64, 3*pitch), a, []float64{9, -8, 7}, []float64{0.1, 0.2, 0.3, -0.4, 0.5, 0.1}, pitch)
+		},
+		"gram": func(dst []float64) {
+			const count = 7
+			matrix := make([]float64, count*count)
+			Gram(matrix, b[:len(dst)&^(MostLanes-1)], vec.Map(a, math.Abs), make([]float64, pitch), count, pitch)
+			copy(dst, matrix)
+		},
 		"digits": func(dst []float64) {
 			rows := vec.Generate(len(dst), func(t int) int32 { return int32(t % 3) })
 			digits := vec.Generate(len(dst), func(t int) int32 { return int32(t % 7) })

@@ -320,6 +320,12 @@ func combination4(dst []float64, rows []float64, weights []float64, pitch int)
 func dots4(x []float64, a *float64, b *float64, c *float64, d *float64) (xa float64, xb float64, xc float64, xd float64)
 
 //go:noescape
+func whiten4(distances []float64, z []float64, values []float64, means []float64, weights []float64, pitch int)
+
+//go:noescape
+func gram4(tile []float64, weights []float64, a []float64, b []float64, pitch int)
+
+//go:noescape
 func band4(dst []float64, src []float64, weights []float64, offsets []int, stride int)
 
 //go:noescape
@@ -490,6 +496,12 @@ func combination8(dst []float64, rows []float64, weights []float64, pitch int)
 
 //go:noescape
 func dots8(x []float64, a *float64, b *float64, c *float64, d *float64) (xa float64, xb float64, xc float64, xd float64)
+
+//go:noescape
+func whiten8(distances []float64, z []float64, values []float64, means []float64, weights []float64, pitch int)
+
+//go:noescape
+func gram8(tile []float64, weights []float64, a []float64, b []float64, pitch int)
 
 //go:noescape
 func band8(dst []float64, src []float64, weights []float64, offsets []int, stride int)

@@ -123,3 +123,9 @@ func combination4(dst []float64, rows []float64, weights []float64, pitch int)
 
 //go:noescape
 func dots4(x []float64, a *float64, b *float64, c *float64, d *float64) (xa float64, xb float64, xc float64, xd float64)
+
+//go:noescape
+func whiten4(distances []float64, z []float64, values []float64, means []float64, weights []float64, pitch int)
+
+//go:noescape
+func gram4(tile []float64, weights []float64, a []float64, b []float64, pitch int)

@@ -19,8 +19,10 @@ func LogGamma(x float64) float64 {
 	return result
 }
 
+const tabulatedFactorials = 1 << 12
+
 var logFactorials = sync.OnceValue(func() []float64 {
-	return vec.Generate(4096, func(x int) float64 { return LogGamma(float64(x) + 1) })
+	return vec.Generate(tabulatedFactorials, func(x int) float64 { return LogGamma(float64(x) + 1) })
 })
 
 // LogFactorial returns log x! for a count.
@@ -31,14 +33,14 @@ func LogFactorial(x float64) float64 {
 	return LogGamma(x + 1)
 }
 
-// SubtractLogFactorials takes log x! from offsets for each count. NaN takes nothing.
-func SubtractLogFactorials(offsets, counts []float64) {
-	table := logFactorials()
+// AddLogFactorials adds sign × log x! to offsets for each count. NaN adds nothing.
+func AddLogFactorials(offsets []float64, sign float64, counts []float64) {
+	table, offsets := (*[tabulatedFactorials]float64)(logFactorials()), offsets[:len(counts)]
 	for t, x := range counts {
-		if x < float64(len(table)) {
-			offsets[t] -= table[int(x)]
+		if x < tabulatedFactorials {
+			offsets[t] += sign * table[int(x)&(tabulatedFactorials-1)]
 		} else if !math.IsNaN(x) {
-			offsets[t] -= LogGamma(x + 1)
+			offsets[t] += sign * LogGamma(x+1)
 		}
 	}
 }
@@ -51,4 +53,19 @@ func LogRisingRatio(r, x float64) float64 {
 	}
 	tail := func(z float64) float64 { return 1/(12*z) - 1/(360*z*z*z) }
 	return (r+x-0.5)*math.Log1p(x/r) - x + tail(r+x) - tail(r)
+}
+
+// SummedTails returns the probabilities of less than a count, of that count and of more, where P(0) = exp(logFirst)
+// and P(k + 1) = P(k) (a + bk) / (k + 1). It reports false if the sum would be long, or leave fewer than ten digits.
+func SummedTails(logFirst, a, b, x float64) (below, at, above float64, ok bool) {
+	const mostTerms, leastLogFirst, leastAbove = 128, -100, 1e-4
+	if x > mostTerms || logFirst < leastLogFirst {
+		return 0, 0, 0, false
+	}
+	at = math.Exp(logFirst)
+	for k := 0.0; k < x; k++ {
+		below, at = below+at, at*((a+b*k)/(k+1))
+	}
+	above = 1 - below - at
+	return below, at, above, above >= leastAbove
 }
