@@ -38,8 +38,15 @@ func (w *Workspace) Residuals(m *Model, seq Sequence) (Sequence, error) {
 // If the model is right, at most a share α of the steps have a p-value up to α. With one numeric channel the share is
 // exactly α, but for the jumps that counts and a mass at zero make.
 func (w *Workspace) PValues(m *Model, seq Sequence) ([]float64, error) {
+	return w.PValuesOf(m, seq, 0, seq.Len())
+}
+
+// PValuesOf is [Workspace.PValues] for the steps from lo up to hi. It spares the others, and gives them NaN.
+func (w *Workspace) PValuesOf(m *Model, seq Sequence, lo, hi int) ([]float64, error) {
 	values, err := w.compare(m, seq, Sequence{{}}, func(c *emit.SetChecker, dst emit.Sequence, states []float64, t int) {
-		dst[0].Values[t] = c.PValue(states, t)
+		if t >= lo && t < hi {
+			dst[0].Values[t] = c.PValue(states, t)
+		}
 	})
 	if err != nil {
 		return nil, err

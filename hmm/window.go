@@ -118,9 +118,15 @@ func (w *Workspace) tieDoubt(m *Model, seq Sequence, win Window, results Results
 func areTied(p, q float64) bool { return math.Abs(p-q) < tiedShare*p }
 
 func bestIsTied(probs []float64) bool {
-	best := vec.Argmax(probs)
-	return slices.ContainsFunc(probs[best+1:], func(p float64) bool { return areTied(probs[best], p) }) ||
-		slices.ContainsFunc(probs[:best], func(p float64) bool { return areTied(probs[best], p) })
+	best, second := 0.0, 0.0
+	for _, p := range probs {
+		if p > best {
+			best, second = p, best
+		} else if p > second {
+			second = p
+		}
+	}
+	return areTied(best, second)
 }
 
 func anyAreTied(probs []float64) bool {

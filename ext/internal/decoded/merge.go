@@ -47,7 +47,7 @@ func (m *merge) Pop() any {
 // About what a walker takes, and a value.
 const walkerBytes, valueBytes = 1024, 24
 
-// beginMerge surveys all the sequences of the cursor's questions.
+// beginMerge finds the first time of all the sequences of the cursor's questions.
 func (c *cursor) beginMerge() (err error) {
 	r, m := c.r, &c.merge
 	*m = merge{source: m.source, toward: c.plan.toward, places: slices.Clone(r.places[:len(r.src.columns)]),
@@ -83,9 +83,12 @@ func (c *cursor) mergeQuestion() error {
 		if w, err = walkers(); w == nil {
 			break
 		}
-		w.toward = m.toward
-		if err = w.begin(); len(w.stages) > 0 && err == nil {
-			heap.Push(m, &rowQueue{walker: w, time: w.times.all[m.toward.other()].value})
+		if w.toward = m.toward; len(c.plan.by) < len(c.t.byColumns) {
+			w.size = firstMergedPiece
+		}
+		q, found := &rowQueue{walker: w}, false
+		if q.time, found, err = w.seek(interval{}, m.toward, 0); found {
+			heap.Push(m, q)
 			err = c.holdMerged(walkerBytes)
 		}
 	}
@@ -132,6 +135,9 @@ const wholePieces = 8
 
 // refill copies the rows of a queue's next piece.
 func (c *cursor) refill(q *rowQueue) (more bool, err error) {
+	if err := q.begin(); err != nil {
+		return false, err
+	}
 	m, stages := &c.merge, q.stages
 	whole := len(stages) > 0 && stages[0].kind == inWhole
 	if more, err = c.readPiece(q.walker); !more {
@@ -142,7 +148,7 @@ func (c *cursor) refill(q *rowQueue) (more bool, err error) {
 		return m.toward.beyond(rows.At(c.current.row(int(a)), c.r.times[0]), rows.At(c.current.row(int(b)), c.r.times[0]))
 	})
 	if whole {
-		size := max(largestPiece/pieceGrowth, len(entries)/wholePieces)
+		size := max(largestPiece/wholePieces, len(entries)/wholePieces)
 		if entries = entries[min(q.served, len(entries)):]; len(entries) > size {
 			entries, q.stages, q.served = entries[:size], stages, q.served+size
 		}

@@ -149,14 +149,14 @@ func (r *reader) readPart(q *sourceSequence, p *part) (hmm.Doubt, error) {
 		if err := r.readSteps(q, p, first, end); err != nil {
 			return 0, err
 		}
-		if !window.First {
+		if p.Margins = [2]int{window.Lo, end - p.hi}; !window.First {
 			fillStartInputs(p)
 		}
 		doubt, err := r.s.Space.Doubt(p.Model.Model.Model, p.Seq, window, r.results)
 		widened := false
 		for s, room := range [...]bool{lower: first > 0, upper: end < length} {
 			if room && doubt&(doubtOn[s]|hmm.DoubtAlways) != 0 {
-				margins[s], widened = marginGrowth*margins[s], true
+				margins[s], widened = wider(margins[s]), true
 			}
 		}
 		if !widened || err != nil {

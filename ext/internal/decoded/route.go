@@ -19,6 +19,8 @@ const (
 	sampledSequences = 8
 	// A plain scan walks if its first sequence has more rows, or from the first one that takes more bytes.
 	longRows, longBytes = 1 << 17, 24 << 20
+	// A join reads a sequence whole once that would take no more than so many times what its windows have taken.
+	patience = 8
 	// About what a row takes in a cache, once it is decoded and indexed.
 	cachedRowBytes = 150
 )
@@ -31,7 +33,7 @@ type tab struct {
 
 // canWalk reports whether a reader's questions may be answered by walking.
 func (r *reader) canWalk() (_ bool, err error) {
-	if r == r.snapshot || r.needsWhole() || r.rewritten {
+	if r == r.snapshot || r.shortInARow >= sampledSequences || r.needsWhole() || r.rewritten {
 		return false, nil
 	}
 	if r.order == nil {
@@ -102,7 +104,7 @@ func (r *reader) shouldWalk(q *question, p *scanPlan, want *selection) (*tab, er
 // isCheaperWhole weighs a question's sequences against its windows. With a range of times each later ask must go
 // through all their rows again, and with an equality none need.
 func (r *reader) isCheaperWhole(q *question, p *scanPlan, t *tab) (bool, error) {
-	rows := 2 * t.rows
+	rows := patience * t.rows
 	if p.step == allSteps {
 		rows /= t.asks
 	}

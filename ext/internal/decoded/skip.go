@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
@@ -104,6 +104,9 @@ func (p *part) addProblem(problem sequence.RowError) {
 	}
 }
 
+// remedy ends a message, after any value that it quotes.
+var remedy = regexp.MustCompile(`; [^"]*$`)
+
 // problemAt says what is wrong with an entry, without the remedy that an error would give.
 func (r *reader) problemAt(q *sourceSequence, entry int) sqlite.Value {
 	var problem sequence.RowError
@@ -115,9 +118,6 @@ func (r *reader) problemAt(q *sourceSequence, entry int) sqlite.Value {
 	if problem.Err == nil {
 		return sqlite.NullValue
 	}
-	text := position.ReplaceAllString(problem.Error(), "")
-	if remedy := strings.LastIndex(text, "; "); remedy > strings.LastIndexAny(text, `")`) {
-		text = text[:remedy]
-	}
+	text := remedy.ReplaceAllString(position.ReplaceAllString(problem.Error(), ""), "")
 	return sqlite.TextValue("in column " + r.nameAt(problem.Column) + ", " + text)
 }

@@ -38,14 +38,20 @@ const (
 	missingTimes           // NULL
 )
 
-// Pieces grow, so that a query that stops early reads little, until their probes and margins cost next to nothing.
-const firstPiece, pieceGrowth, largestPiece = 64, 4, 1 << 14
+// Under a LIMIT pieces begin small and double, until their probes and margins cost next to nothing.
+// A merge of many sequences takes few rows from each.
+const firstPiece, firstMergedPiece, largestPiece = 64, 4, 1 << 14
 
-// Most chains forget within the first margin.
-const firstMargin, marginGrowth = 24, 8
+// Most chains forget within the first margin, and nearly all the others within a few times that.
+const firstMargin, marginGrowth = 36, 3
+
+func wider(margin int) int { return max(firstMargin, marginGrowth*margin) }
 
 func (r *reader) newWalker(where condition, want selection, cost *tab) *walker {
-	w := &walker{r: r, where: where, want: want, toward: upper, cost: cost, size: firstPiece}
+	w := &walker{r: r, where: where, want: want, toward: upper, cost: cost, size: largestPiece}
+	if want.limited || want.listed != nil {
+		w.size = firstPiece
+	}
 	if r.results != 0 || r.skips {
 		w.margins[lower] = firstMargin
 	}
@@ -60,8 +66,11 @@ func (w *walker) seek(in interval, toward side, skip int) (sqlite.Value, bool, e
 	return w.r.seek(w.r.time, w.where.within(w.r.time, in), toward, skip)
 }
 
-// begin surveys the sequence, and lists its stages.
+// begin surveys the sequence and lists its stages, unless it has.
 func (w *walker) begin() (err error) {
+	if w.surveyed {
+		return nil
+	}
 	w.surveyed = true
 	if w.times, err = w.survey(); err != nil || w.times.all.isAll() {
 		return err
@@ -94,13 +103,8 @@ func (w *walker) begin() (err error) {
 
 // next reads the next piece into q, and returns its wanted entries. There may be none, even before the end.
 func (w *walker) next(q *sourceSequence, picked []int32) (_ []int32, more bool, err error) {
-	if !w.surveyed {
-		if err := w.begin(); err != nil {
-			return nil, false, err
-		}
-	}
-	if len(w.stages) == 0 {
-		return picked[:0], false, nil
+	if err := w.begin(); err != nil || len(w.stages) == 0 {
+		return picked[:0], false, err
 	}
 	now, where := w.stages[0], w.where
 	switch now.kind {
@@ -125,6 +129,9 @@ func (w *walker) nextWindow(q *sourceSequence, picked []int32) (_ []int32, more 
 		return nil, false, err
 	}
 	picked, proven, err := w.readProven(q, piece, picked)
+	if w.times.kind == dates { // whose margins are whole days
+		w.size = max(w.size, q.rows.Len()-len(picked))
+	}
 	switch {
 	case err != nil:
 		return nil, false, err
@@ -160,7 +167,7 @@ func (w *walker) cut(rest interval) (piece interval, last bool, err error) {
 		piece = closed(listed[0], listed[len(listed)-1])
 	}
 	if len(listed) != 1 && (w.size < largestPiece || w.r.needs&needsEnd != 0) {
-		w.size *= pieceGrowth
+		w.size *= 2
 	}
 	return piece, compare(piece[far].value, rest[far].value) == 0, nil
 }

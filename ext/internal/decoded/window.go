@@ -23,7 +23,7 @@ var doubtOn = [...]hmm.Doubt{lower: hmm.DoubtEarlier, upper: hmm.DoubtLater}
 
 // A margin beyond trustedMargin is tried only in a sequence that has wholeMargins times its rows.
 // So a chain that is slow to forget costs little more than the whole sequence would.
-const trustedMargin, wholeMargins = 256, 16
+const trustedMargin, wholeMargins = 512, 16
 
 // readProven reads a piece with margins, and widens those until nothing beyond them can matter.
 // It reports false if the whole sequence must be read.
@@ -35,7 +35,7 @@ func (w *walker) readProven(q *sourceSequence, piece interval, picked []int32) (
 		}
 		for end := range w.margins {
 			if doubt&doubtOn[end] != 0 {
-				w.margins[end] = max(firstMargin, marginGrowth*w.margins[end])
+				w.margins[end] = wider(w.margins[end])
 			}
 		}
 		if margin := max(w.margins[lower], w.margins[upper]); margin > trustedMargin {

@@ -14,6 +14,8 @@ type Decoding struct {
 	Model *store.Entry
 	Seq   hmm.Sequence
 	Bytes int
+	// Margins are how many steps at the beginning and at the end are only evidence, and will not be shown.
+	Margins [2]int
 
 	decoded    bool
 	Path       []int32 // nil if impossible
@@ -154,7 +156,9 @@ func check[T ~[]E, E any](dec *Decoder, d *Decoding, part *T, compare func(*hmm.
 func (dec *Decoder) expect(d *Decoding) error { return check(dec, d, &d.expected, dec.Space.Expected) }
 
 func (dec *Decoder) findPValues(d *Decoding) error {
-	return check(dec, d, &d.pValues, dec.Space.PValues)
+	return check(dec, d, &d.pValues, func(m *hmm.Model, seq hmm.Sequence) ([]float64, error) {
+		return dec.Space.PValuesOf(m, seq, d.Margins[0], seq.Len()-d.Margins[1])
+	})
 }
 
 func (dec *Decoder) findResiduals(d *Decoding) error {

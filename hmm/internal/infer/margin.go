@@ -33,7 +33,7 @@ const (
 
 const (
 	// Runs agree if their ratios differ by no more than this, and Viterbi's if their logs differ by no more than that.
-	sameRatio, sameScore = 1e-13, 1e-10
+	sameRatio, sameScore = 1e-12, 1e-10
 	// Paths tie if their scores differ by less than tiedScore and a share roundedScore of their size.
 	tiedScore, roundedScore = 1e-8, 1e-13
 	// Runs are first compared after so many steps, since most chains forget at once.

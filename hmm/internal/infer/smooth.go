@@ -165,7 +165,7 @@ func (w *Workspace) combine(m *Model, steps int) *chain.Smoothed {
 
 func (w *Workspace) explainImpossible(m *Model, src *emit.Source) error {
 	position := src.Len()
-	err := w.track(m, src, true, func(t, _ int, e Estimate) {
+	err := w.track(m, src, true, func(t int, e Estimate) {
 		if e.Filtered < 0 {
 			position = min(position, t)
 		}

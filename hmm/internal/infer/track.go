@@ -28,7 +28,7 @@ func (w *Workspace) Track(m *Model, src *emit.Source) (_ []Estimate, err error) 
 	}
 	estimates := work.Zeros[Estimate](&w.Meter, src.Len())
 	return estimates, w.withFallback(m, func(extended bool) error {
-		return w.track(m, src, extended, func(t, _ int, e Estimate) { estimates[t] = e })
+		return w.track(m, src, extended, func(t int, e Estimate) { estimates[t] = e })
 	})
 }
 
@@ -41,35 +41,23 @@ func (w *Workspace) Follow(m *Model, src *emit.Source, visit func(t int, predict
 		return err
 	}
 	return w.withFallback(m, func(extended bool) error {
-		return w.track(m, src, extended, func(t, row int, _ Estimate) {
-			visit(t, alpha.shares(shares[0], alpha.byState(alpha.beforeRow(row))),
-				alpha.shares(shares[1], alpha.byState(alpha.afterRow(row))))
+		return w.forwardSlices(m, src, extended, func(b *emit.Block) error {
+			for t := range b.Rows {
+				filtered := alpha.shares(shares[1], alpha.byState(alpha.afterRow(t)))
+				if filtered == nil && !extended && m.Mixing {
+					return errUnderflow
+				}
+				visit(b.First+t, alpha.shares(shares[0], alpha.byState(alpha.beforeRow(t))), filtered)
+			}
+			return nil
 		})
 	})
 }
 
-// shares returns a row divided by its total in dst, or nil if that is 0.
-func (r *recursion) shares(dst, row []float64) []float64 {
-	_, _, total := r.summarize(row)
-	if total.Mantissa == 0 {
-		return nil
-	}
-	if !r.extended {
-		copy(dst, row)
-		vec.Divide(dst, total.Float())
-		return dst
-	}
-	for i, x := range wide.View(row) {
-		dst[i] = x.Over(total)
-	}
-	return dst
-}
-
-// track visits each step t, which is at a row of the forward recursion.
-func (w *Workspace) track(m *Model, src *emit.Source, extended bool, visit func(t, row int, e Estimate)) error {
+// forwardSlices runs the forward recursion, and visits each slice of steps while it has their rows.
+func (w *Workspace) forwardSlices(m *Model, src *emit.Source, extended bool, visit func(b *emit.Block) error) error {
 	length := src.Len()
 	alpha := w.beginForward(m, &m.Start, extended, min(length, m.SliceSteps), true)
-	previous := wide.One // the total of the last step, on the scale of this one
 	var b emit.Block
 	for lo := 0; lo < length; lo += m.SliceSteps {
 		steps := min(m.SliceSteps, length-lo)
@@ -77,7 +65,42 @@ func (w *Workspace) track(m *Model, src *emit.Source, extended bool, visit func(
 		if err := alpha.run(&w.Meter, &b, 0, steps); err != nil {
 			return err
 		}
-		for t := range steps {
+		if err := visit(&b); err != nil {
+			return err
+		}
+		copy(alpha.beforeRow(0), alpha.beforeRow(steps))
+	}
+	return nil
+}
+
+// shares returns a row divided by its total in dst, or nil if that is 0.
+func (r *recursion) shares(dst, row []float64) []float64 {
+	if !r.extended {
+		total := vec.Sum(row[:len(dst)])
+		if total == 0 {
+			return nil
+		}
+		for i := range dst {
+			dst[i] = row[i] / total
+		}
+		return dst
+	}
+	total := wide.Sum(wide.View(row))
+	if total.Mantissa == 0 {
+		return nil
+	}
+	for i, x := range wide.View(row) {
+		dst[i] = x.Over(total)
+	}
+	return dst
+}
+
+// track visits the estimate of each step.
+func (w *Workspace) track(m *Model, src *emit.Source, extended bool, visit func(t int, e Estimate)) error {
+	alpha := &w.forward
+	previous := wide.One // the total of the last step, on the scale of this one
+	return w.forwardSlices(m, src, extended, func(b *emit.Block) error {
+		for t := range b.Rows {
 			var e Estimate
 			var total wide.Number
 			e.Predicted, _, _ = alpha.summarize(alpha.byState(alpha.beforeRow(t)))
@@ -93,11 +116,10 @@ func (w *Workspace) track(m *Model, src *emit.Source, extended bool, visit func(
 				previous.Mantissa *= alpha.scales[t]
 			}
 			e.Surprise = 0 - (gain.Log() + vec.AtOr(b.Offsets, t, 0))
-			visit(lo+t, t, e)
+			visit(b.First+t, e)
 		}
-		copy(alpha.beforeRow(0), alpha.beforeRow(steps))
-	}
-	return nil
+		return nil
+	})
 }
 
 // summarize returns a row's largest entry, its share and the row's total.
