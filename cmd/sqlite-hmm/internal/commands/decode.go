@@ -14,16 +14,18 @@ import (
 
 // The columns that decoding can add, by what they have seen.
 var (
-	smoothedColumns = []string{"state", "prob", "run", "probs"}
+	smoothedColumns = []string{"state", "prob", "run", "since", "probs"}
 	causalColumns   = []string{"filtered", "filtered_prob", "filtered_probs", "predicted", "predicted_probs",
 		"expected", "surprise", "p_value", "residual"}
-	stepColumns = slices.Concat(smoothedColumns, causalColumns, []string{"pos"})
+	stepColumns = slices.Concat(smoothedColumns, causalColumns, []string{"pos", "from_end"})
 )
 
 type decoder struct {
 	application
-	added []string
-	force bool
+	added    []string
+	from, to string
+	last     int
+	force    bool
 }
 
 // Decode returns the command decode.
@@ -45,9 +47,12 @@ These do not see the future, so they are the ones for a backtest:
 Rows that the model does not fit are refused. With --force they are decoded, and
 an impossible sequence gets empty states.`,
 		Example: `  sqlite-hmm decode river.db --model regimes --table flow --time day --value flow
-  sqlite-hmm decode river.db --model regimes --table flow --time day --value flow --columns filtered,p_value
+  sqlite-hmm decode river.db --model regimes --table flow --time day --value flow --columns filtered,p_value --last 7
   sqlite-hmm decode text.db --model tagger --table words --by sentence --value word --into tagged`,
-		PreRunE: func(*cobra.Command, []string) error {
+		PreRunE: func(cmd *cobra.Command, _ []string) error {
+			if d.last < 1 && cmd.Flags().Changed("last") {
+				return fmt.Errorf("--last is %d; it must be 1 or more", d.last)
+			}
 			if unknown := ident.Without(d.added, stepColumns); len(unknown) > 0 || len(d.added) == 0 {
 				return fmt.Errorf("--columns is %q; choose among: %s", strings.Join(unknown, ","), strings.Join(stepColumns, " "))
 			}
@@ -57,6 +62,10 @@ an impossible sequence gets empty states.`,
 	cmd.Flags().StringSliceVar(&d.added, "columns", []string{"state", "prob"}, "the `columns` to add to each row")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("columns",
 		cobra.FixedCompletions(stepColumns, cobra.ShellCompDirectiveNoFileComp)))
+	cmd.Flags().StringVar(&d.from, "from", "", "the first `time` to give; earlier rows still count in decoding")
+	cmd.Flags().StringVar(&d.to, "to", "", "the last `time` to give")
+	cmd.Flags().IntVar(&d.last, "last", 0, "give only the last `N` rows of each sequence")
+	cmd.MarkFlagsMutuallyExclusive("last", "to")
 	forceFlag(cmd, &d.force)
 	return cmd
 }
@@ -66,8 +75,16 @@ func (d *decoder) query() (string, error) {
 	if err != nil {
 		return "", err
 	}
+	within, err := d.Within(d.Period(d.from, d.to))
+	if err != nil {
+		return "", err
+	}
+	if d.last > 0 {
+		within += fmt.Sprintf(" AND %s < %d", d.StepColumn("from_end"), d.last)
+	}
+	wanted += within
 	// Rows that go to the terminal are their own sign of progress.
-	if output.IsTerminal(os.Stderr) && (d.into != "" || !output.IsTerminal(os.Stdout)) {
+	if within == "" && output.IsTerminal(os.Stderr) && (d.into != "" || !output.IsTerminal(os.Stdout)) {
 		counted, err := d.countRows()
 		if err != nil {
 			return "", err
@@ -78,7 +95,7 @@ func (d *decoder) query() (string, error) {
 	added := ident.Joined(d.added, func(name string) string {
 		return "+" + d.StepColumn(name) + " AS " + ident.Unused(strings.ToLower(name), d.Columns...)
 	})
-	join, orderBy, err := d.InOrderOfAppearance()
+	join, orderBy, err := d.InOrderOfAppearance(within != "")
 	return fmt.Sprintf("SELECT %s, %s FROM %s %s WHERE %s %s", ident.Joined(d.Columns, sources.Column), added,
 		sources.Decoded, join, wanted, orderBy), err
 }

@@ -86,6 +86,9 @@ func (f *fitter) fit() (*driver.Model, error) {
 	if err := cmp.Or(ext.CheckName(f.name), f.DB.Transaction(func() error { return f.checkFree() })); err != nil {
 		return nil, err
 	}
+	if err := f.Detach(slices.Concat(f.Values, inputs, label)); err != nil {
+		return nil, err
+	}
 	function := "hmm_fit"
 	if label != nil {
 		function = "hmm_fit_labeled"

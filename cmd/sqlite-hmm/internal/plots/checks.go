@@ -9,6 +9,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/chart"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/sources"
 )
 
 func (p *plotter) addResiduals() error {
@@ -96,7 +97,7 @@ func (p *plotter) densities(channel int, h *chart.Histogram) ([][]float64, error
 	densities, cell := make([][]float64, states), 0
 	return densities, p.DB.Each("SELECT alpha FROM json_each(?) point CROSS JOIN hmm_trellis(?, point.value)",
 		[]any{output.JSON(sequences), output.JSON(document)}, func(row []any) error {
-			densities[cell%states] = append(densities[cell%states], float64(states)*number(row[0]))
+			densities[cell%states] = append(densities[cell%states], float64(states)*sources.Number(row[0]))
 			cell++
 			return nil
 		})

@@ -31,9 +31,10 @@ type plotter struct {
 	Request
 
 	figure chart.Figure
-	// Conditions on the decoded table: for the sequence to draw, and for that with its check.
+	period *sources.Period
+	// Conditions on the decoded table: for the sequence and about the period to draw, and for that with its check.
 	sequenceOnly, wanted string
-	rows                 int // that meet them
+	rows                 int // that meet them, if that is known
 }
 
 // KindsOfRows are the pictures that need a table.
@@ -103,6 +104,14 @@ func (p *plotter) addRows() (err error) {
 	if p.wanted, err = p.Decode(p.Force, !p.Filtered); err != nil {
 		return err
 	}
+	p.period = p.Period(p.Since, p.Until)
+	bounds, err := p.Bounds(p.period)
+	if err != nil {
+		return err
+	}
+	if p.sequenceOnly += bounds; bounds != "" {
+		p.rows = 0
+	}
 	p.wanted = p.sequenceOnly + " AND " + p.wanted
 	p.figure.Title += ", decoded by " + p.Name
 	switch p.Kind {
@@ -140,7 +149,7 @@ func (p *plotter) chooseSequence() error {
 	if err == nil {
 		err = p.DB.Get(&p.rows, "SELECT count(*) FROM "+p.From()+" WHERE "+p.sequenceOnly)
 	}
-	if p.rows == all && p.Wants("series") { // one long series, which is quicker to read without its name
+	if p.rows == all && p.Wants("series") && p.Since+p.Until == "" { // one long series, which is quicker to read without its name
 		p.By, p.sequenceOnly = nil, "1"
 	}
 	return err

@@ -17,42 +17,34 @@ import (
 
 // A step is a decoded row, with the further values that were asked for.
 type step struct {
-	sequence   int // counts those that have begun
-	pos, state int
-	x          float64
-	values     []any
+	state  int
+	x      float64
+	values []any
 }
 
 // eachStep visits the wanted rows that lie between --from and --to, and returns their axis.
 func (p *plotter) eachStep(expressions []string, visit func(step)) (chart.Axis, error) {
-	axis, time := timeAxis{since: p.Since, until: p.Until}, p.StepColumn("pos")+" + 1"
-	axis.Label = "row"
-	if p.Time != nil && (len(p.Time) == 1 || p.Time[1] == "rowid") { // a time of several parts fits no axis
-		axis.Label, time = p.Time[0], sources.Column(p.Time[0])
-	}
+	axis := p.period
 	state := p.StepColumn("state")
 	if p.Filtered {
 		state = p.StepColumn("filtered")
 	}
 	index := map[any]int{}
-	visited, sequence := 0, 0
+	visited := 0
 	query := fmt.Sprintf("SELECT %s FROM %s WHERE %s",
-		strings.Join(append([]string{p.StepColumn("pos"), state, time}, expressions...), ", "), sources.Decoded, p.wanted)
+		strings.Join(append([]string{state, axis.Time}, expressions...), ", "), sources.Decoded, p.wanted)
 	err := p.DB.Each(query, nil, func(row []any) error {
-		if row[1] == nil {
+		if row[0] == nil {
 			return fmt.Errorf("model %q gives a sequence probability 0, so it has no states to draw", p.Name)
 		}
-		state, known := index[row[1]]
+		state, known := index[row[0]]
 		if !known {
-			state = slices.Index(p.figure.States, output.Plain(row[1]))
-			index[row[1]] = state
+			state = slices.Index(p.figure.States, output.Plain(row[0]))
+			index[row[0]] = state
 		}
-		if row[0] == int64(0) {
-			sequence++
-		}
-		x, inRange, err := axis.place(row[2])
+		x, inRange, err := axis.Place(row[1])
 		if inRange && err == nil {
-			visit(step{sequence, int(row[0].(int64)), state, x, row[3:]})
+			visit(step{state, x, row[2:]})
 			visited++
 		}
 		return err
@@ -62,7 +54,7 @@ func (p *plotter) eachStep(expressions []string, visit func(step)) (chart.Axis, 
 	} else if err == nil && visited == 0 {
 		err = fmt.Errorf("table %q has no rows", p.Table)
 	}
-	return axis.Axis, err
+	return chart.Axis{Label: axis.Label, Calendar: axis.Calendar}, err
 }
 
 // A channelReader collects a column. One that the model does not describe holds symbols if its first value is a word.
@@ -87,12 +79,12 @@ func (r *channelReader) add(value any) {
 	x := math.NaN()
 	if value != nil && value != "" {
 		if !r.settled {
-			r.symbolic, r.settled = math.IsNaN(number(value)), true
+			r.symbolic, r.settled = math.IsNaN(sources.Number(value)), true
 		}
 		if r.symbolic {
 			x = float64(r.symbolNumber(output.Plain(value)))
 		} else {
-			x = number(value)
+			x = sources.Number(value)
 		}
 	}
 	r.Values = append(r.Values, x)
@@ -120,12 +112,11 @@ func (p *plotter) addSeries() (err error) {
 	for _, r := range readers {
 		r.Values = make([]float64, 0, p.rows)
 	}
-	last := 0
 	s.Axis, err = p.eachStep(expressions, func(at step) {
 		if p.Unusual > 0 && at.values[len(readers)] == int64(1) {
 			s.Unusual = append(s.Unusual, len(s.X))
 		}
-		s.X, s.Path, last = append(s.X, at.x), append(s.Path, int32(at.state)), at.pos
+		s.X, s.Path = append(s.X, at.x), append(s.Path, int32(at.state))
 		for i, r := range readers {
 			r.add(at.values[i])
 		}
@@ -138,20 +129,23 @@ func (p *plotter) addSeries() (err error) {
 	}
 	p.figure.Series = s
 	debug.FreeOSMemory() // or the second decoding would add to the peak of the first
-	return p.addProbabilities(s, last+1-len(s.X), last)
+	return p.addProbabilities(s)
 }
 
-// addProbabilities reads those of the steps from first to last, or of a long series an even sample of them.
-func (p *plotter) addProbabilities(s *chart.Series, first, last int) error {
+// addProbabilities reads those of the steps that are drawn, or of a long series an even sample of them.
+func (p *plotter) addProbabilities(s *chart.Series) error {
 	const mostSteps, mostNumbers = 30_000, 1_000_000
 	states, probs := len(p.figure.States), "probs"
 	if p.Filtered {
 		probs = "filtered_probs"
 	}
 	s.Stride, s.Posterior = 1+len(s.X)/min(mostSteps, mostNumbers/states), make([][]float64, states)
-	return p.DB.Each(fmt.Sprintf("SELECT %s FROM %s WHERE %s BETWEEN ?1 AND ?2 AND (%[3]s - ?1) %% ?3 = 0 AND %s",
-		p.StepColumn(probs), sources.Decoded, p.StepColumn("pos"), p.sequenceOnly),
-		[]any{int64(first), int64(last), int64(s.Stride)},
+	sampled, err := p.everyNth(s.Stride)
+	if err != nil {
+		return err
+	}
+	return p.DB.Each(fmt.Sprintf("SELECT %s FROM %s WHERE %s AND %s", p.StepColumn(probs), sources.Decoded, p.sequenceOnly,
+		sampled), nil,
 		func(row []any) error {
 			for state, prob := range numbersIn(row[0], states) {
 				s.Posterior[state] = append(s.Posterior[state], prob)
@@ -160,12 +154,27 @@ func (p *plotter) addProbabilities(s *chart.Series, first, last int) error {
 		})
 }
 
+// everyNth returns a condition that picks evenly among the rows of a series.
+func (p *plotter) everyNth(n int) (string, error) {
+	if p.Since+p.Until == "" {
+		return fmt.Sprintf("%s %% %d = 0", p.StepColumn("pos"), n), nil
+	}
+	seen := 0
+	return "hmm_sampled(" + p.period.Time + ")", p.DB.Define("hmm_sampled", func(t any) (bool, error) {
+		_, drawn, err := p.period.Place(t)
+		if drawn {
+			seen++
+		}
+		return drawn && (seen-1)%n == 0, err
+	})
+}
+
 // numbersIn returns a number, or the members of a JSON array or object, with NaN for those that are null.
 func numbersIn(value any, count int) []float64 {
 	numbers := slices.Repeat([]float64{math.NaN()}, count)
 	text, isJSON := value.(string)
 	if !isJSON {
-		numbers[0] = number(value)
+		numbers[0] = sources.Number(value)
 	}
 	for i, member := range models.Members(gjson.Parse(text)) {
 		if member.Type == gjson.Number {
@@ -176,12 +185,12 @@ func numbersIn(value any, count int) []float64 {
 }
 
 func (p *plotter) addStrips() (err error) {
-	s, previous := new(chart.Strips), 0
-	s.Axis, err = p.eachStep([]string{p.SequenceName()}, func(at step) {
-		if at.sequence != previous {
+	s, previous := new(chart.Strips), any(nil)
+	s.Axis, err = p.eachStep([]string{p.SequenceName(), "quote(" + p.SequenceKey() + ")"}, func(at step) {
+		if len(s.X) == 0 || at.values[1] != previous {
 			s.Sequences = append(s.Sequences, chart.Strip{Name: output.Plain(at.values[0]), First: len(s.X)})
 		}
-		s.X, s.Path, previous = append(s.X, at.x), append(s.Path, int32(at.state)), at.sequence
+		s.X, s.Path, previous = append(s.X, at.x), append(s.Path, int32(at.state)), at.values[1]
 	})
 	s.By, p.figure.Strips = strings.Join(p.By, ","), s
 	return err

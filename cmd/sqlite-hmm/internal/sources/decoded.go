@@ -40,8 +40,9 @@ func (s *Source) StepColumn(name string) string { return Column(ident.Unused(nam
 
 // InOrderOfAppearance returns the clauses that give the sequences in the order in which they begin.
 // A decoded table gives them in the order of their names, and where that is the same a sort is spared.
-func (s *Source) InOrderOfAppearance() (join, orderBy string, err error) {
-	if s.By == nil {
+// A partial result keeps that order, since it would take all the rows to find the other.
+func (s *Source) InOrderOfAppearance(partial bool) (join, orderBy string, err error) {
+	if s.By == nil || partial {
 		return "", "", nil
 	}
 	of := func(alias string) string {

@@ -34,6 +34,18 @@ func (s *Source) replaceWith(query string) error {
 	return s.copy(s.qualified, query)
 }
 
+// Detach lets others write to the database during a long query on some columns. Outside WAL mode a reader
+// keeps them from it, so the rows are then copied first.
+func (s *Source) Detach(columns []string) error {
+	var mode string
+	if err := s.DB.Get(&mode, "PRAGMA main.journal_mode"); err != nil || mode == "wal" ||
+		strings.HasPrefix(s.qualified, "temp.") {
+		return err
+	}
+	needed := ident.Without(s.Columns, ident.Without(s.Columns, slices.Concat(columns, s.Time, s.By)))
+	return s.replaceWith(fmt.Sprintf("SELECT %s FROM %s ORDER BY %s", ident.Joined(needed, Column), s.From(), s.Rowid))
+}
+
 // lengthen turns each row's value columns into rows with a position and a value, up to the last that is not NULL.
 func (s *Source) lengthen() error {
 	var positions, values, lengths []string
