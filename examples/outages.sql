@@ -19,18 +19,15 @@ SELECT state, round(emits ->> 'mean'), round(5 * mean_stay / 60.0) AS hours FROM
 --> defrosting|9.0|3.0
 
 -- A run ends at an outage, so the time within runs is time that was observed.
-CREATE VIRTUAL TABLE decoded USING hmm(readings, model='fridge', time=at, value=celsius);
+CREATE INDEX readings_by_time ON readings (at);
+CREATE VIRTUAL TABLE decoded USING hmm(readings, model='fridge', time=at, value=celsius, errors='skip');
 SELECT max(abs(minutes / 5.0 + 1 - steps)) < 0.1
-FROM (SELECT (unixepoch(max(at)) - unixepoch(min(at))) / 60.0 AS minutes, count(*) AS steps FROM decoded GROUP BY run);
+FROM (SELECT (unixepoch(max(at)) - unixepoch(min(at))) / 60.0 AS minutes, count(*) AS steps FROM decoded GROUP BY since);
 --> 1
 
--- A trigger keeps the current state. After a long silence, the old belief counts for nothing.
-PRAGMA trusted_schema = on;
--- That line is for SQLite 3.40, which otherwise bars its own JSON functions from triggers.
-CREATE TABLE live AS SELECT hmm_filter('fridge', hmm_seq(at, json_object('t', at, 'value', celsius))) AS belief FROM readings;
-CREATE TRIGGER track AFTER INSERT ON readings WHEN NEW.at > (SELECT belief ->> 't' FROM live) BEGIN
-  UPDATE live SET belief = hmm_filter('fridge', json_array(json_object('t', NEW.at, 'value', NEW.celsius)), belief);
-END;
-INSERT INTO readings VALUES ('2030-01-01 00:00:00', NULL);
-SELECT belief ->> 't', round(belief ->> '$.probs.cooling' - share, 9) FROM live, hmm_summary('fridge') WHERE state = 'cooling';
---> 2030-01-01 00:00:00|0.0
+-- The current state is a query on the last row. After a long silence, the old readings count for nothing.
+INSERT INTO readings VALUES ('2030-01-01 00:00:00', NULL), ('tomorrow', 4.2);
+SELECT at, filtered, round(filtered_prob - share, 9) FROM decoded, hmm_summary('fridge') s WHERE from_end = 0 AND s.state = filtered;
+--> 2030-01-01 00:00:00|cooling|0.0
+SELECT problem FROM decoded WHERE problem IS NOT NULL;
+--> in column "at", t is "tomorrow", which is neither a number nor …

@@ -19,10 +19,11 @@ SELECT name, hmm_model(name) ->> '$.emission.calm.variance' < 1 FROM hmm_models;
 --> for 2004|1
 --> for 2005|1
 
+-- Each row names its model, and has the whole history behind it. The first two years have no model, but are evidence.
 -- predicted sees only earlier days, so this is what a trader could have known each morning.
-CREATE VIEW traded AS SELECT *, 'for ' || year AS model FROM returns WHERE year >= 2002;
-CREATE VIRTUAL TABLE outlook USING hmm(traded, model=model, by=year, time=day, value=change);
-SELECT predicted, avg(change * change) > 2 AS was_wild FROM outlook GROUP BY predicted;
+CREATE VIEW traded AS SELECT *, iif(year >= 2002, year, NULL) AS model FROM returns;
+CREATE VIRTUAL TABLE outlook USING hmm(traded, model=model, model_prefix='for ', time=day, value=change);
+SELECT predicted, avg(change * change) > 2 AS was_wild FROM outlook WHERE year >= 2002 GROUP BY predicted;
 --> calm|0
 --> wild|1
 

@@ -11,6 +11,7 @@ import in_sqlite
 import instructions
 import kernels
 import large_fits
+import live
 import other_paths
 import real_time
 import rows
@@ -24,6 +25,7 @@ SECTIONS = {
     "channels": rows.channels,
     "time": real_time.real_time,
     "time-fits": time_fits.time_fits,
+    "live": live.live,
     "cli": command_line.command_line,
     "other": other_paths.other_paths,
     "queries": against_python.queries,

@@ -1,0 +1,107 @@
+-- A query that reads a bad row fails, so bad rows far from those that are asked for show that they are not read.
+SELECT hmm_init();
+--> 4
+INSERT INTO hmm_save VALUES ('m1', '{"family": "gaussian", "states": ["low", "high"], "start": [0.5, 0.5],
+  "transition": [[0.9, 0.1], [0.2, 0.8]], "emission": [{"mean": 0, "variance": 1}, {"mean": 6, "variance": 1}]}');
+INSERT INTO hmm_save SELECT 'm2', hmm_model('m1');
+CREATE TABLE r (g INTEGER, t INTEGER, iso TEXT, v);
+INSERT INTO r WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 5999)
+SELECT 1 + i % 2, i / 2, datetime('2024-12-01', (i / 2) || ' hours'), iif(i / 2 IN (500, 2000), 'bad', 6 * (i / 20 % 2)) FROM n;
+CREATE VIRTUAL TABLE d USING hmm(r, model=g, model_prefix='m', by=g, time=t, value=v);
+CREATE VIRTUAL TABLE dated USING hmm(r, model='m1', by=g, time=iso, value=v);
+SELECT g, state FROM d WHERE from_end = 0;
+--> error: in column "v" of the row with rowid 1001, value "bad" at position 500 is not a number
+SELECT count(state) FROM d WHERE g > 2;
+--> 0
+CREATE INDEX by_time ON r (g, t);
+CREATE INDEX by_date ON r (g, iso);
+SELECT g, state, since, filtered, p_value > 0.5 FROM d WHERE from_end = 0;
+--> 1|high|2990|high|1
+--> 2|high|2990|high|1
+SELECT group_concat(state) FROM d WHERE g = 2 AND t BETWEEN 1008 AND 1011;
+--> low,low,high,high
+SELECT group_concat(state) FROM dated WHERE g = 2 AND iso >= '2025-01-12 08:00' AND iso < '2025-01-12 12:00';
+--> high,high,high,high
+SELECT t, state FROM d ORDER BY t DESC LIMIT 3;
+--> 2999|high
+--> 2999|high
+--> 2998|high
+SELECT t, state FROM d WHERE g = 1 AND t > 1008 ORDER BY t LIMIT 2;
+--> 1009|low
+--> 1010|high
+SELECT state FROM d LIMIT 1;
+--> low
+SELECT (SELECT state FROM d WHERE rowid = 3021), (SELECT state FROM d WHERE g = 1 AND t = 1500);
+--> high|low
+SELECT state FROM d WHERE g = 1 AND t = 2001;
+--> error: in column "v" of the row with rowid 4001, value "bad" is not a number
+SELECT pos FROM d WHERE from_end = 0 AND g = 1 AND run > 0;
+--> error: rowid 1001
+-- A late row and an invalid time.
+INSERT INTO r VALUES (1, 1200.5, '2030-01-01', 6), (1, NULL, NULL, 0);
+SELECT t, filtered FROM d WHERE rowid BETWEEN 6000 AND 6001;
+--> 1200.5|high
+--> 2999|high
+SELECT t FROM d WHERE rowid > 6001;
+--> error: t is NULL
+-- A statement that updates the values sees them all as they were.
+UPDATE r SET v = 0 WHERE v = 'bad';
+DELETE FROM r WHERE rowid > 6000;
+UPDATE r SET v = iif((SELECT state FROM d WHERE d.g = 1 AND d.t = r.t - 1) = 'high', 6, 0) WHERE g = 1 AND t BETWEEN 20 AND 22;
+SELECT group_concat(v) FROM r WHERE g = 1 AND t BETWEEN 20 AND 22;
+--> 6,0,0
+
+-- A long sequence that follows a short one is scanned in pieces, and so are those after it.
+CREATE TABLE long AS SELECT iif(a.t = 0, 1, 2 + (a.t > 18)) AS g, a.t * 3000 + b.t AS t, b.v FROM r a, r b
+WHERE a.g = 1 AND a.t < 20 AND b.g = 2;
+CREATE VIRTUAL TABLE pieces USING hmm(long, model='m1', by=g, time=t, value=v);
+CREATE TABLE whole AS SELECT g, count(*), sum(t * (state = 'high')), round(sum(prob), 6) FROM pieces GROUP BY g;
+SELECT hmm_config('memory_limit', 2500000);
+--> 2500000
+SELECT count(state) FROM pieces;
+--> error: raises the limit
+CREATE INDEX long_by_time ON long (g, t);
+SELECT count(*), sum(n) FROM (SELECT g, count(*) AS n, sum(t * (state = 'high')), round(sum(prob), 6) FROM pieces GROUP BY g
+  INTERSECT SELECT * FROM whole);
+--> 3|60000
+
+-- The rows that errors='skip' leaves out.
+INSERT INTO hmm_save VALUES ('stepped', json_set(hmm_model('m1'), '$.step', 10));
+CREATE TABLE messy (t, v);
+INSERT INTO messy VALUES (0, 0), (10, 'x'), (10, -1), (14, 0), (18, 0), (40, 0), ('2024-01-01', 0), (NULL, 0), (70, 0);
+CREATE VIRTUAL TABLE skipping USING hmm(messy, model='stepped', time=t, value=v, errors='skip', run_gap=30);
+SELECT t, pos, from_end, since, problem FROM skipping ORDER BY rowid;
+--> 0|0|3|0|NULL
+--> 10|1|2|0|in column "v", value "x" is not a number, which the gaussian family needs
+--> 10|NULL|NULL|NULL|in column "t", t 10 is repeated
+--> 14|NULL|NULL|NULL|in column "t", t 14 is no more than half a step after the time before it
+--> 18|NULL|NULL|NULL|in column "t", t 18 is no more than half a step after the time before it
+--> 40|2|1|0|NULL
+--> 2024-01-01|NULL|NULL|NULL|in column "t", t is a date, but in other rows it is a number
+--> NULL|NULL|NULL|NULL|in column "t", t is NULL
+--> 70|3|0|0|NULL
+CREATE VIEW messy_view AS SELECT * FROM messy;
+CREATE VIRTUAL TABLE by_value USING hmm(messy_view, model='stepped', time=t, value=v, errors='skip');
+SELECT v, since FROM by_value WHERE pos IN (1, 2);
+--> -1|0
+--> 0|40
+
+-- A model that comes from a column finds its inputs by name, and must share them with the others.
+INSERT INTO hmm_save VALUES ('driven', json_set(hmm_model('m1'), '$.inputs', json('["x"]'), '$.emission.low.coef', json('{"x": 6}')));
+CREATE TABLE changing (model, v, x);
+INSERT INTO changing VALUES ('driven', 12, 2), ('driven', 6, 0);
+CREATE VIRTUAL TABLE own USING hmm(changing, model=model, value=v);
+SELECT group_concat(state) FROM own;
+--> low,high
+INSERT INTO changing VALUES ('m1', 0, 0);
+SELECT state FROM own;
+--> error: from model "driven" to model "m1", but they must share their channels and inputs
+
+CREATE VIRTUAL TABLE bad USING hmm(r, model='m1', value=v, errors='ignore');
+--> error: the argument "errors='ignore'" is invalid; write errors='skip'
+CREATE VIRTUAL TABLE bad USING hmm(r, model='m1', value=v, run_gap='soon');
+--> error: run_gap='15m' or a number
+CREATE VIRTUAL TABLE bad USING hmm(r, model='m1', value=v, run_gap='1h');
+--> error: run_gap is for a model with a step
+CREATE VIRTUAL TABLE bad USING hmm(r, model='m1', value=v, model_prefix='m');
+--> error: write model=column
