@@ -80,6 +80,8 @@ var historyChains = []string{
 	sticky + `, "start_coef": {"B": {"x": 2}}`,
 	`"transition": [[0, 0.6, 0.4], [0.5, 0, 0.5], [0.3, 0.7, 0]], ` +
 		`"duration": [{"mean": 8, "size": 3}, {"mean": 20, "size": 2}, {"mean": 5, "size": 9}]`,
+	`"transition": [[0, 0.6, 0.4], [0.5, 0, 0.5], [0.3, 0.7, 0]], "first_stay": "ongoing", ` +
+		`"duration": [{"mean": 8, "size": 30}, {"mean": 20, "size": 0.5}, {"mean": 5, "size": 9}]`,
 }
 
 // A historyClock spells an instant in the columns t and clock.

@@ -5,8 +5,11 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/combin"
 	"pgregory.net/rapid"
@@ -39,7 +42,8 @@ func TestDroppedStaysNeverMatter(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(2, 3).Draw(t, "states")
 		p, seq := awkwardStays(t, n, rapid.IntRange(1, 400).Draw(t, "steps"))
-		m := must(New(p))
+		level := rapid.SampledFrom(kernel.Levels).Draw(t, "level")
+		m := must(modelOf(model.CompileFor(new(work.Meter), must(p.internal()), level)))
 		cells := must(m.Trellis(seq))
 		last := cells[len(cells)-n:]
 		near(t, "the likelihood", must(m.LogLikelihood(seq)),
