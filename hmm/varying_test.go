@@ -60,3 +60,17 @@ func TestTilesAgreeWithSingleMatrices(t *testing.T) {
 		}
 	})
 }
+
+func TestOneStepInAStateSaysNothingOfItsSlopes(t *testing.T) {
+	for seed := range uint64(20) {
+		rng := stats.NewRandom(seed, 0)
+		m := must(New(dynamicModel(rng, "inputs", 2, 60, false)))
+		seq := append(Values(make([]float64, 50)...), driversOf(rng, m.SharedParams(), 50)...)
+		seq[0].Values[10] = 60
+		counter := m.NewCounter()
+		must(0, counter.Add(seq))
+		if scatter := must(counter.Counts()).Logits[2].Scatter; vec.Nonzeros(scatter) > 0 {
+			t.Errorf("seed %d: one step has the scatter %v", seed, scatter)
+		}
+	}
+}

@@ -173,7 +173,8 @@ func (t *logitTiles) momentsAt(part *stats.Moments, at, size int) {
 	vec.Fill(part.Count, count)
 	set := func(a, b int, products float64) {
 		scatter := products - count*part.Mean[a]*part.Mean[b]
-		if a == b && scatter < lostDigits*products {
+		// What has no scatter of its own has none with another, where rounding would pass for a steep slope.
+		if a == b && scatter < lostDigits*products || a != b && min(part.Scatter[a*(last+2)], part.Scatter[b*(last+2)]) == 0 {
 			scatter = 0
 		}
 		part.Scatter[a*(last+1)+b], part.Scatter[b*(last+1)+a] = scatter, scatter
@@ -182,8 +183,9 @@ func (t *logitTiles) momentsAt(part *stats.Moments, at, size int) {
 	set(last, last, t.totals[size+at])
 	for a := range last {
 		part.Mean[a] = t.byWeight[a+1][0][at] / count
+		set(a, a, t.byWeight[a+1][a+1][at])
 		set(a, last, t.byResidual[a+1][at])
-		for b := range a + 1 {
+		for b := range a {
 			set(a, b, t.byWeight[a+1][b+1][at])
 		}
 	}
