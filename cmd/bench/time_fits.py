@@ -124,7 +124,8 @@ KINDS: dict[str, Callable[[Chain], Case]] = {
     "`step`, two thirds absent": partial(Chain.steps, absent=2 / 3),
     "Continuous time, no two gaps alike": Chain.rates,
     "An input to the transitions": Chain.logits,
-} | {f"Durations, mean {mean:,}": partial(Chain.durations, mean=mean) for mean in (10, 100, 1000)}
+    **{f"Durations, mean {mean:,}": partial(Chain.durations, mean=mean) for mean in (10, 100, 1000)},
+}
 
 
 def per_update(case: Case, *others: Callable[[], object], updates: int = 10) -> list[float]:
