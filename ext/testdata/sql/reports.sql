@@ -60,9 +60,7 @@ SELECT hmm_fit('["a", "a", "a"]', '{"init": {"start": [0.5, 0.5], "transition": 
 
 -- Rounding to three significant digits merges no states.
 SELECT round(emits ->> 'mean', 2) + 1, round(sqrt(emits ->> 'variance'), 2) FROM hmm_summary((
-  SELECT hmm_fit(1, i, printf('%.2e', CASE i / 30 % 3 WHEN 0 THEN z / 100 WHEN 1 THEN 0.05 + z / 100 ELSE 300 * z END) + 0, '{"init": {"family": "gaussian",
-    "start": [0.4, 0.3, 0.3], "transition": [[0.8, 0.1, 0.1], [0.1, 0.8, 0.1], [0.1, 0.1, 0.8]],
-    "emission": [{"mean": -0.01, "variance": 0.001}, {"mean": 0.06, "variance": 0.001}, {"mean": 0, "variance": 1e4}]}}') FROM noise))
+  SELECT hmm_fit(1, i, printf('%.2e', CASE i / 30 % 3 WHEN 0 THEN z / 100 WHEN 1 THEN 0.05 + z / 100 ELSE 300 * z END) + 0, 3) FROM noise))
 WHERE emits ->> 'variance' < 1;
 --> 1.0|0.01
 --> 1.05|0.01

@@ -1,39 +1,46 @@
 package search
 
 import (
+	"math"
+
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
 
-// shake serves data with many optima, of which a better one often lies close to the winner. It starts again from the
-// winner's states, drawn together, for as long as that gains.
+// shakes are the starts of one round. Each draws the states together, by what a step gives to all of them beside 1 to
+// its own, and may first move a state.
+var shakes = []struct {
+	uniformWeight float64
+	moves         bool
+}{
+	{1.5, false}, {0.5, false},
+	{0.3, true}, {0.3, true}, {0.03, true}, {0.03, true}, {vanishingWeight, true}, {vanishingWeight, true},
+}
+
+// shake serves a rugged likelihood, in which a better optimum often lies close to the winner. It starts again from the
+// winner's own states, for at most so many rounds.
 func (f *Searcher) shake(template *model.Model, winner *em.Run, rounds int) (*em.Run, error) {
-	const mostIdle = 8                // rounds in a row without a gain
-	weights := []float64{0.5, 1.5, 5} // that each step gives to all states, beside 1 to its own
+	const mostIdle = 12 // rounds in a row without a gain
 	for round, idle := 0, 0; round < rounds && idle < mostIdle; round++ {
 		owned, err := f.stepsOfStates(winner.Params, stats.NewRandom(f.Seed, uint64(round)))
 		if err != nil {
 			return nil, err
 		}
-		labels, firsts := make([]int32, f.Steps), make([]int, len(f.Samples)+1)
-		for k, s := range f.Samples {
-			firsts[k+1] = firsts[k] + s.Len()
-		}
-		for state, spans := range owned {
-			for _, at := range spans {
-				vec.Fill(labels[firsts[at.sequence]:][at.lo:at.hi], int32(state))
-			}
-		}
-		runs := make([]*em.Run, len(weights))
+		runs := make([]*em.Run, len(shakes))
 		err = f.each(len(runs), func(w *infer.Workspace, i int) (err error) {
-			runs[i], err = f.startFrom(w, template, labels, weights[i], stats.NewRandom(f.Seed, uint64(round*len(runs)+i)))
+			rng, owned := stats.NewRandom(f.Seed, uint64(round*len(runs)+i)), owned
+			if shakes[i].moves {
+				owned = withStateMoved(owned, rng)
+			}
+			runs[i], err = f.startFrom(w, template, f.labels(owned), shakes[i].uniformWeight, rng)
 			return err
 		})
 		if err == nil {
-			err = f.race(runs, heats{screening.first, screeningUpdates, 1}, winner.Score())
+			err = f.race(runs, duel, winner.Score())
 		}
 		if err != nil {
 			return nil, err
@@ -43,4 +50,28 @@ func (f *Searcher) shake(template *model.Model, winner *em.Run, rounds int) (*em
 		}
 	}
 	return winner, nil
+}
+
+// withStateMoved has one state give up its stays, and take from one to half of another's.
+func withStateMoved(owned [][]span, rng *stats.Random) [][]span {
+	owned = vec.Pick(owned, rng.Perm(len(owned)))
+	stays := vec.Pick(owned[1], rng.Perm(len(owned[1])))
+	taken := min(len(stays), int(math.Pow(float64(len(stays)/2), rng.Open())))
+	owned[0], owned[1] = stays[:taken], stays[taken:]
+	return owned
+}
+
+// labels returns the state that owns each step of the data, or Missing.
+func (f *Searcher) labels(owned [][]span) []int32 {
+	labels, firsts := make([]int32, f.Steps), make([]int, len(f.Samples)+1)
+	vec.Fill(labels, emit.Missing)
+	for k, s := range f.Samples {
+		firsts[k+1] = firsts[k] + s.Len()
+	}
+	for state, spans := range owned {
+		for _, at := range spans {
+			vec.Fill(labels[firsts[at.sequence]:][at.lo:at.hi], int32(state))
+		}
+	}
+	return labels
 }
