@@ -171,5 +171,6 @@ func (f *Searcher) restarts(template *model.Model) (least, most int) {
 		return 8, 8
 	}
 	most = max(2, min(mostStarts, int(budget/float64(f.Steps)/float64(template.StepCost+overhead))))
-	return max(1, firstBatch*most/mostStarts), most
+	// Few parameters have few optima.
+	return max(1, firstBatch*most/mostStarts), min(most, 2*f.Count(template.Given))
 }

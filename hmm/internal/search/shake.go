@@ -24,7 +24,8 @@ var shakes = []struct {
 // shake serves a rugged likelihood, in which a better optimum often lies close to the winner. It starts again from the
 // winner's own states, for at most so many rounds.
 func (f *Searcher) shake(template *model.Model, winner *em.Run, rounds int) (*em.Run, error) {
-	const mostIdle = 12 // rounds in a row without a gain
+	// So many rounds in a row may gain nothing. Few parameters have few optima.
+	mostIdle := min(12, f.Count(template.Given)/4)
 	for round, idle := 0, 0; round < rounds && idle < mostIdle; round++ {
 		owned, err := f.stepsOfStates(winner.Params, stats.NewRandom(f.Seed, uint64(round)))
 		if err != nil {
