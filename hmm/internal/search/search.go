@@ -167,8 +167,6 @@ func (f *Searcher) restarts(template *model.Model) (least, most int) {
 		return f.Restarts, f.Restarts
 	case f.Init != nil, (f.Labeled || template.States == 1) && !isMixture:
 		return 1, 1
-	case f.Labeled:
-		return 8, 8
 	}
 	most = max(2, min(mostStarts, int(budget/float64(f.Steps)/float64(template.StepCost+overhead))))
 	// Few parameters have few optima.
