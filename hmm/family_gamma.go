@@ -41,7 +41,8 @@ type gamma struct{}
 var gammaDescription = emit.Description{
 	Parameters: []emit.Parameter{
 		{Name: "mean", Role: param.MeanRole, Range: param.Positive, Default: 1, Least: leastGammaScale, Most: mostGammaScale},
-		{Name: "sd", Role: param.VarianceRole, Range: param.Positive, Default: 1, Least: leastGammaScale, Most: mostGammaScale},
+		{Name: "sd", Role: param.VarianceRole, Range: param.Positive, Default: 1, Least: leastGammaScale,
+			Most: mostGammaScale},
 	},
 	Statistics:  2, // x and log x
 	Continuous:  true,

@@ -14,7 +14,7 @@ from scipy import special, stats
 from threadpoolctl import threadpool_limits
 from workload import Workload
 
-LENGTH, UPDATES, MOST_COUNT = 2_000, 10, 400
+LENGTH, UPDATES, MOST_COUNT = 2_000, 30, 400
 # A peer, its data and parameters, and the part of the log-likelihood that no parameter changes.
 Prepared = tuple[Callable[..., Any], Any, tuple[Any, ...], float]
 
@@ -121,7 +121,7 @@ def regressions(level: Any) -> Iterator[Case]:
     def peer(family: int, intercept: Any, constant: Any, covariates: str) -> Callable[[Any], Prepared]:
         def prepare(x: Any) -> Prepared:
             y, coef = x[..., 0], np.column_stack([intercept, slopes] if covariates else [intercept])
-            if covariates == "ar":  # the first steps have no lags, so the bench leaves out their values
+            if covariates == "ar":
                 x = np.stack([y, np.roll(y, 1, 1), np.roll(y, 2, 1)], -1)
             rows = np.column_stack(
                 [y.ravel(), log(abs(y.ravel()) + 1e-300), np.ones(y.size), *x.reshape(y.size, -1).T[1:]]
@@ -184,9 +184,8 @@ def iteration(case: Case, states: int, sequences: int) -> tuple[float, float]:
         document["start"] = document["start"] @ np.linalg.matrix_power(document["transition"], 2)
     loop = partial(peers.e_step, peer, data, length, document, *params)
     agree(fit(db, 0), loop() + base, case.name)
-    updates = UPDATES if sequences > 100 else 3 * UPDATES
-    none, many, theirs = side_by_side(partial(fit, db, 0), partial(fit, db, updates), loop, rounds=3)
-    return (many - none) / updates / sequences / LENGTH * 1e9, theirs / sequences / LENGTH * 1e9
+    none, many, theirs = side_by_side(partial(fit, db, 0), partial(fit, db, UPDATES), loop, rounds=3)
+    return (many - none) / UPDATES / sequences / LENGTH * 1e9, theirs / sequences / LENGTH * 1e9
 
 
 def iterations() -> None:
@@ -196,7 +195,8 @@ def iterations() -> None:
     )
     with threadpool_limits(1):
         for few, many in zip(cases(3), cases(8), strict=True):
-            small, large, longer = iteration(few, 3, 16), iteration(many, 8, 16), iteration(few, 3, 160)
+            count = 4 if few.name[0].isdigit() else 12  # of sequences, which are fewer where the channels are many
+            small, large, longer = iteration(few, 3, count), iteration(many, 8, count), iteration(few, 3, 10 * count)
             cells = [
                 cell
                 for ours, theirs in (small, large)
@@ -228,7 +228,7 @@ def columns() -> None:
         *("Emission", "state (ns per row)", "p_value", "residual", "expected"),
     )
     for few, many in zip(cases(3), cases(8), strict=True):
-        both = column_times(few, 3, 25), column_times(many, 8, 25)
+        both = column_times(few, 3, 10), column_times(many, 8, 10)
         ratios = [" / ".join(times_as_long(times[i] / times[0]) for times in both) for i in (1, 2, 3)]
         row([few.name, " / ".join(f"{times[0]:,.0f}" for times in both), *ratios])
 

@@ -20,7 +20,9 @@ func changed[T Params](emissions []Params, change func(T) T) []Params {
 }
 
 // WithStructure gives each state the mixture components and the covariance matrices that it lacks.
-func WithStructure(m *work.Meter, emissions []Params, components int, kind param.CovarianceKind, rng *stats.Random) []Params {
+func WithStructure(
+	m *work.Meter, emissions []Params, components int, kind param.CovarianceKind, rng *stats.Random,
+) []Params {
 	return changed(emissions, func(g Gaussian) Gaussian { return g.withStructure(m, components, kind, rng) })
 }
 

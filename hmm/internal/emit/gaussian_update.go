@@ -80,7 +80,8 @@ func (e *gaussian) Update(meter *work.Meter, counts *Counts, o *param.Options) (
 			normal, moments := &mixture.Components[j], &counts.Moments[j*e.k.States+i]
 			weights[j] = moments.Weight
 			for c, count := range moments.Count {
-				if count >= stats.LeastCount && !o.Frozen(param.Key{Name: param.Mean, State: i, Channel: c, Component: j}, param.MeanRole) {
+				if count >= stats.LeastCount &&
+					!o.Frozen(param.Key{Name: param.Mean, State: i, Channel: c, Component: j}, param.MeanRole) {
 					normal.Mean[c] = moments.Mean[c]
 				}
 			}

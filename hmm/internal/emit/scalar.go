@@ -107,7 +107,8 @@ type scalar struct {
 
 // Compile implements [Params].
 func (p Scalars) Compile(_ *work.Meter, k kernel.Set, inputs param.Inputs) (Emitter, error) {
-	e := &scalar{Scalars: p, inputs: inputs, Description: p.Family.Describe(), k: k, states: vec.Matrix(k.States, len(p.Columns))}
+	e := &scalar{Scalars: p, inputs: inputs, Description: p.Family.Describe(), k: k, states: vec.Matrix(k.States,
+		len(p.Columns))}
 	if err := cmp.Or(e.checkZero(), e.checkRegression()); err != nil {
 		return nil, err
 	}

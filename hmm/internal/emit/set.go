@@ -148,15 +148,16 @@ func (s *Set) Check(src *Source, seq Sequence) error {
 
 // Slice returns the steps from lo up to hi of a sequence without labels.
 func (src *Source) Slice(lo, hi int) Source {
-	return Source{direct: src.direct, InputsChecked: src.InputsChecked, Sequence: vec.Map(src.Sequence, func(c Channel) Channel {
-		if len(c.Symbols) > 0 {
-			return Channel{Symbols: c.Symbols[lo:hi], Unseen: c.Unseen}
-		}
-		if lo > 0 {
-			c.Earlier = c.Values[:lo]
-		}
-		return Channel{Values: c.Values[lo:hi], Earlier: c.Earlier}
-	})}
+	return Source{direct: src.direct, InputsChecked: src.InputsChecked, Sequence: vec.Map(src.Sequence,
+		func(c Channel) Channel {
+			if len(c.Symbols) > 0 {
+				return Channel{Symbols: c.Symbols[lo:hi], Unseen: c.Unseen}
+			}
+			if lo > 0 {
+				c.Earlier = c.Values[:lo]
+			}
+			return Channel{Values: c.Values[lo:hi], Earlier: c.Earlier}
+		})}
 }
 
 // Append adds the steps from lo up to hi of another sequence, which has no unseen words. src must own its memory.

@@ -18,7 +18,7 @@ type tailCurve struct {
 	near   [curves][nearPieces]*piece
 }
 
-// The functions of a number from 0 that a tailCurve interpolates. Each has one for the lower side and one for the upper.
+// The functions of a number from 0 that a tailCurve interpolates. Each has a lower side and an upper one.
 const (
 	logTails  = 0 // of a distance
 	quantiles = 2 // of −log(2 × tail)

@@ -18,7 +18,8 @@ var Levels = func() []Level {
 
 // A routine's suffix is its number of lanes or, after Of, of states.
 var (
-	lanes4 = routines{32, sumTiled4, nil, maxTiled4, trace4, band4, flow4, combine4, outerTiled4, gather4, scatter4, quadratic4,
+	lanes4 = routines{32, sumTiled4, nil, maxTiled4, trace4, band4, flow4, combine4, outerTiled4, gather4, scatter4,
+		quadratic4,
 		normalize4, exp4, moments4}
 	lanes8 = routines{64, sumTiled8, nil, maxTiled8, trace8, band8, flow8, combine8, outer8, gather8, scatter8, quadratic8,
 		normalize8, exp8, moments8}
