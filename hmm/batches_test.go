@@ -46,3 +46,22 @@ func TestStepsCountAlikeTogetherAndAlone(t *testing.T) {
 		}
 	}
 }
+
+// A fit takes many sequences side by side, and a counter takes them one by one.
+func TestMixturesCountAlikeInLanes(t *testing.T) {
+	g := generator{Random: stats.NewRandom(1, 1)}
+	m := must(New(g.params(3, false, []string{"mixture"})))
+	counter := must(new(Workspace).NewCounter(m))
+	sequences := vec.Generate(16, func(i int) Sequence {
+		_, seq, _ := m.Sample(200+i, uint64(i))
+		makeGap(seq[0], i)
+		must(0, counter.Add(seq))
+		return seq
+	})
+	o := Options{Init: m, MaxIter: 1, MinVariance: 1e-6}
+	fitted, _, err := Fit(sequences, o)
+	want := must(new(Workspace).Parameters(must(m.Update(must(counter.Counts()), o))))
+	for i, p := range must(new(Workspace).Parameters(must(fitted, err))) {
+		near(t, p.Name, p.Value, want[i].Value, 1e-9)
+	}
+}

@@ -259,6 +259,10 @@ func (e *gaussian) AddLogs(w *Workspace, rows, offsets []float64, channels Seque
 		return
 	}
 	_, totals, tops := e.components(w, len(offsets), channels, lo)
+	addMixed(rows, totals, tops)
+}
+
+func addMixed(rows, totals, tops []float64) {
 	kernel.AddScaled(rows, rows, 1, tops)
 	kernel.AddScaled(rows, rows, 1, kernel.Log(totals, totals))
 }
@@ -274,19 +278,29 @@ func (e *gaussian) addLayer(w *Workspace, rows []float64, j int, channels Sequen
 	}
 }
 
-// components returns rows for each step: layer after layer, each component's weighted density beside the largest of
-// its state; their totals; and the logs of those largest.
+// components is mix for some steps of a sequence.
 func (e *gaussian) components(w *Workspace, steps int, channels Sequence, lo int) (shares, totals, tops []float64) {
-	size := steps * e.k.Stride
+	return e.mix(w, steps*e.k.Stride, func(rows []float64, j int) {
+		repeatFirst(rows, copy(rows, e.layers[j].logWeights))
+		e.addLayer(w, rows, j, channels, lo)
+	})
+}
+
+// repeatFirst fills some values with copies of their first so many.
+func repeatFirst(values []float64, count int) {
+	for ; count < len(values); count *= 2 {
+		copy(values[count:], values[:count])
+	}
+}
+
+// mix has setLogs give so many weighted log densities of each layer. It returns, layer after layer, each component's
+// weighted density beside the largest of its state; their totals; and the logs of those largest.
+func (e *gaussian) mix(w *Workspace, size int, setLogs func(logs []float64, j int)) (shares, totals, tops []float64) {
 	all := w.shares.Resize((len(e.layers) + 2) * size)
 	// The shares come last, since Exp finishes their last cache line.
 	totals, tops, shares = all[:size], all[size:2*size], all[2*size:]
 	for j := range e.layers {
-		rows := shares[j*size:][:size]
-		for filled := copy(rows, e.layers[j].logWeights); filled < size; filled *= 2 {
-			copy(rows[filled:], rows[:filled])
-		}
-		e.addLayer(w, rows, j, channels, lo)
+		setLogs(shares[j*size:][:size], j)
 	}
 	copy(tops, shares)
 	for rows := range slices.Chunk(shares[size:], size) {

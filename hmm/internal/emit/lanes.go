@@ -74,17 +74,58 @@ func (*categorical) countInLanes(l *LaneSet, counts *Counts, values [][]float64,
 	l.k.Scatter(counts.table, values[0], posteriors, counted)
 }
 
-func (e *gaussian) worksInLanes() bool { return e.joint == nil && len(e.layers) == 1 }
+// mostLaneComponents bounds those of all states of a mixture in lanes. More would not stay in the cache.
+const mostLaneComponents = 8
+
+func (e *gaussian) worksInLanes() bool {
+	return e.joint == nil && (len(e.layers) == 1 || len(e.layers)*e.k.States <= mostLaneComponents)
+}
 
 func (e *gaussian) addLogsInLanes(l *LaneSet, logs []float64, values [][]float64) {
-	for c, terms := range e.layers[0].terms {
+	if len(e.layers) == 1 {
+		e.layers[0].addInLanes(l, logs, values)
+		return
+	}
+	_, totals, tops := e.mixInLanes(l, values)
+	addMixed(logs, totals, tops)
+}
+
+func (y *layer) addInLanes(l *LaneSet, logs []float64, values [][]float64) {
+	for c, terms := range y.terms {
 		l.k.Normals(logs, values[c], terms)
 	}
 }
 
+func (e *gaussian) mixInLanes(l *LaneSet, values [][]float64) (shares, totals, tops []float64) {
+	return e.mix(l.w, len(values[0])*l.k.States, func(logs []float64, j int) {
+		for at := range l.k.States * l.k.Width {
+			logs[at] = e.layers[j].logWeights[at/l.k.Width]
+		}
+		repeatFirst(logs, l.k.States*l.k.Width)
+		e.layers[j].addInLanes(l, logs, values)
+	})
+}
+
 func (e *gaussian) countInLanes(l *LaneSet, counts *Counts, values [][]float64, posteriors, counted []float64) {
-	for c, terms := range e.layers[0].terms {
-		l.countChannel(counts.Moments, c, values[c], terms, posteriors, counted)
+	var shares, totals []float64
+	if len(e.layers) > 1 {
+		shares, totals, _ = e.mixInLanes(l, values)
+		kernel.Quotient(totals, posteriors, totals)
+	}
+	for j, layer := range e.layers {
+		weights, moments := posteriors, counts.Moments[j*l.k.States:][:l.k.States]
+		if shares != nil {
+			weights = shares[j*len(totals):][:len(totals)]
+			kernel.Product(weights, weights, totals)
+			var centers [kernel.MostLanes]float64
+			l.k.Moments(l.sums, totals[:len(values[0])], weights, counted, centers[:]) // any values will do but NaN
+			for i := range moments {
+				moments[i].Weight += vec.Sum(l.sums[3*i*l.k.Width:][:l.k.Width])
+			}
+		}
+		for c, terms := range layer.terms {
+			l.countChannel(moments, c, values[c], terms, weights, counted)
+		}
 	}
 }
 

@@ -227,6 +227,10 @@ func (m multinomialChecker) Expect(dst Sequence, states []float64, t int) {
 
 // binomialTails returns P(X ≤ x) and P(X ≥ x) for n trials.
 func binomialTails(n, p, x float64) (atMost, atLeast float64) {
+	odds := p / (1 - p)
+	if below, at, above, ok := stats.SummedTails(n*math.Log1p(-p), n*odds, -odds, x); ok {
+		return below + at, at + above
+	}
 	known := countTails.get(memoKey{params: [3]float64{n, p}, at: x}, func() [3]float64 {
 		tails := [3]float64{1, 1}
 		if x < n {
