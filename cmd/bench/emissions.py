@@ -133,7 +133,7 @@ def regressions(level: Any) -> Iterator[Case]:
 
     normal, student = {"mean": level, "variance": ones}, {"location": level, "scale": ones, "df": 9 * ones}
     rising = gammaln(counts + 9) - gammaln(9) - counts * log(9)
-    kinds = {
+    kinds: dict[str, Any] = {
         "gaussian": (normal, peers.NORMAL, level, stats.norm.logpdf(0)),
         "student": (student, peers.STUDENT, level, stats.t.logpdf(0, 9)),
         "poisson": ({"rate": mean}, peers.POISSON, log(mean), -gammaln(counts + 1)),
