@@ -118,7 +118,9 @@ def regressions(level: Any) -> Iterator[Case]:
     ones, mean, log, gammaln = np.ones_like(level), 3 * np.exp(level / 8), np.log, special.gammaln
     counts, slopes = np.arange(MOST_COUNT)[:, None] * ones, np.outer(ones, [0.2, -0.1])
 
-    def peer(family: int, intercept: Any, constant: Any, covariates: str) -> Callable[[Any], Prepared]:
+    def peer(name: str, covariates: str) -> Callable[[Any], Prepared]:
+        _, family, intercept, constant = kinds[name]
+
         def prepare(x: Any) -> Prepared:
             y, coef = x[..., 0], np.column_stack([intercept, slopes] if covariates else [intercept])
             if covariates == "ar":
@@ -140,12 +142,12 @@ def regressions(level: Any) -> Iterator[Case]:
         "negbin": ({"mean": mean, "size": 9 * ones}, peers.NEGBIN, log(mean), rising - gammaln(counts + 1)),
         "gamma": ({"mean": mean, "sd": mean / 3}, peers.GAMMA, log(mean), 9 * log(9) - gammaln(9)),
     }
-    yield Case("student", "student", student, peer(*kinds["student"][1:], ""), True)
-    for name, (emission, *rest) in kinds.items():
+    yield Case("student", "student", student, peer("student", ""), True)
+    for name, (emission, *_) in kinds.items():
         newton, inputs = name != "gaussian", {"inputs": ["a", "b"]}
-        yield Case(f"{name} on 2 inputs", name, emission | {"coef": slopes}, peer(*rest, "coef"), newton, inputs)
+        yield Case(f"{name} on 2 inputs", name, emission | {"coef": slopes}, peer(name, "coef"), newton, inputs)
         if name in ("gaussian", "student"):
-            yield Case(f"{name} on 2 lags", name, emission | {"ar": slopes}, peer(*rest, "ar"), newton)
+            yield Case(f"{name} on 2 lags", name, emission | {"ar": slopes}, peer(name, "ar"), newton)
 
 
 def cases(states: int) -> Iterator[Case]:
