@@ -45,6 +45,24 @@ func TestEditsDuringAScanOfADecodedTable(t *testing.T) {
 	}
 }
 
+// A table in temp does not make its statement lock the source, so the windows must see to that themselves.
+func TestWindowsShowOneVersionOfTheSource(t *testing.T) {
+	const length = 40_000
+	path := withDecodedTable(t, 1, length)
+	reader, writer := open(t, path), open(t, path)
+	reader.MustExec(`PRAGMA journal_mode = wal; CREATE INDEX by_time ON r (g, t);
+		CREATE VIRTUAL TABLE temp.live USING hmm(r, model='m0', by=g, time=t, value=v)`)
+	rows, count := must(reader.Query("SELECT t FROM live WHERE t >= 0")), 0
+	for ; rows.Next(); count++ {
+		if count == 0 {
+			writer.MustExec("DELETE FROM r WHERE t % 2")
+		}
+	}
+	if must(0, rows.Err()); count != length {
+		t.Errorf("the scan gave %d of %d rows", count, length)
+	}
+}
+
 func TestDecodedTableWithoutItsSource(t *testing.T) {
 	for _, h := range hosts {
 		t.Run(h.name, func(t *testing.T) {

@@ -106,7 +106,8 @@ var historyClocks = []historyClock{
 	{"t", "TEXT", true, inSeconds("%d - 1703900000, NULL")},
 	{"(t, clock)", "INTEGER", false, inSeconds("%[1]d / 50000, %[1]d %% 50000")},
 	{"t", "TEXT", true, spelled("'2006-01-02 15:04:05', NULL")},
-	{"t", "DATETIME", true, spelled("'2006-01-02 15:04', NULL", "'2006-01-02T15:04:05Z', NULL", "'2006-01-02 3:04 PM', NULL")},
+	{"t", "DATETIME", true,
+		spelled("'2006-01-02 15:04', NULL", "'2006-01-02T15:04:05Z', NULL", "'2006-01-02 3:04 PM', NULL")},
 	{"(t, clock)", "TEXT", true, spelled("'2006-01-02', '15:04'")},
 	{"t", "TEXT", true, func(rng *rand.Rand, at time.Time) string {
 		zone := time.FixedZone("", 3600*pick(rng, 0, 0, 2, -8, 14, -12, 24, -24))
@@ -141,7 +142,8 @@ type randomHistory struct {
 func newRandomHistory(rng *rand.Rand) *randomHistory {
 	h := &randomHistory{
 		script: script{rng: rng}, family: pick(rng, historyFamilies...), chain: pick(rng, historyChains...),
-		skips: rng.IntN(3) == 0, changes: rng.IntN(3) == 0, hasRowid: rng.IntN(4) > 0, by: pick(rng, "", "g", "g", "g, h", "h, g"),
+		skips: rng.IntN(3) == 0, changes: rng.IntN(3) == 0, hasRowid: rng.IntN(4) > 0,
+		by: pick(rng, "", "g", "g", "g, h", "h, g"),
 	}
 	for h.clock = pick(rng, historyClocks...); h.isTimed() && !h.clock.dated; {
 		h.clock = pick(rng, historyClocks...)
@@ -172,7 +174,8 @@ func (h *randomHistory) saveModels() {
 			inputs = `"inputs": ["x"], `
 		}
 		emission := h.family.emission
-		h.add(`INSERT INTO hmm_save VALUES ('m%d', '{"family": %q, "states": [%s], "start": %s, %s%s, "emission": [%s, %s, %s]}')`,
+		h.add(`INSERT INTO hmm_save VALUES ('m%d', '{"family": %q, "states": [%s], "start": %s, `+
+			`%s%s, "emission": [%s, %s, %s]}')`,
 			i, h.family.name, states, pick(h.rng, "[0.5, 0.3, 0.2]", "[0.5, 0.5, 0]"), inputs, h.chain,
 			emission(0), emission(spacing), emission(2*spacing))
 	}
@@ -306,7 +309,8 @@ func (h *randomHistory) createPlain() {
 		"FROM kept, json_each('[0, 1]') GROUP BY key, sequence) q, "+
 		"hmm_steps('m' || q.model, obs, %s) s", id, historyColumns, step, keys)
 	h.add("CREATE INDEX by_id ON steps (id, model)")
-	h.add("CREATE TABLE known AS SELECT *, iif(state NOTNULL, sum(begins) OVER (PARTITION BY sequence ORDER BY n) - 1, NULL) "+
+	h.add("CREATE TABLE known AS SELECT *, "+
+		"iif(state NOTNULL, sum(begins) OVER (PARTITION BY sequence ORDER BY n) - 1, NULL) "+
 		"AS run FROM (SELECT *, state NOTNULL AND (state IS NOT lag(state) OVER w OR %s) AS begins "+
 		"FROM kept LEFT JOIN steps USING (id, model) WINDOW w AS (PARTITION BY sequence ORDER BY n))", begins)
 	h.add("CREATE TABLE plain AS SELECT r.*, pos, CAST(from_end AS INTEGER) AS from_end, run, since, %s, "+

@@ -42,7 +42,8 @@ var queryGrammar = map[string][]string{
 		"<trigger> INSERT INTO r SELECT <copy> FROM TABLE d WHERE <alone> AND d.id < 9 LIMIT 9999<returning>",
 		"INSERT INTO r SELECT <new row> FROM plain d WHERE <late> AND d.id < 9 LIMIT 9999",
 		"CREATE TRIGGER logs AFTER UPDATE ON r BEGIN UPDATE k SET n = n WHERE rowid = 1; END; " +
-			"UPDATE r SET v = (SELECT d.state = 'A' FROM TABLE d WHERE <row of r>) WHERE id % 3",
+			"INSERT INTO r SELECT <new row> FROM TABLE d WHERE <alone> ORDER BY d.t<direction> LIMIT 9999",
+		"UPDATE r SET v = (SELECT d.state = 'A' FROM TABLE d WHERE <row of r>) WHERE id % 3",
 		"INSERT INTO r SELECT <new row> FROM k <join> TABLE d ON <joined> WHERE d.id LIMIT 9999",
 		"UPDATE r SET v = (SELECT d.state = 'A' FROM TABLE d WHERE <row of r>) WHERE id % 3",
 		"UPDATE r SET v = d.state = 'A' FROM TABLE d WHERE d.<rowid> = r.id AND <alone>",
@@ -206,7 +207,7 @@ func (c *comparison) fault(results []string) string {
 		return "" // a sequence that is read again shows the changes so far, as a view would
 	}
 	got, want := strings.Split(results[c.got], "\n"), strings.Split(results[c.want], "\n")
-	if !strings.Contains(c.sql, "ORDER BY") {
+	if !strings.Contains(c.sql, "ORDER BY") || strings.Contains(c.sql, "INSERT") {
 		slices.Sort(got)
 		slices.Sort(want)
 	}

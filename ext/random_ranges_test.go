@@ -10,8 +10,9 @@ import (
 	"testing"
 )
 
-// Statements about a [randomHistory], in the form of [queryGrammar]. Each row that they give begins with its id, so that
-// rows can be matched although their numbers are rounded differently. One with ORDER BY begins with its time too.
+// Statements about a [randomHistory], in the form of [queryGrammar]. Each row that they give begins with its id,
+// so that rows can be matched although their numbers are rounded differently. With ORDER BY its time comes first.
+// IN_ORDER asks the plain table for the order that a scan of one sequence has by itself.
 var rangeGrammar = map[string][]string{
 	"statement": {
 		"SELECT d.id, <columns> FROM TABLE d WHERE <range>",
@@ -21,6 +22,8 @@ var rangeGrammar = map[string][]string{
 		"SELECT d.id, <columns> FROM TABLE d WHERE <range> AND <range>",
 		"SELECT d.id, <columns> FROM TABLE d WHERE <range> OR <range>",
 		"SELECT d.id, <columns> FROM TABLE d WHERE <key> LIMIT 9999",
+		"SELECT group_concat(id) FROM (SELECT d.id FROM TABLE d WHERE d.g + 0 = 1 AND d.n " +
+			"AND d.state NOTNULL IN_ORDER LIMIT 9999)",
 		"SELECT quote(d.<t>), d.id, <columns> FROM TABLE d WHERE <filter> ORDER BY d.<t><direction> LIMIT <size>",
 		"SELECT quote(d.<t>), d.id, <columns> FROM TABLE d WHERE <filter> ORDER BY d.<t><direction> LIMIT <size>",
 		"SELECT d.id, <columns> FROM plain e CROSS JOIN TABLE d ON <beside> WHERE e.id % <size> = 0 AND e.id < 40 * <size>",
@@ -32,6 +35,7 @@ var rangeGrammar = map[string][]string{
 		"d.t <compares> <time>", "d.t <compares> <time>", "<between>", "<between>", "<between>", "d.t = <time>",
 		"d.t IN (<time>, <time>, <time>)", "d.t <compares> <odd time>", "d.t IS NULL",
 		"d.from_end = 0", "d.from_end = 0", "d.from_end < <size>", "d.from_end IN (0, <size>)", "d.from_end = '<size>'",
+		"d.from_end IN (SELECT '<size>' UNION SELECT <size>)",
 		"d.<rowid> = <id>", "d.<rowid> IN (<id>, <id>, <id>)", "d.<rowid> <compares> <id>", "<ids>", "<ids>",
 	},
 	"key": {
@@ -44,11 +48,13 @@ var rangeGrammar = map[string][]string{
 		"d.state, d.problem NOTNULL, d.from_end",
 	},
 	"column": {
-		"d.state", "d.state", "d.prob", "d.filtered", "d.filtered_prob", "d.predicted", "d.surprise", "d.expected", "d.p_value",
-		"d.residual", "d.since", "d.since", "d.from_end", "d.problem NOTNULL", "d.pos", "d.run",
+		"d.state", "d.state", "d.prob", "d.filtered", "d.filtered_prob", "d.predicted", "d.surprise", "d.expected",
+		"d.p_value", "d.residual", "d.since", "d.since", "d.from_end", "d.problem NOTNULL", "d.pos", "d.run",
 	},
-	"time":      {"(SELECT t FROM r WHERE id = <id>)", "(SELECT +t FROM r WHERE id = <id>)"},
-	"odd time":  {"'2024'", "2024", "'2024-01-05'", "'1704400000'", "CAST(1704400000 AS INTEGER)", "1704400000.5", "NULL", "'z'"},
+	"time": {"(SELECT t FROM r WHERE id = <id>)", "(SELECT +t FROM r WHERE id = <id>)"},
+	"odd time": {
+		"'2024'", "2024", "'2024-01-05'", "'1704400000'", "CAST(1704400000 AS INTEGER)", "1704400000.5", "NULL", "'z'",
+	},
 	"compares":  {"<", "<=", ">", ">="},
 	"size":      {"1", "3", "50", "400"},
 	"direction": {"", " DESC", " DESC"},
@@ -110,7 +116,8 @@ func checkRanges(t *testing.T, seed uint64) {
 	var statements []string
 	for range statementsPerSource {
 		sql := drawStatement(h.rng, rangeGrammar, h.forms()) + ";"
-		statements = append(statements, onDecoded.Replace(sql), onPlain.Replace(sql))
+		statements = append(statements, strings.Replace(onDecoded.Replace(sql), "IN_ORDER", "", 1),
+			strings.Replace(onPlain.Replace(sql), "IN_ORDER", "ORDER BY d.n", 1))
 	}
 	host := hosts[int(seed%2)%len(hosts)]
 	t.Run(fmt.Sprintf("history=%d/%s", seed, host.name), func(t *testing.T) {

@@ -59,7 +59,8 @@ func windowScenario(rng *stats.Random, length int) (m *Model, seq Sequence) {
 	case 1:
 		m = symmetricModel([...]float64{0.2, 0.6, 0.8, 0.99}[rng.IntN(4)])
 	default:
-		m = must(New(dynamicModel(rng, dynamicKinds[rng.IntN(len(dynamicKinds))], 2+rng.IntN(3), 0.5+4*rng.Open(), g.zeros > 0)))
+		kind := dynamicKinds[rng.IntN(len(dynamicKinds))]
+		m = must(New(dynamicModel(rng, kind, 2+rng.IntN(3), 0.5+4*rng.Open(), g.zeros > 0)))
 	}
 	seq = sampleOf(rng, m, length)
 	for t, end := rng.IntN(length), rng.IntN(length); t < end; t++ {
@@ -88,7 +89,8 @@ func TestAWindowWithoutDoubtGivesWhatTheWholeDoes(t *testing.T) {
 				lo := rng.IntN(length)
 				hi := min(length, lo+1+rng.IntN(20))
 				first, end := max(0, lo-rng.IntN(1<<rng.IntN(9))), min(length, hi+rng.IntN(1<<rng.IntN(9)))
-				part, win := stepsOf(seq, first, end), Window{First: first == 0, Last: end == length, Lo: lo - first, Hi: hi - first}
+				part := stepsOf(seq, first, end)
+				win := Window{First: first == 0, Last: end == length, Lo: lo - first, Hi: hi - first}
 				if must(w.Doubt(m, part, win, result)) != 0 {
 					continue
 				}
@@ -113,7 +115,8 @@ func TestRunsMustAgreeInRatio(t *testing.T) {
 		})}}}))
 	for zeros, want := range map[int]Doubt{3: DoubtEarlier, 40: 0} {
 		seq := Values(append(make([]float64, zeros), 9.5)...)
-		if got := must(new(Workspace).Doubt(m, seq, Window{Last: true, Lo: zeros, Hi: zeros + 1}, FilterResult)); got != want {
+		win := Window{Last: true, Lo: zeros, Hi: zeros + 1}
+		if got := must(new(Workspace).Doubt(m, seq, win, FilterResult)); got != want {
 			t.Errorf("after %d zeros the doubt is %b, want %b", zeros, got, want)
 		}
 	}

@@ -149,21 +149,31 @@ func (c *cursor) Next(b *bridge.Batch) error {
 		}
 	}
 	q, count := c.current, min(c.end-c.next, cap(b.Rows))
-	c.steps, b.Rows = slices.Grow(c.steps[:0], count)[:count], b.Rows[:count]
-	for i := range c.steps {
-		t := c.next + i
-		if !c.all {
-			t = int(c.picked[t])
-		}
-		c.steps[i], b.Rows[i] = int32(t), int32(q.row(t))
+	b.Rows = b.Rows[:count]
+	for i, entry := range c.nextEntries(count) {
+		b.Rows[i] = int32(q.row(int(entry)))
 	}
-	if c.next += count; c.plan.step == allSteps {
+	if c.plan.step == allSteps {
 		c.r.useful += count
 	}
 	rowid := len(c.t.src.columns)
 	b.Source, b.Width, b.Places, b.RowID = q.buffer, q.rows.Width, c.r.places[:rowid], c.r.places[rowid]
 	b.Last = c.next == c.end && c.isDone()
 	return nil
+}
+
+// nextEntries moves on by so many of the current sequence, and returns them.
+func (c *cursor) nextEntries(count int) []int32 {
+	c.steps = slices.Grow(c.steps[:0], count)[:count]
+	if c.all {
+		for i := range c.steps {
+			c.steps[i] = int32(c.next + i)
+		}
+	} else {
+		copy(c.steps, c.picked[c.next:])
+	}
+	c.next += count
+	return c.steps
 }
 
 func (c *cursor) isDone() bool {
@@ -300,7 +310,7 @@ func (c *cursor) readPiece(w *walker) (more bool, err error) {
 
 // Compute implements [bridge.Cursor].
 func (c *cursor) Compute(number int, values []sqlite.Value) ([]sqlite.Value, error) {
-	if number != bridge.RowID && !(number >= len(c.t.src.columns) && c.r.uses(number)) { // the plan said it would not be read
+	if number != bridge.RowID && !c.r.uses(number) { // the plan said that it would not be read
 		return append(values[:0], sqlite.NullValue), nil
 	}
 	c.json.Bytes = c.json.Bytes[:0]

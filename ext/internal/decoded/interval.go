@@ -73,7 +73,7 @@ func (in *interval) contains(v sqlite.Value) bool {
 
 func (in *interval) isEmpty() bool {
 	return in[lower].isSet() && in[upper].isSet() &&
-		!(in.reaches(lower, in[upper].value) && in.reaches(upper, in[lower].value))
+		(!in.reaches(lower, in[upper].value) || !in.reaches(upper, in[lower].value))
 }
 
 // narrowed returns the interval with one more bound.

@@ -62,6 +62,9 @@ func (c *cursor) beginMerge() (err error) {
 		m.rowid = m.width
 		m.width++
 	}
+	if r.isWritten() {
+		return c.mergeWhole()
+	}
 	if r.order == nil {
 		if r.order, err = r.findOrdering(); err != nil {
 			return err
@@ -83,7 +86,7 @@ func (c *cursor) mergeQuestion() error {
 		if w, err = walkers(); w == nil {
 			break
 		}
-		if w.toward = m.toward; len(c.plan.by) < len(c.t.byColumns) {
+		if w.toward, w.merged = m.toward, true; len(c.plan.by) < len(c.t.byColumns) {
 			w.size = firstMergedPiece
 		}
 		q, found := &rowQueue{walker: w}, false
@@ -93,6 +96,26 @@ func (c *cursor) mergeQuestion() error {
 		}
 	}
 	return err
+}
+
+// mergeWhole copies all the rows that a scan of whole sequences gives.
+func (c *cursor) mergeWhole() error {
+	for !c.isDone() {
+		if err := c.advance(); err != nil {
+			return err
+		}
+		if c.next == c.end {
+			continue
+		}
+		q, entries := &rowQueue{walker: &walker{surveyed: true}}, c.nextEntries(c.end-c.next)
+		c.sortByTime(entries)
+		if err := c.enqueue(q, entries); err != nil {
+			return err
+		}
+		q.time = q.cells[c.r.times[0]]
+		heap.Push(&c.merge, q)
+	}
+	return nil
 }
 
 func (c *cursor) holdMerged(bytes int) error {
@@ -138,24 +161,32 @@ func (c *cursor) refill(q *rowQueue) (more bool, err error) {
 	if err := q.begin(); err != nil {
 		return false, err
 	}
-	m, stages := &c.merge, q.stages
+	stages := q.stages
 	whole := len(stages) > 0 && stages[0].kind == inWhole
 	if more, err = c.readPiece(q.walker); !more {
 		return false, err
 	}
-	rows, entries := &c.current.rows, c.picked
-	slices.SortStableFunc(entries, func(a, b int32) int {
-		return m.toward.beyond(rows.At(c.current.row(int(a)), c.r.times[0]), rows.At(c.current.row(int(b)), c.r.times[0]))
-	})
+	entries := c.picked
+	c.sortByTime(entries)
 	if whole {
 		size := max(largestPiece/wholePieces, len(entries)/wholePieces)
 		if entries = entries[min(q.served, len(entries)):]; len(entries) > size {
 			entries, q.stages, q.served = entries[:size], stages, q.served+size
 		}
 	}
-	m.bytes -= q.bytes
+	return true, c.enqueue(q, entries)
+}
+
+func (c *cursor) sortByTime(entries []int32) {
+	timeOf := func(entry int32) sqlite.Value { return c.current.rows.At(c.current.row(int(entry)), c.r.times[0]) }
+	slices.SortStableFunc(entries, func(a, b int32) int { return c.merge.toward.beyond(timeOf(a), timeOf(b)) })
+}
+
+// enqueue replaces a queue's rows with some entries of the current sequence.
+func (c *cursor) enqueue(q *rowQueue, entries []int32) (err error) {
+	c.merge.bytes -= q.bytes
 	if q.cells, err = c.copyRows(entries); err != nil {
-		return false, err
+		return err
 	}
 	q.bytes = valueBytes * len(q.cells)
 	for i, v := range q.cells {
@@ -163,7 +194,7 @@ func (c *cursor) refill(q *rowQueue) (more bool, err error) {
 			q.cells[i], q.bytes = v.Clone(), q.bytes+len(v.Bytes())
 		}
 	}
-	return true, c.holdMerged(q.bytes)
+	return c.holdMerged(q.bytes)
 }
 
 // copyRows returns all that the query reads of some entries of the current sequence.

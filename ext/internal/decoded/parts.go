@@ -79,10 +79,10 @@ func (r *reader) findParts(q *sourceSequence) error {
 		q.parts = []*part{{Decoding: steps.Decoding{Model: r.model}, values: r.values, lo: q.lo, hi: q.hi}}
 		return nil
 	}
-	for lo, hi := q.lo, q.lo; lo < q.hi; lo = hi {
-		place := r.places[r.modelAt]
+	for lo := q.lo; lo < q.hi; {
+		place, hi := r.places[r.modelAt], lo+1
 		name := q.rows.At(q.rows.Row(lo), place)
-		for hi = lo + 1; hi < q.hi && q.rows.At(q.rows.Row(hi), place).Equal(name); {
+		for hi < q.hi && q.rows.At(q.rows.Row(hi), place).Equal(name) {
 			hi++
 		}
 		p, err := r.partFor(q, name, lo)
@@ -101,6 +101,7 @@ func (r *reader) findParts(q *sourceSequence) error {
 		if err := r.s.Meter.AddValues(hi - lo + len(q.parts)); err != nil {
 			return err
 		}
+		lo = hi
 	}
 	return r.hold(q, 8*len(q.partOf))
 }

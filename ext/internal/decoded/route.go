@@ -33,7 +33,7 @@ type tab struct {
 
 // canWalk reports whether a reader's questions may be answered by walking.
 func (r *reader) canWalk() (_ bool, err error) {
-	if r == r.snapshot || r.shortInARow >= sampledSequences || r.needsWhole() || r.rewritten {
+	if r.isWritten() || r.shortInARow >= sampledSequences || r.needsWhole() {
 		return false, nil
 	}
 	if r.order == nil {
@@ -41,6 +41,9 @@ func (r *reader) canWalk() (_ bool, err error) {
 	}
 	return r.order.byTime, err
 }
+
+// isWritten reports whether the statement changes the rows, and so must keep what it has read.
+func (r *reader) isWritten() bool { return r == r.snapshot || r.rewritten }
 
 // needsWhole reports whether it is known beforehand that no window will do.
 func (r *reader) needsWhole() bool {
@@ -54,8 +57,8 @@ func (t *table) isRewritten(columns func() []int) bool {
 		if !strings.Contains(strings.ToUpper(sql), "UPDATE") {
 			continue
 		}
-		for _, target := range assignedName.FindAllStringSubmatch(sql, -1) {
-			if column := t.src.index(unquote(target[1])); t.src.view || column >= 0 && slices.Contains(columns(), column) {
+		for _, name := range oneName.FindAllStringSubmatch(strings.Join(assignment.FindAllString(sql, -1), " "), -1) {
+			if column := t.src.index(unquote(name[1])); t.src.view || column >= 0 && slices.Contains(columns(), column) {
 				return true
 			}
 		}
@@ -63,8 +66,8 @@ func (t *table) isRewritten(columns func() []int) bool {
 	return false
 }
 
-// assignedName finds each column that a SET assigns, and some other names.
-var assignedName = regexp.MustCompile(`(?i)(?:\bSET\b\s*\(?|,\s*\(?)` + namePattern + `(?:=|(?:,[^()]*)?\)\s*=)`)
+// assignment finds the columns that a SET assigns, and some other names.
+var assignment = regexp.MustCompile(`(?i)(?:\bSET\b|,)(?:` + namePattern + `|\s*\([^()]*\)\s*)=`)
 
 // shouldWalk returns the tab to charge the windows to, or nil if the sequences are to be read whole.
 func (r *reader) shouldWalk(q *question, p *scanPlan, want *selection) (*tab, error) {

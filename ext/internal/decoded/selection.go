@@ -1,6 +1,7 @@
 package decoded
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -65,7 +66,10 @@ func (c *cursor) choose(keys [][]sqlite.Value) (err error) {
 		if c.want.none = c.want.none || len(values) == 0; len(values) == 0 {
 			continue
 		}
-		if err := c.limit(l, slices.MaxFunc(values, compare)); err != nil {
+		for i := 0; i < len(values) && l.on == onFromEnd && err == nil; i++ { // of a list, the largest number
+			values[i], err = c.t.s.Conn.Numeric(values[i])
+		}
+		if err = cmp.Or(err, c.limit(l, slices.MaxFunc(values, compare))); err != nil {
 			return err
 		}
 	}

@@ -67,8 +67,9 @@ func (w *walker) survey() (s survey, err error) {
 // spanIn returns the first and the last value in a region, or no bounds if it has none.
 func (w *walker) spanIn(region, all interval) (span interval, err error) {
 	for _, end := range [...]side{lower, upper} {
-		v, found := all[end].value, true
+		v := all[end].value
 		if !region.contains(v) {
+			var found bool
 			if v, found, err = w.seek(region, end.other(), 0); !found {
 				return interval{}, err
 			}

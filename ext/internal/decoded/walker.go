@@ -3,6 +3,7 @@ package decoded
 import (
 	"slices"
 	"sort"
+	"time"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
@@ -14,6 +15,7 @@ type walker struct {
 	where  condition
 	want   selection
 	toward side
+	merged bool // whether its rows are wanted in the order of the index, and not in that of time
 	cost   *tab
 
 	surveyed bool
@@ -138,12 +140,29 @@ func (w *walker) nextWindow(q *sourceSequence, picked []int32) (_ []int32, more 
 	case !proven:
 		w.stages[0].kind = inWhole
 		return picked[:0], true, nil
+	case !last && w.isOvertaken(q, piece):
+		w.size *= 2
+		return picked[:0], true, nil
 	case last:
 		w.stages = w.stages[1:]
 	default:
 		*rest = rest.past(w.toward, piece[w.toward].value)
 	}
 	return picked, true, nil
+}
+
+// isOvertaken reports whether a row of a later piece comes earlier in time than one of this piece, as zones allow.
+func (w *walker) isOvertaken(q *sourceSequence, piece interval) bool {
+	if w.times.kind != dates || w.merged || w.want.listed != nil {
+		return false
+	}
+	later := w.stages[0].times.past(upper, piece[upper].value)
+	for t := range q.hi {
+		if later.contains(q.rows.At(q.rows.Row(t), w.r.times[0])) {
+			return true
+		}
+	}
+	return false
 }
 
 // cut returns the next piece of the times that are left, and whether it is the last.
@@ -161,6 +180,9 @@ func (w *walker) cut(rest interval) (piece interval, last bool, err error) {
 	edge, found, err := w.seek(rest, far, size)
 	if !found {
 		return rest, true, err
+	}
+	if w.times.kind == dates && !w.merged { // no way of spelling a time of day reaches across the end of its date
+		edge = sqlite.TextValue(edge.Text()[:min(len(edge.Text()), len(time.DateOnly))] + "~")
 	}
 	piece = rest.narrowed(far, bound{value: edge})
 	if listed = within(listed, piece); len(listed) > 0 {
@@ -192,7 +214,8 @@ func (w *walker) pick(q *sourceSequence, times interval, picked []int32) []int32
 	picked = picked[:0]
 	anyTime, anyRowid, rowid := times.isAll(), w.want.rowids.isAll(), r.places[len(r.src.columns)]
 	for entry := first; entry < end; entry++ {
-		if (anyTime || times.contains(timeOf(entry))) && (anyRowid || w.want.rowids.contains(q.rows.At(q.row(entry), rowid))) {
+		if (anyTime || times.contains(timeOf(entry))) &&
+			(anyRowid || w.want.rowids.contains(q.rows.At(q.row(entry), rowid))) {
 			picked = append(picked, int32(entry))
 		}
 	}

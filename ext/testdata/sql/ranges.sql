@@ -50,6 +50,12 @@ DELETE FROM r WHERE rowid > 6000;
 UPDATE r SET v = iif((SELECT state FROM d WHERE d.g = 1 AND d.t = r.t - 1) = 'high', 6, 0) WHERE g = 1 AND t BETWEEN 20 AND 22;
 SELECT group_concat(v) FROM r WHERE g = 1 AND t BETWEEN 20 AND 22;
 --> 6,0,0
+-- And one that inserts does not read its own rows.
+INSERT INTO r (g, t, v) SELECT g, t + 3000, v FROM d WHERE g = 1 AND state IS NOT NULL ORDER BY t LIMIT 9000;
+INSERT INTO r (g, t, v) SELECT g, t - 1000.5, v FROM d WHERE g = 1 AND t > 4000 ORDER BY t DESC LIMIT 9000;
+SELECT count(*) FROM r WHERE rowid > 6000;
+--> 4999
+DELETE FROM r WHERE rowid > 6000;
 
 -- A long sequence that follows a short one is scanned in pieces, and so are those after it.
 CREATE TABLE long AS SELECT iif(a.t = 0, 1, 2 + (a.t > 18)) AS g, a.t * 3000 + b.t AS t, b.v FROM r a, r b

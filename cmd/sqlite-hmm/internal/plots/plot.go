@@ -149,7 +149,8 @@ func (p *plotter) chooseSequence() error {
 	if err == nil {
 		err = p.DB.Get(&p.rows, "SELECT count(*) FROM "+p.From()+" WHERE "+p.sequenceOnly)
 	}
-	if p.rows == all && p.Wants("series") && p.Since+p.Until == "" { // one long series, which is quicker to read without its name
+	// One long series is quicker to read without its name, unless an index is to find a part of it.
+	if p.rows == all && p.Wants("series") && p.Since+p.Until == "" {
 		p.By, p.sequenceOnly = nil, "1"
 	}
 	return err
