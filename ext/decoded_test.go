@@ -45,7 +45,7 @@ func TestEditsDuringAScanOfADecodedTable(t *testing.T) {
 	}
 }
 
-// A table in temp does not make its statement lock the source, so the windows must see to that themselves.
+// A table in temp does not make its statement lock the source, so this rests on how SQLite ends transactions.
 func TestWindowsShowOneVersionOfTheSource(t *testing.T) {
 	const length = 40_000
 	path := withDecodedTable(t, 1, length)

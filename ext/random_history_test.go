@@ -99,20 +99,25 @@ func inSeconds(pattern string) func(*rand.Rand, time.Time) string {
 	return func(_ *rand.Rand, at time.Time) string { return fmt.Sprintf(pattern, at.Unix()) }
 }
 
+func inZones(hours ...int) func(*rand.Rand, time.Time) string {
+	return func(rng *rand.Rand, at time.Time) string {
+		return at.In(time.FixedZone("", 3600*pick(rng, hours...))).Format("'2006-01-02T15:04-07:00', NULL")
+	}
+}
+
 var historyClocks = []historyClock{
 	{"t", "INTEGER", true, inSeconds("%d, NULL")},
 	{"t", "", true, inSeconds("%d, NULL")},
 	{"t", "REAL", false, inSeconds("%d / 36000.0, NULL")},
-	{"t", "TEXT", true, inSeconds("%d - 1703900000, NULL")},
+	{"t", "TEXT", true, inSeconds("%d - 1703800000, NULL")},
 	{"(t, clock)", "INTEGER", false, inSeconds("%[1]d / 50000, %[1]d %% 50000")},
 	{"t", "TEXT", true, spelled("'2006-01-02 15:04:05', NULL")},
 	{"t", "DATETIME", true,
 		spelled("'2006-01-02 15:04', NULL", "'2006-01-02T15:04:05Z', NULL", "'2006-01-02 3:04 PM', NULL")},
 	{"(t, clock)", "TEXT", true, spelled("'2006-01-02', '15:04'")},
-	{"t", "TEXT", true, func(rng *rand.Rand, at time.Time) string {
-		zone := time.FixedZone("", 3600*pick(rng, 0, 0, 2, -8, 14, -12, 24, -24))
-		return at.In(zone).Format("'2006-01-02T15:04-07:00', NULL")
-	}},
+	{"t", "TEXT", true, inZones(0, 0, 2, -8, 14, -12, 24, -24)},
+	{"t", "TEXT", true, inZones(-11, 13)},
+	{"t", "", true, inZones(0, 0, 0, 0, 0, 0, 0, 0, 0, 20, -20)},
 	{"t", "TEXT", true, func(rng *rand.Rand, at time.Time) string { // a week sorts after all the dates of its year
 		if year, week := at.ISOWeek(); at.Weekday() == time.Monday && at.Hour()+at.Minute() == 0 {
 			return fmt.Sprintf("'%d-W%02d', NULL", year, week)
@@ -188,7 +193,7 @@ func (h *randomHistory) createRows() {
 	}
 	var rows []string
 	for _, key := range keys {
-		for _, row := range h.drawSequence(pick(h.rng, 1, 60, 700, 700, 700, 1500)) {
+		for _, row := range h.drawSequence(pick(h.rng, 1, 60, 700, 700, 1500, 1500)) {
 			rows = append(rows, key+", "+row)
 		}
 	}
@@ -216,10 +221,13 @@ func (h *randomHistory) createRows() {
 
 // drawSequence returns the columns from t on.
 func (h *randomHistory) drawSequence(length int) (rows []string) {
-	rng, at := h.rng, time.Date(2023, time.December, 20, 0, 0, 0, 0, time.UTC)
-	level, silent, model := 0.0, 0, "0"
+	rng, at := h.rng, time.Date(2023, time.December, 28, 0, 0, 0, 0, time.UTC)
+	level, silent, model, tick := 0.0, 0, "0", time.Hour
+	if !h.has("step") { // so that zones move rows further than a margin reaches
+		tick = 10 * time.Minute
+	}
 	for step := range length {
-		at = at.Add(time.Hour * pick[time.Duration](rng, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 5))
+		at = at.Add(tick * pick[time.Duration](rng, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 5))
 		if rng.IntN(15) == 0 {
 			level = pick(rng, 0.0, 2, 4)
 		}

@@ -7,18 +7,9 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
-// probe returns the first row of a short query on the source, or nil.
+// probe returns the first row of a short query on the source, or nil. SQLite ends no read transaction while the
+// user's statement is running, so all the probes and windows see one version of the database.
 func (r *reader) probe(sql string, args ...sqlite.Value) (found []sqlite.Value, err error) {
-	if r.snapshotHolder == nil {
-		// A statement that is left running keeps the probes and windows in one version of the database.
-		r.snapshotHolder, err = r.start(nil, []string{"1"}, "FROM "+sqlite.Quote(r.src.database)+".sqlite_master", nil)
-		if err == nil {
-			_, err = r.selectRow(r.snapshotHolder, 0)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
 	r.reading = true
 	defer func() { r.reading = false }()
 	err = r.s.Conn.Query(sql, func(row []sqlite.Value) error {

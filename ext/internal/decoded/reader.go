@@ -32,11 +32,10 @@ type reader struct {
 	name    []byte // of the latest question
 	scratch *bridge.Buffer
 
-	shortInARow    int             // of the latest sequences that were read whole
-	precedence     []int           // the columns that choose among rows with one time
-	rewritten      bool            // whether the statement may update what is decoded
-	tabs           map[uint64]*tab // by the hash of a question's name
-	snapshotHolder *bridge.Scan
+	shortInARow int             // of the latest sequences that were read whole
+	precedence  []int           // the columns that choose among rows with one time
+	rewritten   bool            // whether the statement may update what is decoded
+	tabs        map[uint64]*tab // by the hash of a question's name
 }
 
 func (t *table) newReader(used, since uint64) (*reader, error) {
