@@ -22,7 +22,7 @@ func (f *Searcher) searchesAmongPlain(template *model.Model) bool {
 // plain returns a searcher for the same emissions.
 func (f *Searcher) plain() *Searcher {
 	plain := *f
-	plain.Like.Start, plain.Like.Transitions = initial.Fixed{}, transit.Matrix{}
+	plain.Like.Start, plain.Like.Transitions, plain.Tol = initial.Fixed{}, transit.Matrix{}, f.RoughTol()
 	if f.Like.Transitions.Traits().Timed { // the gaps become an input that nothing reads
 		if plain.Like.Inputs++; plain.Like.Center != nil {
 			plain.Like.Center = append(slices.Clip(plain.Like.Center), 0)

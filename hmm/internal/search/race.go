@@ -8,6 +8,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
@@ -29,6 +30,19 @@ const (
 	screeningUpdates   = 192
 	screeningTolerance = 2e-7 // per observation
 )
+
+// RoughTol returns a tolerance that is enough to compare optima by.
+func (f *Searcher) RoughTol() float64 {
+	if f.Tol == 0 {
+		return 0
+	}
+	return max(f.Tol, screeningTolerance*float64(f.Observations))
+}
+
+// Converge takes a run on until it is level by the full tolerance.
+func (f *Searcher) Converge(r *em.Run) error {
+	return f.resume([]*em.Run{r}, f.MaxIter, f.Tol, vec.NegInf)
+}
 
 // better ranks runs by score. Among equals, a stable sort keeps the earlier one first.
 func better(a, b *em.Run) int { return cmp.Compare(b.Score(), a.Score()) }
@@ -55,14 +69,10 @@ func (f *Searcher) distinct(runs []*em.Run) []*em.Run {
 
 // race runs EM until each run is nearly level or has dropped out, and puts the best first.
 func (f *Searcher) race(runs []*em.Run, h heats, toBeat float64) error {
-	tolerance := f.Tol
-	if f.Tol > 0 {
-		tolerance = max(f.Tol, screeningTolerance*float64(f.Observations))
-	}
 	climbing := runs
 	for updates, kept := h.first, len(runs); len(climbing) > 0; updates = max(1, 2*updates) {
 		updates = min(updates, h.last, f.MaxIter)
-		if err := f.resume(climbing, updates, tolerance, toBeat); err != nil {
+		if err := f.resume(climbing, updates, f.RoughTol(), toBeat); err != nil {
 			return err
 		}
 		slices.SortStableFunc(runs, better)

@@ -84,7 +84,9 @@ func (f *Searcher) searchOnSample(template *model.Model, toBeat float64, size in
 	}
 	runs := vec.Map(leaders, f.loosened)
 	// What is too rare or too faint for a sample shows as an evident split.
-	if r := f.latestPlain; f.grows() && r != nil && r.Params.Start.States() == template.States-1 {
+	r := f.latestPlain
+	follows := f.grows() && r != nil && r.Params.Start.States() == template.States-1
+	if follows {
 		splits, err := f.splits(r.Params, nil, true)
 		if err != nil {
 			return nil, err
@@ -100,7 +102,7 @@ func (f *Searcher) searchOnSample(template *model.Model, toBeat float64, size in
 			return nil, err
 		}
 	}
-	if runs, err = f.final(f.distinct(runs), toBeat); err != nil || !f.grows() || runs[0].LogLikelihood < toBeat {
+	if runs, err = f.final(f.distinct(runs), toBeat); err != nil || !f.grows() || follows {
 		return runs, err
 	}
 	improved, err := f.improve(runs[0], true)

@@ -49,6 +49,10 @@ func Fit(sequences []emit.Sequence, labels [][]int32, o Options) (results []Resu
 		return nil, 0, fault.ErrSingleSteps
 	}
 	var incumbent *Result
+	tol := f.Tol
+	if o.Patience > 0 { // only the number of states that wins is taken all the way
+		f.Tol = f.RoughTol()
+	}
 	for i := 0; o.States+i <= max(o.States, o.UpToStates) && (o.Patience <= 0 || i-best <= o.Patience); i++ {
 		result, err := f.fit(o.States+i, incumbent)
 		if err != nil {
@@ -60,12 +64,21 @@ func Fit(sequences []emit.Sequence, labels [][]int32, o Options) (results []Resu
 			loser, best = best, i
 		}
 		if loser != best {
-			results[loser].Model = nil
+			results[loser].Model, results[loser].run = nil, nil
 		}
 		if o.Patience > 0 {
 			incumbent = new(results[best])
 		}
 		f.searches++
+	}
+	if r := &results[best]; f.Tol != tol {
+		f.Tol = tol
+		if err = f.Converge(r.run); err == nil {
+			err = f.describe(r)
+		}
+		if err != nil {
+			return nil, 0, err
+		}
 	}
 	return results, best, f.complete(&results[best])
 }
@@ -164,27 +177,32 @@ func (f *fitter) fit(states int, incumbent *Result) (r Result, err error) {
 		own := incumbent.LogLikelihood - incumbent.gridGain
 		toBeat = own + (criterion.of(&r)-criterion.of(incumbent)-2*own)/4
 	}
-	winner, err := s.Best(template, toBeat)
-	if err != nil {
-		return r, err
+	if r.run, err = s.Best(template, toBeat); err == nil {
+		err = f.describe(&r)
 	}
+	if err == nil && f.asked.UpToStates > f.asked.States { // a single one is decoded once it is complete
+		err = f.decode(&r)
+	}
+	return r, err
+}
+
+// describe fills in a result from its run.
+func (f *fitter) describe(r *Result) (err error) {
+	winner := r.run
 	r.LogLikelihood, r.History, r.gridGain = winner.LogLikelihood, winner.History, winner.GridGain
 	r.Converged, r.stalled = winner.Converged && !winner.Stalled, winner.Converged && winner.Stalled
 	if r.Model, err = f.finish(winner); err != nil {
-		return r, err
+		return err
 	}
 	if r.confined, err = f.confinement(r.Model); err != nil {
-		return r, err
+		return err
 	}
 	r.Converged = r.Converged && r.confined == nil
 	if f.Labeled || f.Init == nil && slices.ContainsFunc(f.Like.Shapes(), func(s emit.Shape) bool { return s.Symbols > 0 }) {
 		if r.LogLikelihood, err = f.LogLikelihood(f.Pool.Each, r.Model); err != nil {
-			return r, err
+			return err
 		}
 	}
-	r.visits = winner.Visits
-	if f.asked.UpToStates > f.asked.States { // a single one is decoded once it is complete
-		err = f.decode(&r)
-	}
-	return r, err
+	r.visits, r.Observed = winner.Visits, nil
+	return nil
 }

@@ -3,6 +3,7 @@ package train
 import (
 	"math"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
@@ -25,6 +26,7 @@ type Result struct {
 	Observed      []Observed
 	Excerpt       []emit.Sequence // of the data, to check the model on
 
+	run      *em.Run
 	gridGain float64
 	visits   []float64
 }
