@@ -61,38 +61,6 @@ func (f *Searcher) eachSplit(p model.Params, splits []split) (runs []*em.Run, er
 	return runs, err
 }
 
-// improve mends the commonest fault of an optimum, that one state covers two while two others share one.
-// It splits a state and drops another for as long as that gains. With evident, it tries only evident splits.
-func (f *Searcher) improve(winner *em.Run, evident bool) (*em.Run, error) {
-	states := winner.Params.Start.States()
-	for range states {
-		splits, err := f.splits(winner.Params, nil, evident)
-		// Noise alone gains about one for each parameter of a state.
-		if err != nil || len(splits) == 0 || splits[0].gain < float64(f.Count(winner.Params))/float64(states) {
-			return winner, err
-		}
-		larger, err := f.eachSplit(winner.Params, splits)
-		if err == nil {
-			err = f.race(larger, trial, vec.NegInf)
-		}
-		if err != nil {
-			return nil, err
-		}
-		rivals := make([]*em.Run, states) // the new state is last, and stays
-		for i := 0; i < states && err == nil; i++ {
-			rivals[i], err = f.withStates(larger[0].Params, slices.Delete(vec.Identity(states+1), i, i+1), nil)
-		}
-		if err == nil {
-			err = f.race(rivals, heats{first: 1, last: screeningUpdates, staying: 1}, winner.Score())
-		}
-		if err != nil || !f.beats(rivals[0], winner) {
-			return winner, err
-		}
-		winner = rivals[0]
-	}
-	return winner, nil
-}
-
 // withSplits returns a plain model in which some states have become two. The second of each goes last.
 func (f *Searcher) withSplits(p model.Params, splits []split) (*em.Run, error) {
 	n := p.Start.States()

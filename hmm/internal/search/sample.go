@@ -105,7 +105,7 @@ func (f *Searcher) searchOnSample(template *model.Model, toBeat float64, size in
 	if runs, err = f.final(f.distinct(runs), toBeat); err != nil || !f.grows() || follows {
 		return runs, err
 	}
-	improved, err := f.improve(runs[0], true)
+	improved, err := f.improve(template, runs[0], true)
 	if err != nil || improved == runs[0] {
 		return runs, err
 	}

@@ -137,12 +137,14 @@ func (f *Searcher) screen(template *model.Model, toBeat float64) (leaders []*em.
 			all = append(all, &em.Run{Objective: r.Score()})
 		}
 		hits := vec.Count(all, func(r *em.Run) bool { return f.alike(r, leaders[0]) })
-		rugged = len(leaders) > 1 && leaders[0].LogLikelihood >= toBeat && 2*hits < len(all) && hits < enoughHits
+		// The optima of a mixture are many, however far apart they lie.
+		rugged = (len(leaders) > 1 || f.Components > 1) && leaders[0].LogLikelihood >= toBeat &&
+			2*hits < len(all) && hits < enoughHits
 	}
 	if !grows || leaders[0].LogLikelihood < toBeat {
 		return leaders, nil
 	}
-	winner, err := f.improve(leaders[0], false)
+	winner, err := f.improve(template, leaders[0], false)
 	if err == nil && rugged {
 		winner, err = f.shake(template, winner, most)
 	}

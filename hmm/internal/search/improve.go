@@ -1,0 +1,46 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+)
+
+// improve mends the commonest fault of an optimum, that one state covers two while two others share one.
+// It splits a state and drops another for as long as that gains. With evident, it tries only evident splits.
+func (f *Searcher) improve(template *model.Model, winner *em.Run, evident bool) (*em.Run, error) {
+	noise := float64(f.Count(template.Given)) / float64(template.States) // gains about one for each parameter
+	for range template.States {
+		splits, err := f.splits(winner.Params, nil, evident)
+		if err != nil || len(splits) == 0 || splits[0].gain < noise {
+			return winner, err
+		}
+		larger, err := f.eachSplit(winner.Params, splits)
+		if err == nil {
+			err = f.race(larger, trial, vec.NegInf)
+		}
+		if err != nil {
+			return nil, err
+		}
+		rival, err := f.shrunk(larger[0].Params, winner.Score())
+		if err != nil || !f.beats(rival, winner) {
+			return winner, err
+		}
+		winner = rival
+	}
+	return winner, nil
+}
+
+// shrunk returns the best run that lacks one state of a larger model. Its last state is new, and stays.
+func (f *Searcher) shrunk(larger model.Params, toBeat float64) (_ *em.Run, err error) {
+	runs := make([]*em.Run, larger.Start.States()-1)
+	for i := 0; i < len(runs) && err == nil; i++ {
+		runs[i], err = f.withStates(larger, slices.Delete(vec.Identity(len(runs)+1), i, i+1), nil)
+	}
+	if err == nil {
+		err = f.race(runs, heats{first: 1, last: screeningUpdates, staying: 1}, toBeat)
+	}
+	return runs[0], err
+}
