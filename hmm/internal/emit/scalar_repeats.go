@@ -113,11 +113,27 @@ func (e *scalar) addRepeats(w *Workspace, rows, offsets, values []float64) {
 	places, size, large := w.smallCounts(values)
 	if table := e.tableFor(w, size, len(values)); table != nil {
 		table.add(e.k, rows, offsets, places)
-		values = large
+	} else {
+		e.tabulateSteps(w, places).add(e.k, rows, offsets, places)
 	}
-	if values != nil {
-		e.addValues(w, rows, offsets, values, nil, 0)
+	if large != nil {
+		e.addValues(w, rows, offsets, large, nil, 0)
 	}
+}
+
+// tabulateSteps gives each step's count a row of its own, and points places to those. Whether there is a shared
+// table depends on other calls, so the steps must be rounded just as they would be by way of one.
+func (e *scalar) tabulateSteps(w *Workspace, places []int32) valueTable {
+	size := (len(places) + 1) * (e.k.Stride + 1)
+	zeros := w.table.Resize(size + len(places))
+	clear(zeros)
+	counts := zeros[size:]
+	for t, count := range places {
+		if count != Missing {
+			counts[t], places[t] = float64(count), int32(t)
+		}
+	}
+	return e.tabulate(w, zeros[:size], counts)
 }
 
 // countRepeats sums gamma for each small count, and leaves those sums for flush.
