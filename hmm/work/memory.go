@@ -139,3 +139,8 @@ func Held(buffers ...Buffer) (bytes int) {
 	}
 	return bytes
 }
+
+// Affords reports whether so many bytes may be spent on speed alone.
+func (m *Meter) Affords(bytes float64) bool {
+	return m.Reserve(bytes) == nil && CheckMemory(bytes, m.Allowance) == nil
+}

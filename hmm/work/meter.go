@@ -15,6 +15,8 @@ type Meter struct {
 	Interrupt func() error
 	// MemoryLimit, if not 0, is the most bytes that a call may allocate.
 	MemoryLimit int64
+	// Allowance, if not 0, is the most of those that it may spend on a quicker way where there is a leaner one.
+	Allowance int64
 
 	spent int
 }

@@ -47,6 +47,14 @@ func (p *Pool[W]) pollCaller() error {
 	return p.cause
 }
 
+// Limit leaves at most so many threads, and calls set for the workspace of each.
+func (p *Pool[W]) Limit(threads int, set func(*W)) {
+	p.workspaces = p.workspaces[:min(threads, len(p.workspaces))]
+	for _, w := range p.workspaces {
+		set(w)
+	}
+}
+
 // Caller returns the calling goroutine's workspace.
 func (p *Pool[W]) Caller() *W { return p.workspaces[0] }
 

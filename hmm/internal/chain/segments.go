@@ -33,11 +33,14 @@ type Segments struct {
 // segmentBytes is what a backward pass needs for each step and state.
 const segmentBytes = 96
 
+// SegmentBytes is what [Segments] and [BestSegments] together hold for each step and state.
+const SegmentBytes = segmentBytes + 8
+
 // Segments readies a forward pass over a sequence of one step or more. It returns nil if the plan has no stays, or
 // if there is too little memory to keep what a backward pass needs.
 func (b *Binding) Segments(m *work.Meter, plan *Markov, s Span, keeps bool) (*Segments, error) {
 	if plan.stays == nil || plan.Cells != nil ||
-		keeps && m.Reserve(segmentBytes*float64(s.Steps)*float64(plan.States)) != nil {
+		keeps && !m.Affords(segmentBytes*float64(s.Steps)*float64(plan.States)) {
 		return nil, nil
 	}
 	plan, err := b.enter(plan, s)

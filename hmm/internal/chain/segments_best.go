@@ -36,7 +36,7 @@ type bestStays struct {
 // BestSegments readies a pass over a sequence of one step or more. It returns nil if the plan has no stays, or
 // if there is too little memory for a choice at each step.
 func (b *Binding) BestSegments(m *work.Meter, plan *Markov, s Span) (*BestSegments, error) {
-	if plan.stays == nil || plan.Cells != nil || m.Reserve(float64(s.Steps)*float64(4+8*plan.States)) != nil {
+	if plan.stays == nil || plan.Cells != nil || !m.Affords(float64(s.Steps)*float64(4+8*plan.States)) {
 		return nil, nil
 	}
 	plan, err := b.enter(plan, s)

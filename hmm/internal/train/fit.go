@@ -108,7 +108,34 @@ func newFitter(sequences []emit.Sequence, labels [][]int32, o Options) (*fitter,
 	if f.Tol < 0 {
 		f.Tol = max(1e-6, 1e-9*float64(f.Observations))
 	}
-	return f, work.CheckMemory(f.memoryNeeded(), o.MemoryLimit)
+	return f, f.shareMemory()
+}
+
+// shareMemory holds the fit to its limit. Quick recursions round otherwise than lean ones, so they are allowed what a
+// single thread would have to spare, and there are only as many threads as can then run.
+func (f *fitter) shareMemory() error {
+	limit, quick := f.asked.MemoryLimit, f.quickBytes()
+	if limit == 0 {
+		return nil
+	}
+	allowance := int64(0)
+	if quick > 0 {
+		threads := f.Threads
+		f.Threads = 1
+		allowance = max(1, limit-int64(f.memoryNeeded()))
+		quick = min(quick, float64(allowance))
+		for f.Threads = threads; f.Threads > 1 && f.memoryNeeded()+float64(f.Threads)*quick > float64(limit); {
+			f.Threads--
+		}
+	}
+	f.Pool.Limit(f.Threads, func(w *infer.Workspace) { w.MemoryLimit, w.Allowance = limit, allowance })
+	return work.CheckMemory(f.memoryNeeded(), limit)
+}
+
+// quickBytes is the most that one thread could spend on quick recursions.
+func (f *fitter) quickBytes() float64 {
+	longest := slices.Max(vec.Map(f.Samples, func(s em.Sample) int { return s.Len() }))
+	return float64(f.Like.Transitions.Traits().QuickBytes) * float64(longest) * float64(max(f.asked.States, f.asked.UpToStates))
 }
 
 // meter returns the calling goroutine's.

@@ -26,7 +26,9 @@ type Durations struct {
 }
 
 // Traits implements [Part].
-func (Durations) Traits() Traits { return Traits{Jumps: true, Slow: true} }
+func (Durations) Traits() Traits {
+	return Traits{Jumps: true, QuickBytes: chain.SegmentBytes, Slow: true}
+}
 
 // EachSlot implements [Part].
 func (p Durations) EachSlot(visit func(param.Slot)) {

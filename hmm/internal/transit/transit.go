@@ -56,6 +56,8 @@ type Traits struct {
 	Jumps bool
 	// Slow says that it costs many times what a plain matrix does, so that a search is better made with one.
 	Slow bool
+	// QuickBytes is what its quickest recursions hold for each step and state, where a meter affords them.
+	QuickBytes int
 }
 
 // A LongRun is a part whose start can be tied to its stationary distribution.
