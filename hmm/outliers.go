@@ -1,6 +1,7 @@
 package hmm
 
 import (
+	"math"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/train"
@@ -12,6 +13,12 @@ type Outlier = train.Outlier
 // screened are the families whose values lie on a line, so that one can be far from all others.
 var screened = []Family{GaussianFamily, PoissonFamily, GammaFamily, StudentFamily, LogNormalFamily,
 	BetaFamily, NegBinFamily}
+
+// scales are those on which the families with a bound also measure distance, so that a value can be far by being near it.
+var scales = map[Family]func(float64) float64{
+	GammaFamily: math.Log, LogNormalFamily: math.Log,
+	BetaFamily: func(x float64) float64 { return math.Log(x / (1 - x)) },
+}
 
 // shapes returns those of the model that is fitted.
 func (o *Options) shapes() []Shape {
@@ -31,6 +38,9 @@ func (o *Options) screens() (screens []train.Screen) {
 		for range max(1, shape.Channels) {
 			if slices.Contains(screened, shape.Family) {
 				screens = append(screens, train.Screen{Channel: channel, Zero: shape.Zero})
+			}
+			if scale := scales[shape.Family]; scale != nil {
+				screens = append(screens, train.Screen{Channel: channel, Scale: scale})
 			}
 			channel++
 		}

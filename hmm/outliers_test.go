@@ -87,7 +87,7 @@ func TestWhichValuesAreOutliers(t *testing.T) {
 		{"five spikes", levels(2000, map[int]float64{1: 150, 30: 400, 31: 900, 77: 260, 500: -300}),
 			[]int{1, 30, 31, 77, 500}},
 		{"one code four times", levels(2000, map[int]float64{1: -999, 5: -999, 9: -999, 20: -999}), []int{1, 5, 9, 20}},
-		{"three in a row", levels(2000, map[int]float64{1: -999, 2: -999, 3: math.NaN(), 4: -999}), nil},
+		{"three in a row", levels(2000, map[int]float64{1: -300, 2: -999, 3: math.NaN(), 4: -600}), nil},
 		{"enough for a state", generate(2000, func(t int) float64 { return rng.NormFloat64() - 999*float64(t%200/199) }),
 			nil},
 		{"a kettle for two days", kettle(2, standby), nil},
@@ -97,11 +97,41 @@ func TestWhichValuesAreOutliers(t *testing.T) {
 		{"one step in 5,000", generate(20000, func(t int) float64 { return rng.NormFloat64() + 100*float64(t%5000/4999) }),
 			nil},
 		{"a desert's rain", append(make([]float64, 3000), 0.2, 0, 0.2, 0, 0.4, 0, 31), nil},
+		{"a code three times in a row", levels(2000, map[int]float64{1: -999, 2: -999, 3: -999, 90: -999}),
+			[]int{1, 2, 3, 90}},
+		{"a code twelve times", append(levels(2000, nil), slices.Repeat([]float64{-999}, 12)...),
+			[]int{2000, 2001, 2002, 2003, 2004, 2005, 2006, 2007, 2008, 2009, 2010, 2011}},
+		{"one number a tenth of the time", append(levels(900, nil), slices.Repeat([]float64{-999}, 100)...), nil},
 		{"a crash", append(generate(2500, func(int) float64 { return rng.NormFloat64() }), -22.9), nil},
 	} {
 		if got := droppedBy(t, oneSeries(c.values), nil); !slices.Equal(got, c.want) {
 			t.Errorf("%s: dropped the steps %v, want %v", c.name, got, c.want)
 		}
+	}
+}
+
+func TestValuesNextToABoundAreOutliers(t *testing.T) {
+	rng := rand.New(rand.NewPCG(6, 6))
+	values := generate(500, func(int) float64 { return 0.3 + 0.2*rng.Float64() })
+	values[7], values[70] = 1e-12, 1-1e-12
+	for family, want := range map[hmm.Family][]int{
+		hmm.GaussianFamily: nil, hmm.LogNormalFamily: {7}, hmm.GammaFamily: {7}, hmm.BetaFamily: {7, 70},
+	} {
+		got := droppedBy(t, oneSeries(values), func(o *hmm.Options) { o.Shapes = []hmm.Shape{{Family: family}} })
+		if !slices.Equal(got, want) {
+			t.Errorf("%v: dropped the steps %v, want %v", family, got, want)
+		}
+	}
+}
+
+func TestSequencesOfMissingValuesCountForNothing(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 7))
+	data := oneSeries(generate(200, func(t int) float64 { return float64(t/30%2*9) + rng.NormFloat64() }))
+	want, wantReport := mustFit(t, data, hmm.DefaultOptions(2, normalShape))
+	data = append(data, slices.Repeat(oneSeries(slices.Repeat([]float64{math.NaN()}, 5)), 10)...)
+	got, report := mustFit(t, data, hmm.DefaultOptions(2, normalShape))
+	if !reflect.DeepEqual(got.Params(), want.Params()) || !slices.Equal(report.Observed, wantReport.Observed) {
+		t.Errorf("the fit is %v and %v, want %v and %v", got.Params(), report.Observed, want.Params(), wantReport.Observed)
 	}
 }
 

@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -9,6 +10,7 @@ const (
 	// Outliers are too few to be a state: at each end there are fewer than ten, or than one in 2,000, and in a short
 	// series at most one in 20.
 	fewOutliers, rareOutliers, mostOutliers = 10, 2000, 20
+	// One identical number is a code for a fault, and however often it comes it counts as one of the ten.
 	// They lie beyond an empty gap of so many times the span of the rest.
 	gapInSpans = 5
 	// A heavy tail leaves such gaps too. So the gap must also be long beside those between the next values inward.
@@ -29,23 +31,71 @@ type extremeEnd struct {
 	values []float64 // falling, once they are trimmed
 	bound  float64   // no value up to this is among the extremes
 	edge   int       // the index of the outermost value of the core
+	limit  int       // the most outliers, if that is more than usual
+
+	levels     []level // the outermost distinct values, falling
+	levelBound float64 // no value below this is among them
 }
 
-// NewExtremes has room for so many values at most.
-func NewExtremes(count int) *Extremes {
-	e := new(Extremes)
-	for i := range e.ends {
-		e.ends[i] = extremeEnd{bound: math.Inf(-1), values: make([]float64, 0, 2*(outlierLimit(count)+tailValues+1))}
+type level struct {
+	value float64
+	count int
+}
+
+// FindExtremes takes at most so many values, which feed passes to add. It may call feed twice.
+func FindExtremes(count int, feed func(add func(values []float64))) *Extremes {
+	usual := outlierLimit(count)
+	e := newExtremes(usual, usual)
+	feed(e.add)
+	lower, upper := &e.ends[0], &e.ends[1]
+	low, high := lower.farLevels(upper, e.count/mostOutliers), upper.farLevels(lower, e.count/mostOutliers)
+	if max(low, high) > outlierLimit(e.count) {
+		e = newExtremes(max(low, usual), max(high, usual))
+		e.ends[0].limit, e.ends[1].limit = low, high
+		feed(e.add)
 	}
 	return e
+}
+
+// newExtremes has room for so many outliers at each end.
+func newExtremes(low, high int) *Extremes {
+	e := new(Extremes)
+	for i, limit := range [...]int{low, high} {
+		e.ends[i] = extremeEnd{bound: math.Inf(-1), levelBound: math.Inf(-1),
+			values: make([]float64, 0, 2*(limit+tailValues+1))}
+	}
+	return e
+}
+
+// farLevels counts the values, up to so many, of the levels that may lie far from all others.
+func (e *extremeEnd) farLevels(other *extremeEnd, most int) (far int) {
+	count := 0
+	for i := 1; i < len(e.levels); i++ {
+		inner := e.levels[i].value
+		span := inner + other.levels[len(other.levels)-1].value
+		if count += e.levels[i-1].count; count <= most && e.levels[i-1].value-inner > gapInSpans*span {
+			far = count
+		}
+	}
+	return far
+}
+
+func (e *extremeEnd) addLevel(x float64) {
+	at, found := slices.BinarySearchFunc(e.levels, x, func(l level, x float64) int { return cmp.Compare(x, l.value) })
+	if !found {
+		e.levels = slices.Insert(e.levels, at, level{value: x})
+	}
+	if e.levels[at].count++; len(e.levels) >= fewOutliers {
+		e.levels, e.levelBound = e.levels[:fewOutliers], e.levels[fewOutliers-1].value
+	}
 }
 
 func outlierLimit(count int) int {
 	return min(count/mostOutliers, max(fewOutliers-1, (count-1)/rareOutliers))
 }
 
-// Add skips NaN.
-func (e *Extremes) Add(values []float64) {
+// add skips NaN.
+func (e *Extremes) add(values []float64) {
 	low, high := &e.ends[0], &e.ends[1]
 	for _, x := range values {
 		if -x > low.bound {
@@ -53,6 +103,12 @@ func (e *Extremes) Add(values []float64) {
 		}
 		if x > high.bound {
 			high.add(x)
+		}
+		if -x >= low.levelBound {
+			low.addLevel(-x)
+		}
+		if x >= high.levelBound {
+			high.addLevel(x)
 		}
 		if !math.IsNaN(x) {
 			e.count++
@@ -72,15 +128,16 @@ func (e *extremeEnd) trim(keep int) {
 	e.values, e.bound = e.values[:keep], e.values[keep-1]
 }
 
-// Core ends the adding, and returns the range of the values that are not outliers. It reports whether any lies outside.
+// Core returns the range of the values that are not outliers. It reports whether any lies outside.
 func (e *Extremes) Core() (low, high float64, found bool) {
 	limit := outlierLimit(e.count)
 	if limit == 0 {
 		return math.Inf(-1), math.Inf(1), false
 	}
 	for i := range e.ends {
-		e.ends[i].trim(min(e.count/2, limit+tailValues+1))
-		e.ends[i].edge = limit
+		end := &e.ends[i]
+		end.edge = max(limit, end.limit)
+		end.trim(min(e.count/2, end.edge+tailValues+1))
 	}
 	return e.grow()
 }

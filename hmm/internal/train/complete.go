@@ -9,6 +9,10 @@ import (
 // complete does for the best result all that is not needed to choose it.
 func (f *fitter) complete(r *Result) (err error) {
 	optimum := r.Model
+	if f.Tol == 0 {
+		f.dropSilent(optimum)
+		r.Observed = nil
+	}
 	if err := f.settle(r); err != nil {
 		return err
 	}

@@ -21,6 +21,8 @@ type Outlier struct {
 type Screen struct {
 	Channel int
 	Zero    bool
+	// Scale, if not nil, is a rising function on which the values are judged. Those it makes infinite are passed over.
+	Scale func(float64) float64
 }
 
 const (
@@ -38,6 +40,7 @@ const (
 type suspect struct {
 	*em.Sample
 	t     int
+	run   int // which those in a row share
 	value float64
 }
 
@@ -45,29 +48,30 @@ type suspect struct {
 func (f *fitter) findOutliers() (outliers []Outlier) {
 	for _, screen := range f.asked.Screens {
 		for _, s := range f.outliersIn(screen) {
-			outliers = append(outliers, Outlier{s.Index, s.t, screen.Channel, s.value})
+			outliers = append(outliers, Outlier{s.Index, s.t, screen.Channel, s.Sequence[screen.Channel].Values[s.t]})
 		}
 	}
 	slices.SortFunc(outliers, func(a, b Outlier) int {
 		return cmp.Or(a.Sequence-b.Sequence, a.Position-b.Position, a.Channel-b.Channel)
 	})
-	return outliers
+	return slices.Compact(outliers)
 }
 
 // outliersIn widens the channel's core by each suspect that has an excuse, until none has.
 func (f *fitter) outliersIn(screen Screen) []suspect {
-	extremes := stats.NewExtremes(f.Steps)
-	f.eachChannel(screen.Channel, func(_ *em.Sample, values []float64) {
-		for part := range slices.Chunk(values, 1<<14) {
-			extremes.Add(part)
-			f.meter().AddNumbers(len(part))
-		}
+	extremes := stats.FindExtremes(f.Steps, func(add func([]float64)) {
+		f.eachChannel(screen, func(_ *em.Sample, values []float64) {
+			for part := range slices.Chunk(values, 1<<14) {
+				add(part)
+				f.meter().AddNumbers(len(part))
+			}
+		})
 	})
 	low, high, found := extremes.Core()
 	for found {
-		suspects, excused := f.suspects(screen.Channel, low, high)
-		excused = append(excused, recurring(suspects, low, high)...)
-		unusual := f.unusualInputs(screen.Channel, low, high)
+		suspects := f.suspects(screen, low, high)
+		excused := append(lasting(suspects), recurring(suspects, low, high)...)
+		unusual := f.unusualInputs(screen, low, high)
 		for _, s := range suspects {
 			if s.Labels != nil && s.Labels[s.t] != emit.Missing || unusual(s) || f.initExplains(s, screen.Channel) {
 				excused = append(excused, s.value)
@@ -82,31 +86,58 @@ func (f *fitter) outliersIn(screen Screen) []suspect {
 	return nil
 }
 
-func (f *fitter) eachChannel(channel int, visit func(s *em.Sample, values []float64)) {
+// eachChannel visits each sequence's values on the screen's scale.
+func (f *fitter) eachChannel(screen Screen, visit func(s *em.Sample, values []float64)) {
+	var scaled []float64
 	for i := range f.Samples {
-		if s := &f.Samples[i]; s.Len() > 0 {
-			visit(s, s.Sequence[channel].Values)
+		s := &f.Samples[i]
+		if s.Len() == 0 {
+			continue
 		}
+		values := s.Sequence[screen.Channel].Values
+		if screen.Scale != nil {
+			scaled = append(scaled[:0], values...)
+			for t, x := range values {
+				if scaled[t] = screen.Scale(x); math.IsInf(scaled[t], 0) {
+					scaled[t] = math.NaN()
+				}
+			}
+			values = scaled
+		}
+		visit(s, values)
 	}
 }
 
-// suspects returns the values outside a range, and again those of them that last too long for glitches.
-func (f *fitter) suspects(channel int, low, high float64) (suspects []suspect, lasting []float64) {
-	f.eachChannel(channel, func(s *em.Sample, values []float64) {
-		run := 0
+// suspects returns the values outside a range.
+func (f *fitter) suspects(screen Screen, low, high float64) (suspects []suspect) {
+	run := 0
+	f.eachChannel(screen, func(s *em.Sample, values []float64) {
+		run++
 		for t, x := range values {
 			if x < low || x > high {
-				suspects = append(suspects, suspect{s, t, x})
-				if run++; run >= leastRecurrences {
-					lasting = append(lasting, vec.Map(suspects[len(suspects)-leastRecurrences:], suspect.reading)...)
-				}
+				suspects = append(suspects, suspect{s, t, run, x})
 			} else if !math.IsNaN(x) {
-				run = 0
+				run++
 			}
 		}
 		f.meter().AddNumbers(len(values))
 	})
-	return suspects, lasting
+	return suspects
+}
+
+// lasting returns the suspects that last too long for glitches. A number that repeats is a code, and lasts as it may.
+func lasting(suspects []suspect) (values []float64) {
+	times := map[float64]int{}
+	for _, s := range suspects {
+		times[s.value]++
+	}
+	single := slices.DeleteFunc(slices.Clone(suspects), func(s suspect) bool { return times[s.value] > 1 })
+	for i := leastRecurrences; i <= len(single); i++ {
+		if row := single[i-leastRecurrences : i]; row[0].run == row[len(row)-1].run {
+			values = append(values, vec.Map(row, suspect.reading)...)
+		}
+	}
+	return values
 }
 
 func (s suspect) reading() float64 { return s.value }
@@ -125,11 +156,11 @@ func recurring(suspects []suspect, low, high float64) (values []float64) {
 }
 
 // unusualInputs returns a test for whether some input, at a suspect's step, is as it never is in the channel's core.
-func (f *fitter) unusualInputs(channel int, low, high float64) func(suspect) bool {
+func (f *fitter) unusualInputs(screen Screen, low, high float64) func(suspect) bool {
 	first, inputs := f.Emissions.Channels, f.began.Inputs
 	least, most := vec.Filled(inputs, math.Inf(1)), vec.Filled(inputs, math.Inf(-1))
 	for i := range inputs {
-		f.eachChannel(channel, func(s *em.Sample, values []float64) {
+		f.eachChannel(screen, func(s *em.Sample, values []float64) {
 			for t, x := range s.Sequence[first+i].Values {
 				if values[t] >= low && values[t] <= high && !math.IsNaN(x) {
 					least[i], most[i] = min(least[i], x), max(most[i], x)

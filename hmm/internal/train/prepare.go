@@ -41,6 +41,9 @@ func (f *fitter) prepare(sequences []emit.Sequence, labels [][]int32) (err error
 		sequences = Without(sequences, f.outliers)
 		f.Data, err = em.NewData(f.meter(), m, sequences, labels, gap, &f.Options)
 	}
+	if err == nil && f.Tol != 0 { // plain EM counts them like any others
+		f.dropSilent(m)
+	}
 	if err == nil && p.Inputs > 0 {
 		f.Home = p.Centers()
 		m, err = m.Centered(f.meter(), typicalInputs(sequences, m))
@@ -52,6 +55,20 @@ func (f *fitter) prepare(sequences []emit.Sequence, labels [][]int32) (err error
 		f.Init = m
 	}
 	return nil
+}
+
+// dropSilent leaves out the sequences that hold no evidence. With stops, even a length is some.
+func (f *fitter) dropSilent(m *model.Model) {
+	silent := func(s em.Sample) bool {
+		return s.Len() > 0 && !hasLabel(&s) && f.Emissions.Observations(f.meter(), s.Sequence) == 0
+	}
+	if !f.Stop && m.Step.Stop == nil && slices.ContainsFunc(f.Samples, silent) {
+		f.Data = f.With(f.meter(), slices.DeleteFunc(slices.Clone(f.Samples), silent))
+	}
+}
+
+func hasLabel(s *em.Sample) bool {
+	return slices.ContainsFunc(s.Labels, func(label int32) bool { return label != emit.Missing })
 }
 
 // extended returns the starting model with the kinds of start and of transitions that are asked for, where its own

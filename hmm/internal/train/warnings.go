@@ -113,7 +113,7 @@ func OutlierWarning(outliers []Outlier) Warning {
 // disagreement returns the share of the labels that the Viterbi path of the observations alone misses.
 func (f *fitter) disagreement(m *model.Model) (float64, error) {
 	misses, err := f.Sum(f.Pool.Each, m, func(w *infer.Workspace, s *em.Sample) (misses float64, err error) {
-		if !slices.ContainsFunc(s.Labels, func(label int32) bool { return label != emit.Missing }) {
+		if !hasLabel(s) {
 			return 0, nil
 		}
 		path, err := w.Viterbi(&m.Model, s.Sequence)
