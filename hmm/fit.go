@@ -36,6 +36,7 @@ type Report struct {
 	States     int
 	Families   []Family // of each channel, if they or the lags were left to the fit
 	Lags       int      // likewise
+	Zero       bool     // whether such a candidate has a mass at zero
 	AtRangeEnd bool     // a number of states or of lags just outside the range might do better
 }
 

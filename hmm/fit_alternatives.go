@@ -20,8 +20,9 @@ func byChannel(shapes []Shape) (each []Shape) {
 	return each
 }
 
-// alternatives returns the shapes of the other families that allow a channel's values, and have all that its own has.
-func alternatives(meter *work.Meter, sequences []Sequence, channel int, own Shape) map[Family]Shape {
+// alternatives returns the other shapes that allow a channel's values, and have all that its own has. Counts with
+// zeros come without a mass at zero and then with one.
+func alternatives(meter *work.Meter, sequences []Sequence, channel int, own Shape) (shapes []Shape) {
 	low, high, zeros := math.Inf(1), math.Inf(-1), false
 	values := channelOf(sequences, channel)
 	for _, part := range values {
@@ -39,14 +40,20 @@ func alternatives(meter *work.Meter, sequences []Sequence, channel int, own Shap
 	if fillsTurn && (math.Abs(low) < slack*turn || math.Abs(low+high) < slack*turn) {
 		kinds = append(slices.Clone(kinds), VonMisesFamily)
 	}
-	shapes := map[Family]Shape{}
-	for _, family := range kinds {
+	for _, family := range slices.Sorted(slices.Values(kinds)) {
 		d := family.Describe()
 		shape := Shape{Family: family, Channels: 1, On: own.On, Lags: own.Lags,
 			Zero: d.TakesZero && (own.Zero || zeros && !d.Whole)}
-		if family != own.Family && (own.On == nil || d.TakesInputs) && (own.Lags == 0 || d.TakesLags) &&
-			allows(meter, Shape{Family: family, Zero: shape.Zero}, values) {
-			shapes[family] = shape
+		if own.On != nil && !d.TakesInputs || own.Lags > 0 && !d.TakesLags ||
+			!allows(meter, Shape{Family: family, Zero: shape.Zero}, values) {
+			continue
+		}
+		if family != own.Family {
+			shapes = append(shapes, shape)
+		}
+		if d.TakesZero && zeros && !shape.Zero {
+			shape.Zero = true
+			shapes = append(shapes, shape)
 		}
 	}
 	return shapes

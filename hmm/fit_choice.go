@@ -14,7 +14,6 @@ type choice struct {
 	trainingSet
 	o     *Options
 	space *Workspace
-	raw   []Sequence // with the outliers, which the model must still be able to read
 
 	outliers   []Outlier
 	candidates []Report
@@ -26,25 +25,30 @@ type choice struct {
 	bestScore  float64
 }
 
+// usualAlternatives is about how many other families a channel allows. It serves the progress until they are known.
+const usualAlternatives = 4
+
 // choose fits the best of the forms that the options leave open.
 func (d trainingSet) choose(o *Options) (fitted, error) {
 	if o.ChooseFamily == nil && o.LagsFrom == nil {
 		return d.fit(o)
 	}
-	c := &choice{trainingSet: d, o: o, raw: d.sequences, bestScore: math.Inf(1),
+	c := &choice{trainingSet: d, o: o, bestScore: math.Inf(1),
 		space: &Workspace{Interrupt: o.Interrupt, MemoryLimit: o.MemoryLimit}}
-	allowed := make([]map[Family]Shape, len(o.ChooseFamily))
+	allowed := make([][]Shape, len(o.ChooseFamily))
 	// The form that was given comes first, so that it checks the data and finds the outliers.
-	c.planned = c.lagCounts() * min(len(families), 1+4*len(allowed))
+	c.planned = c.lagCounts() * min(len(families), 1+usualAlternatives*len(allowed))
 	if err := c.try(o.Shapes); err != nil {
 		return fitted{}, err
 	}
 	for i, channel := range o.ChooseFamily {
-		allowed[i] = alternatives(&c.space.begin().Meter, c.raw, channel, byChannel(o.Shapes)[channel])
+		allowed[i] = c.alternatives(channel)
 	}
 	forms := [][]Shape{o.Shapes}
 	for _, family := range Families() {
-		forms = c.withForm(forms, allowed, func(int) Family { return family })
+		for _, zero := range []bool{false, true} {
+			forms = c.withForm(forms, func(open int) (Shape, bool) { return nearest(allowed[open], family, zero) })
+		}
 	}
 	c.planned = c.lagCounts() * len(forms)
 	for _, shapes := range forms[1:] {
@@ -58,6 +62,38 @@ func (d trainingSet) choose(o *Options) (fitted, error) {
 	return c.result()
 }
 
+// alternatives returns those of an open channel, with the most lags. Where there may be none, a family need not take
+// any, and its Lags then only say which steps are scored.
+func (c *choice) alternatives(channel int) []Shape {
+	own := byChannel(c.o.Shapes)[channel]
+	most := own.Lags
+	own.Lags = max(0, most-c.lagCounts()+1)
+	return vec.Map(alternatives(&c.space.begin().Meter, c.sequences, channel, own), func(s Shape) Shape {
+		s.Lags = most
+		return s
+	})
+}
+
+// nearest returns a shape of some family, which has or lacks a mass at zero as wanted if there is a choice.
+func nearest(shapes []Shape, family Family, zero bool) (shape Shape, found bool) {
+	for _, s := range shapes {
+		if s.Family == family && (!found || s.Zero == zero) {
+			shape, found = s, true
+		}
+	}
+	return shape, found
+}
+
+// withFewerLags returns shapes with so many fewer, or with none where the family takes none.
+func withFewerLags(shapes []Shape, fewer int) []Shape {
+	return vec.Map(shapes, func(s Shape) Shape {
+		if s.Lags = max(0, s.Lags-fewer); !s.Family.Describe().TakesLags {
+			s.Lags = 0
+		}
+		return s
+	})
+}
+
 func mostLags(shapes []Shape) int {
 	return slices.Max(vec.Map(shapes, func(s Shape) int { return s.Lags }))
 }
@@ -69,20 +105,22 @@ func (c *choice) lagCounts() int {
 	return mostLags(c.o.Shapes) - *c.o.LagsFrom + 1
 }
 
-// withForm adds the form in which each open channel has the family that is wanted for it, if it allows that.
+// withForm adds the form in which each open channel has the shape that is wanted for it, if there is one.
 // It adds none that is there already, or that the other options rule out.
-func (c *choice) withForm(forms [][]Shape, allowed []map[Family]Shape, wanted func(open int) Family) [][]Shape {
+func (c *choice) withForm(forms [][]Shape, wanted func(open int) (Shape, bool)) [][]Shape {
 	o, changes := *c.o, map[int]Shape{}
 	for i, channel := range o.ChooseFamily {
 		// Only families that add to a mean have a variance to share.
-		if shape, ok := allowed[i][wanted(i)]; ok && (!o.SharedVariance || shape.Family.Describe().TakesLags) {
+		if shape, ok := wanted(i); ok && (!o.SharedVariance || shape.Family.Describe().TakesLags) {
 			changes[channel] = shape
 		}
 	}
 	if len(changes) == 0 {
 		return forms
 	}
-	o.Shapes = nil
+	if o.Shapes = nil; o.Covariance == Diagonal { // which is true of every family
+		o.Covariance = DefaultCovariance
+	}
 	channel := 0
 	for _, shape := range c.o.Shapes {
 		parts := []Shape{shape}
@@ -96,7 +134,11 @@ func (c *choice) withForm(forms [][]Shape, allowed []map[Family]Shape, wanted fu
 			o.Shapes, channel = append(o.Shapes, part), channel+max(1, part.Channels)
 		}
 	}
-	same := func(form []Shape) bool { return slices.Equal(familiesOf(form), familiesOf(o.Shapes)) }
+	same := func(form []Shape) bool {
+		return slices.EqualFunc(byChannel(form), byChannel(o.Shapes), func(a, b Shape) bool {
+			return a.Family == b.Family && a.Zero == b.Zero
+		})
+	}
 	if o.checkShapes(o.Shapes) != nil || slices.ContainsFunc(forms, same) {
 		return forms
 	}
@@ -109,7 +151,7 @@ func familiesOf(shapes []Shape) []Family {
 
 // tryEachAlone tries the form in which each channel has the family that suits it best in the states found so far.
 // To try every combination would take too long.
-func (c *choice) tryEachAlone(forms [][]Shape, allowed []map[Family]Shape) error {
+func (c *choice) tryEachAlone(forms [][]Shape, allowed [][]Shape) error {
 	if len(allowed) < 2 {
 		return nil
 	}
@@ -117,16 +159,17 @@ func (c *choice) tryEachAlone(forms [][]Shape, allowed []map[Family]Shape) error
 	if err != nil {
 		return err
 	}
-	wanted := vec.Generate(len(allowed), func(i int) Family {
-		channel := c.o.ChooseFamily[i]
+	more := c.withForm(forms, func(open int) (Shape, bool) {
+		channel := c.o.ChooseFamily[open]
 		own := byChannel(c.o.Shapes)[channel]
+		most := own.Lags
+		own.Lags = min(most, mostLags(c.bestShapes))
+		others := vec.Map(allowed[open], func(s Shape) Shape { return withFewerLags([]Shape{s}, most-own.Lags)[0] })
 		alone := vec.Identity(c.best.model.States())
-		if other, score := r.bestOf(channel, allowed[i], alone); score < r.score(channel, own, alone) {
-			return other
-		}
-		return own.Family
+		other, score := r.bestOf(channel, others, alone)
+		other.Lags = most
+		return other, score < r.score(channel, own, alone)
 	})
-	more := c.withForm(forms, allowed, func(i int) Family { return wanted[i] })
 	if r.interrupted != nil || len(more) == len(forms) {
 		return r.interrupted
 	}
@@ -150,10 +193,10 @@ func (c *choice) optionsFor(shapes []Shape) *Options {
 // try fits some families with each number of lags, from the most.
 func (c *choice) try(longest []Shape) error {
 	for fewer := range c.lagCounts() {
-		shapes := vec.Map(longest, func(s Shape) Shape {
-			s.Lags = max(0, s.Lags-fewer)
-			return s
-		})
+		shapes := withFewerLags(longest, fewer)
+		if fewer > 0 && mostLags(withFewerLags(longest, fewer-1)) == 0 {
+			break
+		}
 		f, err := c.fit(c.optionsFor(shapes))
 		if err != nil {
 			return err
@@ -161,12 +204,13 @@ func (c *choice) try(longest []Shape) error {
 		if f.report.Outliers != nil {
 			c.outliers, c.sequences = f.report.Outliers, train.Without(c.sequences, f.report.Outliers)
 		}
-		scores, err := c.comparable(f, longest, fewer > 0)
+		scores, err := c.comparable(f, longest, !slices.EqualFunc(shapes, longest, sameLags))
 		if err != nil {
 			return err
 		}
 		candidate := reportOf(&scores, f.report.Sequences, f.report.States)
 		candidate.Families, candidate.Lags = familiesOf(shapes), mostLags(shapes)
+		candidate.Zero = slices.ContainsFunc(shapes, func(s Shape) bool { return s.Zero })
 		c.candidates = append(c.candidates, candidate)
 		if score := c.o.Criterion.Of(&scores); score < c.bestScore || c.bestShapes == nil {
 			c.best, c.bestShapes, c.bestScore = f, shapes, score
@@ -175,10 +219,13 @@ func (c *choice) try(longest []Shape) error {
 	return nil
 }
 
+func sameLags(a, b Shape) bool { return a.Lags == b.Lags }
+
 // comparable returns a fit's scores on the steps that have all the longest lags, and on the grid of the values.
 func (c *choice) comparable(f fitted, longest []Shape, shorter bool) (train.Result, error) {
-	scored := f
+	scored, data := f, c.trainingSet
 	if shorter {
+		data.sequences = withoutUnlagged(data.sequences, longest)
 		o := DefaultOptions(0)
 		o.MaxIter, o.Tol, o.KeepOutliers = 0, 0, true
 		o.Threads, o.Interrupt, o.MemoryLimit = c.o.Threads, c.o.Interrupt, c.o.MemoryLimit
@@ -186,7 +233,7 @@ func (c *choice) comparable(f fitted, longest []Shape, shorter bool) (train.Resu
 		if o.Init, err = withLags(f.model, longest); err != nil {
 			return train.Result{}, err
 		}
-		if scored, err = c.fit(&o); err != nil {
+		if scored, err = data.fit(&o); err != nil {
 			return train.Result{}, err
 		}
 	}
@@ -195,7 +242,7 @@ func (c *choice) comparable(f fitted, longest []Shape, shorter bool) (train.Resu
 	if c.o.ChooseFamily == nil {
 		return scores, nil
 	}
-	excess, err := c.space.excessOverGrid(scored, c.sequences)
+	excess, err := c.space.excessOverGrid(scored, data.sequences)
 	scores.LogLikelihood, scores.PathLogProb = scores.LogLikelihood-excess, scores.PathLogProb-excess
 	return scores, err
 }
@@ -204,7 +251,7 @@ func (c *choice) comparable(f fitted, longest []Shape, shorter bool) (train.Resu
 func withLags(m *Model, shapes []Shape) (*Model, error) {
 	p := m.Params()
 	for i, emission := range p.Emissions {
-		if shapes[i].Lags == 0 {
+		if shapes[i].Lags == 0 || !shapes[i].Family.Describe().TakesLags {
 			continue
 		}
 		e, ok := emission.(Extended)
@@ -219,6 +266,27 @@ func withLags(m *Model, shapes []Shape) (*Model, error) {
 		p.Emissions[i] = e
 	}
 	return Adopt(p)
+}
+
+// withoutUnlagged does the same for the families that take no lags, by making the other steps missing.
+func withoutUnlagged(sequences []Sequence, shapes []Shape) []Sequence {
+	var unlagged []Outlier
+	for channel, shape := range byChannel(shapes) {
+		if shape.Lags == 0 || shape.Family.Describe().TakesLags {
+			continue
+		}
+		for i, seq := range sequences {
+			known := 0
+			for t := range seq.Len() {
+				if math.IsNaN(seq[channel].Values[t]) {
+					known = 0
+				} else if known++; known <= shape.Lags {
+					unlagged = append(unlagged, Outlier{Sequence: i, Position: t, Channel: channel})
+				}
+			}
+		}
+	}
+	return train.Without(sequences, unlagged)
 }
 
 // result completes the winner's report.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
@@ -124,7 +125,7 @@ func (r *review) warnings(d trainingSet, o *Options) (warnings []Warning) {
 	for channel, shape := range r.shapes {
 		correlation, found := r.autocorrelation(channel)
 		if found && len(warnings) < train.MostWarningsOfCode {
-			warnings = append(warnings, autocorrelationWarning(channel, shape, correlation))
+			warnings = append(warnings, o.autocorrelationWarning(channel, shape, correlation))
 		}
 		needsLags := found && shape.Family.Describe().TakesLags && math.Abs(correlation) > strongCorrelation
 		if !needsLags && slices.Contains(screened, shape.Family) && !slices.Contains(o.ChooseFamily, channel) {
@@ -132,7 +133,7 @@ func (r *review) warnings(d trainingSet, o *Options) (warnings []Warning) {
 		}
 	}
 	if d.labels == nil { // counting labels takes less time than the trials of other families would
-		warnings = append(warnings, r.wrongFamilies(d.sequences, open, o.Init == nil && o.UpToStates > o.States)...)
+		warnings = append(warnings, r.wrongFamilies(d.sequences, open, o)...)
 	}
 	return warnings
 }
@@ -175,11 +176,34 @@ func (r *review) autocorrelation(channel int) (correlation float64, found bool) 
 	return correlation, found
 }
 
-func autocorrelationWarning(channel int, shape Shape, correlation float64) Warning {
+// obstacles names the options that must be left out before a channel can have another shape, as the end of some advice.
+func (o *Options) obstacles(own, other Shape) string {
+	var names []string
+	add := func(name string, inTheWay bool) {
+		if inTheWay {
+			names = append(names, name)
+		}
+	}
+	changes, lagged := other.Family != own.Family, other.Lags > own.Lags
+	d, wasGaussian := other.Family.Describe(), own.Family.Describe().Covaries
+	add("init", o.Init != nil && (changes || lagged || other.Zero != own.Zero))
+	add("covariance", wasGaussian && (changes && o.Covariance != DefaultCovariance || lagged && o.Covariance > Diagonal))
+	add("components", wasGaussian && (changes || lagged) && o.Components > 1)
+	add("a shared variance", o.SharedVariance && changes && !d.TakesLags)
+	add("min_variance", o.MinVariance > 0 && changes && d.Whole)
+	if names == nil {
+		return ""
+	}
+	return " without " + strings.Join(names, " or ")
+}
+
+func (o *Options) autocorrelationWarning(channel int, shape Shape, correlation float64) Warning {
 	remedy := "try more states, or regress_on what moves the values, such as the log of 1 plus the previous one"
 	if shape.Family.Describe().TakesLags {
-		remedy = fmt.Sprintf(`try "lags": [%d, %d], or fit the changes if the series wanders`, min(shape.Lags+1, MaxLags),
-			min(shape.Lags+3, MaxLags))
+		longer := shape
+		longer.Lags++
+		remedy = fmt.Sprintf(`try "lags": [%d, %d]%s, or fit the changes if the series wanders`, min(longer.Lags, MaxLags),
+			min(shape.Lags+3, MaxLags), o.obstacles(shape, longer))
 	}
 	return Warning{Code: WarnAutocorrelated, State: -1, Channel: channel, Problem: fmt.Sprintf(
 		"each residual has a correlation of %.2f with the one before, so states may be mere bands of values, "+

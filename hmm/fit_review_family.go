@@ -3,7 +3,6 @@ package hmm
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 
@@ -26,10 +25,10 @@ const (
 )
 
 // wrongFamilies warns of those among some channels that another family fits clearly better.
-func (r *review) wrongFamilies(data []Sequence, channels []int, statesChosen bool) (warnings []Warning) {
+func (r *review) wrongFamilies(data []Sequence, channels []int, o *Options) (warnings []Warning) {
 	alone := vec.Identity(r.model.States())
 	groups := alone
-	if statesChosen {
+	if o.Init == nil && o.UpToStates > o.States { // the fit chose their number
 		groups = r.groups()
 	}
 	merged := !slices.Equal(groups, alone)
@@ -49,11 +48,11 @@ func (r *review) wrongFamilies(data []Sequence, channels []int, statesChosen boo
 		if merged {
 			toBeat = min(toBeat, r.score(channel, own, groups))
 		}
-		family, score := r.bestOf(channel, others, groups)
-		option := fmt.Sprintf(`"family": "%s"`, family)
+		other, score := r.bestOf(channel, others, groups)
 		if merged && score > toBeat-clearLead && isPlainGaussian(own) && r.thorough {
-			own.Components = largestGroup(groups)
-			score, option = r.score(channel, own, groups), fmt.Sprintf(`"components": %d`, own.Components)
+			other = own
+			other.Components = largestGroup(groups)
+			score = r.score(channel, other, groups)
 		}
 		if score > toBeat-clearLead || math.IsInf(toBeat, 1) {
 			r.doubtful = r.doubtful || merged || score < toBeat+clearLead
@@ -64,10 +63,23 @@ func (r *review) wrongFamilies(data []Sequence, channels []int, statesChosen boo
 			evidence = "some states only make up for the shape of the %s family"
 		}
 		warnings = append(warnings, Warning{Code: WarnWrongFamily, State: -1, Channel: channel, Problem: fmt.Sprintf(
-			evidence+"; try %s, which lowered the BIC by %.0f in a trial on %d steps", own.Family, option, toBeat-score,
-			totalSteps(r.Excerpt))})
+			evidence+"; try %s, which lowered the BIC by %.0f in a trial on %d steps", own.Family,
+			optionFor(own, other)+o.obstacles(own, other), toBeat-score, totalSteps(r.Excerpt))})
 	}
 	return warnings
+}
+
+// optionFor spells what turns one shape into another.
+func optionFor(own, other Shape) string {
+	switch {
+	case other.Components > 1:
+		return fmt.Sprintf(`"components": %d`, other.Components)
+	case other.Family == own.Family:
+		return `"zero": true`
+	case other.Zero && !own.Zero && other.Family.Describe().Whole:
+		return fmt.Sprintf(`"family": "%s" with "zero": true`, other.Family)
+	}
+	return fmt.Sprintf(`"family": "%s"`, other.Family)
 }
 
 // misfit tests the variance, the skewness and the kurtosis of a channel's residuals. Those of counts, or of a mass at
@@ -120,12 +132,12 @@ func largestGroup(groups []int) int {
 	return slices.Max(sizes)
 }
 
-// bestOf returns the family with the lowest [review.score], or an infinite score if there is none.
-func (r *review) bestOf(channel int, shapes map[Family]Shape, groups []int) (best Family, lowest float64) {
+// bestOf returns the shape with the lowest [review.score], or an infinite score if there is none.
+func (r *review) bestOf(channel int, shapes []Shape, groups []int) (best Shape, lowest float64) {
 	lowest = math.Inf(1)
-	for _, family := range slices.Sorted(maps.Keys(shapes)) {
-		if score := r.score(channel, shapes[family], groups); score < lowest {
-			best, lowest = family, score
+	for _, shape := range shapes {
+		if score := r.score(channel, shape, groups); score < lowest {
+			best, lowest = shape, score
 		}
 	}
 	return best, lowest

@@ -252,3 +252,66 @@ func TestChoicesAndWarningsIgnoreOrderAndThreads(t *testing.T) {
 		}
 	}
 }
+
+func TestNothingIrrelevantRulesOutAFamily(t *testing.T) {
+	rng := rand.New(rand.NewPCG(11, 11))
+	values := generate(400, func(int) float64 { return 3 * rng.ExpFloat64() })
+	values[70] = math.NaN()
+	open := hmm.DefaultOptions(1, normalShape)
+	open.ChooseFamily = []int{0}
+	want, _ := mustFit(t, oneSeries(values), open)
+	diagonal, lagged := open, open
+	diagonal.Covariance = hmm.Diagonal
+	lagged.Shapes, lagged.LagsFrom = []hmm.Shape{{Family: hmm.GaussianFamily, Lags: 2}}, new(0)
+	values[70] = -999
+	for name, o := range map[string]hmm.Options{"a glitch": open, "diagonal": diagonal, "lags from 0": lagged} {
+		got, report := mustFit(t, oneSeries(values), o)
+		if got.Shapes()[0].Family != hmm.GammaFamily || !reflect.DeepEqual(got.Params(), want.Params()) {
+			t.Errorf("%s: the fit is %v, want %v", name, got.Params(), want.Params())
+		}
+		for _, c := range report.Candidates {
+			if c.Observations != report.Candidates[0].Observations {
+				t.Errorf("%s: %v with %d lags is scored on %d steps", name, c.Families, c.Lags, c.Observations)
+			}
+		}
+	}
+}
+
+func TestCountsGetAMassAtZero(t *testing.T) {
+	rng := rand.New(rand.NewPCG(12, 12))
+	data := oneSeries(generate(600, func(int) float64 {
+		return float64(rng.IntN(2)) * distuv.Poisson{Lambda: 3, Src: rng}.Rand()
+	}))
+	o := hmm.DefaultOptions(1, normalShape)
+	o.ChooseFamily = []int{0}
+	if m, _ := mustFit(t, data, o); m.Shapes()[0].Family != hmm.PoissonFamily || !m.Shapes()[0].Zero {
+		t.Errorf("chose %+v", m.Shapes())
+	}
+	_, report := mustFit(t, data, hmm.DefaultOptions(1, hmm.Shape{Family: hmm.PoissonFamily}))
+	if problem := problemOf(report, hmm.WarnWrongFamily); !strings.Contains(problem, `try "zero": true`) {
+		t.Errorf("the advice is %q", problem)
+	}
+}
+
+func TestAdviceNamesTheOptionsInItsWay(t *testing.T) {
+	rng := rand.New(rand.NewPCG(13, 13))
+	wave := generate(300, func(t int) float64 { return math.Sin(float64(t) / 9) })
+	skewed := kindNamed("lognormal").series(rng, 600, 1, 1, 0)
+	for _, c := range []struct {
+		values     []float64
+		change     func(*hmm.Options)
+		code, want string
+	}{
+		{wave, func(o *hmm.Options) { o.Components = 2 }, hmm.WarnAutocorrelated, "[1, 3] without components"},
+		{wave, func(o *hmm.Options) { o.Covariance = hmm.Full }, hmm.WarnAutocorrelated, "[1, 3] without covariance"},
+		{skewed, func(o *hmm.Options) { o.Covariance = hmm.Full }, hmm.WarnWrongFamily, `"lognormal" without covariance`},
+		{kindNamed("gamma").series(rng, 2000, 1, 1, 0), func(o *hmm.Options) { o.SharedVariance = true },
+			hmm.WarnWrongFamily, `"gamma" without a shared variance`},
+	} {
+		o := hmm.DefaultOptions(1, normalShape)
+		c.change(&o)
+		if _, report := mustFit(t, oneSeries(c.values), o); !strings.Contains(problemOf(report, c.code), c.want) {
+			t.Errorf("the warnings are %v, want %s", report.Warnings, c.want)
+		}
+	}
+}

@@ -89,6 +89,9 @@ func (m *Model) writeForm(w *jsontext.Writer, r *hmm.Report) {
 		w.Close(']')
 	}
 	w.Key("lags").Int(r.Lags)
+	if r.Zero {
+		w.Key("zero").Bool(true)
+	}
 }
 
 // These lists go by place, so that they survive a renaming.
