@@ -63,6 +63,22 @@ func TestWindowsShowOneVersionOfTheSource(t *testing.T) {
 	}
 }
 
+func TestAScanOutlastsAChangeOfSchema(t *testing.T) {
+	db := open(t, withDecodedTable(t, 4, 500))
+	db.MustExec("CREATE INDEX by_time ON r (g, t)")
+	tx := db.MustBegin()
+	rows, count := must(tx.Query("SELECT state FROM d WHERE from_end = 0")), 0
+	for ; rows.Next(); count++ {
+		if count == 0 {
+			tx.MustExec("CREATE TABLE other (a)")
+			must(0, tx.Get(new(int), "SELECT max(pos) FROM d WHERE g = 1"))
+		}
+	}
+	if must(0, cmp.Or(rows.Err(), tx.Rollback())); count != 4 {
+		t.Errorf("the scan gave %d of 4 rows", count)
+	}
+}
+
 func TestDecodedTableWithoutItsSource(t *testing.T) {
 	for _, h := range hosts {
 		t.Run(h.name, func(t *testing.T) {

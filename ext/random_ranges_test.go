@@ -2,6 +2,7 @@ package ext_test
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -29,6 +30,16 @@ var rangeGrammar = map[string][]string{
 		"SELECT d.id, <columns> FROM plain e CROSS JOIN TABLE d ON <beside> WHERE e.id % <size> = 0 AND e.id < 40 * <size>",
 		"SELECT e.id, (SELECT count(d.state) || '/' || total(d.state = 'A') FROM TABLE d WHERE d.g IS e.g AND " +
 			"d.t > e.t AND d.t <= <time>) FROM plain e WHERE e.id % 211 = 0",
+	},
+	// Each is undone, after the rows that it has changed are listed.
+	"write": {
+		"INSERT INTO r (id, g, h, t, clock, v, x, model, clean) SELECT d.id + 100000, 2, d.h, d.t, d.clock, d.v, d.x, d.model, " +
+			"d.state FROM TABLE d WHERE <filter> ORDER BY d.<t><direction> LIMIT 99999",
+		"INSERT INTO r (id, g, h, t, clock, v, x, model, clean) SELECT d.id + 100000, 2, d.h, d.t, d.clock, d.v, d.x, d.model, " +
+			"d.filtered FROM TABLE d WHERE <range>",
+		"UPDATE r SET /**/ v = NULL, n = -1, clean = (SELECT d.filtered FROM TABLE d WHERE d.g IS r.g AND d.h IS r.h AND " +
+			"d.<t> = r.<t> AND d.id = r.id) WHERE id BETWEEN <id> AND <id>",
+		"UPDATE r SET v = NULL, n = -1, clean = d.state FROM TABLE d WHERE d.id = r.id AND <range>",
 	},
 	"filter": {"1", "<key>", "<key>", "<range>", "<key> AND <range>", "d.state = 'C'"},
 	"range": {
@@ -111,7 +122,10 @@ func rangeFault(sql, gotText, wantText string) string {
 	return ""
 }
 
-func checkRanges(t *testing.T, seed uint64) {
+const writesPerHistory = 2
+
+// checkRanges returns how many windows stood for longer sequences.
+func checkRanges(t *testing.T, seed uint64) (windows int) {
 	h := newRandomHistory(rand.New(rand.NewPCG(seed, 1)))
 	var statements []string
 	for range statementsPerSource {
@@ -119,24 +133,50 @@ func checkRanges(t *testing.T, seed uint64) {
 		statements = append(statements, strings.Replace(onDecoded.Replace(sql), "IN_ORDER", "", 1),
 			strings.Replace(onPlain.Replace(sql), "IN_ORDER", "ORDER BY d.n", 1))
 	}
+	queries, forms := len(statements), h.forms()
+	grammar := maps.Clone(rangeGrammar)
+	grammar["statement"] = grammar["write"]
+	for range writesPerHistory {
+		sql := drawStatement(h.rng, grammar, forms) + ";"
+		for _, on := range []*strings.Replacer{onDecoded, onPlain} {
+			statements = append(statements, "BEGIN;", on.Replace(sql),
+				"SELECT id, clean FROM r WHERE id > 100000 OR n = -1;", "ROLLBACK;")
+		}
+	}
+	statements = append(statements, "SELECT hmm_debug() ->> 'windows';")
 	host := hosts[int(seed%2)%len(hosts)]
 	t.Run(fmt.Sprintf("history=%d/%s", seed, host.name), func(t *testing.T) {
 		results := h.run(t, host, statements)
-		for i := 0; i < len(statements); i += 2 {
+		for i := 0; i < queries; i += 2 {
 			if fault := rangeFault(statements[i], results[i], results[i+1]); fault != "" {
 				t.Errorf("%s\n%s", statements[i], fault)
 			}
 		}
+		for write := range slices.Chunk(results[queries:len(statements)-1], 8) {
+			if fault := rangeFault("", write[1]+write[2], write[5]+write[6]); fault != "" {
+				t.Errorf("%s\n%s", statements[queries+1], fault)
+			}
+			queries += len(write)
+		}
+		windows = must(strconv.Atoi(strings.TrimSpace(results[len(statements)-1])))
 		for _, sql := range h.setup {
 			if t.Failed() {
 				t.Logf("%.500s", sql)
 			}
 		}
 	})
+	return windows
 }
 
 func TestRandomRanges(t *testing.T) {
-	for seed := range uint64(30) {
-		checkRanges(t, seed)
+	const histories = 30
+	walked := 0
+	for seed := range uint64(histories) {
+		if checkRanges(t, seed) > 0 {
+			walked++
+		}
+	}
+	if walked < histories/4 {
+		t.Errorf("only %d of %d histories were read in windows", walked, histories)
 	}
 }

@@ -24,6 +24,9 @@ type Feed struct {
 	// Others is whether the table is also scanned outside that SELECT, as by another statement of a trigger.
 	// Interleaved is whether that may happen between two of its rows.
 	Others, Interleaved bool
+	// Rewrites is whether some loop both scans the table and changes what it reads, as a subquery of an UPDATE does.
+	// That has nothing to do with the other fields.
+	Rewrites bool
 }
 
 // FeedOf examines a statement for the table with a mark.
@@ -34,17 +37,22 @@ func (c *Conn) FeedOf(statement, mark string) (feed Feed, err error) {
 	}
 	isScan := func(in instruction) bool { return in.scans(mark) }
 	allScans := slices.Concat(programs...).count(isScan)
+	if allScans == 0 || err != nil {
+		return feed, err
+	}
+	read := map[string]bool{}
+	if err := c.addReads(read, mark); err != nil {
+		return feed, err
+	}
+	anyTriggerWrites := slices.ContainsFunc(programs[1:], func(p program) bool { return p.count(p.writesTo(read)) > 0 })
 	for _, p := range programs {
+		writes := p.writesTo(read)
+		feed.Rewrites = feed.Rewrites || p.loopsOver(isScan, func(in instruction) bool {
+			return writes(in) || in.opcode == "Program" && anyTriggerWrites
+		})
 		for _, insert := range p.streamingInserts() {
 			scans := p[insert.start:insert.end].count(isScan)
-			if scans == 0 {
-				continue
-			}
-			read := map[string]bool{}
-			if err := c.addReads(read, mark); err != nil {
-				return feed, err
-			}
-			if !slices.ContainsFunc(insert.writes, func(storage string) bool { return read[storage] }) {
+			if scans == 0 || !slices.ContainsFunc(insert.writes, func(storage string) bool { return read[storage] }) {
 				continue
 			}
 			between := p[insert.loop:p[insert.loop].p2].count(func(in instruction) bool {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
@@ -49,6 +50,37 @@ func (p program) count(test func(instruction) bool) (n int) {
 		}
 	}
 	return n
+}
+
+// writesTo returns a test of whether an instruction changes a row in some storage.
+func (p program) writesTo(storage map[string]bool) func(instruction) bool {
+	cursors := map[int]bool{}
+	for _, in := range p {
+		if in.opcode == "OpenWrite" && storage[in.storage()] {
+			cursors[in.p1] = true
+		}
+	}
+	return func(in instruction) bool {
+		switch in.opcode {
+		case "Insert", "IdxInsert", "Delete", "IdxDelete":
+			return cursors[in.p1]
+		}
+		return in.opcode == "VUpdate" && storage[in.storage()]
+	}
+}
+
+// loopsOver reports whether one loop has an instruction that passes each of two tests.
+func (p program) loopsOver(first, second func(instruction) bool) bool {
+	const afterPrologue = 1 // to which the end of a program jumps back once
+	for end, in := range p {
+		if in.p2 <= afterPrologue || in.p2 >= end || in.opcode != "Goto" && !branches.MatchString(in.opcode) {
+			continue
+		}
+		if loop := p[in.p2:end]; slices.ContainsFunc(loop, first) && slices.ContainsFunc(loop, second) {
+			return true
+		}
+	}
+	return false
 }
 
 // branches matches the opcodes that go on either to the next instruction or to that of P2.

@@ -132,9 +132,7 @@ func (k *sequenceCache) ask(name []byte) (again bool) {
 const mostRereadings = 10
 
 func (r *reader) countRead(q *sourceSequence, again bool) error {
-	if r.shortInARow++; q.rows.Len() > shortRows {
-		r.shortInARow = 0
-	}
+	r.spent += shortRows + q.rows.Len()
 	if !again {
 		r.useful += q.rows.Len()
 		return nil

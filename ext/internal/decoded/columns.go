@@ -3,7 +3,6 @@ package decoded
 import (
 	"encoding/binary"
 	"hash/fnv"
-	"math"
 	"slices"
 	"sort"
 
@@ -160,12 +159,11 @@ func (r *reader) findRuns(q *sourceSequence) error {
 // goesOn reports whether a step has the state of the one before, which is in a part too, and follows it within a gap.
 func (p *part) goesOn(before *part, t int, gap float64) bool {
 	state, last := p.Path[t-p.first], before.Path[t-1-before.first]
-	if p == before && state != last || p != before && p.Model.States.List[state] != before.Model.States.List[last] {
-		return false
+	same := state == last
+	if p != before {
+		same = p.Model.States.List[state] == before.Model.States.List[last]
 	}
-	const rounding = 1 + 1e-9 // as of 0.3 / 0.1
-	return !p.Model.Params.Stepped ||
-		p.Seq[len(p.Seq)-1].Values[t-p.first] <= max(1, math.Floor(rounding*gap/p.Model.Layout.Clock.Tick()))
+	return same && !p.FollowsGap(t-p.first, gap)
 }
 
 func (*reader) runAt(q *sourceSequence, entry int) sqlite.Value {

@@ -276,9 +276,11 @@ func (c *cursor) askNext() error {
 		c.walkers, err = r.walkers(q, c.want, cost, nil)
 	default:
 		if r.begun || r == r.snapshot { // a join may come back with other bounds, and then has the same answer
-			q.within = nil
+			q.bounds = nil
 		}
-		q.capped = canWalk && r.order.byKey && !r.comesBack
+		if q.mostBytes = 0; canWalk && r.mayCap() {
+			q.mostBytes = r.capFor(q, c.plan, &c.want)
+		}
 		c.queue, c.stream, err = r.find(q)
 	}
 	return err

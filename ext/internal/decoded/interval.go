@@ -97,7 +97,7 @@ func (in interval) past(s side, v sqlite.Value) interval {
 func (c condition) within(column string, in interval) condition {
 	for s, b := range in {
 		if b.isSet() {
-			c = c.and(column+[2][2]string{{" >= ?", " > ?"}, {" <= ?", " < ?"}}[s][mark(b.strict)], b.value)
+			c = c.and(column+[2][2]string{{" >= ?", " > ?"}, {" <= ?", " < ?"}}[s][bit(b.strict)], b.value)
 		}
 	}
 	return c

@@ -80,8 +80,8 @@ func (k *keyWalk) hop(onward bool) (found bool, err error) {
 			where = where.andIn(column, choices)
 		}
 		var in interval
-		if k.q.within != nil {
-			in = k.q.within[place]
+		if k.q.bounds != nil {
+			in = k.q.bounds[place]
 		}
 		if onward && k.key[place].Type == sqlite.Null {
 			where = where.and(column + " IS NOT NULL")

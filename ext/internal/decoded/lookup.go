@@ -11,18 +11,18 @@ import (
 func (q *question) appendName(name []byte) []byte {
 	for i, l := range q.by {
 		for _, v := range q.classes[i] {
-			name = appendValue(append(name, byte(l.place), mark(l.anyCollation)), v)
+			name = appendValue(append(name, byte(l.place), bit(l.anyCollation)), v)
 		}
 	}
-	for _, in := range q.within {
+	for _, in := range q.bounds {
 		for _, b := range in {
-			name = appendValue(append(name, mark(b.strict)), b.value)
+			name = appendValue(append(name, bit(b.strict)), b.value)
 		}
 	}
-	return append(name, mark(q.ordered))
+	return append(name, bit(q.ordered))
 }
 
-func mark(on bool) byte {
+func bit(on bool) byte {
 	if on {
 		return 1
 	}

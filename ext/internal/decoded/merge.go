@@ -12,12 +12,15 @@ import (
 // A merge gives the rows of several sequences as ORDER BY time would. It reads a piece of a sequence only when
 // that may have the next row, and then keeps just a copy of its wanted rows.
 type merge struct {
-	queues []*rowQueue // a heap
-	toward side
-	places []int // of the table's columns in a row
-	rowid  int
-	width  int
-	bytes  int
+	queues  []*rowQueue // a heap
+	toward  side
+	places  []int // of the table's columns in a row
+	rowid   int
+	width   int
+	bytes   int
+	latest  *rowQueue // the one whose whole sequence the cursor still has
+	asks    bool      // whether the scan has any question
+	ranking *ranking  // which takes the place of the queues, if not nil
 
 	cells  []sqlite.Value // of a batch
 	source *bridge.Buffer
@@ -62,26 +65,28 @@ func (c *cursor) beginMerge() (err error) {
 		m.rowid = m.width
 		m.width++
 	}
-	if r.isWritten() {
-		return c.mergeWhole()
+	if m.asks = c.left; r.isWritten() {
+		return c.rankRows()
 	}
-	if r.order == nil {
-		if r.order, err = r.findOrdering(); err != nil {
-			return err
-		}
-	}
+	err = r.learnOrder()
 	for c.left && err == nil {
 		c.nextQuestion()
-		err = c.mergeQuestion()
+		var fits bool
+		if fits, err = c.mergeQuestion(); !fits && err == nil {
+			m.queues, m.bytes = nil, 0
+			return c.rankRows()
+		}
 	}
 	r.begun = true
 	return err
 }
 
-func (c *cursor) mergeQuestion() error {
+// mergeQuestion reports false if the sequences are too many or too short to have a queue each.
+func (c *cursor) mergeQuestion() (fits bool, err error) {
 	m := &c.merge
+	look := max(firstLook, 2*m.Len())
 	walkers, err := c.r.walkers(&c.question, c.want, new(tab), nil)
-	for err == nil {
+	for fits = true; fits && err == nil; {
 		var w *walker
 		if w, err = walkers(); w == nil {
 			break
@@ -90,43 +95,51 @@ func (c *cursor) mergeQuestion() error {
 			w.size = firstMergedPiece
 		}
 		q, found := &rowQueue{walker: w}, false
-		if q.time, found, err = w.seek(interval{}, m.toward, 0); found {
-			heap.Push(m, q)
-			err = c.holdMerged(walkerBytes)
-		}
-	}
-	return err
-}
-
-// mergeWhole copies all the rows that a scan of whole sequences gives.
-func (c *cursor) mergeWhole() error {
-	for !c.isDone() {
-		if err := c.advance(); err != nil {
-			return err
-		}
-		if c.next == c.end {
+		if q.time, found, err = w.seek(interval{}, m.toward, 0); !found {
 			continue
 		}
-		q, entries := &rowQueue{walker: &walker{surveyed: true}}, c.nextEntries(c.end-c.next)
-		c.sortByTime(entries)
-		if err := c.enqueue(q, entries); err != nil {
-			return err
+		heap.Push(m, q)
+		m.bytes += walkerBytes
+		if fits = m.bytes <= c.mergeBudget(); fits && m.Len() == look {
+			fits, err = c.r.isLargerThan(shortRows * look)
+			look *= 2
 		}
-		q.time = q.cells[c.r.times[0]]
-		heap.Push(&c.merge, q)
 	}
-	return nil
+	return fits, err
 }
+
+// A merge looks whether its sequences are short when it has so many, and at each doubling.
+const firstLook = 256
+
+// mergeBudget leaves half the memory limit to the cache, and a quarter to the current sequence.
+func (c *cursor) mergeBudget() int { return int(c.t.s.Space.MemoryLimit / 4) }
 
 func (c *cursor) holdMerged(bytes int) error {
 	c.merge.bytes += bytes
 	return hmm.CheckMemory(float64(c.merge.bytes), c.t.s.Space.MemoryLimit)
 }
 
-// nextMerged ends a batch before it would read more, since the query may have all its rows by then.
-func (c *cursor) nextMerged(b *bridge.Batch) error {
+func (c *cursor) nextMerged(b *bridge.Batch) (err error) {
+	m := &c.merge
+	if m.cells = m.cells[:0]; m.ranking != nil {
+		err = c.takeRanked(b)
+	} else {
+		err = c.takeQueued(b)
+	}
+	if err != nil {
+		return err
+	}
+	if m.source == nil {
+		m.source = bridge.NewBuffer()
+	}
+	b.Source, b.Width, b.Places, b.RowID = m.source, m.width, m.places, m.rowid
+	return m.source.Set(m.cells)
+}
+
+// takeQueued ends a batch before it would read more, since the query may have all its rows by then.
+func (c *cursor) takeQueued(b *bridge.Batch) error {
 	m, time := &c.merge, c.r.times[0]
-	for m.cells = m.cells[:0]; len(m.queues) > 0 && len(b.Rows) < cap(b.Rows); {
+	for len(m.queues) > 0 && len(b.Rows) < cap(b.Rows) {
 		q, more := m.queues[0], true
 		if len(q.cells) > 0 {
 			m.cells, q.cells = append(m.cells, q.cells[:m.width]...), q.cells[m.width:]
@@ -146,35 +159,46 @@ func (c *cursor) nextMerged(b *bridge.Batch) error {
 			heap.Fix(m, 0)
 		}
 	}
-	if m.source == nil {
-		m.source = bridge.NewBuffer()
-	}
-	b.Source, b.Width, b.Places, b.RowID, b.Last = m.source, m.width, m.places, m.rowid, len(m.queues) == 0
-	return m.source.Set(m.cells)
+	b.Last = len(m.queues) == 0
+	return nil
 }
-
-// A whole sequence is read again for each piece, so it is cut into few.
-const wholePieces = 8
 
 // refill copies the rows of a queue's next piece.
 func (c *cursor) refill(q *rowQueue) (more bool, err error) {
 	if err := q.begin(); err != nil {
 		return false, err
 	}
-	stages := q.stages
-	whole := len(stages) > 0 && stages[0].kind == inWhole
+	m := &c.merge
+	share := c.mergeBudget() / m.Len() / (m.width * valueBytes) // in rows
+	if len(q.stages) > 0 && q.stages[0].kind == inWhole {
+		return true, c.refillFromWhole(q, share)
+	}
+	q.size, m.latest = min(q.size, max(firstMergedPiece, share)), nil
 	if more, err = c.readPiece(q.walker); !more {
 		return false, err
 	}
-	entries := c.picked
-	c.sortByTime(entries)
-	if whole {
-		size := max(largestPiece/wholePieces, len(entries)/wholePieces)
-		if entries = entries[min(q.served, len(entries)):]; len(entries) > size {
-			entries, q.stages, q.served = entries[:size], stages, q.served+size
+	c.sortByTime(c.picked)
+	return true, c.enqueue(q, c.picked)
+}
+
+// refillFromWhole copies few rows unless it has had to read the sequence again, and then as many as may be.
+func (c *cursor) refillFromWhole(q *rowQueue, share int) error {
+	const fewRows, mostReadings = 2048, 8
+	size, stages := fewRows, q.stages
+	if c.merge.latest != q {
+		if _, err := c.readPiece(q.walker); err != nil {
+			return err
+		}
+		c.sortByTime(c.picked)
+		if c.merge.latest = q; q.served > 0 {
+			size = max(size, share, len(c.picked)/mostReadings)
 		}
 	}
-	return true, c.enqueue(q, entries)
+	entries := c.picked[min(q.served, len(c.picked)):]
+	if q.stages = stages[1:]; len(entries) > size {
+		entries, q.stages, q.served = entries[:size], stages, q.served+size
+	}
+	return c.enqueue(q, entries)
 }
 
 func (c *cursor) sortByTime(entries []int32) {
@@ -188,13 +212,18 @@ func (c *cursor) enqueue(q *rowQueue, entries []int32) (err error) {
 	if q.cells, err = c.copyRows(entries); err != nil {
 		return err
 	}
-	q.bytes = valueBytes * len(q.cells)
-	for i, v := range q.cells {
+	q.bytes = own(q.cells)
+	return c.holdMerged(q.bytes)
+}
+
+// own gives values bytes of their own, and returns the memory that they take.
+func own(cells []sqlite.Value) (bytes int) {
+	for i, v := range cells {
 		if v.HasBytes() {
-			q.cells[i], q.bytes = v.Clone(), q.bytes+len(v.Bytes())
+			cells[i], bytes = v.Clone(), bytes+len(v.Bytes())
 		}
 	}
-	return c.holdMerged(q.bytes)
+	return bytes + valueBytes*len(cells)
 }
 
 // copyRows returns all that the query reads of some entries of the current sequence.

@@ -41,7 +41,7 @@ func (r *reader) prove(q *sourceSequence) (doubt hmm.Doubt, err error) {
 	}
 	wanted := q.lo
 	if r.needs&needsRun != 0 { // which may begin in the nearer half of the margin
-		q.lo = wanted / 2 * int(mark(q.open[lower]))
+		q.lo = wanted / 2 * int(bit(q.open[lower]))
 	}
 	if doubt, err = r.parse(q); doubt != 0 || err != nil || r.needs&needsRun == 0 || !q.open[lower] {
 		return doubt, err

@@ -19,23 +19,23 @@ type scanPlan struct {
 	anyTimeCollation bool
 	limits           []limit // those of the last keys
 	ordered          bool    // whether the sequences must come in order of by
-	limited          bool    // whether a LIMIT may end it early
+	mayEndEarly      bool    // whether a LIMIT may end it early
 	merged           bool    // whether the rows must come in order of time
 	toward           side
 }
 
 // A limit is a bound on a column. For from_end it may be an equality.
 type limit struct {
-	on     limited
+	on     limitKind
 	place  int // in by
 	side   side
 	strict bool
 }
 
-type limited int
+type limitKind int
 
 const (
-	onTime limited = iota
+	onTime limitKind = iota
 	onRowid
 	onKey
 	onFromEnd
@@ -79,7 +79,7 @@ func (t *table) Plan(r *bridge.Request) bridge.Plan {
 			slices.Equal(r.OrderBy, t.byColumns[:len(r.OrderBy)]) &&
 			!slices.ContainsFunc(plan.Keys, func(e bridge.Equality) bool { return e.List })
 		p.merged = p.merged && !p.ordered
-		p.limited = r.Limited && (p.ordered || len(r.OrderBy) == 0)
+		p.mayEndEarly = r.Limited && (p.ordered || len(r.OrderBy) == 0)
 	}
 	name := fmt.Sprint(*p)
 	if _, known := t.planIDs[name]; !known {
@@ -165,7 +165,7 @@ func (t *table) chooseLimits(r *bridge.Request, p *scanPlan, plan *bridge.Plan) 
 		}
 	}
 	for _, b := range r.Bounds {
-		l := limit{place: slices.Index(t.byColumns, b.Column), side: side(mark(b.Upper)), strict: b.Strict}
+		l := limit{place: slices.Index(t.byColumns, b.Column), side: side(bit(b.Upper)), strict: b.Strict}
 		switch {
 		case b.Column == fromEnd && b.Upper:
 			l.on = onFromEnd
@@ -189,10 +189,11 @@ func (t *table) chooseMerge(r *bridge.Request, p *scanPlan) {
 	if !r.Limited || len(r.OrderBy) != 1 || !t.isTime(r.OrderBy[0]) || t.reading {
 		return
 	}
-	if t.order == nil || !t.order.byTime {
-		t.reading = true
-		t.order, _ = t.findOrdering()
-		t.reading = false
+	if t.knownOrder != nil && !t.knownOrder.byTime { // an index may have been created since
+		t.knownOrder = nil
 	}
-	p.merged, p.toward = t.order.byTime, side(mark(!r.Descending))
+	t.reading = true
+	order, err := t.ordering()
+	t.reading = false
+	p.merged, p.toward = err == nil && order.byTime, side(bit(!r.Descending))
 }

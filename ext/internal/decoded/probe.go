@@ -42,6 +42,15 @@ func (r *reader) hasRows(where condition, moreThan int) (bool, error) {
 	return row != nil, err
 }
 
+// isLargerThan reports whether the source may have more than so many rows.
+func (r *reader) isLargerThan(rows int) (bool, error) {
+	if r.src.rowid != "" {
+		spread, err := r.rowidSpread(interval{})
+		return spread >= float64(rows), err
+	}
+	return r.hasRows(condition{}, rows)
+}
+
 // rowidSpread returns the difference between the first and the last rowid in an interval.
 func (r *reader) rowidSpread(in interval) (float64, error) {
 	where := condition{}.within(r.rowidSQL(), in)
@@ -62,6 +71,17 @@ type ordering struct {
 	places []int // of the columns of by, as it has them
 	byTime bool  // whether it finds a sequence's rows by their time
 	byKey  bool  // whether it also lists the sequences as ORDER BY would
+}
+
+func (t *table) ordering() (*ordering, error) {
+	if t.knownOrder == nil {
+		found, err := t.findOrdering()
+		if err != nil {
+			return nil, err
+		}
+		t.knownOrder = found
+	}
+	return t.knownOrder, nil
 }
 
 // findOrdering only compiles queries, so it may be called while SQLite plans one.

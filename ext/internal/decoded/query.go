@@ -13,11 +13,11 @@ import (
 
 // A question asks for the sequences whose columns of by may equal a value of a class each.
 type question struct {
-	by      []lookup
-	classes []class
-	within  []interval // by the places of by; nil if none has bounds
-	ordered bool
-	capped  bool // whether to stop at a long sequence, with a longSequence error
+	by        []lookup
+	classes   []class
+	bounds    []interval // by the places of by; nil if none has bounds
+	ordered   bool
+	mostBytes int64 // if not 0, a sequence of more bytes ends the answer with a longSequence error
 }
 
 // A condition is a WHERE clause on the source, for which s stands.
@@ -39,12 +39,14 @@ func (c condition) andIn(column string, values []sqlite.Value) condition {
 	return c.and(column+" IN (?"+strings.Repeat(", ?", len(values)-1)+")", values...)
 }
 
-func (t *table) from(c condition) string {
+func (c condition) clause() string {
 	if c.terms == nil {
-		return "FROM " + t.src.table + " s"
+		return ""
 	}
-	return "FROM " + t.src.table + " s WHERE " + strings.Join(c.terms, " AND ")
+	return " WHERE " + strings.Join(c.terms, " AND ")
 }
+
+func (t *table) from(c condition) string { return "FROM " + t.src.table + " s" + c.clause() }
 
 // indexedLookups returns the numbers of those that an index of the source serves, in the index's order.
 func (t *table) indexedLookups(by []lookup) (indexed []int, err error) {
@@ -79,7 +81,7 @@ func (r *reader) where(q *question) (where condition, err error) {
 	if err != nil {
 		return where, err
 	}
-	for place, in := range q.within {
+	for place, in := range q.bounds {
 		where = where.within(r.src.sql(r.byColumns[place]), in)
 	}
 	// Under a host's own collation, nothing is known of where the spellings of a number sort, or what they equal.
@@ -118,13 +120,16 @@ func (r *reader) where(q *question) (where condition, err error) {
 	return where, nil
 }
 
+type scanText struct{ columns, keys, rest string }
+
 // start runs "SELECT columns, keys rest" on a statement that the reader keeps.
 func (r *reader) start(columns, keys []string, rest string, args []sqlite.Value) (scan *bridge.Scan, err error) {
-	if scan = r.scans[rest]; scan == nil {
+	text := scanText{strings.Join(columns, ", "), strings.Join(keys, ", "), rest}
+	if scan = r.scans[text]; scan == nil {
 		if scan, err = r.s.Conn.NewScan(columns, keys, rest); err != nil {
 			return nil, err
 		}
-		r.scans[rest] = scan
+		r.scans[text] = scan
 	}
 	return scan, scan.Start(args...)
 }
@@ -196,10 +201,7 @@ func (st *stream) stopAt(q *sourceSequence) (err error) {
 }
 
 func (r *reader) newStream(q *question) (st *stream, err error) {
-	st = &stream{r: r, ordered: q.ordered || q.capped, by: q.by, limit: r.s.Space.MemoryLimit}
-	if q.capped { // the rest of the limit is for what will be worked out from the rows
-		st.limit = min(longBytes, st.limit/8)
-	}
+	st = &stream{r: r, ordered: q.ordered || q.mostBytes > 0, by: q.by, limit: cmp.Or(q.mostBytes, r.s.Space.MemoryLimit)}
 	if st.where, err = r.where(q); err != nil {
 		return nil, err
 	}

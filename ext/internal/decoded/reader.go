@@ -22,7 +22,7 @@ type reader struct {
 	time    string   // the first column of time, as SQL
 	places  []int    // as in a [bridge.Batch]
 	times   []int    // the places of the time's parts
-	scans   map[string]*bridge.Scan
+	scans   map[scanText]*bridge.Scan
 
 	model  *store.Entry // the latest
 	values []int        // the places of its channels
@@ -32,15 +32,15 @@ type reader struct {
 	name    []byte // of the latest question
 	scratch *bridge.Buffer
 
-	shortInARow int             // of the latest sequences that were read whole
-	precedence  []int           // the columns that choose among rows with one time
-	rewritten   bool            // whether the statement may update what is decoded
-	tabs        map[uint64]*tab // by the hash of a question's name
+	precedence []int     // the columns that choose among rows with one time
+	rewritten  bool      // whether the statement changes the source between its scans
+	order      *ordering // nil until it is needed; a change of schema leaves it to the scans under way
+	spending
 }
 
 func (t *table) newReader(used, since uint64) (*reader, error) {
 	r := &reader{
-		table: t, since: since, used: used, time: t.timeSQL(), scans: map[string]*bridge.Scan{},
+		table: t, since: since, used: used, time: t.timeSQL(), scans: map[scanText]*bridge.Scan{},
 		places: slices.Repeat([]int{-1}, len(t.src.columns)+1),
 	}
 	needed := slices.Concat(t.timeColumns, t.valueColumns)
@@ -70,22 +70,10 @@ func (t *table) newReader(used, since uint64) (*reader, error) {
 	} else if err := r.useModel(t.model); err != nil {
 		return nil, err
 	}
-	r.rewritten = t.isRewritten(r.decodedColumns)
 	return r, nil
 }
 
 func (r *reader) uses(column int) bool { return r.used>>min(column, 63)&1 != 0 }
-
-// decodedColumns returns those that may decide a row's state, beginning with its values.
-func (r *reader) decodedColumns() []int {
-	columns := r.valueColumns
-	if r.modelAt < 0 {
-		columns, _ = r.valuesFor(r.model) // which useModel has found
-	} else if r.value == nil {
-		columns = r.src.all()
-	}
-	return slices.Concat(columns, r.byColumns, r.timeColumns, []int{r.modelAt})
-}
 
 // place returns where some columns are in a row, and selects those that are not there yet.
 func (r *reader) place(columns []int) (places []int) {

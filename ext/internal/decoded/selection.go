@@ -10,12 +10,12 @@ import (
 
 // A selection is the rows that a scan wants of each sequence, and perhaps more. The zero value is all.
 type selection struct {
-	times   interval       // of the first column of time
-	listed  []sqlite.Value // if not nil, the only ones of those, in order
-	tail    int            // if not 0, how many of the last steps
-	rowids  interval
-	none    bool
-	limited bool // whether a LIMIT may want only the first of those
+	times       interval       // of the first column of time
+	listed      []sqlite.Value // if not nil, the only ones of those, in order
+	tail        int            // if not 0, how many of the last steps
+	rowids      interval
+	none        bool
+	mayEndEarly bool // whether a LIMIT may want only the first of those
 }
 
 func (s *selection) isAll() bool { return s.times.isAll() && s.tail == 0 && s.rowids.isAll() }
@@ -55,7 +55,7 @@ func (src *source) column(number int) *sourceColumn {
 // choose turns the values of a plan's conditions into its selection, and into bounds on the columns of by.
 func (c *cursor) choose(keys [][]sqlite.Value) (err error) {
 	p := c.plan
-	c.want, c.question.within = selection{limited: p.limited || p.merged}, nil
+	c.want, c.question.bounds = selection{mayEndEarly: p.mayEndEarly || p.merged}, nil
 	if p.step == stepsByTime {
 		if err := c.listTimes(keys[len(p.by)]); err != nil {
 			return err
@@ -130,9 +130,9 @@ func (c *cursor) limitKey(l limit, b bound) error {
 			return err
 		}
 	}
-	if q.within == nil {
-		q.within = make([]interval, len(r.byColumns))
+	if q.bounds == nil {
+		q.bounds = make([]interval, len(r.byColumns))
 	}
-	q.within[l.place][l.side] = b
+	q.bounds[l.place][l.side] = b
 	return nil
 }

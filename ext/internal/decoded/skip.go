@@ -121,3 +121,14 @@ func (r *reader) problemAt(q *sourceSequence, entry int) sqlite.Value {
 	text := remedy.ReplaceAllString(position.ReplaceAllString(problem.Error(), ""), "")
 	return sqlite.TextValue("in column " + r.nameAt(problem.Column) + ", " + text)
 }
+
+// decodedColumns returns those that may decide a row's state, beginning with its values.
+func (r *reader) decodedColumns() []int {
+	columns := r.valueColumns
+	if r.modelAt < 0 {
+		columns, _ = r.valuesFor(r.model) // which useModel has found
+	} else if r.value == nil {
+		columns = r.src.all()
+	}
+	return slices.Concat(columns, r.byColumns, r.timeColumns, []int{r.modelAt})
+}

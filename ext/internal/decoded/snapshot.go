@@ -52,12 +52,12 @@ func (t *table) acquireReader(used, since uint64) (r *reader, err error) {
 	if err := t.check(); err != nil {
 		return nil, err
 	}
-	var feed bridge.Feed
+	feed, rewritten := bridge.Feed{}, false
 	for sql := range t.s.Conn.Writers() {
 		if err := t.examine(sql); err != nil {
 			return nil, err
 		}
-		if t.writer.feed.Exists {
+		if rewritten = rewritten || t.writer.feed.Rewrites; t.writer.feed.Exists {
 			feed = t.writer.feed
 		}
 	}
@@ -78,7 +78,7 @@ func (t *table) acquireReader(used, since uint64) (r *reader, err error) {
 		return nil, err
 	}
 	r.cursors++
-	r.comesBack = feed.Exists
+	r.rewritten, r.comesBack = rewritten, feed.Exists || rewritten
 	return r, nil
 }
 

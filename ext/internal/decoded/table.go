@@ -3,8 +3,9 @@
 // A plan (plan.go) picks the conditions that a cursor (cursor.go) turns into questions for sequences, and a selection
 // of their rows. A reader answers a question by one of two routes (route.go), perhaps with too many rows, and SQLite
 // then judges each. It reads whole sequences, from its cache (lookup.go, cache.go) or by a query on the source
-// (query.go). Or it walks along an index (walker.go), and reads windows whose margins are proven wide enough
-// (window.go). Either way the rows become a part for each model (parts.go), which gives the columns (columns.go).
+// (query.go). Or it walks along an index (walker_list.go, walker.go), and reads windows whose margins are proven wide
+// enough (window.go). Either way the rows become a part for each model (parts.go), which gives the columns
+// (columns.go). Under ORDER BY time they are merged (merge.go) or ranked (ranking.go).
 package decoded
 
 import (
@@ -59,7 +60,7 @@ type table struct {
 	compilations int              // of the query that notices such changes
 	indexed      map[string][]int // by the columns of a lookup, those that an index serves
 	heldBack     map[string]bool  // the queries whose groups SQLite would sort
-	order        *ordering
+	knownOrder   *ordering
 	writer       writer
 }
 
@@ -133,7 +134,7 @@ func (t *table) check() error {
 	}
 	if err == nil {
 		t.compilations = t.s.Conn.Compilations(watch)
-		t.indexed, t.heldBack, t.order, t.writer = map[string][]int{}, map[string]bool{}, nil, writer{}
+		t.indexed, t.heldBack, t.knownOrder, t.writer = map[string][]int{}, map[string]bool{}, nil, writer{}
 	}
 	return err
 }

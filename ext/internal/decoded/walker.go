@@ -19,6 +19,7 @@ type walker struct {
 	cost   *tab
 
 	surveyed bool
+	begun    bool // whether it has read a window
 	times    survey
 	stages   []stage // those still to come
 	size     int     // the rows of the next piece
@@ -51,7 +52,7 @@ func wider(margin int) int { return max(firstMargin, marginGrowth*margin) }
 
 func (r *reader) newWalker(where condition, want selection, cost *tab) *walker {
 	w := &walker{r: r, where: where, want: want, toward: upper, cost: cost, size: largestPiece}
-	if want.limited || want.listed != nil {
+	if want.mayEndEarly || want.listed != nil {
 		w.size = firstPiece
 	}
 	if r.results != 0 || r.skips {
@@ -130,6 +131,13 @@ func (w *walker) nextWindow(q *sourceSequence, picked []int32) (_ []int32, more 
 	if err != nil {
 		return nil, false, err
 	}
+	if !last && !w.begun {
+		if whole, err := w.wantsNearlyAll(*rest); whole || err != nil {
+			w.stages[0].kind = inWhole
+			return picked[:0], true, err
+		}
+	}
+	w.begun = true
 	picked, proven, err := w.readProven(q, piece, picked)
 	if w.times.kind == dates { // whose margins are whole days
 		w.size = max(w.size, q.rows.Len()-len(picked))
@@ -151,6 +159,25 @@ func (w *walker) nextWindow(q *sourceSequence, picked []int32) (_ []int32, more 
 	return picked, true, nil
 }
 
+// wantsNearlyAll reports whether some times, which have more than a piece, are quicker to take from the whole sequence.
+func (w *walker) wantsNearlyAll(times interval) (bool, error) {
+	const fewRows = largestPiece / 8
+	r := w.r
+	if w.want.mayEndEarly || w.want.listed != nil || w.want.times.isAll() || r.results == 0 {
+		return false, nil
+	}
+	for _, end := range [...]side{lower, upper} {
+		if _, many, err := w.seek(interval{}.past(end, times[end].value), end, fewRows); many || err != nil {
+			return false, err
+		}
+	}
+	long, err := r.isLargerThan(r.mostWholeRows())
+	if long && err == nil {
+		long, err = r.hasRows(w.where, r.mostWholeRows())
+	}
+	return !long, err
+}
+
 // isOvertaken reports whether a row of a later piece comes earlier in time than one of this piece, as zones allow.
 func (w *walker) isOvertaken(q *sourceSequence, piece interval) bool {
 	if w.times.kind != dates || w.merged || w.want.listed != nil {
@@ -168,7 +195,7 @@ func (w *walker) isOvertaken(q *sourceSequence, piece interval) bool {
 // cut returns the next piece of the times that are left, and whether it is the last.
 func (w *walker) cut(rest interval) (piece interval, last bool, err error) {
 	near, far := w.toward.other(), w.toward
-	listed := within(w.want.listed, rest)
+	listed := valuesIn(w.want.listed, rest)
 	if len(listed) > 0 {
 		rest = closed(listed[0], listed[len(listed)-1])
 	}
@@ -185,7 +212,7 @@ func (w *walker) cut(rest interval) (piece interval, last bool, err error) {
 		edge = sqlite.TextValue(edge.Text()[:min(len(edge.Text()), len(time.DateOnly))] + "~")
 	}
 	piece = rest.narrowed(far, bound{value: edge})
-	if listed = within(listed, piece); len(listed) > 0 {
+	if listed = valuesIn(listed, piece); len(listed) > 0 {
 		piece = closed(listed[0], listed[len(listed)-1])
 	}
 	if len(listed) != 1 && (w.size < largestPiece || w.r.needs&needsEnd != 0) {
@@ -194,8 +221,8 @@ func (w *walker) cut(rest interval) (piece interval, last bool, err error) {
 	return piece, compare(piece[far].value, rest[far].value) == 0, nil
 }
 
-// within returns those of some sorted values that are in an interval.
-func within(values []sqlite.Value, in interval) []sqlite.Value {
+// valuesIn returns those of some sorted values that are in an interval.
+func valuesIn(values []sqlite.Value, in interval) []sqlite.Value {
 	values = values[sort.Search(len(values), func(i int) bool { return in.reaches(lower, values[i]) }):]
 	return values[:sort.Search(len(values), func(i int) bool { return !in.reaches(upper, values[i]) })]
 }

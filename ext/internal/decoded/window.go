@@ -70,6 +70,9 @@ func (w *walker) readWindow(q *sourceSequence, piece interval, picked []int32) (
 		q.lo, q.hi = int(steps[0]), int(steps[len(steps)-1])+1
 	}
 	doubt, err := r.prove(q)
+	if doubt == 0 && r.results != 0 && q.lo < q.hi && q.open != [2]bool{} {
+		r.s.Windows++
+	}
 	return picked, doubt, err
 }
 
@@ -110,6 +113,7 @@ func (w *walker) read(q *sourceSequence, where condition, reach extent) error {
 		return err
 	}
 	w.cost.rows += shortRows + q.rows.Len()
+	r.spent += shortRows + q.rows.Len()
 	return r.sort(q)
 }
 
@@ -148,7 +152,7 @@ func (w *walker) trim(q *sourceSequence, piece interval) (doubt hmm.Doubt) {
 		seconds, valid := rows.Instant(row)
 		outside := valid && (seconds < from || seconds > to)
 		if outside && w.want.tail == 0 && piece.contains(rows.At(row, r.times[0])) {
-			doubt |= doubtOn[mark(seconds > to)]
+			doubt |= doubtOn[bit(seconds > to)]
 		}
 		return outside
 	}

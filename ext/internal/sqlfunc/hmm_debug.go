@@ -27,6 +27,7 @@ func (s *session) debug(*bridge.Call) (sqlite.Value, error) {
 	w.Key("viterbi_runs").Int(s.decoder.ViterbiRuns)
 	w.Key("forward_runs").Int(s.decoder.ForwardRuns)
 	w.Key("posterior_runs").Int(s.decoder.PosteriorRuns)
+	w.Key("windows").Int(s.decoder.Windows)
 	w.Key("model_loads").Int(s.models.Loads)
 	w.Key("revision_checks").Int(s.models.Checks)
 	w.Key("cached_models").Int(models)

@@ -15,6 +15,8 @@ type Decoder struct {
 	Meter *work.Meter
 	// How often each has run, for hmm_debug.
 	ViterbiRuns, ForwardRuns, PosteriorRuns int
+	// Windows is how many have stood for a longer sequence, likewise.
+	Windows int
 }
 
 // Viterbi returns the most probable path.

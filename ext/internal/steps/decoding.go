@@ -80,7 +80,17 @@ func (dec *Decoder) track(d *Decoding) error {
 
 // BeginsRun reports whether a step has another state than the one before, or follows steps that have no row.
 func (d *Decoding) BeginsRun(t int) bool {
-	return t == 0 || d.Path[t] != d.Path[t-1] || d.Model.Params.Stepped && d.Seq[len(d.Seq)-1].Values[t] > 1
+	return t == 0 || d.Path[t] != d.Path[t-1] || d.FollowsGap(t, 0)
+}
+
+// FollowsGap reports whether a step comes more than a model's step after the one before, and more than a tolerated time.
+func (d *Decoding) FollowsGap(t int, tolerated float64) bool {
+	const rounding = 1 + 1e-9 // as of 0.3 / 0.1
+	if !d.Model.Params.Stepped {
+		return false
+	}
+	steps := d.Seq[len(d.Seq)-1].Values[t]
+	return steps > 1 && steps > rounding*tolerated/d.Model.Layout.Clock.Tick()
 }
 
 func (dec *Decoder) numberRuns(d *Decoding) error {

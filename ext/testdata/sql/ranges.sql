@@ -56,6 +56,62 @@ INSERT INTO r (g, t, v) SELECT g, t - 1000.5, v FROM d WHERE g = 1 AND t > 4000 
 SELECT count(*) FROM r WHERE rowid > 6000;
 --> 4999
 DELETE FROM r WHERE rowid > 6000;
+INSERT INTO r (g, t, v) SELECT 2, t + 5000 * g, v FROM d ORDER BY t LIMIT 99999;
+SELECT count(*) FROM r;
+--> 12000
+DELETE FROM r WHERE rowid > 6000;
+-- Each of these turns a run of lows into highs if it sees its own changes, however it spells them.
+ALTER TABLE r ADD COLUMN twin AS (v + 0);
+CREATE VIRTUAL TABLE generated USING hmm(r, model='m1', by=g, time=t, value=twin);
+CREATE VIEW changed AS SELECT group_concat(v) FROM r WHERE g = 1 AND t BETWEEN 40 AND 42;
+UPDATE r SET /* the value */ v = 6 * (SELECT state = 'high' FROM d WHERE d.g = 1 AND d.t = r.t - 1) WHERE g = 1 AND t BETWEEN 40 AND 42;
+SELECT * FROM changed;
+--> 6,0,0
+UPDATE r SET v = 6 * (SELECT state = 'high' FROM generated d WHERE d.g = 1 AND d.t = r.t - 1) WHERE g = 1 AND t BETWEEN 41 AND 42;
+SELECT * FROM changed;
+--> 6,6,0
+UPDATE r SET v = 0 WHERE g = 1 AND t BETWEEN 40 AND 42;
+UPDATE r SET v = 6 * (SELECT state = 'high' FROM d WHERE d.g = 1 AND d.t < r.t ORDER BY d.t DESC LIMIT 1)
+WHERE g = 1 AND t BETWEEN 40 AND 42;
+SELECT * FROM changed;
+--> 6,0,0
+-- Copying states with UPDATE FROM or from a trigger reads only windows, and so do scans that begin with short sequences.
+UPDATE r SET v = 'bad' WHERE t = 500;
+ALTER TABLE r ADD COLUMN copied;
+UPDATE r SET copied = d.state FROM d WHERE d.rowid = r.rowid AND d.rowid > 5998;
+CREATE TRIGGER copies AFTER INSERT ON r BEGIN
+  UPDATE r SET copied = (SELECT state FROM d WHERE d.rowid = NEW.rowid) WHERE rowid = NEW.rowid;
+END;
+INSERT INTO r (g, t, iso, v) VALUES (1, 3000, '2026-01-01', 0), (2, 3000, '2026-01-01', 6);
+SELECT group_concat(copied) FROM r;
+--> high,high,low,high
+DROP TRIGGER copies;
+INSERT INTO r (g, t, v) SELECT -t, 0, 0 FROM r WHERE g = 1 AND t BETWEEN 1 AND 20;
+CREATE VIRTUAL TABLE fleet USING hmm(r, model='m1', by=g, time=t, value=v);
+SELECT count(*), sum(state = 'high') FROM fleet WHERE from_end = 0;
+--> 22|1
+SELECT count(*), sum(state = 'high') FROM fleet WHERE rowid > 6000;
+--> 22|1
+SELECT count(*), sum(state = 'high') FROM (SELECT DISTINCT g FROM r ORDER BY g) k CROSS JOIN fleet f ON f.g = k.g AND f.from_end = 0;
+--> 22|1
+DELETE FROM r WHERE rowid > 6000;
+UPDATE r SET v = 0 WHERE v = 'bad';
+
+-- A chain that never forgets is decoded once for all the rows in order of time.
+INSERT INTO hmm_save VALUES ('absorbing', json_set(hmm_model('m1'), '$.transition', json('[[0.9, 0.1], [0, 1]]')));
+CREATE VIRTUAL TABLE never USING hmm(r, model='absorbing', by=g, time=t, value=v);
+CREATE TABLE before AS SELECT hmm_debug() ->> 'viterbi_runs' AS runs;
+SELECT count(state), sum(t) FROM (SELECT t, state FROM never WHERE g = 1 ORDER BY t LIMIT 3000);
+--> 3000|4498500
+SELECT (hmm_debug() ->> 'viterbi_runs') - runs FROM before;
+--> 1
+
+-- The name of a source is no part of the SQL around it.
+CREATE TABLE "a s WHERE b" AS SELECT t, v FROM r WHERE g = 1;
+CREATE INDEX odd_by_time ON "a s WHERE b" (t);
+CREATE VIRTUAL TABLE odd USING hmm("a s WHERE b", model='m1', time=t, value=v);
+SELECT count(state) FROM odd WHERE rowid > 2998;
+--> 2
 
 -- A long sequence that follows a short one is scanned in pieces, and so are those after it.
 CREATE TABLE long AS SELECT iif(a.t = 0, 1, 2 + (a.t > 18)) AS g, a.t * 3000 + b.t AS t, b.v FROM r a, r b
@@ -70,6 +126,17 @@ CREATE INDEX long_by_time ON long (g, t);
 SELECT count(*), sum(n) FROM (SELECT g, count(*) AS n, sum(t * (state = 'high')), round(sum(prob), 6) FROM pieces GROUP BY g
   INTERSECT SELECT * FROM whole);
 --> 3|60000
+
+-- Many short sequences come in order of time within that limit, also where their times tie.
+CREATE TABLE many AS SELECT rowid / 2 AS g, rowid % 2 * (rowid / 100) - 1 + rowid % 2 AS t, v FROM long WHERE rowid <= 20000;
+CREATE INDEX many_by_time ON many (g, t);
+CREATE VIRTUAL TABLE brief USING hmm(many, model='m1', by=g, time=t, value=v);
+SELECT t, state NOTNULL FROM brief ORDER BY t DESC LIMIT 2;
+--> 199|1
+--> 199|1
+SELECT count(*), count(DISTINCT id), count(state), sum(t < before) FROM (SELECT *, lag(t) OVER () AS before
+  FROM (SELECT rowid AS id, t, state FROM brief ORDER BY t LIMIT 99999));
+--> 20000|20000|20000|0
 
 -- The rows that errors='skip' leaves out.
 INSERT INTO hmm_save VALUES ('stepped', json_set(hmm_model('m1'), '$.step', 10));

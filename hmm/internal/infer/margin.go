@@ -122,7 +122,8 @@ func (w *Workspace) PathDoubt(m *Model, src *emit.Source, win Window) (Doubt, er
 		return 0, err
 	}
 	length, stride := src.Len(), m.Kernels.Stride
-	if err := w.Reserve(8 * 3 * float64(length+1) * float64(stride)); err != nil {
+	const numberBytes, tables = 8, 3 // the scores, and the best paths before and after each step
+	if err := w.Reserve(numberBytes * tables * float64(length+1) * float64(stride)); err != nil {
 		return 0, err
 	}
 	var b emit.Block
@@ -212,6 +213,7 @@ func (w *Workspace) traceDoubt(m *Model, b *emit.Block, before []float64, win Wi
 			earlier = addBest(earlier, t-1, from, logs)
 		}
 		states, earlier = earlier, states
-		w.Add(10 * m.States * len(states))
+		const workPerEdge = 10 // it is looked up, added and compared one at a time
+		w.Add(workPerEdge * m.States * len(states))
 	}
 }
