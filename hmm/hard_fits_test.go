@@ -57,6 +57,8 @@ var hardFits = map[string]func(seed uint64) (Params, Sequence){
 	"scales of counts":  drawnFrom(sticky(3, 0.95, Poisson{thousandfold}), 3000),
 	"narrow levels within a wide one": drawnFrom(
 		sticky(3, 0.95, normals([]float64{0, 0.05, 0}, []float64{0.01, 0.01, 300})), 3000),
+	"counts that differ only in their zeros": drawnFrom(
+		sticky(2, 0.93, Extended{Base: Poisson{[]float64{10, 10}}, Zero: []float64{0.9, 0.3}}), 400),
 	"one telling channel": drawnFrom(sticky(2, 0.5, Normals(
 		Normal{Mean: make([]float64, 40), Variance: vec.Filled(40, 1)},
 		Normal{Mean: append(make([]float64, 39), 6), Variance: vec.Filled(40, 1)})), 2000),

@@ -38,7 +38,7 @@ def mixtures(states: int, components: int) -> Document:
 
 
 def topics(states: int, symbols: int) -> Document:
-    weights = np.random.default_rng(1).lognormal(0, 1, (states, symbols)) / np.arange(1, symbols + 1)
+    weights = np.random.default_rng(1).lognormal(0, 1, (states, symbols)) / np.sqrt(np.arange(1, symbols + 1))
     return sticky("categorical", (weights / weights.sum(axis=1, keepdims=True)).tolist())
 
 
@@ -59,7 +59,8 @@ def timed(run: Callable[[], float]) -> tuple[float, float]:
 
 
 def our_fits(db: sqlite3.Connection, options: Document) -> float:
-    sql = "SELECT hmm_fit(obs, ?) ->> '$.fit.log_likelihood' FROM sequences GROUP BY rowid"
+    """Returns the maximum, from before the start is drawn toward the states' shares."""
+    sql = "SELECT hmm_fit(obs, ?) ->> '$.fit.history[#-1]' FROM sequences GROUP BY rowid"
     return float(sum(result for (result,) in db.execute(sql, [json.dumps(options)])))
 
 
@@ -87,7 +88,7 @@ def large_fits() -> None:
         ("3 states of 3 components", mixtures(3, 3), {"components": 3}, mixture, 1, 20_000),
         ("10 states", levels(10), {}, hmm.GaussianHMM, 1, 20_000),
         ("30 states", levels(30), {}, hmm.GaussianHMM, 1, 20_000),
-        ("4 states, 50,000 symbols", topics(4, 50_000), {}, hmm.CategoricalHMM, 1, 200_000),
+        ("4 states, 50,000 symbols", topics(4, 55_000), {}, hmm.CategoricalHMM, 1, 200_000),
         ("2 states", levels(2), {}, hmm.GaussianHMM, 500, 50),
     ):
         db, states = sampled(model, groups, length), len(model["start"])
@@ -100,7 +101,7 @@ def large_fits() -> None:
     table("Default fits of 3 states to ten times the rows (s)", "Model", "20,000 rows", "200,000 rows", "Ratio")
     lagged = sticky("gaussian", each(mean=[0, 1, 2], variance=[1, 2, 0.5], ar=[[0.9], [0.5], [0.2]]))
     student = sticky("student", each(location=[0, 3, 6], scale=[1, 1, 2], df=[4, 4, 8]))
-    for name, model, options in (
+    models: list[tuple[str, Document, Document]] = [
         ("gaussian", levels(3), {}),
         ("lags", lagged, {"lags": 1}),
         ("student", student, {}),
@@ -109,7 +110,8 @@ def large_fits() -> None:
         ("full covariance", covarying(3, 5), {"covariance": "full"}),
         ("100 symbols", topics(3, 100), {}),
         ("durations", levels(3), {"durations": True}),
-    ):
+    ]
+    for name, model, options in models:
         fit = partial(our_fits, options=options | {"states": 3, "family": model["family"]})
         few, many = (timed(partial(fit, sampled(model, 1, length)))[0] for length in (20_000, 200_000))
         row([name, f"{few:.2f}", f"{many:.2f}", times_as_long(many / few)])

@@ -1,24 +1,28 @@
 """How often a default fit ends far from the truth. Give the first seed and the number of models, or nothing."""
 
 import json
+import math
 import sqlite3
+import statistics
 import sys
 import time
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from typing import Any, NamedTuple
 
-from harness import connect, row, scalar, table
+from harness import connect, require, row, scalar, table
 from true_models import Case, Document, draw
 
 FIRST_SEED, MODELS = 1_000_000, 500  # no seed from here on has had a say in the search
 MISS = 10  # in BIC
+MOST_MISSES = 0.01
 
 
 class Outcome(NamedTuple):
     traits: list[str]
     behind: list[float]  # in BIC, under auto and with the count given
     seconds: list[float]
+    warnings: list[str]  # of the fit with the count given
 
 
 def fit(db: sqlite3.Connection, options: Document) -> tuple[Any, float]:
@@ -48,7 +52,12 @@ def play(seed: int) -> Outcome:
     given = fits[1][0]
     behind = 2 * (truth["log_likelihood"] - given["log_likelihood"])
     behinds = [behind + fits[0][0]["bic"] - given["bic"], behind]
-    return Outcome(["all", *sizes(case), *dict.fromkeys(case.traits)], behinds, [seconds for _, seconds in fits])
+    if given.get("dropped", 0) < case.glitches:  # one has a state, whose likelihood means nothing
+        behinds = [math.inf, math.inf]
+    warnings = [warning["code"] for warning in given.get("warnings", [])]
+    if given.get("dropped", 0) <= case.glitches:
+        warnings = [code for code in warnings if code != "outliers"]
+    return Outcome(["all", *sizes(case), *dict.fromkeys(case.traits)], behinds, [s for _, s in fits], warnings)
 
 
 def scoreboard(first: int = FIRST_SEED, count: int = MODELS) -> None:
@@ -59,11 +68,18 @@ def scoreboard(first: int = FIRST_SEED, count: int = MODELS) -> None:
                 print(f"seed {seed} misses: {outcome}", file=sys.stderr)
             for trait in outcome.traits:
                 kinds[trait].append(outcome)
-    table("Default fits that miss", "Data", "Models", "Under auto", "With the count given", "Mean s, auto", "Given")
+    table("Default fits that miss", "Data", "Models", "Under auto", "With the count given", "Median s, auto", "Given")
     for kind, outcomes in sorted(kinds.items(), key=lambda item: -len(item[1])):
-        misses = [sum(o.behind[i] > MISS for o in outcomes) for i in range(2)]
-        seconds = [f"{sum(o.seconds[i] for o in outcomes) / len(outcomes):.2f}" for i in range(2)]
-        row([kind, len(outcomes), *misses, *seconds])
+        seconds = [f"{statistics.median(o.seconds[i] for o in outcomes):.2f}" for i in range(2)]
+        row([kind, len(outcomes), *misses(outcomes), *seconds])
+    table("False warnings with the count given", "Warning", "Fits")
+    for code in ("outliers", "autocorrelated", "wrong_family"):
+        row([code, sum(code in o.warnings for o in kinds["all"])])
+    require(max(misses(kinds["all"])) <= MOST_MISSES * count, "too many fits miss")
+
+
+def misses(outcomes: list[Outcome]) -> list[int]:
+    return [sum(o.behind[i] > MISS for o in outcomes) for i in range(2)]
 
 
 if __name__ == "__main__":

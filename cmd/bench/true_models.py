@@ -12,6 +12,7 @@ from harness import scalar
 type Document = dict[str, Any]
 MOST_VALUES = 400_000  # rows times channels
 MOST_ROWS, MOST_ROWS_WITH_DURATIONS, LEAST_ROWS_OF_A_STATE = 200_000, 20_000, 10
+FINE_STEPS = 1000  # for each row, where rows that count steps come in bursts
 REAL_TIMES = ("step", "continuous time")
 
 
@@ -24,6 +25,7 @@ class Case:
     model: Document = field(default_factory=dict)
     options: Document = field(default_factory=dict)  # what a user would have to say, but for the number of states
     channels: int = 1
+    glitches: int = 0
     sequences: list[str] = field(default_factory=list)
 
     def has(self, trait: str, chance: float) -> bool:
@@ -136,6 +138,9 @@ def counts(case: Case) -> Any:
 
 
 def poisson(case: Case) -> list[Document]:
+    if case.has("a mass at zero", 0.25):
+        case.options["zero"] = True
+        return each(rate=counts(case), zero=case.rng.uniform(0.05, 0.9, case.states))
     return each(rate=counts(case))
 
 
@@ -179,6 +184,8 @@ EMISSIONS: dict[Callable[[Case], list[Any]], tuple[Any, float]] = {
 def draw_chain(case: Case, time: str) -> None:
     n, rng = case.states, case.rng
     stays = case.between(1.2, 3, n) if case.has("short stays", 0.15) else case.between(4, 60) * case.between(1, 4, n)
+    if time in REAL_TIMES and case.has("bursts", 0.4) and time == "step":
+        stays *= FINE_STEPS
     jumps = rng.dirichlet(np.ones(n), n) + 1e-3
     if n > 2 and case.has("a rare state", 0.2):
         jumps[:, -1] = case.between(0.003, 0.03)
@@ -200,10 +207,11 @@ def draw_chain(case: Case, time: str) -> None:
 
 
 def draw_gaps(case: Case, time: str, length: int) -> Any:
-    if time == "step":
-        return np.where(case.rng.random(length) < 0.05, case.rng.geometric(0.05, length), 1)
     gaps = case.rng.exponential(1, length)
-    return np.where(np.arange(length) % 3, 1e-5, 3 * gaps) if "bursts" in case.traits else gaps
+    if "bursts" in case.traits:
+        gaps = np.where(np.arange(length) % 3, 0.001, 3 * gaps)
+        return np.ceil(gaps * FINE_STEPS) if time == "step" else gaps
+    return np.where(case.rng.random(length) < 0.05, case.rng.geometric(0.05, length), 1) if time == "step" else gaps
 
 
 def spoil(case: Case, steps: Any) -> None:
@@ -212,15 +220,18 @@ def spoil(case: Case, steps: Any) -> None:
     if family in ("gaussian", "student") and case.has("rounding", 0.25):
         unit = 10 ** np.floor(np.log10(np.median(np.abs(np.diff(values, axis=0)), axis=0) / 2))
         values[:] = np.round(np.round(values / unit) * unit, 10)
-    if family in ("gaussian", "student", "gamma", "lognormal") and case.has("glitches", 0.15):
-        values[case.rng.integers(len(values), size=case.rng.integers(1, 3)), 0] = 100 * np.abs(values[:, 0]).max()
     if case.has("missing values", 0.2):
         values[np.repeat(case.rng.random(len(values)) < 0.15, case.rng.integers(1, 20))[: len(values)]] = np.nan
+    if family in ("gaussian", "student", "gamma", "lognormal") and case.has("glitches", 0.15):
+        sign = case.rng.choice([-1, 1]) if family in ("gaussian", "student") else 1
+        case.glitches = int(case.rng.integers(1, 4))
+        far = 100 * np.nanmax(np.abs(values[:, 0]))
+        values[case.rng.choice(len(values), case.glitches, replace=False), 0] = sign * far
 
 
 def sample(db: sqlite3.Connection, case: Case, time: str, length: int) -> tuple[list[Any], list[Any], list[Any]]:
     """Returns the times of each sequence, and all the steps and their states."""
-    model, times, steps, path = json.dumps(case.model), [], [], []
+    model, times, steps, path = json.dumps(case.model), list[Any](), list[Any](), list[Any]()
     for _ in range(case.rows // length):
         times.append((draw_gaps(case, time, length) + 0.0).cumsum().tolist())
         plan: Any = case.rng.normal(size=length).tolist() if "inputs" in case.model else None
@@ -237,8 +248,6 @@ def draw_rows(db: sqlite3.Connection, case: Case, time: str) -> None:
     most = min(MOST_ROWS_WITH_DURATIONS if time == "durations" else MOST_ROWS, MOST_VALUES // case.channels)
     case.rows = round(case.between(50, most))
     longest = round(case.between(8, 200)) if case.has("many sequences", 0.3) else most
-    if time == "continuous time":
-        case.has("bursts", 0.4)
     # From the truth, a state with fewer rows shrinks onto them, and gains a likelihood that means nothing.
     least = LEAST_ROWS_OF_A_STATE + (2 * case.channels if "full covariance" in case.traits else 0)
     while True:

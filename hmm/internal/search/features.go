@@ -108,7 +108,11 @@ const (
 )
 
 func (x *features) inBlocks(meter *work.Meter, size int) blocks {
-	size = max(size, 1+x.steps*(2*len(x.numbers)+symbolBuckets*len(x.symbols))/mostCells)
+	columns := symbolBuckets * len(x.symbols)
+	for _, n := range x.numbers {
+		columns += 2 + len(n.covariates)
+	}
+	size = max(size, 1+x.steps*columns/mostCells)
 	b, count := blocks{size: size, steps: x.steps}, (x.steps+size-1)/size
 	add := func(term func(t int) float64) {
 		b.columns = append(b.columns, vec.Generate(count, func(i int) float64 {

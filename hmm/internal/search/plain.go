@@ -105,3 +105,26 @@ func (f *Searcher) fromPlain(p model.Params, gap float64) *em.Run {
 	p.Inputs, p.Center = f.Like.Inputs, f.Like.Center
 	return &em.Run{Params: p}
 }
+
+// gapScales returns the typical gap and, where rows come in bursts, the typical one between those.
+func (f *Searcher) gapScales() []float64 {
+	const burst = 10 // times the typical gap
+	if f.Gap == 0 {
+		return []float64{1}
+	}
+	var long []float64
+	for _, s := range f.Samples {
+		for t := 1; t < s.Len(); t++ {
+			if gap := s.Sequence[len(s.Sequence)-1].Values[t]; gap > burst*f.Gap {
+				long = append(long, gap)
+			}
+		}
+		f.meter().AddNumbers(s.Len())
+	}
+	const leastLongShare = 0.01 // fewer are outages, which say little of the transitions
+	if float64(len(long)) < leastLongShare*float64(f.Steps) {
+		return []float64{f.Gap}
+	}
+	slices.Sort(long)
+	return []float64{f.Gap, long[len(long)/2]}
+}

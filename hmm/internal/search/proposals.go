@@ -15,9 +15,19 @@ import (
 // errors. Chance seldom gives either.
 const evidentGain, evidentPersistence = 10, 4
 
-// proposals returns some ways to label the steps 0 or 1. With evident, it returns only the evident ones.
-func (x *features) proposals(meter *work.Meter, evident bool, rng *stats.Random) (proposals [][]int32) {
-	add := func(b blocks, values []float64, threshold float64) {
+// A proposal labels the steps 0 or 1, with a weight for [Searcher.startFrom].
+type proposal struct {
+	labels        []int32
+	uniformWeight float64
+}
+
+// Where the halves overlap, each step gives so much to both. A half that began with none of some kind of value, such as
+// the counts above 0, could otherwise never gain it.
+const overlap = 0.1
+
+// proposals returns some ways to part the steps. With evident, it returns only the evident ones.
+func (x *features) proposals(meter *work.Meter, evident bool, rng *stats.Random) (proposals []proposal) {
+	add := func(b blocks, values []float64, threshold, uniformWeight float64) {
 		labels := b.labels(func(i int) int32 {
 			if math.IsNaN(values[i]) {
 				return emit.Missing
@@ -26,14 +36,14 @@ func (x *features) proposals(meter *work.Meter, evident bool, rng *stats.Random)
 			}
 			return 0
 		})
-		same := func(other []int32) bool { return muchTheSame(other, labels) }
+		same := func(p proposal) bool { return p.uniformWeight == uniformWeight && muchTheSame(p.labels, labels) }
 		if slices.Contains(labels, 0) && slices.Contains(labels, 1) && !slices.ContainsFunc(proposals, same) {
-			proposals = append(proposals, labels)
+			proposals = append(proposals, proposal{labels, uniformWeight})
 		}
 	}
 	// Two levels that lie apart in one channel, however rare one is.
 	if values, threshold, gain := x.clearestChannel(meter); values != nil && (!evident || gain > evidentGain) {
-		add(blocks{size: 1, steps: x.steps}, values, threshold)
+		add(blocks{size: 1, steps: x.steps}, values, threshold, vanishingWeight)
 	}
 	size := 1
 	if evident { // shorter blocks would have shown in the sample
@@ -45,18 +55,17 @@ func (x *features) proposals(meter *work.Meter, evident bool, rng *stats.Random)
 	}
 	// Two levels that overlap, along the axis in which the steps vary most.
 	if !evident {
-		add(b, project(meter, b.columns[:b.levels], slices.Clone, rng), 0)
+		add(b, project(meter, b.columns[:b.levels], slices.Clone, rng), 0, overlap)
 	}
-	// Two spreads or slopes at one level.
-	if !evident && b.levels < len(b.columns) {
-		add(b, project(meter, b.columns[b.levels:], slices.Clone, rng), 0)
+	// Whatever lasts: in stretches that stand apart, however rare, or else in about half of the steps.
+	b, values, persistence := b.mostLasting(meter, rng)
+	if values == nil || evident && persistence <= evidentPersistence {
+		return proposals
 	}
-	// Whatever lasts: in about half of the steps, or in a rare stretch.
-	if b, values, persistence := b.mostLasting(meter, rng); values != nil && (!evident || persistence > evidentPersistence) {
-		add(b, values, 0)
-		if threshold, gain := bestThreshold(values); gain > 0 {
-			add(b, values, threshold)
-		}
+	if threshold, gain := bestThreshold(values); gain > 0 {
+		add(b, values, threshold, vanishingWeight)
+	} else {
+		add(b, values, 0, vanishingWeight)
 	}
 	return proposals
 }

@@ -49,7 +49,9 @@ func better(a, b *em.Run) int { return cmp.Compare(b.Score(), a.Score()) }
 
 // alike reports whether two runs have probably found the same optimum.
 func (f *Searcher) alike(a, b *em.Run) bool {
-	return math.Abs(a.Score()-b.Score()) < 0.01+20*screeningTolerance*float64(f.Observations)
+	// Runs that have stopped early fall short of it by some updates' worth.
+	const least, updates = 0.01, 20
+	return math.Abs(a.Score()-b.Score()) < least+updates*screeningTolerance*float64(f.Observations)
 }
 
 // beats reports whether a rival has found a better optimum.
@@ -92,7 +94,8 @@ func (f *Searcher) final(leaders []*em.Run, toBeat float64) ([]*em.Run, error) {
 		return leaders[:1], err
 	}
 	// What a run can still gain once it is level by the tolerance of the races.
-	slack := 1 + 1e3*screeningTolerance*float64(f.Observations)
+	const laterUpdates = 1000
+	slack := 1 + laterUpdates*f.RoughTol()
 	rivals := slices.DeleteFunc(slices.Clone(leaders[1:]),
 		func(r *em.Run) bool { return r.Converged && r.Score() < first.Score()-slack })
 	err := f.resume(rivals, f.MaxIter, f.Tol, first.Score())

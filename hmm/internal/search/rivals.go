@@ -1,8 +1,6 @@
 package search
 
 import (
-	"slices"
-
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/transit"
@@ -45,27 +43,4 @@ func (f *Searcher) rivalStarts(best model.Params) (starts []model.Params) {
 		}
 	}
 	return starts
-}
-
-// gapScales returns the typical gap and, where rows come in bursts, the typical one between those.
-func (f *Searcher) gapScales() []float64 {
-	const burst = 10 // times the typical gap
-	if f.Gap == 0 {
-		return []float64{1}
-	}
-	var long []float64
-	for _, s := range f.Samples {
-		for t := 1; t < s.Len(); t++ {
-			if gap := s.Sequence[len(s.Sequence)-1].Values[t]; gap > burst*f.Gap {
-				long = append(long, gap)
-			}
-		}
-		f.meter().AddNumbers(s.Len())
-	}
-	const leastLongShare = 0.01 // fewer are outages, which say little of the transitions
-	if float64(len(long)) < leastLongShare*float64(f.Steps) {
-		return []float64{f.Gap}
-	}
-	slices.Sort(long)
-	return []float64{f.Gap, long[len(long)/2]}
 }

@@ -63,7 +63,8 @@ func (f *Searcher) loosened(r *em.Run) *em.Run {
 
 func (f *Searcher) searchOnSample(template *model.Model, toBeat float64, size int) ([]*em.Run, error) {
 	part := f.on(f.workspace(), f.gather(f.meter(), f.sample(size), false))
-	if part.Observations < int64(size)/4 { // the data are mostly gaps, or a few sequences are much longer than others
+	const leastFilled = 0.25 // or the data are mostly gaps, or a few sequences are much longer than the others
+	if float64(part.Observations) < leastFilled*float64(size) {
 		part = f.on(f.workspace(), f.Samples)
 	}
 	// The sample must show the latest winner beaten by more than chance would give.

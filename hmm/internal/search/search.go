@@ -1,5 +1,5 @@
-// Package search looks for the best of a model's optima. The fit's heuristics are all here, and each stays only
-// if the scoreboard of cmd/bench is worse without it.
+// Package search looks for the best of a model's optima. The fit's heuristics are all here. A stage stays only
+// if the scoreboard of cmd/bench, or one of package hmm's hard fits, is worse without it.
 //
 // A model is grown from one state by splitting states. It races against random starts, and the winner then trades
 // states that it needs little for further splits.
@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -112,65 +111,38 @@ func (f *Searcher) search(template *model.Model, toBeat float64) (_ []*em.Run, e
 
 // screen returns the best few of the distinct optima that it finds, short of convergence.
 func (f *Searcher) screen(template *model.Model, toBeat float64) (leaders []*em.Run, err error) {
-	var entrants, all []*em.Run
+	var runs []*em.Run
 	grows := f.grows() && template.States > 1
 	if grows {
-		if entrants, err = f.grown(template.States); err != nil {
+		if runs, err = f.grown(template.States); err != nil {
 			return nil, err
 		}
 	}
-	least, most := f.restarts(template)
-	rugged := false
-	for done := 0; done < least || done < most && rugged; entrants = nil {
-		count := min(max(least, done), largestBatch, most-done)
-		batch, err := f.randomStarts(template, done, count)
-		if entrants = append(entrants, batch...); err == nil && (most > 1 || len(entrants) > 1) {
-			err = f.race(entrants, screening, toBeat)
+	starts, agreed := f.restarts(template), false
+	for done := 0; done < starts; done, runs = done+largestBatch, nil {
+		batch, err := f.randomStarts(template, done, min(largestBatch, starts-done))
+		if runs = append(runs, batch...); err == nil && len(runs)+done > 1 {
+			err = f.race(runs, screening, toBeat)
 		}
 		if err != nil {
 			return nil, err
 		}
-		done += count
-		f.Progress(0.8 * float64(done) / float64(most))
-		leaders = f.distinct(append(leaders, entrants...))
-		for _, r := range entrants {
-			all = append(all, &em.Run{Objective: r.Score()})
-		}
-		hits := vec.Count(all, func(r *em.Run) bool { return f.alike(r, leaders[0]) })
-		// The optima of a mixture are many, however far apart they lie.
-		rugged = (len(leaders) > 1 || f.Components > 1) && leaders[0].LogLikelihood >= toBeat &&
-			2*hits < len(all) && hits < enoughHits
+		leaders = f.distinct(slices.Concat(leaders, runs))
+		agreed = 2*vec.Count(runs, func(r *em.Run) bool { return f.alike(r, leaders[0]) }) > len(runs)
+		f.Progress(shareOfStarts * float64(done+len(batch)) / float64(starts))
 	}
 	if !grows || leaders[0].LogLikelihood < toBeat {
 		return leaders, nil
 	}
 	winner, err := f.improve(template, leaders[0], false)
-	if err == nil && rugged {
-		winner, err = f.shake(template, winner, most)
+	// The likelihood is rugged if another optimum is near the best. That of a mixture is so however far apart they lie.
+	if err == nil && !agreed && (len(leaders) > 1 || f.Components > 1) {
+		winner, err = f.shake(template, winner)
 	}
 	return f.distinct(append(leaders, winner)), err
 }
 
-// Random starts race in batches that double. They go on while the likelihood is rugged: while another optimum is near
-// the best, and fewer than half of all starts and than enoughHits have reached that.
-const firstBatch, largestBatch, mostStarts, enoughHits = 4, 32, 64, 8
-
-// MostRuns bounds the runs that a search for so many states holds at once.
-func (p *Plan) MostRuns(states int) int {
-	return finalists + max(states, min(largestBatch, max(p.Restarts, 8)))
-}
-
-// restarts returns the least and the most random starts, which cost about the same on any data, within bounds.
-func (f *Searcher) restarts(template *model.Model) (least, most int) {
-	const budget, overhead = 3e8, 400 // operations for one update of all starts, and for each step of any model
-	isMixture := slices.ContainsFunc(template.Given.Shapes(), func(s emit.Shape) bool { return s.Components > 1 })
-	switch {
-	case f.Restarts > 0:
-		return f.Restarts, f.Restarts
-	case f.Init != nil, (f.Labeled || template.States == 1) && !isMixture:
-		return 1, 1
-	}
-	most = max(2, min(mostStarts, int(budget/float64(f.Steps)/float64(template.StepCost+overhead))))
-	// Few parameters have few optima.
-	return max(1, firstBatch*most/mostStarts), min(most, 2*f.Count(template.Given))
-}
+const (
+	largestBatch  = 32  // of runs that are held at once
+	shareOfStarts = 0.5 // in the time of a search, roughly
+)

@@ -22,10 +22,11 @@ var shakes = []struct {
 }
 
 // shake serves a rugged likelihood, in which a better optimum often lies close to the winner. It starts again from the
-// winner's own states, for at most so many rounds.
-func (f *Searcher) shake(template *model.Model, winner *em.Run, rounds int) (*em.Run, error) {
-	// So many rounds in a row may gain nothing. Few parameters have few optima.
-	mostIdle := min(12, f.Count(template.Given)/4)
+// winner's own states, for as long as that gains.
+func (f *Searcher) shake(template *model.Model, winner *em.Run) (*em.Run, error) {
+	// So many rounds in a row may gain nothing, or fewer where few parameters allow few optima.
+	const patience, parametersPerRound = 12, 4
+	rounds, mostIdle := f.effort(template, mostRounds), min(patience, 1+f.Count(template.Given)/parametersPerRound)
 	for round, idle := 0, 0; round < rounds && idle < mostIdle; round++ {
 		owned, err := f.stepsOfStates(winner.Params, stats.NewRandom(f.Seed, uint64(round)))
 		if err != nil {

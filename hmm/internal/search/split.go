@@ -61,7 +61,7 @@ func (f *Searcher) split(p model.Params, state int, evident bool) (s split, err 
 	template, err := f.Template(2)
 	runs := make([]*em.Run, len(proposals))
 	for i := 0; i < len(runs) && err == nil; i++ {
-		runs[i], err = f.startFrom(f.workspace(), template, proposals[i], vanishingWeight, rng)
+		runs[i], err = f.startFrom(f.workspace(), template, proposals[i].labels, proposals[i].uniformWeight, rng)
 	}
 	if err == nil {
 		err = f.race(runs, trial, vec.NegInf)

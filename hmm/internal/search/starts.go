@@ -1,71 +1,14 @@
 package search
 
 import (
-	"fmt"
-	"math"
-	"slices"
-
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/transit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 	"gonum.org/v1/gonum/floats"
 )
-
-// Template returns a model with the structure that the options ask for.
-func (f *Searcher) Template(states int) (m *model.Model, err error) {
-	if m = f.Init; m == nil {
-		if m, err = model.Compile(f.meter(), f.Like.Flat(states, f.Gap)); err != nil {
-			return nil, err
-		}
-	}
-	for _, shape := range m.Given.Shapes() {
-		if f.Components > 0 && shape.Components > 1 && shape.Components != f.Components {
-			return nil, fmt.Errorf("components is %d, but the starting model has %d; leave it out", f.Components,
-				shape.Components)
-		}
-	}
-	structured, err := f.withStructure(f.meter(), m, stats.NewRandom(f.Seed, 0))
-	if err != nil || !f.Stationary || f.Init == nil || f.MaxIter == 0 {
-		return structured, err
-	}
-	// The first update counts under the start that was given, as a caller's own would, unless that rules out the data.
-	p := structured.Given
-	p.Start = m.Given.Start
-	if m, err = model.Compile(f.meter(), p); err != nil || vec.Nonzeros(m.StartProbs) == m.States {
-		return m, err
-	}
-	if logLikelihood, err := f.LogLikelihood(f.Pool.Each, m); err != nil || logLikelihood == vec.NegInf || f.Labeled {
-		return structured, err
-	}
-	return m, nil
-}
-
-// withStructure gives a model the stationary start, stops, covariance matrices and mixture components that it lacks.
-func (f *Searcher) withStructure(meter *work.Meter, m *model.Model, rng *stats.Random) (_ *model.Model, err error) {
-	p, changed := m.Given, f.Stationary
-	if f.Stationary {
-		if p, err = p.WithStationaryStart(meter); err != nil {
-			return nil, err
-		}
-	}
-	if f.Stop && m.Step.Stop == nil {
-		p.Transitions = transit.WithStops(meter, m.Step, float64(len(f.Samples))/float64(f.Steps+len(f.Samples)))
-		changed = true
-	}
-	if !f.Freezes(param.FreezeEmission) && (f.Components > 1 || f.Covariance.IsMatrix()) {
-		p.Emissions, changed = emit.WithStructure(meter, p.Emissions, f.Components, f.Covariance, rng), true
-	}
-	if !changed {
-		return m, nil
-	}
-	return model.Compile(meter, p)
-}
 
 // randomStarts returns so many starting points, from the one numbered first.
 func (f *Searcher) randomStarts(template *model.Model, first, count int) ([]*em.Run, error) {
@@ -157,56 +100,3 @@ const (
 	// uniformSymbolWeight then keeps every symbol possible in every state.
 	uniformSymbolWeight = 0.01
 )
-
-// guess varies its method with the start, because no one method suits all data: regimes show in long blocks,
-// but vowels and consonants in single steps.
-func (x *features) guess(meter *work.Meter, states, start int, rng *stats.Random) []int32 {
-	const longestBlock, sampledBlocks = 4096, 500
-	size := 1
-	if start%2 == 1 {
-		size = int(2 * math.Pow(max(4, min(float64(x.steps)/float64(4*states), longestBlock))/2, rng.Open()))
-	} else if len(x.numbers) == 0 {
-		return partition(x.symbols[rng.IntN(len(x.symbols))], states, rng)
-	}
-	b := x.inBlocks(meter, size)
-	if len(b.columns) == 0 {
-		return make([]int32, x.steps)
-	}
-	if size == 1 && len(b.columns) == b.levels+len(x.numbers) { // one step says nothing of its spread
-		b.columns = b.columns[:b.levels]
-	}
-	for _, column := range b.columns { // so that starts attend to different features
-		floats.Scale(math.Exp(rng.Normal()/2), column)
-	}
-	point := func(dst []float64, block int) []float64 {
-		for _, column := range b.columns {
-			dst = append(dst, column[block])
-		}
-		meter.AddNumbers(states * len(dst))
-		return dst
-	}
-	count := len(b.columns[0])
-	centers := stats.KMeans(meter, vec.Generate(max(min(sampledBlocks, count), 2*states),
-		func(int) []float64 { return point(nil, rng.IntN(count)) }), states, rng)
-	buffer := point(nil, 0)
-	return b.labels(func(block int) int32 { return int32(stats.Nearest(centers, point(buffer[:0], block))) })
-}
-
-// partition shares out the symbols of one channel among the states, at random.
-func partition(symbols []int32, states int, rng *stats.Random) []int32 {
-	count := max(1, int(slices.Max(symbols))+1)
-	owners, order := make([][]int32, count), rng.Perm(count)
-	// With few symbols some get several owners, so that every state has one.
-	for i, state := range rng.Perm(max(count, states)) {
-		if state >= states {
-			state = rng.IntN(states)
-		}
-		owners[order[i%count]] = append(owners[order[i%count]], int32(state))
-	}
-	return vec.Map(symbols, func(symbol int32) int32 {
-		if symbol == emit.Missing {
-			return emit.Missing
-		}
-		return owners[symbol][rng.IntN(len(owners[symbol]))]
-	})
-}

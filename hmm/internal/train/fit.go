@@ -170,14 +170,8 @@ func (f *fitter) memoryNeeded() float64 {
 	block := infer.SmoothingBlock(longest, 2*n)
 	perThread := size + 8*float64(2*n)*float64(7*block+longest/block) + 4*float64(longest)
 	// Some shares of a model: the parameters of each run, and the counts of each chunk and of the latest updates.
-	runs := 3*f.Threads + f.ChunkCount(n, size)
-	if f.Init == nil && !f.Labeled {
-		runs += f.MostRuns(n)
-	}
-	copies := 0.0 // of the data: the steps of each state, and their features
-	if f.Init == nil && !f.Labeled {
-		copies = 8 * float64(f.Steps) * float64(2*(f.Emissions.Channels+f.Emissions.Inputs)+3)
-	}
+	runs, copies := f.Needs(n)
+	runs += 3*f.Threads + f.ChunkCount(n, size)
 	return copies + float64(f.Threads)*perThread + size*float64(runs)/4 + 300*float64(len(f.Samples))
 }
 

@@ -1,0 +1,54 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+)
+
+// Cheap data get the most random starts and rounds of shaking. Costlier data get fewer, in about the same time.
+const (
+	mostStarts, mostRounds = 6, 64
+	cheapUpdate            = 5e6 // operations
+	stepOverhead           = 400 // those of a step in any model
+)
+
+// effort returns a number from 1 to most.
+func (f *Searcher) effort(template *model.Model, most int) int {
+	update := float64(f.Steps) * float64(template.StepCost+stepOverhead)
+	return max(1, int(float64(most)*min(1, cheapUpdate/update)))
+}
+
+// restarts returns the number of random starts.
+func (f *Searcher) restarts(template *model.Model) int {
+	isMixture := slices.ContainsFunc(template.Given.Shapes(), func(s emit.Shape) bool { return s.Components > 1 })
+	switch {
+	case f.Restarts > 0:
+		return f.Restarts
+	case f.Init != nil, (f.Labeled || template.States == 1) && !isMixture:
+		return 1
+	case f.Labeled: // which has no grown starts
+		return max(2, f.effort(template, mostStarts))
+	}
+	return f.effort(template, mostStarts)
+}
+
+// Needs bounds the runs that a search for so many states holds at once, and the bytes of its copies of the data.
+func (f *Searcher) Needs(states int) (runs int, bytes float64) {
+	if (f.Init != nil || f.Labeled && f.Components <= 1) && f.Restarts <= 1 {
+		return 0, 0
+	}
+	runs = finalists + max(states, len(shakes), min(largestBatch, f.Restarts))
+	if f.Labeled {
+		return runs, 0
+	}
+	// The steps of a state, their spans, and the labels of the proposals.
+	const spansAndLabels = 5
+	columns := f.Emissions.Channels + f.Emissions.Inputs + spansAndLabels
+	for _, shape := range f.Like.Shapes() { // their features
+		columns += shape.Channels * (1 + len(shape.On) + min(shape.Lags, mostLags))
+	}
+	blocks := min(mostCells, float64(f.Steps)*float64(columns)*symbolBuckets)
+	return runs, 8 * (float64(f.Steps)*float64(columns) + blocks*float64(f.Threads))
+}
