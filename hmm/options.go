@@ -111,7 +111,7 @@ type Options struct {
 	// are exactly MaxIter updates. Auto is 1e-9 per observation, and at least 1e-6.
 	Tol float64
 	// Restarts is the number of random starting points, beside which a fit grows models by splitting states unless
-	// it is 1. Auto is up to 6, fewer for costlier data, or 1 with Init or labels.
+	// it is 1. Auto is up to 24, more where they disagree and fewer for costlier data, or 1 with Init or labels.
 	Restarts int
 	Seed     uint64
 

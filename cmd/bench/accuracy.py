@@ -68,7 +68,7 @@ def likelihoods(db: sqlite3.Connection) -> None:
         for seed in range(10):
             options = json.dumps({"states": states, "family": family, "seed": seed})
             model, took = timed_fit(db, f"SELECT hmm_fit({group}, {order}, {value}, '{options}') FROM {name}")
-            fits.append(json.loads(model)["fit"]["log_likelihood"])
+            fits.append(json.loads(model)["fit"]["history"][-1])  # the maximum, before the start is drawn
         ours = min(fits)
         peer = hmmlearn_defaults(db, name, group, value, family, states)
         require(ours >= best - max(0.5, 1e-4 * abs(best)), f"{name}: {ours} against {best}")

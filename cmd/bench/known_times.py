@@ -43,7 +43,7 @@ FITS: list[tuple[tuple[str, str], str, dict[str, Any], float, str]] = [
     (
         ("earthquakes", "1, year, count"),
         "earthquakes, durations",
-        {"states": 2, "family": "poisson", "durations": True},
+        {"states": 2, "family": "poisson", "durations": True, "first_stay": "fresh"},
         -341.4368,
         "",
     ),

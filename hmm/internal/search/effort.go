@@ -9,9 +9,9 @@ import (
 
 // Cheap data get the most random starts and rounds of shaking. Costlier data get fewer, in about the same time.
 const (
-	mostStarts, mostRounds = 6, 64
-	cheapUpdate            = 5e6 // operations
-	stepOverhead           = 400 // those of a step in any model
+	firstStarts, mostStarts, mostRounds = 6, 24, 64
+	cheapUpdate                         = 5e6 // operations
+	stepOverhead                        = 400 // those of a step in any model
 )
 
 // effort returns a number from 1 to most.
@@ -20,18 +20,16 @@ func (f *Searcher) effort(template *model.Model, most int) int {
 	return max(1, int(float64(most)*min(1, cheapUpdate/update)))
 }
 
-// restarts returns the number of random starts.
-func (f *Searcher) restarts(template *model.Model) int {
+// restarts returns the number of random starts, and how far that may rise where the likelihood is rugged.
+func (f *Searcher) restarts(template *model.Model) (least, most int) {
 	isMixture := slices.ContainsFunc(template.Given.Shapes(), func(s emit.Shape) bool { return s.Components > 1 })
 	switch {
 	case f.Restarts > 0:
-		return f.Restarts
+		return f.Restarts, f.Restarts
 	case f.Init != nil, (f.Labeled || template.States == 1) && !isMixture:
-		return 1
-	case f.Labeled: // which has no grown starts
-		return max(2, f.effort(template, mostStarts))
+		return 1, 1
 	}
-	return f.effort(template, mostStarts)
+	return f.effort(template, firstStarts), max(2, f.effort(template, mostStarts))
 }
 
 // Needs bounds the runs that a search for so many states holds at once, and the bytes of its copies of the data.
@@ -39,7 +37,7 @@ func (f *Searcher) Needs(states int) (runs int, bytes float64) {
 	if (f.Init != nil || f.Labeled && f.Components <= 1) && f.Restarts <= 1 {
 		return 0, 0
 	}
-	runs = finalists + max(states, len(shakes), min(largestBatch, f.Restarts))
+	runs = finalists + max(states, finalists+firstStarts, min(largestBatch, f.Restarts))
 	if f.Labeled {
 		return runs, 0
 	}

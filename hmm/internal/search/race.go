@@ -64,8 +64,11 @@ func (f *Searcher) distinct(runs []*em.Run) []*em.Run {
 	slices.SortStableFunc(runs, better)
 	runs = slices.CompactFunc(runs, f.alike)
 	const reach = 2 // for each parameter
-	least := runs[0].Score() - reach*float64(f.Count(runs[0].Params))
-	runs = slices.Clone(runs[:min(len(runs), finalists)])
+	least, kept := runs[0].Score()-reach*float64(f.Count(runs[0].Params)), finalists
+	if f.isSample {
+		least, kept = min(least, runs[0].Score()-sampleLead*math.Sqrt(float64(f.Observations))), promoted
+	}
+	runs = slices.Clone(runs[:min(len(runs), kept)])
 	return slices.DeleteFunc(runs, func(r *em.Run) bool { return r.Score() < least })
 }
 

@@ -16,6 +16,9 @@ const (
 	leastSample        = 6000
 	valuesPerParameter = 100
 	sampleWindow       = 200 // consecutive steps
+	// So many leaders go on, if they are no further behind on the sample than chance could put them:
+	// sampleLead times the root of its size.
+	promoted, sampleLead = 8, 3
 )
 
 // sampleSize returns at least f.Steps if all the data are to be used.
@@ -67,6 +70,7 @@ func (f *Searcher) searchOnSample(template *model.Model, toBeat float64, size in
 	if float64(part.Observations) < leastFilled*float64(size) {
 		part = f.on(f.workspace(), f.Samples)
 	}
+	part.isSample = true
 	// The sample must show the latest winner beaten by more than chance would give.
 	onSample := vec.NegInf
 	if toBeat > vec.NegInf && f.latestPlain != nil {

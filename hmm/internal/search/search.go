@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -37,7 +38,8 @@ type Searcher struct {
 	Progress func(share float64)
 
 	// within is the workspace of the pool's task that it runs in, if it does.
-	within *infer.Workspace
+	within   *infer.Workspace
+	isSample bool // whether its data stand for more
 	// The latest winner, and that among plain models, from which the next number of states grows.
 	latest, latestPlain *em.Run
 }
@@ -118,28 +120,36 @@ func (f *Searcher) screen(template *model.Model, toBeat float64) (leaders []*em.
 			return nil, err
 		}
 	}
-	starts, agreed := f.restarts(template), false
-	for done := 0; done < starts; done, runs = done+largestBatch, nil {
-		batch, err := f.randomStarts(template, done, min(largestBatch, starts-done))
-		if runs = append(runs, batch...); err == nil && len(runs)+done > 1 {
+	least, most := f.restarts(template)
+	rugged := false
+	for done := 0; done < least || rugged && done < most; runs = nil {
+		batch, err := f.randomStarts(template, done, min(largestBatch, least, most-done))
+		if runs = append(runs, batch...); err == nil && len(runs)+most > 2 {
 			err = f.race(runs, screening, toBeat)
 		}
 		if err != nil {
 			return nil, err
 		}
-		leaders = f.distinct(slices.Concat(leaders, runs))
-		agreed = 2*vec.Count(runs, func(r *em.Run) bool { return f.alike(r, leaders[0]) }) > len(runs)
-		f.Progress(shareOfStarts * float64(done+len(batch)) / float64(starts))
+		done, leaders = done+len(batch), f.distinct(slices.Concat(leaders, runs))
+		f.Progress(shareOfStarts * float64(done) / float64(most))
+		rugged = leaders[0].LogLikelihood >= toBeat && f.isRugged(template, leaders, runs)
 	}
 	if !grows || leaders[0].LogLikelihood < toBeat {
 		return leaders, nil
 	}
 	winner, err := f.improve(template, leaders[0], false)
-	// The likelihood is rugged if another optimum is near the best. That of a mixture is so however far apart they lie.
-	if err == nil && !agreed && (len(leaders) > 1 || f.Components > 1) {
+	if err == nil && rugged {
 		winner, err = f.shake(template, winner)
 	}
 	return f.distinct(append(leaders, winner)), err
+}
+
+// isRugged reports whether most runs miss the best optimum, while another is near it. Symbols and components can be
+// dealt among the states in so many ways that with those it does not matter how near.
+func (f *Searcher) isRugged(template *model.Model, leaders, runs []*em.Run) bool {
+	dealt := func(s emit.Shape) bool { return s.Symbols > 0 || s.Components > 1 }
+	hits := vec.Count(runs, func(r *em.Run) bool { return f.alike(r, leaders[0]) })
+	return 2*hits <= len(runs) && (len(leaders) > 1 || slices.ContainsFunc(template.Given.Shapes(), dealt))
 }
 
 const (
