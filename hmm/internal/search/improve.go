@@ -10,12 +10,13 @@ import (
 
 // improve mends the commonest fault of an optimum, that one state covers two while two others share one.
 // It splits a state and drops another for as long as that gains. With evident, it tries only evident splits.
-func (f *Searcher) improve(template *model.Model, winner *em.Run, evident bool) (*em.Run, error) {
+func (f *Searcher) improve(template *model.Model, leaders []*em.Run, evident bool) ([]*em.Run, error) {
 	noise := float64(f.Count(template.Given)) / float64(template.States) // gains about one for each parameter
 	for range template.States {
+		winner := leaders[0]
 		splits, err := f.splits(winner.Params, nil, evident)
 		if err != nil || len(splits) == 0 || splits[0].gain < noise {
-			return winner, err
+			return leaders, err
 		}
 		larger, err := f.eachSplit(winner.Params, splits)
 		if err == nil {
@@ -24,17 +25,19 @@ func (f *Searcher) improve(template *model.Model, winner *em.Run, evident bool) 
 		if err != nil {
 			return nil, err
 		}
-		rival, err := f.shrunk(larger[0].Params, winner.Score())
-		if err != nil || !f.beats(rival, winner) {
-			return winner, err
+		rivals, err := f.shrunk(larger[0].Params, winner.Score())
+		if err != nil {
+			return nil, err
 		}
-		winner = rival
+		if leaders = f.distinct(append(leaders, rivals...)); !f.beats(leaders[0], winner) {
+			break
+		}
 	}
-	return winner, nil
+	return leaders, nil
 }
 
-// shrunk returns the best run that lacks one state of a larger model. Its last state is new, and stays.
-func (f *Searcher) shrunk(larger model.Params, toBeat float64) (_ *em.Run, err error) {
+// shrunk returns the runs that each lack one state of a larger model. Its last state is new, and stays.
+func (f *Searcher) shrunk(larger model.Params, toBeat float64) (_ []*em.Run, err error) {
 	runs := make([]*em.Run, larger.Start.States()-1)
 	for i := 0; i < len(runs) && err == nil; i++ {
 		runs[i], err = f.withStates(larger, slices.Delete(vec.Identity(len(runs)+1), i, i+1), nil)
@@ -42,5 +45,5 @@ func (f *Searcher) shrunk(larger model.Params, toBeat float64) (_ *em.Run, err e
 	if err == nil {
 		err = f.race(runs, heats{first: 1, last: screeningUpdates, staying: 1}, toBeat)
 	}
-	return runs[0], err
+	return runs, err
 }

@@ -107,12 +107,18 @@ func (f *Searcher) searchOnSample(template *model.Model, toBeat float64, size in
 			return nil, err
 		}
 	}
-	if runs, err = f.final(f.distinct(runs), toBeat); err != nil || !f.grows() || follows {
+	if runs, err = f.final(f.distinct(runs), toBeat); err != nil || !f.grows() || runs[0].LogLikelihood < toBeat {
 		return runs, err
 	}
-	improved, err := f.improve(template, runs[0], true)
-	if err != nil || improved == runs[0] {
+	winner := runs[0]
+	if !follows {
+		runs, err = f.improve(template, runs, true)
+	}
+	if err == nil && len(leaders) > 1 && isDealt(template) { // the sample could not tell which deal is best
+		runs, err = f.shake(template, runs)
+	}
+	if err != nil || runs[0] == winner {
 		return runs, err
 	}
-	return f.final([]*em.Run{improved}, toBeat)
+	return f.final(runs, toBeat)
 }

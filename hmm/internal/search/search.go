@@ -137,19 +137,22 @@ func (f *Searcher) screen(template *model.Model, toBeat float64) (leaders []*em.
 	if !grows || leaders[0].LogLikelihood < toBeat {
 		return leaders, nil
 	}
-	winner, err := f.improve(template, leaders[0], false)
-	if err == nil && rugged {
-		winner, err = f.shake(template, winner)
+	if leaders, err = f.improve(template, leaders, false); err != nil || !rugged {
+		return leaders, err
 	}
-	return f.distinct(append(leaders, winner)), err
+	return f.shake(template, leaders)
 }
 
-// isRugged reports whether most runs miss the best optimum, while another is near it. Symbols and components can be
-// dealt among the states in so many ways that with those it does not matter how near.
+// isRugged reports whether a third of the runs miss the best optimum, while another is near it.
 func (f *Searcher) isRugged(template *model.Model, leaders, runs []*em.Run) bool {
-	dealt := func(s emit.Shape) bool { return s.Symbols > 0 || s.Components > 1 }
 	hits := vec.Count(runs, func(r *em.Run) bool { return f.alike(r, leaders[0]) })
-	return 2*hits <= len(runs) && (len(leaders) > 1 || slices.ContainsFunc(template.Given.Shapes(), dealt))
+	return 3*hits <= 2*len(runs) && (len(leaders) > 1 || isDealt(template))
+}
+
+// isDealt reports whether a model has symbols or components. Those can be dealt among the states in so many ways that
+// its optima are many, however far apart they lie.
+func isDealt(m *model.Model) bool {
+	return slices.ContainsFunc(m.Given.Shapes(), func(s emit.Shape) bool { return s.Symbols > 0 || s.Components > 1 })
 }
 
 const (

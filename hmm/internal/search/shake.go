@@ -23,11 +23,12 @@ var shakes = []struct {
 
 // shake serves a rugged likelihood, in which a better optimum often lies close to the winner. It starts again from the
 // winner's own states, for as long as that gains.
-func (f *Searcher) shake(template *model.Model, winner *em.Run) (*em.Run, error) {
+func (f *Searcher) shake(template *model.Model, leaders []*em.Run) ([]*em.Run, error) {
 	// So many rounds in a row may gain nothing, or fewer where few parameters allow few optima.
 	const patience, parametersPerRound = 12, 4
 	rounds, mostIdle := f.effort(template, mostRounds), min(patience, 1+f.Count(template.Given)/parametersPerRound)
 	for round, idle := 0, 0; round < rounds && idle < mostIdle; round++ {
+		winner := leaders[0]
 		owned, err := f.stepsOfStates(winner.Params, stats.NewRandom(f.Seed, uint64(round)))
 		if err != nil {
 			return nil, err
@@ -47,11 +48,11 @@ func (f *Searcher) shake(template *model.Model, winner *em.Run) (*em.Run, error)
 		if err != nil {
 			return nil, err
 		}
-		if idle++; f.beats(runs[0], winner) {
-			winner, idle = runs[0], 0
+		if leaders, idle = f.distinct(append(leaders, runs...)), idle+1; f.beats(leaders[0], winner) {
+			idle = 0
 		}
 	}
-	return winner, nil
+	return leaders, nil
 }
 
 // withStateMoved has one state give up its stays, and take from one to half of another's.
