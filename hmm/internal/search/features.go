@@ -103,11 +103,11 @@ type blocks struct {
 const (
 	symbolBuckets = 32      // a larger alphabet is folded into these
 	mostCells     = 1 << 20 // of blocks, which are made longer where they would need more
-	// A value counts for no more than so many deviations, or a heavy tail would drown what lasts.
-	farthest = 3
 )
 
-func (x *features) inBlocks(meter *work.Meter, size int) blocks {
+// inBlocks counts a value for no more than so many deviations.
+func (x *features) inBlocks(meter *work.Meter, size int, farthest float64) blocks {
+	clip := func(z float64) float64 { return max(-farthest, min(z, farthest)) }
 	columns := symbolBuckets * len(x.symbols)
 	for _, n := range x.numbers {
 		columns += 2 + len(n.covariates)
@@ -148,13 +148,6 @@ func (x *features) inBlocks(meter *work.Meter, size int) blocks {
 		floats.AddConst(-vec.Sum(column)/float64(count), column)
 	}
 	return b
-}
-
-func clip(z float64) float64 {
-	if math.Abs(z) > farthest {
-		return math.Copysign(farthest, z)
-	}
-	return z
 }
 
 // doubled returns blocks that are twice as long.

@@ -21,7 +21,7 @@ func (x *features) guess(meter *work.Meter, states, start int, rng *stats.Random
 	} else if len(x.numbers) == 0 {
 		return partition(x.symbols[rng.IntN(len(x.symbols))], states, rng)
 	}
-	b := x.inBlocks(meter, size)
+	b := x.inBlocks(meter, size, math.Inf(1))
 	if len(b.columns) == 0 {
 		return make([]int32, x.steps)
 	}

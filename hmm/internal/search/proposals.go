@@ -49,7 +49,8 @@ func (x *features) proposals(meter *work.Meter, evident bool, rng *stats.Random)
 	if evident { // shorter blocks would have shown in the sample
 		size += x.steps / leastSample
 	}
-	b := x.inBlocks(meter, size)
+	const farthest = 3 // or a heavy tail would drown what lasts
+	b := x.inBlocks(meter, size, farthest)
 	if len(b.columns) == 0 {
 		return proposals
 	}

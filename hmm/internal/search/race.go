@@ -18,7 +18,7 @@ type heats struct{ first, last, staying int }
 
 var (
 	// An earlier cut among random starts would favour the quick ones, which are often wrong.
-	screening = heats{first: 12, last: screeningUpdates, staying: finalists}
+	screening = heats{first: 24, last: screeningUpdates, staying: finalists}
 	// Starts that lie near an optimum sort themselves sooner.
 	duel = heats{first: 6, last: screeningUpdates, staying: 1}
 	// A good split shows within a few updates.

@@ -107,17 +107,11 @@ func (f *Searcher) searchOnSample(template *model.Model, toBeat float64, size in
 			return nil, err
 		}
 	}
-	if runs, err = f.final(f.distinct(runs), toBeat); err != nil || !f.grows() || runs[0].LogLikelihood < toBeat {
+	if runs, err = f.final(f.distinct(runs), toBeat); err != nil || !f.grows() || follows {
 		return runs, err
 	}
 	winner := runs[0]
-	if !follows {
-		runs, err = f.improve(template, runs, true)
-	}
-	if err == nil && len(leaders) > 1 && isDealt(template) { // the sample could not tell which deal is best
-		runs, err = f.shake(template, runs)
-	}
-	if err != nil || runs[0] == winner {
+	if runs, err = f.improve(template, runs, true); err != nil || runs[0] == winner {
 		return runs, err
 	}
 	return f.final(runs, toBeat)

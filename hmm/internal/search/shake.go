@@ -2,6 +2,7 @@ package search
 
 import (
 	"math"
+	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
@@ -55,11 +56,14 @@ func (f *Searcher) shake(template *model.Model, leaders []*em.Run) ([]*em.Run, e
 	return leaders, nil
 }
 
-// withStateMoved has one state give up its stays, and take from one to half of another's.
+// withStateMoved has one state take from one to half of the stays of another. Its own go to a third, or to none.
 func withStateMoved(owned [][]span, rng *stats.Random) [][]span {
 	owned = vec.Pick(owned, rng.Perm(len(owned)))
 	stays := vec.Pick(owned[1], rng.Perm(len(owned[1])))
 	taken := min(len(stays), int(math.Pow(float64(len(stays)/2), rng.Open())))
+	if len(owned) > 2 && rng.IntN(2) == 0 {
+		owned[2] = slices.Concat(owned[2], owned[0])
+	}
 	owned[0], owned[1] = stays[:taken], stays[taken:]
 	return owned
 }
