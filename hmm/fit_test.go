@@ -47,6 +47,15 @@ func TestObjectiveNeverFalls(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		// Backoff changes which symbols count as unknown, and so the objective itself.
+		p := m.Params()
+		for i, e := range p.Emissions {
+			if c, ok := e.(Categorical); ok {
+				c.Backoff = false
+				p.Emissions[i] = c
+			}
+		}
+		m = must(New(p))
 		previous := vec.NegInf
 		for iteration := range 20 {
 			counts := countAll(m, sequences)
