@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -33,6 +34,7 @@ func (r *Rows) Screen(times []int, clock *Clock, prefer func(a, b int) int, mete
 		}
 	}
 	var last moment
+	tooClose := false
 	for first, end := 0, 0; first < len(stamps); first = end {
 		kept := int(stamps[first].row)
 		for end = first + 1; end < len(stamps) && o.compare(stamps[first], stamps[end]) == 0; end++ {
@@ -43,7 +45,10 @@ func (r *Rows) Screen(times []int, clock *Clock, prefer func(a, b int) int, mete
 			leftOut = append(leftOut, RowError{other, times[0], fmt.Errorf("t %s is repeated", r.timeIn(other))})
 		}
 		next := moment{stamps[first].major, stamps[first].minor, kind}
-		if first > 0 && clock != nil && clock.isWithinStep(next.measuredSince(last)/unit) {
+		if first > 0 && clock != nil && next != last { // rows that only a tie-breaker tells apart share their fate
+			tooClose = clock.isWithinStep(next.measuredSince(last) / unit)
+		}
+		if tooClose {
 			leftOut = append(leftOut, RowError{kept, times[0],
 				fmt.Errorf("t %s %w the time before it", r.timeIn(kept), errWithinStep)})
 		} else {
@@ -77,19 +82,39 @@ func (o *ordering) validStamps(clock *Clock) (stamps []stamp, leftOut []RowError
 	common = momentKind(slices.Index(counts[:], slices.Max(counts[:])))
 	return slices.DeleteFunc(stamps, func(s stamp) bool {
 		var problem error
+		column := o.times[0]
 		switch row, kind := int(s.row), kinds[s.row]; {
 		case !isTime(kind):
 			problem = notATime(o.parts(row, nil)[0])
 		case math.Abs(s.major) > farthest:
 			problem = errors.New("t is too large")
+		case kind != common && common == joinedMoment && o.hasClockColumn(row):
+			column = o.times[1]
+			problem = notAClock(o.At(row, column))
 		case kind != common:
 			problem = fmt.Errorf("t is %s, but in other rows it is %s", kind, common)
 		default:
 			return false
 		}
-		leftOut = append(leftOut, RowError{int(s.row), o.times[0], problem})
+		leftOut = append(leftOut, RowError{int(s.row), column, problem})
 		return true
 	}), leftOut, common, err
+}
+
+// hasClockColumn reports whether a row's first column is a date and no more, so that its second should be a time of day.
+func (o *ordering) hasClockColumn(row int) bool {
+	first := o.At(row, o.times[0])
+	return len(o.times) > 1 && isDay(first, momentOf(first))
+}
+
+func notAClock(v sqlite.Value) error {
+	shown := v.String()
+	if v.IsText() {
+		shown = jsontext.Excerpt(v.Text())
+	} else if v.Type == sqlite.Blob {
+		shown = "a blob"
+	}
+	return fmt.Errorf("%s is not a time of day, which other rows have beside their date", shown)
 }
 
 // Instant returns the time of a sorted row as a number, which for a date is seconds since 1970.

@@ -159,6 +159,28 @@ SELECT v, since FROM by_value WHERE pos IN (1, 2);
 --> -1|0
 --> 0|40
 
+-- Rows that only a tie-breaker tells apart share the fate of their time.
+CREATE TABLE tied (t, v);
+INSERT INTO tied VALUES (0, 0), (2, 0), (2, 0), (20, 0), (20, 0);
+CREATE VIRTUAL TABLE untied USING hmm(tied, model='stepped', time=(t, rowid), value=v, errors='skip');
+SELECT t, pos, problem FROM untied ORDER BY rowid;
+--> 0|0|NULL
+--> 2|NULL|in column "t", t 2 is no more than half a step after the time before it
+--> 2|NULL|in column "t", t 2 is no more than half a step after the time before it
+--> 20|1|NULL
+--> 20|2|NULL
+
+-- A problem names the part of the time that is at fault.
+CREATE TABLE parted (day, clock, v);
+INSERT INTO parted VALUES ('2024-01-01', '10:00', 0), ('2024-01-01', '25:00', 0), ('2024-01-02', NULL, 0),
+  ('2024-01-02 10:00', '10:00', 0);
+CREATE VIRTUAL TABLE joined_parts USING hmm(parted, model='m1', time=(day, clock), value=v, errors='skip');
+SELECT problem FROM joined_parts ORDER BY rowid;
+--> NULL
+--> in column "clock", "25:00" is not a time of day, which other rows have beside their date
+--> in column "clock", NULL is not a time of day, which other rows have beside their date
+--> in column "day", t is a date, but in other rows it is a date with a time of day beside it
+
 -- A model that comes from a column finds its inputs by name, and must share them with the others.
 INSERT INTO hmm_save VALUES ('driven', json_set(hmm_model('m1'), '$.inputs', json('["x"]'), '$.emission.low.coef', json('{"x": 6}')));
 CREATE TABLE changing (model, v, x);
