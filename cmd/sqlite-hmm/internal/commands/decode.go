@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -53,6 +54,9 @@ an impossible sequence gets empty states.`,
 			if d.last < 1 && cmd.Flags().Changed("last") {
 				return fmt.Errorf("--last is %d; it must be 1 or more", d.last)
 			}
+			if d.last > 0 && d.to != "" {
+				return errors.New("--last counts from the end of each sequence, so it cannot go with --to; give --from and --to")
+			}
 			if unknown := ident.Without(d.added, stepColumns); len(unknown) > 0 || len(d.added) == 0 {
 				return fmt.Errorf("--columns is %q; choose among: %s", strings.Join(unknown, ","), strings.Join(stepColumns, " "))
 			}
@@ -65,22 +69,28 @@ an impossible sequence gets empty states.`,
 	cmd.Flags().StringVar(&d.from, "from", "", "the first `time` to give; earlier rows still count in decoding")
 	cmd.Flags().StringVar(&d.to, "to", "", "the last `time` to give")
 	cmd.Flags().IntVar(&d.last, "last", 0, "give only the last `N` rows of each sequence")
-	cmd.MarkFlagsMutuallyExclusive("last", "to")
 	forceFlag(cmd, &d.force)
 	return cmd
 }
 
 func (d *decoder) query() (string, error) {
-	wanted, err := d.Decode(d.force, len(ident.Without(d.added, smoothedColumns)) < len(d.added))
+	if err := d.CreateDecoded(); err != nil {
+		return "", err
+	}
+	period, err := d.Period(d.from, d.to)
 	if err != nil {
 		return "", err
 	}
-	within, err := d.Within(d.Period(d.from, d.to))
-	if err != nil {
-		return "", err
-	}
+	within := period.Within
 	if d.last > 0 {
 		within += fmt.Sprintf(" AND %s < %d", d.StepColumn("from_end"), d.last)
+	}
+	wanted := "1"
+	if !d.force {
+		readsPath := len(ident.Without(d.added, smoothedColumns)) < len(d.added)
+		if wanted, err = d.CheckFit(strings.TrimPrefix(within, " AND "), readsPath); err != nil {
+			return "", err
+		}
 	}
 	wanted += within
 	// Rows that go to the terminal are their own sign of progress.

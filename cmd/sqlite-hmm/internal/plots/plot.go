@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/chart"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/models"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/sources"
@@ -32,7 +33,7 @@ type plotter struct {
 
 	figure chart.Figure
 	period *sources.Period
-	// Conditions on the decoded table: for the sequence and about the period to draw, and for that with its check.
+	// Conditions on the decoded table: for the sequence and about the period to draw, and for exactly those rows.
 	sequenceOnly, wanted string
 	rows                 int // that meet them, if that is known
 }
@@ -90,7 +91,7 @@ func (p *plotter) addMatrix() {
 	p.figure.Matrix = m
 }
 
-func (p *plotter) addRows() (err error) {
+func (p *plotter) addRows() error {
 	if err := p.Bind(p.Model, &p.Shown); err != nil {
 		return err
 	}
@@ -101,18 +102,9 @@ func (p *plotter) addRows() (err error) {
 	if p.Sequence != "" {
 		p.Only = p.sequenceOnly
 	}
-	if p.wanted, err = p.Decode(p.Force, !p.Filtered); err != nil {
+	if err := p.narrow(); err != nil {
 		return err
 	}
-	p.period = p.Period(p.Since, p.Until)
-	bounds, err := p.Bounds(p.period)
-	if err != nil {
-		return err
-	}
-	if p.sequenceOnly += bounds; bounds != "" {
-		p.rows = 0
-	}
-	p.wanted = p.sequenceOnly + " AND " + p.wanted
 	p.figure.Title += ", decoded by " + p.Name
 	switch p.Kind {
 	case "sequences":
@@ -125,33 +117,78 @@ func (p *plotter) addRows() (err error) {
 	return p.addSeries()
 }
 
+func (p *plotter) hasRange() bool { return p.Since+p.Until != "" }
+
+// narrow readies the decoded table, and the conditions for the rows to draw.
+func (p *plotter) narrow() (err error) {
+	if err := p.CreateDecoded(); err != nil {
+		return err
+	}
+	if p.period, err = p.Period(p.Since, p.Until); err != nil {
+		return err
+	}
+	p.wanted = p.sequenceOnly + p.period.Within
+	p.sequenceOnly += p.period.Bounds
+	if p.Force {
+		return nil
+	}
+	var part string
+	if p.hasRange() {
+		part = p.wanted
+	}
+	possible, err := p.CheckFit(part, !p.Filtered)
+	p.wanted += " AND " + possible
+	return err
+}
+
 // chooseSequence narrows the rows to the sequence that was named, or for a series to the first.
 func (p *plotter) chooseSequence() error {
 	p.sequenceOnly = "1"
-	if err := p.DB.Get(&p.rows, "SELECT count(*) FROM "+p.From()); err != nil || p.By == nil ||
-		p.Sequence == "" && !p.Wants("series") {
-		return err
-	}
-	found := false
-	err := p.DB.Each(fmt.Sprintf("SELECT %s, %s FROM %s WHERE ?1 IN ('', %[1]s) ORDER BY %[4]s LIMIT 1",
-		p.SequenceName(), p.ByLiterals(), p.From(), p.Rowid), []any{p.Sequence}, func(row []any) error {
-		found = true
-		p.figure.Title += fmt.Sprintf(", %s %s", strings.Join(p.By, ","), output.Plain(row[0]))
-		for i, by := range p.By {
-			p.sequenceOnly += fmt.Sprintf(" AND %s IS %s", sources.Column(by), output.Plain(row[1+i]))
+	if p.By != nil && (p.Sequence != "" || p.Wants("series")) {
+		if err := p.findSequence(); err != nil {
+			return err
 		}
-		return nil
-	})
-	if err == nil && !found && p.Sequence != "" {
-		err = fmt.Errorf("no row of %q has %s = %q", p.Table, strings.Join(p.By, ","), p.Sequence)
 	}
-	all := p.rows
-	if err == nil {
+	if p.hasRange() { // counting would read all the rows
+		return nil
+	}
+	var all int
+	err := p.DB.Get(&all, "SELECT count(*) FROM "+p.From())
+	if p.rows = all; err == nil && p.sequenceOnly != "1" {
 		err = p.DB.Get(&p.rows, "SELECT count(*) FROM "+p.From()+" WHERE "+p.sequenceOnly)
 	}
-	// One long series is quicker to read without its name, unless an index is to find a part of it.
-	if p.rows == all && p.Wants("series") && p.Since+p.Until == "" {
+	// One long series is quicker to read without its name.
+	if p.rows == all && p.Wants("series") {
 		p.By, p.sequenceOnly = nil, "1"
 	}
 	return err
+}
+
+// findSequence first looks a name up as the values that it spells, which an index can do. Only a scan finds a name
+// with a NULL or a comma in one of several parts.
+func (p *plotter) findSequence() error {
+	searches := []string{"ORDER BY " + p.Rowid}
+	if parts := strings.SplitN(p.Sequence, ",", len(p.By)); p.Sequence != "" && len(parts) == len(p.By) {
+		var lookup string
+		for i, by := range p.By {
+			lookup += fmt.Sprintf(" AND %s IN (%s, CAST(%[2]s AS NUMERIC))", sources.Column(by), ident.Literal(parts[i]))
+		}
+		searches = slices.Insert(searches, 0, lookup)
+	}
+	for _, search := range searches {
+		found := false
+		err := p.DB.Each(fmt.Sprintf("SELECT %s, %s FROM %s WHERE ?1 IN ('', %[1]s) %[4]s LIMIT 1",
+			p.SequenceName(), p.ByLiterals(), p.From(), search), []any{p.Sequence}, func(row []any) error {
+			found = true
+			p.figure.Title += fmt.Sprintf(", %s %s", strings.Join(p.By, ","), output.Plain(row[0]))
+			for i, by := range p.By {
+				p.sequenceOnly += fmt.Sprintf(" AND %s IS %s", sources.Column(by), output.Plain(row[1+i]))
+			}
+			return nil
+		})
+		if found || err != nil || p.Sequence == "" {
+			return err
+		}
+	}
+	return fmt.Errorf("no row of %q has %s = %q", p.Table, strings.Join(p.By, ","), p.Sequence)
 }

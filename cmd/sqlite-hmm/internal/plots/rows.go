@@ -22,9 +22,9 @@ type step struct {
 	values []any
 }
 
-// eachStep visits the wanted rows that lie between --from and --to, and returns their axis.
+// eachStep visits the wanted rows, and returns their axis.
 func (p *plotter) eachStep(expressions []string, visit func(step)) (chart.Axis, error) {
-	axis := p.period
+	axis := p.Axis()
 	state := p.StepColumn("state")
 	if p.Filtered {
 		state = p.StepColumn("filtered")
@@ -42,15 +42,15 @@ func (p *plotter) eachStep(expressions []string, visit func(step)) (chart.Axis, 
 			state = slices.Index(p.figure.States, output.Plain(row[0]))
 			index[row[0]] = state
 		}
-		x, inRange, err := axis.Place(row[1])
-		if inRange && err == nil {
+		x, err := axis.Place(row[1])
+		if err == nil {
 			visit(step{state, x, row[2:]})
 			visited++
 		}
 		return err
 	})
-	if err == nil && visited == 0 && p.Since+p.Until != "" {
-		err = fmt.Errorf("no row of %q has its %s between --from and --to", p.Table, axis.Label)
+	if err == nil && visited == 0 && p.hasRange() {
+		err = fmt.Errorf("no row of %q has its %s between --from and --to", p.Table, p.period.Label)
 	} else if err == nil && visited == 0 {
 		err = fmt.Errorf("table %q has no rows", p.Table)
 	}
@@ -156,12 +156,12 @@ func (p *plotter) addProbabilities(s *chart.Series) error {
 
 // everyNth returns a condition that picks evenly among the rows of a series.
 func (p *plotter) everyNth(n int) (string, error) {
-	if p.Since+p.Until == "" {
+	if !p.hasRange() {
 		return fmt.Sprintf("%s %% %d = 0", p.StepColumn("pos"), n), nil
 	}
 	seen := 0
 	return "hmm_sampled(" + p.period.Time + ")", p.DB.Define("hmm_sampled", func(t any) (bool, error) {
-		_, drawn, err := p.period.Place(t)
+		drawn, err := p.period.Contains(t)
 		if drawn {
 			seen++
 		}

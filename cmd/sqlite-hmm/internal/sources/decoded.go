@@ -7,21 +7,11 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
 )
 
-// Decoded is what a query of the decoded rows selects from, after [Source.Decode].
+// Decoded is what a query of the decoded rows selects from, after [Source.CreateDecoded].
 const Decoded = "temp.hmm_decoded r"
 
-// Decode creates the decoded table. Unless forced, it refuses rows that the model cannot have been meant for.
-// To spare a pass over them, it leaves impossible sequences to the condition that it returns,
-// which is quickest if the query reads the path anyway.
-func (s *Source) Decode(force, readsPath bool) (condition string, err error) {
-	if err := s.createDecoded("hmm_decoded"); err != nil || force {
-		return "1", err
-	}
-	if err := s.checkFit(s.Only); err != nil {
-		return "", err
-	}
-	return s.possible(readsPath)
-}
+// CreateDecoded creates the decoded table.
+func (s *Source) CreateDecoded() error { return s.createDecoded("hmm_decoded") }
 
 func (s *Source) createDecoded(name string) error {
 	arguments := []string{s.qualified, "model=" + ident.Literal(s.Model.Name),

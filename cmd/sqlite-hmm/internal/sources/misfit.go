@@ -22,6 +22,35 @@ func (s *Source) misfit(problem string) error {
 	return fmt.Errorf("model %q %s; check --value and --model, or give --force", s.Model.Name, problem)
 }
 
+// CheckFit refuses rows that the model cannot have been meant for. If only a part of them is to be shown, part is its
+// condition on the decoded table. To spare a pass over the rows, it leaves impossible sequences to the condition
+// that it returns, which is quickest if the query reads the path anyway.
+func (s *Source) CheckFit(part string, readsPath bool) (condition string, err error) {
+	// A part may be a glitch or an outage, so it can clear the rows but not condemn them.
+	fits := false
+	if part != "" {
+		fits, err = s.partFits(part)
+	}
+	if !fits && err == nil {
+		err = s.checkFit(s.Only)
+	}
+	if err != nil {
+		return "", err
+	}
+	return s.possible(readsPath)
+}
+
+// partFits judges the first rows that meet a condition, and reads no others.
+func (s *Source) partFits(condition string) (bool, error) {
+	sample := *s
+	err := sample.replaceWith(fmt.Sprintf("SELECT * FROM %s WHERE %s IN (SELECT %[2]s FROM %s WHERE %s LIMIT %d)",
+		s.From(), s.Rowid, Decoded, condition, sampledRows))
+	if err = cmp.Or(err, sample.createDecoded("hmm_first_decoded")); err != nil {
+		return false, err
+	}
+	return !sample.suggestsUnknown() && !sample.suggestsFar("temp.hmm_first_decoded r"), nil
+}
+
 // checkFit judges the rows, or only those that meet a condition.
 func (s *Source) checkFit(only string) error {
 	if only == "" {
@@ -45,17 +74,27 @@ func (s *Source) checkAllFit(decoded string) error {
 		return err
 	}
 	// The sample only suggests a fault. All the rows confirm it, and say where an error lies.
-	if unknown, err := sample.allUnknown(); err == nil && unknown != "" {
-		if unknown, err = s.allUnknown(); err != nil || unknown != "" {
+	if sample.suggestsUnknown() {
+		if unknown, err := s.allUnknown(); err != nil || unknown != "" {
 			return cmp.Or(err, s.misfit(fmt.Sprintf("knows none of the symbols in column %q", unknown)))
 		}
 	}
-	if share, err := sample.shareFar("temp.hmm_some_decoded r"); err == nil && share > 0.25 {
-		if share, err = s.shareFar(decoded); err != nil || share > 0.5 {
+	if sample.suggestsFar("temp.hmm_some_decoded r") {
+		if share, err := s.shareFar(decoded); err != nil || share > 0.5 {
 			return cmp.Or(err, s.misfit(fmt.Sprintf("has no state near %.0f%% of the values", 100*share)))
 		}
 	}
 	return nil
+}
+
+func (s *Source) suggestsUnknown() bool {
+	unknown, err := s.allUnknown()
+	return err == nil && unknown != ""
+}
+
+func (s *Source) suggestsFar(decoded string) bool {
+	share, err := s.shareFar(decoded)
+	return err == nil && share > 0.25
 }
 
 // possible returns a condition that fails with an error in a sequence of probability 0.

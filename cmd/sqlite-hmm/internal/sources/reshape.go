@@ -34,12 +34,13 @@ func (s *Source) replaceWith(query string) error {
 	return s.copy(s.qualified, query)
 }
 
+func (s *Source) isCopy() bool { return strings.HasPrefix(s.qualified, "temp.") }
+
 // Detach lets others write to the database during a long query on some columns. Outside WAL mode a reader
 // keeps them from it, so the rows are then copied first.
 func (s *Source) Detach(columns []string) error {
 	var mode string
-	if err := s.DB.Get(&mode, "PRAGMA main.journal_mode"); err != nil || mode == "wal" ||
-		strings.HasPrefix(s.qualified, "temp.") {
+	if err := s.DB.Get(&mode, "PRAGMA main.journal_mode"); err != nil || mode == "wal" || s.isCopy() {
 		return err
 	}
 	needed := ident.Without(s.Columns, ident.Without(s.Columns, slices.Concat(columns, s.Time, s.By)))
