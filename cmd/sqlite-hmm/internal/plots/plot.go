@@ -33,7 +33,7 @@ type plotter struct {
 
 	figure chart.Figure
 	period *sources.Period
-	// Conditions on the decoded table: for the sequence and about the period to draw, and for exactly those rows.
+	// Conditions on the decoded table: for the sequence and about the period to draw, and for that with its check.
 	sequenceOnly, wanted string
 	rows                 int // that meet them, if that is known
 }
@@ -127,14 +127,13 @@ func (p *plotter) narrow() (err error) {
 	if p.period, err = p.Period(p.Since, p.Until); err != nil {
 		return err
 	}
-	p.wanted = p.sequenceOnly + p.period.Within
-	p.sequenceOnly += p.period.Bounds
-	if p.Force {
-		return nil
-	}
 	var part string
 	if p.hasRange() {
-		part = p.wanted
+		part = p.sequenceOnly + p.period.Within
+	}
+	p.sequenceOnly += p.period.Bounds
+	if p.wanted = p.sequenceOnly; p.Force {
+		return nil
 	}
 	possible, err := p.CheckFit(part, !p.Filtered)
 	p.wanted += " AND " + possible

@@ -22,7 +22,7 @@ type step struct {
 	values []any
 }
 
-// eachStep visits the wanted rows, and returns their axis.
+// eachStep visits the wanted rows that lie between --from and --to, and returns their axis.
 func (p *plotter) eachStep(expressions []string, visit func(step)) (chart.Axis, error) {
 	axis := p.Axis()
 	state := p.StepColumn("state")
@@ -31,9 +31,18 @@ func (p *plotter) eachStep(expressions []string, visit func(step)) (chart.Axis, 
 	}
 	index := map[any]int{}
 	visited := 0
-	query := fmt.Sprintf("SELECT %s FROM %s WHERE %s",
-		strings.Join(append([]string{state, axis.Time}, expressions...), ", "), sources.Decoded, p.wanted)
+	// The period is tested here, since a call from SQL for each row would double the time of a long picture.
+	columns, timeAt := append([]string{state, axis.Time}, expressions...), 1
+	if p.hasRange() && p.period.Time != axis.Time {
+		columns, timeAt = append(columns, p.period.Time), len(columns)
+	}
+	query := fmt.Sprintf("SELECT %s FROM %s WHERE %s", strings.Join(columns, ", "), sources.Decoded, p.wanted)
 	err := p.DB.Each(query, nil, func(row []any) error {
+		if p.hasRange() {
+			if within, err := p.period.Contains(row[timeAt]); !within {
+				return err
+			}
+		}
 		if row[0] == nil {
 			return fmt.Errorf("model %q gives a sequence probability 0, so it has no states to draw", p.Name)
 		}

@@ -3,6 +3,7 @@ package sources
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 )
@@ -61,12 +62,10 @@ func dateBounds(p *Period) (conditions, misplaced []string) {
 
 // hasAny reports whether some row meets one of several conditions on the time.
 func (s *Source) hasAny(conditions []string) (found bool, err error) {
-	var indexed bool
-	err = s.DB.Get(&indexed, `SELECT count(*) > 0 FROM pragma_index_list(?) i, pragma_index_info(i.name) c
-		WHERE c.seqno = ? AND c.name = ? AND NOT i.partial`, s.Table, len(s.By), s.Time[0])
+	indexed, err := s.isIndexed()
 	// Where SQLite would scan an index that begins with the by columns, the decoded table seeks in each sequence.
 	from := s.From()
-	if indexed && s.By != nil && !s.isCopy() {
+	if indexed && s.By != nil {
 		from = Decoded
 	} else if !indexed {
 		conditions = []string{strings.Join(conditions, " OR ")} // for a single scan
@@ -75,4 +74,20 @@ func (s *Source) hasAny(conditions []string) (found bool, err error) {
 		err = s.DB.Get(&found, fmt.Sprintf("SELECT EXISTS (SELECT 1 FROM %s WHERE %s)", from, conditions[i]))
 	}
 	return found, err
+}
+
+// isIndexed reports whether a part of a sequence can be found without a scan. It decides only what is quickest.
+func (s *Source) isIndexed() (indexed bool, err error) {
+	keys := s.By
+	if s.Time != nil && s.Time[0] != "rowid" {
+		keys = slices.Concat(s.By, s.Time[:1])
+	}
+	if keys == nil || s.isCopy() {
+		return keys == nil, nil
+	}
+	err = s.DB.Get(&indexed, `SELECT count(*) > 0 FROM (
+		SELECT c.seqno, c.name FROM pragma_index_list(?1) i, pragma_index_info(i.name) c WHERE NOT i.partial
+		UNION SELECT pk - 1, name FROM pragma_table_info(?1)) WHERE seqno = ?2 AND name = ?3`,
+		s.Table, len(keys)-1, keys[len(keys)-1])
+	return indexed, err
 }

@@ -40,8 +40,12 @@ func (s *Source) CheckFit(part string, readsPath bool) (condition string, err er
 	return s.possible(readsPath)
 }
 
-// partFits judges the first rows that meet a condition, and reads no others.
+// partFits judges the first rows that meet a condition, and reads no others. Without an index it
+// leaves them unjudged, since a sample of all the rows is then the quicker.
 func (s *Source) partFits(condition string) (bool, error) {
+	if indexed, err := s.isIndexed(); !indexed {
+		return false, err
+	}
 	sample := *s
 	err := sample.replaceWith(fmt.Sprintf("SELECT * FROM %s WHERE %s IN (SELECT %[2]s FROM %s WHERE %s LIMIT %d)",
 		s.From(), s.Rowid, Decoded, condition, sampledRows))
