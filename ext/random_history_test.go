@@ -308,6 +308,8 @@ func (h *randomHistory) createPlain() {
 		since = "id"
 	} else if h.clock.dated && h.clock.argument != "t" {
 		since = "t || ' ' || clock"
+	} else if h.clock.argument != "t" {
+		since = "json_array(t, clock) || ''"
 	}
 	h.add("CREATE TABLE kept AS SELECT *, dense_rank() OVER (ORDER BY %s) AS sequence, "+
 		"row_number() OVER w - 1 AS pos, count(*) OVER (PARTITION BY %[1]s) - row_number() OVER w AS from_end "+

@@ -54,6 +54,8 @@ type Description struct {
 	Parameters []string
 	// Whole says that the family emits whole numbers.
 	Whole bool
+	// Circular says that it emits angles.
+	Circular bool
 	// Joint says that one emission may take several channels. If it Covaries, its states may have
 	// covariances, and be mixtures whose components each have a weight.
 	Joint, Covaries bool
@@ -114,7 +116,7 @@ func scalarFamily(name string, scalar emit.Scalar, wrap func(columns [][]float64
 	_, regressible := scalar.(emit.Regressible)
 	return family{
 		Description: Description{
-			Name: name, Parameters: names, Whole: !described.Continuous,
+			Name: name, Parameters: names, Whole: !described.Continuous, Circular: described.Circular,
 			TakesZero: described.TakesZero, TakesInputs: regressible, TakesLags: regressible && !described.LogLink,
 		},
 		like: func(Shape) emit.Params { return emit.Scalars{Family: scalar}.Flat(1) },

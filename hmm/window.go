@@ -32,11 +32,12 @@ type Results uint8
 const (
 	PathResult      Results = 1 << iota // its state in [Model.Viterbi]
 	PosteriorResult                     // [Model.Posterior]
-	FilterResult                        // [Workspace.Follow], [Workspace.Residuals], and the numbers of an [Estimate]
+	FilterResult                        // [Workspace.Follow], and the numbers of an [Estimate]
 	FilteredResult                      // the state of that name in an [Estimate]
 	PredictedResult                     // likewise
 	ExpectedResult                      // [Workspace.Expected]
 	PValueResult                        // [Workspace.PValues]
+	ResidualResult                      // [Workspace.Residuals]
 )
 
 // Forgets reports whether a window can ever stand for a whole sequence. It cannot if the chain is periodic or has a
@@ -83,21 +84,32 @@ func (w *Workspace) Doubt(m *Model, seq Sequence, win Window, results Results) (
 // Probabilities that are closer than this share may change places by rounding, or by what a margin leaves.
 const tiedShare = 1e-10
 
-// tieDoubt concerns the results that jump where two probabilities are equal.
+// tieDoubt concerns the results that jump where two probabilities are equal, or where mean angles cancel.
 func (w *Workspace) tieDoubt(m *Model, seq Sequence, win Window, results Results) (doubt Doubt, err error) {
-	symbols := slices.ContainsFunc(m.Shapes(), func(s Shape) bool { return s.Symbols > 0 })
-	if !symbols {
-		results &^= ExpectedResult
-		if !slices.ContainsFunc(m.Shapes(), func(s Shape) bool { return s.Family.Describe().Whole }) {
-			results &^= PValueResult
-		}
+	const forecasts = ExpectedResult | PValueResult | ResidualResult
+	if results&(FilteredResult|PredictedResult|forecasts) == 0 {
+		return 0, nil
 	}
-	if results&(FilteredResult|PredictedResult|ExpectedResult|PValueResult) == 0 {
+	var symbols bool
+	var angles []int // their channels
+	mayJump, channel := FilteredResult|PredictedResult, 0
+	for _, s := range m.Shapes() {
+		switch family := s.Family.Describe(); {
+		case s.Symbols > 0:
+			symbols, mayJump = true, mayJump|ExpectedResult|PValueResult
+		case family.Circular:
+			angles, mayJump = append(angles, channel), mayJump|ExpectedResult|ResidualResult
+		case family.Whole:
+			mayJump |= PValueResult
+		}
+		channel += max(1, s.Channels)
+	}
+	if results &= mayJump; results == 0 {
 		return 0, nil
 	}
 	var jumps func(t int, predicted []float64) bool
-	if results&(ExpectedResult|PValueResult) != 0 {
-		jumps = w.forecastJumps(m, seq, results)
+	if results&forecasts != 0 {
+		jumps = w.forecastJumps(m, seq, results, angles)
 	}
 	err = w.Follow(m, seq, func(t int, predicted, filtered []float64) {
 		if t < win.Lo || t >= win.Hi || doubt != 0 {
@@ -106,7 +118,7 @@ func (w *Workspace) tieDoubt(m *Model, seq Sequence, win Window, results Results
 		tied := filtered == nil || results&FilteredResult != 0 && bestIsTied(filtered)
 		if !tied && t > 0 { // what the first step predicts is the model's own start
 			tied = results&PredictedResult != 0 && bestIsTied(predicted) ||
-				jumps != nil && (symbols || anyAreTied(predicted)) && jumps(t, predicted)
+				jumps != nil && (symbols || angles != nil || anyAreTied(predicted)) && jumps(t, predicted)
 		}
 		if tied {
 			doubt = DoubtAlways
@@ -139,14 +151,22 @@ func anyAreTied(probs []float64) bool {
 }
 
 // forecastJumps returns what finds whether a nudge to any state's probability changes a step's likeliest symbols, or
-// moves its p-value by much more than the nudge.
-func (w *Workspace) forecastJumps(m *Model, seq Sequence, results Results) func(t int, predicted []float64) bool {
+// moves its p-value, its mean angles or their residuals by much more than the nudge.
+func (w *Workspace) forecastJumps(m *Model, seq Sequence, results Results, angles []int) func(int, []float64) bool {
 	const mostMoved = 5 * tiedShare
+	// An angle may move so many times further, since a margin leaves a hundredth of a nudge.
+	const angleSlack = 20
 	emissions := m.compiled.Emissions
 	checker := emissions.NewChecker(&w.inner.Meter, seq)
 	expected := Sequence(vec.Map(seq[:emissions.Channels], func(c Channel) Channel {
 		return Channel{Symbols: make([]int32, len(c.Symbols)), Values: make([]float64, len(c.Values))}
 	}))
+	appendAngles := func(dst []float64, t int) []float64 {
+		for _, channel := range angles {
+			dst = append(dst, expected[channel].Values[t]/angleSlack)
+		}
+		return dst
+	}
 	judge := func(dst []float64, t int, probs []float64) []float64 {
 		if results&ExpectedResult != 0 {
 			checker.Expect(expected, probs, t)
@@ -155,6 +175,11 @@ func (w *Workspace) forecastJumps(m *Model, seq Sequence, results Results) func(
 					dst = append(dst, float64(c.Symbols[t]))
 				}
 			}
+			dst = appendAngles(dst, t)
+		}
+		if results&ResidualResult != 0 {
+			checker.Residuals(expected, probs, t)
+			dst = appendAngles(dst, t)
 		}
 		if results&PValueResult != 0 {
 			dst = append(dst, checker.PValue(probs, t))

@@ -28,12 +28,31 @@ var resultsOf = map[Results]func(w *Workspace, m *Model, seq Sequence) [][]float
 		return vec.Map(must(w.Track(m, seq)), func(e Estimate) []float64 { return []float64{float64(e.Predicted)} })
 	},
 	ExpectedResult: func(w *Workspace, m *Model, seq Sequence) [][]float64 {
-		first := must(w.Expected(m, seq))[0]
-		return vec.Map(first.Symbols, func(symbol int32) []float64 { return []float64{float64(symbol)} })
+		return numbersOf(must(w.Expected(m, seq)))
+	},
+	ResidualResult: func(w *Workspace, m *Model, seq Sequence) [][]float64 {
+		return numbersOf(must(w.Residuals(m, seq)))
 	},
 	PValueResult: func(w *Workspace, m *Model, seq Sequence) [][]float64 {
 		return vec.Map(must(w.PValues(m, seq)), func(p float64) []float64 { return []float64{p} })
 	},
+}
+
+func numbersOf(seq Sequence) [][]float64 {
+	return vec.Generate(seq.Len(), func(t int) (row []float64) {
+		for _, c := range seq {
+			if len(c.Symbols) > 0 {
+				row = append(row, float64(c.Symbols[t]))
+			} else if len(c.Values) > 0 {
+				row = append(row, c.Values[t])
+			}
+		}
+		return row
+	})
+}
+
+func sameResult(got, want float64) bool {
+	return got == want || math.IsNaN(got) && math.IsNaN(want) || math.Abs(got-want) <= 1e-10*max(1, math.Abs(want))
 }
 
 func stepsOf(seq Sequence, lo, hi int) Sequence {
@@ -83,7 +102,7 @@ func TestAWindowWithoutDoubtGivesWhatTheWholeDoes(t *testing.T) {
 		if !m.Forgets() {
 			continue
 		}
-		for result := PathResult; result <= PValueResult; result <<= 1 {
+		for result := PathResult; result != 0; result <<= 1 {
 			whole := resultsOf[result](&w, m, seq)
 			for i := 0; i < windows && len(whole) > 0; i++ {
 				lo := rng.IntN(length)
@@ -96,7 +115,7 @@ func TestAWindowWithoutDoubtGivesWhatTheWholeDoes(t *testing.T) {
 				}
 				settled++
 				got, want := slices.Concat(resultsOf[result](&w, m, part)[win.Lo:win.Hi]...), slices.Concat(whole[lo:hi]...)
-				if !slices.EqualFunc(got, want, func(a, b float64) bool { return !(math.Abs(a-b) > 1e-10*max(1, b)) }) {
+				if !slices.EqualFunc(got, want, sameResult) {
 					t.Errorf("seed %d, result %b, steps %d to %d as %+v: got %v, want %v", seed, result, first, end, win, got, want)
 				}
 			}
@@ -104,6 +123,22 @@ func TestAWindowWithoutDoubtGivesWhatTheWholeDoes(t *testing.T) {
 	}
 	if settled < scenarios*windows {
 		t.Errorf("only %d windows were settled", settled)
+	}
+}
+
+// In a silence the forecast comes to weigh two opposite angles alike, and the least trace of the past decides its mean.
+func TestWindowsOfAnglesThatCancel(t *testing.T) {
+	m := must(New(Params{Start: []float64{0.5, 0.5}, Transition: [][]float64{{0.8, 0.2}, {0.2, 0.8}},
+		Emissions: []Emission{VonMises{Mean: []float64{0, math.Pi}, Concentration: []float64{2, 2}}}}))
+	const margin = 60
+	seq := Values(slices.Concat([]float64{0}, slices.Repeat([]float64{math.NaN()}, margin+1), []float64{1})...)
+	part, win := stepsOf(seq, 2, margin+3), Window{Last: true, Lo: margin, Hi: margin + 1}
+	var w Workspace
+	for _, result := range []Results{ExpectedResult, ResidualResult} {
+		got, want := resultsOf[result](&w, m, part)[win.Lo][0], resultsOf[result](&w, m, seq)[margin+2][0]
+		if doubt := must(w.Doubt(m, part, win, result)); doubt != DoubtAlways {
+			t.Errorf("result %b is %v in the window and %v in the whole, but the doubt is %b", result, got, want, doubt)
+		}
 	}
 }
 

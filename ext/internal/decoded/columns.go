@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/steps"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
@@ -178,7 +179,35 @@ func (r *reader) sinceAt(q *sourceSequence, entry int) sqlite.Value {
 	case entry >= q.hi || q.runs[entry].number < 0:
 		return sqlite.NullValue
 	case len(r.times) > 1:
-		return q.rows.TimeOf(int(q.runs[entry].first))
+		return r.timeInParts(q, int(q.runs[entry].first))
 	}
 	return q.rows.At(q.rows.Row(int(q.runs[entry].first)), r.times[0])
+}
+
+// timeInParts returns a step's time as one value if it is one moment, and else as a JSON array.
+// A rowid at the end only breaks ties, and is left out.
+func (r *reader) timeInParts(q *sourceSequence, step int) sqlite.Value {
+	row, places := q.rows.Row(step), r.times
+	if last := len(places) - 1; places[last] == r.places[len(r.src.columns)] {
+		places = places[:last]
+	}
+	if len(places) == 1 || len(places) == 2 && q.rows.HasJoinedTimes() {
+		return q.rows.TimeOf(step)
+	}
+	var w jsontext.Writer
+	w.Open('[')
+	for _, place := range places {
+		switch part := q.rows.At(row, place); part.Type {
+		case sqlite.Null:
+			w.Raw("null")
+		case sqlite.Integer:
+			w.Int(int(part.Int()))
+		case sqlite.Real:
+			w.Real(part.Float())
+		default:
+			w.Text(part.Text())
+		}
+	}
+	w.Close(']')
+	return sqlite.TextValue(string(w.Bytes))
 }

@@ -2,7 +2,10 @@ package decoded
 
 import (
 	"hash/maphash"
+	"math"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/instant"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
 
@@ -92,6 +95,9 @@ func (r *reader) needsWhole() bool {
 
 // shouldWalk returns the tab to charge the windows to, or nil if the sequences are to be read whole.
 func (r *reader) shouldWalk(q *question, p *scanPlan, want *selection) (*tab, error) {
+	if err := r.reviewSpending(p); r.allWhole || err != nil {
+		return nil, err
+	}
 	r.name = q.appendName(r.name[:0])
 	if r.answers[string(r.name)] != nil || q.ordered && !r.order.byKey {
 		return nil, nil
@@ -103,9 +109,6 @@ func (r *reader) shouldWalk(q *question, p *scanPlan, want *selection) (*tab, er
 		return new(tab), nil
 	}
 	t := r.tabOf(r.name)
-	if err := r.reviewSpending(p); r.allWhole || err != nil {
-		return nil, err
-	}
 	var err error
 	switch t.asks++; {
 	case t.whole, t.asks&(t.asks-1) != 0: // a look at each doubling costs no more than the windows did
@@ -190,4 +193,43 @@ func (r *reader) beginsLong(q *question) (bool, error) {
 		return false, err
 	}
 	return r.hasRows(keys.condition(), r.mostWholeRows())
+}
+
+// wantsNearlyAll reports whether a range of times is quicker to take from the whole sequence, which then fits in memory.
+func (w *walker) wantsNearlyAll() (bool, error) {
+	const leastShare, fewRows, manyRows = 0.75, 2048, 4096
+	r, span := w.r, w.times.span
+	times := span.and(w.want.times)
+	if w.merged || w.want.mayEndEarly || w.want.listed != nil || w.want.tail > 0 || w.want.times.isAll() ||
+		r.results == 0 || !(lengthOf(times) >= leastShare*lengthOf(span)) {
+		return false, nil
+	}
+	// One stray time can stretch a range, so the rows are counted too.
+	if _, many, err := w.seek(times, upper, manyRows); !many {
+		return false, err
+	}
+	for _, end := range [...]side{lower, upper} {
+		if _, many, err := w.seek(interval{}.past(end, times[end].value), end, fewRows); many || err != nil {
+			return false, err
+		}
+	}
+	long, err := r.isLargerThan(r.mostWholeRows())
+	if long && err == nil {
+		long, err = r.hasRows(w.where, r.mostWholeRows())
+	}
+	return !long, err
+}
+
+// lengthOf returns the time between two bounds, or NaN if one is neither a number nor a date.
+func lengthOf(times interval) float64 {
+	place := func(v sqlite.Value) float64 {
+		if v.IsNumber() {
+			return v.Float()
+		}
+		if at, ok := instant.Parse(v.Text()); ok {
+			return float64(at.Seconds)
+		}
+		return math.NaN()
+	}
+	return place(times[upper].value) - place(times[lower].value)
 }

@@ -56,7 +56,7 @@ func (src *source) column(number int) *sourceColumn {
 func (c *cursor) choose(keys [][]sqlite.Value) (err error) {
 	p := c.plan
 	c.want, c.question.bounds = selection{mayEndEarly: p.mayEndEarly || p.merged}, nil
-	if p.step == stepsByTime {
+	if p.step == stepsByTime && !c.r.allWhole { // whole sequences have an index of their times
 		if err := c.listTimes(keys[len(p.by)]); err != nil {
 			return err
 		}

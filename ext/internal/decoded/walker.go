@@ -19,7 +19,6 @@ type walker struct {
 	cost   *tab
 
 	surveyed bool
-	begun    bool // whether it has read a window
 	times    survey
 	stages   []stage // those still to come
 	size     int     // the rows of the next piece
@@ -94,7 +93,13 @@ func (w *walker) begin() (err error) {
 	if s.hasStrays(lower) {
 		add(strayTimes, interval{}.past(lower, s.span[lower].value))
 	}
-	add(inWindows, s.span)
+	kind := inWindows
+	if whole, err := w.wantsNearlyAll(); err != nil {
+		return err
+	} else if whole {
+		kind = inWhole
+	}
+	add(kind, s.span)
 	if s.hasStrays(upper) {
 		add(strayTimes, interval{}.past(upper, s.span[upper].value))
 	}
@@ -131,13 +136,6 @@ func (w *walker) nextWindow(q *sourceSequence, picked []int32) (_ []int32, more 
 	if err != nil {
 		return nil, false, err
 	}
-	if !last && !w.begun {
-		if whole, err := w.wantsNearlyAll(*rest); whole || err != nil {
-			w.stages[0].kind = inWhole
-			return picked[:0], true, err
-		}
-	}
-	w.begun = true
 	picked, proven, err := w.readProven(q, piece, picked)
 	if w.times.kind == dates { // whose margins are whole days
 		w.size = max(w.size, q.rows.Len()-len(picked))
@@ -157,25 +155,6 @@ func (w *walker) nextWindow(q *sourceSequence, picked []int32) (_ []int32, more 
 		*rest = rest.past(w.toward, piece[w.toward].value)
 	}
 	return picked, true, nil
-}
-
-// wantsNearlyAll reports whether some times, which have more than a piece, are quicker to take from the whole sequence.
-func (w *walker) wantsNearlyAll(times interval) (bool, error) {
-	const fewRows = largestPiece / 8
-	r := w.r
-	if w.want.mayEndEarly || w.want.listed != nil || w.want.times.isAll() || r.results == 0 {
-		return false, nil
-	}
-	for _, end := range [...]side{lower, upper} {
-		if _, many, err := w.seek(interval{}.past(end, times[end].value), end, fewRows); many || err != nil {
-			return false, err
-		}
-	}
-	long, err := r.isLargerThan(r.mostWholeRows())
-	if long && err == nil {
-		long, err = r.hasRows(w.where, r.mostWholeRows())
-	}
-	return !long, err
 }
 
 // isOvertaken reports whether a row of a later piece comes earlier in time than one of this piece, as zones allow.

@@ -75,7 +75,7 @@ var Columns = []Column{
 		func(d *Decoding, t int, _ *jsontext.Writer) sqlite.Value {
 			return realAt(d.pValues, t)
 		}},
-	{"residual", "NUMERIC", hmm.FilterResult, (*Decoder).findResiduals,
+	{"residual", "NUMERIC", hmm.ResidualResult, (*Decoder).findResiduals,
 		func(d *Decoding, t int, w *jsontext.Writer) sqlite.Value {
 			return d.byChannel(w, d.residuals, t)
 		}},

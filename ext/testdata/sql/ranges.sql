@@ -106,6 +106,16 @@ SELECT count(state), sum(t) FROM (SELECT t, state FROM never WHERE g = 1 ORDER B
 SELECT (hmm_debug() ->> 'viterbi_runs') - runs FROM before;
 --> 1
 
+-- A time of several parts names its run by all of them, but for a rowid that breaks ties.
+CREATE TABLE months (year INTEGER, month INTEGER, v);
+INSERT INTO months VALUES (2024, 1, 0), (2024, 2, 0), (2024, 3, 6), (2024, 4, 0);
+CREATE VIRTUAL TABLE monthly USING hmm(months, model='m1', time=(year, month), value=v);
+SELECT group_concat(since, ' ') FROM monthly;
+--> [2024,1] [2024,1] [2024,3] [2024,4]
+CREATE VIRTUAL TABLE tied USING hmm(months, model='m1', time=(month, rowid), value=v);
+SELECT group_concat(since, ' ') FROM tied;
+--> 1 1 3 4
+
 -- The name of a source is no part of the SQL around it.
 CREATE TABLE "a s WHERE b" AS SELECT t, v FROM r WHERE g = 1;
 CREATE INDEX odd_by_time ON "a s WHERE b" (t);
@@ -118,6 +128,15 @@ CREATE TABLE long AS SELECT iif(a.t = 0, 1, 2 + (a.t > 18)) AS g, a.t * 3000 + b
 WHERE a.g = 1 AND a.t < 20 AND b.g = 2;
 CREATE VIRTUAL TABLE pieces USING hmm(long, model='m1', by=g, time=t, value=v);
 CREATE TABLE whole AS SELECT g, count(*), sum(t * (state = 'high')), round(sum(prob), 6) FROM pieces GROUP BY g;
+-- A range that has nearly all of a sequence is taken from the whole.
+CREATE TABLE ordered AS SELECT t, v FROM long WHERE g = 2 AND t < 13000;
+CREATE INDEX ordered_by_time ON ordered (t);
+CREATE VIRTUAL TABLE most USING hmm(ordered, model='m1', time=t, value=v);
+UPDATE before SET runs = hmm_debug() ->> 'windows';
+SELECT count(*), min(t), max(t), sum((state = 'high') = (v = 6)) FROM most WHERE t > 3100 AND t < 12900;
+--> 9799|3101|12899|9799
+SELECT (hmm_debug() ->> 'windows') - runs FROM before;
+--> 0
 SELECT hmm_config('memory_limit', 2500000);
 --> 2500000
 SELECT count(state) FROM pieces;
