@@ -88,7 +88,11 @@ func (d *decoder) query() (string, error) {
 	wanted := "1"
 	if !d.force {
 		readsPath := len(ident.Without(d.added, smoothedColumns)) < len(d.added)
-		if wanted, err = d.CheckFit(strings.TrimPrefix(within, " AND "), readsPath); err != nil {
+		var part string
+		if !period.CountsRows {
+			part = strings.TrimPrefix(within, " AND ")
+		}
+		if wanted, err = d.CheckFit(part, readsPath); err != nil {
 			return "", err
 		}
 	}

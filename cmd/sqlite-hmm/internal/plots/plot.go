@@ -128,7 +128,7 @@ func (p *plotter) narrow() (err error) {
 		return err
 	}
 	var part string
-	if p.hasRange() {
+	if p.hasRange() && !p.period.CountsRows {
 		part = p.sequenceOnly + p.period.Within
 	}
 	p.sequenceOnly += p.period.Bounds

@@ -20,6 +20,7 @@ type Period struct {
 	// Conditions on the decoded table, in SQL that begins with AND. Within is exact, and includes Bounds,
 	// which lets the table read little more than the period. Both are empty for all the rows.
 	Within, Bounds string
+	CountsRows     bool // so that it takes all the rows to find the period
 
 	kind      timeKind
 	perSecond float64 // the units of a Unix time, or else 0
@@ -42,7 +43,7 @@ func (s *Source) Period(from, to string) (p *Period, err error) {
 	if from+to == "" {
 		return p, nil
 	}
-	if s.Time != nil {
+	if p.CountsRows = s.Time == nil; !p.CountsRows {
 		if err := s.findKind(p); err != nil || p.kind == noTime { // an empty table has no kind
 			return p, err
 		}
@@ -53,7 +54,7 @@ func (s *Source) Period(from, to string) (p *Period, err error) {
 	if to != "" && err == nil {
 		p.high, err = p.limit("--to", to, true)
 	}
-	if s.Time != nil && err == nil {
+	if !p.CountsRows && err == nil {
 		p.Bounds, err = s.bounds(p)
 	}
 	if err != nil {
