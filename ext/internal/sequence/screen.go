@@ -101,7 +101,7 @@ func (o *ordering) validStamps(clock *Clock) (stamps []stamp, leftOut []RowError
 	}), leftOut, common, err
 }
 
-// hasClockColumn reports whether a row's first column is a date and no more, so that its second should be a time of day.
+// hasClockColumn reports whether a row's first column is only a date, so that its second should be a time of day.
 func (o *ordering) hasClockColumn(row int) bool {
 	first := o.At(row, o.times[0])
 	return len(o.times) > 1 && isDay(first, momentOf(first))

@@ -9,7 +9,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
 )
 
-// TestOthersWriteDuringAFit writes from inside the fit, whenever that reports its progress, and does not wait for a lock.
+// TestOthersWriteDuringAFit writes whenever the fit reports its progress, and does not wait for a lock.
 func TestOthersWriteDuringAFit(t *testing.T) {
 	for _, mode := range []string{"delete", "wal"} {
 		t.Run(mode, func(t *testing.T) {

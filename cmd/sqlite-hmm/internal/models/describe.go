@@ -67,7 +67,8 @@ func (d description) timing() string {
 
 func (d description) report() {
 	fit, ending := d.Fit, "converged after"
-	if slices.ContainsFunc(fit.Warnings, func(w driver.Warning) bool { return w.Code == "stalled" || w.Code == "at_bound" }) {
+	stalls := func(w driver.Warning) bool { return w.Code == "stalled" || w.Code == "at_bound" }
+	if slices.ContainsFunc(fit.Warnings, stalls) {
 		ending = "stalled after"
 	} else if !fit.Converged {
 		ending = "had not converged at the cap of"
