@@ -27,7 +27,7 @@ func drawFit(t *rapid.T) ([]Sequence, Options) {
 	}
 	o.Smoothing = rapid.SampledFrom([]float64{0, 0.001, 2}).Draw(t, "smoothing")
 	o.Stop = rapid.Bool().Draw(t, "stop")
-	o.Restarts, o.MaxIter = 3, 15
+	o.Restarts, o.MaxIter, o.KeepOutliers = 3, 15, true
 	return vec.Map(lengths, func(length int) Sequence { return g.sequence(length, kinds) }), o
 }
 

@@ -85,14 +85,25 @@ func (f *Searcher) withSplits(p model.Params, splits []split) (*em.Run, error) {
 	})
 }
 
-// copyStates gives two states of an emission the numbers of another that has only two.
+// copyStates gives two states of an emission the numbers of another that has only two. Smoothing may have given just
+// one of those a share for unknown symbols, which comes last, so shares are made to sum to 1 again.
 func copyStates(to, from emit.Params, pair [2]int) {
 	var numbers [2][]float64
 	from.EachSlot(func(slot param.Slot) { numbers[slot.State] = append(numbers[slot.State], *slot.Value) })
+	var totals [2]float64
 	to.EachSlot(func(slot param.Slot) {
-		if half := slices.Index(pair[:], slot.State); half >= 0 {
+		half := slices.Index(pair[:], slot.State)
+		if half >= 0 && len(numbers[half]) > 0 {
 			slot.Set(numbers[half][0])
 			numbers[half] = numbers[half][1:]
+		}
+		if half >= 0 && slot.Range == param.Share {
+			totals[half] += *slot.Value
+		}
+	})
+	to.EachSlot(func(slot param.Slot) {
+		if half := slices.Index(pair[:], slot.State); half >= 0 && slot.Range == param.Share {
+			slot.Set(*slot.Value / totals[half])
 		}
 	})
 }
