@@ -179,9 +179,9 @@ SELECT v, since FROM by_value WHERE pos IN (1, 2);
 --> 0|40
 
 -- Rows that only a tie-breaker tells apart share the fate of their time.
-CREATE TABLE tied (t, v);
-INSERT INTO tied VALUES (0, 0), (2, 0), (2, 0), (20, 0), (20, 0);
-CREATE VIRTUAL TABLE untied USING hmm(tied, model='stepped', time=(t, rowid), value=v, errors='skip');
+CREATE TABLE crowded (t, v);
+INSERT INTO crowded VALUES (0, 0), (2, 0), (2, 0), (20, 0), (20, 0);
+CREATE VIRTUAL TABLE untied USING hmm(crowded, model='stepped', time=(t, rowid), value=v, errors='skip');
 SELECT t, pos, problem FROM untied ORDER BY rowid;
 --> 0|0|NULL
 --> 2|NULL|in column "t", t 2 is no more than half a step after the time before it
