@@ -33,13 +33,15 @@ var rangeGrammar = map[string][]string{
 	},
 	// Each is undone, after the rows that it has changed are listed.
 	"write": {
-		"INSERT INTO r (id, g, h, t, clock, v, x, model, clean) SELECT d.id + 100000, 2, d.h, d.t, d.clock, d.v, d.x, d.model, " +
-			"d.state FROM TABLE d WHERE <filter> ORDER BY d.<t><direction> LIMIT 99999",
-		"INSERT INTO r (id, g, h, t, clock, v, x, model, clean) SELECT d.id + 100000, 2, d.h, d.t, d.clock, d.v, d.x, d.model, " +
-			"d.filtered FROM TABLE d WHERE <range>",
+		"<copy>, d.state FROM TABLE d WHERE <filter> ORDER BY d.<t><direction> LIMIT 99999",
+		"<copy>, d.filtered FROM TABLE d WHERE <range>",
 		"UPDATE r SET /**/ v = NULL, n = -1, clean = (SELECT d.filtered FROM TABLE d WHERE d.g IS r.g AND d.h IS r.h AND " +
 			"d.<t> = r.<t> AND d.id = r.id) WHERE id BETWEEN <id> AND <id>",
 		"UPDATE r SET v = NULL, n = -1, clean = d.state FROM TABLE d WHERE d.id = r.id AND <range>",
+	},
+	"copy": {
+		"INSERT INTO r (id, g, h, t, clock, v, x, model, clean) " +
+			"SELECT d.id + 100000, 2, d.h, d.t, d.clock, d.v, d.x, d.model",
 	},
 	"filter": {"1", "<key>", "<key>", "<range>", "<key> AND <range>", "d.state = 'C'"},
 	"range": {

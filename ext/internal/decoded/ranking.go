@@ -88,15 +88,23 @@ func (c *cursor) rankRows() error {
 	return c.r.takeSnapshot()
 }
 
+// mayRank reports whether an entry of the current sequence may be among this scan's rows.
+func (c *cursor) mayRank(entry int) bool {
+	r, q := c.r, c.current
+	row := q.row(entry)
+	time := q.rows.At(row, r.times[0])
+	switch {
+	case !c.want.times.contains(time) && (time.IsNumber() || time.IsText() && beginsWithMonth(time.Text())):
+		return false // whereas SQLite may take other text for a number
+	case r.src.rowid == "":
+		return c.merge.ranking.admits(rank{time, r.hashOf(q, entry)})
+	}
+	return c.merge.ranking.admits(rank{time, q.rows.At(row, c.merge.rowid).Int()})
+}
+
 func (c *cursor) rankEntries(entries []int32) error {
-	r, m, q, k := c.r, &c.merge, c.current, c.merge.ranking
-	entries = slices.DeleteFunc(entries, func(entry int32) bool {
-		row := q.row(int(entry))
-		if r.src.rowid == "" {
-			return !k.admits(rank{q.rows.At(row, r.times[0]), r.hashOf(q, int(entry))})
-		}
-		return !k.admits(rank{q.rows.At(row, r.times[0]), q.rows.At(row, m.rowid).Int()})
-	})
+	r, m, k := c.r, &c.merge, c.merge.ranking
+	entries = slices.DeleteFunc(entries, func(entry int32) bool { return !c.mayRank(int(entry)) })
 	if len(entries) == 0 {
 		return r.s.Meter.AddValues(1)
 	}

@@ -195,7 +195,7 @@ func (r *reader) beginsLong(q *question) (bool, error) {
 	return r.hasRows(keys.condition(), r.mostWholeRows())
 }
 
-// wantsNearlyAll reports whether a range of times is quicker to take from the whole sequence, which then fits in memory.
+// wantsNearlyAll reports whether a range of times is quicker to take from the whole sequence, and that fits in memory.
 func (w *walker) wantsNearlyAll() (bool, error) {
 	const leastShare, fewRows, manyRows = 0.75, 2048, 4096
 	r, span := w.r, w.times.span

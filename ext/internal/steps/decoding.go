@@ -83,7 +83,7 @@ func (d *Decoding) BeginsRun(t int) bool {
 	return t == 0 || d.Path[t] != d.Path[t-1] || d.FollowsGap(t, 0)
 }
 
-// FollowsGap reports whether a step comes more than a model's step after the one before, and more than a tolerated time.
+// FollowsGap reports whether a step comes later after the one before than both the model's step and a tolerated time.
 func (d *Decoding) FollowsGap(t int, tolerated float64) bool {
 	const rounding = 1 + 1e-9 // as of 0.3 / 0.1
 	if !d.Model.Params.Stepped {
