@@ -131,7 +131,9 @@ func (s *randomSource) keyNames() string {
 }
 
 func newRandomSource(rng *rand.Rand) *randomSource {
-	s := &randomSource{script: script{rng: rng}, time: pick(rng, timeKinds...), hasRowid: rng.IntN(4) > 0, cramped: rng.IntN(6) == 0}
+	s := &randomSource{
+		script: script{rng: rng}, time: pick(rng, timeKinds...), hasRowid: rng.IntN(4) > 0, cramped: rng.IntN(6) == 0,
+	}
 	for i := range pick(rng, 0, 1, 1, 1, 2, 2, 3) {
 		s.by = append(s.by, s.newKeyColumn(fmt.Sprint("g", i), 6-2*i))
 	}

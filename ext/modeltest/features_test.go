@@ -84,11 +84,15 @@ var modelFeatures = []feature{
 			s.transitions(i)[state] = number(s.transitions(i), state) - stop
 		}
 	}},
-	{"start_on", 0.6, func(s *scenario) bool { return severalStates(s) && len(s.lengths) > manySequences }, nil, func(s *scenario) {
+	{"start_on", 0.6, func(s *scenario) bool {
+		return severalStates(s) && len(s.lengths) > manySequences
+	}, nil, func(s *scenario) {
 		input := pick(s, "x", "z")
 		s.addInput(input)
 		s.options["start_on"] = []string{input}
-		s.truth["start_coef"] = keyed(s.states, func(i int) any { return object{input: float64(min(i, 1)) * s.NormFloat64()} })
+		s.truth["start_coef"] = keyed(s.states, func(i int) any {
+			return object{input: float64(min(i, 1)) * s.NormFloat64()}
+		})
 	}},
 	{"stationary", 0.35, always, []string{"stop", "transition_on", "durations", "start_on"}, func(s *scenario) {
 		s.options["start"] = "stationary"

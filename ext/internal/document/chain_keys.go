@@ -124,7 +124,9 @@ func (p *parser) chainParameters(params *hmm.Params) (err error) {
 }
 
 // readBranch appends the parameters under a value, which lies at a depth of some paths. at has their indices so far.
-func (p *parser) readBranch(list *[]hmm.Parameter, v value, keys []ChainKey, depth int, at hmm.Parameter, what string) error {
+func (p *parser) readBranch(
+	list *[]hmm.Parameter, v value, keys []ChainKey, depth int, at hmm.Parameter, what string,
+) error {
 	switch {
 	case v == nil || v.Kind() == jsontext.Null && depth < len(keys[0].Path):
 		return nil

@@ -167,7 +167,8 @@ func covaries(channels [][]value) bool {
 	var has func(emission value) bool
 	has = func(emission value) bool {
 		for key, member := range emission.Items() {
-			if key.Text() == hmm.CovarianceParameter && isRow(member) || (key == nil || key.Text() == componentsKey) && has(member) {
+			if key.Text() == hmm.CovarianceParameter && isRow(member) ||
+				(key == nil || key.Text() == componentsKey) && has(member) {
 				return true
 			}
 		}

@@ -27,7 +27,8 @@ var inputOptions = []struct {
 	asked func(*hmm.Options) *[]int
 	has   func(*hmm.Params) []int
 }{
-	{"transition_on", func(o *hmm.Options) *[]int { return &o.TransitionOn }, func(p *hmm.Params) []int { return p.TransitionOn }},
+	{"transition_on", func(o *hmm.Options) *[]int { return &o.TransitionOn },
+		func(p *hmm.Params) []int { return p.TransitionOn }},
 	{"start_on", func(o *hmm.Options) *[]int { return &o.StartOn }, func(p *hmm.Params) []int { return p.StartOn }},
 }
 
@@ -88,7 +89,9 @@ func (o *Options) setDynamics(members map[string]value) (err error) {
 }
 
 func (o *Options) askedDynamics() (asked []string) {
-	for i, given := range []bool{o.step != nil, o.continuous, o.chainInputs["transition_on"].Len() > 0, o.Durations, o.Stop} {
+	for i, given := range []bool{
+		o.step != nil, o.continuous, o.chainInputs["transition_on"].Len() > 0, o.Durations, o.Stop,
+	} {
 		if given {
 			asked = append(asked, [...]string{StepKey, "time", "transition_on", "durations", "stop"}[i])
 		}
@@ -124,7 +127,8 @@ func (o *Options) checkDynamics(m *Model) error {
 		return err
 	}
 	for _, option := range inputOptions {
-		if asked, has := *option.asked(&o.Options), option.has(&m.Params); asked != nil && has != nil && !slices.Equal(asked, has) {
+		asked, has := *option.asked(&o.Options), option.has(&m.Params)
+		if asked != nil && has != nil && !slices.Equal(asked, has) {
 			return formMismatch(option.name)
 		}
 	}

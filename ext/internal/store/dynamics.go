@@ -51,7 +51,8 @@ func (l *loader) readDynamics() (err error) {
 		return err
 	}
 	continuous := l.params.Rates != nil
-	if continuous && !slices.ContainsFunc(l.params.Transition, func(row []float64) bool { return floats.Norm(row, 1) > 0 }) {
+	if continuous &&
+		!slices.ContainsFunc(l.params.Transition, func(row []float64) bool { return floats.Norm(row, 1) > 0 }) {
 		l.params.Transition = nil
 	}
 	l.clock, err = document.NewClock(settings[document.StepKey], settings[document.TimeUnitKey], continuous)
@@ -108,7 +109,8 @@ func (l *layout) dynamics() {
 		l.row(document.FirstStayKey, document.Ongoing, "", "", "")
 	}
 	shown := l.ShownChainParameters()
-	if l.Params.Rates != nil && !slices.ContainsFunc(shown, func(p hmm.Parameter) bool { return p.Name == hmm.RatesParameter }) {
+	if l.Params.Rates != nil &&
+		!slices.ContainsFunc(shown, func(p hmm.Parameter) bool { return p.Name == hmm.RatesParameter }) {
 		// Without any row, the model would not be known as continuous.
 		shown = append(shown, hmm.Parameter{Name: hmm.RatesParameter})
 	}
