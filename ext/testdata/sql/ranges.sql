@@ -112,8 +112,8 @@ INSERT INTO months VALUES (2024, 1, 0), (2024, 2, 0), (2024, 3, 6), (2024, 4, 0)
 CREATE VIRTUAL TABLE monthly USING hmm(months, model='m1', time=(year, month), value=v);
 SELECT group_concat(since, ' ') FROM monthly;
 --> [2024,1] [2024,1] [2024,3] [2024,4]
-CREATE VIRTUAL TABLE tied USING hmm(months, model='m1', time=(month, rowid), value=v);
-SELECT group_concat(since, ' ') FROM tied;
+CREATE VIRTUAL TABLE by_month USING hmm(months, model='m1', time=(month, rowid), value=v);
+SELECT group_concat(since, ' ') FROM by_month;
 --> 1 1 3 4
 
 -- The name of a source is no part of the SQL around it.
