@@ -137,7 +137,7 @@ func (beta) Restore(params []float64, u float64) float64 {
 func (beta) Tails(params []float64, u float64) (below, at, above float64) {
 	a, b := betaShapes(params)
 	x, rest := betaShares(params, u)
-	return mathext.RegIncBeta(a, b, x), 0, mathext.RegIncBeta(b, a, rest)
+	return stats.BetaBelow(a, b, x, rest), 0, stats.BetaBelow(b, a, rest, x)
 }
 
 func (beta) Sample(params []float64, rng *stats.Random) float64 {

@@ -7,7 +7,6 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
-	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
@@ -173,11 +172,11 @@ func (negBin) Tails(params []float64, x float64) (below, at, above float64) {
 	}
 	at = math.Exp(negBinLogProb(params, x))
 	if x >= mean { // the far side is worked out, and the other is the rest
-		above = mathext.RegIncBeta(x+1, size, share)
+		above = stats.BetaBelow(x+1, size, share, size/(size+mean))
 		return max(0, 1-at-above), at, above
 	}
 	if x > 0 {
-		below = mathext.RegIncBeta(size, x, size/(size+mean))
+		below = stats.BetaBelow(size, x, size/(size+mean), share)
 	}
 	return below, at, max(0, 1-at-below)
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
-	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
@@ -122,9 +121,9 @@ func (student) Tails(params []float64, z float64) (below, at, above float64) {
 	case df >= 1e9:
 		far = stats.NormalAbove(math.Abs(z))
 	case z*z < min(1, df): // where the other form would round z away
-		far = (1 - mathext.RegIncBeta(0.5, df/2, z*z/(df+z*z))) / 2
+		far = (1 - stats.BetaBelow(0.5, df/2, z*z/(df+z*z), df/(df+z*z))) / 2
 	default:
-		far = mathext.RegIncBeta(df/2, 0.5, df/(df+z*z)) / 2
+		far = stats.BetaBelow(df/2, 0.5, df/(df+z*z), 1/(1+df/(z*z))) / 2
 	}
 	if z < 0 {
 		return far, 0, 1 - far

@@ -29,3 +29,25 @@ func TestInterpolatedTailsKeepTheirDigits(t *testing.T) {
 		}
 	}
 }
+
+// These are all but normal, so 4.6 deviations have about the normal p-value.
+func TestNarrowDistributionsHaveTheirFarTails(t *testing.T) {
+	const z = 4.6
+	for _, c := range []struct {
+		e        Emission
+		mean, sd float64
+	}{
+		{Poisson{[]float64{1e10}}, 1e10, 1e5},
+		{Gamma{[]float64{50}, []float64{0.0005}}, 50, 0.0005},
+		{Beta{[]float64{0.5}, []float64{1e9}}, 0.5, 0.5 / math.Sqrt(1e9)},
+		{NegBin{[]float64{3e12}, []float64{1e12}}, 3e12, math.Sqrt(12e12)},
+	} {
+		values := []float64{c.mean - z*c.sd, c.mean + z*c.sd}
+		if c.e.Shape().Family.Describe().Whole {
+			values = vec.Map(values, math.Round)
+		}
+		for _, got := range must(new(Workspace).PValues(oneState(c.e), Values(values...))) {
+			near(t, "the ratio of a p-value to the normal one", got/(2*stats.NormalAbove(z)), 1, 1e-3)
+		}
+	}
+}

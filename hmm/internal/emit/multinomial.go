@@ -11,7 +11,6 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mathext"
 )
 
 // Multinomial emits counts in several channels, as one draw of their total.
@@ -234,10 +233,10 @@ func binomialTails(n, p, x float64) (atMost, atLeast float64) {
 	known := countTails.get(memoKey{params: [3]float64{n, p}, at: x}, func() [3]float64 {
 		tails := [3]float64{1, 1}
 		if x < n {
-			tails[0] = mathext.RegIncBeta(n-x, x+1, 1-p)
+			tails[0] = stats.BetaBelow(n-x, x+1, 1-p, p)
 		}
 		if x > 0 {
-			tails[1] = mathext.RegIncBeta(x, n-x+1, p)
+			tails[1] = stats.BetaBelow(x, n-x+1, p, 1-p)
 		}
 		return tails
 	})

@@ -6,22 +6,6 @@ import (
 	"gonum.org/v1/gonum/mathext"
 )
 
-// GammaBelow returns P(X < x) for a gamma distribution of scale 1.
-func GammaBelow(shape, x float64) float64 {
-	if x > math.MaxFloat64 {
-		return 1
-	}
-	return mathext.GammaIncReg(shape, x)
-}
-
-// GammaAbove returns P(X > x) for a gamma distribution of scale 1.
-func GammaAbove(shape, x float64) float64 {
-	if !(x <= math.MaxFloat64) {
-		return 0
-	}
-	return mathext.GammaIncRegComp(shape, x)
-}
-
 // NormalAbove returns P(Z > z) for the standard normal distribution.
 func NormalAbove(z float64) float64 { return math.Erfc(z/math.Sqrt2) / 2 }
 
