@@ -5,6 +5,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // With every step labelled, each line is fitted on its own. So nothing that is done to one may move another's slopes.
@@ -60,21 +62,9 @@ func frozenInterceptBindsOnlyItsLine(s *scenario) {
 		}
 		return !e.is(frozen.Parameter+"_coef") || e.is("transition_coef") && e.State != frozen.State
 	})
-	if !frozen.isCentre() {
-		return
-	}
-	link := func(x float64) float64 { return x }
-	if s.familyOf(frozen).link == multiplies {
-		link = math.Log
-	}
-	atZero, center := link(number(changed.model, frozen.Path)), changed.model["center"]
-	for _, e := range s.estimates(changed.model) {
-		if e.is("coef") && e.State == frozen.State && e.Channel == frozen.Channel {
-			atZero -= e.Value * numberOrZero(center, e.Other)
-		}
-	}
-	if !near(atZero, link(frozen.Value), rounding) {
-		s.Errorf("%s is frozen at %v, but its line comes to %v at inputs of 0", frozen.Path, link(frozen.Value), atZero)
+	atZero, _ := s.valuesAt(changed.model, nil)
+	if got := atZero[frozen.identity()]; !near(got, frozen.Value, rounding) {
+		s.Errorf("%s is frozen at %v, but comes to %v at inputs of 0", frozen.Path, frozen.Value, got)
 	}
 }
 
@@ -102,4 +92,49 @@ func steepStateMayLieFarOut(s *scenario) {
 	}
 	s.keepsSlopes("with state "+steep+" far out", plain, s.fit(data, options),
 		func(e estimate) bool { return e.State == steep })
+}
+
+// valuesAt returns a model's values as they would be written for some center, and whether its own is another.
+func (s *scenario) valuesAt(model object, center any) (values map[string]float64, moved bool) {
+	values, all := s.values(model), s.estimates(model)
+	rises := map[string]float64{} // of each line, from the one center to the other
+	for _, e := range all {
+		line, input := estimate{State: e.State}, e.Other
+		switch {
+		case e.is("coef"):
+			line.Parameter, line.Channel = "emission", e.Channel
+		case e.is("start_coef"):
+			line.Parameter = "start"
+		case e.is("transition_coef"):
+			line.Parameter, line.Other, input = "transition", e.Other, e.Channel
+		default:
+			continue
+		}
+		if rise := e.Value * (numberOrZero(center, input) - numberOrZero(model["center"], input)); rise != 0 {
+			rises[line.identity()] += rise
+		}
+	}
+	if len(rises) == 0 {
+		return values, false
+	}
+	logs := map[string][]float64{}
+	logOdds := func(e estimate) float64 { return math.Log(e.Value) + rises[e.identity()] }
+	for _, e := range all {
+		if e.is("start", "transition") {
+			logs[e.simplex()] = append(logs[e.simplex()], logOdds(e))
+		}
+	}
+	for _, e := range all {
+		rise := rises[estimate{State: e.State, Parameter: "emission", Channel: e.Channel}.identity()]
+		switch {
+		case e.is("start") && model["start_coef"] != nil, e.is("transition") && model["transition_coef"] != nil:
+			values[e.identity()] = math.Exp(logOdds(e) - floats.LogSumExp(logs[e.simplex()]))
+		case rise == 0 || !e.ofEmission():
+		case s.familyOf(e).link == multiplies && (e.isCentre() || e.is("sd")):
+			values[e.identity()] = math.Exp(math.Log(e.Value) + rise)
+		case e.isCentre():
+			values[e.identity()] += rise
+		}
+	}
+	return values, true
 }

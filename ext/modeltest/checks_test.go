@@ -217,9 +217,14 @@ func (e estimate) identity() string {
 
 func frozenValuesStay(s *scenario) {
 	const rescaling = 1e-14 // of probabilities, to sum to 1
-	after := s.values(s.fitted.model)
-	for _, e := range s.estimates(s.options["init"].(object)) {
-		if s.isFrozen(e) && !near(after[e.identity()], e.Value, rescaling) {
+	init := s.options["init"].(object)
+	after, moved := s.valuesAt(s.fitted.model, init["center"])
+	tolerance := rescaling
+	if moved {
+		tolerance = rounding
+	}
+	for _, e := range s.estimates(init) {
+		if s.isFrozen(e) && !near(after[e.identity()], e.Value, tolerance) {
 			s.Fatalf("with %q frozen, %s moves from %v to %v", s.frozen(), e.Path, e.Value, after[e.identity()])
 		}
 	}

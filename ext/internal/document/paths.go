@@ -27,6 +27,7 @@ type Estimate struct {
 	Key            string
 	Channel, Other sqlite.Value // NULL where they do not apply
 	path           []segment
+	alias          []segment // the path that a variance among covariances would have alone
 	hidden         bool
 }
 
@@ -96,6 +97,11 @@ func (m *Model) placeInEmission(e *Estimate, independent bool) {
 	case p.Name == hmm.ARParameter:
 		e.Other, e.path = sqlite.IntValue(int64(p.Component+1)), append(e.path, key(p.Name), index(p.Component, ""))
 	case p.Name == hmm.CovarianceParameter, p.Name == varianceKey && full:
+		if p.Name == varianceKey {
+			if e.alias = append(slices.Clone(e.path), key(varianceKey)); !independent {
+				e.alias = append(e.alias, channel(p.Channel))
+			}
+		}
 		other := max(p.Other, p.Channel)
 		e.Key, e.Other = hmm.CovarianceParameter, names.Value(other)
 		if independent {
@@ -151,14 +157,18 @@ func splitPath(path string) (texts []string) {
 	return texts
 }
 
-// under returns the parameters at or below a path.
+// under returns the parameters at or below a path. That of a variance still serves once a fit has added covariances,
+// so that the same options suit the next fit.
 func under(estimates []Estimate, path string) (found []hmm.Parameter, err error) {
 	texts := splitPath(path)
-	for _, e := range estimates {
-		if texts != nil && len(texts) <= len(e.path) &&
-			slices.EqualFunc(texts, e.path[:len(texts)], func(text string, s segment) bool {
+	leadsTo := func(whole []segment) bool {
+		return texts != nil && len(texts) <= len(whole) &&
+			slices.EqualFunc(texts, whole[:len(texts)], func(text string, s segment) bool {
 				return text == s.text || text == s.name && s.index
-			}) {
+			})
+	}
+	for _, e := range estimates {
+		if leadsTo(e.path) || leadsTo(e.alias) {
 			found = append(found, e.Parameter)
 		}
 	}
