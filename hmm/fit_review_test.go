@@ -315,3 +315,27 @@ func TestAdviceNamesTheOptionsInItsWay(t *testing.T) {
 		}
 	}
 }
+
+func TestAnInputThatDecidesAMoveIsNotCalledDistant(t *testing.T) {
+	warned := 0
+	for seed := range uint64(6) {
+		rng, state := rand.New(rand.NewPCG(seed, 14)), 0.0
+		input := generate(200, func(int) float64 { return rng.NormFloat64() })
+		values := generate(len(input), func(t int) float64 {
+			if state == 0 && input[t] > 0.8 || state == 1 && input[t] < -0.8 {
+				state = 1 - state
+			}
+			return 10*state + rng.NormFloat64()
+		})
+		o := hmm.DefaultOptions(2, normalShape)
+		o.Inputs, o.TransitionOn = 1, []int{0}
+		_, report := mustFit(t, oneSeries(values, input), o)
+		problem := problemOf(report, hmm.WarnAtBound)
+		if warned += min(1, len(problem)); strings.Contains(problem, "distant") {
+			t.Errorf("seed %d: the warning is %q", seed, problem)
+		}
+	}
+	if warned == 0 {
+		t.Error("no fit met a bound")
+	}
+}

@@ -156,7 +156,7 @@ def growth() -> None:
 def whole_fits() -> None:
     table(
         f"A whole default fit on one thread, beside the plain one on the same {ROWS:,} rows (ms)",
-        *("Model", "States", "Time", "Plain", "Ratio", "Above the truth"),
+        *("Model", "States", "Time", "Plain", "Ratio", "Above EM from the truth"),
     )
     for name in ("Continuous time, no two gaps alike", "An input to the transitions"):
         for states in (3, 8):
@@ -164,7 +164,8 @@ def whole_fits() -> None:
             own = partial(case.fit, plain | case.options)
             ours, theirs = side_by_side(own, partial(case.fit, plain), rounds=2)
             took = (f"{ours * 1e3:,.0f}", f"{theirs * 1e3:,.0f}", times_as_long(ours / theirs))
-            row([name, states, *took, f"{own() - case.updates(0):.1f}"])
+            from_truth = case.fit(case.options | {"init": case.model})
+            row([name, states, *took, f"{own() - from_truth:.1f}"])
 
 
 def time_fits() -> None:

@@ -118,7 +118,7 @@ func (r *Reader) addGaps(clock *Clock, timeOf func(t int) sqlite.Value) (int, er
 // Continue sets the first gap of the latest sequence, which goes on from a time. That may be NULL.
 func (r *Reader) Continue(clock *Clock, previous sqlite.Value) (err error) {
 	if clock != nil && r.steps > 0 && previous.Type != sqlite.Null {
-		r.seq[len(r.seq)-1].Values[0], err = clock.Gap(previous, r.Extent.First)
+		r.seq.Gaps()[0], err = clock.Gap(previous, r.Extent.First)
 	}
 	return err
 }

@@ -89,7 +89,7 @@ func (d *Decoding) FollowsGap(t int, tolerated float64) bool {
 	if !d.Model.Params.Stepped {
 		return false
 	}
-	steps := d.Seq[len(d.Seq)-1].Values[t]
+	steps := d.Seq.Gaps()[t]
 	return steps > 1 && steps > rounding*tolerated/d.Model.Layout.Clock.Tick()
 }
 

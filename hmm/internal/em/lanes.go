@@ -68,7 +68,7 @@ const mostLaneChannels = 4
 // isRegular reports whether one matrix serves a piece: that of the typical gap, if time is real.
 func (c *cutting) isRegular(p *piece) bool {
 	return c.gap == 0 ||
-		!slices.ContainsFunc(p.Sequence[len(p.Sequence)-1].Values[1:], func(gap float64) bool { return gap != c.gap })
+		!slices.ContainsFunc(p.Gaps()[1:], func(gap float64) bool { return gap != c.gap })
 }
 
 // transposed pads the shorter pieces with missing steps. A symbol is held as the bits of its row in a table.

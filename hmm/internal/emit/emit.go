@@ -67,6 +67,9 @@ func (s Sequence) Len() int {
 	return max(len(s[0].Symbols), len(s[0].Values))
 }
 
+// Gaps returns the time from the row before to each row. Only a sequence in real time has them, as its last channel.
+func (s Sequence) Gaps() []float64 { return s[len(s)-1].Values }
+
 // Observed reports whether any channel has an observation at step t.
 func (s Sequence) Observed(t int) bool {
 	for i := range s {

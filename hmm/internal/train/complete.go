@@ -52,3 +52,20 @@ func (f *fitter) findStdErrors(r *Result, optimum *model.Model) (err error) {
 	r.StdErrors, err = stderr.Of(optimum, written, f.Data, &f.Mask, f.Pool)
 	return err
 }
+
+// settle gives the best result sensible values where the data say little, and scores it again.
+// A tolerance of 0 asks for plain EM, and gets nothing else.
+func (f *fitter) settle(r *Result) (err error) {
+	if f.Tol == 0 || f.MaxIter == 0 {
+		return nil
+	}
+	learned := r.Model
+	if r.Model, err = f.withUnseenExits(r.Model, r.visits); err == nil && r.Converged {
+		r.Model, err = f.withDrawnStart(r.Model, r.visits)
+	}
+	if err != nil || r.Model == learned {
+		return err
+	}
+	r.LogLikelihood, err = f.LogLikelihood(f.Pool.Each, r.Model)
+	return err
+}

@@ -66,7 +66,7 @@ func (f *fitter) addRuns(usages []usage, m *model.Model, s *em.Sample, path []in
 		}
 		return
 	}
-	gaps := s.Sequence[len(s.Sequence)-1].Values
+	gaps := s.Gaps()
 	stays := vec.Generate(m.States, m.MeanStay)
 	for t, state := range path {
 		u, lasts := &usages[state], f.Gap

@@ -96,7 +96,7 @@ func (f *fitter) extended(gap float64) (model.Params, error) {
 // typicalGap returns the median of some of the gaps that are not 0.
 func typicalGap(sequences []emit.Sequence) float64 {
 	gap := typicalValue(sequences, func(seq emit.Sequence, t int) (float64, bool) {
-		gap := seq[len(seq)-1].Values[t]
+		gap := seq.Gaps()[t]
 		return gap, t > 0 && gap > 0 && gap <= chain.MostGap
 	})
 	if math.IsNaN(gap) {

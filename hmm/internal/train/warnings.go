@@ -2,6 +2,7 @@ package train
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
@@ -51,10 +52,13 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 			warnings = append(warnings, Warning{code, state, channel, fmt.Sprintf(format, args...)})
 		}
 	}
-	if r.confined != nil {
+	if r.confined != nil && f.hasDistantInputs() {
 		warn(AtBound, r.confined.State, -1, "has a %s that changes too steeply with the inputs to be written at one center "+
 			"with the rest of the model, so the fit stopped at a bound; fit distant ranges of the inputs apart or, if they "+
 			"decide it outright, use more data", r.confined.Name)
+	} else if r.confined != nil {
+		warn(AtBound, r.confined.State, -1, "has a %s that the inputs decide outright in these data, so its slope would "+
+			"grow without end, and the fit stopped at a bound; use more data, or fewer inputs or states", r.confined.Name)
 	} else if r.stalled {
 		warn(Stalled, -1, -1, "after %d updates no step raised the likelihood, though it is not at a maximum; "+
 			"try another seed or init, or freeze less", len(r.History))
@@ -137,6 +141,26 @@ func (f *fitter) confinement(m *model.Model) (*param.Key, error) {
 		return nil, err
 	}
 	return m.Confined(f.meter(), counts, &f.Options)
+}
+
+// hasDistantInputs reports whether some input spans far more than it usually changes in a step.
+func (f *fitter) hasDistantInputs() bool {
+	const distantChanges = 30 // the span of noise is under ten of its changes
+	sequences := vec.Map(f.Samples, func(s em.Sample) emit.Sequence { return s.Sequence })
+	return slices.ContainsFunc(vec.Identity(f.began.Inputs), func(input int) bool {
+		channel, low, high := f.Emissions.Channels+input, math.Inf(1), math.Inf(-1)
+		f.eachChannel(Screen{Channel: channel}, func(_ *em.Sample, values []float64) {
+			for _, x := range values {
+				if !math.IsNaN(x) {
+					low, high = min(low, x), max(high, x)
+				}
+			}
+		})
+		return high-low > distantChanges*typicalValue(sequences, func(seq emit.Sequence, t int) (float64, bool) {
+			change := math.Abs(seq[channel].Values[t] - seq[channel].Values[max(0, t-1)])
+			return change, change > 0
+		})
+	})
 }
 
 // startIsUndetermined reports whether the start has a free slope on an input that is the same at every first step,
