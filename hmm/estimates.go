@@ -40,7 +40,9 @@ func (w *Workspace) Parameters(m *Model) (_ []Bounded, err error) {
 	if err := w.begin().Reserve(m.compiled.SlotBytes()); err != nil {
 		return nil, err
 	}
-	return vec.Map(param.Slots(m.compiled.Given), func(s param.Slot) Bounded { return Bounded{parameterAt(s), s.Range} }), nil
+	return vec.Map(param.Slots(m.compiled.Given), func(s param.Slot) Bounded {
+		return Bounded{parameterAt(s), s.Range}
+	}), nil
 }
 
 func parameterOf(k param.Key) Parameter {

@@ -49,9 +49,9 @@ const (
 // An Order is a way to number the states of a fit.
 type Order = train.Order
 
-// The orders.
+// The orders. The mean of a regression is that of its own steps.
 const (
-	ByMean     Order = train.ByMean     // rising, in the first channel, where a regression has that of its steps; or ByShare if that holds symbols
+	ByMean     Order = train.ByMean     // rising, in the first channel; or ByShare if that holds symbols
 	ByVariance Order = train.ByVariance // rising, in the first numeric channel
 	ByShare    Order = train.ByShare    // of the data, falling
 )

@@ -14,7 +14,7 @@ type Outlier = train.Outlier
 var screened = []Family{GaussianFamily, PoissonFamily, GammaFamily, StudentFamily, LogNormalFamily,
 	BetaFamily, NegBinFamily}
 
-// scales are those on which the families with a bound also measure distance, so that a value can be far by being near it.
+// scales are where the families with a bound also measure distance, since a value next to the bound may be far.
 var scales = map[Family]func(float64) float64{
 	GammaFamily: math.Log, LogNormalFamily: math.Log,
 	BetaFamily: func(x float64) float64 { return math.Log(x / (1 - x)) },

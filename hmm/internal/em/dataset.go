@@ -152,7 +152,9 @@ func (d *Data) KnownLabels() (known int) {
 }
 
 // Sum adds up a function of each sequence, in an order that threads do not change.
-func (d *Data) Sum(schedule Scheduler, m *model.Model, of func(w *infer.Workspace, s *Sample) (float64, error)) (float64, error) {
+func (d *Data) Sum(
+	schedule Scheduler, m *model.Model, of func(w *infer.Workspace, s *Sample) (float64, error),
+) (float64, error) {
 	chunks := InChunks(d.Samples, d.ChunksFor(m), (*Sample).Len)
 	totals := make([]float64, len(chunks))
 	err := schedule(len(chunks), func(w *infer.Workspace, i int) error {

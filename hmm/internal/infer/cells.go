@@ -85,7 +85,9 @@ func sumCells(byState, byCell []wide.Number, first []int) []wide.Number {
 }
 
 // findFullTail returns the first of some states whose last cell comes to matter, or -1.
-func (w *Workspace) findFullTail(m *Model, previous *chain.Belief, src *emit.Source, watched []int) (full int, err error) {
+func (w *Workspace) findFullTail(
+	m *Model, previous *chain.Belief, src *emit.Source, watched []int,
+) (full int, err error) {
 	entry := w.predict(m, previous)
 	err = w.withFallback(m, func(extended bool) error {
 		alpha := w.beginForward(m, &entry, extended, m.SliceSteps, true)

@@ -64,7 +64,8 @@ func (p Params) EachSlot(visit func(param.Slot)) {
 		first += e.Shape().Channels
 	}
 	for input := range p.Center {
-		visit(param.Slot{Key: param.Key{Name: param.Center, State: -1, Component: input}, Value: &p.Center[input], Fixed: true})
+		visit(param.Slot{Key: param.Key{Name: param.Center, State: -1, Component: input}, Value: &p.Center[input],
+			Fixed: true})
 	}
 }
 

@@ -43,7 +43,8 @@ func (m *Model) Resolve(o *param.Options) error {
 			"give the starting model the form that you want, or leave that out")
 	}
 	for _, line := range m.Given.Lines() {
-		if slices.ContainsFunc(line.Anchors, func(slot param.Slot) bool { return slot.Range == param.Share && o.Held[slot.Key] }) {
+		heldShare := func(slot param.Slot) bool { return slot.Range == param.Share && o.Held[slot.Key] }
+		if slices.ContainsFunc(line.Anchors, heldShare) {
 			for _, slot := range line.Anchors {
 				o.Held[slot.Key] = true
 			}
@@ -102,7 +103,9 @@ func (m *Model) guess(meter *work.Meter, counts *tally.Counts, gap float64, o *p
 }
 
 // withEmissions completes an update.
-func (m *Model) withEmissions(meter *work.Meter, next Params, counts *tally.Counts, o *param.Options) (_ Params, err error) {
+func (m *Model) withEmissions(
+	meter *work.Meter, next Params, counts *tally.Counts, o *param.Options,
+) (_ Params, err error) {
 	options := *o
 	next.Emissions = make([]emit.Params, len(m.Emissions.Emitters))
 	for i, e := range m.Emissions.Emitters {

@@ -135,7 +135,8 @@ func (f *fitter) shareMemory() error {
 // quickBytes is the most that one thread could spend on quick recursions.
 func (f *fitter) quickBytes() float64 {
 	longest := slices.Max(vec.Map(f.Samples, func(s em.Sample) int { return s.Len() }))
-	return float64(f.Like.Transitions.Traits().QuickBytes) * float64(longest) * float64(max(f.asked.States, f.asked.UpToStates))
+	states := max(f.asked.States, f.asked.UpToStates)
+	return float64(f.Like.Transitions.Traits().QuickBytes*states) * float64(longest)
 }
 
 // meter returns the calling goroutine's.
@@ -219,7 +220,8 @@ func (f *fitter) describe(r *Result) (err error) {
 		return err
 	}
 	r.Converged = r.Converged && r.confined == nil
-	if f.Labeled || f.Init == nil && slices.ContainsFunc(f.Like.Shapes(), func(s emit.Shape) bool { return s.Symbols > 0 }) {
+	hasSymbols := slices.ContainsFunc(f.Like.Shapes(), func(s emit.Shape) bool { return s.Symbols > 0 })
+	if f.Labeled || f.Init == nil && hasSymbols {
 		if r.LogLikelihood, err = f.LogLikelihood(f.Pool.Each, r.Model); err != nil {
 			return err
 		}
