@@ -118,7 +118,9 @@ func (s *scenario) valuesAt(model object, center any) (values map[string]float64
 		return values, false
 	}
 	logs := map[string][]float64{}
-	logOdds := func(e estimate) float64 { return math.Log(e.Value) + rises[e.identity()] }
+	logOdds := func(e estimate) float64 {
+		return math.Log(e.Value) + rises[estimate{State: e.State, Parameter: e.Parameter, Other: e.Other}.identity()]
+	}
 	for _, e := range all {
 		if e.is("start", "transition") {
 			logs[e.simplex()] = append(logs[e.simplex()], logOdds(e))
