@@ -12,12 +12,14 @@ const (
 	firstStarts, mostStarts, mostRounds = 6, 24, 64
 	cheapUpdate                         = 5e6 // operations
 	stepOverhead                        = 400 // those of a step in any model
+	fewParameters                       = 14  // below which the optima soon become few, and the effort falls with them
 )
 
 // effort returns a number from 1 to most.
 func (f *Searcher) effort(template *model.Model, most int) int {
 	update := float64(f.Steps) * float64(template.StepCost+stepOverhead)
-	return max(1, int(float64(most)*min(1, cheapUpdate/update)))
+	size := min(1, float64(f.Count(template.Given))/fewParameters)
+	return max(1, int(float64(most)*min(size, cheapUpdate/update)))
 }
 
 // restarts returns the number of random starts, and how far that may rise where the likelihood is rugged.

@@ -52,8 +52,12 @@ func (f *Searcher) root(states int) (*em.Run, error) {
 	return runs[0], f.race(runs, trial, vec.NegInf)
 }
 
-// eachSplit returns a starting point for each of the best few splits.
+// eachSplit returns a starting point for each of the best few splits. Where states are few, the proposals that lost
+// get another chance.
 func (f *Searcher) eachSplit(p model.Params, splits []split) (runs []*em.Run, err error) {
+	for i := 0; len(splits) > 0 && i < len(splits[0].losers); i++ {
+		splits = append(slices.Clip(splits), split{state: splits[0].state, halves: splits[0].losers[i]})
+	}
 	runs = make([]*em.Run, min(len(splits), finalists))
 	for i := 0; i < len(runs) && err == nil; i++ {
 		runs[i], err = f.withSplits(p, splits[i:i+1])
@@ -78,7 +82,8 @@ func (f *Searcher) withSplits(p model.Params, splits []split) (*em.Run, error) {
 				stay := rows[state][pair[0]] + rows[state][pair[1]]
 				rows[state][pair[0]], rows[state][pair[1]] = stay*within[half][0], stay*within[half][1]
 			}
-			for e, from := range emit.Loosened(f.meter(), s.halves.Params.Emissions) {
+			halves, _ := s.halves.Params.Recentered(f.meter(), p.Centers()) // theirs may have followed a steep line
+			for e, from := range emit.Loosened(f.meter(), halves.Emissions) {
 				copyStates(emissions[e], from, pair)
 			}
 		}

@@ -102,7 +102,7 @@ func (f *Searcher) fromPlain(p model.Params, gap float64) *em.Run {
 	if p.Start = f.Like.Start.Like(p.Start.(initial.Fixed)); !kind.Traits().Plain {
 		p.Transitions = kind.Like(matrixOf(p), gap)
 	}
-	p.Inputs, p.Center = f.Like.Inputs, f.Like.Center
+	p.Inputs, p.Center = f.Like.Inputs, p.Center[:min(len(p.Center), f.Like.Inputs)]
 	return &em.Run{Params: p}
 }
 

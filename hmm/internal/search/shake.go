@@ -27,7 +27,7 @@ var shakes = []struct {
 func (f *Searcher) shake(template *model.Model, leaders []*em.Run) ([]*em.Run, error) {
 	// So many rounds in a row may gain nothing, or fewer where few parameters allow few optima.
 	const patience, parametersPerRound = 12, 4
-	rounds, mostIdle := f.effort(template, mostRounds), min(patience, 1+f.Count(template.Given)/parametersPerRound)
+	rounds, mostIdle := f.effort(template, mostRounds), min(patience, f.Count(template.Given)/parametersPerRound)
 	for round, idle := 0, 0; round < rounds && idle < mostIdle; round++ {
 		winner := leaders[0]
 		owned, err := f.stepsOfStates(winner.Params, stats.NewRandom(f.Seed, uint64(round)))

@@ -19,6 +19,7 @@ type split struct {
 	state  int
 	halves *em.Run
 	gain   float64
+	losers []*em.Run
 }
 
 // splits returns the best split of each state that has one, best first. Each is fitted to its state's steps alone,
@@ -76,7 +77,7 @@ func (f *Searcher) split(p model.Params, state int, evident bool) (s split, err 
 	if err != nil {
 		return s, err
 	}
-	return split{state, runs[0], runs[0].Score() - whole.Score()}, nil
+	return split{state, runs[0], runs[0].Score() - whole.Score(), runs[1:]}, nil
 }
 
 // stepsOfStates draws a state for each step from its posterior. The likeliest state would cut the tails off states
