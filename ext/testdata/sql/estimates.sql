@@ -130,7 +130,7 @@ FROM fits;
 --> 3|15|-1068|1
 --> 3|11|-1296|1
 --> 3|21|…|1
-SELECT m -> '$.emission.0.x' FROM fits WHERE shift = 1;
+SELECT value -> 'x' FROM fits, json_each(m, '$.emission') WHERE shift = 1 ORDER BY value ->> '$.x.mean' LIMIT 1;
 --> {"mean":-0.0098…,"covariance":{"x":0.9644…,"y":0.9947…}}
 INSERT INTO hmm_save SELECT 'joint' || shift, m FROM fits;
 SELECT min(hmm_model('joint' || shift) = m), min(hmm_model(m) = m) FROM fits;

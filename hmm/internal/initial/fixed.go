@@ -42,6 +42,9 @@ func (p Fixed) Check(int) ([]float64, error) {
 // Reordered implements [Part].
 func (p Fixed) Reordered(order []int) Part { return Fixed(vec.Pick(p, order)) }
 
+// Rebased implements [Part].
+func (p Fixed) Rebased() Part { return p }
+
 // Like implements [Part].
 func (Fixed) Like(probs []float64) Part { return Fixed(probs) }
 

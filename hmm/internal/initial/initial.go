@@ -20,6 +20,8 @@ type Part interface {
 	Check(inputs int) ([]float64, error)
 	// Reordered returns a deep copy whose state i is state order[i].
 	Reordered(order []int) Part
+	// Rebased returns the same start in the form that a fit gives, which may depend on the order of the states.
+	Rebased() Part
 	// Like returns a part of the same kind that gives some probabilities to every sequence.
 	Like(probs []float64) Part
 

@@ -13,6 +13,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+	"gonum.org/v1/gonum/floats"
 )
 
 // A Logit is a start that depends on the inputs of the first step: P(i) ∝ Prob(i) exp(Σₖ Coef(i, k) xₖ).
@@ -64,6 +65,13 @@ func (p Logit) Check(inputs int) ([]float64, error) {
 // Reordered implements [Part].
 func (p Logit) Reordered(order []int) Part {
 	return Logit{vec.Pick(p.Prob, order), slices.Clone(p.Inputs), vec.Map(vec.Pick(p.Coef, order), slices.Clone)}
+}
+
+// Rebased implements [Part] by comparing the states with the first.
+func (p Logit) Rebased() Part {
+	first := p.Coef[0]
+	p.Coef = vec.Map(p.Coef, func(row []float64) []float64 { return floats.SubTo(make([]float64, len(row)), row, first) })
+	return p
 }
 
 // Like implements [Part].

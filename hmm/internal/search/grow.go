@@ -67,6 +67,10 @@ func (f *Searcher) eachSplit(p model.Params, splits []split) (runs []*em.Run, er
 
 // withSplits returns a plain model in which some states have become two. The second of each goes last.
 func (f *Searcher) withSplits(p model.Params, splits []split) (*em.Run, error) {
+	// The center of the halves may have followed a steep line.
+	if moved, sound := p.Recentered(f.meter(), splits[0].halves.Params.Centers()); sound {
+		p = moved
+	}
 	n := p.Start.States()
 	order := append(vec.Identity(n), vec.Map(splits, func(s split) int { return s.state })...)
 	return f.withStates(p, order, func(start []float64, rows [][]float64, emissions []emit.Params) {
@@ -82,9 +86,10 @@ func (f *Searcher) withSplits(p model.Params, splits []split) (*em.Run, error) {
 				stay := rows[state][pair[0]] + rows[state][pair[1]]
 				rows[state][pair[0]], rows[state][pair[1]] = stay*within[half][0], stay*within[half][1]
 			}
-			halves, _ := s.halves.Params.Recentered(f.meter(), p.Centers()) // theirs may have followed a steep line
-			for e, from := range emit.Loosened(f.meter(), halves.Emissions) {
-				copyStates(emissions[e], from, pair)
+			if halves, sound := s.halves.Params.Recentered(f.meter(), p.Centers()); sound {
+				for e, from := range emit.Loosened(f.meter(), halves.Emissions) {
+					copyStates(emissions[e], from, pair)
+				}
 			}
 		}
 	})

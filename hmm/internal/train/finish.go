@@ -33,7 +33,9 @@ func (f *fitter) finish(winner *em.Run) (*model.Model, error) {
 		return nil, err
 	}
 	winner.Visits = vec.Pick(winner.Visits, order)
-	return model.Compile(meter, p.Reordered(meter, order))
+	p = p.Reordered(meter, order)
+	p.Start = p.Start.Rebased()
+	return model.Compile(meter, p)
 }
 
 // An Order is a way to number the states.
