@@ -99,11 +99,11 @@ func questionOf(key []sqlite.Value) *question {
 
 // walkerOfRow returns nil if the row is to be found in its whole sequence.
 func (r *reader) walkerOfRow(p *scanPlan, id int64) (*walker, error) {
-	if _, cached := r.byRowid[id]; cached {
-		return nil, nil
-	}
 	if can, err := r.canWalk(); !can {
 		return nil, err
+	}
+	if _, cached := r.byRowid[id]; cached {
+		return nil, nil
 	}
 	rowid := sqlite.IntValue(id)
 	key, time, err := r.locate(rowid)
