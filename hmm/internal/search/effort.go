@@ -12,7 +12,7 @@ const (
 	firstStarts, mostStarts, mostRounds = 6, 24, 64
 	cheapUpdate                         = 5e6 // operations
 	stepOverhead                        = 400 // those of a step in any model
-	fewParameters                       = 14  // below which the optima soon become few, and the effort falls with them
+	fewParameters                       = 10  // below which the optima soon become few, and the effort falls with them
 )
 
 // effort returns a number from 1 to most.
