@@ -1,6 +1,7 @@
 package modeltest
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 )
@@ -16,6 +17,7 @@ func startIsDrawnTowardTheShares(s *scenario) {
 	}
 	drawn := s.fitted.Converged && !s.has("stationary", "start_on") &&
 		!strings.Contains(strings.Join(s.frozen(), ""), "start")
+	n := float64(len(s.evidence().values))
 	for i, state := range s.states {
 		before, after := number(learned.model, "start."+state), number(s.fitted.model, "start."+state)
 		if s.has("stationary", "start_on") && after != before {
@@ -23,7 +25,6 @@ func startIsDrawnTowardTheShares(s *scenario) {
 		}
 		// The shares of the Viterbi path are near those of the posterior only if the states lie apart.
 		const slack = 0.1
-		n := float64(len(s.lengths))
 		share := after*(n+1) - before*n
 		if drawn && s.separated() && before > 0 && !near(1+share, 1+s.fitted.ObservedShare[i], slack) {
 			s.Errorf("the start of %s goes from %v to %v, with a share of %v", state, before, after, s.fitted.ObservedShare[i])
@@ -31,11 +32,26 @@ func startIsDrawnTowardTheShares(s *scenario) {
 	}
 }
 
+// evidence leaves out the sequences that any model gives a probability of 1, such as one too short for its lags.
+func (s *scenario) evidence() dataset {
+	kept := dataset{text: new(json.RawMessage)}
+	for i := range s.data.values {
+		one := dataset{values: s.data.values[i : i+1], text: new(json.RawMessage)}
+		if s.data.times != nil {
+			one.times = s.data.times[i : i+1]
+		}
+		if !near(1+s.logLikelihood(s.fitted.model, one), 1, rounding) {
+			kept.values, kept.times = append(kept.values, one.values...), append(kept.times, one.times...)
+		}
+	}
+	return kept
+}
+
 func observedSharesAreThoseOfTheDecoding(s *scenario) {
 	if s.has("symmetric") || !s.separated() {
 		return // paths may tie
 	}
-	path := s.decode(s.fitted.model, s.data)
+	path := s.decode(s.fitted.model, s.evidence())
 	for i, state := range s.states {
 		own := slices.DeleteFunc(slices.Clone(path), func(other string) bool { return other != state })
 		if want := float64(len(own)) / float64(len(path)); !near(s.fitted.ObservedShare[i], want, rounding) {
