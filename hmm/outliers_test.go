@@ -99,8 +99,7 @@ func TestWhichValuesAreOutliers(t *testing.T) {
 		{"a desert's rain", append(make([]float64, 3000), 0.2, 0, 0.2, 0, 0.4, 0, 31), nil},
 		{"a code three times in a row", levels(2000, map[int]float64{1: -999, 2: -999, 3: -999, 90: -999}),
 			[]int{1, 2, 3, 90}},
-		{"a code twelve times", append(levels(2000, nil), slices.Repeat([]float64{-999}, 12)...),
-			[]int{2000, 2001, 2002, 2003, 2004, 2005, 2006, 2007, 2008, 2009, 2010, 2011}},
+		{"one number that lasts", append(levels(2000, nil), slices.Repeat([]float64{-999}, 12)...), nil},
 		{"one number a tenth of the time", append(levels(900, nil), slices.Repeat([]float64{-999}, 100)...), nil},
 		{"a crash", append(generate(2500, func(int) float64 { return rng.NormFloat64() }), -22.9), nil},
 	} {

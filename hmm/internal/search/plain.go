@@ -115,7 +115,7 @@ func (f *Searcher) gapScales() []float64 {
 	var long []float64
 	for _, s := range f.Samples {
 		for t := 1; t < s.Len(); t++ {
-			if gap := s.Sequence[len(s.Sequence)-1].Values[t]; gap > burst*f.Gap {
+			if gap := s.Gaps()[t]; gap > burst*f.Gap {
 				long = append(long, gap)
 			}
 		}

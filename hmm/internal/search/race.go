@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -115,7 +116,12 @@ func (f *Searcher) resume(runs []*em.Run, updates int, tolerance, toBeat float64
 		if err != nil {
 			return err
 		}
-		return f.Iterate(schedule, &w.Meter, runs[i], m, limits)
+		if err = f.Iterate(schedule, &w.Meter, runs[i], m, limits); fault.IsImpossible(err) && f.grows() {
+			// Without smoothing, a model that lacks a state may rule out some step. It has simply lost.
+			runs[i].Objective, runs[i].LogLikelihood, runs[i].Converged = vec.NegInf, vec.NegInf, true
+			return nil
+		}
+		return err
 	})
 }
 

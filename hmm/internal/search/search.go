@@ -72,7 +72,7 @@ func (f *Searcher) Best(template *model.Model, toBeat float64) (winner *em.Run, 
 		return nil, err
 	}
 	if winner = leaders[0]; winner.LogLikelihood >= toBeat {
-		winner, err = f.againstRivals(winner)
+		winner, err = f.againstRivals(template, winner)
 	}
 	if !f.searchesAmongPlain(template) {
 		f.latestPlain = winner

@@ -42,7 +42,7 @@ func (f *Searcher) splits(p model.Params, known []split, evident bool) ([]split,
 		if own.Observations >= 2 {
 			splits[state], err = own.split(p, state, evident)
 		}
-		if fault.IsParam(err) || fault.IsImpossible(err) { // a few steps may allow no model, where all of them do
+		if fault.IsParam(err) { // a few steps may allow no model, where all of them do
 			return nil
 		}
 		return err
@@ -74,7 +74,7 @@ func (f *Searcher) split(p model.Params, state int, evident bool) (s split, err 
 	if err == nil {
 		err = f.resume([]*em.Run{whole}, 1, 0, vec.NegInf)
 	}
-	if err != nil {
+	if err != nil || runs[0].LogLikelihood == vec.NegInf {
 		return s, err
 	}
 	return split{state, runs[0], runs[0].Score() - whole.Score(), runs[1:]}, nil

@@ -28,6 +28,8 @@ type Screen struct {
 const (
 	// So many far values in a row, or at about one level, are a state.
 	leastRecurrences = 3
+	// So is one identical number that follows itself so often, as the 0 of a machine that is off does.
+	leastCodeStays = 7
 	// Values are at one level if they differ by no more than the core's span, or this share of their distance from it.
 	levelShare = 0.1
 	// An input is unusual if it lies beyond its range at the other steps, by this share of that range.
@@ -125,11 +127,18 @@ func (f *fitter) suspects(screen Screen, low, high float64) (suspects []suspect)
 	return suspects
 }
 
-// lasting returns the suspects that last too long for glitches. A number that repeats is a code, and lasts as it may.
+// lasting returns the suspects that last too long for glitches. A number that repeats may be a code for a fault, and
+// must last longer to be a state.
 func lasting(suspects []suspect) (values []float64) {
-	times := map[float64]int{}
-	for _, s := range suspects {
+	times, stays := map[float64]int{}, map[float64]int{}
+	for i, s := range suspects {
 		times[s.value]++
+		if i == 0 || suspects[i-1].run != s.run || suspects[i-1].value != s.value {
+			continue
+		}
+		if stays[s.value]++; stays[s.value] == leastCodeStays {
+			values = append(values, s.value)
+		}
 	}
 	single := slices.DeleteFunc(slices.Clone(suspects), func(s suspect) bool { return times[s.value] > 1 })
 	for i := leastRecurrences; i <= len(single); i++ {
