@@ -12,11 +12,12 @@ import (
 
 // sticky returns parameters under which each state goes on with some probability.
 func sticky(states int, stay float64, e Emission) Params {
-	return Params{Start: vec.Uniform(states), Emissions: []Emission{e}, Transition: vec.Generate(states, func(i int) []float64 {
+	rows := vec.Generate(states, func(i int) []float64 {
 		row := vec.Filled(states, (1-stay)/float64(states-1))
 		row[i] = stay
 		return row
-	})}
+	})
+	return Params{Start: vec.Uniform(states), Transition: rows, Emissions: []Emission{e}}
 }
 
 func normals(means, deviations []float64) Emission {
@@ -42,7 +43,9 @@ func inBursts(stepped bool, day float64) func(seed uint64) (Params, Sequence) {
 		if p.Stepped = stepped; !stepped {
 			p.Transition, p.Rates = nil, [][]float64{{0, 0.1 / day}, {0.2 / day, 0}}
 		}
-		gaps := vec.Generate(steps, func(t int) float64 { return []float64{day * float64(1+t%2), day / 86400, day / 86400}[t%3] })
+		gaps := vec.Generate(steps, func(t int) float64 {
+			return []float64{day * float64(1+t%2), day / 86400, day / 86400}[t%3]
+		})
 		_, seq, err := new(Workspace).SampleWith(must(New(p)), steps, Values(gaps...), seed)
 		return p, must(seq, err)
 	}
@@ -64,7 +67,8 @@ var hardFits = map[string]func(seed uint64) (Params, Sequence){
 		Normal{Mean: append(make([]float64, 39), 6), Variance: vec.Filled(40, 1)})), 2000),
 	"one quiet stretch": func(seed uint64) (Params, Sequence) {
 		seq := rowsOf(sticky(2, 0.95, normals([]float64{0, 6}, []float64{1, 1})), 100_000, seed)
-		copy(seq[0].Values[41_000:], rowsOf(sticky(2, 0.5, normals([]float64{0, 0}, []float64{0.2, 0.2})), 600, seed)[0].Values)
+		quiet := rowsOf(sticky(2, 0.5, normals([]float64{0, 0}, []float64{0.2, 0.2})), 600, seed)
+		copy(seq[0].Values[41_000:], quiet[0].Values)
 		return sticky(3, 0.95, normals([]float64{0, 6, 0}, []float64{1, 1, 0.2})), seq
 	},
 	"one faint shift": func(seed uint64) (Params, Sequence) {

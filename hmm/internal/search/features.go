@@ -154,7 +154,9 @@ func (x *features) inBlocks(meter *work.Meter, size int, farthest float64) block
 func (b blocks) doubled() blocks {
 	b.size *= 2
 	b.columns = vec.Map(b.columns, func(column []float64) []float64 {
-		return vec.Generate((len(column)+1)/2, func(i int) float64 { return vec.Sum(column[2*i:min(2*i+2, len(column))]) / 2 })
+		return vec.Generate((len(column)+1)/2, func(i int) float64 {
+			return vec.Sum(column[2*i:min(2*i+2, len(column))]) / 2
+		})
 	})
 	return b
 }
