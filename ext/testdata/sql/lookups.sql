@@ -185,7 +185,7 @@ SELECT changes();
 --> 40000
 
 -- An insert into any other table needs no such room, whatever the source reads.
-CREATE VIEW unpacked AS SELECT t, g, e.value v FROM mixed, json_each(json_array(v)) e;
+CREATE VIEW unpacked AS SELECT t, g, e.value v FROM mixed, json_each('[' || v || ']') e;
 CREATE VIRTUAL TABLE du USING hmm(unpacked, model='m0', by=g, time=t, value=v);
 INSERT INTO counts SELECT state FROM du WHERE g IN (5, 6);
 SELECT changes();

@@ -46,9 +46,12 @@ func (f *Searcher) Needs(states int) (runs int, bytes float64) {
 	// The steps of a state, their spans, and the labels of the proposals.
 	const spansAndLabels = 5
 	columns := f.Emissions.Channels + f.Emissions.Inputs + spansAndLabels
+	inBlocks := 0
 	for _, shape := range f.Like.Shapes() { // their features
-		columns += shape.Channels * (1 + len(shape.On) + min(shape.Lags, mostLags))
+		own := 1 + len(shape.On) + min(shape.Lags, mostLags)
+		columns += shape.Channels * own
+		inBlocks += shape.Channels * max(1+own, min(shape.Symbols, symbolBuckets))
 	}
-	blocks := min(mostCells, float64(f.Steps)*float64(columns)*symbolBuckets)
+	blocks := min(mostCells, float64(f.Steps)*float64(inBlocks))
 	return runs, 8 * (float64(f.Steps)*float64(columns) + blocks*float64(f.Threads))
 }
