@@ -84,6 +84,9 @@ func (e *scalar) numberSlopes(lines []*solve.Line, first int, o *param.Options) 
 		source := max(0, slices.IndexFunc(vec.Identity(len(lines)), frozen)) // whose value the others take
 		for i, l := range lines {
 			if shared && !frozen(i) {
+				if !l.Anchored { // the line turns about its own data, wherever the center is
+					l.Intercept += (l.Slopes[j] - lines[source].Slopes[j]) * l.Mean[j]
+				}
 				l.Slopes[j] = lines[source].Slopes[j]
 			}
 			switch {
