@@ -216,10 +216,10 @@ func (c *comparison) fault(results []string) string {
 		return fmt.Sprintf("%s;\ngives %d rows: %.600s\nbut plain %d: %.600s", sql, len(got)-1, strings.Join(got, " "),
 			len(want)-1, strings.Join(want, " "))
 	}
-	// A scan keeps nothing until it is repeated, so each mention of the table may decode a sequence twice.
+	// A scan keeps nothing until it is repeated, and a lookup may try two windows before it reads a sequence whole.
 	var decodings, sequences int
 	must(fmt.Sscanf(results[c.decodings], "%d|%d", &decodings, &sequences))
-	if !c.source.cramped && decodings > 2*sequences*strings.Count(c.sql, "TABLE") {
+	if !c.source.cramped && decodings > 3*sequences*strings.Count(c.sql, "TABLE") {
 		return fmt.Sprintf("%s;\ntakes %d decodings for %d sequences", sql, decodings, sequences)
 	}
 	return ""

@@ -28,7 +28,9 @@ var equivalents = []struct {
 	{"no mass at zero", lone("gamma"), recast("gamma", "gamma", func(e object) object {
 		return with(object{"zero": 0}, e)
 	})},
-	{"slopes of 0", func(s *scenario) bool { return lone("gaussian")(s) && s.inputs != nil },
+	{"slopes of 0", func(s *scenario) bool { // which make a step without its input missing
+		return lone("gaussian")(s) && s.inputs != nil && !s.has("mirrored")
+	},
 		func(s *scenario, model object) {
 			level := object{"coef": object{s.inputs[0]: 0}}
 			recast("gaussian", "gaussian", func(e object) object { return with(level, e) })(s, model)

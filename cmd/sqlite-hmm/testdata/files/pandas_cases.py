@@ -95,6 +95,8 @@ def pandas_series(rng: Random) -> Case:
     table.index = pd.RangeIndex(5, 5 + len(table))
     if name.startswith("timestamps") and b'Z"' not in table[name].to_json(orient=orient, date_format="iso").encode():
         columns[name] = [at and at.removesuffix("Z") for at in columns[name]]  # pandas may leave out a Series' zone
+    if name.startswith("integers") and None in columns[name]:
+        name = "n"  # pandas writes such a Series as floats
     want = {"index": list(table.index), name if orient == "split" else "value": columns[name]}
     return Case("json", table[name].to_json(date_format="iso", orient=orient).encode(), f"series {orient}", want)
 
