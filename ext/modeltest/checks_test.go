@@ -138,6 +138,9 @@ func reportHasTheModelsLikelihood(s *scenario) {
 
 func objectiveNeverFalls(s *scenario) {
 	f := s.initial()
+	if f.model["rare_words"] != nil {
+		return // which is added after EM, and changes the objective
+	}
 	before := s.objective(f)
 	for update := range 3 {
 		f = s.iterate(f.model, 1)
@@ -279,7 +282,7 @@ func updateIsOneIteration(s *scenario) {
 	if d == "" {
 		return
 	}
-	newton := s.has("student", "negbin", "regress_on", "transition_on", "start_on", "durations")
+	newton := s.has("student", "negbin", "regress_on", "lags", "transition_on", "start_on", "durations")
 	if overshoots := newton && s.score(updated) < s.score(start); !overshoots {
 		s.Errorf("after hmm_update and after one iteration, %s", d)
 	}

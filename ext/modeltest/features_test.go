@@ -227,7 +227,10 @@ var fitFeatures = []feature{
 	}},
 	{"frozen paths", 0.35, having("init"), nil, func(s *scenario) {
 		for range 1 + s.IntN(3) {
-			s.freeze(pick(s, s.estimates(s.truth)...).Path)
+			// Channels that come to covary become one emission, whose paths are others.
+			if e := pick(s, s.estimates(s.truth)...); !e.ofEmission() || !s.has("covariance") || s.has("joint") {
+				s.freeze(e.Path)
+			}
 		}
 	}},
 }
