@@ -241,8 +241,9 @@ func freeValuesAreLearned(s *scenario) {
 			moved[e.Parameter] = moved[e.Parameter] || after[e.identity()] != e.Value
 		}
 	}
+	starved := s.fitted.warns("few_observations") || s.fitted.warns("unused_state") // one step gives no slope
 	for parameter := range moved {
-		if !compared(moved[parameter]) && !s.fitted.warns("few_observations") { // one step gives no slope
+		if !compared(moved[parameter]) && !starved {
 			s.Errorf("with %q frozen, no %s moves", s.frozen(), parameter)
 		}
 	}

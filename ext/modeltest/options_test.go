@@ -36,9 +36,9 @@ func never(*scenario) bool         { return false }
 func oneState(s *scenario) bool    { return len(s.states) == 1 }
 func oneGaussian(s *scenario) bool { return s.gaussians() == 1 }
 
-// Logits are not smoothed, and with durations each of two states has one way out.
+// Logits are not smoothed, and with durations or rates each of two states has one way out.
 func nothingToSmooth(s *scenario) bool {
-	fixedMoves := s.has("transition_on") || s.has("durations") && len(s.states) == 2
+	fixedMoves := s.has("transition_on") || s.has("durations", "continuous") && len(s.states) == 2
 	return oneState(s) || s.has("all labels") || s.has("start_on") && fixedMoves
 }
 
