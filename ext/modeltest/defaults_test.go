@@ -23,10 +23,11 @@ func startIsDrawnTowardTheShares(s *scenario) {
 		if s.has("stationary", "start_on") && after != before {
 			s.Errorf("a start that is not free moves from %v to %v", before, after)
 		}
-		// The shares of the Viterbi path are near those of the posterior only if the states lie apart.
+		// The shares of the Viterbi path are near those of the posterior only if the states lie apart and are seen.
 		const slack = 0.1
 		share := after*(n+1) - before*n
-		if drawn && s.separated() && before > 0 && !near(1+share, 1+s.fitted.ObservedShare[i], slack) {
+		alike := drawn && s.separated() && !s.has("outage", "mirrored")
+		if alike && before > 0 && !near(1+share, 1+s.fitted.ObservedShare[i], slack) {
 			s.Errorf("the start of %s goes from %v to %v, with a share of %v", state, before, after, s.fitted.ObservedShare[i])
 		}
 	}
