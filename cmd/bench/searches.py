@@ -30,7 +30,8 @@ def regimes(groups: int, length: int, states: int) -> sqlite3.Connection:
 
 
 def our_fits(db: sqlite3.Connection, states: object) -> list[float]:
-    sql = "SELECT hmm_fit(gauge, t, value, ?) ->> '$.fit.log_likelihood' FROM readings GROUP BY gauge"
+    """Returns each group's maximum, from before the start is drawn toward the states' shares."""
+    sql = "SELECT hmm_fit(gauge, t, value, ?) ->> '$.fit.history[#-1]' FROM readings GROUP BY gauge"
     return [result for (result,) in db.execute(sql, [states])]
 
 
