@@ -155,20 +155,21 @@ func runInDriver(t *testing.T, database string, statements []string) (results []
 	return results
 }
 
-func queryText(db *sqlx.DB, sql string) (text string, err error) {
+func queryText(db *sqlx.DB, sql string) (string, error) {
 	rows, err := db.Queryx(sql)
 	if err != nil {
 		return "", err
 	}
 	defer func() { _ = rows.Close() }()
+	var text strings.Builder
 	for rows.Next() {
 		var cells []string
 		for _, value := range must(rows.SliceScan()) {
 			cells = append(cells, fmt.Sprint(cmp.Or(value, any("NULL"))))
 		}
-		text += strings.Join(cells, "|") + "\n"
+		text.WriteString(strings.Join(cells, "|") + "\n")
 	}
-	return text, rows.Err()
+	return text.String(), rows.Err()
 }
 
 const separator = "~~~\n"
