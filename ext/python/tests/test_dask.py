@@ -82,7 +82,8 @@ KINDS = {
     "mixture": (of("gaussian", {"weights": [0.5, 0.5], "components": [normal(-4), LOW]}, normal(5)), 40, {}),
     "covariance": (of("gaussian", COVARYING, COVARYING | {"mean": [3, 3]}), 40, {"covariance": "tied"}),
     "regression": (
-        of("gaussian", normal(0, coef={"x": 1}, ar=[0.3]), normal(4, coef={"x": 0}, ar=[0.1]), inputs=["x"]),
+        of("gaussian", normal(0, coef={"x": 1}, ar=[0.3]), normal(4, coef={"x": 0}, ar=[0.1]), inputs=["x"])
+        | {"start": [2 / 3, 1 / 3]},  # which dask.fit would make stationary before its first update, and hmm_fit in it
         INPUTS,
         {"shared": "variance", "start": "stationary"},
     ),
