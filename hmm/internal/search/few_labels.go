@@ -22,8 +22,8 @@ const (
 	foldIterations = 30
 	foldTolerance  = 1e-5  // per observation
 	negligibleLoss = 0.002 // per label
-	// Among a handful of labels, one or two that are missed are no evidence.
-	leastTellingLoss = 2.5
+	// Among a handful of labels for each state, one or two that are missed are no evidence. Among more, they are.
+	handful, leastTellingLoss = 5, 2.5
 )
 
 // unlabeledShares are what the unlabelled steps may weigh together, as a multiple of the labelled ones.
@@ -50,9 +50,12 @@ func (f *Searcher) chooseUnlabeledWeight(template *model.Model) (float64, error)
 		return err
 	})
 	totals := vec.Generate(len(weights), func(i int) float64 { return vec.Sum(losses[i*folds:][:folds]) })
-	chosen := 0
+	chosen, margin := 0, negligibleLoss*float64(heldOut)
+	if known <= handful*template.States {
+		margin = max(margin, leastTellingLoss)
+	}
 	for i, total := range totals {
-		if total <= slices.Min(totals)+max(leastTellingLoss, negligibleLoss*float64(heldOut)) {
+		if total <= slices.Min(totals)+margin {
 			chosen = i
 		}
 	}
