@@ -1,22 +1,23 @@
 -- The best likelihoods known, and accuracy on held-out data.
+-- Giving the default smoothing keeps the start at its maximum, which is what the known likelihoods are of.
 SELECT hmm_init();
 --> 4
 
 SELECT m ->> '$.fit.log_likelihood', m ->> '$.fit.bic', m -> 'emission'
-FROM (SELECT hmm_fit(1, year, count, '{"family": "poisson", "states": "auto"}') m FROM earthquakes);
+FROM (SELECT hmm_fit(1, year, count, '{"family": "poisson", "states": "auto", "smoothing": 0.001}') m FROM earthquakes);
 --> -341.88…|707.12…|{"0":{"rate":15.42…},"1":{"rate":26.02…}}
 SELECT m ->> '$.fit.log_likelihood', m ->> '$.fit.bic', m -> 'emission'
-FROM (SELECT hmm_fit(1, year, count, '{"family": "poisson", "states": 3}') m FROM earthquakes);
+FROM (SELECT hmm_fit(1, year, count, '{"family": "poisson", "states": 3, "smoothing": 0.001}') m FROM earthquakes);
 --> -328.53…|708.46…|{"0":{"rate":13.13…},"1":{"rate":19.71…},"2":{"rate":29.71…}}
 
-INSERT INTO hmm_save SELECT 'nile', hmm_fit(1, year, flow, '{"family": "gaussian", "states": 2}') FROM nile;
+INSERT INTO hmm_save SELECT 'nile', hmm_fit(1, year, flow, '{"family": "gaussian", "states": 2, "smoothing": 0.001}') FROM nile;
 SELECT hmm_model('nile') ->> '$.fit.log_likelihood', first_t, hmm_model('nile') ->> ('$.emission."' || state || '".mean')
 FROM hmm_runs('nile', (SELECT hmm_seq(year, flow) FROM nile), (SELECT hmm_seq(year, year) FROM nile));
 --> -629.8…|1871|1097.2…
 --> -629.8…|1899|850.8…
 
 CREATE TABLE genome AS SELECT hmm_split(replace(substr(text, instr(text, char(10))), char(10), ''), '') obs FROM fasta;
-INSERT INTO hmm_save SELECT 'lambda', hmm_fit(obs, 2) FROM genome;
+INSERT INTO hmm_save SELECT 'lambda', hmm_fit(obs, '{"states": 2, "smoothing": 0.001}') FROM genome;
 SELECT hmm_loglik('lambda', obs), (SELECT count(*) FROM hmm_runs('lambda', obs)) FROM genome;
 --> -66678.07…|7
 
