@@ -139,6 +139,22 @@ func (d *Data) ChunksFor(m *model.Model) int {
 	return d.ChunkCount(m.States, model.EstimateSize(m.States, 0, m.Given.Shapes()))
 }
 
+// EachWindow cuts each sequence into windows of about one length, and visits some at even distances that hold about
+// size steps together. The first comes the sooner, the nearer phase is to 1.
+func (d *Data) EachWindow(size, length int, phase float64, visit func(sample, window, windows int)) {
+	// Each window is taken with the same chance, by adding that up.
+	chance, due := float64(size)/float64(d.Steps), phase
+	for i, s := range d.Samples {
+		windows := max(1, s.Len()/length)
+		for k := 0; k < windows && s.Len() > 0; k++ {
+			if due += chance; due >= 1 {
+				due--
+				visit(i, k, windows)
+			}
+		}
+	}
+}
+
 // KnownLabels counts the labelled steps.
 func (d *Data) KnownLabels() (known int) {
 	for _, s := range d.Samples {

@@ -76,7 +76,7 @@ func (f *Searcher) distinct(runs []*em.Run) []*em.Run {
 // race runs EM until each run is nearly level or has dropped out, and puts the best first.
 func (f *Searcher) race(runs []*em.Run, h heats, toBeat float64) error {
 	climbing := runs
-	for updates, kept := h.first, len(runs); len(climbing) > 0; updates = max(1, 2*updates) {
+	for updates, kept := h.first, len(runs); len(climbing) > 0; updates *= 2 {
 		updates = min(updates, h.last, f.MaxIter)
 		if err := f.resume(climbing, updates, f.RoughTol(), toBeat); err != nil {
 			return err

@@ -33,19 +33,12 @@ func (f *Searcher) sampleSize(template *model.Model) int {
 // sample takes windows at even distances, and whole sequences where those are short.
 func (f *Searcher) sample(size int) (spans []span) {
 	rng := stats.NewRandom(f.Seed, math.MaxUint64)
-	// Each window is taken with the same chance, by adding that up.
-	chance, due := float64(size)/float64(f.Steps), rng.Open()
-	for i, s := range f.Samples {
-		windows := max(1, s.Len()/sampleWindow)
-		for k := 0; k < windows && s.Len() > 0; k++ {
-			if due += chance; due >= 1 {
-				due--
-				// A shift within the gap keeps the sample out of step with any period in the data.
-				shifted := k - rng.IntN(min(k+1, int(1/chance)))
-				spans = append(spans, span{i, shifted * s.Len() / windows, (shifted + 1) * s.Len() / windows})
-			}
-		}
-	}
+	apart := int(1 / (float64(size) / float64(f.Steps)))
+	f.EachWindow(size, sampleWindow, rng.Open(), func(i, k, windows int) {
+		// A shift within the gap keeps the sample out of step with any period in the data.
+		shifted, steps := k-rng.IntN(min(k+1, apart)), f.Samples[i].Len()
+		spans = append(spans, span{i, shifted * steps / windows, (shifted + 1) * steps / windows})
+	})
 	return spans
 }
 

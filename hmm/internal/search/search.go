@@ -63,8 +63,8 @@ func (f *Searcher) each(count int, task func(w *infer.Workspace, i int) error) e
 
 // Best returns the best run for a template. One below the log-likelihood toBeat is not worth much work.
 func (f *Searcher) Best(template *model.Model, toBeat float64) (winner *em.Run, err error) {
-	search := f.search
-	if f.searchesAmongPlain(template) {
+	search, indirect := f.search, f.searchesAmongPlain(template)
+	if indirect {
 		search = f.viaPlain
 	}
 	leaders, err := search(template, toBeat)
@@ -74,7 +74,7 @@ func (f *Searcher) Best(template *model.Model, toBeat float64) (winner *em.Run, 
 	if winner = leaders[0]; winner.LogLikelihood >= toBeat {
 		winner, err = f.againstRivals(template, winner)
 	}
-	if !f.searchesAmongPlain(template) {
+	if !indirect {
 		f.latestPlain = winner
 	}
 	f.latest = winner

@@ -14,16 +14,10 @@ const (
 // It does not depend on the order in which the sequences came.
 func (f *fitter) excerpt() (parts []emit.Sequence) {
 	size := min(max(excerptValues/f.Emissions.Channels, leastExcerpt), mostExcerpt)
-	chance, due := float64(size)/float64(f.Steps), 0.5
-	for i := range f.Samples {
+	const centered = 0.5
+	f.EachWindow(size, excerptWindow, centered, func(i, k, windows int) {
 		s := &f.Samples[i]
-		windows := max(1, s.Len()/excerptWindow)
-		for k := 0; k < windows && s.Len() > 0; k++ {
-			if due += chance; due >= 1 {
-				due--
-				parts = append(parts, s.Slice(k*s.Len()/windows, (k+1)*s.Len()/windows).Sequence)
-			}
-		}
-	}
+		parts = append(parts, s.Slice(k*s.Len()/windows, (k+1)*s.Len()/windows).Sequence)
+	})
 	return parts
 }

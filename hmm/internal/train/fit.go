@@ -60,7 +60,7 @@ func Fit(sequences []emit.Sequence, labels [][]int32, o Options) (results []Resu
 		}
 		results = append(results, result)
 		loser := i
-		if o.Criterion.of(&result) < o.Criterion.of(&results[best]) {
+		if o.Criterion.Of(&result) < o.Criterion.Of(&results[best]) {
 			loser, best = best, i
 		}
 		if loser != best {
@@ -197,7 +197,7 @@ func (f *fitter) fit(states int, incumbent *Result) (r Result, err error) {
 	if incumbent != nil && criterion != ICL {
 		// Half way to a win is near enough to deserve a full search.
 		own := incumbent.LogLikelihood - incumbent.gridGain
-		toBeat = own + (criterion.of(&r)-criterion.of(incumbent)-2*own)/4
+		toBeat = own + (criterion.Of(&r)-criterion.Of(incumbent)-2*own)/4
 	}
 	if r.run, err = s.Best(template, toBeat); err == nil {
 		err = f.describe(&r)

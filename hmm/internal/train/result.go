@@ -56,8 +56,6 @@ const (
 func (r *Result) GridGain() float64 { return r.gridGain }
 
 // Of returns a result's score, of which less is better.
-func (c Criterion) Of(r *Result) float64 { return c.of(r) }
-
-func (c Criterion) of(r *Result) float64 {
+func (c Criterion) Of(r *Result) float64 {
 	return [...]float64{BIC: r.BIC(), AIC: r.AIC(), ICL: r.ICL()}[c] + 2*r.gridGain
 }
