@@ -265,7 +265,7 @@ func TestStressQueries(t *testing.T) {
 	first := must(strconv.ParseUint(cmp.Or(os.Getenv("HMM_SEED"), fmt.Sprint(time.Now().UnixMicro())), 10, 64))
 	end := time.Now().Add(must(time.ParseDuration(cmp.Or(os.Getenv("HMM_STRESS_TIME"), "3m"))))
 	seed := first
-	for ; time.Now().Before(end); seed++ {
+	for ; seed == first || time.Now().Before(end); seed++ {
 		checkQueries(t, seed)
 		checkRanges(t, seed)
 	}

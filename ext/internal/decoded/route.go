@@ -114,6 +114,7 @@ func (r *reader) shouldWalk(q *question, p *scanPlan, want *selection) (*tab, er
 	case t.whole, t.asks&(t.asks-1) != 0: // a look at each doubling costs no more than the windows did
 	case r.begun:
 		t.whole, err = r.isCheaperWhole(q, p, t)
+		r.comesBack = r.comesBack || t.whole && t.asks > 1 // the cache has not seen the asks that were walked
 	case len(q.by) < len(r.byColumns):
 		if short, err := r.beginShort(q, want); short || err != nil {
 			return nil, err

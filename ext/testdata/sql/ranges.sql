@@ -106,6 +106,15 @@ SELECT count(state), sum(t) FROM (SELECT t, state FROM never WHERE g = 1 ORDER B
 SELECT (hmm_debug() ->> 'viterbi_runs') - runs FROM before;
 --> 1
 
+-- A scan that comes back after a walk decodes its sequence once more, and keeps it.
+CREATE TABLE few AS SELECT v FROM r WHERE g = 2 AND t < 50;
+CREATE VIRTUAL TABLE again USING hmm(few, model='m1', value=v);
+UPDATE before SET runs = hmm_debug() ->> 'viterbi_runs';
+SELECT count((SELECT state FROM again WHERE v = value LIMIT 1)) FROM json_each('[0, 6, 0, 6, 1]');
+--> 4
+SELECT (hmm_debug() ->> 'viterbi_runs') - runs FROM before;
+--> 2
+
 -- A time of several parts names its run by all of them, but for a rowid that breaks ties.
 CREATE TABLE months (year INTEGER, month INTEGER, v);
 INSERT INTO months VALUES (2024, 1, 0), (2024, 2, 0), (2024, 3, 6), (2024, 4, 0);
