@@ -37,7 +37,8 @@ func (o *Options) screens() (screens []train.Screen) {
 	for _, shape := range o.shapes() {
 		for range max(1, shape.Channels) {
 			if slices.Contains(screened, shape.Family) {
-				screens = append(screens, train.Screen{Channel: channel, Zero: shape.Zero})
+				screens = append(screens, train.Screen{Channel: channel, Zero: shape.Zero,
+					ByRatios: shape.Family == LogNormalFamily})
 			}
 			if scale := scales[shape.Family]; scale != nil {
 				screens = append(screens, train.Screen{Channel: channel, Scale: scale})

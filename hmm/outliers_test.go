@@ -268,3 +268,15 @@ func TestRealColumnsHaveNoOutliers(t *testing.T) {
 	}
 	t.Logf("%d columns", columns)
 }
+
+func TestAWideLogNormalKeepsItsLargestValues(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 2))
+	logNormal := func(o *hmm.Options) { o.Shapes[0].Family = hmm.LogNormalFamily }
+	for sd, want := range map[float64][]int{2.5: nil, 0.25: {2000}} {
+		values := generate(2000, func(int) float64 { return math.Exp(sd * max(-2, min(2, rng.NormFloat64()))) })
+		values = append(values, 12*slices.Max(values))
+		if got := droppedBy(t, oneSeries(values), logNormal); !slices.Equal(got, want) {
+			t.Errorf("with a log_sd of %v: dropped the steps %v, want %v", sd, got, want)
+		}
+	}
+}

@@ -23,6 +23,13 @@ type Screen struct {
 	Zero    bool
 	// Scale, if not nil, is a rising function on which the values are judged. Those it makes infinite are passed over.
 	Scale func(float64) float64
+	// ByRatios says that the values spread by ratios, so that a long gap above a wide core is to be expected.
+	ByRatios bool
+}
+
+// expects reports whether a value is above a core by less than half of the core's span, in logs.
+func (s Screen) expects(x, low, high float64) bool {
+	return s.ByRatios && low > 0 && x > high && x/high < math.Sqrt(high/low)
 }
 
 const (
@@ -75,7 +82,8 @@ func (f *fitter) outliersIn(screen Screen) []suspect {
 		excused := append(lasting(suspects), recurring(suspects, low, high)...)
 		unusual := f.unusualInputs(screen, low, high)
 		for _, s := range suspects {
-			if s.Labels != nil && s.Labels[s.t] != emit.Missing || unusual(s) || f.initExplains(s, screen.Channel) {
+			if s.Labels != nil && s.Labels[s.t] != emit.Missing || screen.expects(s.value, low, high) ||
+				unusual(s) || f.initExplains(s, screen.Channel) {
 				excused = append(excused, s.value)
 			}
 		}
