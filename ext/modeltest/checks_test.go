@@ -181,7 +181,13 @@ func convergedFitCannotBeImproved(s *scenario) {
 		f = s.fit(s.data, with(s.options, object{"smoothing": defaultSmoothing}))
 	}
 	best, all := s.objective(f), s.estimates(f.model)
-	if gain := s.objective(s.iterate(f.model, furtherUpdates)) - best; compared(gain > negligibleGain) {
+	if s.frozen() != nil && difference("", f.model["center"], child(s.options["init"], "center"), exactly) != "" {
+		return // a refit would freeze the intercepts at the new center, which is another constraint
+	}
+	further := s.iterate(f.model, furtherUpdates)
+	// The prior alone gains where a state was made to stay, since the data say nothing of its exits.
+	gain := min(s.objective(further)-best, math.Abs(further.LogLikelihood-f.LogLikelihood))
+	if compared(gain > negligibleGain) {
 		s.Fatalf("with %q frozen, the fit has converged, but further updates gain %v", s.frozen(), gain)
 	}
 	if !s.ample() || f.warns("variance_at_floor") || f.warns("few_observations") {
@@ -253,6 +259,9 @@ func freeValuesAreLearned(s *scenario) {
 func eachPartFreezesAlone(s *scenario) {
 	const updates = 8
 	options, all := s.from(s.roughly(s.truth, 1)), s.estimates(s.truth)
+	if s.has("covariance") && !s.has("joint") { // channels that come to covary become one emission, with other paths
+		all = slices.DeleteFunc(all, estimate.ofEmission)
+	}
 	lists := [][]string{{pick(s, all...).Path}, {pick(s, all...).Path, pick(s, all...).Path, pick(s, all...).Path}}
 	for _, part := range s.parts() {
 		lists = append(lists, []string{part})
@@ -276,7 +285,10 @@ func updateIsOneIteration(s *scenario) {
 	}
 	updated, iterated := s.update(start, s.data, s.options), s.iterate(start, 1)
 	d := difference("$", without(updated, "fit"), without(iterated.model, "fit"), amplifiedRounding)
-	if s.has("transition_on") && !s.ample() {
+	if s.has("transition_on", "regress_on", "lags") && !s.ample() {
+		if iterated.warns("variance_at_floor") {
+			return // a line passes through all its points, and the likelihood magnifies its last digits
+		}
 		// Rounding decides the slopes of a state that has about one step, so only the likelihood must agree.
 		d = difference("the gain", s.logLikelihood(updated, s.data)-iterated.LogLikelihood, 0.0, negligibleGain)
 	}

@@ -61,9 +61,26 @@ func observedSharesAreThoseOfTheDecoding(s *scenario) {
 	}
 }
 
+// forgetOutliers makes missing what the fit has dropped, such as the only value of a state, so that all checks see
+// the data that it saw.
+func (s *scenario) forgetOutliers() {
+	for s.fitted.Dropped > 0 {
+		for _, outlier := range s.fitted.Outliers {
+			c := max(0, slices.Index(s.channels, outlier.Channel))
+			for _, step := range slices.Concat(s.data.values...) {
+				if step[c] == outlier.Value {
+					step[c] = nil
+				}
+			}
+		}
+		s.data.text = new(json.RawMessage)
+		s.fitted = s.fit(s.data, s.options)
+	}
+}
+
 // showsGlitches reports whether a wild value in the first channel is allowed, and has nothing to excuse it.
 func (s *scenario) showsGlitches() bool {
-	return s.ample() && !s.long() && unlabeled(s) && s.options["smoothing"] != 0.0 && s.fitted.Dropped == 0 &&
+	return s.ample() && !s.long() && unlabeled(s) && s.options["smoothing"] != 0.0 &&
 		slices.Contains([]string{"gaussian", "gamma", "poisson", "negbin"}, s.families[0].name) && !s.has("zero")
 }
 

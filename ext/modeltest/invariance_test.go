@@ -84,6 +84,9 @@ func iterationsIgnoreUnits(s *scenario) {
 		restored := s.restored(c, changed)
 		for _, want := range s.estimates(plain.model) {
 			got, ok := restored[want.Path]
+			if want.is("duration_size") && near(number(plain.model, "duration."+want.State+".mean"), 1, unitRounding) {
+				continue // stays of one step have no spread to size
+			}
 			if want.is("df", "size", "duration_size") { // the likelihood is flat as these go to infinity
 				got.Value, want.Value = 1/got.Value, 1/want.Value
 			}

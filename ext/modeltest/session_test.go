@@ -86,6 +86,10 @@ type report struct {
 	Warnings      []struct{ Code string }
 	ObservedShare []float64 `json:"observed_share"`
 	Dropped       int
+	Outliers      []struct {
+		Channel string
+		Value   float64
+	}
 	Candidates    []struct {
 		Family any
 		BIC    float64

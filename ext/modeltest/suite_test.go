@@ -83,6 +83,7 @@ func runSeed(t *testing.T, seed uint64) {
 		if !s.fitOrRefuse() {
 			return
 		}
+		s.forgetOutliers()
 		for _, c := range checks {
 			if c.applies(s) {
 				t.Run(c.name, func(t *testing.T) {
