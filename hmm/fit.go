@@ -2,9 +2,8 @@ package hmm
 
 import (
 	"errors"
-	"fmt"
-	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/train"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -80,21 +79,11 @@ func FitLabeled(sequences []Sequence, labels [][]int32, o Options) (*Model, Repo
 		return nil, Report{}, errors.New("there must be labels for each of one or more sequences")
 	}
 	for i, seq := range sequences {
-		if err := checkLabels(labels[i], seq.Len(), o.States); err != nil {
+		if err := emit.CheckLabels(labels[i], seq.Len(), o.States); err != nil {
 			return nil, Report{}, &SequenceError{Sequence: i, Err: err}
 		}
 	}
 	return fit(sequences, labels, &o)
-}
-
-func checkLabels(labels []int32, steps, states int) error {
-	if len(labels) != steps {
-		return fmt.Errorf("its steps number %d but its labels %d; give one label, or null, per step", steps, len(labels))
-	}
-	if t := slices.IndexFunc(labels, func(label int32) bool { return label < Missing || int(label) >= states }); t >= 0 {
-		return &ValueError{Position: t, Value: float64(labels[t]), Problem: "is not the label of a state"}
-	}
-	return nil
 }
 
 func fit(sequences []Sequence, labels [][]int32, o *Options) (_ *Model, _ Report, err error) {

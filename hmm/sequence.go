@@ -12,6 +12,11 @@ type Channel = emit.Channel
 
 // A Sequence has one Channel for each channel of the model and then for each input, all of one length, which its
 // method Len returns. In real time it ends with the gaps; see [Dynamics].
+//
+// Its method WithLabels adds states that are known, with [Missing] for the others. Every algorithm takes a label as one
+// more observation of its step: paths and posteriors obey it, and a likelihood is that of values and labels together.
+// What forecasts or judges a step, which is its Predicted state, its Surprise, its expected value, its residual and its
+// p-value, sees only the earlier labels.
 type Sequence = emit.Sequence
 
 // Symbols returns a sequence of one categorical channel.

@@ -131,7 +131,7 @@ func (c *Counter) countStates(src *emit.Source, lo int, gamma []float64) {
 
 // addLabeled counts a sequence whose every state is known.
 func (c *Counter) addLabeled(src *emit.Source) error {
-	m, labels := c.m, src.Labels
+	m, labels, total := c.m, src.Labels, c.counts.LogLikelihood
 	var b emit.Block
 	for lo := 0; lo < len(labels); lo += m.SliceSteps {
 		m.Emissions.Score(&c.w.Workspace, &b, src, lo, min(lo+m.SliceSteps, len(labels)), emit.AsLogs)
@@ -141,18 +141,19 @@ func (c *Counter) addLabeled(src *emit.Source) error {
 			if lo+t > 0 {
 				entering = m.Step.Prob[labels[lo+t-1]][state]
 			}
-			c.counts.LogLikelihood += math.Log(entering) + offset + b.LogRow(t, m.Kernels.Stride)[state]
-			if c.counts.LogLikelihood == vec.NegInf {
+			total += math.Log(entering) + offset + b.LogRow(t, m.Kernels.Stride)[state]
+			if total == vec.NegInf {
 				return &fault.Impossible{Position: lo + t}
 			}
 		}
 	}
 	if len(labels) > 0 {
-		c.counts.LogLikelihood += m.LogStop[labels[len(labels)-1]]
-		if c.counts.LogLikelihood == vec.NegInf {
+		total += m.LogStop[labels[len(labels)-1]]
+		if total == vec.NegInf {
 			return &fault.Impossible{Position: len(labels)}
 		}
 	}
+	c.counts.LogLikelihood = total
 	c.AddAssigned(src, labels, 0)
 	return nil
 }

@@ -57,6 +57,9 @@ func NewData(
 		if err := checkForFitting(&s.Source, checker, seq); err != nil {
 			return nil, &fault.Sequence{Sequence: i, Err: err}
 		}
+		if s.Labels != nil {
+			return nil, &fault.Sequence{Sequence: i, Err: errors.New("it carries labels; give those to FitLabeled apart")}
+		}
 		if labels != nil {
 			s.SetLabels(labels[i])
 		}

@@ -35,6 +35,8 @@ type Channel struct {
 	Values  []float64
 	// Earlier may hold the values before Values, for the lags of an autoregression.
 	Earlier []float64
+
+	labels []int32 // of the whole sequence, in its first channel
 }
 
 // lagged returns the value so many steps before step t, or NaN.

@@ -124,18 +124,6 @@ func (s *Set) addLogs(w *Workspace, rows, offsets []float64, seq Sequence, lo in
 	}
 }
 
-// keepLabeled rules out every state but the label at each step that has one.
-func keepLabeled(logs []float64, labels []int32, stride int) {
-	for t, label := range labels {
-		if label != Missing {
-			row := logs[t*stride:][:stride]
-			kept := row[label]
-			vec.Fill(row, vec.NegInf)
-			row[label] = kept
-		}
-	}
-}
-
 // NewQuadratic returns the rows m, h, g and c of [kernel.Set.Quadratic] for a
 // function that is 0 in every state and -Inf in the padding.
 func NewQuadratic(k kernel.Set) []float64 {

@@ -143,6 +143,10 @@ func (s *Set) Check(src *Source, seq Sequence) error {
 		}
 		src.direct = src.direct && direct
 	}
+	if labels := seq.Labels(); labels != nil {
+		src.SetLabels(labels)
+		return CheckLabels(labels, steps, s.Kernels.States)
+	}
 	return nil
 }
 
@@ -174,9 +178,6 @@ func (src *Source) Append(other *Source, lo, hi int) {
 		}
 	}
 }
-
-// SetLabels gives a checked sequence its known states.
-func (src *Source) SetLabels(labels []int32) { src.Labels, src.direct = labels, false }
 
 // Compare orders sequences by content, so that a fit ignores the order they came in.
 func Compare(a, b *Source) int {

@@ -15,7 +15,7 @@ type Estimate struct {
 	Predicted int32   // the likeliest state given the earlier steps
 	Filtered  int32   // and given this step too
 	Prob      float64 // the probability of Filtered
-	Surprise  float64 // -log P(this step | earlier steps)
+	Surprise  float64 // -log P(this step's values | earlier steps)
 }
 
 // Track returns an estimate for each step.
@@ -100,6 +100,9 @@ func (w *Workspace) track(m *Model, src *emit.Source, extended bool, visit func(
 	alpha := &w.forward
 	previous := wide.One // the total of the last step, on the scale of this one
 	return w.forwardSlices(m, src, extended, func(b *emit.Block) error {
+		if src.Labels != nil { // the recursion is done with the block
+			m.Emissions.Score(&w.Workspace, b, &emit.Source{Sequence: src.Sequence}, b.First, b.First+len(b.Rows), emit.AsLogs)
+		}
 		for t := range b.Rows {
 			var e Estimate
 			var total wide.Number
@@ -109,10 +112,13 @@ func (w *Workspace) track(m *Model, src *emit.Source, extended bool, visit func(
 				return errUnderflow
 			}
 			gain := total.DividedBy(previous)
-			previous = total
 			if extended {
 				gain.Level += alpha.scales[t]
-			} else {
+			}
+			if src.Labels != nil && src.Labels[b.First+t] != emit.Missing {
+				gain = alpha.weigh(t, b.LogRow(t, m.Emissions.Kernels.Stride)).DividedBy(previous)
+			}
+			if previous = total; !extended {
 				previous.Mantissa *= alpha.scales[t]
 			}
 			e.Surprise = 0 - (gain.Log() + vec.AtOr(b.Offsets, t, 0))
@@ -120,6 +126,21 @@ func (w *Workspace) track(m *Model, src *emit.Source, extended bool, visit func(
 		}
 		return nil
 	})
+}
+
+// weigh returns the total that step t of a block would have with other emissions, which it takes as logs by state.
+func (r *recursion) weigh(t int, logs []float64) wide.Number {
+	row, total := r.byState(r.beforeRow(t)), wide.Zero
+	for i := range r.m.Emissions.Kernels.States {
+		var share wide.Number
+		if r.extended {
+			share = wide.View(row)[i]
+		} else {
+			share = wide.New(row[i])
+		}
+		total = total.Plus(share.Times(wide.Exp(logs[i])).Normal())
+	}
+	return total
 }
 
 // summarize returns a row's largest entry, its share and the row's total.
