@@ -3,6 +3,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
@@ -17,7 +18,6 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/transit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
-	"gonum.org/v1/gonum/floats"
 )
 
 // MaxStates is the most states in a model.
@@ -30,13 +30,14 @@ type Params struct {
 	Emissions   []emit.Params
 	Inputs      int
 	Center      []float64 // of each input; nil for zeros
+	Clusters    Clusters
 }
 
 // Reordered returns a deep copy whose state i is state order[i] of p.
 func (p Params) Reordered(m *work.Meter, order []int) Params {
 	return Params{p.Start.Reordered(order), p.Transitions.Reordered(m, order),
 		vec.Map(p.Emissions, func(e emit.Params) emit.Params { return e.Reordered(m, order) }),
-		p.Inputs, slices.Clone(p.Center)}
+		p.Inputs, slices.Clone(p.Center), vec.Pick(p.Clusters, order)}
 }
 
 // Clone returns a deep copy.
@@ -114,7 +115,7 @@ func CompileFor(meter *work.Meter, p Params, level kernel.Level) (_ *Model, err 
 	if m.Step, err = p.Transitions.Check(meter, n, p.Inputs); err != nil {
 		return nil, err
 	}
-	if err := p.checkCenter(); err != nil {
+	if err := cmp.Or(p.checkCenter(), p.Clusters.check(meter, m.Step.Prob)); err != nil {
 		return nil, err
 	}
 	if m.Emissions, err = emit.Compile(meter, kernel.For(level, n), p.Emissions, p.allInputs()); err != nil {
@@ -162,17 +163,21 @@ func (m *Model) MeanStay(state int) float64 { return m.Given.Transitions.MeanSta
 // Shares returns the part of a long sequence, or of all sequences if they stop, that each state takes.
 func (m *Model) Shares(meter *work.Meter) (shares []float64) {
 	var balance stats.Balance
+	rows := m.Step.Prob
+	if m.Given.Transitions.Traits().Jumps { // geometric stays of the same means have the same shares
+		rows = vec.Generate(m.States, func(i int) []float64 {
+			row := vec.Divided(rows[i], m.MeanStay(i))
+			row[i] = 1 - 1/m.MeanStay(i)
+			return row
+		})
+	}
 	if m.Step.Stop == nil {
-		shares = balance.Stationary(meter, m.Step.Prob)
+		shares = balance.Stationary(meter, rows)
 	}
 	if shares == nil {
 		// The expected visits from the start, in a chain that is made to end after very many steps.
-		balance.Factor(meter, m.Step.Prob, 1-1e-10, 0)
+		balance.Factor(meter, rows, 1-1e-10, 0)
 		shares = balance.Distribution(m.StartProbs)
-	}
-	if m.Given.Transitions.Traits().Jumps {
-		floats.Mul(shares, vec.Generate(m.States, m.MeanStay))
-		vec.Divide(shares, vec.Sum(shares))
 	}
 	return shares
 }

@@ -18,6 +18,7 @@ import (
 )
 
 // Durations give each state's stays a length. Prob, whose diagonal is 0, says which state follows a stay.
+// A state that is never left follows itself, with stays of one step.
 type Durations struct {
 	Prob  [][]float64
 	Stays []chain.Duration
@@ -35,10 +36,14 @@ func (p Durations) EachSlot(visit func(param.Slot)) {
 	Matrix{Prob: p.Prob}.EachSlot(visit)
 	for i := range p.Stays {
 		visit(param.Slot{Key: param.Key{Name: param.DurationMean, State: i}, Value: &p.Stays[i].Mean, Range: param.FromOne,
-			Role: param.FreezeDuration})
+			Role: param.FreezeDuration, Fixed: p.isNeverLeft(i)})
 		visit(param.Slot{Key: param.Key{Name: param.DurationSize, State: i}, Value: &p.Stays[i].Size, Range: param.Positive,
-			Role: param.FreezeDuration})
+			Role: param.FreezeDuration, Fixed: p.isNeverLeft(i)})
 	}
+}
+
+func (p Durations) isNeverLeft(state int) bool {
+	return p.Prob[state][state] != 0 && vec.Nonzeros(p.Prob[state]) == 1 && p.Stays[state].Mean == 1
 }
 
 // Check implements [Part].
@@ -63,9 +68,10 @@ func (p Durations) checkStays(states int) error {
 			return fault.BadParam(name, i, "has the mean %v; it must be from 1 to 1e9 steps", d.Mean)
 		case !(d.Size >= chain.LeastStaySize && d.Size <= emit.Infinite):
 			return fault.BadParam(name, i, "has the size %v; it must be at least %v", d.Size, chain.LeastStaySize)
-		case i < len(p.Prob) && i < len(p.Prob[i]) && p.Prob[i][i] != 0:
+		case i < len(p.Prob) && i < len(p.Prob[i]) && p.Prob[i][i] != 0 && !p.isNeverLeft(i):
 			return fault.BadParam(param.Transition, i, "leads to the state itself, but with durations it says "+
-				"which other state follows a stay; leave that out, and let the rest sum to 1")
+				"which other state follows a stay; leave that out, and let the rest sum to 1 or, "+
+				"if the state is never left, give it the mean 1")
 		}
 	}
 	return nil
@@ -83,8 +89,7 @@ func (p Durations) Like(rows [][]float64, _ float64) Part {
 	for i, row := range p.Prob {
 		p.Stays = append(p.Stays, chain.Duration{Mean: min(max(1/vec.Sum(row), leastMean), chain.MostMeanStay), Size: 1})
 		if vec.Sum(row) == 0 {
-			vec.Fill(row, 1)
-			row[i] = 0
+			row[i], p.Stays[i].Mean = 1, 1
 		}
 		vec.Divide(row, vec.Sum(row))
 	}
@@ -95,7 +100,9 @@ func (p Durations) Like(rows [][]float64, _ float64) Part {
 func (p Durations) Extend(c *chain.Markov, _ Step, _ param.Inputs) { c.SetStays(p.Stays, p.Ongoing) }
 
 // MeanStay implements [Part].
-func (p Durations) MeanStay(_ Step, state int) float64 { return p.Stays[state].Mean }
+func (p Durations) MeanStay(step Step, state int) float64 {
+	return p.Stays[state].Mean / (1 - step.Prob[state][state])
+}
 
 // Update implements [Part].
 func (p Durations) Update(m *work.Meter, step Step, counts *tally.Counts, o *param.Options) Part {
