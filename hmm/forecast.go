@@ -45,7 +45,7 @@ func (w *Workspace) ForecastWith(
 		return err
 	}
 	inner, emissions := w.begin(), m.compiled.Emissions
-	future := append(make(emit.Sequence, emissions.Channels), inputs...).After(b.Latest)
+	future := m.future(b, inputs)
 	predict := emissions.NewForecaster(&inner.Meter, future)
 	return inner.Forecast(&m.compiled.Model, b, steps, future,
 		func(survival float64, o *emit.Outlook) error {
@@ -59,6 +59,11 @@ func (w *Workspace) ForecastWith(
 			f.Channels = predict(o)
 			return visit(f)
 		})
+}
+
+// future returns the steps after a belief, of which only the inputs are known.
+func (m *Model) future(b Belief, inputs Sequence) Sequence {
+	return append(make(emit.Sequence, m.compiled.Emissions.Channels), inputs...).After(b.Latest)
 }
 
 func (m *Model) checkInputs(inputs Sequence, steps int) error {

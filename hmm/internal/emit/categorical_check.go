@@ -2,6 +2,7 @@ package emit
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -72,6 +73,8 @@ func (c *categoricalChecker) Expect(dst Sequence, states []float64, t int) {
 }
 
 func (c *categoricalChecker) Residuals(Sequence, []float64, int) {}
+
+func (c *categoricalChecker) Quantile(int, []float64, int, Tail) float64 { return math.NaN() }
 
 func (c *categoricalChecker) StatePValues(dst []float64, t int) int {
 	symbol := min(int(c.observed[t]), c.symbols)

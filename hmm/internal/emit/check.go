@@ -2,6 +2,7 @@ package emit
 
 import (
 	"math"
+	"sort"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -18,6 +19,8 @@ type Checker interface {
 	// StatePValues sets dst to each state's p-value for step t, and returns for how many normal values
 	// it stands. That is 0 if nothing was observed.
 	StatePValues(dst []float64, t int) (degrees int)
+	// Quantile returns one of the forecast of a channel, or NaN if it has none. The step may lie beyond the values.
+	Quantile(channel int, states []float64, t int, tail Tail) float64
 }
 
 // NoResiduals returns room for those of a sequence, all missing.
@@ -60,6 +63,13 @@ func (c *SetChecker) Residuals(dst Sequence, states []float64, t int) {
 		c.checkers[i].Residuals(e.Of(dst), states, t)
 	}
 	c.addStep()
+}
+
+// Quantile is [Checker.Quantile] for any of the model's channels.
+func (c *SetChecker) Quantile(channel int, states []float64, t int, tail Tail) float64 {
+	i := sort.Search(len(c.checkers), func(i int) bool { return c.set.Emitters[i].End > channel })
+	c.meter.AddNumbers(200 * len(states))
+	return c.checkers[i].Quantile(channel-c.set.Emitters[i].First, states, t, tail)
 }
 
 // PValue returns NaN for a missing step. Within a state the emitters are independent, so their

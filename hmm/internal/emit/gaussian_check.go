@@ -17,6 +17,7 @@ type gaussianChecker struct {
 
 	weights, pValues []float64 // of the components of one state
 	x                []float64
+	channel          int // of the tails
 	exact            pValuer
 	solver           gapSolver
 }
@@ -106,17 +107,31 @@ func (c *gaussianChecker) pValue(states []float64, t int) (p float64, ok bool) {
 	if math.IsNaN(x) {
 		return 0, false
 	}
-	c.exact.weights = c.exact.weights[:0]
-	for _, part := range c.parts {
-		c.exact.weights = append(c.exact.weights, states[part.state]*part.weight)
-	}
+	c.weigh(states)
 	p = c.exact.of(c, x)
 	c.meter.AddNumbers(10 * len(c.parts) * len(c.exact.usual))
 	return p, true
 }
 
+func (c *gaussianChecker) weigh(states []float64) []float64 {
+	c.exact.weights = c.exact.weights[:0]
+	for _, part := range c.parts {
+		c.exact.weights = append(c.exact.weights, states[part.state]*part.weight)
+	}
+	return c.exact.weights
+}
+
 func (c *gaussianChecker) tails(part int, x float64) (below, at, above float64) {
-	return stats.NormalTails((x - c.parts[part].mean[0]) / c.parts[part].sd[0])
+	return stats.NormalTails((x - c.parts[part].mean[c.channel]) / c.parts[part].sd[c.channel])
+}
+
+func (c *gaussianChecker) Quantile(channel int, states []float64, _ int, tail Tail) float64 {
+	c.channel = channel
+	c.meter.AddNumbers(200 * len(c.parts))
+	z := tail.Side * stats.NormalQuantile(1, tail.Share)
+	return mixture{c.weigh(states), c}.valueAt(tail, func(part int) float64 {
+		return c.parts[part].mean[channel] + z*c.parts[part].sd[channel]
+	})
 }
 
 func (c *gaussianChecker) usual(part int, tail, x float64, exact bool) interval {

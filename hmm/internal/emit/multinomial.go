@@ -271,6 +271,37 @@ func (m multinomialChecker) Residuals(dst Sequence, states []float64, t int) {
 	}
 }
 
+// binomials are the distributions of one count in each state.
+type binomials struct {
+	trials float64
+	probs  []float64
+}
+
+func (b binomials) tails(state int, x float64) (below, at, above float64) {
+	if x >= b.trials {
+		return 1, 0, 0
+	}
+	atMost, _ := binomialTails(b.trials, b.probs[state], x)
+	_, above = binomialTails(b.trials, b.probs[state], x+1)
+	return atMost, 0, above
+}
+
+// Quantile is for the step's total or, if it has no counts, for a draw of one.
+func (m multinomialChecker) Quantile(channel int, states []float64, t int, tail Tail) float64 {
+	b := binomials{1, vec.Map(m.Probs, func(probs []float64) float64 { return probs[channel] })}
+	if t < m.channels.Len() && m.channels.Observed(t) {
+		if math.IsNaN(m.channels[channel].Values[t]) {
+			return math.NaN()
+		}
+		b.trials, _ = total(m.channels, t)
+		for i, p := range b.probs {
+			b.probs[i] = min(1, p/max(m.observedMass(i, m.channels, t), stats.LeastFloor))
+		}
+	}
+	p := b.probs[vec.Argmax(states)]
+	return mixture{states, b}.countAt(tail, b.trials*p, b.trials*p*(1-p))
+}
+
 // StatePValues joins the channels by Bonferroni's bound.
 func (m multinomialChecker) StatePValues(dst []float64, t int) int {
 	observed := 0.0

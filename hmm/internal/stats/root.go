@@ -57,3 +57,38 @@ func FirstCount(holds func(x float64) bool, guess float64) float64 {
 	}
 	return passes
 }
+
+// RootBetween returns where a rising function comes within a tolerance of 0, or the bound beyond which it does.
+// It takes secant steps from a guess, and bisects where those leave the bounds or shrink too slowly (Dekker's method).
+func RootBetween(f func(x float64) float64, guess, low, high, tolerance float64) float64 {
+	x, fx := guess, f(guess)
+	next := high
+	if fx > 0 {
+		next = low
+	}
+	for step, earlier := math.Inf(1), math.Inf(1); math.Abs(fx) > tolerance; {
+		if fx > 0 {
+			high = x
+		} else {
+			low = x
+		}
+		if !(next >= low && next <= high && next != x && math.Abs(next-x) < earlier/2) {
+			if next = middle(low, high); next <= low || next >= high {
+				return high
+			}
+		}
+		fNext := f(next)
+		step, earlier = math.Abs(next-x), step
+		x, fx, next = next, fNext, next-fNext*((next-x)/(fNext-fx))
+	}
+	return x
+}
+
+// middle halves the orders of magnitude between positive bounds that have many.
+func middle(low, high float64) float64 {
+	const many = 100
+	if low > 0 && high > many*low {
+		return math.Sqrt(low) * math.Sqrt(high)
+	}
+	return low/2 + high/2
+}
