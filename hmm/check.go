@@ -115,7 +115,8 @@ func (m *Model) dropValue(src *emit.Source, bad *ValueError) (channel int) {
 		return c
 	})
 	for c := range step {
-		if len(step[c].Values) == 0 || step[c].Values[0] != bad.Value {
+		isScore := m.compiled.Emissions.Scored && c < m.compiled.Emissions.Channels // which means nothing alone
+		if isScore || len(step[c].Values) == 0 || step[c].Values[0] != bad.Value {
 			continue
 		}
 		alone[c].Values[0] = bad.Value

@@ -20,6 +20,8 @@ const (
 	VonMisesFamily
 	NegBinFamily
 	MultinomialFamily
+	ClassifierFamily
+	ScoresFamily
 )
 
 // families is the one place that lists them. Each row is in the family's own file.
@@ -34,6 +36,8 @@ var families = [...]*family{
 	VonMisesFamily:    &vonMisesFamily,
 	NegBinFamily:      &negBinFamily,
 	MultinomialFamily: &multinomialFamily,
+	ClassifierFamily:  &classifierFamily,
+	ScoresFamily:      &scoresFamily,
 }
 
 // A family is what this package needs to know of one, beyond what its [Emission] says.
@@ -59,6 +63,9 @@ type Description struct {
 	// Joint says that one emission may take several channels. If it Covaries, its states may have
 	// covariances, and be mixtures whose components each have a weight.
 	Joint, Covaries bool
+	// Scored says that its channels, one for each state, are scores that were computed elsewhere. It is then a model's
+	// only emission, and has no distribution of values.
+	Scored bool
 	// These say what an [Extended] emission of the family may have.
 	TakesZero, TakesInputs, TakesLags bool
 	// ForReadings marks the family that numbers with fractions get unless another is asked for.

@@ -119,6 +119,10 @@ type fitted struct {
 
 // fit takes options that are prepared, and leaves nothing open but the number of states.
 func (d trainingSet) fit(o *Options) (fitted, error) {
+	o, err := d.withPriors(o)
+	if err != nil {
+		return fitted{}, err
+	}
 	smoothing := defaultSmoothing
 	if d.labels != nil {
 		smoothing = defaultLabeledSmoothing

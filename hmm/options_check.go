@@ -65,8 +65,9 @@ func (o *Options) checkStart() error {
 func (o *Options) checkShapes(shapes []Shape) error {
 	has := func(test func(s Shape) bool) bool { return slices.ContainsFunc(shapes, test) }
 	gaussian := has(func(s Shape) bool { return s.Family.Describe().Covaries })
-	continuous := has(func(s Shape) bool { return s.Family.Describe().Numeric() && !s.Family.Describe().Whole })
-	hasMean := has(func(s Shape) bool { return s.Family.Describe().Numeric() && s.Family != MultinomialFamily })
+	measured := func(s Shape) bool { return s.Family.Describe().Numeric() && !isScored(s) }
+	continuous := has(func(s Shape) bool { return measured(s) && !s.Family.Describe().Whole })
+	hasMean := has(func(s Shape) bool { return measured(s) && s.Family != MultinomialFamily })
 	for _, option := range []struct {
 		name           string
 		given, applies bool
@@ -77,7 +78,7 @@ func (o *Options) checkShapes(shapes []Shape) error {
 		{"a frozen variance", o.Freeze&FreezeVariance != 0, continuous},
 		{"a shared variance", o.SharedVariance, continuous},
 		{"a frozen mean", o.Freeze&FreezeMean != 0, hasMean},
-		{"order_by variance", o.OrderBy == ByVariance, has(func(s Shape) bool { return s.Family.Describe().Numeric() })},
+		{"order_by variance", o.OrderBy == ByVariance, has(measured)},
 	} {
 		if option.given && !option.applies {
 			return fmt.Errorf(`%s does not apply to the %s family; leave it out, or give another "family"`, option.name,
@@ -150,6 +151,9 @@ func (o *Options) prepare() (err error) {
 		return errFirstStay
 	}
 	if err := o.checkChoice(); err != nil {
+		return err
+	}
+	if err := o.startFromScores(); err != nil {
 		return err
 	}
 	if o.Init == nil {

@@ -18,13 +18,14 @@ type Parameter struct {
 	Value     float64
 }
 
-// The names that no family's description has. A weight belongs to the first channel.
+// The names of parameters, besides most of those in a family's description. A weight belongs to the first channel.
 const (
 	WeightParameter     = param.Weight
 	CovarianceParameter = param.Covariance
 	ZeroParameter       = param.Zero
 	CoefParameter       = param.Coef
 	ARParameter         = param.Lag
+	PriorParameter      = param.Prior
 
 	StartParameter          = param.Start
 	StartCoefParameter      = param.StartCoef
@@ -43,8 +44,11 @@ const (
 // then channel by channel. A covariance matrix gives its diagonal as variances, and both triangles.
 func ParametersOf(e Emission, state int) (list []Parameter) {
 	switch e := e.(type) {
-	case Categorical:
+	case Categorical, Scores:
 		return nil
+	case Classifier:
+		channel := channelsOr(e.Channel, len(e.Prior))[state]
+		return []Parameter{{Name: PriorParameter, State: state, Channel: channel, Value: e.Prior[state]}}
 	case Gaussian:
 		return e.parameters(state)
 	case Extended:

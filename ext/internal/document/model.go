@@ -39,6 +39,10 @@ func New(p hmm.Params, n Naming, meter *work.Meter) (*Model, error) {
 	if !slices.ContainsFunc(p.Center, func(x float64) bool { return x != 0 }) {
 		p.Center = nil
 	}
+	var err error
+	if p.Emissions, err = pairChannels(p.Emissions, n); err != nil {
+		return nil, err
+	}
 	compiled, err := (&hmm.Workspace{Interrupt: meter.Poll}).Adopt(p)
 	if bad, ok := errors.AsType[*hmm.ParamError](err); ok && bad.State >= 0 {
 		err = fmt.Errorf("%s of state %s %s", bad.Part, jsontext.Excerpt(n.States.List[bad.State]), bad.Problem)

@@ -47,7 +47,7 @@ func (p *parser) model(doc value) (m *Model, err error) {
 		return nil, err
 	}
 	for _, key := range []string{"start", p.movesKey(), "emission"} {
-		if p.top[key] == nil {
+		if _, scored := scoredFamily(p.top["family"]); p.top[key] == nil && (key != "emission" || !scored) {
 			return nil, fmt.Errorf("it has no %q; a model needs start, transition and emission", key)
 		}
 	}
@@ -137,6 +137,9 @@ func (p *parser) matrix(rows []value, columns axis, part string) (matrix [][]flo
 }
 
 func (p *parser) emissions() ([]hmm.Emission, error) {
+	if family, scored := scoredFamily(p.top["family"]); scored {
+		return p.scores(family)
+	}
 	rows, err := p.states.spread(p.top["emission"], "emission")
 	if err != nil {
 		return nil, err
@@ -207,7 +210,10 @@ func readFamilies(
 			}
 		}
 	}
-	return families, independent, nil
+	if independent {
+		err = checkUnscored(families)
+	}
+	return families, independent, err
 }
 
 // independent reads emissions in which each state's part runs over the channels.

@@ -109,7 +109,7 @@ func (m *Model) placeInEmission(e *Estimate, independent bool) {
 		} else {
 			e.path = append(e.path, key(e.Key), channel(p.Channel), channel(other))
 		}
-	case !independent && names.Len() > 1:
+	case !independent && names.Len() > 1 && !m.Scored():
 		e.path = append(e.path, key(p.Name), channel(p.Channel))
 	default:
 		e.path = append(e.path, key(p.Name))

@@ -36,7 +36,11 @@ func (m *Model) JSON(fit []byte, meter *work.Meter) ([]byte, error) {
 	if m.Params.Stop != nil {
 		m.States.WriteReals(w.Key("stop"), m.Params.Stop, false)
 	}
-	w.perState("emission", w.emission)
+	if w.Scored() {
+		w.priors()
+	} else {
+		w.perState("emission", w.emission)
+	}
 	w.unknown()
 	if m.backoff() {
 		w.Key("backoff").Bool(true)
@@ -56,7 +60,7 @@ func (m *Model) Format() int {
 	later := slices.ContainsFunc(m.Layout.Channels, func(c sequence.Channel) bool { return c.Family >= format1Families })
 	format := 1
 	switch {
-	case m.CovariesAmongOthers() || m.Params.Ongoing:
+	case m.Scored() || m.CovariesAmongOthers() || m.Params.Ongoing:
 		format = 3
 	case later || m.backoff() || m.extended() || m.Layout.Inputs != nil || m.Layout.Clock != nil:
 		format = 2
@@ -124,7 +128,7 @@ func (w *writer) header() {
 	w.Key("family")
 	w.perChannel(func(c int) { w.Text(w.Layout.Channels[c].Family.String()) })
 	w.States.Write(w.Key("states"))
-	if !w.Layout.Names.Numbered() {
+	if !w.Layout.Names.Numbered() || w.Scored() {
 		w.Layout.Names.Write(w.Key("channels"))
 	}
 	if w.Layout.Inputs != nil {

@@ -146,6 +146,9 @@ func (f *fit) layout() (*sequence.Layout, error) {
 		return nil, err
 	}
 	channels, err := detector.Channels()
+	if err == nil && f.options.Scored() {
+		channels, err = f.options.NameStatesAfter(channels)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -197,6 +200,9 @@ func (f *fit) readLabels(sequences []hmm.Sequence) (states *sequence.Names, labe
 	}
 	layout := &sequence.Layout{Owner: "the starting model's states", Names: sequence.Numbered(1),
 		Channels: []sequence.Channel{{Symbols: states}}}
+	if f.start == nil && f.options.Scored() {
+		layout.Owner = `the names of the channels, which the option "channels" can give`
+	}
 	read, err := f.readAll(layout, f.labels)
 	if err != nil {
 		return nil, nil, fmt.Errorf("in the labels, %w", err)
@@ -214,6 +220,9 @@ func (f *fit) readLabels(sequences []hmm.Sequence) (states *sequence.Names, labe
 func (f *fit) labelNames() (*sequence.Names, error) {
 	if f.start != nil {
 		return f.start.States, nil
+	}
+	if f.options.Scored() {
+		return f.options.StateNames, nil
 	}
 	detector, err := f.detect(f.labels)
 	if err != nil {

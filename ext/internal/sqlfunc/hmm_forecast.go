@@ -51,6 +51,10 @@ func forecast(s *session, m *document.Model, seq hmm.Sequence, extra []sqlite.Va
 }
 
 func writeExpectations(w *jsontext.Writer, m *document.Model, channels []hmm.Expectation) {
+	if m.Scored() {
+		w.Raw("null")
+		return
+	}
 	m.Layout.WriteChannels(w, func(c int) {
 		if symbols := m.Layout.Channels[c].Symbols; symbols != nil {
 			symbols.WriteReals(w, channels[c].Symbols, true)

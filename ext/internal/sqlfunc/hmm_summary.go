@@ -7,6 +7,8 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
+const emitsColumn = 3
+
 func (s *session) summary(q *bridge.Query) (bridge.Result, error) {
 	rows, err := s.modelRows(q)
 	if rows == nil {
@@ -27,6 +29,9 @@ func (s *session) summary(q *bridge.Query) (bridge.Result, error) {
 			m.States.Value(state), sqlite.RealValue(summaries[state].Share), sqlite.RealValue(summaries[state].MeanStay),
 			sqlite.JSONValue(emits.Bytes), sqlite.RealValue(observed[state].Share), sqlite.RealValue(observed[state].Stay),
 		})
+		if m.Scored() {
+			row[emitsColumn] = sqlite.NullValue
+		}
 		return nil
 	}
 	return rows, err

@@ -69,6 +69,9 @@ func checkForFitting(src *emit.Source, m *model.Model, seq emit.Sequence) error 
 		}
 		src.InputsChecked = true
 	}
+	if m.Emissions.Scored && seq.Len() > 0 { // of which no moments are taken
+		seq = m.Inputs(seq)
+	}
 	for _, channel := range seq {
 		t := slices.IndexFunc(channel.Values, func(x float64) bool { return math.Abs(x) > stats.LargestFitted })
 		if t >= 0 {

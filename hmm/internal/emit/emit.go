@@ -82,7 +82,8 @@ func (s Sequence) Observed(t int) bool {
 	return false
 }
 
-// Params are an emission's numbers before validation: [Categorical], [Gaussian], [Multinomial] or [Scalars].
+// Params are an emission's numbers before validation: [Categorical], [Gaussian], [Multinomial], [Scores] or
+// [Scalars].
 type Params interface {
 	Shape() Shape
 	Compile(m *work.Meter, k kernel.Set, inputs param.Inputs) (Emitter, error)
@@ -104,6 +105,8 @@ type Shape struct {
 	On             []int // and the inputs
 	Stepwise       bool  // whether an update is a Newton step, which may overshoot
 	Continuous     bool  // whether it needs a floor under its variances
+	Scored         bool  // whether its values are scores of the states, and have no distribution
+	RulesOut       bool  // whether its values can rule out every state, whatever its parameters
 }
 
 // Covariates counts the lags and the inputs.

@@ -20,6 +20,7 @@ type Set struct {
 	Channels, Inputs int
 	Lags             int // the most of any emitter
 	Kernels          kernel.Set
+	Scored           bool // as in the [Shape] of its one emitter
 
 	table  *categorical // the emitter, if there is just one and it is categorical
 	groups *work.Lazy[[]*symbolGroup]
@@ -52,9 +53,12 @@ func Compile(m *work.Meter, k kernel.Set, emissions []Params, inputs param.Input
 	for _, params := range emissions {
 		shape := params.Shape()
 		end := s.Channels + shape.Channels
-		s.Lags = max(s.Lags, shape.Lags)
+		s.Lags, s.Scored = max(s.Lags, shape.Lags), shape.Scored
 		if end+inputs.Count > MaxChannels || inputs.Count < 0 {
 			return nil, fault.BadParam("emission", -1, "has more than %d channels and inputs", MaxChannels)
+		}
+		if shape.Scored && len(emissions) > 1 {
+			return nil, fault.BadParam("emission", -1, "has scores from elsewhere beside other channels; give them alone")
 		}
 		e, err := params.Compile(m, k, inputs)
 		if err != nil {

@@ -53,6 +53,9 @@ func isPrimitive(pattern []uint64) bool {
 func (m *Model) isAlwaysPossible(moves []uint64) bool {
 	limited := vec.Generate(m.States, func(i int) bool { return vec.AtOr(m.Step.Stop, i, 1) == 0 })
 	for _, e := range m.Given.Emissions {
+		if e.Shape().RulesOut {
+			return false
+		}
 		e.EachSlot(func(s param.Slot) {
 			if s.State >= 0 && (s.Range != param.Real && *s.Value == 0 || s.Range == param.Unit && *s.Value == 1) {
 				limited[s.State] = true

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
@@ -14,6 +15,9 @@ import (
 func (m *Model) Sample(
 	w *infer.Workspace, length int, inputs emit.Sequence, seed uint64,
 ) ([]int32, emit.Sequence, error) {
+	if m.Emissions.Scored {
+		return nil, nil, errors.New("the model takes scores from elsewhere, and has no distribution of values to draw from")
+	}
 	meter := &w.Meter
 	emitters, channels := m.Emissions.Emitters, m.Emissions.Channels
 	if err := meter.Reserve(float64(length) * float64(4+8*channels)); err != nil {

@@ -28,6 +28,7 @@ const (
 	Symbol     = "emission"
 	Unknown    = "unknown"
 	Probs      = "probs"
+	Prior      = "prior"
 	Zero       = "zero"
 	Coef       = "coef"
 	Lag        = "ar"
