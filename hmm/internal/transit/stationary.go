@@ -29,7 +29,7 @@ var ErrStationary = fmt.Errorf("a stationary start needs a chain of at most %d s
 // Stationary returns the long-run shares of the states.
 func (s Step) Stationary(m *work.Meter) (start []float64, err error) {
 	if s.Stop == nil && len(s.Prob) <= mostStationaryStates {
-		start = new(stats.Balance).Stationary(m, s.Prob)
+		start = longRun(m, s.Prob)
 	}
 	if start == nil {
 		return nil, ErrStationary
@@ -50,8 +50,8 @@ type tie struct {
 	ticks     bool // whether the matrix is of a clock, so that only where its jumps lead is smoothed
 	frozen    func(from, to int) bool
 
-	weights []float64     // γ
-	balance stats.Balance // of the latest matrix
+	weights []float64 // γ
+	balance stats.Balance
 }
 
 type tied struct {
@@ -69,13 +69,14 @@ func (t *tie) maximize(old, plain [][]float64, starts []float64) (transition [][
 	current := t.at(old)
 	if plain := t.at(plain); plain.value >= current.value {
 		current = plain
-	} else {
-		current = t.at(old) // for its factors
 	}
 	if current.start == nil {
 		return nil, nil, ErrStationary
 	}
 	for range mostRounds {
+		if !t.balance.Factor(t.meter, current.transition, 1, 1) {
+			break // the moves between some sets of states are too rare to have a gradient
+		}
 		from, target := current, t.target(current)
 		stalled := solve.Backtrack(2, shortestStep, func(float64) bool {
 			current = t.at(target)
@@ -95,7 +96,7 @@ func (t *tie) maximize(old, plain [][]float64, starts []float64) (transition [][
 }
 
 func (t *tie) at(transition [][]float64) tied {
-	at := tied{transition, t.balance.Stationary(t.meter, transition), 0}
+	at := tied{transition, longRun(t.meter, transition), 0}
 	if at.start == nil {
 		return tied{transition, nil, vec.NegInf}
 	}
