@@ -184,10 +184,10 @@ func convergedFitCannotBeImproved(s *scenario) {
 	if s.frozen() != nil && difference("", f.model["center"], child(s.options["init"], "center"), exactly) != "" {
 		return // a refit would freeze the intercepts at the new center, which is another constraint
 	}
-	further := s.iterate(f.model, furtherUpdates)
-	// The prior alone gains where a state was made to stay, since the data say nothing of its exits.
-	gain := min(s.objective(further)-best, math.Abs(further.LogLikelihood-f.LogLikelihood))
-	if compared(gain > negligibleGain) {
+	if !s.ample() && s.someStateOnlyComesLast(f.model) {
+		return // it is then made to stay, which is not the optimum
+	}
+	if gain := s.objective(s.iterate(f.model, furtherUpdates)) - best; compared(gain > negligibleGain) {
 		s.Fatalf("with %q frozen, the fit has converged, but further updates gain %v", s.frozen(), gain)
 	}
 	if !s.ample() || f.warns("variance_at_floor") || f.warns("few_observations") {
@@ -205,6 +205,20 @@ func convergedFitCannotBeImproved(s *scenario) {
 			}
 		}
 	}
+}
+
+func (s *scenario) someStateOnlyComesLast(model object) bool {
+	const hardlyAny = 0.3 // of a step
+	departures := map[string]float64{}
+	rows := s.steps(model, s.data, "pos", "probs")
+	for t, row := range rows[1:] {
+		for _, state := range s.states {
+			if number(row, "pos") > number(rows[t], "pos") {
+				departures[state] += numberOrZero(rows[t], "probs."+state)
+			}
+		}
+	}
+	return slices.ContainsFunc(s.states, func(state string) bool { return departures[state] < hardlyAny })
 }
 
 // values returns a model's parameters by what they are, since a fit may give its document another form.
@@ -286,8 +300,8 @@ func updateIsOneIteration(s *scenario) {
 	updated, iterated := s.update(start, s.data, s.options), s.iterate(start, 1)
 	d := difference("$", without(updated, "fit"), without(iterated.model, "fit"), amplifiedRounding)
 	if s.has("transition_on", "regress_on", "lags") && !s.ample() {
-		if iterated.warns("variance_at_floor") {
-			return // a line passes through all its points, and the likelihood magnifies its last digits
+		if iterated.warns("variance_at_floor") || iterated.warns("unused_state") {
+			return // a line passes through all its points, or has none, and the likelihood magnifies its last digits
 		}
 		// Rounding decides the slopes of a state that has about one step, so only the likelihood must agree.
 		d = difference("the gain", s.logLikelihood(updated, s.data)-iterated.LogLikelihood, 0.0, negligibleGain)

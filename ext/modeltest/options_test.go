@@ -39,7 +39,8 @@ func oneGaussian(s *scenario) bool { return s.gaussians() == 1 }
 // Logits are not smoothed, and with durations or rates each of two states has one way out.
 func nothingToSmooth(s *scenario) bool {
 	fixedMoves := s.has("transition_on") || s.has("durations", "continuous") && len(s.states) == 2
-	return oneState(s) || s.has("all labels") || s.has("start_on") && fixedMoves
+	evenStart := near(numberOrZero(s.fitted.model, "start.a"), 1/float64(len(s.states)), amplifiedRounding)
+	return oneState(s) || s.has("all labels") || (s.has("start_on") || evenStart) && fixedMoves
 }
 
 func alreadyShared(s *scenario) bool { return oneState(s) || s.options["covariance"] == "tied" }
@@ -47,6 +48,7 @@ func alreadyShared(s *scenario) bool { return oneState(s) || s.options["covarian
 func optionsActOrAreRefused(s *scenario) {
 	options := with(without(s.options, "freeze"), object{"tol": 0, "max_iter": 2, "restarts": 1})
 	plain := s.fit(s.data, options)
+	s.fitted = plain // by which some probes are moot
 	for _, p := range probes {
 		if _, given := options[p.option]; given || p.moot(s) || !s.chance(0.4) {
 			continue
