@@ -27,7 +27,8 @@ type Report struct {
 	// StdErrors has those that were asked for and exist, by parameters whose Value is 0.
 	StdErrors map[Parameter]float64
 
-	Observed []Observed // for each state
+	Observed []Observed  // for each state
+	HeldOut  *Validation // nil without Folds or that criterion
 
 	// Candidates has one for each number of states tried, if there were several. If the family or the lags were left
 	// to the fit, it has one for each of those, with its best number of states and the scores that were compared.
@@ -91,8 +92,8 @@ func fit(sequences []Sequence, labels [][]int32, o *Options) (_ *Model, _ Report
 	if err := o.prepare(); err != nil {
 		return nil, Report{}, err
 	}
-	data := trainingSet{sequences, labels}
-	f, err := data.choose(o)
+	data := trainingSet{sequences: sequences, labels: labels}
+	f, err := data.validated(o)
 	if err != nil {
 		return nil, Report{}, err
 	}
@@ -106,8 +107,9 @@ func fit(sequences []Sequence, labels [][]int32, o *Options) (_ *Model, _ Report
 
 // A trainingSet is the data of a fit. labels may be nil.
 type trainingSet struct {
-	sequences []Sequence
-	labels    [][]int32
+	sequences  []Sequence
+	labels     [][]int32
+	validation *validation // only under the criterion HeldOut
 }
 
 // fitted is the best model of one form.
@@ -119,6 +121,9 @@ type fitted struct {
 
 // fit takes options that are prepared, and leaves nothing open but the number of states.
 func (d trainingSet) fit(o *Options) (fitted, error) {
+	if o.Criterion == HeldOut {
+		return d.validation.bestStates(d, o)
+	}
 	o, err := d.withPriors(o)
 	if err != nil {
 		return fitted{}, err

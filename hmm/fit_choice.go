@@ -211,8 +211,9 @@ func (c *choice) try(longest []Shape) error {
 		candidate := reportOf(&scores, f.report.Sequences, f.report.States)
 		candidate.Families, candidate.Lags = familiesOf(shapes), mostLags(shapes)
 		candidate.Zero = slices.ContainsFunc(shapes, func(s Shape) bool { return s.Zero })
+		candidate.HeldOut = f.report.HeldOut
 		c.candidates = append(c.candidates, candidate)
-		if score := c.o.Criterion.Of(&scores); score < c.bestScore || c.bestShapes == nil {
+		if score := c.o.lossOf(&scores, candidate.HeldOut); score < c.bestScore || c.bestShapes == nil {
 			c.best, c.bestShapes, c.bestScore = f, shapes, score
 		}
 	}

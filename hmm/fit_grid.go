@@ -9,28 +9,52 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
 
-// excessOverGrid returns what to take from a fit's log-likelihood before it is compared with that of another family.
-// A density is no probability. So a whole number gets the probability of its cell, from half below it to half above.
-// Among other numbers, a mass at zero counts as a density over the spacing of the values.
-func (w *Workspace) excessOverGrid(f fitted, sequences []Sequence) (excess float64, err error) {
-	var whole []int
-	for channel, shape := range byChannel(f.model.Shapes()) {
+// A grid says what to take from a log-likelihood before it is compared with that of another family. A density is no
+// probability. So a whole number gets the probability of its cell, from half below it to half above. Among other
+// numbers, a mass at zero counts as a density over the spacing of the values. The zero value takes nothing.
+type grid struct {
+	whole   []int     // the channels of whole numbers that have densities
+	perZero []float64 // for each channel
+}
+
+func gridOf(m *Model, sequences []Sequence) (g grid) {
+	shapes := byChannel(m.Shapes())
+	g.perZero = make([]float64, len(shapes))
+	for channel, shape := range shapes {
 		if !slices.Contains(screened, shape.Family) || shape.Family.Describe().Whole {
 			continue
 		}
 		values := channelOf(sequences, channel)
 		if !slices.ContainsFunc(values, hasFraction) {
-			whole = append(whole, channel)
+			g.whole = append(g.whole, channel)
 		} else if shape.Zero {
-			excess += zerosOverSpacing(values)
+			g.perZero[channel] = logSpacing(values)
 		}
 	}
-	if whole == nil {
-		return excess + f.GridGain(), nil
+	return g
+}
+
+// excess returns what to take from the log-likelihood of one sequence.
+func (g grid) excess(w *Workspace, m *Model, seq Sequence) (excess float64, err error) {
+	if g.whole != nil {
+		excess, err = w.excessOverCells(m, seq, g.whole)
 	}
-	parts := make([]float64, len(sequences))
+	for channel, each := range g.perZero {
+		if each != 0 && seq.Len() > 0 {
+			excess += each * float64(seq.Len()-vec.Nonzeros(seq[channel].Values))
+		}
+	}
+	return excess, err
+}
+
+// excessOverGrid returns that of a fit to some sequences.
+func (w *Workspace) excessOverGrid(f fitted, sequences []Sequence) (excess float64, err error) {
+	g, parts := gridOf(f.model, sequences), make([]float64, len(sequences))
 	for i := 0; i < len(sequences) && err == nil; i++ {
-		parts[i], err = w.excessOverCells(f.model, sequences[i], whole)
+		parts[i], err = g.excess(w, f.model, sequences[i])
+	}
+	if g.whole == nil {
+		excess = f.GridGain()
 	}
 	slices.Sort(parts) // so that the order of the sequences changes no bit
 	return excess + vec.Sum(parts), err
@@ -40,14 +64,12 @@ func hasFraction(values []float64) bool {
 	return slices.ContainsFunc(values, func(x float64) bool { return x > math.Floor(x) })
 }
 
-func zerosOverSpacing(values [][]float64) float64 {
+func logSpacing(values [][]float64) float64 {
 	var resolution stats.Resolution
-	zeros := 0.0
 	for _, part := range values {
 		resolution.AddValues(part)
-		zeros += float64(len(part) - vec.Nonzeros(part))
 	}
-	return zeros * math.Log(2*math.Pi*resolution.Floor(true).Variance) / 2
+	return math.Log(2*math.Pi*resolution.Floor(true).Variance) / 2
 }
 
 const (

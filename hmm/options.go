@@ -39,11 +39,12 @@ const (
 type Criterion = train.Criterion
 
 // The criteria. ICL is the BIC of the observations together with their Viterbi paths, so it prefers states that
-// are distinct.
+// are distinct. HeldOut is the log-likelihood of a cross-validation, in five folds unless Folds is given.
 const (
-	BIC Criterion = train.BIC
-	AIC Criterion = train.AIC
-	ICL Criterion = train.ICL
+	BIC     Criterion = train.BIC
+	AIC     Criterion = train.AIC
+	ICL     Criterion = train.ICL
+	HeldOut Criterion = ICL + 1
 )
 
 // An Order is a way to number the states of a fit.
@@ -91,6 +92,7 @@ type Options struct {
 	SharedLags, SharedVariance bool
 	Stationary                 bool // tie the start to the transitions
 	StdErrors                  bool // find the report's
+	Folds                      int  // if not 0, repeat the whole fit without each of so many parts
 
 	// Covariance, unless it is Diagonal or the default, makes one emission of Gaussian ones that are neighbours.
 	Covariance  Covariance

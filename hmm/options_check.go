@@ -25,7 +25,8 @@ func (o *Options) check() error {
 		{"States", float64(o.States), 0, MaxStates, false},
 		{"UpToStates", float64(o.UpToStates), 0, MaxStates, false},
 		{"Time", float64(o.Time), 0, float64(Continuous), false},
-		{"Criterion", float64(o.Criterion), 0, float64(ICL), false},
+		{"Criterion", float64(o.Criterion), 0, float64(HeldOut), false},
+		{"Folds", float64(cmp.Or(o.Folds, defaultFolds)), 2, MaxFolds, false},
 		{"OrderBy", float64(o.OrderBy), 0, float64(ByShare), false},
 		{"Covariance", float64(o.Covariance), 0, float64(Spherical), false},
 	} {

@@ -198,12 +198,30 @@ type Fit struct {
 	Dropped  int       `json:"dropped"`
 	Outliers []Outlier `json:"outliers"`
 
+	HeldOut *HeldOut `json:"held_out"` // nil without a cross-validation
+
 	Candidates []Fit `json:"candidates"`
 	AtRangeEnd bool  `json:"at_range_end"`
 	// In a candidate. Family is a name or a list of them, or nil unless the fit chose it or the lags.
 	States int             `json:"states"`
 	Family json.RawMessage `json:"family"`
 	Lags   int             `json:"lags"`
+}
+
+// HeldOut is the result of a cross-validation.
+type HeldOut struct {
+	LogLikelihood float64 `json:"log_likelihood"` // for each observation
+	Observations  int     `json:"observations"`
+	Dropped       int     `json:"dropped"`
+	Folds         int     `json:"folds"`
+	By            string  `json:"by"` // "sequence" or "block"
+
+	// With labels. The confident steps are those whose state had a probability above 0.9.
+	Labeled           int                     `json:"labeled"`
+	Accuracy          float64                 `json:"accuracy"`
+	Confident         int                     `json:"confident"`
+	ConfidentAccuracy float64                 `json:"confident_accuracy"`
+	Confusion         map[Label]map[Label]int `json:"confusion"` // by label and decoded state
 }
 
 // An Outlier is a value that a fit took as missing. Sequence and T are nil unless each row was one step.

@@ -33,7 +33,7 @@ type Options struct {
 
 var optionNames = []string{
 	"states", "family", "channels", "covariance", "components", "min_variance", "init", "freeze",
-	"max_iter", "tol", "restarts", "seed", "smoothing", "stop", "order_by", "align", "criterion",
+	"max_iter", "tol", "restarts", "seed", "smoothing", "stop", "order_by", "align", "criterion", "folds",
 	"inputs", "regress_on", "lags", "shared", "zero", "start", "std_errors", "outliers",
 }
 
@@ -93,8 +93,10 @@ func (o *Options) set(name string, v value) (err error) {
 		o.OrderBy, o.Ordered = hmm.Order(index), true
 	case "criterion":
 		var index int
-		index, err = oneOf(v, what, "bic", "aic", "icl")
+		index, err = oneOf(v, what, "bic", "aic", "icl", "held_out")
 		o.Criterion = hmm.Criterion(index)
+	case "folds":
+		o.Folds, err = wholeNumber(v, what, 2, hmm.MaxFolds)
 	case "init":
 		o.Init = v
 	case "covariance":

@@ -42,6 +42,7 @@ func (m *Model) Report(r *hmm.Report, outliers []Outlier, space *hmm.Workspace) 
 		w.Real(observed.Stay)
 	}
 	w.Close(']')
+	m.writeHeldOut(&w, r.HeldOut, false)
 	if outliers != nil {
 		m.writeOutliers(&w, outliers)
 	}
@@ -52,6 +53,7 @@ func (m *Model) Report(r *hmm.Report, outliers []Outlier, space *hmm.Workspace) 
 			w.Open('{').Key("states").Int(r.Candidates[i].States)
 			m.writeForm(&w, &r.Candidates[i])
 			scores(&r.Candidates[i])
+			m.writeHeldOut(&w, r.Candidates[i].HeldOut, true)
 			w.Close('}')
 		}
 		w.Close(']')

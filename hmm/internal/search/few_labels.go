@@ -33,7 +33,7 @@ var unlabeledShares = []float64{0, 0.1, 1, math.Inf(1)}
 // the heaviest whose loss is as good as the least.
 func (f *Searcher) chooseUnlabeledWeight(template *model.Model) (float64, error) {
 	known := f.KnownLabels()
-	if known == f.Steps || known == 0 || f.Tol == 0 || f.Freezes(param.FreezeEmission) {
+	if known == f.Steps || known == 0 || !f.observesUnlabeled() || f.Tol == 0 || f.Freezes(param.FreezeEmission) {
 		return 1, nil
 	}
 	weights := slices.Compact(vec.Map(unlabeledShares, func(share float64) float64 {
@@ -60,6 +60,19 @@ func (f *Searcher) chooseUnlabeledWeight(template *model.Model) (float64, error)
 		}
 	}
 	return weights[chosen], err
+}
+
+// observesUnlabeled reports whether some step without a label has anything to teach the emissions.
+func (f *Searcher) observesUnlabeled() bool {
+	for _, s := range f.Samples {
+		f.meter().AddNumbers(len(s.Labels))
+		for t, label := range s.Labels {
+			if label == emit.Missing && s.Sequence[:f.Emissions.Channels].Observed(t) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // assignFolds cuts each state's labelled steps into stretches, since neighbouring steps give each

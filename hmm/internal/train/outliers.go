@@ -53,6 +53,15 @@ type suspect struct {
 	value float64
 }
 
+// FindOutliers returns those that a fit would drop.
+func FindOutliers(sequences []emit.Sequence, labels [][]int32, o Options) ([]Outlier, error) {
+	f, err := newFitter(sequences, labels, o)
+	if err != nil {
+		return nil, err
+	}
+	return f.outliers, nil
+}
+
 // findOutliers looks through the checked data, and returns them in the caller's order.
 func (f *fitter) findOutliers() (outliers []Outlier) {
 	for _, screen := range f.asked.Screens {

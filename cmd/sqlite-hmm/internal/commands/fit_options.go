@@ -13,6 +13,7 @@ import (
 
 // fitOptions holds the flags that stand for options of hmm_fit.
 type fitOptions struct {
+	folds, criterion                                                     string
 	states, orderBy, step, timeUnit, init, align, lags, outliers, others string
 	families, regressOn, transitionOn, startOn                           []string
 	continuous, durations, stdErrors                                     bool
@@ -37,6 +38,9 @@ func (o *fitOptions) addFlags(cmd *cobra.Command) {
 	flags.StringSliceVar(&o.startOn, "start-on", nil, "the `columns` that a sequence's first state depends on")
 	flags.BoolVar(&o.durations, "durations", false, "learn how long each state's stays are")
 	flags.BoolVar(&o.stdErrors, "std-errors", false, "work out standard errors")
+	flags.StringVar(&o.folds, "folds", "", "cross-validate in this `number` of folds")
+	choiceFlag(cmd, &o.criterion, "criterion", "what chooses among candidates: bic (the default), aic, icl or held_out",
+		"bic", "aic", "icl", "held_out")
 	flags.StringVar(&o.init, "init", "", "the `model` to start from")
 	flags.StringVar(&o.align, "align", "", "the `model` whose state names to use")
 	flags.StringVar(&o.others, "options", "{}", "further fitting options, as `JSON`")
@@ -81,6 +85,8 @@ func (o *fitOptions) all() (map[string]any, error) {
 	set("start_on", o.startOn, o.startOn != nil)
 	set("durations", true, o.durations)
 	set("std_errors", true, o.stdErrors)
+	set("folds", numberOrText(o.folds), o.folds != "")
+	set("criterion", o.criterion, o.criterion != "")
 	set("init", o.init, o.init != "")
 	set("align", o.align, o.align != "")
 	return options, nil

@@ -37,7 +37,9 @@ func (m *Model) Describe(to io.Writer, db *database.DB) error {
 	}
 	err := d.states()
 	d.matrix()
-	return cmp.Or(err, d.estimates(), d.out.Flush())
+	err = cmp.Or(err, d.estimates())
+	d.heldOut()
+	return cmp.Or(err, d.out.Flush())
 }
 
 func (d description) say(format string, args ...any) {
@@ -94,7 +96,7 @@ func (d description) report() {
 // candidates names each by whatever the fit chose among.
 func (d description) candidates() {
 	var scores []string
-	all, kind := d.Fit.Candidates, "number of states"
+	all, kind, criterion := d.Fit.Candidates, "number of states", "BIC"
 	lags := slices.ContainsFunc(all, func(c driver.Fit) bool { return c.Lags > 0 })
 	for _, candidate := range all {
 		name := fmt.Sprint(candidate.States)
@@ -106,10 +108,14 @@ func (d description) candidates() {
 			}
 			name += output.Count(candidate.States, "state")
 		}
-		scores = append(scores, fmt.Sprintf("%s: %.1f", name, candidate.BIC))
+		score := fmt.Sprintf("%.1f", candidate.BIC)
+		if candidate.HeldOut != nil {
+			criterion, score = "held-out log-likelihood a step", perStep(candidate.HeldOut.LogLikelihood)
+		}
+		scores = append(scores, name+": "+score)
 	}
 	if scores != nil {
-		d.say("The scores (BIC) for each %s were %s.", kind, strings.Join(scores, ", "))
+		d.say("The scores (%s) for each %s were %s.", criterion, kind, strings.Join(scores, ", "))
 	}
 }
 
