@@ -70,7 +70,8 @@ func Fit(sequences []Sequence, o Options) (*Model, Report, error) {
 }
 
 // FitLabeled learns a model from sequences whose states are known, by counting.
-// Where a label is [Missing], EM fills it in. States keep the numbers of their labels.
+// Where a label is [Missing], EM fills it in. States keep the numbers of their labels, and any that no label
+// names are found among the other steps.
 func FitLabeled(sequences []Sequence, labels [][]int32, o Options) (*Model, Report, error) {
 	o.UpToStates = 0
 	if o.Init != nil {
@@ -89,6 +90,9 @@ func FitLabeled(sequences []Sequence, labels [][]int32, o Options) (*Model, Repo
 
 func fit(sequences []Sequence, labels [][]int32, o *Options) (_ *Model, _ Report, err error) {
 	defer work.Catch(&err)
+	if err := o.checkStructure(len(sequences), labels != nil); err != nil {
+		return nil, Report{}, err
+	}
 	if err := o.prepare(); err != nil {
 		return nil, Report{}, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/initial"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/search"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/transit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -38,12 +39,13 @@ func (o *Options) startFromScores() (err error) {
 	if o.ChooseFamily != nil {
 		return errors.New(`scores do not combine with other channels, whose family is "auto"`)
 	}
+	layout := o.Layout(new(work.Meter), n, 0)
 	rows := vec.Generate(n, func(i int) []float64 {
-		row := vec.Filled(n, (1-startingStay)/float64(n))
+		row := vec.Divided(search.Evenly(layout.Moves[i]), 1/(1-startingStay))
 		row[i] += startingStay
 		return row
 	})
-	o.Init, err = modelOf(model.Compile(new(work.Meter), model.Params{Start: initial.Fixed(vec.Uniform(n)),
+	o.Init, err = modelOf(model.Compile(new(work.Meter), model.Params{Start: initial.Fixed(search.Evenly(layout.Starts)),
 		Transitions: transit.Matrix{Prob: rows}, Emissions: vec.Map(o.Shapes, likeShape), Inputs: o.Inputs}))
 	return err
 }

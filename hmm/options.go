@@ -81,6 +81,7 @@ type Options struct {
 	Durations    bool
 	FirstStay    FirstStay // with durations; it also changes that of Init
 	StartOn      []int     // the inputs that the start depends on
+	Structure
 	// Init, if not nil, replaces all of the above, except that a plain one is given the dynamics and StartOn.
 	// Its order of states and its zeros are kept.
 	Init   *Model
@@ -143,6 +144,9 @@ func (o *Options) forUpdate(smoothing float64) param.Options {
 	mask := param.Mask{Freeze: o.Freeze, SharedInputs: o.SharedInputs, SharedLags: o.SharedLags,
 		SharedVariance: o.SharedVariance, Covariance: o.Covariance, Stationary: o.Stationary,
 		KeepFirstStay: o.FirstStay != EitherFirstStay}
+	if o.Observed {
+		mask.Freeze |= FreezeEmission
+	}
 	if len(o.Hold) > 0 {
 		mask.Held = map[param.Key]bool{}
 	}
@@ -156,7 +160,7 @@ func (o *Options) forFit(smoothing float64) (options train.Options, err error) {
 	options = train.Options{
 		Options: o.forUpdate(smoothing),
 		Plan: search.Plan{Components: o.Components, MaxIter: o.MaxIter, Tol: o.Tol, Restarts: o.Restarts, Seed: o.Seed,
-			Threads: o.Threads},
+			Threads: o.Threads, Structure: o.Structure},
 		StdErrors: o.StdErrors, Criterion: o.Criterion, OrderBy: o.OrderBy, Screens: o.screens(),
 		DrawStart:   o.Smoothing == Auto,
 		MemoryLimit: o.MemoryLimit, Interrupt: o.Interrupt, Progress: o.Progress,

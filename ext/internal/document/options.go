@@ -27,6 +27,7 @@ type Options struct {
 	Channels, StateNames *sequence.Names
 	regression
 	dynamics
+	structure
 	paths   []string // to freeze
 	Ordered bool     // whether order_by is given
 }
@@ -57,14 +58,14 @@ func ParseOptions(text []byte, meter *work.Meter) (*Options, error) {
 	if err != nil {
 		return nil, err
 	}
-	members, err := fields(doc, meter, "the options", slices.Concat(optionNames, dynamicsOptions())...)
+	members, err := fields(doc, meter, "the options", slices.Concat(optionNames, dynamicsOptions(), structureOptions)...)
 	for i := 0; i < len(optionNames) && err == nil; i++ {
 		if v := members[optionNames[i]]; v != nil {
 			err = o.set(optionNames[i], v)
 		}
 	}
 	if err == nil {
-		err = o.setDynamics(members)
+		err = cmp.Or(o.setDynamics(members), o.setStructure(members))
 	}
 	return o, err
 }
@@ -133,8 +134,8 @@ func (o *Options) set(name string, v value) (err error) {
 		o.KeepOutliers = index == 1
 	case "start":
 		var index int
-		index, err = oneOf(v, what, "free", "stationary")
-		o.Stationary = index == 1
+		index, err = oneOf(v, what, "free", "stationary", "first")
+		o.Stationary, o.StartFirst = index == 1, index == 2
 	default:
 		err = o.regression.set(name, v)
 	}
@@ -240,7 +241,7 @@ func (o *Options) AllowsStates(count int) bool {
 // CheckAgainst returns an error for an option that contradicts a starting model, and looks up the names of the
 // others in it.
 func (o *Options) CheckAgainst(m *Model, space *hmm.Workspace) error {
-	if err := cmp.Or(o.checkDynamics(m), o.checkRegression(m), o.findPaths(m, space)); err != nil {
+	if err := cmp.Or(o.checkDynamics(m), o.checkRegression(m), o.findMoves(m.States), o.findPaths(m, space)); err != nil {
 		return err
 	}
 	if !o.AllowsStates(m.States.Len()) {

@@ -43,6 +43,12 @@ func (f *fit) learn() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	var states *sequence.Names
+	if f.start == nil && !f.labeled {
+		if states, err = f.nameStates(layout); err != nil {
+			return nil, err
+		}
+	}
 	asReference, err := f.readAsReference(layout)
 	if err != nil {
 		return nil, err
@@ -59,7 +65,6 @@ func (f *fit) learn() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	states := f.options.StateNames
 	var labels [][]int32
 	if f.labeled {
 		if states, labels, err = f.readLabels(sequences); err != nil {
@@ -89,7 +94,7 @@ func (f *fit) learn() ([]byte, error) {
 		err = advice.New(advice.SingleSteps, err.Error(), "check that the steps of one sequence are grouped together")
 	}
 	if err != nil {
-		return nil, err
+		return nil, f.explainMove(err, sequences, labels, rows, states)
 	}
 
 	if report.Families != nil {
@@ -222,7 +227,7 @@ func (f *fit) labelNames() (*sequence.Names, error) {
 		return f.start.States, nil
 	}
 	if f.options.Scored() {
-		return f.options.StateNames, nil
+		return f.options.NameStates(nil)
 	}
 	detector, err := f.detect(f.labels)
 	if err != nil {
@@ -237,14 +242,5 @@ func (f *fit) labelNames() (*sequence.Names, error) {
 	if err != nil {
 		return nil, err
 	}
-	states := layout.Channels[0].Symbols
-	if states.Len() > hmm.MaxStates {
-		return nil, fmt.Errorf("there are %d different labels, but a model has at most %d states; "+
-			"check the order of the arguments", states.Len(), hmm.MaxStates)
-	}
-	if !f.options.AllowsStates(states.Len()) {
-		return nil, fmt.Errorf("the labels give %d states (%s); leave out the option states", states.Len(), states)
-	}
-	f.options.States = states.Len()
-	return states, nil
+	return f.options.NameStates(layout.Channels[0].Symbols)
 }

@@ -77,8 +77,8 @@ func (f *fit) setOptions(arg sqlite.Value, since uint64) error {
 		return err
 	}
 	switch o := f.options; {
-	case f.labeled && (o.Align != nil || o.Ordered || o.StateNames != nil) && !o.Scored():
-		return errors.New("the labels name the states; leave out align, order_by and any names in states")
+	case f.labeled && (o.Align != nil || o.Ordered && o.States == 0) && !o.Scored():
+		return errors.New("the labels name the states; leave out align and order_by")
 	case o.Align != nil && o.StateNames != nil:
 		return errors.New("both align and states give names; give states a number")
 	}

@@ -34,10 +34,11 @@ func (p Logit) logit(probs []float64) (solve.Logit, solve.Keys) {
 	isBaseline := func(i int) bool { return probs[i] > 0 && vec.Nonzeros(p.Coef[i]) == 0 }
 	baseline := slices.IndexFunc(vec.Identity(len(probs)), isBaseline)
 	return solve.NewLogit(probs, p.Coef, max(0, baseline)), solve.Keys{Role: param.FreezeStart, On: p.Inputs,
-		Prob: probKey,
-		Coef: func(state, input int) param.Key {
-			return param.Key{Name: param.StartCoef, State: state, Component: input}
-		}}
+		Prob: probKey, Coef: coefKey}
+}
+
+func coefKey(state, input int) param.Key {
+	return param.Key{Name: param.StartCoef, State: state, Component: input}
 }
 
 // Lines implements [param.Regression].

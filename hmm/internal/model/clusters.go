@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/initial"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
@@ -68,4 +69,10 @@ func (c Clusters) check(meter *work.Meter, rows [][]float64) error {
 		}
 	}
 	return nil
+}
+
+// WithClusters returns the parameters with other clusters, among which any inputs of the start then choose.
+func (p Params) WithClusters(c Clusters) Params {
+	p.Clusters, p.Start = c, initial.InClusters(p.Start, c)
+	return p
 }

@@ -81,6 +81,9 @@ func (m *Mask) Shared(key Key, role Freeze) bool {
 
 // tie returns a key that is the same for slots that have one value between them, if the slot is one of such.
 func (m *Mask) tie(slot *Slot) (key Key, tied bool) {
+	if slot.Name == StartCoef && slot.Group != (Key{}) { // that of a cluster
+		return slot.Group, true
+	}
 	key, tied = slot.Key, m.Shared(slot.Key, slot.Role)
 	if tied {
 		key.State = 0

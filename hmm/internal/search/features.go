@@ -28,12 +28,13 @@ func (f *Searcher) features(meter *work.Meter) *features {
 	x, c := &features{steps: f.Steps}, 0
 	column := func(c, lag int) []float64 {
 		meter.AddNumbers(4 * f.Steps)
-		return joined(f.Samples, f.Steps, func(s emit.Sequence) []float64 { return s[c].Lagged(lag) })
+		return joined(f.Samples, f.Steps, func(s *em.Sample) []float64 { return s.Sequence[c].Lagged(lag) })
 	}
 	for _, shape := range f.Like.Shapes() {
 		for end := c + shape.Channels; c < end; c++ {
 			if shape.Symbols > 0 {
-				x.symbols = append(x.symbols, joined(f.Samples, f.Steps, func(s emit.Sequence) []int32 { return s[c].Symbols }))
+				x.symbols = append(x.symbols,
+					joined(f.Samples, f.Steps, func(s *em.Sample) []int32 { return s.Sequence[c].Symbols }))
 				continue
 			}
 			var n number
@@ -53,11 +54,11 @@ func (f *Searcher) features(meter *work.Meter) *features {
 // Later lags add little to a guess, and would cost their square.
 const mostLags = 8
 
-func joined[T any](samples []em.Sample, steps int, of func(emit.Sequence) []T) []T {
+func joined[T any](samples []em.Sample, steps int, of func(*em.Sample) []T) []T {
 	all := make([]T, 0, steps)
-	for _, s := range samples {
-		if s.Len() > 0 {
-			all = append(all, of(s.Sequence)...)
+	for i := range samples {
+		if s := &samples[i]; s.Len() > 0 {
+			all = append(all, of(s)...)
 		}
 	}
 	return all

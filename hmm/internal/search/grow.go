@@ -131,8 +131,8 @@ func (f *Searcher) withStates(
 		floats.AddConst(looseness/float64(len(row)), row)
 		vec.Divide(row, vec.Sum(row))
 	}
-	p.Transitions = transit.Matrix{Prob: rows}
-	m, err := model.Compile(f.meter(), p)
+	p.Transitions, p.Clusters = transit.Matrix{Prob: rows}, nil
+	m, err := model.Compile(f.meter(), f.placed(f.meter(), p))
 	if err == nil {
 		m, err = f.withStructure(f.meter(), m, nil)
 	}

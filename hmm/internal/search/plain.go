@@ -28,7 +28,7 @@ func (f *Searcher) plain() *Searcher {
 			plain.Like.Center = append(slices.Clip(plain.Like.Center), 0)
 		}
 		plain.Data = f.With(f.meter(), f.Samples)
-		plain.Gap = 0
+		plain.Gap, plain.layout = 0, f.layout.AcrossGaps(f.meter())
 	}
 	return &plain
 }
@@ -51,7 +51,9 @@ func (f *Searcher) viaPlain(template *model.Model, toBeat float64) ([]*em.Run, e
 	}
 	var runs []*em.Run
 	for _, gap := range f.gapScales() {
-		runs = append(runs, vec.Map(leaders, func(r *em.Run) *em.Run { return f.fromPlain(r.Params, gap) })...)
+		for _, leader := range leaders {
+			runs = append(runs, f.fromPlain(leader.Params, gap)...)
+		}
 	}
 	if len(runs) > 1 {
 		if err := f.race(runs, duel, toBeat); err != nil {
@@ -93,8 +95,17 @@ func (f *Searcher) twins(winner *em.Run) (runs []*em.Run, err error) {
 // A state that gains more than this for each step shows in the values.
 const twinGain = 0.02
 
-// fromPlain returns a starting point with the kinds that are to be fitted, for rows that lie so far apart.
-func (f *Searcher) fromPlain(p model.Params, gap float64) *em.Run {
+// fromPlain returns starting points with the kinds that are to be fitted, for rows that lie so far apart.
+// There are several where gaps have let the states take places that single moves may not suit.
+func (f *Searcher) fromPlain(p model.Params, gap float64) []*em.Run {
+	ways := 1
+	if f.Gap > 0 && f.Moves != nil && f.grows() {
+		ways = finalists
+	}
+	return vec.Map(f.placings(f.meter(), p, ways), func(p model.Params) *em.Run { return f.withKinds(p, gap) })
+}
+
+func (f *Searcher) withKinds(p model.Params, gap float64) *em.Run {
 	kind := f.Like.Transitions
 	if f.latest != nil && !f.latest.Params.Transitions.Traits().Plain { // in the form that has won so far
 		kind = f.latest.Params.Transitions
@@ -103,7 +114,7 @@ func (f *Searcher) fromPlain(p model.Params, gap float64) *em.Run {
 		p.Transitions = kind.Like(matrixOf(p), gap)
 	}
 	p.Inputs, p.Center = f.Like.Inputs, p.Center[:min(len(p.Center), f.Like.Inputs)]
-	return &em.Run{Params: p}
+	return &em.Run{Params: p.WithClusters(p.Clusters)}
 }
 
 // gapScales returns the typical gap and, where rows come in bursts, the typical one between those.

@@ -34,7 +34,11 @@ func (f *Searcher) sampleSize(template *model.Model) int {
 func (f *Searcher) sample(size int) (spans []span) {
 	rng := stats.NewRandom(f.Seed, math.MaxUint64)
 	apart := int(1 / (float64(size) / float64(f.Steps)))
-	f.EachWindow(size, sampleWindow, rng.Open(), func(i, k, windows int) {
+	window := sampleWindow
+	if f.layout != nil { // a window from the middle would begin in any state, and belong to a cluster of its own
+		window = math.MaxInt
+	}
+	f.EachWindow(size, window, rng.Open(), func(i, k, windows int) {
 		// A shift within the gap keeps the sample out of step with any period in the data.
 		shifted, steps := k-rng.IntN(min(k+1, apart)), f.Samples[i].Len()
 		spans = append(spans, span{i, shifted * steps / windows, (shifted + 1) * steps / windows})

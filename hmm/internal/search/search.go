@@ -27,6 +27,7 @@ type Plan struct {
 	Restarts   int
 	Seed       uint64
 	Threads    int
+	Structure
 }
 
 // A Searcher holds what the searches for every number of states share.
@@ -39,7 +40,8 @@ type Searcher struct {
 
 	// within is the workspace of the pool's task that it runs in, if it does.
 	within   *infer.Workspace
-	isSample bool // whether its data stand for more
+	isSample bool    // whether its data stand for more
+	layout   *Layout // of the models that are asked for, if it rules anything out
 	// The latest winner, and that among plain models, from which the next number of states grows.
 	latest, latestPlain *em.Run
 }
@@ -96,6 +98,9 @@ func (f *Searcher) searchFor(states int, toBeat float64) ([]*em.Run, error) {
 
 // search returns the winner, and after it any rivals that came near.
 func (f *Searcher) search(template *model.Model, toBeat float64) (_ []*em.Run, err error) {
+	if f.hasSurplus(template) {
+		return f.searchWithSurplus(template, toBeat)
+	}
 	if f.Labeled {
 		if f.UnlabeledWeight, err = f.chooseUnlabeledWeight(template); err != nil {
 			return nil, err

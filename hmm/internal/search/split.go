@@ -38,7 +38,7 @@ func (f *Searcher) splits(p model.Params, known []split, evident bool) ([]split,
 			return nil
 		}
 		own := f.on(w, f.gather(&w.Meter, owned[state], true))
-		own.within, own.Stop, own.Stationary = w, false, false
+		own.within, own.Stop, own.Stationary, own.layout = w, false, false, nil
 		if own.Observations >= 2 {
 			splits[state], err = own.split(p, state, evident)
 		}

@@ -54,10 +54,15 @@ func (f *Searcher) startFrom(
 	w *infer.Workspace, template *model.Model, labels []int32, uniformWeight float64, rng *stats.Random,
 ) (*em.Run, error) {
 	meter, n, o, base := &w.Meter, template.States, f.Options, template
+	hasPlaces := f.Labeled || f.Observed || f.Init != nil // or else the states take theirs afterwards
 	if f.Init == nil {
 		// Mixtures and covariances would be counted against meaningless means, so they come afterwards.
 		var err error
-		if base, err = model.Compile(meter, f.Like.Flat(n, f.Gap)); err != nil {
+		flat := f.Like.Flat(n, f.Gap)
+		if hasPlaces {
+			flat = f.flat(meter, n)
+		}
+		if base, err = model.Compile(meter, flat); err != nil {
 			return nil, err
 		}
 		if o.Covariance != param.Spherical {
@@ -84,6 +89,9 @@ func (f *Searcher) startFrom(
 		floats.AddConst((1+uniformWeight*vec.Sum(row))/float64(n), row)
 	}
 	m, err := base.Guess(meter, counts, f.Gap, &o)
+	if err == nil && !hasPlaces && f.layout.States() == n {
+		m, err = model.Compile(meter, f.placed(meter, m.Given))
+	}
 	if err == nil {
 		m, err = f.withStructure(meter, m, rng)
 	}

@@ -15,7 +15,7 @@ import (
 // Template returns a model with the structure that the options ask for.
 func (f *Searcher) Template(states int) (m *model.Model, err error) {
 	if m = f.Init; m == nil {
-		if m, err = model.Compile(f.meter(), f.Like.Flat(states, f.Gap)); err != nil {
+		if m, err = model.Compile(f.meter(), f.flat(f.meter(), states)); err != nil {
 			return nil, err
 		}
 	}

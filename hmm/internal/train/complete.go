@@ -29,7 +29,7 @@ func (f *fitter) complete(r *Result) (err error) {
 	}
 	if f.began.Inputs > 0 {
 		if r.Model, err = r.Model.Uncentered(f.meter(), f.began, &f.Mask); err == nil {
-			r.LogLikelihood, err = f.LogLikelihood(f.Pool.Each, r.Model)
+			r.LogLikelihood, err = f.logLikelihood(r.Model)
 		}
 	}
 	if !f.asked.StdErrors || err != nil {
@@ -66,6 +66,6 @@ func (f *fitter) settle(r *Result) (err error) {
 	if err != nil || r.Model == learned {
 		return err
 	}
-	r.LogLikelihood, err = f.LogLikelihood(f.Pool.Each, r.Model)
+	r.LogLikelihood, err = f.logLikelihood(r.Model)
 	return err
 }

@@ -1,7 +1,6 @@
 package train
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"gonum.org/v1/gonum/floats"
 )
 
 // finish turns the winning run into the model that is returned, and puts its visits in that model's order.
@@ -25,17 +25,24 @@ func (f *fitter) finish(winner *em.Run) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.Labeled {
+	pinned := f.Named(m.States)
+	if !slices.Contains(pinned, false) {
 		return f.withSpelling(m)
 	}
-	order, err := f.order(m, winner.Visits)
+	if f.Observed { // whose clusters can only change places whole
+		vec.Fill(pinned, f.Clusters == nil)
+	}
+	order, err := f.order(m, winner.Visits, pinned)
 	if err != nil {
 		return nil, err
 	}
 	winner.Visits = vec.Pick(winner.Visits, order)
-	p = p.Reordered(meter, order)
+	p = p.Reordered(meter, order).WithClusters(p.Clusters)
 	p.Start = p.Start.Rebased()
-	return model.Compile(meter, p)
+	if m, err = model.Compile(meter, p); err != nil || !f.Labeled {
+		return m, err
+	}
+	return f.withSpelling(m)
 }
 
 // An Order is a way to number the states.
@@ -48,7 +55,8 @@ const (
 	ByShare
 )
 
-func (f *fitter) order(m *model.Model, visits []float64) (_ []int, err error) {
+// order follows the one that is asked for, as far as the layout and the states that are pinned leave it open.
+func (f *fitter) order(m *model.Model, visits []float64, pinned []bool) (_ []int, err error) {
 	o, meter := f.asked.OrderBy, f.meter()
 	ranks := vec.Map(visits, func(steps float64) float64 { return -steps })
 	for i, e := range m.Emissions.Emitters {
@@ -68,9 +76,24 @@ func (f *fitter) order(m *model.Model, visits []float64) (_ []int, err error) {
 			break
 		}
 	}
-	order := vec.Identity(m.States)
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(ranks[a], ranks[b]) })
-	return order, err
+	clusterRanks := clusterRanks(m.Given.Clusters, ranks, visits)
+	if f.Observed {
+		ranks = vec.Generate(m.States, func(state int) float64 { return float64(state) })
+	}
+	return f.Sorted(ranks, clusterRanks, pinned), err
+}
+
+// clusterRanks returns each cluster's mean rank over its steps or, if the states go by their shares, its own share.
+func clusterRanks(c model.Clusters, ranks, visits []float64) []float64 {
+	if c == nil {
+		return []float64{0}
+	}
+	if slices.EqualFunc(ranks, visits, func(rank, steps float64) bool { return rank == -steps }) {
+		return c.Sum(ranks)
+	}
+	sums := c.Sum(floats.MulTo(make([]float64, len(ranks)), ranks, visits))
+	floats.Div(sums, c.Sum(visits))
+	return sums
 }
 
 // observeMeans sets the mean of each state that has steps to that of its values in the first channel.

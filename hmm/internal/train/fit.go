@@ -45,7 +45,7 @@ func Fit(sequences []emit.Sequence, labels [][]int32, o Options) (results []Resu
 	if err != nil {
 		return nil, 0, err
 	}
-	if !f.Labeled && !slices.ContainsFunc(sequences, func(s emit.Sequence) bool { return s.Len() > 1 }) {
+	if labels == nil && !slices.ContainsFunc(sequences, func(s emit.Sequence) bool { return s.Len() > 1 }) {
 		return nil, 0, fault.ErrSingleSteps
 	}
 	var incumbent *Result
@@ -73,6 +73,7 @@ func Fit(sequences []emit.Sequence, labels [][]int32, o Options) (results []Resu
 	}
 	if r := &results[best]; f.Tol != tol {
 		f.Tol = tol
+		f.Arrange(o.States+best, 0)
 		if err = f.Converge(r.run); err == nil {
 			err = f.describe(r)
 		}
@@ -95,6 +96,9 @@ type fitter struct {
 }
 
 func newFitter(sequences []emit.Sequence, labels [][]int32, o Options) (*fitter, error) {
+	if labels == nil {
+		labels = symbolsAsLabels(sequences, &o)
+	}
 	f := &fitter{asked: o, Searcher: search.Searcher{Plan: o.Plan,
 		Fitter: em.Fitter{Options: o.Options, Labeled: labels != nil, UnlabeledWeight: 1}}}
 	f.Progress = func(share float64) { f.done = max(f.done, f.searches+share) }
@@ -135,8 +139,15 @@ func (f *fitter) shareMemory() error {
 // quickBytes is the most that one thread could spend on quick recursions.
 func (f *fitter) quickBytes() float64 {
 	longest := slices.Max(vec.Map(f.Samples, func(s em.Sample) int { return s.Len() }))
-	states := max(f.asked.States, f.asked.UpToStates)
-	return float64(f.Like.Transitions.Traits().QuickBytes*states) * float64(longest)
+	return float64(f.Like.Transitions.Traits().QuickBytes*f.mostStates()) * float64(longest)
+}
+
+// mostStates returns those of the largest model that may be tried.
+func (f *fitter) mostStates() int {
+	if f.Init != nil {
+		return f.Init.States
+	}
+	return f.Size(max(f.asked.States, f.asked.UpToStates), 0)
 }
 
 // meter returns the calling goroutine's.
@@ -155,7 +166,7 @@ func (f *fitter) poll() error {
 
 // memoryNeeded estimates the peak for the largest number of states, besides the sequences themselves.
 func (f *fitter) memoryNeeded() float64 {
-	n := max(f.asked.States, f.asked.UpToStates)
+	n := f.mostStates()
 	shapes := vec.Map(f.Like.Emissions, func(e emit.Params) emit.Shape {
 		s := e.Shape()
 		s.Words = max(s.Words, len(f.asked.Words))
@@ -184,6 +195,7 @@ func (f *fitter) fit(states int, incumbent *Result) (r Result, err error) {
 		defer func(kind transit.Part) { s.Like.Transitions = kind }(s.Like.Transitions)
 		s.Like.Transitions = transit.Matrix{}
 	}
+	states = s.Arrange(states, 0)
 	template, err := s.Template(states)
 	if err != nil {
 		return r, err
@@ -222,7 +234,7 @@ func (f *fitter) describe(r *Result) (err error) {
 	r.Converged = r.Converged && r.confined == nil
 	hasSymbols := slices.ContainsFunc(f.Like.Shapes(), func(s emit.Shape) bool { return s.Symbols > 0 })
 	if f.Labeled || f.Init == nil && hasSymbols {
-		if r.LogLikelihood, err = f.LogLikelihood(f.Pool.Each, r.Model); err != nil {
+		if r.LogLikelihood, err = f.logLikelihood(r.Model); err != nil {
 			return err
 		}
 	}

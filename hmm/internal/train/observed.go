@@ -1,6 +1,8 @@
 package train
 
 import (
+	"slices"
+
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
@@ -19,12 +21,16 @@ type usage struct{ steps, runs, time float64 }
 
 // decode sets what a result owes to its Viterbi paths, in an order that threads do not change.
 func (f *fitter) decode(r *Result) error {
-	m := r.Model
+	m, seen := r.Model, f.seesAll()
 	chunks := em.InChunks(f.Samples, f.ChunksFor(m), (*em.Sample).Len)
 	logProbs, usages := make([]float64, len(chunks)), make([][]usage, len(chunks))
 	err := f.Pool.Each(len(chunks), func(w *infer.Workspace, i int) error {
 		usages[i] = make([]usage, m.States)
 		for k := range chunks[i] {
+			if s := &chunks[i][k]; seen {
+				f.addRuns(usages[i], m, s, slices.Clone(s.Labels))
+				continue
+			}
 			path, err := w.Viterbi(&m.Model, chunks[i][k].Sequence)
 			if err != nil {
 				return err
@@ -37,7 +43,9 @@ func (f *fitter) decode(r *Result) error {
 	if err != nil {
 		return err
 	}
-	r.PathLogProb = vec.Sum(logProbs)
+	if r.PathLogProb = vec.Sum(logProbs); seen {
+		r.PathLogProb = r.LogLikelihood
+	}
 	r.Observed = vec.Generate(m.States, func(state int) Observed {
 		var total usage
 		for _, chunk := range usages {

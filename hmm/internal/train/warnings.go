@@ -89,7 +89,7 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 			}
 		}
 	}
-	if !f.Labeled {
+	if !f.hasOwnLabels() {
 		return warnings, nil
 	}
 	share, err := f.disagreement(r.Model)

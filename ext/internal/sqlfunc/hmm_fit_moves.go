@@ -1,0 +1,61 @@
+package sqlfunc
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+)
+
+// nameStates settles the names of the states of a fit without labels or a starting model. It returns nil if they are
+// to be numbered. Observed states are also the alphabet, in their own order.
+func (f *fit) nameStates(layout *sequence.Layout) (*sequence.Names, error) {
+	seen := layout.Channels[0].Symbols
+	if !f.options.Observed || seen == nil {
+		return f.options.NameStates(nil)
+	}
+	states, err := f.options.NameStates(seen)
+	if err == nil {
+		layout.Channels[0].Symbols, f.options.Shapes[0].Symbols = states, states.Len()
+	}
+	return states, err
+}
+
+// explainMove rewords the error of a sequence whose known states break the moves or the start that are allowed.
+func (f *fit) explainMove(
+	err error, sequences []hmm.Sequence, labels [][]int32, rows []*sequence.Rows, states *sequence.Names,
+) error {
+	failure, _ := errors.AsType[*hmm.SequenceError](err)
+	impossible, _ := errors.AsType[*hmm.ImpossibleError](err)
+	if failure == nil || impossible == nil || f.start != nil || !f.labeled && !f.options.Observed {
+		return err
+	}
+	known, at := sequences[failure.Sequence][0].Symbols, impossible.Position
+	if f.labeled {
+		known = labels[failure.Sequence]
+	}
+	if at >= len(known) || known[at] == hmm.Missing {
+		return err
+	}
+	describe := func(position int) string {
+		where := fmt.Sprintf("%s at position %d", jsontext.Excerpt(states.List[known[position]]), position)
+		if own := rows[failure.Sequence]; own != nil {
+			where += fmt.Sprintf(" (t = %s)", asJSON(own.At(own.Row(position), timeColumn)))
+		}
+		return where
+	}
+	before := at - 1
+	for before >= 0 && known[before] == hmm.Missing {
+		before--
+	}
+	if before < 0 {
+		failure.Err = fmt.Errorf("its first known state is %s, but every sequence is to begin in %s; "+
+			"correct the row, or leave out the option start", describe(at), jsontext.Excerpt(states.List[0]))
+	} else {
+		failure.Err = fmt.Errorf("the state goes from %s to %s, which no chain of allowed moves can do in that gap; "+
+			"correct the rows, or allow the move", describe(before), describe(at))
+	}
+	return failure
+}

@@ -1,0 +1,106 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+)
+
+// A state that no label names can only be found among the unlabelled steps. So the states are searched for as if there
+// were no labels, and those that agree best with the labels take their names.
+
+// Named reports for each state whether some step has it as its label.
+func (f *Searcher) Named(states int) []bool {
+	named := make([]bool, states)
+	for _, s := range f.Samples {
+		for _, label := range s.Labels {
+			if label != emit.Missing {
+				named[label] = true
+			}
+		}
+	}
+	return named
+}
+
+func (f *Searcher) hasSurplus(template *model.Model) bool {
+	return f.Labeled && !f.Observed && f.Init == nil && f.KnownLabels() < f.Steps &&
+		slices.Contains(f.Named(template.States), false)
+}
+
+func (f *Searcher) searchWithSurplus(template *model.Model, toBeat float64) ([]*em.Run, error) {
+	guesses, err := f.blindGuesses(template)
+	if err != nil {
+		return nil, err
+	}
+	runs := make([]*em.Run, len(guesses))
+	err = f.each(len(runs), func(w *infer.Workspace, i int) (err error) {
+		const uniformWeight = 0.01
+		runs[i], err = f.startFrom(w, template, f.renamed(w, guesses[i], template.States), uniformWeight,
+			stats.NewRandom(f.Seed, uint64(i)))
+		return err
+	})
+	if f.UnlabeledWeight = 1; err == nil {
+		err = f.race(runs, screening, toBeat)
+	}
+	if err != nil {
+		return nil, err
+	}
+	// The weight of the unlabelled steps is chosen from the winner.
+	own := *f
+	if own.Init, err = model.Compile(f.meter(), f.loosened(runs[0]).Params); err != nil {
+		return nil, err
+	}
+	own.Restarts = 1
+	runs, err = own.search(own.Init, toBeat)
+	f.UnlabeledWeight = own.UnlabeledWeight
+	return runs, err
+}
+
+// blindGuesses returns some states for every step: those of the best models that know no labels, and random ones.
+func (f *Searcher) blindGuesses(template *model.Model) (guesses [][]int32, err error) {
+	blind := f.plain()
+	samples := slices.Clone(blind.Samples)
+	for i := range samples {
+		samples[i].SetLabels(nil)
+	}
+	blind.Data, blind.Labeled, blind.UnlabeledWeight = blind.With(f.meter(), samples), false, 1
+	leaders, err := blind.searchFor(template.States, vec.NegInf)
+	rng := stats.NewRandom(f.Seed, 0)
+	for i := 0; i < len(leaders) && err == nil; i++ {
+		var owned [][]span
+		owned, err = blind.stepsOfStates(leaders[i].Params, rng)
+		guesses = append(guesses, blind.labels(owned))
+	}
+	x := blind.features(f.meter())
+	for i := range f.effort(template, firstStarts) {
+		guesses = append(guesses, x.guess(f.meter(), template.States, i, rng))
+	}
+	return guesses, err
+}
+
+// renamed returns the labels where there are any, and elsewhere a guess with the names that agree best with those.
+func (f *Searcher) renamed(w *infer.Workspace, guess []int32, states int) []int32 {
+	known := joined(f.Samples, f.Steps, func(s *em.Sample) []int32 { return s.Labels })
+	const ownPlace = 1e-6 // settles the ties of the states without labels, which may have their places among moves
+	costs := w.Matrix(states, states)
+	for state := range states {
+		costs[state][state] = -ownPlace
+	}
+	for t, label := range known {
+		if label != emit.Missing && guess[t] != emit.Missing {
+			costs[guess[t]][label]--
+		}
+	}
+	names := stats.Assign(&w.Meter, costs)
+	for t, label := range known {
+		if label == emit.Missing && guess[t] != emit.Missing {
+			known[t] = int32(names[guess[t]])
+		}
+	}
+	return known
+}
