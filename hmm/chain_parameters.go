@@ -25,14 +25,19 @@ func (m *Model) ChainParameters() (list []Parameter) {
 	return list
 }
 
-// SetChainParameters is the reverse of [Model.ChainParameters], for parameters that have their Start and Inputs.
+// SetChainParameters is the reverse of [Model.ChainParameters], for parameters that have their Start, Inputs
+// and Cycles.
 // Beside those in the list, others of the same name are 0. Durations have no such default, so one that is absent
 // gives a [*MissingParameterError]. The values are checked when a model is made.
 func (p *Params) SetChainParameters(list []Parameter) error {
 	n, byName := len(p.Start), map[string][]Parameter{}
 	for _, q := range list {
+		terms := max(1, p.Inputs)
+		if q.Name == CycleCoefParameter {
+			terms = 2 * len(p.Cycles)
+		}
 		if q.State >= n || q.State < 0 && q.Name != CenterParameter || q.Other < 0 || q.Other >= n ||
-			q.Component < 0 || q.Component >= max(1, p.Inputs) {
+			q.Component < 0 || q.Component >= terms {
 			return fmt.Errorf("%+v is about a state or an input that the model does not have", q)
 		}
 		byName[q.Name] = append(byName[q.Name], q)
@@ -77,8 +82,14 @@ func (p *Params) makeRoom(name string, on []int) (place func(Parameter) *float64
 		if err := transit.CheckStates(n); err != nil {
 			return nil, err
 		}
-		p.TransitionOn, p.TransitionCoef = on, vec.Generate(n, func(int) [][]float64 { return vec.Matrix(n, len(on)) })
+		p.TransitionOn, p.TransitionCoef = on, transit.NoSlopes(n, len(on))
 		return func(q Parameter) *float64 { return &p.TransitionCoef[q.State][q.Other][input(q)] }, nil
+	case CycleCoefParameter:
+		if err := transit.CheckStates(n); err != nil {
+			return nil, err
+		}
+		p.CycleCoef = transit.NoSlopes(n, 2*len(p.Cycles))
+		return func(q Parameter) *float64 { return &p.CycleCoef[q.State][q.Other][q.Component] }, nil
 	case DurationMeanParameter, DurationSizeParameter:
 		if p.Durations == nil {
 			p.Durations = slices.Repeat([]Duration{{Mean: math.NaN(), Size: math.NaN()}}, n)

@@ -3,6 +3,7 @@ package hmm
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
@@ -14,7 +15,8 @@ import (
 	"pgregory.net/rapid"
 )
 
-var dynamicKinds = []string{"step", "rates", "inputs", "durations", "ongoing"}
+var dynamicKinds = []string{"step", "rates", "inputs", "durations", "ongoing",
+	"hazards", "step on inputs", "cycles", "cycles on inputs"}
 
 // dynamicModel returns a Gaussian model of a kind. With zeros, some transitions are impossible.
 func dynamicModel(rng *stats.Random, kind string, n int, spacing float64, zeros bool) Params {
@@ -31,8 +33,23 @@ func dynamicModel(rng *stats.Random, kind string, n int, spacing float64, zeros 
 		return Mixture{Components: []Normal{{Mean: []float64{spacing * float64(i)}, Variance: []float64{1}}}}
 	})}}}
 	p.Transition = vec.Generate(n, shares)
+	slopes := func(terms int, size float64) [][][]float64 {
+		return vec.Generate(n, func(i int) [][]float64 {
+			row := vec.Generate(n, func(int) []float64 {
+				return vec.Generate(terms, func(int) float64 { return size * rng.Normal() })
+			})
+			clear(row[i])
+			return row
+		})
+	}
+	if kind == "hazards" || strings.HasSuffix(kind, "inputs") {
+		p.Inputs, p.TransitionOn, p.TransitionCoef = 2, []int{1}, slopes(1, 1)
+	}
+	if strings.HasPrefix(kind, "cycles") {
+		p.Cycles, p.CycleCoef = []int{3, 6}, slopes(4, 0.5)
+	}
 	switch kind {
-	case "rates":
+	case "rates", "hazards":
 		p.Rates, p.Transition = vec.Map(p.Transition,
 			func(row []float64) []float64 { return vec.Divided(row, 3+5*rng.Open()) }), nil
 		return p
@@ -42,15 +59,8 @@ func dynamicModel(rng *stats.Random, kind string, n int, spacing float64, zeros 
 			return Duration{Mean: 2 + 8*rng.Open(), Size: math.Exp(3*rng.Open() - 1)}
 		})
 		return p
-	case "inputs":
-		p.Inputs, p.TransitionOn = 2, []int{1}
-		p.TransitionCoef = vec.Generate(n, func(i int) [][]float64 {
-			row := vec.Generate(n, func(int) []float64 { return []float64{rng.Normal()} })
-			row[i][0] = 0
-			return row
-		})
 	}
-	p.Stepped = kind == "step"
+	p.Stepped = strings.HasPrefix(kind, "step") || p.Cycles != nil
 	for i, row := range p.Transition {
 		floats.Scale(0.2, row)
 		row[i] = 0.8
@@ -69,13 +79,25 @@ func driversOf(rng *stats.Random, p Params, steps int) Sequence {
 			return x
 		})}
 	}
+	drivers := Sequence(vec.Generate(p.Inputs, func(int) Channel { return draw(rng.Normal) }))
 	switch {
 	case p.Stepped:
-		return Sequence{draw(func() float64 { return []float64{1, 1, 1, 2, 3, 7}[rng.IntN(6)] })}
+		return withGaps(p, drivers, draw(func() float64 { return []float64{1, 1, 1, 2, 3, 7}[rng.IntN(6)] }).Values)
 	case p.Rates != nil:
-		return Sequence{draw(func() float64 { return -2 * math.Log(rng.Open()) })}
+		return append(drivers, draw(func() float64 { return -2 * math.Log(rng.Open()) }))
 	}
-	return vec.Generate(p.Inputs, func(int) Channel { return draw(rng.Normal) })
+	return drivers
+}
+
+// withGaps ends a sequence with some gaps, and with the phases that those lead to if the model has cycles.
+func withGaps(p Params, seq Sequence, gaps []float64) Sequence {
+	if phase := 0.0; p.Cycles != nil {
+		seq = append(seq, Channel{Values: vec.Map(gaps, func(gap float64) float64 {
+			phase = math.Mod(phase+gap, float64(slices.Max(p.Cycles)))
+			return phase
+		})})
+	}
+	return append(seq, Channel{Values: gaps})
 }
 
 func sampleOf(rng *stats.Random, m *Model, steps int) Sequence {
@@ -85,24 +107,42 @@ func sampleOf(rng *stats.Random, m *Model, steps int) Sequence {
 
 // matrixInto computes the transitions into a step with gonum.
 func matrixInto(p Params, seq Sequence, t int) *mat.Dense {
-	n, driver := len(p.Start), seq[len(seq)-1].Values[t]
+	n, gap := len(p.Start), 1.0
+	if p.Timed() {
+		gap = seq.Gaps()[t]
+	}
+	// The entries of a matrix, times what the inputs of a row and the cycles make of them so many steps before t.
+	scaled := func(rows [][]float64, row int, back float64) *mat.Dense {
+		matrix := mat.NewDense(n, n, slices.Concat(rows...))
+		matrix.Apply(func(i, j int, x float64) float64 {
+			for k, input := range p.TransitionOn {
+				x *= math.Exp(p.TransitionCoef[i][j][k] * seq[1+input].Values[row])
+			}
+			for k, length := range p.Cycles {
+				sin, cos := math.Sincos(2 * math.Pi * (seq[len(seq)-2].Values[t] - back) / float64(length))
+				x *= math.Exp(p.CycleCoef[i][j][2*k]*sin + p.CycleCoef[i][j][2*k+1]*cos)
+			}
+			return x
+		}, matrix)
+		return matrix
+	}
 	var matrix mat.Dense
-	switch {
-	case p.Stepped:
-		matrix.Pow(mat.NewDense(n, n, slices.Concat(p.Transition...)), int(driver))
-	case p.Rates != nil:
-		q := mat.NewDense(n, n, slices.Concat(p.Rates...))
-		for i, row := range p.Rates {
-			q.Set(i, i, -vec.Sum(row))
+	if p.Rates != nil {
+		q := scaled(p.Rates, t-1, 0)
+		for i := range n {
+			q.Set(i, i, -vec.Sum(q.RawRowView(i)))
 		}
-		q.Scale(driver, q)
+		q.Scale(gap, q)
 		matrix.Exp(q)
-	default:
-		matrix.ReuseAs(n, n)
-		for i, row := range p.Transition {
-			odds := vec.Generate(n, func(j int) float64 { return row[j] * math.Exp(p.TransitionCoef[i][j][0]*driver) })
-			matrix.SetRow(i, vec.Divided(odds, vec.Sum(odds)))
+		return &matrix
+	}
+	matrix.CloneFrom(mat.NewDiagDense(n, vec.Filled(n, 1)))
+	for back := gap - 1; back >= 0; back-- {
+		step := scaled(p.Transition, t, back)
+		for i := range n {
+			vec.Divide(step.RawRowView(i), vec.Sum(step.RawRowView(i)))
 		}
+		matrix.Mul(&matrix, step)
 	}
 	return &matrix
 }
@@ -286,7 +326,9 @@ func TestDynamicSamplesRefit(t *testing.T) {
 		if p.Durations != nil {
 			o.FirstStay = map[bool]FirstStay{false: FreshFirstStay, true: OngoingFirstStay}[p.Ongoing]
 		}
-		o.Time = map[string]Time{"step": Stepped, "rates": Continuous}[kind]
+		if o.Cycles = p.Cycles; p.Timed() {
+			o.Time = map[bool]Time{true: Stepped, false: Continuous}[p.Stepped]
+		}
 		fitted, report, err := Fit([]Sequence{seq}, o)
 		if gain := must(report, err).LogLikelihood - must(m.LogLikelihood(seq)); gain < 0 || !report.Converged {
 			t.Fatalf("%s: the fit gains %v on the truth, and converged is %v", kind, gain, report.Converged)

@@ -75,14 +75,15 @@ type Options struct {
 	ChooseFamily []int
 	LagsFrom     *int
 	Inputs       int // that follow the channels in each sequence
-	// The dynamics to learn, of which there may be one. TransitionOn numbers inputs.
+	// The [Dynamics] to learn. TransitionOn numbers inputs.
 	Time         Time
 	TransitionOn []int
+	Cycles       []int
 	Durations    bool
 	FirstStay    FirstStay // with durations; it also changes that of Init
 	StartOn      []int     // the inputs that the start depends on
 	Structure
-	// Init, if not nil, replaces all of the above, except that a plain one is given the dynamics and StartOn.
+	// Init, if not nil, replaces all of the above, except that it is given the dynamics and StartOn that it lacks.
 	// Its order of states and its zeros are kept.
 	Init   *Model
 	Freeze Freeze

@@ -164,6 +164,9 @@ func (o *Options) prepare() (err error) {
 		})
 		return o.checkShapes(o.Shapes)
 	}
+	if err := o.extendInit(); err != nil {
+		return err
+	}
 	if p := o.Init.given; o.Covariance > Diagonal && len(p.Emissions) > 1 {
 		p.Emissions = joinNeighbours(p.Emissions, joinGaussians)
 		if o.Init, err = Adopt(p); err != nil {

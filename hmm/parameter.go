@@ -33,6 +33,7 @@ const (
 	StopParameter           = param.Stop
 	RatesParameter          = param.Rates
 	TransitionCoefParameter = param.TransitionCoef
+	CycleCoefParameter      = param.CycleCoef // whose Component counts the sine and the cosine of each cycle
 	DurationMeanParameter   = param.DurationMean
 	DurationSizeParameter   = param.DurationSize
 	CenterParameter         = param.Center // whose State is -1
@@ -95,5 +96,6 @@ func (f Family) Build(states, channels int, lookup Lookup) (Emission, error) {
 
 // OtherIsState reports whether Other is the next state.
 func (p Parameter) OtherIsState() bool {
-	return p.Name == TransitionParameter || p.Name == RatesParameter || p.Name == TransitionCoefParameter
+	return p.Name == TransitionParameter || p.Name == RatesParameter || p.Name == TransitionCoefParameter ||
+		p.Name == CycleCoefParameter
 }

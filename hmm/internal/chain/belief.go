@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
@@ -22,6 +23,8 @@ type Belief struct {
 	Steps         int
 	// Latest holds each channel's last values, as far back as its autoregression looks. It is nil without one.
 	Latest [][]float64
+	// Inputs holds those of the last step, if the rates depend on them until the next.
+	Inputs []float64
 	// Ages holds, with durations, the probability that each state's stay is 1, 2, 3... steps old, given that state.
 	// An ongoing first stay counts as being Steps old.
 	Ages [][]float64
@@ -42,6 +45,14 @@ func (c *Markov) CheckBelief(b *Belief) error {
 		return fmt.Errorf("a belief needs a distribution of ages for each of the %d states", c.States)
 	}
 	return nil
+}
+
+// LastInputs returns what a belief must keep of the inputs and the gaps of some steps.
+func (c *Markov) LastInputs(inputs emit.Sequence) []float64 {
+	if c.Earlier == 0 {
+		return nil
+	}
+	return vec.Map(inputs[:len(inputs)-1], func(input emit.Channel) float64 { return input.Values[len(input.Values)-1] })
 }
 
 // agesOf returns how many ages of a state a belief tells apart. It may be nil.

@@ -103,7 +103,7 @@ func (c *Markov) CheckInputs(inputs emit.Sequence) error {
 	if c.law == nil {
 		return nil
 	}
-	return c.law.Check(appendDrivers(nil, c.law, inputs), 1)
+	return c.law.Check(c.appendDrivers(nil, Span{Inputs: inputs}, new(work.Buffer)), 1)
 }
 
 // CountStart adds the posterior of a sequence's first step.

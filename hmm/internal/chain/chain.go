@@ -50,6 +50,9 @@ type Markov struct {
 	stays *stays
 	Cells *Cells // nil unless its states are those of such a chain
 
+	// Earlier counts the first drivers of the law that come from the step which is left, and not from the next.
+	Earlier int
+
 	Mixing bool // see package wide
 	Sparse bool // whether following nonzero transitions beats the vector kernels
 

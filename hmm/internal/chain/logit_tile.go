@@ -34,10 +34,16 @@ const (
 	mostTiledInput, mostTiledCoef = 1e50, 1e50
 	// The matrices of so many steps fit the first-level cache three times over.
 	logitBatch = 32
+	// At this share of changes, making a matrix for each stretch of equal inputs costs as much as tiles.
+	leastLogitChanges = 1.0 / 8
 )
 
 func (l *logitTables) suitsTiles(drivers [][]float64) bool {
-	const leastChanges = 1.0 / 8 // where making a matrix for each stretch of equal inputs costs as much
+	return l.fitsTiles(drivers) && changesOften(drivers, leastLogitChanges)
+}
+
+// fitsTiles reports whether the coefficients and some inputs are small enough for those.
+func (l *logitTables) fitsTiles(drivers [][]float64) bool {
 	for k, values := range drivers {
 		for _, x := range values[1:] {
 			if !(math.Abs(x-l.Center[k]) <= mostTiledInput) {
@@ -45,7 +51,7 @@ func (l *logitTables) suitsTiles(drivers [][]float64) bool {
 			}
 		}
 	}
-	return l.isTame && changesOften(drivers, leastChanges)
+	return l.isTame
 }
 
 func (l *logitTables) openTiles(k kernel.Varying) *logitTiles {
@@ -74,7 +80,9 @@ func (l *logitTables) openTiles(k kernel.Varying) *logitTiles {
 	return l.tiles
 }
 
-func (l *logitTables) fillTile(m *work.Meter, t *tile) {
+func (l *logitTables) fillTile(m *work.Meter, t *tile) { l.fillTileFrom(m, t, t.drivers) }
+
+func (l *logitTables) fillTileFrom(m *work.Meter, t *tile, inputs [][]float64) {
 	own, k := l.openTiles(t.k), t.k
 	t.giveEachAMatrix()
 	for lo := 0; lo < t.steps(); lo += logitBatch {
@@ -82,7 +90,7 @@ func (l *logitTables) fillTile(m *work.Meter, t *tile) {
 		matrices, rows := t.matrices[lo*k.Size:hi*k.Size], (hi-lo)*k.States
 		clear(matrices)
 		for input, terms := range own.terms {
-			own.whole.Quadratic(matrices, t.drivers[input][lo:hi], terms)
+			own.whole.Quadratic(matrices, inputs[input][lo:hi], terms)
 		}
 		k.Normalize(matrices, own.spare.Resize(rows))
 		k.Exp(matrices, matrices, wide.LogRaisedFloor, -math.MaxFloat64)
@@ -97,8 +105,12 @@ func (l *logitTables) fillTile(m *work.Meter, t *tile) {
 }
 
 func (l *logitTables) countTile(m *work.Meter, t *tile, from, to int, alpha, beta []float64) {
+	l.countTileFrom(m, t, t.drivers, from, to, alpha, beta)
+}
+
+func (l *logitTables) countTileFrom(m *work.Meter, t *tile, inputs [][]float64, from, to int, alpha, beta []float64) {
 	own, k := l.openTiles(t.k), t.k
-	for input, values := range t.drivers {
+	for input, values := range inputs {
 		// Sums about a value from the middle keep their digits, and leave a constant input no scatter at all.
 		a, b, c := values[from], values[(from+to)/2], values[to-1]
 		own.origin[input] = max(min(a, b), min(max(a, b), c))
@@ -108,7 +120,7 @@ func (l *logitTables) countTile(m *work.Meter, t *tile, from, to int, alpha, bet
 		matrices, at := t.matrices[lo*k.Size:hi*k.Size], (lo-from)*k.Stride
 		k.Residuals(own.residuals.Resize(len(matrices)), own.weights.Resize(len(matrices)), own.totals, matrices,
 			alpha[at:], beta[at:], solve.LeastCurvature)
-		for input, values := range t.drivers {
+		for input, values := range inputs {
 			own.inputs[input] = own.inputs[input][:hi-lo]
 			copy(own.inputs[input], values[lo:hi])
 			floats.AddConst(-own.origin[input], own.inputs[input])

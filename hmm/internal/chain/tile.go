@@ -19,6 +19,7 @@ type tile struct {
 	which []int32
 
 	classes tileClasses // of a clock
+	waves   work.Buffer // of cycles, a series after another
 }
 
 const (
@@ -29,7 +30,8 @@ const (
 )
 
 func (t *tile) held() int {
-	return work.Held(t.matrices, t.classes.tables, t.classes.means, t.classes.factors) + 4*(cap(t.which)+cap(t.classes.of))
+	return work.Held(t.matrices, t.waves, t.classes.tables, t.classes.means, t.classes.factors) +
+		4*(cap(t.which)+cap(t.classes.of))
 }
 
 func (t *tile) steps() int { return t.hi - t.lo }

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
@@ -16,6 +15,7 @@ type varying struct {
 	Markov // as it is for this sequence
 	// drivers has a series for each of the law's. The values at a step lead into that step.
 	drivers [][]float64
+	delayed work.Buffer // holds those that come from the step before
 
 	plan      *Markov
 	generator generator
@@ -36,7 +36,7 @@ func (v *varying) bind(m *work.Meter, plan *Markov, s Span) error {
 	if err := m.Reserve(varyingBytes(plan.States)); err != nil {
 		return err
 	}
-	v.drivers = appendDrivers(v.drivers[:0], plan.law, s.Inputs)
+	v.drivers = plan.appendDrivers(v.drivers[:0], s, &v.delayed)
 	first := 1
 	if s.continues() {
 		first = 0
@@ -67,9 +67,19 @@ func (v *varying) bind(m *work.Meter, plan *Markov, s Span) error {
 	return nil
 }
 
-func appendDrivers(drivers [][]float64, law Law, inputs emit.Sequence) [][]float64 {
-	for _, input := range law.Drivers() {
-		drivers = append(drivers, inputs[input].Values)
+// appendDrivers appends the series of each of the law's, so that the values at a step lead into it.
+func (c *Markov) appendDrivers(drivers [][]float64, s Span, delayed *work.Buffer) [][]float64 {
+	for k, input := range c.law.Drivers() {
+		values := s.Inputs[input].Values
+		if steps := len(values); k < c.Earlier {
+			later := delayed.Resize(c.Earlier * steps)[k*steps:][:steps]
+			if later[0] = math.NaN(); s.continues() && input < len(s.Previous.Inputs) {
+				later[0] = s.Previous.Inputs[input]
+			}
+			copy(later[1:], values)
+			values = later
+		}
+		drivers = append(drivers, values)
 	}
 	return drivers
 }

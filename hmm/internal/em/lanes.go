@@ -93,7 +93,7 @@ func transposed(meter *work.Meter, pieces []*piece, channels, length, width int)
 
 func (c *cutting) tasksFor(meter *work.Meter, m *model.Model, labeled bool) []task {
 	layout := c.lanes.Get(meter)
-	if traits := m.Given.Transitions.Traits(); labeled || !m.Mixing || !traits.Plain && !traits.Timed || m.Entry != nil ||
+	if labeled || !m.Mixing || !m.Given.Transitions.Traits().Steady() || m.Entry != nil ||
 		m.Step.Stop != nil || !m.Kernels.HasLanes() || !m.Emissions.WorksInLanes() {
 		return layout.alone
 	}

@@ -28,7 +28,7 @@ func (w *Workspace) Filter(m *Model, previous chain.Belief, src *emit.Source) (c
 	if err != nil {
 		return chain.Belief{}, err
 	}
-	next.Latest = m.Emissions.Latest(src.Sequence)
+	next.Latest, next.Inputs = m.Emissions.Latest(src.Sequence), m.LastInputs(m.Inputs(src.Sequence))
 	next.LogLikelihood += previous.LogLikelihood
 	alpha := &w.forward
 	alpha.logShares(next.LogProbs, alpha.byState(alpha.afterRow(0)))

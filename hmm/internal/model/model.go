@@ -83,11 +83,7 @@ func placed(slot param.Slot, first int) param.Slot {
 // allInputs describes the channels that follow the modelled ones, with any gaps.
 func (p Params) allInputs() param.Inputs {
 	traits := p.Transitions.Traits()
-	inputs := param.Inputs{Count: p.Inputs, Center: p.Center, Stepped: traits.Stepped}
-	if traits.Timed {
-		inputs.Count++
-	}
-	return inputs
+	return param.Inputs{Count: p.Inputs + traits.TimeChannels(), Center: p.Center, Stepped: traits.Stepped}
 }
 
 // A Model is validated and ready to run. It is never changed.

@@ -29,7 +29,7 @@ func (m *Model) Size() float64 {
 
 // CoefBytes bounds the memory of the inputs to the start and the transitions, with their counts.
 func (p Params) CoefBytes(states int) float64 {
-	inputs, starts := len(p.Transitions.Traits().On), len(p.Start.On())
+	inputs, starts := p.Transitions.Traits().Slopes, len(p.Start.On())
 	return floatBytes * float64(states) * float64(states*inputs*(inputs+floatsPerInput)+starts*(starts+floatsPerInput))
 }
 
@@ -46,7 +46,7 @@ func EstimateSize(states, edges int, shapes []emit.Shape) float64 {
 
 // SlotBytes bounds what listing the slots takes.
 func (m *Model) SlotBytes() float64 {
-	perState := float64(m.States*(1+len(m.Given.Transitions.Traits().On)) + len(m.Given.Start.On()))
+	perState := float64(m.States*(1+m.Given.Transitions.Traits().Slopes) + len(m.Given.Start.On()))
 	for _, shape := range m.Given.Shapes() {
 		perState += shape.FloatsPerState() / floatsPerParameter
 	}

@@ -17,6 +17,7 @@ const (
 	Stop           = "stop"
 	Rates          = "rates"
 	TransitionCoef = "transition_coef"
+	CycleCoef      = "cycle_coef"
 	DurationMean   = "duration_mean"
 	DurationSize   = "duration_size"
 	Center         = "center"

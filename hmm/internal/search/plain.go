@@ -23,9 +23,9 @@ func (f *Searcher) searchesAmongPlain(template *model.Model) bool {
 func (f *Searcher) plain() *Searcher {
 	plain := *f
 	plain.Like.Start, plain.Like.Transitions, plain.Tol = initial.Fixed{}, transit.Matrix{}, f.RoughTol()
-	if f.Like.Transitions.Traits().Timed { // the gaps become an input that nothing reads
-		if plain.Like.Inputs++; plain.Like.Center != nil {
-			plain.Like.Center = append(slices.Clip(plain.Like.Center), 0)
+	if times := f.Like.Transitions.Traits().TimeChannels(); times > 0 { // those become inputs that nothing reads
+		if plain.Like.Inputs += times; plain.Like.Center != nil {
+			plain.Like.Center = slices.Concat(plain.Like.Center, make([]float64, times))
 		}
 		plain.Data = f.With(f.meter(), f.Samples)
 		plain.Gap, plain.layout = 0, f.layout.AcrossGaps(f.meter())

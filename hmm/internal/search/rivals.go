@@ -32,7 +32,7 @@ func (f *Searcher) rivalStarts(template *model.Model, best model.Params) (starts
 			starts = append(starts, best)
 		}
 	}
-	if f.Init != nil && f.Gap > 0 {
+	if _, scaled := template.Given.Transitions.(transit.Scaled); scaled && f.Init != nil && f.Gap > 0 {
 		p, part := template.Given, f.Init.Given.Transitions.(transit.Scaled)
 		for _, gap := range f.gapScales() {
 			if p.Transitions = part.Rescaled(f.Init.Step, gap, float64(f.Steps), &f.Mask); p.Transitions != nil {

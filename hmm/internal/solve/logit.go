@@ -145,22 +145,27 @@ func (l Logit) Update(m *work.Meter, squares []stats.Moments, keys Keys, o *para
 		if j == l.Baseline || p == 0 {
 			continue
 		}
-		line := Line{Moments: &squares[j], Intercept: vec.Log(p) - vec.Log(l.Prob[l.Baseline]), Slopes: next.Coef[j],
-			Precision: 1, Anchored: o.Frozen(keys.Prob(j), keys.Role), Unknowns: vec.Identity(len(keys.On))}
-		for k, input := range keys.On {
-			if o.Frozen(keys.Coef(j, input), keys.Role) {
-				line.Unknowns[k] = Frozen
-			}
-		}
+		line := Line{Moments: &squares[j], Intercept: vec.Log(p) - vec.Log(l.Prob[l.Baseline]), Slopes: next.Coef[j]}
 		floats.Sub(line.Slopes, l.Coef[l.Baseline])
-		Step(m, []*Line{&line}, Limits{o.StepSize, MostLogOdds, func(change *Line) float64 {
-			return o.StepSize * mostLogitStep / max(mostLogitStep, math.Hypot(change.Typical(), math.Sqrt(change.Variance())))
-		}})
+		next.Prob[j] = line.stepOnLogs(m, j, keys, o)
 		floats.Add(line.Slopes, l.Coef[l.Baseline])
-		next.Prob[j] = math.Exp(min(max(line.Intercept, -MostLogOdds), MostLogOdds))
 	}
 	vec.Divide(next.Prob, vec.Sum(next.Prob))
 	return next
+}
+
+// stepOnLogs takes a Newton step for the log of an outcome's odds or rate, and returns those at the center.
+func (l *Line) stepOnLogs(m *work.Meter, outcome int, keys Keys, o *param.Options) float64 {
+	l.Precision, l.Anchored, l.Unknowns = 1, o.Frozen(keys.Prob(outcome), keys.Role), vec.Identity(len(keys.On))
+	for k, input := range keys.On {
+		if o.Frozen(keys.Coef(outcome, input), keys.Role) {
+			l.Unknowns[k] = Frozen
+		}
+	}
+	Step(m, []*Line{l}, Limits{o.StepSize, MostLogOdds, func(change *Line) float64 {
+		return o.StepSize * mostLogitStep / max(mostLogitStep, math.Hypot(change.Typical(), math.Sqrt(change.Variance())))
+	}})
+	return math.Exp(min(max(l.Intercept, -MostLogOdds), MostLogOdds))
 }
 
 // Score gives that of each probability and coefficient.

@@ -144,10 +144,11 @@ func typicalInputs(sequences []emit.Sequence, m *model.Model) []float64 {
 	})
 }
 
-// inputReading counts an input at first steps for the start, at later ones for the transitions, and for a regression
-// at those with a value to explain.
+// inputReading counts an input at first steps for the start, at those that drive the transitions, and for a
+// regression at those with a value to explain.
 func inputReading(m *model.Model, input int) reading {
-	first, later := slices.Contains(m.Given.Start.On(), input), slices.Contains(m.Given.Transitions.Traits().On, input)
+	traits := m.Given.Transitions.Traits()
+	first, moves := slices.Contains(m.Given.Start.On(), input), slices.Contains(traits.On, input)
 	var explained []int
 	for i, shape := range m.Given.Shapes() {
 		if slices.Contains(shape.On, input) {
@@ -156,7 +157,11 @@ func inputReading(m *model.Model, input int) reading {
 	}
 	return func(seq emit.Sequence, t int) (float64, bool) {
 		x := seq[m.Emissions.Channels+input].Values[t]
-		return x, !math.IsNaN(x) && (t == 0 && first || t > 0 && later ||
+		drives := t > 0
+		if traits.OnEarlier {
+			drives = t < seq.Len()-1
+		}
+		return x, !math.IsNaN(x) && (t == 0 && first || drives && moves ||
 			slices.ContainsFunc(explained, func(c int) bool { return !math.IsNaN(seq[c].Values[t]) }))
 	}
 }

@@ -16,13 +16,14 @@ func Stay(slots []param.Slot, chance, gap float64) {
 	if self >= 0 {
 		slots[self].Set(1)
 	}
+	canStay := self >= 0 || slices.ContainsFunc(slots, func(s param.Slot) bool { return s.Name == param.Rates })
 	each := chance / float64(len(slots))
 	for k, slot := range slots {
 		switch {
 		case slot.Name == param.Transition && self >= 0 && k != self:
 			slot.Set(each)
 			slots[self].Set(*slots[self].Value - each)
-		case slot.Name == param.TransitionCoef && self >= 0:
+		case (slot.Name == param.TransitionCoef || slot.Name == param.CycleCoef) && canStay:
 			slot.Set(0)
 		case slot.Name == param.Rates:
 			slot.Set(each / gap)

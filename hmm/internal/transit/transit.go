@@ -1,6 +1,6 @@
 // Package transit has the kinds of transitions, each in a file: one matrix, which may count steps across gaps; rates
-// in continuous time; a logit on inputs; and durations. A kind checks, lists, reorders and updates its own
-// parameters, and tells package chain how to run and count them.
+// in continuous time, and hazards on inputs; a logit on inputs and cycles; and durations. A kind checks, lists,
+// reorders and updates its own parameters, and tells package chain how to run and count them.
 package transit
 
 import (
@@ -52,6 +52,10 @@ type Traits struct {
 	Stepped  bool  // whether those count steps
 	On       []int // the inputs that it reads
 	Stepwise bool  // whether an update is a Newton step, which may overshoot
+	Cycled   bool  // whether a channel of phases comes before the gaps
+	Slopes   int   // of each move, on inputs and cycles
+	// OnEarlier says that its inputs belong to the step which is left, and not to the next.
+	OnEarlier bool
 	// Jumps says that its step has only the changes of state, and leaves out how long the stays are.
 	Jumps bool
 	// Slow says that it costs many times what a plain matrix does, so that a search is better made with one.
@@ -59,6 +63,20 @@ type Traits struct {
 	// QuickBytes is what its quickest recursions hold for each step and state, where a meter affords them.
 	QuickBytes int
 }
+
+// TimeChannels counts those that follow the inputs.
+func (t Traits) TimeChannels() int {
+	switch {
+	case t.Cycled:
+		return 2
+	case t.Timed:
+		return 1
+	}
+	return 0
+}
+
+// Steady reports whether all rows that lie equally far apart have one matrix.
+func (t Traits) Steady() bool { return t.Slopes == 0 && !t.Jumps }
 
 // A LongRun is a part whose start can be tied to its stationary distribution.
 type LongRun interface {
