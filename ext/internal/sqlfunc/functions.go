@@ -69,6 +69,7 @@ func (s *session) functions() []bridge.Function {
 		{Name: "hmm_forecast", Arity: 2, Flags: readsJSON, Scalar: s.onSequence(forecast)},
 		{Name: "hmm_forecast", Arity: 3, Flags: readsJSON, Scalar: s.onSequence(forecast)},
 		{Name: "hmm_forecast", Arity: 4, Flags: readsJSON, Scalar: s.onSequence(forecast)},
+		{Name: "hmm_forecast", Arity: 5, Flags: readsJSON, Scalar: s.onSequence(forecast)},
 		{Name: "hmm_sample", Arity: 2, Flags: readsJSON, Scalar: s.sample},
 		{Name: "hmm_sample", Arity: 3, Flags: readsJSON, Scalar: s.sample},
 		{Name: "hmm_model", Arity: 1, Flags: readsJSON, Scalar: s.document},

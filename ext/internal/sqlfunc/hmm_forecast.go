@@ -2,6 +2,7 @@ package sqlfunc
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
@@ -31,7 +32,7 @@ func forecast(s *session, m *document.Model, seq hmm.Sequence, extra []sqlite.Va
 	if err != nil {
 		return sqlite.NullValue, err
 	}
-	size := keyedSize(m.States.List) + 4*keyedSize(m.Layout.Names.List)
+	size := keyedSize(m.States.List) + 7*keyedSize(m.Layout.Names.List)
 	for _, channel := range m.Layout.Channels {
 		if channel.Symbols != nil {
 			size += keyedSize(channel.Symbols.List)
@@ -42,15 +43,24 @@ func forecast(s *session, m *document.Model, seq hmm.Sequence, extra []sqlite.Va
 		return sqlite.NullValue, err
 	}
 	w.Open('[')
-	err = s.space.ForecastWith(m.Model, belief.Belief, next.steps, next.drivers, func(f hmm.Forecast) error {
-		writeForecast(w, m, f)
+	write := func(f hmm.Forecast, intervals []hmm.Interval) error {
+		writeForecast(w, m, f, intervals)
 		return w.AddValues(&s.meter, int(size)/20)
-	})
+	}
+	if level := optional(extra, 2); level.Type == sqlite.Null {
+		err = s.space.ForecastWith(m.Model, belief.Belief, next.steps, next.drivers,
+			func(f hmm.Forecast) error { return write(f, nil) })
+	} else if share, ok := jsontext.ParseDecimal([]byte(level.String())); ok {
+		err = s.space.ForecastIntervals(m.Model, belief.Belief, next.steps, next.drivers, share, write)
+	} else {
+		err = fmt.Errorf("level is %s; it must be a share between 0 and 1, such as 0.95", sequence.Shown(level))
+	}
 	w.Close(']')
 	return sqlite.JSONValue(w.Bytes), err
 }
 
-func writeExpectations(w *jsontext.Writer, m *document.Model, channels []hmm.Expectation) {
+// writeExpectations takes an interval for each channel, or nil.
+func writeExpectations(w *jsontext.Writer, m *document.Model, channels []hmm.Expectation, intervals []hmm.Interval) {
 	if m.Scored() {
 		w.Raw("null")
 		return
@@ -62,11 +72,16 @@ func writeExpectations(w *jsontext.Writer, m *document.Model, channels []hmm.Exp
 		}
 		w.Open('{').Key("mean").Real(channels[c].Mean)
 		w.Key("variance").Real(channels[c].Variance)
+		if intervals != nil {
+			w.Key("low").Real(intervals[c].Low)
+			w.Key("median").Real(intervals[c].Median)
+			w.Key("high").Real(intervals[c].High)
+		}
 		w.Close('}')
 	})
 }
 
-func writeForecast(w *jsontext.Writer, m *document.Model, f hmm.Forecast) {
+func writeForecast(w *jsontext.Writer, m *document.Model, f hmm.Forecast, intervals []hmm.Interval) {
 	defer w.Close('}')
 	w.Open('{')
 	if m.Params.Stop != nil {
@@ -77,7 +92,7 @@ func writeForecast(w *jsontext.Writer, m *document.Model, f hmm.Forecast) {
 		return
 	}
 	m.States.WriteReals(w.Key("states"), f.States, true)
-	writeExpectations(w.Key("obs"), m, f.Channels)
+	writeExpectations(w.Key("obs"), m, f.Channels, intervals)
 	if slices.ContainsFunc(m.Layout.Channels, func(c sequence.Channel) bool { return c.Unknown }) {
 		m.Layout.WriteChannels(w.Key("unknown"), func(c int) {
 			if m.Layout.Channels[c].Symbols != nil {

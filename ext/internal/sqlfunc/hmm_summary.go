@@ -24,7 +24,7 @@ func (s *session) summary(q *bridge.Query) (bridge.Result, error) {
 	rows.end = len(summaries)
 	rows.fill = func(row []sqlite.Value, state int) error {
 		var emits jsontext.Writer
-		writeExpectations(&emits, m, summaries[state].Emits)
+		writeExpectations(&emits, m, summaries[state].Emits, nil)
 		copy(row, []sqlite.Value{
 			m.States.Value(state), sqlite.RealValue(summaries[state].Share), sqlite.RealValue(summaries[state].MeanStay),
 			sqlite.JSONValue(emits.Bytes), sqlite.RealValue(observed[state].Share), sqlite.RealValue(observed[state].Stay),

@@ -13,6 +13,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/models"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 	"github.com/tidwall/gjson"
 )
 
@@ -20,6 +21,7 @@ type forecaster struct {
 	application
 	steps  int
 	future string
+	level  float64
 }
 
 // Forecast returns the command forecast.
@@ -30,7 +32,8 @@ func Forecast() *cobra.Command {
 		Short: "Say what will follow each sequence",
 		Long: `For each step after the end of each sequence, give the likeliest state and its
 probability. Each value column gets its mean and standard deviation, or its
-likeliest symbol and that symbol's probability.
+likeliest symbol and that symbol's probability. The last columns have the median
+of each numeric one, and the ends of its central interval.
 
 A model with inputs needs their future values. Put those in a table that has a
 row for each step, with the same --by and --time columns, and name it with
@@ -40,11 +43,15 @@ row for each step, with the same --by and --time columns, and name it with
 	}, f.query)
 	cmd.Flags().IntVar(&f.steps, "steps", 1, "the `number` of steps ahead")
 	cmd.Flags().StringVar(&f.future, "future", "", "the `table` that holds the inputs or the times of the steps ahead")
+	cmd.Flags().Float64Var(&f.level, "level", hmm.DefaultLevel, "the `share` that each interval encloses")
 	cmd.MarkFlagsMutuallyExclusive("steps", "future")
 	return cmd
 }
 
 func (f *forecaster) query() (string, error) {
+	if err := hmm.CheckLevel(f.level); err != nil {
+		return "", fmt.Errorf("--%w", err)
+	}
 	steps, times, err := f.ahead()
 	if err != nil {
 		return "", err
@@ -56,8 +63,9 @@ func (f *forecaster) query() (string, error) {
 	}
 	err = f.DB.Exec(fmt.Sprintf("CREATE TEMP TABLE hmm_packed (forecast, times, %s); INSERT INTO hmm_packed ",
 		strings.Join(keys, ", ")) +
-		fmt.Sprintf("SELECT iif(%s = '[]', '[]', hmm_forecast(%s, %s, %[1]s)), %[4]s, %s FROM %s GROUP BY %[5]s "+
-			"ORDER BY min(%[7]s)", steps, ident.Literal(f.model), f.Steps(), times, f.Groups(), f.From(), f.Rowid))
+		fmt.Sprintf("SELECT iif(%s = '[]', '[]', hmm_forecast(%s, %s, %[1]s, NULL, %[8]v)), %[4]s, %s FROM %s "+
+			"GROUP BY %[5]s ORDER BY min(%[7]s)",
+			steps, ident.Literal(f.model), f.Steps(), times, f.Groups(), f.From(), f.Rowid, f.level))
 	if err != nil {
 		return "", err
 	}
@@ -133,8 +141,16 @@ func (f *forecaster) header(timed bool) []string {
 			add(name, name+"_prob")
 		}
 	}
+	for i, name := range f.Values {
+		for j := 0; j < len(quantiles) && f.Model.Numeric(i); j++ {
+			add(name + "_" + quantiles[j])
+		}
+	}
 	return names
 }
+
+// quantiles are the keys that a level adds to the forecast of a numeric channel.
+var quantiles = []string{"low", "median", "high"}
 
 // likeliest returns the name with the highest probability, and that.
 func likeliest(probs gjson.Result) []any {
@@ -153,8 +169,12 @@ func (f *forecaster) appendStep(cells []any, step gjson.Result) []any {
 	if len(f.Values) > 1 {
 		channels = models.Members(channels[0])
 	}
+	var intervals []any
 	for i := range f.Values {
 		obs := channels[min(i, len(channels)-1)] // after the end there is one null for all
+		for j := 0; j < len(quantiles) && f.Model.Numeric(i); j++ {
+			intervals = append(intervals, obs.Get(quantiles[j]).Value())
+		}
 		if !f.Model.Numeric(i) {
 			cells = append(cells, likeliest(obs)...)
 		} else if mean, variance := obs.Get("mean"), obs.Get("variance"); variance.Type == gjson.Number {
@@ -163,7 +183,7 @@ func (f *forecaster) appendStep(cells []any, step gjson.Result) []any {
 			cells = append(cells, nil, nil)
 		}
 	}
-	return cells
+	return append(cells, intervals...)
 }
 
 // ahead returns expressions for what hmm_forecast takes as its steps, and for their times, within a group of r.
