@@ -126,6 +126,11 @@ func (s *scenario) roughly(model object, units float64) object {
 
 const defaultSmoothing = 0.001 // without labels
 
+func (s *scenario) lacksSymbol(e estimate) bool {
+	c := max(0, slices.Index(s.channels, e.Channel))
+	return !slices.ContainsFunc(slices.Concat(s.data.values...), func(step []any) bool { return step[c] == e.Other })
+}
+
 // prior is what smoothing adds to the log-likelihood, to make the objective of a fit.
 func (s *scenario) prior(model object) (sum float64) {
 	smoothing, given := s.options["smoothing"].(float64)
@@ -134,7 +139,7 @@ func (s *scenario) prior(model object) (sum float64) {
 	}
 	for _, e := range s.estimates(model) {
 		smoothed := e.is("stop", "unknown", "probs") || e.is("start") && !s.has("start_on") ||
-			e.is("transition") && !s.has("transition_on")
+			e.is("transition") && !s.has("transition_on") || e.is("emission") && s.lacksSymbol(e)
 		p := e.Value
 		if e.is("rates") { // what is smoothed is where a jump leads
 			leaving := 0.0
