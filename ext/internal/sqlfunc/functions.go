@@ -86,6 +86,7 @@ func (s *session) functions() []bridge.Function {
 		{Name: "hmm_prob", Arity: many, Flags: rowsToJSON, Rows: afterModel, Aggregate: s.onRunningRows(prob)},
 		{Name: "hmm_loglik", Arity: many, Flags: reads | takesRows, Rows: afterModel, Aggregate: s.onRunningRows(loglik)},
 		{Name: "hmm_seq", Arity: many, Flags: pureJSON | takesRows, Rows: window, Aggregate: s.newSeq, Static: true},
+		{Name: "hmm_best_path", Arity: 4, Flags: pureJSON | takesRows, Rows: window, Aggregate: s.newBestPath},
 		{Name: "hmm_fit", Arity: many, Flags: rowsToJSON, Rows: beforeOptions, Aggregate: s.newFit(unlabeled)},
 		{Name: "hmm_fit_labeled", Arity: many, Flags: rowsToJSON, Rows: beforeOptions, Aggregate: s.newFit(labeled)},
 		{Name: "hmm_fit_labeled", Arity: 4, Flags: rowsToJSON, Rows: &bridge.RowForm{}, Aggregate: s.newFit(labeled)},
