@@ -2,11 +2,11 @@ package commands
 
 import (
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
-	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/models"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/sources"
 )
@@ -19,11 +19,19 @@ type application struct {
 	progress            *output.Progress
 }
 
-// command adds the flags that all applications have. queryOf gives the query for the rows.
-func (a *application) command(
-	cmd *cobra.Command, queryOf func() (string, error),
-) *cobra.Command {
+// command is printing for an application of one model, or of one for each group.
+func (a *application) command(cmd *cobra.Command, queryOf func() (string, error)) *cobra.Command {
 	modelFlag(cmd, &a.model)
+	return a.printing(cmd, func() (string, error) {
+		if err := a.Use(a.model); err != nil {
+			return "", err
+		}
+		return queryOf()
+	})
+}
+
+// printing adds the flags that all applications have. queryOf gives the query for the rows.
+func (a *application) printing(cmd *cobra.Command, queryOf func() (string, error)) *cobra.Command {
 	sourceFlags(cmd, &a.Source)
 	formatFlag(cmd, &a.format)
 	cmd.Flags().StringVar(&a.into, "into", "", "write the rows to a new `table` instead")
@@ -35,19 +43,15 @@ func (a *application) command(
 		a.progress = output.NewProgress("Decoding")
 		defer a.progress.Finish()
 		return withSource(cmd, args[0], &a.Source, func() error {
-			model, err := models.Load(a.DB, a.model)
-			if err == nil {
-				err = a.Bind(model)
-			}
-			if err != nil {
-				return err
-			}
 			query, err := queryOf()
 			if err != nil {
 				return err
 			}
 			if a.into == "" {
-				return a.DB.Print(cmd.OutOrStdout(), a.format, query)
+				return output.Whole(cmd.OutOrStdout(), func(to io.Writer) error {
+					defer a.progress.Finish()
+					return a.DB.Print(to, a.format, query)
+				})
 			}
 			return a.store(cmd, query)
 		})

@@ -97,8 +97,7 @@ func (d *decoder) query() (string, error) {
 		}
 	}
 	wanted += within
-	// Rows that go to the terminal are their own sign of progress.
-	if within == "" && output.IsTerminal(os.Stderr) && (d.into != "" || !output.IsTerminal(os.Stdout)) {
+	if within == "" && output.IsTerminal(os.Stderr) {
 		counted, err := d.countRows()
 		if err != nil {
 			return "", err

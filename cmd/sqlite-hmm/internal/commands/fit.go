@@ -22,6 +22,10 @@ type fitter struct {
 	fitOptions
 	name, label string
 	replace     bool
+
+	groups      *models.Groups            // with --per
+	otherGroups map[string]*models.Groups // by the option that names them
+	done        int                       // groups
 }
 
 // Fit returns the command fit.
@@ -54,12 +58,12 @@ it counts the known states; otherwise it finds them. Ctrl-C leaves the database 
 func (f *fitter) run(cmd *cobra.Command, args []string) error {
 	bar := output.NewProgress("Fitting")
 	return withSource(cmd, args[0], &f.Source, func() error {
-		document, err := f.fit()
+		fitted, err := f.fit()
 		bar.Finish()
 		upgraded := false
 		if err == nil {
 			err = f.DB.Transaction(func() (err error) {
-				upgraded, err = f.save(document.JSON)
+				upgraded, err = f.save(fitted)
 				return err
 			})
 		}
@@ -69,11 +73,19 @@ func (f *fitter) run(cmd *cobra.Command, args []string) error {
 		if upgraded {
 			cmd.PrintErrln("sqlite-hmm: upgraded the model tables to hold this model; earlier releases cannot read them")
 		}
-		return models.New(f.name, *document).Describe(cmd.OutOrStdout(), f.DB)
-	}, driver.WithProgress(bar.Set))
+		if f.groups != nil {
+			return f.groups.Describe(cmd.OutOrStdout(), f.DB)
+		}
+		return fitted[0].Describe(cmd.OutOrStdout(), f.DB)
+	}, driver.WithProgress(func(share float64) {
+		if f.groups != nil {
+			share = (float64(f.done) + share) / float64(len(f.groups.Values))
+		}
+		bar.Set(share)
+	}))
 }
 
-func (f *fitter) fit() (*driver.Model, error) {
+func (f *fitter) fit() ([]*models.Model, error) {
 	var label []string
 	if f.label != "" {
 		label = []string{f.label}
@@ -82,25 +94,41 @@ func (f *fitter) fit() (*driver.Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	columns := slices.Concat(f.Values, inputs, label)
+	if f.Per != "" {
+		if err := f.findGroups(columns); err != nil {
+			return nil, err
+		}
+	}
 	// Whatever would stop the saving should do so before a long fit.
 	if err := cmp.Or(ext.CheckName(f.name), f.DB.Transaction(func() error { return f.checkFree() })); err != nil {
 		return nil, err
 	}
-	if err := f.Detach(slices.Concat(f.Values, inputs, label)); err != nil {
+	if err := f.Detach(columns); err != nil {
 		return nil, err
 	}
 	function := "hmm_fit"
 	if label != nil {
 		function = "hmm_fit_labeled"
 	}
-	var model *driver.Model
-	err = f.DB.Get(&model, fmt.Sprintf("SELECT %s(%s, %s, %s, ?) FROM %s", function, f.SequenceKey(), f.Order(),
-		ident.Joined(slices.Concat(f.Values, inputs, label), f.Value), f.From()), output.JSON(options))
-	if err == nil && model == nil {
-		err = fmt.Errorf("table %q has no rows", f.Table)
+	query := fmt.Sprintf("SELECT %s(%s, %s, %s, ?) FROM %s", function, f.SequenceKey(), f.Order(),
+		ident.Joined(columns, f.Value), f.From())
+	if f.groups != nil {
+		return f.fitGroups(query, options)
 	}
-	return model, err
+	model, err := f.fitOne(f.name, query, output.JSON(options))
+	return []*models.Model{model}, err
 }
+
+func (f *fitter) fitOne(name, query string, args ...any) (*models.Model, error) {
+	var document *driver.Model
+	if err := f.DB.Get(&document, query, args...); err != nil || document == nil {
+		return nil, cmp.Or(err, f.errNoRows())
+	}
+	return models.New(name, *document), nil
+}
+
+func (f *fitter) errNoRows() error { return fmt.Errorf("table %q has no rows", f.Table) }
 
 // prepare resolves the source, and returns the options and the columns of the inputs.
 func (f *fitter) prepare(label *[]string) (options map[string]any, inputs []string, err error) {
@@ -108,6 +136,9 @@ func (f *fitter) prepare(label *[]string) (options map[string]any, inputs []stri
 		return nil, nil, err
 	}
 	if options, err = f.all(); err != nil {
+		return nil, nil, err
+	}
+	if err := f.findOthers(options); err != nil {
 		return nil, nil, err
 	}
 	// A starting model has its channels and its inputs in an order of its own.
@@ -136,30 +167,30 @@ func (f *fitter) prepare(label *[]string) (options map[string]any, inputs []stri
 }
 
 func (f *fitter) checkFree() error {
-	taken, err := f.DB.HasTable("hmm_models")
-	if taken {
-		err = f.DB.Get(&taken, "SELECT count(*) FROM hmm_models WHERE name = ?", f.name)
+	names := []string{f.name}
+	if f.groups != nil {
+		names = ident.Spelled(f.groups.Values, func(value string) string { return f.groups.Prefix() + value })
 	}
-	if err == nil && taken && !f.replace {
-		return fmt.Errorf("model %q exists; choose another name, or give --replace", f.name)
-	}
-	return err
-}
-
-// save upgrades model tables only if they cannot hold the model, since earlier releases then refuse the database.
-func (f *fitter) save(document string) (upgraded bool, err error) {
-	exist, err := f.DB.HasTable("hmm_schema")
-	if err = cmp.Or(err, f.checkFree()); err != nil {
-		return false, err
-	}
-	insert := func() error { return f.DB.Exec("INSERT INTO hmm_save (name, model) VALUES (?, ?)", f.name, document) }
-	if exist {
-		if err := insert(); err == nil || !strings.Contains(err.Error(), "SELECT hmm_init() to upgrade") {
-			return false, err
+	for _, name := range names {
+		if taken, err := models.Exists(f.DB, name); err != nil || taken && !f.replace {
+			return cmp.Or(err, fmt.Errorf("model %q exists; choose another name, or give --replace", name))
 		}
 	}
-	if err := f.DB.Exec("SELECT hmm_init()"); err != nil {
-		return false, err
+	return f.checkOneMeaning()
+}
+
+// save upgrades model tables only if they cannot hold a model, since earlier releases then refuse the database.
+func (f *fitter) save(fitted []*models.Model) (upgraded bool, err error) {
+	existed, err := f.DB.HasTable("hmm_schema")
+	if err = cmp.Or(err, f.checkFree()); err == nil && !existed {
+		err = f.DB.Exec("SELECT hmm_init()")
 	}
-	return exist, insert()
+	for i := 0; i < len(fitted) && err == nil; i++ {
+		const insert = "INSERT INTO hmm_save (name, model) VALUES (?, ?)"
+		err = f.DB.Exec(insert, fitted[i].Name, fitted[i].JSON)
+		if err != nil && strings.Contains(err.Error(), "SELECT hmm_init() to upgrade") {
+			upgraded, err = true, f.DB.Exec("SELECT hmm_init(); "+insert, fitted[i].Name, fitted[i].JSON)
+		}
+	}
+	return upgraded, err
 }

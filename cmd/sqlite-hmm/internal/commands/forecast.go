@@ -65,7 +65,7 @@ func (f *forecaster) query() (string, error) {
 		strings.Join(keys, ", ")) +
 		fmt.Sprintf("SELECT iif(%s = '[]', '[]', hmm_forecast(%s, %s, %[1]s, NULL, %[8]v)), %[4]s, %s FROM %s "+
 			"GROUP BY %[5]s ORDER BY min(%[7]s)",
-			steps, ident.Literal(f.model), f.Steps(), times, f.Groups(), f.From(), f.Rowid, f.level))
+			steps, f.ModelName(), f.Steps(), times, f.Groups(), f.From(), f.Rowid, f.level))
 	if err != nil {
 		return "", err
 	}

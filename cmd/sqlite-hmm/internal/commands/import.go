@@ -1,11 +1,14 @@
 package commands
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,28 +20,42 @@ import (
 
 type importer struct {
 	tabular.Options
-	table           string
-	replace, append bool
+	table, fileColumn string
+	replace, append   bool
+
+	namesFiles bool // in fileColumn
+	notes      []string
 }
 
 // Import returns the command import.
 func Import() *cobra.Command {
 	var im importer
 	cmd := &cobra.Command{
-		Use:   "import DB FILE",
-		Short: "Read a file into a table",
+		Use:   "import DB FILE...",
+		Short: "Read files into a table",
 		Long: `Read a file, or with - standard input, into a table: all of it or nothing.
 It may be CSV or other delimited text, JSON, JSON Lines, a workbook, Parquet,
 CoNLL, FASTA or FASTQ, and text may be compressed with gzip. The database is
 created if need be. Numbers become numbers, dates become ISO 8601, and gaps
 become NULL. Where a file could mean two things, a message names the line and
-the flag that settles it.`,
+the flag that settles it.
+
+Several files go into one table, which has every column of any of them, and a
+column that names each row's file.`,
 		Example: `  sqlite-hmm import river.db flow.csv
   sqlite-hmm import river.db march.xlsx --sheet Gauges --table flow --append
-  sqlite-hmm import shop.db export.csv.gz --table sales --dates dmy --na -999`,
-		Args: arguments("DB", "FILE"),
+  sqlite-hmm import shop.db export.csv.gz --table sales --dates dmy --na -999
+  sqlite-hmm import plant.db logs/*.csv --table readings`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			return arguments("DB", "FILE")(cmd, args[:min(len(args), 2)])
+		},
 		PreRunE: func(cmd *cobra.Command, args []string) error {
-			if !cmd.Flags().Changed("table") && args[1] == "-" {
+			if files := args[1:]; len(slices.Compact(slices.Sorted(slices.Values(files)))) < len(files) {
+				return errors.New("a file is named twice, so its rows would be too")
+			}
+			if !cmd.Flags().Changed("table") && len(args) > 2 {
+				return errors.New("several files need --table")
+			} else if !cmd.Flags().Changed("table") && args[1] == "-" {
 				return errors.New("standard input needs --table")
 			} else if !cmd.Flags().Changed("table") {
 				im.table = tabular.Stem(args[1])
@@ -53,6 +70,8 @@ the flag that settles it.`,
 	flags.BoolVar(&im.replace, "replace", false, "replace the table if it exists")
 	flags.BoolVar(&im.append, "append", false, "add the rows to the table if it exists")
 	cmd.MarkFlagsMutuallyExclusive("replace", "append")
+	flags.StringVar(&im.fileColumn, "file-column", "",
+		"the `name` of a column for each row's file (default: file, if there are several)")
 	choiceFlag(cmd, &im.Format, "format", "the kind of file (default: by its extension): "+
 		strings.Join(tabular.Formats, ", "), tabular.Formats...)
 	flags.StringVar(&im.Sheet, "sheet", "", "the `name` of a workbook's sheet (default: the first)")
@@ -76,19 +95,24 @@ the flag that settles it.`,
 }
 
 func (im *importer) run(cmd *cobra.Command, args []string) error {
-	path := args[0]
-	file, release, err := openTwice(cmd.Context(), args[1])
-	if err != nil {
-		return err
+	path, bar := args[0], output.NewProgress("Importing")
+	var files []tabular.File
+	watch := &readWatch{progress: bar}
+	for _, name := range args[1:] {
+		file, release, err := openTwice(cmd.Context(), name)
+		if err != nil {
+			return err
+		}
+		defer release()
+		file.ReaderAt, watch.expected = watchedFile{file.ReaderAt, watch}, watch.expected+2*file.Size
+		files = append(files, file)
 	}
-	defer release()
-	bar := output.NewProgress("Importing")
-	file.ReaderAt = &watchedFile{ReaderAt: file.ReaderAt, progress: bar, expected: 2 * file.Size}
+	im.namesFiles = im.fileColumn != "" || len(files) > 1 && !cmd.Flags().Changed("file-column")
 
-	var table *tabular.Table
+	var union *tabular.Union
 	created, err := createThen(path, func() error {
 		return withDatabase(cmd, path, func(db *database.DB) (err error) {
-			table, err = im.load(cmd.Context(), db, file)
+			union, err = im.load(cmd.Context(), db, files)
 			return err
 		})
 	})
@@ -97,14 +121,18 @@ func (im *importer) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if created {
-		table.Notes = append(table.Notes, "created the database "+path)
+		im.notes = append(im.notes, "created the database "+path)
 	}
-	for _, note := range table.Notes {
+	for _, note := range append(union.Notes(len(files) > 1), im.notes...) {
 		cmd.PrintErrln("sqlite-hmm:", output.Printable(note))
 	}
-	what := fmt.Sprintf("Imported %s into %s (%s).", output.Count(table.Rows, "row"), im.table, definitions(table))
+	rows := output.Count(union.Rows, "row")
+	if len(files) > 1 {
+		rows += " of " + output.Count(len(union.Tables), "file")
+	}
+	what := fmt.Sprintf("Imported %s into %s (%s).", rows, im.table, definitions(union.Columns))
 	if im.Types != nil {
-		what = fmt.Sprintf("Added %s to %s.", output.Count(table.Rows, "row"), im.table)
+		what = fmt.Sprintf("Added %s to %s.", rows, im.table)
 	}
 	_, err = fmt.Fprintln(cmd.OutOrStdout(), output.Printable(what))
 	return err
@@ -164,7 +192,7 @@ func copyUntilDone(ctx context.Context, to io.Writer, from io.Reader) error {
 	}
 }
 
-func (im *importer) load(ctx context.Context, db *database.DB, file tabular.File) (_ *tabular.Table, err error) {
+func (im *importer) load(ctx context.Context, db *database.DB, files []tabular.File) (_ *tabular.Union, err error) {
 	if err := database.CheckTableName(im.table); err != nil {
 		return nil, err
 	}
@@ -173,52 +201,89 @@ func (im *importer) load(ctx context.Context, db *database.DB, file tabular.File
 			return nil, err
 		}
 	}
-	table, err := tabular.Read(ctx, file, im.Options)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file.Name, err)
+	union, err := tabular.ReadAll(ctx, files, im.Options)
+	if err == nil && im.namesFiles {
+		err = im.addFileColumn(union)
 	}
+	if err != nil {
+		return nil, err
+	}
+	return union, db.Transaction(func() error {
+		err := im.ready(db, union.Columns)
+		for i := 0; i < len(union.Tables) && err == nil; i++ {
+			if err = im.insert(db, union.Tables[i]); err != nil && len(files) > 1 {
+				err = fmt.Errorf("%s: %w", union.Tables[i].FileName(), err)
+			}
+		}
+		return err
+	})
+}
+
+func (im *importer) addFileColumn(union *tabular.Union) error {
+	taken := namesOf(union.Columns)
+	if ident.IndexFold(taken, im.fileColumn) >= 0 {
+		return fmt.Errorf("--file-column is %q, but a file has a column of that name; choose another", im.fileColumn)
+	}
+	im.fileColumn = cmp.Or(im.fileColumn, ident.Unused("file", taken...))
+	if _, exists := im.Types[strings.ToLower(im.fileColumn)]; im.Types != nil && !exists {
+		return fmt.Errorf("table %q has no column %q for each row's file; add one, name another with --file-column, "+
+			"or do without by --file-column ''", im.table, im.fileColumn)
+	}
+	union.Columns = slices.Insert(union.Columns, 0, tabular.Field{Name: im.fileColumn, Type: "TEXT"})
+	return nil
+}
+
+// insert leaves the columns that a file lacks their defaults.
+func (im *importer) insert(db *database.DB, table *tabular.Table) error {
 	var names []string
 	for _, column := range table.Columns {
 		names = append(names, column.Name)
 	}
-	err = db.Transaction(func() error {
-		if err := im.ready(db, table, names); err != nil {
-			return err
-		}
+	if !im.namesFiles {
 		return db.Insert("main."+ident.Quote(im.table), names, table.Each)
-	})
-	return table, err
+	}
+	named := []any{filepath.ToSlash(table.FileName())}
+	return db.Insert("main."+ident.Quote(im.table), slices.Insert(names, 0, im.fileColumn),
+		func(ctx context.Context, visit func([]any) error) error {
+			return table.Each(ctx, func(row []any) error {
+				named = append(named[:1], row...)
+				return visit(named)
+			})
+		})
 }
 
-// ready creates the table, or checks that the one to append to has a column for each of the file's.
-func (im *importer) ready(db *database.DB, table *tabular.Table, names []string) error {
+// ready creates the table, or checks that the one to append to has a column for each of the files'.
+func (im *importer) ready(db *database.DB, columns []tabular.Field) error {
 	if im.Types == nil {
 		if err := db.MakeRoom(im.table, im.replace, "--append or --replace"); err != nil {
 			return err
 		}
-		return db.Exec("CREATE TABLE " + ident.Quote(im.table) + " (" + definitions(table) + ")")
+		return db.Exec("CREATE TABLE " + ident.Quote(im.table) + " (" + definitions(columns) + ")")
 	}
 	existing, err := db.Names(database.ColumnsQuery, im.table)
-	for _, name := range names {
-		if err == nil && ident.IndexFold(existing, name) < 0 {
-			err = fmt.Errorf("table %q has no column %q (its columns: %s); add one, or name the file's columns "+
-				"with --skip and --columns", im.table, name, strings.Join(existing, ", "))
-		}
+	if lacking := ident.Without(namesOf(columns), existing); err == nil && len(lacking) > 0 {
+		err = fmt.Errorf("table %q has no column %q (its columns: %s); add one, or name the file's columns "+
+			"with --skip and --columns", im.table, lacking[0], strings.Join(existing, ", "))
 	}
-	for _, name := range existing {
-		if ident.IndexFold(names, name) < 0 {
-			table.Notes = append(table.Notes, fmt.Sprintf("the file has no column %q, so that has its default", name))
-		}
+	for _, name := range ident.Without(existing, namesOf(columns)) {
+		im.notes = append(im.notes, fmt.Sprintf("the file has no column %q, so that has its default", name))
 	}
 	return err
 }
 
-func definitions(table *tabular.Table) string {
-	var columns []string
-	for _, column := range table.Columns {
-		columns = append(columns, ident.Quote(column.Name)+" "+column.Type)
+func namesOf(columns []tabular.Field) (names []string) {
+	for _, column := range columns {
+		names = append(names, column.Name)
 	}
-	return strings.Join(columns, ", ")
+	return names
+}
+
+func definitions(columns []tabular.Field) string {
+	var parts []string
+	for _, column := range columns {
+		parts = append(parts, ident.Quote(column.Name)+" "+column.Type)
+	}
+	return strings.Join(parts, ", ")
 }
 
 // affinities returns those of a table's columns, by SQLite's rules and their names in lower case, or nil for no table.
@@ -238,16 +303,20 @@ func affinities(db *database.DB, table string) (types map[string]string, err err
 	return types, err
 }
 
-// A watchedFile reports the bytes read from it, as a share of those expected.
-type watchedFile struct {
-	io.ReaderAt
+// A readWatch reports the bytes read from some files, as a share of those expected.
+type readWatch struct {
 	progress       *output.Progress
 	read, expected int64
 }
 
-func (f *watchedFile) ReadAt(p []byte, offset int64) (int, error) {
+type watchedFile struct {
+	io.ReaderAt
+	watch *readWatch
+}
+
+func (f watchedFile) ReadAt(p []byte, offset int64) (int, error) {
 	n, err := f.ReaderAt.ReadAt(p, offset)
-	f.read += int64(n)
-	f.progress.Set(float64(f.read) / float64(max(1, f.expected)))
+	f.watch.read += int64(n)
+	f.watch.progress.Set(float64(f.watch.read) / float64(max(1, f.watch.expected)))
 	return n, err
 }

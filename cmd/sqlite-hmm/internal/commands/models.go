@@ -49,6 +49,14 @@ func Show() *cobra.Command {
 		ValidArgsFunction: completions(database.ModelsQuery),
 		RunE: action(func(cmd *cobra.Command, args []string) error {
 			return withDatabase(cmd, args[0], func(db *database.DB) error {
+				if groups, err := models.FindGroups(db, args[1]); err != nil {
+					return err
+				} else if groups != nil && format == "json" {
+					return fmt.Errorf("%q has a model for each %s; name one, such as %q", groups.Name, groups.Column,
+						groups.Prefix()+groups.Values[0])
+				} else if groups != nil {
+					return groups.Describe(cmd.OutOrStdout(), db)
+				}
 				model, err := models.Load(db, args[1])
 				if err != nil {
 					return err

@@ -34,10 +34,17 @@ The default, all, has the series, the transitions and the convergence.`,
 		PreRunE: func(cmd *cobra.Command, _ []string) error { return checkPlotFlags(cmd, &p) },
 		RunE: action(func(cmd *cobra.Command, args []string) error {
 			return withSource(cmd, args[0], &p.Source, func() error {
+				name, err := p.ChooseGroup(p.Name, p.Sequence, p.Wants("series"))
+				if err != nil {
+					return err
+				}
+				if p.Name = name; p.Sequence != "" && p.ByFlag == "" && !p.Wide {
+					return errors.New("--sequence needs --by")
+				}
 				if err := plots.Draw(p); err != nil {
 					return err
 				}
-				_, err := fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s.\n", p.Out)
+				_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s.\n", p.Out)
 				return err
 			})
 		}),
@@ -68,10 +75,10 @@ func checkPlotFlags(cmd *cobra.Command, p *plots.Request) error {
 		return fmt.Errorf("--out is %q; it must end in .png or .svg", p.Out)
 	case p.Table == "" && slices.Contains(plots.KindsOfRows, p.Kind):
 		return fmt.Errorf("--kind %s needs --table and --value", p.Kind)
-	case p.Table == "" && slices.ContainsFunc(strings.Fields("value show from to filtered unusual"), cmd.Flags().Changed):
+	case p.Table == "" && slices.ContainsFunc(strings.Fields("value where per show from to filtered unusual"), cmd.Flags().Changed):
 		return errors.New("the flags that concern rows need --table")
-	case p.Sequence != "" && p.ByFlag == "" && !p.Wide:
-		return errors.New("--sequence needs --by")
+	case p.Sequence != "" && p.Table == "":
+		return errors.New("--sequence needs --table and --by")
 	case (p.Shown != nil || p.Unusual != 0) && !p.Wants("series"):
 		return errors.New("--show and --unusual are for --kind series")
 	case !(p.Unusual >= 0 && p.Unusual < 1):

@@ -16,10 +16,12 @@ func sourceFlags(cmd *cobra.Command, s *sources.Source) {
 	flags.StringSliceVar(&s.Values, "value", nil, "the `columns` that hold the observations; a..z is a range of them")
 	flags.StringVar(&s.TimeFlag, "time", "", "the `columns` that order the rows (default: the table's order)")
 	flags.StringVar(&s.ByFlag, "by", "", "the `columns` that tell sequences apart (default: one sequence)")
+	flags.StringVar(&s.Where, "where", "", "a `condition` in SQL for the rows to use (default: all)")
+	flags.StringVar(&s.Per, "per", "", "the `column` whose values each have a model of their own")
 	flags.BoolVar(&s.Wide, "wide", false, "take each row as a sequence, whose steps are the value columns")
 	cmd.MarkFlagsMutuallyExclusive("wide", "time")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("table", completions(database.TablesQuery)))
-	for _, name := range []string{"value", "time", "by"} {
+	for _, name := range []string{"value", "time", "by", "per"} {
 		cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, completions(database.ColumnsQuery)))
 	}
 }

@@ -16,6 +16,9 @@ func (s *Source) CreateDecoded() error { return s.createDecoded("hmm_decoded") }
 func (s *Source) createDecoded(name string) error {
 	arguments := []string{s.qualified, "model=" + ident.Literal(s.Model.Name),
 		"value=(" + ident.QuoteAll(ident.Without(s.Values, s.Absent)) + ")"}
+	if s.modelPrefix != "" {
+		arguments[1] = "model=" + ident.Quote(s.modelColumn()) + ", model_prefix=" + ident.Literal(s.modelPrefix)
+	}
 	if s.Time != nil {
 		arguments = append(arguments, "time=("+ident.QuoteAll(s.Time)+")")
 	}

@@ -10,7 +10,7 @@ import (
 // Future returns expressions for the steps that a table holds ahead of each sequence, and for their times.
 // It needs columns for the inputs given, and takes the model's others as missing.
 func (s *Source) Future(table string, inputs []string) (steps, times string, err error) {
-	future := Source{Table: table, TimeFlag: s.TimeFlag, ByFlag: s.ByFlag, DB: s.DB, Model: s.Model}
+	future := Source{Table: table, TimeFlag: s.TimeFlag, ByFlag: s.ByFlag, Per: s.Per, DB: s.DB, Model: s.Model}
 	future.Absent = slices.DeleteFunc(slices.Clone(s.Model.Inputs),
 		func(name string) bool { return slices.Contains(inputs, name) })
 	if err := future.resolveColumns(&inputs); err != nil {

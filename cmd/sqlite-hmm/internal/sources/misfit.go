@@ -127,8 +127,8 @@ func (s *Source) allUnknown() (string, error) {
 		alone.Absent = ident.Without(s.Values, []string{only})
 		var counts struct{ Unknown, Observed int }
 		err := s.DB.Get(&counts, fmt.Sprintf(`SELECT coalesce(sum(unknown), 0) AS unknown, coalesce(sum(seen), 0) AS observed
-			FROM (SELECT hmm_prob(?, %s, %s) ->> 'unknown' AS unknown, count(nullif(%s, '')) AS seen FROM %s GROUP BY %s)`,
-			s.Order(), alone.Observation(), Column(only), s.From(), s.Groups()), s.Model.Name)
+			FROM (SELECT hmm_prob(%s, %s, %s) ->> 'unknown' AS unknown, count(nullif(%s, '')) AS seen FROM %s GROUP BY %s)`,
+			s.ModelName(), s.Order(), alone.Observation(), Column(only), s.From(), s.Groups()))
 		enough := counts.Observed >= leastUnknownWords || !s.Model.Key("rare_words").Exists()
 		if err != nil || counts.Unknown > 0 && counts.Unknown >= counts.Observed && enough {
 			return only, err

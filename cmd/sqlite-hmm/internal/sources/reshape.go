@@ -10,15 +10,10 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/tabular"
 )
 
-// reshape copies the rows to a temporary table if they lack a rowid, a row for each step, or one column for a moment.
+// reshape copies the rows to a temporary table if only some count, or if they lack a rowid,
+// a row for each step, or one column for a moment.
 func (s *Source) reshape() error {
-	var hasRowid bool
-	err := s.DB.Get(&hasRowid,
-		"SELECT count(*) FROM pragma_table_list WHERE name = ? COLLATE NOCASE AND type = 'table' AND NOT wr", s.Table)
-	if err == nil && !hasRowid {
-		err = s.replaceWith("SELECT * FROM " + s.From())
-	}
-	switch {
+	switch err := s.selectRows(); {
 	case err != nil:
 		return err
 	case s.Wide:
@@ -43,6 +38,11 @@ func (s *Source) Detach(columns []string) error {
 	if err := s.DB.Get(&mode, "PRAGMA main.journal_mode"); err != nil || mode == "wal" || s.isCopy() {
 		return err
 	}
+	return s.copyColumns(columns)
+}
+
+// copyColumns copies the time, the keys and some other columns.
+func (s *Source) copyColumns(columns []string) error {
 	needed := ident.Without(s.Columns, ident.Without(s.Columns, slices.Concat(columns, s.Time, s.By)))
 	return s.replaceWith(fmt.Sprintf("SELECT %s FROM %s ORDER BY %s", ident.Joined(needed, Column), s.From(), s.Rowid))
 }
@@ -65,10 +65,10 @@ func (s *Source) lengthen() error {
 		s.Columns = append(s.Columns, ident.Unused(name, s.Columns...))
 		return s.Columns[len(s.Columns)-1]
 	}
-	if s.By == nil {
-		s.By = []string{add("sequence")}
-		s.keys = []key{{name: s.By[0], Collation: "BINARY"}}
-		kept += s.Rowid + " AS " + s.By[0] + ", "
+	if s.ByFlag == "" {
+		name := add("sequence")
+		s.By, s.keys = append(s.By, name), append(s.keys, key{name: name, Collation: "BINARY"})
+		kept += s.Rowid + " AS " + name + ", "
 	}
 	s.Time, s.Values = []string{add("position")}, []string{add("value")}
 	return s.replaceWith(fmt.Sprintf(

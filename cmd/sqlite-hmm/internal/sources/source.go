@@ -18,6 +18,8 @@ import (
 // qualifies every column, since SQLite would take an unknown bare "name" for a string.
 type Source struct {
 	Table, TimeFlag, ByFlag string
+	Where                   string // a condition for the rows that count
+	Per                     string // the column whose values each have a model
 	Values                  []string
 	Wide                    bool
 	Only                    string // if not empty, a condition for the sequences that the command will show
@@ -30,6 +32,9 @@ type Source struct {
 	Absent    []string // the values that stand for channels with no column
 	keys      []key    // for each of By
 	Rowid     string   // by a name that no column hides
+
+	modelPrefix string // if each group has a model, what goes before the group's name in that of its model
+	plainGroups bool   // whether those names are spelled as the values of Per are
 }
 
 // Resolve checks the table and the columns, and reshapes the rows if need be.
@@ -37,7 +42,7 @@ func (s *Source) Resolve(others ...*[]string) error {
 	if err := s.resolveColumns(others...); err != nil {
 		return err
 	}
-	if s.Wide && s.Values == nil && s.By != nil {
+	if s.Wide && s.Values == nil && s.ByFlag != "" {
 		s.Values = ident.Without(s.Columns, s.By)
 	}
 	if len(s.Values) == 0 {
@@ -65,6 +70,9 @@ func (s *Source) resolveColumns(others ...*[]string) (err error) {
 	}
 	if endsInRowid {
 		s.Time = append(s.Time, "rowid")
+	}
+	if err := s.resolvePer(); err != nil {
+		return err
 	}
 	return s.findKeys()
 }
@@ -146,12 +154,23 @@ func (s *Source) CheckClock(measured bool) error {
 
 // Bind readies the source for a stored model. It spells other lists of columns as the table does.
 func (s *Source) Bind(model *models.Model, others ...*[]string) error {
-	s.Model = model
+	if err := s.resolveFor(model, others...); err != nil {
+		return err
+	}
+	return s.readAs(model)
+}
+
+func (s *Source) resolveFor(model *models.Model, others ...*[]string) error {
 	if s.Values == nil && !s.Wide {
 		s.Values = model.Channels
 	}
-	inputs := model.Inputs
-	if err := s.Resolve(append(others, &inputs)...); err != nil {
+	return s.Resolve(others...)
+}
+
+// readAs checks that the resolved source has what a model reads.
+func (s *Source) readAs(model *models.Model) error {
+	s.Model = model
+	if _, err := s.LookUp(model.Inputs); err != nil {
 		return err
 	}
 	return cmp.Or(s.OrderValues(), s.CheckClock(s.Model.MeasuresTime()))

@@ -171,7 +171,7 @@ var totalLabel = regexp.MustCompile(
 // settle chooses each column's type, given the last record.
 func (t *Table) settle(last record) error {
 	for _, name := range slices.Concat(t.options.Text, t.options.Number) {
-		if t.column(name) < 0 {
+		if t.column(name) < 0 && !t.options.amongOthers {
 			return fmt.Errorf("it has no column %q for --text or --number", name)
 		}
 	}

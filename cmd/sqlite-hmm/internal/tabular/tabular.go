@@ -35,6 +35,8 @@ type Options struct {
 
 	// Types has INTEGER, REAL or TEXT for the columns of a table that the rows are to join, by names in lower case.
 	Types map[string]string
+
+	amongOthers bool // so that a column which the options name may be in another file
 }
 
 // A Table is a file that has been read once and found sound.
@@ -65,6 +67,8 @@ func Read(ctx context.Context, file File, o Options) (*Table, error) {
 	return t, t.survey(ctx)
 }
 
+var errEmpty, errNoRows = errors.New("it is empty"), errors.New("it has no rows of data")
+
 func (t *Table) survey(ctx context.Context) error {
 	var last record
 	err := t.records(ctx, func(line int, cells []cell) error {
@@ -78,7 +82,7 @@ func (t *Table) survey(ctx context.Context) error {
 		return err
 	}
 	if t.Rows == 0 || len(t.Columns) == 0 {
-		return errors.New("it has no rows of data")
+		return errNoRows
 	}
 	return t.settle(last)
 }

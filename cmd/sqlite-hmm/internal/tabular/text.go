@@ -69,7 +69,7 @@ func (t *Table) sample() ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case len(start) == 0:
-		return nil, errors.New("it is empty")
+		return nil, errEmpty
 	case bytes.IndexByte(firstLine, 0) >= 0:
 		return nil, errors.New("it is not text; give --format xlsx or --format parquet if it is one of those, " +
 			"unpack an archive, or name the encoding, as with --encoding utf-16le")
