@@ -1,14 +1,30 @@
 // Buffers of rows, which C fills without a call into Go for each.
 #include <string.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#include <unistd.h>
+#endif
 
 #include "bridge.h"
 
 SQLITE_EXTENSION_INIT3
 
+// In a large buffer, the first touch of each small page costs more than the rows that fill it.
+static void prefer_huge_pages(void *memory, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  enum { LEAST_BYTES = 4 << 20 };
+  if (bytes < LEAST_BYTES) return;
+  size_t before = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+  (void)madvise((char *)memory - before, before + bytes, MADV_HUGEPAGE);
+#endif
+}
+
 static int grow(void *pointer, size_t bytes) {
   void *grown = realloc(*(void **)pointer, bytes);
-  if (grown) *(void **)pointer = grown;
-  return grown != NULL;
+  if (!grown) return 0;
+  *(void **)pointer = grown;
+  prefer_huge_pages(grown, bytes);
+  return 1;
 }
 
 // bridge_reserve makes room for so many more cells and bytes of text, and returns whether it could.

@@ -7,6 +7,7 @@ import (
 	"hash/maphash"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -17,98 +18,126 @@ import (
 type numbering struct {
 	meter  *work.Meter
 	values []sqlite.Value
-	slots  []slot // a hash table that is at most half full
+	keys   []key
+	slots  []int32 // a hash table of numbers
+	batch  []key
 }
 
-// A key is a whole value, but for long text and blobs, of which it is a hash.
-type key struct {
-	word uint64
-	kind sqlite.Type // or, for short text, shortText plus its length
-}
-
-type slot struct {
-	word   uint64
-	kind   sqlite.Type
-	number int32
-}
+// A key is a number, or text of up to 15 bytes, or else a hash. Its last byte is the length of such text, or a mark.
+type key struct{ low, high uint64 }
 
 const (
-	shortText = 16
+	lastByte = 56
+	// The marks. No stored key has one of the last two, which stand for the two before them and ask for a closer look.
+	nullMark, realMark, blobMark = 16 << lastByte, 17 << lastByte, 18 << lastByte
+	integerMark, longTextMark    = 19 << lastByte, 20 << lastByte
+	wholeRealMark, hashMark      = 21 << lastByte, 22 << lastByte
+
+	// slotsPerValue keeps most values in the first slot that is tried.
+	slotsPerValue = 4
 	// valueBytes bounds what a distinct value takes here while the tables grow, and in the steps that follow.
 	valueBytes = 160
 )
 
 func newNumbering(meter *work.Meter) *numbering {
-	return &numbering{meter, []sqlite.Value{none: sqlite.NullValue}, make([]slot, 1<<8)}
+	const firstSlots = 64
+	return &numbering{meter: meter, values: []sqlite.Value{none: sqlite.NullValue}, keys: []key{none: {0, nullMark}},
+		slots: make([]int32, firstSlots)}
 }
 
 var seed = maphash.MakeSeed()
 
-// keyOf takes a value from [sqlite.Rows.At]. As in SQL, a whole REAL equals its INTEGER.
+// keyOf takes a value from [sqlite.Rows.At] that is no INTEGER.
 func keyOf(v sqlite.Value) key {
-	switch size := len(v.Bytes()); {
-	case v.IsText() && size <= 8:
-		return key{binary.LittleEndian.Uint64(v.Padded()) & (1<<(8*size) - 1), shortText + sqlite.Type(size)}
+	switch size := uint64(len(v.Bytes())); {
+	case v.IsText() && size < 16:
+		text := v.Padded()
+		low, high := binary.LittleEndian.Uint64(text), binary.LittleEndian.Uint64(text[8:])
+		return key{low & (1<<(8*size) - 1), high&(1<<(8*max(size, 8)-64)-1) | size<<lastByte}
 	case v.IsText():
-		return key{maphash.Bytes(seed, v.Bytes()), sqlite.Text}
-	case v.Type == sqlite.Blob:
-		return key{maphash.Bytes(seed, v.Bytes()), sqlite.Blob}
+		return key{maphash.Bytes(seed, v.Bytes()), hashMark}
+	case v.Type == sqlite.Null:
+		return key{0, nullMark}
+	case v.Type == sqlite.Blob: // which is refused, so one is as good as another
+		return key{0, blobMark}
 	}
 	if n, whole := v.Whole(); whole {
-		return key{uint64(n), sqlite.Integer}
+		return key{uint64(n), wholeRealMark}
 	}
-	return key{math.Float64bits(v.Float()), v.Type}
+	return key{math.Float64bits(v.Float()), realMark}
 }
 
-// scatter lets every bit of a word bear on the low ones.
-func scatter(word uint64) uint64 {
+// hash lets every bit of a key bear on the low ones.
+func (k key) hash() uint64 {
 	const goldenRatio, rootOfThree = 0x9e3779b97f4a7c15, 0xbb67ae8584caa73b // their fractions
-	high, low := bits.Mul64(word^rootOfThree, goldenRatio)
+	high, low := bits.Mul64(k.low^rootOfThree, k.high^goldenRatio)
 	return high ^ low
 }
 
-// of returns the number of a value.
-func (n *numbering) of(v sqlite.Value) int32 {
-	k := key{uint64(v.Int()), sqlite.Integer}
-	if v.Type == sqlite.Null {
+// read sets dst to the numbers of a column's values, from a row on. Each stage has a loop of its own, in which the
+// processor can wait for many places in memory at once.
+func (n *numbering) read(dst []int32, rows *sqlite.Rows, first, column int) {
+	n.batch = slices.Grow(n.batch[:0], len(dst))[:len(dst)]
+	batch, slots := n.batch, n.slots
+	for i := range batch {
+		if v := rows.At(first+i, column); v.Type == sqlite.Integer {
+			batch[i] = key{uint64(v.Int()), integerMark}
+		} else {
+			batch[i] = keyOf(v)
+		}
+	}
+	for i, k := range batch {
+		dst[i] = slots[k.hash()&uint64(len(slots)-1)]
+	}
+	for i, k := range batch {
+		if n.keys[dst[i]] != k {
+			dst[i] = n.find(k, rows.At(first+i, column))
+		}
+	}
+	n.meter.AddNumbers(10 * len(dst))
+}
+
+// find adds a value if it is new. As in SQL, a whole REAL equals its INTEGER.
+func (n *numbering) find(k key, v sqlite.Value) int32 {
+	switch k.high {
+	case nullMark:
 		return none
-	} else if v.Type != sqlite.Integer {
-		k = keyOf(v)
+	case wholeRealMark:
+		k.high = integerMark
+	case hashMark:
+		k.high = longTextMark
 	}
 	mask := uint64(len(n.slots) - 1)
-	for at := scatter(k.word) & mask; ; at = (at + 1) & mask {
-		switch s := &n.slots[at]; {
-		case s.number == none:
-			*s = slot{k.word, k.kind, int32(len(n.values))}
-			return n.add(v)
-		case s.word != k.word || s.kind != k.kind:
-		case k.kind == sqlite.Integer && v.Type == sqlite.Real:
-			n.values[s.number] = v // so that the order of the rows does not decide which spelling is shown
-			return s.number
-		case k.kind != sqlite.Text && k.kind != sqlite.Blob || bytes.Equal(v.Bytes(), n.values[s.number].Bytes()):
-			return s.number
+	for at := k.hash() & mask; ; at = (at + 1) & mask {
+		switch number := n.slots[at]; {
+		case number == none:
+			n.slots[at] = int32(len(n.keys))
+			return n.add(k, v)
+		case n.keys[number] != k:
+		case v.Type == sqlite.Real:
+			n.values[number] = v // so that the order of the rows does not decide which spelling is shown
+			return number
+		case k.high != longTextMark || bytes.Equal(v.Bytes(), n.values[number].Bytes()):
+			return number
 		}
 	}
 }
 
-func (n *numbering) add(v sqlite.Value) int32 {
-	if n.values = append(n.values, v); 2*len(n.values) > len(n.slots) {
-		old := n.slots
-		n.slots = work.Zeros[slot](n.meter, 2*len(old))
+func (n *numbering) add(k key, v sqlite.Value) int32 {
+	n.keys, n.values = append(n.keys, k), append(n.values, v)
+	if slotsPerValue*len(n.keys) > len(n.slots) {
+		n.slots = work.Zeros[int32](n.meter, 2*len(n.slots))
 		mask := uint64(len(n.slots) - 1)
-		for _, s := range old {
-			if s.number == none {
-				continue
-			}
-			at := scatter(s.word) & mask
-			for n.slots[at].number != none {
+		for number := none + 1; number < len(n.keys); number++ {
+			at := n.keys[number].hash() & mask
+			for n.slots[at] != none {
 				at = (at + 1) & mask
 			}
-			n.slots[at] = s
+			n.slots[at] = int32(number)
 			n.meter.AddNumbers(4)
 		}
 	}
-	return int32(len(n.values) - 1)
+	return int32(len(n.keys) - 1)
 }
 
 // precedes is the order of SQL: numbers by value, and then text by its bytes.

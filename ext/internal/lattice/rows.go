@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
@@ -77,17 +78,15 @@ func (l *lattice) findSteps() (timeOf, stepOf []int32, err error) {
 	firsts := &sequence.Rows{Rows: l.rows}
 	timeOf = work.Grow[int32](nil, l.rows.Len())[:l.rows.Len()]
 	for lo := 0; lo < len(timeOf) && err == nil; lo += movesPerPoll {
-		for row := lo; row < min(lo+movesPerPoll, len(timeOf)); row++ {
-			number := times.of(l.rows.At(row, timeColumn))
-			if int(number) == len(counts) {
-				counts = append(counts, 0)
-			}
-			if timeOf[row] = number; counts[number] == 0 {
-				firsts.Order = append(firsts.Order, int32(row))
+		part := timeOf[lo:min(lo+movesPerPoll, len(timeOf))]
+		times.read(part, &l.rows, lo, timeColumn)
+		counts = append(counts, make([]int32, len(times.values)-len(counts))...)
+		for i, number := range part {
+			if counts[number] == 0 {
+				firsts.Order = append(firsts.Order, int32(lo+i))
 			}
 			counts[number]++
 		}
-		l.meter.AddNumbers(10 * movesPerPoll)
 		err = l.afford(valueBytes * len(counts))
 	}
 	if err != nil {
@@ -118,65 +117,60 @@ func spelledFirst(a, b sqlite.Value) bool {
 // readMoves puts each row's move among those of its step.
 func (l *lattice) readMoves(timeOf, stepOf []int32) error {
 	l.moves = work.Zeros[move](l.meter, len(timeOf))
-	for lo := 0; lo < len(timeOf); lo += movesPerPoll {
-		// The moves are placed in a loop of their own, in which the processor can wait for many places at once.
-		var read [movesPerPoll]move
-		times := timeOf[lo:min(lo+movesPerPoll, len(timeOf))]
-		for i := range times {
-			if err := l.readMove(&read[i], lo+i); err != nil {
+	size := min(movesPerPoll, len(timeOf))
+	from, to, places, read := make([]int32, size), make([]int32, size), make([]int32, size), make([]move, size)
+	for lo := 0; lo < len(timeOf); lo += size {
+		part := timeOf[lo:min(lo+size, len(timeOf))]
+		l.states.read(from[:len(part)], &l.rows, lo, previousColumn)
+		l.states.read(to[:len(part)], &l.rows, lo, stateColumn)
+		for i := range part {
+			score := l.rows.At(lo+i, scoreColumn)
+			read[i] = move{from[i], to[i], score.Float()}
+			if score.IsNumber() && math.Abs(read[i].score) <= largestScore && to[i] != none {
+				continue
+			}
+			if err := read[i].review(score); err != nil {
 				return fmt.Errorf("at t %s, %w", sequence.Shown(l.rows.At(lo+i, timeColumn)), err)
 			}
 		}
-		for i, number := range times {
+		for i, number := range part {
 			end := &l.ends[stepOf[number]]
-			l.moves[*end] = read[i]
+			places[i] = *end
 			*end++
 		}
-		l.meter.AddNumbers(30 * len(times))
+		for i, place := range places[:len(part)] {
+			l.moves[place] = read[i]
+		}
 		if err := l.afford(valueBytes * len(l.states.values)); err != nil {
 			return err
 		}
 	}
 	l.held += float64(valueBytes * len(l.states.values))
+	if slices.Contains(l.states.keys, key{0, blobMark}) {
+		return errors.New("a state is a blob, which JSON cannot hold; use hex(state) or CAST(state AS TEXT)")
+	}
 	return nil
 }
 
-var errBlob = errors.New("a state is a blob, which JSON cannot hold; use hex(state) or CAST(state AS TEXT)")
-
-// readMove leaves m as it is if the row allows none.
-func (l *lattice) readMove(m *move, row int) (err error) {
-	given := l.rows.At(row, scoreColumn)
-	score := given.Float()
-	if !given.IsNumber() || math.Abs(score) > largestScore {
-		if score, err = unusualScore(given); err != nil || math.IsInf(score, -1) {
-			return err
-		}
-	}
-	previous, state := l.rows.At(row, previousColumn), l.rows.At(row, stateColumn)
-	switch {
-	case state.Type == sqlite.Null:
-		return errors.New("a state is NULL; only previous may be, at the first step")
-	case state.Type == sqlite.Blob || previous.Type == sqlite.Blob:
-		return errBlob
-	}
-	*m = move{l.states.of(previous), l.states.of(state), score}
-	return nil
-}
-
-// unusualScore returns -Inf for NULL, which is what SQLite makes of ln(0).
-func unusualScore(v sqlite.Value) (float64, error) {
-	score, ok := v.Float(), v.IsNumber()
-	if v.IsText() {
-		score, ok = jsontext.ParseDecimal(v.Bytes())
+// review settles a move whose score or state is not as usual. A NULL score, which is what SQLite makes of ln(0), is
+// like -Inf.
+func (m *move) review(given sqlite.Value) error {
+	score, ok := given.Float(), given.IsNumber()
+	if given.IsText() {
+		score, ok = jsontext.ParseDecimal(given.Bytes())
 	}
 	switch {
-	case v.Type == sqlite.Null || ok && math.IsInf(score, -1):
-		return math.Inf(-1), nil
+	case given.Type == sqlite.Null || ok && math.IsInf(score, -1):
+		*m = move{}
 	case !ok || score > largestScore:
-		return 0, fmt.Errorf("a score is %s; it must be a finite number, such as the log of a probability, "+
-			"or NULL for a move that is not allowed", sequence.Shown(v))
+		return fmt.Errorf("a score is %s; it must be a finite number, such as the log of a probability, "+
+			"or NULL for a move that is not allowed", sequence.Shown(given))
+	case m.to == none:
+		return errors.New("a state is NULL; only previous may be, at the first step")
+	default:
+		m.score = max(score, -largestScore)
 	}
-	return max(score, -largestScore), nil
+	return nil
 }
 
 // decode checks every step, also those that no path reaches.

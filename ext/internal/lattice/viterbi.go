@@ -113,7 +113,7 @@ func (s *moveSet) findRepeat(meter *work.Meter, moves []move) (repeat move, foun
 	for part := range slices.Chunk(moves, movesPerPoll) {
 		for _, m := range part {
 			pair := uint64(m.from)<<32 | uint64(m.to)
-			at := scatter(pair) & uint64(size-1)
+			at := key{low: pair}.hash() & uint64(size-1)
 			for ; table[at] != 0; at = (at + 1) & uint64(size-1) {
 				if table[at] == pair {
 					return m, true
