@@ -15,11 +15,16 @@ import (
 
 // Align pairs the states of a model with those of a reference, so that the reference's emissions best explain the
 // steps that the model gives to each partner. It returns the partner of each state, or -1 if none is left.
+// If both have clusters, those are paired first, by their sequences.
 // data and same hold the same sequences, as the model and the reference read them.
 func (w *Workspace) Align(m, reference *Model, data, same []Sequence) (partners []int, err error) {
 	defer work.Catch(&err)
 	if !slices.EqualFunc(data, same, func(a, b Sequence) bool { return a.Len() == b.Len() }) {
 		return nil, errors.New("the model and the reference must be given the same sequences, of the same lengths")
+	}
+	mayPair, err := w.alignClusters(m, reference, data, same)
+	if err != nil {
+		return nil, err
 	}
 	inner := w.begin()
 	losses, steps := inner.Matrix(m.States(), reference.States()), make([]float64, m.States())
@@ -48,8 +53,19 @@ func (w *Workspace) Align(m, reference *Model, data, same []Sequence) (partners 
 		if steps[i] == 0 { // it must take no name from a state that has steps
 			vec.Fill(row, wildestLoss)
 		}
+		for j := range row {
+			if !mayPair(i, j) {
+				row[j] = forbiddenLoss
+			}
+		}
 	}
-	return stats.Assign(&inner.Meter, losses), nil
+	partners = stats.Assign(&inner.Meter, losses)
+	for i, j := range partners {
+		if j >= 0 && !mayPair(i, j) {
+			partners[i] = -1
+		}
+	}
+	return partners, nil
 }
 
 // eachLogDensity visits some steps from lo on. A state's log density is its element of logs plus the offset.
@@ -68,6 +84,9 @@ func (w *Workspace) eachLogDensity(
 // A step's loss is how much less likely a partner makes it than its own state does, in logs, which no change of
 // units alters. These bounds keep an impossible symbol or a wild value from outweighing all other steps.
 const impossibleLoss, wildestLoss = 30, 1e6
+
+// forbiddenLoss is that of a partner in the wrong cluster.
+const forbiddenLoss = 4 * wildestLoss
 
 func boundedLoss(loss float64) float64 {
 	if math.IsInf(loss, 1) || math.IsNaN(loss) {

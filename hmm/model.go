@@ -39,6 +39,9 @@ type Params struct {
 	// P(the first state is i) is in proportion to Start[i] · exp(Σ c·x), where x belongs to the first step.
 	StartOn   []int
 	StartCoef [][]float64
+	// Clusters, if not nil, has the cluster of each state, from 0, or [NoCluster]. No move leads from one cluster to
+	// another, and the states of one have the same StartCoef.
+	Clusters []int
 	Dynamics
 }
 
@@ -56,12 +59,13 @@ func (p Params) internal() (model.Params, error) {
 			}
 			return e.internal()
 		}),
-	}, err
+	}.WithClusters(p.Clusters), err
 }
 
 func paramsOf(parts model.Params) Params {
 	p := Params{Emissions: vec.Map(parts.Emissions, emissionOf), Inputs: parts.Inputs, Center: parts.Center}
-	switch start := parts.Start.(type) {
+	p.Clusters = parts.Clusters
+	switch start := initial.InClusters(parts.Start, nil).(type) {
 	case initial.Fixed:
 		p.Start = start
 	case initial.Logit:

@@ -68,11 +68,12 @@ func (r *Viterbi) Scan(source any) error {
 
 // Prob is the result of hmm_prob.
 type Prob struct {
-	LogProb float64 `json:"log_prob"`
-	Prob    float64 `json:"prob"`
-	Length  int     `json:"length"`
-	Missing int     `json:"missing"`
-	Unknown int     `json:"unknown"`
+	LogProb  float64            `json:"log_prob"`
+	Prob     float64            `json:"prob"`
+	Length   int                `json:"length"`
+	Clusters map[string]float64 `json:"clusters"` // nil unless the model has some
+	Missing  int                `json:"missing"`
+	Unknown  int                `json:"unknown"`
 }
 
 // Scan implements [sql.Scanner].

@@ -19,10 +19,11 @@ const Format = 3
 // A Model is a validated model with its names. It is never changed.
 type Model struct {
 	*hmm.Model
-	Params hmm.Params // as they were given
-	States *sequence.Names
-	Layout sequence.Layout
-	Fit    jsontext.Value // the report of the fit that made it, or nil
+	Params   hmm.Params // as they were given
+	States   *sequence.Names
+	Clusters *sequence.Names // nil if there are none
+	Layout   sequence.Layout
+	Fit      jsontext.Value // the report of the fit that made it, or nil
 }
 
 // A Naming is what a model has besides its numbers.
@@ -31,6 +32,7 @@ type Naming struct {
 	States, Channels, Inputs *sequence.Names
 	Symbols                  []*sequence.Names // an alphabet for each categorical channel, and nil for the others
 	Clock                    *sequence.Clock
+	Clusters                 *sequence.Names
 }
 
 // New validates parameters.
@@ -54,7 +56,7 @@ func New(p hmm.Params, n Naming, meter *work.Meter) (*Model, error) {
 }
 
 func named(compiled *hmm.Model, n Naming) (*Model, error) {
-	m := &Model{Model: compiled, Params: compiled.SharedParams(), States: n.States,
+	m := &Model{Model: compiled, Params: compiled.SharedParams(), States: n.States, Clusters: n.Clusters,
 		Layout: sequence.Layout{Owner: n.Owner, Names: n.Channels, Clock: n.Clock}}
 	for _, shape := range compiled.Shapes() {
 		for range shape.Channels {
@@ -90,8 +92,8 @@ func (m *Model) EmissionOf(channel int) (e hmm.Emission, first int) {
 	return e, first
 }
 
-// Name gives a fitted model the names of its states and of its data.
-func Name(fitted *hmm.Model, states *sequence.Names, layout *sequence.Layout) (*Model, error) {
+// Name gives a fitted model the names of its states, of any clusters and of its data.
+func Name(fitted *hmm.Model, states, clusters *sequence.Names, layout *sequence.Layout) (*Model, error) {
 	fitted, err := withCovariances(fitted)
 	if err != nil {
 		return nil, err
@@ -100,7 +102,7 @@ func Name(fitted *hmm.Model, states *sequence.Names, layout *sequence.Layout) (*
 	for c, channel := range layout.Channels {
 		symbols[c] = channel.Symbols
 	}
-	return named(fitted, Naming{"the model", states, layout.Names, layout.Inputs, symbols, layout.Clock})
+	return named(fitted, Naming{"the model", states, layout.Names, layout.Inputs, symbols, layout.Clock, clusters})
 }
 
 // withCovariances gives covariances of 0 to Gaussian channels that are one emission among others.

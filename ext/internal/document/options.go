@@ -241,13 +241,14 @@ func (o *Options) AllowsStates(count int) bool {
 // CheckAgainst returns an error for an option that contradicts a starting model, and looks up the names of the
 // others in it.
 func (o *Options) CheckAgainst(m *Model, space *hmm.Workspace) error {
-	if err := cmp.Or(o.checkDynamics(m), o.checkRegression(m), o.findMoves(m.States), o.findPaths(m, space)); err != nil {
+	states, err := o.checkStructure(m)
+	if err := cmp.Or(err, o.checkDynamics(m), o.checkRegression(m), o.findPaths(m, space)); err != nil {
 		return err
 	}
-	if !o.AllowsStates(m.States.Len()) {
-		return fmt.Errorf("option states does not match the starting model, which has %d; leave it out", m.States.Len())
+	if !o.AllowsStates(states.Len()) {
+		return fmt.Errorf("option states does not match the starting model, which has %d; leave it out", states.Len())
 	}
-	if o.Ordered || o.StateNames != nil && !slices.Equal(o.StateNames.List, m.States.List) {
+	if o.Ordered || o.StateNames != nil && !slices.Equal(o.StateNames.List, states.List) {
 		return errors.New("the starting model's states keep their names and order; " +
 			"leave out order_by and any names in states")
 	}

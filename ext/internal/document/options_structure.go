@@ -16,9 +16,12 @@ import (
 type structure struct {
 	moves  map[[2]string]bool // from and to; nil unless the option is an object
 	moving *sequence.Names    // the states that it names: its keys, and then the others
+
+	// ClusterNames is nil without that option.
+	ClusterNames *sequence.Names
 }
 
-var structureOptions = []string{"observed", "moves"}
+var structureOptions = []string{"observed", "moves", ClustersKey}
 
 func (o *Options) setStructure(members map[string]value) (err error) {
 	if v := members["observed"]; v != nil {
@@ -29,13 +32,13 @@ func (o *Options) setStructure(members map[string]value) (err error) {
 	if o.Observed && o.Family == nil {
 		o.Family = jsontext.AppendString(nil, []byte(hmm.CategoricalFamily.String()))
 	}
-	if err := o.setMoves(members["moves"]); err != nil {
+	if err := cmp.Or(o.setMoves(members["moves"]), o.setClusters(members[ClustersKey])); err != nil {
 		return err
 	}
-	if o.Observed && o.Ordered {
+	if o.Observed && o.Ordered && o.Clusters == nil {
 		return errors.New("observed states keep the order of their values, or of the names in states; leave out order_by")
 	}
-	if o.Align != nil && (o.Observed || o.moves != nil) {
+	if o.Align != nil && (o.Observed || o.moves != nil) && o.Clusters == nil {
 		return errors.New("observed values and named moves give the states their names; leave out align")
 	}
 	return nil
@@ -83,7 +86,7 @@ func (o *Options) setMoves(v value) error {
 	return nil
 }
 
-// NameStates returns the names of a fit's states, or nil if they are to be numbered. seen has the labels or the observed
+// NameStates returns the names of a fit's states, or of those within each cluster, or nil if they are to be numbered. seen has the labels or the observed
 // values, or is nil. Labels may leave some states to be found, and those get the first free numbers.
 func (o *Options) NameStates(seen *sequence.Names) (*sequence.Names, error) {
 	names, source := o.StateNames, "states"
@@ -111,14 +114,14 @@ func (o *Options) NameStates(seen *sequence.Names) (*sequence.Names, error) {
 		}
 	}
 	if names == nil {
-		return nil, nil
+		return nil, o.sizeClusters()
 	}
 	if name, found := stranger(seen, names); found {
 		return nil, fmt.Errorf("the %s %s is not among the states of option %s (%s); add it there, or make it NULL",
 			what, jsontext.Excerpt(name), source, names)
 	}
 	o.States = names.Len()
-	return names, o.findMoves(names)
+	return names, cmp.Or(o.sizeClusters(), o.findMoves(names))
 }
 
 // stranger returns one of some names that others lack.
@@ -141,7 +144,9 @@ func (o *Options) findMoves(states *sequence.Names) error {
 			jsontext.Excerpt(name), states)
 	}
 	if o.moves != nil {
-		o.Moves = func(from, to int) bool { return o.moves[[2]string{states.List[from], states.List[to]}] }
+		o.Moves = func(from, to int) bool {
+			return max(from, to) < states.Len() && o.moves[[2]string{states.List[from], states.List[to]}]
+		}
 	}
 	return nil
 }

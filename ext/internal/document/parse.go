@@ -42,7 +42,7 @@ func (p *parser) model(doc value) (m *Model, err error) {
 	}
 	p.top, err = fields(doc, p.meter, "the model", slices.Concat([]string{"format", "family", "states", "channels",
 		"symbols", "start", "transition", "stop", "emission", "unknown", "backoff", "rare_words", "inputs", "fit",
-		StepKey, TimeUnitKey, FirstStayKey}, branches(ChainKeys, 0))...)
+		StepKey, TimeUnitKey, FirstStayKey, ClustersKey}, branches(ChainKeys, 0))...)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +70,11 @@ func (p *parser) model(doc value) (m *Model, err error) {
 	if params.Emissions, err = p.emissions(); err != nil {
 		return nil, err
 	}
-	naming := Naming{"the model", p.states.Names, p.channels.Names, p.inputs.Names, p.symbols, clock}
+	clusters, err := p.clusters(&params)
+	if err != nil {
+		return nil, err
+	}
+	naming := Naming{"the model", p.states.Names, p.channels.Names, p.inputs.Names, p.symbols, clock, clusters}
 	if m, err = New(params, naming, p.meter); err != nil {
 		return nil, err
 	}

@@ -60,7 +60,7 @@ func (m *Model) Format() int {
 	later := slices.ContainsFunc(m.Layout.Channels, func(c sequence.Channel) bool { return c.Family >= format1Families })
 	format := 1
 	switch {
-	case m.Scored() || m.CovariesAmongOthers() || m.Params.Ongoing:
+	case m.Scored() || m.CovariesAmongOthers() || m.Clusters != nil || m.Params.Ongoing:
 		format = 3
 	case later || m.backoff() || m.extended() || m.Layout.Inputs != nil || m.Layout.Clock != nil:
 		format = 2
@@ -128,6 +128,7 @@ func (w *writer) header() {
 	w.Key("family")
 	w.perChannel(func(c int) { w.Text(w.Layout.Channels[c].Family.String()) })
 	w.States.Write(w.Key("states"))
+	w.clusters()
 	if !w.Layout.Names.Numbered() || w.Scored() {
 		w.Layout.Names.Write(w.Key("channels"))
 	}

@@ -120,7 +120,7 @@ func (s *session) tables() []bridge.TableFunction {
 		{
 			Name: "hmm_summary", Arguments: []string{"model"}, Required: 1,
 			Columns: []string{"state NUMERIC", "share REAL", "mean_stay REAL", "emits TEXT",
-				"observed_share REAL", "observed_stay REAL"},
+				"observed_share REAL", "observed_stay REAL", "cluster NUMERIC"},
 			Select: s.summary,
 		},
 		{

@@ -100,10 +100,21 @@ func (f *fit) learn() ([]byte, error) {
 	if report.Families != nil {
 		layout.SetFamilies(report.Families)
 	}
+	clusters := f.options.ClusterNames
+	if f.start != nil {
+		clusters = f.start.Clusters
+	} else if clusters != nil {
+		if states, err = f.options.NameInClusters(fitted, states); err != nil {
+			return nil, err
+		}
+	}
 	if f.reference != nil {
 		blank(sequences, len(layout.Channels), report.Outliers)
 		blank(asReference, len(layout.Channels), report.Outliers)
 		if fitted, states, err = f.align(fitted, &report, sequences, asReference); err != nil {
+			return nil, err
+		}
+		if fitted, clusters, err = f.alignClusters(fitted, states, clusters); err != nil {
 			return nil, err
 		}
 	}
@@ -114,7 +125,7 @@ func (f *fit) learn() ([]byte, error) {
 	if states == nil {
 		states = sequence.Numbered(fitted.States())
 	}
-	m, err := document.Name(fitted, states, layout)
+	m, err := document.Name(fitted, states, clusters, layout)
 	if err != nil {
 		return nil, err
 	}

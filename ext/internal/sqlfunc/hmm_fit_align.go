@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
@@ -120,4 +121,38 @@ func (f *fit) align(
 	}
 	fitted, err = fitted.Reordered(order)
 	return fitted, names, err
+}
+
+// alignClusters follows align. A cluster takes the name of that which its states' partners are in. The others keep
+// their own if they can, and otherwise get the first free numbers.
+func (f *fit) alignClusters(
+	fitted *hmm.Model, states, clusters *sequence.Names,
+) (*hmm.Model, *sequence.Names, error) {
+	if clusters == nil {
+		return fitted, nil, nil
+	}
+	p, names := fitted.SharedParams(), make([]string, clusters.Len())
+	for state, cluster := range p.Clusters {
+		partner, found := f.reference.States.Find([]byte(states.List[state]))
+		if found && cluster != hmm.NoCluster && names[cluster] == "" &&
+			!slices.Contains(names, f.reference.ClusterOf(partner)) {
+			names[cluster] = f.reference.ClusterOf(partner)
+		}
+	}
+	for cluster, name := range clusters.List {
+		for number := 0; names[cluster] == ""; name, number = strconv.Itoa(number), number+1 {
+			if !slices.Contains(names, name) {
+				names[cluster] = name
+			}
+		}
+	}
+	named := make([]string, states.Len())
+	for state, cluster := range p.Clusters {
+		if cluster != hmm.NoCluster {
+			named[state] = names[cluster]
+		}
+	}
+	p.Clusters, clusters = document.GroupStates(named)
+	fitted, err := hmm.Adopt(p)
+	return fitted, clusters, err
 }

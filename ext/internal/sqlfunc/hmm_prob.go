@@ -1,6 +1,8 @@
 package sqlfunc
 
 import (
+	"math"
+
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
@@ -10,8 +12,9 @@ import (
 
 // A likelihood is what hmm_prob and hmm_loglik report.
 type likelihood struct {
-	logProb float64
-	length  int
+	logProb  float64
+	length   int
+	clusters []float64 // the probability of each; nil if the sequence has none
 	gaps
 }
 
@@ -29,16 +32,24 @@ func (f likelihoodForm) of(s *session, m *document.Model, seq hmm.Sequence, _ []
 	if f.json {
 		l.gaps = s.gaps()
 	}
-	return f.result(s, l), err
+	if f.json && err == nil && !math.IsInf(logProb, -1) {
+		l.clusters, err = s.space.ClusterProbs(m.Model, seq)
+	}
+	return f.result(s, m, l), err
 }
 
-func (f likelihoodForm) result(s *session, l likelihood) sqlite.Value {
+func (f likelihoodForm) result(s *session, m *document.Model, l likelihood) sqlite.Value {
 	if !f.json {
 		return sqlite.RealValue(l.logProb)
 	}
 	w := s.beginShort()
 	writeProbability(w.Open('{'), l.logProb)
 	w.Key("length").Int(l.length)
+	if l.clusters != nil {
+		m.Clusters.WriteReals(w.Key(document.ClustersKey), l.clusters, true)
+	} else if m.Clusters != nil {
+		w.Key(document.ClustersKey).Raw("null")
+	}
 	return l.finish(w)
 }
 
@@ -65,7 +76,11 @@ func (r *runningLikelihood) Final(frame bridge.Frame) (sqlite.Value, error) {
 	if !grown || frame.Len() > r.belief.Steps && !r.advance(frame.Rows) {
 		return r.rowAggregate.Final(frame)
 	}
-	return r.form.result(r.s, likelihood{r.model.Ended(r.belief.Belief), r.belief.Steps, r.gaps}), nil
+	l := likelihood{r.model.Ended(r.belief.Belief), r.belief.Steps, r.model.ClusterProbsAfter(r.belief.Belief), r.gaps}
+	if r.form.json && r.model.Clusters != nil && l.clusters == nil {
+		return r.rowAggregate.Final(frame)
+	}
+	return r.form.result(r.s, r.model.Model, l), nil
 }
 
 // advance reports false unless the new rows are valid and come after the others. A pass over all rows then sees why.

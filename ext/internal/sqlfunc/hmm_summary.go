@@ -25,9 +25,14 @@ func (s *session) summary(q *bridge.Query) (bridge.Result, error) {
 	rows.fill = func(row []sqlite.Value, state int) error {
 		var emits jsontext.Writer
 		writeExpectations(&emits, m, summaries[state].Emits, nil)
+		cluster := sqlite.NullValue
+		if m.Clusters != nil {
+			cluster = m.Clusters.Value(m.Params.Clusters[state])
+		}
 		copy(row, []sqlite.Value{
 			m.States.Value(state), sqlite.RealValue(summaries[state].Share), sqlite.RealValue(summaries[state].MeanStay),
 			sqlite.JSONValue(emits.Bytes), sqlite.RealValue(observed[state].Share), sqlite.RealValue(observed[state].Stay),
+			cluster,
 		})
 		if m.Scored() {
 			row[emitsColumn] = sqlite.NullValue

@@ -83,7 +83,7 @@ func (u *update) Final(bridge.Frame) (sqlite.Value, error) {
 	if err != nil {
 		return sqlite.NullValue, err
 	}
-	m, err := document.Name(next, u.model.States, &u.model.Layout)
+	m, err := document.Name(next, u.model.States, u.model.Clusters, &u.model.Layout)
 	if err != nil {
 		return sqlite.NullValue, err
 	}

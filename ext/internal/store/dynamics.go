@@ -28,7 +28,7 @@ func (l *loader) readDynamics() (err error) {
 		return nil
 	}
 	var list []hmm.Parameter
-	settings := map[string]sqlite.Value{}
+	settings, clusters := map[string]sqlite.Value{}, make([]string, l.states.Len())
 	for _, key := range settingKeys {
 		settings[key] = sqlite.NullValue
 	}
@@ -37,10 +37,14 @@ func (l *loader) readDynamics() (err error) {
 			settings[row[0].String()] = row[1].Clone()
 			return checkUnused(row, nil)
 		}
+		if row[0].String() == document.ClusterKey {
+			return l.readCluster(row, clusters)
+		}
 		p, err := l.chainParameter(row)
 		list = append(list, p)
 		return err
 	})
+	l.params.Clusters, l.clusters = document.GroupStates(clusters)
 	if l.params.Inputs = l.inputs.Len(); err == nil {
 		err = l.params.SetChainParameters(list)
 	}
@@ -59,10 +63,19 @@ func (l *loader) readDynamics() (err error) {
 	return cmp.Or(err, document.SetFirstStay(&l.params, settings[document.FirstStayKey]))
 }
 
+// readCluster notes that of one state.
+func (l *loader) readCluster(row []sqlite.Value, clusters []string) error {
+	state, err := l.state(row[2])
+	if err == nil {
+		clusters[state], err = nameIn(row[1], document.ClusterKey)
+	}
+	return cmp.Or(err, checkUnused(row, []string{document.StateAxis}))
+}
+
 func (l *loader) chainParameter(row []sqlite.Value) (p hmm.Parameter, err error) {
 	key := document.FindChainKey(row[0].String())
 	if key == nil {
-		known := slices.Clone(settingKeys)
+		known := append(slices.Clone(settingKeys), document.ClusterKey)
 		for _, k := range document.ChainKeys {
 			known = append(known, k.Name)
 		}
@@ -107,6 +120,11 @@ func (l *layout) dynamics() {
 	}
 	if l.Params.Ongoing {
 		l.row(document.FirstStayKey, document.Ongoing, "", "", "")
+	}
+	for state, name := range l.States.List {
+		if cluster := l.ClusterOf(state); cluster != "" {
+			l.row(document.ClusterKey, cluster, name, "", "")
+		}
 	}
 	shown := l.ShownChainParameters()
 	if l.Params.Rates != nil &&

@@ -25,6 +25,7 @@ type loader struct {
 	params           hmm.Params
 	states           *sequence.Names
 	channels, inputs *sequence.Names
+	clusters         *sequence.Names
 	families         []hmm.Family // nil if the model has no rows in hmm_channels
 	independent      bool
 	backoff          bool
@@ -54,6 +55,7 @@ func load(s *Store, d *database, r revision, owner string) (*document.Model, err
 	}
 	m, err := document.New(l.params, document.Naming{
 		Owner: owner, States: l.states, Channels: l.channels, Inputs: l.inputs, Symbols: l.symbols, Clock: l.clock,
+		Clusters: l.clusters,
 	}, s.Meter)
 	if err != nil {
 		return nil, err

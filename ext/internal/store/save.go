@@ -58,7 +58,7 @@ func Rows(m *document.Model, fit []byte, version int64, meter *work.Meter) ([]by
 	const tooOld = "these model tables are too old for a model %s; " +
 		"open their file as the main database, and run SELECT hmm_init() to upgrade them"
 	switch {
-	case version < dynamicsVersion && (m.Layout.Clock != nil || m.ChainParameters() != nil):
+	case version < dynamicsVersion && (m.Layout.Clock != nil || m.Clusters != nil || m.ChainParameters() != nil):
 		return nil, fmt.Errorf(tooOld, "that needs hmm_dynamics")
 	case version < covarianceVersion && m.CovariesAmongOthers():
 		return nil, fmt.Errorf(tooOld, "whose channels covary beside another family")

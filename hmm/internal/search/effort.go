@@ -10,14 +10,19 @@ import (
 // Cheap data get the most random starts and rounds of shaking. Costlier data get fewer, in about the same time.
 const (
 	firstStarts, mostStarts, mostRounds = 6, 24, 64
+	mostRegroupings                     = 8
 	cheapUpdate                         = 5e6 // operations
 	stepOverhead                        = 400 // those of a step in any model
+	clusterEffort                       = 8   // times the work, since the ways to deal out sequences add to the optima
 	fewParameters                       = 10  // below which the optima soon become few, and the effort falls with them
 )
 
 // effort returns a number from 1 to most.
 func (f *Searcher) effort(template *model.Model, most int) int {
 	update := float64(f.Steps) * float64(template.StepCost+stepOverhead)
+	if f.isClustered(template) {
+		update /= clusterEffort
+	}
 	size := min(1, float64(f.Count(template.Given))/fewParameters)
 	return max(1, int(float64(most)*min(size, cheapUpdate/update)))
 }
@@ -28,7 +33,7 @@ func (f *Searcher) restarts(template *model.Model) (least, most int) {
 	switch {
 	case f.Restarts > 0:
 		return f.Restarts, f.Restarts
-	case f.Init != nil, (f.Labeled || template.States == 1) && !isMixture:
+	case f.Init != nil, (f.Labeled || template.States == 1 || f.Observed && !f.isClustered(template)) && !isMixture:
 		return 1, 1
 	}
 	return f.effort(template, firstStarts), max(2, f.effort(template, mostStarts))

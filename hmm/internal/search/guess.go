@@ -45,6 +45,24 @@ func (x *features) guess(meter *work.Meter, states, start int, rng *stats.Random
 	return b.labels(func(block int) int32 { return int32(stats.Nearest(centers, point(buffer[:0], block))) })
 }
 
+// kinds sorts single steps into so many kinds, at random. Unlike a guess, it gives equal steps the same kind.
+func (x *features) kinds(meter *work.Meter, count int, rng *stats.Random) []int32 {
+	if len(x.numbers) > 0 {
+		return x.guess(meter, count, 0, rng)
+	}
+	kinds := make([]int32, x.steps)
+	for _, symbols := range x.symbols {
+		shifts := rng.Perm(max(count, int(slices.Max(symbols))+1))
+		for t, symbol := range symbols {
+			if symbol != emit.Missing {
+				kinds[t] = (kinds[t] + int32(shifts[symbol])) % int32(count)
+			}
+		}
+		meter.AddNumbers(x.steps)
+	}
+	return kinds
+}
+
 // partition shares out the symbols of one channel among the states, at random.
 func partition(symbols []int32, states int, rng *stats.Random) []int32 {
 	count := max(1, int(slices.Max(symbols))+1)

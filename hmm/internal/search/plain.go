@@ -43,7 +43,7 @@ func (f *Searcher) viaPlain(template *model.Model, toBeat float64) ([]*em.Run, e
 		return nil, err
 	}
 	f.latestPlain, f.UnlabeledWeight = leaders[0], plain.UnlabeledWeight
-	if f.Like.Transitions.Traits().Jumps && f.grows() {
+	if f.Like.Transitions.Traits().Jumps && f.grows() && f.Clusters == nil {
 		twins, err := plain.twins(leaders[0])
 		if leaders = append(leaders, twins...); err != nil {
 			return nil, err

@@ -15,6 +15,7 @@ import (
 const (
 	leastSample        = 6000
 	valuesPerParameter = 100
+	leastSequences     = 10  // of a sample, for each cluster of a layout
 	sampleWindow       = 200 // consecutive steps
 	// So many leaders go on, if they are no further behind on the sample than chance could put them:
 	// sampleLead times the root of its size.
@@ -24,21 +25,32 @@ const (
 // sampleSize returns at least f.Steps if all the data are to be used.
 func (f *Searcher) sampleSize(template *model.Model) int {
 	size := max(leastSample, valuesPerParameter*f.Count(template.Given)/f.Emissions.Channels)
+	if f.layout != nil {
+		size = max(size, leastSequences*len(f.layout.groups())*min(f.window(), f.Steps/len(f.Samples)))
+	}
+	if f.isClustered(template) {
+		size = max(size, clusterEffort*leastSample)
+	}
 	if f.Labeled || f.Init != nil || f.Tol == 0 || 2*size > f.Steps || template.States == 1 {
 		return f.Steps
 	}
 	return size
 }
 
+// window returns the length of a sample's windows. One from the middle of a sequence would begin in any state, and
+// those that are joined would make any move.
+func (f *Searcher) window() int {
+	if f.Moves != nil || f.StartFirst {
+		return math.MaxInt
+	}
+	return sampleWindow
+}
+
 // sample takes windows at even distances, and whole sequences where those are short.
 func (f *Searcher) sample(size int) (spans []span) {
 	rng := stats.NewRandom(f.Seed, math.MaxUint64)
 	apart := int(1 / (float64(size) / float64(f.Steps)))
-	window := sampleWindow
-	if f.layout != nil { // a window from the middle would begin in any state, and belong to a cluster of its own
-		window = math.MaxInt
-	}
-	f.EachWindow(size, window, rng.Open(), func(i, k, windows int) {
+	f.EachWindow(size, f.window(), rng.Open(), func(i, k, windows int) {
 		// A shift within the gap keeps the sample out of step with any period in the data.
 		shifted, steps := k-rng.IntN(min(k+1, apart)), f.Samples[i].Len()
 		spans = append(spans, span{i, shifted * steps / windows, (shifted + 1) * steps / windows})
@@ -61,13 +73,19 @@ func (f *Searcher) loosened(r *em.Run) *em.Run {
 	return r.Restarted(p)
 }
 
-func (f *Searcher) searchOnSample(template *model.Model, toBeat float64, size int) ([]*em.Run, error) {
+// sampled returns a searcher for a sample of about so many steps.
+func (f *Searcher) sampled(size int) *Searcher {
 	part := f.on(f.workspace(), f.gather(f.meter(), f.sample(size), false))
 	const leastFilled = 0.25 // or the data are mostly gaps, or a few sequences are much longer than the others
 	if float64(part.Observations) < leastFilled*float64(size) {
 		part = f.on(f.workspace(), f.Samples)
 	}
 	part.isSample = true
+	return part
+}
+
+func (f *Searcher) searchOnSample(template *model.Model, toBeat float64, size int) ([]*em.Run, error) {
+	part, maySplit := f.sampled(size), f.grows() && !f.isClustered(template) && !f.Observed
 	// The sample must show the latest winner beaten by more than chance would give.
 	onSample := vec.NegInf
 	if toBeat > vec.NegInf && f.latestPlain != nil {
@@ -87,7 +105,7 @@ func (f *Searcher) searchOnSample(template *model.Model, toBeat float64, size in
 	runs := vec.Map(leaders, f.loosened)
 	// What is too rare or too faint for a sample shows as an evident split.
 	r := f.latestPlain
-	follows := f.grows() && r != nil && r.Params.Start.States() == template.States-1
+	follows := maySplit && r != nil && r.Params.Start.States() == template.States-1
 	if follows {
 		splits, err := f.splits(r.Params, nil, true)
 		if err != nil {
@@ -104,7 +122,7 @@ func (f *Searcher) searchOnSample(template *model.Model, toBeat float64, size in
 			return nil, err
 		}
 	}
-	if runs, err = f.final(f.distinct(runs), toBeat); err != nil || !f.grows() || follows {
+	if runs, err = f.final(f.distinct(runs), toBeat); err != nil || !maySplit || follows {
 		return runs, err
 	}
 	winner := runs[0]

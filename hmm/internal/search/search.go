@@ -65,6 +65,11 @@ func (f *Searcher) each(count int, task func(w *infer.Workspace, i int) error) e
 
 // Best returns the best run for a template. One below the log-likelihood toBeat is not worth much work.
 func (f *Searcher) Best(template *model.Model, toBeat float64) (winner *em.Run, err error) {
+	if f.Observed && !f.Labeled { // a search would take a change that no model allows for the fault of one
+		if _, err := f.Counts(f.each, f.meter(), template); err != nil {
+			return nil, err
+		}
+	}
 	search, indirect := f.search, f.searchesAmongPlain(template)
 	if indirect {
 		search = f.viaPlain
@@ -118,8 +123,11 @@ func (f *Searcher) search(template *model.Model, toBeat float64) (_ []*em.Run, e
 
 // screen returns the best few of the distinct optima that it finds, short of convergence.
 func (f *Searcher) screen(template *model.Model, toBeat float64) (leaders []*em.Run, err error) {
+	if f.isClustered(template) {
+		return f.screenClusters(template, toBeat)
+	}
 	var runs []*em.Run
-	grows := f.grows() && template.States > 1
+	grows := f.grows() && template.States > 1 && !f.Observed
 	if grows {
 		if runs, err = f.grown(template.States); err != nil {
 			return nil, err

@@ -88,11 +88,14 @@ func (f *Searcher) stepsOfStates(p model.Params, rng *stats.Random) (owned [][]s
 		return nil, err
 	}
 	owned = make([][]span, m.States)
-	before, anywhere := make([]float64, m.States), m.Opened(false, false)
+	before, whole := make([]float64, m.States), f.layout.States() == m.States // or else the data may be windows
 	for k := 0; k < len(f.Samples) && err == nil; k++ {
 		state := 0
 		clear(before)
-		err = f.workspace().Posterior(anywhere, &f.Samples[k].Source, func(t int, probs []float64) {
+		err = f.workspace().Posterior(m.Opened(whole, false), &f.Samples[k].Source, func(t int, probs []float64) {
+			if t > 0 {
+				keepCluster(probs, p.Clusters, state)
+			}
 			// The state changes as seldom as the posteriors allow: only as its own falls, and to one that rises.
 			if t == 0 || probs[state] < before[state] && rng.Open()*before[state] > probs[state] {
 				for i, prob := range probs {
@@ -103,9 +106,23 @@ func (f *Searcher) stepsOfStates(p model.Params, rng *stats.Random) (owned [][]s
 			}
 			owned[state][len(owned[state])-1].hi++
 			copy(before, probs)
+			keepCluster(before, p.Clusters, state)
 		})
 	}
 	return owned, err
+}
+
+// keepCluster makes probabilities those given the cluster of one state, if there are clusters.
+func keepCluster(probs []float64, clusters model.Clusters, state int) {
+	if clusters == nil {
+		return
+	}
+	for i, cluster := range clusters {
+		if cluster != clusters[state] {
+			probs[i] = 0
+		}
+	}
+	vec.Divide(probs, max(vec.Sum(probs), stats.LeastCount))
 }
 
 // A span is the steps from lo up to hi of one sequence.
