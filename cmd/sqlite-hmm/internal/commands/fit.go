@@ -145,6 +145,8 @@ func (f *fitter) prepare(label *[]string) (options map[string]any, inputs []stri
 	var start driver.Model
 	if options["init"] != nil {
 		err = f.DB.Get(&start, "SELECT hmm_model(? ->> 'init')", output.JSON(options))
+	} else if *label != nil && len(f.Values) > 1 && models.IsScored(output.JSON(options["family"])) {
+		options["channels"], err = f.Classes((*label)[0])
 	} else if len(f.Values) > 1 {
 		options["channels"] = f.Values
 	}

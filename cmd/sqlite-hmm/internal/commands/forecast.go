@@ -134,19 +134,27 @@ func (f *forecaster) header(timed bool) []string {
 	if f.Model.Stop != nil {
 		add("survival")
 	}
-	for i, name := range f.Values {
+	for i, name := range f.foreseen() {
 		if f.Model.Numeric(i) {
 			add(name, name+"_sd")
 		} else {
 			add(name, name+"_prob")
 		}
 	}
-	for i, name := range f.Values {
+	for i, name := range f.foreseen() {
 		for j := 0; j < len(quantiles) && f.Model.Numeric(i); j++ {
 			add(name + "_" + quantiles[j])
 		}
 	}
 	return names
+}
+
+// foreseen returns the value columns that have a forecast. Scores from elsewhere have none.
+func (f *forecaster) foreseen() []string {
+	if f.Model.Scored() {
+		return nil
+	}
+	return f.Values
 }
 
 // quantiles are the keys that a level adds to the forecast of a numeric channel.
@@ -170,7 +178,7 @@ func (f *forecaster) appendStep(cells []any, step gjson.Result) []any {
 		channels = models.Members(channels[0])
 	}
 	var intervals []any
-	for i := range f.Values {
+	for i := range f.foreseen() {
 		obs := channels[min(i, len(channels)-1)] // after the end there is one null for all
 		for j := 0; j < len(quantiles) && f.Model.Numeric(i); j++ {
 			intervals = append(intervals, obs.Get(quantiles[j]).Value())

@@ -37,6 +37,11 @@ func parametersOf(db *database.DB, model string) (map[[2]string][]parameter, err
 
 // summarize says what a state emits, given its emission in the document and its parameters in each channel.
 func (m *Model) summarize(emission gjson.Result, in func(channel string) []parameter) string {
+	if prior := emission.Get("prior"); m.Scored() && prior.Exists() {
+		return "its probability over the prior " + output.Rounded(prior.Num, 3)
+	} else if m.Scored() {
+		return "its log-likelihood"
+	}
 	blocks, independent := []gjson.Result{emission}, m.Family[0] != '"'
 	if independent {
 		blocks = Members(emission)

@@ -62,6 +62,15 @@ func (m *Model) FamilyOf(channel int) hmm.Family {
 // Numeric reports whether a channel holds numbers, and not symbols.
 func (m *Model) Numeric(channel int) bool { return m.FamilyOf(channel).Describe().Numeric() }
 
+// Scored reports whether the channels are scores from elsewhere, one for each state.
+func (m *Model) Scored() bool { return m.families != nil && m.FamilyOf(0).Describe().Scored }
+
+// IsScored reports whether the option family, as JSON, asks for such channels.
+func IsScored(family string) bool {
+	at := slices.Index(FamilyNames(), gjson.Parse(family).Str)
+	return at >= 0 && hmm.Families()[at].Describe().Scored
+}
+
 // Key returns a member of the document.
 func (m *Model) Key(name string) gjson.Result { return gjson.Get(m.JSON, name) }
 

@@ -96,6 +96,9 @@ func (p *plotter) addRows() error {
 		return err
 	}
 	p.figure.Title = p.Table
+	if p.Model.Scored() && (p.Kind == "distributions" || p.Kind == "residuals") {
+		return fmt.Errorf("model %q takes scores from elsewhere, so it has no %s; try --kind series", p.Name, p.Kind)
+	}
 	if err := p.chooseSequence(); err != nil {
 		return err
 	}

@@ -179,7 +179,7 @@ func (s *Source) readAs(model *models.Model) error {
 // OrderValues puts the values in the order of a model's named channels, with NULLs for any that is left out.
 func (s *Source) OrderValues() error {
 	channels := slices.Clone(s.Model.Channels)
-	if len(channels) < 2 {
+	if len(channels) < 2 || s.orderClasses() {
 		return nil
 	}
 	if len(ident.Without(s.Values, channels)) > 0 {
