@@ -31,6 +31,7 @@ type Dynamics struct {
 	CycleCoef [][][]float64
 
 	// Durations gives each state's stays. Transition then has a diagonal of 0, and says what follows one.
+	// With Stepped, no gap may be 0, and the best path is that of the same rows with missing ones between them.
 	Durations []Duration
 	// Ongoing gives the first stay the age of one that is met at a random step. Otherwise it begins at the first step.
 	Ongoing bool
@@ -66,7 +67,7 @@ func (p *Params) transitions() (transit.Part, error) {
 	case p.Rates != nil:
 		return transit.Rates(p.Rates), nil
 	case p.Durations != nil:
-		return transit.Durations{Prob: p.Transition, Stays: p.Durations, Ongoing: p.Ongoing}, nil
+		return transit.Durations{Prob: p.Transition, Stays: p.Durations, Ongoing: p.Ongoing, Stepped: p.Stepped}, nil
 	case p.hasSlopes():
 		coef, err := p.allSlopes()
 		return transit.Logit{Prob: p.Transition, On: p.TransitionOn, Coef: coef, Stepped: p.Stepped, Cycles: p.Cycles}, err
@@ -82,7 +83,7 @@ func (p *Params) checkKinds() error {
 		return fault.BadParam(param.CycleCoef, -1, "belongs to a cycle; give one, or leave it out")
 	case p.Rates != nil && (p.Stepped || p.Cycles != nil || p.Durations != nil):
 		return fault.BadParam(param.Rates, -1, "do not combine with step, cycle or duration; keep one")
-	case p.Durations != nil && (p.hasSlopes() || p.Stepped):
+	case p.Durations != nil && p.hasSlopes():
 		return fault.BadParam("duration", -1, "does not combine with transition_coef or cycle; keep one")
 	case p.Stop != nil && !p.IsPlain():
 		return transit.ErrStop
@@ -105,7 +106,7 @@ func (p *Params) setTransitions(part transit.Part) {
 		p.TransitionCoef = someSlopes(part.Coef, 0, len(part.On))
 		p.CycleCoef = someSlopes(part.Coef, len(part.On), len(part.On)+2*len(part.Cycles))
 	case transit.Durations:
-		p.Transition, p.Durations, p.Ongoing = part.Prob, part.Stays, part.Ongoing
+		p.Transition, p.Durations, p.Ongoing, p.Stepped = part.Prob, part.Stays, part.Ongoing, part.Stepped
 	}
 }
 

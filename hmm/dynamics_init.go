@@ -20,6 +20,11 @@ func (o *Options) extendInit() (err error) {
 	if o.Cycles != nil && p.Cycles == nil {
 		p.Cycles, changed = o.Cycles, true
 	}
+	if o.Durations && p.Durations == nil && p.Stepped && !p.hasSlopes() {
+		p.setTransitions(transit.Durations{Ongoing: o.FirstStay == OngoingFirstStay, Stepped: true}.Like(
+			o.Init.compiled.Step.Prob, 1))
+		changed = true
+	}
 	if changed {
 		o.Init, err = Adopt(p)
 	}

@@ -18,6 +18,8 @@ type stays struct {
 	ongoing   bool // whether the first stay began before the first step
 	// likely has for each state the age that its stays rarely reach. It is 1 if all last one step.
 	likely work.Lazy[[]int]
+	// horizon is nil unless gaps count steps. See [stays.findHorizon].
+	horizon *work.Lazy[int]
 }
 
 // cellsFor returns the cells of a state that tells so many ages apart.

@@ -26,8 +26,10 @@ type Belief struct {
 	// Inputs holds those of the last step, if the rates depend on them until the next.
 	Inputs []float64
 	// Ages holds, with durations, the probability that each state's stay is 1, 2, 3... steps old, given that state.
-	// An ongoing first stay counts as being Steps old.
+	// An ongoing first stay counts as being Steps + Absent old.
 	Ages [][]float64
+	// Absent counts, with durations, the steps that were followed within gaps.
+	Absent int
 }
 
 // CheckBelief returns an error for a belief that is not about a model's states.
@@ -73,7 +75,7 @@ func (c *Markov) Shares(b *Belief) []wide.Number {
 		state := wide.Exp(b.LogProbs[i])
 		for age, p := range ages {
 			cell := &shares[min(c.Cells.Fresh[i]+age, first[i+1]-1)]
-			if age == b.Steps-1 && first[i]+age < c.Cells.Fresh[i] {
+			if age == b.Steps+b.Absent-1 && first[i]+age < c.Cells.Fresh[i] {
 				cell = &shares[first[i]+age]
 			}
 			*cell = cell.Plus(state.Times(wide.New(p))).Normal()

@@ -100,6 +100,9 @@ func (c *Markov) CheckInputs(inputs emit.Sequence) error {
 			return err
 		}
 	}
+	if c.FillsGaps() {
+		return checkStayGaps(inputs.Gaps(), 1)
+	}
 	if c.law == nil {
 		return nil
 	}
@@ -126,16 +129,18 @@ func (b *Binding) Walk(
 	if plan.law != nil && steps > 0 && err == nil {
 		err = b.varying.bind(m, plan, Span{Inputs: inputs})
 	}
+	var places Places
+	if err == nil {
+		places, err = plan.PlacesOf(m, Span{Inputs: inputs, Steps: steps})
+	}
 	next := rng.Chooser(m, plan.States, func(state int) []float64 {
 		return append(slices.Clip(plan.rows[state]), vec.AtOr(plan.stop, state, 0))
 	})
 	row, left := make([]float64, plan.States), 0.0 // of the current stay
-	return func(state, t int) int {
+	draw := func(state, t int) int {
 		switch {
 		case t == 0:
 			return rng.Choose(stats.Cumulative(start))
-		case t == steps:
-			return state
 		case plan.law != nil:
 			b.varying.row(m, row, state, t)
 			return rng.Choose(floats.CumSum(row, row))
@@ -148,5 +153,18 @@ func (b *Binding) Walk(
 			return state
 		}
 		return next(state)
+	}
+	return func(state, t int) int {
+		switch {
+		case t > 0 && t == steps:
+			return state
+		case t == 0 || places == nil:
+			return draw(state, t)
+		}
+		for step := places[t-1] + 1; step <= places[t]; step++ {
+			state = draw(state, step)
+			m.AddNumbers(10)
+		}
+		return state
 	}, err
 }

@@ -174,6 +174,9 @@ func (c *Markov) PrepareCounts(m *work.Meter, counts *tally.Counts) {
 		c.law.prepare(m, counts)
 	}
 	if c.stays != nil {
+		if c.FillsGaps() {
+			counts.CountGaps(false)
+		}
 		rows := c.States
 		if c.stays.ongoing {
 			rows *= 2

@@ -182,9 +182,8 @@ func (h *hazardTables) forget(m *work.Meter) {
 // takeCounts makes a clock's jumps and times one point in the least squares of each rate.
 func (h *hazardTables) takeCounts(m *work.Meter, c *clockAt) {
 	n := h.n
-	if h.pending.Start == nil {
-		h.pending = tally.Counts{Start: make([]float64, n), Transition: m.Matrix(n, n)}
-		h.own = tally.Counts{Start: h.pending.Start, Transition: m.Matrix(n, n)}
+	if h.pending.Transition == nil {
+		h.pending.Transition, h.own.Transition = m.Matrix(n, n), m.Matrix(n, n)
 		h.prepare(m, &h.pending)
 	}
 	h.own.CountGaps(true)

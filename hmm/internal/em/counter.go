@@ -87,6 +87,9 @@ func (c *Counter) addPiece(p *piece, at *borders) error {
 	if p.Labels != nil && c.m.IsFixed() && !slices.Contains(p.Labels, emit.Missing) {
 		return c.addLabeled(&p.Source)
 	}
+	if f := c.w.FillIn(&c.m.Model, nil, &p.Source); f != nil {
+		return c.addFilled(*p, f, at)
+	}
 	m, stride := c.m.Opened(p.opens, p.closes), c.m.Kernels.Stride
 	if p.weight < 0 {
 		logLikelihood, err := c.w.LogLikelihood(m, &p.Source)
@@ -102,6 +105,9 @@ func (c *Counter) addPiece(p *piece, at *borders) error {
 		block.Gamma = block.Gamma[from*stride : to*stride]
 		block.Weigh(p.weight, stride)
 		c.transitions.Add(&c.w.Meter, lo+from, min(to, p.Len()-1-lo)-from, block)
+		if m.FillsGaps() {
+			c.countDepartures(p, lo, block.Gamma)
+		}
 		c.countStates(&p.Source, lo+from, block.Gamma)
 	})
 	if err == nil {

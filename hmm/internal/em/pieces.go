@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -30,11 +31,12 @@ const (
 // A piece is a sequence, or a part of one.
 type piece struct {
 	emit.Source
-	index         int     // of the sequence, as the caller numbered it
-	weight        float64 // how often the data hold it; negative for an overlap
-	from, to      int     // the steps that count
-	opens, closes bool    // whether it has the sequence's first step, and its last
-	border        int     // the number of the one at from; that at to is the next
+	index         int          // of the sequence, as the caller numbered it
+	weight        float64      // how often the data hold it; negative for an overlap
+	from, to      int          // the steps that count
+	opens, closes bool         // whether it has the sequence's first step, and its last
+	border        int          // the number of the one at from; that at to is the next
+	places        chain.Places // of its rows, if absent steps are filled in
 }
 
 // A cutting is a dataset in pieces.
@@ -78,7 +80,7 @@ func (c *cutting) addParts(whole piece, count, margin int) {
 		from, to := k*length/count, (k+1)*length/count
 		lo, hi := max(0, from-margin), min(length, to+margin)
 		c.pieces = append(c.pieces, piece{whole.Slice(lo, hi), whole.index, whole.weight, from - lo, to - lo, k == 0,
-			k == count-1, c.borders - 1})
+			k == count-1, c.borders - 1, nil})
 		if k < count-1 {
 			c.pieces = append(c.pieces, piece{Source: whole.Slice(to-margin, hi), index: whole.index, weight: -whole.weight})
 			c.borders++

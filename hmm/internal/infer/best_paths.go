@@ -23,6 +23,9 @@ type detour struct {
 // BestPaths returns the k most probable paths exactly, best first, or all the possible ones if
 // they are fewer. It takes about k × length × states operations beyond Viterbi.
 func (w *Workspace) BestPaths(m *Model, src *emit.Source, k int) (_ []Path, err error) {
+	if f := w.FillIn(m, nil, src); f != nil {
+		return f.bestPaths(w, m, k)
+	}
 	if m, err = w.bind(m, nil, src); err != nil {
 		return nil, err
 	}

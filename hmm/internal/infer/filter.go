@@ -15,7 +15,10 @@ func (w *Workspace) Filter(m *Model, previous chain.Belief, src *emit.Source) (c
 	if err := m.CheckBelief(&previous); err != nil || src.Len() == 0 {
 		return previous, err
 	}
-	next := chain.Belief{LogProbs: make([]float64, m.States), Steps: previous.Steps + src.Len()}
+	if f := w.FillIn(m, &previous, src); f != nil {
+		return f.filter(w, m, previous)
+	}
+	next := chain.Belief{LogProbs: make([]float64, m.States), Steps: previous.Steps + src.Len(), Absent: previous.Absent}
 	m, err := w.bind(m, &previous, src)
 	if err != nil {
 		return chain.Belief{}, err

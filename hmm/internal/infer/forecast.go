@@ -17,6 +17,9 @@ func (w *Workspace) Forecast(
 	if err := m.CheckBelief(&b); err != nil || steps == 0 {
 		return err
 	}
+	if f := w.fillInRows(m, &b, &emit.Source{Sequence: future}, steps); f != nil {
+		return f.forecast(w, m, b, visit)
+	}
 	states := make([]wide.Number, m.States)
 	m, err := w.bindSpan(m, chain.Span{Previous: &b, Inputs: m.Inputs(future), Steps: steps}, nil)
 	if err != nil {

@@ -8,6 +8,9 @@ import (
 // LogLikelihood is the forward algorithm: log P(O) = log Σᵢ α_T(i) stop(i).
 // Its memory does not grow with the sequence.
 func (w *Workspace) LogLikelihood(m *Model, src *emit.Source) (logLikelihood float64, err error) {
+	if f := w.FillIn(m, nil, src); f != nil {
+		return f.logLikelihood(w, m)
+	}
 	if src.Len() == 0 {
 		return 0, nil
 	}

@@ -12,6 +12,9 @@ import (
 
 // Posterior hands visit each step's γ(i) = P(state i | all steps), which it must not keep.
 func (w *Workspace) Posterior(m *Model, src *emit.Source, visit func(t int, probs []float64)) error {
+	if f := w.FillIn(m, nil, src); f != nil {
+		return f.posterior(w, m, visit)
+	}
 	stride := m.Kernels.Stride
 	_, err := w.Smooth(m, src, func(lo int, block *chain.Smoothed) {
 		for t := range len(block.Gamma) / stride {
@@ -42,6 +45,7 @@ type Visitor func(lo int, block *chain.Smoothed)
 
 // Smooth is the forward-backward algorithm, in memory that grows with the square root of the
 // length. It visits the blocks in order, or none if it fails, and returns the log-likelihood.
+// It takes a sequence that has nothing left for [Workspace.FillIn].
 func (w *Workspace) Smooth(m *Model, src *emit.Source, visit Visitor) (logLikelihood float64, err error) {
 	if src.Len() == 0 {
 		return 0, nil

@@ -20,6 +20,9 @@ type Estimate struct {
 
 // Track returns an estimate for each step.
 func (w *Workspace) Track(m *Model, src *emit.Source) (_ []Estimate, err error) {
+	if f := w.FillIn(m, nil, src); f != nil {
+		return f.track(w, m)
+	}
 	if m, err = w.bind(m, nil, src); err != nil {
 		return nil, err
 	}
@@ -35,6 +38,9 @@ func (w *Workspace) Track(m *Model, src *emit.Source) (_ []Estimate, err error) 
 // Follow hands visit the probabilities of the states before and after seeing each step, or nil where
 // impossible steps leave them undefined. After an underflow it starts again from the first step.
 func (w *Workspace) Follow(m *Model, src *emit.Source, visit func(t int, predicted, filtered []float64)) error {
+	if f := w.FillIn(m, nil, src); f != nil {
+		return f.follow(w, m, visit)
+	}
 	alpha, shares := &w.forward, vec.Matrix(2, m.States)
 	m, err := w.bind(m, nil, src)
 	if err != nil {

@@ -22,6 +22,9 @@ type Cell struct {
 
 // Trellis returns the cells for every step and state; the one for (t, i) is at t × States + i.
 func (w *Workspace) Trellis(m *Model, src *emit.Source) (_ []Cell, err error) {
+	if f := w.FillIn(m, nil, src); f != nil {
+		return f.trellis(w, m)
+	}
 	if m, err = w.bind(m, nil, src); err != nil {
 		return nil, err
 	}

@@ -55,6 +55,9 @@ func (w *Workspace) Viterbi(m *Model, seq emit.Sequence) (Path, error) {
 	if seq.Len() == 0 {
 		return Path{States: []int32{}}, nil
 	}
+	if f := w.FillIn(m, nil, &v.src); f != nil {
+		return f.viterbi(w, m)
+	}
 	if path, err := w.viterbiBySegments(m, &v.src); path.States != nil || err != nil {
 		return path, err
 	}

@@ -38,7 +38,7 @@ type Counts struct {
 
 // CountGaps readies the counts for moves within gaps, and says whether those are of continuous time.
 func (c *Counts) CountGaps(continuous bool) {
-	c.departures, c.timed = make([]float64, len(c.Start)), continuous
+	c.departures, c.timed = make([]float64, len(c.Transition)), continuous
 }
 
 // AddDepartures follows [Counts.CountGaps].

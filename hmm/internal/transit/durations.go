@@ -24,11 +24,12 @@ type Durations struct {
 	Stays []chain.Duration
 	// Ongoing gives the first stay the age of one that is met at a random step. Otherwise it begins at the first.
 	Ongoing bool
+	Stepped bool // whether a gap of k stands for k steps
 }
 
 // Traits implements [Part].
-func (Durations) Traits() Traits {
-	return Traits{Jumps: true, QuickBytes: chain.SegmentBytes, Slow: true}
+func (p Durations) Traits() Traits {
+	return Traits{Timed: p.Stepped, Stepped: p.Stepped, Jumps: true, QuickBytes: chain.SegmentBytes, Slow: true}
 }
 
 // EachSlot implements [Part].
@@ -79,13 +80,14 @@ func (p Durations) checkStays(states int) error {
 
 // Reordered implements [Part].
 func (p Durations) Reordered(m *work.Meter, order []int) Part {
-	return Durations{reordered(m, p.Prob, order), vec.Pick(p.Stays, order), p.Ongoing}
+	return Durations{reordered(m, p.Prob, order), vec.Pick(p.Stays, order), p.Ongoing, p.Stepped}
 }
 
 // Like implements [Part]. A size of 1 gives the geometric stays of a plain matrix.
-func (p Durations) Like(rows [][]float64, _ float64) Part {
+func (p Durations) Like(rows [][]float64, gap float64) Part {
 	const leastMean = 1 + 1e-3 // a mean of 1 would stay for good
-	p = Durations{Prob: leaving(rows), Ongoing: p.Ongoing}
+	p = Durations{Prob: leaving(Matrix{Stepped: p.Stepped}.Like(rows, gap).(Matrix).Prob), Ongoing: p.Ongoing,
+		Stepped: p.Stepped}
 	for i, row := range p.Prob {
 		p.Stays = append(p.Stays, chain.Duration{Mean: min(max(1/vec.Sum(row), leastMean), chain.MostMeanStay), Size: 1})
 		if vec.Sum(row) == 0 {
@@ -97,7 +99,11 @@ func (p Durations) Like(rows [][]float64, _ float64) Part {
 }
 
 // Extend implements [Part].
-func (p Durations) Extend(c *chain.Markov, _ Step, _ param.Inputs) { c.SetStays(p.Stays, p.Ongoing) }
+func (p Durations) Extend(c *chain.Markov, _ Step, _ param.Inputs) {
+	if c.SetStays(p.Stays, p.Ongoing); p.Stepped {
+		c.CountSteps()
+	}
+}
 
 // MeanStay implements [Part].
 func (p Durations) MeanStay(step Step, state int) float64 {
@@ -106,7 +112,8 @@ func (p Durations) MeanStay(step Step, state int) float64 {
 
 // Update implements [Part].
 func (p Durations) Update(m *work.Meter, step Step, counts *tally.Counts, o *param.Options) Part {
-	next := Durations{Matrix{Prob: p.Prob}.Update(m, step, counts, o).(Matrix).Prob, slices.Clone(p.Stays), p.Ongoing}
+	next := p
+	next.Prob, next.Stays = Matrix{Prob: p.Prob}.Update(m, step, counts, o).(Matrix).Prob, slices.Clone(p.Stays)
 	for i := range next.Stays {
 		free := func(name string) bool { return !o.Frozen(param.Key{Name: name, State: i}, param.FreezeDuration) }
 		fitStay(m, &next.Stays[i], p.ageCounts(counts, i), free(param.DurationMean), free(param.DurationSize))
