@@ -100,10 +100,14 @@ type Filter struct {
 	LogProbs map[Label]float64 `json:"log_probs,omitempty"`
 	// Latest holds the last values that an autoregression needs, with nil for a missing one.
 	Latest [][]*float64 `json:"latest,omitempty"`
+	// Inputs holds those of the last step, where rates depend on them, with nil for a missing one.
+	Inputs []*float64 `json:"inputs,omitempty"`
 	// T is the time of the last step, for a model in real time.
 	T json.RawMessage `json:"t,omitempty"`
 	// Ages holds, with durations, the probability of each age of a stay within each state.
 	Ages map[Label][]float64 `json:"ages,omitempty"`
+	// Absent counts, with durations, the steps that were followed within gaps.
+	Absent int `json:"absent,omitempty"`
 	// Restarted says that previous was about other states, so the filter began afresh.
 	Restarted bool `json:"restarted,omitempty"`
 }

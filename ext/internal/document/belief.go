@@ -47,6 +47,9 @@ func (m *Model) WriteBelief(w *jsontext.Writer, b Belief, restarted bool) {
 		}
 		w.Close(']')
 	}
+	if b.Inputs != nil {
+		w.Key("inputs").Reals(b.Inputs)
+	}
 	if b.Time.Type != sqlite.Null {
 		w.Bytes, _ = sequence.AppendValue(w.Key(sequence.TimeKey).Bytes, b.Time) // only a blob can fail
 	}
@@ -56,6 +59,9 @@ func (m *Model) WriteBelief(w *jsontext.Writer, b Belief, restarted bool) {
 			w.Key(m.States.List[i]).Reals(ages)
 		}
 		w.Close('}')
+	}
+	if b.Absent > 0 {
+		w.Key("absent").Int(b.Absent)
 	}
 	if restarted {
 		w.Key("restarted").Bool(true)
@@ -92,6 +98,14 @@ func (m *Model) hasOtherStates(probs value) bool {
 	return probs.Len() < m.States.Len()
 }
 
+// beliefInputs counts those that a belief keeps: all, if rates depend on some.
+func (m *Model) beliefInputs() int {
+	if m.Params.Rates == nil || m.Params.TransitionOn == nil {
+		return 0
+	}
+	return m.Layout.Inputs.Len()
+}
+
 func (m *Model) parseBelief(text []byte) (b Belief, err error) {
 	b = NoBelief
 	doc, err := jsontext.Parse(text, nil)
@@ -99,7 +113,7 @@ func (m *Model) parseBelief(text []byte) (b Belief, err error) {
 		return b, err
 	}
 	members, err := fields(doc, nil, "it", "state", "probs", "log_prob", "length", "log_probs", "latest", "ages",
-		sequence.TimeKey, "restarted")
+		"absent", "inputs", sequence.TimeKey, "restarted")
 	if err != nil {
 		return b, err
 	}
@@ -110,11 +124,19 @@ func (m *Model) parseBelief(text []byte) (b Belief, err error) {
 		return b, err
 	}
 	if m.hasOtherStates(members["probs"]) || (m.Layout.Clock == nil) != (members[sequence.TimeKey] == nil) ||
-		(m.Params.Durations == nil) != (members["ages"] == nil) {
+		(m.Params.Durations == nil) != (members["ages"] == nil) || orNull(members["inputs"]).Len() != m.beliefInputs() {
 		return b, errOtherStates
 	}
 	b.Time = sequence.SQLValue(orNull(members[sequence.TimeKey])).Clone()
 	if b.Ages, err = m.parseAges(members["ages"]); err != nil {
+		return b, err
+	}
+	if members["absent"] != nil {
+		if b.Absent, err = wholeNumber(members["absent"], "absent", 0, 1<<53); err != nil {
+			return b, err
+		}
+	}
+	if b.Inputs, err = numberList(members["inputs"], "inputs"); err != nil {
 		return b, err
 	}
 	if b.Latest, err = parseLatest(members["latest"]); err != nil {

@@ -28,12 +28,14 @@ const (
 	StateAxis = "<state>"
 	NextAxis  = "<next state>"
 	InputAxis = "<input>"
+	WaveAxis  = "<wave>" // the sine and the cosine of each cycle
 )
 
 // ChainKeys lists them in the order of a document.
 var ChainKeys = []ChainKey{
 	{hmm.RatesParameter, []string{"rates", StateAxis, NextAxis}, 2, unlessZero},
 	{hmm.TransitionCoefParameter, []string{"transition_coef", StateAxis, NextAxis, InputAxis}, 2, showsCoefs},
+	{hmm.CycleCoefParameter, []string{"cycle_coef", StateAxis, NextAxis, WaveAxis}, 3, showsCycleCoefs},
 	{hmm.DurationMeanParameter, []string{"duration", StateAxis, "mean"}, 2, always},
 	{hmm.DurationSizeParameter, []string{"duration", StateAxis, "size"}, 2, always},
 	{hmm.StartCoefParameter, []string{"start_coef", StateAxis, InputAxis}, 3, always},
@@ -46,9 +48,24 @@ func unlessZero(_ *Model, p hmm.Parameter) bool { return p.Value != 0 }
 // showsCoefs leaves out those of an impossible move or of staying if they are 0, unless no others could show
 // which inputs there are.
 func showsCoefs(m *Model, p hmm.Parameter) bool {
-	from, to, row := p.State, p.Other, m.Params.Transition[p.State]
-	return from != to && row[to] > 0 || floats.Norm(m.Params.TransitionCoef[from][to], 1) > 0 ||
-		from == 0 && to == 0 && row[0] == floats.Sum(row)
+	return m.canMove(p) || floats.Norm(m.Params.TransitionCoef[p.State][p.Other], 1) > 0 ||
+		p.State == 0 && p.Other == 0 && floats.Norm(m.moves()[0][1:], 1) == 0
+}
+
+func showsCycleCoefs(m *Model, p hmm.Parameter) bool {
+	return m.canMove(p) || floats.Norm(m.Params.CycleCoef[p.State][p.Other], 1) > 0
+}
+
+// canMove reports whether a parameter is about a change of state that is possible.
+func (m *Model) canMove(p hmm.Parameter) bool {
+	return p.State != p.Other && m.moves()[p.State][p.Other] > 0
+}
+
+func (m *Model) moves() [][]float64 {
+	if m.Params.Rates != nil {
+		return m.Params.Rates
+	}
+	return m.Params.Transition
 }
 
 // FindChainKey returns nil for a name that is none.
@@ -59,22 +76,29 @@ func FindChainKey(name string) *ChainKey {
 	return nil
 }
 
+// Axes are the names along each.
+type Axes struct{ States, Inputs, Waves *sequence.Names }
+
+func (m *Model) axes() Axes { return Axes{m.States, m.Layout.Inputs, m.Layout.Clock.WaveNames()} }
+
 // Index returns the field of a parameter that an axis runs over, and the names along it. A plain key has neither.
-func Index(p *hmm.Parameter, axis string, states, inputs *sequence.Names) (*int, *sequence.Names) {
+func (a Axes) Index(p *hmm.Parameter, axis string) (*int, *sequence.Names) {
 	switch axis {
 	case StateAxis:
-		return &p.State, states
+		return &p.State, a.States
 	case NextAxis:
-		return &p.Other, states
+		return &p.Other, a.States
 	case InputAxis:
-		return &p.Component, inputs
+		return &p.Component, a.Inputs
+	case WaveAxis:
+		return &p.Component, a.Waves
 	}
 	return nil, nil
 }
 
 // Segment returns the key that leads to a parameter at one step of its path.
 func (m *Model) Segment(p hmm.Parameter, step string) string {
-	if index, names := Index(&p, step, m.States, m.Layout.Inputs); index != nil {
+	if index, names := m.axes().Index(&p, step); index != nil {
 		return names.List[*index]
 	}
 	return step
@@ -109,7 +133,9 @@ func (p *parser) chainParameters(params *hmm.Params) (err error) {
 			return err
 		}
 	}
-	params.Inputs = p.inputs.Len()
+	if params.Inputs = p.inputs.Len(); p.clock.HasCycle() {
+		params.Cycles = p.clock.Lengths
+	}
 	err = params.SetChainParameters(list)
 	if missing, ok := errors.AsType[*hmm.MissingParameterError](err); ok {
 		path := FindChainKey(missing.Name).Path
@@ -137,11 +163,16 @@ func (p *parser) readBranch(
 		return cmp.Or(err, hmm.CheckMemory(parameterBytes*float64(len(*list)), p.budget.Limit))
 	}
 	step := keys[0].Path[depth]
-	if index, _ := Index(&at, step, nil, nil); index != nil {
+	if index, _ := (Axes{}).Index(&at, step); index != nil {
 		along := p.states
 		if step == InputAxis {
 			if along = p.inputs; along.Len() == 0 && v.Len() > 0 {
 				return fmt.Errorf(`%s needs inputs; list their names in "inputs"`, what)
+			}
+		}
+		if step == WaveAxis {
+			if along = (axis{"wave", p.clock.WaveNames(), p.meter}); along.Len() == 0 {
+				return fmt.Errorf(`%s needs a cycle; give its span as "cycle"`, what)
 			}
 		}
 		return along.each(v, what, func(i int, item value) error {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
 
 // The keys about time that are no parameters of package hmm.
@@ -26,6 +27,14 @@ func NewClock(step, timeUnit sqlite.Value, continuous bool) (*sequence.Clock, er
 		return sequence.NewClock(false, step)
 	}
 	return nil, nil
+}
+
+func (p *parser) readClock() (err error) {
+	setting := func(key string) sqlite.Value { return sequence.SQLValue(orNull(p.top[key])) }
+	if p.clock, err = NewClock(setting(StepKey), setting(TimeUnitKey), p.top[hmm.RatesParameter] != nil); err == nil {
+		p.clock, err = WithCycle(p.clock, setting(CycleKey))
+	}
+	return err
 }
 
 func orNull(v value) value {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
@@ -14,6 +13,7 @@ import (
 // dynamics is the options that decide what the chain has besides one matrix.
 type dynamics struct {
 	step, timeUnit value
+	cycle          value
 	continuous     bool
 	chainInputs    map[string]*sequence.Names // by option
 
@@ -34,7 +34,7 @@ var inputOptions = []struct {
 
 // dynamicsOptions returns the names of all the options of this file.
 func dynamicsOptions() []string {
-	names := []string{StepKey, "time", TimeUnitKey, "durations", FirstStayKey}
+	names := []string{StepKey, CycleKey, "time", TimeUnitKey, "durations", FirstStayKey}
 	for _, option := range inputOptions {
 		names = append(names, option.name)
 	}
@@ -53,6 +53,7 @@ func (o *Options) findChainInputs(inputs *sequence.Names) (err error) {
 
 func (o *Options) setDynamics(members map[string]value) (err error) {
 	o.step, o.timeUnit = members[StepKey], members[TimeUnitKey]
+	o.cycle = members[CycleKey]
 	if v := members["time"]; v != nil {
 		index, err := oneOf(v, "option time", "discrete", "continuous")
 		o.continuous = index == 1
@@ -76,8 +77,8 @@ func (o *Options) setDynamics(members map[string]value) (err error) {
 			}
 		}
 	}
-	if asked := o.askedDynamics(); len(asked) > 1 {
-		return fmt.Errorf("the options %s do not combine; keep one", strings.Join(asked, " and "))
+	if first, second := clash(o.askedDynamics(), o.askedDynamics()); first != "" {
+		return fmt.Errorf("the options %s and %s do not combine; keep one", first, second)
 	}
 	o.Clock, err = NewClock(sequence.SQLValue(orNull(o.step)), sequence.SQLValue(orNull(o.timeUnit)), o.continuous)
 	if o.step != nil {
@@ -85,18 +86,60 @@ func (o *Options) setDynamics(members map[string]value) (err error) {
 	} else if o.continuous {
 		o.Time = hmm.Continuous
 	}
+	if err == nil && (o.step != nil || members["init"] == nil) { // or else the starting model may have the step
+		o.Clock, err = o.withCycle(o.Clock)
+	}
 	return err
 }
 
-func (o *Options) askedDynamics() (asked []string) {
-	for i, given := range []bool{
-		o.step != nil, o.continuous, o.chainInputs["transition_on"].Len() > 0, o.Durations, o.Stop,
-	} {
-		if given {
-			asked = append(asked, [...]string{StepKey, "time", "transition_on", "durations", "stop"}[i])
+// withCycle gives a clock the cycle of the options, if they have one, and takes its lengths.
+func (o *Options) withCycle(clock *sequence.Clock) (_ *sequence.Clock, err error) {
+	if clock, err = WithCycle(clock, sequence.SQLValue(orNull(o.cycle))); o.cycle != nil && err == nil {
+		o.Cycles = clock.Lengths
+	}
+	return clock, err
+}
+
+// dynamicsNames are the options that ask for a kind of dynamics, and combinable are the pairs of them that combine.
+var (
+	dynamicsNames = []string{StepKey, "time", CycleKey, "transition_on", "durations", "stop"}
+	combinable    = [][2]string{
+		{StepKey, CycleKey}, {StepKey, "transition_on"}, {"time", "transition_on"}, {CycleKey, "transition_on"},
+		{StepKey, "durations"},
+	}
+)
+
+// someDynamics takes whether each of those is there.
+func someDynamics(given ...bool) (names []string) {
+	for i, name := range dynamicsNames {
+		if given[i] {
+			names = append(names, name)
 		}
 	}
-	return asked
+	return names
+}
+
+func (o *Options) askedDynamics() []string {
+	return someDynamics(o.step != nil, o.continuous, o.cycle != nil, o.chainInputs["transition_on"].Len() > 0,
+		o.Durations, o.Stop)
+}
+
+// dynamics leaves out stop, which package hmm sees to.
+func (m *Model) dynamics() []string {
+	p := &m.Params
+	return someDynamics(p.Stepped, p.Rates != nil, p.Cycles != nil, p.TransitionOn != nil, p.Durations != nil, false)
+}
+
+// clash returns one of each list that do not combine, if there are such.
+func clash(some, others []string) (first, second string) {
+	for _, a := range some {
+		for _, b := range others {
+			if a != b && !slices.Contains(combinable, [2]string{a, b}) && !slices.Contains(combinable, [2]string{b, a}) {
+				return a, b
+			}
+		}
+	}
+	return "", ""
 }
 
 // ClockFor returns the options' clock for data with a first time. Rates between dates are by default per day.
@@ -107,9 +150,11 @@ func (o *Options) ClockFor(first sqlite.Value) (*sequence.Clock, error) {
 	return o.Clock, nil
 }
 
-// Extends reports whether the options give a starting model a kind of part where its own is plain.
+// Extends reports whether the options give a starting model a kind of dynamics or inputs that it lacks.
 func (o *Options) Extends(m *Model) bool {
-	return m.Params.IsPlain() && (o.Clock != nil || o.Durations) || o.addsInputs(m)
+	return o.addsInputs(m) || slices.ContainsFunc(o.askedDynamics(), func(asked string) bool {
+		return asked != "stop" && !slices.Contains(m.dynamics(), asked)
+	})
 }
 
 func (o *Options) addsInputs(m *Model) bool {
@@ -132,10 +177,20 @@ func (o *Options) checkDynamics(m *Model) error {
 			return formMismatch(option.name)
 		}
 	}
-	sameClock := o.Clock.Same(m.Layout.Clock) || o.continuous && o.timeUnit == nil && m.Params.Rates != nil
-	if !m.Params.IsPlain() && (o.Clock != nil && !sameClock || o.Durations && m.Params.Durations == nil ||
-		o.TransitionOn != nil && m.Params.TransitionOn == nil) {
-		return formMismatch(o.askedDynamics()[0])
+	asked := slices.DeleteFunc(o.askedDynamics(), func(name string) bool { return name == "stop" })
+	if option, _ := clash(asked, m.dynamics()); option != "" {
+		return formMismatch(option)
+	}
+	sameClock := o.Clock.Same(m.Layout.Clock) || o.continuous && o.timeUnit == nil
+	if o.Clock != nil && m.Layout.Clock != nil && !sameClock || o.continuous && m.Params.TransitionOn != nil &&
+		m.Params.Rates == nil {
+		return formMismatch(asked[0])
+	}
+	if _, err := o.withCycle(cmp.Or(m.Layout.Clock, o.Clock)); err != nil {
+		return err
+	}
+	if o.Cycles != nil && m.Params.Cycles != nil && !slices.Equal(o.Cycles, m.Params.Cycles) {
+		return formMismatch(CycleKey)
 	}
 	return nil
 }
@@ -158,6 +213,8 @@ func (o *Options) LayoutFrom(m *Model, first sqlite.Value) (_ *sequence.Layout, 
 	o.Inputs = l.Inputs.Len()
 	if l.Clock = m.Layout.Clock; l.Clock == nil {
 		l.Clock, err = o.ClockFor(first)
+	} else if !l.Clock.HasCycle() {
+		l.Clock, err = o.withCycle(l.Clock)
 	}
 	return l, cmp.Or(err, l.CheckInputs())
 }

@@ -16,6 +16,7 @@ type parser struct {
 	top                      map[string]value
 	states, channels, inputs axis
 	symbols                  []*sequence.Names
+	clock                    *sequence.Clock
 	budget                   Budget
 	meter                    *work.Meter
 }
@@ -42,7 +43,7 @@ func (p *parser) model(doc value) (m *Model, err error) {
 	}
 	p.top, err = fields(doc, p.meter, "the model", slices.Concat([]string{"format", "family", "states", "channels",
 		"symbols", "start", "transition", "stop", "emission", "unknown", "backoff", "rare_words", "inputs", "fit",
-		StepKey, TimeUnitKey, FirstStayKey, ClustersKey}, branches(ChainKeys, 0))...)
+		StepKey, CycleKey, TimeUnitKey, FirstStayKey, ClustersKey}, branches(ChainKeys, 0))...)
 	if err != nil {
 		return nil, err
 	}
@@ -59,12 +60,7 @@ func (p *parser) model(doc value) (m *Model, err error) {
 	if p.inputs.Names, err = p.names(p.top["inputs"], "inputs"); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(p.chainParameters(&params), p.firstStay(&params)); err != nil {
-		return nil, err
-	}
-	clock, err := NewClock(sequence.SQLValue(orNull(p.top[StepKey])), sequence.SQLValue(orNull(p.top[TimeUnitKey])),
-		params.Rates != nil)
-	if err != nil {
+	if err := cmp.Or(p.readClock(), p.chainParameters(&params), p.firstStay(&params)); err != nil {
 		return nil, err
 	}
 	if params.Emissions, err = p.emissions(); err != nil {
@@ -74,7 +70,7 @@ func (p *parser) model(doc value) (m *Model, err error) {
 	if err != nil {
 		return nil, err
 	}
-	naming := Naming{"the model", p.states.Names, p.channels.Names, p.inputs.Names, p.symbols, clock, clusters}
+	naming := Naming{"the model", p.states.Names, p.channels.Names, p.inputs.Names, p.symbols, p.clock, clusters}
 	if m, err = New(params, naming, p.meter); err != nil {
 		return nil, err
 	}

@@ -54,10 +54,10 @@ func (m *Model) placeInChain(e *Estimate, k *ChainKey) {
 	e.hidden = !k.shown(m, e.Parameter)
 	for _, step := range k.Path {
 		e.path = append(e.path, key(m.Segment(e.Parameter, step)))
-		switch index, names := Index(&e.Parameter, step, m.States, m.Layout.Inputs); {
+		switch index, names := m.axes().Index(&e.Parameter, step); {
 		case step == NextAxis, step == InputAxis && e.Other.Type == sqlite.Null:
 			e.Other = names.Value(*index)
-		case step == InputAxis:
+		case step == InputAxis, step == WaveAxis:
 			e.Channel = names.Value(*index)
 		}
 	}

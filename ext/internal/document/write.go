@@ -33,6 +33,9 @@ func (m *Model) JSON(fit []byte, meter *work.Meter) ([]byte, error) {
 	if key, unit := m.ClockKey(); unit.Type != sqlite.Null {
 		w.Bytes, _ = sequence.AppendValue(w.Key(key).Bytes, unit) // only a blob can fail
 	}
+	if m.Layout.Clock.HasCycle() {
+		w.Bytes, _ = sequence.AppendValue(w.Key(CycleKey).Bytes, m.Cycle())
+	}
 	if m.Params.Stop != nil {
 		m.States.WriteReals(w.Key("stop"), m.Params.Stop, false)
 	}
@@ -60,7 +63,7 @@ func (m *Model) Format() int {
 	later := slices.ContainsFunc(m.Layout.Channels, func(c sequence.Channel) bool { return c.Family >= format1Families })
 	format := 1
 	switch {
-	case m.Scored() || m.CovariesAmongOthers() || m.Clusters != nil || m.Params.Ongoing:
+	case m.Scored() || m.CovariesAmongOthers() || m.Clusters != nil || m.combinesDynamics() || m.Params.Ongoing:
 		format = 3
 	case later || m.backoff() || m.extended() || m.Layout.Inputs != nil || m.Layout.Clock != nil:
 		format = 2
@@ -69,6 +72,11 @@ func (m *Model) Format() int {
 		format = max(format, FindChainKey(p.Name).format)
 	}
 	return format
+}
+
+// combinesDynamics reports whether real time goes with inputs to transitions or with durations.
+func (m *Model) combinesDynamics() bool {
+	return m.Params.Timed() && (m.Params.TransitionOn != nil || m.Params.Durations != nil)
 }
 
 // CovariesAmongOthers reports whether Gaussian channels covary in a model that is described channel by channel.

@@ -19,6 +19,7 @@ type Clock struct {
 	Continuous bool
 	// Unit is the step or the unit of rates, as it was given: a number, a span such as "5m", or NULL for none.
 	Unit sqlite.Value
+	Cycle
 
 	size float64 // of the unit; in seconds for a span
 }
@@ -94,18 +95,21 @@ func (c *Clock) unitFor(t sqlite.Value, kind momentKind) (float64, error) {
 // Gap returns the gap between two times.
 func (c *Clock) Gap(earlier, later sqlite.Value) (float64, error) {
 	var gaps [2]float64
-	_, err := c.fill(gaps[:], func(t int) sqlite.Value { return [...]sqlite.Value{earlier, later}[t] }, nil)
+	_, err := c.fill(gaps[:], nil, func(t int) sqlite.Value { return [...]sqlite.Value{earlier, later}[t] }, nil)
 	return gaps[1], err
 }
 
-// fill sets the gaps of some times, of which the first is 0. With an error it returns the step that caused it.
-func (c *Clock) fill(gaps []float64, timeOf func(t int) sqlite.Value, meter *work.Meter) (int, error) {
+// fill sets the gaps of some times, of which the first is 0, and their phases unless those are nil.
+// With an error it returns the step that caused it.
+func (c *Clock) fill(gaps, phases []float64, timeOf func(t int) sqlite.Value, meter *work.Meter) (int, error) {
 	last := momentOf(timeOf(0))
 	unit, err := c.unitFor(timeOf(0), last.kind)
 	if err != nil {
 		return 0, err
 	}
-	gaps[0] = 0
+	if gaps[0] = 0; phases != nil {
+		phases[0] = c.phaseOf(last)
+	}
 	elapsed, gap := 0.0, 0.0
 	for t := 1; t < len(gaps); t++ {
 		next := momentOf(timeOf(t))
@@ -115,7 +119,9 @@ func (c *Clock) fill(gaps []float64, timeOf func(t int) sqlite.Value, meter *wor
 				return t, fmt.Errorf("t %s %w t %s; %s", timeOf(t), err, timeOf(t-1), timeRemedies[err])
 			}
 		}
-		gaps[t], last = gap, next
+		if gaps[t], last = gap, next; phases != nil {
+			phases[t] = c.phaseOf(next)
+		}
 		if t%stepsPerPoll == 0 {
 			if err := meter.AddValues(stepsPerPoll / 2); err != nil {
 				return t, err

@@ -103,16 +103,26 @@ func (r *Reader) ReadData(layout *Layout, data Data) (hmm.Sequence, error) {
 	return r.seq, nil
 }
 
-// addGaps gives the latest sequence its last channel.
+// addGaps gives the latest sequence its last channel, after the phases if there is a cycle.
 func (r *Reader) addGaps(clock *Clock, timeOf func(t int) sqlite.Value) (int, error) {
-	r.seq = slices.Grow(r.seq, 1)[:len(r.seq)+1]
-	gaps := &r.seq[len(r.seq)-1]
-	*gaps = hmm.Channel{Values: work.Grow(gaps.Values[:0], r.steps)[:r.steps]}
+	var phases []float64
+	if clock.HasCycle() {
+		phases = r.addChannel()
+	}
+	gaps := r.addChannel()
 	if r.steps == 0 {
 		return 0, nil
 	}
 	r.Extent = Extent{timeOf(0).Clone(), timeOf(r.steps - 1).Clone()}
-	return clock.fill(gaps.Values, timeOf, r.Meter)
+	return clock.fill(gaps, phases, timeOf, r.Meter)
+}
+
+// addChannel returns the values of one more, in memory that an earlier sequence may have had.
+func (r *Reader) addChannel() []float64 {
+	r.seq = slices.Grow(r.seq, 1)[:len(r.seq)+1]
+	added := &r.seq[len(r.seq)-1]
+	*added = hmm.Channel{Values: work.Grow(added.Values[:0], r.steps)[:r.steps]}
+	return added.Values
 }
 
 // Continue sets the first gap of the latest sequence, which goes on from a time. That may be NULL.

@@ -15,7 +15,7 @@ import (
 // A future is the steps that hmm_forecast or hmm_sample is asked for.
 type future struct {
 	steps   int
-	drivers hmm.Sequence   // the inputs, and the gaps in real time
+	drivers hmm.Sequence   // the inputs, and in real time any phases and the gaps
 	times   []sqlite.Value // nil unless they were given
 }
 
@@ -29,7 +29,7 @@ func (s *session) future(
 	_, first := jsontext.Peek(arg.Bytes(), 0)
 	switch isCount := first != '[' && arg.Type != sqlite.Blob; {
 	case isCount && !needsInputs, layout.Inputs == nil && layout.Clock == nil:
-		return s.countedFuture(layout, arg, name, most)
+		return s.countedFuture(layout, arg, previous, name, most)
 	case isCount:
 		return f, fmt.Errorf("%s has inputs (%s); in place of %s, give an array of their values at each step",
 			layout.Owner, layout.Inputs, name)
@@ -40,9 +40,10 @@ func (s *session) future(
 	return f, err
 }
 
-// countedFuture gives steps whose inputs are missing, and whose gaps are 1.
+// countedFuture gives steps whose inputs are missing, and whose gaps are 1. Without a previous time, a cycle
+// begins at the first, as [future.timeOf] has it.
 func (s *session) countedFuture(
-	layout *sequence.Layout, arg sqlite.Value, name string, most int64,
+	layout *sequence.Layout, arg, previous sqlite.Value, name string, most int64,
 ) (f future, err error) {
 	steps, err := wholeNumber(arg, name, 0, most)
 	values := slices.Repeat([]float64{math.NaN()}, layout.Inputs.Len())
@@ -58,7 +59,14 @@ func (s *session) countedFuture(
 	for _, x := range values {
 		f.drivers = append(f.drivers, hmm.Channel{Values: slices.Repeat([]float64{x}, int(steps))})
 	}
-	f.steps = int(steps)
+	if f.steps = int(steps); layout.Clock.HasCycle() {
+		after := 1
+		if previous.Type == sqlite.Null {
+			previous, after = sqlite.IntValue(0), 0
+		}
+		f.drivers = slices.Insert(f.drivers, layout.Inputs.Len(),
+			hmm.Channel{Values: layout.Clock.Phases(previous, after, f.steps)})
+	}
 	return f, nil
 }
 

@@ -29,6 +29,10 @@ func forecast(s *session, m *document.Model, seq hmm.Sequence, extra []sqlite.Va
 		ahead = sqlite.IntValue(1)
 	}
 	next, err := s.future(m, ahead, belief.Time, readsLaterInputs(m), "steps", maxForecast)
+	if err == nil && m.Layout.Clock.HasCycle() && belief.Steps == 0 && next.times == nil {
+		err = errors.New("the model has a cycle, but no earlier step says what time it is; in place of steps, " +
+			"give an array of their times")
+	}
 	if err != nil {
 		return sqlite.NullValue, err
 	}

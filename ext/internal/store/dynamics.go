@@ -9,6 +9,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 	"gonum.org/v1/gonum/floats"
@@ -17,17 +18,23 @@ import (
 // dynamicsVersion is the first schema that has hmm_dynamics.
 const dynamicsVersion = 3
 
-// dynamicsAxes are what its last columns run over.
-var dynamicsAxes = []string{document.StateAxis, document.NextAxis, document.InputAxis}
+// axesOf returns what its last columns run over, for a parameter with some path.
+func axesOf(path []string) []string {
+	if slices.Contains(path, document.WaveAxis) {
+		return []string{document.StateAxis, document.NextAxis, document.WaveAxis}
+	}
+	return []string{document.StateAxis, document.NextAxis, document.InputAxis}
+}
 
 // settingKeys are the parameters that belong to no state, and need not be numbers.
-var settingKeys = []string{document.StepKey, document.TimeUnitKey, document.FirstStayKey}
+var settingKeys = []string{document.StepKey, document.CycleKey, document.TimeUnitKey, document.FirstStayKey}
 
 func (l *loader) readDynamics() (err error) {
 	if l.version < dynamicsVersion {
 		return nil
 	}
 	var list []hmm.Parameter
+	l.waves = sequence.NewNames()
 	settings, clusters := map[string]sqlite.Value{}, make([]string, l.states.Len())
 	for _, key := range settingKeys {
 		settings[key] = sqlite.NullValue
@@ -45,6 +52,9 @@ func (l *loader) readDynamics() (err error) {
 		return err
 	})
 	l.params.Clusters, l.clusters = document.GroupStates(clusters)
+	if err == nil {
+		err = l.setClock(settings, list)
+	}
 	if l.params.Inputs = l.inputs.Len(); err == nil {
 		err = l.params.SetChainParameters(list)
 	}
@@ -54,12 +64,10 @@ func (l *loader) readDynamics() (err error) {
 	} else if err != nil {
 		return err
 	}
-	continuous := l.params.Rates != nil
-	if continuous &&
+	if l.params.Rates != nil &&
 		!slices.ContainsFunc(l.params.Transition, func(row []float64) bool { return floats.Norm(row, 1) > 0 }) {
 		l.params.Transition = nil
 	}
-	l.clock, err = document.NewClock(settings[document.StepKey], settings[document.TimeUnitKey], continuous)
 	return cmp.Or(err, document.SetFirstStay(&l.params, settings[document.FirstStayKey]))
 }
 
@@ -70,6 +78,38 @@ func (l *loader) readCluster(row []sqlite.Value, clusters []string) error {
 		clusters[state], err = nameIn(row[1], document.ClusterKey)
 	}
 	return cmp.Or(err, checkUnused(row, []string{document.StateAxis}))
+}
+
+// setClock also numbers the waves of some parameters as the cycle does.
+func (l *loader) setClock(settings map[string]sqlite.Value, list []hmm.Parameter) (err error) {
+	continuous := slices.ContainsFunc(list, func(p hmm.Parameter) bool { return p.Name == hmm.RatesParameter })
+	if l.clock, err = document.NewClock(settings[document.StepKey], settings[document.TimeUnitKey], continuous); err == nil {
+		l.clock, err = document.WithCycle(l.clock, settings[document.CycleKey])
+	}
+	if err != nil {
+		return err
+	}
+	waves := cmp.Or(l.clock.WaveNames(), sequence.NewNames())
+	if l.clock.HasCycle() {
+		l.params.Cycles = l.clock.Lengths
+	}
+	for i, p := range list {
+		if p.Name != hmm.CycleCoefParameter {
+			continue
+		}
+		name, known := l.waves.List[p.Component], false
+		if list[i].Component, known = waves.Find([]byte(name)); !known {
+			return fmt.Errorf("hmm_dynamics has a %s for %s, which is not the sine or the cosine of the model's cycle (%s); "+
+				"change its input, or delete it", p.Name, jsontext.Excerpt(name), waves)
+		}
+	}
+	return nil
+}
+
+// wave numbers those of the rows as they come, since the cycle may come later.
+func (l *loader) wave(v sqlite.Value) (int, error) {
+	index, _ := l.waves.Add(strings.Clone(v.String()))
+	return index, nil
 }
 
 func (l *loader) chainParameter(row []sqlite.Value) (p hmm.Parameter, err error) {
@@ -86,8 +126,15 @@ func (l *loader) chainParameter(row []sqlite.Value) (p hmm.Parameter, err error)
 		return p, err
 	}
 	p.Name = key.Name
-	for i, find := range []func(sqlite.Value) (int, error){l.state, l.state, l.input} {
-		if index, _ := document.Index(&p, dynamicsAxes[i], nil, nil); slices.Contains(key.Path, dynamicsAxes[i]) {
+	for i, axis := range axesOf(key.Path) {
+		find := l.state
+		switch axis {
+		case document.InputAxis:
+			find = l.input
+		case document.WaveAxis:
+			find = l.wave
+		}
+		if index, _ := (document.Axes{}).Index(&p, axis); slices.Contains(key.Path, axis) {
 			if *index, err = find(row[2+i]); err != nil {
 				return p, err
 			}
@@ -104,7 +151,7 @@ func (l *loader) chainParameter(row []sqlite.Value) (p hmm.Parameter, err error)
 // checkUnused refuses a row that fills a column which is not on its parameter's path, since it would pass for another.
 func checkUnused(row []sqlite.Value, path []string) error {
 	for i, column := range []string{"state", "next_state", "input"} {
-		if cell := row[2+i]; cell.Type != sqlite.Null && cell.String() != "" && !slices.Contains(path, dynamicsAxes[i]) {
+		if cell := row[2+i]; cell.Type != sqlite.Null && cell.String() != "" && !slices.Contains(path, axesOf(path)[i]) {
 			return fmt.Errorf("a row of %s has the %s %s, but that parameter has none; delete the row, or set its %[2]s to ''",
 				row[0].String(), column, jsontext.Excerpt(cell.String()))
 		}
@@ -112,12 +159,18 @@ func checkUnused(row []sqlite.Value, path []string) error {
 	return nil
 }
 
-func (l *layout) dynamics() {
-	if key, unit := l.ClockKey(); unit.IsNumber() {
-		l.row(key, unit.Float(), "", "", "")
-	} else if unit.Type != sqlite.Null {
-		l.row(key, unit.Text(), "", "", "")
+// setting writes no row for NULL.
+func (l *layout) setting(key string, v sqlite.Value) {
+	if v.IsNumber() {
+		l.row(key, v.Float(), "", "", "")
+	} else if v.Type != sqlite.Null {
+		l.row(key, v.Text(), "", "", "")
 	}
+}
+
+func (l *layout) dynamics() {
+	l.setting(l.ClockKey())
+	l.setting(document.CycleKey, l.Cycle())
 	if l.Params.Ongoing {
 		l.row(document.FirstStayKey, document.Ongoing, "", "", "")
 	}
@@ -134,8 +187,9 @@ func (l *layout) dynamics() {
 	}
 	for _, p := range shown {
 		cells := []any{p.Name, p.Value, "", "", ""}
-		for i, axis := range dynamicsAxes {
-			if slices.Contains(document.FindChainKey(p.Name).Path, axis) {
+		path := document.FindChainKey(p.Name).Path
+		for i, axis := range axesOf(path) {
+			if slices.Contains(path, axis) {
 				cells[2+i] = l.Segment(p, axis)
 			}
 		}

@@ -30,6 +30,7 @@ type loader struct {
 	independent      bool
 	backoff          bool
 	clock            *sequence.Clock
+	waves            *sequence.Names // that hmm_dynamics has
 
 	symbols    []*sequence.Names
 	emissions  [][]emissionRow // per channel

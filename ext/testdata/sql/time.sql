@@ -104,8 +104,8 @@ SELECT hmm_fit(column1, column2, column3, '{"states": 1}') FROM (VALUES ('a', 1,
 --> error: sequence "b": the values are whole numbers
 
 -- Bad models and options.
-SELECT hmm_model(json_set(hmm_model('stays'), '$.step', 1));
---> error: do not combine
+SELECT hmm_model(json_set(hmm_model('stays'), '$.step', 1, '$.cycle', 4));
+--> error: duration does not combine
 SELECT hmm_model(json_set(hmm_model('rates'), '$.step', 1));
 --> error: step and continuous time do not combine
 SELECT hmm_model(json_set(hmm_model('step'), '$.step', '1 month'));
@@ -116,8 +116,8 @@ SELECT hmm_model(json_set(hmm_model('plain'), '$.duration', hmm_model('stays') -
 --> error: transition of state "a" leads to the state itself
 SELECT hmm_model(json_remove(hmm_model('stays'), '$.duration.b.size'));
 --> error: the size in duration of state "b" holds null
-SELECT hmm_fit(1, t, v, '{"step": 10, "durations": true}') FROM r;
---> error: the options step and durations do not combine
+SELECT hmm_fit(1, t, v, '{"time": "continuous", "durations": true}') FROM r;
+--> error: the options time and durations do not combine
 SELECT hmm_fit(1, t, v, '{"states": 2, "durations": true, "start": "stationary"}') FROM r;
 --> error: a stationary start does not combine
 SELECT hmm_fit(1, t, v, '{"init": "step", "step": "1m"}') FROM r;
