@@ -26,6 +26,7 @@ var checks = []struct {
 	{"observed", unlabeled, observedSharesAreThoseOfTheDecoding},
 	{"glitch", (*scenario).showsGlitches, glitchIsAMissingValue},
 	{"choice", func(s *scenario) bool { return s.ample() && !s.long() && !s.has("init") }, chosenFormIsTheBest},
+	{"scores", func(s *scenario) bool { return s.has("scored") && !s.has("missing") }, onlyRatiosOfScoresMatter},
 	{"equivalents", always, equivalentModelsAgree},
 	{"ranges", always, stepColumnsKeepTheirRanges},
 	{"calibration", func(s *scenario) bool { return !s.has("stop", "mirrored") }, pValuesAreCalibrated},

@@ -44,6 +44,7 @@ var kindsOfTime = []string{"step", "continuous", "transition_on", "durations"}
 
 // modelFeatures change the true model, and the options that ask for such a model.
 var modelFeatures = []feature{
+	{"scored", 0.12, severalStates, nil, useScores},
 	{"symmetric", 0.25, severalStates, nil, func(s *scenario) {
 		leave := pick(s, 0.001, 0.001, 0.05, 0.5)
 		s.setTransitions(func() float64 { return leave })
@@ -106,7 +107,7 @@ var modelFeatures = []feature{
 			}
 		})
 	}},
-	{"a diffuse state", 0.2, severalStates, nil, func(s *scenario) {
+	{"a diffuse state", 0.2, severalStates, []string{"scored"}, func(s *scenario) {
 		widening := map[string]float64{"variance": 100, "scale": 10, "log_sd": 10, "precision": 0.1, "concentration": 0.01}
 		s.eachEmission(s.truth, func(i, _ int, e object) {
 			for spread, factor := range widening {
@@ -137,7 +138,7 @@ var modelFeatures = []feature{
 			}
 		})
 	}},
-	{"joint", 0.5, oneFamily, []string{"regress_on", "lags"}, func(s *scenario) {
+	{"joint", 0.5, oneFamily, []string{"scored", "regress_on", "lags"}, func(s *scenario) {
 		joint := keyed(s.states, func(int) any { return object{} })
 		s.eachEmission(s.truth, func(i, _ int, e object) {
 			lists := joint[s.states[i]].(object)
@@ -170,7 +171,7 @@ func (s *scenario) transitions(from int) object {
 
 // fitFeatures change the data once they are drawn, and the options that steer the fit.
 var fitFeatures = []feature{
-	{"missing", 0.25, always, nil, func(s *scenario) {
+	{"missing", 0.25, always, []string{"scores"}, func(s *scenario) {
 		for _, step := range slices.Concat(s.data.values...) {
 			if c := s.IntN(len(s.channels)); s.chance(0.1) {
 				step[c] = nil

@@ -47,8 +47,8 @@ func (s *scenario) isFrozen(e estimate) bool {
 // simplex names the probabilities that sum to 1 with this parameter, or is empty.
 func (e estimate) simplex() string {
 	switch e.Parameter {
-	case "start":
-		return "start"
+	case "start", "prior":
+		return e.Parameter
 	case "transition", "stop":
 		return "transition " + e.State
 	case "emission", "unknown":
@@ -71,6 +71,8 @@ func (s *scenario) isFree(e estimate, all []estimate) bool {
 		}
 	}
 	switch {
+	case e.is("prior"): // which is counted, and no optimum
+		return false
 	case e.is("coef"):
 		return !slices.Contains(shared, e.Other)
 	case e.is("start_coef"):

@@ -93,7 +93,11 @@ func (s *scenario) draw() {
 	s.setTransitions(func() float64 { return 0.05 + 0.2*s.Float64() })
 	s.addFeatures(modelFeatures)
 	s.written, s.truth = s.truth, s.mustDocument(`SELECT hmm_model(%s)`, s.truth)
-	s.sample()
+	if s.has("scored") {
+		s.sampleScores()
+	} else {
+		s.sample()
+	}
 	s.addFeatures(fitFeatures)
 }
 
