@@ -67,7 +67,7 @@ func (m *foldModel) read(seq Sequence) Sequence {
 	seq = slices.Clone(seq)
 	for c, n := range m.alphabets {
 		if n.numbers != nil {
-			seq[c] = Channel{Symbols: n.apply(seq[c].Symbols), Unseen: n.words[min(n.known, len(n.words)):]}
+			seq[c].Symbols, seq[c].Unseen = n.apply(seq[c].Symbols), n.words[min(n.known, len(n.words)):]
 		}
 	}
 	return seq
@@ -81,9 +81,12 @@ func (v *validation) fitWithout(f *fold, o Options) (*foldModel, error) {
 		o.MemoryLimit -= v.copyBytes
 	}
 	m := new(foldModel)
-	if o.Init == nil {
+	if o.Init == nil && !o.Observed { // either of which says what the states and the symbols are
 		m.narrowAlphabets(&data, &o)
 		m.narrowStates(&data, v.labels, &o)
+	}
+	if err := o.checkStructure(len(data.sequences), data.labels != nil); err != nil {
+		return nil, err
 	}
 	best, err := data.choose(&o)
 	m.Model = best.model
@@ -111,9 +114,10 @@ func (m *foldModel) narrowAlphabets(data *trainingSet, o *Options) {
 	data.sequences = vec.Map(data.sequences, m.read)
 }
 
-// narrowStates leaves out the states that only the fold's own labels name, unless fewer than two would remain.
+// narrowStates leaves out the states that only the fold's own labels name, unless fewer than two would remain
+// or a structure gives each its place.
 func (m *foldModel) narrowStates(data *trainingSet, all [][]int32, o *Options) {
-	if all == nil || o.namesStates() {
+	if all == nil || o.HasZeros() {
 		return
 	}
 	here, anywhere := occurring(o.States, data.labels), occurring(o.States, all)
@@ -121,6 +125,3 @@ func (m *foldModel) narrowStates(data *trainingSet, all [][]int32, o *Options) {
 		m.states, o.States, data.labels = n, n.known, vec.Map(data.labels, n.apply)
 	}
 }
-
-// namesStates reports whether the options give the states meanings by their numbers, as they do by Init.
-func (o *Options) namesStates() bool { return o.Init != nil }
