@@ -27,6 +27,8 @@ var checks = []struct {
 	{"glitch", (*scenario).showsGlitches, glitchIsAMissingValue},
 	{"choice", func(s *scenario) bool { return s.ample() && !s.long() && !s.has("init") }, chosenFormIsTheBest},
 	{"scores", func(s *scenario) bool { return s.has("scored") && !s.has("missing") }, onlyRatiosOfScoresMatter},
+	{"blocks", func(s *scenario) bool { return len(s.path) > 20 }, foldsAddUpToTheWhole},
+	{"folds", (*scenario).ample, foldsAreFitsToTheRest},
 	{"equivalents", always, equivalentModelsAgree},
 	{"ranges", always, stepColumnsKeepTheirRanges},
 	{"calibration", func(s *scenario) bool { return !s.has("stop", "mirrored") }, pValuesAreCalibrated},
