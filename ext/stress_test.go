@@ -167,6 +167,7 @@ func TestStressInterrupts(t *testing.T) {
 		"SELECT hmm_forecast('large', '[]', 10000)",
 		"SELECT hmm_sample('weather', 10000000)",
 		"SELECT max(p_value), max(prob) FROM decoded",
+		"SELECT hmm_best_path(t / 1e14, rowid, t, x), hmm_best_path(v, NULL, t, x) FROM readings",
 		"SELECT count(state) FROM readings r LEFT JOIN decoded d ON d.rowid = r.rowid",
 		`SELECT hmm_fit(1, t, x, t % 7, '{"family": "student", "states": 5, "lags": 3, "regress_on": "u"}') FROM readings`,
 		`SELECT hmm_fit(1, t, x, '{"states": 12, "max_iter": 3, "restarts": 1, "std_errors": true}') FROM readings

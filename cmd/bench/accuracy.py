@@ -16,6 +16,7 @@ import numpy as np
 from harness import ROOT, connect, require, row, scalar, table
 from hmmlearn import hmm
 from known_models import known_models
+from known_scores import known_scores
 from known_times import known_times
 from nltk.probability import LidstoneProbDist
 from nltk.tag import HiddenMarkovModelTrainer, TnT
@@ -182,6 +183,7 @@ def main() -> None:
     occupancy(db)
     known_models(db)
     known_times(db)
+    known_scores(db)
     scoreboard()
 
 

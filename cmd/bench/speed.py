@@ -15,6 +15,7 @@ import live
 import other_paths
 import real_time
 import rows
+import scores
 import searches
 import time_fits
 from harness import connect, scalar
@@ -23,6 +24,8 @@ SECTIONS = {
     "rows": rows.against_reading,
     "sequence": rows.one_sequence,
     "channels": rows.channels,
+    "classifier": scores.classifier,
+    "best-path": scores.best_path,
     "time": real_time.real_time,
     "time-fits": time_fits.time_fits,
     "live": live.live,

@@ -162,6 +162,21 @@ def multinomial(case: Case) -> list[Document]:
     return each(probs=shares(case, case.channels))
 
 
+def scores(case: Case) -> list[Document]:
+    """Returns normal channels of which each state raises its own. Their values become scores once they are drawn."""
+    case.channels = case.states = max(2, case.states)
+    raised = case.between(0.5, 1.5) if "overlapping" in case.traits else case.between(1.5, 5)
+    return each(mean=raised * np.eye(case.states), variance=np.ones((case.states, case.states)))
+
+
+def as_scores(case: Case, values: Any) -> None:
+    values *= case.model.pop("emission")[0]["mean"][0]
+    if case.has("a classifier", 0.5):
+        odds = np.exp(values - values.max(axis=1, keepdims=True))
+        values[:] = np.round(odds / odds.sum(axis=1, keepdims=True), case.pick({2: 1, 4: 1, 16: 1}))
+    case.model["family"] = case.options["family"] = "classifier" if "a classifier" in case.traits else "scores"
+
+
 def mixed_families(case: Case) -> list[Any]:
     case.channels = 3
     parts = gaussian(case), each(rate=case.between(1, 10, case.states)), each(mean=levels(case), sd=[2] * case.states)
@@ -176,6 +191,7 @@ EMISSIONS: dict[Callable[[Case], list[Any]], tuple[Any, float]] = {
     regression: ("gaussian", 1),
     lags: ("gaussian", 1),
     categorical: ("categorical", 3),
+    scores: ("gaussian", 1),
     mixed_families: (["gaussian", "poisson", "gamma"], 1),
     **{f: (f.__name__, 1) for f in (student, gamma, lognormal, beta, vonmises, poisson, negbin, multinomial)},
 }
@@ -257,6 +273,8 @@ def draw_rows(db: sqlite3.Connection, case: Case, time: str) -> None:
             break
         case.rows = min(2 * case.rows, most)
     steps = np.array([list(s.values()) if isinstance(s, dict) else s for s in drawn], float).reshape(len(drawn), -1)
+    if "scores" in case.traits:
+        as_scores(case, steps[:, : case.channels])
     spoil(case, steps)
     for t, part in zip(times, np.split(steps, len(times)), strict=True):
         values = (part[:, 0] if steps.shape[1] == 1 else part).astype(object)

@@ -112,6 +112,9 @@ func (o *Options) NameStatesAfter(channels *sequence.Names) (*sequence.Names, er
 	if o.Channels == nil && channels.Numbered() && o.StateNames.Len() == channels.Len() {
 		channels = o.StateNames
 	}
+	if o.Patience > 0 { // "auto" has one number to choose from
+		o.States, o.UpToStates, o.Patience = 0, 0, 0
+	}
 	switch family := jsontext.Excerpt(o.Family.Text()); {
 	case o.Align != nil || o.Ordered:
 		return nil, fmt.Errorf("the channels name the states of family %s; leave out align and order_by", family)

@@ -80,6 +80,8 @@ SELECT count(state), count(surprise), count(expected), count(p_value), count(res
 --> 2|2|0|0|0
 SELECT hmm_forecast('s', '[[0, -9e999]]');
 --> [{"states":{"sit":0.9,"walk":0.1},"obs":null}]
+SELECT hmm_forecast('c', '[[0.5, 0.5]]', 1, NULL, 0.9) -> '$[0].obs';
+--> null
 SELECT state, share, emits IS NULL FROM hmm_summary('c');
 --> sit|0.5|1
 --> walk|0.5|1
@@ -125,6 +127,12 @@ SELECT a -> 'states', a -> 'emission', b -> 'states', a ->> '$.transition.walk.w
 SELECT hmm_fit(1, t, iif(label = 'sit', -1e200, -9e999), iif(label = 'walk', 0, -9e999),
   '{"family": "scores", "restarts": 3, "smoothing": 0}') ->> '$.transition.1.0' * 600 FROM m;
 --> 20.0
+SELECT hmm_fit(1, t, walk, sit, '{"family": "classifier", "states": "auto"}') -> 'states',
+  hmm_fit(1, t, walk, sit, '{"family": "classifier", "moves": {"0": [1]}, "start": "first"}') -> '$.transition.1' FROM m;
+--> [0,1]|{"1":1.0}
+SELECT hmm_fit_labeled(t / 200, t, walk, sit, label, '{"family": "classifier", "channels": ["walk", "sit"], "folds": 4}')
+  ->> '$.fit.held_out.accuracy' > 0.97 FROM m;
+--> 1
 SELECT hmm_fit(1, t, walk, sit, '{"family": "classifier", "states": 3}') FROM m;
 --> error: has a state for each channel, named like it (0, 1); leave out the option states
 SELECT hmm_fit(1, t, walk, sit, '{"family": "classifier", "order_by": "share"}') FROM m;
