@@ -121,7 +121,11 @@ func difference(path string, a, b any, tolerance float64) string {
 		}
 	default:
 		x, isNumber := a.(float64)
-		if y, ok := b.(float64); compared(a != b) && (!isNumber || !ok || !near(x, y, tolerance)) {
+		y, ok := b.(float64)
+		if tolerance > 0 && (strings.Contains(path, ".size") || strings.Contains(path, ".df")) && min(x, y) > 1 {
+			x, y = 1/x, 1/y // the likelihood is flat as these go to infinity
+		}
+		if compared(a != b) && (!isNumber || !ok || !near(x, y, tolerance)) {
 			return fmt.Sprintf("%s is %v and %v", path, a, b)
 		}
 	}
