@@ -17,9 +17,12 @@ class CompileLibrary(BuildHookInterface[Any]):
         self.folder = tempfile.TemporaryDirectory()
         if "HMM_WHEEL_LIBRARY" in os.environ:
             library, platform = Path(os.environ["HMM_WHEEL_LIBRARY"]), os.environ["HMM_WHEEL_PLATFORM"]
+            notices = Path(os.environ["HMM_WHEEL_NOTICES"])
         else:
             library, platform = self.compile(), sysconfig.get_platform().replace("-", "_").replace(".", "_")
+            notices = self.write_notices(library)
         build_data["force_include"][str(library)] = f"sqlite_hmm/{library.name}"
+        build_data["force_include"][str(notices)] = "sqlite_hmm/THIRD_PARTY_NOTICES.txt"
         build_data.update(pure_python=False, tag=f"py3-none-{platform}")
 
     def compile(self) -> Path:
@@ -29,6 +32,12 @@ class CompileLibrary(BuildHookInterface[Any]):
         command = ["go", "build", "-trimpath", "-ldflags=-s -w", "-buildmode=c-shared", f"-o={library}", "./cmd/libhmm"]
         subprocess.run(command, cwd=Path(self.root).parents[1], check=True)
         return library
+
+    def write_notices(self, library: Path) -> Path:
+        notices = Path(self.folder.name, "notices.txt")
+        command = ["go", "run", "./cmd/package/notices", str(library)]
+        notices.write_bytes(subprocess.check_output(command, cwd=Path(self.root).parents[1]))
+        return notices
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self.folder.cleanup()
