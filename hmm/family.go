@@ -124,7 +124,7 @@ func scalarFamily(name string, scalar emit.Scalar, wrap func(columns [][]float64
 	return family{
 		Description: Description{
 			Name: name, Parameters: names, Whole: !described.Continuous, Circular: described.Circular,
-			TakesZero: described.TakesZero, TakesInputs: regressible, TakesLags: regressible && !described.LogLink,
+			TakesZero: described.TakesZero, TakesInputs: regressible, TakesLags: regressible && !described.Multiplies(),
 		},
 		like: func(Shape) emit.Params { return emit.Scalars{Family: scalar}.Flat(1) },
 		export: func(p emit.Params) Emission {

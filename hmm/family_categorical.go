@@ -6,7 +6,7 @@ import (
 )
 
 // Categorical emits one symbol of an alphabet. [emit.Categorical] has its fields: Prob, which is [state][symbol],
-// and the optional Unknown, Spelling and Backoff.
+// and the optional Unknown, Spelling and Backoff. With On and Coef it is a multinomial logit in some inputs.
 type Categorical emit.Categorical
 
 // Spelling lets a [Categorical] emission judge a rare or unknown word by the rare words that resemble it.
@@ -15,7 +15,7 @@ type Spelling = emit.Spelling
 
 // Shape implements [Emission].
 func (c Categorical) Shape() Shape {
-	shape := Shape{Family: CategoricalFamily, Channels: 1, Unknown: c.Unknown != nil}
+	shape := Shape{Family: CategoricalFamily, Channels: 1, Unknown: c.Unknown != nil, On: c.On}
 	if len(c.Prob) > 0 {
 		shape.Symbols = len(c.Prob[0])
 	}
@@ -28,8 +28,10 @@ func (c Categorical) Shape() Shape {
 func (c Categorical) internal() emit.Params { return emit.Categorical(c) }
 
 var categoricalFamily = family{
-	Description: Description{Name: "categorical"},
-	like:        func(s Shape) emit.Params { return emit.Categorical{Prob: [][]float64{vec.Uniform(s.Symbols)}} },
+	Description: Description{Name: "categorical", TakesInputs: true},
+	like: func(s Shape) emit.Params {
+		return emit.Categorical{Prob: [][]float64{vec.Uniform(s.Symbols)}, On: s.On}.Flat(1)
+	},
 	export: func(p emit.Params) Emission {
 		if c, ok := p.(emit.Categorical); ok {
 			return Categorical(c)

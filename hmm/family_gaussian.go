@@ -39,6 +39,9 @@ var gaussianFamily = family{
 		if own, ok := p.(emit.Scalars); ok && own.Family == (normal{}) {
 			return extended(normalsOf(own), own)
 		}
+		if v, ok := p.(emit.VectorRegression); ok {
+			return VectorRegression{Gaussian(v.Base), v.On, v.Lags, v.Slopes}
+		}
 		if g, ok := p.(emit.Gaussian); ok {
 			return Gaussian(g)
 		}

@@ -40,6 +40,7 @@ var logNormalDescription = emit.Description{
 	Continuous:  true,
 	Normal:      true,
 	TakesZero:   true,
+	OfLogs:      true,
 	Width:       func(params []float64) float64 { return math.Exp(min(2*params[0], 600)) * params[1] * params[1] },
 	Supports:    func(x float64) bool { return x > 0 && x <= stats.LargestFitted },
 	Unsupported: "is outside the lognormal family, which takes positive numbers up to 1e140",
@@ -62,15 +63,48 @@ func (logNormal) Statistic(_ int, dst, values []float64) []float64 {
 	return kernel.Log(dst, dst[:len(values)])
 }
 
-func (logNormal) Estimate(params []float64, moments *stats.Moments, c emit.Constraints) {
+func (l logNormal) Estimate(params []float64, moments *stats.Moments, c emit.Constraints) {
 	if !c.FreezeMean {
 		params[0] = moments.Mean[0]
 	}
 	miss := moments.Mean[0] - params[0]
-	// The floor moves with the mean. It never raises the deviation, which could lower the likelihood.
-	floor := min(params[1], math.Sqrt(c.LeastVariance)/math.Exp(params[0]))
-	params[1] = max(math.Sqrt(moments.Scatter[0]/moments.Count[0]+miss*miss), floor, 1e-150)
+	l.EstimateSpread(params, emit.Residuals{Variance: moments.Scatter[0]/moments.Count[0] + miss*miss, Typical: params[0]},
+		c)
 }
+
+func (logNormal) EstimateSpread(params []float64, r emit.Residuals, c emit.Constraints) {
+	// The floor moves with the mean. It never raises the deviation, which could lower the likelihood.
+	floor := min(params[1], math.Sqrt(c.LeastVariance)/math.Exp(r.Typical))
+	params[1] = max(math.Sqrt(r.Variance), floor, 1e-150)
+}
+
+func (logNormal) ScoreSpread(dst, params []float64, r emit.Residuals) {
+	dst[1] = (r.Variance/params[1]/params[1] - 1) / params[1]
+}
+
+func (logNormal) Curve(params []float64) func(logs []float64, p *emit.Points) {
+	ofLogs := normal{}.Curve([]float64{params[0], params[1] * params[1]})
+	return func(logs []float64, p *emit.Points) {
+		values := p.X
+		p.X = logsOfPoints(p.Spare[0], values)
+		ofLogs(logs, p)
+		kernel.AddScaled(logs, logs, -1, p.X)
+		p.X = values
+	}
+}
+
+// logsOfPoints takes those of some points, where a missing one is 0.
+func logsOfPoints(dst, values []float64) []float64 {
+	kernel.Clamp(dst, values, math.SmallestNonzeroFloat64, stats.LargestFitted)
+	return kernel.Log(dst, dst)
+}
+
+func (logNormal) Linearize(params []float64, p *emit.Points) {
+	normal{}.Linearize(params, p)
+	logsOfPoints(p.Eta, p.X)
+}
+
+func (logNormal) Move(params []float64, eta float64) { params[0] = eta }
 
 func (logNormal) Score(dst, params []float64, moments *stats.Moments) {
 	miss, variance := moments.Mean[0]-params[0], params[1]*params[1]

@@ -58,6 +58,7 @@ const (
 	WarnIrregularTime   = "irregular_time" // left to callers, who alone see the times
 	WarnLabelsDisagree  = train.LabelsDisagree
 	WarnOutliers        = train.Outliers
+	WarnSeparated       = train.Separated
 	WarnAutocorrelated  = "autocorrelated"
 	WarnWrongFamily     = "wrong_family"
 )

@@ -255,6 +255,10 @@ func withLags(m *Model, shapes []Shape) (*Model, error) {
 		if shapes[i].Lags == 0 || !shapes[i].Family.Describe().TakesLags {
 			continue
 		}
+		if v, ok := asVector(emission); ok && shapes[i].Channels > 1 {
+			p.Emissions[i] = v.withLags(shapes[i].Lags)
+			continue
+		}
 		e, ok := emission.(Extended)
 		if !ok {
 			e = Extended{Base: emission}

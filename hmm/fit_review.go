@@ -187,7 +187,7 @@ func (o *Options) obstacles(own, other Shape) string {
 	changes, lagged := other.Family != own.Family, other.Lags > own.Lags
 	d, wasGaussian := other.Family.Describe(), own.Family.Describe().Covaries
 	add("init", o.Init != nil && (changes || lagged || other.Zero != own.Zero))
-	add("covariance", wasGaussian && (changes && o.Covariance != DefaultCovariance || lagged && o.Covariance > Diagonal))
+	add("covariance", wasGaussian && changes && o.Covariance != DefaultCovariance)
 	add("components", wasGaussian && (changes || lagged) && o.Components > 1)
 	add("a shared variance", o.SharedVariance && changes && !d.TakesLags)
 	add("min_variance", o.MinVariance > 0 && changes && d.Whole)

@@ -32,14 +32,16 @@ func intervalModels() map[string]*Model {
 		return Normal{Mean: []float64{mean}, Variance: []float64{variance}}
 	}
 	models := map[string]*Model{
-		"far apart":   withOneInput(Normals(normal(0, 1e-6), normal(1e6, 1))),
-		"heavy":       withOneInput(Student{[]float64{0, 3}, []float64{1, 2}, []float64{0.3, 30}}),
-		"gamma zeros": withOneInput(Extended{Base: Gamma{[]float64{2, 5}, []float64{4, 1}}, Zero: []float64{0.04, 0.9}}),
-		"count zeros": withOneInput(Extended{Base: NegBin{[]float64{20, 5e4}, []float64{4, 1}}, Zero: []float64{0.04, 0.9}}),
-		"counts on":   withOneInput(Extended{Base: Poisson{[]float64{3, 40}}, On: on, Coef: slopes}),
-		"gamma on":    withOneInput(Extended{Base: Gamma{[]float64{2, 5}, []float64{1, 1}}, On: on, Coef: slopes}),
-		"lags":        withOneInput(Extended{Base: Normals(normal(0, 1), normal(2, 3)), On: on, Coef: slopes, AR: slopes}),
-		"multinomial": withOneInput(Multinomial{[][]float64{{0.01, 0.99}, {0.5, 0.5}}}),
+		"far apart":    withOneInput(Normals(normal(0, 1e-6), normal(1e6, 1))),
+		"heavy":        withOneInput(Student{[]float64{0, 3}, []float64{1, 2}, []float64{0.3, 30}}),
+		"gamma zeros":  withOneInput(Extended{Base: Gamma{[]float64{2, 5}, []float64{4, 1}}, Zero: []float64{0.04, 0.9}}),
+		"count zeros":  withOneInput(Extended{Base: NegBin{[]float64{20, 5e4}, []float64{4, 1}}, Zero: []float64{0.04, 0.9}}),
+		"counts on":    withOneInput(Extended{Base: Poisson{[]float64{3, 40}}, On: on, Coef: slopes}),
+		"gamma on":     withOneInput(Extended{Base: Gamma{[]float64{2, 5}, []float64{1, 1}}, On: on, Coef: slopes}),
+		"lags":         withOneInput(Extended{Base: Normals(normal(0, 1), normal(2, 3)), On: on, Coef: slopes, AR: slopes}),
+		"lognormal on": withOneInput(Extended{Base: LogNormal{[]float64{0, 3}, []float64{1, 0.2}}, On: on, Coef: slopes}),
+		"vector":       withOneInput(VectorRegression{Base: coupled.Base, On: on, Lags: 2, Slopes: coupled.Slopes}),
+		"multinomial":  withOneInput(Multinomial{[][]float64{{0.01, 0.99}, {0.5, 0.5}}}),
 	}
 	kinds := slices.Clone(emissionKinds[2:])
 	for _, family := range scalarFamilies() {

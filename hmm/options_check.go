@@ -88,9 +88,8 @@ func (o *Options) checkShapes(shapes []Shape) error {
 	}
 	regresses := has(func(s Shape) bool { return s.Family.Describe().Covaries && s.Lags+len(s.On) > 0 })
 	switch {
-	case regresses && (o.Covariance > Diagonal || o.Components > 1):
-		return errors.New(`a regression takes its channels as independent, and no mixtures; ` +
-			`leave out covariance and components, and tie variances with "shared"`)
+	case regresses && o.Components > 1:
+		return errors.New("a regression cannot be a mixture; leave out components, or lags and regress_on")
 	case o.SharedLags && !has(func(s Shape) bool { return s.Lags > 0 }):
 		return errors.New("the lags are to be shared, but the model has none; leave them out of shared")
 	case slices.ContainsFunc(o.SharedInputs, func(input int) bool {
@@ -98,8 +97,9 @@ func (o *Options) checkShapes(shapes []Shape) error {
 	}):
 		return errors.New("the slope of an input is to be shared, but no channel regresses on it; leave it out of shared")
 	case o.Covariance > Diagonal && len(slices.DeleteFunc(slices.Clone(shapes), isNotGaussian)) > 1:
-		return errors.New("option covariance joins the Gaussian channels, which must lie side by side and have no " +
-			"mixtures of their own; reorder the channels, start from a model with covariances, or leave it out")
+		return errors.New("option covariance joins the Gaussian channels, which must lie side by side, regress on " +
+			"the same inputs and lags, and have no mixtures of their own; reorder the channels, start from a model with " +
+			"covariances, or leave it out")
 	}
 	return nil
 }
@@ -160,7 +160,8 @@ func (o *Options) prepare() (err error) {
 	if o.Init == nil {
 		o.Shapes = joinNeighbours(o.Shapes, func(a, b Shape) (Shape, bool) {
 			a.Channels = max(1, a.Channels) + max(1, b.Channels)
-			return a, o.Covariance > Diagonal && isPlainGaussian(a) && isPlainGaussian(b)
+			return a, o.Covariance > Diagonal && !isNotGaussian(a) && !isNotGaussian(b) && !a.Zero && !b.Zero &&
+				sameCovariates(a, b)
 		})
 		return o.checkShapes(o.Shapes)
 	}
@@ -200,6 +201,9 @@ func joinNeighbours[T any](items []T, join func(a, b T) (T, bool)) []T {
 
 // joinGaussians returns the same distribution as one emission, unless there are mixtures or covariances.
 func joinGaussians(first, second Emission) (Emission, bool) {
+	if !isPlainGaussian(first.Shape()) {
+		return joinRegressions(first, second)
+	}
 	a, isA := first.(Gaussian)
 	b, isB := second.(Gaussian)
 	if !isA || !isB || max(a.Shape().Components, b.Shape().Components) > 1 || a.Shape().Full || b.Shape().Full {

@@ -13,8 +13,8 @@ type Parameter struct {
 	Name      string // one in the family's [Description], or one of the constants below
 	State     int
 	Channel   int // within the emission, or in [Workspace.Parameters] within the model
-	Component int // of a mixture; or which lag, from 0 for the latest; or an input of the chain or of the center
-	Other     int // the second channel of a covariance, an input, a symbol or the next state
+	Component int // of a mixture; which lag, from 0; the symbol of a slope; or an input of the chain or of the center
+	Other     int // the second channel of a covariance or of a lag, an input, a symbol or the next state
 	Value     float64
 }
 
@@ -51,6 +51,8 @@ func ParametersOf(e Emission, state int) (list []Parameter) {
 		channel := channelsOr(e.Channel, len(e.Prior))[state]
 		return []Parameter{{Name: PriorParameter, State: state, Channel: channel, Value: e.Prior[state]}}
 	case Gaussian:
+		return e.parameters(state)
+	case VectorRegression:
 		return e.parameters(state)
 	case Extended:
 		return e.parameters(state)

@@ -17,6 +17,7 @@ const MaxLags = emit.MaxLags
 
 // Extended is an emission of one channel with a regression, an extra mass at zero, or both.
 // Its family's [Description] says which it may have. A Gaussian must not be a mixture.
+// A [Categorical] has its own slopes, and channels that covary are a [VectorRegression].
 type Extended struct {
 	Base Emission
 	Zero []float64 // each state's extra probability of 0, or nil
@@ -92,8 +93,11 @@ func extended(base Emission, p emit.Scalars) Emission {
 // likeShape gives a family's emission what a shape asks for besides.
 func likeShape(s Shape) emit.Params {
 	like := families[s.Family].like(s)
-	if !s.Zero && s.Lags+len(s.On) == 0 {
+	if !s.Zero && (s.Lags+len(s.On) == 0 || s.Lags == 0 && s.Family == CategoricalFamily) {
 		return like
+	}
+	if g, ok := like.(emit.Gaussian); ok && !s.Zero && s.Channels > 1 {
+		return emit.VectorRegression{Base: g, On: s.On, Lags: s.Lags}.Flat(1)
 	}
 	e := Extended{Base: emissionOf(like), On: s.On, Coef: vec.Matrix(1, len(s.On)), AR: vec.Matrix(1, s.Lags)}
 	if s.Zero {
@@ -104,6 +108,11 @@ func likeShape(s Shape) emit.Params {
 
 // Extend asks lookup for a mass at zero and for slopes, and returns base with any that it has. An absent one is 0.
 func Extend(base Emission, states, inputs int, lookup Lookup) Emission {
+	if g, ok := base.(Gaussian); ok && g.Shape().Channels > 1 {
+		if v, found := extendVector(g, inputs, lookup); found {
+			return v
+		}
+	}
 	column := func(p Parameter) (values []float64) {
 		for p.State = range states {
 			if value, found := lookup(p); found {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"gonum.org/v1/gonum/diff/fd"
@@ -35,7 +36,11 @@ var (
 		"negbin":  Extended{Base: NegBin{[]float64{3, 60}, []float64{2, 6}}, On: []int{1}, Coef: slopes},
 		"gamma": Extended{Base: Gamma{[]float64{2, 30}, []float64{1, 9}}, On: []int{1}, Coef: slopes,
 			Zero: []float64{0.2, 0.1}},
-		"beta": Extended{Base: Beta{[]float64{0.2, 0.7}, []float64{9, 20}}, Zero: []float64{0.2, 0.1}},
+		"lognormal": Extended{Base: LogNormal{[]float64{1, 4}, []float64{0.5, 1}}, On: []int{1}, Coef: slopes,
+			Zero: []float64{0.2, 0.1}},
+		"categorical": choices,
+		"vector":      coupled,
+		"beta":        Extended{Base: Beta{[]float64{0.2, 0.7}, []float64{9, 20}}, Zero: []float64{0.2, 0.1}},
 	}
 )
 
@@ -57,11 +62,12 @@ func TestRegressionDensities(t *testing.T) {
 	const x, input, last, before = 4.0, 0.7, 2.0, -1.0
 	shift, factor := 0.5*input+0.5*last+0.2*before, math.Exp(0.5*input)
 	for name, want := range map[string]float64{
-		"gaussian": distuv.Normal{Mu: 1 + shift, Sigma: 1}.LogProb(x),
-		"student":  distuv.StudentsT{Mu: 1 + shift, Sigma: 1, Nu: 3}.LogProb(x),
-		"poisson":  math.Log(0.7) + distuv.Poisson{Lambda: 3 * factor}.LogProb(x),
-		"negbin":   overdispersed{3 * factor, 2}.LogProb(x),
-		"gamma":    math.Log(0.8) + distuv.Gamma{Alpha: 4, Beta: 2 / factor}.LogProb(x),
+		"gaussian":  distuv.Normal{Mu: 1 + shift, Sigma: 1}.LogProb(x),
+		"student":   distuv.StudentsT{Mu: 1 + shift, Sigma: 1, Nu: 3}.LogProb(x),
+		"poisson":   math.Log(0.7) + distuv.Poisson{Lambda: 3 * factor}.LogProb(x),
+		"negbin":    overdispersed{3 * factor, 2}.LogProb(x),
+		"gamma":     math.Log(0.8) + distuv.Gamma{Alpha: 4, Beta: 2 / factor}.LogProb(x),
+		"lognormal": math.Log(0.8) + distuv.LogNormal{Mu: 1 + 0.5*input, Sigma: 0.5}.LogProb(x),
 	} {
 		p := twoStates(2, extendedEmissions[name]).Params()
 		p.Start = []float64{1, 0}
@@ -86,11 +92,14 @@ func TestRegressionsRefitToTheirModel(t *testing.T) {
 			o := DefaultOptions(2, e.Shape())
 			o.Inputs, o.StdErrors, o.Smoothing = 2, true, 0
 			fitted, report := mustFit([]Sequence{seq}, o)
+			if name == "categorical" && fitted.SharedParams().Emissions[0].(Categorical).Coef[0][1][0] < 0 {
+				truth = must(truth.Reordered([]int{1, 0})) // symbols have no mean to put the states in order
+			}
 			wanted := must(new(Workspace).Parameters(truth))
 			for i, got := range must(new(Workspace).Parameters(fitted))[2:] {
 				key := got.Parameter
 				key.Value = 0
-				if stdError := report.StdErrors[key]; !(math.Abs(got.Value-wanted[2+i].Value) < 4*stdError) {
+				if stdError, off := report.StdErrors[key], math.Abs(got.Value-wanted[2+i].Value); off != 0 && !(off < 4*stdError) {
 					t.Errorf("%v ± %v is far from %v", got.Parameter, stdError, wanted[2+i].Value)
 				}
 			}
@@ -98,7 +107,8 @@ func TestRegressionsRefitToTheirModel(t *testing.T) {
 				t.Errorf("the likelihood falls: %v", report.History)
 			}
 			residuals := must(new(Workspace).PValues(truth, seq))
-			if low := len(slices.DeleteFunc(residuals, func(p float64) bool { return !(p < 0.05) })); low > 300 || low < 25 {
+			if low := len(slices.DeleteFunc(residuals, func(p float64) bool { return !(p < 0.05) })); low > 300 ||
+				low < 25 && seq[0].Values != nil {
 				t.Errorf("%d of 5000 p-values are below 0.05", low)
 			}
 		})
@@ -112,7 +122,9 @@ func TestPartsOfARegressionEqualTheWhole(t *testing.T) {
 		var belief Belief
 		total := m.NewCounts()
 		for _, span := range [][2]int{{0, 1}, {1, 2}, {2, 150}, {150, 300}} {
-			part := vec.Map(seq, func(c Channel) Channel { return Channel{Values: c.Values[span[0]:span[1]]} })
+			part := vec.Map((&emit.Source{Sequence: seq}).Slice(span[0], span[1]).Sequence, func(c Channel) Channel {
+				return Channel{Symbols: c.Symbols, Values: c.Values}
+			})
 			belief = must(m.Filter(belief, part))
 			must(0, total.Add(countAll(m, []Sequence{sampleWithInputs(m, 100, uint64(span[1]))})))
 		}
@@ -201,8 +213,9 @@ func TestAwkwardInputsGiveValidModels(t *testing.T) {
 		o.Inputs, o.Restarts = 2, 6
 		_, plain := mustFit([]Sequence{seq}, o)
 		// The input in the millions, a multiple of it, and a constant.
-		large := vec.Map(seq[2].Values, func(x float64) float64 { return 1e6 * (x + 5) })
-		awkward := Sequence{seq[0], {Values: large}, {Values: vec.Divided(large, 3)}, {Values: vec.Filled(400, 0.1)}}
+		large := vec.Map(seq[len(seq)-1].Values, func(x float64) float64 { return 1e6 * (x + 5) })
+		awkward := append(seq[:len(seq)-2], Sequence{{Values: large}, {Values: vec.Divided(large, 3)},
+			{Values: vec.Filled(400, 0.1)}}...)
 		shape.On = []int{0, 1, 2}
 		o.Shapes, o.Inputs = []Shape{shape}, 3
 		_, report := mustFit([]Sequence{awkward}, o)

@@ -27,11 +27,17 @@ type Categorical struct {
 	// Backoff lets a state emit the symbols for which its Prob is 0, as it does unknown ones. It needs Unknown.
 	// Without it, two channels could each rule out the states that the other allows.
 	Backoff bool
+
+	// Coef, if not nil, has for each state and symbol a slope for each of the inputs that On numbers. A symbol's
+	// probability is then in proportion to Prob × exp(Σ c·x), and the unknown share stays as it is. A step that lacks
+	// one of those inputs counts as missing in this channel.
+	On   []int
+	Coef [][][]float64
 }
 
 // Shape implements [Params].
 func (c Categorical) Shape() Shape {
-	shape := Shape{Channels: 1}
+	shape := Shape{Channels: 1, On: c.On, Stepwise: len(c.On) > 0}
 	if len(c.Prob) > 0 {
 		shape.Symbols = len(c.Prob[0])
 	}
@@ -44,7 +50,7 @@ func (c Categorical) Shape() Shape {
 // Reordered implements [Params].
 func (c Categorical) Reordered(m *work.Meter, order []int) Params {
 	c.Prob = m.MapRows(vec.Pick(c.Prob, order), slices.Clone)
-	c.Unknown = vec.Pick(c.Unknown, order)
+	c.Unknown, c.On, c.Coef = vec.Pick(c.Unknown, order), slices.Clone(c.On), cloned(m, c.Coef, order)
 	if c.Spelling != nil {
 		c.Spelling = &Spelling{slices.Clone(c.Spelling.Words), vec.Pick(c.Spelling.Tokens, order)}
 	}
@@ -53,7 +59,12 @@ func (c Categorical) Reordered(m *work.Meter, order []int) Params {
 
 // Flat implements [Params].
 func (c Categorical) Flat(states int) Params {
-	return Categorical{Prob: slices.Repeat([][]float64{vec.Uniform(c.Shape().Symbols)}, states)}
+	symbols := c.Shape().Symbols
+	flat := Categorical{Prob: slices.Repeat([][]float64{vec.Uniform(symbols)}, states), On: c.On}
+	if len(c.On) > 0 {
+		flat.Coef = slices.Repeat([][][]float64{vec.Matrix(symbols, len(c.On))}, states)
+	}
+	return flat
 }
 
 // peaks returns each symbol's highest probability.
@@ -102,7 +113,7 @@ type categorical struct {
 }
 
 // Compile implements [Params].
-func (c Categorical) Compile(m *work.Meter, k kernel.Set, _ param.Inputs) (Emitter, error) {
+func (c Categorical) Compile(m *work.Meter, k kernel.Set, inputs param.Inputs) (Emitter, error) {
 	e := &categorical{Categorical: c, given: c, k: k, symbols: c.Shape().Symbols}
 	var err error
 	rows := stats.Distribution{Part: "emission", Extra: "unknown", Size: e.symbols}
@@ -120,6 +131,9 @@ func (c Categorical) Compile(m *work.Meter, k kernel.Set, _ param.Inputs) (Emitt
 	}
 	e.rankings.Build = e.rank
 	e.logs.Build = func(m *work.Meter) []float64 { return e.layOut(m, vec.LogProb, vec.NegInf) }
+	if len(c.On) > 0 || c.Coef != nil {
+		return newLogitEmitter(e, inputs)
+	}
 	return e, nil
 }
 
@@ -243,9 +257,13 @@ func (e *categorical) Sampler(m *work.Meter, rng *stats.Random) func(state int, 
 	}
 }
 
-// EachSlot implements [Params]. Smoothing alone decides the unknown share.
+// EachSlot implements [Params]. Smoothing alone decides the unknown share, which comes last in each state.
 func (c Categorical) EachSlot(visit func(param.Slot)) {
+	lines := c.Lines()
 	for i, row := range c.Prob {
+		for j := 0; lines != nil && j < len(lines[i].Slopes); j++ {
+			visit(lines[i].Slopes[j])
+		}
 		group := param.Key{Name: param.Symbol, State: i}
 		for symbol := range row {
 			visit(param.ShareSlot(param.Key{Name: param.Symbol, State: i, Other: symbol}, group, param.OtherRole, &row[symbol]))

@@ -104,10 +104,14 @@ func (c *categoricalChecker) pValue(states []float64, t int) (p float64, ok bool
 		floats.AddScaled(c.forecast[:c.symbols], states[i], row)
 		c.forecast[c.symbols] += states[i] * vec.AtOr(c.Unknown, i, 0)
 	}
-	for _, other := range c.forecast {
-		if other <= c.forecast[symbol]*(1+1e-12) { // rounding must not break a tie
-			p += other
+	return noLikelier(c.forecast, symbol), true
+}
+
+func noLikelier(probs []float64, symbol int) (mass float64) {
+	for _, other := range probs {
+		if other <= probs[symbol]*(1+1e-12) { // rounding must not break a tie
+			mass += other
 		}
 	}
-	return p, true
+	return min(1, mass)
 }

@@ -101,7 +101,7 @@ func (e *scalar) scoreLine(counts *Counts, state int, each []float64, add param.
 	}
 	add(param.Key{Name: e.Parameters[0].Name, State: state}, intercept)
 	for j, derivative := range slopes {
-		add(e.slopeKey(state, j), derivative)
+		add(e.key(state, 0, j), derivative)
 	}
 	e.regressible.ScoreSpread(each, params, Residuals{Variance: line.Squares() / spread.Count[0], Mean: spread.Mean[0]})
 }
@@ -109,13 +109,17 @@ func (e *scalar) scoreLine(counts *Counts, state int, each []float64, add param.
 // Pivots lists the slopes of lags, given the counts of each emitter.
 func (s *Set) Pivots(counts []Counts) (pivots []param.Pivot) {
 	for at, placed := range s.Emitters {
-		e, ok := placed.Emitter.(*scalar)
-		for i := 0; ok && i < e.k.States; i++ {
-			for j := len(e.On); j < e.covariates(); j++ {
-				slope, intercept := e.slopeKey(i, j), param.Key{Name: e.Parameters[0].Name, State: i}
-				slope.Channel, intercept.Channel = placed.First, placed.First
-				pivots = append(pivots, param.Pivot{Slope: slope, Intercept: intercept, Level: counts[at].Moments[i].Mean[j]})
-			}
+		var own []param.Pivot
+		switch e := placed.Emitter.(type) {
+		case *scalar:
+			own = e.pivots(&counts[at], e.k.States, e.Parameters[0].Name)
+		case *vector:
+			own = e.pivots(&counts[at], len(e.Slopes), param.Mean)
+		}
+		for _, pivot := range own {
+			pivot.Slope.Channel += placed.First
+			pivot.Intercept.Channel += placed.First
+			pivots = append(pivots, pivot)
 		}
 	}
 	return pivots

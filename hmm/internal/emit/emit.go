@@ -82,8 +82,8 @@ func (s Sequence) Observed(t int) bool {
 	return false
 }
 
-// Params are an emission's numbers before validation: [Categorical], [Gaussian], [Multinomial], [Scores] or
-// [Scalars].
+// Params are an emission's numbers before validation: [Categorical], [Gaussian], [VectorRegression],
+// [Multinomial], [Scores] or [Scalars].
 type Params interface {
 	Shape() Shape
 	Compile(m *work.Meter, k kernel.Set, inputs param.Inputs) (Emitter, error)
@@ -109,14 +109,14 @@ type Shape struct {
 	RulesOut       bool  // whether its values can rule out every state, whatever its parameters
 }
 
-// Covariates counts the lags and the inputs.
-func (s Shape) Covariates() int { return s.Lags + len(s.On) }
+// Covariates counts the lags of each channel, and the inputs.
+func (s Shape) Covariates() int { return s.Lags*max(1, s.Channels) + len(s.On) }
 
 // FloatsPerState bounds the memory of a compiled emission.
 func (s Shape) FloatsPerState() float64 {
 	channels := float64(max(1, s.Channels))
 	covariates := float64(s.Covariates())
-	perComponent := 16 + 8*channels + 4*covariates*covariates
+	perComponent := 16 + 8*channels + 4*covariates*(covariates+2*channels)*float64(max(1, s.Symbols*s.Symbols))
 	if s.Stepwise {
 		perComponent += 2 * tabulatedCounts
 	}
@@ -173,8 +173,8 @@ type Describer interface {
 // A regression is an emitter that reads inputs or its own earlier values.
 type regression interface {
 	hasCovariates(channels Sequence, t int) bool
-	// latest returns the values that its lags need after a sequence.
-	latest(channels Sequence) []float64
+	// latest returns the values of each channel that its lags need after a sequence.
+	latest(channels Sequence) [][]float64
 	newForecaster(m *work.Meter, future Sequence) Forecaster
 }
 

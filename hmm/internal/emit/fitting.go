@@ -19,6 +19,16 @@ func changed[T Params](emissions []Params, change func(T) T) []Params {
 	})
 }
 
+// changedTables passes over the categorical ones with inputs, whose probabilities hold only at the center.
+func changedTables(emissions []Params, change func(Categorical) Categorical) []Params {
+	return changed(emissions, func(c Categorical) Categorical {
+		if len(c.On) > 0 {
+			return c
+		}
+		return change(c)
+	})
+}
+
 // WithStructure gives each state the mixture components and the covariance matrices that it lacks.
 func WithStructure(
 	m *work.Meter, emissions []Params, components int, kind param.CovarianceKind, rng *stats.Random,
@@ -29,7 +39,7 @@ func WithStructure(
 // Loosened lets every state emit every symbol again, since EM is slow to raise what a sample had no use for.
 func Loosened(m *work.Meter, emissions []Params) []Params {
 	const share = 1e-3
-	return changed(emissions, func(c Categorical) Categorical {
+	return changedTables(emissions, func(c Categorical) Categorical {
 		c.Prob = m.MapRows(c.Prob, func(row []float64) []float64 {
 			even := share * vec.Sum(row) / float64(len(row))
 			return vec.Map(row, func(p float64) float64 { return (1-share)*p + even })
@@ -56,5 +66,5 @@ func WithBackoff(emissions []Params) []Params {
 
 // Pruned drops the probabilities that EM was driving to 0, so that the model is stored sparsely.
 func Pruned(m *work.Meter, emissions []Params) []Params {
-	return changed(emissions, func(c Categorical) Categorical { return c.pruned(m) })
+	return changedTables(emissions, func(c Categorical) Categorical { return c.pruned(m) })
 }

@@ -89,13 +89,21 @@ func (m *joint) addLogs(w *Workspace, rows []float64, j int, channels Sequence, 
 		kernel.Affine(logs, logs, -0.5, f.logNorm)
 		b.addTo(rows, i, k.Stride, logs)
 		for t := 0; b.gaps && t < b.steps; t++ {
-			if b.complete[t] == 0 && w.gaps.find(channels, lo+t) {
-				distance, logNorm := w.gaps.project(f, b.column(b.deviations, t))
-				rows[t*k.Stride+i] += logDensity(logNorm, distance)
-				w.Add(w.gaps.cost())
+			if b.complete[t] == 0 {
+				rows[t*k.Stride+i] += b.marginal(w, f, t)
 			}
 		}
 	}
+}
+
+// marginal returns the log density of the channels that a step of a whitened batch has.
+func (b *batch) marginal(w *Workspace, f *factor, t int) float64 {
+	if !w.gaps.find(b.channels, b.lo+t) {
+		return 0
+	}
+	distance, logNorm := w.gaps.project(f, b.column(b.deviations, t))
+	w.Add(w.gaps.cost())
+	return logDensity(logNorm, distance)
 }
 
 // count adds weighted steps to the moments of component j. A missing channel

@@ -33,11 +33,8 @@ type Scalars struct {
 
 func (p Scalars) covariates() int { return len(p.On) + p.Lags }
 
-func (p Scalars) slopeKey(state, j int) param.Key {
-	if j < len(p.On) {
-		return param.Key{Name: param.Coef, State: state, Other: p.On[j]}
-	}
-	return param.Key{Name: param.Lag, State: state, Component: j - len(p.On)}
+func (p Scalars) regressors(inputs param.Inputs) regressors {
+	return regressors{on: p.On, lags: p.Lags, width: 1, inputs: inputs}
 }
 
 // Shape implements [Params].
@@ -74,6 +71,7 @@ func (p Scalars) Flat(states int) Params {
 
 // EachSlot implements [Params].
 func (p Scalars) EachSlot(visit func(param.Slot)) {
+	r := p.regressors(param.Inputs{})
 	for i := range p.Columns[0] {
 		for j, parameter := range p.Family.Describe().Parameters {
 			visit(param.Slot{Key: param.Key{Name: parameter.Name, State: i}, Value: &p.Columns[j][i], Range: parameter.Range,
@@ -84,7 +82,7 @@ func (p Scalars) EachSlot(visit func(param.Slot)) {
 				Role: param.OtherRole, Fixed: p.Zero[i] == 0})
 		}
 		for j := range p.covariates() {
-			visit(param.Slot{Key: p.slopeKey(i, j), Value: &p.Slopes[i][j], Role: param.MeanRole})
+			visit(param.Slot{Key: r.key(i, 0, j), Value: &p.Slopes[i][j], Role: param.MeanRole})
 		}
 	}
 }
@@ -93,7 +91,7 @@ func (p Scalars) EachSlot(visit func(param.Slot)) {
 type scalar struct {
 	Scalars
 	*Description
-	inputs    param.Inputs // all of the model's
+	regressors
 	k         kernel.Set
 	states    [][]float64 // [state][parameter]
 	means     []float64   // a kernel row, without the mass at zero and any regression
@@ -107,8 +105,8 @@ type scalar struct {
 
 // Compile implements [Params].
 func (p Scalars) Compile(_ *work.Meter, k kernel.Set, inputs param.Inputs) (Emitter, error) {
-	e := &scalar{Scalars: p, inputs: inputs, Description: p.Family.Describe(), k: k, states: vec.Matrix(k.States,
-		len(p.Columns))}
+	e := &scalar{Scalars: p, regressors: p.regressors(inputs), Description: p.Family.Describe(), k: k,
+		states: vec.Matrix(k.States, len(p.Columns))}
 	if err := cmp.Or(e.checkZero(), e.checkRegression()); err != nil {
 		return nil, err
 	}
@@ -118,6 +116,8 @@ func (p Scalars) Compile(_ *work.Meter, k kernel.Set, inputs param.Inputs) (Emit
 		}
 		if e.LogLink && p.covariates() > 0 && parameter.Role != param.OtherRole {
 			parameter.Least, parameter.Most = 1e-300, 1e300 // they are those at the center, which may be far from the data
+		} else if e.OfLogs && p.covariates() > 0 && parameter.Role == param.MeanRole {
+			parameter.Least, parameter.Most = -mostLocation, mostLocation
 		}
 		for i, x := range p.Columns[j] {
 			if !(x >= parameter.Least && x <= parameter.Most) {
@@ -260,7 +260,11 @@ func (e *scalar) Update(m *work.Meter, counts *Counts, o *param.Options) (Params
 	if o.Freezes(param.FreezeEmission) {
 		return next, nil
 	}
-	if o.SharedVariance && e.Continuous && (e.regressible == nil || e.LogLink) {
+	if o.Covariance == param.Tied && e.Parameters[len(e.Parameters)-1].Name == param.Variance {
+		tied := *o
+		tied.SharedVariance, o = true, &tied
+	}
+	if o.SharedVariance && e.Continuous && (e.regressible == nil || e.Multiplies()) {
 		return nil, errors.New("only the gaussian and student families can share a variance; leave it out of shared")
 	}
 	for i := 1; i < e.k.States && o.SharedVariance && e.Continuous; i++ {
@@ -308,10 +312,10 @@ func (e *scalar) settled(state int, mean float64) float64 {
 	return mean
 }
 
-// width returns what the floor applies to. Under a log link that depends on the inputs, so it is never near.
-func (e *scalar) width(state int) float64 {
+// floored returns what the floor applies to. Where the inputs multiply that, it is never near.
+func (e *scalar) floored(state int) float64 {
 	switch {
-	case e.LogLink && e.covariates() > 0:
+	case e.Multiplies() && e.covariates() > 0:
 		return math.MaxFloat32
 	case e.Width != nil:
 		return e.Width(e.states[state])
@@ -323,7 +327,7 @@ func (e *scalar) width(state int) float64 {
 func (e *scalar) Spreads(counts *Counts, _ int) iter.Seq[Spread] {
 	return func(yield func(Spread) bool) {
 		for i := range e.states {
-			s := Spread{Count: counts.Moments[i].Count[0], Mean: e.means[i], Variance: max(e.width(i), stats.LeastFloor)}
+			s := Spread{Count: counts.Moments[i].Count[0], Mean: e.means[i], Variance: max(e.floored(i), stats.LeastFloor)}
 			if e.regressible != nil {
 				s.Count = counts.Moments[e.k.States+i].Count[0]
 				// A line can pass through any so few steps.
@@ -340,7 +344,7 @@ func (e *scalar) Spreads(counts *Counts, _ int) iter.Seq[Spread] {
 const floorMargin = 1.001
 
 func (e *scalar) AtFloor(_ *work.Meter, state int, floors []stats.Floor) (int, bool) {
-	return 0, e.Continuous && e.width(state) <= floorMargin*floors[0].Variance
+	return 0, e.Continuous && e.floored(state) <= floorMargin*floors[0].Variance
 }
 
 func (e *scalar) Predict(_ *work.Meter, states []float64) []Expectation {

@@ -54,11 +54,19 @@ func (p Scalars) recenter(state int, by []float64) (sound bool) {
 		sound = math.Abs(eta) <= param.MostReadableLog
 		family.Move(params, min(max(eta, -mostLogIntercept), mostLogIntercept))
 	} else {
-		sound = math.Abs(shift) <= max(mostDeviationsMoved*math.Sqrt(described.Width(params)), math.Abs(params[0]))
-		family.Move(params, min(max(params[0]+shift, -mostLocation), mostLocation))
+		var eta float64
+		eta, sound = shifted(params[0], shift, described.aboutLine(params))
+		sound = sound && (!described.OfLogs || math.Abs(eta) <= param.MostReadableLog)
+		family.Move(params, eta)
 	}
 	for j, x := range params {
 		p.Columns[j][state] = x
 	}
 	return sound
+}
+
+// shifted moves an intercept, and reports whether values with some variance about it keep their digits.
+func shifted(intercept, by, variance float64) (_ float64, sound bool) {
+	return min(max(intercept+by, -mostLocation), mostLocation),
+		math.Abs(by) <= max(mostDeviationsMoved*math.Sqrt(variance), math.Abs(intercept))
 }

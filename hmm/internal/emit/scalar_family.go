@@ -166,8 +166,20 @@ type Description struct {
 
 	TakesZero bool // whether it may have an extra mass at 0
 	LogLink   bool // whether a regression multiplies its mean, and does not add to it
+	OfLogs    bool // whether a regression adds to the logs of its values, whose deviation is its second parameter
 	Normal    bool // whether its standardized values are standard normal
 	Circular  bool // whether it emits angles, whose variance is −2 log of their mean resultant length
+}
+
+// Multiplies reports whether a regression scales the values, which then cannot be their own lags.
+func (d *Description) Multiplies() bool { return d.LogLink || d.OfLogs }
+
+// aboutLine returns the variance about a line that has no log link.
+func (d *Description) aboutLine(params []float64) float64 {
+	if d.OfLogs {
+		return params[1] * params[1]
+	}
+	return d.Width(params)
 }
 
 // A Parameter describes one number of each state.

@@ -21,12 +21,8 @@ func (e *scalar) checkRegression() error {
 		return nil
 	case !regressible:
 		return fault.BadParam(param.Coef, -1, "and ar do not apply to this family; leave them out")
-	case e.Lags > 0 && e.LogLink:
+	case e.Lags > 0 && e.Multiplies():
 		return fault.BadParam(param.Lag, -1, "does not apply to this family; give its earlier values as inputs")
-	case e.Lags > MaxLags:
-		return fault.BadParam(param.Lag, -1, "has %d lags; the limit is %d", e.Lags, MaxLags)
-	case slices.ContainsFunc(e.On, func(input int) bool { return input < 0 || input >= e.inputs.Count }):
-		return fault.BadParam(param.Coef, -1, "is for an input that the model does not have")
 	case len(e.Slopes) != e.k.States:
 		return fault.BadParam(param.Coef, -1, "or ar has %d rows for %d states", len(e.Slopes), e.k.States)
 	}
@@ -36,39 +32,7 @@ func (e *scalar) checkRegression() error {
 			return fault.BadParam(param.Coef, i, "or ar needs a finite number for each input and lag")
 		}
 	}
-	return nil
-}
-
-// covariate returns input or lag number j at a step. The inputs are the last of channels, and count from their center.
-func (e *scalar) covariate(channels Sequence, t, j int) float64 {
-	if j < len(e.On) {
-		return channels[len(channels)-e.inputs.Count+e.On[j]].Values[t] - e.inputs.CenterOf(e.On[j])
-	}
-	return e.lagged(channels, t, j-len(e.On)+1)
-}
-
-// lagged returns NaN for a lag that reaches across a gap, as it would if the gap held missing steps.
-func (e *scalar) lagged(channels Sequence, t, lag int) float64 {
-	for back := 0; e.inputs.Stepped && back < lag; back++ {
-		// Before the first step the gaps are unknown, and Earlier already allows for them.
-		if gap := channels[len(channels)-1].lagged(t, back); gap > 1 || gap == 0 {
-			return math.NaN()
-		}
-	}
-	return channels[0].lagged(t, lag)
-}
-
-func (e *scalar) hasCovariates(channels Sequence, t int) bool {
-	for j := range e.covariates() {
-		if math.IsNaN(e.covariate(channels, t, j)) {
-			return false
-		}
-	}
-	return true
-}
-
-func (e *scalar) latest(channels Sequence) []float64 {
-	return vec.Generate(e.Lags, func(i int) float64 { return e.lagged(channels, channels.Len(), e.Lags-i) })
+	return e.check()
 }
 
 func (e *scalar) intercept(params []float64) float64 {
@@ -128,22 +92,9 @@ func (e *scalar) paramsAt(dst []float64, state int, channels Sequence, t int, st
 
 // design returns a batch with a row for each covariate, and one for the response that holds the η of its points.
 func (e *scalar) design(w *Workspace, values []float64, channels Sequence, lo int) *batch {
-	b := w.emptyBatch(e.covariates()+1, len(values))
+	b := e.newBatch(w, 1, channels, lo, len(values))
 	b.points.Eta = b.row(b.values, e.covariates())
 	b.fill(b.points.X, values, 0)
-	for j := range e.covariates() {
-		row, lag := b.row(b.values, j), j-len(e.On)+1
-		if j < len(e.On) {
-			b.fill(row, channels[len(channels)-e.inputs.Count+e.On[j]].Values[lo:], e.inputs.CenterOf(e.On[j]))
-			continue
-		}
-		t := 0
-		for ; t < b.steps && (lo+t < lag || e.inputs.Stepped); t++ {
-			row[t] = e.lagged(channels, lo+t, lag)
-		}
-		copy(row[t:b.steps], channels[0].Values[max(0, lo+t-lag):])
-		b.fill(row, row, 0)
-	}
 	return b
 }
 
@@ -174,7 +125,7 @@ func (e *scalar) standForMeans(p *Points) {
 	vec.Fill(p.Weight, 1)
 	clear(p.Statistic)
 	switch copy(p.Eta, p.X); {
-	case !e.LogLink:
+	case !e.Multiplies():
 		return
 	case e.Continuous:
 		kernel.Clamp(p.Eta, p.Eta, math.SmallestNonzeroFloat64, math.MaxFloat64)

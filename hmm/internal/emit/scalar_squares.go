@@ -2,7 +2,6 @@ package emit
 
 import (
 	"math"
-	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
@@ -19,7 +18,7 @@ func (e *scalar) line(counts *Counts, state int, slopes [][]float64) *solve.Line
 		l.Slopes = slopes[state]
 	}
 	if !e.LogLink {
-		l.Precision = 1 / e.width(state)
+		l.Precision = 1 / e.aboutLine(e.states[state])
 	}
 	return l
 }
@@ -42,7 +41,8 @@ func (e *scalar) regress(m *work.Meter, states, slopes [][]float64, counts *Coun
 		together = n
 	}
 	for first := 0; first < n; first += together {
-		e.numberSlopes(lines[first:first+together], first, o)
+		key := func(i, j int) param.Key { return e.key(first+i, 0, j) }
+		solve.Number(lines[first:first+together], key, param.MeanRole, &o.Mask)
 		solve.Step(m, lines[first:first+together], e.limits(o))
 	}
 	squares := 0.0
@@ -73,33 +73,6 @@ func (e *scalar) regress(m *work.Meter, states, slopes [][]float64, counts *Coun
 		e.regressible.EstimateSpread(states[i], r, e.constraints(counts, o, i))
 	}
 	return nil
-}
-
-// numberSlopes sets the unknowns of the lines of some states. A shared slope that is frozen in one is so in all.
-func (e *scalar) numberSlopes(lines []*solve.Line, first int, o *param.Options) {
-	count := 0
-	for j := range e.covariates() {
-		frozen := func(i int) bool { return o.Frozen(e.slopeKey(first+i, j), param.MeanRole) }
-		shared := o.Shared(e.slopeKey(0, j), param.MeanRole)
-		source := max(0, slices.IndexFunc(vec.Identity(len(lines)), frozen)) // whose value the others take
-		for i, l := range lines {
-			if shared && !frozen(i) {
-				if !l.Anchored { // the line turns about its own data, wherever the center is
-					l.Intercept += (l.Slopes[j] - lines[source].Slopes[j]) * l.Mean[j]
-				}
-				l.Slopes[j] = lines[source].Slopes[j]
-			}
-			switch {
-			case frozen(i) || shared && frozen(source):
-				l.Unknowns = append(l.Unknowns, solve.Frozen)
-			case shared && i > 0:
-				l.Unknowns = append(l.Unknowns, lines[0].Unknowns[j])
-			default:
-				l.Unknowns = append(l.Unknowns, count)
-				count++
-			}
-		}
-	}
 }
 
 const (

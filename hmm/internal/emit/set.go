@@ -220,7 +220,7 @@ func (s *Set) Latest(seq Sequence) (latest [][]float64) {
 	latest = make([][]float64, s.Channels)
 	for _, e := range s.Emitters {
 		if e.regression != nil {
-			latest[e.First] = e.regression.latest(e.Of(seq))
+			copy(latest[e.First:], e.regression.latest(e.Of(seq)))
 		}
 	}
 	return latest

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/solve"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -142,7 +143,11 @@ func (m *Model) squares(counts *tally.Counts) (squares [][]stats.Moments) {
 	squares = slices.AppendSeq(squares, slices.Chunk(counts.Logits, m.States))
 	for i, shape := range m.Given.Shapes() {
 		if len(shape.On) > 0 {
-			squares = slices.AppendSeq(squares, slices.Chunk(counts.Emissions[i].Moments[:m.States], 1))
+			outcomes := 1
+			if shape.Symbols > 0 {
+				outcomes = solve.Pairs(shape.Symbols)
+			}
+			squares = slices.AppendSeq(squares, slices.Chunk(counts.Emissions[i].Moments[:m.States*outcomes], outcomes))
 		}
 	}
 	return squares

@@ -45,7 +45,8 @@ func (m *Model) IsSteep() (steep bool) {
 		if len(e.Shape().On) > 0 {
 			e.EachSlot(func(slot param.Slot) {
 				isMean := slot.Role == param.MeanRole && slot.Range == param.Positive
-				steep = steep || isMean && (isTiny(*slot.Value) || isTiny(1 / *slot.Value))
+				steep = steep || isMean && (isTiny(*slot.Value) || isTiny(1 / *slot.Value)) ||
+					slot.Range == param.Share && isTiny(*slot.Value)
 			})
 		}
 	}

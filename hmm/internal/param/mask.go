@@ -69,7 +69,9 @@ func (m *Mask) FreezesAny() bool { return m.Freeze != 0 || m.Held != nil }
 
 // Frozen reports whether a parameter must stay as it is.
 func (m *Mask) Frozen(key Key, role Freeze) bool {
-	key.Channel += m.FirstChannel
+	if key.Channel += m.FirstChannel; key.Name == Covariance {
+		key.Other += m.FirstChannel
+	}
 	return m.Freezes(role) || m.Held != nil && m.Held[key]
 }
 

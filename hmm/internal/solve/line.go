@@ -121,6 +121,10 @@ const (
 	roundingScatter = 1e-26
 )
 
+func (l *Line) isConstant(a int) bool {
+	return l.scatter(a)[a] <= roundingScatter*l.Count[0]*l.Mean[a]*l.Mean[a]
+}
+
 // leastSquares returns the change of each line. shifts has that of its intercept, or NaN where that is free.
 func leastSquares(m *work.Meter, lines []*Line, shifts []float64) []Line {
 	count := 0
@@ -136,7 +140,7 @@ func leastSquares(m *work.Meter, lines []*Line, shifts []float64) []Line {
 			uncentered, miss = l.Count[0], l.miss()-shifts[i]
 		}
 		for a, row := range l.Unknowns {
-			if row == Frozen || uncentered == 0 && l.scatter(a)[a] <= roundingScatter*l.Count[0]*l.Mean[a]*l.Mean[a] {
+			if row == Frozen || uncentered == 0 && l.isConstant(a) {
 				continue
 			}
 			gradient[row] += l.Precision * (l.leftover(a) + uncentered*l.Mean[a]*miss)

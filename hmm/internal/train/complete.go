@@ -24,6 +24,10 @@ func (f *fitter) complete(r *Result) (err error) {
 	if r.Warnings, err = f.warnings(r, r.visits); err != nil {
 		return err
 	}
+	separations, err := f.separations(r.Model)
+	if r.Warnings = append(r.Warnings, separations...); err != nil {
+		return err
+	}
 	if r.Outliers, r.Excerpt = f.outliers, f.excerpt(); r.Outliers != nil {
 		r.Warnings = append(r.Warnings, OutlierWarning(r.Outliers))
 	}

@@ -149,10 +149,10 @@ func typicalInputs(sequences []emit.Sequence, m *model.Model) []float64 {
 func inputReading(m *model.Model, input int) reading {
 	traits := m.Given.Transitions.Traits()
 	first, moves := slices.Contains(m.Given.Start.On(), input), slices.Contains(traits.On, input)
-	var explained []int
+	var explained []emit.Placed
 	for i, shape := range m.Given.Shapes() {
 		if slices.Contains(shape.On, input) {
-			explained = append(explained, m.Emissions.Emitters[i].First)
+			explained = append(explained, m.Emissions.Emitters[i])
 		}
 	}
 	return func(seq emit.Sequence, t int) (float64, bool) {
@@ -162,6 +162,6 @@ func inputReading(m *model.Model, input int) reading {
 			drives = t < seq.Len()-1
 		}
 		return x, !math.IsNaN(x) && (t == 0 && first || drives && moves ||
-			slices.ContainsFunc(explained, func(c int) bool { return !math.IsNaN(seq[c].Values[t]) }))
+			slices.ContainsFunc(explained, func(e emit.Placed) bool { return seq[e.First:e.End].Observed(t) }))
 	}
 }
