@@ -67,9 +67,11 @@ def listed_moves(rows: int, state: str, shuffled: bool) -> tuple[sqlite3.Connect
     db.execute(
         f"""CREATE TABLE moves AS
             SELECT t.i AS t, iif(t.i > 0, {state.format("t.i - 1 + a.i")}, NULL) AS previous,
-                   {state.format("t.i + b.i")} AS state, (t.i * 7919 + a.i * 613 + b.i * b.i * 97) % 1009 / -100.0 AS score
+                   {state.format("t.i + b.i")} AS state,
+                   (t.i * 7919 + a.i * 613 + b.i * b.i * 97) % 1009 / -100.0 AS score
             FROM n t CROSS JOIN n a CROSS JOIN n b
-            WHERE a.i < iif(t.i > 0, {CANDIDATES}, 1) AND b.i < {CANDIDATES} {"ORDER BY random()" if shuffled else ""}"""
+            WHERE a.i < iif(t.i > 0, {CANDIDATES}, 1) AND b.i < {CANDIDATES}
+            {"ORDER BY random()" if shuffled else ""}"""
     )
     a, b = np.ogrid[:CANDIDATES, :CANDIDATES]
     best = np.where(a == 0, 0, -np.inf).ravel()

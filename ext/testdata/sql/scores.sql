@@ -152,6 +152,13 @@ SELECT (SELECT hmm_update('c', counts) ->> '$.transition.sit.walk' FROM (SELECT 
 CREATE VIRTUAL TABLE smooth USING hmm(m, model='counted', time=t, errors='skip');
 SELECT avg((walk > 0.5) = (label = 'walk')) < 0.87, avg(state = label) > 0.97 FROM smooth;
 --> 1|1
+-- With an index, a window of a classifier's rows stands for the whole.
+CREATE INDEX m_by_time ON m (t);
+CREATE TABLE whole AS SELECT t, state, prob, hmm_debug() ->> 'windows' windows FROM smooth;
+SELECT s.state = w.state, abs(s.prob - w.prob) < 1e-9 FROM smooth s, whole w WHERE s.t = 429 AND w.t = 429;
+--> 1|1
+SELECT hmm_debug() ->> 'windows' > max(windows) FROM whole;
+--> 1
 UPDATE m SET walk = -3, sit = 0.9 WHERE t = 15;
 SELECT state, abs(surprise) < 1e-12, problem LIKE '%not a probability%' FROM smooth WHERE t = 15;
 --> walk|1|1
