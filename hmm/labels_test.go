@@ -104,7 +104,7 @@ func TestKnownLabelsAgreeWithEnumeration(t *testing.T) {
 		labels := drawLabels(t, s.States(), s.seq.Len())
 		seq := s.seq.WithLabels(labels)
 		checkWholeSequence(t, s.Model, seq, enumerateLabeled(s.States(), seq.Len(), labels, s.pathLogProb))
-		s.oracle.Stop = nil
+		s.Stop = nil // which the steps so far do not count
 		checkEachStep(t, s.Model, seq, s.oracle, s.pathLogProb)
 	})
 }

@@ -58,7 +58,8 @@ func onlyRatiosOfScoresMatter(s *scenario) {
 	}
 	twin := with(without(s.fitted.model, "emission", "fit"), object{"family": "scores"})
 	seen := slices.DeleteFunc(slices.Concat(data.values...), func(step []any) bool { return step[0] == nil })
-	if got := s.logLikelihood(twin, data) + lower*float64(len(seen)); !near(got, s.fitted.LogLikelihood, amplifiedRounding) {
+	got := s.logLikelihood(twin, data) + lower*float64(len(seen))
+	if !near(got, s.fitted.LogLikelihood, amplifiedRounding) {
 		s.Errorf("the fit scores %v, and as log-likelihoods %v", s.fitted.LogLikelihood, got)
 	}
 }

@@ -34,7 +34,8 @@ func classesOf(columns, known []string) (classes []string) {
 	return classes
 }
 
-// within returns what each column has between a prefix and a suffix, as the known classes spell it, if those are all there.
+// within returns what each column has between a prefix and a suffix, as the known classes spell it.
+// It returns nil unless those are all there.
 func within(columns []string, prefix, suffix string, known []string) (classes []string) {
 	for _, column := range columns {
 		rest, begins := strings.CutPrefix(column, prefix)
