@@ -79,7 +79,7 @@ func paramsOf(parts model.Params) Params {
 type Model struct {
 	compiled *model.Model
 	given    Params
-	forgets  work.Lazy[bool]
+	forgets  work.Lazy[model.Forgetting]
 }
 
 func modelOf(compiled *model.Model, err error) (*Model, error) {
@@ -87,7 +87,7 @@ func modelOf(compiled *model.Model, err error) (*Model, error) {
 		return nil, err
 	}
 	m := &Model{compiled: compiled, given: paramsOf(compiled.Given)}
-	m.forgets.Build = func(*work.Meter) bool { return compiled.Forgets() }
+	m.forgets.Build = func(*work.Meter) model.Forgetting { return compiled.Forgetting() }
 	return m, nil
 }
 

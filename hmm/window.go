@@ -1,6 +1,7 @@
 package hmm
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -41,8 +42,11 @@ const (
 )
 
 // Forgets reports whether a window can ever stand for a whole sequence. It cannot if the chain is periodic or has a
-// state that it never comes back to, if a sequence can be impossible, with durations, or with over 64 states.
-func (m *Model) Forgets() bool { return m.forgets.Get(nil) }
+// state that it never comes back to, if a sequence can be impossible, or with durations in real time.
+func (m *Model) Forgets() bool { return m.forgets.Get(nil).Unlabeled }
+
+// ForgetsWithLabels is [Model.Forgets] for a sequence that may have labels, if time passes between any two of its steps.
+func (m *Model) ForgetsWithLabels() bool { return m.forgets.Get(nil).Labeled }
 
 // Doubt returns 0 if it can prove that a window, taken as a sequence of its own, gives its wanted steps the
 // results that they have in the whole sequence, whatever the other steps of that are. States are then the same,
@@ -54,12 +58,16 @@ func (w *Workspace) Doubt(m *Model, seq Sequence, win Window, results Results) (
 		return 0, fmt.Errorf("the window wants steps %d up to %d, but has %d", win.Lo, win.Hi, seq.Len())
 	case win.First && win.Last || win.Lo == win.Hi || results == 0:
 		return 0, nil
-	case !m.Forgets():
+	case !m.Forgets() || seq.Labels() != nil && !m.ForgetsWithLabels():
 		return DoubtAlways, nil
 	}
 	var src emit.Source
 	if err := m.check(&src, seq); err != nil {
 		return 0, err
+	}
+	if affords := win.Affords; affords != nil && results&^(PathResult|PosteriorResult) != 0 {
+		filterCost := m.compiled.FilterCost()
+		win.Affords = func(steps float64) bool { return affords(steps / filterCost) }
 	}
 	inner := w.begin()
 	for _, proof := range [...]struct {
@@ -70,6 +78,9 @@ func (w *Workspace) Doubt(m *Model, seq Sequence, win Window, results Results) (
 	} {
 		if results&proof.serves != 0 {
 			more, err := proof.doubt(&m.compiled.Model, &src, win)
+			if errors.Is(err, infer.ErrTooCostly) {
+				return DoubtAlways, nil
+			}
 			if doubt |= more; err != nil {
 				return 0, err
 			}

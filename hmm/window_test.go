@@ -74,7 +74,7 @@ func windowScenario(rng *stats.Random, length int) (m *Model, seq Sequence) {
 	switch rng.IntN(3) {
 	case 0:
 		kinds := emissionKinds[rng.IntN(len(emissionKinds))]
-		return must(New(g.params(1+rng.IntN(9), rng.IntN(4) == 0, kinds))), g.sequence(length, kinds)
+		return must(New(g.params([...]int{1 + rng.IntN(9), 70}[rng.IntN(16)/15], rng.IntN(4) == 0, kinds))), g.sequence(length, kinds)
 	case 1:
 		m = symmetricModel([...]float64{0.2, 0.6, 0.8, 0.99}[rng.IntN(4)])
 	default:
@@ -126,6 +126,66 @@ func TestAWindowWithoutDoubtGivesWhatTheWholeDoes(t *testing.T) {
 	}
 }
 
+// The whole sequence has the pasts and the futures that suit a window worst: stays far older than any within it, and
+// sudden changes at its edges.
+func TestWindowsOfStaysOfAnyAge(t *testing.T) {
+	const scenarios, outer, inner, wanted = 40, 80, 500, 10
+	var w Workspace
+	settled := map[Results]int{}
+	for seed := range uint64(scenarios) {
+		rng := stats.NewRandom(seed, 1)
+		n, spacing := 2+rng.IntN(2), [...]float64{1.5, 3, 3, 50}[rng.IntN(4)]
+		p := dynamicModel(rng, [...]string{"durations", "ongoing"}[rng.IntN(2)], n, spacing, rng.IntN(3) == 0)
+		p.Durations[0].Size = [...]float64{0.05, 1, 40, 1e6}[rng.IntN(4)]
+		p.Durations[1].Mean = [...]float64{1, 3, 12, 25}[rng.IntN(4)]
+		m := must(New(p))
+		values := sampleOf(rng, m, inner)[0].Values
+		for _, result := range []Results{PathResult, PosteriorResult, FilterResult} {
+			margin := 4
+			window := func() (Sequence, Window) {
+				return Values(values[inner/2-margin : inner/2+wanted+margin]...), Window{Lo: margin, Hi: margin + wanted}
+			}
+			part, win := window()
+			for ; must(w.Doubt(m, part, win, result)) != 0 && margin < inner/3; part, win = window() {
+				margin += 1 + margin/3
+			}
+			if margin >= inner/3 {
+				continue
+			}
+			settled[result]++
+			got := slices.Concat(resultsOf[result](&w, m, part)[win.Lo:win.Hi]...)
+			for range 4 {
+				stay := func() []float64 { return vec.Filled(1+rng.IntN(outer), spacing*float64(rng.IntN(n))) }
+				past := slices.Concat(stay(), stay())
+				whole := resultsOf[result](&w, m, Values(slices.Concat(past, part[0].Values, stay(), stay())...))
+				if want := slices.Concat(whole[len(past):][win.Lo:win.Hi]...); !slices.EqualFunc(got, want, sameResult) {
+					t.Errorf("seed %d, result %b, margin %d: got %v, want %v", seed, result, margin, got, want)
+				}
+			}
+		}
+	}
+	for result, count := range settled {
+		if count < scenarios/4 || len(settled) < 3 {
+			t.Errorf("result %b was settled in %d scenarios, and %d results in any", result, count, len(settled))
+		}
+	}
+}
+
+// Two stays of one state may share a silence in two ways that are equally likely.
+func TestWindowsOfStaysThatTie(t *testing.T) {
+	p := dynamicModel(stats.NewRandom(1, 0), "durations", 2, 20, false)
+	p.Durations = []Duration{{Mean: 5, Size: 20}, {Mean: 5, Size: 20}}
+	m, stay := must(New(p)), vec.Filled
+	around := slices.Repeat(slices.Concat(stay(5, 0), stay(5, 20)), 4)
+	for silence, want := range []Doubt{0, DoubtAlways, 0} {
+		seq := Values(slices.Concat(around, stay(4, 0), stay(silence, math.NaN()), stay(4, 20), around)...)
+		win := Window{Lo: len(around), Hi: seq.Len() - len(around)}
+		if got := must(new(Workspace).Doubt(m, seq, win, PathResult)); got != want {
+			t.Errorf("with a silence of %d the doubt is %b, want %b", silence, got, want)
+		}
+	}
+}
+
 // In a silence the forecast comes to weigh two opposite angles alike, and the least trace of the past decides its mean.
 func TestWindowsOfAnglesThatCancel(t *testing.T) {
 	m := must(New(Params{Start: []float64{0.5, 0.5}, Transition: [][]float64{{0.8, 0.2}, {0.2, 0.8}},
@@ -159,17 +219,24 @@ func TestRunsMustAgreeInRatio(t *testing.T) {
 
 func TestWhichModelsForget(t *testing.T) {
 	mixing, open := [][]float64{{0.9, 0.1}, {0.2, 0.8}}, [][]float64{{0.5, 0.5}, {0.1, 0.9}}
+	inTurn := [][]float64{{0, 1}, {1, 0}}
+	stays := func(mean, size float64) Dynamics {
+		return Dynamics{Durations: slices.Repeat([]Duration{{Mean: mean, Size: size}}, 2)}
+	}
 	for name, c := range map[string]struct {
 		p        Params
 		emission [][]float64
 		want     bool
 	}{
-		"mixing":                 {Params{Transition: mixing}, open, true},
-		"absorbing":              {Params{Transition: [][]float64{{0.9, 0.1}, {0, 1}}}, open, false},
-		"periodic":               {Params{Transition: [][]float64{{0, 1}, {1, 0}}}, open, false},
-		"equal rates":            {Params{Dynamics: Dynamics{Rates: [][]float64{{0, 1}, {1, 0}}}}, open, true},
-		"a start that fits all":  {Params{Transition: mixing}, [][]float64{{0.5, 0.5}, {0, 1}}, true},
-		"a start that rules out": {Params{Transition: mixing}, [][]float64{{0, 1}, {0.5, 0.5}}, false},
+		"mixing":                       {Params{Transition: mixing}, open, true},
+		"absorbing":                    {Params{Transition: [][]float64{{0.9, 0.1}, {0, 1}}}, open, false},
+		"periodic":                     {Params{Transition: [][]float64{{0, 1}, {1, 0}}}, open, false},
+		"stays in turn":                {Params{Transition: inTurn, Dynamics: stays(5, 2)}, open, true},
+		"single steps in turn":         {Params{Transition: inTurn, Dynamics: stays(1, 2)}, open, false},
+		"stays that never end at once": {Params{Transition: inTurn, Dynamics: stays(900, 1e6)}, open, false},
+		"equal rates":                  {Params{Dynamics: Dynamics{Rates: [][]float64{{0, 1}, {1, 0}}}}, open, true},
+		"a start that fits all":        {Params{Transition: mixing}, [][]float64{{0.5, 0.5}, {0, 1}}, true},
+		"a start that rules out":       {Params{Transition: mixing}, [][]float64{{0, 1}, {0.5, 0.5}}, false},
 	} {
 		c.p.Start, c.p.Emissions = []float64{1, 0}, []Emission{Categorical{Prob: c.emission}}
 		if got := must(New(c.p)).Forgets(); got != c.want {

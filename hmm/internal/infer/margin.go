@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -19,6 +20,23 @@ import (
 type Window struct {
 	First, Last bool // whether it has the sequence's first step, and its last
 	Lo, Hi      int
+	// Affords, if not nil, is told what each part of a proof is about to cost, as the steps that could be read and
+	// decoded in that time. If it says no, the doubt is one that no margin settles.
+	Affords func(steps float64) bool
+}
+
+// ErrTooCostly ends a proof that its window does not afford.
+var ErrTooCostly = errors.New("the proof costs more than the whole sequence")
+
+// readingCost is that of reading a step, in the units of [chain.Markov.StepCost].
+const readingCost = 1000
+
+// spend takes a cost in those units.
+func (win Window) spend(m *Model, cost int) error {
+	if win.Affords != nil && !win.Affords(float64(cost)/float64(readingCost+m.StepCost)) {
+		return ErrTooCostly
+	}
+	return nil
 }
 
 // A Doubt is the reasons why a window's wanted steps may not come out as they do in the whole sequence.
@@ -37,7 +55,7 @@ const (
 	// Paths tie if their scores differ by less than tiedScore and a share roundedScore of their size.
 	tiedScore, roundedScore = 1e-8, 1e-13
 	// Runs are first compared after so many steps, since most chains forget at once.
-	firstStretch = 4
+	firstStretch = 8
 	// Scores are brought back to 0 after so many steps, to keep their digits.
 	scoredStretch = 256
 )
@@ -47,7 +65,7 @@ func (w *Workspace) FilterDoubt(m *Model, src *emit.Source, win Window) (Doubt, 
 	if win.First {
 		return 0, nil
 	}
-	return w.sumDoubt(m, src, &w.forward, m.Emissions.Lags, win.Lo, EarlierSteps)
+	return w.sumDoubt(m, src, win, EarlierSteps)
 }
 
 // BackwardDoubt concerns the backward recursion at the wanted steps, once they are known to have their lags.
@@ -55,49 +73,115 @@ func (w *Workspace) BackwardDoubt(m *Model, src *emit.Source, win Window) (Doubt
 	if win.Last {
 		return 0, nil
 	}
-	w.backward.reverse = true
-	return w.sumDoubt(m, src, &w.backward, win.Hi, src.Len(), LaterSteps)
+	return w.sumDoubt(m, src, win, LaterSteps)
 }
 
-// sumDoubt returns doubt unless a recursion forgets its entry within steps lo up to hi.
-func (w *Workspace) sumDoubt(m *Model, src *emit.Source, r *recursion, lo, hi int, doubt Doubt) (Doubt, error) {
+// margin returns the steps that can settle the doubt on one side. The first ones of a window lack their lags.
+func (win Window) margin(m *Model, src *emit.Source, side Doubt) (lo, hi int) {
+	if side == LaterSteps {
+		return win.Hi, src.Len()
+	}
+	return min(m.Emissions.Lags, win.Lo), win.Lo
+}
+
+// sumDoubt returns the doubt on one side unless the recursion from there forgets its entry within the margin.
+func (w *Workspace) sumDoubt(m *Model, src *emit.Source, win Window, side Doubt) (Doubt, error) {
+	if m.HasCells() {
+		return w.staysDoubt(m, src, win, side, false)
+	}
 	m, err := w.bind(m, nil, src)
 	if err != nil {
-		return doubt, err
+		return side, err
 	}
-	runs := make([][]wide.Number, m.States)
-	for i := range runs {
-		runs[i] = slices.Repeat([]wide.Number{wide.Zero}, m.States)
-		runs[i][i] = wide.One
+	var forgets bool
+	err = w.withFallback(m, func(extended bool) (err error) {
+		forgets, err = w.forgetsEntry(m, src, win, side, extended)
+		return err
+	})
+	if forgets {
+		return 0, nil
 	}
-	var b emit.Block
-	for stretch := firstStretch; lo < hi; stretch = min(2*stretch, m.SliceSteps) {
-		steps := min(stretch, hi-lo)
-		if r.reverse {
-			hi -= steps
-			w.score(&b, m, src, hi, hi+steps, emit.AsLogs|emit.AsProbs)
-		} else {
-			w.score(&b, m, src, lo, lo+steps, emit.AsLogs|emit.AsProbs)
-			lo += steps
-		}
-		for _, run := range runs {
-			r.begin(m, &chain.Vector{Extended: run}, true, steps, false)
-			if err := r.run(&w.Meter, &b, 0, steps); err != nil {
-				return doubt, err
-			}
-			copy(run, wide.View(r.beforeRow(0)))
-		}
-		runs = slices.DeleteFunc(runs, func(run []wide.Number) bool { return wide.Sum(run).Mantissa == 0 })
-		if allAgree(runs, inProportion) {
-			return 0, nil
-		}
-	}
-	return doubt, nil
+	return side, err
 }
 
-// allAgree takes the runs that the observations have left possible.
-func allAgree[Run any](runs []Run, agree func(a, b Run) bool) bool {
-	return len(runs) > 0 && !slices.ContainsFunc(runs[1:], func(run Run) bool { return !agree(runs[0], run) })
+// extendedCost is that of following an edge in extended range.
+const extendedCost = 20
+
+func (w *Workspace) forgetsEntry(m *Model, src *emit.Source, win Window, side Doubt, extended bool) (bool, error) {
+	r, stepCost := &w.forward, m.StepCost
+	if side == LaterSteps {
+		r, w.backward.reverse = &w.backward, true
+	}
+	if extended {
+		stepCost += extendedCost * m.Edges
+	}
+	lo, hi := win.margin(m, src, side)
+	runs, err := w.newRuns(m.States, rowWidth(m, extended))
+	for i, run := range runs {
+		if !extended {
+			run[i] = 1
+			continue
+		}
+		vec.Fill(wide.View(run), wide.Zero)
+		wide.View(run)[i] = wide.One
+	}
+	var b emit.Block
+	rows := [2][]wide.Number{make([]wide.Number, m.States), make([]wide.Number, m.States)}
+	for stretch := firstStretch; lo < hi && len(runs) > 0; stretch = min(2*stretch, m.SliceSteps) {
+		steps, first := min(stretch, hi-lo), lo
+		if r.reverse {
+			hi -= steps
+			first = hi
+		} else {
+			lo += steps
+		}
+		if err := win.spend(m, len(runs)*steps*stepCost); err != nil {
+			return false, err
+		}
+		for i, run := range runs {
+			if r.begin(m, &chain.Vector{Scaled: run, Extended: wide.View(run)}, extended, steps, false); i == 0 {
+				w.score(&b, m, src, first, first+steps, r.reads())
+			}
+			if err := r.run(&w.Meter, &b, 0, steps); err != nil {
+				return false, err
+			}
+			copy(run, r.beforeRow(0))
+		}
+		runs = slices.DeleteFunc(runs, func(run []float64) bool { return wide.Sum(r.widened(rows[0], run)).Mantissa == 0 })
+		runs = withoutLikes(runs, func(a, b []float64) bool { return inProportion(r.widened(rows[0], a), r.widened(rows[1], b)) })
+		if len(runs) == 1 {
+			return true, nil
+		}
+	}
+	return false, err
+}
+
+// newRuns returns a row for each state.
+func (w *Workspace) newRuns(states, width int) ([][]float64, error) {
+	const numberBytes = 8
+	if err := w.Reserve(numberBytes * float64(states*width)); err != nil {
+		return nil, err
+	}
+	return w.Matrix(states, width), nil
+}
+
+// widened returns a row in extended range, for which it may use dst.
+func (r *recursion) widened(dst []wide.Number, row []float64) []wide.Number {
+	if r.extended {
+		return wide.View(row)
+	}
+	for i := range dst {
+		dst[i] = wide.New(row[i])
+	}
+	return dst
+}
+
+// withoutLikes drops the runs that agree with the first, since they always will.
+func withoutLikes[Run any](runs []Run, agree func(a, b Run) bool) []Run {
+	if len(runs) == 0 {
+		return nil
+	}
+	return runs[:1+len(slices.DeleteFunc(runs[1:], func(run Run) bool { return agree(runs[0], run) }))]
 }
 
 func inProportion(a, b []wide.Number) bool {
@@ -111,12 +195,17 @@ func inProportion(a, b []wide.Number) bool {
 	return true
 }
 
-func sameScores(a, b []float64) bool {
-	return slices.EqualFunc(a, b, func(x, y float64) bool { return x == y || math.Abs(x-y) <= sameScore })
+func sameScores(a, b []float64) bool { return allWithin(sameScore, a, b) }
+
+func allWithin(most float64, a, b []float64) bool {
+	return slices.EqualFunc(a, b, func(x, y float64) bool { return x == y || math.Abs(x-y) <= most })
 }
 
 // PathDoubt concerns the states of the most probable path at the wanted steps.
 func (w *Workspace) PathDoubt(m *Model, src *emit.Source, win Window) (Doubt, error) {
+	if m.HasCells() {
+		return w.stayPathDoubt(m, src, win)
+	}
 	m, err := w.bind(m, nil, src)
 	if err != nil {
 		return 0, err
@@ -139,8 +228,8 @@ func (w *Workspace) PathDoubt(m *Model, src *emit.Source, win Window) (Doubt, er
 	}
 	scores, t := slices.Clone(m.LogStart[:m.States]), 0
 	if !win.First {
-		if scores, t = forgetScores(m, win.Lo, advance); scores == nil {
-			return EarlierSteps, nil
+		if scores, t, err = w.forgetScores(m, win, advance); scores == nil {
+			return EarlierSteps, err
 		}
 	}
 	for ; t < length; t += scoredStretch {
@@ -149,25 +238,30 @@ func (w *Workspace) PathDoubt(m *Model, src *emit.Source, win Window) (Doubt, er
 	return w.traceDoubt(m, &b, before, win), nil
 }
 
-// forgetScores returns the scores that enter some step up to last, whatever came before the window, or nil.
-func forgetScores(m *Model, last int, advance func(scores []float64, lo, hi int)) (scores []float64, t int) {
-	runs := vec.Matrix(m.States, m.States)
+// forgetScores returns the scores that enter some step of the first margin, whatever came before the window, or nil.
+func (w *Workspace) forgetScores(
+	m *Model, win Window, advance func(scores []float64, lo, hi int),
+) (scores []float64, t int, _ error) {
+	runs, err := w.newRuns(m.States, m.States)
 	for i, run := range runs {
 		vec.Fill(run, vec.NegInf)
 		run[i] = 0
 	}
 	t = m.Emissions.Lags
-	for stretch := firstStretch; t < last; stretch = min(2*stretch, scoredStretch) {
-		end := min(t+stretch, last)
+	for stretch := firstStretch; t < win.Lo && len(runs) > 0; stretch = min(2*stretch, scoredStretch) {
+		end := min(t+stretch, win.Lo)
+		if err := win.spend(m, len(runs)*(end-t)*m.StepCost); err != nil {
+			return nil, t, err
+		}
 		for _, run := range runs {
 			advance(run, t, end)
 		}
 		runs = slices.DeleteFunc(runs, func(run []float64) bool { return slices.Max(run) == vec.NegInf })
-		if t = end; allAgree(runs, sameScores) {
-			return runs[0], t
+		if t, runs = end, withoutLikes(runs, sameScores); len(runs) == 1 {
+			return runs[0], t, nil
 		}
 	}
-	return nil, t
+	return nil, t, err
 }
 
 // traceDoubt follows back every state that the best path may be in, under any later steps and any rounding.

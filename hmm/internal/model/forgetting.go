@@ -3,58 +3,115 @@ package model
 import (
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/initial"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/transit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
 
-// The proof that a chain has forgotten takes a run for each state, which beyond these costs more than it saves.
-const mostForgettingStates = 64
+// Forgetting says whether a window of a sequence can stand for the whole.
+type Forgetting struct{ Unlabeled, Labeled bool }
 
-// Forgets reports whether a window of a sequence can stand for the whole. With cells it cannot, since the oldest
-// ages remember where the window began.
-func (m *Model) Forgets() bool {
-	if m.States > mostForgettingStates || m.HasCells() {
+// Forgetting returns that of the model.
+func (m *Model) Forgetting() Forgetting {
+	if !m.isLocal() {
+		return Forgetting{}
+	}
+	moves, limited := m.moves(), m.limitedStates()
+	if !isPrimitive(m.States, moves) {
+		return Forgetting{}
+	}
+	// No step, however far from a window, may rule out the whole sequence. None can if every state is unlimited, or if
+	// one is that a path may start and stay in. With labels, every path must be possible.
+	f := Forgetting{Unlabeled: !slices.Contains(limited, true)}
+	f.Labeled = f.Unlabeled && !slices.Contains(m.StartProbs, 0)
+	for i := range limited {
+		f.Unlabeled = f.Unlabeled || !limited[i] && m.StartProbs[i] > 0 && moves(i, i)
+		for j := range limited {
+			f.Labeled = f.Labeled && (moves(i, j) || m.isContinuous())
+		}
+	}
+	return f
+}
+
+// isLocal reports whether each part is of a kind that the proofs of package infer cover: a step's emission depends on
+// nothing before its lags, and a move on nothing but its two steps or the age of a stay. Any other is read whole.
+func (m *Model) isLocal() bool {
+	switch m.Given.Start.(type) {
+	case initial.Fixed, initial.Logit:
+	default:
 		return false
 	}
-	moves := m.moves()
-	return isPrimitive(moves) && m.isAlwaysPossible(moves)
+	for _, e := range m.Given.Emissions {
+		switch e.(type) {
+		case emit.Categorical, emit.Gaussian, emit.Scalars, emit.Multinomial, emit.Scores:
+		default:
+			return false
+		}
+	}
+	switch p := m.Given.Transitions.(type) {
+	case transit.Matrix, transit.Rates, transit.Logit, transit.Hazards:
+		return true
+	case transit.Durations:
+		return !p.Traits().Timed && !slices.ContainsFunc(p.Stays, func(d chain.Duration) bool { return !d.HasHeadStart() })
+	}
+	return false
 }
 
-// moves returns for each state a bit for each that can follow it.
-func (m *Model) moves() []uint64 {
+func (m *Model) isContinuous() bool {
 	traits := m.Given.Transitions.Traits()
-	return vec.Generate(m.States, func(i int) (bits uint64) {
-		for j, p := range m.Step.Prob[i] {
-			if p > 0 || i == j && traits.Timed && !traits.Stepped { // in continuous time any state can stay
-				bits |= 1 << j
+	return traits.Timed && !traits.Stepped
+}
+
+// moves returns what tells whether one state can follow another.
+func (m *Model) moves() func(from, to int) bool {
+	continuous := m.isContinuous()
+	return func(from, to int) bool {
+		return m.Step.Prob[from][to] > 0 || from == to && (continuous || m.HasCells() && m.MeanStay(from) > 1)
+	}
+}
+
+// isPrimitive reports whether each state leads to all others, and the lengths of the cycles have no common factor.
+func isPrimitive(states int, moves func(from, to int) bool) bool {
+	onward, back := distances(states, moves), distances(states, func(from, to int) bool { return moves(to, from) })
+	if slices.Contains(onward, unreached) || slices.Contains(back, unreached) {
+		return false
+	}
+	period := 0
+	for i := 0; i < states && period != 1; i++ {
+		for j := range states {
+			for detour := onward[i] + 1 - onward[j]; detour != 0 && moves(i, j); {
+				period, detour = detour, period%detour
 			}
 		}
-		return bits
-	})
-}
-
-// isPrimitive reports whether some power of a matrix has no zeros. If any does, so do all from (n-1)² + 1 on
-// (Wielandt, 1950).
-func isPrimitive(pattern []uint64) bool {
-	n := len(pattern)
-	for power := 1; power <= (n-1)*(n-1); power *= 2 {
-		pattern = vec.Map(pattern, func(row uint64) (squared uint64) {
-			for j, onward := range pattern {
-				squared |= onward * (row >> j & 1)
-			}
-			return squared
-		})
 	}
-	return slices.Min(pattern) == 1<<n-1
+	return period == 1
 }
 
-// isAlwaysPossible reports whether no step, however far from a window, can rule out the whole sequence.
-// That is so if every state can emit anything and stop, or if one can that a path may also start and stay in.
-func (m *Model) isAlwaysPossible(moves []uint64) bool {
+const unreached = -1
+
+// distances returns the fewest moves from the first state to each.
+func distances(states int, moves func(from, to int) bool) []int {
+	distance := slices.Repeat([]int{unreached}, states)
+	distance[0] = 0
+	for queue := []int{0}; len(queue) > 0; queue = queue[1:] {
+		for j := range distance {
+			if distance[j] == unreached && moves(queue[0], j) {
+				distance[j], queue = distance[queue[0]]+1, append(queue, j)
+			}
+		}
+	}
+	return distance
+}
+
+// limitedStates marks those that cannot emit everything, or cannot stop.
+func (m *Model) limitedStates() []bool {
 	limited := vec.Generate(m.States, func(i int) bool { return vec.AtOr(m.Step.Stop, i, 1) == 0 })
 	for _, e := range m.Given.Emissions {
 		if e.Shape().RulesOut {
-			return false
+			vec.Fill(limited, true)
 		}
 		e.EachSlot(func(s param.Slot) {
 			if s.State >= 0 && (s.Range != param.Real && *s.Value == 0 || s.Range == param.Unit && *s.Value == 1) {
@@ -62,10 +119,5 @@ func (m *Model) isAlwaysPossible(moves []uint64) bool {
 			}
 		})
 	}
-	for i := range limited {
-		if !limited[i] && m.StartProbs[i] > 0 && moves[i]>>i&1 != 0 {
-			return true
-		}
-	}
-	return !slices.Contains(limited, true)
+	return limited
 }
