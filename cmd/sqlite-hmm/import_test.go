@@ -28,7 +28,7 @@ const fileWriter = "testdata/files/write_files.py"
 // A fileCase is a file that another program wrote, with what its import must give. See testdata/files/cases.py.
 type fileCase struct {
 	File, How, Refusal string
-	Flags, Names       []string
+	More, Flags, Names []string
 	MayRefuse          bool
 	Columns            [][]any
 }
@@ -104,7 +104,10 @@ func (c *fileCase) check(folder, path string) (err error) {
 		}
 	}()
 	cmd := rootCommand()
-	cmd.SetArgs(append([]string{"import", path, filepath.Join(folder, c.File), "--table", "t"}, c.Flags...))
+	files := ident.Spelled(append([]string{c.File}, c.More...), func(file string) string {
+		return filepath.Join(folder, file)
+	})
+	cmd.SetArgs(slices.Concat([]string{"import", path, "--table", "t"}, files, c.Flags))
 	cmd.SetOut(io.Discard)
 	cmd.SetErr(io.Discard)
 	switch err := cmd.Execute(); {

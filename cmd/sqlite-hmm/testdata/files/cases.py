@@ -36,6 +36,7 @@ class Case:
     flags: list[str] = field(default_factory=list)
     refusal: str = ""
     may_refuse: bool = False  # as a damaged file may be, unless the damage did no harm
+    more: list[tuple[str, bytes]] = field(default_factory=list)  # the extension and content of further files
 
 
 def name_for(rng: Random, kind: str, position: int) -> str:

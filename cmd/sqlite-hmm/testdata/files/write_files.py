@@ -15,6 +15,7 @@ from random import Random
 from cases import Case
 from pandas_cases import pandas_csv, pandas_json, pandas_parquet, pandas_series, pandas_years
 from parquet_cases import damaged_parquet, parquet
+from several_cases import several_files
 from workbook_cases import damaged_workbook, doubtful_workbook, workbook
 
 # Each writer, with its share of the cases.
@@ -29,6 +30,7 @@ WRITERS: dict[Callable[[Random], Case], int] = {
     pandas_parquet: 2,
     pandas_series: 1,
     pandas_years: 1,
+    several_files: 4,
 }
 
 
@@ -36,6 +38,9 @@ def save(folder: Path, name: str, case: Case) -> None:
     file = f"{name}.{case.extension}"
     (folder / file).write_bytes(case.content)
     about = {"File": file, "How": case.how, "Flags": case.flags, "Refusal": case.refusal, "MayRefuse": case.may_refuse}
+    about["More"] = more = [f"{name}-{i}.{extension}" for i, (extension, _) in enumerate(case.more)]
+    for other, (_, content) in zip(more, case.more, strict=True):
+        (folder / other).write_bytes(content)
     want = json.dumps(about | {"Names": list(case.columns), "Columns": list(case.columns.values())}, ensure_ascii=False)
     (folder / f"{name}.want").write_text(want.replace("Infinity", "9e999") + "\n", "utf-8")
 
