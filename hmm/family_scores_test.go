@@ -31,7 +31,8 @@ func TestScoresOfAnySizeAgreeWithEnumeration(t *testing.T) {
 			})
 		})}
 		seq := append(asChannels(o.emission), driversOf(rng, p, steps)...)
-		score := func(path []int32) float64 { return dynamicPathLogProb(o, seq, path) }
+		drivers := seq[n-1:] // the oracle finds them after one channel
+		score := func(path []int32) float64 { return dynamicPathLogProb(o, drivers, path) }
 		if kind == "plain" {
 			score = o.pathLogProb
 		}
