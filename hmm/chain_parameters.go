@@ -52,7 +52,9 @@ func (p *Params) SetChainParameters(list []Parameter) error {
 		}
 	}
 	for i, d := range p.Durations {
-		if math.IsNaN(d.Mean) {
+		if slices.Contains(p.Ends, i) && math.IsNaN(d.Mean) && math.IsNaN(d.Size) {
+			p.Durations[i] = Duration{Mean: 1, Size: 1}
+		} else if math.IsNaN(d.Mean) {
 			return &MissingParameterError{Parameter{Name: DurationMeanParameter, State: i}}
 		} else if math.IsNaN(d.Size) {
 			return &MissingParameterError{Parameter{Name: DurationSizeParameter, State: i}}

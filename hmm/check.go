@@ -86,7 +86,7 @@ func (m *Model) DropInvalid(seq Sequence, dropped func(channel int, bad *ValueEr
 	// A check stops at the first bad value, so each is followed by another of just a few steps.
 	const checkedSteps = 256
 	var whole, part emit.Source
-	err := m.check(&whole, seq)
+	err := m.check(&whole, seq.WithoutEnds())
 	if _, bad := errors.AsType[*ValueError](err); !bad {
 		return err
 	}

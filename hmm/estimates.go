@@ -64,7 +64,7 @@ type Summary struct {
 	Share    float64 // of the steps, in the long run
 	MeanStay float64 // in steps, or in continuous time in its units
 	// All three are at the center of the inputs. An autoregression has the mean that it tends to, and
-	// the variance of one step.
+	// the variance of one step. An end has none.
 	Emits []Expectation
 }
 
@@ -76,6 +76,9 @@ func (w *Workspace) Summaries(m *Model) (summaries []Summary, err error) {
 		s, certain := Summary{Share: share, MeanStay: m.compiled.MeanStay(i)}, make([]float64, m.States())
 		certain[i] = 1
 		for _, e := range m.compiled.Emissions.Emitters {
+			if m.IsEnd(i) {
+				break
+			}
 			s.Emits = append(s.Emits, e.Predict(meter, certain)...)
 			if numeric, ok := e.Emitter.(emit.Numeric); ok && m.compiled.Emissions.Lags > 0 {
 				s.Emits[e.First].Mean = numeric.Mean(i)

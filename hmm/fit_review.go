@@ -50,7 +50,7 @@ func newReview(f fitted, o *Options, every int) (*review, error) {
 	// A window may begin in any state.
 	p := f.model.compiled.Given
 	p.Start = p.Start.Like(vec.Map(f.Observed, func(o Observed) float64 { return o.Share }))
-	m, err := modelOf(model.Compile(&r.space.begin().Meter, p))
+	m, err := modelOf(model.Compile(&r.space.begin().Meter, p.Absorbed(&r.space.begin().Meter)))
 	if err != nil {
 		return nil, err
 	}
@@ -70,8 +70,9 @@ func (r *review) follow(m *Model, seq Sequence) error {
 		return !slices.Contains(screened, r.shapes[e.First].Family)
 	})
 	checkers := vec.Map(emitters, func(e emit.Placed) emit.Checker { return e.NewChecker(meter, e.Of(seq)) })
+	living := make([]float64, m.States())
 	err := r.space.Follow(m, seq, func(t int, predicted, filtered []float64) {
-		if filtered == nil {
+		if predicted, _ = m.compiled.Emissions.Living(living, predicted); filtered == nil {
 			return
 		}
 		for i, e := range emitters {

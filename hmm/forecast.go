@@ -8,9 +8,10 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
-// A Forecast describes one future step, given that the sequence lasts that long.
+// A Forecast describes one future step, given that the sequence lasts that long. With ends its States
+// assume no such thing, and Survival is the probability of being in none.
 type Forecast struct {
-	Survival float64       // the probability that it does; 1 in a model without Stop
+	Survival float64       // the probability that it does; 1 in a model without Stop or Ends
 	States   []float64     // nil if it cannot
 	Channels []Expectation // likewise
 }
@@ -56,7 +57,11 @@ func (w *Workspace) ForecastWith(
 			if m.given.Stop != nil {
 				f.Survival = survival
 			}
-			f.Channels = predict(o)
+			if living, survival := emissions.LivingOutlook(o); living != nil {
+				f.Survival, f.Channels = f.Survival*survival, predict(living)
+			} else {
+				f.Survival = 0
+			}
 			return visit(f)
 		})
 }

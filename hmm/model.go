@@ -28,6 +28,11 @@ type Params struct {
 	// The state's transitions then sum to 1 with it.
 	Stop []float64
 
+	// Ends lists states that are never left and always seen, as a death is. A step is in the one that the Ends of its
+	// sequence's first [Channel] number by their place in this list, and otherwise in none. In real time it enters the
+	// end at exactly its own time, which in continuous time has a density. An end's emission must be valid, but is not read.
+	Ends []int
+
 	// Emissions are independent given the state, and take a sequence's channels in order.
 	Emissions []Emission
 	// Inputs counts the numbers that each step is given, for an [Extended] emission or the transitions to depend on.
@@ -52,6 +57,7 @@ func (p Params) internal() (model.Params, error) {
 	}
 	transitions, err := p.transitions()
 	return model.Params{
+		Ends:  append([]int(nil), p.Ends...),
 		Start: start, Transitions: transitions, Inputs: p.Inputs, Center: p.Center,
 		Emissions: vec.Map(p.Emissions, func(e Emission) emit.Params {
 			if e == nil {
@@ -63,7 +69,7 @@ func (p Params) internal() (model.Params, error) {
 }
 
 func paramsOf(parts model.Params) Params {
-	p := Params{Emissions: vec.Map(parts.Emissions, emissionOf), Inputs: parts.Inputs, Center: parts.Center}
+	p := Params{Emissions: vec.Map(parts.Emissions, emissionOf), Inputs: parts.Inputs, Center: parts.Center, Ends: parts.Ends}
 	p.Clusters = parts.Clusters
 	switch start := initial.InClusters(parts.Start, nil).(type) {
 	case initial.Fixed:

@@ -90,7 +90,7 @@ type report struct {
 		Channel string
 		Value   float64
 	}
-	Candidates    []struct {
+	Candidates []struct {
 		Family any
 		BIC    float64
 	}

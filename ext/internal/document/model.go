@@ -3,6 +3,7 @@
 package document
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -41,13 +42,14 @@ func New(p hmm.Params, n Naming, meter *work.Meter) (*Model, error) {
 	if !slices.ContainsFunc(p.Center, func(x float64) bool { return x != 0 }) {
 		p.Center = nil
 	}
+	completeEnds(&p)
 	var err error
 	if p.Emissions, err = pairChannels(p.Emissions, n); err != nil {
 		return nil, err
 	}
 	compiled, err := (&hmm.Workspace{Interrupt: meter.Poll}).Adopt(p)
 	if bad, ok := errors.AsType[*hmm.ParamError](err); ok && bad.State >= 0 {
-		err = fmt.Errorf("%s of state %s %s", bad.Part, jsontext.Excerpt(n.States.List[bad.State]), bad.Problem)
+		err = fmt.Errorf("%s of state %s %s", bad.Part, jsontext.Excerpt(n.States.List[blamed(&p, bad)]), bad.Problem)
 	}
 	if err != nil {
 		return nil, err
@@ -74,7 +76,7 @@ func named(compiled *hmm.Model, n Naming) (*Model, error) {
 	if n.Inputs.Len() > 0 {
 		m.Layout.Inputs = n.Inputs
 	}
-	return m, m.Layout.CheckInputs()
+	return m, cmp.Or(m.Layout.CheckInputs(), m.nameEnds())
 }
 
 // EmissionOf returns the emission that has a channel, and that emission's first channel.

@@ -17,6 +17,8 @@ type parser struct {
 	states, channels, inputs axis
 	symbols                  []*sequence.Names
 	clock                    *sequence.Clock
+	endStates                []int
+	standIn                  int
 	budget                   Budget
 	meter                    *work.Meter
 }
@@ -43,7 +45,7 @@ func (p *parser) model(doc value) (m *Model, err error) {
 	}
 	p.top, err = fields(doc, p.meter, "the model", slices.Concat([]string{"format", "family", "states", "channels",
 		"symbols", "start", "transition", "stop", "emission", "unknown", "backoff", "rare_words", "inputs", "fit",
-		StepKey, CycleKey, TimeUnitKey, FirstStayKey, ClustersKey}, branches(ChainKeys, 0))...)
+		StepKey, CycleKey, TimeUnitKey, FirstStayKey, ClustersKey, EndsKey}, branches(ChainKeys, 0))...)
 	if err != nil {
 		return nil, err
 	}
@@ -90,6 +92,9 @@ func (p *parser) chain() (params hmm.Params, err error) {
 	if p.states.Names, err = p.names(p.top["states"], "states", p.top[p.movesKey()], p.top["emission"]); err != nil {
 		return params, err
 	}
+	if params.Ends, err = p.ends(); err != nil {
+		return params, err
+	}
 	if p.states.Len() == 0 {
 		return params, errors.New("it has no states; a model needs at least one")
 	}
@@ -99,6 +104,7 @@ func (p *parser) chain() (params hmm.Params, err error) {
 	if params.Start, err = p.states.numbers(p.top["start"], "start"); err != nil {
 		return params, err
 	}
+	p.endStates, p.standIn = params.Ends, StandIn(&params)
 	if p.top["stop"] != nil {
 		if params.Stop, err = p.states.numbers(p.top["stop"], "stop"); err != nil {
 			return params, err
@@ -141,6 +147,9 @@ func (p *parser) emissions() ([]hmm.Emission, error) {
 		return p.scores(family)
 	}
 	rows, err := p.states.spread(p.top["emission"], "emission")
+	if err == nil {
+		err = p.fillEnds(rows, "emission")
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -159,6 +168,9 @@ func (p *parser) emissions() ([]hmm.Emission, error) {
 		if unknowns, err = p.states.spread(p.top["unknown"], "unknown"); err != nil {
 			return nil, err
 		}
+	}
+	if err := p.fillEnds(unknowns, "unknown"); err != nil {
+		return nil, err
 	}
 	if (len(families) > 1 || families[0] != hmm.CategoricalFamily) && p.top["rare_words"] != nil {
 		return nil, errors.New("rare_words needs a single categorical channel; leave it out")

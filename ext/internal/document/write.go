@@ -63,7 +63,7 @@ func (m *Model) Format() int {
 	later := slices.ContainsFunc(m.Layout.Channels, func(c sequence.Channel) bool { return c.Family >= format1Families })
 	format := 1
 	switch {
-	case m.Scored() || m.CovariesAmongOthers() || m.Clusters != nil || m.combinesDynamics() || m.Params.Ongoing:
+	case m.Scored() || m.CovariesAmongOthers() || m.Clusters != nil || m.combinesDynamics() || m.Params.Ongoing || m.Params.Ends != nil:
 		format = 3
 	case later || m.backoff() || m.extended() || m.Layout.Inputs != nil || m.Layout.Clock != nil:
 		format = 2
@@ -119,11 +119,12 @@ func (w *writer) perChannel(write func(channel int)) {
 	}
 }
 
+// perState leaves out the ends, but for their transitions.
 func (w *writer) perState(key string, write func(state int)) {
 	w.Key(key).Open('{')
 	for i, name := range w.States.List {
 		before := len(w.Bytes)
-		if w.err == nil {
+		if w.err == nil && (key == hmm.TransitionParameter || !w.IsEnd(i)) {
 			w.Key(name)
 			write(i)
 			w.err = w.AddValues(w.meter, w.States.Len()+(len(w.Bytes)-before)/16)
@@ -136,6 +137,7 @@ func (w *writer) header() {
 	w.Key("family")
 	w.perChannel(func(c int) { w.Text(w.Layout.Channels[c].Family.String()) })
 	w.States.Write(w.Key("states"))
+	w.ends()
 	w.clusters()
 	if !w.Layout.Names.Numbered() || w.Scored() {
 		w.Layout.Names.Write(w.Key("channels"))

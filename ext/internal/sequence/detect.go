@@ -19,6 +19,7 @@ import (
 type LayoutDetector struct {
 	Meter       *work.Meter
 	MemoryLimit int64
+	Ends        *Names // nil if there are none
 
 	byName        map[string]*detected // from objects
 	byPlace       []*detected          // from arrays and bare values
@@ -26,13 +27,14 @@ type LayoutDetector struct {
 	inputs        *Names // nil if there are none
 	visit         visitor
 	position      int
-	symbols       int // collected so far
+	ended         bool // whether the step at that is in an end
+	symbols       int  // collected so far
 }
 
 // detected is what one channel has held.
 type detected struct {
 	name  string
-	place int // the last that it had in an object
+	place int // in an array, or the last that it had in an object
 
 	evidence
 	symbols *Names // collected on the second pass only
@@ -78,7 +80,7 @@ func (s *LayoutDetector) walk(data Data, visit visitor) error {
 func (s *LayoutDetector) walkRows(rows *Rows) (err error) {
 	width := len(rows.Values)
 	for s.position = 0; s.position < rows.Steps() && err == nil; s.position++ {
-		if width > 1 {
+		if s.ended = false; width > 1 {
 			err = s.setWidth(width)
 		}
 		for c := 0; c < width && err == nil; c++ {
@@ -94,6 +96,9 @@ func (s *LayoutDetector) walkCell(rows *Rows, c int) (err error) {
 		x, numeric := v.Float(), v.IsNumber()
 		if v.Type == sqlite.Text {
 			x, numeric = jsontext.ParseDecimal(v.Bytes())
+		}
+		if s.ended = s.ended || c == 0 && numeric && s.Ends != nil && s.Ends.findNumber(x) >= 0; s.ended {
+			return nil
 		}
 		if numeric && s.visit.number(s.byPlace[c], x) {
 			return nil
@@ -111,6 +116,7 @@ func (s *LayoutDetector) walkCell(rows *Rows, c int) (err error) {
 }
 
 func (s *LayoutDetector) step(text []byte, start int) (int, error) {
+	s.ended = false
 	if _, first := jsontext.Peek(text, start); first != '[' && first != '{' {
 		if first == 'n' || first == 'N' || bytes.HasPrefix(text[start:], []byte(`""`)) {
 			return jsontext.Skip(text, start)
@@ -149,7 +155,7 @@ func (s *LayoutDetector) observe(channel *detected, text []byte, at int) (int, e
 		return 0, err
 	}
 	switch value := jsontext.Value(text[at:end]); {
-	case isMissing(value):
+	case isMissing(value), s.isEnd(channel, value):
 	case value.Kind() == jsontext.String || value.Kind() == jsontext.Number:
 		if err := s.visit.value(channel, value); err != nil {
 			return 0, err
@@ -176,7 +182,7 @@ func (s *LayoutDetector) setWidth(width int) error {
 			Count(width, "channel"), len(s.byPlace))
 	}
 	for place := range width {
-		s.byPlace = append(s.byPlace, &detected{name: strconv.Itoa(place)})
+		s.byPlace = append(s.byPlace, &detected{name: strconv.Itoa(place), place: place})
 	}
 	return nil
 }
@@ -255,6 +261,10 @@ func (s *LayoutDetector) Channels() (*Names, error) {
 	names := NewNames()
 	for _, channel := range s.channels() {
 		names.Add(channel.name)
+		if !channel.observed() && channel.place == 0 && s.Ends != nil {
+			return nil, errors.New("the first channel holds nothing but ends; give the other rows a value, " +
+				"as iif(died, 'dead', 'alive') does")
+		}
 		if !channel.observed() {
 			return nil, fmt.Errorf("channel %s has no observations; leave it out", jsontext.Excerpt(channel.name))
 		}
@@ -319,7 +329,7 @@ func (s *LayoutDetector) Layout(names *Names, families []hmm.Family, data []Data
 			return nil, err
 		}
 	}
-	layout := &Layout{Owner: "the data", Names: names, Inputs: s.inputs}
+	layout := &Layout{Owner: "the data", Names: names, Inputs: s.inputs, Ends: s.Ends}
 	for i, channel := range channels {
 		layout.Channels = append(layout.Channels, Channel{Family: families[i]})
 		if channel.symbols != nil {

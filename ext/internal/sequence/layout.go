@@ -17,6 +17,7 @@ type Layout struct {
 	Names    *Names // of the channels; 0, 1, 2... if they have none
 	Channels []Channel
 	Inputs   *Names // nil if there are none
+	Ends     *Names // likewise
 	Clock    *Clock // nil unless time is real
 
 	step   *Layout
@@ -43,7 +44,7 @@ func (l *Layout) Step() *Layout {
 	if l.step == nil {
 		l.step = &Layout{
 			Owner: l.Owner, Names: NewNames(slices.Concat(l.Names.List, l.Inputs.List)...),
-			Channels: slices.Concat(l.Channels, l.OfInputs().Channels), listed: l.Names.Numbered(),
+			Channels: slices.Concat(l.Channels, l.OfInputs().Channels), Ends: l.Ends, listed: l.Names.Numbered(),
 		}
 	}
 	return l.step
@@ -100,6 +101,8 @@ func (l *Layout) AppendReals(w *jsontext.Writer, seq hmm.Sequence, t int) {
 func (l *Layout) appendStep(w *jsontext.Writer, seq hmm.Sequence, t int, observed bool) {
 	l.WriteChannels(w, func(c int) {
 		switch symbols := l.Channels[c].Symbols; {
+		case c == 0 && seq.EndAt(t) != hmm.Missing:
+			w.Raw(l.Ends.JSON(seq.EndAt(t)))
 		case symbols != nil && seq[c].Symbols[t] == hmm.Missing:
 			w.Raw("null")
 		case symbols != nil:

@@ -23,6 +23,7 @@ type Names struct {
 	spelled spellings
 	table   *tokenTable
 	plain   plainTable
+	numbers []float64 // NaN for a name that spells none
 }
 
 // NameBytes is about what a name takes in full use, besides its text.

@@ -49,6 +49,7 @@ func (r *Reader) ReadRows(layout *Layout, rows *Rows) (hmm.Sequence, error) {
 		}
 	}
 	r.steps = steps
+	r.markEnds()
 	if clock != nil {
 		if t, err := r.addGaps(clock, rows.TimeOf); err != nil {
 			return nil, &RowError{rows.Row(t), rows.times[0], err}

@@ -46,7 +46,8 @@ type Reader struct {
 	layout   *Layout
 	seq      hmm.Sequence
 	steps    int
-	modelled int // how many of the channels are not inputs
+	modelled int     // how many of the channels are not inputs
+	ends     []int32 // of the steps up to the last that is known to be in one
 	scratch  []byte
 	cell     []byte // one value of a row, as JSON
 	chunk    *chunk
@@ -82,18 +83,20 @@ func (r *Reader) Read(layout *Layout, text []byte) (hmm.Sequence, error) {
 			return nil, err
 		}
 	}
+	r.markEnds()
 	return r.seq, jsontext.ExpectEnd(text, at)
 }
 
 const longText = 1 << 16
 
 func (r *Reader) empty(layout *Layout) {
-	r.layout, r.steps, r.Unknown = layout, 0, 0
+	r.layout, r.steps, r.Unknown, r.ends = layout, 0, 0, nil
 	r.Extent = Extent{sqlite.NullValue, sqlite.NullValue}
 	r.seq = slices.Grow(r.seq[:0], len(layout.Channels))[:len(layout.Channels)]
 	for c := range r.seq {
 		channel := &r.seq[c]
 		channel.Symbols, channel.Values, channel.Unseen = channel.Symbols[:0], channel.Values[:0], channel.Unseen[:0]
+		channel.Ends = nil
 	}
 }
 
@@ -182,6 +185,9 @@ func (r *Reader) Missing() (count int) {
 			}
 		}
 	}
+	if r.ends != nil {
+		count -= r.modelled * (r.steps - r.seq.Lifetime())
+	}
 	return count
 }
 
@@ -196,6 +202,7 @@ func (r *Reader) Keep() hmm.Sequence {
 	for c, channel := range r.seq {
 		kept[c].Symbols = append(kept[c].Symbols, channel.Symbols...)
 		kept[c].Values = append(kept[c].Values, channel.Values...)
+		kept[c].Ends = channel.Ends // which the reader does not use again
 		kept[c].Unseen = append(kept[c].Unseen, channel.Unseen...)
 	}
 	return kept
@@ -203,11 +210,11 @@ func (r *Reader) Keep() hmm.Sequence {
 
 // Trim lets go of the last layout, and releases the reader's memory if it holds more than about the given bytes.
 func (r *Reader) Trim(bytes int) {
-	r.layout, r.Extent = nil, Extent{}
+	r.layout, r.Extent, r.ends = nil, Extent{}, nil
 	held := cap(r.scratch) + cap(r.cell)
 	for _, channel := range r.seq[:cap(r.seq)] {
 		clear(channel.Unseen[:cap(channel.Unseen)])
-		held += 4*cap(channel.Symbols) + 8*cap(channel.Values) + 32*cap(channel.Unseen)
+		held += 4*cap(channel.Symbols) + 8*cap(channel.Values) + 32*cap(channel.Unseen) + 4*cap(channel.Ends)
 	}
 	if held > bytes {
 		r.seq, r.scratch, r.cell = nil, nil, nil

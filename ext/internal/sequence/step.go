@@ -117,7 +117,7 @@ func (r *Reader) observation(c int, text []byte, at int) (int, error) {
 	}
 	value := jsontext.Value(text[at:end])
 	switch {
-	case isMissing(value):
+	case isMissing(value), r.layout.Ends != nil && r.readEnd(c, value):
 	case value.Kind() != jsontext.String && value.Kind() != jsontext.Number:
 		return 0, notAnObservation(value, r.steps)
 	case spec.Family == hmm.CategoricalFamily:

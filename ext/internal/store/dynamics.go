@@ -47,6 +47,9 @@ func (l *loader) readDynamics() (err error) {
 		if row[0].String() == document.ClusterKey {
 			return l.readCluster(row, clusters)
 		}
+		if row[0].String() == document.EndsKey {
+			return l.readEnd(row)
+		}
 		p, err := l.chainParameter(row)
 		list = append(list, p)
 		return err
@@ -115,7 +118,7 @@ func (l *loader) wave(v sqlite.Value) (int, error) {
 func (l *loader) chainParameter(row []sqlite.Value) (p hmm.Parameter, err error) {
 	key := document.FindChainKey(row[0].String())
 	if key == nil {
-		known := append(slices.Clone(settingKeys), document.ClusterKey)
+		known := append(slices.Clone(settingKeys), document.ClusterKey, document.EndsKey)
 		for _, k := range document.ChainKeys {
 			known = append(known, k.Name)
 		}
@@ -179,6 +182,7 @@ func (l *layout) dynamics() {
 			l.row(document.ClusterKey, cluster, name, "", "")
 		}
 	}
+	l.ends()
 	shown := l.ShownChainParameters()
 	if l.Params.Rates != nil &&
 		!slices.ContainsFunc(shown, func(p hmm.Parameter) bool { return p.Name == hmm.RatesParameter }) {

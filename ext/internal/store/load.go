@@ -48,7 +48,8 @@ func load(s *Store, d *database, r revision, owner string) (*document.Model, err
 	l := &loader{Store: s, database: d, id: r.id, version: r.schemaVersion, budget: document.Budget{Limit: s.MemoryLimit},
 		states: sequence.NewNames(), channels: sequence.NewNames(), inputs: sequence.NewNames()}
 	for _, read := range []func() error{
-		l.readStates, l.readTransitions, l.readChannels, l.readDynamics, l.readEmissions, l.readParameters, l.buildEmissions,
+		l.readStates, l.readTransitions, l.readChannels, l.readDynamics, l.readEmissions, l.readParameters,
+		l.fillEnds, l.buildEmissions,
 	} {
 		if err := read(); err != nil {
 			return nil, err

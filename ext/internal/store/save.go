@@ -58,7 +58,8 @@ func Rows(m *document.Model, fit []byte, version int64, meter *work.Meter) ([]by
 	const tooOld = "these model tables are too old for a model %s; " +
 		"open their file as the main database, and run SELECT hmm_init() to upgrade them"
 	switch {
-	case version < dynamicsVersion && (m.Layout.Clock != nil || m.Clusters != nil || m.ChainParameters() != nil):
+	case version < dynamicsVersion && (m.Layout.Clock != nil || m.Clusters != nil || m.Layout.Ends != nil ||
+		m.ChainParameters() != nil):
 		return nil, fmt.Errorf(tooOld, "that needs hmm_dynamics")
 	case version < covarianceVersion && m.CovariesAmongOthers():
 		return nil, fmt.Errorf(tooOld, "whose channels covary beside another family")
@@ -118,7 +119,11 @@ func (l *layout) states() {
 		unknown = c.Unknown
 	}
 	for i, name := range l.States.List {
-		l.row(name, l.Params.Start[i], optional(l.Params.Stop, i), optional(unknown, i))
+		if l.IsEnd(i) {
+			l.row(name, l.Params.Start[i], nil, nil)
+		} else {
+			l.row(name, l.Params.Start[i], optional(l.Params.Stop, i), optional(unknown, i))
+		}
 	}
 }
 
@@ -159,10 +164,11 @@ func (l *layout) emissions(c int, e hmm.Emission) {
 	if !ok {
 		return
 	}
+	states := l.emitting()
 	for symbol, name := range l.Layout.Channels[c].Symbols.List {
 		emitted := false
-		for i, row := range categorical.Prob {
-			if row[symbol] != 0 || !emitted && i == len(categorical.Prob)-1 {
+		for _, i := range states {
+			if row := categorical.Prob[i]; row[symbol] != 0 || !emitted && i == states[len(states)-1] {
 				l.row(l.States.List[i], name, row[symbol], l.Layout.Names.List[c])
 				emitted = true
 			}
@@ -176,8 +182,8 @@ func (l *layout) parameters(first int, e hmm.Emission) {
 		l.categoricalParameters(channels[0], c)
 		return
 	}
-	for i, state := range l.States.List {
-		written := map[[3]int]float64{}
+	for _, i := range l.emitting() {
+		state, written := l.States.List[i], map[[3]int]float64{}
 		for _, p := range hmm.ParametersOf(e, i) {
 			other := ""
 			if p.Name == hmm.CovarianceParameter {
@@ -199,7 +205,9 @@ func (l *layout) parameters(first int, e hmm.Emission) {
 func (l *layout) categoricalParameters(channel string, e hmm.Categorical) {
 	perState := func(name string, values []float64) {
 		for i, x := range values {
-			l.row(l.States.List[i], name, x, channel, 0, "")
+			if !l.IsEnd(i) {
+				l.row(l.States.List[i], name, x, channel, 0, "")
+			}
 		}
 	}
 	if e.Backoff {

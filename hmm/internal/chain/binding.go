@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -25,11 +26,14 @@ type Entry interface {
 type Binding struct {
 	entered      Markov
 	varying      varying
+	ending       ending
 	segments     Segments
 	bestSegments BestSegments
 
 	stays *stays
 	ages  []*ages // that have been built for those
+
+	walked int // the steps of the latest gap that a walk has taken one by one, which stop at an end
 }
 
 // Held bounds the bytes that it holds.
@@ -48,6 +52,7 @@ func (b *Binding) Held() (bytes int) {
 func (b *Binding) Release() {
 	b.entered, b.stays, b.ages = Markov{}, nil, nil
 	b.varying.release()
+	b.ending.part, b.ending.extendedPart = kernel.Sweep{}, ExtendedSweep{}
 }
 
 // A Span is one or more steps that follow a belief, which may be nil.
@@ -56,6 +61,9 @@ type Span struct {
 	Inputs   emit.Sequence // with any gaps
 	Steps    int
 	Checked  bool // whether the inputs have passed [Markov.CheckInputs]
+	// If it Ends, the steps from Lifetime on are in the one that End numbers.
+	Ends          bool
+	Lifetime, End int
 }
 
 func (s Span) continues() bool { return s.Previous != nil && s.Previous.Steps > 0 }
@@ -69,7 +77,7 @@ func (b *Binding) Bind(m *work.Meter, plan *Markov, s Span, overflow Overflow) (
 	case err != nil:
 		return nil, err
 	case plan.law != nil:
-		return &b.varying.Markov, b.varying.bind(m, plan, s)
+		return b.bindLaw(m, plan, s)
 	case plan.stays != nil && overflow == nil:
 		return b.agesAhead(m, plan, s)
 	case plan.stays != nil:
@@ -162,7 +170,10 @@ func (b *Binding) Walk(
 			return draw(state, t)
 		}
 		for step := places[t-1] + 1; step <= places[t]; step++ {
-			state = draw(state, step)
+			if plan.ends != nil && slices.Contains(plan.ends.states, state) {
+				break
+			}
+			state, b.walked = draw(state, step), step-places[t-1]
 			m.AddNumbers(10)
 		}
 		return state

@@ -49,6 +49,9 @@ type Markov struct {
 	law   Law
 	stays *stays
 	Cells *Cells // nil unless its states are those of such a chain
+	ends  *ends
+	// Factor is what such a chain has taken out of the way into an end. It belongs with that step's emissions.
+	Factor Factor
 
 	// Earlier counts the first drivers of the law that come from the step which is left, and not from the next.
 	Earlier int
@@ -188,6 +191,8 @@ func (c *Markov) PrepareCounts(m *work.Meter, counts *tally.Counts) {
 // NewCounter returns what counts the expected transitions.
 func (c *Markov) NewCounter() Counter {
 	switch {
+	case c.law != nil && c.ends != nil:
+		return newEndingCounter(c)
 	case c.law != nil:
 		return newLawCounter(c)
 	case c.stays != nil:

@@ -82,6 +82,7 @@ type clockTables struct {
 	poisson             []float64 // the weight of each term
 	series, spare       []float64
 	visits              []float64
+	rates, jumps        []float64 // of a [jumper], each made on first use
 
 	byClass *classCounts
 
@@ -268,6 +269,10 @@ func (c *clockTables) flush(m *work.Meter, counts *tally.Counts) {
 			}
 		}
 	}
+	for entry, jumps := range c.jumps {
+		counts.Transition[entry/c.n][entry%c.n] += jumps
+	}
+	clear(c.jumps)
 	counts.AddDepartures(c.visits)
 	clear(c.visits)
 }

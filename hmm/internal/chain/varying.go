@@ -169,15 +169,34 @@ func (v *varying) each(m *work.Meter, at, steps int, reverse bool, visit func(ma
 	}
 }
 
-// narrow returns the part of a sweep from one step up to another.
-func (v *varying) narrow(s *kernel.Sweep, lo, hi int) *kernel.Sweep {
-	p, offset := &v.part, lo*v.Kernels.Stride
+// narrow makes p the part of a sweep from one step up to another.
+func narrow(p, s *kernel.Sweep, stride, lo, hi int) *kernel.Sweep {
+	offset := lo * stride
 	if s.InPlace {
 		offset = 0
 	}
 	p.Table, p.Rows, p.Before, p.After = s.Table, s.Rows[lo:hi], s.Before[offset:], s.After[offset:]
 	p.Reverse, p.InPlace = s.Reverse, s.InPlace
 	return p
+}
+
+// sumPart has a chain run the part of a sweep that begins at its step lo, and at a position in the sequence.
+func sumPart(m *work.Meter, c Chain, at int, s, part *kernel.Sweep, lo int) {
+	part.Scales = s.Scales[lo:][:len(part.Rows)]
+	c.Sum(m, at, part)
+	s.Exponent += part.Exponent
+	if part.Least < s.Least {
+		s.Least = part.Least
+	}
+}
+
+// sumExtendedPart is [sumPart] in extended range, for the steps from lo up to hi.
+func sumExtendedPart(m *work.Meter, c Chain, at int, s, part *ExtendedSweep, lo, hi int) {
+	*part = *s
+	part.Rows, part.Levels = s.Rows[lo:hi], s.Levels[lo:hi]
+	part.Before, part.After = s.Before[lo*s.Advance:], s.After[lo*s.Advance:]
+	c.SumExtended(m, at, part)
+	s.LogScale, s.Halo = part.LogScale, part.Halo
 }
 
 // Sum implements [Chain].
@@ -188,13 +207,7 @@ func (v *varying) Sum(m *work.Meter, at int, s *kernel.Sweep) {
 	}
 	s.Exponent, s.Least = 0, math.Inf(1)
 	v.each(m, at, len(s.Rows), s.Reverse, func(matrix oneMatrix, lo, hi int) {
-		part := v.narrow(s, lo, hi)
-		part.Scales = s.Scales[lo:hi]
-		matrix.Sum(m, 0, part)
-		s.Exponent += part.Exponent
-		if part.Least < s.Least {
-			s.Least = part.Least
-		}
+		sumPart(m, matrix, 0, s, narrow(&v.part, s, v.Kernels.Stride, lo, hi), lo)
 	})
 }
 
@@ -219,12 +232,7 @@ func (v *varying) SumBoth(m *work.Meter, forwardAt, backwardAt int, f, b *kernel
 // SumExtended implements [Chain].
 func (v *varying) SumExtended(m *work.Meter, at int, s *ExtendedSweep) {
 	v.each(m, at, len(s.Rows), s.Reverse, func(matrix oneMatrix, lo, hi int) {
-		p := &v.extendedPart
-		*p = *s
-		p.Rows, p.Levels = s.Rows[lo:hi], s.Levels[lo:hi]
-		p.Before, p.After = s.Before[lo*s.Advance:], s.After[lo*s.Advance:]
-		matrix.SumExtended(m, 0, p)
-		s.LogScale, s.Halo = p.LogScale, p.Halo
+		sumExtendedPart(m, matrix, 0, s, &v.extendedPart, lo, hi)
 	})
 }
 
@@ -233,7 +241,9 @@ func (v *varying) NeedsExtended(*work.Meter) bool { return false }
 
 // Max implements [Chain].
 func (v *varying) Max(m *work.Meter, at int, s *kernel.Sweep) {
-	v.each(m, at, len(s.Rows), false, func(matrix oneMatrix, lo, hi int) { matrix.Max(m, 0, v.narrow(s, lo, hi)) })
+	v.each(m, at, len(s.Rows), false, func(matrix oneMatrix, lo, hi int) {
+		matrix.Max(m, 0, narrow(&v.part, s, v.Kernels.Stride, lo, hi))
+	})
 }
 
 // Trace implements [Chain].

@@ -1,6 +1,7 @@
 package em
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -64,7 +65,7 @@ func checkForFitting(src *emit.Source, m *model.Model, seq emit.Sequence) error 
 		return err
 	}
 	if seq.Len() > 0 {
-		if err := m.CheckInputs(m.Inputs(seq)); err != nil {
+		if err := cmp.Or(m.CheckInputs(m.Inputs(seq)), m.CheckEnd(src)); err != nil {
 			return err
 		}
 		src.InputsChecked = true

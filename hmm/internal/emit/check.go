@@ -33,24 +33,28 @@ type sharpChecker interface {
 	pValue(states []float64, t int) (p float64, ok bool)
 }
 
-// A SetChecker is the checkers of all of a model's emitters.
+// A SetChecker is the checkers of all of a model's emitters. It forecasts a step given that it is in no end.
 type SetChecker struct {
-	set            *Set
-	meter          *work.Meter
-	checkers       []Checker
-	own, distances []float64
+	set                    *Set
+	meter                  *work.Meter
+	checkers               []Checker
+	own, distances, living []float64
 }
 
 // NewChecker returns one for a checked sequence that is not empty.
 func (s *Set) NewChecker(m *work.Meter, seq Sequence) *SetChecker {
 	checkers := vec.Map(s.Emitters, func(e Placed) Checker { return e.NewChecker(m, e.Of(seq)) })
-	return &SetChecker{s, m, checkers, make([]float64, s.Kernels.States), make([]float64, s.Kernels.States)}
+	rows := vec.Matrix(3, s.Kernels.States)
+	return &SetChecker{s, m, checkers, rows[0], rows[1], rows[2]}
 }
 
 func (c *SetChecker) addStep() { c.meter.AddNumbers(20 * c.set.Channels * len(c.own)) }
 
 // Expect is [Checker.Expect] for all channels.
 func (c *SetChecker) Expect(dst Sequence, states []float64, t int) {
+	if states, _ = c.set.Living(c.living, states); states == nil {
+		return
+	}
 	for i, e := range c.set.Emitters {
 		c.checkers[i].Expect(e.Of(dst), states, t)
 	}
@@ -59,6 +63,9 @@ func (c *SetChecker) Expect(dst Sequence, states []float64, t int) {
 
 // Residuals is [Checker.Residuals] for all channels.
 func (c *SetChecker) Residuals(dst Sequence, states []float64, t int) {
+	if states, _ = c.set.Living(c.living, states); states == nil {
+		return
+	}
 	for i, e := range c.set.Emitters {
 		c.checkers[i].Residuals(e.Of(dst), states, t)
 	}
@@ -67,6 +74,9 @@ func (c *SetChecker) Residuals(dst Sequence, states []float64, t int) {
 
 // Quantile is [Checker.Quantile] for any of the model's channels.
 func (c *SetChecker) Quantile(channel int, states []float64, t int, tail Tail) float64 {
+	if states, _ = c.set.Living(c.living, states); states == nil {
+		return math.NaN()
+	}
 	i := sort.Search(len(c.checkers), func(i int) bool { return c.set.Emitters[i].End > channel })
 	c.meter.AddNumbers(200 * len(states))
 	return c.checkers[i].Quantile(channel-c.set.Emitters[i].First, states, t, tail)
@@ -75,6 +85,9 @@ func (c *SetChecker) Quantile(channel int, states []float64, t int, tail Tail) f
 // PValue returns NaN for a missing step. Within a state the emitters are independent, so their
 // p-values are joined as those of normal channels are: by the sum of the squared distances that they stand for.
 func (c *SetChecker) PValue(states []float64, t int) float64 {
+	if states, _ = c.set.Living(c.living, states); states == nil {
+		return math.NaN()
+	}
 	c.addStep()
 	if only, ok := c.checkers[0].(sharpChecker); ok && c.set.Channels == 1 {
 		if p, ok := only.pValue(states, t); ok {

@@ -35,6 +35,9 @@ type Channel struct {
 	Values  []float64
 	// Earlier may hold the values before Values, for the lags of an autoregression.
 	Earlier []float64
+	// Ends may hold, in a sequence's first channel, the number of the end that each step is in, or [Missing].
+	// A step in an end is missing in every channel.
+	Ends []int32
 
 	labels []int32 // of the whole sequence, in its first channel
 }

@@ -20,7 +20,7 @@ type laned interface {
 
 // WorksInLanes reports whether the set can be a [LaneSet].
 func (s *Set) WorksInLanes() bool {
-	return !slices.ContainsFunc(s.Emitters, func(e Placed) bool {
+	return s.Ends == nil && !slices.ContainsFunc(s.Emitters, func(e Placed) bool {
 		own, ok := e.Emitter.(laned)
 		return !ok || !own.worksInLanes()
 	})

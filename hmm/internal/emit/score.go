@@ -102,6 +102,9 @@ func (s *Set) Score(w *Workspace, b *Block, src *Source, lo, hi int, want Form) 
 		clear(logs)
 		clear(offsets)
 		s.addLogs(w, logs, offsets, src.Sequence, lo+at)
+		if s.Ends != nil {
+			s.keepEnds(logs, src.Sequence, lo+at)
+		}
 		if src.Labels != nil {
 			keepLabeled(logs, src.Labels[lo+at:lo+end], stride)
 		}

@@ -20,7 +20,8 @@ type Set struct {
 	Channels, Inputs int
 	Lags             int // the most of any emitter
 	Kernels          kernel.Set
-	Scored           bool // as in the [Shape] of its one emitter
+	Scored           bool  // as in the [Shape] of its one emitter
+	Ends             []int // the states that are ends, and emit nothing
 
 	table  *categorical // the emitter, if there is just one and it is categorical
 	groups *work.Lazy[[]*symbolGroup]
@@ -129,7 +130,7 @@ type Source struct {
 
 // Check validates a sequence, and sets src to it.
 func (s *Set) Check(src *Source, seq Sequence) error {
-	*src = Source{Sequence: seq, direct: s.table != nil}
+	*src = Source{Sequence: seq, direct: s.table != nil && s.Ends == nil}
 	steps := seq.Len()
 	if steps == 0 && len(seq) <= 1 {
 		return nil
@@ -147,6 +148,11 @@ func (s *Set) Check(src *Source, seq Sequence) error {
 		}
 		src.direct = src.direct && direct
 	}
+	if seq[0].Ends != nil {
+		if err := s.checkEnds(seq); err != nil {
+			return err
+		}
+	}
 	if labels := seq.Labels(); labels != nil {
 		src.SetLabels(labels)
 		return CheckLabels(labels, steps, s.Kernels.States)
@@ -158,13 +164,16 @@ func (s *Set) Check(src *Source, seq Sequence) error {
 func (src *Source) Slice(lo, hi int) Source {
 	return Source{direct: src.direct, InputsChecked: src.InputsChecked, Sequence: vec.Map(src.Sequence,
 		func(c Channel) Channel {
+			if c.Ends != nil {
+				c.Ends = c.Ends[lo:hi]
+			}
 			if len(c.Symbols) > 0 {
-				return Channel{Symbols: c.Symbols[lo:hi], Unseen: c.Unseen}
+				return Channel{Symbols: c.Symbols[lo:hi], Unseen: c.Unseen, Ends: c.Ends}
 			}
 			if lo > 0 {
 				c.Earlier = c.Values[:lo]
 			}
-			return Channel{Values: c.Values[lo:hi], Earlier: c.Earlier}
+			return Channel{Values: c.Values[lo:hi], Earlier: c.Earlier, Ends: c.Ends}
 		})}
 }
 
@@ -174,6 +183,7 @@ func (src *Source) Append(other *Source, lo, hi int) {
 		*src = Source{Sequence: make(Sequence, len(other.Sequence)), direct: true}
 	}
 	src.direct = src.direct && other.direct
+	src.appendEnds(other, lo, hi)
 	for i, c := range other.Sequence {
 		if own := &src.Sequence[i]; len(c.Symbols) > 0 {
 			own.Symbols = append(own.Symbols, c.Symbols[lo:hi]...)
@@ -188,12 +198,13 @@ func Compare(a, b *Source) int {
 	order := slices.CompareFunc(a.Sequence, b.Sequence, func(a, b Channel) int {
 		return cmp.Or(
 			slices.Compare(a.Symbols, b.Symbols), slices.Compare(a.Values, b.Values), slices.Compare(a.Unseen,
-				b.Unseen), slices.Compare(a.Earlier, b.Earlier))
+				b.Unseen), slices.Compare(a.Earlier, b.Earlier), slices.Compare(a.Ends, b.Ends))
 	})
 	return cmp.Or(order, slices.Compare(a.Labels, b.Labels))
 }
 
-// Observations counts the steps at which any channel is present, with all that its regression needs.
+// Observations counts the steps at which any channel is present, with all that its regression needs, and any that
+// enters an end.
 func (s *Set) Observations(m *work.Meter, seq Sequence) (count int64) {
 	steps := seq.Len()
 	if steps > 0 && s.Emitters[0].regression == nil && !slices.Contains(seq[0].Symbols, Missing) &&
@@ -208,6 +219,9 @@ func (s *Set) Observations(m *work.Meter, seq Sequence) (count int64) {
 			count++
 		}
 		m.AddNumbers(2)
+	}
+	if seq.Lifetime() < steps {
+		count++
 	}
 	return count
 }

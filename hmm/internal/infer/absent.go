@@ -33,7 +33,11 @@ func (w *Workspace) fillInRows(m *Model, previous *chain.Belief, src *emit.Sourc
 		floats := (places[rows-1] + 1) * (len(src.Sequence) + 1)
 		if err = w.Reserve(8 * float64(floats)); err == nil {
 			w.AddNumbers(floats)
-			return &Filled{Source: src.Spread(places), Places: places}
+			spread := src.Spread(places)
+			if m.Emissions.Ends != nil && src.Len() > 0 {
+				spread.SpreadEnds(src.Sequence, places, m.endOf(previous) != emit.Missing)
+			}
+			return &Filled{Source: spread, Places: places}
 		}
 	}
 	if err != nil {

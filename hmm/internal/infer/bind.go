@@ -16,7 +16,11 @@ func (w *Workspace) bind(m *Model, previous *chain.Belief, src *emit.Source) (*M
 }
 
 func (m *Model) spanOf(previous *chain.Belief, src *emit.Source) chain.Span {
-	return chain.Span{Previous: previous, Inputs: m.Inputs(src.Sequence), Steps: src.Len(), Checked: src.InputsChecked}
+	s := chain.Span{Previous: previous, Inputs: m.Inputs(src.Sequence), Steps: src.Len(), Checked: src.InputsChecked}
+	if s.Lifetime = src.Lifetime(); s.Lifetime < s.Steps {
+		s.Ends, s.End = true, src.EndAt(s.Lifetime)
+	}
+	return s
 }
 
 func (w *Workspace) bindSpan(m *Model, span chain.Span, overflow chain.Overflow) (*Model, error) {

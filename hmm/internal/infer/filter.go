@@ -15,6 +15,9 @@ func (w *Workspace) Filter(m *Model, previous chain.Belief, src *emit.Source) (c
 	if err := m.CheckBelief(&previous); err != nil || src.Len() == 0 {
 		return previous, err
 	}
+	if err := m.checkGoesOn(&previous, src); err != nil {
+		return chain.Belief{}, err
+	}
 	if f := w.FillIn(m, &previous, src); f != nil {
 		return f.filter(w, m, previous)
 	}

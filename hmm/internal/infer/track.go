@@ -19,7 +19,19 @@ type Estimate struct {
 }
 
 // Track returns an estimate for each step.
-func (w *Workspace) Track(m *Model, src *emit.Source) (_ []Estimate, err error) {
+func (w *Workspace) Track(m *Model, src *emit.Source) ([]Estimate, error) {
+	entry, foreseen, err := w.foresee(m, src)
+	if err != nil {
+		return nil, err
+	}
+	estimates, err := w.estimate(m, src)
+	if err == nil && foreseen != nil {
+		estimates[entry].Predicted = int32(vec.Argmax(foreseen))
+	}
+	return estimates, err
+}
+
+func (w *Workspace) estimate(m *Model, src *emit.Source) (_ []Estimate, err error) {
 	if f := w.FillIn(m, nil, src); f != nil {
 		return f.track(w, m)
 	}
@@ -38,6 +50,22 @@ func (w *Workspace) Track(m *Model, src *emit.Source) (_ []Estimate, err error) 
 // Follow hands visit the probabilities of the states before and after seeing each step, or nil where
 // impossible steps leave them undefined. After an underflow it starts again from the first step.
 func (w *Workspace) Follow(m *Model, src *emit.Source, visit func(t int, predicted, filtered []float64)) error {
+	entry, foreseen, err := w.foresee(m, src)
+	switch {
+	case err != nil:
+		return err
+	case entry < 0:
+		return w.follow(m, src, visit)
+	}
+	return w.follow(m, src, func(t int, predicted, filtered []float64) {
+		if t == entry {
+			predicted = foreseen
+		}
+		visit(t, predicted, filtered)
+	})
+}
+
+func (w *Workspace) follow(m *Model, src *emit.Source, visit func(t int, predicted, filtered []float64)) error {
 	if f := w.FillIn(m, nil, src); f != nil {
 		return f.follow(w, m, visit)
 	}
@@ -108,6 +136,7 @@ func (w *Workspace) track(m *Model, src *emit.Source, extended bool, visit func(
 	return w.forwardSlices(m, src, extended, func(b *emit.Block) error {
 		if src.Labels != nil { // the recursion is done with the block
 			m.Emissions.Score(&w.Workspace, b, &emit.Source{Sequence: src.Sequence}, b.First, b.First+len(b.Rows), emit.AsLogs)
+			m.addFactor(b)
 		}
 		for t := range b.Rows {
 			var e Estimate

@@ -52,6 +52,7 @@ func (w *Workspace) Trim(bytes int) {
 
 func (w *Workspace) score(b *emit.Block, m *Model, src *emit.Source, lo, hi int, want emit.Form) {
 	m.Emissions.Score(&w.Workspace, b, src, lo, hi, want)
+	m.addFactor(b)
 	if m.Cells != nil {
 		w.spread(b, m, want)
 	}

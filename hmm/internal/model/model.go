@@ -31,13 +31,15 @@ type Params struct {
 	Inputs      int
 	Center      []float64 // of each input; nil for zeros
 	Clusters    Clusters
+	Ends        []int // the states that are never left and always seen
 }
 
 // Reordered returns a deep copy whose state i is state order[i] of p.
 func (p Params) Reordered(m *work.Meter, order []int) Params {
 	return Params{p.Start.Reordered(order), p.Transitions.Reordered(m, order),
 		vec.Map(p.Emissions, func(e emit.Params) emit.Params { return e.Reordered(m, order) }),
-		p.Inputs, slices.Clone(p.Center), vec.Pick(p.Clusters, order)}
+		p.Inputs, slices.Clone(p.Center), vec.Pick(p.Clusters, order),
+		vec.Map(p.Ends, func(end int) int { return slices.Index(order, end) })}
 }
 
 // Clone returns a deep copy.
@@ -46,18 +48,20 @@ func (p Params) Clone(m *work.Meter) Params { return p.Reordered(m, vec.Identity
 // Shapes returns the shape of each emission.
 func (p Params) Shapes() []emit.Shape { return vec.Map(p.Emissions, emit.Params.Shape) }
 
-// Flat returns parts of the same kinds under which everything is possible and all states are alike.
-// gap is the typical one between rows.
+// Flat returns parts of the same kinds under which everything is possible and all states are alike, but that
+// any ends come last. gap is the typical one between rows.
 func (p Params) Flat(states int, gap float64) Params {
 	p.Start = p.Start.Like(vec.Uniform(states))
 	p.Transitions = p.Transitions.Like(slices.Repeat([][]float64{vec.Uniform(states)}, states), gap)
 	p.Emissions = vec.Map(p.Emissions, func(e emit.Params) emit.Params { return e.Flat(states) })
-	return p
+	p.Ends = LastStates(len(p.Ends), states)
+	return p.Absorbed(new(work.Meter))
 }
 
 // EachSlot implements [param.List]: the start, the transitions, the emissions, and any center.
 func (p Params) EachSlot(visit func(param.Slot)) {
 	p.Start.EachSlot(visit)
+	visit = p.withoutEnds(visit)
 	p.Transitions.EachSlot(visit)
 	first := 0
 	for _, e := range p.Emissions {
@@ -111,12 +115,13 @@ func CompileFor(meter *work.Meter, p Params, level kernel.Level) (_ *Model, err 
 	if m.Step, err = p.Transitions.Check(meter, n, p.Inputs); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(p.checkCenter(), p.Clusters.check(meter, m.Step.Prob)); err != nil {
+	if err := cmp.Or(p.checkCenter(), m.checkEnds(), p.Clusters.check(meter, m.Step.Prob)); err != nil {
 		return nil, err
 	}
 	if m.Emissions, err = emit.Compile(meter, kernel.For(level, n), p.Emissions, p.allInputs()); err != nil {
 		return nil, err
 	}
+	m.Emissions.Ends = p.Ends
 	m.buildChain(meter)
 	return m, nil
 }
@@ -127,6 +132,9 @@ func (m *Model) buildChain(meter *work.Meter) {
 	m.Markov = chain.New(meter, e.Kernels, m.StartProbs, m.Step.Prob, m.Step.Stop, demands)
 	plan := emit.Plan{Mixing: m.Mixing, StepCost: m.StepCost, SliceSteps: m.SliceSteps}
 	m.Given.Transitions.Extend(m.Markov, m.Step, inputs)
+	if m.Given.Ends != nil && m.Given.Transitions.Traits().Timed {
+		m.SetExactEnds(m.Given.Ends, m.Given.isContinuous())
+	}
 	m.Entry = m.Given.Start.Entry(m.StartProbs, inputs)
 	if !m.IsPlain() {
 		plan.Mixing = false

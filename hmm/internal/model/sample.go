@@ -10,7 +10,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
-// Sample draws states and observations for the given number of steps, or until a state stops.
+// Sample draws states and observations for the given number of steps, or until a state stops or is an end.
 // inputs has those of at least so many steps.
 func (m *Model) Sample(
 	w *infer.Workspace, length int, inputs emit.Sequence, seed uint64,
@@ -36,7 +36,7 @@ func (m *Model) Sample(
 	}
 	makeRoom := func() {
 		steps := length
-		if m.Step.Stop != nil {
+		if m.Step.Stop != nil || m.Given.Ends != nil {
 			steps = min(length, 16+2*len(states))
 		}
 		states = work.WithRoom(meter, states, steps)
@@ -49,7 +49,9 @@ func (m *Model) Sample(
 		if len(states) == cap(states) {
 			makeRoom()
 		}
-		states = append(states, int32(state))
+		if states = append(states, int32(state)); m.Given.IsEnd(state) {
+			break
+		}
 		for i, e := range emitters {
 			samplers[i](state, e.Of(seq))
 		}
@@ -57,6 +59,9 @@ func (m *Model) Sample(
 	}
 	for c := channels; c < len(seq); c++ {
 		seq[c].Values = slices.Clone(seq[c].Values[:len(states)])
+	}
+	if len(states) > 0 && m.Given.IsEnd(int(states[len(states)-1])) {
+		m.endSample(w, states, seq, rng)
 	}
 	return states, seq, nil
 }

@@ -95,7 +95,7 @@ func (m *Model) guess(meter *work.Meter, counts *tally.Counts, gap float64, o *p
 	next := m.Given
 	next.Start = initial.Guess(next.Start, m.StartProbs, counts, o)
 	next.Transitions = transit.Guess(meter, next.Transitions, m.Step, counts, gap, o)
-	next, err := m.withEmissions(meter, next, counts, o)
+	next, err := m.withEmissions(meter, next.Absorbed(meter), counts, o)
 	if err != nil {
 		return nil, err
 	}

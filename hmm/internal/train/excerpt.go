@@ -10,14 +10,16 @@ const (
 	excerptWindow                            = 100
 )
 
-// excerpt returns windows of the data without their outliers: all, or some at even distances.
+// excerpt returns windows of the data without their outliers and ends: all, or some at even distances.
 // It does not depend on the order in which the sequences came.
 func (f *fitter) excerpt() (parts []emit.Sequence) {
 	size := min(max(excerptValues/f.Emissions.Channels, leastExcerpt), mostExcerpt)
 	const centered = 0.5
 	f.EachWindow(size, excerptWindow, centered, func(i, k, windows int) {
 		s := &f.Samples[i]
-		parts = append(parts, s.Slice(k*s.Len()/windows, (k+1)*s.Len()/windows).Sequence)
+		if lo, hi := k*s.Len()/windows, min((k+1)*s.Len()/windows, s.Lifetime()); lo < hi {
+			parts = append(parts, s.Slice(lo, hi).WithoutEnds())
+		}
 	})
 	return parts
 }
