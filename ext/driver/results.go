@@ -170,6 +170,8 @@ type Model struct {
 	Rates          map[Label]map[Label]float64           `json:"rates"`
 	TimeUnit       string                                `json:"time_unit"`
 	TransitionCoef map[Label]map[Label]map[Label]float64 `json:"transition_coef"` // from, to and input
+	Cycle          json.RawMessage                       `json:"cycle"`           // like Step, or a list of those
+	CycleCoef      map[Label]map[Label]map[Label]float64 `json:"cycle_coef"`      // from, to and wave
 	Duration       map[Label]Duration                    `json:"duration"`
 	FirstStay      string                                `json:"first_stay"` // "ongoing", or empty for a fresh one
 }

@@ -15,7 +15,7 @@ import (
 type fitOptions struct {
 	folds, criterion                                                     string
 	states, orderBy, step, timeUnit, init, align, lags, outliers, others string
-	families, regressOn, transitionOn, startOn                           []string
+	families, regressOn, transitionOn, startOn, cycle                    []string
 	continuous, durations, stdErrors                                     bool
 }
 
@@ -32,6 +32,7 @@ func (o *fitOptions) addFlags(cmd *cobra.Command) {
 	flags.StringVar(&o.lags, "lags", "", "the `number` of its own earlier values to regress on, or a range such as 0..3")
 	choiceFlag(cmd, &o.outliers, "outliers", "what to do with isolated values far from all others", "drop", "keep")
 	flags.StringVar(&o.step, "step", "", "the `span` between rows, such as 5m, so that gaps count")
+	flags.StringSliceVar(&o.cycle, "cycle", nil, "the `spans` after which transitions repeat, such as 1d; needs --step")
 	flags.BoolVar(&o.continuous, "continuous", false, "use continuous time, for rows at any times")
 	flags.StringVar(&o.timeUnit, "time-unit", "", "the `span` that rates in continuous time are per (default 1d)")
 	flags.StringSliceVar(&o.transitionOn, "transition-on", nil, "the `columns` that transitions depend on")
@@ -79,6 +80,7 @@ func (o *fitOptions) all() (map[string]any, error) {
 	set("lags", rangeOrNumber(o.lags), o.lags != "")
 	set("outliers", o.outliers, o.outliers != "")
 	set("step", numberOrText(o.step), o.step != "")
+	set("cycle", o.cycle, o.cycle != nil)
 	set("time", "continuous", o.continuous || string(given["time"]) == `"continuous"`)
 	set("time_unit", o.timeUnit, o.timeUnit != "")
 	set("transition_on", o.transitionOn, o.transitionOn != nil)

@@ -37,7 +37,7 @@ func (m *Model) Describe(to io.Writer, db *database.DB) error {
 	}
 	err := d.states()
 	d.matrix()
-	err = cmp.Or(err, d.estimates())
+	err = cmp.Or(err, d.ratios(), d.estimates())
 	d.heldOut()
 	return cmp.Or(err, d.out.Flush())
 }
@@ -51,20 +51,26 @@ func (d description) show(table *output.Grid) {
 	table.End(d.out)
 }
 
-func (d description) timing() string {
+func (d description) timing() (text string) {
 	switch {
 	case d.Step != nil:
-		return ", in steps of " + strings.Trim(string(d.Step), `"`)
+		text = ", in steps of " + strings.Trim(string(d.Step), `"`)
 	case d.Rates != nil:
-		return ", in continuous time with rates per " + d.Unit()
-	case d.TransitionCoef != nil:
-		return ", with transitions that depend on inputs (shown for " + d.BaseInputs() + ")"
-	case d.FirstStay != "":
-		return ", with durations and an ongoing first stay"
-	case d.Duration != nil:
-		return ", with durations"
+		text = ", in continuous time with rates per " + d.Unit()
 	}
-	return ""
+	if d.Cycle != nil {
+		spans := strings.NewReplacer(`"`, "", "[", "", "]", "", ",", " and ").Replace(string(d.Cycle))
+		text += ", with a cycle of " + spans + " (shown for a sine and a cosine of 0)"
+	}
+	switch {
+	case d.TransitionCoef != nil:
+		text += ", with transitions that depend on inputs (shown for " + d.BaseInputs() + ")"
+	case d.FirstStay != "":
+		text += ", with durations and an ongoing first stay"
+	case d.Duration != nil:
+		text += ", with durations"
+	}
+	return text
 }
 
 func (d description) report() {
@@ -211,7 +217,7 @@ func (d description) matrix() {
 
 // described are the keys of a document that hold no numbers, or whose numbers the tables above show.
 var described = strings.Fields(`format family states symbols channels inputs fit backoff rare_words step time_unit
-	start transition stop rates duration first_stay emission unknown`)
+	start transition stop rates duration first_stay emission unknown cycle transition_coef start_coef`)
 
 // estimates lists the parameters that have standard errors, and those under any other key than the described ones.
 func (d description) estimates() error {
