@@ -93,3 +93,17 @@ func (c *Clock) Phases(t sqlite.Value, after, steps int) []float64 {
 	}
 	return phases
 }
+
+// Phase returns that of a time.
+func (c *Clock) Phase(t sqlite.Value) (int, error) {
+	at := momentOf(t)
+	_, err := c.unitFor(t, at.kind)
+	return int(c.phaseOf(at)), err
+}
+
+// WithoutCycle returns a clock with the same step.
+func (c *Clock) WithoutCycle() *Clock {
+	plain := *c
+	plain.Cycle = Cycle{}
+	return &plain
+}

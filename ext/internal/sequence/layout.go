@@ -58,6 +58,11 @@ func (l *Layout) SetFamilies(families []hmm.Family) {
 	l.step = nil
 }
 
+// SetSymbols changes the alphabet of a channel.
+func (l *Layout) SetSymbols(channel int, symbols *Names) {
+	l.Channels[channel].Symbols, l.step = symbols, nil
+}
+
 // CheckInputs returns an error if an input has the name of a channel.
 func (l *Layout) CheckInputs() error {
 	if l.Step().Names.Len() < l.Names.Len()+l.Inputs.Len() {

@@ -18,7 +18,8 @@ func (f *fit) nameStates(layout *sequence.Layout) (*sequence.Names, error) {
 	}
 	states, err := f.options.NameStates(seen)
 	if err == nil {
-		layout.Channels[0].Symbols, f.options.Shapes[0].Symbols = states, states.Len()
+		layout.SetSymbols(0, states)
+		f.options.Shapes[0].Symbols = states.Len()
 	}
 	return states, err
 }
