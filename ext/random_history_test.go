@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"time"
 )
@@ -63,6 +64,19 @@ func drawSymbol(rng *rand.Rand, level float64) float64 {
 
 const sticky = `"transition": [[0.9, 0.06, 0.04], [0.02, 0.95, 0.03], [0.07, 0.08, 0.85]]`
 
+// manyStates has many faint copies of each of three states, which a chain soon leaves.
+var manyStates = func() string {
+	rows := make([]string, manyStatesCount)
+	for i := range rows {
+		row := slices.Repeat([]string{"0.001"}, manyStatesCount)
+		row[i%3] = fmt.Sprint(1 - 0.001*(manyStatesCount-1))
+		rows[i] = "[" + strings.Join(row, ", ") + "]"
+	}
+	return `"transition": [` + strings.Join(rows, ", ") + "]"
+}()
+
+const manyStatesCount = 66
+
 // The keys of a document for each kind of chain. A step is an hour.
 var historyChains = []string{
 	sticky,
@@ -78,6 +92,9 @@ var historyChains = []string{
 	`"rates": [[0, 0.1, 0.05], [0.02, 0, 0.03], [0.2, 0, 0]], "time_unit": "1h"`,
 	sticky + `, "transition_coef": {"A": {"B": {"x": 2}}}`,
 	sticky + `, "start_coef": {"B": {"x": 2}}`,
+	manyStates,
+	`"transition": [[0, 0.6, 0.4], [0.5, 0, 0.5], [0.3, 0.7, 0]], ` +
+		`"duration": [{"mean": 3, "size": 1}, {"mean": 6, "size": 0.3}, {"mean": 1, "size": 1}]`,
 	`"transition": [[0, 0.6, 0.4], [0.5, 0, 0.5], [0.3, 0.7, 0]], ` +
 		`"duration": [{"mean": 8, "size": 3}, {"mean": 20, "size": 2}, {"mean": 5, "size": 9}]`,
 	`"transition": [[0, 0.6, 0.4], [0.5, 0, 0.5], [0.3, 0.7, 0]], "first_stay": "ongoing", ` +
@@ -142,23 +159,33 @@ type randomHistory struct {
 	by                                string
 	runGap                            int // in hours
 	rows                              int
+
+	lengths  []int     // that a sequence may have
+	spacings []float64 // that a model's levels may have, where those of the data are 2 apart
+	scale    float64   // of both
+	indexed  bool
 }
 
-func newRandomHistory(rng *rand.Rand) *randomHistory {
+func drawHistory(rng *rand.Rand) *randomHistory {
 	h := &randomHistory{
 		script: script{rng: rng}, family: pick(rng, historyFamilies...), chain: pick(rng, historyChains...),
 		skips: rng.IntN(3) == 0, changes: rng.IntN(3) == 0, hasRowid: rng.IntN(4) > 0,
-		by: pick(rng, "", "g", "g", "g, h", "h, g"),
+		by: pick(rng, "", "g", "g", "g, h", "h, g"), lengths: []int{1, 60, 700, 700, 1500, 1500},
+		spacings: []float64{0.3, 2, 2, 2}, scale: pick(rng, 1.0, 1, 3), indexed: rng.IntN(12) > 0,
 	}
 	for h.clock = pick(rng, historyClocks...); h.isTimed() && !h.clock.dated; {
 		h.clock = pick(rng, historyClocks...)
 	}
 	h.byRowid = h.hasRowid && !h.isTimed() && !h.skips && rng.IntN(6) == 0
+	return h
+}
+
+func (h *randomHistory) create() *randomHistory {
 	h.saveModels()
 	h.createRows()
 	h.createDecoded()
 	h.createPlain()
-	if rng.IntN(4) == 0 {
+	if h.rng.IntN(4) == 0 {
 		h.add("ANALYZE")
 	}
 	return h
@@ -174,15 +201,18 @@ func (h *randomHistory) hasInput() bool { return strings.Contains(h.chain+h.fami
 func (h *randomHistory) saveModels() {
 	h.add("SELECT hmm_init()")
 	for i, states := range []string{`"A", "B", "C"`, `"B", "A", "C"`} {
-		spacing, inputs := pick(h.rng, 0.3, 2, 2, 2), ""
+		spacing, inputs := h.scale*pick(h.rng, h.spacings...), ""
 		if h.hasInput() {
 			inputs = `"inputs": ["x"], `
 		}
-		emission := h.family.emission
-		h.add(`INSERT INTO hmm_save VALUES ('m%d', '{"family": %q, "states": [%s], "start": %s, `+
-			`%s%s, "emission": [%s, %s, %s]}')`,
-			i, h.family.name, states, pick(h.rng, "[0.5, 0.3, 0.2]", "[0.5, 0.5, 0]"), inputs, h.chain,
-			emission(0), emission(spacing), emission(2*spacing))
+		start, emissions := pick(h.rng, "0.5, 0.3, 0.2", "0.5, 0.5, 0"), []string{}
+		for state := 0; state < 3 || h.chain == manyStates && state < manyStatesCount; state++ {
+			if emissions = append(emissions, h.family.emission(float64(state%3)*spacing)); state >= 3 {
+				states, start = states+fmt.Sprintf(`, "copy %d"`, state), start+", 0"
+			}
+		}
+		h.add(`INSERT INTO hmm_save VALUES ('m%d', '{"family": %q, "states": [%s], "start": [%s], %s%s, "emission": [%s]}')`,
+			i, h.family.name, states, start, inputs, h.chain, strings.Join(emissions, ", "))
 	}
 }
 
@@ -193,7 +223,7 @@ func (h *randomHistory) createRows() {
 	}
 	var rows []string
 	for _, key := range keys {
-		for _, row := range h.drawSequence(pick(h.rng, 1, 60, 700, 700, 1500, 1500)) {
+		for _, row := range h.drawSequence(pick(h.rng, h.lengths...)) {
 			rows = append(rows, key+", "+row)
 		}
 	}
@@ -214,7 +244,7 @@ func (h *randomHistory) createRows() {
 	}
 	if index := strings.Trim(h.by+pick(h.rng, ", t", ", t", ", t DESC", ", t, clock, v"), ", "); h.byRowid && h.by != "" {
 		h.add("CREATE INDEX i ON r (%s)", h.by)
-	} else if h.rng.IntN(12) > 0 {
+	} else if h.indexed {
 		h.add("CREATE INDEX i ON r (%s)", index)
 	}
 }
@@ -229,7 +259,7 @@ func (h *randomHistory) drawSequence(length int) (rows []string) {
 	for step := range length {
 		at = at.Add(tick * pick[time.Duration](rng, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 5))
 		if rng.IntN(15) == 0 {
-			level = pick(rng, 0.0, 2, 4)
+			level = h.scale * pick(rng, 0.0, 2, 4)
 		}
 		if h.changes && rng.IntN(120) == 0 {
 			model = pick(rng, "0", "1", "1", "NULL")

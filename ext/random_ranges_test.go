@@ -128,7 +128,10 @@ const writesPerHistory = 2
 
 // checkRanges returns how many windows stood for longer sequences.
 func checkRanges(t *testing.T, seed uint64) (windows int) {
-	h := newRandomHistory(rand.New(rand.NewPCG(seed, 1)))
+	return drawHistory(rand.New(rand.NewPCG(seed, 1))).create().check(t, seed)
+}
+
+func (h *randomHistory) check(t *testing.T, seed uint64) (windows int) {
 	var statements []string
 	for range statementsPerSource {
 		sql := drawStatement(h.rng, rangeGrammar, h.forms()) + ";"
@@ -180,5 +183,20 @@ func TestRandomRanges(t *testing.T) {
 	}
 	if walked < histories/4 {
 		t.Errorf("only %d of %d histories were read in windows", walked, histories)
+	}
+}
+
+// The chains whose proofs are costly are read in windows too, where nothing else rules that out.
+func TestRandomRangesOfCostlyChains(t *testing.T) {
+	for seed, chain := range historyChains {
+		if chain != manyStates && !strings.Contains(chain, "duration") || strings.Contains(chain, "step") {
+			continue
+		}
+		h := drawHistory(rand.New(rand.NewPCG(uint64(seed), 2)))
+		h.chain, h.family, h.clock = chain, historyFamilies[0], historyClocks[0]
+		h.by, h.lengths, h.spacings, h.scale, h.indexed = "", []int{1500}, []float64{2}, 3, true
+		if h.create().check(t, 2*uint64(seed)) == 0 {
+			t.Errorf("no window was read with %.200s", chain)
+		}
 	}
 }

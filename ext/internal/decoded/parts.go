@@ -136,17 +136,22 @@ func (r *reader) checkAlike(first, other *part) error {
 		"refit one, or add that column to by", a.Layout.Owner, b.Layout.Owner, shared)
 }
 
-// readPart takes all the steps for a single model. For one of several, it widens margins within those.
+// readPart widens the margins of a part within the steps that have been read. Those reach further than its margins
+// where times are dates, or where other models have them.
 func (r *reader) readPart(q *sourceSequence, p *part) (hmm.Doubt, error) {
-	length := q.rows.Steps()
-	margins := [2]int{firstMargin, firstMargin}
-	if q.partOf == nil {
-		margins = [2]int{length, length}
+	length, margins, affords := q.rows.Steps(), q.margins, q.affords
+	if q.open == [2]bool{} {
+		spent := 0.0
+		margins = [2]int{firstMargin, firstMargin}
+		affords = func(steps float64) bool {
+			spent += steps
+			return wholeProofs*spent < float64(length)
+		}
 	}
 	for {
 		first, end := max(0, p.lo-margins[lower]), min(length, p.hi+margins[upper])
 		window := hmm.Window{First: first == 0 && !q.open[lower], Last: end == length && !q.open[upper],
-			Lo: p.lo - first, Hi: p.hi - first}
+			Lo: p.lo - first, Hi: p.hi - first, Affords: affords}
 		if err := r.readSteps(q, p, first, end); err != nil {
 			return 0, err
 		}
@@ -156,7 +161,9 @@ func (r *reader) readPart(q *sourceSequence, p *part) (hmm.Doubt, error) {
 		doubt, err := r.s.Space.Doubt(p.Model.Model.Model, p.Seq, window, r.results)
 		widened := false
 		for s, room := range [...]bool{lower: first > 0, upper: end < length} {
-			if room && doubt&(doubtOn[s]|hmm.DoubtAlways) != 0 {
+			if room && doubt&hmm.DoubtAlways != 0 {
+				margins[s], widened = length, true
+			} else if room && doubt&doubtOn[s] != 0 {
 				margins[s], widened = wider(margins[s]), true
 			}
 		}

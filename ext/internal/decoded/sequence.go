@@ -29,10 +29,12 @@ type sourceSequence struct {
 	leftOut    []sequence.RowError
 	unscreened bool // whether other rows of the sequence would decide which those are
 
-	lo, hi int     // the steps that are wanted
-	parts  []*part // one for each of their models
-	partOf []*part // by step, if not all have the first; nil where the model is NULL
-	runs   []run   // by step
+	lo, hi  int                      // the steps that are wanted
+	margins [2]int                   // the steps on each side of those that are first tried
+	affords func(steps float64) bool // as in an [hmm.Window], if it is open
+	parts   []*part                  // one for each of their models
+	partOf  []*part                  // by step, if not all have the first; nil where the model is NULL
+	runs    []run                    // by step
 
 	sorted, parsed, kept, inRowids bool
 	times                          steps.Index

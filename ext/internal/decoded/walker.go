@@ -23,6 +23,9 @@ type walker struct {
 	stages   []stage // those still to come
 	size     int     // the rows of the next piece
 	margins  [2]int  // the rows on each side of it
+
+	proofRows float64 // that could have been decoded in the time of the latest piece's proofs
+	leastRows int     // that the sequence is known to have
 }
 
 // A stage is some of a sequence's rows, by their first column of time.
@@ -182,7 +185,7 @@ func (w *walker) cut(rest interval) (piece interval, last bool, err error) {
 	if w.want.tail > 0 || w.r.needs&needsEnd != 0 && far == upper || compare(rest[near].value, rest[far].value) == 0 {
 		return rest, true, nil
 	}
-	size := max(w.size, w.margins[lower], w.margins[upper])
+	size := max(w.size, w.margins[lower], w.margins[upper], min(wholeProofs*int(w.proofRows), w.r.mostWholeRows()))
 	edge, found, err := w.seek(rest, far, size)
 	if !found {
 		return rest, true, err

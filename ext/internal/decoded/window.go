@@ -3,6 +3,7 @@ package decoded
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 	"sort"
 
@@ -21,14 +22,40 @@ type extent struct {
 
 var doubtOn = [...]hmm.Doubt{lower: hmm.DoubtEarlier, upper: hmm.DoubtLater}
 
-// A margin beyond trustedMargin is tried only in a sequence that has wholeMargins times its rows.
-// So a chain that is slow to forget costs little more than the whole sequence would.
-const trustedMargin, wholeMargins = 512, 16
+// A margin beyond trustedMargin is tried only in a sequence that has wholeMargins times its rows. Likewise for the
+// rows that could be decoded in the time of a piece's proofs. So a chain that is slow to forget, or whose proofs are
+// costly, takes little longer than the whole sequence would.
+const (
+	trustedMargin, wholeMargins = 512, 16
+	trustedProofs, wholeProofs  = 2048, 3
+)
+
+// isLongerThan reports whether the sequence has more than so many rows.
+func (w *walker) isLongerThan(rows int) (bool, error) {
+	if rows <= w.leastRows {
+		return true, nil
+	}
+	longer, err := w.r.hasRows(w.where, rows)
+	if longer {
+		w.leastRows = rows
+	}
+	return longer, err
+}
+
+// affords is that of an [hmm.Window]. It looks at each doubling. An error will come up again in the whole sequence.
+func (w *walker) affords(rows float64) bool {
+	w.spend(int(rows))
+	if w.proofRows += rows; w.proofRows <= trustedProofs {
+		return true
+	}
+	longer, _ := w.isLongerThan(wholeProofs << (bits.Len(uint(w.proofRows)) - 1))
+	return longer
+}
 
 // readProven reads a piece with margins, and widens those until nothing beyond them can matter.
 // It reports false if the whole sequence must be read.
 func (w *walker) readProven(q *sourceSequence, piece interval, picked []int32) (_ []int32, proven bool, err error) {
-	for {
+	for w.proofRows = 0; ; {
 		var doubt hmm.Doubt
 		if picked, doubt, err = w.readWindow(q, piece, picked); err != nil || doubt == 0 || doubt&hmm.DoubtAlways != 0 {
 			return picked, doubt == 0, err
@@ -39,7 +66,7 @@ func (w *walker) readProven(q *sourceSequence, piece interval, picked []int32) (
 			}
 		}
 		if margin := max(w.margins[lower], w.margins[upper]); margin > trustedMargin {
-			if long, err := w.r.hasRows(w.where, wholeMargins*margin); !long {
+			if long, err := w.isLongerThan(wholeMargins * margin); !long {
 				return picked, false, err
 			}
 		}
@@ -69,11 +96,18 @@ func (w *walker) readWindow(q *sourceSequence, piece interval, picked []int32) (
 	if q.lo, q.hi = 0, 0; len(steps) > 0 {
 		q.lo, q.hi = int(steps[0]), int(steps[len(steps)-1])+1
 	}
+	q.margins, q.affords = w.margins, w.affords
 	doubt, err := r.prove(q)
 	if doubt == 0 && r.results != 0 && q.lo < q.hi && q.open != [2]bool{} {
 		r.s.Windows++
 	}
 	return picked, doubt, err
+}
+
+// spend charges as much as reading some rows costs.
+func (w *walker) spend(rows int) {
+	w.cost.rows += rows
+	w.r.spent += rows
 }
 
 // edge returns the bound of the window on one side of a piece, which is none if the margin reaches the sequence's end.
@@ -112,8 +146,7 @@ func (w *walker) read(q *sourceSequence, where condition, reach extent) error {
 	if err = cmp.Or(r.s.Hold(&q.Decoding, sequenceBytes+q.buffer.Size()), err); err != nil {
 		return err
 	}
-	w.cost.rows += shortRows + q.rows.Len()
-	r.spent += shortRows + q.rows.Len()
+	w.spend(shortRows + q.rows.Len())
 	return r.sort(q)
 }
 

@@ -37,6 +37,13 @@ SELECT state FROM d WHERE g = 1 AND t = 2001;
 --> error: in column "v" of the row with rowid 4001, value "bad" is not a number
 SELECT pos FROM d WHERE from_end = 0 AND g = 1 AND run > 0;
 --> error: rowid 1001
+-- With durations, the margin also settles the age of each stay.
+INSERT INTO hmm_save VALUES ('staying', json_set(hmm_model('m1'), '$.transition', json('[[0, 1], [1, 0]]'),
+  '$.duration', json('[{"mean": 10, "size": 5}, {"mean": 10, "size": 0.5}]')));
+CREATE VIRTUAL TABLE staying USING hmm(r, model='staying', by=g, time=t, value=v);
+SELECT t, state, prob > 0.999, since, filtered, p_value > 0.5 FROM staying WHERE g = 1 AND t IN (1209, 1210);
+--> 1209|low|1|1200|low|1
+--> 1210|high|1|1210|high|0
 -- A late row and an invalid time.
 INSERT INTO r VALUES (1, 1200.5, '2030-01-01', 6), (1, NULL, NULL, 0);
 SELECT t, filtered FROM d WHERE rowid BETWEEN 6000 AND 6001;
