@@ -1,11 +1,13 @@
 package search
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
@@ -28,54 +30,99 @@ type guesser func(cluster int, own *Searcher) ([]int32, error)
 // dealtWeights are what a step gives to all states, so that its sequence can still change its cluster.
 var dealtWeights = []float64{0.1, 0.01, 0.5}
 
+// settling is the race of starts with clusters, whose sequences soon settle in one.
+var settling = heats{first: 3, last: screeningUpdates, staying: finalists}
+
 func (f *Searcher) screenClusters(template *model.Model, toBeat float64) (leaders []*em.Run, err error) {
-	_, starts := f.restarts(template)
-	for done := 0; done < starts; done += largestBatch {
-		runs := make([]*em.Run, min(largestBatch, starts-done))
-		err := f.each(len(runs), func(w *infer.Workspace, i int) (err error) {
-			rng := stats.NewRandom(f.Seed, uint64(done+i)+1)
-			d := f.dealt(w, vec.Identity(len(f.Samples)), f.layout.Clusters.Count(), rng)
-			runs[i], err = f.startFromDeal(w, template, d, f.atRandom(rng), dealtWeights[i%len(dealtWeights)], rng)
-			return err
-		})
-		if err == nil && starts > 1 {
-			err = f.race(runs, screening, toBeat)
-		}
+	starts, err := f.dealtStarts(template)
+	if err != nil {
+		return nil, err
+	} else if !f.grows() {
+		return f.distinct(starts), nil
+	}
+	// The best few starts climb in turn, until enough have reached the best optimum. Two are, if none has missed it and
+	// optima are few.
+	const enoughHits = 3
+	var tops []*em.Run
+	climbs := min(len(starts), f.effort(template, mostClimbs))
+	for i, start := range starts[:climbs] {
+		f.Progress(shareOfStarts + (1-shareOfStarts)*float64(i)/float64(climbs))
+		top, err := f.climb(template, start, uint64(i))
 		if err != nil {
 			return nil, err
 		}
-		leaders = f.distinct(slices.Concat(leaders, runs))
-	}
-	const patience = 2 // rounds in a row that may gain nothing
-	rounds := f.effort(template, mostRegroupings)
-	for round, idle := 0, 0; f.grows() && round < rounds && idle < patience; round++ {
-		f.Progress(shareOfStarts + (1-shareOfStarts)*float64(round)/float64(rounds))
-		winner := leaders[0]
-		rivals, err := f.regrouped(template, leaders[min(idle, len(leaders)-1)], round)
-		if err == nil {
-			err = f.race(rivals, duel, max(toBeat, winner.Score()))
-		}
-		if err != nil {
-			return nil, err
-		}
-		if leaders = f.distinct(append(leaders, rivals...)); leaders[0].LogLikelihood < toBeat {
-			break
-		}
-		if idle++; f.beats(leaders[0], winner) {
-			idle = 0
+		tops = append(tops, top)
+		leaders = f.distinct(slices.Clone(tops))
+		hits := vec.Count(tops, func(r *em.Run) bool { return f.alike(r, leaders[0]) })
+		agreed := hits == len(tops) && hits >= min(climbs, 2) && !isDealt(template)
+		if agreed || hits >= enoughHits || leaders[0].LogLikelihood < toBeat {
+			return leaders, nil
 		}
 	}
-	if !f.grows() || f.Observed || leaders[0].LogLikelihood < toBeat || !f.isRugged(template, leaders, leaders) {
+	if f.Observed {
 		return leaders, nil
 	}
 	return f.shake(template, leaders)
+}
+
+// dealtStarts returns the best optima of some random deals, best first.
+func (f *Searcher) dealtStarts(template *model.Model) (best []*em.Run, err error) {
+	_, count := f.restarts(template)
+	for done := 0; done < count; done += largestBatch {
+		runs := make([]*em.Run, min(largestBatch, count-done))
+		err := f.each(len(runs), func(w *infer.Workspace, i int) (err error) {
+			rng := stats.NewRandom(f.Seed, uint64(done+i)+1)
+			d, guess := f.dealt(w, vec.Identity(len(f.Samples)), f.layout.Clusters.Count(), rng), f.byGrowing(rng)
+			if i%4 == 3 {
+				guess = f.atRandom(rng)
+			}
+			runs[i], err = f.startFromDeal(w, template, d, guess, dealtWeights[i%len(dealtWeights)], rng)
+			return err
+		})
+		if err == nil && count > 1 {
+			err = f.race(runs, settling, vec.NegInf)
+		}
+		if err != nil {
+			return nil, err
+		}
+		best = append(best, runs...)
+		slices.SortStableFunc(best, better)
+		best = slices.CompactFunc(best, f.alike)
+		best = slices.Clone(best[:min(len(best), mostClimbs)])
+	}
+	return best, nil
+}
+
+// climb trades states and regroups sequences in turn, until neither gains.
+func (f *Searcher) climb(template *model.Model, r *em.Run, number uint64) (*em.Run, error) {
+	rng := stats.NewRandom(f.Seed, math.MaxUint32+number)
+	moves := []func() ([]*em.Run, error){
+		func() ([]*em.Run, error) { return f.traded(r, rng) },
+		func() ([]*em.Run, error) { return f.regrouped(template, r, rng) },
+	}
+	if f.Observed {
+		moves = moves[1:]
+	}
+	for round, next := 0, 0; next < len(moves) && round < mostRounds; round++ {
+		rivals, err := moves[next]()
+		if err == nil {
+			err = f.race(rivals, heats{settling.first, settling.last, 1}, r.Score())
+		}
+		if err != nil {
+			return nil, err
+		}
+		if next++; len(rivals) > 0 && f.beats(rivals[0], r) {
+			r, next = rivals[0], 0
+		}
+	}
+	return r, nil
 }
 
 // ofCluster returns a searcher for one cluster's model of some sequences.
 func (f *Searcher) ofCluster(w *infer.Workspace, cluster int, sequences []int) *Searcher {
 	own := f.on(w, vec.Pick(f.Samples, sequences))
 	own.within, own.Clusters, own.Progress = w, nil, func(float64) {}
-	own.latest, own.latestPlain, own.Restarts, own.Tol = nil, nil, 2, own.RoughTol()
+	own.latest, own.latestPlain = nil, nil
 	own.layout = f.layout.Part(f.layout.Clusters.Members(cluster))
 	own.layout.Clusters = nil
 	return own
@@ -125,34 +172,33 @@ func (f *Searcher) atRandom(rng *stats.Random) guesser {
 	}
 }
 
-// bySearch guesses by the best model of the cluster's sequences alone.
-func (f *Searcher) bySearch(rng *stats.Random) guesser {
-	if f.Observed {
-		return f.atRandom(rng)
-	}
-	return func(_ int, own *Searcher) ([]int32, error) {
-		own.Seed = uint64(rng.IntN(math.MaxInt32))
-		template, err := own.Template(own.layout.States())
-		if err != nil {
+// byGrowing guesses by a model that is grown on the cluster's sequences alone.
+func (f *Searcher) byGrowing(rng *stats.Random) guesser {
+	return func(cluster int, own *Searcher) (_ []int32, err error) {
+		var runs []*em.Run
+		part, states := own, own.layout.States()
+		if part.Seed = uint64(rng.IntN(math.MaxInt32)); own.Steps > leastSample {
+			part = own.sampled(max(leastSample/2, own.leastSampleOfLayout()))
+		}
+		if states > 1 && f.grows() && !f.Observed {
+			if runs, err = part.grown(states); err == nil {
+				err = part.race(runs, trial, vec.NegInf)
+			}
+		}
+		if fault.IsParam(err) || err == nil && len(runs) == 0 { // a few steps may allow no model
+			return f.atRandom(rng)(cluster, own)
+		} else if err != nil {
 			return nil, err
 		}
-		part := own
-		if size := own.sampleSize(template); size < own.Steps {
-			part = own.sampled(size)
-		}
-		leaders, err := part.screen(template, vec.NegInf)
-		if err != nil {
-			return nil, err
-		}
-		owned, err := own.stepsOfStates(own.loosened(leaders[0]).Params, rng)
+		owned, err := own.stepsOfStates(own.loosened(runs[0]).Params, rng)
 		return own.labels(owned), err
 	}
 }
 
 // regrouped returns rivals of a run, in which its clusters are searched again or some of its sequences dealt again.
-func (f *Searcher) regrouped(template *model.Model, r *em.Run, round int) ([]*em.Run, error) {
-	const searches, redeals = 2, 6
-	owned, err := f.stepsOfStates(r.Params, stats.NewRandom(f.Seed, uint64(round)))
+func (f *Searcher) regrouped(template *model.Model, r *em.Run, rng *stats.Random) ([]*em.Run, error) {
+	const searches, misfits, redeals = 2, 2, 4
+	owned, err := f.stepsOfStates(r.Params, rng)
 	if err != nil {
 		return nil, err
 	}
@@ -163,24 +209,30 @@ func (f *Searcher) regrouped(template *model.Model, r *em.Run, round int) ([]*em
 			present[f.layout.Clusters[own[0]]] = append(present[f.layout.Clusters[own[0]]], k)
 		}
 	}
-	runs := make([]*em.Run, searches+redeals)
+	runs, seed := make([]*em.Run, searches+misfits+redeals), uint64(rng.IntN(math.MaxInt32))
 	return runs, f.each(len(runs), func(w *infer.Workspace, i int) (err error) {
-		rng := stats.NewRandom(f.Seed, math.MaxUint32+uint64(round*len(runs)+i))
-		d, order, guess := slices.Clone(present), rng.Perm(count), f.bySearch(rng)
+		rng := stats.NewRandom(seed, uint64(i))
+		d, order, guess := slices.Clone(present), rng.Perm(count), f.byGrowing(rng)
 		a, b := order[0], order[1]
-		changed := []int{a, b}
+		changed, both := []int{a, b}, slices.Sorted(slices.Values(slices.Concat(d[a], d[b])))
 		switch {
 		case i == 0:
 			changed = order
 		case i < searches: // which matters if they have different numbers of states
 			d[a], d[b] = d[b], d[a]
-		default: // one takes a part of another's sequences, and its own are left to the rest or dealt as well
-			from := d[b]
-			if i%2 == 0 {
-				from = slices.Sorted(slices.Values(slices.Concat(d[a], d[b])))
+		case i < searches+misfits:
+			const leastShare = 0.05
+			parts, err := f.byMisfit(w, r.Params, both, math.Pow(leastShare, (1+rng.Open())/2))
+			if err != nil {
+				return err
 			}
-			halves := f.dealt(w, from, 2, rng)
-			d[a], d[b], guess = halves[0], halves[1], f.atRandom(rng)
+			d[a], d[b] = parts[0], parts[1]
+		case i%2 == 0:
+			parts := f.dealt(w, both, 2, rng)
+			d[a], d[b] = parts[0], parts[1]
+		default: // one takes a part of another's sequences, and leaves its own to the rest
+			parts := f.dealt(w, d[b], 2, rng)
+			d[a], d[b] = parts[0], parts[1]
 		}
 		runs[i], err = f.startFromDeal(w, template, d, func(cluster int, own *Searcher) ([]int32, error) {
 			if slices.Contains(changed, cluster) {
@@ -196,7 +248,7 @@ func (f *Searcher) regrouped(template *model.Model, r *em.Run, round int) ([]*em
 // dealt parts some sequences by k-means. A sequence's features are how much it has of some random kinds of step:
 // early, late, and just before a change.
 func (f *Searcher) dealt(w *infer.Workspace, sequences []int, count int, rng *stats.Random) deal {
-	const mostKinds, sampledSequences = 12, 500
+	const mostKinds, sampledSequences, mostFurtherCenters = 12, 500, 6
 	d, own := make(deal, count), f.on(w, vec.Pick(f.Samples, sequences))
 	if own.Observations == 0 {
 		return d
@@ -219,10 +271,32 @@ func (f *Searcher) dealt(w *infer.Workspace, sequences []int, count int, rng *st
 		w.AddNumbers(len(labels) + count*len(point))
 		return point
 	})
-	centers := stats.KMeans(&w.Meter, vec.Pick(points, rng.Perm(len(points))[:min(len(points), sampledSequences)]), count, rng)
+	// Any further centers go to one cluster, so that the others may be small.
+	owners := rng.Perm(count)
+	owners = append(owners, slices.Repeat(owners[:1], rng.IntN(2)*rng.IntN(mostFurtherCenters))...)
+	sample := vec.Pick(points, rng.Perm(len(points))[:min(len(points), sampledSequences)])
+	centers := stats.KMeans(&w.Meter, sample, len(owners), rng)
 	for k, point := range points {
-		nearest := stats.Nearest(centers, point)
-		d[nearest] = append(d[nearest], sequences[k])
+		cluster := owners[stats.Nearest(centers, point)]
+		d[cluster] = append(d[cluster], sequences[k])
 	}
 	return d
+}
+
+// byMisfit parts some sequences into those that a model explains worst, which are some share of them, and the rest.
+func (f *Searcher) byMisfit(w *infer.Workspace, p model.Params, sequences []int, share float64) (deal, error) {
+	m, err := model.Compile(&w.Meter, p)
+	perStep := map[int]float64{}
+	for i := 0; i < len(sequences) && err == nil; i++ {
+		var total float64
+		s := &f.Samples[sequences[i]]
+		total, err = w.LogLikelihood(&m.Model, &s.Source)
+		perStep[sequences[i]] = total / float64(max(1, f.Emissions.Observations(&w.Meter, s.Sequence)))
+	}
+	ranked := slices.Clone(sequences)
+	slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(perStep[a], perStep[b]) })
+	worst := int(math.Ceil(share * float64(len(ranked))))
+	slices.Sort(ranked[:worst]) // so that equal sequences are neighbours again
+	slices.Sort(ranked[worst:])
+	return deal{ranked[:worst], ranked[worst:]}, err
 }

@@ -10,7 +10,7 @@ import (
 // Cheap data get the most random starts and rounds of shaking. Costlier data get fewer, in about the same time.
 const (
 	firstStarts, mostStarts, mostRounds = 6, 24, 64
-	mostRegroupings                     = 8
+	mostClimbs                          = 8
 	cheapUpdate                         = 5e6 // operations
 	stepOverhead                        = 400 // those of a step in any model
 	clusterEffort                       = 8   // times the work, since the ways to deal out sequences add to the optima

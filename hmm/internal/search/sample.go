@@ -25,16 +25,21 @@ const (
 // sampleSize returns at least f.Steps if all the data are to be used.
 func (f *Searcher) sampleSize(template *model.Model) int {
 	size := max(leastSample, valuesPerParameter*f.Count(template.Given)/f.Emissions.Channels)
-	if f.layout != nil {
-		size = max(size, leastSequences*len(f.layout.groups())*min(f.window(), f.Steps/len(f.Samples)))
-	}
-	if f.isClustered(template) {
+	if size = max(size, f.leastSampleOfLayout()); f.isClustered(template) {
 		size = max(size, clusterEffort*leastSample)
 	}
 	if f.Labeled || f.Init != nil || f.Tol == 0 || 2*size > f.Steps || template.States == 1 {
 		return f.Steps
 	}
 	return size
+}
+
+// leastSampleOfLayout returns the steps that give each cluster enough sequences, if there is a layout.
+func (f *Searcher) leastSampleOfLayout() int {
+	if f.layout == nil {
+		return 0
+	}
+	return leastSequences * len(f.layout.groups()) * min(f.window(), f.Steps/len(f.Samples))
 }
 
 // window returns the length of a sample's windows. One from the middle of a sequence would begin in any state, and
