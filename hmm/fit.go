@@ -1,6 +1,7 @@
 package hmm
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
@@ -56,6 +57,7 @@ const (
 	WarnStalled         = train.Stalled
 	WarnAtBound         = train.AtBound
 	WarnIrregularTime   = "irregular_time" // left to callers, who alone see the times
+	WarnOnlyEnds        = "only_ends"      // left to callers, who have the names of the symbols
 	WarnLabelsDisagree  = train.LabelsDisagree
 	WarnOutliers        = train.Outliers
 	WarnSeparated       = train.Separated
@@ -82,7 +84,7 @@ func FitLabeled(sequences []Sequence, labels [][]int32, o Options) (*Model, Repo
 		return nil, Report{}, errors.New("there must be labels for each of one or more sequences")
 	}
 	for i, seq := range sequences {
-		if err := emit.CheckLabels(labels[i], seq.Len(), o.States); err != nil {
+		if err := cmp.Or(emit.CheckLabels(labels[i], seq.Len(), o.States), o.checkEndLabels(labels[i], seq)); err != nil {
 			return nil, Report{}, &SequenceError{Sequence: i, Err: err}
 		}
 	}
@@ -91,7 +93,7 @@ func FitLabeled(sequences []Sequence, labels [][]int32, o Options) (*Model, Repo
 
 func fit(sequences []Sequence, labels [][]int32, o *Options) (_ *Model, _ Report, err error) {
 	defer work.Catch(&err)
-	if err := o.checkStructure(len(sequences), labels != nil); err != nil {
+	if err := cmp.Or(o.checkEndCount(), o.checkStructure(len(sequences), labels != nil)); err != nil {
 		return nil, Report{}, err
 	}
 	if err := o.prepare(); err != nil {
@@ -158,7 +160,7 @@ func (d trainingSet) fit(o *Options) (fitted, error) {
 	}
 	if options.UpToStates > options.States {
 		report.Candidates = reports
-		report.AtRangeEnd = report.States == options.UpToStates || best == 0 && options.States > 1
+		report.AtRangeEnd = report.States == options.UpToStates || best == 0 && options.States > 1+o.Ends
 	}
 	m, err := modelOf(results[best].Model, nil)
 	return fitted{results[best], m, report}, err

@@ -88,7 +88,7 @@ func (d trainingSet) source(i int) *emit.Source {
 // evidence returns the steps of a sequence that have a label, or else those that have an observation.
 func (d trainingSet) evidence(i, channels int, labeled bool) (steps []int) {
 	seq := d.sequences[i]
-	for t := range seq.Len() {
+	for t := range seq.Lifetime() {
 		if labeled && d.labels[i][t] != Missing || !labeled && seq[:channels].Observed(t) {
 			steps = append(steps, t)
 		}

@@ -117,7 +117,7 @@ func (m *foldModel) narrowAlphabets(data *trainingSet, o *Options) {
 // narrowStates leaves out the states that only the fold's own labels name, unless fewer than two would remain
 // or a structure gives each its place.
 func (m *foldModel) narrowStates(data *trainingSet, all [][]int32, o *Options) {
-	if all == nil || o.HasZeros() {
+	if all == nil || o.HasZeros() || o.Ends > 0 {
 		return
 	}
 	here, anywhere := occurring(o.States, data.labels), occurring(o.States, all)

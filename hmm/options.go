@@ -82,6 +82,7 @@ type Options struct {
 	Durations    bool
 	FirstStay    FirstStay // with durations; it also changes that of Init
 	StartOn      []int     // the inputs that the start depends on
+	Ends         int       // how many of the states are ends; see [Params.Ends]. They come last.
 	Structure
 	// Init, if not nil, replaces all of the above, except that it is given the dynamics and StartOn that it lacks.
 	// Its order of states and its zeros are kept.
@@ -172,6 +173,7 @@ func (o *Options) forFit(smoothing float64) (options train.Options, err error) {
 		return options, err
 	}
 	options.States, options.UpToStates, options.Patience = o.States, o.UpToStates, o.Patience
+	options.Like.Ends = o.endStates()
 	options.Like.Emissions = vec.Map(o.Shapes, likeShape)
 	if len(o.Shapes) == 1 && o.Shapes[0].Family == CategoricalFamily {
 		options.Words = o.Shapes[0].Words

@@ -140,7 +140,7 @@ func (o *Options) checkFrozen(m *Model) error {
 
 // checkModel returns an error for an option that does not suit the model to start from or to update.
 func (o *Options) checkModel(m *Model) error {
-	return cmp.Or(o.checkShapes(m.Shapes()), o.checkFrozen(m), o.checkStructureOf(m))
+	return cmp.Or(o.checkShapes(m.Shapes()), o.checkFrozen(m), o.checkStructureOf(m), o.checkEnds(len(m.given.Ends)))
 }
 
 // prepare checks the options of a fit, and makes one emission of the Gaussian channels that Covariance joins.

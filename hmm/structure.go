@@ -24,7 +24,7 @@ func Next(from, to int) bool { return to == from+1 }
 
 // checkStructure is for a fit without a starting model.
 func (o *Options) checkStructure(sequences int, labeled bool) error {
-	most, ends := max(o.States, o.UpToStates), 0
+	most, ends := max(o.States, o.UpToStates), o.Ends
 	switch {
 	case labeled && o.Observed:
 		return errors.New("observed states need no labels; fit without those, or leave out observed")

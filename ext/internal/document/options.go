@@ -23,8 +23,8 @@ const mostOptionBytes = 16 << 20
 // Options are the fitting options as given. Family, Init and Align need the data and the database to be understood.
 type Options struct {
 	hmm.Options
-	Family, Init, Align  jsontext.Value
-	Channels, StateNames *sequence.Names
+	Family, Init, Align            jsontext.Value
+	Channels, StateNames, EndNames *sequence.Names
 	regression
 	dynamics
 	structure
@@ -35,7 +35,7 @@ type Options struct {
 var optionNames = []string{
 	"states", "family", "channels", "covariance", "components", "min_variance", "init", "freeze",
 	"max_iter", "tol", "restarts", "seed", "smoothing", "stop", "order_by", "align", "criterion", "folds",
-	"inputs", "regress_on", "lags", "shared", "zero", "start", "std_errors", "outliers",
+	"inputs", "regress_on", "lags", "shared", "zero", "start", "std_errors", "outliers", EndsKey,
 }
 
 // ParseOptions reads an object of options, or a bare number of states. Empty text gives the defaults.
@@ -82,6 +82,8 @@ func (o *Options) set(name string, v value) (err error) {
 	switch name {
 	case "states":
 		err = o.setStates(v)
+	case EndsKey:
+		err = o.setEnds(v)
 	case "family":
 		o.Family = v
 	case "channels":
@@ -162,7 +164,9 @@ func oneOf(v value, what string, choices ...string) (int, error) {
 }
 
 // ChooseStates sets states to "auto".
-func (o *Options) ChooseStates() { o.States, o.UpToStates, o.Patience = 1, autoStates, autoPatience }
+func (o *Options) ChooseStates() {
+	o.States, o.UpToStates, o.Patience = 1+o.Ends, autoStates+o.Ends, autoPatience
+}
 
 func (o *Options) setStates(v value) (err error) {
 	const what = "option states"
@@ -242,7 +246,7 @@ func (o *Options) AllowsStates(count int) bool {
 // others in it.
 func (o *Options) CheckAgainst(m *Model, space *hmm.Workspace) error {
 	states, err := o.checkStructure(m)
-	if err := cmp.Or(err, o.checkDynamics(m), o.checkRegression(m), o.findPaths(m, space)); err != nil {
+	if err := cmp.Or(err, o.checkEnds(m), o.checkDynamics(m), o.checkRegression(m), o.findPaths(m, space)); err != nil {
 		return err
 	}
 	if !o.AllowsStates(states.Len()) {

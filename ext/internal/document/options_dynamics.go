@@ -208,7 +208,7 @@ func (o *Options) LayoutFrom(m *Model, first sqlite.Value) (_ *sequence.Layout, 
 	if !o.Extends(m) {
 		return &m.Layout, nil
 	}
-	l := &sequence.Layout{Owner: m.Layout.Owner, Names: m.Layout.Names, Channels: m.Layout.Channels,
+	l := &sequence.Layout{Owner: m.Layout.Owner, Names: m.Layout.Names, Channels: m.Layout.Channels, Ends: m.Layout.Ends,
 		Inputs: o.inputsFrom(m)}
 	o.Inputs = l.Inputs.Len()
 	if l.Clock = m.Layout.Clock; l.Clock == nil {

@@ -89,9 +89,9 @@ func (o *Options) setMoves(v value) error {
 // NameStates returns the names of a fit's states, or of those within each cluster, or nil if they are to be numbered. seen has the labels or the observed
 // values, or is nil. Labels may leave some states to be found, and those get the first free numbers.
 func (o *Options) NameStates(seen *sequence.Names) (*sequence.Names, error) {
-	names, source := o.StateNames, "states"
+	names, source := o.withEndsLast(o.StateNames), "states"
 	if names == nil && o.moving != nil {
-		if names, source = o.moving, "moves"; !o.AllowsStates(names.Len()) {
+		if names, source = o.withEndsLast(o.moving), "moves"; !o.AllowsStates(names.Len()) {
 			return nil, fmt.Errorf("option moves names %s (%s), but states asks for another number; "+
 				"leave that out, or list all their names in it", sequence.Count(names.Len(), "state"), names)
 		}
@@ -105,12 +105,12 @@ func (o *Options) NameStates(seen *sequence.Names) (*sequence.Names, error) {
 			return nil, fmt.Errorf("there are %d different %ss, but a model has at most %d states; "+
 				"check the order of the arguments", seen.Len(), what, hmm.MaxStates)
 		}
-		names = sequence.NewNames(seen.List...)
+		names = o.withEndsLast(sequence.NewNames(seen.List...))
 		for number := 0; names.Len() < o.States && !o.Observed; number++ {
 			names.Add(strconv.Itoa(number))
 		}
-		if !o.AllowsStates(names.Len()) {
-			return nil, fmt.Errorf("the %ss give %d states (%s); leave out the option states", what, seen.Len(), seen)
+		if names = o.withEndsLast(names); !o.AllowsStates(names.Len()) {
+			return nil, fmt.Errorf("the %ss give %d states (%s); leave out the option states", what, names.Len(), names)
 		}
 	}
 	if names == nil {
@@ -142,6 +142,9 @@ func (o *Options) findMoves(states *sequence.Names) error {
 	if name, found := stranger(o.moving, states); found {
 		return fmt.Errorf("option moves has %s, which is not among the states (%s); check its spelling",
 			jsontext.Excerpt(name), states)
+	}
+	if err := o.checkEndMoves(states); err != nil {
+		return err
 	}
 	if o.moves != nil {
 		o.Moves = func(from, to int) bool {

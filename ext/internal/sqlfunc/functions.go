@@ -109,6 +109,7 @@ func (s *session) functions() []bridge.Function {
 func (s *session) tables() []bridge.TableFunction {
 	return []bridge.TableFunction{
 		s.stepsTable(),
+		s.reachTable(),
 		{
 			Name: "hmm_estimates", Arguments: []string{"model"}, Required: 1,
 			Columns: []string{

@@ -100,6 +100,9 @@ func (f *fit) learn() ([]byte, error) {
 	if report.Families != nil {
 		layout.SetFamilies(report.Families)
 	}
+	if states == nil && f.options.EndNames != nil {
+		states = f.options.NumberedStates(fitted.States())
+	}
 	clusters := f.options.ClusterNames
 	if f.start != nil {
 		clusters = f.start.Clusters
@@ -122,6 +125,10 @@ func (f *fit) learn() ([]byte, error) {
 		report.Warnings = append(report.Warnings,
 			hmm.Warning{Code: hmm.WarnIrregularTime, State: -1, Channel: -1, Problem: irregularity})
 	}
+	if channel, problem := sequence.OnlyEnds(layout, sequences); problem != "" && fitted.SharedParams().Stop == nil {
+		report.Warnings = append(report.Warnings,
+			hmm.Warning{Code: hmm.WarnOnlyEnds, State: -1, Channel: channel, Problem: problem})
+	}
 	if states == nil {
 		states = sequence.Numbered(fitted.States())
 	}
@@ -136,8 +143,8 @@ func (f *fit) learn() ([]byte, error) {
 	return m.JSON(text, &f.s.meter)
 }
 
-func (f *fit) detect(data []sequence.Data) (*sequence.LayoutDetector, error) {
-	detector := &sequence.LayoutDetector{Meter: &f.s.meter, MemoryLimit: f.s.space.MemoryLimit}
+func (f *fit) detect(data []sequence.Data, ends *sequence.Names) (*sequence.LayoutDetector, error) {
+	detector := &sequence.LayoutDetector{Meter: &f.s.meter, MemoryLimit: f.s.space.MemoryLimit, Ends: ends}
 	for i := range data {
 		if err := detector.Add(data[i]); err != nil {
 			return nil, f.inSequence(i, err)
@@ -151,7 +158,7 @@ func (f *fit) layout() (*sequence.Layout, error) {
 	if f.start != nil {
 		return f.options.LayoutFrom(f.start, sequence.FirstTime(f.obs))
 	}
-	detector, err := f.detect(f.obs)
+	detector, err := f.detect(f.obs, f.options.EndNames)
 	if inputs := f.options.InputNames(); err == nil && inputs != nil {
 		err = detector.SetInputs(inputs)
 	}
@@ -240,7 +247,7 @@ func (f *fit) labelNames() (*sequence.Names, error) {
 	if f.options.Scored() {
 		return f.options.NameStates(nil)
 	}
-	detector, err := f.detect(f.labels)
+	detector, err := f.detect(f.labels, nil)
 	if err != nil {
 		return nil, fmt.Errorf("in the labels, %w", err)
 	}

@@ -2,6 +2,7 @@ package sqlfunc
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -25,13 +26,16 @@ func (f *fit) readAsReference(own *sequence.Layout) ([]hmm.Sequence, error) {
 		return nil, fmt.Errorf("the model of option align has the channels %s, but the data have %s; give the same, "+
 			"in that order", names, own.Names)
 	}
+	if !document.SameNames(own.Ends, f.reference.Layout.Ends) {
+		return nil, errors.New("the model of option align has other ends than the fit; give the option ends the same")
+	}
 	places, err := f.referenceInputs(own.Inputs)
 	if err != nil {
 		return nil, err
 	}
 	theirs := &f.reference.Layout
 	layout := &sequence.Layout{Owner: theirs.Owner, Names: names, Channels: theirs.Channels,
-		Inputs: own.Inputs, Clock: theirs.Clock}
+		Inputs: own.Inputs, Clock: theirs.Clock, Ends: theirs.Ends}
 	if err := layout.CheckInputs(); err != nil {
 		return nil, fmt.Errorf("option align: %w", err)
 	}
@@ -81,6 +85,22 @@ func withInputs(seq hmm.Sequence, channels, inputs int, places []int) hmm.Sequen
 	return slices.Concat(seq[:channels], picked, seq[channels+inputs:])
 }
 
+// pairEnds gives each end the partner of its own name, which the data use, and no other state an end.
+func (f *fit) pairEnds(fitted *hmm.Model, partners []int) {
+	for state, partner := range partners {
+		if f.reference.IsEnd(partner) {
+			partners[state] = -1
+		}
+	}
+	names := f.options.EndNames
+	if f.start != nil {
+		names = f.start.Layout.Ends
+	}
+	for k, end := range fitted.SharedParams().Ends {
+		partners[end], _ = f.reference.States.Find([]byte(names.List[k]))
+	}
+}
+
 // align gives the states the names and the order of their partners. The others follow, with the first free numbers.
 func (f *fit) align(
 	fitted *hmm.Model, report *hmm.Report, data, same []hmm.Sequence,
@@ -89,6 +109,7 @@ func (f *fit) align(
 	if err != nil {
 		return nil, nil, fmt.Errorf("option align: %w", err)
 	}
+	f.pairEnds(fitted, partners)
 	order := columnsOf(0, len(partners))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(uint(partners[a]), uint(partners[b])) })
 	names, number := sequence.NewNames(), 0

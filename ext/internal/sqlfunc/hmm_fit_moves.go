@@ -37,6 +37,9 @@ func (f *fit) explainMove(
 	if f.labeled {
 		known = labels[failure.Sequence]
 	}
+	if seq := sequences[failure.Sequence]; at < len(known) && seq.EndAt(at) != hmm.Missing {
+		known = append(known[:at:at], int32(states.Len()-f.options.Ends+seq.EndAt(at)))
+	}
 	if at >= len(known) || known[at] == hmm.Missing {
 		return err
 	}

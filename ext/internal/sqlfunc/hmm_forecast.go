@@ -88,7 +88,7 @@ func writeExpectations(w *jsontext.Writer, m *document.Model, channels []hmm.Exp
 func writeForecast(w *jsontext.Writer, m *document.Model, f hmm.Forecast, intervals []hmm.Interval) {
 	defer w.Close('}')
 	w.Open('{')
-	if m.Params.Stop != nil {
+	if m.Params.Stop != nil || m.Params.Ends != nil {
 		w.Key("survival").Real(f.Survival)
 	}
 	if f.States == nil {
@@ -96,6 +96,10 @@ func writeForecast(w *jsontext.Writer, m *document.Model, f hmm.Forecast, interv
 		return
 	}
 	m.States.WriteReals(w.Key("states"), f.States, true)
+	if f.Channels == nil {
+		w.Raw(`"obs":null`)
+		return
+	}
 	writeExpectations(w.Key("obs"), m, f.Channels, intervals)
 	if slices.ContainsFunc(m.Layout.Channels, func(c sequence.Channel) bool { return c.Unknown }) {
 		m.Layout.WriteChannels(w.Key("unknown"), func(c int) {

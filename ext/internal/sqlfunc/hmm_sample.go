@@ -34,7 +34,7 @@ func (s *session) sample(call *bridge.Call) (sqlite.Value, error) {
 	if m.Layout.Clock != nil {
 		stepSize += 50
 	}
-	if m.Params.Stop == nil && err == nil { // refuse before drawing what could not be returned
+	if m.Params.Stop == nil && m.Params.Ends == nil && err == nil { // refuse before drawing what could not be returned
 		err = s.fits(float64(asked.steps) * stepSize)
 	}
 	if err != nil {
@@ -61,7 +61,11 @@ func (s *session) sample(call *bridge.Call) (sqlite.Value, error) {
 
 func writeSampled(w *jsontext.Writer, layout *sequence.Layout, asked *future, seq hmm.Sequence, t int) {
 	if layout.Clock != nil {
-		w.Bytes, _ = sequence.AppendValue(w.Open('{').Key(sequence.TimeKey).Bytes, asked.timeOf(layout.Clock, t))
+		when := asked.timeOf(layout.Clock, t)
+		if t > 0 && seq.EndAt(t) != hmm.Missing && seq.Gaps()[t] < asked.drivers.Gaps()[t] { // it was entered within the gap
+			when = layout.Clock.After(asked.timeOf(layout.Clock, t-1), seq.Gaps()[t])
+		}
+		w.Bytes, _ = sequence.AppendValue(w.Open('{').Key(sequence.TimeKey).Bytes, when)
 		w.Key(sequence.ValueKey)
 		defer w.Close('}')
 	}

@@ -24,7 +24,9 @@ func (s *session) summary(q *bridge.Query) (bridge.Result, error) {
 	rows.end = len(summaries)
 	rows.fill = func(row []sqlite.Value, state int) error {
 		var emits jsontext.Writer
-		writeExpectations(&emits, m, summaries[state].Emits, nil)
+		if !m.IsEnd(state) {
+			writeExpectations(&emits, m, summaries[state].Emits, nil)
+		}
 		cluster := sqlite.NullValue
 		if m.Clusters != nil {
 			cluster = m.Clusters.Value(m.Params.Clusters[state])
@@ -34,7 +36,7 @@ func (s *session) summary(q *bridge.Query) (bridge.Result, error) {
 			sqlite.JSONValue(emits.Bytes), sqlite.RealValue(observed[state].Share), sqlite.RealValue(observed[state].Stay),
 			cluster,
 		})
-		if m.Scored() {
+		if m.Scored() || m.IsEnd(state) {
 			row[emitsColumn] = sqlite.NullValue
 		}
 		return nil

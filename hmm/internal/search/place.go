@@ -17,8 +17,9 @@ import (
 // Starting points are made without regard to the layout. Their states then take the places in which the fewest of
 // their moves are ruled out, and lose those moves. So every stage of the search serves any layout.
 
-// Arrange readies the searcher for so many states, of which the last few are ends, and returns how many that makes.
-func (f *Searcher) Arrange(states, ends int) int {
+// Arrange readies the searcher for so many states, and returns how many that makes.
+func (f *Searcher) Arrange(states int) int {
+	ends := len(f.Like.Ends)
 	if f.Init != nil {
 		return states
 	}
@@ -33,7 +34,7 @@ func (f *Searcher) flat(meter *work.Meter, states int) model.Params {
 	p, l := f.Like.Flat(states, f.Gap), f.layout
 	if l.States() == states {
 		p.Start, p.Transitions = p.Start.Like(Evenly(l.Starts)), p.Transitions.Like(vec.Map(l.Moves, Evenly), f.Gap)
-		p = p.WithClusters(l.Clusters)
+		p = p.WithClusters(l.Clusters).Absorbed(meter)
 	}
 	if f.Observed {
 		shown := vec.Identity(states)
@@ -80,7 +81,7 @@ func (f *Searcher) placings(meter *work.Meter, p model.Params, most int) []model
 	}
 	orders := [][]int{vec.Identity(l.States())}
 	if !f.Labeled && !f.Observed && (f.Moves != nil || f.StartFirst) {
-		orders = f.traffic(meter, p).bestOrders(meter, l, nil, most)
+		orders = f.traffic(meter, p).bestOrders(meter, l, p.Ends, most)
 	}
 	return vec.Map(orders, func(order []int) model.Params {
 		q := p.Reordered(meter, order)

@@ -16,7 +16,7 @@ import (
 
 func (f *Searcher) searchesAmongPlain(template *model.Model) bool {
 	traits := template.Given.Transitions.Traits()
-	return f.Init == nil && (template.Entry != nil || traits.Slow || !traits.Plain && !f.Labeled)
+	return f.Init == nil && (template.Entry != nil || traits.Slow || (!traits.Plain || f.Like.Ends != nil) && !f.Labeled)
 }
 
 // plain returns a searcher for the same emissions.
@@ -35,15 +35,19 @@ func (f *Searcher) plain() *Searcher {
 
 func (f *Searcher) viaPlain(template *model.Model, toBeat float64) ([]*em.Run, error) {
 	plain, plainToBeat := f.plain(), toBeat
+	if !f.Labeled { // labels number all the states
+		plain.setEndsAside()
+	}
 	if f.latest != nil { // it must gain as much as the model itself
 		plainToBeat += f.latestPlain.LogLikelihood - f.latest.LogLikelihood
 	}
-	leaders, err := plain.searchFor(template.States, plainToBeat)
+	states := template.States - len(f.Like.Ends) + len(plain.Like.Ends)
+	leaders, err := plain.searchFor(states, plainToBeat)
 	if err != nil {
 		return nil, err
 	}
 	f.latestPlain, f.UnlabeledWeight = leaders[0], plain.UnlabeledWeight
-	if f.Like.Transitions.Traits().Jumps && f.grows() && f.Clusters == nil {
+	if f.Like.Transitions.Traits().Jumps && f.grows() && f.Clusters == nil && states > 1 {
 		twins, err := plain.twins(leaders[0])
 		if leaders = append(leaders, twins...); err != nil {
 			return nil, err
@@ -98,6 +102,9 @@ const twinGain = 0.02
 // fromPlain returns starting points with the kinds that are to be fitted, for rows that lie so far apart.
 // There are several where gaps have let the states take places that single moves may not suit.
 func (f *Searcher) fromPlain(p model.Params, gap float64) []*em.Run {
+	if p.Ends == nil && f.Like.Ends != nil {
+		p = f.withEnds(p)
+	}
 	ways := 1
 	if f.Gap > 0 && f.Moves != nil && f.grows() {
 		ways = finalists
@@ -114,7 +121,7 @@ func (f *Searcher) withKinds(p model.Params, gap float64) *em.Run {
 		p.Transitions = kind.Like(matrixOf(p), gap)
 	}
 	p.Inputs, p.Center = f.Like.Inputs, p.Center[:min(len(p.Center), f.Like.Inputs)]
-	return &em.Run{Params: p.WithClusters(p.Clusters)}
+	return &em.Run{Params: p.WithClusters(p.Clusters).Absorbed(f.meter())}
 }
 
 // gapScales returns the typical gap and, where rows come in bursts, the typical one between those.

@@ -14,9 +14,10 @@ import (
 // A state that no label names can only be found among the unlabelled steps. So the states are searched for as if there
 // were no labels, and those that agree best with the labels take their names.
 
-// Named reports for each state whether some step has it as its label.
+// Named reports for each state whether some step has it as its label, or it is an end.
 func (f *Searcher) Named(states int) []bool {
 	named := make([]bool, states)
+	vec.Fill(named[states-len(f.Like.Ends):], true)
 	for _, s := range f.Samples {
 		for _, label := range s.Labels {
 			if label != emit.Missing {
@@ -33,14 +34,15 @@ func (f *Searcher) hasSurplus(template *model.Model) bool {
 }
 
 func (f *Searcher) searchWithSurplus(template *model.Model, toBeat float64) ([]*em.Run, error) {
-	guesses, err := f.blindGuesses(template)
+	living := template.States - len(f.Like.Ends)
+	guesses, err := f.blindGuesses(template, living)
 	if err != nil {
 		return nil, err
 	}
 	runs := make([]*em.Run, len(guesses))
 	err = f.each(len(runs), func(w *infer.Workspace, i int) (err error) {
 		const uniformWeight = 0.01
-		runs[i], err = f.startFrom(w, template, f.renamed(w, guesses[i], template.States), uniformWeight,
+		runs[i], err = f.startFrom(w, template, f.renamed(w, guesses[i], living), uniformWeight,
 			stats.NewRandom(f.Seed, uint64(i)))
 		return err
 	})
@@ -62,14 +64,15 @@ func (f *Searcher) searchWithSurplus(template *model.Model, toBeat float64) ([]*
 }
 
 // blindGuesses returns some states for every step: those of the best models that know no labels, and random ones.
-func (f *Searcher) blindGuesses(template *model.Model) (guesses [][]int32, err error) {
+func (f *Searcher) blindGuesses(template *model.Model, states int) (guesses [][]int32, err error) {
 	blind := f.plain()
+	blind.setEndsAside()
 	samples := slices.Clone(blind.Samples)
 	for i := range samples {
 		samples[i].SetLabels(nil)
 	}
 	blind.Data, blind.Labeled, blind.UnlabeledWeight = blind.With(f.meter(), samples), false, 1
-	leaders, err := blind.searchFor(template.States, vec.NegInf)
+	leaders, err := blind.searchFor(states, vec.NegInf)
 	rng := stats.NewRandom(f.Seed, 0)
 	for i := 0; i < len(leaders) && err == nil; i++ {
 		var owned [][]span
@@ -78,7 +81,7 @@ func (f *Searcher) blindGuesses(template *model.Model) (guesses [][]int32, err e
 	}
 	x := blind.features(f.meter())
 	for i := range f.effort(template, firstStarts) {
-		guesses = append(guesses, x.guess(f.meter(), template.States, i, rng))
+		guesses = append(guesses, x.guess(f.meter(), states, i, rng))
 	}
 	return guesses, err
 }
@@ -92,7 +95,7 @@ func (f *Searcher) renamed(w *infer.Workspace, guess []int32, states int) []int3
 		costs[state][state] = -ownPlace
 	}
 	for t, label := range known {
-		if label != emit.Missing && guess[t] != emit.Missing {
+		if label != emit.Missing && int(label) < states && guess[t] != emit.Missing {
 			costs[guess[t]][label]--
 		}
 	}

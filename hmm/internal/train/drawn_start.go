@@ -27,7 +27,7 @@ func (f *fitter) withDrawnStart(m *model.Model, visits []float64) (*model.Model,
 	}
 	shares, sequences := slices.Clone(visits), f.sequences()
 	for i, prob := range m.StartProbs {
-		if prob == 0 {
+		if prob == 0 || m.Given.IsEnd(i) {
 			shares[i] = 0
 		}
 	}

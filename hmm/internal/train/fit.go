@@ -73,7 +73,7 @@ func Fit(sequences []emit.Sequence, labels [][]int32, o Options) (results []Resu
 	}
 	if r := &results[best]; f.Tol != tol {
 		f.Tol = tol
-		f.Arrange(o.States+best, 0)
+		f.Arrange(o.States + best)
 		if err = f.Converge(r.run); err == nil {
 			err = f.describe(r)
 		}
@@ -147,7 +147,7 @@ func (f *fitter) mostStates() int {
 	if f.Init != nil {
 		return f.Init.States
 	}
-	return f.Size(max(f.asked.States, f.asked.UpToStates), 0)
+	return f.Size(max(f.asked.States, f.asked.UpToStates), len(f.Like.Ends))
 }
 
 // meter returns the calling goroutine's.
@@ -195,7 +195,7 @@ func (f *fitter) fit(states int, incumbent *Result) (r Result, err error) {
 		defer func(kind transit.Part) { s.Like.Transitions = kind }(s.Like.Transitions)
 		s.Like.Transitions = transit.Matrix{}
 	}
-	states = s.Arrange(states, 0)
+	states = s.Arrange(states)
 	template, err := s.Template(states)
 	if err != nil {
 		return r, err

@@ -21,7 +21,7 @@ func (f *fitter) prepare(sequences []emit.Sequence, labels [][]int32) (err error
 	if f.Like.Transitions.Traits().Timed {
 		gap = typicalGap(sequences)
 	}
-	p := f.Like.Flat(2, gap) // the fewest states that every kind allows
+	p := f.Like.Flat(max(2, 1+len(f.Like.Ends)), gap) // the fewest states that every kind allows
 	if f.Init != nil {
 		if p, err = f.extended(gap); err != nil {
 			return err
@@ -57,12 +57,12 @@ func (f *fitter) prepare(sequences []emit.Sequence, labels [][]int32) (err error
 	return nil
 }
 
-// dropSilent leaves out the sequences that hold no evidence. With stops, even a length is some.
+// dropSilent leaves out the sequences that hold no evidence. With stops or ends, even a length is some.
 func (f *fitter) dropSilent(m *model.Model) {
 	silent := func(s em.Sample) bool {
 		return s.Len() > 0 && !hasLabel(&s) && f.Emissions.Observations(f.meter(), s.Sequence) == 0
 	}
-	if !f.Stop && m.Step.Stop == nil && slices.ContainsFunc(f.Samples, silent) {
+	if !f.Stop && m.Step.Stop == nil && m.Given.Ends == nil && slices.ContainsFunc(f.Samples, silent) {
 		f.Data = f.With(f.meter(), slices.DeleteFunc(slices.Clone(f.Samples), silent))
 	}
 }
@@ -90,7 +90,7 @@ func (f *fitter) extended(gap float64) (model.Params, error) {
 	if p.Center != nil {
 		p.Center = slices.Concat(p.Center, make([]float64, p.Inputs-len(p.Center)))
 	}
-	return p, nil
+	return p.Absorbed(f.meter()), nil
 }
 
 // typicalGap returns the median of some of the gaps that are not 0.

@@ -21,6 +21,10 @@ func symbolsAsLabels(sequences []emit.Sequence, o *Options) (labels [][]int32) {
 		if seq.Len() > 0 {
 			own = seq[0].Symbols
 		}
+		if entry := seq.Lifetime(); entry < len(own) {
+			end := o.States - len(o.Like.Ends) + seq.EndAt(entry)
+			own = slices.Concat(own[:entry], slices.Repeat([]int32{int32(end)}, len(own)-entry))
+		}
 		labels = append(labels, own)
 	}
 	return labels

@@ -27,7 +27,9 @@ func (f *fitter) withUnseenExits(m *model.Model, visits []float64) (*model.Model
 	if err != nil {
 		return nil, err
 	}
-	unseen := vec.Generate(m.States, func(i int) bool { return counts.Visits(i)-counts.Stop[i] < leastDepartures })
+	unseen := vec.Generate(m.States, func(i int) bool {
+		return counts.Visits(i)-counts.Stop[i] < leastDepartures && !m.Given.IsEnd(i)
+	})
 	if !slices.Contains(unseen, true) {
 		return m, nil
 	}

@@ -74,7 +74,11 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 			"depends on its inputs; use more sequences, or leave out start_on")
 	}
 	for state, steps := range visits {
-		if steps < leastUsedVisits {
+		if isEnd := r.Model.Given.IsEnd(state); isEnd && steps < leastUsedVisits {
+			warn(UnusedState, state, -1, "is an end that no step enters; check its spelling, and that the first channel has it")
+		} else if isEnd {
+			continue
+		} else if steps < leastUsedVisits {
 			warn(UnusedState, state, -1, "explains none of the data; use fewer states")
 		} else if steps < leastSteadyVisits {
 			warn(FewObservations, state, -1, "rests on only %.0f of the steps; if those are glitches, make them missing", steps)
@@ -83,7 +87,7 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 	for i, e := range r.Model.Emissions.Emitters {
 		for state := 0; state < len(visits) && f.Floors[i] != nil && !f.Freezes(param.VarianceRole); state++ {
 			channel, found := e.Emitter.(emit.Continuous).AtFloor(f.meter(), state, f.Floors[i])
-			if found && visits[state] >= leastUsedVisits {
+			if found && visits[state] >= leastUsedVisits && !r.Model.Given.IsEnd(state) {
 				warn(VarianceAtFloor, state, e.First+channel,
 					"has the least variance allowed, so its values may be stuck, repeated or copied from other channels")
 			}
