@@ -15,6 +15,9 @@ const Infinite = emit.Infinite
 // MaxLags is the most earlier values in an autoregression.
 const MaxLags = emit.MaxLags
 
+// MaxRegressingSymbols is the largest alphabet of a [Categorical] that has slopes.
+const MaxRegressingSymbols = emit.MaxLogitSymbols
+
 // Extended is an emission of one channel with a regression, an extra mass at zero, or both.
 // Its family's [Description] says which it may have. A Gaussian must not be a mixture.
 // A [Categorical] has its own slopes, and channels that covary are a [VectorRegression].

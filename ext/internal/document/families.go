@@ -25,10 +25,19 @@ func (p *parser) family(
 		return p.numeric(family, rows, channels)
 	}
 	var err error
+	rows, coef := splitSlopes(rows)
 	if p.symbols[first], err = p.names(symbols, "symbols", rows...); err != nil {
 		return nil, err
 	}
-	emission, err := p.categorical(rows, axis{"symbol", p.symbols[first], p.meter}, unknowns)
+	alphabet := axis{"symbol", p.symbols[first], p.meter}
+	emission, err := p.categorical(rows, alphabet, unknowns)
+	if err != nil {
+		return nil, err
+	}
+	slopes, err := p.symbolSlopes(coef, alphabet)
+	if err == nil {
+		emission, err = WithSlopes(emission, slopes, alphabet.Names, &p.budget)
+	}
 	return []hmm.Emission{emission}, err
 }
 

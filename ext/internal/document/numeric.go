@@ -53,9 +53,9 @@ type component struct {
 	partners []string
 }
 
-func (s *numericState) lookup(p hmm.Parameter) (float64, bool) {
+func (s *numericState) lookup(p hmm.Parameter, channels int) (float64, bool) {
 	if slices.Contains(extraKeys, p.Name) {
-		return s.extras.lookup(p)
+		return s.extras.lookup(p, channels)
 	}
 	if p.Component >= len(s.components) {
 		return 0, false
@@ -88,7 +88,7 @@ func (p *parser) numeric(family hmm.Family, rows []value, channels axis) (emissi
 	for first := 0; first < channels.Len(); first += width {
 		lookup := func(wanted hmm.Parameter) (float64, bool) {
 			wanted.Channel += first
-			return states[wanted.State].lookup(wanted)
+			return states[wanted.State].lookup(wanted, width)
 		}
 		emission, err := family.Build(len(states), width, lookup)
 		if err == nil {
@@ -131,19 +131,29 @@ func (p *parser) together(family hmm.Family, first int, channels [][]value) (_ [
 			}
 		}
 		wanted.Channel = 0
-		return s.lookup(wanted)
+		return s.lookup(wanted, 1)
 	})
 	if err != nil {
 		return nil, err
 	}
+	emission = hmm.Extend(emission, p.states.Len(), p.inputs.Len(), func(wanted hmm.Parameter) (float64, bool) {
+		return parts[wanted.Channel][wanted.State].lookupPart(wanted, first)
+	})
 	return []hmm.Emission{emission}, p.budget.Spend(p.states.Len(), emission.Shape())
 }
 
 // checkPart returns an error unless one channel's part of a state's emission goes with that of the first.
 func (p *parser) checkPart(own, first *numericState, state int, channels []string) error {
-	if !slices.Equal(own.weights, first.weights) || own.zero != nil || own.coef != nil || own.ar != nil {
-		return fmt.Errorf("%s has channels that covary, so they need the same weights, and no coef or ar",
-			p.of("emission", state))
+	if !slices.Equal(own.weights, first.weights) {
+		return fmt.Errorf("%s has channels that covary, so they need the same weights", p.of("emission", state))
+	}
+	for _, slopes := range own.ar {
+		for c := 0; c < len(slopes) && len(slopes) > 1; c++ {
+			if name := p.channels.List[c]; slopes[c] != 0 && !slices.Contains(channels, name) {
+				return fmt.Errorf("%s names %s; a channel follows only the Gaussian channels that lie side by side with it",
+					p.of(hmm.ARParameter, state), jsontext.Excerpt(name))
+			}
+		}
 	}
 	for _, c := range own.components {
 		if at := slices.IndexFunc(c.partners, func(name string) bool { return !slices.Contains(channels, name) }); at >= 0 {
@@ -162,12 +172,13 @@ func isRow(covariance value) bool {
 	return false
 }
 
-// covaries reports whether any channel gives a row of covariances in any state or component.
+// covaries reports whether any channel gives a row of covariances or of lags in any state or component.
 func covaries(channels [][]value) bool {
 	var has func(emission value) bool
 	has = func(emission value) bool {
 		for key, member := range emission.Items() {
 			if key.Text() == hmm.CovarianceParameter && isRow(member) ||
+				key.Text() == hmm.ARParameter && slices.Contains(member, '{') ||
 				(key == nil || key.Text() == componentsKey) && has(member) {
 				return true
 			}
@@ -182,7 +193,7 @@ func (p *parser) numericState(family hmm.Description, row value, state int, chan
 	if err != nil {
 		return s, err
 	}
-	if s.extras, err = p.extras(members, state, channels); err != nil {
+	if s.extras, err = p.extras(family, members, state, channels); err != nil {
 		return s, err
 	}
 	components := []value{nil}
@@ -293,7 +304,7 @@ func (c *component) keepRow(channel int, names []string) {
 func (s *numericState) write(w *jsontext.Writer, family hmm.Description, inputs *sequence.Names) {
 	if s.weights == nil {
 		s.components[0].write(w.Open('{'), family)
-		s.extras.write(w, inputs)
+		s.extras.write(w, &s.components[0], inputs)
 		w.Close('}')
 		return
 	}
@@ -311,21 +322,33 @@ func (c *component) write(w *jsontext.Writer, family hmm.Description) {
 	for _, name := range family.Parameters {
 		switch values := c.values[name]; {
 		case name == varianceKey && c.partners != nil:
-			w.Key(hmm.CovarianceParameter).Open('{')
-			for i, partner := range c.partners {
-				w.Key(partner).Real(c.covariance[0][i])
-			}
-			w.Close('}')
+			c.writeRow(w.Key(hmm.CovarianceParameter), c.covariance[0])
 		case name == varianceKey && c.covariance != nil:
 			w.Key(hmm.CovarianceParameter).Open('[')
 			for i, others := range c.covariance {
 				w.Reals(slices.Insert(others, i, values[i]))
 			}
 			w.Close(']')
-		case len(values) == 1:
-			w.Key(name).Real(values[0])
 		default:
-			w.Key(name).Reals(values)
+			writeByChannel(w.Key(name), values)
 		}
+	}
+}
+
+// writeRow takes a number for each partner.
+func (c *component) writeRow(w *jsontext.Writer, row []float64) {
+	w.Open('{')
+	for i, partner := range c.partners {
+		w.Key(partner).Real(row[i])
+	}
+	w.Close('}')
+}
+
+// writeByChannel lets the number of a single channel stand bare.
+func writeByChannel(w *jsontext.Writer, values []float64) {
+	if len(values) == 1 {
+		w.Real(values[0])
+	} else {
+		w.Reals(values)
 	}
 }

@@ -14,6 +14,7 @@ import (
 // regression is the options that decide the shapes of emissions beyond their families.
 type regression struct {
 	inputs, on, shared *sequence.Names // nil if not given
+	byChannel          value           // regress_on, if it is an object. Its inputs together are then on
 	lags               int
 	fewestLags         *int // if the fit is to choose
 	zero               *bool
@@ -24,7 +25,7 @@ func (r *regression) set(name string, v value) (err error) {
 	case "inputs":
 		r.inputs, err = nameList(v, what)
 	case "regress_on":
-		r.on, err = nameList(v, what)
+		err = r.setOn(v, what)
 	case "shared":
 		r.shared, err = nameList(v, what)
 	case "lags":
@@ -34,6 +35,61 @@ func (r *regression) set(name string, v value) (err error) {
 		*r.zero, err = boolean(v, what)
 	}
 	return err
+}
+
+func (r *regression) setOn(v value, what string) (err error) {
+	if v.Kind() != jsontext.Object {
+		r.on, err = nameList(v, what)
+		return err
+	}
+	r.byChannel, r.on = v, sequence.NewNames()
+	for _, item := range v.Items() {
+		if item.Kind() == jsontext.Null {
+			continue
+		}
+		own, err := nameList(item, what)
+		if err != nil {
+			return err
+		}
+		for _, name := range own.List {
+			r.on.Add(name)
+		}
+	}
+	return nil
+}
+
+// regressesLast reports whether a list of inputs reaches a channel only if no channel of another kind can regress.
+func regressesLast(c sequence.Channel) bool {
+	return c.Family == hmm.CategoricalFamily || c.Family == hmm.LogNormalFamily
+}
+
+// inputsByChannel returns those that regress_on gives to each channel.
+func (r *regression) inputsByChannel(layout *sequence.Layout) (on [][]int, err error) {
+	const what = "option regress_on"
+	on = make([][]int, len(layout.Channels))
+	takes := func(c sequence.Channel) bool { return c.Family.Describe().TakesInputs }
+	if r.byChannel == nil {
+		all, err := findInputs(r.on, layout.Inputs, "regress_on")
+		others := slices.ContainsFunc(layout.Channels, func(c sequence.Channel) bool { return takes(c) && !regressesLast(c) })
+		for c, channel := range layout.Channels {
+			if takes(channel) && regressesLast(channel) != others {
+				on[c] = all
+			}
+		}
+		return on, err
+	}
+	lists, err := axis{noun: "channel", Names: layout.Names}.spread(r.byChannel, what)
+	for c := 0; c < len(lists) && err == nil; c++ {
+		if lists[c] == nil {
+			continue
+		}
+		names, _ := nameList(lists[c], what) // as setOn has done
+		if on[c], err = findInputs(names, layout.Inputs, "regress_on"); on[c] != nil && !takes(layout.Channels[c]) {
+			err = fmt.Errorf(`%s does not apply to channel %s, of the %s family; leave it out, or give another "family"`,
+				what, jsontext.Excerpt(layout.Names.List[c]), layout.Channels[c].Family)
+		}
+	}
+	return on, err
 }
 
 func (r *regression) setLags(v value, what string) (err error) {
@@ -80,7 +136,7 @@ func findInputs(named, inputs *sequence.Names, option string) (on []int, err err
 
 // SetShapes finds the emissions of a fit without a starting model. hasZeros tells which channels hold a 0.
 func (o *Options) SetShapes(layout *sequence.Layout, independent, labeled bool, hasZeros func(channel int) bool) error {
-	on, err := findInputs(o.on, layout.Inputs, "regress_on")
+	on, err := o.inputsByChannel(layout)
 	if err == nil {
 		err = o.findChainInputs(layout.Inputs)
 	}
@@ -90,7 +146,7 @@ func (o *Options) SetShapes(layout *sequence.Layout, independent, labeled bool, 
 	if o.paths != nil {
 		return errors.New("freeze holds parts of a starting model; give one as init")
 	}
-	regresses := on != nil || o.lags > 0
+	regresses := o.on.Len() > 0 || o.lags > 0
 	var families []hmm.Family
 	for _, channel := range layout.Channels {
 		families = append(families, channel.Family)
@@ -103,20 +159,22 @@ func (o *Options) SetShapes(layout *sequence.Layout, independent, labeled bool, 
 	for c := 0; c < len(families); {
 		family, symbols := families[c].Describe(), layout.Channels[c].Symbols
 		shape := hmm.Shape{Family: families[c], Channels: sequence.Span(families, c, independent), Symbols: symbols.Len()}
-		if symbols != nil && labeled && len(families) == 1 {
+		if symbols != nil && labeled && len(families) == 1 && on[c] == nil {
 			shape.Words = symbols.List
 		}
-		shape.Zero = family.TakesZero && (o.zero != nil && *o.zero || o.zero == nil && !family.Whole && hasZeros(c))
-		if family.TakesInputs {
-			shape.On = on
+		if shape.On = on[c]; symbols != nil && shape.On != nil {
+			if err := checkRegressing(symbols); err != nil {
+				return fmt.Errorf("option regress_on: %w", err)
+			}
 		}
+		shape.Zero = family.TakesZero && (o.zero != nil && *o.zero || o.zero == nil && !family.Whole && hasZeros(c))
 		if family.TakesLags {
 			shape.Lags = o.lags
 		}
 		o.Shapes = append(o.Shapes, shape)
 		c += shape.Channels
 	}
-	if unmet := o.unmet(o.Shapes, on); unmet != "" {
+	if unmet := o.unmet(o.Shapes); unmet != "" {
 		return fmt.Errorf(`option %s does not apply to the %s family; leave it out, or give another "family"`, unmet,
 			families[0])
 	}
@@ -124,9 +182,9 @@ func (o *Options) SetShapes(layout *sequence.Layout, independent, labeled bool, 
 }
 
 // unmet names an option that no shape answers.
-func (o *Options) unmet(shapes []hmm.Shape, on []int) string {
+func (o *Options) unmet(shapes []hmm.Shape) string {
 	switch {
-	case on != nil && !slices.ContainsFunc(shapes, func(s hmm.Shape) bool { return slices.Equal(s.On, on) }):
+	case o.on.Len() > 0 && !slices.ContainsFunc(shapes, func(s hmm.Shape) bool { return s.On != nil }):
 		return "regress_on"
 	case o.lags > 0 && !slices.ContainsFunc(shapes, func(s hmm.Shape) bool { return s.Lags == o.lags }):
 		return "lags"
@@ -137,8 +195,11 @@ func (o *Options) unmet(shapes []hmm.Shape, on []int) string {
 }
 
 func (o *Options) checkRegression(m *Model) error {
-	on, err := findInputs(o.on, m.Layout.Inputs, "regress_on")
-	unmet := o.unmet(m.Shapes(), on)
+	matches, err := o.matchesInputs(m)
+	unmet := o.unmet(m.Shapes())
+	if !matches && err == nil {
+		unmet = "regress_on"
+	}
 	if own := o.inputsFrom(m); o.inputs.Len() > 0 && (own == nil || !slices.Equal(o.inputs.List, own.List)) {
 		unmet = "inputs"
 	}
@@ -149,6 +210,21 @@ func (o *Options) checkRegression(m *Model) error {
 		return formMismatch(unmet)
 	}
 	return cmp.Or(err, o.findShared(m.Shapes(), m.Layout.Inputs))
+}
+
+// matchesInputs reports whether a list in regress_on is that of some channel of a model, or an object that of each.
+func (o *Options) matchesInputs(m *Model) (bool, error) {
+	if o.byChannel == nil {
+		on, err := findInputs(o.on, m.Layout.Inputs, "regress_on")
+		return on == nil || slices.ContainsFunc(m.Shapes(), func(s hmm.Shape) bool { return slices.Equal(s.On, on) }), err
+	}
+	on, err := o.inputsByChannel(&m.Layout)
+	for c, wanted := range on {
+		if e, _ := m.EmissionOf(c); !slices.Equal(e.Shape().On, wanted) {
+			return false, err
+		}
+	}
+	return true, err
 }
 
 func formMismatch(option string) error {

@@ -78,7 +78,8 @@ func (m *Model) placeInEmission(e *Estimate, independent bool) {
 		e.path = append(e.path, key(names.List[p.Channel]))
 	}
 	emission, first := m.EmissionOf(p.Channel)
-	var full bool
+	_, isVector := emission.(hmm.VectorRegression)
+	full := isVector
 	if g, ok := emission.(hmm.Gaussian); ok && p.Name != hmm.WeightParameter {
 		full = len(g.States[p.State].Components[p.Component].Covariance) > 1
 		if g.States[p.State].Weights != nil {
@@ -93,9 +94,20 @@ func (m *Model) placeInEmission(e *Estimate, independent bool) {
 	case p.Name == hmm.WeightParameter:
 		e.Key, e.path = weightsKey, append(e.path, key(weightsKey), index(p.Component, ""))
 	case p.Name == hmm.CoefParameter:
-		e.Other, e.path = m.Layout.Inputs.Value(p.Other), append(e.path, key(p.Name), key(m.Layout.Inputs.List[p.Other]))
+		e.Other, e.path = m.Layout.Inputs.Value(p.Other), append(e.path, key(p.Name))
+		if symbols := m.Layout.Channels[first].Symbols; symbols != nil {
+			e.path = append(e.path, key(symbols.List[p.Component]))
+		}
+		if e.path = append(e.path, key(m.Layout.Inputs.List[p.Other])); isVector && !independent {
+			e.path = append(e.path, channel(p.Channel))
+		}
 	case p.Name == hmm.ARParameter:
 		e.Other, e.path = sqlite.IntValue(int64(p.Component+1)), append(e.path, key(p.Name), index(p.Component, ""))
+		if isVector && independent {
+			e.path = append(e.path, key(names.List[first+p.Other]))
+		} else if isVector {
+			e.path = append(e.path, channel(p.Channel), channel(p.Other))
+		}
 	case p.Name == hmm.CovarianceParameter, p.Name == varianceKey && full:
 		if p.Name == varianceKey {
 			if e.alias = append(slices.Clone(e.path), key(varianceKey)); !independent {

@@ -63,7 +63,8 @@ func (m *Model) Format() int {
 	later := slices.ContainsFunc(m.Layout.Channels, func(c sequence.Channel) bool { return c.Family >= format1Families })
 	format := 1
 	switch {
-	case m.Scored() || m.CovariesAmongOthers() || m.Clusters != nil || m.combinesDynamics() || m.Params.Ongoing || m.Params.Ends != nil:
+	case m.Scored() || m.CovariesAmongOthers() || m.Clusters != nil || m.combinesDynamics() || m.Params.Ongoing,
+		m.Params.Ends != nil || m.RegressesBeyondFormat2():
 		format = 3
 	case later || m.backoff() || m.extended() || m.Layout.Inputs != nil || m.Layout.Clock != nil:
 		format = 2
@@ -77,6 +78,13 @@ func (m *Model) Format() int {
 // combinesDynamics reports whether real time goes with inputs to transitions or with durations.
 func (m *Model) combinesDynamics() bool {
 	return m.Params.Timed() && (m.Params.TransitionOn != nil || m.Params.Durations != nil)
+}
+
+// RegressesBeyondFormat2 reports whether symbols, lognormal values or channels that covary have slopes.
+func (m *Model) RegressesBeyondFormat2() bool {
+	return slices.ContainsFunc(m.Shapes(), func(s hmm.Shape) bool {
+		return s.Lags+len(s.On) > 0 && (s.Full || regressesLast(sequence.Channel{Family: s.Family}))
+	})
 }
 
 // CovariesAmongOthers reports whether Gaussian channels covary in a model that is described channel by channel.
@@ -166,7 +174,7 @@ func (w *writer) emission(state int) {
 			emissions, only = []hmm.Emission{e}, c-first
 		}
 		if e, ok := emissions[0].(hmm.Categorical); ok {
-			w.Layout.Channels[c].Symbols.WriteReals(&w.Writer, e.Prob[state], false)
+			w.categorical(e, state, w.Layout.Channels[c].Symbols)
 			return
 		}
 		numeric := gather(emissions, state, only)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
@@ -18,8 +19,13 @@ import (
 type parameter struct {
 	name                      string
 	state, channel, component int
-	other                     int // the second channel of a covariance, or the input of a coef; else 0
+	// other is the second channel of a covariance, the input of a coef, or one more than the channel that a lag is of
+	// if the row names that. Otherwise it is 0.
+	other int
 }
+
+// symbolSlope begins the name of a parameter that is the slope of a symbol, which follows.
+const symbolSlope = hmm.CoefParameter + ":"
 
 func (l *loader) readParameters() error {
 	l.parameters, l.covarying = map[parameter]float64{}, make([]bool, l.channels.Len())
@@ -34,7 +40,11 @@ func (l *loader) readParameters() error {
 				p.other, otherErr = l.channel(row[5])
 				l.covarying[p.channel] = true
 			}
-			if p.name == hmm.CoefParameter {
+			if p.name == hmm.ARParameter && row[5].String() != "" {
+				p.other, otherErr = l.channel(row[5])
+				p.other, l.covarying[p.channel] = p.other+1, true
+			}
+			if p.name == hmm.CoefParameter || strings.HasPrefix(p.name, symbolSlope) {
 				p.other, otherErr = l.input(row[5])
 			}
 			if err := cmp.Or(stateErr, valueErr, channelErr, otherErr); err != nil {
@@ -173,7 +183,21 @@ func (l *loader) categorical(c int) (hmm.Emission, error) {
 			e.Spelling = &hmm.Spelling{Words: symbols.List, Tokens: tokens}
 		}
 	}
-	return e, nil
+	return document.WithSlopes(e, l.symbolSlopes(c), symbols, &l.budget)
+}
+
+func (l *loader) symbolSlopes(channel int) map[document.SymbolSlope]float64 {
+	slopes := map[document.SymbolSlope]float64{}
+	for p := range l.parameters {
+		name, isSlope := strings.CutPrefix(p.name, symbolSlope)
+		if !isSlope || p.channel != channel || p.component != 0 {
+			continue
+		}
+		if symbol, known := l.symbols[channel].Find([]byte(name)); known {
+			slopes[document.SymbolSlope{State: p.state, Symbol: symbol, Input: p.other}], _ = l.take(p)
+		}
+	}
+	return slopes
 }
 
 // numeric reads the emission of some channels, the first of which is number first.
@@ -182,6 +206,9 @@ func (l *loader) numeric(first, width int) (hmm.Emission, error) {
 		row := parameter{name: p.Name, state: p.State, channel: first + p.Channel, component: p.Component, other: p.Other}
 		if p.Name == hmm.CovarianceParameter {
 			row.other += first
+		}
+		if p.Name == hmm.ARParameter && width > 1 {
+			row.other += first + 1
 		}
 		return row
 	}

@@ -63,6 +63,8 @@ func Rows(m *document.Model, fit []byte, version int64, meter *work.Meter) ([]by
 		return nil, fmt.Errorf(tooOld, "that needs hmm_dynamics")
 	case version < covarianceVersion && m.CovariesAmongOthers():
 		return nil, fmt.Errorf(tooOld, "whose channels covary beside another family")
+	case version < covarianceVersion && m.RegressesBeyondFormat2():
+		return nil, fmt.Errorf(tooOld, "with such a regression")
 	}
 	l := &layout{Model: m, meter: meter}
 	l.Open('{')
@@ -180,8 +182,10 @@ func (l *layout) parameters(first int, e hmm.Emission) {
 	channels := l.Layout.Names.List[first:]
 	if c, ok := e.(hmm.Categorical); ok {
 		l.categoricalParameters(channels[0], c)
+		l.symbolSlopes(first, c)
 		return
 	}
+	_, isVector := e.(hmm.VectorRegression)
 	for _, i := range l.emitting() {
 		state, written := l.States.List[i], map[[3]int]float64{}
 		for _, p := range hmm.ParametersOf(e, i) {
@@ -192,6 +196,9 @@ func (l *layout) parameters(first int, e hmm.Emission) {
 					continue
 				}
 				written[[3]int{p.Component, p.Channel, p.Other}] = p.Value
+				other = channels[p.Other]
+			}
+			if p.Name == hmm.ARParameter && isVector {
 				other = channels[p.Other]
 			}
 			if p.Name == hmm.CoefParameter {
@@ -217,6 +224,16 @@ func (l *layout) categoricalParameters(channel string, e hmm.Categorical) {
 		perState("unknown", e.Unknown)
 	} else if e.Spelling != nil {
 		perState("tokens", e.Spelling.Tokens)
+	}
+}
+
+func (l *layout) symbolSlopes(c int, e hmm.Categorical) {
+	for i, coef := range e.Coef {
+		for symbol, name := range l.Layout.Channels[c].Symbols.List {
+			for j, input := range e.On {
+				l.row(l.States.List[i], symbolSlope+name, coef[symbol][j], l.Layout.Names.List[c], 0, l.Layout.Inputs.List[input])
+			}
+		}
 	}
 }
 

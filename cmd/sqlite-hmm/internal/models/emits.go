@@ -49,7 +49,7 @@ func (m *Model) summarize(emission gjson.Result, in func(channel string) []param
 	parts := make([]string, len(blocks))
 	for i, block := range blocks {
 		if !m.Numeric(i) {
-			parts[i] = m.label(i) + summarizeSymbols(Ranked(block))
+			parts[i] = m.label(i) + summarizeSymbols(Ranked(block)) + symbolSlopes(block.Get("coef"))
 			continue
 		}
 		joint := [][]parameter{in(m.storedName(i))}
@@ -94,10 +94,8 @@ func (m *Model) summarizeNumeric(joint [][]parameter, first int) string {
 		switch {
 		case p.Name == "weight":
 			components = append(components, fmt.Sprintf("%.0f%% (%s)", 100*p.Value, component(p.Component)))
-		case p.Name == "coef":
-			further = append(further, "slope "+output.Rounded(p.Value, 4)+" on "+p.Other)
-		case p.Name == "ar":
-			further = append(further, fmt.Sprint("slope ", output.Rounded(p.Value, 4), " on lag ", p.Component+1))
+		case p.Name == "coef", p.Name == "ar":
+			further = append(further, summarizeSlope(p, len(joint) > 1))
 		case !slices.Contains(names, p.Name):
 			further = append(further, strings.TrimSpace(p.Name+" "+p.Other)+" "+output.Rounded(p.Value, 3))
 		}
@@ -106,6 +104,29 @@ func (m *Model) summarizeNumeric(joint [][]parameter, first int) string {
 		components = []string{component(0)}
 	}
 	return strings.Join(append(components, further...), ", ")
+}
+
+func summarizeSlope(p parameter, nameChannel bool) string {
+	text, on := "slope "+output.Rounded(p.Value, 4), p.Other
+	if nameChannel {
+		text += " of " + p.Channel
+	}
+	if p.Name == "ar" {
+		on = strings.TrimSuffix(fmt.Sprint("lag ", p.Component+1, " of ", p.Other), " of ")
+	}
+	return text + " on " + on
+}
+
+// symbolSlopes lists those that are not 0, and so leaves out the symbol that the others are compared with.
+func symbolSlopes(coef gjson.Result) (text string) {
+	for symbol, slopes := range coef.ForEach {
+		for input, slope := range slopes.ForEach {
+			if slope.Num != 0 {
+				text += ", slope " + output.Rounded(slope.Num, 4) + " of " + symbol.Str + " on " + input.Str
+			}
+		}
+	}
+	return text
 }
 
 // summarizeChannel gives a mean and a spread as "mean ± deviation", and other parameters by name.
