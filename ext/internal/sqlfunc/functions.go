@@ -74,6 +74,7 @@ func (s *session) functions() []bridge.Function {
 		{Name: "hmm_sample", Arity: 3, Flags: readsJSON, Scalar: s.sample},
 		{Name: "hmm_model", Arity: 1, Flags: readsJSON, Scalar: s.document},
 		{Name: "hmm_model", Arity: 2, Flags: readsJSON, Scalar: s.document},
+		{Name: "hmm_at", Arity: 2, Flags: readsJSON, Scalar: s.at},
 		{Name: "hmm_split", Arity: 1, Flags: pureJSON, Scalar: s.split},
 		{Name: "hmm_split", Arity: 2, Flags: pureJSON, Scalar: s.split},
 		{Name: "hmm_config", Arity: 1, Flags: bridge.DirectOnly, Scalar: s.config},
