@@ -16,6 +16,7 @@ import numpy as np
 from harness import ROOT, connect, require, row, scalar, table
 from hmmlearn import hmm
 from known_models import known_models
+from known_panels import known_panels
 from known_scores import known_scores
 from known_times import known_times
 from nltk.probability import LidstoneProbDist
@@ -184,6 +185,7 @@ def main() -> None:
     known_models(db)
     known_times(db)
     known_scores(db)
+    known_panels(db)
     scoreboard()
 
 

@@ -38,7 +38,9 @@ PANELS = [
     ),
     Panel("mvad", MVAD, "clusters of 3 and 4 states", {"clusters": {"a": 3, "b": 4}}, -16223.7993),
     Panel("biofam", BIOFAM, "5 states, forward", {"states": 5, "moves": "forward"}, -14173.0076),
-    Panel("biofam", BIOFAM, "clusters of 4 and 4, forward", {"clusters": 2, "states": 4, "moves": "forward"}, -13517.3543),
+    Panel(
+        "biofam", BIOFAM, "clusters of 4 and 4, forward", {"clusters": 2, "states": 4, "moves": "forward"}, -13517.3543
+    ),
     Panel(
         "biofam",
         BIOFAM,

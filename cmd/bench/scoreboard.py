@@ -47,7 +47,7 @@ def play(seed: int) -> Outcome:
     case = draw(db, seed)
     store(db, case)
     truth, _ = fit(db, case.options | {"init": case.model})
-    fits = [fit(db, case.options | {"states": states}) for states in ("auto", case.states)]
+    fits = [fit(db, case.options | {"states": states}) for states in case.counts or ("auto", case.states)]
     # The truth has parameters for symbols that the rows lack, so at its own count only the likelihoods are compared.
     given = fits[1][0]
     behind = 2 * (truth["log_likelihood"] - given["log_likelihood"])

@@ -12,6 +12,7 @@ from harness import scalar
 type Document = dict[str, Any]
 MOST_VALUES = 400_000  # rows times channels
 MOST_ROWS, MOST_ROWS_WITH_DURATIONS, LEAST_ROWS_OF_A_STATE = 200_000, 20_000, 10
+LEAST_SEQUENCES = 30  # with moves or clusters
 FINE_STEPS = 1000  # for each row, where rows that count steps come in bursts
 REAL_TIMES = ("step", "continuous time")
 
@@ -26,6 +27,8 @@ class Case:
     options: Document = field(default_factory=dict)  # what a user would have to say, but for the number of states
     channels: int = 1
     glitches: int = 0
+    counts: tuple[Any, int] | None = None  # of states, left open and given, where a structure has a say in them
+    longest: int = 0  # of a sequence, likewise
     sequences: list[str] = field(default_factory=list)
 
     def has(self, trait: str, chance: float) -> bool:
@@ -197,6 +200,45 @@ EMISSIONS: dict[Callable[[Case], list[Any]], tuple[Any, float]] = {
 }
 
 
+def draw_clusters(case: Case) -> Any:
+    """Returns the cluster of each state. Their states may emit alike, and then differ only in their moves."""
+    counts = [count for count in (2, 3, 4) if case.states % count == 0]
+    if not counts or "scores" in case.traits or not case.has("clusters", 0.15):
+        return np.zeros(case.states, int)
+    count = case.options["clusters"] = int(case.rng.choice(counts))
+    size = case.states // count
+    case.counts, case.model["clusters"] = ("auto", size), np.arange(case.states).reshape(count, size).tolist()
+    if size > 1 and case.has("clusters that emit alike", 0.3):
+        case.model["emission"] = case.model["emission"][:size] * count
+    return np.arange(case.states) // size
+
+
+def draw_structure(case: Case, jumps: Any) -> Any:
+    """Rules out some jumps, and returns the states in which a sequence may begin."""
+    cluster = draw_clusters(case)
+    size = int((cluster == 0).sum())
+    place, allowed = np.arange(case.states) % size, np.ones((size, size), bool)
+    if size > 1 and case.model["family"] == "categorical" and case.has("observed", 0.3):
+        case.model["emission"], case.options["observed"] = np.eye(size)[place].tolist(), True
+        case.counts = (size, size)
+    if size > 1 and case.has("moves", 0.15):
+        kind = case.pick({"forward": 1, "next": 1, "named": size > 2 and "scores" not in case.traits})
+        allowed = np.triu(allowed) if kind == "forward" else np.eye(size, k=1, dtype=bool)
+        case.options["moves"] = kind
+        if kind == "named":
+            allowed |= case.rng.random((size, size)) < 1 / size
+            case.options["moves"] = {i: np.flatnonzero(row).tolist() for i, row in enumerate(allowed)}
+            case.counts = (size, size)
+            if cluster.any():
+                case.model["states"] = [f"{c}:{i}" for c, i in zip(cluster, place, strict=True)]
+                case.model["clusters"] = np.reshape(case.model["states"], (-1, size)).tolist()
+    jumps *= np.kron(np.eye(case.states // size), allowed)
+    if "moves" in case.traits and case.has("a first state", 0.5):
+        case.options["start"] = "first"
+        return place == 0
+    return np.ones(case.states)
+
+
 def draw_chain(case: Case, time: str) -> None:
     n, rng = case.states, case.rng
     stays = case.between(1.2, 3, n) if case.has("short stays", 0.15) else case.between(4, 60) * case.between(1, 4, n)
@@ -205,9 +247,18 @@ def draw_chain(case: Case, time: str) -> None:
     jumps = rng.dirichlet(np.ones(n), n) + 1e-3
     if n > 2 and case.has("a rare state", 0.2):
         jumps[:, -1] = case.between(0.003, 0.03)
-    np.fill_diagonal(jumps, n == 1)
+    np.fill_diagonal(jumps, 0)
+    start = draw_structure(case, jumps)
+    never_left = ~jumps.any(axis=1)
+    np.fill_diagonal(jumps, never_left)
     jumps /= jumps.sum(axis=1, keepdims=True)
-    case.model |= {"start": (jumps.mean(axis=0)).tolist()}
+    if "moves" in case.traits or "clusters" in case.traits:  # which show only in many sequences
+        stays_of_a_sequence = n / case.options.get("clusters", 1) * case.between(0.7, 3)
+        case.longest = round(np.clip(stays_of_a_sequence * np.median(stays), 8, 300))
+        start = start * case.between(1, 5, n)
+    else:
+        start = jumps.mean(axis=0)
+    case.model["start"] = (start / start.sum()).tolist()
     case.model["transition"] = (jumps / stays[:, None] + np.diag(1 - 1 / stays)).tolist()
     if time == "step":
         case.model["step"] = case.options["step"] = 1
@@ -218,6 +269,7 @@ def draw_chain(case: Case, time: str) -> None:
         case.model["inputs"] = case.options["transition_on"] = ["x"]
         case.model["transition_coef"] = (rng.normal(0, 1, (n, n)) * (1 - np.eye(n)))[..., None].tolist()
     elif time == "durations":
+        stays[never_left] = 1
         case.model |= {"transition": jumps.tolist(), "duration": each(mean=stays, size=case.between(0.7, 50, n))}
         case.options["durations"] = True
 
@@ -256,7 +308,7 @@ def sample(db: sqlite3.Connection, case: Case, time: str, length: int) -> tuple[
         seed = int(case.rng.integers(2**62))
         drawn = json.loads(scalar(db, "SELECT hmm_sample(?, ?, ?)", model, json.dumps(plan) if plan else length, seed))
         steps += [step["value"] for step in drawn["obs"]] if time in REAL_TIMES else drawn["obs"]
-        path += drawn["path"]
+        path += map(case.model["states"].index, drawn["path"]) if "states" in case.model else drawn["path"]
     return times, steps, path
 
 
@@ -264,6 +316,8 @@ def draw_rows(db: sqlite3.Connection, case: Case, time: str) -> None:
     most = min(MOST_ROWS_WITH_DURATIONS if time == "durations" else MOST_ROWS, MOST_VALUES // case.channels)
     case.rows = round(case.between(50, most))
     longest = round(case.between(8, 200)) if case.has("many sequences", 0.3) else most
+    if case.longest:
+        longest, case.rows = case.longest, min(most, max(case.rows, LEAST_SEQUENCES * case.longest))
     # From the truth, a state with fewer rows shrinks onto them, and gains a likelihood that means nothing.
     least = LEAST_ROWS_OF_A_STATE + (2 * case.channels if "full covariance" in case.traits else 0)
     while True:

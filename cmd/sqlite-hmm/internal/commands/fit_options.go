@@ -13,6 +13,8 @@ import (
 
 // fitOptions holds the flags that stand for options of hmm_fit.
 type fitOptions struct {
+	structure structureOptions
+
 	folds, criterion                                                     string
 	states, orderBy, step, timeUnit, init, align, lags, outliers, others string
 	families, regressOn, transitionOn, startOn, cycle                    []string
@@ -25,6 +27,7 @@ func (o *fitOptions) addFlags(cmd *cobra.Command) {
 		"a `number` of states, a range such as 2..5, their names, or auto (the default)")
 	choiceFlag(cmd, &o.orderBy, "order-by", "what puts the states in order, and so names them", "mean", "variance",
 		"share")
+	o.structure.addFlags(cmd)
 	families := append(models.FamilyNames(), "auto")
 	flags.StringSliceVar(&o.families, "family", nil,
 		"one `family`, or one for each value column: "+strings.Join(families, ", "))
@@ -91,7 +94,7 @@ func (o *fitOptions) all() (map[string]any, error) {
 	set("criterion", o.criterion, o.criterion != "")
 	set("init", o.init, o.init != "")
 	set("align", o.align, o.align != "")
-	return options, nil
+	return options, o.structure.setIn(options)
 }
 
 func (o *fitOptions) statesOption() any {
