@@ -18,8 +18,9 @@ func (f *fit) nameStates(layout *sequence.Layout) (*sequence.Names, error) {
 	}
 	states, err := f.options.NameStates(seen)
 	if err == nil {
-		layout.SetSymbols(0, states)
-		f.options.Shapes[0].Symbols = states.Len()
+		symbols := sequence.NewNames(states.List[:states.Len()-f.options.Ends]...)
+		layout.SetSymbols(0, symbols)
+		f.options.Shapes[0].Symbols = symbols.Len()
 	}
 	return states, err
 }
