@@ -86,6 +86,7 @@ func (d trainingSet) source(i int) *emit.Source {
 }
 
 // evidence returns the steps of a sequence that have a label, or else those that have an observation.
+// None is in an end, so that an end lies in the last block with all its repeats.
 func (d trainingSet) evidence(i, channels int, labeled bool) (steps []int) {
 	seq := d.sequences[i]
 	for t := range seq.Lifetime() {

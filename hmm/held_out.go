@@ -195,7 +195,7 @@ func (v *validation) bestStates(d trainingSet, o *Options) (best fitted, err err
 	}
 	if count > 1 {
 		best.report.Candidates = reports
-		best.report.AtRangeEnd = bestAt == count-1 || bestAt == 0 && o.States > 1
+		best.report.AtRangeEnd = bestAt == count-1 || bestAt == 0 && o.States > 1+o.Ends
 	}
 	return best, err
 }
