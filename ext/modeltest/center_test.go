@@ -42,7 +42,7 @@ func frozenInterceptBindsOnlyItsLine(s *scenario) {
 	options, plain := s.labelled()
 	intercepts := slices.DeleteFunc(s.estimates(options["init"].(object)), func(e estimate) bool {
 		isIntercept := s.has("regress_on") && e.isCentre() && regresses(s.familyOf(e)) ||
-			s.has("transition_on") && e.is("transition") || s.has("start_on") && e.is("start")
+			s.has("transition_on") && e.is("transition", "rates") || s.has("start_on") && e.is("start")
 		return !isIntercept
 	})
 	if len(intercepts) == 0 {
@@ -60,7 +60,11 @@ func frozenInterceptBindsOnlyItsLine(s *scenario) {
 		if frozen.ofEmission() {
 			return !e.ofEmission() || e.State != frozen.State || e.Channel != frozen.Channel
 		}
-		return !e.is(frozen.Parameter+"_coef") || e.is("transition_coef") && e.State != frozen.State
+		if frozen.is("start") {
+			return !e.is("start_coef")
+		}
+		// In real time the moves within a gap are hidden, so each state's depend on those of the others.
+		return !e.is("transition_coef", "cycle_coef") || e.State != frozen.State && !s.has("step", "continuous")
 	})
 	atZero, _ := s.valuesAt(changed.model, nil)
 	if got := atZero[frozen.identity()]; !near(got, frozen.Value, rounding) {
@@ -131,6 +135,9 @@ func (s *scenario) valuesAt(model object, center any) (values map[string]float64
 		switch {
 		case e.is("start") && model["start_coef"] != nil, e.is("transition") && model["transition_coef"] != nil:
 			values[e.identity()] = math.Exp(logOdds(e) - floats.LogSumExp(logs[e.simplex()]))
+		case e.is("rates"):
+			rise = rises[estimate{State: e.State, Parameter: "transition", Other: e.Other}.identity()]
+			values[e.identity()] = math.Exp(math.Log(e.Value) + rise)
 		case rise == 0 || !e.ofEmission():
 		case s.familyOf(e).link == multiplies && (e.isCentre() || e.is("sd")):
 			values[e.identity()] = math.Exp(math.Log(e.Value) + rise)

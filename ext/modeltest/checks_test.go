@@ -29,6 +29,8 @@ var checks = []struct {
 	{"scores", func(s *scenario) bool { return s.has("scored") && !s.has("missing") }, onlyRatiosOfScoresMatter},
 	{"blocks", func(s *scenario) bool { return len(s.path) > 20 }, foldsAddUpToTheWhole},
 	{"folds", (*scenario).ample, foldsAreFitsToTheRest},
+	{"gaps", having("step"), gapsEqualMissingRows},
+	{"at", func(s *scenario) bool { return s.inputs != nil }, fixedInputsActAsConstantOnes},
 	{"equivalents", always, equivalentModelsAgree},
 	{"ranges", always, stepColumnsKeepTheirRanges},
 	{"calibration", func(s *scenario) bool { return !s.has("stop", "mirrored") }, pValuesAreCalibrated},
@@ -302,7 +304,7 @@ func updateIsOneIteration(s *scenario) {
 	}
 	updated, iterated := s.update(start, s.data, s.options), s.iterate(start, 1)
 	d := difference("$", without(updated, "fit"), without(iterated.model, "fit"), amplifiedRounding)
-	if s.has("transition_on", "regress_on", "lags") && !s.ample() {
+	if s.has("transition_on", "cycle", "regress_on", "lags") && !s.ample() {
 		if iterated.warns("variance_at_floor") || slices.Contains(iterated.ObservedShare, 0) {
 			return // a line passes through all its points, or has none, and the likelihood magnifies its last digits
 		}
@@ -312,7 +314,7 @@ func updateIsOneIteration(s *scenario) {
 	if d == "" {
 		return
 	}
-	newton := s.has("student", "negbin", "regress_on", "lags", "transition_on", "start_on", "durations")
+	newton := s.has("student", "negbin", "regress_on", "lags", "transition_on", "cycle", "start_on", "durations")
 	if overshoots := newton && s.score(updated) < s.score(start); !overshoots {
 		s.Errorf("after hmm_update and after one iteration, %s", d)
 	}

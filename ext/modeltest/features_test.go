@@ -1,6 +1,7 @@
 package modeltest
 
 import (
+	"fmt"
 	"slices"
 )
 
@@ -40,7 +41,7 @@ func regresses(f family) bool  { return f.link != noRegression }
 func takesLags(f family) bool  { return f.link == adds }
 func takesZeros(f family) bool { return f.zero }
 
-var kindsOfTime = []string{"step", "continuous", "transition_on", "durations"}
+var kindsOfTime = []string{"step", "continuous", "transition_on", "cycle", "durations"}
 
 // modelFeatures change the true model, and the options that ask for such a model.
 var modelFeatures = []feature{
@@ -49,7 +50,7 @@ var modelFeatures = []feature{
 		leave := pick(s, 0.001, 0.001, 0.05, 0.5)
 		s.setTransitions(func() float64 { return leave })
 	}},
-	{"step", 0.13, always, kindsOfTime, func(s *scenario) {
+	{"step", 0.22, always, kindsOfTime, func(s *scenario) {
 		s.truth["step"], s.options["step"] = 1.0, 1.0
 		s.gap = func() float64 { return pick(s, 1.0, 1, 1, 1, 1, 1, 1, 2, 3, 40) }
 	}},
@@ -58,7 +59,7 @@ var modelFeatures = []feature{
 		delete(s.truth, "transition")
 		s.options["time"], s.gap = "continuous", func() float64 { return 0.01 + s.ExpFloat64() }
 	}},
-	{"transition_on", 0.22, severalStatesAndShort, kindsOfTime, func(s *scenario) {
+	{"transition_on", 0.22, severalStatesAndShort, nil, func(s *scenario) {
 		input := pick(s, "x", "z")
 		s.addInput(input)
 		s.options["transition_on"] = []string{input}
@@ -66,7 +67,14 @@ var modelFeatures = []feature{
 			return s.moves(i, func() any { return object{input: s.NormFloat64()} })
 		})
 	}},
-	{"durations", 0.17, severalStatesAndShort, kindsOfTime, func(s *scenario) {
+	{"cycle", 0.4, func(s *scenario) bool { return s.has("step") && severalStatesAndShort(s) }, nil, func(s *scenario) {
+		cycle := pick(s, []int{4}, []int{20}, []int{5, 10}) // each divides the shift of years
+		s.truth["cycle"], s.options["cycle"] = cycle, cycle
+		s.truth["cycle_coef"] = keyed(s.states, func(i int) any {
+			return s.moves(i, func() any { return object{fmt.Sprint(pick(s, "sin ", "cos "), cycle[0]): s.NormFloat64()} })
+		})
+	}},
+	{"durations", 0.22, severalStatesAndShort, []string{"continuous", "transition_on", "cycle"}, func(s *scenario) {
 		s.options["durations"] = true
 		s.truth["duration"] = keyed(s.states, func(int) any { return object{"mean": 3 + 6*s.Float64(), "size": 4} })
 		s.truth["transition"] = keyed(s.states, func(i int) any {
@@ -95,7 +103,7 @@ var modelFeatures = []feature{
 			return object{input: float64(min(i, 1)) * s.NormFloat64()}
 		})
 	}},
-	{"stationary", 0.35, always, []string{"stop", "transition_on", "durations", "start_on"}, func(s *scenario) {
+	{"stationary", 0.35, always, []string{"stop", "transition_on", "cycle", "durations", "start_on"}, func(s *scenario) {
 		s.options["start"] = "stationary"
 	}},
 	{"zero", 0.25, aChannel(takesZeros), nil, func(s *scenario) {

@@ -190,7 +190,8 @@ func alignedStatesKeepTheirNames(s *scenario) {
 	s.Shuffle(len(known), func(i, j int) { known[i], known[j] = known[j], known[i] })
 	known = known[s.IntN(2):]
 	evenly := keyed(known, func(int) any { return 1 / float64(len(known)) })
-	earlier := with(without(s.truth, "stop", "duration", "first_stay", "transition_coef", "start_coef"), object{
+	earlier := with(without(s.truth, "stop", "duration", "first_stay", "transition_coef", "cycle_coef",
+		"start_coef"), object{
 		"states": known, "start": evenly, "transition": keyed(known, func(int) any { return evenly }),
 		"emission": keyed(known, func(i int) any { return child(s.truth["emission"], known[i]) }),
 	})

@@ -51,7 +51,7 @@ func keyed(names []string, value func(i int) any) object {
 }
 
 func segments(path string) []string {
-	return strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune("$.[]", r) })
+	return strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune(`$.[]"`, r) })
 }
 
 func child(node any, segment string) any {

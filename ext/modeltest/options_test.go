@@ -23,6 +23,7 @@ var probes = []struct {
 	{"shared", []string{"variance"}, "shared", alreadyShared},
 	{"start", "stationary", "stationary", oneState},
 	{"stop", true, "stop", never},
+	{"cycle", 4, "cycle", oneState},
 	{"durations", true, "duration", never},
 	{"first_stay", "ongoing", "first_stay", func(s *scenario) bool { return s.has("first_stay") }},
 	{"min_variance", 1e4, "min_variance", never},
@@ -38,7 +39,7 @@ func oneGaussian(s *scenario) bool { return s.gaussians() == 1 }
 
 // Logits are not smoothed, and with durations or rates each of two states has one way out.
 func nothingToSmooth(s *scenario) bool {
-	fixedMoves := s.has("transition_on") || s.has("durations", "continuous") && len(s.states) == 2
+	fixedMoves := s.has("transition_on", "cycle") || s.has("durations", "continuous") && len(s.states) == 2
 	evenStart := near(numberOrZero(s.fitted.model, "start.a"), 1/float64(len(s.states)), amplifiedRounding)
 	return oneState(s) || s.has("all labels") || (s.has("start_on") || evenStart) && fixedMoves
 }

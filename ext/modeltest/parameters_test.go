@@ -13,7 +13,9 @@ func (e estimate) is(names ...string) bool { return slices.Contains(names, e.Par
 func (e estimate) ofEmission() bool {
 	return strings.HasPrefix(e.Path, "$.emission") || e.is("unknown")
 }
-func (e estimate) isSlope() bool  { return e.is("coef", "ar", "transition_coef", "start_coef") }
+func (e estimate) isSlope() bool {
+	return e.is("coef", "ar", "transition_coef", "cycle_coef", "start_coef")
+}
 func (e estimate) isCentre() bool { return e.is("mean", "location", "log_mean", "rate") }
 
 func (e estimate) isSpread() bool {
@@ -23,7 +25,7 @@ func (e estimate) isSpread() bool {
 // parts says which parameters each word of the option freeze holds.
 var parts = map[string]func(estimate) bool{
 	"start":      func(e estimate) bool { return e.is("start", "start_coef") },
-	"transition": func(e estimate) bool { return e.is("transition", "stop", "rates", "transition_coef") },
+	"transition": func(e estimate) bool { return e.is("transition", "stop", "rates", "transition_coef", "cycle_coef") },
 	"duration":   func(e estimate) bool { return e.is("duration_mean", "duration_size") },
 	"emission":   estimate.ofEmission,
 	"mean":       func(e estimate) bool { return e.isCentre() || e.is("coef", "ar") },
@@ -141,9 +143,9 @@ func (s *scenario) prior(model object) (sum float64) {
 	}
 	for _, e := range s.estimates(model) {
 		smoothed := e.is("stop", "unknown", "probs") || e.is("start") && !s.has("start_on") ||
-			e.is("transition") && !s.has("transition_on") || e.is("emission") && s.lacksSymbol(e)
+			e.is("transition") && !s.has("transition_on", "cycle") || e.is("emission") && s.lacksSymbol(e)
 		p := e.Value
-		if e.is("rates") { // what is smoothed is where a jump leads
+		if e.is("rates") && !s.has("transition_on") { // what is smoothed is where a jump leads
 			leaving := 0.0
 			for _, next := range s.states {
 				leaving += numberOrZero(model, "rates."+e.State+"."+next)

@@ -116,7 +116,7 @@ func changeInput(s *scenario) change {
 		name: fmt.Sprint(s.inputs[i], " ", u), data: s.data.mapped(len(s.channels)+i, u.of),
 		intercept: func(e estimate) bool {
 			return u.shift != 0 && (s.has("regress_on") && regresses(s.familyOf(e)) && (e.isCentre() || e.is("sd")) ||
-				s.has("transition_on") && e.is("transition") || s.has("start_on") && e.is("start"))
+				s.has("transition_on") && e.is("transition", "rates") || s.has("start_on") && e.is("start"))
 		},
 		parameter: func(e estimate) (float64, float64) {
 			if e.is("coef", "start_coef") && e.Other == s.inputs[i] || e.is("transition_coef") && e.Channel == s.inputs[i] {
@@ -129,6 +129,9 @@ func changeInput(s *scenario) change {
 
 func changeTime(s *scenario) change {
 	u := pick(s, tiny, huge, years, unixTime)
+	if s.has("cycle") { // whose terms are named after it, and whose phase must stay
+		u = years
+	}
 	c := change{name: fmt.Sprint("time ", u), data: s.data, intercept: func(estimate) bool { return false }}
 	c.data.times, c.data.text = convert[[][]float64](s.data.times), new(json.RawMessage)
 	for _, times := range c.data.times {

@@ -24,7 +24,7 @@ func (m *Model) Resolve(o *param.Options) error {
 	case o.Stop && !m.Given.Transitions.Traits().Plain:
 		return errors.New("option stop does not combine with real time, inputs to transitions or durations; leave it out")
 	case o.Stationary && !hasLongRun:
-		return errors.New("a stationary start does not combine with inputs to transitions or durations; " +
+		return errors.New("a stationary start does not combine with inputs to transitions, a cycle or durations; " +
 			"leave out the option start")
 	case o.Stationary && m.Given.Start.On() != nil:
 		return errors.New("a stationary start follows the transitions, and cannot depend on inputs; keep one of the two")
