@@ -160,7 +160,8 @@ func TestHeldOutLikelihoodChoosesTheForm(t *testing.T) {
 			t.Errorf("%d lags are judged on %d steps", candidate.Lags, candidate.HeldOut.Observations)
 		}
 	}
-	if r.Lags != 2 || len(r.Candidates) != 3 || !reflect.DeepEqual(r.HeldOut, r.Candidates[2].HeldOut) || r.StdErrors == nil {
+	if r.Lags != 2 || len(r.Candidates) != 3 || !reflect.DeepEqual(r.HeldOut, r.Candidates[2].HeldOut) ||
+		r.StdErrors == nil {
 		t.Errorf("the report is %+v", r)
 	}
 	o = DefaultOptions(1, Shape{Family: GaussianFamily})

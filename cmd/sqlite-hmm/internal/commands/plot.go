@@ -75,7 +75,8 @@ func checkPlotFlags(cmd *cobra.Command, p *plots.Request) error {
 		return fmt.Errorf("--out is %q; it must end in .png or .svg", p.Out)
 	case p.Table == "" && slices.Contains(plots.KindsOfRows, p.Kind):
 		return fmt.Errorf("--kind %s needs --table and --value", p.Kind)
-	case p.Table == "" && slices.ContainsFunc(strings.Fields("value where per show from to filtered unusual"), cmd.Flags().Changed):
+	case p.Table == "" &&
+		slices.ContainsFunc(strings.Fields("value where per show from to filtered unusual"), cmd.Flags().Changed):
 		return errors.New("the flags that concern rows need --table")
 	case p.Sequence != "" && p.Table == "":
 		return errors.New("--sequence needs --table and --by")

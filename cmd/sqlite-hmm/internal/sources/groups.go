@@ -194,8 +194,8 @@ func (s *Source) ChooseGroup(name, sequence string, anyWillDo bool) (string, err
 	case len(found) == 0:
 		return "", fmt.Errorf("no row of %q has a %s and belongs to the sequence %q", s.Table, probe.Per, sequence)
 	case len(found) > 1 && (sequence != "" || !anyWillDo):
-		return "", fmt.Errorf("a picture is of one model, but the rows have several values of %s; choose one, as with --where %q",
-			probe.Per, probe.Per+" = "+ident.Literal(found[0]))
+		return "", fmt.Errorf("a picture is of one model, but the rows have several values of %s; "+
+			"choose one, as with --where %q", probe.Per, probe.Per+" = "+ident.Literal(found[0]))
 	}
 	s.Where = fmt.Sprintf("(%s\n) AND %s = %s", cmp.Or(s.Where, "1"), probe.groupOf(ident.Quote(probe.Per)),
 		ident.Literal(found[0]))
