@@ -142,3 +142,19 @@ func TestAFewLabelsDoNoHarm(t *testing.T) {
 		}
 	}
 }
+
+func TestAStartThatComesBackFromNothingHasNotConverged(t *testing.T) {
+	p := sticky(2, 0.9, normals([]float64{0, 15}, []float64{1, 1}))
+	p.Start = []float64{0, 1}
+	data := []Sequence{rowsOf(p, 2000, 1)}
+	p.Start = []float64{1, 1e-250}
+	o := DefaultOptions(2, Shape{Family: GaussianFamily})
+	o.Init, o.Smoothing, o.Freeze = must(New(p)), 0, FreezeTransition|FreezeEmission
+	m, report, err := Fit(data, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if start := m.Params().Start; !report.Converged || start[1] < 0.99 {
+		t.Errorf("converged is %v, with the start %v", report.Converged, start)
+	}
+}

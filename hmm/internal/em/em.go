@@ -81,7 +81,8 @@ func (f *Fitter) Iterate(schedule Scheduler, meter *work.Meter, r *Run, m *model
 			recent = nil
 		} else {
 			next, err = f.update(schedule, meter, r, at)
-			r.Converged = math.Abs(next.objective-at.objective) < l.Tolerance
+			r.Converged = math.Abs(next.objective-at.objective) < l.Tolerance &&
+				(f.Smoothing > 0 || !revives(meter, at.counts, next.counts))
 		}
 		if err != nil {
 			return err
@@ -103,6 +104,21 @@ func (f *Fitter) Iterate(schedule Scheduler, meter *work.Meter, r *Run, m *model
 	r.Visits = vec.Generate(m.States, at.counts.Visits)
 	r.collapseGain, r.GridGain = spuriousGains(meter, at.Model, at.counts)
 	return nil
+}
+
+// revives reports whether some start or move is growing back from almost nothing, to which it may have fallen without
+// smoothing. The likelihood shows no gain until it has arrived.
+func revives(meter *work.Meter, before, after *tally.Counts) bool {
+	const leastGrowth = 10
+	grown := append([][]float64{after.Start}, after.Transition...)
+	for i, row := range meter.Rows(append([][]float64{before.Start}, before.Transition...)) {
+		for j, count := range row {
+			if count > 0 && grown[i][j] > leastGrowth*count {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (f *Fitter) evaluate(schedule Scheduler, meter *work.Meter, r *Run, m *model.Model) (point, error) {
