@@ -305,7 +305,8 @@ func updateIsOneIteration(s *scenario) {
 	updated, iterated := s.update(start, s.data, s.options), s.iterate(start, 1)
 	d := difference("$", without(updated, "fit"), without(iterated.model, "fit"), amplifiedRounding)
 	if s.has("transition_on", "cycle", "regress_on", "lags") && !s.ample() {
-		if iterated.warns("variance_at_floor") || slices.Contains(iterated.ObservedShare, 0) {
+		if iterated.warns("variance_at_floor") || iterated.warns("few_observations") ||
+			slices.Contains(iterated.ObservedShare, 0) {
 			return // a line passes through all its points, or has none, and the likelihood magnifies its last digits
 		}
 		// Rounding decides the slopes of a state that has about one step, so only the likelihood must agree.
