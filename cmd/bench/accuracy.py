@@ -17,6 +17,7 @@ from harness import ROOT, connect, require, row, scalar, table
 from hmmlearn import hmm
 from known_models import known_models
 from known_panels import known_panels
+from known_regressions import known_regressions
 from known_scores import known_scores
 from known_times import known_times
 from nltk.probability import LidstoneProbDist
@@ -183,6 +184,7 @@ def main() -> None:
     tagging(db, "seg_zh_gsdsimp_dev", "seg_zh_gsdsimp_test", "char", word_f1)
     occupancy(db)
     known_models(db)
+    known_regressions(db)
     known_times(db)
     known_scores(db)
     known_panels(db)

@@ -16,6 +16,16 @@ if (arguments[2] %in% c("exact", "misread")) {
       msm::msm(state ~ years, patient, cav, qmatrix = cells(c(12, 14, 23, 24, 34)), ematrix = cells(c(12, 21, 23, 32)))
     }
   )
+} else if (arguments[2] == "rat") {
+  package <- "depmixS4"
+  suppressMessages(library(depmixS4))
+  rat <- read("rat_choices")
+  run <- function() {
+    set.seed(1)
+    fit(depmix(choice ~ s1 + s2 + prev_choice + prev_answer, rat, 2,
+      family = binomial(), ntimes = rle(rat$session)$lengths
+    ), verbose = FALSE)
+  }
 } else {
   package <- "depmixS4"
   suppressMessages(library(depmixS4))
@@ -29,5 +39,9 @@ if (arguments[2] %in% c("exact", "misread")) {
     ), verbose = FALSE)
   }
 }
-took <- min(replicate(4, system.time(run())[["elapsed"]]))
-cat("\n", package, format(as.numeric(logLik(run())), digits = 12), took, "\n")
+took <- Inf
+for (attempt in 1:4) { # a fit of many seconds is timed once
+  took <- min(took, system.time(fitted <- run())[["elapsed"]])
+  if (took > 5) break
+}
+cat("\n", package, format(as.numeric(logLik(fitted)), digits = 12), took, "\n")

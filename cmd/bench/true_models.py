@@ -107,6 +107,33 @@ def lags(case: Case) -> list[Document]:
     return each(mean=levels(case) * (1 - ar), variance=case.between(0.3, 3, case.states), ar=ar[:, None])
 
 
+def vector_lags(case: Case) -> list[Document]:
+    case.channels, case.options["lags"], case.options["covariance"] = int(case.rng.integers(2, 5)), 1, "full"
+    case.traits.append("full covariance")
+    shape = (case.states, case.channels, case.channels)
+    ar, factors = case.rng.normal(0, 1, shape), case.rng.normal(0, 0.6, shape)
+    ar *= (case.rng.uniform(0.3, 0.9, case.states) / np.linalg.norm(ar, 2, axis=(1, 2)))[:, None, None]
+    level = np.outer(levels(case), case.rng.normal(0, 0.7, case.channels)) * case.rng.integers(2)
+    covariance = factors @ factors.transpose(0, 2, 1) + np.eye(case.channels) / 2
+    return each(mean=level - np.einsum("sab,sb->sa", ar, level), covariance=covariance, ar=ar[:, None])
+
+
+def choices(case: Case) -> list[Document]:
+    case.model["inputs"] = case.options["regress_on"] = ["x"]
+    symbols, bias = int(case.rng.integers(2, 6)), case.rng.integers(2)
+    probs = case.rng.dirichlet(np.full(symbols, 2 if bias else 200), case.states)
+    slopes = case.rng.normal(0, 1 if "overlapping" in case.traits else 2.5, probs.shape)
+    return [
+        {str(symbol): p for symbol, p in enumerate(own.tolist())} | {"coef": each(x=c - c[0])}
+        for own, c in zip(probs, slopes, strict=True)
+    ]
+
+
+def lognormal_regression(case: Case) -> list[Document]:
+    logs = regression(case)
+    return [{"log_mean": e["mean"] / 4, "log_sd": e["variance"] ** 0.5 / 4, "coef": [e["coef"]["x"] / 4]} for e in logs]
+
+
 def student(case: Case) -> list[Document]:
     location, scale = centres_and_spreads(case)
     return each(location=location, scale=scale, df=case.between(2.5, 20, case.states))
@@ -193,6 +220,9 @@ EMISSIONS: dict[Callable[[Case], list[Any]], tuple[Any, float]] = {
     mixture: ("gaussian", 1),
     regression: ("gaussian", 1),
     lags: ("gaussian", 1),
+    vector_lags: ("gaussian", 1),
+    choices: ("categorical", 1),
+    lognormal_regression: ("lognormal", 0.5),
     categorical: ("categorical", 3),
     scores: ("gaussian", 1),
     mixed_families: (["gaussian", "poisson", "gamma"], 1),
