@@ -1,4 +1,4 @@
-"""Default fits of panels and of clusters on public data. Give the number of seeds and a part of a row's name, or nothing."""
+"""Default fits of panels and clusters on public data. It may be given a number of seeds, and part of a row's name."""
 
 import json
 import sqlite3

@@ -21,18 +21,21 @@ type Strips struct {
 	X         []float64
 	Path      []int32
 	Sequences []Strip
+	Clusters  []string // their names, if the model has any
 }
 
 // A Strip is one of those sequences.
 type Strip struct {
-	Name  string
-	First int
+	Name    string
+	First   int
+	Cluster int // which its path is in, or -1
 
 	x    []float64
 	path []int32
 }
 
 // So many strips keep their names and their order. More are sorted by their paths, which shows their patterns.
+// Those of one cluster always lie together.
 const mostNamed = 24
 
 // arrange gives each strip its steps, and returns the range of the axis.
@@ -58,7 +61,23 @@ func (s *Strips) arrange() (low, high float64) {
 	if len(s.Sequences) > mostNamed {
 		slices.SortStableFunc(s.Sequences, func(a, b Strip) int { return slices.Compare(a.path, b.path) })
 	}
+	slices.SortStableFunc(s.Sequences, func(a, b Strip) int { return a.Cluster - b.Cluster })
 	return low, high
+}
+
+// clusterTicks names each cluster at the middle of its strips, and marks where the next begins.
+func (s *Strips) clusterTicks() (ticks plot.ConstantTicks) {
+	for first, end := 0, 0; first < len(s.Sequences); first = end {
+		cluster := s.Sequences[first].Cluster
+		for end < len(s.Sequences) && s.Sequences[end].Cluster == cluster {
+			end++
+		}
+		if cluster >= 0 {
+			ticks = append(ticks, plot.Tick{Value: float64(end) - 0.5},
+				plot.Tick{Value: float64(first+end-1) / 2, Label: fmt.Sprintf("%s (%d)", label(s.Clusters[cluster], 22), end-first)})
+		}
+	}
+	return ticks
 }
 
 func (f *Figure) stripsPlot() *plot.Plot {
@@ -69,6 +88,9 @@ func (f *Figure) stripsPlot() *plot.Plot {
 	p.X.Min, p.X.Max, p.X.Tick.Marker, p.X.Label.Text = low-gap/2, high+gap/2, s.ticks(), label(s.Label, 60)
 	p.Y.Min, p.Y.Max, p.Y.Scale = -0.5, float64(len(s.Sequences))-0.5, plot.InvertedScale{Normalizer: plot.LinearScale{}}
 	p.Y.Label.Text, p.Y.Tick.Marker = fmt.Sprint(len(s.Sequences), " sequences, sorted by path"), plot.ConstantTicks{}
+	if s.Clusters != nil {
+		p.Y.Label.Text, p.Y.Tick.Marker = fmt.Sprint(len(s.Sequences), " sequences, by cluster and path"), s.clusterTicks()
+	}
 	if len(s.Sequences) <= mostNamed {
 		var names []string
 		for _, strip := range s.Sequences {

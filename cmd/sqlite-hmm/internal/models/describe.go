@@ -35,6 +35,7 @@ func (m *Model) Describe(to io.Writer, db *database.DB) error {
 	if d.Fit != nil {
 		d.report()
 	}
+	d.clusters()
 	err := d.states()
 	d.matrix()
 	err = cmp.Or(err, d.ratios(), d.estimates())
@@ -217,7 +218,7 @@ func (d description) matrix() {
 
 // described are the keys of a document that hold no numbers, or whose numbers the tables above show.
 var described = strings.Fields(`format family states symbols channels inputs fit backoff rare_words step time_unit
-	start transition stop rates duration first_stay emission unknown cycle transition_coef start_coef`)
+	start transition stop rates duration first_stay emission unknown cycle transition_coef start_coef clusters`)
 
 // estimates lists the parameters that have standard errors, and those under any other key than the described ones.
 func (d description) estimates() error {

@@ -35,7 +35,11 @@ func (d description) ratios() error {
 	} else {
 		d.ratioTable([]string{"move", "against", "input", "odds ratio"}, moves, d.moveOddsRatio)
 	}
-	d.ratioTable([]string{"start in", "against", "input", "odds ratio"}, starts, d.startOddsRatio)
+	if d.Clusters() != nil {
+		d.ratioTable([]string{"cluster", "against", "input", "odds ratio"}, starts, d.clusterOddsRatio)
+	} else {
+		d.ratioTable([]string{"start in", "against", "input", "odds ratio"}, starts, d.startOddsRatio)
+	}
 	return err
 }
 

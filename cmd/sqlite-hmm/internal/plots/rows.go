@@ -194,10 +194,14 @@ func numbersIn(value any, count int) []float64 {
 }
 
 func (p *plotter) addStrips() (err error) {
-	s, previous := new(chart.Strips), any(nil)
+	s, previous, clusters := new(chart.Strips), any(nil), p.Model.Clusters()
+	for _, cluster := range clusters {
+		s.Clusters = append(s.Clusters, cluster.Name)
+	}
 	s.Axis, err = p.eachStep([]string{p.SequenceName(), "quote(" + p.SequenceKey() + ")"}, func(at step) {
 		if len(s.X) == 0 || at.values[1] != previous {
-			s.Sequences = append(s.Sequences, chart.Strip{Name: output.Plain(at.values[0]), First: len(s.X)})
+			s.Sequences = append(s.Sequences, chart.Strip{Name: output.Plain(at.values[0]), First: len(s.X),
+				Cluster: models.ClusterOf(clusters, p.Model.States[max(0, at.state)])})
 		}
 		s.X, s.Path, previous = append(s.X, at.x), append(s.Path, int32(at.state)), at.values[1]
 	})
