@@ -6,6 +6,7 @@ import sys
 import against_python
 import command_line
 import emissions
+import gaps
 import hmmlearn
 import in_sqlite
 import instructions
@@ -28,6 +29,7 @@ SECTIONS = {
     "best-path": scores.best_path,
     "time": real_time.real_time,
     "time-fits": time_fits.time_fits,
+    "gaps": gaps.gaps,
     "live": live.live,
     "cli": command_line.command_line,
     "other": other_paths.other_paths,

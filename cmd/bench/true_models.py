@@ -11,7 +11,7 @@ from harness import scalar
 
 type Document = dict[str, Any]
 MOST_VALUES = 400_000  # rows times channels
-MOST_ROWS, MOST_ROWS_WITH_DURATIONS, LEAST_ROWS_OF_A_STATE = 200_000, 20_000, 10
+MOST_ROWS, MOST_SLOW_ROWS, LEAST_ROWS_OF_A_STATE = 200_000, 20_000, 10
 LEAST_SEQUENCES = 30  # with moves or clusters
 FINE_STEPS = 1000  # for each row, where rows that count steps come in bursts
 REAL_TIMES = ("step", "continuous time")
@@ -295,13 +295,19 @@ def draw_chain(case: Case, time: str) -> None:
     elif time == "continuous time":
         del case.model["transition"]
         case.model["rates"], case.options["time"] = (jumps * (1 - np.eye(n)) / stays[:, None]).tolist(), "continuous"
-    elif time == "inputs to transitions":
-        case.model["inputs"] = case.options["transition_on"] = ["x"]
-        case.model["transition_coef"] = (rng.normal(0, 1, (n, n)) * (1 - np.eye(n)))[..., None].tolist()
-    elif time == "durations":
+    regular = time == "step" and "bursts" not in case.traits
+    if time == "durations" or (regular and case.has("durations across gaps", 0.2)):
         stays[never_left] = 1
         case.model |= {"transition": jumps.tolist(), "duration": each(mean=stays, size=case.between(0.7, 50, n))}
         case.options["durations"] = True
+        return
+    moves = ((jumps > 0) & ~np.eye(n, dtype=bool))[..., None]
+    if time == "inputs to transitions" or (time in REAL_TIMES and case.has("inputs in real time", 0.25)):
+        case.model["inputs"] = case.options["transition_on"] = ["x"]
+        case.model["transition_coef"] = (rng.normal(0, 1, (n, n, 1)) * moves).tolist()
+    if regular and case.has("a cycle", 0.3):
+        case.model["cycle"] = case.options["cycle"] = case.pick({7: 1, 24: 2, 96: 1})
+        case.model["cycle_coef"] = (rng.normal(0, 1, (n, n, 2)) * moves).tolist()
 
 
 def draw_gaps(case: Case, time: str, length: int) -> Any:
@@ -343,7 +349,8 @@ def sample(db: sqlite3.Connection, case: Case, time: str, length: int) -> tuple[
 
 
 def draw_rows(db: sqlite3.Connection, case: Case, time: str) -> None:
-    most = min(MOST_ROWS_WITH_DURATIONS if time == "durations" else MOST_ROWS, MOST_VALUES // case.channels)
+    slow = "durations" in case.options or "inputs in real time" in case.traits
+    most = min(MOST_SLOW_ROWS if slow else MOST_ROWS, MOST_VALUES // case.channels)
     case.rows = round(case.between(50, most))
     longest = round(case.between(8, 200)) if case.has("many sequences", 0.3) else most
     if case.longest:

@@ -103,21 +103,23 @@ func (c *clockTables) build(m *work.Meter) {
 }
 
 func (c *clockTables) buildTerms(m *work.Meter, r []float64) {
-	all, reached, jumps := [][]float64{identity(c.n)}, identity(c.n), 0
-	for len(all) < min(jumps, mostJumps)+spareTerms || len(all)%2 == 1 { // kernels take terms in pairs
-		next, before := make([]float64, len(r)), vec.Nonzeros(reached)
-		addProduct(next, all[len(all)-1], r, c.n)
+	size := len(r)
+	all, reached := append(make([]float64, 0, (min(c.n, mostJumps)+spareTerms)*size), identity(c.n)...), identity(c.n)
+	terms := 1
+	for jumps := 0; terms < min(jumps, mostJumps)+spareTerms || terms%2 == 1; terms++ { // kernels take them in pairs
+		all = append(all, make([]float64, size)...)
+		next, before := all[terms*size:], vec.Nonzeros(reached)
+		addProduct(next, all[(terms-1)*size:], r, c.n)
 		floats.Add(reached, next)
 		if vec.Nonzeros(reached) > before {
-			jumps = len(all)
+			jumps = terms
 		}
-		all = append(all, next)
-		m.Add(4 * c.n * len(r))
+		m.Add(4 * c.n * size)
 	}
-	c.poisson, c.terms = make([]float64, len(all)), make([]float64, 0, len(all)*len(r))
-	for entry := range r {
-		for _, term := range all {
-			c.terms = append(c.terms, term[entry])
+	c.poisson, c.terms = make([]float64, terms), make([]float64, terms*size)
+	for k := range terms {
+		for entry, x := range all[k*size:][:size] {
+			c.terms[entry*terms+k] = x
 		}
 	}
 }
@@ -278,15 +280,18 @@ func (c *clockTables) flush(m *work.Meter, counts *tally.Counts) {
 }
 
 func (c *clockTables) takeSeriesGradient(m *work.Meter) []float64 {
-	term := func(table []float64, k int) []float64 {
-		return vec.Generate(c.n*c.n, func(entry int) float64 { return table[entry*len(c.poisson)+k] })
+	term := func(dst, table []float64, k int) []float64 {
+		for entry := range dst {
+			dst[entry] = table[entry*len(c.poisson)+k]
+		}
+		return dst
 	}
-	r, g, later := term(c.terms, 1), make([]float64, c.n*c.n), make([]float64, c.n*c.n)
+	room := vec.Matrix(5, c.n*c.n)
+	r, g, own, later := term(room[0], c.terms, 1), room[1], room[2], room[3]
 	for k := len(c.poisson) - 1; k > 0; k-- {
-		own := term(c.termAdjoints, k)
-		addLeftAdjoint(own, later, r, c.n)
-		addRightAdjoint(g, term(c.terms, k-1), own, c.n)
-		later = own
+		addLeftAdjoint(term(own, c.termAdjoints, k), later, r, c.n)
+		addRightAdjoint(g, term(room[4], c.terms, k-1), own, c.n)
+		own, later = later, own
 		m.Add(8 * c.n * len(g))
 	}
 	clear(c.termAdjoints)

@@ -75,11 +75,11 @@ type hazardTables struct {
 
 // A clockAt is the clock of some inputs.
 type clockAt struct {
-	*clockTables
-	inputs, x   []float64 // as they are, and from their center
+	clock       Clock
+	tables      *clockTables // nil while it is spare
+	inputs, x   []float64    // as they are, and from their center
 	logs, rates []float64
 	counted     bool
-	jumps       []float64 // that took no time
 }
 
 // mostClockEntries bounds the clocks that are kept, times the entries of a matrix.
@@ -109,25 +109,36 @@ func (h *hazardTables) clockOf(m *work.Meter, drivers []float64) *clockAt {
 }
 
 func (h *hazardTables) newClock(m *work.Meter, inputs []float64) *clockAt {
-	n := h.n
-	c := &clockAt{inputs: slices.Clone(inputs), x: floats.SubTo(make([]float64, len(inputs)), inputs, h.Center),
-		logs: make([]float64, n*n), rates: make([]float64, n*n)}
+	n, c := h.n, h.spareClock()
+	copy(c.inputs, inputs)
+	floats.SubTo(c.x, inputs, h.Center)
+	highest := 0.0
 	for i, row := range h.Rows {
 		row.Fill(c.rates[i*n:][:n], c.logs[i*n:][:n], c.x)
+		highest = max(highest, vec.Sum(c.rates[i*n:][:n]))
 	}
-	rows := slices.Collect(slices.Chunk(c.rates, n))
-	clock := &Clock{Rate: cmp.Or(slices.Max(vec.Map(rows, vec.Sum)), 1), Transition: vec.Matrix(n, n)}
-	for i, row := range clock.Transition {
-		floats.ScaleTo(row, 1/clock.Rate, rows[i])
-		row[i] = max(0, 1-vec.Sum(rows[i])/clock.Rate)
+	c.clock.Rate = cmp.Or(highest, 1)
+	for i, row := range c.clock.Transition {
+		floats.ScaleTo(row, 1/c.clock.Rate, c.rates[i*n:][:n])
+		row[i] = max(0, 1-vec.Sum(c.rates[i*n:][:n])/c.clock.Rate)
 	}
-	c.clockTables = clock.open().(*clockTables)
+	c.tables, c.counted = c.clock.open().(*clockTables), false
 	m.AddNumbers((4 + len(inputs)) * n * n)
 	return c
 }
 
+// spareClock returns one that has been forgotten, if there is one, since an input may be new at every row.
+func (h *hazardTables) spareClock() *clockAt {
+	if kept := len(h.clocks); kept < cap(h.clocks) && h.clocks[:kept+1][kept] != nil {
+		return h.clocks[:kept+1][kept]
+	}
+	inputs, matrices := vec.Matrix(2, len(h.Center)), vec.Matrix(2, h.n*h.n)
+	return &clockAt{clock: Clock{Transition: vec.Matrix(h.n, h.n)},
+		inputs: inputs[0], x: inputs[1], logs: matrices[0], rates: matrices[1]}
+}
+
 func (h *hazardTables) fill(m *work.Meter, matrix, drivers []float64) {
-	h.clockOf(m, drivers).fill(m, matrix, drivers[len(h.Center):])
+	h.clockOf(m, drivers).tables.fill(m, matrix, drivers[len(h.Center):])
 }
 
 // ratesAt returns the rates under some drivers, with a diagonal of 0.
@@ -155,17 +166,15 @@ func (h *hazardTables) mixes(m *work.Meter, drivers [][]float64) bool {
 
 func (h *hazardTables) count(m *work.Meter, weights, drivers []float64) {
 	c := h.clockOf(m, drivers)
-	c.count(m, weights, drivers[len(h.Center):])
+	c.tables.count(m, weights, drivers[len(h.Center):])
 	c.counted = true
 }
 
 // countJumps adds some that took no time.
 func (h *hazardTables) countJumps(m *work.Meter, jumps, drivers []float64) {
 	c := h.clockOf(m, drivers)
-	if c.counted = true; c.jumps == nil {
-		c.jumps = make([]float64, len(jumps))
-	}
-	floats.Add(c.jumps, jumps)
+	c.tables.countJumps(m, jumps, nil)
+	c.counted = true
 }
 
 // forget lets go of the clocks, and keeps what they have counted.
@@ -174,9 +183,10 @@ func (h *hazardTables) forget(m *work.Meter) {
 		if c.counted {
 			h.takeCounts(m, c)
 		}
+		c.tables = nil
 	}
 	clear(h.known)
-	h.clocks, h.latest, h.uses = nil, nil, 0
+	h.clocks, h.latest, h.uses = h.clocks[:0], nil, 0
 }
 
 // takeCounts makes a clock's jumps and times one point in the least squares of each rate.
@@ -187,12 +197,9 @@ func (h *hazardTables) takeCounts(m *work.Meter, c *clockAt) {
 		h.prepare(m, &h.pending)
 	}
 	h.own.CountGaps(true)
-	c.flush(m, &h.own)
+	c.tables.flush(m, &h.own)
 	point := append(slices.Clip(c.x), 0)
 	for i, jumps := range h.own.Transition {
-		if c.jumps != nil {
-			floats.Add(jumps, c.jumps[i*n:][:n])
-		}
 		solve.CountHazards(h.pending.Logits[i*n:], jumps, jumps[i], c.rates[i*n:][:n], c.logs[i*n:], point)
 	}
 	h.pending.MergeMoves(m, &h.own)
