@@ -12,9 +12,15 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
-// A Window says that some consecutive steps are part of a longer sequence: whether they have its First step and its
-// Last, and that those from Lo up to Hi are wanted. The others are their margins. See [infer.Window].
-type Window = infer.Window
+// A Window says that some consecutive steps are part of a longer sequence.
+type Window struct {
+	First, Last bool    // whether they have its first step, and its last
+	Lo, Hi      int     // those from Lo up to Hi are wanted, and the others are their margins
+	Level       float64 // of the intervals, if those are wanted
+	// Affords, if not nil, is told what each part of a proof is about to cost, as the steps that could be read and
+	// decoded in that time. If it says no, the doubt is [DoubtAlways].
+	Affords func(steps float64) bool
+}
 
 // A Doubt is the reasons why a window's wanted steps may not come out as they do in the whole sequence.
 type Doubt = infer.Doubt
@@ -27,7 +33,7 @@ const (
 )
 
 // Results names some of what the algorithms say of a step.
-type Results uint8
+type Results uint16
 
 // The results.
 const (
@@ -39,6 +45,7 @@ const (
 	ExpectedResult                      // [Workspace.Expected]
 	PValueResult                        // [Workspace.PValues]
 	ResidualResult                      // [Workspace.Residuals]
+	IntervalResult                      // [Workspace.Intervals]
 )
 
 // Forgets reports whether a window can ever stand for a whole sequence. It cannot if the chain is periodic or has a
@@ -65,19 +72,20 @@ func (w *Workspace) Doubt(m *Model, seq Sequence, win Window, results Results) (
 	if err := m.check(&src, seq); err != nil {
 		return 0, err
 	}
-	if affords := win.Affords; affords != nil && results&^(PathResult|PosteriorResult) != 0 {
+	margins := infer.Window{First: win.First, Last: win.Last, Lo: win.Lo, Hi: win.Hi, Affords: win.Affords}
+	if win.Affords != nil && results&^(PathResult|PosteriorResult) != 0 && m.compiled.HasCells() {
 		filterCost := m.compiled.FilterCost()
-		win.Affords = func(steps float64) bool { return affords(steps / filterCost) }
+		margins.Affords = func(steps float64) bool { return win.Affords(steps / filterCost) }
 	}
 	inner := w.begin()
 	for _, proof := range [...]struct {
 		serves Results
-		doubt  func(*infer.Model, *emit.Source, Window) (Doubt, error)
+		doubt  func(*infer.Model, *emit.Source, infer.Window) (Doubt, error)
 	}{
 		{PathResult, inner.PathDoubt}, {^PathResult, inner.FilterDoubt}, {PosteriorResult, inner.BackwardDoubt},
 	} {
 		if results&proof.serves != 0 {
-			more, err := proof.doubt(&m.compiled.Model, &src, win)
+			more, err := proof.doubt(&m.compiled.Model, &src, margins)
 			if errors.Is(err, infer.ErrTooCostly) {
 				return DoubtAlways, nil
 			}
@@ -86,10 +94,42 @@ func (w *Workspace) Doubt(m *Model, seq Sequence, win Window, results Results) (
 			}
 		}
 	}
-	if doubt != 0 {
-		return doubt, nil
+	if doubt == 0 && results&IntervalResult != 0 {
+		doubt, err = w.intervalDoubt(m, seq, win)
+	}
+	if doubt != 0 || err != nil {
+		return doubt, err
 	}
 	return w.tieDoubt(m, seq, win, results)
+}
+
+// intervalDoubt concerns the ends that jump where the share of a tail is just that of some counts, or of a distant state.
+// What a margin leaves changes every share by less than a nudge, so the true ends lie between those of two levels.
+func (w *Workspace) intervalDoubt(m *Model, seq Sequence, win Window) (Doubt, error) {
+	const mostMoved = 1e-9 // of an end's size, or of the interval's
+	if err := CheckLevel(win.Level); err != nil {
+		return 0, err
+	}
+	nudge := (1 - win.Level) * tiedShare / 10
+	narrow, wide := math.Nextafter(win.Level-nudge, 0), math.Nextafter(win.Level+nudge, 1)
+	if narrow <= 0 || wide >= 1 {
+		return DoubtAlways, nil
+	}
+	lows, highs, err := w.IntervalsOf(m, seq, narrow, win.Lo, win.Hi)
+	if err != nil {
+		return 0, err
+	}
+	lower, higher, err := w.IntervalsOf(m, seq, wide, win.Lo, win.Hi)
+	for c := range lower {
+		for t, low := range lows[c].Values {
+			high := highs[c].Values[t]
+			if low-lower[c].Values[t] > mostMoved*max(high-low, math.Abs(low)) ||
+				higher[c].Values[t]-high > mostMoved*max(high-low, math.Abs(high)) {
+				return DoubtAlways, nil
+			}
+		}
+	}
+	return 0, err
 }
 
 // Probabilities that are closer than this share may change places by rounding, or by what a margin leaves.

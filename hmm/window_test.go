@@ -33,6 +33,10 @@ var resultsOf = map[Results]func(w *Workspace, m *Model, seq Sequence) [][]float
 	ResidualResult: func(w *Workspace, m *Model, seq Sequence) [][]float64 {
 		return numbersOf(must(w.Residuals(m, seq)))
 	},
+	IntervalResult: func(w *Workspace, m *Model, seq Sequence) [][]float64 {
+		low, high, err := w.Intervals(m, seq, DefaultLevel)
+		return numbersOf(slices.Concat(must(low, err), high))
+	},
 	PValueResult: func(w *Workspace, m *Model, seq Sequence) [][]float64 {
 		return vec.Map(must(w.PValues(m, seq)), func(p float64) []float64 { return []float64{p} })
 	},
@@ -102,14 +106,14 @@ func TestAWindowWithoutDoubtGivesWhatTheWholeDoes(t *testing.T) {
 		if !m.Forgets() {
 			continue
 		}
-		for result := PathResult; result != 0; result <<= 1 {
+		for result := PathResult; result <= IntervalResult; result <<= 1 {
 			whole := resultsOf[result](&w, m, seq)
 			for i := 0; i < windows && len(whole) > 0; i++ {
 				lo := rng.IntN(length)
 				hi := min(length, lo+1+rng.IntN(20))
 				first, end := max(0, lo-rng.IntN(1<<rng.IntN(9))), min(length, hi+rng.IntN(1<<rng.IntN(9)))
 				part := stepsOf(seq, first, end)
-				win := Window{First: first == 0, Last: end == length, Lo: lo - first, Hi: hi - first}
+				win := Window{First: first == 0, Last: end == length, Lo: lo - first, Hi: hi - first, Level: DefaultLevel}
 				if must(w.Doubt(m, part, win, result)) != 0 {
 					continue
 				}
@@ -202,6 +206,19 @@ func TestWindowsOfAnglesThatCancel(t *testing.T) {
 	}
 }
 
+// A state that is entered with just the share of a tail leaves the end of the interval anywhere on the way to it.
+func TestWindowsOfIntervalsThatJump(t *testing.T) {
+	p := dynamicModel(stats.NewRandom(1, 0), "plain", 2, 50, false)
+	seq := Values(make([]float64, 20)...)
+	for entering, want := range map[float64]Doubt{0.025: DoubtAlways, 0.026: 0} {
+		p.Transition[0] = []float64{1 - entering, entering}
+		win := Window{Last: true, Lo: 19, Hi: 20, Level: 0.95}
+		if got := must(new(Workspace).Doubt(must(New(p)), seq, win, IntervalResult)); got != want {
+			t.Errorf("with a chance of %v the doubt is %b, want %b", entering, got, want)
+		}
+	}
+}
+
 // After a few zeros every run is all but sure of the first state, yet they differ by far in the chance of the third.
 func TestRunsMustAgreeInRatio(t *testing.T) {
 	m := must(New(Params{Start: []float64{1, 0, 0}, Transition: [][]float64{{0.9, 0.1, 0}, {0, 0.9, 0.1}, {0.1, 0, 0.9}},
@@ -213,6 +230,24 @@ func TestRunsMustAgreeInRatio(t *testing.T) {
 		win := Window{Last: true, Lo: zeros, Hi: zeros + 1}
 		if got := must(new(Workspace).Doubt(m, seq, win, FilterResult)); got != want {
 			t.Errorf("after %d zeros the doubt is %b, want %b", zeros, got, want)
+		}
+	}
+}
+
+func TestLabelsNeedEveryPathToBePossible(t *testing.T) {
+	for name, c := range map[string]struct {
+		start, moves []float64
+		want         Doubt
+	}{
+		"every path":    {[]float64{0.5, 0.5}, []float64{0.5, 0.5}, 0},
+		"no such start": {[]float64{1, 0}, []float64{0.5, 0.5}, DoubtAlways},
+		"no such move":  {[]float64{0.5, 0.5}, []float64{1, 0}, DoubtAlways},
+	} {
+		p := dynamicModel(stats.NewRandom(1, 0), "plain", 2, 1, false)
+		p.Start, p.Transition[1] = c.start, c.moves
+		seq := Values(0, 0, 0).WithLabels([]int32{Missing, 0, Missing})
+		if got := must(new(Workspace).Doubt(must(New(p)), seq, Window{Last: true, Lo: 2, Hi: 3}, FilterResult)); got != c.want {
+			t.Errorf("%s: the doubt is %b, want %b", name, got, c.want)
 		}
 	}
 }

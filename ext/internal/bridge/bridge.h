@@ -157,6 +157,7 @@ int bridge_create_module(bridge_conn *conn, const char *name, int is_function, u
 int bridge_declare(bridge_conn *conn, const char *schema, int innocuous);
 const char *bridge_constraint_collation(sqlite3_index_info *plan, int constraint);
 int bridge_constraint_is_list(sqlite3_index_info *plan, int constraint, int take);
+int64_t bridge_constraint_integer(sqlite3_index_info *plan, int constraint);
 int bridge_list_item(sqlite3_value *list, int first, bridge_value *item);
 
 // statement.c
@@ -166,6 +167,7 @@ int bridge_bind(sqlite3_stmt *statement, int index, int type, uint64_t number, c
 int bridge_step(bridge_conn *conn, sqlite3_stmt *statement, bridge_value *row, int *columns, int *recompiled);
 void bridge_done(sqlite3_stmt *statement, int keep);
 void bridge_finalize(bridge_conn *conn, sqlite3_stmt *statement);
+void bridge_give_back(bridge_conn *conn, sqlite3_stmt *statement, int slot);
 int bridge_column(sqlite3_stmt *statement, int column, bridge_value *value);
 const char *bridge_next_writer(bridge_conn *conn, sqlite3_stmt **statement);
 int bridge_changes(bridge_conn *conn);

@@ -21,23 +21,24 @@ func (c *Conn) CreateCollector(name string) error {
 type Scan struct {
 	conn     *Conn
 	prepared *C.sqlite3_stmt
+	slot     int // where it is kept afterward
 	calls    int // of the collector, which are the first results
 }
 
 // NewScan prepares "SELECT columns, keys rest". The columns are read from each row, and must differ.
 // The keys are read once for a group. The scan must be closed.
-func (c *Conn) NewScan(columns, keys []string, rest string) (*Scan, error) {
+func (c *Conn) NewScan(columns, keys []string, rest string) (_ *Scan, err error) {
 	const mostArguments = 100
 	var calls []string
 	for part := range slices.Chunk(columns, mostArguments) {
 		calls = append(calls, c.collector+"("+strings.Join(part, ", ")+")")
 	}
-	prepared, err := c.prepare("SELECT " + strings.Join(slices.Concat(calls, keys), ", ") + " " + rest)
-	if err != nil {
+	s := &Scan{conn: c, calls: len(calls)}
+	if s.prepared, s.slot, err = c.borrow("SELECT " + strings.Join(append(calls, keys...), ", ") + " " + rest); err != nil {
 		return nil, err
 	}
 	liveHandles.Add(1)
-	return &Scan{conn: c, prepared: prepared, calls: len(calls)}, nil
+	return s, nil
 }
 
 // Start runs the query from its beginning.
@@ -78,5 +79,5 @@ func (s *Scan) Key(index int) (sqlite.Value, error) {
 // Close releases the statement.
 func (s *Scan) Close() {
 	liveHandles.Add(-1)
-	C.bridge_finalize(s.conn.c, s.prepared)
+	C.bridge_give_back(s.conn.c, s.prepared, C.int(s.slot))
 }

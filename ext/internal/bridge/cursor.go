@@ -30,6 +30,7 @@ type Batch struct {
 	Places []int   // for each of the first columns, its place in a row of Source, or -1
 	RowID  int     // likewise
 	Rows   []int32 // of Source. Next gets it empty, and keeps within its capacity.
+	Ready  []int   // columns that cost less to compute at once than another call from C would. Next gets it empty.
 	Last   bool    // whether it is known that no more follow
 }
 
@@ -42,6 +43,7 @@ type cursor struct {
 
 	keys   [][]sqlite.Value
 	batch  Batch
+	placed int // how many columns the latest batch had places for
 	values []sqlite.Value
 }
 
@@ -122,36 +124,47 @@ func goNext(c *C.bridge_cursor) C.int {
 func (cur *cursor) next() error {
 	b, c := &cur.batch, cur.c
 	b.Rows = unsafe.Slice((*int32)(&c.order[0]), len(c.order))[:0]
-	c.row, c.rows, c.more = 0, 0, 0
+	b.Ready, c.row, c.rows, c.more = b.Ready[:0], 0, 0, 0
 	c.batch++
 	if err := cur.Next(b); err != nil || len(b.Rows) == 0 {
 		return err
 	}
 	columns := cur.columns()
+	for i := len(b.Places); i < cur.placed; i++ {
+		columns[i].place = -1
+	}
+	cur.placed = len(b.Places)
 	for i, place := range b.Places {
 		columns[i].place = C.int(place)
 	}
 	columns[len(columns)-1].place = C.int(b.RowID)
 	c.source, c.width, c.rows, c.more = (*C.bridge_buffer)(b.Source), C.int(b.Width), C.int(len(b.Rows)), flag(!b.Last)
+	for _, index := range b.Ready {
+		if err := cur.compute(index); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
 //export goCompute
 func goCompute(c *C.bridge_cursor, index C.int) C.int {
 	cur := cursorOf(c)
-	return cur.table.try(func() error {
-		column := &cur.columns()[index]
-		if index == cur.table.c.columns {
-			index = RowID
-		}
-		cur.values = slices.Grow(cur.values[:0], int(c.rows))[:c.rows]
-		values, err := cur.Compute(int(index), cur.values)
-		if err == nil {
-			err = (*Buffer)(&column.computed).Set(values)
-		}
-		if err == nil {
-			column.batch = c.batch
-		}
-		return err
-	})
+	return cur.table.try(func() error { return cur.compute(int(index)) })
+}
+
+func (cur *cursor) compute(index int) error {
+	c, column := cur.c, &cur.columns()[index]
+	if index == int(cur.table.c.columns) {
+		index = RowID
+	}
+	cur.values = slices.Grow(cur.values[:0], int(c.rows))[:c.rows]
+	values, err := cur.Compute(index, cur.values)
+	if err == nil {
+		err = (*Buffer)(&column.computed).Set(values)
+	}
+	if err == nil {
+		column.batch = c.batch
+	}
+	return err
 }

@@ -98,11 +98,23 @@ void bridge_done(sqlite3_stmt *statement, int keep) {
   }
 }
 
-// Some hosts finalize every statement they can find before closing, so this looks whether it is still there.
-void bridge_finalize(bridge_conn *conn, sqlite3_stmt *statement) {
+// Some hosts finalize every statement they can find before closing, so this looks whether one is still there.
+static int is_live(bridge_conn *conn, sqlite3_stmt *statement) {
   sqlite3_stmt *live = NULL;
   while (statement && (live = sqlite3_next_stmt(conn->db, live)) && live != statement) continue;
-  if (live) sqlite3_finalize(live);
+  return live != NULL;
+}
+
+void bridge_finalize(bridge_conn *conn, sqlite3_stmt *statement) {
+  if (is_live(conn, statement)) sqlite3_finalize(statement);
+}
+
+// bridge_give_back keeps a statement in a slot if that is free, and else finalizes it.
+void bridge_give_back(bridge_conn *conn, sqlite3_stmt *statement, int slot) {
+  if (!is_live(conn, statement)) return;
+  int keep = conn->keeper_connected && slot < BRIDGE_MAX_KEPT && !conn->kept[slot];
+  if (keep) conn->kept[slot] = statement;
+  bridge_done(statement, keep);
 }
 
 // bridge_next_writer moves on to the next running statement that writes, and returns its text, or NULL after the last.

@@ -14,6 +14,12 @@ type statement struct {
 	slot         int // in the connection's kept statements
 	busy         bool
 	compilations int
+	out          stepResult
+}
+
+type stepResult struct {
+	row                 [C.BRIDGE_MAX_ARGS]C.bridge_value
+	columns, recompiled C.int
 }
 
 // KeepStatements lets [Conn.Query] keep what it prepares, by registering a
@@ -75,17 +81,18 @@ func (c *Conn) run(s *statement, sql string, visit func(row []sqlite.Value) erro
 	if err != nil {
 		return err
 	}
-	defer func(wasBusy bool) {
+	wasBusy := s.busy
+	defer func() {
 		s.busy = wasBusy
 		C.bridge_done(prepared, keep)
-	}(s.busy)
+	}()
 	s.busy = true
 	if err := c.bind(prepared, args); err != nil {
 		return err
 	}
-	var out struct {
-		row                 [C.BRIDGE_MAX_ARGS]C.bridge_value
-		columns, recompiled C.int
+	out := &s.out
+	if wasBusy { // its row is still in use
+		out = new(stepResult)
 	}
 	for {
 		code := C.bridge_step(c.c, prepared, &out.row[0], &out.columns, &out.recompiled)
@@ -144,6 +151,22 @@ func (c *Conn) acquire(s *statement, sql string) (prepared *C.sqlite3_stmt, keep
 		c.c.kept[s.slot], keep = prepared, 1
 	}
 	return prepared, keep, err
+}
+
+// borrow takes a statement out of its slot or prepares it, for a user that outlasts the call, and so perhaps the keeper.
+// Such statements vary with the host's queries, and so leave half the slots to the fixed ones.
+func (c *Conn) borrow(sql string) (prepared *C.sqlite3_stmt, slot int, err error) {
+	s := c.statements[sql]
+	if s == nil {
+		if s = (&statement{slot: C.BRIDGE_MAX_KEPT}); len(c.statements) < C.BRIDGE_MAX_KEPT/2 {
+			s.slot, c.statements[sql] = len(c.statements), s
+		}
+	}
+	prepared, kept, err := c.acquire(s, sql)
+	if kept != 0 {
+		c.c.kept[s.slot] = nil
+	}
+	return prepared, s.slot, err
 }
 
 func (c *Conn) prepare(sql string) (prepared *C.sqlite3_stmt, err error) {

@@ -67,6 +67,12 @@ int bridge_constraint_is_list(sqlite3_index_info *plan, int i, int take) {
   return has_lists() && sqlite3_vtab_in(plan, i, take);
 }
 
+// bridge_constraint_integer returns the value of a constraint if that is known while planning, and else 0.
+int64_t bridge_constraint_integer(sqlite3_index_info *plan, int i) {
+  sqlite3_value *value;
+  return has_lists() && sqlite3_vtab_rhs_value(plan, i, &value) == SQLITE_OK ? sqlite3_value_int64(value) : 0;
+}
+
 // bridge_list_item returns SQLITE_DONE after the last item, and an error for a value that is no list.
 int bridge_list_item(sqlite3_value *list, int first, bridge_value *item) {
   sqlite3_value *value;

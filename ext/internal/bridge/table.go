@@ -6,6 +6,7 @@ import "C"
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"runtime/cgo"
 	"strings"
 	"unsafe"
@@ -46,6 +47,7 @@ type Request struct {
 	OrderBy    []int // columns, all in one direction; nil if they differ in that
 	Descending bool
 	Limited    bool   // whether a LIMIT is known to end the scan early
+	Rows       int    // that the LIMIT and its OFFSET take, as far as those are known
 	Used       uint64 // a bit for each column that is read; the last stands for all from there on
 }
 
@@ -185,6 +187,9 @@ func requestOf(info *C.sqlite3_index_info) *Request {
 		switch c.op {
 		case C.SQLITE_INDEX_CONSTRAINT_LIMIT:
 			r.Limited = true
+			fallthrough
+		case C.SQLITE_INDEX_CONSTRAINT_OFFSET:
+			r.Rows += int(max(0, min(C.bridge_constraint_integer(info, C.int(i)), math.MaxInt32/2)))
 		case C.SQLITE_INDEX_CONSTRAINT_EQ, C.SQLITE_INDEX_CONSTRAINT_IS:
 			if c.usable == 0 {
 				r.Later = append(r.Later, e)

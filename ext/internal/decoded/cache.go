@@ -103,7 +103,7 @@ func (r *reader) keep(q *sourceSequence) *sourceSequence {
 		r.sequences = map[string]*sourceSequence{}
 	}
 	r.sequences[string(name)], q.kept = q, true
-	r.bytes += q.Bytes
+	r.bytes += q.bytes
 	return q
 }
 

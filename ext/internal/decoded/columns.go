@@ -76,7 +76,7 @@ func (r *reader) findProblems(q *sourceSequence) (err error) {
 }
 
 // fill sets the values of an added column, or of the rowid, for some entries of the current sequence.
-func (c *cursor) fill(number int, entries []int32, values []sqlite.Value) (err error) {
+func (c *cursor) fill(number int, entries []int32, values []sqlite.Value) error {
 	r, q := c.r, c.current
 	if number == bridge.RowID {
 		for i, entry := range entries {
@@ -85,17 +85,17 @@ func (c *cursor) fill(number int, entries []int32, values []sqlite.Value) (err e
 		return nil
 	}
 	column := &addedColumns[number-len(r.src.columns)]
-	if column.value != nil {
-		if column.prepare != nil {
-			err = column.prepare(r, q)
+	if mask := uint64(1) << (number - len(r.src.columns)); q.computed&mask == 0 {
+		if err := r.prepare(q, column); err != nil {
+			return err
 		}
-		for i := 0; i < len(entries) && err == nil; i++ {
-			values[i] = column.value(r, q, int(entries[i]))
-		}
-		return err
+		q.computed |= mask
 	}
-	if err := r.compute(q, column.Compute); err != nil {
-		return err
+	if column.value != nil {
+		for i, entry := range entries {
+			values[i] = column.value(r, q, int(entry))
+		}
+		return nil
 	}
 	written := len(c.json.Bytes)
 	for i, entry := range entries {
@@ -106,6 +106,17 @@ func (c *cursor) fill(number int, entries []int32, values []sqlite.Value) (err e
 		}
 	}
 	return r.s.Meter.AddValues((len(c.json.Bytes) - written) / 20)
+}
+
+// prepare works out what an added column shows.
+func (r *reader) prepare(q *sourceSequence, column *addedColumn) error {
+	switch {
+	case column.value == nil:
+		return r.compute(q, column.Compute)
+	case column.prepare != nil:
+		return column.prepare(r, q)
+	}
+	return nil
 }
 
 // hashOf stands in for a rowid where the source has none. No two steps have the same by and time.
@@ -127,10 +138,6 @@ func (r *reader) hashOf(q *sourceSequence, entry int) int64 {
 	return int64(hash.Sum64() >> 1)
 }
 
-// A run is the one that a step is in. Its number is -1 if the step has no state.
-type run struct{ number, first int32 }
-
-// findRuns goes by the names of the states, so that a run outlasts a change of model.
 func (r *reader) findRuns(q *sourceSequence) error {
 	if q.runs != nil {
 		return nil
@@ -138,50 +145,34 @@ func (r *reader) findRuns(q *sourceSequence) error {
 	if err := r.compute(q, (*steps.Decoder).Decode); err != nil {
 		return err
 	}
-	if err := r.hold(q, 8*q.hi); err != nil {
+	if err := r.hold(q, steps.RunBytes*q.hi); err != nil {
 		return err
 	}
-	q.runs = make([]run, q.hi)
-	var last *part
-	for t, now := q.lo, (run{number: -1}); t < q.hi; t++ {
-		p := q.partAt(t)
-		if p == nil || p.Path == nil {
-			q.runs[t].number, last = -1, nil
-			continue
+	q.runs = make([]steps.Run, q.hi)
+	steps.FindRuns(q.runs, q.lo, r.runGap, func(t int) (*steps.Decoding, int) {
+		if p := q.partAt(t); p != nil {
+			return &p.Decoding, t - p.first
 		}
-		if last == nil || !p.goesOn(last, t, r.runGap) {
-			now = run{now.number + 1, int32(t)}
-		}
-		q.runs[t], last = now, p
-	}
+		return nil, 0
+	})
 	return nil
 }
 
-// goesOn reports whether a step has the state of the one before, which is in a part too, and follows it within a gap.
-func (p *part) goesOn(before *part, t int, gap float64) bool {
-	state, last := p.Path[t-p.first], before.Path[t-1-before.first]
-	same := state == last
-	if p != before {
-		same = p.Model.States.List[state] == before.Model.States.List[last]
-	}
-	return same && !p.FollowsGap(t-p.first, gap)
-}
-
 func (*reader) runAt(q *sourceSequence, entry int) sqlite.Value {
-	if entry >= q.hi || q.runs[entry].number < 0 {
+	if entry >= q.hi || q.runs[entry].Number < 0 {
 		return sqlite.NullValue
 	}
-	return sqlite.IntValue(int64(q.runs[entry].number))
+	return sqlite.IntValue(int64(q.runs[entry].Number))
 }
 
 func (r *reader) sinceAt(q *sourceSequence, entry int) sqlite.Value {
 	switch {
-	case entry >= q.hi || q.runs[entry].number < 0:
+	case entry >= q.hi || q.runs[entry].Number < 0:
 		return sqlite.NullValue
 	case len(r.times) > 1:
-		return r.timeInParts(q, int(q.runs[entry].first))
+		return r.timeInParts(q, int(q.runs[entry].First))
 	}
-	return q.rows.At(q.rows.Row(int(q.runs[entry].first)), r.times[0])
+	return q.rows.At(q.rows.Row(int(q.runs[entry].First)), r.times[0])
 }
 
 // timeInParts returns a step's time as one value if it is one moment, and else as a JSON array.

@@ -2,6 +2,7 @@ package decoded
 
 import (
 	"errors"
+	"math/bits"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
@@ -35,6 +36,7 @@ type cursor struct {
 	walker  *walker
 	spare   *sourceSequence // what stream or walker reads into
 	merge   merge
+	merging bool
 
 	current   *sourceSequence
 	picked    []int32 // the steps of current that a lookup wants
@@ -69,7 +71,7 @@ func (c *cursor) Filter(id int, keys [][]sqlite.Value) (err error) {
 		return errSelfReference
 	}
 	c.plan, c.queue, c.stream, c.rowids, c.next, c.end = p, nil, nil, c.rowids[:0], 0, 0
-	c.walkers, c.walker = nil, nil
+	c.walkers, c.walker, c.merging = nil, nil, p.merged
 	if c.r != nil && p.used&^c.r.used != 0 {
 		c.r.release()
 		c.r = nil
@@ -137,7 +139,7 @@ func (c *cursor) wantRowids(values []sqlite.Value) error {
 
 // Next implements [bridge.Cursor].
 func (c *cursor) Next(b *bridge.Batch) error {
-	if c.plan.merged {
+	if c.merging {
 		return c.nextMerged(b)
 	}
 	for c.next == c.end {
@@ -159,6 +161,9 @@ func (c *cursor) Next(b *bridge.Batch) error {
 	rowid := len(c.t.src.columns)
 	b.Source, b.Width, b.Places, b.RowID = q.buffer, q.rows.Width, c.r.places[:rowid], c.r.places[rowid]
 	b.Last = c.next == c.end && c.isDone()
+	for ready := q.computed; ready != 0 && count == 1; ready &= ready - 1 { // a join reads the same columns of each row
+		b.Ready = append(b.Ready, len(c.t.src.columns)+bits.TrailingZeros64(ready))
+	}
 	return nil
 }
 
@@ -306,7 +311,9 @@ func (c *cursor) readNext() (found bool, err error) {
 }
 
 func (c *cursor) readPiece(w *walker) (more bool, err error) {
-	c.picked, more, err = w.next(c.useSpare(), c.picked)
+	if c.picked, more, err = w.next(c.useSpare(), c.picked); w.merged && err == nil {
+		c.sortByTime(c.picked)
+	}
 	return more && err == nil, err
 }
 

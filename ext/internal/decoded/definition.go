@@ -9,17 +9,19 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
 
 // A definition is the arguments of CREATE VIRTUAL TABLE ... USING hmm(...).
 type definition struct {
-	database, source string       // the database may be empty
-	model            sqlite.Value // NULL if modelColumn gives it
-	modelColumn      string
-	modelPrefix      string // for that column's values
-	by, time, value  []string
-	skips            bool    // whether bad values and rows are passed over
-	runGap           float64 // in seconds for a span; 0 if it is not given
+	database, source       string       // the database may be empty
+	model                  sqlite.Value // NULL if modelColumn gives it
+	modelColumn            string
+	modelPrefix            string // for that column's values
+	by, time, value, label []string
+	level                  float64
+	skips                  bool    // whether bad values and rows are passed over
+	runGap                 float64 // in seconds for a span; 0 if it is not given
 }
 
 const usage = "write hmm(source, model='name', by=column, time=column, value=column)"
@@ -53,9 +55,9 @@ func parseDefinition(arguments []string) (*definition, error) {
 		return nil, fmt.Errorf("the first argument is %s, but it must name a table or a view; %s",
 			jsontext.Excerpt(arguments[0]), usage)
 	}
-	d := &definition{database: unquote(source[1]), source: unquote(source[2]), model: sqlite.NullValue}
+	d := &definition{database: unquote(source[1]), source: unquote(source[2]), model: sqlite.NullValue, level: hmm.DefaultLevel}
 	var model []string
-	lists := map[string]*[]string{"model": &model, "by": &d.by, "time": &d.time, "value": &d.value}
+	lists := map[string]*[]string{"model": &model, "by": &d.by, "time": &d.time, "value": &d.value, "label": &d.label}
 	given := map[string]bool{}
 	for _, argument := range arguments[1:] {
 		key, text, _ := strings.Cut(argument, "=")
@@ -70,7 +72,7 @@ func parseDefinition(arguments []string) (*definition, error) {
 			}
 			continue
 		case list == nil:
-			return nil, fmt.Errorf("the argument %s is unknown; %s, and add any of errors, run_gap and model_prefix",
+			return nil, fmt.Errorf("the argument %s is unknown; %s, and add any of label, errors, run_gap, level and model_prefix",
 				jsontext.Excerpt(argument), usage)
 		case *list != nil:
 			return nil, fmt.Errorf("the argument %s is repeated; give several columns as %[1]s=(a, b)", key)
@@ -88,6 +90,9 @@ func parseDefinition(arguments []string) (*definition, error) {
 	if len(model) != 1 {
 		return nil, errors.New("it needs one model, as a quoted name, an id or a column; " + usage)
 	}
+	if len(d.label) > 1 {
+		return nil, errors.New("label must be one column, which holds the names of states or NULL")
+	}
 	if id, ok := jsontext.PlainInt(model[0]); ok {
 		d.model = sqlite.IntValue(id)
 	} else if model[0][0] == '\'' {
@@ -101,7 +106,8 @@ func parseDefinition(arguments []string) (*definition, error) {
 	return d, nil
 }
 
-const settingsUsage = "write errors='skip' or errors='fail', run_gap='15m' or a number, and model_prefix='text'"
+const settingsUsage = "write errors='skip' or errors='fail', run_gap='15m' or a number, " +
+	"level=0.95 or another share between 0 and 1, and model_prefix='text'"
 
 // settings are the arguments that name no columns. Each reports whether its value is valid.
 var settings = map[string]func(d *definition, value string) bool{
@@ -115,6 +121,11 @@ var settings = map[string]func(d *definition, value string) bool{
 			d.runGap = span.Tick()
 		}
 		return err == nil
+	},
+	"level": func(d *definition, value string) bool {
+		var isNumber bool
+		d.level, isNumber = jsontext.ParseDecimal([]byte(value))
+		return isNumber && hmm.CheckLevel(d.level) == nil
 	},
 	"model_prefix": func(d *definition, value string) bool {
 		d.modelPrefix = value

@@ -139,7 +139,7 @@ func (r *reader) answer(q *question) (*answer, *stream, error) {
 			r.keepAnswer(r.name, a)
 			return a, nil, nil
 		}
-		bytes += next.Bytes
+		bytes += next.bytes
 		a.sequences = append(a.sequences, r.keep(next))
 	}
 	return a, st, nil
@@ -162,8 +162,8 @@ func (r *reader) appendStepsAt(steps []int32, q *sourceSequence, time sqlite.Val
 }
 
 func (r *reader) indexTimes(q *sourceSequence) error {
-	before := q.Bytes
-	if err := r.s.Hold(&q.Decoding, 24*q.entries()); err != nil {
+	before := q.bytes
+	if err := r.s.AddBytes(&q.bytes, 24*q.entries()); err != nil {
 		return err
 	}
 	keys := make([]sqlite.Value, q.entries())
@@ -175,8 +175,8 @@ func (r *reader) indexTimes(q *sourceSequence) error {
 		}
 	}
 	q.times.Keys = keys
-	err := r.s.BuildIndex(&q.Decoding, &q.times)
-	r.bytes += q.Bytes - before
+	err := r.s.BuildIndex(&q.bytes, &q.times)
+	r.bytes += q.bytes - before
 	return err
 }
 
@@ -224,7 +224,7 @@ func (r *reader) addRowids(q *sourceSequence) error {
 	}
 	const rowidBytes = 48
 	r.bytes += rowidBytes * q.entries()
-	if err := r.s.Hold(&q.Decoding, rowidBytes*q.entries()); err != nil {
+	if err := r.s.AddBytes(&q.bytes, rowidBytes*q.entries()); err != nil {
 		return err
 	}
 	if r.byRowid == nil {

@@ -78,6 +78,9 @@ func (c *cursor) beginMerge() (err error) {
 		}
 	}
 	r.begun = true
+	if m.Len() == 1 { // whose pieces need no copy
+		c.walker, c.merging = m.queues[0].walker, false
+	}
 	return err
 }
 
@@ -177,7 +180,6 @@ func (c *cursor) refill(q *rowQueue) (more bool, err error) {
 	if more, err = c.readPiece(q.walker); !more {
 		return false, err
 	}
-	c.sortByTime(c.picked)
 	return true, c.enqueue(q, c.picked)
 }
 
@@ -189,7 +191,6 @@ func (c *cursor) refillFromWhole(q *rowQueue, share int) error {
 		if _, err := c.readPiece(q.walker); err != nil {
 			return err
 		}
-		c.sortByTime(c.picked)
 		if c.merge.latest = q; q.served > 0 {
 			size = max(size, share, len(c.picked)/mostReadings)
 		}
@@ -203,6 +204,9 @@ func (c *cursor) refillFromWhole(q *rowQueue, share int) error {
 
 func (c *cursor) sortByTime(entries []int32) {
 	timeOf := func(entry int32) sqlite.Value { return c.current.rows.At(c.current.row(int(entry)), c.r.times[0]) }
+	if c.merge.toward == lower { // they are then all but sorted
+		slices.Reverse(entries)
+	}
 	slices.SortStableFunc(entries, func(a, b int32) int { return c.merge.toward.beyond(timeOf(a), timeOf(b)) })
 }
 

@@ -46,7 +46,7 @@ func (r *reader) prove(q *sourceSequence) (doubt hmm.Doubt, err error) {
 	if doubt, err = r.parse(q); doubt != 0 || err != nil || r.needs&needsRun == 0 || !q.open[lower] {
 		return doubt, err
 	}
-	if err := r.findRuns(q); err != nil || q.partAt(wanted) == nil || int(q.runs[wanted].first) > q.lo {
+	if err := r.findRuns(q); err != nil || q.partAt(wanted) == nil || int(q.runs[wanted].First) > q.lo {
 		return 0, err
 	}
 	return hmm.DoubtEarlier, nil
@@ -76,7 +76,7 @@ func (r *reader) parse(q *sourceSequence) (doubt hmm.Doubt, err error) {
 func (r *reader) findParts(q *sourceSequence) error {
 	q.parts, q.partOf = nil, nil
 	if r.modelAt < 0 && q.lo < q.hi {
-		q.parts = []*part{{Decoding: steps.Decoding{Model: r.model}, values: r.values, lo: q.lo, hi: q.hi}}
+		q.parts = []*part{{Decoding: steps.Decoding{Model: r.model, Level: r.level}, values: r.values, lo: q.lo, hi: q.hi}}
 		return nil
 	}
 	for lo := q.lo; lo < q.hi; {
@@ -117,7 +117,7 @@ func (r *reader) partFor(q *sourceSequence, name sqlite.Value, step int) (*part,
 	if i := slices.IndexFunc(q.parts, func(p *part) bool { return p.Model == r.model }); i >= 0 {
 		return q.parts[i], nil
 	}
-	p := &part{Decoding: steps.Decoding{Model: r.model}, values: r.values, lo: step}
+	p := &part{Decoding: steps.Decoding{Model: r.model, Level: r.level}, values: r.values, lo: step}
 	q.parts = append(q.parts, p)
 	return p, r.checkAlike(q.parts[0], p)
 }
@@ -140,18 +140,23 @@ func (r *reader) checkAlike(first, other *part) error {
 // where times are dates, or where other models have them.
 func (r *reader) readPart(q *sourceSequence, p *part) (hmm.Doubt, error) {
 	length, margins, affords := q.rows.Steps(), q.margins, q.affords
-	if q.open == [2]bool{} {
+	switch isWindow := q.open != [2]bool{}; {
+	case !isWindow && (p.hi-p.lo == length || !r.forgets(p.Model)):
+		margins = [2]int{length, length}
+	case !isWindow:
 		spent := 0.0
 		margins = [2]int{firstMargin, firstMargin}
 		affords = func(steps float64) bool {
 			spent += steps
 			return wholeProofs*spent < float64(length)
 		}
+	case r.results != 0 && !r.forgets(p.Model):
+		return hmm.DoubtAlways, nil
 	}
 	for {
 		first, end := max(0, p.lo-margins[lower]), min(length, p.hi+margins[upper])
 		window := hmm.Window{First: first == 0 && !q.open[lower], Last: end == length && !q.open[upper],
-			Lo: p.lo - first, Hi: p.hi - first, Affords: affords}
+			Lo: p.lo - first, Hi: p.hi - first, Affords: affords, Level: r.level}
 		if err := r.readSteps(q, p, first, end); err != nil {
 			return 0, err
 		}
@@ -193,12 +198,19 @@ func (r *reader) readSteps(q *sourceSequence, p *part, first, end int) error {
 		return err
 	}
 	p.Seq = r.s.Reader.Keep()
-	if p.Bytes = 8 * len(p.Seq) * p.Seq.Len(); !r.skips {
+	p.Bytes = 8 * len(p.Seq) * p.Seq.Len()
+	if r.skips {
+		err := p.Model.DropInvalid(p.Seq, func(channel int, bad *hmm.ValueError) {
+			p.addProblem(sequence.RowError{Row: rows.Row(bad.Position), Column: p.placeOf(channel), Err: bad})
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if r.labelAt < 0 {
 		return nil
 	}
-	return p.Model.DropInvalid(p.Seq, func(channel int, bad *hmm.ValueError) {
-		p.addProblem(sequence.RowError{Row: rows.Row(bad.Position), Column: p.placeOf(channel), Err: bad})
-	})
+	return r.readLabels(p, &rows)
 }
 
 // compute works out a step column under each model.

@@ -20,6 +20,7 @@ type scanPlan struct {
 	limits           []limit // those of the last keys
 	ordered          bool    // whether the sequences must come in order of by
 	mayEndEarly      bool    // whether a LIMIT may end it early
+	rows             int     // about how many that takes, if it is known and they are few
 	merged           bool    // whether the rows must come in order of time
 	toward           side
 }
@@ -66,6 +67,9 @@ const (
 	boundedShare = 0.99
 )
 
+// A table keeps its plans, so they tell only so many values of a LIMIT apart.
+const knownRowsStep, mostKnownRows = 8, 2048
+
 // Plan implements [bridge.Table].
 func (t *table) Plan(r *bridge.Request) bridge.Plan {
 	p, plan := &scanPlan{used: r.Used}, bridge.Plan{Cost: scanCost, Rows: scanRows}
@@ -80,6 +84,9 @@ func (t *table) Plan(r *bridge.Request) bridge.Plan {
 			!slices.ContainsFunc(plan.Keys, func(e bridge.Equality) bool { return e.List })
 		p.merged = p.merged && !p.ordered
 		p.mayEndEarly = r.Limited && (p.ordered || len(r.OrderBy) == 0)
+		if r.Limited && r.Rows < mostKnownRows {
+			p.rows = (r.Rows + knownRowsStep - 1) / knownRowsStep * knownRowsStep
+		}
 	}
 	name := fmt.Sprint(*p)
 	if _, known := t.planIDs[name]; !known {

@@ -7,27 +7,22 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 )
 
-// probe returns the first row of a short query on the source, or nil. SQLite ends no read transaction while the
-// user's statement is running, so all the probes and windows see one version of the database.
-func (r *reader) probe(sql string, args ...sqlite.Value) (found []sqlite.Value, err error) {
-	r.reading = true
+// probe returns the value that a short query on the source gives, if any, after an offset. SQLite ends no read
+// transaction while the user's statement is running, so all the probes and windows see one version of the database.
+func (r *reader) probe(sql string, where condition, offset int) (v sqlite.Value, found bool, err error) {
+	r.reading, v = true, sqlite.NullValue
 	defer func() { r.reading = false }()
+	r.probeArgs = append(append(r.probeArgs[:0], where.args...), sqlite.IntValue(int64(offset)))
 	err = r.s.Conn.Query(sql, func(row []sqlite.Value) error {
-		for _, v := range row {
-			found = append(found, v.Clone())
-		}
+		v, found = row[0].Clone(), true
 		return nil
-	}, args...)
-	return found, err
+	}, r.probeArgs...)
+	return v, found, err
 }
 
 // seek returns a column's value in the first row toward one side, after skipping some.
 func (r *reader) seek(column string, where condition, toward side, skip int) (_ sqlite.Value, found bool, err error) {
-	row, err := r.probe(r.seekSQL(column, where, toward), append(slices.Clip(where.args), sqlite.IntValue(int64(skip)))...)
-	if row == nil {
-		return sqlite.NullValue, false, err
-	}
-	return row[0], true, err
+	return r.probe(r.seekSQL(column, where, toward), where, skip)
 }
 
 func (t *table) seekSQL(column string, where condition, toward side) string {
@@ -37,9 +32,8 @@ func (t *table) seekSQL(column string, where condition, toward side) string {
 
 // hasRows reports whether a condition holds in more than so many.
 func (r *reader) hasRows(where condition, moreThan int) (bool, error) {
-	row, err := r.probe("SELECT 1 "+r.from(where)+" LIMIT 1 OFFSET ?",
-		append(slices.Clip(where.args), sqlite.IntValue(int64(moreThan)))...)
-	return row != nil, err
+	_, found, err := r.probe("SELECT 1 "+r.from(where)+" LIMIT 1 OFFSET ?", where, moreThan)
+	return found, err
 }
 
 // isLargerThan reports whether the source may have more than so many rows.

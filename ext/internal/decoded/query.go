@@ -22,13 +22,25 @@ type question struct {
 
 // A condition is a WHERE clause on the source, for which s stands.
 type condition struct {
-	terms []string
-	args  []sqlite.Value
+	sql  string
+	args []sqlite.Value
 }
 
 // and returns the condition with one more term, which has a ? for each argument.
 func (c condition) and(term string, args ...sqlite.Value) condition {
-	return condition{append(slices.Clip(c.terms), term), append(slices.Clip(c.args), args...)}
+	return c.joined(" AND ", term, args)
+}
+
+// or is like and.
+func (c condition) or(term string, args ...sqlite.Value) condition {
+	return c.joined(" OR ", term, args)
+}
+
+func (c condition) joined(operator, term string, args []sqlite.Value) condition {
+	if c.sql == "" {
+		operator = ""
+	}
+	return condition{c.sql + operator + term, slices.Concat(c.args, args)}
 }
 
 // andIn adds that a column equals one of some values, as the source itself compares them.
@@ -40,10 +52,10 @@ func (c condition) andIn(column string, values []sqlite.Value) condition {
 }
 
 func (c condition) clause() string {
-	if c.terms == nil {
+	if c.sql == "" {
 		return ""
 	}
-	return " WHERE " + strings.Join(c.terms, " AND ")
+	return " WHERE " + c.sql
 }
 
 func (t *table) from(c condition) string { return "FROM " + t.src.table + " s" + c.clause() }
@@ -107,15 +119,15 @@ func (r *reader) where(q *question) (where condition, err error) {
 		for _, v := range q.classes[i] {
 			switch {
 			case r.mayBeSpelled(l, v):
-				either = either.and(column+" = CAST(? AS NUMERIC)", v)
+				either = either.or(column+" = CAST(? AS NUMERIC)", v)
 			case !r.mayBeRespelled(l, v):
 			case strings.EqualFold(r.byColumn(l.place).collation, sqlite.Binary):
-				either = either.and(column+" = ? COLLATE NOCASE", v).and(column+" = ? COLLATE RTRIM", v)
+				either = either.or(column+" = ? COLLATE NOCASE", v).or(column+" = ? COLLATE RTRIM", v)
 			default: // either of those would take only some rows of a sequence
-				either = either.and("rtrim("+column+") = rtrim(?) COLLATE NOCASE AND typeof("+column+") = 'text'", v)
+				either = either.or("rtrim("+column+") = rtrim(?) COLLATE NOCASE AND typeof("+column+") = 'text'", v)
 			}
 		}
-		where = where.and("("+strings.Join(either.terms, " OR ")+")", either.args...)
+		where = where.and("("+either.sql+")", either.args...)
 	}
 	return where, nil
 }
@@ -254,7 +266,7 @@ func (st *stream) next(q *sourceSequence, withKey bool) (found bool, err error) 
 		if size := int64(q.buffer.Size()); size > st.limit && st.limit < r.s.Space.MemoryLimit {
 			return false, st.stopAt(q)
 		}
-		if tooLarge := r.s.Hold(&q.Decoding, sequenceBytes+q.buffer.Size()); tooLarge != nil {
+		if tooLarge := r.s.AddBytes(&q.bytes, sequenceBytes+q.buffer.Size()); tooLarge != nil {
 			return false, tooLarge
 		}
 		if !found {

@@ -28,13 +28,15 @@ type reader struct {
 	values []int        // the places of its channels
 
 	sequenceCache
-	begun   bool   // whether a cursor has had an answer
-	name    []byte // of the latest question
-	scratch *bridge.Buffer
+	begun     bool   // whether a cursor has had an answer
+	name      []byte // of the latest question
+	scratch   *bridge.Buffer
+	probeArgs []sqlite.Value
 
 	precedence []int     // the columns that choose among rows with one time
 	rewritten  bool      // whether the statement changes the source between its scans
 	order      *ordering // nil until it is needed; a change of schema leaves it to the scans under way
+	moreMargin int       // that a walk begins with, from what the earlier ones have needed
 	spending
 }
 
@@ -46,6 +48,9 @@ func (t *table) newReader(used, since uint64) (*reader, error) {
 	needed := slices.Concat(t.timeColumns, t.valueColumns)
 	if t.modelAt >= 0 {
 		needed = append(needed, t.modelAt)
+	}
+	if t.labelAt >= 0 {
+		needed = append(needed, t.labelAt)
 	}
 	if t.src.rowid == "" {
 		needed = append(needed, t.byColumns...)

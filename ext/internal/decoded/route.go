@@ -90,7 +90,7 @@ func (r *reader) isWritten() bool { return r == r.snapshot || r.rewritten }
 
 // needsWhole reports whether it is known beforehand that no window will do.
 func (r *reader) needsWhole() bool {
-	return r.needs&needsStart != 0 || r.results != 0 && r.modelAt < 0 && !r.model.Forgets()
+	return r.needs&needsStart != 0 || r.results != 0 && r.modelAt < 0 && !r.forgets(r.model)
 }
 
 // shouldWalk returns the tab to charge the windows to, or nil if the sequences are to be read whole.

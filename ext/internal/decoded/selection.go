@@ -16,6 +16,7 @@ type selection struct {
 	rowids      interval
 	none        bool
 	mayEndEarly bool // whether a LIMIT may want only the first of those
+	rows        int  // how many those are likely to be, or 0
 }
 
 func (s *selection) isAll() bool { return s.times.isAll() && s.tail == 0 && s.rowids.isAll() }
@@ -55,7 +56,7 @@ func (src *source) column(number int) *sourceColumn {
 // choose turns the values of a plan's conditions into its selection, and into bounds on the columns of by.
 func (c *cursor) choose(keys [][]sqlite.Value) (err error) {
 	p := c.plan
-	c.want, c.question.bounds = selection{mayEndEarly: p.mayEndEarly || p.merged}, nil
+	c.want, c.question.bounds = selection{mayEndEarly: p.mayEndEarly || p.merged, rows: p.rows}, nil
 	if p.step == stepsByTime && !c.r.allWhole { // whole sequences have an index of their times
 		if err := c.listTimes(keys[len(p.by)]); err != nil {
 			return err

@@ -24,17 +24,18 @@ type sourceSequence struct {
 	key    []sqlite.Value // the values of by in one of its rows; a plain scan does not read them
 	rows   sequence.Rows
 	extent
-	steps.Decoding // only to count its bytes
+	bytes int
 
 	leftOut    []sequence.RowError
 	unscreened bool // whether other rows of the sequence would decide which those are
 
-	lo, hi  int                      // the steps that are wanted
-	margins [2]int                   // the steps on each side of those that are first tried
-	affords func(steps float64) bool // as in an [hmm.Window], if it is open
-	parts   []*part                  // one for each of their models
-	partOf  []*part                  // by step, if not all have the first; nil where the model is NULL
-	runs    []run                    // by step
+	lo, hi   int                      // the steps that are wanted
+	margins  [2]int                   // the steps on each side of those that are first tried
+	affords  func(steps float64) bool // as in an [hmm.Window], if it is open
+	parts    []*part                  // one for each of their models
+	partOf   []*part                  // by step, if not all have the first; nil where the model is NULL
+	runs     []steps.Run              // by step
+	computed uint64                   // a bit for each added column that is ready to be filled in
 
 	sorted, parsed, kept, inRowids bool
 	times                          steps.Index
@@ -54,14 +55,14 @@ func (r *reader) hold(q *sourceSequence, bytes int) error {
 	if q.kept {
 		r.bytes += bytes
 	}
-	return r.s.Hold(&q.Decoding, bytes)
+	return r.s.AddBytes(&q.bytes, bytes)
 }
 
 func (r *reader) sort(q *sourceSequence) error {
 	if q.sorted {
 		return nil
 	}
-	err := hmm.CheckMemory(float64(q.Bytes+sequence.RowBytes*q.rows.Len()), r.s.Space.MemoryLimit)
+	err := hmm.CheckMemory(float64(q.bytes+sequence.RowBytes*q.rows.Len()), r.s.Space.MemoryLimit)
 	if err == nil && r.skips {
 		err = r.screen(q)
 	} else if err == nil {

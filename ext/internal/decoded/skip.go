@@ -10,6 +10,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/steps"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
 
 // With errors='skip' a bad value counts as missing, and a row that cannot be a step is left out of its sequence.
@@ -66,7 +67,7 @@ func (r *reader) compareRows(q *sourceSequence, a, b int) (order int) {
 	return order
 }
 
-var errNoInput = errors.New("an input that the transition into this row depends on is missing")
+var errNoInput = errors.New("an input that the start or a transition depends on is missing")
 
 // screenInputs leaves out the steps that lack an input to the start, or else to their transition.
 func (r *reader) screenInputs(q *sourceSequence, p *part) error {
@@ -77,13 +78,16 @@ func (r *reader) screenInputs(q *sourceSequence, p *part) error {
 	if err := r.readSteps(q, p, 0, q.rows.Steps()); err != nil {
 		return err
 	}
-	kept, needed := q.rows.Order[:0], params.StartOn
+	kept, last := q.rows.Order[:0], q.rows.Steps()-1
 	for t, row := range q.rows.Order {
+		needed := neededInputs(params, len(kept) == 0, t == last && !q.open[upper])
 		lacking := slices.IndexFunc(needed, func(input int) bool { return math.IsNaN(p.Seq[inputs+input].Values[t]) })
 		if lacking < 0 {
-			kept, needed = append(kept, row), params.TransitionOn
+			kept = append(kept, row)
 			continue
 		}
+		// Only the rows beyond the window could tell whether this is the last valid one.
+		q.unscreened = q.unscreened || t == last && q.open[upper] && params.Rates != nil
 		problem, known := p.problems[int(row)]
 		if place := p.placeOf(inputs + needed[lacking]); !known || problem.Column != place {
 			problem = sequence.RowError{Row: int(row), Column: place, Err: errNoInput}
@@ -92,6 +96,20 @@ func (r *reader) screenInputs(q *sourceSequence, p *part) error {
 	}
 	q.rows.Order = kept
 	return nil
+}
+
+// neededInputs returns those of a step. In continuous time a transition has those of the step that it leaves.
+func neededInputs(params *hmm.Params, first, last bool) (inputs []int) {
+	if first {
+		inputs = params.StartOn
+	}
+	if continuous := params.Rates != nil; continuous && last || !continuous && first {
+		return inputs
+	}
+	if first {
+		return slices.Concat(inputs, params.TransitionOn)
+	}
+	return params.TransitionOn
 }
 
 // addProblem keeps the first of a row's.
@@ -130,5 +148,5 @@ func (r *reader) decodedColumns() []int {
 	} else if r.value == nil {
 		columns = r.src.all()
 	}
-	return slices.Concat(columns, r.byColumns, r.timeColumns, []int{r.modelAt})
+	return slices.Concat(columns, r.byColumns, r.timeColumns, []int{r.modelAt, r.labelAt})
 }

@@ -88,9 +88,7 @@ type numerals struct {
 func (x textIndex) numerals(low, high string, enough int) (numerals, error) {
 	r := x.r
 	name := append(append([]byte{byte(x.place), byte(enough), byte(len(low))}, low...), high...)
-	for i, term := range x.where.terms {
-		name = append(append(name, byte(i)), term...)
-	}
+	name = append(append(name, 0), x.where.sql...)
 	for _, arg := range x.where.args {
 		name = appendValue(name, arg)
 	}

@@ -47,7 +47,7 @@ type table struct {
 
 	// Numbers of the source's columns.
 	byColumns, timeColumns, valueColumns []int
-	modelAt                              int // or -1
+	modelAt, labelAt                     int // or -1
 
 	plans   []*scanPlan
 	planIDs map[string]int
@@ -65,7 +65,7 @@ type table struct {
 }
 
 func (s *Session) connect(def bridge.Definition) (bridge.Table, error) {
-	t := &table{s: s, home: def.Database, mark: def.Mark, modelAt: -1, planIDs: map[string]int{},
+	t := &table{s: s, home: def.Database, mark: def.Mark, modelAt: -1, labelAt: -1, planIDs: map[string]int{},
 		indexed: map[string][]int{}}
 	err := t.resolve(def.Arguments)
 	if err == nil && def.Creating && t.modelAt < 0 {
@@ -86,7 +86,7 @@ func (s *Session) connect(def bridge.Definition) (bridge.Table, error) {
 		t.src = &source{rowidColumn: -1}
 	}
 	if t.definition != nil { // a query on these then gets the true cause, and not "no such column"
-		for _, name := range slices.Concat(t.by, t.time, t.value) {
+		for _, name := range slices.Concat(t.by, t.time, t.value, t.label) {
 			if t.src.index(name) < 0 {
 				t.src.columns = append(t.src.columns, sourceColumn{name: name, collation: sqlite.Binary})
 			}
@@ -102,12 +102,15 @@ func (t *table) resolve(arguments []string) (err error) {
 	if t.src, err = t.s.findSource(t.home, t.definition); err != nil {
 		return err
 	}
-	var byErr, timeErr, valueErr error
+	var byErr, timeErr, valueErr, labelErr error
 	t.byColumns, byErr = t.src.findAll(t.by, "by")
 	t.timeColumns, timeErr = t.src.findAll(t.time, "time")
 	t.valueColumns, valueErr = t.src.findAll(t.value, "value")
 	if t.modelColumn != "" {
 		t.modelAt, err = t.src.find(t.modelColumn, "model")
+	}
+	if t.label != nil {
+		t.labelAt, labelErr = t.src.find(t.label[0], "label")
 	}
 	if t.time == nil {
 		t.timeColumns = []int{len(t.src.columns)}
@@ -115,7 +118,7 @@ func (t *table) resolve(arguments []string) (err error) {
 			timeErr = fmt.Errorf("the source %q has no rowid to order it by; give time=column", t.src.name)
 		}
 	}
-	return cmp.Or(byErr, timeErr, valueErr, err)
+	return cmp.Or(byErr, timeErr, valueErr, labelErr, err)
 }
 
 // check returns an error if the source is not what it was.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
 
 // A walker goes through the wanted rows of one sequence in the order of the index, a piece at a time. It reads each
@@ -48,22 +49,37 @@ const (
 const firstPiece, firstMergedPiece, largestPiece = 64, 4, 1 << 14
 
 // Most chains forget within the first margin, and nearly all the others within a few times that.
-const firstMargin, marginGrowth = 36, 3
+// Viterbi's scores come to be equal, while probabilities only draw near to each other, and so take longer.
+const firstPathMargin, firstMargin, marginGrowth = 32, 56, 3
 
 func wider(margin int) int { return max(firstMargin, marginGrowth*margin) }
 
 func (r *reader) newWalker(where condition, want selection, cost *tab) *walker {
 	w := &walker{r: r, where: where, want: want, toward: upper, cost: cost, size: largestPiece}
 	if want.mayEndEarly || want.listed != nil {
-		w.size = firstPiece
+		w.size = max(firstPiece, want.rows)
+	}
+	margin := firstMargin + r.moreMargin
+	if r.results&^hmm.PathResult == 0 {
+		margin = firstPathMargin + r.moreMargin
 	}
 	if r.results != 0 || r.skips {
-		w.margins[lower] = firstMargin
+		w.margins[lower] = margin
 	}
 	if r.results&seesLater != 0 {
-		w.margins[upper] = firstMargin
+		w.margins[upper] = margin
 	}
 	return w
+}
+
+// learnMargin moves the first margin of later walks toward one that does for all but a few in a hundred.
+func (r *reader) learnMargin(enough bool) {
+	const growth, most = 16, trustedMargin / 2
+	if enough {
+		r.moreMargin = max(0, r.moreMargin-1)
+	} else {
+		r.moreMargin = min(most, r.moreMargin+growth)
+	}
 }
 
 // seek returns a time of the sequence, as [reader.seek] does.
@@ -220,7 +236,7 @@ func (w *walker) pick(q *sourceSequence, times interval, picked []int32) []int32
 		first = max(first, sort.Search(end, func(t int) bool { return times.reaches(lower, timeOf(t)) }))
 		end, times = sort.Search(end, func(t int) bool { return !times.reaches(upper, timeOf(t)) }), interval{}
 	}
-	picked = picked[:0]
+	picked = slices.Grow(picked[:0], max(0, end-first))
 	anyTime, anyRowid, rowid := times.isAll(), w.want.rowids.isAll(), r.places[len(r.src.columns)]
 	for entry := first; entry < end; entry++ {
 		if (anyTime || times.contains(timeOf(entry))) &&

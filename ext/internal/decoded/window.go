@@ -57,8 +57,11 @@ func (w *walker) affords(rows float64) bool {
 func (w *walker) readProven(q *sourceSequence, piece interval, picked []int32) (_ []int32, proven bool, err error) {
 	for w.proofRows = 0; ; {
 		var doubt hmm.Doubt
-		if picked, doubt, err = w.readWindow(q, piece, picked); err != nil || doubt == 0 || doubt&hmm.DoubtAlways != 0 {
-			return picked, doubt == 0, err
+		if picked, doubt, err = w.readWindow(q, piece, picked); err != nil || doubt&hmm.DoubtAlways != 0 {
+			return picked, false, err
+		}
+		if w.r.learnMargin(doubt == 0); doubt == 0 {
+			return picked, true, nil
 		}
 		for end := range w.margins {
 			if doubt&doubtOn[end] != 0 {
@@ -118,7 +121,7 @@ func (w *walker) edge(piece interval, end side) (_ bound, complete float64, ok b
 	case end == upper && (tail > 0 || w.r.needs&needsEnd != 0):
 		return bound{}, 0, true, nil
 	case tail > 0:
-		margin, from = margin+tail, span[upper].value
+		margin, from = margin+tail-1, span[upper].value
 	case compare(from, span[end].value) == 0:
 		return bound{}, 0, true, nil
 	}
@@ -143,7 +146,7 @@ func (w *walker) read(q *sourceSequence, where condition, reach extent) error {
 	}
 	_, err = r.step(scan, q.buffer, r.s.Space.MemoryLimit)
 	*q = sourceSequence{buffer: q.buffer, rows: sequence.Rows{Rows: q.buffer.Rows(len(r.columns))}, extent: reach}
-	if err = cmp.Or(r.s.Hold(&q.Decoding, sequenceBytes+q.buffer.Size()), err); err != nil {
+	if err = cmp.Or(r.s.AddBytes(&q.bytes, sequenceBytes+q.buffer.Size()), err); err != nil {
 		return err
 	}
 	w.spend(shortRows + q.rows.Len())

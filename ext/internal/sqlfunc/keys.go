@@ -96,7 +96,7 @@ func (s *session) firstWith(d *tableCall, wanted sqlite.Value, byKey bool) (int,
 		}
 		return -1, nil
 	}
-	if err := s.decoder.BuildIndex(&d.Decoding, &d.index); err != nil {
+	if err := s.decoder.BuildIndex(&d.Bytes, &d.index); err != nil {
 		return -1, err
 	}
 	return d.index.Find(wanted), nil

@@ -6,6 +6,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+	"gonum.org/v1/gonum/floats"
 )
 
 // A Column is one that hmm_steps and decoded tables both have.
@@ -53,7 +54,7 @@ var Columns = []Column{
 			if d.Path == nil {
 				return sqlite.NullValue
 			}
-			return sqlite.IntValue(int64(d.runNumbers[t]))
+			return sqlite.IntValue(int64(d.runs[t].Number))
 		}},
 	{"probs", "TEXT", hmm.PosteriorResult, (*Decoder).smooth,
 		func(d *Decoding, t int, w *jsontext.Writer) sqlite.Value {
@@ -78,6 +79,29 @@ var Columns = []Column{
 	{"residual", "NUMERIC", hmm.ResidualResult, (*Decoder).findResiduals,
 		func(d *Decoding, t int, w *jsontext.Writer) sqlite.Value {
 			return d.byChannel(w, d.residuals, t)
+		}},
+	{"expected_low", "NUMERIC", hmm.IntervalResult, (*Decoder).findIntervals,
+		func(d *Decoding, t int, w *jsontext.Writer) sqlite.Value {
+			return d.byChannel(w, d.intervals[:len(d.intervals)/2], t)
+		}},
+	{"expected_high", "NUMERIC", hmm.IntervalResult, (*Decoder).findIntervals,
+		func(d *Decoding, t int, w *jsontext.Writer) sqlite.Value {
+			return d.byChannel(w, d.intervals[len(d.intervals)/2:], t)
+		}},
+	// A chain with several clusters never forgets, so these always have the whole sequence.
+	{"cluster", "NUMERIC", hmm.PosteriorResult, (*Decoder).findCluster,
+		func(d *Decoding, _ int, _ *jsontext.Writer) sqlite.Value {
+			if d.clusterProbs == nil {
+				return sqlite.NullValue
+			}
+			return d.Model.Clusters.Value(floats.MaxIdx(d.clusterProbs))
+		}},
+	{"cluster_prob", "REAL", hmm.PosteriorResult, (*Decoder).findCluster,
+		func(d *Decoding, _ int, _ *jsontext.Writer) sqlite.Value {
+			if d.clusterProbs == nil {
+				return sqlite.NullValue
+			}
+			return sqlite.RealValue(floats.Max(d.clusterProbs))
 		}},
 }
 

@@ -1,7 +1,9 @@
 package steps
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
@@ -16,23 +18,31 @@ type Decoding struct {
 	Bytes int
 	// Margins are how many steps at the beginning and at the end are only evidence, and will not be shown.
 	Margins [2]int
+	Level   float64 // of the intervals; 0 for [hmm.DefaultLevel]
 
-	decoded    bool
-	Path       []int32 // nil if impossible
-	runNumbers []int32
-	probs      []float64
-	estimates  []hmm.Estimate
-	smoothed   []float64 // a row for each step; nil if impossible
-	followed   []float64 // two rows for each step: predicted and filtered
-	pValues    []float64
+	decoded   bool
+	Path      []int32 // nil if impossible
+	runs      []Run
+	probs     []float64
+	estimates []hmm.Estimate
+	smoothed  []float64 // a row for each step; nil if impossible
+	followed  []float64 // two rows for each step: predicted and filtered
+	pValues   []float64
 
 	expected, residuals hmm.Sequence
+	intervals           hmm.Sequence // the low ends of all channels, and then the high ones
+
+	clustered    bool
+	clusterProbs []float64 // nil if there are none, or it is impossible
 }
 
 // Hold accounts for memory that d is about to take.
-func (dec *Decoder) Hold(d *Decoding, bytes int) error {
-	d.Bytes += bytes
-	return hmm.CheckMemory(float64(d.Bytes), dec.Space.MemoryLimit)
+func (dec *Decoder) Hold(d *Decoding, bytes int) error { return dec.AddBytes(&d.Bytes, bytes) }
+
+// AddBytes is [Decoder.Hold] for any total.
+func (dec *Decoder) AddBytes(total *int, bytes int) error {
+	*total += bytes
+	return hmm.CheckMemory(float64(*total), dec.Space.MemoryLimit)
 }
 
 // Decode sets the path.
@@ -76,35 +86,6 @@ func (dec *Decoder) track(d *Decoding) error {
 		d.estimates = estimates
 	}
 	return err
-}
-
-// BeginsRun reports whether a step has another state than the one before, or follows steps that have no row.
-func (d *Decoding) BeginsRun(t int) bool {
-	return t == 0 || d.Path[t] != d.Path[t-1] || d.FollowsGap(t, 0)
-}
-
-// FollowsGap reports whether a step comes later after the one before than both the model's step and a tolerated time.
-func (d *Decoding) FollowsGap(t int, tolerated float64) bool {
-	const rounding = 1 + 1e-9 // as of 0.3 / 0.1
-	if !d.Model.Params.Stepped {
-		return false
-	}
-	steps := d.Seq.Gaps()[t]
-	return steps > 1 && steps > rounding*tolerated/d.Model.Layout.Clock.Tick()
-}
-
-func (dec *Decoder) numberRuns(d *Decoding) error {
-	if err := dec.Decode(d); err != nil || d.runNumbers != nil {
-		return err
-	}
-	d.runNumbers = make([]int32, len(d.Path))
-	for t := 1; t < len(d.Path); t++ {
-		d.runNumbers[t] = d.runNumbers[t-1]
-		if d.BeginsRun(t) {
-			d.runNumbers[t]++
-		}
-	}
-	return dec.Hold(d, 4*len(d.Path))
 }
 
 func (dec *Decoder) smooth(d *Decoding) error {
@@ -173,4 +154,27 @@ func (dec *Decoder) findPValues(d *Decoding) error {
 
 func (dec *Decoder) findResiduals(d *Decoding) error {
 	return check(dec, d, &d.residuals, dec.Space.Residuals)
+}
+
+func (dec *Decoder) findIntervals(d *Decoding) error {
+	return check(dec, d, &d.intervals, func(m *hmm.Model, seq hmm.Sequence) (hmm.Sequence, error) {
+		if err := dec.Hold(d, 8*len(seq)*seq.Len()); err != nil { // for the second end
+			return nil, err
+		}
+		low, high, err := dec.Space.IntervalsOf(m, seq, cmp.Or(d.Level, hmm.DefaultLevel), d.Margins[0], seq.Len()-d.Margins[1])
+		return slices.Concat(low, high), err
+	})
+}
+
+func (dec *Decoder) findCluster(d *Decoding) error {
+	if d.clustered || d.Model.Clusters == nil {
+		return nil
+	}
+	_, err := dec.Posterior(d.Model.Model, d.Seq, func(t int, probs []float64) {
+		if t == 0 {
+			d.clusterProbs = d.Model.ClusterProbsAt(probs)
+		}
+	})
+	d.clustered = err == nil
+	return err
 }

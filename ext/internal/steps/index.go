@@ -65,8 +65,8 @@ func (x *Index) After(position int) int {
 	return int(x.next[position])
 }
 
-// BuildIndex readies an index of a decoding's steps, once its keys are set.
-func (dec *Decoder) BuildIndex(d *Decoding, x *Index) error {
+// BuildIndex readies an index once its keys are set, and adds its memory to some bytes.
+func (dec *Decoder) BuildIndex(bytes *int, x *Index) error {
 	if x.built {
 		return nil
 	}
@@ -78,7 +78,7 @@ func (dec *Decoder) BuildIndex(d *Decoding, x *Index) error {
 		x.built = true
 		return nil
 	}
-	if err := dec.Hold(d, 64*len(x.Keys)); err != nil {
+	if err := dec.AddBytes(bytes, 64*len(x.Keys)); err != nil {
 		return err
 	}
 	x.first, x.next = make(map[indexKey]int32, len(x.Keys)), make([]int32, len(x.Keys))

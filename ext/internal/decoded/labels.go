@@ -1,0 +1,55 @@
+package decoded
+
+import (
+	"fmt"
+
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm"
+)
+
+// readLabels gives a part's sequence the known states of its rows.
+func (r *reader) readLabels(p *part, rows *sequence.Rows) error {
+	labels, place := make([]int32, rows.Steps()), r.places[r.labelAt]
+	for t := range labels {
+		label, err := labelOf(p.Model, rows.At(rows.Row(t), place))
+		if labels[t] = label; err == nil {
+			continue
+		}
+		problem := sequence.RowError{Row: rows.Row(t), Column: place, Err: err}
+		if !r.skips {
+			return &problem
+		}
+		p.addProblem(problem)
+	}
+	p.Seq, p.Bytes = p.Seq.WithLabels(labels), p.Bytes+4*len(labels)
+	return r.s.Meter.AddValues(len(labels))
+}
+
+// labelOf returns the state that a value names. NULL and empty text name none.
+func labelOf(model *store.Entry, v sqlite.Value) (int32, error) {
+	name := v.Bytes()
+	switch {
+	case v.Type == sqlite.Null || v.IsText() && len(name) == 0:
+		return hmm.Missing, nil
+	case v.IsNumber():
+		number, _ := sequence.AppendValue(nil, v) // which fails only for bytes
+		name = jsontext.Value(number).Name(new([]byte))
+	}
+	if state, known := model.States.Find(name); known && v.Type != sqlite.Blob {
+		return int32(state), nil
+	}
+	return hmm.Missing, fmt.Errorf("label %s is not a state of %s (its states: %s); use NULL where the state is unknown",
+		sequence.Shown(v), model.Layout.Owner, model.States)
+}
+
+// forgets reports whether a window can ever stand for a whole sequence under a model. A time of several parts allows
+// two rows at one instant, whose labels could then make the sequence impossible.
+func (t *table) forgets(model *store.Entry) bool {
+	if t.labelAt < 0 {
+		return model.Forgets()
+	}
+	return model.ForgetsWithLabels() && (len(t.timeColumns) == 1 || !model.Params.Timed())
+}
