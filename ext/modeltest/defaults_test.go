@@ -19,7 +19,7 @@ func startIsDrawnTowardTheShares(s *scenario) {
 		!strings.Contains(strings.Join(s.frozen(), ""), "start")
 	n := float64(len(s.evidence().values))
 	for i, state := range s.states {
-		before, after := number(learned.model, "start."+state), number(s.fitted.model, "start."+state)
+		before, after := numberOrZero(learned.model, "start."+state), numberOrZero(s.fitted.model, "start."+state)
 		if s.has("stationary", "start_on") && after != before {
 			s.Errorf("a start that is not free moves from %v to %v", before, after)
 		}

@@ -54,8 +54,17 @@ var equivalents = []struct {
 	}, func(s *scenario, model object) {
 		leave := func(i int) float64 { return 1 - number(s.transitions(i), s.states[i]) }
 		model["first_stay"] = pick(s, "fresh", "ongoing") // a geometric stay has no age
-		model["duration"] = keyed(s.states, func(i int) any { return object{"mean": 1 / leave(i), "size": 1} })
+		isLeft := func(i int) bool { return len(s.transitions(i)) > 1 }
+		model["duration"] = keyed(s.states, func(i int) any {
+			if !isLeft(i) {
+				return object{"mean": 1, "size": 1}
+			}
+			return object{"mean": 1 / leave(i), "size": 1}
+		})
 		model["transition"] = keyed(s.states, func(i int) any {
+			if !isLeft(i) {
+				return s.transitions(i)
+			}
 			row := keyed(s.states, func(j int) any { return numberOrZero(s.transitions(i), s.states[j]) / leave(i) })
 			return without(row, s.states[i])
 		})

@@ -103,9 +103,12 @@ var modelFeatures = []feature{
 			return object{input: float64(min(i, 1)) * s.NormFloat64()}
 		})
 	}},
-	{"stationary", 0.35, always, []string{"stop", "transition_on", "cycle", "durations", "start_on"}, func(s *scenario) {
-		s.options["start"] = "stationary"
-	}},
+	{"moves", 0.3, severalSequences, []string{"symmetric"}, addMoves},
+	{"first", 0.2, severalSequences, []string{"symmetric", "start_on"}, startInFirst},
+	{"clusters", 0.4, leavesAMove, []string{"symmetric", "scored", "moves", "first"}, addClusters},
+	{"stationary", 0.35, always,
+		[]string{"stop", "transition_on", "cycle", "durations", "start_on", "moves", "first", "clusters"},
+		func(s *scenario) { s.options["start"] = "stationary" }},
 	{"zero", 0.25, aChannel(takesZeros), nil, func(s *scenario) {
 		s.options["zero"] = true
 		mass := pick(s, 0.05, 0.4)

@@ -191,7 +191,7 @@ func alignedStatesKeepTheirNames(s *scenario) {
 	known = known[s.IntN(2):]
 	evenly := keyed(known, func(int) any { return 1 / float64(len(known)) })
 	earlier := with(without(s.truth, "stop", "duration", "first_stay", "transition_coef", "cycle_coef",
-		"start_coef"), object{
+		"start_coef", "clusters"), object{
 		"states": known, "start": evenly, "transition": keyed(known, func(int) any { return evenly }),
 		"emission": keyed(known, func(i int) any { return child(s.truth["emission"], known[i]) }),
 	})
@@ -199,7 +199,11 @@ func alignedStatesKeepTheirNames(s *scenario) {
 		earlier["rates"] = keyed(known, func(int) any { return object{} })
 		delete(earlier, "transition")
 	}
-	f := s.fit(s.data.unlabeled(), with(s.search(), object{"states": len(s.states), "align": earlier}))
+	options := with(s.search(), object{"states": len(s.states), "align": earlier})
+	if _, named := options["moves"].(object); named { // which would name the states themselves
+		delete(options, "moves")
+	}
+	f := s.fit(s.data.unlabeled(), options)
 	meanings := s.meanings(f, s.data)
 	for _, name := range known {
 		if meanings != nil && compared(meanings[name] != name) {

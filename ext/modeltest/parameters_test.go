@@ -73,6 +73,8 @@ func (s *scenario) isFree(e estimate, all []estimate) bool {
 		}
 	}
 	switch {
+	case s.isTiedInCluster(e), s.isNeverLeft(e):
+		return false
 	case e.is("prior"): // which is counted, and no optimum
 		return false
 	case e.is("coef"):
@@ -107,7 +109,7 @@ func (s *scenario) nudge(model object, e estimate, all []estimate, by float64) {
 	case e.is("zero"), e.is("mean") && f.name == "beta":
 		set(model, e, odds(x))
 	case x > 1e6 && !e.isCentre() && !e.isSlope(), e.is("df", "duration_size") && x < 0.2: // at or near a limit
-	case e.is("start_coef") && e.State == s.states[0]:
+	case e.is("start_coef") && e.State == s.states[0], s.isTiedInCluster(e), s.isNeverLeft(e):
 	case e.is("duration_mean"):
 		set(model, e, 1+(x-1)*math.Exp(by))
 	case e.isSlope():

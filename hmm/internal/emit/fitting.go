@@ -48,8 +48,9 @@ func Loosened(m *work.Meter, emissions []Params) []Params {
 	})
 }
 
-// WithBackoff keeps every combination of symbols possible, where there are several categorical channels.
-func WithBackoff(emissions []Params) []Params {
+// WithBackoff keeps every combination of symbols possible, where there are several categorical channels, or where
+// the chain is confined, and so may not reach the states that have a symbol.
+func WithBackoff(emissions []Params, confined bool) []Params {
 	found := 0
 	with := changed(emissions, func(c Categorical) Categorical {
 		if c.Unknown != nil && c.Spelling == nil {
@@ -58,7 +59,7 @@ func WithBackoff(emissions []Params) []Params {
 		}
 		return c
 	})
-	if found > 1 {
+	if found > 1 || confined {
 		return with
 	}
 	return emissions

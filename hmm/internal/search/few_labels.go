@@ -125,7 +125,7 @@ func (f *Searcher) heldOutLoss(
 	if err != nil {
 		return 0, err
 	}
-	r.Params.Emissions = emit.WithBackoff(r.Params.Emissions)
+	r.Params.Emissions = emit.WithBackoff(r.Params.Emissions, f.HasZeros())
 	m, err := model.Compile(&w.Meter, r.Params)
 	for k := 0; k < len(f.Samples) && err == nil; k++ {
 		if !slices.Contains(assigned[k], fold) {

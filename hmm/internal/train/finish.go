@@ -19,7 +19,7 @@ func (f *fitter) finish(winner *em.Run) (*model.Model, error) {
 		return model.Compile(meter, p)
 	}
 	if f.Smoothing > 0 {
-		p.Emissions = emit.Pruned(meter, emit.WithBackoff(p.Emissions))
+		p.Emissions = emit.Pruned(meter, emit.WithBackoff(p.Emissions, f.HasZeros()))
 	}
 	m, err := model.Compile(meter, p)
 	if err != nil {
@@ -121,7 +121,7 @@ func (f *fitter) observeMeans(m *model.Model, means []float64) error {
 
 // withSpelling adds the model of rare words, which EM runs without, by one more update of the emissions.
 func (f *fitter) withSpelling(m *model.Model) (*model.Model, error) {
-	if f.asked.Words == nil || f.Smoothing == 0 {
+	if f.asked.Words == nil || f.Smoothing == 0 || f.HasZeros() { // which needs backoff instead
 		return m, nil
 	}
 	counts, err := f.Counts(f.Pool.Each, f.meter(), m)
