@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/database"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/sources"
@@ -69,6 +70,9 @@ an impossible sequence gets empty states.`,
 	cmd.Flags().StringVar(&d.from, "from", "", "the first `time` to give; earlier rows still count in decoding")
 	cmd.Flags().StringVar(&d.to, "to", "", "the last `time` to give")
 	cmd.Flags().IntVar(&d.last, "last", 0, "give only the last `N` rows of each sequence")
+	cmd.Flags().StringVar(&d.Label, "label", "", "the `column` that holds states that are known; it may have gaps")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("label", completions(database.ColumnsQuery)))
+	cmd.MarkFlagsMutuallyExclusive("label", "wide")
 	forceFlag(cmd, &d.force)
 	return cmd
 }

@@ -11,9 +11,18 @@ import (
 const Decoded = "temp.hmm_decoded r"
 
 // CreateDecoded creates the decoded table.
-func (s *Source) CreateDecoded() error { return s.createDecoded("hmm_decoded") }
+func (s *Source) CreateDecoded() error {
+	if s.Label == "" {
+		return s.createDecoded("hmm_decoded")
+	}
+	label, err := s.LookUp([]string{s.Label})
+	if err != nil {
+		return err
+	}
+	return s.createDecoded("hmm_decoded", "label=("+ident.QuoteAll(label)+")")
+}
 
-func (s *Source) createDecoded(name string) error {
+func (s *Source) createDecoded(name string, more ...string) error {
 	arguments := []string{s.qualified, "model=" + ident.Literal(s.Model.Name),
 		"value=(" + ident.QuoteAll(ident.Without(s.Values, s.Absent)) + ")"}
 	if s.modelPrefix != "" {
@@ -25,7 +34,7 @@ func (s *Source) createDecoded(name string) error {
 	if s.By != nil {
 		arguments = append(arguments, "by=("+ident.QuoteAll(s.By)+")")
 	}
-	return s.DB.Exec("CREATE VIRTUAL TABLE temp." + name + " USING hmm(" + strings.Join(arguments, ", ") + ")")
+	return s.DB.Exec("CREATE VIRTUAL TABLE temp." + name + " USING hmm(" + strings.Join(append(arguments, more...), ", ") + ")")
 }
 
 // StepColumn returns a column that the decoded table adds, in SQL that calls that table r.

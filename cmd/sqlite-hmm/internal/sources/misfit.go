@@ -113,6 +113,9 @@ func (s *Source) possible(readsPath bool) (string, error) {
 			if sequence != "" {
 				sequence = fmt.Sprintf(" with %s = %s", ident.Joined(s.By, output.Printable), sequence)
 			}
+			if s.Label != "" {
+				sequence += " and their labels"
+			}
 			return false, s.misfit("gives the rows" + sequence + " probability 0, so they have no states")
 		})
 }

@@ -21,6 +21,7 @@ type Source struct {
 	Where                   string // a condition for the rows that count
 	Per                     string // the column whose values each have a model
 	Values                  []string
+	Label                   string // the column of known states that the decoded table obeys, if any
 	Wide                    bool
 	Only                    string // if not empty, a condition for the sequences that the command will show
 
