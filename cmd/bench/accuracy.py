@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 from harness import ROOT, connect, require, row, scalar, table
 from hmmlearn import hmm
+from known_events import known_events
 from known_models import known_models
 from known_panels import known_panels
 from known_regressions import known_regressions
@@ -186,6 +187,7 @@ def main() -> None:
     known_models(db)
     known_regressions(db)
     known_times(db)
+    known_events(db)
     known_scores(db)
     known_panels(db)
     scoreboard()

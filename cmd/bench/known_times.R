@@ -1,4 +1,5 @@
-# Fits one model of known_times.py, and prints the package, its log-likelihood and its best time in seconds.
+# Fits one model of known_times.py or known_events.py, and prints the package, its log-likelihood and its best
+# time in seconds.
 arguments <- commandArgs(trailingOnly = TRUE)
 read <- function(name) read.csv(file.path(arguments[1], paste0(name, ".csv")))
 cells <- function(pairs) {
@@ -16,6 +17,27 @@ if (arguments[2] %in% c("exact", "misread")) {
       msm::msm(state ~ years, patient, cav, qmatrix = cells(c(12, 14, 23, 24, 34)), ematrix = cells(c(12, 21, 23, 32)))
     }
   )
+} else if (arguments[2] %in% c("deaths", "sex", "donor_age")) {
+  package <- "msm"
+  cav <- read("cav_full")
+  covariates <- switch(arguments[2], sex = ~sex, donor_age = ~donor_age)
+  control <- if (arguments[2] == "donor_age") list(fnscale = 4000, maxit = 1000) else list() # its defaults overflow
+  run <- function() {
+    msm::msm(state ~ years, patient, cav,
+      qmatrix = cells(c(12, 14, 21, 23, 24, 32, 34)), deathexact = 4, covariates = covariates, control = control
+    )
+  }
+} else if (arguments[2] == "fev") { # from the starting values in msm's manual
+  package <- "msm"
+  fev <- read("fev")
+  fev$fev[fev$dead == 1] <- 999
+  run <- function() {
+    msm::msm(fev ~ days, patient, fev,
+      qmatrix = rbind(c(0, exp(-6), exp(-9)), c(0, 0, exp(-6)), 0), deathexact = 3,
+      hmodel = list(msm::hmmNorm(100, 16), msm::hmmNorm(54, 18), msm::hmmIdent(999)),
+      hcovariates = list(~acute, ~acute, NULL), hcovinits = list(-8, -8, NULL), hconstraint = list(acute = c(1, 1))
+    )
+  }
 } else if (arguments[2] == "rat") {
   package <- "depmixS4"
   suppressMessages(library(depmixS4))

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -96,14 +97,25 @@ func (c *Markov) CheckEnd(s Span) error {
 	return nil
 }
 
-// EntryGap draws how long after the step before an end was entered, given that step t of a [Binding.Walk] is the
-// first in it. It inverts the chance of having entered it, by bisection.
-func (b *Binding) EntryGap(m *work.Meter, plan *Markov, from, end, t int, rng *stats.Random) float64 {
+// TimeEntry takes the inputs of a [Binding.Walk] whose last step is its first in an end. It moves that step back to
+// when the end was entered.
+func (b *Binding) TimeEntry(m *work.Meter, plan *Markov, inputs emit.Sequence, from, end int, rng *stats.Random) {
+	t := inputs.Len() - 1
 	if plan.law == nil {
-		return float64(b.walked)
+		inputs.Gaps()[t] = min(inputs.Gaps()[t], float64(max(1, b.walked)))
+		return
 	}
-	v := &b.varying
-	drivers := vec.Map(v.drivers, func(values []float64) float64 { return values[t] })
+	drivers := vec.Map(b.varying.drivers, func(values []float64) float64 { return values[t] })
+	sooner := shortened(nil, drivers, plan.law, b.varying.drawEntry(m, drivers, from, end, rng))
+	for k, input := range plan.law.Drivers() {
+		if sooner[k] != drivers[k] {
+			inputs[input].Values[t] = sooner[k]
+		}
+	}
+}
+
+// drawEntry returns how far into a gap an end was entered. It inverts the chance of having entered it, by bisection.
+func (v *varying) drawEntry(m *work.Meter, drivers []float64, from, end int, rng *stats.Random) float64 {
 	matrix, key := make([]float64, v.States*v.States), make([]float64, len(drivers))
 	entered := func(gap float64) float64 {
 		v.generator.fill(m, matrix, shortened(key[:0], drivers, v.law, gap))

@@ -119,6 +119,6 @@ func (m *Model) endSample(w *infer.Workspace, states []int32, seq emit.Sequence,
 	seq[0].Ends = slices.Repeat([]int32{emit.Missing}, len(states))
 	seq[0].Ends[t] = int32(slices.Index(m.Given.Ends, int(states[t])))
 	if m.HasExactEnds() && t > 0 {
-		seq.Gaps()[t] = w.Binding.EntryGap(&w.Meter, m.Markov, int(states[t-1]), int(states[t]), t, rng)
+		w.Binding.TimeEntry(&w.Meter, m.Markov, m.Inputs(seq), int(states[t-1]), int(states[t]), rng)
 	}
 }

@@ -1,0 +1,145 @@
+-- Ends: states that are never left and always seen.
+.read models.inc
+INSERT INTO hmm_save VALUES
+  ('steps', '{"family": "gaussian", "ends": ["dead"], "start": {"alive": 1},
+    "transition": {"alive": {"alive": 0.75, "dead": 0.25}}, "emission": {"alive": {"mean": 0, "variance": 1}}}'),
+  ('rates', '{"states": ["dead", "well", "gone"], "ends": ["gone", "dead"], "start": {"well": 1},
+    "rates": {"well": {"dead": 2, "gone": 1}}, "emission": {"well": {"x": 0.5, "y": 0.5}}}');
+SELECT hmm_model('steps');
+--> {"format":3,"family":"gaussian","states":["alive","dead"],"ends":["dead"],"start":{"alive":1.0},"transition":{"alive":{"alive":0.75,"dead":0.25},"dead":{"dead":1.0}},"emission":{"alive":{"mean":0.0,"variance":1.0}}}
+SELECT hmm_model('rates') -> 'ends', hmm_model(hmm_model('rates')) = hmm_model('rates');
+--> ["dead","gone"]|1
+SELECT group_concat(path, ' ') FROM hmm_estimates('steps');
+--> $.start.alive $.transition.alive.alive $.transition.alive.dead $.emission.alive.mean $.emission.alive.variance
+SELECT state, mean_stay > 1e300, emits IS NULL FROM hmm_summary('steps');
+--> alive|0|0
+--> dead|1|1
+
+-- A missing value says that the step is in no end, and repeats of an end score nothing.
+SELECT exp(hmm_loglik('steps', '[null, null, null]')), exp(hmm_loglik('steps', '[null, null, "dead"]')),
+  exp(hmm_loglik('steps', '[null, null, "dead", "dead"]')), hmm_prob('steps', '[null, 1, "dead"]') ->> 'missing';
+--> 0.5625|0.1875|0.1875|1
+SELECT state, predicted, predicted_probs ->> 'dead', expected, p_value, residual FROM hmm_steps('steps', '[0, 0, "dead", "dead"]');
+--> alive|alive|0.0|0.0|1.0|0.0
+--> alive|alive|0.25|0.0|1.0|0.0
+--> dead|alive|0.25|0.0|NULL|NULL
+--> dead|dead|1.0|NULL|NULL|NULL
+SELECT value ->> 'survival', value -> 'states', value ->> '$.obs.mean' FROM json_each(hmm_forecast('steps', '[0]', 2));
+--> 0.75|{"alive":0.75,"dead":0.25}|0.0
+--> 0.5625|{"alive":0.5625,"dead":0.4375}|0.0
+SELECT hmm_forecast('steps', '[0, "dead"]', 1);
+--> [{"survival":0.0,"states":{"alive":0.0,"dead":1.0},"obs":null}]
+SELECT s ->> '$.obs[#-1]', s ->> '$.path[#-2]', json_array_length(s, '$.obs') < 100 FROM (SELECT hmm_sample('steps', 100000000, 1) AS s);
+--> dead|alive|1
+
+-- An end is entered at exactly its time: after three steps in which it was not, or with the density 2 exp(-3 t).
+SELECT exp(hmm_loglik(json_set(hmm_model('steps'), '$.step', 1), '[{"t": 0}, {"t": 3, "value": "dead"}]'));
+--> 0.140625
+SELECT round(hmm_loglik('rates', '[{"t": 0}, {"t": 0.1, "value": "dead"}]') - ln(2), 12),
+  round(hmm_loglik('rates', '[{"t": 0}, {"t": 0.1}]'), 12);
+--> -0.3|-0.3
+SELECT round(predicted_probs ->> 'dead', 6) FROM hmm_steps('rates', '[{"t": 0}, {"t": 100, "value": "gone"}]') WHERE pos = 1;
+--> 0.666667
+SELECT s ->> '$.obs[1].t' BETWEEN '2024-01-01 00:00:00' AND '2024-01-09', hmm_loglik(m, s -> 'obs') > -30
+FROM (SELECT m, hmm_sample(m, '["2024-01-01", "2025-01-01"]', 1) AS s
+      FROM (SELECT json_set(hmm_model('rates'), '$.time_unit', '1d') AS m));
+--> 1|1
+
+-- Rows that cannot be.
+SELECT hmm_viterbi('steps', '[0, "dead", 1]');
+--> error: the value at position 2 comes after an end, which is never left
+SELECT hmm_loglik('steps', '[0, "dead", null]');
+--> error: position 2 comes after an end
+SELECT hmm_filter('steps', '[1]', hmm_filter('steps', '[0, "dead"]'));
+--> error: position 0 comes after an end
+SELECT hmm_loglik('rates', '[{"t": 0}, {"t": 1, "value": "dead"}, {"t": 2, "value": "gone"}]');
+--> error: position 2 comes after an end
+SELECT hmm_loglik('rates', '[{"t": 0, "value": "dead"}]');
+--> error: is an end, which in continuous time cannot come first
+SELECT hmm_loglik('rates', '[{"t": 0, "value": "x"}, {"t": 0, "value": "dead"}]');
+--> error: position 1 is an end at the same time as the row before it
+
+-- Models that cannot be.
+SELECT hmm_model(json_set(hmm_model('steps'), '$.transition.dead', json('{"alive": 1}')));
+--> error: transition of state "dead" leads out of an end
+SELECT hmm_model(json_set(hmm_model('rates'), '$.rates.dead', json('{"well": 1e-30}')));
+--> error: rates of state "dead" leads out of an end
+SELECT hmm_model(json_set(hmm_model('steps'), '$.emission.dead', json('{"mean": 1, "variance": 1}')));
+--> error: but an end emits nothing
+SELECT hmm_model(json_set(hmm_model('rates'), '$.start', json('[0.5, 0.5, 0]')));
+--> error: in continuous time no sequence begins in an end
+SELECT hmm_model(json_set(hmm_model('steps'), '$.ends', 'died'));
+--> error: ends names the undeclared state "died"
+SELECT hmm_model(json_set(json_remove(hmm_model('rates'), '$.symbols'), '$.emission.well', json('{"dead": 1}')));
+--> error: the end "dead" is also a symbol
+SELECT hmm_model(json_set(hmm_model('rates'), '$.emission.well.x', 0.25));
+--> error: emission of state "well" sums to 0.75
+
+-- As rows, an end follows a renaming, and the data then use the new name.
+SELECT parameter, value, state FROM hmm_dynamics WHERE model_id = (SELECT id FROM hmm_models WHERE name = 'steps');
+--> ends|1.0|dead
+UPDATE hmm_states SET state = '999' WHERE state = 'dead' AND model_id = (SELECT id FROM hmm_models WHERE name = 'steps');
+SELECT hmm_viterbi('steps', '[0, 999, "999"]') -> 'path', hmm_viterbi('steps', column1, column2) -> 'path'
+FROM (VALUES (1, 0.5), (2, 999.0));
+--> ["alive",999,999]|["alive",999]
+INSERT INTO hmm_parameters (model_id, state, parameter, value) SELECT id, '999', 'mean', 1 FROM hmm_models WHERE name = 'steps';
+SELECT hmm_model('steps');
+--> error: state "999" is an end, which emits nothing
+
+-- With one other state, the rate is the deaths over the time at risk, and a last contact is a row without a value.
+CREATE TABLE visits (patient, years, fev, died, stage);
+INSERT INTO visits VALUES (1, 0, 90.5, 0, 'a'), (1, 1, 85.5, 0, 'b'), (1, 3, 1e9, 1, 'z'),
+  (2, 0, 70.5, 0, 'a'), (2, 5, NULL, 0, NULL), (3, 0, NULL, 0, NULL), (3, 2, NULL, 0, NULL),
+  (4, 0, 81.5, 0, 'b'), (4, 6, NULL, 1, NULL), (4, 7, NULL, 1, NULL);
+CREATE VIEW lungs AS SELECT patient, years, iif(died, 'dead', fev) AS fev, stage FROM visits;
+INSERT INTO hmm_save SELECT 'lungs', hmm_fit(patient, years, fev, stage,
+  '{"states": 2, "ends": "dead", "time": "continuous", "smoothing": 0, "std_errors": true}') FROM lungs;
+SELECT m -> 'states', round(m ->> '$.rates.0.dead', 6), m ->> '$.emission.0[0].mean', m -> '$.symbols[1]',
+  m ->> '$.fit.observations', m ->> '$.fit.parameters' FROM (SELECT hmm_model('lungs') AS m);
+--> [0,"dead"]|0.125|82.0|["a","b"]|6|4
+SELECT round(std_error / value, 3) FROM hmm_estimates('lungs') WHERE parameter = 'rates';
+--> 0.707
+SELECT round(hmm_update(m, counts, '{"smoothing": 0}') ->> '$.rates.0.dead', 6)
+FROM (SELECT m, hmm_counts(m, obs) AS counts FROM (SELECT json_set(hmm_model('lungs'), '$.rates.0.dead', 3) AS m),
+  (SELECT hmm_seq(years, json_object('t', years, 'value', json_array(fev, stage))) AS obs FROM lungs GROUP BY patient));
+--> 0.125
+SELECT hmm_fit(patient, years, iif(fev = 'dead', 1, stage), '{"observed": true, "ends": 1, "step": 1}') -> 'states' FROM lungs;
+--> ["a","b",1]
+SELECT hmm_fit(patient, years, iif(fev = 'dead', 0, fev), '{"states": 3, "ends": 0}') -> 'states' FROM lungs;
+--> [1,2,0]
+SELECT hmm_fit_labeled(patient, years, fev, iif(fev = 'dead', NULL, stage), '{"ends": "dead"}') -> 'states' FROM lungs;
+--> ["a","b","dead"]
+SELECT hmm_fit(patient, years, fev, '{"states": 3, "ends": ["dead", "lost"]}') ->> '$.fit.warnings'
+  LIKE '%lost_" is an end that no step enters%' FROM lungs;
+--> 1
+SELECT hmm_fit_labeled(patient, years, fev, stage, '{"ends": "dead"}') FROM lungs;
+--> error: sequence "1": the value at position 2 and its label disagree on an end
+SELECT hmm_fit(patient, years, fev, '{"states": 1, "ends": "dead"}') FROM lungs;
+--> error: the ends count among the states
+SELECT hmm_fit(patient, years, fev, '{"ends": "dead", "stop": true}') FROM lungs;
+--> error: option stop does not combine with ends
+SELECT hmm_fit(patient, years, fev, '{"ends": "dead", "moves": {"a": ["dead"], "dead": ["a"]}}') FROM lungs;
+--> error: option moves leads out of "dead"
+SELECT hmm_fit(patient, years, fev, stage, '{"ends": "lost", "init": "lungs"}') FROM lungs;
+--> error: option ends does not match the starting model
+SELECT hmm_fit(patient, years, iif(died, 'dead', NULL), '{"ends": "dead"}') FROM visits;
+--> error: the first channel holds nothing but ends
+SELECT hmm_fit(patient, years, iif(died, 'dead', stage), '{"ends": "dead", "observed": true, "moves": {"a": ["b", "dead"], "b": []}}')
+FROM visits;
+--> error: the state goes from "b" at position 1 (t = 1) to "dead" at position 2 (t = 3)
+
+-- A symbol that only ever comes last is pointed out, and as an end it leaves nobody alive a year later.
+CREATE TABLE panel AS
+WITH RECURSIVE patients(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM patients WHERE n < 60)
+SELECT n, value ->> 't' AS t, value ->> 'value' AS seen FROM patients, json_each(hmm_sample('{"ends": ["dead"], "start": {"well": 1},
+  "rates": {"well": {"ill": 0.3}, "ill": {"well": 0.2, "dead": 0.3}}, "emission": {"well": {"fine": 1}, "ill": {"poor": 1}}}', 8, n), '$.obs');
+SELECT w.value ->> 'message' LIKE 'the symbol "dead" only ever ends a sequence%option ends'
+FROM json_each((SELECT hmm_fit(n, t, seen, '{"states": 2, "time": "continuous"}') FROM panel), '$.fit.warnings') w
+WHERE w.value ->> 'code' = 'only_ends';
+--> 1
+SELECT m -> '$.fit.warnings', hmm_forecast(m, '[{"t": 0, "value": "fine"}, {"t": 1, "value": "dead"}]', '[2]') ->> '$[0].survival'
+FROM (SELECT hmm_fit(n, t, seen, '{"time": "continuous", "ends": "dead"}') AS m FROM panel);
+--> []|0.0
+SELECT hmm_fit(value, '{"states": 1}') -> '$.fit.warnings' LIKE '%only_ends%'
+FROM json_each('[["a", "a", "z"], ["a", "a", "a"], ["a", "z"]]');
+--> 0
