@@ -19,6 +19,7 @@ type sequenceCache struct {
 
 	// What follows outlasts the content.
 	comesBack bool
+	served    bool           // whether it has ever had an answer
 	asked     map[uint64]int // how often each question has been put to the source, by the hash of its name
 	tooWide   bool           // whether the answers to wider questions do not fit
 	// The rows that were read for a new question or passed on, and those that were read again.
@@ -50,6 +51,14 @@ func (r *reader) budget() int {
 		return half
 	}
 	return firstBudget
+}
+
+// mostUnservedQuestions are kept for nothing before a join is taken to ask for each sequence once.
+const mostUnservedQuestions = 64
+
+// isWorthKeeping reports whether the statement may come back to a question's answer. A plain scan mostly does not.
+func (k *sequenceCache) isWorthKeeping(q *question) bool {
+	return k.comesBack || len(q.by) > 0 && (k.served || len(k.asked) <= mostUnservedQuestions)
 }
 
 // makeRoom starts over when the cache is full, unless all that it holds is one sequence.

@@ -36,6 +36,7 @@ func (r *reader) find(q *question) ([]*sourceSequence, *stream, error) {
 	}
 	r.name = q.appendName(r.name[:0])
 	if a := r.answers[string(r.name)]; a != nil {
+		r.served = true
 		return a.sequences, nil, nil
 	}
 	wider, err := r.widen(q)
@@ -123,7 +124,7 @@ func (r *reader) answer(q *question) (*answer, *stream, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if st.again = again; len(q.by) == 0 && !r.comesBack { // a plain scan
+	if st.again = again; !r.isWorthKeeping(q) {
 		return a, st, nil
 	}
 	// The other half of the budget is for what will be worked out from the rows.
