@@ -36,6 +36,10 @@ func (o *Options) startFromScores() (err error) {
 	if o.OrderBy != ByMean {
 		return fmt.Errorf("the states of the %s family keep the order of their channels; leave out order_by", family)
 	}
+	if o.Ends != 0 {
+		return fmt.Errorf("option ends does not combine with the %s family; leave it out, and use moves to keep "+
+			"a state from being left", family)
+	}
 	if o.ChooseFamily != nil {
 		return errors.New(`scores do not combine with other channels, whose family is "auto"`)
 	}

@@ -41,7 +41,7 @@ func oneGaussian(s *scenario) bool { return s.gaussians() == 1 }
 func nothingToSmooth(s *scenario) bool {
 	fixedMoves := s.has("transition_on", "cycle") || s.has("durations", "continuous") && len(s.states) == 2
 	evenStart := near(numberOrZero(s.fitted.model, "start.a"), 1/float64(len(s.states)), amplifiedRounding)
-	return oneState(s) || s.has("all labels") || (s.has("start_on") || evenStart) && fixedMoves
+	return oneState(s) || s.has("all labels") || (s.has("start_on", "first") || evenStart) && fixedMoves
 }
 
 func alreadyShared(s *scenario) bool { return oneState(s) || s.options["covariance"] == "tied" }

@@ -137,6 +137,8 @@ SELECT hmm_fit(1, t, walk, sit, '{"family": "classifier", "states": 3}') FROM m;
 --> error: has a state for each channel, named like it (0, 1); leave out the option states
 SELECT hmm_fit(1, t, walk, sit, '{"family": "classifier", "order_by": "share"}') FROM m;
 --> error: leave out align and order_by
+SELECT hmm_fit(1, t, walk, sit, '{"family": "classifier", "channels": ["walk", "sit"], "ends": ["sit"]}') FROM m;
+--> error: option ends does not combine with the classifier family
 SELECT hmm_fit(1, t, walk, '{"family": "classifier"}') FROM m;
 --> error: give both p and 1 - p
 SELECT hmm_fit(1, t, walk, sit, '{"family": "classifier", "lags": 1}') FROM m;
