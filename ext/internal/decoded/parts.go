@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/steps"
@@ -127,10 +128,11 @@ func (r *reader) checkAlike(first, other *part) error {
 	switch same := slices.Equal(first.values, other.values) && a.Layout.Inputs.Len() == b.Layout.Inputs.Len(); {
 	case !same:
 	case !r.skips || a.Layout.Clock.Same(b.Layout.Clock) && slices.Equal(a.Params.TransitionOn, b.Params.TransitionOn) &&
-		slices.Equal(a.Params.StartOn, b.Params.StartOn):
+		slices.Equal(a.Params.StartOn, b.Params.StartOn) && document.SameNames(a.Layout.Ends, b.Layout.Ends):
 		return nil
 	default:
-		shared = "step and the inputs to their transitions, which decide the rows that errors='skip' leaves out"
+		shared = "step and the inputs to their transitions, and their ends, which decide the rows that errors='skip' " +
+			"leaves out"
 	}
 	return fmt.Errorf("the model changes within a sequence from %s to %s, but they must share their %s; "+
 		"refit one, or add that column to by", a.Layout.Owner, b.Layout.Owner, shared)

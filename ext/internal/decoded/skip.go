@@ -25,10 +25,12 @@ func (r *reader) screen(q *sourceSequence) error {
 	if p != nil {
 		clock = p.Model.Layout.Clock
 	}
-	q.unscreened = p == nil || p.Model.Params.StartOn != nil
+	q.unscreened = p == nil || p.Model.Params.StartOn != nil || p.Model.Params.Ends != nil
 	prefer := func(a, b int) int { return r.compareRows(q, a, b) }
 	if q.leftOut, err = q.rows.Screen(r.times, clock, prefer, r.s.Meter); err == nil && p != nil {
-		err = r.screenInputs(q, p)
+		if err = r.screenInputs(q, p); err == nil {
+			err = r.screenEnds(q, p)
+		}
 	}
 	slices.SortFunc(q.leftOut, func(a, b sequence.RowError) int { return prefer(a.Row, b.Row) })
 	return cmp.Or(err, r.hold(q, 4*q.rows.Len()+entryBytes*len(q.leftOut)))
@@ -110,6 +112,38 @@ func neededInputs(params *hmm.Params, first, last bool) (inputs []int) {
 		return slices.Concat(inputs, params.TransitionOn)
 	}
 	return params.TransitionOn
+}
+
+var (
+	errAfterEnd   = errors.New("the row comes after an end")
+	errInstantEnd = errors.New("no time leads up to this end")
+)
+
+// screenEnds leaves out the steps that follow an end but for its repeats, and those too if it cannot be entered.
+func (r *reader) screenEnds(q *sourceSequence, p *part) error {
+	params := &p.Model.Params
+	if params.Ends == nil || q.rows.Steps() == 0 {
+		return nil
+	}
+	if err := r.readSteps(q, p, 0, q.rows.Steps()); err != nil {
+		return err
+	}
+	entry := p.Seq.Lifetime()
+	kept := q.rows.Order[:entry]
+	for t := entry; t < p.Seq.Len(); t++ {
+		problem := sequence.RowError{Row: q.rows.Row(t), Column: p.placeOf(0), Err: errAfterEnd}
+		switch instant := params.Timed() && p.Seq.Gaps()[entry] == 0 && (entry > 0 || !params.Stepped); {
+		case p.Seq.EndAt(t) != p.Seq.EndAt(entry):
+		case instant:
+			problem.Err = errInstantEnd
+		default:
+			kept = append(kept, q.rows.Order[t])
+			continue
+		}
+		q.leftOut = append(q.leftOut, problem)
+	}
+	q.rows.Order = kept
+	return nil
 }
 
 // addProblem keeps the first of a row's.

@@ -143,3 +143,23 @@ FROM (SELECT hmm_fit(n, t, seen, '{"time": "continuous", "ends": "dead"}') AS m 
 SELECT hmm_fit(value, '{"states": 1}') -> '$.fit.warnings' LIKE '%only_ends%'
 FROM json_each('[["a", "a", "z"], ["a", "a", "a"], ["a", "z"]]');
 --> 0
+
+-- In a decoded table, errors='skip' leaves out the rows that cannot be.
+CREATE TABLE calls (who, t, said);
+INSERT INTO calls VALUES (1, 0, 'x'), (1, 1, 'dead'), (1, 2, 'y'), (1, 3, 'dead'), (2, 0, 'gone'), (3, 0, 'y'), (3, 1, 'oops');
+CREATE INDEX calls_in_order ON calls (who, t);
+CREATE VIRTUAL TABLE strict USING hmm(calls, model='rates', by=who, time=t, value=said);
+CREATE VIRTUAL TABLE lenient USING hmm(calls, model='rates', by=who, time=t, value=said, errors='skip');
+SELECT state FROM strict WHERE who = 1;
+--> error: comes after an end
+SELECT who, t, state, problem FROM lenient WHERE who < 3 ORDER BY who, t;
+--> 1|0|well|NULL
+--> 1|1|dead|NULL
+--> 1|2|NULL|in column "said", the row comes after an end
+--> 1|3|dead|NULL
+--> 2|0|NULL|in column "said", no time leads up to this end
+SELECT who, state FROM lenient WHERE from_end = 0;
+--> 1|dead
+--> 3|well
+SELECT problem IS NOT NULL FROM lenient WHERE who = 1 AND t = 2;
+--> 1
