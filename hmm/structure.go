@@ -50,6 +50,8 @@ func (o *Options) checkStructure(sequences int, labeled bool) error {
 		return nil
 	case len(o.Shapes) != 1 || o.Shapes[0].Family != CategoricalFamily:
 		return errNotObserved
+	case len(o.Shapes[0].On) > 0:
+		return errors.New("observed states emit only themselves, so regress_on has no effect; use transition_on")
 	}
 	symbols := o.Shapes[0].Symbols + ends
 	if most != o.States || o.States != symbols ||

@@ -248,7 +248,7 @@ def draw_structure(case: Case, jumps: Any) -> Any:
     cluster = draw_clusters(case)
     size = int((cluster == 0).sum())
     place, allowed = np.arange(case.states) % size, np.ones((size, size), bool)
-    if size > 1 and case.model["family"] == "categorical" and case.has("observed", 0.3):
+    if size > 1 and "categorical" in case.traits and case.has("observed", 0.3):
         case.model["emission"], case.options["observed"] = np.eye(size)[place].tolist(), True
         case.counts = (size, size)
     if size > 1 and case.has("moves", 0.15):

@@ -79,3 +79,19 @@ SELECT hmm_model(json_set(hmm_model('joint'), '$.emission.0.ar', json('[0.5]')))
 --> error: several channels need a matrix for each lag
 SELECT hmm_model(json_set(hmm_model('apart'), '$.emission.0.u.ar[0].k', 1));
 --> error: ar of state "0" names "k"; a channel follows only the Gaussian channels
+
+-- A range of a decoded table has the lags of every channel, and the results of the whole history.
+INSERT INTO hmm_save (name, model) VALUES ('switching', '{"family": "gaussian", "start": [0.5, 0.5],
+  "transition": [[0.9, 0.1], [0.2, 0.8]], "emission": [
+  {"mean": [0, 0], "covariance": [[1, 0.5], [0.5, 2]], "ar": [[[0.5, 0.1], [-0.3, 0]], [[0, 0.2], [0, 0.1]]]},
+  {"mean": [2, 1], "variance": [2, 1], "ar": [[[0, -0.4], [0.3, 0.2]]]}]}');
+CREATE TABLE pairs (t INTEGER PRIMARY KEY, u, v);
+INSERT INTO pairs SELECT key, value ->> 0, iif(key % 17, value ->> 1, NULL) FROM json_each(hmm_sample('switching', 3000, 1), '$.obs');
+CREATE VIRTUAL TABLE paired USING hmm(pairs, model='switching', time=t, value=(u, v));
+CREATE TABLE whole AS SELECT t, state, prob, p_value, expected_low FROM paired;
+SELECT count(*), count(p.p_value), sum(p.state = w.state AND abs(p.prob - w.prob) < 1e-9),
+  sum(abs(p.p_value - w.p_value) + abs((p.expected_low ->> 1) - (w.expected_low ->> 1)) < 1e-9)
+FROM paired p CROSS JOIN whole w USING (t) WHERE p.t BETWEEN 1700 AND 1733;
+--> 34|30|34|30
+SELECT hmm_fit(1, t, answer, sign, '{"observed": true, "regress_on": ["sign"]}') FROM cells;
+--> error: observed states emit only themselves

@@ -59,7 +59,8 @@ func (c Categorical) Lines() (lines []param.Line) {
 type logitEmitter struct {
 	*categorical
 	regressors
-	logits []solve.Logit
+	logits     []solve.Logit
+	intercepts [][]float64 // [state][symbol]
 }
 
 func newLogitEmitter(base *categorical, inputs param.Inputs) (*logitEmitter, error) {
@@ -78,6 +79,7 @@ func newLogitEmitter(base *categorical, inputs param.Inputs) (*logitEmitter, err
 		}
 	}
 	e.logits = e.Categorical.logits()
+	e.intercepts = vec.Map(e.Prob, func(probs []float64) []float64 { return vec.Map(probs, vec.Log) })
 	return e, e.check()
 }
 
@@ -120,9 +122,13 @@ func (e *logitEmitter) softmax(w *Workspace, b *batch, state int) softmax {
 	kernel.Fill(tops, -mostLogit)
 	for j, coef := range logit.Coef {
 		own := b.row(s.logits, j)
-		kernel.Combination(own, b.values, coef, b.pitch)
-		kernel.Affine(own, own, 1, vec.Log(logit.Prob[j]))
-		kernel.Clamp(own, own, -mostLogit, mostLogit)
+		if intercept := max(e.intercepts[state][j], -mostLogit); vec.Nonzeros(coef) == 0 {
+			kernel.Fill(own, intercept)
+		} else {
+			kernel.Combination(own, b.values, coef, b.pitch)
+			kernel.Affine(own, own, 1, intercept)
+			kernel.Clamp(own, own, -mostLogit, mostLogit)
+		}
 		kernel.Larger(tops, tops, own)
 	}
 	clear(s.totals)
@@ -151,7 +157,7 @@ func (e *logitEmitter) AddLogs(w *Workspace, rows, offsets []float64, channels S
 		s, logKnown := e.softmax(w, b, i), vec.LogProb(vec.Sum(probs))
 		logTotals := kernel.Log(s.totals, s.totals)
 		for t, symbol := range symbols {
-			if e.moves(i, symbol) {
+			if uint(symbol) < uint(len(probs)) && probs[symbol] > 0 {
 				rows[t*stride+i] += logKnown + s.logits[int(symbol)*b.pitch+t] - logTotals[t]
 			} else {
 				rows[t*stride+i] += fixed[int(symbol+1)*stride+i]

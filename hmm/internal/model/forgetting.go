@@ -46,7 +46,7 @@ func (m *Model) isLocal() bool {
 	}
 	for _, e := range m.Given.Emissions {
 		switch e.(type) {
-		case emit.Categorical, emit.Gaussian, emit.Scalars, emit.Multinomial, emit.Scores:
+		case emit.Categorical, emit.Gaussian, emit.Scalars, emit.VectorRegression, emit.Multinomial, emit.Scores:
 		default:
 			return false
 		}

@@ -2,6 +2,7 @@ package search
 
 import (
 	"math"
+	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
@@ -15,8 +16,10 @@ import (
 const (
 	leastSample        = 6000
 	valuesPerParameter = 100
-	leastSequences     = 10  // of a sample, for each cluster of a layout
-	sampleWindow       = 200 // consecutive steps
+	leastSequences     = 10 // of a sample, for each cluster of a layout
+	// A choice says p(1 − p) as much of a slope as a value does that has one unit of noise.
+	choicesPerValue = 4
+	sampleWindow    = 200 // consecutive steps
 	// So many leaders go on, if they are no further behind on the sample than chance could put them:
 	// sampleLead times the root of its size.
 	promoted, sampleLead = 8, 3
@@ -25,6 +28,9 @@ const (
 // sampleSize returns at least f.Steps if all the data are to be used.
 func (f *Searcher) sampleSize(template *model.Model) int {
 	size := max(leastSample, valuesPerParameter*f.Count(template.Given)/f.Emissions.Channels)
+	if !slices.ContainsFunc(template.Given.Shapes(), func(s emit.Shape) bool { return s.Symbols == 0 || s.On == nil }) {
+		size *= choicesPerValue
+	}
 	if size = max(size, f.leastSampleOfLayout()); f.isClustered(template) {
 		size = max(size, clusterEffort*leastSample)
 	}

@@ -2,7 +2,6 @@ package commands
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/sources"
 	"github.com/sqlite-hmm/sqlite-hmm/ext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
+	"github.com/tidwall/gjson"
 )
 
 type fitter struct {
@@ -156,9 +156,14 @@ func (f *fitter) prepare(label *[]string) (options map[string]any, inputs []stri
 	f.Model = models.New("", start)
 	inputs = f.Model.Inputs
 	for _, key := range []string{"inputs", "regress_on", "transition_on", "start_on"} {
-		var names []string
-		_ = json.Unmarshal([]byte(output.JSON(options[key])), &names) // the fit says what is wrong with any other value
-		inputs = append(inputs, ident.Without(names, inputs)...)
+		for _, name := range namesIn(gjson.Parse(output.JSON(options[key]))) {
+			inputs = append(inputs, ident.Without([]string{name}, inputs)...)
+		}
+	}
+	if byColumn := gjson.Parse(output.JSON(options["regress_on"])).Map(); len(f.Values) == 1 && len(byColumn) == 1 {
+		if own, named := byColumn[f.Values[0]]; named { // a single channel has no name in the model
+			options["regress_on"] = namesIn(own)
+		}
 	}
 	if inputs != nil && options["init"] == nil {
 		options["inputs"] = inputs
@@ -166,6 +171,19 @@ func (f *fitter) prepare(label *[]string) (options map[string]any, inputs []stri
 	inputs, err = f.LookUp(inputs)
 	measured := f.Model.MeasuresTime() || options["step"] != nil || options["time"] == "continuous"
 	return options, inputs, cmp.Or(err, f.OrderValues(), f.CheckClock(measured))
+}
+
+// namesIn returns all the text in an option. The fit says what is wrong with any other value.
+func namesIn(option gjson.Result) (names []string) {
+	if option.Type == gjson.String {
+		return []string{option.Str}
+	}
+	for _, member := range models.Members(option) {
+		if option.Type == gjson.JSON {
+			names = append(names, namesIn(member)...)
+		}
+	}
+	return names
 }
 
 func (f *fitter) checkFree() error {
