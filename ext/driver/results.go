@@ -133,7 +133,7 @@ type ForecastStep struct {
 	Unknown json.RawMessage `json:"unknown,omitempty"`
 }
 
-// UnmarshalJSON implements [json.Unmarshaler]. Only a model with stop writes a survival below 1.
+// UnmarshalJSON implements [json.Unmarshaler]. Only a model with stop or ends writes a survival below 1.
 func (s *ForecastStep) UnmarshalJSON(text []byte) error {
 	type plain ForecastStep
 	s.Survival = 1
@@ -157,6 +157,7 @@ type Model struct {
 	JSON string `json:"-"`
 
 	States     []Label                     `json:"states"`
+	Ends       []Label                     `json:"ends"`
 	Channels   []Label                     `json:"channels"`
 	Inputs     []Label                     `json:"inputs"`
 	Start      map[Label]float64           `json:"start"`

@@ -76,7 +76,7 @@ func named(compiled *hmm.Model, n Naming) (*Model, error) {
 	if n.Inputs.Len() > 0 {
 		m.Layout.Inputs = n.Inputs
 	}
-	return m, cmp.Or(m.Layout.CheckInputs(), m.nameEnds())
+	return m, cmp.Or(m.nameEnds(), m.Layout.CheckInputs()) // which settles the layout of a step
 }
 
 // EmissionOf returns the emission that has a channel, and that emission's first channel.

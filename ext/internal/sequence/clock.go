@@ -1,13 +1,11 @@
 package sequence
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
-	"strconv"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/instant"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
@@ -24,17 +22,11 @@ type Clock struct {
 	size float64 // of the unit; in seconds for a span
 }
 
-var (
-	spanForm    = regexp.MustCompile(`^(\d*\.?\d*) ?(ms|s|m|h|d|w)$`)
-	spanSeconds = map[string]float64{"ms": 1e-3, "s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 7 * 86_400}
-)
-
 // NewClock takes the step or, for continuous time, the time_unit.
 func NewClock(continuous bool, unit sqlite.Value) (*Clock, error) {
 	c := &Clock{Continuous: continuous, Unit: unit.Clone()}
-	if match := spanForm.FindStringSubmatch(unit.Text()); match != nil {
-		count, _ := strconv.ParseFloat(cmp.Or(match[1], "1"), 64)
-		c.size = count * spanSeconds[match[2]]
+	if seconds, ok := instant.ParseSpan(unit.Text()); ok {
+		c.size = seconds
 	} else if x, ok := jsontext.ParseDecimal([]byte(unit.String())); ok && !continuous {
 		c.Unit, c.size = sqlite.RealValue(x), x
 	}

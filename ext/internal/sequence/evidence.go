@@ -108,16 +108,16 @@ func (e *evidence) family(where string, besideReadings bool) (hmm.Family, error)
 			fmt.Sprintf("%s are numbers written with a comma, a unit or a sign, such as %s; "+
 				"make them plain, as replace(value, ',', '.') does", where, e.dressedNumber), orSymbols)
 	case e.words+e.markers > 0:
-		stray := e.marker
+		stray, orEnd := e.marker, ""
 		if e.words > 0 {
-			stray = e.word
+			stray, orEnd = e.word, "; if it is final, as a death is, name it in the option ends"
 		}
 		share := "include"
 		if e.numbers >= e.words+e.markers {
 			share = "are mostly"
 		}
 		return 0, advice.New(advice.AllSymbols, fmt.Sprintf("%s %s numbers, but one is %s; "+
-			"if it marks a gap, use NULL, as nullif(value, 'NA') does", where, share, stray), orSymbols)
+			"if it marks a gap, use NULL, as nullif(value, 'NA') does%s", where, share, stray, orEnd), orSymbols)
 	case e.fraction != "":
 		return readingsFamily(), nil
 	case e.whole == "":

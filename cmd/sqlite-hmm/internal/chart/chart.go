@@ -24,6 +24,7 @@ type Figure struct {
 	// At most one of these is about rows.
 	Series     *Series
 	Strips     *Strips
+	Prevalence *Prevalence
 	Histograms []*Histogram
 	Residuals  []Channel
 
@@ -50,6 +51,8 @@ func (f *Figure) rowPlots() (grid [][]*plot.Plot, height vg.Length) {
 	case f.Strips != nil:
 		plots = []*plot.Plot{f.stripsPlot()}
 		each = min(2*vg.Centimeter+vg.Length(len(f.Strips.Sequences))*6*vg.Millimeter, 14*vg.Centimeter)
+	case f.Prevalence != nil:
+		plots, each = []*plot.Plot{f.prevalencePlot()}, 1.3*modelHeight
 	case f.Histograms != nil:
 		for _, h := range f.Histograms {
 			plots = append(plots, f.histogramPlot(h))

@@ -12,14 +12,15 @@ import (
 
 // structureOptions holds the flags that say what is known of the chain.
 type structureOptions struct {
-	observed        bool
-	start           string
-	moves, clusters []string
+	observed              bool
+	start                 string
+	ends, moves, clusters []string
 }
 
 func (o *structureOptions) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&o.observed, "observed", false, "take each value as the state itself")
+	flags.StringSliceVar(&o.ends, "ends", nil, "the `values` that end a sequence for good, such as dead")
 	flags.StringSliceVar(&o.moves, "moves", nil,
 		"the only changes of state: forward, next, or `pairs` such as well:ill,ill:dead")
 	choiceFlag(cmd, &o.start, "start", "where sequences begin", "free", "first", "stationary")
@@ -30,6 +31,9 @@ func (o *structureOptions) addFlags(cmd *cobra.Command) {
 func (o *structureOptions) setIn(options map[string]any) (err error) {
 	if o.observed {
 		options["observed"] = true
+	}
+	if o.ends != nil {
+		options["ends"] = o.ends
 	}
 	if o.start != "" {
 		options["start"] = o.start

@@ -131,7 +131,7 @@ func (f *forecaster) header(timed bool) []string {
 		add(f.Time[0])
 	}
 	add("state", "prob")
-	if f.Model.Stop != nil {
+	if f.Model.Stop != nil || f.Model.Ends != nil {
 		add("survival")
 	}
 	for i, name := range f.foreseen() {

@@ -89,6 +89,7 @@ column that names each row's file.`,
 	flags.StringSliceVar(&im.Columns, "columns", nil, "the `names` of the columns, if the file has no header")
 	flags.IntSliceVar(&im.Skip, "skip", nil, "`lines` to leave out")
 	flags.StringArrayVar(&im.Missing, "na", nil, "a `text` that marks a missing value; may be repeated")
+	flags.StringSliceVar(&im.Ends, "ends", nil, "`words` that may stand among numbers, such as dead")
 	flags.StringSliceVar(&im.Text, "text", nil, "`columns` to keep as text, unconverted")
 	flags.StringSliceVar(&im.Number, "number", nil, "`columns` that are numbers, though they look like codes")
 	return cmd

@@ -20,6 +20,7 @@ func Plot() *cobra.Command {
 		Long: `Draw a picture as PNG or SVG. These kinds need --table and --value:
   series         one sequence shaded by state, above the states' probabilities
   sequences      a strip of states for each sequence
+  prevalence     each state's share of the sequences over time, in the model and the rows
   distributions  each state's distribution over a histogram of the values
   residuals      the residuals against the normal quantiles that they should follow
 These need only the model:
@@ -82,6 +83,8 @@ func checkPlotFlags(cmd *cobra.Command, p *plots.Request) error {
 		return errors.New("--sequence needs --table and --by")
 	case (p.Shown != nil || p.Unusual != 0) && !p.Wants("series"):
 		return errors.New("--show and --unusual are for --kind series")
+	case p.Kind == "prevalence" && p.Since+p.Until != "":
+		return errors.New("--kind prevalence follows each sequence from its first row; choose rows with --where")
 	case !(p.Unusual >= 0 && p.Unusual < 1):
 		return fmt.Errorf("--unusual is %v; it must lie between 0 and 1, as in --unusual=0.01", p.Unusual)
 	}

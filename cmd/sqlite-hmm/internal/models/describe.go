@@ -174,6 +174,10 @@ func (d description) states() error {
 		} else if ok && stay < 1e308 {
 			cells[3] = output.Figure(output.Rounded(stay, 3))
 		}
+		if slices.Contains(d.Ends, string(state)) {
+			cells[3] = output.Figure("for ever")
+			return table.Row(append(append(cells, nil)[:len(header)], "nothing: it is an end"))
+		}
 		if d.Duration != nil {
 			cells = append(cells, output.Figure(output.Rounded(d.Duration[state].Size, 3)))
 		}
@@ -217,7 +221,7 @@ func (d description) matrix() {
 }
 
 // described are the keys of a document that hold no numbers, or whose numbers the tables above show.
-var described = strings.Fields(`format family states symbols channels inputs fit backoff rare_words step time_unit
+var described = strings.Fields(`format family states ends symbols channels inputs fit backoff rare_words step time_unit
 	start transition stop rates duration first_stay emission unknown cycle transition_coef start_coef clusters`)
 
 // estimates lists the parameters that have standard errors, and those under any other key than the described ones.

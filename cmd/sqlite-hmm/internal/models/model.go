@@ -16,6 +16,7 @@ type Model struct {
 	driver.Model
 	Name                     string // or its id, as the user gave it
 	States, Channels, Inputs []string
+	Ends                     []string
 
 	families []string // one for all the channels, or one for each
 }
@@ -32,7 +33,8 @@ func Load(db *database.DB, name string) (*Model, error) {
 // New returns a document as a model.
 func New(name string, document driver.Model) *Model {
 	m := &Model{Model: document, Name: name,
-		States: texts(document.States), Channels: texts(document.Channels), Inputs: texts(document.Inputs)}
+		States: texts(document.States), Channels: texts(document.Channels), Inputs: texts(document.Inputs),
+		Ends: texts(document.Ends)}
 	for _, family := range Members(gjson.ParseBytes(document.Family)) {
 		m.families = append(m.families, family.Str)
 	}

@@ -50,6 +50,9 @@ func (p *plotter) addDistributions() error {
 		weights[i] = make([]float64, len(p.figure.States))
 	}
 	_, err = p.eachStep(expressions, func(at step) {
+		if slices.Contains(p.Model.Ends, p.figure.States[at.state]) {
+			return
+		}
 		for i, r := range readers {
 			if r.add(at.values[i]); !math.IsNaN(r.Values[len(r.Values)-1]) {
 				weights[i][at.state]++
@@ -77,14 +80,19 @@ func (p *plotter) addDistributions() error {
 // of a plain model with the same emissions, in which every state is as likely to start.
 func (p *plotter) densities(channel int, h *chart.Histogram) ([][]float64, error) {
 	document := map[string]any{}
-	for _, key := range strings.Fields("family states symbols channels emission unknown backoff rare_words") {
+	for _, key := range strings.Fields("family states ends symbols channels emission unknown backoff rare_words") {
 		if member := p.Model.Key(key); member.Exists() {
 			document[key] = json.RawMessage(member.Raw)
 		}
 	}
 	states := len(p.figure.States)
 	even := slices.Repeat([]float64{1 / float64(states)}, states)
-	document["start"], document["transition"] = even, slices.Repeat([][]float64{even}, states)
+	stays := make([][]float64, states)
+	for state := range stays {
+		stays[state] = make([]float64, states)
+		stays[state][state] = 1
+	}
+	document["start"], document["transition"] = even, stays
 
 	var sequences [][]any
 	for _, point := range h.Points() {

@@ -39,7 +39,7 @@ type plotter struct {
 }
 
 // KindsOfRows are the pictures that need a table.
-var KindsOfRows = []string{"series", "sequences", "distributions", "residuals"}
+var KindsOfRows = []string{"series", "sequences", "prevalence", "distributions", "residuals"}
 
 // Format returns that of the file, by its extension.
 func (p *Request) Format() string {
@@ -112,6 +112,8 @@ func (p *plotter) addRows() error {
 	switch p.Kind {
 	case "sequences":
 		return p.addStrips()
+	case "prevalence":
+		return p.addPrevalence()
 	case "distributions":
 		return p.addDistributions()
 	case "residuals":

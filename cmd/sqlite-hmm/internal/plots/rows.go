@@ -71,6 +71,7 @@ type channelReader struct {
 	chart.Channel
 	symbolic, settled bool
 	index             map[string]int
+	ends              []string // which are no values
 }
 
 func (p *plotter) channelReaders(names []string) (readers []*channelReader, expressions []string) {
@@ -78,6 +79,9 @@ func (p *plotter) channelReaders(names []string) (readers []*channelReader, expr
 		r := &channelReader{Channel: chart.Channel{Name: name}, index: map[string]int{}}
 		if i := slices.Index(p.Values, name); i >= 0 {
 			r.symbolic, r.settled = !p.Model.Numeric(i), true
+			if i == 0 && !r.symbolic {
+				r.ends = p.Model.Ends
+			}
 		}
 		readers, expressions = append(readers, r), append(expressions, p.Value(name))
 	}
@@ -86,7 +90,7 @@ func (p *plotter) channelReaders(names []string) (readers []*channelReader, expr
 
 func (r *channelReader) add(value any) {
 	x := math.NaN()
-	if value != nil && value != "" {
+	if value != nil && value != "" && !r.isEnd(value) {
 		if !r.settled {
 			r.symbolic, r.settled = math.IsNaN(sources.Number(value)), true
 		}
@@ -97,6 +101,12 @@ func (r *channelReader) add(value any) {
 		}
 	}
 	r.Values = append(r.Values, x)
+}
+
+func (r *channelReader) isEnd(value any) bool {
+	return slices.ContainsFunc(r.ends, func(end string) bool {
+		return value == end || sources.Number(value) == sources.Number(end)
+	})
 }
 
 func (r *channelReader) symbolNumber(symbol string) int {

@@ -46,6 +46,15 @@ func (a *Axis) Place(t any) (float64, error) {
 	return at.major / a.perSecond, nil
 }
 
+// InUnits returns a numeric time as it is, and a date in units of so many seconds.
+func InUnits(t any, seconds float64) float64 {
+	at, kind := pointOf(t)
+	if kind == numberTime {
+		return at.major
+	}
+	return (at.major + float64(at.minor)/nanosPerSecond) / seconds
+}
+
 // Number returns NaN for anything that is none.
 func Number(value any) float64 {
 	switch value := value.(type) {

@@ -63,12 +63,17 @@ func isGap(text string) bool {
 	return text == "" || len(text) <= gap.Longest && !isDigit(text[len(text)-1]) && slices.Contains(gap.Markers, text)
 }
 
+// isEnd leaves an end that is a number to be read as one.
+func (o *Options) isEnd(text string) bool {
+	return slices.Contains(o.Ends, text) && strings.ContainsFunc(text, unicode.IsLetter)
+}
+
 func (c *Column) observe(line int, v cell, o *Options) {
 	at := place{line, v.text}
 	if at.cell == c.Name {
 		c.ownName++
 	}
-	if c.verbatim || at.cell == "" || slices.Contains(o.Missing, at.cell) {
+	if c.verbatim || at.cell == "" || slices.Contains(o.Missing, at.cell) || o.isEnd(at.cell) {
 		return
 	}
 	c.strings, c.others = c.strings || v.typ == stringCell, c.others || v.typ != stringCell
@@ -136,7 +141,7 @@ func (c *Column) value(v cell, o *Options) (value any, ok bool) {
 	switch {
 	case v == cell{}, slices.Contains(o.Missing, v.text), c.hasGaps && isGap(v.text):
 		return nil, true
-	case c.convert == nil, v.typ == timeCell:
+	case c.convert == nil, v.typ == timeCell, o.isEnd(v.text):
 		return v.text, true
 	case v.typ == numberCell:
 		return parseNumber(v.text), true
@@ -199,8 +204,12 @@ func (t *Table) settleColumn(c *Column) (err error) {
 			t.noun, e.stray.line, e.stray.cell, e.kind.noun, t.options.HeaderLine, list(t.grid.subheader))
 	}
 	if e.stray.found() {
-		return t.refuse(c, e.stray, "is not a "+e.kind.noun+", in a column of them", fmt.Sprintf(
-			"mend it, make it missing with --na %q, leave the %s out with --skip %d", e.stray.cell, t.noun, e.stray.line))
+		remedy := fmt.Sprintf("mend it, make it missing with --na %q, leave the %s out with --skip %d",
+			e.stray.cell, t.noun, e.stray.line)
+		if e == &c.numbers && strings.TrimFunc(e.stray.cell, unicode.IsLetter) == "" {
+			remedy += fmt.Sprintf(", keep it as the end of a sequence with --ends %q", e.stray.cell)
+		}
+		return t.refuse(c, e.stray, "is not a "+e.kind.noun+", in a column of them", remedy)
 	}
 	if c.reading, err = t.chooseReading(c, e); err != nil {
 		return err

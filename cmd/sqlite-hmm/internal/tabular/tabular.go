@@ -30,6 +30,7 @@ type Options struct {
 	Columns    []string // for a file without a header
 	Skip       []int    // lines
 	Missing    []string // further spellings of a missing value
+	Ends       []string // words that are kept in a column of any type
 	Text       []string // columns to keep as they are
 	Number     []string // columns that are numbers, however much they look like codes
 
