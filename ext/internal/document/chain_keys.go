@@ -49,7 +49,16 @@ func unlessZero(_ *Model, p hmm.Parameter) bool { return p.Value != 0 }
 // which inputs there are.
 func showsCoefs(m *Model, p hmm.Parameter) bool {
 	return m.canMove(p) || floats.Norm(m.Params.TransitionCoef[p.State][p.Other], 1) > 0 ||
-		p.State == 0 && p.Other == 0 && floats.Norm(m.moves()[0][1:], 1) == 0
+		p.State == 0 && p.Other == 0 && !m.hasMoves()
+}
+
+func (m *Model) hasMoves() bool {
+	for from, row := range m.moves() {
+		if floats.Sum(row[:from])+floats.Sum(row[from+1:]) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func showsCycleCoefs(m *Model, p hmm.Parameter) bool {

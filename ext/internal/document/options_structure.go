@@ -29,6 +29,9 @@ func (o *Options) setStructure(members map[string]value) (err error) {
 			return err
 		}
 	}
+	if o.Observed && o.Patience > 0 { // "auto" has nothing to decide
+		o.States, o.UpToStates, o.Patience = 0, 0, 0
+	}
 	if o.Observed && o.Family == nil {
 		o.Family = jsontext.AppendString(nil, []byte(hmm.CategoricalFamily.String()))
 	}
@@ -86,8 +89,9 @@ func (o *Options) setMoves(v value) error {
 	return nil
 }
 
-// NameStates returns the names of a fit's states, or of those within each cluster, or nil if they are to be numbered. seen has the labels or the observed
-// values, or is nil. Labels may leave some states to be found, and those get the first free numbers.
+// NameStates returns the names of a fit's states, or of those within each cluster, or nil if they are to be numbered.
+// seen has the labels or the observed values, or is nil. Labels may leave some states to be found, and those get the
+// first free numbers.
 func (o *Options) NameStates(seen *sequence.Names) (*sequence.Names, error) {
 	names, source := o.withEndsLast(o.StateNames), "states"
 	if names == nil && o.moving != nil {
@@ -105,12 +109,13 @@ func (o *Options) NameStates(seen *sequence.Names) (*sequence.Names, error) {
 			return nil, fmt.Errorf("there are %d different %ss, but a model has at most %d states; "+
 				"check the order of the arguments", seen.Len(), what, hmm.MaxStates)
 		}
-		names = o.withEndsLast(sequence.NewNames(seen.List...))
+		given := o.withEndsLast(seen)
+		names = sequence.NewNames(given.List...)
 		for number := 0; names.Len() < o.States && !o.Observed; number++ {
 			names.Add(strconv.Itoa(number))
 		}
 		if names = o.withEndsLast(names); !o.AllowsStates(names.Len()) {
-			return nil, fmt.Errorf("the %ss give %d states (%s); leave out the option states", what, names.Len(), names)
+			return nil, fmt.Errorf("the %ss give %d states (%s); leave out the option states", what, given.Len(), given)
 		}
 	}
 	if names == nil {
