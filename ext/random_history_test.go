@@ -13,7 +13,7 @@ import (
 type historyFamily struct {
 	name     string
 	emission func(level float64) string
-	draw     func(rng *rand.Rand, level float64) float64
+	draw     func(rng *rand.Rand, level float64) string
 	bad      string
 }
 
@@ -25,8 +25,32 @@ func asItIs(level float64) float64   { return level }
 func growing(level float64) float64  { return 3 * math.Exp(level/4) }
 func logistic(level float64) float64 { return 1 / (1 + math.Exp(1-level/2)) }
 
-func around(f func(level float64) float64) func(*rand.Rand, float64) float64 {
-	return func(rng *rand.Rand, level float64) float64 { return f(level + rng.NormFloat64()) }
+func around(f func(level float64) float64) func(*rand.Rand, float64) string {
+	return func(rng *rand.Rand, level float64) string { return fmt.Sprint(f(level + rng.NormFloat64())) }
+}
+
+// drawEach gives a step with a channel for each of some functions.
+func drawEach(channels ...func(level float64) float64) func(*rand.Rand, float64) string {
+	return func(rng *rand.Rand, level float64) string {
+		var step []string
+		for _, f := range channels {
+			step = append(step, around(f)(rng, level))
+		}
+		return "'[" + strings.Join(step, ",") + "]'"
+	}
+}
+
+func nearnessTo(own float64) func(float64) float64 {
+	return func(level float64) float64 { return -(level - own) * (level - own) / 2 }
+}
+
+func drawShares(rng *rand.Rand, level float64) string {
+	shares, sure := make([]any, 3), rng.Float64()
+	for i := range shares {
+		shares[i] = (1 - sure) / 2
+	}
+	shares[symbolAt(level)] = sure
+	return fmt.Sprintf("'[%v,%v,%v]'", shares...)
 }
 
 func count(level float64) float64 { return math.Floor(growing(level)) }
@@ -42,6 +66,15 @@ var historyFamilies = []historyFamily{
 	{"vonmises", emissionAt(`{"mean": %v, "concentration": 9}`, logistic), around(logistic), "'north'"},
 	{"poisson", emissionAt(`{"rate": %v}`, growing), around(count), "0.5"},
 	{"negbin", emissionAt(`{"mean": %v, "size": 12}`, growing), around(count), "-3"},
+	{"lognormal", emissionAt(`{"log_mean": %v, "log_sd": 1, "coef": {"x": 0.5}}`, asItIs), around(math.Exp), "-1"},
+	{"categorical", func(level float64) string {
+		return fmt.Sprintf(`{"0": %s, "1": %s, "2": %s, "coef": {"1": {"x": 1}}}`, sharesAt(level, "0.8", "0.1")...)
+	}, drawSymbol, "'other'"},
+	// These have several channels, in one column.
+	{"gaussian", emissionAt(`{"mean": [%v, 0], "covariance": [[1, 0.3], [0.3, 4]], "ar": [[[0.2, 0.1], [0.5, -0.1]]]}`,
+		asItIs), drawEach(asItIs, asItIs), "'n/a'"},
+	{"classifier", emissionAt(`{"prior": %v}`, func(float64) float64 { return 1.0 / 3 }), drawShares, "'[2,0,0]'"},
+	{"scores", func(float64) string { return "{}" }, drawEach(nearnessTo(0), nearnessTo(2), nearnessTo(4)), "'[0,null,0]'"},
 	// These two are symmetric, so that paths tie. In the second a sequence can be impossible.
 	{"categorical", symbolsAt("0.8", "0.1"), drawSymbol, "'other'"},
 	{"categorical", symbolsAt("0.8", "0.1"), drawSymbol, "'other'"},
@@ -50,16 +83,22 @@ var historyFamilies = []historyFamily{
 
 func symbolAt(level float64) int { return min(2, int(math.Ceil(level/2))) }
 
-func symbolsAt(own, other string) func(float64) string {
-	return func(level float64) string {
-		shares := []any{other, other, other}
-		shares[symbolAt(level)] = own
-		return fmt.Sprintf("[%s, %s, %s]", shares...)
-	}
+func sharesAt(level float64, own, other string) []any {
+	shares := []any{other, other, other}
+	shares[symbolAt(level)] = own
+	return shares
 }
 
-func drawSymbol(rng *rand.Rand, level float64) float64 {
-	return float64(pick(rng, symbolAt(level), symbolAt(level), symbolAt(level), rng.IntN(3)))
+func symbolsAt(own, other string) func(float64) string {
+	return func(level float64) string { return fmt.Sprintf("[%s, %s, %s]", sharesAt(level, own, other)...) }
+}
+
+func drawSymbol(rng *rand.Rand, level float64) string {
+	return fmt.Sprint(pick(rng, symbolAt(level), symbolAt(level), symbolAt(level), rng.IntN(3)))
+}
+
+func (f historyFamily) hasChannels() bool {
+	return strings.HasPrefix(f.draw(rand.New(rand.NewPCG(0, 0)), 0), "'[")
 }
 
 const sticky = `"transition": [[0.9, 0.06, 0.04], [0.02, 0.95, 0.03], [0.07, 0.08, 0.85]]`
@@ -92,7 +131,14 @@ var historyChains = []string{
 	`"rates": [[0, 0.1, 0.05], [0.02, 0, 0.03], [0.2, 0, 0]], "time_unit": "1h"`,
 	sticky + `, "transition_coef": {"A": {"B": {"x": 2}}}`,
 	sticky + `, "start_coef": {"B": {"x": 2}}`,
+	sticky + `, "step": "1h", "transition_coef": {"A": {"B": {"x": 2}}}`,
+	sticky + `, "step": "1h", "cycle": "1d", "cycle_coef": {"A": {"B": {"cos 1d": 2}}}`,
+	`"rates": [[0, 0.1, 0.05], [0.02, 0, 0.03], [0.2, 0, 0]], "time_unit": "1h", "transition_coef": {"A": {"B": {"x": 2}}}`,
+	`"transition": [[0.9, 0.1, 0], [0.2, 0.8, 0], [0, 0, 1]], "clusters": {"both": ["A", "B"], "last": ["C"]}`,
+	`"transition": [[0.9, 0.099, 0.001], [0.2, 0.799, 0.001], [0, 0, 1]], "ends": ["C"]`,
 	manyStates,
+	`"transition": [[0, 0.6, 0.4], [0.5, 0, 0.5], [0.3, 0.7, 0]], "step": "1h", ` +
+		`"duration": [{"mean": 8, "size": 3}, {"mean": 12, "size": 2}, {"mean": 5, "size": 0.7}]`,
 	`"transition": [[0, 0.6, 0.4], [0.5, 0, 0.5], [0.3, 0.7, 0]], ` +
 		`"duration": [{"mean": 3, "size": 1}, {"mean": 6, "size": 0.3}, {"mean": 1, "size": 1}]`,
 	`"transition": [[0, 0.6, 0.4], [0.5, 0, 0.5], [0.3, 0.7, 0]], ` +
@@ -126,7 +172,7 @@ var historyClocks = []historyClock{
 	{"t", "INTEGER", true, inSeconds("%d, NULL")},
 	{"t", "", true, inSeconds("%d, NULL")},
 	{"t", "REAL", false, inSeconds("%d / 36000.0, NULL")},
-	{"t", "TEXT", true, inSeconds("%d - 1703800000, NULL")},
+	{"t", "TEXT", true, inSeconds("%d - 1703808000, NULL")},
 	{"(t, clock)", "INTEGER", false, inSeconds("%[1]d / 50000, %[1]d %% 50000")},
 	{"t", "TEXT", true, spelled("'2006-01-02 15:04:05', NULL")},
 	{"t", "DATETIME", true,
@@ -164,7 +210,12 @@ type randomHistory struct {
 	spacings []float64 // that a model's levels may have, where those of the data are 2 apart
 	scale    float64   // of both
 	indexed  bool
+
+	labeled bool
+	level   float64
 }
+
+const defaultLevel = 0.95
 
 func drawHistory(rng *rand.Rand) *randomHistory {
 	h := &randomHistory{
@@ -172,6 +223,11 @@ func drawHistory(rng *rand.Rand) *randomHistory {
 		skips: rng.IntN(3) == 0, changes: rng.IntN(3) == 0, hasRowid: rng.IntN(4) > 0,
 		by: pick(rng, "", "g", "g", "g, h", "h, g"), lengths: []int{1, 60, 700, 700, 1500, 1500},
 		spacings: []float64{0.3, 2, 2, 2}, scale: pick(rng, 1.0, 1, 3), indexed: rng.IntN(12) > 0,
+		labeled: rng.IntN(5) == 0, level: pick(rng, defaultLevel, defaultLevel, defaultLevel, 0.6),
+	}
+	// One column holds either a whole step or one channel, and there is a score for each state.
+	for h.family.hasChannels() && (h.hasInput() || h.chain == manyStates || h.has("ends")) {
+		h.family = pick(rng, historyFamilies...)
 	}
 	for h.clock = pick(rng, historyClocks...); h.isTimed() && !h.clock.dated; {
 		h.clock = pick(rng, historyClocks...)
@@ -211,8 +267,12 @@ func (h *randomHistory) saveModels() {
 				states, start = states+fmt.Sprintf(`, "copy %d"`, state), start+", 0"
 			}
 		}
-		h.add(`INSERT INTO hmm_save VALUES ('m%d', '{"family": %q, "states": [%s], "start": [%s], %s%s, "emission": [%s]}')`,
-			i, h.family.name, states, start, inputs, h.chain, strings.Join(emissions, ", "))
+		emission := "[" + strings.Join(emissions, ", ") + "]"
+		if h.has("ends") {
+			start, emission = "0.5, 0.5, 0", fmt.Sprintf(`{"A": %s, "B": %s}`, emissions[0], emissions[1])
+		}
+		h.add(`INSERT INTO hmm_save VALUES ('m%d', '{"family": %q, "states": [%s], "start": [%s], %s%s, "emission": %s}')`,
+			i, h.family.name, states, start, inputs, h.chain, emission)
 	}
 }
 
@@ -238,6 +298,7 @@ func (h *randomHistory) createRows() {
 	h.add("CREATE TABLE r (id INTEGER PRIMARY KEY, g %s, h TEXT, t %s, clock, v, x, model, n, clean)",
 		pick(h.rng, "", "INTEGER", "TEXT"), h.clock.declared)
 	h.add("INSERT INTO r VALUES %s", strings.Join(rows, ", "))
+	h.add("ALTER TABLE r ADD COLUMN known AS (CASE id %% 41 WHEN 0 THEN 'A' WHEN 1 THEN 'B' WHEN 2 THEN '' END)")
 	if h.skips { // a later row with a larger value, which is left out with or without a rowid
 		h.add("INSERT INTO r SELECT NULL, g, h, t, clock, x'ff', x, model, NULL, NULL FROM r, json_each('[1, 2]') " +
 			"WHERE r.id %% 97 = 0")
@@ -267,7 +328,7 @@ func (h *randomHistory) drawSequence(length int) (rows []string) {
 		if silent = max(0, silent-1); rng.IntN(300) == 0 {
 			silent = pick(rng, 3, 40, 300)
 		}
-		clean, x, n := fmt.Sprint(h.family.draw(rng, level)), fmt.Sprintf("%.1f", rng.Float64()), fmt.Sprint(at.Unix())
+		clean, x, n := h.family.draw(rng, level), fmt.Sprintf("%.1f", rng.Float64()), fmt.Sprint(at.Unix())
 		if silent > 0 {
 			clean = "NULL"
 		}
@@ -281,8 +342,16 @@ func (h *randomHistory) drawSequence(length int) (rows []string) {
 			v, clean = h.family.bad, "NULL"
 		case flaw == 1:
 			t, n = pick(rng, "NULL", "''", "'soon'", "'2024-01-32'", "'0000-00-00'", "x'00'")+", NULL", "NULL"
-		case flaw == 2 && h.has("transition_coef"):
+		case flaw == 2 && h.has("transition_coef") && step < length-1:
 			x, n = pick(rng, "NULL", "'cold'"), "NULL"
+		}
+		if step == length-1 && step > 0 && h.has("ends") && n != "NULL" && rng.IntN(2) == 0 {
+			v, clean = "'C'", "'C'"
+		}
+		if step == length-1 && h.has("rates") && h.has("transition_coef") { // no gap follows that would need its input
+			if t, n = h.clock.spell(rng, at), fmt.Sprint(at.Unix()); !strings.Contains(h.family.emission(0), `"x"`) {
+				x = "NULL"
+			}
 		}
 		rows = append(rows, strings.Join([]string{t, v, x, model, n, clean}, ", "))
 		// Each of these is too close to the one before, though the last is far enough from the row that is kept.
@@ -316,21 +385,26 @@ func (h *randomHistory) createDecoded() {
 	if h.runGap = 1; h.has("step") && h.rng.IntN(2) == 0 {
 		arguments, h.runGap = arguments+", run_gap='150m'", 2
 	}
-	h.add("CREATE VIRTUAL TABLE decoded USING hmm(%s, value=v)", arguments)
+	h.add("CREATE VIRTUAL TABLE decoded USING hmm(%s, value=v%s)", arguments, h.stepArguments())
 }
 
-const historyColumns = "state, prob, filtered, filtered_prob, predicted, surprise, expected, p_value, residual"
+// stepArguments returns those that hmm_steps has no place for.
+func (h *randomHistory) stepArguments() (arguments string) {
+	if h.labeled {
+		arguments = ", label=known"
+	}
+	if h.level != defaultLevel {
+		arguments += fmt.Sprint(", level=", h.level)
+	}
+	return arguments
+}
 
-// createPlain decodes each whole sequence as an array under each model, and leaves the rest to window functions.
+const historyColumns = "state, prob, filtered, filtered_prob, predicted, surprise, expected, p_value, residual, " +
+	"expected_low, expected_high, cluster, cluster_prob"
+
+// createPlain decodes each whole sequence under each model, and leaves the rest to window functions.
 func (h *randomHistory) createPlain() {
-	sequence, step, begins, since := strings.Trim(h.by+", NULL", ", "), "clean", "0", "t"
-	if h.hasInput() {
-		step += ", x"
-	}
-	id, keys := "s.t", "ids"
-	if h.isTimed() {
-		id, keys = "ids ->> pos", "times"
-	}
+	sequence, begins, since := strings.Trim(h.by+", NULL", ", "), "0", "t"
 	if h.has("step") {
 		begins = fmt.Sprintf("n - lag(n) OVER w >= %d.5 * 3600", h.runGap)
 	}
@@ -342,12 +416,10 @@ func (h *randomHistory) createPlain() {
 		since = "json_array(t, clock) || ''"
 	}
 	h.add("CREATE TABLE kept AS SELECT *, dense_rank() OVER (ORDER BY %s) AS sequence, "+
+		"iif(t GLOB '20??-*', datetime(n, 'unixepoch'), n) AS moment, "+
 		"row_number() OVER w - 1 AS pos, count(*) OVER (PARTITION BY %[1]s) - row_number() OVER w AS from_end "+
 		"FROM r WHERE n NOTNULL WINDOW w AS (PARTITION BY %[1]s ORDER BY n)", sequence)
-	h.add("CREATE TABLE steps AS SELECT q.model, %s AS id, %s FROM (SELECT key AS model, hmm_seq(n, %s) AS obs, "+
-		"hmm_seq(n, iif(t GLOB '20??-*', datetime(n, 'unixepoch'), n)) AS times, hmm_seq(n, kept.id) AS ids "+
-		"FROM kept, json_each('[0, 1]') GROUP BY key, sequence) q, "+
-		"hmm_steps('m' || q.model, obs, %s) s", id, historyColumns, step, keys)
+	h.createSteps()
 	h.add("CREATE INDEX by_id ON steps (id, model)")
 	h.add("CREATE TABLE known AS SELECT *, "+
 		"iif(state NOTNULL, sum(begins) OVER (PARTITION BY sequence ORDER BY n) - 1, NULL) "+
@@ -358,4 +430,30 @@ func (h *randomHistory) createPlain() {
 		"FROM r LEFT JOIN (SELECT *, iif(state NOTNULL, first_value(%s) OVER "+
 		"(PARTITION BY sequence, run ORDER BY n), NULL) AS since FROM known) USING (id)", historyColumns, since)
 	h.add("CREATE INDEX plain_by_id ON plain (id)")
+}
+
+// createSteps takes the sequences as arrays or, if they need more arguments, from a source without an index.
+func (h *randomHistory) createSteps() {
+	if arguments := h.stepArguments(); arguments != "" {
+		for _, model := range []string{"0", "1"} {
+			h.add("CREATE VIRTUAL TABLE whole%s USING hmm(kept, model='m%[1]s', by=sequence, time=moment, value=clean%s)",
+				model, arguments)
+		}
+		h.add("CREATE TABLE steps AS SELECT 0 AS model, id, %s FROM whole0 UNION ALL SELECT 1, id, %[1]s FROM whole1",
+			historyColumns)
+		return
+	}
+	step, id, keys := "clean", "s.t", "ids"
+	if h.hasInput() {
+		step += ", x"
+	} else if h.family.hasChannels() {
+		step = "json(clean)"
+	}
+	if h.isTimed() {
+		id, keys = "ids ->> pos", "times"
+	}
+	h.add("CREATE TABLE steps AS SELECT q.model, %s AS id, %s FROM (SELECT key AS model, hmm_seq(n, %s) AS obs, "+
+		"hmm_seq(n, moment) AS times, hmm_seq(n, kept.id) AS ids "+
+		"FROM kept, json_each('[0, 1]') GROUP BY key, sequence) q, "+
+		"hmm_steps('m' || q.model, obs, %s) s", id, historyColumns, step, keys)
 }

@@ -101,8 +101,10 @@ var queryGrammar = map[string][]string{
 	"is":        {"=", "=", "IS"},
 	"join":      {"JOIN", "JOIN", "CROSS JOIN", "LEFT JOIN"},
 	"direction": {"", "", " DESC"},
-	"row":       {"d.id, quote(d.<g>), d.t, d.v, d.state, round(d.prob, 6)", "d.<rowid>, d.state"},
-	"digest":    {"count(*) || '/' || total(d.id) || '/' || total(d.id * unicode(d.state) + round(1e6 * d.prob))"},
+	"row": {"d.id, quote(d.<g>), d.t, d.v, d.state, round(d.prob, 6)", "d.<rowid>, d.state",
+		"d.id, d.cluster, round(d.cluster_prob, 6)",
+	},
+	"digest": {"count(*) || '/' || total(d.id) || '/' || total(d.id * unicode(d.state) + round(1e6 * d.prob))"},
 }
 
 // forms returns those that depend on the source. Without by, v stands in for its columns.

@@ -63,6 +63,7 @@ var rangeGrammar = map[string][]string{
 	"column": {
 		"d.state", "d.state", "d.prob", "d.filtered", "d.filtered_prob", "d.predicted", "d.surprise", "d.expected",
 		"d.p_value", "d.residual", "d.since", "d.since", "d.from_end", "d.problem NOTNULL", "d.pos", "d.run",
+		"d.expected_low", "d.expected_high", "d.cluster, d.cluster_prob",
 	},
 	"time": {"(SELECT t FROM r WHERE id = <id>)", "(SELECT +t FROM r WHERE id = <id>)"},
 	"odd time": {
@@ -89,12 +90,14 @@ func (h *randomHistory) forms() map[string][]string {
 	return forms
 }
 
-// sameRow allows for the rounding that the manual states.
+// sameRow allows for the rounding that the manual states, also within JSON.
 func sameRow(got, want string) bool {
-	return slices.EqualFunc(strings.Split(got, "|"), strings.Split(want, "|"), func(a, b string) bool {
+	isMark := func(r rune) bool { return strings.ContainsRune("|,:[]{}", r) }
+	return slices.EqualFunc(strings.FieldsFunc(got, isMark), strings.FieldsFunc(want, isMark), func(a, b string) bool {
 		x, xErr := strconv.ParseFloat(a, 64)
 		y, yErr := strconv.ParseFloat(b, 64)
-		return a == b || xErr == nil && yErr == nil && math.Abs(x-y) <= 1e-9*min(100, max(1, math.Abs(y)))
+		return a == b || xErr == nil && yErr == nil && strings.ContainsAny(a+b, ".e") &&
+			math.Abs(x-y) <= 1e-9*max(1, math.Abs(y))
 	})
 }
 
@@ -189,12 +192,14 @@ func TestRandomRanges(t *testing.T) {
 // The chains whose proofs are costly are read in windows too, where nothing else rules that out.
 func TestRandomRangesOfCostlyChains(t *testing.T) {
 	for seed, chain := range historyChains {
-		if chain != manyStates && !strings.Contains(chain, "duration") || strings.Contains(chain, "step") {
+		if chain != manyStates && !strings.Contains(chain, "duration") {
 			continue
 		}
 		h := drawHistory(rand.New(rand.NewPCG(uint64(seed), 2)))
 		h.chain, h.family, h.clock = chain, historyFamilies[0], historyClocks[0]
 		h.by, h.lengths, h.spacings, h.scale, h.indexed = "", []int{1500}, []float64{2}, 3, true
+		h.byRowid = h.byRowid && !h.isTimed()
+		h.labeled = false
 		if h.create().check(t, 2*uint64(seed)) == 0 {
 			t.Errorf("no window was read with %.200s", chain)
 		}

@@ -239,6 +239,8 @@ func (s *randomSource) createDecoded(source string) {
 	s.add(`INSERT INTO hmm_save VALUES ('plain', '{%[1]s, "emission": [[0.9, 0.1], [0.2, 0.8]]}'), `+
 		`('other', '{%[1]s, "emission": [[0.3, 0.7], [0.65, 0.35]]}'), `+
 		`('timed', '{%[1]s, "emission": [[0.9, 0.1], [0.2, 0.8]], "step": "6h"}')`, chain)
+	s.add(`INSERT INTO hmm_save VALUES ('apart', '{"states": ["A", "B"], "start": [0.6, 0.4], "clusters": {"a": "A", "b": "B"}, ` +
+		`"transition": [[1, 0], [0, 1]], "emission": [[0.55, 0.45], [0.45, 0.55]]}')`)
 	s.add("CREATE TABLE member (id INTEGER PRIMARY KEY, sequence)")
 	s.add("INSERT INTO member SELECT id, dense_rank() OVER (ORDER BY %sNULL) FROM %s", s.keyNames(), source)
 
@@ -246,8 +248,8 @@ func (s *randomSource) createDecoded(source string) {
 	switch s.rng.IntN(4) {
 	case 0:
 		model = "model"
-		s.add("UPDATE r SET model = (SELECT CASE sequence %% 4 WHEN 0 THEN NULL WHEN 1 THEN 'other' ELSE 'plain' END " +
-			"FROM member WHERE id = r.id)")
+		s.add("UPDATE r SET model = (SELECT CASE sequence %% 4 WHEN 0 THEN NULL WHEN 1 THEN 'other' WHEN 2 THEN 'apart' " +
+			"ELSE 'plain' END FROM member WHERE id = r.id)")
 	case 1:
 		if s.time.isDated() {
 			model = "'timed'"
@@ -260,13 +262,15 @@ func (s *randomSource) createDecoded(source string) {
 		by = ", by=(" + strings.TrimSuffix(s.keyNames(), ", ") + ")"
 	}
 	s.add("CREATE VIRTUAL TABLE decoded USING hmm(%s, model=%s%s%s, value=v)", source, model, by, time)
-	s.add("CREATE TABLE steps AS SELECT ids ->> pos AS id, state, prob FROM (SELECT %s AS m, hmm_seq(%[2]s, v) AS obs, "+
+	s.add("CREATE TABLE steps AS SELECT ids ->> pos AS id, state, prob, cluster, cluster_prob FROM (SELECT %s AS m, hmm_seq(%[2]s, v) AS obs, "+
 		"hmm_seq(%[2]s, "+seconds+") AS times, hmm_seq(%[2]s, id) AS ids FROM r JOIN member USING (id) "+
 		"GROUP BY sequence), hmm_steps(m, obs, times)", model, order)
-	s.add("CREATE TABLE plain (id INTEGER, %st %s, clock, v, n, state NUMERIC, prob REAL)",
+	s.add("CREATE TABLE plain (id INTEGER, %st %s, clock, v, n, state NUMERIC, prob REAL, "+
+		"cluster NUMERIC, cluster_prob REAL)",
 		s.eachKey(keyColumn.declaration), s.time.declared)
-	s.add("INSERT INTO plain (rowid, id, %[1]st, clock, v, n, state, prob) "+
-		"SELECT id, id, %[1]st, clock, v, n, state, prob FROM %s LEFT JOIN steps USING (id)", s.keyNames(), source)
+	s.add("INSERT INTO plain (rowid, id, %[1]st, clock, v, n, state, prob, cluster, cluster_prob) "+
+		"SELECT id, id, %[1]st, clock, v, n, state, prob, cluster, cluster_prob FROM %s LEFT JOIN steps USING (id)",
+		s.keyNames(), source)
 }
 
 func (s *randomSource) createKeys() {

@@ -49,7 +49,7 @@ const (
 )
 
 // Forgets reports whether a window can ever stand for a whole sequence. It cannot if the chain is periodic or has a
-// state that it never comes back to, if a sequence can be impossible, or with durations in real time.
+// state that it never comes back to, if a sequence can be impossible, or if a duration all but rules out short stays.
 func (m *Model) Forgets() bool { return m.forgets.Get(nil).Unlabeled }
 
 // ForgetsWithLabels is [Model.Forgets] for a sequence that may have labels, if time passes between any two of its steps.

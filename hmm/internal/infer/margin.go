@@ -23,6 +23,8 @@ type Window struct {
 	// Affords, if not nil, is told what each part of a proof is about to cost, as the steps that could be read and
 	// decoded in that time. If it says no, the doubt is one that no margin settles.
 	Affords func(steps float64) bool
+
+	absent int // the steps that have been filled in among those that lack their lags
 }
 
 // ErrTooCostly ends a proof that its window does not afford.
@@ -81,12 +83,16 @@ func (win Window) margin(m *Model, src *emit.Source, side Doubt) (lo, hi int) {
 	if side == LaterSteps {
 		return win.Hi, src.Len()
 	}
-	return min(m.Emissions.Lags, win.Lo), win.Lo
+	return min(m.Emissions.Lags+win.absent, win.Lo), win.Lo
 }
 
 // sumDoubt returns the doubt on one side unless the recursion from there forgets its entry within the margin.
 func (w *Workspace) sumDoubt(m *Model, src *emit.Source, win Window, side Doubt) (Doubt, error) {
 	if m.HasCells() {
+		src, win, err := w.fillInWindow(m, src, win)
+		if err != nil {
+			return side, err
+		}
 		return w.staysDoubt(m, src, win, side, false)
 	}
 	m, err := w.bind(m, nil, src)

@@ -25,6 +25,20 @@ const (
 	leastPreciseStep = -1e6
 )
 
+// fillInWindow returns a window with any absent steps filled in, which is what the algorithms run on.
+func (w *Workspace) fillInWindow(m *Model, src *emit.Source, win Window) (*emit.Source, Window, error) {
+	f := w.FillIn(m, nil, src)
+	if f == nil {
+		return src, win, nil
+	}
+	if f.Err != nil {
+		return nil, win, f.Err
+	}
+	lagged := min(m.Emissions.Lags, win.Lo)
+	win.Lo, win.Hi, win.absent = f.Places[win.Lo], f.Places[win.Hi-1]+1, f.Places[lagged]-lagged
+	return f.Source, win, nil
+}
+
 // staysDoubt returns the doubt on one side unless the recursion over stays forgets its entry within the margin.
 func (w *Workspace) staysDoubt(m *Model, src *emit.Source, win Window, side Doubt, best bool) (Doubt, error) {
 	lo, hi := win.margin(m, src, side)
@@ -136,6 +150,9 @@ func sameLogs(a, b []float64) bool { return allWithin(sameRatio, a, b) }
 
 // stayPathDoubt is [Workspace.PathDoubt] with durations.
 func (w *Workspace) stayPathDoubt(m *Model, src *emit.Source, win Window) (doubt Doubt, err error) {
+	if src, win, err = w.fillInWindow(m, src, win); err != nil {
+		return 0, err
+	}
 	if !win.First {
 		doubt, err = w.staysDoubt(m, src, win, EarlierSteps, true)
 	}

@@ -55,7 +55,7 @@ func (m *Model) isLocal() bool {
 	case transit.Matrix, transit.Rates, transit.Logit, transit.Hazards:
 		return true
 	case transit.Durations:
-		return !p.Traits().Timed && !slices.ContainsFunc(p.Stays, func(d chain.Duration) bool { return !d.HasHeadStart() })
+		return !slices.ContainsFunc(p.Stays, func(d chain.Duration) bool { return !d.HasHeadStart() })
 	}
 	return false
 }
