@@ -129,3 +129,7 @@ SELECT count(*) FROM hmm_paths('shifts', '[{"t": 0, "value": 0}, {"t": 216000, "
 SELECT hmm_fit(1, t, kw, json_object('durations', json('true'), 'init', json_remove(hmm_model('day'), '$.cycle', '$.cycle_coef')))
        ->> '$.duration.on.mean' > 1 FROM meter WHERE kw IS NOT NULL;
 --> 1
+-- A choice of states begins with one, which has no durations but keeps the step.
+SELECT m ->> '$.fit.candidates[0].states', m ->> 'step'
+FROM (SELECT hmm_fit(1, t, kw, '{"states": [1, 2], "step": "6h", "durations": true}') AS m FROM meter WHERE kw IS NOT NULL);
+--> 1|6h

@@ -103,8 +103,12 @@ func (s *steppedTables) termsAt(phase int) []float64 {
 
 // product returns the matrix of some steps in a row, which is the identity for none.
 func (s *steppedTables) product(m *work.Meter, first, steps int) []float64 {
-	product, next := identity(s.n), make([]float64, s.n*s.n)
-	for phase := first; phase < first+steps; phase++ {
+	if steps == 0 {
+		return identity(s.n)
+	}
+	product, next := make([]float64, s.n*s.n), make([]float64, s.n*s.n)
+	s.within.fill(m, product, s.termsAt(first))
+	for phase := first + 1; phase < first+steps; phase++ {
 		s.extend(m, next, product, phase)
 		product, next = next, product
 	}

@@ -193,7 +193,7 @@ func (f *fitter) fit(states int, incumbent *Result) (r Result, err error) {
 	if states == 1 && f.asked.UpToStates > 1 && f.Like.Transitions.Traits().Jumps {
 		// Among the numbers of states that are tried, one state stands for no structure at all.
 		defer func(kind transit.Part) { s.Like.Transitions = kind }(s.Like.Transitions)
-		s.Like.Transitions = transit.Matrix{}
+		s.Like.Transitions = transit.Matrix{Stepped: s.Like.Transitions.Traits().Stepped}
 	}
 	states = s.Arrange(states)
 	template, err := s.Template(states)
