@@ -11,8 +11,9 @@ from harness import scalar
 
 type Document = dict[str, Any]
 MOST_VALUES = 400_000  # rows times channels
-MOST_ROWS, MOST_SLOW_ROWS, LEAST_ROWS_OF_A_STATE = 200_000, 20_000, 10
+MOST_ROWS, MOST_ROWS_WITH_DURATIONS, LEAST_ROWS_OF_A_STATE = 200_000, 20_000, 10
 LEAST_SEQUENCES = 30  # with moves or clusters
+MOST_ROWS_WITH_OWN_MATRICES = 4000  # with inputs in real time, each row has a matrix exponential or a power
 FINE_STEPS = 1000  # for each row, where rows that count steps come in bursts
 REAL_TIMES = ("step", "continuous time")
 
@@ -349,8 +350,10 @@ def sample(db: sqlite3.Connection, case: Case, time: str, length: int) -> tuple[
 
 
 def draw_rows(db: sqlite3.Connection, case: Case, time: str) -> None:
-    slow = "durations" in case.options or "inputs in real time" in case.traits
-    most = min(MOST_SLOW_ROWS if slow else MOST_ROWS, MOST_VALUES // case.channels)
+    most = MOST_ROWS_WITH_DURATIONS if "durations" in case.options else MOST_ROWS
+    if "inputs in real time" in case.traits:
+        most = MOST_ROWS_WITH_OWN_MATRICES
+    most = min(most, MOST_VALUES // case.channels)
     case.rows = round(case.between(50, most))
     longest = round(case.between(8, 200)) if case.has("many sequences", 0.3) else most
     if case.longest:

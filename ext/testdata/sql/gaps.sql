@@ -130,6 +130,6 @@ SELECT hmm_fit(1, t, kw, json_object('durations', json('true'), 'init', json_rem
        ->> '$.duration.on.mean' > 1 FROM meter WHERE kw IS NOT NULL;
 --> 1
 -- A choice of states begins with one, which has no durations but keeps the step.
-SELECT m ->> '$.fit.candidates[0].states', m ->> 'step'
-FROM (SELECT hmm_fit(1, t, kw, '{"states": [1, 2], "step": "6h", "durations": true}') AS m FROM meter WHERE kw IS NOT NULL);
---> 1|6h
+SELECT m ->> '$.fit.candidates[0].states', m ->> 'step', m ->> '$.duration.0.size' > 2
+FROM (SELECT hmm_fit(hmm_sample('shifts', 1000, 1) -> 'obs', '{"states": [1, 2], "step": "6h", "durations": true}') AS m);
+--> 1|6h|1

@@ -114,7 +114,7 @@ func (f *Searcher) fromPlain(p model.Params, gap float64) []*em.Run {
 
 func (f *Searcher) withKinds(p model.Params, gap float64) *em.Run {
 	kind := f.Like.Transitions
-	if f.latest != nil && !f.latest.Params.Transitions.Traits().Plain { // in the form that has won so far
+	if f.latest != nil && f.latest.Params.Transitions.Traits().Jumps { // in the form that has won so far
 		kind = f.latest.Params.Transitions
 	}
 	if p.Start = f.Like.Start.Like(p.Start.(initial.Fixed)); !kind.Traits().Plain {
