@@ -41,9 +41,9 @@ func hasOwnLines(s *scenario) bool {
 func frozenInterceptBindsOnlyItsLine(s *scenario) {
 	options, plain := s.labelled()
 	intercepts := slices.DeleteFunc(s.estimates(options["init"].(object)), func(e estimate) bool {
-		isIntercept := s.has("regress_on") && e.isCentre() && regresses(s.familyOf(e)) ||
+		isIntercept := s.isIntercept(e) ||
 			s.has("transition_on") && e.is("transition", "rates") || s.has("start_on") && e.is("start")
-		return !isIntercept
+		return !isIntercept || s.has("vector") && e.is("mean") // means that covary are frozen only together
 	})
 	if len(intercepts) == 0 {
 		return
@@ -106,7 +106,7 @@ func (s *scenario) valuesAt(model object, center any) (values map[string]float64
 		line, input := estimate{State: e.State}, e.Other
 		switch {
 		case e.is("coef"):
-			line.Parameter, line.Channel = "emission", e.Channel
+			line.Parameter, line.Channel, line.Other = "emission", e.Channel, e.detail()
 		case e.is("start_coef"):
 			line.Parameter = "start"
 		case e.is("transition_coef"):
@@ -123,10 +123,14 @@ func (s *scenario) valuesAt(model object, center any) (values map[string]float64
 	}
 	logs := map[string][]float64{}
 	logOdds := func(e estimate) float64 {
-		return math.Log(e.Value) + rises[estimate{State: e.State, Parameter: e.Parameter, Other: e.Other}.identity()]
+		line := estimate{State: e.State, Parameter: e.Parameter, Other: e.Other}
+		if e.ofEmission() {
+			line.Channel = e.Channel
+		}
+		return math.Log(e.Value) + rises[line.identity()]
 	}
 	for _, e := range all {
-		if e.is("start", "transition") {
+		if e.is("start", "transition", "emission") {
 			logs[e.simplex()] = append(logs[e.simplex()], logOdds(e))
 		}
 	}
@@ -135,6 +139,9 @@ func (s *scenario) valuesAt(model object, center any) (values map[string]float64
 		switch {
 		case e.is("start") && model["start_coef"] != nil, e.is("transition") && model["transition_coef"] != nil:
 			values[e.identity()] = math.Exp(logOdds(e) - floats.LogSumExp(logs[e.simplex()]))
+		case e.is("emission") && s.has("regress_on"):
+			unknown := values[estimate{State: e.State, Parameter: "unknown", Channel: e.Channel}.identity()]
+			values[e.identity()] = (1 - unknown) * math.Exp(logOdds(e)-floats.LogSumExp(logs[e.simplex()]))
 		case e.is("rates"):
 			rise = rises[estimate{State: e.State, Parameter: "transition", Other: e.Other}.identity()]
 			values[e.identity()] = math.Exp(math.Log(e.Value) + rise)

@@ -245,7 +245,8 @@ func (e estimate) identity() string {
 		e.Parameter, e.Other = "variance", ""
 	}
 	_, component, _ := strings.Cut(e.Path, "s[") // of components or weights
-	return strings.Join([]string{e.State, e.Parameter, e.Channel, e.Other, component[:min(1, len(component))]}, " ")
+	return strings.Join([]string{e.State, e.Parameter, e.Channel, e.Other, e.detail(),
+		component[:min(1, len(component))]}, " ")
 }
 
 func frozenValuesStay(s *scenario) {

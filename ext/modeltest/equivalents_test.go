@@ -73,7 +73,7 @@ var equivalents = []struct {
 
 // lone asks for a channel of a family that has an emission to itself.
 func lone(name string) func(*scenario) bool {
-	return func(s *scenario) bool { return s.has(name) && !s.has("joint", "mixture") }
+	return func(s *scenario) bool { return s.has(name) && !s.has("joint", "vector", "mixture") }
 }
 
 // recast rewrites each emission of one family.

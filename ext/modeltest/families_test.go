@@ -9,6 +9,8 @@ const (
 	noRegression link = iota
 	adds
 	multiplies
+	addsToLog
+	movesOdds
 )
 
 type family struct {
@@ -29,7 +31,7 @@ var families = []family{
 		emission: func(l float64) object { return object{"location": l, "scale": 0.8, "df": 5.0} }},
 	{name: "gamma", link: multiplies, scales: true, zero: true, ordered: true, continuous: true,
 		emission: func(l float64) object { return object{"mean": 3 * math.Exp(l/4), "sd": 0.75 * math.Exp(l/4)} }},
-	{name: "lognormal", scales: true, zero: true, ordered: true, continuous: true,
+	{name: "lognormal", link: addsToLog, scales: true, zero: true, ordered: true, continuous: true,
 		emission: func(l float64) object { return object{"log_mean": l / 4, "log_sd": 0.25} }},
 	{name: "beta", zero: true, ordered: true, continuous: true,
 		emission: func(l float64) object { return object{"mean": 1 / (1 + math.Exp(2-l/5)), "precision": 150.0} }},
@@ -39,7 +41,7 @@ var families = []family{
 		emission: func(l float64) object { return object{"rate": (2 + l/2) * (2 + l/2)} }},
 	{name: "negbin", link: multiplies, zero: true, ordered: true,
 		emission: func(l float64) object { return object{"mean": 4 * math.Exp(l/3), "size": 12.0} }},
-	{name: "categorical",
+	{name: "categorical", link: movesOdds,
 		emission: func(l float64) object { return object{"p": falling(l), "q": 1 - falling(l)} }},
 	{name: "multinomial", // the first channel of a pair
 		emission: func(l float64) object { return object{"probs": falling(l)} }},

@@ -128,27 +128,9 @@ var modelFeatures = []feature{
 			}
 		})
 	}},
-	{"regress_on", 0.35, aChannel(regresses), nil, func(s *scenario) {
-		inputs := []string{"x", "w"}[:pick(s, 1, 1, 2)]
-		for _, input := range inputs {
-			s.addInput(input)
-		}
-		s.options["regress_on"] = inputs
-		s.eachEmission(s.truth, func(_, c int, e object) {
-			if size := map[link]float64{adds: 1, multiplies: 0.4}[s.families[c].link]; size > 0 {
-				e["coef"] = keyed(inputs, func(int) any { return size * (s.Float64() - 0.3) })
-			}
-		})
-	}},
-	{"lags", 0.25, aChannel(takesLags), nil, func(s *scenario) {
-		lags := pick(s, 1, 1, 2)
-		s.options["lags"] = lags
-		s.eachEmission(s.truth, func(_, c int, e object) {
-			if takesLags(s.families[c]) {
-				e["ar"] = []float64{0.4 * s.Float64(), -0.1}[:lags]
-			}
-		})
-	}},
+	{"regress_on", 0.35, aChannel(regresses), []string{"observed"}, regressOnInputs},
+	{"lags", 0.25, aChannel(takesLags), nil, addLags},
+	{"vector", 0.4, func(s *scenario) bool { return s.gaussians() > 1 && !s.gaussiansApart() }, nil, regressTogether},
 	{"joint", 0.5, oneFamily, []string{"scored", "regress_on", "lags"}, func(s *scenario) {
 		joint := keyed(s.states, func(int) any { return object{} })
 		s.eachEmission(s.truth, func(i, _ int, e object) {

@@ -88,7 +88,18 @@ func numberOrZero(node any, path string) float64 {
 }
 
 // set changes a parameter in a document.
-func set(model object, e estimate, x float64) { put(model, segments(e.Path), x) }
+func set(model object, e estimate, x float64) {
+	path := segments(e.Path)
+	put(model, path, x)
+	if last := len(path) - 1; e.is("covariance") && e.Channel != e.Other { // it is written twice
+		own := last - 1 // in a matrix, or else before the key of the channel's own row
+		if path[own] == "covariance" {
+			own--
+		}
+		path[own], path[last] = path[last], path[own]
+		put(model, path, x)
+	}
+}
 
 func put(node any, path []string, x float64) {
 	if len(path) > 1 {

@@ -15,7 +15,9 @@ var probes = []struct {
 }{
 	{"covariance", "full", "covariance", oneGaussian},
 	{"covariance", "spherical", "covariance", oneGaussian},
-	{"covariance", "tied", "covariance", oneState},
+	{"covariance", "tied", "covariance", func(s *scenario) bool {
+		return oneState(s) || oneGaussian(s) && s.shares("variance")
+	}},
 	{"components", 2, "components", never},
 	{"zero", true, "zero", never},
 	{"lags", 1, "regress|lags", never},

@@ -28,7 +28,7 @@ var parts = map[string]func(estimate) bool{
 	"transition": func(e estimate) bool { return e.is("transition", "stop", "rates", "transition_coef", "cycle_coef") },
 	"duration":   func(e estimate) bool { return e.is("duration_mean", "duration_size") },
 	"emission":   estimate.ofEmission,
-	"mean":       func(e estimate) bool { return e.isCentre() || e.is("coef", "ar") },
+	"mean":       func(e estimate) bool { return e.isCentre() || e.is("coef", "ar") && !e.movesOdds() },
 	"variance":   estimate.isSpread,
 }
 
@@ -63,7 +63,6 @@ func (e estimate) simplex() string {
 
 // isFree reports whether the options let a parameter move on its own.
 func (s *scenario) isFree(e estimate, all []estimate) bool {
-	shared, _ := s.options["shared"].([]string)
 	for _, other := range all {
 		together := e.simplex() != "" && e.simplex() == other.simplex() ||
 			e.is("rates") && other.is("rates") && e.State == other.State ||
@@ -73,19 +72,19 @@ func (s *scenario) isFree(e estimate, all []estimate) bool {
 		}
 	}
 	switch {
-	case s.isTiedInCluster(e), s.isNeverLeft(e):
+	case e.isBaseline(), s.isTiedInCluster(e), s.isNeverLeft(e):
 		return false
 	case e.is("prior"): // which is counted, and no optimum
 		return false
 	case e.is("coef"):
-		return !slices.Contains(shared, e.Other)
+		return !s.shares(e.Other)
 	case e.is("start_coef"):
 		return e.State != s.states[0] // which the others are compared with
 	case e.is("ar"):
-		return !slices.Contains(shared, "lags")
+		return !s.shares("lags")
 	case e.is("variance", "covariance", "scale"):
 		kind := s.options["covariance"]
-		return !slices.Contains(shared, "variance") && kind != "tied" && kind != "spherical"
+		return !s.shares("variance") && kind != "tied" && kind != "spherical"
 	}
 	return !s.has("stationary") || !e.is("start", "transition", "rates")
 }
@@ -110,6 +109,7 @@ func (s *scenario) nudge(model object, e estimate, all []estimate, by float64) {
 		set(model, e, odds(x))
 	case x > 1e6 && !e.isCentre() && !e.isSlope(), e.is("df", "duration_size") && x < 0.2: // at or near a limit
 	case e.is("start_coef") && e.State == s.states[0], s.isTiedInCluster(e), s.isNeverLeft(e):
+	case e.isBaseline():
 	case e.is("duration_mean"):
 		set(model, e, 1+(x-1)*math.Exp(by))
 	case e.isSlope():
@@ -145,7 +145,8 @@ func (s *scenario) prior(model object) (sum float64) {
 	}
 	for _, e := range s.estimates(model) {
 		smoothed := e.is("stop", "unknown", "probs") || e.is("start") && !s.has("start_on") ||
-			e.is("transition") && !s.has("transition_on", "cycle") || e.is("emission") && s.lacksSymbol(e)
+			e.is("transition") && !s.has("transition_on", "cycle") ||
+			e.is("emission") && s.lacksSymbol(e) && !s.has("regress_on")
 		p := e.Value
 		if e.is("rates") && !s.has("transition_on") { // what is smoothed is where a jump leads
 			leaving := 0.0

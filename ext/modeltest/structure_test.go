@@ -56,7 +56,9 @@ func addMoves(s *scenario) {
 	s.keepMoves(allowed)
 }
 
-func startInFirst(s *scenario) { s.truth["start"], s.options["start"] = object{s.states[0]: 1.0}, "first" }
+func startInFirst(s *scenario) {
+	s.truth["start"], s.options["start"] = object{s.states[0]: 1.0}, "first"
+}
 
 // addClusters sets the first state apart. A fit from the true model keeps that, and clustersAreFound asks for it.
 func addClusters(s *scenario) {

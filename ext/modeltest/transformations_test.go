@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 )
 
 // A change puts a scenario in other units.
@@ -67,12 +68,18 @@ func changeChannel(s *scenario) change {
 	return change{
 		name: fmt.Sprint(channel, " ", u), data: s.data.mapped(c, u.of),
 		logJacobian: s.densities(c) * math.Log(u.scale),
-		intercept:   func(e estimate) bool { return s.has("lags") && u.shift != 0 && e.Channel == channel && e.isCentre() },
+		intercept: func(e estimate) bool {
+			return s.has("lags") && u.shift != 0 && e.isCentre() && (e.Channel == channel || s.has("vector"))
+		},
 		parameter: func(e estimate) (float64, float64) {
 			switch {
 			case e.is("covariance") && e.Channel != e.Other && (e.Channel == channel || e.Other == channel):
 				return u.scale, 0
+			case e.is("ar") && e.detail() == channel:
+				return 1 / u.scale, 0
 			case e.Channel != channel:
+			case e.is("ar") && e.detail() != "":
+				return u.scale, 0
 			case e.is("mean", "location"):
 				return u.scale, u.shift
 			case e.is("log_mean"):
@@ -99,11 +106,11 @@ func (s *scenario) densities(c int) (n float64) {
 			if t > 0 && s.has("step") && s.data.times[i][t]-s.data.times[i][t-1] > 1 {
 				run = 0
 			}
-			if run++; step[c] == nil {
-				run = 0
-			}
-			if run > lags && step[c] != 0.0 {
+			if run >= lags && step[c] != nil && step[c] != 0.0 {
 				n++
+			}
+			if run++; slices.ContainsFunc(s.lagsOf(c), func(other int) bool { return step[other] == nil }) {
+				run = 0
 			}
 		}
 	}
@@ -115,7 +122,7 @@ func changeInput(s *scenario) change {
 	return change{
 		name: fmt.Sprint(s.inputs[i], " ", u), data: s.data.mapped(len(s.channels)+i, u.of),
 		intercept: func(e estimate) bool {
-			return u.shift != 0 && (s.has("regress_on") && regresses(s.familyOf(e)) && (e.isCentre() || e.is("sd")) ||
+			return u.shift != 0 && (s.isIntercept(e) || s.has("regress_on") && e.is("sd") ||
 				s.has("transition_on") && e.is("transition", "rates") || s.has("start_on") && e.is("start"))
 		},
 		parameter: func(e estimate) (float64, float64) {
