@@ -12,8 +12,8 @@ import (
 )
 
 // A Structure is what is known of a chain before it is fitted: its Moves, whether it has StartFirst, whether its states
-// are Observed, and its Clusters. [search.Structure] describes those fields. A fit numbers its states by their places in
-// the structure, and OrderBy settles only what that leaves open. A starting model must have the structure already.
+// are Observed, and its Clusters. [search.Structure] describes those fields. A fit numbers its states by their places
+// in the structure, and OrderBy settles only what that leaves open. A starting model must have the structure already.
 type Structure = search.Structure
 
 // Forward is the Moves of a chain that may go on to any later state.
@@ -66,8 +66,8 @@ var errNotObserved = errors.New("option observed needs one categorical channel, 
 	"for further channels, give the states as labels")
 
 func isConnected(l *search.Layout) bool {
-	return !slices.Contains(l.Starts, false) &&
-		!slices.ContainsFunc(l.AcrossGaps(new(work.Meter)).Moves, func(row []bool) bool { return slices.Contains(row, false) })
+	rulesOut := func(allowed []bool) bool { return slices.Contains(allowed, false) }
+	return !rulesOut(l.Starts) && !slices.ContainsFunc(l.AcrossGaps(new(work.Meter)).Moves, rulesOut)
 }
 
 // checkStructureOf returns an error unless a model to start from or to update has the structure.

@@ -11,7 +11,8 @@ import (
 )
 
 // A sequence can only move to a cluster that has the states it needs, and a cluster only learns the states that its
-// sequences need. A trade breaks that deadlock: a cluster gets one more state, the sequences settle, and one is dropped.
+// sequences need. A trade breaks that deadlock: a cluster gets one more state, the sequences settle, and a state
+// is dropped.
 
 // traded returns rivals of a run that have each gained a state and lost one.
 func (f *Searcher) traded(r *em.Run, rng *stats.Random) (rivals []*em.Run, err error) {

@@ -41,12 +41,16 @@ func (f *Searcher) restarts(template *model.Model) (least, most int) {
 
 // Needs bounds the runs that a search for so many states holds at once, and the bytes of its copies of the data.
 func (f *Searcher) Needs(states int) (runs int, bytes float64) {
-	if (f.Init != nil || f.Labeled && f.Components <= 1) && f.Restarts <= 1 {
+	if (f.Init != nil || f.Labeled && f.Components <= 1 && !f.hasSurplus(states)) && f.Restarts <= 1 {
 		return 0, 0
 	}
 	runs = finalists + max(states, finalists+firstStarts, min(largestBatch, f.Restarts))
-	if f.Labeled {
+	if f.Labeled && !f.hasSurplus(states) {
 		return runs, 0
+	}
+	searches := 1 // that hold copies at once
+	if f.Clusters != nil {
+		runs, searches = runs+largestBatch+2*(mostClimbs+states), f.Threads
 	}
 	// The steps of a state, their spans, and the labels of the proposals.
 	const spansAndLabels = 5
@@ -58,5 +62,5 @@ func (f *Searcher) Needs(states int) (runs int, bytes float64) {
 		inBlocks += shape.Channels * max(1+own, min(shape.Symbols, symbolBuckets))
 	}
 	blocks := min(mostCells, float64(f.Steps)*float64(inBlocks))
-	return runs, 8 * (float64(f.Steps)*float64(columns) + blocks*float64(f.Threads))
+	return runs, 8 * (float64(f.Steps)*float64(searches*columns) + blocks*float64(f.Threads))
 }

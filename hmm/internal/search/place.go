@@ -24,7 +24,7 @@ func (f *Searcher) Arrange(states int) int {
 		return states
 	}
 	if f.HasZeros() {
-		f.layout = f.Structure.Layout(f.meter(), states, ends)
+		f.layout = f.Layout(f.meter(), states, ends)
 	}
 	return f.Size(states, ends)
 }
@@ -116,118 +116,83 @@ func (f *Searcher) traffic(meter *work.Meter, plain model.Params) traffic {
 	return traffic{start, vec.Generate(len(rows), func(i int) []float64 { return vec.Divided(rows[i], 1/visits[i]) })}
 }
 
-// lostAt returns the traffic that is ruled out to, from and at the start of one place.
-func (t traffic) lostAt(l *Layout, order []int, place int) (lost float64) {
-	state := order[place]
-	if !l.Starts[place] {
-		lost = t.starts[state]
-	}
-	for other, neighbour := range order {
-		if !l.Moves[place][other] {
-			lost += t.moves[state][neighbour]
-		}
-		if !l.Moves[other][place] {
-			lost += t.moves[neighbour][state]
-		}
-	}
-	return lost
-}
+// open stands in an order for a place that has no state yet.
+const open = -1
 
-func (t traffic) lost(l *Layout, order []int) (lost float64) {
+// lost returns the traffic that an order rules out, however its open places are filled. leaves and enters say for each
+// place whether it has a move to an open one, and from one.
+func (t traffic) lost(l *Layout, order, waiting []int, leaves, enters []bool) (lost float64) {
 	for place, state := range order {
+		if state == open {
+			continue
+		}
 		if !l.Starts[place] {
 			lost += t.starts[state]
 		}
-		for other, allowed := range l.Moves[place] {
-			if !allowed {
-				lost += t.moves[state][order[other]]
+		for other, next := range order {
+			if next != open && !l.Moves[place][other] {
+				lost += t.moves[state][next]
+			}
+		}
+		for _, other := range waiting {
+			if !leaves[place] {
+				lost += t.moves[state][other]
+			}
+			if !enters[place] {
+				lost += t.moves[other][state]
 			}
 		}
 	}
-	return lost
+	for place, state := range order {
+		if state == open && l.Starts[place] {
+			return lost
+		}
+	}
+	return lost + vec.Sum(vec.Pick(t.starts, waiting))
 }
 
 // bestOrders returns the orders that lose the least, of which no two lose the same. A state stays in its cluster, and
-// an end in its place. It follows the heaviest moves from a few states, and mends each such order by swaps.
+// an end in its place. It is a beam search, which fills one place after another.
 func (t traffic) bestOrders(meter *work.Meter, l *Layout, ends []int, most int) [][]int {
-	const mostFirsts = 8
-	groups := vec.Map(l.groups(), func(places []int) []int {
-		return slices.DeleteFunc(places, func(place int) bool { return slices.Contains(ends, place) })
-	})
-	best := vec.Identity(l.States())
-	orders := [][]int{best}
-	for _, places := range groups {
-		firsts := slices.Clone(places)
-		slices.SortStableFunc(firsts, func(a, b int) int { return cmp.Compare(t.starts[b], t.starts[a]) })
-		for _, first := range firsts[:min(len(firsts), mostFirsts)] {
-			order := t.following(best, places, first)
-			t.mend(meter, l, order, places)
-			orders = append(orders, order)
-		}
-		best = t.ranked(l, orders, 1)[0]
+	const (
+		narrowest, widest = 4, 64
+		operations        = 2e6  // that a beam between those may take
+		sameLoss          = 1e-9 // the share by which sums of the same moves in another order differ
+	)
+	type partial struct {
+		order, waiting []int
+		lost           float64
 	}
-	for _, places := range groups {
-		for k := 1; k < len(places) && most > 1; k++ {
-			order := slices.Clone(best)
-			order[places[k-1]], order[places[k]] = order[places[k]], order[places[k-1]]
-			orders = append(orders, order)
-		}
-	}
-	return t.ranked(l, orders, most)
-}
-
-// sameTraffic is the share by which two losses differ if they only add the same moves in another order.
-const sameTraffic = 1e-9
-
-func (t traffic) ranked(l *Layout, orders [][]int, most int) (best [][]int) {
-	losses := vec.Map(orders, func(order []int) float64 { return t.lost(l, order) })
-	for least := slices.Min(losses); len(best) < most && !math.IsInf(least, 1); least = slices.Min(losses) {
-		isLeast := func(loss float64) bool { return loss <= least*(1+sameTraffic) }
-		best = append(best, orders[slices.IndexFunc(losses, isLeast)])
-		for i, loss := range losses {
-			if isLeast(loss) {
-				losses[i] = math.Inf(1)
-			}
-		}
-	}
-	return best
-}
-
-// following returns an order in which each of some places has the state that the one before leads to most.
-func (t traffic) following(order, places []int, state int) []int {
-	order, left := slices.Clone(order), slices.Clone(places)
+	n := l.States()
+	places := slices.DeleteFunc(vec.Identity(n), func(place int) bool { return slices.Contains(ends, place) })
+	beam := []partial{{order: vec.Identity(n), waiting: places}}
 	for _, place := range places {
-		order[place] = state
-		if left = slices.DeleteFunc(left, func(other int) bool { return other == state }); len(left) > 0 {
-			state = left[vec.Argmax(vec.Pick(t.moves[state], left))]
-		}
+		beam[0].order[place] = open
 	}
-	return order
-}
-
-// mend swaps the states of two places for as long as that loses less.
-func (t traffic) mend(meter *work.Meter, l *Layout, order, places []int) {
-	lostAtBoth := func(a, b int) float64 {
-		lost := t.lostAt(l, order, a) + t.lostAt(l, order, b)
-		for _, move := range [][2]int{{a, b}, {b, a}} { // which both have counted
-			if !l.Moves[move[0]][move[1]] {
-				lost -= t.moves[order[move[0]]][order[move[1]]]
+	width := min(max(int(operations/math.Pow(float64(n), 4)), narrowest), widest)
+	for k, place := range places {
+		leaves, enters := make([]bool, n), make([]bool, n)
+		for _, later := range places[k+1:] {
+			for other := range n {
+				leaves[other], enters[other] = leaves[other] || l.Moves[other][later], enters[other] || l.Moves[later][other]
 			}
 		}
-		return lost
-	}
-	for swapped := true; swapped; {
-		swapped = false
-		for k, a := range places {
-			for _, b := range places[:k] {
-				before := lostAtBoth(a, b)
-				if order[a], order[b] = order[b], order[a]; lostAtBoth(a, b) < before*(1-sameTraffic)-sameTraffic {
-					swapped = true
-				} else {
-					order[a], order[b] = order[b], order[a]
+		var next []partial
+		for _, b := range beam {
+			for i, state := range b.waiting {
+				if l.Clusters != nil && l.Clusters[state] != l.Clusters[place] {
+					continue
 				}
+				own := partial{order: slices.Clone(b.order), waiting: slices.Delete(slices.Clone(b.waiting), i, i+1)}
+				own.order[place] = state
+				own.lost = t.lost(l, own.order, own.waiting, leaves, enters)
+				next = append(next, own)
+				meter.AddNumbers(n * n)
 			}
-			meter.AddNumbers(8 * k * len(order))
 		}
+		slices.SortStableFunc(next, func(a, b partial) int { return cmp.Compare(a.lost, b.lost) })
+		beam = next[:min(len(next), width)]
 	}
+	beam = slices.CompactFunc(beam, func(a, b partial) bool { return math.Abs(a.lost-b.lost) <= sameLoss*a.lost })
+	return vec.Map(beam[:min(len(beam), most)], func(b partial) []int { return b.order })
 }

@@ -103,7 +103,7 @@ func (f *Searcher) searchFor(states int, toBeat float64) ([]*em.Run, error) {
 
 // search returns the winner, and after it any rivals that came near.
 func (f *Searcher) search(template *model.Model, toBeat float64) (_ []*em.Run, err error) {
-	if f.hasSurplus(template) {
+	if f.hasSurplus(template.States) {
 		return f.searchWithSurplus(template, toBeat)
 	}
 	if f.Labeled {

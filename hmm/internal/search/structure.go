@@ -133,7 +133,7 @@ func (l *Layout) groups() [][]int {
 func (f *Searcher) Sorted(ranks, clusterRanks []float64, pinned []bool) []int {
 	l, meter := f.layout, f.meter()
 	if l == nil {
-		l = f.Structure.Layout(meter, len(ranks), 0)
+		l = f.Layout(meter, len(ranks), 0)
 	}
 	order, groups := vec.Identity(l.States()), l.groups()
 	waiting := vec.Identity(len(groups))

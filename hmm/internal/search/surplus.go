@@ -28,9 +28,9 @@ func (f *Searcher) Named(states int) []bool {
 	return named
 }
 
-func (f *Searcher) hasSurplus(template *model.Model) bool {
+func (f *Searcher) hasSurplus(states int) bool {
 	return f.Labeled && !f.Observed && f.Init == nil && f.KnownLabels() < f.Steps &&
-		slices.Contains(f.Named(template.States), false)
+		slices.Contains(f.Named(states), false)
 }
 
 func (f *Searcher) searchWithSurplus(template *model.Model, toBeat float64) ([]*em.Run, error) {

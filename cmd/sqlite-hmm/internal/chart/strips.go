@@ -73,8 +73,8 @@ func (s *Strips) clusterTicks() (ticks plot.ConstantTicks) {
 			end++
 		}
 		if cluster >= 0 {
-			ticks = append(ticks, plot.Tick{Value: float64(end) - 0.5},
-				plot.Tick{Value: float64(first+end-1) / 2, Label: fmt.Sprintf("%s (%d)", label(s.Clusters[cluster], 22), end-first)})
+			name, middle := fmt.Sprintf("%s (%d)", label(s.Clusters[cluster], 22), end-first), float64(first+end-1)/2
+			ticks = append(ticks, plot.Tick{Value: middle, Label: name}, plot.Tick{Value: float64(end) - 0.5})
 		}
 	}
 	return ticks

@@ -66,7 +66,8 @@ func objectOfPairs(flag string, pairs []string, value func(seconds []string) any
 	for _, pair := range pairs {
 		first, second, _ := strings.Cut(pair, ":")
 		if strings.Count(pair, ":") != 1 {
-			return nil, fmt.Errorf("%s holds %q, but each of its pairs has one colon; for other names, use --options", flag, pair)
+			return nil, fmt.Errorf("%s holds %q, but each of its pairs has one colon; for other names, use --options",
+				flag, pair)
 		}
 		if seconds[first] == nil {
 			firsts = append(firsts, first)
