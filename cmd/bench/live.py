@@ -1,5 +1,6 @@
 """Questions about a fleet's latest rows, which should cost the same however long its history is."""
 
+import itertools
 import json
 import sqlite3
 import subprocess
@@ -121,6 +122,7 @@ def live_queries(days: int = 30) -> None:
             "Time",
             "Python (ms)",
             "Shell (ms)",
+            "As many rows of the source (ms)",
             "Speed-up over hmmlearn on the window",
             "Against a tenth of the history",
         ),
@@ -132,12 +134,14 @@ def live_queries(days: int = 30) -> None:
             for name, (sql, devices, window) in questions(minutes, time).items():
                 shorter = questions(minutes // 10, time)[name][0]
                 check_exact(short, shorter)
-                ours, tenth, peer = side_by_side(
+                source = f"SELECT ts, 'state' FROM readings LIMIT {len(rows_of(long, sql))}"
+                ours, tenth, floor, peer = side_by_side(
                     partial(rows_of, long, sql),
                     partial(rows_of, short, shorter),
+                    partial(rows_of, long, source),
                     on_windows(long, time, devices, window),
                 )
-                milliseconds = [f"{1e3 * took:.2f}" for took in (ours, shell_seconds(path, sql, ours))]
+                milliseconds = [f"{1e3 * took:.2f}" for took in (ours, shell_seconds(path, sql, ours), floor)]
                 row([name, kind, *milliseconds, speedup(peer / ours), times_as_long(ours / tenth)])
 
 
@@ -179,7 +183,36 @@ def without_windows(days: int = 30) -> None:
             row([name, times_as_long(ours / whole)])
 
 
+def costly_proofs(days: int = 30) -> None:
+    table(
+        f"A device's last hour in {days} days, under models whose proofs cost more",
+        *("Model", "Column", "Time (ms)", "Speed-up over the whole sequence", "At ten times the history"),
+    )
+    leaving = np.array(MODEL.document["transition"]) * (1 - np.eye(3))
+    models = {
+        "Durations": MODEL.document
+        | {
+            "transition": (leaving / leaving.sum(axis=1, keepdims=True)).tolist(),
+            "duration": [{"mean": 5, "size": 2}] * 3,
+        },
+        "100 states": Workload.random("gaussian", 100).document,
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        lengths = (days * DAY, 10 * days * DAY)
+        fleets = [fleet(Path(folder, f"{minutes}.db"), minutes, devices=1) for minutes in lengths]
+        for (name, document), column in itertools.product(models.items(), ("state", "filtered", "prob")):
+            runs = []
+            for db, minutes in zip(fleets, lengths, strict=True):
+                db.execute("INSERT INTO hmm_save (name, model) VALUES ('pump-0', ?)", (json.dumps(document),))
+                sql = f"SELECT {column} FROM activity WHERE device = 0 AND ts >= {NUMERIC.format(minutes - 60)}"
+                runs.append(partial(rows_of, db, sql))
+            whole = partial(rows_of, fleets[0], runs[0].args[1] + " AND pos >= 0")
+            ours, longer, all_rows = side_by_side(*runs, whole, rounds=2)
+            row([name, f"`{column}`", f"{1e3 * ours:.2f}", speedup(all_rows / ours), times_as_long(longer / ours)])
+
+
 def live() -> None:
     live_queries()
     long_sequence()
     without_windows()
+    costly_proofs()
