@@ -49,7 +49,7 @@ fuzz:
 	done
 
 stress: library
-	HMM_STRESS=1 $(GO) test -count=1 -timeout 0 -p 1 -v -run '^TestStress' ./ext ./ext/modeltest ./cmd/sqlite-hmm
+	HMM_STRESS=1 $(GO) test -count=1 -timeout 0 -p 1 -v -run '^TestStress' ./hmm ./ext ./ext/modeltest ./cmd/sqlite-hmm
 
 bench: build
 	$(PYTHON) cmd/bench/speed.py $(ONLY)

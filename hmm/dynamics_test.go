@@ -320,7 +320,11 @@ func TestDynamicSamplesRefit(t *testing.T) {
 		rng := stats.NewRandom(uint64(i), 0)
 		p := dynamicModel(rng, kind, 3, 4, false)
 		m := must(New(p))
-		seq := sampleOf(rng, m, 3000)
+		steps := 3000
+		if kind == "hazards" { // where every row has a matrix of its own
+			steps = 1000
+		}
+		seq := sampleOf(rng, m, steps)
 		o := DefaultOptions(3, m.Shapes()...)
 		o.Inputs, o.TransitionOn, o.Durations, o.StdErrors = p.Inputs, p.TransitionOn, p.Durations != nil, true
 		if p.Durations != nil {

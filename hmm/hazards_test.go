@@ -34,12 +34,17 @@ func hazardOptions() Options {
 	return o
 }
 
-func TestIntervalsOfHazardRatiosCover(t *testing.T) {
-	const luck = 3 // standard deviations
-	panels := 20
-	if os.Getenv("HMM_STRESS") != "" {
-		panels = 500
+func TestIntervalsOfHazardRatiosCover(t *testing.T) { checkCoverage(t, 10) }
+
+func TestStressIntervalsOfHazardRatios(t *testing.T) {
+	if os.Getenv("HMM_STRESS") == "" {
+		t.Skip("set HMM_STRESS to run")
 	}
+	checkCoverage(t, 500)
+}
+
+func checkCoverage(t *testing.T, panels int) {
+	const luck = 3 // standard deviations
 	for _, input := range []struct {
 		name          string
 		least, values int

@@ -14,7 +14,7 @@ func (s *session) at(call *bridge.Call) (sqlite.Value, error) {
 	if err != nil {
 		return sqlite.NullValue, err
 	}
-	fixed, err := m.Model.At(inputs, &s.space, &s.meter)
+	fixed, err := m.At(inputs, &s.space, &s.meter)
 	if err != nil {
 		return sqlite.NullValue, err
 	}

@@ -86,7 +86,8 @@ func (l *loader) readCluster(row []sqlite.Value, clusters []string) error {
 // setClock also numbers the waves of some parameters as the cycle does.
 func (l *loader) setClock(settings map[string]sqlite.Value, list []hmm.Parameter) (err error) {
 	continuous := slices.ContainsFunc(list, func(p hmm.Parameter) bool { return p.Name == hmm.RatesParameter })
-	if l.clock, err = document.NewClock(settings[document.StepKey], settings[document.TimeUnitKey], continuous); err == nil {
+	l.clock, err = document.NewClock(settings[document.StepKey], settings[document.TimeUnitKey], continuous)
+	if err == nil {
 		l.clock, err = document.WithCycle(l.clock, settings[document.CycleKey])
 	}
 	if err != nil {

@@ -125,7 +125,7 @@ func (s *stays) findHorizon(m *work.Meter, rows [][]float64) int {
 			clear(series)
 		}
 		entering[first][window-1] = 1
-		for windows := 1; windows == 1 || slices.ContainsFunc(entering, func(e []float64) bool { return moves(e[:window]) }); {
+		for windows := 1; windows == 1 || slices.ContainsFunc(entering, isUnsettled); {
 			if spent += float64(window * (stepWork + 50*n)); spent > mostHorizonWork || windows*window > mostWholeGap {
 				return 0
 			}
@@ -156,9 +156,10 @@ func renew(m *work.Meter, entering, lengths, rows [][]float64) {
 	}
 }
 
-// moves reports whether some chances differ by more than their rounding.
-func moves(chances []float64) bool {
+// isUnsettled reports whether the known chances of a series differ by more than their rounding.
+func isUnsettled(series []float64) bool {
 	const rounding = 1e-12
+	chances := series[:len(series)/2]
 	low, high := slices.Min(chances), slices.Max(chances)
 	return high-low > rounding*high+LeastProb
 }
