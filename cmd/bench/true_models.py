@@ -349,6 +349,36 @@ def sample(db: sqlite3.Connection, case: Case, time: str, length: int) -> tuple[
     return times, steps, path
 
 
+def add_end(case: Case, paths: list[Any]) -> None:
+    """Cuts about half of the sequences short, at a risk that depends on the state. With gaps the model is only near
+    the truth, which is enough for a fit to start from."""
+    n, model, timed = case.states, case.model, "step" in case.model or "rates" in case.model
+    risk = np.minimum(case.between(0.2, 3, n) / len(paths[0]), 0.5)
+    case.rows = 0
+    for i, path in enumerate(paths):
+        steps = json.loads(case.sequences[i])
+        if (fatal := np.flatnonzero(case.rng.random(len(path) - 1) < risk[path[:-1]])).size:
+            last = fatal[0] + 1
+            value = steps[last]["value"] if timed else steps[last]
+            value = ["end", *value[1:]] if isinstance(value, list) else "end"
+            steps[last:] = [steps[last] | {"value": value} if timed else value]
+        case.sequences[i], case.rows = json.dumps(steps), case.rows + len(steps)
+    if "duration" in model:
+        risk = np.minimum(risk * [stay["mean"] for stay in model["duration"]], 0.9)
+        model["duration"] = dict(enumerate(model["duration"]))
+    key = "rates" if "rates" in model else "transition"
+    model[key] = dict(enumerate(np.c_[model[key] * (1 - risk[:, None]), risk].tolist()))
+    for key in {"transition_coef", "cycle_coef"} & set(model):
+        model[key] = {i: dict(enumerate(row)) for i, row in enumerate(model[key])}
+    model |= {
+        "states": [*range(n), "end"],
+        "start": [*model["start"], 0],
+        "emission": dict(enumerate(model["emission"])),
+    }
+    model["ends"] = case.options["ends"] = ["end"]
+    case.counts = ("auto", n + 1)
+
+
 def draw_rows(db: sqlite3.Connection, case: Case, time: str) -> None:
     most = MOST_ROWS_WITH_DURATIONS if "durations" in case.options else MOST_ROWS
     if "inputs in real time" in case.traits:
@@ -375,6 +405,9 @@ def draw_rows(db: sqlite3.Connection, case: Case, time: str) -> None:
         if case.model["family"] == "categorical":
             values.reshape(length, -1)[:, 0] = [None if np.isnan(x) else int(x) for x in part[:, 0]]
         case.sequences.append(json.dumps(each(t=t, value=values) if time in REAL_TIMES else values.tolist()))
+    plain = not {"scores", "clusters", "moves", "observed", "glitches"} & set(case.traits)
+    if plain and len(times) >= LEAST_SEQUENCES and case.has("ends", 0.4):
+        add_end(case, np.split(np.array(path), len(times)))
 
 
 def draw(db: sqlite3.Connection, seed: int) -> Case:
