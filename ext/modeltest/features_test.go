@@ -103,9 +103,9 @@ var modelFeatures = []feature{
 			return object{input: float64(min(i, 1)) * s.NormFloat64()}
 		})
 	}},
-	{"moves", 0.3, severalSequences, []string{"symmetric"}, addMoves},
-	{"first", 0.2, severalSequences, []string{"symmetric", "start_on"}, startInFirst},
-	{"clusters", 0.4, leavesAMove, []string{"symmetric", "scored", "moves", "first"}, addClusters},
+	{"clusters", 0.5, leavesAMove, []string{"symmetric", "scored"}, addClusters},
+	{"moves", 0.5, severalSequences, []string{"clusters", "symmetric"}, addMoves},
+	{"first", 0.4, severalSequences, []string{"clusters", "symmetric", "start_on"}, startInFirst},
 	{"stationary", 0.35, always,
 		[]string{"stop", "transition_on", "cycle", "durations", "start_on", "moves", "first", "clusters"},
 		func(s *scenario) { s.options["start"] = "stationary" }},

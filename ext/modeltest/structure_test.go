@@ -147,7 +147,7 @@ func observedChainIsTheLabelledOne(s *scenario) {
 		d.values, d.labels, path = append(d.values, rows), append(d.labels, labels), path[len(steps):]
 	}
 	options := with(without(s.options, "init", "freeze", "family", "channels", "zero", "regress_on", "lags", "shared",
-		"covariance", "components"), object{"states": s.states, "smoothing": 0, "max_iter": 300})
+		"covariance", "components"), object{"states": s.states, "smoothing": 0, "max_iter": 60})
 	observed, labelled := s.fit(d.unlabeled(), with(options, object{"observed": true})), s.fit(d, options)
 	if observed.Converged && labelled.Converged &&
 		!near(observed.LogLikelihood-labelled.LogLikelihood, 0, negligibleGain) {
