@@ -175,6 +175,20 @@ func TestWindowsOfStaysOfAnyAge(t *testing.T) {
 	}
 }
 
+// However long and however distinct the stays are, a few changes of state settle their ages.
+func TestWindowsOfLongStays(t *testing.T) {
+	const length = 4000
+	for _, spacing := range []float64{5, 200, 1e5} {
+		rng := stats.NewRandom(1, 0)
+		p := dynamicModel(rng, "durations", 3, spacing, false)
+		p.Durations = slices.Repeat([]Duration{{Mean: 300, Size: 3}}, 3)
+		m, win := must(New(p)), Window{Lo: length / 2, Hi: length/2 + 1}
+		if doubt := must(new(Workspace).Doubt(m, sampleOf(rng, m, length), win, PathResult|PosteriorResult)); doubt != 0 {
+			t.Errorf("with levels %v apart the doubt is %b", spacing, doubt)
+		}
+	}
+}
+
 // Two stays of one state may share a silence in two ways that are equally likely.
 func TestWindowsOfStaysThatTie(t *testing.T) {
 	p := dynamicModel(stats.NewRandom(1, 0), "durations", 2, 20, false)

@@ -27,6 +27,8 @@ type StayRun struct {
 	stays    [][]float64 // by state, oldest first, without the probability of their lengths
 	first    int         // the state of the first stay
 	steps    int
+	logScale float64  // that has been taken out of its weights
+	origins  *origins // nil unless it is a sum of runs
 }
 
 // logNegligibleShare is the log of a share that changes no sum.
@@ -70,16 +72,30 @@ func (d Duration) logHeadStart() float64 {
 // [LeastProb].
 func (d Duration) HasHeadStart() bool { return d.Mean == 1 || d.logProb(0) > math.Log(LeastProb) }
 
-// Begin returns a run whose first stay begins with the next step.
-func (r *StayRuns) Begin(state int) *StayRun {
-	run := &StayRun{entering: vec.Filled(len(r.into), vec.NegInf), stays: make([][]float64, len(r.into)), first: state}
-	run.entering[state] = 0
+// EndingEvidence returns about how many nats against a state make a stay in it negligible. They must outweigh the odds
+// against two short stays, in which a path leaves the state and comes back.
+func (r *StayRuns) EndingEvidence() (nats float64) {
+	for _, l := range r.lengths {
+		if d := l.durations[l.state]; d.Mean > 1 {
+			nats = max(nats, -2*d.logProb(0))
+		}
+	}
+	const spare = 10
+	return nats + spare - slices.Min(r.negligible)
+}
+
+// Begin returns a run whose first stay begins with the next step, in any of some states.
+func (r *StayRuns) Begin(states ...int) *StayRun {
+	run := &StayRun{entering: vec.Filled(len(r.into), vec.NegInf), stays: make([][]float64, len(r.into)), first: states[0]}
+	for _, state := range states {
+		run.entering[state] = 0
+	}
 	return run
 }
 
 // Step takes a run over a step with the logs of its emissions. It returns the log of the factor that this took out of
 // its weights, beside the best emission within its reach. That is -Inf if the run is impossible.
-func (r *StayRuns) Step(m *work.Meter, run *StayRun, emissions []float64) (logScale float64) {
+func (r *StayRuns) Step(m *work.Meter, run *StayRun, emissions []float64) float64 {
 	run.steps++
 	top := vec.NegInf
 	for i, entering := range run.entering {
@@ -87,40 +103,55 @@ func (r *StayRuns) Step(m *work.Meter, run *StayRun, emissions []float64) (logSc
 			top = max(top, emissions[i])
 		}
 	}
-	if logScale = slices.Max(run.entering); top == vec.NegInf {
+	if top == vec.NegInf {
 		return top
 	}
-	for i, entering := range run.entering {
-		stays := run.stays[i]
-		if entering > vec.NegInf || len(stays) > 0 {
-			stays = append(stays, entering)
-		}
-		kernel.Affine(stays, stays, 1, emissions[i]-top-logScale)
-		r.leaving[i], run.stays[i] = r.leave(m, i, stays)
+	logScale, o := slices.Max(run.entering), run.origins
+	run.logScale += top + logScale
+	for i := range run.entering {
+		r.stepState(m, run, i, emissions[i]-top-logScale)
 	}
 	for j, into := range r.into {
 		r.scores = append(r.scores[:0], r.leaving...)
 		kernel.AddScaled(r.scores, r.scores, 1, into)
-		run.entering[j] = r.total(r.scores)
+		if run.entering[j] = r.total(r.scores); o != nil {
+			o.entering[j] = o.average(r.scores, o.leaving)
+		}
 	}
 	return slices.Max(run.entering)
 }
 
-// leave returns the weight of leaving a state after a step, and those of its stays that may yet matter.
-func (r *StayRuns) leave(m *work.Meter, state int, stays []float64) (leaving float64, kept []float64) {
-	lengths := &r.lengths[state]
+// stepState finds the weight of leaving a state after a step, and keeps those of its stays that may yet matter.
+func (r *StayRuns) stepState(m *work.Meter, run *StayRun, state int, emission float64) {
+	stays, o, lengths, negligible := run.stays[state], run.origins, &r.lengths[state], r.negligible[state]
+	if entering := run.entering[state]; entering > vec.NegInf || len(stays) > 0 {
+		if stays = append(stays, entering); o != nil {
+			o.stays[state] = append(o.stays[state], o.entering[state])
+		}
+	}
+	kernel.Affine(stays, stays, 1, emission)
 	lengths.reachLogs(m, len(stays))
 	r.scores = append(r.scores[:0], stays...)
 	kernel.AddScaled(r.scores, stays, 1, lengths.logWindow(len(stays), false))
-	leaving = r.total(r.scores)
+	r.leaving[state] = r.total(r.scores)
 	m.AddNumbers(20 + len(stays) + len(r.into))
-	for len(stays) > 0 && (stays[0] == vec.NegInf || stays[0]+lengths.logBounds[len(stays)-1] < leaving+r.negligible[state]) {
+	if o != nil {
+		o.leaving[state], negligible = o.average(r.scores, o.stays[state]), negligible-originsReserve
+		m.Add(len(stays) * o.count)
+	}
+	for len(stays) > 0 && (stays[0] == vec.NegInf || stays[0]+lengths.logBounds[len(stays)-1] < r.leaving[state]+negligible) {
 		stays = stays[1:]
 	}
-	return leaving, stays
+	if run.stays[state] = stays; o != nil {
+		o.stays[state] = o.stays[state][len(o.stays[state])-len(stays):]
+	}
 }
 
-// total returns the log of the sum of some weights, or of the greatest. It overwrites their logs.
+// Leaving returns the log of the weight with which a state is left after a run's step, which must be the latest one.
+func (r *StayRuns) Leaving(run *StayRun, state int) float64 { return r.leaving[state] + run.logScale }
+
+// total returns the log of the sum of some weights, or of the greatest. A sum leaves in place of their logs their ratios to
+// the greatest, unless all are 0.
 func (r *StayRuns) total(logs []float64) float64 {
 	const leastLog = -700 // that the kernel takes, and far too small to count
 	top := vec.NegInf
@@ -139,13 +170,13 @@ func (r *StayRuns) total(logs []float64) float64 {
 	return top + math.Log(vec.Sum(logs))
 }
 
-// Cost returns that of a step of some runs, which hold so many numbers in all, in the units of [Markov.StepCost].
-func (r *StayRuns) Cost(runs, numbers int) int {
+// Cost returns that of a step of some runs, which hold so many numbers, in the units of [Markov.StepCost].
+func (r *StayRuns) Cost(runs, stays, shares int) int {
 	stateCost, numberCost := 500, 10 // as measured
 	if r.best {
 		stateCost, numberCost = 200, 5
 	}
-	return runs*len(r.into)*(stateCost+numberCost*len(r.into)) + numbers*numberCost
+	return runs*len(r.into)*(stateCost+numberCost*len(r.into)) + stays*numberCost + shares
 }
 
 // FilterCost returns about how many times as long a step takes to filter as to decode, since filters run on cells.
@@ -158,12 +189,15 @@ func (c *Markov) FilterCost() float64 {
 	return cost
 }
 
-// Numbers counts its stays.
-func (run *StayRun) Numbers() (count int) {
-	for _, stays := range run.stays {
-		count += len(stays)
+// Numbers counts its stays, and the shares that those have.
+func (run *StayRun) Numbers() (stays, shares int) {
+	for _, own := range run.stays {
+		stays += len(own)
 	}
-	return count
+	if run.origins != nil {
+		shares = stays * run.origins.count
+	}
+	return stays, shares
 }
 
 // InFirstStay reports whether that may yet matter.

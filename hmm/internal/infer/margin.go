@@ -9,6 +9,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // Whatever came before a window, the forward recursion within it is a mixture of the runs that start from each single
@@ -133,7 +134,7 @@ func (w *Workspace) forgetsEntry(m *Model, src *emit.Source, win Window, side Do
 	}
 	var b emit.Block
 	rows := [2][]wide.Number{make([]wide.Number, m.States), make([]wide.Number, m.States)}
-	for stretch := firstStretch; lo < hi && len(runs) > 0; stretch = min(2*stretch, m.SliceSteps) {
+	for stretch := 1; lo < hi && len(runs) > 0; stretch = min(max(firstStretch, 2*stretch), m.SliceSteps) {
 		steps, first := min(stretch, hi-lo), lo
 		if r.reverse {
 			hi -= steps
@@ -144,10 +145,13 @@ func (w *Workspace) forgetsEntry(m *Model, src *emit.Source, win Window, side Do
 		if err := win.spend(m, len(runs)*steps*stepCost); err != nil {
 			return false, err
 		}
-		for i, run := range runs {
-			if r.begin(m, &chain.Vector{Scaled: run, Extended: wide.View(run)}, extended, steps, false); i == 0 {
-				w.score(&b, m, src, first, first+steps, r.reads())
-			}
+		if b.Rows == nil {
+			b = blankStep(m, first)
+		} else {
+			w.score(&b, m, src, first, first+steps, r.reads())
+		}
+		for _, run := range runs {
+			r.begin(m, &chain.Vector{Scaled: run, Extended: wide.View(run)}, extended, steps, false)
 			if err := r.run(&w.Meter, &b, 0, steps); err != nil {
 				return false, err
 			}
@@ -160,6 +164,14 @@ func (w *Workspace) forgetsEntry(m *Model, src *emit.Source, win Window, side Do
 		}
 	}
 	return false, err
+}
+
+// blankStep returns a step without emissions. In a run from a single state those are only a factor, and may underflow.
+func blankStep(m *Model, t int) emit.Block {
+	stride := m.Kernels.Stride
+	tables := work.Floats(2 * stride)
+	vec.Fill(tables[:m.States], 1)
+	return emit.Block{First: t, Rows: []int32{-1}, Probs: tables[:stride], Logs: tables[stride:]}
 }
 
 // newRuns returns a row for each state.

@@ -19,8 +19,8 @@ import (
 const (
 	// A proof gives up if a first stay may outlast so many steps, since each of those adds a run for each state.
 	longestFirstStay = 256
-	// Evidence of so many nats against a state mostly ends its stay.
-	endingEvidence = 40
+	// Runs that begin at more steps than these are quicker to follow as one sum.
+	fewBeginnings = 8
 	// A run that loses more in one step, in logs, keeps too few digits to be compared.
 	leastPreciseStep = -1e6
 )
@@ -53,26 +53,21 @@ func (w *Workspace) staysDoubt(m *Model, src *emit.Source, win Window, side Doub
 	if side == LaterSteps {
 		slices.Reverse(steps)
 	}
-	steps = steps[quickestChange(steps):]
 	p := stayProof{w: w, m: m, win: win, recursion: m.NewStayRuns(side == LaterSteps, best)}
+	steps = steps[quickestChange(steps, p.recursion.EndingEvidence()):]
 	beginnings := p.outlastFirstStays(steps[:min(len(steps)/2, longestFirstStay)])
-	same := sameLogs
-	if best {
-		same = sameScores
+	var forgets bool
+	switch {
+	case beginnings == 0:
+	case best:
+		forgets = p.runsAgree(steps, beginnings, sameScores)
+	case beginnings <= fewBeginnings:
+		forgets = p.runsAgree(steps, beginnings, sameLogs)
+	default:
+		forgets = p.originsAgree(steps, beginnings, m.NewStayRuns(side != LaterSteps, false))
 	}
-	for t := 0; t < len(steps) && beginnings > 0; t++ {
-		if t < beginnings {
-			p.begin()
-		}
-		if !p.step(steps[t]) {
-			break
-		}
-		if t >= beginnings {
-			p.runs = withoutLikes(p.runs, func(a, b *chain.StayRun) bool { return a.Agrees(b, same) })
-			if len(p.runs) == 1 {
-				return 0, nil
-			}
-		}
+	if forgets {
+		return 0, nil
 	}
 	return side, p.err
 }
@@ -87,19 +82,26 @@ type stayProof struct {
 }
 
 // begin adds a run for each state.
-func (p *stayProof) begin() { p.runs = append(p.runs, vec.Generate(p.m.States, p.recursion.Begin)...) }
+func (p *stayProof) begin() {
+	for state := range p.m.States {
+		p.runs = append(p.runs, p.recursion.Begin(state))
+	}
+}
 
 // step takes all the runs over one, and drops the impossible. It reports false if the proof cannot go on.
 func (p *stayProof) step(emissions []float64) bool {
 	const numberBytes = 16 // with room to grow
-	precise, numbers := true, 0
+	precise, stays, shares := true, 0, 0
 	p.runs = slices.DeleteFunc(p.runs, func(run *chain.StayRun) bool {
 		logScale := p.recursion.Step(&p.w.Meter, run, emissions)
-		precise, numbers = precise && (logScale > leastPreciseStep || logScale == vec.NegInf), numbers+run.Numbers()
+		precise = precise && (logScale > leastPreciseStep || logScale == vec.NegInf)
+		ownStays, ownShares := run.Numbers()
+		stays, shares = stays+ownStays, shares+ownShares
 		return logScale == vec.NegInf
 	})
-	p.err = cmp.Or(p.w.Reserve(numberBytes*float64(numbers)), p.win.spend(p.m, p.recursion.Cost(len(p.runs), numbers)))
-	return precise && p.err == nil
+	p.err = cmp.Or(p.w.Reserve(numberBytes*float64(stays+shares)),
+		p.win.spend(p.m, p.recursion.Cost(len(p.runs), stays, shares)))
+	return precise && p.err == nil && len(p.runs) > 0
 }
 
 // outlastFirstStays returns how many steps it takes until no stay from before them can matter, or 0 if they are too few.
@@ -113,6 +115,57 @@ func (p *stayProof) outlastFirstStays(steps [][]float64) int {
 	return 0
 }
 
+// runsAgree begins runs at so many steps, and reports whether they come to agree.
+func (p *stayProof) runsAgree(steps [][]float64, beginnings int, same func(a, b []float64) bool) bool {
+	for t, emissions := range steps {
+		if t < beginnings {
+			p.begin()
+		}
+		if !p.step(emissions) {
+			return false
+		}
+		if t >= beginnings {
+			p.runs = withoutLikes(p.runs, func(a, b *chain.StayRun) bool { return a.Agrees(b, same) })
+			if len(p.runs) == 1 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// originsAgree is [stayProof.runsAgree] on the sum of the runs. It first goes the opposite way, to find how likely each
+// makes the steps, and so the weight that gives it a fair share.
+func (p *stayProof) originsAgree(steps [][]float64, beginnings int, opposite *chain.StayRuns) bool {
+	back, logLikelihoods := *p, vec.Matrix(beginnings, p.m.States)
+	back.recursion, back.runs = opposite, []*chain.StayRun{opposite.Begin(vec.Identity(p.m.States)...)}
+	for t, emissions := range slices.Backward(steps) {
+		if !back.step(emissions) {
+			p.err = back.err
+			return false
+		}
+		for state := 0; t < beginnings && state < p.m.States; state++ {
+			logLikelihoods[t][state] = opposite.Leaving(back.runs[0], state)
+		}
+	}
+	sum := p.recursion.BeginSum(beginnings * p.m.States)
+	p.runs = []*chain.StayRun{sum}
+	for t, emissions := range steps {
+		for state := 0; t < beginnings && state < p.m.States; state++ {
+			if own := logLikelihoods[t][state]; own > vec.NegInf {
+				sum.AddOrigin(state, -own)
+			}
+		}
+		if !p.step(emissions) {
+			return false
+		}
+		if t >= beginnings && sum.OriginsAgree(sameRatio) {
+			return true
+		}
+	}
+	return false
+}
+
 // scoreStates fills a block with the logs of some steps, by state.
 func (w *Workspace) scoreStates(b *emit.Block, m *Model, src *emit.Source, lo, hi int) error {
 	const numberBytes, tables = 8, 3 // the block's, a copy, and what points into those
@@ -123,19 +176,20 @@ func (w *Workspace) scoreStates(b *emit.Block, m *Model, src *emit.Source, lo, h
 	return nil
 }
 
-// quickestChange returns the step, in the first half of a margin, after which the evidence is soonest against a stay
-// in any one state. A proof may begin anywhere, and takes the fewest runs there.
-func quickestChange(steps [][]float64) (quickest int) {
+// quickestChange returns the step, in the first half of a margin, after which there is soonest enough evidence against
+// each state. A proof may begin anywhere, and takes the fewest runs there.
+func quickestChange(steps [][]float64, enough float64) (quickest int) {
 	against := make([]float64, len(steps[0]))
+	most := enough / float64(len(against)+1) // since a path takes some steps to come back to a state
 	add := func(sign float64, emissions []float64) {
 		top := slices.Max(emissions)
 		for i := 0; i < len(against) && top > vec.NegInf; i++ {
-			against[i] += sign * min(top-emissions[i], 2*endingEvidence)
+			against[i] += sign * min(top-emissions[i], most)
 		}
 	}
 	shortest, end := len(steps), 0
 	for begin := range len(steps) / 2 {
-		for ; end < len(steps) && slices.Min(against) < endingEvidence; end++ {
+		for ; end < len(steps) && slices.Min(against) < enough; end++ {
 			add(+1, steps[end])
 		}
 		if end < len(steps) && end-begin < shortest {
