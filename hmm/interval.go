@@ -2,7 +2,6 @@ package hmm
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
@@ -76,7 +75,7 @@ func (w *Workspace) ForecastIntervals(
 			at := func(tail emit.Tail) float64 { return checker.Quantile(c, f.States, t, tail) }
 			low, high := at(lower), at(upper)
 			// Rounding must not put the median outside a narrow interval.
-			intervals[c] = Interval{low, math.Min(math.Max(at(emit.Tail{Side: -1, Share: 0.5}), low), high), high}
+			intervals[c] = Interval{low, min(max(at(emit.Tail{Side: -1, Share: 0.5}), low), high), high}
 		}
 		return visit(f, intervals)
 	})

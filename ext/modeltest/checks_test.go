@@ -38,6 +38,7 @@ var checks = []struct {
 	{"surplus", func(s *scenario) bool { return s.separated() && severalStates(s) }, unlabelledStateIsFound},
 	{"equivalents", always, equivalentModelsAgree},
 	{"ranges", always, stepColumnsKeepTheirRanges},
+	{"intervals", func(s *scenario) bool { return !s.has("stop", "mirrored", "ends", "scored") }, intervalsCoverTheirShare},
 	{"calibration", func(s *scenario) bool { return !s.has("stop", "mirrored") }, pValuesAreCalibrated},
 	{"units", (*scenario).ample, iterationsIgnoreUnits},
 	{"shards", (*scenario).ample, updateIgnoresUnits},

@@ -1,6 +1,7 @@
 package modeltest
 
 import (
+	"math"
 	"regexp"
 	"slices"
 )
@@ -117,4 +118,30 @@ func (s *scenario) isIntercept(e estimate) bool {
 func (s *scenario) shares(what string) bool {
 	shared, _ := s.options["shared"].([]string)
 	return slices.Contains(shared, what)
+}
+
+func intervalsCoverTheirShare(s *scenario) {
+	const missed, luck = 0.05, 5 // in standard deviations
+	values, rows := slices.Concat(s.data.values...), s.steps(s.truth, s.data, "expected_low", "expected_high")
+	for c, channel := range s.channels {
+		if len(s.channels) == 1 {
+			channel = ""
+		}
+		var n, outside float64
+		for t, row := range rows {
+			low, bounded := at(row, "expected_low."+channel).(float64)
+			if x, seen := values[t][c].(float64); bounded && seen {
+				if n++; x < low || x > number(row, "expected_high."+channel) {
+					outside++
+				}
+			}
+		}
+		slack, least := 1+luck*math.Sqrt(n*missed), 0.0
+		if s.families[c].continuous && !s.has("zero") {
+			least = n * missed
+		}
+		if n > 0 && compared(outside > n*missed+slack || outside < least-slack) {
+			s.Errorf("of %v values of %s from the model itself, %v lie outside their intervals", n, s.channels[c], outside)
+		}
+	}
 }

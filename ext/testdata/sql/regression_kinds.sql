@@ -95,3 +95,6 @@ FROM paired p CROSS JOIN whole w USING (t) WHERE p.t BETWEEN 1700 AND 1733;
 --> 34|30|34|30
 SELECT hmm_fit(1, t, answer, sign, '{"observed": true, "regress_on": ["sign"]}') FROM cells;
 --> error: observed states emit only themselves
+-- A series that is measured half as often never follows a whole step.
+SELECT hmm_fit(1, t, u, iif(t % 2, v, NULL), '{"states": 1, "lags": 1, "covariance": "full"}') FROM pairs;
+--> error: channel 1 has no observations at steps that have the inputs and the lags of all the channels

@@ -2,7 +2,6 @@ package emit
 
 import (
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
@@ -272,7 +271,7 @@ func (e *logitEmitter) unknownShare(counts *Counts, state int, smoothing float64
 	if known < stats.LeastCount {
 		return vec.AtOr(e.Unknown, state, 0)
 	}
-	return math.Min(unknown/(known+unknown), most)
+	return min(unknown/(known+unknown), most)
 }
 
 func (e *logitEmitter) Score(counts *Counts, add param.Score) {

@@ -45,6 +45,11 @@ func (p Placed) Of(seq Sequence) Sequence {
 	return seq[p.First:p.End]
 }
 
+// HasCovariates reports whether a step has all the inputs and lags that the emitter reads.
+func (p Placed) HasCovariates(seq Sequence, t int) bool {
+	return p.regression == nil || p.regression.hasCovariates(p.Of(seq), t)
+}
+
 // Compile validates emissions. The set scores nothing until it is [Set.Planned].
 func Compile(m *work.Meter, k kernel.Set, emissions []Params, inputs param.Inputs) (*Set, error) {
 	if len(emissions) == 0 || slices.Contains(emissions, nil) {
@@ -214,7 +219,7 @@ func (s *Set) Observations(m *work.Meter, seq Sequence) (count int64) {
 	}
 	for t := range steps {
 		if slices.ContainsFunc(s.Emitters, func(e Placed) bool {
-			return seq[e.First:e.End].Observed(t) && (e.regression == nil || e.regression.hasCovariates(e.Of(seq), t))
+			return seq[e.First:e.End].Observed(t) && e.HasCovariates(seq, t)
 		}) {
 			count++
 		}

@@ -2,7 +2,6 @@ package emit
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
@@ -200,7 +199,7 @@ func (e *vector) AddLogs(w *Workspace, rows, offsets []float64, channels Sequenc
 func (e *vector) meanAt(dst []float64, state int, x []float64) []float64 {
 	for c, slopes := range e.Slopes[state] {
 		dst[c] = e.factor(state).mean[c] + floats.Dot(slopes[:len(x)], x)
-		dst[c] = math.Min(math.Max(dst[c], -mostLocation), mostLocation)
+		dst[c] = min(max(dst[c], -mostLocation), mostLocation)
 	}
 	return dst
 }

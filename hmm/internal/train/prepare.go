@@ -41,6 +41,9 @@ func (f *fitter) prepare(sequences []emit.Sequence, labels [][]int32) (err error
 		sequences = Without(sequences, f.outliers)
 		f.Data, err = em.NewData(f.meter(), m, sequences, labels, gap, &f.Options)
 	}
+	if err == nil && f.Init == nil {
+		err = f.checkScored()
+	}
 	if err == nil && f.Tol != 0 { // plain EM counts them like any others
 		f.dropSilent(m)
 	}

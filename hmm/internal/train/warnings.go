@@ -55,10 +55,10 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 	if r.confined != nil && f.hasDistantInputs() {
 		warn(AtBound, r.confined.State, -1, "has a %s that changes too steeply with the inputs to be written at one center "+
 			"with the rest of the model, so the fit stopped at a bound; fit distant ranges of the inputs apart or, if they "+
-			"decide it outright, use more data", r.confined.Name)
+			"decide it outright, use more data", nounFor(r.confined))
 	} else if r.confined != nil {
 		warn(AtBound, r.confined.State, -1, "has a %s that the inputs decide outright in these data, so its slope would "+
-			"grow without end, and the fit stopped at a bound; use more data, or fewer inputs or states", r.confined.Name)
+			"grow without end, and the fit stopped at a bound; use more data, or fewer inputs or states", nounFor(r.confined))
 	} else if r.stalled {
 		warn(Stalled, -1, -1, "after %d updates no step raised the likelihood, though it is not at a maximum; "+
 			"try another seed or init, or freeze less", len(r.History))
@@ -102,6 +102,14 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 			"check the labels and the channels", 100*share)
 	}
 	return warnings, err
+}
+
+// nounFor returns what a warning calls a parameter.
+func nounFor(key *param.Key) string {
+	if key.Name == param.Symbol {
+		return "symbol"
+	}
+	return key.Name
 }
 
 // OutlierWarning says what a fit dropped.
