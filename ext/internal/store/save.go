@@ -229,6 +229,9 @@ func (l *layout) categoricalParameters(channel string, e hmm.Categorical) {
 
 func (l *layout) symbolSlopes(c int, e hmm.Categorical) {
 	for i, coef := range e.Coef {
+		if l.IsEnd(i) {
+			continue
+		}
 		for symbol, name := range l.Layout.Channels[c].Symbols.List {
 			for j, input := range e.On {
 				l.row(l.States.List[i], symbolSlope+name, coef[symbol][j], l.Layout.Names.List[c], 0, l.Layout.Inputs.List[input])

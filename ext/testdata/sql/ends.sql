@@ -163,3 +163,9 @@ SELECT who, state FROM lenient WHERE from_end = 0;
 --> 3|well
 SELECT problem IS NOT NULL FROM lenient WHERE who = 1 AND t = 2;
 --> 1
+
+-- An end has no slopes to store.
+INSERT INTO hmm_save VALUES ('choices', '{"ends": ["z"], "inputs": ["x"], "start": {"a": 1},
+  "transition": {"a": {"a": 0.5, "z": 0.5}}, "emission": {"a": {"l": 0.5, "r": 0.5, "coef": {"r": {"x": 1}}}}}');
+SELECT exp(hmm_loglik('choices', '[["r", 0], ["z", 0]]'));
+--> 0.25
