@@ -142,8 +142,13 @@ func TestWindowsOfStaysOfAnyAge(t *testing.T) {
 		p := dynamicModel(rng, [...]string{"durations", "ongoing"}[rng.IntN(2)], n, spacing, rng.IntN(3) == 0)
 		p.Durations[0].Size = [...]float64{0.05, 1, 40, 1e6}[rng.IntN(4)]
 		p.Durations[1].Mean = [...]float64{1, 3, 12, 25}[rng.IntN(4)]
+		silence := 0
+		if seed%2 == 0 { // regular stays keep their rhythm through a silence, long after the first has ended
+			p.Durations, silence = slices.Repeat([]Duration{{Mean: 2 + 4*rng.Open(), Size: 1e6}}, n), inner/5
+		}
 		m := must(New(p))
 		values := sampleOf(rng, m, inner)[0].Values
+		vec.Fill(values[inner/2-silence:inner/2+silence], math.NaN())
 		for _, result := range []Results{PathResult, PosteriorResult, FilterResult} {
 			margin := 4
 			window := func() (Sequence, Window) {
