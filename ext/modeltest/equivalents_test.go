@@ -50,7 +50,7 @@ var equivalents = []struct {
 		}},
 	{"durations of size 1", func(s *scenario) bool {
 		// A symmetric forecast has ties, and rounding decides on which side of a jump a count's p_value falls.
-		return severalStatesAndShort(s) && !s.has(kindsOfTime...) && !s.has("stop", "symmetric")
+		return severalStatesAndShort(s) && !s.has(kindsOfTime...) && !s.has("stop", "symmetric", "ends")
 	}, func(s *scenario, model object) {
 		leave := func(i int) float64 { return 1 - number(s.transitions(i), s.states[i]) }
 		model["first_stay"] = pick(s, "fresh", "ongoing") // a geometric stay has no age

@@ -150,6 +150,8 @@ var modelFeatures = []feature{
 			return object{"weights": []float64{0.7, 0.3}, "components": []any{narrow, wide}}
 		})
 	}},
+	{"ends", 0.6, func(s *scenario) bool { return len(s.lengths) > 3 },
+		[]string{"scored", "symmetric", "stop", "stationary", "clusters"}, addEnd},
 }
 
 func oneFamily(s *scenario) bool {
@@ -166,7 +168,7 @@ func (s *scenario) transitions(from int) object {
 var fitFeatures = []feature{
 	{"missing", 0.25, always, []string{"scores"}, func(s *scenario) {
 		for _, step := range slices.Concat(s.data.values...) {
-			if c := s.IntN(len(s.channels)); s.chance(0.1) {
+			if c := s.IntN(len(s.channels)); s.chance(0.1) && !hasEnded(step) {
 				step[c] = nil
 			}
 		}

@@ -147,7 +147,7 @@ func (s *scenario) meanings(f fit, d dataset) map[string]string {
 	together, steps := map[[2]string]float64{}, map[string]float64{}
 	values := slices.Concat(s.data.values...)
 	for t, state := range s.decode(f.model, d) {
-		if !slices.Contains(values[t], nil) {
+		if !slices.Contains(values[t], nil) && !hasEnded(values[t]) {
 			together[[2]string{state, s.path[t]}]++
 			steps[state]++
 		}
@@ -195,11 +195,14 @@ func alignedStatesKeepTheirNames(s *scenario) {
 		"states": known, "start": evenly, "transition": keyed(known, func(int) any { return evenly }),
 		"emission": keyed(known, func(i int) any { return child(s.truth["emission"], known[i]) }),
 	})
+	if s.has("ends") {
+		earlier["states"] = append(known, theEnd)
+	}
 	if s.has("continuous") {
 		earlier["rates"] = keyed(known, func(int) any { return object{} })
 		delete(earlier, "transition")
 	}
-	options := with(s.search(), object{"states": len(s.states), "align": earlier})
+	options := with(s.search(), object{"states": len(s.truth["states"].([]any)), "align": earlier})
 	if _, named := options["moves"].(object); named { // which would name the states themselves
 		delete(options, "moves")
 	}

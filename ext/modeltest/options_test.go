@@ -78,7 +78,9 @@ func gaussianChannelsCovary(s *scenario) {
 	}
 	for _, steps := range data.values {
 		for t, step := range steps {
-			steps[t] = append(step[:len(families)], s.NormFloat64())
+			if steps[t] = append(step[:len(families)], s.NormFloat64()); hasEnded(step) {
+				steps[t][0] = nil
+			}
 		}
 	}
 	options := object{"family": append(families, "gaussian"), "states": 2, "covariance": "full",

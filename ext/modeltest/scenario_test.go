@@ -183,9 +183,9 @@ func (s *scenario) sample() {
 		}
 		drawn := s.mustDocument(`SELECT hmm_sample(%s, %v, %v)`, s.truth, steps, int(s.Int32()))
 		var values [][]any
-		for _, step := range drawn["obs"].([]any) {
-			if s.gap != nil {
-				step = child(step, "value")
+		for t, step := range drawn["obs"].([]any) {
+			if s.gap != nil { // an end comes sooner than planned
+				times[t], step = number(step.(object), "t"), child(step, "value")
 			}
 			row := []any{step}
 			if named, ok := step.(object); ok {
@@ -198,7 +198,7 @@ func (s *scenario) sample() {
 		}
 		s.data.values, s.path = append(s.data.values, values), append(s.path, convert[[]string](drawn["path"])...)
 		if s.gap != nil {
-			s.data.times = append(s.data.times, times)
+			s.data.times = append(s.data.times, times[:len(values)])
 		}
 	}
 }

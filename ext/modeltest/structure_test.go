@@ -71,7 +71,7 @@ func addClusters(s *scenario) {
 
 // isTiedInCluster reports whether a parameter can only move with those of other states.
 func (s *scenario) isTiedInCluster(e estimate) bool {
-	return e.is("start_coef") && s.has("clusters") && len(s.states) > 2
+	return e.is("start_coef") && (s.has("clusters") && len(s.states) > 2 || e.State == theEnd)
 }
 
 // isNeverLeft reports whether a parameter is the duration of a state that follows itself.
@@ -86,6 +86,9 @@ func structureHolds(s *scenario) {
 	}
 	allowed := s.values(s.truth)
 	for _, e := range s.estimates(s.fitted.model) {
+		if e.State == theEnd && !s.has("first") {
+			continue // a sequence may begin there
+		}
 		if e.is("start", "transition", "rates") && compared(allowed[e.identity()] == 0) {
 			s.Errorf("%s is %v, but the structure rules it out", e.Path, e.Value)
 		}
@@ -95,7 +98,7 @@ func structureHolds(s *scenario) {
 // newSequencesArePossible runs each sequence backward, which goes against the moves, and joins all, which mixes the
 // clusters.
 func newSequencesArePossible(s *scenario) {
-	if _, given := s.options["smoothing"]; given || s.has("init", "scored") {
+	if _, given := s.options["smoothing"]; given || s.has("init", "scored", "ends") {
 		return
 	}
 	d := dataset{values: [][][]any{reversed(slices.Concat(s.data.values...))}, text: new(json.RawMessage)}

@@ -106,7 +106,7 @@ func (s *scenario) densities(c int) (n float64) {
 			if t > 0 && s.has("step") && s.data.times[i][t]-s.data.times[i][t-1] > 1 {
 				run = 0
 			}
-			if run >= lags && step[c] != nil && step[c] != 0.0 {
+			if run >= lags && step[c] != nil && step[c] != 0.0 && !hasEnded(step) {
 				n++
 			}
 			if run++; slices.ContainsFunc(s.lagsOf(c), func(other int) bool { return step[other] == nil }) {
@@ -148,6 +148,8 @@ func changeTime(s *scenario) change {
 	}
 	if s.has("step") {
 		c.options = object{"step": u.scale}
+	} else {
+		c.logJacobian = s.entries() * math.Log(u.scale) // the time of an end has a density
 	}
 	c.parameter = func(e estimate) (float64, float64) {
 		if e.is("rates") {
