@@ -21,12 +21,12 @@ func modelsOfEachPart(rng *stats.Random) map[string]Params {
 	}
 	means, spreads, slopes := []float64{2, 4, 7}, []float64{1, 2, 3}, [][]float64{{0.2}, {-0.1}, {0.3}}
 	for name, e := range map[string]Emission{
-		"multinomial":      Multinomial{vec.Generate(3, func(int) []float64 { return g.distribution(3) })},
-		"gamma on one":     Extended{Base: Gamma{means, spreads}, Zero: []float64{0.1, 0.2, 0.3}, On: []int{0}, Coef: slopes},
-		"negbin on one":    Extended{Base: NegBin{means, spreads}, Zero: []float64{0.1, 0.2, 0.3}, On: []int{0}, Coef: slopes},
-		"poisson on one":   Extended{Base: Poisson{means}, On: []int{0}, Coef: slopes},
-		"student on two":   Extended{Base: Student{means, spreads, means}, On: []int{0}, Coef: slopes, AR: slopes},
-		"lognormal on one": Extended{Base: LogNormal{means, spreads}, On: []int{0}, Coef: slopes},
+		"multinomial":    Multinomial{vec.Generate(3, func(int) []float64 { return g.distribution(3) })},
+		"gamma on one":   Extended{Base: Gamma{means, spreads}, Zero: []float64{0.1, 0.2, 0.3}, On: []int{0}, Coef: slopes},
+		"negbin on one":  Extended{Base: NegBin{means, spreads}, Zero: []float64{0.1, 0.2, 0.3}, On: []int{0}, Coef: slopes},
+		"poisson on one": Extended{Base: Poisson{means}, On: []int{0}, Coef: slopes},
+		"student on two": Extended{Base: Student{means, spreads, means}, On: []int{0}, Coef: slopes, AR: slopes},
+		"logs on one":    Extended{Base: LogNormal{means, spreads}, On: []int{0}, Coef: slopes},
 		"symbols on one": Categorical{Prob: vec.Generate(3, func(int) []float64 { return g.distribution(3) }), On: []int{0},
 			Coef: [][][]float64{{{0}, {1}, {2}}, {{0}, {-1}, {0.5}}, {{0}, {0.3}, {-2}}}},
 		"vector on both": VectorRegression{Base: Gaussian{vec.Pick(coupled.Base.States, []int{0, 1, 0})}, On: []int{0},

@@ -303,7 +303,7 @@ func TestAdviceNamesTheOptionsInItsWay(t *testing.T) {
 		code, want string
 	}{
 		{wave, func(o *hmm.Options) { o.Components = 2 }, hmm.WarnAutocorrelated, "[1, 3] without components"},
-		{wave, func(o *hmm.Options) { o.Covariance = hmm.Full }, hmm.WarnAutocorrelated, "[1, 3] without covariance"},
+		{wave, func(o *hmm.Options) { o.Covariance = hmm.Full }, hmm.WarnAutocorrelated, "[1, 3], or fit"},
 		{skewed, func(o *hmm.Options) { o.Covariance = hmm.Full }, hmm.WarnWrongFamily, `"lognormal" without covariance`},
 		{kindNamed("gamma").series(rng, 2000, 1, 1, 0), func(o *hmm.Options) { o.SharedVariance = true },
 			hmm.WarnWrongFamily, `"gamma" without a shared variance`},

@@ -13,7 +13,7 @@ import (
 func TestOptionsThatWouldDoNothingAreRefused(t *testing.T) {
 	counts, gaussian := oneState(NegBin{[]float64{3}, []float64{2}}), Shape{Family: GaussianFamily}
 	for want, o := range map[string]Options{
-		"no mixtures":                     {States: 2, Shapes: []Shape{{Family: GaussianFamily, Lags: 1}}, Components: 2},
+		"cannot be a mixture":             {States: 2, Shapes: []Shape{{Family: GaussianFamily, Lags: 1}}, Components: 2},
 		"a frozen variance does not":      {Init: counts, Freeze: FreezeVariance},
 		"a shared variance does not":      {Init: counts, SharedVariance: true},
 		"the lags are to be shared":       {Init: counts, SharedLags: true},
