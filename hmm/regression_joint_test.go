@@ -219,3 +219,22 @@ func TestRangeOfLagsFindsThoseOfAVectorAutoregression(t *testing.T) {
 		}
 	}
 }
+
+// Within one state, the covariance of the latest values follows S ← A S Aᵀ + Σ, with the companion matrix A.
+func TestVectorAutoregressionHasExactVariances(t *testing.T) {
+	const steps = 5
+	companion := mat.NewDense(4, 4, slices.Concat(coupled.Slopes[0][0][1:], coupled.Slopes[0][1][1:],
+		[]float64{1, 0, 0, 0, 0, 1, 0, 0}))
+	noise, latest := mat.NewDense(4, 4, []float64{1, 0.8, 0, 0, 0.8, 2, 15: 0}), mat.NewDense(4, 4, nil)
+	belief := Belief{LogProbs: []float64{0, vec.NegInf}, Steps: 2, Latest: [][]float64{{3, 8}, {-2, 1}}}
+	inputs := slices.Repeat(Values(make([]float64, steps)...), 2)
+	must(0, new(Workspace).ForecastWith(inFirstState(coupled), belief, steps, inputs, func(f Forecast) error {
+		var moved mat.Dense
+		moved.Product(companion, latest, companion.T())
+		latest.Add(&moved, noise)
+		for c, got := range f.Channels {
+			near(t, "a variance", got.Variance, latest.At(c, c), 1e-12)
+		}
+		return nil
+	}))
+}
