@@ -47,7 +47,8 @@ func ending(rng *stats.Random, p Params, steps, lifetime, end int) Sequence {
 	})
 	seq := append(Values(values...), driversOf(rng, p, steps)...)
 	if lifetime < steps {
-		seq[0].Ends = slices.Concat(slices.Repeat([]int32{Missing}, lifetime), slices.Repeat([]int32{int32(end)}, steps-lifetime))
+		seq[0].Ends = slices.Concat(slices.Repeat([]int32{Missing}, lifetime),
+			slices.Repeat([]int32{int32(end)}, steps-lifetime))
 	}
 	return seq
 }
@@ -243,7 +244,8 @@ func TestSamplesWithEndsRefit(t *testing.T) {
 			o.Time = map[bool]Time{true: Stepped, false: Continuous}[p.Stepped]
 		}
 		fitted, report := mustFit(data, o)
-		gain := report.LogLikelihood - vec.Sum(vec.Map(data, func(seq Sequence) float64 { return must(m.LogLikelihood(seq)) }))
+		gain := report.LogLikelihood -
+			vec.Sum(vec.Map(data, func(seq Sequence) float64 { return must(m.LogLikelihood(seq)) }))
 		if gain < 0 || gain > 8+float64(report.Parameters) || !slices.Equal(fitted.Params().Ends, []int{2, 3}) {
 			t.Errorf("%s: with %d parameters the fit gains %v on the truth, and has the ends %v", kind, report.Parameters, gain,
 				fitted.Params().Ends)

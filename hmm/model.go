@@ -30,7 +30,8 @@ type Params struct {
 
 	// Ends lists states that are never left and always seen, as a death is. A step is in the one that the Ends of its
 	// sequence's first [Channel] number by their place in this list, and otherwise in none. In real time it enters the
-	// end at exactly its own time, which in continuous time has a density. An end's emission must be valid, but is not read.
+	// end at exactly its own time, which in continuous time has a density. An end's emission must be valid, but is
+	// not read.
 	Ends []int
 
 	// Emissions are independent given the state, and take a sequence's channels in order.
@@ -69,8 +70,8 @@ func (p Params) internal() (model.Params, error) {
 }
 
 func paramsOf(parts model.Params) Params {
-	p := Params{Emissions: vec.Map(parts.Emissions, emissionOf), Inputs: parts.Inputs, Center: parts.Center, Ends: parts.Ends}
-	p.Clusters = parts.Clusters
+	p := Params{Emissions: vec.Map(parts.Emissions, emissionOf), Inputs: parts.Inputs, Center: parts.Center}
+	p.Clusters, p.Ends = parts.Clusters, parts.Ends
 	switch start := initial.InClusters(parts.Start, nil).(type) {
 	case initial.Fixed:
 		p.Start = start

@@ -101,8 +101,8 @@ func TestReachKeepsItsDigitsWhereMovesAreRare(t *testing.T) {
 }
 
 func TestReachCountsAStopAsNeverArriving(t *testing.T) {
-	m := must(New(Params{Start: []float64{1, 0}, Transition: [][]float64{{0.5, 0.125}, {0, 0.5}}, Stop: []float64{0.375, 0.5},
-		Emissions: []Emission{Poisson{[]float64{1, 1}}}}))
+	m := must(New(Params{Start: []float64{1, 0}, Transition: [][]float64{{0.5, 0.125}, {0, 0.5}},
+		Stop: []float64{0.375, 0.5}, Emissions: []Emission{Poisson{[]float64{1, 1}}}}))
 	if got := must(new(Workspace).Reach(m, []int{1}, ever))[0]; got != (Passage{Prob: 0.25, MeanTime: 2}) {
 		t.Errorf("the passage is %v", got)
 	}

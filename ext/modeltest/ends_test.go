@@ -53,7 +53,8 @@ func (s *scenario) entries() (n float64) {
 func endsAreSeen(s *scenario) {
 	steps := slices.Concat(s.data.values...)
 	for t, row := range s.steps(s.fitted.model, s.data, "probs") {
-		if p := numberOrZero(row, "probs."+theEnd); compared(math.Abs(p-0.5) < 0.5-rounding || p > 0.5 != hasEnded(steps[t])) {
+		p := numberOrZero(row, "probs."+theEnd)
+		if compared(math.Abs(p-0.5) < 0.5-rounding || p > 0.5 != hasEnded(steps[t])) {
 			s.Fatalf("step %d is %v, and is in the end with a probability of %v", t, steps[t], p)
 		}
 	}

@@ -71,7 +71,8 @@ func (p *parser) ends() (ends []int, err error) {
 		}
 		state, known := p.states.Find([]byte(names.List[i]))
 		if ends = append(ends, state); !known {
-			err = fmt.Errorf("ends names the undeclared state %s (the states: %s)", jsontext.Excerpt(names.List[i]), p.states.Names)
+			err = fmt.Errorf("ends names the undeclared state %s (the states: %s)", jsontext.Excerpt(names.List[i]),
+				p.states.Names)
 		}
 	}
 	return ends, err

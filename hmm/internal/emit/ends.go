@@ -136,7 +136,8 @@ func (src *Source) appendEnds(other *Source, lo, hi int) {
 }
 
 // SpreadEnds completes [Source.Spread] for a model with ends. An end is entered at its row, unless the sequence goes
-// on from a belief that is in it already. The steps between other rows are unseen, so that no forecast assumes survival.
+// on from a belief that is in it already. The steps between other rows are unseen, so that no forecast assumes
+// survival.
 func (src *Source) SpreadEnds(rows Sequence, places []int, inEnd bool) {
 	ends, from := make([]int32, src.Len()), 0
 	for row, place := range places {

@@ -12,7 +12,9 @@ func (m *Model) CheckEnd(src *emit.Source) error { return m.Markov.CheckEnd(m.sp
 
 // endOf returns the number of the end that a belief is in, or [emit.Missing]. The belief may be nil.
 func (m *Model) endOf(b *chain.Belief) int {
-	return slices.IndexFunc(m.Emissions.Ends, func(state int) bool { return b != nil && b.Steps > 0 && b.LogProbs[state] == 0 })
+	return slices.IndexFunc(m.Emissions.Ends, func(state int) bool {
+		return b != nil && b.Steps > 0 && b.LogProbs[state] == 0
+	})
 }
 
 // checkGoesOn returns an error if a belief is in an end, and the steps that follow are not.
