@@ -53,7 +53,7 @@ func frozenInterceptBindsOnlyItsLine(s *scenario) {
 		data = data.mapped(len(s.channels)+i, years.of)
 	}
 	changed := s.fit(data, with(options, object{"freeze": []string{frozen.Path}}))
-	if changed.warns("at_bound") && !plain.warns("at_bound") {
+	if changed.warns("at_bound") && plain.Converged {
 		s.Fatalf("with %s frozen, the fit meets a bound", frozen.Path)
 	}
 	s.keepsSlopes("with years and "+frozen.Path+" frozen", plain, changed, func(e estimate) bool {

@@ -116,6 +116,9 @@ func near(a, b, tolerance float64) bool {
 	return compared(a == b || math.Abs(a-b) <= tolerance*max(1, min(math.Abs(a), math.Abs(b))))
 }
 
+// underflow is so near 0 that rounding decides whether it gets there.
+const underflow = 1e-300
+
 // difference describes the first place at which two JSON values differ, or is empty.
 func difference(path string, a, b any, tolerance float64) string {
 	var places []string
@@ -133,6 +136,9 @@ func difference(path string, a, b any, tolerance float64) string {
 	default:
 		x, isNumber := a.(float64)
 		y, ok := b.(float64)
+		if tolerance > 0 && (a == nil && math.Abs(y) < underflow || b == nil && math.Abs(x) < underflow) && isNumber != ok {
+			return "" // a document leaves out a probability of 0
+		}
 		if tolerance > 0 && (strings.Contains(path, ".size") || strings.Contains(path, ".df")) && min(x, y) > 1 {
 			x, y = 1/x, 1/y // the likelihood is flat as these go to infinity
 		}
