@@ -74,7 +74,8 @@ var historyFamilies = []historyFamily{
 	{"gaussian", emissionAt(`{"mean": [%v, 0], "covariance": [[1, 0.3], [0.3, 4]], "ar": [[[0.2, 0.1], [0.5, -0.1]]]}`,
 		asItIs), drawEach(asItIs, asItIs), "'n/a'"},
 	{"classifier", emissionAt(`{"prior": %v}`, func(float64) float64 { return 1.0 / 3 }), drawShares, "'[2,0,0]'"},
-	{"scores", func(float64) string { return "{}" }, drawEach(nearnessTo(0), nearnessTo(2), nearnessTo(4)), "'[0,null,0]'"},
+	{"scores", func(float64) string { return "{}" },
+		drawEach(nearnessTo(0), nearnessTo(2), nearnessTo(4)), "'[0,null,0]'"},
 	// These two are symmetric, so that paths tie. In the second a sequence can be impossible.
 	{"categorical", symbolsAt("0.8", "0.1"), drawSymbol, "'other'"},
 	{"categorical", symbolsAt("0.8", "0.1"), drawSymbol, "'other'"},
@@ -133,7 +134,8 @@ var historyChains = []string{
 	sticky + `, "start_coef": {"B": {"x": 2}}`,
 	sticky + `, "step": "1h", "transition_coef": {"A": {"B": {"x": 2}}}`,
 	sticky + `, "step": "1h", "cycle": "1d", "cycle_coef": {"A": {"B": {"cos 1d": 2}}}`,
-	`"rates": [[0, 0.1, 0.05], [0.02, 0, 0.03], [0.2, 0, 0]], "time_unit": "1h", "transition_coef": {"A": {"B": {"x": 2}}}`,
+	`"rates": [[0, 0.1, 0.05], [0.02, 0, 0.03], [0.2, 0, 0]], "time_unit": "1h", ` +
+		`"transition_coef": {"A": {"B": {"x": 2}}}`,
 	`"transition": [[0.9, 0.1, 0], [0.2, 0.8, 0], [0, 0, 1]], "clusters": {"both": ["A", "B"], "last": ["C"]}`,
 	`"transition": [[0.9, 0.099, 0.001], [0.2, 0.799, 0.001], [0, 0, 1]], "ends": ["C"]`,
 	manyStates,

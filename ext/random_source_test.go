@@ -239,8 +239,8 @@ func (s *randomSource) createDecoded(source string) {
 	s.add(`INSERT INTO hmm_save VALUES ('plain', '{%[1]s, "emission": [[0.9, 0.1], [0.2, 0.8]]}'), `+
 		`('other', '{%[1]s, "emission": [[0.3, 0.7], [0.65, 0.35]]}'), `+
 		`('timed', '{%[1]s, "emission": [[0.9, 0.1], [0.2, 0.8]], "step": "6h"}')`, chain)
-	s.add(`INSERT INTO hmm_save VALUES ('apart', '{"states": ["A", "B"], "start": [0.6, 0.4], "clusters": {"a": "A", "b": "B"}, ` +
-		`"transition": [[1, 0], [0, 1]], "emission": [[0.55, 0.45], [0.45, 0.55]]}')`)
+	s.add(`INSERT INTO hmm_save VALUES ('apart', '{"states": ["A", "B"], "start": [0.6, 0.4], ` +
+		`"clusters": {"a": "A", "b": "B"}, "transition": [[1, 0], [0, 1]], "emission": [[0.55, 0.45], [0.45, 0.55]]}')`)
 	s.add("CREATE TABLE member (id INTEGER PRIMARY KEY, sequence)")
 	s.add("INSERT INTO member SELECT id, dense_rank() OVER (ORDER BY %sNULL) FROM %s", s.keyNames(), source)
 
@@ -262,7 +262,8 @@ func (s *randomSource) createDecoded(source string) {
 		by = ", by=(" + strings.TrimSuffix(s.keyNames(), ", ") + ")"
 	}
 	s.add("CREATE VIRTUAL TABLE decoded USING hmm(%s, model=%s%s%s, value=v)", source, model, by, time)
-	s.add("CREATE TABLE steps AS SELECT ids ->> pos AS id, state, prob, cluster, cluster_prob FROM (SELECT %s AS m, hmm_seq(%[2]s, v) AS obs, "+
+	s.add("CREATE TABLE steps AS SELECT ids ->> pos AS id, state, prob, cluster, cluster_prob "+
+		"FROM (SELECT %s AS m, hmm_seq(%[2]s, v) AS obs, "+
 		"hmm_seq(%[2]s, "+seconds+") AS times, hmm_seq(%[2]s, id) AS ids FROM r JOIN member USING (id) "+
 		"GROUP BY sequence), hmm_steps(m, obs, times)", model, order)
 	s.add("CREATE TABLE plain (id INTEGER, %st %s, clock, v, n, state NUMERIC, prob REAL, "+

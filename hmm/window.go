@@ -52,7 +52,7 @@ const (
 // state that it never comes back to, if a sequence can be impossible, or if a duration all but rules out short stays.
 func (m *Model) Forgets() bool { return m.forgets.Get(nil).Unlabeled }
 
-// ForgetsWithLabels is [Model.Forgets] for a sequence that may have labels, if time passes between any two of its steps.
+// ForgetsWithLabels is [Model.Forgets] for a sequence that may have labels, if time passes between its steps.
 func (m *Model) ForgetsWithLabels() bool { return m.forgets.Get(nil).Labeled }
 
 // Doubt returns 0 if it can prove that a window, taken as a sequence of its own, gives its wanted steps the
@@ -103,7 +103,7 @@ func (w *Workspace) Doubt(m *Model, seq Sequence, win Window, results Results) (
 	return w.tieDoubt(m, seq, win, results)
 }
 
-// intervalDoubt concerns the ends that jump where the share of a tail is just that of some counts, or of a distant state.
+// intervalDoubt concerns the ends that jump where the share of a tail is just that of some counts or some states.
 // What a margin leaves changes every share by less than a nudge, so the true ends lie between those of two levels.
 func (w *Workspace) intervalDoubt(m *Model, seq Sequence, win Window) (Doubt, error) {
 	const mostMoved = 1e-9 // of an end's size, or of the interval's

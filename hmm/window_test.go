@@ -78,7 +78,8 @@ func windowScenario(rng *stats.Random, length int) (m *Model, seq Sequence) {
 	switch rng.IntN(3) {
 	case 0:
 		kinds := emissionKinds[rng.IntN(len(emissionKinds))]
-		return must(New(g.params([...]int{1 + rng.IntN(9), 70}[rng.IntN(16)/15], rng.IntN(4) == 0, kinds))), g.sequence(length, kinds)
+		states := [...]int{1 + rng.IntN(9), 70}[rng.IntN(16)/15]
+		return must(New(g.params(states, rng.IntN(4) == 0, kinds))), g.sequence(length, kinds)
 	case 1:
 		m = symmetricModel([...]float64{0.2, 0.6, 0.8, 0.99}[rng.IntN(4)])
 	default:
@@ -265,7 +266,8 @@ func TestLabelsNeedEveryPathToBePossible(t *testing.T) {
 		p := dynamicModel(stats.NewRandom(1, 0), "plain", 2, 1, false)
 		p.Start, p.Transition[1] = c.start, c.moves
 		seq := Values(0, 0, 0).WithLabels([]int32{Missing, 0, Missing})
-		if got := must(new(Workspace).Doubt(must(New(p)), seq, Window{Last: true, Lo: 2, Hi: 3}, FilterResult)); got != c.want {
+		win := Window{Last: true, Lo: 2, Hi: 3}
+		if got := must(new(Workspace).Doubt(must(New(p)), seq, win, FilterResult)); got != c.want {
 			t.Errorf("%s: the doubt is %b, want %b", name, got, c.want)
 		}
 	}

@@ -34,7 +34,8 @@ func (c *Conn) NewScan(columns, keys []string, rest string) (_ *Scan, err error)
 		calls = append(calls, c.collector+"("+strings.Join(part, ", ")+")")
 	}
 	s := &Scan{conn: c, calls: len(calls)}
-	if s.prepared, s.slot, err = c.borrow("SELECT " + strings.Join(append(calls, keys...), ", ") + " " + rest); err != nil {
+	sql := "SELECT " + strings.Join(append(calls, keys...), ", ") + " " + rest
+	if s.prepared, s.slot, err = c.borrow(sql); err != nil {
 		return nil, err
 	}
 	liveHandles.Add(1)

@@ -153,8 +153,8 @@ func (c *Conn) acquire(s *statement, sql string) (prepared *C.sqlite3_stmt, keep
 	return prepared, keep, err
 }
 
-// borrow takes a statement out of its slot or prepares it, for a user that outlasts the call, and so perhaps the keeper.
-// Such statements vary with the host's queries, and so leave half the slots to the fixed ones.
+// borrow takes a statement out of its slot or prepares it, for a user that outlasts the call, and so perhaps the
+// keeper. Such statements vary with the host's queries, and so leave half the slots to the fixed ones.
 func (c *Conn) borrow(sql string) (prepared *C.sqlite3_stmt, slot int, err error) {
 	s := c.statements[sql]
 	if s == nil {

@@ -55,9 +55,13 @@ func parseDefinition(arguments []string) (*definition, error) {
 		return nil, fmt.Errorf("the first argument is %s, but it must name a table or a view; %s",
 			jsontext.Excerpt(arguments[0]), usage)
 	}
-	d := &definition{database: unquote(source[1]), source: unquote(source[2]), model: sqlite.NullValue, level: hmm.DefaultLevel}
+	d := &definition{
+		database: unquote(source[1]), source: unquote(source[2]), model: sqlite.NullValue, level: hmm.DefaultLevel,
+	}
 	var model []string
-	lists := map[string]*[]string{"model": &model, "by": &d.by, "time": &d.time, "value": &d.value, "label": &d.label}
+	lists := map[string]*[]string{
+		"model": &model, "by": &d.by, "time": &d.time, "value": &d.value, "label": &d.label,
+	}
 	given := map[string]bool{}
 	for _, argument := range arguments[1:] {
 		key, text, _ := strings.Cut(argument, "=")
@@ -72,8 +76,8 @@ func parseDefinition(arguments []string) (*definition, error) {
 			}
 			continue
 		case list == nil:
-			return nil, fmt.Errorf("the argument %s is unknown; %s, and add any of label, errors, run_gap, level and model_prefix",
-				jsontext.Excerpt(argument), usage)
+			return nil, fmt.Errorf("the argument %s is unknown; %s, and add any of label, errors, run_gap, level and "+
+				"model_prefix", jsontext.Excerpt(argument), usage)
 		case *list != nil:
 			return nil, fmt.Errorf("the argument %s is repeated; give several columns as %[1]s=(a, b)", key)
 		case !listForm.MatchString(text):

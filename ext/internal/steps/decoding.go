@@ -161,7 +161,8 @@ func (dec *Decoder) findIntervals(d *Decoding) error {
 		if err := dec.Hold(d, 8*len(seq)*seq.Len()); err != nil { // for the second end
 			return nil, err
 		}
-		low, high, err := dec.Space.IntervalsOf(m, seq, cmp.Or(d.Level, hmm.DefaultLevel), d.Margins[0], seq.Len()-d.Margins[1])
+		level := cmp.Or(d.Level, hmm.DefaultLevel)
+		low, high, err := dec.Space.IntervalsOf(m, seq, level, d.Margins[0], seq.Len()-d.Margins[1])
 		return slices.Concat(low, high), err
 	})
 }

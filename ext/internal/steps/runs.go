@@ -7,7 +7,8 @@ type Run struct{ Number, First int32 }
 const RunBytes = 8
 
 // FindRuns fills in the runs of the steps from lo on, which go on across gaps up to a tolerated time. at returns the
-// decoding of a step and its position there, or nil. Runs go by the names of the states, and so outlast a change of model.
+// decoding of a step and its position there, or nil. Runs go by the names of the states, and so outlast a change
+// of model.
 func FindRuns(runs []Run, lo int, tolerated float64, at func(t int) (*Decoding, int)) {
 	var before *Decoding
 	for t, position, now := lo, 0, (Run{Number: -1}); t < len(runs); t++ {

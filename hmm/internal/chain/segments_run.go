@@ -139,7 +139,8 @@ func (r *StayRuns) stepState(m *work.Meter, run *StayRun, state int, emission fl
 		o.leaving[state], negligible = o.average(r.scores, o.stays[state]), negligible-originsReserve
 		m.Add(len(stays) * o.count)
 	}
-	for len(stays) > 0 && (stays[0] == vec.NegInf || stays[0]+lengths.logBounds[len(stays)-1] < r.leaving[state]+negligible) {
+	least := r.leaving[state] + negligible
+	for len(stays) > 0 && (stays[0] == vec.NegInf || stays[0]+lengths.logBounds[len(stays)-1] < least) {
 		stays = stays[1:]
 	}
 	if run.stays[state] = stays; o != nil {
@@ -150,8 +151,8 @@ func (r *StayRuns) stepState(m *work.Meter, run *StayRun, state int, emission fl
 // Leaving returns the log of the weight with which a state is left after a run's step, which must be the latest one.
 func (r *StayRuns) Leaving(run *StayRun, state int) float64 { return r.leaving[state] + run.logScale }
 
-// total returns the log of the sum of some weights, or of the greatest. A sum leaves in place of their logs their ratios to
-// the greatest, unless all are 0.
+// total returns the log of the sum of some weights, or of the greatest. In place of their logs, a sum other than 0
+// leaves their ratios to the greatest.
 func (r *StayRuns) total(logs []float64) float64 {
 	const leastLog = -700 // that the kernel takes, and far too small to count
 	top := vec.NegInf

@@ -158,7 +158,9 @@ func (w *Workspace) forgetsEntry(m *Model, src *emit.Source, win Window, side Do
 			copy(run, r.beforeRow(0))
 		}
 		runs = slices.DeleteFunc(runs, func(run []float64) bool { return wide.Sum(r.widened(rows[0], run)).Mantissa == 0 })
-		runs = withoutLikes(runs, func(a, b []float64) bool { return inProportion(r.widened(rows[0], a), r.widened(rows[1], b)) })
+		runs = withoutLikes(runs, func(a, b []float64) bool {
+			return inProportion(r.widened(rows[0], a), r.widened(rows[1], b))
+		})
 		if len(runs) == 1 {
 			return true, nil
 		}

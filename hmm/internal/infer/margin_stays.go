@@ -104,11 +104,12 @@ func (p *stayProof) step(emissions []float64) bool {
 	return precise && p.err == nil && len(p.runs) > 0
 }
 
-// outlastFirstStays returns how many steps it takes until no stay from before them can matter, or 0 if they are too few.
+// outlastFirstStays returns how many steps it takes until no earlier stay can matter, or 0 if they are too few.
 func (p *stayProof) outlastFirstStays(steps [][]float64) int {
 	p.begin()
 	for t := 0; t < len(steps) && p.step(steps[t]); t++ {
-		if p.runs = slices.DeleteFunc(p.runs, func(run *chain.StayRun) bool { return !run.InFirstStay() }); len(p.runs) == 0 {
+		p.runs = slices.DeleteFunc(p.runs, func(run *chain.StayRun) bool { return !run.InFirstStay() })
+		if len(p.runs) == 0 {
 			return t + 1
 		}
 	}
