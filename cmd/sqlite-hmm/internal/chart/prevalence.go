@@ -79,6 +79,7 @@ func Shares(moves []Move, states int, times []float64, censored bool) (all [][]f
 func (f *Figure) prevalencePlot() *plot.Plot {
 	v, p := f.Prevalence, plot.New()
 	p.X.Min, p.X.Max, p.X.Label.Text = 0, v.Times[len(v.Times)-1], label(v.Label, 60)
+	p.X.Tick.Marker = Axis{}.ticks()
 	p.Y.Min, p.Y.Max, p.Y.Label.Text = 0, 1, "share: model (line) and rows (dots)"
 	p.Add(painter(func(c draw.Canvas, at func(x, y float64) vg.Point) {
 		for state := range f.States {
