@@ -23,12 +23,12 @@ func (m *Model) ClusterProbs(seq Sequence) ([]float64, error) {
 }
 
 // ClusterProbs is [Model.ClusterProbs]. It costs as much as [Workspace.Posterior].
-func (w *Workspace) ClusterProbs(m *Model, seq Sequence) (probs []float64, err error) {
+func (w *Workspace) ClusterProbs(m *Model, seq Sequence) ([]float64, error) {
 	if m.Clusters() == 0 {
 		return nil, nil
 	}
-	probs = m.ClusterProbsAt(m.compiled.StartProbs)
-	err = w.Posterior(m, seq, func(t int, states []float64) {
+	probs := m.ClusterProbsAt(m.compiled.StartProbs)
+	err := w.Posterior(m, seq, func(t int, states []float64) {
 		if t == 0 {
 			probs = m.ClusterProbsAt(states)
 		}
