@@ -53,7 +53,7 @@ func frozenInterceptBindsOnlyItsLine(s *scenario) {
 		data = data.mapped(len(s.channels)+i, years.of)
 	}
 	changed := s.fit(data, with(options, object{"freeze": []string{frozen.Path}}))
-	if changed.warns("at_bound") && plain.Converged {
+	if changed.warns("at_bound") && plain.Converged && !s.hasRunawaySlope(plain) {
 		s.Fatalf("with %s frozen, the fit meets a bound", frozen.Path)
 	}
 	s.keepsSlopes("with years and "+frozen.Path+" frozen", plain, changed, func(e estimate) bool {
@@ -70,6 +70,14 @@ func frozenInterceptBindsOnlyItsLine(s *scenario) {
 	if got := atZero[frozen.identity()]; !near(got, frozen.Value, rounding) {
 		s.Errorf("%s is frozen at %v, but comes to %v at inputs of 0", frozen.Path, frozen.Value, got)
 	}
+}
+
+// hasRunawaySlope reports whether the inputs, which are standard normal, decide some move outright.
+func (s *scenario) hasRunawaySlope(f fit) bool {
+	const outright = 10
+	return slices.ContainsFunc(s.estimates(f.model), func(e estimate) bool {
+		return e.isSlope() && math.Abs(e.Value) > outright
+	})
 }
 
 func canBeSteep(s *scenario) bool {

@@ -39,11 +39,23 @@ func never(*scenario) bool         { return false }
 func oneState(s *scenario) bool    { return len(s.states) == 1 }
 func oneGaussian(s *scenario) bool { return s.gaussians() == 1 }
 
-// Logits are not smoothed, and with durations or rates each of two states has one way out.
+// Logits are not smoothed, and with durations or rates only the choice among the ways out is.
 func nothingToSmooth(s *scenario) bool {
-	fixedMoves := s.has("transition_on", "cycle") || s.has("durations", "continuous") && len(s.states) == 2
+	fixedMoves := s.has("transition_on", "cycle") || s.has("durations", "continuous") && !s.hasChoiceOfExits()
 	evenStart := near(numberOrZero(s.fitted.model, "start.a"), 1/float64(len(s.states)), amplifiedRounding)
 	return oneState(s) || s.has("all labels") || (s.has("start_on", "first") || evenStart) && fixedMoves
+}
+
+func (s *scenario) hasChoiceOfExits() bool {
+	exits := map[string]int{}
+	for _, e := range s.estimates(s.fitted.model) {
+		if e.is("transition", "rates") && e.Value > 0 {
+			if exits[e.State]++; exits[e.State] > 1 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func alreadyShared(s *scenario) bool { return oneState(s) || s.options["covariance"] == "tied" }

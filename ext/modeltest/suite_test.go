@@ -11,11 +11,20 @@ import (
 	"flag"
 	"math/rand/v2"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
 )
+
+// The heap is so small that collecting it, and profiling it each time, would take a third of the run.
+func TestMain(m *testing.M) {
+	runtime.MemProfileRate = 0
+	debug.SetGCPercent(1000)
+	m.Run()
+}
 
 // quickSeeds is as many scenarios as take about ten seconds.
 const quickSeeds = 150
