@@ -25,6 +25,9 @@ type Report struct {
 
 	Warnings []Warning
 	Outliers []Outlier // which all of the above leave out
+	OnlyLast *OnlyLast // what a warning [WarnOnlyEnds] is about, or else nil
+	// NoMoreStates is nil unless one more state was to be tried, but left a sequence no way into its end.
+	NoMoreStates error
 	// StdErrors has those that were asked for and exist, by parameters whose Value is 0.
 	StdErrors map[Parameter]float64
 
@@ -57,7 +60,8 @@ const (
 	WarnStalled         = train.Stalled
 	WarnAtBound         = train.AtBound
 	WarnIrregularTime   = "irregular_time" // left to callers, who alone see the times
-	WarnOnlyEnds        = "only_ends"      // left to callers, who have the names of the symbols
+	WarnOnlyEnds        = "only_ends"
+	WarnNoMoreStates    = "no_more_states"
 	WarnLabelsDisagree  = train.LabelsDisagree
 	WarnOutliers        = train.Outliers
 	WarnSeparated       = train.Separated
@@ -109,6 +113,13 @@ func fit(sequences []Sequence, labels [][]int32, o *Options) (_ *Model, _ Report
 		return nil, Report{}, err
 	}
 	f.report.Warnings = append(f.report.Warnings, warnings...)
+	if f.report.NoMoreStates != nil {
+		f.report.Warnings = append(f.report.Warnings, Warning{Code: WarnNoMoreStates, State: -1, Channel: -1,
+			Problem: "more states might do better, but the allowed moves would then rule out some of the data"})
+	}
+	if err := data.reviewLastSymbols(&f, o); err != nil {
+		return nil, Report{}, err
+	}
 	return f.model, f.report, nil
 }
 
@@ -171,6 +182,6 @@ func reportOf(r *train.Result, sequences, states int) Report {
 		LogLikelihood: r.LogLikelihood, History: r.History, Converged: r.Converged,
 		AIC: r.AIC(), BIC: r.BIC(), ICL: r.ICL(), Parameters: r.Parameters,
 		Sequences: sequences, Observations: r.Observations,
-		Warnings: r.Warnings, Outliers: r.Outliers, States: states,
+		Warnings: r.Warnings, Outliers: r.Outliers, NoMoreStates: r.NoMoreStates, States: states,
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/train"
 )
 
@@ -165,6 +166,7 @@ func (v *validation) judge(o *Options) (*Validation, error) {
 func (v *validation) bestStates(d trainingSet, o *Options) (best fitted, err error) {
 	var reports []Report
 	var winner *Options
+	var noMoreStates error
 	count, bestAt := max(o.States, o.UpToStates)-o.States+1, 0
 	if o.Init != nil {
 		count = 1
@@ -177,6 +179,12 @@ func (v *validation) bestStates(d trainingSet, o *Options) (best fitted, err err
 			one.Durations, one.FirstStay = false, EitherFirstStay
 		}
 		f, err := d.fit(one.forPart(0, 1, 1+v.asked.Folds))
+		if i > 0 && fault.IsImpossible(err) {
+			if bestAt == i-1 {
+				noMoreStates = err
+			}
+			break
+		}
 		if err == nil {
 			f.report.HeldOut, err = v.judge(one.forPart(1, 1+v.asked.Folds, 1+v.asked.Folds))
 		}
@@ -194,7 +202,7 @@ func (v *validation) bestStates(d trainingSet, o *Options) (best fitted, err err
 		best.report.HeldOut = reports[bestAt].HeldOut
 	}
 	if count > 1 {
-		best.report.Candidates = reports
+		best.report.Candidates, best.report.NoMoreStates = reports, noMoreStates
 		best.report.AtRangeEnd = bestAt == count-1 || bestAt == 0 && o.States > 1+o.Ends
 	}
 	return best, err

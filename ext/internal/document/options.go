@@ -249,10 +249,11 @@ func (o *Options) CheckAgainst(m *Model, space *hmm.Workspace) error {
 	if err := cmp.Or(err, o.checkEnds(m), o.checkDynamics(m), o.checkRegression(m), o.findPaths(m, space)); err != nil {
 		return err
 	}
-	if !o.AllowsStates(states.Len()) {
+	asFitted := o.StateNames != nil && slices.Equal(o.withEndsLast(o.StateNames).List, states.List)
+	if !asFitted && !o.AllowsStates(states.Len()) {
 		return fmt.Errorf("option states does not match the starting model, which has %d; leave it out", states.Len())
 	}
-	if o.Ordered || o.StateNames != nil && !slices.Equal(o.StateNames.List, states.List) {
+	if o.Ordered || o.StateNames != nil && !asFitted && !slices.Equal(o.StateNames.List, states.List) {
 		return errors.New("the starting model's states keep their names and order; " +
 			"leave out order_by and any names in states")
 	}

@@ -61,12 +61,17 @@ func SameNames(a, b *sequence.Names) bool {
 		slices.Sorted(slices.Values(b.List))))
 }
 
-// checkEndMoves returns an error if the option moves leads out of an end.
+// checkEndMoves returns an error if the option moves leads out of an end, or never into it.
 func (o *Options) checkEndMoves(states *sequence.Names) error {
 	for i := range o.EndNames.Len() {
 		end := o.EndNames.List[i]
 		if slices.ContainsFunc(states.List, func(to string) bool { return to != end && o.moves[[2]string{end, to}] }) {
 			return fmt.Errorf("option moves leads out of %s, but an end is never left; leave out its moves",
+				jsontext.Excerpt(end))
+		}
+		leadsIn := func(from string) bool { return from != end && o.moves[[2]string{from, end}] }
+		if o.moves != nil && !slices.ContainsFunc(states.List, leadsIn) {
+			return fmt.Errorf("option moves has no move into the end %s; add it to the list of each state that leads there",
 				jsontext.Excerpt(end))
 		}
 	}

@@ -1,7 +1,6 @@
 package sequence
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -76,53 +75,4 @@ func (s *LayoutDetector) isEnd(channel *detected, value jsontext.Value) bool {
 		_, s.ended = s.Ends.Find(value.Name(&s.scratch))
 	}
 	return s.ended
-}
-
-// OnlyEnds returns what to tell of a symbol that is always the last of its sequence, more often than chance would
-// have it, or "" if there is none.
-func OnlyEnds(layout *Layout, sequences []hmm.Sequence) (channel int, problem string) {
-	for c := range layout.Channels {
-		symbols := layout.Channels[c].Symbols
-		if symbols == nil || c > 0 && layout.Ends != nil {
-			continue
-		}
-		if symbol, times := onlyLast(sequences, c, symbols.Len()); times > 0 {
-			remedy := "name it in the option ends"
-			if c > 0 {
-				remedy = "put it in the first channel on those rows, and " + remedy
-			}
-			return c, fmt.Sprintf("the symbol %s only ever ends a sequence, as it does %d times, but the model lets anything "+
-				"follow it; if it is final, as a death is, %s", jsontext.Excerpt(symbols.List[symbol]), times, remedy)
-		}
-	}
-	return 0, ""
-}
-
-// onlyLast returns the commonest such symbol of a channel, and how often it occurs.
-func onlyLast(sequences []hmm.Sequence, channel, symbols int) (symbol, times int) {
-	const byChance = 1e-3 // in so many fits
-	last, earlier := make([]int, symbols), make([]bool, symbols)
-	var lasts, all float64
-	for _, seq := range sequences {
-		if seq.Len() == 0 {
-			continue
-		}
-		isLast := seq.Lifetime() == seq.Len()
-		for _, s := range slices.Backward(seq[channel].Symbols) {
-			if s == hmm.Missing || int(s) >= symbols {
-				continue
-			}
-			if all++; isLast {
-				last[s], lasts, isLast = last[s]+1, lasts+1, false
-			} else {
-				earlier[s] = true
-			}
-		}
-	}
-	for s, count := range last {
-		if !earlier[s] && count > times && float64(symbols)*math.Pow(lasts/all, float64(count)) < byChance {
-			symbol, times = s, count
-		}
-	}
-	return symbol, times
 }

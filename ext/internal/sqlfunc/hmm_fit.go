@@ -8,6 +8,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/advice"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/document"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
@@ -24,10 +25,15 @@ func (f *fit) Final(frame bridge.Frame) (sqlite.Value, error) {
 		return sqlite.NullValue, nil
 	}
 	text, err := f.learn()
+	return sqlite.JSONValue(text), pointToStreaming(f.named(err))
+}
+
+// named makes an error about one sequence call it as the user does.
+func (f *fit) named(err error) error {
 	if failure, ok := errors.AsType[*hmm.SequenceError](err); ok {
-		err = f.inSequence(failure.Sequence, explainImpossible(failure.Err))
+		return f.inSequence(failure.Sequence, explainImpossible(failure.Err))
 	}
-	return sqlite.JSONValue(text), pointToStreaming(err)
+	return err
 }
 
 func explainImpossible(err error) error {
@@ -97,6 +103,14 @@ func (f *fit) learn() ([]byte, error) {
 		return nil, f.explainMove(err, sequences, labels, rows, states)
 	}
 
+	for i := range report.Warnings {
+		switch w, last := &report.Warnings[i], report.OnlyLast; w.Code {
+		case hmm.WarnOnlyEnds:
+			w.Problem = last.Problem(jsontext.Excerpt(layout.Channels[last.Channel].Symbols.List[last.Symbol]))
+		case hmm.WarnNoMoreStates:
+			w.Problem += ": " + f.named(f.explainMove(report.NoMoreStates, sequences, labels, rows, states)).Error()
+		}
+	}
 	if report.Families != nil {
 		layout.SetFamilies(report.Families)
 	}
@@ -124,10 +138,6 @@ func (f *fit) learn() ([]byte, error) {
 	if irregularity != "" {
 		report.Warnings = append(report.Warnings,
 			hmm.Warning{Code: hmm.WarnIrregularTime, State: -1, Channel: -1, Problem: irregularity})
-	}
-	if channel, problem := sequence.OnlyEnds(layout, sequences); problem != "" && fitted.SharedParams().Stop == nil {
-		report.Warnings = append(report.Warnings,
-			hmm.Warning{Code: hmm.WarnOnlyEnds, State: -1, Channel: channel, Problem: problem})
 	}
 	if states == nil {
 		states = sequence.Numbered(fitted.States())

@@ -25,16 +25,29 @@ func (f *fit) nameStates(layout *sequence.Layout) (*sequence.Names, error) {
 	return states, err
 }
 
-// explainMove rewords the error of a sequence whose known states break the moves or the start that are allowed.
+// explainMove rewords the error of a sequence whose known states, or whose end, break the moves or the start that are allowed.
 func (f *fit) explainMove(
 	err error, sequences []hmm.Sequence, labels [][]int32, rows []*sequence.Rows, states *sequence.Names,
 ) error {
 	failure, _ := errors.AsType[*hmm.SequenceError](err)
 	impossible, _ := errors.AsType[*hmm.ImpossibleError](err)
-	if failure == nil || impossible == nil || f.start != nil || !f.labeled && !f.options.Observed {
+	if failure == nil || impossible == nil || f.start != nil {
 		return err
 	}
 	known, at := sequences[failure.Sequence][0].Symbols, impossible.Position
+	place := func(name string, position int) string {
+		where := fmt.Sprintf("%s at position %d", jsontext.Excerpt(name), position)
+		if own := rows[failure.Sequence]; own != nil {
+			where += fmt.Sprintf(" (t = %s)", asJSON(own.At(own.Row(position), timeColumn)))
+		}
+		return where
+	}
+	if !f.labeled && !f.options.Observed {
+		if end := sequences[failure.Sequence].EndAt(at); end != hmm.Missing && f.options.HasZeros() {
+			failure.Err = errEndOutOfReach(place(f.options.EndNames.List[end], at), at)
+		}
+		return err
+	}
 	if f.labeled {
 		known = labels[failure.Sequence]
 	}
@@ -44,13 +57,7 @@ func (f *fit) explainMove(
 	if at >= len(known) || known[at] == hmm.Missing {
 		return err
 	}
-	describe := func(position int) string {
-		where := fmt.Sprintf("%s at position %d", jsontext.Excerpt(states.List[known[position]]), position)
-		if own := rows[failure.Sequence]; own != nil {
-			where += fmt.Sprintf(" (t = %s)", asJSON(own.At(own.Row(position), timeColumn)))
-		}
-		return where
-	}
+	describe := func(position int) string { return place(states.List[known[position]], position) }
 	before := at - 1
 	for before >= 0 && known[before] == hmm.Missing {
 		before--
@@ -63,4 +70,13 @@ func (f *fit) explainMove(
 			"correct the rows, or allow the move", describe(before), describe(at))
 	}
 	return failure
+}
+
+func errEndOutOfReach(end string, position int) error {
+	if position == 0 {
+		return fmt.Errorf("it begins with the end %s, but every sequence is to begin in the first state; "+
+			"leave out the sequence, or the option start", end)
+	}
+	return fmt.Errorf("no chain of allowed moves leads to the end %s in time; correct the rows, "+
+		"or allow more moves into that end", end)
 }

@@ -169,3 +169,37 @@ INSERT INTO hmm_save VALUES ('choices', '{"ends": ["z"], "inputs": ["x"], "start
   "transition": {"a": {"a": 0.5, "z": 0.5}}, "emission": {"a": {"l": 0.5, "r": 0.5, "coef": {"r": {"x": 1}}}}}');
 SELECT exp(hmm_loglik('choices', '[["r", 0], ["z", 0]]'));
 --> 0.25
+
+-- A hidden fit names the row whose end the moves or the start rule out.
+CREATE TABLE course AS SELECT p.key AS who, h.key AS t,
+  iif(h.key = 11, 'dead', 10 * (h.key / 4) + (h.key * 7 + p.key * 3) % 10 / 7.0) AS y
+FROM json_each('[0, 1, 2, 3, 4, 5]') p, json_each(hmm_split('abcdefghijkl', '')) h
+UNION ALL VALUES (9, 0, 0.5), (9, 1, 10.5), (9, 2, 'dead');
+SELECT hmm_fit(who, t, y, '{"states": 4, "moves": "next", "start": "first", "ends": "dead"}') FROM course;
+--> error: sequence "9": no chain of allowed moves leads to the end "dead" at position 2 (t = 2) in time
+SELECT hmm_fit(who, t, y, '{"states": 4, "moves": "next", "start": "first", "ends": "dead", "restarts": 1}') FROM course;
+--> error: sequence "9": no chain of allowed moves leads to the end "dead"
+SELECT hmm_fit(who, t, y, '{"states": 4, "moves": "next", "start": "first", "ends": "dead", "clusters": 2}') FROM course;
+--> error: sequence "9": no chain of allowed moves leads to the end "dead"
+SELECT hmm_fit(who, t, y, '{"states": 4, "moves": "next", "ends": ["lost", "dead"], "time": "continuous"}') FROM course;
+--> error: no chain of allowed moves leads to the end "dead"
+SELECT hmm_fit(who, t, y, '{"states": 3, "start": "first", "ends": "dead"}') FROM course WHERE who < 9 OR t = 2;
+--> error: sequence "9": it begins with the end "dead" at position 0 (t = 2)
+SELECT hmm_fit(who, t, y, '{"moves": {"well": ["ill"]}, "ends": "dead"}') FROM course;
+--> error: option moves has no move into the end "dead"
+SELECT m -> 'states', json_array_length(m, '$.fit.candidates'), w.value ->> 'message' LIKE '%sequence "9"%position 2%'
+FROM (SELECT hmm_fit(who, t, y, json_object('moves', 'next', 'start', 'first', 'ends', 'dead', 'criterion', value)) AS m
+  FROM course, json_each('["bic", "held_out"]') GROUP BY value), json_each(m, '$.fit.warnings') w
+WHERE w.value ->> 'code' = 'no_more_states';
+--> [0,1,"dead"]|2|1
+--> [0,1,"dead"]|2|1
+
+-- A state with no moves out of it is no forgotten end.
+SELECT hmm_fit(n, t, seen, '{"observed": true, "time": "continuous", "moves": {"fine": ["poor"], "poor": ["fine", "dead"]}}')
+  -> '$.fit.warnings' FROM panel;
+--> []
+
+-- The options of a fit go with its own result as the starting model.
+INSERT INTO hmm_save (name, model) SELECT 'course', hmm_fit(who, t, y, '{"states": ["u", "v"], "ends": "dead"}') FROM course;
+SELECT hmm_fit(who, t, y, '{"states": ["u", "v"], "ends": "dead", "init": "course"}') -> 'states' FROM course;
+--> ["u","v","dead"]

@@ -6,6 +6,7 @@
 package search
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
@@ -63,9 +64,13 @@ func (f *Searcher) each(count int, task func(w *infer.Workspace, i int) error) e
 	return f.Pool.Each(count, task)
 }
 
+var errAllImpossible = errors.New("every starting point rules out some step of the data; raise smoothing, " +
+	"or allow more moves")
+
 // Best returns the best run for a template. One below the log-likelihood toBeat is not worth much work.
 func (f *Searcher) Best(template *model.Model, toBeat float64) (winner *em.Run, err error) {
-	if f.Observed && !f.Labeled { // a search would take a change that no model allows for the fault of one
+	// A search would take a change of known states that no model allows for the fault of one.
+	if f.Observed && !f.Labeled || f.Like.Ends != nil && f.HasZeros() && f.grows() {
 		if _, err := f.Counts(f.each, f.meter(), template); err != nil {
 			return nil, err
 		}
@@ -78,7 +83,10 @@ func (f *Searcher) Best(template *model.Model, toBeat float64) (winner *em.Run, 
 	if err != nil {
 		return nil, err
 	}
-	if winner = leaders[0]; winner.LogLikelihood >= toBeat {
+	if winner = leaders[0]; winner.LogLikelihood == vec.NegInf && winner.Visits == nil {
+		return nil, errAllImpossible
+	}
+	if winner.LogLikelihood >= toBeat {
 		winner, err = f.againstRivals(template, winner)
 	}
 	if !indirect {

@@ -55,6 +55,10 @@ func Fit(sequences []emit.Sequence, labels [][]int32, o Options) (results []Resu
 	}
 	for i := 0; o.States+i <= max(o.States, o.UpToStates) && (o.Patience <= 0 || i-best <= o.Patience); i++ {
 		result, err := f.fit(o.States+i, incumbent)
+		if i > 0 && fault.IsImpossible(err) {
+			results[i-1].NoMoreStates = err
+			break
+		}
 		if err != nil {
 			return nil, 0, err
 		}

@@ -25,6 +25,7 @@ type Result struct {
 	PathLogProb   float64 // of the observations with their Viterbi paths
 	Observed      []Observed
 	Excerpt       []emit.Sequence // of the data, to check the model on
+	NoMoreStates  error           // why one more was impossible, if it was
 
 	run      *em.Run
 	gridGain float64
