@@ -41,7 +41,7 @@ func oneGaussian(s *scenario) bool { return s.gaussians() == 1 }
 
 // Logits are not smoothed, and with durations or rates only the choice among the ways out is.
 func nothingToSmooth(s *scenario) bool {
-	fixedMoves := s.has("transition_on", "cycle") || s.has("durations", "continuous") && !s.hasChoiceOfExits()
+	fixedMoves := s.has("transition_on", "cycle") || !s.hasChoiceOfExits()
 	evenStart := near(numberOrZero(s.fitted.model, "start.a"), 1/float64(len(s.states)), amplifiedRounding)
 	return oneState(s) || s.has("all labels") || (s.has("start_on", "first") || evenStart) && fixedMoves
 }

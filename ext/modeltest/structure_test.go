@@ -178,6 +178,9 @@ func unlabelledStateIsFound(s *scenario) {
 		return
 	}
 	got := s.meanings(s.fit(s.data, s.search()), s.data)
+	if got == nil { // a brief search may miss
+		got = s.meanings(s.fit(s.data, without(s.search(), "restarts", "max_iter")), s.data)
+	}
 	if compared(slices.ContainsFunc(s.states, func(state string) bool { return got[state] != state })) {
 		s.Errorf("without labels of %s, the states stand for %s", hidden, fmt.Sprint(got))
 	}
