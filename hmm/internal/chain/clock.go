@@ -82,11 +82,12 @@ type clockTables struct {
 	poisson             []float64 // the weight of each term
 	series, spare       []float64
 	visits              []float64
+	reachable           []bool    // made on first use
 	rates, jumps        []float64 // of a [jumper], each made on first use
 
 	byClass *classCounts
 
-	leastMixingGap float64 // that has been seen
+	leastMixingGap, leastTiledGap float64 // that have been seen
 }
 
 func (c *clockTables) build(m *work.Meter) {
@@ -174,8 +175,9 @@ func (c *clockTables) fill(m *work.Meter, matrix, drivers []float64) {
 	case whole == nil && rest == nil:
 		copy(matrix, identity(c.n))
 	case rest == nil:
-		copy(matrix, whole.matrix)
-		return
+		if copy(matrix, whole.matrix); c.Rate == 0 {
+			return
+		}
 	case whole == nil:
 		copy(matrix, rest)
 	default:
@@ -183,6 +185,37 @@ func (c *clockTables) fill(m *work.Meter, matrix, drivers []float64) {
 		addProduct(matrix, whole.matrix, rest, c.n)
 	}
 	raiseToLeast(matrix)
+	if c.Rate > 0 && drivers[0] > 0 && slices.Contains(matrix, 0) {
+		c.raiseReachable(m, matrix)
+	}
+}
+
+// raiseReachable keeps a move possible that has underflowed, or that takes more jumps than the series has.
+func (c *clockTables) raiseReachable(m *work.Meter, matrix []float64) {
+	for entry, possible := range c.possibleMoves(m) {
+		if possible && matrix[entry] == 0 {
+			matrix[entry] = LeastProb
+		}
+	}
+}
+
+// possibleMoves says for each entry whether any number of moves leads there, by Warshall's algorithm.
+func (c *clockTables) possibleMoves(m *work.Meter) []bool {
+	if c.reachable != nil {
+		return c.reachable
+	}
+	n, moves := c.n, c.Transition
+	leads := vec.Generate(n*n, func(entry int) bool { return entry/n == entry%n || moves[entry/n][entry%n] > 0 })
+	for via := range n {
+		for row := range slices.Chunk(leads, n) {
+			for to := 0; row[via] && to < n; to++ {
+				row[to] = row[to] || leads[via*n+to]
+			}
+		}
+		m.Add(4 * n * n)
+	}
+	c.reachable = leads
+	return leads
 }
 
 // mixes looks at the least gap alone, since a longer one has no smaller entry.

@@ -1,6 +1,7 @@
 package chain
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -42,7 +43,31 @@ func grown(b work.Buffer, length int) work.Buffer {
 
 func (c *clockTables) suitsTiles(drivers [][]float64) bool {
 	const leastChanges = 1.0 / 32 // where a call for each stretch of equal gaps costs as much
-	return changesOften(drivers, leastChanges)
+	return changesOften(drivers, leastChanges) && (c.Rate == 0 || c.seriesKeepsEveryMove(drivers[0][1:]))
+}
+
+// seriesKeepsEveryMove reports whether none that is possible underflows in the shortest gap, which a tile would not see.
+func (c *clockTables) seriesKeepsEveryMove(gaps []float64) bool {
+	const farFromUnderflow = 1e-280
+	known := cmp.Or(c.leastTiledGap, math.Inf(1))
+	least := known
+	for _, gap := range gaps {
+		if gap < least && gap > 0 {
+			least = gap
+		}
+	}
+	if least == known {
+		return true
+	}
+	m := new(work.Meter) // a tile has few states
+	c.build(m)
+	for entry, p := range c.sumSeries(min(least*c.Rate, tick)) {
+		if p < farFromUnderflow && c.possibleMoves(m)[entry] {
+			return false
+		}
+	}
+	c.leastTiledGap = least
+	return true
 }
 
 // termCount returns the matrices in a table.
