@@ -70,13 +70,17 @@ func (c *Markov) PlacesOf(m *work.Meter, s Span) (Places, error) {
 	if err := checkStayGaps(gaps, from); err != nil {
 		return nil, err
 	}
-	most, err := c.stays.mostGap(m, slices.Max(gaps[from:]))
-	if err != nil {
-		return nil, err
-	}
+	whole := min(float64(staysInWholeGap*slices.Max(c.stays.likely.Get(m))), mostWholeGap)
 	places, at := make(Places, s.Steps), from-1
 	for t := from; t < len(gaps); t++ {
-		at += int(min(gaps[t], most))
+		gap := gaps[t]
+		if gap > whole {
+			var err error
+			if gap, err = c.stays.cut(m, gap); err != nil {
+				return nil, err
+			}
+		}
+		at += int(gap)
 		places[t] = at
 	}
 	m.AddNumbers(len(gaps))
@@ -90,19 +94,17 @@ const (
 	mostHorizonWork, mostWholeGap = 4e9, 1 << 20
 )
 
-// mostGap returns the length to which gaps are cut, given the longest.
-func (s *stays) mostGap(m *work.Meter, longest float64) (float64, error) {
-	if longest <= min(float64(staysInWholeGap*slices.Max(s.likely.Get(m))), mostWholeGap) {
-		return longest, nil
-	}
+// cut returns the steps that stand for a long gap. The best way through it depends on their number, so that must not
+// depend on any other gap.
+func (s *stays) cut(m *work.Meter, gap float64) (float64, error) {
 	if horizon := s.horizon.Get(m); horizon > 0 {
-		return float64(horizon), nil
+		return min(gap, float64(horizon)), nil
 	}
-	if longest > mostWholeGap {
+	if gap > mostWholeGap {
 		return 0, fault.BadParam("duration", -1, "is too long or too regular to be forgotten in a gap of %v steps, and "+
-			"the limit is then %d; begin a new sequence after that gap, or give a longer step", longest, mostWholeGap)
+			"the limit is then %d; begin a new sequence after that gap, or give a longer step", gap, mostWholeGap)
 	}
-	return longest, nil
+	return gap, nil
 }
 
 // findHorizon returns the steps after which more of them change no probability, or 0 if it finds none.
@@ -113,6 +115,7 @@ func (s *stays) mostGap(m *work.Meter, longest float64) (float64, error) {
 // until the chances of entering have stood still for as long as a stay can last, after which they always will.
 // The result is a power of two, so that it seldom changes during a fit.
 func (s *stays) findHorizon(m *work.Meter, rows [][]float64) int {
+	const workPerState = 50 // in each step, besides its multiplications
 	likely, n := s.likely.Get(m), len(rows)
 	window, stepWork := slices.Max(likely)+1, n*n
 	lengths := vec.Generate(n, func(i int) []float64 {
@@ -126,7 +129,7 @@ func (s *stays) findHorizon(m *work.Meter, rows [][]float64) int {
 		}
 		entering[first][window-1] = 1
 		for windows := 1; windows == 1 || slices.ContainsFunc(entering, isUnsettled); {
-			if spent += float64(window * (stepWork + 50*n)); spent > mostHorizonWork || windows*window > mostWholeGap {
+			if spent += float64(window * (stepWork + workPerState*n)); spent > mostHorizonWork || windows*window > mostWholeGap {
 				return 0
 			}
 			renew(m, entering, lengths, rows)

@@ -134,7 +134,8 @@ func (r *StayRuns) stepState(m *work.Meter, run *StayRun, state int, emission fl
 	r.scores = append(r.scores[:0], stays...)
 	kernel.AddScaled(r.scores, stays, 1, lengths.logWindow(len(stays), false))
 	r.leaving[state] = r.total(r.scores)
-	m.AddNumbers(20 + len(stays) + len(r.into))
+	const callNumbers = 20 // that the calls above cost, however few the stays
+	m.AddNumbers(callNumbers + len(stays) + len(r.into))
 	if o != nil {
 		o.leaving[state], negligible = o.average(r.scores, o.stays[state]), negligible-originsReserve
 		m.Add(len(stays) * o.count)
