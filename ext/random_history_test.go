@@ -104,6 +104,8 @@ func (f historyFamily) hasChannels() bool {
 
 const sticky = `"transition": [[0.9, 0.06, 0.04], [0.02, 0.95, 0.03], [0.07, 0.08, 0.85]]`
 
+const continuous = `"rates": [[0, 0.1, 0.05], [0.02, 0, 0.03], [0.2, 0, 0]], "time_unit": "1h"`
+
 // manyStates has many faint copies of each of three states, which a chain soon leaves.
 var manyStates = func() string {
 	rows := make([]string, manyStatesCount)
@@ -129,13 +131,12 @@ var historyChains = []string{
 	`"transition": [[0.8, 0.06, 0.04], [0.02, 0.9, 0.03], [0.07, 0.08, 0.84]], "stop": [0.1, 0.05, 0.01]`,
 	sticky + `, "step": "1h"`,
 	sticky + `, "step": "1h"`,
-	`"rates": [[0, 0.1, 0.05], [0.02, 0, 0.03], [0.2, 0, 0]], "time_unit": "1h"`,
+	continuous,
 	sticky + `, "transition_coef": {"A": {"B": {"x": 2}}}`,
 	sticky + `, "start_coef": {"B": {"x": 2}}`,
 	sticky + `, "step": "1h", "transition_coef": {"A": {"B": {"x": 2}}}`,
 	sticky + `, "step": "1h", "cycle": "1d", "cycle_coef": {"A": {"B": {"cos 1d": 2}}}`,
-	`"rates": [[0, 0.1, 0.05], [0.02, 0, 0.03], [0.2, 0, 0]], "time_unit": "1h", ` +
-		`"transition_coef": {"A": {"B": {"x": 2}}}`,
+	continuous + `, "transition_coef": {"A": {"B": {"x": 2}}}`,
 	`"transition": [[0.9, 0.1, 0], [0.2, 0.8, 0], [0, 0, 1]], "clusters": {"both": ["A", "B"], "last": ["C"]}`,
 	`"transition": [[0.9, 0.099, 0.001], [0.2, 0.799, 0.001], [0, 0, 1]], "ends": ["C"]`,
 	manyStates,
@@ -213,8 +214,8 @@ type randomHistory struct {
 	scale    float64   // of both
 	indexed  bool
 
-	labeled bool
-	level   float64
+	labeled, startsAnywhere bool
+	level                   float64
 }
 
 const defaultLevel = 0.95
@@ -264,9 +265,13 @@ func (h *randomHistory) saveModels() {
 			inputs = `"inputs": ["x"], `
 		}
 		start, emissions := pick(h.rng, "0.5, 0.3, 0.2", "0.5, 0.5, 0"), []string{}
+		copyStart := ", 0"
+		if h.startsAnywhere {
+			start, copyStart = "0.5, 0.3, 0.2", ", 1e-12"
+		}
 		for state := 0; state < 3 || h.chain == manyStates && state < manyStatesCount; state++ {
 			if emissions = append(emissions, h.family.emission(float64(state%3)*spacing)); state >= 3 {
-				states, start = states+fmt.Sprintf(`, "copy %d"`, state), start+", 0"
+				states, start = states+fmt.Sprintf(`, "copy %d"`, state), start+copyStart
 			}
 		}
 		emission := "[" + strings.Join(emissions, ", ") + "]"
@@ -321,6 +326,9 @@ func (h *randomHistory) drawSequence(length int) (rows []string) {
 	}
 	for step := range length {
 		at = at.Add(tick * pick[time.Duration](rng, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 5))
+		if h.has("step") && h.has("duration") && rng.IntN(200) == 0 { // around and beyond what stays remember
+			at = at.Add(tick * pick[time.Duration](rng, 300, 600, 1200, 20_000))
+		}
 		if rng.IntN(15) == 0 {
 			level = h.scale * pick(rng, 0.0, 2, 4)
 		}

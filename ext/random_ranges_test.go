@@ -199,9 +199,25 @@ func TestRandomRangesOfCostlyChains(t *testing.T) {
 		h.chain, h.family, h.clock = chain, historyFamilies[0], historyClocks[0]
 		h.by, h.lengths, h.spacings, h.scale, h.indexed = "", []int{1500}, []float64{2}, 3, true
 		h.byRowid = h.byRowid && !h.isTimed()
-		h.labeled = false
+		h.labeled = false // with which a start or a transition of 0 could make the sequence impossible
 		if h.create().check(t, 2*uint64(seed)) == 0 {
 			t.Errorf("no window was read with %.200s", chain)
+		}
+	}
+}
+
+func TestRandomRangesWithLabels(t *testing.T) {
+	for seed, chain := range []string{sticky, continuous, manyStates} {
+		h := drawHistory(rand.New(rand.NewPCG(uint64(seed), 3)))
+		h.chain, h.family, h.clock = chain, historyFamilies[0], historyClocks[0]
+		h.by, h.lengths, h.spacings, h.scale, h.indexed = "", []int{1500}, []float64{2}, 3, true
+		h.byRowid, h.labeled, h.startsAnywhere = false, true, true
+		h.create()
+		// The plain table comes from a decoded one too, so this makes sure that the labels are read.
+		h.add("CREATE TABLE misread (rows CHECK (rows = 0))")
+		h.add("INSERT INTO misread SELECT count(*) FROM plain WHERE known <> '' AND (state <> known OR prob < 0.999999)")
+		if h.check(t, 2*uint64(seed)) == 0 {
+			t.Errorf("no window was read with labels and %.200s", chain)
 		}
 	}
 }

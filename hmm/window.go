@@ -1,6 +1,7 @@
 package hmm
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -16,7 +17,7 @@ import (
 type Window struct {
 	First, Last bool    // whether they have its first step, and its last
 	Lo, Hi      int     // those from Lo up to Hi are wanted, and the others are their margins
-	Level       float64 // of the intervals, if those are wanted
+	Level       float64 // of the intervals; 0 for [DefaultLevel]
 	// Affords, if not nil, is told what each part of a proof is about to cost, as the steps that could be read and
 	// decoded in that time. If it says no, the doubt is [DoubtAlways].
 	Affords func(steps float64) bool
@@ -55,10 +56,29 @@ func (m *Model) Forgets() bool { return m.forgets.Get(nil).Unlabeled }
 // ForgetsWithLabels is [Model.Forgets] for a sequence that may have labels, if time passes between its steps.
 func (m *Model) ForgetsWithLabels() bool { return m.forgets.Get(nil).Labeled }
 
+// WindowCost returns what a wanted step costs in a window, with its proofs, as a multiple of its cost in the whole
+// sequence. The proofs in the margins come on top, and those tell [Window.Affords].
+func (m *Model) WindowCost(results Results) int {
+	const withTwoMorePasses = 3 // which look for ties between stays, or for ends of intervals that jump
+	if results&IntervalResult != 0 || results == PathResult && m.compiled.HasCells() {
+		return withTwoMorePasses
+	}
+	return 1
+}
+
 // Doubt returns 0 if it can prove that a window, taken as a sequence of its own, gives its wanted steps the
 // results that they have in the whole sequence, whatever the other steps of that are. States are then the same,
-// and probabilities the same but for rounding.
-func (w *Workspace) Doubt(m *Model, seq Sequence, win Window, results Results) (doubt Doubt, err error) {
+// and probabilities the same but for rounding. A proof that is too costly, in time or in memory, gives [DoubtAlways].
+func (w *Workspace) Doubt(m *Model, seq Sequence, win Window, results Results) (Doubt, error) {
+	win.Level = cmp.Or(win.Level, DefaultLevel)
+	doubt, err := w.prove(m, seq, win, results)
+	if _, tooLarge := errors.AsType[*work.MemoryError](err); tooLarge || errors.Is(err, infer.ErrTooCostly) {
+		return DoubtAlways, nil
+	}
+	return doubt, err
+}
+
+func (w *Workspace) prove(m *Model, seq Sequence, win Window, results Results) (doubt Doubt, err error) {
 	defer work.Catch(&err)
 	switch {
 	case win.Lo < 0 || win.Lo > win.Hi || win.Hi > seq.Len():
@@ -86,9 +106,6 @@ func (w *Workspace) Doubt(m *Model, seq Sequence, win Window, results Results) (
 	} {
 		if results&proof.serves != 0 {
 			more, err := proof.doubt(&m.compiled.Model, &src, margins)
-			if errors.Is(err, infer.ErrTooCostly) {
-				return DoubtAlways, nil
-			}
 			if doubt |= more; err != nil {
 				return 0, err
 			}

@@ -300,3 +300,12 @@ func TestWhichModelsForget(t *testing.T) {
 		}
 	}
 }
+
+func TestAProofOverTheMemoryLimitIsADoubt(t *testing.T) {
+	seq, w := Sequence{{Symbols: make([]int32, 5000)}}, new(Workspace)
+	w.MemoryLimit = 100_000
+	doubt, err := w.Doubt(symmetricModel(0.9), seq, Window{Lo: 100, Hi: 4900}, PathResult)
+	if doubt != DoubtAlways || err != nil {
+		t.Errorf("got the doubt %v and the error %v", doubt, err)
+	}
+}

@@ -183,20 +183,20 @@ def without_windows(days: int = 30) -> None:
             row([name, times_as_long(ours / whole)])
 
 
+def with_durations() -> dict[str, Any]:
+    leaving = np.array(MODEL.document["transition"]) * (1 - np.eye(3))
+    return MODEL.document | {
+        "transition": (leaving / leaving.sum(axis=1, keepdims=True)).tolist(),
+        "duration": [{"mean": 5, "size": 2}] * 3,
+    }
+
+
 def costly_proofs(days: int = 30) -> None:
     table(
         f"A device's last hour in {days} days, under models whose proofs cost more",
         *("Model", "Column", "Time (ms)", "Speed-up over the whole sequence", "At ten times the history"),
     )
-    leaving = np.array(MODEL.document["transition"]) * (1 - np.eye(3))
-    models = {
-        "Durations": MODEL.document
-        | {
-            "transition": (leaving / leaving.sum(axis=1, keepdims=True)).tolist(),
-            "duration": [{"mean": 5, "size": 2}] * 3,
-        },
-        "100 states": Workload.random("gaussian", 100).document,
-    }
+    models = {"Durations": with_durations(), "100 states": Workload.random("gaussian", 100).document}
     with tempfile.TemporaryDirectory() as folder:
         lengths = (days * DAY, 10 * days * DAY)
         fleets = [fleet(Path(folder, f"{minutes}.db"), minutes, devices=1) for minutes in lengths]
@@ -211,8 +211,20 @@ def costly_proofs(days: int = 30) -> None:
             row([name, f"`{column}`", f"{1e3 * ours:.2f}", speedup(all_rows / ours), times_as_long(longer / ours)])
 
 
+def wide_ranges(days: int = 70) -> None:
+    table("Three fifths of a sequence under durations, as a multiple of decoding all of it", "Column", "Time")
+    with tempfile.TemporaryDirectory() as folder:
+        db = fleet(Path(folder, "one.db"), days * DAY, devices=1)
+        db.execute("INSERT INTO hmm_save (name, model) VALUES ('pump-0', ?)", (json.dumps(with_durations()),))
+        for column in ("state", "prob"):
+            sql = f"SELECT count({column}) FROM activity WHERE device = 0 AND ts < {NUMERIC.format(days * DAY * 0.6)}"
+            ours, whole = side_by_side(partial(scalar, db, sql), partial(scalar, db, sql + " AND pos >= 0"), rounds=2)
+            row([f"`{column}`", times_as_long(ours / whole)])
+
+
 def live() -> None:
     live_queries()
     long_sequence()
     without_windows()
     costly_proofs()
+    wide_ranges()

@@ -44,12 +44,3 @@ func labelOf(model *store.Entry, v sqlite.Value) (int32, error) {
 	return hmm.Missing, fmt.Errorf("label %s is not a state of %s (its states: %s); use NULL where the state is unknown",
 		sequence.Shown(v), model.Layout.Owner, model.States)
 }
-
-// forgets reports whether a window can ever stand for a whole sequence under a model. A time of several parts allows
-// two rows at one instant, whose labels could then make the sequence impossible.
-func (t *table) forgets(model *store.Entry) bool {
-	if t.labelAt < 0 {
-		return model.Forgets()
-	}
-	return model.ForgetsWithLabels() && (len(t.timeColumns) == 1 || !model.Params.Timed())
-}

@@ -164,7 +164,7 @@ func (r *reader) appendStepsAt(steps []int32, q *sourceSequence, time sqlite.Val
 
 func (r *reader) indexTimes(q *sourceSequence) error {
 	before := q.bytes
-	if err := r.s.AddBytes(&q.bytes, 24*q.entries()); err != nil {
+	if err := r.s.Reserve(&q.bytes, 24*q.entries()); err != nil {
 		return err
 	}
 	keys := make([]sqlite.Value, q.entries())
@@ -225,7 +225,7 @@ func (r *reader) addRowids(q *sourceSequence) error {
 	}
 	const rowidBytes = 48
 	r.bytes += rowidBytes * q.entries()
-	if err := r.s.AddBytes(&q.bytes, rowidBytes*q.entries()); err != nil {
+	if err := r.s.Reserve(&q.bytes, rowidBytes*q.entries()); err != nil {
 		return err
 	}
 	if r.byRowid == nil {

@@ -36,6 +36,12 @@ func (r *reader) hasRows(where condition, moreThan int) (bool, error) {
 	return found, err
 }
 
+// countRows counts no further than a limit.
+func (r *reader) countRows(where condition, most int) (int, error) {
+	count, _, err := r.probe("SELECT count(*) FROM (SELECT 1 "+r.from(where)+" LIMIT ?)", where, most)
+	return int(count.Float()), err
+}
+
 // isLargerThan reports whether the source may have more than so many rows.
 func (r *reader) isLargerThan(rows int) (bool, error) {
 	if r.src.rowid != "" {

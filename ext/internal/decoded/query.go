@@ -266,7 +266,7 @@ func (st *stream) next(q *sourceSequence, withKey bool) (found bool, err error) 
 		if size := int64(q.buffer.Size()); size > st.limit && st.limit < r.s.Space.MemoryLimit {
 			return false, st.stopAt(q)
 		}
-		if tooLarge := r.s.AddBytes(&q.bytes, sequenceBytes+q.buffer.Size()); tooLarge != nil {
+		if tooLarge := r.s.Reserve(&q.bytes, sequenceBytes+q.buffer.Size()); tooLarge != nil {
 			return false, tooLarge
 		}
 		if !found {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/instant"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/store"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
 
@@ -25,6 +26,8 @@ const (
 	patience = 16
 	// About what a row takes in a cache, once it is decoded and indexed.
 	cachedRowBytes = 150
+	// What a proof takes for each row and state.
+	proofBytes = 24
 )
 
 // A tab is what the windows for one question have cost so far, in rows.
@@ -70,6 +73,15 @@ func (r *reader) mostWholeRows() int {
 	return min(longRows, r.cacheableRows())
 }
 
+// mostPieceRows returns how many leave room for a proof, as far as the model is known.
+func (r *reader) mostPieceRows() int {
+	states := 1
+	if r.model != nil {
+		states = r.model.States.Len()
+	}
+	return max(shortRows, int(r.s.Space.MemoryLimit/2)/(proofBytes*states))
+}
+
 // mayCap reports whether a stream of whole sequences can give way to walking.
 func (r *reader) mayCap() bool { return r.order.byKey && !r.comesBack }
 
@@ -91,6 +103,15 @@ func (r *reader) isWritten() bool { return r == r.snapshot || r.rewritten }
 // needsWhole reports whether it is known beforehand that no window will do.
 func (r *reader) needsWhole() bool {
 	return r.needs&needsStart != 0 || r.results != 0 && r.modelAt < 0 && !r.forgets(r.model)
+}
+
+// forgets reports whether a window can ever stand for a whole sequence under a model. A time of several parts allows
+// two rows at one instant, whose labels could then make the sequence impossible.
+func (t *table) forgets(model *store.Entry) bool {
+	if t.labelAt < 0 {
+		return model.Forgets()
+	}
+	return model.ForgetsWithLabels() && (len(t.timeColumns) == 1 || !model.Params.Timed())
 }
 
 // shouldWalk returns the tab to charge the windows to, or nil if the sequences are to be read whole.

@@ -55,7 +55,7 @@ func (r *reader) hold(q *sourceSequence, bytes int) error {
 	if q.kept {
 		r.bytes += bytes
 	}
-	return r.s.AddBytes(&q.bytes, bytes)
+	return r.s.Reserve(&q.bytes, bytes)
 }
 
 func (r *reader) sort(q *sourceSequence) error {

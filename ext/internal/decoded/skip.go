@@ -60,7 +60,7 @@ func (r *reader) compareRows(q *sourceSequence, a, b int) (order int) {
 		return compare(q.rows.At(a, rowid), q.rows.At(b, rowid))
 	}
 	if r.precedence == nil {
-		r.precedence = slices.DeleteFunc(append(r.decodedColumns(), r.src.all()...), func(c int) bool { return c < 0 })
+		r.precedence = append(r.decodedColumns(), r.src.all()...)
 	}
 	for i := 0; i < len(r.precedence) && order == 0; i++ {
 		place := r.places[r.precedence[i]]
@@ -182,5 +182,6 @@ func (r *reader) decodedColumns() []int {
 	} else if r.value == nil {
 		columns = r.src.all()
 	}
-	return slices.Concat(columns, r.byColumns, r.timeColumns, []int{r.modelAt, r.labelAt})
+	columns = slices.Concat(columns, r.byColumns, r.timeColumns, []int{r.modelAt, r.labelAt})
+	return slices.DeleteFunc(columns, func(c int) bool { return c < 0 })
 }

@@ -27,6 +27,8 @@ type walker struct {
 
 	proofRows float64 // that could have been decoded in the time of the latest piece's proofs
 	leastRows int     // that the sequence is known to have
+	rowsLeft  int     // that are known to be wanted still; they are counted only where windows are costly
+	failure   error   // of a probe during a proof
 }
 
 // A stage is some of a sequence's rows, by their first column of time.
@@ -202,7 +204,7 @@ func (w *walker) cut(rest interval) (piece interval, last bool, err error) {
 		return rest, true, nil
 	}
 	size := max(w.size, w.margins[lower], w.margins[upper], min(wholeProofs*int(w.proofRows), w.r.mostWholeRows()))
-	edge, found, err := w.seek(rest, far, size)
+	edge, found, err := w.seek(rest, far, min(size, w.r.mostPieceRows()))
 	if !found {
 		return rest, true, err
 	}

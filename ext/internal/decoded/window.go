@@ -42,14 +42,34 @@ func (w *walker) isLongerThan(rows int) (bool, error) {
 	return longer, err
 }
 
-// affords is that of an [hmm.Window]. It looks at each doubling. An error will come up again in the whole sequence.
-func (w *walker) affords(rows float64) bool {
+// affords is that of an [hmm.Window]. It looks at each doubling.
+func (w *walker) affords(rows float64) (longer bool) {
 	w.spend(int(rows))
-	if w.proofRows += rows; w.proofRows <= trustedProofs {
-		return true
+	proofs := 0
+	if w.proofRows += rows; w.proofRows > trustedProofs {
+		proofs = 1 << (bits.Len(uint(w.proofRows)) - 1)
 	}
-	longer, _ := w.isLongerThan(wholeProofs << (bits.Len(uint(w.proofRows)) - 1))
-	return longer
+	rest, err := w.costOfRest(proofs)
+	least := max(wholeProofs*proofs, min(rest, w.r.mostWholeRows()))
+	if longer = least <= trustedProofs; !longer && err == nil {
+		longer, err = w.isLongerThan(least)
+	}
+	w.failure = cmp.Or(w.failure, err)
+	return longer && err == nil
+}
+
+// costOfRest returns that of the windows still to come, in rows, if each one's margins take so many to prove.
+// It is 0 if they cost little more than their rows, or if the walk may never come to them.
+func (w *walker) costOfRest(proofs int) (rows int, err error) {
+	perRow := w.r.model.WindowCost(w.r.results)
+	if proofs == 0 && perRow == 1 || w.merged || w.want.mayEndEarly || w.want.listed != nil || w.want.tail > 0 {
+		return 0, nil
+	}
+	if w.rowsLeft <= 0 {
+		w.rowsLeft, err = w.r.countRows(w.where.within(w.r.time, w.stages[0].times), w.r.mostWholeRows())
+	}
+	laterPieces := max(0, w.rowsLeft-w.size) / max(w.size, wholeProofs*proofs)
+	return perRow*w.rowsLeft + (1+laterPieces)*proofs, err
 }
 
 // readProven reads a piece with margins, and widens those until nothing beyond them can matter.
@@ -61,6 +81,7 @@ func (w *walker) readProven(q *sourceSequence, piece interval, picked []int32) (
 			return picked, false, err
 		}
 		if w.r.learnMargin(doubt == 0); doubt == 0 {
+			w.rowsLeft -= len(picked)
 			return picked, true, nil
 		}
 		for end := range w.margins {
@@ -104,7 +125,7 @@ func (w *walker) readWindow(q *sourceSequence, piece interval, picked []int32) (
 	if doubt == 0 && r.results != 0 && q.lo < q.hi && q.open != [2]bool{} {
 		r.s.Windows++
 	}
-	return picked, doubt, err
+	return picked, doubt, cmp.Or(w.failure, err)
 }
 
 // spend charges as much as reading some rows costs.
@@ -146,7 +167,7 @@ func (w *walker) read(q *sourceSequence, where condition, reach extent) error {
 	}
 	_, err = r.step(scan, q.buffer, r.s.Space.MemoryLimit)
 	*q = sourceSequence{buffer: q.buffer, rows: sequence.Rows{Rows: q.buffer.Rows(len(r.columns))}, extent: reach}
-	if err = cmp.Or(r.s.AddBytes(&q.bytes, sequenceBytes+q.buffer.Size()), err); err != nil {
+	if err = cmp.Or(r.s.Reserve(&q.bytes, sequenceBytes+q.buffer.Size()), err); err != nil {
 		return err
 	}
 	w.spend(shortRows + q.rows.Len())

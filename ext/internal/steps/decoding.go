@@ -37,10 +37,10 @@ type Decoding struct {
 }
 
 // Hold accounts for memory that d is about to take.
-func (dec *Decoder) Hold(d *Decoding, bytes int) error { return dec.AddBytes(&d.Bytes, bytes) }
+func (dec *Decoder) Hold(d *Decoding, bytes int) error { return dec.Reserve(&d.Bytes, bytes) }
 
-// AddBytes is [Decoder.Hold] for any total.
-func (dec *Decoder) AddBytes(total *int, bytes int) error {
+// Reserve adds to a total of memory, and fails if that is then over the limit.
+func (dec *Decoder) Reserve(total *int, bytes int) error {
 	*total += bytes
 	return hmm.CheckMemory(float64(*total), dec.Space.MemoryLimit)
 }

@@ -78,7 +78,7 @@ func (dec *Decoder) BuildIndex(bytes *int, x *Index) error {
 		x.built = true
 		return nil
 	}
-	if err := dec.AddBytes(bytes, 64*len(x.Keys)); err != nil {
+	if err := dec.Reserve(bytes, 64*len(x.Keys)); err != nil {
 		return err
 	}
 	x.first, x.next = make(map[indexKey]int32, len(x.Keys)), make([]int32, len(x.Keys))

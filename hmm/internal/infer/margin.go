@@ -61,6 +61,8 @@ const (
 	firstStretch = 8
 	// Scores are brought back to 0 after so many steps, to keep their digits.
 	scoredStretch = 256
+
+	numberBytes = 8
 )
 
 // FilterDoubt concerns the forward recursion at the wanted steps.
@@ -178,7 +180,6 @@ func blankStep(m *Model, t int) emit.Block {
 
 // newRuns returns a row for each state.
 func (w *Workspace) newRuns(states, width int) ([][]float64, error) {
-	const numberBytes = 8
 	if err := w.Reserve(numberBytes * float64(states*width)); err != nil {
 		return nil, err
 	}
@@ -231,7 +232,7 @@ func (w *Workspace) PathDoubt(m *Model, src *emit.Source, win Window) (Doubt, er
 		return 0, err
 	}
 	length, stride := src.Len(), m.Kernels.Stride
-	const numberBytes, tables = 8, 3 // the scores, and the best paths before and after each step
+	const tables = 3 // the scores, and the best paths before and after each step
 	if err := w.Reserve(numberBytes * tables * float64(length+1) * float64(stride)); err != nil {
 		return 0, err
 	}

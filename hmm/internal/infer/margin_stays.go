@@ -90,7 +90,7 @@ func (p *stayProof) begin() {
 
 // step takes all the runs over one, and drops the impossible. It reports false if the proof cannot go on.
 func (p *stayProof) step(emissions []float64) bool {
-	const numberBytes = 16 // with room to grow
+	const roomToGrow = 2
 	precise, stays, shares := true, 0, 0
 	p.runs = slices.DeleteFunc(p.runs, func(run *chain.StayRun) bool {
 		logScale := p.recursion.Step(&p.w.Meter, run, emissions)
@@ -99,7 +99,7 @@ func (p *stayProof) step(emissions []float64) bool {
 		stays, shares = stays+ownStays, shares+ownShares
 		return logScale == vec.NegInf
 	})
-	p.err = cmp.Or(p.w.Reserve(numberBytes*float64(stays+shares)),
+	p.err = cmp.Or(p.w.Reserve(roomToGrow*numberBytes*float64(stays+shares)),
 		p.win.spend(p.m, p.recursion.Cost(len(p.runs), stays, shares)))
 	return precise && p.err == nil && len(p.runs) > 0
 }
@@ -169,7 +169,7 @@ func (p *stayProof) originsAgree(steps [][]float64, beginnings int, opposite *ch
 
 // scoreStates fills a block with the logs of some steps, by state.
 func (w *Workspace) scoreStates(b *emit.Block, m *Model, src *emit.Source, lo, hi int) error {
-	const numberBytes, tables = 8, 3 // the block's, a copy, and what points into those
+	const tables = 3 // the block's, a copy, and what points into those
 	if err := w.Reserve(numberBytes * tables * float64(hi-lo) * float64(m.Kernels.Stride)); err != nil {
 		return err
 	}
