@@ -44,7 +44,7 @@ func TestStressIntervalsOfHazardRatios(t *testing.T) {
 }
 
 func checkCoverage(t *testing.T, panels int) {
-	const luck = 3 // standard deviations
+	const noiseMargin = 3 // standard deviations
 	for _, input := range []struct {
 		name          string
 		least, values int
@@ -68,7 +68,7 @@ func checkCoverage(t *testing.T, panels int) {
 		}
 		intervals := float64(2 * panels)
 		t.Logf("%s: %v of %v intervals cover", input.name, covered, intervals)
-		if math.Abs(covered-0.95*intervals) > luck*math.Sqrt(0.95*0.05*intervals) {
+		if math.Abs(covered-0.95*intervals) > noiseMargin*math.Sqrt(0.95*0.05*intervals) {
 			t.Errorf("%s: that is far from 95%%", input.name)
 		}
 	}

@@ -116,3 +116,12 @@ func TestReachRefusesMovesThatVary(t *testing.T) {
 		}
 	}
 }
+
+func TestReachWithDurationsFollowsAPeriodicRisk(t *testing.T) {
+	p := Params{Start: []float64{1, 0, 0}, Emissions: []Emission{Poisson{[]float64{1, 1, 1}}},
+		Transition: [][]float64{{0, 0.9, 0.1}, {0.99, 0, 0.01}, {1, 0, 0}},
+		Dynamics:   Dynamics{Durations: slices.Repeat([]Duration{{Mean: 1, Size: 1}}, 3)}}
+	for _, passage := range must(new(Workspace).Reach(must(New(p)), []int{2}, 20))[:2] {
+		near(t, "ten rounds", passage.Prob, 1-math.Pow(0.9*0.99, 10), 1e-9)
+	}
+}

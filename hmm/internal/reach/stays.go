@@ -35,27 +35,31 @@ func (c *course) withinStays(m *work.Meter, ever []float64, steps float64) ([]fl
 	if err != nil {
 		return nil, err
 	}
-	rows := vec.Matrix(3, len(c.open))
-	probs, risks, earlier := rows[0], rows[1], rows[2]
+	rows := vec.Matrix(5, len(c.open))
+	// The least and the most risk are of all steps since the last power of two, since a risk may be periodic.
+	probs, entering, risks, least, most := rows[0], rows[1], rows[2], rows[3], rows[4]
 	for t := 1; float64(t) <= steps; t++ {
-		r.advance(m, risks)
-		floats.Add(probs, risks)
+		r.advance(m, entering)
+		floats.Add(probs, entering)
+		steady := true
+		for i, p := range entering {
+			left := max(0, ever[i]-probs[i])
+			risks[i] = min(1, p/(p+left+math.SmallestNonzeroFloat64))
+			least[i], most[i] = min(least[i], risks[i]), max(most[i], risks[i])
+			steady = steady && (left <= steadiness*ever[i] ||
+				(most[i]-least[i])*left < steadiness*ever[i]*least[i] && most[i] < 1)
+		}
 		if t&(t-1) != 0 {
 			continue
-		}
-		steady := true
-		for i := range risks {
-			left := max(0, ever[i]-probs[i])
-			risks[i] = min(1, risks[i]/(risks[i]+left+math.SmallestNonzeroFloat64))
-			steady = steady && (left <= steadiness*ever[i] ||
-				math.Abs(risks[i]-earlier[i])*left < steadiness*ever[i]*risks[i] && risks[i] < 1)
 		}
 		for i := 0; steady && float64(t) < steps && i < len(probs); i++ {
 			probs[i] -= max(0, ever[i]-probs[i]) * math.Expm1((steps-float64(t))*math.Log1p(-risks[i]))
 		}
-		if copy(earlier, risks); steady {
+		if steady {
 			break
 		}
+		copy(least, risks)
+		copy(most, risks)
 		if t == mostFollowed && steps > mostFollowed {
 			return nil, errTooFar(mostFollowed)
 		}
