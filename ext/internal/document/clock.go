@@ -22,7 +22,8 @@ func NewClock(step, timeUnit sqlite.Value, continuous bool) (*sequence.Clock, er
 	case continuous:
 		return sequence.NewClock(true, timeUnit)
 	case timeUnit.Type != sqlite.Null:
-		return nil, errors.New(`time_unit belongs to continuous time; leave it out, or give the span as "step"`)
+		return nil, errors.New(`time_unit belongs to continuous time; leave it out, give it with ` +
+			`"time": "continuous", or give the span as "step"`)
 	case step.Type != sqlite.Null:
 		return sequence.NewClock(false, step)
 	}

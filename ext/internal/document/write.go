@@ -64,7 +64,7 @@ func (m *Model) Format() int {
 	format := 1
 	switch {
 	case m.Scored() || m.CovariesAmongOthers() || m.Clusters != nil || m.combinesDynamics() || m.Params.Ongoing,
-		m.Params.Ends != nil || m.RegressesBeyondFormat2():
+		m.Params.Ends != nil || m.RegressesBeyondFormat2() || m.hasEndlessStay():
 		format = 3
 	case later || m.backoff() || m.extended() || m.Layout.Inputs != nil || m.Layout.Clock != nil:
 		format = 2
@@ -78,6 +78,16 @@ func (m *Model) Format() int {
 // combinesDynamics reports whether real time goes with inputs to transitions or with durations.
 func (m *Model) combinesDynamics() bool {
 	return m.Params.Timed() && (m.Params.TransitionOn != nil || m.Params.Durations != nil)
+}
+
+// hasEndlessStay reports whether a model with durations has a state that follows itself.
+func (m *Model) hasEndlessStay() bool {
+	for state := range m.Params.Durations {
+		if m.Params.Transition[state][state] != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // RegressesBeyondFormat2 reports whether symbols, lognormal values or channels that covary have slopes.

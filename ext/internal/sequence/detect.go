@@ -24,7 +24,8 @@ type LayoutDetector struct {
 	byName        map[string]*detected // from objects
 	byPlace       []*detected          // from arrays and bare values
 	scratch, cell []byte
-	inputs        *Names // nil if there are none
+	inputs        *Names    // nil if there are none
+	first         *detected // of those by name, once [LayoutDetector.FindEnds] knows it
 	visit         visitor
 	position      int
 	ended         bool // whether the step at that is in an end
@@ -33,8 +34,10 @@ type LayoutDetector struct {
 
 // detected is what one channel has held.
 type detected struct {
-	name  string
-	place int // in an array, or the last that it had in an object
+	name     string
+	place    int  // in an array, or the last that it had in an object
+	earliest int  // the first place that it had in an object
+	namesEnd bool // whether it has, in an object
 
 	evidence
 	symbols *Names // collected on the second pass only
@@ -135,6 +138,9 @@ func (s *LayoutDetector) step(text []byte, start int) (int, error) {
 			return 0, err
 		}
 	}
+	if s.first != nil && text[start] == '{' {
+		s.ended = s.namesEnd(member(text, start, s.first.name, &s.scratch))
+	}
 	place := -1
 	return jsontext.Walk(text, start, func(key jsontext.Value, at int) (int, error) {
 		place++
@@ -197,13 +203,13 @@ func (s *LayoutDetector) named(key jsontext.Value, place int) (*detected, error)
 		if len(name) == 0 {
 			return nil, fmt.Errorf("a channel at position %d has an empty name; give it one", s.position)
 		}
-		channel = &detected{name: string(name)}
+		channel = &detected{name: string(name), earliest: place}
 		if s.byName == nil {
 			s.byName = map[string]*detected{}
 		}
 		s.byName[channel.name] = channel
 	}
-	channel.place = max(channel.place, place)
+	channel.place, channel.earliest = max(channel.place, place), min(channel.earliest, place)
 	return channel, nil
 }
 
@@ -261,7 +267,7 @@ func (s *LayoutDetector) Channels() (*Names, error) {
 	names := NewNames()
 	for _, channel := range s.channels() {
 		names.Add(channel.name)
-		if !channel.observed() && channel.place == 0 && s.Ends != nil {
+		if !channel.observed() && names.Len() == 1 && s.Ends != nil {
 			return nil, errors.New("the first channel holds nothing but ends; give the other rows a value, " +
 				"as iif(died, 'dead', 'alive') does")
 		}
@@ -284,6 +290,9 @@ func (s *LayoutDetector) channels() []*detected {
 	}
 	slices.SortFunc(channels[len(s.byPlaceModelled()):],
 		func(a, b *detected) int { return cmp.Or(a.place-b.place, cmp.Compare(a.name, b.name)) })
+	if i := slices.Index(channels, s.first); i > 0 {
+		channels = slices.Insert(slices.Delete(channels, i, i+1), 0, s.first)
+	}
 	return channels
 }
 

@@ -72,6 +72,11 @@ func (r *Reader) wrongWidth(found string) error {
 func (r *Reader) channels(text []byte, start int) (int, error) {
 	var given [hmm.MaxChannels]bool
 	count := 0
+	if r.layout.Ends != nil && text[start] == '{' { // whose first channel may come after the others
+		if value := member(text, start, r.layout.Names.List[0], &r.scratch); value != nil {
+			r.readEnd(0, value)
+		}
+	}
 	end, err := jsontext.Walk(text, start, func(key jsontext.Value, at int) (int, error) {
 		c := count
 		count++

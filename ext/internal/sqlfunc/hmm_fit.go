@@ -68,6 +68,9 @@ func (f *fit) learn() ([]byte, error) {
 		rows[i] = data.Rows
 	}
 	sequences, err := f.readAll(layout, f.obs)
+	if err == nil {
+		err = layout.CheckEndsApart(sequences)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -171,6 +174,9 @@ func (f *fit) layout() (*sequence.Layout, error) {
 	detector, err := f.detect(f.obs, f.options.EndNames)
 	if inputs := f.options.InputNames(); err == nil && inputs != nil {
 		err = detector.SetInputs(inputs)
+	}
+	if err == nil {
+		err = detector.FindEnds(f.obs)
 	}
 	if err == nil && f.options.Channels != nil {
 		err = detector.Rename(f.options.Channels)

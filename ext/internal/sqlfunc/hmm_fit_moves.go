@@ -64,10 +64,12 @@ func (f *fit) explainMove(
 	}
 	if before < 0 {
 		failure.Err = fmt.Errorf("its first known state is %s, but every sequence is to begin in %s; "+
-			"correct the row, or leave out the option start", describe(at), jsontext.Excerpt(states.List[0]))
+			"correct the row, list the states in their order in the option states, or leave out the option start",
+			describe(at), jsontext.Excerpt(states.List[0]))
 	} else {
 		failure.Err = fmt.Errorf("the state goes from %s to %s, which no chain of allowed moves can do in that gap; "+
-			"correct the rows, or allow the move", describe(before), describe(at))
+			"correct the rows, allow the move, or give the states (%s) another order in the option states",
+			describe(before), describe(at), states)
 	}
 	return failure
 }

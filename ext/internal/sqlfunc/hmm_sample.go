@@ -41,6 +41,9 @@ func (s *session) sample(call *bridge.Call) (sqlite.Value, error) {
 		return sqlite.NullValue, err
 	}
 	path, seq, err := s.space.SampleWith(m.Model.Model, asked.steps, asked.drivers, uint64(seed))
+	if err == nil {
+		err = m.Layout.CheckSample(seq)
+	}
 	if err != nil {
 		return sqlite.NullValue, err
 	}

@@ -203,3 +203,25 @@ SELECT hmm_fit(n, t, seen, '{"observed": true, "time": "continuous", "moves": {"
 INSERT INTO hmm_save (name, model) SELECT 'course', hmm_fit(who, t, y, '{"states": ["u", "v"], "ends": "dead"}') FROM course;
 SELECT hmm_fit(who, t, y, '{"states": ["u", "v"], "ends": "dead", "init": "course"}') -> 'states' FROM course;
 --> ["u","v","dead"]
+
+-- In a step that is an object, the first channel may come anywhere.
+SELECT hmm_fit(value, '{"states": 2, "ends": "dead"}') -> 'channels' FROM json_each('[
+  [{"z": 1.5, "a": 2.5}, {"z": 2.5, "a": 1.5}, {"a": "n/a", "z": "dead"}], [{"z": 1.7, "a": 2.1}, {"z": 0.5, "a": 3.5}]]');
+--> ["z","a"]
+SELECT hmm_fit(value, '{"states": 2, "ends": "dead", "regress_on": "x"}') -> 'states' FROM json_each('[
+  [{"x": 1.5, "y": 2.5}, {"x": 2.5, "y": 1.5}, {"x": 1.5, "y": "dead"}], [{"x": 1.7, "y": 2.1}, {"x": 0.5, "y": 3.9}]]');
+--> [0,"dead"]
+
+-- A number cannot be both an end and a count.
+SELECT hmm_fit(value, '{"states": 2, "ends": 4, "family": "poisson"}') FROM json_each('[[1, 6, 4], [2, 3, 5]]');
+--> error: the end 4 lies among the values of the first channel
+INSERT INTO hmm_save (name, model)
+SELECT 'counts', hmm_fit(value, '{"states": 2, "ends": 4, "family": "poisson"}') FROM json_each('[[3, 3, 4], [2, 3, 3]]');
+SELECT count(hmm_sample('counts', 50, key)) FROM json_each(hmm_split('abcdefghijkl', ''));
+--> error: the value 4 was drawn, which is also the name of an end
+
+-- A stay without an end is beyond format 2.
+SELECT hmm_fit(who, t, y, json_object('states', 2, 'durations', json('true'), 'first_stay', 'fresh', 'moves', json(value)))
+  ->> 'format' FROM course, json_each('[{"0": [1], "1": [0]}, {"0": [1]}]') WHERE y <> 'dead' GROUP BY key;
+--> 2
+--> 3

@@ -40,7 +40,7 @@ SELECT hmm_fit(patient, day, stage, '{"moves": "next", "init": "stages"}') FROM 
 
 -- A change that the moves cannot make names its states and its rows.
 SELECT hmm_fit(patient, day, stage, '{"observed": true, "states": ["well", "ill", "dead"], "moves": "next"}') FROM visits;
---> error: hmm_fit: sequence "3": the state goes from "well" at position 0 (t = 0) to "dead" at position 1 (t = 1), which no chain of allowed moves can do in that gap; correct the rows, or allow the move
+--> error: hmm_fit: sequence "3": the state goes from "well" at position 0 (t = 0) to "dead" at position 1 (t = 1), which no chain of allowed moves can do in that gap; correct the rows, allow the move, or give the states (well, ill, dead) another order in the option states
 -- Two moves fit in a gap of two steps, or in any gap of continuous time.
 SELECT hmm_fit(patient, 2 * day, stage, '{"observed": true, "states": ["well", "ill", "dead"], "moves": "next", "step": 1}')
   -> '$.transition.well.dead' FROM visits;
