@@ -38,15 +38,20 @@ def known_events(db: sqlite3.Connection) -> None:
         "Visits and deaths: the least log-likelihood of ten seeds, with no starting values",
         *("Model", "sqlite-hmm", "Best known", "Fit, s", "msm", "Its fit, s", "Times as fast"),
     )
-    slow = []
+    slow, uncompared = [], []
     for source, model, options, best, peer in FITS:
         ours = min(json.loads(fit(db, source, options | {"seed": seed}))["fit"]["log_likelihood"] for seed in range(10))
         require(abs(ours - best) < 0.01, f"{model}: {ours} against {best}")
         took, theirs = fastest(partial(fit, db, source, options))[0], in_r(peer)
         cells = [f"{theirs[1]:.4f}", f"{theirs[2]:.3f}", f"{theirs[2] / took:.1f}"] if theirs else [""] * 3
         row([model, f"{ours:.4f}", best, f"{took:.3f}", *cells])
-        if theirs and theirs[2] < LEAST_SPEEDUP * took:
+        if not theirs:
+            uncompared.append(model)
+        elif theirs[2] < LEAST_SPEEDUP * took:
             slow.append(model)
+
+    if uncompared:
+        print(f"\nSkipped the comparison of speed with msm, which R did not run, for: {'; '.join(uncompared)}.")
 
     table("First passages in cav, with exact deaths", "From", "To", "Within, years", "Column", "sqlite-hmm", "msm")
     document = fit(db, FITS[0][0], CAV)

@@ -16,7 +16,7 @@ import (
 
 // The columns that decoding can add, by what they have seen.
 var (
-	smoothedColumns = []string{"state", "prob", "run", "since", "probs"}
+	smoothedColumns = []string{"state", "prob", "run", "since", "probs", "cluster", "cluster_prob"}
 	causalColumns   = []string{"filtered", "filtered_prob", "filtered_probs", "predicted", "predicted_probs",
 		"expected", "surprise", "p_value", "residual"}
 	stepColumns = slices.Concat(smoothedColumns, causalColumns, []string{"pos", "from_end"})
@@ -28,6 +28,7 @@ type decoder struct {
 	from, to string
 	last     int
 	force    bool
+	chosen   bool // whether the columns were
 }
 
 // Decode returns the command decode.
@@ -37,8 +38,8 @@ func Decode() *cobra.Command {
 		Use:   "decode DB --model NAME --table TABLE --value COLUMN",
 		Short: "Give each row its state",
 		Long: `Give the rows, sequence by sequence in order of time, with two more columns: state,
-from the most probable path, and prob, the probability of that state. --columns
-chooses others.
+from the most probable path, and prob, the probability of that state. A model with
+clusters adds cluster and cluster_prob too. --columns chooses others.
 
 These use the whole sequence, later rows included:
   ` + strings.Join(smoothedColumns, ", ") + `
@@ -52,6 +53,7 @@ an impossible sequence gets empty states.`,
   sqlite-hmm decode river.db --model regimes --table flow --time day --value flow --columns filtered,p_value --last 7
   sqlite-hmm decode text.db --model tagger --table words --by sentence --value word --into tagged`,
 		PreRunE: func(cmd *cobra.Command, _ []string) error {
+			d.chosen = cmd.Flags().Changed("columns")
 			if d.last < 1 && cmd.Flags().Changed("last") {
 				return fmt.Errorf("--last is %d; it must be 1 or more", d.last)
 			}
@@ -80,6 +82,9 @@ an impossible sequence gets empty states.`,
 func (d *decoder) query() (string, error) {
 	if err := d.CreateDecoded(); err != nil {
 		return "", err
+	}
+	if !d.chosen && d.Model.Clusters() != nil {
+		d.added = append(d.added, "cluster", "cluster_prob")
 	}
 	period, err := d.Period(d.from, d.to)
 	if err != nil {

@@ -155,6 +155,9 @@ func (d description) states() error {
 		return err
 	}
 	header := []string{"state", "start", "share", "mean stay"}
+	if gjson.Get(d.JSON, "fit.observed_stay").Exists() { // which the ends of the sequences cut short
+		header[3] = "observed stay"
+	}
 	if d.Duration != nil {
 		header = append(header, "size")
 	}

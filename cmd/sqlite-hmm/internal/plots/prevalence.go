@@ -27,7 +27,7 @@ type cohort struct {
 
 // An origin is all that a model's expectation of a sequence depends on.
 type origin struct {
-	inputs string  // as a JSON object
+	inputs string  // the first value of each, as a JSON object
 	time   float64 // only with a cycle
 }
 
@@ -66,6 +66,7 @@ func (p *plotter) readCohort() (*cohort, error) {
 	}
 	inputs := ident.Joined(p.Model.Inputs, func(name string) string { return ident.Literal(name) + ", " + p.Value(name) })
 	var sequence any
+	var known map[string]any // the first value of each input in that
 	var first, last float64
 	state := chart.Outside
 	moveTo := func(next int) {
@@ -78,9 +79,19 @@ func (p *plotter) readCohort() (*cohort, error) {
 		if at.values[0] != sequence {
 			moveTo(chart.Outside)
 			sequence, first, c.spans = at.values[0], t, append(c.spans, 0)
-			c.origins = append(c.origins, origin{inputs: output.Plain(at.values[2])})
+			c.origins, known = append(c.origins, origin{}), map[string]any{}
 			if p.Model.Cycle != nil {
 				c.origins[len(c.origins)-1].time = t
+			}
+		}
+		if own := &c.origins[len(c.origins)-1]; own.inputs == "" {
+			for name, value := range gjson.Parse(output.Plain(at.values[2])).Map() {
+				if known[name] == nil && value.Type != gjson.Null && value.Raw != `""` {
+					known[name] = value.Value()
+				}
+			}
+			if len(known) == len(p.Model.Inputs) {
+				own.inputs = output.JSON(known)
 			}
 		}
 		if last = t - first; c.step > 0 {
@@ -90,6 +101,11 @@ func (p *plotter) readCohort() (*cohort, error) {
 		moveTo(at.state)
 	})
 	moveTo(chart.Outside)
+	c.origins = slices.DeleteFunc(c.origins, func(o origin) bool { return o.inputs == "" })
+	if err == nil && len(c.origins) == 0 {
+		err = fmt.Errorf("no sequence of %q has a value for each input (%s); check --value", p.Table,
+			strings.Join(p.Model.Inputs, ", "))
+	}
 	return c, err
 }
 
