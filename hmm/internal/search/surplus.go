@@ -39,28 +39,25 @@ func (f *Searcher) searchWithSurplus(template *model.Model, toBeat float64) ([]*
 	if err != nil {
 		return nil, err
 	}
-	runs := make([]*em.Run, len(guesses))
+	runs := make([]*em.Run, len(guesses)+1)
 	err = f.each(len(runs), func(w *infer.Workspace, i int) (err error) {
-		const uniformWeight = 0.01
+		if i == len(guesses) { // the named states from their labels, and the others as wide as all the data
+			runs[i], err = f.startingPoint(w, template, nil, 0)
+			return err
+		}
+		uniformWeight := [...]float64{vanishingWeight, 0.01}[i%2] // the best guess, which is first, is trusted fully
 		runs[i], err = f.startFrom(w, template, f.renamed(w, guesses[i], living), uniformWeight,
 			stats.NewRandom(f.Seed, uint64(i)))
 		return err
 	})
+	// The labels cannot say what the other steps should weigh, since those alone show a state.
 	if f.UnlabeledWeight = 1; err == nil {
 		err = f.race(runs, screening, toBeat)
 	}
 	if err != nil {
 		return nil, err
 	}
-	// The weight of the unlabelled steps is chosen from the winner.
-	own := *f
-	if own.Init, err = model.Compile(f.meter(), f.loosened(runs[0]).Params); err != nil {
-		return nil, err
-	}
-	own.Restarts = 1
-	runs, err = own.search(own.Init, toBeat)
-	f.UnlabeledWeight = own.UnlabeledWeight
-	return runs, err
+	return f.final(f.distinct(runs), toBeat)
 }
 
 // blindGuesses returns some states for every step: those of the best models that know no labels, and random ones.
