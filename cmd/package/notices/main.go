@@ -9,6 +9,7 @@ package main
 import (
 	"bytes"
 	"debug/buildinfo"
+	_ "embed"
 	"flag"
 	"fmt"
 	"io/fs"
@@ -25,6 +26,11 @@ const preamble = `This package contains the third-party software below, under th
 The source of each Go module is at https://pkg.go.dev/ followed by its path and version.
 SQLite is in the public domain.
 `
+
+// goLicence is kept here, since the Go of many distributions has none in its root.
+//
+//go:embed go.txt
+var goLicence string
 
 // remarks are what a licence asks to have said.
 var remarks = map[string]string{
@@ -64,15 +70,9 @@ func write(to *bytes.Buffer, binaries []string, mingw string) error {
 		}
 		toolchain = info.GoVersion
 	}
-	root, err := goCommand("env", "GOROOT")
-	if err != nil {
-		return err
-	}
 	to.WriteString(preamble)
 	heading(to, "Go runtime and standard library "+toolchain)
-	if err := copyFiles(to, os.DirFS(root), "LICENSE", "PATENTS"); err != nil {
-		return err
-	}
+	to.WriteString(goLicence)
 	for _, path := range slices.Sorted(maps.Keys(modules)) {
 		if err := writeModule(to, path, modules[path]); err != nil {
 			return err
