@@ -1,12 +1,10 @@
 package commands
 
 import (
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/database"
-	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
 )
 
 // SQL returns the command sql.
@@ -28,8 +26,7 @@ func SQL() *cobra.Command {
 					return err
 				}
 				for _, statement := range database.Statements(script.String()) {
-					err := output.Whole(cmd.OutOrStdout(), func(to io.Writer) error { return db.Print(to, format, statement) })
-					if err != nil {
+					if err := db.Print(cmd.OutOrStdout(), format, statement); err != nil {
 						return err
 					}
 				}

@@ -40,11 +40,18 @@ func (s *spool) Write(p []byte) (n int, err error) {
 	}
 	if s.file == nil {
 		if s.file, err = os.CreateTemp("", "sqlite-hmm-"); err != nil {
-			return 0, fmt.Errorf("cannot hold the rows until all are done: %w", err)
+			return 0, errNoRoom(err)
 		}
 		// A closed pipe ends the process without a chance to tidy up. Windows refuses this, but has no such signal.
 		_ = os.Remove(s.file.Name())
 	}
-	_, err = s.latest.WriteTo(s.file)
-	return n, err
+	if _, err = s.latest.WriteTo(s.file); err != nil {
+		return 0, errNoRoom(err)
+	}
+	return n, nil
+}
+
+func errNoRoom(err error) error {
+	return fmt.Errorf("cannot hold the rows until all are done: %w; set TMPDIR (on Windows, TMP) to a folder with room, "+
+		"or give --into", err)
 }
