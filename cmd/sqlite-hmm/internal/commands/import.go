@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,6 +16,8 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/tabular"
 )
+
+const defaultFileColumn = "file"
 
 type importer struct {
 	tabular.Options
@@ -50,9 +51,6 @@ column that names each row's file.`,
 			return arguments("DB", "FILE")(cmd, args[:min(len(args), 2)])
 		},
 		PreRunE: func(cmd *cobra.Command, args []string) error {
-			if files := args[1:]; len(slices.Compact(slices.Sorted(slices.Values(files)))) < len(files) {
-				return errors.New("a file is named twice, so its rows would be too")
-			}
 			if !cmd.Flags().Changed("table") && len(args) > 2 {
 				return errors.New("several files need --table")
 			} else if !cmd.Flags().Changed("table") && args[1] == "-" {
@@ -60,7 +58,7 @@ column that names each row's file.`,
 			} else if !cmd.Flags().Changed("table") {
 				im.table = tabular.Stem(args[1])
 			}
-			return nil
+			return checkDistinct(args[1:])
 		},
 		RunE: action(im.run),
 	}
@@ -153,46 +151,6 @@ func createThen(path string, work func() error) (created bool, err error) {
 	return true, nil
 }
 
-// openTwice returns a file that can be read again, which for a pipe is a temporary copy.
-func openTwice(ctx context.Context, name string) (_ tabular.File, release func(), err error) {
-	source := os.Stdin
-	if name == "-" {
-		name = "standard input"
-	} else if source, err = os.Open(name); err != nil {
-		return tabular.File{}, nil, err
-	} else if info, err := source.Stat(); err == nil && info.Mode().IsRegular() {
-		return tabular.File{ReaderAt: source, Name: name, Size: info.Size()}, func() { _ = source.Close() }, nil
-	}
-	spool, err := os.CreateTemp("", "sqlite-hmm-")
-	if err != nil {
-		return tabular.File{}, nil, err
-	}
-	release = func() { _, _ = spool.Close(), os.Remove(spool.Name()) }
-	var size int64
-	if err = copyUntilDone(ctx, spool, source); err == nil {
-		size, err = spool.Seek(0, io.SeekCurrent)
-	}
-	if err != nil {
-		release()
-	}
-	return tabular.File{ReaderAt: spool, Name: name, Size: size}, release, err
-}
-
-// copyUntilDone gives up on a reader that is waiting for input when the context ends.
-func copyUntilDone(ctx context.Context, to io.Writer, from io.Reader) error {
-	done := make(chan error, 1)
-	go func() {
-		_, err := io.Copy(to, from)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return err
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
 func (im *importer) load(ctx context.Context, db *database.DB, files []tabular.File) (_ *tabular.Union, err error) {
 	if err := database.CheckTableName(im.table); err != nil {
 		return nil, err
@@ -225,7 +183,7 @@ func (im *importer) addFileColumn(union *tabular.Union) error {
 	if ident.IndexFold(taken, im.fileColumn) >= 0 {
 		return fmt.Errorf("--file-column is %q, but a file has a column of that name; choose another", im.fileColumn)
 	}
-	im.fileColumn = cmp.Or(im.fileColumn, ident.Unused("file", taken...))
+	im.fileColumn = cmp.Or(im.fileColumn, ident.Unused(defaultFileColumn, taken...))
 	if _, exists := im.Types[strings.ToLower(im.fileColumn)]; im.Types != nil && !exists {
 		return fmt.Errorf("table %q has no column %q for each row's file; add one, name another with --file-column, "+
 			"or do without by --file-column ''", im.table, im.fileColumn)
@@ -236,10 +194,7 @@ func (im *importer) addFileColumn(union *tabular.Union) error {
 
 // insert leaves the columns that a file lacks their defaults.
 func (im *importer) insert(db *database.DB, table *tabular.Table) error {
-	var names []string
-	for _, column := range table.Columns {
-		names = append(names, column.Name)
-	}
+	names := table.Names()
 	if !im.namesFiles {
 		return db.Insert("main."+ident.Quote(im.table), names, table.Each)
 	}
@@ -267,7 +222,11 @@ func (im *importer) ready(db *database.DB, columns []tabular.Field) error {
 			"with --skip and --columns", im.table, lacking[0], strings.Join(existing, ", "))
 	}
 	for _, name := range ident.Without(existing, namesOf(columns)) {
-		im.notes = append(im.notes, fmt.Sprintf("the file has no column %q, so that has its default", name))
+		note := fmt.Sprintf("the file has no column %q, so that has its default", name)
+		if !im.namesFiles && strings.TrimPrefix(name, "hmm_") == defaultFileColumn {
+			note += "; --file-column " + name + " would fill it with the file's name"
+		}
+		im.notes = append(im.notes, note)
 	}
 	return err
 }
@@ -302,22 +261,4 @@ func affinities(db *database.DB, table string) (types map[string]string, err err
 			return nil
 		})
 	return types, err
-}
-
-// A readWatch reports the bytes read from some files, as a share of those expected.
-type readWatch struct {
-	progress       *output.Progress
-	read, expected int64
-}
-
-type watchedFile struct {
-	io.ReaderAt
-	watch *readWatch
-}
-
-func (f watchedFile) ReadAt(p []byte, offset int64) (int, error) {
-	n, err := f.ReaderAt.ReadAt(p, offset)
-	f.watch.read += int64(n)
-	f.watch.progress.Set(float64(f.watch.read) / float64(max(1, f.watch.expected)))
-	return n, err
 }

@@ -44,7 +44,7 @@ func (t *Table) openCoNLL(sample []byte) error {
 		c.verbatim = c.Name != "head" && !c.numeric
 	}
 	t.scanText(func(text io.Reader, visit visitor) error {
-		sentence, position, previous := 0, 0, -1
+		sentence, position, previous := t.options.sequencesBefore, 0, -1
 		var cells []cell
 		return t.lines(text, func(number int, line string) error {
 			for previous++; previous < number && t.skips(previous); {
@@ -66,6 +66,7 @@ func (t *Table) openCoNLL(sample []byte) error {
 					"or leave it out with --skip %[1]d", number, len(fields), width)
 			case position == 0:
 				sentence++
+				t.sequences = sentence - t.options.sequencesBefore
 			}
 			position++
 			cells = appendText(appendText(cells[:0], strconv.Itoa(sentence), strconv.Itoa(position)), fields...)

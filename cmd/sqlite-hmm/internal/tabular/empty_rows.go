@@ -48,7 +48,8 @@ func (t *Table) withEmptyRows(width int, visit visitor) visitor {
 		pending, delimited, previous = pending[:0], false, append(previous[:0], cells...)
 		position++
 		if t.options.EmptyRows == "split" {
-			cells = appendText(cells, strconv.Itoa(sequence), strconv.Itoa(position))
+			t.sequences = sequence
+			cells = appendText(cells, strconv.Itoa(t.options.sequencesBefore+sequence), strconv.Itoa(position))
 		}
 		return visit(line, cells)
 	}

@@ -54,8 +54,7 @@ var formatByStart = map[string]*regexp.Regexp{
 
 // open chooses the reader, which sets the table's scan.
 func (t *Table) open() error {
-	_, extension := splitName(t.file.Name)
-	format := cmp.Or(t.options.Format, formatByExtension[extension])
+	format := t.options.formatOf(t.file)
 	switch {
 	case t.options.Sheet != "" && format != "xlsx":
 		return errors.New("only a workbook has sheets; leave out --sheet, or give --format xlsx")
@@ -92,4 +91,10 @@ func (t *Table) open() error {
 		return t.openCSV(sample)
 	}
 	return nil
+}
+
+// formatOf returns the one that the flag or the extension names, if any.
+func (o *Options) formatOf(file File) string {
+	_, extension := splitName(file.Name)
+	return cmp.Or(o.Format, formatByExtension[extension])
 }

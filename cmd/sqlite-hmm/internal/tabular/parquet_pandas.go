@@ -35,7 +35,7 @@ func (t *Table) readPandasMetadata(file *parquet.File) *rangeIndex {
 		t.note("left out the index that pandas describes, since it does not fit the %d rows", file.NumRows())
 		return nil
 	}
-	t.addColumn(unusedName(cmp.Or(name, "index"), t.names()))
+	t.addColumn(unusedName(cmp.Or(name, "index"), t.Names()))
 	return &r
 }
 

@@ -37,7 +37,8 @@ type Options struct {
 	// Types has INTEGER, REAL or TEXT for the columns of a table that the rows are to join, by names in lower case.
 	Types map[string]string
 
-	amongOthers bool // so that a column which the options name may be in another file
+	amongOthers     bool // so that a column which the options name may be in another file
+	sequencesBefore int  // that earlier files have numbered
 }
 
 // A Table is a file that has been read once and found sound.
@@ -54,6 +55,7 @@ type Table struct {
 	delimiter rune
 	quoted    bool // whether fields may be in quotes
 	grid      grid
+	sequences int // that it has numbered
 }
 
 // A visitor takes one record, which it must not keep. It may have fewer cells than there are columns.
@@ -159,14 +161,15 @@ func (t *Table) addColumns(names []string, width int) {
 		}
 		if t.column(name) >= 0 {
 			repeated := name
-			name = unusedName(name, append(t.names(), names...))
+			name = unusedName(name, append(t.Names(), names...))
 			t.note("the name %q is repeated, so column %d is %q", repeated, len(t.Columns)+1, name)
 		}
 		t.addColumn(name)
 	}
 }
 
-func (t *Table) names() (names []string) {
+// Names returns those of the columns.
+func (t *Table) Names() (names []string) {
 	for _, c := range t.Columns {
 		names = append(names, c.Name)
 	}

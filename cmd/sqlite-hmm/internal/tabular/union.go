@@ -1,12 +1,13 @@
 package tabular
 
 import (
-	"cmp"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // A Union is one or more files as one table, which has each column of any of them, in the order of their appearance.
@@ -31,8 +32,18 @@ type note struct {
 func ReadAll(ctx context.Context, files []File, o Options) (*Union, error) {
 	u := new(Union)
 	o.amongOthers = len(files) > 1
+	isWorkbook := func(file File) bool { return o.formatOf(file) == "xlsx" }
+	someWorkbook := slices.ContainsFunc(files, isWorkbook)
 	for _, file := range files {
-		t, err := Read(ctx, file, o)
+		own := o
+		if someWorkbook && !isWorkbook(file) {
+			own.Sheet = ""
+		}
+		t, err := Read(ctx, file, own)
+		if err == nil && o.amongOthers && t.garblesUTF8() {
+			err = fmt.Errorf("it seems to be UTF-8, which --encoding %s would garble; import it apart, with --append",
+				o.Encoding)
+		}
 		if (errors.Is(err, errNoRows) || errors.Is(err, errEmpty)) && o.amongOthers {
 			u.note(file.Name, "it has no rows of data")
 			continue
@@ -48,6 +59,7 @@ func ReadAll(ctx context.Context, files []File, o Options) (*Union, error) {
 			}
 		}
 		u.Tables, u.Rows = append(u.Tables, t), u.Rows+t.Rows
+		o.sequencesBefore += t.sequences
 	}
 	if u.Tables == nil {
 		return nil, errors.New("none of the files has rows of data")
@@ -63,6 +75,19 @@ func ReadAll(ctx context.Context, files []File, o Options) (*Union, error) {
 		}
 	}
 	return u, nil
+}
+
+// garblesUTF8 reports whether the file begins as sound UTF-8 that the given encoding reads otherwise.
+func (t *Table) garblesUTF8() bool {
+	if t.options.Encoding == "" {
+		return false
+	}
+	plain, err := (&Table{file: t.file}).sample()
+	if err != nil || !utf8.Valid(plain) || isASCII(string(plain)) {
+		return false
+	}
+	decoded, err := t.sample()
+	return err == nil && !bytes.Equal(decoded, plain)
 }
 
 func (u *Union) has(name string) bool {
@@ -94,60 +119,3 @@ func (u *Union) Notes(withFiles bool) (notes []string) {
 
 // FileName returns that of the table's file.
 func (t *Table) FileName() string { return t.file.Name }
-
-// contents says what a column holds, in words that are the same for columns that can be one. It is empty for nothing.
-func (c *Column) contents() string {
-	switch e := c.evidence(); {
-	case c.verbatim:
-		return "text"
-	case c.cells == 0:
-		return ""
-	case e == nil:
-		return "text"
-	case e == &c.dates:
-		return "dates"
-	case e == &c.measures:
-		return "numbers in " + c.unit
-	}
-	return "numbers"
-}
-
-// settle gives a field the type that its columns would have in one file, and refuses those that hold different things.
-func (u *Union) settle(f *Field) error {
-	var columns []*Column
-	var first *Table // that has values in it
-	var contents string
-	for _, t := range u.Tables {
-		i := t.column(f.Name)
-		if i < 0 {
-			u.note(t.file.Name, fmt.Sprintf("it has no column %q", f.Name))
-			continue
-		}
-		c := t.Columns[i]
-		columns = append(columns, c)
-		switch own := c.contents(); {
-		case own == "":
-		case first == nil:
-			first, contents, f.Type = t, own, c.Type
-		case own != contents:
-			return fmt.Errorf("column %q holds %s in %s, but %s in %s; mend a file, make a marker missing with --na, "+
-				"or keep the column as text with --text %[1]q", f.Name, contents, first.file.Name, own, t.file.Name)
-		default:
-			f.Type = widest(f.Type, c.Type)
-		}
-	}
-	f.Type = cmp.Or(f.Type, columns[0].Type)
-	for _, c := range columns {
-		if c.cells == 0 && !c.verbatim && contents != "text" { // markers such as - are gaps among numbers and dates
-			c.hasGaps = c.hasGaps || contents != ""
-		} else if f.Type == "TEXT" && c.Type != "TEXT" { // another file shows that its digits are codes, as 007 is
-			c.convert = nil
-		}
-	}
-	return nil
-}
-
-func widest(a, b string) string {
-	types := []string{"INTEGER", "REAL", "TEXT"}
-	return types[max(slices.Index(types, a), slices.Index(types, b))]
-}
