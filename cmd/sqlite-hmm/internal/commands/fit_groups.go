@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/models"
@@ -23,7 +24,7 @@ func (f *fitter) findOthers(options map[string]any) error {
 			if err != nil {
 				return err
 			} else if groups != nil {
-				f.otherGroups[key], options[key] = groups, groups.Prefix()+groups.Values[0]
+				f.otherGroups[key], options[key] = groups, groups.First()
 			}
 		}
 	}
@@ -45,6 +46,10 @@ func (f *fitter) findGroups(columns []string) error {
 
 // fitGroups fits each group in a statement of its own, so that an error can name it.
 func (f *fitter) fitGroups(query string, options map[string]any) (fitted []*models.Model, err error) {
+	kept, err := f.keptModel()
+	if err != nil {
+		return nil, err
+	}
 	for i, value := range f.groups.Values {
 		own := maps.Clone(options)
 		for key, groups := range f.otherGroups {
@@ -56,14 +61,28 @@ func (f *fitter) fitGroups(query string, options map[string]any) (fitted []*mode
 			return nil, fmt.Errorf("for %s = %q, %w", f.Per, value, err)
 		}
 		fitted = append(fitted, model)
-		for c, name := range f.Values {
-			if first := fitted[0]; first.Numeric(c) != model.Numeric(c) {
-				return nil, fmt.Errorf("column %q seems %s for %s = %q, but %s for %q; say which with --family", name,
-					first.FamilyOf(c), f.Per, f.groups.Values[0], model.FamilyOf(c), value)
-			}
+		if err := fitted[0].CheckReadsLike(model); err != nil {
+			return nil, fmt.Errorf("%w; say which with --family", err)
+		}
+		if err := cmp.Or(kept, model).CheckReadsLike(model); err != nil {
+			return nil, fmt.Errorf("%w; fit this group as the others were, fit them all again, or choose another name", err)
 		}
 	}
 	return fitted, nil
+}
+
+// keptModel returns that of a group which has the same name and is not fitted again, or nil.
+func (f *fitter) keptModel() (*models.Model, error) {
+	existing, err := models.FindGroups(f.DB, f.name)
+	if existing == nil {
+		return nil, err
+	}
+	for _, value := range existing.Values {
+		if !slices.Contains(f.groups.Values, value) {
+			return models.Load(f.DB, existing.Prefix()+value)
+		}
+	}
+	return nil, err
 }
 
 // checkOneMeaning keeps a name from standing both for one model and for groups, or for the groups of two columns.

@@ -52,8 +52,7 @@ func Show() *cobra.Command {
 				if groups, err := models.FindGroups(db, args[1]); err != nil {
 					return err
 				} else if groups != nil && format == "json" {
-					return fmt.Errorf("%q has a model for each %s; name one, such as %q", groups.Name, groups.Column,
-						groups.Prefix()+groups.Values[0])
+					return groups.ErrSeveral()
 				} else if groups != nil {
 					return groups.Describe(cmd.OutOrStdout(), db)
 				}

@@ -34,13 +34,13 @@ The default, all, has the series, the transitions and the convergence.`,
 		Args:    arguments("DB"),
 		PreRunE: func(cmd *cobra.Command, _ []string) error { return checkPlotFlags(cmd, &p) },
 		RunE: action(func(cmd *cobra.Command, args []string) error {
-			return withSource(cmd, args[0], &p.Source, func() error {
-				name, err := p.ChooseGroup(p.Name, p.Sequence, p.Wants("series"))
-				if err != nil {
+			return withSource(cmd, args[0], &p.Source, func() (err error) {
+				p.Name, p.Sequence, err = p.ChooseGroup(p.Name, p.Sequence, p.Wants("series"))
+				switch {
+				case err != nil:
 					return err
-				}
-				if p.Name = name; p.Sequence != "" && p.ByFlag == "" && !p.Wide {
-					return errors.New("--sequence needs --by")
+				case p.Sequence != "" && (p.Table == "" || p.ByFlag == "" && !p.Wide):
+					return wrongCall{errors.New("--sequence needs --table and --by")}
 				}
 				if err := plots.Draw(p); err != nil {
 					return err
@@ -79,8 +79,6 @@ func checkPlotFlags(cmd *cobra.Command, p *plots.Request) error {
 	case p.Table == "" &&
 		slices.ContainsFunc(strings.Fields("value where per show from to filtered unusual"), cmd.Flags().Changed):
 		return errors.New("the flags that concern rows need --table")
-	case p.Sequence != "" && p.Table == "":
-		return errors.New("--sequence needs --table and --by")
 	case (p.Shown != nil || p.Unusual != 0) && !p.Wants("series"):
 		return errors.New("--show and --unusual are for --kind series")
 	case p.Kind == "prevalence" && p.Since+p.Until != "":

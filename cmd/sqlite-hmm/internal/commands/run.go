@@ -53,12 +53,16 @@ func Run(root *cobra.Command) {
 // A failure is an error of a command that was called correctly.
 type failure struct{ error }
 
+// A wrongCall is a misuse of the flags that only the database could show.
+type wrongCall struct{ error }
+
 func action(run func(cmd *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		if err := run(cmd, args); err != nil {
-			return failure{err}
+		err := run(cmd, args)
+		if _, wrong := errors.AsType[wrongCall](err); err == nil || wrong {
+			return err
 		}
-		return nil
+		return failure{err}
 	}
 }
 

@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/database"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/models"
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/sources"
 )
 
@@ -18,7 +20,10 @@ type scorer struct {
 }
 
 // A rival is one of several models that are compared, under a label.
-type rival struct{ name, label string }
+type rival struct {
+	name, label string
+	ofAll       bool // whether NAME/* stands for it
+}
 
 // Each rival is a column and a term of a sum, and SQLite limits both.
 const mostRivals = 500
@@ -49,7 +54,7 @@ func (s *scorer) query() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if len(rivals) > 1 || rivals[0].label != rivals[0].name {
+	if len(rivals) > 1 || rivals[0].ofAll {
 		return s.comparison(rivals)
 	}
 	if err := s.Use(rivals[0].name); err != nil {
@@ -70,20 +75,40 @@ func (s *scorer) rivals() (rivals []rival, err error) {
 			names = strings.Split(given, ",")
 		}
 		for _, name := range names {
-			stem, wantsAll := strings.CutSuffix(name, "/*")
-			groups, err := models.FindGroups(s.DB, stem)
+			more, err := s.expand(name)
 			if err != nil {
 				return nil, err
-			} else if !wantsAll || groups == nil {
-				rivals = append(rivals, rival{name, name})
-				continue
 			}
-			for _, value := range groups.Values {
-				rivals = append(rivals, rival{groups.Prefix() + value, value})
-			}
+			rivals = append(rivals, more...)
 		}
 	}
 	return rivals, nil
+}
+
+// expand returns the models of all the groups for NAME/*, and otherwise the one that is named.
+func (s *scorer) expand(name string) (rivals []rival, err error) {
+	stem, wantsAll := strings.CutSuffix(name, "/*")
+	if exists, err := models.Exists(s.DB, name); exists || !wantsAll {
+		return []rival{{name: name, label: name}}, err
+	}
+	groups, err := models.FindGroups(s.DB, stem)
+	if groups == nil {
+		return nil, cmp.Or(err, fmt.Errorf("there are no groups named %q; make them with fit --per", stem))
+	}
+	for _, value := range groups.Values {
+		rivals = append(rivals, rival{groups.Prefix() + value, value, true})
+	}
+	return rivals, err
+}
+
+// repeated returns a text that occurs twice.
+func repeated(texts []string) (text string, found bool) {
+	for i, text := range texts {
+		if slices.Contains(texts[:i], text) {
+			return text, true
+		}
+	}
+	return "", false
 }
 
 func logProb(s *sources.Source) string {
@@ -108,31 +133,40 @@ func (s *scorer) comparison(rivals []rival) (string, error) {
 		return "", fmt.Errorf("there are %d models, but at most %d can be compared; use hmm_loglik in SQL", len(rivals),
 			mostRivals)
 	}
-	var names, scores, columns, cases, odds []string
+	var names, labels []string
 	for _, r := range rivals {
-		names = append(names, r.name)
+		names, labels = append(names, r.name), append(labels, r.label)
 	}
-	readers, err := s.UseEach(names)
+	if name, found := repeated(names); found {
+		return "", fmt.Errorf("--model has %q twice; give each once", name)
+	} else if _, clash := repeated(labels); clash {
+		labels = names
+	}
+	readers, err := s.UseRivals(names)
 	if err != nil {
 		return "", err
 	}
+	var scores, columns, cases, odds []string
+	top, observed := s.named("hmm_top"), s.named("hmm_observed")
 	taken := slices.Clone(s.By) // SQL takes the names of columns for the same whatever their case
-	for i, r := range rivals {
-		if slices.ContainsFunc(rivals[:i], func(other rival) bool { return other.label == r.label }) {
-			return "", fmt.Errorf("--model has %q twice; give each once, by its whole name", r.label)
-		}
-		taken = append(taken, ident.Unused("log_prob_"+r.label, taken...))
+	for i, label := range labels {
+		taken = append(taken, ident.Unused("log_prob_"+label, taken...))
 		column := ident.Quote(taken[len(taken)-1])
 		scores = append(scores, logProb(readers[i])+" AS "+column)
 		columns = append(columns, column)
-		cases = append(cases, fmt.Sprintf("WHEN %s THEN %s", column, ident.Literal(r.label)))
-		odds = append(odds, fmt.Sprintf("exp(%s - %s)", column, s.named("hmm_top")))
+		cases = append(cases, fmt.Sprintf("WHEN %s THEN %s", column, ident.Literal(label)))
+		odds = append(odds, fmt.Sprintf("exp(%s - %s)", column, top))
 	}
-	keys, each := append(ident.Spelled(s.By, ident.Quote), s.named("length")), strings.Join(columns, ", ")
-	// A sequence that is impossible under every model has no best.
-	return fmt.Sprintf(`WITH hmm_scores AS MATERIALIZED (%s),
-		hmm_tops AS MATERIALIZED (SELECT *, nullif(max(-1e308, %s), -1e308) AS %s FROM hmm_scores)
-		SELECT %s, CASE %[3]s %[5]s END AS %s, 1 / (%s) AS %s, %[2]s FROM hmm_tops`,
-		s.perSequence(strings.Join(scores, ", ")), each, s.named("hmm_top"), strings.Join(keys, ", "),
-		strings.Join(cases, " "), s.named("best"), strings.Join(odds, " + "), s.named("prob")), nil
+	scores = append(scores, fmt.Sprintf("max(%s) AS %s", readers[0].IsObserved(), observed))
+	// A sequence has no best if nothing of it was observed, or if it is impossible under every model.
+	highest := fmt.Sprintf("iif(%s, nullif(max(%s, %g), %[3]g), NULL) AS %s", observed, strings.Join(columns, ", "),
+		-output.Infinity, top)
+	verdict := []string{
+		s.named("length"),
+		fmt.Sprintf("CASE %s %s END AS %s", top, strings.Join(cases, " "), s.named("best")),
+		fmt.Sprintf("1 / (%s) AS %s", strings.Join(odds, " + "), s.named("prob")),
+	}
+	return fmt.Sprintf(`WITH hmm_scores AS MATERIALIZED (%s), hmm_tops AS MATERIALIZED (SELECT *, %s FROM hmm_scores)
+		SELECT %s FROM hmm_tops`, s.perSequence(strings.Join(scores, ", ")), highest,
+		strings.Join(slices.Concat(ident.Spelled(s.By, ident.Quote), verdict, columns), ", ")), nil
 }

@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -9,6 +10,19 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/ext/driver"
 )
 
+// A condition is a flag that may not be empty, since an unset variable of the shell would then choose all the rows.
+type condition string
+
+func (c *condition) String() string { return string(*c) }
+func (c *condition) Type() string   { return "string" }
+
+func (c *condition) Set(text string) error {
+	if *c = condition(text); text == "" {
+		return errors.New("it needs a condition; to use all the rows, leave it out")
+	}
+	return nil
+}
+
 func sourceFlags(cmd *cobra.Command, s *sources.Source) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -16,7 +30,7 @@ func sourceFlags(cmd *cobra.Command, s *sources.Source) {
 	flags.StringSliceVar(&s.Values, "value", nil, "the `columns` that hold the observations; a..z is a range of them")
 	flags.StringVar(&s.TimeFlag, "time", "", "the `columns` that order the rows (default: the table's order)")
 	flags.StringVar(&s.ByFlag, "by", "", "the `columns` that tell sequences apart (default: one sequence)")
-	flags.StringVar(&s.Where, "where", "", "a `condition` in SQL for the rows to use (default: all)")
+	flags.Var((*condition)(&s.Where), "where", "a `condition` in SQL for the rows to use (default: all)")
 	flags.StringVar(&s.Per, "per", "", "the `column` whose values each have a model of their own")
 	flags.BoolVar(&s.Wide, "wide", false, "take each row as a sequence, whose steps are the value columns")
 	cmd.MarkFlagsMutuallyExclusive("wide", "time")

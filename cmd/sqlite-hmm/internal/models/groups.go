@@ -22,6 +22,14 @@ type Groups struct {
 // Prefix returns what goes before a value in the name of its model.
 func (g *Groups) Prefix() string { return g.Name + "/" + g.Column + "=" }
 
+// First returns the name of the oldest model.
+func (g *Groups) First() string { return g.Prefix() + g.Values[0] }
+
+// ErrSeveral is the error for groups where one model is needed.
+func (g *Groups) ErrSeveral() error {
+	return fmt.Errorf("%q has a model for each %s; name one, such as %q", g.Name, g.Column, g.First())
+}
+
 // Exists reports whether a model has just this name.
 func Exists(db *database.DB, name string) (exists bool, err error) {
 	if exists, err = db.HasTable("hmm_models"); exists {
@@ -70,7 +78,7 @@ func (g *Groups) Describe(to io.Writer, db *database.DB) error {
 	}
 	d, table := description{out: bufio.NewWriter(to)}, &output.Grid{}
 	d.say("%s: %s, one for each %s, with names such as %s", g.Name, output.Count(len(rows), "model"), g.Column,
-		g.Prefix()+g.Values[0])
+		g.First())
 	table.Begin(header)
 	for _, row := range rows {
 		_ = table.Row(row) // a grid takes any row
@@ -87,7 +95,9 @@ func outline(fit *driver.Fit) []any {
 		var codes []string
 		for _, warning := range fit.Warnings {
 			codes = append(codes, warning.Code)
-			warnings = strings.Join(slices.Compact(slices.Clone(codes)), ", ")
+		}
+		if codes != nil {
+			warnings = strings.Join(slices.Compact(codes), ", ")
 		}
 	}
 	if fit != nil && fit.HeldOut != nil {

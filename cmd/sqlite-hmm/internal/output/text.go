@@ -35,11 +35,14 @@ func appendPlain(text []byte, value any) []byte {
 	return fmt.Append(text, value)
 }
 
+// Infinity is what stands for it in JSON, which has none.
+const Infinity = 1e308
+
 // JSON spells a value as JSON.
 func JSON(value any) string {
 	switch typed := value.(type) {
 	case float64:
-		value = max(-1e308, min(typed, 1e308)) // JSON has no infinity
+		value = max(-Infinity, min(typed, Infinity))
 	case []byte:
 		value = Plain(value)
 	}

@@ -34,7 +34,8 @@ func (s *Source) createDecoded(name string, more ...string) error {
 	if s.By != nil {
 		arguments = append(arguments, "by=("+ident.QuoteAll(s.By)+")")
 	}
-	return s.DB.Exec("CREATE VIRTUAL TABLE temp." + name + " USING hmm(" + strings.Join(append(arguments, more...), ", ") + ")")
+	arguments = append(arguments, more...)
+	return s.DB.Exec("CREATE VIRTUAL TABLE temp." + name + " USING hmm(" + strings.Join(arguments, ", ") + ")")
 }
 
 // StepColumn returns a column that the decoded table adds, in SQL that calls that table r.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
 	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/output"
@@ -17,6 +18,22 @@ type key struct {
 
 // folds has, for each of SQLite's collations, the function that gives equal texts one spelling.
 var folds = map[string]string{"BINARY": "", "NOCASE": "lower", "RTRIM": "rtrim"}
+
+// fold does in Go what the key's function in folds does in SQL.
+func (k key) fold(text string) string {
+	switch k.Collation {
+	case "NOCASE":
+		return strings.Map(func(r rune) rune {
+			if r > unicode.MaxASCII {
+				return r
+			}
+			return unicode.ToLower(r)
+		}, text)
+	case "RTRIM":
+		return strings.TrimRight(text, " ")
+	}
+	return text
+}
 
 // findKeys asks how the by columns compare. No pragma tells that, but a UNION compares as its first column does.
 func (s *Source) findKeys() error {

@@ -36,6 +36,9 @@ type Source struct {
 
 	modelPrefix string // if each group has a model, what goes before the group's name in that of its model
 	plainGroups bool   // whether those names are spelled as the values of Per are
+
+	used     []*models.Model // for each group of the rows, or just one for all
+	document string          // to use in place of the stored model, if any
 }
 
 // Resolve checks the table and the columns, and reshapes the rows if need be.
