@@ -150,8 +150,8 @@ func (s *scenario) prior(model object) (sum float64) {
 		p := e.Value
 		if e.is("rates") && !s.has("transition_on") { // what is smoothed is where a jump leads
 			leaving := 0.0
-			for _, next := range s.states {
-				leaving += numberOrZero(model, "rates."+e.State+"."+next)
+			for _, rate := range at(model, "rates."+e.State).(object) {
+				leaving += rate.(float64)
 			}
 			smoothed, p = true, p/leaving
 		}

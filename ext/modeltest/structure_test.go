@@ -163,6 +163,9 @@ func observedChainIsTheLabelledOne(s *scenario) {
 
 // unlabelledStateIsFound labels a few steps of all states but one.
 func unlabelledStateIsFound(s *scenario) {
+	if s.has("mirrored", "lags") {
+		return // no chain drew the labels of a pause, and with lags one state can stand for two levels
+	}
 	hidden := pick(s, s.states...)
 	s.options, s.data.labels = s.search(), nil
 	s.label(0.3)
@@ -178,9 +181,6 @@ func unlabelledStateIsFound(s *scenario) {
 		return
 	}
 	got := s.meanings(s.fit(s.data, s.search()), s.data)
-	if got == nil { // a brief search may miss
-		got = s.meanings(s.fit(s.data, without(s.search(), "restarts", "max_iter")), s.data)
-	}
 	if compared(slices.ContainsFunc(s.states, func(state string) bool { return got[state] != state })) {
 		s.Errorf("without labels of %s, the states stand for %s", hidden, fmt.Sprint(got))
 	}

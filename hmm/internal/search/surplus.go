@@ -39,13 +39,9 @@ func (f *Searcher) searchWithSurplus(template *model.Model, toBeat float64) ([]*
 	if err != nil {
 		return nil, err
 	}
-	runs := make([]*em.Run, len(guesses)+1)
+	runs := make([]*em.Run, len(guesses))
 	err = f.each(len(runs), func(w *infer.Workspace, i int) (err error) {
-		if i == len(guesses) { // the named states from their labels, and the others as wide as all the data
-			runs[i], err = f.startingPoint(w, template, nil, 0)
-			return err
-		}
-		uniformWeight := [...]float64{vanishingWeight, 0.01}[i%2] // the best guess, which is first, is trusted fully
+		const uniformWeight = 0.01
 		runs[i], err = f.startFrom(w, template, f.renamed(w, guesses[i], living), uniformWeight,
 			stats.NewRandom(f.Seed, uint64(i)))
 		return err
