@@ -1,8 +1,6 @@
 package chain
 
 import (
-	"cmp"
-	"encoding/binary"
 	"errors"
 	"math"
 	"slices"
@@ -18,7 +16,6 @@ import (
 )
 
 // Hazards is the law of continuous time whose rates depend on the inputs at the start of each gap.
-// Each value of the inputs has a [Clock].
 type Hazards struct {
 	Channels []int     // the inputs, and then the gap
 	Center   []float64 // of each input
@@ -55,95 +52,77 @@ func (h *Hazards) prepare(m *work.Meter, counts *tally.Counts) {
 }
 
 func (h *Hazards) open() generator {
-	return &hazardTables{Hazards: h, n: len(h.Rows), known: map[string]*clockAt{}}
+	n := len(h.Rows)
+	matrices := vec.Matrix(4, n*n)
+	return &hazardTables{Hazards: h, n: n, exponential: newExponential(n), departures: make([]float64, n),
+		intercepts: vec.Map(h.Rows, solve.Hazards.Intercepts),
+		inputs:     vec.Filled(len(h.Center), math.NaN()), point: make([]float64, len(h.Center)+1),
+		rates: matrices[0], logs: matrices[1], moves: matrices[2], ownMoves: matrices[3]}
 }
 
 type hazardTables struct {
 	*Hazards
 	singleSteps
-	n int
+	n           int
+	intercepts  [][]float64
+	exponential *exponential
+	recent      [recentGaps]recentGap // by a hash of their drivers
 
-	known  map[string]*clockAt // by the bits of the inputs
-	clocks []*clockAt          // so that sums do not depend on the order of a map
-	latest *clockAt
-	name   []byte
-	uses   int // of those, each of which may have left a power behind
+	// The latest inputs, as they are and from their center with room for a response, and their rates.
+	inputs, point []float64
+	rates, logs   []float64
 
-	pending tally.Counts // of the clocks that are gone
-	own     tally.Counts // of one clock
+	moves, ownMoves []float64 // that have been counted under those inputs, and within one gap
+	counted         bool      // whether there are any
+	pending         tally.Counts
+	departures      []float64
 }
 
-// A clockAt is the clock of some inputs.
-type clockAt struct {
-	clock       Clock
-	tables      *clockTables // nil while it is spare
-	inputs, x   []float64    // as they are, and from their center
-	logs, rates []float64
-	counted     bool
+// A recentGap spares an exponential where some drivers come again, as those of regular rows with few inputs do.
+type recentGap struct {
+	drivers, matrix, weights []float64
+	filled, weighed          bool
 }
 
-// mostClockEntries bounds the clocks that are kept, times the entries of a matrix.
-const mostClockEntries = 1 << 11
+const recentGaps = 64
 
-// clockOf is valid until the next call.
-func (h *hazardTables) clockOf(m *work.Meter, drivers []float64) *clockAt {
-	inputs, entries := drivers[:len(h.Center)], h.n*h.n
-	if h.uses++; len(h.clocks) > 1 && h.uses*entries > mostKnownFloats {
-		h.forget(m)
+// recentOf makes room for some drivers, unless it has them.
+func (h *hazardTables) recentOf(m *work.Meter, drivers []float64) *recentGap {
+	r := &h.recent[slotOf(drivers, recentGaps)]
+	if r.drivers == nil {
+		size := h.n * h.n
+		room := make([]float64, 2*size+len(drivers))
+		r.matrix, r.weights, r.drivers = room[:size], room[size:2*size], room[2*size:]
 	}
-	if h.latest != nil && slices.Equal(h.latest.inputs, inputs) {
-		return h.latest
+	if !slices.Equal(r.drivers, drivers) {
+		h.takeWeights(m, r)
+		copy(r.drivers, drivers)
+		r.filled = false
 	}
-	h.name = h.name[:0]
-	for _, x := range inputs {
-		h.name = binary.LittleEndian.AppendUint64(h.name, math.Float64bits(x))
-	}
-	if h.latest = h.known[string(h.name)]; h.latest == nil {
-		if len(h.clocks)*entries >= mostClockEntries {
-			h.forget(m)
-		}
-		h.latest = h.newClock(m, inputs)
-		h.known[string(h.name)], h.clocks = h.latest, append(h.clocks, h.latest)
-	}
-	return h.latest
-}
-
-func (h *hazardTables) newClock(m *work.Meter, inputs []float64) *clockAt {
-	n, c := h.n, h.spareClock()
-	copy(c.inputs, inputs)
-	floats.SubTo(c.x, inputs, h.Center)
-	highest := 0.0
-	for i, row := range h.Rows {
-		row.Fill(c.rates[i*n:][:n], c.logs[i*n:][:n], c.x)
-		highest = max(highest, vec.Sum(c.rates[i*n:][:n]))
-	}
-	c.clock.Rate = cmp.Or(highest, 1)
-	for i, row := range c.clock.Transition {
-		floats.ScaleTo(row, 1/c.clock.Rate, c.rates[i*n:][:n])
-		row[i] = max(0, 1-vec.Sum(c.rates[i*n:][:n])/c.clock.Rate)
-	}
-	c.tables, c.counted = c.clock.open().(*clockTables), false
-	m.AddNumbers((4 + len(inputs)) * n * n)
-	return c
-}
-
-// spareClock returns one that has been forgotten, if there is one, since an input may be new at every row.
-func (h *hazardTables) spareClock() *clockAt {
-	if kept := len(h.clocks); kept < cap(h.clocks) && h.clocks[:kept+1][kept] != nil {
-		return h.clocks[:kept+1][kept]
-	}
-	inputs, matrices := vec.Matrix(2, len(h.Center)), vec.Matrix(2, h.n*h.n)
-	return &clockAt{clock: Clock{Transition: vec.Matrix(h.n, h.n)},
-		inputs: inputs[0], x: inputs[1], logs: matrices[0], rates: matrices[1]}
+	return r
 }
 
 func (h *hazardTables) fill(m *work.Meter, matrix, drivers []float64) {
-	h.clockOf(m, drivers).tables.fill(m, matrix, drivers[len(h.Center):])
+	r := h.recentOf(m, drivers)
+	if !r.filled {
+		h.exponential.fill(m, r.matrix, h.ratesAt(m, drivers), drivers[len(h.Center)])
+		r.filled = true
+	}
+	copy(matrix, r.matrix)
 }
 
-// ratesAt returns the rates under some drivers, with a diagonal of 0.
+// ratesAt returns the rates under some drivers, with a diagonal of 0. They are valid until the next call.
 func (h *hazardTables) ratesAt(m *work.Meter, drivers []float64) []float64 {
-	return h.clockOf(m, drivers).rates
+	if n, inputs := h.n, drivers[:len(h.Center)]; !slices.Equal(h.inputs, inputs) {
+		h.takeMoves(m)
+		copy(h.inputs, inputs)
+		x := floats.SubTo(h.point[:len(inputs)], inputs, h.Center)
+		for i, row := range h.Rows {
+			row.Fill(h.rates[i*n:][:n], h.logs[i*n:][:n], h.intercepts[i], x)
+		}
+		m.AddNumbers((4 + len(inputs)) * n * n)
+	}
+	return h.rates
 }
 
 // mixes bounds the rates over the box that holds the inputs. A longer gap has no smaller entry than one of length d,
@@ -165,54 +144,57 @@ func (h *hazardTables) mixes(m *work.Meter, drivers [][]float64) bool {
 }
 
 func (h *hazardTables) count(m *work.Meter, weights, drivers []float64) {
-	c := h.clockOf(m, drivers)
-	c.tables.count(m, weights, drivers[len(h.Center):])
-	c.counted = true
+	r := h.recentOf(m, drivers)
+	floats.Add(r.weights, weights)
+	r.weighed = true
 }
 
 // countJumps adds some that took no time.
 func (h *hazardTables) countJumps(m *work.Meter, jumps, drivers []float64) {
-	c := h.clockOf(m, drivers)
-	c.tables.countJumps(m, jumps, nil)
-	c.counted = true
+	h.ratesAt(m, drivers)
+	floats.Add(h.moves, jumps)
+	h.counted = true
 }
 
-// forget lets go of the clocks, and keeps what they have counted.
-func (h *hazardTables) forget(m *work.Meter) {
-	for _, c := range h.clocks {
-		if c.counted {
-			h.takeCounts(m, c)
-		}
-		c.tables = nil
+// takeWeights turns those of a gap into moves.
+func (h *hazardTables) takeWeights(m *work.Meter, r *recentGap) {
+	if r.weighed {
+		h.exponential.count(m, h.ownMoves, h.departures, r.weights, h.ratesAt(m, r.drivers), r.drivers[len(h.Center)])
+		floats.Add(h.moves, h.ownMoves)
+		clear(r.weights)
+		r.weighed, h.counted = false, true
 	}
-	clear(h.known)
-	h.clocks, h.latest, h.uses = h.clocks[:0], nil, 0
 }
 
-// takeCounts makes a clock's jumps and times one point in the least squares of each rate.
-func (h *hazardTables) takeCounts(m *work.Meter, c *clockAt) {
+// takeMoves makes the jumps and times under the latest inputs one point in the least squares of each rate.
+func (h *hazardTables) takeMoves(m *work.Meter) {
+	if !h.counted {
+		return
+	}
 	n := h.n
 	if h.pending.Transition == nil {
-		h.pending.Transition, h.own.Transition = m.Matrix(n, n), m.Matrix(n, n)
+		h.pending.Transition = m.Matrix(n, n)
 		h.prepare(m, &h.pending)
 	}
-	h.own.CountGaps(true)
-	c.tables.flush(m, &h.own)
-	point := append(slices.Clip(c.x), 0)
-	for i, jumps := range h.own.Transition {
-		solve.CountHazards(h.pending.Logits[i*n:], jumps, jumps[i], c.rates[i*n:][:n], c.logs[i*n:], point)
+	for i, total := range h.pending.Transition {
+		jumps := h.moves[i*n:][:n]
+		solve.CountHazards(h.pending.Logits[i*n:], jumps, jumps[i], h.rates[i*n:][:n], h.logs[i*n:], h.point)
+		floats.Add(total, jumps)
 	}
-	h.pending.MergeMoves(m, &h.own)
-	for _, row := range h.own.Transition {
-		clear(row)
-	}
-	m.AddNumbers(len(point) * len(point) * n * n)
+	clear(h.moves)
+	h.counted = false
+	m.AddNumbers(len(h.point) * len(h.point) * n * n)
 }
 
 func (h *hazardTables) flush(m *work.Meter, counts *tally.Counts) {
-	h.forget(m)
+	for i := range h.recent {
+		h.takeWeights(m, &h.recent[i])
+	}
+	h.takeMoves(m)
 	counts.MergeMoves(m, &h.pending)
+	counts.AddDepartures(h.departures)
 	h.pending = tally.Counts{}
+	clear(h.departures)
 }
 
 func (h *hazardTables) suitsTiles(drivers [][]float64) bool {

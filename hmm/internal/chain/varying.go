@@ -138,11 +138,7 @@ func (v *varying) matrixOf(m *work.Meter) oneMatrix {
 	if clock, ok := v.law.(*Clock); ok && clock.Rate == 0 && v.key[0] == 1 {
 		return v.plan.Chain
 	}
-	var hash uint64
-	for _, x := range v.key {
-		hash = (hash ^ math.Float64bits(x) ^ math.Float64bits(x)>>32) * 0x9e3779b97f4a7c15
-	}
-	slot := &v.matrices[hash>>32*uint64(len(v.matrices))>>32]
+	slot := &v.matrices[slotOf(v.key, len(v.matrices))]
 	if *slot == nil {
 		*slot = new(stepMatrix)
 	}
@@ -152,6 +148,15 @@ func (v *varying) matrixOf(m *work.Meter) oneMatrix {
 		s.version, s.key = v.version, append(s.key[:0], v.key...)
 	}
 	return *slot
+}
+
+// slotOf hashes some drivers to one of so many slots.
+func slotOf(key []float64, slots int) int {
+	var hash uint64
+	for _, x := range key {
+		hash = (hash ^ math.Float64bits(x) ^ math.Float64bits(x)>>32) * 0x9e3779b97f4a7c15
+	}
+	return int(hash >> 32 * uint64(slots) >> 32)
 }
 
 // each visits the stretches of a sweep in the order that it runs. A step of a forward sweep

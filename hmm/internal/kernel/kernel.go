@@ -219,7 +219,10 @@ func (k Set) Combine(alpha, beta, scales []float64) {
 // Outer adds the outer product of each row of left and right to the Stride × Stride matrix dst.
 func (k Set) Outer(dst, left, right []float64) {
 	// The kernel passes over both inputs many times, so feed it what fits in cache.
-	chunk := max(2048, 64*k.Stride) / k.Stride * k.Stride
+	chunk := len(left)
+	if most := max(2048, 64*k.Stride); chunk > most {
+		chunk = most / k.Stride * k.Stride
+	}
 	for at := 0; at < len(left); at += chunk {
 		end := min(at+chunk, len(left))
 		k.run.outer(dst[:k.Stride*k.Stride], left[at:end], right[at:end], k.States, k.Stride)

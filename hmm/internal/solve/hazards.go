@@ -21,11 +21,14 @@ type Hazards struct {
 // Under any inputs, a rate that is not 0 is kept within these.
 const leastHazard, mostHazard = LeastProb, 1e30
 
+// Intercepts returns the logs of the rates at the center.
+func (h Hazards) Intercepts() []float64 { return vec.Map(h.Rate, vec.Log) }
+
 // Fill sets the rates at some inputs, and their logs before they were kept within bounds.
-func (h Hazards) Fill(rates, logs, x []float64) {
+func (h Hazards) Fill(rates, logs, intercepts, x []float64) {
 	for j, rate := range h.Rate {
 		if rates[j] = 0; rate > 0 {
-			logs[j] = vec.Log(rate)
+			logs[j] = intercepts[j]
 			for k, c := range h.Coef[j] {
 				logs[j] += min(max(c*x[k], -stats.LargestFitted), stats.LargestFitted)
 			}
