@@ -80,12 +80,13 @@ func (r *reader) screenInputs(q *sourceSequence, p *part) error {
 	if err := r.readSteps(q, p, 0, q.rows.Steps()); err != nil {
 		return err
 	}
-	kept, last := q.rows.Order[:0], q.rows.Steps()-1
+	kept, last, ended := q.rows.Order[:0], q.rows.Steps()-1, false
 	for t, row := range q.rows.Order {
-		needed := neededInputs(params, len(kept) == 0, t == last && !q.open[upper])
+		inEnd := p.Seq.EndAt(t) != hmm.Missing
+		needed := neededInputs(params, len(kept) == 0, inEnd || t == last && !q.open[upper])
 		lacking := slices.IndexFunc(needed, func(input int) bool { return math.IsNaN(p.Seq[inputs+input].Values[t]) })
-		if lacking < 0 {
-			kept = append(kept, row)
+		if lacking < 0 || ended { // what follows an end is judged by that alone
+			kept, ended = append(kept, row), ended || inEnd
 			continue
 		}
 		// Only the rows beyond the window could tell whether this is the last valid one.

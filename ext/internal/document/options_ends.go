@@ -37,9 +37,14 @@ func (o *Options) withEndsLast(states *sequence.Names) *sequence.Names {
 	return sequence.NewNames(append(others, o.EndNames.List...)...)
 }
 
-// NumberedStates returns the names of so many states that have none but the ends: the first numbers that are free.
+// NumberedStates returns the names of so many states that have none but the ends.
 func (o *Options) NumberedStates(count int) *sequence.Names {
-	names := o.withEndsLast(sequence.NewNames())
+	return o.filledUp(o.withEndsLast(sequence.NewNames()), count)
+}
+
+// filledUp returns some names with the first free numbers added, until there are so many.
+func (o *Options) filledUp(given *sequence.Names, count int) *sequence.Names {
+	names := sequence.NewNames(given.List...)
 	for number := 0; names.Len() < count; number++ {
 		names.Add(strconv.Itoa(number))
 	}

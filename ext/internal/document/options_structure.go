@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
@@ -110,11 +109,10 @@ func (o *Options) NameStates(seen *sequence.Names) (*sequence.Names, error) {
 				"check the order of the arguments", seen.Len(), what, hmm.MaxStates)
 		}
 		given := o.withEndsLast(seen)
-		names = sequence.NewNames(given.List...)
-		for number := 0; names.Len() < o.States && !o.Observed; number++ {
-			names.Add(strconv.Itoa(number))
+		if names = given; !o.Observed {
+			names = o.filledUp(given, o.States)
 		}
-		if names = o.withEndsLast(names); !o.AllowsStates(names.Len()) {
+		if !o.AllowsStates(names.Len()) {
 			return nil, fmt.Errorf("the %ss give %d states (%s); leave out the option states", what, given.Len(), given)
 		}
 	}
@@ -157,4 +155,20 @@ func (o *Options) findMoves(states *sequence.Names) error {
 		}
 	}
 	return nil
+}
+
+// checkStructure looks up the names of the moves in a starting model. It returns the states that the option states
+// is about, which with the option clusters are those of one.
+func (o *Options) checkStructure(m *Model) (*sequence.Names, error) {
+	if m.Clusters == nil {
+		return m.States, o.findMoves(m.States)
+	}
+	within := m.statesWithin()
+	if o.Clusters == nil {
+		return m.States, o.findMoves(within)
+	}
+	if !o.ClusterNames.Numbered() && !slices.Equal(o.ClusterNames.List, m.Clusters.List) {
+		return nil, formMismatch(ClustersKey)
+	}
+	return within, o.findMoves(within)
 }

@@ -100,3 +100,8 @@ SELECT hmm_fit(unit, hour, mode, '{"observed": true, "clusters": 2, "moves": "ne
 --> error: hmm_fit: sequence "…": the state goes from "on" at position…
 SELECT hmm_fit_labeled(unit, hour, kw, mode, '{"clusters": 2}') FROM machines;
 --> error: hmm_fit_labeled: labels name states, and not their clusters…
+
+-- A new sequence may join symbols that no one cluster has seen together.
+SELECT hmm_loglik(hmm_fit(value, '{"clusters": 2, "states": 2}'), '["a", "d", "b", "c"]') > -100
+FROM json_each('[["a", "a", "b", "b"], ["a", "b", "b", "b"], ["c", "c", "d", "d"], ["c", "d", "d", "d"]]');
+--> 1

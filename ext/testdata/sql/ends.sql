@@ -225,3 +225,31 @@ SELECT hmm_fit(who, t, y, json_object('states', 2, 'durations', json('true'), 'f
   ->> 'format' FROM course, json_each('[{"0": [1], "1": [0]}, {"0": [1]}]') WHERE y <> 'dead' GROUP BY key;
 --> 2
 --> 3
+
+-- No move leads out of an end, so what follows it needs no inputs.
+INSERT INTO hmm_save (name, model) VALUES ('hazard', '{"ends": ["dead"], "inputs": ["x"], "start": {"w": 1},
+  "rates": {"w": {"dead": 0.1}}, "transition_coef": {"w": {"dead": {"x": 1}}}, "emission": {"w": {"w": 1}}}');
+CREATE TABLE padded (who, t, y, x);
+INSERT INTO padded VALUES (1, 0, 'w', 1), (1, 1, 'dead', NULL), (1, 5, 'dead', NULL), (2, 0, 'w', 1), (2, 1, 'dead', NULL), (2, 5, 'w', 1),
+  (3, 0, 'w', 0), (3, 1, 'w', 0), (3, 2, 'dead', 0), (3, 3, 'dead', NULL), (4, 0, 'w', 1), (4, 1, 'w', 1), (4, 2, 'dead', 1), (4, 4, 'dead', NULL);
+SELECT round(hmm_loglik('hazard', t, y, x), 9) = round(ln(0.1) + 1 - 0.1 * exp(1), 9) FROM padded WHERE who = 1;
+--> 1
+SELECT hmm_forecast('hazard', '[{"t": 0, "value": ["w", 1]}, {"t": 1, "value": ["dead", null]}]', '[{"t": 5, "value": 1}]') ->> '$[0].survival';
+--> 0.0
+SELECT hmm_filter('hazard', '[{"t": 5, "value": ["dead", null]}]',
+  hmm_filter('hazard', '[{"t": 0, "value": ["w", 1]}, {"t": 1, "value": ["dead", null]}]')) ->> 'state';
+--> dead
+CREATE VIRTUAL TABLE unpadded USING hmm(padded, model='hazard', by=who, time=t, value=(y, x), errors='skip');
+SELECT who, t, state, problem FROM unpadded WHERE who < 3 AND t > 0 ORDER BY who, t;
+--> 1|1|dead|NULL
+--> 1|5|dead|NULL
+--> 2|1|dead|NULL
+--> 2|5|NULL|in column "y", the row comes after an end
+SELECT round(hmm_fit(who, t, y, x, o.value) FILTER (WHERE x IS NOT NULL) ->> '$.fit.log_likelihood', 3)
+  = round(hmm_fit(who, t, y, x, o.value) ->> '$.fit.log_likelihood', 3)
+FROM padded, json_each('[{"states": 2, "ends": "dead", "transition_on": "x"},
+  {"states": 2, "ends": "dead", "transition_on": "x", "step": 1},
+  {"states": 2, "ends": "dead", "transition_on": "x", "time": "continuous"}]') o WHERE who > 2 GROUP BY o.key;
+--> 1
+--> 1
+--> 1

@@ -169,12 +169,7 @@ func isUnsettled(series []float64) bool {
 
 // lengthsBackward returns the distribution of the lengths up to some, from the longest down to 1.
 func (d Duration) lengthsBackward(m *work.Meter, longest int) []float64 {
-	probs, lasting, survival := m.Floats(longest), m.Floats(longest), 1.0
-	d.Hazards(m, 0, probs, lasting)
-	for k := range probs {
-		probs[k] *= survival
-		survival *= lasting[k]
-	}
+	probs := d.lengths(m, longest, false)
 	vec.Divide(probs, vec.Sum(probs))
 	slices.Reverse(probs)
 	return probs

@@ -64,6 +64,7 @@ type Span struct {
 	// If it Ends, the steps from Lifetime on are in the one that End numbers.
 	Ends          bool
 	Lifetime, End int
+	HasEnded      bool // whether the belief is in an end
 }
 
 func (s Span) continues() bool { return s.Previous != nil && s.Previous.Steps > 0 }
@@ -77,7 +78,7 @@ func (b *Binding) Bind(m *work.Meter, plan *Markov, s Span, overflow Overflow) (
 	case err != nil:
 		return nil, err
 	case plan.law != nil:
-		return b.bindLaw(m, plan, s)
+		return b.bindLaw(m, plan, plan.withIdleInputs(s))
 	case plan.stays != nil && overflow == nil:
 		return b.agesAhead(m, plan, s)
 	case plan.stays != nil:
@@ -102,7 +103,8 @@ func (b *Binding) enter(plan *Markov, s Span) (*Markov, error) {
 }
 
 // CheckInputs returns an error for inputs of a whole sequence that no chain can be made from.
-func (c *Markov) CheckInputs(inputs emit.Sequence) error {
+func (c *Markov) CheckInputs(s Span) error {
+	inputs := s.Inputs
 	if c.Entry != nil {
 		if _, err := c.Entry.Probs(inputs); err != nil {
 			return err
@@ -114,7 +116,7 @@ func (c *Markov) CheckInputs(inputs emit.Sequence) error {
 	if c.law == nil {
 		return nil
 	}
-	return c.law.Check(c.appendDrivers(nil, Span{Inputs: inputs}, new(work.Buffer)), 1)
+	return c.law.Check(c.appendDrivers(nil, c.withIdleInputs(s), new(work.Buffer)), 1)
 }
 
 // CountStart adds the posterior of a sequence's first step.

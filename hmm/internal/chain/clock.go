@@ -330,3 +330,25 @@ func (c *clockTables) takeSeriesGradient(m *work.Meter) []float64 {
 	clear(c.termAdjoints)
 	return g
 }
+
+// ratesAt implements [jumper].
+func (c *clockTables) ratesAt(*work.Meter, []float64) []float64 {
+	if c.rates == nil {
+		c.rates = slices.Concat(c.Transition...)
+		for entry := range c.rates {
+			if c.rates[entry] *= c.Rate; entry%(c.n+1) == 0 {
+				c.rates[entry] = 0
+			}
+		}
+	}
+	return c.rates
+}
+
+func (c *clockTables) countJumps(_ *work.Meter, jumps, _ []float64) {
+	if c.jumps == nil {
+		c.jumps = make([]float64, len(jumps))
+	}
+	for entry, count := range jumps {
+		c.jumps[entry] += count
+	}
+}

@@ -277,3 +277,10 @@ func (s *steppedTables) countTile(m *work.Meter, t *tile, lo, hi int, alpha, bet
 		step = end
 	}
 }
+
+// rewind implements [cyclic].
+func (l *SteppedLogit) rewind(drivers []float64, by float64) {
+	if period := float64(l.Cycles.Period()); l.Cycles != nil {
+		drivers[l.inputs()] = math.Mod(drivers[l.inputs()]+period-math.Mod(by, period), period)
+	}
+}

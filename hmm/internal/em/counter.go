@@ -1,7 +1,6 @@
 package em
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -65,7 +64,7 @@ func checkForFitting(src *emit.Source, m *model.Model, seq emit.Sequence) error 
 		return err
 	}
 	if seq.Len() > 0 {
-		if err := cmp.Or(m.CheckInputs(m.Inputs(seq)), m.CheckEnd(src)); err != nil {
+		if err := m.CheckChain(src); err != nil {
 			return err
 		}
 		src.InputsChecked = true

@@ -1,6 +1,8 @@
 package infer
 
 import (
+	"cmp"
+
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 )
@@ -15,6 +17,12 @@ func (w *Workspace) bind(m *Model, previous *chain.Belief, src *emit.Source) (*M
 	})
 }
 
+// CheckChain returns an error if a whole sequence has inputs that make no chain, or enters an end where it cannot.
+func (m *Model) CheckChain(src *emit.Source) error {
+	span := m.spanOf(nil, src)
+	return cmp.Or(m.CheckInputs(span), m.CheckEnd(span))
+}
+
 func (m *Model) spanOf(previous *chain.Belief, src *emit.Source) chain.Span {
 	s := chain.Span{Previous: previous, Inputs: m.Inputs(src.Sequence), Steps: src.Len(), Checked: src.InputsChecked}
 	if s.Lifetime = src.Lifetime(); s.Lifetime < s.Steps {
@@ -24,6 +32,7 @@ func (m *Model) spanOf(previous *chain.Belief, src *emit.Source) chain.Span {
 }
 
 func (w *Workspace) bindSpan(m *Model, span chain.Span, overflow chain.Overflow) (*Model, error) {
+	span.HasEnded = m.endOf(span.Previous) != emit.Missing
 	markov, err := w.Binding.Bind(&w.Meter, m.Markov, span, overflow)
 	if err != nil {
 		return nil, err

@@ -7,9 +7,6 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 )
 
-// CheckEnd returns an error if a whole sequence enters an end where it cannot.
-func (m *Model) CheckEnd(src *emit.Source) error { return m.Markov.CheckEnd(m.spanOf(nil, src)) }
-
 // endOf returns the number of the end that a belief is in, or [emit.Missing]. The belief may be nil.
 func (m *Model) endOf(b *chain.Belief) int {
 	return slices.IndexFunc(m.Emissions.Ends, func(state int) bool {

@@ -1,7 +1,6 @@
 package transit
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -59,17 +58,9 @@ func (p Rates) Check(_ *work.Meter, states, _ int) (Step, error) {
 	return Step{Prob: p.uniformized(p.clockRate())}, nil
 }
 
-// clockRate returns the highest rate at which a state is left, or 1 if none is.
-func (p Rates) clockRate() float64 { return cmp.Or(slices.Max(vec.Map(p, vec.Sum)), 1) }
+func (p Rates) clockRate() float64 { return chain.ClockRate(p) }
 
-// uniformized returns I + Q/λ, for a λ from the clock rate up. It has the long run of Q.
-func (p Rates) uniformized(lambda float64) [][]float64 {
-	return vec.Generate(len(p), func(i int) []float64 {
-		row := vec.Divided(p[i], lambda)
-		row[i] = max(0, 1-vec.Sum(p[i])/lambda)
-		return row
-	})
-}
+func (p Rates) uniformized(lambda float64) [][]float64 { return chain.Uniformized(p, lambda) }
 
 // Reordered implements [Part].
 func (p Rates) Reordered(m *work.Meter, order []int) Part { return Rates(reordered(m, p, order)) }

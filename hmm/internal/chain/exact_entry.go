@@ -2,7 +2,6 @@ package chain
 
 import (
 	"math"
-	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
@@ -136,32 +135,5 @@ func (v *varying) drawEntry(m *work.Meter, drivers []float64, from, end int, rng
 		default:
 			high = middle
 		}
-	}
-}
-
-func (l *SteppedLogit) rewind(drivers []float64, by float64) {
-	if period := float64(l.Cycles.Period()); l.Cycles != nil {
-		drivers[l.inputs()] = math.Mod(drivers[l.inputs()]+period-math.Mod(by, period), period)
-	}
-}
-
-func (c *clockTables) ratesAt(*work.Meter, []float64) []float64 {
-	if c.rates == nil {
-		c.rates = slices.Concat(c.Transition...)
-		for entry := range c.rates {
-			if c.rates[entry] *= c.Rate; entry%(c.n+1) == 0 {
-				c.rates[entry] = 0
-			}
-		}
-	}
-	return c.rates
-}
-
-func (c *clockTables) countJumps(_ *work.Meter, jumps, _ []float64) {
-	if c.jumps == nil {
-		c.jumps = make([]float64, len(jumps))
-	}
-	for entry, count := range jumps {
-		c.jumps[entry] += count
 	}
 }
