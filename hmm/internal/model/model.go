@@ -166,7 +166,6 @@ func (m *Model) MeanStay(state int) float64 { return m.Given.Transitions.MeanSta
 
 // Shares returns the part of a long sequence, or of all sequences if they stop, that each state takes.
 func (m *Model) Shares(meter *work.Meter) (shares []float64) {
-	var balance stats.Balance
 	rows := m.Step.Prob
 	if m.Given.Transitions.Traits().Jumps { // geometric stays of the same means have the same shares
 		rows = vec.Generate(m.States, func(i int) []float64 {
@@ -176,12 +175,10 @@ func (m *Model) Shares(meter *work.Meter) (shares []float64) {
 		})
 	}
 	if m.Step.Stop == nil {
-		shares = balance.Stationary(meter, rows)
+		shares = stats.LongRun(meter, rows)
 	}
 	if shares == nil {
-		// The expected visits from the start, in a chain that is made to end after very many steps.
-		balance.Factor(meter, rows, 1-1e-10, 0)
-		shares = balance.Distribution(m.StartProbs)
+		shares = stats.Visits(meter, rows, m.StartProbs)
 	}
 	return shares
 }

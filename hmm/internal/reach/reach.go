@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/chain"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 	"gonum.org/v1/gonum/floats"
@@ -113,49 +114,15 @@ func (c *course) ever(m *work.Meter) (probs, times []float64) {
 		vec.Divide(rates[i], stay.Mean)
 	}
 	probs = vec.Map(rates, func(row []float64) float64 { return row[c.target()] })
-	e := eliminate(m, rates)
-	e.solve(m, probs)
+	e := stats.Eliminate(m, rates)
+	e.Solve(m, probs)
 	times = slices.Clone(probs)
-	e.solve(m, times)
+	e.Solve(m, times)
 	floats.Div(times, probs)
 	for i := 0; i < len(c.Stays) && c.Ongoing; i++ {
 		times[i] += c.Stays[i].MeanOngoing() - c.Stays[i].Mean
 	}
 	return probs, times
-}
-
-// An elimination is those equations, factored as Grassmann, Taksar and Heyman (1985) do. Each pivot is the sum of the
-// moves that are left, so nothing is subtracted, and rates of any sizes side by side keep their digits.
-type elimination struct {
-	rows   [][]float64
-	pivots []float64
-}
-
-// eliminate overwrites the rows.
-func eliminate(m *work.Meter, rows [][]float64) elimination {
-	pivots := make([]float64, len(rows))
-	for k, row := range rows {
-		pivots[k] = vec.Sum(row[k+1:])
-		for _, other := range rows[k+1:] {
-			if other[k] > 0 {
-				other[k] /= pivots[k]
-				floats.AddScaled(other[k+1:], other[k], row[k+1:])
-				m.Add(len(row) - k)
-			}
-		}
-		m.AddNumbers(len(rows) - k)
-	}
-	return elimination{rows, pivots}
-}
-
-// solve replaces a right-hand side with its solution.
-func (e elimination) solve(m *work.Meter, x []float64) {
-	for i, row := range m.Rows(e.rows) {
-		x[i] += floats.Dot(row[:i], x[:i])
-	}
-	for i, row := range slices.Backward(e.rows) {
-		x[i] = (x[i] + floats.Dot(row[i+1:len(x)], x[i+1:])) / e.pivots[i]
-	}
 }
 
 // within takes a chain without stays so far, with the target as a state that is never left.

@@ -54,13 +54,12 @@ func (p Durations) Score(m *work.Meter, step Step, counts *tally.Counts, add par
 // longRunSlopes returns π and v such that a change dP of the step changes Σ starts × log π by π dP v.
 // They are nil if there is no single long run.
 func (s Step) longRunSlopes(m *work.Meter, starts []float64) (shares, values []float64) {
-	var balance stats.Balance
-	shares = balance.Stationary(m, s.Prob)
+	shares = stats.LongRun(m, s.Prob)
 	if shares == nil {
 		return nil, nil
 	}
 	values = vec.Generate(len(shares), func(i int) float64 { return starts[i] / max(shares[i], stats.LeastCount) })
-	balance.Solve(values)
+	stats.LongRunSlopes(m, s.Prob, shares)(values)
 	return shares, values
 }
 

@@ -8,16 +8,17 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
-	"gonum.org/v1/gonum/floats"
 )
 
 const (
 	// mostStationaryStates bounds the work of an update, each round of which grows with their cube.
 	mostStationaryStates = 256
-	// The rounds end at leastGain in the log-likelihood, or once no step down to shortestStep gains anything.
-	mostRounds, leastGain, shortestStep = 50, 1e-10, 1e-3
-	// leastCountKept is the share of a move's count that stays, where the start would ask for a negative one.
-	leastCountKept = 1e-3
+	// The rounds end once a step promises no more than leastGain in the log-likelihood, or gains nothing however it is
+	// shortened.
+	mostRounds, leastGain, rounding = 100, 1e-10, 1e-14
+	shorter, shortestStep           = 2, 1e-6
+	// enoughRise is the share of its slope that a step must gain. One that overshoots gains less, and would zigzag.
+	enoughRise = 0.25
 	// leastPositive keeps a divisor from 0, and a possible move from becoming a structural zero.
 	leastPositive = 1e-100
 )
@@ -29,7 +30,7 @@ var ErrStationary = fmt.Errorf("a stationary start needs a chain of at most %d s
 // Stationary returns the long-run shares of the states.
 func (s Step) Stationary(m *work.Meter) (start []float64, err error) {
 	if s.Stop == nil && len(s.Prob) <= mostStationaryStates {
-		start = longRun(m, s.Prob)
+		start = stats.LongRun(m, s.Prob)
 	}
 	if start == nil {
 		return nil, ErrStationary
@@ -41,8 +42,7 @@ func (s Step) Stationary(m *work.Meter) (start []float64, err error) {
 //
 //	Σ ξ(i, j) log A(i, j) + Σ γ(i) log π(i)
 //
-// The second sum has the gradient π(i) h(j), where (I − A) h = γ / π up to a constant. Each round adds to ξ what that
-// asks for, and goes as far toward the result as raises the sum.
+// Each round takes a [tieStep], and goes as far along it as raises the sum.
 type tie struct {
 	meter     *work.Meter
 	moves     [][]float64 // ξ
@@ -51,7 +51,6 @@ type tie struct {
 	frozen    func(from, to int) bool
 
 	weights []float64 // γ
-	balance stats.Balance
 }
 
 type tied struct {
@@ -73,30 +72,25 @@ func (t *tie) maximize(old, plain [][]float64, starts []float64) (transition [][
 	if current.start == nil {
 		return nil, nil, ErrStationary
 	}
+	var prices [][]float64
 	for range mostRounds {
-		if !t.balance.Factor(t.meter, current.transition, 1, 1) {
-			break // the moves between some sets of states are too rare to have a gradient
-		}
-		from, target := current, t.target(current)
-		stalled := solve.Backtrack(2, shortestStep, func(float64) bool {
-			current = t.at(target)
-			target = vec.Generate(len(target), func(i int) []float64 {
-				return vec.Generate(len(target), func(j int) float64 { return (target[i][j] + from.transition[i][j]) / 2 })
-			})
-			return current.value > from.value
-		})
-		if stalled {
-			return from.transition, from.start, nil
-		}
-		if current.value-from.value <= leastGain {
+		step := t.step(current, prices)
+		if step == nil || !(step.slope > leastGain+rounding*math.Abs(current.value)) {
 			break
+		}
+		stalled := solve.Backtrack(shorter, shortestStep, func(size float64) bool {
+			current = t.at(t.along(step, size))
+			return current.value-step.from.value > enoughRise*size*step.slope
+		})
+		if prices = step.prices; stalled {
+			return step.from.transition, step.from.start, nil
 		}
 	}
 	return current.transition, current.start, nil
 }
 
 func (t *tie) at(transition [][]float64) tied {
-	at := tied{transition, longRun(t.meter, transition), 0}
+	at := tied{transition, stats.LongRun(t.meter, transition), 0}
 	if at.start == nil {
 		return tied{transition, nil, vec.NegInf}
 	}
@@ -136,26 +130,13 @@ func (t *tie) pseudocount(row []float64, i, j int) float64 {
 	return t.smoothing * (1 - float64(jumps)*row[j]/leavingSum(row, i))
 }
 
-// target needs the factors of from.
-func (t *tie) target(from tied) [][]float64 {
-	h := vec.Generate(len(t.weights), func(i int) float64 { return t.weights[i] / max(from.start[i], leastPositive) })
-	t.balance.Solve(h)
-	return vec.Generate(len(h), func(i int) []float64 {
-		row, mean, room := from.transition[i], floats.Dot(from.transition[i], h), 1.0
-		asked := make([]float64, len(row))
-		for j, p := range row {
-			if count := t.moves[i][j] + t.pseudocount(row, i, j); t.frozen(i, j) {
-				room -= p
-			} else if p > 0 {
-				asked[j] = max(count+p*from.start[i]*(h[j]-mean), leastCountKept*math.Abs(count), leastPositive)
-			}
-		}
-		total := vec.Sum(asked)
-		return vec.Generate(len(row), func(j int) float64 {
-			if t.frozen(i, j) || total == 0 {
-				return row[j]
-			}
-			return asked[j] / total * max(0, room)
-		})
-	})
+// smoothingCurvature returns that of the smoothing in A(i, j), times A(i, j)².
+func (t *tie) smoothingCurvature(row []float64, i, j int) float64 {
+	switch {
+	case !t.ticks:
+		return t.smoothing
+	case i == j:
+		return 0
+	}
+	return t.smoothing * (1 - row[j]/leavingSum(row, i))
 }
