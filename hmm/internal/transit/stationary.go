@@ -18,7 +18,8 @@ const (
 	mostRounds, leastGain, rounding = 100, 1e-10, 1e-14
 	shorter, shortestStep           = 2, 1e-6
 	// enoughRise is the share of its slope that a step must gain. One that overshoots gains less, and would zigzag.
-	enoughRise = 0.25
+	// One that gains steadyRise has met less curvature than it expected, and is lengthened.
+	enoughRise, steadyRise = 0.25, 0.75
 	// leastPositive keeps a divisor from 0, and a possible move from becoming a structural zero.
 	leastPositive = 1e-100
 )
@@ -84,6 +85,13 @@ func (t *tie) maximize(old, plain [][]float64, starts []float64) (transition [][
 		})
 		if prices = step.prices; stalled {
 			return step.from.transition, step.from.start, nil
+		}
+		for size := 1.0; current.value-step.from.value > steadyRise*size*step.slope; size *= shorter {
+			further := t.at(t.along(step, shorter*size))
+			if !(further.value > current.value) {
+				break
+			}
+			current = further
 		}
 	}
 	return current.transition, current.start, nil
