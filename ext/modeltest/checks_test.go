@@ -350,7 +350,7 @@ func stepColumnsKeepTheirRanges(s *scenario) {
 }
 
 func pValuesAreCalibrated(s *scenario) {
-	const alpha, luck = 0.4, 5 // in standard deviations, which chance exceeds once in millions
+	const alpha, noiseMargin = 0.4, 5 // in standard deviations, which chance exceeds once in millions
 	rows := slices.DeleteFunc(s.steps(s.truth, s.data, "p_value"), func(row object) bool { return row["p_value"] == nil })
 	n := len(rows)
 	small := slices.DeleteFunc(rows, func(row object) bool { return number(row, "p_value") > alpha })
@@ -359,7 +359,7 @@ func pValuesAreCalibrated(s *scenario) {
 	if len(s.channels) == 1 && s.families[0].continuous && !s.has("zero") { // whose mass makes a jump
 		least = alpha
 	}
-	slack := luck * math.Sqrt(alpha*(1-alpha)/float64(n))
+	slack := noiseMargin * math.Sqrt(alpha*(1-alpha)/float64(n))
 	if n > 0 && compared(share > alpha+slack || share < least-slack) {
 		s.Errorf("of %d steps from the model itself, a share of %.3f have a p_value of at most %v", n, share, alpha)
 	}

@@ -64,7 +64,11 @@ func observedSharesAreThoseOfTheDecoding(s *scenario) {
 // forgetOutliers makes missing what the fit has dropped, such as the only value of a state, so that all checks see
 // the data that it saw.
 func (s *scenario) forgetOutliers() {
-	for s.fitted.Dropped > 0 {
+	const mostForgotten = 3 // since the data are clean
+	for forgotten := s.fitted.Dropped; s.fitted.Dropped > 0; forgotten += s.fitted.Dropped {
+		if forgotten > mostForgotten { // as it comes to be if a reported value is not in the data
+			s.Fatalf("the fits drop %d values of clean data, the latest being %v", forgotten, s.fitted.Outliers)
+		}
 		for _, outlier := range s.fitted.Outliers {
 			c := max(0, slices.Index(s.channels, outlier.Channel))
 			for _, step := range slices.Concat(s.data.values...) {

@@ -76,16 +76,9 @@ func updateIgnoresUnits(s *scenario) {
 	}
 }
 
-// hasStiffUpdates reports whether the starts may far outweigh the moves in a stationary fit. An update then zigzags
-// until its rounds run out, and rounding decides where it is by then.
-func (s *scenario) hasStiffUpdates() bool { return s.has("stationary") && s.has("symmetric") }
-
 func iterationsIgnoreUnits(s *scenario) {
 	s.inBothUnits(object{"tol": 0, "max_iter": 4}, func(c change, plain, changed fit) {
 		got := changed.LogLikelihood + c.logJacobian
-		if s.hasStiffUpdates() && near(got-plain.LogLikelihood, 0, negligibleGain) {
-			return
-		}
 		if !near(got, plain.LogLikelihood, unitRounding) {
 			s.Fatalf("with %s, the log-likelihood comes to %v in place of %v", c.name, got, plain.LogLikelihood)
 		}
@@ -166,7 +159,7 @@ func (s *scenario) meanings(f fit, d dataset) map[string]string {
 
 func searchAndNamesIgnoreUnits(s *scenario) {
 	changes := s.changes()
-	if changes == nil || s.hasStiffUpdates() {
+	if changes == nil {
 		return
 	}
 	c := pick(s, changes...)

@@ -121,8 +121,9 @@ func (s *scenario) shares(what string) bool {
 }
 
 func intervalsCoverTheirShare(s *scenario) {
-	const missed, luck = 0.05, 5 // in standard deviations
-	values, rows := slices.Concat(s.data.values...), s.steps(s.truth, s.data, "expected_low", "expected_high")
+	const missed, noiseMargin = 0.05, 5 // in standard deviations
+	values := slices.Concat(s.data.values...)
+	rows := s.steps(s.truth, s.data, "expected_low", "expected_high", "residual")
 	for c, channel := range s.channels {
 		if len(s.channels) == 1 {
 			channel = ""
@@ -131,12 +132,16 @@ func intervalsCoverTheirShare(s *scenario) {
 		for t, row := range rows {
 			low, bounded := at(row, "expected_low."+channel).(float64)
 			if x, seen := values[t][c].(float64); bounded && seen {
-				if n++; x < low || x > number(row, "expected_high."+channel) {
+				high := number(row, "expected_high."+channel)
+				if n++; x < low || x > high {
 					outside++
+				}
+				if residual, has := at(row, "residual."+channel).(float64); has && !compared(fitsInterval(x, low, high, residual)) {
+					s.Fatalf("at step %d, %v has the residual %v and the interval from %v to %v", t, x, residual, low, high)
 				}
 			}
 		}
-		slack, least := 1+luck*math.Sqrt(n*missed), 0.0
+		slack, least := 1+noiseMargin*math.Sqrt(n*missed), 0.0
 		if s.families[c].continuous && !s.has("zero") {
 			least = n * missed
 		}
@@ -144,4 +149,18 @@ func intervalsCoverTheirShare(s *scenario) {
 			s.Errorf("of %v values of %s from the model itself, %v lie outside their intervals", n, s.channels[c], outside)
 		}
 	}
+}
+
+// fitsInterval reports whether a value is outside just where its residual is in a tail. A count at an end may be either.
+func fitsInterval(x, low, high, residual float64) bool {
+	const tail, blur = 1.959964, 1e-5 // the normal quantile of the default level
+	switch {
+	case x == low || x == high:
+		return true
+	case x < low:
+		return residual < -tail+blur
+	case x > high:
+		return residual > tail-blur
+	}
+	return math.Abs(residual) < tail+blur
 }
