@@ -73,3 +73,17 @@ CREATE TABLE visits AS SELECT key AS t, 0 AS v, value AS x FROM json_each('[null
 CREATE VIRTUAL TABLE visited USING hmm(visits, model='hazards', time=t, value=v, errors='skip');
 SELECT group_concat(t) FROM visited WHERE problem ISNULL;
 --> 1,3,4
+
+-- A label need only be a state of its own row's model.
+INSERT INTO hmm_save SELECT 'renamed', replace(replace(hmm_model('levels'), '"low"', '"calm"'), '"high"', '"busy"');
+CREATE TABLE handed_over (t, model, v, known);
+INSERT INTO handed_over VALUES (1, 'levels', 0, 'high'), (2, 'renamed', 0, 'busy');
+CREATE VIRTUAL TABLE both_names USING hmm(handed_over, model=model, time=t, value=v, label=known);
+SELECT group_concat(state) FROM both_names;
+--> high,busy
+UPDATE handed_over SET known = 'high';
+SELECT state FROM both_names;
+--> error: label "high" is not a state of model "renamed"
+UPDATE handed_over SET known = CAST('high' AS BLOB);
+SELECT state FROM both_names;
+--> error: the label is a BLOB
