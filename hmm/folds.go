@@ -34,6 +34,9 @@ func (f *fold) bySequence() map[int]span {
 // Without a sequence that holds more than this share of the evidence, too little is left to learn from.
 const mostHeldOutShare = 0.8
 
+// comparisonCost is the work of comparing two sequences, which mostly differ within their first steps.
+const comparisonCost = 200
+
 // cut shares out the evidence, which is the labelled steps if there are any, and otherwise the observed ones.
 // It deals whole sequences, or if those are too few cuts each into blocks.
 func (d trainingSet) cut(meter *work.Meter, count, channels int) (folds []fold, byBlocks bool, err error) {
@@ -55,7 +58,7 @@ func (d trainingSet) cut(meter *work.Meter, count, channels int) (folds []fold, 
 	}
 	order := slices.DeleteFunc(vec.Identity(len(weights)), func(i int) bool { return d.sequences[i].Len() == 0 })
 	slices.SortFunc(order, func(a, b int) int {
-		meter.Add(200)
+		meter.Add(comparisonCost)
 		return cmp.Or(weights[b]-weights[a], emit.Compare(d.source(a), d.source(b)))
 	})
 	if holders >= count && float64(weights[order[0]]) <= mostHeldOutShare*float64(total) {
@@ -64,9 +67,12 @@ func (d trainingSet) cut(meter *work.Meter, count, channels int) (folds []fold, 
 	folds = make([]fold, count)
 	for _, i := range order {
 		steps, lo := d.evidence(i, channels, d.labels != nil && weights[i] > 0), 0
-		for k := 0; k < count && len(steps) > 0; k++ {
+		for k := range count {
+			// The last block takes the rest, which for a sequence without evidence is all: its stop or its end counts too.
 			hi := d.sequences[i].Len()
-			if k+1 < count {
+			if k+1 < count && len(steps) == 0 {
+				continue
+			} else if k+1 < count {
 				hi = steps[(k+1)*len(steps)/count]
 			}
 			if lo < hi {
@@ -118,7 +124,7 @@ func (d trainingSet) without(f *fold, o *Options) (rest trainingSet, numbers []i
 		case s.hi-s.lo == seq.Len():
 			continue
 		case s.hi == seq.Len() && !o.learnsStops():
-			seq, labels = opening(seq, s.lo), labels[:min(s.lo, len(labels))]
+			seq, labels = prefix(seq, s.lo), labels[:min(s.lo, len(labels))]
 		case ok:
 			seq, labels = blanked(seq, s, o), blankedSymbols(labels, s)
 		}
@@ -134,8 +140,8 @@ func (o *Options) learnsStops() bool { return o.Stop || o.Init != nil && o.Init.
 
 func (o *Options) channels() int { return len(byChannel(o.shapes())) }
 
-// opening returns so many first steps.
-func opening(seq Sequence, steps int) Sequence {
+// prefix returns so many first steps.
+func prefix(seq Sequence, steps int) Sequence {
 	return (&emit.Source{Sequence: seq}).Slice(0, steps).Sequence
 }
 

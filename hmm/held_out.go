@@ -22,12 +22,14 @@ const Confident = 0.9
 type Validation struct {
 	Folds    int
 	ByBlocks bool // of time, since the sequences were too few
+	FromInit bool // so that the results are too good if that model has seen the data
 	// LogLikelihood is the mean for each of the Observations, given those before it. It is -Inf if one is impossible.
 	LogLikelihood float64
 	Observations  int64
 	Dropped       int // values that this leaves out: outliers, and those that a fold's model does not allow
 
-	// With labels, these count the labelled steps by their state on the Viterbi path, which sees no label.
+	// With labels, these count the labelled steps before any end, by their state on the Viterbi path,
+	// which sees no label.
 	All, Confident Tally
 	Confusion      map[[2]int]int // by label and state. An impossible sequence has no states, and its steps are wrong
 }
@@ -84,6 +86,7 @@ func (v *validation) prepare() (err error) {
 	for _, seq := range v.sequences {
 		v.copyBytes += 8 * int64(seq.Len()*(len(seq)+1))
 	}
+	// The fits get what the copies leave, and a limit of 0 would mean the default.
 	if err := CheckMemory(float64(v.copyBytes+1), o.MemoryLimit); err != nil {
 		return err
 	}
@@ -145,7 +148,7 @@ func (v *validation) judge(o *Options) (*Validation, error) {
 			return nil, err
 		}
 	}
-	total := &Validation{Folds: len(v.folds), ByBlocks: v.byBlocks}
+	total := &Validation{Folds: len(v.folds), ByBlocks: v.byBlocks, FromInit: v.asked.Init != nil}
 	if v.labels != nil {
 		total.Confusion = map[[2]int]int{}
 	}

@@ -69,7 +69,7 @@ func (m *foldModel) allowed(seq Sequence, dropped func(t int)) (Sequence, error)
 	return seq, m.DropInvalid(seq, func(_ int, bad *ValueError) { dropped(bad.Position) })
 }
 
-// addLikelihood adds that of a span given the steps before it, as the difference between two openings.
+// addLikelihood adds that of a span given the steps before it, as the difference between two prefixes.
 func (v *validation) addLikelihood(total *Validation, m *Model, cells grid, seq Sequence, s span) error {
 	var logs [2]float64
 	var observations [2]int64
@@ -77,7 +77,7 @@ func (v *validation) addLikelihood(total *Validation, m *Model, cells grid, seq 
 		if steps == 0 {
 			continue
 		}
-		part := opening(seq, steps)
+		part := prefix(seq, steps)
 		belief, err := v.space.Filter(m, Belief{}, part)
 		if err != nil {
 			return err
@@ -101,8 +101,9 @@ func (v *validation) addLikelihood(total *Validation, m *Model, cells grid, seq 
 
 // addDecoding compares the labels of a span with the states and the probabilities that its whole sequence gives.
 func (v *validation) addDecoding(total *Validation, m *foldModel, seq Sequence, s span) error {
-	labels := v.labels[s.sequence]
-	counts := func(t int) bool { return s.contains(t) && labels[t] != Missing }
+	// A step in an end shows its state, so that getting it right proves nothing.
+	labels, lifetime := v.labels[s.sequence], v.sequences[s.sequence].Lifetime()
+	counts := func(t int) bool { return s.contains(t) && t < lifetime && labels[t] != Missing }
 	before := total.All.Steps
 	for t := s.lo; t < s.hi; t++ {
 		if counts(t) {
@@ -124,10 +125,12 @@ func (v *validation) addDecoding(total *Validation, m *foldModel, seq Sequence, 
 			return
 		}
 		state, right := renumbered(states[t], m.states.originals), 0
-		if total.Confusion[[2]int{int(labels[t]), int(state)}]++; state == labels[t] {
+		if state == labels[t] {
 			right = 1
 		}
-		if total.All.Right += right; probs[states[t]] > Confident {
+		total.Confusion[[2]int{int(labels[t]), int(state)}]++
+		total.All.Right += right
+		if probs[states[t]] > Confident {
 			total.Confident = Tally{total.Confident.Steps + 1, total.Confident.Right + right}
 		}
 	})

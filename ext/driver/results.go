@@ -222,14 +222,15 @@ type HeldOut struct {
 	Observations  int     `json:"observations"`
 	Dropped       int     `json:"dropped"`
 	Folds         int     `json:"folds"`
-	By            string  `json:"by"` // "sequence" or "block"
+	By            string  `json:"by"`        // "sequence" or "block"
+	FromInit      bool    `json:"from_init"` // whether each fold began from a model that may have seen its rows
 
 	// With labels. The confident steps are those whose state had a probability above 0.9.
-	Labeled           int                     `json:"labeled"`
-	Accuracy          float64                 `json:"accuracy"`
-	Confident         int                     `json:"confident"`
-	ConfidentAccuracy float64                 `json:"confident_accuracy"`
-	Confusion         map[Label]map[Label]int `json:"confusion"` // by label and decoded state
+	Labeled           int     `json:"labeled"`
+	Accuracy          float64 `json:"accuracy"`
+	Confident         int     `json:"confident"`
+	ConfidentAccuracy float64 `json:"confident_accuracy"`
+	Confusion         [][]int `json:"confusion"` // by label and decoded state, in the order of the states
 }
 
 // An Outlier is a value that a fit took as missing. Sequence and T are nil unless each row was one step.

@@ -2,7 +2,6 @@ package modeltest
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 )
 
@@ -63,7 +62,14 @@ func foldsAreFitsToTheRest(s *scenario) {
 		s.Errorf("with and without folds, %s", d)
 	}
 	h := heldOutOf(f)
-	labeled := len(slices.DeleteFunc(slices.Concat(s.data.labels...), func(label any) bool { return label == nil }))
+	labeled := 0
+	for i, labels := range s.data.labels {
+		for t, label := range labels {
+			if label != nil && !hasEnded(s.data.values[i][t]) {
+				labeled++
+			}
+		}
+	}
 	if h.Labeled != labeled || h.Observations == 0 {
 		s.Errorf("of %d labels, the report is %+v", labeled, h)
 	}
@@ -79,7 +85,7 @@ func foldsAreFitsToTheRest(s *scenario) {
 		}
 		total += s.logLikelihood(other.model, own)
 		for t, state := range s.decode(other.model, own) {
-			if labeled > 0 && own.labels[0][t] == state {
+			if labeled > 0 && own.labels[0][t] == state && !hasEnded(own.values[0][t]) {
 				right++
 			}
 		}

@@ -1,9 +1,6 @@
 package document
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/jsontext"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm"
 )
@@ -24,6 +21,9 @@ func (m *Model) writeHeldOut(w *jsontext.Writer, v *hmm.Validation, isCandidate 
 	w.Key("dropped").Int(v.Dropped)
 	w.Key("folds").Int(v.Folds)
 	w.Key("by").Text(by)
+	if v.FromInit {
+		w.Key("from_init").Bool(true)
+	}
 	if v.Confusion != nil {
 		w.Key("labeled").Int(v.All.Steps)
 		w.Key("accuracy").Real(v.All.Accuracy())
@@ -36,18 +36,15 @@ func (m *Model) writeHeldOut(w *jsontext.Writer, v *hmm.Validation, isCandidate 
 	w.Close('}')
 }
 
-// writeConfusion goes by label and then by decoded state, and leaves out zeros as the transitions do.
+// writeConfusion has a row for each label and a column for each decoded state. It goes by place, to survive a renaming.
 func (m *Model) writeConfusion(w *jsontext.Writer, counts map[[2]int]int) {
-	pairs := slices.SortedFunc(maps.Keys(counts), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
-	w.Key("confusion").Open('{')
-	for i, pair := range pairs {
-		if i == 0 || pairs[i-1][0] != pair[0] {
-			w.Key(m.States.List[pair[0]]).Open('{')
+	w.Key("confusion").Open('[')
+	for label := range m.States.List {
+		w.Open('[')
+		for state := range m.States.List {
+			w.Int(counts[[2]int{label, state}])
 		}
-		w.Key(m.States.List[pair[1]]).Int(counts[pair])
-		if i+1 == len(pairs) || pairs[i+1][0] != pair[0] {
-			w.Close('}')
-		}
+		w.Close(']')
 	}
-	w.Close('}')
+	w.Close(']')
 }

@@ -24,7 +24,7 @@ type fitOptions struct {
 func (o *fitOptions) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&o.states, "states", "",
-		"a `number` of states, a range such as 2..5, their names, or auto (the default)")
+		"a `number` of states (counting any ends), a range such as 2..5, their names, or auto (the default)")
 	choiceFlag(cmd, &o.orderBy, "order-by", "what puts the states in order, and so names them", "mean", "variance",
 		"share")
 	o.structure.addFlags(cmd)

@@ -174,7 +174,7 @@ func (d description) states() error {
 		}
 		if stay, ok := row[1].(float64); ok && stay == 0 {
 			cells[3] = output.Figure("-")
-		} else if ok && stay < 1e308 {
+		} else if ok && stay < output.Infinity {
 			cells[3] = output.Figure(output.Rounded(stay, 3))
 		}
 		if slices.Contains(d.Ends, string(state)) {

@@ -144,7 +144,11 @@ func summarizeChannel(names []string, channel []parameter, component int) string
 	}
 	var parts []string
 	for _, name := range names {
-		parts = append(parts, name+" "+output.Rounded(values[name], 4))
+		value := output.Rounded(values[name], 4)
+		if values[name] >= output.Infinity {
+			value = "infinite"
+		}
+		parts = append(parts, name+" "+value)
 	}
 	return strings.Join(parts, " ")
 }

@@ -68,14 +68,7 @@ func (g *Groups) Describe(to io.Writer, db *database.DB) error {
 		}
 		rows = append(rows, append([]any{value, len(m.States)}, outline(m.Fit)...))
 	}
-	for i := len(header) - 1; i > 0; i-- {
-		if !slices.ContainsFunc(rows, func(row []any) bool { return row[i] != nil }) {
-			header = slices.Delete(header, i, i+1)
-			for k := range rows {
-				rows[k] = slices.Delete(rows[k], i, i+1)
-			}
-		}
-	}
+	header, rows = withoutEmptyColumns(header, rows)
 	d, table := description{out: bufio.NewWriter(to)}, &output.Grid{}
 	d.say("%s: %s, one for each %s, with names such as %s", g.Name, output.Count(len(rows), "model"), g.Column,
 		g.First())
@@ -85,6 +78,20 @@ func (g *Groups) Describe(to io.Writer, db *database.DB) error {
 	}
 	d.show(table)
 	return d.out.Flush()
+}
+
+func withoutEmptyColumns(header []string, rows [][]any) (keptHeader []string, kept [][]any) {
+	kept = make([][]any, len(rows))
+	for i, name := range header {
+		if !slices.ContainsFunc(rows, func(row []any) bool { return row[i] != nil }) {
+			continue
+		}
+		keptHeader = append(keptHeader, name)
+		for k, row := range rows {
+			kept[k] = append(kept[k], row[i])
+		}
+	}
+	return keptHeader, kept
 }
 
 // outline returns the cells that a fit has in that line, with nil for what it lacks.

@@ -20,10 +20,19 @@ func (d description) heldOut() {
 		parts = "blocks of time"
 	}
 	d.say("")
-	d.say("Held out in %d %s, the log-likelihood is %s a step, against %s on the fitted rows.", h.Folds, parts,
-		perStep(h.LogLikelihood), perStep(d.Fit.LogLikelihood/float64(d.Fit.Observations)))
+	against := " against " + perStep(d.Fit.LogLikelihood/float64(d.Fit.Observations)) + " on the fitted rows"
+	if slices.ContainsFunc(d.Fit.Candidates, func(c driver.Fit) bool { return c.Family != nil }) {
+		against = " on the scale that compared the candidates"
+	}
+	d.say("Held out in %d %s, the log-likelihood is %s a step,%s.", h.Folds, parts, perStep(h.LogLikelihood), against)
 	if h.Dropped > 0 {
 		d.say("That leaves out %s, as outliers or as impossible for a fold's model.", output.Count(h.Dropped, "value"))
+	}
+	if h.Dropped > d.Fit.Dropped {
+		d.say("The whole fit leaves out fewer, so the figure flatters it on the rows that are hardest to predict.")
+	}
+	if h.FromInit {
+		d.say("Each fold began from --init, so these figures hold only if that model was fitted to other rows.")
 	}
 	if h.Labeled == 0 {
 		return
@@ -35,11 +44,14 @@ func (d description) heldOut() {
 		d.say("Of the %s with a prob above %v, %s were right.", output.Count(h.Confident, "row"), hmm.Confident,
 			percent(h.ConfidentAccuracy))
 	}
-	d.confusion(h.Confusion)
+	if !slices.ContainsFunc(h.Confusion, func(row []int) bool { return len(row) != len(d.States) }) &&
+		len(h.Confusion) == len(d.States) { // a document that was saved by hand may have any report
+		d.confusion(h.Confusion)
+	}
 }
 
 func perStep(logLikelihood float64) string {
-	if logLikelihood <= -1e308 {
+	if logLikelihood <= -output.Infinity {
 		return "-infinity"
 	}
 	return fmt.Sprintf("%.4f", logLikelihood)
@@ -48,29 +60,26 @@ func perStep(logLikelihood float64) string {
 func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
 
 // confusion shows the matrix, or for many states its commonest mistakes.
-func (d description) confusion(counts map[driver.Label]map[driver.Label]int) {
+func (d description) confusion(counts [][]int) {
 	const mostStates, mostMistakes = 20, 10
 	table := &output.Grid{}
 	if len(d.States) <= mostStates {
 		table.Begin(slices.Concat([]string{"label \\ decoded"}, d.States))
-		for _, label := range d.States {
-			row := []any{label}
-			for _, state := range d.States {
-				row = append(row, counts[driver.Label(label)][driver.Label(state)])
+		for label, cells := range counts {
+			row := []any{d.States[label]}
+			for _, rows := range cells {
+				row = append(row, rows)
 			}
 			_ = table.Row(row) // a grid takes any row
 		}
 		d.show(table)
 		return
 	}
-	type mistake struct {
-		label, state driver.Label
-		rows         int
-	}
+	type mistake struct{ label, state, rows int }
 	var mistakes []mistake
 	for label, row := range counts {
 		for state, rows := range row {
-			if state != label {
+			if state != label && rows > 0 {
 				mistakes = append(mistakes, mistake{label, state, rows})
 			}
 		}
@@ -80,7 +89,7 @@ func (d description) confusion(counts map[driver.Label]map[driver.Label]int) {
 	})
 	table.Begin([]string{"label", "mistaken for", "rows"})
 	for _, m := range mistakes[:min(len(mistakes), mostMistakes)] {
-		_ = table.Row([]any{string(m.label), string(m.state), m.rows})
+		_ = table.Row([]any{d.States[m.label], d.States[m.state], m.rows})
 	}
 	d.show(table)
 }

@@ -142,7 +142,7 @@ func (s *Source) allUnknown() (string, error) {
 
 // shareFar returns that of the observed rows that are possible, but far from every state.
 func (s *Source) shareFar(decoded string) (share float64, err error) {
-	err = s.DB.Get(&share, fmt.Sprintf("SELECT coalesce(avg(%s < ?), 0) FROM %s WHERE %s < 1e308",
-		s.StepColumn("p_value"), decoded, s.StepColumn("surprise")), farPValue)
+	err = s.DB.Get(&share, fmt.Sprintf("SELECT coalesce(avg(%s < ?), 0) FROM %s WHERE %s < ?",
+		s.StepColumn("p_value"), decoded, s.StepColumn("surprise")), farPValue, output.Infinity)
 	return share, err
 }
