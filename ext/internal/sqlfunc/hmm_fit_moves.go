@@ -25,7 +25,7 @@ func (f *fit) nameStates(layout *sequence.Layout) (*sequence.Names, error) {
 	return states, err
 }
 
-// explainMove rewords the error of a sequence whose known states, or whose end, break the moves or the start that are allowed.
+// explainMove rewords the error of a sequence whose known states or end break the allowed moves or start.
 func (f *fit) explainMove(
 	err error, sequences []hmm.Sequence, labels [][]int32, rows []*sequence.Rows, states *sequence.Names,
 ) error {

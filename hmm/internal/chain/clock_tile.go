@@ -46,7 +46,7 @@ func (c *clockTables) suitsTiles(drivers [][]float64) bool {
 	return changesOften(drivers, leastChanges) && (c.Rate == 0 || c.seriesKeepsEveryMove(drivers[0][1:]))
 }
 
-// seriesKeepsEveryMove reports whether none that is possible underflows in the shortest gap, which a tile would not see.
+// seriesKeepsEveryMove reports whether none that is possible underflows in the shortest gap, unseen by a tile.
 func (c *clockTables) seriesKeepsEveryMove(gaps []float64) bool {
 	const farFromUnderflow = 1e-280
 	known := cmp.Or(c.leastTiledGap, math.Inf(1))

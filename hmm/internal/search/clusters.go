@@ -26,6 +26,9 @@ type guesser func(cluster int, own *Searcher) ([]int32, error)
 // dealtWeights are what a step gives to all states, so that its sequence can still change its cluster.
 var dealtWeights = []float64{0.1, 0.01, 0.5}
 
+// Most deals grow their states. One in so many guesses them at random, which reaches other optima.
+const dealsPerRandomGuess = 4
+
 // settling is the race of starts with clusters, whose sequences soon settle in one.
 var settling = heats{first: 3, last: screeningUpdates, staying: finalists}
 
@@ -69,7 +72,7 @@ func (f *Searcher) dealtStarts(template *model.Model) (best []*em.Run, err error
 		err := f.each(len(runs), func(w *infer.Workspace, i int) (err error) {
 			rng := stats.NewRandom(f.Seed, uint64(done+i)+1)
 			d, guess := f.dealt(w, vec.Identity(len(f.Samples)), f.layout.Clusters.Count(), rng), f.byGrowing(rng)
-			if i%4 == 3 {
+			if (i+1)%dealsPerRandomGuess == 0 {
 				guess = f.atRandom(rng)
 			}
 			runs[i], err = f.startFromDeal(w, template, d, guess, dealtWeights[i%len(dealtWeights)], rng)
@@ -191,9 +194,23 @@ func (f *Searcher) byGrowing(rng *stats.Random) guesser {
 	}
 }
 
+// A regrouping is a way to make a rival, mostly from two of the clusters.
+type regrouping int
+
+const (
+	searchAll    regrouping = iota // every cluster keeps its sequences
+	swapPair                       // which matters if the two have different numbers of states
+	splitMisfits                   // one takes what is explained worst
+	redealPair
+	splitOther // one takes a part of the other's sequences, and leaves its own to the rest
+)
+
+var regroupings = []regrouping{
+	searchAll, swapPair, splitMisfits, splitMisfits, redealPair, splitOther, redealPair, splitOther,
+}
+
 // regrouped returns rivals of a run, in which its clusters are searched again or some of its sequences dealt again.
 func (f *Searcher) regrouped(template *model.Model, r *em.Run, rng *stats.Random) ([]*em.Run, error) {
-	const searches, misfits, redeals = 2, 2, 4
 	owned, err := f.stepsOfStates(r.Params, rng)
 	if err != nil {
 		return nil, err
@@ -205,28 +222,28 @@ func (f *Searcher) regrouped(template *model.Model, r *em.Run, rng *stats.Random
 			present[f.layout.Clusters[own[0]]] = append(present[f.layout.Clusters[own[0]]], k)
 		}
 	}
-	runs, seed := make([]*em.Run, searches+misfits+redeals), uint64(rng.IntN(math.MaxInt32))
+	runs, seed := make([]*em.Run, len(regroupings)), uint64(rng.IntN(math.MaxInt32))
 	return runs, f.each(len(runs), func(w *infer.Workspace, i int) (err error) {
 		rng := stats.NewRandom(seed, uint64(i))
 		d, order, guess := slices.Clone(present), rng.Perm(count), f.byGrowing(rng)
 		a, b := order[0], order[1]
 		changed, both := []int{a, b}, slices.Sorted(slices.Values(slices.Concat(d[a], d[b])))
-		switch {
-		case i == 0:
+		switch regroupings[i] {
+		case searchAll:
 			changed = order
-		case i < searches: // which matters if they have different numbers of states
+		case swapPair:
 			d[a], d[b] = d[b], d[a]
-		case i < searches+misfits:
+		case splitMisfits:
 			const leastShare = 0.05
 			parts, err := f.byMisfit(w, r.Params, both, math.Pow(leastShare, (1+rng.Open())/2))
 			if err != nil {
 				return err
 			}
 			d[a], d[b] = parts[0], parts[1]
-		case i%2 == 0:
+		case redealPair:
 			parts := f.dealt(w, both, 2, rng)
 			d[a], d[b] = parts[0], parts[1]
-		default: // one takes a part of another's sequences, and leaves its own to the rest
+		case splitOther:
 			parts := f.dealt(w, d[b], 2, rng)
 			d[a], d[b] = parts[0], parts[1]
 		}

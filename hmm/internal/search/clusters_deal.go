@@ -19,19 +19,24 @@ type deal [][]int
 // early, late, and just before a change.
 func (f *Searcher) dealt(w *infer.Workspace, sequences []int, count int, rng *stats.Random) deal {
 	const mostKinds, sampledSequences, mostFurtherCenters = 12, 500, 6
+	const early, late, beforeChange, perKind = 0, 1, 2, 3
 	d, own := make(deal, count), f.on(w, vec.Pick(f.Samples, sequences))
 	if own.Observations == 0 {
 		return d
 	}
 	kinds := 2 + rng.IntN(min(f.layout.States(), mostKinds))
-	scales := vec.Generate(3*kinds, func(int) float64 { return math.Exp(rng.Normal() / 2) })
+	scales := vec.Generate(perKind*kinds, func(int) float64 { return math.Exp(rng.Normal() / 2) })
 	points := vec.Map(own.bySequence(own.features(&w.Meter).kinds(&w.Meter, kinds, rng)), func(labels []int32) []float64 {
 		point := make([]float64, len(scales))
 		for t, kind := range labels {
 			if kind != emit.Missing {
-				point[3*int(kind)+2*t/len(labels)]++
+				features, half := point[perKind*kind:], early
+				if 2*t >= len(labels) {
+					half = late
+				}
+				features[half]++
 				if t+1 < len(labels) && labels[t+1] != kind {
-					point[3*kind+2]++
+					features[beforeChange]++
 				}
 			}
 		}
