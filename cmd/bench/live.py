@@ -74,11 +74,25 @@ def rows_of(db: sqlite3.Connection, sql: str) -> list[Any]:
     return db.execute(sql).fetchall()
 
 
-def on_windows(db: sqlite3.Connection, time: str, devices: range, minutes: range) -> Callable[[], object]:
-    """Returns what has hmmlearn decode each device's window, as a program without decoded tables would."""
+def on_windows(db: sqlite3.Connection, time: str, devices: range, minutes: range) -> Callable[[], list[Any]]:
+    """Returns what has hmmlearn decode each device's window, as a program without decoded tables would.
+
+    Like a query, it ends with the time and the state of each wanted row.
+    """
     peer, first, end = MODEL.peer(), time.format(minutes.start - PEER_MARGIN), time.format(minutes.stop + PEER_MARGIN)
-    sql = f"SELECT kw FROM readings WHERE device = ? AND ts >= {first} AND ts < {end} ORDER BY ts"
-    return lambda: [peer.predict(np.array(db.execute(sql, (device,)).fetchall())) for device in devices]
+    sql = f"SELECT ts, kw FROM readings WHERE device = ? AND ts >= {first} AND ts < {end} ORDER BY ts"
+    wanted = slice(PEER_MARGIN, PEER_MARGIN + len(minutes))
+    names = np.array([f"state_{i}" for i in range(len(MODEL.document["start"]))], dtype=object)
+
+    def decode() -> list[Any]:
+        rows: list[Any] = []
+        for device in devices:
+            times, values = zip(*db.execute(sql, (device,)).fetchall(), strict=True)
+            path = peer.predict(np.array(values)[:, None])
+            rows += zip(times[wanted], names[path[wanted]].tolist(), strict=True)
+        return rows
+
+    return decode
 
 
 def check_exact(db: sqlite3.Connection, sql: str) -> None:
@@ -134,12 +148,15 @@ def live_queries(days: int = 30) -> None:
             for name, (sql, devices, window) in questions(minutes, time).items():
                 shorter = questions(minutes // 10, time)[name][0]
                 check_exact(short, shorter)
+                by_peer = on_windows(long, time, devices, window)
+                if len(devices) == 1:
+                    require(sorted(rows_of(long, sql)) == by_peer(), f"hmmlearn's rows for {sql}")
                 source = f"SELECT ts, 'state' FROM readings LIMIT {len(rows_of(long, sql))}"
                 ours, tenth, floor, peer = side_by_side(
                     partial(rows_of, long, sql),
                     partial(rows_of, short, shorter),
                     partial(rows_of, long, source),
-                    on_windows(long, time, devices, window),
+                    by_peer,
                 )
                 milliseconds = [f"{1e3 * took:.2f}" for took in (ours, shell_seconds(path, sql, ours), floor)]
                 row([name, kind, *milliseconds, speedup(peer / ours), times_as_long(ours / tenth)])
