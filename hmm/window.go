@@ -59,9 +59,13 @@ func (m *Model) ForgetsWithLabels() bool { return m.forgets.Get(nil).Labeled }
 // WindowCost returns what a wanted step costs in a window, with its proofs, as a multiple of its cost in the whole
 // sequence. The proofs in the margins come on top, and those tell [Window.Affords].
 func (m *Model) WindowCost(results Results) int {
-	const withTwoMorePasses = 3 // which look for ties between stays, or for ends of intervals that jump
-	if results&IntervalResult != 0 || results == PathResult && m.compiled.HasCells() {
-		return withTwoMorePasses
+	// Two more passes look for ends of intervals that jump, or for ties between stays. Beside a posterior those cost
+	// about as much again, and beside a filter over ages next to nothing.
+	switch stays := m.compiled.HasCells(); {
+	case results&IntervalResult != 0, stays && results == PathResult:
+		return 3
+	case stays && results == PathResult|PosteriorResult:
+		return 2
 	}
 	return 1
 }

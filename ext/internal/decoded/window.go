@@ -68,7 +68,8 @@ func (w *walker) costOfRest(proofs int) (rows int, err error) {
 	if w.rowsLeft <= 0 {
 		w.rowsLeft, err = w.r.countRows(w.where.within(w.r.time, w.stages[0].times), w.r.mostWholeRows())
 	}
-	laterPieces := max(0, w.rowsLeft-w.size) / max(w.size, wholeProofs*proofs)
+	laterSize := max(w.size, wholeProofs*proofs)
+	laterPieces := (max(0, w.rowsLeft-w.size) + laterSize - 1) / laterSize
 	return perRow*w.rowsLeft + (1+laterPieces)*proofs, err
 }
 
