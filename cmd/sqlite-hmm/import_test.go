@@ -107,6 +107,11 @@ func (c *fileCase) check(folder, path string) (err error) {
 	files := ident.Spelled(append([]string{c.File}, c.More...), func(file string) string {
 		return filepath.Join(folder, file)
 	})
+	if len(c.More) > 0 && c.Names[0] == "file" {
+		for row, number := range c.Columns[0] {
+			c.Columns[0][row] = filepath.ToSlash(files[withNumbers(number).(int64)])
+		}
+	}
 	cmd.SetArgs(slices.Concat([]string{"import", path, "--table", "t"}, files, c.Flags))
 	cmd.SetOut(io.Discard)
 	cmd.SetErr(io.Discard)

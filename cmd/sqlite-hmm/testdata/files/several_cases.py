@@ -41,6 +41,8 @@ def several_files(rng: Random) -> Case:
         files.append((extension, written(pd.DataFrame({name: cells for name, (cells, _) in own.items()}), extension)))
     want = {name: stored(values) for name, values in columns.items()}
     case = Case(*files[0], "several files", want, ["--file-column", ""], more=files[1:])
+    if rng.random() < 0.5:  # the test puts each file's path in place of its number
+        case.columns, case.flags = {"file": want["n"]} | want, []
     if rng.random() < 0.2:
         case.more.append(("csv", b"n,x\nwords,1\nwhere,2\nothers have numbers,3\n"))
         case.refusal = 'column "n" holds numbers'
