@@ -151,7 +151,7 @@ func intervalsCoverTheirShare(s *scenario) {
 	}
 }
 
-// fitsInterval reports whether a value is outside just where its residual is in a tail. A count at an end may be either.
+// fitsInterval reports whether a value is outside just where its residual is in a tail. One at an end may be either.
 func fitsInterval(x, low, high, residual float64) bool {
 	const tail, blur = 1.959964, 1e-5 // the normal quantile of the default level
 	switch {
