@@ -20,11 +20,14 @@ type powers struct {
 	settled float64
 
 	known map[float64]*power
-	order []*power // so that sums do not depend on the order of a map
+	order []*power // each after its head
 }
 
+// A power is one of the squares, or the product of a lower power and a square that is lower still.
+// So exponents that begin with the same bits share the work for those.
 type power struct {
-	exponent        float64
+	head            *power // may be nil
+	level           int    // of the square
 	matrix, adjoint []float64
 }
 
@@ -69,31 +72,26 @@ func (p *powers) product(m *work.Meter, a, b []float64) []float64 {
 	return matrix
 }
 
-// factors returns the squares whose product is a power, and that product up to each.
-func (p *powers) factors(m *work.Meter, exponent float64) (levels []int, prefixes [][]float64) {
-	for exponent > 0 {
-		level := math.Ilogb(exponent)
-		prefix := p.squares[level]
-		if levels != nil {
-			prefix = p.product(m, prefixes[len(prefixes)-1], prefix)
-		}
-		levels, prefixes = append(levels, level), append(prefixes, prefix)
-		exponent -= math.Ldexp(1, level)
-	}
-	return levels, prefixes
-}
-
 // of takes a result of clamp that is not 0.
 func (p *powers) of(m *work.Meter, exponent float64) *power {
-	if found := p.known[exponent]; found != nil {
+	found := p.known[exponent]
+	if found != nil {
 		return found
 	}
 	if len(p.order)*(p.n*p.n+16) > mostKnownFloats {
 		p.forget(m)
 	}
-	_, prefixes := p.factors(m, exponent)
-	found := &power{exponent: exponent, matrix: prefixes[len(prefixes)-1]}
-	p.known[exponent], p.order = found, append(p.order, found)
+	for reached := 0.0; reached < exponent; {
+		head, level := found, math.Ilogb(exponent-reached)
+		reached += math.Ldexp(1, level)
+		if found = p.known[reached]; found != nil {
+			continue
+		}
+		if found = (&power{head: head, level: level, matrix: p.squares[level]}); head != nil {
+			found.matrix = p.product(m, head.matrix, found.matrix)
+		}
+		p.known[reached], p.order = found, append(p.order, found)
+	}
 	return found
 }
 
@@ -107,23 +105,20 @@ func (w *power) gradient() []float64 {
 
 // forget hands the gradient of each known power on to its factors.
 func (p *powers) forget(m *work.Meter) {
-	for _, known := range p.order {
+	for _, known := range slices.Backward(p.order) {
 		if known.adjoint == nil {
 			continue
 		}
 		for len(p.adjoints) < len(p.squares) {
 			p.adjoints = append(p.adjoints, make([]float64, p.n*p.n))
 		}
-		levels, prefixes := p.factors(m, known.exponent)
-		g := known.adjoint
-		for k := len(levels) - 1; k > 0; k-- {
-			addRightAdjoint(p.adjoints[levels[k]], prefixes[k-1], g, p.n)
-			earlier := make([]float64, len(g))
-			addLeftAdjoint(earlier, g, p.squares[levels[k]], p.n)
-			g = earlier
-			m.Add(8 * p.n * len(g))
+		if known.head == nil {
+			floats.Add(p.adjoints[known.level], known.adjoint)
+			continue
 		}
-		floats.Add(p.adjoints[levels[0]], g)
+		addRightAdjoint(p.adjoints[known.level], known.head.matrix, known.adjoint, p.n)
+		addLeftAdjoint(known.head.gradient(), known.adjoint, p.squares[known.level], p.n)
+		m.Add(8 * p.n * len(known.adjoint))
 	}
 	clear(p.known)
 	p.order = nil
