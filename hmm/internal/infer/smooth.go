@@ -158,13 +158,32 @@ func (w *Workspace) combine(m *Model, steps int) *chain.Smoothed {
 	clear(block.Gamma)
 	for t := range steps {
 		a, b := wide.View(alpha.afterRow(t)), wide.View(beta.beforeRow(t+1))
-		inverse, row := wide.One.DividedBy(wide.Dot(a, b)).Normal(), block.Gamma[t*stride:][:len(a)]
+		total, row := wide.Dot(a, b), block.Gamma[t*stride:][:len(a)]
+		if total.Level < wide.LeastExactLevel {
+			combineRounded(row, a, b, total)
+			continue
+		}
+		inverse := wide.One.DividedBy(total).Normal()
 		for i := range a {
 			a[i] = a[i].Times(inverse)
 			row[i] = a[i].Times(b[i]).Float()
 		}
 	}
 	return block
+}
+
+// combineRounded serves a step whose levels are too low to cancel exactly, which takes a value that is absurd under
+// the model. Where β is that low itself, the transitions out of the step are lost to rounding and count as none.
+func combineRounded(gamma []float64, alpha, beta []wide.Number, total wide.Number) {
+	for i := range gamma {
+		gamma[i] = alpha[i].Times(beta[i]).Over(total)
+	}
+	vec.Divide(gamma, vec.Sum(gamma))
+	for i, p := range gamma {
+		if alpha[i] = wide.Zero; beta[i].Level >= wide.LeastExactLevel {
+			alpha[i] = wide.New(p).DividedBy(beta[i]).Normal()
+		}
+	}
 }
 
 func (w *Workspace) explainImpossible(m *Model, src *emit.Source) error {

@@ -21,6 +21,9 @@ const (
 	LogLevel  = 256 * math.Ln2
 )
 
+// LeastExactLevel is where sums of a few levels begin to be rounded.
+const LeastExactLevel = -0x1p50
+
 // Zero and One are normalised.
 var (
 	Zero = Number{0, math.Inf(-1)}
@@ -100,7 +103,7 @@ func (a Number) Float() float64 {
 	if !(a.Level >= -6) {
 		return 0
 	}
-	half := halfLevels[min(int(a.Level), 6)+6]
+	half := halfLevels[int(min(a.Level, 6))+6]
 	return a.Mantissa * half * half
 }
 
