@@ -25,6 +25,10 @@ type Counter struct {
 
 	unlabeledWeight float64     // in the emissions, of a step without a label
 	assigned        work.Buffer // γ of steps whose states are given
+
+	floor    *transitionFloor // if m is one
+	outer    work.Buffer      // the transitions of one piece under that
+	setAside []*piece         // for the true model
 }
 
 // Begin readies a counter that works in w.

@@ -1,7 +1,6 @@
 package em
 
 import (
-	"cmp"
 	"errors"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
@@ -14,14 +13,15 @@ import (
 // shortcuts remembers which quicker forms of the E-step have failed in a run.
 type shortcuts struct {
 	cutLevel    int  // of cuts, the first that has not failed
-	floorFailed bool // whether the transition floor has once changed the counts
+	floorFailed bool // whether the transition floor has once changed the counts, or has not paid
 }
 
 var errBorders = errors.New("the pieces disagree at a border")
 
 // Counts is the E-step without any shortcut.
 func (f *Fitter) Counts(schedule Scheduler, meter *work.Meter, m *model.Model) (*tally.Counts, error) {
-	return f.countPieces(schedule, meter, m, uncut)
+	counts, _, err := f.countPieces(schedule, meter, m, nil, uncut)
+	return counts, err
 }
 
 // eStep takes the shortcuts that have not failed, and gives up one more each time that they do.
@@ -31,18 +31,27 @@ func (f *Fitter) eStep(schedule Scheduler, meter *work.Meter, s *shortcuts, m *m
 	}
 	for {
 		run, level := m, uncut
+		var floor *transitionFloor
 		if !s.floorFailed {
-			run = cmp.Or(withTransitionFloor(meter, m), m)
+			floor = newTransitionFloor(meter, m)
+		}
+		if floor != nil {
+			run = floor.Model
 		}
 		if run.Mixing && !run.HasCells() && run.States <= mostCutStates {
 			level = s.cutLevel
 		}
 		// Only the true model, on whole sequences, can say where one becomes impossible.
-		counts, err := f.countPieces(schedule, meter, run, level)
+		counts, parts, err := f.countPieces(schedule, meter, run, floor, level)
+		if floor != nil && err == nil {
+			var pays bool
+			pays, err = f.judgeFloor(counts, parts)
+			s.floorFailed = !pays
+		}
 		switch {
 		case level < uncut && (errors.Is(err, errBorders) || fault.IsImpossible(err)):
 			s.cutLevel++
-		case run != m && (fault.IsImpossible(err) || err == nil && !undoTransitionFloor(meter, m, counts)):
+		case floor != nil && (errors.Is(err, errFloor) || fault.IsImpossible(err)):
 			s.floorFailed = true
 		default:
 			return counts, err
@@ -50,30 +59,34 @@ func (f *Fitter) eStep(schedule Scheduler, meter *work.Meter, s *shortcuts, m *m
 	}
 }
 
-// countPieces sums chunks in a fixed order, so threads change no bit.
-func (f *Fitter) countPieces(schedule Scheduler, meter *work.Meter, m *model.Model, level int) (*tally.Counts, error) {
+// countPieces sums chunks in a fixed order, so threads change no bit. floor is nil unless m is its model.
+func (f *Fitter) countPieces(
+	schedule Scheduler, meter *work.Meter, m *model.Model, floor *transitionFloor, level int,
+) (*tally.Counts, []flooredPart, error) {
 	cut := f.cuttings[level].Get(meter)
 	at := newBorders(m.States, cut.borders)
 	chunks := InChunks(cut.tasksFor(meter, m, f.Labeled), f.ChunksFor(m), (*task).steps)
-	parts := make([]*tally.Counts, len(chunks))
-	err := schedule(len(chunks), func(w *infer.Workspace, i int) error {
+	parts, floored := make([]*tally.Counts, len(chunks)), make([]flooredPart, len(chunks))
+	err := schedule(len(chunks), func(w *infer.Workspace, i int) (err error) {
 		counter := f.NewCounter(w, m)
-		counter.unlabeledWeight = f.UnlabeledWeight
+		counter.unlabeledWeight, counter.floor = f.UnlabeledWeight, floor
 		if err := counter.addTasks(chunks[i], f.Gap, at); err != nil {
 			return err
 		}
 		w.Add(20_000 + int(m.Size())) // making counts is work too
-		parts[i] = counter.Counts()
-		return nil
+		if parts[i] = counter.Counts(); floor != nil {
+			floored[i], err = f.finishFloor(counter, parts[i])
+		}
+		return err
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if !at.agree() {
-		return nil, errBorders
+		return nil, nil, errBorders
 	}
 	for _, part := range parts[1:] {
 		parts[0].Merge(meter, part)
 	}
-	return parts[0], nil
+	return parts[0], floored, nil
 }

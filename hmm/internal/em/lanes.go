@@ -12,6 +12,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+	"gonum.org/v1/gonum/floats"
 )
 
 // Sequences in lanes: with few states a kernel row leaves most of a vector empty, and each step waits for
@@ -113,7 +114,13 @@ func (c *Counter) addTasks(tasks []task, gap float64, at *borders) error {
 			}
 		}
 		for _, p := range t.pieces {
-			if err := c.addPiece(p, at); err != nil {
+			var err error
+			if c.answersForItself(p) {
+				err = c.addUnderFloor(p)
+			} else {
+				err = c.addPiece(p, at)
+			}
+			if err != nil {
 				return &fault.Sequence{Sequence: p.index, Err: err}
 			}
 		}
@@ -131,6 +138,7 @@ type laneCounter struct {
 	k         kernel.Lanes
 	emissions *emit.LaneSet
 	offsets   []float64
+	earlier   []float64 // Outer of the tasks before, while a floor needs that of the latest alone
 	gap       float64
 	mixing    bool
 }
@@ -140,6 +148,9 @@ func newLaneCounter(c *Counter, gap float64) *laneCounter {
 	l := &laneCounter{Counter: c, k: k, emissions: c.m.Emissions.InLanes(&c.w.Workspace, k), offsets: k.Vectors(1)}
 	matrix := c.transitions.(chain.SteadyCounter).Matrix(&c.w.Meter, gap)
 	l.LaneSweep, l.gap, l.mixing = k.NewSweep(matrix), gap, slices.Min(vec.Map(matrix, slices.Min)) >= wide.LeastMixing
+	if c.floor != nil {
+		l.earlier = k.Vectors(k.States * k.States)
+	}
 	return l
 }
 
@@ -164,6 +175,10 @@ func (l *laneCounter) add(t *task, at *borders) bool {
 	l.k.Backward(&l.LaneSweep)
 	l.note(t, &at.gamma)
 	for lane, p := range t.pieces {
+		if l.answersForItself(p) && l.floor.matters(l.Outer[lane:], n*width, width) {
+			l.setLaneAside(lane, p)
+			continue
+		}
 		gamma := func(t, state int) float64 { return l.Posteriors[(t*n+state)*width+lane] }
 		for i := 0; i < n && p.opens; i++ {
 			l.counts.Start[i] += p.weight * gamma(0, i)
@@ -175,8 +190,20 @@ func (l *laneCounter) add(t *task, at *borders) bool {
 		l.Counted[width+lane] = float64(p.to)
 	}
 	l.emissions.Count(l.counts.Emissions, t.values, l.Posteriors, l.Counted)
+	if l.floor != nil {
+		floats.Add(l.earlier, l.Outer)
+		clear(l.Outer)
+	}
 	l.w.Add(t.length * width * l.m.StepCost / 4)
 	return true
+}
+
+// setLaneAside sees that nothing of a piece is counted.
+func (l *laneCounter) setLaneAside(lane int, p *piece) {
+	for at := lane; at < len(l.Outer); at += l.k.Width {
+		l.Outer[at] = 0
+	}
+	l.Counted[l.k.Width+lane], l.setAside = 0, append(l.setAside, p)
 }
 
 // note takes what Posteriors now hold at the borders of a task.
@@ -192,6 +219,7 @@ func (l *laneCounter) note(t *task, at *crossing) {
 
 func (l *laneCounter) flush() {
 	n := l.m.States
+	copy(l.Outer, l.earlier)
 	outer := vec.Generate(n*n, func(at int) float64 { return vec.Sum(l.Outer[at*l.k.Width:][:l.k.Width]) })
 	l.transitions.(chain.SteadyCounter).AddOuter(&l.w.Meter, l.counts, outer, l.gap)
 }
