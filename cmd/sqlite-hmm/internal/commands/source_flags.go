@@ -50,6 +50,9 @@ func withSource(
 		repeated = fmt.Sprintf("rows with one %s must differ in time, so add a column that breaks ties as in --time "+
 			"%s,rowid, or remove the rows that are there twice", s.ByFlag, s.TimeFlag)
 	}
+	if cmd.Flags().Changed("ends") {
+		repeated = "if one of those rows is an end, give it a later time or leave it out; otherwise " + repeated
+	}
 	return withDatabase(cmd, path, func(db *database.DB) error {
 		s.DB = db
 		return use()
