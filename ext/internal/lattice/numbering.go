@@ -7,7 +7,6 @@ import (
 	"hash/maphash"
 	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -16,11 +15,28 @@ import (
 // A numbering gives a number to each distinct SQL value, as it first comes. NULL is none. A Go map in its place would
 // cost more than SQLite takes to read the rows.
 type numbering struct {
-	meter  *work.Meter
-	values []sqlite.Value
-	keys   []key
-	slots  []int32 // a hash table of numbers
-	batch  []key
+	rows  *sqlite.Rows
+	meter *work.Meter
+	cells []cell // where each value is
+	keys  []key
+	slots []int32 // a hash table of numbers
+	small []int32 // the numbers of the integers from 0, which most ids and steps are
+	batch []lookup
+}
+
+// A cell is the place of a value among the rows, in a sixth of the room that the value would take.
+type cell uint32
+
+func cellAt(row, column int) cell { return cell(row)*columns + cell(column) }
+
+func (c cell) row() int32 { return int32(c / columns) }
+
+func (c cell) in(rows *sqlite.Rows) sqlite.Value { return rows.At(int(c/columns), int(c%columns)) }
+
+// A lookup is a key, with its place in a batch.
+type lookup struct {
+	key
+	at int
 }
 
 // A key is a number, or text of up to 15 bytes, or else a hash. Its last byte is the length of such text, or a mark.
@@ -33,16 +49,26 @@ const (
 	integerMark, longTextMark    = 19 << lastByte, 20 << lastByte
 	wholeRealMark, hashMark      = 21 << lastByte, 22 << lastByte
 
+	// mostSmall bounds the integers that need no hash, so that their table stays in the processor's cache.
+	mostSmall = 1 << 20
 	// slotsPerValue keeps most values in the first slot that is tried.
 	slotsPerValue = 4
-	// valueBytes bounds what a distinct value takes here while the tables grow, and in the steps that follow.
-	valueBytes = 160
+	// valueBytes bounds what a distinct value takes: its key, its cell and up to eight slots, with their room to grow,
+	// and then a state's latest nodes or a time's count and step.
+	valueBytes = 72
 )
 
-func newNumbering(meter *work.Meter) *numbering {
+func newNumbering(rows *sqlite.Rows, meter *work.Meter) *numbering {
 	const firstSlots = 64
-	return &numbering{meter: meter, values: []sqlite.Value{none: sqlite.NullValue}, keys: []key{none: {0, nullMark}},
-		slots: make([]int32, firstSlots)}
+	return &numbering{rows: rows, meter: meter, cells: []cell{none: 0}, keys: []key{none: {0, nullMark}},
+		slots: make([]int32, firstSlots), small: make([]int32, min(rows.Len(), mostSmall))}
+}
+
+func (n *numbering) value(number int32) sqlite.Value {
+	if number == none {
+		return sqlite.NullValue
+	}
+	return n.cells[number].in(n.rows)
 }
 
 var seed = maphash.MakeSeed()
@@ -76,29 +102,33 @@ func (k key) hash() uint64 {
 
 // read sets dst to the numbers of a column's values, from a row on. Each stage has a loop of its own, in which the
 // processor can wait for many places in memory at once.
-func (n *numbering) read(dst []int32, rows *sqlite.Rows, first, column int) {
-	n.batch = slices.Grow(n.batch[:0], len(dst))[:len(dst)]
-	batch, slots := n.batch, n.slots
-	for i := range batch {
-		if v := rows.At(first+i, column); v.Type == sqlite.Integer {
-			batch[i] = key{uint64(v.Int()), integerMark}
-		} else {
-			batch[i] = keyOf(v)
+func (n *numbering) read(dst []int32, first, column int) {
+	batch, small, slots := n.batch[:0], n.small, n.slots
+	for i := range dst {
+		switch v := n.rows.At(first+i, column); {
+		case v.Type != sqlite.Integer:
+			batch = append(batch, lookup{keyOf(v), i})
+		case uint64(v.Int()) < uint64(len(small)) && small[v.Int()] != none:
+			dst[i] = small[v.Int()]
+		default:
+			batch = append(batch, lookup{key{uint64(v.Int()), integerMark}, i})
 		}
 	}
-	for i, k := range batch {
-		dst[i] = slots[k.hash()&uint64(len(slots)-1)]
+	for _, l := range batch {
+		dst[l.at] = slots[l.hash()&uint64(len(slots)-1)]
 	}
-	for i, k := range batch {
-		if n.keys[dst[i]] != k {
-			dst[i] = n.find(k, rows.At(first+i, column))
+	for _, l := range batch {
+		if n.keys[dst[l.at]] != l.key {
+			dst[l.at] = n.find(l.key, cellAt(first+l.at, column))
 		}
 	}
+	n.batch = batch
 	n.meter.AddNumbers(10 * len(dst))
 }
 
 // find adds a value if it is new. As in SQL, a whole REAL equals its INTEGER.
-func (n *numbering) find(k key, v sqlite.Value) int32 {
+func (n *numbering) find(k key, c cell) int32 {
+	v := c.in(n.rows)
 	switch k.high {
 	case nullMark:
 		return none
@@ -112,19 +142,22 @@ func (n *numbering) find(k key, v sqlite.Value) int32 {
 		switch number := n.slots[at]; {
 		case number == none:
 			n.slots[at] = int32(len(n.keys))
-			return n.add(k, v)
+			return n.add(k, c)
 		case n.keys[number] != k:
 		case v.Type == sqlite.Real:
-			n.values[number] = v // so that the order of the rows does not decide which spelling is shown
+			n.cells[number] = c // so that the order of the rows does not decide which spelling is shown
 			return number
-		case k.high != longTextMark || bytes.Equal(v.Bytes(), n.values[number].Bytes()):
+		case k.high != longTextMark || bytes.Equal(v.Bytes(), n.value(number).Bytes()):
 			return number
 		}
 	}
 }
 
-func (n *numbering) add(k key, v sqlite.Value) int32 {
-	n.keys, n.values = append(n.keys, k), append(n.values, v)
+func (n *numbering) add(k key, c cell) int32 {
+	if k.high == integerMark && k.low < uint64(len(n.small)) {
+		n.small[k.low] = int32(len(n.keys))
+	}
+	n.keys, n.cells = append(n.keys, k), append(n.cells, c)
 	if slotsPerValue*len(n.keys) > len(n.slots) {
 		n.slots = work.Zeros[int32](n.meter, 2*len(n.slots))
 		mask := uint64(len(n.slots) - 1)
@@ -142,7 +175,7 @@ func (n *numbering) add(k key, v sqlite.Value) int32 {
 
 // precedes is the order of SQL: numbers by value, and then text by its bytes.
 func (n *numbering) precedes(a, b int32) bool {
-	x, y := n.values[a], n.values[b]
+	x, y := n.value(a), n.value(b)
 	switch {
 	case x.IsNumber() != y.IsNumber():
 		return x.IsNumber()

@@ -55,6 +55,9 @@ func (v *viterbi) advance(moves []move) bool {
 				continue
 			}
 			score, at := v.scores[back-v.first]+m.score, now[m.to]
+			if math.IsInf(score, -1) { // the sum has overflowed
+				continue
+			}
 			if at < first {
 				now[m.to] = int32(len(v.nodes))
 				v.nodes, scores = append(v.nodes, node{m.to, back}), append(scores, score)
@@ -127,4 +130,4 @@ func (s *moveSet) findRepeat(meter *work.Meter, moves []move) (repeat move, foun
 }
 
 // largestScore leaves room for the sum of as many as there can be.
-const largestScore = math.MaxFloat64 / (1 << 33)
+const largestScore = 1e298

@@ -37,7 +37,7 @@ func (b *bestPath) write(r *lattice.Result) (_ sqlite.Value, err error) {
 	w := &jsontext.Writer{}
 	list := func(key string, write func(step int)) {
 		w.Key(key).Open('[')
-		for step := 0; step < len(r.Times) && err == nil; step++ {
+		for step := 0; step < r.Steps && err == nil; step++ {
 			write(step)
 			if err = w.AddValues(&b.s.meter, 1); err == nil {
 				err = b.s.fits(float64(len(w.Bytes)))
@@ -46,13 +46,13 @@ func (b *bestPath) write(r *lattice.Result) (_ sqlite.Value, err error) {
 		w.Close(']')
 	}
 	w.Open('{')
-	list("t", func(step int) { writeTime(w, r.Times[step]) })
-	if r.Reached == len(r.Times) {
+	list("t", func(step int) { writeTime(w, r.Time(step)) })
+	if r.Reached == r.Steps {
 		list("path", func(step int) { writeTyped(w, r.State(step)) })
 		w.Key("score").Real(r.Score)
 	} else {
 		w.Raw(`"path":null,"score":null`)
-		writeTime(w.Key("broken_at"), r.Times[r.Reached])
+		writeTime(w.Key("broken_at"), r.Time(r.Reached))
 	}
 	w.Close('}')
 	return sqlite.JSONValue(w.Bytes), err

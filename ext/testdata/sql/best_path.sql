@@ -23,7 +23,7 @@ SELECT hmm_best_path(t, iif(t = 3, iif(previous = 'x', 'a', NULL), previous), st
 --> 3
 SELECT hmm_best_path(t, previous, state, score) ->> 'broken_at' FROM moves WHERE t > 1;
 --> 2
-SELECT hmm_best_path(t, previous, state, -1.7e308) -> 'path' FROM moves;
+SELECT hmm_best_path(t, previous, state, -9e307) -> 'path' FROM moves;
 --> ["a","x","end"]
 
 -- States keep their types, and are equal as in SQL.
@@ -54,9 +54,16 @@ SELECT hmm_best_path(t, previous, nullif(state, 'y'), score) FROM moves;
 SELECT hmm_best_path(t, previous, CAST(state AS BLOB), score) FROM moves;
 --> error: a state is a blob
 SELECT hmm_best_path(t, previous, state, iif(t = 2, 'near', score)) FROM moves;
---> error: at t 2, a score is "near"; it must be a finite number
+--> error: at t 2, a score is "near"; it must be a number up to 1e298
 SELECT hmm_best_path(t, previous, state, 9e999) FROM moves;
---> error: it must be a finite number
+--> error: it must be a number up to 1e298
+
+-- The -1e308 that JSON has for the log of 0 rules a move out. Anything above it counts in full.
+SELECT hmm_best_path(column1, column2, column3, column4) FROM (VALUES (1, NULL, 'a', 0), (2, 'a', 'b', -1e308));
+--> {"t":[1,2],"path":null,"score":null,"broken_at":2}
+SELECT r -> 'path', (r ->> 'score') / 1e299 FROM (
+  SELECT hmm_best_path(1, NULL, column1, column2) r FROM (VALUES ('a', -1e300), ('b', -1e299)));
+--> ["b"]|-1.0
 
 -- A model's own moves give its Viterbi path.
 CREATE TABLE scores AS SELECT a.i t, b.i state, -((a.i * 7919 + b.i * b.i * 104729) % 1009) / 200.0 score FROM n a, n b WHERE b.i < 3;
@@ -69,7 +76,13 @@ CREATE TABLE both_ways AS SELECT
 SELECT json_array_length(listed, '$.path'), (listed ->> 'score') / (modelled ->> 'log_prob') FROM both_ways;
 --> 2000|1.0
 
-SELECT hmm_config('memory_limit', 1200000) > 0;
+-- The default limit has 214 bytes for each of ten million rows. That is enough if each has a time and a state of its own.
+SELECT hmm_config('memory_limit', 214 * 60000) > 0;
+--> 1
+SELECT json_array_length(hmm_best_path(datetime(k, 'unixepoch'), iif(k, 'road ' || (k - 1), NULL), 'road ' || k, -1), '$.path')
+FROM (SELECT a.i * 30 + b.i k FROM n a, n b WHERE b.i < 30);
+--> 60000
+SELECT hmm_config('memory_limit', 700000) > 0;
 --> 1
 SELECT hmm_best_path(t * 3 + state, t * 3 + state - 1, t * 3 + state, score) FROM scores;
 --> error: over the memory limit
