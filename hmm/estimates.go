@@ -75,13 +75,15 @@ func (w *Workspace) Summaries(m *Model) (summaries []Summary, err error) {
 	for i, share := range m.compiled.Shares(meter) {
 		s, certain := Summary{Share: share, MeanStay: m.compiled.MeanStay(i)}, make([]float64, m.States())
 		certain[i] = 1
-		for _, e := range m.compiled.Emissions.Emitters {
+		for k, e := range m.compiled.Emissions.Emitters {
 			if m.IsEnd(i) {
 				break
 			}
 			s.Emits = append(s.Emits, e.Predict(meter, certain)...)
-			if numeric, ok := e.Emitter.(emit.Numeric); ok && m.compiled.Emissions.Lags > 0 {
-				s.Emits[e.First].Mean = numeric.Mean(i)
+			if lagged, ok := e.Emitter.(emit.Autoregressive); ok && m.compiled.Given.Emissions[k].Shape().Lags > 0 {
+				for c, mean := range lagged.Settled(meter, i) {
+					s.Emits[e.First+c].Mean = mean
+				}
 			}
 		}
 		summaries = append(summaries, s)

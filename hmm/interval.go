@@ -12,6 +12,7 @@ const DefaultLevel = 0.95
 
 // An Interval is the central part of the forecast of one channel. At most half of the share that it leaves out lies
 // below Low, and as much above High. All three are NaN for symbols and angles, and where an input or a lag is missing.
+// So is any that lies beyond the largest value of its family.
 type Interval struct{ Low, Median, High float64 }
 
 // CheckLevel returns an error unless an interval can enclose such a share.
@@ -73,9 +74,13 @@ func (w *Workspace) ForecastIntervals(
 		intervals := make([]Interval, len(f.Channels))
 		for c := range intervals {
 			at := func(tail emit.Tail) float64 { return checker.Quantile(c, f.States, t, tail) }
-			low, high := at(lower), at(upper)
-			// Rounding must not put the median outside a narrow interval.
-			intervals[c] = Interval{low, min(max(at(emit.Tail{Side: -1, Share: 0.5}), low), high), high}
+			low, median, high := at(lower), at(emit.Tail{Side: -1, Share: 0.5}), at(upper)
+			if median < low { // rounding must not put it outside a narrow interval
+				median = low
+			} else if median > high {
+				median = high
+			}
+			intervals[c] = Interval{low, median, high}
 		}
 		return visit(f, intervals)
 	})

@@ -16,7 +16,7 @@ const Infinite = emit.Infinite
 const MaxLags = emit.MaxLags
 
 // MaxRegressingSymbols is the largest alphabet of a [Categorical] that has slopes.
-const MaxRegressingSymbols = emit.MaxLogitSymbols
+const MaxRegressingSymbols = emit.MaxRegressingSymbols
 
 // Extended is an emission of one channel with a regression, an extra mass at zero, or both.
 // Its family's [Description] says which it may have. A Gaussian must not be a mixture.

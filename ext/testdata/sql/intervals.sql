@@ -24,3 +24,17 @@ SELECT hmm_forecast(model, '[]', 1, NULL, 95) FROM models;
 --> error: hmm_forecast: level is 95; it must be a share between 0 and 1, such as 0.95
 SELECT hmm_forecast(model, '[]', 1, NULL, 'wide') FROM models;
 --> error: hmm_forecast: level is "wide"; it must be a share between 0 and 1, such as 0.95
+
+-- The median between two states of equal weight lies halfway, however far apart they are.
+SELECT round(hmm_forecast(json_set('{"family": "gaussian", "start": [0.5, 0.5], "transition": [[1, 0], [0, 1]],
+  "emission": [{"mean": 0, "variance": 1}, {"variance": 1}]}', '$.emission[1].mean', value), '[]', 1, NULL, 0.9)
+  ->> '$[0].obs.median', 6) FROM json_each('[16, 20, 100]');
+--> 8.0
+--> 10.0
+--> 50.0
+-- A quantile beyond the largest value of a family is null.
+SELECT hmm_forecast('{"family": "lognormal", "start": [1], "transition": [[1]], "emission": [{"log_mean": 330, "log_sd": 1}]}',
+  '[]', 1, NULL, 0.9) ->> '$[0].obs.median' IS NULL,
+  hmm_forecast('{"family": "poisson", "inputs": ["x"], "start": [1], "transition": [[1]],
+  "emission": [{"rate": 1, "coef": {"x": 1}}]}', '[]', '[60]', NULL, 0.9) ->> '$[0].obs.low' IS NULL;
+--> 1|1

@@ -164,3 +164,8 @@ SELECT hmm_debug() ->> 'windows' > max(windows) FROM whole;
 UPDATE m SET walk = -3, sit = 0.9 WHERE t = 15;
 SELECT state, abs(surprise) < 1e-12, problem LIKE '%not a probability%' FROM smooth WHERE t = 15;
 --> walk|1|1
+
+-- The -1e308 that JSON has for the log of 0 rules a state out, and huge scores above it keep their order.
+SELECT hmm_viterbi(m, '[[-1e300, -1e299]]') -> 'path', hmm_viterbi(m, '[[-1e308, -1e308]]') ->> 'path' IS NULL
+FROM (SELECT '{"family": "scores", "states": ["a", "b"], "start": [0.5, 0.5], "transition": [[0.5, 0.5], [0.5, 0.5]]}' m);
+--> ["b"]|1

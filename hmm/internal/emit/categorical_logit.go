@@ -2,6 +2,7 @@ package emit
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
@@ -14,8 +15,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// MaxLogitSymbols is the largest alphabet that may depend on inputs. A fit takes time for each pair of symbols.
-const MaxLogitSymbols = 32
+// MaxRegressingSymbols is the largest alphabet that may depend on inputs. A fit takes time for each pair of symbols.
+const MaxRegressingSymbols = 32
 
 // logits returns that of each state. They compare the symbols with the first that has no slope in any.
 func (c Categorical) logits() []solve.Logit {
@@ -65,9 +66,9 @@ type logitEmitter struct {
 func newLogitEmitter(base *categorical, inputs param.Inputs) (*logitEmitter, error) {
 	e := &logitEmitter{categorical: base, regressors: regressors{on: base.On, width: 1, inputs: inputs}}
 	switch {
-	case e.symbols > MaxLogitSymbols:
+	case e.symbols > MaxRegressingSymbols:
 		return nil, fault.BadParam(param.Coef, -1, "is for %d symbols, but at most %d can regress on inputs; "+
-			"merge the rare ones", e.symbols, MaxLogitSymbols)
+			"merge the rare ones", e.symbols, MaxRegressingSymbols)
 	case e.Spelling != nil || len(e.On) == 0 || len(e.Coef) != e.k.States:
 		return nil, fault.BadParam(param.Coef, -1, "needs inputs, slopes for each state, and no rare words")
 	}
@@ -107,33 +108,30 @@ type softmax struct {
 	totals []float64 // of the odds
 }
 
-const (
-	// mostLogit keeps the square of a logit finite.
-	mostLogit = 1e100
-	// leastLogOdds is where the odds of a symbol count for nothing beside those of the likeliest.
-	leastLogOdds = -200
-)
+var leastLogOdds = math.Log(solve.LeastProb)
 
+// softmax is [solve.Odds.Fill] on a batch, with the same bounds.
 func (e *logitEmitter) softmax(w *Workspace, b *batch, state int) softmax {
 	size, logit, tops := e.symbols*b.pitch, e.logits[state], b.points.X
 	rows := w.shares.Resize(2 * size)
 	s := softmax{rows[:size], rows[size:], b.points.Weight}
-	kernel.Fill(tops, -mostLogit)
+	kernel.Fill(tops, -solve.MostTerm)
 	for j, coef := range logit.Coef {
 		own := b.row(s.logits, j)
-		if intercept := max(e.intercepts[state][j], -mostLogit); vec.Nonzeros(coef) == 0 {
+		if intercept := max(e.intercepts[state][j], -solve.MostTerm); vec.Nonzeros(coef) == 0 {
 			kernel.Fill(own, intercept)
 		} else {
 			kernel.Combination(own, b.values, coef, b.pitch)
 			kernel.Affine(own, own, 1, intercept)
-			kernel.Clamp(own, own, -mostLogit, mostLogit)
+			kernel.Clamp(own, own, -solve.MostTerm, solve.MostTerm)
 		}
 		kernel.Larger(tops, tops, own)
 	}
 	clear(s.totals)
 	for j, p := range logit.Prob {
 		own, odds := b.row(s.logits, j), b.row(s.odds, j)
-		if kernel.AddScaled(own, own, -1, tops); p == 0 {
+		kernel.AddScaled(own, own, -1, tops)
+		if kernel.Clamp(own, own, -stats.LargestFitted, 0); p == 0 { // so that its square is finite
 			clear(odds)
 			continue
 		}
@@ -202,11 +200,11 @@ func (e *logitEmitter) Count(w *Workspace, counts *Counts, gamma []float64, chan
 		}
 		b.weigh(gamma, i, e.k.Stride)
 		kernel.Product(shares, shares, b.weights)
-		squares := e.paired(counts, i).Squares
-		logit.EachPair(func(number, j, k int) {
+		paired := e.paired(counts, i)
+		paired.EachPair(func(number, j, k int) {
 			s.linearize(b, seen, j, k)
 			kernel.Product(b.weights, b.weights, shares)
-			b.count(&squares[number])
+			b.count(&paired.Squares[number])
 			w.AddNumbers(len(b.values))
 		})
 	}

@@ -5,8 +5,10 @@ import (
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/solve"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -30,8 +32,11 @@ type Separation struct {
 
 type pair struct{ state, first, second int }
 
-// sides are the two sums, as matrices over the inputs.
-type sides struct{ doubt, reach *mat.SymDense }
+// sides are the two sums of a pair, as matrices over the inputs. Neither depends on the sign of its log odds.
+type sides struct {
+	logOdds              solve.Line
+	information, scatter *mat.SymDense
+}
 
 const (
 	// Log odds that vary by a hundred over the steps still leave so much doubt.
@@ -61,18 +66,14 @@ func (s *Separation) Add(channels Sequence, t int, states []float64) {
 			continue
 		}
 		s.steps[i][symbol] += share
-		logit := s.e.logits[i]
-		for other, p := range logit.Prob {
+		for other, p := range s.e.Prob[i] {
 			if other == symbol || p == 0 {
 				continue
 			}
-			logOdds := vec.Log(logit.Prob[symbol]) - vec.Log(p)
-			for k, input := range x {
-				logOdds += (logit.Coef[symbol][k] - logit.Coef[other][k]) * input
-			}
 			own := s.of(i, symbol, other)
-			own.doubt.SymRankOne(own.doubt, share/(2+2*math.Cosh(logOdds)), s.x)
-			own.reach.SymRankOne(own.reach, share/(1+logOdds*logOdds), s.x)
+			logOdds := own.logOdds.Intercept + floats.Dot(own.logOdds.Slopes, x)
+			own.information.SymRankOne(own.information, share/(2+2*math.Cosh(logOdds)), s.x)
+			own.scatter.SymRankOne(own.scatter, share/(1+logOdds*logOdds), s.x)
 		}
 		s.meter.AddNumbers(s.e.symbols * (50 + len(x)*len(x)))
 	}
@@ -81,7 +82,8 @@ func (s *Separation) Add(channels Sequence, t int, states []float64) {
 func (s *Separation) of(state, a, b int) *sides {
 	key := pair{state, min(a, b), max(a, b)}
 	if s.sums[key] == nil {
-		s.sums[key] = &sides{mat.NewSymDense(s.x.Len(), nil), mat.NewSymDense(s.x.Len(), nil)}
+		s.sums[key] = &sides{s.e.logits[state].LogOdds(a, b), mat.NewSymDense(s.x.Len(), nil),
+			mat.NewSymDense(s.x.Len(), nil)}
 	}
 	return s.sums[key]
 }
@@ -96,6 +98,12 @@ func (s *Separation) States(mask *param.Mask) []int {
 		return all
 	}
 	return find(false)
+}
+
+// LacksBaseline reports whether a state has slopes of its own against a symbol that it all but never emits.
+func (s *Separation) LacksBaseline(state int, mask *param.Mask) bool {
+	seen := slices.ContainsFunc(s.steps[state], func(steps float64) bool { return steps >= leastSeen })
+	return seen && s.steps[state][s.e.logits[state].Baseline] < leastSeen && s.e.isOwn(state, mask)
 }
 
 func (s *Separation) linked(state int, mask *param.Mask, mayShare bool) bool {
@@ -139,9 +147,9 @@ func (s *Separation) overlap(state, a, b int, free []int) bool {
 	own, excess := s.of(state, a, b), mat.NewSymDense(len(free), nil)
 	for i, k := range free {
 		for j, l := range free {
-			excess.SetSym(i, j, own.doubt.At(k, l)-least*own.reach.At(k, l))
+			excess.SetSym(i, j, own.information.At(k, l)-least*own.scatter.At(k, l))
 		}
-		excess.SetSym(i, i, excess.At(i, i)+max(rounding*own.reach.At(k, k), math.SmallestNonzeroFloat64))
+		excess.SetSym(i, i, excess.At(i, i)+max(rounding*own.scatter.At(k, k), math.SmallestNonzeroFloat64))
 	}
 	s.meter.AddNumbers(len(free) * len(free) * len(free))
 	return new(mat.Cholesky).Factorize(excess)

@@ -78,7 +78,7 @@ func (c *SetChecker) Quantile(channel int, states []float64, t int, tail Tail) f
 		return math.NaN()
 	}
 	i := sort.Search(len(c.checkers), func(i int) bool { return c.set.Emitters[i].End > channel })
-	c.meter.AddNumbers(200 * len(states))
+	c.meter.AddNumbers(quantileCost * len(states))
 	return c.checkers[i].Quantile(channel-c.set.Emitters[i].First, states, t, tail)
 }
 

@@ -119,7 +119,8 @@ func (s Shape) Covariates() int { return s.Lags*max(1, s.Channels) + len(s.On) }
 func (s Shape) FloatsPerState() float64 {
 	channels := float64(max(1, s.Channels))
 	covariates := float64(s.Covariates())
-	perComponent := 16 + 8*channels + 4*covariates*(covariates+2*channels)*float64(max(1, s.Symbols*s.Symbols))
+	squares := covariates * (covariates + 2*channels) * float64(max(1, s.Symbols*s.Symbols)) // a logit has pairs
+	perComponent := 16 + 8*channels + 4*squares
 	if s.Stepwise {
 		perComponent += 2 * tabulatedCounts
 	}
@@ -183,16 +184,23 @@ type regression interface {
 
 // A Numeric emitter is one whose states have means.
 type Numeric interface {
-	// Mean returns a state's mean in the first channel.
+	// Mean returns a state's mean in the first channel, without the terms of any regression.
 	Mean(state int) float64
+}
+
+// An Autoregressive emitter may have lags.
+type Autoregressive interface {
+	// Settled returns the mean that each channel tends to in a state, at the center of the inputs, or NaN if none.
+	Settled(m *work.Meter, state int) []float64
 }
 
 // A Continuous emitter has floors under its variances.
 type Continuous interface {
 	// Spreads lists the distributions that counts give to channel c: one for each state, or each component.
 	Spreads(counts *Counts, c int) iter.Seq[Spread]
-	// AtFloor finds a channel in which a state's variance is at its floor.
-	AtFloor(m *work.Meter, state int, floors []stats.Floor) (channel int, found bool)
+	// AtFloor finds a channel in which a state's variance is at its floor. Of the counts, only a regression needs more
+	// than their Floors.
+	AtFloor(m *work.Meter, state int, counts *Counts) (channel int, found bool)
 }
 
 // A Spread is one channel of a distribution, with the expected number of steps that it explains.

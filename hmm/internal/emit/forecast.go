@@ -137,8 +137,9 @@ func (f *switchingForecast) advance(latest *stats.Moments, slopes [][]float64, a
 		for other, own := range slopes {
 			row[other] = alone.covariance(c, other) + floats.Dot(own[len(f.on):], with[c])
 		}
-		// An infinite variance would turn into NaN beside a slope of 0.
-		next.Variance[c], row[c] = row[c], min(row[c], Infinite/1e8)
+		// An infinite variance would turn into NaN beside a slope of 0. This one leaves room for the next step's sums.
+		const mostVariance = 1e300
+		next.Variance[c], row[c] = row[c], min(row[c], mostVariance)
 	}
 	f.meter.AddNumbers(d * n * n)
 	return next

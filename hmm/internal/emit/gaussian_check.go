@@ -127,7 +127,7 @@ func (c *gaussianChecker) tails(part int, x float64) (below, at, above float64) 
 
 func (c *gaussianChecker) Quantile(channel int, states []float64, _ int, tail Tail) float64 {
 	c.channel = channel
-	c.meter.AddNumbers(200 * len(c.parts))
+	c.meter.AddNumbers(quantileCost * len(c.parts))
 	z := tail.Side * stats.NormalQuantile(1, tail.Share)
 	return mixture{c.weigh(states), c}.valueAt(tail, func(part int) float64 {
 		return c.parts[part].mean[channel] + z*c.parts[part].sd[channel]

@@ -67,7 +67,8 @@ func raiseToFloors(meter *work.Meter, covariance [][]float64, excess *mat.SymDen
 }
 
 // AtFloor finds a channel in which a state's variance, given the earlier channels, is at its floor.
-func (e *gaussian) AtFloor(meter *work.Meter, state int, floors []stats.Floor) (channel int, found bool) {
+func (e *gaussian) AtFloor(meter *work.Meter, state int, counts *Counts) (channel int, found bool) {
+	floors := counts.Floors
 	for _, normal := range e.States[state].Components {
 		if normal.Covariance == nil {
 			for c, variance := range normal.Variance {

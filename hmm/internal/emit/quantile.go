@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
@@ -20,8 +21,9 @@ type mixture struct {
 }
 
 // excess returns how far P(X ≤ x) is above what it is at a quantile, as a multiple of the tail's share.
-// Each part adds its smaller tail, so that the result still moves between parts that lie far apart.
-func (m mixture) excess(tail Tail, x float64) float64 {
+// Each part adds its smaller tail, so that the result still moves between parts that lie far apart. between reports
+// whether those tails are all that is left, since the parts on one side weigh just the share.
+func (m mixture) excess(tail Tail, x float64) (excess float64, between bool) {
 	var whole, rest float64
 	for j, weight := range m.weights {
 		if weight == 0 {
@@ -37,11 +39,17 @@ func (m mixture) excess(tail Tail, x float64) float64 {
 			whole, rest = whole+weight, rest-weight*far
 		}
 	}
-	return -tail.Side * (whole - tail.Share + rest) / tail.Share
+	if math.Abs(whole-tail.Share) <= tie*tail.Share {
+		return -tail.Side * rest / tail.Share, true
+	}
+	return -tail.Side * (whole - tail.Share + rest) / tail.Share, false
 }
 
 // reaches reports whether x is at or above a quantile.
-func (m mixture) reaches(tail Tail, x float64) bool { return m.excess(tail, x) >= -tie }
+func (m mixture) reaches(tail Tail, x float64) bool {
+	excess, _ := m.excess(tail, x)
+	return excess >= -tie
+}
 
 // countAt returns a quantile of whole numbers. It looks first where a normal distribution would have it.
 func (m mixture) countAt(tail Tail, mean, variance float64) float64 {
@@ -63,7 +71,28 @@ func (m mixture) valueAt(tail Tail, ofPart func(part int) float64) float64 {
 	if !(low < high) {
 		return guess
 	}
-	// The log of a tail is much straighter than the tail.
-	logExcess := func(x float64) float64 { return -tail.Side * math.Log1p(max(-1, -tail.Side*m.excess(tail, x))) }
-	return stats.RootBetween(logExcess, guess, low, high, negligibleMass)
+	var between bool
+	x := stats.RootBetween(func(x float64) (excess float64) {
+		excess, between = m.excess(tail, x)
+		return -tail.Side * math.Log1p(max(-1, -tail.Side*excess)) // the log of a tail is much straighter than the tail
+	}, guess, low, high, negligibleMass)
+	if !between {
+		return x
+	}
+	// The excess may be negligible all the way from one part to the next, so only its sign can guide.
+	return stats.RootBetween(func(x float64) float64 {
+		excess, _ := m.excess(tail, x)
+		return float64(cmp.Compare(excess, 0))
+	}, low/2+high/2, low, high, 0)
+}
+
+// quantileCost is about how many numbers a search for a quantile works out for each part.
+const quantileCost = 200
+
+// shortOf returns a quantile, or NaN if its search ended at a cap.
+func shortOf(limit, quantile float64) float64 {
+	if quantile >= limit {
+		return math.NaN()
+	}
+	return quantile
 }

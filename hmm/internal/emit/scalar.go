@@ -260,7 +260,7 @@ func (e *scalar) Update(m *work.Meter, counts *Counts, o *param.Options) (Params
 	if o.Freezes(param.FreezeEmission) {
 		return next, nil
 	}
-	if o.Covariance == param.Tied && e.Parameters[len(e.Parameters)-1].Name == param.Variance {
+	if o.Covariance == param.Tied && e.Normal && !e.OfLogs { // a Gaussian, whose covariance is its variance
 		tied := *o
 		tied.SharedVariance, o = true, &tied
 	}
@@ -297,30 +297,25 @@ func (e *scalar) Update(m *work.Meter, counts *Counts, o *param.Options) (Params
 
 func (*scalar) Smoothed() [][]float64 { return nil }
 
-// Mean is the one that an autoregression tends to, if it does, at the center of the inputs.
-func (e *scalar) Mean(state int) float64 {
-	return e.settled(state, (1-vec.AtOr(e.Zero, state, 0))*e.means[state])
+func (e *scalar) Mean(state int) float64 { return (1 - vec.AtOr(e.Zero, state, 0)) * e.means[state] }
+
+func (e *scalar) Settled(m *work.Meter, state int) []float64 {
+	return e.longRun(m, e.Slopes[state:][:1]).means([]float64{e.Mean(state)})
 }
 
-// settled returns where the lags take a mean in the long run, or the mean itself if they take it nowhere.
-func (e *scalar) settled(state int, mean float64) float64 {
-	if e.Lags > 0 {
-		if left := 1 - vec.Sum(e.Slopes[state][len(e.On):]); left > 0 {
-			return mean / left
-		}
-	}
-	return mean
-}
-
-// floored returns what the floor applies to. Where the inputs multiply that, it is never near.
+// floored returns what the floor applies to. Where the inputs multiply that, it has no one value, and counts as large.
 func (e *scalar) floored(state int) float64 {
-	switch {
-	case e.Multiplies() && e.covariates() > 0:
+	if e.Multiplies() && e.covariates() > 0 {
 		return math.MaxFloat32
-	case e.Width != nil:
-		return e.Width(e.states[state])
 	}
-	_, variance := e.Family.MeanVariance(e.states[state])
+	return e.widthOf(e.states[state])
+}
+
+func (e *scalar) widthOf(params []float64) float64 {
+	if e.Width != nil {
+		return e.Width(params)
+	}
+	_, variance := e.Family.MeanVariance(params)
 	return min(variance, 1e280)
 }
 
@@ -343,8 +338,26 @@ func (e *scalar) Spreads(counts *Counts, _ int) iter.Seq[Spread] {
 // floorMargin allows for rounding in a variance that was set to its floor.
 const floorMargin = 1.001
 
-func (e *scalar) AtFloor(_ *work.Meter, state int, floors []stats.Floor) (int, bool) {
-	return 0, e.Continuous && e.floored(state) <= floorMargin*floors[0].Variance
+// roundingMargin does so for one that was set to the rounding of a regression, which moves with the weights.
+const roundingMargin = 2
+
+func (e *scalar) AtFloor(_ *work.Meter, state int, counts *Counts) (int, bool) {
+	if !e.Continuous {
+		return 0, false
+	}
+	params := e.states[state]
+	if e.covariates() > 0 {
+		l, steps := e.line(counts, state, e.Slopes), counts.Moments[e.k.States+state].Count[0]
+		if steps < stats.LeastCount {
+			return 0, false
+		}
+		if !e.LogLink && e.aboutLine(params) <= roundingMargin*l.Rounding()/steps {
+			return 0, true
+		}
+		params = slices.Clone(params)
+		e.regressible.Move(params, e.bounded(l.Typical())) // which is where the floor holds
+	}
+	return 0, e.widthOf(params) <= floorMargin*counts.Floors[0].Variance
 }
 
 func (e *scalar) Predict(_ *work.Meter, states []float64) []Expectation {
@@ -367,15 +380,18 @@ func (e *scalar) mix(weights, means, variances []float64) (p Expectation) {
 	return Expectation{Mean: cmplx.Phase(resultant), Variance: max(0, -2*math.Log(cmplx.Abs(resultant)))}
 }
 
-func (e *scalar) Sampler(_ *work.Meter, rng *stats.Random) func(state int, channels Sequence) {
-	moved := make([]float64, len(e.Parameters))
+func (e *scalar) Sampler(m *work.Meter, rng *stats.Random) func(state int, channels Sequence) {
+	moved, runs := make([]float64, len(e.Parameters)), make([]*longRun, e.k.States)
 	return func(state int, channels Sequence) {
 		own, x := &channels[0], 0.0
 		if e.Zero == nil || rng.Open() >= e.Zero[state] {
 			// The first steps of an autoregression follow on from the state's own mean.
 			t, standIn := len(own.Values), 0.0
-			if e.Lags > 0 {
-				standIn = e.settled(state, e.withoutLags(state, channels, t))
+			if e.Lags > 0 && !e.hasCovariates(channels, t) {
+				if runs[state] == nil {
+					runs[state] = e.longRun(m, e.Slopes[state:][:1])
+				}
+				standIn = runs[state].starts([]float64{e.withoutLags(state, channels, t)})[0]
 			}
 			x = math.NaN()
 			if params := e.paramsAt(moved, state, channels, t, standIn); params != nil {

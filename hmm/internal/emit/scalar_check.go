@@ -162,15 +162,15 @@ func (c *scalarChecker) Quantile(_ int, states []float64, t int, tail Tail) floa
 		return math.NaN()
 	case !c.Continuous:
 		mean, variance := c.Family.MeanVariance(c.current[vec.Argmax(states)])
-		return forecast.countAt(tail, mean, variance)
+		return shortOf(stats.LargestCount, forecast.countAt(tail, mean, variance))
 	case c.Supports == nil:
 		return forecast.valueAt(tail, func(state int) float64 { return c.valueWith(state, tail.Share, tail.Side) })
 	case c.Zero != nil && forecast.reaches(tail, 0):
 		return 0
 	}
-	return forecast.valueAt(tail, func(state int) float64 {
+	return shortOf(stats.LargestFitted, forecast.valueAt(tail, func(state int) float64 {
 		return max(c.end(state, tail.Share, tail.Side), stats.LeastFloor)
-	})
+	}))
 }
 
 func (c *scalarChecker) usual(state int, tail, x float64, exact bool) interval {

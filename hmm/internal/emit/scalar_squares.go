@@ -46,11 +46,11 @@ func (e *scalar) regress(m *work.Meter, states, slopes [][]float64, counts *Coun
 		solve.Step(m, lines[first:first+together], e.limits(o))
 	}
 	squares := 0.0
-	for _, l := range lines {
+	for i, l := range lines {
 		if e.LogLink && l.Count[0] >= stats.LeastCount && !e.Continuous && l.Typical() < leastLogCount {
 			l.Intercept += leastLogCount - l.Typical()
 		}
-		squares += l.Squares()
+		squares += e.squares(l, i, steps[i])
 	}
 	for i, l := range lines {
 		if !(squares/max(vec.Sum(steps), 1) < mostLocation*mostLocation) {
@@ -62,8 +62,8 @@ func (e *scalar) regress(m *work.Meter, states, slopes [][]float64, counts *Coun
 		}
 		spread := &counts.Moments[n+i]
 		r := Residuals{
-			Variance: l.Squares() / steps[i], Mean: spread.Mean[0], Reciprocal: spread.Mean[1], Typical: l.Typical(),
-			Fresh:  e.fresh,
+			Variance: e.squares(l, i, steps[i]) / steps[i], Mean: spread.Mean[0], Reciprocal: spread.Mean[1],
+			Typical: l.Typical(), Fresh: e.fresh,
 			Square: spread.Scatter[0]/max(steps[i], stats.LeastCount) + spread.Mean[0]*spread.Mean[0],
 		}
 		if o.SharedVariance && !e.LogLink {
@@ -73,6 +73,19 @@ func (e *scalar) regress(m *work.Meter, states, slopes [][]float64, counts *Coun
 		e.regressible.EstimateSpread(states[i], r, e.constraints(counts, o, i))
 	}
 	return nil
+}
+
+// squares returns those of a state's residuals, or their rounding if that is more. The rounding moves with the weights,
+// so it never raises a variance, which could lower the likelihood.
+func (e *scalar) squares(l *solve.Line, state int, steps float64) float64 {
+	if e.LogLink || e.covariates() == 0 {
+		return l.Squares()
+	}
+	least := l.Rounding()
+	if !e.fresh {
+		least = min(least, steps*e.aboutLine(e.states[state]))
+	}
+	return max(l.Squares(), least)
 }
 
 const (

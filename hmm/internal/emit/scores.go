@@ -145,7 +145,8 @@ func (e *logLikelihoods) Check(channels Sequence, steps int) (bool, error) {
 			if x := channels[c].Values[t]; math.IsNaN(x) {
 				missing++
 			} else if x > -kernel.LeastTerm {
-				return &fault.Value{Position: t, Value: x, Problem: "is too large for a log-likelihood"}
+				return &fault.Value{Position: t, Value: x,
+					Problem: "is too large for a log-likelihood, which is at most 1e280"}
 			}
 		}
 		if missing == 0 || missing == len(channels) {
@@ -160,10 +161,12 @@ func (e *logLikelihoods) AddLogs(_ *Workspace, rows, offsets []float64, channels
 	for i, c := range e.Channel {
 		for t, x := range channels[c].Values[lo:][:len(offsets)] {
 			switch at := t*e.k.Stride + i; {
-			case x >= kernel.LeastTerm || math.IsInf(x, -1):
+			case x >= kernel.LeastTerm:
 				rows[at] += x
-			case x < 0: // sums of such would overflow, and make a possible path impossible
-				rows[at] += kernel.LeastTerm
+			case x <= -Infinite: // which is how JSON spells the log of 0
+				rows[at] = vec.NegInf
+			case x < 0: // sums of such would overflow, and make a possible path impossible, so only their order is kept
+				rows[at] += kernel.LeastTerm * (1 + math.Log(x/kernel.LeastTerm))
 			}
 		}
 	}

@@ -30,6 +30,12 @@ func (p VectorRegression) regressors(inputs param.Inputs) regressors {
 	return regressors{on: p.On, lags: p.Lags, width: p.Base.Shape().Channels, inputs: inputs}
 }
 
+// SlopeKey names the slope of a state's channel on covariate j.
+func (p VectorRegression) SlopeKey(state, channel, j int) param.Key {
+	r := regressors{on: p.On, lags: p.Lags, width: len(p.Slopes[state])}
+	return r.key(state, channel, j)
+}
+
 // Shape implements [Params].
 func (p VectorRegression) Shape() Shape {
 	shape := p.Base.Shape()
@@ -153,31 +159,31 @@ func (e *vector) factor(state int) *factor { return &e.base.joint.factors[state]
 // A vectorBatch has a row for each covariate, and then one for each channel.
 type vectorBatch struct {
 	*batch
-	scored []float64 // per step: 1 if it has its covariates, else 0
-	left   batch     // what one state's slopes leave of the channels
+	covered   []float64 // per step: 1 if it has its covariates, else 0
+	residuals batch     // what one state's slopes leave of the channels
 }
 
 func (e *vector) design(w *Workspace, channels Sequence, lo, steps int) vectorBatch {
 	b := vectorBatch{batch: e.newBatch(w, e.width, channels, lo, steps)}
-	b.scored = b.points.Weight
-	copy(b.scored, b.complete)
+	b.covered = b.points.Weight
+	copy(b.covered, b.complete)
 	for c := range e.width {
 		b.fill(b.row(b.values, e.count()+c), channels[c].Values[lo:], 0)
 	}
-	b.left = *b.batch
-	b.left.values, b.left.step = w.shares.Resize(e.width*b.pitch), b.step[:e.width]
-	b.left.channels, b.left.lo = channels[:e.width], lo
+	b.residuals = *b.batch
+	b.residuals.values, b.residuals.step = w.shares.Resize(e.width*b.pitch), b.step[:e.width]
+	b.residuals.channels, b.residuals.lo = channels[:e.width], lo
 	return b
 }
 
 // whiten is [batch.distances] for what a state's slopes leave.
 func (e *vector) whiten(b *vectorBatch, state int) []float64 {
 	for c, slopes := range e.Slopes[state] {
-		left := b.row(b.left.values, c)
-		kernel.Combination(left, b.values, slopes, b.pitch)
-		kernel.AddScaled(left, b.row(b.values, e.count()+c), -1, left)
+		own := b.row(b.residuals.values, c)
+		kernel.Combination(own, b.values, slopes, b.pitch)
+		kernel.AddScaled(own, b.row(b.values, e.count()+c), -1, own)
 	}
-	return b.left.distances(e.factor(state))
+	return b.residuals.distances(e.factor(state))
 }
 
 func (e *vector) AddLogs(w *Workspace, rows, offsets []float64, channels Sequence, lo int) {
@@ -188,8 +194,8 @@ func (e *vector) AddLogs(w *Workspace, rows, offsets []float64, channels Sequenc
 		kernel.Affine(logs, logs, -0.5, f.logNorm)
 		b.addTo(rows, i, k.Stride, logs)
 		for t := 0; b.gaps && t < b.steps; t++ {
-			if b.complete[t] < b.scored[t] {
-				rows[t*k.Stride+i] += b.left.marginal(w, f, t)
+			if b.complete[t] < b.covered[t] {
+				rows[t*k.Stride+i] += b.residuals.marginal(w, f, t)
 			}
 		}
 	}

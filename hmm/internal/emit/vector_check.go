@@ -7,7 +7,6 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
-	"gonum.org/v1/gonum/mat"
 )
 
 // A vectorChecker moves the means of its base's checker to each step.
@@ -66,39 +65,15 @@ func (c *vectorChecker) Quantile(channel int, states []float64, t int, tail Tail
 	return c.moved.Quantile(channel, states, t, tail)
 }
 
-// settled returns where the lags take a state's mean in the long run, or the mean itself if they take it nowhere.
-func (e *vector) settled(state int, mean []float64) []float64 {
-	left := mat.NewDense(e.width, e.width, nil)
-	for c, slopes := range e.Slopes[state] {
-		left.Set(c, c, 1)
-		for j, slope := range slopes[len(e.on):] {
-			left.Set(c, j%e.width, left.At(c, j%e.width)-slope)
-		}
-	}
-	var lu mat.LU
-	var settled mat.VecDense
-	lu.Factorize(left)
-	if log, sign := lu.LogDet(); sign <= 0 || math.IsInf(log, -1) {
-		return mean
-	}
-	_ = lu.SolveVecTo(&settled, false, mat.NewVecDense(e.width, mean)) // channels in unlike units pass for ill-conditioned
-	return settled.RawVector().Data
+func (e *vector) Mean(state int) float64 { return e.base.Mean(state) }
+
+func (e *vector) Settled(m *work.Meter, state int) []float64 {
+	return e.longRun(m, e.Slopes[state]).means(e.factor(state).mean)
 }
 
-// Mean is the one that the first channel tends to, if it does, at the center of the inputs.
-func (e *vector) Mean(state int) float64 { return e.settled(state, e.factor(state).mean)[0] }
-
-// Predict has the means that the channels tend to, and the variances of one step.
+// Predict leaves out the terms of the inputs and the lags.
 func (e *vector) Predict(m *work.Meter, states []float64) []Expectation {
-	normals := vec.Generate(len(states), func(i int) Normal {
-		normal := e.Base.States[i].Components[0]
-		if states[i] > 0 {
-			normal.Mean = e.settled(i, normal.Mean)
-			m.AddNumbers(e.width * e.width * e.width)
-		}
-		return normal
-	})
-	return mixNormals(states, normals)
+	return e.base.Predict(m, states)
 }
 
 func (e *vector) newForecaster(m *work.Meter, future Sequence) Forecaster {
@@ -115,10 +90,14 @@ func (e *vector) newForecaster(m *work.Meter, future Sequence) Forecaster {
 // Sampler has the first steps follow on from the state's own mean.
 func (e *vector) Sampler(m *work.Meter, rng *stats.Random) func(state int, channels Sequence) {
 	draw, x, mean := e.base.Sampler(m, rng), make([]float64, e.count()), make([]float64, e.width)
+	runs := make([]*longRun, len(e.Slopes))
 	return func(state int, channels Sequence) {
 		t := len(channels[0].Values)
 		if !e.read(x, channels, t) {
-			standIn := e.settled(state, e.meanAt(mean, state, x[:len(e.on)]))
+			if runs[state] == nil {
+				runs[state] = e.longRun(m, e.Slopes[state])
+			}
+			standIn := runs[state].starts(e.meanAt(mean, state, x[:len(e.on)]))
 			for j := len(e.on); j < len(x); j++ {
 				if c, _ := e.lagOf(j); math.IsNaN(x[j]) {
 					x[j] = standIn[c]

@@ -20,7 +20,7 @@ func (e *vector) NewCounts(m *work.Meter) Counts {
 
 func (e *vector) Count(w *Workspace, counts *Counts, gamma []float64, channels Sequence, lo int) {
 	b := e.design(w, channels, lo, len(gamma)/e.base.k.Stride)
-	counted := b.scored
+	counted := b.covered
 	if e.fresh { // defaults would put a missing value nowhere near the data
 		counted = b.complete
 	}
@@ -44,10 +44,10 @@ func (e *vector) impute(w *Workspace, b *vectorBatch, state int, moments *stats.
 		if b.complete[t] == 1 || weight == 0 {
 			continue
 		}
-		b.weights[t] = e.base.joint.impute(w, &b.left, e.factor(state), b.left.channels, b.left.lo, t, weight, scatter)
+		b.weights[t] = e.base.joint.impute(w, &b.residuals, e.factor(state), b.residuals.channels, b.residuals.lo, t, weight, scatter)
 		x := b.column(b.values, t)[:first]
 		for _, c := range w.gaps.missing {
-			b.row(b.values, first+c)[t] = b.row(b.left.values, c)[t] + floats.Dot(e.Slopes[state][c], x)
+			b.row(b.values, first+c)[t] = b.row(b.residuals.values, c)[t] + floats.Dot(e.Slopes[state][c], x)
 		}
 	}
 	for c := range d {
@@ -62,20 +62,20 @@ func covariances(m *stats.Moments, weights []float64) []float64 {
 	})
 }
 
-// leftOf returns the weights of the sum that is a channel less the terms of its slopes.
-func (e *vector) leftOf(channel int, slopes []float64) []float64 {
+// residualOf returns the weights of the sum that is a channel less the terms of its slopes.
+func (e *vector) residualOf(channel int, slopes []float64) []float64 {
 	weights := make([]float64, e.count()+e.width)
 	floats.ScaleTo(weights[:len(slopes)], -1, slopes)
 	weights[len(slopes)+channel] = 1
 	return weights
 }
 
-// left returns the counts of what some slopes leave of the channels, as the base takes them.
-func (e *vector) left(m *work.Meter, counts *Counts, slopes [][][]float64) *Counts {
-	left := &Counts{Moments: stats.NewMoments(m, len(slopes), e.width, true), Floors: counts.Floors}
-	for i, own := range left.Moments {
+// residuals returns the counts of what some slopes leave of the channels, as the base takes them.
+func (e *vector) residuals(m *work.Meter, counts *Counts, slopes [][][]float64) *Counts {
+	residuals := &Counts{Moments: stats.NewMoments(m, len(slopes), e.width, true), Floors: counts.Floors}
+	for i, own := range residuals.Moments {
 		all := &counts.Moments[i]
-		sums := vec.Generate(e.width, func(c int) []float64 { return e.leftOf(c, slopes[i][c]) })
+		sums := vec.Generate(e.width, func(c int) []float64 { return e.residualOf(c, slopes[i][c]) })
 		for a, weights := range sums {
 			own.Count[a], own.Mean[a] = all.Count[0], floats.Dot(weights, all.Mean)
 			with := covariances(all, weights)
@@ -86,7 +86,7 @@ func (e *vector) left(m *work.Meter, counts *Counts, slopes [][][]float64) *Coun
 			m.AddNumbers(2 * len(all.Scatter))
 		}
 	}
-	return left
+	return residuals
 }
 
 // line returns the least squares of one channel of p in a state. With givenOthers, the response is less what the
@@ -99,11 +99,11 @@ func (e *vector) line(
 	precision := func(other int) float64 { return floats.Dot(inverse[channel*d:][:d], inverse[other*d:][:d]) }
 	l := &solve.Line{Moments: &stats.NewMoments(m, 1, q+1, true)[0], Intercept: means[channel],
 		Slopes: p.Slopes[state][channel], Precision: precision(channel)}
-	response, shift := e.leftOf(channel, make([]float64, q)), 0.0
+	response, shift := e.residualOf(channel, make([]float64, q)), 0.0
 	for other := 0; other < d && givenOthers; other++ {
 		if other != channel {
 			pull := precision(other) / l.Precision
-			floats.AddScaled(response, pull, e.leftOf(other, p.Slopes[state][other]))
+			floats.AddScaled(response, pull, e.residualOf(other, p.Slopes[state][other]))
 			shift -= pull * means[other]
 		}
 	}
@@ -148,12 +148,31 @@ func (e *vector) Update(m *work.Meter, counts *Counts, o *param.Options) (Params
 			}
 		}
 	}
-	base, err := e.base.Update(m, e.left(m, counts, next.Slopes), o)
+	residuals := e.residuals(m, counts, next.Slopes)
+	for i := range residuals.Moments {
+		e.raiseToRounding(m, counts, next, i, &residuals.Moments[i])
+	}
+	base, err := e.base.Update(m, residuals, o)
 	if err != nil {
 		return nil, err
 	}
 	next.Base = base.(Gaussian)
 	return next.WithMatrices(), nil
+}
+
+// raiseToRounding does for the residuals of a state of p what [scalar.squares] does, in every direction.
+func (e *vector) raiseToRounding(m *work.Meter, counts *Counts, p VectorRegression, state int, own *stats.Moments) {
+	if own.Count[0] < stats.LeastCount {
+		return
+	}
+	least := vec.Generate(e.width, func(c int) float64 {
+		l := e.line(m, counts, p, state, c, false)
+		if e.fresh {
+			return max(l.Rounding(), stats.LeastFloor)
+		}
+		return max(min(l.Rounding(), own.Count[0]/l.Precision), stats.LeastFloor)
+	})
+	copy(own.Scatter, slices.Concat(floored(m, own.Scatter, least)...))
 }
 
 // step moves one channel of p to the least squares of some states, from the first on.
@@ -170,7 +189,7 @@ func (e *vector) step(m *work.Meter, p VectorRegression, channel, first int, o *
 
 func (e *vector) Score(counts *Counts, add param.Score) {
 	m := new(work.Meter) // it takes less than the counting did
-	e.base.Score(e.left(m, counts, e.Slopes), add)
+	e.base.Score(e.residuals(m, counts, e.Slopes), add)
 	for i := range e.Slopes {
 		for c := range e.width {
 			_, slopes := e.line(m, counts, e.VectorRegression, i, c, true).Gradient()
@@ -195,6 +214,12 @@ func (e *vector) Spreads(counts *Counts, c int) iter.Seq[Spread] {
 	}
 }
 
-func (e *vector) AtFloor(m *work.Meter, state int, floors []stats.Floor) (channel int, found bool) {
-	return e.base.AtFloor(m, state, floors)
+func (e *vector) AtFloor(m *work.Meter, state int, counts *Counts) (channel int, found bool) {
+	floors := slices.Clone(counts.Floors)
+	for c := range floors {
+		if l := e.line(m, counts, e.VectorRegression, state, c, false); l.Count[0] >= stats.LeastCount {
+			floors[c].Variance = max(floors[c].Variance, roundingMargin*l.Rounding()/l.Count[0])
+		}
+	}
+	return e.base.AtFloor(m, state, &Counts{Floors: floors})
 }

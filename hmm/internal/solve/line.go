@@ -58,6 +58,17 @@ func (l *Line) Squares() float64 {
 	return max(0, total) + l.Count[0]*l.miss()*l.miss()
 }
 
+// Rounding returns the sum of squares below which [Line.Squares], as a difference of large sums, has no good digit.
+func (l *Line) Rounding() float64 {
+	const ofScatter, ofLevel = 4e-15, 1e-30 // some twenty roundings of a sum, and a few of a value
+	last := len(l.Slopes)
+	size := math.Sqrt(max(0, l.scatter(last)[last]))
+	for a, slope := range l.Slopes {
+		size += math.Abs(slope) * math.Sqrt(max(0, l.scatter(a)[a]))
+	}
+	return ofScatter*size*size + ofLevel*l.Count[0]*l.Mean[last]*l.Mean[last]
+}
+
 // Gradient returns that of the log-likelihood which the squares stand for.
 func (l *Line) Gradient() (intercept float64, slopes []float64) {
 	intercept = l.Precision * l.Count[0] * l.miss()
@@ -133,25 +144,22 @@ func leastSquares(m *work.Meter, lines []*Line, shifts []float64) []Line {
 			count = max(count, unknown+1)
 		}
 	}
-	normal, gradient := m.Matrix(count, count), make([]float64, count)
+	normal := newEquations(m, count)
+	var terms []term
 	for i, l := range lines {
 		var uncentered, miss float64
 		if !math.IsNaN(shifts[i]) { // the line cannot move to pass through the means
 			uncentered, miss = l.Count[0], l.miss()-shifts[i]
 		}
-		for a, row := range l.Unknowns {
-			if row == Frozen || uncentered == 0 && l.isConstant(a) {
-				continue
-			}
-			gradient[row] += l.Precision * (l.leftover(a) + uncentered*l.Mean[a]*miss)
-			for b, column := range l.Unknowns {
-				if column != Frozen {
-					normal[row][column] += l.Precision * (l.scatter(a)[b] + uncentered*l.Mean[a]*l.Mean[b])
-				}
+		terms = terms[:0]
+		for a, unknown := range l.Unknowns {
+			if unknown != Frozen && (uncentered != 0 || !l.isConstant(a)) {
+				terms = append(terms, term{unknown: unknown, covariate: a, sign: 1, mean: l.Mean[a]})
 			}
 		}
+		normal.add(l, terms, uncentered, miss)
 	}
-	solution := semidefinite(m, normal, gradient)
+	solution := normal.solve(m)
 	return vec.Generate(len(lines), func(i int) Line {
 		change := Line{Moments: lines[i].Moments, Slopes: make([]float64, len(lines[i].Slopes))}
 		for a, unknown := range lines[i].Unknowns {
@@ -166,32 +174,4 @@ func leastSquares(m *work.Meter, lines []*Line, shifts []float64) []Line {
 		}
 		return change
 	})
-}
-
-// semidefinite solves normal equations by elimination, and overwrites them.
-// An unknown that the earlier ones all but determine gets 0, where a library's Cholesky factorisation would fail.
-func semidefinite(m *work.Meter, a [][]float64, b []float64) []float64 {
-	const negligible = 1e-11
-	least := vec.Generate(len(a), func(k int) float64 { return negligible * a[k][k] })
-	for k, pivot := range a {
-		if !(pivot[k] > least[k] && pivot[k] > stats.LeastFloor) {
-			pivot[k] = 0
-			continue
-		}
-		for i := k + 1; i < len(a); i++ {
-			if factor := a[i][k] / pivot[k]; factor != 0 {
-				floats.AddScaled(a[i][k:], -factor, pivot[k:])
-				b[i] -= factor * b[k]
-			}
-		}
-		m.Add(len(a) * len(a))
-	}
-	for k, row := range slices.Backward(a) {
-		if row[k] == 0 {
-			b[k] = 0
-		} else {
-			b[k] = (b[k] - floats.Dot(row[k+1:], b[k+1:])) / row[k]
-		}
-	}
-	return b
 }

@@ -27,6 +27,12 @@ func NewLogit(prob []float64, coef [][]float64, preferred int) Logit {
 	return Logit{prob, coef, preferred}
 }
 
+// LogOdds returns those of outcome j against k, as a line without squares.
+func (l Logit) LogOdds(j, k int) Line {
+	return Line{Intercept: vec.Log(l.Prob[j]) - vec.Log(l.Prob[k]),
+		Slopes: floats.SubTo(make([]float64, len(l.Coef[j])), l.Coef[j], l.Coef[k])}
+}
+
 const (
 	// LeastProb is the least that a possible outcome gets. Products of two cannot underflow.
 	LeastProb = 1e-150
@@ -34,8 +40,8 @@ const (
 	MostLogOdds = 340
 	// mostLogitStep bounds how far an update moves a logit, in the root mean square over the steps that bear on it.
 	mostLogitStep = 3
-	// mostTerm keeps a sum of terms finite.
-	mostTerm = 1e300
+	// MostTerm keeps a sum of terms finite.
+	MostTerm = 1e300
 	// LeastCurvature keeps the response of a step finite where its outcome is all but certain.
 	LeastCurvature = 1e-8
 )
@@ -64,7 +70,7 @@ func (o *Odds) Fill(probs, x []float64) {
 	for j := range logits {
 		logits[j] = o.intercepts[j]
 		for k, c := range o.Coef[j] {
-			logits[j] += min(max(c*x[k], -mostTerm), mostTerm)
+			logits[j] += min(max(c*x[k], -MostTerm), MostTerm)
 		}
 	}
 	top, total := vec.Argmax(logits), 1.0
@@ -145,10 +151,10 @@ func (l Logit) Update(m *work.Meter, squares []stats.Moments, keys Keys, o *para
 		if j == l.Baseline || p == 0 {
 			continue
 		}
-		line := Line{Moments: &squares[j], Intercept: vec.Log(p) - vec.Log(l.Prob[l.Baseline]), Slopes: next.Coef[j]}
-		floats.Sub(line.Slopes, l.Coef[l.Baseline])
+		line := l.LogOdds(j, l.Baseline)
+		line.Moments = &squares[j]
 		next.Prob[j] = line.stepOnLogs(m, j, keys, o)
-		floats.Add(line.Slopes, l.Coef[l.Baseline])
+		floats.AddTo(next.Coef[j], line.Slopes, l.Coef[l.Baseline])
 	}
 	vec.Divide(next.Prob, vec.Sum(next.Prob))
 	return next
@@ -170,19 +176,7 @@ func (l *Line) stepOnLogs(m *work.Meter, outcome int, keys Keys, o *param.Option
 
 // Score gives that of each probability and coefficient.
 func (l Logit) Score(squares []stats.Moments, keys Keys, add param.Score) {
-	for j, p := range l.Prob {
-		if j == l.Baseline || p == 0 {
-			continue
-		}
-		line := Line{Moments: &squares[j], Intercept: vec.Log(p) - vec.Log(l.Prob[l.Baseline]), Precision: 1,
-			Slopes: floats.SubTo(make([]float64, len(keys.On)), l.Coef[j], l.Coef[l.Baseline])}
-		intercept, slopes := line.Gradient()
-		add(keys.Prob(j), intercept/p)
-		add(keys.Prob(l.Baseline), -intercept/l.Prob[l.Baseline])
-		for k, input := range keys.On {
-			add(keys.Coef(j, input), slopes[k])
-		}
-	}
+	Paired{l, keys, squares[:len(l.Prob)]}.Score(add)
 }
 
 // Line returns the logit's slots.
@@ -202,8 +196,8 @@ func (l Logit) Line(keys Keys) param.Line {
 func (l Logit) levels() (levels []param.Level) {
 	for j, p := range l.Prob {
 		if j != l.Baseline && p > 0 {
-			levels = append(levels, param.Level{Outcome: j, Log: vec.Log(p) - vec.Log(l.Prob[l.Baseline]), Most: MostLogOdds,
-				Slopes: floats.SubTo(make([]float64, len(l.Coef[j])), l.Coef[j], l.Coef[l.Baseline])})
+			line := l.LogOdds(j, l.Baseline)
+			levels = append(levels, param.Level{Outcome: j, Log: line.Intercept, Most: MostLogOdds, Slopes: line.Slopes})
 		}
 	}
 	return levels

@@ -11,36 +11,42 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// [Logit.Update] moves each outcome as if the others stayed, which is slow wherever the baseline is unlikely. The whole
-// Newton step is a least squares too, over pairs of outcomes. With y for the one that was seen, the log odds of j against
-// k have the weight pⱼpₖ, and the residual (yⱼpₖ − yₖpⱼ) / pⱼpₖ.
+// The Newton step of a logit is a least squares over pairs of outcomes. With y for the one that was seen, the log odds
+// of j against k have the weight pⱼpₖ, and the residual (yⱼpₖ − yₖpⱼ) / pⱼpₖ. [Logit.Update] keeps only the pairs with
+// the baseline, and so moves each outcome as if the others stayed. That suits a chain, whose baseline is mostly its
+// likeliest move, and which cannot afford sums for each pair of moves at each step. Symbols have no such baseline.
 
 // Pairs returns how many least squares a [Paired] logit has.
 func Pairs(outcomes int) int { return outcomes + (outcomes-1)*(outcomes-2)/2 }
 
-// EachPair visits the pairs of possible outcomes. That of j and the baseline is number j, and the others follow.
-func (l Logit) EachPair(visit func(number, j, k int)) {
-	later := len(l.Prob)
-	for j := range l.Prob {
-		for k := 0; k < len(l.Prob) && j != l.Baseline; k++ {
-			number := j
-			if k != l.Baseline && k >= j {
-				continue
-			} else if k != l.Baseline {
-				number, later = later, later+1
-			}
-			if l.Prob[j] > 0 && l.Prob[k] > 0 {
-				visit(number, j, k)
-			}
-		}
-	}
-}
-
-// A Paired logit has its names, and the least squares of each pair.
+// A Paired logit has its names, and the least squares of all pairs, or only of those with the baseline.
 type Paired struct {
 	Logit
 	Keys    Keys
 	Squares []stats.Moments
+}
+
+// EachPair visits the pairs of possible outcomes that have squares. That of j and the baseline is number j, and the
+// others follow.
+func (p Paired) EachPair(visit func(number, j, k int)) {
+	possible := func(number, j, k int) {
+		if p.Prob[j] > 0 && p.Prob[k] > 0 {
+			visit(number, j, k)
+		}
+	}
+	later := len(p.Prob)
+	for j := range p.Prob {
+		if j == p.Baseline {
+			continue
+		}
+		possible(j, j, p.Baseline)
+		for k := 0; k < j && later < len(p.Squares); k++ {
+			if k != p.Baseline {
+				possible(later, j, k)
+				later++
+			}
+		}
+	}
 }
 
 // lines returns the log odds of each outcome against the baseline, all with the moments of every pair together.
@@ -48,8 +54,9 @@ func (p Paired) lines(m *work.Meter) []Line {
 	pooled := &stats.NewMoments(m, 1, len(p.Keys.On)+1, true)[0]
 	p.EachPair(func(number, _, _ int) { pooled.Add(&p.Squares[number]) })
 	return vec.Generate(len(p.Prob), func(j int) Line {
-		return Line{Moments: pooled, Intercept: vec.Log(p.Prob[j]) - vec.Log(p.Prob[p.Baseline]),
-			Slopes: floats.SubTo(make([]float64, len(p.Keys.On)), p.Coef[j], p.Coef[p.Baseline])}
+		line := p.LogOdds(j, p.Baseline)
+		line.Moments = pooled
+		return line
 	})
 }
 
@@ -88,11 +95,11 @@ type pairedStep struct {
 // UpdatePaired returns some logits after a Newton step. If they share slopes they must have one baseline.
 func UpdatePaired(m *work.Meter, logits []Paired, o *param.Options) []Logit {
 	steps, count := numberPaired(m, logits, &o.Mask)
-	normal, gradient := m.Matrix(count, count), make([]float64, count)
+	normal := newEquations(m, count)
 	for _, s := range steps {
-		s.EachPair(func(number, j, k int) { s.addPair(m, normal, gradient, number, j, k) })
+		s.EachPair(func(number, j, k int) { s.addPair(m, normal, number, j, k) })
 	}
-	solution, size := semidefinite(m, normal, gradient), o.StepSize
+	solution, size := normal.solve(m), o.StepSize
 	if !(floats.Norm(solution, 1) < mostChange) {
 		clear(solution)
 	}
@@ -141,31 +148,23 @@ func numberPaired(m *work.Meter, logits []Paired, mask *param.Mask) (steps []pai
 }
 
 // addPair adds to the normal equations, in which the change of outcome k counts against that of j.
-func (s *pairedStep) addPair(m *work.Meter, normal [][]float64, gradient []float64, number, j, k int) {
-	line, width := s.between(s.lines, number, j, k), 1+len(s.origin)
-	mean := vec.Filled(width, 1)
-	floats.SubTo(mean[1:], line.Mean[:width-1], s.origin)
-	unknowns, signs := slices.Concat(s.unknowns[j], s.unknowns[k]), [...]float64{1, -1}
-	for first, row := range unknowns {
-		a, sign := first%width, signs[first/width]
-		if row == Frozen {
-			continue
+func (s *pairedStep) addPair(m *work.Meter, normal equations, number, j, k int) {
+	line, terms := s.between(s.lines, number, j, k), make([]term, 0, 2*len(s.unknowns[j]))
+	add := func(outcome int, sign float64) {
+		intercept, slopes := s.unknowns[outcome][0], s.unknowns[outcome][1:]
+		if intercept != Frozen {
+			terms = append(terms, term{unknown: intercept, covariate: constantTerm, sign: sign, mean: 1})
 		}
-		if gradient[row] += sign * line.Count[0] * line.miss() * mean[a]; a > 0 {
-			gradient[row] += sign * line.leftover(a-1)
-		}
-		for second, column := range unknowns {
-			b := second % width
-			product := line.Count[0] * mean[a] * mean[b]
-			if a > 0 && b > 0 {
-				product += line.scatter(a - 1)[b-1]
-			}
-			if column != Frozen {
-				normal[row][column] += sign * signs[second/width] * product
+		for a, unknown := range slopes {
+			if unknown != Frozen {
+				terms = append(terms, term{unknown: unknown, covariate: a, sign: sign, mean: line.Mean[a] - s.origin[a]})
 			}
 		}
 	}
-	m.AddNumbers(4 * len(unknowns) * len(unknowns))
+	add(j, +1)
+	add(k, -1)
+	normal.add(line, terms, line.Count[0], line.miss())
+	m.AddNumbers(4 * len(terms) * len(terms))
 }
 
 func (s *pairedStep) changes(solution []float64) []Line {

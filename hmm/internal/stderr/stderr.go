@@ -40,7 +40,7 @@ const (
 	mostRounds, mostGrowth = 3, 1e6
 	// A parameter is undetermined if more than this share of its gradient lies along flat ridges.
 	mostFlatShare = 1e-4
-	// An intercept whose step is below this share of its lags is lost in their rounding, and so are their slopes.
+	// An intercept whose step is below this share of its line's terms is lost in their rounding, as are its slopes.
 	leastLevelStep = 4e-14
 	// A curvature that changes by more than this share when its step is halved belongs to a bend, not to a parabola.
 	mostBend = 0.02
@@ -165,8 +165,9 @@ func (c *curvature) unmeasured(m *model.Model, probes []probe) map[param.Key]boo
 	}
 	for coordinate, slots := range c.moves {
 		for slope, pivot := range c.pivots {
+			terms := math.Abs(*c.free[pivot.intercept].Value) + math.Abs(*c.free[slope].Value*pivot.level)
 			if step := probes[coordinate].step; slices.Contains(slots, pivot.intercept) &&
-				(step == nil || step[coordinate] < leastLevelStep*math.Abs(pivot.level)) {
+				(step == nil || step[coordinate] < leastLevelStep*terms) {
 				without[c.free[slope].Key], without[c.free[pivot.intercept].Key] = true, true
 			}
 		}

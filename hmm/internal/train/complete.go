@@ -8,7 +8,13 @@ import (
 
 // complete does for the best result all that is not needed to choose it.
 func (f *fitter) complete(r *Result) (err error) {
-	optimum := r.Model
+	optimum, err := f.withoutAbsentSymbols(r.Model)
+	if err != nil {
+		return err
+	}
+	if optimum != r.Model {
+		r.Model, r.Observed = optimum, nil
+	}
 	if f.Tol == 0 {
 		f.dropSilent(optimum)
 		r.Observed = nil

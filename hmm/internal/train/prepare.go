@@ -42,7 +42,7 @@ func (f *fitter) prepare(sequences []emit.Sequence, labels [][]int32) (err error
 		f.Data, err = em.NewData(f.meter(), m, sequences, labels, gap, &f.Options)
 	}
 	if err == nil && f.Init == nil {
-		err = f.checkScored()
+		err = f.checkLagged()
 	}
 	if err == nil && f.Tol != 0 { // plain EM counts them like any others
 		f.dropSilent(m)

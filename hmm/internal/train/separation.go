@@ -1,6 +1,8 @@
 package train
 
 import (
+	"slices"
+
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
@@ -27,6 +29,12 @@ func (f *fitter) separations(m *model.Model) (warnings []Warning, err error) {
 			}
 		}
 		mask.FirstChannel = e.First
+		for state := range m.States {
+			if separation.LacksBaseline(state, &mask) {
+				warnings = append(warnings, Warning{Separated, state, e.First, "all but never emits the symbol that the " +
+					"others are compared with, so only the differences between its slopes mean anything"})
+			}
+		}
 		for _, state := range separation.States(&mask) {
 			warnings = append(warnings, Warning{Separated, state, e.First, "has symbols that the inputs decide outright " +
 				"in these data, so the size of its slopes means nothing and its forecasts are too sure; " +
@@ -34,4 +42,28 @@ func (f *fitter) separations(m *model.Model) (warnings []Warning, err error) {
 		}
 	}
 	return warnings[:min(len(warnings), MostWarningsOfCode)], nil
+}
+
+// withoutAbsentSymbols returns m itself unless some state of a logit never emits some symbol.
+func (f *fitter) withoutAbsentSymbols(m *model.Model) (*model.Model, error) {
+	isLogit := func(p emit.Params) bool { return p.Shape().Symbols > 0 && len(p.Shape().On) > 0 }
+	if f.Tol == 0 || f.MaxIter == 0 || !slices.ContainsFunc(m.Given.Emissions, isLogit) {
+		return m, nil
+	}
+	counts, err := f.Counts(f.Pool.Each, f.meter(), m)
+	if err != nil {
+		return nil, err
+	}
+	p, mask, changed := m.Given, f.Mask, false
+	p.Emissions = slices.Clone(p.Emissions)
+	for i, e := range m.Emissions.Emitters {
+		mask.FirstChannel = e.First
+		if next := emit.WithoutAbsentSymbols(f.meter(), e.Emitter, &counts.Emissions[i], &mask); next != nil {
+			p.Emissions[i], changed = next, true
+		}
+	}
+	if !changed {
+		return m, nil
+	}
+	return model.Compile(f.meter(), p)
 }

@@ -84,9 +84,13 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 			warn(FewObservations, state, -1, "rests on only %.0f of the steps; if those are glitches, make them missing", steps)
 		}
 	}
+	floors, err := f.countsWithFloors(r.Model)
+	if err != nil {
+		return nil, err
+	}
 	for i, e := range r.Model.Emissions.Emitters {
 		for state := 0; state < len(visits) && f.Floors[i] != nil && !f.Freezes(param.VarianceRole); state++ {
-			channel, found := e.Emitter.(emit.Continuous).AtFloor(f.meter(), state, f.Floors[i])
+			channel, found := e.Emitter.(emit.Continuous).AtFloor(f.meter(), state, &floors[i])
 			if found && visits[state] >= leastUsedVisits && !r.Model.Given.IsEnd(state) {
 				warn(VarianceAtFloor, state, e.First+channel,
 					"has the least variance allowed, so its values may be stuck, repeated or copied from other channels")
@@ -193,4 +197,22 @@ func (f *fitter) startIsUndetermined(m *model.Model) bool {
 		}
 		return len(firsts) <= len(free) || slices.Min(firsts) == slices.Max(firsts)
 	})
+}
+
+// countsWithFloors returns what [emit.Continuous] needs of each emission to judge its variances.
+func (f *fitter) countsWithFloors(m *model.Model) ([]emit.Counts, error) {
+	all := make([]emit.Counts, len(m.Given.Emissions))
+	if slices.ContainsFunc(m.Given.Emissions, func(p emit.Params) bool {
+		return p.Shape().Continuous && p.Shape().Covariates() > 0
+	}) {
+		counts, err := f.Counts(f.Pool.Each, f.meter(), m)
+		if err != nil {
+			return nil, err
+		}
+		all = counts.Emissions
+	}
+	for i := range all {
+		all[i].Floors = f.Floors[i]
+	}
+	return all, nil
 }

@@ -7,13 +7,13 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
 )
 
-// checkScored refuses a vector autoregression in which some channel has values only right after a gap, as one that is
+// checkLagged refuses a vector autoregression in which some channel has values only right after a gap, as one that is
 // measured less often than the others does. It would keep its defaults, which have nothing to do with the data.
-func (f *fitter) checkScored() error {
+func (f *fitter) checkLagged() error {
 	for _, e := range f.Emissions.Emitters {
 		for c := e.First; c < e.End && e.End-e.First > 1; c++ {
 			var seen bool
-			scored := slices.ContainsFunc(f.Samples, func(s em.Sample) bool {
+			lagged := slices.ContainsFunc(f.Samples, func(s em.Sample) bool {
 				for t := range s.Len() {
 					if s.Sequence[c : c+1].Observed(t) {
 						if seen = true; e.HasCovariates(s.Sequence, t) {
@@ -24,7 +24,7 @@ func (f *fitter) checkScored() error {
 				f.meter().AddNumbers(s.Len())
 				return false
 			})
-			if seen && !scored {
+			if seen && !lagged {
 				return fmt.Errorf("channel %d has no observations at steps that have the inputs and the lags of all the "+
 					"channels that covary with it; fill in the gaps, or leave out covariance or lags", c)
 			}
