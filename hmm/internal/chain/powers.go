@@ -31,8 +31,16 @@ type power struct {
 	matrix, adjoint []float64
 }
 
-// mostKnownFloats bounds the memory of the powers that are kept.
-const mostKnownFloats = 1 << 18
+// mostKnownFloats bounds the memory of the powers that are kept. Where memory allows they may take several times that,
+// since irregular rows have thousands of different gaps.
+const mostKnownFloats, roomyKnownFloats = 1 << 18, 1 << 20
+
+// isFull allows for a gradient beside each power, in the tables of a chain and in those of its counter.
+func (p *powers) isFull(m *work.Meter) bool {
+	const overhead, copies = 16, 4
+	held := len(p.order) * (p.n*p.n + overhead)
+	return held > roomyKnownFloats || held > mostKnownFloats && m.Reserve(8*copies*roomyKnownFloats) != nil
+}
 
 func newPowers(base []float64, n int) *powers {
 	return &powers{n: n, squares: [][]float64{base}, settled: math.Inf(1), known: map[float64]*power{}}
@@ -78,7 +86,7 @@ func (p *powers) of(m *work.Meter, exponent float64) *power {
 	if found != nil {
 		return found
 	}
-	if len(p.order)*(p.n*p.n+16) > mostKnownFloats {
+	if p.isFull(m) {
 		p.forget(m)
 	}
 	for reached := 0.0; reached < exponent; {
