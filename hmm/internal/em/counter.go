@@ -23,8 +23,9 @@ type Counter struct {
 	counts      *tally.Counts
 	transitions chain.Counter
 
-	unlabeledWeight float64     // in the emissions, of a step without a label
-	assigned        work.Buffer // γ of steps whose states are given
+	unlabeledWeight float64       // in the emissions, of a step without a label
+	assigned        work.Buffer   // γ of steps whose states are given
+	backlog         *emit.Backlog // nil unless the sequences are many
 
 	floor    *transitionFloor // if m is one
 	outer    work.Buffer      // the transitions of one piece under that
@@ -59,6 +60,9 @@ func (c *Counter) Add(seq emit.Sequence) error {
 // Counts returns the counts so far. Later calls of Add change them.
 func (c *Counter) Counts() *tally.Counts {
 	c.transitions.Flush(&c.w.Meter, c.counts)
+	if c.backlog != nil {
+		c.backlog.Flush(&c.w.Workspace, c.m.Emissions, c.counts.Emissions)
+	}
 	c.m.Emissions.Flush(&c.w.Workspace, c.counts.Emissions)
 	return c.counts
 }
@@ -137,7 +141,11 @@ func (c *Counter) countStates(src *emit.Source, lo int, gamma []float64) {
 	}
 	for at := 0; at < steps; at += m.SliceSteps {
 		end := min(at+m.SliceSteps, steps)
-		m.Emissions.Count(&c.w.Workspace, c.counts.Emissions, gamma[at*stride:end*stride], src.Sequence, lo+at)
+		if rows := gamma[at*stride : end*stride]; c.backlog != nil && steps == src.Len() && steps == end-at {
+			c.backlog.Count(&c.w.Workspace, m.Emissions, c.counts.Emissions, rows, src.Sequence)
+		} else {
+			m.Emissions.Count(&c.w.Workspace, c.counts.Emissions, rows, src.Sequence, lo+at)
+		}
 		c.w.Add((end - at) * m.StepCost)
 	}
 }

@@ -95,7 +95,10 @@ func (d *Data) findFloors(meter *work.Meter, e emit.Placed, o *param.Options, al
 // NewCounter returns a counter whose counts know the floors.
 func (d *Data) NewCounter(w *infer.Workspace, m *model.Model) *Counter {
 	counter := new(Counter)
-	counter.Begin(w, m)
+	const many = 8 // sequences, which repay the memory of a backlog
+	if counter.Begin(w, m); len(d.Samples) >= many {
+		counter.backlog = new(emit.Backlog)
+	}
 	for i, floors := range d.Floors {
 		counter.counts.Emissions[i].Floors = floors
 	}
