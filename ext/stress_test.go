@@ -174,6 +174,11 @@ func TestStressInterrupts(t *testing.T) {
 			WHERE rowid < 50000`,
 		`SELECT hmm_fit(1, t / 1e12, x, '{"states": 16, "time": "continuous"}') FROM readings WHERE rowid < 200000`,
 		`SELECT hmm_fit(1, rowid + rowid / 3, x, '{"states": 60, "step": 1}') FROM readings`,
+		`SELECT hmm_fit(1, t, 's' || (t % 16), x, '{"states": 3, "regress_on": ["x"]}') FROM readings`,
+		`SELECT hmm_fit(1, t, x, t % 7, t % 11, '{"states": 4, "covariance": "full", "lags": 60, "shared": ["lags"]}')
+			FROM readings WHERE rowid < 20000`,
+		`SELECT hmm_forecast('{"family": "gamma", "start": [1, 0], "transition": [[0.9, 0.1], [0.2, 0.8]],
+			"emission": [{"mean": 1, "sd": 2}, {"mean": 9, "sd": 1}]}', '[]', 1000000, NULL, 0.9)`,
 		`SELECT hmm_fit(1, t, x, v, '{"states": 8, "transition_on": ["v"]}') FROM readings`,
 		`SELECT hmm_viterbi('{"family": "gaussian", "start": [1, 0], "transition": [[0, 1], [1, 0]],
 			"duration": [{"mean": 2000, "size": 5}, {"mean": 2000, "size": 5}],

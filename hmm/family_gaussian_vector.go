@@ -31,22 +31,13 @@ func (v VectorRegression) internal() emit.Params {
 	return emit.VectorRegression{Base: emit.Gaussian(v.Base), On: v.On, Lags: v.Lags, Slopes: v.Slopes}.WithMatrices()
 }
 
-// slope names one. The Other of a lag is the channel whose value it is, counted within the emission.
-func (v VectorRegression) slope(state, channel, j, channels int) Parameter {
-	if j < len(v.On) {
-		return Parameter{Name: param.Coef, State: state, Channel: channel, Other: v.On[j]}
-	}
-	j -= len(v.On)
-	return Parameter{Name: param.Lag, State: state, Channel: channel, Component: j / channels, Other: j % channels}
-}
-
 func (v VectorRegression) parameters(state int) []Parameter {
-	list := v.Base.parameters(state)
+	list, own := v.Base.parameters(state), emit.VectorRegression{On: v.On, Lags: v.Lags, Slopes: v.Slopes}
 	for c, slopes := range v.Slopes[state] {
 		for j, value := range slopes {
-			p := v.slope(state, c, j, len(v.Slopes[state]))
-			p.Value = value
-			list = append(list, p)
+			key := own.SlopeKey(state, c, j)
+			list = append(list, Parameter{Name: key.Name, State: state, Channel: c, Component: key.Component,
+				Other: key.Other, Value: value})
 		}
 	}
 	return list
@@ -115,37 +106,3 @@ func (v VectorRegression) withLags(lags int) VectorRegression {
 	})
 	return v
 }
-
-// joinRegressions returns the same distribution as one emission, if both have the same inputs and number of lags.
-// The channels of each get slopes of 0 on those of the other.
-func joinRegressions(first, second Emission) (Emission, bool) {
-	a, isA := asVector(first)
-	b, isB := asVector(second)
-	if !isA || !isB || !sameCovariates(first.Shape(), second.Shape()) || b.Shape().Channels > 1 {
-		return nil, false
-	}
-	d, inputs := a.Shape().Channels, len(a.On)
-	joined := VectorRegression{On: a.On, Lags: a.Lags}
-	for i, own := range a.internal().(emit.VectorRegression).Base.States {
-		x, y := own.Components[0], b.Base.States[i].Components[0]
-		normal := Normal{Mean: slices.Concat(x.Mean, y.Mean), Covariance: vec.Matrix(d+1, d+1)}
-		slopes := vec.Matrix(d+1, inputs+a.Lags*(d+1))
-		for c, row := range a.Slopes[i] {
-			copy(normal.Covariance[c], x.Covariance[c])
-			copy(slopes[c], row[:inputs])
-			for lag := range a.Lags {
-				copy(slopes[c][inputs+lag*(d+1):], row[inputs+lag*d:][:d])
-			}
-		}
-		normal.Covariance[d][d] = y.Variance[0]
-		copy(slopes[d], b.Slopes[i][0][:inputs])
-		for lag, slope := range b.Slopes[i][0][inputs:] {
-			slopes[d][inputs+lag*(d+1)+d] = slope
-		}
-		joined.Base.States = append(joined.Base.States, Mixture{Components: []Normal{normal}})
-		joined.Slopes = append(joined.Slopes, slopes)
-	}
-	return joined, true
-}
-
-func sameCovariates(a, b Shape) bool { return a.Lags == b.Lags && slices.Equal(a.On, b.On) }

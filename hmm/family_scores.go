@@ -49,13 +49,6 @@ func channelsOr(given []int, states int) []int {
 	return vec.Identity(max(0, min(states, MaxStates)))
 }
 
-// WithChannels returns a [Scores] or a [Classifier] whose states read other channels.
-func WithChannels(e Emission, channel []int) Emission {
-	own := e.internal().(emit.Scores)
-	own.Channel = channel
-	return emissionOf(own)
-}
-
 var scoresFamily = family{
 	Description: Description{Name: "scores", Parameters: []string{}, Joint: true, Scored: true},
 	like:        func(s Shape) emit.Params { return Scores{States: s.Channels}.internal() },

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
 
 func (o *Options) check() error {
@@ -181,39 +180,6 @@ func (o *Options) prepare() (err error) {
 		}
 	}
 	return o.checkModel(o.Init)
-}
-
-func isPlainGaussian(s Shape) bool {
-	return s.Family == GaussianFamily && s.Lags+len(s.On) == 0 && !s.Zero
-}
-
-func joinNeighbours[T any](items []T, join func(a, b T) (T, bool)) []T {
-	joined := slices.Clone(items[:1])
-	for _, item := range items[1:] {
-		if both, ok := join(joined[len(joined)-1], item); ok {
-			joined[len(joined)-1] = both
-		} else {
-			joined = append(joined, item)
-		}
-	}
-	return joined
-}
-
-// joinGaussians returns the same distribution as one emission, unless there are mixtures or covariances.
-func joinGaussians(first, second Emission) (Emission, bool) {
-	if !isPlainGaussian(first.Shape()) {
-		return joinRegressions(first, second)
-	}
-	a, isA := first.(Gaussian)
-	b, isB := second.(Gaussian)
-	if !isA || !isB || max(a.Shape().Components, b.Shape().Components) > 1 || a.Shape().Full || b.Shape().Full {
-		return nil, false
-	}
-	return Normals(vec.Generate(len(a.States), func(i int) Normal {
-		x, y := a.States[i].Components[0], b.States[i].Components[0]
-		return Normal{Mean: slices.Concat(x.Mean, y.Mean),
-			Variance: slices.Concat(x.Variance, slices.Concat(x.Covariance...), y.Variance, slices.Concat(y.Covariance...))}
-	})...), true
 }
 
 // checkChoice follows [Options.checkStart].

@@ -16,7 +16,7 @@ type Channel = emit.Channel
 // Its method WithLabels adds states that are known, with [Missing] for the others. Every algorithm takes a label as one
 // more observation of its step: paths and posteriors obey it, and a likelihood is that of values and labels together.
 // What forecasts or judges a step, which is its Predicted state, its Surprise, its expected value, its residual and its
-// p-value, sees only the earlier labels.
+// p-value, sees only the earlier labels. The labels go with the first Channel, so add them after picking channels.
 type Sequence = emit.Sequence
 
 // Symbols returns a sequence of one categorical channel.

@@ -20,7 +20,8 @@ LEAST_SPEEDUP = 5  # of a whole search, over one start of depmixS4
 
 # The table and its arguments, the model in words, the options, the best log-likelihood known and the peer's fit.
 # With lags, the chain starts at the first row, which is not scored. With the same values as inputs it starts at the
-# second, and so gains the log of one transition.
+# second, and so gains the log of one transition. No peer fits the form with a lag, so its best is the one that this
+# search finds from most seeds, and it only guards against a change.
 FITS: list[tuple[tuple[str, str], str, dict[str, Any], float, str]] = [
     (RAT, "rat_choices, 1 state", CHOICES | {"states": 1}, -12659.4908, ""),
     (RAT, "2 states", CHOICES | {"states": 2}, -12369.5235, "rat"),

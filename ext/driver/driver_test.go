@@ -32,6 +32,19 @@ func ExampleOpen() {
 
 const coin = `{"start": [0.5, 0.5], "transition": [[1, 0], [0, 1]], "emission": [[0.9, 0.1], [0.1, 0.9]]}`
 
+func TestProbIsComparableAndClustersComeBeside(t *testing.T) {
+	db := must(driver.Open(":memory:"))
+	defer func() { must(0, db.Close()) }()
+	const query = `SELECT hmm_prob(json_set(?, '$.clusters', json('{"a": [0], "b": [1]}')), '[0]')`
+	var plain driver.Prob
+	var clustered driver.ClusterProb
+	must(0, db.Get(&plain, query, coin))
+	must(0, db.Get(&clustered, query, coin))
+	if share := clustered.Clusters["a"]; plain != clustered.Prob || plain.Length != 1 || share < 0.89 || share > 0.91 {
+		t.Errorf("got %+v and %+v", plain, clustered)
+	}
+}
+
 func TestTypedResults(t *testing.T) {
 	db := must(driver.Open(":memory:"))
 	defer func() { must(0, db.Close()) }()

@@ -68,16 +68,24 @@ func (r *Viterbi) Scan(source any) error {
 
 // Prob is the result of hmm_prob.
 type Prob struct {
-	LogProb  float64            `json:"log_prob"`
-	Prob     float64            `json:"prob"`
-	Length   int                `json:"length"`
-	Clusters map[string]float64 `json:"clusters"` // nil unless the model has some
-	Missing  int                `json:"missing"`
-	Unknown  int                `json:"unknown"`
+	LogProb float64 `json:"log_prob"`
+	Prob    float64 `json:"prob"`
+	Length  int     `json:"length"`
+	Missing int     `json:"missing"`
+	Unknown int     `json:"unknown"`
 }
 
 // Scan implements [sql.Scanner].
 func (r *Prob) Scan(source any) error { return scan(r, source) }
+
+// ClusterProb is the result of hmm_prob for a model with clusters. Unlike a [Prob], it cannot be compared with ==.
+type ClusterProb struct {
+	Prob
+	Clusters map[Label]float64 `json:"clusters"`
+}
+
+// Scan implements [sql.Scanner].
+func (r *ClusterProb) Scan(source any) error { return scan(r, source) }
 
 // Posterior is the result of hmm_posterior.
 type Posterior struct {

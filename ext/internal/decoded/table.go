@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/classname"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/bridge"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sequence"
 	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
@@ -176,6 +177,9 @@ func (t *table) columnsFor(layout *sequence.Layout) ([]int, error) {
 		}
 		return columns, err
 	}
+	if columns := t.classColumns(layout); columns != nil {
+		return columns, nil
+	}
 	named, matches, displaced := slices.Repeat([]int{absent}, names.Len()), 0, false
 	for c, name := range names.List {
 		if place := slices.Index(t.valueColumns, t.src.index(name)); place >= 0 {
@@ -191,6 +195,30 @@ func (t *table) columnsFor(layout *sequence.Layout) ([]int, error) {
 			strings.Join(t.value, ", "), owner, sequence.Count(names.Len(), "channel"), names)
 	}
 	return t.valueColumns, nil
+}
+
+// classColumns returns nil unless the channels are scores, and the first values spell their states. Inputs may follow.
+func (t *table) classColumns(layout *sequence.Layout) []int {
+	states, count := layout.Names.List, 0
+	for count < len(layout.Channels) && layout.Channels[count].Family.Describe().Scored {
+		count++
+	}
+	if count == 0 || len(t.value) != len(states) {
+		return nil
+	}
+	classes, columns := classname.Of(t.value[:count], states[:count]), slices.Clone(t.valueColumns)
+	if classes == nil {
+		return nil
+	}
+	for c, state := range states[:count] {
+		columns[c] = t.valueColumns[slices.Index(classes, state)]
+	}
+	for c := count; c < len(states); c++ { // which must not be displaced
+		if place := slices.Index(t.valueColumns, t.src.index(states[c])); place >= 0 && place != c {
+			return nil
+		}
+	}
+	return columns
 }
 
 // Declaration implements [bridge.Table]. A virtual source may be one that views are not to read.

@@ -18,7 +18,10 @@ func (m *Model) At(text []byte, w *hmm.Workspace, meter *work.Meter) (*Model, er
 	if layout.Inputs != nil {
 		known = slices.Clone(layout.Inputs.List)
 	}
-	if layout.Clock.HasCycle() {
+	if layout.Clock.HasCycle() && slices.Contains(known, sequence.TimeKey) {
+		return nil, errors.New(`the model has a cycle and an input named "t", which is also the key for the time; ` +
+			"rename that input")
+	} else if layout.Clock.HasCycle() {
 		known = append(known, sequence.TimeKey)
 	}
 	doc, err := jsontext.Parse(text, meter)

@@ -163,7 +163,7 @@ func ParseFamily(name string) (hmm.Family, error) {
 			return family, nil
 		}
 	}
-	return 0, fmt.Errorf("family %s is unknown; use one of %s", jsontext.Excerpt(name), sequence.FamilyNames())
+	return 0, fmt.Errorf("family %s is unknown; use one of %s", jsontext.Excerpt(name), sequence.FamilyNames(true))
 }
 
 // A Budget holds back parameters that would not fit in memory.

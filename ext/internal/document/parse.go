@@ -223,7 +223,7 @@ func readFamilies(
 		}
 	}
 	if independent {
-		err = checkUnscored(families)
+		err = refuseScoresInList(families)
 	}
 	return families, independent, err
 }

@@ -26,6 +26,7 @@ type Estimate struct {
 	hmm.Bounded
 	Key            string
 	Channel, Other sqlite.Value // NULL where they do not apply
+	Lagged         sqlite.Value // the channel whose earlier value a slope of a vector autoregression is on
 	path           []segment
 	alias          []segment // the path that a variance among covariances would have alone
 	hidden         bool
@@ -36,7 +37,7 @@ func (m *Model) Estimates(w *hmm.Workspace) ([]Estimate, error) {
 	parameters, err := w.Parameters(m.Model)
 	estimates, independent := make([]Estimate, len(parameters)), m.Independent()
 	for i, p := range parameters {
-		e := Estimate{Bounded: p, Key: p.Name, Channel: sqlite.NullValue, Other: sqlite.NullValue}
+		e := Estimate{Bounded: p, Key: p.Name, Channel: sqlite.NullValue, Other: sqlite.NullValue, Lagged: sqlite.NullValue}
 		if chainKey := FindChainKey(p.Name); chainKey != nil {
 			m.placeInChain(&e, chainKey)
 		} else if e.path = []segment{key(p.Name), key(m.States.List[p.State])}; p.Name == hmm.TransitionParameter {
@@ -103,6 +104,9 @@ func (m *Model) placeInEmission(e *Estimate, independent bool) {
 		}
 	case p.Name == hmm.ARParameter:
 		e.Other, e.path = sqlite.IntValue(int64(p.Component+1)), append(e.path, key(p.Name), index(p.Component, ""))
+		if isVector {
+			e.Lagged = names.Value(first + p.Other)
+		}
 		if isVector && independent {
 			e.path = append(e.path, key(names.List[first+p.Other]))
 		} else if isVector {

@@ -18,8 +18,8 @@ func scoredFamily(spec value) (family hmm.Family, scored bool) {
 	return family, err == nil && family.Describe().Scored
 }
 
-// checkUnscored refuses those families in a list that gives each channel its own.
-func checkUnscored(families []hmm.Family) error {
+// refuseScoresInList refuses those families in a list that gives each channel its own.
+func refuseScoresInList(families []hmm.Family) error {
 	if at := slices.IndexFunc(families, func(f hmm.Family) bool { return f.Describe().Scored }); at >= 0 {
 		return fmt.Errorf(`the %s family takes all of a model's channels; give it alone, as "family": "%[1]s"`, families[at])
 	}
@@ -84,7 +84,10 @@ func pairChannels(emissions []hmm.Emission, n Naming) ([]hmm.Emission, error) {
 				"the channels %s", emissions[0].Shape().Family, n.States, n.Channels)
 		}
 	}
-	return []hmm.Emission{hmm.WithChannels(emissions[0], channels)}, nil
+	if classifier, ok := emissions[0].(hmm.Classifier); ok {
+		return []hmm.Emission{hmm.Classifier{Prior: classifier.Prior, Channel: channels}}, nil
+	}
+	return []hmm.Emission{hmm.Scores{States: len(channels), Channel: channels}}, nil
 }
 
 // Scored reports whether the channels are scores from elsewhere, so that the model has no distribution of values.

@@ -127,14 +127,16 @@ func (e *evidence) family(where string, besideReadings bool) (hmm.Family, error)
 	}
 	return 0, advice.New(advice.ChooseFamily,
 		fmt.Sprintf("%s are whole numbers such as %s, which may be counts, measurements or symbols", where, e.whole),
-		`say which with the option "family": one of `+FamilyNames()+", or auto")
+		`say which with the option "family": one of `+FamilyNames(false)+", or auto")
 }
 
-// FamilyNames lists the families for a message.
-func FamilyNames() string {
+// FamilyNames lists the families for a message, with or without those that take a channel for each state.
+func FamilyNames(scored bool) string {
 	var names []string
 	for _, family := range hmm.Families() {
-		names = append(names, family.String())
+		if scored || !family.Describe().Scored {
+			names = append(names, family.String())
+		}
 	}
 	return strings.Join(names, ", ")
 }

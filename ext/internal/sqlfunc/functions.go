@@ -115,7 +115,7 @@ func (s *session) tables() []bridge.TableFunction {
 			Name: "hmm_estimates", Arguments: []string{"model"}, Required: 1,
 			Columns: []string{
 				"path TEXT", "state NUMERIC", "parameter TEXT", "channel NUMERIC", "other NUMERIC",
-				"value REAL", "std_error REAL", "low REAL", "high REAL",
+				"value REAL", "std_error REAL", "low REAL", "high REAL", "lagged NUMERIC",
 			},
 			Select: s.estimates,
 		},

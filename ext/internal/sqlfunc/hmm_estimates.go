@@ -45,6 +45,7 @@ func (s *session) estimates(q *bridge.Query) (bridge.Result, error) {
 		copy(row, []sqlite.Value{
 			sqlite.TextValue(e.Path()), rows.Model.States.Value(e.State), sqlite.TextValue(e.Key), e.Channel, e.Other,
 			sqlite.RealValue(e.Value), sqlite.RealValue(stdError), sqlite.RealValue(low), sqlite.RealValue(high),
+			e.Lagged,
 		})
 		return nil
 	}

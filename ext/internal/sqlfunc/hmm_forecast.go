@@ -36,7 +36,9 @@ func forecast(s *session, m *document.Model, seq hmm.Sequence, extra []sqlite.Va
 	if err != nil {
 		return sqlite.NullValue, err
 	}
-	size := keyedSize(m.States.List) + 7*keyedSize(m.Layout.Names.List)
+	// A numeric channel has a mean, a variance and three quantiles, and their keys take as much as two more.
+	const numbersPerChannel, bytesPerNumber = 7, 20
+	size := keyedSize(m.States.List) + numbersPerChannel*keyedSize(m.Layout.Names.List)
 	for _, channel := range m.Layout.Channels {
 		if channel.Symbols != nil {
 			size += keyedSize(channel.Symbols.List)
@@ -49,7 +51,7 @@ func forecast(s *session, m *document.Model, seq hmm.Sequence, extra []sqlite.Va
 	w.Open('[')
 	write := func(f hmm.Forecast, intervals []hmm.Interval) error {
 		writeForecast(w, m, f, intervals)
-		return w.AddValues(&s.meter, int(size)/20)
+		return w.AddValues(&s.meter, int(size)/bytesPerNumber)
 	}
 	if level := optional(extra, 2); level.Type == sqlite.Null {
 		err = s.space.ForecastWith(m.Model, belief.Belief, next.steps, next.drivers,

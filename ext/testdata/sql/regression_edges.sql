@@ -41,7 +41,7 @@ SELECT hmm_fit(1, t, exp(x + u) * 1e30, x, '{"states": 1, "family": "lognormal",
 --> 0
 SELECT round(max(std_error * unit) / min(std_error * unit), 3), count(std_error) FROM (
   SELECT unit, hmm_fit(1, t, u, v * unit, '{"states": 1, "covariance": "full", "lags": 1, "std_errors": true}') m
-  FROM s, (SELECT 1 unit UNION SELECT 1e13) GROUP BY unit), hmm_estimates(m) WHERE path LIKE '%.ar[0][0][1]';
+  FROM s, (SELECT 1 unit UNION SELECT 1e13) GROUP BY unit), hmm_estimates(m) WHERE channel = 0 AND lagged = 1;
 --> 1.0|2
 
 -- State B never emits one symbol. Whether or not that sorts first, it has no slope and the others have the same.

@@ -169,3 +169,11 @@ SELECT state, abs(surprise) < 1e-12, problem LIKE '%not a probability%' FROM smo
 SELECT hmm_viterbi(m, '[[-1e300, -1e299]]') -> 'path', hmm_viterbi(m, '[[-1e308, -1e308]]') ->> 'path' IS NULL
 FROM (SELECT '{"family": "scores", "states": ["a", "b"], "start": [0.5, 0.5], "transition": [[0.5, 0.5], [0.5, 0.5]]}' m);
 --> ["b"]|1
+
+-- Columns that spell the states, with the same text around each, are matched by name in any order.
+CREATE TABLE spelled AS SELECT 1 t, 0.9 p_walk, 0.1 p_sit;
+INSERT INTO hmm_save VALUES ('spelled', '{"family": "classifier", "states": ["walk", "sit"], "start": [0.5, 0.5],
+  "transition": [[0.5, 0.5], [0.5, 0.5]]}');
+CREATE VIRTUAL TABLE reordered USING hmm(spelled, model='spelled', time=t, value=(p_sit, p_walk));
+SELECT state, round(prob, 2) FROM reordered;
+--> walk|0.9

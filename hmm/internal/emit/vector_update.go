@@ -44,7 +44,8 @@ func (e *vector) impute(w *Workspace, b *vectorBatch, state int, moments *stats.
 		if b.complete[t] == 1 || weight == 0 {
 			continue
 		}
-		b.weights[t] = e.base.joint.impute(w, &b.residuals, e.factor(state), b.residuals.channels, b.residuals.lo, t, weight, scatter)
+		own := &b.residuals
+		b.weights[t] = e.base.joint.impute(w, own, e.factor(state), own.channels, own.lo, t, weight, scatter)
 		x := b.column(b.values, t)[:first]
 		for _, c := range w.gaps.missing {
 			b.row(b.values, first+c)[t] = b.row(b.residuals.values, c)[t] + floats.Dot(e.Slopes[state][c], x)

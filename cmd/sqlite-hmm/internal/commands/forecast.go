@@ -19,9 +19,11 @@ import (
 
 type forecaster struct {
 	application
-	steps  int
-	future string
-	level  float64
+	steps     int
+	future    string
+	level     float64
+	leveled   func() bool // whether there is one
+	quantiles []string    // the keys that it adds to the forecast of a numeric channel
 }
 
 // Forecast returns the command forecast.
@@ -32,8 +34,8 @@ func Forecast() *cobra.Command {
 		Short: "Say what will follow each sequence",
 		Long: `For each step after the end of each sequence, give the likeliest state and its
 probability. Each value column gets its mean and standard deviation, or its
-likeliest symbol and that symbol's probability. The last columns have the median
-of each numeric one, and the ends of its central interval.
+likeliest symbol and that symbol's probability. With --level, the last columns
+have the median of each numeric one, and the ends of its central interval.
 
 A model with inputs needs their future values. Put those in a table that has a
 row for each step, with the same --by and --time columns, and name it with
@@ -43,14 +45,19 @@ row for each step, with the same --by and --time columns, and name it with
 	}, f.query)
 	cmd.Flags().IntVar(&f.steps, "steps", 1, "the `number` of steps ahead")
 	cmd.Flags().StringVar(&f.future, "future", "", "the `table` that holds the inputs or the times of the steps ahead")
-	cmd.Flags().Float64Var(&f.level, "level", hmm.DefaultLevel, "the `share` that each interval encloses")
+	cmd.Flags().Float64Var(&f.level, "level", 0, "add intervals that enclose this `share`, such as 0.95")
+	f.leveled = func() bool { return cmd.Flags().Changed("level") }
 	cmd.MarkFlagsMutuallyExclusive("steps", "future")
 	return cmd
 }
 
 func (f *forecaster) query() (string, error) {
-	if err := hmm.CheckLevel(f.level); err != nil {
-		return "", fmt.Errorf("--%w", err)
+	level := "NULL"
+	if f.leveled() {
+		if err := hmm.CheckLevel(f.level); err != nil {
+			return "", fmt.Errorf("--%w", err)
+		}
+		level, f.quantiles = fmt.Sprint(f.level), []string{"low", "median", "high"}
 	}
 	steps, times, err := f.ahead()
 	if err != nil {
@@ -65,7 +72,7 @@ func (f *forecaster) query() (string, error) {
 		strings.Join(keys, ", ")) +
 		fmt.Sprintf("SELECT iif(%s = '[]', '[]', hmm_forecast(%s, %s, %[1]s, NULL, %[8]v)), %[4]s, %s FROM %s "+
 			"GROUP BY %[5]s ORDER BY min(%[7]s)",
-			steps, f.ModelName(), f.Steps(), times, f.Groups(), f.From(), f.Rowid, f.level))
+			steps, f.ModelName(), f.Steps(), times, f.Groups(), f.From(), f.Rowid, level))
 	if err != nil {
 		return "", err
 	}
@@ -142,8 +149,8 @@ func (f *forecaster) header(timed bool) []string {
 		}
 	}
 	for i, name := range f.foreseen() {
-		for j := 0; j < len(quantiles) && f.Model.Numeric(i); j++ {
-			add(name + "_" + quantiles[j])
+		for j := 0; j < len(f.quantiles) && f.Model.Numeric(i); j++ {
+			add(name + "_" + f.quantiles[j])
 		}
 	}
 	return names
@@ -156,9 +163,6 @@ func (f *forecaster) foreseen() []string {
 	}
 	return f.Values
 }
-
-// quantiles are the keys that a level adds to the forecast of a numeric channel.
-var quantiles = []string{"low", "median", "high"}
 
 // likeliest returns the name with the highest probability, and that.
 func likeliest(probs gjson.Result) []any {
@@ -180,8 +184,8 @@ func (f *forecaster) appendStep(cells []any, step gjson.Result) []any {
 	var intervals []any
 	for i := range f.foreseen() {
 		obs := channels[min(i, len(channels)-1)] // after the end there is one null for all
-		for j := 0; j < len(quantiles) && f.Model.Numeric(i); j++ {
-			intervals = append(intervals, obs.Get(quantiles[j]).Value())
+		for j := 0; j < len(f.quantiles) && f.Model.Numeric(i); j++ {
+			intervals = append(intervals, obs.Get(f.quantiles[j]).Value())
 		}
 		if !f.Model.Numeric(i) {
 			cells = append(cells, likeliest(obs)...)

@@ -239,7 +239,8 @@ func (d description) estimates() error {
 	}
 	table := &output.Grid{}
 	table.Begin(header)
-	const query = `SELECT substr(path, 3), value, std_error, low, high FROM hmm_estimates(?) e
+	const query = `SELECT substr(path, 3) || ifnull(' (' || channel || ' on ' || lagged || ')', ''),
+		value, std_error, low, high FROM hmm_estimates(?) e
 		WHERE std_error IS NOT NULL
 		OR value <> 0 AND EXISTS (SELECT 1 FROM json_each(?) k WHERE e.path || '.' GLOB '$.' || k.value || '[.[]*')`
 	err := d.db.Each(query, []any{d.JSON, output.JSON(others)}, func(row []any) error {
