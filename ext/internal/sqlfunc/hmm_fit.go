@@ -30,10 +30,15 @@ func (f *fit) Final(frame bridge.Frame) (sqlite.Value, error) {
 
 // named makes an error about one sequence call it as the user does.
 func (f *fit) named(err error) error {
-	if failure, ok := errors.AsType[*hmm.SequenceError](err); ok {
-		return f.inSequence(failure.Sequence, explainImpossible(failure.Err))
+	failure, ok := errors.AsType[*hmm.SequenceError](err)
+	if !ok {
+		return err
 	}
-	return err
+	cause := explainImpossible(failure.Err)
+	if at, ok := errors.AsType[*hmm.ImpossibleError](cause); ok && at.Position == 0 && f.options.Stationary {
+		cause = fmt.Errorf("%w; a stationary start also rules out each state that is left for good", cause)
+	}
+	return f.inSequence(failure.Sequence, cause)
 }
 
 func explainImpossible(err error) error {
