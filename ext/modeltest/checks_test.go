@@ -188,7 +188,7 @@ func convergedFitCannotBeImproved(s *scenario) {
 	if f.model["backoff"] == true {
 		return // the symbols that it has dropped would count as unknown in a refit
 	}
-	if f.warns("unused_state") {
+	if f.warns("unused_state") || slices.Contains(f.ObservedShare, 0) {
 		return // such a state can come back from 1e-20 by gains far below tol
 	}
 	if _, given := s.options["smoothing"]; !given { // the start has then been drawn away from the optimum
