@@ -17,7 +17,8 @@ import (
 // every step. Rather than take the whole E-step in extended range, a fit first tries it with no
 // transition below [wide.LeastMixing]. Those counts say how much weight went through the raised
 // transitions. If it is below the rounding of a float64, they are the true model's counts too.
-// A whole sequence answers for itself, and is counted by the true model if it fails. Those that are cut answer together.
+// A whole sequence answers for itself, and is counted by the true model if it fails. Those that are cut answer
+// together.
 const (
 	negligibleCount = 1e-16
 	// Beside so few visits even a negligible count could move a state's parameters.

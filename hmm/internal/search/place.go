@@ -73,7 +73,7 @@ func (f *Searcher) placed(meter *work.Meter, p model.Params) model.Params {
 	return f.placings(meter, p, 1)[0]
 }
 
-// placings is [Searcher.placed] for the best few ways.
+// placings is [Searcher.placed] for the best few ways and, if it may give several, for the places as they are.
 func (f *Searcher) placings(meter *work.Meter, p model.Params, most int) []model.Params {
 	l := f.layout
 	if l.States() != p.Start.States() {
@@ -82,6 +82,11 @@ func (f *Searcher) placings(meter *work.Meter, p model.Params, most int) []model
 	orders := [][]int{vec.Identity(l.States())}
 	if !f.Labeled && !f.Observed && (f.Moves != nil || f.StartFirst) {
 		orders = f.traffic(meter, p).bestOrders(meter, l, p.Ends, most)
+	}
+	// Long gaps skip states, so the commonest moves may mislead where the order that was found across gaps does not.
+	if found := vec.Identity(l.States()); most > 1 &&
+		!slices.ContainsFunc(orders, func(order []int) bool { return slices.Equal(order, found) }) {
+		orders = append(orders, found)
 	}
 	return vec.Map(orders, func(order []int) model.Params {
 		q := p.Reordered(meter, order)
