@@ -76,6 +76,12 @@ func updateIgnoresUnits(s *scenario) {
 	}
 }
 
+// showsStays reports whether a state's stays have a shape in the data, as those of one step or beyond all rows do not.
+func (s *scenario) showsStays(f fit, state string) bool {
+	mean := number(f.model, "duration."+state+".mean")
+	return mean > 1+unitRounding && mean < float64(slices.Max(s.lengths))
+}
+
 func iterationsIgnoreUnits(s *scenario) {
 	s.inBothUnits(object{"tol": 0, "max_iter": 4}, func(c change, plain, changed fit) {
 		got := changed.LogLikelihood + c.logJacobian
@@ -85,8 +91,8 @@ func iterationsIgnoreUnits(s *scenario) {
 		restored := s.restored(c, changed)
 		for _, want := range s.estimates(plain.model) {
 			got, ok := restored[want.Path]
-			if want.is("duration_size") && near(number(plain.model, "duration."+want.State+".mean"), 1, unitRounding) {
-				continue // stays of one step have no spread to size
+			if want.is("duration_mean", "duration_size") && !s.showsStays(plain, want.State) {
+				continue
 			}
 			if want.is("df", "size", "duration_size") { // the likelihood is flat as these go to infinity
 				got.Value, want.Value = 1/got.Value, 1/want.Value

@@ -68,7 +68,14 @@ def pandas_csv(rng: Random) -> Case:
     } | rng.choice(dialects)
     encoding = rng.choice(["utf-8", "utf-8-sig", "utf-16"])
     index = {"column1": columns["n"]} if options["index"] else {}
-    return Case("csv", table.to_csv(**options).encode(encoding), f"{options} {encoding}", index | columns)
+    flags = ["--decimal", ","] if "decimal" in options and any(map(reads_as_thousands, columns.values())) else []
+    return Case("csv", table.to_csv(**options).encode(encoding), f"{options} {encoding}", index | columns, flags)
+
+
+def reads_as_thousands(column: list[Any]) -> bool:
+    """Whether each of some reals has three decimals, so that its comma could as well separate thousands."""
+    reals = [x for x in column if isinstance(x, float)]
+    return bool(reals) and all(len(repr(x).partition(".")[2]) == 3 for x in reals)
 
 
 def pandas_json(rng: Random) -> Case:
