@@ -122,7 +122,8 @@ func (r *reader) where(q *question) (where condition, err error) {
 				either = either.or(column+" = CAST(? AS NUMERIC)", v)
 			case !r.mayBeRespelled(l, v):
 			case strings.EqualFold(r.byColumn(l.place).collation, sqlite.Binary):
-				either = either.or(column+" = ? COLLATE NOCASE", v).or(column+" = ? COLLATE RTRIM", v)
+				// Without the plus, SQLite makes an IN of these for an index, and forgets their collations.
+				either = either.or("+"+column+" = ? COLLATE NOCASE", v).or("+"+column+" = ? COLLATE RTRIM", v)
 			default: // either of those would take only some rows of a sequence
 				either = either.or("rtrim("+column+") = rtrim(?) COLLATE NOCASE AND typeof("+column+") = 'text'", v)
 			}

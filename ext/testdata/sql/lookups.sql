@@ -190,3 +190,12 @@ CREATE VIRTUAL TABLE du USING hmm(unpacked, model='m0', by=g, time=t, value=v);
 INSERT INTO counts SELECT state FROM du WHERE g IN (5, 6);
 SELECT changes();
 --> 2000
+
+-- An index that ANALYZE has shown to be of little use loses no other spelling of a key.
+CREATE TABLE few AS SELECT iif(key % 2, 'pump-b', 'pump-B') AS g, key AS t, key % 3 / 2 AS v, key AS other
+FROM json_each(hmm_split(hex(zeroblob(60)), ''));
+CREATE INDEX few_in_order ON few (g, t);
+ANALYZE few;
+CREATE VIRTUAL TABLE df USING hmm(few, model='m0', by=g, time=t, value=v);
+SELECT (SELECT count(state) FROM df WHERE g = 'PUMP-b' COLLATE NOCASE), (SELECT count(state) FROM df WHERE g = 'pump-b ' COLLATE RTRIM);
+--> 120|60
