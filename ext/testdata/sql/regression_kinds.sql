@@ -38,13 +38,12 @@ SELECT hmm_fit(1, t, answer, t < 10 OR t >= 60, '{"states": 1, "regress_on": "x"
 --> separated
 
 -- A list reaches symbols and lognormal values only if nothing else can regress. An object chooses.
-CREATE VIEW reached AS SELECT o.key, (SELECT group_concat(DISTINCT channel) FROM hmm_estimates(m) WHERE parameter = 'coef')
+SELECT o.key, (SELECT group_concat(DISTINCT channel) FROM hmm_estimates(m) WHERE parameter = 'coef')
 FROM (SELECT o.key, hmm_fit(1, t, answer, size, x, sign, json_set(o.value, '$.states', 1, '$.channels', json('["a", "s", "x"]'))) AS m
   FROM cells, json_each('[
   {"family": ["categorical", "lognormal", "gaussian"], "regress_on": ["sign"]},
   {"family": ["categorical", "lognormal", "lognormal"], "regress_on": ["sign"]},
   {"family": ["categorical", "lognormal", "gaussian"], "regress_on": {"a": ["sign"], "s": [], "x": "sign"}}]') o GROUP BY o.key) o;
-SELECT * FROM reached;
 --> 0|x
 --> 1|a,s,x
 --> 2|a,x
