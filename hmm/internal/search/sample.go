@@ -31,8 +31,8 @@ func (f *Searcher) sampleSize(template *model.Model) int {
 	if !slices.ContainsFunc(template.Given.Shapes(), func(s emit.Shape) bool { return s.Symbols == 0 || s.On == nil }) {
 		size *= choicesPerValue
 	}
-	if size = max(size, f.leastSampleOfLayout()); f.isClustered(template) {
-		size = max(size, clusterEffort*leastSample)
+	if size = max(size, f.leastSampleOfLayout()); f.isClustered(template) && isDealt(template) {
+		size = max(size, clusterEffort*leastSample) // the optima are so many that a small sample ranks them wrongly
 	}
 	if f.Labeled || f.Init != nil || f.Tol == 0 || 2*size > f.Steps || template.States == 1 {
 		return f.Steps
