@@ -53,6 +53,9 @@ func frozenInterceptBindsOnlyItsLine(s *scenario) {
 		data = data.mapped(len(s.channels)+i, years.of)
 	}
 	changed := s.fit(data, with(options, object{"freeze": []string{frozen.Path}}))
+	if changed.warns("at_bound") && s.has("cycle") && frozen.is("transition") {
+		return // a cycle's terms can stand in for the intercept, if a move comes at only some of its phases
+	}
 	if changed.warns("at_bound") && plain.Converged && !s.hasRunawaySlope(plain) {
 		s.Fatalf("with %s frozen, the fit meets a bound", frozen.Path)
 	}

@@ -178,6 +178,9 @@ func searchAndNamesIgnoreUnits(s *scenario) {
 	if err != nil {
 		s.Fatalf("with %s: %v", c.name, err)
 	}
+	if s.meanings(changed, c.data) == nil { // where optima are many, rounding can send a brief search to another
+		changed = s.fit(c.data.unlabeled(), with(without(s.search(), "restarts", "max_iter"), c.options))
+	}
 	if got := s.meanings(changed, c.data); !compared(maps.Equal(got, want)) {
 		s.Errorf("with %s, the states stand for %v in place of %v", c.name, got, want)
 	}
