@@ -198,6 +198,10 @@ func convergedFitCannotBeImproved(s *scenario) {
 	if s.frozen() != nil && difference("", f.model["center"], child(s.options["init"], "center"), exactly) != "" {
 		return // a refit would freeze the intercepts at the new center, which is another constraint
 	}
+	neverSeen := func(e estimate) bool { return e.is("transition", "rates") && e.Value > 0 && e.Value < 1e-6 }
+	if s.has("transition_on", "cycle") && slices.ContainsFunc(all, neverSeen) {
+		return // such a move is not smoothed, and on its plateau a slope can drift until it picks out one step
+	}
 	if !s.ample() && s.someStateOnlyComesLast(f.model) {
 		return // it is then made to stay, which is not the optimum
 	}
