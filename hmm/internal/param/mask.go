@@ -159,6 +159,7 @@ func (m *Mask) Restore(next, old List) {
 	if m.Held == nil {
 		return
 	}
+	const roundingShare = 1e-15 // what shares that sum to 1 may seem to leave
 	kept, taken, free := map[Key]float64{}, map[Key]float64{}, map[Key]float64{}
 	old.EachSlot(func(slot Slot) { kept[slot.Key] = *slot.Value })
 	next.EachSlot(func(slot Slot) {
@@ -173,9 +174,9 @@ func (m *Mask) Restore(next, old List) {
 		case m.Held[slot.Key]:
 			slot.Set(kept[slot.Key])
 		case !partly || slot.Range != Share:
-		case free[slot.Group] > 0:
-			slot.Set(*slot.Value / free[slot.Group] * max(0, 1-share))
-		default: // the data say nothing of the rest
+		case free[slot.Group] > 0 && 1-share > roundingShare:
+			slot.Set(*slot.Value / free[slot.Group] * (1 - share))
+		default: // the data say nothing of the rest, or it has no room
 			slot.Set(kept[slot.Key])
 		}
 	})

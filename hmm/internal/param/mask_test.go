@@ -56,3 +56,12 @@ func TestRestoreSharesWhatAHeldProbabilityLeaves(t *testing.T) {
 		}
 	}
 }
+
+func TestHeldSharesThatSumToOneLeaveNoRoom(t *testing.T) {
+	mask := Mask{Held: map[Key]bool{{Name: Start, State: 0}: true, {Name: Start, State: 1}: true}}
+	next := toy{start: []float64{0.3, 0.3, 0.4}}
+	mask.Restore(next, toy{start: []float64{0.5, 0.5 - 0x1p-53, 0}})
+	if next.start[2] != 0 {
+		t.Errorf("the free share is %v", next.start[2])
+	}
+}
