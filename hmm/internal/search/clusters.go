@@ -40,7 +40,7 @@ func (f *Searcher) screenClusters(template *model.Model, toBeat float64) (leader
 		return f.distinct(starts), nil
 	}
 	// The best few starts climb in turn, until enough have reached the best optimum. Two are, if none has missed it and
-	// optima are few.
+	// optima are few. Where they are many, none may have missed it, since a poor one can be the easiest to reach.
 	const enoughHits = 3
 	var tops []*em.Run
 	climbs := min(len(starts), f.effort(template, mostClimbs))
@@ -53,8 +53,11 @@ func (f *Searcher) screenClusters(template *model.Model, toBeat float64) (leader
 		tops = append(tops, top)
 		leaders = f.distinct(slices.Clone(tops))
 		hits := vec.Count(tops, func(r *em.Run) bool { return f.alike(r, leaders[0]) })
-		agreed := hits == len(tops) && hits >= min(climbs, 2) && !isDealt(template)
-		if agreed || hits >= enoughHits || leaders[0].LogLikelihood < toBeat {
+		agreed := hits == len(tops) && hits >= enoughHits
+		if !isDealt(template) {
+			agreed = hits == len(tops) && hits >= min(climbs, 2) || hits >= enoughHits
+		}
+		if agreed || leaders[0].LogLikelihood < toBeat {
 			return leaders, nil
 		}
 	}
