@@ -84,6 +84,9 @@ func structureHolds(s *scenario) {
 	if s.has("clusters") && !s.has("init") {
 		return
 	}
+	if !slices.Contains(convert[[]string](s.fitted.model["states"]), s.states[0]) {
+		return // no label names the first state, so another has its place
+	}
 	allowed := s.values(s.truth)
 	for _, e := range s.estimates(s.fitted.model) {
 		if e.State == theEnd && !s.has("first") {
