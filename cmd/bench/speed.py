@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md. Arguments choose sections; a wrong answer ends the run."""
+"""Prints the tables behind docs/performance.md. Arguments choose sections; a wrong answer ends the run."""
 
 import sqlite3
 import sys
