@@ -129,3 +129,11 @@ func TestPiecesThatAreWrongAlikeAreNotTrusted(t *testing.T) {
 		near(t, "the report's log-likelihood", must(report, err).LogLikelihood, want, 1e-10)
 	}
 }
+
+func TestOneStartOfManyStatesNeedsNoRoomForRivals(t *testing.T) {
+	o := DefaultOptions(300, Shape{Family: CategoricalFamily, Symbols: 2})
+	o.MaxIter, o.Restarts, o.Threads, o.MemoryLimit = 0, 1, 1, 100<<20
+	if _, _, err := Fit([]Sequence{{{Symbols: []int32{0, 1, 1, 0}}}}, o); err != nil {
+		t.Error(err)
+	}
+}
