@@ -130,9 +130,9 @@ func TestPiecesThatAreWrongAlikeAreNotTrusted(t *testing.T) {
 	}
 }
 
-func TestOneStartOfManyStatesNeedsNoRoomForRivals(t *testing.T) {
+func TestManyStatesNeedNoRoomForARivalOfEach(t *testing.T) {
 	o := DefaultOptions(300, Shape{Family: CategoricalFamily, Symbols: 2})
-	o.MaxIter, o.Restarts, o.Threads, o.MemoryLimit = 0, 1, 1, 100<<20
+	o.MaxIter, o.Restarts, o.Threads, o.MemoryLimit = 0, 2, 1, 100<<20
 	if _, _, err := Fit([]Sequence{{{Symbols: []int32{0, 1, 1, 0}}}}, o); err != nil {
 		t.Error(err)
 	}

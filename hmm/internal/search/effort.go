@@ -45,7 +45,7 @@ func (f *Searcher) Needs(states int) (runs int, bytes float64) {
 		return 0, 0
 	}
 	runs = max(finalists+firstStarts, min(largestBatch, f.Restarts))
-	if f.grows() || f.hasSurplus(states) { // which may try a rival for each state
+	if (f.grows() || f.hasSurplus(states)) && states <= mostRivals { // it may try a rival for each state
 		runs = max(runs, states)
 	}
 	runs += finalists

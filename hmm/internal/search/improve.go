@@ -8,9 +8,15 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
 
+// mostRivals bounds the states for each of which a search holds a whole model, since that memory grows with their cube.
+const mostRivals = 256
+
 // improve mends the commonest fault of an optimum, that one state covers two while two others share one.
 // It splits a state and drops another for as long as that gains. With evident, it tries only evident splits.
 func (f *Searcher) improve(template *model.Model, leaders []*em.Run, evident bool) ([]*em.Run, error) {
+	if template.States > mostRivals {
+		return leaders, nil
+	}
 	noise := float64(f.Count(template.Given)) / float64(template.States) // gains about one for each parameter
 	for range template.States {
 		winner := leaders[0]
