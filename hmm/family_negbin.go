@@ -2,11 +2,13 @@ package hmm
 
 import (
 	"math"
+	"sync/atomic"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
@@ -82,6 +84,18 @@ func cumulate(terms []float64) {
 	}
 }
 
+// risingLogs returns Σ log(1 + j / size), with j running below each of the first n counts.
+func risingLogs(size float64, n int) []float64 {
+	rows := vec.Matrix(3, n)
+	rising, ratios := rows[0], rows[1]
+	for j := range ratios {
+		ratios[j] = float64(j) / size
+	}
+	kernel.Log1p(rising, ratios, rows[2])
+	cumulate(rising)
+	return rising
+}
+
 // Curve uses that, with φ = 1 / size and j running below x,
 //
 //	log P(x) = Σ log(1 + jφ) − (x + size) log(1 + φ mean) + xη − log x!
@@ -90,15 +104,14 @@ func (negBin) Curve(params []float64) func(logs []float64, p *emit.Points) {
 	if size >= poissonSize {
 		return poisson{}.Curve(params)
 	}
+	var longest atomic.Pointer[[]float64] // of the tables so far, since one costs more than a short sequence
 	return func(logs []float64, p *emit.Points) {
-		n := risingLength(p.X)
-		tables := p.Tables.Resize(3 * n)
-		rising, ratios := tables[:n], tables[n:2*n]
-		for j := range ratios {
-			ratios[j] = float64(j) / size
+		table := longest.Load()
+		if n := risingLength(p.X); table == nil || len(*table) < n {
+			table = new(risingLogs(size, n))
+			longest.Store(table)
 		}
-		kernel.Log1p(rising, ratios, tables[2*n:])
-		cumulate(rising)
+		rising := *table
 		kernel.Affine(p.Weight, p.Means(), 1/size, 0)
 		kernel.Log1p(logs, p.Weight, p.Spare[1])
 		for t, x := range p.X {

@@ -62,7 +62,7 @@ func (f *Searcher) Needs(states int) (runs int, bytes float64) {
 	inBlocks := 0
 	for _, shape := range f.Like.Shapes() { // their features
 		own := 1 + len(shape.On) + min(shape.Lags, mostLags)
-		columns += shape.Channels * own
+		columns += shape.Channels * (own + min(shape.Lags, 1))
 		inBlocks += shape.Channels * max(1+own, min(shape.Symbols, symbolBuckets))
 	}
 	blocks := min(mostCells, float64(f.Steps)*float64(inBlocks))

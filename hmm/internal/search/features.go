@@ -16,6 +16,8 @@ type features struct {
 	steps   int
 	numbers []number
 	symbols [][]int32
+	// unlagged has the channels with lags as if they had none, since those explain the level of a lasting state away.
+	unlagged []number
 }
 
 // A number is a numeric channel, less what its covariates explain. All are standardised, and NaN is missing.
@@ -40,6 +42,9 @@ func (f *Searcher) features(meter *work.Meter) *features {
 			var n number
 			for _, input := range shape.On {
 				n.covariates = append(n.covariates, residuals(column(f.Emissions.Channels+input, 0), n.covariates))
+			}
+			if shape.Lags > 0 {
+				x.unlagged = append(x.unlagged, number{values: residuals(column(c, 0), n.covariates)})
 			}
 			for lag := range min(shape.Lags, mostLags) {
 				n.covariates = append(n.covariates, residuals(column(c, lag+1), n.covariates))

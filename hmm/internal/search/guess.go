@@ -15,6 +15,9 @@ import (
 // but vowels and consonants in single steps.
 func (x *features) guess(meter *work.Meter, states, start int, rng *stats.Random) []int32 {
 	const longestBlock, sampledBlocks = 4096, 500
+	if x.unlagged != nil && rng.IntN(2) == 0 {
+		x = &features{steps: x.steps, numbers: x.unlagged}
+	}
 	size := 1
 	if start%2 == 1 {
 		size = int(2 * math.Pow(max(4, min(float64(x.steps)/float64(4*states), longestBlock))/2, rng.Open()))
