@@ -158,3 +158,62 @@ func TestAStartThatComesBackFromNothingHasNotConverged(t *testing.T) {
 		t.Errorf("converged is %v, with the start %v", report.Converged, start)
 	}
 }
+
+// behindTheTruth returns how much less likely a search makes some data than EM from the truth does.
+func behindTheTruth(truth Params, data []Sequence, o Options) float64 {
+	known := DefaultOptions(0)
+	known.Init = must(New(truth))
+	_, want := mustFit(data, known)
+	_, got := mustFit(data, o)
+	return want.LogLikelihood - got.LogLikelihood
+}
+
+// The moves are a ring with one shortcut, so several orders of the states lose little.
+func TestStatesLeaveWrongPlaces(t *testing.T) {
+	const channels = 14
+	p := Params{Start: vec.Uniform(4), Transition: [][]float64{
+		{0.99, 0.01, 0, 0}, {0, 0.97, 0.03, 0}, {0, 0, 0.995, 0.005}, {0.02, 0.01, 0, 0.97}}}
+	p.Emissions = []Emission{Normals(vec.Map([]float64{4, 5.5, 1.3, 2.7}, func(level float64) Normal {
+		return Normal{Mean: append(make([]float64, channels-1), level), Variance: vec.Filled(channels, 1)}
+	})...)}
+	o := DefaultOptions(4, p.Emissions[0].Shape())
+	o.Moves = func(from, to int) bool { return p.Transition[from][to] > 0 }
+	for seed := range seedsToTry() {
+		data := vec.Generate(30, func(i int) Sequence { return rowsOf(p, 300, 100*seed+uint64(i)) })
+		if behind := behindTheTruth(p, data, o); behind > 5 {
+			t.Errorf("seed %d: the search is %.0f behind", seed, behind)
+		}
+	}
+}
+
+func TestLagsHideNoLevels(t *testing.T) {
+	p := sticky(2, 1, Extended{Base: normals([]float64{0, 7}, []float64{1, 1}), AR: [][]float64{{0.2}, {0.2}}})
+	for _, seed := range []uint64{9, 21} {
+		o := DefaultOptions(1, p.Emissions[0].Shape())
+		o.Clusters = []int{1, 1}
+		data := vec.Generate(40, func(i int) Sequence { return rowsOf(p, 4, 100*seed+uint64(i)) })
+		if behind := behindTheTruth(p, data, o); behind > 5 {
+			t.Errorf("seed %d: the search is %.0f behind", seed, behind)
+		}
+	}
+}
+
+// Its values are ordinary in each channel, and odd only together.
+func TestOneShortStayIsFound(t *testing.T) {
+	together := func(level, correlation float64) Normal {
+		return Normal{Mean: []float64{level, 0}, Covariance: [][]float64{{1, correlation}, {correlation, 1}}}
+	}
+	common, rare := []Normal{together(0, 0.9), together(6, 0.9), together(12, 0.9)}, together(0, -0.9)
+	o := DefaultOptions(4, Normals(rare).Shape())
+	o.Covariance = Full
+	for seed := uint64(2); seed < 2+seedsToTry(); seed++ {
+		seq := rowsOf(sticky(3, 0.99, Normals(common...)), 30_000, seed)
+		stay := rowsOf(sticky(2, 0.5, Normals(rare, rare)), 20, seed)
+		for c := range seq {
+			copy(seq[c].Values[5000:], stay[c].Values)
+		}
+		if behind := behindTheTruth(sticky(4, 0.98, Normals(append(common, rare)...)), []Sequence{seq}, o); behind > 5 {
+			t.Errorf("seed %d: the search is %.0f behind", seed, behind)
+		}
+	}
+}

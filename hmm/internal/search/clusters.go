@@ -64,7 +64,7 @@ func (f *Searcher) screenClusters(template *model.Model, toBeat float64) (leader
 	if f.Observed {
 		return leaders, nil
 	}
-	return f.shake(template, leaders)
+	return f.shake(template, leaders, f.starter(template))
 }
 
 // dealtStarts returns the best optima of some random deals, best first.
@@ -101,9 +101,10 @@ func (f *Searcher) climb(template *model.Model, r *em.Run, number uint64) (*em.R
 	moves := []func() ([]*em.Run, error){
 		func() ([]*em.Run, error) { return f.traded(r, rng) },
 		func() ([]*em.Run, error) { return f.regrouped(template, r, rng) },
+		func() ([]*em.Run, error) { return f.rearranged(r) },
 	}
 	if f.Observed {
-		moves = moves[1:]
+		moves = moves[1:2]
 	}
 	for round, next := 0, 0; next < len(moves) && round < mostRounds; round++ {
 		rivals, err := moves[next]()

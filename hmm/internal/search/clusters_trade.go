@@ -44,12 +44,7 @@ func (f *Searcher) traded(r *em.Run, rng *stats.Random) (rivals []*em.Run, err e
 func (f *Searcher) enlarged(p model.Params, rng *stats.Random) (runs []*em.Run, err error) {
 	const mostCopies, entry = 8, 0.01
 	n := len(p.Clusters)
-	growing := func(cluster int) *Searcher {
-		own := *f
-		own.Moves, own.StartFirst = nil, false
-		own.layout = own.LayoutOf(f.meter(), append(slices.Clip(p.Clusters), cluster))
-		return &own
-	}
+	growing := func(cluster int) *Searcher { return f.withAnyMoves(append(slices.Clip(p.Clusters), cluster)) }
 	splits, err := f.splits(p, nil, false)
 	for i := 0; i < min(len(splits), finalists) && err == nil; i++ {
 		var r *em.Run

@@ -11,12 +11,21 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
+// Among many channels the noise of the others can drown one that tells the states apart, so one start in so many
+// looks at the clearest alone.
+const startsPerClearest = 6
+
 // guess varies its method with the start, because no one method suits all data: regimes show in long blocks,
 // but vowels and consonants in single steps.
 func (x *features) guess(meter *work.Meter, states, start int, rng *stats.Random) []int32 {
 	const longestBlock, sampledBlocks = 4096, 500
 	if x.unlagged != nil && rng.IntN(2) == 0 {
 		x = &features{steps: x.steps, numbers: x.unlagged}
+	}
+	if len(x.numbers) > 2 && start%startsPerClearest == 2 {
+		if values, _, _ := clearestChannel(meter, x.numbers); values != nil {
+			x = &features{steps: x.steps, numbers: []number{{values: values}}}
+		}
 	}
 	size := 1
 	if start%2 == 1 {

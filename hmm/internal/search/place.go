@@ -80,7 +80,7 @@ func (f *Searcher) placings(meter *work.Meter, p model.Params, most int) []model
 		return []model.Params{p}
 	}
 	orders := [][]int{vec.Identity(l.States())}
-	if !f.Labeled && !f.Observed && (f.Moves != nil || f.StartFirst) {
+	if !f.Labeled && !f.Observed && f.hasOrder() {
 		orders = f.traffic(meter, p).bestOrders(meter, l, p.Ends, most)
 	}
 	// Long gaps skip states, so the commonest moves may mislead where the order that was found across gaps does not.

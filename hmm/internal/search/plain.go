@@ -5,8 +5,10 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/initial"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/transit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
@@ -47,6 +49,7 @@ func (f *Searcher) viaPlain(template *model.Model, toBeat float64) ([]*em.Run, e
 		return nil, err
 	}
 	f.latestPlain, f.UnlabeledWeight = leaders[0], plain.UnlabeledWeight
+	rugged := len(leaders) > 1 && states > 1 && f.grows() && f.Clusters == nil && !f.Observed
 	if f.Like.Transitions.Traits().Jumps && f.grows() && f.Clusters == nil && states > 1 {
 		twins, err := plain.twins(leaders[0])
 		if leaders = append(leaders, twins...); err != nil {
@@ -64,7 +67,31 @@ func (f *Searcher) viaPlain(template *model.Model, toBeat float64) ([]*em.Run, e
 			return nil, err
 		}
 	}
+	if rugged && runs[0].LogLikelihood >= toBeat { // what a plain model cannot see may then decide among the optima
+		if runs, err = f.shakeViaPlain(template, plain, runs); err != nil {
+			return nil, err
+		}
+	}
 	return runs, f.resume(runs[:1], f.MaxIter, f.Tol, toBeat)
+}
+
+// shakeViaPlain is [Searcher.shake], with each starting point made as a plain model.
+func (f *Searcher) shakeViaPlain(template *model.Model, plain *Searcher, leaders []*em.Run) ([]*em.Run, error) {
+	plainTemplate, err := plain.Template(f.latestPlain.Params.Start.States())
+	if err != nil {
+		return nil, err
+	}
+	gaps := f.gapScales()
+	return f.shake(template, leaders,
+		func(w *infer.Workspace, labels []int32, uniformWeight float64, rng *stats.Random) (*em.Run, error) {
+			r, err := plain.startFrom(w, plainTemplate, labels, uniformWeight, rng)
+			if err != nil {
+				return nil, err
+			}
+			own := *f
+			own.within = w
+			return own.fromPlain(r.Params, gaps[rng.IntN(len(gaps))])[0], nil
+		})
 }
 
 // twins serves states that differ only in how long they last, which a plain model can hardly tell apart. If the

@@ -42,8 +42,10 @@ func (x *features) proposals(meter *work.Meter, evident bool, rng *stats.Random)
 		}
 	}
 	// Two levels that lie apart in one channel, however rare one is.
-	if values, threshold, gain := x.clearestChannel(meter); values != nil && (!evident || gain > evidentGain) {
-		add(blocks{size: 1, steps: x.steps}, values, threshold, vanishingWeight)
+	for _, numbers := range [][]number{x.numbers, x.unlagged} {
+		if values, threshold, gain := clearestChannel(meter, numbers); values != nil && (!evident || gain > evidentGain) {
+			add(blocks{size: 1, steps: x.steps}, values, threshold, vanishingWeight)
+		}
 	}
 	size := 1
 	if evident { // shorter blocks would have shown in the sample
@@ -84,13 +86,13 @@ func muchTheSame(a, b []int32) bool {
 	return min(agree, differ) <= share*min(pairs[0][0]+pairs[0][1], pairs[1][0]+pairs[1][1])
 }
 
-func (x *features) clearestChannel(meter *work.Meter) (values []float64, threshold, gain float64) {
+func clearestChannel(meter *work.Meter, numbers []number) (values []float64, threshold, gain float64) {
 	gain = vec.NegInf
-	for _, n := range x.numbers {
+	for _, n := range numbers {
 		if at, own := bestThreshold(n.values); own > gain {
 			values, threshold, gain = n.values, at, own
 		}
-		meter.AddNumbers(4 * x.steps)
+		meter.AddNumbers(4 * len(n.values))
 	}
 	return values, threshold, gain
 }

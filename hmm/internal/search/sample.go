@@ -51,7 +51,7 @@ func (f *Searcher) leastSampleOfLayout() int {
 // window returns the length of a sample's windows. One from the middle of a sequence would begin in any state, and
 // those that are joined would make any move.
 func (f *Searcher) window() int {
-	if f.Moves != nil || f.StartFirst {
+	if f.hasOrder() {
 		return math.MaxInt
 	}
 	return sampleWindow

@@ -158,10 +158,13 @@ func (f *Searcher) screen(template *model.Model, toBeat float64) (leaders []*em.
 	if !grows || leaders[0].LogLikelihood < toBeat {
 		return leaders, nil
 	}
-	if leaders, err = f.improve(template, leaders, false); err != nil || !rugged {
+	if leaders, err = f.rearrange(leaders); err == nil {
+		leaders, err = f.improve(template, leaders, false)
+	}
+	if err != nil || !rugged {
 		return leaders, err
 	}
-	return f.shake(template, leaders)
+	return f.shake(template, leaders, f.starter(template))
 }
 
 // isRugged reports whether a third of the runs miss the best optimum, while another is near it.

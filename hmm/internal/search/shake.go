@@ -22,12 +22,25 @@ var shakes = []struct {
 	{0.3, true}, {0.3, true}, {0.03, true}, {0.03, true}, {vanishingWeight, true}, {vanishingWeight, true},
 }
 
+// A starter is [Searcher.startFrom] for some template.
+type starter func(w *infer.Workspace, labels []int32, uniformWeight float64, rng *stats.Random) (*em.Run, error)
+
+func (f *Searcher) starter(template *model.Model) starter {
+	return func(w *infer.Workspace, labels []int32, uniformWeight float64, rng *stats.Random) (*em.Run, error) {
+		return f.startFrom(w, template, labels, uniformWeight, rng)
+	}
+}
+
 // shake serves a rugged likelihood, in which a better optimum often lies close to the winner. It starts again from the
 // winner's own states, for as long as that gains.
-func (f *Searcher) shake(template *model.Model, leaders []*em.Run) ([]*em.Run, error) {
+func (f *Searcher) shake(template *model.Model, leaders []*em.Run, start starter) ([]*em.Run, error) {
 	// So many rounds in a row may gain nothing, or fewer where few parameters allow few optima.
 	const patience, parametersPerRound = 12, 4
 	rounds, mostIdle := f.effort(template, mostRounds), min(patience, f.Count(template.Given)/parametersPerRound)
+	if f.searchesAmongPlain(template) { // an update costs several plain ones, and those have been shaken already
+		const cost = 6
+		rounds, mostIdle = rounds/cost, min(mostIdle, patience/cost)
+	}
 	for round, idle := 0, 0; round < rounds && idle < mostIdle; round++ {
 		winner := leaders[0]
 		owned, err := f.stepsOfStates(winner.Params, stats.NewRandom(f.Seed, uint64(round)))
@@ -36,11 +49,11 @@ func (f *Searcher) shake(template *model.Model, leaders []*em.Run) ([]*em.Run, e
 		}
 		runs := make([]*em.Run, len(shakes))
 		err = f.each(len(runs), func(w *infer.Workspace, i int) (err error) {
-			rng, owned := stats.NewRandom(f.Seed, uint64(round*len(runs)+i)), owned
+			rng, owned := stats.NewRandom(f.Seed, uint64(round*len(runs)+i)), owned[:len(owned)-len(f.Like.Ends)]
 			if shakes[i].moves {
 				owned = withStateMoved(owned, rng)
 			}
-			runs[i], err = f.startFrom(w, template, f.labels(owned), shakes[i].uniformWeight, rng)
+			runs[i], err = start(w, f.labels(owned), shakes[i].uniformWeight, rng)
 			return err
 		})
 		if err == nil {

@@ -55,9 +55,17 @@ func (f *Searcher) splits(p model.Params, known []split, evident bool) ([]split,
 // split takes the data for the steps of one state.
 func (f *Searcher) split(p model.Params, state int, evident bool) (s split, err error) {
 	rng := stats.NewRandom(f.Seed, uint64(state))
-	proposals := f.features(f.meter()).proposals(f.meter(), evident, rng)
-	if len(proposals) == 0 {
-		return s, nil
+	whole, err := f.withStates(p, []int{state}, nil)
+	if err == nil {
+		err = f.resume([]*em.Run{whole}, 1, 0, vec.NegInf)
+	}
+	if err != nil {
+		return s, err
+	}
+	rare, err := f.worstStretch(whole.Params)
+	proposals := append(f.features(f.meter()).proposals(f.meter(), evident, rng), rare...)
+	if err != nil || len(proposals) == 0 {
+		return s, err
 	}
 	template, err := f.Template(2)
 	runs := make([]*em.Run, len(proposals))
@@ -66,13 +74,6 @@ func (f *Searcher) split(p model.Params, state int, evident bool) (s split, err 
 	}
 	if err == nil {
 		err = f.race(runs, trial, vec.NegInf)
-	}
-	if err != nil {
-		return s, err
-	}
-	whole, err := f.withStates(p, []int{state}, nil)
-	if err == nil {
-		err = f.resume([]*em.Run{whole}, 1, 0, vec.NegInf)
 	}
 	if err != nil || runs[0].LogLikelihood == vec.NegInf {
 		return s, err

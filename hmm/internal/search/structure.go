@@ -23,7 +23,10 @@ type Structure struct {
 }
 
 // HasZeros reports whether some start or some move is ruled out.
-func (s Structure) HasZeros() bool { return s.Moves != nil || s.StartFirst || s.Clusters != nil }
+func (s Structure) HasZeros() bool { return s.hasOrder() || s.Clusters != nil }
+
+// hasOrder reports whether it matters which place a state has among those of its cluster.
+func (s Structure) hasOrder() bool { return s.Moves != nil || s.StartFirst }
 
 // Size returns how many states a model has in all, if so many are being tried. All clusters share the ends.
 func (s Structure) Size(states, ends int) int {
