@@ -35,7 +35,7 @@ func (f *fit) named(err error) error {
 		return err
 	}
 	cause := explainImpossible(failure.Err)
-	if at, ok := errors.AsType[*hmm.ImpossibleError](cause); ok && at.Position == 0 && f.options.Stationary {
+	if _, ok := errors.AsType[*hmm.ImpossibleError](cause); ok && f.options.Stationary {
 		cause = fmt.Errorf("%w; a stationary start also rules out each state that is left for good", cause)
 	}
 	return f.inSequence(failure.Sequence, cause)
