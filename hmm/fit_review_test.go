@@ -328,7 +328,7 @@ func TestAnInputThatDecidesAMoveIsNotCalledDistant(t *testing.T) {
 			return 10*state + rng.NormFloat64()
 		})
 		o := hmm.DefaultOptions(2, normalShape)
-		o.Inputs, o.TransitionOn = 1, []int{0}
+		o.Inputs, o.TransitionOn, o.Smoothing = 1, []int{0}, 0.001
 		_, report := mustFit(t, oneSeries(values, input), o)
 		problem := problemOf(report, hmm.WarnAtBound)
 		if warned += min(1, len(problem)); strings.Contains(problem, "distant") {
@@ -337,5 +337,18 @@ func TestAnInputThatDecidesAMoveIsNotCalledDistant(t *testing.T) {
 	}
 	if warned == 0 {
 		t.Error("no fit met a bound")
+	}
+}
+
+func TestAStateThatHoldsOnlyMissingStepsIsUnused(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 15))
+	values := generate(300, func(t int) float64 { return []float64{rng.NormFloat64(), math.NaN()}[t%3/2] })
+	o := hmm.DefaultOptions(0)
+	o.Freeze = hmm.FreezeTransition
+	o.Init, _ = hmm.New(hmm.Params{Start: []float64{0.5, 0.5}, Transition: [][]float64{{0.5, 0.5}, {0.5, 0.5}},
+		Emissions: []hmm.Emission{hmm.Normals(
+			hmm.Normal{Mean: []float64{0}, Variance: []float64{1}}, hmm.Normal{Mean: []float64{99}, Variance: []float64{1}})}})
+	if _, report := mustFit(t, oneSeries(values), o); problemOf(report, hmm.WarnUnusedState) == "" {
+		t.Errorf("the warnings are %v", report.Warnings)
 	}
 }

@@ -59,7 +59,7 @@ func TestObjectiveNeverFalls(t *testing.T) {
 		previous := vec.NegInf
 		for iteration := range 20 {
 			counts := countAll(m, sequences)
-			objective := counts.LogLikelihood + m.compiled.LogPrior(new(work.Meter), o.Smoothing)
+			objective := counts.LogLikelihood + m.compiled.LogPrior(new(work.Meter), new(o.forUpdate(0)))
 			if !(objective >= previous-1e-7*math.Abs(objective)-1e-9) {
 				t.Fatalf("update %d lowered the objective from %v to %v", iteration, previous, objective)
 			}

@@ -78,7 +78,9 @@ func TestHazardRatioMayRunToZero(t *testing.T) {
 	rng := stats.NewRandom(1, 0)
 	truth := illness(0, 0, -100) // nobody who is treated recovers
 	data := visits(rng, truth, 200, func() float64 { return float64(rng.IntN(2)) })
-	m, report, err := Fit(data, hazardOptions())
+	o := hazardOptions()
+	o.Smoothing = 0
+	m, report, err := Fit(data, o)
 	if slope := must(m, err).given.TransitionCoef[1][0][0]; !report.Converged || slope > -8 {
 		t.Errorf("the slope is %v, and converged is %v", slope, report.Converged)
 	}

@@ -110,6 +110,7 @@ type Options struct {
 	// Smoothing is a pseudocount for each start, transition, stop and unknown
 	// share. 0 gives the maximum-likelihood estimate. Auto is 0.001, or 0.1 with labels.
 	// With Auto and no labels, the start of a converged fit is then drawn toward the states' shares of the data.
+	// With Auto a fit also holds back steep slopes of odds and rates, as far as the data leave them in doubt.
 	Smoothing float64
 	MaxIter   int
 	// Tol ends a fit when an update gains less in log-likelihood. With 0 there
@@ -164,8 +165,8 @@ func (o *Options) forFit(smoothing float64) (options train.Options, err error) {
 		Plan: search.Plan{Components: o.Components, MaxIter: o.MaxIter, Tol: o.Tol, Restarts: o.Restarts, Seed: o.Seed,
 			Threads: o.Threads, Structure: o.Structure},
 		StdErrors: o.StdErrors, Criterion: o.Criterion, OrderBy: o.OrderBy, Screens: o.screens(),
-		DrawStart:   o.Smoothing == Auto,
-		MemoryLimit: o.MemoryLimit, Interrupt: o.Interrupt, Progress: o.Progress,
+		DefaultSmoothing: o.Smoothing == Auto,
+		MemoryLimit:      o.MemoryLimit, Interrupt: o.Interrupt, Progress: o.Progress,
 	}
 	options.Like, err = o.like().internal()
 	if o.Init != nil {

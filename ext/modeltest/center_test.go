@@ -90,6 +90,9 @@ func canBeSteep(s *scenario) bool {
 // steepStateMayLieFarOut spreads out the input of all states but the rarest, and moves that one's beyond them.
 func steepStateMayLieFarOut(s *scenario) {
 	const spread, far = 1e4, 5e4
+	if s.hasOdds() { // or else the spread of the others would make the slope count as one to be restrained
+		s.options = with(s.options, object{"smoothing": labelledSmoothing})
+	}
 	options, plain := s.labelled()
 	steps := map[string]int{}
 	for _, state := range s.path {

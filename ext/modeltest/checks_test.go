@@ -1,6 +1,7 @@
 package modeltest
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -23,6 +24,7 @@ var checks = []struct {
 	{"options", (*scenario).ample, optionsActOrAreRefused},
 	{"covary", endsInGaussians, gaussianChannelsCovary},
 	{"start", unlabeled, startIsDrawnTowardTheShares},
+	{"restraint", func(s *scenario) bool { return s.ample() && s.hasOdds() }, onlySteepOddsAreRestrained},
 	{"observed", unlabeled, observedSharesAreThoseOfTheDecoding},
 	{"glitch", (*scenario).showsGlitches, glitchIsAMissingValue},
 	{"choice", func(s *scenario) bool { return s.ample() && !s.long() && !s.has("init") }, chosenFormIsTheBest},
@@ -325,6 +327,12 @@ func updateIsOneIteration(s *scenario) {
 		}
 		// Rounding decides the slopes of a state that has about one step, so only the likelihood must agree.
 		d = difference("the gain", s.logLikelihood(updated, s.data)-iterated.LogLikelihood, 0.0, negligibleGain)
+	}
+	if strings.HasPrefix(d, "$.duration") {
+		// Stays of about one step, or of far more than a sequence has, lie on a ridge where rounding stops the ascent.
+		d = cmp.Or(difference("$", without(updated, "fit", "duration"), without(iterated.model, "fit", "duration"),
+			amplifiedRounding), difference("the likelihood", s.logLikelihood(updated, s.data), iterated.LogLikelihood,
+			amplifiedRounding))
 	}
 	if d == "" {
 		return

@@ -2,12 +2,13 @@ package modeltest
 
 import (
 	"encoding/json"
+	"math"
 	"slices"
 	"strings"
 )
 
 func startIsDrawnTowardTheShares(s *scenario) {
-	if _, given := s.options["smoothing"]; given || s.long() {
+	if _, given := s.options["smoothing"]; given || s.long() || s.hasOdds() {
 		return
 	}
 	learned := s.fit(s.data, with(s.options, object{"smoothing": defaultSmoothing}))
@@ -15,12 +16,12 @@ func startIsDrawnTowardTheShares(s *scenario) {
 	if d := difference("$", rest(s.fitted), rest(learned), exactly); d != "" {
 		s.Errorf("drawing the start changes more than that: %s", d)
 	}
-	drawn := s.fitted.Converged && !s.has("stationary", "start_on") &&
+	drawn := s.fitted.Converged && !s.has("stationary") &&
 		!strings.Contains(strings.Join(s.frozen(), ""), "start")
 	n := float64(len(s.evidence().values))
 	for i, state := range s.states {
 		before, after := numberOrZero(learned.model, "start."+state), numberOrZero(s.fitted.model, "start."+state)
-		if s.has("stationary", "start_on") && after != before {
+		if s.has("stationary") && after != before {
 			s.Errorf("a start that is not free moves from %v to %v", before, after)
 		}
 		// The shares of the Viterbi path are near those of the posterior only if the states lie apart and are seen.
@@ -30,6 +31,37 @@ func startIsDrawnTowardTheShares(s *scenario) {
 		if alike && before > 0 && !near(1+share, 1+s.fitted.ObservedShare[i], slack) {
 			s.Errorf("the start of %s goes from %v to %v, with a share of %v", state, before, after, s.fitted.ObservedShare[i])
 		}
+	}
+}
+
+// hasOdds reports whether some odds or rates have slopes, which a default fit restrains.
+func (s *scenario) hasOdds() bool {
+	return slices.ContainsFunc(s.estimates(s.truth), s.isOddsSlope)
+}
+
+func (s *scenario) isOddsSlope(e estimate) bool {
+	return e.isSlope() && (!e.ofEmission() || s.familyOf(e).name == "categorical")
+}
+
+// onlySteepOddsAreRestrained labels every step, so that the likelihood has one maximum.
+func onlySteepOddsAreRestrained(s *scenario) {
+	const mild, absurd = 2, 100 // on inputs that are standard normal
+	s.options = without(s.options, "smoothing")
+	options, restrained := s.labelled()
+	free := s.fit(s.data, with(options, object{"smoothing": labelledSmoothing}))
+	steepest := func(f fit) (slope float64) {
+		for _, e := range s.estimates(f.model) {
+			if s.isOddsSlope(e) {
+				slope = max(slope, math.Abs(e.Value))
+			}
+		}
+		return slope
+	}
+	if slope := steepest(restrained); compared(slope > absurd) {
+		s.Errorf("a default fit has the slope %v", slope)
+	}
+	if steepest(free) < mild && free.Converged {
+		s.keepsSlopes("without the restraint", restrained, free, s.isOddsSlope)
 	}
 }
 

@@ -97,7 +97,11 @@ func iterationsIgnoreUnits(s *scenario) {
 			if want.is("df", "size", "duration_size") { // the likelihood is flat as these go to infinity
 				got.Value, want.Value = 1/got.Value, 1/want.Value
 			}
-			if ok && !near(got.Value, want.Value, unitRounding) {
+			tolerance := unitRounding
+			if want.is("start") && s.has("stationary") { // a ratio of moves, which may all be near 0
+				tolerance *= 10
+			}
+			if ok && !near(got.Value, want.Value, tolerance) {
 				s.Fatalf("with %s, %s comes to %v in place of %v", c.name, want.Path, got.Value, want.Value)
 			}
 		}

@@ -130,7 +130,7 @@ func (s *scenario) roughly(model object, units float64) object {
 	return model
 }
 
-const defaultSmoothing = 0.001 // without labels
+const defaultSmoothing, labelledSmoothing = 0.001, 0.1
 
 func (s *scenario) lacksSymbol(e estimate) bool {
 	c := max(0, slices.Index(s.channels, e.Channel))
@@ -141,7 +141,7 @@ func (s *scenario) lacksSymbol(e estimate) bool {
 func (s *scenario) prior(model object) (sum float64) {
 	smoothing, given := s.options["smoothing"].(float64)
 	if !given {
-		smoothing = map[bool]float64{false: defaultSmoothing, true: 0.1}[s.data.labels != nil]
+		smoothing = map[bool]float64{false: defaultSmoothing, true: labelledSmoothing}[s.data.labels != nil]
 	}
 	for _, e := range s.estimates(model) {
 		smoothed := e.is("stop", "unknown", "probs") || e.is("start") && !s.has("start_on") ||

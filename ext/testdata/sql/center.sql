@@ -58,7 +58,7 @@ CREATE TABLE init AS SELECT json('{"family": "gaussian", "inputs": ["year"], "st
   "transition": {"a": {"a": 0.7, "b": 0.3}, "b": {"a": 0.2, "b": 0.8}},
   "emission": {"a": {"mean": 0, "variance": 4, "coef": {"year": 0}}, "b": {"mean": 3, "variance": 4}}}') AS m;
 CREATE TABLE frozen AS SELECT p.value AS path, hmm_fit(1, t, 5 * high + noise, 2020 + year, json_object('init', json(m),
-  'transition_on', json('["year"]'), 'std_errors', json('true'), 'freeze', json(p.value))) AS m
+  'transition_on', json('["year"]'), 'std_errors', json('true'), 'smoothing', 0.001, 'freeze', json(p.value))) AS m
 FROM d, init, json_each('[[], ["$.emission.a.mean"], ["$.transition.a"]]') AS p GROUP BY p.key;
 SELECT DISTINCT round(value, 1), round(std_error, 1), m ->> '$.fit.converged' FROM frozen, hmm_estimates(m) AS e
 WHERE e.path = '$.transition_coef.a.b.year' AND frozen.path NOT LIKE '%transition%';

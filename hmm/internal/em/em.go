@@ -126,7 +126,7 @@ func (f *Fitter) evaluate(schedule Scheduler, meter *work.Meter, r *Run, m *mode
 	if err != nil {
 		return point{}, err
 	}
-	return point{m, counts, counts.LogLikelihood + m.LogPrior(meter, f.Smoothing)}, nil
+	return point{m, counts, counts.LogLikelihood + m.LogPrior(meter, &f.Options)}, nil
 }
 
 // step returns the point that an M-step reaches from some counts, with a share of any Newton steps.

@@ -64,7 +64,7 @@ func (p Clustered) choice(probs []float64) (solve.Logit, solve.Keys) {
 // Lines implements [param.Regression].
 func (p Clustered) Lines() []param.Line {
 	line, choice, leaders := p.Logit.Lines()[0], solve.Logit.Line(p.choice(p.Prob)), p.leaders()
-	line.Levels = choice.Levels
+	line.Levels, line.EachOddsSlope = choice.Levels, choice.EachOddsSlope
 	for i := range line.Slopes {
 		slot, leader := &line.Slopes[i], leaders[line.Slopes[i].State]
 		slot.Fixed, slot.Group = choice.Slopes[leader*len(p.Inputs)].Fixed, slot.Key

@@ -40,6 +40,11 @@ func (p Params) Lines() (lines []param.Line) {
 		place := func(slot param.Slot) param.Slot { return placed(slot, first) }
 		for _, line := range regression.Lines() {
 			line.Anchors, line.Slopes = vec.Map(line.Anchors, place), vec.Map(line.Slopes, place)
+			if each := line.EachOddsSlope; each != nil {
+				line.EachOddsSlope = func(visit func(param.Key, float64)) {
+					each(func(key param.Key, slope float64) { visit(place(param.Slot{Key: key}).Key, slope) })
+				}
+			}
 			lines = append(lines, line)
 		}
 	}

@@ -127,13 +127,13 @@ func (m *Model) withHeld(meter *work.Meter, next Params, o *param.Options) Param
 	return next
 }
 
-// LogPrior is what smoothing adds to the log-likelihood in the objective that EM raises:
+// LogPrior is what smoothing and any restraint add to the log-likelihood in the objective that EM raises:
 //
-//	objective = log P(O) + pseudocount × Σ log p
+//	objective = log P(O) + smoothing × Σ log p + Σ log prior(slope)
 //
 // where p runs over the nonzero probabilities that the parts smooth.
-func (m *Model) LogPrior(meter *work.Meter, pseudocount float64) (total float64) {
-	if pseudocount == 0 {
+func (m *Model) LogPrior(meter *work.Meter, o *param.Options) (total float64) {
+	if o.Smoothing == 0 {
 		return 0
 	}
 	for _, row := range meter.Rows(slices.Concat([][]float64{m.Given.Start.Smoothed(m.StartProbs)},
@@ -144,7 +144,19 @@ func (m *Model) LogPrior(meter *work.Meter, pseudocount float64) (total float64)
 			}
 		}
 	}
-	return pseudocount * total
+	if total *= o.Smoothing; o.Restraint != nil {
+		m.Given.EachOddsSlope(func(key param.Key, slope float64) { total += o.Restraint.LogPrior(key, slope) })
+	}
+	return total
+}
+
+// EachOddsSlope visits the slopes that a [param.Restraint] acts on.
+func (p Params) EachOddsSlope(visit func(key param.Key, slope float64)) {
+	for _, line := range p.Lines() {
+		if line.EachOddsSlope != nil {
+			line.EachOddsSlope(visit)
+		}
+	}
 }
 
 // WithStationaryStart returns valid parameters with their start in the long run of their transitions.

@@ -23,6 +23,8 @@ type Line struct {
 	On              []int // the inputs that it reads
 	// Levels lists the logs that its anchors stand for. It is nil if the anchors are on a straight scale.
 	Levels func() []Level
+	// EachOddsSlope visits the slopes that a [Restraint] acts on. It is nil unless the levels are odds or rates.
+	EachOddsSlope func(visit func(key Key, slope float64))
 	// Recenter changes the anchors for a center that has moved by so much in each of the model's inputs.
 	// It reports false if they are too large or too small there, and may then have cut them short.
 	Recenter func(by []float64) (sound bool)

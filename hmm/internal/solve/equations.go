@@ -37,6 +37,10 @@ func (e equations) add(l *Line, terms []term, uncentered, miss float64) {
 			gradient += l.leftover(a.covariate)
 		}
 		e.gradient[a.unknown] += a.sign * l.Precision * gradient
+		if l.pulls != nil && a.covariate != constantTerm {
+			e.gradient[a.unknown] += l.pulls[a.covariate].Gradient
+			row[a.unknown] += l.pulls[a.covariate].Curvature
+		}
 		for _, b := range terms {
 			product := uncentered * a.mean * b.mean
 			if a.covariate != constantTerm && b.covariate != constantTerm {

@@ -93,7 +93,7 @@ func (h Hazards) Score(squares []stats.Moments, keys Keys, add param.Score) {
 
 // Line returns the slots of the hazards.
 func (h Hazards) Line(keys Keys) param.Line {
-	line := param.Line{On: keys.On, Levels: h.levels,
+	line := param.Line{On: keys.On, Levels: h.levels, EachOddsSlope: keys.eachSlope(h.levels),
 		Recenter: func(by []float64) bool { return h.recenter(vec.Pick(by, keys.On)) }}
 	for j, coefs := range h.Coef {
 		impossible := h.Rate[j] == 0

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
@@ -23,6 +24,8 @@ type Line struct {
 	Anchored  bool    // whether the intercept is frozen
 	// Unknowns numbers each slope. Lines share the slopes that have the same number.
 	Unknowns []int
+
+	pulls []param.Pull // on each slope, or nil
 }
 
 // Frozen is the unknown of a slope that stays as it is.
@@ -92,6 +95,20 @@ type Limits struct {
 	Trusted func(change *Line) float64
 }
 
+// share returns that of some changes which is to be taken.
+func (limits Limits) share(changes []Line) float64 {
+	size := limits.Size
+	for i := range changes {
+		if !(math.Abs(changes[i].Intercept)+floats.Norm(changes[i].Slopes, 1) < mostChange) {
+			return 0
+		}
+		if limits.Trusted != nil && changes[i].Count[0] >= stats.LeastCount {
+			size = min(size, limits.Trusted(&changes[i]))
+		}
+	}
+	return size
+}
+
 // Step moves some lines toward their least squares. A covariate that is constant, or that others determine, keeps
 // its slope. Neither the center of a covariate nor its scale changes the result.
 func Step(m *work.Meter, lines []*Line, limits Limits) {
@@ -102,22 +119,18 @@ func Step(m *work.Meter, lines []*Line, limits Limits) {
 		}
 	}
 	changes, again := leastSquares(m, lines, shifts), false
+	size := limits.share(changes)
 	for i, l := range lines {
-		if next := l.Intercept + changes[i].Intercept; math.Abs(next) > limits.MostIntercept && math.IsNaN(shifts[i]) {
+		if next := l.Intercept + size*changes[i].Intercept; math.Abs(next) > limits.MostIntercept && math.IsNaN(shifts[i]) {
 			shifts[i], again = math.Copysign(limits.MostIntercept, next)-l.Intercept, true
 		}
 	}
 	if again {
 		changes = leastSquares(m, lines, shifts)
+		size = limits.share(changes)
 	}
-	size := limits.Size
-	for i := range changes {
-		if !(math.Abs(changes[i].Intercept)+floats.Norm(changes[i].Slopes, 1) < mostChange) {
-			return
-		}
-		if limits.Trusted != nil && lines[i].Count[0] >= stats.LeastCount {
-			size = min(size, limits.Trusted(&changes[i]))
-		}
+	if size == 0 {
+		return
 	}
 	for i, l := range lines {
 		l.Intercept += size * changes[i].Intercept
@@ -153,7 +166,7 @@ func leastSquares(m *work.Meter, lines []*Line, shifts []float64) []Line {
 		}
 		terms = terms[:0]
 		for a, unknown := range l.Unknowns {
-			if unknown != Frozen && (uncentered != 0 || !l.isConstant(a)) {
+			if unknown != Frozen && (uncentered != 0 || !l.isConstant(a) || l.pulls != nil && l.pulls[a].Curvature > 0) {
 				terms = append(terms, term{unknown: unknown, covariate: a, sign: 1, mean: l.Mean[a]})
 			}
 		}

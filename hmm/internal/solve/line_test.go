@@ -57,3 +57,12 @@ func TestBacktrackStallsOnlyIfNoStepIsAccepted(t *testing.T) {
 		}
 	}
 }
+
+// The whole step would take the intercept beyond its bound, which holds at one center and so must have no say.
+func TestAShortStepIgnoresTheBoundOfTheWholeOne(t *testing.T) {
+	line := through([]int{0}, []float64{1, 100}, []float64{2, 0})
+	Step(new(work.Meter), []*Line{line}, Limits{Size: 1, MostIntercept: 150, Trusted: func(*Line) float64 { return 0.01 }})
+	if got := []float64{line.Intercept, line.Slopes[0]}; !floats.EqualApprox(got, []float64{2, -1}, 1e-12) {
+		t.Errorf("the line is %v", got)
+	}
+}

@@ -143,6 +143,25 @@ type Keys struct {
 	Coef func(outcome, input int) param.Key
 }
 
+func (keys Keys) eachSlope(levels func() []param.Level) func(visit func(param.Key, float64)) {
+	return func(visit func(param.Key, float64)) {
+		for _, level := range levels() {
+			for k, input := range keys.On {
+				visit(keys.Coef(level.Outcome, input), level.Slopes[k])
+			}
+		}
+	}
+}
+
+// restrain gives the line of an outcome the pull of a prior, if there is one.
+func (l *Line) restrain(r param.Restraint, keys Keys, outcome int) {
+	if r != nil {
+		l.pulls = vec.Generate(len(keys.On), func(k int) param.Pull {
+			return r.Pull(keys.Coef(outcome, keys.On[k]), l.Slopes[k])
+		})
+	}
+}
+
 // Update returns the logit after a Newton step for each outcome.
 func (l Logit) Update(m *work.Meter, squares []stats.Moments, keys Keys, o *param.Options) Logit {
 	next := Logit{make([]float64, len(l.Prob)), m.MapRows(l.Coef, slices.Clone), l.Baseline}
@@ -168,6 +187,10 @@ func (l *Line) stepOnLogs(m *work.Meter, outcome int, keys Keys, o *param.Option
 			l.Unknowns[k] = Frozen
 		}
 	}
+	if l.restrain(o.Restraint, keys, outcome); l.pulls != nil && l.Count[0] < o.Smoothing && l.miss() < 0 {
+		// An outcome that is never seen keeps about the count that smoothing gives to a plain one.
+		l.Moments = &stats.NewMoments(m, 1, len(l.Mean), true)[0]
+	}
 	Step(m, []*Line{l}, Limits{o.StepSize, MostLogOdds, func(change *Line) float64 {
 		return o.StepSize * mostLogitStep / max(mostLogitStep, math.Hypot(change.Typical(), math.Sqrt(change.Variance())))
 	}})
@@ -181,7 +204,7 @@ func (l Logit) Score(squares []stats.Moments, keys Keys, add param.Score) {
 
 // Line returns the logit's slots.
 func (l Logit) Line(keys Keys) param.Line {
-	line := param.Line{On: keys.On, Levels: l.levels,
+	line := param.Line{On: keys.On, Levels: l.levels, EachOddsSlope: keys.eachSlope(l.levels),
 		Recenter: func(by []float64) bool { return l.recenter(vec.Pick(by, keys.On)) }}
 	for j, coefs := range l.Coef {
 		line.Anchors = append(line.Anchors, param.ShareSlot(keys.Prob(j), keys.Prob(0), keys.Role, &l.Prob[j]))

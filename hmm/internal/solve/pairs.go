@@ -97,7 +97,7 @@ func UpdatePaired(m *work.Meter, logits []Paired, o *param.Options) []Logit {
 	steps, count := numberPaired(m, logits, &o.Mask)
 	normal := newEquations(m, count)
 	for _, s := range steps {
-		s.EachPair(func(number, j, k int) { s.addPair(m, normal, number, j, k) })
+		s.EachPair(func(number, j, k int) { s.addPair(m, normal, o.Restraint, number, j, k) })
 	}
 	solution, size := normal.solve(m), o.StepSize
 	if !(floats.Norm(solution, 1) < mostChange) {
@@ -148,7 +148,7 @@ func numberPaired(m *work.Meter, logits []Paired, mask *param.Mask) (steps []pai
 }
 
 // addPair adds to the normal equations, in which the change of outcome k counts against that of j.
-func (s *pairedStep) addPair(m *work.Meter, normal equations, number, j, k int) {
+func (s *pairedStep) addPair(m *work.Meter, normal equations, r param.Restraint, number, j, k int) {
 	line, terms := s.between(s.lines, number, j, k), make([]term, 0, 2*len(s.unknowns[j]))
 	add := func(outcome int, sign float64) {
 		intercept, slopes := s.unknowns[outcome][0], s.unknowns[outcome][1:]
@@ -162,7 +162,9 @@ func (s *pairedStep) addPair(m *work.Meter, normal equations, number, j, k int) 
 		}
 	}
 	add(j, +1)
-	add(k, -1)
+	if add(k, -1); k == s.Baseline {
+		line.restrain(r, s.Keys, j)
+	}
 	normal.add(line, terms, line.Count[0], line.miss())
 	m.AddNumbers(4 * len(terms) * len(terms))
 }

@@ -21,7 +21,7 @@ func (f *fitter) sequences() (count float64) {
 // would teach that every series begins in its first state.
 func (f *fitter) withDrawnStart(m *model.Model, visits []float64) (*model.Model, error) {
 	_, fixed := m.Given.Start.(initial.Fixed)
-	if !f.asked.DrawStart || !fixed || f.hasOwnLabels() || f.Stationary || f.Freezes(param.FreezeStart) ||
+	if !f.asked.DefaultSmoothing || !fixed || f.hasOwnLabels() || f.Stationary || f.Freezes(param.FreezeStart) ||
 		vec.Nonzeros(m.StartProbs) == 1 {
 		return m, nil
 	}

@@ -28,7 +28,9 @@ type Options struct {
 	Words                        []string // with these, a labelled fit models rare words
 	Screens                      []Screen
 
-	DrawStart bool
+	// DefaultSmoothing lets the fit draw its start toward the shares, and restrain steep odds.
+	DefaultSmoothing bool
+
 	StdErrors bool
 	Criterion Criterion
 	OrderBy   Order

@@ -54,7 +54,7 @@ func (f *fitter) prepare(sequences []emit.Sequence, labels [][]int32) (err error
 	if err != nil {
 		return err
 	}
-	if f.Like = m.Given; f.Init != nil {
+	if f.Like, f.Restraint = m.Given, f.restraint(sequences, m); f.Init != nil {
 		f.Init = m
 	}
 	return nil
@@ -113,8 +113,15 @@ type reading func(seq emit.Sequence, t int) (float64, bool)
 
 // typicalValue returns the median of some of the values that count, or NaN if there are none.
 func typicalValue(sequences []emit.Sequence, read reading) float64 {
+	sample := sortedSample(sequences, read)
+	if sample == nil {
+		return math.NaN()
+	}
+	return sample[len(sample)/2]
+}
+
+func sortedSample(sequences []emit.Sequence, read reading) (sample []float64) {
 	const enough = 1000 // from each sequence
-	var sample []float64
 	for _, seq := range sequences {
 		for t, steps := 0, seq.Len(); t < steps; t++ {
 			if x, counts := read(seq, t); counts {
@@ -123,11 +130,8 @@ func typicalValue(sequences []emit.Sequence, read reading) float64 {
 			}
 		}
 	}
-	if sample == nil {
-		return math.NaN()
-	}
 	slices.Sort(sample)
-	return sample[len(sample)/2]
+	return sample
 }
 
 // typicalInputs returns the median of each input over the steps at which the model reads it.

@@ -8,11 +8,31 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 )
 
-// Separated is the code of the warning that inputs decide a symbol outright.
+// Separated is the code of the warning that inputs decide a symbol, a move or a start outright.
 const Separated = "separated"
 
 // separations warns of the states and channels whose slopes have no best value.
 func (f *fitter) separations(m *model.Model) (warnings []Warning, err error) {
+	const remedy = "; use more data, or fewer inputs or states"
+	const ofSymbols = "has symbols that the inputs decide outright in these data, or all but, so the size of its slopes " +
+		"means little" + remedy
+	warn := func(state, channel int, problem string) {
+		if w := (Warning{Separated, state, channel, problem}); !slices.Contains(warnings, w) {
+			warnings = append(warnings, w)
+		}
+	}
+	held, err := f.heldBack(m)
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range held {
+		if key.Name == param.Coef {
+			warn(key.State, key.Channel, ofSymbols)
+		} else {
+			warn(key.State, -1, "has a "+key.Name+" that these data hardly bound, so the fit held it back and its size "+
+				"means little"+remedy)
+		}
+	}
 	mask := f.Mask
 	for _, e := range m.Emissions.Emitters {
 		separation := emit.NewSeparation(f.meter(), e.Emitter)
@@ -31,14 +51,12 @@ func (f *fitter) separations(m *model.Model) (warnings []Warning, err error) {
 		mask.FirstChannel = e.First
 		for state := range m.States {
 			if separation.LacksBaseline(state, &mask) {
-				warnings = append(warnings, Warning{Separated, state, e.First, "all but never emits the symbol that the " +
-					"others are compared with, so only the differences between its slopes mean anything"})
+				warn(state, e.First, "all but never emits the symbol that the others are compared with, "+
+					"so only the differences between its slopes mean anything")
 			}
 		}
 		for _, state := range separation.States(&mask) {
-			warnings = append(warnings, Warning{Separated, state, e.First, "has symbols that the inputs decide outright " +
-				"in these data, so the size of its slopes means nothing and its forecasts are too sure; " +
-				"use more data, or fewer inputs or states"})
+			warn(state, e.First, ofSymbols)
 		}
 	}
 	return warnings[:min(len(warnings), MostWarningsOfCode)], nil

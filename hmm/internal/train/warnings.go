@@ -11,6 +11,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"gonum.org/v1/gonum/floats"
 )
 
 // A Warning reports a weakness of a fit that no default can mend.
@@ -73,6 +74,9 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 		warn(FewObservations, -1, -1, "the first steps of the sequences are too few or too alike to show how the start "+
 			"depends on its inputs; use more sequences, or leave out start_on")
 	}
+	if visits, err = f.visitsWithEvidence(r.Model, visits); err != nil {
+		return nil, err
+	}
 	for state, steps := range visits {
 		if isEnd := r.Model.Given.IsEnd(state); isEnd && steps < leastUsedVisits {
 			warn(UnusedState, state, -1, "is an end that no step enters; check its spelling, and that the first channel has it")
@@ -106,6 +110,28 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 			"check the labels and the channels", 100*share)
 	}
 	return warnings, err
+}
+
+// visitsWithEvidence leaves out the steps that have neither a value nor a label, unless they are too few to matter.
+func (f *fitter) visitsWithEvidence(m *model.Model, visits []float64) ([]float64, error) {
+	if blank := vec.Sum(visits) - float64(f.Observations); blank < leastUsedVisits ||
+		slices.Min(visits)-blank >= leastSteadyVisits {
+		return visits, nil
+	}
+	seen := make([]float64, len(visits))
+	for k := range f.Samples {
+		s := &f.Samples[k]
+		err := f.Pool.Caller().Posterior(&m.Model, &s.Source, func(t int, probs []float64) {
+			labeled := s.Labels != nil && s.Labels[t] != emit.Missing
+			if labeled || s.Sequence[:m.Emissions.Channels].Observed(t) || s.EndAt(t) >= 0 {
+				floats.Add(seen, probs)
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return seen, nil
 }
 
 // nounFor returns what a warning calls a parameter.

@@ -1,0 +1,81 @@
+package hmm
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+)
+
+// switching returns the two levels of a machine, and then the input by which it decides to switch.
+func switching(steps int, input func(rng *stats.Random) float64, logOdds func(state, x float64) float64) Sequence {
+	rng, state := stats.NewRandom(1, 2), 0.0
+	inputs := vec.Generate(steps, func(int) float64 { return input(rng) })
+	return Sequence{{Values: vec.Map(inputs, func(x float64) float64 {
+		if rng.Open() < 1/(1+math.Exp(-logOdds(state, x))) {
+			state = 1 - state
+		}
+		return 10*state + rng.Normal()
+	})}, {Values: inputs}}
+}
+
+// slopeOfSwitching returns that of the move to the upper level.
+func slopeOfSwitching(seq Sequence, smoothing float64) (slope float64, warned bool, m *Model) {
+	o := DefaultOptions(2, Shape{Family: GaussianFamily})
+	o.Inputs, o.TransitionOn, o.Smoothing = 1, []int{0}, smoothing
+	m, report := mustFit([]Sequence{seq}, o)
+	warned = slices.ContainsFunc(report.Warnings, func(w Warning) bool { return w.Code == WarnSeparated && w.State == 0 })
+	return m.Params().TransitionCoef[0][1][0], warned, m
+}
+
+func TestASlopeThatDecidesAMoveIsHeldBack(t *testing.T) {
+	seq := switching(60, (*stats.Random).Normal, func(state, x float64) float64 { return 1e9 * ((1-2*state)*x - 1) })
+	free, _, _ := slopeOfSwitching(seq, 0.001)
+	held, warned, m := slopeOfSwitching(seq, Auto)
+	if free < 60 || held < 4 || held > 30 || !warned {
+		t.Errorf("the slope is %v in place of %v, and warned is %v", held, free, warned)
+	}
+	early := Sequence{{Values: []float64{0, 10}}, {Values: []float64{0, 0.5}}}
+	if got := must(m.LogLikelihood(early)); got < -20 {
+		t.Errorf("a switch at a somewhat lower input scores %v", got)
+	}
+}
+
+func TestSlopesThatTheDataBearOutAreLeftAlone(t *testing.T) {
+	for name, c := range map[string]struct {
+		input     func(rng *stats.Random) float64
+		logOdds   func(x float64) float64
+		tolerance float64
+	}{
+		"ordinary": {(*stats.Random).Normal, func(x float64) float64 { return 2*x - 2 }, 1e-4},
+		"steep":    {(*stats.Random).Normal, func(x float64) float64 { return 15 * (x - 0.5) }, 0.02},
+		"a sign": {func(rng *stats.Random) float64 { return float64(rng.IntN(2)) },
+			func(x float64) float64 { return 2*x - 3 }, 1e-4},
+		"with glitches": {func(rng *stats.Random) float64 { return rng.Normal() - 9999*math.Floor(1.01*rng.Open()) },
+			func(x float64) float64 { return x - 2 }, 1e-4},
+		"in distant groups": {func(rng *stats.Random) float64 { return rng.Normal() - 100*float64(rng.IntN(3)) },
+			func(x float64) float64 { return x - 1 }, 1e-4},
+	} {
+		seq := switching(4000, c.input, func(state, x float64) float64 { return (1-state)*c.logOdds(x) - state })
+		want, _, _ := slopeOfSwitching(seq, 0.001)
+		if got, warned, _ := slopeOfSwitching(seq, Auto); warned || math.Abs(got/want-1) > c.tolerance {
+			t.Errorf("%s: the slope is %v in place of %v, and warned is %v", name, got, want, warned)
+		}
+	}
+}
+
+func TestAMoveThatIsNeverSeenStaysPossible(t *testing.T) {
+	rng := stats.NewRandom(1, 0)
+	data := visits(rng, illness(0, 0, 0), 200, rng.Normal)
+	for _, seq := range data { // nobody recovers
+		for step := 1; step < seq.Len(); step++ {
+			seq[0].Symbols[step] = max(seq[0].Symbols[step], seq[0].Symbols[step-1])
+		}
+	}
+	m, report := mustFit(data, hazardOptions())
+	if p := m.Params(); p.Rates[1][0] < 1e-8 || p.Rates[1][0] > 1e-4 || report.Warnings != nil {
+		t.Errorf("the rate is %v, with the warnings %v", p.Rates[1][0], report.Warnings)
+	}
+}
