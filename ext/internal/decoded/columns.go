@@ -188,16 +188,7 @@ func (r *reader) timeInParts(q *sourceSequence, step int) sqlite.Value {
 	var w jsontext.Writer
 	w.Open('[')
 	for _, place := range places {
-		switch part := q.rows.At(row, place); part.Type {
-		case sqlite.Null:
-			w.Raw("null")
-		case sqlite.Integer:
-			w.Int(int(part.Int()))
-		case sqlite.Real:
-			w.Real(part.Float())
-		default:
-			w.Text(part.Text())
-		}
+		w.Typed(q.rows.At(row, place))
 	}
 	w.Close(']')
 	return sqlite.TextValue(string(w.Bytes))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/sqlite-hmm/sqlite-hmm/ext/internal/sqlite"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
@@ -121,4 +122,18 @@ func (w *Writer) Reals(values []float64) {
 		w.Real(x)
 	}
 	w.Close(']')
+}
+
+// Typed writes an SQL value so that ->> gives it back with its type.
+func (w *Writer) Typed(v sqlite.Value) {
+	switch v.Type {
+	case sqlite.Null:
+		w.Raw("null")
+	case sqlite.Integer:
+		w.Int(int(v.Int()))
+	case sqlite.Real:
+		w.Real(v.Float())
+	default:
+		w.Text(v.Text())
+	}
 }

@@ -48,7 +48,7 @@ func (b *bestPath) write(r *lattice.Result) (_ sqlite.Value, err error) {
 	w.Open('{')
 	list("t", func(step int) { writeTime(w, r.Time(step)) })
 	if r.Reached == r.Steps {
-		list("path", func(step int) { writeTyped(w, r.State(step)) })
+		list("path", func(step int) { w.Typed(r.State(step)) })
 		w.Key("score").Real(r.Score)
 	} else {
 		w.Raw(`"path":null,"score":null`)
@@ -62,18 +62,6 @@ func writeTime(w *jsontext.Writer, t sqlite.Value) {
 	if sequence.HasParts(t) {
 		w.Raw(t.Text())
 	} else {
-		writeTyped(w, t)
-	}
-}
-
-// writeTyped writes a number or text so that ->> gives it back with its type.
-func writeTyped(w *jsontext.Writer, v sqlite.Value) {
-	switch v.Type {
-	case sqlite.Integer:
-		w.Int(int(v.Int()))
-	case sqlite.Real:
-		w.Real(v.Float())
-	default:
-		w.Text(v.Text())
+		w.Typed(t)
 	}
 }

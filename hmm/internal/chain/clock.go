@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/wide"
@@ -199,23 +200,12 @@ func (c *clockTables) raiseReachable(m *work.Meter, matrix []float64) {
 	}
 }
 
-// possibleMoves says for each entry whether any number of moves leads there, by Warshall's algorithm.
+// possibleMoves says for each entry whether any number of moves leads there.
 func (c *clockTables) possibleMoves(m *work.Meter) []bool {
-	if c.reachable != nil {
-		return c.reachable
+	if c.reachable == nil {
+		c.reachable = slices.Concat(stats.Reachable(m, c.n, func(from, to int) bool { return c.Transition[from][to] > 0 })...)
 	}
-	n, moves := c.n, c.Transition
-	leads := vec.Generate(n*n, func(entry int) bool { return entry/n == entry%n || moves[entry/n][entry%n] > 0 })
-	for via := range n {
-		for row := range slices.Chunk(leads, n) {
-			for to := 0; row[via] && to < n; to++ {
-				row[to] = row[to] || leads[via*n+to]
-			}
-		}
-		m.Add(4 * n * n)
-	}
-	c.reachable = leads
-	return leads
+	return c.reachable
 }
 
 // mixes looks at the least gap alone, since a longer one has no smaller entry.

@@ -5,6 +5,7 @@ import (
 	"math/cmplx"
 	"slices"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 	"gonum.org/v1/gonum/mat"
@@ -52,18 +53,7 @@ func (r *regressors) lagsAmong(slopes []float64, channels []int) (among []float6
 
 // leaning reports for each channel which others' earlier values reach it. Each leans on itself.
 func (r *regressors) leaning(m *work.Meter, slopes [][]float64) [][]bool {
-	leans := vec.Generate(r.width, func(c int) []bool {
-		return vec.Generate(r.width, func(k int) bool { return k == c || vec.Nonzeros(r.lagsAmong(slopes[c], []int{k})) > 0 })
-	})
-	for through, further := range leans {
-		for _, own := range leans {
-			for k := range own {
-				own[k] = own[k] || own[through] && further[k]
-			}
-		}
-		m.AddNumbers(r.width * r.width)
-	}
-	return leans
+	return stats.Reachable(m, r.width, func(c, k int) bool { return vec.Nonzeros(r.lagsAmong(slopes[c], []int{k})) > 0 })
 }
 
 // isStable reports whether the companion matrix of some channels has all its eigenvalues inside the unit circle.

@@ -30,7 +30,7 @@ func (m *Model) Forgetting() Forgetting {
 	for i := range limited {
 		f.Unlabeled = f.Unlabeled || !limited[i] && m.StartProbs[i] > 0 && moves(i, i)
 		for j := range limited {
-			f.Labeled = f.Labeled && (moves(i, j) || m.isContinuous())
+			f.Labeled = f.Labeled && (moves(i, j) || m.Given.isContinuous())
 		}
 	}
 	return f
@@ -60,14 +60,9 @@ func (m *Model) isLocal() bool {
 	return false
 }
 
-func (m *Model) isContinuous() bool {
-	traits := m.Given.Transitions.Traits()
-	return traits.Timed && !traits.Stepped
-}
-
 // moves returns what tells whether one state can follow another.
 func (m *Model) moves() func(from, to int) bool {
-	continuous := m.isContinuous()
+	continuous := m.Given.isContinuous()
 	return func(from, to int) bool {
 		return m.Step.Prob[from][to] > 0 || from == to && (continuous || m.HasCells() && m.MeanStay(from) > 1)
 	}

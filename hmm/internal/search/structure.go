@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
@@ -106,21 +107,14 @@ func (l *Layout) Part(states []int) *Layout {
 		vec.Pick(l.Clusters, states), vec.Pick(l.Within, states)}
 }
 
-// AcrossGaps returns the layout that allows whatever some chain of moves can do, by Warshall's algorithm.
+// AcrossGaps returns the layout that allows whatever some chain of moves can do.
 func (l *Layout) AcrossGaps(meter *work.Meter) *Layout {
 	if l == nil {
 		return nil
 	}
-	closed := l.Part(vec.Identity(l.States()))
-	for k, onward := range closed.Moves {
-		for _, row := range closed.Moves {
-			for j := 0; j < len(row) && row[k]; j++ {
-				row[j] = row[j] || onward[j]
-			}
-		}
-		meter.AddNumbers(len(onward) * len(onward))
-	}
-	return closed
+	closed := *l
+	closed.Moves = stats.Reachable(meter, l.States(), func(from, to int) bool { return l.Moves[from][to] })
+	return &closed
 }
 
 // groups returns the states of each cluster, or all as one.
