@@ -76,11 +76,14 @@ func foldsAreFitsToTheRest(s *scenario) {
 	if h.By != "sequence" || count > few || h.Dropped > 0 || h.LogLikelihood < -1e300 {
 		return
 	}
-	total, right := 0.0, 0
+	total, right, leastStates := 0.0, 0, 2
+	if s.has("ends", "moves", "first") { // which give each state its place
+		leastStates = len(f.model["states"].([]any))
+	}
 	for i := range count {
 		rest, own := s.data.part(func(k int) bool { return k != i }), s.data.part(func(k int) bool { return k == i })
 		other, err := s.tryFit(rest, options)
-		if err != nil || len(other.model["states"].([]any)) < 2 && labeled > 0 {
+		if err != nil || len(other.model["states"].([]any)) < leastStates && labeled > 0 {
 			return // the folds keep the form of the whole fit, where these rows alone would not give it
 		}
 		total += s.logLikelihood(other.model, own)

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/kernel"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/tally"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -78,7 +79,7 @@ type clockTables struct {
 	*Clock
 	n      int
 	powers *powers // of A, or of the matrix of a tick
-	// terms has R⁰, R¹, R²... entry by entry: first all the powers of entry 0. termAdjoints is the gradient in them.
+	// terms has R⁰, R¹, R²... one after another, and termAdjoints is the gradient in them.
 	terms, termAdjoints []float64
 	poisson             []float64 // the weight of each term
 	series, spare       []float64
@@ -118,12 +119,12 @@ func (c *clockTables) buildTerms(m *work.Meter, r []float64) {
 		}
 		m.Add(4 * c.n * size)
 	}
-	c.poisson, c.terms = make([]float64, terms), make([]float64, terms*size)
-	for k := range terms {
-		for entry, x := range all[k*size:][:size] {
-			c.terms[entry*terms+k] = x
-		}
-	}
+	c.poisson, c.terms = make([]float64, terms), all
+}
+
+// nth returns one matrix of the terms or of their adjoints.
+func (c *clockTables) nth(all []float64, k int) []float64 {
+	return all[k*len(c.series):][:len(c.series)]
 }
 
 // sumSeries returns the matrix for a mean number of jumps up to a tick, and leaves its weights in poisson.
@@ -138,13 +139,7 @@ func (c *clockTables) sumSeries(mean float64) []float64 {
 	for k := range weights {
 		weights[k] *= scale
 	}
-	for entry := range c.series {
-		sum := 0.0
-		for k, term := range c.terms[entry*len(weights):][:len(weights)] {
-			sum += weights[k] * term
-		}
-		c.series[entry] = sum
-	}
+	kernel.Combination(c.series, c.terms, weights, len(c.series))
 	return c.series
 }
 
@@ -263,11 +258,9 @@ func (c *clockTables) countSeries(g []float64) {
 	if c.termAdjoints == nil {
 		c.termAdjoints = make([]float64, len(c.terms))
 	}
-	for entry, x := range g {
-		adjoints := c.termAdjoints[entry*len(c.poisson):][:len(c.poisson)]
-		for k, weight := range c.poisson {
-			adjoints[k] += weight * x
-		}
+	for k, weight := range c.poisson {
+		adjoint := c.nth(c.termAdjoints, k)
+		kernel.AddScaled(adjoint, adjoint, weight, g)
 	}
 }
 
@@ -303,18 +296,11 @@ func (c *clockTables) flush(m *work.Meter, counts *tally.Counts) {
 }
 
 func (c *clockTables) takeSeriesGradient(m *work.Meter) []float64 {
-	term := func(dst, table []float64, k int) []float64 {
-		for entry := range dst {
-			dst[entry] = table[entry*len(c.poisson)+k]
-		}
-		return dst
-	}
-	room := vec.Matrix(5, c.n*c.n)
-	r, g, own, later := term(room[0], c.terms, 1), room[1], room[2], room[3]
+	g := make([]float64, c.n*c.n)
 	for k := len(c.poisson) - 1; k > 0; k-- {
-		addLeftAdjoint(term(own, c.termAdjoints, k), later, r, c.n)
-		addRightAdjoint(g, term(room[4], c.terms, k-1), own, c.n)
-		own, later = later, own
+		own := c.nth(c.termAdjoints, k)
+		addRightAdjoint(g, c.nth(c.terms, k-1), own, c.n)
+		addLeftAdjoint(c.nth(c.termAdjoints, k-1), own, c.nth(c.terms, 1), c.n)
 		m.Add(8 * c.n * len(g))
 	}
 	clear(c.termAdjoints)

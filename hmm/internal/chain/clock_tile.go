@@ -76,7 +76,7 @@ func (c *clockTables) termCount() int { return max(1, len(c.poisson)) }
 // term returns Rᵏ / k!.
 func (c *clockTables) term(k int) []float64 {
 	factorial := math.Gamma(float64(k + 1))
-	return vec.Generate(c.n*c.n, func(entry int) float64 { return c.terms[entry*len(c.poisson)+k] / factorial })
+	return vec.Divided(c.nth(c.terms, k), factorial)
 }
 
 // table also serves the clock's other goroutines, which would make the same.
