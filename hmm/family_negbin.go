@@ -86,12 +86,8 @@ func cumulate(terms []float64) {
 
 // risingLogs returns Σ log(1 + j / size), with j running below each of the first n counts.
 func risingLogs(size float64, n int) []float64 {
-	rows := vec.Matrix(3, n)
-	rising, ratios := rows[0], rows[1]
-	for j := range ratios {
-		ratios[j] = float64(j) / size
-	}
-	kernel.Log1p(rising, ratios, rows[2])
+	rising, ratios := make([]float64, n), vec.Generate(n, func(j int) float64 { return float64(j) / size })
+	kernel.Log1p(rising, ratios, make([]float64, n))
 	cumulate(rising)
 	return rising
 }

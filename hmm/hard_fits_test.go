@@ -217,3 +217,19 @@ func TestOneShortStayIsFound(t *testing.T) {
 		}
 	}
 }
+
+func TestLevelsMayRecurAlongAChain(t *testing.T) {
+	levels := []float64{0, 4, 0, 8, 4, 0, 4, 8}
+	p := sticky(len(levels), 1, normals(levels, vec.Filled(len(levels), 1)))
+	p.Start = append([]float64{1}, make([]float64, len(levels)-1)...)
+	for i, row := range p.Transition[:len(levels)-1] {
+		row[i], row[i+1] = 0.99, 0.01
+	}
+	o := DefaultOptions(len(levels), Shape{Family: GaussianFamily})
+	o.Moves = Next
+	for seed := range 3 * seedsToTry() {
+		if behind := behindTheTruth(p, []Sequence{rowsOf(p, 1200, seed)}, o); behind > 5 {
+			t.Errorf("seed %d: the search is %.0f behind", seed, behind)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package hmm
 
 import (
+	"errors"
 	"math"
 	"slices"
 	"testing"
@@ -77,5 +78,70 @@ func TestAMoveThatIsNeverSeenStaysPossible(t *testing.T) {
 	m, report := mustFit(data, hazardOptions())
 	if p := m.Params(); p.Rates[1][0] < 1e-8 || p.Rates[1][0] > 1e-4 || report.Warnings != nil {
 		t.Errorf("the rate is %v, with the warnings %v", p.Rates[1][0], report.Warnings)
+	}
+}
+
+func TestAStayThatBeginsAtNothingComesBack(t *testing.T) {
+	seq := switching(500, (*stats.Random).Normal, func(_, x float64) float64 { return x - 2 })
+	_, _, m := slopeOfSwitching(seq, Auto)
+	p, o := m.Params(), DefaultOptions(0)
+	want := p.Transition[0][0]
+	p.Transition[0] = []float64{1e-9, 1 - 1e-9}
+	o.Init = must(New(p))
+	m, _ = mustFit([]Sequence{seq}, o)
+	near(t, "the chance of staying", m.Params().Transition[0][0], want, 1e-3)
+}
+
+// A sign at every 24th step always gives the second symbol, in either of two labelled states. At the optimum the
+// surprise of those steps balances the pull of the prior, which counts once for a slope that is shared.
+func TestARestrainedSlopeBalancesItsPrior(t *testing.T) {
+	const steps, period, spread = 96_000, 24, 0.5
+	seq, labels := Sequence{{Symbols: make([]int32, steps)}, {Values: make([]float64, steps)}}, make([]int32, steps)
+	for step := range steps {
+		if labels[step], seq[0].Symbols[step] = int32(2*step/steps), int32(step%2); step%period == 1 {
+			seq[1].Values[step] = 1
+		}
+	}
+	for states, shared := range map[float64][]int{1: nil, 2: {0}} {
+		o := DefaultOptions(2, Shape{Symbols: 2, On: []int{0}})
+		o.Inputs, o.SharedInputs, o.Tol = 1, shared, 1e-10
+		m, _, err := FitLabeled([]Sequence{seq}, [][]int32{labels}, o)
+		e := must(m, err).Params().Emissions[0].(Categorical)
+		slope := e.Coef[0][1][0]
+		surprise := states * steps / period / 2 / (1 + e.Prob[0][1]/e.Prob[0][0]*math.Exp(slope))
+		near(t, "the gradient", surprise, 2*(1-3/(slope*spread))/slope, 1e-3)
+	}
+}
+
+func TestSlopesOfAYearAndItsSquareAreLeftAlone(t *testing.T) {
+	seq := switching(2000, func(rng *stats.Random) float64 { return 1980 + 40*rng.Open() },
+		func(_, year float64) float64 { return -0.003 * (year - 2000) * (year - 2000) })
+	seq = append(seq, Channel{Values: vec.Map(seq[1].Values, func(year float64) float64 { return year * year })})
+	o := DefaultOptions(2, Shape{Family: GaussianFamily})
+	o.Inputs, o.TransitionOn = 2, []int{0, 1}
+	held, _ := mustFit([]Sequence{seq}, o)
+	o.Smoothing = 0.001
+	free, _ := mustFit([]Sequence{seq}, o)
+	near(t, "the ratio", held.Params().TransitionCoef[0][1][1]/free.Params().TransitionCoef[0][1][1], 1, 1e-4)
+}
+
+func TestAMoveThatOneGroupNeverMakesIsWarnedOf(t *testing.T) {
+	for _, steps := range []int{300, 30_000} {
+		seq := switching(steps, func(rng *stats.Random) float64 { return float64(rng.IntN(2)) },
+			func(state, x float64) float64 { return (1 - state) * (x - 1) * 1e9 })
+		if slope, warned, _ := slopeOfSwitching(seq, Auto); !warned {
+			t.Errorf("in %d steps the slope is %v, with no warning", steps, slope)
+		}
+	}
+}
+
+func TestAnInputThatWouldDecideItsSlopeAloneIsRefused(t *testing.T) {
+	seq := switching(300, (*stats.Random).Normal, func(_, x float64) float64 { return x })
+	seq[1].Values[77] = math.MaxInt32
+	o := DefaultOptions(2, Shape{Family: GaussianFamily})
+	o.Inputs, o.TransitionOn = 1, []int{0}
+	_, _, err := Fit([]Sequence{seq}, o)
+	if bad, ok := errors.AsType[*ValueError](err); !ok || bad.Position != 77 {
+		t.Errorf("the error is %v", err)
 	}
 }

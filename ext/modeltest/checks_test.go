@@ -328,7 +328,7 @@ func updateIsOneIteration(s *scenario) {
 		// Rounding decides the slopes of a state that has about one step, so only the likelihood must agree.
 		d = difference("the gain", s.logLikelihood(updated, s.data)-iterated.LogLikelihood, 0.0, negligibleGain)
 	}
-	if strings.HasPrefix(d, "$.duration") {
+	if stays, ok := strings.CutPrefix(d, "$.duration."); ok && !s.showsStays(iterated, stays[:1]) {
 		// Stays of about one step, or of far more than a sequence has, lie on a ridge where rounding stops the ascent.
 		d = cmp.Or(difference("$", without(updated, "fit", "duration"), without(iterated.model, "fit", "duration"),
 			amplifiedRounding), difference("the likelihood", s.logLikelihood(updated, s.data), iterated.LogLikelihood,

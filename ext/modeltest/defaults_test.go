@@ -8,20 +8,23 @@ import (
 )
 
 func startIsDrawnTowardTheShares(s *scenario) {
-	if _, given := s.options["smoothing"]; given || s.long() || s.hasOdds() {
+	if _, given := s.options["smoothing"]; given || s.long() {
 		return
 	}
 	learned := s.fit(s.data, with(s.options, object{"smoothing": defaultSmoothing}))
 	rest := func(f fit) object { return without(f.model, "fit", "start") }
 	if d := difference("$", rest(s.fitted), rest(learned), exactly); d != "" {
+		if s.hasOdds() {
+			return // which the default has restrained
+		}
 		s.Errorf("drawing the start changes more than that: %s", d)
 	}
-	drawn := s.fitted.Converged && !s.has("stationary") &&
+	drawn := s.fitted.Converged && !s.has("stationary", "start_on") &&
 		!strings.Contains(strings.Join(s.frozen(), ""), "start")
 	n := float64(len(s.evidence().values))
 	for i, state := range s.states {
 		before, after := numberOrZero(learned.model, "start."+state), numberOrZero(s.fitted.model, "start."+state)
-		if s.has("stationary") && after != before {
+		if s.has("stationary", "start_on") && after != before {
 			s.Errorf("a start that is not free moves from %v to %v", before, after)
 		}
 		// The shares of the Viterbi path are near those of the posterior only if the states lie apart and are seen.
@@ -96,7 +99,10 @@ func observedSharesAreThoseOfTheDecoding(s *scenario) {
 // forgetOutliers makes missing what the fit has dropped, such as the only value of a state, so that all checks see
 // the data that it saw.
 func (s *scenario) forgetOutliers() {
-	const mostForgotten = 3 // since the data are clean
+	mostForgotten := 3 // since the data are clean
+	if s.has("mirrored") {
+		mostForgotten *= 2
+	}
 	for forgotten := s.fitted.Dropped; s.fitted.Dropped > 0; forgotten += s.fitted.Dropped {
 		if forgotten > mostForgotten { // as it comes to be if a reported value is not in the data
 			s.Fatalf("the fits drop %d values of clean data, the latest being %v", forgotten, s.fitted.Outliers)

@@ -78,8 +78,9 @@ func updateIgnoresUnits(s *scenario) {
 
 // showsStays reports whether a state's stays have a shape in the data, as those of one step or beyond all rows do not.
 func (s *scenario) showsStays(f fit, state string) bool {
+	const aboutOne = 1.01
 	mean := number(f.model, "duration."+state+".mean")
-	return mean > 1+unitRounding && mean < float64(slices.Max(s.lengths))
+	return mean > aboutOne && mean < float64(slices.Max(s.lengths))
 }
 
 func iterationsIgnoreUnits(s *scenario) {

@@ -116,8 +116,8 @@ func near(a, b, tolerance float64) bool {
 	return compared(a == b || math.Abs(a-b) <= tolerance*max(1, min(math.Abs(a), math.Abs(b))))
 }
 
-// underflow is so near 0 that rounding decides whether it gets there.
-const underflow = 1e-300
+// underflow is so near 0 that it may get there, or be what the floor of 2⁻¹⁰⁰ under a fit's transitions lets through.
+const underflow = 1e-30
 
 // difference describes the first place at which two JSON values differ, or is empty.
 func difference(path string, a, b any, tolerance float64) string {

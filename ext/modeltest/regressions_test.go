@@ -4,6 +4,8 @@ import (
 	"math"
 	"regexp"
 	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // slopeSizes move each family by about a standard deviation.
@@ -121,7 +123,7 @@ func (s *scenario) shares(what string) bool {
 }
 
 func intervalsCoverTheirShare(s *scenario) {
-	const missed, noiseMargin = 0.05, 5 // in standard deviations
+	const missed, byChance = 0.05, 1e-8 // a long run of stress makes some ten thousand of these comparisons
 	values := slices.Concat(s.data.values...)
 	rows := s.steps(s.truth, s.data, "expected_low", "expected_high", "residual")
 	for c, channel := range s.channels {
@@ -141,11 +143,8 @@ func intervalsCoverTheirShare(s *scenario) {
 				}
 			}
 		}
-		slack, least := 1+noiseMargin*math.Sqrt(n*missed), 0.0
-		if s.families[c].continuous && !s.has("zero") {
-			least = n * missed
-		}
-		if n > 0 && compared(outside > n*missed+slack || outside < least-slack) {
+		misses, exact := distuv.Binomial{N: n, P: missed}, s.families[c].continuous && !s.has("zero")
+		if n > 0 && compared(misses.Survival(outside-1) < byChance || exact && misses.CDF(outside) < byChance) {
 			s.Errorf("of %v values of %s from the model itself, %v lie outside their intervals", n, s.channels[c], outside)
 		}
 	}

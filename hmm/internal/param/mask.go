@@ -56,7 +56,7 @@ type Mask struct {
 type Options struct {
 	Mask
 	Smoothing   float64
-	Restraint   Restraint // nil for none
+	Restraint   *Restraint // nil for none
 	MinVariance float64
 	Stop        bool    // learn the probabilities of ending
 	StepSize    float64 // the share of a Newton step that is taken

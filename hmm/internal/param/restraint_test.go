@@ -7,7 +7,7 @@ import (
 
 func TestPullIsTheSlopeOfThePrior(t *testing.T) {
 	const h = 1e-6
-	r := Restraint{0.5, 40}
+	r := Restraint{Spreads: []float64{0.5, 40}}
 	keys := []Key{{Name: TransitionCoef}, {Name: StartCoef, Component: 1}, {Name: Coef, Other: 1}, {Name: CycleCoef}}
 	for _, key := range keys {
 		for _, slope := range []float64{0, 0.01, -0.2, 5, -7, 1000} {

@@ -95,16 +95,15 @@ func (f *Searcher) dealtStarts(template *model.Model) (best []*em.Run, err error
 	return best, nil
 }
 
-// climb trades states and regroups sequences in turn, until neither gains.
+// climb trades states, regroups sequences and rearranges states in turn, until none gains.
 func (f *Searcher) climb(template *model.Model, r *em.Run, number uint64) (*em.Run, error) {
 	rng := stats.NewRandom(f.Seed, math.MaxUint32+number)
-	moves := []func() ([]*em.Run, error){
-		func() ([]*em.Run, error) { return f.traded(r, rng) },
-		func() ([]*em.Run, error) { return f.regrouped(template, r, rng) },
-		func() ([]*em.Run, error) { return f.rearranged(r) },
-	}
-	if f.Observed {
-		moves = moves[1:2]
+	trade := func() ([]*em.Run, error) { return f.traded(r, rng) }
+	regroup := func() ([]*em.Run, error) { return f.regrouped(template, r, rng) }
+	rearrange := func() ([]*em.Run, error) { return f.rearranged(r) }
+	moves := []func() ([]*em.Run, error){regroup}
+	if !f.Observed {
+		moves = []func() ([]*em.Run, error){trade, regroup, rearrange}
 	}
 	for round, next := 0, 0; next < len(moves) && round < mostRounds; round++ {
 		rivals, err := moves[next]()

@@ -44,7 +44,7 @@ func (f *Searcher) Needs(states int) (runs int, bytes float64) {
 	if (f.Init != nil || f.Labeled && f.Components <= 1 && !f.hasSurplus(states)) && f.Restarts <= 1 {
 		return 0, 0
 	}
-	runs = max(finalists+firstStarts, min(largestBatch, f.Restarts))
+	runs = max(2*finalists+firstStarts, min(largestBatch, f.Restarts))
 	if (f.grows() || f.hasSurplus(states)) && states <= mostRivals { // it may try a rival for each state
 		runs = max(runs, states)
 	}

@@ -22,6 +22,7 @@ const (
 	foldIterations = 30
 	foldTolerance  = 1e-5  // per observation
 	negligibleLoss = 0.002 // per label
+	traceShare     = 1e-9
 	// Among a handful of labels for each state, one or two that are missed are no evidence. Among more, they are.
 	handful, leastTellingLoss = 5, 2.5
 )
@@ -37,14 +38,16 @@ func (f *Searcher) chooseUnlabeledWeight(template *model.Model) (float64, error)
 		return 1, nil
 	}
 	weights := slices.Compact(vec.Map(unlabeledShares, func(share float64) float64 {
+		if f.Smoothing == 0 { // and so what only unlabelled steps show would be impossible
+			share = max(share, traceShare)
+		}
 		return min(1, share*float64(known)/float64(f.Steps-known))
 	}))
 	assigned, heldOut := f.assignFolds(template.States)
 	losses := make([]float64, len(weights)*folds)
 	err := f.Pool.Each(len(losses), func(w *infer.Workspace, i int) (err error) {
 		losses[i], err = f.heldOutLoss(w, template, weights[i/folds], assigned, int32(i%folds))
-		if fault.IsImpossible(err) {
-			// Without smoothing, too light a weight rules out what only unlabelled steps show.
+		if fault.IsImpossible(err) { // the labels of a fold may be all that shows some move
 			losses[i], err = math.Inf(1), nil
 		}
 		return err

@@ -57,6 +57,7 @@ func (f *Searcher) surprises(single model.Params) (surprises []float64, err erro
 			m.Emissions.Score(&w.Workspace, &b, &s.Source, lo, hi, emit.AsLogs)
 			for t := range hi - lo {
 				log := b.Offset(t, t+1) + b.LogRow(t, m.Kernels.Stride)[0]
+				// A step that lacks its lags or inputs is not scored, and has the log 0.
 				if log == 0 || log == vec.NegInf || !f.isComplete(s.Sequence, lo+t) {
 					log = math.NaN()
 				}

@@ -49,7 +49,7 @@ func (f *Searcher) viaPlain(template *model.Model, toBeat float64) ([]*em.Run, e
 		return nil, err
 	}
 	f.latestPlain, f.UnlabeledWeight = leaders[0], plain.UnlabeledWeight
-	rugged := len(leaders) > 1 && states > 1 && f.grows() && f.Clusters == nil && !f.Observed
+	closeOptima := len(leaders) > 1 && states > 1 && f.grows() && f.Clusters == nil && !f.Observed
 	if f.Like.Transitions.Traits().Jumps && f.grows() && f.Clusters == nil && states > 1 {
 		twins, err := plain.twins(leaders[0])
 		if leaders = append(leaders, twins...); err != nil {
@@ -67,7 +67,7 @@ func (f *Searcher) viaPlain(template *model.Model, toBeat float64) ([]*em.Run, e
 			return nil, err
 		}
 	}
-	if rugged && runs[0].LogLikelihood >= toBeat { // what a plain model cannot see may then decide among the optima
+	if closeOptima && runs[0].LogLikelihood >= toBeat { // what a plain model cannot see may then decide among them
 		if runs, err = f.shakeViaPlain(template, plain, runs); err != nil {
 			return nil, err
 		}

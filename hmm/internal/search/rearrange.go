@@ -6,7 +6,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
 
-// A starting point takes its places by rough counts, and EM never moves a state from a wrong one. So a winner is let
+// A starting point takes its places by rough counts, and EM never moves a state from a wrong one. So a winner may
 // make any move for a while, which shows where its states belong.
 
 // rearrange does that for as long as it gains.
@@ -29,14 +29,14 @@ func (f *Searcher) rearrange(leaders []*em.Run) ([]*em.Run, error) {
 
 // rearranged returns rivals of a run in other places, or none if the places are all alike.
 func (f *Searcher) rearranged(r *em.Run) ([]*em.Run, error) {
-	p := f.loosened(r).Params
-	if n := p.Start.States(); !f.hasOrder() || f.layout.States() != n {
+	if !f.hasOrder() || f.layout.States() != r.Params.Start.States() {
 		return nil, nil
 	}
+	p := f.loosened(r).Params
 	free := f.withAnyMoves(p.Clusters)
 	opened, err := free.withStates(p, vec.Identity(p.Start.States()), nil)
 	if err == nil {
-		err = free.resume([]*em.Run{opened}, screening.first, f.RoughTol(), vec.NegInf)
+		err = free.resume([]*em.Run{opened}, min(screening.first, f.MaxIter), f.RoughTol(), vec.NegInf)
 	}
 	if err != nil {
 		return nil, err

@@ -140,6 +140,10 @@ func (f *Searcher) screen(template *model.Model, toBeat float64) (leaders []*em.
 		if runs, err = f.grown(template.States); err != nil {
 			return nil, err
 		}
+		segmented, err := f.segmented(template)
+		if runs = append(runs, segmented...); err != nil {
+			return nil, err
+		}
 	}
 	least, most := f.restarts(template)
 	rugged := false

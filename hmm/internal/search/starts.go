@@ -53,8 +53,14 @@ func (f *Searcher) startingPoint(w *infer.Workspace, template *model.Model, x *f
 func (f *Searcher) startFrom(
 	w *infer.Workspace, template *model.Model, labels []int32, uniformWeight float64, rng *stats.Random,
 ) (*em.Run, error) {
+	return f.counted(w, template, labels, uniformWeight, f.Labeled || f.Observed || f.Init != nil, rng)
+}
+
+// counted is [Searcher.startFrom]. Unless the labels have their places in the layout, the states take theirs afterwards.
+func (f *Searcher) counted(
+	w *infer.Workspace, template *model.Model, labels []int32, uniformWeight float64, hasPlaces bool, rng *stats.Random,
+) (*em.Run, error) {
 	meter, n, o, base := &w.Meter, template.States, f.Options, template
-	hasPlaces := f.Labeled || f.Observed || f.Init != nil // or else the states take theirs afterwards
 	if f.Init == nil {
 		// Mixtures and covariances would be counted against meaningless means, so they come afterwards.
 		var err error

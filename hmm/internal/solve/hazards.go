@@ -71,7 +71,7 @@ func (h Hazards) Update(m *work.Meter, squares []stats.Moments, keys Keys, o *pa
 	for j, rate := range h.Rate {
 		if rate > 0 {
 			line := Line{Moments: &squares[j], Intercept: vec.Log(rate), Slopes: next.Coef[j]}
-			next.Rate[j] = line.stepOnLogs(m, j, keys, o)
+			next.Rate[j] = line.stepOnLogs(m, j, keys, o, line.miss() < 0)
 		}
 	}
 	return next

@@ -110,7 +110,7 @@ func (limits Limits) share(changes []Line) float64 {
 }
 
 // Step moves some lines toward their least squares. A covariate that is constant, or that others determine, keeps
-// its slope. Neither the center of a covariate nor its scale changes the result.
+// its slope unless a prior pulls it. Neither the center of a covariate nor its scale changes the result.
 func Step(m *work.Meter, lines []*Line, limits Limits) {
 	shifts := vec.Filled(len(lines), math.NaN())
 	for i, l := range lines {

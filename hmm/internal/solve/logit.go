@@ -154,7 +154,7 @@ func (keys Keys) eachSlope(levels func() []param.Level) func(visit func(param.Ke
 }
 
 // restrain gives the line of an outcome the pull of a prior, if there is one.
-func (l *Line) restrain(r param.Restraint, keys Keys, outcome int) {
+func (l *Line) restrain(r *param.Restraint, keys Keys, outcome int) {
 	if r != nil {
 		l.pulls = vec.Generate(len(keys.On), func(k int) param.Pull {
 			return r.Pull(keys.Coef(outcome, keys.On[k]), l.Slopes[k])
@@ -172,7 +172,7 @@ func (l Logit) Update(m *work.Meter, squares []stats.Moments, keys Keys, o *para
 		}
 		line := l.LogOdds(j, l.Baseline)
 		line.Moments = &squares[j]
-		next.Prob[j] = line.stepOnLogs(m, j, keys, o)
+		next.Prob[j] = line.stepOnLogs(m, j, keys, o, line.miss()*line.Typical() > 0)
 		floats.AddTo(next.Coef[j], line.Slopes, l.Coef[l.Baseline])
 	}
 	vec.Divide(next.Prob, vec.Sum(next.Prob))
@@ -180,14 +180,15 @@ func (l Logit) Update(m *work.Meter, squares []stats.Moments, keys Keys, o *para
 }
 
 // stepOnLogs takes a Newton step for the log of an outcome's odds or rate, and returns those at the center.
-func (l *Line) stepOnLogs(m *work.Meter, outcome int, keys Keys, o *param.Options) float64 {
+// fading says that the step would make the rarer side rarer still.
+func (l *Line) stepOnLogs(m *work.Meter, outcome int, keys Keys, o *param.Options, fading bool) float64 {
 	l.Precision, l.Anchored, l.Unknowns = 1, o.Frozen(keys.Prob(outcome), keys.Role), vec.Identity(len(keys.On))
 	for k, input := range keys.On {
 		if o.Frozen(keys.Coef(outcome, input), keys.Role) {
 			l.Unknowns[k] = Frozen
 		}
 	}
-	if l.restrain(o.Restraint, keys, outcome); l.pulls != nil && l.Count[0] < o.Smoothing && l.miss() < 0 {
+	if l.restrain(o.Restraint, keys, outcome); l.pulls != nil && l.Count[0] < o.Smoothing && fading {
 		// An outcome that is never seen keeps about the count that smoothing gives to a plain one.
 		l.Moments = &stats.NewMoments(m, 1, len(l.Mean), true)[0]
 	}

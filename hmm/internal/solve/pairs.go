@@ -148,7 +148,7 @@ func numberPaired(m *work.Meter, logits []Paired, mask *param.Mask) (steps []pai
 }
 
 // addPair adds to the normal equations, in which the change of outcome k counts against that of j.
-func (s *pairedStep) addPair(m *work.Meter, normal equations, r param.Restraint, number, j, k int) {
+func (s *pairedStep) addPair(m *work.Meter, normal equations, r *param.Restraint, number, j, k int) {
 	line, terms := s.between(s.lines, number, j, k), make([]term, 0, 2*len(s.unknowns[j]))
 	add := func(outcome int, sign float64) {
 		intercept, slopes := s.unknowns[outcome][0], s.unknowns[outcome][1:]

@@ -48,7 +48,7 @@ func (f *fitter) complete(r *Result) (err error) {
 	return f.findStdErrors(r, optimum)
 }
 
-// findStdErrors measures the curvature at the maximum itself, which the result has left if it was settled.
+// findStdErrors measures the curvature of the likelihood where EM ended, which the result has left if it was settled.
 func (f *fitter) findStdErrors(r *Result, optimum *model.Model) (err error) {
 	if err := work.CheckMemory(float64(f.Threads+1)*optimum.SlotBytes(), f.asked.MemoryLimit); err != nil {
 		return err

@@ -54,10 +54,10 @@ func (f *fitter) prepare(sequences []emit.Sequence, labels [][]int32) (err error
 	if err != nil {
 		return err
 	}
-	if f.Like, f.Restraint = m.Given, f.restraint(sequences, m); f.Init != nil {
+	if f.Like = m.Given; f.Init != nil {
 		f.Init = m
 	}
-	return nil
+	return f.restrain(sequences, m)
 }
 
 // dropSilent leaves out the sequences that hold no evidence. With stops or ends, even a length is some.

@@ -82,6 +82,8 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 			warn(UnusedState, state, -1, "is an end that no step enters; check its spelling, and that the first channel has it")
 		} else if isEnd {
 			continue
+		} else if steps < leastUsedVisits && f.hasOwnLabels() {
+			warn(UnusedState, state, -1, "has no step with a value; label some of its steps that have one, or use fewer states")
 		} else if steps < leastUsedVisits {
 			warn(UnusedState, state, -1, "explains none of the data; use fewer states")
 		} else if steps < leastSteadyVisits {
@@ -112,7 +114,7 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 	return warnings, err
 }
 
-// visitsWithEvidence leaves out the steps that have neither a value nor a label, unless they are too few to matter.
+// visitsWithEvidence leaves out the steps that have no value, unless they are too few to matter.
 func (f *fitter) visitsWithEvidence(m *model.Model, visits []float64) ([]float64, error) {
 	if blank := vec.Sum(visits) - float64(f.Observations); blank < leastUsedVisits ||
 		slices.Min(visits)-blank >= leastSteadyVisits {
@@ -122,8 +124,7 @@ func (f *fitter) visitsWithEvidence(m *model.Model, visits []float64) ([]float64
 	for k := range f.Samples {
 		s := &f.Samples[k]
 		err := f.Pool.Caller().Posterior(&m.Model, &s.Source, func(t int, probs []float64) {
-			labeled := s.Labels != nil && s.Labels[t] != emit.Missing
-			if labeled || s.Sequence[:m.Emissions.Channels].Observed(t) || s.EndAt(t) >= 0 {
+			if s.Sequence[:m.Emissions.Channels].Observed(t) || s.EndAt(t) >= 0 {
 				floats.Add(seen, probs)
 			}
 		})
