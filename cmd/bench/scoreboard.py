@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from harness import connect, require, row, scalar, table
 from true_models import Case, Document, draw
 
-FIRST_SEED, MODELS = 2_000_000, 500  # no seed from here on has had a say in the search
+FIRST_SEED, MODELS = 3_000_000, 500  # no seed from here on has had a say in the search
 MISS = 10  # in BIC
 MOST_MISSES = 0.01
 

@@ -145,9 +145,12 @@ func (s *scenario) search() object {
 	return with(without(s.options, "init", "freeze"), options)
 }
 
+// The shares of a state's steps that must be those of one true state: for a fit to serve as a reference, and for another
+// to agree with it. Between them lies room for the few steps that two fits of one optimum decode otherwise.
+const clearly, mostly = 0.8, 0.65
+
 // meanings returns the true state that each state of a fit stands for, or nil if the fit has not found them all.
-func (s *scenario) meanings(f fit, d dataset) map[string]string {
-	const mostly = 0.8
+func (s *scenario) meanings(f fit, d dataset, share float64) map[string]string {
 	together, steps := map[[2]string]float64{}, map[string]float64{}
 	values := slices.Concat(s.data.values...)
 	for t, state := range s.decode(f.model, d) {
@@ -158,7 +161,7 @@ func (s *scenario) meanings(f fit, d dataset) map[string]string {
 	}
 	meanings, found := map[string]string{}, map[string]bool{}
 	for pair, n := range together {
-		if n > mostly*steps[pair[0]] {
+		if n > share*steps[pair[0]] {
 			meanings[pair[0]], found[pair[1]] = pair[1], true
 		}
 	}
@@ -175,7 +178,7 @@ func searchAndNamesIgnoreUnits(s *scenario) {
 	}
 	c := pick(s, changes...)
 	plain := s.fit(s.data.unlabeled(), s.search())
-	want := s.meanings(plain, s.data)
+	want := s.meanings(plain, s.data, clearly)
 	if want == nil {
 		return
 	}
@@ -183,10 +186,10 @@ func searchAndNamesIgnoreUnits(s *scenario) {
 	if err != nil {
 		s.Fatalf("with %s: %v", c.name, err)
 	}
-	if s.meanings(changed, c.data) == nil { // where optima are many, rounding can send a brief search to another
+	if s.meanings(changed, c.data, mostly) == nil { // where optima are many, rounding can send a brief search to another
 		changed = s.fit(c.data.unlabeled(), with(without(s.search(), "restarts", "max_iter"), c.options))
 	}
-	if got := s.meanings(changed, c.data); !compared(maps.Equal(got, want)) {
+	if got := s.meanings(changed, c.data, mostly); !compared(maps.Equal(got, want)) {
 		s.Errorf("with %s, the states stand for %v in place of %v", c.name, got, want)
 	}
 }
@@ -214,7 +217,7 @@ func alignedStatesKeepTheirNames(s *scenario) {
 		delete(options, "moves")
 	}
 	f := s.fit(s.data.unlabeled(), options)
-	meanings := s.meanings(f, s.data)
+	meanings := s.meanings(f, s.data, clearly)
 	for _, name := range known {
 		if meanings != nil && compared(meanings[name] != name) {
 			s.Fatalf("aligned to %v, the states stand for %v", known, meanings)

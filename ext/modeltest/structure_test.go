@@ -180,10 +180,10 @@ func unlabelledStateIsFound(s *scenario) {
 		}
 	}
 	blind := s.fit(s.data.unlabeled(), s.search())
-	if s.meanings(blind, s.data) == nil {
+	if s.meanings(blind, s.data, clearly) == nil {
 		return
 	}
-	got := s.meanings(s.fit(s.data, s.search()), s.data)
+	got := s.meanings(s.fit(s.data, s.search()), s.data, mostly)
 	if compared(slices.ContainsFunc(s.states, func(state string) bool { return got[state] != state })) {
 		s.Errorf("without labels of %s, the states stand for %s", hidden, fmt.Sprint(got))
 	}

@@ -70,7 +70,19 @@ func (x *features) proposals(meter *work.Meter, evident bool, rng *stats.Random)
 	} else {
 		add(b, values, 0, vanishingWeight)
 	}
+	// Noise cuts those stretches short, and EM is slow to join them. One of a few long stays is a better beginning.
+	if persistence > 0 {
+		add(b, widestSwing(values), 0, vanishingWeight)
+	}
 	return proposals
+}
+
+// widestSwing returns 1 between the lowest and the highest point of the cumulative sum of values about 0.
+func widestSwing(values []float64) []float64 {
+	sums, within := floats.CumSum(make([]float64, len(values)), values), make([]float64, len(values))
+	low, high := floats.MinIdx(sums), floats.MaxIdx(sums)
+	vec.Fill(within[min(low, high)+1:max(low, high)+1], 1)
+	return within
 }
 
 // muchTheSame reports whether two proposals part the steps alike, but for a share of the smaller side.
