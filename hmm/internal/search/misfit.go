@@ -33,7 +33,9 @@ func (f *Searcher) worstStretch(single model.Params) ([]proposal, error) {
 			most, lo, hi = sum, from, t+1
 		}
 	}
-	if most <= evidentGain {
+	// Among normal values, chance gives the worst stretch about so much for each e-fold of the steps.
+	const byChance, margin = 1.7, 5
+	if most <= byChance*math.Log(float64(f.Steps))+margin {
 		return nil, nil
 	}
 	labels := make([]int32, f.Steps)
@@ -50,30 +52,33 @@ func (f *Searcher) surprises(single model.Params) (surprises []float64, err erro
 		return nil, err
 	}
 	var b emit.Block
+	surprises = make([]float64, 0, f.Steps)
 	for k := range f.Samples {
-		s := &f.Samples[k]
+		s, first := &f.Samples[k], len(surprises)
 		for lo := 0; lo < s.Len(); lo += m.SliceSteps {
-			hi := min(lo+m.SliceSteps, s.Len())
-			m.Emissions.Score(&w.Workspace, &b, &s.Source, lo, hi, emit.AsLogs)
-			for t := range hi - lo {
-				log := b.Offset(t, t+1) + b.LogRow(t, m.Kernels.Stride)[0]
-				// A step that lacks its lags or inputs is not scored, and has the log 0.
-				if log == 0 || log == vec.NegInf || !f.isComplete(s.Sequence, lo+t) {
+			m.Emissions.Score(&w.Workspace, &b, &s.Source, lo, min(lo+m.SliceSteps, s.Len()), emit.AsLogs)
+			for t := range b.Rows {
+				log := vec.AtOr(b.Offsets, t, 0) + b.LogRow(t, m.Kernels.Stride)[0]
+				if log == 0 || log == vec.NegInf { // a step that lacks its lags or inputs is not scored
 					log = math.NaN()
 				}
 				surprises = append(surprises, -log)
 			}
-			w.Add((hi - lo) * m.StepCost)
+			w.Add(len(b.Rows) * m.StepCost)
+		}
+		if channels := f.Emissions.Channels; channels > 1 && s.Len() > 0 { // or a gap leaves nothing to score
+			markIncomplete(surprises[first:], s.Sequence[:channels])
 		}
 	}
 	return surprises, nil
 }
 
-func (f *Searcher) isComplete(seq emit.Sequence, t int) bool {
-	for c := range f.Emissions.Channels {
-		if !seq[c : c+1].Observed(t) {
-			return false
+func markIncomplete(steps []float64, channels emit.Sequence) {
+	for c := range channels {
+		for t := range steps {
+			if !channels[c : c+1].Observed(t) {
+				steps[t] = math.NaN()
+			}
 		}
 	}
-	return true
 }

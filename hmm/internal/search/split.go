@@ -56,9 +56,6 @@ func (f *Searcher) splits(p model.Params, known []split, evident bool) ([]split,
 func (f *Searcher) split(p model.Params, state int, evident bool) (s split, err error) {
 	rng := stats.NewRandom(f.Seed, uint64(state))
 	whole, err := f.withStates(p, []int{state}, nil)
-	if err == nil {
-		err = f.resume([]*em.Run{whole}, 1, 0, vec.NegInf)
-	}
 	if err != nil {
 		return s, err
 	}
@@ -74,6 +71,9 @@ func (f *Searcher) split(p model.Params, state int, evident bool) (s split, err 
 	}
 	if err == nil {
 		err = f.race(runs, trial, vec.NegInf)
+	}
+	if err == nil {
+		err = f.resume([]*em.Run{whole}, 1, 0, vec.NegInf)
 	}
 	if err != nil || runs[0].LogLikelihood == vec.NegInf {
 		return s, err
