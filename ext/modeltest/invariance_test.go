@@ -145,8 +145,8 @@ func (s *scenario) search() object {
 	return with(without(s.options, "init", "freeze"), options)
 }
 
-// The shares of a state's steps that must be those of one true state: for a fit to serve as a reference, and for another
-// to agree with it. Between them lies room for the few steps that two fits of one optimum decode otherwise.
+// The shares of a state's steps that must be those of one true state: for a fit to serve as a reference, and for
+// another to agree with it. Between them lies room for the few steps that two fits of one optimum decode otherwise.
 const clearly, mostly = 0.8, 0.65
 
 // meanings returns the true state that each state of a fit stands for, or nil if the fit has not found them all.

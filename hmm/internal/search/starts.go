@@ -56,7 +56,7 @@ func (f *Searcher) startFrom(
 	return f.counted(w, template, labels, uniformWeight, f.Labeled || f.Observed || f.Init != nil, rng)
 }
 
-// counted is [Searcher.startFrom]. Unless the labels have their places in the layout, the states take theirs afterwards.
+// counted is [Searcher.startFrom]. Unless the labels are places in the layout, the states take theirs afterwards.
 func (f *Searcher) counted(
 	w *infer.Workspace, template *model.Model, labels []int32, uniformWeight float64, hasPlaces bool, rng *stats.Random,
 ) (*em.Run, error) {

@@ -15,7 +15,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// oddsInputs lists those that some odds or rates read, and reports whether any have slopes, as they may on a cycle alone.
+// oddsInputs lists those that some odds or rates read, and reports whether any have slopes, if only on a cycle.
 func oddsInputs(m *model.Model) (inputs []int, found bool) {
 	for _, line := range m.Given.Lines() {
 		if line.EachOddsSlope != nil {
@@ -122,7 +122,7 @@ func spreadOf(median float64, others []float64) float64 {
 	return spread
 }
 
-// heldBack returns the steep slopes whose size is the restraint's doing, since a few updates without it add much to them.
+// heldBack returns the steep slopes whose size is the restraint's doing, since updates without it add much to them.
 func (f *fitter) heldBack(m *model.Model) (keys []param.Key, err error) {
 	const updates, leastGrowth = 10, 1.25
 	steep := map[param.Key]float64{}
