@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from harness import ROOT, connect, require, row, scalar, table
+from harness import connect, require, row, scalar, table
 from hmmlearn import hmm
 from known_events import known_events
 from known_models import known_models
@@ -25,7 +25,8 @@ from nltk.probability import LidstoneProbDist
 from nltk.tag import HiddenMarkovModelTrainer, TnT
 from scoreboard import scoreboard
 
-DATA = Path(os.environ.get("HMM_DATA", ROOT.parent / "shared" / "data"))
+DATA = Path(os.environ.get("HMM_DATA", ""))
+HAS_DATA = "HMM_DATA" in os.environ and DATA.is_dir()
 Tagged = list[list[tuple[str, str]]]
 
 
@@ -170,7 +171,7 @@ def occupancy(db: sqlite3.Connection) -> None:
 
 
 def main() -> None:
-    if not DATA.is_dir():
+    if not HAS_DATA:
         raise SystemExit("set HMM_DATA to the folder of data sets that docs/accuracy.md lists")
     logging.getLogger("hmmlearn").setLevel(logging.ERROR)
     db = connect()

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from accuracy import DATA, load
+from accuracy import HAS_DATA, load
 from harness import LIBRARY, connect, counter, fastest, require, row, scalar, side_by_side, table, times_as_long
 from workload import Workload
 
@@ -141,7 +141,7 @@ def threads() -> None:
 
 
 def point_query() -> None:
-    if not DATA.is_dir():
+    if not HAS_DATA:
         print("\nThe one-row query on the English tagger is skipped: set HMM_DATA.")
         return
     db = connect()
