@@ -174,6 +174,7 @@ func (o *Options) forFit(smoothing float64) (options train.Options, err error) {
 		return options, err
 	}
 	options.States, options.UpToStates, options.Patience = o.States, o.UpToStates, o.Patience
+	options.OneCount = o.UpToStates <= o.States
 	options.Like.Ends = o.endStates()
 	options.Like.Emissions = vec.Map(o.Shapes, likeShape)
 	if len(o.Shapes) == 1 && o.Shapes[0].Family == CategoricalFamily {

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from harness import connect, require, row, scalar, table
 from true_models import Case, Document, draw
 
-FIRST_SEED, MODELS = 3_000_000, 500  # no seed from here on has had a say in the search
+FIRST_SEED, MODELS = 4_000_000, 500  # no seed from here on has had a say in the search
 MISS = 10  # in BIC
 MOST_MISSES = 0.01
 
@@ -42,6 +42,10 @@ def sizes(case: Case) -> list[str]:
     return [states, "under 1,000 rows" if case.rows < 1000 else "to 20,000 rows" if case.rows < 20_000 else "more rows"]
 
 
+def warnings_of(report: Document) -> list[str]:
+    return [warning["code"] for warning in report.get("warnings", [])]
+
+
 def play(seed: int) -> Outcome:
     db = connect()
     case = draw(db, seed)
@@ -54,7 +58,9 @@ def play(seed: int) -> Outcome:
     behinds = [behind + fits[0][0]["bic"] - given["bic"], behind]
     if given.get("dropped", 0) < case.glitches:  # one has a state, whose likelihood means nothing
         behinds = [math.inf, math.inf]
-    warnings = [warning["code"] for warning in given.get("warnings", [])]
+    if "variance_at_floor" in warnings_of(truth):
+        case.traits.append("a collapse from the truth")
+    warnings = warnings_of(given)
     if given.get("dropped", 0) <= case.glitches:
         warnings = [code for code in warnings if code != "outliers"]
     return Outcome(["all", *sizes(case), *dict.fromkeys(case.traits)], behinds, [s for _, s in fits], warnings)

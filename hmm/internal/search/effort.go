@@ -48,7 +48,7 @@ func (f *Searcher) Needs(states int) (runs int, bytes float64) {
 	if (f.grows() || f.hasSurplus(states)) && states <= mostRivals { // it may try a rival for each state
 		runs = max(runs, states)
 	}
-	runs += finalists
+	runs += 2 * finalists // the leaders, also of an earlier search
 	if f.Labeled && !f.hasSurplus(states) {
 		return runs, 0
 	}

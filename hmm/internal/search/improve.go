@@ -1,8 +1,6 @@
 package search
 
 import (
-	"slices"
-
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -17,11 +15,10 @@ func (f *Searcher) improve(template *model.Model, leaders []*em.Run, evident boo
 	if template.States > mostRivals {
 		return leaders, nil
 	}
-	noise := float64(f.Count(template.Given)) / float64(template.States) // gains about one for each parameter
 	for range template.States {
 		winner := leaders[0]
 		splits, err := f.splits(winner.Params, nil, evident)
-		if err != nil || len(splits) == 0 || splits[0].gain < noise {
+		if err != nil || len(splits) == 0 || splits[0].gain < f.noise(template) {
 			return leaders, err
 		}
 		larger, err := f.eachSplit(winner.Params, splits)
@@ -46,7 +43,7 @@ func (f *Searcher) improve(template *model.Model, leaders []*em.Run, evident boo
 func (f *Searcher) shrunk(larger model.Params, toBeat float64) (_ []*em.Run, err error) {
 	runs := make([]*em.Run, larger.Start.States()-1)
 	for i := 0; i < len(runs) && err == nil; i++ {
-		runs[i], err = f.withStates(larger, slices.Delete(vec.Identity(len(runs)+1), i, i+1), nil)
+		runs[i], err = f.withoutState(larger, i)
 	}
 	if err == nil {
 		err = f.race(runs, heats{first: 1, last: screeningUpdates, staying: 1}, toBeat)

@@ -28,6 +28,7 @@ type Plan struct {
 	Restarts   int
 	Seed       uint64
 	Threads    int
+	OneCount   bool // whether a single number of states is tried
 	Structure
 }
 
@@ -119,6 +120,14 @@ func (f *Searcher) search(template *model.Model, toBeat float64) (_ []*em.Run, e
 			return nil, err
 		}
 	}
+	leaders, err := f.searchOnce(template, toBeat)
+	if err != nil {
+		return nil, err
+	}
+	return f.insist(template, leaders)
+}
+
+func (f *Searcher) searchOnce(template *model.Model, toBeat float64) ([]*em.Run, error) {
 	if size := f.sampleSize(template); size < f.Steps {
 		return f.searchOnSample(template, toBeat, size)
 	}

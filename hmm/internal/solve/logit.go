@@ -40,6 +40,8 @@ const (
 	MostLogOdds = 340
 	// mostLogitStep bounds how far an update moves a logit, in the root mean square over the steps that bear on it.
 	mostLogitStep = 3
+	// Under a restraint, an outcome that is never seen keeps about this count, as smoothing gives a plain one.
+	traceCount = 1e-3
 	// MostTerm keeps a sum of terms finite.
 	MostTerm = 1e300
 	// LeastCurvature keeps the response of a step finite where its outcome is all but certain.
@@ -188,8 +190,7 @@ func (l *Line) stepOnLogs(m *work.Meter, outcome int, keys Keys, o *param.Option
 			l.Unknowns[k] = Frozen
 		}
 	}
-	if l.restrain(o.Restraint, keys, outcome); l.pulls != nil && l.Count[0] < o.Smoothing && fading {
-		// An outcome that is never seen keeps about the count that smoothing gives to a plain one.
+	if l.restrain(o.Restraint, keys, outcome); l.pulls != nil && l.Count[0] < traceCount && fading {
 		l.Moments = &stats.NewMoments(m, 1, len(l.Mean), true)[0]
 	}
 	Step(m, []*Line{l}, Limits{o.StepSize, MostLogOdds, func(change *Line) float64 {
