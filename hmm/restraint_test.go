@@ -145,3 +145,27 @@ func TestAnInputThatWouldDecideItsSlopeAloneIsRefused(t *testing.T) {
 		t.Errorf("the error is %v", err)
 	}
 }
+
+func TestWhatAFitDoesNotReadLeavesItsRestraintAlone(t *testing.T) {
+	rng := stats.NewRandom(2, 0)
+	seq := switching(60, (*stats.Random).Normal, func(state, x float64) float64 { return 1e9 * ((1-2*state)*x - 1) })
+	seq = append(seq, Channel{Values: vec.Generate(seq.Len(), func(int) float64 { return rng.Normal() })})
+	o := DefaultOptions(2, Shape{Family: GaussianFamily})
+	o.Inputs, o.TransitionOn = 2, []int{0, 1}
+	want, _ := mustFit([]Sequence{seq}, o)
+	seq[1].Values[0], seq[2].Values[0] = -999999, -999999
+	wide := vec.Generate(200, func(int) float64 { return 100 * rng.Normal() })
+	got, _ := mustFit([]Sequence{seq}, o)
+	slope := func(m *Model) float64 { return m.Params().TransitionCoef[0][1][0] }
+	near(t, "with codes at the first step", slope(got), slope(want), 1e-3)
+	got, _ = mustFit([]Sequence{seq, {{Values: vec.Filled(len(wide), math.NaN())}, {Values: wide}, {Values: wide}}}, o)
+	near(t, "with an empty sequence", slope(got), slope(want), 1e-3)
+}
+
+func TestZerosWithRoundingDoNotMakeOnesFar(t *testing.T) {
+	sign := func(rng *stats.Random) float64 { return max(5.5e-17*float64(rng.IntN(2)), math.Floor(1.02*rng.Open())) }
+	seq := switching(1000, sign, func(_, x float64) float64 { return x - 1 })
+	if slope, _, _ := slopeOfSwitching(seq, Auto); math.Abs(slope-1) > 2 {
+		t.Errorf("the slope is %v", slope)
+	}
+}

@@ -38,7 +38,7 @@ func (f *Searcher) chooseUnlabeledWeight(template *model.Model) (float64, error)
 		return 1, nil
 	}
 	weights := slices.Compact(vec.Map(unlabeledShares, func(share float64) float64 {
-		if f.Smoothing == 0 { // and so what only unlabelled steps show would be impossible
+		if f.Smoothing == 0 { // a weight of 0 would then rule out what only unlabelled steps show
 			share = max(share, traceShare)
 		}
 		return min(1, share*float64(known)/float64(f.Steps-known))

@@ -63,7 +63,7 @@ func (f *Searcher) viaPlain(template *model.Model, toBeat float64) ([]*em.Run, e
 			runs = append(runs, f.fromPlain(leader.Params, gap)...)
 		}
 	}
-	if len(runs) > 1 {
+	if len(runs) > 1 || closeOptima {
 		if err := f.race(runs, duel, toBeat); err != nil {
 			return nil, err
 		}

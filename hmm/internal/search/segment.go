@@ -33,7 +33,7 @@ func (f *Searcher) segmented(template *model.Model) ([]*em.Run, error) {
 	err := f.each(len(runs), func(w *infer.Workspace, i int) (err error) {
 		k := longest[i]
 		x := f.on(w, f.Samples[k:k+1]).features(&w.Meter)
-		b := x.inBlocks(&w.Meter, max(1, x.steps/min(blocksPerState*n, mostBlocks)), math.Inf(1))
+		b := x.inBlocks(&w.Meter, max(x.steps/(blocksPerState*n), (x.steps+mostBlocks-1)/mostBlocks), math.Inf(1))
 		if len(b.columns) == 0 || len(b.columns[0]) < n {
 			return nil
 		}

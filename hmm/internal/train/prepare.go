@@ -57,7 +57,7 @@ func (f *fitter) prepare(sequences []emit.Sequence, labels [][]int32) (err error
 	if f.Like = m.Given; f.Init != nil {
 		f.Init = m
 	}
-	return f.restrain(sequences, m)
+	return f.restrain(m)
 }
 
 // dropSilent leaves out the sequences that hold no evidence. With stops or ends, even a length is some.

@@ -11,39 +11,42 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
-// oddsInputs lists those that some odds or rates read, and reports whether any have slopes, if only on a cycle.
-func oddsInputs(m *model.Model) (inputs []int, found bool) {
+// oddsInputs lists the inputs of each regression of odds or rates, once for all states. That of a cycle may have none.
+func oddsInputs(m *model.Model) (lists [][]int) {
 	for _, line := range m.Given.Lines() {
 		if line.EachOddsSlope != nil {
-			inputs, found = append(inputs, line.On...), true
+			lists = append(lists, line.On)
 		}
 	}
-	slices.Sort(inputs)
-	return slices.Compact(inputs), found
+	return slices.CompactFunc(lists, slices.Equal)
 }
 
-// restrain sets the restraint if the fit is left to its defaults, and has odds or rates with slopes.
-func (f *fitter) restrain(sequences []emit.Sequence, m *model.Model) error {
-	inputs, found := oddsInputs(m)
-	if !found || f.Tol == 0 {
+// restrain checks the inputs of any odds or rates and, if the smoothing is left to the fit, sets their restraint.
+// Plain EM gets neither.
+func (f *fitter) restrain(m *model.Model) error {
+	lists := oddsInputs(m)
+	if lists == nil || f.Tol == 0 {
 		return nil
 	}
-	spreads, own := make([]float64, m.Given.Inputs), f.ownShares(inputs)
-	for i, input := range inputs {
-		read := inputReading(m, input)
-		median := typicalValue(sequences, read)
-		others := sortedSample(sequences, func(seq emit.Sequence, t int) (float64, bool) {
-			x, counts := read(seq, t)
-			return x, counts && x != median
-		})
-		if err := checkInput(sequences, read, median, others); err != nil {
-			return err
+	sequences := vec.Map(f.Samples, func(s em.Sample) emit.Sequence { return s.Sequence })
+	spreads := vec.Filled(m.Given.Inputs, math.Inf(1))
+	for _, inputs := range lists {
+		readings := vec.Map(inputs, func(input int) reading { return inputReading(m, input) })
+		for i, own := range f.ownShares(readings) {
+			median := typicalValue(sequences, readings[i])
+			f.meter().AddNumbers(f.Steps)
+			others := sortedSample(sequences, func(seq emit.Sequence, t int) (float64, bool) {
+				x, counts := readings[i](seq, t)
+				return x, counts && x != median
+			})
+			if err := f.checkInput(readings[i], median, others); err != nil {
+				return err
+			}
+			spreads[inputs[i]] = min(spreads[inputs[i]], own*spreadOf(median, thinned(others)))
 		}
-		spreads[input] = own[i] * spreadOf(median, others)
 	}
 	if f.asked.DefaultSmoothing {
 		f.Restraint = &param.Restraint{Spreads: spreads, SharedInputs: f.SharedInputs}
@@ -51,18 +54,33 @@ func (f *fitter) restrain(sequences []emit.Sequence, m *model.Model) error {
 	return nil
 }
 
+// enoughValues tell the spread of an input, and its correlation with others.
+const enoughValues = 10_000
+
+// thinned keeps the order of some values, and both ends.
+func thinned(values []float64) []float64 {
+	if len(values) <= enoughValues {
+		return values
+	}
+	return vec.Generate(enoughValues, func(i int) float64 { return values[i*(len(values)-1)/(enoughValues-1)] })
+}
+
 // checkInput refuses a value so far out that it would have all the curvature of a Newton step, and keep the slope at 0.
-func checkInput(sequences []emit.Sequence, read reading, median float64, others []float64) error {
+func (f *fitter) checkInput(read reading, median float64, others []float64) error {
 	const farthest = 1e7 // times the range of the middle four fifths
+	// Between these multiples that range is only the value's own rounding, as among the zeros of a computed sign.
+	const leastRounding, mostRounding = 1e14, 1e18
 	if len(others) == 0 {
 		return nil
 	}
 	span := max(median, others[len(others)-1-len(others)/10]) - min(median, others[len(others)/10])
-	for k, seq := range sequences {
-		for t := range seq.Len() {
-			if x, counts := read(seq, t); counts && math.Abs(x-median) > farthest*span {
-				return &fault.Sequence{Sequence: k, Err: &fault.Value{Position: t, Value: x, Problem: "is an input so far " +
-					"from the others that it alone would decide its slope; replace it if it is a code, or take logs"}}
+	for _, s := range f.Samples {
+		f.meter().AddNumbers(4 * s.Len())
+		for t := range s.Len() {
+			x, counts := read(s.Sequence, t)
+			if far := math.Abs(x-median) / span; counts && far > farthest && (far < leastRounding || far > mostRounding) {
+				return &fault.Sequence{Sequence: s.Index, Err: &fault.Value{Position: t, Value: x, Problem: "is an input so " +
+					"far from the others that it alone would decide its slope; replace it if it is a code, or take logs"}}
 			}
 		}
 	}
@@ -71,20 +89,23 @@ func checkInput(sequences []emit.Sequence, read reading, median float64, others 
 
 // ownShares returns the share of each input's deviation that the others do not explain. Inputs that go together, as a
 // year and its square do, have large slopes that all but cancel.
-func (f *fitter) ownShares(inputs []int) []float64 {
-	const enough, ridge = 10_000, 1e-12 // steps; and what keeps inputs that determine each other apart
-	n := len(inputs)
+func (f *fitter) ownShares(readings []reading) []float64 {
+	const ridge = 1e-12 // keeps apart the inputs that determine each other
+	n := len(readings)
 	if n < 2 {
-		return []float64{1}
+		return vec.Filled(n, 1)
 	}
 	moments, point := &stats.NewMoments(f.meter(), 1, n, true)[0], make([]float64, n)
 	for _, s := range f.Samples {
-		for t := 0; t < s.Len(); t += 1 + f.Steps/enough {
-			for i, input := range inputs {
-				point[i] = s.Sequence[f.Emissions.Channels+input].Values[t]
+		for t := 0; t < s.Len(); t++ {
+			complete := true
+			for i, read := range readings {
+				x, counts := read(s.Sequence, t)
+				point[i], complete = x, complete && counts
 			}
-			if f.meter().AddNumbers(n * n); !floats.HasNaN(point) {
+			if f.meter().AddNumbers(n * n); complete {
 				moments.AddPoint(1, point)
+				t += f.Steps / enoughValues
 			}
 		}
 	}
