@@ -280,3 +280,13 @@ func TestAWideLogNormalKeepsItsLargestValues(t *testing.T) {
 		}
 	}
 }
+
+func TestAFewTinyValuesDoNotExcuseALogNormalGlitch(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 3))
+	values := generate(2000, func(t int) float64 { return math.Exp(0.3*rng.NormFloat64() - 12*float64(t/1800)) })
+	values = append(values, 100*slices.Max(values))
+	got := droppedBy(t, oneSeries(values), func(o *hmm.Options) { o.Shapes[0].Family = hmm.LogNormalFamily })
+	if !slices.Equal(got, []int{2000}) {
+		t.Errorf("dropped the steps %v", got)
+	}
+}

@@ -27,9 +27,17 @@ type Screen struct {
 	ByRatios bool
 }
 
-// expects reports whether a value is above a core by less than half of the core's span, in logs.
-func (s Screen) expects(x, low, high float64) bool {
-	return s.ByRatios && low > 0 && x > high && x/high < math.Sqrt(high/low)
+// expected returns how high values that spread by ratios may go: as far above a core, in logs, as its top lies above
+// its median or, if that is nearer, above the middle of its range.
+func (f *fitter) expected(s Screen, low, high float64) float64 {
+	if !s.ByRatios || low <= 0 {
+		return 0
+	}
+	median := typicalValue(f.sequencesOfSamples(), func(seq emit.Sequence, t int) (float64, bool) {
+		x := seq[s.Channel].Values[t]
+		return x, x >= low && x <= high
+	})
+	return high * (high / max(median, math.Sqrt(low)*math.Sqrt(high)))
 }
 
 const (
@@ -89,9 +97,9 @@ func (f *fitter) outliersIn(screen Screen) []suspect {
 	for found {
 		suspects := f.suspects(screen, low, high)
 		excused := append(lasting(suspects), recurring(suspects, low, high)...)
-		unusual := f.unusualInputs(screen, low, high)
+		unusual, expected := f.unusualInputs(screen, low, high), f.expected(screen, low, high)
 		for _, s := range suspects {
-			if s.Labels != nil && s.Labels[s.t] != emit.Missing || screen.expects(s.value, low, high) ||
+			if s.Labels != nil && s.Labels[s.t] != emit.Missing || screen.ByRatios && s.value > high && s.value < expected ||
 				unusual(s) || f.initExplains(s, screen.Channel) {
 				excused = append(excused, s.value)
 			}

@@ -70,6 +70,10 @@ func (f *fitter) dropSilent(m *model.Model) {
 	}
 }
 
+func (f *fitter) sequencesOfSamples() []emit.Sequence {
+	return vec.Map(f.Samples, func(s em.Sample) emit.Sequence { return s.Sequence })
+}
+
 func hasLabel(s *em.Sample) bool {
 	return slices.ContainsFunc(s.Labels, func(label int32) bool { return label != emit.Missing })
 }

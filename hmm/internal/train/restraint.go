@@ -31,7 +31,7 @@ func (f *fitter) restrain(m *model.Model) error {
 	if lists == nil || f.Tol == 0 {
 		return nil
 	}
-	sequences := vec.Map(f.Samples, func(s em.Sample) emit.Sequence { return s.Sequence })
+	sequences := f.sequencesOfSamples()
 	spreads := vec.Filled(m.Given.Inputs, math.Inf(1))
 	for _, inputs := range lists {
 		readings := vec.Map(inputs, func(input int) reading { return inputReading(m, input) })

@@ -189,7 +189,7 @@ func (f *fitter) confinement(m *model.Model) (*param.Key, error) {
 // hasDistantInputs reports whether some input spans far more than it usually changes in a step.
 func (f *fitter) hasDistantInputs() bool {
 	const distantChanges = 30 // the span of noise is under ten of its changes
-	sequences := vec.Map(f.Samples, func(s em.Sample) emit.Sequence { return s.Sequence })
+	sequences := f.sequencesOfSamples()
 	return slices.ContainsFunc(vec.Identity(f.began.Inputs), func(input int) bool {
 		channel, low, high := f.Emissions.Channels+input, math.Inf(1), math.Inf(-1)
 		f.eachChannel(Screen{Channel: channel}, func(_ *em.Sample, values []float64) {
