@@ -167,3 +167,24 @@ func TestBadLabelsAreRefused(t *testing.T) {
 		t.Error("a fit without labels took a sequence that has some")
 	}
 }
+
+// The unlabelled steps lead away from the labels, and get no say. Yet they alone show the first state's second symbol.
+func TestUnlabelledStepsStayPossibleWhenTheyWeighNothing(t *testing.T) {
+	rng := stats.NewRandom(1, 0)
+	var data []Sequence
+	var labels [][]int32
+	for i := range 30 {
+		values := vec.Generate(12, func(t int) float64 { return float64(t/6) + 0.4*rng.Normal() })
+		own, symbols := vec.Generate(12, func(t int) int32 { return int32(t / 6) }), make([]int32, 12)
+		if symbols[11] = 1; i%3 > 0 {
+			symbols[0], own = 1, slices.Repeat([]int32{Missing}, 12)
+			values = vec.Generate(12, func(t int) float64 { return 30*float64(t/6)*rng.Normal() + 3*rng.Normal() })
+		}
+		data, labels = append(data, Sequence{{Symbols: symbols}, {Values: values}}), append(labels, own)
+	}
+	o := DefaultOptions(2, Shape{Symbols: 2}, Shape{Family: GaussianFamily})
+	o.StartFirst = true
+	if _, _, err := FitLabeled(data, labels, o); err != nil {
+		t.Error(err)
+	}
+}

@@ -38,7 +38,7 @@ func (f *Searcher) chooseUnlabeledWeight(template *model.Model) (float64, error)
 		return 1, nil
 	}
 	weights := slices.Compact(vec.Map(unlabeledShares, func(share float64) float64 {
-		if f.Smoothing == 0 { // a weight of 0 would then rule out what only unlabelled steps show
+		if f.Smoothing == 0 || f.HasZeros() { // a weight of 0 would rule out what only unlabelled steps show
 			share = max(share, traceShare)
 		}
 		return min(1, share*float64(known)/float64(f.Steps-known))
@@ -47,7 +47,7 @@ func (f *Searcher) chooseUnlabeledWeight(template *model.Model) (float64, error)
 	losses := make([]float64, len(weights)*folds)
 	err := f.Pool.Each(len(losses), func(w *infer.Workspace, i int) (err error) {
 		losses[i], err = f.heldOutLoss(w, template, weights[i/folds], assigned, int32(i%folds))
-		if fault.IsImpossible(err) { // the labels of a fold may be all that shows some move
+		if fault.IsImpossible(err) { // as it can with several channels of symbols, or the zeros of a starting model
 			losses[i], err = math.Inf(1), nil
 		}
 		return err
