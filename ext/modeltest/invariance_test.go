@@ -84,7 +84,7 @@ func (s *scenario) showsStays(f fit, state string) bool {
 }
 
 func iterationsIgnoreUnits(s *scenario) {
-	if s.has("step") && s.has("symmetric") && number(s.truth, "transition.a.a") < 0.6 {
+	if s.has("step") && s.has("symmetric") && !s.has("durations") && number(s.truth, "transition.a.a") < 0.6 {
 		return // the powers of such a chain settle within a gap, and rounding decides at which, and so the size of an update
 	}
 	s.inBothUnits(object{"tol": 0, "max_iter": 4}, func(c change, plain, changed fit) {
