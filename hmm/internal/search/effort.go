@@ -5,6 +5,8 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
 // Cheap data get the most random starts and rounds of shaking. Costlier data get fewer, in about the same time.
@@ -16,6 +18,21 @@ const (
 	clusterEffort                       = 8   // times the work, since the ways to deal out sequences add to the optima
 	fewParameters                       = 10  // below which the optima soon become few, and the effort falls with them
 )
+
+// Count is [param.Mask.Count] with an ear for interrupts, since thousands of states have millions of parameters.
+func (f *Searcher) Count(list param.List) int { return f.Mask.Count(metered{list, f.meter()}) }
+
+type metered struct {
+	list  param.List
+	meter *work.Meter
+}
+
+func (m metered) EachSlot(visit func(param.Slot)) {
+	m.list.EachSlot(func(slot param.Slot) {
+		m.meter.AddNumbers(4)
+		visit(slot)
+	})
+}
 
 // effort returns a number from 1 to most.
 func (f *Searcher) effort(template *model.Model, most int) int {
