@@ -18,6 +18,10 @@ func (f *Searcher) insist(template *model.Model, leaders []*em.Run) ([]*em.Run, 
 		leaders[0].LogLikelihood == vec.NegInf {
 		return leaders, nil
 	}
+	const mostParameters = 20_000 // as of a large alphabet, beyond which noise is so great that any state seems spare
+	if f.Count(template.Given) > mostParameters {
+		return leaders, nil
+	}
 	probe := f
 	if size := f.sampleSize(template); size < f.Steps {
 		probe = f.sampled(size)
