@@ -1,6 +1,8 @@
 package search
 
 import (
+	"slices"
+
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -15,38 +17,39 @@ func (f *Searcher) improve(template *model.Model, leaders []*em.Run, evident boo
 	if template.States > mostRivals {
 		return leaders, nil
 	}
-	for range template.States {
-		winner := leaders[0]
-		splits, err := f.splits(winner.Params, nil, evident)
-		if err != nil || len(splits) == 0 || splits[0].gain < f.noise(template) {
+	noise := f.noise(template)
+	for round, won := 0, true; won && round < template.States; round++ {
+		splits, err := f.splits(leaders[0].Params, nil, evident)
+		if err != nil || len(splits) == 0 || splits[0].gain < noise {
 			return leaders, err
 		}
-		larger, err := f.eachSplit(winner.Params, splits)
+		larger, err := f.eachSplit(leaders[0].Params, splits)
 		if err == nil {
 			err = f.race(larger, trial, vec.NegInf)
 		}
 		if err != nil {
 			return nil, err
 		}
-		rivals, err := f.shrunk(larger[0].Params, winner.Score())
+		rivals, err := f.withoutEach(larger[0].Params, larger[0].Params.Start.States()-1) // the last is new, and stays
+		if err == nil {
+			leaders, won, err = f.challenge(leaders, rivals, culling)
+		}
 		if err != nil {
 			return nil, err
-		}
-		if leaders = f.distinct(append(leaders, rivals...)); !f.beats(leaders[0], winner) {
-			break
 		}
 	}
 	return leaders, nil
 }
 
-// shrunk returns the runs that each lack one state of a larger model. Its last state is new, and stays.
-func (f *Searcher) shrunk(larger model.Params, toBeat float64) (_ []*em.Run, err error) {
-	runs := make([]*em.Run, larger.Start.States()-1)
-	for i := 0; i < len(runs) && err == nil; i++ {
-		runs[i], err = f.withoutState(larger, i)
-	}
-	if err == nil {
-		err = f.race(runs, heats{first: 1, last: screeningUpdates, staying: 1}, toBeat)
+// withoutEach returns a run without each of a model's first so many states.
+func (f *Searcher) withoutEach(p model.Params, states int) (runs []*em.Run, err error) {
+	runs = make([]*em.Run, states)
+	for i := 0; i < states && err == nil; i++ {
+		runs[i], err = f.withoutState(p, i)
 	}
 	return runs, err
+}
+
+func (f *Searcher) withoutState(p model.Params, state int) (*em.Run, error) {
+	return f.withStates(p, slices.Delete(vec.Identity(p.Start.States()), state, state+1), nil)
 }

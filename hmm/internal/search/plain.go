@@ -58,7 +58,8 @@ func (f *Searcher) viaPlain(template *model.Model, toBeat float64) ([]*em.Run, e
 		}
 	}
 	var runs []*em.Run
-	for _, gap := range f.gapScales() {
+	gaps := f.gapScales()
+	for _, gap := range gaps {
 		for _, leader := range leaders {
 			runs = append(runs, f.fromPlain(leader.Params, gap)...)
 		}
@@ -69,7 +70,7 @@ func (f *Searcher) viaPlain(template *model.Model, toBeat float64) ([]*em.Run, e
 		}
 	}
 	if closeOptima && runs[0].LogLikelihood >= toBeat { // what a plain model cannot see may then decide among them
-		if runs, err = f.shakeViaPlain(template, plain, runs); err != nil {
+		if runs, err = f.shakeViaPlain(template, plain, runs, gaps); err != nil {
 			return nil, err
 		}
 	}
@@ -77,22 +78,24 @@ func (f *Searcher) viaPlain(template *model.Model, toBeat float64) ([]*em.Run, e
 }
 
 // shakeViaPlain is [Searcher.shake], with each starting point made as a plain model.
-func (f *Searcher) shakeViaPlain(template *model.Model, plain *Searcher, leaders []*em.Run) ([]*em.Run, error) {
+func (f *Searcher) shakeViaPlain(
+	template *model.Model, plain *Searcher, leaders []*em.Run, gaps []float64,
+) ([]*em.Run, error) {
 	plainTemplate, err := plain.Template(f.latestPlain.Params.Start.States())
 	if err != nil {
 		return nil, err
 	}
-	gaps := f.gapScales()
-	return f.shake(template, leaders,
-		func(w *infer.Workspace, labels []int32, uniformWeight float64, rng *stats.Random) (*em.Run, error) {
-			r, err := plain.startFrom(w, plainTemplate, labels, uniformWeight, rng)
-			if err != nil {
-				return nil, err
-			}
-			own := *f
-			own.within = w
-			return own.fromPlain(r.Params, gaps[rng.IntN(len(gaps))])[0], nil
-		})
+	start := func(w *infer.Workspace, labels []int32, uniformWeight float64, rng *stats.Random) (*em.Run, error) {
+		r, err := plain.startFrom(w, plainTemplate, labels, uniformWeight, rng)
+		if err != nil {
+			return nil, err
+		}
+		own := *f
+		own.within = w
+		return own.fromPlain(r.Params, gaps[rng.IntN(len(gaps))])[0], nil
+	}
+	const cost = 6 // an update costs several plain ones, and those have been shaken already
+	return f.shake(template, leaders, start, cost)
 }
 
 // twins serves states that differ only in how long they last, which a plain model can hardly tell apart. If the

@@ -24,6 +24,8 @@ var (
 	duel = heats{first: 6, last: screeningUpdates, staying: 1}
 	// A good split shows within a few updates.
 	trial = heats{first: 2, last: 8, staying: 1}
+	// One update shows which state a model misses least.
+	culling = heats{first: 1, last: screeningUpdates, staying: 1}
 )
 
 const (
@@ -89,6 +91,16 @@ func (f *Searcher) race(runs []*em.Run, h heats, toBeat float64) error {
 		})
 	}
 	return nil
+}
+
+// challenge races rivals against the first of some leaders. It returns the best of both, and whether a rival has won.
+func (f *Searcher) challenge(leaders, rivals []*em.Run, h heats) (best []*em.Run, won bool, err error) {
+	winner := leaders[0]
+	if err := f.race(rivals, h, winner.Score()); err != nil {
+		return nil, false, err
+	}
+	best = f.distinct(append(leaders, rivals...))
+	return best, f.beats(best[0], winner), nil
 }
 
 // final runs the leaders to convergence, or until they plainly cannot catch the first, and puts the best first.

@@ -11,17 +11,13 @@ import (
 
 // rearrange does that for as long as it gains.
 func (f *Searcher) rearrange(leaders []*em.Run) ([]*em.Run, error) {
-	for range leaders[0].Params.Start.States() {
-		winner := leaders[0]
-		rivals, err := f.rearranged(winner)
+	for round, won := 0, true; won && round < leaders[0].Params.Start.States(); round++ {
+		rivals, err := f.rearranged(leaders[0])
 		if err == nil {
-			err = f.race(rivals, duel, winner.Score())
+			leaders, won, err = f.challenge(leaders, rivals, duel)
 		}
 		if err != nil {
 			return nil, err
-		}
-		if leaders = f.distinct(append(leaders, rivals...)); !f.beats(leaders[0], winner) {
-			break
 		}
 	}
 	return leaders, nil

@@ -177,7 +177,7 @@ func (f *Searcher) screen(template *model.Model, toBeat float64) (leaders []*em.
 	if err != nil || !rugged {
 		return leaders, err
 	}
-	return f.shake(template, leaders, f.starter(template))
+	return f.shake(template, leaders, f.starter(template), 1)
 }
 
 // isRugged reports whether a third of the runs miss the best optimum, while another is near it.

@@ -32,18 +32,14 @@ func (f *Searcher) starter(template *model.Model) starter {
 }
 
 // shake serves a rugged likelihood, in which a better optimum often lies close to the winner. It starts again from the
-// winner's own states, for as long as that gains.
-func (f *Searcher) shake(template *model.Model, leaders []*em.Run, start starter) ([]*em.Run, error) {
+// winner's own states, for as long as that gains. A round that costs several of a plain model's counts as so many.
+func (f *Searcher) shake(template *model.Model, leaders []*em.Run, start starter, cost int) ([]*em.Run, error) {
 	// So many rounds in a row may gain nothing, or fewer where few parameters allow few optima.
 	const patience, parametersPerRound = 12, 4
-	rounds, mostIdle := f.effort(template, mostRounds), min(patience, f.Count(template.Given)/parametersPerRound)
-	if f.searchesAmongPlain(template) { // an update costs several plain ones, and those have been shaken already
-		const cost = 6
-		rounds, mostIdle = rounds/cost, min(mostIdle, patience/cost)
-	}
+	rounds := f.effort(template, mostRounds) / cost
+	mostIdle := min(patience/cost, f.Count(template.Given)/parametersPerRound)
 	for round, idle := 0, 0; round < rounds && idle < mostIdle; round++ {
-		winner := leaders[0]
-		owned, err := f.stepsOfStates(winner.Params, stats.NewRandom(f.Seed, uint64(round)))
+		owned, err := f.stepsOfStates(leaders[0].Params, stats.NewRandom(f.Seed, uint64(round)))
 		if err != nil {
 			return nil, err
 		}
@@ -56,13 +52,14 @@ func (f *Searcher) shake(template *model.Model, leaders []*em.Run, start starter
 			runs[i], err = start(w, f.labels(owned), shakes[i].uniformWeight, rng)
 			return err
 		})
+		var won bool
 		if err == nil {
-			err = f.race(runs, duel, winner.Score())
+			leaders, won, err = f.challenge(leaders, runs, duel)
 		}
 		if err != nil {
 			return nil, err
 		}
-		if leaders, idle = f.distinct(append(leaders, runs...)), idle+1; f.beats(leaders[0], winner) {
+		if idle++; won {
 			idle = 0
 		}
 	}

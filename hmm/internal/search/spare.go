@@ -66,10 +66,7 @@ func (f *Searcher) reallocated(winner *em.Run, spare int) ([]*em.Run, error) {
 
 // leastNeeded returns the state of a run that is missed least, with what the others lose without it.
 func (f *Searcher) leastNeeded(whole *em.Run) (state int, loss float64, err error) {
-	runs := make([]*em.Run, whole.Params.Start.States())
-	for i := 0; i < len(runs) && err == nil; i++ {
-		runs[i], err = f.withoutState(whole.Params, i)
-	}
+	runs, err := f.withoutEach(whole.Params, whole.Params.Start.States())
 	if err == nil {
 		err = f.resume(append(runs, whole), min(trial.first, f.MaxIter), 0, vec.NegInf)
 	}
@@ -78,10 +75,6 @@ func (f *Searcher) leastNeeded(whole *em.Run) (state int, loss float64, err erro
 	}
 	best := slices.MinFunc(runs, better)
 	return slices.Index(runs, best), whole.Score() - best.Score(), nil
-}
-
-func (f *Searcher) withoutState(p model.Params, state int) (*em.Run, error) {
-	return f.withStates(p, slices.Delete(vec.Identity(p.Start.States()), state, state+1), nil)
 }
 
 // noise is what a state gains by chance, which is about 1 for each of its parameters.

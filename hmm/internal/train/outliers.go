@@ -28,10 +28,10 @@ type Screen struct {
 }
 
 // expected returns how high values that spread by ratios may go: as far above a core, in logs, as its top lies above
-// its median or, if that is nearer, above the middle of its range.
+// its median or, if that is nearer, above the middle of its range. Other values go no higher than their core.
 func (f *fitter) expected(s Screen, low, high float64) float64 {
 	if !s.ByRatios || low <= 0 {
-		return 0
+		return high
 	}
 	median := typicalValue(f.sequencesOfSamples(), func(seq emit.Sequence, t int) (float64, bool) {
 		x := seq[s.Channel].Values[t]
@@ -99,7 +99,7 @@ func (f *fitter) outliersIn(screen Screen) []suspect {
 		excused := append(lasting(suspects), recurring(suspects, low, high)...)
 		unusual, expected := f.unusualInputs(screen, low, high), f.expected(screen, low, high)
 		for _, s := range suspects {
-			if s.Labels != nil && s.Labels[s.t] != emit.Missing || screen.ByRatios && s.value > high && s.value < expected ||
+			if s.Labels != nil && s.Labels[s.t] != emit.Missing || s.value > high && s.value < expected ||
 				unusual(s) || f.initExplains(s, screen.Channel) {
 				excused = append(excused, s.value)
 			}
