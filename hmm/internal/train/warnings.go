@@ -99,7 +99,8 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 			channel, found := e.Emitter.(emit.Continuous).AtFloor(f.meter(), state, &floors[i])
 			if found && visits[state] >= leastUsedVisits && !r.Model.Given.IsEnd(state) {
 				warn(VarianceAtFloor, state, e.First+channel,
-					"has the least variance allowed, so its values may be stuck, repeated or copied from other channels")
+					"has the least variance allowed, so its values there may be too few, stuck, repeated or copied from "+
+						"other channels")
 			}
 		}
 	}
