@@ -284,10 +284,24 @@ func freeValuesAreLearned(s *scenario) {
 	}
 	starved := s.fitted.warns("few_observations") || s.fitted.warns("unused_state") // one step gives no slope
 	for parameter := range moved {
-		if !compared(moved[parameter]) && !starved {
+		if !compared(moved[parameter]) && !starved && s.dataShow(parameter) {
 			s.Errorf("with %q frozen, no %s moves", s.frozen(), parameter)
 		}
 	}
+}
+
+// dataShow reports whether the likelihood depends on a parameter, as it does not on the start of a chain that has
+// forgotten it by the first value.
+func (s *scenario) dataShow(parameter string) bool {
+	all := s.estimates(s.fitted.model)
+	return !unlabeled(s) || slices.ContainsFunc(all, func(e estimate) bool {
+		if !e.is(parameter) {
+			return false
+		}
+		model := clone(without(s.fitted.model, "fit"))
+		s.nudge(model, e, all, 1)
+		return !near(s.logLikelihood(model, s.data), s.fitted.LogLikelihood, rounding)
+	})
 }
 
 // eachPartFreezesAlone holds one part, or a few numbers, of a poor guess, and repeats the checks on freezing.
@@ -328,11 +342,9 @@ func updateIsOneIteration(s *scenario) {
 		// Rounding decides the slopes of a state that has about one step, so only the likelihood must agree.
 		d = difference("the gain", s.logLikelihood(updated, s.data)-iterated.LogLikelihood, 0.0, negligibleGain)
 	}
-	if stays, ok := strings.CutPrefix(d, "$.duration."); ok && !s.showsStays(iterated, stays[:1]) {
-		// Stays of about one step, or of far more than a sequence has, lie on a ridge where rounding stops the ascent.
-		d = cmp.Or(difference("$", without(updated, "fit", "duration"), without(iterated.model, "fit", "duration"),
-			amplifiedRounding), difference("the likelihood", s.logLikelihood(updated, s.data), iterated.LogLikelihood,
-			amplifiedRounding))
+	if part := s.onRidge(iterated, d); part != "" {
+		d = cmp.Or(difference("$", without(updated, "fit", part), without(iterated.model, "fit", part), amplifiedRounding),
+			difference("the likelihood", s.logLikelihood(updated, s.data), iterated.LogLikelihood, amplifiedRounding))
 	}
 	if d == "" {
 		return
@@ -341,6 +353,21 @@ func updateIsOneIteration(s *scenario) {
 	if overshoots := newton && s.score(updated) < s.score(start); !overshoots {
 		s.Errorf("after hmm_update and after one iteration, %s", d)
 	}
+}
+
+// onRidge returns the part of a model that has a difference, if it lies on a ridge where rounding stops the ascent.
+// Stays of about one step do, and those of far more than a sequence has. So does a stationary start that is a ratio
+// of vanishing moves.
+func (s *scenario) onRidge(f fit, difference string) string {
+	const vanishing = 1e-8
+	if stays, ok := strings.CutPrefix(difference, "$.duration."); ok && !s.showsStays(f, stays[:1]) {
+		return "duration"
+	}
+	if strings.HasPrefix(difference, "$.start.") && s.has("stationary") && slices.ContainsFunc(s.estimates(f.model),
+		func(e estimate) bool { return e.is("transition", "rates") && e.Value < vanishing }) {
+		return "start"
+	}
+	return ""
 }
 
 func stepColumnsKeepTheirRanges(s *scenario) {
