@@ -137,12 +137,14 @@ func TestAMoveThatOneGroupNeverMakesIsWarnedOf(t *testing.T) {
 
 func TestAnInputThatWouldDecideItsSlopeAloneIsRefused(t *testing.T) {
 	seq := switching(300, (*stats.Random).Normal, func(_, x float64) float64 { return x })
-	seq[1].Values[77] = math.MaxInt32
 	o := DefaultOptions(2, Shape{Family: GaussianFamily})
 	o.Inputs, o.TransitionOn = 1, []int{0}
-	_, _, err := Fit([]Sequence{seq}, o)
-	if bad, ok := errors.AsType[*ValueError](err); !ok || bad.Position != 77 {
-		t.Errorf("the error is %v", err)
+	for _, code := range []float64{math.MaxInt32, -1e16, 1e18, math.MaxInt64, math.MaxFloat32} {
+		seq[1].Values[77] = code
+		_, _, err := Fit([]Sequence{seq}, o)
+		if bad, ok := errors.AsType[*ValueError](err); !ok || bad.Position != 77 {
+			t.Errorf("for %v the error is %v", code, err)
+		}
 	}
 }
 

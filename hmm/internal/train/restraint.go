@@ -68,8 +68,6 @@ func thinned(values []float64) []float64 {
 // checkInput refuses a value so far out that it would have all the curvature of a Newton step, and keep the slope at 0.
 func (f *fitter) checkInput(read reading, median float64, others []float64) error {
 	const farthest = 1e7 // times the range of the middle four fifths
-	// Between these multiples that range is only the value's own rounding, as among the zeros of a computed sign.
-	const leastRounding, mostRounding = 1e14, 1e18
 	if len(others) == 0 {
 		return nil
 	}
@@ -78,13 +76,20 @@ func (f *fitter) checkInput(read reading, median float64, others []float64) erro
 		f.meter().AddNumbers(4 * s.Len())
 		for t := range s.Len() {
 			x, counts := read(s.Sequence, t)
-			if far := math.Abs(x-median) / span; counts && far > farthest && (far < leastRounding || far > mostRounding) {
+			if distance := math.Abs(x - median); counts && distance > farthest*span && !isSignAmongZeros(distance, span) {
 				return &fault.Sequence{Sequence: s.Index, Err: &fault.Value{Position: t, Value: x, Problem: "is an input so " +
 					"far from the others that it alone would decide its slope; replace it if it is a code, or take logs"}}
 			}
 		}
 	}
 	return nil
+}
+
+// isSignAmongZeros reports whether a value is of the size of 1, and the span of the others only its rounding.
+// A code such as the largest integer lies as many spans out, so the size alone tells them apart.
+func isSignAmongZeros(distance, span float64) bool {
+	const largestSign, leastRounding, mostRounding = 2, 1e-18, 1e-14
+	return distance <= largestSign && span >= leastRounding*distance && span <= mostRounding*distance
 }
 
 // ownShares returns the share of each input's deviation that the others do not explain. Inputs that go together, as a
