@@ -198,6 +198,33 @@ func TestLagsHideNoLevels(t *testing.T) {
 	}
 }
 
+// Each state has its input at a level of its own, where it lies on a line of its own.
+func TestGroupsOfAnInputHideNoSlopes(t *testing.T) {
+	const steps, apart = 600, 30
+	for states := 2; states <= 4; states++ {
+		slopes, levels := []float64{-0.3, 0.6, -0.7, 0.4}[:states], vec.Generate(states, func(i int) float64 { return float64(i) })
+		means := vec.Generate(states, func(i int) float64 { return levels[i] - slopes[i]*apart*levels[i] })
+		p := sticky(states, 0.95, Extended{Base: normals(means, vec.Filled(states, 0.4)), On: []int{0},
+			Coef: vec.Map(slopes, func(b float64) []float64 { return []float64{b} })})
+		p.Inputs = 1
+		o := DefaultOptions(states, p.Emissions[0].Shape())
+		o.Inputs = 1
+		for seed := range uint64(4) {
+			rng := rand.New(rand.NewPCG(seed, 0))
+			path, _, err := must(New(sticky(states, 0.95, Poisson{vec.Filled(states, 1)}))).Sample(steps, seed)
+			seq := Sequence{{}, {}}
+			for _, state := range must(path, err) {
+				x := apart*levels[state] + rng.NormFloat64()
+				seq[0].Values = append(seq[0].Values, means[state]+slopes[state]*x+0.4*rng.NormFloat64())
+				seq[1].Values = append(seq[1].Values, x)
+			}
+			if behind := behindTheTruth(p, []Sequence{seq}, o); behind > 5 {
+				t.Errorf("%d states, seed %d: the search is %.0f behind", states, seed, behind)
+			}
+		}
+	}
+}
+
 // Its values are ordinary in each channel, and odd only together.
 func TestOneShortStayIsFound(t *testing.T) {
 	together := func(level, correlation float64) Normal {

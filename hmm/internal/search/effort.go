@@ -19,8 +19,8 @@ const (
 	fewParameters                       = 10  // below which the optima soon become few, and the effort falls with them
 )
 
-// Count is [param.Mask.Count] with an ear for interrupts, since thousands of states have millions of parameters.
-func (f *Searcher) Count(list param.List) int { return f.Mask.Count(metered{list, f.meter()}) }
+// Parameters counts the free ones. It can be interrupted, since thousands of states have millions of them.
+func (f *Searcher) Parameters(list param.List) int { return f.Mask.Count(metered{list, f.meter()}) }
 
 type metered struct {
 	list  param.List
@@ -40,7 +40,7 @@ func (f *Searcher) effort(template *model.Model, most int) int {
 	if f.isClustered(template) {
 		update /= clusterEffort
 	}
-	size := min(1, float64(f.Count(template.Given))/fewParameters)
+	size := min(1, float64(f.Parameters(template.Given))/fewParameters)
 	return max(1, int(float64(most)*min(size, cheapUpdate/update)))
 }
 

@@ -49,7 +49,7 @@ func (f *Searcher) viaPlain(template *model.Model, toBeat float64) ([]*em.Run, e
 		return nil, err
 	}
 	f.latestPlain, f.UnlabeledWeight = leaders[0], plain.UnlabeledWeight
-	scarce := f.OneCount && states > 2 && f.Steps < valuesPerParameter*f.Count(template.Given)
+	scarce := f.OneCount && states > 2 && f.Steps < valuesPerParameter*f.Parameters(template.Given)
 	closeOptima := (len(leaders) > 1 || scarce) && states > 1 && f.grows() && f.Clusters == nil && !f.Observed
 	if f.Like.Transitions.Traits().Jumps && f.grows() && f.Clusters == nil && states > 1 {
 		twins, err := plain.twins(leaders[0])

@@ -65,7 +65,7 @@ func (x *features) proposals(meter *work.Meter, evident bool, rng *stats.Random)
 	if values == nil || evident && persistence <= evidentPersistence {
 		return proposals
 	}
-	if threshold, gain := bestThreshold(values); gain > 0 {
+	if threshold, gain := bestThreshold(values, narrowestLevel); gain > 0 {
 		add(b, values, threshold, vanishingWeight)
 	} else {
 		add(b, values, 0, vanishingWeight)
@@ -101,7 +101,7 @@ func muchTheSame(a, b []int32) bool {
 func clearestChannel(meter *work.Meter, numbers []number) (values []float64, threshold, gain float64) {
 	gain = vec.NegInf
 	for _, n := range numbers {
-		if at, own := bestThreshold(n.values); own > gain {
+		if at, own := bestThreshold(n.values, narrowestLevel); own > gain {
 			values, threshold, gain = n.values, at, own
 		}
 		meter.AddNumbers(4 * len(n.values))
@@ -109,11 +109,13 @@ func clearestChannel(meter *work.Meter, numbers []number) (values []float64, thr
 	return values, threshold, gain
 }
 
+// narrowestLevel is a least variance under which a repeated value does not win every threshold.
+const narrowestLevel = 0.04
+
 // bestThreshold parts values about 0 into two normals, and returns how much likelier those make them than one does.
-func bestThreshold(values []float64) (threshold, gain float64) {
+// Neither side gains by having less than a least share of the whole variance.
+func bestThreshold(values []float64, leastVariance float64) (threshold, gain float64) {
 	const bins = 64
-	// Neither side gains by being narrower than this share of the whole, or any repeated value would win.
-	const leastVariance = 0.04
 	var low, high float64
 	for _, x := range values {
 		if x < low {

@@ -67,7 +67,7 @@ func (f *Searcher) distinct(runs []*em.Run) []*em.Run {
 	slices.SortStableFunc(runs, better)
 	runs = slices.CompactFunc(runs, f.alike)
 	const reach = 2 // for each parameter
-	least, kept := runs[0].Score()-reach*float64(f.Count(runs[0].Params)), finalists
+	least, kept := runs[0].Score()-reach*float64(f.Parameters(runs[0].Params)), finalists
 	if f.isSample {
 		least, kept = min(least, runs[0].Score()-sampleLead*math.Sqrt(float64(f.Observations))), promoted
 	}

@@ -27,7 +27,7 @@ const (
 
 // sampleSize returns at least f.Steps if all the data are to be used.
 func (f *Searcher) sampleSize(template *model.Model) int {
-	size := max(leastSample, valuesPerParameter*f.Count(template.Given)/f.Emissions.Channels)
+	size := max(leastSample, valuesPerParameter*f.Parameters(template.Given)/f.Emissions.Channels)
 	if !slices.ContainsFunc(template.Given.Shapes(), func(s emit.Shape) bool { return s.Symbols == 0 || s.On == nil }) {
 		size *= choicesPerValue
 	}
@@ -104,7 +104,7 @@ func (f *Searcher) searchOnSample(template *model.Model, toBeat float64, size in
 		if err := part.resume([]*em.Run{latest}, 0, 0, vec.NegInf); err != nil {
 			return nil, err
 		}
-		onSample = latest.LogLikelihood + float64(f.Count(template.Given))
+		onSample = latest.LogLikelihood + float64(f.Parameters(template.Given))
 	}
 	leaders, err := part.screen(template, onSample)
 	if err != nil {

@@ -149,9 +149,11 @@ func (f *Searcher) screen(template *model.Model, toBeat float64) (leaders []*em.
 		if runs, err = f.grown(template.States); err != nil {
 			return nil, err
 		}
-		segmented, err := f.segmented(template)
-		if runs = append(runs, segmented...); err != nil {
-			return nil, err
+		for _, starts := range []func(*model.Model) ([]*em.Run, error){f.segmented, f.grouped} {
+			more, err := starts(template)
+			if runs = append(runs, more...); err != nil {
+				return nil, err
+			}
 		}
 	}
 	least, most := f.restarts(template)

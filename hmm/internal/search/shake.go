@@ -37,7 +37,7 @@ func (f *Searcher) shake(template *model.Model, leaders []*em.Run, start starter
 	// So many rounds in a row may gain nothing, or fewer where few parameters allow few optima.
 	const patience, parametersPerRound = 12, 4
 	rounds := f.effort(template, mostRounds) / cost
-	mostIdle := min(patience/cost, f.Count(template.Given)/parametersPerRound)
+	mostIdle := min(patience/cost, f.Parameters(template.Given)/parametersPerRound)
 	for round, idle := 0, 0; round < rounds && idle < mostIdle; round++ {
 		owned, err := f.stepsOfStates(leaders[0].Params, stats.NewRandom(f.Seed, uint64(round)))
 		if err != nil {

@@ -19,7 +19,7 @@ func (f *Searcher) insist(template *model.Model, leaders []*em.Run) ([]*em.Run, 
 		return leaders, nil
 	}
 	const mostParameters = 20_000 // as of a large alphabet, beyond which noise is so great that any state seems spare
-	if f.Count(template.Given) > mostParameters {
+	if f.Parameters(template.Given) > mostParameters {
 		return leaders, nil
 	}
 	probe := f
@@ -79,5 +79,5 @@ func (f *Searcher) leastNeeded(whole *em.Run) (state int, loss float64, err erro
 
 // noise is what a state gains by chance, which is about 1 for each of its parameters.
 func (f *Searcher) noise(template *model.Model) float64 {
-	return float64(f.Count(template.Given)) / float64(template.States)
+	return float64(f.Parameters(template.Given)) / float64(template.States)
 }

@@ -61,6 +61,9 @@ func (f *Searcher) split(p model.Params, state int, evident bool) (s split, err 
 	}
 	rare, err := f.worstStretch(whole.Params)
 	proposals := append(f.features(f.meter()).proposals(f.meter(), evident, rng), rare...)
+	for _, labels := range f.groupings(2) {
+		proposals = append(proposals, proposal{labels, vanishingWeight})
+	}
 	if err != nil || len(proposals) == 0 {
 		return s, err
 	}

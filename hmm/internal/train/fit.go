@@ -206,7 +206,7 @@ func (f *fitter) fit(states int, incumbent *Result) (r Result, err error) {
 	if err != nil {
 		return r, err
 	}
-	r = Result{Parameters: f.Count(template.Given), Observations: f.Observations}
+	r = Result{Parameters: f.Parameters(template.Given), Observations: f.Observations}
 	if f.asked.StdErrors && r.Parameters > stderr.MostParameters {
 		return r, fmt.Errorf("%d states have %d parameters, but standard errors are found for at most %d; "+
 			"freeze some, or leave out std_errors", states, r.Parameters, stderr.MostParameters)

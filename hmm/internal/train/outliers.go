@@ -27,9 +27,9 @@ type Screen struct {
 	ByRatios bool
 }
 
-// expected returns how high values that spread by ratios may go: as far above a core, in logs, as its top lies above
+// ceiling returns how high values that spread by ratios may go: as far above a core, in logs, as its top lies above
 // its median or, if that is nearer, above the middle of its range. Other values go no higher than their core.
-func (f *fitter) expected(s Screen, low, high float64) float64 {
+func (f *fitter) ceiling(s Screen, low, high float64) float64 {
 	if !s.ByRatios || low <= 0 {
 		return high
 	}
@@ -97,9 +97,9 @@ func (f *fitter) outliersIn(screen Screen) []suspect {
 	for found {
 		suspects := f.suspects(screen, low, high)
 		excused := append(lasting(suspects), recurring(suspects, low, high)...)
-		unusual, expected := f.unusualInputs(screen, low, high), f.expected(screen, low, high)
+		unusual, ceiling := f.unusualInputs(screen, low, high), f.ceiling(screen, low, high)
 		for _, s := range suspects {
-			if s.Labels != nil && s.Labels[s.t] != emit.Missing || s.value > high && s.value < expected ||
+			if s.Labels != nil && s.Labels[s.t] != emit.Missing || s.value > high && s.value < ceiling ||
 				unusual(s) || f.initExplains(s, screen.Channel) {
 				excused = append(excused, s.value)
 			}
