@@ -223,6 +223,21 @@ func TestAwkwardInputsGiveValidModels(t *testing.T) {
 	}
 }
 
+// A step of the slope can put the mean at such an input beyond any number.
+func TestAFarInputLeavesASizeFinite(t *testing.T) {
+	p := sticky(2, 0.95, NegBin{Mean: []float64{3, 30}, Size: []float64{4, 4}})
+	o := DefaultOptions(2, Shape{Family: NegBinFamily, On: []int{0}})
+	o.Inputs = 1
+	for seed := range uint64(5) {
+		rng := stats.NewRandom(seed, 0)
+		inputs := vec.Generate(600, func(int) float64 { return rng.Normal() })
+		inputs[77] = 99999
+		if _, _, err := Fit([]Sequence{append(rowsOf(p, len(inputs), seed), Channel{Values: inputs})}, o); err != nil {
+			t.Errorf("seed %d: %v", seed, err)
+		}
+	}
+}
+
 func TestLightTailsGiveInfiniteParameters(t *testing.T) {
 	even := Values(vec.Generate(300, func(i int) float64 { return float64(10 + i%5) })...)
 	for _, family := range []Family{StudentFamily, NegBinFamily} {

@@ -63,7 +63,7 @@ func (e *scalar) regress(m *work.Meter, states, slopes [][]float64, counts *Coun
 		spread := &counts.Moments[n+i]
 		r := Residuals{
 			Variance: e.squares(l, i, steps[i]) / steps[i], Mean: spread.Mean[0], Reciprocal: spread.Mean[1],
-			Typical: l.Typical(), Fresh: e.fresh,
+			Typical: e.bounded(l.Typical()), Fresh: e.fresh,
 			Square: spread.Scatter[0]/max(steps[i], stats.LeastCount) + spread.Mean[0]*spread.Mean[0],
 		}
 		if o.SharedVariance && !e.LogLink {
