@@ -352,3 +352,26 @@ func TestAStateThatHoldsOnlyMissingStepsIsUnused(t *testing.T) {
 		t.Errorf("the warnings are %v", report.Warnings)
 	}
 }
+
+func TestAChannelThatOneStateLacksIsWarnedOf(t *testing.T) {
+	for lags := range 2 {
+		for _, isLogged := range []bool{false, true} {
+			rng := rand.New(rand.NewPCG(2, 15))
+			power := generate(800, func(t int) float64 { return float64(t/20%2*5) + rng.NormFloat64() })
+			speed := generate(len(power), func(t int) float64 {
+				if t/20%2 == 0 && (!isLogged || t%20 > 2) {
+					return math.NaN()
+				}
+				return 100 + rng.NormFloat64()
+			})
+			shape := hmm.Shape{Family: hmm.GaussianFamily, Lags: lags}
+			_, report := mustFit(t, []hmm.Sequence{{{Values: power}, {Values: speed}}}, hmm.DefaultOptions(2, shape, shape))
+			warned := slices.ContainsFunc(report.Warnings, func(w hmm.Warning) bool {
+				return w.Code == hmm.WarnFewObservations && w.State == 0 && w.Channel == 1
+			})
+			if warned == isLogged {
+				t.Errorf("with %d lags, where logged is %v, the warnings are %v", lags, isLogged, report.Warnings)
+			}
+		}
+	}
+}

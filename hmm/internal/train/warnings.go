@@ -11,7 +11,6 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
-	"gonum.org/v1/gonum/floats"
 )
 
 // A Warning reports a weakness of a fit that no default can mend.
@@ -90,6 +89,16 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 			warn(FewObservations, state, -1, "rests on only %.0f of the steps; if those are glitches, make them missing", steps)
 		}
 	}
+	unseen, err := f.unseenChannels(r.Model, r.visits)
+	if err != nil {
+		return nil, err
+	}
+	for _, u := range unseen {
+		if visits[u.state] >= leastSteadyVisits && !r.Model.Given.IsEnd(u.state) {
+			warn(FewObservations, u.state, u.channel, "has only %.0f values to learn from, so its parameters there mean "+
+				"little; if the channel is missing in that state, leave it out, or make that a value", u.values)
+		}
+	}
 	floors, err := f.countsWithFloors(r.Model)
 	if err != nil {
 		return nil, err
@@ -113,27 +122,6 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 			"check the labels and the channels", 100*share)
 	}
 	return warnings, err
-}
-
-// visitsWithEvidence leaves out the steps that have no value, unless they are too few to matter.
-func (f *fitter) visitsWithEvidence(m *model.Model, visits []float64) ([]float64, error) {
-	if blank := vec.Sum(visits) - float64(f.Observations); blank < leastUsedVisits ||
-		slices.Min(visits)-blank >= leastSteadyVisits {
-		return visits, nil
-	}
-	seen := make([]float64, len(visits))
-	for k := range f.Samples {
-		s := &f.Samples[k]
-		err := f.Pool.Caller().Posterior(&m.Model, &s.Source, func(t int, probs []float64) {
-			if s.Sequence[:m.Emissions.Channels].Observed(t) || s.EndAt(t) >= 0 {
-				floats.Add(seen, probs)
-			}
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return seen, nil
 }
 
 // nounFor returns what a warning calls a parameter.
