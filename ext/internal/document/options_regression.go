@@ -209,7 +209,17 @@ func (o *Options) checkRegression(m *Model) error {
 	if unmet != "" {
 		return formMismatch(unmet)
 	}
-	return cmp.Or(err, o.findShared(m.Shapes(), m.Layout.Inputs))
+	return cmp.Or(err, o.checkOrderOfInputs(m), o.findShared(m.Shapes(), m.Layout.Inputs))
+}
+
+// checkOrderOfInputs refuses options under which the same columns would be other inputs without the starting model.
+func (o *Options) checkOrderOfInputs(m *Model) error {
+	named, own := o.InputNames(), m.Layout.Inputs
+	if own.Len() == 0 || named.Len() != own.Len() || slices.Equal(named.List, own.List) {
+		return nil
+	}
+	return fmt.Errorf(`the options name the inputs in the order %s, but the starting model reads them as %s; `+
+		`give the values in the model's order, and name them so in the option "inputs"`, named, own)
 }
 
 // matchesInputs reports whether a list in regress_on is that of some channel of a model, or an object that of each.

@@ -8,11 +8,12 @@ FROM json_each(hmm_split(hex(zeroblob(200)), ''));
 CREATE TABLE shifts AS SELECT value AS shift FROM json_each('[0, 2020, 1700000000]');
 
 -- A slope, its error and the names of the states are the same on years and on Unix times.
-CREATE TABLE fits AS SELECT shift, hmm_fit(1, t, 5 * regime + (0.4 - 0.3 * regime) * year + noise, shift + year,
+-- The higher state is the steeper, so in the year 0 it would be the lower.
+CREATE TABLE fits AS SELECT shift, hmm_fit(1, t, 5 * regime + (0.1 + 0.3 * regime) * year + noise, shift + year,
   '{"states": ["low", "high"], "regress_on": ["year"], "std_errors": true}') AS m FROM d, shifts GROUP BY shift;
 SELECT DISTINCT state, round(value, 3), round(std_error, 3) FROM fits, hmm_estimates(m) WHERE parameter = 'coef';
---> low|0.437|0.041
---> high|0.114|0.042
+--> low|0.136|0.041
+--> high|0.415|0.041
 SELECT shift, m ->> 'format', m -> 'center' FROM fits;
 --> 0|2|NULL
 --> 2020|2|NULL
@@ -74,6 +75,16 @@ SELECT m ->> '$.emission.a.mean', m -> 'center' FROM (SELECT hmm_fit(1, t, year 
   "init": {"family": "gaussian", "inputs": ["year"], "start": [1], "transition": [[1]],
            "emission": {"a": {"mean": 0.1, "variance": 1, "coef": {"year": 0}}}, "states": ["a"]}}') AS m FROM d);
 --> 0.1|NULL
+
+-- A starting model reads its inputs in its own order, so options that imply another are refused.
+CREATE TABLE line AS SELECT hmm_fit(1, t, 2 * year - other + noise / 100, year, other,
+  '{"states": 1, "regress_on": ["year", "other"]}') AS m FROM d;
+SELECT hmm_fit(1, t, 2 * year - other + noise / 100, other, year,
+  json_object('init', json(m), 'regress_on', json_array('other', 'year'))) FROM d, line;
+--> error: the options name the inputs in the order other, year, but the starting model reads them as year, other
+SELECT round(hmm_fit(1, t, 2 * year - other + noise / 100, year, other, json_object('init', json(m),
+  'regress_on', json_array('other', 'year'), 'inputs', json_array('year', 'other'))) ->> '$.emission.0.coef.year', 2) FROM d, line;
+--> 2.0
 
 -- The first values of an autoregression's sample lie where its inputs put them.
 SELECT abs(hmm_sample('{"family": "gaussian", "inputs": ["year"], "start": [1], "transition": [[1]],
