@@ -319,7 +319,7 @@ func (c *cursor) readPiece(w *walker) (more bool, err error) {
 
 // Compute implements [bridge.Cursor].
 func (c *cursor) Compute(number int, values []sqlite.Value) ([]sqlite.Value, error) {
-	if number != bridge.RowID && !c.r.uses(number) { // the plan said that it would not be read
+	if number != bridge.RowID && !isUsed(c.r.used, number) { // the plan said that it would not be read
 		return append(values[:0], sqlite.NullValue), nil
 	}
 	c.json.Bytes = c.json.Bytes[:0]

@@ -56,7 +56,7 @@ func (c *cursor) beginMerge() (err error) {
 	*m = merge{source: m.source, toward: c.plan.toward, places: slices.Clone(r.places[:len(r.src.columns)]),
 		rowid: r.places[len(r.src.columns)], width: len(r.columns)}
 	for i := range addedColumns {
-		if m.places = append(m.places, -1); r.uses(len(r.src.columns) + i) {
+		if m.places = append(m.places, -1); isUsed(c.plan.used, len(r.src.columns)+i) { // a snapshot's reader has them all
 			m.places[len(m.places)-1] = m.width
 			m.width++
 		}

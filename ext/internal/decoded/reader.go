@@ -59,12 +59,12 @@ func (t *table) newReader(used, since uint64) (*reader, error) {
 	}
 	for column := range t.src.columns {
 		// Which are channels or inputs is not known before each row's model is. And only all tell equal times apart.
-		if r.uses(column) || t.modelAt >= 0 || t.skips && t.src.rowid == "" {
+		if isUsed(used, column) || t.modelAt >= 0 || t.skips && t.src.rowid == "" {
 			needed = append(needed, column)
 		}
 	}
 	for i := range addedColumns {
-		if c := &addedColumns[i]; r.uses(len(t.src.columns) + i) {
+		if c := &addedColumns[i]; isUsed(used, len(t.src.columns)+i) {
 			r.results, r.needs = r.results|c.Results, r.needs|c.needs
 		}
 	}
@@ -78,7 +78,8 @@ func (t *table) newReader(used, since uint64) (*reader, error) {
 	return r, nil
 }
 
-func (r *reader) uses(column int) bool { return r.used>>min(column, 63)&1 != 0 }
+// isUsed looks a column up in a mask of SQLite's, whose last bit stands for all the later ones.
+func isUsed(used uint64, column int) bool { return used>>min(column, 63)&1 != 0 }
 
 // place returns where some columns are in a row, and selects those that are not there yet.
 func (r *reader) place(columns []int) (places []int) {

@@ -163,11 +163,12 @@ func (s *Session) describe(src *source) error {
 		c := &src.columns[i]
 		c.sql = "s." + sqlite.Quote(c.name)
 		c.collation, err = s.Conn.Collation(src.table, sqlite.Quote(c.name))
-		if src.view && c.declared == "" && err == nil {
+		// ANY converts nothing in a strict table, and is numeric in any other. A view may be of either.
+		isAny := strings.EqualFold(c.declared, "ANY")
+		if src.view && (c.declared == "" || isAny) && err == nil {
 			err = s.findAffinity(src, i)
-		}
-		if strings.EqualFold(c.declared, "ANY") && s.isStrict(name, database) {
-			c.declared = "" // which converts nothing, as ANY does only there
+		} else if isAny && s.isStrict(name, database) {
+			c.declared = ""
 		}
 	}
 	free := slices.IndexFunc(rowidNames, func(alias string) bool { return src.index(alias) < 0 })

@@ -225,7 +225,9 @@ func (t *table) classColumns(layout *sequence.Layout) []int {
 func (t *table) Declaration() (columns []string, innocuous bool) {
 	for _, c := range t.src.columns {
 		declared := ""
-		if c.declared != "" {
+		if c.declares("HIDDEN") { // which means something only in a virtual table
+			declared = c.affinity()
+		} else if c.declared != "" {
 			declared = sqlite.Quote(c.declared)
 		}
 		columns = append(columns, sqlite.Quote(c.name)+" "+declared+" COLLATE "+sqlite.Quote(c.collation))

@@ -199,3 +199,17 @@ ANALYZE few;
 CREATE VIRTUAL TABLE df USING hmm(few, model='m0', by=g, time=t, value=v);
 SELECT (SELECT count(state) FROM df WHERE g = 'PUMP-b' COLLATE NOCASE), (SELECT count(state) FROM df WHERE g = 'pump-b ' COLLATE RTRIM);
 --> 120|60
+
+-- ANY converts nothing in a view of a strict table, and the word HIDDEN in a type hides nothing.
+INSERT INTO hmm_save VALUES ('level', '{"family": "gaussian", "start": [1], "transition": [[1]], "emission": [{"mean": 0, "variance": 1}]}');
+CREATE TABLE codes (code ANY, t INTEGER, v REAL) STRICT;
+INSERT INTO codes VALUES ('7', 1, 0), ('007', 2, 0), (7, 3, 0);
+CREATE VIEW all_codes AS SELECT * FROM codes;
+CREATE VIRTUAL TABLE by_code USING hmm(all_codes, model='level', time=t, value=v);
+SELECT group_concat(t) FROM by_code WHERE code = '007';
+--> 2
+CREATE TABLE oddly_typed (t, v, x "INT HIDDEN");
+INSERT INTO oddly_typed VALUES (1, 2, 3);
+CREATE VIRTUAL TABLE by_type USING hmm(oddly_typed, model='level', time=t, value=v);
+SELECT * FROM by_type WHERE x = '3';
+--> 1|2|3|0|1.0
