@@ -98,6 +98,7 @@ func (c *Column) observe(line int, v cell, o *Options) {
 		taker = &c.dates
 		taker.taken++
 	default:
+		c.observeAddress(at.cell, c.cells)
 		taker = c.interpret(at, o)
 	}
 	for _, e := range [...]*evidence{&c.numbers, &c.dates, &c.measures} {
@@ -158,7 +159,7 @@ func (c *Column) evidence() *evidence {
 		return nil
 	case most(&c.dates) && !c.numeric:
 		return &c.dates
-	case (c.textual || c.strings && !c.others) && !c.numeric:
+	case (c.textual || c.strings && !c.others || c.cells > 0 && c.addresses == c.cells) && !c.numeric:
 		return nil
 	case most(&c.measures) && c.hasOneUnit():
 		return &c.measures

@@ -7,10 +7,11 @@ import (
 	"strconv"
 )
 
-// emptyRows describes those that lie between rows of data.
+// emptyRows describes those that rows of data follow.
 type emptyRows struct {
-	first     int  // its line, or 0
+	first     int  // the line of the first between rows of data, or 0
 	delimited bool // whether some have delimiters, as a row of missing values would
+	leading   int  // the first line of those before all data, if they have delimiters
 	stretches int  // counting the one after the header
 	// interrupted says of each column whether it ever fails to go on by 1 after them.
 	interrupted []bool
@@ -39,10 +40,12 @@ func (t *Table) withEmptyRows(width int, visit visitor) visitor {
 				empty.interrupted[i] = empty.interrupted[i] || err != nil || cell.text != strconv.Itoa(before+1)
 			}
 			sequence, position = sequence+1, 0
-			for i := 0; i < len(pending) && t.options.EmptyRows == "keep"; i++ {
-				if err := visit(pending[i], nil); err != nil {
-					return err
-				}
+		} else if len(pending) > 0 && delimited {
+			empty.leading = pending[0]
+		}
+		for i := 0; i < len(pending) && t.options.EmptyRows == "keep" && (previous != nil || delimited); i++ {
+			if err := visit(pending[i], nil); err != nil {
+				return err
 			}
 		}
 		pending, delimited, previous = pending[:0], false, append(previous[:0], cells...)
@@ -58,6 +61,10 @@ func (t *Table) withEmptyRows(width int, visit visitor) visitor {
 // settleEmptyRows passes over empty rows only where no step or boundary can be lost by it.
 func (t *Table) settleEmptyRows() error {
 	empty := t.grid.emptyRows
+	if empty.leading > 0 && t.options.EmptyRows == "" {
+		t.note("passed over the empty rows from %s %d to the first values; --empty-rows keep makes them missing steps",
+			t.noun, empty.leading)
+	}
 	doubleSpaced := empty.stretches == t.Rows && !empty.delimited
 	if empty.first == 0 || t.options.EmptyRows != "" || doubleSpaced {
 		return nil

@@ -2,6 +2,7 @@ package tabular
 
 import (
 	"fmt"
+	"net/netip"
 	"regexp"
 	"strconv"
 	"strings"
@@ -12,6 +13,7 @@ type identifiers struct {
 	padded    bool              // some would lose digits as numbers, as 007 would
 	tooLong   place             // the first whose whole part is beyond an INTEGER
 	notWhole  bool              // some are not plain whole numbers
+	addresses int               // how many of the first cells are IP addresses, whose points would pass for separators of thousands
 	fractions map[string]string // the spelling of each, by its digits without the last zeros
 
 	doubt place
@@ -35,6 +37,15 @@ func (ids *identifiers) observeLength(at place) {
 		whole, _, _ := strings.Cut(at.cell, ".")
 		if _, err := strconv.ParseInt(whole, 10, 64); err != nil {
 			ids.tooLong = at
+		}
+	}
+}
+
+// observeAddress takes a column's cell number n, from 1.
+func (ids *identifiers) observeAddress(cell string, n int) {
+	if ids.addresses == n-1 {
+		if _, err := netip.ParseAddr(cell); err == nil {
+			ids.addresses++
 		}
 	}
 }

@@ -114,9 +114,10 @@ func (o *objects) read(text string) (err error) {
 	clear(o.cells)
 	o.count++
 	object.ForEach(func(key, value gjson.Result) bool {
-		i := o.columnFor(key.Str)
+		i := o.columnFor(key.Str, object)
 		if o.lastSeen[i] == o.count {
-			err = fmt.Errorf("it has the key %q twice", key.Str)
+			err = fmt.Errorf("it has the key %q twice, or beside another spelling that earlier rows have in its place",
+				key.Str)
 		}
 		o.lastSeen[i] = o.count
 		o.cells[i] = jsonCell(value)
@@ -133,24 +134,40 @@ func (o *objects) readArray(array gjson.Result) error {
 	}
 	clear(o.cells)
 	for i, name := range o.options.Columns {
-		column := o.columnFor(name)
+		column := o.columnFor(name, array)
 		o.cells[column] = items[i]
 	}
 	return nil
 }
 
-func (o *objects) columnFor(key string) int {
+// columnFor takes keys that differ only in case for one column, unless the object that brings the second has both.
+func (o *objects) columnFor(key string, object gjson.Result) int {
 	if i, known := o.columnOf[key]; known {
 		return i
 	}
 	name := appendText(nil, strings.TrimSpace(key))
 	_ = o.normalize(0, name) // the whole object is valid UTF-8
-	if o.column(name[0].text) < 0 {
+	column := o.column(name[0].text)
+	if column >= 0 && o.hasKeyFor(column, object) {
+		name[0].text, column = unusedName(name[0].text, o.Names()), -1
+		o.note("the name %q is repeated, so column %d is %q", key, len(o.Columns)+1, name[0].text)
+	}
+	if column < 0 {
+		column = len(o.Columns)
 		o.addColumn(name[0].text)
 		o.cells, o.lastSeen = append(o.cells, cell{}), append(o.lastSeen, 0)
 	}
-	o.columnOf[key] = o.column(name[0].text)
-	return o.columnOf[key]
+	o.columnOf[key] = column
+	return column
+}
+
+func (o *objects) hasKeyFor(column int, object gjson.Result) (found bool) {
+	object.ForEach(func(key, _ gjson.Result) bool {
+		own, known := o.columnOf[key.Str]
+		found = known && own == column
+		return !found
+	})
+	return found
 }
 
 // withoutNaN turns the NaN that Python writes, and JSON lacks, into an empty string of the same length.

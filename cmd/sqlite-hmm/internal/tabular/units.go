@@ -38,6 +38,8 @@ func (c *Column) hasOneUnit() bool {
 	return c.otherUnit == "" && (c.forced || (c.plainlyMeasured || c.numeric) && !mayBeSign.MatchString(c.unit))
 }
 
+var meridiem = regexp.MustCompile(`^(?i:[ap]\.?m\.?)$`)
+
 // splitUnit takes a currency's sign out of a cell, or else the one word that follows its digits.
 func splitUnit(cell string) (number, unit string) {
 	if i := strings.IndexFunc(cell, func(r rune) bool { return unicode.Is(unicode.Sc, r) }); i >= 0 {
@@ -50,7 +52,8 @@ func splitUnit(cell string) (number, unit string) {
 	}
 	number, unit = strings.TrimSpace(cell[:i]), cell[i:]
 	attached := len(number) == i
-	if strings.Contains(unit, " ") || attached && strings.ContainsAny(unit, "0123456789") || monthNumber(unit) != 0 {
+	isOfTime := monthNumber(unit) != 0 || meridiem.MatchString(unit)
+	if strings.Contains(unit, " ") || attached && strings.ContainsAny(unit, "0123456789") || isOfTime {
 		return cell, ""
 	}
 	return number, unit
