@@ -47,6 +47,7 @@ var queryGrammar = map[string][]string{
 		"INSERT INTO r SELECT <new row> FROM k <join> TABLE d ON <joined> WHERE d.id LIMIT 9999",
 		"UPDATE r SET v = (SELECT d.state = 'A' FROM TABLE d WHERE <row of r>) WHERE id % 3",
 		"UPDATE r SET v = d.state = 'A' FROM TABLE d WHERE d.<rowid> = r.id AND <alone>",
+		"INSERT INTO r SELECT <same row> FROM TABLE d WHERE <alone> ON CONFLICT DO UPDATE SET v = excluded.v",
 		"DELETE FROM r WHERE id IN (SELECT d.id FROM TABLE d WHERE <alone> AND d.state = 'B')",
 	},
 
@@ -99,7 +100,7 @@ var queryGrammar = map[string][]string{
 	"type":      {"INTEGER", "TEXT", "REAL", "NUMERIC"},
 	"collate":   {"", " COLLATE BINARY", " COLLATE NOCASE", " COLLATE RTRIM"},
 	"is":        {"=", "=", "IS"},
-	"join":      {"JOIN", "JOIN", "CROSS JOIN", "LEFT JOIN"},
+	"join":      {"JOIN", "JOIN", "JOIN", "JOIN", "CROSS JOIN", "CROSS JOIN", "LEFT JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN"},
 	"direction": {"", "", " DESC"},
 	"row": {"d.id, quote(d.<g>), d.t, d.v, d.state, round(d.prob, 6)", "d.<rowid>, d.state",
 		"d.id, d.cluster, round(d.cluster_prob, 6)",
@@ -129,6 +130,7 @@ func (s *randomSource) forms() map[string][]string {
 		"row of r":  {"d.t = r.t AND d.id = r.id AND " + each("d.# IS (SELECT # FROM plain WHERE id = r.id)", " AND ")},
 		"key":       {s.key(), s.key(), s.key(), s.key(), s.key(), s.key()},
 		"new row":   {"1000 + abs(random() / 2), " + newKeys + "d.t, d.clock, d.state = 'A', 'plain', d.id"},
+		"same row":  {"d.id, " + sameKeys + "d.t, d.clock, d.state = 'A', 'plain', d.n"},
 		"copy":      {"1000 + d.id, " + sameKeys + "d.t, d.clock, 0, 'plain', d.id"},
 	}
 	if s.hasRowid {
@@ -175,16 +177,19 @@ func (s *randomSource) newComparison() *comparison {
 		}
 		add("BEGIN")
 		if trigger, rest, found := strings.Cut(sql, "; END; "); found {
-			add(trigger + "; END")
+			add(strings.Replace(trigger, "CREATE", "CREATE "+s.temporary, 1) + "; END")
 			sql = rest
 		}
 		add(sql)
 		defer add("ROLLBACK")
 		return add("SELECT " + s.eachKey(func(c keyColumn) string { return "quote(" + c.name + ")" }) + "t, v, n FROM r")
 	}
-	add("UPDATE counter SET runs = hmm_debug() ->> 'viterbi_runs'")
+	// Some versions of SQLite get RTRIM wrong in the indexes that they make for a join.
+	add(fmt.Sprint("PRAGMA automatic_index = ", !s.trims() && !strings.Contains(c.sql, "RTRIM")))
+	add("UPDATE counter SET debug = hmm_debug()")
 	c.got = run(onDecoded.Replace(c.sql))
-	c.decodings = add("SELECT (hmm_debug() ->> 'viterbi_runs') - runs, (SELECT max(sequence) FROM member) FROM counter")
+	c.decodings = add("SELECT max(value - (debug ->> key)), (SELECT max(sequence) FROM member) " +
+		"FROM counter, json_each(hmm_debug()) WHERE key LIKE '%runs'")
 	c.want = run(onPlain.Replace(c.sql))
 	return c
 }
@@ -232,7 +237,7 @@ const statementsPerSource = 25
 // checkQueries tries a seed on the current SQLite, which the driver has, and on the system's older one.
 func checkQueries(t *testing.T, seed uint64) {
 	s := newRandomSource(rand.New(rand.NewPCG(seed, 0)))
-	s.add("CREATE TABLE counter AS SELECT 0 AS runs")
+	s.add("CREATE TABLE counter AS SELECT NULL AS debug")
 	statements, comparisons := []string{}, make([]*comparison, statementsPerSource)
 	for i := range comparisons {
 		comparisons[i] = s.newComparison()

@@ -102,19 +102,26 @@ func sameRow(got, want string) bool {
 }
 
 // rangeFault describes the first difference between two results. Where the limit falls among rows
-// with the same time, either may have any of them.
+// with the same time, either may have any of them, so only those that both have are compared.
 func rangeFault(sql, gotText, wantText string) string {
 	got, want := strings.Split(strings.TrimSpace(gotText), "\n"), strings.Split(strings.TrimSpace(wantText), "\n")
 	if strings.HasPrefix(gotText, "error: ") || strings.HasPrefix(wantText, "error: ") || len(got) != len(want) {
 		return fmt.Sprintf("gives %d rows: %.300s\nbut plain %d: %.300s", len(got), gotText, len(want), wantText)
 	}
 	timeOf := func(row string) string { return strings.Split(row, "|")[0] }
+	idOf := func(row string) string { return strings.Split(row+"|", "|")[1] }
 	if strings.Contains(sql, "ORDER BY") {
 		if !slices.EqualFunc(got, want, func(a, b string) bool { return timeOf(a) == timeOf(b) }) {
 			return fmt.Sprintf("gives the order %.300s\nbut plain %.300s", gotText, wantText)
 		}
 		last := timeOf(want[len(want)-1])
 		end := slices.IndexFunc(want, func(row string) bool { return timeOf(row) == last })
+		for _, row := range got[end:] {
+			same := slices.IndexFunc(want, func(other string) bool { return idOf(other) == idOf(row) })
+			if same >= 0 && !sameRow(row, want[same]) {
+				return fmt.Sprintf("gives %s\nbut plain %s", row, want[same])
+			}
+		}
 		got, want = got[:end], want[:end]
 	}
 	slices.Sort(got)

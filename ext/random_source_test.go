@@ -1,6 +1,7 @@
 package ext_test
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -87,10 +88,11 @@ var keyViews = []func(rng *rand.Rand, c *keyColumn) string{
 //	k        keys to join with, in a column of each affinity
 type randomSource struct {
 	script
-	by       []keyColumn
-	time     timeKind
-	hasRowid bool
-	cramped  bool // whether the memory limit is too low to keep all the sequences
+	by        []keyColumn
+	time      timeKind
+	hasRowid  bool
+	cramped   bool   // whether the memory limit is too low to keep all the sequences
+	temporary string // TEMP if the decoded table is in that database, and so not in its source's
 }
 
 const sourceRows, crampedRows, leastMemoryLimit = 120, 400, 1 << 16
@@ -130,9 +132,14 @@ func (s *randomSource) keyNames() string {
 	return s.eachKey(func(c keyColumn) string { return c.name })
 }
 
+func (s *randomSource) trims() bool {
+	return slices.ContainsFunc(s.by, func(c keyColumn) bool { return c.collation == "RTRIM" })
+}
+
 func newRandomSource(rng *rand.Rand) *randomSource {
 	s := &randomSource{
 		script: script{rng: rng}, time: pick(rng, timeKinds...), hasRowid: rng.IntN(4) > 0, cramped: rng.IntN(6) == 0,
+		temporary: pick(rng, "", "", "", "TEMP"),
 	}
 	for i := range pick(rng, 0, 1, 1, 1, 2, 2, 3) {
 		s.by = append(s.by, s.newKeyColumn(fmt.Sprint("g", i), 6-2*i))
@@ -147,8 +154,6 @@ func newRandomSource(rng *rand.Rand) *randomSource {
 	}
 	s.createDecoded(source)
 	s.createKeys()
-	// Some versions of SQLite get RTRIM wrong in the indexes that they make for a join.
-	s.add("PRAGMA automatic_index = off")
 	if rng.IntN(2) == 0 {
 		s.add("ANALYZE")
 	}
@@ -261,7 +266,8 @@ func (s *randomSource) createDecoded(source string) {
 	if s.by != nil {
 		by = ", by=(" + strings.TrimSuffix(s.keyNames(), ", ") + ")"
 	}
-	s.add("CREATE VIRTUAL TABLE decoded USING hmm(%s, model=%s%s%s, value=v)", source, model, by, time)
+	s.add("CREATE VIRTUAL TABLE %s.decoded USING hmm(%s, model=%s%s%s, value=v)", cmp.Or(s.temporary, "main"), source,
+		model, by, time)
 	s.add("CREATE TABLE steps AS SELECT ids ->> pos AS id, state, prob, cluster, cluster_prob "+
 		"FROM (SELECT %s AS m, hmm_seq(%[2]s, v) AS obs, "+
 		"hmm_seq(%[2]s, "+seconds+") AS times, hmm_seq(%[2]s, id) AS ids FROM r JOIN member USING (id) "+

@@ -116,11 +116,11 @@ func (c *fileCase) check(folder, path string) (err error) {
 	cmd.SetOut(io.Discard)
 	cmd.SetErr(io.Discard)
 	switch err := cmd.Execute(); {
-	case err == nil && c.Refusal == "":
+	case err == nil && (c.Refusal == "" || c.MayRefuse):
 		return c.compare(path)
 	case err == nil:
 		return fmt.Errorf("it was imported; want a refusal with %q", c.Refusal)
-	case !c.MayRefuse && (c.Refusal == "" || !strings.Contains(err.Error(), c.Refusal)):
+	case c.Refusal == "" && !c.MayRefuse, !strings.Contains(err.Error(), c.Refusal):
 		return err
 	}
 	if _, err := os.Stat(path); err == nil {

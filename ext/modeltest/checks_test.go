@@ -41,6 +41,7 @@ var checks = []struct {
 	{"seen", func(s *scenario) bool { return s.ample() && !s.long() && !s.has("scored") }, observedChainIsTheLabelledOne},
 	{"surplus", func(s *scenario) bool { return s.separated() && severalStates(s) }, unlabelledStateIsFound},
 	{"equivalents", always, equivalentModelsAgree},
+	{"functions", always, functionsAgreeWithTheSteps},
 	{"ranges", always, stepColumnsKeepTheirRanges},
 	{"intervals", func(s *scenario) bool { return !s.has("stop", "mirrored", "ends", "scored") },
 		intervalsCoverTheirShare},
@@ -290,12 +291,12 @@ func freeValuesAreLearned(s *scenario) {
 	}
 }
 
-// dataShow reports whether the likelihood depends on a parameter, as it does not on the start of a chain that has
-// forgotten it by the first value.
+// dataShow reports whether the likelihood depends on a free parameter, as it does not on the start of a chain that has
+// forgotten it by the first value, or on the deviation of a state that has only zeros.
 func (s *scenario) dataShow(parameter string) bool {
 	all := s.estimates(s.fitted.model)
 	return !unlabeled(s) || slices.ContainsFunc(all, func(e estimate) bool {
-		if !e.is(parameter) {
+		if !e.is(parameter) || !s.isFree(e, all) {
 			return false
 		}
 		model := clone(without(s.fitted.model, "fit"))
@@ -349,10 +350,28 @@ func updateIsOneIteration(s *scenario) {
 	if d == "" {
 		return
 	}
-	newton := s.has("student", "negbin", "regress_on", "lags", "transition_on", "cycle", "start_on", "durations")
-	if overshoots := newton && s.score(updated) < s.score(start); !overshoots {
+	if s.score(updated) < s.score(start) { // a fit shortens a Newton step that overshoots, and changes nothing else
+		newton := append(s.keysOfNewtonSteps(), "fit")
+		d = difference("$", without(updated, newton...), without(iterated.model, newton...), amplifiedRounding)
+	}
+	if d != "" {
 		s.Errorf("after hmm_update and after one iteration, %s", d)
 	}
+}
+
+// keysOfNewtonSteps returns the parts of the model whose update has no closed form.
+func (s *scenario) keysOfNewtonSteps() (keys []string) {
+	for _, part := range []struct{ traits, keys []string }{
+		{[]string{"student", "negbin", "regress_on", "lags"}, []string{"emission"}},
+		{[]string{"transition_on", "cycle"}, []string{"transition", "rates", "transition_coef", "cycle_coef"}},
+		{[]string{"start_on"}, []string{"start", "start_coef"}},
+		{[]string{"durations"}, []string{"duration"}},
+	} {
+		if s.has(part.traits...) {
+			keys = append(keys, part.keys...)
+		}
+	}
+	return keys
 }
 
 // onRidge returns the part of a model that has a difference, if it lies on a ridge where rounding stops the ascent.
@@ -395,8 +414,12 @@ func pValuesAreCalibrated(s *scenario) {
 	small := slices.DeleteFunc(rows, func(row object) bool { return number(row, "p_value") > alpha })
 	share := float64(len(small)) / float64(n)
 	least := 0.0
-	if len(s.channels) == 1 && s.families[0].continuous && !s.has("zero") { // whose mass makes a jump
+	switch smooth := s.count(func(f family) bool { return f.continuous }); {
+	case smooth == 0: // the share then moves in jumps, of any size
+	case len(s.channels) == 1 && !s.has("zero"):
 		least = alpha
+	default: // a mass at zero makes a jump, and states that overlap take some
+		least = alpha / 2
 	}
 	slack := noiseMargin * math.Sqrt(alpha*(1-alpha)/float64(n))
 	if n > 0 && compared(share > alpha+slack || share < least-slack) {

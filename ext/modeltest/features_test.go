@@ -128,7 +128,7 @@ var modelFeatures = []feature{
 			}
 		})
 	}},
-	{"regress_on", 0.35, aChannel(regresses), []string{"observed"}, regressOnInputs},
+	{"regress_on", 0.35, aChannel(regresses), nil, regressOnInputs},
 	{"lags", 0.25, aChannel(takesLags), nil, addLags},
 	{"vector", 0.4, func(s *scenario) bool { return s.gaussians() > 1 && !s.gaussiansApart() }, nil, regressTogether},
 	{"joint", 0.5, oneFamily, []string{"scored", "regress_on", "lags"}, func(s *scenario) {

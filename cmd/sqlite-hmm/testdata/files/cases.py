@@ -35,7 +35,7 @@ class Case:
     columns: dict[str, list[Any]] = field(default_factory=dict)
     flags: list[str] = field(default_factory=list)
     refusal: str = ""
-    may_refuse: bool = False  # as a damaged file may be, unless the damage did no harm
+    may_refuse: bool = False  # whether it may either arrive whole or be refused, as a damaged file may
     more: list[tuple[str, bytes]] = field(default_factory=list)  # the extension and content of further files
 
 

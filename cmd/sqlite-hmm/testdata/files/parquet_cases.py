@@ -192,7 +192,7 @@ def parquet(rng: Random, every_kind: bool = False) -> Case:
         "use_compliant_nested_type": rng.random() < 0.7,
         "write_page_index": rng.random() < 0.3,
         "write_page_checksum": rng.random() < 0.3,
-        "store_schema": False,
+        "store_schema": rng.random() < 0.7,
     }
     content = write(table, options)
     if rng.random() < 0.6:
@@ -203,7 +203,8 @@ def parquet(rng: Random, every_kind: bool = False) -> Case:
     # A list that just fills a page of version 2 is followed by an empty page, which parquet-go cannot read.
     has_lists = any(pa.types.is_list(a.type) or pa.types.is_map(a.type) for a in arrays.values())
     empty_page = has_lists and options["data_page_version"] == "2.0" and options["data_page_size"] is not None
-    return Case("parquet", content, f"{options}\n{table.schema}", columns, may_refuse=empty_page)
+    refusal = "nil pointer" if empty_page else ""
+    return Case("parquet", content, f"{options}\n{table.schema}", columns, refusal=refusal, may_refuse=empty_page)
 
 
 def damaged_parquet(rng: Random) -> Case:
