@@ -100,7 +100,7 @@ var queryGrammar = map[string][]string{
 	"type":      {"INTEGER", "TEXT", "REAL", "NUMERIC"},
 	"collate":   {"", " COLLATE BINARY", " COLLATE NOCASE", " COLLATE RTRIM"},
 	"is":        {"=", "=", "IS"},
-	"join":      {"JOIN", "JOIN", "JOIN", "JOIN", "CROSS JOIN", "CROSS JOIN", "LEFT JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN"},
+	"join":      {"JOIN", "JOIN", "JOIN", "CROSS JOIN", "LEFT JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN"},
 	"direction": {"", "", " DESC"},
 	"row": {"d.id, quote(d.<g>), d.t, d.v, d.state, round(d.prob, 6)", "d.<rowid>, d.state",
 		"d.id, d.cluster, round(d.cluster_prob, 6)",

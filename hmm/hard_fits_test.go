@@ -202,7 +202,8 @@ func TestLagsHideNoLevels(t *testing.T) {
 func TestGroupsOfAnInputHideNoSlopes(t *testing.T) {
 	const steps, apart = 600, 30
 	for states := 2; states <= 4; states++ {
-		slopes, levels := []float64{-0.3, 0.6, -0.7, 0.4}[:states], vec.Generate(states, func(i int) float64 { return float64(i) })
+		slopes := []float64{-0.3, 0.6, -0.7, 0.4}[:states]
+		levels := vec.Generate(states, func(i int) float64 { return float64(i) })
 		means := vec.Generate(states, func(i int) float64 { return levels[i] - slopes[i]*apart*levels[i] })
 		p := sticky(states, 0.95, Extended{Base: normals(means, vec.Filled(states, 0.4)), On: []int{0},
 			Coef: vec.Map(slopes, func(b float64) []float64 { return []float64{b} })})

@@ -20,7 +20,7 @@ const (
 )
 
 // Parameters counts the free ones. It can be interrupted, since thousands of states have millions of them.
-func (f *Searcher) Parameters(list param.List) int { return f.Mask.Count(metered{list, f.meter()}) }
+func (f *Searcher) Parameters(list param.List) int { return f.Count(metered{list, f.meter()}) }
 
 type metered struct {
 	list  param.List

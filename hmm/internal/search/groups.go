@@ -13,9 +13,9 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/work"
 )
 
-// An input of a regression may lie at another level in each state, as the load of a machine does. A line through all the
-// steps then explains the states away, and a few steps from a distant group hold a state's slope where it is. EM mends
-// neither, so the groups of the input are starting points of their own.
+// An input of a regression may lie at another level in each state, as the load of a machine does. A line through all
+// the steps then explains the states away, and a few steps from a distant group hold a state's slope where it is.
+// EM mends neither, so the groups of the input are starting points of their own.
 
 // groupings returns labels that part the steps into so many groups of an input, for the few inputs that show them best.
 func (f *Searcher) groupings(count int) [][]int32 {

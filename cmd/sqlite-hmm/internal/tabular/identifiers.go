@@ -13,7 +13,7 @@ type identifiers struct {
 	padded    bool              // some would lose digits as numbers, as 007 would
 	tooLong   place             // the first whose whole part is beyond an INTEGER
 	notWhole  bool              // some are not plain whole numbers
-	addresses int               // how many of the first cells are IP addresses, whose points would pass for separators of thousands
+	addresses int               // how many of the first cells are IP addresses
 	fractions map[string]string // the spelling of each, by its digits without the last zeros
 
 	doubt place
@@ -41,7 +41,7 @@ func (ids *identifiers) observeLength(at place) {
 	}
 }
 
-// observeAddress takes a column's cell number n, from 1.
+// observeAddress takes a column's cell number n, from 1. An address's points would pass for separators of thousands.
 func (ids *identifiers) observeAddress(cell string, n int) {
 	if ids.addresses == n-1 {
 		if _, err := netip.ParseAddr(cell); err == nil {
