@@ -98,7 +98,7 @@ func (c *Column) observe(line int, v cell, o *Options) {
 		taker = &c.dates
 		taker.taken++
 	default:
-		c.observeAddress(at.cell, c.cells)
+		c.observePoints(at.cell)
 		taker = c.interpret(at, o)
 	}
 	for _, e := range [...]*evidence{&c.numbers, &c.dates, &c.measures} {
@@ -159,7 +159,7 @@ func (c *Column) evidence() *evidence {
 		return nil
 	case most(&c.dates) && !c.numeric:
 		return &c.dates
-	case (c.textual || c.strings && !c.others || c.cells > 0 && c.addresses == c.cells) && !c.numeric:
+	case (c.textual || c.strings && !c.others || c.holdsAddresses()) && !c.numeric:
 		return nil
 	case most(&c.measures) && c.hasOneUnit():
 		return &c.measures
@@ -249,11 +249,16 @@ func (t *Table) settleText(c *Column) error {
 			fmt.Sprintf("make it missing with --na %q", c.gap.cell))
 	}
 	switch {
+	case c.holdsAddresses() && c.numbers.taken == c.cells && !c.textual && !c.strings:
+		t.note("column %q stays text, since it seems to hold IP addresses; if they are numbers, give --number %[1]q", c.Name)
 	case c.measures.taken < c.cells:
 	case c.otherUnit != "":
 		t.note("column %q has several units, such as %s and %s, so it stays text", c.Name, c.unit, c.otherUnit)
 	case mayBeSign.MatchString(c.unit):
 		t.note("column %q stays text, since %s may give its numbers a sign; if it is a unit, take it off with --number %[1]q",
+			c.Name, c.unit)
+	case meridiem.MatchString(c.unit):
+		t.note("column %q stays text, since it seems to hold hours; if %s is a unit, take it off with --number %[1]q",
 			c.Name, c.unit)
 	}
 	return nil

@@ -2,7 +2,6 @@ package tabular
 
 import (
 	"fmt"
-	"net/netip"
 	"regexp"
 	"strconv"
 	"strings"
@@ -13,8 +12,9 @@ type identifiers struct {
 	padded    bool              // some would lose digits as numbers, as 007 would
 	tooLong   place             // the first whose whole part is beyond an INTEGER
 	notWhole  bool              // some are not plain whole numbers
-	addresses int               // how many of the first cells are IP addresses
 	fractions map[string]string // the spelling of each, by its digits without the last zeros
+
+	addresses, otherPointed int // the cells with points that can be IP addresses, and those that cannot
 
 	doubt place
 	why   string
@@ -30,6 +30,8 @@ var (
 	identifierName = regexp.MustCompile(`(?i:(^|[^a-z])(id|code|key|sku|version|zip))$|[a-z]I[Dd]$`)
 	// Programs write such a number as 1e5, 1E+05 or 1.0E5.
 	bareExponent = regexp.MustCompile(`^\d+E\d+$`)
+	// Devices pad the parts with zeros, which package netip refuses.
+	address = regexp.MustCompile(`^((25[0-5]|2[0-4]\d|[01]?\d?\d)(\.|$)){4}$`)
 )
 
 func (ids *identifiers) observeLength(at place) {
@@ -41,14 +43,16 @@ func (ids *identifiers) observeLength(at place) {
 	}
 }
 
-// observeAddress takes a column's cell number n, from 1. An address's points would pass for separators of thousands.
-func (ids *identifiers) observeAddress(cell string, n int) {
-	if ids.addresses == n-1 {
-		if _, err := netip.ParseAddr(cell); err == nil {
-			ids.addresses++
-		}
+// observePoints looks for addresses, whose points would pass for separators of thousands.
+func (ids *identifiers) observePoints(cell string) {
+	if points := strings.Count(cell, "."); points == 3 && address.MatchString(cell) {
+		ids.addresses++
+	} else if points > 0 {
+		ids.otherPointed++
 	}
 }
+
+func (ids *identifiers) holdsAddresses() bool { return ids.addresses > ids.otherPointed }
 
 func (ids *identifiers) observe(at place) {
 	if isInteger(at.cell) {

@@ -16,8 +16,14 @@ type objects struct {
 	*Table
 	columnOf map[string]int
 	cells    []cell
-	lastSeen []int // for each column, the count of objects when its key last came
+	lastKeys []lastKey // of each column
 	count    int
+}
+
+type lastKey struct {
+	key      string
+	count    int  // of objects when it came
+	numbered bool // whether the column's name is not the key's own
 }
 
 // openJSON reads rows that stand in an array or one to a line, or else a whole table in one object.
@@ -102,6 +108,8 @@ func (t *Table) items(text io.Reader, visit func(number int, item string) error)
 }
 
 func (o *objects) read(text string) (err error) {
+	clear(o.cells)
+	o.count++
 	object := gjson.Parse(text)
 	switch {
 	case !json.Valid([]byte(text)):
@@ -111,63 +119,72 @@ func (o *objects) read(text string) (err error) {
 	case !object.IsObject():
 		return fmt.Errorf("it is %.30s", strings.TrimSpace(text))
 	}
-	clear(o.cells)
-	o.count++
 	object.ForEach(func(key, value gjson.Result) bool {
-		i := o.columnFor(key.Str, object)
-		if o.lastSeen[i] == o.count {
-			err = fmt.Errorf("it has the key %q twice, or beside another spelling that earlier rows have in its place",
-				key.Str)
-		}
-		o.lastSeen[i] = o.count
-		o.cells[i] = jsonCell(value)
+		err = o.put(key.Str, jsonCell(value), object)
 		return err == nil
 	})
 	return err
 }
 
 // readArray takes a row without keys, whose columns the user must name.
-func (o *objects) readArray(array gjson.Result) error {
+func (o *objects) readArray(array gjson.Result) (err error) {
 	items := itemCells(array)
 	if len(items) != len(o.options.Columns) {
 		return fmt.Errorf("it is an array of %d values, for which --columns must give as many names", len(items))
 	}
-	clear(o.cells)
-	for i, name := range o.options.Columns {
-		column := o.columnFor(name, array)
-		o.cells[column] = items[i]
+	for i := 0; i < len(items) && err == nil; i++ {
+		err = o.put(o.options.Columns[i], items[i], gjson.Result{})
 	}
+	return err
+}
+
+func (o *objects) put(key string, value cell, object gjson.Result) (err error) {
+	i, known := o.columnOf[key]
+	if !known {
+		if i, err = o.columnFor(key, object); err != nil {
+			return err
+		}
+		o.columnOf[key] = i
+	}
+	switch last := o.lastKeys[i]; {
+	case last.count == o.count && last.key == key:
+		return fmt.Errorf("it has the key %q twice", key)
+	case last.count == o.count:
+		return errOneColumn(last.key, key)
+	}
+	o.cells[i], o.lastKeys[i].key, o.lastKeys[i].count = value, key, o.count
 	return nil
 }
 
-// columnFor takes keys that differ only in case for one column, unless the object that brings the second has both.
-func (o *objects) columnFor(key string, object gjson.Result) int {
-	if i, known := o.columnOf[key]; known {
-		return i
-	}
-	name := appendText(nil, strings.TrimSpace(key))
+// columnFor takes keys that differ only in case for one column, unless an object has both. They are then numbered by
+// their spelling, since their order may differ among files.
+func (o *objects) columnFor(key string, object gjson.Result) (int, error) {
+	name, number := appendText(nil, strings.TrimSpace(key)), 1
 	_ = o.normalize(0, name) // the whole object is valid UTF-8
-	column := o.column(name[0].text)
-	if column >= 0 && o.hasKeyFor(column, object) {
-		name[0].text, column = unusedName(name[0].text, o.Names()), -1
-		o.note("the name %q is repeated, so column %d is %q", key, len(o.Columns)+1, name[0].text)
+	object.ForEach(func(other, _ gjson.Result) bool {
+		if other.Str > key && strings.EqualFold(other.Str, key) {
+			number++
+		}
+		return true
+	})
+	if number > 1 {
+		name[0].text += fmt.Sprint("_", number)
+		o.note("the key %q differs from another only in case, so its column is %q", key, name[0].text)
 	}
-	if column < 0 {
-		column = len(o.Columns)
+	i := o.column(name[0].text)
+	if i < 0 {
 		o.addColumn(name[0].text)
-		o.cells, o.lastSeen = append(o.cells, cell{}), append(o.lastSeen, 0)
+		o.cells, o.lastKeys = append(o.cells, cell{}), append(o.lastKeys, lastKey{numbered: number > 1})
+		return len(o.Columns) - 1, nil
 	}
-	o.columnOf[key] = column
-	return column
+	if number > 1 || o.lastKeys[i].numbered {
+		return 0, errOneColumn(o.lastKeys[i].key, key)
+	}
+	return i, nil
 }
 
-func (o *objects) hasKeyFor(column int, object gjson.Result) (found bool) {
-	object.ForEach(func(key, _ gjson.Result) bool {
-		own, known := o.columnOf[key.Str]
-		found = known && own == column
-		return !found
-	})
-	return found
+func errOneColumn(key, other string) error {
+	return fmt.Errorf("the names %q and %q would be one column", key, other)
 }
 
 // withoutNaN turns the NaN that Python writes, and JSON lacks, into an empty string of the same length.

@@ -34,11 +34,13 @@ const (
 	compass = `[newo]|north|south|east|west|nord|norte|s[uü]d|su[rl]|ost|este?|oeste|ouest|ovest|[北南东東西]`
 )
 
-func (c *Column) hasOneUnit() bool {
-	return c.otherUnit == "" && (c.forced || (c.plainlyMeasured || c.numeric) && !mayBeSign.MatchString(c.unit))
-}
+// meridiem leaves out aM and pM, which are concentrations.
+var meridiem = regexp.MustCompile(`^([ap]\.?m|[AP]\.?[Mm])\.?$`)
 
-var meridiem = regexp.MustCompile(`^(?i:[ap]\.?m\.?)$`)
+func (c *Column) hasOneUnit() bool {
+	mayBeMore := mayBeSign.MatchString(c.unit) || meridiem.MatchString(c.unit)
+	return c.otherUnit == "" && (c.forced || (c.plainlyMeasured || c.numeric) && !mayBeMore)
+}
 
 // splitUnit takes a currency's sign out of a cell, or else the one word that follows its digits.
 func splitUnit(cell string) (number, unit string) {
@@ -52,8 +54,7 @@ func splitUnit(cell string) (number, unit string) {
 	}
 	number, unit = strings.TrimSpace(cell[:i]), cell[i:]
 	attached := len(number) == i
-	isOfTime := monthNumber(unit) != 0 || meridiem.MatchString(unit)
-	if strings.Contains(unit, " ") || attached && strings.ContainsAny(unit, "0123456789") || isOfTime {
+	if strings.Contains(unit, " ") || attached && strings.ContainsAny(unit, "0123456789") || monthNumber(unit) != 0 {
 		return cell, ""
 	}
 	return number, unit
