@@ -60,7 +60,7 @@ func TestAFoldsModelDoesNotDependOnItsRows(t *testing.T) {
 				for _, s := range f.spans {
 					for at := s.lo; at < s.hi; at++ {
 						seq := changed.sequences[s.sequence]
-						seq[0].Values[at], seq[1].Symbols[at], seq[2].Values[at] = glitch+float64(at)/1000, 3, -5
+						seq[0].Values[at], seq[1].Symbols[at], seq[2].Values[at] = glitch+float64(at)/1000, 3, -float64(at)
 						if labeled {
 							changed.labels[s.sequence][at] = 2
 						}

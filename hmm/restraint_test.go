@@ -146,6 +146,13 @@ func TestAnInputThatWouldDecideItsSlopeAloneIsRefused(t *testing.T) {
 			t.Errorf("for %v the error is %v", code, err)
 		}
 	}
+	for _, last := range []int{120, 299} { // however common it is
+		vec.Fill(seq[1].Values[77:last], math.MaxInt32)
+		_, _, err := Fit([]Sequence{seq}, o)
+		if bad, ok := errors.AsType[*ValueError](err); !ok || bad.Position != 77 {
+			t.Errorf("with codes up to step %d the error is %v", last, err)
+		}
+	}
 }
 
 func TestWhatAFitDoesNotReadLeavesItsRestraintAlone(t *testing.T) {
@@ -165,9 +172,13 @@ func TestWhatAFitDoesNotReadLeavesItsRestraintAlone(t *testing.T) {
 }
 
 func TestZerosWithRoundingDoNotMakeOnesFar(t *testing.T) {
-	sign := func(rng *stats.Random) float64 { return max(5.5e-17*float64(rng.IntN(2)), math.Floor(1.02*rng.Open())) }
-	seq := switching(1000, sign, func(_, x float64) float64 { return x - 1 })
-	if slope, _, _ := slopeOfSwitching(seq, Auto); math.Abs(slope-1) > 2 {
-		t.Errorf("the slope is %v", slope)
+	for _, unit := range []float64{1, 100} {
+		sign := func(rng *stats.Random) float64 {
+			return unit * max(5.5e-17*float64(rng.IntN(2)), math.Floor(1.02*rng.Open()))
+		}
+		seq := switching(1000, sign, func(_, x float64) float64 { return x/unit - 1 })
+		if slope, _, _ := slopeOfSwitching(seq, Auto); math.Abs(slope*unit-1) > 2 {
+			t.Errorf("in units of %v the slope is %v", unit, slope)
+		}
 	}
 }

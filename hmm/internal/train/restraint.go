@@ -6,7 +6,6 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/fault"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
@@ -63,33 +62,6 @@ func thinned(values []float64) []float64 {
 		return values
 	}
 	return vec.Generate(enoughValues, func(i int) float64 { return values[i*(len(values)-1)/(enoughValues-1)] })
-}
-
-// checkInput refuses a value so far out that it would have all the curvature of a Newton step, and keep the slope at 0.
-func (f *fitter) checkInput(read reading, median float64, others []float64) error {
-	const farthest = 1e7 // times the range of the middle four fifths
-	if len(others) == 0 {
-		return nil
-	}
-	span := max(median, others[len(others)-1-len(others)/10]) - min(median, others[len(others)/10])
-	for _, s := range f.Samples {
-		f.meter().AddNumbers(4 * s.Len())
-		for t := range s.Len() {
-			x, counts := read(s.Sequence, t)
-			if distance := math.Abs(x - median); counts && distance > farthest*span && !isSignAmongZeros(distance, span) {
-				return &fault.Sequence{Sequence: s.Index, Err: &fault.Value{Position: t, Value: x, Problem: "is an input so " +
-					"far from the others that it alone would decide its slope; replace it if it is a code, or take logs"}}
-			}
-		}
-	}
-	return nil
-}
-
-// isSignAmongZeros reports whether a value is of the size of 1, and the span of the others only its rounding.
-// A code such as the largest integer lies as many spans out, so the size alone tells them apart.
-func isSignAmongZeros(distance, span float64) bool {
-	const largestSign, leastRounding, mostRounding = 2, 1e-18, 1e-14
-	return distance <= largestSign && span >= leastRounding*distance && span <= mostRounding*distance
 }
 
 // ownShares returns the share of each input's deviation that the others do not explain. Inputs that go together, as a
