@@ -1,6 +1,7 @@
 package hmm
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -198,30 +199,51 @@ func TestLagsHideNoLevels(t *testing.T) {
 	}
 }
 
-// Each state has its input at a level of its own, where it lies on a line of its own.
-func TestGroupsOfAnInputHideNoSlopes(t *testing.T) {
+// linesInGroups draws steps in which each state has its input at a level of its own, and lies on a line of its own.
+func linesInGroups(slopes []float64, seed uint64) (p Params, seq Sequence, path []int32) {
 	const steps, apart = 600, 30
+	states := len(slopes)
+	means := vec.Generate(states, func(i int) float64 { return float64(i) * (1 - slopes[i]*apart) })
+	p = sticky(states, 0.95, Extended{Base: normals(means, vec.Filled(states, 0.4)), On: []int{0},
+		Coef: vec.Map(slopes, func(b float64) []float64 { return []float64{b} })})
+	p.Inputs = 1
+	rng := rand.New(rand.NewPCG(seed, 0))
+	path, _, err := must(New(sticky(states, 0.95, Poisson{vec.Filled(states, 1)}))).Sample(steps, seed)
+	seq = Sequence{{}, {}}
+	for _, state := range must(path, err) {
+		x := apart*float64(state) + rng.NormFloat64()
+		seq[0].Values = append(seq[0].Values, means[state]+slopes[state]*x+0.4*rng.NormFloat64())
+		seq[1].Values = append(seq[1].Values, x)
+	}
+	return p, seq, path
+}
+
+func TestGroupsOfAnInputHideNoSlopes(t *testing.T) {
 	for states := 2; states <= 4; states++ {
-		slopes := []float64{-0.3, 0.6, -0.7, 0.4}[:states]
-		levels := vec.Generate(states, func(i int) float64 { return float64(i) })
-		means := vec.Generate(states, func(i int) float64 { return levels[i] - slopes[i]*apart*levels[i] })
-		p := sticky(states, 0.95, Extended{Base: normals(means, vec.Filled(states, 0.4)), On: []int{0},
-			Coef: vec.Map(slopes, func(b float64) []float64 { return []float64{b} })})
-		p.Inputs = 1
-		o := DefaultOptions(states, p.Emissions[0].Shape())
-		o.Inputs = 1
 		for seed := range uint64(4) {
-			rng := rand.New(rand.NewPCG(seed, 0))
-			path, _, err := must(New(sticky(states, 0.95, Poisson{vec.Filled(states, 1)}))).Sample(steps, seed)
-			seq := Sequence{{}, {}}
-			for _, state := range must(path, err) {
-				x := apart*levels[state] + rng.NormFloat64()
-				seq[0].Values = append(seq[0].Values, means[state]+slopes[state]*x+0.4*rng.NormFloat64())
-				seq[1].Values = append(seq[1].Values, x)
-			}
+			p, seq, _ := linesInGroups([]float64{-0.3, 0.6, -0.7, 0.4}[:states], seed)
+			o := DefaultOptions(states, p.Emissions[0].Shape())
+			o.Inputs = 1
 			if behind := behindTheTruth(p, []Sequence{seq}, o); behind > 5 {
 				t.Errorf("%d states, seed %d: the search is %.0f behind", states, seed, behind)
 			}
+		}
+	}
+}
+
+func TestGroupsOfAnInputHideNoSlopesFromAFewLabels(t *testing.T) {
+	slopes := []float64{-0.3, 0.6, -0.7}
+	for seed := range uint64(4) {
+		p, seq, path := linesInGroups(slopes, seed)
+		labels := slices.Repeat([]int32{Missing}, len(path))
+		for step := 0; step < len(path); step += 25 {
+			labels[step] = path[step]
+		}
+		o := DefaultOptions(len(slopes), p.Emissions[0].Shape())
+		o.Inputs = 1
+		m, _, err := FitLabeled([]Sequence{seq}, [][]int32{labels}, o)
+		for state, coef := range must(m, err).Params().Emissions[0].(Extended).Coef {
+			near(t, fmt.Sprint("with seed ", seed, ", a slope"), coef[0], slopes[state], 0.15)
 		}
 	}
 }

@@ -64,7 +64,7 @@ func (f *Searcher) screenClusters(template *model.Model, toBeat float64) (leader
 	if f.Observed {
 		return leaders, nil
 	}
-	return f.shake(template, leaders, f.starter(template), 1)
+	return f.shake(template, leaders, f.starter(template), plainCost)
 }
 
 // dealtStarts returns the best optima of some random deals, best first.

@@ -19,7 +19,7 @@ const (
 	fewParameters                       = 10  // below which the optima soon become few, and the effort falls with them
 )
 
-// Parameters counts the free ones. It can be interrupted, since thousands of states have millions of them.
+// Parameters counts a model's free parameters. It can be interrupted, since thousands of states have millions.
 func (f *Searcher) Parameters(list param.List) int { return f.Count(metered{list, f.meter()}) }
 
 type metered struct {
@@ -58,15 +58,16 @@ func (f *Searcher) restarts(template *model.Model) (least, most int) {
 
 // Needs bounds the runs that a search for so many states holds at once, and the bytes of its copies of the data.
 func (f *Searcher) Needs(states int) (runs int, bytes float64) {
-	if (f.Init != nil || f.Labeled && f.Components <= 1 && !f.hasSurplus(states)) && f.Restarts <= 1 {
+	blind := f.hasSurplus(states) || f.mayNeedBlindGuess()
+	if (f.Init != nil || f.Labeled && f.Components <= 1 && !blind) && f.Restarts <= 1 {
 		return 0, 0
 	}
 	runs = max(2*finalists+firstStarts, min(largestBatch, f.Restarts))
-	if (f.grows() || f.hasSurplus(states)) && states <= mostRivals { // it may try a rival for each state
+	if (f.grows() || blind) && states <= mostRivals { // it may try a rival for each state
 		runs = max(runs, states)
 	}
 	runs += 2 * finalists // the leaders, also of an earlier search
-	if f.Labeled && !f.hasSurplus(states) {
+	if f.Labeled && !blind {
 		return runs, 0
 	}
 	searches := 1 // that hold copies at once
@@ -76,6 +77,9 @@ func (f *Searcher) Needs(states int) (runs int, bytes float64) {
 	// The steps of a state, their spans, and the labels of the proposals.
 	const spansAndLabels = 5
 	columns := f.Emissions.Channels + f.Emissions.Inputs + spansAndLabels
+	if f.regressors() != nil {
+		runs, columns = runs+mostGroupings, columns+groupingColumns
+	}
 	inBlocks := 0
 	for _, shape := range f.Like.Shapes() { // their features
 		own := 1 + len(shape.On) + min(shape.Lags, mostLags)

@@ -103,6 +103,21 @@ func (f *Searcher) assignFolds(states int) (assigned [][]int32, heldOut int) {
 	return assigned, heldOut
 }
 
+// fitFold returns the best run from the starts that the labels allow.
+func (f *Searcher) fitFold(w *infer.Workspace, template *model.Model) (*em.Run, error) {
+	first, err := f.startingPoint(w, template, nil, 0)
+	if err != nil {
+		return nil, err
+	}
+	rivals, err := f.blindStarts(w, template)
+	if err != nil {
+		return nil, err
+	}
+	runs := append([]*em.Run{first}, rivals...)
+	err = f.resume(runs, min(f.MaxIter, foldIterations), max(f.Tol, foldTolerance*float64(f.Observations)), vec.NegInf)
+	return slices.MinFunc(runs, better), err
+}
+
 // heldOutLoss fits without the labels of a fold, and returns the sum over those
 // of (1 − the posterior of the label)², from the observations alone.
 func (f *Searcher) heldOutLoss(
@@ -118,13 +133,9 @@ func (f *Searcher) heldOutLoss(
 		}
 		training.Samples[k].SetLabels(labels)
 	}
-	trial := &Searcher{Fitter: f.Fitter, Plan: f.Plan, within: w}
+	trial := &Searcher{Fitter: f.Fitter, Plan: f.Plan, within: w, blindGuess: f.blindGuess}
 	trial.Data, trial.UnlabeledWeight = training, weight
-	r, err := trial.startingPoint(w, template, nil, 0)
-	if err == nil {
-		tolerance := max(f.Tol, foldTolerance*float64(f.Observations))
-		err = trial.resume([]*em.Run{r}, min(f.MaxIter, foldIterations), tolerance, vec.NegInf)
-	}
+	r, err := trial.fitFold(w, template)
 	if err != nil {
 		return 0, err
 	}

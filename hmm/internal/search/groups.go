@@ -7,6 +7,7 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -17,33 +18,41 @@ import (
 // the steps then explains the states away, and a few steps from a distant group hold a state's slope where it is.
 // EM mends neither, so the groups of the input are starting points of their own.
 
+const (
+	mostGroupings = 3
+	// groupingColumns is the numbers that they hold for each step: its value, a copy, its place and its labels.
+	groupingColumns = 5
+)
+
+// regressors returns the inputs that some emission reads.
+func (f *Searcher) regressors() (inputs []int) {
+	for _, shape := range f.Like.Shapes() {
+		inputs = append(inputs, shape.On...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(inputs)))
+}
+
 // groupings returns labels that part the steps into so many groups of an input, for the few inputs that show them best.
 func (f *Searcher) groupings(count int) [][]int32 {
-	const most = 3
 	type grouping struct {
 		labels []int32
 		gain   float64
 	}
-	var read []int
-	for _, shape := range f.Like.Shapes() {
-		read = append(read, shape.On...)
-	}
 	var best []grouping
-	for _, input := range slices.Compact(slices.Sorted(slices.Values(read))) {
+	for _, input := range f.regressors() {
 		channel := f.Emissions.Channels + input
 		values := joined(f.Samples, f.Steps, func(s *em.Sample) []float64 { return s.Sequence[channel].Values })
-		if labels, gain := groups(f.meter(), values, count); labels != nil {
+		if labels, gain := cutInto(f.meter(), values, count); labels != nil {
 			best = append(best, grouping{labels, gain})
 			slices.SortStableFunc(best, func(a, b grouping) int { return cmp.Compare(b.gain, a.gain) })
-			best = slices.Delete(best, min(len(best), most), len(best))
+			best = slices.Delete(best, min(len(best), mostGroupings), len(best))
 		}
 	}
 	return vec.Map(best, func(g grouping) []int32 { return g.labels })
 }
 
-// groups cuts the group that gains most by it, until there are so many. It returns nil if a cut is not evident.
-func groups(meter *work.Meter, values []float64, count int) (labels []int32, gain float64) {
-	labels = slices.Repeat([]int32{emit.Missing}, len(values))
+// cutInto cuts the group that gains most by it, until there are so many. It returns nil if a cut is not evident.
+func cutInto(meter *work.Meter, values []float64, count int) (labels []int32, gain float64) {
 	known := slices.DeleteFunc(vec.Identity(len(values)), func(t int) bool { return math.IsNaN(values[t]) })
 	cuts := []cut{bestCut(meter, values, known)}
 	for len(cuts) < count {
@@ -52,11 +61,12 @@ func groups(meter *work.Meter, values []float64, count int) (labels []int32, gai
 		if c.gain <= evidentGain {
 			return nil, 0
 		}
-		cuts[i], gain = bestCut(meter, values, c.sides[0]), gain+c.gain
-		cuts = append(cuts, bestCut(meter, values, c.sides[1]))
+		cuts[i], gain = bestCut(meter, values, c.steps[:c.low]), gain+c.gain
+		cuts = append(cuts, bestCut(meter, values, c.steps[c.low:]))
 	}
+	labels = slices.Repeat([]int32{emit.Missing}, len(values))
 	for group, c := range cuts {
-		for _, t := range slices.Concat(c.sides[:]...) {
+		for _, t := range c.steps {
 			labels[t] = int32(group)
 		}
 	}
@@ -65,31 +75,35 @@ func groups(meter *work.Meter, values []float64, count int) (labels []int32, gai
 
 // A cut parts the steps of a group by their values.
 type cut struct {
-	sides [2][]int
+	steps []int
+	low   int // how many are below it, and come first
 	gain  float64
 }
 
-// bestCut gains nothing where there are only two values, since neither side would then have a slope.
-func bestCut(meter *work.Meter, values []float64, steps []int) (c cut) {
+// bestCut reorders the steps. It gains nothing where there are only two values, since neither side would have a slope.
+func bestCut(meter *work.Meter, values []float64, steps []int) cut {
 	const leastVariance = 1e-4 // so that even narrow groups gain by being cut cleanly
-	own := vec.Pick(values, steps)
+	own, low := vec.Pick(values, steps), 0
 	standardize(own)
 	threshold, gain := bestThreshold(own, leastVariance)
-	for i, t := range steps {
-		side := 0
-		if own[i] > threshold {
-			side = 1
-		}
-		if c.sides[side] = append(c.sides[side], t); values[t] != values[c.sides[side][0]] {
-			c.gain = gain
+	for i, x := range own {
+		if x <= threshold {
+			steps[low], steps[i] = steps[i], steps[low]
+			low++
 		}
 	}
 	meter.AddNumbers(10 * len(steps))
-	return c
+	varies := func(side []int) bool {
+		return slices.ContainsFunc(side, func(t int) bool { return values[t] != values[side[0]] })
+	}
+	if !varies(steps[:low]) && !varies(steps[low:]) {
+		gain = 0
+	}
+	return cut{steps, low, gain}
 }
 
-// grouped returns starting points that give each state a group of one input. Two states get those from a split.
-func (f *Searcher) grouped(template *model.Model) (runs []*em.Run, err error) {
+// startsFromGroups returns those that give each state a group of one input. Two states get them from a split.
+func (f *Searcher) startsFromGroups(template *model.Model) (runs []*em.Run, err error) {
 	if template.States < 3 {
 		return nil, nil
 	}
@@ -101,4 +115,36 @@ func (f *Searcher) grouped(template *model.Model) (runs []*em.Run, err error) {
 		runs = append(runs, r)
 	}
 	return runs, nil
+}
+
+// A start from some labels spreads the other steps over all the states, so groups mislead it too. Its rival is then
+// the best model that knows no labels.
+
+// mayNeedBlindGuess leaves open whether an input has groups.
+func (f *Searcher) mayNeedBlindGuess() bool {
+	return f.Labeled && !f.Observed && f.Init == nil && f.Restarts != 1 && f.Tol != 0 && f.regressors() != nil &&
+		f.observesUnlabeled()
+}
+
+// guessBlindly returns the state of each step under that rival, or nil if none is needed.
+func (f *Searcher) guessBlindly(template *model.Model) ([]int32, error) {
+	living := template.States - len(f.Like.Ends)
+	if living < 2 || f.isClustered(template) || !f.mayNeedBlindGuess() || len(f.groupings(2)) == 0 {
+		return nil, nil
+	}
+	guesses, err := f.blind().statesOfLeaders(living, stats.NewRandom(f.Seed, 0))
+	if err != nil {
+		return nil, err
+	}
+	return guesses[0], nil
+}
+
+// blindStarts returns the start from that guess, if there is one.
+func (f *Searcher) blindStarts(w *infer.Workspace, template *model.Model) ([]*em.Run, error) {
+	if f.blindGuess == nil {
+		return nil, nil
+	}
+	labels := f.renamed(w, f.blindGuess, template.States-len(f.Like.Ends))
+	r, err := f.startFrom(w, template, labels, vanishingWeight, stats.NewRandom(f.Seed, 0))
+	return []*em.Run{r}, err
 }

@@ -44,6 +44,8 @@ type Searcher struct {
 	within   *infer.Workspace
 	isSample bool    // whether its data stand for more
 	layout   *Layout // of the models that are asked for, if it rules anything out
+	// blindGuess is the state of each step under a model that knows no labels, if those need such a rival.
+	blindGuess []int32
 	// The latest winner, and that among plain models, from which the next number of states grows.
 	latest, latestPlain *em.Run
 }
@@ -116,6 +118,9 @@ func (f *Searcher) search(template *model.Model, toBeat float64) (_ []*em.Run, e
 		return f.searchWithSurplus(template, toBeat)
 	}
 	if f.Labeled {
+		if f.blindGuess, err = f.guessBlindly(template); err != nil {
+			return nil, err
+		}
 		if f.UnlabeledWeight, err = f.chooseUnlabeledWeight(template); err != nil {
 			return nil, err
 		}
@@ -143,13 +148,16 @@ func (f *Searcher) screen(template *model.Model, toBeat float64) (leaders []*em.
 	if f.isClustered(template) {
 		return f.screenClusters(template, toBeat)
 	}
-	var runs []*em.Run
+	runs, err := f.blindStarts(f.workspace(), template)
+	if err != nil {
+		return nil, err
+	}
 	grows := f.grows() && template.States > 1 && !f.Observed
 	if grows {
 		if runs, err = f.grown(template.States); err != nil {
 			return nil, err
 		}
-		for _, starts := range []func(*model.Model) ([]*em.Run, error){f.segmented, f.grouped} {
+		for _, starts := range []func(*model.Model) ([]*em.Run, error){f.segmented, f.startsFromGroups} {
 			more, err := starts(template)
 			if runs = append(runs, more...); err != nil {
 				return nil, err
@@ -179,7 +187,7 @@ func (f *Searcher) screen(template *model.Model, toBeat float64) (leaders []*em.
 	if err != nil || !rugged {
 		return leaders, err
 	}
-	return f.shake(template, leaders, f.starter(template), 1)
+	return f.shake(template, leaders, f.starter(template), plainCost)
 }
 
 // isRugged reports whether a third of the runs miss the best optimum, while another is near it.

@@ -31,6 +31,8 @@ func (f *Searcher) starter(template *model.Model) starter {
 	}
 }
 
+const plainCost = 1 // of a round of shakes
+
 // shake serves a rugged likelihood, in which a better optimum often lies close to the winner. It starts again from the
 // winner's own states, for as long as that gains. A round that costs several of a plain model's counts as so many.
 func (f *Searcher) shake(template *model.Model, leaders []*em.Run, start starter, cost int) ([]*em.Run, error) {

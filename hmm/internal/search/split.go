@@ -60,12 +60,15 @@ func (f *Searcher) split(p model.Params, state int, evident bool) (s split, err 
 		return s, err
 	}
 	rare, err := f.worstStretch(whole.Params)
+	if err != nil {
+		return s, err
+	}
 	proposals := append(f.features(f.meter()).proposals(f.meter(), evident, rng), rare...)
 	for _, labels := range f.groupings(2) {
 		proposals = append(proposals, proposal{labels, vanishingWeight})
 	}
-	if err != nil || len(proposals) == 0 {
-		return s, err
+	if len(proposals) == 0 {
+		return s, nil
 	}
 	template, err := f.Template(2)
 	runs := make([]*em.Run, len(proposals))

@@ -57,7 +57,18 @@ func (f *Searcher) searchWithSurplus(template *model.Model, toBeat float64) ([]*
 }
 
 // blindGuesses returns some states for every step: those of the best models that know no labels, and random ones.
-func (f *Searcher) blindGuesses(template *model.Model, states int) (guesses [][]int32, err error) {
+func (f *Searcher) blindGuesses(template *model.Model, states int) ([][]int32, error) {
+	blind, rng := f.blind(), stats.NewRandom(f.Seed, 0)
+	guesses, err := blind.statesOfLeaders(states, rng)
+	x := blind.features(f.meter())
+	for i := range f.effort(template, firstStarts) {
+		guesses = append(guesses, x.guess(f.meter(), states, i, rng))
+	}
+	return guesses, err
+}
+
+// blind returns a searcher for plain models that knows no labels.
+func (f *Searcher) blind() *Searcher {
 	blind := f.plain()
 	blind.setEndsAside()
 	samples := slices.Clone(blind.Samples)
@@ -65,16 +76,17 @@ func (f *Searcher) blindGuesses(template *model.Model, states int) (guesses [][]
 		samples[i].SetLabels(nil)
 	}
 	blind.Data, blind.Labeled, blind.UnlabeledWeight = blind.With(f.meter(), samples), false, 1
-	leaders, err := blind.searchFor(states, vec.NegInf)
-	rng := stats.NewRandom(f.Seed, 0)
+	blind.blindGuess = nil
+	return blind
+}
+
+// statesOfLeaders searches, and returns the state of every step under each of the best few models.
+func (f *Searcher) statesOfLeaders(states int, rng *stats.Random) (guesses [][]int32, err error) {
+	leaders, err := f.searchFor(states, vec.NegInf)
 	for i := 0; i < len(leaders) && err == nil; i++ {
 		var owned [][]span
-		owned, err = blind.stepsOfStates(leaders[i].Params, rng)
-		guesses = append(guesses, blind.labels(owned))
-	}
-	x := blind.features(f.meter())
-	for i := range f.effort(template, firstStarts) {
-		guesses = append(guesses, x.guess(f.meter(), states, i, rng))
+		owned, err = f.stepsOfStates(leaders[i].Params, rng)
+		guesses = append(guesses, f.labels(owned))
 	}
 	return guesses, err
 }
