@@ -353,6 +353,26 @@ func TestAStateThatHoldsOnlyMissingStepsIsUnused(t *testing.T) {
 	}
 }
 
+func TestAnInputThatOneStateLacksIsWarnedOf(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 16))
+	power := generate(800, func(t int) float64 { return float64(t/20%2*10) + rng.NormFloat64() })
+	speed := generate(len(power), func(int) float64 { return 100 + rng.NormFloat64() })
+	load := generate(len(power), func(t int) float64 { return []float64{math.NaN(), rng.NormFloat64()}[t/20%2] })
+	o := hmm.DefaultOptions(2, hmm.Shape{Family: hmm.GaussianFamily}, hmm.Shape{Family: hmm.GaussianFamily, On: []int{0}})
+	o.Inputs = 1
+	data := []hmm.Sequence{{{Values: power}, {Values: speed}, {Values: load}}}
+	isLacking := func(w hmm.Warning) bool { return w.Code == hmm.WarnFewObservations && w.State == 0 && w.Channel == 1 }
+	m, report := mustFit(t, data, o)
+	if !slices.ContainsFunc(report.Warnings, isLacking) {
+		t.Errorf("the warnings are %v", report.Warnings)
+	}
+	o = hmm.DefaultOptions(0)
+	o.Init, o.Freeze = m, hmm.FreezeEmission
+	if _, report = mustFit(t, data, o); slices.ContainsFunc(report.Warnings, isLacking) {
+		t.Errorf("with nothing to learn, the warnings are %v", report.Warnings)
+	}
+}
+
 func TestAChannelThatOneStateLacksIsWarnedOf(t *testing.T) {
 	for lags := range 2 {
 		for _, isLogged := range []bool{false, true} {

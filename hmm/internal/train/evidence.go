@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 	"gonum.org/v1/gonum/floats"
 )
@@ -55,17 +57,18 @@ type unseenChannel struct {
 
 // unseenChannels returns those with too few values for a level, a spread and any slopes.
 func (f *fitter) unseenChannels(m *model.Model, visits []float64) (unseen []unseenChannel, err error) {
-	if m.Emissions.Channels < 2 {
+	if m.Emissions.Channels < 2 || f.Freezes(param.FreezeEmission) {
 		return nil, nil
 	}
 	var channels []int
 	var scored []selection
 	var needed []float64
 	for i, shape := range m.Given.Shapes() {
-		least := leastSteadyVisits + float64(shape.Covariates())
-		for c := m.Emissions.Emitters[i].First; c < m.Emissions.Emitters[i].End; c++ {
-			if missing := f.missingIn(c); missing > 0 && slices.Min(visits)-float64(missing*(1+shape.Lags)) < least {
-				channels, scored, needed = append(channels, c), append(scored, withLags(c, shape.Lags)), append(needed, least)
+		e, least := m.Emissions.Emitters[i], leastSteadyVisits+float64(shape.Covariates())
+		for c := e.First; c < e.End; c++ {
+			counts := withCovariates(m, e, shape, c)
+			if slices.Min(visits)-float64(f.stepsOutside(counts)) < least {
+				channels, scored, needed = append(channels, c), append(scored, counts), append(needed, least)
 			}
 		}
 	}
@@ -80,10 +83,11 @@ func (f *fitter) unseenChannels(m *model.Model, visits []float64) (unseen []unse
 	return unseen, err
 }
 
-func (f *fitter) missingIn(channel int) (steps int) {
-	for _, s := range f.Samples {
+func (f *fitter) stepsOutside(counts selection) (steps int) {
+	for k := range f.Samples {
+		s := &f.Samples[k]
 		for t := range s.Len() {
-			if !s.Sequence[channel : channel+1].Observed(t) {
+			if !counts(s, t) {
 				steps++
 			}
 		}
@@ -92,14 +96,19 @@ func (f *fitter) missingIn(channel int) (steps int) {
 	return steps
 }
 
-// withLags selects the steps at which a channel has a value, and had one at so many before.
-func withLags(channel, lags int) selection {
+// withCovariates selects the steps at which a channel of an emission has a value, and all that it regresses on.
+func withCovariates(m *model.Model, e emit.Placed, shape emit.Shape, channel int) selection {
 	return func(s *em.Sample, t int) bool {
-		for at := t - lags; at <= t; at++ {
-			if at < 0 || !s.Sequence[channel:channel+1].Observed(at) {
-				return false
+		has := func(c, at int) bool { return at >= 0 && s.Sequence[c:c+1].Observed(at) }
+		complete := has(channel, t)
+		for _, input := range shape.On {
+			complete = complete && has(m.Emissions.Channels+input, t)
+		}
+		for lag := 1; lag <= shape.Lags; lag++ {
+			for c := e.First; c < e.End; c++ {
+				complete = complete && has(c, t-lag)
 			}
 		}
-		return true
+		return complete
 	}
 }

@@ -95,8 +95,8 @@ func (f *fitter) warnings(r *Result, visits []float64) (warnings []Warning, err 
 	}
 	for _, u := range unseen {
 		if visits[u.state] >= leastSteadyVisits && !r.Model.Given.IsEnd(u.state) {
-			warn(FewObservations, u.state, u.channel, "has only %.0f values to learn from, so its parameters there mean "+
-				"little; if the channel is missing in that state, leave it out, or make that a value", u.values)
+			warn(FewObservations, u.state, u.channel, "has a value, with any lags and inputs, at only %.0f of its steps, so "+
+				"its parameters there mean little; fill in what is missing in that state, or leave it out", u.values)
 		}
 	}
 	floors, err := f.countsWithFloors(r.Model)
