@@ -105,7 +105,7 @@ func (p Clustered) Reordered(order []int) Part {
 }
 
 // Rebased implements [Part].
-func (p Clustered) Rebased() Part { return InClusters(p.Logit.Rebased(), p.Of) }
+func (p Clustered) Rebased() Part { return Clustered{p.rebased(vec.Pick(p.Prob, p.leaders())), p.Of} }
 
 // Like implements [Part].
 func (p Clustered) Like(probs []float64) Part { return InClusters(p.Logit.Like(probs), p.Of) }

@@ -68,11 +68,19 @@ func (p Logit) Reordered(order []int) Part {
 	return Logit{vec.Pick(p.Prob, order), slices.Clone(p.Inputs), vec.Map(vec.Pick(p.Coef, order), slices.Clone)}
 }
 
-// Rebased implements [Part] by comparing the states with the first.
-func (p Logit) Rebased() Part {
-	first := p.Coef[0]
-	p.Coef = vec.Map(p.Coef, func(row []float64) []float64 { return floats.SubTo(make([]float64, len(row)), row, first) })
-	return p
+// Rebased implements [Part].
+func (p Logit) Rebased() Part { return p.rebased(p.Prob) }
+
+// rebased compares the choices with the first that is possible. One that is not, such as an end, has no slopes.
+func (p Logit) rebased(choices []float64) Logit {
+	first := p.Coef[slices.IndexFunc(choices, func(prob float64) bool { return prob > 0 })]
+	coef := vec.Matrix(len(p.Prob), len(p.Inputs))
+	for state, prob := range choices {
+		if prob > 0 {
+			floats.SubTo(coef[state], p.Coef[state], first)
+		}
+	}
+	return Logit{p.Prob, p.Inputs, coef}
 }
 
 // Like implements [Part].
