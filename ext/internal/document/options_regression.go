@@ -209,11 +209,11 @@ func (o *Options) checkRegression(m *Model) error {
 	if unmet != "" {
 		return formMismatch(unmet)
 	}
-	return cmp.Or(err, o.checkOrderOfInputs(m), o.findShared(m.Shapes(), m.Layout.Inputs))
+	return cmp.Or(err, o.findShared(m.Shapes(), m.Layout.Inputs))
 }
 
-// checkOrderOfInputs refuses options under which the same columns would be other inputs without the starting model.
-func (o *Options) checkOrderOfInputs(m *Model) error {
+// CheckOrderOfInputs refuses options under which the same columns would be other inputs without the starting model.
+func (o *Options) CheckOrderOfInputs(m *Model) error {
 	named, own := o.InputNames(), m.Layout.Inputs
 	if own.Len() == 0 || named.Len() != own.Len() || slices.Equal(named.List, own.List) {
 		return nil

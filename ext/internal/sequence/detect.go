@@ -241,6 +241,9 @@ func (s *LayoutDetector) byPlaceModelled() []*detected {
 	return s.byPlace[:max(0, len(s.byPlace)-s.inputs.Len())]
 }
 
+// HasPlaces reports whether some step is an array, a row of columns or a bare value.
+func (s *LayoutDetector) HasPlaces() bool { return s.byPlace != nil }
+
 // HasZeros reports whether a channel has held 0.
 func (s *LayoutDetector) HasZeros(channel int) bool { return s.channels()[channel].zeros }
 

@@ -171,9 +171,18 @@ func (f *fit) detect(data []sequence.Data, ends *sequence.Names) (*sequence.Layo
 	return detector, nil
 }
 
+// namesItsValues reports whether every step is an object, in which the order means nothing.
+func (f *fit) namesItsValues() bool {
+	detector, err := f.detect(f.obs, f.start.Layout.Ends)
+	return err == nil && !detector.HasPlaces()
+}
+
 // layout returns how to read the data and, unless there is a starting model, sets the shapes to fit.
 func (f *fit) layout() (*sequence.Layout, error) {
 	if f.start != nil {
+		if err := f.options.CheckOrderOfInputs(f.start); err != nil && !f.namesItsValues() {
+			return nil, err
+		}
 		return f.options.LayoutFrom(f.start, sequence.FirstTime(f.obs))
 	}
 	detector, err := f.detect(f.obs, f.options.EndNames)

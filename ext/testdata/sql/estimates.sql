@@ -85,6 +85,10 @@ SELECT hmm_fit(1, t, 2 * year - other + noise / 100, other, year,
 SELECT round(hmm_fit(1, t, 2 * year - other + noise / 100, year, other, json_object('init', json(m),
   'regress_on', json_array('other', 'year'), 'inputs', json_array('year', 'other'))) ->> '$.emission.0.coef.year', 2) FROM d, line;
 --> 2.0
+-- Values that have names have no order.
+SELECT round(hmm_fit(1, t, json_object('0', 2 * year - other + noise / 100, 'other', other, 'year', year), json_object(
+  'init', json(m), 'regress_on', json_array('other', 'year'))) ->> '$.emission.0.coef.year', 2) FROM d, line;
+--> 2.0
 
 -- The first values of an autoregression's sample lie where its inputs put them.
 SELECT abs(hmm_sample('{"family": "gaussian", "inputs": ["year"], "start": [1], "transition": [[1]],

@@ -165,7 +165,7 @@ func (f *fitter) prepare(label *[]string) (options map[string]any, inputs []stri
 			options["regress_on"] = namesIn(own)
 		}
 	}
-	if inputs != nil && options["init"] == nil {
+	if inputs != nil && (options["init"] == nil || len(inputs) == len(f.Model.Inputs)) {
 		options["inputs"] = inputs
 	}
 	inputs, err = f.LookUp(inputs)
