@@ -168,12 +168,24 @@ func objectiveNeverFalls(s *scenario) {
 		before = after
 	}
 	if h := s.fitted.History; s.options["smoothing"] == 0.0 && !s.has("some labels") { // then it is the objective
+		slack := s.roundingOfDensities(s.fitted)
 		for i := 1; i < len(h); i++ {
-			if h[i] < h[i-1] && !near(h[i], h[i-1], cancellation) {
+			if h[i] < h[i-1]-slack && !near(h[i], h[i-1], cancellation) {
 				s.Fatalf("the history falls from %v to %v at %d", h[i-1], h[i], i)
 			}
 		}
 	}
+}
+
+// roundingOfDensities returns that of a log-likelihood whose terms cancel, as those of a very precise beta do.
+func (s *scenario) roundingOfDensities(f fit) (slack float64) {
+	const perPrecision = 1e-13
+	for _, e := range s.estimates(f.model) {
+		if e.is("precision") {
+			slack = max(slack, perPrecision*e.Value)
+		}
+	}
+	return slack
 }
 
 func convergedFitCannotBeImproved(s *scenario) {
@@ -414,11 +426,11 @@ func pValuesAreCalibrated(s *scenario) {
 	small := slices.DeleteFunc(rows, func(row object) bool { return number(row, "p_value") > alpha })
 	share := float64(len(small)) / float64(n)
 	least := 0.0
-	switch smooth := s.count(func(f family) bool { return f.continuous }); {
-	case smooth == 0: // the share then moves in jumps, of any size
-	case len(s.channels) == 1 && !s.has("zero"):
+	switch {
+	case s.has("zero"), s.count(func(f family) bool { return !f.continuous }) > 0: // it then jumps, by any amount
+	case len(s.channels) == 1:
 		least = alpha
-	default: // a mass at zero makes a jump, and states that overlap take some
+	default: // states that overlap take some
 		least = alpha / 2
 	}
 	slack := noiseMargin * math.Sqrt(alpha*(1-alpha)/float64(n))

@@ -23,7 +23,7 @@ func functionsAgreeWithTheSteps(s *scenario) {
 		}
 	}
 	best := s.mustDocument(`SELECT hmm_viterbi(%s, %s)`, s.truth, obs)
-	if best["path"] == nil {
+	if best["path"] == nil && rows[0]["state"] == nil {
 		return // the opening is impossible, as an outage can make it
 	}
 	agree("the path", column("state"), `SELECT hmm_viterbi(%s, %s) -> 'path'`, s.truth, obs)

@@ -55,8 +55,8 @@ func (c *cursor) beginMerge() (err error) {
 	r, m := c.r, &c.merge
 	*m = merge{source: m.source, toward: c.plan.toward, places: slices.Clone(r.places[:len(r.src.columns)]),
 		rowid: r.places[len(r.src.columns)], width: len(r.columns)}
-	for i := range addedColumns {
-		if m.places = append(m.places, -1); isUsed(c.plan.used, len(r.src.columns)+i) { // a snapshot's reader has them all
+	for i := range addedColumns { // the plan says which are read, since the reader of a snapshot selects them all
+		if m.places = append(m.places, -1); isUsed(c.plan.used, len(r.src.columns)+i) {
 			m.places[len(m.places)-1] = m.width
 			m.width++
 		}

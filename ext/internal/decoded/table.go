@@ -225,7 +225,7 @@ func (t *table) classColumns(layout *sequence.Layout) []int {
 func (t *table) Declaration() (columns []string, innocuous bool) {
 	for _, c := range t.src.columns {
 		declared := ""
-		if c.declares("HIDDEN") { // which means something only in a virtual table
+		if c.declares("HIDDEN") { // a virtual table would hide such a column
 			declared = c.affinity()
 		} else if c.declared != "" {
 			declared = sqlite.Quote(c.declared)

@@ -203,7 +203,7 @@ def parquet(rng: Random, every_kind: bool = False) -> Case:
     # A list that just fills a page of version 2 is followed by an empty page, which parquet-go cannot read.
     has_lists = any(pa.types.is_list(a.type) or pa.types.is_map(a.type) for a in arrays.values())
     empty_page = has_lists and options["data_page_version"] == "2.0" and options["data_page_size"] is not None
-    refusal = "nil pointer" if empty_page else ""
+    refusal = "nil pointer" if empty_page else ""  # the library's panic, so that no other refusal is excused
     return Case("parquet", content, f"{options}\n{table.schema}", columns, refusal=refusal, may_refuse=empty_page)
 
 
