@@ -93,8 +93,8 @@ SELECT round(hmm_fit(g, t, y, w, z, json_object('states', 2, 'inputs', json('["w
 SELECT hmm_fit(g, t, y, json_object('states', 2, 'align', json(m))) FROM refit, sloped;
 --> error: the emissions of the model of option align depend on the input "w", which the fit lacks
 
--- No sequence begins in an end, so it has no slope, whichever state the others are compared with.
+-- In continuous time no sequence begins in an end, so it has no slope, whichever state the others are compared with.
 SELECT DISTINCT hmm_fit(g.key, t.key, iif(t.key = 3, 'gone', s.value * g.value + (g.key + t.key) % 3 * 0.1), g.key / 4,
-  '{"states": 2, "ends": ["gone"], "start_on": ["age"]}') ->> '$.start_coef.gone.age' = 0
+  '{"states": ["lo", "hi"], "ends": ["gone"], "time": "continuous", "start_on": ["age"]}') ->> '$.start_coef.gone.age' = 0
 FROM json_each('[0, 0, 0, 1, 0, 1, 1, 1]') AS g, json_each('[0, 1, 2, 3]') AS t, json_each('[-10, 10]') AS s GROUP BY s.key;
 --> 1
