@@ -58,7 +58,7 @@ func (f *Searcher) restarts(template *model.Model) (least, most int) {
 
 // Needs bounds the runs that a search for so many states holds at once, and the bytes of its copies of the data.
 func (f *Searcher) Needs(states int) (runs int, bytes float64) {
-	blind := f.hasSurplus(states) || f.mayNeedBlindGuess()
+	blind := f.hasSurplus(states) || f.mayNeedRival()
 	if (f.Init != nil || f.Labeled && f.Components <= 1 && !blind) && f.Restarts <= 1 {
 		return 0, 0
 	}

@@ -109,7 +109,7 @@ func (f *Searcher) fitFold(w *infer.Workspace, template *model.Model) (*em.Run, 
 	if err != nil {
 		return nil, err
 	}
-	rivals, err := f.blindStarts(w, template)
+	rivals, err := f.startsFromRivalPath(w, template)
 	if err != nil {
 		return nil, err
 	}
@@ -133,7 +133,7 @@ func (f *Searcher) heldOutLoss(
 		}
 		training.Samples[k].SetLabels(labels)
 	}
-	trial := &Searcher{Fitter: f.Fitter, Plan: f.Plan, within: w, blindGuess: f.blindGuess}
+	trial := &Searcher{Fitter: f.Fitter, Plan: f.Plan, within: w, rivalPath: f.rivalPath}
 	trial.Data, trial.UnlabeledWeight = training, weight
 	r, err := trial.fitFold(w, template)
 	if err != nil {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
@@ -20,7 +19,7 @@ import (
 
 const (
 	mostGroupings = 3
-	// groupingColumns is the numbers that they hold for each step: its value, a copy, its place and its labels.
+	// groupingColumns is how many numbers a step needs meanwhile: its value, a copy, its place, and its labels.
 	groupingColumns = 5
 )
 
@@ -115,36 +114,4 @@ func (f *Searcher) startsFromGroups(template *model.Model) (runs []*em.Run, err 
 		runs = append(runs, r)
 	}
 	return runs, nil
-}
-
-// A start from some labels spreads the other steps over all the states, so groups mislead it too. Its rival is then
-// the best model that knows no labels.
-
-// mayNeedBlindGuess leaves open whether an input has groups.
-func (f *Searcher) mayNeedBlindGuess() bool {
-	return f.Labeled && !f.Observed && f.Init == nil && f.Restarts != 1 && f.Tol != 0 && f.regressors() != nil &&
-		f.observesUnlabeled()
-}
-
-// guessBlindly returns the state of each step under that rival, or nil if none is needed.
-func (f *Searcher) guessBlindly(template *model.Model) ([]int32, error) {
-	living := template.States - len(f.Like.Ends)
-	if living < 2 || f.isClustered(template) || !f.mayNeedBlindGuess() || len(f.groupings(2)) == 0 {
-		return nil, nil
-	}
-	guesses, err := f.blind().statesOfLeaders(living, stats.NewRandom(f.Seed, 0))
-	if err != nil {
-		return nil, err
-	}
-	return guesses[0], nil
-}
-
-// blindStarts returns the start from that guess, if there is one.
-func (f *Searcher) blindStarts(w *infer.Workspace, template *model.Model) ([]*em.Run, error) {
-	if f.blindGuess == nil {
-		return nil, nil
-	}
-	labels := f.renamed(w, f.blindGuess, template.States-len(f.Like.Ends))
-	r, err := f.startFrom(w, template, labels, vanishingWeight, stats.NewRandom(f.Seed, 0))
-	return []*em.Run{r}, err
 }

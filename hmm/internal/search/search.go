@@ -44,8 +44,8 @@ type Searcher struct {
 	within   *infer.Workspace
 	isSample bool    // whether its data stand for more
 	layout   *Layout // of the models that are asked for, if it rules anything out
-	// blindGuess is the state of each step under a model that knows no labels, if those need such a rival.
-	blindGuess []int32
+	// rivalPath is the state of each step under a model that knows no labels, if those need such a rival.
+	rivalPath []int32
 	// The latest winner, and that among plain models, from which the next number of states grows.
 	latest, latestPlain *em.Run
 }
@@ -118,7 +118,7 @@ func (f *Searcher) search(template *model.Model, toBeat float64) (_ []*em.Run, e
 		return f.searchWithSurplus(template, toBeat)
 	}
 	if f.Labeled {
-		if f.blindGuess, err = f.guessBlindly(template); err != nil {
+		if f.rivalPath, err = f.findRivalPath(template); err != nil {
 			return nil, err
 		}
 		if f.UnlabeledWeight, err = f.chooseUnlabeledWeight(template); err != nil {
@@ -148,21 +148,15 @@ func (f *Searcher) screen(template *model.Model, toBeat float64) (leaders []*em.
 	if f.isClustered(template) {
 		return f.screenClusters(template, toBeat)
 	}
-	runs, err := f.blindStarts(f.workspace(), template)
-	if err != nil {
-		return nil, err
-	}
+	var runs []*em.Run
 	grows := f.grows() && template.States > 1 && !f.Observed
 	if grows {
-		if runs, err = f.grown(template.States); err != nil {
-			return nil, err
-		}
-		for _, starts := range []func(*model.Model) ([]*em.Run, error){f.segmented, f.startsFromGroups} {
-			more, err := starts(template)
-			if runs = append(runs, more...); err != nil {
-				return nil, err
-			}
-		}
+		runs, err = f.ownStarts(template)
+	} else {
+		runs, err = f.startsFromRivalPath(f.workspace(), template)
+	}
+	if err != nil {
+		return nil, err
 	}
 	least, most := f.restarts(template)
 	rugged := false
@@ -188,6 +182,20 @@ func (f *Searcher) screen(template *model.Model, toBeat float64) (leaders []*em.
 		return leaders, err
 	}
 	return f.shake(template, leaders, f.starter(template), plainCost)
+}
+
+// ownStarts returns the starting points that come from the shape of the data, and not from chance.
+func (f *Searcher) ownStarts(template *model.Model) ([]*em.Run, error) {
+	grown, err := f.grown(template.States)
+	if err != nil {
+		return nil, err
+	}
+	segmented, err := f.segmented(template)
+	if err != nil {
+		return nil, err
+	}
+	grouped, err := f.startsFromGroups(template)
+	return slices.Concat(grown, segmented, grouped), err
 }
 
 // isRugged reports whether a third of the runs miss the best optimum, while another is near it.
