@@ -373,6 +373,23 @@ func TestAnInputThatOneStateLacksIsWarnedOf(t *testing.T) {
 	}
 }
 
+func TestALabelledStateThatLacksTheInputOfALoneChannelIsWarnedOf(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 17))
+	labels := make([]int32, 400)
+	for t := range labels {
+		labels[t] = int32(t / 20 % 2)
+	}
+	speed := generate(len(labels), func(t int) float64 { return 10*float64(labels[t]) + rng.NormFloat64() })
+	load := generate(len(labels), func(t int) float64 { return []float64{math.NaN(), rng.NormFloat64()}[labels[t]] })
+	o := hmm.DefaultOptions(2, hmm.Shape{Family: hmm.GaussianFamily, On: []int{0}})
+	o.Inputs = 1
+	_, report, err := hmm.FitLabeled([]hmm.Sequence{{{Values: speed}, {Values: load}}}, [][]int32{labels}, o)
+	isLacking := func(w hmm.Warning) bool { return w.Code == hmm.WarnFewObservations && w.State == 0 && w.Channel == 0 }
+	if err != nil || !slices.ContainsFunc(report.Warnings, isLacking) {
+		t.Errorf("the error is %v, and the warnings are %v", err, report.Warnings)
+	}
+}
+
 func TestAChannelThatOneStateLacksIsWarnedOf(t *testing.T) {
 	for lags := range 2 {
 		for _, isLogged := range []bool{false, true} {

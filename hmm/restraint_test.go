@@ -153,6 +153,22 @@ func TestAnInputThatWouldDecideItsSlopeAloneIsRefused(t *testing.T) {
 			t.Errorf("with codes up to step %d the error is %v", last, err)
 		}
 	}
+	for _, second := range []float64{math.MinInt32, 1e12} {
+		vec.Fill(seq[1].Values[180:299], second)
+		_, _, err := Fit([]Sequence{seq}, o)
+		if bad, ok := errors.AsType[*ValueError](err); !ok || bad.Position != 77 {
+			t.Errorf("with the second code %v the error is %v", second, err)
+		}
+	}
+}
+
+func TestZeroIsNoCodeBesideALargeLevel(t *testing.T) {
+	const level = 3.3e6
+	power := func(rng *stats.Random) float64 { return []float64{0, 0, level, level + 0.01}[rng.IntN(4)] }
+	seq := switching(3000, power, func(_, x float64) float64 { return x/level - 2 })
+	if slope, _, _ := slopeOfSwitching(seq, Auto); math.Abs(slope*level-1) > 0.5 {
+		t.Errorf("the slope is %v for the level", slope*level)
+	}
 }
 
 func TestWhatAFitDoesNotReadLeavesItsRestraintAlone(t *testing.T) {

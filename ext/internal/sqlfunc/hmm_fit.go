@@ -171,16 +171,22 @@ func (f *fit) detect(data []sequence.Data, ends *sequence.Names) (*sequence.Layo
 	return detector, nil
 }
 
-// namesItsValues reports whether every step is an object, in which the order means nothing.
-func (f *fit) namesItsValues() bool {
-	detector, err := f.detect(f.obs, f.start.Layout.Ends)
-	return err == nil && !detector.HasPlaces()
+// checkOrderOfInputs lets any order pass where every step is an object, which names its values.
+func (f *fit) checkOrderOfInputs() error {
+	wrongOrder := f.options.CheckOrderOfInputs(f.start)
+	if wrongOrder == nil {
+		return nil
+	}
+	if detector, err := f.detect(f.obs, f.start.Layout.Ends); err != nil || !detector.HasPlaces() {
+		return err
+	}
+	return wrongOrder
 }
 
 // layout returns how to read the data and, unless there is a starting model, sets the shapes to fit.
 func (f *fit) layout() (*sequence.Layout, error) {
 	if f.start != nil {
-		if err := f.options.CheckOrderOfInputs(f.start); err != nil && !f.namesItsValues() {
+		if err := f.checkOrderOfInputs(); err != nil {
 			return nil, err
 		}
 		return f.options.LayoutFrom(f.start, sequence.FirstTime(f.obs))

@@ -57,7 +57,8 @@ type unseenChannel struct {
 
 // unseenChannels returns those with too few values for a level, a spread and any slopes.
 func (f *fitter) unseenChannels(m *model.Model, visits []float64) (unseen []unseenChannel, err error) {
-	if m.Emissions.Channels < 2 || f.Freezes(param.FreezeEmission) {
+	// A lone channel without covariates is seen wherever its state is.
+	if m.Emissions.Channels == 1 && m.Given.Shapes()[0].Covariates() == 0 || f.Freezes(param.FreezeEmission) {
 		return nil, nil
 	}
 	var channels []int
@@ -66,8 +67,8 @@ func (f *fitter) unseenChannels(m *model.Model, visits []float64) (unseen []unse
 	for i, shape := range m.Given.Shapes() {
 		e, least := m.Emissions.Emitters[i], leastSteadyVisits+float64(shape.Covariates())
 		for c := e.First; c < e.End; c++ {
-			counts := withCovariates(m, e, shape, c)
-			if slices.Min(visits)-float64(f.stepsOutside(counts)) < least {
+			counts := f.withCovariates(m, e, shape, c)
+			if missing := f.stepsOutside(counts); missing > 0 && slices.Min(visits)-float64(missing) < least {
 				channels, scored, needed = append(channels, c), append(scored, counts), append(needed, least)
 			}
 		}
@@ -91,20 +92,19 @@ func (f *fitter) stepsOutside(counts selection) (steps int) {
 				steps++
 			}
 		}
-		f.meter().AddNumbers(s.Len())
 	}
 	return steps
 }
 
 // withCovariates selects the steps at which a channel of an emission has a value, and all that it regresses on.
-func withCovariates(m *model.Model, e emit.Placed, shape emit.Shape, channel int) selection {
+func (f *fitter) withCovariates(m *model.Model, e emit.Placed, shape emit.Shape, channel int) selection {
+	meter, cost := f.meter(), 1+len(shape.On)+shape.Lags*(e.End-e.First)
 	return func(s *em.Sample, t int) bool {
+		meter.AddNumbers(cost)
 		has := func(c, at int) bool { return at >= 0 && s.Sequence[c:c+1].Observed(at) }
-		complete := has(channel, t)
-		for _, input := range shape.On {
-			complete = complete && has(m.Emissions.Channels+input, t)
-		}
-		for lag := 1; lag <= shape.Lags; lag++ {
+		lacksInput := func(input int) bool { return !has(m.Emissions.Channels+input, t) }
+		complete := has(channel, t) && !slices.ContainsFunc(shape.On, lacksInput)
+		for lag := 1; lag <= shape.Lags && complete; lag++ {
 			for c := e.First; c < e.End; c++ {
 				complete = complete && has(c, t-lag)
 			}

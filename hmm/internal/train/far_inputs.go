@@ -21,13 +21,13 @@ func (f *fitter) checkInput(read reading, median float64, others []float64) erro
 		return nil
 	}
 	low, high := middle(others)
-	span, code := max(median, high)-min(median, low), commonCode(median, others)
+	span, codes := max(median, high)-min(median, low), sizeOfCodes(median, others)
 	for _, s := range f.Samples {
 		f.meter().AddNumbers(4 * s.Len())
 		for t := range s.Len() {
 			x, counts := read(s.Sequence, t)
 			distance := math.Abs(x - median)
-			if counts && (x == code || distance > farthestInput*span && !isRounding(span, distance)) {
+			if counts && (math.Abs(x) >= codes || distance > farthestInput*span && !isRounding(span, distance)) {
 				return &fault.Sequence{Sequence: s.Index, Err: &fault.Value{Position: t, Value: x, Problem: "is an input so " +
 					"far from the others that it alone would decide its slope; replace it if it is a code, round the others " +
 					"if they are zeros, or take logs"}}
@@ -42,17 +42,26 @@ func middle(values []float64) (low, high float64) {
 	return values[len(values)/10], values[len(values)-1-len(values)/10]
 }
 
-// commonCode returns the least or the greatest value if it is far from the rest, however often it comes, or else NaN.
-func commonCode(median float64, others []float64) float64 {
+// sizeOfCodes returns the size from which the values are codes, however often they come: that of the largest one or
+// two, if they are far from the rest. It is infinite if there are none.
+func sizeOfCodes(median float64, others []float64) float64 {
+	const mostCodes = 2
 	at, _ := slices.BinarySearch(others, median)
-	distinct := slices.Compact(slices.Concat(others[:at], []float64{median}, others[at:]))
-	for _, end := range []int{0, len(distinct) - 1} {
-		low, high := middle(slices.Concat(distinct[:end], distinct[end+1:]))
-		if high > low && math.Abs(distinct[end]-low) > max(leastCode, farthestInput*(high-low)) {
-			return distinct[end]
+	rest := slices.Compact(slices.Concat(others[:at], []float64{median}, others[at:]))
+	size := math.Inf(1)
+	for range min(mostCodes, len(rest)-2) {
+		largest := rest[len(rest)-1]
+		if -rest[0] > largest {
+			largest, rest = rest[0], rest[1:]
+		} else {
+			rest = rest[:len(rest)-1]
+		}
+		low, high := middle(rest)
+		if math.Abs(largest) > leastCode && math.Abs(largest-low) > max(leastCode, farthestInput*(high-low)) {
+			size = math.Abs(largest)
 		}
 	}
-	return math.NaN()
+	return size
 }
 
 // isRounding reports whether a span is only the rounding error of values that are so large.
