@@ -130,7 +130,7 @@ func (im *importer) run(cmd *cobra.Command, args []string) error {
 		rows += " of " + output.Count(len(union.Tables), "file")
 	}
 	what := fmt.Sprintf("Imported %s into %s (%s).", rows, im.table, definitions(union.Columns))
-	if im.Types != nil {
+	if im.Existing != nil {
 		what = fmt.Sprintf("Added %s to %s.", rows, im.table)
 	}
 	_, err = fmt.Fprintln(cmd.OutOrStdout(), output.Printable(what))
@@ -156,7 +156,7 @@ func (im *importer) load(ctx context.Context, db *database.DB, files []tabular.F
 		return nil, err
 	}
 	if im.append {
-		if im.Types, err = affinities(db, im.table); err != nil {
+		if im.Existing, err = affinities(db, im.table); err != nil {
 			return nil, err
 		}
 	}
@@ -179,12 +179,12 @@ func (im *importer) load(ctx context.Context, db *database.DB, files []tabular.F
 }
 
 func (im *importer) addFileColumn(union *tabular.Union) error {
-	taken := namesOf(union.Columns)
+	taken := union.Columns.Names()
 	if ident.IndexFold(taken, im.fileColumn) >= 0 {
 		return fmt.Errorf("--file-column is %q, but a file has a column of that name; choose another", im.fileColumn)
 	}
 	im.fileColumn = cmp.Or(im.fileColumn, ident.Unused(defaultFileColumn, taken...))
-	if _, exists := im.Types[strings.ToLower(im.fileColumn)]; im.Types != nil && !exists {
+	if _, exists := im.Existing.Find(im.fileColumn); im.Existing != nil && !exists {
 		return fmt.Errorf("table %q has no column %q for each row's file; add one, name another with --file-column, "+
 			"or do without by --file-column ''", im.table, im.fileColumn)
 	}
@@ -209,19 +209,19 @@ func (im *importer) insert(db *database.DB, table *tabular.Table) error {
 }
 
 // ready creates the table, or checks that the one to append to has a column for each of the files'.
-func (im *importer) ready(db *database.DB, columns []tabular.Field) error {
-	if im.Types == nil {
+func (im *importer) ready(db *database.DB, columns tabular.Fields) error {
+	if im.Existing == nil {
 		if err := db.MakeRoom(im.table, im.replace, "--append or --replace"); err != nil {
 			return err
 		}
 		return db.Exec("CREATE TABLE " + ident.Quote(im.table) + " (" + definitions(columns) + ")")
 	}
 	existing, err := db.Names(database.ColumnsQuery, im.table)
-	if lacking := ident.Without(namesOf(columns), existing); err == nil && len(lacking) > 0 {
+	if lacking := ident.Without(columns.Names(), existing); err == nil && len(lacking) > 0 {
 		err = fmt.Errorf("table %q has no column %q (its columns: %s); add one, or name the file's columns "+
 			"with --skip and --columns", im.table, lacking[0], strings.Join(existing, ", "))
 	}
-	for _, name := range ident.Without(existing, namesOf(columns)) {
+	for _, name := range ident.Without(existing, columns.Names()) {
 		note := fmt.Sprintf("the file has no column %q, so that has its default", name)
 		if !im.namesFiles && strings.TrimPrefix(name, "hmm_") == defaultFileColumn {
 			note += "; --file-column " + name + " would fill it with the file's name"
@@ -231,14 +231,7 @@ func (im *importer) ready(db *database.DB, columns []tabular.Field) error {
 	return err
 }
 
-func namesOf(columns []tabular.Field) (names []string) {
-	for _, column := range columns {
-		names = append(names, column.Name)
-	}
-	return names
-}
-
-func definitions(columns []tabular.Field) string {
+func definitions(columns tabular.Fields) string {
 	var parts []string
 	for _, column := range columns {
 		parts = append(parts, ident.Quote(column.Name)+" "+column.Type)
@@ -246,19 +239,16 @@ func definitions(columns []tabular.Field) string {
 	return strings.Join(parts, ", ")
 }
 
-// affinities returns those of a table's columns, by SQLite's rules and their names in lower case, or nil for no table.
+// affinities returns a table's columns with their affinities by SQLite's rules, or nil for no table.
 //
 //nolint:misspell // SQLite looks for only four letters of DOUBLE
-func affinities(db *database.DB, table string) (types map[string]string, err error) {
+func affinities(db *database.DB, table string) (columns tabular.Fields, err error) {
 	err = db.Each(`SELECT name, CASE WHEN type LIKE '%INT%' THEN 'INTEGER'
 		WHEN type LIKE '%CHAR%' OR type LIKE '%CLOB%' OR type LIKE '%TEXT%' THEN 'TEXT'
 		WHEN type LIKE '%REAL%' OR type LIKE '%FLOA%' OR type LIKE '%DOUB%' THEN 'REAL' END FROM pragma_table_info(?)`,
 		[]any{table}, func(row []any) error {
-			if types == nil {
-				types = map[string]string{}
-			}
-			types[strings.ToLower(output.Plain(row[0]))] = output.Plain(row[1])
+			columns = append(columns, tabular.Field{Name: output.Plain(row[0]), Type: output.Plain(row[1])})
 			return nil
 		})
-	return types, err
+	return columns, err
 }

@@ -98,7 +98,7 @@ func (c *Column) observe(line int, v cell, o *Options) {
 		taker = &c.dates
 		taker.taken++
 	default:
-		c.observePoints(at.cell)
+		c.observeAddress(at.cell)
 		taker = c.interpret(at, o)
 	}
 	for _, e := range [...]*evidence{&c.numbers, &c.dates, &c.measures} {

@@ -14,7 +14,7 @@ type identifiers struct {
 	notWhole  bool              // some are not plain whole numbers
 	fractions map[string]string // the spelling of each, by its digits without the last zeros
 
-	addresses, otherPointed int // the cells with points that can be IP addresses, and those that cannot
+	addresses, rivals int // the cells that can be IP addresses, and those that speak against a column of them
 
 	doubt place
 	why   string
@@ -43,16 +43,16 @@ func (ids *identifiers) observeLength(at place) {
 	}
 }
 
-// observePoints looks for addresses, whose points would pass for separators of thousands.
-func (ids *identifiers) observePoints(cell string) {
+// observeAddress looks for those, whose points would pass for separators of thousands. Logs write 0 or -1 for none.
+func (ids *identifiers) observeAddress(cell string) {
 	if points := strings.Count(cell, "."); points == 3 && address.MatchString(cell) {
 		ids.addresses++
-	} else if points > 0 {
-		ids.otherPointed++
+	} else if points > 0 || isInteger(cell) && cell != "0" && cell != "-1" {
+		ids.rivals++
 	}
 }
 
-func (ids *identifiers) holdsAddresses() bool { return ids.addresses > ids.otherPointed }
+func (ids *identifiers) holdsAddresses() bool { return ids.addresses > ids.rivals }
 
 func (ids *identifiers) observe(at place) {
 	if isInteger(at.cell) {

@@ -46,7 +46,9 @@ func (t *Table) openJSON(start []byte, inLines bool) error {
 			if err := t.normalize(number, []cell{{text: object}}); err != nil {
 				return err
 			}
-			if err := o.read(object); err != nil {
+			if err := o.read(object); errors.Is(err, errOneColumn) {
+				return fmt.Errorf("%s %d: %w", t.noun, number, err)
+			} else if err != nil {
 				return fmt.Errorf("%s %d is not one JSON object: %w; mend it, or leave it out with --skip %[2]d",
 					t.noun, number, err)
 			}
@@ -150,7 +152,7 @@ func (o *objects) put(key string, value cell, object gjson.Result) (err error) {
 	case last.count == o.count && last.key == key:
 		return fmt.Errorf("it has the key %q twice", key)
 	case last.count == o.count:
-		return errOneColumn(last.key, key)
+		return clash(last.key, key)
 	}
 	o.cells[i], o.lastKeys[i].key, o.lastKeys[i].count = value, key, o.count
 	return nil
@@ -178,13 +180,15 @@ func (o *objects) columnFor(key string, object gjson.Result) (int, error) {
 		return len(o.Columns) - 1, nil
 	}
 	if number > 1 || o.lastKeys[i].numbered {
-		return 0, errOneColumn(o.lastKeys[i].key, key)
+		return 0, clash(o.lastKeys[i].key, key)
 	}
 	return i, nil
 }
 
-func errOneColumn(key, other string) error {
-	return fmt.Errorf("the names %q and %q would be one column", key, other)
+var errOneColumn = errors.New("would be one column; rename one of them")
+
+func clash(key, other string) error {
+	return fmt.Errorf("the names %q and %q %w", key, other, errOneColumn)
 }
 
 // withoutNaN turns the NaN that Python writes, and JSON lacks, into an empty string of the same length.

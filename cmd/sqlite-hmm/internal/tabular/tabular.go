@@ -34,8 +34,8 @@ type Options struct {
 	Text       []string // columns to keep as they are
 	Number     []string // columns that are numbers, however much they look like codes
 
-	// Types has INTEGER, REAL or TEXT for the columns of a table that the rows are to join, by names in lower case.
-	Types map[string]string
+	// Existing has the columns of a table that the rows are to join. A type is INTEGER, REAL, TEXT or empty.
+	Existing Fields
 
 	amongOthers     bool // so that a column which the options name may be in another file
 	sequencesBefore int  // that earlier files have numbered
@@ -134,9 +134,9 @@ func (t *Table) addColumn(name string) *Column {
 	isIn := func(names []string) bool {
 		return slices.ContainsFunc(names, func(given string) bool { return strings.EqualFold(given, name) })
 	}
-	existing := t.options.Types[strings.ToLower(name)]
-	c := &Column{Name: name, verbatim: isIn(t.options.Text), textual: existing == "TEXT", forced: isIn(t.options.Number)}
-	c.numeric = c.forced || existing == "INTEGER" || existing == "REAL"
+	existing, _ := t.options.Existing.Find(name)
+	c := &Column{Name: name, verbatim: isIn(t.options.Text), forced: isIn(t.options.Number)}
+	c.textual, c.numeric = existing.Type == "TEXT", c.forced || existing.Type == "INTEGER" || existing.Type == "REAL"
 	c.numbers.kind, c.measures.kind, c.dates.kind = &numberKind, &measureKind, &dateKind
 	t.Columns = append(t.Columns, c)
 	return c

@@ -159,6 +159,7 @@ var refusals = map[string]string{
 	"a;b\nx;1.250\n":                           "say which with --decimal",
 	"a,b\nx,\"1,250\"\n":                       "say which with --decimal",
 	"x\n1\n2\n#DIV/0!\n":                       `line 4, column "x": "#DIV/0!" is not a plain number`,
+	"x\n5\n1.2.3.4\n6\n":                       `"1.2.3.4" is not a plain number`,
 	"x\n5%\n6%\nsoon\n":                        `"soon" is not a measurement`,
 	"x\n5\n6\n7 kg\n":                          `"7 kg" is not a plain number`,
 	"at\n2024-01-01 10:00\n2024-01-01 10:60\n": `"2024-01-01 10:60" is not a plain date`,
@@ -174,7 +175,7 @@ var refusals = map[string]string{
 	`[{"a": 1}] [{"a": 2}]`:                    "more follows",
 	`{"a": Na"}`:                               "line 1 is not one JSON object",
 	`[{"t": 0, "T": 1}, {"t": 1, "t_2": 6}]`:   `"T" and "t_2" would be one column`,
-	`[{"T": 0}, {"T": 1, "t": 6}]`:             `"T" and "t" would be one column`,
+	`[{"T": 0}, {"T": 1, "t": 6}]`:             `item 2: the names "T" and "t" would be one column; rename`,
 	`{"a": 1, "a": 2}`:                         "twice",
 	">a\nAC\n>a\nGT\n":                         "empty or taken",
 	">a\nAC1\n":                                "line 2 has '1'",
@@ -250,7 +251,7 @@ func FuzzFile(f *testing.F) {
 }
 
 func TestAnExistingTableGuidesTheTypes(t *testing.T) {
-	o := Options{Types: map[string]string{"part": "TEXT", "day": "TEXT", "n": "INTEGER"}}
+	o := Options{Existing: Fields{{"part", "TEXT"}, {"day", "TEXT"}, {"n", "INTEGER"}}}
 	const want = "[1.10 2024-01-31 7]"
 	if got, err := read(t, "Part,day,n\n1.10,31.01.2024,007\n", o); err != nil || !strings.HasSuffix(got, want) {
 		t.Errorf("got %s, %v", got, err)

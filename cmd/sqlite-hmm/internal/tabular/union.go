@@ -8,19 +8,18 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/sqlite-hmm/sqlite-hmm/cmd/sqlite-hmm/internal/ident"
 )
 
 // A Union is one or more files as one table, which has each column of any of them, in the order of their appearance.
 type Union struct {
-	Columns []Field
+	Columns Fields
 	Tables  []*Table
 	Rows    int
 
 	notes []note
 }
-
-// A Field is a column of a [Union].
-type Field struct{ Name, Type string }
 
 // A note holds for some files.
 type note struct {
@@ -64,6 +63,9 @@ func ReadAll(ctx context.Context, files []File, o Options) (*Union, error) {
 	if u.Tables == nil {
 		return nil, errors.New("none of the files has rows of data")
 	}
+	if err := u.checkCase(o.Existing); err != nil {
+		return nil, err
+	}
 	for _, name := range slices.Concat(o.Text, o.Number) {
 		if !u.has(name) {
 			return nil, fmt.Errorf("none of the files has a column %q for --text or --number", name)
@@ -91,7 +93,36 @@ func (t *Table) garblesUTF8() bool {
 }
 
 func (u *Union) has(name string) bool {
-	return slices.ContainsFunc(u.Columns, func(f Field) bool { return strings.EqualFold(f.Name, name) })
+	_, found := u.Columns.Find(name)
+	return found
+}
+
+// checkCase refuses a name such as T beside a table or a file that has both t and T, as the columns t and T_2.
+// Matched in any case, it would go to the wrong one.
+func (u *Union) checkCase(existing Fields) error {
+	instead := map[string]string{}
+	add := func(names []string) {
+		for _, name := range names {
+			if own, ok := strings.CutSuffix(name, "_2"); ok && !slices.Contains(names, own) {
+				if i := ident.IndexFold(names, own); i >= 0 {
+					instead[own] = names[i]
+				}
+			}
+		}
+	}
+	add(existing.Names())
+	for _, t := range u.Tables {
+		add(t.Names())
+	}
+	for _, t := range u.Tables {
+		for _, c := range t.Columns {
+			if other, found := instead[c.Name]; found {
+				return fmt.Errorf("%s: its column %q may belong in %q or in %q; give the columns names that differ in "+
+					"more than case", t.file.Name, c.Name, other, c.Name+"_2")
+			}
+		}
+	}
+	return nil
 }
 
 func (u *Union) note(file, text string) {
