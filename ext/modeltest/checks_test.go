@@ -430,6 +430,8 @@ func pValuesAreCalibrated(s *scenario) {
 	case s.has("zero"), s.count(func(f family) bool { return !f.continuous }) > 0: // it then jumps, by any amount
 	case len(s.channels) == 1:
 		least = alpha
+	case s.has("a diffuse state"): // which overlaps all the others, and may lend each step its own p-value
+		least = alpha / float64(2*len(s.states))
 	default: // states that overlap take some
 		least = alpha / 2
 	}

@@ -99,7 +99,13 @@ func observedSharesAreThoseOfTheDecoding(s *scenario) {
 // forgetOutliers makes missing what the fit has dropped, such as the only value of a state, so that all checks see
 // the data that it saw.
 func (s *scenario) forgetOutliers() {
-	mostForgotten := 3 // since the data are clean
+	const leastSafeSteps = 10 // a state with fewer may pass for glitches
+	mostForgotten := 3        // since the data are clean
+	for _, state := range s.states {
+		if steps := s.stepsIn(state); steps < leastSafeSteps {
+			mostForgotten += steps
+		}
+	}
 	if s.has("mirrored") {
 		mostForgotten *= 2
 	}

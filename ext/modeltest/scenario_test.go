@@ -251,6 +251,10 @@ func (s *scenario) ample() bool {
 	return !slices.ContainsFunc(s.states, func(state string) bool { return seen[state] < enough })
 }
 
+func (s *scenario) stepsIn(state string) int {
+	return len(slices.DeleteFunc(slices.Clone(s.path), func(other string) bool { return other != state }))
+}
+
 // separated reports whether the first channel tells the states apart so plainly that there is one sensible fit.
 func (s *scenario) separated() bool {
 	return s.ample() && !s.long() && s.families[0].ordered && s.spacing == distant &&

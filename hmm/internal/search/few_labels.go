@@ -37,7 +37,11 @@ func (f *Searcher) chooseUnlabeledWeight(template *model.Model) (float64, error)
 	if known == f.Steps || known == 0 || !f.observesUnlabeled() || f.Tol == 0 || f.Freezes(param.FreezeEmission) {
 		return 1, nil
 	}
-	weights := slices.Compact(vec.Map(unlabeledShares, func(share float64) float64 {
+	shares := unlabeledShares
+	if f.needsUnlabeledSymbols() {
+		shares = shares[1:]
+	}
+	weights := slices.Compact(vec.Map(shares, func(share float64) float64 {
 		if f.Smoothing == 0 || f.HasZeros() { // a weight of 0 would rule out what only unlabelled steps show
 			share = max(share, traceShare)
 		}
@@ -63,6 +67,17 @@ func (f *Searcher) chooseUnlabeledWeight(template *model.Model) (float64, error)
 		}
 	}
 	return weights[chosen], err
+}
+
+// needsUnlabeledSymbols reports whether a fit that ignores the unlabelled steps could all but rule out a symbol which
+// a state has to emit at one of them. No fold would show it, since a logit's probabilities never reach 0, and nor do
+// those of a trace of weight. Backoff makes up for that trace, but a starting model gets none.
+func (f *Searcher) needsUnlabeledSymbols() bool {
+	hasZero := func(probs []float64) bool { return slices.Contains(probs, 0) }
+	forcesStates := f.Init != nil && (hasZero(f.Init.StartProbs) || slices.ContainsFunc(f.Init.Step.Prob, hasZero))
+	return slices.ContainsFunc(f.Like.Shapes(), func(s emit.Shape) bool {
+		return s.Symbols > 0 && (len(s.On) > 0 || forcesStates)
+	})
 }
 
 // observesUnlabeled reports whether some step without a label has anything to teach the emissions.

@@ -68,7 +68,9 @@ func (f *fitter) withoutAbsentSymbols(m *model.Model) (*model.Model, error) {
 	if f.Tol == 0 || f.MaxIter == 0 || !slices.ContainsFunc(m.Given.Emissions, isLogit) {
 		return m, nil
 	}
-	counts, err := f.Counts(f.Pool.Each, f.meter(), m)
+	whole := f.Fitter
+	whole.UnlabeledWeight = 1 // a step that teaches the fit little must still be possible
+	counts, err := whole.Counts(f.Pool.Each, f.meter(), m)
 	if err != nil {
 		return nil, err
 	}
