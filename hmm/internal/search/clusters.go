@@ -54,7 +54,7 @@ func (f *Searcher) screenClusters(template *model.Model, toBeat float64) (leader
 		leaders = f.distinct(slices.Clone(tops))
 		hits := vec.Count(tops, func(r *em.Run) bool { return f.alike(r, leaders[0]) })
 		agreed := hits == len(tops) && hits >= enoughHits
-		if !isDealt(template) {
+		if !isDealt(template.Given) {
 			agreed = hits == len(tops) && hits >= min(climbs, 2) || hits >= enoughHits
 		}
 		if agreed || leaders[0].LogLikelihood < toBeat {

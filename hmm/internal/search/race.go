@@ -66,6 +66,9 @@ func (f *Searcher) beats(rival, winner *em.Run) bool {
 func (f *Searcher) distinct(runs []*em.Run) []*em.Run {
 	slices.SortStableFunc(runs, better)
 	runs = slices.CompactFunc(runs, f.alike)
+	if f.isSample && isDealt(runs[0].Params) {
+		runs = f.withoutFollowers(runs)
+	}
 	const reach = 2 // for each parameter
 	least, kept := runs[0].Score()-reach*float64(f.Parameters(runs[0].Params)), finalists
 	if f.isSample {

@@ -10,6 +10,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"gonum.org/v1/gonum/floats"
 )
 
 // Large data are searched on a sample, and only the leaders go on to all of it.
@@ -31,7 +32,7 @@ func (f *Searcher) sampleSize(template *model.Model) int {
 	if !slices.ContainsFunc(template.Given.Shapes(), func(s emit.Shape) bool { return s.Symbols == 0 || s.On == nil }) {
 		size *= choicesPerValue
 	}
-	if size = max(size, f.leastSampleOfLayout()); f.isClustered(template) && isDealt(template) {
+	if size = max(size, f.leastSampleOfLayout()); f.isClustered(template) && isDealt(template.Given) {
 		size = max(size, clusterEffort*leastSample) // the optima are so many that a small sample ranks them wrongly
 	}
 	if f.Labeled || f.Init != nil || f.Tol == 0 || 2*size > f.Steps || template.States == 1 {
@@ -67,6 +68,25 @@ func (f *Searcher) sample(size int) (spans []span) {
 		spans = append(spans, span{i, shifted * steps / windows, (shifted + 1) * steps / windows})
 	})
 	return spans
+}
+
+// withoutFollowers drops each of some sorted runs that is still on its way to the optimum of a better one. Such copies
+// would take all the places, and leave none for the optimum that is second on a sample but first on all the data.
+func (f *Searcher) withoutFollowers(runs []*em.Run) (kept []*em.Run) {
+	// A follower is behind by so many roots of the sample's size, and its states' shares differ by so much in all.
+	const mostBehind, mostDifference = 0.05, 0.03
+	visits := func(r *em.Run) []float64 { return slices.Sorted(slices.Values(r.Visits)) }
+	for _, r := range runs {
+		follows := func(leader *em.Run) bool {
+			return leader.Score()-r.Score() < mostBehind*math.Sqrt(float64(f.Observations)) &&
+				len(r.Visits) == len(leader.Visits) && // which a run lacks until it has begun
+				floats.Distance(visits(r), visits(leader), 1) < mostDifference*float64(f.Steps)
+		}
+		if r.Converged || !slices.ContainsFunc(kept, follows) {
+			kept = append(kept, r)
+		}
+	}
+	return kept
 }
 
 // on returns a searcher for some of the data. Smoothing keeps possible what those lack.

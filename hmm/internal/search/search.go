@@ -201,13 +201,13 @@ func (f *Searcher) ownStarts(template *model.Model) ([]*em.Run, error) {
 // isRugged reports whether a third of the runs miss the best optimum, while another is near it.
 func (f *Searcher) isRugged(template *model.Model, leaders, runs []*em.Run) bool {
 	hits := vec.Count(runs, func(r *em.Run) bool { return f.alike(r, leaders[0]) })
-	return 3*hits <= 2*len(runs) && (len(leaders) > 1 || isDealt(template))
+	return 3*hits <= 2*len(runs) && (len(leaders) > 1 || isDealt(template.Given))
 }
 
 // isDealt reports whether a model has symbols or components. Those can be dealt among the states in so many ways that
 // its optima are many, however far apart they lie.
-func isDealt(m *model.Model) bool {
-	return slices.ContainsFunc(m.Given.Shapes(), func(s emit.Shape) bool { return s.Symbols > 0 || s.Components > 1 })
+func isDealt(p model.Params) bool {
+	return slices.ContainsFunc(p.Shapes(), func(s emit.Shape) bool { return s.Symbols > 0 || s.Components > 1 })
 }
 
 const (
