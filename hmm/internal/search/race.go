@@ -66,16 +66,16 @@ func (f *Searcher) beats(rival, winner *em.Run) bool {
 func (f *Searcher) distinct(runs []*em.Run) []*em.Run {
 	slices.SortStableFunc(runs, better)
 	runs = slices.CompactFunc(runs, f.alike)
-	if f.isSample && isDealt(runs[0].Params) {
-		runs = f.withoutFollowers(runs)
-	}
 	const reach = 2 // for each parameter
 	least, kept := runs[0].Score()-reach*float64(f.Parameters(runs[0].Params)), finalists
 	if f.isSample {
 		least, kept = min(least, runs[0].Score()-sampleLead*math.Sqrt(float64(f.Observations))), promoted
 	}
-	runs = slices.Clone(runs[:min(len(runs), kept)])
-	return slices.DeleteFunc(runs, func(r *em.Run) bool { return r.Score() < least })
+	runs = slices.DeleteFunc(slices.Clone(runs), func(r *em.Run) bool { return r.Score() < least })
+	if f.isSample && isDealt(runs[0].Params) {
+		runs = f.followersLast(runs)
+	}
+	return slices.Clone(runs[:min(len(runs), kept)])
 }
 
 // race runs EM until each run is nearly level or has dropped out, and puts the best first.

@@ -70,23 +70,26 @@ func (f *Searcher) sample(size int) (spans []span) {
 	return spans
 }
 
-// withoutFollowers drops each of some sorted runs that is still on its way to the optimum of a better one. Such copies
+// followersLast moves back each of some sorted runs that seems on its way to the optimum of a better one. Such copies
 // would take all the places, and leave none for the optimum that is second on a sample but first on all the data.
-func (f *Searcher) withoutFollowers(runs []*em.Run) (kept []*em.Run) {
+func (f *Searcher) followersLast(runs []*em.Run) []*em.Run {
 	// A follower is behind by so many roots of the sample's size, and its states' shares differ by so much in all.
 	const mostBehind, mostDifference = 0.05, 0.03
 	visits := func(r *em.Run) []float64 { return slices.Sorted(slices.Values(r.Visits)) }
+	var leaders, followers []*em.Run
 	for _, r := range runs {
 		follows := func(leader *em.Run) bool {
 			return leader.Score()-r.Score() < mostBehind*math.Sqrt(float64(f.Observations)) &&
 				len(r.Visits) == len(leader.Visits) && // which a run lacks until it has begun
 				floats.Distance(visits(r), visits(leader), 1) < mostDifference*float64(f.Steps)
 		}
-		if r.Converged || !slices.ContainsFunc(kept, follows) {
-			kept = append(kept, r)
+		if r.Converged || !slices.ContainsFunc(leaders, follows) {
+			leaders = append(leaders, r)
+		} else {
+			followers = append(followers, r)
 		}
 	}
-	return kept
+	return append(leaders, followers...)
 }
 
 // on returns a searcher for some of the data. Smoothing keeps possible what those lack.

@@ -10,6 +10,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/initial"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/transit"
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
 
 func TestFollowersLeaveRoomForOtherOptimaOfASample(t *testing.T) {
@@ -19,19 +20,19 @@ func TestFollowersLeaveRoomForOtherOptimaOfASample(t *testing.T) {
 	run := func(objective, visits float64, converged bool) *em.Run {
 		return &em.Run{Params: letters, Objective: objective, Visits: []float64{visits, 6000 - visits}, Converged: converged}
 	}
-	want := []*em.Run{
+	runs := []*em.Run{
 		run(-100, 2000, true),
 		run(-100.05, 2000, true), // as near as a follower, but it has stopped
 		run(-103, 2800, false),   // with other states
 		run(-110, 2000, false),   // too far behind to tell
 	}
-	runs := slices.Clone(want)
 	for i := range promoted {
 		runs = append(runs, run(-100.2-0.2*float64(i), 3990, false))
 	}
 	f := &Searcher{isSample: true, within: new(infer.Workspace)}
 	f.Data = &em.Data{Steps: 6000, Observations: 6000}
-	if got := f.distinct(runs); !slices.Equal(got, want) {
-		t.Errorf("%d runs go on, the last with the score %v; want the %d optima", len(got), got[len(got)-1].Score(), len(want))
+	want := vec.Map(runs[:promoted], (*em.Run).Score)
+	if got := vec.Map(f.distinct(runs), (*em.Run).Score); !slices.Equal(got, want) {
+		t.Errorf("the runs that go on score %v, want %v", got, want)
 	}
 }
