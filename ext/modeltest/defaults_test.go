@@ -99,15 +99,17 @@ func observedSharesAreThoseOfTheDecoding(s *scenario) {
 // forgetOutliers makes missing what the fit has dropped, such as the only value of a state, so that all checks see
 // the data that it saw.
 func (s *scenario) forgetOutliers() {
-	const leastSafeSteps = 10 // a state with fewer may pass for glitches
-	mostForgotten := 3        // since the data are clean
-	for _, state := range s.states {
-		if steps := s.stepsIn(state); steps < leastSafeSteps {
+	const leastSafeSteps, leastSafeShare = 10, 0.05 // a state below both may pass for glitches
+	copies := 1
+	if s.has("mirrored") {
+		copies = 2
+	}
+	mostForgotten := 3 * copies // since the data are clean
+	observed := func(step []any) bool { return slices.ContainsFunc(step, func(x any) bool { return x != nil }) }
+	for _, steps := range s.stepsOfStates(observed) {
+		if steps < leastSafeSteps*copies && float64(steps) <= leastSafeShare*float64(len(s.path)) {
 			mostForgotten += steps
 		}
-	}
-	if s.has("mirrored") {
-		mostForgotten *= 2
 	}
 	for forgotten := s.fitted.Dropped; s.fitted.Dropped > 0; forgotten += s.fitted.Dropped {
 		if forgotten > mostForgotten { // as it comes to be if a reported value is not in the data

@@ -242,17 +242,19 @@ func (s *scenario) long() bool { return s.lengths[0] > 500 }
 // ample reports whether each state shows each channel often enough to determine its parameters.
 func (s *scenario) ample() bool {
 	const enough = 25
-	seen := map[string]int{}
-	for t, step := range slices.Concat(s.data.values...) {
-		if !slices.Contains(step, nil) {
-			seen[s.path[t]]++
-		}
-	}
+	seen := s.stepsOfStates(func(step []any) bool { return !slices.Contains(step, nil) })
 	return !slices.ContainsFunc(s.states, func(state string) bool { return seen[state] < enough })
 }
 
-func (s *scenario) stepsIn(state string) int {
-	return len(slices.DeleteFunc(slices.Clone(s.path), func(other string) bool { return other != state }))
+// stepsOfStates returns how many of the steps that count each true state has.
+func (s *scenario) stepsOfStates(counts func(step []any) bool) map[string]int {
+	seen := map[string]int{}
+	for t, step := range slices.Concat(s.data.values...) {
+		if counts(step) {
+			seen[s.path[t]]++
+		}
+	}
+	return seen
 }
 
 // separated reports whether the first channel tells the states apart so plainly that there is one sensible fit.

@@ -23,9 +23,11 @@ type Counter struct {
 	counts      *tally.Counts
 	transitions chain.Counter
 
-	unlabeledWeight float64       // in the emissions, of a step without a label
-	assigned        work.Buffer   // γ of steps whose states are given
-	backlog         *emit.Backlog // nil unless the sequences are many
+	unlabeledWeight, leastSymbolWeight float64 // as in a [Fitter]
+
+	assigned work.Buffer   // γ of steps whose states are given
+	topUp    work.Buffer   // γ that only channels of symbols count
+	backlog  *emit.Backlog // nil unless the sequences are many
 
 	floor    *transitionFloor // if m is one
 	outer    work.Buffer      // the transitions of one piece under that
@@ -134,20 +136,42 @@ func (c *Counter) countStates(src *emit.Source, lo int, gamma []float64) {
 	if lo+steps == src.Len() {
 		floats.Add(c.counts.Stop, gamma[(steps-1)*stride:][:m.States])
 	}
-	for t := 0; t < steps && c.unlabeledWeight < 1; t++ {
-		if src.Labels[lo+t] == emit.Missing {
-			floats.Scale(c.unlabeledWeight, gamma[t*stride:][:m.States])
-		}
-	}
 	for at := 0; at < steps; at += m.SliceSteps {
 		end := min(at+m.SliceSteps, steps)
-		if rows := gamma[at*stride : end*stride]; c.backlog != nil && steps == src.Len() && steps == end-at {
+		rows := gamma[at*stride : end*stride]
+		if c.unlabeledWeight < 1 {
+			c.weighUnlabeled(src, lo+at, rows)
+		}
+		if c.backlog != nil && steps == src.Len() && steps == end-at {
 			c.backlog.Count(&c.w.Workspace, m.Emissions, c.counts.Emissions, rows, src.Sequence)
 		} else {
 			m.Emissions.Count(&c.w.Workspace, c.counts.Emissions, rows, src.Sequence, lo+at)
 		}
 		c.w.Add((end - at) * m.StepCost)
 	}
+}
+
+// weighUnlabeled scales down the rows of gamma that have no label, and counts their symbols for any weight that is
+// owed to those beyond it.
+func (c *Counter) weighUnlabeled(src *emit.Source, lo int, gamma []float64) {
+	stride := c.m.Kernels.Stride
+	labels := src.Labels[lo:][:len(gamma)/stride]
+	scale := func(rows []float64, labeled, unlabeled float64) {
+		for t, label := range labels {
+			weight := labeled
+			if label == emit.Missing {
+				weight = unlabeled
+			}
+			floats.Scale(weight, rows[t*stride:][:c.m.States])
+		}
+	}
+	if owed := c.leastSymbolWeight - c.unlabeledWeight; owed > 0 {
+		topUp := c.topUp.Resize(len(gamma))
+		copy(topUp, gamma)
+		scale(topUp, 0, owed)
+		c.m.Emissions.CountSymbols(&c.w.Workspace, c.counts.Emissions, topUp, src.Sequence, lo)
+	}
+	scale(gamma, 1, c.unlabeledWeight)
 }
 
 // addLabeled counts a sequence whose every state is known.

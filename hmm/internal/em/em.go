@@ -22,8 +22,9 @@ type Fitter struct {
 	*Data
 	param.Options
 	Labeled bool
-	// UnlabeledWeight is what a step without a label weighs in the emissions.
-	UnlabeledWeight float64
+	// UnlabeledWeight is what a step without a label weighs in the emissions. In channels of symbols it weighs
+	// LeastSymbolWeight, if that is more.
+	UnlabeledWeight, LeastSymbolWeight float64
 }
 
 // A Run is Baum-Welch from one starting point.

@@ -69,7 +69,7 @@ func (f *Fitter) countPieces(
 	parts, floored := make([]*tally.Counts, len(chunks)), make([]flooredPart, len(chunks))
 	err := schedule(len(chunks), func(w *infer.Workspace, i int) (err error) {
 		counter := f.NewCounter(w, m)
-		counter.unlabeledWeight, counter.floor = f.UnlabeledWeight, floor
+		counter.unlabeledWeight, counter.leastSymbolWeight, counter.floor = f.UnlabeledWeight, f.LeastSymbolWeight, floor
 		if err := counter.addTasks(chunks[i], f.Gap, at); err != nil {
 			return err
 		}

@@ -124,6 +124,15 @@ func (s *Set) Count(w *Workspace, counts []Counts, gamma []float64, seq Sequence
 	}
 }
 
+// CountSymbols is [Set.Count] for the channels of symbols alone.
+func (s *Set) CountSymbols(w *Workspace, counts []Counts, gamma []float64, seq Sequence, lo int) {
+	for i, e := range s.Emitters {
+		if len(seq[e.First].Symbols) > 0 {
+			e.Count(w, &counts[i], gamma, e.Of(seq), lo)
+		}
+	}
+}
+
 // weightedSums returns two kernel rows: the sums of gamma over the values that are not NaN, and of gamma × value.
 func (w *Workspace) weightedSums(k kernel.Set, gamma, values []float64) (counts, sums []float64) {
 	centers, powers := w.centers.Resize(k.Stride), w.weightedPower.Resize(3*k.Stride)

@@ -37,15 +37,11 @@ func (f *Searcher) chooseUnlabeledWeight(template *model.Model) (float64, error)
 	if known == f.Steps || known == 0 || !f.observesUnlabeled() || f.Tol == 0 || f.Freezes(param.FreezeEmission) {
 		return 1, nil
 	}
-	shares := unlabeledShares
-	if f.needsUnlabeledSymbols() {
-		shares = shares[1:]
-	}
-	weights := slices.Compact(vec.Map(shares, func(share float64) float64 {
+	weights := slices.Compact(vec.Map(unlabeledShares, func(share float64) float64 {
 		if f.Smoothing == 0 || f.HasZeros() { // a weight of 0 would rule out what only unlabelled steps show
 			share = max(share, traceShare)
 		}
-		return min(1, share*float64(known)/float64(f.Steps-known))
+		return f.weightOf(share)
 	}))
 	assigned, heldOut := f.assignFolds(template.States)
 	losses := make([]float64, len(weights)*folds)
@@ -69,15 +65,21 @@ func (f *Searcher) chooseUnlabeledWeight(template *model.Model) (float64, error)
 	return weights[chosen], err
 }
 
-// needsUnlabeledSymbols reports whether a fit that ignores the unlabelled steps could all but rule out a symbol which
-// a state has to emit at one of them. No fold would show it, since a logit's probabilities never reach 0, and nor do
-// those of a trace of weight. Backoff makes up for that trace, but a starting model gets none.
-func (f *Searcher) needsUnlabeledSymbols() bool {
-	hasZero := func(probs []float64) bool { return slices.Contains(probs, 0) }
-	forcesStates := f.Init != nil && (hasZero(f.Init.StartProbs) || slices.ContainsFunc(f.Init.Step.Prob, hasZero))
-	return slices.ContainsFunc(f.Like.Shapes(), func(s emit.Shape) bool {
-		return s.Symbols > 0 && (len(s.On) > 0 || forcesStates)
-	})
+// weightOf returns what each unlabelled step weighs, if together they are to weigh a share of the labelled ones.
+func (f *Searcher) weightOf(share float64) float64 {
+	known := f.KnownLabels()
+	return min(1, share*float64(known)/float64(max(1, f.Steps-known)))
+}
+
+// leastSymbolWeight keeps a fit from all but ruling out a symbol that a state has to emit at an unlabelled step, which
+// no fold would show. Backoff does that for other fits, but not for a logit, a starting model or a smoothing of 0.
+func (f *Searcher) leastSymbolWeight() float64 {
+	const share = 0.01
+	isLogit := func(s emit.Shape) bool { return s.Symbols > 0 && len(s.On) > 0 }
+	if f.Init == nil && f.Smoothing > 0 && !slices.ContainsFunc(f.Like.Shapes(), isLogit) {
+		return 0
+	}
+	return f.weightOf(share)
 }
 
 // observesUnlabeled reports whether some step without a label has anything to teach the emissions.

@@ -48,7 +48,8 @@ func (f *Searcher) viaPlain(template *model.Model, toBeat float64) ([]*em.Run, e
 	if err != nil {
 		return nil, err
 	}
-	f.latestPlain, f.UnlabeledWeight = leaders[0], plain.UnlabeledWeight
+	f.latestPlain = leaders[0]
+	f.UnlabeledWeight, f.LeastSymbolWeight = plain.UnlabeledWeight, plain.LeastSymbolWeight
 	scarce := f.OneCount && states > 2 && f.Steps < valuesPerParameter*f.Parameters(template.Given)
 	closeOptima := (len(leaders) > 1 || scarce) && states > 1 && f.grows() && f.Clusters == nil && !f.Observed
 	if f.Like.Transitions.Traits().Jumps && f.grows() && f.Clusters == nil && states > 1 {

@@ -63,6 +63,7 @@ func (f *Searcher) beats(rival, winner *em.Run) bool {
 }
 
 // distinct returns the best few optima among some runs, without those that are too far behind for it to be chance.
+// The best comes first, but a sample's others may not be in order of score.
 func (f *Searcher) distinct(runs []*em.Run) []*em.Run {
 	slices.SortStableFunc(runs, better)
 	runs = slices.CompactFunc(runs, f.alike)

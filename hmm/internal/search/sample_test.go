@@ -26,6 +26,7 @@ func TestFollowersLeaveRoomForOtherOptimaOfASample(t *testing.T) {
 		run(-103, 2800, false),   // with other states
 		run(-110, 2000, false),   // too far behind to tell
 	}
+	runs = slices.Insert(runs, 3, &em.Run{Params: letters, Objective: -103.5}) // which has not begun
 	for i := range promoted {
 		runs = append(runs, run(-100.2-0.2*float64(i), 3990, false))
 	}
@@ -34,5 +35,11 @@ func TestFollowersLeaveRoomForOtherOptimaOfASample(t *testing.T) {
 	want := vec.Map(runs[:promoted], (*em.Run).Score)
 	if got := vec.Map(f.distinct(runs), (*em.Run).Score); !slices.Equal(got, want) {
 		t.Errorf("the runs that go on score %v, want %v", got, want)
+	}
+	f.isSample = false
+	slices.SortStableFunc(runs, better)
+	want = vec.Map(runs[:finalists], (*em.Run).Score)
+	if got := vec.Map(f.distinct(runs), (*em.Run).Score); !slices.Equal(got, want) {
+		t.Errorf("on all the data, the runs that go on score %v, want %v", got, want)
 	}
 }

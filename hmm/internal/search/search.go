@@ -121,6 +121,7 @@ func (f *Searcher) search(template *model.Model, toBeat float64) (_ []*em.Run, e
 		if f.rivalPath, err = f.findRivalPath(template); err != nil {
 			return nil, err
 		}
+		f.LeastSymbolWeight = f.leastSymbolWeight()
 		if f.UnlabeledWeight, err = f.chooseUnlabeledWeight(template); err != nil {
 			return nil, err
 		}
