@@ -18,6 +18,7 @@ var checks = []struct {
 	{"ascent", always, objectiveNeverFalls},
 	{"optimum", unlabeled, convergedFitCannotBeImproved},
 	{"frozen", having("frozen parts", "frozen paths"), frozenValuesStay},
+	{"shared", having("shared"), sharedSlopesAreEqual},
 	{"learned", func(s *scenario) bool { return s.has("init") && s.ample() }, freeValuesAreLearned},
 	{"freezing", (*scenario).ample, eachPartFreezesAlone},
 	{"update", unlabeled, updateIsOneIteration},

@@ -122,6 +122,19 @@ func (s *scenario) shares(what string) bool {
 	return slices.Contains(shared, what)
 }
 
+func sharedSlopesAreEqual(s *scenario) {
+	slopes := map[[4]string]estimate{}
+	for _, e := range s.estimates(s.fitted.model) {
+		if e.is("coef") && s.shares(e.Other) || e.is("ar") && s.shares("lags") {
+			slope := [4]string{e.Parameter, e.Channel, e.Other, e.detail()}
+			if first, seen := slopes[slope]; seen && compared(e.Value != first.Value) {
+				s.Fatalf("%s is %v, but %s is %v", first.Path, first.Value, e.Path, e.Value)
+			}
+			slopes[slope] = e
+		}
+	}
+}
+
 func intervalsCoverTheirShare(s *scenario) {
 	const missed, byChance = 0.05, 1e-8 // a long run of stress makes some ten thousand of these comparisons
 	values := slices.Concat(s.data.values...)

@@ -95,3 +95,14 @@ SELECT abs(hmm_fit_labeled(1, t, kind, level, label, '{"init": {"family": ["cate
     "A": [{"p": 0.5, "q": 0.5}, {"mean": 0, "variance": 1}], "B": [{"p": 0.5, "q": 0.5}, {"mean": 1, "variance": 1}]}}}')
   ->> '$.emission.B[1].mean' - avg(level) FILTER (WHERE label = 'B')) < 1e-6 FROM strays;
 --> 1
+
+-- A slope of symbols stays shared with a state in which its input never varies, whichever state that is.
+-- The other state alone then decides it.
+CREATE TABLE idle AS SELECT t, iif(t % 40 < 20, 0.5, x) AS x, t % 40 < 20 AS idles,
+  iif(u < 1 / (1 + exp(-iif(t % 40 < 20, 0, 1.5 * x))), 'q', 'p') AS symbol FROM s;
+SELECT m ->> '$.emission.A.coef.q.x' = m ->> '$.emission.B.coef.q.x', abs(m ->> '$.emission.A.coef.q.x' - alone) < 1e-3
+FROM (SELECT hmm_fit_labeled(1, t, symbol, x, iif(idles = idler.value, 'A', 'B'), '{"regress_on": ["x"], "shared": ["x"]}') AS m
+    FROM idle, json_each('[0, 1]') idler GROUP BY idler.value),
+  (SELECT hmm_fit_labeled(1, t, symbol, x, 'A', '{"regress_on": ["x"]}') ->> '$.emission.A.coef.q.x' AS alone FROM idle WHERE NOT idles);
+--> 1|1
+--> 1|1

@@ -149,6 +149,8 @@ func (l *Line) isConstant(a int) bool {
 	return l.scatter(a)[a] <= roundingScatter*l.Count[0]*l.Mean[a]*l.Mean[a]
 }
 
+func (l *Line) isPulled(a int) bool { return l.pulls != nil && l.pulls[a].Curvature > 0 }
+
 // leastSquares returns the change of each line. shifts has that of its intercept, or NaN where that is free.
 func leastSquares(m *work.Meter, lines []*Line, shifts []float64) []Line {
 	count := 0
@@ -166,7 +168,7 @@ func leastSquares(m *work.Meter, lines []*Line, shifts []float64) []Line {
 		}
 		terms = terms[:0]
 		for a, unknown := range l.Unknowns {
-			if unknown != Frozen && (uncentered != 0 || !l.isConstant(a) || l.pulls != nil && l.pulls[a].Curvature > 0) {
+			if unknown != Frozen && (uncentered != 0 || !l.isConstant(a) || l.isPulled(a)) {
 				terms = append(terms, term{unknown: unknown, covariate: a, sign: 1, mean: l.Mean[a]})
 			}
 		}

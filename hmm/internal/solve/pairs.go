@@ -138,7 +138,7 @@ func numberPaired(m *work.Meter, logits []Paired, mask *param.Mask) (steps []pai
 			func(i, a int) param.Key { return moving[i].Keys.Coef(j, keys.On[a]) }, keys.Role, mask)
 		for _, s := range moving {
 			for a, unknown := range s.lines[j].Unknowns {
-				if unknown != Frozen && !s.constant[a] {
+				if unknown != Frozen {
 					s.unknowns[j][1+a], count = first+unknown, max(count, first+unknown+1)
 				}
 			}
@@ -150,21 +150,23 @@ func numberPaired(m *work.Meter, logits []Paired, mask *param.Mask) (steps []pai
 // addPair adds to the normal equations, in which the change of outcome k counts against that of j.
 func (s *pairedStep) addPair(m *work.Meter, normal equations, r *param.Restraint, number, j, k int) {
 	line, terms := s.between(s.lines, number, j, k), make([]term, 0, 2*len(s.unknowns[j]))
+	if k == s.Baseline {
+		line.restrain(r, s.Keys, j)
+	}
 	add := func(outcome int, sign float64) {
 		intercept, slopes := s.unknowns[outcome][0], s.unknowns[outcome][1:]
 		if intercept != Frozen {
 			terms = append(terms, term{unknown: intercept, covariate: constantTerm, sign: sign, mean: 1})
 		}
 		for a, unknown := range slopes {
-			if unknown != Frozen {
+			// A constant input says nothing of its slope, which still moves if other states share it.
+			if unknown != Frozen && (!s.constant[a] || line.isPulled(a)) {
 				terms = append(terms, term{unknown: unknown, covariate: a, sign: sign, mean: line.Mean[a] - s.origin[a]})
 			}
 		}
 	}
 	add(j, +1)
-	if add(k, -1); k == s.Baseline {
-		line.restrain(r, s.Keys, j)
-	}
+	add(k, -1)
 	normal.add(line, terms, line.Count[0], line.miss())
 	m.AddNumbers(4 * len(terms) * len(terms))
 }
