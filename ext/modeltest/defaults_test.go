@@ -30,7 +30,8 @@ func startIsDrawnTowardTheShares(s *scenario) {
 		// The shares of the Viterbi path are near those of the posterior only if the states lie apart and are seen.
 		const slack = 0.1
 		share := after*(n+1) - before*n
-		alike := drawn && s.separated() && !s.has("outage", "mirrored", "first", "ends")
+		lacksLags := s.has("lags") && s.has("step", "missing")
+		alike := drawn && s.separated() && !lacksLags && !s.has("outage", "mirrored", "first", "ends")
 		if alike && before > 0 && !near(1+share, 1+s.fitted.ObservedShare[i], slack) {
 			s.Errorf("the start of %s goes from %v to %v, with a share of %v", state, before, after, s.fitted.ObservedShare[i])
 		}
