@@ -11,6 +11,8 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 )
 
 // Unlabelled steps sharpen a model that is true. In one that is not, they outvote the labels and
@@ -44,25 +46,41 @@ func (f *Searcher) chooseUnlabeledWeight(template *model.Model) (float64, error)
 		return f.weightOf(share)
 	}))
 	assigned, heldOut := f.assignFolds(template.States)
-	losses := make([]float64, len(weights)*folds)
-	err := f.Pool.Each(len(losses), func(w *infer.Workspace, i int) (err error) {
-		losses[i], err = f.heldOutLoss(w, template, weights[i/folds], assigned, int32(i%folds))
+	ofFolds := make([][]float64, len(weights)*folds)
+	err := f.Pool.Each(len(ofFolds), func(w *infer.Workspace, i int) (err error) {
+		ofFolds[i], err = f.heldOutLosses(w, template, weights[i/folds], assigned, int32(i%folds))
 		if fault.IsImpossible(err) { // as it can with several channels of symbols, or the zeros of a starting model
-			losses[i], err = math.Inf(1), nil
+			ofFolds[i], err = []float64{math.Inf(1)}, nil
 		}
 		return err
 	})
-	totals := vec.Generate(len(weights), func(i int) float64 { return vec.Sum(losses[i*folds:][:folds]) })
-	chosen, margin := 0, negligibleLoss*float64(heldOut)
+	if err != nil {
+		return 0, err
+	}
+	losses := vec.Generate(len(weights), func(i int) []float64 { return slices.Concat(ofFolds[i*folds:][:folds]...) })
+	margin := negligibleLoss * float64(heldOut)
 	if known <= handful*template.States {
 		margin = max(margin, leastTellingLoss)
 	}
-	for i, total := range totals {
-		if total <= slices.Min(totals)+margin {
+	return weights[lastAsGoodAsAny(losses, margin)], nil
+}
+
+// lastAsGoodAsAny takes the loss of each label under some candidates. It returns the last whose total is within a
+// margin of the least, or within one standard error of their difference.
+func lastAsGoodAsAny(losses [][]float64, margin float64) (chosen int) {
+	totals := vec.Map(losses, vec.Sum)
+	best := floats.MinIdx(totals)
+	for i, own := range losses {
+		var standardError float64
+		if !math.IsInf(totals[i], 1) {
+			differences := floats.SubTo(make([]float64, len(own)), own, losses[best])
+			standardError = stat.PopStdDev(differences, nil) * math.Sqrt(float64(len(own)))
+		}
+		if totals[i] <= totals[best]+margin || totals[i] <= totals[best]+standardError {
 			chosen = i
 		}
 	}
-	return weights[chosen], err
+	return chosen
 }
 
 // weightOf returns what each unlabelled step weighs, if together they are to weigh a share of the labelled ones.
@@ -135,11 +153,11 @@ func (f *Searcher) fitFold(w *infer.Workspace, template *model.Model) (*em.Run, 
 	return slices.MinFunc(runs, better), err
 }
 
-// heldOutLoss fits without the labels of a fold, and returns the sum over those
-// of (1 − the posterior of the label)², from the observations alone.
-func (f *Searcher) heldOutLoss(
+// heldOutLosses fits without the labels of a fold, and returns for each of those
+// (1 − the posterior of the label)², from the observations alone.
+func (f *Searcher) heldOutLosses(
 	w *infer.Workspace, template *model.Model, weight float64, assigned [][]int32, fold int32,
-) (loss float64, err error) {
+) (losses []float64, err error) {
 	training := f.With(&w.Meter, slices.Clone(f.Samples))
 	for k := range training.Samples {
 		labels := slices.Clone(f.Samples[k].Labels)
@@ -154,7 +172,7 @@ func (f *Searcher) heldOutLoss(
 	trial.Data, trial.UnlabeledWeight = training, weight
 	r, err := trial.fitFold(w, template)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	r.Params.Emissions = emit.WithBackoff(r.Params.Emissions, f.HasZeros())
 	m, err := model.Compile(&w.Meter, r.Params)
@@ -164,14 +182,14 @@ func (f *Searcher) heldOutLoss(
 		}
 		var src emit.Source
 		if err := m.Emissions.Check(&src, f.Samples[k].Sequence); err != nil {
-			return 0, err
+			return nil, err
 		}
 		err = w.Posterior(&m.Model, &src, func(t int, probs []float64) {
 			if assigned[k][t] == fold {
 				miss := 1 - probs[f.Samples[k].Labels[t]]
-				loss += miss * miss
+				losses = append(losses, miss*miss)
 			}
 		})
 	}
-	return loss, err
+	return losses, err
 }
