@@ -118,6 +118,30 @@ func TestDefaultFitsReachTheOptimumNearTheTruth(t *testing.T) {
 	}
 }
 
+// someLabels keeps so many labels of each state, at random.
+func someLabels(states []int32, each, seed uint64) []int32 {
+	labels, kept := slices.Repeat([]int32{Missing}, len(states)), map[int32]uint64{}
+	for _, step := range rand.New(rand.NewPCG(seed, 0)).Perm(len(states)) {
+		if state := states[step]; kept[state] < each {
+			labels[step] = state
+			kept[state]++
+		}
+	}
+	return labels
+}
+
+// Ten labels of a state seldom show its rarer symbols, which only the other steps can teach.
+func TestAFewLabelsOfATrueModelLeaveTheOtherStepsTheirSay(t *testing.T) {
+	truth := must(New(sticky(2, 0.97, Categorical{Prob: [][]float64{{0.8, 0.04, 0.08, 0.08}, {0.04, 0.85, 0.08, 0.03}}})))
+	for seed := range 100 * seedsToTry() {
+		states, seq, _ := truth.Sample(1500, seed)
+		_, report, err := FitLabeled([]Sequence{seq}, [][]int32{someLabels(states, 10, seed)}, DefaultOptions(2, truth.Shapes()...))
+		if behind := must(truth.LogLikelihood(seq)) - must(report, err).LogLikelihood; behind > 20 {
+			t.Errorf("seed %d: the fit is %.0f behind the truth", seed, behind)
+		}
+	}
+}
+
 func TestAFewLabelsDoNoHarm(t *testing.T) {
 	five := func(mean float64) Normal {
 		return Normal{Mean: []float64{0, 0, mean, 0, 0}, Variance: vec.Filled(5, 1)}
@@ -126,12 +150,7 @@ func TestAFewLabelsDoNoHarm(t *testing.T) {
 		truth := must(New(sticky(2, 0.95, e)))
 		for seed := range 60 * seedsToTry() {
 			states, seq, _ := truth.Sample(1500, seed)
-			labels, wanted := slices.Repeat([]int32{Missing}, len(states)), []uint64{2 + seed%4, 2 + seed%4}
-			for _, step := range rand.New(rand.NewPCG(seed, 0)).Perm(len(states)) {
-				if state := states[step]; wanted[state] > 0 {
-					labels[step], wanted[state] = state, wanted[state]-1
-				}
-			}
+			labels := someLabels(states, 2+seed%4, seed)
 			m, _, err := FitLabeled([]Sequence{seq}, [][]int32{labels}, DefaultOptions(2, truth.Shapes()...))
 			path, wrong := must(must(m, err).Viterbi(seq)), 0.0
 			for step, state := range path.States {

@@ -24,6 +24,7 @@ const (
 	foldIterations = 30
 	foldTolerance  = 1e-5  // per observation
 	negligibleLoss = 0.002 // per label
+	oneMiss        = 1     // the most that a single label can lose, as it may at the edge of a stay
 	traceShare     = 1e-9
 	// Among a handful of labels for each state, one or two that are missed are no evidence. Among more, they are.
 	handful, leastTellingLoss = 5, 2.5
@@ -58,7 +59,7 @@ func (f *Searcher) chooseUnlabeledWeight(template *model.Model) (float64, error)
 		return 0, err
 	}
 	losses := vec.Generate(len(weights), func(i int) []float64 { return slices.Concat(ofFolds[i*folds:][:folds]...) })
-	margin := negligibleLoss * float64(heldOut)
+	margin := max(oneMiss, negligibleLoss*float64(heldOut))
 	if known <= handful*template.States {
 		margin = max(margin, leastTellingLoss)
 	}
