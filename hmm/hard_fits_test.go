@@ -135,7 +135,8 @@ func TestAFewLabelsOfATrueModelLeaveTheOtherStepsTheirSay(t *testing.T) {
 	truth := must(New(sticky(2, 0.97, Categorical{Prob: [][]float64{{0.8, 0.04, 0.08, 0.08}, {0.04, 0.85, 0.08, 0.03}}})))
 	for seed := range 100 * seedsToTry() {
 		states, seq, _ := truth.Sample(1500, seed)
-		_, report, err := FitLabeled([]Sequence{seq}, [][]int32{someLabels(states, 10, seed)}, DefaultOptions(2, truth.Shapes()...))
+		labels := someLabels(states, 10, seed)
+		_, report, err := FitLabeled([]Sequence{seq}, [][]int32{labels}, DefaultOptions(2, truth.Shapes()...))
 		if behind := must(truth.LogLikelihood(seq)) - must(report, err).LogLikelihood; behind > 20 {
 			t.Errorf("seed %d: the fit is %.0f behind the truth", seed, behind)
 		}
