@@ -24,8 +24,9 @@ const (
 	foldIterations = 30
 	foldTolerance  = 1e-5  // per observation
 	negligibleLoss = 0.002 // per label
-	oneMiss        = 1     // the most that a single label can lose, as it may at the edge of a stay
 	traceShare     = 1e-9
+	// A true model may lose so much on one label at the edge of a stay. Only a label that is missed outright loses more.
+	leastMargin = 0.9
 	// Among a handful of labels for each state, one or two that are missed are no evidence. Among more, they are.
 	handful, leastTellingLoss = 5, 2.5
 )
@@ -59,7 +60,7 @@ func (f *Searcher) chooseUnlabeledWeight(template *model.Model) (float64, error)
 		return 0, err
 	}
 	losses := vec.Generate(len(weights), func(i int) []float64 { return slices.Concat(ofFolds[i*folds:][:folds]...) })
-	margin := max(oneMiss, negligibleLoss*float64(heldOut))
+	margin := max(leastMargin, negligibleLoss*float64(heldOut))
 	if known <= handful*template.States {
 		margin = max(margin, leastTellingLoss)
 	}
