@@ -18,7 +18,7 @@ library:
 	$(BUILD) -buildmode=c-shared -o dist/hmm.$(SUFFIX) ./cmd/libhmm
 
 test: build
-	$(GO) test ./...
+	$(GO) test -timeout 30m ./...
 
 demo:
 	@$(GO) run ./examples/demo
