@@ -59,7 +59,15 @@ func frozenInterceptBindsOnlyItsLine(s *scenario) {
 	if changed.warns("at_bound") && plain.Converged && !s.hasRunawaySlope(plain) {
 		s.Fatalf("with %s frozen, the fit meets a bound", frozen.Path)
 	}
+	// Where moves are hidden in gaps, one that hangs on a steep slope has a rival optimum, in which it is a detour.
+	const steep = 5
+	detours := s.has("step", "continuous") && slices.ContainsFunc(s.estimates(plain.model), func(e estimate) bool {
+		return e.is("transition_coef") && math.Abs(e.Value) > steep
+	})
 	s.keepsSlopes("with years and "+frozen.Path+" frozen", plain, changed, func(e estimate) bool {
+		if e.is("transition_coef", "cycle_coef") && detours {
+			return false
+		}
 		if frozen.ofEmission() {
 			return !e.ofEmission() || e.State != frozen.State || e.Channel != frozen.Channel
 		}

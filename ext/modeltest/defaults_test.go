@@ -106,8 +106,10 @@ func (s *scenario) forgetOutliers() {
 		copies = 2
 	}
 	mostForgotten := 3 * copies // since the data are clean
-	observed := func(step []any) bool { return slices.ContainsFunc(step, func(x any) bool { return x != nil }) }
-	for _, steps := range s.stepsOfStates(observed) {
+	mayLieFar := func(step []any) bool {
+		return slices.ContainsFunc(step[:len(s.channels)], func(x any) bool { return x != nil && x != 0.0 })
+	}
+	for _, steps := range s.stepsOfStates(mayLieFar) {
 		if steps < leastSafeSteps*copies && float64(steps) <= leastSafeShare*float64(len(s.path)) {
 			mostForgotten += steps
 		}
