@@ -176,7 +176,8 @@ func (f *Fitter) update(schedule Scheduler, meter *work.Meter, r *Run, at point)
 // spuriousGains returns two parts of a log-likelihood that mean nothing.
 //
 // collapse is what distributions owe to having shrunk onto a handful of steps: what they would lose
-// with the typical variance of the others, and a residual of that size. A spike on a glitch wins even without that gain.
+// with the typical variance of the others, and a residual of that size. A spike on a glitch wins even without that
+// gain.
 // grid is what they owe to [stats.Floor.LogMass].
 func spuriousGains(meter *work.Meter, m *model.Model, counts *tally.Counts) (collapse, grid float64) {
 	const handful = 10
