@@ -60,7 +60,7 @@ SELECT hmm_fit_labeled(1, t, iif(u < 0.5, 'b', 'c'), x, iif(t % 40 < 20, 'A', 'B
 --> 1
 
 -- Only steps without a label show a pair of symbols that no labelled state has, and a state learns it.
-SELECT m ->> '$.fit.converged', m ->> '$.emission.A[0].q' > 0.001 FROM (
+SELECT m ->> '$.fit.converged', m ->> '$.emission.A[0].q' > 0.01 FROM (
   SELECT hmm_fit_labeled(1, t, iif(t <= 80 AND (t % 10 < 5 OR u < 0.3), 'p', 'q'), iif(t <= 80 AND (t % 10 >= 5 OR v < 0.3), 's', 'r'),
     x, iif(t <= 80, iif(t % 10 < 5, 'A', 'B'), NULL), json_patch('{"regress_on": ["x"]}', options.value)) m
   FROM s, json_each('[{}, {"smoothing": 0}]') options GROUP BY options.key);
@@ -73,10 +73,10 @@ FROM s visit, s click WHERE visit.t <= 40 AND click.t <= iif(visit.t < 5, 20, 1)
 CREATE TABLE forward AS SELECT '{"moves": "forward", "start": "first", "init": {"start": {"browse": 1},
   "transition": {"browse": {"browse": 0.9, "buy": 0.1}, "buy": {"buy": 1}},
   "emission": {"browse": {"list": 0.5, "cart": 0.5}, "buy": {"list": 0.5, "cart": 0.5}}}}' AS options;
-SELECT hmm_fit_labeled(visit, t, page, label, options) ->> '$.emission.browse.cart' > 0.001 FROM clicks, forward;
+SELECT hmm_fit_labeled(visit, t, page, label, options) ->> '$.emission.browse.cart' > 0.01 FROM clicks, forward;
 --> 1
 SELECT hmm_fit_labeled(visit, t, page, x, label, json_patch(options, '{"regress_on": ["x"],
-  "init": {"inputs": ["x"], "emission": {"browse": {"coef": {"cart": {"x": 0}}}}}}')) ->> '$.emission.browse.cart' > 0.001 FROM clicks, forward;
+  "init": {"inputs": ["x"], "emission": {"browse": {"coef": {"cart": {"x": 0}}}}}}')) ->> '$.emission.browse.cart' > 0.01 FROM clicks, forward;
 --> 1
 -- Or where a frozen start all but forces it to.
 SELECT hmm_fit_labeled(visit, t, page, label, json_patch(json_remove(options, '$.moves', '$.start'), '{"freeze": ["start", "transition"],

@@ -112,6 +112,9 @@ type Shape struct {
 	RulesOut       bool  // whether its values can rule out every state, whatever its parameters
 }
 
+// IsLogit reports whether it has symbols that regress on inputs.
+func (s Shape) IsLogit() bool { return s.Symbols > 0 && len(s.On) > 0 }
+
 // Covariates counts the lags of each channel, and the inputs.
 func (s Shape) Covariates() int { return s.Lags*max(1, s.Channels) + len(s.On) }
 

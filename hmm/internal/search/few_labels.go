@@ -95,8 +95,7 @@ func (f *Searcher) weightOf(share float64) float64 {
 // no fold would show. Backoff does that for other fits, but not for a logit, a starting model or a smoothing of 0.
 func (f *Searcher) leastSymbolWeight() float64 {
 	const share = 0.01
-	isLogit := func(s emit.Shape) bool { return s.Symbols > 0 && len(s.On) > 0 }
-	if f.Init == nil && f.Smoothing > 0 && !slices.ContainsFunc(f.Like.Shapes(), isLogit) {
+	if f.Init == nil && f.Smoothing > 0 && !slices.ContainsFunc(f.Like.Shapes(), emit.Shape.IsLogit) {
 		return 0
 	}
 	return f.weightOf(share)

@@ -64,8 +64,7 @@ func (f *fitter) separations(m *model.Model) (warnings []Warning, err error) {
 
 // withoutAbsentSymbols returns m itself unless some state of a logit never emits some symbol.
 func (f *fitter) withoutAbsentSymbols(m *model.Model) (*model.Model, error) {
-	isLogit := func(p emit.Params) bool { return p.Shape().Symbols > 0 && len(p.Shape().On) > 0 }
-	if f.Tol == 0 || f.MaxIter == 0 || !slices.ContainsFunc(m.Given.Emissions, isLogit) {
+	if f.Tol == 0 || f.MaxIter == 0 || !slices.ContainsFunc(m.Given.Shapes(), emit.Shape.IsLogit) {
 		return m, nil
 	}
 	whole := f.Fitter
