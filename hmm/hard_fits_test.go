@@ -302,7 +302,16 @@ func TestLevelsMayRecurAlongAChain(t *testing.T) {
 	o := DefaultOptions(len(levels), Shape{Family: GaussianFamily})
 	o.Moves = Next
 	for seed := range 3 * seedsToTry() {
-		if behind := behindTheTruth(p, []Sequence{rowsOf(p, 1200, seed)}, o); behind > 5 {
+		// A state would collapse onto a stay of one step, and the likelihood near the truth would then mean nothing.
+		const shortest, longest = 10, 250
+		var values []float64
+		rng := rand.New(rand.NewPCG(seed, 0))
+		for _, level := range levels {
+			for range shortest + rng.IntN(longest-shortest) {
+				values = append(values, level+rng.NormFloat64())
+			}
+		}
+		if behind := behindTheTruth(p, []Sequence{{{Values: values}}}, o); behind > 5 {
 			t.Errorf("seed %d: the search is %.0f behind", seed, behind)
 		}
 	}
