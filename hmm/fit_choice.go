@@ -222,7 +222,8 @@ func (c *choice) try(longest []Shape) error {
 
 func sameLags(a, b Shape) bool { return a.Lags == b.Lags }
 
-// comparable returns a fit's scores on the steps that have all the longest lags, and on the grid of the values.
+// comparable returns a fit's scores on the steps that have all the longest lags, on the grid of the values, and without
+// any gain from a collapse.
 func (c *choice) comparable(f fitted, longest []Shape, shorter bool) (train.Result, error) {
 	scored, data := f, c.trainingSet
 	if shorter {
@@ -240,12 +241,16 @@ func (c *choice) comparable(f fitted, longest []Shape, shorter bool) (train.Resu
 	}
 	scores := train.Result{LogLikelihood: scored.LogLikelihood, PathLogProb: scored.PathLogProb,
 		Observations: scored.Observations, Parameters: f.Parameters, Converged: f.Converged}
-	if c.o.ChooseFamily == nil {
-		return scores, nil
+	excess := scored.Spurious.Collapse
+	if c.o.ChooseFamily != nil {
+		overGrid, err := c.space.excessOverGrid(scored, data.sequences)
+		if err != nil {
+			return train.Result{}, err
+		}
+		excess += overGrid
 	}
-	excess, err := c.space.excessOverGrid(scored, data.sequences)
 	scores.LogLikelihood, scores.PathLogProb = scores.LogLikelihood-excess, scores.PathLogProb-excess
-	return scores, err
+	return scores, nil
 }
 
 // withLags returns the same model with further slopes of 0, so that it scores only the steps that have those lags.

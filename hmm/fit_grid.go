@@ -54,7 +54,7 @@ func (w *Workspace) excessOverGrid(f fitted, sequences []Sequence) (excess float
 		parts[i], err = g.excess(w, f.model, sequences[i])
 	}
 	if g.whole == nil {
-		excess = f.GridGain()
+		excess = f.Spurious.Grid
 	}
 	slices.Sort(parts) // so that the order of the sequences changes no bit
 	return excess + vec.Sum(parts), err

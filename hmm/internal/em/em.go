@@ -5,7 +5,6 @@ package em
 import (
 	"math"
 
-	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
@@ -36,16 +35,14 @@ type Run struct {
 	Visits        []float64 // expected steps in each state
 	Converged     bool      // whether the latest update gained too little to go on
 	Stalled       bool      // whether that is for want of a step, and not for being at a maximum
-
-	// The parts of the objective that mean nothing.
-	collapseGain, GridGain float64
+	Spurious      Spurious
 
 	shortcuts   shortcuts
 	longestStep float64 // of extrapolation
 }
 
 // Score is the objective less its spurious gains.
-func (r *Run) Score() float64 { return r.Objective - r.collapseGain - r.GridGain }
+func (r *Run) Score() float64 { return r.Objective - r.Spurious.Total() }
 
 // Restarted returns a run from other parameters that remembers how far this one could cut the data.
 func (r *Run) Restarted(p model.Params) *Run {
@@ -103,7 +100,7 @@ func (f *Fitter) Iterate(schedule Scheduler, meter *work.Meter, r *Run, m *model
 	}
 	r.Params, r.LogLikelihood, r.Objective = at.Given, at.counts.LogLikelihood, at.objective
 	r.Visits = vec.Generate(m.States, at.counts.Visits)
-	r.collapseGain, r.GridGain = spuriousGains(meter, at.Model, at.counts)
+	r.Spurious = spuriousGains(meter, at.Model, at.counts)
 	return nil
 }
 
@@ -171,34 +168,4 @@ func (f *Fitter) update(schedule Scheduler, meter *work.Meter, r *Run, at point)
 		longer = next
 	}
 	return best, nil
-}
-
-// spuriousGains returns two parts of a log-likelihood that mean nothing.
-//
-// collapse is what distributions owe to having shrunk onto a handful of steps: what they would lose
-// with the typical variance of the others, and a residual of that size. A spike on a glitch wins even without that
-// gain.
-// grid is what they owe to [stats.Floor.LogMass].
-func spuriousGains(meter *work.Meter, m *model.Model, counts *tally.Counts) (collapse, grid float64) {
-	const handful = 10
-	for i, e := range m.Emissions.Emitters {
-		for c, floor := range counts.Emissions[i].Floors {
-			var collapsed, sound, soundLogs float64
-			for s := range e.Emitter.(emit.Continuous).Spreads(&counts.Emissions[i], c) {
-				grid += s.Count * floor.LogMass(s.Mean, s.Variance)
-				if s.Count < handful && s.Variance <= 2*floor.Variance || s.Singular {
-					collapsed += s.Count
-				} else {
-					sound += s.Count
-					soundLogs += s.Count * math.Log(s.Variance/floor.Variance)
-				}
-				meter.AddNumbers(10)
-			}
-			if sound > 0 {
-				logRatio := max(0, soundLogs/sound)
-				collapse += collapsed * (logRatio + min(1, logRatio)) / 2
-			}
-		}
-	}
-	return collapse, grid
 }

@@ -2,8 +2,10 @@ package em
 
 import (
 	"math"
+	"slices"
 	"testing"
 
+	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/initial"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/param"
@@ -27,7 +29,25 @@ func TestACollapsedStateGainsNothingFromItsSteps(t *testing.T) {
 	}
 	spike := distuv.Normal{Sigma: math.Sqrt(counts.Emissions[0].Floors[0].Variance)}
 	typical := -distuv.Normal{Sigma: stat.PopStdDev(sound, nil)}.Entropy()
-	if got, _ := spuriousGains(&w.Meter, m, counts); math.Abs(got-3*(spike.LogProb(0)-typical)) > 0.01 {
+	if got := spuriousGains(&w.Meter, m, counts).Collapse; math.Abs(got-3*(spike.LogProb(0)-typical)) > 0.01 {
 		t.Errorf("the gain is %v, want %v", got, 3*(spike.LogProb(0)-typical))
+	}
+}
+
+func TestOnlyAHandfulOfStepsAreChargedForASmallVariance(t *testing.T) {
+	const floor, coefficients = 1e-6, 3
+	sound := func(variance float64) emit.Spread { return emit.Spread{Count: 1e9, Variance: variance} }
+	for name, c := range map[string]struct {
+		own, other emit.Spread
+		want       float64
+	}{
+		"five steps near a line":       {emit.Spread{Count: 5, Variance: 1e-4}, sound(1), coefficients * math.Log(100)},
+		"five steps far from one":      {emit.Spread{Count: 5, Variance: 4}, sound(1), 0},
+		"many steps near one":          {emit.Spread{Count: 50, Variance: 1e-4}, sound(1), 0},
+		"all at the floor of the grid": {emit.Spread{Count: 5, Variance: floor}, sound(floor), 0},
+	} {
+		if got := collapseGain(slices.Values([]emit.Spread{c.own, c.other}), floor, coefficients); math.Abs(got-c.want) > 1e-6 {
+			t.Errorf("%s gain %v, want %v", name, got, c.want)
+		}
 	}
 }

@@ -213,6 +213,9 @@ type Spread struct {
 	Singular bool
 }
 
+// atMostSteps rounds an expected count, which falls just short of a whole number if a state has that many steps.
+func atMostSteps(count float64, steps int) bool { return math.Round(count) <= float64(steps) }
+
 // An Expectation describes a future observation in one channel.
 type Expectation struct {
 	Symbols []float64 // categorical: the probability of each

@@ -189,7 +189,7 @@ func (e *gaussian) Spreads(counts *Counts, c int) iter.Seq[Spread] {
 			for j, normal := range mixture.Components {
 				count := counts.Moments[j*e.k.States+i].Count[c]
 				// A covariance of so many steps is singular in all but count − 1 directions.
-				singular := e.joint != nil && count < float64(c+2)
+				singular := e.joint != nil && atMostSteps(count, c+1)
 				if !yield(Spread{count, normal.Mean[c], normal.covariance(c, c), singular}) {
 					return
 				}

@@ -326,7 +326,7 @@ func (e *scalar) Spreads(counts *Counts, _ int) iter.Seq[Spread] {
 			if e.regressible != nil {
 				s.Count = counts.Moments[e.k.States+i].Count[0]
 				// A line can pass through any so few steps.
-				s.Singular = e.covariates() > 0 && s.Count < float64(e.covariates()+2)
+				s.Singular = e.covariates() > 0 && atMostSteps(s.Count, e.covariates()+1)
 			}
 			if !yield(s) {
 				return

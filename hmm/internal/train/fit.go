@@ -214,7 +214,7 @@ func (f *fitter) fit(states int, incumbent *Result) (r Result, err error) {
 	toBeat := vec.NegInf
 	if incumbent != nil && criterion != ICL {
 		// Half way to a win is near enough to deserve a full search.
-		own := incumbent.LogLikelihood - incumbent.gridGain
+		own := incumbent.LogLikelihood - incumbent.Spurious.Total()
 		toBeat = own + (criterion.Of(&r)-criterion.Of(incumbent)-2*own)/4
 	}
 	if r.run, err = s.Best(template, toBeat); err == nil {
@@ -229,7 +229,7 @@ func (f *fitter) fit(states int, incumbent *Result) (r Result, err error) {
 // describe fills in a result from its run.
 func (f *fitter) describe(r *Result) (err error) {
 	winner := r.run
-	r.LogLikelihood, r.History, r.gridGain = winner.LogLikelihood, winner.History, winner.GridGain
+	r.LogLikelihood, r.History, r.Spurious = winner.LogLikelihood, winner.History, winner.Spurious
 	r.Converged, r.stalled = winner.Converged && !winner.Stalled, winner.Converged && winner.Stalled
 	if r.Model, err = f.finish(winner); err != nil {
 		return err

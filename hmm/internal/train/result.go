@@ -26,10 +26,10 @@ type Result struct {
 	Observed      []Observed
 	Excerpt       []emit.Sequence // of the data, to check the model on
 	NoMoreStates  error           // why one more was impossible, if it was
+	Spurious      em.Spurious
 
-	run      *em.Run
-	gridGain float64
-	visits   []float64
+	run    *em.Run
+	visits []float64
 }
 
 // AIC returns 2k − 2 log L.
@@ -53,10 +53,7 @@ const (
 	ICL
 )
 
-// GridGain returns the part of the log-likelihood that narrow densities owe to rounded values.
-func (r *Result) GridGain() float64 { return r.gridGain }
-
 // Of returns a result's score, of which less is better.
 func (c Criterion) Of(r *Result) float64 {
-	return [...]float64{BIC: r.BIC(), AIC: r.AIC(), ICL: r.ICL()}[c] + 2*r.gridGain
+	return [...]float64{BIC: r.BIC(), AIC: r.AIC(), ICL: r.ICL()}[c] + 2*r.Spurious.Total()
 }
