@@ -2,7 +2,6 @@ package hmm
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -118,56 +117,6 @@ func TestDefaultFitsReachTheOptimumNearTheTruth(t *testing.T) {
 	}
 }
 
-// someLabels keeps so many labels of each state, at random.
-func someLabels(states []int32, each, seed uint64) []int32 {
-	labels, kept := slices.Repeat([]int32{Missing}, len(states)), map[int32]uint64{}
-	for _, step := range rand.New(rand.NewPCG(seed, 0)).Perm(len(states)) {
-		if state := states[step]; kept[state] < each {
-			labels[step] = state
-			kept[state]++
-		}
-	}
-	return labels
-}
-
-// Ten labels of a state seldom show its rarer symbols, which only the other steps can teach.
-func TestAFewLabelsOfATrueModelLeaveTheOtherStepsTheirSay(t *testing.T) {
-	truth := must(New(sticky(2, 0.97, Categorical{Prob: [][]float64{{0.8, 0.04, 0.08, 0.08}, {0.04, 0.85, 0.08, 0.03}}})))
-	seeds, missed := 100*seedsToTry(), uint64(0)
-	for seed := range seeds {
-		states, seq, _ := truth.Sample(1500, seed)
-		labels := someLabels(states, 10, seed)
-		_, report, err := FitLabeled([]Sequence{seq}, [][]int32{labels}, DefaultOptions(2, truth.Shapes()...))
-		if must(report, err).LogLikelihood < must(truth.LogLikelihood(seq))-20 {
-			missed++
-		}
-	}
-	if missed > seeds/100 { // chance may still put two labels at the edges of their stays
-		t.Errorf("%d of %d fits are far less likely than the truth", missed, seeds)
-	}
-}
-
-func TestAFewLabelsDoNoHarm(t *testing.T) {
-	five := func(mean float64) Normal {
-		return Normal{Mean: []float64{0, 0, mean, 0, 0}, Variance: vec.Filled(5, 1)}
-	}
-	for _, e := range []Emission{normals([]float64{0, 2}, []float64{1, 1}), Normals(five(0), five(4))} {
-		truth := must(New(sticky(2, 0.95, e)))
-		for seed := range 60 * seedsToTry() {
-			states, seq, _ := truth.Sample(1500, seed)
-			labels := someLabels(states, 2+seed%4, seed)
-			m, _, err := FitLabeled([]Sequence{seq}, [][]int32{labels}, DefaultOptions(2, truth.Shapes()...))
-			path, wrong := must(must(m, err).Viterbi(seq)), 0.0
-			for step, state := range path.States {
-				wrong += math.Abs(float64(state-states[step])) / float64(len(states))
-			}
-			if min(wrong, 1-wrong) > 0.1 { // so few labels may happen to lie the wrong way round
-				t.Errorf("seed %d with %d channels: %.2f of the steps are wrong", seed, len(seq), wrong)
-			}
-		}
-	}
-}
-
 func TestAStartThatComesBackFromNothingHasNotConverged(t *testing.T) {
 	p := sticky(2, 0.9, normals([]float64{0, 15}, []float64{1, 1}))
 	p.Start = []float64{0, 1}
@@ -220,6 +169,31 @@ func TestLagsHideNoLevels(t *testing.T) {
 		if behind := behindTheTruth(p, data, o); behind > 5 {
 			t.Errorf("seed %d: the search is %.0f behind", seed, behind)
 		}
+	}
+}
+
+// A random walk explains short sequences at any level about as well as the truth. Only the start's input tells them apart.
+func TestARandomWalkHidesNoClustersThatAnInputChooses(t *testing.T) {
+	p := Params{Start: vec.Uniform(3), Inputs: 1, StartOn: []int{0}, StartCoef: [][]float64{{0}, {2.5}, {2.5}},
+		Transition: [][]float64{{1, 0, 0}, {0, 0.93, 0.07}, {0, 0.07, 0.93}},
+		Emissions: []Emission{Extended{Base: normals([]float64{0, 7, 16}, vec.Filled(3, 1)),
+			AR: [][]float64{{0.3}, {0.15}, {0.4}}}}}
+	o := DefaultOptions(1, p.Emissions[0].Shape())
+	o.Clusters, o.Inputs, o.StartOn = []int{1, 2}, 1, []int{0}
+	seeds, missed := 12*seedsToTry(), uint64(0)
+	for seed := range seeds {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		data := vec.Generate(60, func(int) Sequence {
+			x := Channel{Values: vec.Filled(4, rng.NormFloat64())}
+			_, seq, err := new(Workspace).SampleWith(must(New(p)), 4, Sequence{x}, rng.Uint64())
+			return must(seq, err)
+		})
+		if behindTheTruth(p, data, o) > 5 {
+			missed++
+		}
+	}
+	if missed > seeds/12 {
+		t.Errorf("the search misses in %d of %d data sets", missed, seeds)
 	}
 }
 

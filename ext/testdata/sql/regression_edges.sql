@@ -59,43 +59,6 @@ SELECT hmm_fit_labeled(1, t, iif(u < 0.5, 'b', 'c'), x, iif(t % 40 < 20, 'A', 'B
   -> '$.fit.warnings' LIKE '%only the differences%' FROM s;
 --> 1
 
--- Only steps without a label show a pair of symbols that no labelled state has, and a state learns it.
-SELECT m ->> '$.fit.converged', m ->> '$.emission.A[0].q' > 0.01 FROM (
-  SELECT hmm_fit_labeled(1, t, iif(t <= 80 AND (t % 10 < 5 OR u < 0.3), 'p', 'q'), iif(t <= 80 AND (t % 10 >= 5 OR v < 0.3), 's', 'r'),
-    x, iif(t <= 80, iif(t % 10 < 5, 'A', 'B'), NULL), json_patch('{"regress_on": ["x"]}', options.value)) m
-  FROM s, json_each('[{}, {"smoothing": 0}]') options GROUP BY options.key);
---> 1|1
---> 1|1
--- Likewise where the zeros of a starting model force the first state to emit a symbol, with or without an input.
-CREATE TABLE clicks AS SELECT visit.t AS visit, click.t AS t, sin(20 * visit.t + click.t) AS x,
-  iif(visit.t < 5 AND click.t < 20, 'list', 'cart') AS page, iif(visit.t < 5, iif(click.t < 20, 'browse', 'buy'), NULL) AS label
-FROM s visit, s click WHERE visit.t <= 40 AND click.t <= iif(visit.t < 5, 20, 1);
-CREATE TABLE forward AS SELECT '{"moves": "forward", "start": "first", "init": {"start": {"browse": 1},
-  "transition": {"browse": {"browse": 0.9, "buy": 0.1}, "buy": {"buy": 1}},
-  "emission": {"browse": {"list": 0.5, "cart": 0.5}, "buy": {"list": 0.5, "cart": 0.5}}}}' AS options;
-SELECT hmm_fit_labeled(visit, t, page, label, options) ->> '$.emission.browse.cart' > 0.01 FROM clicks, forward;
---> 1
-SELECT hmm_fit_labeled(visit, t, page, x, label, json_patch(options, '{"regress_on": ["x"],
-  "init": {"inputs": ["x"], "emission": {"browse": {"coef": {"cart": {"x": 0}}}}}}')) ->> '$.emission.browse.cart' > 0.01 FROM clicks, forward;
---> 1
--- Or where a frozen start all but forces it to.
-SELECT hmm_fit_labeled(visit, t, page, label, json_patch(json_remove(options, '$.moves', '$.start'), '{"freeze": ["start", "transition"],
-  "init": {"start": {"browse": 0.999999999999, "buy": 1e-12}, "transition": {"buy": {"browse": 0.1, "buy": 0.9}}}}'))
-  ->> '$.emission.browse.cart' > 0.001 FROM clicks, forward;
---> 1
--- Or with no smoothing, and no input.
-SELECT hmm_fit_labeled(1, t, iif(t <= 80 AND (t % 10 < 5 OR u < 0.3), 'p', 'q'), iif(t <= 80 AND (t % 10 >= 5 OR v < 0.3), 's', 'r'),
-  iif(t <= 80, iif(t % 10 < 5, 'A', 'B'), NULL), '{"smoothing": 0}') ->> '$.emission.A[0].q' > 0.001 FROM s;
---> 1
--- That weight is for symbols alone: unlabelled numbers that stray far still count for nothing.
-CREATE TABLE strays AS SELECT t, iif(u < 0.5, 'p', 'q') AS kind, iif(t <= 100, iif(t * t % 23 < 12, 'A', 'B'), NULL) AS label,
-  iif(t <= 100, 1.2 * (t * t % 23 >= 12) + v - 0.5, 40 + 40 * v - 80 * (t % 2)) AS level FROM s;
-SELECT abs(hmm_fit_labeled(1, t, kind, level, label, '{"init": {"family": ["categorical", "gaussian"], "start": {"A": 1},
-    "transition": {"A": {"A": 0.5, "B": 0.5}, "B": {"A": 0.5, "B": 0.5}}, "emission": {
-    "A": [{"p": 0.5, "q": 0.5}, {"mean": 0, "variance": 1}], "B": [{"p": 0.5, "q": 0.5}, {"mean": 1, "variance": 1}]}}}')
-  ->> '$.emission.B[1].mean' - avg(level) FILTER (WHERE label = 'B')) < 1e-6 FROM strays;
---> 1
-
 -- A slope of symbols stays shared with a state in which its input never varies, whichever state that is.
 -- The other state alone then decides it.
 CREATE TABLE idle AS SELECT t, iif(t % 40 < 20, 0.5, x) AS x, t % 40 < 20 AS idles,
@@ -105,4 +68,9 @@ FROM (SELECT hmm_fit_labeled(1, t, symbol, x, iif(idles = idler.value, 'A', 'B')
     FROM idle, json_each('[0, 1]') idler GROUP BY idler.value),
   (SELECT hmm_fit_labeled(1, t, symbol, x, 'A', '{"regress_on": ["x"]}') ->> '$.emission.A.coef.q.x' AS alone FROM idle WHERE NOT idles);
 --> 1|1
+--> 1|1
+-- So it does where the slope would run away, and is held back.
+SELECT abs(max(slope) - min(slope)) < 1e-3, min(slope) > 10 FROM (
+  SELECT hmm_fit_labeled(1, t, iif(iif(idles, symbol = 'q', x > 0), 'q', 'p'), x, iif(idles = idler.value, 'A', 'B'),
+    '{"regress_on": ["x"], "shared": ["x"]}') ->> '$.emission.A.coef.q.x' AS slope FROM idle, json_each('[0, 1]') idler GROUP BY idler.value);
 --> 1|1

@@ -173,6 +173,9 @@ func (d *Data) KnownLabels() (known int) {
 	return known
 }
 
+// HasValue reports whether a step has one in some channel. Inputs do not count.
+func (d *Data) HasValue(s *Sample, t int) bool { return s.Sequence[:d.Emissions.Channels].Observed(t) }
+
 // Sum adds up a function of each sequence, in an order that threads do not change.
 func (d *Data) Sum(
 	schedule Scheduler, m *model.Model, of func(w *infer.Workspace, s *Sample) (float64, error),

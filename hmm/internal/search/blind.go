@@ -1,13 +1,14 @@
 package search
 
 import (
+	"slices"
+
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/model"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/stats"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
-	"slices"
 )
 
 // A blind search knows no labels, and its states then take the names that agree best with those. It finds the states
@@ -73,18 +74,21 @@ func (f *Searcher) statesOfLeaders(states int, rng *stats.Random) (guesses [][]i
 
 // renamed returns the labels where there are any, and elsewhere a guess with the names that agree best with those.
 func (f *Searcher) renamed(w *infer.Workspace, guess []int32, states int) []int32 {
-	known := joined(f.Samples, f.Steps, func(s *em.Sample) []int32 { return s.Labels })
 	const ownPlace = 1e-6 // settles the ties of the states without labels, which may have their places among moves
 	costs := w.Matrix(states, states)
 	for state := range states {
 		costs[state][state] = -ownPlace
 	}
-	for t, label := range known {
-		if label != emit.Missing && int(label) < states && guess[t] != emit.Missing {
-			costs[guess[t]][label]--
+	for k, own := range f.bySequence(guess) {
+		s := &f.Samples[k]
+		for t, guessed := range own { // which is mere chance where a step has no value
+			if label := s.Labels[t]; label != emit.Missing && int(label) < states && guessed != emit.Missing && f.HasValue(s, t) {
+				costs[guessed][label]--
+			}
 		}
 	}
 	names := stats.Assign(&w.Meter, costs)
+	known := joined(f.Samples, f.Steps, func(s *em.Sample) []int32 { return s.Labels })
 	for t, label := range known {
 		if label == emit.Missing && guess[t] != emit.Missing {
 			known[t] = int32(names[guess[t]])

@@ -23,8 +23,14 @@ func (f *Searcher) isClustered(template *model.Model) bool {
 // A guesser returns a state for each step of one cluster's sequences, which are the data of own.
 type guesser func(cluster int, own *Searcher) ([]int32, error)
 
-// dealtWeights are what a step gives to all states, so that its sequence can still change its cluster.
-var dealtWeights = []float64{0.1, 0.01, 0.5}
+// dealtWeight is what a step gives to all states in start number i, so that its sequence can still change its cluster.
+func (f *Searcher) dealtWeight(i int) float64 {
+	weights := []float64{0.1, 0.01, 0.5}
+	if slices.ContainsFunc(f.Like.Shapes(), func(s emit.Shape) bool { return s.Lags > 0 }) {
+		weights = []float64{vanishingWeight, 0.1, vanishingWeight}
+	}
+	return weights[i%len(weights)]
+}
 
 // Most deals grow their states. One in so many guesses them at random, which reaches other optima.
 const dealsPerRandomGuess = 4
@@ -51,7 +57,7 @@ func (f *Searcher) screenClusters(template *model.Model, toBeat float64) (leader
 			return nil, err
 		}
 		tops = append(tops, top)
-		leaders = f.distinct(slices.Clone(tops))
+		leaders = f.distinct(slices.Concat(tops, starts))
 		hits := vec.Count(tops, func(r *em.Run) bool { return f.alike(r, leaders[0]) })
 		agreed := hits == len(tops) && hits >= enoughHits
 		if !isDealt(template.Given) {
@@ -78,7 +84,7 @@ func (f *Searcher) dealtStarts(template *model.Model) (best []*em.Run, err error
 			if (i+1)%dealsPerRandomGuess == 0 {
 				guess = f.atRandom(rng)
 			}
-			runs[i], err = f.startFromDeal(w, template, d, guess, dealtWeights[i%len(dealtWeights)], rng)
+			runs[i], err = f.startFromDeal(w, template, d, guess, f.dealtWeight(i), rng)
 			return err
 		})
 		if err == nil && count > 1 {
@@ -256,7 +262,7 @@ func (f *Searcher) regrouped(template *model.Model, r *em.Run, rng *stats.Random
 			}
 			return vec.Map(slices.Concat(vec.Pick(labels, d[cluster])...),
 				func(state int32) int32 { return int32(f.layout.Within[state]) }), nil
-		}, dealtWeights[i%len(dealtWeights)], rng)
+		}, f.dealtWeight(i), rng)
 		return err
 	})
 }

@@ -24,7 +24,8 @@ const (
 	foldIterations = 30
 	foldTolerance  = 1e-5  // per observation
 	negligibleLoss = 0.002 // per label
-	traceShare     = 1e-9
+	// So light a share keeps a count possible and fills an empty channel, but moves nothing that labels show.
+	traceShare = 1e-9
 	// A true model may lose so much on one label at the edge of a stay. Only a label that is missed outright loses more.
 	leastMargin = 0.9
 	// Among a handful of labels for each state, one or two that are missed are no evidence. Among more, they are.
@@ -41,12 +42,11 @@ func (f *Searcher) chooseUnlabeledWeight(template *model.Model) (float64, error)
 	if known == f.Steps || known == 0 || !f.observesUnlabeled() || f.Tol == 0 || f.Freezes(param.FreezeEmission) {
 		return 1, nil
 	}
-	weights := slices.Compact(vec.Map(unlabeledShares, func(share float64) float64 {
-		if f.Smoothing == 0 || f.HasZeros() { // a weight of 0 would rule out what only unlabelled steps show
-			share = max(share, traceShare)
-		}
-		return f.weightOf(share)
-	}))
+	shares := slices.Clone(unlabeledShares)
+	if f.needsUnlabeled(template) {
+		shares[0] = traceShare
+	}
+	weights := slices.Compact(vec.Map(shares, f.weightOf))
 	assigned, heldOut := f.assignFolds(template.States)
 	ofFolds := make([][]float64, len(weights)*folds)
 	err := f.Pool.Each(len(ofFolds), func(w *infer.Workspace, i int) (err error) {
@@ -78,6 +78,7 @@ func lastAsGoodAsAny(losses [][]float64, margin float64) (chosen int) {
 			differences := floats.SubTo(make([]float64, len(own)), own, losses[best])
 			standardError = stat.PopStdDev(differences, nil) * math.Sqrt(float64(len(own)))
 		}
+		// Without any losses the standard error is NaN, which max would pass on.
 		if totals[i] <= totals[best]+margin || totals[i] <= totals[best]+standardError {
 			chosen = i
 		}
@@ -91,14 +92,39 @@ func (f *Searcher) weightOf(share float64) float64 {
 	return min(1, share*float64(known)/float64(max(1, f.Steps-known)))
 }
 
-// leastSymbolWeight keeps a fit from all but ruling out a symbol that a state has to emit at an unlabelled step, which
-// no fold would show. Backoff does that for other fits, but not for a logit, a starting model or a smoothing of 0.
-func (f *Searcher) leastSymbolWeight() float64 {
-	const share = 0.01
-	if f.Init == nil && f.Smoothing > 0 && !slices.ContainsFunc(f.Like.Shapes(), emit.Shape.IsLogit) {
-		return 0
+// needsUnlabeled reports whether a weight of 0 would rule out what only unlabelled steps show, or leave it unlearned.
+func (f *Searcher) needsUnlabeled(template *model.Model) bool {
+	return f.Smoothing == 0 || f.HasZeros() || !f.labelsShowEveryChannel(template.States-len(f.Like.Ends))
+}
+
+// labelsShowEveryChannel reports whether each of the first so many states has a labelled value in each.
+func (f *Searcher) labelsShowEveryChannel(states int) bool {
+	for c := range f.Emissions.Channels {
+		shown := make([]bool, states)
+		for _, s := range f.Samples {
+			f.meter().AddNumbers(len(s.Labels))
+			for t, label := range s.Labels {
+				if label != emit.Missing && int(label) < states && s.Sequence[c:c+1].Observed(t) {
+					shown[label] = true
+				}
+			}
+		}
+		if slices.Contains(shown, false) {
+			return false
+		}
 	}
-	return f.weightOf(share)
+	return true
+}
+
+// leastSymbolWeight keeps a fit from all but ruling out a symbol that a state has to emit at an unlabelled step, which
+// no fold would show. Backoff does that only for a count of exactly 0, and not for a logit or a starting model.
+func (f *Searcher) leastSymbolWeight(template *model.Model) float64 {
+	const share = 0.01
+	if f.KnownLabels() < f.Steps &&
+		(f.Init != nil || slices.ContainsFunc(f.Like.Shapes(), emit.Shape.IsLogit) || f.needsUnlabeled(template)) {
+		return f.weightOf(share)
+	}
+	return 0
 }
 
 // observesUnlabeled reports whether some step without a label has anything to teach the emissions.
@@ -106,7 +132,7 @@ func (f *Searcher) observesUnlabeled() bool {
 	for _, s := range f.Samples {
 		f.meter().AddNumbers(len(s.Labels))
 		for t, label := range s.Labels {
-			if label == emit.Missing && s.Sequence[:f.Emissions.Channels].Observed(t) {
+			if label == emit.Missing && f.HasValue(&s, t) {
 				return true
 			}
 		}

@@ -37,6 +37,7 @@ func (f *Searcher) plain() *Searcher {
 
 func (f *Searcher) viaPlain(template *model.Model, toBeat float64) ([]*em.Run, error) {
 	plain, plainToBeat := f.plain(), toBeat
+	plain.standsIn = true
 	if !f.Labeled { // labels number all the states
 		plain.setEndsAside()
 	}
@@ -48,8 +49,7 @@ func (f *Searcher) viaPlain(template *model.Model, toBeat float64) ([]*em.Run, e
 	if err != nil {
 		return nil, err
 	}
-	f.latestPlain = leaders[0]
-	f.UnlabeledWeight, f.LeastSymbolWeight = plain.UnlabeledWeight, plain.LeastSymbolWeight
+	f.latestPlain, f.UnlabeledWeight = leaders[0], plain.UnlabeledWeight
 	scarce := f.OneCount && states > 2 && f.Steps < valuesPerParameter*f.Parameters(template.Given)
 	closeOptima := (len(leaders) > 1 || scarce) && states > 1 && f.grows() && f.Clusters == nil && !f.Observed
 	if f.Like.Transitions.Traits().Jumps && f.grows() && f.Clusters == nil && states > 1 {

@@ -63,7 +63,7 @@ func (f *Searcher) beats(rival, winner *em.Run) bool {
 }
 
 // distinct returns the best few optima among some runs, without those that are too far behind for it to be chance.
-// The best comes first, but a sample's others may not be in order of score.
+// The best comes first. On a sample, the rest need not be in order of score.
 func (f *Searcher) distinct(runs []*em.Run) []*em.Run {
 	slices.SortStableFunc(runs, better)
 	runs = slices.CompactFunc(runs, f.alike)
@@ -71,6 +71,9 @@ func (f *Searcher) distinct(runs []*em.Run) []*em.Run {
 	least, kept := runs[0].Score()-reach*float64(f.Parameters(runs[0].Params)), finalists
 	if f.isSample {
 		least, kept = min(least, runs[0].Score()-sampleLead*math.Sqrt(float64(f.Observations))), promoted
+	}
+	if f.standsIn && f.Clusters != nil {
+		kept = max(kept, mostClimbs)
 	}
 	runs = slices.DeleteFunc(slices.Clone(runs), func(r *em.Run) bool { return r.Score() < least })
 	if f.isSample && isDealt(runs[0].Params) {

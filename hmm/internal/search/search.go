@@ -43,6 +43,7 @@ type Searcher struct {
 	// within is the workspace of the pool's task that it runs in, if it does.
 	within   *infer.Workspace
 	isSample bool    // whether its data stand for more
+	standsIn bool    // whether its plain models stand for others, which may rank their optima otherwise
 	layout   *Layout // of the models that are asked for, if it rules anything out
 	// rivalPath is the state of each step under a model that knows no labels, if those need such a rival.
 	rivalPath []int32
@@ -77,6 +78,9 @@ func (f *Searcher) Best(template *model.Model, toBeat float64) (winner *em.Run, 
 		if _, err := f.Counts(f.each, f.meter(), template); err != nil {
 			return nil, err
 		}
+	}
+	if f.Labeled {
+		f.LeastSymbolWeight = f.leastSymbolWeight(template)
 	}
 	search, indirect := f.search, f.searchesAmongPlain(template)
 	if indirect {
@@ -121,7 +125,6 @@ func (f *Searcher) search(template *model.Model, toBeat float64) (_ []*em.Run, e
 		if f.rivalPath, err = f.findRivalPath(template); err != nil {
 			return nil, err
 		}
-		f.LeastSymbolWeight = f.leastSymbolWeight()
 		if f.UnlabeledWeight, err = f.chooseUnlabeledWeight(template); err != nil {
 			return nil, err
 		}

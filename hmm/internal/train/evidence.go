@@ -40,9 +40,7 @@ func (f *fitter) visitsWithEvidence(m *model.Model, visits []float64) ([]float64
 		slices.Min(visits)-blank >= leastSteadyVisits {
 		return visits, nil
 	}
-	seen, err := f.visitsAt(m, func(s *em.Sample, t int) bool {
-		return s.Sequence[:m.Emissions.Channels].Observed(t) || s.EndAt(t) >= 0
-	})
+	seen, err := f.visitsAt(m, func(s *em.Sample, t int) bool { return f.HasValue(s, t) || s.EndAt(t) >= 0 })
 	if err != nil {
 		return nil, err
 	}

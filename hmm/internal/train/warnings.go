@@ -148,19 +148,20 @@ func OutlierWarning(outliers []Outlier) Warning {
 
 // disagreement returns the share of the labels that the Viterbi path of the observations alone misses.
 func (f *fitter) disagreement(m *model.Model) (float64, error) {
+	isTest := func(s *em.Sample, t int) bool { return s.Labels[t] != emit.Missing && f.HasValue(s, t) }
 	misses, err := f.Sum(f.Pool.Each, m, func(w *infer.Workspace, s *em.Sample) (misses float64, err error) {
 		if !hasLabel(s) {
 			return 0, nil
 		}
 		path, err := w.Viterbi(&m.Model, s.Sequence)
 		for t, state := range path.States {
-			if s.Labels[t] != emit.Missing && s.Labels[t] != state {
+			if isTest(s, t) && s.Labels[t] != state {
 				misses++
 			}
 		}
 		return misses, err
 	})
-	return misses / float64(max(1, f.KnownLabels())), err
+	return misses / float64(max(1, f.Steps-f.stepsOutside(isTest))), err
 }
 
 // confinement returns the anchor of a line that has stopped at its bound, or nil.
