@@ -84,8 +84,10 @@ func structureHolds(s *scenario) {
 	if s.has("clusters") && !s.has("init") {
 		return
 	}
-	if !slices.Contains(convert[[]string](s.fitted.model["states"]), s.states[0]) {
-		return // no label names the first state, so another has its place
+	fitted := convert[[]string](s.fitted.model["states"])
+	isAbsent := func(state string) bool { return !slices.Contains(fitted, state) }
+	if isAbsent(s.states[0]) || s.options["moves"] == "next" && slices.ContainsFunc(s.states, isAbsent) {
+		return // no label names some state, so another has its place
 	}
 	allowed := s.values(s.truth)
 	for _, e := range s.estimates(s.fitted.model) {
