@@ -172,7 +172,7 @@ func TestLagsHideNoLevels(t *testing.T) {
 	}
 }
 
-// A random walk explains short sequences at any level about as well as the truth. Only the start's input tells them apart.
+// A random walk explains short sequences at any level about as well as the truth, but for the start's input.
 func TestARandomWalkHidesNoClustersThatAnInputChooses(t *testing.T) {
 	p := Params{Start: vec.Uniform(3), Inputs: 1, StartOn: []int{0}, StartCoef: [][]float64{{0}, {2.5}, {2.5}},
 		Transition: [][]float64{{1, 0, 0}, {0, 0.93, 0.07}, {0, 0.07, 0.93}},

@@ -46,7 +46,8 @@ func TestOnlyAHandfulOfStepsAreChargedForASmallVariance(t *testing.T) {
 		"many steps near one":          {emit.Spread{Count: 50, Variance: 1e-4}, sound(1), 0},
 		"all at the floor of the grid": {emit.Spread{Count: 5, Variance: floor}, sound(floor), 0},
 	} {
-		if got := collapseGain(slices.Values([]emit.Spread{c.own, c.other}), floor, coefficients); math.Abs(got-c.want) > 1e-6 {
+		got := collapseGain(slices.Values([]emit.Spread{c.own, c.other}), floor, coefficients)
+		if math.Abs(got-c.want) > 1e-6 {
 			t.Errorf("%s gain %v, want %v", name, got, c.want)
 		}
 	}

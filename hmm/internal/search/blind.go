@@ -81,9 +81,10 @@ func (f *Searcher) renamed(w *infer.Workspace, guess []int32, states int) []int3
 	}
 	for k, own := range f.bySequence(guess) {
 		s := &f.Samples[k]
-		for t, guessed := range own { // which is mere chance where a step has no value
-			if label := s.Labels[t]; label != emit.Missing && int(label) < states && guessed != emit.Missing && f.HasValue(s, t) {
-				costs[guessed][label]--
+		for t, label := range s.Labels {
+			// The guess at a step without a value is mere chance.
+			if label != emit.Missing && int(label) < states && own[t] != emit.Missing && f.HasValue(s, t) {
+				costs[own[t]][label]--
 			}
 		}
 	}
