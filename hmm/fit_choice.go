@@ -241,7 +241,7 @@ func (c *choice) comparable(f fitted, longest []Shape, shorter bool) (train.Resu
 	}
 	scores := train.Result{LogLikelihood: scored.LogLikelihood, PathLogProb: scored.PathLogProb,
 		Observations: scored.Observations, Parameters: f.Parameters, Converged: f.Converged}
-	excess := scored.Spurious.Collapse
+	excess := f.Spurious.Collapse // of its own slopes, without those that were added
 	if c.o.ChooseFamily != nil {
 		overGrid, err := c.space.excessOverGrid(scored, data.sequences)
 		if err != nil {

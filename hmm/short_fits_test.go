@@ -1,6 +1,7 @@
 package hmm
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -60,5 +61,31 @@ func TestStaysOfThreeStepsKeepTheirLines(t *testing.T) {
 		if got := stays(seq, o); !slices.Equal(got, want) {
 			t.Errorf("seed %d: the stays are %v", seed, got)
 		}
+	}
+}
+
+func TestLagsThatFitABurstExactlyAreNotChosen(t *testing.T) {
+	for seed := range 3 * seedsToTry() {
+		seq, _ := staysOnLines([]int{100, 4, 100}, []float64{0, 8, 0}, 0, seed)
+		o := DefaultOptions(2, Shape{Family: GaussianFamily, Lags: 3})
+		o.LagsFrom, o.KeepOutliers = new(0), true
+		if _, report := mustFit([]Sequence{seq}, o); report.Lags == 3 {
+			t.Errorf("seed %d: the candidates are %+v", seed, report.Candidates)
+		}
+	}
+}
+
+// Two steps lie on a line in any family, so they say nothing for one against another.
+func TestAStateOfTwoStepsDoesNotChooseTheFamily(t *testing.T) {
+	seq, o := staysOnLines([]int{150, 2, 150}, []float64{0, 3, 0}, 1, 0)
+	for step, value := range seq[0].Values {
+		seq[0].Values[step] = math.Exp(value / 5)
+	}
+	labels := make([]int32, seq.Len())
+	labels[150], labels[151] = 1, 1
+	o.States, o.ChooseFamily = 2, []int{0}
+	_, report, err := FitLabeled([]Sequence{seq}, [][]int32{labels}, o)
+	if family := must(report, err).Families[0]; family != LogNormalFamily && family != GammaFamily {
+		t.Errorf("skewed values are given the family %v", family)
 	}
 }

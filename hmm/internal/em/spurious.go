@@ -37,28 +37,28 @@ func spuriousGains(meter *work.Meter, m *model.Model, counts *tally.Counts) (gai
 }
 
 // collapseGain returns what the narrow distributions of one channel would lose with the typical variance of the sound
-// ones. Each mean has so many coefficients.
+// ones. coefficients counts the intercept and the slopes of a mean.
 func collapseGain(spreads iter.Seq[emit.Spread], floor, coefficients float64) (gain float64) {
 	const handful = 10
-	isCollapsed := func(s emit.Spread) bool { return s.Count < handful && s.Variance <= 2*floor || s.Singular }
+	isCollapsed := func(s emit.Spread) bool { return s.Count < handful && s.Residual <= 2*floor || s.Singular }
 	var sound, soundLogs float64
 	for s := range spreads {
 		if !isCollapsed(s) {
 			sound += s.Count
-			soundLogs += s.Count * math.Log(s.Variance/floor)
+			soundLogs += s.Count * math.Log(s.Residual)
 		}
 	}
 	if sound == 0 {
 		return 0
 	}
-	typical := max(0, soundLogs/sound) // as the log of a ratio to the floor
 	for s := range spreads {
+		shrinkage := max(0, soundLogs/sound-math.Log(s.Residual))
 		if isCollapsed(s) {
-			// A typical residual costs 1 more, or less where the sound distributions are near the floor themselves.
-			gain += s.Count * (typical + min(1, typical)) / 2
+			// A typical residual costs 1 more, or less where the variance has hardly shrunk.
+			gain += s.Count * (shrinkage + min(1, shrinkage)) / 2
 		} else if s.Count < handful+coefficients {
 			// Each coefficient fits one step, and only the others are evidence of a small variance, as in REML.
-			gain += min(coefficients, s.Count) * max(0, typical-math.Log(s.Variance/floor)) / 2
+			gain += min(coefficients, s.Count) * shrinkage / 2
 		}
 	}
 	return gain

@@ -36,15 +36,16 @@ func TestACollapsedStateGainsNothingFromItsSteps(t *testing.T) {
 
 func TestOnlyAHandfulOfStepsAreChargedForASmallVariance(t *testing.T) {
 	const floor, coefficients = 1e-6, 3
-	sound := func(variance float64) emit.Spread { return emit.Spread{Count: 1e9, Variance: variance} }
+	sound := func(variance float64) emit.Spread { return emit.Spread{Count: 1e9, Residual: variance} }
 	for name, c := range map[string]struct {
 		own, other emit.Spread
 		want       float64
 	}{
-		"five steps near a line":       {emit.Spread{Count: 5, Variance: 1e-4}, sound(1), coefficients * math.Log(100)},
-		"five steps far from one":      {emit.Spread{Count: 5, Variance: 4}, sound(1), 0},
-		"many steps near one":          {emit.Spread{Count: 50, Variance: 1e-4}, sound(1), 0},
-		"all at the floor of the grid": {emit.Spread{Count: 5, Variance: floor}, sound(floor), 0},
+		"five steps near a line":         {emit.Spread{Count: 5, Residual: 1e-4}, sound(1), coefficients * math.Log(100)},
+		"five steps far from one":        {emit.Spread{Count: 5, Residual: 4}, sound(1), 0},
+		"many steps near one":            {emit.Spread{Count: 50, Residual: 1e-4}, sound(1), 0},
+		"two steps of a shared variance": {emit.Spread{Count: 2, Residual: 1, Singular: true}, sound(1), 0},
+		"all at the floor of the grid":   {emit.Spread{Count: 5, Residual: floor}, sound(floor), 0},
 	} {
 		got := collapseGain(slices.Values([]emit.Spread{c.own, c.other}), floor, coefficients)
 		if math.Abs(got-c.want) > 1e-6 {

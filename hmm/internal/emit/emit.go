@@ -209,7 +209,9 @@ type Continuous interface {
 // A Spread is one channel of a distribution, with the expected number of steps that it explains.
 type Spread struct {
 	Count, Mean, Variance float64
-	// Singular says that the steps are too few to fill a covariance matrix as far as this channel.
+	// Residual is the variance at typical inputs, and given the earlier channels that it covaries with.
+	Residual float64
+	// Singular says that the steps are so few that the mean, the slopes and those channels can fit them exactly.
 	Singular bool
 }
 

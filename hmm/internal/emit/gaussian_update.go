@@ -190,12 +190,21 @@ func (e *gaussian) Spreads(counts *Counts, c int) iter.Seq[Spread] {
 				count := counts.Moments[j*e.k.States+i].Count[c]
 				// A covariance of so many steps is singular in all but count − 1 directions.
 				singular := e.joint != nil && atMostSteps(count, c+1)
-				if !yield(Spread{count, normal.Mean[c], normal.covariance(c, c), singular}) {
+				if !yield(Spread{count, normal.Mean[c], normal.covariance(c, c), e.residual(i, j, c), singular}) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// residual returns the variance of a channel given the earlier ones.
+func (e *gaussian) residual(state, component, c int) float64 {
+	if e.joint == nil {
+		return e.States[state].Components[component].covariance(c, c)
+	}
+	deviation := e.joint.factors[state][component].lower[c*e.channels+c]
+	return deviation * deviation
 }
 
 func (*gaussian) Smoothed() [][]float64 { return nil }

@@ -328,11 +328,21 @@ func (e *scalar) Spreads(counts *Counts, _ int) iter.Seq[Spread] {
 				// A line can pass through any so few steps.
 				s.Singular = e.covariates() > 0 && atMostSteps(s.Count, e.covariates()+1)
 			}
-			if !yield(s) {
+			if s.Residual = max(e.typicalWidth(counts, i), stats.LeastFloor); !yield(s) {
 				return
 			}
 		}
 	}
+}
+
+// typicalWidth returns a state's width at its typical inputs, which is where the floor holds.
+func (e *scalar) typicalWidth(counts *Counts, state int) float64 {
+	params := e.states[state]
+	if e.covariates() > 0 && counts.Moments[e.k.States+state].Count[0] >= stats.LeastCount {
+		params = slices.Clone(params)
+		e.regressible.Move(params, e.bounded(e.line(counts, state, e.Slopes).Typical()))
+	}
+	return e.widthOf(params)
 }
 
 // floorMargin allows for rounding in a variance that was set to its floor.
@@ -345,19 +355,16 @@ func (e *scalar) AtFloor(_ *work.Meter, state int, counts *Counts) (int, bool) {
 	if !e.Continuous {
 		return 0, false
 	}
-	params := e.states[state]
 	if e.covariates() > 0 {
 		l, steps := e.line(counts, state, e.Slopes), counts.Moments[e.k.States+state].Count[0]
 		if steps < stats.LeastCount {
 			return 0, false
 		}
-		if !e.LogLink && e.aboutLine(params) <= roundingMargin*l.Rounding()/steps {
+		if !e.LogLink && e.aboutLine(e.states[state]) <= roundingMargin*l.Rounding()/steps {
 			return 0, true
 		}
-		params = slices.Clone(params)
-		e.regressible.Move(params, e.bounded(l.Typical())) // which is where the floor holds
 	}
-	return 0, e.widthOf(params) <= floorMargin*counts.Floors[0].Variance
+	return 0, e.typicalWidth(counts, state) <= floorMargin*counts.Floors[0].Variance
 }
 
 func (e *scalar) Predict(_ *work.Meter, states []float64) []Expectation {

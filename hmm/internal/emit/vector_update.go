@@ -208,7 +208,8 @@ func (e *vector) Spreads(counts *Counts, c int) iter.Seq[Spread] {
 		for i, mixture := range e.Base.States {
 			count, normal := counts.Moments[i].Count[0], mixture.Components[0]
 			// The slopes use up a step each, before any is left for the covariances.
-			if !yield(Spread{count, normal.Mean[c], normal.covariance(c, c), atMostSteps(count, e.count()+c+1)}) {
+			singular := atMostSteps(count, e.count()+c+1)
+			if !yield(Spread{count, normal.Mean[c], normal.covariance(c, c), e.base.residual(i, 0, c), singular}) {
 				return
 			}
 		}

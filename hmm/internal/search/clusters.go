@@ -27,6 +27,7 @@ type guesser func(cluster int, own *Searcher) ([]int32, error)
 func (f *Searcher) dealtWeight(i int) float64 {
 	weights := []float64{0.1, 0.01, 0.5}
 	if slices.ContainsFunc(f.Like.Shapes(), func(s emit.Shape) bool { return s.Lags > 0 }) {
+		// The steps at other levels would draw every state's line toward a random walk.
 		weights = []float64{vanishingWeight, 0.1, vanishingWeight}
 	}
 	return weights[i%len(weights)]
@@ -57,6 +58,7 @@ func (f *Searcher) screenClusters(template *model.Model, toBeat float64) (leader
 			return nil, err
 		}
 		tops = append(tops, top)
+		// Starts remain as rivals, since all may climb to one optimum where a richer model would prefer another.
 		leaders = f.distinct(slices.Concat(tops, starts))
 		hits := vec.Count(tops, func(r *em.Run) bool { return f.alike(r, leaders[0]) })
 		agreed := hits == len(tops) && hits >= enoughHits

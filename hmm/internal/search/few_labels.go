@@ -97,7 +97,8 @@ func (f *Searcher) needsUnlabeled(template *model.Model) bool {
 	return f.Smoothing == 0 || f.HasZeros() || !f.labelsShowEveryChannel(template.States-len(f.Like.Ends))
 }
 
-// labelsShowEveryChannel reports whether each of the first so many states has a labelled value in each.
+// labelsShowEveryChannel reports whether each of the first so many states
+// has a labelled value in every channel.
 func (f *Searcher) labelsShowEveryChannel(states int) bool {
 	for c := range f.Emissions.Channels {
 		shown := make([]bool, states)
