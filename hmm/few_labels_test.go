@@ -79,3 +79,18 @@ func TestLabelsWithoutValuesNeitherNameNorContradictAState(t *testing.T) {
 		}
 	}
 }
+
+func TestLabelsOnlyInGapsNameTheStaysAroundThem(t *testing.T) {
+	for seed := range 10 * seedsToTry() {
+		seq, o := staysOnLines([]int{20, 20, 20, 20}, []float64{30, 10, 30, 10}, 0, seed)
+		labels := slices.Repeat([]int32{Missing}, seq.Len())
+		for stay := range 4 {
+			seq[0].Values[20*stay+10], labels[20*stay+10] = math.NaN(), int32(stay%2)
+		}
+		o.States = 2
+		m, _, err := FitLabeled([]Sequence{seq}, [][]int32{labels}, o)
+		for state, mixture := range must(m, err).Params().Emissions[0].(Gaussian).States {
+			near(t, "a mean", mixture.Components[0].Mean[0], []float64{30, 10}[state], 0.1)
+		}
+	}
+}

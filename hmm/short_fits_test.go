@@ -89,3 +89,20 @@ func TestAStateOfTwoStepsDoesNotChooseTheFamily(t *testing.T) {
 		t.Errorf("skewed values are given the family %v", family)
 	}
 }
+
+func TestAFewEqualReadingsAreAState(t *testing.T) {
+	const seeds = 10
+	want, missed := []int{8, 8}, 0
+	for seed := range uint64(seeds) {
+		seq, _ := staysOnLines(want, []float64{20, 0}, 0, seed)
+		clear(seq[0].Values[want[0]:])
+		o := DefaultOptions(1, Shape{Family: GaussianFamily})
+		o.UpToStates, o.Patience = 6, 2
+		if !slices.Equal(stays(seq, o), want) {
+			missed++
+		}
+	}
+	if missed > 3 { // eight other readings may fall into groups by chance
+		t.Errorf("%d of %d fits have other stays", missed, seeds)
+	}
+}

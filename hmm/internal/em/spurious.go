@@ -23,42 +23,40 @@ type Spurious struct {
 func (s Spurious) Total() float64 { return s.Collapse + s.Grid }
 
 func spuriousGains(meter *work.Meter, m *model.Model, counts *tally.Counts) (gains Spurious) {
-	for i, shape := range m.Given.Shapes() {
+	for i, e := range m.Emissions.Emitters {
 		for c, floor := range counts.Emissions[i].Floors {
-			spreads := m.Emissions.Emitters[i].Emitter.(emit.Continuous).Spreads(&counts.Emissions[i], c)
+			spreads := e.Emitter.(emit.Continuous).Spreads(&counts.Emissions[i], c)
 			for s := range spreads {
 				gains.Grid += s.Count * floor.LogMass(s.Mean, s.Variance)
 				meter.AddNumbers(30)
 			}
-			gains.Collapse += collapseGain(spreads, floor.Variance, float64(1+shape.Covariates()))
+			gains.Collapse += collapseGain(spreads, floor.Variance)
 		}
 	}
 	return gains
 }
 
-// collapseGain returns what the narrow distributions of one channel would lose with the typical variance of the sound
-// ones. coefficients counts the intercept and the slopes of a mean.
-func collapseGain(spreads iter.Seq[emit.Spread], floor, coefficients float64) (gain float64) {
+// collapseGain returns what the small, narrow distributions of one channel owe to their coefficients. As in REML, each
+// of those fits one step, which is then worth no more than a typical step of the sound distributions. The other steps
+// are evidence, even if they all have one value.
+func collapseGain(spreads iter.Seq[emit.Spread], floor float64) (gain float64) {
 	const handful = 10
-	isCollapsed := func(s emit.Spread) bool { return s.Count < handful && s.Residual <= 2*floor || s.Singular }
+	freeSteps := func(s emit.Spread) float64 { return s.Count - float64(s.Coefficients) }
+	isExact := func(s emit.Spread) bool { return freeSteps(s) < 0.5 || freeSteps(s) < handful && s.Residual <= 2*floor }
 	var sound, soundLogs float64
 	for s := range spreads {
-		if !isCollapsed(s) {
+		if !isExact(s) {
 			sound += s.Count
 			soundLogs += s.Count * math.Log(s.Residual)
 		}
 	}
-	if sound == 0 {
-		return 0
-	}
 	for s := range spreads {
-		shrinkage := max(0, soundLogs/sound-math.Log(s.Residual))
-		if isCollapsed(s) {
-			// A typical residual costs 1 more, or less where the variance has hardly shrunk.
-			gain += s.Count * (shrinkage + min(1, shrinkage)) / 2
-		} else if s.Count < handful+coefficients {
-			// Each coefficient fits one step, and only the others are evidence of a small variance, as in REML.
-			gain += min(coefficients, s.Count) * shrinkage / 2
+		if sound > 0 && freeSteps(s) < handful {
+			shrinkage := max(0, soundLogs/sound-math.Log(s.Residual))
+			if isExact(s) { // a typical residual costs 1 more, or less where the variance has hardly shrunk
+				shrinkage += min(1, shrinkage)
+			}
+			gain += min(float64(s.Coefficients), s.Count) * shrinkage / 2
 		}
 	}
 	return gain

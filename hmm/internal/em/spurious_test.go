@@ -15,8 +15,8 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// Without its spurious gain, a step that a state fits exactly is worth no more than a typical step of another.
-func TestACollapsedStateGainsNothingFromItsSteps(t *testing.T) {
+// Without its spurious gain, that step is worth no more than a typical step of another state. Its repeats are evidence.
+func TestAMeanGainsNothingFromTheStepThatItFits(t *testing.T) {
 	w := new(infer.Workspace)
 	sound := vec.Generate(200, func(i int) float64 { return math.Sin(float64(i)) })
 	m := normals(t, w, initial.Fixed{0.5, 0.5}, [][]float64{{0.5, 0.5}, {0.5, 0.5}}, 0, 30)
@@ -29,8 +29,8 @@ func TestACollapsedStateGainsNothingFromItsSteps(t *testing.T) {
 	}
 	spike := distuv.Normal{Sigma: math.Sqrt(counts.Emissions[0].Floors[0].Variance)}
 	typical := -distuv.Normal{Sigma: stat.PopStdDev(sound, nil)}.Entropy()
-	if got := spuriousGains(&w.Meter, m, counts).Collapse; math.Abs(got-3*(spike.LogProb(0)-typical)) > 0.01 {
-		t.Errorf("the gain is %v, want %v", got, 3*(spike.LogProb(0)-typical))
+	if got := spuriousGains(&w.Meter, m, counts).Collapse; math.Abs(got-(spike.LogProb(0)-typical)) > 0.01 {
+		t.Errorf("the gain is %v, want %v", got, spike.LogProb(0)-typical)
 	}
 }
 
@@ -44,10 +44,11 @@ func TestOnlyAHandfulOfStepsAreChargedForASmallVariance(t *testing.T) {
 		"five steps near a line":         {emit.Spread{Count: 5, Residual: 1e-4}, sound(1), coefficients * math.Log(100)},
 		"five steps far from one":        {emit.Spread{Count: 5, Residual: 4}, sound(1), 0},
 		"many steps near one":            {emit.Spread{Count: 50, Residual: 1e-4}, sound(1), 0},
-		"two steps of a shared variance": {emit.Spread{Count: 2, Residual: 1, Singular: true}, sound(1), 0},
+		"two steps of a shared variance": {emit.Spread{Count: 2, Residual: 1}, sound(1), 0},
 		"all at the floor of the grid":   {emit.Spread{Count: 5, Residual: floor}, sound(floor), 0},
 	} {
-		got := collapseGain(slices.Values([]emit.Spread{c.own, c.other}), floor, coefficients)
+		c.own.Coefficients = coefficients
+		got := collapseGain(slices.Values([]emit.Spread{c.own, c.other}), floor)
 		if math.Abs(got-c.want) > 1e-6 {
 			t.Errorf("%s gain %v, want %v", name, got, c.want)
 		}

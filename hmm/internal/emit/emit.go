@@ -211,12 +211,9 @@ type Spread struct {
 	Count, Mean, Variance float64
 	// Residual is the variance at typical inputs, and given the earlier channels that it covaries with.
 	Residual float64
-	// Singular says that the steps are so few that the mean, the slopes and those channels can fit them exactly.
-	Singular bool
+	// Coefficients counts the mean, the slopes and those channels. So many steps can always be fitted exactly.
+	Coefficients int
 }
-
-// atMostSteps rounds an expected count, which falls just short of a whole number if a state has that many steps.
-func atMostSteps(count float64, steps int) bool { return math.Round(count) <= float64(steps) }
 
 // An Expectation describes a future observation in one channel.
 type Expectation struct {

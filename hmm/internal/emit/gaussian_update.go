@@ -186,11 +186,8 @@ func (s *pooledScatter) estimate(meter *work.Meter, kind param.CovarianceKind, l
 func (e *gaussian) Spreads(counts *Counts, c int) iter.Seq[Spread] {
 	return func(yield func(Spread) bool) {
 		for i, mixture := range e.States {
-			for j, normal := range mixture.Components {
-				count := counts.Moments[j*e.k.States+i].Count[c]
-				// A covariance of so many steps is singular in all but count − 1 directions.
-				singular := e.joint != nil && atMostSteps(count, c+1)
-				if !yield(Spread{count, normal.Mean[c], normal.covariance(c, c), e.residual(i, j, c), singular}) {
+			for j := range mixture.Components {
+				if !yield(e.spread(i, j, c, counts.Moments[j*e.k.States+i].Count[c])) {
 					return
 				}
 			}
@@ -198,13 +195,15 @@ func (e *gaussian) Spreads(counts *Counts, c int) iter.Seq[Spread] {
 	}
 }
 
-// residual returns the variance of a channel given the earlier ones.
-func (e *gaussian) residual(state, component, c int) float64 {
-	if e.joint == nil {
-		return e.States[state].Components[component].covariance(c, c)
+func (e *gaussian) spread(state, component, c int, count float64) Spread {
+	normal := e.States[state].Components[component]
+	variance := normal.covariance(c, c)
+	s := Spread{Count: count, Mean: normal.Mean[c], Variance: variance, Residual: variance, Coefficients: 1}
+	if e.joint != nil {
+		deviation := e.joint.factors[state][component].lower[c*e.channels+c]
+		s.Residual, s.Coefficients = deviation*deviation, 1+c
 	}
-	deviation := e.joint.factors[state][component].lower[c*e.channels+c]
-	return deviation * deviation
+	return s
 }
 
 func (*gaussian) Smoothed() [][]float64 { return nil }

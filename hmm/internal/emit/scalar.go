@@ -325,10 +325,9 @@ func (e *scalar) Spreads(counts *Counts, _ int) iter.Seq[Spread] {
 			s := Spread{Count: counts.Moments[i].Count[0], Mean: e.means[i], Variance: max(e.floored(i), stats.LeastFloor)}
 			if e.regressible != nil {
 				s.Count = counts.Moments[e.k.States+i].Count[0]
-				// A line can pass through any so few steps.
-				s.Singular = e.covariates() > 0 && atMostSteps(s.Count, e.covariates()+1)
 			}
-			if s.Residual = max(e.typicalWidth(counts, i), stats.LeastFloor); !yield(s) {
+			s.Residual, s.Coefficients = max(e.typicalWidth(counts, i), stats.LeastFloor), 1+e.covariates()
+			if !yield(s) {
 				return
 			}
 		}

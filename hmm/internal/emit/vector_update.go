@@ -205,11 +205,9 @@ func (*vector) Smoothed() [][]float64 { return nil }
 
 func (e *vector) Spreads(counts *Counts, c int) iter.Seq[Spread] {
 	return func(yield func(Spread) bool) {
-		for i, mixture := range e.Base.States {
-			count, normal := counts.Moments[i].Count[0], mixture.Components[0]
-			// The slopes use up a step each, before any is left for the covariances.
-			singular := atMostSteps(count, e.count()+c+1)
-			if !yield(Spread{count, normal.Mean[c], normal.covariance(c, c), e.base.residual(i, 0, c), singular}) {
+		for i := range e.Base.States {
+			s := e.base.spread(i, 0, c, counts.Moments[i].Count[0])
+			if s.Coefficients += e.count(); !yield(s) {
 				return
 			}
 		}

@@ -74,7 +74,8 @@ func (f *Searcher) statesOfLeaders(states int, rng *stats.Random) (guesses [][]i
 
 // renamed returns the labels where there are any, and elsewhere a guess with the names that agree best with those.
 func (f *Searcher) renamed(w *infer.Workspace, guess []int32, states int) []int32 {
-	const ownPlace = 1e-6 // settles the ties of the states without labels, which may have their places among moves
+	const ownPlace = 1e-6  // settles the ties of the states without labels, which may have their places among moves
+	const blankStep = 1e-4 // a guess at a step without a value may be mere chance
 	costs := w.Matrix(states, states)
 	for state := range states {
 		costs[state][state] = -ownPlace
@@ -82,9 +83,13 @@ func (f *Searcher) renamed(w *infer.Workspace, guess []int32, states int) []int3
 	for k, own := range f.bySequence(guess) {
 		s := &f.Samples[k]
 		for t, label := range s.Labels {
-			// The guess at a step without a value is mere chance.
-			if label != emit.Missing && int(label) < states && own[t] != emit.Missing && f.HasValue(s, t) {
+			if label == emit.Missing || int(label) >= states || own[t] == emit.Missing {
+				continue
+			}
+			if f.HasValue(s, t) {
 				costs[own[t]][label]--
+			} else {
+				costs[own[t]][label] -= blankStep
 			}
 		}
 	}

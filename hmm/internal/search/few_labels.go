@@ -94,27 +94,8 @@ func (f *Searcher) weightOf(share float64) float64 {
 
 // needsUnlabeled reports whether a weight of 0 would rule out what only unlabelled steps show, or leave it unlearned.
 func (f *Searcher) needsUnlabeled(template *model.Model) bool {
-	return f.Smoothing == 0 || f.HasZeros() || !f.labelsShowEveryChannel(template.States-len(f.Like.Ends))
-}
-
-// labelsShowEveryChannel reports whether each of the first so many states
-// has a labelled value in every channel.
-func (f *Searcher) labelsShowEveryChannel(states int) bool {
-	for c := range f.Emissions.Channels {
-		shown := make([]bool, states)
-		for _, s := range f.Samples {
-			f.meter().AddNumbers(len(s.Labels))
-			for t, label := range s.Labels {
-				if label != emit.Missing && int(label) < states && s.Sequence[c:c+1].Observed(t) {
-					shown[label] = true
-				}
-			}
-		}
-		if slices.Contains(shown, false) {
-			return false
-		}
-	}
-	return true
+	isUnshown := func(c int) bool { return !f.labelsShow(template.States-len(f.Like.Ends), c, c+1) }
+	return f.Smoothing == 0 || f.HasZeros() || slices.ContainsFunc(vec.Identity(f.Emissions.Channels), isUnshown)
 }
 
 // leastSymbolWeight keeps a fit from all but ruling out a symbol that a state has to emit at an unlabelled step, which

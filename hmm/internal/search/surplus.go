@@ -11,7 +11,7 @@ import (
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/vec"
 )
 
-// A state that no label names can only be found among the unlabelled steps, so the search for it starts blind.
+// A state that labels no step with a value can only be found among the other steps, so the search for it starts blind.
 
 // Named reports for each state whether some step has it as its label, or it is an end.
 func (f *Searcher) Named(states int) []bool {
@@ -29,7 +29,22 @@ func (f *Searcher) Named(states int) []bool {
 
 func (f *Searcher) hasSurplus(states int) bool {
 	return f.Labeled && !f.Observed && f.Init == nil && f.KnownLabels() < f.Steps &&
-		slices.Contains(f.Named(states), false)
+		!f.labelsShow(states-len(f.Like.Ends), 0, f.Emissions.Channels)
+}
+
+// labelsShow reports whether each of the first so many states has a label at a step with a value in some channel
+// from lo up to hi.
+func (f *Searcher) labelsShow(states, lo, hi int) bool {
+	shown := make([]bool, states)
+	for _, s := range f.Samples {
+		f.meter().AddNumbers(len(s.Labels))
+		for t, label := range s.Labels {
+			if label != emit.Missing && int(label) < states && !shown[label] {
+				shown[label] = s.Sequence[lo:hi].Observed(t)
+			}
+		}
+	}
+	return !slices.Contains(shown, false)
 }
 
 func (f *Searcher) searchWithSurplus(template *model.Model, toBeat float64) ([]*em.Run, error) {
