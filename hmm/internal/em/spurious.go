@@ -36,9 +36,9 @@ func spuriousGains(meter *work.Meter, m *model.Model, counts *tally.Counts) (gai
 	return gains
 }
 
-// collapseGain returns what the small, narrow distributions of one channel owe to their coefficients. As in REML, each
-// of those fits one step, which is then worth no more than a typical step of the sound distributions. The other steps
-// are evidence, even if they all have one value.
+// collapseGain returns what the small, narrow distributions of one channel owe to their parameters. Each coefficient
+// fits one step, as in REML, and a variance above the floor another. Those steps are worth no more than typical ones of
+// the sound distributions. The other steps are evidence, even if they all have one value.
 func collapseGain(spreads iter.Seq[emit.Spread], floor float64) (gain float64) {
 	const handful = 10
 	freeSteps := func(s emit.Spread) float64 { return s.Count - float64(s.Coefficients) }
@@ -56,7 +56,11 @@ func collapseGain(spreads iter.Seq[emit.Spread], floor float64) (gain float64) {
 			if isExact(s) { // a typical residual costs 1 more, or less where the variance has hardly shrunk
 				shrinkage += min(1, shrinkage)
 			}
-			gain += min(float64(s.Coefficients), s.Count) * shrinkage / 2
+			fitted := float64(s.Coefficients)
+			if s.Residual > emit.FloorMargin*floor {
+				fitted++
+			}
+			gain += min(fitted, s.Count) * shrinkage / 2
 		}
 	}
 	return gain

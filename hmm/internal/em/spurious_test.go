@@ -41,7 +41,7 @@ func TestOnlyAHandfulOfStepsAreChargedForASmallVariance(t *testing.T) {
 		own, other emit.Spread
 		want       float64
 	}{
-		"five steps near a line":         {emit.Spread{Count: 5, Residual: 1e-4}, sound(1), coefficients * math.Log(100)},
+		"five steps near a line":         {emit.Spread{Count: 5, Residual: 1e-4}, sound(1), (coefficients + 1) * math.Log(100)},
 		"five steps far from one":        {emit.Spread{Count: 5, Residual: 4}, sound(1), 0},
 		"many steps near one":            {emit.Spread{Count: 50, Residual: 1e-4}, sound(1), 0},
 		"two steps of a shared variance": {emit.Spread{Count: 2, Residual: 1}, sound(1), 0},

@@ -72,7 +72,7 @@ func (e *gaussian) AtFloor(meter *work.Meter, state int, counts *Counts) (channe
 	for _, normal := range e.States[state].Components {
 		if normal.Covariance == nil {
 			for c, variance := range normal.Variance {
-				if variance <= floorMargin*floors[c].Variance {
+				if variance <= FloorMargin*floors[c].Variance {
 					return c, true
 				}
 			}
@@ -80,7 +80,7 @@ func (e *gaussian) AtFloor(meter *work.Meter, state int, counts *Counts) (channe
 		}
 		excess := normal.covarianceMatrix()
 		for c := range excess {
-			excess[c][c] -= floorMargin * floors[c].Variance
+			excess[c][c] -= FloorMargin * floors[c].Variance
 		}
 		meter.AddNumbers(e.channels * e.channels * e.channels / 6)
 		for c, row := range stats.PortableCholesky(excess) {

@@ -344,8 +344,8 @@ func (e *scalar) typicalWidth(counts *Counts, state int) float64 {
 	return e.widthOf(params)
 }
 
-// floorMargin allows for rounding in a variance that was set to its floor.
-const floorMargin = 1.001
+// FloorMargin allows for rounding in a variance that was set to its floor.
+const FloorMargin = 1.001
 
 // roundingMargin does so for one that was set to the rounding of a regression, which moves with the weights.
 const roundingMargin = 2
@@ -363,7 +363,7 @@ func (e *scalar) AtFloor(_ *work.Meter, state int, counts *Counts) (int, bool) {
 			return 0, true
 		}
 	}
-	return 0, e.typicalWidth(counts, state) <= floorMargin*counts.Floors[0].Variance
+	return 0, e.typicalWidth(counts, state) <= FloorMargin*counts.Floors[0].Variance
 }
 
 func (e *scalar) Predict(_ *work.Meter, states []float64) []Expectation {
