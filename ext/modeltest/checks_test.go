@@ -209,7 +209,9 @@ func convergedFitCannotBeImproved(s *scenario) {
 		return // such a state can come back from 1e-20 by gains far below tol
 	}
 	if _, given := s.options["smoothing"]; !given { // the start has then been drawn away from the optimum
-		f = s.fit(s.data, with(s.options, object{"smoothing": defaultSmoothing}))
+		if f = s.fit(s.data, with(s.options, object{"smoothing": defaultSmoothing})); !f.Converged {
+			return
+		}
 	}
 	best, all := s.objective(f), s.estimates(f.model)
 	if s.frozen() != nil && difference("", f.model["center"], child(s.options["init"], "center"), exactly) != "" {

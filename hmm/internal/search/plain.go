@@ -37,7 +37,7 @@ func (f *Searcher) plain() *Searcher {
 
 func (f *Searcher) viaPlain(template *model.Model, toBeat float64) ([]*em.Run, error) {
 	plain, plainToBeat := f.plain(), toBeat
-	plain.standsIn = true
+	plain.ranksPoorly = f.Clusters != nil || template.Entry != nil
 	if !f.Labeled { // labels number all the states
 		plain.setEndsAside()
 	}

@@ -72,7 +72,7 @@ func (f *Searcher) distinct(runs []*em.Run) []*em.Run {
 	if f.isSample {
 		least, kept = min(least, runs[0].Score()-sampleLead*math.Sqrt(float64(f.Observations))), promoted
 	}
-	if f.standsIn && f.Clusters != nil {
+	if f.ranksPoorly {
 		kept = max(kept, mostClimbs)
 	}
 	runs = slices.DeleteFunc(slices.Clone(runs), func(r *em.Run) bool { return r.Score() < least })

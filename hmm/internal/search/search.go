@@ -43,8 +43,9 @@ type Searcher struct {
 	// within is the workspace of the pool's task that it runs in, if it does.
 	within   *infer.Workspace
 	isSample bool    // whether its data stand for more
-	standsIn bool    // whether its plain models stand for others, which may rank their optima otherwise
 	layout   *Layout // of the models that are asked for, if it rules anything out
+	// ranksPoorly says that its plain models stand for others, which may well prefer another of their optima.
+	ranksPoorly bool
 	// rivalPath is the state of each step under a model that knows no labels, if those need such a rival.
 	rivalPath []int32
 	// The latest winner, and that among plain models, from which the next number of states grows.
