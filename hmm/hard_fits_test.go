@@ -192,7 +192,7 @@ func TestARandomWalkHidesNoClustersThatAnInputChooses(t *testing.T) {
 			missed++
 		}
 	}
-	if missed > seeds/12 {
+	if missed > seeds/20 {
 		t.Errorf("the search misses in %d of %d data sets", missed, seeds)
 	}
 }
