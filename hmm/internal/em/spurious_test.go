@@ -35,13 +35,13 @@ func TestAMeanGainsNothingFromTheStepThatItFits(t *testing.T) {
 }
 
 func TestOnlyAHandfulOfStepsAreChargedForASmallVariance(t *testing.T) {
-	const floor, coefficients = 1e-6, 3
+	const floor, coefficients, fitted = 1e-6, 3, 4
 	sound := func(variance float64) emit.Spread { return emit.Spread{Count: 1e9, Residual: variance} }
 	for name, c := range map[string]struct {
 		own, other emit.Spread
 		want       float64
 	}{
-		"five steps near a line":         {emit.Spread{Count: 5, Residual: 1e-4}, sound(1), (coefficients + 1) * math.Log(100)},
+		"five steps near a line":         {emit.Spread{Count: 5, Residual: 1e-4}, sound(1), fitted * math.Log(100)},
 		"five steps far from one":        {emit.Spread{Count: 5, Residual: 4}, sound(1), 0},
 		"many steps near one":            {emit.Spread{Count: 50, Residual: 1e-4}, sound(1), 0},
 		"two steps of a shared variance": {emit.Spread{Count: 2, Residual: 1}, sound(1), 0},
