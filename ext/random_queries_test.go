@@ -204,7 +204,9 @@ func (s *randomSource) mayRefuse(message string) bool {
 // fault describes what is wrong with the results of the script, if anything.
 func (c *comparison) fault(results []string) string {
 	if i := slices.IndexFunc(results, func(r string) bool { return strings.HasPrefix(r, "error: ") }); i >= 0 {
-		late := strings.Contains(c.sql, "d.id % 2 OR") && strings.Contains(results[i], "before it first reads this table")
+		// An outer join gives a row without a look at the table if the list of an IN is empty.
+		maySkip := strings.Contains(c.sql, "d.id % 2 OR") || outerJoinOnList.MatchString(c.sql)
+		late := maySkip && strings.Contains(results[i], "before it first reads this table")
 		if late || c.source.mayRefuse(results[i]) {
 			return ""
 		}
@@ -231,6 +233,8 @@ func (c *comparison) fault(results []string) string {
 	}
 	return ""
 }
+
+var outerJoinOnList = regexp.MustCompile(`(LEFT|FULL) JOIN TABLE d ON .* IN \(`)
 
 const statementsPerSource = 25
 
