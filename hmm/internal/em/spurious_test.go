@@ -2,7 +2,6 @@ package em
 
 import (
 	"math"
-	"slices"
 	"testing"
 
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
@@ -48,7 +47,7 @@ func TestOnlyAHandfulOfStepsAreChargedForASmallVariance(t *testing.T) {
 		"all at the floor of the grid":   {emit.Spread{Count: 5, Residual: floor}, sound(floor), 0},
 	} {
 		c.own.Coefficients = coefficients
-		got := collapseGain(slices.Values([]emit.Spread{c.own, c.other}), floor)
+		got := collapseGain([]emit.Spread{c.own, c.other}, floor)
 		if math.Abs(got-c.want) > 1e-6 {
 			t.Errorf("%s gain %v, want %v", name, got, c.want)
 		}

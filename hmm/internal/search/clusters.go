@@ -26,7 +26,7 @@ type guesser func(cluster int, own *Searcher) ([]int32, error)
 // dealtWeight is what a step gives to all states in start number i, so that its sequence can still change its cluster.
 func (f *Searcher) dealtWeight(i int) float64 {
 	weights := []float64{0.1, 0.01, 0.5}
-	if slices.ContainsFunc(f.Like.Shapes(), func(s emit.Shape) bool { return s.Lags > 0 }) {
+	if f.Emissions.Lags > 0 {
 		// The steps at other levels would draw every state's line toward a random walk.
 		weights = []float64{vanishingWeight, 0.1, vanishingWeight}
 	}

@@ -1,8 +1,6 @@
 package search
 
 import (
-	"slices"
-
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/em"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/emit"
 	"github.com/sqlite-hmm/sqlite-hmm/hmm/internal/infer"
@@ -35,16 +33,19 @@ func (f *Searcher) hasSurplus(states int) bool {
 // labelsShow reports whether each of the first so many states has a label at a step with a value in some channel
 // from lo up to hi.
 func (f *Searcher) labelsShow(states, lo, hi int) bool {
-	shown := make([]bool, states)
+	shown, left := make([]bool, states), states
 	for _, s := range f.Samples {
 		f.meter().AddNumbers(len(s.Labels))
 		for t, label := range s.Labels {
-			if label != emit.Missing && int(label) < states && !shown[label] {
-				shown[label] = s.Sequence[lo:hi].Observed(t)
+			if label != emit.Missing && int(label) < states && !shown[label] && s.Sequence[lo:hi].Observed(t) {
+				shown[label] = true
+				if left--; left == 0 {
+					return true
+				}
 			}
 		}
 	}
-	return !slices.Contains(shown, false)
+	return left == 0
 }
 
 func (f *Searcher) searchWithSurplus(template *model.Model, toBeat float64) ([]*em.Run, error) {
